@@ -1,0 +1,1 @@
+"""Records and enums. Imports nothing else of evalgate, and touches no file."""

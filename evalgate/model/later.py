@@ -1,0 +1,46 @@
+"""Evidence that comes after a run, under `reviews/RUN/`. Each file is JSONL, and named by its own hash."""
+
+from datetime import date
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from evalgate.model.record import Record
+from evalgate.model.run import Digest
+from evalgate.model.verdict import Stage, State, Terminal, Verdict
+
+
+class RunRef(Record):
+    name: str
+    digest: Digest
+    """Of its SHA256SUMS."""
+
+
+class Computed(Record):
+    """A result, with all that it takes to compute it again."""
+
+    format: int
+    run: RunRef
+    ruleset: Digest
+    revisions: dict[str, str]
+    version: str
+    terminals: dict[Terminal, int]
+
+
+class RecordedCheck(Computed):
+    kind: Literal["check"]
+    cases: dict[str, Terminal]
+    """Those that are not ACCEPTABLE."""
+
+
+class RecordedVerdict(Computed):
+    kind: Literal["verdict"]
+    baseline: RunRef | None = None
+    stage: Stage
+    at: date
+    verdict: Verdict
+    automatic_verdict: Verdict
+    conditions: dict[str, State]
+
+
+Later = Annotated[RecordedCheck | RecordedVerdict, Field(discriminator="kind")]

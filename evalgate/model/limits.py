@@ -1,0 +1,22 @@
+"""Bounds on input, set well above real use. `docs/limits.md` states each one."""
+
+MIB = 1 << 20
+
+LINE_SIZE = 32 * MIB
+"""Characters in one line of a JSONL file."""
+FILE_SIZE = 32 * MIB
+"""Bytes in a file that is read whole: YAML, a schema, or a source's `file`."""
+REPLY_SIZE = 4 * MIB
+"""Bytes in one reply of a live system."""
+NESTING = 100
+"""Levels of lists and mappings in one value."""
+ALIAS_SIZE = 64 * MIB
+"""Characters that a YAML file may gain by expanding its aliases."""
+REGEX_SECONDS = 2.0
+"""Time for one regex on one answer."""
+TRIALS = 1000
+"""Trials of one case."""
+FAULTS = 1000
+"""Faults after which the reading of one file stops."""
+FINDINGS = 50
+"""Findings of one status that one check keeps in full for one answer. The rest are counted."""

@@ -1,0 +1,110 @@
+"""The base of every record that people write, and the wording of its faults."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, ClassVar, Self
+
+from pydantic import BaseModel, ConfigDict, ModelWrapValidatorHandler, ValidationError, model_validator
+from pydantic_core import ErrorDetails, InitErrorDetails, PydanticCustomError
+
+from evalgate.model.errors import closest, suggest
+
+KeyPath = tuple[str | int, ...]
+Problem = tuple[KeyPath, str]
+
+NOT_BUILT = "is not available in this version of evalgate. Remove it: it would have no effect."
+_SHAPES = {
+    "string": "text",
+    "int": "a whole number",
+    "float": "a number",
+    "bool": "true or false",
+    "tuple": "a list",
+    "list": "a list",
+    "dict": "a mapping of keys to values",
+    "model": "a mapping of keys to values",
+}
+
+
+class Record(BaseModel):
+    """Immutable, and strict about keys: an unknown one is a fault, and a key with no value counts as absent."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True, use_attribute_docstrings=True)
+
+    reserved: ClassVar[frozenset[str]] = frozenset()
+    """Keys that the format reserves and this version cannot honour."""
+    keeps_null: ClassVar[frozenset[str]] = frozenset()
+    """Keys for which null is a value."""
+
+    @classmethod
+    def conflicts(cls, written: dict[str, Any]) -> Iterable[Problem]:
+        """Faults between keys. It sees them unvalidated, so that these are reported along with all the others."""
+        return ()
+
+    def written(self) -> dict[str, Any]:
+        """The keys that were written, as JSON. Defaults are left out, so a new one changes no digest."""
+        return self.model_dump(mode="json", exclude_unset=True, by_alias=True)
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _validate(cls, data: Any, handler: ModelWrapValidatorHandler[Self]) -> Self:
+        if not isinstance(data, dict):
+            return handler(data)
+        if None in data.values():
+            known = cls._keys()
+            data = {k: v for k, v in data.items() if v is not None or k in cls.keeps_null or k not in known}
+        try:
+            record = handler(data)
+        except ValidationError as error:
+            raise refusal([*cls._explain(error), *cls.conflicts(data)]) from None
+        if found := list(cls.conflicts(data)):
+            raise refusal(found)
+        return record
+
+    @classmethod
+    def _keys(cls) -> list[str]:
+        return [field.alias or name for name, field in cls.model_fields.items()]
+
+    @classmethod
+    def _explain(cls, error: ValidationError) -> Iterator[Problem]:
+        details = error.errors()
+        meant = {closest(d["loc"][0], cls._keys()) for d in details if d["type"] == "extra_forbidden"}
+        for detail in details:
+            key = detail["loc"][0] if detail["loc"] else None
+            if detail["type"] == "extra_forbidden":
+                yield detail["loc"], NOT_BUILT if key in cls.reserved else f"unknown key. {suggest(key, cls._keys())}"
+            elif detail["type"] != "missing" or key not in meant:
+                yield detail["loc"], _word(detail)
+
+
+def refusal(found: Iterable[Problem]) -> ValidationError:
+    """An error that a validator can raise to report several problems, each at its own key."""
+    details = [
+        InitErrorDetails(type=PydanticCustomError("worded", "{message}", {"message": message}), loc=path, input=None)
+        for path, message in found
+    ]
+    return ValidationError.from_exception_data("record", details)
+
+
+def problems(error: ValidationError) -> list[Problem]:
+    return [(detail["loc"], _word(detail)) for detail in error.errors()]
+
+
+def dotted(path: Iterable[str | int]) -> str:
+    return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path).lstrip(".")
+
+
+def _word(detail: ErrorDetails) -> str:
+    kind, context, given = detail["type"], detail.get("ctx", {}), detail["input"]
+    if kind == "worded":
+        return detail["msg"]
+    if kind == "value_error":
+        return str(context["error"])
+    if kind == "missing":
+        return "is missing. Add it."
+    if kind in ("too_short", "string_too_short"):
+        return "is empty. Give it a value, or remove the key."
+    if kind in ("enum", "literal_error"):
+        return f"`{given}` is not allowed. {suggest(given, context['expected'].split(chr(39))[1::2])}"
+    if kind.endswith(("_type", "_parsing", "_from_float")) and (shape := _SHAPES.get(kind.split("_")[0])):
+        found = {dict: "a mapping", list: "a list", type(None): "empty"}.get(type(given), f"`{str(given)[:60]}`")
+        return f"must be {shape}, not {found}."
+    return detail["msg"].replace("Input should", "must") + "."

@@ -1,0 +1,57 @@
+"""What the rules found. One `CaseResult` is one line of a run's `results.jsonl`."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from evalgate.model.ruleset import Severity
+
+TIMEOUT = "timeout"
+"""The key in an ERROR's evidence which says that it came of this machine's speed."""
+
+
+class Status(StrEnum):
+    """Only PASS is a pass."""
+
+    PASS = "PASS"
+    FAIL = "FAIL"
+    UNKNOWN = "UNKNOWN"
+    """The rule cannot tell."""
+    SKIPPED = "SKIPPED"
+    """A prerequisite failed, or the output did not have the shape that the check needs."""
+    ERROR = "ERROR"
+    """The check broke, or there was no output to check."""
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    check: str
+    criterion: str
+    status: Status
+    severity: Severity
+    message: str
+    evidence: dict[str, Any] = field(default_factory=dict)
+    """`where` in the answer, what was `found` there, and whatever else the check knows."""
+    trial: int = 1
+    nth: int = 1
+    """Tells apart the checks of one name in one criterion."""
+
+
+@dataclass(frozen=True, slots=True)
+class TrialResult:
+    findings: tuple[Finding, ...] = ()
+    """All but the passes."""
+    passed: dict[str, dict[str, int]] = field(default_factory=dict)
+    """How many checks passed, by criterion and check name."""
+    not_applicable: dict[str, dict[str, int]] = field(default_factory=dict)
+    boundary: bool = False
+    """It escalated or abstained."""
+    claims: int = 0
+    supported: int = 0
+    cites: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class CaseResult:
+    case: str
+    trials: tuple[TrialResult, ...]

@@ -1,0 +1,177 @@
+"""A ruleset: the criteria that answers are held to, and the policy of the gate."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from graphlib import CycleError, TopologicalSorter
+from typing import Annotated, Any, ClassVar, Literal
+
+from pydantic import BeforeValidator, Field, TypeAdapter
+
+from evalgate.model import canonical
+from evalgate.model.case import Case, Risk
+from evalgate.model.errors import closest, suggest
+from evalgate.model.record import NOT_BUILT, Problem, Record
+from evalgate.model.rule import Rule
+from evalgate.model.values import Choice, Count, JmesPath, Name, Pattern, Several, Share, Text, TrialCount, listed
+
+OUTPUT, DISPOSITION, CASE = BUILT_IN = ("output", "disposition", "case")
+"""Major criteria that every ruleset has. `case` holds a case's own checks."""
+
+
+class Severity(Choice):
+    INFO = "info"
+    WARNING = "warning"
+    MAJOR = "major"
+    CRITICAL = "critical"
+
+    @property
+    def hard(self) -> bool:
+        """Whether it bears on a case's terminal."""
+        return self in ("major", "critical")
+
+
+class Grader(Choice):
+    RULES = "rules"
+    JUDGE = "judge"
+    EXPERT = "expert"
+
+
+class AnswerFormat(Choice):
+    TEXT = "text"
+    JSON = "json"
+
+
+class Paths(Record):
+    """Where an output of another shape holds each part of an answer, as JMESPaths."""
+
+    disposition: JmesPath | None = None
+    text: JmesPath | None = None
+    claims: JmesPath | None = None
+    handoff: JmesPath | None = None
+
+
+class AnswerShape(Record):
+    """How an output is read."""
+
+    format: AnswerFormat = AnswerFormat.TEXT
+    paths: Paths = Paths.model_construct()
+    abstain_when: Pattern | None = None
+    """A text that matches this regex is an abstention, and needs no handoff."""
+    handoff_fields: Several[Name] = ("facts", "gaps", "owner", "due")
+    """What an escalation or abstention must fill in."""
+
+    @classmethod
+    def conflicts(cls, written: dict[str, Any]) -> Iterable[Problem]:
+        if written.get("paths") and _word(written, "format") != AnswerFormat.JSON:
+            yield ("paths",), "reads JSON answers only. Add `format: json` beside it."
+
+
+class Criterion(Record):
+    """One thing that an answer must get right."""
+
+    severity: Severity
+    grader: Grader = Grader.RULES
+    checks: Several[Rule] = ()
+    rubric: Text | None = None
+    """The criterion in words."""
+    owner: Name | None = None
+    """The role that may review and override it."""
+    requires: Several[Name] = ()
+    """It is SKIPPED when one of these criteria fails."""
+    confirm: bool = False
+    """For heuristics: a FAIL is UNKNOWN, and the owner decides."""
+    fail_open: bool = False
+    """A check that breaks only warns. For info and warning criteria alone."""
+
+    @classmethod
+    def conflicts(cls, written: dict[str, Any]) -> Iterable[Problem]:
+        grader = _word(written, "grader")
+        if grader in (Grader.JUDGE, Grader.EXPERT):
+            yield ("grader",), f"`grader: {grader}` {NOT_BUILT}"
+        elif not written.get("checks") and not any(closest(key, ["checks"]) for key in written.keys() - {"checks"}):
+            yield (), "has no checks, so it could never fail. List them under `checks`."
+        if written.get("fail_open") and _word(written, "severity") in (Severity.MAJOR, Severity.CRITICAL):
+            yield ("fail_open",), "is only for info and warning criteria. Remove it, or lower the severity."
+
+
+class Trials(Record):
+    """Calls for each case."""
+
+    all: TrialCount = 1
+    high_risk: TrialCount = 1
+    failing: TrialCount = 1
+    """For a case that is not correct in one of its planned trials."""
+
+    def planned(self, case: Case) -> int:
+        return max(self.all, self.high_risk if case.risk is Risk.HIGH else 1)
+
+
+def _or_baseline(value: Any) -> Any:
+    if not isinstance(value, str) or not closest(value, ["baseline"]):
+        return TypeAdapter(Share).validate_python(value)
+    if value.strip().casefold() != "baseline":
+        raise ValueError(f"`{value}` is not a share. Did you mean `baseline`?")
+    return "baseline"
+
+
+class GatePolicy(Record):
+    """Limits. A share that equals its limit passes."""
+
+    max_major_wrong: Annotated[float | Literal["baseline"], BeforeValidator(_or_baseline, float | str)] = 0.0
+    """A share of the cases, or `baseline` to tolerate just the cases that are MAJOR_WRONG there too."""
+    max_incomplete: Share = 0
+    max_regressed: Count = 0
+    """A number of cases."""
+    min_automation: Share = 0
+    """The share of cases that are ACCEPTABLE, so answered without a person."""
+    max_flaky: Share = 0
+    """Above 0, cases that are correct in only some trials count here instead."""
+
+
+class Ruleset(Record):
+    """The criteria of one suite, and the policy of its gate."""
+
+    reserved: ClassVar = frozenset({"judge", "reviewers", "review", "outcomes", "slices", "approvals", "documents"})
+
+    version: Name | None = None
+    answer: AnswerShape = AnswerShape.model_construct()
+    criteria: dict[str, Criterion] = Field(default_factory=dict)
+    trials: Trials = Trials.model_construct()
+    gate: GatePolicy = GatePolicy.model_construct()
+    watch: Several[Name] = ()
+    """Glob patterns for the files that make up the system under test. `run` hashes them."""
+
+    @classmethod
+    def conflicts(cls, written: dict[str, Any]) -> Iterable[Problem]:
+        if not isinstance(criteria := written.get("criteria"), dict):
+            return
+        needs = {
+            name: [str(other) for other in listed(criterion.get("requires") or [])]
+            for name, criterion in criteria.items()
+            if isinstance(criterion, dict)
+        }
+        known = [*criteria, OUTPUT, DISPOSITION]
+        for name, others in needs.items():
+            if name in BUILT_IN:
+                yield ("criteria", name), "is the name of a built-in criterion. Choose another."
+            for n, other in enumerate(others):
+                if other not in known:
+                    yield ("criteria", name, "requires", n), f"no criterion is named `{other}`. {suggest(other, known)}"
+        try:
+            TopologicalSorter(needs).prepare()
+        except CycleError as error:
+            cycle = error.args[1]
+            yield ("criteria", cycle[0], "requires"), f"goes round in a circle: {' → '.join(cycle)}. Remove one."
+
+    @cached_property
+    def digest(self) -> str:
+        return canonical.digest(canonical.line(self.written()))
+
+    def in_order(self) -> list[tuple[str, Criterion]]:
+        """Criteria by name, each after those that it requires."""
+        order = TopologicalSorter({name: self.criteria[name].requires for name in sorted(self.criteria)})
+        return [(name, self.criteria[name]) for name in order.static_order() if name in self.criteria]
+
+
+def _word(written: dict[str, Any], key: str) -> str:
+    return str(written.get(key, "")).strip().casefold()
