@@ -1,0 +1,120 @@
+"""Reads what people write: cases, sources and rulesets. Each reader adds all its faults to one list."""
+
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from evalgate.model import canonical
+from evalgate.model.case import Case
+from evalgate.model.errors import Fault, InputError, suggest
+from evalgate.model.record import refusal
+from evalgate.model.rule import Vet
+from evalgate.model.ruleset import Ruleset
+from evalgate.model.source import Source
+from evalgate.store.entry import Entry, shown
+from evalgate.store.jsonl_file import parse_json, read_jsonl
+from evalgate.store.text_file import read_text
+from evalgate.store.workspace import YAML_SUFFIXES, Workspace
+from evalgate.store.yaml_file import read_yaml, read_yaml_records
+
+
+@dataclass(frozen=True)
+class Reader:
+    workspace: Workspace
+    vet: Vet
+    faults: list[Fault]
+
+    def ruleset(self, path: Path) -> Ruleset | None:
+        try:
+            entry = read_yaml(path, self.faults)
+        except InputError as error:
+            self.faults.extend(error.faults)
+            return None
+        return entry.to(Ruleset, self.faults, partial(self._vet, path))
+
+    def sources(self) -> list[Source] | None:
+        """The registry with each `file` inlined, or None if an entry could not be read."""
+        before, sources = len(self.faults), []
+        for entry in self._entries(self.workspace.source_files(), "sources"):
+            if not (source := entry.to(Source, self.faults)):
+                continue
+            if source.file:
+                try:
+                    text = read_text(self._beside(entry.file, source.file))
+                except InputError as error:
+                    self.faults.append(entry.fault(str(error), "file"))
+                    continue
+                source = Source.model_validate(source.written() | {"file": None, "text": text})
+            sources.append(source)
+        return sources if len(self.faults) == before else None
+
+    def cases(self, suite: str, registered: set[str] | None) -> dict[str, bytes]:
+        """Each case's canonical line, by id in order. A line takes a tenth of the memory of its record."""
+        before, files = len(self.faults), self.workspace.case_files(suite)
+        lines: dict[str, bytes] = {}
+        places: dict[str, tuple[Path, int]] = {}
+        for entry in self._entries(files, "cases"):
+            if not (case := entry.to(Case, self.faults, partial(self._vet, entry.file))):
+                continue
+            if case.id in places:
+                file, line = places[case.id]
+                self.faults.append(
+                    entry.fault(f"`{case.id}` is also the id at {shown(file)}:{line}. Change one.", "id")
+                )
+            if registered is not None and case.sources:
+                self.faults.extend(_unregistered(entry, case, registered))
+            places.setdefault(case.id, (entry.file, entry.line))
+            lines[case.id] = canonical.line(case.written())
+        if not lines and len(self.faults) == before:
+            self.faults.append(Fault("the suite has no cases. Add one, with an `id` and an `input`.", shown(files[0])))
+        return dict(sorted(lines.items()))
+
+    def _entries(self, files: Iterable[Path], key: str) -> Iterator[Entry]:
+        for path in files:
+            suffix = path.suffix.lower()
+            try:
+                if suffix in YAML_SUFFIXES:
+                    yield from read_yaml_records(path, key, self.faults)
+                elif suffix in (".jsonl", ".ndjson"):
+                    yield from read_jsonl(path, self.faults)
+                else:
+                    message = f"{key} cannot be read from a {suffix} file. Save them as YAML or JSONL."
+                    self.faults.append(Fault(message, shown(path)))
+            except InputError as error:
+                self.faults.extend(error.faults)
+
+    def _vet(self, beside: Path, name: str, options: dict[str, Any]) -> dict[str, Any]:
+        """Inlines a schema's file, so that the pinned form stands alone."""
+        if name == "output.schema" and isinstance(options.get("schema"), str):
+            try:
+                options = options | {"schema": self._schema(self._beside(beside, options["schema"]))}
+            except InputError as error:
+                raise refusal([(("schema",), str(error))]) from None
+        return self.vet(name, options)
+
+    def _schema(self, path: Path) -> Any:
+        if path.suffix.lower() in YAML_SUFFIXES:
+            return read_yaml(path, self.faults).value
+        try:
+            return parse_json(read_text(path))
+        except ValueError as error:
+            line, cause = (error.lineno, error.msg) if isinstance(error, json.JSONDecodeError) else (None, error)
+            raise InputError(Fault(f"not JSON: {cause}. Mend the schema.", shown(path), line)) from None
+
+    def _beside(self, file: Path, name: str) -> Path:
+        """Its text goes into evidence, so a path may not leave the workspace."""
+        path = (file.parent / name.replace("\\", "/").replace("\0", "")).resolve()
+        if not path.is_relative_to(self.workspace.root):
+            raise InputError(f"`{name}` is outside the workspace. Copy the file in.")
+        return path
+
+
+def _unregistered(entry: Entry, case: Case, registered: set[str]) -> Iterator[Fault]:
+    for n, passage in enumerate(case.sources):
+        if passage.text is None and passage.id not in registered:
+            hint = suggest(passage.id, sorted(registered)) if registered else ""
+            message = f"no source has the id `{passage.id}`. Add it under sources/, or give it a `text` here. {hint}"
+            yield entry.fault(message.strip(), "sources", n)

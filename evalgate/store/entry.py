@@ -1,0 +1,40 @@
+"""A value read from a user's file, which knows where it came from."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import ValidationError
+
+from evalgate.model.errors import Fault
+from evalgate.model.record import KeyPath, Record, dotted, problems
+
+R = TypeVar("R", bound=Record)
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    value: Any
+    file: Path
+    line: int
+    locate: Callable[[KeyPath], int] | None = None
+    """Finds the line of a key, in a format whose records span lines."""
+
+    def fault(self, message: str, *path: str | int) -> Fault:
+        line = self.locate(path) if self.locate else self.line
+        return Fault(message, shown(self.file), line, dotted(path) or None)
+
+    def to(self, model: type[R], faults: list[Fault], context: object = None) -> R | None:
+        """The record, or else None with every reason added to `faults`."""
+        try:
+            return model.model_validate(self.value, context=context)
+        except ValidationError as error:
+            faults.extend(self.fault(message, *path) for path, message in problems(error))
+            return None
+
+
+def shown(path: Path) -> str:
+    """A path as the user would type it from here."""
+    path, here = path.absolute(), Path.cwd()
+    return str(path.relative_to(here) if path.is_relative_to(here) else path)
