@@ -1,0 +1,97 @@
+"""What a check is: a small record whose fields are its options, and whose `inspect` says what it saw."""
+
+import unicodedata
+from abc import abstractmethod
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+from evalgate.checks import patterns
+from evalgate.checks.answer import Answer
+from evalgate.checks.claims import Claim, Unreadable
+from evalgate.model import canonical
+from evalgate.model.record import Problem, Record
+from evalgate.model.result import Status
+from evalgate.model.values import JmesPath
+
+
+@dataclass(frozen=True, slots=True)
+class Observation:
+    status: Status
+    message: str = ""
+    evidence: dict[str, Any] = field(default_factory=dict)
+
+
+PASSED = Observation(Status.PASS)
+
+
+def failed(message: str, claim: Claim | None = None, **evidence: Any) -> Observation:
+    """The answer breaks the rule. Name the `claim` that does, or say `where` and what was `found`."""
+    return Observation(Status.FAIL, message, _about(claim) | evidence)
+
+
+def unsure(message: str, claim: Claim | None = None, **evidence: Any) -> Observation:
+    """The rule cannot tell, so a person must."""
+    return Observation(Status.UNKNOWN, message, _about(claim) | evidence)
+
+
+def excerpt(text: str, size: int = 120) -> str:
+    short = " ".join(text[: size * 4].split())
+    return short if len(short) <= size and len(text) <= size * 4 else f"{short[: size - 1]}…"
+
+
+def _about(claim: Claim | None) -> dict[str, Any]:
+    return {"claim": claim.index, "where": claim.where, "found": excerpt(claim.text)} if claim else {}
+
+
+class Check(Record):
+    """The docstring of a check says when it fails."""
+
+    name: ClassVar[str]
+    revision: ClassVar[int] = 1
+    """Raise it with any change that can change a finding. Stored results are then computed again."""
+
+    @abstractmethod
+    def inspect(self, answer: Answer) -> Iterable[Observation]:
+        """Observe nothing where the check is not applicable. It passes if all that it observes is PASSED."""
+
+    def doubts(self) -> Iterable[str]:
+        """What is allowed in the options, but probably a slip. `validate` shows these."""
+        return ()
+
+
+class TextCheck(Check):
+    """Reads the answer's text, or the raw output where there is none."""
+
+    field: JmesPath | None = None
+    """Read this JMESPath of the output instead. A list is read one item to a line."""
+    raw: bool = False
+    """Read the whole output instead."""
+
+    needs_one_of: ClassVar[tuple[str, ...]] = ()
+    """Options without which the check could never fail."""
+
+    @classmethod
+    def conflicts(cls, written: dict[str, Any]) -> Iterable[Problem]:
+        if written.get("field") and written.get("raw"):
+            yield ("raw",), "cannot be used with `field`. Remove one."
+        given = [key for key in written if written[key] != [] and (key in cls.needs_one_of or key not in cls._keys())]
+        if cls.needs_one_of and not given:
+            yield (), f"could never fail as it is. Give it {' or '.join(f'`{key}`' for key in cls.needs_one_of)}."
+
+    def read(self, answer: Answer) -> tuple[str, str]:
+        """The text in composed form, and the name of its place."""
+        if self.field:
+            if (value := patterns.select(self.field, answer.data)) is None:
+                raise Unreadable(f"the output has no `{self.field}`")
+            parts = value if isinstance(value, list) else [value]
+            text, where = "\n".join(p if isinstance(p, str) else canonical.text(p) for p in parts), self.field
+        elif self.raw or answer.text is None:
+            text, where = answer.raw, "output"
+        else:
+            text, where = answer.text, "text"
+        return composed(text), where
+
+
+def composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)

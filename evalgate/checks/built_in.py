@@ -1,0 +1,35 @@
+"""The two criteria that every answer is held to. They say nothing unless something is wrong."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from evalgate.checks.answer import Answer
+from evalgate.checks.base import Check, Observation, excerpt, failed, unsure
+from evalgate.checks.library.output import not_json
+
+
+class Usable(Check):
+    name = "output"
+
+    def inspect(self, answer: Answer) -> Iterable[Observation]:
+        if answer.blank:
+            return [failed("the output is blank", where="output")]
+        return [not_json(answer)] if answer.is_json and answer.json_fault else []
+
+
+class AsExpected(Check):
+    name = "disposition"
+
+    def inspect(self, answer: Answer) -> Iterator[Observation]:
+        if answer.disposition not in (expected := answer.case.expect.disposition):
+            found = excerpt(str(answer.disposition), 40)
+            message = f"the disposition is `{found}`, and the case expects `{'` or `'.join(expected)}`"
+            yield unsure(message, where="disposition", found=found)
+        in_words = answer.disposition == "abstain" and answer.abstains_in_words
+        fields = answer.shape.handoff_fields if answer.boundary and not in_words else ()
+        if missing := [name for name in fields if _is_empty(answer.handoff.get(name))]:
+            yield unsure(f"the handoff lacks {', '.join(missing)}", where="handoff")
+
+
+def _is_empty(value: Any) -> bool:
+    return not value.strip() if isinstance(value, str) else value is None or value is False or value in ([], {})

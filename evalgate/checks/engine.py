@@ -1,0 +1,157 @@
+"""Holds outputs to a ruleset. The result depends on the arguments alone, and no output can make it raise."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from evalgate.checks import catalog
+from evalgate.checks.answer import Answer
+from evalgate.checks.base import Check, Observation, excerpt
+from evalgate.checks.built_in import AsExpected, Usable
+from evalgate.checks.claims import Unreadable
+from evalgate.checks.lookup import Sources
+from evalgate.model import limits
+from evalgate.model.case import Case
+from evalgate.model.output import Output
+from evalgate.model.result import TIMEOUT, CaseResult, Finding, Status, TrialResult
+from evalgate.model.ruleset import CASE, DISPOSITION, OUTPUT, Ruleset, Severity
+from evalgate.model.source import Registry
+
+_ABOUT_SUPPORT = ("citation.", "source.", "number.")
+
+
+@dataclass(frozen=True, slots=True)
+class _Step:
+    """One check, in its criterion."""
+
+    criterion: str
+    severity: Severity
+    check: Check
+    nth: int = 1
+    requires: tuple[str, ...] = ()
+    confirm: bool = False
+
+
+class Engine:
+    def __init__(self, ruleset: Ruleset, registry: Registry, day: date, trials: int = 1) -> None:
+        """`day` stands in for a case's `as_of`, and `trials` is the least that the run asked of each case."""
+        self.ruleset, self.registry, self.day, self.trials = ruleset, registry, day, trials
+        self._names: set[str] = set()
+        self._steps = [_Step(OUTPUT, Severity.MAJOR, Usable()), _Step(DISPOSITION, Severity.MAJOR, AsExpected())]
+        for name, criterion in ruleset.in_order():
+            self._steps += self._build(
+                name, criterion.severity, criterion.checks, criterion.requires, criterion.confirm
+            )
+
+    def revisions(self) -> dict[str, str]:
+        """Of every check that has been used so far."""
+        return catalog.revisions(self._names)
+
+    def planned(self, case: Case) -> int:
+        return max(self.trials, self.ruleset.trials.planned(case))
+
+    def read(self, case: Case, output: Output) -> Answer:
+        sources = Sources(self.registry, case, output.retrieved, case.as_of or self.day)
+        return Answer(case, output, self.ruleset.answer, sources)
+
+    def result(self, case: Case, outputs: Sequence[Output]) -> CaseResult:
+        steps = self._steps + self._build(CASE, Severity.MAJOR, case.checks) if case.checks else self._steps
+        by_trial = {output.trial: output for output in outputs}
+        count = max([self.planned(case), *by_trial])
+        trials = []
+        for trial in range(1, count + 1):
+            if (output := by_trial.get(trial)) and not output.error:
+                trials.append(_trial(self.read(case, output), steps))
+                continue
+            message = "there is no output" + f" for trial {trial} of {count}" * (count > 1)
+            if output:
+                message = f"the system gave an error: {excerpt(output.error, 300)}"
+            trials.append(TrialResult((Finding(OUTPUT, OUTPUT, Status.ERROR, Severity.MAJOR, message, trial=trial),)))
+        return CaseResult(case.id, tuple(trials))
+
+    def _build(
+        self,
+        criterion: str,
+        severity: Severity,
+        rules: Iterable[dict[str, dict[str, Any]]],
+        requires: tuple[str, ...] = (),
+        confirm: bool = False,
+    ) -> list[_Step]:
+        steps, seen = [], Counter[str]()
+        for name, options in (item for rule in rules for item in rule.items()):
+            seen[name] += 1
+            steps.append(_Step(criterion, severity, catalog.build(name, options), seen[name], requires, confirm))
+        self._names.update(seen)
+        return steps
+
+
+def _trial(answer: Answer, steps: list[_Step]) -> TrialResult:
+    findings: list[Finding] = []
+    passed: dict[str, dict[str, int]] = {}
+    not_applicable: dict[str, dict[str, int]] = {}
+    stopped: dict[str, str] = {}  # A criterion that failed or was skipped, and the failure behind that.
+    doubted: set[int | None] = set()  # Claims with a finding about their support. None stands for all of them.
+    for step in steps:
+        name = step.check.name
+        cause = next((stopped[other] for other in step.requires if other in stopped), None) if stopped else None
+        seen = (
+            [Observation(Status.SKIPPED, f"not checked, because `{cause}` failed")] if cause else _observe(step, answer)
+        )
+        if not (problems := [observation for observation in seen if observation.status is not Status.PASS]):
+            if step.criterion not in (OUTPUT, DISPOSITION):
+                counts = (passed if seen else not_applicable).setdefault(step.criterion, {})
+                counts[name] = counts.get(name, 0) + 1
+            continue
+        if cause or (not step.confirm and any(problem.status is Status.FAIL for problem in problems)):
+            stopped[step.criterion] = cause or step.criterion
+        if name.startswith(_ABOUT_SUPPORT):
+            decided = (Status.FAIL, Status.UNKNOWN)
+            doubted.update(p.evidence.get("claim", -1) if p.status in decided else None for p in problems)
+        findings += _findings(step, problems, answer.output.trial)
+    return TrialResult(tuple(findings), passed, not_applicable, *_summary(answer, doubted))
+
+
+def _observe(step: _Step, answer: Answer) -> list[Observation]:
+    """What a check saw before it stopped still counts."""
+    seen: list[Observation] = []
+    try:
+        for observation in step.check.inspect(answer):
+            if not isinstance(observation, Observation):
+                raise TypeError(f"it gave {type(observation).__name__} in place of an observation")
+            seen.append(observation)
+    except Unreadable as reason:
+        seen.append(Observation(Status.SKIPPED, f"not checked, because {reason}"))
+    except TimeoutError:
+        message = f"a regex ran past its limit of {limits.REGEX_SECONDS:g} seconds. Simplify the pattern"
+        seen.append(Observation(Status.ERROR, message, {TIMEOUT: True}))
+    except Exception as error:
+        seen.append(Observation(Status.ERROR, f"the check broke: {type(error).__name__}: {excerpt(str(error))}"))
+    return seen
+
+
+def _findings(step: _Step, problems: list[Observation], trial: int) -> Iterator[Finding]:
+    counts = Counter[Status]()
+    for problem in problems:
+        status, message, evidence = problem.status, problem.message, problem.evidence
+        if step.confirm and status is Status.FAIL:
+            status, message = Status.UNKNOWN, f"{message} (to be confirmed by a person)"
+        counts[status] += 1
+        if counts[status] == limits.FINDINGS + 1:
+            message, evidence = f"there are more findings like these, past the first {limits.FINDINGS}", {}
+        if counts[status] <= limits.FINDINGS + 1:
+            yield Finding(step.check.name, step.criterion, status, step.severity, message, evidence, trial, step.nth)
+
+
+def _summary(answer: Answer, doubted: set[int | None]) -> tuple[bool, int, int, tuple[str, ...]]:
+    """Whether it is a boundary answer, its claims, those that are supported, and the sources that it cites."""
+    boundary = False
+    try:
+        boundary = answer.boundary
+        claims = answer.claims
+    except (Unreadable, TimeoutError):
+        return boundary, 0, 0, ()
+    supported = 0 if None in doubted else sum(bool(c.citations) and c.index not in doubted for c in claims)
+    cites = {cited.id for _, _, cited in answer.citations() if cited}
+    return boundary, len(claims), supported, tuple(sorted(cites))

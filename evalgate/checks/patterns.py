@@ -1,0 +1,25 @@
+"""The user's regexes and JMESPaths, applied to a model's output."""
+
+from functools import lru_cache
+from typing import Any
+
+import regex
+
+from evalgate.model import limits
+
+_compiled = lru_cache(maxsize=4096)(regex.compile)
+
+
+def search(pattern: str, text: str, ignore_case: bool = False) -> regex.Match[str] | None:
+    """Raises TimeoutError past the limit on a regex's time."""
+    return _compiled(pattern, regex.IGNORECASE if ignore_case else 0).search(text, timeout=limits.REGEX_SECONDS)
+
+
+def select(path: str, data: Any) -> Any:
+    """None where the path leads nowhere, or to a value that its functions do not take."""
+    import jmespath
+
+    try:
+        return jmespath.search(path, data)
+    except jmespath.exceptions.JMESPathTypeError:
+        return None
