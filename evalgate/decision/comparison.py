@@ -1,0 +1,70 @@
+"""What moved between two runs, case by case. Totals would let a fix hide a regression."""
+
+from dataclasses import dataclass
+
+from evalgate.decision.standing import Standing
+from evalgate.decision.terminals import CaseState
+from evalgate.model.verdict import Terminal
+
+
+@dataclass(frozen=True, slots=True)
+class Moves:
+    regressed: tuple[str, ...]
+    fixed: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Tradeoff:
+    """Soft findings that improved on a case while a hard one got worse."""
+
+    case: str
+    improved: tuple[str, ...]
+    worsened: tuple[str, ...]
+
+
+def moves(baseline: Standing, candidate: Standing) -> Moves:
+    pairs = [(old, new) for old, new in paired(baseline, candidate) if not new.flaky]
+    return Moves(
+        regressed=tuple(new.id for old, new in pairs if _regressed(old, new)),
+        fixed=tuple(new.id for old, new in pairs if new.terminal.correct and not old.terminal.correct),
+    )
+
+
+def paired(baseline: Standing, candidate: Standing) -> list[tuple[CaseState, CaseState]]:
+    """The cases that both runs hold, and the candidate answered."""
+    answered = (case for case in candidate.cases.values() if case.terminal is not Terminal.EXCLUDED)
+    return [(baseline.cases[new.id], new) for new in answered if new.id in baseline.cases]
+
+
+def only_in(one: Standing, other: Standing) -> tuple[str, ...]:
+    """Nothing where the other run is partial: a case that was not chosen has not been removed."""
+    return () if other.partial else one.where(lambda case: case.id not in other.cases)
+
+
+def lost_citations(baseline: Standing, candidate: Standing) -> dict[str, tuple[str, ...]]:
+    """The sources that a case cited before, and no longer does."""
+    lost = {new.id: tuple(s for s in old.cites if s not in new.cites) for old, new in paired(baseline, candidate)}
+    return {case: sources for case, sources in lost.items() if sources}
+
+
+def tradeoffs(baseline: Standing, candidate: Standing) -> list[Tradeoff]:
+    found = []
+    for old, new in paired(baseline, candidate):
+        if not old.findings or not _regressed(old, new):
+            continue
+        # A soft check that is now skipped has not improved.
+        improved = {criterion for criterion, _, _ in old.failed(hard=False)} - {f.criterion for f in new.findings}
+        worsened = {criterion for criterion, _, _ in new.failed(hard=True) - old.failed(hard=True)}
+        worsened = worsened or {finding.criterion for finding in new.findings if finding.severity.hard}
+        if improved:
+            found.append(Tradeoff(new.id, tuple(sorted(improved)), tuple(sorted(worsened))))
+    return found
+
+
+def _regressed(old: CaseState, new: CaseState) -> bool:
+    if new.terminal.correct:
+        return False
+    # A baseline without an answer is given the benefit of the doubt, or losing its output would excuse a failure.
+    if old.terminal is Terminal.EXCLUDED:
+        return True
+    return new.terminal.rank < old.terminal.rank or bool(new.failed(hard=True) - old.failed(hard=True))

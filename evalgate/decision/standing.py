@@ -1,0 +1,80 @@
+"""How a whole run stands under one ruleset."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from evalgate.decision.terminals import CaseState, case_state, key
+from evalgate.model.case import Case
+from evalgate.model.result import CaseResult, Status
+from evalgate.model.ruleset import DISPOSITION, OUTPUT, Ruleset
+from evalgate.model.verdict import Rate, Terminal
+
+Tally = Counter[tuple[str, str, Status | None]]
+"""How often each (criterion, check) ended in each status, once for each answer. None is not applicable."""
+_WORST_FIRST = (Status.ERROR, Status.FAIL, Status.UNKNOWN, Status.SKIPPED)
+
+
+@dataclass(frozen=True)
+class Standing:
+    ruleset: Ruleset
+    cases: dict[str, CaseState]
+    tally: Tally
+    partial: bool = False
+    """The run holds only a part of its suite."""
+
+    def where(self, holds: Callable[[CaseState], object]) -> tuple[str, ...]:
+        return tuple(case.id for case in self.cases.values() if holds(case))
+
+    def share(self, count: int) -> Rate:
+        """Excluded cases are outside every denominator, and are shown beside it."""
+        return Rate(count, len(self.where(lambda case: case.terminal is not Terminal.EXCLUDED)), "case")
+
+    def terminals(self) -> dict[Terminal, int]:
+        counts = Counter(case.terminal for case in self.cases.values())
+        return {terminal: counts[terminal] for terminal in Terminal}
+
+    def metrics(self) -> dict[str, Rate]:
+        counted = [case for case in self.cases.values() if case.terminal is not Terminal.EXCLUDED]
+        documents = {case.document for case in self.cases.values() if case.document}
+        unready = {case.document for case in self.cases.values() if not case.terminal.correct}
+
+        def cases(holds: Callable[[CaseState], bool]) -> Rate:
+            return Rate(sum(map(holds, counted)), len(counted), "case")
+
+        correct = cases(lambda case: case.terminal.correct)
+        return {
+            "correct": correct,
+            "automation": cases(lambda case: case.terminal is Terminal.ACCEPTABLE),
+            "claim_support": Rate(sum(c.supported for c in counted), sum(c.claims for c in counted), "claim"),
+            "documents_ready": Rate(len(documents - unready), len(documents), "document"),
+            "first_try": cases(lambda case: case.trials[0].correct),
+            "every_try": correct,
+            "any_try": cases(lambda case: any(trial.correct for trial in case.trials)),
+        }
+
+    def applied_criteria(self) -> set[str]:
+        return {criterion for criterion, _, status in self.tally if status}
+
+
+def stand(ruleset: Ruleset, results: Iterable[tuple[Case, bytes, CaseResult]], partial: bool = False) -> Standing:
+    """Takes each case with its canonical line and its result, and keeps only what decisions need."""
+    cases, tally = {}, Tally()
+    for case, line, result in results:
+        cases[case.id] = case_state(case, result, ruleset, hashlib.sha256(line).digest())
+        _count(result, tally)
+    return Standing(ruleset, cases, tally, partial)
+
+
+def _count(result: CaseResult, tally: Tally) -> None:
+    for trial in result.trials:
+        for status, criteria in ((Status.PASS, trial.passed), (None, trial.not_applicable)):
+            for criterion, checks in criteria.items():
+                for check, count in checks.items():
+                    tally[criterion, check, status] += count
+        if trial.findings:
+            findings = sorted(trial.findings, key=lambda finding: _WORST_FIRST.index(finding.status), reverse=True)
+            for (criterion, check, _), status in {key(finding): finding.status for finding in findings}.items():
+                if criterion not in (OUTPUT, DISPOSITION):
+                    tally[criterion, check, status] += 1
