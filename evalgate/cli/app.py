@@ -1,0 +1,139 @@
+"""The application, and what its commands share: options, completion, output and exit."""
+
+import os
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, NoReturn
+
+import typer
+from typer.core import TyperGroup
+
+from evalgate.model.errors import EvalgateError, InputError
+from evalgate.model.verdict import Stage
+from evalgate.model.version import VERSION
+
+_ORDER = [
+    "demo",
+    "init",
+    "validate",
+    "doctor",
+    "run",
+    "import",
+    "check",
+    "compare",
+    "gate",
+    "verify",
+    "report",
+    "runs",
+    "show",
+    "review",
+    "probe",
+]
+
+
+class _Commands(TyperGroup):
+    def list_commands(self, ctx: typer.Context) -> list[str]:  # type: ignore[override]
+        """In the order of a day's work."""
+        return [name for name in _ORDER if name in self.commands] + sorted(self.commands.keys() - _ORDER)
+
+    def invoke(self, ctx: typer.Context) -> object:  # type: ignore[override]
+        """Typer turns a closed pipe into exit 1, which here would claim that failures were found."""
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            os._exit(4)
+
+
+app = typer.Typer(cls=_Commands, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
+
+
+@dataclass
+class _Mode:
+    json: bool = False
+
+
+mode = _Mode()
+
+
+def _set_json(chosen: bool) -> bool:
+    mode.json = chosen
+    return chosen
+
+
+def _completer(kind: str) -> Callable[[typer.Context, str], list[str]]:
+    def complete(ctx: typer.Context, incomplete: str) -> list[str]:
+        from evalgate.store.workspace import Workspace
+
+        try:
+            workspace = Workspace.find(ctx.find_root().params.get("directory") or ".")
+        except InputError:
+            return []
+        names = workspace.run_names() if kind == "run" else workspace.suites()
+        return [name for name in names if name.startswith(incomplete)]
+
+    return complete
+
+
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.", callback=_set_json, is_eager=True)]
+RunName = Annotated[str, typer.Argument(metavar="RUN", autocompletion=_completer("run"), show_default=False)]
+OptionalRun = Annotated[str | None, typer.Argument(metavar="[RUN]", autocompletion=_completer("run"))]
+BaselineName = Annotated[str, typer.Argument(metavar="BASELINE", autocompletion=_completer("run"))]
+CandidateName = Annotated[str, typer.Argument(metavar="CANDIDATE", autocompletion=_completer("run"))]
+SuiteName = Annotated[str, typer.Argument(metavar="SUITE", autocompletion=_completer("suite"))]
+OptionalSuite = Annotated[str | None, typer.Argument(metavar="[SUITE]", autocompletion=_completer("suite"))]
+Baseline = Annotated[
+    str | None, typer.Option(metavar="RUN", help="The run to compare with.", autocompletion=_completer("run"))
+]
+Record = Annotated[bool, typer.Option("--record", help="Keep the result under reviews/RUN/, for `verify`.")]
+StageOption = Annotated[Stage, typer.Option(case_sensitive=False, help="What the verdict is for.")]
+
+
+@app.callback(invoke_without_command=True)
+def _root(
+    ctx: typer.Context,
+    directory: Annotated[Path | None, typer.Option("-C", metavar="DIR", help="Work as if started in DIR.")] = None,
+    version: Annotated[bool, typer.Option("--version", help="Show the version and exit.")] = False,
+) -> None:
+    """Decide whether a version of an application on a language model may ship: PASS, REVIEW_REQUIRED or BLOCKED.
+
+    \b
+    Exit status: 0 fine or PASS, 1 failures or BLOCKED, 2 bad usage or input,
+    3 REVIEW_REQUIRED, 4 any other failure, 130 interrupted.
+    """
+    if version:
+        print(f"evalgate {VERSION}")
+        raise typer.Exit
+    if not ctx.invoked_subcommand:
+        ctx.fail("Missing command.")
+    if directory:
+        if ctx.invoked_subcommand == "init" and not directory.exists():
+            directory.mkdir(parents=True)
+        if not directory.is_dir():
+            raise InputError(f"-C {directory}: there is no such folder. Check the path.")
+        os.chdir(directory)
+
+
+def finish(view: object, status: int = 0) -> NoReturn:
+    if mode.json:
+        from evalgate.report import json
+
+        sys.stdout.buffer.write(json.render(view))
+    else:
+        from evalgate.cli.screen import Screen
+        from evalgate.cli.terminal import draw
+
+        draw(view, Screen(sys.stdout))
+    sys.stdout.flush()
+    raise typer.Exit(status)
+
+
+def fail(error: EvalgateError) -> NoReturn:
+    from evalgate.cli.screen import Screen
+    from evalgate.report import json
+
+    Screen(sys.stderr).faults(error.faults, "error")
+    if mode.json:
+        sys.stdout.buffer.write(json.render({"error": str(error), "faults": error.faults}))
+    sys.exit(error.exit_status)

@@ -1,0 +1,72 @@
+"""Commands that come to a result, and whose exit status tells it."""
+
+from evalgate.cli.app import (
+    Baseline,
+    BaselineName,
+    CandidateName,
+    Json,
+    OptionalRun,
+    Record,
+    RunName,
+    StageOption,
+    app,
+    finish,
+)
+from evalgate.cli.progress import progress_bar
+from evalgate.model.verdict import Stage, Verdict
+
+_EXIT = {Verdict.PASS: 0, Verdict.BLOCKED: 1, Verdict.REVIEW_REQUIRED: 3}
+
+
+@app.command()
+def check(run: RunName, record: Record = False, json: Json = False) -> None:
+    """Show what today's rules find in a run.
+
+    Exit status 1 if a case is not correct.
+    """
+    from evalgate.workflows.check import check
+
+    view = check(run, record=record, progress=progress_bar)
+    finish(view, 0 if all(case.terminal.correct for case in view.cases) else 1)
+
+
+@app.command()
+def compare(baseline: BaselineName, candidate: CandidateName, json: Json = False) -> None:
+    """Show which cases regressed or were fixed between two runs.
+
+    Both are held to today's ruleset. Exit status 1 if a case regressed or is excluded.
+    """
+    from evalgate.workflows.compare import compare
+
+    view = compare(baseline, candidate, progress=progress_bar)
+    finish(view, 1 if view.regressed or view.excluded else 0)
+
+
+@app.command()
+def gate(
+    run: RunName,
+    baseline: Baseline = None,
+    stage: StageOption = Stage.RELEASE,
+    record: Record = False,
+    json: Json = False,
+) -> None:
+    """Decide whether a run may be released.
+
+    Exit status 0 is PASS, 1 is BLOCKED and 3 is REVIEW_REQUIRED.
+    """
+    from evalgate.workflows.gate import gate
+
+    view = gate(run, baseline=baseline, stage=stage, record=record, progress=progress_bar)
+    finish(view, _EXIT[view.verdict])
+
+
+@app.command()
+def verify(run: OptionalRun = None, json: Json = False) -> None:
+    """Check the hashes of evidence, and compute its results again.
+
+    Without RUN it verifies everything. Exit status 1 if anything differs.
+    """
+    from evalgate.workflows.verify import verify
+
+    view = verify(run, progress=progress_bar)
+    finish(view, 0 if view.ok else 1)

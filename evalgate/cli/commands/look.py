@@ -1,0 +1,50 @@
+"""Commands that show what is stored."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from evalgate.cli.app import Baseline, Json, OptionalSuite, RunName, StageOption, app, finish
+from evalgate.cli.progress import progress_bar
+from evalgate.model.verdict import Stage
+
+
+@app.command()
+def runs(suite: OptionalSuite = None, json: Json = False) -> None:
+    """List the runs, oldest first."""
+    from evalgate.workflows.list_runs import list_runs
+
+    finish(list_runs(suite))
+
+
+@app.command()
+def show(
+    run: RunName, case: Annotated[str, typer.Argument(metavar="CASE")], baseline: Baseline = None, json: Json = False
+) -> None:
+    """Show one case whole: findings, input, answer and sources.
+
+    With --baseline, it also shows how the answer changed.
+    """
+    from evalgate.workflows.show import show
+
+    finish(show(run, case, baseline=baseline))
+
+
+@app.command()
+def report(
+    run: RunName,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="A .md or .json file.")],
+    baseline: Baseline = None,
+    stage: StageOption = Stage.RELEASE,
+    json: Json = False,
+) -> None:
+    """Write the verdict and its evidence to a file.
+
+    Exit status 0 once it is written, whatever the verdict.
+    """
+    from evalgate.report.views import FilesView
+    from evalgate.workflows.report import report
+
+    view = report(run, output, baseline=baseline, stage=stage, progress=progress_bar)
+    finish(FilesView(".", [str(output)], [f"The verdict in it is {view.verdict}."]))

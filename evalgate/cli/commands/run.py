@@ -1,0 +1,83 @@
+"""The command that makes a run."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from evalgate.cli.app import Json, SuiteName, app, finish
+from evalgate.cli.progress import progress_bar
+from evalgate.model import limits
+from evalgate.model.errors import InputError
+
+
+@app.command()
+def run(
+    suite: SuiteName,
+    name: Annotated[str, Option(metavar="RUN", help="A new name: a run is never overwritten.")],
+    outputs: Annotated[Path | None, Option(metavar="FILE", help="Take the answers from a JSONL file.")] = None,
+    command: Annotated[
+        str | None, Option(metavar="CMD", help="Start CMD for each case, with the case as JSON on standard input.")
+    ] = None,
+    envelope: Annotated[
+        bool, Option("--envelope", help="The reply is a whole output line, not just the answer.")
+    ] = False,
+    trials: Annotated[int, Option(metavar="K", min=1, max=limits.TRIALS, help="Trials of each case, at least.")] = 1,
+    case: Annotated[list[str] | None, Option(metavar="ID", help="Only this case. Repeat it for more.")] = None,
+    slice: Annotated[list[str] | None, Option(metavar="KEY=VALUE", help="Only this slice. Repeat it for more.")] = None,
+    jobs: Annotated[int, Option(metavar="N", min=1, max=512, help="Calls at one time.")] = 1,
+    rate_limit: Annotated[float | None, Option(metavar="N", min=0.01, help="Calls a minute, at most.")] = None,
+    timeout: Annotated[float, Option(metavar="S", min=0.01, max=86_400, help="Seconds for one call.")] = 120,
+    retries: Annotated[int, Option(metavar="N", min=0, max=100, help="Further attempts after an error.")] = 2,
+    resume: Annotated[bool, Option("--resume", help="Finish a run that was interrupted.")] = False,
+    keep_from: Annotated[
+        str | None, Option("--from", metavar="RUN", help="Keep that run's outputs, and call only for the rest.")
+    ] = None,
+    synthetic: Annotated[bool, Option("--synthetic", help="Record that the outputs are made up.")] = False,
+    json: Json = False,
+) -> None:
+    """Get a suite's answers, check them, and seal them as a run.
+
+    Exit status 1 means only that a case has no output: `gate` gives the verdict. A partial run, made with --case or
+    --slice, can never release the suite.
+    """
+    if sum(source is not None for source in (outputs, command)) != 1:
+        raise InputError("say where the answers come from, with exactly one of --outputs and --command.")
+    if outputs:
+        from evalgate.workflows.run_captured import run_captured
+
+        if envelope or resume or keep_from:
+            raise InputError("--envelope, --resume and --from are for calling a system. Leave them out with --outputs.")
+        view = run_captured(
+            suite,
+            name=name,
+            outputs=outputs,
+            trials=trials,
+            synthetic=synthetic,
+            cases=case or (),
+            slices=slice or (),
+            progress=progress_bar,
+        )
+    else:
+        from evalgate.systems.command import Command
+        from evalgate.workflows.run_live import Pace, run_live
+
+        try:
+            view = run_live(
+                suite,
+                Command(command or "", envelope, timeout),
+                Pace(jobs, retries, rate_limit),
+                name=name,
+                trials=trials,
+                synthetic=synthetic,
+                cases=case or (),
+                slices=slice or (),
+                resume=resume,
+                keep_from=keep_from,
+                progress=progress_bar,
+            )
+        except KeyboardInterrupt:
+            typer.echo("Interrupted. The answers so far are kept: repeat the command with --resume.", err=True)
+            raise
+    finish(view, 1 if view.unanswered else 0)

@@ -1,0 +1,49 @@
+"""Commands that set a workspace up."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from evalgate.cli.app import Json, app, finish
+
+
+@app.command()
+def demo(folder: Annotated[Path | None, typer.Argument(metavar="[DIR]")] = None, json: Json = False) -> None:
+    """See a better score get blocked, on a synthetic example.
+
+    It runs two versions on ten cases in a new workspace: DIR, or a temporary folder.
+    """
+    from evalgate.workflows.demo import demo
+
+    finish(demo(folder))
+
+
+@app.command()
+def init(
+    example: Annotated[str | None, typer.Option(metavar="NAME", help="Write a worked example: support.")] = None,
+    json: Json = False,
+) -> None:
+    """Write a small workspace that runs as it stands.
+
+    No file is ever replaced.
+    """
+    from evalgate.workflows.init import init
+
+    finish(init(Path(), example))
+
+
+@app.command()
+def validate(json: Json = False) -> None:
+    """Report every fault in the cases, sources and rulesets."""
+    from evalgate.workflows.validate import validate
+
+    finish(validate())
+
+
+@app.command()
+def schemas(json: Json = False) -> None:
+    """Write JSON Schemas for editors to .schemas/."""
+    from evalgate.workflows.schemas import write_schemas
+
+    finish(write_schemas())

@@ -1,0 +1,107 @@
+"""`gate`, `check`, `compare` and `demo`."""
+
+from collections.abc import Sequence
+
+from evalgate.cli.screen import Cell, Screen, state
+from evalgate.cli.terminal.drawing import draw, figures, main_finding
+from evalgate.model.verdict import Condition, State, Verdict, quantity
+from evalgate.report import words
+from evalgate.report.views import CheckView, CompareView, DemoView, GateView
+
+_CASES_IN_A_CONDITION, _CASES_IN_A_LIST, _FINDINGS_IN_A_CASE = 5, 30, 4
+
+
+@draw.register
+def _gate(view: GateView, screen: Screen) -> None:
+    _verdict(view, screen)
+    if view.recorded:
+        screen.gap()
+        screen.line(f"Recorded in {view.recorded}", wrap=False)
+    screen.next(words.next_step(view))
+
+
+@draw.register
+def _demo(view: DemoView, screen: Screen) -> None:
+    _verdict(view.gate, screen)
+    screen.next(words.next_step(view.gate).replace("evalgate", words.command("-C", view.folder), 1))
+
+
+def _verdict(view: GateView, screen: Screen) -> None:
+    screen.line(state(view.verdict), words.subject(view))
+    explained: set[str] = set()
+    for verdict in (Verdict.BLOCKED, Verdict.REVIEW_REQUIRED):
+        for condition in (condition for condition in view.conditions if condition.verdict is verdict):
+            screen.gap()
+            screen.line(state(condition.state), (condition.id, "bold"), condition.detail, indent=2)
+            _causes(view, condition, explained, screen)
+    rows: list[Sequence[Cell]] = figures(view.terminals, view.metrics) if view.metrics else []
+    if compared := view.comparison:
+        rows[0] = ("correct", _before_and_after(compared))
+        rows += [("fixed", words.some(compared.fixed))] * bool(compared.fixed) + words.comparison_notes(compared)
+    passed = [condition.id for condition in view.conditions if condition.state is State.PASS]
+    rows += [("passed", ", ".join(passed))] * bool(passed)
+    rows += [("not required", f"{c.id}: {c.detail}") for c in view.conditions if not c.required and c.id not in passed]
+    screen.gap()
+    screen.rows(rows)
+    screen.notices(view.notices)
+
+
+def _causes(view: GateView, condition: Condition, explained: set[str], screen: Screen) -> None:
+    """Each case is explained once, under the first condition that it holds up."""
+    findings = {case.id: case.findings for case in view.cases}
+    if condition.id == "regression" and view.comparison:
+        findings |= {change.case: change.gained for change in view.comparison.changes if change.gained}
+    fresh = [case for case in condition.cases if case in findings and case not in explained][:_CASES_IN_A_CONDITION]
+    explained.update(fresh)
+    screen.rows(((case, main_finding(findings[case])) for case in fresh), indent=4)
+    if rest := [case for case in condition.cases if case not in fresh]:
+        screen.line(("also " if fresh else "") + words.some(rest), indent=4)
+
+
+@draw.register
+def _check(view: CheckView, screen: Screen) -> None:
+    wrong = sum(count for terminal, count in view.terminals.items() if not terminal.correct)
+    summary = f"{wrong} of {quantity(len(view.cases), 'case')} not correct" if wrong else "Every case is correct"
+    screen.line((summary, "bold red" if wrong else "bold green"), f"{view.run.name} ({words.origin(view.run)})")
+    cases = sorted((case for case in view.cases if case.findings), key=lambda case: case.terminal.rank)
+    for case in cases[:_CASES_IN_A_LIST]:
+        screen.gap()
+        screen.line(state(case.terminal), (case.id, "bold"), indent=2)
+        findings = words.finding_rows(case.findings)
+        rows = [(severity, line) for severity, line, _ in findings[:_FINDINGS_IN_A_CASE]]
+        screen.rows(rows + [("", f"and {len(findings) - len(rows)} more")] * (len(findings) > len(rows)), indent=4)
+    screen.gap()
+    if len(cases) > _CASES_IN_A_LIST:
+        screen.line(f"{len(cases) - _CASES_IN_A_LIST} more cases have findings: --json lists them all.", indent=2)
+        screen.gap()
+    screen.rows(figures(view.terminals, view.metrics))
+    screen.notices([*view.notices, *([f"Recorded in {view.recorded}"] if view.recorded else [])])
+    screen.next(words.show_command(view.run.name, cases[0].id) if wrong else words.command("gate", view.run.name))
+
+
+@draw.register
+def _compare(view: CompareView, screen: Screen) -> None:
+    old, new = view.baseline.name, view.candidate.name
+    summary = f"{len(view.regressed)} regressed, {len(view.fixed)} fixed"
+    screen.line(
+        (summary, "bold red" if view.regressed else "bold"), f"{new} against {old} ({words.origin(view.candidate)})"
+    )
+    for change in view.changes[:_CASES_IN_A_LIST]:
+        move = "fixed" if change.after.correct else "regressed"
+        screen.gap()
+        screen.line(state(move), (change.case, "bold"), f"{change.before} → {change.after}", indent=2)
+        if why := main_finding(change.cleared if change.after.correct else change.gained):
+            screen.line("was " * change.after.correct + why, indent=4)
+    screen.gap()
+    rest = [change.case for change in view.changes[_CASES_IN_A_LIST:]]
+    more = [("also moved", words.some(rest))] * bool(rest)
+    screen.rows([*more, ("correct", _before_and_after(view)), *words.comparison_notes(view)])
+    screen.next(
+        words.show_command(new, view.regressed[0], old)
+        if view.regressed
+        else words.command("gate", new, "--baseline", old)
+    )
+
+
+def _before_and_after(view: CompareView) -> str:
+    return " → ".join(words.rates(view.metrics[side], view.terminals[side])["correct"] for side in view.metrics)

@@ -1,0 +1,1 @@
+"""Views of results, and their renderers. Every format shows the same views, so no two can disagree."""

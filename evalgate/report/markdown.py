@@ -1,0 +1,122 @@
+"""A report as Markdown. Text from a case, a source or a model is escaped, or fenced."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from evalgate.model.verdict import State, Terminal, Verdict, quantity
+from evalgate.report import words
+from evalgate.report.views import CaseDetail, CompareView, ReportView, RunInfo
+
+_SIZE = 900_000
+"""Bytes after which no further case is added, so that a pull request can show the whole."""
+_ACTIVE = re.compile(r"[\\`*\[\]<>|~&$@!#]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
+_ROWS = 100
+
+
+def render(view: ReportView) -> bytes:
+    parts = [f"{block}\n\n".encode() for block in _summary(view)]
+    size, shown = sum(map(len, parts)), 0
+    for detail in view.details:
+        case = "".join(f"{block}\n\n" for block in _case(detail)).encode()
+        if (size := size + len(case)) > _SIZE:
+            break
+        parts.append(case if shown else b"## Cases\n\n" + case)
+        shown += 1
+    if left := sum(bool(case.findings) for case in view.cases) - shown:
+        parts.append(f"Left out: {quantity(left, 'more case')} with findings. The JSON report lists all.\n".encode())
+    return b"".join(parts).rstrip() + b"\n"
+
+
+def _summary(view: ReportView) -> Iterator[str]:
+    yield f"# {view.verdict}: {_text(view.run.name)}"
+    yield f"{_text(words.subject(view))}, on {view.at}."
+    if holding := [condition for condition in view.conditions if condition.verdict is not Verdict.PASS]:
+        yield "\n".join(
+            f"- **{c.id}** {c.state}: {_text(c.detail)}" + f": {_text(words.some(c.cases, 20))}" * bool(c.cases)
+            for c in holding
+        )
+    yield from (f"> {_text(notice)}" for notice in view.notices)
+    yield "## Conditions"
+    states = {
+        c.id: c.state if c.required or c.state is State.PASS else f"{c.state}, not required" for c in view.conditions
+    }
+    yield _table(("Condition", "State", "Detail"), ((c.id, states[c.id], c.detail) for c in view.conditions))
+    if view.metrics:
+        yield from _figures(view)
+    if view.comparison:
+        yield from _comparison(view.comparison)
+    yield "## Origin"
+    yield _table(("Run", "Created", "Outputs", "From", "Commit"), map(_origin, filter(None, (view.run, view.baseline))))
+    against = ["--baseline", view.baseline.name] if view.baseline else []
+    again = words.command("gate", view.run.name, *against, "--stage", view.stage)
+    yield "To recompute this from a clone:"
+    yield _fenced(f"evalgate verify\n{again}")
+
+
+def _figures(view: ReportView) -> Iterator[str]:
+    sides = [(view.run.name, view.terminals, view.metrics)]
+    if compared := view.comparison:
+        sides.insert(0, (compared.baseline.name, compared.terminals["baseline"], compared.metrics["baseline"]))
+    names, rates = [name for name, _, _ in sides], [words.rates(m, t, every=True) for _, t, m in sides]
+    yield "## Terminals and rates"
+    yield _table(("Terminal", *names), ((t, *(str(counts[t]) for _, counts, _ in sides)) for t in Terminal))
+    yield _table(("Rate", *names), ((label, *(side[label] for side in rates)) for label in rates[-1]))
+
+
+def _comparison(view: CompareView) -> Iterator[str]:
+    yield f"## Against {_text(view.baseline.name)}"
+    yield f"{quantity(len(view.regressed), 'case')} regressed, and {len(view.fixed)} fixed."
+    rows = []
+    for change in view.changes[:_ROWS]:
+        move, findings = ("fixed", change.cleared) if change.after.correct else ("regressed", change.gained)
+        why = words.finding_line(words.worst_first(findings)[0]) if findings else ""
+        rows.append((change.case, move, change.before, change.after, why))
+    if rows:
+        yield _table(("Case", "Move", "Before", "After", "Finding"), rows)
+    if len(view.changes) > _ROWS:
+        yield f"Left out: {len(view.changes) - _ROWS} more. The JSON report lists all."
+    if notes := words.comparison_notes(view):
+        yield "\n".join(f"- **{label}**: {_text(note)}" for label, note in notes)
+
+
+def _case(detail: CaseDetail) -> Iterator[str]:
+    yield f"### {_text(detail.id)}: {detail.terminal}"
+    findings = words.finding_rows(detail.findings)
+    yield _table(("Severity", "Finding", "Found"), findings[:20])
+    if len(findings) > 20:
+        yield f"Left out: {len(findings) - 20} more findings."
+    given = detail.case["input"]
+    yield "Input:"
+    yield _fenced(given if isinstance(given, str) else json.dumps(given, ensure_ascii=False, indent=2))
+    if (answer := next(trial for trial in detail.trials if trial.terminal is detail.terminal).answer) is not None:
+        yield "Answer:"
+        yield _fenced(answer)
+    if detail.baseline and detail.baseline.diff:
+        yield f"Against {_text(detail.baseline.run)}, where it was {detail.baseline.terminal}:"
+        yield _fenced("\n".join(detail.baseline.diff), "diff")
+
+
+def _origin(run: RunInfo) -> Sequence[str]:
+    origin = run.origin or {}
+    commit = (origin.get("commit") or "none")[:12] + " with changes" * bool(origin.get("dirty"))
+    return run.name, run.created or "unknown", origin.get("kind", "unknown"), origin.get("command", "unknown"), commit
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = [f"| {' | '.join(map(_text, row))} |" for row in (header, *rows)]
+    return "\n".join([lines[0], "|" + "---|" * len(header), *lines[1:]])
+
+
+def _text(text: str) -> str:
+    return _ACTIVE.sub(r"\\\g<0>", " ".join(words.printable(_cut(text, 1000)).split()))
+
+
+def _fenced(text: str, language: str = "text") -> str:
+    text = words.printable(_cut(text, 3000))
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}{language}\n{text}\n{fence}"
+
+
+def _cut(text: str, size: int) -> str:
+    return text if len(text) <= size else f"{text[:size]}… (cut: {len(text) - size} more characters)"

@@ -1,0 +1,243 @@
+"""What each command has to say. A view's fields are the keys of `--json`, and the Python API returns it as it is."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Any, Self
+
+from evalgate.decision import comparison
+from evalgate.decision.comparison import Moves, Tradeoff
+from evalgate.decision.standing import Standing
+from evalgate.decision.terminals import CaseState, key
+from evalgate.model.errors import Fault
+from evalgate.model.result import Finding
+from evalgate.model.run import Run
+from evalgate.model.verdict import Condition, Rate, Stage, Terminal, Verdict
+
+
+@dataclass(frozen=True, slots=True)
+class RunInfo:
+    """All but the name is None where the run is too damaged to say."""
+
+    name: str
+    suite: str | None = None
+    created: str | None = None
+    cases: int | None = None
+    origin: dict[str, Any] | None = None
+    partial: dict[str, Any] | None = None
+    finished: bool = True
+
+    @classmethod
+    def of(cls, name: str, run: Run | None, finished: bool = True) -> Self:
+        if not run:
+            return cls(name, finished=finished)
+        written = run.model_dump(mode="json")
+        return cls(name, run.suite, written["created"], run.cases, written["origin"], written["partial"], finished)
+
+
+@dataclass(frozen=True, slots=True)
+class CaseView:
+    id: str
+    terminal: Terminal
+    findings: tuple[Finding, ...]
+    """All but the passes."""
+
+    @classmethod
+    def of(cls, case: CaseState) -> Self:
+        return cls(case.id, case.terminal, case.findings)
+
+
+@dataclass(frozen=True)
+class RunView:
+    run: RunInfo
+    terminals: dict[Terminal, int]
+    metrics: dict[str, Rate]
+    unanswered: list[CaseView]
+    """Cases with a trial that has no output."""
+    notices: list[str]
+
+
+@dataclass(frozen=True)
+class RunsView:
+    runs: list[RunInfo]
+
+
+@dataclass(frozen=True)
+class CheckView:
+    run: RunInfo
+    terminals: dict[Terminal, int]
+    metrics: dict[str, Rate]
+    cases: list[CaseView]
+    notices: list[str]
+    recorded: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    case: str
+    before: Terminal
+    after: Terminal
+    gained: tuple[Finding, ...]
+    cleared: tuple[Finding, ...]
+
+    @classmethod
+    def of(cls, old: CaseState, new: CaseState) -> Self:
+        def only(one: CaseState, other: CaseState) -> tuple[Finding, ...]:
+            shared = {(key(finding), finding.status) for finding in other.findings}
+            return tuple(finding for finding in one.findings if (key(finding), finding.status) not in shared)
+
+        return cls(new.id, old.terminal, new.terminal, only(new, old), only(old, new))
+
+
+@dataclass(frozen=True)
+class CompareView:
+    baseline: RunInfo
+    candidate: RunInfo
+    regressed: tuple[str, ...]
+    fixed: tuple[str, ...]
+    pending: tuple[str, ...]
+    flaky: tuple[str, ...]
+    added: tuple[str, ...]
+    removed: tuple[str, ...]
+    edited: tuple[str, ...]
+    """Cases that both runs hold, but not in the same words."""
+    excluded: tuple[str, ...]
+    """Cases of the candidate that cannot be compared."""
+    measurement: Moves
+    """Cases that moved only because the ruleset did."""
+    lost_citations: dict[str, tuple[str, ...]]
+    tradeoffs: list[Tradeoff]
+    changes: list[Change]
+    """Each regressed and fixed case."""
+    terminals: dict[str, dict[Terminal, int]]
+    metrics: dict[str, dict[str, Rate]]
+    """These two for `baseline` and `candidate`."""
+
+    @classmethod
+    def of(cls, runs: tuple[RunInfo, RunInfo], old: Standing, new: Standing, old_as_pinned: Standing) -> Self:
+        moved, sides = comparison.moves(old, new), {"baseline": old, "candidate": new}
+        return cls(
+            *runs,
+            regressed=moved.regressed,
+            fixed=moved.fixed,
+            pending=(),
+            flaky=new.where(lambda case: case.flaky),
+            added=comparison.only_in(new, old),
+            removed=comparison.only_in(old, new),
+            edited=tuple(b.id for a, b in comparison.paired(old, new) if a.fingerprint != b.fingerprint),
+            excluded=new.where(lambda case: case.terminal is Terminal.EXCLUDED),
+            measurement=comparison.moves(old_as_pinned, old),
+            lost_citations=comparison.lost_citations(old, new),
+            tradeoffs=comparison.tradeoffs(old, new),
+            changes=[Change.of(old.cases[case], new.cases[case]) for case in moved.regressed + moved.fixed],
+            terminals={side: standing.terminals() for side, standing in sides.items()},
+            metrics={side: standing.metrics() for side, standing in sides.items()},
+        )
+
+
+@dataclass(frozen=True)
+class GateView:
+    verdict: Verdict
+    automatic_verdict: Verdict
+    """The verdict without any review, override or sign-off."""
+    stage: Stage
+    at: date
+    run: RunInfo
+    baseline: RunInfo | None
+    conditions: list[Condition]
+    terminals: dict[Terminal, int]
+    metrics: dict[str, Rate]
+    cases: list[CaseView]
+    """Those with a finding."""
+    comparison: CompareView | None
+    notices: list[str]
+    recorded: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ClaimView:
+    where: str
+    text: str
+    cites: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class TrialView:
+    trial: int
+    terminal: Terminal
+    answer: str | None
+    error: str | None
+    claims: list[ClaimView]
+    attempts: tuple[str, ...] = ()
+    tool_calls: list[dict[str, Any]] | None = None
+    latency_ms: float | None = None
+    cost: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class SourceView:
+    id: str
+    text: str
+    cited: bool
+    standing: str
+    """Its status and limits in the registry, in words."""
+
+
+@dataclass(frozen=True, slots=True)
+class BaselineView:
+    run: str
+    terminal: Terminal | None
+    """None where the baseline lacks the case."""
+    diff: list[str]
+    """Each line begins with `-` for the baseline, `+` for this run, a space for both, or `@`."""
+
+
+@dataclass(frozen=True)
+class CaseDetail:
+    run: str
+    id: str
+    terminal: Terminal
+    case: dict[str, Any]
+    """As it was pinned."""
+    findings: tuple[Finding, ...]
+    trials: list[TrialView]
+    sources: list[SourceView]
+    baseline: BaselineView | None
+
+
+@dataclass(frozen=True)
+class ReportView(GateView):
+    details: list[CaseDetail] = field(default_factory=list)
+    """The worst cases, whole."""
+
+
+@dataclass(frozen=True)
+class VerifyView:
+    ok: bool
+    runs: list[str]
+    records: int
+    """Recorded verdicts and checks that came out the same again."""
+    faults: list[Fault]
+    notices: list[str]
+
+
+@dataclass(frozen=True)
+class ValidateView:
+    suites: dict[str, int]
+    """The number of cases in each."""
+    sources: int
+    warnings: list[Fault]
+
+
+@dataclass(frozen=True)
+class FilesView:
+    folder: str
+    files: list[str]
+    notices: list[str] = field(default_factory=list)
+    next: list[str] = field(default_factory=list)
+    """Commands to run now."""
+
+
+@dataclass(frozen=True)
+class DemoView:
+    folder: str
+    gate: GateView

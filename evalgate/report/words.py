@@ -1,0 +1,145 @@
+"""Phrases that every renderer shares."""
+
+import re
+import shlex
+from collections.abc import Iterable, Sequence
+
+from evalgate.model.result import Finding, Status
+from evalgate.model.ruleset import Severity
+from evalgate.model.verdict import Rate, Terminal, Verdict
+from evalgate.report.views import CompareView, GateView, RunInfo
+
+# Control characters, and those that reorder the text around them.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_METRICS = {
+    "correct": "correct",
+    "automation": "automation",
+    "claim_support": "claim support",
+    "documents_ready": "documents ready",
+    "first_try": "first-try",
+    "every_try": "every-try",
+    "any_try": "any-try",
+}
+
+
+def printable(text: str) -> str:
+    """Shows what would otherwise steer a terminal or a reader's eye."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
+
+
+def command(*words: str | None) -> str:
+    return shlex.join(["evalgate", *filter(None, words)])
+
+
+def show_command(run: str, case: str, baseline: str | None = None) -> str:
+    options = ["--baseline", baseline] if baseline else []
+    return command("show", run, *options, "--", case) if case.startswith("-") else command("show", run, case, *options)
+
+
+def some(names: Sequence[str], most: int = 8) -> str:
+    return ", ".join(names[:most]) + f" and {len(names) - most} more" * (len(names) > most)
+
+
+def origin(run: RunInfo) -> str:
+    parts = [f"suite {run.suite}"] if run.suite else []
+    if run.partial:
+        parts.append(f"partial: {run.cases} of {run.partial['of']} cases")
+    if run.origin:
+        parts.append(f"{run.origin['kind']} outputs")
+    return ", ".join(parts)
+
+
+def subject(view: GateView) -> str:
+    against = f" against {view.baseline.name}" if view.baseline else ""
+    return f"{view.run.name}{against} ({', '.join(filter(None, (origin(view.run), f'stage {view.stage}')))})"
+
+
+def finding_line(finding: Finding) -> str:
+    """What was found, and where."""
+    rule = finding.criterion if finding.check == finding.criterion else f"{finding.criterion}/{finding.check}"
+    status = "" if finding.status is Status.FAIL else f" {finding.status}"
+    trial = f" in trial {finding.trial}" if finding.trial > 1 else ""
+    where = f" at {finding.evidence['where']}" if finding.evidence.get("where", rule) != rule else ""
+    return f"{rule}{status}{trial}{where}: {finding.message}"
+
+
+def worst_first(findings: Iterable[Finding]) -> list[Finding]:
+    statuses, severities = [Status.ERROR, Status.FAIL, Status.UNKNOWN, Status.SKIPPED], list(Severity)[::-1]
+    return sorted(findings, key=lambda f: (not f.severity.hard, statuses.index(f.status), severities.index(f.severity)))
+
+
+def finding_rows(findings: Iterable[Finding]) -> list[tuple[str, str, str]]:
+    """Severity, line and what was found, worst first. Checks that were skipped for one reason share a row."""
+    rows, skipped = [], dict[str, list[str]]()
+    for finding in worst_first(findings):
+        if finding.status is Status.SKIPPED:
+            skipped.setdefault(finding.message, []).append(finding.criterion)
+        else:
+            rows.append((str(finding.severity), finding_line(finding), str(finding.evidence.get("found", ""))))
+    return rows + [("skipped", f"{', '.join(dict.fromkeys(names))}: {why}", "") for why, names in skipped.items()]
+
+
+def terminal_counts(terminals: dict[Terminal, int]) -> str:
+    return ", ".join(f"{count} {terminal}" for terminal, count in reversed(terminals.items()) if count)
+
+
+def rates(metrics: dict[str, Rate], terminals: dict[Terminal, int], every: bool = False) -> dict[str, str]:
+    """The rates that say something of this run, each with the excluded cases beside it."""
+    excluded = f", {terminals[Terminal.EXCLUDED]} more excluded" * bool(terminals.get(Terminal.EXCLUDED))
+    noisy = metrics.get("any_try") != metrics.get("every_try")
+
+    def telling(name: str, rate: Rate) -> bool:
+        if name.endswith("_try"):
+            return noisy
+        return name == "correct" or (
+            rate != metrics["correct"] and bool(rate.n if name == "claim_support" else rate.of)
+        )
+
+    return {
+        label: f"{rate}{excluded * (rate.unit == 'case')}" if rate.of or rate.unit == "case" else "not measured"
+        for name, label in _METRICS.items()
+        if (rate := metrics.get(name)) and (every or telling(name, rate))
+    }
+
+
+def comparison_notes(view: CompareView) -> list[tuple[str, str]]:
+    """Everything that moved, besides the regressed and fixed cases."""
+    lost = [f"{case} no longer cites {some(sources)}" for case, sources in view.lost_citations.items()]
+    trades = [f"{t.case}: {some(t.improved)} improved while {some(t.worsened)} got worse" for t in view.tradeoffs]
+    lists = {
+        "flaky": view.flaky,
+        "pending": view.pending,
+        "excluded": view.excluded,
+        "added": view.added,
+        "removed": view.removed,
+        "edited": view.edited,
+    }
+    by_ruleset = {"regressed": view.measurement.regressed, "fixed": view.measurement.fixed}
+    return [
+        *(("lost citation", note) for note in _first(lost)),
+        *(("trade-off", note) for note in _first(trades)),
+        *((label, some(cases)) for label, cases in lists.items() if cases),
+        *(("measurement", f"{move} by the ruleset's change alone: {some(c)}") for move, c in by_ruleset.items() if c),
+    ]
+
+
+def next_step(view: GateView) -> str:
+    run, baseline = view.run.name, view.baseline.name if view.baseline else None
+    against = ["--baseline", baseline] if baseline else []
+    if view.verdict is Verdict.PASS:
+        if view.recorded:
+            return "git add runs reviews"
+        return command("gate", run, *against, *(["--stage", view.stage] if view.stage != "release" else []), "--record")
+    if not view.metrics or (baseline and baseline != run and not view.comparison):
+        return command("verify", baseline if view.metrics else run)
+    if view.run.partial and view.verdict is not Verdict.BLOCKED:
+        return f"evalgate run {view.run.suite} --name NAME …   (without --case and --slice)"
+    removed = set(view.comparison.removed if view.comparison else ())
+    holding = (condition for condition in view.conditions if condition.verdict is view.verdict)
+    if case := next((case for condition in holding for case in condition.cases if case not in removed), None):
+        return show_command(run, case, baseline)
+    return command("compare", baseline, run) if removed else command("check", run)
+
+
+def _first(notes: list[str], most: int = 10) -> list[str]:
+    return notes[:most] + [f"and {len(notes) - most} more cases"] * (len(notes) > most)

@@ -1,0 +1,66 @@
+"""A stored run under a ruleset: the step that `check`, `compare`, `gate`, `show` and `verify` share."""
+
+from collections.abc import Iterator
+
+from evalgate.checks import catalog
+from evalgate.checks.engine import Engine
+from evalgate.decision.gate import GATE_REVISION
+from evalgate.decision.standing import Standing, stand
+from evalgate.model.case import Case
+from evalgate.model.errors import InputError
+from evalgate.model.later import RunRef
+from evalgate.model.result import CaseResult
+from evalgate.model.ruleset import Ruleset
+from evalgate.report.views import RunInfo
+from evalgate.store.runs import StoredRun
+from evalgate.workflows.progress import Progress
+
+
+def engine_for(run: StoredRun, ruleset: Ruleset) -> Engine:
+    return Engine(ruleset, run.registry, run.header.created.date(), run.header.trials)
+
+
+def recomputed(run: StoredRun, ruleset: Ruleset) -> Iterator[tuple[Case, bytes, CaseResult]]:
+    engine = engine_for(run, ruleset)
+    return ((case, line, engine.result(case, outputs)) for case, line, outputs in run.answered())
+
+
+def standing_of(run: StoredRun, ruleset: Ruleset, progress: Progress) -> Standing:
+    """The stored results serve while the ruleset and the code behind them are the same."""
+    reusable = ruleset.digest == run.header.inputs.ruleset and same_revisions(run)
+    results = run.results() if reusable else recomputed(run, ruleset)
+    counted = progress(results, f"Checking {run.header.name}", run.header.cases)
+    return stand(ruleset, counted, partial=bool(run.header.partial))
+
+
+def same_revisions(run: StoredRun) -> bool:
+    return run.header.revisions == catalog.revisions(run.header.revisions)
+
+
+def revisions_behind(ruleset: Ruleset, *runs: StoredRun) -> dict[str, str]:
+    """Of all the code that a decision on these runs depends on, as it is today."""
+    names = {name for criterion in ruleset.criteria.values() for rule in criterion.checks for name in rule}
+    return catalog.revisions(names.union(*(run.header.revisions for run in runs))) | {"gate": str(GATE_REVISION)}
+
+
+def require_one_suite(baseline: StoredRun, candidate: StoredRun) -> None:
+    old, new = baseline.header, candidate.header
+    if old.suite != new.suite:
+        raise InputError(
+            f"`{old.name}` is a run of the suite `{old.suite}`, and `{new.name}` of `{new.suite}`. "
+            "Name two runs of one suite: `evalgate runs` lists them."
+        )
+
+
+def notices_on(run: StoredRun, ruleset: Ruleset) -> list[str]:
+    if ruleset.digest == run.header.inputs.ruleset:
+        return []
+    return [f"The ruleset has changed since {run.header.name} was made. This is under today's."]
+
+
+def info(run: StoredRun) -> RunInfo:
+    return RunInfo.of(run.header.name, run.header)
+
+
+def reference(run: StoredRun) -> RunRef:
+    return RunRef(name=run.header.name, digest=run.digest)

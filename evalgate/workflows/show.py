@@ -1,0 +1,121 @@
+"""Cases whole: input, answers, sources, findings, and the baseline's answer as a diff."""
+
+import json
+import re
+from collections.abc import Collection, Iterator
+from difflib import unified_diff
+from pathlib import Path
+
+from evalgate.checks.answer import Answer
+from evalgate.checks.claims import Unreadable
+from evalgate.checks.lookup import Cited
+from evalgate.decision.terminals import case_state
+from evalgate.model.errors import InputError, suggest
+from evalgate.model.ruleset import Ruleset
+from evalgate.model.verdict import Terminal
+from evalgate.report.views import BaselineView, CaseDetail, ClaimView, SourceView, TrialView
+from evalgate.store.runs import StoredRun, open_run
+from evalgate.store.workspace import Workspace
+from evalgate.workflows.evaluating import engine_for, require_one_suite
+from evalgate.workflows.loading import todays_ruleset
+
+_LONGEST = 20_000
+"""Characters of one answer or source. The run's outputs.jsonl has the rest."""
+_MOST_CLAIMS = 200
+
+
+def show(run: str, case: str, *, baseline: str | None = None, workspace: Path | str = ".") -> CaseDetail:
+    place = Workspace.find(workspace)
+    new, old = open_run(place, run), open_run(place, baseline) if baseline else None
+    if old:
+        require_one_suite(old, new)
+    if not (found := details(new, old, todays_ruleset(place, new.header.suite), {case})):
+        raise InputError(f"the run `{run}` has no case `{case}`. {suggest(case, (c.id for c, _ in new.cases()))}")
+    return found[case]
+
+
+def details(
+    run: StoredRun, baseline: StoredRun | None, ruleset: Ruleset, ids: Collection[str]
+) -> dict[str, CaseDetail]:
+    before = details(baseline, None, ruleset, ids) if baseline else {}
+    engine, found = engine_for(run, ruleset), {}
+    for case, _, outputs in run.answered():
+        if case.id not in ids:
+            continue
+        state = case_state(case, engine.result(case, outputs), ruleset)
+        answers = {output.trial: engine.read(case, output) for output in outputs}
+        trials = [_trial(n, terminal, answers.get(n)) for n, terminal in enumerate(state.trials, 1)]
+        against = _against(baseline.header.name, before.get(case.id), trials) if baseline else None
+        sources = _sources(list(answers.values()))
+        found[case.id] = CaseDetail(
+            run.header.name, case.id, state.terminal, case.written(), state.findings, trials, sources, against
+        )
+    return found
+
+
+def _trial(number: int, terminal: Terminal, answer: Answer | None) -> TrialView:
+    if not answer:
+        return TrialView(number, terminal, None, "there is no output", [])
+    output = answer.output
+    if output.error:
+        return TrialView(number, terminal, None, _cut(output.error), [], output.attempts)
+    try:
+        claims = [ClaimView(c.where, _cut(c.text), [x.ref for x in c.citations]) for c in answer.claims[:_MOST_CLAIMS]]
+    except (Unreadable, TimeoutError):
+        claims = []
+    text = answer.raw
+    if not answer.json_fault and isinstance(answer.data, dict | list):
+        text = json.dumps(answer.data, ensure_ascii=False, indent=2, sort_keys=True)
+    calls = None if output.tool_calls is None else [call.written() for call in output.tool_calls]
+    return TrialView(number, terminal, _cut(text), None, claims, output.attempts, calls, output.latency_ms, output.cost)
+
+
+def _sources(answers: list[Answer]) -> list[SourceView]:
+    cited = {source.id: source for answer in answers for source in _cited(answer)}
+    offered = {source.id: source for answer in answers for source in answer.sources.offered()}
+    return [
+        SourceView(s.id, _cut("\n\n".join(s.texts)), s.id in cited, _standing(s)) for s in (cited | offered).values()
+    ]
+
+
+def _cited(answer: Answer) -> Iterator[Cited]:
+    try:
+        yield from (cited for _, _, cited in answer.citations() if cited)
+    except (Unreadable, TimeoutError):
+        return
+
+
+def _standing(source: Cited) -> str:
+    if len(source.entries) != 1:
+        return "entries in the registry conflict" if source.entries else "in no registry"
+    entry = source.entries[0]
+    facts = {
+        "version": entry.version,
+        "from": entry.valid_from,
+        "until": entry.valid_until,
+        "superseded by": entry.superseded_by,
+        "tenant": entry.tenant,
+        "supports": "/".join(entry.supports) if "supports" in entry.model_fields_set else None,
+    } | {key: "/".join(values) for key, values in entry.scope.items()}
+    return ", ".join([entry.status or "no status", *(f"{name} {value}" for name, value in facts.items() if value)])
+
+
+def _against(run: str, old: CaseDetail | None, trials: list[TrialView]) -> BaselineView:
+    if not old:
+        return BaselineView(run, None, [])
+    diff = unified_diff(_lines(old.trials), _lines(trials), lineterm="", n=2)
+    return BaselineView(run, old.terminal, list(diff)[3:])
+
+
+def _lines(trials: list[TrialView]) -> list[str]:
+    """The answer that decided the case. Prose is compared sentence by sentence."""
+    text = min(trials, key=lambda trial: trial.terminal.rank).answer or ""
+    return (
+        text.splitlines()
+        if text.startswith(("{\n", "[\n"))
+        else re.split(r"\n|(?<=[.!?]) +(?!\[)|(?<=[。！？])(?!$|\[)", text)
+    )
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= _LONGEST else f"{text[:_LONGEST]}… (cut: {len(text) - _LONGEST} more characters)"
