@@ -10,10 +10,9 @@ from evalgate.checks import library
 from evalgate.checks.answer import READER_REVISION
 from evalgate.checks.base import Check
 from evalgate.model.errors import suggest
-from evalgate.model.record import NOT_BUILT, refusal
+from evalgate.model.record import refusal
 
 READER = "reader"
-_RESERVED = ("source.", "number.", "expect.", "tool.", "text.forbidden")
 
 
 @cache
@@ -26,8 +25,7 @@ def catalog() -> dict[str, type[Check]]:
 def build(name: str, options: dict[str, Any]) -> Check:
     """Raises a ValidationError that names each faulty option."""
     if name not in catalog():
-        reserved = name.startswith(_RESERVED)
-        raise refusal([((), NOT_BUILT if reserved else f"unknown check. {suggest(name, catalog())}")])
+        raise refusal([((), f"unknown check. {suggest(name, catalog())}")])
     return catalog()[name].model_validate(options)
 
 

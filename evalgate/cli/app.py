@@ -14,7 +14,7 @@ from evalgate.model.errors import EvalgateError, InputError
 from evalgate.model.verdict import Stage
 from evalgate.model.version import VERSION
 
-_ORDER = [
+_ORDER = ("demo", "init", "validate", "doctor", "run", "import", "check", "compare", "gate", "verify", "report")
     "demo",
     "init",
     "validate",

@@ -1,11 +1,14 @@
 """The source registry: the only authority on a source's status, tenant and scope."""
 
-from collections.abc import Iterable
+import hashlib
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
+from graphlib import CycleError, TopologicalSorter
 from typing import Annotated, Any
 
 from pydantic import Field
 
+from evalgate.model.errors import suggest
 from evalgate.model.record import Problem, Record
 from evalgate.model.values import Choice, Day, JsonObject, Name, Several, Text
 
@@ -50,6 +53,8 @@ class Source(Record):
     license: Text | None = None
     locator: Text | None = None
     """Where to find the original, such as a URL or a section."""
+    sha256: Name | None = None
+    """Of the text in UTF-8 with LF line endings. A text that no longer has it is refused."""
     meta: JsonObject = Field(default_factory=dict)
 
     @classmethod
@@ -60,6 +65,30 @@ class Source(Record):
     @property
     def start(self) -> date:
         return self.valid_from or date.min
+
+
+def registry_problems(sources: Sequence[Source]) -> Iterator[tuple[int, str, str]]:
+    """The position, key and fault of each entry that contradicts itself or the others."""
+    successors: dict[str, set[str]] = {}
+    for source in sources:
+        successors.setdefault(source.id, set()).update(filter(None, [source.superseded_by]))
+    for n, source in enumerate(sources):
+        if source.valid_until and source.valid_until < source.start:
+            yield n, "valid_until", f"is before `valid_from`, {source.valid_from}. Swap or mend the dates."
+        if source.sha256 and source.sha256.lower().removeprefix("sha256:") != (found := _sha256(source.text)):
+            yield n, "sha256", f"is not the hash of the text. If the text was meant to change, write {found}."
+        if (successor := source.superseded_by) and successor not in successors:
+            yield n, "superseded_by", f"no source has the id `{successor}`. {suggest(successor, successors)}"
+    try:
+        TopologicalSorter(successors).prepare()
+    except CycleError as error:
+        cycle = error.args[1][::-1]
+        n = next(n for n, source in enumerate(sources) if [source.id, source.superseded_by] == cycle[:2])
+        yield n, "superseded_by", f"goes round in a circle: {' → '.join(cycle)}. Remove one link."
+
+
+def _sha256(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
 
 
 class Registry:

@@ -13,7 +13,7 @@ from evalgate.model.errors import Fault, InputError, suggest
 from evalgate.model.record import refusal
 from evalgate.model.rule import Vet
 from evalgate.model.ruleset import Ruleset
-from evalgate.model.source import Source
+from evalgate.model.source import Source, registry_problems
 from evalgate.store.entry import Entry, shown
 from evalgate.store.jsonl_file import parse_json, read_jsonl
 from evalgate.store.text_file import read_text
@@ -37,7 +37,7 @@ class Reader:
 
     def sources(self) -> list[Source] | None:
         """The registry with each `file` inlined, or None if an entry could not be read."""
-        before, sources = len(self.faults), []
+        before, sources, entries = len(self.faults), [], []
         for entry in self._entries(self.workspace.source_files(), "sources"):
             if not (source := entry.to(Source, self.faults)):
                 continue
@@ -49,7 +49,11 @@ class Reader:
                     continue
                 source = Source.model_validate(source.written() | {"file": None, "text": text})
             sources.append(source)
-        return sources if len(self.faults) == before else None
+            entries.append(entry)
+        if len(self.faults) > before:
+            return None
+        self.faults.extend(entries[n].fault(message, key) for n, key, message in registry_problems(sources))
+        return sources
 
     def cases(self, suite: str, registered: set[str] | None) -> dict[str, bytes]:
         """Each case's canonical line, by id in order. A line takes a tenth of the memory of its record."""
