@@ -15,22 +15,6 @@ from evalgate.model.verdict import Stage
 from evalgate.model.version import VERSION
 
 _ORDER = ("demo", "init", "validate", "doctor", "run", "import", "check", "compare", "gate", "verify", "report")
-    "demo",
-    "init",
-    "validate",
-    "doctor",
-    "run",
-    "import",
-    "check",
-    "compare",
-    "gate",
-    "verify",
-    "report",
-    "runs",
-    "show",
-    "review",
-    "probe",
-]
 
 
 class _Commands(TyperGroup):
