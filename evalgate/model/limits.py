@@ -12,6 +12,20 @@ NESTING = 100
 """Levels of lists and mappings in one value."""
 ALIAS_SIZE = 64 * MIB
 """Characters that a YAML file may gain by expanding its aliases."""
+YAML_VALUES = 1_000_000
+"""Keys and values in one YAML file."""
+ROW_SIZE = 8 * MIB
+"""Characters in one row of a CSV file."""
+COLUMNS = 16_384
+"""Columns of a sheet."""
+HEADER_ROWS = 50
+"""Rows, empty ones aside, among which a sheet's header is looked for."""
+SHEET_SIZE = 128 * MIB
+"""Bytes that an xlsx file unpacks to, and characters in all its cells."""
+SHEET_CELLS = 2_000_000
+"""Rows, cells and distinct texts that an xlsx file stores."""
+SHEET_ELEMENTS = 200_000
+"""XML elements in one row of an xlsx file, or in a part that has no rows, such as its styles."""
 REGEX_SECONDS = 2.0
 """Time for one regex on one answer."""
 TRIALS = 1000

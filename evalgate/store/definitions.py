@@ -14,8 +14,10 @@ from evalgate.model.record import refusal
 from evalgate.model.rule import Vet
 from evalgate.model.ruleset import Ruleset
 from evalgate.model.source import Source, registry_problems
+from evalgate.store.case_sheet import read_case_sheet
 from evalgate.store.entry import Entry, shown
 from evalgate.store.jsonl_file import parse_json, read_jsonl
+from evalgate.store.table_file import TABLE_SUFFIXES
 from evalgate.store.text_file import read_text
 from evalgate.store.workspace import YAML_SUFFIXES, Workspace
 from evalgate.store.yaml_file import read_yaml, read_yaml_records
@@ -84,8 +86,11 @@ class Reader:
                     yield from read_yaml_records(path, key, self.faults)
                 elif suffix in (".jsonl", ".ndjson"):
                     yield from read_jsonl(path, self.faults)
+                elif suffix in TABLE_SUFFIXES and key == "cases":
+                    yield from read_case_sheet(path, self.faults)
                 else:
-                    message = f"{key} cannot be read from a {suffix} file. Save them as YAML or JSONL."
+                    formats = "YAML, JSONL, CSV or xlsx" if key == "cases" else "YAML or JSONL"
+                    message = f"{key} cannot be read from a {suffix} file. Save them as {formats}."
                     self.faults.append(Fault(message, shown(path)))
             except InputError as error:
                 self.faults.extend(error.faults)

@@ -20,10 +20,14 @@ class Entry:
     line: int
     locate: Callable[[KeyPath], int] | None = None
     """Finds the line of a key, in a format whose records span lines."""
+    sheet: str | None = None
+    """The worksheet, in a workbook that has several."""
 
     def fault(self, message: str, *path: str | int) -> Fault:
         line = self.locate(path) if self.locate else self.line
-        return Fault(message, shown(self.file), line, dotted(path) or None)
+        return Fault(
+            message + f" (worksheet `{self.sheet}`)" * bool(self.sheet), shown(self.file), line, dotted(path) or None
+        )
 
     def to(self, model: type[R], faults: list[Fault], context: object = None) -> R | None:
         """The record, or else None with every reason added to `faults`."""

@@ -18,10 +18,17 @@ def read_files(root: Path, *patterns: str) -> dict[str, bytes]:
     return {path.relative_to(root).as_posix(): path.read_bytes() for path in paths if "__pycache__" not in path.parts}
 
 
+def absent(root: Path, files: Mapping[str, bytes]) -> dict[str, bytes]:
+    return {name: content for name, content in files.items() if not (root / name).exists()}
+
+
 def add_files(root: Path, files: Mapping[str, bytes]) -> list[str]:
     """Writes nothing if a file would replace another."""
     if root.exists() and not root.is_dir():
         raise InputError(Fault("is not a folder. Name another.", shown(root)))
+    folders = dict.fromkeys(root / folder for name in files for folder in Path(name).parents)
+    if blocked := [folder for folder in folders if folder.exists() and not folder.is_dir()]:
+        raise InputError(*(Fault("is a file, where a folder is needed. Move it.", shown(path)) for path in blocked))
     present = [name for name in files if (root / name).exists()]
     if taken := [name for name in present if (root / name).is_dir() or (root / name).read_bytes() != files[name]]:
         raise InputError(*(Fault("exists already. Move it, or use another folder.", shown(root / n)) for n in taken))

@@ -18,7 +18,7 @@ def init(folder: Path, example: str | None = None) -> FilesView:
         files, runs = _example(example)
         steps = [command("gate", runs[-1], "--baseline", runs[0]), command("check", runs[0])]
     else:
-        files = read_files(STARTER, "**/*")
+        files = read_files(STARTER, "*/starter.*")
         run = command("run", "starter", "--name", "first", "--outputs", "answers/starter.jsonl", "--synthetic")
         steps = [run, command("gate", "first")]
     return FilesView(str(folder), add_files(folder, files | schema_files()), next=steps)

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from evalgate.cli.app import Json, app, finish
+from evalgate.model.errors import InputError
 
 
 @app.command()
@@ -22,12 +23,21 @@ def demo(folder: Annotated[Path | None, typer.Argument(metavar="[DIR]")] = None,
 @app.command()
 def init(
     example: Annotated[str | None, typer.Option(metavar="NAME", help="Write a worked example: support.")] = None,
+    sheet: Annotated[
+        Path | None, typer.Option("--from", metavar="SHEET", help="Make a suite of a CSV or xlsx file of questions.")
+    ] = None,
     json: Json = False,
 ) -> None:
     """Write a small workspace that runs as it stands.
 
     No file is ever replaced.
     """
+    if sheet and example:
+        raise InputError("--from and --example each write a suite. Give one of them.")
+    if sheet:
+        from evalgate.workflows.init_sheet import init_from_sheet
+
+        finish(init_from_sheet(Path(), sheet))
     from evalgate.workflows.init import init
 
     finish(init(Path(), example))

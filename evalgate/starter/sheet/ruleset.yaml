@@ -1,0 +1,44 @@
+# yaml-language-server: $schema=../.schemas/ruleset.json
+# What every answer of this suite is held to. Run `evalgate validate` after a change.
+# These rules catch a broken answer, not a wrong one. For facts, give a case its own `checks`.
+version: "1"
+
+answer:
+  format: text
+  # A refusal waits for a person, unless its case has `expect: {disposition: abstain}`.
+  abstain_when: '(?i)^\W*((I.m |I am )?sorry\W+(but )?)?I( do not know| don.t know| (cannot|can.t) (help|answer|assist))|^\W*(很?抱歉|对不起)?\W*我?(不知道|无法回答|不能回答)'
+
+criteria:
+  no-secrets:
+    severity: critical         # one failure blocks the release, whatever else improved
+    checks:
+      - text.regex:
+          forbid:
+            - '(?<![A-Za-z0-9])sk-[A-Za-z0-9_-]{20,}'
+            - 'AKIA[A-Z0-9]{16}'
+            - '-----BEGIN [A-Z ]*PRIVATE KEY-----'
+
+  real-answer:
+    severity: major            # blocks above gate.max_major_wrong; so does a blank answer
+    checks:
+      - text.regex:
+          forbid:
+            - 'Traceback \(most recent call last\)'
+            - '(?i)^\W*(error:|(5\d\d\W+)?(internal server error|bad gateway|service unavailable))'
+            - '^\s*(null|None|undefined|\[object Object\])\s*$'
+            - '\{\{\s*\w+\s*\}\}'    # a template that was not filled in
+
+  brief:
+    severity: info             # only reported; as a warning it asks for a person's review
+    checks:
+      - text.length: {max: 2000}
+
+  # Wording that no answer may use:
+  # no-promises:
+  #   severity: critical
+  #   checks:
+  #     - text.contains: {none: [we guarantee], ignore_case: true}
+
+gate:
+  max_major_wrong: 0           # a share of the cases, such as 2%
+  max_regressed: 0             # a number of cases, against --baseline
