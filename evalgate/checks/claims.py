@@ -3,15 +3,23 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from functools import cache, partial
+from itertools import pairwise
+from typing import Any, Literal
 
 from sentencex import segment
 
 _CHINESE = re.compile("[\u3400-\u9fff]")
 _LIST_MARK = re.compile(
-    r"^[\s>]*(?:[-*+•·]\s+|\d{1,3}(?:[.)]\s+|[、）]|[.．](?=[\u3400-\u9fff]))|[(（]\d{1,3}[)）])*\s*"
+    r"^[\s>]*(?:[-*+•·]\s+|\**\d{1,3}(?:[.)]\**\s+|[、）]|[.．](?=[\u3400-\u9fff]))|[(（]\d{1,3}[)）])*\s*"
 )
-_BRACKETS = re.compile(r"`[^`\n]{1,500}`|\\?[\[【［]\^?([^\[\]【】［］\n]{1,200}?)\\?[\]】］](\([^()\s]{0,2000}\))?")
+_HEADING = re.compile(r"#{1,6}\s")
+_TABLE_RULE = re.compile(r"\s*\|[\s:]*-[\s:|-]*")
+_FENCE = re.compile(r"\s*+(?:`{3,}+|~{3,}+) ?[a-zA-Z0-9+#._-]{0,20}(?: \w+=\S+)*\s*")
+# An address begins in ASCII. Chinese in round brackets has no spaces either, but is prose.
+_LINK = r'\((?=[!-~]{3})(?:[^()\s]|\([^()\s]{0,200}+\)){0,2000}+(?: "[^"]{0,200}")?\)'
+_BRACKETS = re.compile(r"`[^`\n]{1,500}`|\\?[\[【［]\^?([^\[\]【】［］\n]{1,200}?)\\?[\]】］]" + f"({_LINK})?")
+_PAGE = re.compile(r"pp?\. ?\d+(?:[-–]\d+)?")
 _SEPARATOR = re.compile(r"\s*[,;，；、]\s*")
 _RANGE = re.compile(r"(\d{1,3})\s*[-–]\s*(\d{1,3})")
 _NOT_IDS = frozenset({"sic", "x"})
@@ -19,7 +27,17 @@ _NOT_IDS = frozenset({"sic", "x"})
 _STAND_IN = "\ue000"
 _LEADING = re.compile(rf"^(?:[\s,，(（]*{_STAND_IN}[)）]?)+")
 _STAND_INS = re.compile(rf" ?{_STAND_IN}(?:[ ,，]*{_STAND_IN})*")
-_AFTER_STOP = re.compile(rf"([.!?。！？][\"'”’*]*)((?:[ ,]{{0,2}}{_STAND_IN})+)")
+_SPARE_SPACE = re.compile(r" (?=[\s.,;:!?。，；：！？])")
+_STOP = r"[.!?。！？][\"'”’*_)）」]{0,4}+"
+_MARKERS = rf"(?:[ ,]{{0,2}}{_STAND_IN})++"
+# A marker beside a full stop ends a sentence even where the splitter would run on: after `etc.`, or inside quotes.
+_SURE_END = re.compile(
+    rf"{_STOP}{_MARKERS}(?![ ,;]*+[a-z])|{_STAND_IN}{_STOP}(?= ++[A-Z])|[.!?。！？]\*++(?= ++[A-Z*])"
+)
+# The splitter's time grows with the square of its input, so it is given a long line in parts.
+_PART = re.compile(rf".{{1,2000}}$|.{{1,2000}}(?:[.!?] |[。！？])|.{{1,2000}}\s|.{{1,2000}}")
+# The splitter takes all that lies between two inch marks for one quotation.
+_INCH, _QUOTED_OR_INCH = "\ue001", re.compile(r'(?<!\d)"[^"]*"|(")')
 
 
 class Unreadable(Exception):
@@ -63,39 +81,52 @@ def from_json(value: Any) -> list[Claim]:
 
 
 def from_text(text: str, is_id: Callable[[str], bool]) -> list[Claim]:
-    """Each sentence is a claim. A heading is one only if it cites or counts, and code belongs to the claim before."""
-    claims: list[Claim] = []
-    for line, is_code in _lines(text.replace(_STAND_IN, " ")):
-        if is_code and claims:
-            claims[-1].text += f"\n{line}"
+    """Each sentence is a claim. Code belongs to the claim before it, and so does a marker that stands alone."""
+    found: list[tuple[list[str], list[str]]] = []
+    waiting: list[str] = []
+    references = cache(partial(_references, is_id=is_id))
+    for line, kind in _lines(text.replace(_STAND_IN, " ").replace(_INCH, " ")):
+        if kind == "code" and found:
+            found[-1][0].append(line)
             continue
-        marked, markers = _mark(_LIST_MARK.sub("", line, count=1), is_id)
-        if marked.startswith("#") and not markers and not re.search(r"\d", _LIST_MARK.sub("", marked.lstrip("# "))):
+        marked, markers = _mark(_LIST_MARK.sub("", line, count=1), references)
+        if not markers and (kind == "header" or _HEADING.match(marked)) and not _asserts(marked):
             continue
         for sentence, refs in _sentences(marked, iter(markers)):
-            citations = [Citation(ref) for ref in refs]
             if any(character.isalnum() for character in sentence):
-                claims.append(Claim(len(claims), f"sentence {len(claims) + 1}", sentence, citations))
-            elif claims:
-                claims[-1].citations += citations
-    return claims
+                found.append(([sentence], refs if found else waiting + refs))
+            else:
+                (found[-1][1] if found else waiting).extend(refs)
+    return [
+        Claim(n, f"sentence {n + 1}", "\n".join(lines), [Citation(ref) for ref in dict.fromkeys(refs)])
+        for n, (lines, refs) in enumerate(found)
+    ]
 
 
-def _lines(text: str) -> Iterator[tuple[str, bool]]:
+def _asserts(heading: str) -> bool:
+    """A heading is a claim if it counts, or is written as a statement."""
+    words = _LIST_MARK.sub("", heading.lstrip("# "))
+    return bool(re.search(r"\d", words)) or words.rstrip("*# ").endswith((".", "!", "。", "！"))
+
+
+def _lines(text: str) -> Iterator[tuple[str, Literal["prose", "code", "header"]]]:
+    """A header is the first row of a table."""
     lines = text.splitlines()
-    fences = [n for n, line in enumerate(lines) if line.lstrip().startswith("```") and line.count("```") == 1]
+    fences = [n for n, line in enumerate(lines) if _FENCE.fullmatch(line)]
     # A fence that is never closed, or that opens the answer, hides nothing from the checks.
     blocks = [range(start, end) for start, end in zip(fences[::2], fences[1::2], strict=False) if start]
     code, fence = {n for block in blocks for n in block}, set(fences)
-    return ((line, n in code) for n, line in enumerate(lines) if n not in fence and line.strip())
+    for n, (line, below) in enumerate(pairwise([*lines, ""])):
+        if line.strip() and n not in fence:
+            yield line, "code" if n in code else "header" if "|" in line and _TABLE_RULE.fullmatch(below) else "prose"
 
 
-def _mark(line: str, is_id: Callable[[str], bool]) -> tuple[str, list[list[str]]]:
+def _mark(line: str, references: Callable[[str, bool], list[str]]) -> tuple[str, list[list[str]]]:
     """The line with a stand-in for each citation marker, and the references of each."""
     markers = []
 
     def replace(found: re.Match[str]) -> str:
-        if not (refs := _references(found[1].strip(), is_id, link=bool(found[2])) if found[1] else None):
+        if not (refs := references(found[1].strip(), bool(found[2])) if found[1] else None):
             return found[0]
         markers.append(refs)
         return _STAND_IN
@@ -103,10 +134,11 @@ def _mark(line: str, is_id: Callable[[str], bool]) -> tuple[str, list[list[str]]
     return _BRACKETS.sub(replace, line), markers
 
 
-def _references(inside: str, is_id: Callable[[str], bool], link: bool) -> list[str]:
+def _references(inside: str, link: bool, is_id: Callable[[str], bool]) -> list[str]:
     if is_id(inside):
         return [inside]
-    parts, refs = list(filter(None, _SEPARATOR.split(inside))), list[str]()
+    parts = [part for part in _SEPARATOR.split(inside) if part and (is_id(part) or not _PAGE.fullmatch(part))]
+    refs: list[str] = []
     cites = any(is_id(part) or part.isdecimal() for part in parts)
     for part in parts:
         if not is_id(part) and (span := _RANGE.fullmatch(part)) and 0 < int(span[2]) - int(span[1]) <= 50:
@@ -125,14 +157,21 @@ def _looks_like_id(part: str) -> bool:
 
 
 def _sentences(marked: str, markers: Iterator[list[str]]) -> Iterator[tuple[str, list[str]]]:
-    # A marker after the full stop belongs to the sentence before it.
-    marked = _AFTER_STOP.sub(r"\2\1 ", marked)
-    for n, sentence in enumerate(segment("zh" if _CHINESE.search(marked) else "en", marked)):
+    for n, sentence in enumerate(_split(marked)):
+        # A marker after the full stop belongs to the sentence before it.
         cut = leading.end() if n and (leading := _LEADING.match(sentence)) else 0
         for part in filter(None, (sentence[:cut], sentence[cut:])):
             refs = [ref for _ in range(part.count(_STAND_IN)) for ref in next(markers)]
             # A space keeps `3[1]5` from becoming 35.
-            yield re.sub(r" (?=[\s.,;:!?。，；：！？])", "", _STAND_INS.sub(" ", part)).strip(), refs
+            yield _SPARE_SPACE.sub("", _STAND_INS.sub(" ", part)).strip(), refs
+
+
+def _split(line: str) -> Iterator[str]:
+    line = _QUOTED_OR_INCH.sub(lambda found: _INCH if found[1] else found[0], line)
+    language = "zh" if _CHINESE.search(line) else "en"
+    for stretch in _SURE_END.sub("\\g<0>\n", line).split("\n"):
+        for part in _PART.findall(stretch):
+            yield from (sentence.replace(_INCH, '"') for sentence in segment(language, part))
 
 
 def _shaped(value: Any, kind: type, where: str, key: str = "") -> Any:

@@ -5,6 +5,7 @@ from typing import Any
 
 import regex
 
+from evalgate.checks.claims import Unreadable
 from evalgate.model import limits
 
 _compiled = lru_cache(maxsize=4096)(regex.compile)
@@ -16,10 +17,16 @@ def search(pattern: str, text: str, ignore_case: bool = False) -> regex.Match[st
 
 
 def select(path: str, data: Any) -> Any:
-    """None where the path leads nowhere, or to a value that its functions do not take."""
+    """None where the path leads nowhere. Raises Unreadable where it meets a value of a type that it cannot take."""
     import jmespath
 
     try:
         return jmespath.search(path, data)
-    except jmespath.exceptions.JMESPathTypeError:
-        return None
+    except jmespath.exceptions.JMESPathTypeError as error:
+        if error.current_value is None:
+            return None
+    except jmespath.exceptions.JMESPathError:
+        raise
+    except (TypeError, ValueError, ArithmeticError):
+        pass  # The library lets these through, as when `score > 1` meets text.
+    raise Unreadable(f"the output holds a value that `{path}` cannot take")

@@ -10,6 +10,7 @@ from pydantic import Field, field_validator
 from evalgate.checks import patterns
 from evalgate.checks.answer import Answer
 from evalgate.checks.base import PASSED, Check, Observation, excerpt, failed
+from evalgate.checks.claims import Unreadable
 from evalgate.model import canonical, limits
 from evalgate.model.errors import closest
 from evalgate.model.record import Problem, dotted, refusal
@@ -116,15 +117,19 @@ class HasFields(Check):
         yield PASSED
         for path in self.required:
             for where, value in _walk(answer.data, path):
-                if value is _ABSENT or value is None:
+                if value is _ABSENT or value is _MISSHAPEN or value is None:
                     yield failed(f"the required field is {'null' if value is None else 'missing'}", where=where)
-        for path in self.forbidden:
-            for where, value in _walk(answer.data, path):
-                if value is not _ABSENT:
-                    yield failed("a forbidden field is present", where=where, found=excerpt(canonical.text(value)))
+        places = [place for path in self.forbidden for place in _walk(answer.data, path)]
+        for where, value in places:
+            if value is not _ABSENT and value is not _MISSHAPEN:
+                yield failed("a forbidden field is present", where=where, found=excerpt(canonical.text(value)))
+        if hidden := [where for where, value in places if value is _MISSHAPEN]:
+            raise Unreadable(f"the output has another shape on the way to `{hidden[0]}`")
 
 
 _ABSENT = object()
+_MISSHAPEN = object()
+"""The path met a value of another kind, such as a list in place of an object, and the field may be inside it."""
 
 
 def _walk(value: Any, path: str, place: str = "") -> Iterator[tuple[str, Any]]:
@@ -139,4 +144,5 @@ def _walk(value: Any, path: str, place: str = "") -> Iterator[tuple[str, Any]]:
         for n in [int(step[1])] if step[1].isdecimal() else range(len(value)):
             yield from _walk(value[n], path[step.end() :], f"{place}[{n}]")
     else:
-        yield place + path, _ABSENT
+        fits = value is None or isinstance(value, list if step[1] is not None else dict)
+        yield place + path, _ABSENT if fits else _MISSHAPEN
