@@ -25,11 +25,17 @@ def state(word: str) -> tuple[str, str]:
     return word, "bold " + next((style for style, words in _STYLES.items() if word in words), "")
 
 
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        """Rich would exit with 1, which here claims that failures were found."""
+        raise BrokenPipeError
+
+
 class Screen:
     def __init__(self, stream: TextIO) -> None:
         plain = not stream.isatty() or bool(os.environ.get("NO_COLOR"))
         self._is_terminal = stream.isatty()
-        self._console = Console(file=stream, color_system=None if plain else "auto", highlight=False)
+        self._console = _Console(file=stream, color_system=None if plain else "auto", highlight=False)
         self._gap = self._started = False
 
     def gap(self) -> None:

@@ -18,8 +18,8 @@ _SUITE = "support"
 
 def demo(folder: Path | None = None) -> DemoView:
     """Only the answers are taken from the example's runs. Every result is computed here."""
-    if folder and folder.is_dir() and any(folder.iterdir()):
-        raise InputError(f"{folder} is not empty. Name a new folder, or none.")
+    if folder and folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise InputError(f"{folder} is {'not empty' if folder.is_dir() else 'a file'}. Name a new folder, or none.")
     folder = folder or Path(mkdtemp(prefix="evalgate-demo-"))
     inputs = read_files(EXAMPLES, f"cases/{_SUITE}/everyday.yaml", f"rulesets/{_SUITE}.*", f"sources/{_SUITE}.*")
     add_files(folder, inputs | schema_files())
