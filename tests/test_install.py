@@ -4,10 +4,15 @@ import os
 import shutil
 import subprocess
 import sys
+from importlib.util import find_spec
 
 import pytest
 
 from harness import ROOT, Project
+
+PIP = [sys.executable, "-m", "pip", "--disable-pip-version-check"]
+# pip fetches the build backend only where the tests' environment lacks it.
+ALONE = ["--no-deps", *(["--no-index", "--no-build-isolation"] if find_spec("hatchling") else [])]
 
 
 def run(*command, **options):
@@ -17,7 +22,7 @@ def run(*command, **options):
 
 
 def wheel(folder):
-    run(sys.executable, "-m", "hatchling", "build", "--target=wheel", f"--directory={folder}", cwd=ROOT)
+    run(*PIP, "wheel", *ALONE, "--wheel-dir", folder, ROOT)
     return next(folder.glob("*.whl"))
 
 
@@ -31,8 +36,7 @@ def git_url(folder):
 @pytest.mark.parametrize("source", [wheel, git_url])
 def test_the_installed_copy_runs_its_examples(source, tmp_path):
     site, origin, work = tmp_path / "site", tmp_path / "origin", Project(tmp_path / "work")
-    offline = ["--no-deps", "--no-index", "--no-build-isolation", "--no-compile", "--no-cache-dir"]
-    run(sys.executable, "-m", "pip", "install", *offline, "--target", site, source(origin))
+    run(*PIP, "install", *ALONE, "--no-compile", "--target", site, source(origin))
     shutil.rmtree(origin)
     there = {"cwd": work.root, "env": os.environ | {"PYTHONPATH": str(site)}}
     found = run(sys.executable, "-c", "from evalgate.store import scaffold; print(scaffold.EXAMPLES)", **there)

@@ -29,7 +29,7 @@ def in_terminal(project, *arguments, **env):
     process = project.spawn(*arguments, env={"TERM": "xterm", "NO_COLOR": ""} | env, stdout=theirs, stderr=theirs)
     os.close(theirs)
     shown = b""
-    with suppress(OSError), open(ours, "rb", buffering=0) as screen:
+    with suppress(OSError), os.fdopen(ours, "rb", buffering=0) as screen:
         while part := screen.read(4096):
             shown += part
     process.wait()

@@ -35,7 +35,7 @@ _SURE_END = re.compile(
     rf"{_STOP}{_MARKERS}(?![ ,;]*+[a-z])|{_STAND_IN}{_STOP}(?= ++[A-Z])|[.!?。！？]\*++(?= ++[A-Z*])"
 )
 # The splitter's time grows with the square of its input, so it is given a long line in parts.
-_PART = re.compile(rf".{{1,2000}}$|.{{1,2000}}(?:[.!?] |[。！？])|.{{1,2000}}\s|.{{1,2000}}")
+_PART = re.compile(r".{1,2000}$|.{1,2000}(?:[.!?] |[。！？])|.{1,2000}\s|.{1,2000}")
 # The splitter takes all that lies between two inch marks for one quotation.
 _INCH, _QUOTED_OR_INCH = "\ue001", re.compile(r'(?<!\d)"[^"]*"|(")')
 
