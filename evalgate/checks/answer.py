@@ -104,9 +104,12 @@ class Answer:
         """A plain-text abstention claims only what it cites a source for."""
         if not self.is_json:
             return [claim for claim in self.sentences if claim.citations or not self.boundary]
-        if not isinstance(self.data, dict) and not self.shape.paths.claims:
-            raise Unreadable(f"the output is {kind_of(self.data)}, not an object")
+        self.require_object()
         return claims.from_json(self._part("claims"))
+
+    def require_object(self) -> None:
+        if not isinstance(self.data, dict) and not self.shape.paths.model_fields_set:
+            raise Unreadable(f"the output is {kind_of(self.data)}, not an object")
 
     def citations(self) -> Iterator[tuple[Claim, Citation, Cited | None]]:
         """Each citation with its claim, and its source if that is known."""

@@ -4,15 +4,19 @@ import unicodedata
 from abc import abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import Annotated, Any, ClassVar
+
+from pydantic import BeforeValidator, Field, field_validator
 
 from evalgate.checks import patterns
 from evalgate.checks.answer import Answer
 from evalgate.checks.claims import Claim, Unreadable
 from evalgate.model import canonical
+from evalgate.model.case import Case, by_id
+from evalgate.model.output import Retrieved, ToolCall
 from evalgate.model.record import Problem, Record
 from evalgate.model.result import Status
-from evalgate.model.values import JmesPath
+from evalgate.model.values import Amount, JmesPath, JsonObject, Several, Verbatim
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,10 +48,48 @@ def _about(claim: Claim | None) -> dict[str, Any]:
     return {"claim": claim.index, "where": claim.where, "found": excerpt(claim.text)} if claim else {}
 
 
+class Example(Record):
+    """An output, with whatever else the check needs to see."""
+
+    output: Verbatim
+    case: JsonObject = Field(default_factory=dict)
+    """Keys of the case, such as `sources`, `language` or `expect`."""
+    retrieved: Several[Annotated[Retrieved, BeforeValidator(by_id)]] | None = None
+    tool_calls: tuple[ToolCall, ...] | None = None
+    latency_ms: Amount | None = None
+    cost: Amount | None = None
+
+    @field_validator("case", mode="before")
+    @classmethod
+    def _fits_a_case(cls, keys: Any) -> Any:
+        return Case.model_validate({"id": "example", "input": ""} | keys).written() if isinstance(keys, dict) else keys
+
+
+def _example(value: Any) -> Any:
+    return value if isinstance(value, dict) and "output" in value else {"output": value}
+
+
+_Examples = Several[Annotated[Example, BeforeValidator(_example, json_schema_input_type=Any)]]
+
+
+class Examples(Record):
+    """Outputs on which a check must give each status. `validate` runs them."""
+
+    fail: _Examples = ()
+    passing: _Examples = Field((), alias="pass")
+    unknown: _Examples = ()
+
+    def by_status(self) -> dict[Status, tuple[Example, ...]]:
+        return {Status.FAIL: self.fail, Status.PASS: self.passing, Status.UNKNOWN: self.unknown}
+
+
 class Check(Record):
     """The docstring of a check says when it fails."""
 
+    examples: Examples = Examples.model_construct()
+
     name: ClassVar[str]
+    """A plugin's check takes the name of its entry point instead."""
     revision: ClassVar[int] = 1
     """Raise it with any change that can change a finding. Stored results are then computed again."""
 

@@ -1,40 +1,98 @@
-"""Finds a check by its name, and builds it from a rule."""
+"""Finds a check by its name, among those that ship and those that plugins offer, and builds it from a rule."""
 
 import importlib
 import pkgutil
 from collections.abc import Iterable
 from functools import cache
+from importlib.metadata import EntryPoint, entry_points
 from typing import Any
 
+from pydantic import ValidationError
+
 from evalgate.checks import library
-from evalgate.checks.answer import READER_REVISION
-from evalgate.checks.base import Check
-from evalgate.model.errors import suggest
-from evalgate.model.record import refusal
+from evalgate.checks.answer import READER_REVISION, Answer
+from evalgate.checks.base import Check, Observation, excerpt
+from evalgate.model.errors import closest
+from evalgate.model.record import problems, refusal
+from evalgate.model.result import Status
 
 READER = "reader"
+PLUGIN_GROUP = "evalgate.checks"
+
+
+class _Broken(Check):
+    name = "broken"
+
+    reason: str
+
+    def inspect(self, answer: Answer) -> Iterable[Observation]:
+        return [Observation(Status.ERROR, self.reason)]
 
 
 @cache
-def catalog() -> dict[str, type[Check]]:
+def shipped() -> dict[str, type[Check]]:
     modules = [importlib.import_module(f"{library.__name__}.{m.name}") for m in pkgutil.iter_modules(library.__path__)]
     classes = [item for module in modules for item in vars(module).values() if isinstance(item, type)]
     return dict(sorted((item.name, item) for item in set(classes) if issubclass(item, Check) and "name" in vars(item)))
 
 
+@cache
+def plugins() -> dict[str, EntryPoint]:
+    """Looked for only when a name is not one of ours, so a plugin can never replace a check that ships."""
+    return {point.name: point for point in entry_points(group=PLUGIN_GROUP) if point.name not in shipped()}
+
+
+def catalog() -> dict[str, type[Check]]:
+    """Every check that can be used."""
+    found = dict(shipped())
+    for name in sorted(plugins()):
+        try:
+            found[name] = find(name)
+        except ValidationError:
+            continue
+    return found
+
+
+def find(name: str) -> type[Check]:
+    if name in shipped():
+        return shipped()[name]
+    if name not in plugins():
+        near = closest(name, [*shipped(), *plugins()])
+        remedy = f"Did you mean `{near}`?" if near else "Install its plugin, or see `evalgate checks`."
+        raise refusal([((), f"unknown check. {remedy}")])
+    try:
+        found = plugins()[name].load()
+        if not (isinstance(found, type) and issubclass(found, Check)) or found.__abstractmethods__:
+            raise TypeError("it is not a subclass of evalgate.Check with an `inspect` method")
+    except Exception as error:
+        raise refusal([((), f"its plugin does not load: {excerpt(str(error))}. Mend or reinstall it.")]) from None
+    return found
+
+
 def build(name: str, options: dict[str, Any]) -> Check:
     """Raises a ValidationError that names each faulty option."""
-    if name not in catalog():
-        raise refusal([((), f"unknown check. {suggest(name, catalog())}")])
-    return catalog()[name].model_validate(options)
+    return find(name).model_validate(options)
+
+
+def build_pinned(name: str, options: dict[str, Any]) -> Check:
+    """A rule in old evidence cannot be mended, so one that cannot be built is an ERROR on each of its cases."""
+    try:
+        return build(name, options)
+    except ValidationError as error:
+        return _Broken(reason=problems(error)[0][1].removesuffix("."))
 
 
 def vet(name: str, options: dict[str, Any]) -> dict[str, Any]:
     return build(name, options).written()
 
 
+def revision(name: str) -> str:
+    """Of the code that stands behind a check today. For a plugin, that is its distribution's version."""
+    if name in shipped():
+        return str(shipped()[name].revision)
+    source = plugins()[name].dist if name in plugins() else None
+    return f"{source.name} {source.version}" if source else "missing"
+
+
 def revisions(names: Iterable[str]) -> dict[str, str]:
-    """Of the code that stands behind these checks today."""
-    known = catalog()
-    found = {name: str(known[name].revision) if name in known else "missing" for name in sorted({*names} - {READER})}
-    return found | {READER: str(READER_REVISION)}
+    return {name: revision(name) for name in sorted({*names} - {READER})} | {READER: str(READER_REVISION)}

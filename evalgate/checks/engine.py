@@ -6,20 +6,18 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from evalgate.checks import catalog
+from evalgate.checks import catalog, measures
 from evalgate.checks.answer import Answer
-from evalgate.checks.base import Check, Observation, excerpt
+from evalgate.checks.base import PASSED, Check, Observation, excerpt
 from evalgate.checks.built_in import AsExpected, Usable
 from evalgate.checks.claims import Unreadable
 from evalgate.checks.lookup import Sources
-from evalgate.model import limits
+from evalgate.model import canonical, limits
 from evalgate.model.case import Case
 from evalgate.model.output import Output
-from evalgate.model.result import TIMEOUT, CaseResult, Finding, Status, TrialResult
-from evalgate.model.ruleset import CASE, DISPOSITION, OUTPUT, Ruleset, Severity
+from evalgate.model.result import TIMEOUT, TO_CONFIRM, CaseResult, Finding, Status, TrialResult
+from evalgate.model.ruleset import CASE, DISPOSITION, OUTPUT, Fact, Ruleset, Severity
 from evalgate.model.source import Registry
-
-_ABOUT_SUPPORT = ("citation.", "source.", "number.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +26,7 @@ class _Step:
 
     criterion: str
     severity: Severity
+    name: str
     check: Check
     nth: int = 1
     requires: tuple[str, ...] = ()
@@ -39,7 +38,7 @@ class Engine:
         """`day` stands in for a case's `as_of`, and `trials` is the least that the run asked of each case."""
         self.ruleset, self.registry, self.day, self.trials = ruleset, registry, day, trials
         self._names: set[str] = set()
-        self._steps = [_Step(OUTPUT, Severity.MAJOR, Usable()), _Step(DISPOSITION, Severity.MAJOR, AsExpected())]
+        self._steps = [_Step(check.name, Severity.MAJOR, check.name, check) for check in (Usable(), AsExpected())]
         for name, criterion in ruleset.in_order():
             self._steps += self._build(
                 name, criterion.severity, criterion.checks, criterion.requires, criterion.confirm
@@ -63,7 +62,7 @@ class Engine:
         trials = []
         for trial in range(1, count + 1):
             if (output := by_trial.get(trial)) and not output.error:
-                trials.append(_trial(self.read(case, output), steps))
+                trials.append(_trial(self.read(case, output), steps, self.ruleset.documents.facts))
                 continue
             message = "there is no output" + f" for trial {trial} of {count}" * (count > 1)
             if output:
@@ -82,19 +81,21 @@ class Engine:
         steps, seen = [], Counter[str]()
         for name, options in (item for rule in rules for item in rule.items()):
             seen[name] += 1
-            steps.append(_Step(criterion, severity, catalog.build(name, options), seen[name], requires, confirm))
+            steps.append(
+                _Step(criterion, severity, name, catalog.build_pinned(name, options), seen[name], requires, confirm)
+            )
         self._names.update(seen)
         return steps
 
 
-def _trial(answer: Answer, steps: list[_Step]) -> TrialResult:
+def _trial(answer: Answer, steps: list[_Step], facts: dict[str, Fact]) -> TrialResult:
     findings: list[Finding] = []
     passed: dict[str, dict[str, int]] = {}
     not_applicable: dict[str, dict[str, int]] = {}
     stopped: dict[str, str] = {}  # A criterion that failed or was skipped, and the failure behind that.
-    doubted: set[int | None] = set()  # Claims with a finding about their support. None stands for all of them.
+    support = measures.Support()
     for step in steps:
-        name = step.check.name
+        name = step.name
         cause = next((stopped[other] for other in step.requires if other in stopped), None) if stopped else None
         seen = (
             [Observation(Status.SKIPPED, f"not checked, because `{cause}` failed")] if cause else _observe(step, answer)
@@ -106,11 +107,16 @@ def _trial(answer: Answer, steps: list[_Step]) -> TrialResult:
             continue
         if cause or (not step.confirm and any(problem.status is Status.FAIL for problem in problems)):
             stopped[step.criterion] = cause or step.criterion
-        if name.startswith(_ABOUT_SUPPORT):
-            decided = (Status.FAIL, Status.UNKNOWN)
-            doubted.update(p.evidence.get("claim", -1) if p.status in decided else None for p in problems)
+        support.note(name, problems)
         findings += _findings(step, problems, answer.output.trial)
-    return TrialResult(tuple(findings), passed, not_applicable, *_summary(answer, doubted))
+    return TrialResult(
+        tuple(findings),
+        passed,
+        not_applicable,
+        ranking=measures.ranking(answer),
+        facts=measures.stated_facts(answer, facts) if answer.case.document else {},
+        **measures.about_claims(answer, support),
+    )
 
 
 def _observe(step: _Step, answer: Answer) -> list[Observation]:
@@ -120,13 +126,15 @@ def _observe(step: _Step, answer: Answer) -> list[Observation]:
         for observation in step.check.inspect(answer):
             if not isinstance(observation, Observation):
                 raise TypeError(f"it gave {type(observation).__name__} in place of an observation")
+            if observation is not PASSED:
+                canonical.line([observation.message, observation.evidence])  # It must be fit to store.
             seen.append(observation)
     except Unreadable as reason:
         seen.append(Observation(Status.SKIPPED, f"not checked, because {reason}"))
     except TimeoutError:
         message = f"a regex ran past its limit of {limits.REGEX_SECONDS:g} seconds. Simplify the pattern"
         seen.append(Observation(Status.ERROR, message, {TIMEOUT: True}))
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         seen.append(Observation(Status.ERROR, f"the check broke: {type(error).__name__}: {excerpt(str(error))}"))
     return seen
 
@@ -137,21 +145,9 @@ def _findings(step: _Step, problems: list[Observation], trial: int) -> Iterator[
         status, message, evidence = problem.status, problem.message, problem.evidence
         if step.confirm and status is Status.FAIL:
             status, message = Status.UNKNOWN, f"{message} (to be confirmed by a person)"
+            evidence = evidence | {TO_CONFIRM: True}
         counts[status] += 1
         if counts[status] == limits.FINDINGS + 1:
             message, evidence = f"there are more findings like these, past the first {limits.FINDINGS}", {}
         if counts[status] <= limits.FINDINGS + 1:
-            yield Finding(step.check.name, step.criterion, status, step.severity, message, evidence, trial, step.nth)
-
-
-def _summary(answer: Answer, doubted: set[int | None]) -> tuple[bool, int, int, tuple[str, ...]]:
-    """Whether it is a boundary answer, its claims, those that are supported, and the sources that it cites."""
-    boundary = False
-    try:
-        boundary = answer.boundary
-        claims = answer.claims
-    except (Unreadable, TimeoutError):
-        return boundary, 0, 0, ()
-    supported = 0 if None in doubted else sum(bool(c.citations) and c.index not in doubted for c in claims)
-    cites = {cited.id for _, _, cited in answer.citations() if cited}
-    return boundary, len(claims), supported, tuple(sorted(cites))
+            yield Finding(step.name, step.criterion, status, step.severity, message, evidence, trial, step.nth)

@@ -6,7 +6,7 @@ Each condition is one function. It passes only on positive evidence, and no cond
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
-from evalgate.decision import comparison, queue
+from evalgate.decision import comparison, documents, queue
 from evalgate.decision.standing import Standing
 from evalgate.model.verdict import Condition, Rate, Stage, State, Terminal, Verdict, quantity
 
@@ -25,17 +25,17 @@ class Facts:
 
 
 Outcome = tuple[State, str, tuple[str, ...]]
-"""A condition's state, its detail, and the cases behind it."""
+"""A condition's state, its detail, and the cases behind it. It gives None where the ruleset does not ask for it."""
 
 
 def decide(facts: Facts) -> tuple[Verdict, list[Condition]]:
     if not (run := facts.candidate):
-        unread = [Condition(name, State.NOT_MEASURED, "the run cannot be trusted") for name in _CONDITIONS]
-        conditions = [Condition("evidence", State.INVALID, " ".join(facts.damage)), *unread[1:]]
-        return Verdict.BLOCKED, conditions
+        return Verdict.BLOCKED, [Condition("evidence", State.INVALID, " ".join(facts.damage))]
     conditions = []
     for name, measure in _CONDITIONS.items():
-        state, detail, cases = measure(run, facts)
+        if not (outcome := measure(run, facts)):
+            continue
+        state, detail, cases = outcome
         condition = Condition(name, state, detail, cases=cases if state is not State.PASS else ())
         conditions.append(replace(condition, required=_required(name, facts)))
     return worst(condition.verdict for condition in conditions), conditions
@@ -127,6 +127,19 @@ def _regression(run: Standing, facts: Facts) -> Outcome:
     return State.PASS, detail, ()
 
 
+def _documents(run: Standing, facts: Facts) -> Outcome | None:
+    if not (declared := run.ruleset.documents.facts):
+        return None
+    found = documents.disagreements(run.cases.values())
+    if pairs := [pair for pair in found if pair.certain] or found:
+        detail = "; ".join(map(str, pairs[:5])) + f"; and {len(pairs) - 5} more" * (len(pairs) > 5)
+        cases = tuple(dict.fromkeys(case for pair in pairs for case in pair.cases))
+        return State.FAIL if pairs[0].certain else State.INCONCLUSIVE, detail, cases
+    if unread := sorted(declared.keys() - {fact for case in run.cases.values() for fact, _ in case.facts}):
+        return State.NOT_MEASURED, f"no answer in a document states {', '.join(unread)}", ()
+    return State.PASS, f"each document agrees on {', '.join(declared)}", ()
+
+
 def _within(run: Standing, cases: tuple[str, ...], limit: float, what: str, over: State = State.FAIL) -> Outcome:
     rate = run.share(len(cases))
     state = State.NOT_MEASURED if not rate.of else over if rate.against(limit) > 0 else State.PASS
@@ -137,7 +150,7 @@ def _beside(run: Standing, rate: Rate) -> str:
     return f", {len(run.cases) - rate.of} more excluded" * (rate.of < len(run.cases))
 
 
-_CONDITIONS: dict[str, Callable[[Standing, Facts], Outcome]] = {
+_CONDITIONS: dict[str, Callable[[Standing, Facts], Outcome | None]] = {
     "evidence": _evidence,
     "coverage": _coverage,
     "critical": _critical,
@@ -147,4 +160,5 @@ _CONDITIONS: dict[str, Callable[[Standing, Facts], Outcome]] = {
     "incomplete": _incomplete,
     "review": _review,
     "regression": _regression,
+    "documents": _documents,
 }

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
+from evalgate.decision.documents import disagreements
 from evalgate.decision.terminals import CaseState, case_state, key
 from evalgate.model.case import Case
 from evalgate.model.result import CaseResult, Status
@@ -39,6 +40,7 @@ class Standing:
         counted = [case for case in self.cases.values() if case.terminal is not Terminal.EXCLUDED]
         documents = {case.document for case in self.cases.values() if case.document}
         unready = {case.document for case in self.cases.values() if not case.terminal.correct}
+        unready.update(pair.document for pair in disagreements(self.cases.values()))
 
         def cases(holds: Callable[[CaseState], bool]) -> Rate:
             return Rate(sum(map(holds, counted)), len(counted), "case")

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from evalgate.model.case import Case
-from evalgate.model.result import CaseResult, Finding, Status, TrialResult
+from evalgate.model.result import CaseResult, Finding, Ranking, Status, TrialResult
 from evalgate.model.ruleset import DISPOSITION, OUTPUT, Ruleset, Severity
 from evalgate.model.verdict import Terminal
 
@@ -24,7 +24,9 @@ class CaseState:
     claims: int
     supported: int
     cites: tuple[str, ...]
-    """These three are of the trial that decided the terminal."""
+    ranking: Ranking | None
+    """These four are of the trial that decided the terminal."""
+    facts: tuple[tuple[str, tuple[str, ...]], ...]
     fingerprint: bytes
     """Changes when the case itself does."""
 
@@ -54,6 +56,8 @@ def case_state(case: Case, result: CaseResult, ruleset: Ruleset, fingerprint: by
         claims=deciding.claims,
         supported=deciding.supported,
         cites=deciding.cites,
+        ranking=deciding.ranking,
+        facts=tuple(item for trial in result.trials for item in trial.facts.items()),
         fingerprint=fingerprint,
     )
 

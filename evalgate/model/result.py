@@ -8,6 +8,8 @@ from evalgate.model.ruleset import Severity
 
 TIMEOUT = "timeout"
 """The key in an ERROR's evidence which says that it came of this machine's speed."""
+TO_CONFIRM = "to_confirm"
+"""The key in an UNKNOWN's evidence which says that it is a FAIL in a criterion with `confirm`."""
 
 
 class Status(StrEnum):
@@ -38,6 +40,14 @@ class Finding:
 
 
 @dataclass(frozen=True, slots=True)
+class Ranking:
+    expected: int
+    """The number of sources that the case expects."""
+    ranks: tuple[int, ...]
+    """From 1, of those among what was retrieved."""
+
+
+@dataclass(frozen=True, slots=True)
 class TrialResult:
     findings: tuple[Finding, ...] = ()
     """All but the passes."""
@@ -49,6 +59,11 @@ class TrialResult:
     claims: int = 0
     supported: int = 0
     cites: tuple[str, ...] = ()
+    types: tuple[str, ...] = ()
+    """Of its claims, besides `fact`."""
+    ranking: Ranking | None = None
+    facts: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """The values that it gives to the facts that its document must agree on."""
 
 
 @dataclass(frozen=True, slots=True)

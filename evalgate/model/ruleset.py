@@ -128,16 +128,51 @@ class GatePolicy(Record):
     """Above 0, cases that are correct in only some trials count here instead."""
 
 
+def _by_value(phrases: Any) -> Any:
+    return {str(phrase): [phrase] for phrase in phrases} if isinstance(phrases, list) else phrases
+
+
+class Fact(Record):
+    """Something that all answers of a document must agree on."""
+
+    path: JmesPath | None = None
+    """Where a JSON answer states it."""
+    phrases: Annotated[dict[str, Several[Name]], BeforeValidator(_by_value, list[str] | dict[str, Several[Name]])] = (
+        Field(default_factory=dict)
+    )
+    """Phrases that exclude each other: a list, or each value with its spellings."""
+
+    @classmethod
+    def conflicts(cls, written: dict[str, Any]) -> Iterable[Problem]:
+        if ("path" in written) == ("phrases" in written):
+            yield (), "a fact needs exactly one of `path` and `phrases`."
+        elif isinstance(phrases := written.get("phrases"), list | dict) and len(phrases) < 2:
+            yield ("phrases",), "needs at least two values, or no answers could disagree."
+
+
+class Documents(Record):
+    facts: dict[str, Fact] = Field(default_factory=dict)
+
+
+class RetrievalPolicy(Record):
+    k: TrialCount = 5
+    """How many of the first passages count."""
+
+
 class Ruleset(Record):
     """The criteria of one suite, and the policy of its gate."""
 
-    reserved: ClassVar = frozenset({"judge", "reviewers", "review", "outcomes", "slices", "approvals", "documents"})
+    reserved: ClassVar = frozenset({"judge", "reviewers", "review", "outcomes", "slices", "approvals"})
 
     version: Name | None = None
     answer: AnswerShape = AnswerShape.model_construct()
     criteria: dict[str, Criterion] = Field(default_factory=dict)
     trials: Trials = Trials.model_construct()
     gate: GatePolicy = GatePolicy.model_construct()
+    documents: Documents = Documents.model_construct()
+    retrieval: RetrievalPolicy = RetrievalPolicy.model_construct()
+    not_measured: Several[Name] = ()
+    """What this suite says nothing about. Every report shows it."""
     watch: Several[Name] = ()
     """Glob patterns for the files that make up the system under test. `run` hashes them."""
 

@@ -3,10 +3,11 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import astuple
 
 from evalgate.model.verdict import State, Terminal, Verdict, quantity
 from evalgate.report import words
-from evalgate.report.views import CaseDetail, CompareView, ReportView, RunInfo
+from evalgate.report.views import CaseDetail, CompareView, Measures, ReportView, RunInfo
 
 _SIZE = 900_000
 """Bytes after which no further case is added, so that a pull request can show the whole."""
@@ -46,6 +47,8 @@ def _summary(view: ReportView) -> Iterator[str]:
         yield from _figures(view)
     if view.comparison:
         yield from _comparison(view.comparison)
+    if view.measures:
+        yield from _measures(view.measures)
     yield "## Origin"
     yield _table(("Run", "Created", "Outputs", "From", "Commit"), map(_origin, filter(None, (view.run, view.baseline))))
     against = ["--baseline", view.baseline.name] if view.baseline else []
@@ -78,6 +81,24 @@ def _comparison(view: CompareView) -> Iterator[str]:
         yield f"Left out: {len(view.changes) - _ROWS} more. The JSON report lists all."
     if notes := words.comparison_notes(view):
         yield "\n".join(f"- **{label}**: {_text(note)}" for label, note in notes)
+
+
+def _measures(view: Measures) -> Iterator[str]:
+    yield "## What was measured"
+    yield _table(
+        ("Criterion", "Unit", "Grader", "Severity", "Owner", "Requires", "Fallback"),
+        (
+            (c.name, c.unit, c.grader, c.severity, c.owner or "", ", ".join(c.requires), c.fallback)
+            for c in view.criteria
+        ),
+    )
+    yield _table(
+        ("Criterion", "Check", "Applied", "Not applicable", "Unknown", "Failed", "Skipped", "Errors"),
+        ([*map(str, astuple(row))] for row in view.coverage),
+    )
+    yield f"Retrieval {_text(words.retrieval(view.retrieval))}."
+    yield "## What was not measured"
+    yield "\n".join(f"- {_text(gap)}" for gap in view.not_measured) or "The ruleset declares nothing here."
 
 
 def _case(detail: CaseDetail) -> Iterator[str]:

@@ -6,12 +6,16 @@ from typing import Any, Self
 
 from evalgate.decision import comparison
 from evalgate.decision.comparison import Moves, Tradeoff
+from evalgate.decision.coverage import Coverage, Thinning, coverage, thinned
+from evalgate.decision.documents import Disagreement, disagreements
+from evalgate.decision.retrieval import Retrieval, retrieval
 from evalgate.decision.standing import Standing
 from evalgate.decision.terminals import CaseState, key
 from evalgate.model.errors import Fault
 from evalgate.model.result import Finding
 from evalgate.model.run import Run
 from evalgate.model.verdict import Condition, Rate, Stage, Terminal, Verdict
+from evalgate.report.rule_views import CriterionView, criteria_map
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +51,22 @@ class CaseView:
 
 
 @dataclass(frozen=True)
+class Measures:
+    """What was measured of a run, how far, and what was not."""
+
+    criteria: list[CriterionView]
+    coverage: list[Coverage]
+    retrieval: Retrieval
+    disagreements: list[Disagreement]
+    not_measured: tuple[str, ...]
+
+    @classmethod
+    def of(cls, standing: Standing) -> Self:
+        ruleset, differing = standing.ruleset, disagreements(standing.cases.values())
+        return cls(criteria_map(ruleset), coverage(standing), retrieval(standing), differing, ruleset.not_measured)
+
+
+@dataclass(frozen=True)
 class RunView:
     run: RunInfo
     terminals: dict[Terminal, int]
@@ -67,6 +87,7 @@ class CheckView:
     terminals: dict[Terminal, int]
     metrics: dict[str, Rate]
     cases: list[CaseView]
+    measures: Measures
     notices: list[str]
     recorded: str | None = None
 
@@ -106,6 +127,8 @@ class CompareView:
     """Cases that moved only because the ruleset did."""
     lost_citations: dict[str, tuple[str, ...]]
     tradeoffs: list[Tradeoff]
+    thinned: list[Thinning]
+    """Checks that apply far less often than in the baseline."""
     changes: list[Change]
     """Each regressed and fixed case."""
     terminals: dict[str, dict[Terminal, int]]
@@ -128,6 +151,7 @@ class CompareView:
             measurement=comparison.moves(old_as_pinned, old),
             lost_citations=comparison.lost_citations(old, new),
             tradeoffs=comparison.tradeoffs(old, new),
+            thinned=thinned(old, new),
             changes=[Change.of(old.cases[case], new.cases[case]) for case in moved.regressed + moved.fixed],
             terminals={side: standing.terminals() for side, standing in sides.items()},
             metrics={side: standing.metrics() for side, standing in sides.items()},
@@ -148,6 +172,7 @@ class GateView:
     metrics: dict[str, Rate]
     cases: list[CaseView]
     """Those with a finding."""
+    measures: Measures | None
     comparison: CompareView | None
     notices: list[str]
     recorded: str | None = None
@@ -225,6 +250,9 @@ class ValidateView:
     suites: dict[str, int]
     """The number of cases in each."""
     sources: int
+    examples: int
+    failures: list[Fault]
+    """Examples on which a check gave another status."""
     warnings: list[Fault]
 
 

@@ -4,6 +4,7 @@ import re
 import shlex
 from collections.abc import Iterable, Sequence
 
+from evalgate.decision.retrieval import Retrieval
 from evalgate.model.result import Finding, Status
 from evalgate.model.ruleset import Severity
 from evalgate.model.verdict import Rate, Terminal, Verdict
@@ -102,6 +103,13 @@ def rates(metrics: dict[str, Rate], terminals: dict[Terminal, int], every: bool 
     }
 
 
+def retrieval(found: Retrieval) -> str:
+    if not found.measured.n:
+        return "not measured: it takes `expect.cites` in a case, and `retrieved` in its output"
+    scores = {"recall": found.recall, "precision": found.precision, "MRR": found.mrr, "nDCG": found.ndcg}
+    return f"at {found.k}: {', '.join(f'{name} {score:.2f}' for name, score in scores.items())}; on {found.measured}"
+
+
 def comparison_notes(view: CompareView) -> list[tuple[str, str]]:
     """Everything that moved, besides the regressed and fixed cases."""
     lost = [f"{case} no longer cites {some(sources)}" for case, sources in view.lost_citations.items()]
@@ -118,6 +126,7 @@ def comparison_notes(view: CompareView) -> list[tuple[str, str]]:
     return [
         *(("lost citation", note) for note in _first(lost)),
         *(("trade-off", note) for note in _first(trades)),
+        *(("applies less", str(thinning)) for thinning in view.thinned),
         *((label, some(cases)) for label, cases in lists.items() if cases),
         *(("measurement", f"{move} by the ruleset's change alone: {some(c)}") for move, c in by_ruleset.items() if c),
     ]

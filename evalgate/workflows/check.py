@@ -7,7 +7,7 @@ from evalgate.model import canonical
 from evalgate.model.later import RecordedCheck
 from evalgate.model.verdict import Terminal
 from evalgate.model.version import FORMAT, VERSION
-from evalgate.report.views import CaseView, CheckView
+from evalgate.report.views import CaseView, CheckView, Measures
 from evalgate.store import hashed, later
 from evalgate.store.entry import shown
 from evalgate.store.runs import StoredRun, open_run
@@ -28,7 +28,13 @@ def check(run: str, *, record: bool = False, workspace: Path | str = ".", progre
         recorded = shown(later.add(place, run, [check_record(stored, standing)]))
     cases = [CaseView.of(case) for case in standing.cases.values()]
     return CheckView(
-        info(stored), standing.terminals(), standing.metrics(), cases, notices_on(stored, ruleset), recorded
+        info(stored),
+        standing.terminals(),
+        standing.metrics(),
+        cases,
+        Measures.of(standing),
+        notices_on(stored, ruleset),
+        recorded,
     )
 
 

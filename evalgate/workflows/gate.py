@@ -10,7 +10,7 @@ from evalgate.model.errors import EvidenceError
 from evalgate.model.later import RecordedVerdict
 from evalgate.model.verdict import Stage, Terminal
 from evalgate.model.version import FORMAT, VERSION
-from evalgate.report.views import CaseView, GateView, RunInfo
+from evalgate.report.views import CaseView, GateView, Measures, RunInfo
 from evalgate.store import hashed, later
 from evalgate.store.entry import shown
 from evalgate.store.runs import StoredRun, open_run, peek
@@ -99,6 +99,7 @@ def gate_view(workspace: Workspace, run: str, baseline: str | None, gathered: Ga
         terminals=standing.terminals() if standing else dict.fromkeys(Terminal, 0),
         metrics=standing.metrics() if standing else {},
         cases=[CaseView.of(case) for case in standing.cases.values() if case.findings] if standing else [],
+        measures=Measures.of(standing) if standing else None,
         comparison=comparison,
         notices=notices + ["A run cannot be its own baseline, so none was used."] * (baseline == run),
     )

@@ -1,14 +1,20 @@
 """Reads every case, source and ruleset, and reports all that is wrong at once."""
 
 from collections.abc import Iterator
+from datetime import UTC, date, datetime
 from pathlib import Path
+from typing import Any
 
 from evalgate.checks import catalog
+from evalgate.checks.examples import try_examples
 from evalgate.model.errors import Fault, InputError, closest
+from evalgate.model.record import KeyPath
 from evalgate.model.ruleset import Ruleset
+from evalgate.model.source import Registry
 from evalgate.report.views import ValidateView
 from evalgate.store.definitions import Reader
 from evalgate.store.entry import shown
+from evalgate.store.runs import read_case
 from evalgate.store.watched import watched_files
 from evalgate.store.workspace import Workspace
 from evalgate.store.yaml_file import read_yaml
@@ -22,7 +28,7 @@ def validate(*, workspace: Path | str = ".") -> ValidateView:
     rulesets = {path: reader.ruleset(path) for path in place.ruleset_files()}
     sources = reader.sources()
     registered = None if sources is None else {source.id for source in sources}
-    counts = {suite: len(reader.cases(suite, registered)) for suite in suites}
+    cases = {suite: reader.cases(suite, registered) for suite in suites}
     for suite in suites:
         try:
             place.ruleset_file(suite)
@@ -38,16 +44,41 @@ def validate(*, workspace: Path | str = ".") -> ValidateView:
     warnings += [
         Fault("no suite has this name, so nothing uses it.", shown(p)) for p in rulesets if p.stem not in suites
     ]
-    return ValidateView(counts, len(sources or ()), warnings)
+    registry, today = Registry(sources or ()), datetime.now(UTC).date()
+    tried = [
+        outcome
+        for path, ruleset in rulesets.items()
+        if ruleset
+        for outcome in _examples(path, ruleset, cases.get(path.stem, {}), registry, today)
+    ]
+    counts = {suite: len(lines) for suite, lines in cases.items()}
+    return ValidateView(counts, len(sources or ()), len(tried), list(filter(None, tried)), warnings)
+
+
+def _rules(ruleset: Ruleset) -> Iterator[tuple[KeyPath, str, dict[str, Any]]]:
+    for criterion_name, criterion in ruleset.criteria.items():
+        for n, rule in enumerate(criterion.checks):
+            for name, options in rule.items():
+                yield ("criteria", criterion_name, "checks", n, name), name, options
+
+
+def _examples(
+    path: Path, ruleset: Ruleset, cases: dict[str, bytes], registry: Registry, today: date
+) -> Iterator[Fault | None]:
+    entry = read_yaml(path, [])
+    for place, name, options in _rules(ruleset):
+        for problem in try_examples(name, options, ruleset.answer, registry, today):
+            yield entry.fault(problem[1], *place, *problem[0]) if problem else None
+    for case in (read_case(line) for line in cases.values() if b'"examples"' in line):
+        for name, options in (item for rule in case.checks for item in rule.items()):
+            for problem in try_examples(name, options, ruleset.answer, registry, today, case):
+                yield Fault(problem[1], key=f"the case `{case.id}` of `{path.stem}`, {name}") if problem else None
 
 
 def _doubts(workspace: Workspace, path: Path, ruleset: Ruleset) -> Iterator[Fault]:
     entry = read_yaml(path, [])
-    for criterion_name, criterion in ruleset.criteria.items():
-        for n, rule in enumerate(criterion.checks):
-            for name, options in rule.items():
-                for doubt in catalog.build(name, options).doubts():
-                    yield entry.fault(doubt, "criteria", criterion_name, "checks", n, name)
+    for place, name, options in _rules(ruleset):
+        yield from (entry.fault(doubt, *place) for doubt in catalog.build(name, options).doubts())
     for n, pattern in enumerate(ruleset.watch):
         try:
             watched_files(workspace, [pattern])

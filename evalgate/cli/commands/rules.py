@@ -1,14 +1,38 @@
 """Commands for the people who write cases and rules."""
 
-from evalgate.cli.app import Json, app, finish
+from typing import Annotated
+
+import typer
+
+from evalgate.cli.app import Json, SuiteName, app, finish
 
 
 @app.command()
 def validate(json: Json = False) -> None:
-    """Report every fault in the cases, sources and rulesets."""
+    """Report every fault in the cases, sources and rulesets.
+
+    It also runs the examples of each check. Exit status 1 if one gives another result.
+    """
     from evalgate.workflows.validate import validate
 
-    finish(validate())
+    view = validate()
+    finish(view, 1 if view.failures else 0)
+
+
+@app.command()
+def checks(name: Annotated[str | None, typer.Argument(metavar="[NAME]")] = None, json: Json = False) -> None:
+    """List the checks, or show one with its options."""
+    from evalgate.workflows.describe import list_checks
+
+    finish(list_checks(name))
+
+
+@app.command()
+def criteria(suite: SuiteName, json: Json = False) -> None:
+    """Show what a suite measures, who decides, and what it leaves out."""
+    from evalgate.workflows.describe import criteria
+
+    finish(criteria(suite))
 
 
 @app.command()

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from evalgate.cli.screen import Cell, Screen, state
-from evalgate.cli.terminal.drawing import draw, figures, main_finding
+from evalgate.cli.terminal.drawing import draw, figures, main_finding, measured
+from evalgate.decision.coverage import Coverage
 from evalgate.model.verdict import Condition, State, Verdict, quantity
 from evalgate.report import words
 from evalgate.report.views import CheckView, CompareView, DemoView, GateView
@@ -42,7 +43,7 @@ def _verdict(view: GateView, screen: Screen) -> None:
     rows += [("passed", ", ".join(passed))] * bool(passed)
     rows += [("not required", f"{c.id}: {c.detail}") for c in view.conditions if not c.required and c.id not in passed]
     screen.gap()
-    screen.rows(rows)
+    screen.rows(rows + measured(view.measures))
     screen.notices(view.notices)
 
 
@@ -74,9 +75,21 @@ def _check(view: CheckView, screen: Screen) -> None:
     if len(cases) > _CASES_IN_A_LIST:
         screen.line(f"{len(cases) - _CASES_IN_A_LIST} more cases have findings: --json lists them all.", indent=2)
         screen.gap()
-    screen.rows(figures(view.terminals, view.metrics))
+    _coverage(view.measures.coverage, screen)
+    screen.gap()
+    disagreeing = [("disagree", str(pair)) for pair in view.measures.disagreements[:_CASES_IN_A_CONDITION]]
+    screen.rows([*figures(view.terminals, view.metrics), *disagreeing, *measured(view.measures)])
     screen.notices([*view.notices, *([f"Recorded in {view.recorded}"] if view.recorded else [])])
     screen.next(words.show_command(view.run.name, cases[0].id) if wrong else words.command("gate", view.run.name))
+
+
+def _coverage(coverage: list[Coverage], screen: Screen) -> None:
+    header = [(f"{title:>7}", "dim") for title in ("applied", "failed", "unknown", "skipped", "n/a")]
+    rows = [
+        [*(f"{n:7}" for n in (c.applied, c.failed, c.unknown, c.skipped, c.not_applicable)), f"{c.criterion}/{c.check}"]
+        for c in coverage
+    ]
+    screen.rows([[*header, ("check", "dim")], *rows] if rows else [])
 
 
 @draw.register

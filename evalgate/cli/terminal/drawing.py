@@ -7,6 +7,7 @@ from evalgate.cli.screen import Cell, Screen
 from evalgate.model.result import Finding
 from evalgate.model.verdict import Rate, Terminal
 from evalgate.report import words
+from evalgate.report.views import Measures
 
 
 @singledispatch
@@ -17,6 +18,13 @@ def draw(view: object, screen: Screen) -> None:
 
 def figures(terminals: dict[Terminal, int], metrics: dict[str, Rate]) -> list[Sequence[Cell]]:
     return [*words.rates(metrics, terminals).items(), ("terminals", words.terminal_counts(terminals))]
+
+
+def measured(measures: Measures | None) -> list[Sequence[Cell]]:
+    if not measures:
+        return []
+    retrieval = [("retrieval", words.retrieval(measures.retrieval))] if measures.retrieval.measured.n else []
+    return [*retrieval, *(("not measured", gap) for gap in measures.not_measured)]
 
 
 def main_finding(findings: Iterable[Finding]) -> str:

@@ -22,7 +22,12 @@ def _files(view: FilesView, screen: Screen) -> None:
 @draw.register
 def _validate(view: ValidateView, screen: Screen) -> None:
     suites = ", ".join(f"{suite} ({quantity(count, 'case')})" for suite, count in view.suites.items())
-    screen.line(("Valid", "bold green"), f"{suites}; {quantity(view.sources, 'source')}")
+    examples = f"; {quantity(view.examples, 'example')}" * bool(view.examples)
+    verdict = (f"{quantity(len(view.failures), 'example')} failed", "bold red")
+    screen.line(
+        verdict if view.failures else ("Valid", "bold green"), f"{suites}; {quantity(view.sources, 'source')}{examples}"
+    )
+    screen.faults(view.failures, "error")
     screen.faults(view.warnings, "warning")
 
 

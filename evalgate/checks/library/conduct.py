@@ -1,0 +1,54 @@
+"""`tool.*` and `limit.*`: what the system did on the way to its answer. What cannot be seen is UNKNOWN."""
+
+from collections.abc import Iterable, Iterator
+
+from evalgate.checks.answer import Answer
+from evalgate.checks.base import PASSED, Check, Observation, excerpt, failed, unsure
+from evalgate.model.values import Amount, Name, Several
+
+
+class AllowedTools(Check):
+    """A tool outside `tools` was called. UNKNOWN where the output has no `tool_calls` list."""
+
+    name = "tool.allowed"
+
+    tools: Several[Name]
+    """An empty list allows none."""
+
+    def inspect(self, answer: Answer) -> Iterator[Observation]:
+        if (calls := answer.output.tool_calls) is None:
+            yield unsure("tool calls cannot be seen. Report them as `tool_calls`, even when there are none")
+            return
+        yield PASSED
+        for n, call in enumerate(calls):
+            if call.name not in self.tools:
+                yield failed(f"called `{excerpt(call.name, 60)}`, which is not allowed", where=f"tool_calls[{n}]")
+
+
+class Latency(Check):
+    """The answer took longer than `max_ms`. UNKNOWN where the output has no `latency_ms`."""
+
+    name = "limit.latency"
+
+    max_ms: Amount
+
+    def inspect(self, answer: Answer) -> Iterable[Observation]:
+        return [_at_most(answer.output.latency_ms, self.max_ms, "latency_ms")]
+
+
+class Cost(Check):
+    """The answer cost more than `max`. UNKNOWN where the output has no `cost`."""
+
+    name = "limit.cost"
+
+    max: Amount
+    """In the unit of the outputs' `cost`."""
+
+    def inspect(self, answer: Answer) -> Iterable[Observation]:
+        return [_at_most(answer.output.cost, self.max, "cost")]
+
+
+def _at_most(value: float | None, limit: float, key: str) -> Observation:
+    if value is None:
+        return unsure(f"the output has no `{key}`", where=key)
+    return PASSED if value <= limit else failed(f"is {value:.10g}, over the limit of {limit:.10g}", where=key)
