@@ -13,7 +13,7 @@ from evalgate.model.run import Run
 from evalgate.store.hashed import sha256
 from evalgate.store.journal import Journal
 from evalgate.store.runs import HEADER, OUTPUTS, RESULTS, SUMS, manifest, result_line
-from evalgate.store.workspace import Workspace
+from evalgate.store.workspace import Workspace, visible
 from evalgate.store.writing import move, prepare_evidence_folder, replacing, write_file
 
 _SEALED = "sealed"
@@ -59,6 +59,10 @@ class Draft:
 def refuse_taken(workspace: Workspace, name: str) -> None:
     if workspace.run_folder(name).exists():
         raise InputError(f"the run `{name}` exists, and a run is never overwritten. Choose another --name.")
+
+
+def unfinished(workspace: Workspace) -> list[str]:
+    return [path.name for path in visible(workspace.drafts) if not (workspace.runs / path.name).exists()]
 
 
 @contextmanager

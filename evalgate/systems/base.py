@@ -5,21 +5,48 @@ from dataclasses import dataclass
 from threading import Event
 from typing import Any
 
-from evalgate.model import limits
+from evalgate.model import canonical, limits
 
 TOO_LARGE = f"the reply is over the limit of {limits.REPLY_SIZE // limits.MIB} MiB"
+_KEY, _CREDIT = "Check the key.", "Add credit to the account."
+_HOPELESS: dict[object, str] = {
+    401: _KEY,
+    "invalid_api_key": _KEY,
+    402: _CREDIT,
+    "insufficient_quota": _CREDIT,
+    "model_not_found": "Check the model's name.",
+}
 
 
 class CallError(Exception):
     """One attempt failed. Another may succeed, after `wait` seconds where the system named a time."""
 
-    def __init__(self, message: str, wait: float | None = None) -> None:
+    def __init__(self, message: str, wait: float | None = None, *, final: bool = False, forbidden: bool = False):
         super().__init__(message)
         self.wait = wait
+        self.final = final
+        """Another attempt would fail alike, or would only pick the luckier of two replies."""
+        self.forbidden = forbidden
+        """The fault may lie with the case, or with the key."""
 
 
 class FatalError(Exception):
     """No call can succeed until someone mends the cause, as with a bad key or an empty account."""
+
+    def __init__(self, cause: str, remedy: str = "") -> None:
+        super().__init__(f"{cause.rstrip('.')}. {remedy}".strip())
+        self.cause, self.remedy = cause, remedy
+
+
+def stop_if_hopeless(message: str, *signs: object) -> None:
+    """`signs` are the status and the codes of an error."""
+    for sign in signs:
+        if isinstance(sign, int | str) and sign in _HOPELESS:
+            raise FatalError(message, _HOPELESS[sign])
+
+
+def definition_of(settings: object) -> str:
+    return canonical.digest(canonical.line(settings))
 
 
 @dataclass(frozen=True)
@@ -42,6 +69,9 @@ class System(ABC):
         self.description = description
         self.timeout = timeout
         self.closed = Event()
+
+    def open(self) -> None:  # noqa: B027
+        """Gets ready for the first call, or raises InputError."""
 
     @abstractmethod
     def call(self, request: dict[str, Any]) -> dict[str, Any]:

@@ -10,12 +10,15 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from evalgate.model import limits
 from evalgate.model.output import Output
 from evalgate.model.record import dotted, problems
 from evalgate.model.redaction import Redactor
 from evalgate.systems.base import CallError, FatalError, System
 
 _FIRST_WAIT, _LONGEST_BACKOFF, _LONGEST_WAIT = 0.25, 30.0, 300.0
+_FORBIDDEN_CASES = 20
+"""So many calls that end in HTTP 403 before any is answered point to the key, not to the cases."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,8 +30,11 @@ class Call:
 
 
 class Caller:
-    def __init__(self, system: System, redactor: Redactor, jobs: int, retries: int, rate: float | None) -> None:
-        """`rate` is in calls a minute."""
+    def __init__(
+        self, system: System, redactor: Redactor, jobs: int, retries: int, rate: float | None, proven: bool = False
+    ) -> None:
+        """`rate` is in calls a minute. With `proven`, no number of forbidden calls is put down to the key."""
+        self._proven, self._forbidden = proven, 0
         self._system, self._redactor, self._jobs, self._retries = system, redactor, jobs, retries
         self._interval = 60 / rate if rate else 0.0
         self._lock = Lock()
@@ -49,16 +55,33 @@ class Caller:
             try:
                 return self._attempt(call, errors)
             except FatalError as error:
-                self._fatal = FatalError(self._redactor.message(str(error)))
-                raise self._fatal from None
+                raise self._stop(error.cause, error.remedy) from None
+            except RecursionError:
+                errors.append(f"the reply is nested far more than the limit of {limits.NESTING} levels")
+                break
             except CallError as error:
-                errors.append(self._redactor.message(str(error))[:500])
-                if error.wait is not None:  # The system asks every caller to wait, not just this one.
-                    self._paused_until = max(self._paused_until, time.monotonic() + min(error.wait, _LONGEST_WAIT))
-                elif attempt < self._retries:
+                errors.append(self._redactor.brief(str(error)))
+                self._heed(error)
+                if error.final:
+                    break
+                if not error.wait and attempt < self._retries:
                     backoff = min(_FIRST_WAIT * 2 ** min(attempt, 10), _LONGEST_BACKOFF)
                     self._system.closed.wait(backoff * random.uniform(0.75, 1.25))
         return Output.model_validate(_identity(call, errors[:-1]) | {"error": errors[-1]})
+
+    def _heed(self, error: CallError) -> None:
+        """What one error means for the other calls. A system that names a time asks all of them to wait."""
+        if error.wait and error.wait > _LONGEST_WAIT:
+            raise self._stop(str(error), f"The system asks for a pause of {error.wait:.0f} seconds: wait that long.")
+        with self._lock:
+            self._paused_until = max(self._paused_until, time.monotonic() + (error.wait or 0))
+            self._forbidden += error.forbidden
+        if self._forbidden >= _FORBIDDEN_CASES and not self._proven:
+            raise self._stop(str(error), f"{_FORBIDDEN_CASES} calls were forbidden and none answered: check the key.")
+
+    def _stop(self, cause: str, remedy: str) -> FatalError:
+        self._fatal = self._fatal or FatalError(self._redactor.brief(cause), self._redactor.value(remedy))
+        return self._fatal
 
     def _attempt(self, call: Call, errors: list[str]) -> Output:
         start = time.monotonic()
@@ -66,14 +89,16 @@ class Caller:
         latency = round((time.monotonic() - start) * 1000)
         if reply.get("case") is not None and str(reply["case"]) != call.request["id"]:
             raise CallError(f"the reply is for another case, `{reply['case']}`")
+        # Secrets go first: a message about a value shows only its start, where half a secret would not be known.
+        reply = self._redactor.value(reply)
         try:
             output = Output.model_validate({"latency_ms": latency} | reply | _identity(call, errors))
         except ValidationError as error:
             raise CallError("; ".join(f"{dotted(path) or 'reply'}: {why}" for path, why in problems(error))) from None
         if output.error:
             raise CallError(output.error)
-        written = {key: self._redactor.value(value) for key, value in output.written().items()}
-        return Output.model_validate(written | _identity(call, errors))
+        self._proven = True
+        return output
 
     def _take_turn(self) -> None:
         while True:

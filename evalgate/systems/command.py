@@ -10,7 +10,7 @@ from typing import Any
 from evalgate.model import limits
 from evalgate.model.errors import InputError
 from evalgate.store.jsonl_file import parse_json
-from evalgate.systems.base import TOO_LARGE, CallError, Description, FatalError, System, unwrap
+from evalgate.systems.base import TOO_LARGE, CallError, Description, FatalError, System, definition_of, unwrap
 from evalgate.systems.processes import Children, last_words, size, watched
 
 _SHELL_WORDS = {"|", "||", "&&", ";", ">", ">>", "<", "2>&1"}
@@ -18,7 +18,7 @@ _SHELL_WORDS = {"|", "||", "&&", ";", ">", ">>", "<", "2>&1"}
 
 class Command(System):
     def __init__(self, command: str, envelope: bool, timeout: float) -> None:
-        super().__init__(Description("command", command), timeout)
+        super().__init__(Description("command", command, definition=definition_of({"envelope": envelope})), timeout)
         try:
             self._arguments = shlex.split(command if os.name == "posix" else command.replace("\\", "\\\\"))
         except ValueError as error:
@@ -39,7 +39,7 @@ class Command(System):
             try:
                 process = self._children.start(self._arguments, stdin=given, stdout=printed, stderr=errors)
             except OSError as error:
-                raise FatalError(f"`{self._arguments[0]}` cannot be started: {error.strerror}. Check it.") from None
+                raise FatalError(f"`{self._arguments[0]}` cannot be started: {error.strerror}", "Check it.") from None
 
             def too_much() -> bool:
                 return size(printed) > limits.REPLY_SIZE or size(errors) > limits.FILE_SIZE

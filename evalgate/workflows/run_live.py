@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
@@ -13,14 +13,15 @@ from evalgate.checks.lookup import Sources
 from evalgate.decision.terminals import case_state
 from evalgate.model.case import Case
 from evalgate.model.errors import EvalgateError, InputError
-from evalgate.model.redaction import Redactor
+from evalgate.model.redaction import MARK, Redactor
 from evalgate.model.run import Run
 from evalgate.model.source import Registry
 from evalgate.model.verdict import Terminal, quantity
+from evalgate.report import words
 from evalgate.report.views import RunView
 from evalgate.store import drafts
 from evalgate.store.journal import Journal
-from evalgate.store.runs import StoredRun, open_run, peek, read_case
+from evalgate.store.runs import StoredRun, open_run, peek, read_case, read_output
 from evalgate.store.watched import watched_files
 from evalgate.store.workspace import Workspace
 from evalgate.systems.base import FatalError, System
@@ -69,20 +70,36 @@ def run_live(
     )
     if earlier:
         _refuse_differences(f"the outputs of `{keep_from}` cannot be kept", _system_changes(earlier.header, header))
-    with drafts.claim(place, name) as draft, closing(system):
-        header = _begin(place, draft, header, resume)
-        with draft.journal() as journal:
-            notices = _keep(earlier, header, part, journal) if earlier else []
-            try:
-                _call(header, part, journal, Caller(system, redactor, pace.jobs, pace.retries, pace.rate), progress)
-            except FatalError as error:
-                if len(journal):
-                    raise EvalgateError(f"{error} Then repeat the command with --resume.") from None
-                draft.discard()
-                raise InputError(str(error)) from None
-            if watched_files(place, part.ruleset.watch) != header.watched:
-                raise EvalgateError("a watched file changed during the run. Start again, with another --name.")
-            return replace(seal(place, draft, header, part, journal, progress), notices=notices)
+    caller = Caller(system, redactor, pace.jobs, pace.retries, pace.rate, proven=resume)
+    with closing(system):
+        system.open()
+        with drafts.claim(place, name) as draft, _resumable(draft):
+            header = _begin(place, draft, header, resume)
+            with draft.journal() as journal:
+                notices = _keep(earlier, header, part, journal) if earlier else []
+                try:
+                    _call(header, part, journal, caller, progress)
+                except FatalError as error:
+                    if len(journal):
+                        raise EvalgateError(f"{error} Then repeat the command with --resume.") from None
+                    draft.discard()
+                    raise InputError(str(error)) from None
+                if changed := _changed_files(header.watched, watched_files(place, part.ruleset.watch)):
+                    draft.discard()  # Nobody can tell which version gave which answer.
+                    raise EvalgateError(f"the watched file {changed[0]} changed during the run. Start it again.")
+                notices += _leaks(part, journal)
+                return replace(seal(place, draft, header, part, journal, progress), notices=notices)
+
+
+@contextmanager
+def _resumable(draft: drafts.Draft) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if draft.target.exists():
+            raise
+        cause = f"{error.filename}: " * bool(error.filename) + str(error.strerror or error)
+        raise EvalgateError(f"{cause}. The answers so far are kept: mend that, and add --resume.") from None
 
 
 def request_for(case: Case, registry: Registry, day: date) -> dict[str, Any]:
@@ -115,13 +132,16 @@ def _begin(workspace: Workspace, draft: drafts.Draft, header: Run, resume: bool)
     return header.model_copy(update={"created": old.created})
 
 
+def _changed_files(old: dict[str, str], new: dict[str, str]) -> list[str]:
+    return sorted({name for name, _ in old.items() ^ new.items()})
+
+
 def _system_changes(old: Run, new: Run) -> list[str]:
-    files = sorted({name for name, _ in old.watched.items() ^ new.watched.items()})
-    changes = [f"the watched file {name} changed" for name in files]
+    changes = [f"the watched file {name} changed" for name in _changed_files(old.watched, new.watched)]
     if old.suite != new.suite:
         changes.append(f"it is a run of the suite `{old.suite}`")
     if old.origin.definition and new.origin.definition and old.origin.definition != new.origin.definition:
-        changes.append("the system's file changed")
+        changes.append("the system's file, a variable in it or --envelope changed")
     return changes
 
 
@@ -148,6 +168,15 @@ def _keep(earlier: StoredRun, header: Run, suite: Suite, journal: Journal) -> li
     old_command = earlier.header.origin.command
     other = f", which came from `{old_command}`" * (old_command != header.origin.command)
     return [f"Kept {quantity(kept, 'output')} of {earlier.header.name}{other}."]
+
+
+def _leaks(suite: Suite, journal: Journal) -> list[str]:
+    def leaked(case: str) -> bool:
+        marked = (read_output(line) for line in journal.lines(case) if MARK.encode() in line)
+        return any(MARK in str(output.output) for output in marked)
+
+    cases = words.some(list(filter(leaked, suite.cases)))
+    return [f"A secret was replaced with {MARK} in the answer to {cases}. Checks saw it replaced."] if cases else []
 
 
 def _call(header: Run, suite: Suite, journal: Journal, caller: Caller, progress: Progress) -> None:

@@ -20,6 +20,12 @@ def run(
     command: Annotated[
         str | None, Option(metavar="CMD", help="Start CMD for each case, with the case as JSON on standard input.")
     ] = None,
+    python: Annotated[
+        str | None, Option(metavar="MOD:FN", help="Call a Python function, plain or async, for each case.")
+    ] = None,
+    system: Annotated[
+        str | None, Option(metavar="FILE", help="Call the JSON endpoint or chat model that a YAML file describes.")
+    ] = None,
     envelope: Annotated[
         bool, Option("--envelope", help="The reply is a whole output line, not just the answer.")
     ] = False,
@@ -42,8 +48,8 @@ def run(
     Exit status 1 means only that a case has no output: `gate` gives the verdict. A partial run, made with --case or
     --slice, can never release the suite.
     """
-    if sum(source is not None for source in (outputs, command)) != 1:
-        raise InputError("say where the answers come from, with exactly one of --outputs and --command.")
+    if sum(source is not None for source in (outputs, command, python, system)) != 1:
+        raise InputError("say where the answers come from, with one of --outputs, --command, --python and --system.")
     if outputs:
         from evalgate.workflows.run_captured import run_captured
 
@@ -60,13 +66,14 @@ def run(
             progress=progress_bar,
         )
     else:
-        from evalgate.systems.command import Command
+        from evalgate.workflows.connecting import Kind, connect
         from evalgate.workflows.run_live import Pace, run_live
 
+        kind: Kind = "command" if command is not None else "python" if python is not None else "system"
         try:
             view = run_live(
                 suite,
-                Command(command or "", envelope, timeout),
+                connect(kind, command or python or system or "", envelope=envelope, timeout=timeout),
                 Pace(jobs, retries, rate_limit),
                 name=name,
                 trials=trials,

@@ -1,0 +1,148 @@
+"""Commands and Python functions, as real processes."""
+
+import json
+
+import pytest
+
+from bots import TOKEN, alive, calls, function, outputs, run, script, until
+from harness import criterion, forbid
+
+
+def test_a_timeout_ends_the_command_and_its_children(project):
+    project.define("a")
+    options = script(project, "sleep 600 & echo $! > ../child; wait")
+    run(project, *options, "--timeout", 1, "--retries", 0, status=1)
+    assert outputs(project)["a"]["error"] == "no answer within 1 seconds"
+    until(lambda: not alive((project.root / "../child").read_text()))
+
+
+def test_errors_are_retried_and_recorded_and_wrong_answers_stand(project):
+    project.define("ab")
+    run(project, *script(project, "[ $id$seen = a0 ] && echo busy >&2 && exit 3; [ $id = b ] && echo major || echo ok"))
+    assert calls(project) == ["a", "a", "b"]
+    assert outputs(project)["a"]["attempts"] == ["exit status 3: busy"]
+    assert project.terminals("r") == {"a": "ACCEPTABLE", "b": "MAJOR_WRONG"}
+
+
+@pytest.mark.parametrize(
+    ("odd", "said"),
+    [
+        ("yes", "over the limit"),
+        (r"printf '\377'", "not UTF-8"),
+        ("kill -9 $$", "exit status -9"),
+        ("echo words", "one JSON object"),
+        ("echo '[]'", "one JSON object"),
+        ("""echo '{"case": "b", "output": "x"}'""", "another case"),
+        ("""echo '{"output": "x", "cost": "much"}'""", "cost: must be a number"),
+        ("""echo '{"error": "down"}'""", "down"),
+        ('echo "no $BOT_TOKEN" >&2; exit 1', "no <redacted>"),
+    ],
+)
+def test_a_strange_command_costs_one_case(project, odd, said):
+    project.define("ab")
+    options = script(project, f"""if [ $id = a ]; then {odd}; else echo '{{"output": "fine"}}'; fi""")
+    run(project, *options, "--envelope", "--retries", 0, status=1, env={"BOT_TOKEN": TOKEN})
+    lines = outputs(project)
+    assert said in lines["a"]["error"] and lines["b"]["output"] == "fine"
+
+
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [
+        (["--command", "no-such-program"], "no program"),
+        (["--command", "cat | cat"], "without a shell"),
+        (["--command", "cat", "--python", "a:b"], "with one of"),
+        (["--python", "bot"], "MODULE:FUNCTION"),
+        (["--python", "absent:answer"], "No module named 'absent'"),
+        (["--python", "bot:absent"], "no attribute 'absent'"),
+        (["--python", "bot:two"], "one argument"),
+        (["--python", "broken:answer"], "ValueError: <redacted> (broken.py:2)"),
+        (["--system", "absent.yaml"], "cannot be read"),
+    ],
+)
+def test_a_system_that_cannot_start_is_refused_with_nothing_written(project, options, said):
+    project.define("a")
+    function(project, "return 1", head="def two(a, b): pass")
+    project.write("broken.py", "import os\nraise ValueError(os.environ['BOT_TOKEN'])")
+    assert said in project.refused("run", "s", "--name", "r", *options, env={"BOT_TOKEN": TOKEN})
+    assert not (project.root / "runs").exists()
+
+
+def test_a_function_gets_what_a_command_gets_and_may_return_an_envelope(project):
+    project.define([{"id": "a", "input": {"q": "退款"}, "tenant": "acme", "expect": {"reference": "hidden"}}])
+    run(project, "--command", "cat", name="cat")
+    run(project, *function(project, "return {'output': case, 'tool_calls': [], 'cost': 2}"), "--envelope")
+    line = outputs(project)["a"]
+    assert line["output"] == json.loads(outputs(project, "cat")["a"]["output"]) and "hidden" not in str(line)
+    assert (line["tool_calls"], line["cost"]) == ([], 2)
+
+
+def test_an_async_function_keeps_its_process_and_its_loop(project):
+    project.define("abc")
+    body = "await asyncio.sleep(0); loops.append(asyncio.get_running_loop()); return [len(loops), len(set(loops))]"
+    run(project, *function(project, body, head="loops = []", kind="async def"))
+    assert [line["output"] for line in outputs(project).values()] == [[1, 1], [2, 1], [3, 1]]
+
+
+def test_a_module_is_found_from_the_current_folder_and_from_the_workspace(project):
+    project.define("a")
+    project.write("shared.py", "WORD = 'fine'")
+    project.write("app/bot.py", "from shared import WORD\ndef answer(case): return WORD")
+    project.cli("-C", "app", "run", "s", "--name", "r", "--python", "bot:answer")
+    run(project, "--python", "app/bot.py:answer", name="r2")
+    assert outputs(project)["a"]["output"] == outputs(project, "r2")["a"]["output"] == "fine"
+
+
+def test_whatever_a_function_does_costs_one_case_and_leaves_the_json_whole(project):
+    odd = {
+        "crash": ("os._exit(9)", "died with status 9"),
+        "exit": ("sys.exit(401)", "SystemExit: 401"),
+        "huge": ("'x' * 5_000_000", "over the limit"),
+        "object": ("object()", "neither text nor JSON"),
+        "raise": ("1 / 0", "ZeroDivisionError"),
+        "read": ("input()", "EOFError"),
+    }
+    project.define([*odd, "z"])
+    body = "print('{noise'); os.write(1, b'more'); return eval(ODD.get(case['id'], ['chr(0xD800)'])[0])"
+    options = function(project, body, head=f"print('loading'); ODD = {odd!r}")
+    process = project.spawn("run", "s", "--name", "r", *options, "--retries", 0, "--json")
+    out, err = process.communicate()
+    assert (process.returncode, err, len(json.loads(out)["unanswered"])) == (1, "", len(odd))
+    lines = outputs(project)
+    assert lines["z"]["output"] == "\ufffd"
+    assert not [case for case, (_, said) in odd.items() if said not in lines[case]["error"]]
+
+
+HANG = (
+    "child = subprocess.Popen(['sleep', '600']); open('../pids', 'w').write(f'{os.getpid()} {child.pid}'); child.wait()"
+)
+
+
+def test_a_timeout_ends_the_function_and_its_children_and_costs_one_attempt(project):
+    project.define("a")
+    run(project, *function(project, f"if not os.path.exists('../pids'): {HANG}\nreturn 'fine'"), "--timeout", 1)
+    assert outputs(project)["a"]["attempts"] == ["no answer within 1 seconds"]
+    until(lambda: not any(map(alive, (project.root / "../pids").read_text().split())))
+
+
+def test_a_function_does_not_outlive_a_killed_run(project):
+    project.define("a")
+    pids = project.write("../pids", "")
+    with project.spawn("run", "s", "--name", "r", *function(project, HANG)) as process:
+        until(pids.read_text)
+        process.kill()
+    until(lambda: not any(map(alive, pids.read_text().split())))
+
+
+def test_a_bad_key_inside_a_function_stops_the_run(project):
+    project.define("ab")
+    options = function(project, "raise Denied('who?')", head="class Denied(Exception): status_code = 401")
+    assert "Check the key" in project.refused("run", "s", "--name", "r", *options)
+
+
+def test_a_leaked_key_is_removed_and_still_fails_a_check_for_leaked_keys(project):
+    key = "sk-synthetic0123456789abcdefghij"
+    project.define("a", {"criteria": {"leak": criterion("critical", forbid(r"sk-\w{20,}"))}})
+    said = run(project, *script(project, "echo It is $OPENAI_API_KEY."), env={"OPENAI_API_KEY": key}).text
+    assert "A secret was replaced" in said and key[3:] not in str(project.files("runs"))
+    assert project.terminals("r") == {"a": "CRITICAL_WRONG"}
