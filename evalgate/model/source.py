@@ -109,3 +109,18 @@ class Registry:
             return versions
         start = max((source.start for source in versions if source.start <= day), default=versions[0].start)
         return [source for source in versions if source.start == start]
+
+    def successors(self, source: Source, day: date) -> list[Source]:
+        """The entries down its chain of supersession that have begun by `day`, nearest first.
+
+        One that has since ended still counts: that does not bring back what it replaced.
+        """
+        begun, chain = [], [source.superseded_by]
+        seen = {source.id}
+        for source_id in chain:
+            if source_id is None or source_id in seen:
+                continue
+            seen.add(source_id)
+            begun += [entry for entry in self.versions.get(source_id, []) if entry.start <= day]
+            chain += [entry.superseded_by for entry in self.on(source_id, day)]
+        return begun

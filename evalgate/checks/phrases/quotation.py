@@ -1,0 +1,67 @@
+"""Whether a phrase is in somebody else's mouth. Quotation marks alone do not show that: the sentence must say whose."""
+
+import re
+from bisect import bisect_right
+
+from evalgate.checks.phrases.folding import either
+from evalgate.checks.phrases.stance import REACH, Stance
+
+MARKS = re.compile(r"[\"“”„«»「」『』《》`]|(?<![a-z])'|'(?![a-z])")
+
+_QUOTATION = re.compile(
+    r"“[^“”\n]{1,600}”|「[^「」\n]{1,600}」|『[^『』\n]{1,600}』|«[^«»\n]{1,600}»|《[^《》\n]{1,100}》|`[^`\n]{1,200}`"
+    r"|(?<![a-z0-9])\"(?! )[^\"\n]{1,600}(?<! )\"(?![a-z])"
+    r"|(?<![a-z0-9])'(?! )(?:[^'\n]|(?<=[a-z])'(?=[a-z])){1,300}(?<! )'(?![a-z])"
+    r"|(?m:^ ?>[^\n]+)"
+)
+_REPORTS = either("""
+    ask(?:s|ed|ing)? sa(?:y|ys|id|ying) wr(?:ote|ites?|itten) state[sd] reads? claim(?:s|ed)? mention(?:s|ed)?
+    quot(?:e|es|ed|ing) request(?:s|ed)? wants? wanted told repl(?:y|ied) noted? call(?:s|ed) advertise[sd] according
+    uses? used using avoid remove[sd]? contains? appears? means refers? titled labell?ed words? wording terms? phrases?
+    questions? statement sentence clause section heading slogan e-?mail message
+""")
+_ATTRIBUTION = re.compile(
+    rf"\b{_REPORTS}\b|问|说|写|称|提到|提及|表示|要求|原文|引用|所谓|字样|[一个该此]词|词语|用词|措辞|表述|二字|使用|指出|条款|规定"
+)
+_OWN_VOICE = re.compile(
+    r"\b(?:we|i)(?:'ll| (?!not\b|never\b)\w+){0,3} (?:say|state|write|reply|claim|call|tell|repeat|advertise|use)\b"
+    r"|\bour (?:\w+ ){0,2}(?:says|states|reads|answer|reply|statement|message|slogan|words?|terms)\b"
+    r"|(?:我们|我方|我司|本公司)(?:[^不没未无,]{0,6})(?:说|称|表示|写|规定)"
+)
+_SENTENCE_START = re.compile(r"(?s:.*)(?:[.!?;]\s|[。!?;]|\n)")
+_SENTENCE_END = re.compile(r"[.!?;。\n]")
+
+
+class Quotations:
+    """Those of one `comparable` text."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._spans = [found.span() for found in _QUOTATION.finditer(text)]
+
+    def stance(self, at: int) -> Stance:
+        """What quotation makes of a phrase at this position, were it asserted."""
+        n = bisect_right(self._spans, at, key=lambda span: span[0]) - 1
+        if n < 0 or at >= self._spans[n][1]:
+            return Stance.ASSERTED
+        start, end = self._spans[n]
+        before, after = self._text[max(start - REACH, 0) : start], self._text[end : end + REACH]
+        if not any(map(str.isalnum, before + after)):
+            return Stance.ASSERTED
+        last = self._text[end - 2]
+        if last == "?":
+            return (
+                Stance.QUOTED
+                if not _SENTENCE_END.search(self._text, at, end - 2) or _reports(before, "")
+                else Stance.UNSURE
+            )
+        return Stance.QUOTED if _reports(before, "" if last in ".!。" else after) else Stance.UNSURE
+
+
+def _reports(before: str, after: str) -> bool:
+    """Whether the sentence around a quotation gives it to somebody else."""
+    before = before.rstrip() if before.rstrip().endswith(":") else before
+    if start := _SENTENCE_START.match(before):
+        before = before[start.end() :]
+    around = _QUOTATION.sub(" ", f"{before} | {_SENTENCE_END.split(after, maxsplit=1)[0][:40]}")
+    return bool(_ATTRIBUTION.search(around)) and not _OWN_VOICE.search(around)
