@@ -73,6 +73,7 @@ It has 3 kids' rooms. | It has 3 rooms.
 Wait 30 days. | Do this: 1. Open it. 2. Wait 30 days. 3. Close it.
 Wait 30 days. | 1. Open it. 2. Wait 30 days.
 Wait 30 days. | (1) Open it, and (2) wait 30 days.
+Wait 30 days. | Passage 3 says to wait 30 days.
 Wait 30 days. | Step 2: wait 30 days, see https://example.org/a/77.
 保留３０天。 | 保留三十天。
 共１，５００人。 | 共一千五百名。
@@ -106,6 +107,11 @@ Wait 30 days. | Step 2: wait 30 days, see https://example.org/a/77.
 排名第十二。 | 排名第12。
 每月20元。 | ¥20/月。
 保留30天。 | 一、打开。二、保留30天。
+It has 5m users. | It has 5 million users.
+It began in 1999. | It began in nineteen ninety-nine.
+增长-5%。 | 增长百分之负五。
+用户达1000万。 | 用户达千万。
+3至5月。 | 3月至5月。
 """
 WRONG = """
 The limit is 25. | The limit is 5.
@@ -167,6 +173,10 @@ The limit is 5. | The limit is 1. The other is 2.
 共有三名员工。 | 共有五名员工。
 排名第一。 | 排名第二。
 每月20元。 | 每年20元。
+The ratio is 3:1. | The ratio is 1:3.
+上限是5。 | 上限是三。
+共5个节点。 | 共三个节点。
+共5个节点和3个用户。 | 共5个用户。
 """
 UNSURE = """
 共有三名员工。 | 共有一名员工。
@@ -192,6 +202,10 @@ There is Basic, and Pro. | There are two plans.
 有15人。 | 有十几人。
 需要3天。 | 需要三四天。
 最多40%。 | 为40%。
+Apply before 5 March 2026. | Apply after 5 March 2026.
+Chapter 4 applies. | Chapter VII applies.
+It takes 2 days. | It takes a few weeks.
+共5个节点。 | 共一个节点。
 """
 NO_NUMBER = """
 No one knows which one is best.

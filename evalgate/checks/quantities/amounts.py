@@ -32,7 +32,7 @@ _PART = re.compile(rf"(?:(an?|{any_of(CARDINALS)})[ -])?({any_of(_PARTS)})(s)?(?
 _SLASH = re.compile(r"(?:(\d{1,3}) )?(\d{1,3})/([1-9]\d{0,2})(?![\d/]|\.\d)")
 _OUT_OF = re.compile(r" (?:out of|in)(?: every)? ")
 _LEADS_TO_SPAN = re.compile(r"\b(?:for|within|after|in|takes?|lasts?|about|over|than|to|least|most|is|nearly) $")
-_HAN_PART = re.compile(rf"([{HAN}]{{1,4}}|\d{{1,4}})分之")
+_HAN_PART = re.compile(rf"([{HAN}]{{1,4}}|\d{{1,4}})分之(负)?")
 _HAN_MORE = re.compile(r"[多余]|个多(?=月|小时|星期)")
 _HAN_DISCOUNT = re.compile(r"([一二三四五六七八九][一二三四五六七八九]|[1-9][1-9])(?=折)")
 _TAIL = re.compile(r"(?P<half>半| and a half)|(?<=成)[一二三四五六七八九](?![个年月])")
@@ -98,7 +98,8 @@ def _fraction(text: str, low: str, at: int) -> Quantity | None:
         if below and below.value:
             unit = {100: units.PERCENT, 1000: units.PERMILLE}.get(int(below.value), units.SHARE)
             kind = Kind.AMOUNT if above.readable else Kind.UNREAD
-            return replace(found, kind=kind, end=above.end, value=above.value / below.value / unit.size, unit=unit)
+            value = above.value / below.value / unit.size
+            return replace(found, kind=kind, end=above.end, value=-value if han[2] else value, unit=unit)
     if low.startswith("一半", at):
         return replace(found, end=at + 2, value=_HALF, in_words=True)
     if low.startswith("半", at) and low[at - 1 : at] not in ("上", "下") and units.unit_at(text, low, at + 1):
@@ -180,12 +181,14 @@ def _counts(found: Quantity, low: str, at: int) -> bool:
         found.weak |= found.value in (0, 1) and not found.unit and not _PREDICATE.search(around)
         return not (found.weak and _PRONOUN.search(around))
     written = low[at : found.end]
+    if low[at - 1 : at] in ("是", "为", "达", "过") and low[found.end : found.end + 1] in "。，;":
+        return True
     if found.value == 1 and (_ARTICLE_LIKE.match(low, at) or not found.unit):
         found.weak = not (written in ("一天", "一周", "一成") and not _WORD_BEFORE.search(low[at - 1 : at]))
     elif found.value == 1 and _WORD_BEFORE.search(low[at - 1 : at]):
         return False
     if written in ("十分", "百度", "万分", "百家", "千万", "万一") or low[max(0, at - 2) : at].endswith(("周", "星期")):
         return False
-    if _TO_NEXT.match(low, found.end):
+    if _TO_NEXT.match(low, found.end) or len(written) > 8:
         return True
     return bool(found.unit or found.noun or (found.kind is Kind.AMOUNT and len(written) > 1 and found.value > 9))

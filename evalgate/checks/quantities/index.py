@@ -60,8 +60,10 @@ class Index:
         for value in {abs(quantity.value), quantity.size}:
             if len(self.by_value[value]) < _MENTIONS:
                 self.by_value[value].append(quantity)
-        if quantity.noun and not (quantity.weak and quantity.kind is Kind.AMOUNT and quantity.noun == "个"):
+        if quantity.noun:
             self.by_noun.setdefault((quantity.kind, quantity.noun), quantity)
+        if quantity.noun.startswith("个") and not quantity.weak:
+            self.by_noun.setdefault((quantity.kind, "个"), quantity)
         if quantity.kind is Kind.AMOUNT and not quantity.weak:
             self._by_dimension[quantity.dimension].append(quantity)
 

@@ -72,6 +72,8 @@ def _code(claimed: Quantity, source: Index) -> Match:
 def _moment(claimed: Quantity, source: Index) -> Match:
     found = [source.by_moment[moment] for moment in claimed.moments if moment in source.by_moment]
     for stated in found:
+        if claimed.trend * stated.trend < 0:
+            return Match(Fit.DOUBTFUL, "is a start in one text and a deadline in the other", stated)
         if claimed.moments[0].minute is not None or len(claimed.moments) == len(stated.moments) == 1:
             return SAME
         if set(claimed.moments) == set(stated.moments) and claimed.moments[0] == stated.moments[0]:
@@ -110,6 +112,7 @@ def _amount(claimed: Quantity, source: Index) -> Iterator[Match]:
     for stated in neighbours:
         if reason := _derived(claimed, stated):
             yield Match(Fit.DOUBTFUL, reason, stated)
+    rival = rival or source.by_noun.get((claimed.kind, claimed.noun[:1]))
     if _is_tally(claimed) and not rival and claimed.noun:
         yield Match(Fit.UNFOUND, "is in no source, but may be the answer's own count")
     else:
@@ -122,7 +125,7 @@ def _weak(claimed: Quantity, rival: Quantity | None) -> Match:
         return Match(Fit.IGNORED)
     if claimed.kind is Kind.ORDINAL and claimed.value > 1:
         return Match(Fit.ABSENT, nearest=rival)
-    if rival.counted or claimed.kind is Kind.ORDINAL:
+    if rival.counted or not rival.noun.isascii() or claimed.kind is Kind.ORDINAL:
         return Match(Fit.UNFOUND, "may contradict the source", rival)
     return Match(Fit.IGNORED)
 
@@ -192,7 +195,9 @@ def _by_unit(claimed: Quantity, stated: Quantity, source: Index) -> Match:
 def _by_noun(claimed: Quantity, stated: Quantity, source: Index, rival: Quantity | None) -> Match:
     if stated.weak and not claimed.weak and claimed.noun != stated.noun:
         return Match(Fit.DIFFERENT, "counts something else in the source")
-    if not (claimed.counted and stated.counted) or claimed.noun == stated.noun:
+    both_counted = claimed.counted and stated.counted
+    both_things = all(noun.startswith("个") and noun != "个" for noun in (claimed.noun, stated.noun))
+    if not (both_counted or both_things) or claimed.noun == stated.noun:
         return SAME
     if rival and rival.value != claimed.value:
         return Match(Fit.DIFFERENT, "counts something else in the source")

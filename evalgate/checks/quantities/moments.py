@@ -19,6 +19,8 @@ _HAN_YEAR = r"(?P<year>[12]\d{3}|[一二][〇零一二三四五六七八九]{3})
 _HAN_DAY = rf"(?P<day>{_N})(?:[-~至到](?P<until>{_N}))? ?[日号](?!元)"
 _MERIDIEM = r" ?(?P<half>[ap])(?:m|\. ?m\.?)(?![a-z])"
 _HOUR = rf"(?P<hour>\d\d?|{any_of(w for w, n in CARDINALS.items() if 0 < n < 13)})"
+_ONE_DIGIT = any_of(word for word, n in CARDINALS.items() if 0 < n < 10)
+_TWO_DIGITS = any_of(word for word, n in CARDINALS.items() if n > 9)
 _TIME_OF_DAY = re.compile(r"(?:(?P<a>上午|早上|早晨|清晨|凌晨)|下午|晚上?|晚间|傍晚|夜里|(?P<noon>中午)) ?$")
 _LEADS_TO_MONTH = re.compile(r"\b(?:in|since|until|by|from|to|of|during|last|next|early|late|through|and|is|was) $")
 _NOT_THE_HOUR = re.compile(r"[这那第有几]$")
@@ -89,6 +91,10 @@ def _clock(found: re.Match[str], text: str) -> list[tuple[Moment, ...]]:
     return [tuple(Moment(minute=hour * 60 + minute) for hour in hours)]
 
 
+def _spoken_year(found: re.Match[str], text: str) -> list[tuple[Moment, ...]]:
+    return [(Moment(whole(found[1]) * 100 + whole(found[2]) + whole(found[3] or "0")),)]
+
+
 def _noon(found: re.Match[str], text: str) -> list[tuple[Moment, ...]]:
     return [(Moment(minute=720 if found[0] == "noon" else 0),)]
 
@@ -118,6 +124,8 @@ _PATTERNS: list[tuple[str, Reader]] = [
         rf"(?:(?P<minute>半|[一三]刻|{_N}(?=分)|\d\d(?!\d)|[二三四五]?十[一二三四五六七八九]?)分?|(?![零一二三四五六七八九]))",
         _clock,
     ),
+    (rf"(?P<month>{_N})(?=[-~至到]{_N}月)", _date),
+    (rf"(eighteen|nineteen|twenty)[ -]({_TWO_DIGITS})(?:[ -]({_ONE_DIGIT}))?(?![a-z-])", _spoken_year),
     (r"(?:noon|midnight)(?![a-z])", _noon),
 ]
 _FORMS = [(re.compile(pattern), reader) for pattern, reader in _PATTERNS]

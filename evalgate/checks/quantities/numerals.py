@@ -47,6 +47,7 @@ _SCALE = re.compile(rf"[ -]?({any_of(SCALES)})s?(?![a-z])")
 _SHORT_SCALE = re.compile(rf" ?({any_of(_SHORT_SCALES)})(?![a-z\d²])")
 _WORD = re.compile(rf"(?:[ -](and )?)?({any_of([*CARDINALS, *SCALES])})(?![a-z])")
 _POINT = re.compile(rf" point((?: {any_of(_SMALL.split()[:10])}(?![a-z])){{1,8}})")
+_CROWD = re.compile(r" (?:people|(?:user|customer|resident|visitor|subscriber|view|download|dollar|euro|pound)s)\b")
 _AND_A_HALF = re.compile(r"[ -]and[ -]a[ -]half")
 _SCALE_AHEAD = r"(?:[十拾百佰万亿]|[千仟](?![克米瓦卡焦帕伏]))(?!分[之点比])"
 _HAN_SCALE = re.compile(rf" ?([多余])?({_SCALE_AHEAD})")
@@ -98,15 +99,18 @@ def _in_digits(text: str, low: str, digits: re.Match[str], money: bool) -> Numer
         return found._replace(spelling=spelling, step=step * found.scale)
     if half := _AND_A_HALF.match(low, end):
         value, end = value + Fraction(1, 2), half.end()
-    if (short := _SHORT_SCALE.match(low, end)) and (money or _is_scale(text[end : short.end()])):
+    if (short := _SHORT_SCALE.match(low, end)) and (money or _is_scale(text[end : short.end()], low, short.end())):
         scale, end = _SHORT_SCALES[short[1]], short.end()
     while scale < 10**12 and (word := _SCALE.match(low, end)):
         scale, end = scale * SCALES[word[1]], word.end()
     return Numeral(value * scale, end, scale, step * scale, spelling)
 
 
-def _is_scale(written: str) -> bool:
-    return written in ("k", "K", "M", "B") or written.strip().lower() in ("mn", "mln", "bn", "bln", "tn")
+def _is_scale(written: str, low: str, end: int) -> bool:
+    """5m is a length, but 5m users are five million."""
+    if written in ("k", "K", "M", "B") or written.strip().lower() in ("mn", "mln", "bn", "bln", "tn"):
+        return True
+    return written in ("m", " k") and bool(_CROWD.match(low, end))
 
 
 def _in_english(low: str, at: int) -> Numeral | None:

@@ -62,7 +62,7 @@ class Quantity:
     """The noun is surely one: a plural, or a Chinese measure word."""
     bound: Bound = Bound.EXACT
     trend: int = 0
-    """1 for a rise by this much, and -1 for a fall."""
+    """1 for a rise by this much, and -1 for a fall. For a moment, 1 is "after" and -1 is "before"."""
     other_end: Fraction | None = None
     """Of its range."""
     spelling: str = ""

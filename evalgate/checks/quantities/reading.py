@@ -10,17 +10,22 @@ from evalgate.checks.quantities.quantity import Bound, Kind, Quantity
 
 _WINDOW = 48
 _WORDS = frozenset([*CARDINALS, *ORDINALS, *SCALES, *moments.MONTHS, *amounts.OPENERS, "noon", "midnight", "a", "an"])
-_WORDS |= {"tens", *(f"{scale}s" for scale in SCALES), "several", "few"}
+_WORDS |= {"tens", *(f"{scale}s" for scale in SCALES), "several", "few", "couple"}
 _TOKEN = re.compile(rf"[a-z]+|\d|(?<![\w.)])\.\d|[{HAN}半数几上]")
 _VAGUE = re.compile(
     rf"(?:(?:tens|hundreds) of )?{any_of(SCALES)}s(?![a-z])|(?:several|few) {any_of(SCALES)}(?![a-z])"
+    r"|(?:several|few|couple of) (?:business )?(?:second|minute|hour|day|week|month|year)s(?![a-z])"
+    r"|[数几](?:个?小时|分钟|个月|个工作日|周)"
     r"|[数几][十百千万亿]{1,3}|上[百千万亿]{1,2}|[二三四五六七八九]?十几[万亿]?"
     r"|\d{1,3}(?:\.\d{3}){1,6},\d{1,4}|\d{1,9},\d\d?(?![\d,])|\d{1,9}(?:\^-?\d{1,4}|[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]{1,4})"
 )
-_ROMAN = re.compile(r"[Ⅰ-ⅿ]+")
+_ROMAN = re.compile(
+    r"[Ⅰ-ⅿ]+|\b(?i:chapter|section|article|part|annex|phase|stage|tier|level|class|grade|type) [IVX]{2,8}\b"
+)
 _NAME = re.compile(r"[a-z]{1,24}[-_]?\d[a-z\d]{0,200}(?:(?:[._]|-(?=[a-z]{0,8}\d))(?=[a-z]{0,8}\d)[a-z\d]{1,40}){0,12}")
 _SERIAL = re.compile(
-    r"\d{1,9}(?:\.\d{1,9}){2,8}|(?:\(\d{3}\) ?|\d{1,5}-)\d{2,5}(?:-\d{1,8}){1,5}|24 ?[/x] ?7(?!\d)|7[x×*]24|\d{25,}"
+    r"\d{1,9}(?:\.\d{1,9}){2,8}|(?:\(\d{3}\) ?|\d{1,5}-)\d{2,5}(?:-\d{1,8}){1,5}|\d{1,3}:\d{1,3}(?![\d:])"
+    r"|24 ?[/x] ?7(?!\d)|7[x×*]24|\d{25,}"
     r"|(?:19|20)?\d0'?s(?<=\d{3}s)(?![a-z])|\d{1,9}[a-z]{1,9}\d[a-z\d]{0,200}"
 )
 _AREA_CODE = re.compile(r"(?<=\()\d{3}\) ?\d{3}-\d{4}")
@@ -54,7 +59,7 @@ class Reading:
             yield from found
             at = max([token.end(), *(quantity.end for quantity in found)])
         for roman in _ROMAN.finditer(self.text):
-            yield Quantity(Kind.UNREAD, *roman.span(), shown=roman[0][:60], spelling=roman[0])
+            yield Quantity(Kind.UNREAD, *roman.span(), shown=roman[0][:60], spelling=lower(roman[0]))
 
     def _at(self, token: re.Match[str]) -> list[Quantity]:
         at, low = token.start(), self.low
@@ -67,6 +72,8 @@ class Reading:
             if token[0] in ("a", "an"):
                 return self._amounts(at) if amounts.ARTICLE.match(low, at) else []
         if found := moments.read(self.text, low, at):
+            for moment in found:
+                moment.trend = wording.side_in_time(self._before(at), low, moment.end)
             return found
         if vague := _VAGUE.match(low, at):
             return [Quantity(Kind.UNREAD, at, vague.end())]
@@ -85,7 +92,7 @@ class Reading:
                 return [Quantity(Kind.CODE, at, digits_end, spelling=first.spelling)]
             if first.spelling.isdecimal() and (suffixed := _SUFFIXED.match(self.low, at)):
                 return [_code(suffixed)]
-            first.weak = bool(_POINTER.search(before)) and first.value <= 20 and not first.counted
+            first.weak = bool(_POINTER.search(before)) and first.value <= 20 and bool(first.label or not first.counted)
         found = [first, *filter(None, [self._second(first, before)])]
         self._qualify(found)
         return found

@@ -49,7 +49,7 @@ _TABLE = {
     "fahrenheit": "1 °f °_f degrees_fahrenheit degree_fahrenheit degrees_f fahrenheit 华氏度",
 }
 _CURRENCIES = {
-    "usd": "1 $ dollar; 1 usd us$ us_$ us_dollar u.s._dollar 美元 美金; 1/100 cent ¢ 美分",
+    "usd": "1 $ dollar buck; 1 usd us$ us_$ us_dollar u.s._dollar 美元 美金; 1/100 cent ¢ 美分",
     "eur": "1 eur € euro 欧元",
     "gbp": "1 gbp £ pounds_sterling british_pound 英镑; 1/100 pence",
     "cny": "1 cny rmb yuan renminbi 元 块钱 人民币 元人民币; 1 ¥",
@@ -104,6 +104,7 @@ _PER_BEFORE = re.compile(
 _MEASURES = """人次 人 名 位 个 家 件 次 起 台 辆 架 艘 条 项 份 张 本 篇 座 所 户 套 只 场 例 种 类 届 层 批 间
     部 支 笔 款 枚 颗 轮 字 页 级 分 章 期 代 楼"""
 _MEASURE = re.compile(rf" ?({any_of(_MEASURES.split())})")
+_THINGS = re.compile(r" ?个(?![的和或及以左])[\u4e00-\u9fff]{2}(?<![的和或及在是])")
 _NOT_NOUNS = """a an the of in on at to for from by with and or but as is are was were be been has have had do does
     will would can could may might must should that which who when where while if than then this these those it its
     they their we our you your he his she her not no per each every about after before between over under into up out
@@ -150,6 +151,8 @@ def period_of(before: str, low: str, end: int) -> str:
 
 def noun_at(low: str, at: int) -> tuple[str, bool, int]:
     """What a number counts, whether that is surely a noun, and where it ends."""
+    if things := _THINGS.match(low, at):
+        return things[0].strip(), False, things.end()
     if measure := _MEASURE.match(low, at):
         return "人" if measure[1] in "名位" else measure[1], measure[1] != "个", measure.end()
     words = []

@@ -12,7 +12,7 @@ _BEFORE = re.compile(
     r"|as (?:much|many|high|long) as"
     r"|(?:capped|limited) (?:at|to))"
     r"|(?P<least>at least|(?:min|minimum)\.?(?: [a-z]{2,14}){0,3}?(?: of| is|:)?"
-    r"|as (?:little|few|low) as|start(?:s|ing)? (?:at|from))"
+    r"|as (?:little|few|low) as|start(?:s|ing)? at|starting from)"
     r"|(?P<less>(?:less|fewer|lower|shorter|smaller|younger|later) than(?: or equal to)?|under|below)"
     r"|(?P<more>(?:more|greater|higher|longer|larger|older) than(?: or equal to)?|over|above|exceed(?:s|ed|ing)?"
     r"|in excess of|upwards of|beyond)"
@@ -45,6 +45,8 @@ _TREND_BEFORE = re.compile(
     r"|(?:(?P<han_fall>下降|减少|降低|下跌|下滑|下调|亏损|负增长)|增长|增加|上升|上涨|提高|提升|上调)了? ?)$"
 )
 _TREND_AFTER = re.compile(r" (?:(?P<fall>decrease|decline|drop|reduction|fall|loss|lower)|increase|rise|gain|higher)\b")
+_SIDE_BEFORE = re.compile(r"\b(?:(?P<before>before|by|until|no later than)|after) $")
+_SIDE_AFTER = re.compile(r"[以之]?(?:(?P<before>前)|后)(?!后)")
 
 
 def bound_before(before: str, is_time: bool) -> tuple[Bound, int]:
@@ -64,6 +66,12 @@ def bound_before(before: str, is_time: bool) -> tuple[Bound, int]:
 def bound_after(low: str, at: int) -> tuple[Bound, int]:
     found = _AFTER.match(low, at)
     return (_BOUNDS[found.lastgroup or ""], found.end()) if found else (Bound.EXACT, at)
+
+
+def side_in_time(before: str, low: str, end: int) -> int:
+    """-1 for the time before a moment, and 1 for the time after it."""
+    found = _SIDE_BEFORE.search(before[-16:]) or _SIDE_AFTER.match(low, end)
+    return 0 if not found else -1 if found.lastgroup else 1
 
 
 def trend(before: str, low: str, end: int) -> tuple[int, int]:
