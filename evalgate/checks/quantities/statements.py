@@ -65,7 +65,8 @@ def _observe(answer: Answer, passage: Passage, figures: list[Quantity], required
     dated = any(q.per or (q.moments and q.moments[0].minute is None and not q.counted) for q in passage.quantities)
     has = {
         "value": bool(values or (exact and len(exact) == len(figures))),
-        "unit": _given(claim.fields.get("unit")) or all(q.unit or q.counted or q.noun.startswith("个") for q in exact or values),
+        "unit": _given(claim.fields.get("unit"))
+        or all(q.unit or q.counted or q.noun.startswith("个") for q in exact or values),
         "period": _given(claim.fields.get("period")) or dated or bool(_PERIOD.search(claim.text)),
         "scope": _given(claim.fields.get("scope")) or (registered and all(entry.scope for entry in entries)),
         "status": registered and all(entry.status for entry in entries),
