@@ -1,0 +1,1 @@
+"""Other tools' files as our records. Nothing that they hold is ever run."""
