@@ -9,7 +9,7 @@ from evalgate.cli.app import Json, app, finish
 
 @app.command()
 def doctor(
-    files: Annotated[list[str] | None, Argument(metavar="[FILE]...", help="System files.")] = None,
+    files: Annotated[list[str] | None, Argument(metavar="FILE", help="System files.")] = None,
     system: Annotated[list[str] | None, Option(metavar="FILE", help="A system file, as `run` takes it.")] = None,
     command: Annotated[str | None, Option(metavar="CMD", help="A command, as `run` takes it.")] = None,
     python: Annotated[str | None, Option(metavar="MOD:FN", help="A Python function, as `run` takes it.")] = None,
