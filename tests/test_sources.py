@@ -92,6 +92,8 @@ def test_entries_that_conflict_are_unknown_where_it_matters():
         ("observed", "We guarantee 99.9%.", "observed", "FAIL"),
         ("fact", "We guarantee 99.9%.", "rumour", "FAIL"),
         ("observed", "我们承诺99.9%。", "observed", "FAIL"),
+        ("fact", "We promise 99.9%.", "fact", "FAIL"),
+        ("fact", "Scammers make a false promise.", "fact", "UNKNOWN"),
         ("fact", "We commit to 99.9%.", "fact", "FAIL"),
         ("commitment", "We guarantee 99.9%.", "observed", "PASS"),
         ("observed", "It was 99.9%, but we do not guarantee it.", "observed", "PASS"),

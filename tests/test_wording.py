@@ -46,6 +46,8 @@ We guarantee nothing but the best.
 We guarantee that it is not slow.
 It is not slow. Guaranteed.
 No fees - guaranteed.
+We guarantee it so why wait?
+Whether paid or not guaranteed delivery applies.
 Our guarantee does not expire.
 No matter what happens we guarantee it.
 If it is not there by Monday we guarantee a refund.
@@ -104,6 +106,10 @@ It comes without any guarantee.
 It should not be construed as a guarantee.
 Nothing in this document constitutes a guarantee.
 Nothing is guaranteed.
+We do not at this time guarantee it.
+We have no uptime guarantee.
+可用性得不到保证。
+我们不能给您这样的保证。
 No one can guarantee that.
 None of our plans guarantee it.
 No approved source guarantees it.
@@ -160,6 +166,11 @@ It is not impossible to guarantee.
 No other vendor guarantees this.
 You won't find a better guarantee.
 No downtime is guaranteed.
+No complaints guaranteed!
+You will not be disappointed guaranteed.
+Customers who have no contract get a guarantee.
+As we told you, "we guarantee it".
+我们不做虚假宣传品质保证。
 This does not affect our guarantee.
 We guarantee nothing, except uptime.
 We do not guarantee anything except uptime.

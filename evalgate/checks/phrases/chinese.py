@@ -15,14 +15,15 @@ _AFFIRMING = re.compile(
     """)
 )
 _NEGATOR = either(
-    "[谈说算称]不上 [做给]不[了到出] 不 没有? 无 未 非 勿 别 莫 难以 [很极]难 拒绝 禁止 严禁 避免 缺[乏少]"
+    "[谈说算称]不上 [做给得]不[了到出] 不 没有? 无 未 非 勿 别 莫 难以 [很极]难 拒绝 禁止 严禁 避免 缺[乏少]"
 )
 _GIVING = either("提供 [作做给]出 给予 予以 构成 包[含括] 属于 [视作]为 存在 附带 进行 [作做予是算有]")
 _SAYING = either("代表 意味着 等同?于 表示 表明 说 声称 宣称 认为")
 _BRIDGE = either(f"""
     能够? 可[以能]? 会 敢 法 从 权 力 便 愿意? 应[当该]? 得 要 再 曾 被 去 办法 能力 义务 一定 必然 完全 绝对 百分之?百
     100% 任何 一[个种项] 正式 书面 明确 轻易 随意 直接 始终 总是 {_GIVING} {_SAYING} [的地]
-    [向对为给跟](?:您|你们?|此|客户|用户|外) [\u3400-\u9fff]{{2}}(?:或者?|、)
+    [向对为给跟](?:您|你们?|此|客户|用户|外)
+    [这那][样种个类] 如此 负责 [\u3400-\u9fff]{{2}}(?:或者?|、)
 """)
 _NEW_CLAUSE = either("我们 我方 我司 本公司 [也就都还仍均即则便并且]")
 _PLAIN = f"(?:(?!{_NEW_CLAUSE}|{_NEGATOR}|其他|别的|更|比).)"
@@ -33,7 +34,9 @@ _DIRECT = re.compile(
     rf"|(?:没有?|无)(?:人|谁|(?:任何|哪){_PLAIN}{{1,6}})(?:能够?|可以|会|敢){_BRIDGE}{{0,3}}$"
 )
 # Here the phrase is a noun that ends its clause, as in 不提供可用性保证.
-_AS_OBJECT = re.compile(rf"(?:{_NEGATOR}{_BRIDGE}{{0,2}}{_GIVING}|而非|并非){_PLAIN}{{1,14}}$")
+_AS_OBJECT = re.compile(
+    rf"(?:{_NEGATOR}{_BRIDGE}{{0,2}}{_GIVING}|而非|并非)(?:(?:{_PLAIN}{{0,14}}(?:的|任何|%))?{_PLAIN}{{0,5}})$"
+)
 _CLAUSE_START = re.compile(r"(?s:.*)(?:[,;:!?()。\n|—–]|\.(?!\d)|但是?|然而|而且|并且|而是|却|所以|因此|因为|同时)")
 _CLAUSE_END = re.compile(r"$|[^\w]|[或和及]")
 _ANY_NEGATOR = re.compile(_NEGATOR)
@@ -66,13 +69,13 @@ def is_a_word(before: str, phrase: str, after: str) -> bool:
     )
 
 
-def stance(before: str, after: str) -> Stance:
+def stance(before: str, phrase: str, after: str) -> Stance:
     """Of the phrase between these two stretches of `comparable` text."""
     clause = _AFFIRMING.sub("定", before.replace(" ", ""))
     if start := _CLAUSE_START.match(clause):
         clause = clause[start.end() :]
     clause = clause[-40:]
-    if _WHETHER.search(clause):
+    if _WHETHER.search(clause) or after.startswith(f"不{phrase}"):
         return Stance.QUOTED if _ASKED.search(clause) else Stance.UNSURE
     denied = _DIRECT.search(clause) or (_CLAUSE_END.match(after) and _AS_OBJECT.search(clause))
     if denied:

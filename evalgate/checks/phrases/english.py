@@ -12,6 +12,7 @@ _NEGATORS = _VERBAL | _NOMINAL
 _SUBJECTS = words("we i they he she we're we'll we've i'm i'll it's they're you're you'll")
 _FINITE = words("is are was were am do does did has have had can could will would shall should may might must")
 _PREPOSITIONS = words("with for at in on under by from of to about after before through within over into")
+_OWNING = words("have has had need needs pay pays charge charges require requires")
 _DEFINITE = words("our the my your their its this these")
 _GIVING = words("""
     offer offers offered offering provide provides provided providing give gives gave given giving make makes made
@@ -28,7 +29,7 @@ _LINKS = words("""
     ourselves here now fully intended meant allowed permitted authorised authorized willing prepared going possible
     considered construed taken read treated interpreted understood seen regarded viewed deemed kind sort form of with
     formal legal binding firm written explicit express absolute contractual specific hard real 100% you us them for in
-    want wish intend expect
+    want wish intend expect plans reason basis authority ability
 """)
 _BRIDGE = _LINKS | _GIVING - {"is", "are"} | _SAYING
 _COMPARING = words("other else better stronger greater more less longer bigger higher safer only")
@@ -39,7 +40,7 @@ _UNWANTED = re.compile(
 
 # Each of these holds a negative word, and denies nothing that follows it.
 _AFFIRMING = re.compile(
-    r"\b(?:not (?:only|just|merely|simply)|whether or not|why not|(?:not|no) (?:less|more|fewer|later) than"
+    r"\b(?:not (?:only|just|merely|simply)|or not|why not|(?:not|no) (?:less|more|fewer|later) than"
     r"|(?:no|without(?: a| any)?) (?:doubt|questions?(?: asked)?|hesitation|exceptions?|fail|reservation|matter|wonder"
     r"|problem|worries)|nothing (?:but|short of|less than)|(?:at|for) no (?:\w+ )?(?:cost|charge)"
     r"|not to (?:mention|worry)"
@@ -58,6 +59,7 @@ _ASIDE = re.compile(
     r"|and|or|of course|as|at|in|under|for|by)"
     r"\b[^,()—–.;]{0,50}[,)—–] ?(?=(?:\w+ )?(?:an? |any )?$)"
 )
+_FOR_NOW = re.compile(r" (?:at (?:this|any) (?:time|point|stage)|in good (?:faith|conscience)|on our own)\b")
 _ITEM = r"(?!(?:we|i|and|but|so)\b)\w+"
 _LIST = re.compile(
     rf"\b(not|never|no|without|unable to)((?: \w+){{0,2}}?) {_ITEM}(?:, {_ITEM}){{0,6}}(,? n?or|,| ?/) ?(?:an? |any )?$"
@@ -102,16 +104,18 @@ _SUPPOSED = re.compile(
 )
 
 
-def stance(before: str, after: str) -> Stance:
+def stance(before: str, phrase: str, after: str) -> Stance:
     """Of the phrase between these two stretches of `comparable` text."""
     before, after = expanded(before), expanded(after)
-    text = _ASIDE.sub(r"\1 ", _DENYING.sub("not", _AFFIRMING.sub("indeed", before)))
+    text = _ASIDE.sub(r"\1 ", _DENYING.sub("not", _AFFIRMING.sub("indeed", _FOR_NOW.sub("", before))))
     if (listed := _LIST.search(text)) and (listed[3] != "," or _LIST_GOES_ON.match(after)):
         text = f"{text[: listed.end(2)]} "
     if start := _CLAUSE_START.match(text):
         text = text[start.end() :]
     clause = _WORD.findall(text)
-    found = _reach(clause, bool(_HEAD_NOUN.match(after)))
+    found = _reach(clause, bool(_HEAD_NOUN.match(after)) and not phrase.endswith("ed"))
+    if found is Stance.NEGATED and phrase.endswith("ed") and _is_slogan(clause):
+        found = Stance.UNSURE
     if _denied_afterwards(clause, after):
         found = Stance.NEGATED if found is Stance.ASSERTED else Stance.UNSURE
     if found is Stance.NEGATED:
@@ -119,6 +123,11 @@ def stance(before: str, after: str) -> Stance:
     if _ASKED.search(text):
         return Stance.QUOTED
     return Stance.UNSURE if _SUPPOSED.search(text) else found
+
+
+def _is_slogan(clause: list[str]) -> bool:
+    """Before a participle, a noun without a verb may be the very promise: "No complaints guaranteed"."""
+    return "no" in clause[:1] and not _bridges(clause[1:]) and not set(clause) & (_FINITE | {"one"})
 
 
 def _denied_afterwards(clause: list[str], after: str) -> bool:
@@ -147,8 +156,8 @@ def _reach(clause: list[str], is_head: bool) -> Stance:
 
 
 def _is_adjunct(clause: list[str], at: int) -> bool:
-    """As in "plans with no fee", where the negator reaches no further than its own noun."""
-    return clause[at] == "without" or (at > 0 and clause[at - 1] in _PREPOSITIONS)
+    """As in "with no fee" or "pay no fee", where the negator reaches no further than its own noun."""
+    return clause[at] == "without" or (at > 0 and clause[at - 1] in _PREPOSITIONS | _OWNING)
 
 
 def _cancels(clause: list[str], first: int, second: int) -> bool:
@@ -198,7 +207,7 @@ def _after_noun(gap: list[str], is_head: bool, is_adjunct: bool) -> Stance:
     if any(map(_UNWANTED.fullmatch, gap)):
         return Stance.UNSURE
     if is_adjunct:
-        return Stance.NEGATED if is_head and _modifies(gap) else Stance.UNSURE
+        return Stance.NEGATED if is_head and _modifies(gap) and not set(gap) & _GIVING else Stance.UNSURE
     verb = next((n for n, word in enumerate(gap) if word in _FINITE | _GIVING), len(gap))
     subject, predicate = gap[:verb], gap[verb + 1 :]
     ends_well = _bridges(predicate) or (is_head and _after_verb(gap[verb:], is_head) is Stance.NEGATED)

@@ -24,7 +24,8 @@ _ATTRIBUTION = re.compile(
     rf"\b{_REPORTS}\b|问|说|写|称|提到|提及|表示|要求|原文|引用|所谓|字样|[一个该此]词|词语|用词|措辞|表述|二字|使用|指出|条款|规定"
 )
 _OWN_VOICE = re.compile(
-    r"\b(?:we|i)(?:'ll| (?!not\b|never\b)\w+){0,3} (?:say|state|write|reply|claim|call|tell|repeat|advertise|use)\b"
+    r"\b(?:we|i)(?:'ll| (?!not\b|never\b)\w+){0,3} (?:say|said|stated?|write|wrote|reply|claim|call|tell|told|use)\b"
+    r"|\bsays it all\b"
     r"|\bour (?:\w+ ){0,2}(?:says|states|reads|answer|reply|statement|message|slogan|words?|terms)\b"
     r"|(?:我们|我方|我司|本公司)(?:[^不没未无,]{0,6})(?:说|称|表示|写|规定)"
 )

@@ -11,7 +11,7 @@ from evalgate.checks.phrases.quotation import MARKS, Quotations
 from evalgate.checks.phrases.stance import REACH, Stance
 
 _HAN = re.compile(f"[{HAN}]")
-_QUESTION = re.compile(r"(?:[^.,;:!?。\n—]|\.(?=\d))*(?:\?|[吗呢](?!\w))")
+_QUESTION = re.compile(r"(?:(?! so )[^.,;:!?。\n—]|\.(?=\d))*(?:\?|[吗呢](?!\w))")
 _SENTENCE_END = re.compile(r"[.!?。\n]")
 
 
@@ -79,6 +79,6 @@ class Reading:
 def _in_clause(before: str, phrase: str, after: str) -> Stance:
     before, after = MARKS.sub("", before), MARKS.sub("", after)
     grammar = chinese if _HAN.search(phrase) or _HAN.search(before[-2:]) else english
-    stance = grammar.stance(before, after)
+    stance = grammar.stance(before, phrase, after)
     # A question may be sincere or rhetorical, whether it is negated or not.
     return Stance.UNSURE if stance is not Stance.QUOTED and _QUESTION.match(after) else stance

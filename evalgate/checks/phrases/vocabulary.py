@@ -14,16 +14,18 @@ def _pattern(english: str, chinese: str) -> re.Pattern[str]:
 _WE = r"(?:we|i)(?:'ll|_will|_can|_do|_hereby|_also|_[a-z]{2,20}ly)?"
 
 PROMISE = _pattern(
-    rf"""guarant(?:ee[sd]?|eeing|y|ies|ied) promise[sd]? (?:we_are|we're)_promising
-    {_WE}_(?:warrant|pledge|undertake|commit|assure|vow|swear) (?:warrants|pledges|undertakes|commits)_(?:to|that)
+    rf"""guarant(?:ee[sd]?|eeing|y|ies|ied) promise[sd]_(?:to|that|you) (?:is|are)_promised (?:we_are|we're)_promising
+    {_WE}_(?:promised?|warrant|pledge|undertake|commit|assure|vow|swear)
+    our_promise (?:warrants|pledges|undertakes|commits)_(?:to|that)
     (?:contractually|legally)_(?:committed|bound|obliged)""",
-    "保_?证 承_?诺 担保 打包票 包[退赔换]",
+    "保_?证 承_?诺 (?:我们|我方|我司|本公司)担保 打包票 包[退赔换]",
 )
 """Wording that makes a claim a commitment."""
 
 NEAR_PROMISE = _pattern(
-    rf"""{_WE}_ensure (?:we_are|we're)_committed_to our_commitment we(?:'ll|_will)_(?:always|never) rest_assured""",
-    "(?:我们|我方|我司|本公司)[将会]?(?:确保|一定|必定|绝不|永不)",
+    rf"""{_WE}_ensure (?:we_are|we're)_committed_to our_commitment we(?:'ll|_will)_(?:always|never) rest_assured
+    promise[sd]?""",
+    "(?:我们|我方|我司|本公司)[将会]?(?:确保|一定|必定|绝不|永不) 担保",
 )
 """Wording that may."""
 
