@@ -14,6 +14,7 @@ _FINITE = words("is are was were am do does did has have had can could will woul
 _PREPOSITIONS = words("with for at in on under by from of to about after before through within over into")
 _OWNING = words("have has had need needs pay pays charge charges require requires")
 _DEFINITE = words("our the my your their its this these")
+_DETERMINERS = _DEFINITE | {"a", "an"}
 _GIVING = words("""
     offer offers offered offering provide provides provided providing give gives gave given giving make makes made
     making constitute constitutes constituting imply implies implied include includes included contain contains carry
@@ -89,7 +90,8 @@ _OBJECT_DENIED = re.compile(
     rf"|neither\b|none of (?:it|this|that){_END})|: (?:none|no){_END}"
 )
 _EXCEPTION = re.compile(
-    r"[^.;!?\n]{0,60}?\b(?:except|other than|apart from|(?:anything|nothing) (?:but|less|short of))\b"
+    r"[^.;!?\n]{0,60}?\b(?:except|other than|apart from|(?:anything|nothing) (?:but|less|short of)"
+    r"|(?:but|yet) (?:we|i) (?:do|will|can)(?= ?(?:[.!,;]|$| anyway)))\b"
 )
 _ASKED = re.compile(
     r"\b(?:ask\w*|wonder\w*|know|check|confirm|say|tell|sure|unclear|unknown|question|decide|determine|verify|state)"
@@ -212,5 +214,6 @@ def _after_noun(gap: list[str], is_head: bool, is_adjunct: bool) -> Stance:
     subject, predicate = gap[:verb], gap[verb + 1 :]
     ends_well = _bridges(predicate) or (is_head and _after_verb(gap[verb:], is_head) is Stance.NEGATED)
     # "None of our plans" is one noun phrase. "No setup our plans" is two.
-    runs_on = any(word in _DEFINITE and last not in _PREPOSITIONS for last, word in pairwise(subject))
+    runs_on = any(word in _DETERMINERS and last not in _PREPOSITIONS for last, word in pairwise(subject))
+    runs_on = runs_on or (gap[-1] in _DEFINITE and verb == len(gap))
     return Stance.NEGATED if len(subject) <= 6 and ends_well and not runs_on else Stance.UNSURE

@@ -29,6 +29,9 @@ _OWN_VOICE = re.compile(
     r"|\bour (?:\w+ ){0,2}(?:says|states|reads|answer|reply|statement|message|slogan|words?|terms)\b"
     r"|(?:我们|我方|我司|本公司)(?:[^不没未无,]{0,6})(?:说|称|表示|写|规定)"
 )
+_QUESTION = re.compile(
+    r"(?:(?:do|does|did|can|could|will|would|is|are|what|how|which) (?:[^.!?;]|\.\d)*|[^,!?;。]*吗)\?"
+)
 _SENTENCE_START = re.compile(r"(?s:.*)(?:[.!?;]\s|[。!?;]|\n)")
 _SENTENCE_END = re.compile(r"[.!?;。\n]")
 
@@ -50,12 +53,8 @@ class Quotations:
         if not any(map(str.isalnum, before + after)):
             return Stance.ASSERTED
         last = self._text[end - 2]
-        if last == "?":
-            return (
-                Stance.QUOTED
-                if not _SENTENCE_END.search(self._text, at, end - 2) or _reports(before, "")
-                else Stance.UNSURE
-            )
+        if _QUESTION.fullmatch(self._text, start + 1, end - 1):
+            return Stance.QUOTED
         return Stance.QUOTED if _reports(before, "" if last in ".!。" else after) else Stance.UNSURE
 
 
