@@ -1,12 +1,16 @@
 """A case: one input for the system under test, and what is expected of the answer."""
 
+import re
+from collections.abc import Iterable
 from typing import Annotated, Any, ClassVar
 
 from pydantic import BeforeValidator, Field
 
-from evalgate.model.record import Record
+from evalgate.model.record import Problem, Record
 from evalgate.model.rule import Rule
-from evalgate.model.values import Choice, Day, JsonObject, Name, Several, Text, Verbatim
+from evalgate.model.values import Choice, Day, JsonObject, Name, Several, Text, Verbatim, listed
+
+_CHECK_NAME = re.compile(r"(output|text|citation|source|number|tool|expect)\.[a-z_]+")
 
 
 class Disposition(Choice):
@@ -71,3 +75,27 @@ class Case(Record):
     """This case's own checks. Their criterion is `case`, and its severity is major."""
     meta: JsonObject = Field(default_factory=dict)
     """Your own fields."""
+
+    @classmethod
+    def conflicts(cls, written: dict[str, Any]) -> Iterable[Problem]:
+        """These keys take any names under them, so a slip of indentation would switch a check off unseen."""
+        for key in ("input", "meta", "slices", "scope"):
+            if isinstance(inner := written.get(key), dict):
+                for name in _misplaced(inner):
+                    yield (
+                        (key, name),
+                        f"has no effect under `{key}`. Move it left, to stand beside `{key}`, or rename it.",
+                    )
+
+
+def _misplaced(inner: dict[str, Any]) -> Iterable[str]:
+    if checks := inner.get("checks"):
+        names = (name for rule in listed(checks) for name in (rule if isinstance(rule, dict) else [rule]))
+        if any(isinstance(name, str) and _CHECK_NAME.fullmatch(name) for name in names):
+            yield "checks"
+    if (
+        (expect := inner.get("expect"))
+        and isinstance(expect, dict)
+        and expect.keys() <= Expectation.model_fields.keys()
+    ):
+        yield "expect"

@@ -3,9 +3,9 @@
 MIB = 1 << 20
 
 LINE_SIZE = 32 * MIB
-"""Characters in one line of a JSONL file."""
+"""Characters in one line of a text file."""
 FILE_SIZE = 32 * MIB
-"""Bytes in a file that is read whole: YAML, a schema, or a source's `file`."""
+"""Characters in a file that is read whole: YAML, a schema, or a source's `file`."""
 REPLY_SIZE = 4 * MIB
 """Bytes in one reply of a live system."""
 NESTING = 100

@@ -6,12 +6,28 @@ from typing import Any, ClassVar, Self
 from pydantic import BaseModel, ConfigDict, ModelWrapValidatorHandler, ValidationError, model_validator
 from pydantic_core import ErrorDetails, InitErrorDetails, PydanticCustomError
 
+from evalgate.model import limits
 from evalgate.model.errors import closest, suggest
 
 KeyPath = tuple[str | int, ...]
 Problem = tuple[KeyPath, str]
 
 NOT_BUILT = "is not available in this version of evalgate. Remove it: it would have no effect."
+_UNKNOWN = "unknown key."
+_OTHER_WORDS = {
+    "input": ("question", "prompt", "query"),
+    "output": ("answer", "response", "completion"),
+    "case": ("id", "case_id"),
+    "id": ("name",),
+    "text": ("content", "body"),
+    "checks": ("assert", "assertions", "rules"),
+    "criteria": ("rules", "checks"),
+    "severity": ("level",),
+    "slices": ("tags", "labels"),
+    "meta": ("metadata",),
+    "reference": ("answer",),
+}
+"""What other tools call a key."""
 _SHAPES = {
     "string": "text",
     "int": "a whole number",
@@ -66,13 +82,32 @@ class Record(BaseModel):
     @classmethod
     def _explain(cls, error: ValidationError) -> Iterator[Problem]:
         details = error.errors()
-        meant = {closest(d["loc"][0], cls._keys()) for d in details if d["type"] == "extra_forbidden"}
+        strays = [d["loc"][0] for d in details if d["type"] == "extra_forbidden"]
+        meant = {key: cls._meant(str(key)) for key in strays[: limits.FAULTS]}
         for detail in details:
-            key = detail["loc"][0] if detail["loc"] else None
+            path = detail["loc"]
+            key = path[0] if path else None
             if detail["type"] == "extra_forbidden":
-                yield detail["loc"], NOT_BUILT if key in cls.reserved else f"unknown key. {suggest(key, cls._keys())}"
-            elif detail["type"] != "missing" or key not in meant:
-                yield detail["loc"], _word(detail)
+                if key in meant:
+                    yield path, cls._unknown(str(key), meant[key])
+            elif detail["msg"].startswith(f"{_UNKNOWN} Use") and path[-1] in cls._keys():
+                yield path, f"is indented too far. Move it left, to stand beside `{key}`."
+            elif detail["type"] != "missing" or key not in meant.values():
+                yield path, _word(detail)
+
+    @classmethod
+    def _meant(cls, key: str) -> str | None:
+        keys = cls._keys()
+        return next((own for own in keys if key.casefold() in _OTHER_WORDS.get(own, ())), None) or closest(key, keys)
+
+    @classmethod
+    def _unknown(cls, key: str, meant: str | None) -> str:
+        if key in cls.reserved:
+            return NOT_BUILT
+        for name, field in cls.model_fields.items():
+            if isinstance(field.default, Record) and key.removeprefix(f"{name}.") in field.default._keys():
+                return f"{_UNKNOWN} Write `{key.removeprefix(f'{name}.')}` indented under `{name}`."
+        return f"{_UNKNOWN} {suggest(meant or key, cls._keys())}"
 
 
 def refusal(found: Iterable[Problem]) -> ValidationError:

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from datetime import date, datetime
 from enum import StrEnum
 from functools import lru_cache
@@ -25,7 +26,7 @@ class Choice(StrEnum):
 
     @classmethod
     def _missing_(cls, value: object) -> Self | None:
-        word = re.sub(r"[\s-]+", "_", str(value).strip().casefold())
+        word = re.sub(r"[\s-]+", "_", unicodedata.normalize("NFKC", str(value)).strip().casefold())
         return next((member for member in cls if member.casefold() == word), None)
 
 
@@ -67,7 +68,17 @@ def _name(value: str) -> str:
 def _number(value: Any) -> Any:
     if isinstance(value, bool):
         raise ValueError("must be a number, not true or false.")
-    return value.number if isinstance(value, Spelled) else value
+    if isinstance(value, Spelled):
+        return value.number
+    return unicodedata.normalize("NFKC", value) if isinstance(value, str) else value
+
+
+def _count(value: Any) -> Any:
+    if isinstance(value, str) and re.fullmatch(r"[1-9]\d{0,2}([.,\s]\d{3})+", value):
+        raise ValueError(f"`{value}` is ambiguous: its mark could part thousands or decimals. Write digits alone.")
+    if isinstance(value := _number(value), str) and re.fullmatch(r"\d+(\.\d+)?[eE]\+?\d\d?", value):
+        return float(value)
+    return value
 
 
 def _share(value: Any) -> Any:
@@ -136,7 +147,7 @@ Verbatim = Annotated[Any, BeforeValidator(_verbatim)]
 """Any JSON, where a bare `007` is text."""
 JsonObject = Annotated[dict[str, Any], BeforeValidator(plain)]
 Day = Annotated[date, BeforeValidator(read_day, json_schema_input_type=str)]
-Count = Annotated[int, Field(ge=0), BeforeValidator(_number)]
+Count = Annotated[int, Field(ge=0), BeforeValidator(_count)]
 Amount = Annotated[float, Field(ge=0, allow_inf_nan=False), BeforeValidator(_number)]
 Share = Annotated[float, Field(ge=0, le=1), BeforeValidator(_share, json_schema_input_type=float | str)]
 TrialCount = Annotated[int, Field(ge=1, le=limits.TRIALS), BeforeValidator(_number)]

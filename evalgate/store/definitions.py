@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from evalgate.model import canonical
+from evalgate.model import canonical, limits
 from evalgate.model.case import Case
 from evalgate.model.errors import Fault, InputError, suggest
 from evalgate.model.record import refusal
@@ -21,6 +22,8 @@ from evalgate.store.table_file import TABLE_SUFFIXES
 from evalgate.store.text_file import read_text
 from evalgate.store.workspace import YAML_SUFFIXES, Workspace
 from evalgate.store.yaml_file import read_yaml, read_yaml_records
+
+_JSONL_SUFFIXES = (".jsonl", ".ndjson")
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,15 @@ class Reader:
     def sources(self) -> list[Source] | None:
         """The registry with each `file` inlined, or None if an entry could not be read."""
         before, sources, entries = len(self.faults), [], []
-        for entry in self._entries(self.workspace.source_files(), "sources"):
+        files = self.workspace.source_files()
+        lists = [path for path in files if path.suffix.lower() in (*YAML_SUFFIXES, *_JSONL_SUFFIXES)]
+        found = list(self._entries(lists, "sources"))
+        # A sheet is no list of sources, but may be the text of one.
+        texts = {
+            _resolve(e.file, str(e.value["file"])) for e in found if isinstance(e.value, dict) and "file" in e.value
+        }
+        others = (path for path in files if path not in lists and path.resolve() not in texts)
+        for entry in chain(found, self._entries(others, "sources")):
             if not (source := entry.to(Source, self.faults)):
                 continue
             if source.file:
@@ -63,17 +74,18 @@ class Reader:
         lines: dict[str, bytes] = {}
         places: dict[str, tuple[Path, int]] = {}
         for entry in self._entries(files, "cases"):
-            if not (case := entry.to(Case, self.faults, partial(self._vet, entry.file))):
-                continue
-            if case.id in places:
-                file, line = places[case.id]
-                self.faults.append(
-                    entry.fault(f"`{case.id}` is also the id at {shown(file)}:{line}. Change one.", "id")
-                )
-            if registered is not None and case.sources:
-                self.faults.extend(_unregistered(entry, case, registered))
-            places.setdefault(case.id, (entry.file, entry.line))
-            lines[case.id] = canonical.line(case.written())
+            case = entry.to(Case, self.faults, partial(self._vet, entry.file))
+            known = case or _salvaged(entry)
+            if known and known.id in places:
+                file, line = places[known.id]
+                message = f"`{known.id}` is also the id at {shown(file)}:{line}. Change one."
+                self.faults.append(entry.fault(message, "id"))
+            if known and known.sources and registered is not None:
+                self.faults.extend(_unregistered(entry, known, registered))
+            if known:
+                places.setdefault(known.id, (entry.file, entry.line))
+            if case:
+                lines[case.id] = canonical.line(case.written())
         if not lines and len(self.faults) == before:
             self.faults.append(Fault("the suite has no cases. Add one, with an `id` and an `input`.", shown(files[0])))
         return dict(sorted(lines.items()))
@@ -83,8 +95,8 @@ class Reader:
             suffix = path.suffix.lower()
             try:
                 if suffix in YAML_SUFFIXES:
-                    yield from read_yaml_records(path, key, self.faults)
-                elif suffix in (".jsonl", ".ndjson"):
+                    yield from self._until_hopeless(read_yaml_records(path, key, self.faults))
+                elif suffix in _JSONL_SUFFIXES:
                     yield from read_jsonl(path, self.faults)
                 elif suffix in TABLE_SUFFIXES and key == "cases":
                     yield from read_case_sheet(path, self.faults)
@@ -94,6 +106,14 @@ class Reader:
                     self.faults.append(Fault(message, shown(path)))
             except InputError as error:
                 self.faults.extend(error.faults)
+
+    def _until_hopeless(self, entries: Iterable[Entry]) -> Iterator[Entry]:
+        before = len(self.faults)
+        for entry in entries:
+            if len(self.faults) - before >= limits.FAULTS:
+                self.faults.append(entry.fault(f"reading stopped after {limits.FAULTS} faults. Mend those first."))
+                return
+            yield entry
 
     def _vet(self, beside: Path, name: str, options: dict[str, Any]) -> dict[str, Any]:
         """Inlines a schema's file, so that the pinned form stands alone."""
@@ -115,10 +135,22 @@ class Reader:
 
     def _beside(self, file: Path, name: str) -> Path:
         """Its text goes into evidence, so a path may not leave the workspace."""
-        path = (file.parent / name.replace("\\", "/").replace("\0", "")).resolve()
+        path = _resolve(file, name)
         if not path.is_relative_to(self.workspace.root):
             raise InputError(f"`{name}` is outside the workspace. Copy the file in.")
         return path
+
+
+def _salvaged(entry: Entry) -> Case | None:
+    """The id and sources of a faulty case, so that their faults are reported with the others."""
+    written = entry.value if isinstance(entry.value, dict) else {}
+    bare = {"id": written.get("id"), "input": ""}
+    parts = (replace(entry, value=part).to(Case, []) for part in (bare | {"sources": written.get("sources")}, bare))
+    return next(filter(None, parts), None)
+
+
+def _resolve(beside: Path, name: str) -> Path:
+    return (beside.parent / name.replace("\\", "/").replace("\0", "")).resolve()
 
 
 def _unregistered(entry: Entry, case: Case, registered: set[str]) -> Iterator[Fault]:

@@ -58,8 +58,30 @@ def read_jsonl(path: Path, faults: list[Fault]) -> Iterator[Entry]:
                 continue
             message = "the line is not a JSON object. Write one {…} on each line, with no list around them."
         except json.JSONDecodeError as error:
-            cause = error.msg.removesuffix(" at").lower()
-            message = f"not JSON: {cause} at column {error.colno}. Write one whole JSON object on each line."
+            if line in ("[", "{"):
+                message = (
+                    "this is JSON spread over several lines. Write one whole object on each line, as `jq -c` does."
+                )
+                faults.append(Fault(message, shown(path), number))
+                return
+            message = f"not JSON: {error.msg.removesuffix(' at').lower()} at column {error.colno}. {_remedy(error)}"
         except ValueError as error:
             message = f"{error}."
         faults.append(Fault(message, shown(path), number))
+
+
+def _remedy(error: json.JSONDecodeError) -> str:
+    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    if not before and rest.startswith(("<<<<<<<", "=======", ">>>>>>>")):
+        return "Resolve the merge conflict in this file."
+    if not before and rest.startswith(("#", "//", "```")):
+        return "JSONL has no comments or code fences. Remove the line."
+    if rest == "," or rest.startswith((",}", ",]")) or (before.endswith(",") and rest.startswith(("}", "]"))):
+        return "Remove the comma that has nothing after it."
+    if rest.startswith(("'", "“", "”", "True", "False", "None")):
+        return 'JSON takes straight "double quotes", and true, false and null in small letters.'
+    if "escape" in error.msg:
+        return "Write a backslash twice."
+    if not rest or error.msg.startswith("Unterminated"):
+        return "The line is cut off. Write one whole JSON object on each line."
+    return "Write one whole JSON object on each line."

@@ -55,11 +55,15 @@ class Questions:
 
 
 def read_questions(path: Path, faults: list[Fault]) -> Questions:
-    found = Questions()
     names = [name for key in (_INPUT, ("expect", "reference"), ("id",)) for name in _USUAL[key].split()]
-    with suppress(NoHeader):
-        for table in read_tables(path, names, faults, found.skipped):
-            _take(table, found, faults)
+    # `Q` and `A` are values as often as they are names, so they mark a header only where nothing else does.
+    for marks in ([name for name in names if len(name) > 1], names):
+        found = Questions()
+        with suppress(NoHeader):
+            for table in read_tables(path, marks, faults, found.skipped):
+                _take(table, found, faults)
+        if found.columns:
+            break
     if not found.columns:
         message = "no column is named as one of questions. Write `question` above it, in the header row."
         raise InputError(*faults, Fault(message, shown(path), 1))

@@ -92,8 +92,8 @@ def _grids(path: Path, names: Collection[str]) -> Iterable[Grid]:
 
 
 def _named(cells: Cells, names: Collection[str]) -> dict[int, str]:
-    """`input.question` counts as `input`."""
-    keys = {column: column_key(text).partition(".")[0] for column, text in cells.items() if len(text) < 200}
+    """`input.question` and `Input (English)` count as `input`."""
+    keys = {column: re.split(r"\.|_?\(", column_key(text))[0] for column, text in cells.items() if len(text) < 200}
     return {column: key for column, key in keys.items() if key in names}
 
 

@@ -11,7 +11,10 @@ from evalgate.model import limits
 from evalgate.model.errors import Fault, InputError
 from evalgate.store.entry import shown
 
-_NOT_UTF8 = "the file is not UTF-8 text. Save it again with the UTF-8 encoding."
+_NOT_UTF8 = (
+    "the file is not UTF-8 text: it may be in a legacy code page, such as GBK or Windows-1252. "
+    "Save it again with the UTF-8 encoding (in Excel, as CSV UTF-8)."
+)
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
@@ -39,9 +42,10 @@ def read_lines(path: Path) -> Iterator[str]:
 
 
 def read_text(path: Path) -> str:
-    text = io.StringIO()
+    text, size = io.StringIO(), 0
     for line in read_lines(path):
-        if text.write(line) and text.tell() > limits.FILE_SIZE:
+        if (size := size + len(line)) > limits.FILE_SIZE:
             message = f"the file is over the limit of {limits.FILE_SIZE // limits.MIB} MiB. Split it, or use JSONL."
             raise InputError(Fault(message, shown(path)))
+        text.write(line)
     return text.getvalue()

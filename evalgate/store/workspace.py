@@ -10,6 +10,7 @@ from evalgate.model.errors import InputError, suggest
 YAML_SUFFIXES = (".yaml", ".yml")
 RECORD_SUFFIXES = (*YAML_SUFFIXES, ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".xls", ".xlsm", ".ods", ".numbers")
 """Files that may hold records. One that evalgate cannot read is refused, because skipping it would drop cases."""
+_CASES_IN_JSON = re.compile(rb'(\xef\xbb\xbf)?\s*(\[|\{\s*"(cases|defaults|input)")')
 _RUN_NAME = re.compile(r"[a-z0-9][a-z0-9._-]{0,127}")
 
 
@@ -48,7 +49,7 @@ class Workspace:
     def suites(self) -> dict[str, list[Path]]:
         """The files of each suite's cases."""
         suites: dict[str, list[Path]] = {}
-        for path in _record_files(self.root / "cases"):
+        for path in filter(_may_hold_cases, _files(self.root / "cases")):
             first, *below = path.relative_to(self.root / "cases").parts
             suites.setdefault(first if below else path.stem, []).append(path)
         return suites
@@ -59,7 +60,7 @@ class Workspace:
         return suites[suite]
 
     def source_files(self) -> list[Path]:
-        return _record_files(self.root / "sources")
+        return [path for path in _files(self.root / "sources") if _may_hold_records(path)]
 
     def ruleset_files(self) -> list[Path]:
         return [path for path in visible(self.root / "rulesets") if path.suffix.lower() in YAML_SUFFIXES]
@@ -99,10 +100,18 @@ def visible(folder: Path) -> list[Path]:
     return sorted(p for p in folder.iterdir() if not p.name.startswith((".", "~$"))) if folder.is_dir() else []
 
 
-def _record_files(folder: Path) -> list[Path]:
-    return [
-        file
-        for path in visible(folder)
-        for file in (_record_files(path) if path.is_dir() else [path])
-        if file.suffix.lower() in RECORD_SUFFIXES
-    ]
+def _files(folder: Path) -> list[Path]:
+    return [file for path in visible(folder) for file in (_files(path) if path.is_dir() else [path])]
+
+
+def _may_hold_records(path: Path) -> bool:
+    """Notepad saves `a.yaml` as `a.yaml.txt`."""
+    return path.name.lower().removesuffix(".txt").endswith(RECORD_SUFFIXES)
+
+
+def _may_hold_cases(path: Path) -> bool:
+    """A JSON file among cases is a schema, unless it begins as cases do."""
+    if path.suffix.lower() != ".json" or not path.is_file():
+        return _may_hold_records(path)
+    with path.open("rb") as file:
+        return bool(_CASES_IN_JSON.match(file.read(1024)))
