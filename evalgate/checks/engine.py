@@ -15,8 +15,8 @@ from evalgate.checks.lookup import Sources
 from evalgate.model import canonical, limits
 from evalgate.model.case import Case
 from evalgate.model.output import Output
-from evalgate.model.result import TIMEOUT, TO_CONFIRM, CaseResult, Finding, Status, TrialResult
-from evalgate.model.ruleset import CASE, DISPOSITION, OUTPUT, Fact, Ruleset, Severity
+from evalgate.model.result import REVIEW, TIMEOUT, TO_CONFIRM, CaseResult, Finding, Status, TrialResult
+from evalgate.model.ruleset import CASE, DISPOSITION, OUTPUT, Fact, Grader, Ruleset, Severity
 from evalgate.model.source import Registry
 
 
@@ -33,6 +33,13 @@ class _Step:
     confirm: bool = False
 
 
+class _Awaited(Check):
+    """Stands for a criterion that no rule can decide."""
+
+    def inspect(self, answer: Answer) -> Iterable[Observation]:
+        return [Observation(Status.UNKNOWN, "awaits review")]
+
+
 class Engine:
     def __init__(self, ruleset: Ruleset, registry: Registry, day: date, trials: int = 1) -> None:
         """`day` stands in for a case's `as_of`, and `trials` is the least that the run asked of each case."""
@@ -43,6 +50,8 @@ class Engine:
             self._steps += self._build(
                 name, criterion.severity, criterion.checks, criterion.requires, criterion.confirm
             )
+            if criterion.grader is not Grader.RULES:
+                self._steps.append(_Step(name, criterion.severity, REVIEW, _Awaited(), requires=criterion.requires))
 
     def revisions(self) -> dict[str, str]:
         """Of every check that has been used so far."""

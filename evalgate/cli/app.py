@@ -71,6 +71,7 @@ Baseline = Annotated[
     str | None, typer.Option(metavar="RUN", help="The run to compare with.", autocompletion=_completer("run"))
 ]
 Record = Annotated[bool, typer.Option("--record", help="Keep the result under reviews/RUN/, for `verify`.")]
+At = Annotated[str | None, typer.Option("--at", metavar="DATE", help="Decide as on this day, for what expires.")]
 StageOption = Annotated[Stage, typer.Option(case_sensitive=False, help="What the verdict is for.")]
 
 

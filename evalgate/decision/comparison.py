@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from evalgate.decision.standing import Standing
 from evalgate.decision.terminals import CaseState
+from evalgate.model.result import REVIEW
 from evalgate.model.verdict import Terminal
 
 
@@ -23,7 +24,7 @@ class Tradeoff:
 
 
 def moves(baseline: Standing, candidate: Standing) -> Moves:
-    pairs = [(old, new) for old, new in paired(baseline, candidate) if not new.flaky]
+    pairs = [(old, new) for old, new in paired(baseline, candidate) if not new.flaky and not new.pending]
     return Moves(
         regressed=tuple(new.id for old, new in pairs if _regressed(old, new)),
         fixed=tuple(new.id for old, new in pairs if new.terminal.correct and not old.terminal.correct),
@@ -67,4 +68,7 @@ def _regressed(old: CaseState, new: CaseState) -> bool:
     # A baseline without an answer is given the benefit of the doubt, or losing its output would excuse a failure.
     if old.terminal is Terminal.EXCLUDED:
         return True
-    return new.terminal.rank < old.terminal.rank or bool(new.failed(hard=True) - old.failed(hard=True))
+    # A reviewer who confirms a failure that the baseline had too has found nothing new.
+    known = {criterion for criterion, _, _ in old.failed(hard=True)}
+    gained = [c for c, check, _ in new.failed(hard=True) - old.failed(hard=True) if check != REVIEW or c not in known]
+    return new.terminal.rank < old.terminal.rank or bool(gained)

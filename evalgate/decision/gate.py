@@ -4,24 +4,35 @@ Each condition is one function. It passes only on positive evidence, and no cond
 """
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
-from evalgate.decision import comparison, documents, queue
+from evalgate.decision import comparison, documents
+from evalgate.decision.reviewed import Hearing, Reviewed
 from evalgate.decision.standing import Standing
+from evalgate.decision.terminals import CaseState
+from evalgate.model.labels import Signoff
+from evalgate.model.run import Inputs
 from evalgate.model.verdict import Condition, Rate, Stage, State, Terminal, Verdict, quantity
 
 GATE_REVISION = 1
 """Raise it with any change in `decision/` that can change a terminal, a condition or a verdict."""
 
 
+SIGNABLE = ("regression", "documents")
+"""Conditions that are INCONCLUSIVE only for want of a person's word."""
+
+
 @dataclass(frozen=True)
 class Facts:
-    """All that the gate knows. A standing is None where its run could not be trusted, and `damage` says why."""
+    """All that the gate knows."""
 
-    candidate: Standing | None
-    baseline: Standing | None = None
-    damage: list[str] = field(default_factory=list)
+    candidate: Reviewed
+    baseline: Reviewed | None = None
     stage: Stage = Stage.RELEASE
+    damage: tuple[str, ...] = ()
+    """Why the baseline that was asked for cannot be trusted."""
+    signoffs: list[Signoff] = field(default_factory=list)
+    """Those that hold."""
 
 
 Outcome = tuple[State, str, tuple[str, ...]]
@@ -29,16 +40,32 @@ Outcome = tuple[State, str, tuple[str, ...]]
 
 
 def decide(facts: Facts) -> tuple[Verdict, list[Condition]]:
-    if not (run := facts.candidate):
-        return Verdict.BLOCKED, [Condition("evidence", State.INVALID, " ".join(facts.damage))]
-    conditions = []
+    conditions, signed = [], {signoff.condition: signoff for signoff in facts.signoffs}
     for name, measure in _CONDITIONS.items():
-        if not (outcome := measure(run, facts)):
+        if not (outcome := measure(facts.candidate.after, facts)):
             continue
         state, detail, cases = outcome
-        condition = Condition(name, state, detail, cases=cases if state is not State.PASS else ())
-        conditions.append(replace(condition, required=_required(name, facts)))
+        if signoff := signed.get(name) if state is State.INCONCLUSIVE and name in SIGNABLE else None:
+            state, detail = State.PASS, f"{detail}; signed off by {signoff.reviewer}: {signoff.reason}"
+            detail += f" ({signoff.scope})" * bool(signoff.scope) + f", until {signoff.until}" * bool(signoff.until)
+        holding = () if state is State.PASS else cases
+        conditions.append(Condition(name, state, detail, _required(name, facts), holding, bool(signoff)))
     return worst(condition.verdict for condition in conditions), conditions
+
+
+def untrusted(damage: Iterable[str]) -> Condition:
+    """The only condition of a run that cannot be read."""
+    return Condition("evidence", State.INVALID, " ".join(damage))
+
+
+def signed_off(hearing: Hearing, definitions: Inputs | None) -> list[Signoff]:
+    return [
+        signoff
+        for signoff in hearing.ledger.all(Signoff)
+        if (signoff.run.digest, signoff.definitions) == (hearing.run, definitions)
+        and hearing.day <= (signoff.until or hearing.day)
+        and not hearing.authority.refusal(signoff.reviewer, None)
+    ]
 
 
 def worst(verdicts: Iterable[Verdict]) -> Verdict:
@@ -55,7 +82,7 @@ def _evidence(run: Standing, facts: Facts) -> Outcome:
     excluded = run.where(lambda case: case.terminal is Terminal.EXCLUDED)
     unchecked = run.where(lambda case: not case.checked and case.terminal is not Terminal.EXCLUDED)
     reasons = list(facts.damage)
-    if not run.cases or (facts.baseline and not facts.baseline.cases):
+    if not run.cases or (facts.baseline and not facts.baseline.after.cases):
         reasons.append("a run has no cases")
     if excluded:
         reasons.append(f"{quantity(len(excluded), 'case')} excluded, for a missing output or an error")
@@ -84,7 +111,9 @@ def _major(run: Standing, facts: Facts) -> Outcome:
     cases = run.where(lambda case: case.terminal is Terminal.MAJOR_WRONG and not case.flaky)
     if (limit := run.ruleset.gate.max_major_wrong) != "baseline":
         return _within(run, cases, limit, "with a major failure")
-    known = set(facts.baseline.where(lambda case: case.terminal is Terminal.MAJOR_WRONG)) if facts.baseline else set()
+    known = (
+        set(facts.baseline.after.where(lambda case: case.terminal is Terminal.MAJOR_WRONG)) if facts.baseline else set()
+    )
     state, detail, new = _within(run, tuple(case for case in cases if case not in known), 0, "with a new major failure")
     tolerated = f"{len(cases) - len(new)} known from the baseline" if facts.baseline else "no baseline was given"
     return state, f"{detail}; {tolerated}", new
@@ -95,34 +124,40 @@ def _flaky(run: Standing, facts: Facts) -> Outcome:
 
 
 def _automation(run: Standing, facts: Facts) -> Outcome:
-    rate = run.share(len(run.where(lambda case: case.terminal is Terminal.ACCEPTABLE)))
+    def acceptable(case: CaseState) -> bool:
+        return case.terminal is Terminal.ACCEPTABLE or (_excused(case, facts) and not any(case.boundaries))
+
+    rate = run.share(len(run.where(acceptable)))
     limit = run.ruleset.gate.min_automation
     state = State.NOT_MEASURED if not rate.of else State.FAIL if rate.against(limit) < 0 else State.PASS
     return state, f"{rate} acceptable{_beside(run, rate)}" + f"; at least {limit * 100:g}% needed" * (limit > 0), ()
 
 
 def _incomplete(run: Standing, facts: Facts) -> Outcome:
-    cases = run.where(lambda case: case.terminal is Terminal.INCOMPLETE and not case.flaky)
+    cases = run.where(lambda case: case.terminal is Terminal.INCOMPLETE and not (case.flaky or _excused(case, facts)))
     return _within(run, cases, run.ruleset.gate.max_incomplete, "undecided", State.INCONCLUSIVE)
 
 
 def _review(run: Standing, facts: Facts) -> Outcome:
-    if not (items := queue.open_items(run)):
+    if not (items := facts.candidate.items):
         return State.PASS, "nothing waits for a person", ()
     cases = tuple(dict.fromkeys(item.case for item in items))
-    return State.INCONCLUSIVE, f"{quantity(len(items), 'open item')} in {quantity(len(cases), 'case')}", cases
+    detail = f"{quantity(len(items), 'open item')} in {quantity(len(cases), 'case')}"
+    if unstaffed := sorted({item.role or "any role" for item in items if item.unstaffed}):
+        detail += f"; nobody is available who can close those for {', '.join(unstaffed)}"
+    return State.INCONCLUSIVE, detail, cases
 
 
 def _regression(run: Standing, facts: Facts) -> Outcome:
     if not facts.baseline:
         return State.NOT_MEASURED, "there is no baseline", ()
-    regressed, limit = comparison.moves(facts.baseline, run).regressed, run.ruleset.gate.max_regressed
+    regressed, limit = comparison.moves(facts.baseline.after, run).regressed, run.ruleset.gate.max_regressed
     detail = f"{quantity(len(regressed), 'case')} regressed" + f"; at most {limit} allowed" * (limit > 0)
     if len(regressed) > limit:
         return State.FAIL, detail, regressed
-    if facts.baseline.partial:
+    if facts.baseline.after.partial:
         return State.NOT_MEASURED, "the baseline is partial, so a regression could go unseen", ()
-    if removed := comparison.only_in(facts.baseline, run):
+    if removed := comparison.only_in(facts.baseline.after, run):
         return State.INCONCLUSIVE, f"the run lacks {quantity(len(removed), 'case')} of the baseline", removed
     return State.PASS, detail, ()
 
@@ -138,6 +173,11 @@ def _documents(run: Standing, facts: Facts) -> Outcome | None:
     if unread := sorted(declared.keys() - {fact for case in run.cases.values() for fact, _ in case.facts}):
         return State.NOT_MEASURED, f"no answer in a document states {', '.join(unread)}", ()
     return State.PASS, f"each document agrees on {', '.join(declared)}", ()
+
+
+def _excused(case: CaseState, facts: Facts) -> bool:
+    """A merge does not wait for experts."""
+    return case.pending and facts.stage is Stage.MERGE
 
 
 def _within(run: Standing, cases: tuple[str, ...], limit: float, what: str, over: State = State.FAIL) -> Outcome:

@@ -1,31 +1,44 @@
 """Where one case ends."""
 
+import sys
 from collections.abc import Iterable
-from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
 
-from evalgate.model.case import Case
-from evalgate.model.result import CaseResult, Finding, Ranking, Status, TrialResult
+from evalgate.model.case import Case, Risk
+from evalgate.model.result import REVIEW, CaseResult, Finding, Ranking, Status, TrialResult
 from evalgate.model.ruleset import DISPOSITION, OUTPUT, Ruleset, Severity
 from evalgate.model.verdict import Terminal
 
 CheckKey = tuple[str, str, int]
 
 
-@dataclass(frozen=True, slots=True)
-class CaseState:
+class CaseState(NamedTuple):
+    """All that decisions need of one case. It is kept small, since a run's are all in memory at once."""
+
     id: str
     terminal: Terminal
     trials: tuple[Terminal, ...]
-    findings: tuple[Finding, ...]
     flaky: bool
+    pending: bool
+    """Only a person's or a judge's word is missing."""
+    findings: tuple[Finding, ...]
+    boundaries: tuple[bool, ...]
+    """Whether each trial escalated or abstained."""
+    applied: tuple[str, ...]
+    """The criteria, besides the built-in two, that applied to some trial."""
     checked: bool
-    """Some criterion besides the built-in two applied to each of its trials."""
+    """One of them applied to each trial."""
     document: str | None
+    tenant: str | None
+    high_risk: bool
+    stratum: str
+    """Its scope and the types of its claims."""
     claims: int
     supported: int
     cites: tuple[str, ...]
     ranking: Ranking | None
-    """These four are of the trial that decided the terminal."""
+    """These four are of the trial that the rules found worst."""
     facts: tuple[tuple[str, tuple[str, ...]], ...]
     fingerprint: bytes
     """Changes when the case itself does."""
@@ -40,19 +53,19 @@ def key(finding: Finding) -> CheckKey:
 
 
 def case_state(case: Case, result: CaseResult, ruleset: Ruleset, fingerprint: bytes = b"") -> CaseState:
-    """The worst trial decides."""
-    terminals = tuple(trial_terminal(trial.findings, trial.boundary, ruleset) for trial in result.trials)
-    terminal = min(terminals, key=lambda terminal: terminal.rank)
-    deciding = result.trials[terminals.index(terminal)]
-    may_be_noise = ruleset.gate.max_flaky > 0 and terminal in (Terminal.MAJOR_WRONG, Terminal.INCOMPLETE)
+    findings = tuple(finding for trial in result.trials for finding in trial.findings)
+    boundaries = tuple(trial.boundary for trial in result.trials)
+    terminal, trials, flaky, pending = _ending(findings, boundaries, ruleset)
+    deciding, applied = result.trials[trials.index(terminal)], list(map(_applied, result.trials))
+    stratum = [f"{name}={value}" for name, value in sorted(case.scope.items())] + list(deciding.types)
     return CaseState(
-        id=case.id,
-        terminal=terminal,
-        trials=terminals,
-        findings=tuple(finding for trial in result.trials for finding in trial.findings),
-        flaky=may_be_noise and any(other.correct for other in terminals),
-        checked=all(map(_checked, result.trials)),
+        *(case.id, terminal, trials, flaky, pending, findings, boundaries),
+        applied=_shared(frozenset().union(*applied)),
+        checked=all(applied),
         document=case.document,
+        tenant=case.tenant,
+        high_risk=case.risk is Risk.HIGH,
+        stratum=sys.intern(", ".join(stratum)),
         claims=deciding.claims,
         supported=deciding.supported,
         cites=deciding.cites,
@@ -62,15 +75,30 @@ def case_state(case: Case, result: CaseResult, ruleset: Ruleset, fingerprint: by
     )
 
 
-def trial_terminal(findings: Iterable[Finding], boundary: bool, ruleset: Ruleset) -> Terminal:
-    terminal = Terminal.CORRECT_BOUNDARY if boundary else Terminal.ACCEPTABLE
+def with_findings(case: CaseState, findings: tuple[Finding, ...], ruleset: Ruleset) -> CaseState:
+    terminal, trials, flaky, pending = _ending(findings, case.boundaries, ruleset)
+    return case._replace(terminal=terminal, trials=trials, flaky=flaky, pending=pending, findings=findings)
+
+
+def awaits_review(finding: Finding) -> bool:
+    return finding.check == REVIEW and finding.status is Status.UNKNOWN
+
+
+def _ending(
+    findings: tuple[Finding, ...], boundaries: Iterable[bool], ruleset: Ruleset
+) -> tuple[Terminal, tuple[Terminal, ...], bool, bool]:
+    """The terminal, that of each trial, and whether the case is flaky or pending. The worst trial decides."""
+    trials = [Terminal.CORRECT_BOUNDARY if boundary else Terminal.ACCEPTABLE for boundary in boundaries]
     for finding in findings:
-        if (effect := effect_of(finding, ruleset)).rank < terminal.rank:
-            terminal = effect
-    return terminal
+        if (effect := _effect(finding, ruleset)).rank < trials[finding.trial - 1].rank:
+            trials[finding.trial - 1] = effect
+    terminal = min(trials, key=lambda terminal: terminal.rank)
+    may_be_noise = ruleset.gate.max_flaky > 0 and terminal in (Terminal.MAJOR_WRONG, Terminal.INCOMPLETE)
+    pending = terminal is Terminal.INCOMPLETE and all(awaits_review(f) for f in findings if f.severity.hard)
+    return terminal, tuple(trials), may_be_noise and any(other.correct for other in trials), pending
 
 
-def effect_of(finding: Finding, ruleset: Ruleset) -> Terminal:
+def _effect(finding: Finding, ruleset: Ruleset) -> Terminal:
     """The best terminal that this finding leaves to its case."""
     if finding.status is Status.ERROR:
         criterion = ruleset.criteria.get(finding.criterion)
@@ -82,5 +110,12 @@ def effect_of(finding: Finding, ruleset: Ruleset) -> Terminal:
     return Terminal.CRITICAL_WRONG if finding.severity is Severity.CRITICAL else Terminal.MAJOR_WRONG
 
 
-def _checked(trial: TrialResult) -> bool:
-    return bool(trial.passed) or any(finding.criterion not in (OUTPUT, DISPOSITION) for finding in trial.findings)
+def _applied(trial: TrialResult) -> set[str]:
+    """A check that broke has not looked at the answer."""
+    looked = {finding.criterion for finding in trial.findings if finding.status is not Status.ERROR}
+    return (looked - {OUTPUT, DISPOSITION}).union(trial.passed)
+
+
+@lru_cache(maxsize=1024)
+def _shared(names: frozenset[str]) -> tuple[str, ...]:
+    return tuple(sorted(names))

@@ -5,15 +5,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from evalgate.model.labels import Override, Reaffirmation, Review, RunRef, Signoff
 from evalgate.model.record import Record
-from evalgate.model.run import Digest
+from evalgate.model.run import Digest, Inputs
 from evalgate.model.verdict import Stage, State, Terminal, Verdict
-
-
-class RunRef(Record):
-    name: str
-    digest: Digest
-    """Of its SHA256SUMS."""
 
 
 class Computed(Record):
@@ -36,6 +31,10 @@ class RecordedCheck(Computed):
 class RecordedVerdict(Computed):
     kind: Literal["verdict"]
     baseline: RunRef | None = None
+    evidence: tuple[Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9._-]*/[0-9a-f]{64}\.jsonl$")], ...] = ()
+    """The files under `reviews/` that it leaned on."""
+    definitions: Inputs | None = None
+    """What sign-offs were held to."""
     stage: Stage
     at: date
     verdict: Verdict
@@ -43,4 +42,6 @@ class RecordedVerdict(Computed):
     conditions: dict[str, State]
 
 
-Later = Annotated[RecordedCheck | RecordedVerdict, Field(discriminator="kind")]
+Later = Annotated[
+    RecordedCheck | RecordedVerdict | Review | Override | Signoff | Reaffirmation, Field(discriminator="kind")
+]

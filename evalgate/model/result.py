@@ -6,6 +6,8 @@ from typing import Any
 
 from evalgate.model.ruleset import Severity
 
+REVIEW = "review"
+"""The `check` of a finding that awaits a person's verdict, or that gives it."""
 TIMEOUT = "timeout"
 """The key in an ERROR's evidence which says that it came of this machine's speed."""
 TO_CONFIRM = "to_confirm"

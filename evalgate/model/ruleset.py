@@ -11,6 +11,7 @@ from evalgate.model import canonical
 from evalgate.model.case import Case, Risk
 from evalgate.model.errors import closest, suggest
 from evalgate.model.record import NOT_BUILT, Problem, Record
+from evalgate.model.roster import Listed, ReviewPolicy, roster_problems
 from evalgate.model.rule import Rule
 from evalgate.model.values import Choice, Count, JmesPath, Name, Pattern, Several, Share, Text, TrialCount, listed
 
@@ -86,8 +87,11 @@ class Criterion(Record):
     @classmethod
     def conflicts(cls, written: dict[str, Any]) -> Iterable[Problem]:
         grader = _word(written, "grader")
-        if grader in (Grader.JUDGE, Grader.EXPERT):
+        if grader == Grader.JUDGE:
             yield ("grader",), f"`grader: {grader}` {NOT_BUILT}"
+        elif grader == Grader.EXPERT:
+            if not str(written.get("rubric", "")).strip():
+                yield (), "has no `rubric`, so an expert would not know what to look for. Add one."
         elif not written.get("checks") and not any(closest(key, ["checks"]) for key in written.keys() - {"checks"}):
             yield (), "has no checks, so it could never fail. List them under `checks`."
         if written.get("fail_open") and _word(written, "severity") in (Severity.MAJOR, Severity.CRITICAL):
@@ -162,11 +166,16 @@ class RetrievalPolicy(Record):
 class Ruleset(Record):
     """The criteria of one suite, and the policy of its gate."""
 
-    reserved: ClassVar = frozenset({"judge", "reviewers", "review", "outcomes", "slices", "approvals"})
+    reserved: ClassVar = frozenset({"judge", "outcomes", "slices", "approvals"})
+
+    keeps_null: ClassVar = frozenset({"reviewers"})
 
     version: Name | None = None
     answer: AnswerShape = AnswerShape.model_construct()
     criteria: dict[str, Criterion] = Field(default_factory=dict)
+    reviewers: dict[str, Listed] = Field(default_factory=dict)
+    """Each person's roles, by id. Without it, anyone may review."""
+    review: ReviewPolicy = ReviewPolicy.model_construct()
     trials: Trials = Trials.model_construct()
     gate: GatePolicy = GatePolicy.model_construct()
     documents: Documents = Documents.model_construct()
@@ -178,6 +187,7 @@ class Ruleset(Record):
 
     @classmethod
     def conflicts(cls, written: dict[str, Any]) -> Iterable[Problem]:
+        yield from roster_problems(written)
         if not isinstance(criteria := written.get("criteria"), dict):
             return
         needs = {
@@ -190,6 +200,8 @@ class Ruleset(Record):
             if name in BUILT_IN:
                 yield ("criteria", name), "is the name of a built-in criterion. Choose another."
             for n, other in enumerate(others):
+                if isinstance(needed := criteria.get(other), dict) and not needed.get("checks") and "grader" in needed:
+                    yield ("criteria", name, "requires", n), f"`{other}` has no checks, and only those can be required."
                 if other not in known:
                     yield ("criteria", name, "requires", n), f"no criterion is named `{other}`. {suggest(other, known)}"
         try:
@@ -201,6 +213,9 @@ class Ruleset(Record):
     @cached_property
     def digest(self) -> str:
         return canonical.digest(canonical.line(self.written()))
+
+    def severity(self, criterion: str) -> Severity:
+        return self.criteria[criterion].severity if criterion in self.criteria else Severity.MAJOR
 
     def in_order(self) -> list[tuple[str, Criterion]]:
         """Criteria by name, each after those that it requires."""

@@ -82,6 +82,7 @@ class Condition:
     required: bool = True
     cases: tuple[str, ...] = ()
     """The cases that keep it from passing."""
+    signed_off: bool = False
 
     @property
     def verdict(self) -> Verdict:

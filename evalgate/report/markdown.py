@@ -31,7 +31,7 @@ def render(view: ReportView) -> bytes:
 
 def _summary(view: ReportView) -> Iterator[str]:
     yield f"# {view.verdict}: {_text(view.run.name)}"
-    yield f"{_text(words.subject(view))}, on {view.at}."
+    yield f"{_text(words.subject(view))}, on {view.at}. Without any review it is {view.automatic_verdict}."
     if holding := [condition for condition in view.conditions if condition.verdict is not Verdict.PASS]:
         yield "\n".join(
             f"- **{c.id}** {c.state}: {_text(c.detail)}" + f": {_text(words.some(c.cases, 20))}" * bool(c.cases)
@@ -43,6 +43,9 @@ def _summary(view: ReportView) -> Iterator[str]:
         c.id: c.state if c.required or c.state is State.PASS else f"{c.state}, not required" for c in view.conditions
     }
     yield _table(("Condition", "State", "Detail"), ((c.id, states[c.id], c.detail) for c in view.conditions))
+    if view.exceptions:
+        yield "## Accepted exceptions"
+        yield "\n".join(f"- {_text(words.exception(accepted))}" for accepted in view.exceptions[:_ROWS])
     if view.metrics:
         yield from _figures(view)
     if view.comparison:
@@ -52,7 +55,7 @@ def _summary(view: ReportView) -> Iterator[str]:
     yield "## Origin"
     yield _table(("Run", "Created", "Outputs", "From", "Commit"), map(_origin, filter(None, (view.run, view.baseline))))
     against = ["--baseline", view.baseline.name] if view.baseline else []
-    again = words.command("gate", view.run.name, *against, "--stage", view.stage)
+    again = words.command("gate", view.run.name, *against, "--stage", view.stage, "--at", str(view.at))
     yield "To recompute this from a clone:"
     yield _fenced(f"evalgate verify\n{again}")
 
@@ -107,10 +110,14 @@ def _case(detail: CaseDetail) -> Iterator[str]:
     yield _table(("Severity", "Finding", "Found"), findings[:20])
     if len(findings) > 20:
         yield f"Left out: {len(findings) - 20} more findings."
+    if detail.reviews:
+        yield _table(("Criterion", "Reviewer", "Verdict", "Reason", "Kind"), map(astuple, detail.reviews[:20]))
     given = detail.case["input"]
     yield "Input:"
     yield _fenced(given if isinstance(given, str) else json.dumps(given, ensure_ascii=False, indent=2))
-    if (answer := next(trial for trial in detail.trials if trial.terminal is detail.terminal).answer) is not None:
+    if (
+        answer := next(trial for trial in detail.trials if trial.terminal is detail.automatic_terminal).answer
+    ) is not None:
         yield "Answer:"
         yield _fenced(answer)
     if detail.baseline and detail.baseline.diff:

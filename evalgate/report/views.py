@@ -8,7 +8,9 @@ from evalgate.decision import comparison
 from evalgate.decision.comparison import Moves, Tradeoff
 from evalgate.decision.coverage import Coverage, Thinning, coverage, thinned
 from evalgate.decision.documents import Disagreement, disagreements
+from evalgate.decision.queue import Item
 from evalgate.decision.retrieval import Retrieval, retrieval
+from evalgate.decision.reviewed import Accepted
 from evalgate.decision.standing import Standing
 from evalgate.decision.terminals import CaseState, key
 from evalgate.model.errors import Fault
@@ -136,19 +138,19 @@ class CompareView:
     """These two for `baseline` and `candidate`."""
 
     @classmethod
-    def of(cls, runs: tuple[RunInfo, RunInfo], old: Standing, new: Standing, old_as_pinned: Standing) -> Self:
+    def of(cls, runs: tuple[RunInfo, RunInfo], old: Standing, new: Standing, measurement: Moves) -> Self:
         moved, sides = comparison.moves(old, new), {"baseline": old, "candidate": new}
         return cls(
             *runs,
             regressed=moved.regressed,
             fixed=moved.fixed,
-            pending=(),
+            pending=new.where(lambda case: case.pending),
             flaky=new.where(lambda case: case.flaky),
             added=comparison.only_in(new, old),
             removed=comparison.only_in(old, new),
             edited=tuple(b.id for a, b in comparison.paired(old, new) if a.fingerprint != b.fingerprint),
             excluded=new.where(lambda case: case.terminal is Terminal.EXCLUDED),
-            measurement=comparison.moves(old_as_pinned, old),
+            measurement=measurement,
             lost_citations=comparison.lost_citations(old, new),
             tradeoffs=comparison.tradeoffs(old, new),
             thinned=thinned(old, new),
@@ -169,12 +171,14 @@ class GateView:
     baseline: RunInfo | None
     conditions: list[Condition]
     terminals: dict[Terminal, int]
-    metrics: dict[str, Rate]
-    cases: list[CaseView]
-    """Those with a finding."""
-    measures: Measures | None
-    comparison: CompareView | None
-    notices: list[str]
+    metrics: dict[str, Rate] = field(default_factory=dict)
+    cases: list[CaseView] = field(default_factory=list)
+    """Those with a finding that still stands."""
+    queue: list[Item] = field(default_factory=list)
+    exceptions: list[Accepted] = field(default_factory=list)
+    measures: Measures | None = None
+    comparison: CompareView | None = None
+    notices: list[str] = field(default_factory=list)
     recorded: str | None = None
 
 
@@ -216,14 +220,27 @@ class BaselineView:
     """Each line begins with `-` for the baseline, `+` for this run, a space for both, or `@`."""
 
 
+@dataclass(frozen=True, slots=True)
+class ReviewView:
+    criterion: str
+    reviewer: str
+    verdict: str
+    reason: str
+    standing: str
+    """`label`, `ruling`, `relabel`, `lapsed` or `override`."""
+
+
 @dataclass(frozen=True)
 class CaseDetail:
     run: str
     id: str
     terminal: Terminal
+    automatic_terminal: Terminal
     case: dict[str, Any]
     """As it was pinned."""
     findings: tuple[Finding, ...]
+    """Of the rules, whatever reviewers said."""
+    reviews: list[ReviewView]
     trials: list[TrialView]
     sources: list[SourceView]
     baseline: BaselineView | None

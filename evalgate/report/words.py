@@ -4,10 +4,12 @@ import re
 import shlex
 from collections.abc import Iterable, Sequence
 
+from evalgate.decision.gate import SIGNABLE
 from evalgate.decision.retrieval import Retrieval
+from evalgate.decision.reviewed import Accepted
 from evalgate.model.result import Finding, Status
 from evalgate.model.ruleset import Severity
-from evalgate.model.verdict import Rate, Terminal, Verdict
+from evalgate.model.verdict import Rate, State, Terminal, Verdict
 from evalgate.report.views import CompareView, GateView, RunInfo
 
 # Control characters, and those that reorder the text around them.
@@ -110,6 +112,13 @@ def retrieval(found: Retrieval) -> str:
     return f"at {found.k}: {', '.join(f'{name} {score:.2f}' for name, score in scores.items())}; on {found.measured}"
 
 
+def exception(accepted: Accepted) -> str:
+    effect = f"{accepted.before} → {accepted.after}" if accepted.before != accepted.after else f"still {accepted.after}"
+    scope = f" ({accepted.scope})" * bool(accepted.scope)
+    who = f"by {accepted.reviewer} until {accepted.until}"
+    return f"{accepted.case}, {accepted.criterion}: {effect}, {who}: {accepted.reason}{scope}"
+
+
 def comparison_notes(view: CompareView) -> list[tuple[str, str]]:
     """Everything that moved, besides the regressed and fixed cases."""
     lost = [f"{case} no longer cites {some(sources)}" for case, sources in view.lost_citations.items()]
@@ -143,11 +152,13 @@ def next_step(view: GateView) -> str:
         return command("verify", baseline if view.metrics else run)
     if view.run.partial and view.verdict is not Verdict.BLOCKED:
         return f"evalgate run {view.run.suite} --name NAME …   (without --case and --slice)"
-    removed = set(view.comparison.removed if view.comparison else ())
-    holding = (condition for condition in view.conditions if condition.verdict is view.verdict)
-    if case := next((case for condition in holding for case in condition.cases if case not in removed), None):
-        return show_command(run, case, baseline)
-    return command("compare", baseline, run) if removed else command("check", run)
+    holding = [condition for condition in view.conditions if condition.verdict is view.verdict]
+    if any(condition.id == "review" for condition in holding):
+        return command("review", "queue", run)
+    if holding[0].state is State.INCONCLUSIVE and holding[0].id in SIGNABLE:
+        return command("review", "signoff", run, holding[0].id, "--reviewer", "ID", "--reason", "TEXT")
+    case = next((case for condition in holding for case in condition.cases), None)
+    return show_command(run, case, baseline) if case else command("check", run)
 
 
 def _first(notes: list[str], most: int = 10) -> list[str]:

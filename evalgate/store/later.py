@@ -18,7 +18,7 @@ from evalgate.store.writing import prepare_evidence_folder, write_file
 
 def add(workspace: Workspace, run: str, records: Iterable[Later]) -> Path:
     """The same records make the same file, so adding them again changes nothing."""
-    lines = [canonical.line(record.model_dump(mode="json", exclude_none=True)) for record in records]
+    lines = [canonical.line(record.model_dump(mode="json", exclude_defaults=True)) for record in records]
     path = workspace.reviews / run / f"{hashed.digest_of(lines).removeprefix('sha256:')}.jsonl"
     prepare_evidence_folder(workspace.reviews)
     if not path.exists():
@@ -31,7 +31,7 @@ def read(workspace: Workspace, run: str) -> dict[Path, list[Later]]:
     found, faults = {}, []
     for path in visible(workspace.reviews / run):
         try:
-            found[path] = _read_file(path)
+            found[path] = read_file(path)
         except EvidenceError as error:
             faults += error.faults
     if faults:
@@ -39,7 +39,7 @@ def read(workspace: Workspace, run: str) -> dict[Path, list[Later]]:
     return found
 
 
-def _read_file(path: Path) -> list[Later]:
+def read_file(path: Path) -> list[Later]:
     if not path.is_file() or path.suffix != ".jsonl" or len(path.stem) != 64:
         raise EvidenceError(Fault("is not evidence, which is named by its hash. Move it elsewhere.", shown(path)))
     lines = path.read_bytes().splitlines()

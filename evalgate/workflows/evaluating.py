@@ -8,7 +8,7 @@ from evalgate.decision.gate import GATE_REVISION
 from evalgate.decision.standing import Standing, stand
 from evalgate.model.case import Case
 from evalgate.model.errors import InputError
-from evalgate.model.later import RunRef
+from evalgate.model.labels import RunRef
 from evalgate.model.result import CaseResult
 from evalgate.model.ruleset import Ruleset
 from evalgate.report.views import RunInfo

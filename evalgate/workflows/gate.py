@@ -1,33 +1,26 @@
 """The release decision on one run."""
 
-from dataclasses import dataclass, replace
-from datetime import UTC, date, datetime
+from dataclasses import replace
+from datetime import date
+from functools import partial
 from pathlib import Path
 
-from evalgate.decision.gate import Facts, decide
+from evalgate.decision.gate import untrusted
 from evalgate.model import canonical
-from evalgate.model.errors import EvidenceError
-from evalgate.model.later import RecordedVerdict
-from evalgate.model.verdict import Stage, Terminal
-from evalgate.model.version import FORMAT, VERSION
+from evalgate.model.errors import EvidenceError, InputError, suggest
+from evalgate.model.labels import Signoff
+from evalgate.model.verdict import Stage, Terminal, Verdict
 from evalgate.report.views import CaseView, GateView, Measures, RunInfo
 from evalgate.store import hashed, later
 from evalgate.store.entry import shown
-from evalgate.store.runs import StoredRun, open_run, peek
+from evalgate.store.runs import open_run, peek
 from evalgate.store.workspace import Workspace
 from evalgate.workflows.compare import compared
-from evalgate.workflows.evaluating import notices_on, reference, require_one_suite, revisions_behind, standing_of
-from evalgate.workflows.loading import todays_ruleset
+from evalgate.workflows.evaluating import notices_on, require_one_suite, standing_of
+from evalgate.workflows.hearing import said_about, today
+from evalgate.workflows.loading import todays_definitions, todays_ruleset
 from evalgate.workflows.progress import Progress, silent
-
-
-@dataclass(frozen=True)
-class Gathered:
-    """A run is None where it could not be trusted."""
-
-    facts: Facts
-    candidate: StoredRun | None
-    baseline: StoredRun | None
+from evalgate.workflows.weighing import Grounds, Weighed, verdict_record, weigh
 
 
 def gate(
@@ -35,92 +28,68 @@ def gate(
     *,
     baseline: str | None = None,
     stage: Stage | str = Stage.RELEASE,
+    at: date | str | None = None,
     record: bool = False,
     workspace: Path | str = ".",
     progress: Progress = silent,
 ) -> GateView:
     """Decides whether a run may be released. Damaged evidence gives BLOCKED, and does not raise."""
+    if stage not in list(Stage):
+        raise InputError(f"there is no stage `{stage}`. {suggest(stage, Stage)}")
     place = Workspace.find(workspace)
-    gathered = gather(place, run, baseline, Stage(stage), progress)
-    view = gate_view(place, run, baseline, gathered, progress)
+    view, weighed = decided(place, run, baseline, Stage(stage), today(at), progress)
     if not record:
         return view
-    if gathered.facts.damage or not gathered.facts.candidate:
+    if not weighed or weighed.grounds.damage:
         return replace(view, notices=[*view.notices, "Nothing was recorded, because it could not be verified again."])
-    hashed.pin(place, [canonical.line(gathered.facts.candidate.ruleset.written())])
-    return replace(view, recorded=shown(later.add(place, run, [verdict_record(gathered, view.at)])))
+    hashed.pin(place, [canonical.line(weighed.grounds.ruleset.written())])
+    return replace(view, recorded=shown(later.add(place, run, [verdict_record(weighed)])))
 
 
-def gather(workspace: Workspace, run: str, baseline: str | None, stage: Stage, progress: Progress) -> Gathered:
+def decided(
+    workspace: Workspace, run: str, baseline: str | None, stage: Stage, at: date, progress: Progress
+) -> tuple[GateView, Weighed | None]:
     """A run is never its own baseline: that would excuse each of its failures."""
-    damage: list[str] = []
+    notices = ["A run cannot be its own baseline, so none was used."] * (baseline == run)
+    baseline = None if baseline == run else baseline
+    runs = _described(workspace, run), _described(workspace, baseline) if baseline else None
+    try:
+        weighed = weigh(_grounds(workspace, run, baseline, stage, at), partial(standing_of, progress=progress))
+        return _view(weighed, runs, notices, progress), weighed
+    except EvidenceError as error:
+        conditions, terminals = [untrusted(map(str, error.faults))], dict.fromkeys(Terminal, 0)
+        return GateView(Verdict.BLOCKED, Verdict.BLOCKED, stage, at, *runs, conditions, terminals), None
 
-    def trusted(name: str) -> StoredRun | None:
-        try:
-            stored = open_run(workspace, name)
-            later.read(workspace, name)
-        except EvidenceError as error:
-            damage.extend(map(str, error.faults))
-            return None
-        return stored
 
-    new, old = trusted(run), trusted(baseline) if baseline and baseline != run else None
-    if new and old:
+def _grounds(workspace: Workspace, run: str, baseline: str | None, stage: Stage, at: date) -> Grounds:
+    try:
+        old, damage = open_run(workspace, baseline) if baseline else None, tuple[str, ...]()
+    except EvidenceError as error:
+        old, damage = None, tuple(map(str, error.faults))
+    new = open_run(workspace, run)
+    if old:
         require_one_suite(old, new)
-    if new:
-        ruleset = todays_ruleset(workspace, new.header.suite)
-        try:
-            before = standing_of(old, ruleset, progress) if old else None
-            return Gathered(Facts(standing_of(new, ruleset, progress), before, damage, stage), new, old)
-        except EvidenceError as error:
-            damage.extend(map(str, error.faults))
-    return Gathered(Facts(None, None, damage, stage), None, None)
+    suite = new.header.suite
+    said = said_about(workspace, suite)
+    signed = any(signoff.run.digest == new.digest for signoff in said.ledger.all(Signoff))
+    definitions = todays_definitions(workspace, suite) if signed else None
+    return Grounds(new, old, todays_ruleset(workspace, suite), said, stage, at, definitions, damage)
 
 
-def gate_view(workspace: Workspace, run: str, baseline: str | None, gathered: Gathered, progress: Progress) -> GateView:
-    facts, new, old = gathered.facts, gathered.candidate, gathered.baseline
-    verdict, conditions = decide(facts)
-    standing, comparison = facts.candidate, None
-    if new and old and standing and facts.baseline:
-        comparison = compared(old, new, facts.baseline, standing, progress)
-    notices = notices_on(new, standing.ruleset) if new and standing else []
-
-    def described(name: str) -> RunInfo:
-        return RunInfo.of(name, peek(workspace, name), finished=workspace.run_folder(name).is_dir())
-
+def _view(weighed: Weighed, runs: tuple[RunInfo, RunInfo | None], notices: list[str], progress: Progress) -> GateView:
+    grounds, new, old = weighed.grounds, weighed.candidate, weighed.baseline
     return GateView(
-        verdict=verdict,
-        automatic_verdict=verdict,
-        stage=facts.stage,
-        at=datetime.now(UTC).date(),
-        run=described(run),
-        baseline=described(baseline) if baseline and baseline != run else None,
-        conditions=conditions,
-        terminals=standing.terminals() if standing else dict.fromkeys(Terminal, 0),
-        metrics=standing.metrics() if standing else {},
-        cases=[CaseView.of(case) for case in standing.cases.values() if case.findings] if standing else [],
-        measures=Measures.of(standing) if standing else None,
-        comparison=comparison,
-        notices=notices + ["A run cannot be its own baseline, so none was used."] * (baseline == run),
+        *(weighed.verdict, weighed.automatic_verdict, grounds.stage, grounds.at, *runs, weighed.conditions),
+        terminals=new.after.terminals(),
+        metrics=new.after.metrics(),
+        cases=[CaseView.of(case) for case in new.after.cases.values() if case.findings],
+        queue=new.items,
+        exceptions=new.exceptions,
+        measures=Measures.of(new.after),
+        comparison=compared(grounds.baseline, grounds.run, old, new, progress) if grounds.baseline and old else None,
+        notices=notices + notices_on(grounds.run, grounds.ruleset),
     )
 
 
-def verdict_record(gathered: Gathered, at: date) -> RecordedVerdict:
-    new, old, standing = gathered.candidate, gathered.baseline, gathered.facts.candidate
-    assert new and standing
-    verdict, conditions = decide(gathered.facts)
-    return RecordedVerdict(
-        format=FORMAT,
-        kind="verdict",
-        run=reference(new),
-        baseline=reference(old) if old else None,
-        ruleset=standing.ruleset.digest,
-        revisions=revisions_behind(standing.ruleset, *filter(None, (new, old))),
-        version=VERSION,
-        stage=gathered.facts.stage,
-        at=at,
-        verdict=verdict,
-        automatic_verdict=verdict,
-        conditions={condition.id: condition.state for condition in conditions},
-        terminals=standing.terminals(),
-    )
+def _described(workspace: Workspace, name: str) -> RunInfo:
+    return RunInfo.of(name, peek(workspace, name), finished=workspace.run_folder(name).is_dir())

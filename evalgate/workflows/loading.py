@@ -7,7 +7,9 @@ from evalgate.checks import catalog
 from evalgate.model import canonical
 from evalgate.model.errors import Fault, InputError
 from evalgate.model.ruleset import Ruleset
+from evalgate.model.run import Inputs
 from evalgate.model.source import Registry, Source
+from evalgate.store import hashed
 from evalgate.store.definitions import Reader
 from evalgate.store.workspace import Workspace
 
@@ -50,6 +52,11 @@ def todays_ruleset(workspace: Workspace, suite: str) -> Ruleset:
     if reader.faults or ruleset is None:
         raise refused(reader.faults)
     return ruleset
+
+
+def todays_definitions(workspace: Workspace, suite: str) -> Inputs:
+    pinned = load_suite(workspace, suite).pinned_lines()
+    return Inputs(**{kind: hashed.digest_of(lines) for kind, lines in pinned.items()})
 
 
 def refused(faults: list[Fault]) -> InputError:

@@ -11,7 +11,8 @@ from evalgate.report import json, markdown
 from evalgate.report.views import CaseView, ReportView
 from evalgate.store.workspace import Workspace
 from evalgate.store.writing import write_file
-from evalgate.workflows.gate import gate_view, gather
+from evalgate.workflows.gate import decided
+from evalgate.workflows.hearing import today
 from evalgate.workflows.progress import Progress, silent
 from evalgate.workflows.show import details
 
@@ -28,6 +29,7 @@ def report(
     *,
     baseline: str | None = None,
     stage: Stage = Stage.RELEASE,
+    at: str | None = None,
     workspace: Path | str = ".",
     progress: Progress = silent,
 ) -> ReportView:
@@ -36,14 +38,14 @@ def report(
     if not (render := _FORMATS.get(output.suffix.lower())):
         raise InputError(f"this version writes no report as `{output.suffix}`. {suggest('', _FORMATS)}")
     place.refuse_as_output(output)
-    gathered = gather(place, run, baseline, stage, progress)
-    gate = gate_view(place, run, baseline, gathered, progress)
+    gate, weighed = decided(place, run, baseline, stage, today(at), progress)
     view = ReportView(**vars(gate))
-    if gathered.candidate and (standing := gathered.facts.candidate):
-        regressed = set(gate.comparison.regressed if gate.comparison else ())
+    if weighed:
+        grounds, regressed = weighed.grounds, set(gate.comparison.regressed if gate.comparison else ())
         worst = sorted(gate.cases, key=lambda case: (case.id not in regressed, case.terminal.rank))[:_WHOLE_CASES]
-        whole = details(gathered.candidate, gathered.baseline, standing.ruleset, {case.id for case in worst})
-        cases = [CaseView.of(case) for case in standing.cases.values()]
+        old = (grounds.baseline, weighed.baseline) if grounds.baseline and weighed.baseline else None
+        whole = details((grounds.run, weighed.candidate), old, {case.id for case in worst})
+        cases = [CaseView.of(case) for case in weighed.candidate.after.cases.values()]
         view = replace(view, cases=cases, details=[whole[case.id] for case in worst])
     write_file(output, [render(view)])
     return view

@@ -9,48 +9,64 @@ from pathlib import Path
 from evalgate.checks.answer import Answer
 from evalgate.checks.claims import Unreadable
 from evalgate.checks.lookup import Cited
-from evalgate.decision.terminals import case_state
+from evalgate.decision.reviewed import Reviewed
 from evalgate.model.errors import InputError, suggest
-from evalgate.model.ruleset import Ruleset
 from evalgate.model.verdict import Terminal
-from evalgate.report.views import BaselineView, CaseDetail, ClaimView, SourceView, TrialView
-from evalgate.store.runs import StoredRun, open_run
-from evalgate.store.workspace import Workspace
+from evalgate.report.views import BaselineView, CaseDetail, ClaimView, ReviewView, SourceView, TrialView
+from evalgate.store.runs import StoredRun
 from evalgate.workflows.evaluating import engine_for, require_one_suite
-from evalgate.workflows.loading import todays_ruleset
+from evalgate.workflows.review_desk import open_desk
 
 _LONGEST = 20_000
 """Characters of one answer or source. The run's outputs.jsonl has the rest."""
 _MOST_CLAIMS = 200
 
 
+Side = tuple[StoredRun, Reviewed]
+
+
 def show(run: str, case: str, *, baseline: str | None = None, workspace: Path | str = ".") -> CaseDetail:
-    place = Workspace.find(workspace)
-    new, old = open_run(place, run), open_run(place, baseline) if baseline else None
+    desks = [open_desk(name, workspace=workspace) for name in filter(None, (run, baseline))]
+    new, *old = ((desk.run, desk.state) for desk in desks)
     if old:
-        require_one_suite(old, new)
-    if not (found := details(new, old, todays_ruleset(place, new.header.suite), {case})):
-        raise InputError(f"the run `{run}` has no case `{case}`. {suggest(case, (c.id for c, _ in new.cases()))}")
-    return found[case]
+        require_one_suite(old[0][0], new[0])
+    if case not in (cases := desks[0].standing.cases):
+        raise InputError(f"the run `{run}` has no case `{case}`. {suggest(case, cases)}")
+    return details(new, old[0] if old else None, {case})[case]
 
 
-def details(
-    run: StoredRun, baseline: StoredRun | None, ruleset: Ruleset, ids: Collection[str]
-) -> dict[str, CaseDetail]:
-    before = details(baseline, None, ruleset, ids) if baseline else {}
-    engine, found = engine_for(run, ruleset), {}
+def details(side: Side, baseline: Side | None, ids: Collection[str]) -> dict[str, CaseDetail]:
+    (run, state), before = side, details(baseline, None, ids) if baseline else {}
+    engine, found = engine_for(run, state.before.ruleset), {}
     for case, _, outputs in run.answered():
         if case.id not in ids:
             continue
-        state = case_state(case, engine.result(case, outputs), ruleset)
+        automatic = state.before.cases[case.id]
         answers = {output.trial: engine.read(case, output) for output in outputs}
-        trials = [_trial(n, terminal, answers.get(n)) for n, terminal in enumerate(state.trials, 1)]
-        against = _against(baseline.header.name, before.get(case.id), trials) if baseline else None
-        sources = _sources(list(answers.values()))
+        trials = [_trial(n, terminal, answers.get(n)) for n, terminal in enumerate(automatic.trials, 1)]
         found[case.id] = CaseDetail(
-            run.header.name, case.id, state.terminal, case.written(), state.findings, trials, sources, against
+            run=run.header.name,
+            id=case.id,
+            terminal=state.after.cases[case.id].terminal,
+            automatic_terminal=automatic.terminal,
+            case=case.written(),
+            findings=automatic.findings,
+            reviews=list(_reviews(state, case.id)),
+            trials=trials,
+            sources=sources_of(list(answers.values())),
+            baseline=_against(baseline[0].header.name, before.get(case.id), trials) if baseline else None,
         )
     return found
+
+
+def _reviews(state: Reviewed, case: str) -> Iterator[ReviewView]:
+    for panel in (panel for (other, _), panel in state.panels.items() if other == case):
+        for standing, reviews in (("", panel.votes), ("ruling", panel.rulings), ("lapsed", panel.lapsed)):
+            yield from (
+                ReviewView(r.criterion, r.reviewer, r.verdict, r.reason, standing or r.purpose) for r in reviews
+            )
+    for accepted in (accepted for accepted in state.exceptions if accepted.case == case):
+        yield ReviewView(accepted.criterion, accepted.reviewer, f"until {accepted.until}", accepted.reason, "override")
 
 
 def _trial(number: int, terminal: Terminal, answer: Answer | None) -> TrialView:
@@ -70,7 +86,7 @@ def _trial(number: int, terminal: Terminal, answer: Answer | None) -> TrialView:
     return TrialView(number, terminal, _cut(text), None, claims, output.attempts, calls, output.latency_ms, output.cost)
 
 
-def _sources(answers: list[Answer]) -> list[SourceView]:
+def sources_of(answers: list[Answer]) -> list[SourceView]:
     cited = {source.id: source for answer in answers for source in _cited(answer)}
     offered = {source.id: source for answer in answers for source in answer.sources.offered()}
     return [

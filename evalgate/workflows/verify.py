@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from evalgate.decision.gate import Facts
 from evalgate.decision.standing import Standing, stand
 from evalgate.model.case import Case
 from evalgate.model.errors import EvalgateError, EvidenceError, Fault
-from evalgate.model.later import Later, RecordedCheck, RunRef
+from evalgate.model.labels import Review, RunRef, Statement
+from evalgate.model.later import RecordedCheck, RecordedVerdict
 from evalgate.model.result import TIMEOUT, CaseResult
 from evalgate.model.ruleset import Ruleset
 from evalgate.report.views import VerifyView
@@ -21,8 +21,9 @@ from evalgate.store.runs import RESULTS, StoredRun, open_run
 from evalgate.store.workspace import Workspace, visible
 from evalgate.workflows.check import check_record
 from evalgate.workflows.evaluating import recomputed, revisions_behind, same_revisions
-from evalgate.workflows.gate import Gathered, verdict_record
+from evalgate.workflows.hearing import Said
 from evalgate.workflows.progress import Progress, silent
+from evalgate.workflows.weighing import Grounds, verdict_record, weigh
 
 
 def verify(run: str | None = None, *, workspace: Path | str = ".", progress: Progress = silent) -> VerifyView:
@@ -45,6 +46,8 @@ class _Audit:
     faults: list[Fault] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     records: int = 0
+    _slow: bool = False
+    """A regex ran out of time while the record at hand was computed again."""
 
     def attempt(self, step: Callable[[], None]) -> None:
         try:
@@ -61,7 +64,10 @@ class _Audit:
             self.faults.append(Fault(message, shown(run.folder / RESULTS)))
         for path, records in later.read(self.workspace, name).items():
             for record in records:
-                self.attempt(partial(self._record, run, path, record))
+                if not isinstance(record, Statement):
+                    self.attempt(partial(self._record, run, path, record))
+            for digest in {record.ruleset for record in records if isinstance(record, Review)}:
+                self.faults += hashed.damage(pinned := hashed.pinned_path(self.workspace, digest), pinned.stem)
 
     def strays(self, runs: list[str]) -> None:
         for path in visible(self.workspace.inputs):
@@ -81,33 +87,39 @@ class _Audit:
             if _substance(stored) != _substance(result):
                 yield case.id
 
-    def _record(self, run: StoredRun, path: Path, record: Later) -> None:
-        old = (
-            None if isinstance(record, RecordedCheck) or not record.baseline else self._baseline(path, record.baseline)
-        )
+    def _record(self, run: StoredRun, path: Path, record: RecordedCheck | RecordedVerdict) -> None:
+        old = self._baseline(path, record.baseline) if isinstance(record, RecordedVerdict) and record.baseline else None
         if record.run.digest != run.digest:
             raise EvidenceError(Fault(f"was recorded for another run than this one. {hashed.RESTORE}", shown(path)))
         ruleset = hashed.pinned_ruleset(self.workspace, record.ruleset)
+        said = self._said(path, record) if isinstance(record, RecordedVerdict) else Said({})
         if record.revisions != revisions_behind(ruleset, *filter(None, (run, old))):
             self.notices.append(f"{shown(path)}: the bytes match. It is from another revision, in {record.version}.")
             return
-        standing, before = self._standing(run, ruleset), self._standing(old, ruleset) if old else None
-        again: Later
+        self._slow = False
+        again: RecordedCheck | RecordedVerdict
         if isinstance(record, RecordedCheck):
-            again = check_record(run, standing)
+            again = check_record(run, self._standing(run, ruleset))
         else:
-            again = verdict_record(Gathered(Facts(standing, before, [], record.stage), run, old), record.at)
+            grounds = Grounds(run, old, ruleset, said, record.stage, record.at, record.definitions)
+            again = verdict_record(weigh(grounds, self._standing))
         if differing := [key for key, value in again if key != "version" and value != getattr(record, key)]:
-            if any(
-                TIMEOUT in f.evidence
-                for s in filter(None, (standing, before))
-                for c in s.cases.values()
-                for f in c.findings
-            ):
+            if self._slow:
                 raise _no_answer(run, None)
             message = f"the evidence gives another result: {', '.join(differing)}. {hashed.RESTORE}"
             raise EvidenceError(Fault(message, shown(path)))
         self.records += 1
+
+    def _said(self, path: Path, record: RecordedVerdict) -> Said:
+        """What people had said by then. Later statements do not make an earlier verdict wrong."""
+        files = [self.workspace.reviews / name for name in record.evidence]
+        if gone := [
+            Fault(f"is gone, and {shown(path)} leans on it. {hashed.RESTORE}", shown(f))
+            for f in files
+            if not f.exists()
+        ]:
+            raise EvidenceError(*gone)
+        return Said({file: [r for r in later.read_file(file) if isinstance(r, Statement)] for file in files})
 
     def _baseline(self, path: Path, wanted: RunRef) -> StoredRun:
         if (
@@ -119,7 +131,9 @@ class _Audit:
 
     def _standing(self, run: StoredRun, ruleset: Ruleset) -> Standing:
         results = self.progress(recomputed(run, ruleset), f"Verifying {run.header.name}", run.header.cases)
-        return stand(ruleset, results, partial=bool(run.header.partial))
+        standing = stand(ruleset, results, partial=bool(run.header.partial))
+        self._slow |= bool(standing.where(lambda case: any(TIMEOUT in f.evidence for f in case.findings)))
+        return standing
 
 
 def _timed_out(result: CaseResult) -> bool:

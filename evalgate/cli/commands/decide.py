@@ -1,6 +1,7 @@
 """Commands that come to a result, and whose exit status tells it."""
 
 from evalgate.cli.app import (
+    At,
     Baseline,
     BaselineName,
     CandidateName,
@@ -47,6 +48,7 @@ def gate(
     run: RunName,
     baseline: Baseline = None,
     stage: StageOption = Stage.RELEASE,
+    at: At = None,
     record: Record = False,
     json: Json = False,
 ) -> None:
@@ -56,7 +58,7 @@ def gate(
     """
     from evalgate.workflows.gate import gate
 
-    view = gate(run, baseline=baseline, stage=stage, record=record, progress=progress_bar)
+    view = gate(run, baseline=baseline, stage=stage, at=at, record=record, progress=progress_bar)
     finish(view, _EXIT[view.verdict])
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from evalgate.cli.app import Baseline, Json, OptionalSuite, RunName, StageOption, app, finish
+from evalgate.cli.app import At, Baseline, Json, OptionalSuite, RunName, StageOption, app, finish
 from evalgate.cli.progress import progress_bar
 from evalgate.model.verdict import Stage
 
@@ -37,6 +37,7 @@ def report(
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="A .md or .json file.")],
     baseline: Baseline = None,
     stage: StageOption = Stage.RELEASE,
+    at: At = None,
     json: Json = False,
 ) -> None:
     """Write the verdict and its evidence to a file.
@@ -46,5 +47,5 @@ def report(
     from evalgate.report.views import FilesView
     from evalgate.workflows.report import report
 
-    view = report(run, output, baseline=baseline, stage=stage, progress=progress_bar)
+    view = report(run, output, baseline=baseline, stage=stage, at=at, progress=progress_bar)
     finish(FilesView(".", [str(output)], [f"The verdict in it is {view.verdict}."]))

@@ -14,12 +14,17 @@ _SOURCE_SIZE = 600
 @draw.register
 def _case(view: CaseDetail, screen: Screen) -> None:
     screen.line(state(view.terminal), f"{view.id} in {view.run}")
+    if view.automatic_terminal is not view.terminal:
+        screen.line(f"Before review it was {view.automatic_terminal}.")
     if view.findings:
         screen.heading("Findings")
     for severity, line, found in words.finding_rows(view.findings):
         screen.line(f"{severity:8}", line, indent=2)
         if found:
             screen.line((f"found: {found}", "dim"), indent=12)
+    if view.reviews:
+        screen.heading("Reviews")
+        screen.rows((r.criterion, r.standing, f"{r.verdict}, by {r.reviewer}: {r.reason}") for r in view.reviews)
     screen.heading("Input")
     screen.line(_plain(view.case["input"]) or ("(empty)", "dim"), indent=2)
     told = {key: value for key, value in view.case.items() if key not in ("id", "input", "sources", "checks", "expect")}

@@ -39,6 +39,9 @@ def _verdict(view: GateView, screen: Screen) -> None:
     if compared := view.comparison:
         rows[0] = ("correct", _before_and_after(compared))
         rows += [("fixed", words.some(compared.fixed))] * bool(compared.fixed) + words.comparison_notes(compared)
+    rows += [("without review", view.automatic_verdict)] * (view.automatic_verdict is not view.verdict)
+    rows += [("exception", words.exception(accepted)) for accepted in view.exceptions]
+    rows += [("signed off", f"{c.id}: {c.detail}") for c in view.conditions if c.signed_off]
     passed = [condition.id for condition in view.conditions if condition.state is State.PASS]
     rows += [("passed", ", ".join(passed))] * bool(passed)
     rows += [("not required", f"{c.id}: {c.detail}") for c in view.conditions if not c.required and c.id not in passed]

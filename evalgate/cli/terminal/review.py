@@ -1,0 +1,50 @@
+"""`review import`, `override`, `signoff` and `reaffirm`."""
+
+from evalgate.cli.screen import Screen, state
+from evalgate.cli.terminal.drawing import draw
+from evalgate.model.ruleset import Severity
+from evalgate.model.verdict import quantity
+from evalgate.report import words
+from evalgate.report.review_views import ImportView, OverrideView, ReaffirmView, SignoffView
+
+
+@draw.register
+def _import(view: ImportView, screen: Screen) -> None:
+    screen.heading(f"{'Would store' if view.dry_run else 'Stored'} {quantity(view.added, 'review')}")
+    counts = {"corrections": view.corrections, "on record already": view.known}
+    rows = [(label, str(count)) for label, count in counts.items() if count]
+    screen.rows([*rows, ("open items", f"{view.open_before} → {view.open_after}")])
+    if not view.dry_run:
+        screen.next(words.command(*(("review", "queue") if view.open_after else ("gate",)), view.run))
+
+
+@draw.register
+def _override(view: OverrideView, screen: Screen) -> None:
+    screen.heading(f"Overrode {view.criterion} on {view.case} until {view.until}")
+    screen.line(state(view.before), "→", state(view.after), indent=2)
+    if view.severity is Severity.CRITICAL:
+        screen.notices(["Nothing lifts a critical failure. It is kept as an accepted exception, and still blocks."])
+    screen.next(words.command("gate", view.run))
+
+
+@draw.register
+def _signoff(view: SignoffView, screen: Screen) -> None:
+    screen.heading(f"Signed off {view.condition} for {view.run}" + f" until {view.until}" * bool(view.until))
+    screen.line("It lapses if the ruleset, the cases or the sources change.", indent=2)
+
+
+@draw.register
+def _reaffirm(view: ReaffirmView, screen: Screen) -> None:
+    labels = quantity(view.labels, "label")
+    screen.heading(f"Reaffirmed {labels}" if view.stored else f"{labels} on {view.criterion} had another wording")
+    for difference in view.differences:
+        screen.gap()
+        for line in difference:
+            style = {"-": "red", "+": "green"}.get(line[0], "dim")
+            screen.line((line[0], style), (line[2:], style), indent=2)
+    if view.stored:
+        screen.next(words.command("gate", view.run))
+    else:
+        screen.notices(
+            [f"Nothing is stored yet. If the labels still hold, repeat the command with --seen {view.token}"]
+        )

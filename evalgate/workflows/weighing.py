@@ -1,0 +1,94 @@
+"""From the grounds of a verdict to the verdict. `gate` and `verify` differ only in where they take the grounds from."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import date
+
+from evalgate.decision.gate import Facts, decide, signed_off
+from evalgate.decision.ledger import Ledger
+from evalgate.decision.reviewed import Hearing, Reviewed, reviewed
+from evalgate.decision.standing import Standing
+from evalgate.model.labels import Override, Review, Signoff, Statement
+from evalgate.model.later import RecordedVerdict
+from evalgate.model.ruleset import Ruleset
+from evalgate.model.run import Inputs
+from evalgate.model.verdict import Condition, Stage, Verdict
+from evalgate.model.version import FORMAT, VERSION
+from evalgate.store.runs import StoredRun
+from evalgate.workflows.evaluating import reference, revisions_behind
+from evalgate.workflows.hearing import Said, hearing_for
+
+
+@dataclass(frozen=True)
+class Grounds:
+    """All that a verdict is a function of."""
+
+    run: StoredRun
+    baseline: StoredRun | None
+    ruleset: Ruleset
+    said: Said
+    stage: Stage
+    at: date
+    definitions: Inputs | None = None
+    """Today's cases, sources and ruleset, where a sign-off has to be held to them."""
+    damage: tuple[str, ...] = ()
+    """Why the baseline that was asked for cannot be trusted."""
+
+
+@dataclass(frozen=True)
+class Weighed:
+    grounds: Grounds
+    verdict: Verdict
+    automatic_verdict: Verdict
+    conditions: list[Condition]
+    candidate: Reviewed
+    baseline: Reviewed | None
+    signoffs: list[Signoff]
+    hearings: list[Hearing]
+
+
+def weigh(grounds: Grounds, standing_of: Callable[[StoredRun, Ruleset], Standing]) -> Weighed:
+    runs, ledger = [run for run in (grounds.run, grounds.baseline) if run], grounds.said.ledger
+    standings = [standing_of(run, grounds.ruleset) for run in runs]
+    hearings = [hearing_for(run, grounds.ruleset, ledger, grounds.at) for run in runs]
+
+    def facts(heard: list[Hearing]) -> Facts:
+        new, *old = map(reviewed, standings, heard)
+        signoffs = signed_off(heard[0], grounds.definitions)
+        return Facts(new, old[0] if old else None, grounds.stage, grounds.damage, signoffs)
+
+    verdict, conditions = decide(known := facts(hearings))
+    automatic = decide(facts([replace(h, ledger=Ledger(), subjects={}) for h in hearings]))[0] if ledger else verdict
+    return Weighed(grounds, verdict, automatic, conditions, known.candidate, known.baseline, known.signoffs, hearings)
+
+
+def verdict_record(weighed: Weighed) -> RecordedVerdict:
+    grounds = weighed.grounds
+    leaned_on = [path for path, records in grounds.said.files.items() if any(_bears(r, weighed) for r in records)]
+    return RecordedVerdict(
+        format=FORMAT,
+        kind="verdict",
+        run=reference(grounds.run),
+        baseline=reference(grounds.baseline) if grounds.baseline else None,
+        ruleset=grounds.ruleset.digest,
+        definitions=grounds.definitions,
+        evidence=tuple(sorted(f"{path.parent.name}/{path.name}" for path in leaned_on)),
+        revisions=revisions_behind(grounds.ruleset, *filter(None, (grounds.run, grounds.baseline))),
+        version=VERSION,
+        stage=grounds.stage,
+        at=grounds.at,
+        verdict=weighed.verdict,
+        automatic_verdict=weighed.automatic_verdict,
+        conditions={condition.id: condition.state for condition in weighed.conditions},
+        terminals=weighed.candidate.after.terminals(),
+    )
+
+
+def _bears(record: Statement, weighed: Weighed) -> bool:
+    """Whether a statement is about these runs or their answers. The rest of the suite's history may go."""
+    if isinstance(record, Override | Signoff):
+        return record.run.digest in (hearing.run for hearing in weighed.hearings)
+    if not isinstance(record, Review):
+        return True
+    answers = (hearing.subjects[record.case].outputs for hearing in weighed.hearings if record.case in hearing.subjects)
+    return any({*record.binding.outputs} & {*outputs} for outputs in answers)
