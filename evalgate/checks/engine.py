@@ -15,7 +15,7 @@ from evalgate.checks.lookup import Sources
 from evalgate.model import canonical, limits
 from evalgate.model.case import Case
 from evalgate.model.output import Output
-from evalgate.model.result import REVIEW, TIMEOUT, TO_CONFIRM, CaseResult, Finding, Status, TrialResult
+from evalgate.model.result import JUDGE, REVIEW, TIMEOUT, TO_CONFIRM, CaseResult, Finding, Status, TrialResult
 from evalgate.model.ruleset import CASE, DISPOSITION, OUTPUT, Fact, Grader, Ruleset, Severity
 from evalgate.model.source import Registry
 
@@ -50,8 +50,10 @@ class Engine:
             self._steps += self._build(
                 name, criterion.severity, criterion.checks, criterion.requires, criterion.confirm
             )
-            if criterion.grader is not Grader.RULES:
-                self._steps.append(_Step(name, criterion.severity, REVIEW, _Awaited(), requires=criterion.requires))
+            # A soft criterion that no judge has looked at holds nothing up, and has not applied either.
+            if criterion.grader is Grader.EXPERT or (criterion.grader is Grader.JUDGE and criterion.severity.hard):
+                check = REVIEW if criterion.grader is Grader.EXPERT else JUDGE
+                self._steps.append(_Step(name, criterion.severity, check, _Awaited(), requires=criterion.requires))
 
     def revisions(self) -> dict[str, str]:
         """Of every check that has been used so far."""

@@ -2,8 +2,10 @@
 
 from datetime import date
 
+from evalgate.decision.ledger import Ledger
 from evalgate.decision.terminals import CaseState
 from evalgate.model.errors import closest
+from evalgate.model.labels import Reaffirmation
 from evalgate.model.roster import ADJUDICATOR, Reviewer, person
 from evalgate.model.ruleset import Ruleset
 
@@ -40,6 +42,11 @@ class Authority:
         if day and any(absence.start <= day <= absence.until for absence in listed.away):
             return f"{name} is listed as away on {day}, and nobody may stand in. Mend `away`, or wait."
         return None
+
+    def reaffirmed(self, ledger: Ledger) -> set[tuple[str, str]]:
+        """Each review's id, with a rubric that the criterion's owner carried it to."""
+        valid = (r for r in ledger.all(Reaffirmation) if not self.refusal(r.reviewer, self.owner(r.criterion)))
+        return {(label, record.rubric) for record in valid for label in record.labels}
 
     def available(self, role: str | None, case: CaseState | None, day: date) -> set[str]:
         return {name for name in self.people if not self.refusal(name, role, case, day)}

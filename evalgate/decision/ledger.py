@@ -1,15 +1,16 @@
-"""All that people have said about the runs of one suite, in a form that is quick to ask."""
+"""All that people and judges have said about the runs of one suite, in a form that is quick to ask."""
 
 from collections.abc import Iterable
 from typing import TypeVar
 
-from evalgate.model.labels import Purpose, Review, Statement
+from evalgate.model.judging import Judgement
+from evalgate.model.labels import Note, Purpose, Review
 
-S = TypeVar("S", bound=Statement)
+S = TypeVar("S", bound=Note)
 
 
 class Ledger:
-    def __init__(self, records: Iterable[Statement] = ()) -> None:
+    def __init__(self, records: Iterable[Note] = ()) -> None:
         self._records = sorted({record.id: record for record in records}.values(), key=lambda record: record.id)
         reviews = self.all(Review)
         # Nobody but its author can take a record back.
@@ -21,6 +22,8 @@ class Ledger:
         for review in self.current:
             if review.purpose is not Purpose.ANCHOR:
                 self.by_case.setdefault(review.case, []).append(review)
+        self.cases = {*self.by_case, *(judgement.case for judgement in self.all(Judgement))}
+        """Those with a review or a judgement."""
 
     def __bool__(self) -> bool:
         return bool(self._records)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from evalgate.decision import sampling
 from evalgate.decision.consensus import Panel
 from evalgate.decision.standing import Standing
-from evalgate.decision.terminals import CaseState, awaits_review
-from evalgate.model.result import TO_CONFIRM, Finding, Status
+from evalgate.decision.terminals import CaseState
+from evalgate.model.result import REVIEW, TO_CONFIRM, Finding, Status
 from evalgate.model.roster import Label, Route
 from evalgate.model.ruleset import DISPOSITION, Ruleset, Severity
 from evalgate.model.verdict import Terminal
@@ -58,7 +58,7 @@ def from_findings(case: CaseState) -> Iterator[tuple[str, str]]:
     for finding in case.findings:
         if finding.severity is Severity.WARNING and (finding.status is Status.FAIL or TO_CONFIRM in finding.evidence):
             yield finding.criterion, "warning"
-        elif awaits_review(finding):
+        elif finding.check == REVIEW and finding.status is not Status.FAIL:
             yield finding.criterion, "expert"
         elif finding.severity.hard and finding.criterion not in failed:
             yield finding.criterion, "undecided"
@@ -81,6 +81,6 @@ def _is_routed(finding: Finding, always: tuple[Route, ...]) -> bool:
 def _is_miss(panel: Panel, reasons: list[str], ruleset: Ruleset) -> bool:
     """A failure that a person found in the sample, of this run or of the one that the review came from."""
     failures = [review for review in panel.votes + panel.rulings if review.verdict is Label.FAIL]
-    if not failures or panel.verdict(ruleset.review.raters) is Label.PASS or "expert" in reasons:
+    if not failures or panel.verdict(ruleset.review.raters) is Label.PASS or {"expert", "undecided"} & {*reasons}:
         return False
     return SAMPLE in reasons or any(SAMPLE in review.reasons for review in failures)

@@ -9,13 +9,14 @@ from datetime import date
 from functools import cache
 
 from evalgate.decision import queue
+from evalgate.decision.advice import advised
 from evalgate.decision.authority import Authority
 from evalgate.decision.consensus import Panel, Subject, panel, rubric_digest
 from evalgate.decision.ledger import Ledger
 from evalgate.decision.queue import Item, ItemKey
 from evalgate.decision.standing import Standing
 from evalgate.decision.terminals import CaseState, with_findings
-from evalgate.model.labels import Binding, Override, Purpose, Reaffirmation, Review
+from evalgate.model.labels import Binding, Override, Purpose, Review
 from evalgate.model.result import REVIEW, Finding, Status
 from evalgate.model.roster import Label
 from evalgate.model.ruleset import BUILT_IN, Ruleset, Severity
@@ -63,8 +64,10 @@ class Reviewed:
     exceptions: list[Accepted]
 
 
-def reviewed(standing: Standing, hearing: Hearing) -> Reviewed:
-    ruleset, panels = standing.ruleset, dict(_panels(standing, hearing))
+def reviewed(automatic: Standing, hearing: Hearing) -> Reviewed:
+    ruleset, panels = automatic.ruleset, dict(_panels(automatic, hearing))
+    contested = {key for key, held in panels.items() if held.objections()}
+    standing = advised(automatic, hearing.ledger, hearing.subjects, hearing.authority, contested)
     closed = {key: verdict for key, held in panels.items() if (verdict := held.verdict(ruleset.review.raters))}
     overrides = _overrides(standing, hearing)
     lifted = {(override.case, override.criterion) for override in overrides}
@@ -81,17 +84,11 @@ def reviewed(standing: Standing, hearing: Hearing) -> Reviewed:
         if (case, criterion) not in closed
     ]
     exceptions = [_accepted(override, standing, after) for override in overrides]
-    return Reviewed(standing, after, items, reasons, panels, closed, exceptions)
+    return Reviewed(automatic, after, items, reasons, panels, closed, exceptions)
 
 
 def reaffirmed(hearing: Hearing) -> set[tuple[str, str]]:
-    authority = hearing.authority
-    return {
-        (label, record.rubric)
-        for record in hearing.ledger.all(Reaffirmation)
-        if not authority.refusal(record.reviewer, authority.owner(record.criterion))
-        for label in record.labels
-    }
+    return hearing.authority.reaffirmed(hearing.ledger)
 
 
 def failed_by_rule(case: CaseState, criterion: str) -> bool:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from evalgate.model.case import Case, Risk
-from evalgate.model.result import REVIEW, CaseResult, Finding, Ranking, Status, TrialResult
+from evalgate.model.result import JUDGE, REVIEW, CaseResult, Finding, Ranking, Status, TrialResult
 from evalgate.model.ruleset import DISPOSITION, OUTPUT, Ruleset, Severity
 from evalgate.model.verdict import Terminal
 
@@ -81,7 +81,7 @@ def with_findings(case: CaseState, findings: tuple[Finding, ...], ruleset: Rules
 
 
 def awaits_review(finding: Finding) -> bool:
-    return finding.check == REVIEW and finding.status is Status.UNKNOWN
+    return finding.check in (REVIEW, JUDGE) and finding.status is Status.UNKNOWN
 
 
 def _ending(

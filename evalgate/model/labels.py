@@ -97,19 +97,24 @@ class Binding(Record):
     rubric: Digest
 
 
-class Statement(Record):
-    """A record in a person's name."""
+class Note(Record):
+    """Anything that is said about a suite's runs, and that a verdict may lean on."""
 
     format: int
     suite: str
-    reviewer: Person
-    reason: Name
     at: datetime
     """Shown, and never used to order records: a correction names what it supersedes."""
 
     @cached_property
     def id(self) -> str:
         return canonical.digest(canonical.line(self.model_dump(mode="json", exclude_defaults=True)))
+
+
+class Statement(Note):
+    """A note in a person's name."""
+
+    reviewer: Person
+    reason: Name
 
 
 class Review(Opinion, Statement):

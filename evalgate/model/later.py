@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from evalgate.model.judging import JudgeRecord
 from evalgate.model.labels import Override, Reaffirmation, Review, RunRef, Signoff
 from evalgate.model.record import Record
 from evalgate.model.run import Digest, Inputs
@@ -43,5 +44,6 @@ class RecordedVerdict(Computed):
 
 
 Later = Annotated[
-    RecordedCheck | RecordedVerdict | Review | Override | Signoff | Reaffirmation, Field(discriminator="kind")
+    RecordedCheck | RecordedVerdict | Review | Override | Signoff | Reaffirmation | JudgeRecord,
+    Field(discriminator="kind"),
 ]

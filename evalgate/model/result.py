@@ -8,6 +8,8 @@ from evalgate.model.ruleset import Severity
 
 REVIEW = "review"
 """The `check` of a finding that awaits a person's verdict, or that gives it."""
+JUDGE = "judge"
+"""The same, where a qualified judge's pass would do."""
 TIMEOUT = "timeout"
 """The key in an ERROR's evidence which says that it came of this machine's speed."""
 TO_CONFIRM = "to_confirm"

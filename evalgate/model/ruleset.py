@@ -10,7 +10,8 @@ from pydantic import BeforeValidator, Field, TypeAdapter
 from evalgate.model import canonical
 from evalgate.model.case import Case, Risk
 from evalgate.model.errors import closest, suggest
-from evalgate.model.record import NOT_BUILT, Problem, Record
+from evalgate.model.judging import JudgePolicy
+from evalgate.model.record import Problem, Record
 from evalgate.model.roster import Listed, ReviewPolicy, roster_problems
 from evalgate.model.rule import Rule
 from evalgate.model.values import Choice, Count, JmesPath, Name, Pattern, Several, Share, Text, TrialCount, listed
@@ -87,11 +88,9 @@ class Criterion(Record):
     @classmethod
     def conflicts(cls, written: dict[str, Any]) -> Iterable[Problem]:
         grader = _word(written, "grader")
-        if grader == Grader.JUDGE:
-            yield ("grader",), f"`grader: {grader}` {NOT_BUILT}"
-        elif grader == Grader.EXPERT:
+        if grader in (Grader.JUDGE, Grader.EXPERT):
             if not str(written.get("rubric", "")).strip():
-                yield (), "has no `rubric`, so an expert would not know what to look for. Add one."
+                yield (), "has no `rubric`, so nobody would know what to look for. Add one."
         elif not written.get("checks") and not any(closest(key, ["checks"]) for key in written.keys() - {"checks"}):
             yield (), "has no checks, so it could never fail. List them under `checks`."
         if written.get("fail_open") and _word(written, "severity") in (Severity.MAJOR, Severity.CRITICAL):
@@ -166,16 +165,19 @@ class RetrievalPolicy(Record):
 class Ruleset(Record):
     """The criteria of one suite, and the policy of its gate."""
 
-    reserved: ClassVar = frozenset({"judge", "outcomes", "slices", "approvals"})
+    reserved: ClassVar = frozenset({"outcomes", "slices"})
 
     keeps_null: ClassVar = frozenset({"reviewers"})
 
     version: Name | None = None
     answer: AnswerShape = AnswerShape.model_construct()
     criteria: dict[str, Criterion] = Field(default_factory=dict)
+    judge: JudgePolicy | None = None
     reviewers: dict[str, Listed] = Field(default_factory=dict)
     """Each person's roles, by id. Without it, anyone may review."""
     review: ReviewPolicy = ReviewPolicy.model_construct()
+    approvals: dict[str, Name] = Field(default_factory=dict)
+    """Approvals that a release needs, each with the role that gives it."""
     trials: Trials = Trials.model_construct()
     gate: GatePolicy = GatePolicy.model_construct()
     documents: Documents = Documents.model_construct()

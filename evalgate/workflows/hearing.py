@@ -15,7 +15,7 @@ from evalgate.decision.reviewed import Hearing
 from evalgate.model import canonical
 from evalgate.model.case import Case
 from evalgate.model.errors import EvidenceError, InputError
-from evalgate.model.labels import Statement
+from evalgate.model.labels import Note
 from evalgate.model.later import Later
 from evalgate.model.output import Output
 from evalgate.model.ruleset import Ruleset
@@ -30,7 +30,7 @@ from evalgate.workflows.evaluating import engine_for
 class Said:
     """The statements about one suite, by the file that holds them."""
 
-    files: dict[Path, list[Statement]]
+    files: dict[Path, list[Note]]
 
     @cached_property
     def ledger(self) -> Ledger:
@@ -52,7 +52,7 @@ def said_about(workspace: Workspace, suite: str) -> Said:
     if faults:
         raise EvidenceError(*faults)
     return Said(
-        {path: [r for r in records if isinstance(r, Statement) and r.suite == suite] for path, records in files.items()}
+        {path: [r for r in records if isinstance(r, Note) and r.suite == suite] for path, records in files.items()}
     )
 
 
@@ -65,7 +65,7 @@ def today(typed: date | str | None = None) -> date:
 
 
 def hearing_for(run: StoredRun, ruleset: Ruleset, ledger: Ledger, day: date) -> Hearing:
-    return Hearing(run.digest, day, Authority(ruleset), ledger, subjects(run, ruleset, ledger.by_case))
+    return Hearing(run.digest, day, Authority(ruleset), ledger, subjects(run, ruleset, ledger.cases))
 
 
 def subjects(run: StoredRun, ruleset: Ruleset, ids: Collection[str]) -> dict[str, Subject]:

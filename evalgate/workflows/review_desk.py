@@ -13,7 +13,7 @@ from evalgate.decision.reviewed import Hearing, Reviewed, reviewed
 from evalgate.decision.standing import Standing
 from evalgate.model import canonical
 from evalgate.model.errors import suggest
-from evalgate.model.labels import Binding, Statement
+from evalgate.model.labels import Binding, Note
 from evalgate.model.later import Later
 from evalgate.model.ruleset import BUILT_IN, Ruleset
 from evalgate.model.verdict import Terminal
@@ -75,10 +75,10 @@ class Desk:
             "at": self.now,
         }
 
-    def after(self, records: Iterable[Statement]) -> "Desk":
+    def after(self, records: Iterable[Note]) -> "Desk":
         """The desk as it would be with these records, which are not stored."""
-        ledger = Ledger([*self.hearing.ledger.all(Statement), *records])
-        heard = {case: self.subjects[case] for case in ledger.by_case if case in self.subjects}
+        ledger = Ledger([*self.hearing.ledger.all(Note), *records])
+        heard = {case: self.subjects[case] for case in ledger.cases if case in self.subjects}
         desk = replace(self, hearing=replace(self.hearing, ledger=ledger, subjects=heard))
         vars(desk)["subjects"] = self.subjects
         return desk

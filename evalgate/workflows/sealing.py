@@ -66,7 +66,7 @@ def new_header(
         format=FORMAT,
         name=name,
         suite=suite.name,
-        created=datetime.now(UTC).replace(microsecond=0),
+        created=datetime.now(UTC),
         origin=Origin(commit=commit, dirty=dirty, versions=versions, **origin),
         inputs=Inputs(**{kind: hashed.digest_of(lines) for kind, lines in suite.pinned_lines().items()}),
         cases=len(suite.cases),

@@ -9,7 +9,7 @@ from pathlib import Path
 from evalgate.decision.standing import Standing, stand
 from evalgate.model.case import Case
 from evalgate.model.errors import EvalgateError, EvidenceError, Fault
-from evalgate.model.labels import Review, RunRef, Statement
+from evalgate.model.labels import Note, Review, RunRef
 from evalgate.model.later import RecordedCheck, RecordedVerdict
 from evalgate.model.result import TIMEOUT, CaseResult
 from evalgate.model.ruleset import Ruleset
@@ -64,7 +64,7 @@ class _Audit:
             self.faults.append(Fault(message, shown(run.folder / RESULTS)))
         for path, records in later.read(self.workspace, name).items():
             for record in records:
-                if not isinstance(record, Statement):
+                if not isinstance(record, Note):
                     self.attempt(partial(self._record, run, path, record))
             for digest in {record.ruleset for record in records if isinstance(record, Review)}:
                 self.faults += hashed.damage(pinned := hashed.pinned_path(self.workspace, digest), pinned.stem)
@@ -119,7 +119,7 @@ class _Audit:
             if not f.exists()
         ]:
             raise EvidenceError(*gone)
-        return Said({file: [r for r in later.read_file(file) if isinstance(r, Statement)] for file in files})
+        return Said({file: [r for r in later.read_file(file) if isinstance(r, Note)] for file in files})
 
     def _baseline(self, path: Path, wanted: RunRef) -> StoredRun:
         if (

@@ -8,9 +8,9 @@ from evalgate.decision.gate import Facts, decide, signed_off
 from evalgate.decision.ledger import Ledger
 from evalgate.decision.reviewed import Hearing, Reviewed, reviewed
 from evalgate.decision.standing import Standing
-from evalgate.model.labels import Override, Review, Signoff, Statement
+from evalgate.model.labels import Note, Override, Review, Signoff, Statement
 from evalgate.model.later import RecordedVerdict
-from evalgate.model.ruleset import Ruleset
+from evalgate.model.ruleset import Grader, Ruleset
 from evalgate.model.run import Inputs
 from evalgate.model.verdict import Condition, Stage, Verdict
 from evalgate.model.version import FORMAT, VERSION
@@ -57,8 +57,9 @@ def weigh(grounds: Grounds, standing_of: Callable[[StoredRun, Ruleset], Standing
         signoffs = signed_off(heard[0], grounds.definitions)
         return Facts(new, old[0] if old else None, grounds.stage, grounds.damage, signoffs)
 
+    unreviewed = Ledger(note for note in ledger.all(Note) if not isinstance(note, Statement))
     verdict, conditions = decide(known := facts(hearings))
-    automatic = decide(facts([replace(h, ledger=Ledger(), subjects={}) for h in hearings]))[0] if ledger else verdict
+    automatic = decide(facts([replace(h, ledger=unreviewed) for h in hearings]))[0] if ledger else verdict
     return Weighed(grounds, verdict, automatic, conditions, known.candidate, known.baseline, known.signoffs, hearings)
 
 
@@ -84,11 +85,14 @@ def verdict_record(weighed: Weighed) -> RecordedVerdict:
     )
 
 
-def _bears(record: Statement, weighed: Weighed) -> bool:
+def _bears(record: Note, weighed: Weighed) -> bool:
     """Whether a statement is about these runs or their answers. The rest of the suite's history may go."""
     if isinstance(record, Override | Signoff):
         return record.run.digest in (hearing.run for hearing in weighed.hearings)
-    if not isinstance(record, Review):
-        return True
+    judged = weighed.grounds.ruleset.criteria
+    if not isinstance(record, Review) or (
+        record.criterion in judged and judged[record.criterion].grader is Grader.JUDGE
+    ):
+        return True  # A judge's qualification rests on the whole suite.
     answers = (hearing.subjects[record.case].outputs for hearing in weighed.hearings if record.case in hearing.subjects)
     return any({*record.binding.outputs} & {*outputs} for outputs in answers)

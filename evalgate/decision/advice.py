@@ -1,0 +1,74 @@
+"""What the judge's verdicts do to a run. They can clear a criterion that waits, and ask for a review. No more."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
+from functools import cache
+
+from evalgate.decision.authority import Authority
+from evalgate.decision.consensus import Subject, rubric_digest
+from evalgate.decision.ledger import Ledger
+from evalgate.decision.qualification import Qualification, qualification, verdict_of
+from evalgate.decision.standing import Standing
+from evalgate.decision.terminals import CaseState, awaits_review, with_findings
+from evalgate.model.judging import Judgement
+from evalgate.model.result import JUDGE, TO_CONFIRM, Finding, Status
+from evalgate.model.roster import Label
+from evalgate.model.ruleset import Grader, Ruleset, Severity
+from evalgate.model.verdict import Terminal
+
+
+def judged(ruleset: Ruleset, ledger: Ledger, subjects: Mapping[str, Subject]) -> dict[tuple[str, str], list[Judgement]]:
+    """The judgements that hold for a run today, by case and criterion."""
+    graded = (name for name, criterion in ruleset.criteria.items() if criterion.grader is Grader.JUDGE)
+    rubrics = {name: rubric_digest(ruleset, name) for name in graded}
+    found: dict[tuple[str, str], list[Judgement]] = {}
+    for judgement in ledger.all(Judgement) if ruleset.judge else ():
+        bound = judgement.binding
+        if (
+            ruleset.judge
+            and judgement.judge == ruleset.judge.identity
+            and bound.rubric == rubrics.get(judgement.criterion)
+            and (bound.outputs, bound.context) == subjects.get(judgement.case)
+        ):
+            found.setdefault((judgement.case, judgement.criterion), []).append(judgement)
+    return dict(sorted(found.items()))
+
+
+def advised(
+    standing: Standing,
+    ledger: Ledger,
+    subjects: Mapping[str, Subject],
+    authority: Authority,
+    contested: Collection[tuple[str, str]],
+) -> Standing:
+    """An item that a person has objected to is `contested`, and no judge clears it."""
+    ruleset, cases = standing.ruleset, dict[str, CaseState]()
+    trust = cache(lambda criterion, prompt: qualification(criterion, prompt, ruleset, ledger, authority))
+    for (case_id, criterion), judgements in judged(ruleset, ledger, subjects).items():
+        if (case := cases.get(case_id) or standing.cases[case_id]).terminal is not Terminal.EXCLUDED:
+            cleared = (case_id, criterion) not in contested and _clears(judgements, ruleset.severity(criterion), trust)
+            cases[case_id] = _told(case, criterion, judgements, cleared, ruleset)
+    return replace(standing, cases=standing.cases | cases) if cases else standing
+
+
+def _clears(judgements: list[Judgement], severity: Severity, trust: Callable[[str, str], Qualification]) -> bool:
+    if severity is Severity.CRITICAL or verdict_of(judgements) is not Label.PASS:
+        return False
+    return any(trust(judgement.criterion, judgement.prompt).covers(judgement) for judgement in judgements)
+
+
+def _told(case: CaseState, criterion: str, judgements: list[Judgement], cleared: bool, ruleset: Ruleset) -> CaseState:
+    verdict, severity = verdict_of(judgements), ruleset.severity(criterion)
+    first = next((judgement for judgement in judgements if judgement.verdict is verdict), None)
+    why = first.reason if first else "its verdicts conflict"
+    message = f"awaits review; the judge says {verdict}" + f": {why}" * bool(why)
+    evidence: dict[str, object] = {"found": first.passage} if first and first.passage else {}
+    findings = []
+    for finding in case.findings:
+        if finding.criterion != criterion or not awaits_review(finding):
+            findings.append(finding)
+        elif not cleared:
+            findings.append(replace(finding, message=message, evidence=evidence))
+    if not severity.hard and verdict is Label.FAIL:
+        findings.append(Finding(JUDGE, criterion, Status.UNKNOWN, severity, message, evidence | {TO_CONFIRM: True}))
+    return with_findings(case, tuple(findings), ruleset)
