@@ -10,7 +10,7 @@ from evalgate.model.labels import Binding, Confidence, Note
 from evalgate.model.record import Record
 from evalgate.model.roster import Label
 from evalgate.model.run import Digest
-from evalgate.model.values import Count, Name, Share
+from evalgate.model.values import Count, Name, Share, Text
 
 
 class JudgePolicy(Record):
@@ -30,6 +30,17 @@ class JudgePolicy(Record):
     def identity(self) -> str:
         """A digest of all that shapes its verdicts. Another identity has to qualify anew."""
         return canonical.digest(canonical.line({"name": self.name, "model": self.model}))
+
+
+class ImportedVerdict(Record):
+    """One line of a file for `judge --import`."""
+
+    case: Name
+    criterion: Name
+    verdict: Label
+    reason: Text = ""
+    passage: Text = ""
+    confidence: Confidence | None = None
 
 
 class JudgeNote(Note):

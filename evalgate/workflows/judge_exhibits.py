@@ -1,0 +1,63 @@
+"""Reads a case's outputs into what a judge is shown, and the traits that its verdicts are sliced by."""
+
+from collections.abc import Sequence
+
+from evalgate.checks.answer import Answer
+from evalgate.checks.claims import Claim, Unreadable
+from evalgate.checks.lookup import Cited
+from evalgate.judge.material import Assertion, Excerpt, Exhibit
+from evalgate.model import canonical
+
+_SHORT, _MEDIUM = 300, 1200
+"""Characters of an answer."""
+
+
+def exhibit(answer: Answer) -> Exhibit:
+    case, sources = answer.case, _excerpts(answer, _at_hand(answer))
+    question = case.input if isinstance(case.input, str) else canonical.text(case.input)
+    return Exhibit(question, answer.raw, sources, _claims(answer, sources), case.expect.reference)
+
+
+def traits(answers: Sequence[Answer], system: str | None) -> dict[str, str]:
+    length = max(len(answer.raw) for answer in answers)
+    kinds = {_kind(answer, cited) for answer in answers for cited in _at_hand(answer)}
+    found = {
+        "language": answers[0].case.language,
+        "length": "short" if length < _SHORT else "medium" if length < _MEDIUM else "long",
+        "source_type": "mixed" if len(kinds) > 1 else next(iter(kinds), "none"),
+        "system": system,
+    }
+    return {name: value for name, value in found.items() if value}
+
+
+def _kind(answer: Answer, cited: Cited) -> str:
+    own = any(passage.id == cited.id for passage in answer.case.sources)
+    return "registry" if cited.entries else "case" if own else "retrieved"
+
+
+def _at_hand(answer: Answer) -> list[Cited]:
+    try:
+        cited = [source for _, _, source in answer.citations() if source]
+    except (Unreadable, TimeoutError):
+        cited = []
+    return list({source.id: source for source in (*answer.sources.offered(), *cited)}.values())
+
+
+def _excerpts(answer: Answer, sources: Sequence[Cited]) -> tuple[Excerpt, ...]:
+    return tuple(Excerpt(source.id, text) for source in sources for text in source.texts if text.strip())
+
+
+def _claims(answer: Answer, sources: tuple[Excerpt, ...]) -> tuple[Assertion, ...] | None:
+    def held(claim: Claim) -> Assertion:
+        cited = {source.id for citation in claim.citations if (source := answer.sources.find(citation.ref))}
+        return Assertion(claim.text, tuple(s for s in sources if s.id in cited) if claim.citations else sources)
+
+    try:
+        claims = [claim for claim in answer.claims if claim.text.strip()]
+        if answer.is_json and not answer.boundary:
+            # The text is what a person reads, and it may say more than the claims that come with it.
+            listed = {claim.text.strip() for claim in claims}
+            claims += [sentence for sentence in answer.sentences if sentence.text not in listed]
+    except (Unreadable, TimeoutError):
+        return None
+    return tuple(dict.fromkeys(map(held, claims)))
