@@ -1,6 +1,6 @@
 """What the reviews of one item add up to.
 
-Losing a record, a reviewer or a binding may open an item, and never closes one.
+A `fail` is never lost with its binding or its author: it keeps the item open until someone answers it.
 """
 
 from collections.abc import Iterable

@@ -3,9 +3,19 @@
 from dataclasses import dataclass
 from datetime import date
 
+from evalgate.decision.agreement import Agreement
+from evalgate.decision.capacity import Workload
 from evalgate.decision.queue import Item
+from evalgate.decision.reviewer_quality import ReviewerQuality
+from evalgate.decision.sample_coverage import Sample
 from evalgate.model.ruleset import Severity
 from evalgate.model.verdict import Terminal
+
+
+@dataclass(frozen=True)
+class ReasonCount:
+    items: int
+    cases: int
 
 
 @dataclass(frozen=True)
@@ -16,6 +26,23 @@ class QueueView:
     cases: int
     """Distinct cases among them."""
     closed: int
+    role: str | None
+    other_roles: int
+    """Open items that `role` leaves out."""
+    reasons: dict[str, ReasonCount]
+    sample: Sample | None
+    capacity: list[Workload]
+
+
+@dataclass(frozen=True)
+class SummaryView:
+    run: str
+    open: int
+    closed: int
+    criteria: dict[str, Agreement]
+    """Of the labels that hold for this run, wherever they were given."""
+    reviewers: dict[str, ReviewerQuality]
+    """Over all runs of the suite."""
 
 
 @dataclass(frozen=True)

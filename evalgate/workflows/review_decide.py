@@ -8,7 +8,8 @@ from pydantic import ValidationError
 
 from evalgate.decision.consensus import rubric_digest, rubric_of
 from evalgate.decision.gate import SIGNABLE
-from evalgate.decision.reviewed import failed_by_rule, reaffirmed
+from evalgate.decision.reaffirming import reaffirmable
+from evalgate.decision.reviewed import failed_by_rule
 from evalgate.decision.terminals import CaseState
 from evalgate.model import canonical
 from evalgate.model.errors import Fault, InputError, suggest
@@ -52,7 +53,7 @@ def signoff(
     if condition not in SIGNABLE:
         raise InputError(f"`{condition}` is not a condition that can be signed off. {suggest(condition, SIGNABLE)}")
     _require(desk, reviewer, None)
-    keys = {"condition": condition, "scope": scope, "until": _ahead(desk, until) if until else None}
+    keys = {"condition": condition, "scope": scope, "until": _ahead(desk, until) if until is not None else None}
     definitions = todays_definitions(desk.workspace, desk.run.header.suite)
     record = _made(Signoff, desk, reviewer, reason, run=reference(desk.run), definitions=definitions, **keys)
     return SignoffView(desk.run.header.name, condition, record.until, desk.store([record]))
@@ -63,15 +64,11 @@ def reaffirm(desk: Desk, criterion: str, reviewer: str, reason: str, seen: str |
     if criterion not in desk.ruleset.criteria:
         raise InputError(f"the ruleset has no criterion `{criterion}`. {suggest(criterion, desk.ruleset.criteria)}")
     _require(desk, reviewer, desk.hearing.authority.owner(criterion))
-    rubric, carried = rubric_digest(desk.ruleset, criterion), reaffirmed(desk.hearing)
-    lapsed = [
-        review
-        for reviews in desk.hearing.ledger.by_case.values()
-        for review in reviews
-        if review.criterion == criterion and review.binding.rubric != rubric and (review.id, rubric) not in carried
-    ]
-    if not lapsed:
-        raise InputError(f"every label on `{criterion}` was given under today's wording, so there is none to reaffirm.")
+    rubric = rubric_digest(desk.ruleset, criterion)
+    if not (lapsed := reaffirmable(desk.standing, desk.hearing, criterion, person(reviewer))):
+        raise InputError(
+            f"no label on `{criterion}` is left to reaffirm. See `evalgate review queue` for what is open."
+        )
     wordings = {review.binding.rubric: review.ruleset for review in lapsed}
     now = list(_wording(desk.ruleset, criterion))
     pinned = (hashed.pinned_ruleset(desk.workspace, digest) for _, digest in sorted(wordings.items()))

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from evalgate.cli.app import Json, RunName, finish
+from evalgate.cli.app import At, Json, RunName, finish
 from evalgate.cli.commands.review import review
 
 
@@ -12,10 +12,20 @@ from evalgate.cli.commands.review import review
 def queue(
     run: RunName,
     role: Annotated[str | None, typer.Option("--role", metavar="ROLE", help="Only what this role can review.")] = None,
+    at: At = None,
     json: Json = False,
 ) -> None:
-    """List the open items, each with its reasons."""
+    """List the open items, with their reasons, the sample, and the hours by role."""
     from evalgate.workflows.review_desk import open_desk
     from evalgate.workflows.review_queue import review_queue
 
-    finish(review_queue(open_desk(run), role))
+    finish(review_queue(open_desk(run, at=at), role))
+
+
+@review.command()
+def summary(run: RunName, json: Json = False) -> None:
+    """Show how far reviewers agree, and how each does on anchors, relabels and pace."""
+    from evalgate.workflows.review_desk import open_desk
+    from evalgate.workflows.review_summary import review_summary
+
+    finish(review_summary(open_desk(run)))
