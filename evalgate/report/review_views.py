@@ -46,20 +46,6 @@ class SummaryView:
 
 
 @dataclass(frozen=True)
-class ImportView:
-    run: str
-    added: int
-    corrections: int
-    """Those of the added that supersede an earlier label."""
-    known: int
-    """Lines that were on record already."""
-    open_before: int
-    open_after: int
-    dry_run: bool
-    stored: str | None
-
-
-@dataclass(frozen=True)
 class OverrideView:
     run: str
     case: str

@@ -11,7 +11,7 @@ from evalgate.model.roster import Label
 from evalgate.model.run import Run
 from evalgate.model.version import FORMAT
 
-_SUBSTANCE = set(Opinion.model_fields) | {"binding", "purpose", "despite"}
+_SUBSTANCE = set(Opinion.model_fields) | {"binding", "purpose"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,9 +36,9 @@ class Task:
 def review_of(
     opinion: Opinion, task: Task, panel: Panel, reasons: Iterable[str], run: Run, ruleset: str, now: datetime
 ) -> Review:
-    """A reviewer's new label supersedes their own earlier one, and erases nothing."""
+    """A new label supersedes its author's earlier one, and erases nothing. A relabel never supersedes a label."""
     earlier = panel.rulings if opinion.adjudication else panel.votes
-    own = [review.id for review in earlier if review.reviewer == opinion.reviewer and task.purpose is Purpose.LABEL]
+    own = [r.id for r in earlier if r.reviewer == opinion.reviewer and task.purpose in (Purpose.LABEL, r.purpose)]
     known = panel.lapsed + (panel.votes if opinion.adjudication else ())
     labels = {vote.reviewer: vote.verdict for vote in panel.votes if vote.purpose is Purpose.LABEL}
     return Review(

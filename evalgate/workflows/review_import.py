@@ -1,45 +1,57 @@
 """Takes reviewers' opinions in. A batch with one faulty line stores nothing."""
 
 from collections.abc import Iterable
+from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 
 from evalgate.decision.consensus import Panel
 from evalgate.model.errors import Fault
-from evalgate.model.labels import Purpose, Review, Submission
-from evalgate.report.review_views import ImportView
+from evalgate.model.labels import Opinion, Purpose, Review, Submission
+from evalgate.report.reviewing_views import IntakeView
 from evalgate.review.recording import Task, review_of, substance
 from evalgate.store.entry import Entry
-from evalgate.store.jsonl_file import read_jsonl
 from evalgate.workflows.loading import refused
 from evalgate.workflows.review_desk import Desk
+from evalgate.workflows.review_rows import Finder, is_aside, is_blank, rows_of
 
 Line = tuple[Entry, Submission, Task]
 
 
-def import_reviews(desk: Desk, file: Path, dry_run: bool = False) -> ImportView:
+def import_reviews(desk: Desk, file: Path, dry_run: bool = False, reviewer: str | None = None) -> IntakeView:
+    """`reviewer` stands in where a row names nobody."""
     faults: list[Fault] = []
-    return submit(desk, read_jsonl(file, faults), faults, dry_run)[0]
+    default = {"reviewer": reviewer} if reviewer else {}
+    rows = (replace(row, value=default | row.value) for row in rows_of(file, faults))
+    return submit(desk, rows, faults, dry_run)[0]
 
 
-def submit(desk: Desk, entries: Iterable[Entry], faults: list[Fault], dry_run: bool = False) -> tuple[ImportView, Desk]:
+def submit(desk: Desk, entries: Iterable[Entry], faults: list[Fault], dry_run: bool = False) -> tuple[IntakeView, Desk]:
     """Also returns the desk as it is afterwards. What is already on record, even if since corrected, adds nothing."""
-    lines = _distinct([line for entry in entries if (line := _checked(desk, entry, faults))], faults)
+    finder, lines, blank = Finder(desk), list[Line](), 0
+    for entry in entries:
+        if is_blank(entry.value):
+            blank += 1
+        elif line := _checked(desk, finder, entry, faults):
+            lines.append(line)
+    lines = _distinct(lines, faults)
     if faults:
         raise refused(faults)
     known, after = {substance(review) for review in desk.hearing.ledger.all(Review)}, desk
     records: list[Review] = []
     # Labels first, so that a ruling in the same batch keeps them.
     for rulings in (False, True):
-        made = [_review(after, opinion, task) for _, opinion, task in lines if opinion.adjudication == rulings]
+        made = [record(after, opinion, task, desk.now) for _, opinion, task in lines if opinion.adjudication == rulings]
         if new := [review for review in made if substance(review) not in known]:
             records += new
             after = after.after(new)
     stored = desk.store(sorted(records, key=lambda review: review.id)) if records and not dry_run else None
-    view = ImportView(
+    view = IntakeView(
         run=desk.run.header.name,
         added=len(records),
         corrections=sum(bool(review.supersedes) for review in records),
         known=len(lines) - len(records),
+        blank=blank,
         open_before=len(desk.state.items),
         open_after=len(after.state.items),
         dry_run=dry_run,
@@ -48,20 +60,35 @@ def submit(desk: Desk, entries: Iterable[Entry], faults: list[Fault], dry_run: b
     return view, after
 
 
-def _checked(desk: Desk, entry: Entry, faults: list[Fault]) -> Line | None:
-    if not (opinion := entry.to(Submission, faults)):
+def record(desk: Desk, opinion: Opinion, task: Task, now: datetime) -> Review:
+    key = (task.case, task.criterion)
+    panel, reasons = desk.state.panels.get(key, Panel()), desk.state.reasons.get(key, [])
+    if task.purpose is Purpose.ANCHOR:
+        planted = (review for review in desk.hearing.ledger.current if review.purpose is Purpose.ANCHOR)
+        panel, reasons = (
+            Panel(tuple(r for r in planted if (r.case, r.criterion, r.binding) == (*key, task.binding))),
+            [],
+        )
+    return review_of(opinion, task, panel, reasons, desk.run.header, desk.ruleset.digest, now)
+
+
+def _checked(desk: Desk, finder: Finder, entry: Entry, faults: list[Fault]) -> Line | None:
+    task = finder.task(entry, faults)
+    said = {key: value for key, value in entry.value.items() if not is_aside(key)}
+    named = {"case": task.case, "criterion": task.criterion} if task else {}
+    if "reviewer" not in said:
+        faults.append(entry.fault("is missing. Fill it in, or give --reviewer ID.", "reviewer"))
+    opinion = replace(entry, value={"reviewer": "nobody"} | said | named).to(Submission, faults)
+    if not task or not opinion or "reviewer" not in said:
         return None
-    if problem := desk.no_such_item(opinion.case, opinion.criterion):
-        faults.append(entry.fault(problem[1], problem[0]))
-        return None
-    task, authority = desk.task(opinion.case, opinion.criterion), desk.hearing.authority
-    if opinion.item and opinion.item != task.token:
-        message = "is stale: the answer, its case, its sources or the rubric changed since the export. Export again."
-        faults.append(entry.fault(message, "item"))
+    authority = desk.hearing.authority
     role = authority.role_for(task.criterion, opinion.adjudication)
     if refusal := authority.refusal(opinion.reviewer, role, desk.standing.cases[task.case], desk.hearing.day):
         faults.append(entry.fault(refusal, "reviewer"))
-    return entry, opinion, task
+    if isinstance(given := finder.for_reviewer(task, opinion), Task):
+        return entry, opinion, given
+    faults.append(entry.fault(given[1], given[0]))
+    return None
 
 
 def _distinct(lines: list[Line], faults: list[Fault]) -> list[Line]:
@@ -72,11 +99,3 @@ def _distinct(lines: list[Line], faults: list[Fault]) -> list[Line]:
         if said != opinion:
             faults.append(entry.fault(f"{opinion.reviewer} speaks on this item at line {earlier.line} too. Keep one."))
     return list(first.values())
-
-
-def _review(desk: Desk, opinion: Submission, task: Task) -> Review:
-    key = (task.case, task.criterion)
-    panel, reasons = desk.state.panels.get(key, Panel()), desk.state.reasons.get(key, [])
-    if task.purpose is Purpose.ANCHOR:
-        panel, reasons = Panel(), []
-    return review_of(opinion, task, panel, reasons, desk.run.header, desk.ruleset.digest, desk.now)

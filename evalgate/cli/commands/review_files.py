@@ -1,23 +1,65 @@
-"""The `review` commands that take labels in."""
+"""The `review` commands that hand work out and take labels in."""
 
+import os
+import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from evalgate.cli.app import Json, RunName, finish
-from evalgate.cli.commands.review import review
+from evalgate.cli.commands.review import Reviewer, review
+from evalgate.model.errors import InputError
+
+Role = Annotated[str | None, typer.Option("--role", metavar="ROLE", help="Only what this role can review.")]
+Adjudicate = Annotated[bool, typer.Option("--adjudicate", help="The disputed items, with what the reviewers said.")]
+
+
+@review.command()
+def start(run: RunName, reviewer: Reviewer, role: Role = None, adjudicate: Adjudicate = False) -> None:
+    """Review in the terminal, by single keys. Each verdict is stored as it is given."""
+    from evalgate.cli.review_form import Form
+    from evalgate.cli.review_screen import ReviewScreen
+    from evalgate.workflows.review_desk import open_desk
+    from evalgate.workflows.review_sitting import Sitting
+
+    if not (sys.stdin.isatty() and sys.stdout.isatty()) or os.environ.get("TERM") == "dumb":
+        raise InputError("`review start` needs a terminal. Without one, use `review export` and `review import`.")
+    sitting = Sitting(open_desk(run), reviewer, role, adjudicate)
+    try:
+        if sitting.size:
+            ReviewScreen(Form(sitting)).run()
+    except (KeyboardInterrupt, EOFError):
+        finish(sitting.view(), 130)
+    finish(sitting.view())
+
+
+@review.command()
+def export(
+    run: RunName,
+    file: Annotated[Path, typer.Option("-o", "--output", metavar="FILE", help="An .xlsx, .csv or .jsonl file.")],
+    role: Role = None,
+    reviewer: Annotated[str | None, typer.Option(metavar="ID", help="Only what this person has yet to review.")] = None,
+    adjudicate: Adjudicate = False,
+    json: Json = False,
+) -> None:
+    """Write the open items to a sheet, for an expert to fill in."""
+    from evalgate.workflows.review_desk import open_desk
+    from evalgate.workflows.review_export import export_reviews
+
+    finish(export_reviews(open_desk(run), file, reviewer, role, adjudicate))
 
 
 @review.command("import")
 def import_(
     run: RunName,
     file: Annotated[Path, typer.Argument(metavar="FILE")],
+    reviewer: Annotated[str | None, typer.Option(metavar="ID", help="Who filled in rows that name nobody.")] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Check the file, and store nothing.")] = False,
     json: Json = False,
 ) -> None:
-    """Store the verdicts in a file. One faulty row, and nothing is stored."""
+    """Store the verdicts in an xlsx, CSV or JSONL file. One faulty row, and nothing is stored."""
     from evalgate.workflows.review_desk import open_desk
     from evalgate.workflows.review_import import import_reviews
 
-    finish(import_reviews(open_desk(run), file, dry_run))
+    finish(import_reviews(open_desk(run), file, dry_run, reviewer))

@@ -1,21 +1,11 @@
-"""`review import`, `override`, `signoff` and `reaffirm`."""
+"""`review override`, `signoff` and `reaffirm`."""
 
 from evalgate.cli.screen import Screen, state
 from evalgate.cli.terminal.drawing import draw
 from evalgate.model.ruleset import Severity
 from evalgate.model.verdict import quantity
 from evalgate.report import words
-from evalgate.report.review_views import ImportView, OverrideView, ReaffirmView, SignoffView
-
-
-@draw.register
-def _import(view: ImportView, screen: Screen) -> None:
-    screen.heading(f"{'Would store' if view.dry_run else 'Stored'} {quantity(view.added, 'review')}")
-    counts = {"corrections": view.corrections, "on record already": view.known}
-    rows = [(label, str(count)) for label, count in counts.items() if count]
-    screen.rows([*rows, ("open items", f"{view.open_before} → {view.open_after}")])
-    if not view.dry_run:
-        screen.next(words.command(*(("review", "queue") if view.open_after else ("gate",)), view.run))
+from evalgate.report.review_views import OverrideView, ReaffirmView, SignoffView
 
 
 @draw.register
