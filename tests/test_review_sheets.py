@@ -125,6 +125,16 @@ def test_a_claim_stands_beside_its_passage(project):
     assert row["signals"].startswith("UNKNOWN, text.regex")
 
 
+def test_a_json_answer_is_shown_in_plain_words_with_nothing_left_out(project):
+    project.define("ab", {"answer": {"format": "json"}, "criteria": {"lawful": LAWFUL}}, [{"id": "S", "text": "Free."}])
+    claim = {"text": "It is free.", "citations": [{"source": "S", "quote": "Free"}]}
+    project.run(RUN, {"a": {"text": "Yes.", "claims": [claim]}, "b": {"claims": [claim | {"aside": "Guaranteed."}]}})
+    plain, odd = sorted(export(project), key=lambda row: row["case"])
+    assert plain["answer"] == "text: Yes.\nclaims: (listed apart)"
+    assert plain["claims"].startswith("1. It is free. (quotes S: “Free”)")
+    assert "aside: Guaranteed." in odd["answer"]
+
+
 def test_each_distinct_trial_is_shown_once(project):
     project.define("a", {"criteria": {"lawful": LAWFUL}, "trials": {"all": 3}})
     project.run(RUN, [{"case": "a", "trial": n, "output": text} for n, text in enumerate(["Yes.", "No.", "Yes."], 1)])
@@ -212,6 +222,17 @@ def test_an_anchor_must_name_a_case_and_a_criterion(project, key, typed):
     message = project.refused("review", "export", RUN, "-o", "sheet.csv")
     assert f"review.anchors[0].{key}" in message
     assert typed in message
+
+
+def test_the_judges_word_is_shown_also_on_a_second_look(project):
+    ruleset = {"criteria": {"lawful": LAWFUL | {"grader": "judge"}}, "judge": {"name": "j"}, "review": {"relabel": 1}}
+    project.define("ab", ruleset)
+    project.run(RUN, dict.fromkeys("ab", "Surely."))
+    verdicts = [{"case": case, "criterion": "lawful", "verdict": "fail", "reason": "A promise."} for case in "ab"]
+    project.cli("judge", RUN, "--import", project.write("../judged.jsonl", verdicts))
+    label(project, "a", "fail")
+    rows = export(project, "sheet.csv", "--reviewer", "lawyer-1")
+    assert [row["signals"] for row in rows] == ["the judge says fail: A promise."] * 2
 
 
 def test_a_share_of_own_labels_comes_back_unmarked(project):

@@ -11,11 +11,16 @@ from evalgate.checks.answer import Answer
 from evalgate.checks.claims import Claim, Unreadable
 from evalgate.checks.lookup import Cited
 from evalgate.decision.consensus import Panel
+from evalgate.decision.ledger import Ledger
+from evalgate.decision.reviewed import reviewed
+from evalgate.decision.terminals import awaits_review
 from evalgate.model import canonical
 from evalgate.model.case import Case
+from evalgate.model.judging import Judgement
 from evalgate.model.labels import Purpose, Review
-from evalgate.model.result import REVIEW, Finding, Status
+from evalgate.model.result import Finding, Status
 from evalgate.model.ruleset import CASE, DISPOSITION, OUTPUT, Ruleset
+from evalgate.model.values import listed
 from evalgate.report.packet import Backed, Excerpt, Packet, Reply, outline
 from evalgate.review.recording import Task
 from evalgate.review.stretch import stretch, terms
@@ -33,6 +38,9 @@ _LEADING = ("disposition", "text", "handoff")
 class Packets:
     def __init__(self, desk: Desk, handout: Handout) -> None:
         self._desk, self._handout, self._engine = desk, handout, engine_for(desk.run, desk.ruleset)
+        # With the judge's word and no person's, so that no finding quotes a reviewer or shows that an item is closed.
+        judged = replace(desk.hearing, ledger=Ledger(desk.hearing.ledger.all(Judgement)))
+        self._unreviewed = reviewed(desk.standing, judged).after
         wanted = {task.case for task in handout.tasks}
         self._answered = {case.id: (case, outputs) for case, _, outputs in desk.run.answered() if case.id in wanted}
 
@@ -43,13 +51,14 @@ class Packets:
             outputs = [self._handout.planted[task.token]]
             findings = self._engine.result(case, outputs).trials[0].findings
         else:
-            findings = self._findings(task)
+            findings = self._unreviewed.cases[task.case].findings
         answers = [self._engine.read(case, output) for output in outputs if not output.error]
         standings = {source.id: source.standing for source in sources_of(answers)}
         replies: dict[Reply, list[str]] = {}
         for answer in answers:
             own = (f for f in findings if f.criterion == task.criterion and f.trial == answer.output.trial)
-            reply = Reply(_answer(answer), tuple(_backed(answer, standings)), ())
+            claims = tuple(_backed(answer, standings))
+            reply = Reply(_answer(answer, bool(claims) and _claims_are_plain(answer)), claims, ())
             replies.setdefault(reply, []).extend(filter(None, map(_signal, own)))
         whole = {(p.source, p.text) for reply in replies for claim in reply.claims for p in claim.passages}
         sources = dict.fromkeys(
@@ -72,21 +81,13 @@ class Packets:
             labels=sorted(map(_label, panel.votes)) + sorted(map(_label, panel.rulings)),
         )
 
-    def _findings(self, task: Task) -> list[Finding]:
-        """A closed item has lost its open findings, and may have one that quotes its reviewers."""
-        state = self._desk.state
-        after = list(state.after.cases[task.case].findings)
-        if (task.case, task.criterion) not in state.closed:
-            return after
-        return [*state.before.cases[task.case].findings, *(finding for finding in after if finding.check != REVIEW)]
-
 
 def _signal(finding: Finding) -> str:
-    if (finding.check, finding.message) == (REVIEW, "awaits review"):
-        return ""
+    found = f" (in: {finding.evidence['found']})" if finding.evidence.get("found") else ""
+    if awaits_review(finding):
+        return (finding.message + found).removeprefix("awaits review").removeprefix("; ")
     if finding.status is Status.SKIPPED:
         return f"{finding.status}: {finding.message}"
-    found = f" (in: {finding.evidence['found']})" if finding.evidence.get("found") else ""
     return f"{finding.status}, {finding.check}: {finding.message}{found}"
 
 
@@ -120,15 +121,18 @@ def _rubric(ruleset: Ruleset, name: str, case: Case) -> Iterator[str]:
 def _question(case: Case) -> str:
     facts = {"tenant": case.tenant, "as of": case.as_of, "language": case.language} | case.scope
     setting = "; ".join(f"{name}: {value}" for name, value in facts.items() if value)
-    return outline(case.input) + f"\n({setting})" * bool(setting)
+    return (outline(case.input) or "(empty)") + f"\n({setting})" * bool(setting)
 
 
-def _answer(answer: Answer) -> str:
+def _answer(answer: Answer, claims_apart: bool) -> str:
     """Keys are put in one order, since their order could tell one version from another."""
     text = answer.raw
     if not answer.json_fault and isinstance(answer.data, dict | list):
         data = json.loads(canonical.text(answer.data))
-        text = outline({key: data[key] for key in _LEADING if key in data} | data if isinstance(data, dict) else data)
+        if isinstance(data, dict):
+            data = {key: data[key] for key in _LEADING if key in data} | data
+            data |= {"claims": "(listed apart)"} if claims_apart else {}
+        text = outline(data)
     calls = [f"Tool call: {call.name} {canonical.text(call.arguments)}" for call in answer.output.tool_calls or ()]
     return "\n".join([text, *calls])
 
@@ -138,6 +142,16 @@ def _claims(answer: Answer) -> list[Claim]:
         return answer.claims
     except (Unreadable, TimeoutError):
         return []
+
+
+def _claims_are_plain(answer: Answer) -> bool:
+    """Whether the list of claims shows all that a JSON answer has under `claims`."""
+    if not answer.is_json or answer.shape.paths.claims or len(answer.claims) > _MOST_CLAIMS:
+        return False
+    citations = (c for claim in answer.claims for c in listed(claim.fields.get("citations")) if isinstance(c, dict))
+    return all(claim.fields.keys() <= {"text", "type", "citations"} for claim in answer.claims) and all(
+        citation.keys() <= {"source", "quote"} for citation in citations
+    )
 
 
 def _sources(answer: Answer) -> list[Cited]:
@@ -152,7 +166,10 @@ def _backed(answer: Answer, standings: dict[str, str]) -> Iterator[Backed]:
         return
     for claim in claims[:_MOST_CLAIMS]:
         passages = _cited(claim, answer, standings) if claim.citations else _nearest(claim, offered, standings)
-        yield Backed(claim.text + " (cites nothing)" * (not claim.citations), tuple(dict.fromkeys(passages)))
+        notes = [claim.type, "" if claim.citations else "cites nothing"]
+        notes += [f"quotes {citation.ref}: “{citation.quote}”" for citation in claim.citations if citation.quote]
+        text = claim.text + "".join(f" ({note})" for note in notes if note)
+        yield Backed(text, tuple(dict.fromkeys(passages)))
     if len(claims) > _MOST_CLAIMS:
         yield Backed(f"(and {len(claims) - _MOST_CLAIMS} more, which are in the answer)", ())
 
