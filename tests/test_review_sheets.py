@@ -93,6 +93,14 @@ def test_a_misspelt_column_is_a_fault_and_notes_are_not(project):
     assert take(project, [row | said(_notes="Ask later.")])["added"] == 1
 
 
+def test_minutes_may_have_a_decimal_comma(project):
+    waiting(project, "a")
+    (row,) = export(project)
+    assert "minutes: must be a number" in refused(project, [row | said(minutes="1,500")])
+    take(project, [row | said(minutes="1,5")])
+    assert records(project)[0]["minutes"] == 1.5
+
+
 def test_text_stays_text_and_whole(project):
     long = "😀" * 20_000 + "end"
     waiting(project, {"a": "=1+1", "b": "-2\x00\x1b[2J", "c": "@SUM(A1)", "d": long, "e": "#N/A"})

@@ -1,5 +1,6 @@
 """Reads a file of reviews, in any of its formats, and finds the task that each row answers."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -40,7 +41,10 @@ def rows_of(file: Path, faults: list[Fault]) -> Iterator[Entry]:
             for name in strays & row.value.keys():
                 remedy = f"{suggest(name, _KEYS)} To keep notes in it, begin its name with `_`."
                 faults.append(table.header.fault(f"unknown column. {remedy}", name))
-            yield replace(row, value={keys[n]: unguarded(text) for n, text in row.value.items() if n not in strays})
+            cells = {keys[name]: unguarded(text) for name, text in row.value.items() if name not in strays}
+            if re.fullmatch(r"\d+,\d\d?", cells.get("minutes", "")):  # Too few digits after it to part thousands.
+                cells["minutes"] = cells["minutes"].replace(",", ".")
+            yield replace(row, value=cells)
 
 
 def is_aside(key: str) -> bool:
