@@ -41,23 +41,25 @@ def _quality(name: str, labels: list[Review], tests: list[Review]) -> ReviewerQu
     relabels = [review for review in tests if review.reviewer == name and review.purpose is Purpose.RELABEL]
     own = [review for review in labels if review.reviewer == name]
     minutes = [review.minutes for review in own if review.minutes is not None]
-    pace = _pace(_latest([review for review in own if review.minutes is not None]), labels)
+    recent = _latest([review for review in own if review.minutes is not None])
+    pace = _pace(recent, labels)
     return ReviewerQuality(
         labels=len(own),
         anchors=_as_expected(anchors, "anchor"),
         relabels=_as_expected(relabels, "relabel"),
         median_minutes=median(minutes) if minutes else None,
         recent_pace=pace,
-        flags=tuple(_flags(_as_expected(_latest(anchors), "anchor"), pace)),
+        flags=tuple(_flags(_as_expected(_latest(anchors), "anchor"), pace, _pace(recent, own))),
     )
 
 
-def _flags(anchors: Rate, pace: float | None) -> Iterator[str]:
+def _flags(anchors: Rate, pace: float | None, own_pace: float | None) -> Iterator[str]:
+    """To be slow takes a change in oneself too, or a colleague's haste would flag the careful reviewer."""
     if anchors.of - anchors.n >= 2 and anchors.against(0.8) <= 0:
         yield "anchors"
     if pace is not None and pace * PACE_FACTOR < 1:
         yield "fast"
-    if pace is not None and pace > PACE_FACTOR:
+    if min(pace or 0, own_pace or 0) > PACE_FACTOR:
         yield "slow"
 
 
@@ -68,7 +70,7 @@ def _latest(reviews: Sequence[Review]) -> list[Review]:
 
 
 def _pace(recent: list[Review], labels: list[Review]) -> float | None:
-    """The usual time is the median of all other labels on the criterion, whoever gave them."""
+    """The usual time is the median of the other labels on the same criterion."""
     taken, others = {review.id for review in recent}, dict[str, list[float]]()
     for review in labels:
         if review.minutes and review.id not in taken:
