@@ -14,7 +14,20 @@ from evalgate.model.errors import EvalgateError, InputError
 from evalgate.model.verdict import Stage
 from evalgate.model.version import VERSION
 
-_ORDER = ("demo", "init", "validate", "doctor", "run", "import", "check", "compare", "gate", "verify", "report")
+_ORDER = (
+    "demo",
+    "init",
+    "validate",
+    "doctor",
+    "run",
+    "import",
+    "check",
+    "compare",
+    "gate",
+    "release",
+    "verify",
+    "report",
+)
 
 
 class _Commands(TyperGroup):

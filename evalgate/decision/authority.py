@@ -13,9 +13,12 @@ from evalgate.model.ruleset import Ruleset
 class Authority:
     """Without `reviewers` anyone may do anything. A role of None is held by everyone who is listed."""
 
-    def __init__(self, ruleset: Ruleset) -> None:
-        self.people: dict[str, Reviewer] = {person(name): listed for name, listed in ruleset.reviewers.items()}
-        self._criteria = ruleset.criteria
+    def __init__(self, ruleset: Ruleset, roster: Ruleset | None = None) -> None:
+        """Where a `roster` is given, its people, owners and roles stand in for the ruleset's own."""
+        roster = roster or ruleset
+        self.people: dict[str, Reviewer] = {person(name): listed for name, listed in roster.reviewers.items()}
+        self.approvals = {name: roster.approvals.get(name, role) for name, role in ruleset.approvals.items()}
+        self._criteria = ruleset.criteria | roster.criteria
 
     def owner(self, criterion: str) -> str | None:
         return self._criteria[criterion].owner if criterion in self._criteria else None

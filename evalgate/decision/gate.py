@@ -11,6 +11,7 @@ from evalgate.decision.reviewed import Hearing, Reviewed
 from evalgate.decision.standing import Standing
 from evalgate.decision.terminals import CaseState
 from evalgate.model.labels import Signoff
+from evalgate.model.release import Observed
 from evalgate.model.run import Inputs
 from evalgate.model.verdict import Condition, Rate, Stage, State, Terminal, Verdict, quantity
 
@@ -18,7 +19,7 @@ GATE_REVISION = 1
 """Raise it with any change in `decision/` that can change a terminal, a condition or a verdict."""
 
 
-SIGNABLE = ("regression", "documents")
+SIGNABLE = ("regression", "reruns", "documents", "fresh", "history", "policy")
 """Conditions that are INCONCLUSIVE only for want of a person's word."""
 
 
@@ -27,12 +28,14 @@ class Facts:
     """All that the gate knows."""
 
     candidate: Reviewed
-    baseline: Reviewed | None = None
+    baselines: list[Reviewed] = field(default_factory=list)
     stage: Stage = Stage.RELEASE
     damage: tuple[str, ...] = ()
     """Why the baseline that was asked for cannot be trusted."""
+    observed: dict[str, Observed] = field(default_factory=dict)
     signoffs: list[Signoff] = field(default_factory=list)
     """Those that hold."""
+    approvals: dict[str, Signoff | None] = field(default_factory=dict)
 
 
 Outcome = tuple[State, str, tuple[str, ...]]
@@ -74,15 +77,15 @@ def worst(verdicts: Iterable[Verdict]) -> Verdict:
 
 def _required(name: str, facts: Facts) -> bool:
     if name == "regression":
-        return facts.baseline is not None
-    return name != "review" or facts.stage is not Stage.MERGE
+        return bool(facts.baselines)
+    return name not in ("review", "approvals") or facts.stage is not Stage.MERGE
 
 
 def _evidence(run: Standing, facts: Facts) -> Outcome:
     excluded = run.where(lambda case: case.terminal is Terminal.EXCLUDED)
     unchecked = run.where(lambda case: not case.checked and case.terminal is not Terminal.EXCLUDED)
     reasons = list(facts.damage)
-    if not run.cases or (facts.baseline and not facts.baseline.after.cases):
+    if not run.cases or not all(old.after.cases for old in facts.baselines):
         reasons.append("a run has no cases")
     if excluded:
         reasons.append(f"{quantity(len(excluded), 'case')} excluded, for a missing output or an error")
@@ -111,11 +114,10 @@ def _major(run: Standing, facts: Facts) -> Outcome:
     cases = run.where(lambda case: case.terminal is Terminal.MAJOR_WRONG and not case.flaky)
     if (limit := run.ruleset.gate.max_major_wrong) != "baseline":
         return _within(run, cases, limit, "with a major failure")
-    known = (
-        set(facts.baseline.after.where(lambda case: case.terminal is Terminal.MAJOR_WRONG)) if facts.baseline else set()
-    )
+    wrong = [set(old.after.where(lambda case: case.terminal is Terminal.MAJOR_WRONG)) for old in facts.baselines]
+    known = set.intersection(*wrong) if wrong else set()
     state, detail, new = _within(run, tuple(case for case in cases if case not in known), 0, "with a new major failure")
-    tolerated = f"{len(cases) - len(new)} known from the baseline" if facts.baseline else "no baseline was given"
+    tolerated = f"{len(cases) - len(new)} known from the baseline" if wrong else "no baseline was given"
     return state, f"{detail}; {tolerated}", new
 
 
@@ -149,17 +151,32 @@ def _review(run: Standing, facts: Facts) -> Outcome:
 
 
 def _regression(run: Standing, facts: Facts) -> Outcome:
-    if not facts.baseline:
+    if not (baselines := [old.after for old in facts.baselines]):
         return State.NOT_MEASURED, "there is no baseline", ()
-    regressed, limit = comparison.moves(facts.baseline.after, run).regressed, run.ruleset.gate.max_regressed
+    regressed = tuple(sorted({case for old in baselines for case in comparison.moves(old, run).regressed}))
+    limit = run.ruleset.gate.max_regressed
     detail = f"{quantity(len(regressed), 'case')} regressed" + f"; at most {limit} allowed" * (limit > 0)
     if len(regressed) > limit:
         return State.FAIL, detail, regressed
-    if facts.baseline.after.partial:
+    if all(old.partial for old in baselines):
         return State.NOT_MEASURED, "the baseline is partial, so a regression could go unseen", ()
-    if removed := comparison.only_in(facts.baseline.after, run):
+    if removed := tuple(sorted({case for old in baselines for case in comparison.only_in(old, run)})):
         return State.INCONCLUSIVE, f"the run lacks {quantity(len(removed), 'case')} of the baseline", removed
     return State.PASS, detail, ()
+
+
+def _approvals(run: Standing, facts: Facts) -> Outcome | None:
+    if missing := [f"{name} ({run.ruleset.approvals[name]})" for name, given in facts.approvals.items() if not given]:
+        return State.INCONCLUSIVE, f"missing or expired: {', '.join(missing)}", ()
+    given = [f"{name} by {s.reviewer} until {s.until}" for name, s in facts.approvals.items() if s]
+    return (State.PASS, "; ".join(given), ()) if given else None
+
+
+def _as_observed(name: str) -> Callable[[Standing, Facts], Outcome | None]:
+    def condition(run: Standing, facts: Facts) -> Outcome | None:
+        return (seen.state, seen.detail, seen.cases) if (seen := facts.observed.get(name)) else None
+
+    return condition
 
 
 def _documents(run: Standing, facts: Facts) -> Outcome | None:
@@ -200,5 +217,10 @@ _CONDITIONS: dict[str, Callable[[Standing, Facts], Outcome | None]] = {
     "incomplete": _incomplete,
     "review": _review,
     "regression": _regression,
+    "reruns": _as_observed("reruns"),
     "documents": _documents,
+    "approvals": _approvals,
+    "fresh": _as_observed("fresh"),
+    "history": _as_observed("history"),
+    "policy": _as_observed("policy"),
 }

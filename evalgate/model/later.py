@@ -8,6 +8,7 @@ from pydantic import Field
 from evalgate.model.judging import JudgeRecord
 from evalgate.model.labels import Override, Reaffirmation, Review, RunRef, Signoff
 from evalgate.model.record import Record
+from evalgate.model.release import Observed
 from evalgate.model.run import Digest, Inputs
 from evalgate.model.verdict import Stage, State, Terminal, Verdict
 
@@ -31,7 +32,13 @@ class RecordedCheck(Computed):
 
 class RecordedVerdict(Computed):
     kind: Literal["verdict"]
-    baseline: RunRef | None = None
+    baselines: tuple[RunRef, ...] = ()
+    base: str | None = None
+    """The commit that it was held to."""
+    roster: Digest | None = None
+    """That commit's ruleset, whose reviewers counted."""
+    observed: dict[str, Observed] = Field(default_factory=dict)
+    """`verify` takes these as recorded, since a squash or a later commit changes what they were seen in."""
     evidence: tuple[Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9._-]*/[0-9a-f]{64}\.jsonl$")], ...] = ()
     """The files under `reviews/` that it leaned on."""
     definitions: Inputs | None = None

@@ -174,12 +174,29 @@ class GateView:
     metrics: dict[str, Rate] = field(default_factory=dict)
     cases: list[CaseView] = field(default_factory=list)
     """Those with a finding that still stands."""
+    base: str | None = None
+    """The target branch, as it was named."""
     queue: list[Item] = field(default_factory=list)
     exceptions: list[Accepted] = field(default_factory=list)
     measures: Measures | None = None
     comparison: CompareView | None = None
     notices: list[str] = field(default_factory=list)
     recorded: str | None = None
+
+
+@dataclass(frozen=True)
+class ReleasesView:
+    verdict: Verdict
+    releases: dict[str, GateView]
+    unreleased: list[str]
+    """Suites that `runs/release.yaml` does not name, of which this says nothing."""
+
+
+@dataclass(frozen=True)
+class ReleaseView:
+    suite: str
+    candidate: str
+    baseline: str | None
 
 
 @dataclass(frozen=True, slots=True)

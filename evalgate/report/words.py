@@ -54,7 +54,8 @@ def origin(run: RunInfo) -> str:
 
 def subject(view: GateView) -> str:
     against = f" against {view.baseline.name}" if view.baseline else ""
-    return f"{view.run.name}{against} ({', '.join(filter(None, (origin(view.run), f'stage {view.stage}')))})"
+    facts = (origin(view.run), f"stage {view.stage}", view.base and f"base {view.base}")
+    return f"{view.run.name}{against} ({', '.join(filter(None, facts))})"
 
 
 def finding_line(finding: Finding) -> str:
@@ -153,6 +154,12 @@ def next_step(view: GateView) -> str:
     if view.run.partial and view.verdict is not Verdict.BLOCKED:
         return f"evalgate run {view.run.suite} --name NAME …   (without --case and --slice)"
     holding = [condition for condition in view.conditions if condition.verdict is view.verdict]
+    if any(condition.id == "fresh" and condition.state is State.INVALID for condition in holding):
+        return f"evalgate run {view.run.suite} --name NAME … && evalgate release NAME"
+    if holding[0].id == "history" and holding[0].state is State.INVALID:
+        return f"git diff --stat {shlex.quote(str(view.base))} -- runs reviews"
+    if holding[0].id == "approvals":
+        return command("review", "approve", run, "NAME", "--reviewer", "ID", "--reason", "TEXT", "--until", "DATE")
     if any(condition.id == "review" for condition in holding):
         return command("review", "queue", run)
     if holding[0].state is State.INCONCLUSIVE and holding[0].id in SIGNABLE:

@@ -138,6 +138,7 @@ class Reader:
         path = _resolve(file, name)
         if not path.is_relative_to(self.workspace.root):
             raise InputError(f"`{name}` is outside the workspace. Copy the file in.")
+        self.workspace.fetch(path)
         return path
 
 

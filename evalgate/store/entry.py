@@ -1,6 +1,8 @@
 """A value read from a user's file, which knows where it came from."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -11,6 +13,8 @@ from evalgate.model.errors import Fault
 from evalgate.model.record import KeyPath, Record, dotted, problems
 
 R = TypeVar("R", bound=Record)
+
+_LABELS: ContextVar[tuple[tuple[Path, str], ...]] = ContextVar("labels", default=())
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +42,20 @@ class Entry:
             return None
 
 
+@contextmanager
+def shown_as(folder: Path, label: str) -> Iterator[None]:
+    """For a temporary copy, whose own path would mean nothing to the user."""
+    token = _LABELS.set((*_LABELS.get(), (folder, label)))
+    try:
+        yield
+    finally:
+        _LABELS.reset(token)
+
+
 def shown(path: Path) -> str:
     """A path as the user would type it from here."""
     path, here = path.absolute(), Path.cwd()
+    for folder, label in _LABELS.get():
+        if path.is_relative_to(folder):
+            return f"{label}{path.relative_to(folder)}"
     return str(path.relative_to(here) if path.is_relative_to(here) else path)

@@ -66,7 +66,7 @@ def pin(workspace: Workspace, lines: Collection[bytes]) -> str:
 
 
 def pinned_ruleset(workspace: Workspace, digest: str) -> Ruleset:
-    path = pinned_path(workspace, digest)
+    workspace.fetch(path := pinned_path(workspace, digest))
     if faults := damage(path, path.stem):
         raise EvidenceError(*faults)
     try:

@@ -85,6 +85,8 @@ def open_run(workspace: Workspace, name: str) -> StoredRun:
             raise EvidenceError(f"the run `{name}` is unfinished. Repeat its `evalgate run` command with --resume.")
         raise InputError(f"there is no run `{name}`. {suggest(name, workspace.run_names())}")
     header = peek(workspace, name)
+    pinned = [hashed.pinned_path(workspace, digest) for digest in header.inputs.written().values()] if header else []
+    workspace.fetch(folder, *pinned)
     if not (folder / SUMS).is_file():
         raise EvidenceError(Fault(f"is missing, so the run is not sealed. {hashed.RESTORE}", shown(folder / SUMS)))
     written = (folder / SUMS).read_bytes()
@@ -102,9 +104,7 @@ def open_run(workspace: Workspace, name: str) -> StoredRun:
         )
     if header.name != name:
         faults.append(Fault(f"holds the run `{header.name}`. Give the folder that name again.", shown(folder)))
-    for digest in header.inputs.written().values():
-        path = hashed.pinned_path(workspace, digest)
-        faults += hashed.damage(path, path.stem)
+    faults += [fault for path in pinned for fault in hashed.damage(path, path.stem)]
     if faults:
         raise EvidenceError(*faults)
     return StoredRun(workspace, folder, header, canonical.digest(written))

@@ -1,7 +1,8 @@
 """Hashes the files that make up the system under test."""
 
 from collections.abc import Iterable
-from glob import glob
+from glob import glob, has_magic
+from itertools import takewhile
 from pathlib import Path
 
 from evalgate.model.errors import InputError
@@ -15,6 +16,7 @@ def watched_files(workspace: Workspace, patterns: Iterable[str]) -> dict[str, st
     """Each file's digest by its path. CRLF counts as LF, so that a Windows checkout is the same system."""
     digests = {}
     for pattern in patterns:
+        workspace.fetch(workspace.root.joinpath(*takewhile(lambda part: not has_magic(part), Path(pattern).parts)))
         if not (names := _matches(workspace.root, pattern)):
             raise InputError(f"the ruleset's `watch` pattern `{pattern}` matches no file. Mend it, or remove it.")
         for name in names:

@@ -1,6 +1,7 @@
 """Where things are in a workspace."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -17,6 +18,8 @@ _RUN_NAME = re.compile(r"[a-z0-9][a-z0-9._-]{0,127}")
 @dataclass(frozen=True)
 class Workspace:
     root: Path
+    fetch: Callable[..., None] = lambda *paths: None
+    """Call it with files or folders before reading them. A snapshot of git copies them out only then."""
 
     @classmethod
     def find(cls, start: Path | str) -> Self:

@@ -25,9 +25,9 @@ def recomputed(run: StoredRun, ruleset: Ruleset) -> Iterator[tuple[Case, bytes, 
     return ((case, line, engine.result(case, outputs)) for case, line, outputs in run.answered())
 
 
-def standing_of(run: StoredRun, ruleset: Ruleset, progress: Progress) -> Standing:
+def standing_of(run: StoredRun, ruleset: Ruleset, progress: Progress, trust: bool = True) -> Standing:
     """The stored results serve while the ruleset and the code behind them are the same."""
-    reusable = ruleset.digest == run.header.inputs.ruleset and same_revisions(run)
+    reusable = trust and ruleset.digest == run.header.inputs.ruleset and same_revisions(run)
     results = run.results() if reusable else recomputed(run, ruleset)
     counted = progress(results, f"Checking {run.header.name}", run.header.cases)
     return stand(ruleset, counted, partial=bool(run.header.partial))

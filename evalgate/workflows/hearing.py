@@ -64,8 +64,8 @@ def today(typed: date | str | None = None) -> date:
         raise InputError(str(error)) from None
 
 
-def hearing_for(run: StoredRun, ruleset: Ruleset, ledger: Ledger, day: date) -> Hearing:
-    return Hearing(run.digest, day, Authority(ruleset), ledger, subjects(run, ruleset, ledger.cases))
+def hearing_for(run: StoredRun, ruleset: Ruleset, ledger: Ledger, day: date, roster: Ruleset | None = None) -> Hearing:
+    return Hearing(run.digest, day, Authority(ruleset, roster), ledger, subjects(run, ruleset, ledger.cases))
 
 
 def subjects(run: StoredRun, ruleset: Ruleset, ids: Collection[str]) -> dict[str, Subject]:

@@ -27,6 +27,9 @@ class Suite:
         """In the order in which a run pins it, so that no result depends on the order of files."""
         return Registry(sorted(self.sources, key=_source_order))
 
+    def digests(self) -> Inputs:
+        return Inputs(**{kind: hashed.digest_of(lines) for kind, lines in self.pinned_lines().items()})
+
     def pinned_lines(self) -> dict[str, list[bytes]]:
         return {
             "cases": list(self.cases.values()),
@@ -55,8 +58,7 @@ def todays_ruleset(workspace: Workspace, suite: str) -> Ruleset:
 
 
 def todays_definitions(workspace: Workspace, suite: str) -> Inputs:
-    pinned = load_suite(workspace, suite).pinned_lines()
-    return Inputs(**{kind: hashed.digest_of(lines) for kind, lines in pinned.items()})
+    return load_suite(workspace, suite).digests()
 
 
 def refused(faults: list[Fault]) -> InputError:

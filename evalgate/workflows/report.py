@@ -12,6 +12,7 @@ from evalgate.report.views import CaseView, ReportView
 from evalgate.store.workspace import Workspace
 from evalgate.store.writing import write_file
 from evalgate.workflows.gate import decided
+from evalgate.workflows.grounds import Setting
 from evalgate.workflows.hearing import today
 from evalgate.workflows.progress import Progress, silent
 from evalgate.workflows.show import details
@@ -38,12 +39,12 @@ def report(
     if not (render := _FORMATS.get(output.suffix.lower())):
         raise InputError(f"this version writes no report as `{output.suffix}`. {suggest('', _FORMATS)}")
     place.refuse_as_output(output)
-    gate, weighed = decided(place, run, baseline, stage, today(at), progress)
+    gate, weighed = decided(Setting(place, None, stage, today(at), progress), run, baseline)
     view = ReportView(**vars(gate))
     if weighed:
         grounds, regressed = weighed.grounds, set(gate.comparison.regressed if gate.comparison else ())
         worst = sorted(gate.cases, key=lambda case: (case.id not in regressed, case.terminal.rank))[:_WHOLE_CASES]
-        old = (grounds.baseline, weighed.baseline) if grounds.baseline and weighed.baseline else None
+        old = next(zip(grounds.baselines, weighed.baselines, strict=True), None)
         whole = details((grounds.run, weighed.candidate), old, {case.id for case in worst})
         cases = [CaseView.of(case) for case in weighed.candidate.after.cases.values()]
         view = replace(view, cases=cases, details=[whole[case.id] for case in worst])

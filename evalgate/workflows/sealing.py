@@ -12,7 +12,7 @@ from evalgate.model.case import Case
 from evalgate.model.errors import InputError, suggest
 from evalgate.model.result import CaseResult, Status
 from evalgate.model.ruleset import OUTPUT
-from evalgate.model.run import Inputs, Origin, Run, Selection
+from evalgate.model.run import Origin, Run, Selection
 from evalgate.model.version import FORMAT, VERSION
 from evalgate.report.views import CaseView, RunInfo, RunView
 from evalgate.store import git, hashed
@@ -68,7 +68,7 @@ def new_header(
         suite=suite.name,
         created=datetime.now(UTC),
         origin=Origin(commit=commit, dirty=dirty, versions=versions, **origin),
-        inputs=Inputs(**{kind: hashed.digest_of(lines) for kind, lines in suite.pinned_lines().items()}),
+        inputs=suite.digests(),
         cases=len(suite.cases),
         trials=trials,
         partial=partial,

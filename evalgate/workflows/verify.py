@@ -88,12 +88,12 @@ class _Audit:
                 yield case.id
 
     def _record(self, run: StoredRun, path: Path, record: RecordedCheck | RecordedVerdict) -> None:
-        old = self._baseline(path, record.baseline) if isinstance(record, RecordedVerdict) and record.baseline else None
+        old = [self._baseline(path, one) for one in record.baselines] if isinstance(record, RecordedVerdict) else []
         if record.run.digest != run.digest:
             raise EvidenceError(Fault(f"was recorded for another run than this one. {hashed.RESTORE}", shown(path)))
         ruleset = hashed.pinned_ruleset(self.workspace, record.ruleset)
         said = self._said(path, record) if isinstance(record, RecordedVerdict) else Said({})
-        if record.revisions != revisions_behind(ruleset, *filter(None, (run, old))):
+        if record.revisions != revisions_behind(ruleset, run, *old):
             self.notices.append(f"{shown(path)}: the bytes match. It is from another revision, in {record.version}.")
             return
         self._slow = False
@@ -102,6 +102,8 @@ class _Audit:
             again = check_record(run, self._standing(run, ruleset))
         else:
             grounds = Grounds(run, old, ruleset, said, record.stage, record.at, record.definitions)
+            roster = hashed.pinned_ruleset(self.workspace, record.roster) if record.roster else None
+            grounds = replace(grounds, base=record.base, roster=roster, observed=record.observed)
             again = verdict_record(weigh(grounds, self._standing))
         if differing := [key for key, value in again if key != "version" and value != getattr(record, key)]:
             if self._slow:

@@ -1,15 +1,17 @@
 """From the grounds of a verdict to the verdict. `gate` and `verify` differ only in where they take the grounds from."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 
+from evalgate.decision import approvals
 from evalgate.decision.gate import Facts, decide, signed_off
 from evalgate.decision.ledger import Ledger
 from evalgate.decision.reviewed import Hearing, Reviewed, reviewed
 from evalgate.decision.standing import Standing
 from evalgate.model.labels import Note, Override, Review, Signoff, Statement
 from evalgate.model.later import RecordedVerdict
+from evalgate.model.release import Observed
 from evalgate.model.ruleset import Grader, Ruleset
 from evalgate.model.run import Inputs
 from evalgate.model.verdict import Condition, Stage, Verdict
@@ -24,7 +26,7 @@ class Grounds:
     """All that a verdict is a function of."""
 
     run: StoredRun
-    baseline: StoredRun | None
+    baselines: list[StoredRun]
     ruleset: Ruleset
     said: Said
     stage: Stage
@@ -33,6 +35,10 @@ class Grounds:
     """Today's cases, sources and ruleset, where a sign-off has to be held to them."""
     damage: tuple[str, ...] = ()
     """Why the baseline that was asked for cannot be trusted."""
+    base: str | None = None
+    roster: Ruleset | None = None
+    """The target branch's commit, and its ruleset."""
+    observed: dict[str, Observed] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -42,25 +48,25 @@ class Weighed:
     automatic_verdict: Verdict
     conditions: list[Condition]
     candidate: Reviewed
-    baseline: Reviewed | None
-    signoffs: list[Signoff]
+    baselines: list[Reviewed]
     hearings: list[Hearing]
 
 
 def weigh(grounds: Grounds, standing_of: Callable[[StoredRun, Ruleset], Standing]) -> Weighed:
-    runs, ledger = [run for run in (grounds.run, grounds.baseline) if run], grounds.said.ledger
+    runs, ledger = [grounds.run, *grounds.baselines], grounds.said.ledger
     standings = [standing_of(run, grounds.ruleset) for run in runs]
-    hearings = [hearing_for(run, grounds.ruleset, ledger, grounds.at) for run in runs]
+    hearings = [hearing_for(run, grounds.ruleset, ledger, grounds.at, grounds.roster) for run in runs]
 
     def facts(heard: list[Hearing]) -> Facts:
         new, *old = map(reviewed, standings, heard)
         signoffs = signed_off(heard[0], grounds.definitions)
-        return Facts(new, old[0] if old else None, grounds.stage, grounds.damage, signoffs)
+        approved = approvals.given(signoffs, heard[0].authority)
+        return Facts(new, old, grounds.stage, grounds.damage, grounds.observed, signoffs, approved)
 
     unreviewed = Ledger(note for note in ledger.all(Note) if not isinstance(note, Statement))
     verdict, conditions = decide(known := facts(hearings))
     automatic = decide(facts([replace(h, ledger=unreviewed) for h in hearings]))[0] if ledger else verdict
-    return Weighed(grounds, verdict, automatic, conditions, known.candidate, known.baseline, known.signoffs, hearings)
+    return Weighed(grounds, verdict, automatic, conditions, known.candidate, known.baselines, hearings)
 
 
 def verdict_record(weighed: Weighed) -> RecordedVerdict:
@@ -70,11 +76,14 @@ def verdict_record(weighed: Weighed) -> RecordedVerdict:
         format=FORMAT,
         kind="verdict",
         run=reference(grounds.run),
-        baseline=reference(grounds.baseline) if grounds.baseline else None,
+        baselines=tuple(map(reference, grounds.baselines)),
+        base=grounds.base,
+        roster=grounds.roster.digest if grounds.roster else None,
+        observed=grounds.observed,
         ruleset=grounds.ruleset.digest,
         definitions=grounds.definitions,
         evidence=tuple(sorted(f"{path.parent.name}/{path.name}" for path in leaned_on)),
-        revisions=revisions_behind(grounds.ruleset, *filter(None, (grounds.run, grounds.baseline))),
+        revisions=revisions_behind(grounds.ruleset, grounds.run, *grounds.baselines),
         version=VERSION,
         stage=grounds.stage,
         at=grounds.at,

@@ -1,22 +1,16 @@
 """Commands that come to a result, and whose exit status tells it."""
 
 from evalgate.cli.app import (
-    At,
-    Baseline,
     BaselineName,
     CandidateName,
     Json,
     OptionalRun,
     Record,
     RunName,
-    StageOption,
     app,
     finish,
 )
 from evalgate.cli.progress import progress_bar
-from evalgate.model.verdict import Stage, Verdict
-
-_EXIT = {Verdict.PASS: 0, Verdict.BLOCKED: 1, Verdict.REVIEW_REQUIRED: 3}
 
 
 @app.command()
@@ -41,25 +35,6 @@ def compare(baseline: BaselineName, candidate: CandidateName, json: Json = False
 
     view = compare(baseline, candidate, progress=progress_bar)
     finish(view, 1 if view.regressed or view.excluded else 0)
-
-
-@app.command()
-def gate(
-    run: RunName,
-    baseline: Baseline = None,
-    stage: StageOption = Stage.RELEASE,
-    at: At = None,
-    record: Record = False,
-    json: Json = False,
-) -> None:
-    """Decide whether a run may be released.
-
-    Exit status 0 is PASS, 1 is BLOCKED and 3 is REVIEW_REQUIRED.
-    """
-    from evalgate.workflows.gate import gate
-
-    view = gate(run, baseline=baseline, stage=stage, at=at, record=record, progress=progress_bar)
-    finish(view, _EXIT[view.verdict])
 
 
 @app.command()

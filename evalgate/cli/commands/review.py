@@ -60,6 +60,23 @@ def signoff(
 
 
 @review.command()
+def approve(
+    run: RunName,
+    approval: Annotated[str, typer.Argument(metavar="APPROVAL")],
+    reviewer: Reviewer,
+    reason: Reason,
+    until: Annotated[str, _UNTIL],
+    scope: Scope = None,
+    json: Json = False,
+) -> None:
+    """Give one of the approvals that the ruleset asks of a release."""
+    from evalgate.workflows.approve import approve
+    from evalgate.workflows.review_desk import open_desk
+
+    finish(approve(open_desk(run), approval, reviewer, reason, until, scope))
+
+
+@review.command()
 def reaffirm(
     run: RunName,
     criterion: CriterionName,

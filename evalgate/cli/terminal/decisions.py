@@ -7,7 +7,7 @@ from evalgate.cli.terminal.drawing import draw, figures, main_finding, measured
 from evalgate.decision.coverage import Coverage
 from evalgate.model.verdict import Condition, State, Verdict, quantity
 from evalgate.report import words
-from evalgate.report.views import CheckView, CompareView, DemoView, GateView
+from evalgate.report.views import CheckView, CompareView, DemoView, GateView, ReleasesView, ReleaseView
 
 _CASES_IN_A_CONDITION, _CASES_IN_A_LIST, _FINDINGS_IN_A_CASE = 5, 30, 4
 
@@ -19,6 +19,28 @@ def _gate(view: GateView, screen: Screen) -> None:
         screen.gap()
         screen.line(f"Recorded in {view.recorded}", wrap=False)
     screen.next(words.next_step(view))
+
+
+@draw.register
+def _releases(view: ReleasesView, screen: Screen) -> None:
+    if len(view.releases) > 1:
+        screen.line(state(view.verdict), f"the worst of {quantity(len(view.releases), 'release')}")
+    ordered = sorted(view.releases.values(), key=lambda release: list(Verdict).index(release.verdict), reverse=True)
+    for release in ordered:
+        screen.gap()
+        _verdict(release, screen)
+    recorded = [f"Recorded in {release.recorded}" for release in ordered if release.recorded]
+    screen.notices(recorded + [f"No release is named for {words.some(view.unreleased)}."] * bool(view.unreleased))
+    if view.verdict is not Verdict.PASS:
+        screen.next(words.next_step(ordered[0]))
+
+
+@draw.register
+def _release(view: ReleaseView, screen: Screen) -> None:
+    screen.heading(
+        f"{view.candidate} is the candidate of {view.suite}" + f", against {view.baseline}" * bool(view.baseline)
+    )
+    screen.next("evalgate gate")
 
 
 @draw.register

@@ -1,0 +1,52 @@
+"""The commands that name a release, and decide on it."""
+
+from typing import Annotated
+
+import typer
+
+from evalgate.cli.app import At, Baseline, Json, OptionalRun, Record, RunName, StageOption, app, finish
+from evalgate.cli.progress import progress_bar
+from evalgate.model.errors import InputError
+from evalgate.model.verdict import Stage, Verdict
+
+_EXIT = {Verdict.PASS: 0, Verdict.BLOCKED: 1, Verdict.REVIEW_REQUIRED: 3}
+
+
+@app.command()
+def gate(
+    run: OptionalRun = None,
+    baseline: Baseline = None,
+    base: Annotated[
+        str | None, typer.Option(metavar="REF", help="Also hold it to this branch's rules and evidence.")
+    ] = None,
+    staged: Annotated[bool, typer.Option("--staged", help="Judge git's index, with HEAD as the base.")] = False,
+    stage: StageOption = Stage.RELEASE,
+    at: At = None,
+    record: Record = False,
+    json: Json = False,
+) -> None:
+    """Decide whether a run may be released.
+
+    Without RUN, it decides on every release in runs/release.yaml. Exit status 0 is PASS, 1 is BLOCKED and 3 is
+    REVIEW_REQUIRED.
+    """
+    from evalgate.workflows.gate import gate, gate_releases
+
+    if (staged and run is not None) or (baseline and run is None):
+        raise InputError("--staged goes without a RUN, and --baseline only with one.")
+    if run is None:
+        releases = gate_releases(base=base, staged=staged, stage=stage, at=at, record=record, progress=progress_bar)
+        finish(releases, _EXIT[releases.verdict])
+    view = gate(run, baseline=baseline, base=base, stage=stage, at=at, record=record, progress=progress_bar)
+    finish(view, _EXIT[view.verdict])
+
+
+@app.command()
+def release(run: RunName, baseline: Baseline = None, json: Json = False) -> None:
+    """Make a run its suite's candidate in runs/release.yaml.
+
+    The candidate that it replaces becomes the baseline, unless that one was blocked.
+    """
+    from evalgate.workflows.release import release
+
+    finish(release(run, baseline))

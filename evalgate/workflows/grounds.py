@@ -1,0 +1,102 @@
+"""Gathers the grounds of a verdict from a workspace, and from the branch that it would be merged into."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import date
+
+from evalgate.decision.reviewed import reviewed
+from evalgate.decision.standing import Standing
+from evalgate.model.errors import EvidenceError
+from evalgate.model.labels import Note, Signoff
+from evalgate.model.release import Observed
+from evalgate.model.ruleset import Ruleset
+from evalgate.model.verdict import Stage
+from evalgate.store.releases import read_releases
+from evalgate.store.runs import StoredRun, open_run
+from evalgate.store.workspace import Workspace
+from evalgate.workflows.evaluating import require_one_suite, standing_of
+from evalgate.workflows.freshness import fresh, reruns
+from evalgate.workflows.hearing import Said, hearing_for, said_about
+from evalgate.workflows.history import history
+from evalgate.workflows.loading import load_suite, todays_ruleset
+from evalgate.workflows.policy import policy
+from evalgate.workflows.progress import Progress
+from evalgate.workflows.target import Base
+from evalgate.workflows.weighing import Grounds
+
+_OF_ONE_CHANGE = ("policy", "history")
+
+
+@dataclass(frozen=True)
+class Setting:
+    """Where, when and for what a verdict is asked."""
+
+    workspace: Workspace
+    base: Base | None
+    stage: Stage
+    at: date
+    progress: Progress
+    release: bool = False
+    """The run is a suite's candidate in `runs/release.yaml`."""
+
+    def standing(self, run: StoredRun, ruleset: Ruleset) -> Standing:
+        """A change could have brought its own results, so against a base none are trusted."""
+        return standing_of(run, ruleset, self.progress, trust=self.base is None)
+
+
+def gather(setting: Setting, run: str, baseline: str | None) -> Grounds:
+    """Raises EvidenceError if the run itself, or what was said about its suite, cannot be trusted."""
+    workspace, base, damage = setting.workspace, setting.base, list[str]()
+
+    def opened(place: Workspace, name: str) -> list[StoredRun]:
+        try:
+            return [open_run(place, name)]
+        except EvidenceError as error:
+            damage.extend(map(str, error.faults))
+            return []
+
+    baselines = opened(workspace, baseline) if baseline else []
+    new = open_run(workspace, run)
+    suite = new.header.suite
+    if base and suite in base.releases:
+        baselines = opened(base.workspace, base.releases[suite].candidate) + baselines
+    baselines = list({old.digest: old for old in baselines if old.digest != new.digest}.values())
+    for old in baselines:
+        require_one_suite(old, new)
+    said, ruleset = _unspent(said_about(workspace, suite), setting), todays_ruleset(workspace, suite)
+    grounds = Grounds(new, baselines, ruleset, said, setting.stage, setting.at, damage=tuple(damage))
+    return _observed(replace(grounds, roster=base.roster(suite), base=base.commit) if base else grounds, setting)
+
+
+def _unspent(said: Said, setting: Setting) -> Said:
+    """A sign-off of a change to the rules or the history covers that change. Once merged, it covers no other."""
+
+    def spent(note: Note) -> bool:
+        return isinstance(note, Signoff) and note.condition in _OF_ONE_CHANGE
+
+    merged = {setting.workspace.root / name for name in setting.base.evidence} if setting.base else set()
+    return Said({path: notes for path, notes in said.files.items() if path not in merged or not any(map(spent, notes))})
+
+
+def _observed(grounds: Grounds, setting: Setting) -> Grounds:
+    run, base, observed = grounds.run, setting.base, dict[str, Observed]()
+    if grounds.ruleset.watch:
+        observed["reruns"] = reruns(run, _after_review(grounds, setting))
+    signed = any(signoff.run.digest == run.digest for signoff in grounds.said.ledger.all(Signoff))
+    if not (base or setting.release or signed):
+        return replace(grounds, observed=observed)
+    suite = load_suite(setting.workspace, run.header.suite)
+    if setting.release:
+        observed["fresh"] = fresh(run, grounds.baselines, suite, setting.at)
+    if base:
+        observed["history"] = history(base)
+        observed["policy"] = policy(run, suite, base, read_releases(setting.workspace))
+    return replace(grounds, observed=observed, definitions=suite.digests())
+
+
+def _after_review(grounds: Grounds, setting: Setting) -> Callable[[StoredRun], Standing]:
+    def after_review(run: StoredRun) -> Standing:
+        hearing = hearing_for(run, grounds.ruleset, grounds.said.ledger, grounds.at, grounds.roster)
+        return reviewed(setting.standing(run, grounds.ruleset), hearing).after
+
+    return after_review

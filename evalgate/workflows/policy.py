@@ -1,0 +1,66 @@
+"""The `policy` condition: whether a change alters what it is graded by."""
+
+from collections.abc import Collection, Iterator
+
+from evalgate.checks.engine import Engine
+from evalgate.decision.terminals import case_state
+from evalgate.model.errors import InputError
+from evalgate.model.release import Observed
+from evalgate.model.verdict import State, Terminal
+from evalgate.report.words import some
+from evalgate.store.runs import StoredRun, read_case
+from evalgate.workflows.loading import Suite, load_suite
+from evalgate.workflows.target import Base
+
+_GRADING = {"checks", "expect", "risk"}
+
+
+def policy(run: StoredRun, suite: Suite, base: Base, released: Collection[str]) -> Observed:
+    """`released` are the suites that the change still releases."""
+    found = dict(_differences(run, suite, base))
+    if dropped := sorted(base.releases.keys() - set(released)):
+        found[f"the release of {some(dropped)} was dropped"] = []
+    if not found:
+        return Observed(state=State.PASS, detail=f"it is graded as {base.ref} would grade it")
+    detail = "; ".join(f"{what}: {some(cases, 5)}" if cases else what for what, cases in found.items())
+    return Observed(state=State.INCONCLUSIVE, detail=detail, cases=tuple(sorted(set().union(*found.values()))))
+
+
+def _differences(run: StoredRun, suite: Suite, base: Base) -> Iterator[tuple[str, list[str]]]:
+    if not (ruleset := base.ruleset(suite.name)):
+        yield f"{base.ref} has no ruleset for this suite", []
+        return
+    if ruleset.digest != suite.ruleset.digest:
+        yield f"the ruleset differs from that of {base.ref}", []
+    try:
+        old = load_suite(base.workspace, suite.name)
+    except InputError:
+        yield f"the cases or sources of {base.ref} cannot be read", []
+        return
+    edited = [case for case, line in old.cases.items() if suite.cases.get(case, line) != line]
+    if regraded := [case for case in edited if _grading(old.cases[case]) != _grading(suite.cases[case])]:
+        yield "checks, expect or risk changed", regraded
+    # Against the base's release, `regression` asks about a removed case.
+    if suite.name not in base.releases and (removed := [case for case in old.cases if case not in suite.cases]):
+        yield "cases were removed", removed
+    if (edited or old.pinned_lines()["sources"] != suite.pinned_lines()["sources"]) and (
+        worse := _worse(run, suite, old)
+    ):
+        yield f"the cases and sources of {base.ref} give a worse terminal", worse
+
+
+def _grading(line: bytes) -> object:
+    return read_case(line).model_dump(include=_GRADING)
+
+
+def _worse(run: StoredRun, suite: Suite, old: Suite) -> list[str]:
+    day, trials = run.header.created.date(), run.header.trials
+    then, now = (Engine(suite.ruleset, registry, day, trials) for registry in (old.registry, run.registry))
+    worse = []
+    for case, _, outputs in run.answered():
+        if case.id in old.cases:
+            sides = ((then, read_case(old.cases[case.id])), (now, case))
+            before, after = (case_state(c, engine.result(c, outputs), suite.ruleset).terminal for engine, c in sides)
+            if before.rank < min(after.rank, Terminal.CORRECT_BOUNDARY.rank):
+                worse.append(case.id)
+    return worse
