@@ -11,7 +11,7 @@ from evalgate.report.judge_views import JudgeView
 def _verdicts(view: JudgeView, screen: Screen) -> None:
     screen.heading(f"{view.judge} on {view.run}: {quantity(view.added, 'new judgement')}")
     screen.rows(
-        (name, ", ".join(f"{n} {label}" for label, n in {**tally.verdicts, "not judged": tally.unjudged}.items() if n))
+        (name, ", ".join(f"{n} {label}" for label, n in tally.verdicts.items() if n))
         for name, tally in view.criteria.items()
     )
     screen.next(words.command("review", "queue", view.run))
