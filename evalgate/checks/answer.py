@@ -14,6 +14,7 @@ from evalgate.checks.lookup import Cited, Sources
 from evalgate.model import canonical, limits
 from evalgate.model.case import Case, Disposition
 from evalgate.model.output import Output
+from evalgate.model.record import KeyPath
 from evalgate.model.ruleset import AnswerFormat, AnswerShape
 from evalgate.model.values import plain
 
@@ -47,6 +48,18 @@ class Answer:
     @property
     def blank(self) -> bool:
         return not _VISIBLE.search(self.raw)
+
+    @property
+    def hollow(self) -> bool:
+        """A JSON answer whose `text` is blank, and which holds nothing else but that it is an answer."""
+        try:
+            if not self.is_json or self.text is None or _VISIBLE.search(self.text) or self.boundary:
+                return False
+            stated = self._part("disposition")
+        except Unreadable:
+            return False
+        held = [v for _, v in leaves(self.data) if v is not None and (not isinstance(v, str) or _VISIBLE.search(v))]
+        return held == ([] if stated is None else [Disposition.ANSWER])
 
     @property
     def json_fault(self) -> str | None:
@@ -99,6 +112,17 @@ class Answer:
         """The text, sentence by sentence."""
         return claims.from_text(self.text or "", lambda ref: bool(self.sources.by_id(ref)))
 
+    def markers(self, text: str) -> list[re.Match[str]]:
+        """The citation markers in a text of this answer."""
+        return list(claims.markers_in(text, lambda ref: bool(self.sources.by_id(ref))))
+
+    def unmarked(self, text: str) -> str:
+        """With spaces in place of the citation markers, so that each character keeps its position."""
+        characters = list(text)
+        for marker in self.markers(text):
+            characters[marker.start() : marker.end()] = " " * len(marker[0])
+        return "".join(characters)
+
     @cached_property
     def claims(self) -> list[Claim]:
         """A plain-text abstention claims only what it cites a source for."""
@@ -138,6 +162,15 @@ class Answer:
         except ValueError:
             return None, f"it is nested more than {limits.NESTING} levels deep"
         return data, None
+
+
+def leaves(value: Any, path: KeyPath = ()) -> Iterator[tuple[KeyPath, Any]]:
+    """Each value in some JSON that is neither a list nor an object, with its place."""
+    if isinstance(value, dict | list):
+        for step, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from leaves(item, (*path, step))
+    else:
+        yield path, value
 
 
 def _why_not_json(text: str, error: orjson.JSONDecodeError) -> str:

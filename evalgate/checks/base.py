@@ -1,5 +1,7 @@
 """What a check is: a small record whose fields are its options, and whose `inspect` says what it saw."""
 
+import json
+import re
 import unicodedata
 from abc import abstractmethod
 from collections.abc import Iterable
@@ -16,7 +18,9 @@ from evalgate.model.case import Case, by_id
 from evalgate.model.output import Retrieved, ToolCall
 from evalgate.model.record import Problem, Record
 from evalgate.model.result import Status
-from evalgate.model.values import Amount, JmesPath, JsonObject, Several, Verbatim
+from evalgate.model.values import Amount, JmesPath, JsonObject, Several, Verbatim, listed
+
+_ESCAPES = re.compile(r'(?:\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])+')
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,6 +137,24 @@ class TextCheck(Check):
         else:
             text, where = answer.text, "text"
         return composed(text), where
+
+    def readings(self, answer: Answer) -> list[str]:
+        """Where to look for what must be absent: the text, and the same with any JSON escapes in it decoded."""
+        text, where = self.read(answer)
+        if "\\" not in text:
+            return [text]
+        if self.field:
+            parts = listed(patterns.select(self.field, answer.data))
+            decoded = "\n".join(p if isinstance(p, str) else _unescaped(canonical.text(p)) for p in parts)
+        elif (where == "output" or not answer.is_json) and not answer.json_fault:
+            decoded = _unescaped(answer.raw)
+        else:
+            return [text]
+        return [text, composed(decoded)]
+
+
+def _unescaped(json_text: str) -> str:
+    return _ESCAPES.sub(lambda run: json.loads(f'"{run[0]}"'), json_text)
 
 
 def composed(text: str) -> str:

@@ -14,6 +14,8 @@ class Usable(Check):
     def inspect(self, answer: Answer) -> Iterable[Observation]:
         if answer.blank:
             return [failed("the output is blank", where="output")]
+        if answer.hollow:
+            return [failed("the text is blank, and the answer holds nothing else", where="text")]
         return [not_json(answer)] if answer.is_json and answer.json_fault else []
 
 

@@ -42,6 +42,11 @@ def plugins() -> dict[str, EntryPoint]:
     return {point.name: point for point in entry_points(group=PLUGIN_GROUP) if point.name not in shipped()}
 
 
+@cache
+def _offering(name: str) -> list[str]:
+    return sorted({point.value for point in entry_points(group=PLUGIN_GROUP, name=name)})
+
+
 def catalog() -> dict[str, type[Check]]:
     """Every check that can be used."""
     found = dict(shipped())
@@ -60,11 +65,13 @@ def find(name: str) -> type[Check]:
         near = closest(name, [*shipped(), *plugins()])
         remedy = f"Did you mean `{near}`?" if near else "Install its plugin, or see `evalgate checks`."
         raise refusal([((), f"unknown check. {remedy}")])
+    if len(rivals := _offering(name)) > 1:
+        raise refusal([((), f"more than one plugin has this name: {', '.join(rivals)}. Uninstall all but one.")])
     try:
         found = plugins()[name].load()
         if not (isinstance(found, type) and issubclass(found, Check)) or found.__abstractmethods__:
             raise TypeError("it is not a subclass of evalgate.Check with an `inspect` method")
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise refusal([((), f"its plugin does not load: {excerpt(str(error))}. Mend or reinstall it.")]) from None
     return found
 

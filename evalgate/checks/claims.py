@@ -27,7 +27,7 @@ _NOT_IDS = frozenset({"sic", "x"})
 _STAND_IN = "\ue000"
 _LEADING = re.compile(rf"^(?:[\s,，(（]*{_STAND_IN}[)）]?)+")
 _STAND_INS = re.compile(rf" ?{_STAND_IN}(?:[ ,，]*{_STAND_IN})*")
-_SPARE_SPACE = re.compile(r" (?=[\s.,;:!?。，；：！？])")
+_SPARE_SPACE = re.compile(r" (?=[\s,;:!?。，；：！？]|\.(?!\d))")
 _STOP = r"[.!?。！？][\"'”’*_)）」]{0,4}+"
 _MARKERS = rf"(?:[ ,]{{0,2}}{_STAND_IN})++"
 # A marker beside a full stop ends a sentence even where the splitter would run on: after `etc.`, or inside quotes.
@@ -38,6 +38,12 @@ _SURE_END = re.compile(
 _PART = re.compile(r".{1,2000}$|.{1,2000}(?:[.!?] |[。！？])|.{1,2000}\s|.{1,2000}")
 # The splitter takes all that lies between two inch marks for one quotation.
 _INCH, _QUOTED_OR_INCH = "\ue001", re.compile(r'(?<!\d)"[^"]*"|(")')
+# It also ends a sentence at the point of `.50`.
+_POINT, _BARE_POINT = "\ue002", re.compile(r"(?<![^\s(（$€£¥+±<>=~−为是约-])\.(?=\d)")
+_RESERVED = re.compile(f"[{_STAND_IN}{_INCH}{_POINT}]")
+_MARKED_NUMBERING = re.compile(rf"^\d{{1,3}}((?: ?{_STAND_IN})+)(?:[.)]\s+|[、）])(?=[^\s{_STAND_IN}])")
+# Words in brackets that open a line, as in 【重要提示】 or `[Note] …`, head it.
+_LABEL = re.compile(r"[\s#*>+•·-]*+[\[【［]([\u3400-\u9fff]{1,20}|[A-Z][a-z]{1,20}(?=.[*:\s]*+\w))[\]】］][*:：\s]*")
 
 
 class Unreadable(Exception):
@@ -85,11 +91,15 @@ def from_text(text: str, is_id: Callable[[str], bool]) -> list[Claim]:
     found: list[tuple[list[str], list[str]]] = []
     waiting: list[str] = []
     references = cache(partial(_references, is_id=is_id))
-    for line, kind in _lines(text.replace(_STAND_IN, " ").replace(_INCH, " ")):
+    for line, kind in _lines(_RESERVED.sub(" ", text)):
         if kind == "code" and found:
             found[-1][0].append(line)
             continue
-        marked, markers = _mark(_LIST_MARK.sub("", line, count=1), references)
+        line = _LIST_MARK.sub("", line, count=1)
+        label = _label_end(line, is_id)
+        marked, markers = _mark(line[label:], references)
+        # A label is read with the words that it heads. Alone on its line, it is a heading.
+        marked = _MARKED_NUMBERING.sub(r"\1", line[:label] + marked) if marked else ""
         if not markers and (kind == "header" or _HEADING.match(marked)) and not _asserts(marked):
             continue
         for sentence, refs in _sentences(marked, iter(markers)):
@@ -101,6 +111,18 @@ def from_text(text: str, is_id: Callable[[str], bool]) -> list[Claim]:
         Claim(n, f"sentence {n + 1}", "\n".join(lines), [Citation(ref) for ref in dict.fromkeys(refs)])
         for n, (lines, refs) in enumerate(found)
     ]
+
+
+def markers_in(text: str, is_id: Callable[[str], bool]) -> Iterator[re.Match[str]]:
+    """Each citation marker, where it stands."""
+    for line in re.finditer(r".+", text):
+        for found in _BRACKETS.finditer(text, line.start() + _label_end(line[0], is_id), line.end()):
+            if found[1] and _references(found[1].strip(), bool(found[2]), is_id):
+                yield found
+
+
+def _label_end(line: str, is_id: Callable[[str], bool]) -> int:
+    return label.end() if (label := _LABEL.match(line)) and not is_id(label[1]) else 0
 
 
 def _asserts(heading: str) -> bool:
@@ -167,11 +189,11 @@ def _sentences(marked: str, markers: Iterator[list[str]]) -> Iterator[tuple[str,
 
 
 def _split(line: str) -> Iterator[str]:
-    line = _QUOTED_OR_INCH.sub(lambda found: _INCH if found[1] else found[0], line)
+    line = _QUOTED_OR_INCH.sub(lambda found: _INCH if found[1] else found[0], _BARE_POINT.sub(_POINT, line))
     language = "zh" if _CHINESE.search(line) else "en"
     for stretch in _SURE_END.sub("\\g<0>\n", line).split("\n"):
         for part in _PART.findall(stretch):
-            yield from (sentence.replace(_INCH, '"') for sentence in segment(language, part))
+            yield from (sentence.replace(_INCH, '"').replace(_POINT, ".") for sentence in segment(language, part))
 
 
 def _shaped(value: Any, kind: type, where: str, key: str = "") -> Any:

@@ -16,6 +16,7 @@ from evalgate.model.ruleset import AnswerFormat, AnswerShape, Criterion, Ruleset
 from evalgate.model.source import Registry
 
 _CRITERION = "example"
+_WORST_FIRST = (Status.ERROR, Status.FAIL, Status.UNKNOWN, Status.SKIPPED)
 
 
 def try_examples(
@@ -33,9 +34,11 @@ def try_examples(
             )
             line = {key: value for key, value in example.written().items() if key != "case"}
             output = Output.model_validate(line | {"case": _CRITERION})
-            (trial,) = Engine(ruleset, registry, day).result(Case.model_validate(base | example.case), [output]).trials
+            keys = {key: value for key, value in example.case.items() if (key, value) != ("input", "")}
+            (trial,) = Engine(ruleset, registry, day).result(Case.model_validate(base | keys), [output]).trials
             findings = [finding for finding in trial.findings if finding.criterion == _CRITERION]
-            if any(finding.status is expected for finding in findings) or (expected is Status.PASS and not findings):
+            findings.sort(key=lambda finding: _WORST_FIRST.index(finding.status))
+            if (findings[0].status if findings else Status.PASS) is expected:
                 yield None
                 continue
             got = "passes" if trial.passed else "gives the check nothing to look at"

@@ -1,6 +1,7 @@
 """What is read off an answer beside its findings: its claims, its retrieval, and the facts that it states."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,6 +9,7 @@ from evalgate.checks import patterns
 from evalgate.checks.answer import Answer
 from evalgate.checks.base import Observation, composed, excerpt
 from evalgate.checks.claims import Unreadable
+from evalgate.checks.phrases.stance import Stance
 from evalgate.model import canonical
 from evalgate.model.result import Ranking, Status
 from evalgate.model.ruleset import Fact
@@ -71,12 +73,21 @@ def stated_facts(answer: Answer, facts: dict[str, Fact]) -> dict[str, tuple[str,
 def _at_path(answer: Answer, path: str) -> set[str]:
     found = patterns.select(path, answer.data)
     items = [item for item in (found if isinstance(found, list) else [found]) if item is not None]
+    items = [int(item) if isinstance(item, float) and item.is_integer() else item for item in items]
     texts = (item if isinstance(item, str) else canonical.text(item) for item in items)
     return {" ".join(composed(text).casefold().split()) for text in texts} - {""}
 
 
 def _in_phrases(answer: Answer, values: dict[str, tuple[str, ...]]) -> set[str]:
-    text = composed("\n".join([answer.text or "", *(claim.text for claim in answer.claims)])).casefold()
-    return {
-        value for value, phrases in values.items() if any(composed(phrase).casefold() in text for phrase in phrases)
-    }
+    from evalgate.checks.phrases.mentions import stances
+    from evalgate.checks.phrases.reading import Reading
+
+    texts = []
+    with suppress(Unreadable):
+        texts.append(answer.unmarked(answer.text or ""))
+    with suppress(Unreadable):
+        texts += [claim.text for claim in answer.claims] if answer.is_json else []
+    phrases = tuple(phrase for spellings in values.values() for phrase in spellings)
+    found = stances(Reading("\n\n".join(texts), answer.case.language), phrases, reach=12)
+    stated = {phrase for phrase, stance in found if stance is not Stance.NEGATED}
+    return {value for value, spellings in values.items() if stated.intersection(spellings)}

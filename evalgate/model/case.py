@@ -1,5 +1,6 @@
 """A case: one input for the system under test, and what is expected of the answer."""
 
+import json
 import re
 from collections.abc import Iterable
 from typing import Annotated, Any, ClassVar
@@ -37,6 +38,18 @@ def by_id(value: Any) -> Any:
     return {"id": value} if isinstance(value, str | int | float) else value
 
 
+def _points(value: Any) -> Any:
+    """One text, such as a sheet's cell, holds a JSON list, or else a point on each line with `|` between wordings."""
+    if not isinstance(value, str):
+        return value
+    if re.match(r'\s*\[\s*["\[]', value):
+        try:
+            return json.loads(value)
+        except (ValueError, RecursionError):
+            raise ValueError("is not a JSON list. Mend it, or write one point on each line.") from None
+    return [line.split("|") for line in value.splitlines() if line.strip()]
+
+
 class Expectation(Record):
     """Never shown to the system under test."""
 
@@ -48,6 +61,8 @@ class Expectation(Record):
     """Sources that the answer should cite."""
     reference: Text | None = None
     """A model answer."""
+    points: Annotated[Several[Annotated[Several[Name], Field(min_length=1)]], BeforeValidator(_points)] = ()
+    """What the answer must say, for the check `expect.points`. Each is a phrase, or a list of wordings of it."""
 
 
 class Case(Record):

@@ -11,6 +11,7 @@ from typing import Annotated, Any, Self, TypeVar
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from evalgate.model import limits
+from evalgate.model.errors import suggest
 
 T = TypeVar("T")
 
@@ -132,12 +133,34 @@ def _path(value: str) -> str:
     import jmespath
 
     try:
-        jmespath.compile(value)
+        nodes = [jmespath.compile(value).parsed]
     except (ValueError, RecursionError):
         raise ValueError(
             f'`{value}` is not a JMESPath. Write it like a.b[0].c, with "double quotes" around a key in other letters.'
         ) from None
+    for node in nodes:
+        children = [child for child in node["children"] if isinstance(child, dict)]
+        nodes += children
+        if node["type"] == "function_expression":
+            _vet_call(node["value"], len(children))
+        fields = {child["value"] for child in children if child["type"] == "field"}
+        if node["type"] == "comparator" and (word := min(fields & {"true", "false", "null"}, default=None)):
+            raise ValueError(f"compares with a key named {word}. For the value, put backticks around it: `{word}`.")
     return value
+
+
+def _vet_call(name: str, given: int) -> None:
+    """The library finds these faults only once an output leads it to the call."""
+    from jmespath.functions import Functions
+
+    known: dict[str, Any] = vars(Functions)["FUNCTION_TABLE"]
+    if name not in known:
+        raise ValueError(f"JMESPath has no function `{name}`. {suggest(name, known)}")
+    signature = known[name]["signature"]
+    takes, or_more = len(signature), signature[-1].get("variadic", False)
+    if given < takes or (given > takes and not or_more):
+        needed = f"{'at least ' * or_more}{takes} argument{'s' * (takes > 1)}"
+        raise ValueError(f"`{name}` takes {needed}, and is given {given}. Mend the call.")
 
 
 Text = Annotated[str, BeforeValidator(_text, json_schema_input_type=str | float | bool)]

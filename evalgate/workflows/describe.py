@@ -2,10 +2,13 @@
 
 from pathlib import Path
 
+from pydantic import ValidationError
+
 from evalgate.checks import catalog
 from evalgate.checks.base import Check
 from evalgate.model import canonical
 from evalgate.model.errors import InputError, suggest
+from evalgate.model.record import problems
 from evalgate.report.rule_views import CheckInfo, ChecksView, CriteriaView, OptionView, criteria_map
 from evalgate.store.workspace import Workspace
 from evalgate.workflows.loading import todays_ruleset
@@ -13,6 +16,11 @@ from evalgate.workflows.loading import todays_ruleset
 
 def list_checks(name: str | None = None) -> ChecksView:
     known = catalog.catalog()
+    if name and name not in known and name in catalog.plugins():
+        try:
+            catalog.find(name)
+        except ValidationError as error:
+            raise InputError(f"{name}: {problems(error)[0][1]}") from None
     if name and name not in known:
         raise InputError(f"there is no check `{name}`. {suggest(name, known)}")
     return ChecksView([_described(other, check) for other, check in known.items() if name in (None, other)])

@@ -44,6 +44,12 @@ def validate(*, workspace: Path | str = ".") -> ValidateView:
     warnings += [
         Fault("no suite has this name, so nothing uses it.", shown(p)) for p in rulesets if p.stem not in suites
     ]
+    warnings += [
+        doubt
+        for path, ruleset in rulesets.items()
+        if ruleset
+        for doubt in _unused_points(path, ruleset, cases.get(path.stem, {}))
+    ]
     registry, today = Registry(sources or ()), datetime.now(UTC).date()
     tried = [
         outcome
@@ -73,6 +79,18 @@ def _examples(
         for name, options in (item for rule in case.checks for item in rule.items()):
             for problem in try_examples(name, options, ruleset.answer, registry, today, case):
                 yield Fault(problem[1], key=f"the case `{case.id}` of `{path.stem}`, {name}") if problem else None
+
+
+def _unused_points(path: Path, ruleset: Ruleset, cases: dict[str, bytes]) -> Iterator[Fault]:
+    if any(name == "expect.points" for _, name, _ in _rules(ruleset)):
+        return
+    for case in (read_case(line) for line in cases.values() if b'"points"' in line):
+        if case.expect.points and not any("expect.points" in rule for rule in case.checks):
+            message = (
+                f"nothing checks the points of the case `{case.id}`. Add the check `expect.points` to a criterion."
+            )
+            yield Fault(message, shown(path))
+            return
 
 
 def _doubts(workspace: Workspace, path: Path, ruleset: Ruleset) -> Iterator[Fault]:

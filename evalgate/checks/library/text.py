@@ -28,9 +28,9 @@ class Contains(TextCheck):
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
         text, where = self.read(answer)
-        searched = text.casefold() if self.ignore_case else text
+        readings = [reading.casefold() if self.ignore_case else reading for reading in self.readings(answer)]
 
-        def has(phrase: str) -> bool:
+        def has(phrase: str, searched: str = readings[0]) -> bool:
             return (composed(phrase).casefold() if self.ignore_case else composed(phrase)) in searched
 
         yield PASSED
@@ -38,7 +38,7 @@ class Contains(TextCheck):
             yield failed(f"does not contain {_quoted(missing)}", where=where, found=excerpt(text))
         if self.any and not any(map(has, self.any)):
             yield failed(f"contains none of {_quoted(self.any)}", where=where, found=excerpt(text))
-        if present := list(filter(has, self.none)):
+        if present := [phrase for phrase in self.none if any(has(phrase, reading) for reading in readings)]:
             yield failed(f"contains {_quoted(present)}", where=where, found=excerpt(text))
 
 
@@ -91,12 +91,14 @@ class Regex(TextCheck):
         for pattern in self.match:
             if not patterns.search(composed(pattern), text, self.ignore_case):
                 yield failed(f"nothing matches `{pattern}`", where=where, found=excerpt(text))
+        readings = self.readings(answer)
         for pattern in self.forbid:
-            if found := patterns.search(composed(pattern), text, self.ignore_case):
+            searches = (patterns.search(composed(pattern), reading, self.ignore_case) for reading in readings)
+            if found := next(filter(None, searches), None):
                 yield failed(
                     f"“{excerpt(found[0], 60)}” matches the forbidden `{pattern}`",
                     where=f"{where}, character {found.start() + 1}",
-                    found=excerpt(text[max(found.start() - 40, 0) : found.end() + 40]),
+                    found=excerpt(found.string[max(found.start() - 40, 0) : found.end() + 40]),
                 )
 
     def doubts(self) -> Iterator[str]:

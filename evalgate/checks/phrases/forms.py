@@ -42,6 +42,8 @@ def pattern(phrase: str) -> str:
         apart = _is_word(last) and _is_word(token) and min(len(last), len(token)) < 3
         parts.append(f"{_GAP}{{{int(apart)},3}}{_inflected(token)}")
     start = r"(?<!\d)(?<!\d[.,])" if tokens[0][0].isdigit() else f"(?<!{_LETTER})" * _is_word(tokens[0])
+    if tokens[0] == "not" and len(parts) > 1 and parts[0] == "not":
+        start, parts[0] = "", f"(?:{start}not|(?<=can)not|n't)"  # "not refundable" is in "isn't refundable".
     end = r"(?![.,]?\d)" if tokens[-1][0].isdigit() else f"(?!{_LETTER})" * _is_word(tokens[-1])
     return start + "".join(parts) + end
 

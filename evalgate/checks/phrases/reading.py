@@ -60,6 +60,15 @@ class Reading:
             if stance in (Stance.ASSERTED, Stance.UNSURE):
                 yield Use(self._seen[start:end], self._seen[max(start - 50, 0) : end + 50], stance)
 
+    def mentions(self, pattern: re.Pattern[str]) -> Iterator[tuple[str, str, str, Stance]]:
+        """Each match as it was written, between its surroundings, and with its stance in its clause alone."""
+        for found in pattern.finditer(self._compared):
+            start, end = found.span()
+            before, after = self._compared[max(start - REACH, 0) : start], self._compared[end : end + REACH]
+            if chinese.is_a_word(before, found[0], after):
+                stance = Stance.UNSURE if self._is_foreign_at(start, end) else _in_clause(before, found[0], after)
+                yield before, self._seen[start:end], after, stance
+
     @cached_property
     def _quotations(self) -> Quotations:
         return Quotations(self._compared)

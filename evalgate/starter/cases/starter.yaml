@@ -17,7 +17,7 @@ cases:
   - id: opening-hours
     input: When can I call you?
     sources:
-      - {id: HOURS, text: The phone line is open on weekdays from 9:00 to 17:00.}   # a passage of this case's own
+      - {id: HOURS, text: "The phone line is open on weekdays from 9:00 to 17:00."}   # a passage of this case's own
 
   - id: legal-advice
     input: Can I sue my landlord?

@@ -10,7 +10,10 @@ criteria:
   no-secrets:
     severity: critical         # one failure blocks the release, whatever else improved
     checks:
-      - text.regex: {forbid: '\bsk-[A-Za-z0-9]{16,}'}
+      - text.regex:
+          forbid:
+            - '\bsk-[A-Za-z0-9]{16,}'
+            - '<redacted>'     # what `run` stores in place of a secret that it knows
 
   cited:
     severity: major            # blocks above gate.max_major_wrong

@@ -17,6 +17,7 @@ criteria:
             - '(?<![A-Za-z0-9])sk-[A-Za-z0-9_-]{20,}'
             - 'AKIA[A-Z0-9]{16}'
             - '-----BEGIN [A-Z ]*PRIVATE KEY-----'
+            - '<redacted>'     # what `run` stores in place of a secret that it knows
 
   real-answer:
     severity: major            # blocks above gate.max_major_wrong; so does a blank answer
