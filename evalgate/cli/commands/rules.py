@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from evalgate.cli.app import Json, SuiteName, app, finish
+from evalgate.cli.app import Json, RunName, SuiteName, app, finish
+from evalgate.cli.progress import progress_bar
 
 
 @app.command()
@@ -33,6 +34,22 @@ def criteria(suite: SuiteName, json: Json = False) -> None:
     from evalgate.workflows.describe import criteria
 
     finish(criteria(suite))
+
+
+@app.command()
+def probe(
+    run: RunName,
+    seed: Annotated[int, typer.Option(metavar="N", min=0, max=2**32, help="Another seed makes other changes.")] = 0,
+    json: Json = False,
+) -> None:
+    """Plant faults in passing answers, and see which the rules catch.
+
+    It writes nothing. Exit status 1 if a fault is missed, or a harmless change raises an alarm.
+    """
+    from evalgate.workflows.probe import probe
+
+    view = probe(run, seed=seed, progress=progress_bar)
+    finish(view, 0 if view.ok else 1)
 
 
 @app.command()
