@@ -30,34 +30,34 @@ def render(view: ReportView) -> bytes:
 
 
 def _summary(view: ReportView) -> Iterator[str]:
-    yield f"# {view.verdict}: {_text(view.run.name)}"
-    yield f"{_text(words.subject(view))}, on {view.at}. Without any review it is {view.automatic_verdict}."
+    yield f"# {view.verdict}: {escaped(view.run.name)}"
+    yield f"{escaped(words.subject(view))}, on {view.at}. Without any review it is {view.automatic_verdict}."
     if holding := [condition for condition in view.conditions if condition.verdict is not Verdict.PASS]:
         yield "\n".join(
-            f"- **{c.id}** {c.state}: {_text(c.detail)}" + f": {_text(words.some(c.cases, 20))}" * bool(c.cases)
+            f"- **{c.id}** {c.state}: {escaped(c.detail)}" + f": {escaped(words.some(c.cases, 20))}" * bool(c.cases)
             for c in holding
         )
-    yield from (f"> {_text(notice)}" for notice in view.notices)
+    yield from (f"> {escaped(notice)}" for notice in view.notices)
     yield "## Conditions"
     states = {
         c.id: c.state if c.required or c.state is State.PASS else f"{c.state}, not required" for c in view.conditions
     }
-    yield _table(("Condition", "State", "Detail"), ((c.id, states[c.id], c.detail) for c in view.conditions))
+    yield table(("Condition", "State", "Detail"), ((c.id, states[c.id], c.detail) for c in view.conditions))
     if view.exceptions:
         yield "## Accepted exceptions"
-        yield "\n".join(f"- {_text(words.exception(accepted))}" for accepted in view.exceptions[:_ROWS])
+        yield "\n".join(f"- {escaped(words.exception(accepted))}" for accepted in view.exceptions[:_ROWS])
     if view.metrics:
         yield from _figures(view)
     if view.comparison:
-        yield from _comparison(view.comparison)
+        yield from comparison(view.comparison)
     if view.measures:
         yield from _measures(view.measures)
     yield "## Origin"
-    yield _table(("Run", "Created", "Outputs", "From", "Commit"), map(_origin, filter(None, (view.run, view.baseline))))
+    yield table(("Run", "Created", "Outputs", "From", "Commit"), map(_origin, filter(None, (view.run, view.baseline))))
     against = ["--baseline", view.baseline.name] if view.baseline else []
     again = words.command("gate", view.run.name, *against, "--stage", view.stage, "--at", str(view.at))
     yield "To recompute this from a clone:"
-    yield _fenced(f"evalgate verify\n{again}")
+    yield fenced(f"evalgate verify\n{again}")
 
 
 def _figures(view: ReportView) -> Iterator[str]:
@@ -66,12 +66,12 @@ def _figures(view: ReportView) -> Iterator[str]:
         sides.insert(0, (compared.baseline.name, compared.terminals["baseline"], compared.metrics["baseline"]))
     names, rates = [name for name, _, _ in sides], [words.rates(m, t, every=True) for _, t, m in sides]
     yield "## Terminals and rates"
-    yield _table(("Terminal", *names), ((t, *(str(counts[t]) for _, counts, _ in sides)) for t in Terminal))
-    yield _table(("Rate", *names), ((label, *(side[label] for side in rates)) for label in rates[-1]))
+    yield table(("Terminal", *names), ((t, *(str(counts[t]) for _, counts, _ in sides)) for t in Terminal))
+    yield table(("Rate", *names), ((label, *(side[label] for side in rates)) for label in rates[-1]))
 
 
-def _comparison(view: CompareView) -> Iterator[str]:
-    yield f"## Against {_text(view.baseline.name)}"
+def comparison(view: CompareView, level: str = "##") -> Iterator[str]:
+    yield f"{level} Against {escaped(view.baseline.name)}"
     yield f"{quantity(len(view.regressed), 'case')} regressed, and {len(view.fixed)} fixed."
     rows = []
     for change in view.changes[:_ROWS]:
@@ -79,50 +79,50 @@ def _comparison(view: CompareView) -> Iterator[str]:
         why = words.finding_line(words.worst_first(findings)[0]) if findings else ""
         rows.append((change.case, move, change.before, change.after, why))
     if rows:
-        yield _table(("Case", "Move", "Before", "After", "Finding"), rows)
+        yield table(("Case", "Move", "Before", "After", "Finding"), rows)
     if len(view.changes) > _ROWS:
         yield f"Left out: {len(view.changes) - _ROWS} more. The JSON report lists all."
     if notes := words.comparison_notes(view):
-        yield "\n".join(f"- **{label}**: {_text(note)}" for label, note in notes)
+        yield "\n".join(f"- **{label}**: {escaped(note)}" for label, note in notes)
 
 
 def _measures(view: Measures) -> Iterator[str]:
     yield "## What was measured"
-    yield _table(
+    yield table(
         ("Criterion", "Unit", "Grader", "Severity", "Owner", "Requires", "Fallback"),
         (
             (c.name, c.unit, c.grader, c.severity, c.owner or "", ", ".join(c.requires), c.fallback)
             for c in view.criteria
         ),
     )
-    yield _table(
+    yield table(
         ("Criterion", "Check", "Applied", "Not applicable", "Unknown", "Failed", "Skipped", "Errors"),
         ([*map(str, astuple(row))] for row in view.coverage),
     )
-    yield f"Retrieval {_text(words.retrieval(view.retrieval))}."
+    yield f"Retrieval {escaped(words.retrieval(view.retrieval))}."
     yield "## What was not measured"
-    yield "\n".join(f"- {_text(gap)}" for gap in view.not_measured) or "The ruleset declares nothing here."
+    yield "\n".join(f"- {escaped(gap)}" for gap in view.not_measured) or "The ruleset declares nothing here."
 
 
 def _case(detail: CaseDetail) -> Iterator[str]:
-    yield f"### {_text(detail.id)}: {detail.terminal}"
+    yield f"### {escaped(detail.id)}: {detail.terminal}"
     findings = words.finding_rows(detail.findings)
-    yield _table(("Severity", "Finding", "Found"), findings[:20])
+    yield table(("Severity", "Finding", "Found"), findings[:20])
     if len(findings) > 20:
         yield f"Left out: {len(findings) - 20} more findings."
     if detail.reviews:
-        yield _table(("Criterion", "Reviewer", "Verdict", "Reason", "Kind"), map(astuple, detail.reviews[:20]))
+        yield table(("Criterion", "Reviewer", "Verdict", "Reason", "Kind"), map(astuple, detail.reviews[:20]))
     given = detail.case["input"]
     yield "Input:"
-    yield _fenced(given if isinstance(given, str) else json.dumps(given, ensure_ascii=False, indent=2))
+    yield fenced(given if isinstance(given, str) else json.dumps(given, ensure_ascii=False, indent=2))
     if (
         answer := next(trial for trial in detail.trials if trial.terminal is detail.automatic_terminal).answer
     ) is not None:
         yield "Answer:"
-        yield _fenced(answer)
+        yield fenced(answer)
     if detail.baseline and detail.baseline.diff:
-        yield f"Against {_text(detail.baseline.run)}, where it was {detail.baseline.terminal}:"
-        yield _fenced("\n".join(detail.baseline.diff), "diff")
+        yield f"Against {escaped(detail.baseline.run)}, where it was {detail.baseline.terminal}:"
+        yield fenced("\n".join(detail.baseline.diff), "diff")
 
 
 def _origin(run: RunInfo) -> Sequence[str]:
@@ -131,16 +131,16 @@ def _origin(run: RunInfo) -> Sequence[str]:
     return run.name, run.created or "unknown", origin.get("kind", "unknown"), origin.get("command", "unknown"), commit
 
 
-def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    lines = [f"| {' | '.join(map(_text, row))} |" for row in (header, *rows)]
+def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = [f"| {' | '.join(map(escaped, row))} |" for row in (header, *rows)]
     return "\n".join([lines[0], "|" + "---|" * len(header), *lines[1:]])
 
 
-def _text(text: str) -> str:
+def escaped(text: str) -> str:
     return _ACTIVE.sub(r"\\\g<0>", " ".join(words.printable(_cut(text, 1000)).split()))
 
 
-def _fenced(text: str, language: str = "text") -> str:
+def fenced(text: str, language: str = "text") -> str:
     text = words.printable(_cut(text, 3000))
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
     return f"{fence}{language}\n{text}\n{fence}"

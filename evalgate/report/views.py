@@ -191,6 +191,9 @@ class ReleasesView:
     unreleased: list[str]
     """Suites that `runs/release.yaml` does not name, of which this says nothing."""
 
+    def worst_first(self) -> dict[str, GateView]:
+        return dict(sorted(self.releases.items(), key=lambda item: -list(Verdict).index(item[1].verdict)))
+
 
 @dataclass(frozen=True)
 class ReleaseView:

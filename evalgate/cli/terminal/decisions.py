@@ -25,7 +25,7 @@ def _gate(view: GateView, screen: Screen) -> None:
 def _releases(view: ReleasesView, screen: Screen) -> None:
     if len(view.releases) > 1:
         screen.line(state(view.verdict), f"the worst of {quantity(len(view.releases), 'release')}")
-    ordered = sorted(view.releases.values(), key=lambda release: list(Verdict).index(release.verdict), reverse=True)
+    ordered = list(view.worst_first().values())
     for release in ordered:
         screen.gap()
         _verdict(release, screen)
