@@ -1,13 +1,14 @@
 """What the judge's verdicts do to a run. They can clear a criterion that waits, and ask for a review. No more."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from functools import cache
+from itertools import chain
 
 from evalgate.decision.authority import Authority
 from evalgate.decision.consensus import Subject, rubric_digest
 from evalgate.decision.ledger import Ledger
-from evalgate.decision.qualification import Qualification, qualification, verdict_of
+from evalgate.decision.qualification import Trust, systems_of, verdict_of
 from evalgate.decision.standing import Standing
 from evalgate.decision.terminals import CaseState, awaits_review, with_findings
 from evalgate.model.judging import Judgement
@@ -40,28 +41,38 @@ def advised(
     subjects: Mapping[str, Subject],
     authority: Authority,
     contested: Collection[tuple[str, str]],
+    model: str | None = None,
 ) -> Standing:
-    """An item that a person has objected to is `contested`, and no judge clears it."""
-    ruleset, cases = standing.ruleset, dict[str, CaseState]()
-    trust = cache(lambda criterion, prompt: qualification(criterion, prompt, ruleset, ledger, authority))
-    for (case_id, criterion), judgements in judged(ruleset, ledger, subjects).items():
-        if (case := cases.get(case_id) or standing.cases[case_id]).terminal is not Terminal.EXCLUDED:
-            cleared = (case_id, criterion) not in contested and _clears(judgements, ruleset.severity(criterion), trust)
-            cases[case_id] = _told(case, criterion, judgements, cleared, ruleset)
-    return replace(standing, cases=standing.cases | cases) if cases else standing
-
-
-def _clears(judgements: list[Judgement], severity: Severity, trust: Callable[[str, str], Qualification]) -> bool:
-    if severity is Severity.CRITICAL or verdict_of(judgements) is not Label.PASS:
-        return False
-    return any(trust(judgement.criterion, judgement.prompt).covers(judgement) for judgement in judgements)
+    """An item that a person has objected to is `contested`, and no judge clears it. `model` is the run's own."""
+    ruleset = standing.ruleset
+    if not ruleset.judge or not (found := judged(ruleset, ledger, subjects)):
+        return standing
+    trust = Trust(ruleset.judge, standing, ledger, authority, systems_of(model, chain(*found.values())))
+    qualified = cache(lambda criterion, prompt: trust.qualification(criterion, prompt).qualified)
+    cases, tally = dict(standing.cases), standing.tally.copy()
+    for (case_id, criterion), judgements in found.items():
+        if (case := cases[case_id]).terminal is Terminal.EXCLUDED:
+            continue
+        verdict, severity = verdict_of(judgements), ruleset.severity(criterion)
+        cleared = (
+            severity is Severity.MAJOR
+            and verdict is Label.PASS
+            and (case_id, criterion) not in contested
+            and any(qualified(criterion, judgement.prompt) for judgement in judgements)
+        )
+        if not severity.hard and verdict is not Label.UNKNOWN:
+            case = case._replace(applied=tuple(sorted({*case.applied, criterion})), checked=True)
+            tally[criterion, JUDGE, Status.PASS if verdict is Label.PASS else Status.UNKNOWN] += len(case.trials)
+        cases[case_id] = _told(case, criterion, judgements, cleared, ruleset)
+    return replace(standing, cases=cases, tally=tally)
 
 
 def _told(case: CaseState, criterion: str, judgements: list[Judgement], cleared: bool, ruleset: Ruleset) -> CaseState:
     verdict, severity = verdict_of(judgements), ruleset.severity(criterion)
     first = next((judgement for judgement in judgements if judgement.verdict is verdict), None)
     why = first.reason if first else "its verdicts conflict"
-    message = f"awaits review; the judge says {verdict}" + f": {why}" * bool(why)
+    lead = "awaits review; " * (severity is not Severity.INFO)
+    message = f"{lead}the judge says {verdict}" + f": {why}" * bool(why)
     evidence: dict[str, object] = {"found": first.passage} if first and first.passage else {}
     findings = []
     for finding in case.findings:
@@ -69,6 +80,7 @@ def _told(case: CaseState, criterion: str, judgements: list[Judgement], cleared:
             findings.append(finding)
         elif not cleared:
             findings.append(replace(finding, message=message, evidence=evidence))
-    if not severity.hard and verdict is Label.FAIL:
+    # Judging again does not withdraw the request for a review.
+    if not severity.hard and any(judgement.verdict is Label.FAIL for judgement in judgements):
         findings.append(Finding(JUDGE, criterion, Status.UNKNOWN, severity, message, evidence | {TO_CONFIRM: True}))
     return with_findings(case, tuple(findings), ruleset)
