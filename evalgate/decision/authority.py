@@ -20,6 +20,9 @@ class Authority:
         self.approvals = {name: roster.approvals.get(name, role) for name, role in ruleset.approvals.items()}
         self._criteria = ruleset.criteria | roster.criteria
 
+    def keys(self, name: str) -> tuple[str, ...]:
+        return self.people[name].keys if name in self.people else ()
+
     def owner(self, criterion: str) -> str | None:
         return self._criteria[criterion].owner if criterion in self._criteria else None
 

@@ -156,6 +156,15 @@ class Signoff(Statement):
     scope: Text | None = None
 
 
+class Signature(Note):
+    """An SSH signature over the ids of one reviewer's statements, each id on a line. It is kept in their file."""
+
+    kind: Literal["signature"]
+    signer: Person
+    covers: tuple[Digest, ...]
+    signature: str
+
+
 class Reaffirmation(Statement):
     """The owner's word that labels given under an earlier wording hold under this one."""
 

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from evalgate.model.judging import JudgeRecord
-from evalgate.model.labels import Override, Reaffirmation, Review, RunRef, Signoff
+from evalgate.model.labels import Override, Reaffirmation, Review, RunRef, Signature, Signoff
 from evalgate.model.record import Record
 from evalgate.model.release import Observed
 from evalgate.model.run import Digest, Inputs
@@ -51,6 +51,6 @@ class RecordedVerdict(Computed):
 
 
 Later = Annotated[
-    RecordedCheck | RecordedVerdict | Review | Override | Signoff | Reaffirmation | JudgeRecord,
+    RecordedCheck | RecordedVerdict | Review | Override | Signoff | Reaffirmation | Signature | JudgeRecord,
     Field(discriminator="kind"),
 ]

@@ -1,10 +1,11 @@
 """The parts of a ruleset that say who reviews, and what."""
 
+import re
 from collections.abc import Iterable
 from datetime import date
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from evalgate.model.record import Problem, Record
 from evalgate.model.values import Amount, Choice, Day, Name, Several, Share, TrialCount, Verbatim
@@ -34,10 +35,16 @@ class Interests(Record):
     case: Several[Name] = ()
 
 
-class Reviewer(Record):
-    reserved: ClassVar = frozenset({"keys"})
+def _public_key(key: str) -> str:
+    if not re.fullmatch(r"(ssh|ecdsa|sk)-[\w@.-]+ +[A-Za-z0-9+/]+=*( .*)?", key, re.ASCII):
+        raise ValueError("is not a public SSH key. Paste the one line of a .pub file, and never a private key.")
+    return key
 
+
+class Reviewer(Record):
     roles: Several[Name]
+    keys: Several[Annotated[Name, AfterValidator(_public_key)]] = ()
+    """Public SSH keys. With any, only this person's signed records count."""
     away: Several[Absence] = ()
     interests: Interests = Field(Interests.model_construct(), alias="conflicts")
 

@@ -24,6 +24,7 @@ from evalgate.store import later
 from evalgate.store.runs import StoredRun, peek
 from evalgate.store.workspace import Workspace, visible
 from evalgate.workflows.evaluating import engine_for
+from evalgate.workflows.signing import proven
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,8 @@ def today(typed: date | str | None = None) -> date:
 
 
 def hearing_for(run: StoredRun, ruleset: Ruleset, ledger: Ledger, day: date, roster: Ruleset | None = None) -> Hearing:
-    return Hearing(run.digest, day, Authority(ruleset, roster), ledger, subjects(run, ruleset, ledger.cases))
+    authority = Authority(ruleset, roster)
+    return Hearing(run.digest, day, authority, proven(ledger, authority), subjects(run, ruleset, ledger.cases))
 
 
 def subjects(run: StoredRun, ruleset: Ruleset, ids: Collection[str]) -> dict[str, Subject]:

@@ -27,6 +27,7 @@ from evalgate.workflows.evaluating import standing_of
 from evalgate.workflows.hearing import hearing_for, said_about, subjects, today
 from evalgate.workflows.loading import todays_ruleset
 from evalgate.workflows.progress import Progress, silent
+from evalgate.workflows.signing import signatures
 
 
 @dataclass(frozen=True)
@@ -85,6 +86,8 @@ class Desk:
 
     def store(self, records: Iterable[Later]) -> str:
         """As one file, so that all of them are kept or none."""
+        records = list(records)
+        records += list(signatures(records, self.hearing.authority))
         hashed.pin(self.workspace, [canonical.line(self.ruleset.written())])
         return shown(later.add(self.workspace, self.run.header.name, records))
 

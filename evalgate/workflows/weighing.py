@@ -9,7 +9,7 @@ from evalgate.decision.gate import Facts, decide, signed_off
 from evalgate.decision.ledger import Ledger
 from evalgate.decision.reviewed import Hearing, Reviewed, reviewed
 from evalgate.decision.standing import Standing
-from evalgate.model.labels import Note, Override, Review, Signoff, Statement
+from evalgate.model.labels import Note, Override, Review, Signature, Signoff, Statement
 from evalgate.model.later import RecordedVerdict
 from evalgate.model.release import Observed
 from evalgate.model.ruleset import Grader, Ruleset
@@ -71,7 +71,9 @@ def weigh(grounds: Grounds, standing_of: Callable[[StoredRun, Ruleset], Standing
 
 def verdict_record(weighed: Weighed) -> RecordedVerdict:
     grounds = weighed.grounds
-    leaned_on = [path for path, records in grounds.said.files.items() if any(_bears(r, weighed) for r in records)]
+    bearing = {note.id for note in grounds.said.ledger.all(Note) if _bears(note, weighed)}
+    bearing.update(note.id for note in grounds.said.ledger.all(Signature) if bearing.intersection(note.covers))
+    leaned_on = [path for path, notes in grounds.said.files.items() if any(note.id in bearing for note in notes)]
     return RecordedVerdict(
         format=FORMAT,
         kind="verdict",
@@ -96,6 +98,8 @@ def verdict_record(weighed: Weighed) -> RecordedVerdict:
 
 def _bears(record: Note, weighed: Weighed) -> bool:
     """Whether a statement is about these runs or their answers. The rest of the suite's history may go."""
+    if isinstance(record, Signature):
+        return False
     if isinstance(record, Override | Signoff):
         return record.run.digest in (hearing.run for hearing in weighed.hearings)
     judged = weighed.grounds.ruleset.criteria
