@@ -182,6 +182,7 @@ def test_the_sample_oversamples_risk_ignores_the_judge_and_can_be_imported(proje
     assert {row["case"] for row in rows} > {f"c{n}" for n in range(5)}
     judge(project, "gold", {f"c{n}": "fail" for n in range(30, 60)})
     assert drawn(project, 10, "again.jsonl") == rows
+    assert project.json("review", "import", "gold", "again.jsonl")["blank"] == 10
     filled = [row | {"reviewer": "expert", "verdict": "pass", "reason": "Synthetic."} for row in rows]
     assert project.json("review", "import", "gold", project.write("sample.jsonl", filled))["added"] == 10
     assert not {row["case"] for row in rows} & {row["case"] for row in drawn(project, 10, "next.jsonl")}
