@@ -74,3 +74,10 @@ def test_a_check_that_raises_costs_only_its_case(project, site, fail_open, termi
 def test_a_plugin_that_does_not_load_says_why(project, site):
     site.install(code="raise SystemExit('no licence')")
     assert "does not load: no licence" in site.ask(project, "checks", NAME)["error"]
+
+
+def test_two_plugins_of_one_name_are_refused(project, site):
+    site.install()
+    site.write("rival-1.dist-info/METADATA", "Name: rival\nVersion: 1\n")
+    site.write("rival-1.dist-info/entry_points.txt", f"[evalgate.checks]\n{NAME} = rival:Questions\n")
+    assert "more than one plugin" in site.ask(project, "checks", NAME)["error"]
