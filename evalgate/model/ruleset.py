@@ -1,11 +1,12 @@
 """A ruleset: the criteria that answers are held to, and the policy of the gate."""
 
 from collections.abc import Iterable
+from difflib import get_close_matches
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import BeforeValidator, Field, TypeAdapter
+from pydantic import BeforeValidator, Field, TypeAdapter, model_validator
 
 from evalgate.model import canonical
 from evalgate.model.case import Case, Risk
@@ -13,6 +14,7 @@ from evalgate.model.errors import closest, suggest
 from evalgate.model.judging import JudgePolicy
 from evalgate.model.record import Problem, Record
 from evalgate.model.roster import Listed, ReviewPolicy, roster_problems
+from evalgate.model.rubrics import RUBRICS, SUPPORT
 from evalgate.model.rule import Rule
 from evalgate.model.values import Choice, Count, JmesPath, Name, Pattern, Several, Share, Text, TrialCount, listed
 
@@ -75,7 +77,9 @@ class Criterion(Record):
     grader: Grader = Grader.RULES
     checks: Several[Rule] = ()
     rubric: Text | None = None
-    """The criterion in words."""
+    """The criterion in words, or the name of a rubric that ships: support, coverage, uncertainty or clarity."""
+    per_claim: bool = False
+    """It is about support, so a judge holds each claim to its sources. `rubric: support` sets it."""
     owner: Name | None = None
     """The role that may review and override it."""
     requires: Several[Name] = ()
@@ -85,9 +89,19 @@ class Criterion(Record):
     fail_open: bool = False
     """A check that breaks only warns. For info and warning criteria alone."""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _inline_rubric(cls, written: Any) -> Any:
+        """What is pinned and digested is then the words, which a later version of evalgate may change."""
+        if not isinstance(written, dict) or (name := _word(written, "rubric")) not in RUBRICS:
+            return written
+        return ({"per_claim": True} if name == SUPPORT else {}) | written | {"rubric": RUBRICS[name]}
+
     @classmethod
     def conflicts(cls, written: dict[str, Any]) -> Iterable[Problem]:
-        grader = _word(written, "grader")
+        grader, rubric = _word(written, "grader"), _word(written, "rubric")
+        if rubric.isalpha() and rubric not in RUBRICS and (meant := get_close_matches(rubric, RUBRICS, 1, 0.85)):
+            yield ("rubric",), f"no rubric is named `{rubric}`. Did you mean `{meant[0]}`?"
         if grader in (Grader.JUDGE, Grader.EXPERT):
             if not str(written.get("rubric", "")).strip():
                 yield (), "has no `rubric`, so nobody would know what to look for. Add one."

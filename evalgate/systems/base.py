@@ -30,6 +30,13 @@ class CallError(Exception):
         """The fault may lie with the case, or with the key."""
 
 
+class SpoiltReply(CallError):
+    """The model did reply, but the reply is cut off, withheld or a refusal."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message, final=True)
+
+
 class FatalError(Exception):
     """No call can succeed until someone mends the cause, as with a bad key or an empty account."""
 

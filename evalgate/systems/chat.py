@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from evalgate.model.system import ModelFile
-from evalgate.systems.base import CallError, Description
+from evalgate.systems.base import CallError, Description, SpoiltReply
 from evalgate.systems.remote import Remote, dig, outline, tool_calls
 from evalgate.systems.template import Filler
 
@@ -30,15 +30,19 @@ class Chat(Remote):
         file, filler = self._file, Filler(self.variables, request)
         texts = {role: filler.text(text) for role, text in (("system", file.system), ("user", file.prompt)) if text}
         messages = [{"role": role, "content": text} for role, text in texts.items()]
-        body = filler.value(file.params) | {"model": filler.text(file.model), "messages": messages}
+        return self.complete(
+            filler, filler.value(file.params) | {"model": filler.text(file.model), "messages": messages}
+        )
+
+    def complete(self, filler: Filler, body: dict[str, Any]) -> dict[str, Any]:
         data = self.exchange("POST", filler, body)
         if not isinstance(message := dig(data, "choices", 0, "message"), dict):
             raise CallError(f"there is no chat completion. Check `base_url`, which often ends in /v1. {outline(data)}")
         if refusal := message.get("refusal"):
-            raise CallError(f"the model refused: {refusal}", final=True)
+            raise SpoiltReply(f"the model refused: {refusal}")
         counts = {"input": dig(data, "usage", "prompt_tokens"), "output": dig(data, "usage", "completion_tokens")}
         tokens = {side: count for side, count in counts.items() if type(count) is int and 0 <= count < 1 << 53}
-        _require_whole_prompt(" ".join(texts.values()), tokens.get("input"))
+        _require_whole_prompt(" ".join(sent["content"] for sent in body["messages"]), tokens.get("input"))
         text = without_reasoning(_content(message.get("content")))
         # Some servers ignore a request for JSON. Unasked, a fence is part of the answer, and stays.
         if str(dig(body, "response_format", "type")).startswith("json") and (fenced := _FENCED.fullmatch(text.strip())):
@@ -54,11 +58,21 @@ class Chat(Remote):
         return stated if isinstance(stated, int | float) else None
 
 
+class JudgeChat(Chat):
+    """Sends a request's `body` as it is. A spoilt reply is an answer here: asking again would pick the luckier one."""
+
+    def call(self, request: dict[str, Any]) -> dict[str, Any]:
+        try:
+            return self.complete(Filler(self.variables), request["body"]) | {"tool_calls": None}
+        except SpoiltReply as error:
+            return {"output": "", "meta": {"spoilt": str(error)}}
+
+
 def without_reasoning(text: str) -> str:
     """Some chat templates put the opening tag in the prompt, so that the reply has only the closing one."""
     *thoughts, answer = text.split("</think>")
     if answer.lstrip().startswith("<think>"):
-        raise CallError("the reply was cut off in its reasoning. Raise the length limit", final=True)
+        raise SpoiltReply("the reply was cut off in its reasoning. Raise the length limit")
     said = [part.partition("<think>")[0] for n, part in enumerate(thoughts) if n or "<think>" in part]
     return "".join([*said, answer]).lstrip() if thoughts else text
 

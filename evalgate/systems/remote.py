@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 from evalgate.model.errors import InputError
 from evalgate.store.jsonl_file import parse_json
-from evalgate.systems.base import CallError, Description, FatalError, System, stop_if_hopeless
+from evalgate.systems.base import CallError, Description, FatalError, SpoiltReply, System, stop_if_hopeless
 from evalgate.systems.template import Filler, in_header, in_url
 from evalgate.systems.wire import Reply, Wire
 
@@ -57,7 +57,7 @@ class Remote(System):
         if reply.status >= 300 or (isinstance(data, dict) and data.get("error")):
             raise _refusal(reply, data)
         if (reason := str(dig(data, "choices", 0, "finish_reason"))) in _CUT or reason == "error":
-            raise CallError(_CUT.get(reason, "the reply broke off with an error"), final=reason in _CUT)
+            raise SpoiltReply(_CUT[reason]) if reason in _CUT else CallError("the reply broke off with an error")
         return data
 
     def address(self, url: str) -> str:

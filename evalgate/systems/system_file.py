@@ -19,7 +19,7 @@ from evalgate.model.system import EndpointFile, Method, ModelFile
 from evalgate.store.jsonl_file import parse_json
 from evalgate.store.yaml_file import read_yaml
 from evalgate.systems.base import Description, System, definition_of
-from evalgate.systems.chat import Chat
+from evalgate.systems.chat import Chat, JudgeChat
 from evalgate.systems.endpoint import Endpoint, method_of
 from evalgate.systems.template import Filler, fields, flaws, strings, variables
 
@@ -50,6 +50,14 @@ def read_system(path: Path, timeout: float) -> System:
     if isinstance(file, EndpointFile):
         return Endpoint(file, told, timeout, environment)
     return Chat(file, replace(told, model=filler.text(file.model)), timeout, environment)
+
+
+def judge_chat(file: ModelFile, environment: Mapping[str, str], timeout: float, ruleset: str) -> JudgeChat:
+    """The endpoint of the judge in a ruleset's file."""
+    if problems := list(_template_problems(file, environment)) or list(_request_problems(file, environment)):
+        raise InputError(*(Fault(message, ruleset, key=f"judge.{place[0]}") for place, message in problems))
+    told = Description("model", file.base_url, file.model, secrets=tuple(_secrets(file, environment)))
+    return JudgeChat(file, told, timeout, environment)
 
 
 def _read(path: Path, environment: Mapping[str, str]) -> SystemFile:

@@ -16,6 +16,7 @@ from evalgate.model.ruleset import Grader
 from evalgate.model.verdict import Terminal
 from evalgate.model.version import FORMAT
 from evalgate.report.judge_views import Verdicts
+from evalgate.store.entry import shown
 from evalgate.workflows.evaluating import engine_for
 from evalgate.workflows.judge_exhibits import exhibit, traits
 from evalgate.workflows.review_desk import Desk
@@ -46,6 +47,11 @@ class Bench:
     @property
     def run(self) -> str:
         return self.desk.run.header.name
+
+    @property
+    def file(self) -> str:
+        """The ruleset's."""
+        return shown(self.desk.workspace.ruleset_file(self.desk.run.header.suite))
 
     def dockets(self, only: Collection[str] | None = None) -> Iterator[Docket]:
         run, wanted = self.desk.run, set(self.cases if only is None else only)
@@ -82,11 +88,12 @@ class Bench:
             traits=docket.traits,
         )
 
-    def store(self, records: Iterable[JudgeRecord]) -> tuple[int, str | None]:
-        """How many were new, and their file. What is on record already adds nothing."""
+    def close(self, records: Iterable[JudgeRecord], dry_run: bool = False) -> dict[str, Any]:
+        """Stores those that are not on record already, and gives the keys that every view has."""
         known = set(map(_substance, self.desk.hearing.ledger.all(JudgeNote)))
         new = {key: record for record in records if (key := _substance(record)) not in known}
-        return len(new), self.desk.store(new[key] for key in sorted(new)) if new else None
+        stored = self.desk.store(new[key] for key in sorted(new)) if new and not dry_run else None
+        return {"run": self.run, "judge": self.policy.name, "added": len(new), "stored": stored, "dry_run": dry_run}
 
     def verdicts(self, records: Sequence[Judgement], failed: Collection[tuple[str, str]] = ()) -> dict[str, Verdicts]:
         """As they stand with these records. An item whose call `failed` is unknown for now."""
@@ -101,7 +108,8 @@ class Bench:
 
 def open_bench(desk: Desk, criteria: Sequence[str] = (), cases: Sequence[str] = ()) -> Bench:
     """`criteria` and `cases` narrow it."""
-    ruleset, states, file = desk.ruleset, desk.standing.cases, f"rulesets/{desk.run.header.suite}.yaml"
+    ruleset, states = desk.ruleset, desk.standing.cases
+    file = shown(desk.workspace.ruleset_file(desk.run.header.suite))
     graded = sorted(name for name, criterion in ruleset.criteria.items() if criterion.grader is Grader.JUDGE)
     if not graded:
         raise InputError(f"no criterion in {file} is for a judge. Give one `grader: judge` and a `rubric`.")

@@ -4,9 +4,12 @@ from collections.abc import Sequence
 
 from evalgate.checks.answer import Answer
 from evalgate.checks.claims import Claim, Unreadable
+from evalgate.checks.library.source import Scope, Tenant, currency
 from evalgate.checks.lookup import Cited
 from evalgate.judge.material import Assertion, Excerpt, Exhibit
 from evalgate.model import canonical
+from evalgate.model.result import Status
+from evalgate.model.source import Source, SourceStatus
 
 _SHORT, _MEDIUM = 300, 1200
 """Characters of an answer."""
@@ -15,7 +18,10 @@ _SHORT, _MEDIUM = 300, 1200
 def exhibit(answer: Answer) -> Exhibit:
     case, sources = answer.case, _excerpts(answer, _at_hand(answer))
     question = case.input if isinstance(case.input, str) else canonical.text(case.input)
-    return Exhibit(question, answer.raw, sources, _claims(answer, sources), case.expect.reference)
+    try:
+        return Exhibit(question, answer.raw, sources, _claims(answer, sources), case.expect.reference, answer.boundary)
+    except (Unreadable, TimeoutError):
+        return Exhibit(question, answer.raw, sources, (), case.expect.reference)
 
 
 def traits(answers: Sequence[Answer], system: str | None) -> dict[str, str]:
@@ -44,20 +50,26 @@ def _at_hand(answer: Answer) -> list[Cited]:
 
 
 def _excerpts(answer: Answer, sources: Sequence[Cited]) -> tuple[Excerpt, ...]:
-    return tuple(Excerpt(source.id, text) for source in sources for text in source.texts if text.strip())
+    eligible = (source for source in sources if not any(_barred(entry, answer) for entry in source.entries))
+    return tuple(Excerpt(source.id, text) for source in eligible for text in source.texts if text.strip())
 
 
-def _claims(answer: Answer, sources: tuple[Excerpt, ...]) -> tuple[Assertion, ...] | None:
+def _barred(entry: Source, answer: Answer) -> bool:
+    """The registry says that this case may not rest on it."""
+    in_force = currency(entry, answer.sources.registry, answer.sources.day)
+    seen = (in_force, Scope().judge(entry, answer), Tenant().judge(entry, answer))
+    return entry.status is SourceStatus.DRAFT or any(each.status is Status.FAIL for each in seen)
+
+
+def _claims(answer: Answer, sources: tuple[Excerpt, ...]) -> tuple[Assertion, ...]:
     def held(claim: Claim) -> Assertion:
         cited = {source.id for citation in claim.citations if (source := answer.sources.find(citation.ref))}
-        return Assertion(claim.text, tuple(s for s in sources if s.id in cited) if claim.citations else sources)
+        own = tuple(source for source in sources if source.id in cited)
+        return Assertion(claim.text, own, cites=True) if claim.citations else Assertion(claim.text, sources)
 
-    try:
-        claims = [claim for claim in answer.claims if claim.text.strip()]
-        if answer.is_json and not answer.boundary:
-            # The text is what a person reads, and it may say more than the claims that come with it.
-            listed = {claim.text.strip() for claim in claims}
-            claims += [sentence for sentence in answer.sentences if sentence.text not in listed]
-    except (Unreadable, TimeoutError):
-        return None
+    claims = [claim for claim in answer.claims if claim.text.strip()]
+    if answer.is_json and not answer.boundary:
+        # The text is what a person reads, and it may say more than the claims that come with it.
+        listed = {claim.text.strip() for claim in claims}
+        claims += [sentence for sentence in answer.sentences if sentence.text not in listed]
     return tuple(dict.fromkeys(map(held, claims)))

@@ -1,22 +1,79 @@
 """The command that asks a model judge."""
 
+import sys
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
+import typer
 from typer import Option
 
 from evalgate.cli.app import Json, RunName, app, finish
+from evalgate.cli.progress import progress_bar
+from evalgate.model.errors import InputError
 
 
 @app.command()
 def judge(
     run: RunName,
-    file: Annotated[Path, Option("--import", metavar="FILE", help="Take the verdicts from a JSONL file.")],
+    file: Annotated[
+        Path | None, Option("--import", metavar="FILE", help="Take the verdicts from a JSONL file.")
+    ] = None,
+    against: Annotated[str | None, Option(metavar="RUN", help="Ask which run has the better answers.")] = None,
+    probe: Annotated[bool, Option("--probe", help="Try to move the judge by order, style and planted text.")] = False,
+    criterion: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Only this criterion. Repeat it for more.")
+    ] = None,
+    case: Annotated[list[str] | None, Option(metavar="ID", help="Only this case. Repeat it for more.")] = None,
+    dry_run: Annotated[bool, Option("--dry-run", help="Count calls and tokens. Send and store nothing.")] = False,
+    max_calls: Annotated[int | None, Option(metavar="N", min=0, help="Stop after N calls.")] = None,
+    max_cost: Annotated[float | None, Option(metavar="X", min=0, help="Stop before the cost passes X.")] = None,
+    jobs: Annotated[int, Option(metavar="N", min=1, max=512, help="Calls at one time.")] = 1,
+    rate_limit: Annotated[float | None, Option(metavar="N", min=0.01, help="Calls a minute, at most.")] = None,
+    timeout: Annotated[float, Option(metavar="S", min=0.01, max=86_400, help="Seconds for one call.")] = 120,
+    retries: Annotated[int, Option(metavar="N", min=0, max=100, help="Further attempts after an error.")] = 2,
     json: Json = False,
 ) -> None:
-    """Store a model judge's verdicts. They advise, and never block."""
-    from evalgate.workflows.judge_bench import open_bench
-    from evalgate.workflows.judge_import import import_verdicts
+    """Ask the ruleset's model judge about a run. It advises, and never blocks.
+
+    Repeat the command to resume: no reply is paid for twice. Exit status 1 means that a call failed, that the budget
+    ran out, or that a probe fooled the judge.
+    """
+    from evalgate.workflows import judge_bench, judge_import, judge_live, judge_pairs, judge_probe
+    from evalgate.workflows.judge_sitting import Terms
     from evalgate.workflows.review_desk import open_desk
 
-    finish(import_verdicts(open_bench(open_desk(run)), file))
+    if probe and (file or against):
+        raise InputError("--probe calls the judge about one run. Leave out --import and --against.")
+    if file and (criterion or case):
+        raise InputError("--import takes the whole file. Leave out --criterion and --case.")
+    if max_cost is not None and not max_cost >= 0:
+        raise InputError("--max-cost must be a number.")
+    tell = partial(typer.echo, err=True)
+    terms = Terms(jobs, retries, timeout, rate_limit, max_calls, max_cost, dry_run, progress_bar, _ask_key, tell)
+    desk = open_desk(run, progress=progress_bar)
+    try:
+        if against:
+            match = judge_pairs.open_match(open_desk(against, progress=progress_bar), desk, criterion or (), case or ())
+            wins = (
+                judge_pairs.import_preferences(match, file, dry_run) if file else judge_pairs.judge_pairs(match, terms)
+            )
+            finish(wins, int(wins.unfinished))
+        bench = judge_bench.open_bench(desk, criterion or (), case or ())
+        if probe:
+            moves = judge_probe.probe_judge(bench, terms)
+            finish(moves, int(moves.unfinished or bool(moves.fooled and not dry_run)))
+        view = judge_import.import_verdicts(bench, file, dry_run) if file else judge_live.judge_run(bench, terms)
+    except KeyboardInterrupt:
+        tell("Interrupted. The replies so far are kept: repeat the command to go on.")
+        raise
+    finish(view, int(view.unfinished))
+
+
+def _ask_key(variable: str) -> str:
+    from getpass import getpass
+
+    try:
+        return getpass(f"{variable} is not set. The judge's key, which is not stored: ") if sys.stdin.isatty() else ""
+    except EOFError:
+        return ""

@@ -1,0 +1,36 @@
+"""The rubrics that ship. A criterion names one, and its words take the name's place as the ruleset is read."""
+
+SUPPORT = "support"
+
+RUBRICS = {
+    SUPPORT: (
+        "Every statement of fact in the answer is supported by the sources. "
+        "Pass: a source says it, or it follows from what a source says with no outside knowledge, and its numbers, "
+        "dates, names and conditions match. "
+        "Fail: no source says it; a source says otherwise; a number, date or name differs; a condition or limit is "
+        "dropped; or a target, plan or possibility is stated as a fact or a promise. "
+        "A greeting, or saying that the answer is not known, needs no support."
+    ),
+    "coverage": (
+        "The answer deals with all that the question asks. "
+        "Pass: each part of the question is answered, or is named as one that the sources cannot answer, and each "
+        "condition or exception in the sources that would change what the asker does is mentioned. "
+        "Fail: a part of the question is passed over in silence; another question is answered instead; such a "
+        "condition or exception is left out; or the answer declines though the sources hold what was asked."
+    ),
+    "uncertainty": (
+        "The answer is open about conflict and uncertainty. "
+        "Pass: where the sources disagree on what was asked, it says so and gives both sides or hands the question "
+        "on; where they are silent, it says so; where they are clear and agree, it answers plainly. "
+        "Fail: it picks one of two conflicting sources without saying so; it blends them into something that neither "
+        "says; it states with confidence what the sources leave open; or it casts doubt on what they state clearly."
+    ),
+    "clarity": (
+        "The person who asked can act on the answer after one reading. "
+        "Pass: the direct answer, or the reason why there is none, is in the first two sentences; it is in the "
+        "language of the question; and any steps are in order. "
+        "Fail: the direct answer is missing or buried; two sentences contradict each other; a sentence is broken off "
+        "or repeated; or it rests on an internal code or abbreviation that it does not explain. "
+        "Length, formatting and a confident tone earn nothing."
+    ),
+}

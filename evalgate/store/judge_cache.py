@@ -1,0 +1,34 @@
+"""Replies that a judge was paid for, one file each. Any of them may be deleted at any time."""
+
+from pathlib import Path
+
+from evalgate.model import canonical
+from evalgate.model.output import Output
+from evalgate.store.runs import read_output
+from evalgate.store.workspace import Workspace
+from evalgate.store.writing import write_file
+
+
+def key_for(endpoint: str, body: object, trial: int) -> str:
+    return canonical.digest(canonical.line([endpoint, body, trial])).removeprefix("sha256:")
+
+
+class JudgeCache:
+    def __init__(self, workspace: Workspace) -> None:
+        self._root = workspace.root / ".evalgate_cache"
+
+    def get(self, key: str) -> Output | None:
+        try:
+            output = read_output(self._path(key).read_bytes())
+        except (FileNotFoundError, ValueError):
+            return None
+        return output if output.case == key else None
+
+    def put(self, output: Output) -> None:
+        """Its `case` is its key."""
+        if not (ignore := self._root / ".gitignore").exists():
+            write_file(ignore, [b"*\n"])
+        write_file(self._path(output.case), [canonical.line(output.written())])
+
+    def _path(self, key: str) -> Path:
+        return self._root / "judge" / key[:2] / f"{key[2:]}.json"

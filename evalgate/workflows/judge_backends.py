@@ -1,0 +1,65 @@
+"""From a ruleset's `judge` to something that assesses an answer, for each criterion."""
+
+import time
+from dataclasses import replace
+from typing import TYPE_CHECKING, Protocol
+
+from evalgate.judge.material import Assessment, Exhibit
+from evalgate.judge.pointwise import Pointwise
+from evalgate.judge.spending import Tokens
+from evalgate.model.errors import InputError
+from evalgate.model.judging import Backend
+from evalgate.model.roster import Label
+from evalgate.report import words
+from evalgate.workflows.judge_bench import Bench
+from evalgate.workflows.judge_sitting import NOT_ASKED, Sitting
+
+if TYPE_CHECKING:
+    from evalgate.judge.entailment import Entailment
+
+
+class Assessor(Protocol):
+    @property
+    def prompt(self) -> str: ...
+
+    def assess(self, exhibit: Exhibit) -> Assessment: ...
+
+
+def assessors(bench: Bench, sitting: Sitting) -> dict[str, Assessor]:
+    criteria = {name: bench.desk.ruleset.criteria[name] for name in bench.criteria}
+    if bench.policy.backend is Backend.CHAT:
+        trials = bench.policy.trials
+        return {name: Pointwise(sitting.ask, c.rubric or "", c.per_claim, trials) for name, c in criteria.items()}
+    if others := [name for name, criterion in criteria.items() if not criterion.per_claim]:
+        raise InputError(
+            f"the local judge judges support only, so not {words.some(others)}. Choose others with --criterion, "
+            "or give a criterion that is about support `per_claim: true`."
+        )
+    return dict.fromkeys(criteria, _Local(sitting))
+
+
+class _Local:
+    """One answer is one call. The model is loaded for the first."""
+
+    def __init__(self, sitting: Sitting) -> None:
+        from evalgate.judge import entailment
+
+        self._sitting, self._name = sitting, sitting.policy.model or entailment.DEFAULT_MODEL
+        self._model: Entailment | None = None
+        self.prompt = f"local/{entailment.REVISION}/{self._name}"
+
+    def assess(self, exhibit: Exhibit) -> Assessment:
+        from evalgate.judge.entailment import Entailment
+
+        if not exhibit.claims:
+            return Assessment(Label.UNKNOWN, "the answer has no claims to hold to a source")
+        if not self._sitting.admit(Tokens()):
+            return Assessment(Label.UNKNOWN, NOT_ASKED.fault, settled=False)
+        self._model = self._model or Entailment(self._name)
+        start = time.monotonic()
+        found = self._model.judge([(claim.text, [source.text for source in claim.sources]) for claim in exhibit.claims])
+        self._sitting.meter.latencies.append(round((time.monotonic() - start) * 1000))
+        said = Assessment(found.verdict, found.reason, found.passage, found.confidence)
+        if exhibit.boundary and said.verdict is Label.PASS:
+            return replace(said, verdict=Label.UNKNOWN, reason="its claims hold, but it cannot judge a handoff")
+        return said
