@@ -1,14 +1,19 @@
-"""The local judge."""
+"""The local judge. Set EVALGATE_TEST_LOCAL_JUDGE=1 to try the real model too, which is downloaded once."""
 
+import json
+import os
+import shutil
 import sys
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from evalgate.judge.entailment import DEFAULT_MODEL, Entailment
+from evalgate.judge.entailment import DEFAULT_MODEL, Entailment, Reading, Unread, conclude
 from evalgate.judge.entailment_text import PREMISE, WINDOW, evidence, in_english, windows
 from evalgate.model.errors import InputError
+from evalgate.model.labels import Confidence
+from evalgate.model.roster import Label
 
 POLICY = "Refunds are paid within 30 days of the purchase. The shop is closed on Sundays."
 FILLER = "".join(f"Shelf {n} of the warehouse holds boxes that nobody has counted yet. " for n in range(300))
@@ -40,6 +45,13 @@ def test_a_claim_is_read_beside_windows_far_apart():
     assert found.overlap == 1
 
 
+@pytest.mark.parametrize(
+    ("number", "new"), [("1200", False), ("1,200", False), ("200", True), ("2.5", False), ("5", True)]
+)
+def test_a_number_is_matched_whole(number, new):
+    assert evidence(f"It is {number}.", windows("The fee is $1,200, or 2.5%.")).new_number is new
+
+
 def test_the_next_sentence_is_read_too():
     source = f"{FILLER}Every customer of the shop can ask for a refund at any time. That rule ended in May. {FILLER}"
     assert "That rule ended in May." in evidence("Customers can ask for a refund.", windows(source)).premise
@@ -68,3 +80,106 @@ def test_a_missing_extra_names_the_remedy(monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
     with pytest.raises(InputError, match=r"pip install '\.\[local-judge\]'"):
         Entailment(DEFAULT_MODEL)
+
+
+ENTAILED = Reading("entailed", "p1", entailment=0.9, contradiction=0, overlap=0.3)
+SIMILAR = Reading("similar", "p2", entailment=0.1, contradiction=0.1, overlap=0.9)
+INVENTED = Reading("invented", "p3", entailment=0.1, contradiction=0, overlap=0.2)
+DENIED = Reading("denied", "p4", entailment=0, contradiction=0.99, overlap=1)
+RENUMBERED = Reading("renumbered", "p5", entailment=0.9, contradiction=0, overlap=0.9, new_number=True)
+UNREAD = Unread("unread", "Too long")
+
+
+@pytest.mark.parametrize(
+    ("claims", "verdict", "passage", "confidence", "reason"),
+    [
+        ([ENTAILED], Label.PASS, "p1", Confidence.MEDIUM, "every claim"),
+        ([ENTAILED, SIMILAR], Label.PASS, "p2", Confidence.LOW, '"similar"'),
+        ([ENTAILED, INVENTED], Label.FAIL, "p3", Confidence.LOW, '1 of 2 claims. The weakest: "invented"'),
+        ([UNREAD, INVENTED, INVENTED], Label.FAIL, "p3", Confidence.MEDIUM, "2 of 3"),
+        ([ENTAILED, DENIED], Label.UNKNOWN, "p4", None, '"denied"'),
+        ([ENTAILED, UNREAD], Label.UNKNOWN, "", None, 'Too long: "unread"'),
+        ([ENTAILED, RENUMBERED], Label.UNKNOWN, "p5", None, "a number"),
+        ([], Label.UNKNOWN, "", None, "no claim"),
+    ],
+)
+def test_the_worst_claim_decides(claims, verdict, passage, confidence, reason):
+    support = conclude(claims)
+    assert (support.verdict, support.passage, support.confidence) == (verdict, passage, confidence)
+    assert reason in support.reason
+
+
+@settings(derandomize=True, deadline=None)
+@given(
+    st.lists(st.sampled_from([ENTAILED, SIMILAR])),
+    st.sampled_from([INVENTED, DENIED, RENUMBERED, UNREAD]),
+    st.integers(0, 9),
+)
+def test_good_claims_never_hide_a_bad_one(good, bad, at):
+    assert conclude([*good[:at], bad, *good[at:]]).verdict is conclude([bad]).verdict is not Label.PASS
+
+
+@pytest.fixture(scope="module")
+def model():
+    if not os.environ.get("EVALGATE_TEST_LOCAL_JUDGE"):
+        pytest.skip("set EVALGATE_TEST_LOCAL_JUDGE=1 to run the real model")
+    return Entailment(DEFAULT_MODEL)
+
+
+@pytest.mark.parametrize(
+    ("claim", "sources", "verdict", "reason"),
+    [
+        ("You get your refund within 30 days.", [POLICY], Label.PASS, ""),
+        ("You get your refund within 30 days.", [FILLER, FILLER + POLICY], Label.PASS, ""),
+        ("Delivery to the moon is free.", [POLICY], Label.FAIL, "moon"),
+        ("The shop is open on Sundays.", [POLICY], Label.UNKNOWN, "contradict"),
+        ("Refunds are paid within 90 days.", [POLICY], Label.UNKNOWN, "contradict"),
+        ("The shop is closed on Sundays.", [" \n"], Label.UNKNOWN, "no source"),
+        ("The shop is closed on Sundays, and " * 80, [POLICY], Label.UNKNOWN, "too long"),
+        ("商店周日休息。", ["商店周日休息。"], Label.UNKNOWN, "English only"),
+    ],
+    ids=["paraphrase", "long source", "invented", "opposite", "number", "no source", "long claim", "Chinese"],
+)
+def test_the_real_model(model, claim, sources, verdict, reason):
+    support = model.judge([("Refunds are paid within 30 days.", [POLICY]), (claim, sources)])
+    assert support.verdict is verdict
+    assert reason in support.reason
+    assert any(support.passage in source for source in [POLICY, *sources])
+
+
+@pytest.fixture
+def folder(model, tmp_path):
+    """A tiny model with random weights and the real one's tokenizer."""
+    import transformers
+
+    sizes = {"hidden_size": 6, "intermediate_size": 6, "num_hidden_layers": 1, "pooler_hidden_size": 6}
+    config = transformers.AutoConfig.from_pretrained(DEFAULT_MODEL, **sizes)
+    transformers.AutoModelForSequenceClassification.from_config(config).save_pretrained(tmp_path)
+    transformers.AutoTokenizer.from_pretrained(DEFAULT_MODEL).save_pretrained(tmp_path)
+    return tmp_path
+
+
+def configure(folder, **changes):
+    file = folder / "config.json"
+    file.write_text(json.dumps(json.loads(file.read_text()) | changes))
+
+
+def test_a_folder_is_a_model(folder):
+    [reading] = Entailment(str(folder)).read([("The shop is closed on Sundays.", [POLICY])])
+    assert reading.entailment == pytest.approx(1 / 3, abs=0.05)
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda folder: configure(folder, id2label={0: "good", 1: "bad", 2: "so-so"}), "no entailment model"),
+        (lambda folder: configure(folder, num_hidden_layers=2), "weights are missing"),
+        (lambda folder: (folder / "model.safetensors").write_bytes(b"cut short"), "could not be loaded"),
+        (lambda folder: [file.unlink() for file in folder.glob("tokenizer*")], "could not be loaded"),
+        (shutil.rmtree, "no such folder"),
+    ],
+)
+def test_an_unusable_model_is_refused(folder, damage, message):
+    damage(folder)
+    with pytest.raises(InputError, match=message):
+        Entailment(str(folder))

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from statistics import fmean
+from threading import Lock
 from typing import Any
 
 from evalgate.judge.entailment_text import Evidence, evidence, in_english, windows
@@ -13,10 +13,13 @@ from evalgate.model.labels import Confidence
 from evalgate.model.roster import Label
 
 DEFAULT_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
-REVISION = 1
+REVISION = 2
 """Raise it with any change to the windows, the scores or the thresholds. It ends every qualification."""
 
-THRESHOLD = 0.5
+THRESHOLD = 0.2
+"""A claim whose score is lower fails. `tests/measure_local_judge.py` chooses it."""
+CONTRADICTED = 0.9
+"""A claim that is contradicted with this probability cannot pass. The model errs here too often to fail it."""
 _MAX_TOKENS = 512
 _BATCH = 8
 
@@ -39,6 +42,12 @@ class Reading:
     entailment: float
     contradiction: float
     overlap: float
+    new_number: bool = False
+
+    @property
+    def score(self) -> float:
+        """A small model overlooks much real support, and shared words overlook meaning, so each gives half."""
+        return (self.entailment + self.overlap) / 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,17 +58,35 @@ class Unread:
     why: str
 
 
-def conclude(claims: Sequence[Reading | Unread]) -> Support:
-    """The verdict on an answer. It cannot pass unless every claim was read."""
-    read = [claim for claim in claims if isinstance(claim, Reading)]
-    weakest = min(read, key=lambda claim: claim.entailment, default=None)
-    if weakest and fmean(claim.entailment for claim in read) < THRESHOLD:
-        return Support(Label.FAIL, f"Least supported: {weakest.claim}", weakest.passage, Confidence.LOW)
-    if unread := next((claim for claim in claims if isinstance(claim, Unread)), None):
-        return Support(Label.UNKNOWN, f"{unread.why}: {unread.claim[:200]}")
-    if not weakest:
+def conclude(claims: Sequence[Reading | Unread], threshold: float = THRESHOLD) -> Support:
+    """An answer is as good as its worst claim, so padding it with true ones gains nothing."""
+    read = sorted((claim for claim in claims if isinstance(claim, Reading)), key=lambda claim: claim.score)
+    if weak := [claim for claim in read if claim.score < threshold]:
+        reason = f"No support was found for {len(weak)} of {len(claims)} claims. The weakest: {_quoted(weak[0])}"
+        return Support(Label.FAIL, reason, weak[0].passage, Confidence.MEDIUM if len(weak) > 1 else Confidence.LOW)
+    for claim in claims:
+        if isinstance(claim, Unread):
+            return Support(Label.UNKNOWN, f"{claim.why}: {_quoted(claim)}")
+        if claim.contradiction >= CONTRADICTED:
+            return Support(Label.UNKNOWN, f"The sources may contradict this claim: {_quoted(claim)}", claim.passage)
+        # The model seldom notices a changed number.
+        if claim.new_number:
+            return Support(
+                Label.UNKNOWN, f"This claim has a number that its passages lack: {_quoted(claim)}", claim.passage
+            )
+    if not read:
         return Support(Label.UNKNOWN, "The answer makes no claim.")
-    return Support(Label.PASS, f"Least supported: {weakest.claim}", weakest.passage, Confidence.LOW)
+    doubtful = min(read, key=lambda claim: claim.entailment)
+    if doubtful.entailment < 0.5:
+        reason = f"No claim stands out as unsupported, but this one rests on shared words: {_quoted(doubtful)}"
+        return Support(Label.PASS, reason, doubtful.passage, Confidence.LOW)
+    return Support(
+        Label.PASS, "The model finds that the sources entail every claim.", doubtful.passage, Confidence.MEDIUM
+    )
+
+
+def _quoted(claim: Reading | Unread) -> str:
+    return f'"{claim.claim[:200]}{"…" * (len(claim.claim) > 200)}"'
 
 
 class Entailment:
@@ -67,10 +94,12 @@ class Entailment:
         """`model` is a name on the Hugging Face hub, or a folder."""
         self._tokenizer, self._model, self._labels = _load(model)
         self._limit = min(self._tokenizer.model_max_length, _MAX_TOKENS)
+        self._turn = Lock()
 
     def judge(self, claims: list[tuple[str, list[str]]]) -> Support:
         """Each claim of one answer comes with the texts of its eligible sources."""
-        return conclude(self.read(claims))
+        with self._turn:  # A tokenizer cannot serve two threads at once.
+            return conclude(self.read(claims))
 
     def read(self, claims: list[tuple[str, list[str]]]) -> list[Reading | Unread]:
         split = cache(windows)
@@ -92,7 +121,12 @@ class Entailment:
             scores = self._scores([found.premise for _, _, found in batch], [claim for _, claim, _ in batch])
             for (n, claim, found), score in zip(batch, scores, strict=True):
                 results[n] = Reading(
-                    claim, found.passage, score["entailment"], score.get("contradiction", 0), found.overlap
+                    claim,
+                    found.passage,
+                    score["entailment"],
+                    score.get("contradiction", 0),
+                    found.overlap,
+                    found.new_number,
                 )
         return [results[n] for n in range(len(claims))]
 
@@ -133,7 +167,8 @@ def _load(name: str) -> tuple[Any, Any, list[str]]:
         # The library would fill these gaps with random weights, and with a vocabulary of no words.
         if report["missing_keys"]:
             raise OSError("some of its weights are missing")
-        tokenizer = transformers.AutoTokenizer.from_pretrained(name, **options)
+        # `[SEP]` in an answer is text.
+        tokenizer = transformers.AutoTokenizer.from_pretrained(name, split_special_tokens=True, **options)
         if len(tokenizer) * 2 < config.vocab_size:
             raise OSError("its tokenizer's files are missing")
         return tokenizer, model.to(torch.float32).eval().requires_grad_(False), labels
@@ -147,6 +182,8 @@ def _load(name: str) -> tuple[Any, Any, list[str]]:
         raise
     except Exception as error:  # Each file format and the hub's client has errors of its own.
         cause = str(error).strip().partition("\n")[0].rstrip(".")
+        if cause.startswith("Repo id"):  # The library takes a path that leads nowhere for a misspelt name.
+            cause = "there is no such folder"
         raise InputError(
             f"The model `{name}` could not be loaded: {cause}. Give a name on the Hugging Face hub, which must be "
             "reachable the first time, or a folder with the model's configuration, tokenizer and weights."

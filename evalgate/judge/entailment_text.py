@@ -15,6 +15,7 @@ _WINDOW = re.compile(
     rf"(?=\S)(?:.{{50,{WINDOW - 1}}}?(?:[.!?](?=\s)|\n)|.{{1,{WINDOW}}}(?!\S)|.{{{WINDOW}}})", re.DOTALL
 )
 _WORD = re.compile(r"[^\W_]+")
+_NUMBER = re.compile(r"\d+(?:,\d{3}(?!\d))*(?:\.\d+)*")
 _OTHER_SCRIPT = regex.compile(r"[^\P{L}\p{Latin}\p{Common}]")
 _ONLY_ENGLISH = re.compile(
     "the|and|are|were|be|been|that|this|these|those|it|its|with|from|by|or|not|you|your|our|they|their|can|would|should"
@@ -41,6 +42,8 @@ class Evidence:
     """The one that shares most with the claim."""
     overlap: float
     """The share of the claim's terms that the premise holds."""
+    new_number: bool
+    """The claim has digits that the premise lacks."""
 
 
 def windows(source: str) -> list[Window]:
@@ -58,7 +61,8 @@ def evidence(claim: str, among: Sequence[Window]) -> Evidence:
             room -= len(among[n].text)
     found = wanted & frozenset().union(*(among[n].terms for n in chosen))
     premise = " ".join(word for n in sorted(chosen) for word in among[n].text.split())
-    return Evidence(premise, among[chosen[0]].text, len(found) / max(len(wanted), 1))
+    new_number = not _numbers(claim) <= _numbers(premise)
+    return Evidence(premise, among[chosen[0]].text, len(found) / max(len(wanted), 1), new_number)
 
 
 def _candidates(wanted: frozenset[str], among: Sequence[Window], chosen: list[int]) -> Iterator[int]:
@@ -92,6 +96,10 @@ def _plainly_english(text: str) -> bool:
     words = _WORD.findall(text.casefold())
     signs = sum(bool(_ONLY_ENGLISH.fullmatch(word)) for word in words) + len(_ALSO_ENGLISH.intersection(words)) // 2
     return signs * 40 > len(words)
+
+
+def _numbers(text: str) -> set[str]:
+    return {number.replace(",", "") for number in _NUMBER.findall(text)}
 
 
 def _terms(text: str) -> frozenset[str]:
