@@ -148,3 +148,19 @@ def test_a_recorded_verdict_verifies_after_the_qualification_has_ended(project):
     for path in (project.root / "reviews/gold").iterdir():
         path.unlink()
     assert "leans on it" in project.cli("verify", status=1).text
+
+
+def test_a_pass_given_under_the_old_model_does_not_clear_the_same_answer_of_a_new_one(project):
+    echoed(project, "gold", [*truth(), "a"], rules(), "old")
+    judge(project, "gold", truth() | {"a": "pass"})
+    label(project, "gold", truth())
+    for model, expected in (("old", ("PASS", {})), ("new", WAITING)):
+        echoed(project, model, "a", rules(), model)
+        assert (project.gate(model), calibration(project, model)["qualified"]) == (expected, model == "old")
+
+
+def test_a_miss_among_cleared_passes_widens_the_review(project):
+    trusted(project, rules(review={"sample": 0.2}, judge={"min_recall": 0.5}), dict.fromkeys("abcde", "pass"))
+    [sampled] = queue(project, "r")
+    label(project, "r", {sampled: "fail"})
+    assert queue(project, "r") == {case: ["miss"] for case in "abcde" if case != sampled}

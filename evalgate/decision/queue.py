@@ -81,6 +81,9 @@ def _is_routed(finding: Finding, always: tuple[Route, ...]) -> bool:
 def _is_miss(panel: Panel, reasons: list[str], ruleset: Ruleset) -> bool:
     """A failure that a person found in the sample, of this run or of the one that the review came from."""
     failures = [review for review in panel.votes + panel.rulings if review.verdict is Label.FAIL]
-    if not failures or panel.verdict(ruleset.review.raters) is Label.PASS or {"expert", "undecided"} & {*reasons}:
+    if not failures or panel.verdict(ruleset.review.raters) is Label.PASS:
         return False
-    return SAMPLE in reasons or any(SAMPLE in review.reasons for review in failures)
+    # The failure itself makes a judge's cleared pass undecided again, so the reasons at the time count too.
+    listings = (reasons, *(review.reasons for review in failures))
+    sampled = any(SAMPLE in listed for listed in listings)
+    return sampled and any(listed and not {"expert", "undecided"} & {*listed} for listed in listings)

@@ -49,6 +49,8 @@ class Hearing:
     ledger: Ledger = field(default_factory=Ledger)
     subjects: Mapping[str, Subject] = field(default_factory=dict)
     """Of each case that has a review."""
+    model: str | None = None
+    """Of the system under test, where the run records it."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ class Reviewed:
 def reviewed(automatic: Standing, hearing: Hearing) -> Reviewed:
     ruleset, panels = automatic.ruleset, dict(_panels(automatic, hearing))
     contested = {key for key, held in panels.items() if held.objections()}
-    standing = advised(automatic, hearing.ledger, hearing.subjects, hearing.authority, contested)
+    standing = advised(automatic, hearing.ledger, hearing.subjects, hearing.authority, contested, hearing.model)
     closed = {key: verdict for key, held in panels.items() if (verdict := held.verdict(ruleset.review.raters))}
     overrides = _overrides(standing, hearing)
     lifted = {(override.case, override.criterion) for override in overrides}

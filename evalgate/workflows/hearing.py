@@ -67,7 +67,8 @@ def today(typed: date | str | None = None) -> date:
 
 def hearing_for(run: StoredRun, ruleset: Ruleset, ledger: Ledger, day: date, roster: Ruleset | None = None) -> Hearing:
     authority = Authority(ruleset, roster)
-    return Hearing(run.digest, day, authority, proven(ledger, authority), subjects(run, ruleset, ledger.cases))
+    heard = subjects(run, ruleset, ledger.cases)
+    return Hearing(run.digest, day, authority, proven(ledger, authority), heard, run.header.origin.model)
 
 
 def subjects(run: StoredRun, ruleset: Ruleset, ids: Collection[str]) -> dict[str, Subject]:
