@@ -5,12 +5,14 @@ Each condition is one function. It passes only on positive evidence, and no cond
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from datetime import date
 
-from evalgate.decision import comparison, documents
+from evalgate.decision import comparison, documents, outcomes, slices
 from evalgate.decision.reviewed import Hearing, Reviewed
 from evalgate.decision.standing import Standing
 from evalgate.decision.terminals import CaseState
 from evalgate.model.labels import Signoff
+from evalgate.model.outcomes import Event
 from evalgate.model.release import Observed
 from evalgate.model.run import Inputs
 from evalgate.model.verdict import Condition, Rate, Stage, State, Terminal, Verdict, quantity
@@ -36,6 +38,8 @@ class Facts:
     signoffs: list[Signoff] = field(default_factory=list)
     """Those that hold."""
     approvals: dict[str, Signoff | None] = field(default_factory=dict)
+    events: list[Event] = field(default_factory=list)
+    day: date = date.max
 
 
 Outcome = tuple[State, str, tuple[str, ...]]
@@ -78,6 +82,8 @@ def worst(verdicts: Iterable[Verdict]) -> Verdict:
 def _required(name: str, facts: Facts) -> bool:
     if name == "regression":
         return bool(facts.baselines)
+    if name == "outcomes":
+        return facts.stage is Stage.RELEASE and facts.candidate.after.ruleset.outcomes is not None
     return name not in ("review", "approvals") or facts.stage is not Stage.MERGE
 
 
@@ -172,6 +178,10 @@ def _approvals(run: Standing, facts: Facts) -> Outcome | None:
     return (State.PASS, "; ".join(given), ()) if given else None
 
 
+def _outcomes(run: Standing, facts: Facts) -> Outcome:
+    return *outcomes.measured(run.ruleset.outcomes, facts.events, facts.day), ()
+
+
 def _as_observed(name: str) -> Callable[[Standing, Facts], Outcome | None]:
     def condition(run: Standing, facts: Facts) -> Outcome | None:
         return (seen.state, seen.detail, seen.cases) if (seen := facts.observed.get(name)) else None
@@ -219,7 +229,9 @@ _CONDITIONS: dict[str, Callable[[Standing, Facts], Outcome | None]] = {
     "regression": _regression,
     "reruns": _as_observed("reruns"),
     "documents": _documents,
+    "slices": lambda run, _: slices.measured(run),
     "approvals": _approvals,
+    "outcomes": _outcomes,
     "fresh": _as_observed("fresh"),
     "history": _as_observed("history"),
     "policy": _as_observed("policy"),

@@ -32,6 +32,8 @@ class CaseState(NamedTuple):
     document: str | None
     tenant: str | None
     high_risk: bool
+    labels: tuple[str, ...]
+    """The slices that it is in, each as `key=value`."""
     stratum: str
     """Its scope and the types of its claims."""
     claims: int
@@ -65,6 +67,7 @@ def case_state(case: Case, result: CaseResult, ruleset: Ruleset, fingerprint: by
         document=case.document,
         tenant=case.tenant,
         high_risk=case.risk is Risk.HIGH,
+        labels=_shared(frozenset(labels_of(case))),
         stratum=sys.intern(", ".join(stratum)),
         claims=deciding.claims,
         supported=deciding.supported,
@@ -73,6 +76,11 @@ def case_state(case: Case, result: CaseResult, ruleset: Ruleset, fingerprint: by
         facts=tuple(item for trial in result.trials for item in trial.facts.items()),
         fingerprint=fingerprint,
     )
+
+
+def labels_of(case: Case) -> set[str]:
+    own = {"tenant": case.tenant, "language": case.language, "risk": case.risk, "document": case.document}
+    return {f"{key}={value}" for labels in (own, case.scope, case.slices) for key, value in labels.items() if value}
 
 
 def with_findings(case: CaseState, findings: tuple[Finding, ...], ruleset: Ruleset) -> CaseState:

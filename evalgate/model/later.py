@@ -7,6 +7,7 @@ from pydantic import Field
 
 from evalgate.model.judging import JudgeRecord
 from evalgate.model.labels import Override, Reaffirmation, Review, RunRef, Signature, Signoff
+from evalgate.model.outcomes import OutcomeRecord
 from evalgate.model.record import Record
 from evalgate.model.release import Observed
 from evalgate.model.run import Digest, Inputs
@@ -51,6 +52,14 @@ class RecordedVerdict(Computed):
 
 
 Later = Annotated[
-    RecordedCheck | RecordedVerdict | Review | Override | Signoff | Reaffirmation | Signature | JudgeRecord,
+    RecordedCheck
+    | RecordedVerdict
+    | Review
+    | Override
+    | Signoff
+    | Reaffirmation
+    | Signature
+    | JudgeRecord
+    | OutcomeRecord,
     Field(discriminator="kind"),
 ]

@@ -12,10 +12,12 @@ from evalgate.model import canonical
 from evalgate.model.case import Case, Risk
 from evalgate.model.errors import closest, suggest
 from evalgate.model.judging import JudgePolicy
+from evalgate.model.outcomes import OutcomePolicy
 from evalgate.model.record import Problem, Record
 from evalgate.model.roster import Listed, ReviewPolicy, roster_problems
 from evalgate.model.rubrics import RUBRICS, SUPPORT
 from evalgate.model.rule import Rule
+from evalgate.model.slicing import SlicePolicy
 from evalgate.model.values import Choice, Count, JmesPath, Name, Pattern, Several, Share, Text, TrialCount, listed
 
 OUTPUT, DISPOSITION, CASE = BUILT_IN = ("output", "disposition", "case")
@@ -179,9 +181,7 @@ class RetrievalPolicy(Record):
 class Ruleset(Record):
     """The criteria of one suite, and the policy of its gate."""
 
-    reserved: ClassVar = frozenset({"outcomes", "slices"})
-
-    keeps_null: ClassVar = frozenset({"reviewers"})
+    keeps_null: ClassVar = frozenset({"reviewers", "outcomes"})
 
     version: Name | None = None
     answer: AnswerShape = AnswerShape.model_construct()
@@ -190,6 +190,8 @@ class Ruleset(Record):
     reviewers: dict[str, Listed] = Field(default_factory=dict)
     """Each person's roles, by id. Without it, anyone may review."""
     review: ReviewPolicy = ReviewPolicy.model_construct()
+    outcomes: OutcomePolicy | None = None
+    slices: SlicePolicy = SlicePolicy.model_construct()
     approvals: dict[str, Name] = Field(default_factory=dict)
     """Approvals that a release needs, each with the role that gives it."""
     trials: Trials = Trials.model_construct()
@@ -204,6 +206,8 @@ class Ruleset(Record):
     @classmethod
     def conflicts(cls, written: dict[str, Any]) -> Iterable[Problem]:
         yield from roster_problems(written)
+        if written.get("outcomes", {}) is None:
+            yield ("outcomes",), "is empty. Give it a limit, or write `outcomes: {}` to require events with none."
         if not isinstance(criteria := written.get("criteria"), dict):
             return
         needs = {

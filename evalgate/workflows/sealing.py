@@ -8,6 +8,7 @@ from typing import Any
 
 from evalgate.checks.engine import Engine
 from evalgate.decision.standing import stand
+from evalgate.decision.terminals import labels_of
 from evalgate.model.case import Case
 from evalgate.model.errors import InputError, suggest
 from evalgate.model.result import CaseResult, Status
@@ -40,7 +41,7 @@ def select(suite: Suite, ids: Sequence[str], slices: Sequence[str]) -> tuple[Sui
 
 
 def _in_slices(suite: Suite, slices: Sequence[str]) -> list[str]:
-    labels = {case: _labels(read_case(line)) for case, line in suite.cases.items()}
+    labels = {case: labels_of(read_case(line)) for case, line in suite.cases.items()}
     known = sorted(set[str]().union(*labels.values()))
     if unknown := [label for label in slices if label not in known]:
         raise InputError(*(f"no case is in the slice `{label}`. {suggest(label, known)}" for label in unknown))
@@ -49,11 +50,6 @@ def _in_slices(suite: Suite, slices: Sequence[str]) -> list[str]:
     if not found:
         raise InputError("no case is in all of those slices at once. Give fewer.")
     return found
-
-
-def _labels(case: Case) -> set[str]:
-    own = {"tenant": case.tenant, "language": case.language, "risk": case.risk, "document": case.document}
-    return {f"{key}={value}" for labels in (own, case.scope, case.slices) for key, value in labels.items() if value}
 
 
 def new_header(
