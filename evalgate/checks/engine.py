@@ -142,12 +142,16 @@ def _observe(step: _Step, answer: Answer) -> list[Observation]:
             seen.append(observation)
     except Unreadable as reason:
         seen.append(Observation(Status.SKIPPED, f"not checked, because {reason}"))
-    except TimeoutError:
-        message = f"a regex ran past its limit of {limits.REGEX_SECONDS:g} seconds. Simplify the pattern"
-        seen.append(Observation(Status.ERROR, message, {TIMEOUT: True}))
     except (Exception, SystemExit) as error:
-        seen.append(Observation(Status.ERROR, f"the check broke: {type(error).__name__}: {excerpt(str(error))}"))
+        seen.append(_broken(error))
     return seen
+
+
+def _broken(error: BaseException) -> Observation:
+    if isinstance(error, TimeoutError) and "regex" in str(error):
+        message = f"a regex ran past its limit of {limits.REGEX_SECONDS:g} seconds. Simplify the pattern"
+        return Observation(Status.ERROR, message, {TIMEOUT: True})
+    return Observation(Status.ERROR, f"the check broke: {type(error).__name__}: {excerpt(str(error))}")
 
 
 def _findings(step: _Step, problems: list[Observation], trial: int) -> Iterator[Finding]:

@@ -97,6 +97,6 @@ def panel(
         role = authority.role_for(review.criterion, review.adjudication)
         if binds and not authority.refusal(review.reviewer, role, case):
             (rulings if review.adjudication else votes).append(review)
-        elif review.verdict is Label.FAIL and {*bound.outputs} & {*binding.outputs}:
+        elif (review.verdict is Label.FAIL or (binds and review.outside)) and {*bound.outputs} & {*binding.outputs}:
             lapsed.append(review)
     return Panel(tuple(votes), tuple(rulings), tuple(lapsed))

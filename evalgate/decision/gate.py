@@ -106,7 +106,7 @@ def _coverage(run: Standing, facts: Facts) -> Outcome:
     if run.partial:
         return State.NOT_MEASURED, "the run is partial, so it cannot release the suite", ()
     hard = {name for name, criterion in run.ruleset.criteria.items() if criterion.severity.hard}
-    if idle := sorted(hard - run.applied_criteria()):
+    if idle := sorted(hard - run.applied_criteria() - {criterion for _, criterion in facts.candidate.closed}):
         return State.NOT_MEASURED, f"applied to no case: {', '.join(idle)}", ()
     return State.PASS, "every major and critical criterion applied", ()
 

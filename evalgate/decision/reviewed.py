@@ -18,7 +18,7 @@ from evalgate.decision.standing import Standing
 from evalgate.decision.terminals import CaseState, with_findings
 from evalgate.model.labels import Binding, Override, Purpose, Review
 from evalgate.model.result import REVIEW, Finding, Status
-from evalgate.model.roster import Label
+from evalgate.model.roster import Label, Route
 from evalgate.model.ruleset import BUILT_IN, Ruleset, Severity
 from evalgate.model.verdict import Terminal
 
@@ -79,11 +79,13 @@ def reviewed(automatic: Standing, hearing: Hearing) -> Reviewed:
     reasons = queue.reasons(standing, hearing.run, panels)
     for case in changed.values():  # An override can leave its criterion undecided.
         for criterion, reason in queue.from_findings(case):
-            reasons.setdefault((case.id, criterion), [reason])
+            if reason not in (why := reasons.setdefault((case.id, criterion), [])):
+                why.append(reason)
     items = [
         _item(standing.cases[case], criterion, why, panels.get((case, criterion), Panel()), ruleset, hearing)
         for (case, criterion), why in sorted(reasons.items())
-        if (case, criterion) not in closed
+        # The owner who overrode a failure has seen it.
+        if (case, criterion) not in closed and not ((case, criterion) in lifted and why == [Route.MAJOR])
     ]
     exceptions = [_accepted(override, standing, after) for override in overrides]
     return Reviewed(automatic, after, items, reasons, panels, closed, exceptions)
@@ -135,9 +137,7 @@ def _settled(
 ) -> CaseState:
     findings = [f for f in case.findings if _remains(f, (case.id, f.criterion), closed, lifted)]
     for criterion in (*ruleset.criteria, *BUILT_IN):
-        # An override accepts a rule's failure, so a reviewer who confirms that failure does not undo it.
-        accepted = (case.id, criterion) in lifted and ruleset.severity(criterion) is Severity.MAJOR
-        if closed.get((case.id, criterion)) is Label.FAIL and not accepted:
+        if closed.get((case.id, criterion)) is Label.FAIL:
             held = panels[case.id, criterion]
             said = "; ".join(f"{review.reviewer}: {review.reason}" for review in held.rulings or held.votes)
             findings += [
@@ -157,10 +157,11 @@ def _remains(finding: Finding, item: ItemKey, closed: dict[ItemKey, Label], lift
 
 def _item(case: CaseState, criterion: str, reasons: list[str], held: Panel, ruleset: Ruleset, hearing: Hearing) -> Item:
     authority = hearing.authority
-    ruling = "disagreement" in reasons or "conflict" in reasons
+    ruling = bool(held.rulings) or "disagreement" in reasons
     role = authority.role_for(criterion, ruling)
     voted = set() if ruling else {vote.reviewer for vote in held.votes if vote.purpose is Purpose.LABEL}
-    short = len(authority.available(role, case, hearing.day) | voted) < (1 if ruling else ruleset.review.raters)
+    available = authority.available(role, case, hearing.day)
+    short = not available or len(available | voted) < (1 if ruling else ruleset.review.raters)
     return Item(case.id, criterion, tuple(reasons), ruleset.severity(criterion), role, short and bool(authority.people))
 
 

@@ -57,7 +57,8 @@ class Standing:
         }
 
     def applied_criteria(self) -> set[str]:
-        return {criterion for criterion, _, status in self.tally if status}
+        """A check that was skipped, or broke, has looked at nothing."""
+        return {name for name, _, status in self.tally if status in (Status.PASS, Status.FAIL, Status.UNKNOWN)}
 
 
 def stand(ruleset: Ruleset, results: Iterable[tuple[Case, bytes, CaseResult]], partial: bool = False) -> Standing:

@@ -56,7 +56,7 @@ def review_of(
         reasons=tuple(reasons),
         labels=labels if opinion.adjudication else {},
         supersedes=tuple(sorted(own)),
-        despite=tuple(sorted(review.id for review in known if review.verdict is Label.FAIL)),
+        despite=tuple(sorted(review.id for review in known if review.verdict is Label.FAIL or review.outside)),
     )
 
 

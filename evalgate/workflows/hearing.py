@@ -83,7 +83,7 @@ def subject(engine: Engine, case: Case, outputs: Sequence[Output]) -> Subject:
     answered = [output for output in outputs if not output.error]
     sources = set[str]()
     for answer in (engine.read(case, output) for output in answered):
-        found = [answer.sources.by_id(passage.id) for passage in case.sources]
+        found = [answer.sources.by_id(name) for name in (*(passage.id for passage in case.sources), *case.expect.cites)]
         try:
             found += [cited for _, _, cited in answer.citations()]
         except (Unreadable, TimeoutError):

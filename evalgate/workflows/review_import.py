@@ -1,6 +1,6 @@
 """Takes reviewers' opinions in. A batch with one faulty line stores nothing."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -8,6 +8,7 @@ from pathlib import Path
 from evalgate.decision.consensus import Panel
 from evalgate.model.errors import Fault
 from evalgate.model.labels import Opinion, Purpose, Review, Submission
+from evalgate.model.roster import Label
 from evalgate.report.reviewing_views import IntakeView
 from evalgate.review.recording import Task, review_of, substance
 from evalgate.store.entry import Entry
@@ -35,6 +36,7 @@ def submit(desk: Desk, entries: Iterable[Entry], faults: list[Fault], dry_run: b
         elif line := _checked(desk, finder, entry, faults):
             lines.append(line)
     lines = _distinct(lines, faults)
+    faults += _withdrawn(desk, lines)
     if faults:
         raise refused(faults)
     known, after = {substance(review) for review in desk.hearing.ledger.all(Review)}, desk
@@ -89,6 +91,15 @@ def _checked(desk: Desk, finder: Finder, entry: Entry, faults: list[Fault]) -> L
         return entry, opinion, given
     faults.append(entry.fault(given[1], given[0]))
     return None
+
+
+def _withdrawn(desk: Desk, lines: list[Line]) -> Iterator[Fault]:
+    """An old file and a change of mind look alike. Passing over either would leave an objection unheard."""
+    ledger = desk.hearing.ledger
+    corrected = {substance(review) for review in ledger.all(Review)} - {substance(review) for review in ledger.current}
+    for entry, opinion, task in lines if corrected else ():
+        if opinion.verdict is not Label.PASS and substance(record(desk, opinion, task, desk.now)) in corrected:
+            yield entry.fault("was given before, and corrected since. Remove the row, or reword its reason.", "verdict")
 
 
 def _distinct(lines: list[Line], faults: list[Fault]) -> list[Line]:
