@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sys
 
 import pytest
 from hypothesis import given
@@ -209,3 +210,11 @@ def test_the_identity_covers_what_shapes_verdicts_and_no_more():
     assert len({identity(), identity(context=9), *(identity(**keys) for keys in shaping)}) == 7
     price = {"input": 1, "output": 1}
     assert identity(base_url="http://localhost", api_key_env="K", price=price, min_recall=1, trials=1) == identity()
+
+
+def test_the_local_judge_needs_its_extra_only_once_there_is_something_to_read(project, monkeypatch):
+    monkeypatch.setitem(sys.modules, "torch", None)
+    prepare(project, None, {"a": KEPT, "b": f"{KEPT} [9]"}, SUPPORT, backend="local")
+    assert project.json("judge", "shiny", "--dry-run")["usage"]["calls"] == 1
+    assert "`local-judge` extra" in project.refused("judge", "shiny")
+    assert tally(project, "--case", "b") == {"fail": 1}

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from evalgate.model.labels import Confidence
 from evalgate.model.roster import Label
@@ -54,6 +54,13 @@ class Assessment:
     confidence: Confidence | None = None
     settled: bool = True
     """False if a call failed. The judge has then said nothing, so this is not stored, and can be asked again."""
+
+
+UNSOURCED = Assessment(Label.FAIL, "it has no eligible source")
+
+
+def about(claim: Assertion, said: Assessment) -> Assessment:
+    return replace(said, reason=f"“{claim.text[:200]}”: {said.reason}")
 
 
 def grounded(said: Assessment, sources: Iterable[Excerpt], answers: Iterable[str]) -> Assessment:

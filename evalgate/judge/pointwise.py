@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from evalgate.judge import prompts
-from evalgate.judge.material import Assertion, Assessment, Excerpt, Exhibit, grounded, worst
+from evalgate.judge.material import UNSOURCED, Assertion, Assessment, Excerpt, Exhibit, about, grounded, worst
 from evalgate.judge.replies import LONGEST, Ask, Reading, read
 from evalgate.model.roster import Label
 
@@ -38,14 +38,11 @@ class Pointwise:
         return worst(parts)
 
     def _claim(self, exhibit: Exhibit, claim: Assertion) -> Assessment:
-        if claim.sources:
-            readings = self._readings(prompts.about_claim(self.rubric, exhibit, claim))
-            said = _agreed([_support(reading, claim, exhibit) for reading in readings])
-        else:
-            said = Assessment(Label.FAIL, "it has no eligible source")
-        if said.verdict is Label.PASS or not said.settled:
-            return said
-        return replace(said, reason=f"“{claim.text[:200]}”: {said.reason}")
+        if not claim.sources:
+            return about(claim, UNSOURCED)
+        readings = self._readings(prompts.about_claim(self.rubric, exhibit, claim))
+        said = _agreed([_support(reading, claim, exhibit) for reading in readings])
+        return said if said.verdict is Label.PASS or not said.settled else about(claim, said)
 
     def _readings(self, question: prompts.Question) -> list[Reading]:
         return [read(self.ask(question, trial), question.form) for trial in range(1, self.trials + 1)]

@@ -4,7 +4,7 @@ import time
 from dataclasses import replace
 from typing import TYPE_CHECKING, Protocol
 
-from evalgate.judge.material import Assessment, Exhibit
+from evalgate.judge.material import UNSOURCED, Assessment, Exhibit, about
 from evalgate.judge.pointwise import Pointwise
 from evalgate.judge.spending import Tokens
 from evalgate.model.errors import InputError
@@ -53,6 +53,8 @@ class _Local:
 
         if not exhibit.claims:
             return Assessment(Label.UNKNOWN, "the answer has no claims to hold to a source")
+        if bare := next((claim for claim in exhibit.claims if not claim.sources), None):
+            return about(bare, UNSOURCED)
         if not self._sitting.admit(Tokens()):
             return Assessment(Label.UNKNOWN, NOT_ASKED.fault, settled=False)
         self._model = self._model or Entailment(self._name)
