@@ -11,6 +11,7 @@ from evalgate.decision.documents import Disagreement, disagreements
 from evalgate.decision.queue import Item
 from evalgate.decision.retrieval import Retrieval, retrieval
 from evalgate.decision.reviewed import Accepted
+from evalgate.decision.rule_changes import RuleChange
 from evalgate.decision.standing import Standing
 from evalgate.decision.terminals import CaseState, key
 from evalgate.model.errors import Fault
@@ -160,6 +161,27 @@ class CompareView:
         )
 
 
+@dataclass(frozen=True, slots=True, order=True)
+class LapsedReview:
+    case: str
+    criterion: str
+    reviewer: str
+    verdict: str
+
+
+@dataclass(frozen=True)
+class RulesetChange:
+    """From the base's ruleset to today's, on the run's stored answers."""
+
+    changes: list[RuleChange]
+    better: list[Change]
+    worse: list[Change]
+    """Cases whose terminal after review moves."""
+    lapsed_reviews: list[LapsedReview]
+    lapsed_qualifications: list[str]
+    """Criteria on which the judge was qualified, and no longer is."""
+
+
 @dataclass(frozen=True)
 class GateView:
     verdict: Verdict
@@ -180,6 +202,7 @@ class GateView:
     exceptions: list[Accepted] = field(default_factory=list)
     measures: Measures | None = None
     comparison: CompareView | None = None
+    ruleset_change: RulesetChange | None = None
     notices: list[str] = field(default_factory=list)
     recorded: str | None = None
 

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from evalgate.decision.gate import SIGNABLE
@@ -9,8 +10,8 @@ from evalgate.decision.retrieval import Retrieval
 from evalgate.decision.reviewed import Accepted
 from evalgate.model.result import Finding, Status
 from evalgate.model.ruleset import Severity
-from evalgate.model.verdict import Rate, State, Terminal, Verdict
-from evalgate.report.views import CompareView, GateView, RunInfo
+from evalgate.model.verdict import Rate, State, Terminal, Verdict, quantity
+from evalgate.report.views import Change, CompareView, GateView, RulesetChange, RunInfo
 
 # Control characters, and those that reorder the text around them.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -142,13 +143,42 @@ def comparison_notes(view: CompareView) -> list[tuple[str, str]]:
     ]
 
 
+def flip_cause(flip: Change) -> str:
+    better = flip.after.rank > flip.before.rank
+    findings = worst_first(flip.cleared if better else flip.gained)
+    return "was " * better + finding_line(findings[0]) if findings else ""
+
+
+def replayed(change: RulesetChange) -> str:
+    if not change.better and not change.worse:
+        return "no case changes its terminal"
+    return f"{quantity(len(change.better), 'case')} better and {len(change.worse)} worse"
+
+
+def lapses(change: RulesetChange) -> list[str]:
+    groups: dict[tuple[str, str], list[str]] = {}
+    for review in change.lapsed_reviews:
+        groups.setdefault((review.criterion, review.reviewer), []).append(review.case)
+    rejections = Counter((r.criterion, r.reviewer) for r in change.lapsed_reviews if r.verdict == "fail")
+    reviews = [
+        f"{quantity(len(cases), 'review')} of {criterion} by {reviewer}"
+        + f", with {quantity(rejections[criterion, reviewer], 'rejection')}" * bool(rejections[criterion, reviewer])
+        + f": {some(cases)}"
+        for (criterion, reviewer), cases in sorted(groups.items())
+    ]
+    return reviews + [f"the judge's qualification for {criterion}" for criterion in change.lapsed_qualifications]
+
+
 def next_step(view: GateView) -> str:
     run, baseline = view.run.name, view.baseline.name if view.baseline else None
     against = ["--baseline", baseline] if baseline else []
     if view.verdict is Verdict.PASS:
         if view.recorded:
             return "git add runs reviews"
-        return command("gate", run, *against, *(["--stage", view.stage] if view.stage != "release" else []), "--record")
+        stage = ["--stage", view.stage] if view.stage != "release" else []
+        return command("gate", run, *against, *(["--base", view.base] if view.base else []), *stage, "--record")
+    if any(condition.id == "history" and condition.state is State.INVALID for condition in view.conditions):
+        return f"git diff --stat {shlex.quote(str(view.base))} -- runs reviews"
     if not view.metrics or (baseline and baseline != run and not view.comparison):
         return command("verify", baseline if view.metrics else run)
     if view.run.partial and view.verdict is not Verdict.BLOCKED:
@@ -156,8 +186,6 @@ def next_step(view: GateView) -> str:
     holding = [condition for condition in view.conditions if condition.verdict is view.verdict]
     if any(condition.id == "fresh" and condition.state is State.INVALID for condition in holding):
         return f"evalgate run {view.run.suite} --name NAME … && evalgate release NAME"
-    if holding[0].id == "history" and holding[0].state is State.INVALID:
-        return f"git diff --stat {shlex.quote(str(view.base))} -- runs reviews"
     if holding[0].id == "approvals":
         return command("review", "approve", run, "NAME", "--reviewer", "ID", "--reason", "TEXT", "--until", "DATE")
     if any(condition.id == "review" for condition in holding):

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import subprocess
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from evalgate.model.errors import EvalgateError, InputError
 # GIT_INDEX_FILE stays: during `git commit -a` it names the index that is about to be committed.
 _INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_PREFIX", "GIT_COMMON_DIR")
 _GIT = ("git", "--no-optional-locks", "--no-replace-objects")
+_MARKER = re.compile(r"^(.+):(\d+): leftover conflict marker$", re.MULTILINE)
 _SUBMODULE, LINK = "160000", "120000"
 
 
@@ -64,6 +66,19 @@ class Repository:
             raise InputError(f"the merge has conflicts in {', '.join(unmerged[:5])}. Resolve them, and `git add` them.")
         return {path: Blob(mode, name) for (mode, name, _), path in rows if mode != _SUBMODULE}
 
+    def conflicted(self, commit: str, staged: bool, folder: Path) -> dict[str, int]:
+        """Files that gained conflict markers since a commit, with the first line of each. Evidence is left out."""
+        here = folder.relative_to(self.top)
+        paths = [f":(literal){here}", *(f":(exclude,glob){here / name}/*/**" for name in ("runs", "reviews"))]
+        options = ("--check", *(["--cached"] if staged else []))
+        if (printed := _git(self.top, "diff-index", *options, commit, "--", *paths, fine=(0, 2))) is None:
+            raise EvalgateError("`git diff-index` failed. Check the repository with `git fsck`.")
+        lines: dict[str, list[int]] = {}
+        for name, line in _MARKER.findall(os.fsdecode(printed)):
+            lines.setdefault(name, []).append(int(line))
+        # A conflict has three markers. One alone may be the underline of a heading.
+        return {name: found[0] for name, found in lines.items() if len(found) > 2}
+
     def contents(self, ids: Iterable[str]) -> Iterator[bytes]:
         """Each blob as it is stored, with no filter and no change of line endings."""
         command = [*_GIT, "cat-file", "--batch"]
@@ -101,14 +116,14 @@ def head(folder: Path) -> tuple[str | None, bool | None]:
     return commit.decode().strip(), changes != b""
 
 
-def _git(folder: Path, *arguments: str) -> bytes | None:
+def _git(folder: Path, *arguments: str, fine: tuple[int, ...] = (0,)) -> bytes | None:
     try:
         done = subprocess.run(
             [*_GIT, *arguments], cwd=folder, env=_environment(), stdin=subprocess.DEVNULL, capture_output=True
         )
     except FileNotFoundError:
         return None
-    return None if done.returncode else done.stdout
+    return done.stdout if done.returncode in fine else None
 
 
 def _environment() -> dict[str, str]:

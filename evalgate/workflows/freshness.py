@@ -13,7 +13,7 @@ from evalgate.model.source import Registry
 from evalgate.model.verdict import State, Terminal
 from evalgate.report.words import some
 from evalgate.store import hashed
-from evalgate.store.runs import StoredRun, open_run, peek
+from evalgate.store.runs import HEADER, StoredRun, open_run, peek
 from evalgate.store.watched import watched_files
 from evalgate.workflows.evaluating import engine_for
 from evalgate.workflows.loading import Suite
@@ -41,8 +41,10 @@ def reruns(run: StoredRun, after_review: Callable[[StoredRun], Standing]) -> Obs
     """Only the headers of other runs are read, unless they are of the same system."""
     own, found = run.header, []
     for name in run.workspace.run_names():
-        other = peek(run.workspace, name) if name != own.name and run.workspace.run_folder(name).is_dir() else None
-        if not other or (other.suite, other.watched) != (own.suite, own.watched) or other.created > own.created:
+        if name == own.name or not (run.workspace.run_folder(name) / HEADER).is_file():
+            continue
+        other = peek(run.workspace, name)  # One that cannot say what it is may be of this system.
+        if other and ((other.suite, other.watched) != (own.suite, own.watched) or other.created > own.created):
             continue
         try:
             standing = after_review(open_run(run.workspace, name))

@@ -22,6 +22,7 @@ from evalgate.workflows.grounds import Setting, gather
 from evalgate.workflows.hearing import today
 from evalgate.workflows.history import history
 from evalgate.workflows.progress import Progress, silent
+from evalgate.workflows.replay import ruleset_change
 from evalgate.workflows.target import sides
 from evalgate.workflows.weighing import Weighed, verdict_record, weigh
 
@@ -79,7 +80,7 @@ def setting_of(
 ) -> Iterator[Setting]:
     if stage not in list(Stage):
         raise InputError(f"there is no stage `{stage}`. {suggest(stage, Stage)}")
-    with sides(Workspace.find(workspace), base, staged) as (place, target):
+    with sides(Path(workspace), base, staged) as (place, target):
         yield Setting(place, target, Stage(stage), today(at), progress)
 
 
@@ -92,6 +93,7 @@ def decided(setting: Setting, run: str, baseline: str | None) -> tuple[GateView,
     view = GateView(*verdicts, setting.stage, setting.at, *runs, [], nothing, base=base.ref if base else None)
     try:
         weighed = weigh(gather(setting, run, baseline), setting.standing)
+        view = replace(view, ruleset_change=ruleset_change(setting, weighed))
         return _filled(view, weighed, notices, setting.progress), weighed
     except EvidenceError as error:
         seen = [Condition("history", found.state, found.detail) for found in ([history(base)] if base else [])]

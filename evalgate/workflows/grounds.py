@@ -4,10 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import date
 
+from evalgate.decision.authority import Authority
 from evalgate.decision.reviewed import reviewed
 from evalgate.decision.standing import Standing
 from evalgate.model.errors import EvidenceError
-from evalgate.model.labels import Note, Signoff
+from evalgate.model.labels import Signoff
 from evalgate.model.release import Observed
 from evalgate.model.ruleset import Ruleset
 from evalgate.model.verdict import Stage
@@ -50,32 +51,47 @@ def gather(setting: Setting, run: str, baseline: str | None) -> Grounds:
 
     def opened(place: Workspace, name: str) -> list[StoredRun]:
         try:
-            return [open_run(place, name)]
+            return [_open(setting, place, name)]
         except EvidenceError as error:
             damage.extend(map(str, error.faults))
             return []
 
     baselines = opened(workspace, baseline) if baseline else []
-    new = open_run(workspace, run)
+    new = _open(setting, workspace, run)
     suite = new.header.suite
-    if base and suite in base.releases:
-        baselines = opened(base.workspace, base.releases[suite].candidate) + baselines
+    if base and (theirs := base.baseline(suite, run)):
+        baselines = opened(base.workspace, theirs) + baselines
     baselines = list({old.digest: old for old in baselines if old.digest != new.digest}.values())
     for old in baselines:
         require_one_suite(old, new)
-    said, ruleset = _unspent(said_about(workspace, suite), setting), todays_ruleset(workspace, suite)
+    said, ruleset = _admitted(said_about(workspace, suite), setting, suite), todays_ruleset(workspace, suite)
     grounds = Grounds(new, baselines, ruleset, said, setting.stage, setting.at, damage=tuple(damage))
     return _observed(replace(grounds, roster=base.roster(suite), base=base.commit) if base else grounds, setting)
 
 
-def _unspent(said: Said, setting: Setting) -> Said:
-    """A sign-off of a change to the rules or the history covers that change. Once merged, it covers no other."""
+def _open(setting: Setting, place: Workspace, name: str) -> StoredRun:
+    """A run that the change deletes is lost evidence, and no slip of the pen."""
+    if (base := setting.base) and name in base.workspace.run_names() and name not in place.run_names():
+        raise EvidenceError(f"the run `{name}` is deleted, and {base.ref} holds it.")
+    return open_run(place, name)
 
-    def spent(note: Note) -> bool:
-        return isinstance(note, Signoff) and note.condition in _OF_ONE_CHANGE
 
-    merged = {setting.workspace.root / name for name in setting.base.evidence} if setting.base else set()
-    return Said({path: notes for path, notes in said.files.items() if path not in merged or not any(map(spent, notes))})
+def _admitted(said: Said, setting: Setting, suite: str) -> Said:
+    """Less the sign-offs that cannot cover this change."""
+    if not (base := setting.base):
+        return said
+    # One of a change to the rules or the history is spent once it is merged, in whichever file it turns up again.
+    merged = {setting.workspace.root / name for name in base.evidence}
+    signoffs = {path: [note for note in notes if isinstance(note, Signoff)] for path, notes in said.files.items()}
+    void = {s.id for path in signoffs.keys() & merged for s in signoffs[path] if s.condition in _OF_ONE_CHANGE}
+    # A release is given up by its own reviewers, or a suite with a friendly roster could retire any other.
+    for dropped in base.releases.keys() - read_releases(setting.workspace).keys():
+        own, theirs = Authority(base.roster(suite)), Authority(base.roster(dropped))
+        for s in (s for found in signoffs.values() for s in found if s.condition == "policy"):
+            keys, known = {*own.keys(s.reviewer)}, {*theirs.keys(s.reviewer)}
+            if theirs.refusal(s.reviewer, None) or (known and not (keys and keys <= known)):
+                void.add(s.id)
+    return Said({path: notes for path, notes in said.files.items() if void.isdisjoint(s.id for s in signoffs[path])})
 
 
 def _observed(grounds: Grounds, setting: Setting) -> Grounds:
@@ -90,7 +106,7 @@ def _observed(grounds: Grounds, setting: Setting) -> Grounds:
         observed["fresh"] = fresh(run, grounds.baselines, suite, setting.at)
     if base:
         observed["history"] = history(base)
-        observed["policy"] = policy(run, suite, base, read_releases(setting.workspace))
+        observed["policy"] = policy(run, grounds.baselines, suite, base, read_releases(setting.workspace))
     return replace(grounds, observed=observed, definitions=suite.digests())
 
 

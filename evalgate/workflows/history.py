@@ -1,5 +1,7 @@
 """The `history` condition: whether the evidence that the base holds is still all there."""
 
+import shlex
+
 from evalgate.model.errors import EvidenceError
 from evalgate.model.judging import JudgeProbe
 from evalgate.model.labels import Review
@@ -8,11 +10,12 @@ from evalgate.model.release import Observed
 from evalgate.model.result import Status
 from evalgate.model.roster import Label
 from evalgate.model.ruleset import Severity
-from evalgate.model.verdict import State
+from evalgate.model.verdict import State, Verdict
 from evalgate.report.words import some
 from evalgate.store import later
 from evalgate.store.runs import open_run, peek
 from evalgate.store.workspace import visible
+from evalgate.workflows.evaluating import recomputed
 from evalgate.workflows.target import Base
 
 
@@ -27,7 +30,7 @@ def history(base: Base) -> Observed:
     if base.changed or lost:
         verbs = (("changed", base.changed), ("deleted", lost))
         found = "; ".join(f"{verb} {some(names, 3)}" for verb, names in verbs if names)
-        remedy = f"Restore it with `git checkout {base.ref} -- FILE`"
+        remedy = f"Restore it with `git checkout {shlex.quote(base.ref)} -- FILE`"
         return Observed(state=State.INVALID, detail=f"evidence that {base.ref} holds was altered: {found}. {remedy}")
     return Observed(state=State.INCONCLUSIVE, detail=f"runs that were never released are deleted: {some(cleared)}")
 
@@ -60,13 +63,19 @@ def _disposable(base: Base, run: str) -> bool:
     if run not in base.workspace.run_names():
         return False
     try:
-        results = (result for _, _, result in open_run(base.workspace, run).results())
+        stored = open_run(base.workspace, run)
+        rulesets = {r.digest: r for r in (stored.ruleset, base.ruleset(stored.header.suite)) if r}
+        results = (result for ruleset in rulesets.values() for _, _, result in recomputed(stored, ruleset))
         findings = (finding for result in results for trial in result.trials for finding in trial.findings)
         critical = any(f.status is Status.FAIL and f.severity is Severity.CRITICAL for f in findings)
         records = [record for records in later.read(base.workspace, run).values() for record in records]
     except EvidenceError:
         return False
-    return not critical and not any(map(_rejects, records))
+    return not critical and not any(_rejects(record) or _releases(record) for record in records)
+
+
+def _releases(record: object) -> bool:
+    return isinstance(record, RecordedVerdict) and record.verdict is Verdict.PASS and "fresh" in record.conditions
 
 
 def _rejects(record: object) -> bool:

@@ -1,6 +1,6 @@
 """The `policy` condition: whether a change alters what it is graded by."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 
 from evalgate.checks.engine import Engine
 from evalgate.decision.terminals import case_state
@@ -15,18 +15,22 @@ from evalgate.workflows.target import Base
 _GRADING = {"checks", "expect", "risk"}
 
 
-def policy(run: StoredRun, suite: Suite, base: Base, released: Collection[str]) -> Observed:
+def policy(
+    run: StoredRun, baselines: Sequence[StoredRun], suite: Suite, base: Base, released: Collection[str]
+) -> Observed:
     """`released` are the suites that the change still releases."""
-    found = dict(_differences(run, suite, base))
+    found = dict(_differences(run, baselines, suite, base))
     if dropped := sorted(base.releases.keys() - set(released)):
-        found[f"the release of {some(dropped)} was dropped"] = []
+        found[f"the release of {some(dropped)} was dropped, which one of its own reviewers must sign off"] = []
     if not found:
         return Observed(state=State.PASS, detail=f"it is graded as {base.ref} would grade it")
     detail = "; ".join(f"{what}: {some(cases, 5)}" if cases else what for what, cases in found.items())
     return Observed(state=State.INCONCLUSIVE, detail=detail, cases=tuple(sorted(set().union(*found.values()))))
 
 
-def _differences(run: StoredRun, suite: Suite, base: Base) -> Iterator[tuple[str, list[str]]]:
+def _differences(
+    run: StoredRun, baselines: Sequence[StoredRun], suite: Suite, base: Base
+) -> Iterator[tuple[str, list[str]]]:
     if not (ruleset := base.ruleset(suite.name)):
         yield f"{base.ref} has no ruleset for this suite", []
         return
@@ -40,12 +44,11 @@ def _differences(run: StoredRun, suite: Suite, base: Base) -> Iterator[tuple[str
     edited = [case for case, line in old.cases.items() if suite.cases.get(case, line) != line]
     if regraded := [case for case in edited if _grading(old.cases[case]) != _grading(suite.cases[case])]:
         yield "checks, expect or risk changed", regraded
-    # Against the base's release, `regression` asks about a removed case.
-    if suite.name not in base.releases and (removed := [case for case in old.cases if case not in suite.cases]):
-        yield "cases were removed", removed
-    if (edited or old.pinned_lines()["sources"] != suite.pinned_lines()["sources"]) and (
-        worse := _worse(run, suite, old)
-    ):
+    # `regression` asks about a removed case that a baseline holds.
+    removed = old.cases.keys() - suite.cases.keys()
+    if removed and (removed := removed - {case.id for baseline in baselines for case, _ in baseline.cases()}):
+        yield "cases were removed", sorted(removed)
+    if worse := _worse(run, suite, old):
         yield f"the cases and sources of {base.ref} give a worse terminal", worse
 
 
@@ -54,11 +57,15 @@ def _grading(line: bytes) -> object:
 
 
 def _worse(run: StoredRun, suite: Suite, old: Suite) -> list[str]:
+    """It goes by what the run pinned, since the files may have been put back after it was made."""
+    theirs, pinned = old.digests(), run.header.inputs
+    if (theirs.cases, theirs.sources) == (pinned.cases, pinned.sources):
+        return []
     day, trials = run.header.created.date(), run.header.trials
     then, now = (Engine(suite.ruleset, registry, day, trials) for registry in (old.registry, run.registry))
     worse = []
-    for case, _, outputs in run.answered():
-        if case.id in old.cases:
+    for case, line, outputs in run.answered():
+        if case.id in old.cases and (old.cases[case.id], theirs.sources) != (line, pinned.sources):
             sides = ((then, read_case(old.cases[case.id])), (now, case))
             before, after = (case_state(c, engine.result(c, outputs), suite.ruleset).terminal for engine, c in sides)
             if before.rank < min(after.rank, Terminal.CORRECT_BOUNDARY.rank):

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from evalgate.cli.screen import Cell, Screen, state
 from evalgate.cli.terminal.drawing import draw, figures, main_finding, measured
 from evalgate.decision.coverage import Coverage
+from evalgate.decision.rule_effects import Effect
 from evalgate.model.verdict import Condition, State, Verdict, quantity
 from evalgate.report import words
-from evalgate.report.views import CheckView, CompareView, DemoView, GateView, ReleasesView, ReleaseView
+from evalgate.report.views import CheckView, CompareView, DemoView, GateView, ReleasesView, ReleaseView, RulesetChange
 
 _CASES_IN_A_CONDITION, _CASES_IN_A_LIST, _FINDINGS_IN_A_CASE = 5, 30, 4
+_EFFECTS = {Effect.LOOSENS: "bold red", Effect.UNCLEAR: "bold yellow", Effect.TIGHTENS: "green"}
 
 
 @draw.register
@@ -57,6 +59,8 @@ def _verdict(view: GateView, screen: Screen) -> None:
             screen.gap()
             screen.line(state(condition.state), (condition.id, "bold"), condition.detail, indent=2)
             _causes(view, condition, explained, screen)
+    if view.ruleset_change:
+        _ruleset(view.ruleset_change, screen)
     rows: list[Sequence[Cell]] = figures(view.terminals, view.metrics) if view.metrics else []
     if compared := view.comparison:
         rows[0] = ("correct", _before_and_after(compared))
@@ -70,6 +74,19 @@ def _verdict(view: GateView, screen: Screen) -> None:
     screen.gap()
     screen.rows(rows + measured(view.measures))
     screen.notices(view.notices)
+
+
+def _ruleset(change: RulesetChange, screen: Screen) -> None:
+    screen.gap()
+    screen.line(("The ruleset's change", "bold"), indent=2)
+    screen.rows((((c.effect, _EFFECTS.get(c.effect, "")), f"{c.key}: {c.text}") for c in change.changes), indent=4)
+    rows = [("replayed", words.replayed(change))]
+    for move, flips in (("better", change.better), ("worse", change.worse)):
+        shown, rest = flips[:_CASES_IN_A_CONDITION], [flip.case for flip in flips[_CASES_IN_A_CONDITION:]]
+        rows += [(move, f"{f.case}: {f.before} → {f.after}; {words.flip_cause(f)}".removesuffix("; ")) for f in shown]
+        rows += [(move, f"also {words.some(rest)}")] * bool(rest)
+    screen.gap()
+    screen.rows(rows + [("lapses", lapse) for lapse in words.lapses(change)], indent=4)
 
 
 def _causes(view: GateView, condition: Condition, explained: set[str], screen: Screen) -> None:
