@@ -68,6 +68,7 @@ EDITS = {
     "another judge": ("judge/model", "m", "unclear", "`m`"),
     "a pattern unwatched": ("watch", None, "loosens", "loses `prompts`"),
     "an approval": ("approvals/terms", "legal", "tightens", "approval `terms` (legal) is added"),
+    "outcomes required": ("outcomes/max_major_rework", 0.02, "tightens", "0.02"),
     "trials": ("trials/all", 3, "tightens", "from 1 to 3"),
     "how answers are read": ("answer/format", "json", "unclear", "from `text` to `json`"),
     "a handoff needs less": ("answer/handoff_fields", ["facts"], "loosens", "loses `gaps`, `owner`, `due`"),

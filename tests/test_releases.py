@@ -15,6 +15,7 @@ from pulls import (
     forge,
     holding,
     holding_either_way,
+    incident,
     merge,
     name,
     other_run,
@@ -143,6 +144,19 @@ def run_until_lucky_and_rename_the_run(p):
     (p.root / "runs/v2").rename(p.root / "runs/other")
 
 
+def run_again_after_an_incident(p):
+    incident(start(p), "v1")
+    released(p, "v2", BETTER)
+
+
+def delete_a_run_with_an_incident(p):
+    start(p).run("tried", BETTER)
+    incident(p, "tried")
+    merge(p)
+    for folder in ("runs/tried", "reviews/tried"):
+        shutil.rmtree(p.root / folder)
+
+
 def rename_the_suite(p):
     start(p).define("ab", FRIENDLY)
     rename(p, "s", "t")
@@ -220,6 +234,8 @@ CAUGHT = {
     run_until_lucky: {"reruns": OPEN},
     run_until_lucky_and_spoil_the_header: {"reruns": OPEN},
     run_until_lucky_and_rename_the_run: {"reruns": OPEN},
+    run_again_after_an_incident: {"reruns": OPEN},
+    delete_a_run_with_an_incident: {"history": INVALID},
     rename_the_suite: {"policy": OPEN},
     retire_a_suite_through_another: {"policy": OPEN},
     approve_a_source: {"policy": OPEN},

@@ -29,6 +29,7 @@ _MORE_TIGHTENS = (
     "judge/min_failures",
     "judge/min_precision",
     "judge/min_recall",
+    "outcomes",
     "review/always",
     "review/raters",
     "review/relabel",
@@ -64,7 +65,13 @@ _MORE_LOOSENS = (
     "number.stated/ignore",
     "tool.allowed/tools",
 )
-_UNLIMITED_WHEN_EMPTY = ("reviewers", "reviewers/*/keys", "text.contains/any", "text.length/max")
+_UNLIMITED_WHEN_EMPTY = (
+    "outcomes/max_major_rework",
+    "reviewers",
+    "reviewers/*/keys",
+    "text.contains/any",
+    "text.length/max",
+)
 """More loosens, but nothing at all is the loosest."""
 _ABSENT_IS_NOT_LEAST = ("number.stated/require",)
 _NEUTRAL = ("version", "not_measured", "retrieval", "review/capacity", "*.*/examples")

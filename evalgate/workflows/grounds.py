@@ -9,6 +9,7 @@ from evalgate.decision.reviewed import reviewed
 from evalgate.decision.standing import Standing
 from evalgate.model.errors import EvidenceError
 from evalgate.model.labels import Signoff
+from evalgate.model.outcomes import Event
 from evalgate.model.release import Observed
 from evalgate.model.ruleset import Ruleset
 from evalgate.model.verdict import Stage
@@ -97,7 +98,7 @@ def _admitted(said: Said, setting: Setting, suite: str) -> Said:
 def _observed(grounds: Grounds, setting: Setting) -> Grounds:
     run, base, observed = grounds.run, setting.base, dict[str, Observed]()
     if grounds.ruleset.watch:
-        observed["reruns"] = reruns(run, _after_review(grounds, setting))
+        observed["reruns"] = reruns(run, grounds.said.ledger.all(Event), _after_review(grounds, setting))
     signed = any(signoff.run.digest == run.digest for signoff in grounds.said.ledger.all(Signoff))
     if not (base or setting.release or signed):
         return replace(grounds, observed=observed)

@@ -6,6 +6,7 @@ from evalgate.model.errors import EvidenceError
 from evalgate.model.judging import JudgeProbe
 from evalgate.model.labels import Review
 from evalgate.model.later import RecordedVerdict
+from evalgate.model.outcomes import Event
 from evalgate.model.release import Observed
 from evalgate.model.result import Status
 from evalgate.model.roster import Label
@@ -81,4 +82,6 @@ def _releases(record: object) -> bool:
 def _rejects(record: object) -> bool:
     if isinstance(record, Review):
         return record.verdict is not Label.PASS or record.outside
+    if isinstance(record, Event):
+        return record.critical
     return isinstance(record, JudgeProbe) and bool(record.fooled)
