@@ -62,3 +62,12 @@ def test_a_criterion_that_was_only_ever_skipped_is_not_covered_until_it_is_revie
         project.cli(*importing(project, "one", "pass"))
     expected = ("PASS", {}) if reviewed else ("REVIEW_REQUIRED", {"coverage": "NOT_MEASURED"})
     assert project.gate("r", "--stage", "merge") == expected
+
+
+def test_editing_the_case_does_not_take_a_rejected_answer_through_a_merge(project):
+    for run, question in (("r", "Why?"), ("next", "Why so?")):
+        project.define([{"id": "a", "input": question}], EXPERT)
+        project.run(run, {"a": "fine"})
+    assert project.gate("next", "--stage", "merge") == ("PASS", {})
+    project.cli(*importing(project, "one", "fail"))
+    assert project.gate("next", "--stage", "merge") == ("REVIEW_REQUIRED", {"review": "INCONCLUSIVE"})

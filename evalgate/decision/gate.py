@@ -84,6 +84,8 @@ def _required(name: str, facts: Facts) -> bool:
         return bool(facts.baselines)
     if name == "outcomes":
         return facts.stage is Stage.RELEASE and facts.candidate.after.ruleset.outcomes is not None
+    if name == "review" and any("reopened" in item.reasons for item in facts.candidate.items):
+        return True  # Or editing a case would take a rejected answer through a merge.
     return name not in ("review", "approvals") or facts.stage is not Stage.MERGE
 
 
