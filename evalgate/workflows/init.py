@@ -9,11 +9,14 @@ from evalgate.store import hashed
 from evalgate.store.runs import open_run, peek
 from evalgate.store.scaffold import EXAMPLES, STARTER, add_files, read_files
 from evalgate.store.workspace import Workspace
+from evalgate.workflows.init_github import with_workflow
 from evalgate.workflows.schemas import schema_files
 
 
-def init(folder: Path, example: str | None = None) -> FilesView:
-    """Never replaces a file."""
+def init(folder: Path, example: str | None = None, github: str | None = None) -> FilesView:
+    """Never replaces a file. `github` is where a workflow is to take evalgate from."""
+    if github is not None and not example and (root := _workspace_around(folder)):
+        return with_workflow(root, {}, github, [])
     if example:
         files, runs = _example(example)
         steps = [command("gate", runs[-1], "--baseline", runs[0]), command("check", runs[0])]
@@ -21,7 +24,16 @@ def init(folder: Path, example: str | None = None) -> FilesView:
         files = read_files(STARTER, "*/starter.*")
         run = command("run", "starter", "--name", "first", "--outputs", "answers/starter.jsonl", "--synthetic")
         steps = [run, command("gate", "first")]
+    if github is not None:
+        return with_workflow(folder.resolve(), files | schema_files(), github, steps)
     return FilesView(str(folder), add_files(folder, files | schema_files()), next=steps)
+
+
+def _workspace_around(folder: Path) -> Path | None:
+    try:
+        return Workspace.find(folder).root
+    except InputError:
+        return None
 
 
 def _example(name: str) -> tuple[dict[str, bytes], list[str]]:

@@ -26,18 +26,26 @@ def init(
     sheet: Annotated[
         Path | None, typer.Option("--from", metavar="SHEET", help="Make a suite of a CSV or xlsx file of questions.")
     ] = None,
+    github: Annotated[
+        str | None,
+        typer.Option(
+            metavar="SOURCE", help="Write a GitHub workflow that takes evalgate from OWNER/REPO@REF, or from ./FOLDER."
+        ),
+    ] = None,
     json: Json = False,
 ) -> None:
     """Write a small workspace that runs as it stands.
 
-    No file is ever replaced.
+    In a workspace that exists, --github adds just its own files. No file is ever replaced.
     """
     if sheet and example:
         raise InputError("--from and --example each write a suite. Give one of them.")
+    if sheet and github is not None:
+        raise InputError("--github goes without --from. Run `evalgate init --github` afterwards.")
     if sheet:
         from evalgate.workflows.init_sheet import init_from_sheet
 
         finish(init_from_sheet(Path(), sheet))
     from evalgate.workflows.init import init
 
-    finish(init(Path(), example))
+    finish(init(Path(), example, github))
