@@ -1,0 +1,48 @@
+"""The `outcomes` group: what happened in real work."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from evalgate.cli.app import At, Json, RunName, app, finish
+from evalgate.model.outcomes import DateOrder
+
+outcomes = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Record what happened in real work.")
+app.add_typer(outcomes, name="outcomes")
+
+
+@outcomes.command("import")
+def import_(
+    run: RunName,
+    file: Annotated[Path, typer.Argument(metavar="FILE")],
+    timezone: Annotated[
+        str | None, typer.Option(metavar="ZONE", help="For times without one: Europe/Berlin, UTC or +02:00.")
+    ] = None,
+    date_order: Annotated[
+        DateOrder | None, typer.Option(case_sensitive=False, help="How to read a date like 01/07/2026.")
+    ] = None,
+    synthetic: Annotated[bool, typer.Option("--synthetic", help="Mark every event as made up.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Check the file, and store nothing.")] = False,
+    json: Json = False,
+) -> None:
+    """Store the events in a JSONL, CSV or xlsx file. One faulty row, and nothing is stored."""
+    from evalgate.workflows.outcomes_import import import_outcomes
+
+    finish(import_outcomes(run, file, timezone=timezone, date_order=date_order, synthetic=synthetic, dry_run=dry_run))
+
+
+@outcomes.command()
+def summary(run: RunName, at: At = None, json: Json = False) -> None:
+    """Show what became of the answers, the time that they took, and how the limits stand."""
+    from evalgate.workflows.outcomes_summary import outcomes_summary
+
+    finish(outcomes_summary(run, at=at))
+
+
+@outcomes.command()
+def audit(run: RunName, json: Json = False) -> None:
+    """List the answers to look at again: a tenth of the accepted and lightly edited, and all the others."""
+    from evalgate.workflows.outcomes_summary import outcomes_audit
+
+    finish(outcomes_audit(run))

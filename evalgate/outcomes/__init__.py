@@ -1,0 +1,1 @@
+"""The fourth layer: rows from real work, read as events."""
