@@ -93,3 +93,11 @@ def test_a_closed_pipe_is_quiet_and_is_no_verdict(blocked, options):
 def test_a_demo_leaves_what_is_there_alone(blocked):
     assert "not empty" in blocked.refused("demo", "cases")
     assert "is a file" in blocked.refused("demo", "cases/s.jsonl")
+
+
+def test_an_answer_is_no_workflow_command_on_github(project):
+    project.define("a")
+    project.run("r", {"a": "::error::one\n  ::add-mask::two ##[group]three"})
+    printed = project.cli("show", "r", "a", env={"GITHUB_ACTIONS": "true"}).out
+    assert "add-mask" in printed
+    assert [line for line in printed.splitlines() if line.strip().startswith("::") or "##[" in line] == []

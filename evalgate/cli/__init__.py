@@ -3,6 +3,7 @@
 A command imports its workflow when it runs, so that `--help` and completion load next to nothing.
 """
 
+import gc
 import os
 import signal
 import sys
@@ -16,6 +17,8 @@ def main() -> None:
     """The one place where an error becomes an exit status."""
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    # Records form next to no cycles, so at its usual pace the collector would only walk them again and again.
+    gc.set_threshold(50_000)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         app(prog_name="evalgate")

@@ -1,6 +1,7 @@
 """Lines and aligned rows on a terminal. All text passes through `printable`, and none is read as markup."""
 
 import os
+import re
 from collections.abc import Iterable, Sequence
 from typing import TextIO
 
@@ -88,6 +89,8 @@ class Screen:
         if self._gap:
             self._console.print()
         text.rstrip()
+        if os.environ.get("GITHUB_ACTIONS"):  # Its runner would obey such a line of a model's text.
+            text.plain = re.sub(r"(?m)^(\s*):(?=:)", r"\1∶", text.plain).replace("##[", "#＃[")
         self._console.print(text, soft_wrap=True)
         self._gap, self._started = False, True
 
