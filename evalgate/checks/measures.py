@@ -1,6 +1,6 @@
 """What is read off an answer beside its findings: its claims, its retrieval, and the facts that it states."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,11 +8,12 @@ from typing import Any
 from evalgate.checks import patterns
 from evalgate.checks.answer import Answer
 from evalgate.checks.base import Observation, composed, excerpt
-from evalgate.checks.claims import Unreadable
+from evalgate.checks.claims import Claim, Unreadable
 from evalgate.checks.phrases.stance import Stance
 from evalgate.model import canonical
 from evalgate.model.result import Ranking, Status
 from evalgate.model.ruleset import Fact
+from evalgate.model.source import ClaimType
 
 _ABOUT_SUPPORT = ("citation.", "source.", "number.")
 
@@ -39,13 +40,29 @@ def about_claims(answer: Answer, support: Support) -> dict[str, Any]:
         claims = answer.claims
     except (Unreadable, TimeoutError):
         return described
-    supported = [claim for claim in claims if claim.citations and claim.index not in support.doubted]
+    cited = [] if support.unchecked else [claim for claim in claims if claim.citations]
+    supported = [claim for claim in cited if claim.index not in support.doubted]
     return described | {
         "claims": len(claims),
-        "supported": 0 if support.unchecked else len(supported),
+        "supported": len(supported),
+        "by_type": _by_type(claims, supported),
         "cites": tuple(sorted({cited.id for _, _, cited in answer.citations() if cited})),
         "types": tuple(sorted({excerpt(claim.type, 20).casefold() for claim in claims if claim.type} - {"fact"})),
     }
+
+
+def _by_type(claims: Sequence[Claim], supported: Sequence[Claim]) -> dict[str, tuple[int, int]]:
+    if not (stated := [_type_of(claim.type) for claim in claims if claim.type]):
+        return {}
+    held = [_type_of(claim.type) for claim in supported if claim.type]
+    return {kind: (held.count(kind), stated.count(kind)) for kind in sorted({*stated} - {ClaimType.FACT.value})}
+
+
+def _type_of(stated: str) -> str:
+    try:
+        return ClaimType(stated.strip() or ClaimType.FACT).value
+    except ValueError:
+        return "other"
 
 
 def ranking(answer: Answer) -> Ranking | None:

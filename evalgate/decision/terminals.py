@@ -44,6 +44,9 @@ class CaseState(NamedTuple):
     facts: tuple[tuple[str, tuple[str, ...]], ...]
     fingerprint: bytes
     """Changes when the case itself does."""
+    by_type: tuple[tuple[str, tuple[int, int]], ...] = ()
+    checks: tuple[int, int] = (0, 0)
+    """The rules' checks that passed, and those that applied or were skipped. These two are of the worst trial too."""
 
     def failed(self, *, hard: bool) -> set[CheckKey]:
         """The failed checks of major and critical criteria, or else of the others."""
@@ -75,6 +78,8 @@ def case_state(case: Case, result: CaseResult, ruleset: Ruleset, fingerprint: by
         ranking=deciding.ranking,
         facts=tuple(item for trial in result.trials for item in trial.facts.items()),
         fingerprint=fingerprint,
+        by_type=tuple(deciding.by_type.items()),
+        checks=_checks(deciding),
     )
 
 
@@ -122,6 +127,12 @@ def _applied(trial: TrialResult) -> set[str]:
     """A check that broke has not looked at the answer."""
     looked = {finding.criterion for finding in trial.findings if finding.status is not Status.ERROR}
     return (looked - {OUTPUT, DISPOSITION}).union(trial.passed)
+
+
+def _checks(trial: TrialResult) -> tuple[int, int]:
+    passed = sum([sum(checks.values()) for checks in trial.passed.values()])
+    others = {key(f) for f in trial.findings if f.criterion not in (OUTPUT, DISPOSITION) and not awaits_review(f)}
+    return passed, passed + len(others)
 
 
 @lru_cache(maxsize=1024)

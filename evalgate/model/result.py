@@ -65,6 +65,8 @@ class TrialResult:
     cites: tuple[str, ...] = ()
     types: tuple[str, ...] = ()
     """Of its claims, besides `fact`."""
+    by_type: dict[str, tuple[int, int]] = field(default_factory=dict)
+    """The supported claims and all claims of each type besides `fact`. An unknown type is `other`."""
     ranking: Ranking | None = None
     facts: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """The values that it gives to the facts that its document must agree on."""

@@ -1,0 +1,65 @@
+"""Intervals in words, for every renderer."""
+
+from math import ceil, floor
+
+from evalgate.decision.intervals import Estimate
+from evalgate.decision.slices import Slice
+from evalgate.decision.uncertainty import BY_TYPE, Difference
+from evalgate.model.verdict import Rate, Terminal, quantity
+
+_FAILURES = ("critical", "major", "incomplete", "flaky")
+
+
+def bounds(found: Estimate) -> str:
+    """The interval alone. Its ends are rounded outwards."""
+    low, high = found.interval
+    return f"{floor(round(low * 1000, 6)) / 10:g}% to {ceil(round(high * 1000, 6)) / 10:g}%"
+
+
+def beside(found: Estimate | None) -> str:
+    """What follows a rate."""
+    return f"; 95% interval {bounds(found)}" + f" by {found.by}" * bool(found.by) if found else ""
+
+
+def stated(found: Estimate) -> str:
+    """A rate with its interval. Zero is never "no risk"."""
+    if found.rate.n:
+        return f"{found.rate}{beside(found)}"
+    seen = f"none seen in {quantity(found.rate.of, found.rate.unit)}, at most {_percent(found.independent[1])}"
+    wider = f", or {_percent(found.interval[1])} by {found.by}" * bool(found.by)
+    return seen + " if they are independent" * (found.rate.of > 1) + wider
+
+
+def further(intervals: dict[str, Estimate], every: bool = False) -> dict[str, str]:
+    """The rates that `metrics` lacks: of failures, of checks, and of claims by type where there are several."""
+    labels = {name: name for name in (_FAILURES if every else _FAILURES[:1])} | {"checks_passed": "checks passed"}
+    typed = [name for name in intervals if name.startswith(BY_TYPE)]
+    labels |= {name: f"{name.removeprefix(BY_TYPE)} support" for name in typed if len(typed) > 1}
+    return {label: stated(intervals[name]) for name, label in labels.items() if name in intervals}
+
+
+def points(change: float) -> str:
+    return f"{round(change * 100, 1) or 0:+g} points".replace("+0 ", "0 ")
+
+
+def difference(found: Difference) -> str:
+    low, high = floor(found.interval[0] * 1000) / 10, ceil(found.interval[1] * 1000) / 10
+    by = f" by {found.by}" * bool(found.by)
+    return f"{points(found.change)} on {quantity(found.pairs, 'pair')}; 95% interval {low:+g} to {high:+g}{by}"
+
+
+def counted(rate: Rate, terminals: dict[Terminal, int]) -> str:
+    return f"{rate}" + f", {terminals[Terminal.EXCLUDED]} more excluded" * bool(terminals[Terminal.EXCLUDED])
+
+
+def slice_state(part: Slice) -> str:
+    return f"{part.state or ''}{', required' * part.required}" + f": {part.detail}" * bool(part.detail)
+
+
+def slice_gaps(without: dict[str, int], left_out: dict[str, int]) -> list[str]:
+    lacking = [f"No `{key}` is given for {quantity(count, 'case')}." for key, count in without.items()]
+    return lacking + [f"`{key}` has {n} values: `slices --by {key}` lists them." for key, n in left_out.items()]
+
+
+def _percent(share: float) -> str:
+    return f"{share * 100:.2g}%" if 0.00001 <= share < 0.01 else f"{max(share, 0.00001) * 100:.3g}%"
