@@ -7,7 +7,8 @@ from dataclasses import astuple
 
 from evalgate.model.verdict import State, Terminal, Verdict, quantity
 from evalgate.report import words
-from evalgate.report.views import CaseDetail, CompareView, Measures, ReportView, RunInfo
+from evalgate.report.report_view import CaseDetail, ReportView
+from evalgate.report.views import CompareView, Measures, RunInfo
 
 _SIZE = 900_000
 """Bytes after which no further case is added, so that a pull request can show the whole."""

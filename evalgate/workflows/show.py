@@ -5,39 +5,56 @@ import re
 from collections.abc import Collection, Iterator
 from difflib import unified_diff
 from pathlib import Path
+from typing import NamedTuple
 
 from evalgate.checks.answer import Answer
-from evalgate.checks.claims import Unreadable
+from evalgate.checks.claims import Claim, Unreadable
 from evalgate.checks.lookup import Cited
-from evalgate.decision.reviewed import Reviewed
+from evalgate.decision.advice import judged
+from evalgate.decision.reviewed import Hearing, Reviewed
 from evalgate.model.errors import InputError, suggest
+from evalgate.model.outcomes import Event
 from evalgate.model.verdict import Terminal
-from evalgate.report.views import BaselineView, CaseDetail, ClaimView, ReviewView, SourceView, TrialView
+from evalgate.report.report_view import (
+    BaselineView,
+    CaseDetail,
+    ClaimView,
+    EventView,
+    JudgementView,
+    ReviewView,
+    SourceView,
+    TrialView,
+)
 from evalgate.store.runs import StoredRun
 from evalgate.workflows.evaluating import engine_for, require_one_suite
+from evalgate.workflows.passages import passage
 from evalgate.workflows.review_desk import open_desk
 
 _LONGEST = 20_000
 """Characters of one answer or source. The run's outputs.jsonl has the rest."""
-_MOST_CLAIMS = 200
+_MOST_CLAIMS, _MOST_PASSAGES = 200, 5
 
 
-Side = tuple[StoredRun, Reviewed]
+class Side(NamedTuple):
+    run: StoredRun
+    state: Reviewed
+    hearing: Hearing
 
 
 def show(run: str, case: str, *, baseline: str | None = None, workspace: Path | str = ".") -> CaseDetail:
     desks = [open_desk(name, workspace=workspace) for name in filter(None, (run, baseline))]
-    new, *old = ((desk.run, desk.state) for desk in desks)
+    new, *old = (Side(desk.run, desk.state, desk.hearing) for desk in desks)
     if old:
-        require_one_suite(old[0][0], new[0])
+        require_one_suite(old[0].run, new.run)
     if case not in (cases := desks[0].standing.cases):
         raise InputError(f"the run `{run}` has no case `{case}`. {suggest(case, cases)}")
     return details(new, old[0] if old else None, {case})[case]
 
 
 def details(side: Side, baseline: Side | None, ids: Collection[str]) -> dict[str, CaseDetail]:
-    (run, state), before = side, details(baseline, None, ids) if baseline else {}
+    (run, state, hearing), before = side, details(baseline, None, ids) if baseline else {}
     engine, found = engine_for(run, state.before.ruleset), {}
+    judgements, events = _judgements(side), _events(hearing)
     for case, _, outputs in run.answered():
         if case.id not in ids:
             continue
@@ -54,8 +71,29 @@ def details(side: Side, baseline: Side | None, ids: Collection[str]) -> dict[str
             reviews=list(_reviews(state, case.id)),
             trials=trials,
             sources=sources_of(list(answers.values())),
-            baseline=_against(baseline[0].header.name, before.get(case.id), trials) if baseline else None,
+            baseline=_against(baseline.run.header.name, before.get(case.id), trials) if baseline else None,
+            applied=automatic.applied,
+            judgements=judgements.get(case.id, []),
+            events=events.get(case.id, []),
         )
+    return found
+
+
+def _judgements(side: Side) -> dict[str, list[JudgementView]]:
+    found: dict[str, list[JudgementView]] = {}
+    for (case, _), said in judged(side.state.before.ruleset, side.hearing.ledger, side.hearing.subjects).items():
+        views = (JudgementView(j.criterion, j.verdict, _cut(j.reason), _cut(j.passage)) for j in said)
+        found.setdefault(case, []).extend(dict.fromkeys(views))
+    return found
+
+
+def _events(hearing: Hearing) -> dict[str, list[EventView]]:
+    found: dict[str, list[EventView]] = {}
+    for event in sorted(hearing.ledger.all(Event), key=lambda event: event.key):
+        if event.answer and event.run.digest == hearing.run:
+            view = EventView(event.action, event.happened.isoformat(), event.reviewer, event.reason)
+            if view not in (listed := found.setdefault(event.answer, [])):
+                listed.append(view)
     return found
 
 
@@ -76,7 +114,7 @@ def _trial(number: int, terminal: Terminal, answer: Answer | None) -> TrialView:
     if output.error:
         return TrialView(number, terminal, None, _cut(output.error), [], output.attempts)
     try:
-        claims = [ClaimView(c.where, _cut(c.text), [x.ref for x in c.citations]) for c in answer.claims[:_MOST_CLAIMS]]
+        claims = [_claim(claim, answer) for claim in answer.claims[:_MOST_CLAIMS]]
     except (Unreadable, TimeoutError):
         claims = []
     text = answer.raw
@@ -86,11 +124,18 @@ def _trial(number: int, terminal: Terminal, answer: Answer | None) -> TrialView:
     return TrialView(number, terminal, _cut(text), None, claims, output.attempts, calls, output.latency_ms, output.cost)
 
 
+def _claim(claim: Claim, answer: Answer) -> ClaimView:
+    text, citations = _cut(claim.text), claim.citations
+    passages = [passage(text, cited, answer.sources.find(cited.ref)) for cited in citations[:_MOST_PASSAGES]]
+    return ClaimView(claim.where, text, [citation.ref for citation in citations], claim.type, passages)
+
+
 def sources_of(answers: list[Answer]) -> list[SourceView]:
     cited = {source.id: source for answer in answers for source in _cited(answer)}
     offered = {source.id: source for answer in answers for source in answer.sources.offered()}
     return [
-        SourceView(s.id, _cut("\n\n".join(s.texts)), s.id in cited, _standing(s)) for s in (cited | offered).values()
+        SourceView(s.id, _cut("\n\n".join(s.texts)), s.id in cited, _standing(s), _tenants(s))
+        for s in (cited | offered).values()
     ]
 
 
@@ -99,6 +144,10 @@ def _cited(answer: Answer) -> Iterator[Cited]:
         yield from (cited for _, _, cited in answer.citations() if cited)
     except (Unreadable, TimeoutError):
         return
+
+
+def _tenants(source: Cited) -> tuple[str, ...]:
+    return tuple(sorted({entry.tenant for entry in source.entries if entry.tenant}))
 
 
 def _standing(source: Cited) -> str:
