@@ -17,6 +17,8 @@ _CLOCK = re.compile(
     re.IGNORECASE,
 )
 _OFFSET = re.compile(r"z|utc|gmt|(?:utc|gmt)? ?([-+])(\d\d?)(?::?([0-5]\d))?(?: utc)?", re.IGNORECASE)
+_DAY_ALONE = re.compile(r"\d{1,4}(?: ?[-/.年月] ?\d{1,4}){2} ?日?|\d{8}|\D*\d{1,4}[^\d:]+\d{1,4}\D*")
+"""Three numbers, or two with a month's name. Any more would be a time of day, which `read_day` drops."""
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4}|\d\d)")
 
 
@@ -30,12 +32,9 @@ class Clock:
     def read(self, value: object) -> datetime:
         """In UTC, to the second. Raises a ValueError that says what to mend."""
         typed = " ".join(unicodedata.normalize("NFKC", str(value)[:100]).replace("\u2212", "-").split())
-        if clock := _CLOCK.fullmatch(typed):
-            local = datetime.combine(self._day(clock["day"], typed), _time(clock))
-        elif re.search(r":|\d[Tt]\d|^[\d.]+$(?<!\.\d{4})(?<!\.\d\d)|\d{4}\D\d\d?\D\d\d?\D+\d", typed):
-            raise ValueError(f"`{typed}` is not a date with a time. {_MODEL}")
-        else:  # A spreadsheet's midnight.
-            local = datetime.combine(self._day(typed, typed), time())
+        clock = _CLOCK.fullmatch(typed)
+        # A spreadsheet's midnight is a day alone.
+        local = datetime.combine(self._day(clock["day"] if clock else typed, typed), _time(clock) if clock else time())
         if not 1970 <= local.year < 3000:
             raise ValueError(f"`{typed}` is in the year {local.year}. {_MODEL}")
         written = clock["zone"] if clock else ""
@@ -48,6 +47,8 @@ class Clock:
         return local.replace(tzinfo=zone).astimezone(UTC)
 
     def _day(self, day: str, typed: str) -> date:
+        if not _DAY_ALONE.fullmatch(day):
+            raise ValueError(f"`{typed}` is not a date with a time. {_MODEL}")
         numbers = _YEAR_LAST.fullmatch(day)
         try:
             if not (numbers and self.order):

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from evalgate.decision.intervals import Estimate
 from evalgate.decision.work import Escalations
 from evalgate.model.outcomes import Action, Arm
 from evalgate.model.verdict import Condition, Rate, State
@@ -80,6 +81,8 @@ class OutcomeSummaryView:
     found_later: dict[Action, int]
     """Those of them that a correction put there."""
     metrics: dict[str, Rate]
+    intervals: dict[str, Estimate]
+    """Of the metrics, clustered by document."""
     critical: list[Audited]
     minutes: dict[Action, Spread]
     """Spent on one answer, by its worst action."""

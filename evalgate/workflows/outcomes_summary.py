@@ -1,5 +1,6 @@
 """What the events of a run add up to, and the answers that an auditor should look at."""
 
+from collections import Counter
 from collections.abc import Iterable
 from datetime import date
 from math import ceil, fsum
@@ -7,7 +8,7 @@ from pathlib import Path
 from statistics import median
 
 from evalgate.decision import outcomes
-from evalgate.decision.intervals import bounded
+from evalgate.decision.intervals import Estimate, estimate
 from evalgate.decision.work import LIGHT, Cycle, Draft, Work, hours
 from evalgate.model.outcomes import GRADES, Action
 from evalgate.model.verdict import Rate
@@ -42,7 +43,8 @@ def outcomes_summary(run: str, *, at: date | str | None = None, workspace: Path 
         exposure=_exposure(work),
         actions={grade: len(drafts) for grade, drafts in graded.items()},
         found_later={grade: n for grade, drafts in graded.items() if (n := sum(draft.escaped for draft in drafts))},
-        metrics={name: bounded(work.share(*grades).n, len(work.drafts), "answer") for name, grades in _METRICS.items()},
+        metrics={name: work.share(*grades) for name, grades in _METRICS.items()},
+        intervals={name: found for name, grades in _METRICS.items() if (found := _estimate(work, grades))},
         critical=[_audited(draft) for draft in graded[Action.CRITICAL]],
         minutes={grade: spread for grade, drafts in graded.items() if (spread := _minutes(drafts))},
         expert_hours=round(work.expert_minutes / 60, 6),
@@ -62,6 +64,12 @@ def outcomes_audit(run: str, *, workspace: Path | str = ".") -> AuditView:
     sample = work.audit(stored.digest)
     drawn = Rate(sum(draft.grade in LIGHT for draft in sample), work.share(*LIGHT).n, "answer")
     return AuditView(stored.header.name, stored.digest, bool(work.synthetic), drawn, list(map(_audited, sample)))
+
+
+def _estimate(work: Work, grades: tuple[Action, ...]) -> Estimate | None:
+    sizes = Counter(draft.document for draft in work.drafts)
+    hits = Counter(draft.document for draft in work.drafts if draft.grade in grades)
+    return estimate(Counter((hits[document], size) for document, size in sizes.items()), "answer", "document")
 
 
 def _exposure(work: Work) -> Exposure:

@@ -6,7 +6,7 @@ from evalgate.cli.screen import Screen, state
 from evalgate.cli.terminal.drawing import draw
 from evalgate.model.outcomes import Arm
 from evalgate.model.verdict import quantity
-from evalgate.report import words
+from evalgate.report import uncertain, words
 from evalgate.report.outcome_views import Audited, AuditView, EventIntakeView, OutcomeSummaryView, Spread
 
 
@@ -58,7 +58,9 @@ def _answers(view: OutcomeSummaryView, screen: Screen) -> None:
     screen.heading("Answers, each at its worst")
     later = {action: f", {count} found after review" for action, count in view.found_later.items()}
     rows = [(str(action), f"{count}{later.get(action, '')}") for action, count in view.actions.items()]
-    rows.append(("usable", str(view.metrics["usable"])))
+    screen.rows(rows)
+    screen.heading("Shares and effort")
+    rows = [(name.replace("_", " "), uncertain.stated(found)) for name, found in view.intervals.items()]
     untimed = f", and {quantity(view.untimed, 'event')} without minutes" * bool(view.untimed)
     rows.append(("expert hours", f"{view.expert_hours:.1f}{untimed}"))
     if view.unresolved:
