@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from evalgate.model.causes import CauseRecord
 from evalgate.model.judging import JudgeRecord
 from evalgate.model.labels import Override, Reaffirmation, Review, RunRef, Signature, Signoff
 from evalgate.model.outcomes import OutcomeRecord
@@ -60,6 +61,7 @@ Later = Annotated[
     | Reaffirmation
     | Signature
     | JudgeRecord
-    | OutcomeRecord,
+    | OutcomeRecord
+    | CauseRecord,
     Field(discriminator="kind"),
 ]
