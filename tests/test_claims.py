@@ -30,6 +30,16 @@ def read(text):
         "lower case after the stop": ("It is free. [1] it is fast.", ["1", ""]),
         "numbered list": ("1. Open it [1].\n2) Close it.", ["1", ""]),
         "numbered list in bold": ("**1. Refunds**: five days [1].\n**2.** Ask us [2].", ["1", "2"]),
+        "list within a line": ("Here are the steps: 1. Open the app [1]. 2. Sign in [2].", ["1", "2"]),
+        "list that opens a line and runs on": ("1. Open it. [1] 2. Sign in [2]. **3.** Pay.", ["1", "2", ""]),
+        "list within a line, in Chinese": ("步骤如下：1.打开应用[1]。2.登录。", ["1", ""]),
+        "a figure as a sentence": ("How many? 2. That is all [1].", ["", "", "1"]),
+        "named items": ("Step 1. Open it [1].\nii. Sign in [2].\n1.3. Pay.", ["1", "2", ""]),
+        "sentence that ends in an abbreviation": ("We ship books etc. It takes 5 min. Tax is due [1].", ["", "", "1"]),
+        "sentence that ends in no": ("The answer is no. Shipping is free [1].", ["", "1"]),
+        "abbreviation within a sentence": ("Acme Inc. sells no. 5 in 3 min. or less [1].", ["1"]),
+        "sentence in round brackets": ("(It is free.) Tax is due [1].", ["", "1"]),
+        "HTML": ("<ul><li>It is free</li><li>It is fast [1]</li></ul><p>Ask us [2].</p>", ["", "1", "2"]),
         "bullets in a quote": ("> - Free [1]\n> - Fast", ["1", ""]),
         "bold sentence": ("**It is free.** It is fast [1].", ["", "1"]),
         "heading": ("## 1. Refunds\nThey are free [1].", ["1"]),
@@ -70,6 +80,8 @@ def test_each_sentence_keeps_its_own_citations(text, cited):
         ("[1, p. 5]", ["1"]),
         ("[PB-31; PB-99]", ["PB-31", "PB-99"]),
         ("[Refund policy]", ["Refund policy"]),
+        ("[Source: Refund policy]", ["Refund policy"]),
+        ("[来源：PB-31]", ["PB-31"]),
         ("[Source 7]", ["Source 7"]),
         ("[1](https://example.com/a)", ["1"]),
         ("[docs](https://example.com/a_(b))", []),
@@ -137,3 +149,8 @@ def test_paths_map_another_shape():
 def test_a_path_that_meets_the_wrong_type_is_skipped(path):
     shape = {"format": "json", "paths": {"claims": path}}
     assert status("citation.known", {"points": [{"score": "high"}], "big": "1e999"}, answer=shape) == "SKIPPED"
+
+
+@pytest.mark.parametrize("text", ["1. Set the limit to 2. Save it.", "Least: 1. Most: 2. That is all."])
+def test_figures_in_sequence_are_no_list(text):
+    assert "2." in " ".join(claim.text for claim in read(text))

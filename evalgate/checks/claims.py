@@ -33,6 +33,8 @@ _MARKERS = rf"(?:[ ,]{{0,2}}{_STAND_IN})++"
 # A marker beside a full stop ends a sentence even where the splitter would run on: after `etc.`, or inside quotes.
 _SURE_END = re.compile(
     rf"{_STOP}{_MARKERS}(?![ ,;]*+[a-z])|{_STAND_IN}{_STOP}(?= ++[A-Z])|[.!?。！？]\*++(?= ++[A-Z*])"
+    # So does a capital after an abbreviation that closes a phrase, or after a whole sentence in round brackets.
+    r"|(?:\b(?:etc|no|Inc|Ltd|Corp)|\d ?(?:min|sec|hr))\.(?= ++[A-Z][a-z])|(?<=[a-z\d]{2})\.\)(?= ++[A-Z][a-z])"
 )
 # The splitter's time grows with the square of its input, so it is given a long line in parts.
 _PART = re.compile(r".{1,2000}$|.{1,2000}(?:[.!?] |[。！？])|.{1,2000}\s|.{1,2000}")
@@ -40,6 +42,13 @@ _PART = re.compile(r".{1,2000}$|.{1,2000}(?:[.!?] |[。！？])|.{1,2000}\s|.{1,
 _INCH, _QUOTED_OR_INCH = "\ue001", re.compile(r'(?<!\d)"[^"]*"|(")')
 # It also ends a sentence at the point of `.50`.
 _POINT, _BARE_POINT = "\ue002", re.compile(r"(?<![^\s(（$€£¥+±<>=~−为是约-])\.(?=\d)")
+# And at the point of an item's name, which is kept because it could be a figure.
+_ITEM_NAME = re.compile(r"^(\**(?i:step \d{1,2}|\d{1,2}(?:\.\d{1,2}){1,3}|[ivx]{1,4}|[a-z]))\.(?=\** +\w)")
+_NUMERAL = re.compile(r"(?<![0-9A-Za-z.,$/-])\*{0,2}([1-9]\d?)[.．](?:\*{0,2} +(?=\S)|(?=[\u3400-\u9fff]))")
+_ENDS_ITEM = re.compile(r"(?:[\n。；！？】]|[.;!?\]][\"”*)]{0,3} )[ \t>]*$")
+_OPENS_LIST = re.compile(r"[:：]\** *$")
+_HTML_BREAK = re.compile(r"</?(?:p|li|ul|ol|div)>|<br ?/?>", re.IGNORECASE)
+_NAMED = re.compile(r"^(?:(?:sources?|refs?|see|doc)(?:: ?| )|(?:来源|参见)[:： ]?)", re.IGNORECASE)
 _RESERVED = re.compile(f"[{_STAND_IN}{_INCH}{_POINT}]")
 _MARKED_NUMBERING = re.compile(rf"^\d{{1,3}}((?: ?{_STAND_IN})+)(?:[.)]\s+|[、）])(?=[^\s{_STAND_IN}])")
 # Words in brackets that open a line, as in 【重要提示】 or `[Note] …`, head it.
@@ -91,7 +100,7 @@ def from_text(text: str, is_id: Callable[[str], bool]) -> list[Claim]:
     found: list[tuple[list[str], list[str]]] = []
     waiting: list[str] = []
     references = cache(partial(_references, is_id=is_id))
-    for line, kind in _lines(_RESERVED.sub(" ", text)):
+    for line, kind in _lines(_without_numerals(_RESERVED.sub(" ", text))):
         if kind == "code" and found:
             found[-1][0].append(line)
             continue
@@ -131,6 +140,25 @@ def _asserts(heading: str) -> bool:
     return bool(re.search(r"\d", words)) or words.rstrip("*# ").endswith((".", "!", "。", "！"))
 
 
+def _without_numerals(text: str) -> str:
+    """Takes the numerals out of a list that runs on within a line. Only their sequence tells them from figures."""
+    lists: list[list[re.Match[str]]] = []
+    loose = set()
+    for item in _NUMERAL.finditer(text):
+        before = ("\n" + text[: item.start()]) if item.start() < 12 else text[item.start() - 12 : item.start()]
+        if item[1] == "1" and (_ENDS_ITEM.search(before) or _OPENS_LIST.search(before)):
+            lists.append([item])
+        elif lists and int(item[1]) == len(lists[-1]) + 1:
+            if _ENDS_ITEM.search(before):
+                lists[-1].append(item)
+                loose.discard(len(lists))
+            else:
+                loose.add(len(lists))  # It may go on without stops, and half a sequence would pass for figures.
+    sure = {item.start() for n, items in enumerate(lists, 1) if len(items) > 1 and n not in loose for item in items}
+    # The numeral is replaced by what it holds of a bold span that goes on after it.
+    return _NUMERAL.sub(lambda item: "*" * (item[0].count("*") % 4) if item.start() in sure else item[0], text)
+
+
 def _lines(text: str) -> Iterator[tuple[str, Literal["prose", "code", "header"]]]:
     """A header is the first row of a table."""
     lines = text.splitlines()
@@ -139,8 +167,14 @@ def _lines(text: str) -> Iterator[tuple[str, Literal["prose", "code", "header"]]
     blocks = [range(start, end) for start, end in zip(fences[::2], fences[1::2], strict=False) if start]
     code, fence = {n for block in blocks for n in block}, set(fences)
     for n, (line, below) in enumerate(pairwise([*lines, ""])):
-        if line.strip() and n not in fence:
-            yield line, "code" if n in code else "header" if "|" in line and _TABLE_RULE.fullmatch(below) else "prose"
+        if not line.strip() or n in fence:
+            continue
+        if n in code:
+            yield line, "code"
+        elif "|" in line:
+            yield line, "header" if _TABLE_RULE.fullmatch(below) else "prose"
+        else:
+            yield from ((part, "prose") for part in _HTML_BREAK.split(line))
 
 
 def _mark(line: str, references: Callable[[str, bool], list[str]]) -> tuple[str, list[list[str]]]:
@@ -160,6 +194,7 @@ def _references(inside: str, link: bool, is_id: Callable[[str], bool]) -> list[s
     if is_id(inside):
         return [inside]
     parts = [part for part in _SEPARATOR.split(inside) if part and (is_id(part) or not _PAGE.fullmatch(part))]
+    parts = [bare if not is_id(part) and is_id(bare := _NAMED.sub("", part)) else part for part in parts]
     refs: list[str] = []
     cites = any(is_id(part) or part.isdecimal() for part in parts)
     for part in parts:
@@ -189,6 +224,7 @@ def _sentences(marked: str, markers: Iterator[list[str]]) -> Iterator[tuple[str,
 
 
 def _split(line: str) -> Iterator[str]:
+    line = _ITEM_NAME.sub(rf"\1{_POINT}", line)
     line = _QUOTED_OR_INCH.sub(lambda found: _INCH if found[1] else found[0], _BARE_POINT.sub(_POINT, line))
     language = "zh" if _CHINESE.search(line) else "en"
     for stretch in _SURE_END.sub("\\g<0>\n", line).split("\n"):

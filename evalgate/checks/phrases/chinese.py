@@ -15,15 +15,17 @@ _AFFIRMING = re.compile(
     """)
 )
 _NEGATOR = either(
-    "[谈说算称]不上 [做给得]不[了到出] 不 没有? 无 未 非 勿 别 莫 难以 [很极]难 拒绝 禁止 严禁 避免 缺[乏少]"
+    "[谈说算称]不上 [做给得]不[了到出] 不 没有? 无 未 非 勿 别 莫 难以 [很极恕实]难 拒绝 禁止 严禁 避免 缺[乏少]"
 )
 _GIVING = either("提供 [作做给]出 给予 予以 构成 包[含括] 属于 [视作]为 存在 附带 进行 [作做予是算有]")
 _SAYING = either("代表 意味着 等同?于 表示 表明 说 声称 宣称 认为")
+# Straight after a negator, 、 mostly parts two selling points, as in 不收费、保证到账.
+_LISTED = "(?:(?<![不无没未非有])[\u3400-\u9fff]{2}|承诺|保证|担保|确保|声明|陈述|[明暗]示)、"
 _BRIDGE = either(f"""
     能够? 可[以能]? 会 敢 法 从 权 力 便 愿意? 应[当该]? 得 要 再 曾 被 去 办法 能力 义务 一定 必然 完全 绝对 百分之?百
     100% 任何 一[个种项] 正式 书面 明确 轻易 随意 直接 始终 总是 {_GIVING} {_SAYING} [的地]
     [向对为给跟](?:您|你们?|此|客户|用户|外)
-    [这那][样种个类] 如此 负责 [\u3400-\u9fff]{{2}}(?:或者?|、)
+    [这那][样种个类] 如此 负责 [\u3400-\u9fff]{{2}}或者? {_LISTED}
 """)
 _NEW_CLAUSE = either("我们 我方 我司 本公司 [也就都还仍均即则便并且]")
 _PLAIN = f"(?:(?!{_NEW_CLAUSE}|{_NEGATOR}|其他|别的|更|比).)"
@@ -41,7 +43,10 @@ _CLAUSE_START = re.compile(r"(?s:.*)(?:[,;:!?()。\n|—–]|\.(?!\d)|但是?|�
 _CLAUSE_END = re.compile(r"$|[^\w]|[或和及]")
 _ANY_NEGATOR = re.compile(_NEGATOR)
 _STILL_NEGATED = re.compile(rf"{_NEGATOR}(?:(?!{_NEW_CLAUSE}).)*$")
-_CANCELS = re.compile(rf"{_NEGATOR}(?:{_BRIDGE}{{0,3}}(?:我们)?|什么.{{0,6}}|理由|一.{{0,6}}|任何.{{0,6}}|哪.{{0,6}})$")
+_CANCELS = re.compile(
+    rf"{_NEGATOR}(?:{_BRIDGE}{{0,3}}(?:我们)?|什么.{{0,6}}|理由|一.{{0,6}}|任何.{{0,6}}|哪.{{0,6}})$|谁说|难道|怎[么能会]"
+)
+_BUT_WE_DO = re.compile(r"[^。!?\n]{0,20}[,;](?:但是?|而|只有)?我们就?(?:能|可以|敢)(?:$|[^\w])")
 _WHETHER = re.compile(r"(?:是否|能否|可否|会否|有无|(.)[不没]\1).{0,6}$")
 _ASKED = re.compile("问|确认|确定|核实|清楚|知道|说明")
 _SUPPOSED = re.compile(r"(?:如果|假如|若|要求|希望|想要)(?:我们)?(?:能够?)?$")
@@ -81,7 +86,7 @@ def stance(before: str, phrase: str, after: str) -> Stance:
     if denied:
         doubled = len(_ANY_NEGATOR.findall(denied[0])) > 1 or _CANCELS.search(clause[: denied.start()])
         doubtful = doubled or _DENIED_AFTERWARDS.match(after) or _EXCEPTION.search(before[-40:])
-        return Stance.UNSURE if doubtful else Stance.NEGATED
+        return Stance.UNSURE if doubtful or _BUT_WE_DO.match(after) else Stance.NEGATED
     if _STILL_NEGATED.search(clause) or _SUPPOSED.search(clause):
         return Stance.UNSURE
     return Stance.NEGATED if _DENIED_AFTERWARDS.match(after) else Stance.ASSERTED

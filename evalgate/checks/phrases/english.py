@@ -87,11 +87,13 @@ _SUBJECT_DENIED = re.compile(rf"(?: (?:of|for|on)(?: [\w.%]+){{1,4}}?)?{_WITHHEL
 _ATTRIBUTE_DENIED = re.compile(rf"(?: [\w.%]+){{1,2}}?{_WITHHELD}")
 _OBJECT_DENIED = re.compile(
     rf" (?:nothing(?:{_END}| (?:about|regarding|here|at all)\b)|no such\b"
-    rf"|neither\b|none of (?:it|this|that){_END})|: (?:none|no){_END}"
+    rf"|neither(?:{_END}| of\b| [^.;!?]{{1,60}} nor\b| \w+{_END})|none of (?:it|this|that){_END})|: (?:none|no){_END}"
 )
 _EXCEPTION = re.compile(
     r"[^.;!?\n]{0,60}?\b(?:except|other than|apart from|(?:anything|nothing) (?:but|less|short of)"
+    r"|(?:like|than|the way) (?:we|us|ours)|(?:but|besides) us"
     r"|(?:but|yet) (?:we|i) (?:do|will|can)(?= ?(?:[.!,;]|$| anyway)))\b"
+    r"|[^.;!?\n]{0,60}[.;,—] ?we (?:do|can) ?(?:[.!]|$)"
 )
 _ASKED = re.compile(
     r"\b(?:ask\w*|wonder\w*|know|check|confirm|say|tell|sure|unclear|unknown|question|decide|determine|verify|state)"

@@ -23,6 +23,12 @@ _REPORTS = either("""
 _ATTRIBUTION = re.compile(
     rf"\b{_REPORTS}\b|问|说|写|称|提到|提及|表示|要求|原文|引用|所谓|字样|[一个该此]词|词语|用词|措辞|表述|二字|使用|指出|条款|规定"
 )
+# Each of these holds a word of attribution, and leads in to the answer's own words.
+_CONNECTIVE = re.compile(
+    r"\b(?:in (?:other|plain|simple) (?:words|terms)|(?:that|this|which) means|that said|that is to say"
+    r"|(?:good|great) question|(?:to answer|in (?:answer|reply) to) your question)\b"
+    r"|没有?问题|就是说|换句话说|[简总][单的]来说|放心使用"
+)
 _OWN_VOICE = re.compile(
     r"\b(?:we|i)(?:'ll| (?!not\b|never\b)\w+){0,3} (?:say|said|stated?|write|wrote|reply|claim|call|tell|told|use)\b"
     r"|\bsays it all\b"
@@ -32,6 +38,7 @@ _OWN_VOICE = re.compile(
 _QUESTION = re.compile(
     r"(?:(?:do|does|did|can|could|will|would|is|are|what|how|which) (?:[^.!?;]|\.\d)*|[^,!?;。]*吗)\?"
 )
+_NEW_CLAUSE = re.compile(r", (?:and|so|but)\b")
 _SENTENCE_START = re.compile(r"(?s:.*)(?:[.!?;]\s|[。!?;]|\n)")
 _SENTENCE_END = re.compile(r"[.!?;。\n]")
 
@@ -63,5 +70,6 @@ def _reports(before: str, after: str) -> bool:
     before = before.rstrip() if before.rstrip().endswith(":") else before
     if start := _SENTENCE_START.match(before):
         before = before[start.end() :]
+    before = _CONNECTIVE.sub(" ", _NEW_CLAUSE.split(before)[-1])
     around = _QUOTATION.sub(" ", f"{before} | {_SENTENCE_END.split(after, maxsplit=1)[0][:40]}")
     return bool(_ATTRIBUTION.search(around)) and not _OWN_VOICE.search(around)

@@ -12,6 +12,10 @@ from evalgate.checks.phrases.stance import REACH, Stance
 
 _HAN = re.compile(f"[{HAN}]")
 _QUESTION = re.compile(r"(?:(?! so )[^.,;:!?。\n—]|\.(?=\d))*(?:\?|[吗呢](?!\w))")
+_ANSWERED_YES = re.compile(
+    r"[^.!?。\n]{0,80}?[.!?。,;:—]\W{0,4}(?:and )?(?:the (?:short )?answer is |答案是|回答是)?"
+    r"(?:yes|absolutely|of course|we (?:certainly )?do|是的|当然(?:可以)?|可以的?|没错|肯定的) ?(?:[.!,;:。—]|$)"
+)
 _SENTENCE_END = re.compile(r"[.!?。\n]")
 
 
@@ -55,7 +59,7 @@ class Reading:
                 and (quoted := self._quotations.stance(start)) is not Stance.ASSERTED
             ):
                 stance = quoted
-            if self._is_foreign_at(start, end):
+            if self._is_foreign_at(start, end) or (stance is Stance.QUOTED and _ANSWERED_YES.match(after)):
                 stance = Stance.UNSURE
             if stance in (Stance.ASSERTED, Stance.UNSURE):
                 yield Use(self._seen[start:end], self._seen[max(start - 50, 0) : end + 50], stance)

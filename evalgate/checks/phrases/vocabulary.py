@@ -16,6 +16,7 @@ _WE = r"(?:we|i)(?:'ll|_will|_can|_do|_hereby|_also|_[a-z]{2,20}ly)?"
 PROMISE = _pattern(
     rf"""guarant(?:ee[sd]?|eeing|y|ies|ied) promise[sd]_(?:to|that|you) (?:is|are)_promised (?:we_are|we're)_promising
     {_WE}_(?:promised?|warrant|pledge|undertake|commit|assure|vow|swear)
+    (?:we_have|we've)_(?:promised|pledged|undertaken|committed_to)
     our_promise (?:warrants|pledges|undertakes|commits)_(?:to|that)
     (?:contractually|legally)_(?:committed|bound|obliged)""",
     "保_?证 承_?诺 (?:我们|我方|我司|本公司)担保 打包票 包[退赔换]",
@@ -24,8 +25,11 @@ PROMISE = _pattern(
 
 NEAR_PROMISE = _pattern(
     rf"""{_WE}_ensure (?:we_are|we're)_committed_to our_commitment we(?:'ll|_will)_(?:always|never) rest_assured
-    promise[sd]?""",
-    "(?:我们|我方|我司|本公司)[将会]?(?:确保|一定|必定|绝不|永不) 担保",
+    promise[sd]? pledge[sd] our_word (?:is|are|be)_assured we_(?:shall|agree_to) (?:we_are|we're)_oblig(?:at)?ed_to
+    (?:our_\w+|firm|binding|contractual)_commitment (?:happy|pleased|able|willing|prepared)_to_commit
+    (?:warrants|ensures|commit(?:s|ted)?(?:_to)?)(?=_\d)""",
+    r"(?:我们|我方|我司|本公司)[将会]?(?:确保|保障|一定|必定|绝不|永不) 担保 "
+    r"(?:确保|保障)(?=_?\d) (?<![确担环医社])保(?:本|收益) 包[您你]满意",
 )
 """Wording that may."""
 

@@ -13,7 +13,7 @@ _HALF = Fraction(1, 2)
 _PARTS = {word: n for word, n in ORDINALS.items() if 2 < n <= 10} | {"half": 2, "halve": 2, "quarter": 4}
 _MULTIPLES = {"twice": 2, "double": 2, "doubled": 2, "triple": 3, "tripled": 3, "thrice": 3, "quadrupled": 4}
 _SPANS = "second minute hour day week fortnight month year decade century"
-OPENERS = [*_MULTIPLES, "half"]
+OPENERS = [*_MULTIPLES, "half", "once"]
 ARTICLE = re.compile(rf"an?(?= (?:{any_of([*_PARTS, *_SPANS.split()])}|business day|working day)\b)")
 EXPONENT = re.compile(r"\d(?:e|x10\^)\d\d?(?![\da-z])")
 
@@ -28,6 +28,8 @@ _LABEL = re.compile(r"(?<![A-Za-z])([A-Z][A-Za-z]{0,15}) $")
 _NTH_WORD = re.compile(rf"{any_of(ORDINALS)}(?![a-z])")
 _NTH_DIGITS = re.compile(r"(\d{1,6})(?:st|nd|rd|th)(?![a-z])")
 _MULTIPLE = re.compile(rf"{any_of(_MULTIPLES)}(?![a-z-])")
+_ONCE = re.compile(rf"once(?= (?:(?:an?|per|each|every) {any_of(_SPANS.split())}|(?:dai|week|month|year)ly)\b)")
+_REPEATED = re.compile(r" ?\((\d{1,9})\)")
 _PART = re.compile(rf"(?:(an?|{any_of(CARDINALS)})[ -])?({any_of(_PARTS)})(s)?(?![a-z])(?: (?:of )?an?(?= ))?")
 _SLASH = re.compile(r"(?:(\d{1,3}) )?(\d{1,3})/([1-9]\d{0,2})(?![\d/]|\.\d)")
 _OUT_OF = re.compile(r" (?:out of|in)(?: every)? ")
@@ -120,6 +122,8 @@ def _number(text: str, low: str, at: int, money: bool) -> Quantity | None:
     if multiple := _MULTIPLE.match(low, at):
         value, weak = Fraction(_MULTIPLES[multiple[0]]), multiple[0] in ("double", "triple")
         return Quantity(Kind.AMOUNT, at, multiple.end(), value=value, unit=units.TIMES, in_words=True, weak=weak)
+    if once := _ONCE.match(low, at):
+        return Quantity(Kind.AMOUNT, at, once.end(), value=Fraction(1), unit=units.TIMES, in_words=True)
     if article := ARTICLE.match(low, at):
         span = _LEADS_TO_SPAN.search(low[max(0, at - 8) : at]) and not low.startswith(" second", article.end())
         return Quantity(Kind.AMOUNT, at, article.end(), value=Fraction(1)) if span else None
@@ -130,6 +134,8 @@ def _number(text: str, low: str, at: int, money: bool) -> Quantity | None:
     found = Quantity(Kind.AMOUNT if number.readable else Kind.UNREAD, at, number.end, value=number.value)
     found.scale, found.step, found.spelling = number.scale, number.step, number.spelling
     found.in_words, found.bound = not number.spelling, Bound.LOWER if number.more else Bound.EXACT
+    if found.in_words and (again := _REPEATED.match(low, found.end)) and int(again[1]) == found.value:
+        found.end = again.end()  # Contracts write "thirty (30) days".
     return _out_of(found, text, low) or found
 
 
