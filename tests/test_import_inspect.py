@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 import zstandard
 
+from evalgate.model import limits
 from evalgate.store import peer_files
 
 PEER = Path(__file__).parent / "peers" / "inspect"
@@ -118,7 +119,7 @@ def test_a_member_is_read_across_frames(project):
 BAD = [
     ("log.eval", (PEER / "sample.eval").read_bytes()[:5000], "not a whole ZIP"),
     ("log.eval", in_two_frames(log(), size=20), "header.json: is damaged"),
-    ("log.eval", in_two_frames(log(), size=peer_files.JSON_SIZE + 1), "unpacks past the limit"),
+    ("log.eval", in_two_frames(log(), size=limits.JSON_SIZE + 1), "unpacks past the limit"),
     ("log.eval", deflated(("other.json", {})), "has no header.json"),
     ("log.json", "[]", "has no `eval`"),
     ("log.json", log(), "holds no samples"),

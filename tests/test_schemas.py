@@ -49,6 +49,13 @@ def rules(check):
         "a check": ("ruleset", rules({"text.length": {"max": 5}}), "length", "lenght"),
         "an option": ("ruleset", rules({"text.contains": {"all": "x"}}), "all", "al"),
         "a limit": ("ruleset", {"gate": {"max_major_wrong": "baseline"}}, "wrong", "rong"),
+        "an endpoint's key": (
+            "system",
+            {"url": "${URL}", "body": {"q": "{{input}}"}, "output": "a"},
+            "output",
+            "ouput",
+        ),
+        "a model's key": ("system", {"model": "m", "base_url": "${URL}", "params": {"seed": 1}}, "params", "parms"),
         "an output's key": ("output", {"case": "a", "output": {}, "retrieved": ["A"]}, "retrieved", "retreived"),
     },
 )

@@ -11,12 +11,11 @@ from evalgate.interop.batch import Batch, Node, Rules, unknown
 from evalgate.interop.promptfoo_asserts import FILE, RUNS_CODE
 from evalgate.interop.promptfoo_csv import from_row
 from evalgate.interop.promptfoo_tests import Test, add_cases, settings
+from evalgate.model import limits
 from evalgate.model.errors import InputError, suggest
 from evalgate.store.peer_files import Neighbours, read_document, read_rows, read_table
 from evalgate.store.text_file import read_text
 
-COMBINATIONS = 10_000
-"""Cases that the lists in one test's variables may expand to."""
 _DOCUMENTS = (".yaml", ".yml", ".json")
 _NOT_TEXT = (".js", ".cjs", ".mjs", ".ts", ".cts", ".mts", ".py", ".rb", ".pdf")
 _KEYS = (
@@ -129,8 +128,8 @@ def _expanded(node: Node, files: Neighbours, hooks: Rules) -> Iterator[Test]:
         value if _is_choice(value) and not options["disableVarExpansion"].value else [value]
         for value in variables.values()
     ]
-    if math.prod(map(len, choices)) > COMBINATIONS:
-        raise node["vars"].refuse(f"expands past the limit of {COMBINATIONS} cases. Split the test.")
+    if math.prod(map(len, choices)) > limits.COMBINATIONS:
+        raise node["vars"].refuse(f"expands past the limit of {limits.COMBINATIONS} cases. Split the test.")
     transformed = options["transform"].value or options["postprocess"].value
     for values in product(*choices):
         filled, besides = dict(zip(variables, values, strict=True)), list(hooks)

@@ -26,6 +26,12 @@ SHEET_CELLS = 2_000_000
 """Rows, cells and distinct texts that an xlsx file stores."""
 SHEET_ELEMENTS = 200_000
 """XML elements in one row of an xlsx file, or in a part that has no rows, such as its styles."""
+JSON_SIZE = 256 * MIB
+"""Bytes in another tool's JSON file, which is read whole, or in one unpacked member of its archive."""
+ARCHIVE_SIZE = 16 * 1024 * MIB
+"""Bytes in all the members of such an archive, unpacked."""
+COMBINATIONS = 10_000
+"""Cases that the lists in one imported test's variables may expand to."""
 REGEX_SECONDS = 2.0
 """Time for one regex on one answer."""
 TRIALS = 1000

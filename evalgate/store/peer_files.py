@@ -22,10 +22,6 @@ from evalgate.store.text_file import read_text
 from evalgate.store.workspace import YAML_SUFFIXES
 from evalgate.store.yaml_file import read_yaml
 
-JSON_SIZE = 256 * limits.MIB
-"""Bytes in a JSON file that is read whole, or in one unpacked member of an archive."""
-ARCHIVE_SIZE = 16 * 1024 * limits.MIB
-"""Bytes in all the members of an archive, unpacked."""
 _ZSTANDARD = 93
 _LOCAL_HEADER = struct.Struct("<26xHH")
 _DAMAGE = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, OSError, RuntimeError, ValueError)
@@ -50,9 +46,9 @@ def read_document(path: Path) -> Entry:
             raise InputError(*faults)
         return entry
     with _opened(path) as file:
-        content = file.read(JSON_SIZE + 1)
-    if len(content) > JSON_SIZE:
-        message = f"is over the limit of {JSON_SIZE // limits.MIB} MiB. Use the tool's .jsonl or .eval format."
+        content = file.read(limits.JSON_SIZE + 1)
+    if len(content) > limits.JSON_SIZE:
+        message = f"is over the limit of {limits.JSON_SIZE // limits.MIB} MiB. Use the tool's .jsonl or .eval format."
         raise InputError(Fault(message, shown(path)))
     return _parsed(content, path)
 
@@ -131,8 +127,9 @@ class Archive:
             raise InputError(Fault("is not a whole ZIP archive. Copy or export it again.", shown(path))) from None
         self.members = {member.filename: member for member in self._zip.infolist()}
         sizes = [member.file_size for member in self.members.values()]
-        if max(sizes, default=0) > JSON_SIZE or sum(sizes) > ARCHIVE_SIZE:
-            limit = f"{JSON_SIZE // limits.MIB} MiB a member or {ARCHIVE_SIZE // limits.MIB // 1024} GiB in all"
+        if max(sizes, default=0) > limits.JSON_SIZE or sum(sizes) > limits.ARCHIVE_SIZE:
+            each, whole = limits.JSON_SIZE // limits.MIB, limits.ARCHIVE_SIZE // limits.MIB
+            limit = f"{each} MiB a member or {whole} MiB in all"
             raise InputError(Fault(f"unpacks past the limit of {limit}. Split the evaluation.", shown(path)))
 
     def read(self, name: str) -> Entry:
@@ -145,7 +142,7 @@ class Archive:
             if member.compress_type == _ZSTANDARD:
                 self._file.seek(member.header_offset)
                 self._file.seek(sum(_LOCAL_HEADER.unpack(self._file.read(_LOCAL_HEADER.size))), io.SEEK_CUR)
-                packed = self._file.read(min(member.compress_size, JSON_SIZE))
+                packed = self._file.read(min(member.compress_size, limits.JSON_SIZE))
                 stream = zstandard.ZstdDecompressor().stream_reader(packed, read_across_frames=True)
                 content = stream.read(member.file_size + 1)
             elif member.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):

@@ -13,6 +13,7 @@ from evalgate.model.output import Output
 from evalgate.model.record import Record
 from evalgate.model.ruleset import Ruleset
 from evalgate.model.source import Source
+from evalgate.model.system import EndpointFile, ModelFile
 from evalgate.model.values import listed
 from evalgate.report.views import FilesView
 from evalgate.store.entry import shown
@@ -49,6 +50,7 @@ def schema_files() -> dict[str, bytes]:
         "sources": _list_of(Source, "sources"),
         "ruleset": _schema(Ruleset),
         "output": _schema(Output),
+        "system": _schema(EndpointFile, ModelFile),
     }
     return {
         f"{FOLDER}/{name}.json": json.dumps(schema, ensure_ascii=False, indent=1)
@@ -59,15 +61,17 @@ def schema_files() -> dict[str, bytes]:
     }
 
 
-def _schema(model: type[Record]) -> dict[str, Any]:
-    checks = catalog() if model in (Case, Ruleset) else {}
-    models = [model, *checks.values()]
+def _schema(*kinds: type[Record]) -> dict[str, Any]:
+    """Of a file that is any one of these."""
+    checks = catalog() if {Case, Ruleset} & set(kinds) else {}
+    models = [*kinds, *checks.values()]
     refs, schema = models_json_schema([(item, "validation") for item in models], schema_generator=_Generator)
     if checks:
         options = {name: refs[check, "validation"] for name, check in checks.items()}
         mapping = {"type": "object", "properties": options, "additionalProperties": False, "maxProperties": 1}
         schema["$defs"]["Rule"] = {"anyOf": [{"enum": list(checks)}, mapping]}
-    return {"$schema": _Generator.schema_dialect, **refs[model, "validation"], **schema}
+    roots = [refs[kind, "validation"] for kind in kinds]
+    return {"$schema": _Generator.schema_dialect, **(roots[0] if len(roots) == 1 else {"anyOf": roots}), **schema}
 
 
 def _list_of(model: type[Record], key: str) -> dict[str, Any]:

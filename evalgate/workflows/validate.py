@@ -7,14 +7,16 @@ from typing import Any
 
 from evalgate.checks import catalog
 from evalgate.checks.examples import try_examples
-from evalgate.model.errors import Fault, InputError, closest
+from evalgate.model.errors import Fault, InputError, closest, suggest
 from evalgate.model.record import KeyPath
-from evalgate.model.ruleset import Ruleset
+from evalgate.model.release import Release
+from evalgate.model.ruleset import BUILT_IN, Ruleset
 from evalgate.model.source import Registry
 from evalgate.report.views import ValidateView
 from evalgate.store.definitions import Reader
 from evalgate.store.entry import shown
-from evalgate.store.runs import read_case
+from evalgate.store.releases import read_releases, release_file
+from evalgate.store.runs import peek, read_case
 from evalgate.store.watched import watched_files
 from evalgate.store.workspace import Workspace
 from evalgate.store.yaml_file import read_yaml
@@ -29,6 +31,7 @@ def validate(*, workspace: Path | str = ".") -> ValidateView:
     sources = reader.sources()
     registered = None if sources is None else {source.id for source in sources}
     cases = {suite: reader.cases(suite, registered) for suite in suites}
+    unread = bool(reader.faults)
     for suite in suites:
         try:
             place.ruleset_file(suite)
@@ -38,6 +41,14 @@ def validate(*, workspace: Path | str = ".") -> ValidateView:
             reader.faults.append(Fault(f"{error}{hint}", shown(suites[suite][0])))
     if not suites:
         reader.faults.append(Fault("holds no suite. Add a file of cases.", shown(place.root / "cases")))
+    for path, ruleset in rulesets.items():
+        if ruleset and ruleset.review.anchors:
+            # A case that could not be read is not also reported as missing.
+            reader.faults.extend(_stray_anchors(path, ruleset, None if unread else cases.get(path.stem)))
+    try:
+        releases = read_releases(place)
+    except InputError as error:
+        reader.faults.extend(error.faults)
     if reader.faults:
         raise refused(reader.faults)
     warnings = [doubt for path, ruleset in rulesets.items() if ruleset for doubt in _doubts(place, path, ruleset)]
@@ -50,6 +61,7 @@ def validate(*, workspace: Path | str = ".") -> ValidateView:
         if ruleset
         for doubt in _unused_points(path, ruleset, cases.get(path.stem, {}))
     ]
+    warnings += _stray_releases(place, releases, list(suites))
     registry, today = Registry(sources or ()), datetime.now(UTC).date()
     tried = [
         outcome
@@ -97,8 +109,45 @@ def _doubts(workspace: Workspace, path: Path, ruleset: Ruleset) -> Iterator[Faul
     entry = read_yaml(path, [])
     for place, name, options in _rules(ruleset):
         yield from (entry.fault(doubt, *place) for doubt in catalog.build(name, options).doubts())
+    held = sorted({role for reviewer in ruleset.reviewers.values() for role in reviewer.roles})
+    for place, role in _roles(ruleset):
+        if ruleset.reviewers and role not in held:
+            yield entry.fault(f"nobody under `reviewers` holds the role `{role}`. {suggest(role, held)}", *place)
     for n, pattern in enumerate(ruleset.watch):
         try:
             watched_files(workspace, [pattern])
         except InputError:
             yield entry.fault("matches no file, so `run` will refuse it.", "watch", n)
+
+
+def _roles(ruleset: Ruleset) -> Iterator[tuple[KeyPath, str]]:
+    for name, criterion in ruleset.criteria.items():
+        if criterion.owner:
+            yield ("criteria", name, "owner"), criterion.owner
+    yield from ((("review", "capacity", role), role) for role in ruleset.review.capacity)
+    yield from ((("approvals", name), role) for name, role in ruleset.approvals.items())
+
+
+def _stray_anchors(path: Path, ruleset: Ruleset, cases: dict[str, bytes] | None) -> Iterator[Fault]:
+    entry = read_yaml(path, [])
+    for n, anchor in enumerate(ruleset.review.anchors):
+        named = (("case", anchor.case, cases), ("criterion", anchor.criterion, [*ruleset.criteria, *BUILT_IN]))
+        for key, typed, known in named:
+            if known is not None and typed not in known:
+                message = f"the suite has no {key} `{typed}`. {suggest(typed, known)}"
+                yield entry.fault(message, "review", "anchors", n, key)
+
+
+def _stray_releases(workspace: Workspace, releases: dict[str, Release], suites: list[str]) -> Iterator[Fault]:
+    """Warnings, because the file may be written before the run that it names."""
+    if not releases:
+        return
+    entry, runs = read_yaml(release_file(workspace), []), workspace.run_names()
+    for suite, release in releases.items():
+        if suite not in suites:
+            yield entry.fault(f"there is no suite `{suite}` in cases/. {suggest(suite, suites)}", suite)
+        for key, run in (("candidate", release.candidate), ("baseline", release.baseline)):
+            if run and run not in runs:
+                yield entry.fault(f"there is no run `{run}`. {suggest(run, runs)}", suite, key)
+            elif run and suite in suites and (header := peek(workspace, run)) and header.suite != suite:
+                yield entry.fault(f"`{run}` is a run of the suite `{header.suite}`. Name one of `{suite}`.", suite, key)

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=.schemas/system.json
 # How `evalgate run --system system.yaml` calls your bot. Change it to match.
 url: http://localhost:8000/chat
 body:                          # sent as JSON; {{input}} is the case's question
