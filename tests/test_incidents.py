@@ -142,6 +142,12 @@ def test_a_case_that_would_pass_the_bad_answer_closes_nothing(project):
     project.cli(*closing("last"))
 
 
+def test_pasted_prose_is_not_stopped_merely_by_being_no_json(project):
+    live(project, {"text": "fine"}, GRADED | {"answer": {"format": "json"}})
+    assert "format alone" in opened(project, "a", output=BAD)["unguarded"]
+    assert opened(project, "a", output="")["unguarded"] is None
+
+
 def test_waiting_for_an_expert_proves_nothing_until_one_rejects_the_answer(project):
     live(project, ruleset=EXPERT)
     assert opened(project, "a")["unguarded"]

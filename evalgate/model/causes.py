@@ -68,6 +68,8 @@ class Incident(Note):
     input: Any
     outputs: tuple[Output, ...]
     """The bad answer, or the trials among which it is. Each names the regression case."""
+    pasted: bool = False
+    """The run does not hold that answer."""
     owner: str
     reason: str
     replay: tuple[Testimony, ...]

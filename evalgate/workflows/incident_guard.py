@@ -8,7 +8,7 @@ from evalgate.decision.reviewed import Hearing
 from evalgate.model.case import Case
 from evalgate.model.causes import Incident
 from evalgate.model.result import Finding
-from evalgate.model.ruleset import Ruleset
+from evalgate.model.ruleset import OUTPUT, Ruleset
 from evalgate.store.runs import StoredRun
 from evalgate.workflows.evaluating import engine_for
 from evalgate.workflows.regrading import regraded
@@ -29,11 +29,16 @@ def guard(incident: Incident, case: Case | None, engine: Engine, hearing: Hearin
     given = incident.outputs
     trials = range(max(len(given), engine.planned(case)))
     outputs = [given[n % len(given)].model_copy(update={"trial": n + 1}) for n in trials]
+    # Prose that was copied from a screen is no JSON, but that is not what was wrong with it.
+    copied = incident.pasted and any(str(output.output).strip() for output in given)
     # An expert's rejection of the answer under its first id holds too, while the two cases are otherwise the same.
     twins = [case.model_copy(update={"id": one}) for one in dict.fromkeys((name, incident.case or name))]
     for state in regraded(engine, [(twin, outputs) for twin in twins], hearing).cases.values():
-        if found := incidents.stopping(state):
+        stopping = incidents.stopping(state)
+        if found := [finding for finding in stopping if not (copied and finding.criterion == OUTPUT)]:
             return Guard(found)
+    if stopping:
+        return Guard(fault=f"the case {name} fails the pasted answer for its format alone")
     return Guard(fault=f"nothing in the case {name} fails the incident's bad answer")
 
 

@@ -51,6 +51,7 @@ def open_incident(desk: Desk, name: str, case: str | None, file: Path | None, ow
         case=origin.id if origin else None,
         input=regression.input,
         outputs=outputs,
+        pasted=not tested,
         owner=told["owner"],
         reason=told["reason"],
         replay=tuple(layers),
