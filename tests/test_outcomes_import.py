@@ -50,6 +50,11 @@ def test_the_same_events_add_nothing_in_any_format_or_spelling(shadow):
     assert shadow.files() == before
 
 
+def test_names_that_look_the_same_are_the_same(shadow):
+    take(shadow, [ACCEPT | {"document": "Caf\u00e9 bid", "answer": 7}])
+    assert take(shadow, [ACCEPT | {"document": " Cafe\u0301\u00a0bid", "answer": "7"}])["added"] == 0
+
+
 def test_an_overlapping_import_adds_only_what_is_new(shadow):
     take(shadow, [ACCEPT, ASSIGNED])
     view = take(shadow, [ASSIGNED, READY, READY])

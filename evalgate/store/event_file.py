@@ -1,6 +1,7 @@
 """Reads the rows of a file of business events, in any of its formats."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -21,6 +22,9 @@ def event_rows(file: Path, faults: list[Fault]) -> Iterator[Entry]:
         cells = {k: v for k, v in row.value.items() if not k.startswith("_") and v is not None and str(v).strip()}
         if re.fullmatch(r"-?\d+,\d\d?", str(cells.get("minutes"))):  # Too few digits after it to part thousands.
             cells["minutes"] = cells["minutes"].replace(",", ".")
+        for key in ("document", "answer", "reviewer"):  # Names that look the same are the same, in every export.
+            if isinstance(name := cells.get(key), str):
+                cells[key] = " ".join(unicodedata.normalize("NFC", name).split())
         if cells:
             yield replace(row, value=cells)
 
