@@ -214,7 +214,8 @@ def test_the_identity_covers_what_shapes_verdicts_and_no_more():
 
 def test_the_local_judge_needs_its_extra_only_once_there_is_something_to_read(project, monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
-    prepare(project, None, {"a": KEPT, "b": f"{KEPT} [9]"}, SUPPORT, backend="local")
+    project.write("nli/config.json", {})
+    prepare(project, None, {"a": KEPT, "b": f"{KEPT} [9]"}, SUPPORT, backend="local", model="nli")
     assert project.json("judge", "shiny", "--dry-run")["usage"]["calls"] == 1
     assert "`local-judge` extra" in project.refused("judge", "shiny")
     assert tally(project, "--case", "b") == {"fail": 1}

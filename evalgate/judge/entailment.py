@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from pathlib import PurePath
 from threading import Lock
 from typing import Any
 
@@ -13,7 +14,7 @@ from evalgate.model.labels import Confidence
 from evalgate.model.roster import Label
 
 DEFAULT_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
-REVISION = 2
+REVISION = 3
 """Raise it with any change to the windows, the scores or the thresholds. It ends every qualification."""
 
 THRESHOLD = 0.2
@@ -138,10 +139,26 @@ class Entailment:
         return [dict(zip(self._labels, row, strict=True)) for row in rows]
 
 
-def _load(name: str) -> tuple[Any, Any, list[str]]:
-    # Left alone, the hub's client reports on its use, and asks the hub to convert weights of an older format.
+def cached_commit(name: str) -> str | None:
+    """The revision of a model on the hub that this machine would load, if it has one already."""
+    _quiet_hub()
+    try:
+        from huggingface_hub import try_to_load_from_cache  # type: ignore[import-not-found, unused-ignore]
+
+        found = try_to_load_from_cache(name, "config.json")
+    except (ImportError, ValueError):  # Loading the model says what is wrong.
+        return None
+    return PurePath(found).parent.name if isinstance(found, str) else None
+
+
+def _quiet_hub() -> None:
+    """Left alone, the hub's client reports on its use, and asks the hub to convert weights of an older format."""
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")
+
+
+def _load(name: str) -> tuple[Any, Any, list[str]]:
+    _quiet_hub()
     try:
         import torch
         import transformers

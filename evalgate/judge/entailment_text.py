@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from string import punctuation
 
 import regex
 
@@ -22,8 +23,20 @@ _ONLY_ENGLISH = re.compile(
     "|may|must|have|has|does|which|what|when|how|there|if|than|about|into|more|any|each|she|his|who|after|before|within"
     "|only|yes|please|such|some|other|between|through|during"
 )
-_ALSO_ENGLISH = frozenset({"is", "to", "for", "of", "on"})
-"""These are common in other languages too, so one of them alone shows nothing."""
+_NOT_ENGLISH = re.compile(
+    "le|la|les|un|une|des|du|de|est|sont|et|ne|pas|dans|pour|avec|vous|nous|sur|au|aux|que|qui"  # French
+    "|el|los|las|una|es|en|del|se|por|para|con|y|os|um|uma|em|da|com|sem"  # Spanish, Portuguese
+    "|il|di|che|della|nel|sono|gli|entro|giorni"  # Italian
+    "|der|die|das|den|dem|ein|eine|ist|sind|und|nicht|kein|keine|wir|sie|wird|werden|mit|von|zu|im|auf"  # German
+    "|het|een|niet|geen|van|zijn|wordt|worden|voor|wij"  # Dutch
+    "|och|og|att|er|det|inte|ikke|av|til|ei|ja|ovat"  # The Nordic languages
+    "|nie|jest|na|w|je|nu|este|nem|az|ve|bir|bu"  # Polish, Czech, Romanian, Hungarian, Turkish
+    "|yang|dan|tidak|dalam|untuk|adalah|ang|ng|sa|kwa|ya"  # Indonesian, Tagalog, Swahili
+)
+_PARTICLE = regex.compile(r"(?<=\p{Lu}\p{L}{1,30} )(?:d[aeiu]|del|v[ao]n|l[ae])(?= \p{Lu})")
+"""As in Rio de Janeiro."""
+_PROSE = 12
+"""English prose does not run to this many words without one of its small ones."""
 _SMALL = re.compile(f"{_ONLY_ENGLISH.pattern}|is|to|for|of|on|a|an|in|as|at|was|also|s")
 
 
@@ -81,21 +94,21 @@ def _candidates(wanted: frozenset[str], among: Sequence[Window], chosen: list[in
 
 
 def in_english(claim: str, premise: str) -> bool:
-    """One of the two is plainly English. So is the other, or it is a fragment made of much the same words."""
-    if any(len(_OTHER_SCRIPT.findall(text)) * 20 > len(text) for text in (claim, premise)):
-        return False
-    plain = [_plainly_english(text) for text in (claim, premise)]
-    if all(plain) or not any(plain):
-        return all(plain)
-    english, other = (claim, premise) if plain[0] else (premise, claim)
-    words = {term for term in _terms(other) if term.isalpha()}
-    return len(words & _terms(english)) * 2 >= len(words)
+    """Text in the Latin script is taken for English, unless something speaks for another language."""
+    return not _foreign(claim) and not _foreign(premise)
 
 
-def _plainly_english(text: str) -> bool:
-    words = _WORD.findall(text.casefold())
-    signs = sum(bool(_ONLY_ENGLISH.fullmatch(word)) for word in words) + len(_ALSO_ENGLISH.intersection(words)) // 2
-    return signs * 40 > len(words)
+def _foreign(text: str) -> bool:
+    if len(_OTHER_SCRIPT.findall(text)) * 20 > len(text):
+        return True
+    tokens = (token.strip(punctuation + "¿¡«»“”‘’") for token in _PARTICLE.sub("", text).split())
+    words = [token for token in tokens if token.isalpha()]
+    # A name shows nothing, so only the first word may have a capital.
+    common = [word.lower() for n, word in enumerate(words) if word.islower() or (n == 0 and word.istitle())]
+    if len(common) >= _PROSE and not any(_SMALL.fullmatch(word.lower()) for word in words):
+        return True
+    signs = sum(bool(_NOT_ENGLISH.fullmatch(word)) or not word.isascii() for word in common)
+    return signs > sum(bool(_ONLY_ENGLISH.fullmatch(word.lower())) for word in words)
 
 
 def _numbers(text: str) -> set[str]:
