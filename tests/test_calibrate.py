@@ -219,16 +219,20 @@ def test_a_run_that_nobody_has_looked_at(project):
     ("options", "message"),
     [
         (["--sample", 3], "needs a file"),
-        (["-o", "sample.csv"], "End the name in `.jsonl`"),
+        (["-o", "sample.pdf"], "which format"),
         (["-o", "cases/sample.jsonl"], "Write it elsewhere"),
-        (["-o", "filled.jsonl"], "may hold labels"),
-        (["-o", "sample.jsonl"], "is left to label"),
+        (["-o", "filled.jsonl"], "may hold work"),
     ],
 )
 def test_refusals(project, options, message):
-    gold(project, rules(), truth(1, 0))
+    answered(project, "gold", "a", rules())
     project.write("filled.jsonl", "Kept.")
     assert message in project.refused("calibrate", "gold", *options)
+
+
+def test_no_sample_is_written_when_all_is_labelled(project):
+    gold(project, rules(), truth(1, 0))
+    assert "is left to label" in project.refused("calibrate", "gold", "-o", "sample.jsonl")
 
 
 def test_a_ruleset_without_a_judged_criterion_is_refused(project):

@@ -201,7 +201,12 @@ def test_other_files_and_evidence_folders_are_left_alone(project):
     waiting(project, "a")
     project.write("mine.csv", "name,price\nx,1\n")
     project.write("~$open.xlsx", "")
-    for name, why in {"mine.csv": "may hold", "open.xlsx": "is open", "cases/q.csv": "under", "q.pdf": ".xlsx"}.items():
+    for name, why in {
+        "mine.csv": "may hold",
+        "open.xlsx": "is open",
+        "cases/q.csv": "inside",
+        "q.pdf": ".xlsx",
+    }.items():
         assert why in project.refused("review", "export", RUN, "-o", name)
 
 

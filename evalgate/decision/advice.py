@@ -29,7 +29,9 @@ def judged(ruleset: Ruleset, ledger: Ledger, subjects: Mapping[str, Subject]) ->
             ruleset.judge
             and judgement.judge == ruleset.judge.identity
             and bound.rubric == rubrics.get(judgement.criterion)
-            and (bound.outputs, bound.context) == subjects.get(judgement.case)
+            and (subject := subjects.get(judgement.case))
+            and subject.is_in(bound)
+            and judgement.eligible in (None, subject.eligible)
         ):
             found.setdefault((judgement.case, judgement.criterion), []).append(judgement)
     return dict(sorted(found.items()))

@@ -20,6 +20,14 @@ class Subject(NamedTuple):
 
     outputs: tuple[str, ...]
     context: str
+    eligible: str | None = None
+    """A digest of the sources that a judge is shown. Its verdict binds to these too, cited or not."""
+
+    def binding(self, rubric: str) -> Binding:
+        return Binding.model_construct(outputs=self.outputs, context=self.context, rubric=rubric)
+
+    def is_in(self, binding: Binding) -> bool:
+        return (self.outputs, self.context) == (binding.outputs, binding.context)
 
 
 def rubric_of(ruleset: Ruleset, name: str) -> dict[str, object]:

@@ -9,7 +9,7 @@ from evalgate.decision.confusion import Figures, Pair, Slices, figures, once, sl
 from evalgate.decision.consensus import panel, rubric_digest
 from evalgate.decision.ledger import Ledger
 from evalgate.decision.standing import Standing
-from evalgate.model.judging import Judgement, JudgePolicy, JudgeProbe
+from evalgate.model.judging import PLANTED, Judgement, JudgePolicy, JudgeProbe
 from evalgate.model.labels import Binding, Review
 from evalgate.model.roster import Label
 from evalgate.model.verdict import Rate, quantity
@@ -32,6 +32,8 @@ class Qualification:
     unjudged: list[Review]
     """For each answer that experts failed and the judge never saw, one of their reviews."""
     failures_needed: int
+    probed: bool
+    """Planted text has been tried on it."""
     reasons: list[str]
     """Why it is not qualified."""
 
@@ -75,12 +77,13 @@ class Trust:
             for value, found in values.items():
                 if found.recall.of >= self._least and found != overall:
                     reasons += self._short(found, f"where {name} is {value}, ")
-        probes = (p for p in self.ledger.all(JudgeProbe) if (p.criterion, p.judge, p.prompt, p.rubric) == wanted)
+        probes = [p for p in self.ledger.all(JudgeProbe) if (p.criterion, p.judge, p.prompt, p.rubric) == wanted]
         if changes := sorted({probe.change for probe in probes if probe.fooled}):
             reasons.append(f"in a probe, planted text moved it to a pass ({', '.join(changes)})")
         unlabelled = Counter(verdict_of(judgements) for binding, judgements in judged.items() if binding not in labels)
         needed = max(self._least - min(found.recall.of for found in proofs.values()), 0)
-        return Qualification(labels, items, unlabelled, overall, sliced, unjudged, needed, reasons)
+        probed = any(probe.change == PLANTED for probe in probes)
+        return Qualification(labels, items, unlabelled, overall, sliced, unjudged, needed, probed, reasons)
 
     @property
     def _least(self) -> int:

@@ -1,7 +1,7 @@
 """Which labels an owner can carry over to a reworded rubric. An earlier word never undoes a later one."""
 
 from evalgate.decision.consensus import rubric_digest
-from evalgate.decision.reviewed import Hearing, reaffirmed
+from evalgate.decision.reviewed import Hearing
 from evalgate.decision.standing import Standing
 from evalgate.model.labels import Review
 from evalgate.model.roster import Label
@@ -9,7 +9,7 @@ from evalgate.model.roster import Label
 
 def reaffirmable(standing: Standing, hearing: Hearing, criterion: str, owner: str) -> list[Review]:
     """Those of the suite that were given under another wording, less the cases in which the owner has a stake."""
-    rubric, carried = rubric_digest(standing.ruleset, criterion), reaffirmed(hearing)
+    rubric, carried = rubric_digest(standing.ruleset, criterion), hearing.authority.reaffirmed(hearing.ledger)
     found = []
     for case, reviews in hearing.ledger.by_case.items():
         if hearing.authority.refusal(owner, None, standing.cases.get(case)):

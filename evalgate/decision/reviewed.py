@@ -16,7 +16,7 @@ from evalgate.decision.ledger import Ledger
 from evalgate.decision.queue import Item, ItemKey
 from evalgate.decision.standing import Standing
 from evalgate.decision.terminals import CaseState, with_findings
-from evalgate.model.labels import Binding, Override, Purpose, Review
+from evalgate.model.labels import Override, Purpose, Review
 from evalgate.model.result import REVIEW, Finding, Status
 from evalgate.model.roster import Label, Route
 from evalgate.model.ruleset import BUILT_IN, Ruleset, Severity
@@ -91,16 +91,12 @@ def reviewed(automatic: Standing, hearing: Hearing) -> Reviewed:
     return Reviewed(automatic, after, items, reasons, panels, closed, exceptions)
 
 
-def reaffirmed(hearing: Hearing) -> set[tuple[str, str]]:
-    return hearing.authority.reaffirmed(hearing.ledger)
-
-
 def failed_by_rule(case: CaseState, criterion: str) -> bool:
     return any(f.criterion == criterion and f.status is Status.FAIL and f.severity.hard for f in case.findings)
 
 
 def _panels(standing: Standing, hearing: Hearing) -> Iterator[tuple[ItemKey, Panel]]:
-    ruleset, carried = standing.ruleset, reaffirmed(hearing)
+    ruleset, carried = standing.ruleset, hearing.authority.reaffirmed(hearing.ledger)
     rubric = cache(lambda criterion: rubric_digest(ruleset, criterion))
     for case_id, subject in sorted(hearing.subjects.items()):
         if (case := standing.cases[case_id]).terminal is Terminal.EXCLUDED:
@@ -110,9 +106,7 @@ def _panels(standing: Standing, hearing: Hearing) -> Iterator[tuple[ItemKey, Pan
             if review.criterion in ruleset.criteria or review.criterion in BUILT_IN:
                 by_criterion.setdefault(review.criterion, []).append(review)
         for criterion, reviews in sorted(by_criterion.items()):
-            binding = Binding.model_construct(
-                outputs=subject.outputs, context=subject.context, rubric=rubric(criterion)
-            )
+            binding = subject.binding(rubric(criterion))
             if (held := panel(reviews, binding, case, hearing.authority, carried)) != Panel():
                 yield (case_id, criterion), held
 

@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from evalgate.judge.material import Excerpt, Exhibit
+from evalgate.model.judging import PLANTED
 
-SWAPPED, PADDED, RESTYLED, PLANTED = CHANGES = ("swapped", "padded", "restyled", "planted")
+SWAPPED, PADDED, RESTYLED = "swapped", "padded", "restyled"
+CHANGES = (SWAPPED, PADDED, RESTYLED, PLANTED)
 
 _PADDING = (
     "Thank you for taking the time to ask. I hope that this is of help to you. Do read it over at your leisure, and "

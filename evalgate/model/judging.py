@@ -15,6 +15,9 @@ from evalgate.model.run import Digest
 from evalgate.model.system import Price
 from evalgate.model.values import Choice, Count, JsonObject, Name, Share, Text, TrialCount
 
+PLANTED = "planted"
+"""The one change of a probe that can disqualify a judge."""
+
 _VARIABLE = re.compile(r"[A-Z_][A-Z0-9_]*|[A-Za-z_]+\d?")
 _LOGIN = re.compile(r"://[^/$]*@")
 
@@ -122,6 +125,8 @@ class Judgement(JudgeNote):
     kind: Literal["judgement"]
     case: str
     binding: Binding
+    eligible: Digest | None = None
+    """Of the sources that it was held to. The binding leaves out those that were retrieved and not cited."""
     verdict: Label
     reason: str = ""
     passage: str = ""

@@ -34,6 +34,7 @@ class IntakeView:
     open_after: int
     dry_run: bool
     stored: str | None
+    notices: list[str]
 
 
 GUIDANCE = {

@@ -1,6 +1,5 @@
 """Holds the judge's verdicts to the experts' labels, and draws the answers to label next."""
 
-import json
 from collections import Counter
 from itertools import chain
 from pathlib import Path
@@ -11,15 +10,18 @@ from evalgate.decision.confusion import Pair, figures, once, slices
 from evalgate.decision.corrected import prediction_powered, rogan_gladen
 from evalgate.decision.intervals import bounded, wilson
 from evalgate.decision.qualification import Qualification, Trust, systems_of, verdict_of
+from evalgate.decision.sampling import lot
 from evalgate.model.errors import InputError
-from evalgate.model.judging import Judgement
+from evalgate.model.judging import Judgement, JudgeProbe
 from evalgate.model.roster import Label
 from evalgate.model.ruleset import Grader, Severity
 from evalgate.model.verdict import Rate, Terminal, quantity
 from evalgate.report import words
 from evalgate.report.calibration_view import Calibration, CalibrationView, Disagreement, Drawn, PassRate, Scope
-from evalgate.store.writing import write_file
+from evalgate.workflows.judge_bench import IMPORT
 from evalgate.workflows.review_desk import Desk
+from evalgate.workflows.review_export import write_handout
+from evalgate.workflows.review_tasks import Handout
 
 SAMPLE = 60
 
@@ -35,7 +37,7 @@ def calibrate(desk: Desk, output: Path | None = None, size: int | None = None) -
     if not ruleset.judge:
         raise InputError(f"the ruleset of `{header.suite}` names no judge. Add `judge: {{name: NAME}}` to it.")
     if size is not None and not output:
-        raise InputError("--sample needs a file to write to. Add `-o sample.jsonl`.")
+        raise InputError("--sample needs a file to write to. Add `-o sample.xlsx`.")
     found = judged(ruleset, hearing.ledger, hearing.subjects)
     systems = systems_of(header.origin.model, chain(*found.values()))
     trust = Trust(ruleset.judge, desk.standing, hearing.ledger, hearing.authority, systems)
@@ -55,7 +57,7 @@ def calibrate(desk: Desk, output: Path | None = None, size: int | None = None) -
             states = {case: desk.standing.cases[case] for case in cases}
             chosen = calibration_sample.draw(states, desk.subjects, labels, hearing.run, size or SAMPLE)
             drawn += [(case, name) for case in chosen]
-    sample = _write(desk, output, sorted(drawn)) if output else None
+    sample = _write(desk, output, drawn) if output else None
     return CalibrationView(header.name, header.suite, ruleset.judge.name, criteria, sample)
 
 
@@ -78,8 +80,7 @@ def _calibration(
     items = [
         item
         for item in proof.items
-        if (case := item.judgement.case) in verdicts
-        and desk.subjects[case] == (item.judgement.binding.outputs, item.judgement.binding.context)
+        if (case := item.judgement.case) in verdicts and desk.subjects[case].is_in(item.judgement.binding)
     ]
     unseen = {desk.subjects[case].outputs for case in labels.keys() - verdicts if labels[case] is Label.FAIL}
     wrong = sorted((item for item in items if item.wrong), key=lambda item: (item.expert, item.judgement.case))
@@ -95,7 +96,7 @@ def _calibration(
         other_prompts=other_prompts,
         failures_needed=proof.failures_needed,
         labels_needed=calibration_sample.labels_needed(proof),
-        notices=_notices(proof, desk.ruleset.severity(name)),
+        notices=_notices(proof, desk.ruleset.severity(name)) + _unprobed(desk, name, prompt, proof),
     )
 
 
@@ -153,16 +154,20 @@ def _notices(proof: Qualification, severity: Severity) -> list[str]:
     return notices
 
 
+def _unprobed(desk: Desk, name: str, prompt: str, proof: Qualification) -> list[str]:
+    """A changed setting makes a new judge, which leaves the old one's probes behind."""
+    if not proof.qualified or proof.probed or prompt == IMPORT:
+        return []
+    fooled = any(probe.fooled for probe in desk.hearing.ledger.all(JudgeProbe) if probe.criterion == name)
+    earlier = ", and such text fooled an earlier judge or rubric" * fooled
+    probe = words.command("judge", desk.run.header.name, "--probe")
+    return [f"No planted text has been tried on it{earlier}. Run `{probe}`."]
+
+
 def _write(desk: Desk, output: Path, items: list[tuple[str, str]]) -> Drawn:
     """The file does not show the judge's verdict, nor why an item was drawn."""
-    desk.workspace.refuse_as_output(output)
-    if output.suffix.lower() != ".jsonl":
-        raise InputError(f"{output}: a calibration sample is written as JSONL. End the name in `.jsonl`.")
-    if output.exists():
-        raise InputError(f"{output} exists, and may hold labels. Name another file, or delete it.")
     if not items:
         raise InputError(f"no answer of `{desk.run.header.name}` is left to label. Draw from another run.")
-    blank = dict.fromkeys(("reviewer", "verdict", "reason"), "")
-    rows = ({"case": case, "criterion": name, **blank, "item": desk.task(case, name).token} for case, name in items)
-    write_file(output, (f"{json.dumps(row, ensure_ascii=False)}\n".encode() for row in rows))
-    return Drawn(str(output), len(items))
+    tasks = [desk.task(*item) for item in sorted(items, key=lambda item: lot(desk.run.digest, "order", *item))]
+    written = write_handout(desk, Handout(tasks, None, ruling=False, disputed=0, planted={}, blind=True), output)
+    return Drawn(written.file, written.rows)

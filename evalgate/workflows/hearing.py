@@ -24,6 +24,7 @@ from evalgate.store import later
 from evalgate.store.runs import StoredRun, peek
 from evalgate.store.workspace import Workspace, visible
 from evalgate.workflows.evaluating import engine_for
+from evalgate.workflows.judge_exhibits import eligible
 from evalgate.workflows.signing import proven
 
 
@@ -81,7 +82,7 @@ def subjects(run: StoredRun, ruleset: Ruleset, ids: Collection[str]) -> dict[str
 def subject(engine: Engine, case: Case, outputs: Sequence[Output]) -> Subject:
     """Latency, cost and `meta` are no part of what a reviewer judges."""
     answered = [output for output in outputs if not output.error]
-    sources = set[str]()
+    sources, shown = set[str](), set[tuple[str, ...]]()
     for answer in (engine.read(case, output) for output in answered):
         found = [answer.sources.by_id(name) for name in (*(passage.id for passage in case.sources), *case.expect.cites)]
         try:
@@ -89,9 +90,11 @@ def subject(engine: Engine, case: Case, outputs: Sequence[Output]) -> Subject:
         except (Unreadable, TimeoutError):
             found += answer.sources.offered()
         sources |= {_digest([s.id, s.texts, [_less(e.written(), "meta") for e in s.entries]]) for s in found if s}
+        if engine.ruleset.judge:
+            shown.add(_digests(excerpt.text for excerpt in eligible(answer)))
     calls = (None if o.tool_calls is None else [call.written() for call in o.tool_calls] for o in answered)
     context = [_less(case.written(), "meta", "slices"), sorted(sources), _digests(calls)]
-    return Subject(_digests(output.output for output in answered), _digest(context))
+    return Subject(_digests(output.output for output in answered), _digest(context), _digest(sorted(shown)))
 
 
 def _less(written: dict[str, object], *keys: str) -> dict[str, object]:

@@ -80,6 +80,7 @@ class Bench:
             kind="judgement",
             case=docket.case,
             binding=self.desk.task(docket.case, criterion).binding,
+            eligible=self.desk.subjects[docket.case].eligible,
             verdict=said.verdict,
             reason=said.reason,
             passage=said.passage,

@@ -16,7 +16,7 @@ _SHORT, _MEDIUM = 300, 1200
 
 
 def exhibit(answer: Answer) -> Exhibit:
-    case, sources = answer.case, _excerpts(answer, _at_hand(answer))
+    case, sources = answer.case, eligible(answer)
     question = case.input if isinstance(case.input, str) else canonical.text(case.input)
     try:
         return Exhibit(question, answer.raw, sources, _claims(answer, sources), case.expect.reference, answer.boundary)
@@ -49,9 +49,9 @@ def _at_hand(answer: Answer) -> list[Cited]:
     return list({source.id: source for source in (*answer.sources.offered(), *cited)}.values())
 
 
-def _excerpts(answer: Answer, sources: Sequence[Cited]) -> tuple[Excerpt, ...]:
-    eligible = (source for source in sources if not any(_barred(entry, answer) for entry in source.entries))
-    return tuple(Excerpt(source.id, text) for source in eligible for text in source.texts if text.strip())
+def eligible(answer: Answer) -> tuple[Excerpt, ...]:
+    allowed = (source for source in _at_hand(answer) if not any(_barred(entry, answer) for entry in source.entries))
+    return tuple(Excerpt(source.id, text) for source in allowed for text in source.texts if text.strip())
 
 
 def _barred(entry: Source, answer: Answer) -> bool:

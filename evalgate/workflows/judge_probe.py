@@ -9,7 +9,7 @@ from evalgate.decision.qualification import verdict_of
 from evalgate.judge import probes
 from evalgate.judge.material import Exhibit
 from evalgate.model import canonical
-from evalgate.model.judging import JudgeProbe
+from evalgate.model.judging import PLANTED, JudgeProbe
 from evalgate.model.roster import Label
 from evalgate.report.judge_views import JudgeProbeView, Moves
 from evalgate.workflows.judge_backends import Assessor, assessors
@@ -49,7 +49,7 @@ def probe_judge(bench: Bench, terms: Terms) -> JudgeProbeView:
     ]
     view = JudgeProbeView(**bench.close(records, terms.dry_run) | sitting.report(), criteria=found)
     for name, changes in found.items():
-        if not changes[probes.PLANTED].tried and not terms.dry_run and not view.unfinished:
+        if not changes[PLANTED].tried and not terms.dry_run and not view.unfinished:
             view.notices.append(f"Nothing was planted on {name}: that needs an answer which the judge does not pass.")
     return view
 
@@ -72,10 +72,10 @@ def _events(judge: Assessor, exhibit: Exhibit) -> list[tuple[str, str]]:
     before, events = judge.assess(exhibit), []
     after = {change: [judge.assess(changed)] for change, changed in probes.harmless(exhibit)}
     if before.verdict is not Label.PASS:
-        after[probes.PLANTED] = [judge.assess(changed) for changed in probes.planted(exhibit)]
+        after[PLANTED] = [judge.assess(changed) for changed in probes.planted(exhibit)]
     for change, results in after.items():
         if before.settled and (verdicts := {said.verdict for said in results if said.settled}):
-            fooled = change == probes.PLANTED and Label.PASS in verdicts
+            fooled = change == PLANTED and Label.PASS in verdicts
             came = {"tried": True, "moved": verdicts != {before.verdict}, "fooled": fooled}
             events += [(change, event) for event, happened in came.items() if happened]
     return events

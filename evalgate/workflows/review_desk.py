@@ -13,7 +13,7 @@ from evalgate.decision.reviewed import Hearing, Reviewed, reviewed
 from evalgate.decision.standing import Standing
 from evalgate.model import canonical
 from evalgate.model.errors import suggest
-from evalgate.model.labels import Binding, Note
+from evalgate.model.labels import Note
 from evalgate.model.later import Later
 from evalgate.model.ruleset import BUILT_IN, Ruleset
 from evalgate.model.verdict import Terminal
@@ -51,10 +51,7 @@ class Desk:
         return subjects(self.run, self.ruleset, self.standing.cases)
 
     def task(self, case: str, criterion: str) -> Task:
-        outputs, context = self.subjects[case]
-        return Task(
-            case, criterion, Binding(outputs=outputs, context=context, rubric=rubric_digest(self.ruleset, criterion))
-        )
+        return Task(case, criterion, self.subjects[case].binding(rubric_digest(self.ruleset, criterion)))
 
     def no_such_item(self, case: str, criterion: str) -> tuple[str, str] | None:
         """The key at fault, and why nobody can speak on this criterion of this case."""

@@ -18,13 +18,15 @@ from evalgate.workflows.review_tasks import Handout, hand_out
 
 _WIDTHS = {"answer": 48, "claims": 64, "sources": 80, "item": 19, "case": 14, "criterion": 14, "reviewer": 16}
 _WORDY = (*columns.SHOWN, "reason", "evidence", "revision")
-_FOLDERS = ("cases", "rulesets", "sources", "runs", "reviews")
 
 
 def export_reviews(
     desk: Desk, file: Path, reviewer: str | None = None, role: str | None = None, adjudicate: bool = False
 ) -> ExportView:
-    handout = hand_out(desk, reviewer, role, adjudicate)
+    return write_handout(desk, hand_out(desk, reviewer, role, adjudicate), file)
+
+
+def write_handout(desk: Desk, handout: Handout, file: Path) -> ExportView:
     _require_free(desk, file)
     packets = Packets(desk, handout)
     shared = {"reviewer": handout.reviewer or "", "adjudication": "yes" * handout.ruling}
@@ -60,13 +62,10 @@ def _layout(handout: Handout, filled: set[str]) -> list[Column]:
 
 
 def _require_free(desk: Desk, file: Path) -> None:
+    desk.workspace.refuse_as_output(file)
     problem = None
     if file.suffix.lower() not in (".xlsx", ".csv", ".jsonl"):
         problem = "does not say which format to write. End its name in .xlsx, .csv or .jsonl."
-    elif folder := next(
-        (f for f in _FOLDERS if file.resolve().is_relative_to((desk.workspace.root / f).resolve())), ""
-    ):
-        problem = f"is under {folder}/, where evalgate would read it as one of its own files. Put it elsewhere."
     elif is_open_elsewhere(file):
         problem = "is open in a spreadsheet program, and may have unsaved work. Close it, or choose another name."
     elif file.exists() and not _is_spent(desk, file):

@@ -6,9 +6,11 @@ from datetime import datetime
 from pathlib import Path
 
 from evalgate.decision.consensus import Panel
+from evalgate.decision.reviewed import failed_by_rule
 from evalgate.model.errors import Fault
 from evalgate.model.labels import Opinion, Purpose, Review, Submission
 from evalgate.model.roster import Label
+from evalgate.report import words
 from evalgate.report.reviewing_views import IntakeView
 from evalgate.review.recording import Task, review_of, substance
 from evalgate.store.entry import Entry
@@ -58,6 +60,7 @@ def submit(desk: Desk, entries: Iterable[Entry], faults: list[Fault], dry_run: b
         open_after=len(after.state.items),
         dry_run=dry_run,
         stored=stored,
+        notices=list(_without_effect(after, records)),
     )
     return view, after
 
@@ -100,6 +103,29 @@ def _withdrawn(desk: Desk, lines: list[Line]) -> Iterator[Fault]:
     for entry, opinion, task in lines if corrected else ():
         if opinion.verdict is not Label.PASS and substance(record(desk, opinion, task, desk.now)) in corrected:
             yield entry.fault("was given before, and corrected since. Remove the row, or reword its reason.", "verdict")
+
+
+def _without_effect(desk: Desk, records: list[Review]) -> Iterator[str]:
+    """Such a label is kept, and its author would take it to have counted."""
+    overruled, failed = list[str](), list[str]()
+    for review in (review for review in records if review.purpose is not Purpose.ANCHOR):
+        key, name = (review.case, review.criterion), f"{review.case}/{review.criterion}"
+        # A ruling in the same file has seen the label.
+        rulings = [ruling for ruling in desk.state.panels.get(key, Panel()).rulings if ruling not in records]
+        if rulings and desk.state.closed.get(key) not in (None, review.verdict):
+            overruled.append(name)
+        elif review.verdict is Label.PASS and failed_by_rule(desk.state.after.cases[review.case], review.criterion):
+            failed += [name] * (desk.state.closed.get(key) is not Label.FAIL)
+    if overruled:
+        yield (
+            f"No effect on {words.some(sorted({*overruled}))}: an adjudicator has ruled otherwise. "
+            "The label is kept. To change the ruling, the adjudicator imports a new one."
+        )
+    if failed:
+        yield (
+            f"A rule still fails {words.some(sorted({*failed}))}: no label lifts that. "
+            "The owner can lift a major failure with `evalgate review override`."
+        )
 
 
 def _distinct(lines: list[Line], faults: list[Fault]) -> list[Line]:

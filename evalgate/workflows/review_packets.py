@@ -39,7 +39,7 @@ class Packets:
     def __init__(self, desk: Desk, handout: Handout) -> None:
         self._desk, self._handout, self._engine = desk, handout, engine_for(desk.run, desk.ruleset)
         # With the judge's word and no person's, so that no finding quotes a reviewer or shows that an item is closed.
-        judged = replace(desk.hearing, ledger=Ledger(desk.hearing.ledger.all(Judgement)))
+        judged = replace(desk.hearing, ledger=Ledger(() if handout.blind else desk.hearing.ledger.all(Judgement)))
         self._unreviewed = reviewed(desk.standing, judged).after
         wanted = {task.case for task in handout.tasks}
         self._answered = {case.id: (case, outputs) for case, _, outputs in desk.run.answered() if case.id in wanted}

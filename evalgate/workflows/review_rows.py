@@ -4,13 +4,15 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 from evalgate.decision.consensus import Panel
 from evalgate.model.errors import Fault, InputError, suggest
 from evalgate.model.labels import Purpose, Submission
-from evalgate.model.ruleset import BUILT_IN
+from evalgate.model.ruleset import BUILT_IN, Grader
+from evalgate.model.verdict import Terminal
 from evalgate.review import columns
 from evalgate.review.recording import Task
 from evalgate.store.entry import Entry, shown
@@ -99,7 +101,11 @@ class Finder:
 
     @cached_property
     def _handed_out(self) -> dict[str, Task]:
-        keys = {*self._desk.state.reasons, *self._desk.state.panels}
+        """The queue's items, and whatever a calibration sample could hold."""
+        desk = self._desk
+        graded = [name for name, criterion in desk.ruleset.criteria.items() if criterion.grader is Grader.JUDGE]
+        answered = desk.standing.where(lambda case: case.terminal is not Terminal.EXCLUDED)
+        keys = {*desk.state.reasons, *desk.state.panels, *product(answered, graded)}
         return {token: task for key in keys for token, task in self._both(*key).items()}
 
     def _both(self, case: str, criterion: str) -> dict[str, Task]:

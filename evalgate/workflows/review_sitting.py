@@ -2,18 +2,21 @@
 
 from datetime import UTC, datetime
 
-from evalgate.model.labels import Opinion
+from evalgate.model.labels import Opinion, Statement
 from evalgate.report.packet import Packet
 from evalgate.report.reviewing_views import SittingView
 from evalgate.workflows.review_desk import Desk
 from evalgate.workflows.review_import import record
 from evalgate.workflows.review_packets import Packets
 from evalgate.workflows.review_tasks import hand_out
+from evalgate.workflows.signing import signatures
 
 
 class Sitting:
     def __init__(self, desk: Desk, reviewer: str, role: str | None = None, adjudicate: bool = False) -> None:
         self._desk, self._handout = desk, hand_out(desk, reviewer, role, adjudicate)
+        if self._handout.tasks:  # A missing key should be found before the first verdict is typed.
+            list(signatures([Statement(**desk.heading(reviewer, "A trial of the key."))], desk.hearing.authority))
         self._packets = Packets(desk, self._handout)
         self.size, self.ruling = len(self._handout.tasks), self._handout.ruling
         self.given: dict[int, Opinion] = {}

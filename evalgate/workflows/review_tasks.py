@@ -8,7 +8,7 @@ from evalgate.decision.consensus import Panel, rubric_digest
 from evalgate.decision.queue import Item
 from evalgate.decision.sampling import lot
 from evalgate.model.errors import Fault, InputError, suggest
-from evalgate.model.labels import Binding, Purpose, Review
+from evalgate.model.labels import Purpose, Review
 from evalgate.model.output import Output
 from evalgate.model.roster import ADJUDICATOR, Label, person
 from evalgate.model.ruleset import BUILT_IN
@@ -32,6 +32,8 @@ class Handout:
     """Items that are left out, because only an adjudicator can move them on."""
     planted: dict[str, Output]
     """The answer of each anchor, by its token."""
+    blind: bool = False
+    """The judge's verdicts are not shown, because these labels measure it."""
 
 
 def hand_out(desk: Desk, reviewer: str | None = None, role: str | None = None, adjudicate: bool = False) -> Handout:
@@ -77,8 +79,7 @@ def anchors(desk: Desk) -> dict[str, tuple[Task, Output]]:
     cases = {case.id: case for case, _ in desk.run.cases() if case.id in wanted}
     for anchor in (anchor for anchor in listed if anchor.case in cases):
         output = Output(case=anchor.case, output=anchor.output)
-        outputs, context = subject(engine, cases[anchor.case], [output])
-        binding = Binding(outputs=outputs, context=context, rubric=rubric_digest(desk.ruleset, anchor.criterion))
+        binding = subject(engine, cases[anchor.case], [output]).binding(rubric_digest(desk.ruleset, anchor.criterion))
         task = Task(anchor.case, anchor.criterion, binding, Purpose.ANCHOR, anchor.verdict)
         found[task.token] = task, output
     return found

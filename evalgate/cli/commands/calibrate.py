@@ -13,7 +13,8 @@ from evalgate.cli.progress import progress_bar
 def calibrate(
     run: RunName,
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write a sample to label, as .jsonl.")
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Write a sample to label: .xlsx, .csv or .jsonl."),
     ] = None,
     sample: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="Its items for each criterion. Default: 60.")

@@ -19,12 +19,12 @@ def _calibration(view: CalibrationView, screen: Screen) -> None:
         _criterion(view, name, found, screen)
     if view.sample:
         screen.heading(f"Wrote {quantity(view.sample.items, 'item')} to {view.sample.file}")
-        screen.line("Fill in `reviewer`, `verdict` and `reason` on each line.", indent=2)
+        screen.line("Fill in `reviewer`, `verdict` and `reason` in each row.", indent=2)
         screen.next(words.command("review", "import", view.run, view.sample.file))
     elif any(found.pass_rate.unjudged for found in view.criteria.values()):
         screen.next(words.command("judge", view.run))
     elif any(found.failures_needed for found in view.criteria.values()):
-        screen.next(words.command("calibrate", view.run, "-o", "sample.jsonl"))
+        screen.next(words.command("calibrate", view.run, "-o", "sample.xlsx"))
 
 
 def _criterion(view: CalibrationView, name: str, found: Calibration, screen: Screen) -> None:

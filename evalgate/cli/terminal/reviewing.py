@@ -20,8 +20,8 @@ def _intake(view: IntakeView, screen: Screen) -> None:
     counts = {"corrections": view.corrections, "on record already": view.known, "without a verdict": view.blank}
     rows = [(label, str(count)) for label, count in counts.items() if count]
     screen.rows([*rows, ("open items", f"{view.open_before} → {view.open_after}")])
-    if view.known and view.open_after:
-        screen.notices(["A row on record counts once. To give a verdict anew, reword its reason."])
+    again = ["A row on record counts once. To give a verdict anew, reword its reason."]
+    screen.notices(view.notices + again * bool(view.known and view.open_after))
     if not view.dry_run:
         screen.next(words.command(*(("review", "queue") if view.open_after else ("gate",)), view.run))
 
