@@ -80,7 +80,6 @@ def test_the_intervals_hold_the_truth_where_those_for_independent_cases_do_not()
         held["clustered"] += found.interval[0] <= 0.8 <= found.interval[1]
         held["independent"] += found.independent[0] <= 0.8 <= found.independent[1]
         held["paired"] += change[0] <= 0.08 <= change[1]
-    print(held)
     assert min(held["clustered"], held["paired"]) >= 930
     assert held["independent"] < 750
 
@@ -120,3 +119,30 @@ def test_each_rate_keeps_its_unit_and_excluded_cases_are_in_none(project):
     }
     assert view["metrics"] == {name: view["intervals"][name]["rate"] for name in view["metrics"]}
     assert [view["intervals"]["claim_support"][key] for key in ("clusters", "by")] == [2, "document"]
+
+
+def test_check_gate_compare_and_the_report_state_their_intervals(project):
+    cases = [{"id": f"c{n}", "document": f"d{n % 4}", "slices": {"topic": f"t{n % 2}"}} for n in range(20)]
+    project.define(cases)
+    fine = {case["id"]: "fine" for case in cases}
+    project.run("old", {case: "major" if case in ("c0", "c1") else "fine" for case in fine if case != "c2"})
+    project.run("new", fine)
+    project.cli("report", "new", "--baseline", "old", "-o", "report.md")
+    report = (project.root / "report.md").read_text()
+    for said in (project.cli("check", "new").text, project.cli("gate", "new").text, report):
+        assert "none seen in 20 cases, at most 13.9% if they are independent, or 52.7% by document" in said
+        assert "20 of 20 cases (100%); 95% interval 47.2% to 100% by document" in said
+    assert "| topic=t0 | 10 of 10 cases (100%); 95% interval 22.3% to 100% by document |" in report
+    moved = project.json("compare", "old", "new")["difference"]
+    assert (moved["change"], moved["pairs"], moved["clusters"]) == (2 / 19, 19, 4)
+    assert moved["interval"][0] < 0 < moved["change"] < moved["interval"][1]
+    for said in (project.cli("compare", "old", "new").text, report):
+        assert "+10.5 points on 19 pairs; 95% interval -" in said
+
+
+def test_no_bound_is_given_for_what_nothing_looked_for_and_undecided_cases_stand_beside_one(project):
+    project.define("ab", {"criteria": {"apt": criterion("major", grader="expert", rubric="It is apt.")}})
+    project.run("r", {"a": "fine", "b": "fine"})
+    assert not project.json("check", "r")["measures"]["intervals"].keys() & {"critical", "flaky"}
+    project.define("ab", {"criteria": {"apt": criterion("critical", grader="expert", rubric="It is apt.")}})
+    assert "if they are independent; 2 undecided" in project.cli("check", "r", status=1).text

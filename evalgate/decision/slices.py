@@ -99,7 +99,7 @@ def _limits(run: Standing, labels: Collection[str]) -> dict[str, list[SliceLimit
 
 def _slice(run: Standing, name: str, members: dict[str, list[CaseState]], limits: list[SliceLimits] | None) -> Slice:
     cases, (state, detail, _) = members.get(name, []), _held(run, name, members, limits or [])
-    counts, found = Counter(case.terminal for case in cases), estimates(cases)
+    counts, found = Counter(case.terminal for case in cases), estimates(cases, run.ruleset)
     intervals = {rate: found[rate] for rate in _RATES if rate in found}
     return Slice(
         name,

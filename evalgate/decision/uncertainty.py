@@ -1,7 +1,7 @@
 """Each rate of a run with its interval, and the interval of a change between two runs."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from operator import attrgetter
 
@@ -10,6 +10,7 @@ from evalgate.decision.documents import disagreements
 from evalgate.decision.intervals import Clusters, Estimate, Interval, estimate, paired, totals
 from evalgate.decision.standing import Standing
 from evalgate.decision.terminals import CaseState
+from evalgate.model.ruleset import Ruleset, Severity
 from evalgate.model.verdict import Terminal
 
 BY_TYPE = "claim_support."
@@ -38,10 +39,10 @@ def intervals(run: Standing) -> dict[str, Estimate]:
     unready = {case.document for case in cases if not case.terminal.correct}
     ready = len(documents - unready - {pair.document for pair in disagreements(cases)})
     whole = estimate(Counter({(1, 1): ready, (0, 1): len(documents) - ready}), "document", "document")
-    return estimates(cases) | ({"documents_ready": whole} if whole else {})
+    return estimates(cases, run.ruleset) | ({"documents_ready": whole} if whole else {})
 
 
-def estimates(cases: Iterable[CaseState]) -> dict[str, Estimate]:
+def estimates(cases: Iterable[CaseState], ruleset: Ruleset) -> dict[str, Estimate]:
     """The rates by case, claim and check. A cluster is a document, or a case that is in none."""
     kinds: dict[object, int] = {}
     counts: list[_Counts] = []
@@ -60,7 +61,7 @@ def estimates(cases: Iterable[CaseState]) -> dict[str, Estimate]:
         clusters = Clusters()
         for members, times in groups.items():
             clusters[sum(map(hits.__getitem__, members)), sum(map(units.__getitem__, members))] += times
-        if estimated := estimate(clusters, unit, by):
+        if _could_be_seen(name, ruleset) and (estimated := estimate(clusters, unit, by)):
             found[name] = estimated
     return found
 
@@ -76,13 +77,16 @@ def difference(baseline: Standing, candidate: Standing) -> Difference | None:
         (documents[new.document] if new.document else alone).append(new.terminal.correct - old.terminal.correct)
     clusters = Clusters((sum(moves), len(moves)) for moves in documents.values())
     clusters.update({(move, 1): times for move, times in Counter(alone).items()})
-    moved, count = sum(map(_moved, (alone, *documents.values()))), clusters.total()
+    moved, count = sum(old.terminal.correct != new.terminal.correct for old, new in pairs), clusters.total()
     by = "document" if count < len(pairs) else None
     return Difference(totals(clusters)[0] / len(pairs), paired(clusters, moved), len(pairs), count, by)
 
 
-def _moved(moves: Collection[int]) -> int:
-    return sum(map(abs, moves))
+def _could_be_seen(rate: str, ruleset: Ruleset) -> bool:
+    """Seeing none of what the ruleset never looks for bounds nothing."""
+    if rate == "critical":
+        return any(criterion.severity is Severity.CRITICAL for criterion in ruleset.criteria.values())
+    return rate != "flaky" or ruleset.gate.max_flaky > 0
 
 
 def _counts(case: CaseState) -> _Counts:

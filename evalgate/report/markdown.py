@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple
 
+from evalgate.decision.slices import Slice, Sliced
 from evalgate.model.verdict import State, Terminal, Verdict, quantity
-from evalgate.report import words
+from evalgate.report import uncertain, words
 from evalgate.report.report_view import CaseDetail, ReportView
 from evalgate.report.views import CompareView, Measures, RunInfo
 
@@ -51,6 +52,8 @@ def _summary(view: ReportView) -> Iterator[str]:
         yield from _figures(view)
     if view.comparison:
         yield from comparison(view.comparison)
+    if view.measures and (view.measures.sliced.slices or view.measures.sliced.left_out):
+        yield from _slices(view.measures.sliced)
     if view.measures:
         yield from _measures(view.measures)
     yield "## Origin"
@@ -62,18 +65,37 @@ def _summary(view: ReportView) -> Iterator[str]:
 
 
 def _figures(view: ReportView) -> Iterator[str]:
-    sides = [(view.run.name, view.terminals, view.metrics)]
+    sides = [(view.run.name, view.terminals, view.metrics, view.measures.intervals if view.measures else {})]
     if compared := view.comparison:
-        sides.insert(0, (compared.baseline.name, compared.terminals["baseline"], compared.metrics["baseline"]))
-    names, rates = [name for name, _, _ in sides], [words.rates(m, t, every=True) for _, t, m in sides]
+        before = compared.terminals["baseline"], compared.metrics["baseline"], compared.intervals["baseline"]
+        sides.insert(0, (compared.baseline.name, *before))
+    names = [name for name, *_ in sides]
+    rates = [words.rates(m, t, True, i) | uncertain.further(i, t, every=True) for _, t, m, i in sides]
     yield "## Terminals and rates"
-    yield table(("Terminal", *names), ((t, *(str(counts[t]) for _, counts, _ in sides)) for t in Terminal))
-    yield table(("Rate", *names), ((label, *(side[label] for side in rates)) for label in rates[-1]))
+    yield table(("Terminal", *names), ((t, *(str(counts[t]) for _, counts, *_ in sides)) for t in Terminal))
+    yield table(("Rate", *names), ((label, *(side.get(label, "") for side in rates)) for label in rates[-1]))
+
+
+def _slices(view: Sliced) -> Iterator[str]:
+    def row(part: Slice) -> Sequence[str]:
+        found = part.intervals.get("correct")
+        correct = uncertain.counted(part.metrics["correct"], part.terminals) + uncertain.beside(found)
+        critical = str(part.terminals[Terminal.CRITICAL_WRONG])
+        return part.name, correct, critical, uncertain.slice_state(part), words.some(part.not_correct)
+
+    yield "## Slices"
+    if parts := sorted(view.slices, key=lambda part: not part.required):
+        yield table(("Slice", "Correct", "Critical", "State", "Not correct"), map(row, parts[:_ROWS]))
+    if len(parts) > _ROWS:
+        yield f"Left out: {len(parts) - _ROWS} more. The JSON report lists all."
+    yield from map(escaped, uncertain.slice_gaps(view.without, view.left_out))
 
 
 def comparison(view: CompareView, level: str = "##") -> Iterator[str]:
     yield f"{level} Against {escaped(view.baseline.name)}"
     yield f"{quantity(len(view.regressed), 'case')} regressed, and {len(view.fixed)} fixed."
+    if view.difference:
+        yield f"Difference in correct cases: {uncertain.difference(view.difference)}."
     rows = []
     for change in view.changes[:_ROWS]:
         move, findings = ("fixed", change.cleared) if change.after.correct else ("regressed", change.gained)

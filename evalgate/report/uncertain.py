@@ -30,12 +30,16 @@ def stated(found: Estimate) -> str:
     return seen + " if they are independent" * (found.rate.of > 1) + wider
 
 
-def further(intervals: dict[str, Estimate], every: bool = False) -> dict[str, str]:
+def further(intervals: dict[str, Estimate], terminals: dict[Terminal, int], every: bool = False) -> dict[str, str]:
     """The rates that `metrics` lacks: of failures, of checks, and of claims by type where there are several."""
     labels = {name: name for name in (_FAILURES if every else _FAILURES[:1])} | {"checks_passed": "checks passed"}
     typed = [name for name in intervals if name.startswith(BY_TYPE)]
     labels |= {name: f"{name.removeprefix(BY_TYPE)} support" for name in typed if len(typed) > 1}
-    return {label: stated(intervals[name]) for name, label in labels.items() if name in intervals}
+    rows = {label: stated(intervals[name]) for name, label in labels.items() if name in intervals}
+    for name in rows.keys() & {"critical", "major"}:
+        unseen = {"undecided": terminals[Terminal.INCOMPLETE], "more excluded": terminals[Terminal.EXCLUDED]}
+        rows[name] += "".join(f"; {count} {why}" for why, count in unseen.items() if count)
+    return rows
 
 
 def points(change: float) -> str:
@@ -57,8 +61,10 @@ def slice_state(part: Slice) -> str:
 
 
 def slice_gaps(without: dict[str, int], left_out: dict[str, int]) -> list[str]:
-    lacking = [f"No `{key}` is given for {quantity(count, 'case')}." for key, count in without.items()]
-    return lacking + [f"`{key}` has {n} values: `slices --by {key}` lists them." for key, n in left_out.items()]
+    lacking = [f"No {key} is given for {quantity(count, 'case')}." for key, count in without.items()]
+    return lacking + [
+        f"There are {n} values of {key}: evalgate slices lists them with --by." for key, n in left_out.items()
+    ]
 
 
 def _percent(share: float) -> str:

@@ -8,12 +8,15 @@ from evalgate.decision import comparison
 from evalgate.decision.comparison import Moves, Tradeoff
 from evalgate.decision.coverage import Coverage, Thinning, coverage, thinned
 from evalgate.decision.documents import Disagreement, disagreements
+from evalgate.decision.intervals import Estimate
 from evalgate.decision.queue import Item
 from evalgate.decision.retrieval import Retrieval, retrieval
 from evalgate.decision.reviewed import Accepted
 from evalgate.decision.rule_changes import RuleChange
+from evalgate.decision.slices import Sliced, sliced
 from evalgate.decision.standing import Standing
 from evalgate.decision.terminals import CaseState, key
+from evalgate.decision.uncertainty import Difference, difference, intervals
 from evalgate.model.errors import Fault
 from evalgate.model.result import Finding
 from evalgate.model.run import Run
@@ -62,11 +65,15 @@ class Measures:
     retrieval: Retrieval
     disagreements: list[Disagreement]
     not_measured: tuple[str, ...]
+    intervals: dict[str, Estimate]
+    """Of the view's `metrics` by the same names, and of further rates."""
+    sliced: Sliced
 
     @classmethod
     def of(cls, standing: Standing) -> Self:
         ruleset, differing = standing.ruleset, disagreements(standing.cases.values())
-        return cls(criteria_map(ruleset), coverage(standing), retrieval(standing), differing, ruleset.not_measured)
+        reach = criteria_map(ruleset), coverage(standing), retrieval(standing)
+        return cls(*reach, differing, ruleset.not_measured, intervals(standing), sliced(standing))
 
 
 @dataclass(frozen=True)
@@ -136,7 +143,9 @@ class CompareView:
     """Each regressed and fixed case."""
     terminals: dict[str, dict[Terminal, int]]
     metrics: dict[str, dict[str, Rate]]
-    """These two for `baseline` and `candidate`."""
+    intervals: dict[str, dict[str, Estimate]]
+    """These three for `baseline` and `candidate`."""
+    difference: Difference | None
 
     @classmethod
     def of(cls, runs: tuple[RunInfo, RunInfo], old: Standing, new: Standing, measurement: Moves) -> Self:
@@ -158,6 +167,8 @@ class CompareView:
             changes=[Change.of(old.cases[case], new.cases[case]) for case in moved.regressed + moved.fixed],
             terminals={side: standing.terminals() for side, standing in sides.items()},
             metrics={side: standing.metrics() for side, standing in sides.items()},
+            intervals={side: intervals(standing) for side, standing in sides.items()},
+            difference=difference(old, new),
         )
 
 

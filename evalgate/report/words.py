@@ -6,11 +6,13 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from evalgate.decision.gate import SIGNABLE
+from evalgate.decision.intervals import Estimate
 from evalgate.decision.retrieval import Retrieval
 from evalgate.decision.reviewed import Accepted
 from evalgate.model.result import Finding, Status
 from evalgate.model.ruleset import Severity
 from evalgate.model.verdict import Rate, State, Terminal, Verdict, quantity
+from evalgate.report import uncertain
 from evalgate.report.views import Change, CompareView, GateView, RulesetChange, RunInfo
 
 # Control characters, and those that reorder the text around them.
@@ -88,7 +90,12 @@ def terminal_counts(terminals: dict[Terminal, int]) -> str:
     return ", ".join(f"{count} {terminal}" for terminal, count in reversed(terminals.items()) if count)
 
 
-def rates(metrics: dict[str, Rate], terminals: dict[Terminal, int], every: bool = False) -> dict[str, str]:
+def rates(
+    metrics: dict[str, Rate],
+    terminals: dict[Terminal, int],
+    every: bool = False,
+    intervals: dict[str, Estimate] | None = None,
+) -> dict[str, str]:
     """The rates that say something of this run, each with the excluded cases beside it."""
     excluded = f", {terminals[Terminal.EXCLUDED]} more excluded" * bool(terminals.get(Terminal.EXCLUDED))
     noisy = metrics.get("any_try") != metrics.get("every_try")
@@ -100,8 +107,11 @@ def rates(metrics: dict[str, Rate], terminals: dict[Terminal, int], every: bool 
             rate != metrics["correct"] and bool(rate.n if name == "claim_support" else rate.of)
         )
 
+    def said(name: str, rate: Rate) -> str:
+        return f"{rate}{excluded * (rate.unit == 'case')}{uncertain.beside((intervals or {}).get(name))}"
+
     return {
-        label: f"{rate}{excluded * (rate.unit == 'case')}" if rate.of or rate.unit == "case" else "not measured"
+        label: said(name, rate) if rate.of or rate.unit == "case" else "not measured"
         for name, label in _METRICS.items()
         if (rate := metrics.get(name)) and (every or telling(name, rate))
     }

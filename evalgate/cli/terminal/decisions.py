@@ -7,7 +7,7 @@ from evalgate.cli.terminal.drawing import draw, figures, main_finding, measured
 from evalgate.decision.coverage import Coverage
 from evalgate.decision.rule_effects import Effect
 from evalgate.model.verdict import Condition, State, Verdict, quantity
-from evalgate.report import words
+from evalgate.report import uncertain, words
 from evalgate.report.views import CheckView, CompareView, DemoView, GateView, ReleasesView, ReleaseView, RulesetChange
 
 _CASES_IN_A_CONDITION, _CASES_IN_A_LIST, _FINDINGS_IN_A_CASE = 5, 30, 4
@@ -61,9 +61,11 @@ def _verdict(view: GateView, screen: Screen) -> None:
             _causes(view, condition, explained, screen)
     if view.ruleset_change:
         _ruleset(view.ruleset_change, screen)
-    rows: list[Sequence[Cell]] = figures(view.terminals, view.metrics) if view.metrics else []
+    rows: list[Sequence[Cell]] = (
+        figures(view.terminals, view.metrics, view.measures, brief=True) if view.metrics else []
+    )
     if compared := view.comparison:
-        rows[0] = ("correct", _before_and_after(compared))
+        rows[:1] = _before_and_after(compared)
         rows += [("fixed", words.some(compared.fixed))] * bool(compared.fixed) + words.comparison_notes(compared)
     rows += [("without review", view.automatic_verdict)] * (view.automatic_verdict is not view.verdict)
     rows += [("exception", words.exception(accepted)) for accepted in view.exceptions]
@@ -120,7 +122,7 @@ def _check(view: CheckView, screen: Screen) -> None:
     _coverage(view.measures.coverage, screen)
     screen.gap()
     disagreeing = [("disagree", str(pair)) for pair in view.measures.disagreements[:_CASES_IN_A_CONDITION]]
-    screen.rows([*figures(view.terminals, view.metrics), *disagreeing, *measured(view.measures)])
+    screen.rows([*figures(view.terminals, view.metrics, view.measures), *disagreeing, *measured(view.measures)])
     screen.notices([*view.notices, *([f"Recorded in {view.recorded}"] if view.recorded else [])])
     screen.next(words.show_command(view.run.name, cases[0].id) if wrong else words.command("gate", view.run.name))
 
@@ -150,7 +152,7 @@ def _compare(view: CompareView, screen: Screen) -> None:
     screen.gap()
     rest = [change.case for change in view.changes[_CASES_IN_A_LIST:]]
     more = [("also moved", words.some(rest))] * bool(rest)
-    screen.rows([*more, ("correct", _before_and_after(view)), *words.comparison_notes(view)])
+    screen.rows([*more, *_before_and_after(view), *words.comparison_notes(view)])
     screen.next(
         words.show_command(new, view.regressed[0], old)
         if view.regressed
@@ -158,5 +160,6 @@ def _compare(view: CompareView, screen: Screen) -> None:
     )
 
 
-def _before_and_after(view: CompareView) -> str:
-    return " → ".join(words.rates(view.metrics[side], view.terminals[side])["correct"] for side in view.metrics)
+def _before_and_after(view: CompareView) -> list[Sequence[Cell]]:
+    sides = " → ".join(words.rates(view.metrics[side], view.terminals[side])["correct"] for side in view.metrics)
+    return [("correct", sides), *([("difference", uncertain.difference(view.difference))] if view.difference else [])]

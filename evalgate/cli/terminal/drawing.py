@@ -6,7 +6,7 @@ from functools import singledispatch
 from evalgate.cli.screen import Cell, Screen
 from evalgate.model.result import Finding
 from evalgate.model.verdict import Rate, Terminal
-from evalgate.report import words
+from evalgate.report import uncertain, words
 from evalgate.report.views import Measures
 
 
@@ -16,8 +16,17 @@ def draw(view: object, screen: Screen) -> None:
     raise NotImplementedError(type(view).__name__)
 
 
-def figures(terminals: dict[Terminal, int], metrics: dict[str, Rate]) -> list[Sequence[Cell]]:
-    return [*words.rates(metrics, terminals).items(), ("terminals", words.terminal_counts(terminals))]
+def figures(
+    terminals: dict[Terminal, int], metrics: dict[str, Rate], measures: Measures | None = None, brief: bool = False
+) -> list[Sequence[Cell]]:
+    """Of the rates that `metrics` lacks, a `brief` list has only that of critical failures."""
+    intervals = measures.intervals if measures else {}
+    further = [row for row in uncertain.further(intervals, terminals).items() if not brief or row[0] == "critical"]
+    return [
+        *words.rates(metrics, terminals, intervals=intervals).items(),
+        *further,
+        ("terminals", words.terminal_counts(terminals)),
+    ]
 
 
 def measured(measures: Measures | None) -> list[Sequence[Cell]]:

@@ -31,7 +31,7 @@ def _slices(view: SlicesView, screen: Screen) -> None:
     screen.gap()
     whole = {name: uncertain.stated(found) for name, found in view.intervals.items() if name == "correct"}
     screen.line(("All cases", "bold"), indent=2)
-    screen.rows((whole | uncertain.further(view.intervals)).items())
+    screen.rows((whole | uncertain.further(view.intervals, view.terminals)).items())
     screen.notices(notices)
     if wrong := next((part.not_correct for part in sorted(view.slices, key=_worst_first) if part.not_correct), None):
         screen.next(words.show_command(view.run.name, wrong[0]))
