@@ -100,6 +100,23 @@ def test_an_edit_is_named_with_its_effect_and_undoing_it_has_the_opposite(path, 
     assert words in change.text
 
 
+@pytest.mark.parametrize(
+    ("loose", "tight"),
+    [
+        ({"min_events": 10}, {"min_events": 200}),
+        ({}, {"max_median_cycle": "baseline"}),
+        ({}, {"max_expert_hours": 4}),
+        ({"max_expert_hours": 5}, {"max_expert_hours": 4}),
+        ({}, {"escalation_hours": 8}),
+        ({"escalation_hours": 24}, {"escalation_hours": 8}),
+        ({"escalation_hours": 8, "min_escalations_in_time": 0.9}, {"escalation_hours": 8}),
+    ],
+)
+def test_each_limit_on_outcomes_has_its_direction(loose, tight):
+    old, new = edited("outcomes", loose), edited("outcomes", tight)
+    assert [change.effect for change in (*changes(old, new), *changes(new, old))] == ["tightens", "loosens"]
+
+
 def test_without_a_roster_anyone_may_review():
     assert {change.effect for change in changes(OLD, edited("reviewers", None))} == {"loosens"}
 

@@ -30,6 +30,9 @@ _MORE_TIGHTENS = (
     "judge/min_precision",
     "judge/min_recall",
     "outcomes",
+    "outcomes/max_median_cycle",
+    "outcomes/min_escalations_in_time",
+    "outcomes/min_events",
     "review/always",
     "review/raters",
     "review/relabel",
@@ -66,6 +69,8 @@ _MORE_LOOSENS = (
     "tool.allowed/tools",
 )
 _UNLIMITED_WHEN_EMPTY = (
+    "outcomes/escalation_hours",
+    "outcomes/max_expert_hours",
     "outcomes/max_major_rework",
     "reviewers",
     "reviewers/*/keys",
