@@ -1,5 +1,7 @@
 """A bad answer in real work: its replay, its regression case, and what it takes to close it."""
 
+import shutil
+
 import pytest
 
 from harness import GRADED, forbid
@@ -172,6 +174,33 @@ def test_it_closes_only_with_a_passing_run_that_gets_the_case_right(project):
     assert "--fix: is blank" in project.refused(*closing(), "--fix", " ")
     (project.root / "cases/s/incident-refund.yaml").unlink()
     assert "incident-refund is missing" in project.refused(*closing())
+
+
+@pytest.mark.parametrize(
+    "case", [None, {"input": "Refund?"}, {"input": "Hello?"} | CATCH], ids=["gone", "blunt", "other"]
+)
+def test_no_run_passes_without_the_regression_case_as_a_real_test(project, case):
+    live(project)
+    record(project)
+    opened(project, "a", **CATCH)
+    mended(project)
+    project.cli(*closing())
+    (project.root / "cases/s/incident-refund.yaml").unlink()
+    cases = [{"id": "a"}] + ([{"id": "incident-refund"} | case] if case else [])
+    project.define(cases)
+    project.run("later", {one["id"]: "fine" for one in cases})
+    assert project.gate("later", "--record") == ("REVIEW_REQUIRED", {"coverage": "NOT_MEASURED"})
+    assert (project.json("verify")["ok"], project.json("verify")["records"]) == (True, 3)
+
+
+def test_a_change_cannot_delete_the_run_that_holds_an_incident(project):
+    live(project)
+    opened(project, "a", **CATCH)
+    mended(project)
+    project.commit()
+    for folder in ("runs", "reviews"):
+        shutil.rmtree(project.root / folder / "live")
+    assert project.gate("next", "--base", "main")[1]["history"] == "INVALID"
 
 
 def test_the_bad_answer_fills_every_trial_that_the_ruleset_plans(project):

@@ -40,6 +40,8 @@ class Facts:
     approvals: dict[str, Signoff | None] = field(default_factory=dict)
     events: list[Event] = field(default_factory=list)
     day: date = date.max
+    unguarded: dict[str, str] = field(default_factory=dict)
+    """Incidents' regression cases that the run lacks, or that would pass their bad answer, each with the reason."""
 
 
 Outcome = tuple[State, str, tuple[str, ...]]
@@ -107,6 +109,9 @@ def _evidence(run: Standing, facts: Facts) -> Outcome:
 def _coverage(run: Standing, facts: Facts) -> Outcome:
     if run.partial:
         return State.NOT_MEASURED, "the run is partial, so it cannot release the suite", ()
+    if faults := list(facts.unguarded.values()):
+        detail = "; ".join(faults[:3]) + f"; and {len(faults) - 3} more" * (len(faults) > 3)
+        return State.NOT_MEASURED, f"an incident could recur unseen: {detail}. See `evalgate incident list`", ()
     hard = {name for name, criterion in run.ruleset.criteria.items() if criterion.severity.hard}
     if idle := sorted(hard - run.applied_criteria() - {criterion for _, criterion in facts.candidate.closed}):
         return State.NOT_MEASURED, f"applied to no case: {', '.join(idle)}", ()

@@ -2,6 +2,7 @@
 
 import shlex
 
+from evalgate.model.causes import Closure, Incident
 from evalgate.model.errors import EvidenceError
 from evalgate.model.judging import JudgeProbe
 from evalgate.model.labels import Review
@@ -84,4 +85,4 @@ def _rejects(record: object) -> bool:
         return record.verdict is not Label.PASS or record.outside
     if isinstance(record, Event):
         return record.critical
-    return isinstance(record, JudgeProbe) and bool(record.fooled)
+    return isinstance(record, Incident | Closure) or (isinstance(record, JudgeProbe) and bool(record.fooled))

@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import date
+from functools import cached_property
 
 from evalgate.decision import approvals
 from evalgate.decision.gate import Facts, decide, signed_off
 from evalgate.decision.ledger import Ledger
 from evalgate.decision.reviewed import Hearing, Reviewed, reviewed
 from evalgate.decision.standing import Standing
+from evalgate.model.causes import Closure, Diagnosis, Incident
 from evalgate.model.labels import Note, Override, Review, Signature, Signoff, Statement
 from evalgate.model.later import RecordedVerdict
 from evalgate.model.outcomes import Event
@@ -20,6 +22,7 @@ from evalgate.model.version import FORMAT, VERSION
 from evalgate.store.runs import StoredRun
 from evalgate.workflows.evaluating import reference, revisions_behind
 from evalgate.workflows.hearing import Said, hearing_for
+from evalgate.workflows.incident_guard import unguarded
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,10 @@ class Weighed:
     baselines: list[Reviewed]
     hearings: list[Hearing]
 
+    @cached_property
+    def incidents(self) -> list[Incident]:
+        return self.grounds.said.ledger.all(Incident)
+
 
 def weigh(grounds: Grounds, standing_of: Callable[[StoredRun, Ruleset], Standing]) -> Weighed:
     runs, ledger = [grounds.run, *grounds.baselines], grounds.said.ledger
@@ -64,7 +71,8 @@ def weigh(grounds: Grounds, standing_of: Callable[[StoredRun, Ruleset], Standing
         new, *old = map(reviewed, standings, heard)
         signoffs = signed_off(heard[0], grounds.definitions)
         approved = approvals.given(signoffs, heard[0].authority)
-        return Facts(new, old, grounds.stage, grounds.damage, grounds.observed, signoffs, approved, events, grounds.at)
+        known = Facts(new, old, grounds.stage, grounds.damage, grounds.observed, signoffs, approved, events, grounds.at)
+        return replace(known, unguarded=unguarded(grounds.run, grounds.ruleset, heard[0]))
 
     unreviewed = Ledger(note for note in ledger.all(Note) if not isinstance(note, Statement))
     verdict, conditions = decide(known := facts(hearings))
@@ -101,7 +109,7 @@ def verdict_record(weighed: Weighed) -> RecordedVerdict:
 
 def _bears(record: Note, weighed: Weighed) -> bool:
     """Whether a statement is about these runs or their answers. The rest of the suite's history may go."""
-    if isinstance(record, Signature):
+    if isinstance(record, Signature | Diagnosis | Closure):
         return False
     if isinstance(record, Override | Signoff | Event):
         return record.run.digest in (hearing.run for hearing in weighed.hearings)
@@ -110,5 +118,7 @@ def _bears(record: Note, weighed: Weighed) -> bool:
         record.criterion in judged and judged[record.criterion].grader is Grader.JUDGE
     ):
         return True  # A judge's qualification rests on the whole suite.
+    if any(record.case in (one.regression, one.case) for one in weighed.incidents):
+        return True  # It may be what fails an incident's bad answer.
     answers = (hearing.subjects[record.case].outputs for hearing in weighed.hearings if record.case in hearing.subjects)
     return any({*record.binding.outputs} & {*outputs} for outputs in answers)
