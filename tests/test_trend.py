@@ -71,3 +71,12 @@ def test_no_runs_and_no_such_suite(project):
     project.define("a")
     assert "no whole run" in project.cli("trend").text
     assert "there is no suite" in project.refused("trend", "other")
+
+
+def test_replaying_an_older_run_is_no_step_back(project):
+    begin(project)
+    project.run("v2", SECOND)
+    project.define("abcd", STRICT)
+    project.run("bridge", FIRST)
+    project.run("v3", SECOND)
+    assert line(project)[2:] == [("bridge", ["ruleset"], None), ("v3", ["ruleset"], 0)]

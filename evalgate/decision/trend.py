@@ -28,12 +28,12 @@ class Point:
     metrics: dict[str, Rate]
     intervals: dict[str, Estimate]
     changed: tuple[str, ...] = ()
-    """Which of `cases`, `ruleset` and `sources` differ from the point before."""
+    """Which of `cases`, `ruleset` and `sources` differ from the last point on the line."""
     bridge: Bridge | None = None
     change: float | None = None
     """In the share of correct cases, less a bridge's shift. None where the line begins or breaks."""
     replays: str | None = None
-    """It only bridges an earlier change with that run's answers, and so is not on the line."""
+    """It only bridges a change with an earlier run's answers, and so is not on the line."""
 
     @property
     def share(self) -> float:
@@ -53,13 +53,14 @@ def line(
 
     drawn, replays, last = list(points[:1]), dict[str, str](), points[0]
     for point in points[1:]:
-        if point.run in replays:
-            drawn.append(replace(point, replays=replays[point.run]))
-            continue
         changed = differences(last.run, point.run)
         if bridge := bridge_over(last, point) if changed else None:
             older, newer = sorted((bridge.before, bridge.after), key=[one.run for one in points].index)
-            replays[newer] = older
+            if (older, newer) != (last.run, point.run):
+                replays[newer] = older
+        if point.run in replays:
+            drawn.append(replace(point, changed=changed, bridge=bridge, replays=replays[point.run]))
+            continue
         moved = point.share - last.share - (bridge.shift if bridge else 0)
         drawn.append(replace(point, changed=changed, bridge=bridge, change=None if changed and not bridge else moved))
         last = point
