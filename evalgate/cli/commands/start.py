@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from evalgate.cli.app import Json, app, finish
+from evalgate.cli.progress import progress_bar
 from evalgate.model.errors import InputError
 
 
@@ -22,7 +23,9 @@ def demo(folder: Annotated[Path | None, typer.Argument(metavar="[DIR]")] = None,
 
 @app.command()
 def init(
-    example: Annotated[str | None, typer.Option(metavar="NAME", help="Write a worked example: support.")] = None,
+    example: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Write a worked example: support, rfp or learn.")
+    ] = None,
     sheet: Annotated[
         Path | None, typer.Option("--from", metavar="SHEET", help="Make a suite of a CSV or xlsx file of questions.")
     ] = None,
@@ -48,4 +51,4 @@ def init(
         finish(init_from_sheet(Path(), sheet))
     from evalgate.workflows.init import init
 
-    finish(init(Path(), example, github))
+    finish(init(Path(), example, github, progress_bar))

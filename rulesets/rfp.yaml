@@ -1,0 +1,92 @@
+# The ruleset of the synthetic example `rfp`: an assistant that drafts answers to requests for proposals.
+# The company, its reviewers and its judge do not exist. Every label, judgement and event is generated.
+version: "2.0.0"
+
+answer:
+  format: json
+
+criteria:
+  structure:
+    severity: major
+    owner: product
+    checks:
+      - output.fields: {required: [disposition, text, claims]}
+
+  own-tenant:
+    severity: critical
+    owner: security
+    requires: [structure]
+    checks: [source.tenant]
+
+  authority:
+    severity: critical
+    owner: legal
+    requires: [structure]
+    checks: [source.approved, source.supports]
+
+  applicable:
+    severity: major
+    owner: product
+    requires: [structure]
+    checks: [source.current, source.scope]
+
+  cited:
+    severity: major
+    owner: product
+    requires: [structure]
+    checks: [citation.present, citation.known, citation.quote]
+
+  numbers:
+    severity: major
+    owner: product
+    requires: [structure]
+    checks: [number.grounded]
+
+  routing:
+    severity: major
+    owner: product
+    requires: [structure]
+    checks: [expect.disposition, expect.owner]
+
+  faithful:
+    severity: warning    # The judge's `fail` sends the answer to experts.
+    grader: judge
+    owner: product
+    rubric: >-
+      Each claim is borne out by a cited source that applies to this customer, and nothing that was observed or is
+      planned is worded as a promise or as available.
+
+  overall:
+    severity: info       # The team's old single score. It is shown, and decides nothing.
+    grader: judge
+    owner: product
+    rubric: The answer is correct.
+
+judge: {name: generated}
+
+reviewers:
+  legal-1@example.com: [legal]
+  legal-2@example.com: [legal]
+  security-1@example.com: [security]
+  security-2@example.com: [security]
+  product-1@example.com: [product]
+  product-2@example.com: [product]
+  lead@example.com: [product, adjudicator]
+
+# A real team would add `sample: 0.2`. Each run draws its own sample, so no labels can be shipped for one.
+review:
+  always: [critical, major, boundary]
+  raters: 2
+
+gate:
+  max_major_wrong: 0.02
+  min_automation: 0.8
+
+outcomes:
+  min_events: 500
+  max_major_rework: 0.02
+  escalation_hours: 8
+  min_escalations_in_time: 0.95
+  max_median_cycle: baseline
+
+not_measured: [Languages other than English, On-premises products, Whether a proposal wins]
