@@ -1,34 +1,42 @@
 """A report as Markdown. Text from a case, a source or a model is escaped, or fenced."""
 
 import json
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple
 
 from evalgate.decision.slices import Slice, Sliced
 from evalgate.model.verdict import State, Terminal, Verdict, quantity
-from evalgate.report import uncertain, words
+from evalgate.report import markdown_layers, markdown_note, uncertain, words
+from evalgate.report.markdown_text import ROWS, escaped, fenced, table
 from evalgate.report.report_view import CaseDetail, ReportView
 from evalgate.report.views import CompareView, Measures, RunInfo
 
 _SIZE = 900_000
-"""Bytes after which no further case is added, so that a pull request can show the whole."""
-_ACTIVE = re.compile(r"[\\`*\[\]<>|~&$@!#]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
-_ROWS = 100
+"""Bytes after which nothing further is added, so that a pull request can show the whole."""
+_CLAIMS = 10
 
 
 def render(view: ReportView) -> bytes:
-    parts = [f"{block}\n\n".encode() for block in _summary(view)]
-    size, shown = sum(map(len, parts)), 0
-    for detail in view.details:
-        case = "".join(f"{block}\n\n" for block in _case(detail)).encode()
-        if (size := size + len(case)) > _SIZE:
+    found = {case.id for case in view.cases if case.findings}
+    details = [detail for detail in view.details if detail.findings or detail.id in found]
+    summary, room = _fitting(_summary(view), _SIZE)
+    whole, _ = _fitting(("\n\n".join(_case(detail)) for detail in details), room)
+    blocks = [*summary, *["## Cases"] * bool(whole), *whole]
+    if room < 0:
+        blocks.append("Cut here, at the size that a page can show. The JSON report has the rest.")
+    if left := len(found - {detail.id for detail in details[: len(whole)]}):
+        blocks.append(f"Left out: {quantity(left, 'more case')} with findings. The JSON report lists all.")
+    return "\n\n".join(blocks).encode() + b"\n"
+
+
+def _fitting(blocks: Iterable[str], room: int) -> tuple[list[str], int]:
+    """The first blocks that fit, and the room that is left, which is negative if one did not."""
+    kept = []
+    for block in blocks:
+        if (room := room - len(block.encode()) - 2) < 0:
             break
-        parts.append(case if shown else b"## Cases\n\n" + case)
-        shown += 1
-    if left := sum(bool(case.findings) for case in view.cases) - shown:
-        parts.append(f"Left out: {quantity(left, 'more case')} with findings. The JSON report lists all.\n".encode())
-    return b"".join(parts).rstrip() + b"\n"
+        kept.append(block)
+    return kept, room
 
 
 def _summary(view: ReportView) -> Iterator[str]:
@@ -45,9 +53,9 @@ def _summary(view: ReportView) -> Iterator[str]:
         c.id: c.state if c.required or c.state is State.PASS else f"{c.state}, not required" for c in view.conditions
     }
     yield table(("Condition", "State", "Detail"), ((c.id, states[c.id], c.detail) for c in view.conditions))
-    if view.exceptions:
-        yield "## Accepted exceptions"
-        yield "\n".join(f"- {escaped(words.exception(accepted))}" for accepted in view.exceptions[:_ROWS])
+    if view.note:
+        yield "## Release note"
+        yield from markdown_note.section(view.note, "###")
     if view.metrics:
         yield from _figures(view)
     if view.comparison:
@@ -56,6 +64,7 @@ def _summary(view: ReportView) -> Iterator[str]:
         yield from _slices(view.measures.sliced)
     if view.measures:
         yield from _measures(view.measures)
+    yield from markdown_layers.sections(view)
     yield "## Origin"
     yield table(("Run", "Created", "Outputs", "From", "Commit"), map(_origin, filter(None, (view.run, view.baseline))))
     against = ["--baseline", view.baseline.name] if view.baseline else []
@@ -85,9 +94,9 @@ def _slices(view: Sliced) -> Iterator[str]:
 
     yield "## Slices"
     if parts := sorted(view.slices, key=lambda part: not part.required):
-        yield table(("Slice", "Correct", "Critical", "State", "Not correct"), map(row, parts[:_ROWS]))
-    if len(parts) > _ROWS:
-        yield f"Left out: {len(parts) - _ROWS} more. The JSON report lists all."
+        yield table(("Slice", "Correct", "Critical", "State", "Not correct"), map(row, parts[:ROWS]))
+    if len(parts) > ROWS:
+        yield f"Left out: {len(parts) - ROWS} more. The JSON report lists all."
     yield from map(escaped, uncertain.slice_gaps(view.without, view.left_out))
 
 
@@ -97,14 +106,14 @@ def comparison(view: CompareView, level: str = "##") -> Iterator[str]:
     if view.difference:
         yield f"Difference in correct cases: {uncertain.difference(view.difference)}."
     rows = []
-    for change in view.changes[:_ROWS]:
+    for change in view.changes[:ROWS]:
         move, findings = ("fixed", change.cleared) if change.after.correct else ("regressed", change.gained)
         why = words.finding_line(words.worst_first(findings)[0]) if findings else ""
         rows.append((change.case, move, change.before, change.after, why))
     if rows:
         yield table(("Case", "Move", "Before", "After", "Finding"), rows)
-    if len(view.changes) > _ROWS:
-        yield f"Left out: {len(view.changes) - _ROWS} more. The JSON report lists all."
+    if len(view.changes) > ROWS:
+        yield f"Left out: {len(view.changes) - ROWS} more. The JSON report lists all."
     if notes := words.comparison_notes(view):
         yield "\n".join(f"- **{label}**: {escaped(note)}" for label, note in notes)
 
@@ -123,26 +132,32 @@ def _measures(view: Measures) -> Iterator[str]:
         ([*map(str, astuple(row))] for row in view.coverage),
     )
     yield f"Retrieval {escaped(words.retrieval(view.retrieval))}."
-    yield "## What was not measured"
-    yield "\n".join(f"- {escaped(gap)}" for gap in view.not_measured) or "The ruleset declares nothing here."
 
 
 def _case(detail: CaseDetail) -> Iterator[str]:
     yield f"### {escaped(detail.id)}: {detail.terminal}"
-    findings = words.finding_rows(detail.findings)
-    yield table(("Severity", "Finding", "Found"), findings[:20])
+    if findings := words.finding_rows(detail.findings):
+        yield table(("Severity", "Finding", "Found"), findings[:20])
     if len(findings) > 20:
         yield f"Left out: {len(findings) - 20} more findings."
+    if detail.judgements:
+        yield table(("Criterion", "Judge", "Reason", "Passage"), map(astuple, detail.judgements[:20]))
     if detail.reviews:
         yield table(("Criterion", "Reviewer", "Verdict", "Reason", "Kind"), map(astuple, detail.reviews[:20]))
+    if detail.events:
+        events = ((e.action, e.happened, e.reviewer or "", e.reason or "") for e in detail.events[:20])
+        yield table(("In real work", "When", "Reviewer", "Reason"), events)
     given = detail.case["input"]
     yield "Input:"
     yield fenced(given if isinstance(given, str) else json.dumps(given, ensure_ascii=False, indent=2))
-    if (
-        answer := next(trial for trial in detail.trials if trial.terminal is detail.automatic_terminal).answer
-    ) is not None:
+    trial = next(trial for trial in detail.trials if trial.terminal is detail.automatic_terminal)
+    if trial.answer is not None:
         yield "Answer:"
-        yield fenced(answer)
+        yield fenced(trial.answer)
+    doubted = {finding.evidence.get("where") for finding in detail.findings if finding.trial == trial.trial}
+    cited = [(claim, passage) for claim in trial.claims if claim.where in doubted for passage in claim.passages]
+    if rows := [(c.text, p.source or f"{p.ref}, unknown", p.marked or p.after) for c, p in cited[:_CLAIMS]]:
+        yield table(("Claim", "Source", "Passage"), rows)
     if detail.baseline and detail.baseline.diff:
         yield f"Against {escaped(detail.baseline.run)}, where it was {detail.baseline.terminal}:"
         yield fenced("\n".join(detail.baseline.diff), "diff")
@@ -150,24 +165,5 @@ def _case(detail: CaseDetail) -> Iterator[str]:
 
 def _origin(run: RunInfo) -> Sequence[str]:
     origin = run.origin or {}
-    commit = (origin.get("commit") or "none")[:12] + " with changes" * bool(origin.get("dirty"))
-    return run.name, run.created or "unknown", origin.get("kind", "unknown"), origin.get("command", "unknown"), commit
-
-
-def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    lines = [f"| {' | '.join(map(escaped, row))} |" for row in (header, *rows)]
-    return "\n".join([lines[0], "|" + "---|" * len(header), *lines[1:]])
-
-
-def escaped(text: str) -> str:
-    return _ACTIVE.sub(r"\\\g<0>", " ".join(words.printable(_cut(text, 1000)).split()))
-
-
-def fenced(text: str, language: str = "text") -> str:
-    text = words.printable(_cut(text, 3000))
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return f"{fence}{language}\n{text}\n{fence}"
-
-
-def _cut(text: str, size: int) -> str:
-    return text if len(text) <= size else f"{text[:size]}… (cut: {len(text) - size} more characters)"
+    commit = (origin.get("commit") or "none" * ("commit" in origin))[:12] + " with changes" * bool(origin.get("dirty"))
+    return run.name, run.created or "unknown", origin.get("kind", "unknown"), origin.get("command", ""), commit

@@ -5,9 +5,11 @@ from datetime import date
 from typing import Any
 
 from evalgate.decision.reviewed import Accepted
+from evalgate.decision.trend import Point
 from evalgate.model.result import Finding
 from evalgate.model.verdict import Condition, Stage, Terminal, Verdict
 from evalgate.report.calibration_view import CalibrationView
+from evalgate.report.figure_views import CostView
 from evalgate.report.outcome_views import OutcomeSummaryView
 from evalgate.report.views import CaseView, GateView
 
@@ -180,5 +182,12 @@ class ReportView(GateView):
     note: ReleaseNote | None = None
     calibration: CalibrationView | None = None
     outcomes: OutcomeSummaryView | None = None
+    cost: CostView | None = None
+    trend: list[Point] = field(default_factory=list)
+    """The suite's runs up to this one, each under the ruleset that it pinned."""
     audience: str | None = None
     """Whom it was filtered for. The verdict, conditions and rates are still those of the whole run."""
+
+
+def cut(text: str, size: int) -> str:
+    return text if len(text) <= size else f"{text[:size]}… (cut: {len(text) - size} more characters)"

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from evalgate.model.verdict import Condition, Verdict, quantity
 from evalgate.report import words
-from evalgate.report.markdown import comparison, escaped, fenced, table
+from evalgate.report.markdown import comparison
+from evalgate.report.markdown_text import escaped, fenced, table
 from evalgate.report.views import GateView, ReleasesView, RulesetChange
 
 _SIZE = 900_000

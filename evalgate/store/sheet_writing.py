@@ -40,12 +40,16 @@ def is_open_elsewhere(path: Path) -> bool:
 
 
 def write_csv(path: Path, columns: Sequence[Column], rows: Sequence[Row]) -> None:
+    write_file(path, [csv_bytes(columns, rows)])
+
+
+def csv_bytes(columns: Sequence[Column], rows: Sequence[Row]) -> bytes:
     """With the byte order mark that makes Excel read UTF-8."""
     columns, cells = _spilled(columns, rows)
     text = io.StringIO()
     csv.writer(text).writerow(column.name for column in columns)
     csv.writer(text, quoting=csv.QUOTE_ALL).writerows([re.sub(f"^{_FORMULA}", "'", c) for c in row] for row in cells)
-    write_file(path, [text.getvalue().encode("utf-8-sig")])
+    return text.getvalue().encode("utf-8-sig")
 
 
 def write_xlsx(path: Path, columns: Sequence[Column], rows: Sequence[Row], guidance: Mapping[str, str]) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 from evalgate.model.errors import EvalgateError
 from evalgate.report import summary
 from evalgate.report.annotations import Annotation
-from evalgate.report.markdown import fenced
+from evalgate.report.markdown_text import fenced
 from evalgate.report.views import ReleasesView
 from evalgate.store.step_summary import append_summary
 from evalgate.store.workspace import Workspace

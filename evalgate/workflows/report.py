@@ -6,17 +6,26 @@ from pathlib import Path
 
 from evalgate.model.errors import InputError, suggest
 from evalgate.model.verdict import Stage
-from evalgate.report import json, markdown
+from evalgate.report import csv, html, json, junit, markdown, markdown_note
+from evalgate.report.audiences import Audience
 from evalgate.report.report_view import ReportView
-from evalgate.store.workspace import Workspace
 from evalgate.store.writing import write_file
+from evalgate.workflows.gate import decided, setting_of
+from evalgate.workflows.pack import write_pack
 from evalgate.workflows.progress import Progress, silent
-from evalgate.workflows.reporting import report_view
+from evalgate.workflows.reporting import viewed
 
-_FORMATS: dict[str, Callable[[ReportView], bytes]] = {
+Render = Callable[[ReportView], bytes]
+
+_FORMATS: dict[str, Render] = {
+    ".html": html.render,
     ".md": markdown.render,
     ".json": partial(json.render, indent=True),
+    ".xml": junit.render,
+    ".csv": csv.render,
 }
+_NOTES: dict[str, Render] = {".md": markdown_note.render, ".json": lambda view: json.render(view.note, indent=True)}
+_PACK = ".zip"
 
 
 def report(
@@ -26,14 +35,24 @@ def report(
     baseline: str | None = None,
     stage: Stage = Stage.RELEASE,
     at: str | None = None,
+    audience: str | None = None,
+    note: bool = False,
     workspace: Path | str = ".",
     progress: Progress = silent,
 ) -> ReportView:
-    """A damaged run gets a report too, which says INVALID."""
-    place = Workspace.find(workspace)
-    if not (render := _FORMATS.get(output.suffix.lower())):
-        raise InputError(f"this version writes no report as `{output.suffix}`. {suggest('', _FORMATS)}")
-    place.refuse_as_output(output)
-    view = report_view(run, baseline=baseline, stage=stage, at=at, workspace=workspace, progress=progress)
-    write_file(output, [render(view)])
+    """With `note`, only the release note. A damaged run gets a report too, which says INVALID."""
+    suffix, reader = output.suffix.lower(), None if audience is None else Audience.named(audience)
+    if suffix not in (known := list(_NOTES) if note else [*_FORMATS, _PACK]):
+        what = "release note" if note else "report"
+        raise InputError(f"{output}: the name's ending says which kind of {what} to write. {suggest('', known)}")
+    with setting_of(workspace, None, False, stage, at, progress) as setting:
+        setting.workspace.refuse_as_output(output)
+        gate, weighed = decided(setting, run, baseline)
+        # The trend rests on runs that a pack does not hold.
+        view = viewed(gate, weighed, reader, with_trend=suffix in (".md", ".json", ".html") and not note)
+        if suffix == _PACK:
+            reports = {f"report{ending}": render(view) for ending, render in _FORMATS.items()}
+            write_pack(output, view, reports | {"release-note.md": markdown_note.render(view)}, setting, weighed)
+        else:
+            write_file(output, [(_NOTES if note else _FORMATS)[suffix](view)])
     return view

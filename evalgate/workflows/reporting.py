@@ -4,22 +4,28 @@ from dataclasses import replace
 from datetime import UTC, date, datetime, time
 from pathlib import Path
 
+from evalgate.decision.trend import Point
 from evalgate.model import canonical
 from evalgate.model.outcomes import Event
 from evalgate.model.ruleset import Grader
 from evalgate.model.verdict import Stage, Terminal
 from evalgate.report import json
+from evalgate.report.audiences import Audience, filtered
 from evalgate.report.calibration_view import CalibrationView
+from evalgate.report.figure_views import CostView
 from evalgate.report.outcome_views import OutcomeSummaryView
 from evalgate.report.report_view import CaseDetail, CaseRow, ReportView
 from evalgate.report.views import GateView
 from evalgate.workflows.calibrate import calibrate
+from evalgate.workflows.cost import cost
 from evalgate.workflows.gate import decided, setting_of
 from evalgate.workflows.outcomes_summary import outcomes_summary
 from evalgate.workflows.progress import Progress, silent
 from evalgate.workflows.release_note import release_note
 from evalgate.workflows.review_desk import Desk
+from evalgate.workflows.shares import share_of
 from evalgate.workflows.show import Side, details
+from evalgate.workflows.trend import trend
 from evalgate.workflows.weighing import Weighed
 
 _WHOLE_CASES, _WHOLE_BYTES = 1000, 4_000_000
@@ -33,20 +39,31 @@ def report_view(
     baseline: str | None = None,
     stage: Stage | str = Stage.RELEASE,
     at: date | str | None = None,
+    audience: str | None = None,
     workspace: Path | str = ".",
     progress: Progress = silent,
 ) -> ReportView:
     """A damaged run has a view too, which says INVALID."""
     with setting_of(workspace, None, False, stage, at, progress) as setting:
-        return viewed(*decided(setting, run, baseline))
+        return viewed(*decided(setting, run, baseline), None if audience is None else Audience.named(audience))
 
 
-def viewed(gate: GateView, weighed: Weighed | None) -> ReportView:
-    view = ReportView(**vars(gate), note=release_note(gate, weighed))
-    if not weighed:
-        return view
-    view = replace(view, cases=_rows(weighed), calibration=_calibration(weighed), outcomes=_outcomes(weighed))
-    return replace(view, details=_details(view, weighed))
+def viewed(
+    gate: GateView, weighed: Weighed | None, audience: Audience | None = None, *, with_trend: bool = True
+) -> ReportView:
+    view, share = ReportView(**vars(gate), note=release_note(gate, weighed)), audience and share_of(audience, weighed)
+    if weighed:
+        rows = _rows(weighed)
+        view = replace(
+            view,
+            cases=rows,
+            details=_details([row for row in rows if not share or row.id in share.cases], gate, weighed),
+            calibration=_calibration(weighed),
+            outcomes=_outcomes(weighed),
+            cost=_cost(gate, weighed),
+            trend=_trend(weighed) if with_trend else [],
+        )
+    return filtered(view, share) if share else view
 
 
 def _rows(weighed: Weighed) -> list[CaseRow]:
@@ -74,7 +91,7 @@ def _question(given: object) -> str:
     return " ".join(text[:_QUESTION].split()) + "…" * (len(text) > _QUESTION)
 
 
-def _details(view: ReportView, weighed: Weighed) -> list[CaseDetail]:
+def _details(rows: list[CaseRow], view: GateView, weighed: Weighed) -> list[CaseDetail]:
     regressed, queued = {*(view.comparison.regressed if view.comparison else ())}, {item.case for item in view.queue}
 
     def urgency(case: CaseRow) -> tuple[int | bool, ...]:
@@ -82,7 +99,7 @@ def _details(view: ReportView, weighed: Weighed) -> list[CaseDetail]:
         moved = {case.automatic_terminal, case.baseline_terminal} - {case.terminal, None}
         return wrong, case.id not in regressed, case.id not in queued, not case.findings, not moved
 
-    ids = [case.id for case in sorted(view.cases, key=urgency)[:_WHOLE_CASES]]
+    ids = [case.id for case in sorted(rows, key=urgency)[:_WHOLE_CASES]]
     runs, states = [weighed.grounds.run, *weighed.grounds.baselines], [weighed.candidate, *weighed.baselines]
     new, *old = map(Side, runs, states, weighed.hearings)
     whole, kept, size = details(new, old[0] if old else None, set(ids)), [], 0
@@ -106,3 +123,19 @@ def _calibration(weighed: Weighed) -> CalibrationView | None:
         return None
     now = datetime.combine(weighed.grounds.at, time(), UTC)
     return calibrate(Desk(run.workspace, run, weighed.candidate.before, weighed.hearings[0], now))
+
+
+def _cost(gate: GateView, weighed: Weighed) -> CostView:
+    """Shared out over the cases as they stand on the report's day."""
+    spent = cost(gate.run.name, workspace=weighed.grounds.run.workspace.root)
+    correct, critical = gate.metrics["correct"].n, gate.terminals[Terminal.CRITICAL_WRONG]
+    spent = replace(spent, correct=correct, per_correct=spent.cost.per(correct))
+    notices = [notice for notice in spent.notices if notice not in gate.notices]
+    return replace(spent, critical=critical, per_critical=spent.cost.per(critical), notices=notices)
+
+
+def _trend(weighed: Weighed) -> list[Point]:
+    run = weighed.grounds.run
+    points = trend(run.header.suite, workspace=run.workspace.root).suites.get(run.header.suite, [])
+    names = [point.run for point in points]
+    return points[: names.index(run.header.name) + 1] if run.header.name in names else []

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterator
 from difflib import unified_diff
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from evalgate.checks.answer import Answer
 from evalgate.checks.claims import Claim, Unreadable
@@ -24,6 +24,7 @@ from evalgate.report.report_view import (
     ReviewView,
     SourceView,
     TrialView,
+    cut,
 )
 from evalgate.store.runs import StoredRun
 from evalgate.workflows.evaluating import engine_for, require_one_suite
@@ -66,7 +67,7 @@ def details(side: Side, baseline: Side | None, ids: Collection[str]) -> dict[str
             id=case.id,
             terminal=state.after.cases[case.id].terminal,
             automatic_terminal=automatic.terminal,
-            case=case.written(),
+            case=_bounded(case.written()),
             findings=automatic.findings,
             reviews=list(_reviews(state, case.id)),
             trials=trials,
@@ -74,7 +75,7 @@ def details(side: Side, baseline: Side | None, ids: Collection[str]) -> dict[str
             baseline=_against(baseline.run.header.name, before.get(case.id), trials) if baseline else None,
             applied=automatic.applied,
             judgements=judgements.get(case.id, []),
-            events=events.get(case.id, []),
+            events=[view for document, view in events.get(case.id, []) if case.document in (None, document)],
         )
     return found
 
@@ -87,11 +88,11 @@ def _judgements(side: Side) -> dict[str, list[JudgementView]]:
     return found
 
 
-def _events(hearing: Hearing) -> dict[str, list[EventView]]:
-    found: dict[str, list[EventView]] = {}
+def _events(hearing: Hearing) -> dict[str, list[tuple[str, EventView]]]:
+    found: dict[str, list[tuple[str, EventView]]] = {}
     for event in sorted(hearing.ledger.all(Event), key=lambda event: event.key):
         if event.answer and event.run.digest == hearing.run:
-            view = EventView(event.action, event.happened.isoformat(), event.reviewer, event.reason)
+            view = event.document, EventView(event.action, event.happened.isoformat(), event.reviewer, event.reason)
             if view not in (listed := found.setdefault(event.answer, [])):
                 listed.append(view)
     return found
@@ -120,7 +121,7 @@ def _trial(number: int, terminal: Terminal, answer: Answer | None) -> TrialView:
     text = answer.raw
     if not answer.json_fault and isinstance(answer.data, dict | list):
         text = json.dumps(answer.data, ensure_ascii=False, indent=2, sort_keys=True)
-    calls = None if output.tool_calls is None else [call.written() for call in output.tool_calls]
+    calls = None if output.tool_calls is None else [_bounded(call.written()) for call in output.tool_calls]
     return TrialView(number, terminal, _cut(text), None, claims, output.attempts, calls, output.latency_ms, output.cost)
 
 
@@ -182,5 +183,13 @@ def _lines(trials: list[TrialView]) -> list[str]:
     )
 
 
+def _bounded(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _bounded(part) for key, part in value.items()}
+    if isinstance(value, list):
+        return list(map(_bounded, value))
+    return _cut(value) if isinstance(value, str) else value
+
+
 def _cut(text: str) -> str:
-    return text if len(text) <= _LONGEST else f"{text[:_LONGEST]}… (cut: {len(text) - _LONGEST} more characters)"
+    return cut(text, _LONGEST)

@@ -34,18 +34,27 @@ def show(
 @app.command()
 def report(
     run: RunName,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="A .md or .json file.")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE", help="A .html, .md, .json, .xml, .csv or .zip file.")
+    ],
     baseline: Baseline = None,
     stage: StageOption = Stage.RELEASE,
     at: At = None,
+    audience: Annotated[
+        str | None, typer.Option(metavar="WHO", help="Only what aggregate, role:NAME, tenant:NAME or vendor may see.")
+    ] = None,
+    note: Annotated[bool, typer.Option("--note", help="Write the release note alone, as .md or .json.")] = False,
     json: Json = False,
 ) -> None:
     """Write the verdict and its evidence to a file.
 
+    A .xml file is JUnit, and a .zip is a pack that verifies on its own.
     Exit status 0 once it is written, whatever the verdict.
     """
     from evalgate.report.views import FilesView
     from evalgate.workflows.report import report
 
-    view = report(run, output, baseline=baseline, stage=stage, at=at, progress=progress_bar)
+    view = report(
+        run, output, baseline=baseline, stage=stage, at=at, audience=audience, note=note, progress=progress_bar
+    )
     finish(FilesView(".", [str(output)], [f"The verdict in it is {view.verdict}."]))

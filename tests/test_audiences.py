@@ -1,0 +1,133 @@
+"""Each audience's files hold the canaries that it may see, and no other."""
+
+import json
+import re
+import zipfile
+from dataclasses import dataclass
+
+import pytest
+
+from evalgate.report.allowed import sifted
+from harness import Project, criterion, forbid
+
+FORMATS = ("html", "md", "json", "xml", "csv", "zip")
+RULES = {
+    "criteria": {
+        "own": criterion("critical", "source.tenant", owner="security"),
+        "right": criterion("major", forbid(r"wrong\w*"), owner="legal"),
+        "tone": {"severity": "major", "grader": "expert", "rubric": "It is polite.", "owner": "sales"},
+        "faithful": {"severity": "warning", "grader": "judge", "rubric": "It is sourced."},
+    },
+    "judge": {"name": "j"},
+    "documents": {"facts": {"region": {"phrases": ["north", "south"]}}},
+    "slices": {"required": ["tenant"]},
+    "not_measured": ["Audio."],
+}
+
+
+def case(name, tenant, **keys):
+    own = {"expect": {"reference": f"zqreference{name}"}, "meta": {"note": "zqmeta"}, "document": f"zqdoc{tenant}"}
+    return {"id": f"zqid{name}", "input": f"zqinput{name}", "tenant": f"zq{tenant}"} | own | keys
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    """Tenant `one` has the cases a, b and leak, which cites a source of tenant `two`. That one has c and d."""
+    project = Project(tmp_path_factory.mktemp("audiences") / "workspace")
+    sources = [{"id": f"zqsource{t}", "text": f"It is zqtext{t}.", "tenant": f"zq{t}"} for t in ("one", "two")]
+    cases = [case("a", "one"), case("b", "one"), case("leak", "one"), case("c", "two"), case("d", "two")]
+    project.define([*cases, case("gone", "two")], RULES, sources)
+    project.run("old", {f"zqid{name}": "zqbaseline" for name in ("a", "b", "leak", "c", "d", "gone")})
+    project.define(cases, RULES, sources)
+    answers = {
+        "a": "zqanswera [zqsourceone].",
+        "b": "zqanswerb is wrong, zqone. Ask zqmail@example.com with token=zqtoken1234.",
+        "leak": "zqanswerleak is zqtexttwo [zqsourcetwo].",
+        "c": "zqanswerc is wrong in the north.",
+        "d": "zqanswerd is in the south.",
+    }
+    project.run("r", {f"zqid{name}": answer for name, answer in answers.items()})
+    said = {"case": "zqida", "criterion": "tone", "reviewer": "zqreviewer", "verdict": "fail", "reason": "zqreason"}
+    project.json("review", "import", "r", project.write("../said.jsonl", [said]))
+    judged = {"case": "zqidb", "criterion": "faithful", "verdict": "fail", "reason": "zqjudge"}
+    project.json("judge", "r", "--import", project.write("../judged.jsonl", [judged]))
+    lifted = ("--reviewer", "zqowner", "--reason", "zqexcuse", "--until", "2999-01-01")
+    project.cli("review", "override", "r", "zqidc", "right", *lifted)
+    event = {"document": "zqdoctwo", "answer": "zqidd", "action": "critical", "at": "2020-01-01T00:00:00Z"}
+    events = project.write("../events.jsonl", [event | {"reviewer": "zqauditor", "reason": "zqevent", "minutes": 1}])
+    project.json("outcomes", "import", "r", events)
+    return project
+
+
+def written(project, suffix, *options):
+    project.cli("report", "r", "--baseline", "old", "-o", f"../report.{suffix}", *options)
+    path = project.root.parent / f"report.{suffix}"
+    if suffix != "zip":
+        return path.read_text(encoding="utf-8")
+    with zipfile.ZipFile(path) as archive:
+        return "\n".join(name + archive.read(name).decode() for name in archive.namelist())
+
+
+def canaries(text):
+    return set(re.findall(r"zq([a-z0-9]+)", text))
+
+
+MAY_SEE = {
+    "aggregate": "",
+    "vendor": "inputb answerb",
+    "tenant:zqone": "one docone ida idb idleak inputa inputb inputleak answera answerb mail token1234 "
+    "sourceone textone",
+    "role:legal": "one two docone doctwo idb idc inputb inputc answerb answerc referenceb referencec mail token1234 "
+    "baseline owner excuse",
+}
+
+
+@pytest.mark.parametrize("audience", MAY_SEE)
+@pytest.mark.parametrize("suffix", FORMATS)
+def test_an_audience_gets_the_whole_verdict_and_nothing_that_is_not_its_own(project, audience, suffix):
+    text, allowed = written(project, suffix, "--audience", audience), set(MAY_SEE[audience].split())
+    assert "BLOCKED" in text
+    assert canaries(text) == allowed if suffix in ("json", "zip") else canaries(text) <= allowed
+
+
+def test_without_an_audience_the_canaries_are_there(project):
+    hidden = "idgone sourcetwo texttwo answerleak reviewer reason judge meta auditor event baseline excuse"
+    assert set(hidden.split()) <= canaries(written(project, "json"))
+
+
+def test_the_counts_and_states_are_those_of_the_whole_run(project):
+    whole, part = (json.loads(written(project, "json", *o)) for o in ((), ("--audience", "tenant:zqtwo")))
+    assert all(part[key] == whole[key] for key in ("verdict", "terminals", "metrics"))
+    assert [c["state"] for c in part["conditions"]] == [c["state"] for c in whole["conditions"]]
+    assert [case["id"] for case in part["cases"]] == ["zqidc", "zqidd"]
+
+
+def test_the_release_note_is_filtered_too(project):
+    assert "excuse" in canaries(written(project, "md", "--note"))
+    assert not canaries(written(project, "md", "--note", "--audience", "aggregate"))
+
+
+@pytest.mark.parametrize(
+    ("audience", "hint"),
+    [
+        ("", "no audience"),
+        ("tenant", "no audience"),
+        ("vendor:x", "no audience"),
+        ("role:legl", "legal"),
+        ("tenant:x", "x"),
+    ],
+)
+def test_an_unknown_audience_is_refused(project, audience, hint):
+    assert hint in project.refused("report", "r", "-o", "r.md", "--audience", audience)
+
+
+def test_a_field_that_is_not_listed_is_withheld():
+    @dataclass
+    class Later:
+        known: object
+        text: str
+        ids: list
+        figure: int
+
+    kept = sifted(Later([Later("a", "b", ["c"], 1)], "d", ["e"], 2), ({Later: "known"},), str.upper)
+    assert kept == Later([Later("A", "(withheld)", [], None)], "(withheld)", [], None)
