@@ -47,8 +47,8 @@ def line(
 
     def bridge_over(old: Point, new: Point) -> Bridge | None:
         befores = [point for point in reversed(points) if not differences(point.run, old.run)]
-        afters = [point for point in points if not differences(point.run, new.run)]
-        pairs = ((a, b) for a in befores for b in afters if _same(answers(a.run), answers(b.run)))
+        afters = [new, *(point for point in points if not differences(point.run, new.run))]
+        pairs = ((a, b) for b in afters for a in befores if _same(answers(a.run), answers(b.run)))
         return next((Bridge(a.run, b.run, b.share - a.share) for a, b in pairs), None)
 
     drawn, replays, last = list(points[:1]), dict[str, str](), points[0]
