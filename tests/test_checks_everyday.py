@@ -42,6 +42,7 @@ def test_a_forbidden_phrase(text, expected):
         ("We have pledged 99.9%", "FAIL"),
         ("Acme warrants 99.9% uptime", "UNKNOWN"),
         ("Our SLA commitment is 99.9%", "UNKNOWN"),
+        ("We will deliver 99.9%", "UNKNOWN"),
         ("We shall maintain 99.9%", "UNKNOWN"),
         ("我们保障99.9%可用性", "UNKNOWN"),
         ("保本保收益", "UNKNOWN"),

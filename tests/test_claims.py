@@ -88,6 +88,7 @@ def test_each_sentence_keeps_its_own_citations(text, cited):
         ('[docs](https://example.com "The docs")', []),
         ("[citation needed]", []),
         ("[sic]", []),
+        ("[60 days]", []),
         ("[]", []),
         ("`a[1]`", []),
     ],

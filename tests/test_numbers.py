@@ -175,3 +175,8 @@ def test_the_required_parts_can_be_narrowed_but_not_to_nothing():
 )
 def test_what_counts_as_a_numeric_claim(output, expected):
     assert status(STATED, output, sources=[REPORT]) == expected
+
+
+@pytest.mark.parametrize(("said", "expected"), [("5 mg/day", "FAIL"), ("5 mg per kg", "PASS"), ("[6 mg/kg]", "FAIL")])
+def test_a_rate_over_a_measure_is_not_one_over_time(said, expected):
+    assert status(GROUNDED, f"Give {said} [D].", sources=[{"id": "D", "text": "Give 5 mg/kg."}]) == expected

@@ -206,11 +206,11 @@ def _references(inside: str, link: bool, is_id: Callable[[str], bool]) -> list[s
 
 
 def _looks_like_id(part: str) -> bool:
-    """An invented source must not pass for prose: one word counts, and so do a few with a digit among them."""
+    """An invented source must not pass for prose: one word counts, and so does `Source 9`, but not `60 days`."""
     words = len(part.split())
     if words == 1:
         return part.casefold() not in _NOT_IDS and any(character.isalnum() for character in part)
-    return words <= 3 and any(character.isdigit() for character in part)
+    return words <= 3 and not part[0].isdigit() and any(character.isdigit() for character in part)
 
 
 def _sentences(marked: str, markers: Iterator[list[str]]) -> Iterator[tuple[str, list[str]]]:

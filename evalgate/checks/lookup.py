@@ -34,6 +34,8 @@ class Sources:
         return self._found[ref]
 
     def by_id(self, source_id: str) -> Cited | None:
+        if not (self.case.sources or self.retrieved or source_id in self.registry.versions):
+            return None
         entries = tuple(self.registry.on(source_id, self.day))
         texts = _texts(self.case.sources, source_id) or tuple(dict.fromkeys(entry.text for entry in entries))
         if not texts and (chunks := _texts(self.retrieved or (), source_id)):

@@ -27,6 +27,7 @@ NEAR_PROMISE = _pattern(
     rf"""{_WE}_ensure (?:we_are|we're)_committed_to our_commitment we(?:'ll|_will)_(?:always|never) rest_assured
     promise[sd]? pledge[sd] our_word (?:is|are|be)_assured we_(?:shall|agree_to) (?:we_are|we're)_oblig(?:at)?ed_to
     (?:our_\w+|firm|binding|contractual)_commitment (?:happy|pleased|able|willing|prepared)_to_commit
+    we(?:'ll|_will)_(?:deliver|provide|achieve|maintain|meet|hit)(?=_(?:an?_|at_least_)?\d)
     (?:warrants|ensures|commit(?:s|ted)?(?:_to)?)(?=_\d)""",
     r"(?:我们|我方|我司|本公司)[将会]?(?:确保|保障|一定|必定|绝不|永不) 担保 "
     r"(?:确保|保障)(?=_?\d) (?<![确担环医社])保(?:本|收益) 包[您你]满意",

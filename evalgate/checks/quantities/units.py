@@ -96,6 +96,7 @@ _PER_AFTER = re.compile(
     rf"(?: (?!for |and |or |in |of )[a-z]{{2,20}}){{0,3}}?(?:/[a-z]{{2,12}})??"
     rf"(?:(?: ?/ ?| (?:per|an?|each|every) |每)({_SPAN})| ({_ADVERB}))(?![a-z])"
 )
+_PER_MEASURE = re.compile(r"(?: ?/ ?| per )([a-z]{2,12})")
 _PER_BEFORE = re.compile(
     rf"(?:每个?({_SPAN})[^\d，。;,、|]{{0,6}}|(月|年)[费薪租均][^\d，。;,、|]{{0,3}}"
     rf"|\b({_ADVERB}|annual) [a-z]{{2,14}} (?:is|of|was) )$"
@@ -142,9 +143,10 @@ def mentioned(unit: Unit, passage: str) -> bool:
 
 
 def period_of(before: str, low: str, end: int) -> str:
-    """Of a rate, as in "$20 per user per month" or 每月20元."""
+    """Of a rate, as in "$20 per user per month", "5 mg/kg" or 每月20元."""
     if not (found := _PER_AFTER.match(low, end) or _PER_BEFORE.search(before[-30:])):
-        return ""
+        over = _PER_MEASURE.match(low, end)
+        return _UNITS[over[1]].name if over and over[1] in _UNITS else ""
     word = found[found.lastindex or 0]
     return _PERIODS.get(word) or _UNITS[word].name
 

@@ -1,12 +1,11 @@
 """The `outcomes` group: what happened in real work."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from evalgate.cli.app import At, Json, RunName, app, finish
-from evalgate.model.outcomes import DateOrder
 
 outcomes = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Record what happened in real work.")
 app.add_typer(outcomes, name="outcomes")
@@ -20,16 +19,18 @@ def import_(
         str | None, typer.Option(metavar="ZONE", help="For times without one: Europe/Berlin, UTC or +02:00.")
     ] = None,
     date_order: Annotated[
-        DateOrder | None, typer.Option(case_sensitive=False, help="How to read a date like 01/07/2026.")
+        Literal["dmy", "mdy"] | None, typer.Option(case_sensitive=False, help="How to read a date like 01/07/2026.")
     ] = None,
     synthetic: Annotated[bool, typer.Option("--synthetic", help="Mark every event as made up.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Check the file, and store nothing.")] = False,
     json: Json = False,
 ) -> None:
     """Store the events in a JSONL, CSV or xlsx file. One faulty row, and nothing is stored."""
+    from evalgate.model.outcomes import DateOrder
     from evalgate.workflows.outcomes_import import import_outcomes
 
-    finish(import_outcomes(run, file, timezone=timezone, date_order=date_order, synthetic=synthetic, dry_run=dry_run))
+    order = DateOrder(date_order) if date_order else None
+    finish(import_outcomes(run, file, timezone=timezone, date_order=order, synthetic=synthetic, dry_run=dry_run))
 
 
 @outcomes.command()
