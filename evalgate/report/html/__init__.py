@@ -7,10 +7,10 @@ from importlib.resources import files
 from typing import TYPE_CHECKING
 
 from evalgate.model.verdict import State, Terminal, Verdict, quantity
-from evalgate.report import words
+from evalgate.report import uncertain, words
 from evalgate.report.html import figures
 from evalgate.report.html.cases import CaseSets, embedded
-from evalgate.report.report_view import ReportView
+from evalgate.report.report_view import ReportView, cut
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -48,9 +48,7 @@ def _shown(value: object) -> object:
     """What the templates made passes. Other text is cut, and cannot reorder its neighbours."""
     if not isinstance(value, str) or hasattr(value, "__html__"):
         return "" if value is None else value
-    return words.printable(value[:_LONGEST]) + f"… (cut: {len(value) - _LONGEST} more characters)" * (
-        len(value) > _LONGEST
-    )
+    return words.printable(cut(value, _LONGEST))
 
 
 @cache
@@ -65,6 +63,6 @@ def _templates() -> "Environment":
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals |= {"words": words, "figures": figures, "quantity": quantity, "embedded": embedded}
-    templates.globals |= {"State": State, "Terminal": Terminal, "Verdict": Verdict}
+    templates.globals |= {"words": words, "uncertain": uncertain, "figures": figures}
+    templates.globals |= {"quantity": quantity, "embedded": embedded, "State": State, "Terminal": Terminal, "Verdict": Verdict}
     return templates

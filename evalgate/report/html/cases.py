@@ -39,9 +39,6 @@ class CaseSets:
     def found(self, criterion: str, check: str, status: str) -> list[str]:
         return self._found.get((criterion, check, status), [])
 
-    def labelled(self, label: str) -> list[str]:
-        return [case.id for case in self._cases.values() if label in case.labels]
-
     def unsupported(self) -> list[str]:
         return [case.id for case in self._cases.values() if case.supported < case.claims]
 

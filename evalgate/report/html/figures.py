@@ -1,5 +1,7 @@
 """Lengths and numbers for the plots. A plot is laid out in percent, so that its text keeps its size at any width."""
 
+from decimal import Decimal
+
 from evalgate.decision.intervals import Interval
 
 
@@ -14,3 +16,8 @@ def percent(share: float) -> str:
 
 def between(interval: Interval | None) -> str:
     return f"{percent(interval[0])} to {percent(interval[1])}" if interval else ""
+
+
+def amount(value: float) -> str:
+    """A small one keeps three digits."""
+    return f"{round(value, 2):,.2f}".removesuffix(".00") if value >= 1 else f"{Decimal(f'{value:.3g}'):f}"

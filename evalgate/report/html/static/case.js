@@ -19,14 +19,14 @@ function caseHead(row, detail) {
       row.before && el("span", "In the baseline ", state(row.before)),
       row.labels.map(tag),
     ),
-    el("p.question.text", (detail ? plain(detail.case.input) : row.question) || el("span.quiet", "(no input)")),
+    el("p.question.text", (detail ? plain(detail.case.input ?? "") : row.question) || el("span.quiet", "(no input)")),
   ];
 }
 
 function caseBody(row, detail) {
   if (!detail) {
     return [
-      row.findings.length > 0 && block("Findings", el("ul", row.findings.map((line) => el("li", line)))),
+      row.findings.length > 0 && block("Findings", el("ul", row.findings.map((line) => el("li", prose(line))))),
       el("p.notice", "This report does not hold the case whole. In the workspace, ", el("code", "evalgate show"), " does."),
     ];
   }
@@ -48,9 +48,11 @@ function caseBody(row, detail) {
 }
 
 function layers(detail) {
+  // What an audience may not see is absent, which does not mean that there is none.
+  const none = (why) => ("filtered" in document.body.dataset ? "Nothing in this report." : [state("NOT_MEASURED", ""), why]);
   const layer = (title, items, otherwise) => [
     el("dt", title),
-    el("dd", items.length ? el("ul.plain.signals", items) : el("span.quiet", state("NOT_MEASURED", ""), otherwise)),
+    el("dd", items.length ? el("ul.plain.signals", items) : el("span.quiet", none(otherwise))),
   ];
   const said = (verdict) => state(LABELS[verdict] ?? "UNKNOWN", verdict);
   const judged = detail.judgements.map((one) =>
@@ -81,7 +83,7 @@ function ruleSignals({ findings, applied, trials }) {
   const items = decided.slice(0, MOST_FINDINGS).map(({ status, criterion, severity, message, check, trial, evidence }) =>
     el(
       "li",
-      [state(status), " ", el("b", criterion), tag(severity), " ", message],
+      [state(status), " ", el("b", criterion), tag(severity), " ", prose(message)],
       el("div.quiet.small", [check, evidence.where, trials.length > 1 && `trial ${trial}`].filter(Boolean).join(" · ")),
       evidence.found && el("blockquote.text", plain(evidence.found)),
     ),
@@ -90,7 +92,7 @@ function ruleSignals({ findings, applied, trials }) {
   const skipped = sorted.filter((finding) => finding.status === "SKIPPED");
   for (const why of new Set(skipped.map((finding) => finding.message))) {
     const criteria = new Set(skipped.filter((finding) => finding.message === why).map((finding) => finding.criterion));
-    items.push(el("li", state("SKIPPED"), " ", el("b", [...criteria].join(", ")), " ", why));
+    items.push(el("li", state("SKIPPED"), " ", el("b", [...criteria].join(", ")), " ", prose(why)));
   }
   const passed = applied.filter((criterion) => !findings.some((finding) => finding.criterion === criterion));
   return passed.length ? [...items, el("li", state("PASS"), " ", passed.join(", "))] : items;
@@ -123,7 +125,7 @@ function claimRow(claim, findings, sources) {
     el(
       "div",
       el("p.text", claim.text, claim.type !== "fact" && tag(claim.type)),
-      own.map((finding) => el("p.small", state(finding.status), " ", finding.message)),
+      own.map((finding) => el("p.small", state(finding.status), " ", prose(finding.message))),
     ),
     el(
       "div",

@@ -20,4 +20,6 @@ const byId = (id) => document.getElementById(id);
 const link = (href, ...children) => Object.assign(el("a", children), { href });
 const state = (word, label = word) => el(`span.state.${word}`, label);
 const tag = (text) => text && [" ", el("span.tag", text)];
+// A message, with what it sets between backticks as code.
+const prose = (text) => text.split(/`([^`]+)`/).map((part, place) => (place % 2 ? el("code", part) : part));
 const quantity = (count, unit) => `${count} ${unit}${count === 1 ? "" : "s"}`;

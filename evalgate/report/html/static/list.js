@@ -62,7 +62,7 @@ function listItem(row) {
     el(
       "div",
       el("p.line", link(caseAddress(row), row.id), row.notes.map(tag), " ", row.question),
-      first && el("p.line.quiet.small", first, others.length > 0 && ` (and ${others.length} more)`),
+      first && el("p.line.quiet.small", prose(first), others.length > 0 && ` (and ${others.length} more)`),
     ),
   );
 }
