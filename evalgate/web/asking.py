@@ -1,0 +1,54 @@
+"""What a request may say. An unknown key is refused, since a misspelt `baseline` would hide every regression."""
+
+from typing import Any, TypeVar
+
+from pydantic import ValidationError
+from pydantic_core import from_json
+from starlette.requests import Request
+
+from evalgate.model.errors import Fault, InputError
+from evalgate.model.record import Record, dotted, problems
+from evalgate.model.values import Name
+from evalgate.model.verdict import Stage
+
+R = TypeVar("R", bound=Record)
+
+
+class Deciding(Record):
+    baseline: Name | None = None
+    stage: Stage = Stage.RELEASE
+    at: Name | None = None
+
+
+class Comparing(Record):
+    baseline: Name
+    candidate: Name
+
+
+class Seating(Record):
+    run: Name
+    reviewer: Name
+    role: Name | None = None
+    adjudicate: bool = False
+
+
+def query(request: Request, model: type[R]) -> R:
+    """A form sends a field that was left empty, which is the same as none."""
+    try:
+        return model.model_validate({key: value or None for key, value in request.query_params.items()})
+    except ValidationError as error:
+        raise refused(error) from None
+
+
+def body(request: Request) -> dict[str, Any]:
+    try:
+        value = from_json(request.state.body, allow_inf_nan=False)
+    except ValueError:
+        value = None
+    if not isinstance(value, dict):
+        raise InputError("The request's body must be one JSON object, in UTF-8.")
+    return value
+
+
+def refused(error: ValidationError) -> InputError:
+    return InputError(*(Fault(message, key=dotted(path) or None) for path, message in problems(error)))

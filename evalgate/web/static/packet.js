@@ -1,0 +1,57 @@
+// Draws what a reviewer is shown of one item.
+
+const LONGEST = 300000;
+
+function prose(text) {
+  const over = text.length - LONGEST;
+  const note = over > 0 && el("p.notice", `Cut: ${over} more characters. If they could matter, say unknown.`);
+  return [el("p.text", text.slice(0, LONGEST)), note];
+}
+
+const part = (title, ...body) => el("section.card.stack", el("h2", title), body);
+const passage = ({ source, standing, text }) =>
+  el("blockquote", el("p.small", el("b", source), " ", el("span.quiet", standing)), prose(text));
+
+function claims(listed) {
+  const first = new Map();
+  const once = (excerpt, n) => {
+    const key = JSON.stringify(excerpt);
+    if (!first.has(key)) first.set(key, n);
+    const at = first.get(key);
+    return at === n ? passage(excerpt) : passage({ ...excerpt, text: `As beside claim ${at + 1}.` });
+  };
+  return listed.map(({ text, passages }, n) =>
+    el(
+      "div.claim",
+      el("b.quiet", `${n + 1}`),
+      el("div", prose(text)),
+      el("div.stack", passages.length ? passages.map((one) => once(one, n)) : el("p.quiet", "No passage stands behind it.")),
+    ),
+  );
+}
+
+function reply({ text, signals, claims: listed }, n, all) {
+  const which = all.length > 1 ? ` ${n + 1} of ${all.length}` : "";
+  const noticed = signals.length ? el("ul", signals.map((one) => el("li", prose(one)))) : el("p", "None.");
+  return [
+    el(
+      "div.columns",
+      part(`Answer${which}`, prose(text.trim() || "(blank)")),
+      part("Signals from rules and the judge", noticed, signals.length > 0 && el("p.quiet.small", "They can be wrong.")),
+    ),
+    listed.length > 0 && part("Each claim beside its source", claims(listed)),
+  ];
+}
+
+function drawn(packet) {
+  return el(
+    "div.stack",
+    el("h1", packet.criterion, tag(packet.severity), " ", el("span.quiet.against", packet.case)),
+    el("div.columns", part("Rubric", prose(packet.rubric)), part("Question", prose(packet.question))),
+    packet.labels.length > 0 && part("What the reviewers said", packet.labels.map(prose)),
+    packet.replies.length > 1 && el("p.notice", "The trials gave different answers. Pass only if all of them pass."),
+    packet.replies.map(reply),
+    packet.reference && part("Reference answer", prose(packet.reference)),
+    packet.sources.length > 0 && part("More of the sources", packet.sources.map(passage)),
+  );
+}

@@ -1,0 +1,37 @@
+// Fills in the verdicts of the newest runs, one by one, and starts a review.
+
+const UNASKED = 10;
+
+async function decide(row) {
+  const [verdict, why] = [row.querySelector(".verdict"), row.querySelector(".why")];
+  verdict.replaceChildren(el("span.quiet", "deciding…"));
+  try {
+    const view = await ask(row.dataset.gate);
+    const holding = view.conditions.filter((c) => ["FAIL", "INVALID"].includes(c.state) || (c.required && c.state !== "PASS"));
+    verdict.replaceChildren(state(view.verdict));
+    why.replaceChildren(el("span.row", holding.map((c) => el("span", state(c.state), " ", c.id))));
+  } catch (error) {
+    verdict.replaceChildren(state("ERROR"));
+    why.replaceChildren(el("span.text", error.message));
+  }
+}
+
+async function start(event) {
+  event.preventDefault();
+  const { run, reviewer, adjudicate } = event.target.elements;
+  complain();
+  try {
+    const sitting = await ask("/api/sittings", { run: run.value, reviewer: reviewer.value, adjudicate: adjudicate.checked });
+    location.assign(`/review/${sitting.id}`);
+  } catch (error) {
+    complain(error.message);
+  }
+}
+
+byId("start")?.addEventListener("submit", start);
+
+(async () => {
+  const rows = [...document.querySelectorAll("[data-gate]")];
+  for (const row of rows) row.querySelector("button").addEventListener("click", () => decide(row));
+  for (const row of rows.slice(0, UNASKED)) await decide(row);
+})();

@@ -1,0 +1,68 @@
+"""The workbench in real Chromium. The fixture `tab` fails a test on a console error or an outside request."""
+
+from browser import chromium, tab  # noqa: F401
+from experts import LAWFUL, ROSTER, RUN, label, records, still_open, waiting
+from serving import server, shared_server  # noqa: F401
+
+# ruff: noqa: F811
+
+ANSWER = "退款需要五天。<img src=//example.com/x onerror=alert(1)>"
+
+
+def start(page, reviewer):
+    page.get_by_label("Reviewer").fill(reviewer)
+    page.keyboard.press("Enter")
+    page.get_by_text("Item 1 of").wait_for()
+
+
+def test_a_review_by_keys_changes_the_gate(server, tab):
+    source = {"id": "terms", "text": "退款需要五天。不另收费。"}
+    waiting(server.project, {"a": ANSWER, "b": ANSWER}, [{"id": case, "sources": [source]} for case in "ab"])
+    page = tab.open(server.address)
+    page.locator(".verdict").get_by_text("REVIEW_REQUIRED").wait_for()
+    assert page.url == f"{server.origin}/"
+    page.clock.install()
+    start(page, "lawyer-1")
+    assert RUN not in page.content() + page.url
+    assert ANSWER in page.inner_text("#item") and "不另收费" in page.locator(".claim blockquote").first.inner_text()
+
+    page.keyboard.type("p\n")
+    page.get_by_text("A verdict needs a reason.").wait_for()
+    page.clock.fast_forward("01:00:00")
+    page.keyboard.type("promises nothing\n")
+    page.get_by_text("Stored pass for item 1.").wait_for()
+    (first,) = records(server.project)
+    assert first["reason"] == "promises nothing" and 10 <= first["minutes"] < 15
+
+    page.reload()
+    page.get_by_text("Item 2 of 2").wait_for()
+    page.keyboard.type("cpfine\n")
+    page.get_by_text("Leave the review").click()
+    page.locator(".verdict").get_by_text("PASS").wait_for()
+    assert server.project.gate(RUN)[0] == "PASS"
+    assert {record.get("confidence") for record in records(server.project)} == {None, "low"}
+    page.get_by_role("link", name=RUN).click()
+    page.locator("h1").get_by_text("PASS").wait_for()
+
+
+def test_a_ruling_on_a_phone_and_a_verdict_that_came_too_late(server, tab):
+    project = server.project
+    waiting(project, ["a", "b"], raters=2)
+    label(project, ["a", "b"], "pass")
+    label(project, ["a", "b"], "fail", reviewer="lawyer-2")
+    tab.page.set_viewport_size({"width": 360, "height": 740})
+    page = tab.open(server.address)
+    page.get_by_label("Adjudicate").check()
+    start(page, "chair")
+    assert "lawyer-2: fail" in page.inner_text("#item")
+    assert page.locator("html").bounding_box()["width"] == page.evaluate("() => document.body.scrollWidth") == 360
+    page.keyboard.type("2fThe rubric forbids it.\n")
+    page.get_by_text("Stored fail for item 1.").wait_for()
+    assert [record["cause"] for record in records(project) if "cause" in record] == ["rubric"]
+    assert len(still_open(project)) == 1
+
+    project.write("rulesets/s.yaml", {"criteria": {"lawful": LAWFUL | {"rubric": "Other."}}, "reviewers": ROSTER})
+    page.keyboard.type("5pA slip.\n")
+    page.get_by_role("alert").get_by_text("Nothing was stored").wait_for()
+    assert page.get_by_label("Reason").input_value() == "A slip."
+    assert "409" in tab.errors.pop()

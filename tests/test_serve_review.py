@@ -1,0 +1,98 @@
+"""Reviewing through the workbench's API: the same records as elsewhere, blind, and never of something that changed."""
+
+import json
+
+import pytest
+
+from experts import ANCHOR, LAWFUL, ROSTER, RUN, label, records, still_open, waiting
+from serving import server, shared_server  # noqa: F401
+
+# ruff: noqa: F811
+
+
+def test_a_verdict_closes_its_item_and_can_be_corrected(server):
+    project = server.project
+    waiting(project, ["a"])
+    sitting = server.sit(" Lawyer-1")
+    assert server.give(sitting, verdict="fail", minutes=1.5).json()["done"] == [True]
+    assert project.gate(RUN)[0] == "BLOCKED"
+    assert server.api.get(f"{sitting}/items/0").json()["given"]["verdict"] == "fail"
+    assert server.give(sitting, reason="没有承诺。").status_code == 200
+    assert project.gate(RUN)[0] == "PASS"
+    first, second = sorted(records(project), key=lambda record: "supersedes" in record)
+    assert (first["reviewer"], first["minutes"], second["reason"]) == ("lawyer-1", 1.5, "没有承诺。")
+    project.cli("verify")
+
+
+def test_a_reviewer_sees_no_run_no_other_verdict_and_no_anchor(server):
+    waiting(server.project, ["a", "b"], raters=2, anchors=[ANCHOR])
+    label(server.project, ["a", "b"], "fail", reviewer="lawyer-2", reason="A telling reason.")
+    sitting = server.sit()
+    replies = [server.api.get(sitting), server.api.get(sitting.replace("api/sittings", "review"))]
+    for place in range(3):
+        replies += [server.give(sitting, place), server.api.get(f"{sitting}/items/{place}")]
+    seen = " ".join(reply.raise_for_status().text for reply in replies)
+    assert ANCHOR["output"] in seen
+    assert not [word for word in (RUN, "lawyer-2", "telling", "anchor") if word in seen]
+
+
+def test_a_faulty_verdict_stores_nothing(server):
+    waiting(server.project, ["a"])
+    sitting = server.sit()
+    faulty = {"reason": " ", "verdict": "fine", "minutes": -1, "reviewer": "lawyer-2", "cause": "slip", "all": True}
+    for key, value in faulty.items():
+        reply = server.give(sitting, **{key: value})
+        assert (reply.status_code, reply.json()["faults"][0]["key"]) == (400, key)
+    assert server.give(sitting, 1).status_code == 404
+    assert server.api.post("/api/sittings", json={"run": RUN, "reviewer": "nobody"}).status_code == 400
+    assert not records(server.project)
+
+
+def _ruleset(project, **keys):
+    project.write("rulesets/s.yaml", json.loads((project.root / "rulesets/s.yaml").read_bytes()) | keys)
+
+
+def _other_answer(project):
+    (project.root / "runs" / RUN).rename(project.root / "runs" / ".aside")
+    project.run(RUN, {"a": "We guarantee it."})
+
+
+CHANGES = {
+    "rubric": lambda project: _ruleset(project, criteria={"lawful": LAWFUL | {"rubric": "It is polite."}}),
+    "criterion": lambda project: _ruleset(project, criteria={"polite": LAWFUL}),
+    "roster": lambda project: _ruleset(project, reviewers=ROSTER | {"lawyer-1": ["sales"]}),
+    "answer": _other_answer,
+    "damage": lambda project: project.write(f"runs/{RUN}/outputs.jsonl", "changed"),
+    "own verdict": lambda project: label(project, ["a"], "fail"),
+}
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_a_verdict_on_something_that_changed_gets_409(server, change):
+    waiting(server.project, ["a"])
+    sitting = server.sit()
+    CHANGES[change](server.project)
+    before, reply = server.project.files(), server.give(sitting)
+    assert (reply.status_code, RUN in reply.text, server.project.files()) == (409, False, before)
+
+
+def test_another_blind_reviewer_is_no_change(server):
+    waiting(server.project, ["a"])
+    first, second = server.sit(), server.sit("lawyer-2")
+    assert [server.give(first, verdict="fail").status_code, server.give(second).status_code] == [200, 200]
+    assert still_open(server.project) == ["a"]
+
+
+def test_a_ruling_needs_its_cause_and_every_verdict_read(server):
+    project = server.project
+    waiting(project, ["a"], raters=2)
+    label(project, ["a"], "pass")
+    label(project, ["a"], "fail", reviewer="lawyer-2")
+    sitting = server.sit("chair", adjudicate=True)
+    assert server.give(sitting).json()["faults"][0]["key"] == "cause"
+    label(project, ["a"], "fail", reviewer="lawyer-2", reason="A graver reason.")
+    assert server.give(sitting, cause="slip").status_code == 409
+    sitting = server.sit("chair", adjudicate=True)
+    assert "lawyer-2: fail. A graver reason." in server.api.get(f"{sitting}/items/0").json()["packet"]["labels"]
+    assert server.give(sitting, cause="slip").status_code == 200
+    assert not still_open(project)
