@@ -11,11 +11,11 @@ from evalgate.model.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from evalgate.checks.base import PASSED, Check, failed, unsure
-    from evalgate.workflows.check import check
-    from evalgate.workflows.compare import compare
-    from evalgate.workflows.gate import gate
-    from evalgate.workflows.run_captured import run_captured
-    from evalgate.workflows.verify import verify
+    from evalgate.workflows.gating.gate import gate
+    from evalgate.workflows.gating.verify import verify
+    from evalgate.workflows.looking.check import check
+    from evalgate.workflows.looking.compare import compare
+    from evalgate.workflows.running.captured import run_captured
 
 __all__ = [
     "PASSED",
@@ -32,13 +32,17 @@ __all__ = [
     "unsure",
     "verify",
 ]
-_FOR_PLUGINS = ("PASSED", "Check", "failed", "unsure")
+_HOMES = {
+    "check": "workflows.looking.check",
+    "compare": "workflows.looking.compare",
+    "gate": "workflows.gating.gate",
+    "run_captured": "workflows.running.captured",
+    "verify": "workflows.gating.verify",
+} | dict.fromkeys(("PASSED", "Check", "failed", "unsure"), "checks.base")
 
 
 def __getattr__(name: str) -> Any:
     """Each name is imported when it is first used, so that the command line starts fast."""
-    if name not in __all__:
+    if name not in _HOMES:
         raise AttributeError(f"module 'evalgate' has no attribute {name!r}")
-    return getattr(
-        import_module("evalgate.checks.base" if name in _FOR_PLUGINS else f"evalgate.workflows.{name}"), name
-    )
+    return getattr(import_module(f"evalgate.{_HOMES[name]}"), name)

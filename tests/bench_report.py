@@ -3,7 +3,6 @@
 import json
 import os
 import statistics
-import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 

@@ -3,7 +3,7 @@
 from typer.main import get_command
 
 from evalgate.cli import app
-from evalgate.workflows.describe import list_checks
+from evalgate.workflows.looking.describe import list_checks
 from harness import ROOT
 
 GENERATED = "Generated from the code by `make docs`."

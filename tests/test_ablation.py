@@ -3,7 +3,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from evalgate.decision.ablation import split
+from evalgate.decision.failures.ablation import split
 from evalgate.decision.standing import Standing
 from evalgate.decision.terminals import CaseState
 from evalgate.model.verdict import Terminal

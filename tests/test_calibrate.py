@@ -7,11 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from calibrating import answered, calibration, gold, judge, label, queue, rules, truth
-from evalgate.decision.confusion import Pair, figures, once
+from evalgate.decision.judging.confusion import Pair, figures, once
 from evalgate.model.judging import Judgement, JudgeProbe
 from evalgate.model.labels import Binding
 from evalgate.model.roster import Label
-from evalgate.workflows.review_desk import open_desk
+from evalgate.workflows.reviewing.desk import open_desk
 
 
 def counts(rate):

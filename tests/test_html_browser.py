@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from browser import chromium, tab  # noqa: F401
 from evalgate.report import html
-from evalgate.workflows.reporting import report_view
+from evalgate.workflows.reports.gathering import report_view
 from harness import Project
 
 # ruff: noqa: F811

@@ -11,7 +11,7 @@ import pytest
 import zstandard
 
 from evalgate.model import limits
-from evalgate.store import peer_files
+from evalgate.store.formats import peer_files
 
 PEER = Path(__file__).parent / "peers" / "inspect"
 OK, WRONG, OPEN, EXCLUDED = "ACCEPTABLE", "MAJOR_WRONG", "INCOMPLETE", "EXCLUDED"

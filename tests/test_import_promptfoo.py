@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from evalgate.model import canonical
 from evalgate.store import imported_cases
-from evalgate.store.yaml_file import read_yaml
+from evalgate.store.formats.yaml_file import read_yaml
 
 PEER = Path(__file__).parent / "peers" / "promptfoo"
 RESULTS = json.loads((PEER / "results.json").read_text(encoding="utf-8"))

@@ -5,8 +5,8 @@ import random
 import pytest
 from statsmodels.stats.proportion import proportion_confint
 
-from evalgate.decision.corrected import prediction_powered, rogan_gladen
-from evalgate.decision.intervals import bounded, wilson
+from evalgate.decision.figures.intervals import bounded, wilson
+from evalgate.decision.judging.corrected import prediction_powered, rogan_gladen
 from evalgate.model.verdict import Rate
 
 SETTINGS = [

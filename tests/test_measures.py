@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from answers import TODAY, trial
 from evalgate.checks.engine import Engine
-from evalgate.decision.retrieval import _scores
+from evalgate.decision.figures.retrieval import _scores
 from evalgate.model.case import Case
 from evalgate.model.output import Output
 from evalgate.model.ruleset import Ruleset

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 import calibrating
 from evalgate.decision.rule_changes import rule_changes
 from evalgate.model.ruleset import Ruleset
-from evalgate.report.summary import render
-from evalgate.workflows.gate import gate_releases
+from evalgate.report.markdown.summary import render
+from evalgate.workflows.gating.gate import gate_releases
 from harness import criterion, forbid
 from pulls import (
     OWNER,

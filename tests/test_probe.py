@@ -13,7 +13,7 @@ from evalgate.model.case import Case
 from evalgate.model.output import Output
 from evalgate.model.ruleset import Ruleset
 from evalgate.model.source import Registry, Source
-from evalgate.workflows import probe
+from evalgate.workflows.looking import probe
 from harness import criterion, forbid
 from tables import table
 

@@ -5,8 +5,8 @@ import subprocess
 import pytest
 
 from evalgate.model.errors import InputError
-from evalgate.workflows.review_desk import open_desk
-from evalgate.workflows.review_sitting import Sitting
+from evalgate.workflows.reviewing.desk import open_desk
+from evalgate.workflows.reviewing.sitting import Sitting
 from experts import ANCHOR, LAWFUL, RUN, export, label, records, said, still_open, take, waiting
 from harness import criterion, forbid
 

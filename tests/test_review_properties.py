@@ -5,11 +5,11 @@ from datetime import date
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from evalgate.decision.authority import Authority
-from evalgate.decision.consensus import Subject, rubric_digest
 from evalgate.decision.gate import SIGNABLE, Facts, decide, signed_off
 from evalgate.decision.ledger import Ledger
-from evalgate.decision.reviewed import Hearing, reviewed
+from evalgate.decision.reviewing.authority import Authority
+from evalgate.decision.reviewing.consensus import Subject, rubric_digest
+from evalgate.decision.reviewing.reviewed import Hearing, reviewed
 from evalgate.decision.standing import stand
 from evalgate.model.case import Case
 from evalgate.model.labels import Override, Purpose, Reaffirmation, Signoff

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 import pytest
 
 from evalgate.cli.review_form import Form
-from evalgate.workflows.review_desk import open_desk
-from evalgate.workflows.review_sitting import Sitting
+from evalgate.workflows.reviewing.desk import open_desk
+from evalgate.workflows.reviewing.sitting import Sitting
 from experts import ANCHOR, RUN, label, records, still_open, waiting
 
 termios = pytest.importorskip("termios")

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from evalgate.store.table_file import read_rows
+from evalgate.store.formats.table_file import read_rows
 from evalgate.store.workspace import Workspace
 from evalgate.workflows.loading import load_suite
 from harness import GRADED

@@ -10,7 +10,7 @@ from scipy import stats
 from statsmodels.regression.linear_model import OLS
 from statsmodels.stats.proportion import proportion_confint
 
-from evalgate.decision.intervals import Z, estimate, paired, student
+from evalgate.decision.figures.intervals import Z, estimate, paired, student
 from evalgate.report import uncertain
 from harness import criterion
 

@@ -3,7 +3,7 @@
 import pytest
 
 from evalgate.model.errors import InputError
-from evalgate.workflows.validate import validate
+from evalgate.workflows.setup.validate import validate
 from harness import criterion
 from tables import table
 

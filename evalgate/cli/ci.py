@@ -10,8 +10,8 @@ from pathlib import Path
 from evalgate.cli.app import fail
 from evalgate.model.errors import EvalgateError, InputError
 from evalgate.report import annotations
-from evalgate.report.views import ReleasesView
-from evalgate.workflows.pull_request import Outlets
+from evalgate.report.views.core import ReleasesView
+from evalgate.workflows.gating.pull_request import Outlets
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from time import monotonic
 
 from evalgate.model.labels import Cause, Confidence
 from evalgate.model.roster import Label
-from evalgate.workflows.review_sitting import Sitting
+from evalgate.workflows.reviewing.sitting import Sitting
 
 VERDICTS = {"p": Label.PASS, "f": Label.FAIL, "u": Label.UNKNOWN}
 CAUSES = {str(n): cause for n, cause in enumerate(Cause, 1)}

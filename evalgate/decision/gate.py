@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from evalgate.decision import comparison, documents, outcomes, slices
-from evalgate.decision.reviewed import Hearing, Reviewed
+from evalgate.decision.reviewing.reviewed import Hearing, Reviewed
 from evalgate.decision.standing import Standing
 from evalgate.decision.terminals import CaseState
 from evalgate.model.labels import Signoff

@@ -15,7 +15,7 @@ from evalgate.model.output import Output
 from evalgate.model.record import KeyPath
 from evalgate.model.redaction import Redactor, is_secret_name
 from evalgate.model.values import plain
-from evalgate.store.entry import Entry
+from evalgate.store.formats.entry import Entry
 
 T = TypeVar("T")
 Rules = list[dict[str, Any]]

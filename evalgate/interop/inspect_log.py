@@ -12,8 +12,8 @@ from evalgate.interop import javascript
 from evalgate.interop.batch import Batch, Node, Rules, unknown
 from evalgate.model import limits
 from evalgate.model.errors import Fault, InputError
-from evalgate.store.entry import shown
-from evalgate.store.peer_files import open_archive, read_document
+from evalgate.store.formats.entry import shown
+from evalgate.store.formats.peer_files import open_archive, read_document
 
 _ATTACHMENT = "attachment://"
 _EDGE = r"[\s!-/:-@\[-`{-~]*"

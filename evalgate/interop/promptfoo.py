@@ -6,8 +6,8 @@ from evalgate.interop.batch import Batch, Node
 from evalgate.interop.promptfoo_config import read_config
 from evalgate.interop.promptfoo_results import read_results
 from evalgate.model.errors import Fault, InputError
-from evalgate.store.entry import Entry, shown
-from evalgate.store.peer_files import Neighbours, read_document, read_rows
+from evalgate.store.formats.entry import Entry, shown
+from evalgate.store.formats.peer_files import Neighbours, read_document, read_rows
 
 
 def read_promptfoo(batch: Batch, path: Path, workspace: Path, pair: int | None) -> None:

@@ -15,9 +15,9 @@ from evalgate.model import canonical
 from evalgate.model.errors import InputError
 from evalgate.model.record import problems
 from evalgate.model.redaction import MARK, Redactor
-from evalgate.store.jsonl_file import parse_json
-from evalgate.store.peer_files import Neighbours, read_document
-from evalgate.store.text_file import read_text
+from evalgate.store.formats.jsonl_file import parse_json
+from evalgate.store.formats.peer_files import Neighbours, read_document
+from evalgate.store.formats.text_file import read_text
 
 FILE = "file://"
 RUNS_CODE = "it runs code"

@@ -13,8 +13,8 @@ from evalgate.interop.promptfoo_csv import from_row
 from evalgate.interop.promptfoo_tests import Test, add_cases, settings
 from evalgate.model import limits
 from evalgate.model.errors import InputError, suggest
-from evalgate.store.peer_files import Neighbours, read_document, read_rows, read_table
-from evalgate.store.text_file import read_text
+from evalgate.store.formats.peer_files import Neighbours, read_document, read_rows, read_table
+from evalgate.store.formats.text_file import read_text
 
 _DOCUMENTS = (".yaml", ".yml", ".json")
 _NOT_TEXT = (".js", ".cjs", ".mjs", ".ts", ".cts", ".mts", ".py", ".rb", ".pdf")

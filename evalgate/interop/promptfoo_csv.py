@@ -7,7 +7,7 @@ from typing import Any
 
 from evalgate.interop.batch import Node, Untranslatable
 from evalgate.interop.promptfoo_asserts import split_list
-from evalgate.store.entry import Entry
+from evalgate.store.formats.entry import Entry
 
 _TYPES = (
     "i?contains(?:-all|-any)?|(?:contains|is)-(?:html|json|sql|xml)|equals|regex|starts-with|word-count|levenshtein|"

@@ -10,8 +10,8 @@ from evalgate.interop.batch import Batch, Node
 from evalgate.interop.promptfoo_asserts import label
 from evalgate.interop.promptfoo_tests import Test, add_cases, settings
 from evalgate.model.errors import Fault, InputError
-from evalgate.store.entry import shown
-from evalgate.store.peer_files import Neighbours
+from evalgate.store.formats.entry import shown
+from evalgate.store.formats.peer_files import Neighbours
 
 _ERRORED = 2
 """A `failureReason`. A row whose assertion failed has an `error` too."""

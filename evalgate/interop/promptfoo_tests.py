@@ -8,7 +8,7 @@ from typing import Any
 from evalgate.interop.batch import Batch, Node, Rules
 from evalgate.interop.promptfoo_asserts import Translator
 from evalgate.model import canonical
-from evalgate.store.peer_files import Neighbours
+from evalgate.store.formats.peer_files import Neighbours
 
 _CREDENTIAL = re.compile(r"api[-_]?key$|(auth|access|api|bearer)[-_]?token$|^authorization$", re.IGNORECASE)
 

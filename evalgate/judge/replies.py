@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from evalgate.judge.prompts import Form, Question
 from evalgate.model.labels import Confidence
-from evalgate.store.jsonl_file import parse_json
+from evalgate.store.formats.jsonl_file import parse_json
 
 _FENCED = re.compile(r"```(?:json)?(.*)```", re.DOTALL | re.IGNORECASE)
 LONGEST = 2000

@@ -4,24 +4,24 @@ from collections.abc import Callable, Mapping
 from dataclasses import fields, is_dataclass
 from typing import Any, TypeVar
 
-from evalgate.decision.corrected import Corrected
-from evalgate.decision.cost import Bill, Spent
-from evalgate.decision.coverage import Coverage
-from evalgate.decision.intervals import Bounded, Estimate
-from evalgate.decision.queue import Item
-from evalgate.decision.retrieval import Retrieval
-from evalgate.decision.reviewed import Accepted
+from evalgate.decision.figures.cost import Bill, Spent
+from evalgate.decision.figures.coverage import Coverage
+from evalgate.decision.figures.intervals import Bounded, Estimate
+from evalgate.decision.figures.retrieval import Retrieval
+from evalgate.decision.figures.trend import Bridge, Point
+from evalgate.decision.judging.corrected import Corrected
+from evalgate.decision.reviewing.queue import Item
+from evalgate.decision.reviewing.reviewed import Accepted
 from evalgate.decision.slices import Slice, Sliced
-from evalgate.decision.trend import Bridge, Point
 from evalgate.decision.work import Escalations
 from evalgate.model.result import Finding
 from evalgate.model.verdict import Condition, Rate
-from evalgate.report import report_view as whole
-from evalgate.report.calibration_view import Calibration, CalibrationView, PassRate, Scope
-from evalgate.report.figure_views import CostView
-from evalgate.report.outcome_views import ArmView, Exposure, OutcomeSummaryView, Spread
-from evalgate.report.rule_views import CriterionView
-from evalgate.report.views import Measures, RunInfo
+from evalgate.report.views import report as whole
+from evalgate.report.views.calibration import Calibration, CalibrationView, PassRate, Scope
+from evalgate.report.views.core import Measures, RunInfo
+from evalgate.report.views.figures import CostView
+from evalgate.report.views.outcomes import ArmView, Exposure, OutcomeSummaryView, Spread
+from evalgate.report.views.rules import CriterionView
 
 T = TypeVar("T")
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any, Self
 
-from evalgate.decision.reviewed import Accepted
+from evalgate.decision.reviewing.reviewed import Accepted
 from evalgate.decision.slices import key_of
 from evalgate.model.errors import InputError
 from evalgate.model.redaction import MARK, Redactor
@@ -17,8 +17,8 @@ from evalgate.model.result import JUDGE, REVIEW, Finding, Status
 from evalgate.model.verdict import Condition
 from evalgate.report import allowed
 from evalgate.report.allowed import WITHHELD
-from evalgate.report.report_view import CaseDetail, CaseRow, ReleaseNote, ReportView
-from evalgate.report.views import Measures, RunInfo
+from evalgate.report.views.core import Measures, RunInfo
+from evalgate.report.views.report import CaseDetail, CaseRow, ReleaseNote, ReportView
 
 
 class Kind(StrEnum):

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from evalgate.report import words
-from evalgate.report.report_view import ReportView, cut
-from evalgate.store.sheet_writing import Column, csv_bytes
+from evalgate.report.views.report import ReportView, cut
+from evalgate.store.formats.sheet_writing import Column, csv_bytes
 
 _COLUMNS = ("kind", "id", "state", "required", "automatic", "baseline", "detail", "labels", "question")
 _LONGEST = 2000

@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from evalgate.model.verdict import Condition, State, Terminal, Verdict
 from evalgate.report import words
-from evalgate.report.report_view import CaseRow, ReportView, cut
+from evalgate.report.views.report import CaseRow, ReportView, cut
 
 _MARKS = {
     Terminal.EXCLUDED: "error",

@@ -2,9 +2,9 @@
 
 from math import ceil, floor
 
-from evalgate.decision.intervals import Estimate
+from evalgate.decision.figures.intervals import Estimate
+from evalgate.decision.figures.uncertainty import BY_TYPE, Difference
 from evalgate.decision.slices import Slice
-from evalgate.decision.uncertainty import BY_TYPE, Difference
 from evalgate.model.verdict import Rate, Terminal, quantity
 
 _FAILURES = ("critical", "major", "incomplete", "flaky")

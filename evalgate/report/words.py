@@ -5,15 +5,15 @@ import shlex
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from evalgate.decision.figures.intervals import Estimate
+from evalgate.decision.figures.retrieval import Retrieval
 from evalgate.decision.gate import SIGNABLE
-from evalgate.decision.intervals import Estimate
-from evalgate.decision.retrieval import Retrieval
-from evalgate.decision.reviewed import Accepted
+from evalgate.decision.reviewing.reviewed import Accepted
 from evalgate.model.result import Finding, Status
 from evalgate.model.ruleset import Severity
 from evalgate.model.verdict import Rate, State, Terminal, Verdict, quantity
 from evalgate.report import uncertain
-from evalgate.report.views import Change, CompareView, GateView, RulesetChange, RunInfo
+from evalgate.report.views.core import Change, CompareView, GateView, RulesetChange, RunInfo
 
 # Control characters, and those that reorder the text around them.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")

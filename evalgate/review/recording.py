@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
-from evalgate.decision.consensus import Panel
+from evalgate.decision.reviewing.consensus import Panel
 from evalgate.model import canonical
 from evalgate.model.labels import Binding, Opinion, Purpose, Review
 from evalgate.model.roster import Label

@@ -15,13 +15,13 @@ from evalgate.model.record import refusal
 from evalgate.model.rule import Vet
 from evalgate.model.ruleset import Ruleset
 from evalgate.model.source import Source, registry_problems
-from evalgate.store.case_sheet import read_case_sheet
-from evalgate.store.entry import Entry, shown
-from evalgate.store.jsonl_file import parse_json, read_jsonl
-from evalgate.store.table_file import TABLE_SUFFIXES
-from evalgate.store.text_file import read_text
+from evalgate.store.formats.case_sheet import read_case_sheet
+from evalgate.store.formats.entry import Entry, shown
+from evalgate.store.formats.jsonl_file import parse_json, read_jsonl
+from evalgate.store.formats.table_file import TABLE_SUFFIXES
+from evalgate.store.formats.text_file import read_text
+from evalgate.store.formats.yaml_file import read_yaml, read_yaml_records
 from evalgate.store.workspace import YAML_SUFFIXES, Workspace
-from evalgate.store.yaml_file import read_yaml, read_yaml_records
 
 _JSONL_SUFFIXES = (".jsonl", ".ndjson")
 

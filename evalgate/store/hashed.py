@@ -10,7 +10,7 @@ from pydantic_core import from_json
 from evalgate.model.errors import EvidenceError, Fault, InputError
 from evalgate.model.ruleset import Ruleset
 from evalgate.model.version import FORMAT
-from evalgate.store.entry import shown
+from evalgate.store.formats.entry import shown
 from evalgate.store.workspace import Workspace
 from evalgate.store.writing import prepare_evidence_folder, write_file
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from evalgate.model.errors import EvalgateError, Fault, InputError
-from evalgate.store.entry import shown
+from evalgate.store.formats.entry import shown
 from evalgate.store.git import Repository
 from evalgate.store.scaffold import STARTER
 from evalgate.store.writing import move, write_file

@@ -12,7 +12,7 @@ from ruamel.yaml.representer import SafeRepresenter
 
 from evalgate.model import canonical, limits
 from evalgate.model.case import Case
-from evalgate.store.text_file import read_text
+from evalgate.store.formats.text_file import read_text
 
 _BARE = re.compile(r"[^\W\d_][\w .?/-]*(?<! )")
 

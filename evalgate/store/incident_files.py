@@ -7,10 +7,10 @@ from evalgate.model import canonical
 from evalgate.model.case import Case
 from evalgate.model.errors import Fault, InputError
 from evalgate.store import imported_cases
-from evalgate.store.entry import Entry, shown
+from evalgate.store.formats.entry import Entry, shown
+from evalgate.store.formats.yaml_file import read_yaml
 from evalgate.store.workspace import Workspace
 from evalgate.store.writing import write_file
-from evalgate.store.yaml_file import read_yaml
 
 _ANSWER_KEYS = ("output", "retrieved", "tool_calls")
 _HEADER = b"# The regression case of an incident. Sharpen its checks, and keep its id and input.\n"

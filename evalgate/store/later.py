@@ -11,7 +11,7 @@ from evalgate.model import canonical
 from evalgate.model.errors import EvidenceError, Fault
 from evalgate.model.later import Later
 from evalgate.store import hashed
-from evalgate.store.entry import shown
+from evalgate.store.formats.entry import shown
 from evalgate.store.workspace import Workspace, visible
 from evalgate.store.writing import prepare_evidence_folder, write_file
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from evalgate.model.record import KeyPath
 from evalgate.store.definitions import Reader
-from evalgate.store.entry import Entry
+from evalgate.store.formats.entry import Entry
 from evalgate.store.workspace import Workspace
 
 Place = tuple[Path, int]

@@ -10,11 +10,11 @@ from ruamel.yaml.comments import CommentedMap
 
 from evalgate.model.errors import Fault, InputError
 from evalgate.model.release import Release
-from evalgate.store.entry import Entry
-from evalgate.store.text_file import read_text
+from evalgate.store.formats.entry import Entry
+from evalgate.store.formats.text_file import read_text
+from evalgate.store.formats.yaml_file import read_yaml
 from evalgate.store.workspace import Workspace
 from evalgate.store.writing import write_file
-from evalgate.store.yaml_file import read_yaml
 
 _HEADER = "# What a merge would release, for each suite. `evalgate release RUN` edits this file.\n"
 

@@ -19,7 +19,7 @@ from evalgate.model.ruleset import Ruleset
 from evalgate.model.run import Run
 from evalgate.model.source import Registry, Source
 from evalgate.store import hashed
-from evalgate.store.entry import shown
+from evalgate.store.formats.entry import shown
 from evalgate.store.workspace import Workspace, visible
 
 T = TypeVar("T")

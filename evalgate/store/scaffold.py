@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from evalgate.model.errors import Fault, InputError
-from evalgate.store.entry import shown
+from evalgate.store.formats.entry import shown
 from evalgate.store.writing import write_file
 
 _PACKAGE = Path(__file__).resolve().parent.parent

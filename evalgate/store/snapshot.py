@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from evalgate.model.errors import InputError
-from evalgate.store.entry import shown_as
+from evalgate.store.formats.entry import shown_as
 from evalgate.store.git import LINK, Repository, Tree
 from evalgate.store.workspace import Workspace
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from evalgate.model import limits
 from evalgate.model.errors import InputError
-from evalgate.store.jsonl_file import parse_json
+from evalgate.store.formats.jsonl_file import parse_json
 from evalgate.systems.base import TOO_LARGE, CallError, Description, FatalError, System, definition_of, unwrap
 from evalgate.systems.processes import Children, last_words, size, watched
 

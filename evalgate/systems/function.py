@@ -15,7 +15,7 @@ from typing import Any
 from evalgate.model import limits
 from evalgate.model.errors import InputError
 from evalgate.model.redaction import Redactor
-from evalgate.store.jsonl_file import parse_json
+from evalgate.store.formats.jsonl_file import parse_json
 from evalgate.systems.base import TOO_LARGE, CallError, Description, System, definition_of, stop_if_hopeless, unwrap
 from evalgate.systems.processes import Children, end, last_words, size, watched
 

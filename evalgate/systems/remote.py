@@ -10,7 +10,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from evalgate.model.errors import InputError
-from evalgate.store.jsonl_file import parse_json
+from evalgate.store.formats.jsonl_file import parse_json
 from evalgate.systems.base import CallError, Description, FatalError, SpoiltReply, System, stop_if_hopeless
 from evalgate.systems.template import Filler, in_header, in_url
 from evalgate.systems.wire import Reply, Wire

@@ -16,8 +16,8 @@ from evalgate.model.errors import Fault, InputError
 from evalgate.model.record import Problem
 from evalgate.model.redaction import MARK, Redactor, is_secret_name
 from evalgate.model.system import EndpointFile, Method, ModelFile
-from evalgate.store.jsonl_file import parse_json
-from evalgate.store.yaml_file import read_yaml
+from evalgate.store.formats.jsonl_file import parse_json
+from evalgate.store.formats.yaml_file import read_yaml
 from evalgate.systems.base import Description, System, definition_of
 from evalgate.systems.chat import Chat, JudgeChat
 from evalgate.systems.endpoint import Endpoint, method_of

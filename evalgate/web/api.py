@@ -7,15 +7,15 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.routing import Route
 
-from evalgate.report.report_view import ReportView
-from evalgate.report.views import CompareView, GateView
+from evalgate.report.views.core import CompareView, GateView
+from evalgate.report.views.report import ReportView
 from evalgate.web.asking import Comparing, Deciding, Seating, body, query
 from evalgate.web.replies import Replies
-from evalgate.workflows.compare import compare
-from evalgate.workflows.gate import gate
-from evalgate.workflows.list_runs import list_runs
-from evalgate.workflows.reporting import report_view
-from evalgate.workflows.review_open_sitting import ItemView, OpenSitting, OpenSittingView
+from evalgate.workflows.gating.gate import gate
+from evalgate.workflows.looking.compare import compare
+from evalgate.workflows.looking.list_runs import list_runs
+from evalgate.workflows.reports.gathering import report_view
+from evalgate.workflows.reviewing.open_sitting import ItemView, OpenSitting, OpenSittingView
 
 _MOST_SITTINGS = 20
 

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from evalgate.checks.claims import Unreadable
 from evalgate.checks.engine import Engine
-from evalgate.decision.authority import Authority
-from evalgate.decision.consensus import Subject
 from evalgate.decision.ledger import Ledger
-from evalgate.decision.reviewed import Hearing
+from evalgate.decision.reviewing.authority import Authority
+from evalgate.decision.reviewing.consensus import Subject
+from evalgate.decision.reviewing.reviewed import Hearing
 from evalgate.model import canonical
 from evalgate.model.case import Case
 from evalgate.model.errors import EvidenceError, InputError
@@ -24,7 +24,7 @@ from evalgate.store import later
 from evalgate.store.runs import StoredRun, peek
 from evalgate.store.workspace import Workspace, visible
 from evalgate.workflows.evaluating import engine_for
-from evalgate.workflows.judge_exhibits import eligible
+from evalgate.workflows.judging.exhibits import eligible
 from evalgate.workflows.signing import proven
 
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from evalgate.checks.claims import Citation
 from evalgate.checks.lookup import Cited
-from evalgate.report.report_view import PassageView
+from evalgate.report.views.report import PassageView
 
 _AROUND, _MARKED = 200, 600
 """Characters on each side of the highlight, and in it."""

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from evalgate.checks.engine import Engine
-from evalgate.decision.consensus import Subject
-from evalgate.decision.reviewed import Hearing, reviewed
+from evalgate.decision.reviewing.consensus import Subject
+from evalgate.decision.reviewing.reviewed import Hearing, reviewed
 from evalgate.decision.standing import Standing, stand
 from evalgate.model.case import Case
 from evalgate.model.output import Output

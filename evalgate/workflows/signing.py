@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from evalgate.decision.authority import Authority
 from evalgate.decision.ledger import Ledger
+from evalgate.decision.reviewing.authority import Authority
 from evalgate.model.errors import InputError
 from evalgate.model.labels import Note, Signature, Statement
 from evalgate.store import ssh

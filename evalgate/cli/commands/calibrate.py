@@ -25,7 +25,7 @@ def calibrate(
 
     Exit status 0 either way.
     """
-    from evalgate.workflows.calibrate import calibrate
-    from evalgate.workflows.review_desk import open_desk
+    from evalgate.workflows.judging.calibrate import calibrate
+    from evalgate.workflows.reviewing.desk import open_desk
 
     finish(calibrate(open_desk(run, progress=progress_bar), output, sample))

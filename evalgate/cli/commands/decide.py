@@ -19,7 +19,7 @@ def check(run: RunName, record: Record = False, json: Json = False) -> None:
 
     Exit status 1 if a case is not correct.
     """
-    from evalgate.workflows.check import check
+    from evalgate.workflows.looking.check import check
 
     view = check(run, record=record, progress=progress_bar)
     finish(view, 0 if all(case.terminal.correct for case in view.cases) else 1)
@@ -31,7 +31,7 @@ def compare(baseline: BaselineName, candidate: CandidateName, json: Json = False
 
     Both are held to today's ruleset. Exit status 1 if a case regressed or is excluded.
     """
-    from evalgate.workflows.compare import compare
+    from evalgate.workflows.looking.compare import compare
 
     view = compare(baseline, candidate, progress=progress_bar)
     finish(view, 1 if view.regressed or view.excluded else 0)
@@ -43,7 +43,7 @@ def verify(run: OptionalRun = None, json: Json = False) -> None:
 
     Without RUN it verifies everything. Exit status 1 if anything differs.
     """
-    from evalgate.workflows.verify import verify
+    from evalgate.workflows.gating.verify import verify
 
     view = verify(run, progress=progress_bar)
     finish(view, 0 if view.ok else 1)

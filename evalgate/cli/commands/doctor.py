@@ -23,8 +23,8 @@ def doctor(
     Unless a system is named, it calls those in system.yaml and systems/*.yaml. It writes nothing. Exit status 1 means
     that something needs mending.
     """
-    from evalgate.workflows.connecting import Kind
-    from evalgate.workflows.doctor import doctor
+    from evalgate.workflows.running.connecting import Kind
+    from evalgate.workflows.setup.doctor import doctor
 
     named: list[tuple[Kind, str | None]] = [("system", file) for file in (*(files or ()), *(system or ()))]
     named += [("command", command), ("python", python)]

@@ -31,8 +31,8 @@ def add_cause(
     json: Json = False,
 ) -> None:
     """Record the root cause of failing cases, in place of any that they had."""
-    from evalgate.workflows.causes import add_cause
-    from evalgate.workflows.review_desk import open_desk
+    from evalgate.workflows.failures.causes import add_cause
+    from evalgate.workflows.reviewing.desk import open_desk
 
     finish(add_cause(open_desk(run), cases, primary, also or (), owner, due, reason))
 
@@ -40,8 +40,8 @@ def add_cause(
 @cause.command("list")
 def list_causes(run: RunName, at: At = None, json: Json = False) -> None:
     """Rank a run's causes by severity, growth and first sighting, and show failures without one."""
-    from evalgate.workflows.causes import list_causes
-    from evalgate.workflows.review_desk import open_desk
+    from evalgate.workflows.failures.causes import list_causes
+    from evalgate.workflows.reviewing.desk import open_desk
 
     finish(list_causes(open_desk(run, at=at), progress_bar))
 
@@ -51,7 +51,7 @@ def ablation(
     runs: Annotated[list[str], typer.Argument(metavar="RUN RUN...", show_default=False)], json: Json = False
 ) -> None:
     """Split each step of a series into system and measurement change."""
-    from evalgate.workflows.ablation import ablation
+    from evalgate.workflows.failures.ablation import ablation
 
     finish(ablation(runs, progress=progress_bar))
 
@@ -73,8 +73,8 @@ def open_incident(
 
     RUN is the run of the version that gave the bad answer. Opening a NAME again corrects it, and reopens it.
     """
-    from evalgate.workflows.incident_open import open_incident
-    from evalgate.workflows.review_desk import open_desk
+    from evalgate.workflows.failures.incident_open import open_incident
+    from evalgate.workflows.reviewing.desk import open_desk
 
     finish(open_incident(open_desk(run), name, case, file, owner, reason))
 
@@ -82,7 +82,7 @@ def open_incident(
 @incident.command("show")
 def show_incident(name: IncidentName, json: Json = False) -> None:
     """Show its replay, and whether its regression case stops it today."""
-    from evalgate.workflows.incidents import show_incident
+    from evalgate.workflows.failures.incidents import show_incident
 
     finish(show_incident(name))
 
@@ -97,8 +97,8 @@ def close_incident(
     json: Json = False,
 ) -> None:
     """Close it with a passing run that gets its regression case right."""
-    from evalgate.workflows.incidents import close_incident
-    from evalgate.workflows.review_desk import open_desk
+    from evalgate.workflows.failures.incidents import close_incident
+    from evalgate.workflows.reviewing.desk import open_desk
 
     finish(close_incident(open_desk(run), name, remedy, fix, baseline))
 
@@ -106,6 +106,6 @@ def close_incident(
 @incident.command("list")
 def list_incidents(json: Json = False) -> None:
     """List incidents, open ones first."""
-    from evalgate.workflows.incidents import list_incidents
+    from evalgate.workflows.failures.incidents import list_incidents
 
     finish(list_incidents())

@@ -21,7 +21,7 @@ def slices(
 
     Exit status 0 whatever they are: `gate` holds them to their limits.
     """
-    from evalgate.workflows.slices import slices
+    from evalgate.workflows.looking.slices import slices
 
     finish(slices(run, by or (), progress=progress_bar))
 
@@ -35,7 +35,7 @@ def cost(
     json: Json = False,
 ) -> None:
     """Show what a run cost in calls and in experts' time."""
-    from evalgate.workflows.cost import cost
+    from evalgate.workflows.looking.cost import cost
 
     finish(cost(run, hourly_rate, progress=progress_bar))
 
@@ -46,6 +46,6 @@ def trend(suite: OptionalSuite = None, json: Json = False) -> None:
 
     The line breaks where the cases, the ruleset or a cited source changed, unless a bridging run measures the shift.
     """
-    from evalgate.workflows.trend import trend
+    from evalgate.workflows.looking.trend import trend
 
     finish(trend(suite, progress=progress_bar))

@@ -36,7 +36,7 @@ def gate(
     REVIEW_REQUIRED.
     """
     from evalgate.cli.ci import reported
-    from evalgate.workflows.gate import gate, gate_releases
+    from evalgate.workflows.gating.gate import gate, gate_releases
 
     if (staged and run is not None) or (baseline and run is None):
         raise InputError("--staged goes without a RUN, and --baseline only with one.")
@@ -59,6 +59,6 @@ def release(run: RunName, baseline: Baseline = None, json: Json = False) -> None
 
     The candidate that it replaces becomes the baseline, unless that one was blocked.
     """
-    from evalgate.workflows.release import release
+    from evalgate.workflows.gating.release import release
 
     finish(release(run, baseline))

@@ -25,7 +25,7 @@ def install(
 
     Hooks that are there already keep running. Ordinary commits, and merges into other branches, are left alone.
     """
-    from evalgate.workflows.hook import install
+    from evalgate.workflows.gating.hook import install
 
     finish(install(branch, stage))
 
@@ -33,7 +33,7 @@ def install(
 @hook.command()
 def uninstall(json: Json = False) -> None:
     """Stop gating merges, and put the earlier hooks and git config back."""
-    from evalgate.workflows.hook import uninstall
+    from evalgate.workflows.gating.hook import uninstall
 
     finish(uninstall())
 
@@ -48,10 +48,10 @@ def run(
     workspace: Annotated[Path, typer.Option(metavar="DIR", help="The workspace's folder.")] = Path(),
 ) -> None:
     """For a hook manager: run `gate --staged` if git is finishing a merge."""
-    from evalgate.workflows.hook import is_due
+    from evalgate.workflows.gating.hook import is_due
 
     if is_due(name, branch):
-        from evalgate.workflows.gate import gate_releases
+        from evalgate.workflows.gating.gate import gate_releases
 
         view = gate_releases(staged=True, stage=stage, workspace=workspace)
         finish(view, EXIT[view.verdict])

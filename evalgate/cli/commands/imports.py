@@ -10,7 +10,7 @@ from evalgate.cli.app import Json, app, finish
 from evalgate.cli.progress import progress_bar
 
 if TYPE_CHECKING:
-    from evalgate.report.import_view import ImportView
+    from evalgate.report.views.imports import ImportView
 
 tools = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
 app.add_typer(tools, name="import", help="Make a suite and a run of another tool's file.")
@@ -34,7 +34,7 @@ def promptfoo(
     No code in FILE is run. An assertion keeps its meaning, or is listed as not imported and cannot pass. Exit status 1
     means only that answers are missing: `gate` gives the verdict.
     """
-    from evalgate.workflows.import_run import import_promptfoo
+    from evalgate.workflows.running.import_run import import_promptfoo
 
     _finish(import_promptfoo(file, suite=suite, name=name, pair=pair, progress=progress_bar))
 
@@ -51,7 +51,7 @@ def inspect(
     Epochs become trials. A scorer keeps its meaning, or is listed as not imported and cannot pass. Exit status 1 means
     only that answers are missing: `gate` gives the verdict.
     """
-    from evalgate.workflows.import_run import import_inspect
+    from evalgate.workflows.running.import_run import import_inspect
 
     _finish(import_inspect(file, suite=suite, name=name, progress=progress_bar))
 

@@ -39,9 +39,13 @@ def judge(
     Repeat the command to resume: no reply is paid for twice. Exit status 1 means that a call failed, that the budget
     ran out, or that a probe fooled the judge.
     """
-    from evalgate.workflows import judge_bench, judge_import, judge_live, judge_pairs, judge_probe
-    from evalgate.workflows.judge_sitting import Terms
-    from evalgate.workflows.review_desk import open_desk
+    from evalgate.workflows.judging import bench as judge_bench
+    from evalgate.workflows.judging import importing as judge_import
+    from evalgate.workflows.judging import live as judge_live
+    from evalgate.workflows.judging import pairs as judge_pairs
+    from evalgate.workflows.judging import probe as judge_probe
+    from evalgate.workflows.judging.sitting import Terms
+    from evalgate.workflows.reviewing.desk import open_desk
 
     if probe and (file or against):
         raise InputError("--probe calls the judge about one run. Leave out --import and --against.")

@@ -13,7 +13,7 @@ from evalgate.model.verdict import Stage
 @app.command()
 def runs(suite: OptionalSuite = None, json: Json = False) -> None:
     """List the runs, oldest first."""
-    from evalgate.workflows.list_runs import list_runs
+    from evalgate.workflows.looking.list_runs import list_runs
 
     finish(list_runs(suite))
 
@@ -26,7 +26,7 @@ def show(
 
     With --baseline, it also shows how the answer changed.
     """
-    from evalgate.workflows.show import show
+    from evalgate.workflows.looking.show import show
 
     finish(show(run, case, baseline=baseline))
 
@@ -51,8 +51,8 @@ def report(
     A .xml file is JUnit, and a .zip is a pack that verifies on its own.
     Exit status 0 once it is written, whatever the verdict.
     """
-    from evalgate.report.views import FilesView
-    from evalgate.workflows.report import report
+    from evalgate.report.views.core import FilesView
+    from evalgate.workflows.reports.report import report
 
     view = report(
         run, output, baseline=baseline, stage=stage, at=at, audience=audience, note=note, progress=progress_bar

@@ -27,7 +27,7 @@ def import_(
 ) -> None:
     """Store the events in a JSONL, CSV or xlsx file. One faulty row, and nothing is stored."""
     from evalgate.model.outcomes import DateOrder
-    from evalgate.workflows.outcomes_import import import_outcomes
+    from evalgate.workflows.outcomes.importing import import_outcomes
 
     order = DateOrder(date_order) if date_order else None
     finish(import_outcomes(run, file, timezone=timezone, date_order=order, synthetic=synthetic, dry_run=dry_run))
@@ -36,7 +36,7 @@ def import_(
 @outcomes.command()
 def summary(run: RunName, at: At = None, json: Json = False) -> None:
     """Show what became of the answers, the time that they took, and how the limits stand."""
-    from evalgate.workflows.outcomes_summary import outcomes_summary
+    from evalgate.workflows.outcomes.summary import outcomes_summary
 
     finish(outcomes_summary(run, at=at))
 
@@ -44,6 +44,6 @@ def summary(run: RunName, at: At = None, json: Json = False) -> None:
 @outcomes.command()
 def audit(run: RunName, json: Json = False) -> None:
     """List the answers to look at again: a tenth of the accepted and lightly edited, and all the others."""
-    from evalgate.workflows.outcomes_summary import outcomes_audit
+    from evalgate.workflows.outcomes.summary import outcomes_audit
 
     finish(outcomes_audit(run))

@@ -33,8 +33,8 @@ def override(
 
     It lifts a major failure. A critical one is kept as an accepted exception, and the release stays blocked.
     """
-    from evalgate.workflows.review_decide import override
-    from evalgate.workflows.review_desk import open_desk
+    from evalgate.workflows.reviewing.decide import override
+    from evalgate.workflows.reviewing.desk import open_desk
 
     finish(override(open_desk(run), case, criterion, reviewer, reason, until, scope))
 
@@ -53,8 +53,8 @@ def signoff(
 
     It holds for this run, while the ruleset, the cases and the sources stay as they are.
     """
-    from evalgate.workflows.review_decide import signoff
-    from evalgate.workflows.review_desk import open_desk
+    from evalgate.workflows.reviewing.decide import signoff
+    from evalgate.workflows.reviewing.desk import open_desk
 
     finish(signoff(open_desk(run), condition, reviewer, reason, until, scope))
 
@@ -70,8 +70,8 @@ def approve(
     json: Json = False,
 ) -> None:
     """Give one of the approvals that the ruleset asks of a release."""
-    from evalgate.workflows.approve import approve
-    from evalgate.workflows.review_desk import open_desk
+    from evalgate.workflows.gating.approve import approve
+    from evalgate.workflows.reviewing.desk import open_desk
 
     finish(approve(open_desk(run), approval, reviewer, reason, until, scope))
 
@@ -89,7 +89,7 @@ def reaffirm(
 
     Without --seen it shows the difference, stores nothing, and exits with 3.
     """
-    from evalgate.workflows.review_decide import reaffirm
-    from evalgate.workflows.review_desk import open_desk
+    from evalgate.workflows.reviewing.decide import reaffirm
+    from evalgate.workflows.reviewing.desk import open_desk
 
     finish(reaffirm(open_desk(run), criterion, reviewer, reason, seen), 0 if seen else 3)

@@ -20,8 +20,8 @@ def start(run: RunName, reviewer: Reviewer, role: Role = None, adjudicate: Adjud
     """Review in the terminal, by single keys. Each verdict is stored as it is given."""
     from evalgate.cli.review_form import Form
     from evalgate.cli.review_screen import ReviewScreen
-    from evalgate.workflows.review_desk import open_desk
-    from evalgate.workflows.review_sitting import Sitting
+    from evalgate.workflows.reviewing.desk import open_desk
+    from evalgate.workflows.reviewing.sitting import Sitting
 
     if not (sys.stdin.isatty() and sys.stdout.isatty()) or os.environ.get("TERM") == "dumb":
         raise InputError("`review start` needs a terminal. Without one, use `review export` and `review import`.")
@@ -44,8 +44,8 @@ def export(
     json: Json = False,
 ) -> None:
     """Write the open items to a sheet, for an expert to fill in."""
-    from evalgate.workflows.review_desk import open_desk
-    from evalgate.workflows.review_export import export_reviews
+    from evalgate.workflows.reviewing.desk import open_desk
+    from evalgate.workflows.reviewing.export import export_reviews
 
     finish(export_reviews(open_desk(run), file, reviewer, role, adjudicate))
 
@@ -59,7 +59,7 @@ def import_(
     json: Json = False,
 ) -> None:
     """Store the verdicts in an xlsx, CSV or JSONL file. One faulty row, and nothing is stored."""
-    from evalgate.workflows.review_desk import open_desk
-    from evalgate.workflows.review_import import import_reviews
+    from evalgate.workflows.reviewing.desk import open_desk
+    from evalgate.workflows.reviewing.importing import import_reviews
 
     finish(import_reviews(open_desk(run), file, dry_run, reviewer))

@@ -16,8 +16,8 @@ def queue(
     json: Json = False,
 ) -> None:
     """List the open items, with their reasons, the sample, and the hours by role."""
-    from evalgate.workflows.review_desk import open_desk
-    from evalgate.workflows.review_queue import review_queue
+    from evalgate.workflows.reviewing.desk import open_desk
+    from evalgate.workflows.reviewing.queue import review_queue
 
     finish(review_queue(open_desk(run, at=at), role))
 
@@ -25,7 +25,7 @@ def queue(
 @review.command()
 def summary(run: RunName, json: Json = False) -> None:
     """Show how far reviewers agree, and how each does on anchors, relabels and pace."""
-    from evalgate.workflows.review_desk import open_desk
-    from evalgate.workflows.review_summary import review_summary
+    from evalgate.workflows.reviewing.desk import open_desk
+    from evalgate.workflows.reviewing.summary import review_summary
 
     finish(review_summary(open_desk(run)))

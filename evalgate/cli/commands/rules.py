@@ -14,7 +14,7 @@ def validate(json: Json = False) -> None:
 
     It also runs the examples of each check. Exit status 1 if one gives another result.
     """
-    from evalgate.workflows.validate import validate
+    from evalgate.workflows.setup.validate import validate
 
     view = validate()
     finish(view, 1 if view.failures else 0)
@@ -23,7 +23,7 @@ def validate(json: Json = False) -> None:
 @app.command()
 def checks(name: Annotated[str | None, typer.Argument(metavar="[NAME]")] = None, json: Json = False) -> None:
     """List the checks, or show one with its options."""
-    from evalgate.workflows.describe import list_checks
+    from evalgate.workflows.looking.describe import list_checks
 
     finish(list_checks(name))
 
@@ -31,7 +31,7 @@ def checks(name: Annotated[str | None, typer.Argument(metavar="[NAME]")] = None,
 @app.command()
 def criteria(suite: SuiteName, json: Json = False) -> None:
     """Show what a suite measures, who decides, and what it leaves out."""
-    from evalgate.workflows.describe import criteria
+    from evalgate.workflows.looking.describe import criteria
 
     finish(criteria(suite))
 
@@ -46,7 +46,7 @@ def probe(
 
     It writes nothing. Exit status 1 if a fault is missed, or a harmless change raises an alarm.
     """
-    from evalgate.workflows.probe import probe
+    from evalgate.workflows.looking.probe import probe
 
     view = probe(run, seed=seed, progress=progress_bar)
     finish(view, 0 if view.ok else 1)
@@ -55,6 +55,6 @@ def probe(
 @app.command()
 def schemas(json: Json = False) -> None:
     """Write JSON Schemas for editors to .schemas/."""
-    from evalgate.workflows.schemas import write_schemas
+    from evalgate.workflows.setup.schemas import write_schemas
 
     finish(write_schemas())

@@ -51,7 +51,7 @@ def run(
     if sum(source is not None for source in (outputs, command, python, system)) != 1:
         raise InputError("say where the answers come from, with one of --outputs, --command, --python and --system.")
     if outputs:
-        from evalgate.workflows.run_captured import run_captured
+        from evalgate.workflows.running.captured import run_captured
 
         if envelope or resume or keep_from:
             raise InputError("--envelope, --resume and --from are for calling a system. Leave them out with --outputs.")
@@ -66,8 +66,8 @@ def run(
             progress=progress_bar,
         )
     else:
-        from evalgate.workflows.connecting import Kind, connect
-        from evalgate.workflows.run_live import Pace, run_live
+        from evalgate.workflows.running.connecting import Kind, connect
+        from evalgate.workflows.running.live import Pace, run_live
 
         kind: Kind = "command" if command is not None else "python" if python is not None else "system"
         try:

@@ -16,7 +16,7 @@ def demo(folder: Annotated[Path | None, typer.Argument(metavar="[DIR]")] = None,
 
     It runs two versions on ten cases in a new workspace: DIR, or a temporary folder.
     """
-    from evalgate.workflows.demo import demo
+    from evalgate.workflows.setup.demo import demo
 
     finish(demo(folder))
 
@@ -46,9 +46,9 @@ def init(
     if sheet and github is not None:
         raise InputError("--github goes without --from. Run `evalgate init --github` afterwards.")
     if sheet:
-        from evalgate.workflows.init_sheet import init_from_sheet
+        from evalgate.workflows.setup.sheet import init_from_sheet
 
         finish(init_from_sheet(Path(), sheet))
-    from evalgate.workflows.init import init
+    from evalgate.workflows.setup.init import init
 
     finish(init(Path(), example, github, progress_bar))

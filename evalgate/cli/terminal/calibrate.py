@@ -2,13 +2,13 @@
 
 from evalgate.cli.screen import Screen
 from evalgate.cli.terminal.drawing import draw
-from evalgate.decision.calibration_sample import LEAST_RANDOM
-from evalgate.decision.corrected import Corrected
-from evalgate.decision.intervals import Bounded, Interval
+from evalgate.decision.figures.intervals import Bounded, Interval
+from evalgate.decision.judging.calibration_sample import LEAST_RANDOM
+from evalgate.decision.judging.corrected import Corrected
 from evalgate.model.roster import Label
 from evalgate.model.verdict import Rate, quantity
 from evalgate.report import words
-from evalgate.report.calibration_view import Calibration, CalibrationView, PassRate, Scope
+from evalgate.report.views.calibration import Calibration, CalibrationView, PassRate, Scope
 
 _ROWS = 10
 

@@ -6,7 +6,7 @@ from typing import Any
 from evalgate.cli.screen import Screen, state
 from evalgate.cli.terminal.drawing import draw
 from evalgate.report import words
-from evalgate.report.report_view import BaselineView, CaseDetail, TrialView
+from evalgate.report.views.report import BaselineView, CaseDetail, TrialView
 
 _SOURCE_SIZE = 600
 

@@ -2,7 +2,7 @@
 
 from evalgate.cli.screen import Screen
 from evalgate.cli.terminal.drawing import draw
-from evalgate.report.doctor import DoctorView
+from evalgate.report.views.doctor import DoctorView
 
 
 @draw.register

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from evalgate.cli.screen import Cell, Screen
 from evalgate.cli.terminal.drawing import draw
-from evalgate.decision.causes import Problem
+from evalgate.decision.failures.causes import Problem
 from evalgate.model.verdict import quantity
-from evalgate.report.failure_views import (
+from evalgate.report.views.failures import (
     AblationStep,
     AblationView,
     CauseAddedView,

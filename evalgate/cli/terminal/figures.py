@@ -6,12 +6,12 @@ from itertools import groupby
 
 from evalgate.cli.screen import Cell, Screen, state
 from evalgate.cli.terminal.drawing import draw
-from evalgate.decision.cost import Bill, Spent
+from evalgate.decision.figures.cost import Bill, Spent
+from evalgate.decision.figures.trend import Point
 from evalgate.decision.slices import Slice, key_of
-from evalgate.decision.trend import Point
 from evalgate.model.verdict import State, Terminal, quantity
 from evalgate.report import uncertain, words
-from evalgate.report.figure_views import CostView, SlicesView, TrendView
+from evalgate.report.views.figures import CostView, SlicesView, TrendView
 
 _SLICES_OF_A_KEY = 50
 

@@ -2,7 +2,7 @@
 
 from evalgate.cli.screen import Screen
 from evalgate.cli.terminal.drawing import draw
-from evalgate.report.hook_view import HookView
+from evalgate.report.views.hook import HookView
 
 
 @draw.register

@@ -4,7 +4,7 @@ from evalgate.cli.screen import Screen
 from evalgate.cli.terminal.drawing import draw, figures, main_finding
 from evalgate.model.verdict import quantity
 from evalgate.report import words
-from evalgate.report.import_view import ImportView
+from evalgate.report.views.imports import ImportView
 
 _OMISSIONS = 20
 _UNANSWERED = 5

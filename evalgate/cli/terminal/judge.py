@@ -6,7 +6,7 @@ from evalgate.cli.screen import Screen
 from evalgate.cli.terminal.drawing import draw
 from evalgate.model.verdict import quantity
 from evalgate.report import words
-from evalgate.report.judge_views import JudgeProbeView, JudgeView, PairwiseView, Session, Usage
+from evalgate.report.views.judge import JudgeProbeView, JudgeView, PairwiseView, Session, Usage
 
 
 @draw.register

@@ -7,7 +7,7 @@ from evalgate.cli.terminal.drawing import draw
 from evalgate.model.outcomes import Arm
 from evalgate.model.verdict import quantity
 from evalgate.report import uncertain, words
-from evalgate.report.outcome_views import Audited, AuditView, EventIntakeView, OutcomeSummaryView, Spread
+from evalgate.report.views.outcomes import Audited, AuditView, EventIntakeView, OutcomeSummaryView, Spread
 
 
 @draw.register

@@ -3,7 +3,7 @@
 from evalgate.cli.screen import Cell, Screen
 from evalgate.cli.terminal.drawing import draw, main_finding
 from evalgate.decision.probing import Reaction
-from evalgate.report.probe_view import KindView, ProbeView
+from evalgate.report.views.probe import KindView, ProbeView
 
 _WORDS = {
     Reaction.FAILED: "failed",

@@ -5,7 +5,7 @@ from evalgate.cli.terminal.drawing import draw
 from evalgate.model.ruleset import Severity
 from evalgate.model.verdict import quantity
 from evalgate.report import words
-from evalgate.report.review_views import OverrideView, ReaffirmView, SignoffView
+from evalgate.report.views.review import OverrideView, ReaffirmView, SignoffView
 
 
 @draw.register

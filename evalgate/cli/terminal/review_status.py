@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from evalgate.cli.screen import Cell, Screen
 from evalgate.cli.terminal.drawing import draw
-from evalgate.decision.agreement import Agreement
-from evalgate.decision.capacity import Workload
-from evalgate.decision.reviewer_quality import ReviewerQuality
-from evalgate.decision.sample_coverage import Sample
+from evalgate.decision.reviewing.agreement import Agreement
+from evalgate.decision.reviewing.capacity import Workload
+from evalgate.decision.reviewing.reviewer_quality import ReviewerQuality
+from evalgate.decision.reviewing.sample_coverage import Sample
 from evalgate.model.ruleset import Severity
 from evalgate.model.verdict import Rate, quantity
 from evalgate.report import words
-from evalgate.report.review_views import QueueView, SummaryView
+from evalgate.report.views.review import QueueView, SummaryView
 
 _ROWS, _STRATA = 20, 8
 _NO_STRATUM = "(no scope)"

@@ -4,7 +4,7 @@ from evalgate.cli.screen import Screen
 from evalgate.cli.terminal.drawing import draw
 from evalgate.model.verdict import quantity
 from evalgate.report import words
-from evalgate.report.reviewing_views import ExportView, IntakeView, SittingView
+from evalgate.report.views.reviewing import ExportView, IntakeView, SittingView
 
 
 @draw.register

@@ -2,7 +2,7 @@
 
 from evalgate.cli.screen import Screen
 from evalgate.cli.terminal.drawing import draw
-from evalgate.report.rule_views import ChecksView, CriteriaView
+from evalgate.report.views.rules import ChecksView, CriteriaView
 
 
 @draw.register

@@ -10,7 +10,7 @@ from evalgate.model.verdict import State, Terminal, Verdict, quantity
 from evalgate.report import uncertain, words
 from evalgate.report.html import figures
 from evalgate.report.html.cases import CaseSets, embedded
-from evalgate.report.report_view import ReportView, cut
+from evalgate.report.views.report import ReportView, cut
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -64,5 +64,11 @@ def _templates() -> "Environment":
         lstrip_blocks=True,
     )
     templates.globals |= {"words": words, "uncertain": uncertain, "figures": figures}
-    templates.globals |= {"quantity": quantity, "embedded": embedded, "State": State, "Terminal": Terminal, "Verdict": Verdict}
+    templates.globals |= {
+        "quantity": quantity,
+        "embedded": embedded,
+        "State": State,
+        "Terminal": Terminal,
+        "Verdict": Verdict,
+    }
     return templates

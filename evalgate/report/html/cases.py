@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from urllib.parse import quote
 
 from evalgate.report import json, words
-from evalgate.report.report_view import CaseRow
+from evalgate.report.views.report import CaseRow
 
 
 class CaseSets:

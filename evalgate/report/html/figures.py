@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from evalgate.decision.intervals import Interval
+from evalgate.decision.figures.intervals import Interval
 
 
 def along(value: float, whole: float = 1) -> str:

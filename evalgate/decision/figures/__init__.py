@@ -1,0 +1,1 @@
+"""Figures about runs, with their uncertainty."""

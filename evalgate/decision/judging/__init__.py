@@ -1,0 +1,1 @@
+"""What a judge's verdicts are worth, and what they do to a run."""

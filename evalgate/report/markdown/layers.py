@@ -1,0 +1,75 @@
+"""The sections of a Markdown report on the judge, the reviewers, real work, cost and the trend."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from evalgate.decision.figures.cost import Spent
+from evalgate.decision.figures.trend import Point
+from evalgate.model.roster import Label
+from evalgate.model.verdict import Terminal, quantity
+from evalgate.report import uncertain
+from evalgate.report.markdown.text import ROWS, bullets, escaped, first_rows, table
+from evalgate.report.views.calibration import CalibrationView
+from evalgate.report.views.figures import CostView
+from evalgate.report.views.outcomes import OutcomeSummaryView
+from evalgate.report.views.report import ReportView
+
+
+def sections(view: ReportView) -> Iterator[str]:
+    if view.calibration:
+        yield from _calibration(view.calibration)
+    if view.queue:
+        yield "## Review queue"
+        rows = [(i.case, i.criterion, i.severity, i.role or "any", ", ".join(i.reasons)) for i in view.queue]
+        yield from first_rows(("Case", "Criterion", "Severity", "Role", "Why"), rows)
+    if view.outcomes:
+        yield from _outcomes(view.outcomes)
+    if view.cost:
+        yield from _cost(view.cost)
+    if len(view.trend) > 1:
+        yield "## Trend"
+        yield "Each run is under the ruleset that it pinned."
+        yield table(("Run", "Day", "Correct", "Critical", "Change"), map(_point, view.trend[-ROWS:]))
+
+
+def _calibration(view: CalibrationView) -> Iterator[str]:
+    yield f"## The judge {escaped(view.judge)}"
+    for name, found in view.criteria.items():
+        yield f"### {escaped(name)}: {'qualified' if found.qualified else 'not qualified'}"
+        figures = f"Over the suite, recall of failures is {found.suite.recall}, and precision {found.suite.precision}."
+        yield bullets([figures, *found.reasons, *found.notices])
+        rows = ((f"experts: {one}", *(str(found.suite.confusion[one][other]) for other in Label)) for one in Label)
+        yield table(("Answers", *(f"judge: {label}" for label in Label)), rows)
+
+
+def _outcomes(view: OutcomeSummaryView) -> Iterator[str]:
+    seen = view.exposure
+    yield f"## Outcomes: {view.state}"
+    basis = f"From {quantity(seen.answers, 'answer')} in {quantity(seen.documents, 'document')}."
+    yield basis + f" {seen.synthetic} of {quantity(seen.events, 'event')} synthetic." * view.synthetic
+    yield table(("Limit", "State", "Detail"), ((limit.id, limit.state, limit.detail) for limit in view.limits))
+    yield table(("Action", "Answers"), ((action, str(count)) for action, count in view.actions.items()))
+    cycles = [(arm, f"{a.cycle.median:g}", str(a.cycle.n), str(a.open)) for arm, a in view.arms.items() if a.cycle]
+    yield from first_rows(("Arm", "Median cycle in hours", "Ready", "Open"), cycles)
+
+
+def _cost(view: CostView) -> Iterator[str]:
+    yield "## Cost"
+    parts = (("outputs", view.outputs, ""), ("judge", view.judge, ""), ("experts", view.reviews, " minutes"))
+    yield bullets([*(f"{label}: {_spent(part, unit)}" for label, part, unit in parts), *view.notices])
+
+
+def _spent(part: Spent, unit: str) -> str:
+    amount = f"{Decimal(f'{part.amount or 0:.6g}'):f}"
+    known = [f"{amount}{unit} for {quantity(part.recorded, part.unit)}"] * bool(part.recorded)
+    unknown = [f"not recorded for {quantity(part.unrecorded, part.unit)}"] * bool(part.unrecorded)
+    return "; ".join(known + unknown) or f"no {part.unit}s"
+
+
+def _point(point: Point) -> tuple[str, ...]:
+    notes = [] if point.change is None else [uncertain.points(point.change)]
+    notes += [f"replays {point.replays}"] * bool(point.replays)
+    if point.changed:
+        notes.append(f"the {' and '.join(point.changed)} changed, {'bridged' if point.bridge else 'so no comparison'}")
+    correct = uncertain.counted(point.metrics["correct"], point.terminals)
+    return point.run, point.created[:10], correct, str(point.terminals[Terminal.CRITICAL_WRONG]), "; ".join(notes)

@@ -1,0 +1,1 @@
+"""What each command has to say. A view's fields are the keys of `--json`."""

@@ -1,0 +1,1 @@
+"""From a failure to its fix: causes, ablations and incidents."""

@@ -1,0 +1,1 @@
+"""Asking a judge, and finding out how far to trust it."""

@@ -1,0 +1,1 @@
+"""Looking at runs and rules. Nothing here decides a release."""

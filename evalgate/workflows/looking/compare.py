@@ -1,0 +1,33 @@
+"""What moved between two runs, with the system's change kept apart from the ruleset's."""
+
+from pathlib import Path
+
+from evalgate.decision.comparison import moves
+from evalgate.decision.reviewing.reviewed import Reviewed, reviewed
+from evalgate.report.views.core import CompareView
+from evalgate.store.runs import StoredRun, open_run
+from evalgate.store.workspace import Workspace
+from evalgate.workflows.evaluating import info, require_one_suite, standing_of
+from evalgate.workflows.hearing import hearing_for, said_about, today
+from evalgate.workflows.loading import todays_ruleset
+from evalgate.workflows.progress import Progress, silent
+
+
+def compare(baseline: str, candidate: str, *, workspace: Path | str = ".", progress: Progress = silent) -> CompareView:
+    """Holds both runs to today's ruleset, and compares them case by case, after review."""
+    place, day = Workspace.find(workspace), today()
+    old, new = open_run(place, baseline), open_run(place, candidate)
+    require_one_suite(old, new)
+    ruleset, ledger = todays_ruleset(place, new.header.suite), said_about(place, new.header.suite).ledger
+    before, after = (
+        reviewed(standing_of(run, ruleset, progress), hearing_for(run, ruleset, ledger, day)) for run in (old, new)
+    )
+    return compared(old, new, before, after, progress)
+
+
+def compared(
+    old: StoredRun, new: StoredRun, baseline: Reviewed, candidate: Reviewed, progress: Progress
+) -> CompareView:
+    unchanged = baseline.before.ruleset.digest == old.header.inputs.ruleset
+    as_pinned = baseline.before if unchanged else standing_of(old, old.ruleset, progress)
+    return CompareView.of((info(old), info(new)), baseline.after, candidate.after, moves(as_pinned, baseline.before))

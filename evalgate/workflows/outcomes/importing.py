@@ -1,0 +1,94 @@
+"""Takes business events in. A file with one faulty row stores nothing, and an event on record adds nothing."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from evalgate.decision.work import distinct, merged
+from evalgate.model import limits
+from evalgate.model.errors import Fault, InputError
+from evalgate.model.outcomes import DateOrder, Event, Happening
+from evalgate.model.version import FORMAT
+from evalgate.outcomes.consistency import disorder, gaps
+from evalgate.outcomes.moments import Clock, zone_named
+from evalgate.report.views.outcomes import EventIntakeView
+from evalgate.store import later
+from evalgate.store.formats.entry import Entry, shown
+from evalgate.store.formats.event_file import event_rows
+from evalgate.store.runs import StoredRun, open_run
+from evalgate.store.workspace import Workspace
+from evalgate.workflows.evaluating import reference
+from evalgate.workflows.hearing import said_about
+from evalgate.workflows.loading import refused
+
+
+def events_of(workspace: Workspace, run: StoredRun) -> list[Event]:
+    """As they are stored. Two branches may each have stored the same one."""
+    ledger = said_about(workspace, run.header.suite).ledger
+    return [event for event in ledger.all(Event) if event.run.digest == run.digest]
+
+
+def import_outcomes(
+    run: str,
+    file: Path,
+    *,
+    timezone: str | None = None,
+    date_order: DateOrder | None = None,
+    synthetic: bool = False,
+    dry_run: bool = False,
+    workspace: Path | str = ".",
+) -> EventIntakeView:
+    clock = Clock(zone_named(timezone) if timezone else None, date_order)
+    place, now, faults = Workspace.find(workspace), datetime.now(UTC).replace(microsecond=0), list[Fault]()
+    stored = open_run(place, run)
+    heading = {"format": FORMAT, "kind": "event", "suite": stored.header.suite, "run": reference(stored), "at": now}
+    rows = _read(event_rows(file, faults), clock, heading | ({"synthetic": True} if synthetic else {}), faults)
+    known = {event.key: event for event in distinct(events_of(place, stored))}
+    given = distinct(event for _, event in rows)
+    new = [event for event in given if event.key not in known]
+    if not faults:  # A row that could not be read may be the one that another has to follow.
+        entries = {event.key: entry for entry, event in rows}
+        faults += [entries[event.key].fault(why) for event, why in disorder(new, [*known.values(), *new])]
+    if faults:
+        raise refused(faults)
+    if not rows:
+        raise InputError(Fault("holds no events. Write one on each row.", shown(file)))
+    amended = [event for event in given if (old := known.get(event.key)) and merged(old, event) != old]
+    path = later.add(place, stored.header.name, new + amended) if (new or amended) and not dry_run else None
+    return EventIntakeView(
+        run=stored.header.name,
+        added=len(new),
+        amended=len(amended),
+        known=len(rows) - len(new) - len(amended),
+        critical=sum(event.critical for event in new),
+        dry_run=dry_run,
+        stored=shown(path) if path else None,
+    )
+
+
+def _read(
+    entries: Iterable[Entry], clock: Clock, heading: dict[str, Any], faults: list[Fault]
+) -> list[tuple[Entry, Event]]:
+    rows = []
+    for entry in entries:
+        if len(faults) >= limits.FAULTS:
+            faults.append(entry.fault(f"reading stopped after {limits.FAULTS} faults. Mend those first."))
+            break
+        row = replace(entry, value={key: value for key, value in entry.value.items() if key != "at"})
+        if said := row.to(Happening, faults):
+            faults += [entry.fault(why, key) for key, why in gaps(said)]
+        if (happened := _moment(entry, clock, faults)) and said:
+            rows.append((entry, Event.model_validate(dict(said) | heading | {"happened": happened})))
+    return rows
+
+
+def _moment(entry: Entry, clock: Clock, faults: list[Fault]) -> datetime | None:
+    try:
+        return clock.read(entry.value["at"])
+    except KeyError:
+        faults.append(entry.fault("is missing. Add the time of the event.", "at"))
+    except ValueError as error:
+        faults.append(entry.fault(str(error), "at"))
+    return None

@@ -1,0 +1,1 @@
+"""Reports, the release note and the evidence pack, for each audience."""

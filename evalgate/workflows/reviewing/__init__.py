@@ -1,0 +1,1 @@
+"""Handing work to experts, and taking in what they say."""

@@ -1,0 +1,1 @@
+"""Starting a workspace, and checking that it is sound."""
