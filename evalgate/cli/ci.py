@@ -10,7 +10,7 @@ from pathlib import Path
 from evalgate.cli.app import fail
 from evalgate.model.errors import EvalgateError, InputError
 from evalgate.report import annotations
-from evalgate.report.views.core import ReleasesView
+from evalgate.report.views.gate import ReleasesView
 from evalgate.workflows.gating.pull_request import Outlets
 
 

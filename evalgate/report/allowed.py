@@ -18,10 +18,11 @@ from evalgate.model.result import Finding
 from evalgate.model.verdict import Condition, Rate
 from evalgate.report.views import report as whole
 from evalgate.report.views.calibration import Calibration, CalibrationView, PassRate, Scope
-from evalgate.report.views.core import Measures, RunInfo
+from evalgate.report.views.check import Measures
 from evalgate.report.views.figures import CostView
 from evalgate.report.views.outcomes import ArmView, Exposure, OutcomeSummaryView, Spread
 from evalgate.report.views.rules import CriterionView
+from evalgate.report.views.runs import RunInfo
 
 T = TypeVar("T")
 

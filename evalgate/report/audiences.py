@@ -17,8 +17,9 @@ from evalgate.model.result import JUDGE, REVIEW, Finding, Status
 from evalgate.model.verdict import Condition
 from evalgate.report import allowed
 from evalgate.report.allowed import WITHHELD
-from evalgate.report.views.core import Measures, RunInfo
+from evalgate.report.views.check import Measures
 from evalgate.report.views.report import CaseDetail, CaseRow, ReleaseNote, ReportView
+from evalgate.report.views.runs import RunInfo
 
 
 class Kind(StrEnum):

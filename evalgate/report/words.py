@@ -13,7 +13,9 @@ from evalgate.model.result import Finding, Status
 from evalgate.model.ruleset import Severity
 from evalgate.model.verdict import Rate, State, Terminal, Verdict, quantity
 from evalgate.report import uncertain
-from evalgate.report.views.core import Change, CompareView, GateView, RulesetChange, RunInfo
+from evalgate.report.views.compare import Change, CompareView
+from evalgate.report.views.gate import GateView, RulesetChange
+from evalgate.report.views.runs import RunInfo
 
 # Control characters, and those that reorder the text around them.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")

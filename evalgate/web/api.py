@@ -7,7 +7,8 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.routing import Route
 
-from evalgate.report.views.core import CompareView, GateView
+from evalgate.report.views.compare import CompareView
+from evalgate.report.views.gate import GateView
 from evalgate.report.views.report import ReportView
 from evalgate.web.asking import Comparing, Deciding, Seating, body, query
 from evalgate.web.replies import Replies

@@ -11,7 +11,7 @@ from evalgate.model.errors import InputError
 from evalgate.model.labels import RunRef
 from evalgate.model.result import CaseResult
 from evalgate.model.ruleset import Ruleset
-from evalgate.report.views.core import RunInfo
+from evalgate.report.views.runs import RunInfo
 from evalgate.store.runs import StoredRun
 from evalgate.workflows.progress import Progress
 

@@ -51,7 +51,7 @@ def report(
     A .xml file is JUnit, and a .zip is a pack that verifies on its own.
     Exit status 0 once it is written, whatever the verdict.
     """
-    from evalgate.report.views.core import FilesView
+    from evalgate.report.views.workspace import FilesView
     from evalgate.workflows.reports.report import report
 
     view = report(

@@ -8,15 +8,9 @@ from evalgate.decision.figures.coverage import Coverage
 from evalgate.decision.rule_effects import Effect
 from evalgate.model.verdict import Condition, State, Verdict, quantity
 from evalgate.report import uncertain, words
-from evalgate.report.views.core import (
-    CheckView,
-    CompareView,
-    DemoView,
-    GateView,
-    ReleasesView,
-    ReleaseView,
-    RulesetChange,
-)
+from evalgate.report.views.check import CheckView
+from evalgate.report.views.compare import CompareView
+from evalgate.report.views.gate import DemoView, GateView, ReleasesView, ReleaseView, RulesetChange
 
 _CASES_IN_A_CONDITION, _CASES_IN_A_LIST, _FINDINGS_IN_A_CASE = 5, 30, 4
 _EFFECTS = {Effect.LOOSENS: "bold red", Effect.UNCLEAR: "bold yellow", Effect.TIGHTENS: "green"}

@@ -7,7 +7,7 @@ from evalgate.cli.screen import Cell, Screen
 from evalgate.model.result import Finding
 from evalgate.model.verdict import Rate, Terminal
 from evalgate.report import uncertain, words
-from evalgate.report.views.core import Measures
+from evalgate.report.views.check import Measures
 
 
 @singledispatch

@@ -4,7 +4,8 @@ from evalgate.cli.screen import Screen
 from evalgate.cli.terminal.drawing import draw, figures, main_finding
 from evalgate.model.verdict import quantity
 from evalgate.report import words
-from evalgate.report.views.core import FilesView, RunInfo, RunsView, RunView, ValidateView, VerifyView
+from evalgate.report.views.runs import RunInfo, RunsView, RunView
+from evalgate.report.views.workspace import FilesView, ValidateView, VerifyView
 
 _UNANSWERED = 5
 

@@ -10,8 +10,10 @@ from evalgate.report import uncertain, words
 from evalgate.report.markdown import layers as markdown_layers
 from evalgate.report.markdown import note as markdown_note
 from evalgate.report.markdown.text import ROWS, escaped, fenced, table
-from evalgate.report.views.core import CompareView, Measures, RunInfo
+from evalgate.report.views.check import Measures
+from evalgate.report.views.compare import CompareView
 from evalgate.report.views.report import CaseDetail, ReportView
+from evalgate.report.views.runs import RunInfo
 
 _SIZE = 900_000
 """Bytes after which nothing further is added, so that a pull request can show the whole."""

@@ -6,7 +6,7 @@ from evalgate.model.verdict import Condition, Verdict, quantity
 from evalgate.report import words
 from evalgate.report.markdown.report import comparison
 from evalgate.report.markdown.text import escaped, fenced, table
-from evalgate.report.views.core import GateView, ReleasesView, RulesetChange
+from evalgate.report.views.gate import GateView, ReleasesView, RulesetChange
 
 _SIZE = 900_000
 """Bytes after which nothing more is added. GitHub drops a step summary of over 1 MiB whole."""

@@ -7,7 +7,7 @@ from evalgate.decision.figures.intervals import Estimate
 from evalgate.decision.figures.trend import Point
 from evalgate.decision.slices import Slice
 from evalgate.model.verdict import Rate, Terminal
-from evalgate.report.views.core import RunInfo
+from evalgate.report.views.runs import RunInfo
 
 
 @dataclass(frozen=True)

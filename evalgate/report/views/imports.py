@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from evalgate.report.views.core import RunView
+from evalgate.report.views.runs import RunView
 
 
 @dataclass(frozen=True)

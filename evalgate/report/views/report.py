@@ -9,9 +9,10 @@ from evalgate.decision.reviewing.reviewed import Accepted
 from evalgate.model.result import Finding
 from evalgate.model.verdict import Condition, Stage, Terminal, Verdict
 from evalgate.report.views.calibration import CalibrationView
-from evalgate.report.views.core import CaseView, GateView
 from evalgate.report.views.figures import CostView
+from evalgate.report.views.gate import GateView
 from evalgate.report.views.outcomes import OutcomeSummaryView
+from evalgate.report.views.runs import CaseView
 
 
 @dataclass(frozen=True, slots=True)

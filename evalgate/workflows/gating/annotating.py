@@ -9,7 +9,7 @@ from evalgate.model.errors import Fault, InputError
 from evalgate.model.verdict import Condition, Verdict
 from evalgate.report import words
 from evalgate.report.annotations import Annotation, Level
-from evalgate.report.views.core import GateView, ReleasesView
+from evalgate.report.views.gate import GateView, ReleasesView
 from evalgate.store.formats.entry import Entry
 from evalgate.store.formats.yaml_file import read_yaml
 from evalgate.store.git import Repository

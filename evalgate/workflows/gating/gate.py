@@ -10,7 +10,9 @@ from evalgate.decision.gate import untrusted, worst
 from evalgate.model import canonical
 from evalgate.model.errors import EvidenceError, Fault, InputError, suggest
 from evalgate.model.verdict import Condition, Stage, State, Terminal, Verdict
-from evalgate.report.views.core import CaseView, GateView, Measures, ReleasesView, RunInfo
+from evalgate.report.views.check import Measures
+from evalgate.report.views.gate import GateView, ReleasesView
+from evalgate.report.views.runs import CaseView, RunInfo
 from evalgate.store import hashed, later
 from evalgate.store.formats.entry import shown
 from evalgate.store.releases import read_releases, release_file

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from evalgate.report.views.core import ReleaseView
+from evalgate.report.views.gate import ReleaseView
 from evalgate.store.releases import read_releases
 from evalgate.store.workspace import Workspace
 

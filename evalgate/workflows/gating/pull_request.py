@@ -6,7 +6,7 @@ from evalgate.model.errors import EvalgateError
 from evalgate.report.annotations import Annotation
 from evalgate.report.markdown import summary
 from evalgate.report.markdown.text import fenced
-from evalgate.report.views.core import ReleasesView
+from evalgate.report.views.gate import ReleasesView
 from evalgate.store.step_summary import append_summary
 from evalgate.store.workspace import Workspace
 from evalgate.store.writing import write_file

@@ -5,7 +5,7 @@ from pathlib import Path
 from evalgate.model.errors import InputError
 from evalgate.model.release import Release
 from evalgate.model.verdict import Stage, Verdict
-from evalgate.report.views.core import ReleaseView
+from evalgate.report.views.gate import ReleaseView
 from evalgate.store.releases import read_releases, write_release
 from evalgate.store.runs import open_run
 from evalgate.store.workspace import Workspace

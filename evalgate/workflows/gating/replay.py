@@ -8,7 +8,8 @@ from evalgate.decision.standing import Standing
 from evalgate.model.judging import Judgement
 from evalgate.model.labels import Review
 from evalgate.model.ruleset import Grader
-from evalgate.report.views.core import Change, LapsedReview, RulesetChange
+from evalgate.report.views.compare import Change
+from evalgate.report.views.gate import LapsedReview, RulesetChange
 from evalgate.workflows.gating.grounds import Setting
 from evalgate.workflows.gating.weighing import Weighed
 from evalgate.workflows.hearing import hearing_for

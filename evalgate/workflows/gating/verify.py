@@ -13,7 +13,7 @@ from evalgate.model.labels import Note, Review, RunRef
 from evalgate.model.later import RecordedCheck, RecordedVerdict
 from evalgate.model.result import TIMEOUT, CaseResult
 from evalgate.model.ruleset import Ruleset
-from evalgate.report.views.core import VerifyView
+from evalgate.report.views.workspace import VerifyView
 from evalgate.report.words import some
 from evalgate.store import hashed, later
 from evalgate.store.formats.entry import shown

@@ -7,7 +7,8 @@ from evalgate.model import canonical
 from evalgate.model.later import RecordedCheck
 from evalgate.model.verdict import Terminal
 from evalgate.model.version import FORMAT, VERSION
-from evalgate.report.views.core import CaseView, CheckView, Measures
+from evalgate.report.views.check import CheckView, Measures
+from evalgate.report.views.runs import CaseView
 from evalgate.store import hashed, later
 from evalgate.store.formats.entry import shown
 from evalgate.store.runs import StoredRun, open_run

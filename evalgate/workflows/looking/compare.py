@@ -4,7 +4,7 @@ from pathlib import Path
 
 from evalgate.decision.comparison import moves
 from evalgate.decision.reviewing.reviewed import Reviewed, reviewed
-from evalgate.report.views.core import CompareView
+from evalgate.report.views.compare import CompareView
 from evalgate.store.runs import StoredRun, open_run
 from evalgate.store.workspace import Workspace
 from evalgate.workflows.evaluating import info, require_one_suite, standing_of

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from evalgate.model.errors import InputError, suggest
-from evalgate.report.views.core import RunInfo, RunsView
+from evalgate.report.views.runs import RunInfo, RunsView
 from evalgate.store.runs import peek
 from evalgate.store.workspace import Workspace
 

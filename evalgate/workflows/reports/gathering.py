@@ -12,8 +12,8 @@ from evalgate.model.verdict import Stage, Terminal
 from evalgate.report import json
 from evalgate.report.audiences import Audience, filtered
 from evalgate.report.views.calibration import CalibrationView
-from evalgate.report.views.core import GateView
 from evalgate.report.views.figures import CostView
+from evalgate.report.views.gate import GateView
 from evalgate.report.views.outcomes import OutcomeSummaryView
 from evalgate.report.views.report import CaseDetail, CaseRow, ReportView
 from evalgate.workflows.gating.gate import decided, setting_of

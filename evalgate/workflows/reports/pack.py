@@ -12,7 +12,7 @@ from evalgate.model.labels import Review
 from evalgate.model.later import Computed, RecordedVerdict
 from evalgate.model.version import FORMAT, VERSION
 from evalgate.report import json, words
-from evalgate.report.views.core import GateView
+from evalgate.report.views.gate import GateView
 from evalgate.report.views.report import ReportView
 from evalgate.store import hashed, later, pack
 from evalgate.store.runs import HEADER, OUTPUTS, RESULTS, SUMS, peek

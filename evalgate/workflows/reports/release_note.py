@@ -8,7 +8,7 @@ from evalgate.decision.gate import signed_off
 from evalgate.model.ruleset import Grader, Severity
 from evalgate.model.verdict import State, Terminal, Verdict, quantity
 from evalgate.report import words
-from evalgate.report.views.core import GateView
+from evalgate.report.views.gate import GateView
 from evalgate.report.views.report import Approval, ReleaseNote
 from evalgate.workflows.gating.weighing import Weighed
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from evalgate.model.errors import Fault, InputError, suggest
 from evalgate.model.output import Output
 from evalgate.model.run import Run
-from evalgate.report.views.core import RunView
+from evalgate.report.views.runs import RunView
 from evalgate.store import drafts
 from evalgate.store.formats.entry import Entry, shown
 from evalgate.store.formats.jsonl_file import read_jsonl

@@ -18,7 +18,7 @@ from evalgate.model.run import Run
 from evalgate.model.source import Registry
 from evalgate.model.verdict import Terminal, quantity
 from evalgate.report import words
-from evalgate.report.views.core import RunView
+from evalgate.report.views.runs import RunView
 from evalgate.store import drafts
 from evalgate.store.journal import Journal
 from evalgate.store.runs import StoredRun, open_run, peek, read_case, read_output

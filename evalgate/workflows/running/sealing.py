@@ -15,7 +15,7 @@ from evalgate.model.result import CaseResult, Status
 from evalgate.model.ruleset import OUTPUT
 from evalgate.model.run import Origin, Run, Selection
 from evalgate.model.version import FORMAT, VERSION
-from evalgate.report.views.core import CaseView, RunInfo, RunView
+from evalgate.report.views.runs import CaseView, RunInfo, RunView
 from evalgate.store import git, hashed
 from evalgate.store.drafts import Draft
 from evalgate.store.journal import Journal

@@ -5,7 +5,7 @@ from pathlib import Path
 from tempfile import mkdtemp
 
 from evalgate.model.errors import InputError
-from evalgate.report.views.core import DemoView
+from evalgate.report.views.gate import DemoView
 from evalgate.store.scaffold import EXAMPLES, add_files, read_files
 from evalgate.store.workspace import Workspace
 from evalgate.workflows.gating.gate import gate

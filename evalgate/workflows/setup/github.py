@@ -6,7 +6,7 @@ from pathlib import Path
 from string import Template
 
 from evalgate.model.errors import InputError
-from evalgate.report.views.core import FilesView
+from evalgate.report.views.workspace import FilesView
 from evalgate.store.formats.entry import shown
 from evalgate.store.git import Repository
 from evalgate.store.scaffold import STARTER, add_files, read_files

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from evalgate.model.errors import InputError
-from evalgate.report.views.core import FilesView
+from evalgate.report.views.workspace import FilesView
 from evalgate.report.words import command
 from evalgate.store.scaffold import STARTER, add_files, read_files
 from evalgate.store.workspace import Workspace

@@ -15,7 +15,7 @@ from evalgate.model.ruleset import Ruleset
 from evalgate.model.source import Source
 from evalgate.model.system import EndpointFile, ModelFile
 from evalgate.model.values import listed
-from evalgate.report.views.core import FilesView
+from evalgate.report.views.workspace import FilesView
 from evalgate.store.formats.entry import shown
 from evalgate.store.workspace import Workspace
 from evalgate.store.writing import write_file

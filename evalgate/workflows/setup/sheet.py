@@ -15,7 +15,7 @@ from evalgate.model import canonical, limits
 from evalgate.model.case import Case
 from evalgate.model.errors import Fault, InputError
 from evalgate.model.verdict import quantity
-from evalgate.report.views.core import FilesView
+from evalgate.report.views.workspace import FilesView
 from evalgate.report.words import command, some
 from evalgate.store.formats.entry import shown
 from evalgate.store.formats.question_sheet import Questions, read_questions

@@ -12,7 +12,7 @@ from evalgate.model.record import KeyPath
 from evalgate.model.release import Release
 from evalgate.model.ruleset import BUILT_IN, Ruleset
 from evalgate.model.source import Registry
-from evalgate.report.views.core import ValidateView
+from evalgate.report.views.workspace import ValidateView
 from evalgate.store.definitions import Reader
 from evalgate.store.formats.entry import shown
 from evalgate.store.formats.yaml_file import read_yaml
