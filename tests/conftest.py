@@ -1,4 +1,7 @@
+import shutil
+
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 
 from harness import Project
@@ -10,3 +13,22 @@ settings.load_profile("seeded")
 @pytest.fixture
 def project(tmp_path):
     return Project(tmp_path / "workspace")
+
+
+@pytest.fixture
+def rfp(project, rfp_original):
+    """This test's own copy of what `init --example rfp` makes."""
+    shutil.copytree(rfp_original.root, project.root, dirs_exist_ok=True)
+    return project
+
+
+@pytest.fixture(scope="session")
+def rfp_original(request, tmp_path_factory):
+    """Built once, by the first xdist worker to ask. No test may change it. What `init` said is in `../said.txt`."""
+    base = tmp_path_factory.getbasetemp()
+    shared = (base.parent if hasattr(request.config, "workerinput") else base) / "rfp-original"
+    with FileLock(shared.with_suffix(".lock")):
+        original = Project(shared / "workspace")
+        if not (shared / "said.txt").exists():
+            original.write("../said.txt", original.cli("init", "--example", "rfp").text)
+    return original
