@@ -12,7 +12,7 @@ from itertools import product
 from pathlib import Path
 from statistics import fmean, median, quantiles
 
-from evalgate.checks.claims import from_text
+from evalgate.checks.prose import from_text
 from evalgate.judge.entailment import CONTRADICTED, DEFAULT_MODEL, Entailment, Reading, Unread, conclude
 from evalgate.model.roster import Label
 

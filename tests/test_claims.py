@@ -3,12 +3,12 @@
 import pytest
 
 from answers import status, trial
-from evalgate.checks import claims
+from evalgate.checks import prose
 from tables import table
 
 
 def read(text):
-    return claims.from_text(text, {"PB-31", "Refund policy", "2-4"}.__contains__)
+    return prose.from_text(text, {"PB-31", "Refund policy", "2-4"}.__contains__)
 
 
 @table(

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from answers import trial
-from evalgate.checks.claims import from_text
+from evalgate.checks.prose import from_text
 from harness import GRADED, Project, criterion
 
 BEST_FIRST = ["PASS", "REVIEW_REQUIRED", "BLOCKED"]

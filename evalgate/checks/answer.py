@@ -110,11 +110,15 @@ class Answer:
     @cached_property
     def sentences(self) -> list[Claim]:
         """The text, sentence by sentence."""
-        return claims.from_text(self.text or "", lambda ref: bool(self.sources.by_id(ref)))
+        from evalgate.checks.prose import from_text
+
+        return from_text(self.text or "", lambda ref: bool(self.sources.by_id(ref)))
 
     def markers(self, text: str) -> list[re.Match[str]]:
         """The citation markers in a text of this answer."""
-        return list(claims.markers_in(text, lambda ref: bool(self.sources.by_id(ref))))
+        from evalgate.checks.prose import markers_in
+
+        return list(markers_in(text, lambda ref: bool(self.sources.by_id(ref))))
 
     def unmarked(self, text: str) -> str:
         """With spaces in place of the citation markers, so that each character keeps its position."""

@@ -31,9 +31,23 @@ class _Broken(Check):
 
 @cache
 def shipped() -> dict[str, type[Check]]:
-    modules = [importlib.import_module(f"{library.__name__}.{m.name}") for m in pkgutil.iter_modules(library.__path__)]
-    classes = [item for module in modules for item in vars(module).values() if isinstance(item, type)]
-    return dict(sorted((item.name, item) for item in set(classes) if issubclass(item, Check) and "name" in vars(item)))
+    return dict(sorted({item for module in _modules() for item in _checks_in(module).items()}))
+
+
+@cache
+def _shipped(name: str) -> type[Check] | None:
+    """Loads no more of the library than it must: most checks are in a module that is named for their family."""
+    modules = sorted(_modules(), key=lambda module: not module.startswith(name.partition(".")[0]))
+    return next((found for module in modules if (found := _checks_in(module).get(name))), None)
+
+
+def _modules() -> list[str]:
+    return [module.name for module in pkgutil.iter_modules(library.__path__)]
+
+
+def _checks_in(module: str) -> dict[str, type[Check]]:
+    items = vars(importlib.import_module(f"{library.__name__}.{module}")).values()
+    return {c.name: c for c in items if isinstance(c, type) and issubclass(c, Check) and "name" in vars(c)}
 
 
 @cache
@@ -59,8 +73,8 @@ def catalog() -> dict[str, type[Check]]:
 
 
 def find(name: str) -> type[Check]:
-    if name in shipped():
-        return shipped()[name]
+    if ours := _shipped(name):
+        return ours
     if name not in plugins():
         near = closest(name, [*shipped(), *plugins()])
         remedy = f"Did you mean `{near}`?" if near else "Install its plugin, or see `evalgate checks`."
@@ -95,8 +109,8 @@ def vet(name: str, options: dict[str, Any]) -> dict[str, Any]:
 
 def revision(name: str) -> str:
     """Of the code that stands behind a check today. For a plugin, that is its distribution's version."""
-    if name in shipped():
-        return str(shipped()[name].revision)
+    if ours := _shipped(name):
+        return str(ours.revision)
     source = plugins()[name].dist if name in plugins() else None
     return f"{source.name} {source.version}" if source else "missing"
 

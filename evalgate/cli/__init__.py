@@ -3,13 +3,14 @@
 A command imports its workflow when it runs, so that `--help` and completion load next to nothing.
 """
 
+import atexit
 import gc
 import os
 import signal
 import sys
 
 from evalgate.cli import commands  # noqa: F401
-from evalgate.cli.app import app, fail
+from evalgate.cli.app import app, fail, narrow
 from evalgate.model.errors import EvalgateError
 
 
@@ -18,8 +19,10 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     # Records form next to no cycles, so at its usual pace the collector would only walk them again and again.
-    gc.set_threshold(50_000)
+    gc.set_threshold(100_000, 50)
+    atexit.register(gc.freeze)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    narrow(sys.argv[1:])
     try:
         app(prog_name="evalgate")
     except EvalgateError as error:

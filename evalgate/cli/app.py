@@ -113,6 +113,15 @@ def _root(
         os.chdir(directory)
 
 
+def narrow(arguments: list[str]) -> None:
+    """Typer builds every command before it reads one argument, so leave it just the one that is called."""
+    called = arguments[2:3] if arguments[:1] == ["-C"] else arguments[:1]
+    commands = [c for c in app.registered_commands if c.callback and [c.name or c.callback.__name__] == called]
+    groups = [group for group in app.registered_groups if [group.name] == called]
+    if commands or groups:
+        app.registered_commands, app.registered_groups = commands, groups
+
+
 def finish(view: object, status: int = 0) -> NoReturn:
     if mode.json:
         from evalgate.report import json
@@ -120,9 +129,9 @@ def finish(view: object, status: int = 0) -> NoReturn:
         sys.stdout.buffer.write(json.render(view))
     else:
         from evalgate.cli.screen import Screen
-        from evalgate.cli.terminal import draw
+        from evalgate.cli.terminal import show
 
-        draw(view, Screen(sys.stdout))
+        show(view, Screen(sys.stdout))
     sys.stdout.flush()
     raise typer.Exit(status)
 

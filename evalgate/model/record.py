@@ -1,6 +1,11 @@
 """The base of every record that people write, and the wording of its faults."""
 
+import ast
+import inspect
+import textwrap
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import pairwise
 from typing import Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, ModelWrapValidatorHandler, ValidationError, model_validator
@@ -43,7 +48,7 @@ _SHAPES = {
 class Record(BaseModel):
     """Immutable, and strict about keys: an unknown one is a fault, and a key with no value counts as absent."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
     reserved: ClassVar[frozenset[str]] = frozenset()
     """Keys that the format reserves and this version cannot honour."""
@@ -58,6 +63,17 @@ class Record(BaseModel):
     def written(self) -> dict[str, Any]:
         """The keys that were written, as JSON. Defaults are left out, so a new one changes no digest."""
         return self.model_dump(mode="json", exclude_unset=True, by_alias=True)
+
+    @classmethod
+    def descriptions(cls) -> dict[str, str]:
+        """Each key's docstring. Pydantic would read these as each class is made, for a quarter of the start-up time."""
+        found = {}
+        for base in reversed([base for base in cls.__mro__ if issubclass(base, Record)]):
+            with suppress(OSError, SyntaxError):  # A plugin may come without its source.
+                match ast.parse(textwrap.dedent(inspect.getsource(base))).body:
+                    case [ast.ClassDef(body=body)]:
+                        found |= dict(_docstrings(body))
+        return {field.alias or key: field.description or found.get(key, "") for key, field in cls.model_fields.items()}
 
     @model_validator(mode="wrap")
     @classmethod
@@ -125,6 +141,13 @@ def problems(error: ValidationError) -> list[Problem]:
 
 def dotted(path: Iterable[str | int]) -> str:
     return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path).lstrip(".")
+
+
+def _docstrings(body: list[ast.stmt]) -> Iterator[tuple[str, str]]:
+    for pair in pairwise(body):
+        match pair:
+            case ast.AnnAssign(target=ast.Name(id=key)), ast.Expr(value=ast.Constant(value=str(text))):
+                yield key, " ".join(text.split())
 
 
 def _word(detail: ErrorDetails) -> str:

@@ -35,7 +35,6 @@ def gate(
     Without RUN, it decides on every release in runs/release.yaml. Exit status 0 is PASS, 1 is BLOCKED and 3 is
     REVIEW_REQUIRED.
     """
-    from evalgate.cli.ci import reported
     from evalgate.workflows.gating.gate import gate, gate_releases
 
     if (staged and run is not None) or (baseline and run is None):
@@ -45,6 +44,8 @@ def gate(
     if github and (json or staged):
         raise InputError("--github annotates the checkout on standard output. Leave out --json and --staged.")
     if run is None:
+        from evalgate.cli.ci import reported
+
         with reported(summary, github) as report:
             releases = gate_releases(base=base, staged=staged, stage=stage, at=at, record=record, progress=progress_bar)
             report(releases)

@@ -36,12 +36,13 @@ def criteria(suite: str, *, workspace: Path | str = ".") -> CriteriaView:
 def _described(name: str, check: type[Check]) -> CheckInfo:
     check.model_rebuild()
     fields = sorted(check.model_fields.items(), key=lambda item: item[0] not in check.__annotations__)
+    descriptions = check.descriptions()
     options = [
         OptionView(
             field.alias or key,
             field.is_required(),
             canonical.text(field.default) if isinstance(field.default, str | int | float) else None,
-            " ".join((field.description or "").split()),
+            descriptions[field.alias or key],
         )
         for key, field in fields
         if key != "examples"

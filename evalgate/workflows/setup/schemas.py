@@ -32,6 +32,13 @@ class _Generator(GenerateJsonSchema):
         """The only plain validator is that of a rule."""
         return {"$dynamicRef": "rule"}
 
+    def model_schema(self, schema: core_schema.ModelSchema) -> dict[str, Any]:
+        generated = super().model_schema(schema)
+        for key, text in schema["cls"].descriptions().items():
+            if text:
+                generated["properties"][key]["description"] = text
+        return generated
+
     def field_title_should_be_set(self, schema: object) -> bool:
         return False
 
