@@ -112,8 +112,8 @@ def test_the_words_of_a_claim(text, words):
 
 
 def test_the_splitter_gets_a_long_line_in_parts_and_no_sentence_is_lost(monkeypatch):
-    sizes, segment = [], claims.segment
-    monkeypatch.setattr(claims, "segment", lambda language, text: sizes.append(len(text)) or segment(language, text))
+    sizes, segment = [], prose.segment
+    monkeypatch.setattr(prose, "segment", lambda language, text: sizes.append(len(text)) or segment(language, text))
     assert [claim.text for claim in read("运费免费。" * 3000)] == ["运费免费。"] * 3000
     assert max(sizes) < 2100
 

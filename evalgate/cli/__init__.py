@@ -10,7 +10,7 @@ import signal
 import sys
 
 from evalgate.cli import commands  # noqa: F401
-from evalgate.cli.app import app, fail, narrow
+from evalgate.cli.app import fail, narrowed
 from evalgate.model.errors import EvalgateError
 
 
@@ -22,9 +22,8 @@ def main() -> None:
     gc.set_threshold(100_000, 50)
     atexit.register(gc.freeze)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    narrow(sys.argv[1:])
     try:
-        app(prog_name="evalgate")
+        narrowed(sys.argv[1:])(prog_name="evalgate")
     except EvalgateError as error:
         fail(error)
     except OSError as error:

@@ -1,5 +1,6 @@
 """The application, and what its commands share: options, completion, output and exit."""
 
+import copy
 import os
 import sys
 from collections.abc import Callable
@@ -113,13 +114,16 @@ def _root(
         os.chdir(directory)
 
 
-def narrow(arguments: list[str]) -> None:
-    """Typer builds every command before it reads one argument, so leave it just the one that is called."""
+def narrowed(arguments: list[str]) -> typer.Typer:
+    """Typer builds every command before it reads one argument, so give it just the one that is called."""
     called = arguments[2:3] if arguments[:1] == ["-C"] else arguments[:1]
     commands = [c for c in app.registered_commands if c.callback and [c.name or c.callback.__name__] == called]
     groups = [group for group in app.registered_groups if [group.name] == called]
-    if commands or groups:
-        app.registered_commands, app.registered_groups = commands, groups
+    if not commands and not groups:
+        return app
+    part = copy.copy(app)
+    part.registered_commands, part.registered_groups = commands, groups
+    return part
 
 
 def finish(view: object, status: int = 0) -> NoReturn:
