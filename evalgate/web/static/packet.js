@@ -2,7 +2,7 @@
 
 const LONGEST = 300000;
 
-function prose(text) {
+function passageText(text) {
   const over = text.length - LONGEST;
   const note = over > 0 && el("p.notice", `Cut: ${over} more characters. If they could matter, say unknown.`);
   return [el("p.text", text.slice(0, LONGEST)), note];
@@ -10,7 +10,7 @@ function prose(text) {
 
 const part = (title, ...body) => el("section.card.stack", el("h2", title), body);
 const passage = ({ source, standing, text }) =>
-  el("blockquote", el("p.small", el("b", source), " ", el("span.quiet", standing)), prose(text));
+  el("blockquote", el("p.small", el("b", source), " ", el("span.quiet", standing)), passageText(text));
 
 function claims(listed) {
   const first = new Map();
@@ -24,7 +24,7 @@ function claims(listed) {
     el(
       "div.claim",
       el("b.quiet", `${n + 1}`),
-      el("div", prose(text)),
+      el("div", passageText(text)),
       el("div.stack", passages.length ? passages.map((one) => once(one, n)) : el("p.quiet", "No passage stands behind it.")),
     ),
   );
@@ -32,11 +32,11 @@ function claims(listed) {
 
 function reply({ text, signals, claims: listed }, n, all) {
   const which = all.length > 1 ? ` ${n + 1} of ${all.length}` : "";
-  const noticed = signals.length ? el("ul", signals.map((one) => el("li", prose(one)))) : el("p", "None.");
+  const noticed = signals.length ? el("ul", signals.map((one) => el("li", passageText(one)))) : el("p", "None.");
   return [
     el(
       "div.columns",
-      part(`Answer${which}`, prose(text.trim() || "(blank)")),
+      part(`Answer${which}`, passageText(text.trim() || "(blank)")),
       part("Signals from rules and the judge", noticed, signals.length > 0 && el("p.quiet.small", "They can be wrong.")),
     ),
     listed.length > 0 && part("Each claim beside its source", claims(listed)),
@@ -47,11 +47,11 @@ function drawn(packet) {
   return el(
     "div.stack",
     el("h1", packet.criterion, tag(packet.severity), " ", el("span.quiet.against", packet.case)),
-    el("div.columns", part("Rubric", prose(packet.rubric)), part("Question", prose(packet.question))),
-    packet.labels.length > 0 && part("What the reviewers said", packet.labels.map(prose)),
+    el("div.columns", part("Rubric", passageText(packet.rubric)), part("Question", passageText(packet.question))),
+    packet.labels.length > 0 && part("What the reviewers said", packet.labels.map(passageText)),
     packet.replies.length > 1 && el("p.notice", "The trials gave different answers. Pass only if all of them pass."),
     packet.replies.map(reply),
-    packet.reference && part("Reference answer", prose(packet.reference)),
+    packet.reference && part("Reference answer", passageText(packet.reference)),
     packet.sources.length > 0 && part("More of the sources", packet.sources.map(passage)),
   );
 }
