@@ -67,7 +67,7 @@ class Record(BaseModel):
     @classmethod
     def descriptions(cls) -> dict[str, str]:
         """Each key's docstring. Pydantic would read these as each class is made, for a quarter of the start-up time."""
-        found = {}
+        found: dict[str, str] = {}
         for base in reversed([base for base in cls.__mro__ if issubclass(base, Record)]):
             with suppress(OSError, SyntaxError):  # A plugin may come without its source.
                 match ast.parse(textwrap.dedent(inspect.getsource(base))).body:
