@@ -11,7 +11,7 @@ import pytest
 from evalgate.cli.review_form import Form
 from evalgate.workflows.reviewing.desk import open_desk
 from evalgate.workflows.reviewing.sitting import Sitting
-from experts import ANCHOR, RUN, label, records, still_open, waiting
+from experts import ANCHOR, LAWFUL, ROSTER, RUN, label, records, still_open, waiting
 
 termios = pytest.importorskip("termios")
 
@@ -73,6 +73,14 @@ def test_an_interruption_loses_no_verdict(project, stop):
             terminal.process.send_signal(stop)
         terminal.send(stop if isinstance(stop, str) else "", "minutes")
     assert [record["verdict"] for record in records(project)] == ["pass"]
+
+
+def test_a_verdict_on_an_answer_whose_rubric_changed_ends_the_sitting(project):
+    waiting(project, "a")
+    with screen(project, "lawyer-1", status=2) as terminal:
+        project.write("rulesets/s.yaml", {"criteria": {"lawful": LAWFUL | {"rubric": "Other."}}, "reviewers": ROSTER})
+        terminal.send("pFine.\r", "meanwhile")
+    assert not records(project)
 
 
 def test_an_adjudicator_rules_with_a_cause(project):

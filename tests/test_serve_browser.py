@@ -63,6 +63,6 @@ def test_a_ruling_on_a_phone_and_a_verdict_that_came_too_late(server, tab):
 
     project.write("rulesets/s.yaml", {"criteria": {"lawful": LAWFUL | {"rubric": "Other."}}, "reviewers": ROSTER})
     page.keyboard.type("5pA slip.\n")
-    page.get_by_role("alert").get_by_text("Nothing was stored").wait_for()
+    page.get_by_role("alert").get_by_text("was not stored").wait_for()
     assert page.get_by_label("Reason").input_value() == "A slip."
     assert "409" in tab.errors.pop()

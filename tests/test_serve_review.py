@@ -1,10 +1,12 @@
 """Reviewing through the workbench's API: the same records as elsewhere, blind, and never of something that changed."""
 
 import json
+import re
 
 import pytest
 
 from experts import ANCHOR, LAWFUL, ROSTER, RUN, label, records, still_open, waiting
+from harness import ROOT
 from serving import server, shared_server  # noqa: F401
 
 # ruff: noqa: F811
@@ -24,9 +26,36 @@ def test_a_verdict_closes_its_item_and_can_be_corrected(server):
     project.cli("verify")
 
 
+def test_replies_have_the_documented_keys(server):
+    cases = [{"id": "a", "sources": [{"id": "terms", "text": "Refunds take five days."}]}]
+    waiting(server.project, {"a": "Refunds take five days [terms]."}, cases)
+    address = server.sit()
+    assert server.api.get(f"{address}/items/0").json()["given"] is None
+    sitting, item = server.give(address, minutes=2).json(), server.api.get(f"{address}/items/0").json()
+    error = server.give(address, verdict="fine").json()
+    assert sitting == server.api.get(address).json()
+    shapes = {
+        "A sitting": sitting,
+        "An item": item,
+        "A packet": (packet := item["packet"]),
+        "A reply": (reply := packet["replies"][0]),
+        "A claim": reply["claims"][0],
+        "A passage": reply["claims"][0]["passages"][0],
+        "A verdict": item["given"],
+        "An error": error,
+        "A fault": error["faults"][0],
+    }
+    rows = re.findall(r"^\| (An? \w+) \| (.*) \|$", (ROOT / "docs/workbench.md").read_text(), re.MULTILINE)
+    documented = {name: set(re.findall(r"`(\w+)`", text)) for name, text in rows}
+    assert {name: set(shape) for name, shape in shapes.items()} == documented
+    assert server.api.post(f"{address}/items/0/verdict", json=item["given"]).json() == sitting
+
+
 def test_a_reviewer_sees_no_run_no_other_verdict_and_no_anchor(server):
     waiting(server.project, ["a", "b"], raters=2, anchors=[ANCHOR])
-    label(server.project, ["a", "b"], "fail", reviewer="lawyer-2", reason="A telling reason.")
+    other = server.sit("lawyer-2")
+    for place in range(3):
+        server.give(other, place, "fail", reason="A telling reason.").raise_for_status()
     sitting = server.sit()
     replies = [server.api.get(sitting), server.api.get(sitting.replace("api/sittings", "review"))]
     for place in range(3):

@@ -16,7 +16,8 @@ from evalgate.workflows.gating.gate import gate
 from evalgate.workflows.looking.compare import compare
 from evalgate.workflows.looking.list_runs import list_runs
 from evalgate.workflows.reports.gathering import report_view
-from evalgate.workflows.reviewing.open_sitting import ItemView, OpenSitting, OpenSittingView
+from evalgate.workflows.reviewing.desk import open_desk
+from evalgate.workflows.reviewing.sitting import SETTLED, Sitting
 
 _MOST_SITTINGS = 20
 
@@ -29,7 +30,7 @@ def routes(root: Path, replies: Replies) -> list[Route]:
         replies.route("/api/runs/{run}/report", lambda request: report_for(root, request)),
         replies.route("/api/compare", lambda request: comparison_for(root, request)),
         replies.route("/api/sittings", sittings.start, "POST"),
-        replies.route("/api/sittings/{id}", lambda request: sittings.find(request).view()),
+        replies.route("/api/sittings/{id}", sittings.show),
         replies.route("/api/sittings/{id}/items/{place:int}", sittings.item),
         replies.route("/api/sittings/{id}/items/{place:int}/verdict", sittings.give, "POST"),
     ]
@@ -51,32 +52,38 @@ class _Sittings:
     """A sitting goes by a random id, so that no address of a review names its run. The longest unused is dropped."""
 
     def __init__(self, root: Path) -> None:
-        self._root, self._open = root, dict[str, OpenSitting]()
+        self._root, self._open = root, dict[str, Sitting]()
 
-    def start(self, request: Request) -> OpenSittingView:
-        id = secrets.token_hex(12)
-        self._open[id] = OpenSitting(id, self._root, **dict(Seating.model_validate(body(request))))
+    def start(self, request: Request) -> object:
+        asked, id = Seating.model_validate(body(request)), secrets.token_hex(12)
+        self._open[id] = Sitting(
+            open_desk(asked.run, workspace=self._root), asked.reviewer, asked.role, asked.adjudicate
+        )
         if len(self._open) > _MOST_SITTINGS:
             del self._open[next(iter(self._open))]
-        return self._open[id].view()
+        return {"id": id} | vars(self._open[id].view())
 
-    def find(self, request: Request) -> OpenSitting:
+    def show(self, request: Request) -> object:
+        return {"id": request.path_params["id"]} | vars(self._find(request).view())
+
+    def item(self, request: Request) -> object:
+        sitting = self._find(request)
+        given = sitting.given.get(place := _place(sitting, request))
+        return {"packet": sitting.packet(place), "given": given and given.model_dump(mode="json", exclude=SETTLED)}
+
+    def give(self, request: Request) -> object:
+        sitting = self._find(request)
+        sitting.give(_place(sitting, request), body(request))
+        return self.show(request)
+
+    def _find(self, request: Request) -> Sitting:
         if (id := request.path_params["id"]) not in self._open:
             raise HTTPException(404, "This sitting has ended, and its verdicts are stored. Start the review again.")
         self._open[id] = self._open.pop(id)
         return self._open[id]
 
-    def item(self, request: Request) -> ItemView:
-        sitting = self.find(request)
-        return sitting.item(_place(sitting, request))
 
-    def give(self, request: Request) -> OpenSittingView:
-        sitting = self.find(request)
-        sitting.give(_place(sitting, request), body(request))
-        return sitting.view()
-
-
-def _place(sitting: OpenSitting, request: Request) -> int:
+def _place(sitting: Sitting, request: Request) -> int:
     if (place := int(request.path_params["place"])) >= sitting.size:
         raise HTTPException(404, f"There is no such item. They count from 0, and the sitting has {sitting.size}.")
     return place

@@ -18,7 +18,7 @@ from evalgate.model.redaction import Redactor
 from evalgate.model.verdict import quantity
 from evalgate.report import json, words
 from evalgate.web.asking import refused
-from evalgate.workflows.reviewing.open_sitting import StaleError
+from evalgate.workflows.reviewing.sitting import StaleError
 
 Handler = Callable[[Request], object]
 """Returns a response, or a view to send as JSON. It finds the request's body in `request.state.body`."""

@@ -18,6 +18,10 @@ class SittingView:
     left: int
     minutes: float
     disputed: int
+    reviewer: str
+    ruling: bool
+    done: list[bool]
+    """For each item, whether it has a verdict from this sitting."""
 
 
 @dataclass(frozen=True)

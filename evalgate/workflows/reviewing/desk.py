@@ -27,7 +27,7 @@ from evalgate.workflows.evaluating import standing_of
 from evalgate.workflows.hearing import hearing_for, said_about, subjects, today
 from evalgate.workflows.loading import todays_ruleset
 from evalgate.workflows.progress import Progress, silent
-from evalgate.workflows.signing import signatures
+from evalgate.workflows.signing import proven, signatures
 
 
 @dataclass(frozen=True)
@@ -75,9 +75,19 @@ class Desk:
 
     def after(self, records: Iterable[Note]) -> "Desk":
         """The desk as it would be with these records, which are not stored."""
-        ledger = Ledger([*self.hearing.ledger.all(Note), *records])
+        return self._told(Ledger([*self.hearing.ledger.all(Note), *records]))
+
+    def again(self) -> "Desk":
+        """As the workspace is now. While the run and the ruleset are the same, only what people said is read anew."""
+        place, header, now = self.workspace, self.run.header, datetime.now(UTC).replace(microsecond=0)
+        found = open_run(place, header.name).digest, todays_ruleset(place, header.suite).digest, now.date()
+        if found != (self.run.digest, self.ruleset.digest, self.hearing.day):
+            return open_desk(header.name, workspace=place.root)
+        return self._told(proven(said_about(place, header.suite).ledger, self.hearing.authority), now)
+
+    def _told(self, ledger: Ledger, now: datetime | None = None) -> "Desk":
         heard = {case: self.subjects[case] for case in ledger.cases if case in self.subjects}
-        desk = replace(self, hearing=replace(self.hearing, ledger=ledger, subjects=heard))
+        desk = replace(self, hearing=replace(self.hearing, ledger=ledger, subjects=heard), now=now or self.now)
         vars(desk)["subjects"] = self.subjects
         return desk
 
