@@ -52,6 +52,19 @@ def test_a_change_of_ruleset_is_measurement_and_no_move(project):
     assert (view["measurement"]["regressed"], view["measurement"]["fixed"]) == (["b"], ["a"])
 
 
+def test_measurement_is_counted_after_review(project):
+    outputs, tone = {"a": "major", "b": "major"}, {"severity": "major", "grader": "expert", "rubric": "It is polite."}
+    project.define("ab")
+    project.run("old", outputs)
+    project.define("ab", {"criteria": {"tone": tone}})
+    project.run("new", outputs)
+    said = {"case": "a", "criterion": "tone", "reviewer": "editor", "verdict": "pass", "reason": "synthetic"}
+    project.json("review", "import", "new", project.write("../said.jsonl", [said]))
+    assert project.json("compare", "old", "new")["measurement"] == {"regressed": [], "fixed": ["a"], "pending": ["b"]}
+    assert project.json("ablation", "old", "new")["measurement"] == 1
+    assert "0 fixed by the system and 1 by measurement" in project.cli("compare", "old", "new").text
+
+
 def test_a_lost_citation_and_a_tradeoff_are_named(project):
     criteria = {"cited": criterion("major", "citation.present"), "brief": criterion("warning", forbid("indeed"))}
     project.define("ab", {"criteria": criteria}, [{"id": "TERMS", "text": "Free."}])

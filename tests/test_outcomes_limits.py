@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from evalgate.decision.outcomes import measured
+from evalgate.decision.withdrawals import Events
 from evalgate.decision.work import Work
 from evalgate.model.outcomes import GRADES, Event, OutcomePolicy
 from harness import GRADED
@@ -85,7 +86,7 @@ IN_TIME = [said("escalate"), said("resolved", hour=8)]
     ],
 )
 def test_each_limit(policy, rows, state):
-    assert measured(OutcomePolicy(**policy), events(rows), DAY)[0] == state
+    assert measured(OutcomePolicy(**policy), Events(events(rows)), DAY)[0] == state
 
 
 @pytest.mark.parametrize(
@@ -116,8 +117,8 @@ ROWS = st.lists(
 @given(ROWS, st.randoms(use_true_random=False))
 def test_order_and_repeats_change_nothing_and_no_event_erases_a_critical_one(rows, random):
     policy = OutcomePolicy(max_major_rework=0.5, max_expert_hours=0.3)
-    found = measured(policy, events(rows), DAY)
-    assert measured(policy, events(random.sample(rows * 2, len(rows) * 2)), DAY) == found
+    found = measured(policy, Events(events(rows)), DAY)
+    assert measured(policy, Events(events(random.sample(rows * 2, len(rows) * 2))), DAY) == found
     work = Work(events(rows))
     assert work.share("critical").n == len({row["answer"] for row in rows if row["action"] == "critical"})
     assert work.share(*GRADES).n == len({row["answer"] for row in rows})

@@ -2,7 +2,6 @@
 
 import re
 import shlex
-import subprocess
 
 from harness import ROOT
 
@@ -10,11 +9,9 @@ from harness import ROOT
 def test_the_tutorial_leads_from_the_single_score_to_a_recorded_pass(rfp, rfp_original):
     blocks = re.findall(r"```console\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(encoding="utf-8"), re.DOTALL)
     for typed, *shown in (step.splitlines() for step in re.split(r"^\$ ", "".join(blocks), flags=re.MULTILINE)[1:]):
-        program, *arguments = command = shlex.split(typed, comments=True)
+        program, *arguments = shlex.split(typed, comments=True)
         if typed == "evalgate init --example rfp":
             said = (rfp_original.root.parent / "said.txt").read_text(encoding="utf-8")
-        elif program == "grep":
-            said = subprocess.run(command, cwd=rfp.root, capture_output=True, text=True, check=True).stdout
         else:
             assert program == "evalgate"
             said = rfp.cli(*arguments, status=int(typed.partition("# exits ")[2] or 0)).text

@@ -15,6 +15,12 @@ class Moves:
 
 
 @dataclass(frozen=True, slots=True)
+class Remeasured(Moves):
+    pending: tuple[str, ...]
+    """Wrong before, and now only waiting for a review, so not yet fixed."""
+
+
+@dataclass(frozen=True, slots=True)
 class Tradeoff:
     """Soft findings that improved on a case while a hard one got worse."""
 
@@ -29,6 +35,13 @@ def moves(baseline: Standing, candidate: Standing) -> Moves:
         regressed=tuple(new.id for old, new in pairs if _regressed(old, new)),
         fixed=tuple(new.id for old, new in pairs if new.terminal.correct and not old.terminal.correct),
     )
+
+
+def remeasured(pinned: Standing, today: Standing) -> Remeasured:
+    """The same answers under two rulesets."""
+    moved, waiting = moves(pinned, today), ((old, new) for old, new in paired(pinned, today) if new.pending)
+    freed = tuple(new.id for old, new in waiting if not old.terminal.correct and not old.pending)
+    return Remeasured(moved.regressed, moved.fixed, freed)
 
 
 def paired(baseline: Standing, candidate: Standing) -> list[tuple[CaseState, CaseState]]:

@@ -11,8 +11,8 @@ from evalgate.decision import comparison, documents, outcomes, slices
 from evalgate.decision.reviewing.reviewed import Hearing, Reviewed
 from evalgate.decision.standing import Standing
 from evalgate.decision.terminals import CaseState
+from evalgate.decision.withdrawals import Events
 from evalgate.model.labels import Signoff
-from evalgate.model.outcomes import Event
 from evalgate.model.release import Observed
 from evalgate.model.run import Inputs
 from evalgate.model.verdict import Condition, Rate, Stage, State, Terminal, Verdict, quantity
@@ -38,7 +38,7 @@ class Facts:
     signoffs: list[Signoff] = field(default_factory=list)
     """Those that hold."""
     approvals: dict[str, Signoff | None] = field(default_factory=dict)
-    events: list[Event] = field(default_factory=list)
+    events: Events = field(default_factory=Events)
     day: date = date.max
     unguarded: dict[str, str] = field(default_factory=dict)
     """Incidents' regression cases that the run lacks, or that would pass their bad answer, each with the reason."""

@@ -9,16 +9,18 @@ from datetime import date
 from fractions import Fraction
 from statistics import median
 
+from evalgate.decision.withdrawals import Events
 from evalgate.decision.work import Work
-from evalgate.model.outcomes import Action, Arm, Event, OutcomePolicy
+from evalgate.model.outcomes import Action, Arm, OutcomePolicy
 from evalgate.model.verdict import Condition, State, quantity
 
 _WORST_FIRST = (State.FAIL, State.NOT_MEASURED, State.INCONCLUSIVE, State.PASS)
 _NO_ANSWER = State.NOT_MEASURED, "no event is about an answer"
 
 
-def measured(policy: OutcomePolicy | None, events: Sequence[Event], day: date) -> tuple[State, str]:
-    return overall(work := Work(events), limits(policy, work, day))
+def measured(policy: OutcomePolicy | None, events: Events, day: date) -> tuple[State, str]:
+    state, detail = overall(work := Work(events.standing), limits(policy, work, day))
+    return state, "; ".join(filter(None, (detail, events.withdrawn_in_words)))
 
 
 def overall(work: Work, held: Sequence[Condition]) -> tuple[State, str]:

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterable
 from datetime import datetime
+from functools import cached_property
 from typing import Any, Literal
 
-from evalgate.model.labels import Note, Person, RunRef
+from evalgate.model import canonical
+from evalgate.model.labels import Note, Person, RunRef, Statement
 from evalgate.model.record import Problem, Record
+from evalgate.model.run import Digest
 from evalgate.model.values import Amount, Choice, Count, Name, Share, Text
 
 
@@ -111,5 +114,24 @@ class Event(Happening, Note):
         about = (self.arm or "", "") if self.action in TIMING else (self.answer or "", self.reviewer or "")
         return self.happened, self.document, self.action, *about, self.severity or ""
 
+    @property
+    def what(self) -> str:
+        return f"{self.severity} {self.action}" if self.severity else str(self.action)
 
-OutcomeRecord = Event
+    @cached_property
+    def content(self) -> str:
+        """A digest of all that its row said."""
+        said = self.model_dump(mode="json", exclude_defaults=True, include={"happened", *Happening.model_fields})
+        return canonical.digest(canonical.line(said))
+
+
+class Withdrawal(Statement):
+    """A person's word that events were recorded in error. They stay on record, and no longer count."""
+
+    kind: Literal["withdrawal"]
+    run: RunRef
+    events: tuple[Digest, ...]
+    """The `content` of each, so that it holds for the same row from another branch."""
+
+
+OutcomeRecord = Event | Withdrawal

@@ -146,12 +146,17 @@ def comparison_notes(view: CompareView) -> list[tuple[str, str]]:
         "edited": view.edited,
     }
     by_ruleset = {"regressed": view.measurement.regressed, "fixed": view.measurement.fixed}
+    by_ruleset["no longer failed, pending review,"] = view.measurement.pending
     return [
         *(("lost citation", note) for note in _first(lost)),
         *(("trade-off", note) for note in _first(trades)),
         *(("applies less", str(thinning)) for thinning in view.thinned),
         *((label, some(cases)) for label, cases in lists.items() if cases),
-        *(("measurement", f"{move} by the ruleset's change alone: {some(c)}") for move, c in by_ruleset.items() if c),
+        *(
+            ("measurement", f"{len(c)} {move} by the ruleset's change alone: {some(c)}")
+            for move, c in by_ruleset.items()
+            if c
+        ),
     ]
 
 

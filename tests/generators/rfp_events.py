@@ -1,4 +1,4 @@
-"""The shadow trial: twelve new requests drafted by the second version, beside twelve that were written by hand."""
+"""The shadow trial: twelve requests drafted by the second version, beside twelve that were written by hand."""
 
 from datetime import UTC, datetime, timedelta
 
@@ -27,22 +27,28 @@ def _event(document, action, day, clock, **keys):
     return {"document": document, "action": action, "at": at.strftime("%Y-%m-%dT%H:%MZ"), **keys, "synthetic": True}
 
 
+def _document(day, arm="assisted"):
+    """One is a new round of the request that holds the traced question."""
+    prefix = "MANUAL" if arm == "baseline" else "RFP" if day == 4 else "SHADOW"
+    return f"{prefix}-{day + 1:02}"
+
+
 def _cycles(random):
-    for arm, prefix in (("assisted", "SHADOW"), ("baseline", "MANUAL")):
-        for day, hours in enumerate(random.sample(CYCLES[arm], 12)):
-            yield _event(f"{prefix}-{day + 1:02}", "assigned", day, 0, arm=arm)
-            yield _event(f"{prefix}-{day + 1:02}", "ready", day, hours * 60, arm=arm)
+    for arm, cycles in CYCLES.items():
+        for day, hours in enumerate(random.sample(cycles, 12)):
+            yield _event(_document(day, arm), "assigned", day, 0, arm=arm)
+            yield _event(_document(day, arm), "ready", day, hours * 60, arm=arm)
 
 
 def _answers(random):
-    """One new request asks the traced question and its twin again, and those two answers keep their ids."""
+    """That round asks the traced question and its twin again, and those two answers keep their ids."""
     again = {(4, 0): (TRACED, "escalate"), (4, 1): (TWIN, "accept")}
     actions = [action for action, count in ACTIONS.items() for _ in range(count)]
     for _, action in again.values():
         actions.remove(action)
     random.shuffle(actions)
     for day in range(12):
-        document, clock = f"SHADOW-{day + 1:02}", 0
+        document, clock = _document(day), 0
         for n in range(80):
             answer, action = again.get((day, n)) or (f"S-{80 * day + n + 1:03}", actions.pop())
             clock += (minutes := random.randint(*MINUTES[action]))

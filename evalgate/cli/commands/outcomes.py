@@ -6,23 +6,26 @@ from typing import Annotated, Literal
 import typer
 
 from evalgate.cli.app import At, Json, RunName, app, finish
+from evalgate.cli.commands.review import Reason, Reviewer
 
 outcomes = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Record what happened in real work.")
 app.add_typer(outcomes, name="outcomes")
+
+Zone = Annotated[str | None, typer.Option(metavar="ZONE", help="For times without one: Europe/Berlin, UTC or +02:00.")]
+Order = Annotated[
+    Literal["dmy", "mdy"] | None, typer.Option(case_sensitive=False, help="How to read a date like 01/07/2026.")
+]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Check the file, and store nothing.")]
 
 
 @outcomes.command("import")
 def import_(
     run: RunName,
     file: Annotated[Path, typer.Argument(metavar="FILE")],
-    timezone: Annotated[
-        str | None, typer.Option(metavar="ZONE", help="For times without one: Europe/Berlin, UTC or +02:00.")
-    ] = None,
-    date_order: Annotated[
-        Literal["dmy", "mdy"] | None, typer.Option(case_sensitive=False, help="How to read a date like 01/07/2026.")
-    ] = None,
+    timezone: Zone = None,
+    date_order: Order = None,
     synthetic: Annotated[bool, typer.Option("--synthetic", help="Mark every event as made up.")] = False,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Check the file, and store nothing.")] = False,
+    dry_run: DryRun = False,
     json: Json = False,
 ) -> None:
     """Store the events in a JSONL, CSV or xlsx file. One faulty row, and nothing is stored."""
@@ -31,6 +34,29 @@ def import_(
 
     order = DateOrder(date_order) if date_order else None
     finish(import_outcomes(run, file, timezone=timezone, date_order=order, synthetic=synthetic, dry_run=dry_run))
+
+
+@outcomes.command()
+def withdraw(
+    run: RunName,
+    file: Annotated[Path, typer.Argument(metavar="FILE")],
+    reviewer: Reviewer,
+    reason: Reason,
+    timezone: Zone = None,
+    date_order: Order = None,
+    dry_run: DryRun = False,
+    json: Json = False,
+) -> None:
+    """Take back events that were recorded in error. FILE holds those rows, as they were imported.
+
+    They stay on record and in sight. Only one of the ruleset's `reviewers` may withdraw a critical event.
+    """
+    from evalgate.model.outcomes import DateOrder
+    from evalgate.workflows.outcomes.withdrawing import withdraw
+    from evalgate.workflows.reviewing.desk import open_desk
+
+    order = DateOrder(date_order) if date_order else None
+    finish(withdraw(open_desk(run), file, reviewer, reason, timezone=timezone, date_order=order, dry_run=dry_run))
 
 
 @outcomes.command()

@@ -16,15 +16,7 @@ def _case(view: CaseDetail, screen: Screen) -> None:
     screen.line(state(view.terminal), f"{view.id} in {view.run}")
     if view.automatic_terminal is not view.terminal:
         screen.line(f"Before review it was {view.automatic_terminal}.")
-    if view.findings:
-        screen.heading("Findings")
-    for severity, line, found in words.finding_rows(view.findings):
-        screen.line(f"{severity:8}", line, indent=2)
-        if found:
-            screen.line((f"found: {found}", "dim"), indent=12)
-    if view.reviews:
-        screen.heading("Reviews")
-        screen.rows((r.criterion, r.standing, f"{r.verdict}, by {r.reviewer}: {r.reason}") for r in view.reviews)
+    _layers(view, screen)
     screen.heading("Input")
     screen.line(_plain(view.case["input"]) or ("(empty)", "dim"), indent=2)
     told = {key: value for key, value in view.case.items() if key not in ("id", "input", "sources", "checks", "expect")}
@@ -42,6 +34,38 @@ def _case(view: CaseDetail, screen: Screen) -> None:
         screen.line(source.text[:_SOURCE_SIZE] + "… (--json has more)" * (len(source.text) > _SOURCE_SIZE), indent=4)
     if view.baseline:
         _baseline(view.baseline, screen)
+
+
+def _layers(view: CaseDetail, screen: Screen) -> None:
+    """Those that have said something."""
+    found = {finding.criterion for finding in view.findings}
+    clear = [criterion for criterion in view.applied if criterion not in found]
+    if view.findings or clear:
+        screen.heading("Findings")
+    for severity, line, seen in words.finding_rows(view.findings):
+        screen.line(f"{severity:8}", line, indent=2)
+        if seen:
+            screen.line((f"found: {seen}", "dim"), indent=12)
+    if clear:
+        screen.line(f"{'passed':8}", ", ".join(clear), indent=2)
+    alike: dict[tuple[str, ...], list[str]] = {}
+    for r in view.reviews:
+        alike.setdefault((r.criterion, r.standing, r.verdict, r.reason), []).append(r.reviewer)
+    layers: dict[str, list[tuple[str, ...]]] = {
+        "Judge": [(j.criterion, _joined(j.verdict, j.reason, j.passage and f"“{j.passage}”")) for j in view.judgements],
+        "Reviews": [(*kind, f"{said}, by {', '.join(who)}: {why}") for (*kind, said, why), who in alike.items()],
+        "Real work": [
+            (e.happened[:16].replace("T", " "), _joined(f"{e.action} by {e.reviewer}", e.reason)) for e in view.events
+        ],
+    }
+    for title, rows in layers.items():
+        if rows:
+            screen.heading(title)
+            screen.rows(rows)
+
+
+def _joined(*parts: str | None) -> str:
+    return ": ".join(filter(None, parts))
 
 
 def _trial(trial: TrialView, several: bool, screen: Screen) -> None:

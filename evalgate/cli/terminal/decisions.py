@@ -68,7 +68,8 @@ def _verdict(view: GateView, screen: Screen) -> None:
     )
     if compared := view.comparison:
         rows[:1] = _before_and_after(compared)
-        rows += [("fixed", words.some(compared.fixed))] * bool(compared.fixed) + words.comparison_notes(compared)
+        rows += [("fixed", f"{len(compared.fixed)} by the system: {words.some(compared.fixed)}")] * bool(compared.fixed)
+        rows += words.comparison_notes(compared)
     rows += [("without review", view.automatic_verdict)] * (view.automatic_verdict is not view.verdict)
     rows += [("exception", words.exception(accepted)) for accepted in view.exceptions]
     rows += [("signed off", f"{c.id}: {c.detail}") for c in view.conditions if c.signed_off]
@@ -142,6 +143,7 @@ def _coverage(coverage: list[Coverage], screen: Screen) -> None:
 def _compare(view: CompareView, screen: Screen) -> None:
     old, new = view.baseline.name, view.candidate.name
     summary = f"{len(view.regressed)} regressed, {len(view.fixed)} fixed"
+    summary += f" by the system and {len(view.measurement.fixed)} by measurement" * bool(view.measurement.fixed)
     screen.line(
         (summary, "bold red" if view.regressed else "bold"), f"{new} against {old} ({words.origin(view.candidate)})"
     )

@@ -7,22 +7,45 @@ from evalgate.cli.terminal.drawing import draw
 from evalgate.model.outcomes import Arm
 from evalgate.model.verdict import quantity
 from evalgate.report import uncertain, words
-from evalgate.report.views.outcomes import Audited, AuditView, EventIntakeView, OutcomeSummaryView, Spread
+from evalgate.report.views.outcomes import (
+    Audited,
+    AuditView,
+    EventIntakeView,
+    OutcomeSummaryView,
+    Spread,
+    WithdrawalView,
+    Withdrawn,
+)
+
+_WITHDRAWN = 10
 
 
 @draw.register
 def _intake(view: EventIntakeView, screen: Screen) -> None:
     screen.heading(f"{'Would store' if view.dry_run else 'Stored'} {quantity(view.added, 'event')}")
     counts = {"critical": view.critical, "amended": view.amended, "repeats": view.known}
+    counts["withdrawn before, and left out"] = view.withdrawn
     screen.rows((label, str(count)) for label, count in counts.items() if count)
     if not view.dry_run:
         screen.next(words.command("outcomes", "summary", view.run))
 
 
 @draw.register
+def _withdrawal(view: WithdrawalView, screen: Screen) -> None:
+    screen.heading(f"{'Would withdraw' if view.dry_run else 'Withdrew'} {quantity(len(view.withdrawn), 'event')}")
+    _withdrawn(view.withdrawn, screen)
+    if not view.dry_run:
+        screen.next(words.command("outcomes", "import", view.run, "FILE") + "   (with the rows as they should be)")
+
+
+@draw.register
 def _summary(view: OutcomeSummaryView, screen: Screen) -> None:
     seen = view.exposure
     screen.heading(state(view.state), f"Outcomes of {view.run}")
+    if view.withdrawn:
+        screen.line(f"Withdrawn, and in no figure: {quantity(len(view.withdrawn), 'event')}", indent=2)
+        _withdrawn(view.withdrawn, screen)
+        screen.gap()
     if not seen.events:
         screen.line("There are no events.", indent=2)
         screen.next(words.command("outcomes", "import", view.run, "FILE"))
@@ -104,6 +127,15 @@ def _listed(answers: list[Audited], screen: Screen) -> None:
         (one.document, one.answer, f"{one.action}{', found after review' * one.later}" + _because(one))
         for one in answers
     )
+
+
+def _withdrawn(events: list[Withdrawn], screen: Screen) -> None:
+    """Every critical one is named."""
+    shown = [one for n, one in enumerate(events) if one.critical or n < _WITHDRAWN]
+    rows = [(w.document, w.answer or "", f"{w.action}, withdrawn by {w.reviewer}: {w.reason}") for w in shown]
+    screen.rows(rows, indent=4)
+    if rest := len(events) - len(shown):
+        screen.line(f"and {rest} more: --json lists them all", indent=4)
 
 
 def _because(one: Audited) -> str:

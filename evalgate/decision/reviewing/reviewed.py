@@ -6,7 +6,7 @@ Nothing here can lift a critical rule failure or an excluded case: `_remains` is
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
-from functools import cache
+from functools import cache, cached_property
 
 from evalgate.decision.judging.advice import advised
 from evalgate.decision.ledger import Ledger
@@ -16,6 +16,7 @@ from evalgate.decision.reviewing.consensus import Panel, Subject, panel, rubric_
 from evalgate.decision.reviewing.queue import Item, ItemKey
 from evalgate.decision.standing import Standing
 from evalgate.decision.terminals import CaseState, with_findings
+from evalgate.decision.withdrawals import Events
 from evalgate.model.labels import Override, Purpose, Review
 from evalgate.model.result import REVIEW, Finding, Status
 from evalgate.model.roster import Label, Route
@@ -51,6 +52,10 @@ class Hearing:
     """Of each case that has a review."""
     model: str | None = None
     """Of the system under test, where the run records it."""
+
+    @cached_property
+    def events(self) -> Events:
+        return Events.of(self.run, self.ledger, self.authority)
 
 
 @dataclass(frozen=True)

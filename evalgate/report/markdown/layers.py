@@ -51,6 +51,8 @@ def _outcomes(view: OutcomeSummaryView) -> Iterator[str]:
     yield table(("Action", "Answers"), ((action, str(count)) for action, count in view.actions.items()))
     cycles = [(arm, f"{a.cycle.median:g}", str(a.cycle.n), str(a.open)) for arm, a in view.arms.items() if a.cycle]
     yield from first_rows(("Arm", "Median cycle in hours", "Ready", "Open"), cycles)
+    gone = [(w.action, w.document, w.answer or "", w.reviewer, w.reason) for w in view.withdrawn]
+    yield from first_rows(("Withdrawn event", "Document", "Answer", "Withdrawn by", "Reason"), gone)
 
 
 def _cost(view: CostView) -> Iterator[str]:

@@ -106,7 +106,8 @@ def _slices(view: Sliced) -> Iterator[str]:
 
 def comparison(view: CompareView, level: str = "##") -> Iterator[str]:
     yield f"{level} Against {escaped(view.baseline.name)}"
-    yield f"{quantity(len(view.regressed), 'case')} regressed, and {len(view.fixed)} fixed."
+    apart = f" by the system and {len(view.measurement.fixed)} by measurement" * bool(view.measurement.fixed)
+    yield f"{quantity(len(view.regressed), 'case')} regressed, and {len(view.fixed)} fixed{apart}."
     if view.difference:
         yield f"Difference in correct cases: {uncertain.difference(view.difference)}."
     rows = []

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from evalgate.decision import comparison
-from evalgate.decision.comparison import Moves, Tradeoff
+from evalgate.decision.comparison import Remeasured, Tradeoff
 from evalgate.decision.figures.coverage import Thinning, thinned
 from evalgate.decision.figures.intervals import Estimate
 from evalgate.decision.figures.uncertainty import Difference, difference, intervals
@@ -46,7 +46,7 @@ class CompareView:
     """Cases that both runs hold, but not in the same words."""
     excluded: tuple[str, ...]
     """Cases of the candidate that cannot be compared."""
-    measurement: Moves
+    measurement: Remeasured
     """Cases that moved only because the ruleset did."""
     lost_citations: dict[str, tuple[str, ...]]
     tradeoffs: list[Tradeoff]
@@ -61,7 +61,7 @@ class CompareView:
     difference: Difference | None
 
     @classmethod
-    def of(cls, runs: tuple[RunInfo, RunInfo], old: Standing, new: Standing, measurement: Moves) -> Self:
+    def of(cls, runs: tuple[RunInfo, RunInfo], old: Standing, new: Standing, measurement: Remeasured) -> Self:
         moved, sides = comparison.moves(old, new), {"baseline": old, "candidate": new}
         return cls(
             *runs,

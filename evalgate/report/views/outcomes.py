@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Self
 
 from evalgate.decision.figures.intervals import Estimate
 from evalgate.decision.work import Escalations
-from evalgate.model.outcomes import Action, Arm
+from evalgate.model.outcomes import Action, Arm, Event, Withdrawal
 from evalgate.model.verdict import Condition, Rate, State
 
 
@@ -16,8 +17,34 @@ class EventIntakeView:
     amended: int
     """Events on record, to which a row added minutes, text or the synthetic mark."""
     known: int
+    withdrawn: int
+    """Events that were withdrawn, and that the file repeats cell for cell. They stay withdrawn."""
     critical: int
     """Among those added."""
+    dry_run: bool
+    stored: str | None
+
+
+@dataclass(frozen=True)
+class Withdrawn:
+    document: str
+    answer: str | None
+    action: str
+    happened: datetime
+    critical: bool
+    reviewer: str
+    reason: str
+    """These two are of the withdrawal."""
+
+    @classmethod
+    def of(cls, event: Event, by: Withdrawal) -> Self:
+        return cls(event.document, event.answer, event.what, event.happened, event.critical, by.reviewer, by.reason)
+
+
+@dataclass(frozen=True)
+class WithdrawalView:
+    run: str
+    withdrawn: list[Withdrawn]
     dry_run: bool
     stored: str | None
 
@@ -95,6 +122,8 @@ class OutcomeSummaryView:
     unresolved: int
     median_cycle_hours: dict[Arm, float]
     arms: dict[Arm, ArmView]
+    withdrawn: list[Withdrawn]
+    """They are in none of the figures. Critical ones come first."""
 
 
 @dataclass(frozen=True)

@@ -143,7 +143,7 @@ class CaseRow(CaseView):
 
 @dataclass(frozen=True, slots=True)
 class Approval:
-    """A named approval, or the sign-off of a condition, that holds today."""
+    """A named approval, the sign-off of a condition, or the withdrawal of a critical event, that holds today."""
 
     what: str
     reviewer: str

@@ -3,11 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from evalgate.decision.failures import causes
-from evalgate.decision.reviewing.reviewed import reviewed
+from evalgate.decision.reviewing.reviewed import Hearing, reviewed
 from evalgate.decision.standing import Standing
 from evalgate.model.causes import Diagnosis, RootCause
 from evalgate.model.errors import EvidenceError, Fault, InputError, suggest
-from evalgate.model.outcomes import Event
 from evalgate.model.ruleset import Severity
 from evalgate.model.version import FORMAT
 from evalgate.report.views.failures import CauseAddedView, CausesView
@@ -27,7 +26,11 @@ def add_cause(
         raise InputError("a failure has exactly one --primary cause. Give the others with --also.")
     others = tuple(cause for cause in _named(also, "--also") if cause not in mains)
     told = filled(owner=owner, reason=reason, due=due)
-    name, cases, failed = desk.run.header.name, sorted(set(cases)), _sighting(desk, desk.run, desk.state.after).failures
+    name, cases, failed = (
+        desk.run.header.name,
+        sorted(set(cases)),
+        _sighting(desk.run, desk.state.after, desk.hearing).failures,
+    )
     if faults := [_no_failure(desk, case) for case in cases if case not in failed]:
         raise InputError(*faults)
     earlier = causes.holding(diagnoses := desk.hearing.ledger.all(Diagnosis), failed)
@@ -56,7 +59,7 @@ def add_cause(
 def list_causes(desk: Desk, progress: Progress = silent) -> CausesView:
     """Earlier runs are held to today's ruleset too, so that growth is never a change of the rules."""
     diagnoses, notices = desk.hearing.ledger.all(Diagnosis), notices_on(desk.run, desk.ruleset)
-    now = _sighting(desk, desk.run, desk.state.after)
+    now = _sighting(desk.run, desk.state.after, desk.hearing)
     explained, held = causes.explained(diagnoses, now.failures), causes.holding(diagnoses, now.failures)
     earlier = list(_earlier(desk, progress, notices)) if explained else []
     if conflicts := sorted(held.keys() - explained.keys()):
@@ -92,9 +95,8 @@ def _no_failure(desk: Desk, case: str) -> str:
     return f"`{case}` {state} in `{run}`, so it has no failure to explain. See `evalgate cause list {run}`."
 
 
-def _sighting(desk: Desk, run: StoredRun, standing: Standing) -> causes.Sighting:
-    events = (event for event in desk.hearing.ledger.all(Event) if event.run.digest == run.digest)
-    return causes.Sighting(run.header.name, standing.partial, causes.failures(standing, events))
+def _sighting(run: StoredRun, standing: Standing, hearing: Hearing) -> causes.Sighting:
+    return causes.Sighting(run.header.name, standing.partial, causes.failures(standing, hearing.events.standing))
 
 
 def _earlier(desk: Desk, progress: Progress, notices: list[str]) -> Iterator[causes.Sighting]:
@@ -106,6 +108,6 @@ def _earlier(desk: Desk, progress: Progress, notices: list[str]) -> Iterator[cau
         try:
             run = open_run(place, name)
             hearing = hearing_for(run, desk.ruleset, desk.hearing.ledger, desk.hearing.day)
-            yield _sighting(desk, run, reviewed(standing_of(run, desk.ruleset, progress), hearing).after)
+            yield _sighting(run, reviewed(standing_of(run, desk.ruleset, progress), hearing).after, hearing)
         except EvidenceError:
             notices.append(f"{name} is damaged, and was left out. See `evalgate verify {name}`.")

@@ -78,9 +78,10 @@ def _said(case: str, state: Reviewed, hearing: Hearing) -> Iterator[Testimony]:
     for accepted in state.exceptions:
         if accepted.case == case:
             yield Testimony(layer="review", said=f"override of {words.exception(accepted)}")
-    for event in hearing.ledger.all(Event):
-        if event.run.digest == hearing.run and names(event, state.before.cases[case]):
-            said = f"{event.action}" + f": {event.reason}" * bool(event.reason)
+    events = [(event, event.what + f": {event.reason}" * bool(event.reason)) for event in hearing.events.standing]
+    events += [(e, f"{e.what}, withdrawn by {by.reviewer}: {by.reason}") for e, by in hearing.events.withdrawn]
+    for event, said in events:
+        if names(event, state.before.cases[case]):
             yield Testimony(layer="outcomes", said=said, saw=bool(harm(event)))
 
 

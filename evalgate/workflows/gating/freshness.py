@@ -5,9 +5,9 @@ from datetime import date
 
 from evalgate.checks.claims import Unreadable
 from evalgate.decision.standing import Standing
+from evalgate.decision.withdrawals import Events
 from evalgate.model import canonical
 from evalgate.model.errors import EvidenceError, InputError
-from evalgate.model.outcomes import Event
 from evalgate.model.release import Observed
 from evalgate.model.ruleset import Ruleset
 from evalgate.model.source import Registry
@@ -38,7 +38,7 @@ def fresh(run: StoredRun, baselines: Sequence[StoredRun], suite: Suite, day: dat
     return Observed(state=State.PASS, detail=f"as the run pinned them: cases, sources; {watched}")
 
 
-def reruns(run: StoredRun, events: Sequence[Event], after_review: Callable[[StoredRun], Standing]) -> Observed:
+def reruns(run: StoredRun, after_review: Callable[[StoredRun], tuple[Standing, Events]]) -> Observed:
     """Only the headers of other runs are read, unless they are of the same system."""
     own, found = run.header, []
     for name in run.workspace.run_names():
@@ -48,8 +48,8 @@ def reruns(run: StoredRun, events: Sequence[Event], after_review: Callable[[Stor
         if other and ((other.suite, other.watched) != (own.suite, own.watched) or other.created > own.created):
             continue
         try:
-            standing = after_review(earlier := open_run(run.workspace, name))
-            if any(event.critical and event.run.digest == earlier.digest for event in events):
+            standing, events = after_review(open_run(run.workspace, name))
+            if any(event.critical for event in events.standing):
                 found.append(f"{name} had a critical event in real work")
             if critical := standing.where(lambda case: Terminal.CRITICAL_WRONG in case.trials):
                 found.append(f"{name} had a critical failure in {some(critical, 3)}")

@@ -104,9 +104,11 @@ def decided(setting: Setting, run: str, baseline: str | None) -> tuple[GateView,
 
 def _filled(view: GateView, weighed: Weighed, notices: list[str], progress: Progress) -> GateView:
     grounds, new = weighed.grounds, weighed.candidate
-    pairs = zip(grounds.baselines, weighed.baselines, strict=True)
-    comparisons = [compared(run, grounds.run, old, new, progress) for run, old in pairs]
+    olds = zip(grounds.baselines, weighed.baselines, strict=True)
+    comparisons = [compared(run, grounds.run, old, new, grounds.said.ledger, grounds.at, progress) for run, old in olds]
     telling = max(comparisons, key=lambda c: (bool(c.regressed), bool(c.removed)), default=None)
+    if withdrawn := weighed.hearings[0].events.withdrawn_in_words:
+        notices = [*notices, f"In real work, {withdrawn}. See `evalgate outcomes summary {grounds.run.header.name}`."]
     return replace(
         view,
         verdict=weighed.verdict,

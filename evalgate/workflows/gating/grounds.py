@@ -7,9 +7,9 @@ from datetime import date
 from evalgate.decision.reviewing.authority import Authority
 from evalgate.decision.reviewing.reviewed import reviewed
 from evalgate.decision.standing import Standing
+from evalgate.decision.withdrawals import Events
 from evalgate.model.errors import EvidenceError
 from evalgate.model.labels import Signoff
-from evalgate.model.outcomes import Event
 from evalgate.model.release import Observed
 from evalgate.model.ruleset import Ruleset
 from evalgate.model.verdict import Stage
@@ -98,7 +98,7 @@ def _admitted(said: Said, setting: Setting, suite: str) -> Said:
 def _observed(grounds: Grounds, setting: Setting) -> Grounds:
     run, base, observed = grounds.run, setting.base, dict[str, Observed]()
     if grounds.ruleset.watch:
-        observed["reruns"] = reruns(run, grounds.said.ledger.all(Event), _after_review(grounds, setting))
+        observed["reruns"] = reruns(run, _after_review(grounds, setting))
     signed = any(signoff.run.digest == run.digest for signoff in grounds.said.ledger.all(Signoff))
     if not (base or setting.release or signed):
         return replace(grounds, observed=observed)
@@ -111,9 +111,9 @@ def _observed(grounds: Grounds, setting: Setting) -> Grounds:
     return replace(grounds, observed=observed, definitions=suite.digests())
 
 
-def _after_review(grounds: Grounds, setting: Setting) -> Callable[[StoredRun], Standing]:
-    def after_review(run: StoredRun) -> Standing:
+def _after_review(grounds: Grounds, setting: Setting) -> Callable[[StoredRun], tuple[Standing, Events]]:
+    def after_review(run: StoredRun) -> tuple[Standing, Events]:
         hearing = hearing_for(run, grounds.ruleset, grounds.said.ledger, grounds.at, grounds.roster)
-        return reviewed(setting.standing(run, grounds.ruleset), hearing).after
+        return reviewed(setting.standing(run, grounds.ruleset), hearing).after, hearing.events
 
     return after_review

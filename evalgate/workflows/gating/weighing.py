@@ -13,7 +13,7 @@ from evalgate.decision.standing import Standing
 from evalgate.model.causes import Closure, Diagnosis, Incident
 from evalgate.model.labels import Note, Override, Review, Signature, Signoff, Statement
 from evalgate.model.later import RecordedVerdict
-from evalgate.model.outcomes import Event
+from evalgate.model.outcomes import Event, Withdrawal
 from evalgate.model.release import Observed
 from evalgate.model.ruleset import Grader, Ruleset
 from evalgate.model.run import Inputs
@@ -65,12 +65,10 @@ def weigh(grounds: Grounds, standing_of: Callable[[StoredRun, Ruleset], Standing
     standings = [standing_of(run, grounds.ruleset) for run in runs]
     hearings = [hearing_for(run, grounds.ruleset, ledger, grounds.at, grounds.roster) for run in runs]
 
-    events = [event for event in ledger.all(Event) if event.run.digest == grounds.run.digest]
-
     def facts(heard: list[Hearing]) -> Facts:
         new, *old = map(reviewed, standings, heard)
         signoffs = signed_off(heard[0], grounds.definitions)
-        approved = approvals.given(signoffs, heard[0].authority)
+        approved, events = approvals.given(signoffs, heard[0].authority), heard[0].events
         known = Facts(new, old, grounds.stage, grounds.damage, grounds.observed, signoffs, approved, events, grounds.at)
         return replace(known, unguarded=unguarded(grounds.run, grounds.ruleset, heard[0]))
 
@@ -111,7 +109,7 @@ def _bears(record: Note, weighed: Weighed) -> bool:
     """Whether a statement is about these runs or their answers. The rest of the suite's history may go."""
     if isinstance(record, Signature | Diagnosis | Closure):
         return False
-    if isinstance(record, Override | Signoff | Event):
+    if isinstance(record, Override | Signoff | Event | Withdrawal):
         return record.run.digest in (hearing.run for hearing in weighed.hearings)
     judged = weighed.grounds.ruleset.criteria
     if not isinstance(record, Review) or (

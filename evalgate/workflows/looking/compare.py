@@ -1,8 +1,10 @@
 """What moved between two runs, with the system's change kept apart from the ruleset's."""
 
+from datetime import date
 from pathlib import Path
 
-from evalgate.decision.comparison import moves
+from evalgate.decision.comparison import remeasured
+from evalgate.decision.ledger import Ledger
 from evalgate.decision.reviewing.reviewed import Reviewed, reviewed
 from evalgate.report.views.compare import CompareView
 from evalgate.store.runs import StoredRun, open_run
@@ -22,12 +24,21 @@ def compare(baseline: str, candidate: str, *, workspace: Path | str = ".", progr
     before, after = (
         reviewed(standing_of(run, ruleset, progress), hearing_for(run, ruleset, ledger, day)) for run in (old, new)
     )
-    return compared(old, new, before, after, progress)
+    return compared(old, new, before, after, ledger, day, progress)
 
 
 def compared(
-    old: StoredRun, new: StoredRun, baseline: Reviewed, candidate: Reviewed, progress: Progress
+    old: StoredRun,
+    new: StoredRun,
+    baseline: Reviewed,
+    candidate: Reviewed,
+    ledger: Ledger,
+    day: date,
+    progress: Progress,
 ) -> CompareView:
-    unchanged = baseline.before.ruleset.digest == old.header.inputs.ruleset
-    as_pinned = baseline.before if unchanged else standing_of(old, old.ruleset, progress)
-    return CompareView.of((info(old), info(new)), baseline.after, candidate.after, moves(as_pinned, baseline.before))
+    pinned = baseline
+    if baseline.before.ruleset.digest != old.header.inputs.ruleset:
+        pinned = reviewed(standing_of(old, old.ruleset, progress), hearing_for(old, old.ruleset, ledger, day))
+    return CompareView.of(
+        (info(old), info(new)), baseline.after, candidate.after, remeasured(pinned.after, baseline.after)
+    )

@@ -12,8 +12,8 @@ from evalgate.checks.claims import Claim, Unreadable
 from evalgate.checks.lookup import Cited
 from evalgate.decision.judging.advice import judged
 from evalgate.decision.reviewing.reviewed import Hearing, Reviewed
+from evalgate.decision.work import distinct
 from evalgate.model.errors import InputError, suggest
-from evalgate.model.outcomes import Event
 from evalgate.model.verdict import Terminal
 from evalgate.report.views.report import (
     BaselineView,
@@ -55,7 +55,7 @@ def show(run: str, case: str, *, baseline: str | None = None, workspace: Path | 
 def details(side: Side, baseline: Side | None, ids: Collection[str]) -> dict[str, CaseDetail]:
     (run, state, hearing), before = side, details(baseline, None, ids) if baseline else {}
     engine, found = engine_for(run, state.before.ruleset), {}
-    judgements, events = _judgements(side), _events(hearing)
+    judgements, reviews, events = _judgements(side), _reviews(state), _events(hearing)
     for case, _, outputs in run.answered():
         if case.id not in ids:
             continue
@@ -69,7 +69,7 @@ def details(side: Side, baseline: Side | None, ids: Collection[str]) -> dict[str
             automatic_terminal=automatic.terminal,
             case=_bounded(case.written()),
             findings=automatic.findings,
-            reviews=list(_reviews(state, case.id)),
+            reviews=reviews.get(case.id, []),
             trials=trials,
             sources=sources_of(list(answers.values())),
             baseline=_against(baseline.run.header.name, before.get(case.id), trials) if baseline else None,
@@ -89,23 +89,27 @@ def _judgements(side: Side) -> dict[str, list[JudgementView]]:
 
 
 def _events(hearing: Hearing) -> dict[str, list[tuple[str, EventView]]]:
+    told = [(event, event.what, event.reviewer, event.reason) for event in distinct(hearing.events.standing)]
+    told += [(event, f"{event.what}, withdrawn", by.reviewer, by.reason) for event, by in hearing.events.withdrawn]
     found: dict[str, list[tuple[str, EventView]]] = {}
-    for event in sorted(hearing.ledger.all(Event), key=lambda event: event.key):
-        if event.answer and event.run.digest == hearing.run:
-            view = event.document, EventView(event.action, event.happened.isoformat(), event.reviewer, event.reason)
-            if view not in (listed := found.setdefault(event.answer, [])):
-                listed.append(view)
+    for event, what, reviewer, reason in sorted(told, key=lambda one: one[0].key):
+        view = EventView(what, event.happened.isoformat(), reviewer, reason and _cut(reason))
+        found.setdefault(event.answer or "", []).append((event.document, view))
     return found
 
 
-def _reviews(state: Reviewed, case: str) -> Iterator[ReviewView]:
-    for panel in (panel for (other, _), panel in state.panels.items() if other == case):
+def _reviews(state: Reviewed) -> dict[str, list[ReviewView]]:
+    found: dict[str, list[ReviewView]] = {}
+    for (case, _), panel in state.panels.items():
         for standing, reviews in (("", panel.votes), ("ruling", panel.rulings), ("lapsed", panel.lapsed)):
-            yield from (
-                ReviewView(r.criterion, r.reviewer, r.verdict, r.reason, standing or r.purpose) for r in reviews
+            views = (
+                ReviewView(r.criterion, r.reviewer, r.verdict, _cut(r.reason), standing or r.purpose) for r in reviews
             )
-    for accepted in (accepted for accepted in state.exceptions if accepted.case == case):
-        yield ReviewView(accepted.criterion, accepted.reviewer, f"until {accepted.until}", accepted.reason, "override")
+            found.setdefault(case, []).extend(sorted(views, key=lambda view: view.reviewer))
+    for one in state.exceptions:
+        view = ReviewView(one.criterion, one.reviewer, f"until {one.until}", _cut(one.reason), "override")
+        found.setdefault(one.case, []).append(view)
+    return found
 
 
 def _trial(number: int, terminal: Terminal, answer: Answer | None) -> TrialView:

@@ -1,15 +1,16 @@
 """Takes business events in. A file with one faulty row stores nothing, and an event on record adds nothing."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
 
+from evalgate.decision.reviewing.authority import Authority
+from evalgate.decision.withdrawals import Events
 from evalgate.decision.work import distinct, merged
 from evalgate.model import limits
-from evalgate.model.errors import Fault, InputError
+from evalgate.model.errors import Fault
 from evalgate.model.outcomes import DateOrder, Event, Happening
+from evalgate.model.ruleset import Ruleset
 from evalgate.model.version import FORMAT
 from evalgate.outcomes.consistency import disorder, gaps
 from evalgate.outcomes.moments import Clock, zone_named
@@ -21,13 +22,13 @@ from evalgate.store.runs import StoredRun, open_run
 from evalgate.store.workspace import Workspace
 from evalgate.workflows.evaluating import reference
 from evalgate.workflows.hearing import said_about
-from evalgate.workflows.loading import refused
+from evalgate.workflows.loading import refused, todays_ruleset
+from evalgate.workflows.signing import proven
 
 
-def events_of(workspace: Workspace, run: StoredRun) -> list[Event]:
-    """As they are stored. Two branches may each have stored the same one."""
-    ledger = said_about(workspace, run.header.suite).ledger
-    return [event for event in ledger.all(Event) if event.run.digest == run.digest]
+def events_of(run: StoredRun, ruleset: Ruleset) -> Events:
+    ledger, authority = said_about(run.workspace, run.header.suite).ledger, Authority(ruleset)
+    return Events.of(run.digest, proven(ledger, authority), authority)
 
 
 def import_outcomes(
@@ -40,39 +41,46 @@ def import_outcomes(
     dry_run: bool = False,
     workspace: Path | str = ".",
 ) -> EventIntakeView:
-    clock = Clock(zone_named(timezone) if timezone else None, date_order)
-    place, now, faults = Workspace.find(workspace), datetime.now(UTC).replace(microsecond=0), list[Fault]()
+    place, faults = Workspace.find(workspace), list[Fault]()
     stored = open_run(place, run)
-    heading = {"format": FORMAT, "kind": "event", "suite": stored.header.suite, "run": reference(stored), "at": now}
-    rows = _read(event_rows(file, faults), clock, heading | ({"synthetic": True} if synthetic else {}), faults)
-    known = {event.key: event for event in distinct(events_of(place, stored))}
-    given = distinct(event for _, event in rows)
+    rows = read_events(stored, file, timezone, date_order, faults, synthetic)
+    events = events_of(stored, todays_ruleset(place, stored.header.suite))
+    known = {event.key: event for event in distinct(events.standing)}
+    told = distinct(event for _, event in rows)
+    given = [event for event in told if event.content not in events.void] if events.void else told
     new = [event for event in given if event.key not in known]
     if not faults:  # A row that could not be read may be the one that another has to follow.
         entries = {event.key: entry for entry, event in rows}
         faults += [entries[event.key].fault(why) for event, why in disorder(new, [*known.values(), *new])]
     if faults:
         raise refused(faults)
-    if not rows:
-        raise InputError(Fault("holds no events. Write one on each row.", shown(file)))
     amended = [event for event in given if (old := known.get(event.key)) and merged(old, event) != old]
     path = later.add(place, stored.header.name, new + amended) if (new or amended) and not dry_run else None
     return EventIntakeView(
         run=stored.header.name,
         added=len(new),
         amended=len(amended),
-        known=len(rows) - len(new) - len(amended),
+        known=len(rows) - len(new) - len(amended) - (len(told) - len(given)),
+        withdrawn=len(told) - len(given),
         critical=sum(event.critical for event in new),
         dry_run=dry_run,
         stored=shown(path) if path else None,
     )
 
 
-def _read(
-    entries: Iterable[Entry], clock: Clock, heading: dict[str, Any], faults: list[Fault]
+def read_events(
+    run: StoredRun,
+    file: Path,
+    timezone: str | None,
+    order: DateOrder | None,
+    faults: list[Fault],
+    synthetic: bool = False,
 ) -> list[tuple[Entry, Event]]:
+    clock, now = Clock(zone_named(timezone) if timezone else None, order), datetime.now(UTC).replace(microsecond=0)
+    heading = {"format": FORMAT, "kind": "event", "suite": run.header.suite, "run": reference(run), "at": now}
+    heading |= {"synthetic": True} if synthetic else {}
     rows = []
-    for entry in entries:
+    for entry in event_rows(file, faults):
         if len(faults) >= limits.FAULTS:
             faults.append(entry.fault(f"reading stopped after {limits.FAULTS} faults. Mend those first."))
             break
@@ -81,6 +89,8 @@ def _read(
             faults += [entry.fault(why, key) for key, why in gaps(said)]
         if (happened := _moment(entry, clock, faults)) and said:
             rows.append((entry, Event.model_validate(dict(said) | heading | {"happened": happened})))
+    if not rows and not faults:
+        faults.append(Fault("holds no events. Write one on each row.", shown(file)))
     return rows
 
 

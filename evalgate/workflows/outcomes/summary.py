@@ -3,16 +3,18 @@
 from collections import Counter
 from collections.abc import Iterable
 from datetime import date
+from itertools import starmap
 from math import ceil, fsum
 from pathlib import Path
 from statistics import median
 
 from evalgate.decision import outcomes
 from evalgate.decision.figures.intervals import Estimate, estimate
+from evalgate.decision.withdrawals import Events
 from evalgate.decision.work import LIGHT, Cycle, Draft, Work, hours
-from evalgate.model.outcomes import GRADES, Action
+from evalgate.model.outcomes import GRADES, Action, OutcomePolicy
 from evalgate.model.verdict import Rate
-from evalgate.report.views.outcomes import ArmView, Audited, AuditView, Exposure, OutcomeSummaryView, Spread
+from evalgate.report.views.outcomes import ArmView, Audited, AuditView, Exposure, OutcomeSummaryView, Spread, Withdrawn
 from evalgate.store.runs import open_run
 from evalgate.store.workspace import Workspace
 from evalgate.workflows.hearing import today
@@ -29,14 +31,19 @@ _METRICS = {
 def outcomes_summary(run: str, *, at: date | str | None = None, workspace: Path | str = ".") -> OutcomeSummaryView:
     place, day = Workspace.find(workspace), today(at)
     stored = open_run(place, run)
-    work, policy = Work(events_of(place, stored)), todays_ruleset(place, stored.header.suite).outcomes
+    ruleset = todays_ruleset(place, stored.header.suite)
+    return summarised(stored.header.name, events_of(stored, ruleset), ruleset.outcomes, day)
+
+
+def summarised(run: str, events: Events, policy: OutcomePolicy | None, day: date) -> OutcomeSummaryView:
+    work = Work(events.standing)
     limits = outcomes.limits(policy, work, day)
     graded = {grade: [draft for draft in work.drafts if draft.grade is grade] for grade in GRADES}
     arms = {arm: _arm(cycles) for arm, cycles in work.cycles.items() if cycles}
     waits = [draft.waits() for draft in work.drafts]
     allowed = policy.escalation_hours if policy else None
     return OutcomeSummaryView(
-        run=stored.header.name,
+        run=run,
         state=outcomes.overall(work, limits)[0],
         limits=limits,
         synthetic=bool(work.synthetic),
@@ -54,13 +61,14 @@ def outcomes_summary(run: str, *, at: date | str | None = None, workspace: Path 
         unresolved=sum(not all(end for _, end in each) for each in waits),
         median_cycle_hours={arm: view.cycle.median for arm, view in arms.items() if view.cycle},
         arms=arms,
+        withdrawn=sorted(starmap(Withdrawn.of, events.withdrawn), key=lambda one: not one.critical),
     )
 
 
 def outcomes_audit(run: str, *, workspace: Path | str = ".") -> AuditView:
     place = Workspace.find(workspace)
     stored = open_run(place, run)
-    work = Work(events_of(place, stored))
+    work = Work(events_of(stored, todays_ruleset(place, stored.header.suite)).standing)
     sample = work.audit(stored.digest)
     drawn = Rate(sum(draft.grade in LIGHT for draft in sample), work.share(*LIGHT).n, "answer")
     return AuditView(stored.header.name, stored.digest, bool(work.synthetic), drawn, list(map(_audited, sample)))

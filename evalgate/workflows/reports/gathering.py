@@ -6,7 +6,6 @@ from pathlib import Path
 
 from evalgate.decision.figures.trend import Point
 from evalgate.model import canonical
-from evalgate.model.outcomes import Event
 from evalgate.model.ruleset import Grader
 from evalgate.model.verdict import Stage, Terminal
 from evalgate.report import json
@@ -22,7 +21,7 @@ from evalgate.workflows.judging.calibrate import calibrate
 from evalgate.workflows.looking.cost import cost
 from evalgate.workflows.looking.show import Side, details
 from evalgate.workflows.looking.trend import trend
-from evalgate.workflows.outcomes.summary import outcomes_summary
+from evalgate.workflows.outcomes.summary import summarised
 from evalgate.workflows.progress import Progress, silent
 from evalgate.workflows.reports.release_note import release_note
 from evalgate.workflows.reports.shares import share_of
@@ -111,10 +110,10 @@ def _details(rows: list[CaseRow], view: GateView, weighed: Weighed) -> list[Case
 
 
 def _outcomes(weighed: Weighed) -> OutcomeSummaryView | None:
-    run, events = weighed.grounds.run, weighed.grounds.said.ledger.all(Event)
-    if all(event.run.digest != run.digest for event in events):
+    grounds, events = weighed.grounds, weighed.hearings[0].events
+    if not events.standing and not events.withdrawn:
         return None
-    return outcomes_summary(run.header.name, at=weighed.grounds.at, workspace=run.workspace.root)
+    return summarised(grounds.run.header.name, events, grounds.ruleset.outcomes, grounds.at)
 
 
 def _calibration(weighed: Weighed) -> CalibrationView | None:

@@ -91,4 +91,9 @@ def _approvals(gate: GateView, weighed: Weighed) -> list[Approval]:
     used = {condition.id for condition in gate.conditions if condition.signed_off}
     given = approvals.given(signoffs, hearing.authority)
     given |= {f"sign-off of {signoff.condition}": signoff for signoff in signoffs if signoff.condition in used}
-    return [Approval(what, s.reviewer, s.reason, s.scope, s.until) for what, s in given.items() if s]
+    approved = [Approval(what, s.reviewer, s.reason, s.scope, s.until) for what, s in given.items() if s]
+    return approved + [
+        Approval("withdrawal of a critical event", by.reviewer, by.reason, f"{event.document}, {event.answer}", None)
+        for event, by in hearing.events.withdrawn
+        if event.critical
+    ]

@@ -40,7 +40,7 @@ def override(
             "A review settles everything else: see `evalgate review queue`."
         )
     keys = {"case": case, "criterion": criterion, "rubric": rubric_digest(desk.ruleset, criterion), "scope": scope}
-    record = _made(Override, desk, reviewer, reason, run=reference(desk.run), until=_ahead(desk, until), **keys)
+    record = made(Override, desk, reviewer, reason, run=reference(desk.run), until=_ahead(desk, until), **keys)
     terminals = (one.state.after.cases[case].terminal for one in (desk, desk.after([record])))
     severity = desk.ruleset.severity(criterion)
     return OverrideView(desk.run.header.name, case, criterion, severity, record.until, desk.store([record]), *terminals)
@@ -55,7 +55,7 @@ def signoff(
     _require(desk, reviewer, None)
     keys = {"condition": condition, "scope": scope, "until": _ahead(desk, until) if until is not None else None}
     definitions = todays_definitions(desk.workspace, desk.run.header.suite)
-    record = _made(Signoff, desk, reviewer, reason, run=reference(desk.run), definitions=definitions, **keys)
+    record = made(Signoff, desk, reviewer, reason, run=reference(desk.run), definitions=definitions, **keys)
     return SignoffView(desk.run.header.name, condition, record.until, desk.store([record]))
 
 
@@ -77,7 +77,7 @@ def reaffirm(desk: Desk, criterion: str, reviewer: str, reason: str, seen: str |
     token = canonical.digest(canonical.line([rubric, labels]))[-8:]
     if seen and seen != token:
         raise InputError("the rubric or its labels changed since that was shown. Leave --seen out to see it again.")
-    record = _made(Reaffirmation, desk, reviewer, reason, criterion=criterion, rubric=rubric, labels=labels)
+    record = made(Reaffirmation, desk, reviewer, reason, criterion=criterion, rubric=rubric, labels=labels)
     return ReaffirmView(
         desk.run.header.name, criterion, len(labels), diffs, token, desk.store([record]) if seen else None
     )
@@ -99,7 +99,7 @@ def _ahead(desk: Desk, until: str) -> str:
     return day.isoformat()
 
 
-def _made(kind: type[S], desk: Desk, reviewer: str, reason: str, **keys: object) -> S:
+def made(kind: type[S], desk: Desk, reviewer: str, reason: str, **keys: object) -> S:
     try:
         return kind.model_validate(desk.heading(reviewer, reason) | {"kind": kind.__name__.lower()} | keys)
     except ValidationError as error:
