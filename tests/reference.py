@@ -2,7 +2,7 @@
 
 from typer.main import get_command
 
-from evalgate.cli import app
+from evalgate.cli.app import app
 from evalgate.workflows.looking.describe import list_checks
 from harness import ROOT
 

@@ -13,7 +13,7 @@ BLOCKED = ("BLOCKED", {"outcomes": "FAIL"})
 
 
 def shadow(project, rows, **keys):
-    project.define("a", GRADED | keys)
+    project.define("a", GRADED | {key: value for key, value in keys.items() if value is not None})
     project.run("r", {"a": "fine"})
     take(project, rows)
 
@@ -72,9 +72,9 @@ def test_a_withdrawn_critical_event_stays_in_sight(project, tmp_path):
 @pytest.mark.parametrize(
     ("reviewers", "rows", "reason", "message"),
     [
-        ({}, [CRITICAL], "A slip.", "wrong.jsonl:1: only one of the ruleset's `reviewers`"),
+        (None, [CRITICAL], "A slip.", "wrong.jsonl:1: only one of the ruleset's `reviewers`"),
         ({"other": ["legal"]}, [CRITICAL], "A slip.", "not among"),
-        ({"lead": {"roles": ["legal"], "interests": {"document": "d"}}}, [CRITICAL], "A slip.", "conflict of interest"),
+        ({"lead": {"roles": ["legal"], "conflicts": {"document": "d"}}}, [CRITICAL], "A slip.", "conflict of interest"),
         ({"lead": ["legal"]}, [CRITICAL], " ", "--reason"),
         ({"lead": ["legal"]}, [CRITICAL, ACCEPT], "A slip.", "wrong.jsonl:2: is no event on record"),
         ({"lead": ["legal"]}, [], "A slip.", "holds no events"),
@@ -90,8 +90,8 @@ def test_a_withdrawal_counts_only_while_the_roster_backs_it(project, tmp_path):
     project.cli(*withdrawing(project, [CRITICAL]))
     subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", tmp_path / "key"], check=True)
     keyed = {"lead": {"roles": ["legal"], "keys": [(tmp_path / "key.pub").read_text().strip()]}}
-    for reviewers in ({}, {"other": ["legal"]}, keyed):
-        project.define("a", GRADED | {"reviewers": reviewers})
+    for roster in ({}, {"reviewers": {"other": ["legal"]}}, {"reviewers": keyed}):
+        project.define("a", GRADED | roster)
         assert project.gate("r") == BLOCKED
         assert project.json("outcomes", "summary", "r")["state"] == "FAIL"
     project.cli(*withdrawing(project, [CRITICAL]), env={"EVALGATE_SIGNING_KEY": str(tmp_path / "key")})
