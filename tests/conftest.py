@@ -1,4 +1,5 @@
 import shutil
+import signal
 
 import pytest
 from filelock import FileLock
@@ -8,6 +9,8 @@ from harness import Project
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+# A shell's background job ignores Ctrl-C, and so would the commands that tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture

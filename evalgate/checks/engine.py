@@ -44,7 +44,6 @@ class Engine:
     def __init__(self, ruleset: Ruleset, registry: Registry, day: date, trials: int = 1) -> None:
         """`day` stands in for a case's `as_of`, and `trials` is the least that the run asked of each case."""
         self.ruleset, self.registry, self.day, self.trials = ruleset, registry, day, trials
-        self._names: set[str] = set()
         self._steps = [_Step(check.name, Severity.MAJOR, check.name, check) for check in (Usable(), AsExpected())]
         for name, criterion in ruleset.in_order():
             self._steps += self._build(
@@ -55,9 +54,9 @@ class Engine:
                 check = REVIEW if criterion.grader is Grader.EXPERT else JUDGE
                 self._steps.append(_Step(name, criterion.severity, check, _Awaited(), requires=criterion.requires))
 
-    def revisions(self) -> dict[str, str]:
-        """Of every check that has been used so far."""
-        return catalog.revisions(self._names)
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process builds its own checks."""
+        return Engine, (self.ruleset, self.registry, self.day, self.trials)
 
     def planned(self, case: Case) -> int:
         return max(self.trials, self.ruleset.trials.planned(case))
@@ -95,7 +94,6 @@ class Engine:
             steps.append(
                 _Step(criterion, severity, name, catalog.build_pinned(name, options), seen[name], requires, confirm)
             )
-        self._names.update(seen)
         return steps
 
 

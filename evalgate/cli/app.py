@@ -86,6 +86,16 @@ Baseline = Annotated[
 ]
 Record = Annotated[bool, typer.Option("--record", help="Keep the result under reviews/RUN/, for `verify`.")]
 At = Annotated[str | None, typer.Option("--at", metavar="DATE", help="Decide as on this day, for what expires.")]
+Jobs = Annotated[
+    int | None,
+    typer.Option(metavar="N", min=1, max=512, help="Calls at one time: 1, or as many as the cluster has threads."),
+]
+RateLimit = Annotated[float | None, typer.Option(metavar="N", min=0.01, help="Calls a minute, at most.")]
+Timeout = Annotated[float, typer.Option(metavar="S", min=0.01, max=86_400, help="Seconds for one call.")]
+Retries = Annotated[int, typer.Option(metavar="N", min=0, max=100, help="Further attempts after an error.")]
+Cluster = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Spread the work over the Dask cluster of this scheduler.")
+]
 StageOption = Annotated[Stage, typer.Option(case_sensitive=False, help="What the verdict is for.")]
 
 

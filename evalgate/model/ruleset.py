@@ -234,6 +234,9 @@ class Ruleset(Record):
     def digest(self) -> str:
         return canonical.digest(canonical.line(self.written()))
 
+    def check_names(self) -> set[str]:
+        return {name for criterion in self.criteria.values() for rule in criterion.checks for name in rule}
+
     def severity(self, criterion: str) -> Severity:
         return self.criteria[criterion].severity if criterion in self.criteria else Severity.MAJOR
 

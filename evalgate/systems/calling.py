@@ -1,10 +1,8 @@
-"""Calls a system for many cases: several at a time, no faster than allowed, and again after an error."""
+"""Calls a system, from any number of threads: no faster than allowed, and again after an error."""
 
 import random
 import time
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from multiprocessing.pool import ThreadPool
 from threading import Lock
 from typing import Any
 
@@ -31,24 +29,18 @@ class Call:
 
 class Caller:
     def __init__(
-        self, system: System, redactor: Redactor, jobs: int, retries: int, rate: float | None, proven: bool = False
+        self, system: System, redactor: Redactor, retries: int, rate: float | None, proven: bool = False
     ) -> None:
         """`rate` is in calls a minute. With `proven`, no number of forbidden calls is put down to the key."""
         self._proven, self._forbidden = proven, 0
-        self._system, self._redactor, self._jobs, self._retries = system, redactor, jobs, retries
+        self._system, self._redactor, self._retries = system, redactor, retries
         self._interval = 60 / rate if rate else 0.0
         self._lock = Lock()
         self._next_start = self._paused_until = 0.0
         self._fatal: FatalError | None = None
 
-    def answers(self, calls: Iterable[Call]) -> Iterator[Output]:
-        """In the order in which they end. A call that keeps failing gives an output with an `error`."""
-        # These threads do not hold up the end of the process, as those of concurrent.futures would after Ctrl-C.
-        with ThreadPool(self._jobs) as pool:
-            yield from pool.imap_unordered(self.answer, calls)
-
     def answer(self, call: Call) -> Output:
-        """Only errors are tried again. An answer stands, however wrong."""
+        """Only errors are tried again: an answer stands, however wrong. One that keeps failing has an `error`."""
         errors = list(call.attempts)
         for attempt in range(self._retries + 1):
             self._take_turn()

@@ -4,6 +4,7 @@ import json
 import os
 import shlex
 import shutil
+from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
 
@@ -17,19 +18,20 @@ _SHELL_WORDS = {"|", "||", "&&", ";", ">", ">>", "<", "2>&1"}
 
 
 class Command(System):
-    def __init__(self, command: str, envelope: bool, timeout: float) -> None:
+    def __init__(self, command: str, envelope: bool, timeout: float, folder: Path) -> None:
         super().__init__(Description("command", command, definition=definition_of({"envelope": envelope})), timeout)
         try:
             self._arguments = shlex.split(command if os.name == "posix" else command.replace("\\", "\\\\"))
         except ValueError as error:
             raise InputError(f"--command cannot be read: {str(error).lower()}. Check its quotes.") from None
-        if not self._arguments or not shutil.which(self._arguments[0]):
-            program = "".join(self._arguments[:1]).partition("=")[0]
-            raise InputError(f"--command: there is no program `{program}` to run. Check its path and permissions.")
+        program = "".join(self._arguments[:1])
+        if not shutil.which(program if Path(program).name == program else folder / program):
+            name = program.partition("=")[0]
+            raise InputError(f"--command: there is no program `{name}` to run. Check its path and permissions.")
         if words := _SHELL_WORDS.intersection(command.split()).intersection(self._arguments):
             raise InputError(f"--command runs without a shell, so `{min(words)}` cannot work. Wrap it in sh -c '…'.")
         self._envelope = envelope
-        self._children = Children()
+        self._children = Children(folder)
 
     def call(self, request: dict[str, Any]) -> dict[str, Any]:
         # Files, because a pipe would hang on a program that reads nothing, or that leaves a child behind.

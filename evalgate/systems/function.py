@@ -31,7 +31,7 @@ class Function(System):
         script = Path(__file__).with_name("worker.py")
         self._arguments = [sys.executable, "-P", "-u", str(script), target, *map(str, folders)]
         self._envelope = envelope
-        self._children, self._lock = Children(), Lock()
+        self._children, self._lock = Children(folders[0]), Lock()
         self._idle: list[_Worker] = []
 
     def open(self) -> None:

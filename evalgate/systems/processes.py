@@ -6,6 +6,7 @@ import subprocess
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from threading import Event, Lock, Thread
 from typing import IO, Any
 
@@ -13,7 +14,8 @@ Process = subprocess.Popen[bytes]
 
 
 class Children:
-    def __init__(self) -> None:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
         self._running: set[Process] = set()
         self._lock = Lock()
         self._closed = False
@@ -23,7 +25,9 @@ class Children:
         with self._lock:
             if self._closed:
                 raise InterruptedError("the run has ended")
-            process: Process = subprocess.Popen(arguments, env=environment, start_new_session=True, **streams)
+            process: Process = subprocess.Popen(
+                arguments, cwd=self._folder, env=environment, start_new_session=True, **streams
+            )
             self._running.add(process)
         return process
 

@@ -1,6 +1,7 @@
 """A stored run under a ruleset: the step that `check`, `compare`, `gate`, `show` and `verify` share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from threading import Lock
 
 from evalgate.checks import catalog
 from evalgate.checks.engine import Engine
@@ -9,20 +10,41 @@ from evalgate.decision.standing import Standing, stand
 from evalgate.model.case import Case
 from evalgate.model.errors import InputError
 from evalgate.model.labels import RunRef
+from evalgate.model.output import Output
 from evalgate.model.result import CaseResult
 from evalgate.model.ruleset import Ruleset
 from evalgate.report.views.runs import RunInfo
 from evalgate.store.runs import StoredRun
+from evalgate.workflows.executing.executor import HERE, Executor, Job
 from evalgate.workflows.progress import Progress
+
+Answered = tuple[Case, bytes, list[Output]]
+
+_turn = Lock()
+"""A check need not be safe in threads, which would not make it faster."""
+
+
+class _Checking(Job[Sequence[Answered], list[CaseResult]]):
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+
+    def __call__(self, batch: Sequence[Answered]) -> list[CaseResult]:
+        with _turn:
+            return [self._engine.result(case, outputs) for case, _, outputs in batch]
 
 
 def engine_for(run: StoredRun, ruleset: Ruleset) -> Engine:
     return Engine(ruleset, run.registry, run.header.created.date(), run.header.trials)
 
 
+def checked(
+    engine: Engine, answered: Iterable[Answered], total: int, executor: Executor = HERE
+) -> Iterator[tuple[Case, bytes, CaseResult]]:
+    return ((case, line, result) for (case, line, _), result in executor.compute(_Checking(engine), answered, total))
+
+
 def recomputed(run: StoredRun, ruleset: Ruleset) -> Iterator[tuple[Case, bytes, CaseResult]]:
-    engine = engine_for(run, ruleset)
-    return ((case, line, engine.result(case, outputs)) for case, line, outputs in run.answered())
+    return checked(engine_for(run, ruleset), run.answered(), run.header.cases)
 
 
 def standing_of(run: StoredRun, ruleset: Ruleset, progress: Progress, trust: bool = True) -> Standing:
@@ -39,8 +61,8 @@ def same_revisions(run: StoredRun) -> bool:
 
 def revisions_behind(ruleset: Ruleset, *runs: StoredRun) -> dict[str, str]:
     """Of all the code that a decision on these runs depends on, as it is today."""
-    names = {name for criterion in ruleset.criteria.values() for rule in criterion.checks for name in rule}
-    return catalog.revisions(names.union(*(run.header.revisions for run in runs))) | {"gate": str(GATE_REVISION)}
+    names = ruleset.check_names().union(*(run.header.revisions for run in runs))
+    return catalog.revisions(names) | {"gate": str(GATE_REVISION)}
 
 
 def require_one_suite(baseline: StoredRun, candidate: StoredRun) -> None:

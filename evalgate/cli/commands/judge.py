@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from evalgate.cli.app import Json, RunName, app, finish
+from evalgate.cli.app import Cluster, Jobs, Json, RateLimit, Retries, RunName, Timeout, app, finish
 from evalgate.cli.progress import progress_bar
 from evalgate.model.errors import InputError
 
@@ -28,10 +28,11 @@ def judge(
     dry_run: Annotated[bool, Option("--dry-run", help="Count calls and tokens. Send and store nothing.")] = False,
     max_calls: Annotated[int | None, Option(metavar="N", min=0, help="Stop after N calls.")] = None,
     max_cost: Annotated[float | None, Option(metavar="X", min=0, help="Stop before the cost passes X.")] = None,
-    jobs: Annotated[int, Option(metavar="N", min=1, max=512, help="Calls at one time.")] = 1,
-    rate_limit: Annotated[float | None, Option(metavar="N", min=0.01, help="Calls a minute, at most.")] = None,
-    timeout: Annotated[float, Option(metavar="S", min=0.01, max=86_400, help="Seconds for one call.")] = 120,
-    retries: Annotated[int, Option(metavar="N", min=0, max=100, help="Further attempts after an error.")] = 2,
+    jobs: Jobs = None,
+    rate_limit: RateLimit = None,
+    timeout: Timeout = 120,
+    retries: Retries = 2,
+    cluster: Cluster = None,
     json: Json = False,
 ) -> None:
     """Ask the ruleset's model judge about a run. It advises, and never blocks.
@@ -49,12 +50,16 @@ def judge(
 
     if probe and (file or against):
         raise InputError("--probe calls the judge about one run. Leave out --import and --against.")
-    if file and (criterion or case):
-        raise InputError("--import takes the whole file. Leave out --criterion and --case.")
+    if file and (criterion or case or cluster):
+        raise InputError(
+            "--import takes the whole file, and calls nothing. Leave out --criterion, --case and --cluster."
+        )
     if max_cost is not None and not max_cost >= 0:
         raise InputError("--max-cost must be a number.")
     tell = partial(typer.echo, err=True)
-    terms = Terms(jobs, retries, timeout, rate_limit, max_calls, max_cost, dry_run, progress_bar, _ask_key, tell)
+    terms = Terms(
+        jobs, retries, timeout, rate_limit, max_calls, max_cost, dry_run, cluster, progress_bar, _ask_key, tell
+    )
     desk = open_desk(run, progress=progress_bar)
     try:
         if against:

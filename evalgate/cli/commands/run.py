@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from evalgate.cli.app import Json, SuiteName, app, finish
+from evalgate.cli.app import Cluster, Jobs, Json, RateLimit, Retries, SuiteName, Timeout, app, finish
 from evalgate.cli.progress import progress_bar
 from evalgate.model import limits
 from evalgate.model.errors import InputError
@@ -32,10 +32,11 @@ def run(
     trials: Annotated[int, Option(metavar="K", min=1, max=limits.TRIALS, help="Trials of each case, at least.")] = 1,
     case: Annotated[list[str] | None, Option(metavar="ID", help="Only this case. Repeat it for more.")] = None,
     slice: Annotated[list[str] | None, Option(metavar="KEY=VALUE", help="Only this slice. Repeat it for more.")] = None,
-    jobs: Annotated[int, Option(metavar="N", min=1, max=512, help="Calls at one time.")] = 1,
-    rate_limit: Annotated[float | None, Option(metavar="N", min=0.01, help="Calls a minute, at most.")] = None,
-    timeout: Annotated[float, Option(metavar="S", min=0.01, max=86_400, help="Seconds for one call.")] = 120,
-    retries: Annotated[int, Option(metavar="N", min=0, max=100, help="Further attempts after an error.")] = 2,
+    jobs: Jobs = None,
+    rate_limit: RateLimit = None,
+    timeout: Timeout = 120,
+    retries: Retries = 2,
+    cluster: Cluster = None,
     resume: Annotated[bool, Option("--resume", help="Finish a run that was interrupted.")] = False,
     keep_from: Annotated[
         str | None, Option("--from", metavar="RUN", help="Keep that run's outputs, and call only for the rest.")
@@ -63,17 +64,18 @@ def run(
             synthetic=synthetic,
             cases=case or (),
             slices=slice or (),
+            cluster=cluster,
             progress=progress_bar,
         )
     else:
-        from evalgate.workflows.running.connecting import Kind, connect
+        from evalgate.workflows.running.connecting import Connection, Kind
         from evalgate.workflows.running.live import Pace, run_live
 
         kind: Kind = "command" if command is not None else "python" if python is not None else "system"
         try:
             view = run_live(
                 suite,
-                connect(kind, command or python or system or "", envelope=envelope, timeout=timeout),
+                Connection(kind, command or python or system or "", envelope, timeout),
                 Pace(jobs, retries, rate_limit),
                 name=name,
                 trials=trials,
@@ -82,6 +84,7 @@ def run(
                 slices=slice or (),
                 resume=resume,
                 keep_from=keep_from,
+                cluster=cluster,
                 progress=progress_bar,
             )
         except KeyboardInterrupt:

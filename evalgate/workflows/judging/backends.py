@@ -1,22 +1,31 @@
 """From a ruleset's `judge` to something that assesses an answer, for each criterion."""
 
 import time
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
+from threading import Lock
 from typing import Protocol
 
 from evalgate.judge import entailment
 from evalgate.judge.material import UNSOURCED, Assessment, Exhibit, about
 from evalgate.judge.pointwise import Pointwise
 from evalgate.judge.spending import Tokens
-from evalgate.model.errors import InputError
+from evalgate.model.errors import EvalgateError, InputError
 from evalgate.model.judging import Backend
 from evalgate.model.roster import Label
 from evalgate.report import words
 from evalgate.store.model_folder import folder_digest, model_folder
 from evalgate.store.workspace import Workspace
+from evalgate.workflows.executing.executor import Job
+from evalgate.workflows.executing.relay import own_copy
 from evalgate.workflows.judging.bench import Bench
 from evalgate.workflows.judging.sitting import NOT_ASKED, Sitting
+
+Claims = list[tuple[str, list[str]]]
+"""Each with the texts of its sources."""
+
+_loading = Lock()
 
 
 class Assessor(Protocol):
@@ -39,27 +48,45 @@ def assessors(bench: Bench, sitting: Sitting) -> dict[str, Assessor]:
     return dict.fromkeys(criteria, _Local(sitting, bench.desk.workspace))
 
 
+@dataclass
+class _Model(Job[Claims | None, tuple[str, entailment.Support | None, int]]):
+    """Says which weights it has and, of any claims, what they make of them and in how many milliseconds."""
+
+    name: str
+    root: Path
+    download: bool
+
+    def __call__(self, claims: Claims | None) -> tuple[str, entailment.Support | None, int]:
+        with _loading:
+            weights, model = self._weights, self._entailment if claims else None
+        start = time.monotonic()
+        return weights, model.judge(claims) if model and claims else None, round((time.monotonic() - start) * 1000)
+
+    @cached_property
+    def _weights(self) -> str:
+        if folder := model_folder(own_copy(self.root), self.name):
+            return folder_digest(folder).removeprefix("sha256:")
+        if self.download and not entailment.cached_commit(self.name):
+            _ = self._entailment
+        return entailment.cached_commit(self.name) or ""
+
+    @cached_property
+    def _entailment(self) -> entailment.Entailment:
+        return entailment.Entailment(str(model_folder(own_copy(self.root), self.name) or self.name))
+
+
 class _Local:
     """One answer is one call. The model is loaded for the first."""
 
     def __init__(self, sitting: Sitting, workspace: Workspace) -> None:
         self._sitting, self._name = sitting, sitting.policy.model or entailment.DEFAULT_MODEL
-        self._folder = model_folder(workspace, self._name)
+        self._model = sitting.executor.place(_Model(self._name, workspace.root, not sitting.terms.dry_run))
+        self._weights = self._model(None)[0]
 
-    @cached_property
+    @property
     def prompt(self) -> str:
         """Holds what the name stands for, so that other weights under the same name have to qualify anew."""
-        if self._folder:
-            weights = folder_digest(self._folder).removeprefix("sha256:")
-        else:
-            if not entailment.cached_commit(self._name) and not self._sitting.terms.dry_run:
-                _ = self._model  # Downloads it.
-            weights = entailment.cached_commit(self._name) or ""
-        return f"local/{entailment.REVISION}/{weights[:12] or self._name}"
-
-    @cached_property
-    def _model(self) -> entailment.Entailment:
-        return entailment.Entailment(str(self._folder or self._name))
+        return f"local/{entailment.REVISION}/{self._weights[:12] or self._name}"
 
     def assess(self, exhibit: Exhibit) -> Assessment:
         if not exhibit.claims:
@@ -68,9 +95,11 @@ class _Local:
             return about(bare, UNSOURCED)
         if not self._sitting.admit(Tokens()):
             return Assessment(Label.UNKNOWN, NOT_ASKED.fault, settled=False)
-        model, start = self._model, time.monotonic()
-        found = model.judge([(claim.text, [source.text for source in claim.sources]) for claim in exhibit.claims])
-        self._sitting.meter.latencies.append(round((time.monotonic() - start) * 1000))
+        claims = [(claim.text, [source.text for source in claim.sources]) for claim in exhibit.claims]
+        weights, found, latency = self._model(claims)
+        if weights != self._weights or not found:
+            raise EvalgateError(f"the workers hold different weights of `{self._name}`. Give all of them the same.")
+        self._sitting.meter.latencies.append(latency)
         said = Assessment(found.verdict, found.reason, found.passage, found.confidence)
         if exhibit.boundary and said.verdict is Label.PASS:
             return replace(said, verdict=Label.UNKNOWN, reason="its claims hold, but it cannot judge a handoff")

@@ -2,6 +2,7 @@
 
 from evalgate.decision.judging.advice import judged
 from evalgate.judge.material import Assessment, worst
+from evalgate.model.errors import EvalgateError
 from evalgate.model.judging import Judgement
 from evalgate.report.views.judge import JudgeView
 from evalgate.workflows.judging.backends import assessors
@@ -30,7 +31,7 @@ def judge_run(bench: Bench, terms: Terms) -> JudgeView:
                     records.append(bench.judgement(docket, criterion, judges[criterion].prompt, said))
                 elif said.reason != NOT_ASKED.fault:
                     failed.add((docket.case, criterion))
-        except KeyboardInterrupt:
+        except (KeyboardInterrupt, EvalgateError):  # A local judge has no cache, so this is what resumes it.
             bench.close(records, terms.dry_run)
             raise
     records = [] if terms.dry_run else records

@@ -1,11 +1,10 @@
 """One command's calls to a judge: cached, counted, held to a budget, and several at a time."""
 
 import os
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from multiprocessing.pool import AsyncResult, ThreadPool
+from functools import partial
 from threading import Lock
 from typing import Any, TypeVar
 
@@ -20,10 +19,13 @@ from evalgate.model.redaction import Redactor
 from evalgate.model.system import ModelFile
 from evalgate.report.views.judge import Latency, Usage
 from evalgate.store.judge_cache import JudgeCache, key_for
+from evalgate.store.workspace import Workspace
 from evalgate.systems.base import FatalError, System
 from evalgate.systems.calling import Call, Caller
 from evalgate.systems.system_file import judge_chat
 from evalgate.systems.template import Filler, flaws
+from evalgate.workflows.executing.executor import Executor, executor_at
+from evalgate.workflows.executing.relay import relayed
 from evalgate.workflows.judging.bench import Bench
 from evalgate.workflows.progress import Progress, silent
 
@@ -39,13 +41,14 @@ _HOPELESS = 20
 
 @dataclass(frozen=True)
 class Terms:
-    jobs: int = 1
+    jobs: int | None = None
     retries: int = 2
     timeout: float = 120
     rate: float | None = None
     max_calls: int | None = None
     max_cost: float | None = None
     dry_run: bool = False
+    cluster: str | None = None
     progress: Progress = silent
     ask_key: Callable[[str], str] = lambda _variable: ""
     """Gives the key when its variable is not set."""
@@ -53,8 +56,8 @@ class Terms:
 
 
 class Sitting:
-    def __init__(self, bench: Bench, terms: Terms) -> None:
-        self.terms, self.policy, self._bench = terms, bench.policy, bench
+    def __init__(self, bench: Bench, terms: Terms, executor: Executor) -> None:
+        self.terms, self.executor, self.policy, self._bench = terms, executor, bench.policy, bench
         self.meter = Meter(bench.policy.price, terms.max_calls, terms.max_cost)
         self._cache, self._lock = JudgeCache(bench.desk.workspace), Lock()
         self._turns: dict[str, Lock] = {}
@@ -81,9 +84,11 @@ class Sitting:
         if (name := policy.api_key_env) and not environment.get(name, "").strip():
             environment[name] = self.terms.ask_key(name)
         model = ModelFile(model=policy.model, base_url=policy.base_url, api_key_env=name)
-        self._system = system = judge_chat(model, environment, self.terms.timeout, file)
+        chat = judge_chat(model, environment, self.terms.timeout, file)
+        build = partial(_workers_chat, model, self.terms.timeout, file)
+        self._system = system = relayed(chat, self.executor, build, self._bench.desk.workspace)
         redactor = Redactor(environment, policy.base_url, system.description.secrets)
-        self._caller = Caller(system, redactor, self.terms.jobs, self.terms.retries, self.terms.rate)
+        self._caller = Caller(system, redactor, self.terms.retries, self.terms.rate)
         system.open()
 
     def close(self) -> None:
@@ -120,7 +125,11 @@ class Sitting:
             return not self._stopped and not self.terms.dry_run
 
     def each(self, work: Callable[[T], R], items: Iterable[T], total: int) -> Iterable[R]:
-        return self.terms.progress(self._results(work, items), "Judging", total)
+        """In order. One copy of a local model serves one answer at a time."""
+        serial = self.terms.dry_run or (self.policy.backend is Backend.LOCAL and not self.executor.remote)
+        jobs = self.terms.jobs or self.executor.slots
+        results = map(work, items) if serial else self.executor.in_order(work, items, jobs, self._wind_down)
+        return self.terms.progress(results, "Judging", total)
 
     def report(self) -> dict[str, Any]:
         """The keys that a view gains from calls."""
@@ -156,46 +165,31 @@ class Sitting:
             self.meter.latencies.append(output.latency_ms or 0)
         return output
 
-    def _results(self, work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
-        """In order, with few items in memory."""
-        if self.policy.backend is Backend.LOCAL or self.terms.dry_run:
-            yield from map(work, items)
-            return
-        waiting: deque[AsyncResult[R]] = deque()
-        with ThreadPool(self.terms.jobs) as pool:
-            try:
-                for item in items:
-                    waiting.append(pool.apply_async(work, (item,)))
-                    if len(waiting) > 8 * self.terms.jobs:
-                        yield waiting.popleft().get()
-                while waiting:
-                    yield waiting.popleft().get()
-            except BaseException as error:
-                self._wind_down(pool, isinstance(error, KeyboardInterrupt))
-                raise
-
-    def _wind_down(self, pool: ThreadPool, interrupted: bool) -> None:
+    def _wind_down(self, interrupted: bool) -> None:
         """Calls that are under way are paid for, so their replies are waited for and kept."""
         self._stopped = "It was interrupted."
         if self._system:
             self._system.closed.set()
         if interrupted:
             self.terms.tell("Waiting for the calls that are under way. Ctrl-C again gives them up.")
-        pool.close()
-        pool.join()
+
+
+def _workers_chat(model: ModelFile, timeout: float, ruleset: str, _workspace: Workspace) -> System:
+    return judge_chat(model, dict(os.environ), timeout, ruleset)
 
 
 @contextmanager
 def sitting_for(bench: Bench, terms: Terms) -> Iterator[Sitting]:
-    sitting = Sitting(bench, terms)
-    try:
-        if bench.policy.backend is Backend.CHAT:
-            sitting.open()
-        yield sitting
-    except FatalError as error:
-        message = str(error).replace("the system's file", "the judge's `params`")
-        if sitting.meter.latencies:
-            raise EvalgateError(f"{message} Then repeat the command: the replies so far are kept.") from None
-        raise InputError(message) from None
-    finally:
-        sitting.close()
+    with (
+        executor_at(None if terms.dry_run else terms.cluster) as executor,
+        closing(Sitting(bench, terms, executor)) as sitting,
+    ):
+        try:
+            if bench.policy.backend is Backend.CHAT:
+                sitting.open()
+            yield sitting
+        except FatalError as error:
+            message = str(error).replace("the system's file", "the judge's `params`")
+            if sitting.meter.latencies:
+                raise EvalgateError(f"{message} Then repeat the command: the replies so far are kept.") from None
+            raise InputError(message) from None

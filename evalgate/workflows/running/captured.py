@@ -12,6 +12,7 @@ from evalgate.store.formats.entry import Entry, shown
 from evalgate.store.formats.jsonl_file import read_jsonl
 from evalgate.store.journal import Journal, scratch_journal
 from evalgate.store.workspace import Workspace
+from evalgate.workflows.executing.executor import HERE, Executor, executor_at
 from evalgate.workflows.loading import Suite, load_suite, refused
 from evalgate.workflows.progress import Progress, silent
 from evalgate.workflows.running.sealing import new_header, seal, select
@@ -29,6 +30,7 @@ def run_captured(
     synthetic: bool = False,
     cases: Sequence[str] = (),
     slices: Sequence[str] = (),
+    cluster: str | None = None,
     workspace: Path | str = ".",
     progress: Progress = silent,
 ) -> RunView:
@@ -45,10 +47,13 @@ def run_captured(
             faults.append(Fault('holds no outputs. Write one {"case": …, "output": …} on each line.', shown(path)))
         if faults:
             raise refused(faults)
-        return store_run(place, header, part, journal, progress)
+        with executor_at(cluster) as executor:
+            return store_run(place, header, part, journal, progress, executor)
 
 
-def store_run(workspace: Workspace, header: Run, suite: Suite, journal: Journal, progress: Progress) -> RunView:
+def store_run(
+    workspace: Workspace, header: Run, suite: Suite, journal: Journal, progress: Progress, executor: Executor = HERE
+) -> RunView:
     """A failure leaves nothing behind, since the outputs are still where they came from."""
     with drafts.claim(workspace, header.name) as draft:
         if draft.begun:
@@ -56,7 +61,7 @@ def store_run(workspace: Workspace, header: Run, suite: Suite, journal: Journal,
                 f"`{header.name}` is an unfinished run. Finish it with --resume, or choose another --name."
             )
         try:
-            return seal(workspace, draft, header, suite, journal, progress)
+            return seal(workspace, draft, header, suite, journal, progress, executor)
         finally:
             draft.discard()
 

@@ -1,5 +1,6 @@
 """From what the user names to an adapter. Each adapter is imported only when it is chosen."""
 
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
@@ -10,18 +11,28 @@ from evalgate.systems.base import System
 Kind = Literal["command", "python", "system"]
 
 
-def connect(kind: Kind, target: str, *, envelope: bool, timeout: float, workspace: Path | str = ".") -> System:
-    """Starts nothing yet."""
-    if kind == "command":
-        from evalgate.systems.command import Command
+@dataclass(frozen=True)
+class Connection:
+    kind: Kind
+    target: str
+    envelope: bool
+    timeout: float
+    folder: Path = field(default_factory=Path.cwd)
+    """Where it was typed. On a machine that has no such folder, the workspace stands in."""
 
-        return Command(target, envelope, timeout)
-    if kind == "python":
-        from evalgate.systems.function import Function
+    def system(self, workspace: Workspace) -> System:
+        """Starts nothing yet."""
+        folder = self.folder if self.folder.is_dir() else workspace.root
+        if self.kind == "command":
+            from evalgate.systems.command import Command
 
-        return Function(target, envelope, timeout, [Path.cwd(), Workspace.find(workspace).root])
-    from evalgate.systems.system_file import read_system
+            return Command(self.target, self.envelope, self.timeout, folder)
+        if self.kind == "python":
+            from evalgate.systems.function import Function
 
-    if envelope:
-        raise InputError("--envelope is for --command and --python. A system file has `output` and other paths.")
-    return read_system(Path(target), timeout)
+            return Function(self.target, self.envelope, self.timeout, [folder, workspace.root])
+        from evalgate.systems.system_file import read_system
+
+        if self.envelope:
+            raise InputError("--envelope is for --command and --python. A system file has `output` and other paths.")
+        return read_system(folder / self.target, self.timeout)

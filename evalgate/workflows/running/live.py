@@ -8,7 +8,6 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from evalgate.checks.engine import Engine
 from evalgate.checks.lookup import Sources
 from evalgate.decision.terminals import case_state
 from evalgate.model.case import Case
@@ -24,16 +23,20 @@ from evalgate.store.journal import Journal
 from evalgate.store.runs import StoredRun, open_run, peek, read_case, read_output
 from evalgate.store.watched import watched_files
 from evalgate.store.workspace import Workspace
-from evalgate.systems.base import FatalError, System
+from evalgate.systems.base import FatalError
 from evalgate.systems.calling import Call, Caller
+from evalgate.workflows.executing.executor import Executor, executor_at
+from evalgate.workflows.executing.relay import relayed
 from evalgate.workflows.loading import Suite, load_suite
 from evalgate.workflows.progress import Progress, silent
-from evalgate.workflows.running.sealing import new_header, seal, select
+from evalgate.workflows.running.connecting import Connection
+from evalgate.workflows.running.sealing import new_header, results_of, seal, select
 
 
 @dataclass(frozen=True)
 class Pace:
-    jobs: int = 1
+    jobs: int | None = None
+    """Calls at one time. The executor has a default."""
     retries: int = 2
     rate: float | None = None
     """Calls a minute."""
@@ -41,7 +44,7 @@ class Pace:
 
 def run_live(
     suite: str,
-    system: System,
+    connection: Connection,
     pace: Pace,
     *,
     name: str,
@@ -51,10 +54,13 @@ def run_live(
     slices: Sequence[str] = (),
     resume: bool = False,
     keep_from: str | None = None,
+    cluster: str | None = None,
     workspace: Path | str = ".",
     progress: Progress = silent,
 ) -> RunView:
-    place, told = Workspace.find(workspace), system.description
+    place = Workspace.find(workspace)
+    system = connection.system(place)
+    told = system.description
     drafts.refuse_taken(place, name)
     part, partial = select(load_suite(place, suite), cases, slices)
     redactor = Redactor(os.environ, told.command, told.secrets)
@@ -70,15 +76,18 @@ def run_live(
     )
     if earlier:
         _refuse_differences(f"the outputs of `{keep_from}` cannot be kept", _system_changes(earlier.header, header))
-    caller = Caller(system, redactor, pace.jobs, pace.retries, pace.rate, proven=resume)
-    with closing(system):
+    with (
+        executor_at(cluster) as executor,
+        closing(relayed(system, executor, connection.system, place, part.ruleset.watch)) as system,
+    ):
         system.open()
+        caller = Caller(system, redactor, pace.retries, pace.rate, proven=resume)
         with drafts.claim(place, name) as draft, _resumable(draft):
             header = _begin(place, draft, header, resume)
             with draft.journal() as journal:
                 notices = _keep(earlier, header, part, journal) if earlier else []
                 try:
-                    _call(header, part, journal, caller, progress)
+                    _call(header, part, journal, caller, pace.jobs or executor.slots, executor, progress)
                 except FatalError as error:
                     if len(journal):
                         raise EvalgateError(f"{error} Then repeat the command with --resume.") from None
@@ -88,7 +97,7 @@ def run_live(
                     draft.discard()  # Nobody can tell which version gave which answer.
                     raise EvalgateError(f"the watched file {changed[0]} changed during the run. Start it again.")
                 notices += _leaks(part, journal)
-                return replace(seal(place, draft, header, part, journal, progress), notices=notices)
+                return replace(seal(place, draft, header, part, journal, progress, executor), notices=notices)
 
 
 @contextmanager
@@ -179,32 +188,35 @@ def _leaks(suite: Suite, journal: Journal) -> list[str]:
     return [f"A secret was replaced with {MARK} in the answer to {cases}. Checks saw it replaced."] if cases else []
 
 
-def _call(header: Run, suite: Suite, journal: Journal, caller: Caller, progress: Progress) -> None:
+def _call(
+    header: Run, suite: Suite, journal: Journal, caller: Caller, jobs: int, executor: Executor, progress: Progress
+) -> None:
     """The planned trials first, and then more for each case that was not correct in one of them."""
-    engine = Engine(suite.ruleset, suite.registry, header.created.date(), header.trials)
-
-    def cases() -> Iterator[Case]:
-        return map(read_case, suite.cases.values())
 
     def calls(case: Case, count: int, again: bool) -> Iterator[Call]:
         done = {output.trial: output for output in journal.outputs(case.id)}
-        request = request_for(case, suite.registry, engine.day)
+        request = request_for(case, suite.registry, header.created.date())
         for trial in range(1, max([count, *done]) + 1):
             if trial not in done:
                 yield Call(request, trial)
             elif again and done[trial].error:
                 yield Call(request, trial, (*done[trial].attempts, done[trial].error))
 
-    def failing(case: Case) -> bool:
-        terminal = case_state(case, engine.result(case, journal.outputs(case.id)), suite.ruleset).terminal
-        return not terminal.correct and terminal is not Terminal.EXCLUDED
+    def failing() -> Iterator[Case]:
+        for case, _, result in results_of(header, suite, journal, executor):
+            terminal = case_state(case, result, suite.ruleset).terminal
+            if not terminal.correct and terminal is not Terminal.EXCLUDED:
+                yield case
 
     def make(planned: Iterable[Call], label: str) -> None:
         if planned := list(planned):
-            for output in progress(caller.answers(planned), label, len(planned), lambda output: output.error):
+            answers = executor.as_they_end(caller.answer, planned, jobs)
+            for output in progress(answers, label, len(planned), lambda output: output.error):
                 journal.append(output)
                 journal.sync()
 
-    make((call for case in cases() for call in calls(case, engine.planned(case), again=True)), "Calling")
-    if (count := suite.ruleset.trials.failing) > 1:
-        make((call for case in filter(failing, cases()) for call in calls(case, count, False)), "Retrying failures")
+    trials = suite.ruleset.trials
+    cases = ((case, max(header.trials, trials.planned(case))) for case in map(read_case, suite.cases.values()))
+    make((call for case, count in cases for call in calls(case, count, again=True)), "Calling")
+    if trials.failing > 1:
+        make((call for case in failing() for call in calls(case, trials.failing, again=False)), "Retrying failures")

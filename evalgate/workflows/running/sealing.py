@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
+from evalgate.checks import catalog
 from evalgate.checks.engine import Engine
 from evalgate.decision.standing import stand
 from evalgate.decision.terminals import labels_of
@@ -22,6 +23,8 @@ from evalgate.store.journal import Journal
 from evalgate.store.runs import read_case
 from evalgate.store.watched import watched_files
 from evalgate.store.workspace import Workspace
+from evalgate.workflows.evaluating import checked
+from evalgate.workflows.executing.executor import Executor
 from evalgate.workflows.loading import Suite
 from evalgate.workflows.progress import Progress
 
@@ -72,23 +75,37 @@ def new_header(
     )
 
 
-def seal(
-    workspace: Workspace, draft: Draft, header: Run, suite: Suite, journal: Journal, progress: Progress
-) -> RunView:
-    """Checks each answer as its result is written, so that no more than one is in memory."""
+def results_of(
+    header: Run, suite: Suite, journal: Journal, executor: Executor
+) -> Iterator[tuple[Case, bytes, CaseResult]]:
     engine = Engine(suite.ruleset, suite.registry, header.created.date(), header.trials)
+    answered = ((read_case(line), line, journal.outputs(case)) for case, line in suite.cases.items())
+    return checked(engine, answered, header.cases, executor)
+
+
+def seal(
+    workspace: Workspace,
+    draft: Draft,
+    header: Run,
+    suite: Suite,
+    journal: Journal,
+    progress: Progress,
+    executor: Executor,
+) -> RunView:
+    """Checks the answers as their results are written, so that few are in memory."""
+    names = suite.ruleset.check_names()
     with draft.results() as write:
 
         def results() -> Iterator[tuple[Case, bytes, CaseResult]]:
-            for line in progress(suite.cases.values(), "Checking", header.cases):
-                case = read_case(line)
-                write(result := engine.result(case, journal.outputs(case.id)))
+            for case, line, result in progress(results_of(header, suite, journal, executor), "Checking", header.cases):
+                write(result)
+                names.update(*case.checks)
                 yield case, line, result
 
         standing = stand(suite.ruleset, results())
     for lines in suite.pinned_lines().values():
         hashed.pin(workspace, lines)
-    header = header.model_copy(update={"revisions": engine.revisions()})
+    header = header.model_copy(update={"revisions": catalog.revisions(names)})
     draft.seal(header, (line for case in suite.cases for line in journal.lines(case)))
     unanswered = [
         CaseView.of(case)

@@ -25,7 +25,7 @@ from evalgate.store.workspace import Workspace
 from evalgate.systems.base import FatalError, System
 from evalgate.systems.calling import Call, Caller
 from evalgate.workflows.loading import Suite, load_suite
-from evalgate.workflows.running.connecting import Kind, connect
+from evalgate.workflows.running.connecting import Connection, Kind
 from evalgate.workflows.running.live import request_for
 from evalgate.workflows.setup.validate import validate
 
@@ -50,7 +50,7 @@ def doctor(
     for kind, target in systems:
         subject = Redactor(os.environ, target).message(target)
         try:
-            system = connect(kind, target, envelope=envelope and kind != "system", timeout=timeout, workspace=workspace)
+            system = Connection(kind, target, envelope and kind != "system", timeout).system(place)
             examined.append(_system(subject, system, asked))
         except InputError as error:
             examined.append(Examination(subject, False, [str(fault) for fault in error.faults]))
@@ -88,7 +88,7 @@ def _workspace(workspace: Workspace) -> Examination:
 
 def _system(subject: str, system: System, suite: Suite) -> Examination:
     case, day, told = read_case(next(iter(suite.cases.values()))), datetime.now(UTC).date(), system.description
-    caller = Caller(system, Redactor(os.environ, told.command, told.secrets), jobs=1, retries=0, rate=None)
+    caller = Caller(system, Redactor(os.environ, told.command, told.secrets), retries=0, rate=None)
     with closing(system):
         system.open()
         output = caller.answer(Call(request_for(case, suite.registry, day)))

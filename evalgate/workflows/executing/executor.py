@@ -1,0 +1,117 @@
+"""The one way in which work is spread. Where it is done never changes a result.
+
+Only a `Job` moves. Retries, rate limits, budgets and all writing stay with the process that was started.
+"""
+
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_BATCH = 32
+_TRIAL_SECONDS = 0.7
+"""Work is timed here for so long before more processes are considered."""
+_DEAR_ITEM, _WORTH_STARTING = 0.001, 1.5
+"""In seconds. Sending a cheaper item costs what it saves, and a process needs so much work to repay its start."""
+
+
+class Job(Generic[T, R]):
+    """Is pickled to another process, so it sets itself up when first called. Several threads may call it at once."""
+
+    def __call__(self, item: T) -> R:
+        raise NotImplementedError
+
+    def close(self) -> None:
+        """Ends whatever it started."""
+
+
+class Executor:
+    """This machine."""
+
+    remote = False
+    slots = 1
+    """Calls at one time, unless the user says how many."""
+
+    def place(self, job: Job[T, R]) -> Callable[[T], R]:
+        """What to call in place of the job, to have it done wherever this executor works."""
+        return job
+
+    def compute(self, job: Job[Sequence[T], list[R]], items: Iterable[T], total: int) -> Iterator[tuple[T, R]]:
+        """Each item with its result, in order. The job takes a batch, and may be given one twice."""
+        waiting, spent, done = batches(items), 0.0, 0
+        for batch in waiting:
+            start = time.process_time()
+            results = job(batch)
+            spent, done = spent + time.process_time() - start, done + len(batch)
+            yield from zip(batch, results, strict=True)
+            left = spent / done * (total - done)
+            if spent > max(_TRIAL_SECONDS, _DEAR_ITEM * done) and left > 2 * _WORTH_STARTING:
+                from evalgate.workflows.executing.processes import processes
+
+                with processes(job, int(left / _WORTH_STARTING)) as (call, count):
+                    yield from self._spread(call, waiting, count)
+
+    def in_order(
+        self, work: Callable[[T], R], items: Iterable[T], at_once: int, stop: Callable[[bool], object] | None = None
+    ) -> Iterator[R]:
+        """Keeps few items in memory. With `stop`, an early end calls it, and then waits for the work under way.
+
+        It is told whether the cause was Ctrl-C.
+        """
+        # These threads do not hold up the end of the process, as those of concurrent.futures would after Ctrl-C.
+        from multiprocessing.pool import AsyncResult, ThreadPool
+
+        waiting: deque[AsyncResult[R]] = deque()
+        with ThreadPool(at_once) as pool:
+            try:
+                for item in items:
+                    waiting.append(pool.apply_async(work, (item,)))
+                    if len(waiting) > 8 * at_once:
+                        yield waiting.popleft().get()
+                while waiting:
+                    yield waiting.popleft().get()
+            except BaseException as error:
+                if stop:
+                    stop(isinstance(error, KeyboardInterrupt))
+                    pool.close()
+                    pool.join()
+                raise
+
+    def as_they_end(self, work: Callable[[T], R], items: Iterable[T], at_once: int) -> Iterator[R]:
+        """For results that must be kept at once, whatever a slow one before them does."""
+        from multiprocessing.pool import ThreadPool
+
+        with ThreadPool(at_once) as pool:
+            yield from pool.imap_unordered(work, items)
+
+    def _spread(
+        self, call: Callable[[Sequence[T]], list[R]], waiting: Iterable[list[T]], workers: int
+    ) -> Iterator[tuple[T, R]]:
+        """Twice as many batches as workers are under way, so that none waits for its next."""
+        for pairs in self.in_order(lambda batch: zip(batch, call(batch), strict=True), waiting, 2 * workers):
+            yield from pairs
+
+
+HERE = Executor()
+
+
+@contextmanager
+def executor_at(address: str | None) -> Iterator[Executor]:
+    """The Dask cluster whose scheduler has this address, or else this machine."""
+    if address is None:
+        yield HERE
+        return
+    from evalgate.workflows.executing.cluster import connected
+
+    with connected(address) as cluster:
+        yield cluster
+
+
+def batches(items: Iterable[T]) -> Iterator[list[T]]:
+    rest = iter(items)
+    return iter(lambda: list(islice(rest, _BATCH)), [])

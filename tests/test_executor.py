@@ -1,0 +1,52 @@
+"""Checks move to more processes on this machine where that gains, and give the same bytes there."""
+
+import os
+import signal
+import time
+
+import loky
+import pytest
+
+from evalgate.workflows.executing.executor import HERE, Job
+
+several_cores = pytest.mark.skipif(loky.cpu_count() < 2, reason="one core gains nothing from processes")
+
+
+class Squares(Job):
+    """Dear only at home, so that the test is quick. It dies of `fatal` anywhere else."""
+
+    def __init__(self, seconds, fatal=None):
+        self.home, self.seconds, self.fatal = os.getpid(), seconds, fatal
+
+    def __call__(self, batch):
+        if os.getpid() != self.home and self.fatal in batch:
+            os.kill(os.getpid(), signal.SIGKILL)
+        end = time.process_time() + self.seconds * (os.getpid() == self.home and batch[0] == 0)
+        while time.process_time() < end:
+            pass
+        return [(n * n, os.getpid()) for n in batch]
+
+
+def computed(job, count=1000):
+    found = list(HERE.compute(job, range(count), count))
+    assert [(n, square) for n, (square, _) in found] == [(n, n * n) for n in range(count)]
+    return [pid for _, (_, pid) in found]
+
+
+def test_cheap_work_starts_no_process():
+    assert set(computed(Squares(0), 100_000)) == {os.getpid()}
+
+
+def test_work_that_is_nearly_done_starts_no_process():
+    assert set(computed(Squares(0.8), 40)) == {os.getpid()}
+
+
+@several_cores
+def test_dear_work_moves_to_other_processes():
+    pids = computed(Squares(0.8))
+    assert pids[0] == os.getpid() and os.getpid() not in pids[32:]
+
+
+@several_cores
+def test_the_work_of_a_process_that_dies_is_done_here():
+    assert computed(Squares(0.8, fatal=500))[500] == os.getpid()
