@@ -176,3 +176,12 @@ def test_a_base_that_lacks_its_own_candidate_is_named_as_the_cause(project):
     merge(project)
     name(project, "v1")
     assert "main releases `uncommitted`, and lacks that run" in project.refused("gate", "--base", "main")
+
+
+def test_the_captured_answers_of_the_examples_are_no_evidence(project):
+    example = project.write("runs/_examples/s/answers.jsonl", "{}")
+    start(project)
+    example.write_text("[]")
+    assert holding_either_way(project) == {}
+    example.unlink()
+    assert holding_either_way(project) == {}

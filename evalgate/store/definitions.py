@@ -45,13 +45,13 @@ class Reader:
         before, sources, entries = len(self.faults), [], []
         files = self.workspace.source_files()
         lists = [path for path in files if path.suffix.lower() in (*YAML_SUFFIXES, *_JSONL_SUFFIXES)]
-        found = list(self._entries(lists, "sources"))
+        found = list(self.entries(lists, "sources"))
         # A sheet is no list of sources, but may be the text of one.
         texts = {
             _resolve(e.file, str(e.value["file"])) for e in found if isinstance(e.value, dict) and "file" in e.value
         }
         others = (path for path in files if path not in lists and path.resolve() not in texts)
-        for entry in chain(found, self._entries(others, "sources")):
+        for entry in chain(found, self.entries(others, "sources")):
             if not (source := entry.to(Source, self.faults)):
                 continue
             if source.file:
@@ -73,7 +73,7 @@ class Reader:
         before, files = len(self.faults), self.workspace.case_files(suite)
         lines: dict[str, bytes] = {}
         places: dict[str, tuple[Path, int]] = {}
-        for entry in self._entries(files, "cases"):
+        for entry in self.entries(files, "cases"):
             case = entry.to(Case, self.faults, partial(self._vet, entry.file))
             known = case or _salvaged(entry)
             if known and known.id in places:
@@ -90,7 +90,7 @@ class Reader:
             self.faults.append(Fault("the suite has no cases. Add one, with an `id` and an `input`.", shown(files[0])))
         return dict(sorted(lines.items()))
 
-    def _entries(self, files: Iterable[Path], key: str) -> Iterator[Entry]:
+    def entries(self, files: Iterable[Path], key: str) -> Iterator[Entry]:
         for path in files:
             suffix = path.suffix.lower()
             try:

@@ -6,7 +6,7 @@ from evalgate.model import canonical
 from evalgate.model.output import Output
 from evalgate.store.runs import read_output
 from evalgate.store.workspace import Workspace
-from evalgate.store.writing import write_file
+from evalgate.store.writing import prepare_cache_folder, write_file
 
 
 def key_for(endpoint: str, body: object, trial: int) -> str:
@@ -15,7 +15,7 @@ def key_for(endpoint: str, body: object, trial: int) -> str:
 
 class JudgeCache:
     def __init__(self, workspace: Workspace) -> None:
-        self._root = workspace.root / ".evalgate_cache"
+        self._root = workspace.cache
 
     def get(self, key: str) -> Output | None:
         try:
@@ -26,8 +26,7 @@ class JudgeCache:
 
     def put(self, output: Output) -> None:
         """Its `case` is its key."""
-        if not (ignore := self._root / ".gitignore").exists():
-            write_file(ignore, [b"*\n"])
+        prepare_cache_folder(self._root)
         write_file(self._path(output.case), [canonical.line(output.written())])
 
     def _path(self, key: str) -> Path:

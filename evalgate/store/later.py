@@ -1,6 +1,6 @@
 """Reads and adds the evidence under `reviews/RUN/`: one immutable file for each submission."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -11,9 +11,55 @@ from evalgate.model import canonical
 from evalgate.model.errors import EvidenceError, Fault
 from evalgate.model.later import Later
 from evalgate.store import hashed
+from evalgate.store.facts import Facts
 from evalgate.store.formats.entry import shown
 from evalgate.store.workspace import Workspace, visible
 from evalgate.store.writing import prepare_evidence_folder, write_file
+
+
+class Line:
+    """One stored record. A plain review or judgement that is known to be valid is made only when it is asked for."""
+
+    __slots__ = ("_path", "_record", "_text", "case", "outputs", "suite")
+    suite: str | None
+    """Only notes have one."""
+    case: str
+    outputs: Sequence[str]
+    """The only answers that it bears on. Empty if it may bear on any."""
+
+    def __init__(self, path: Path, text: bytes, valid: bool) -> None:
+        self._path, self._text = path, text
+        self._record: Later | None = None
+        try:
+            keys = from_json(text)
+            self.suite, self.case = keys.get("suite"), keys.get("case")
+            plain = keys["kind"] in ("review", "judgement") and "supersedes" not in keys and "purpose" not in keys
+            self.outputs = keys["binding"]["outputs"] if plain and self.case == str(self.case).strip() else ()
+        except (ValueError, LookupError, TypeError, AttributeError):
+            raise self._unreadable() from None
+        if not (valid and self.outputs):
+            self._record = self._validated(keys)
+
+    @property
+    def record(self) -> Later:
+        if self._record is None:
+            self._record = self._validated(from_json(self._text))
+        return self._record
+
+    def _validated(self, keys: object) -> Later:
+        try:
+            record = _adapter().validate_python(keys)
+        except ValueError:
+            raise self._unreadable() from None
+        if record.kind in ("review", "judgement", "signature"):
+            # There are many of these, and the line is the canonical form that `id` would spell out again.
+            vars(record)["id"] = canonical.digest(self._text + b"\n")
+        self._text = b""
+        return record
+
+    def _unreadable(self) -> EvidenceError:
+        message = "holds a record that this evalgate cannot read. Install a newer one."
+        return EvidenceError(Fault(message, shown(self._path)))
 
 
 def add(workspace: Workspace, run: str, records: Iterable[Later]) -> Path:
@@ -28,10 +74,19 @@ def add(workspace: Workspace, run: str, records: Iterable[Later]) -> Path:
 
 def read(workspace: Workspace, run: str) -> dict[Path, list[Later]]:
     """Raises EvidenceError for any file that cannot be trusted: the one skipped might be a rejection."""
+    return {path: [line.record for line in lines] for path, lines in skim(workspace, run, Facts()).items()}
+
+
+def read_file(path: Path) -> list[Later]:
+    return [line.record for line in skim_file(path, Facts())]
+
+
+def skim(workspace: Workspace, run: str, facts: Facts) -> dict[Path, list[Line]]:
+    """Raises as `read` does."""
     found, faults = {}, []
     for path in visible(workspace.reviews / run):
         try:
-            found[path] = read_file(path)
+            found[path] = skim_file(path, facts)
         except EvidenceError as error:
             faults += error.faults
     if faults:
@@ -39,18 +94,19 @@ def read(workspace: Workspace, run: str) -> dict[Path, list[Later]]:
     return found
 
 
-def read_file(path: Path) -> list[Later]:
+def skim_file(path: Path, facts: Facts) -> list[Line]:
+    """Every byte is hashed, and every line parsed. All that `facts` saves is to validate the same bytes again."""
     if not path.is_file() or path.suffix != ".jsonl" or len(path.stem) != 64:
         raise EvidenceError(Fault("is not evidence, which is named by its hash. Move it elsewhere.", shown(path)))
-    lines = path.read_bytes().splitlines()
-    hashed.refuse_newer(lines[0] if lines else b"", path)
-    if faults := hashed.damage(path, path.stem):
-        raise EvidenceError(*faults)
-    try:
-        return [_adapter().validate_python(from_json(line)) for line in lines]
-    except ValueError:
-        message = "holds a record that this evalgate cannot read. Install a newer one."
-        raise EvidenceError(Fault(message, shown(path))) from None
+    texts = (content := path.read_bytes()).splitlines()
+    hashed.refuse_newer(texts[0] if texts else b"", path)
+    if canonical.digest(content) != f"sha256:{path.stem}":
+        raise EvidenceError(*hashed.damage(path, path.stem))
+    valid = (fact := ["valid", path.stem]) in facts
+    lines = [Line(path, text, valid) for text in texts]
+    if not valid:
+        facts.add(fact)
+    return lines
 
 
 @cache

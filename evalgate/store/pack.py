@@ -61,4 +61,5 @@ def seal(pack: Workspace, output: Path) -> None:
 
 
 def _contents(pack: Workspace) -> list[tuple[str, Path]]:
-    return sorted((path.relative_to(pack.root).as_posix(), path) for path in pack.root.rglob("*"))
+    paths = (path for path in pack.root.rglob("*") if not path.is_relative_to(pack.cache))
+    return sorted((path.relative_to(pack.root).as_posix(), path) for path in paths)

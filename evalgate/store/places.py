@@ -10,14 +10,9 @@ from evalgate.store.workspace import Workspace
 Place = tuple[Path, int]
 
 
-class _CaseReader(Reader):
-    def entries(self, suite: str) -> list[Entry]:
-        return list(self._entries(self.workspace.suites().get(suite, []), "cases"))
-
-
 def case_places(workspace: Workspace, suite: str) -> dict[str, Place]:
     """What cannot be read has no place."""
-    entries = _CaseReader(workspace, lambda _, options: options, []).entries(suite)
+    entries = Reader(workspace, lambda _, options: options, []).entries(workspace.suites().get(suite, []), "cases")
     return {str(e.value.get("id")).strip(): (e.file, e.line) for e in entries if isinstance(e.value, dict)}
 
 

@@ -21,7 +21,7 @@ def snapshot(repository: Repository, tree: Tree, root: Path, label: str) -> Iter
         copy = _Copy(repository, tree, Path(folder).resolve())
         workspace = Workspace(copy.top / root.relative_to(repository.top), copy.fetch)
         with shown_as(workspace.root, label):
-            copy.fetch(*(workspace.root / name for name in ("cases", "rulesets", "sources", "reviews")))
+            copy.fetch(*(workspace.root / name for name in ("cases", "rulesets", "sources")))
             runs = copy.below(workspace.runs)
             copy.write(name for name in runs if name.endswith(("/run.json", "/release.yaml")))
             yield workspace

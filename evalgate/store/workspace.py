@@ -49,6 +49,10 @@ class Workspace:
     def drafts(self) -> Path:
         return self.runs / "_unfinished"
 
+    @property
+    def cache(self) -> Path:
+        return self.root / ".evalgate_cache"
+
     def suites(self) -> dict[str, list[Path]]:
         """The files of each suite's cases."""
         suites: dict[str, list[Path]] = {}

@@ -43,3 +43,8 @@ def move(source: Path, target: Path) -> None:
 def prepare_evidence_folder(folder: Path) -> None:
     if not (attributes := folder / ".gitattributes").exists():
         write_file(attributes, [_ATTRIBUTES])
+
+
+def prepare_cache_folder(folder: Path) -> None:
+    if not (ignore := folder / ".gitignore").exists():
+        write_file(ignore, [b"*\n"])

@@ -1,26 +1,28 @@
 """Brings what people have said to bear on a run: the step that `gate`, `compare`, `show` and `review` share."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from functools import cached_property
 from pathlib import Path
+from typing import cast
 
 from evalgate.checks.claims import Unreadable
 from evalgate.checks.engine import Engine
-from evalgate.decision.ledger import Ledger
+from evalgate.decision.gate import GATE_REVISION
+from evalgate.decision.ledger import Ledger, Shelf, ShelvedLedger
 from evalgate.decision.reviewing.authority import Authority
 from evalgate.decision.reviewing.consensus import Subject
 from evalgate.decision.reviewing.reviewed import Hearing
 from evalgate.model import canonical
 from evalgate.model.case import Case
 from evalgate.model.errors import EvidenceError, InputError
-from evalgate.model.labels import Note
-from evalgate.model.later import Later
+from evalgate.model.labels import Note, Signoff
 from evalgate.model.output import Output
 from evalgate.model.ruleset import Ruleset
 from evalgate.model.values import read_day
 from evalgate.store import later
+from evalgate.store.facts import Facts
 from evalgate.store.runs import StoredRun, peek
 from evalgate.store.workspace import Workspace, visible
 from evalgate.workflows.evaluating import engine_for
@@ -32,30 +34,53 @@ from evalgate.workflows.signing import proven
 class Said:
     """The statements about one suite, by the file that holds them."""
 
-    files: dict[Path, list[Note]]
+    lines: dict[Path, list[later.Line]] = field(default_factory=dict)
+    facts: Facts = field(default_factory=Facts)
+
+    @cached_property
+    def files(self) -> dict[Path, list[Note]]:
+        return {path: _notes(lines) for path, lines in self.lines.items()}
+
+    def signoffs(self) -> dict[Path, list[Signoff]]:
+        notes = {path: _notes(line for line in lines if not line.outputs) for path, lines in self.lines.items()}
+        return {path: [note for note in found if isinstance(note, Signoff)] for path, found in notes.items()}
 
     @cached_property
     def ledger(self) -> Ledger:
-        return Ledger(record for records in self.files.values() for record in records)
+        every = [line for lines in self.lines.values() for line in lines]
+
+        def read(outputs: frozenset[str] | None) -> list[Note]:
+            if outputs is None:
+                return _notes(every)
+            return _notes([line for line in every if not (line.outputs and outputs.isdisjoint(line.outputs))])
+
+        name = _digest([GATE_REVISION, [[path.stem, lines[0].suite] for path, lines in self.lines.items() if lines]])
+        return ShelvedLedger(Shelf(read, {line.case for line in every if line.outputs}, name, self.facts))
 
 
-def said_about(workspace: Workspace, suite: str) -> Said:
-    """Reads the later evidence of every run of the suite, and of runs that are gone. Any of it may carry over."""
-    files: dict[Path, list[Later]] = {}
-    faults, runs = [], set(workspace.run_names())
+def said_about(workspace: Workspace, suite: str, trust: bool = True) -> Said:
+    """The later evidence of every run of the suite, and of runs that are gone. Any of it may carry over.
+
+    Unless it is to `trust` the cache, that is neither read nor written.
+    """
+    workspace.fetch(workspace.reviews)
+    files: dict[Path, list[later.Line]] = {}
+    faults, runs, facts = [], set(workspace.run_names()), Facts(workspace if trust else None)
     for folder in filter(Path.is_dir, visible(workspace.reviews)):
         header = peek(workspace, folder.name) if folder.name in runs else None
         if header and header.suite != suite:
             continue
         try:
-            files |= later.read(workspace, folder.name)
+            files |= later.skim(workspace, folder.name, facts)
         except EvidenceError as error:
             faults += error.faults
     if faults:
         raise EvidenceError(*faults)
-    return Said(
-        {path: [r for r in records if isinstance(r, Note) and r.suite == suite] for path, records in files.items()}
-    )
+    return Said({path: [line for line in lines if line.suite == suite] for path, lines in files.items()}, facts)
+
+
+def _notes(lines: Iterable[later.Line]) -> list[Note]:
+    return cast(list[Note], [line.record for line in lines if line.suite is not None])
 
 
 def today(typed: date | str | None = None) -> date:

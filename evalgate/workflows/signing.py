@@ -1,6 +1,7 @@
 """Signatures on records. Of a reviewer who has keys, only signed records count."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from evalgate.decision.ledger import Ledger
 from evalgate.decision.reviewing.authority import Authority
@@ -33,25 +34,26 @@ def proven(ledger: Ledger, authority: Authority) -> Ledger:
 
     So it closes and corrects nothing, while a rejection among them still reopens its item.
     """
-    if not any(map(authority.keys, authority.people)):
-        return ledger
+    keys = {name: listed.keys for name, listed in authority.people.items() if listed.keys}
+    return ledger.through(partial(_proven, keys), ["proven", keys]) if keys else ledger
+
+
+def _proven(keys: dict[str, tuple[str, ...]], ledger: Ledger) -> Iterator[Note]:
     from concurrent.futures import ThreadPoolExecutor
 
     def holds(note: Signature) -> bool:
-        keys = authority.keys(note.signer)
-        return bool(keys) and ssh.verifies(_message(note.covers), note.signature, keys)
+        return ssh.verifies(_message(note.covers), note.signature, keys[note.signer])
 
-    notes = ledger.all(Signature)
+    owed = {name: statement for name, statement in ledger.by_id(Statement).items() if statement.reviewer in keys}
+    notes = [note for note in ledger.all(Signature) if note.signer in keys and not owed.keys().isdisjoint(note.covers)]
     with ThreadPoolExecutor() as pool:
         valid = [note for note, held in zip(notes, pool.map(holds, notes), strict=True) if held]
-    signed = {(note.signer, covered) for note in valid for covered in note.covers}
-
-    def checked(note: Note) -> Note:
-        if not isinstance(note, Statement) or not authority.keys(note.reviewer) or (note.reviewer, note.id) in signed:
-            return note
-        return type(note).model_validate(note.written() | {"reviewer": note.reviewer + UNSIGNED})
-
-    return Ledger(map(checked, ledger.all(Note)))
+    for note in valid:
+        for covered in note.covers:
+            if (statement := owed.get(covered)) and statement.reviewer == note.signer:
+                del owed[covered]
+    yield from (note for name, note in ledger.by_id(Note).items() if name not in owed)
+    yield from (type(s).model_validate(s.written() | {"reviewer": s.reviewer + UNSIGNED}) for s in owed.values())
 
 
 def _message(covers: Sequence[str]) -> bytes:

@@ -8,7 +8,7 @@ from itertools import chain
 from evalgate.decision.judging.qualification import Trust, systems_of, verdict_of
 from evalgate.decision.ledger import Ledger
 from evalgate.decision.reviewing.authority import Authority
-from evalgate.decision.reviewing.consensus import Subject, rubric_digest
+from evalgate.decision.reviewing.consensus import Subject, outputs_of, rubric_digest
 from evalgate.decision.standing import Standing
 from evalgate.decision.terminals import CaseState, awaits_review, with_findings
 from evalgate.model.judging import Judgement
@@ -23,7 +23,7 @@ def judged(ruleset: Ruleset, ledger: Ledger, subjects: Mapping[str, Subject]) ->
     graded = (name for name, criterion in ruleset.criteria.items() if criterion.grader is Grader.JUDGE)
     rubrics = {name: rubric_digest(ruleset, name) for name in graded}
     found: dict[tuple[str, str], list[Judgement]] = {}
-    for judgement in ledger.all(Judgement) if ruleset.judge else ():
+    for judgement in ledger.about(outputs_of(subjects)).all(Judgement) if ruleset.judge else ():
         bound = judgement.binding
         if (
             ruleset.judge
@@ -50,7 +50,7 @@ def advised(
     if not ruleset.judge or not (found := judged(ruleset, ledger, subjects)):
         return standing
     trust = Trust(ruleset.judge, standing, ledger, authority, systems_of(model, chain(*found.values())))
-    qualified = cache(lambda criterion, prompt: trust.qualification(criterion, prompt).qualified)
+    qualified = cache(trust.qualified)
     cases, tally = dict(standing.cases), standing.tally.copy()
     for (case_id, criterion), judgements in found.items():
         if (case := cases[case_id]).terminal is Terminal.EXCLUDED:

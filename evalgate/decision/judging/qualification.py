@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
+from operator import attrgetter
+from typing import NamedTuple
 
 from evalgate.decision.judging.confusion import Figures, Pair, Slices, figures, once, slices
 from evalgate.decision.ledger import Ledger
@@ -15,6 +17,16 @@ from evalgate.model.roster import Label
 from evalgate.model.verdict import Rate, quantity
 
 SYSTEM = "system"
+
+_Answer = tuple[tuple[str, ...], str]
+"""A binding less its rubric, and far quicker to look up."""
+_answer = attrgetter("outputs", "context")
+
+
+class _Said(NamedTuple):
+    binding: Binding
+    label: Label
+    review: Review
 
 
 @dataclass(frozen=True)
@@ -53,19 +65,31 @@ class Trust:
     systems: Collection[str]
     """The models behind the run's answers. The judge has to have proved itself on each."""
 
+    def qualified(self, criterion: str, prompt: str) -> bool:
+        def derive() -> bool:
+            return bool(self.ledger.by_id(Review)) and self.qualification(criterion, prompt).qualified
+
+        authority, cases = self.authority, self.standing.cases.values()
+        people = {
+            name: [listed.roles, [case.id for case in cases if authority.refusal(name, None, case)]]
+            for name, listed in authority.people.items()
+        }
+        rules = [self.standing.ruleset.digest, self.policy.written(), authority.owner(criterion), people]
+        return self.ledger.holds(["qualified", criterion, prompt, sorted(self.systems), *rules], derive)
+
     def qualification(self, criterion: str, prompt: str) -> Qualification:
         rubric = rubric_digest(self.standing.ruleset, criterion)
         wanted = (criterion, self.policy.identity, prompt, rubric)
-        judged: dict[Binding, list[Judgement]] = {}
+        judged: dict[_Answer, list[Judgement]] = {}
         for judgement in self.ledger.all(Judgement):
             if (judgement.criterion, judgement.judge, judgement.prompt, judgement.binding.rubric) == wanted:
-                judged.setdefault(judgement.binding, []).append(judgement)
-        said = {binding: (label, review) for binding, label, review in self._said(criterion, rubric)}
-        labels = {binding: label for binding, (label, _) in said.items()}
-        items = [_pair(labels[binding], judgements) for binding, judgements in judged.items() if binding in labels]
+                judged.setdefault(_answer(judgement.binding), []).append(judgement)
+        said = {_answer(one.binding): one for one in self._said(criterion, rubric)}
+        labels = {one.binding: one.label for one in said.values()}
+        items = [_pair(said[answer].label, judgements) for answer, judgements in judged.items() if answer in said]
         pairs = once(items)
         counted = {item.judgement.binding.outputs for item in items if item.expert is Label.FAIL}
-        failed = {binding.outputs: review for binding, (label, review) in said.items() if label is Label.FAIL}
+        failed = {one.binding.outputs: one.review for one in said.values() if one.label is Label.FAIL}
         unjudged = [review for outputs, review in failed.items() if outputs not in counted]
         overall, sliced = figures(pairs), slices(pairs)
         proofs = {"": overall} | {
@@ -80,7 +104,7 @@ class Trust:
         probes = [p for p in self.ledger.all(JudgeProbe) if (p.criterion, p.judge, p.prompt, p.rubric) == wanted]
         if changes := sorted({probe.change for probe in probes if probe.fooled}):
             reasons.append(f"in a probe, planted text moved it to a pass ({', '.join(changes)})")
-        unlabelled = Counter(verdict_of(judgements) for binding, judgements in judged.items() if binding not in labels)
+        unlabelled = Counter(verdict_of(judgements) for answer, judgements in judged.items() if answer not in said)
         needed = max(self._least - min(found.recall.of for found in proofs.values()), 0)
         probed = any(probe.change == PLANTED for probe in probes)
         return Qualification(labels, items, unlabelled, overall, sliced, unjudged, needed, probed, reasons)
@@ -89,15 +113,20 @@ class Trust:
     def _least(self) -> int:
         return max(self.policy.min_failures, 1)
 
-    def _said(self, criterion: str, rubric: str) -> Iterator[tuple[Binding, Label, Review]]:
+    def _said(self, criterion: str, rubric: str) -> Iterator[_Said]:
         """Each answer with a review that counts today. Passes that only lack another rater are no label yet."""
         carried, raters = self.authority.reaffirmed(self.ledger), self.standing.ruleset.review.raters
         for case, every in sorted(self.ledger.by_case.items()):
             reviews = [review for review in every if review.criterion == criterion]
-            for binding in dict.fromkeys(review.binding.model_copy(update={"rubric": rubric}) for review in reviews):
-                held = panel(reviews, binding, self.standing.cases.get(case), self.authority, carried)  # type: ignore[arg-type]
+            by_output: dict[str, list[Review]] = {}
+            for review in reviews:
+                for output in review.binding.outputs:
+                    by_output.setdefault(output, []).append(review)
+            for binding in dict.fromkeys(_under(rubric, review.binding) for review in reviews):
+                near = by_output[binding.outputs[0]] if len(binding.outputs) == 1 else _sharing(binding, by_output)
+                held = panel(near, binding, self.standing.cases.get(case), self.authority, carried)
                 if (voices := held.rulings or held.votes) and ((label := held.verdict(raters)) or held.objections()):
-                    yield binding, label or Label.UNKNOWN, voices[0]
+                    yield _Said(binding, label or Label.UNKNOWN, voices[0])
 
     def _unproved(self, proofs: dict[str, Figures], unjudged: list[Review]) -> Iterator[str]:
         """A failure that was kept from the judge counts as one that it missed."""
@@ -132,6 +161,15 @@ def verdict_of(judgements: Iterable[Judgement]) -> Label:
 def systems_of(model: str | None, judgements: Iterable[Judgement]) -> set[str]:
     """The model that a run records, or else those that its answers were judged under."""
     return {model} if model else {j.traits[SYSTEM] for j in judgements if SYSTEM in j.traits}
+
+
+def _under(rubric: str, binding: Binding) -> Binding:
+    return binding if binding.rubric == rubric else binding.model_copy(update={"rubric": rubric})
+
+
+def _sharing(binding: Binding, by_output: dict[str, list[Review]]) -> list[Review]:
+    found = {review.id: review for output in binding.outputs for review in by_output[output]}
+    return [found[name] for name in sorted(found)]
 
 
 def _pair(expert: Label, judgements: list[Judgement]) -> Pair:

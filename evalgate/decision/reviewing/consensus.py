@@ -3,7 +3,7 @@
 A `fail` is never lost with its binding or its author: it keeps the item open until someone answers it.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -28,6 +28,10 @@ class Subject(NamedTuple):
 
     def is_in(self, binding: Binding) -> bool:
         return (self.outputs, self.context) == (binding.outputs, binding.context)
+
+
+def outputs_of(subjects: Mapping[str, Subject]) -> set[str]:
+    return {output for subject in subjects.values() for output in subject.outputs}
 
 
 def rubric_of(ruleset: Ruleset, name: str) -> dict[str, object]:
@@ -93,7 +97,11 @@ class Panel:
 
 
 def panel(
-    reviews: Iterable[Review], binding: Binding, case: CaseState, authority: Authority, reaffirmed: set[tuple[str, str]]
+    reviews: Iterable[Review],
+    binding: Binding,
+    case: CaseState | None,
+    authority: Authority,
+    reaffirmed: set[tuple[str, str]],
 ) -> Panel:
     """`reaffirmed` holds each review's id with a rubric that its label was carried to."""
     votes, rulings, lapsed = list[Review](), list[Review](), list[Review]()

@@ -12,7 +12,7 @@ from evalgate.decision.judging.advice import advised
 from evalgate.decision.ledger import Ledger
 from evalgate.decision.reviewing import queue
 from evalgate.decision.reviewing.authority import Authority
-from evalgate.decision.reviewing.consensus import Panel, Subject, panel, rubric_digest
+from evalgate.decision.reviewing.consensus import Panel, Subject, outputs_of, panel, rubric_digest
 from evalgate.decision.reviewing.queue import Item, ItemKey
 from evalgate.decision.standing import Standing
 from evalgate.decision.terminals import CaseState, with_findings
@@ -102,12 +102,13 @@ def failed_by_rule(case: CaseState, criterion: str) -> bool:
 
 def _panels(standing: Standing, hearing: Hearing) -> Iterator[tuple[ItemKey, Panel]]:
     ruleset, carried = standing.ruleset, hearing.authority.reaffirmed(hearing.ledger)
+    by_case = hearing.ledger.about(outputs_of(hearing.subjects)).by_case
     rubric = cache(lambda criterion: rubric_digest(ruleset, criterion))
     for case_id, subject in sorted(hearing.subjects.items()):
         if (case := standing.cases[case_id]).terminal is Terminal.EXCLUDED:
             continue
         by_criterion: dict[str, list[Review]] = {}
-        for review in hearing.ledger.by_case.get(case_id, ()):
+        for review in by_case.get(case_id, ()):
             if review.criterion in ruleset.criteria or review.criterion in BUILT_IN:
                 by_criterion.setdefault(review.criterion, []).append(review)
         for criterion, reviews in sorted(by_criterion.items()):

@@ -65,7 +65,8 @@ def gather(setting: Setting, run: str, baseline: str | None) -> Grounds:
     baselines = list({old.digest: old for old in baselines if old.digest != new.digest}.values())
     for old in baselines:
         require_one_suite(old, new)
-    said, ruleset = _admitted(said_about(workspace, suite), setting, suite), todays_ruleset(workspace, suite)
+    said = _admitted(said_about(workspace, suite, trust=base is None), setting, suite)
+    ruleset = todays_ruleset(workspace, suite)
     grounds = Grounds(new, baselines, ruleset, said, setting.stage, setting.at, damage=tuple(damage))
     return _observed(replace(grounds, roster=base.roster(suite), base=base.commit) if base else grounds, setting)
 
@@ -83,7 +84,7 @@ def _admitted(said: Said, setting: Setting, suite: str) -> Said:
         return said
     # One of a change to the rules or the history is spent once it is merged, in whichever file it turns up again.
     merged = {setting.workspace.root / name for name in base.evidence}
-    signoffs = {path: [note for note in notes if isinstance(note, Signoff)] for path, notes in said.files.items()}
+    signoffs = said.signoffs()
     void = {s.id for path in signoffs.keys() & merged for s in signoffs[path] if s.condition in _OF_ONE_CHANGE}
     # A release is given up by its own reviewers, or a suite with a friendly roster could retire any other.
     for dropped in base.releases.keys() - read_releases(setting.workspace).keys():
@@ -92,7 +93,7 @@ def _admitted(said: Said, setting: Setting, suite: str) -> Said:
             keys, known = {*own.keys(s.reviewer)}, {*theirs.keys(s.reviewer)}
             if theirs.refusal(s.reviewer, None) or (known and not (keys and keys <= known)):
                 void.add(s.id)
-    return Said({path: notes for path, notes in said.files.items() if void.isdisjoint(s.id for s in signoffs[path])})
+    return Said({path: lines for path, lines in said.lines.items() if void.isdisjoint(s.id for s in signoffs[path])})
 
 
 def _observed(grounds: Grounds, setting: Setting) -> Grounds:

@@ -26,6 +26,7 @@ def history(base: Base) -> Observed:
         return Observed(state=State.PASS, detail=f"all the evidence of {base.ref} is unchanged")
     deleted = set(base.deleted)
     touched = {_owner(name) for name in deleted} - {_owner(name) for name in base.evidence - deleted}
+    base.workspace.fetch(base.workspace.reviews)
     needed = _needed(base, touched) if touched else set()
     cleared = sorted(run for run in touched - needed - {"_inputs"} if _disposable(base, run))
     lost = [name for name in base.deleted if _owner(name) not in cleared and not (cleared and _spare(name, needed))]

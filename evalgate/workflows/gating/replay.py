@@ -54,4 +54,4 @@ def _qualified(standing: Standing, hearing: Hearing, model: str | None) -> set[s
     trust = Trust(ruleset.judge, standing, ledger, hearing.authority, systems_of(model, own))
     graded = {name for name, criterion in ruleset.criteria.items() if criterion.grader is Grader.JUDGE}
     tried = {(j.criterion, j.prompt) for j in ledger.all(Judgement) if j.criterion in graded}
-    return {criterion for criterion, prompt in tried if trust.qualification(criterion, prompt).qualified}
+    return {criterion for criterion, prompt in tried if trust.qualified(criterion, prompt)}

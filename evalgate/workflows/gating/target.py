@@ -20,6 +20,8 @@ from evalgate.store.snapshot import snapshot
 from evalgate.store.workspace import Workspace
 from evalgate.workflows.loading import todays_ruleset
 
+_NO_EVIDENCE = ("runs/_unfinished/", "runs/_examples/")
+
 
 @dataclass(frozen=True)
 class Base:
@@ -146,4 +148,4 @@ def _evidence(tree: Tree, repository: Repository, root: Path) -> Tree:
     prefix = "".join(f"{part}/" for part in root.relative_to(repository.top).parts)
     own = {name.removeprefix(prefix): blob for name, blob in tree.items() if name.startswith(prefix)}
     kept = (name for name in own if name.startswith(("runs/", "reviews/")) and name.count("/") > 1)
-    return {name: own[name] for name in kept if "/." not in name and not name.startswith("runs/_unfinished/")}
+    return {name: own[name] for name in kept if "/." not in name and not name.startswith(_NO_EVIDENCE)}

@@ -16,6 +16,7 @@ from evalgate.model.ruleset import Ruleset
 from evalgate.report.views.workspace import VerifyView
 from evalgate.report.words import some
 from evalgate.store import hashed, later
+from evalgate.store.facts import Facts
 from evalgate.store.formats.entry import shown
 from evalgate.store.runs import RESULTS, StoredRun, open_run
 from evalgate.store.workspace import Workspace, visible
@@ -92,7 +93,7 @@ class _Audit:
         if record.run.digest != run.digest:
             raise EvidenceError(Fault(f"was recorded for another run than this one. {hashed.RESTORE}", shown(path)))
         ruleset = hashed.pinned_ruleset(self.workspace, record.ruleset)
-        said = self._said(path, record) if isinstance(record, RecordedVerdict) else Said({})
+        said = self._said(path, record) if isinstance(record, RecordedVerdict) else Said()
         if record.revisions != revisions_behind(ruleset, run, *old):
             self.notices.append(f"{shown(path)}: the bytes match. It is from another revision, in {record.version}.")
             return
@@ -121,7 +122,7 @@ class _Audit:
             if not f.exists()
         ]:
             raise EvidenceError(*gone)
-        return Said({file: [r for r in later.read_file(file) if isinstance(r, Note)] for file in files})
+        return Said({file: later.skim_file(file, Facts()) for file in files})
 
     def _baseline(self, path: Path, wanted: RunRef) -> StoredRun:
         if (

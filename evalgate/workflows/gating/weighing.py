@@ -72,10 +72,15 @@ def weigh(grounds: Grounds, standing_of: Callable[[StoredRun, Ruleset], Standing
         known = Facts(new, old, grounds.stage, grounds.damage, grounds.observed, signoffs, approved, events, grounds.at)
         return replace(known, unguarded=unguarded(grounds.run, grounds.ruleset, heard[0]))
 
-    unreviewed = Ledger(note for note in ledger.all(Note) if not isinstance(note, Statement))
+    unreviewed = ledger.through(_unreviewed, "unreviewed")
     verdict, conditions = decide(known := facts(hearings))
     automatic = decide(facts([replace(h, ledger=unreviewed) for h in hearings]))[0] if ledger else verdict
     return Weighed(grounds, verdict, automatic, conditions, known.candidate, known.baselines, hearings)
+
+
+def _unreviewed(ledger: Ledger) -> list[Note]:
+    statements = ledger.by_id(Statement)
+    return [note for name, note in ledger.by_id(Note).items() if name not in statements]
 
 
 def verdict_record(weighed: Weighed) -> RecordedVerdict:

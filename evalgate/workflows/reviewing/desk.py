@@ -7,7 +7,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from evalgate.decision.ledger import Ledger
 from evalgate.decision.reviewing.consensus import Subject, rubric_digest
 from evalgate.decision.reviewing.reviewed import Hearing, Reviewed, reviewed
 from evalgate.decision.standing import Standing
@@ -75,7 +74,8 @@ class Desk:
 
     def after(self, records: Iterable[Note]) -> "Desk":
         """The desk as it would be with these records, which are not stored."""
-        return self._told(Ledger([*self.hearing.ledger.all(Note), *records]))
+        added = list(records)
+        return self._told(self.hearing.ledger.through(lambda part: [*part.all(Note), *added], [n.id for n in added]))
 
     def again(self) -> "Desk":
         """As the workspace is now. While the run and the ruleset are the same, only what people said is read anew."""

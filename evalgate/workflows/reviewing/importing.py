@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
+from evalgate.decision.ledger import Ledger
 from evalgate.decision.reviewing.consensus import Panel
 from evalgate.decision.reviewing.reviewed import failed_by_rule
 from evalgate.model.errors import Fault
@@ -41,7 +42,7 @@ def submit(desk: Desk, entries: Iterable[Entry], faults: list[Fault], dry_run: b
     faults += _withdrawn(desk, lines)
     if faults:
         raise refused(faults)
-    known, after = {substance(review) for review in desk.hearing.ledger.all(Review)}, desk
+    known, after = {substance(review) for review in _earlier(desk, lines).all(Review)}, desk
     records: list[Review] = []
     # Labels first, so that a ruling in the same batch keeps them.
     for rulings in (False, True):
@@ -96,9 +97,13 @@ def _checked(desk: Desk, finder: Finder, entry: Entry, faults: list[Fault]) -> L
     return None
 
 
+def _earlier(desk: Desk, lines: list[Line]) -> Ledger:
+    return desk.hearing.ledger.about(output for _, _, task in lines for output in task.binding.outputs)
+
+
 def _withdrawn(desk: Desk, lines: list[Line]) -> Iterator[Fault]:
     """An old file and a change of mind look alike. Passing over either would leave an objection unheard."""
-    ledger = desk.hearing.ledger
+    ledger = _earlier(desk, lines)
     corrected = {substance(review) for review in ledger.all(Review)} - {substance(review) for review in ledger.current}
     for entry, opinion, task in lines if corrected else ():
         if opinion.verdict is not Label.PASS and substance(record(desk, opinion, task, desk.now)) in corrected:
