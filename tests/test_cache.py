@@ -108,7 +108,6 @@ def test_a_false_cache_moves_nothing_that_is_held_to_a_base_or_verified(project,
     judge(project, "r", {"a": "pass"})
     name(project, "r")
     project.commit()
-    shutil.rmtree(project.root / ".evalgate_cache")
     with monkeypatch.context() as patch:
         holds = ShelvedLedger.holds
         patch.setattr(ShelvedLedger, "holds", lambda ledger, question, _: holds(ledger, question, lambda: True))

@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from evalgate.decision.ledger import Ledger
 from evalgate.decision.reviewing.consensus import Subject, rubric_digest
 from evalgate.decision.reviewing.reviewed import Hearing, Reviewed, reviewed
 from evalgate.decision.standing import Standing
