@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from answers import trial
 from evalgate.checks.prose import from_text
+from evalgate.model import canonical
 from harness import GRADED, Project, criterion
 
 BEST_FIRST = ["PASS", "REVIEW_REQUIRED", "BLOCKED"]
@@ -140,3 +141,9 @@ def test_no_output_breaks_a_check(output, shape):
 def test_no_prose_around_a_marker_loses_it(before, after):
     claims = from_text(f"{before} word [Z9] word {after}", lambda ref: False)
     assert "Z9" in [citation.ref for claim in claims for citation in claim.citations]
+
+
+@given(st.dictionaries(st.text(), st.text() | st.integers() | st.sampled_from(["\x7f\u2028\x1f/", 2**64, True, 1e22])))
+def test_the_canonical_form_is_that_of_the_standard_library(record):
+    written = json.dumps(record, ensure_ascii=False, sort_keys=True, separators=(",", ":"))
+    assert canonical.line(record) == f"{written}\n".encode()

@@ -5,7 +5,7 @@ from datetime import date
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from evalgate.decision.gate import SIGNABLE, Facts, decide, signed_off
+from evalgate.decision.gate import Facts, decide, signed_off
 from evalgate.decision.ledger import Ledger
 from evalgate.decision.reviewing.authority import Authority
 from evalgate.decision.reviewing.consensus import Subject, rubric_digest
@@ -16,7 +16,7 @@ from evalgate.model.labels import Override, Purpose, Reaffirmation, Signoff
 from evalgate.model.result import REVIEW, CaseResult, Finding, Status, TrialResult
 from evalgate.model.ruleset import Ruleset
 from evalgate.model.run import Inputs
-from evalgate.model.verdict import Stage, Terminal, Verdict
+from evalgate.model.verdict import SIGNABLE, Stage, Terminal, Verdict
 from panels import DIGEST, LAWFUL, LEAD, NOON, ROSTER, RULES, A, B, record, ruleset
 
 CRITERIA, CASES, DAY = RULES | {"lawful": LAWFUL}, "ab", date(2026, 1, 1)

@@ -31,12 +31,12 @@ def from_json(value: Any) -> list[Claim]:
     claims = []
     for n, claim in enumerate(_shaped(value, list, "claims") or ()):
         where = f"claims[{n}]"
-        fields = _shaped(claim, dict, where) or {}
+        fields = claim if type(claim) is dict else _shaped(claim, dict, where) or {}
         citations = []
         for item in _shaped(fields.get("citations"), list, where, ".citations") or ():
-            cited = _shaped(item, dict, where, ".citations[]") or {}
+            cited = item if type(item) is dict else _shaped(item, dict, where, ".citations[]") or {}
             source = cited.get("source")
-            ref = str(source) if type(source) is int else _shaped(source, str, where, ".citations[].source")
+            ref = str(source) if type(source) in (str, int) else _shaped(source, str, where, ".citations[].source")
             if ref and (ref := ref.strip()):
                 citations.append(Citation(ref, _shaped(cited.get("quote"), str, where, ".citations[].quote")))
         text, kind = _shaped(fields.get("text"), str, where, ".text"), _shaped(fields.get("type"), str, where, ".type")

@@ -15,14 +15,10 @@ from evalgate.decision.withdrawals import Events
 from evalgate.model.labels import Signoff
 from evalgate.model.release import Observed
 from evalgate.model.run import Inputs
-from evalgate.model.verdict import Condition, Rate, Stage, State, Terminal, Verdict, quantity
+from evalgate.model.verdict import SIGNABLE, Condition, Rate, Stage, State, Terminal, Verdict, quantity
 
 GATE_REVISION = 1
 """Raise it with any change in `decision/` that can change a terminal, a condition or a verdict."""
-
-
-SIGNABLE = ("regression", "reruns", "documents", "fresh", "history", "policy")
-"""Conditions that are INCONCLUSIVE only for want of a person's word."""
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,16 @@
 """Intervals in words, for every renderer."""
 
+from __future__ import annotations
+
 from math import ceil, floor
+from typing import TYPE_CHECKING
 
 from evalgate.decision.figures.intervals import Estimate
 from evalgate.decision.figures.uncertainty import BY_TYPE, Difference
-from evalgate.decision.slices import Slice
 from evalgate.model.verdict import Rate, Terminal, quantity
+
+if TYPE_CHECKING:  # `run` uses this module, and should not load the gate for it.
+    from evalgate.decision.slices import Slice
 
 _FAILURES = ("critical", "major", "incomplete", "flaky")
 

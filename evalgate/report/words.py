@@ -1,21 +1,25 @@
 """Phrases that every renderer shares."""
 
+from __future__ import annotations
+
 import re
 import shlex
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
-from evalgate.decision.figures.intervals import Estimate
-from evalgate.decision.figures.retrieval import Retrieval
-from evalgate.decision.gate import SIGNABLE
-from evalgate.decision.reviewing.reviewed import Accepted
 from evalgate.model.result import Finding, Status
 from evalgate.model.ruleset import Severity
-from evalgate.model.verdict import Rate, State, Terminal, Verdict, quantity
+from evalgate.model.verdict import SIGNABLE, Rate, State, Terminal, Verdict, quantity
 from evalgate.report import uncertain
-from evalgate.report.views.compare import Change, CompareView
-from evalgate.report.views.gate import GateView, RulesetChange
-from evalgate.report.views.runs import RunInfo
+
+if TYPE_CHECKING:  # `run` uses this module, and should not load the gate for it.
+    from evalgate.decision.figures.intervals import Estimate
+    from evalgate.decision.figures.retrieval import Retrieval
+    from evalgate.decision.reviewing.reviewed import Accepted
+    from evalgate.report.views.compare import Change, CompareView
+    from evalgate.report.views.gate import GateView, RulesetChange
+    from evalgate.report.views.runs import RunInfo
 
 # Control characters, and those that reorder the text around them.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")

@@ -5,7 +5,6 @@ from threading import Lock
 
 from evalgate.checks import catalog
 from evalgate.checks.engine import Engine
-from evalgate.decision.gate import GATE_REVISION
 from evalgate.decision.standing import Standing, stand
 from evalgate.model.case import Case
 from evalgate.model.errors import InputError
@@ -61,6 +60,8 @@ def same_revisions(run: StoredRun) -> bool:
 
 def revisions_behind(ruleset: Ruleset, *runs: StoredRun) -> dict[str, str]:
     """Of all the code that a decision on these runs depends on, as it is today."""
+    from evalgate.decision.gate import GATE_REVISION
+
     names = ruleset.check_names().union(*(run.header.revisions for run in runs))
     return catalog.revisions(names) | {"gate": str(GATE_REVISION)}
 

@@ -1,13 +1,18 @@
 """The function that draws a view, and the pieces that several views share."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
 from functools import singledispatch
+from typing import TYPE_CHECKING
 
 from evalgate.cli.screen import Cell, Screen
 from evalgate.model.result import Finding
 from evalgate.model.verdict import Rate, Terminal
 from evalgate.report import uncertain, words
-from evalgate.report.views.check import Measures
+
+if TYPE_CHECKING:  # `run` uses this module, and should not load the gate for it.
+    from evalgate.report.views.check import Measures
 
 
 @singledispatch

@@ -6,7 +6,6 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
-from evalgate.decision.gate import SIGNABLE
 from evalgate.decision.reviewing.consensus import rubric_digest, rubric_of
 from evalgate.decision.reviewing.reaffirming import reaffirmable
 from evalgate.decision.reviewing.reviewed import failed_by_rule
@@ -17,6 +16,7 @@ from evalgate.model.labels import Override, Reaffirmation, Signoff, Statement
 from evalgate.model.record import dotted, problems
 from evalgate.model.roster import person
 from evalgate.model.ruleset import Ruleset
+from evalgate.model.verdict import SIGNABLE
 from evalgate.report.views.review import OverrideView, ReaffirmView, SignoffView
 from evalgate.store import hashed
 from evalgate.workflows.evaluating import reference

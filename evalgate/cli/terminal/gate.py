@@ -1,18 +1,16 @@
-"""`gate`, `check`, `compare` and `demo`."""
+"""`gate`, `release` and `demo`."""
 
 from collections.abc import Sequence
 
 from evalgate.cli.screen import Cell, Screen, state
+from evalgate.cli.terminal.compare import before_and_after
 from evalgate.cli.terminal.drawing import draw, figures, main_finding, measured
-from evalgate.decision.figures.coverage import Coverage
 from evalgate.decision.rule_effects import Effect
 from evalgate.model.verdict import Condition, State, Verdict, quantity
-from evalgate.report import uncertain, words
-from evalgate.report.views.check import CheckView
-from evalgate.report.views.compare import CompareView
+from evalgate.report import words
 from evalgate.report.views.gate import DemoView, GateView, ReleasesView, ReleaseView, RulesetChange
 
-_CASES_IN_A_CONDITION, _CASES_IN_A_LIST, _FINDINGS_IN_A_CASE = 5, 30, 4
+_CASES_IN_A_CONDITION = 5
 _EFFECTS = {Effect.LOOSENS: "bold red", Effect.UNCLEAR: "bold yellow", Effect.TIGHTENS: "green"}
 
 
@@ -67,7 +65,7 @@ def _verdict(view: GateView, screen: Screen) -> None:
         figures(view.terminals, view.metrics, view.measures, brief=True) if view.metrics else []
     )
     if compared := view.comparison:
-        rows[:1] = _before_and_after(compared)
+        rows[:1] = before_and_after(compared)
         rows += [("fixed", f"{len(compared.fixed)} by the system: {words.some(compared.fixed)}")] * bool(compared.fixed)
         rows += words.comparison_notes(compared)
     rows += [("without review", view.automatic_verdict)] * (view.automatic_verdict is not view.verdict)
@@ -104,66 +102,3 @@ def _causes(view: GateView, condition: Condition, explained: set[str], screen: S
     screen.rows(((case, main_finding(findings[case])) for case in fresh), indent=4)
     if rest := [case for case in condition.cases if case not in fresh]:
         screen.line(("also " if fresh else "") + words.some(rest), indent=4)
-
-
-@draw.register
-def _check(view: CheckView, screen: Screen) -> None:
-    wrong = sum(count for terminal, count in view.terminals.items() if not terminal.correct)
-    summary = f"{wrong} of {quantity(len(view.cases), 'case')} not correct" if wrong else "Every case is correct"
-    screen.line((summary, "bold red" if wrong else "bold green"), f"{view.run.name} ({words.origin(view.run)})")
-    cases = sorted((case for case in view.cases if case.findings), key=lambda case: case.terminal.rank)
-    for case in cases[:_CASES_IN_A_LIST]:
-        screen.gap()
-        screen.line(state(case.terminal), (case.id, "bold"), indent=2)
-        findings = words.finding_rows(case.findings)
-        rows = [(severity, line) for severity, line, _ in findings[:_FINDINGS_IN_A_CASE]]
-        screen.rows(rows + [("", f"and {len(findings) - len(rows)} more")] * (len(findings) > len(rows)), indent=4)
-    screen.gap()
-    if len(cases) > _CASES_IN_A_LIST:
-        screen.line(f"{len(cases) - _CASES_IN_A_LIST} more cases have findings: --json lists them all.", indent=2)
-        screen.gap()
-    _coverage(view.measures.coverage, screen)
-    screen.gap()
-    disagreeing = [("disagree", str(pair)) for pair in view.measures.disagreements[:_CASES_IN_A_CONDITION]]
-    screen.rows([*figures(view.terminals, view.metrics, view.measures), *disagreeing, *measured(view.measures)])
-    screen.notices([*view.notices, *([f"Recorded in {view.recorded}"] if view.recorded else [])])
-    screen.next(words.show_command(view.run.name, cases[0].id) if wrong else words.command("gate", view.run.name))
-
-
-def _coverage(coverage: list[Coverage], screen: Screen) -> None:
-    header = [(f"{title:>7}", "dim") for title in ("applied", "failed", "unknown", "skipped", "n/a")]
-    rows = [
-        [*(f"{n:7}" for n in (c.applied, c.failed, c.unknown, c.skipped, c.not_applicable)), f"{c.criterion}/{c.check}"]
-        for c in coverage
-    ]
-    screen.rows([[*header, ("check", "dim")], *rows] if rows else [])
-
-
-@draw.register
-def _compare(view: CompareView, screen: Screen) -> None:
-    old, new = view.baseline.name, view.candidate.name
-    summary = f"{len(view.regressed)} regressed, {len(view.fixed)} fixed"
-    summary += f" by the system and {len(view.measurement.fixed)} by measurement" * bool(view.measurement.fixed)
-    screen.line(
-        (summary, "bold red" if view.regressed else "bold"), f"{new} against {old} ({words.origin(view.candidate)})"
-    )
-    for change in view.changes[:_CASES_IN_A_LIST]:
-        move = "fixed" if change.after.correct else "regressed"
-        screen.gap()
-        screen.line(state(move), (change.case, "bold"), f"{change.before} → {change.after}", indent=2)
-        if why := main_finding(change.cleared if change.after.correct else change.gained):
-            screen.line("was " * change.after.correct + why, indent=4)
-    screen.gap()
-    rest = [change.case for change in view.changes[_CASES_IN_A_LIST:]]
-    more = [("also moved", words.some(rest))] * bool(rest)
-    screen.rows([*more, *_before_and_after(view), *words.comparison_notes(view)])
-    screen.next(
-        words.show_command(new, view.regressed[0], old)
-        if view.regressed
-        else words.command("gate", new, "--baseline", old)
-    )
-
-
-def _before_and_after(view: CompareView) -> list[Sequence[Cell]]:
-    sides = " → ".join(words.rates(view.metrics[side], view.terminals[side])["correct"] for side in view.metrics)
-    return [("correct", sides), *([("difference", uncertain.difference(view.difference))] if view.difference else [])]
