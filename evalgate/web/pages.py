@@ -36,7 +36,7 @@ def _runs(root: Path) -> Response:
 
 def _report(root: Path, request: Request) -> Response:
     policy = {"Content-Security-Policy": f"{html.policy()}; frame-ancestors 'none'"}
-    return HTMLResponse(html.render(report_for(root, request)), headers=policy)
+    return HTMLResponse(html.render(report_for(root, request), home="/"), headers=policy)
 
 
 def _static(request: Request) -> Response:

@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from threading import Lock
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from pydantic import ValidationError
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
@@ -15,8 +14,7 @@ from starlette.routing import Route
 
 from evalgate.model.errors import EvalgateError, EvidenceError, Fault, InputError
 from evalgate.model.redaction import Redactor
-from evalgate.model.verdict import quantity
-from evalgate.report import json, words
+from evalgate.report import html, json
 from evalgate.web.asking import refused
 from evalgate.workflows.reviewing.sitting import StaleError
 
@@ -24,7 +22,6 @@ Handler = Callable[[Request], object]
 """Returns a response, or a view to send as JSON. It finds the request's body in `request.state.body`."""
 
 _LARGEST_BODY = 2**20
-_LONGEST_TEXT = 2000
 _STATUSES = {StaleError: 409, InputError: 400, EvidenceError: 422, EvalgateError: 500}
 
 
@@ -33,7 +30,7 @@ def is_api(request: Request) -> bool:
 
 
 def page(name: str, status: int = 200, **values: object) -> Response:
-    return HTMLResponse(_TEMPLATES.get_template(f"{name}.html").render(values), status)
+    return HTMLResponse(html.templates(__package__).get_template(f"{name}.html").render(values), status)
 
 
 class Replies:
@@ -99,14 +96,3 @@ async def _body(request: Request) -> bytes:
     except ClientDisconnect:
         raise HTTPException(400, "The request broke off.") from None
     return bytes(body)
-
-
-def _text(value: object) -> object:
-    """What the templates made passes. Other text is cut, and cannot reorder its neighbours."""
-    if not isinstance(value, str) or hasattr(value, "__html__"):
-        return "" if value is None else value
-    return words.printable(value[:_LONGEST_TEXT]) + "… (cut)" * (len(value) > _LONGEST_TEXT)
-
-
-_TEMPLATES = Environment(loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined, finalize=_text)
-_TEMPLATES.globals |= {"words": words, "quantity": quantity}

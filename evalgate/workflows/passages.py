@@ -7,7 +7,7 @@ from evalgate.checks.claims import Citation
 from evalgate.checks.lookup import Cited
 from evalgate.report.views.report import PassageView
 
-_AROUND, _MARKED = 200, 600
+_AROUND, _MARKED = 120, 600
 """Characters on each side of the highlight, and in it."""
 _SEARCHED = 500_000
 _SENTENCE = re.compile(r"\S(?:[^.!?。！？\n]|[.!?](?!\s|$)){0,500}[.!?。！？]?")
@@ -24,8 +24,9 @@ def passage(claim: str, citation: Citation, cited: Cited | None) -> PassageView:
     closest = None if quoted else _closest(text, claim)
     start, end = quoted or closest or (0, 0)
     end = min(end, start + _MARKED)
-    before = "…" * (start > _AROUND) + text[max(start - _AROUND, 0) : start]
-    after = text[end : end + _AROUND] + "…" * (len(text) > end + _AROUND)
+    before, after = text[max(start - _AROUND, 0) : start], text[end : end + _AROUND]
+    before = "…" + re.sub(r"^[!-~]{0,20} ", "", before) if start > _AROUND else before
+    after = re.sub(r" [!-~]{0,20}$", "", after) + " …" if len(text) > end + _AROUND else after
     match = "quote" if quoted else "closest" if closest else None
     return PassageView(citation.ref, cited.id, quote, before, text[start:end], after, match)
 

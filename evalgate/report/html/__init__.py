@@ -15,15 +15,16 @@ from evalgate.report.views.report import ReportView, cut
 if TYPE_CHECKING:
     from jinja2 import Environment
 
-_STYLES = ("base.css", "report.css")
-_SCRIPTS = ("dom.js", "case.js", "list.js", "page.js")
+_STYLES = ("base.css", "report.css", "case.css")
+_SCRIPTS = ("dom.js", "signals.js", "case.js", "list.js", "page.js")
 _LONGEST = 2000
 
 
-def render(view: ReportView) -> bytes:
-    page = _templates().get_template("page.html")
+def render(view: ReportView, home: str | None = None) -> bytes:
+    """`home` is the address of a page to link back to."""
+    page = templates().get_template("page.html")
     parts = {"style": _joined(_STYLES), "script": _joined(_SCRIPTS), "policy": policy()}
-    return page.render(parts, view=view, sets=CaseSets(view.cases)).encode()
+    return page.render(parts, view=view, sets=CaseSets(view), home=home).encode()
 
 
 def asset(name: str) -> str:
@@ -52,23 +53,24 @@ def _shown(value: object) -> object:
 
 
 @cache
-def _templates() -> "Environment":
-    from jinja2 import Environment, PackageLoader, StrictUndefined
+def templates(*packages: str) -> "Environment":
+    """The report's own, and those of other packages, which can then use `parts.html`."""
+    from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
-    templates = Environment(
-        loader=PackageLoader(__name__),
+    environment = Environment(
+        loader=ChoiceLoader([PackageLoader(package) for package in (*packages, __name__)]),
         autoescape=True,
         undefined=StrictUndefined,
         finalize=_shown,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals |= {"words": words, "uncertain": uncertain, "figures": figures}
-    templates.globals |= {
+    environment.globals |= {"words": words, "uncertain": uncertain, "figures": figures}
+    environment.globals |= {
         "quantity": quantity,
         "embedded": embedded,
         "State": State,
         "Terminal": Terminal,
         "Verdict": Verdict,
     }
-    return templates
+    return environment

@@ -1,24 +1,39 @@
 """The cases as the page's scripts get them, and which of them stand behind each number."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from itertools import chain
 from urllib.parse import quote
 
+from evalgate.model.verdict import Condition, Terminal
 from evalgate.report import json, words
-from evalgate.report.views.report import CaseRow
+from evalgate.report.views.report import CaseRow, ReportView
+
+_COUNTED = {
+    "major": ("terminal", Terminal.MAJOR_WRONG),
+    "incomplete": ("terminal", Terminal.INCOMPLETE),
+    "automation": ("terminal", Terminal.ACCEPTABLE),
+    "flaky": ("flaky", True),
+}
 
 
 class CaseSets:
     """Gives each link its address, and keeps the cases that the address names."""
 
-    def __init__(self, cases: Sequence[CaseRow]) -> None:
-        self._cases = {case.id: case for case in cases}
+    def __init__(self, view: ReportView) -> None:
+        self._cases, self._details = {case.id: case for case in view.cases}, view.details
         self._places = {case: place for place, case in enumerate(self._cases)}
         self._found = defaultdict[tuple[str, ...], list[str]](list)
         self.named: dict[str, list[int]] = {}
-        for case in cases:
-            for key in {(finding.criterion, finding.check, finding.status) for finding in case.findings}:
-                self._found[key].append(case.id)
+        # A row has the findings that still stand. Only a case that is shown whole has those that a review settled.
+        for case, findings in chain(
+            ((c.id, c.findings) for c in view.cases), ((d.id, d.findings) for d in view.details)
+        ):
+            for key in {(finding.criterion, finding.check, finding.status) for finding in findings}:
+                self._found[key].append(case)
+        for detail in view.details:
+            for said in (said for said in detail.judgements if said.verdict != "pass"):
+                self._found[said.criterion, "judge", "UNKNOWN"].append(detail.id)
 
     def address(self, title: str, ids: Iterable[str]) -> str | None:
         """None where the report holds none of these cases."""
@@ -39,6 +54,28 @@ class CaseSets:
     def found(self, criterion: str, check: str, status: str) -> list[str]:
         return self._found.get((criterion, check, status), [])
 
+    def counted(self, condition: Condition) -> Iterable[str]:
+        """The cases that keep it from passing, or else those that its share counts."""
+        if condition.cases or condition.id not in _COUNTED:
+            return condition.cases
+        return self.where(*_COUNTED[condition.id])
+
+    def behind(self, rate: str) -> tuple[str, list[str]]:
+        """A title, and the cases to read for a rate."""
+        cases = self._cases.values()
+        if rate == "claim_support":
+            return "With an unsupported claim", self.unsupported()
+        if rate == "automation":
+            return "Terminal ACCEPTABLE", self.where("terminal", Terminal.ACCEPTABLE)
+        if rate == "correct":
+            return "Correct", [case.id for case in cases if case.terminal.correct]
+        if rate == "documents_ready":
+            return "Not correct", [case.id for case in cases if not case.terminal.correct]
+        return "With trials that ended differently", [case.id for case in cases if len(set(case.trials)) > 1]
+
+    def met_with(self, action: str) -> list[str]:
+        return [detail.id for detail in self._details if any(event.action == action for event in detail.events)]
+
     def unsupported(self) -> list[str]:
         return [case.id for case in self._cases.values() if case.supported < case.claims]
 
@@ -49,6 +86,7 @@ class CaseSets:
                 "terminal": case.terminal,
                 "before": case.baseline_terminal,
                 "question": case.question,
+                "claims": case.claims,
                 "labels": case.labels,
                 "notes": ["flaky"] * case.flaky + ["pending"] * case.pending,
                 "criteria": sorted({finding.criterion for finding in case.findings}),

@@ -32,7 +32,7 @@ function claims(listed) {
 
 function reply({ text, signals, claims: listed }, n, all) {
   const which = all.length > 1 ? ` ${n + 1} of ${all.length}` : "";
-  const noticed = signals.length ? el("ul", signals.map((one) => el("li", passageText(one)))) : el("p", "None.");
+  const noticed = signals.length ? el("ul", signals.map((one) => el("li.text", prose(one)))) : el("p", "None.");
   return [
     el(
       "div.columns",

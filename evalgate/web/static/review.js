@@ -26,7 +26,7 @@ async function alone(work) {
   try {
     await work();
   } catch (error) {
-    complain(error.message, [404, 409].includes(error.status) && [" ", link("/", "To the start")]);
+    complain(prose(error.message), [404, 409].includes(error.status) && [" ", link("/", "To the start")]);
   } finally {
     busy = false;
   }

@@ -9,10 +9,10 @@ async function decide(row) {
     const view = await ask(row.dataset.gate);
     const holding = view.conditions.filter((c) => ["FAIL", "INVALID"].includes(c.state) || (c.required && c.state !== "PASS"));
     verdict.replaceChildren(state(view.verdict));
-    why.replaceChildren(el("span.row", holding.map((c) => el("span", state(c.state), " ", c.id))));
+    why.replaceChildren(...holding.map((c) => el("p", state(c.state), " ", el("b", c.id), " ", prose(c.detail))));
   } catch (error) {
     verdict.replaceChildren(state("ERROR"));
-    why.replaceChildren(el("span.text", error.message));
+    why.replaceChildren(el("span.text", prose(error.message)));
   }
 }
 
@@ -24,7 +24,7 @@ async function start(event) {
     const sitting = await ask("/api/sittings", { run: run.value, reviewer: reviewer.value, adjudicate: adjudicate.checked });
     location.assign(`/review/${sitting.id}`);
   } catch (error) {
-    complain(error.message);
+    complain(prose(error.message));
   }
 }
 

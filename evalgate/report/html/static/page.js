@@ -80,6 +80,14 @@ function unfoldForPrint() {
   addEventListener("afterprint", () => closed.forEach((one) => (one.open = false)), { once: true });
 }
 
+function markSection() {
+  const links = [...document.querySelectorAll("nav a[href^='#']")];
+  const current = links.findLast((one) => byId(one.hash.slice(1)).getBoundingClientRect().top < innerHeight / 4) ?? links[0];
+  for (const one of links) one.ariaCurrent = one === current ? "location" : null;
+}
+
+markSection();
+addEventListener("scroll", markSection, { passive: true });
 addEventListener("beforeprint", unfoldForPrint);
 if (rows.length) {
   fillFilters();
