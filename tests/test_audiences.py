@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import pytest
 
 from evalgate.report.allowed import sifted
+from evalgate.report.masks import Names
 from harness import Project, criterion, forbid
 
 FORMATS = ("html", "md", "json", "xml", "csv", "zip")
@@ -131,3 +132,58 @@ def test_a_field_that_is_not_listed_is_withheld():
 
     kept = sifted(Later([Later("a", "b", ["c"], 1)], "d", ["e"], 2), ({Later: "known"},), str.upper)
     assert kept == Later([Later("A", "(withheld)", [], None)], "(withheld)", [], None)
+
+
+@pytest.fixture(scope="module")
+def sly(tmp_path_factory):
+    """What begins with `zq` is in a place that is easy to overlook, and no audience but a role may see it."""
+    project = Project(tmp_path_factory.mktemp("sly") / "workspace")
+    checks = forbid(r"wrong|(?<=token=)\w+"), "expect.points", "expect.owner"
+    rules = {"criteria": {"right": criterion("major", *checks)}, "not_measured": ["The portal of Zqother Corp."]}
+    sources = [{"id": "zqlater", "text": "Later.", "tenant": "zqother-corp", "valid_from": "2999-01-01"}]
+    asked = {
+        "escaped": {},
+        "expects": {"expect": {"points": ["zqpoint"], "owner": "zqowner"}, "slices": {"kind": "plain"}},
+        "own-check": {"checks": [{"text.contains": {"all": ["zqwanted"]}}]},
+        "loose": {},
+        "early": {},
+        "named": {},
+        "document": {},
+    }
+    cases = [{"id": name, "tenant": "mine"} | keys for name, keys in asked.items()]
+    other = {"id": "other", "tenant": "zqother-corp", "document": "zqbid", "scope": {"customer": "ZQOTHER CORP"}}
+    cases += [other, {"id": "inline", "tenant": "zqother-corp", "sources": [{"id": "p", "text": "zqinline"}]}]
+    project.define(cases, rules, sources)
+    outputs = [
+        {"case": "escaped", "output": {"note": "wrong:\nzqother-corp"}},
+        {"case": "expects", "output": "It is wrong."},
+        {"case": "own-check", "output": "It is wrong."},
+        {"case": "loose", "output": "wrong", "retrieved": [{"id": "chunk", "text": "zqother_corp pays zqprice."}]},
+        {"case": "early", "output": "wrong zqretold", "retrieved": [{"id": "zqlater", "text": "zqretold"}]},
+        {"case": "named", "output": "As zqlater says, wrong zqretold."},
+        {"case": "document", "output": "See zqbid, which is wrong."},
+        {"case": "other", "output": "Ask zqbob@zqother-corp.com, token=zqsecret, AKIAzq0123456789ABCDEF."},
+        {"case": "inline", "output": "It is wrong: zqinline [p]."},
+    ]
+    project.run("old", outputs)
+    project.run("r", outputs)
+    project.cli("incident", "open", "zqincident", "r", "other", "--owner", "zqlead", "--reason", "zqharm")
+    return project
+
+
+@pytest.mark.parametrize("audience", ["aggregate", "vendor", "tenant:mine"])
+def test_nothing_leaks_by_a_side_door(sly, audience):
+    assert canaries(written(sly, "zip", "--audience", audience).lower()) == set()
+
+
+@pytest.mark.parametrize(
+    ("names", "text", "masked"),
+    [
+        (["acme"], "acme-eu, Acme and acmes", "acme-eu, <redacted> and acmes"),
+        (["S-1", "S-10", "S-2"], "S-10 S-1 S-11 s_2", "<redacted> <redacted> S-11 <redacted>"),
+        (["2", "a", "4711"], "2 of 4711 in a run", "2 of <redacted> in a run"),
+        (["华为"], "为华为2026年", "为<redacted>2026年"),
+    ],
+)
+def test_names_are_masked_as_words(names, text, masked):
+    assert Names(names, own=["acme-eu"]).masked(text) == masked

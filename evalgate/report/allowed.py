@@ -57,7 +57,7 @@ FIGURES: Allowed = {
     PassRate: "raw unknown unjudged excluded rogan_gladen prediction_powered",
     Corrected: "estimate interval labels",
     OutcomeSummaryView: "run state limits synthetic exposure actions found_later metrics minutes expert_hours untimed "
-    "escalations escalation_hours unresolved median_cycle_hours arms",
+    "intervals escalations escalation_hours unresolved median_cycle_hours arms",
     Exposure: "events synthetic answers documents reviewers first last",
     Spread: "n min median p90 max",
     ArmView: "open cycle paused active",
@@ -78,7 +78,6 @@ ANSWERS: Allowed = {
     Finding: "check criterion status severity evidence trial nth",
 }
 GROUNDS: Allowed = {
-    whole.CaseRow: "labels",
     whole.CaseDetail: "sources reviews judgements",
     whole.TrialView: "claims",
     whole.ClaimView: "where text cites type passages",
@@ -90,6 +89,7 @@ GROUNDS: Allowed = {
 }
 DELIBERATION: Allowed = {
     whole.ReportView: "queue",
+    whole.CaseRow: "labels",
     Item: "case criterion reasons severity role unstaffed",
     whole.CaseDetail: "baseline",
     whole.BaselineView: "run terminal diff",

@@ -3,22 +3,23 @@
 First the cases are narrowed to the audience's own, and then `allowed` takes out every field that is not listed.
 """
 
-import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import cache
 from typing import Any, Self
 
 from evalgate.decision.reviewing.reviewed import Accepted
 from evalgate.decision.slices import key_of
 from evalgate.model.errors import InputError
-from evalgate.model.redaction import MARK, Redactor
 from evalgate.model.result import JUDGE, REVIEW, Finding, Status
-from evalgate.model.verdict import Condition
+from evalgate.model.ruleset import CASE, DISPOSITION
+from evalgate.model.verdict import Condition, State
 from evalgate.report import allowed
 from evalgate.report.allowed import WITHHELD
+from evalgate.report.masks import Names, without_secrets
 from evalgate.report.views.check import Measures
-from evalgate.report.views.report import CaseDetail, CaseRow, ReleaseNote, ReportView
+from evalgate.report.views.report import UNREGISTERED, CaseDetail, CaseRow, ReleaseNote, ReportView
 from evalgate.report.views.runs import RunInfo
 
 
@@ -43,13 +44,11 @@ _SHOWS = {
 }
 _GIVEN = ("input", "tenant", "as_of", "scope", "language", "document")
 _CASE_KEYS = {Kind.ROLE: (*_GIVEN, "risk", "slices", "expect"), Kind.TENANT: _GIVEN, Kind.VENDOR: ("input", "language")}
-_IN_COUNTS = (
-    *("evidence", "coverage", "critical", "major", "flaky"),
-    *("automation", "incomplete", "review", "regression", "outcomes"),
-)
+_IN_COUNTS = ("critical", "major", "flaky", "automation", "incomplete", "review", "regression")
 """Conditions whose detail names no case, document, source or person."""
 _SCOPE = ("suite", "cases", "baseline", "ruleset", "evidence")
-_ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+")
+_OF_EXPECT = ("expect.", "citation.expected")
+"""Checks whose messages retell what a case expects."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +63,10 @@ class Audience:
             raise InputError(f"`{typed}` names no audience. Write aggregate, role:NAME, tenant:NAME or vendor.")
         return cls(Kind(kind.lower()), name)
 
+    @property
+    def outside(self) -> bool:
+        return self.kind in (Kind.TENANT, Kind.VENDOR)
+
     def __str__(self) -> str:
         return f"{self.kind}:{self.name}" if self.name else str(self.kind)
 
@@ -76,18 +79,23 @@ class Share:
     cases: Mapping[str, Collection[str] | None]
     """Each with the criteria that it may see there, or None for all."""
     foreign: Collection[str] = ()
-    """The names of tenants that it may not know of, and the ids of their sources."""
+    """The names of tenants that it may not know of, and of their documents."""
+    private: Collection[str] = ()
+    """The ids of those tenants' sources."""
 
 
 def filtered(view: ReportView, share: Share) -> ReportView:
-    audience, foreign = share.audience, _any_of(share.foreign)
+    audience = share.audience
+    own = [audience.name] if audience.kind is Kind.TENANT else []
+    foreign, private = Names([*share.foreign, *share.private], own), Names(share.private, own)
     # A vendor knows a case by its place in the run, since an id may say whose it is.
     numbered = audience.kind is Kind.VENDOR
     ids = {c.id: f"case-{n}" if numbered else c.id for n, c in enumerate(view.cases, 1) if c.id in share.cases}
     whole = [detail for detail in view.details if detail.id in ids]
-    readable = {d.id for d in whole if _is_readable(d, audience, foreign)} if audience.kind is not Kind.ROLE else {*ids}
+    readable = {d.id for d in whole if _is_readable(d, audience, foreign, private)} if audience.outside else {*ids}
     damaged = not view.metrics or bool(view.baseline and not view.comparison)
-    conditions = [_condition(condition, ids, damaged) for condition in view.conditions]
+    plain = {*_IN_COUNTS, *["evidence"] * (not damaged), *["outcomes"] * (not audience.outside)}
+    conditions = [_condition(condition, ids, plain) for condition in view.conditions]
     exceptions = [_exception(accepted, share, ids) for accepted in view.exceptions]
     notice = f"For {audience}, this shows {_SHOWS[audience.kind]}. The verdict and all counts are of the whole run."
     narrowed = replace(
@@ -99,31 +107,30 @@ def filtered(view: ReportView, share: Share) -> ReportView:
         exceptions=exceptions,
         notices=[notice, *view.notices],
         note=view.note and _note(view.note, view.conditions, conditions, exceptions),
-        measures=view.measures and _measures(view.measures),
+        measures=view.measures and _measures(view.measures, foreign),
         cost=view.cost and replace(view.cost, run=_run(view.run)),
         queue=[item for item in view.queue if item.case in ids and _sees(share, item.case, item.criterion)],
         cases=[_row(case, share, ids[case.id], case.id in readable) for case in view.cases if case.id in ids],
         details=[_detail(detail, share, ids[detail.id], detail.id in readable) for detail in whole],
     )
-    redactor = Redactor({})
 
+    @cache
     def mask(text: str) -> str:
-        text = foreign.sub(MARK, text)
-        return _ADDRESS.sub(MARK, redactor.message(text)) if numbered else text
+        """Addresses go first, since one is no longer known for an address once its domain is masked."""
+        return text if audience.kind is Kind.ROLE else foreign.masked(without_secrets(text) if numbered else text)
 
     return allowed.sifted(narrowed, _LISTS[audience.kind], mask)
 
 
-def _any_of(names: Iterable[str]) -> re.Pattern[str]:
-    choices = "|".join(map(re.escape, sorted(names, key=lambda name: (-len(name), name))))
-    return re.compile(rf"(?<![a-z0-9])(?:{choices})(?![a-z0-9])" if choices else "(?!)", re.IGNORECASE)
-
-
-def _is_readable(detail: CaseDetail, audience: Audience, foreign: re.Pattern[str]) -> bool:
+def _is_readable(detail: CaseDetail, audience: Audience, foreign: Names, private: Names) -> bool:
     """An answer that was given another tenant's source may repeat it in any words."""
     if any(tenant != audience.name for source in detail.sources for tenant in source.tenants):
         return False
-    return audience.kind is Kind.VENDOR or not any(foreign.search(trial.answer or "") for trial in detail.trials)
+    said = [*(trial.answer or "" for trial in detail.trials), *(source.id for source in detail.sources)]
+    loose = [source.text for source in detail.sources if source.standing == UNREGISTERED]
+    if audience.kind is Kind.TENANT:
+        return not any(map(foreign.found_in, said + loose))
+    return not (loose and "tenant" in detail.case) and not any(map(private.found_in, said))
 
 
 def _sees(share: Share, case: str, criterion: str) -> bool:
@@ -135,9 +142,9 @@ def _run(run: RunInfo) -> RunInfo:
     return replace(run, origin=origin, partial=partial)
 
 
-def _condition(condition: Condition, ids: Mapping[str, str], damaged: bool) -> Condition:
-    plain = condition.id in _IN_COUNTS and not condition.signed_off and not (damaged and condition.id == "evidence")
-    detail = condition.detail if plain else "signed off" if condition.signed_off else WITHHELD
+def _condition(condition: Condition, ids: Mapping[str, str], plain: Collection[str]) -> Condition:
+    told = condition.id in plain or (condition.id, condition.state) == ("coverage", State.PASS)
+    detail = "signed off" if condition.signed_off else condition.detail if told else WITHHELD
     return replace(condition, detail=detail, cases=tuple(ids[case] for case in condition.cases if case in ids))
 
 
@@ -167,8 +174,9 @@ def _note(note: ReleaseNote, old: list[Condition], new: list[Condition], excepti
     )
 
 
-def _measures(measures: Measures) -> Measures:
+def _measures(measures: Measures, foreign: Names) -> Measures:
     slices = [part for part in measures.sliced.slices if key_of(part.name) not in ("tenant", "document")]
+    slices = [part for part in slices if not foreign.found_in(part.name)]
     return replace(measures, sliced=replace(measures.sliced, slices=slices))
 
 
@@ -178,7 +186,11 @@ def _findings(findings: Iterable[Finding], case: str, share: Share, readable: bo
             return finding
         if not readable or finding.check in (REVIEW, JUDGE) or finding.status is Status.ERROR:
             return replace(finding, message=WITHHELD, evidence={})
-        return replace(finding, evidence=_only(finding.evidence, ("where", "found")))
+        if finding.check.startswith(_OF_EXPECT) or finding.criterion in (DISPOSITION, CASE):
+            finding = replace(finding, message=WITHHELD)
+        # A piece of an address or a key would slip past the mask.
+        kept = ("where",) if share.audience.kind is Kind.VENDOR else ("where", "found")
+        return replace(finding, evidence=_only(finding.evidence, kept))
 
     return tuple(told(finding) for finding in findings if _sees(share, case, finding.criterion))
 

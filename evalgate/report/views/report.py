@@ -14,6 +14,8 @@ from evalgate.report.views.gate import GateView
 from evalgate.report.views.outcomes import OutcomeSummaryView
 from evalgate.report.views.runs import CaseView
 
+UNREGISTERED = "in no registry"
+
 
 @dataclass(frozen=True, slots=True)
 class PassageView:

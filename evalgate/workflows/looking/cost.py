@@ -1,16 +1,18 @@
 """What a run cost in calls and in experts' time."""
 
+from collections.abc import Iterable
 from math import isfinite
 from pathlib import Path
 
 from evalgate.decision.figures.cost import Spent, bill, spent
 from evalgate.decision.ledger import Ledger
 from evalgate.decision.reviewing.reviewed import reviewed
+from evalgate.decision.standing import Standing
 from evalgate.model.errors import InputError
 from evalgate.model.judging import JudgeNote
 from evalgate.model.verdict import Terminal, quantity
 from evalgate.report.views.figures import CostView
-from evalgate.store.runs import open_run
+from evalgate.store.runs import StoredRun, open_run
 from evalgate.store.workspace import Workspace
 from evalgate.workflows.evaluating import info, notices_on, standing_of
 from evalgate.workflows.hearing import hearing_for, said_about, today
@@ -21,17 +23,24 @@ from evalgate.workflows.progress import Progress, silent
 def cost(
     run: str, hourly_rate: float | None = None, *, workspace: Path | str = ".", progress: Progress = silent
 ) -> CostView:
-    """A review or a judgement counts for the run that it was given on, and not for those that it carries over to."""
     if hourly_rate is not None and not (isfinite(hourly_rate) and hourly_rate >= 0):
         raise InputError(f"--hourly-rate is {hourly_rate:g}. Give what an expert's hour costs, such as 120.")
     place = Workspace.find(workspace)
     stored = open_run(place, run)
     ruleset, ledger = todays_ruleset(place, stored.header.suite), said_about(place, stored.header.suite).ledger
     after = reviewed(standing_of(stored, ruleset, progress), hearing_for(stored, ruleset, ledger, today())).after
+    return cost_of(stored, after, ledger, hourly_rate, notices_on(stored, ruleset))
+
+
+def cost_of(
+    stored: StoredRun, after: Standing, ledger: Ledger, hourly_rate: float | None = None, noted: Iterable[str] = ()
+) -> CostView:
+    """A review or a judgement counts for the run that it was given on, and not for those that it carries over to."""
+    run = stored.header.name
     calls = [(output.cost, len(output.attempts)) for _, _, outputs in stored.answered() for output in outputs]
     outputs, judge = spent((amount for amount, _ in calls), "output"), _judging(ledger, run)
     reviews = spent((review.minutes for review in ledger.current if review.run == run), "review")
-    notices, retried = notices_on(stored, ruleset), sum(attempts for _, attempts in calls)
+    notices, retried = list(noted), sum(attempts for _, attempts in calls)
     if retried:
         notices.append(f"No cost is recorded for {quantity(retried, 'failed attempt')} before a retry.")
     if kept := stored.header.origin.kept_from:

@@ -16,6 +16,7 @@ from evalgate.decision.work import distinct
 from evalgate.model.errors import InputError, suggest
 from evalgate.model.verdict import Terminal
 from evalgate.report.views.report import (
+    UNREGISTERED,
     BaselineView,
     CaseDetail,
     ClaimView,
@@ -157,7 +158,7 @@ def _tenants(source: Cited) -> tuple[str, ...]:
 
 def _standing(source: Cited) -> str:
     if len(source.entries) != 1:
-        return "entries in the registry conflict" if source.entries else "in no registry"
+        return "entries in the registry conflict" if source.entries else UNREGISTERED
     entry = source.entries[0]
     facts = {
         "version": entry.version,

@@ -1,11 +1,13 @@
 """Each suite's runs in order, every one under the ruleset that it pinned, and after review."""
 
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
 from evalgate.decision.figures.trend import Answers, Point, line
 from evalgate.decision.figures.uncertainty import intervals
 from evalgate.decision.reviewing.reviewed import reviewed
+from evalgate.decision.standing import Standing
 from evalgate.model import canonical
 from evalgate.model.errors import EvidenceError
 from evalgate.report.views.figures import TrendView
@@ -20,7 +22,14 @@ _GIVEN = {"id", "input", "tenant", "scope", "sources"}
 """What a system sees of a case."""
 
 
-def trend(suite: str | None = None, *, workspace: Path | str = ".", progress: Progress = silent) -> TrendView:
+def trend(
+    suite: str | None = None,
+    *,
+    workspace: Path | str = ".",
+    progress: Progress = silent,
+    known: Mapping[str, Standing] | None = None,
+) -> TrendView:
+    """`known` holds runs, by name, that have been reviewed already. One serves if it is under the run's own ruleset."""
     place, left_out = Workspace.find(workspace), {}
     suites: dict[str, list[StoredRun]] = {}
     for listed in list_runs(suite, workspace=workspace).runs:
@@ -33,15 +42,18 @@ def trend(suite: str | None = None, *, workspace: Path | str = ".", progress: Pr
             left_out[listed.name] = "it holds only a part of its suite"
         else:
             suites.setdefault(run.header.suite, []).append(run)
-    lines = {name: _line(runs, left_out, progress) for name, runs in sorted(suites.items())}
+    lines = {name: _line(runs, left_out, progress, known or {}) for name, runs in sorted(suites.items())}
     return TrendView({name: points for name, points in lines.items() if points}, left_out)
 
 
-def _line(runs: list[StoredRun], left_out: dict[str, str], progress: Progress) -> list[Point]:
+def _line(
+    runs: list[StoredRun], left_out: dict[str, str], progress: Progress, known: Mapping[str, Standing]
+) -> list[Point]:
     ledger, day = said_about(runs[0].workspace, runs[0].header.suite).ledger, today()
     named, cited, points = {run.header.name: run for run in runs}, dict[str, set[str]](), []
     for name, run in sorted(named.items(), key=lambda item: item[1].header.created):
-        after = reviewed(standing_of(run, run.ruleset, progress), hearing_for(run, run.ruleset, ledger, day)).after
+        if not (after := known.get(name)) or after.ruleset.digest != run.header.inputs.ruleset:
+            after = reviewed(standing_of(run, run.ruleset, progress), hearing_for(run, run.ruleset, ledger, day)).after
         if not (metrics := after.metrics())["correct"].of:
             left_out[name] = "all of its cases are excluded"
             continue

@@ -11,14 +11,13 @@ from evalgate.model.verdict import Stage, Terminal
 from evalgate.report import json
 from evalgate.report.audiences import Audience, filtered
 from evalgate.report.views.calibration import CalibrationView
-from evalgate.report.views.figures import CostView
 from evalgate.report.views.gate import GateView
 from evalgate.report.views.outcomes import OutcomeSummaryView
 from evalgate.report.views.report import CaseDetail, CaseRow, ReportView
 from evalgate.workflows.gating.gate import decided, setting_of
 from evalgate.workflows.gating.weighing import Weighed
 from evalgate.workflows.judging.calibrate import calibrate
-from evalgate.workflows.looking.cost import cost
+from evalgate.workflows.looking.cost import cost_of
 from evalgate.workflows.looking.show import Side, details
 from evalgate.workflows.looking.trend import trend
 from evalgate.workflows.outcomes.summary import summarised
@@ -48,8 +47,14 @@ def report_view(
 
 
 def viewed(
-    gate: GateView, weighed: Weighed | None, audience: Audience | None = None, *, with_trend: bool = True
+    gate: GateView,
+    weighed: Weighed | None,
+    audience: Audience | None = None,
+    *,
+    figures: bool = True,
+    with_trend: bool = True,
 ) -> ReportView:
+    """Without `figures` it lacks the calibration, outcomes, cost and trend."""
     view, share = ReportView(**vars(gate), note=release_note(gate, weighed)), audience and share_of(audience, weighed)
     if weighed:
         rows = _rows(weighed)
@@ -57,9 +62,13 @@ def viewed(
             view,
             cases=rows,
             details=_details([row for row in rows if not share or row.id in share.cases], gate, weighed),
+        )
+    if weighed and figures and not (audience and audience.outside):
+        view = replace(
+            view,
             calibration=_calibration(weighed),
             outcomes=_outcomes(weighed),
-            cost=_cost(gate, weighed),
+            cost=cost_of(weighed.grounds.run, weighed.candidate.after, weighed.grounds.said.ledger),
             trend=_trend(weighed) if with_trend else [],
         )
     return filtered(view, share) if share else view
@@ -124,17 +133,10 @@ def _calibration(weighed: Weighed) -> CalibrationView | None:
     return calibrate(Desk(run.workspace, run, weighed.candidate.before, weighed.hearings[0], now))
 
 
-def _cost(gate: GateView, weighed: Weighed) -> CostView:
-    """Shared out over the cases as they stand on the report's day."""
-    spent = cost(gate.run.name, workspace=weighed.grounds.run.workspace.root)
-    correct, critical = gate.metrics["correct"].n, gate.terminals[Terminal.CRITICAL_WRONG]
-    spent = replace(spent, correct=correct, per_correct=spent.cost.per(correct))
-    notices = [notice for notice in spent.notices if notice not in gate.notices]
-    return replace(spent, critical=critical, per_critical=spent.cost.per(critical), notices=notices)
-
-
 def _trend(weighed: Weighed) -> list[Point]:
     run = weighed.grounds.run
-    points = trend(run.header.suite, workspace=run.workspace.root).suites.get(run.header.suite, [])
+    runs, states = [run, *weighed.grounds.baselines], [weighed.candidate, *weighed.baselines]
+    known = {one.header.name: state.after for one, state in zip(runs, states, strict=True)}
+    points = trend(run.header.suite, workspace=run.workspace.root, known=known).suites.get(run.header.suite, [])
     names = [point.run for point in points]
     return points[: names.index(run.header.name) + 1] if run.header.name in names else []

@@ -50,8 +50,9 @@ def report(
     with setting_of(workspace, None, False, stage, at, progress) as setting:
         setting.workspace.refuse_as_output(output)
         gate, weighed = decided(setting, run, baseline)
+        figures = not note and suffix not in (".xml", ".csv")
         # The trend rests on runs that a pack does not hold.
-        view = viewed(gate, weighed, reader, with_trend=suffix in (".md", ".json", ".html") and not note)
+        view = viewed(gate, weighed, reader, figures=figures, with_trend=suffix != _PACK)
         if suffix == _PACK:
             reports = {f"report{ending}": render(view) for ending, render in _FORMATS.items()}
             write_pack(output, view, reports | {"release-note.md": markdown_note.render(view)}, setting, weighed)

@@ -1,5 +1,7 @@
 """Which of a run's cases belong to an audience, and whose names it may not learn."""
 
+from collections.abc import Mapping
+
 from evalgate.model.errors import InputError, suggest
 from evalgate.model.roster import ADJUDICATOR
 from evalgate.model.verdict import Terminal
@@ -8,20 +10,28 @@ from evalgate.workflows.gating.weighing import Weighed
 
 
 def share_of(audience: Audience, weighed: Weighed | None) -> Share:
-    if not weighed or audience.kind is Kind.AGGREGATE:
+    if not weighed:
         return Share(audience, {})
+    cases, own = weighed.candidate.after.cases.values(), audience.name if audience.kind is Kind.TENANT else None
+    sources = [entry for entries in weighed.grounds.run.registry.versions.values() for entry in entries]
+    foreign = {case.document for case in cases} - {case.document for case in cases if case.tenant in (None, own)}
+    foreign |= {case.tenant for case in cases} | {source.tenant for source in sources}
+    private = {source.id for source in sources if source.tenant not in (None, own)}
+    return Share(audience, _cases(audience, weighed), {name for name in foreign if name and name != own}, private)
+
+
+def _cases(audience: Audience, weighed: Weighed) -> Mapping[str, set[str] | None]:
+    if audience.kind is Kind.AGGREGATE:
+        return {}
     if audience.kind is Kind.ROLE:
-        return Share(audience, _items(audience.name, weighed))
+        return _items(audience.name, weighed)
     run = weighed.candidate.after
     if audience.kind is Kind.VENDOR:
         own = run.where(lambda case: case.terminal in (Terminal.CRITICAL_WRONG, Terminal.MAJOR_WRONG))
     elif not (own := run.where(lambda case: case.tenant == audience.name)):
         tenants = sorted({case.tenant for case in run.cases.values() if case.tenant})
         raise InputError(f"no case of the run has the tenant `{audience.name}`. {suggest(audience.name, tenants)}")
-    sources = [entry for entries in weighed.grounds.run.registry.versions.values() for entry in entries]
-    foreign = {case.tenant for case in run.cases.values()} | {source.tenant for source in sources}
-    foreign |= {source.id for source in sources if source.tenant not in (None, audience.name)}
-    return Share(audience, dict.fromkeys(own), {name for name in foreign if name and name != audience.name})
+    return dict.fromkeys(own)
 
 
 def _items(role: str, weighed: Weighed) -> dict[str, set[str]]:
