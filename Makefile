@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test docs
+.PHONY: demo test docs bench
 
 demo: .venv/installed
 	@$(BIN)/evalgate demo
@@ -15,6 +15,10 @@ test: .venv/installed-dev
 
 docs: .venv/installed-dev
 	$(BIN)/python tests/reference.py
+
+bench: .venv/installed-dev
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check pydantic-evals
+	for bench in tests/bench_*.py; do echo "$$bench"; $(BIN)/python "$$bench" || exit; done
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
