@@ -38,22 +38,27 @@ def written(folder):
 
 
 def timed(browser, report):
-    """Seconds by the page's own clock until the list is painted, and then for the first search."""
+    """Seconds by the page's own clock until the list is painted, its CPU time until then, and the first search."""
     with browser.new_context() as context:
-        page = Tab(context).open(report)
+        tab = Tab(context)
+        meter = context.new_cdp_session(tab.page)
+        meter.send("Performance.enable")
+        page = tab.open(report)
         opened = page.evaluate(PAINTED)
+        (cpu,) = (m["value"] for m in meter.send("Performance.getMetrics")["metrics"] if m["name"] == "ProcessTime")
         assert page.inner_text("#matches").startswith(f"{CASES} cases")
-        return opened, page.get_by_label("Search").evaluate(SEARCH)
+        return opened, cpu, page.get_by_label("Search").evaluate(SEARCH)
 
 
 def main():
     with TemporaryDirectory() as folder:
         report = written(folder)
         with launched() as browser:
-            opens, searches = zip(*(timed(browser, report) for _ in range(REPEATS)), strict=True)
+            opens, cpus, searches = zip(*(timed(browser, report) for _ in range(REPEATS)), strict=True)
         print(
             f"{CASES} cases in {report.stat().st_size / 1e6:.1f} MB: opens in {statistics.median(opens):.2f} s "
-            f"(at worst {max(opens):.2f} s), first search {statistics.median(searches):.2f} s; "
+            f"(at worst {max(opens):.2f} s, CPU {statistics.median(cpus):.2f} s), "
+            f"first search {statistics.median(searches):.2f} s; "
             f"load {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores"
         )
 

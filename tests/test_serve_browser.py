@@ -1,5 +1,7 @@
 """The workbench in real Chromium. The fixture `tab` fails a test on a console error or an outside request."""
 
+from playwright.sync_api import expect
+
 from browser import chromium, tab  # noqa: F401
 from experts import LAWFUL, ROSTER, RUN, label, records, still_open, waiting
 from serving import server, shared_server  # noqa: F401
@@ -43,6 +45,20 @@ def test_a_review_by_keys_changes_the_gate(server, tab):
     assert {record.get("confidence") for record in records(server.project)} == {None, "low"}
     page.get_by_role("link", name=RUN).click()
     page.locator("h1").get_by_text("PASS").wait_for()
+    page.get_by_role("link", name="All runs").click()
+    page.locator(".verdict").get_by_text("PASS").wait_for()
+
+
+def test_a_comparison_leads_to_the_case_that_regressed(server, tab):
+    case = "退款 a+b&c#d"
+    server.project.define([case, "other"])
+    server.project.run("v1", {case: "Fine.", "other": "Fine."})
+    server.project.run("v2", {case: "critical", "other": "Fine."})
+    page = tab.open(server.address)
+    page.get_by_role("button", name="Compare").click()
+    page.get_by_role("link", name=case).click()
+    expect(page.locator("#sheet-title")).to_have_text(case)
+    expect(page.locator(".diff b")).to_have_text(["Fine.", "critical"])
 
 
 def test_a_ruling_on_a_phone_and_a_verdict_that_came_too_late(server, tab):

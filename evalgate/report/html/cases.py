@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from itertools import chain
 from urllib.parse import quote
 
+from evalgate.model.result import Status
 from evalgate.model.verdict import Condition, Terminal
 from evalgate.report import json, words
 from evalgate.report.views.report import CaseRow, ReportView
@@ -90,6 +91,7 @@ class CaseSets:
                 "labels": case.labels,
                 "notes": ["flaky"] * case.flaky + ["pending"] * case.pending,
                 "criteria": sorted({finding.criterion for finding in case.findings}),
+                "open": sorted({f.criterion for f in case.findings if f.status is Status.UNKNOWN}),
                 "findings": [line for _, line, _ in words.finding_rows(case.findings)],
             }
             for case in self._cases.values()

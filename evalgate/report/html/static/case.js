@@ -2,6 +2,7 @@
 
 const IN_SIGHT = 900; // Characters of a question or an answer.
 const CLAIMS_IN_SIGHT = 12;
+const LINES_IN_SIGHT = 40;
 
 const plain = (value) => (typeof value === "string" ? value : JSON.stringify(value, null, 2));
 const block = (title, ...children) => el("section.stack", el("h3", title), children);
@@ -48,7 +49,7 @@ function caseBody(row, detail) {
       [el("dt", "Question"), el("dd.question", shortened(plain(input ?? "") || "(no input)"))],
       deciding && [el("dt", others.length ? `Trial ${deciding.trial}` : "Answer"), el("dd", answer(deciding))],
     ),
-    layers(detail),
+    layers(row, detail),
     deciding && claimsBlock(deciding, detail, sources),
     shownClaims > 0 && shownClaims < row.claims && el("p.notice", `Cut: ${row.claims - shownClaims} more claims are not shown.`),
     others.map((trial) =>
@@ -154,7 +155,12 @@ function diffBlock({ run, terminal, diff }) {
     return el(kinds[line[0]] ?? "span", line[0], " ", other ? changed(line.slice(1), other.slice(1)) : line.slice(1));
   });
   const same = terminal ? "The answer is the same." : "The baseline lacks this case.";
-  return block(`Against ${run}`, lines.length ? el("pre.diff", lines) : el("p.quiet", same));
+  const rest = lines.splice(LINES_IN_SIGHT);
+  return block(
+    `Against ${run}`,
+    lines.length ? el("pre.diff", lines) : el("p.quiet", same),
+    rest.length > 0 && fold(quantity(rest.length, "more line"), el("pre.diff", rest)),
+  );
 }
 
 function changed(line, other) {

@@ -50,7 +50,7 @@ function showMore() {
   const items = list.matching.slice(drawn, drawn + PAGE).map(listItem);
   const left = list.matching.length - drawn - items.length;
   byId("list").append(...items);
-  Object.assign(byId("more"), { hidden: left <= 0, textContent: `Show more (${left} not shown)` });
+  Object.assign(byId("more"), { hidden: left <= 0, textContent: `${quantity(left, "more case")} …` });
   return items[0];
 }
 

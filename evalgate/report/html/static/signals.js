@@ -6,6 +6,8 @@ const LABELS = { pass: "PASS", fail: "FAIL" };
 const UNFOLDED = 6;
 
 const said = (verdict) => state(LABELS[verdict] ?? "UNKNOWN", verdict.toUpperCase());
+// A criterion for a judge or an expert has a finding that only holds its place.
+const byRule = (finding) => finding.status !== "UNKNOWN" || !["judge", "review"].includes(finding.check);
 const distinct = (items, key) => [...new Set(items.map((item) => item[key]))].join(", ");
 const signal = (mark, ...parts) => el("li", mark, el("div", parts));
 
@@ -18,7 +20,7 @@ function grouped(items, keyOf) {
   return [...groups.values()];
 }
 
-function layers(detail) {
+function layers(row, detail) {
   // What an audience may not see is absent, which does not mean that there is none.
   const none = (why) => ("filtered" in document.body.dataset ? "Nothing in this report." : [state("NOT_MEASURED", ""), why]);
   const layer = (title, items, otherwise) => [
@@ -31,11 +33,13 @@ function layers(detail) {
   const happened = detail.events.map((one) =>
     signal(el("b", one.action.replace("_", " ")), one.reason, el("p.quiet.small", one.reviewer && `${one.reviewer} · `, one.happened.slice(0, 10))),
   );
+  const awaited = grouped(detail.findings.filter((one) => !byRule(one) && row.open.includes(one.criterion)), (one) => one.criterion);
+  const waiting = awaited.map(([one]) => signal(state("UNKNOWN"), el("b", one.criterion), tag(one.severity), " Not decided yet."));
   return el(
     "dl.facts.layers.card",
     layer("Rules", ruleSignals(detail), "No rule applied."),
     layer("Judge", judged, "Not judged."),
-    layer("Experts", expertSignals(detail.reviews), "Not reviewed."),
+    layer("Experts", [...waiting, ...expertSignals(detail.reviews)], "Not reviewed."),
     layer("Outcomes", happened, "No event from real work."),
   );
 }
@@ -57,7 +61,7 @@ function expertSignals(reviews) {
 function ruleSignals({ findings, applied, trials }) {
   const rank = ({ status, severity }) => STATUSES.indexOf(status) * SEVERITIES.length + SEVERITIES.indexOf(severity);
   const skipped = findings.filter((finding) => finding.status === "SKIPPED");
-  const decided = findings.filter((finding) => finding.status !== "SKIPPED").sort((a, b) => rank(a) - rank(b));
+  const decided = findings.filter((finding) => finding.status !== "SKIPPED" && byRule(finding)).sort((a, b) => rank(a) - rank(b));
   const line = ({ status, criterion, severity, message, check, trial, evidence }) =>
     signal(
       state(status),
