@@ -10,7 +10,8 @@ from evalgate.model.errors import EvalgateError, EvidenceError, InputError
 from evalgate.model.version import VERSION as __version__
 
 if TYPE_CHECKING:
-    from evalgate.checks.base import PASSED, Check, failed, unsure
+    from evalgate.checks.answer import Answer
+    from evalgate.checks.base import PASSED, Check, Observation, failed, unsure
     from evalgate.workflows.gating.gate import gate
     from evalgate.workflows.gating.verify import verify
     from evalgate.workflows.looking.check import check
@@ -19,10 +20,12 @@ if TYPE_CHECKING:
 
 __all__ = [
     "PASSED",
+    "Answer",
     "Check",
     "EvalgateError",
     "EvidenceError",
     "InputError",
+    "Observation",
     "__version__",
     "check",
     "compare",
@@ -33,12 +36,13 @@ __all__ = [
     "verify",
 ]
 _HOMES = {
+    "Answer": "checks.answer",
     "check": "workflows.looking.check",
     "compare": "workflows.looking.compare",
     "gate": "workflows.gating.gate",
     "run_captured": "workflows.running.captured",
     "verify": "workflows.gating.verify",
-} | dict.fromkeys(("PASSED", "Check", "failed", "unsure"), "checks.base")
+} | dict.fromkeys(("PASSED", "Check", "Observation", "failed", "unsure"), "checks.base")
 
 
 def __getattr__(name: str) -> Any:

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from evalgate.store.formats.table_file import read_rows
+from evalgate.store.formats.table_file import read_tables
 from evalgate.store.workspace import Workspace
 from evalgate.workflows.loading import load_suite
 from harness import GRADED
@@ -197,5 +197,5 @@ def test_whatever_a_csv_writer_wrote_is_read_back(tmp_path_factory, cells, separ
     with (path := tmp_path_factory.mktemp("sheet") / "s.csv").open("w", encoding="utf-8", newline="") as file:
         csv.writer(file, delimiter=separator).writerows([HEADER, *(row.values() for row in rows)])
     faults = []
-    assert [row.value for row in read_rows(path, HEADER, faults)] == rows
+    assert [row.value for table in read_tables(path, HEADER, faults) for row in table.rows] == rows
     assert not faults

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, NoReturn
+from typing import Annotated, Any, NoReturn
 
 import typer
 from typer.core import TyperGroup
@@ -15,26 +15,24 @@ from evalgate.model.errors import EvalgateError, InputError
 from evalgate.model.verdict import Stage
 from evalgate.model.version import VERSION
 
-_ORDER = (
-    "demo",
-    "init",
-    "validate",
-    "doctor",
-    "run",
-    "import",
-    "check",
-    "compare",
-    "gate",
-    "release",
-    "verify",
-    "report",
-)
+_SECTIONS = {
+    "Start": "demo init import validate doctor schemas",
+    "Run and decide": "run check compare gate release hook verify",
+    "Look": "runs show report serve slices cost trend",
+    "Test the rules": "checks criteria probe",
+    "Judge, review and outcomes": "judge calibrate review outcomes",
+    "From failure to fix": "cause ablation incident",
+}
 
 
 class _Commands(TyperGroup):
     def list_commands(self, ctx: typer.Context) -> list[str]:  # type: ignore[override]
-        """In the order of a day's work."""
-        return [name for name in _ORDER if name in self.commands] + sorted(self.commands.keys() - _ORDER)
+        return [name for names in _SECTIONS.values() for name in names.split() if name in self.commands]
+
+    def format_commands(self, ctx: typer.Context, formatter: Any) -> None:  # type: ignore[override]
+        for title, names in _SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([(f"{n:9}", self.commands[n].get_short_help_str(100)) for n in names.split()])
 
     def invoke(self, ctx: typer.Context) -> object:  # type: ignore[override]
         """Typer turns a closed pipe into exit 1, which here would claim that failures were found."""
@@ -75,12 +73,25 @@ def _completer(kind: str) -> Callable[[typer.Context, str], list[str]]:
 
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.", callback=_set_json, is_eager=True)]
-RunName = Annotated[str, typer.Argument(metavar="RUN", autocompletion=_completer("run"), show_default=False)]
-OptionalRun = Annotated[str | None, typer.Argument(metavar="[RUN]", autocompletion=_completer("run"))]
-BaselineName = Annotated[str, typer.Argument(metavar="BASELINE", autocompletion=_completer("run"))]
-CandidateName = Annotated[str, typer.Argument(metavar="CANDIDATE", autocompletion=_completer("run"))]
-SuiteName = Annotated[str, typer.Argument(metavar="SUITE", autocompletion=_completer("suite"))]
-OptionalSuite = Annotated[str | None, typer.Argument(metavar="[SUITE]", autocompletion=_completer("suite"))]
+RunName = Annotated[
+    str, typer.Argument(metavar="RUN", help="A name from `evalgate runs`.", autocompletion=_completer("run"))
+]
+OptionalRun = Annotated[
+    str | None, typer.Argument(metavar="RUN", help="A name from `evalgate runs`.", autocompletion=_completer("run"))
+]
+BaselineName = Annotated[
+    str, typer.Argument(metavar="BASELINE", help="The earlier run.", autocompletion=_completer("run"))
+]
+CandidateName = Annotated[
+    str, typer.Argument(metavar="CANDIDATE", help="The new run.", autocompletion=_completer("run"))
+]
+SuiteName = Annotated[
+    str, typer.Argument(metavar="SUITE", help="A name under cases/.", autocompletion=_completer("suite"))
+]
+OptionalSuite = Annotated[
+    str | None, typer.Argument(metavar="SUITE", help="Only this suite.", autocompletion=_completer("suite"))
+]
+CaseId = Annotated[str, typer.Argument(metavar="CASE", help="A case's id.")]
 Baseline = Annotated[
     str | None, typer.Option(metavar="RUN", help="The run to compare with.", autocompletion=_completer("run"))
 ]

@@ -17,7 +17,6 @@ from evalgate.model.errors import closest, suggest
 KeyPath = tuple[str | int, ...]
 Problem = tuple[KeyPath, str]
 
-NOT_BUILT = "is not available in this version of evalgate. Remove it: it would have no effect."
 _UNKNOWN = "unknown key."
 _OTHER_WORDS = {
     "input": ("question", "prompt", "query"),
@@ -50,8 +49,6 @@ class Record(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
-    reserved: ClassVar[frozenset[str]] = frozenset()
-    """Keys that the format reserves and this version cannot honour."""
     keeps_null: ClassVar[frozenset[str]] = frozenset()
     """Keys for which null is a value."""
 
@@ -118,8 +115,6 @@ class Record(BaseModel):
 
     @classmethod
     def _unknown(cls, key: str, meant: str | None) -> str:
-        if key in cls.reserved:
-            return NOT_BUILT
         for name, field in cls.model_fields.items():
             if isinstance(field.default, Record) and key.removeprefix(f"{name}.") in field.default._keys():
                 return f"{_UNKNOWN} Write `{key.removeprefix(f'{name}.')}` indented under `{name}`."

@@ -21,7 +21,7 @@ def calibrate(
     ] = None,
     json: Json = False,
 ) -> None:
-    """Compare the judge with experts, and say whether it is qualified.
+    """Hold the judge to experts, and say whether it is qualified.
 
     Exit status 0 either way.
     """

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from evalgate.cli.app import Json, app, finish
+from evalgate.cli.app import Json, Timeout, app, finish
 
 
 @app.command()
@@ -15,7 +15,7 @@ def doctor(
     python: Annotated[str | None, Option(metavar="MOD:FN", help="A Python function, as `run` takes it.")] = None,
     envelope: Annotated[bool, Option("--envelope", help="The reply is a whole output line.")] = False,
     suite: Annotated[str | None, Option("--suite", metavar="SUITE", help="Ask this suite's first case.")] = None,
-    timeout: Annotated[float, Option(metavar="S", min=0.01, max=86_400, help="Seconds for one call.")] = 120,
+    timeout: Timeout = 120,
     json: Json = False,
 ) -> None:
     """Check the workspace, and each system with one call.

@@ -13,7 +13,7 @@ incident = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Follow
 app.add_typer(cause, name="cause")
 app.add_typer(incident, name="incident")
 
-IncidentName = Annotated[str, typer.Argument(metavar="NAME", show_default=False)]
+IncidentName = Annotated[str, typer.Argument(metavar="NAME", help="The incident's name.")]
 Owner = Annotated[str, typer.Option(metavar="WHO", help="The person or team that is to mend it.")]
 Reason = Annotated[str, typer.Option(metavar="TEXT", help="What went wrong.")]
 _CAUSES = "case, retrieval, generation, policy_or_tool, grader, workflow or business"
@@ -22,7 +22,7 @@ _CAUSES = "case, retrieval, generation, policy_or_tool, grader, workflow or busi
 @cause.command("add")
 def add_cause(
     run: RunName,
-    cases: Annotated[list[str], typer.Argument(metavar="CASE...", show_default=False)],
+    cases: Annotated[list[str], typer.Argument(metavar="CASE", help="The ids of cases with this cause.")],
     primary: Annotated[list[str], typer.Option(metavar="CAUSE", help=f"One of {_CAUSES}.")],
     owner: Owner,
     due: Annotated[str, typer.Option(metavar="DATE", help="The last day for the fix.")],
@@ -48,7 +48,7 @@ def list_causes(run: RunName, at: At = None, json: Json = False) -> None:
 
 @app.command()
 def ablation(
-    runs: Annotated[list[str], typer.Argument(metavar="RUN RUN...", show_default=False)], json: Json = False
+    runs: Annotated[list[str], typer.Argument(metavar="RUN", help="Two or more, in order.")], json: Json = False
 ) -> None:
     """Split each step of a series into system and measurement change."""
     from evalgate.workflows.failures.ablation import ablation
@@ -62,7 +62,7 @@ def open_incident(
     run: RunName,
     owner: Owner,
     reason: Reason,
-    case: Annotated[str | None, typer.Argument(metavar="[CASE]")] = None,
+    case: Annotated[str | None, typer.Argument(metavar="CASE", help="The id of the case that it answered.")] = None,
     file: Annotated[
         Path | None,
         typer.Option("--file", metavar="FILE", help="YAML: `input`, `output`, and keys for the regression case."),

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 tools = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
 app.add_typer(tools, name="import", help="Make a suite and a run of another tool's file.")
 
-File = Annotated[Path, typer.Argument(metavar="FILE", show_default=False)]
+File = Annotated[Path, typer.Argument(metavar="FILE", help="As the other tool wrote it.")]
 Suite = Annotated[str, Option("--suite", metavar="SUITE", help="The suite to make, or one that was imported before.")]
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from evalgate.cli.app import At, Baseline, Json, OptionalSuite, RunName, StageOption, app, finish
+from evalgate.cli.app import At, Baseline, CaseId, Json, OptionalSuite, RunName, StageOption, app, finish
 from evalgate.cli.progress import progress_bar
 from evalgate.model.verdict import Stage
 
@@ -19,9 +19,7 @@ def runs(suite: OptionalSuite = None, json: Json = False) -> None:
 
 
 @app.command()
-def show(
-    run: RunName, case: Annotated[str, typer.Argument(metavar="CASE")], baseline: Baseline = None, json: Json = False
-) -> None:
+def show(run: RunName, case: CaseId, baseline: Baseline = None, json: Json = False) -> None:
     """Show one case whole: findings, input, answer and sources.
 
     With --baseline, it also shows how the answer changed.

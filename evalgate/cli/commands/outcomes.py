@@ -21,7 +21,7 @@ DryRun = Annotated[bool, typer.Option("--dry-run", help="Check the file, and sto
 @outcomes.command("import")
 def import_(
     run: RunName,
-    file: Annotated[Path, typer.Argument(metavar="FILE")],
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="One event on each row.")],
     timezone: Zone = None,
     date_order: Order = None,
     synthetic: Annotated[bool, typer.Option("--synthetic", help="Mark every event as made up.")] = False,
@@ -39,7 +39,7 @@ def import_(
 @outcomes.command()
 def withdraw(
     run: RunName,
-    file: Annotated[Path, typer.Argument(metavar="FILE")],
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="One event on each row.")],
     reviewer: Reviewer,
     reason: Reason,
     timezone: Zone = None,
@@ -69,7 +69,10 @@ def summary(run: RunName, at: At = None, json: Json = False) -> None:
 
 @outcomes.command()
 def audit(run: RunName, json: Json = False) -> None:
-    """List the answers to look at again: a tenth of the accepted and lightly edited, and all the others."""
+    """List the answers to look at again.
+
+    They are a tenth of the accepted and lightly edited ones, and all the others.
+    """
     from evalgate.workflows.outcomes.summary import outcomes_audit
 
     finish(outcomes_audit(run))

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from evalgate.cli.app import Json, RunName, app, finish
+from evalgate.cli.app import CaseId, Json, RunName, app, finish
 
 review = typer.Typer(
     no_args_is_help=True, rich_markup_mode=None, help="Put answers before experts, and keep what they say."
@@ -14,14 +14,14 @@ app.add_typer(review, name="review")
 Reviewer = Annotated[str, typer.Option(metavar="ID", help="Who says so, as the ruleset's `reviewers` lists them.")]
 Reason = Annotated[str, typer.Option(metavar="TEXT", help="Why. It is kept with the record.")]
 Scope = Annotated[str | None, typer.Option(metavar="TEXT", help="What it covers, in words.")]
-CriterionName = Annotated[str, typer.Argument(metavar="CRITERION")]
+CriterionName = Annotated[str, typer.Argument(metavar="CRITERION", help="Its name in the ruleset.")]
 _UNTIL = typer.Option(metavar="DATE", help="The last day on which it holds.")
 
 
 @review.command()
 def override(
     run: RunName,
-    case: Annotated[str, typer.Argument(metavar="CASE")],
+    case: CaseId,
     criterion: CriterionName,
     reviewer: Reviewer,
     reason: Reason,
@@ -42,7 +42,7 @@ def override(
 @review.command()
 def signoff(
     run: RunName,
-    condition: Annotated[str, typer.Argument(metavar="CONDITION")],
+    condition: Annotated[str, typer.Argument(metavar="CONDITION", help="As `gate` names it.")],
     reviewer: Reviewer,
     reason: Reason,
     until: Annotated[str | None, _UNTIL] = None,
@@ -62,7 +62,7 @@ def signoff(
 @review.command()
 def approve(
     run: RunName,
-    approval: Annotated[str, typer.Argument(metavar="APPROVAL")],
+    approval: Annotated[str, typer.Argument(metavar="APPROVAL", help="A name under the ruleset's `approvals`.")],
     reviewer: Reviewer,
     reason: Reason,
     until: Annotated[str, _UNTIL],

@@ -53,7 +53,7 @@ def export(
 @review.command("import")
 def import_(
     run: RunName,
-    file: Annotated[Path, typer.Argument(metavar="FILE")],
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="What `review export` wrote, filled in.")],
     reviewer: Annotated[str | None, typer.Option(metavar="ID", help="Who filled in rows that name nobody.")] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Check the file, and store nothing.")] = False,
     json: Json = False,

@@ -21,7 +21,10 @@ def validate(json: Json = False) -> None:
 
 
 @app.command()
-def checks(name: Annotated[str | None, typer.Argument(metavar="[NAME]")] = None, json: Json = False) -> None:
+def checks(
+    name: Annotated[str | None, typer.Argument(metavar="NAME", help="Such as text.contains.")] = None,
+    json: Json = False,
+) -> None:
     """List the checks, or show one with its options."""
     from evalgate.workflows.looking.describe import list_checks
 
@@ -30,7 +33,7 @@ def checks(name: Annotated[str | None, typer.Argument(metavar="[NAME]")] = None,
 
 @app.command()
 def criteria(suite: SuiteName, json: Json = False) -> None:
-    """Show what a suite measures, who decides, and what it leaves out."""
+    """Show what a suite measures and leaves out, and who decides."""
     from evalgate.workflows.looking.describe import criteria
 
     finish(criteria(suite))

@@ -11,7 +11,10 @@ from evalgate.model.errors import InputError
 
 
 @app.command()
-def demo(folder: Annotated[Path | None, typer.Argument(metavar="[DIR]")] = None, json: Json = False) -> None:
+def demo(
+    folder: Annotated[Path | None, typer.Argument(metavar="DIR", help="A new or empty folder.")] = None,
+    json: Json = False,
+) -> None:
     """See a better score get blocked, on a synthetic example.
 
     It runs two versions on ten cases in a new workspace: DIR, or a temporary folder.

@@ -34,7 +34,13 @@ class Grid:
 
 
 def csv_lines(path: Path, separator: str) -> Iterator[Line]:
-    """A first line such as `sep=;` overrules `separator`."""
+    for number, row in csv_rows(path, separator, trim=True):
+        if cells := {column: text for column, cell in enumerate(row) if (text := _text(cell))}:
+            yield number, cells
+
+
+def csv_rows(path: Path, separator: str, trim: bool) -> Iterator[tuple[int, list[str]]]:
+    """Each row after the line on which it begins. A first line such as `sep=;` overrules `separator`."""
     declared = _DECLARED.fullmatch(next(read_lines(path), ""))
     start, size = 1, 0
 
@@ -50,13 +56,12 @@ def csv_lines(path: Path, separator: str) -> Iterator[Line]:
             yield "\n" if declared and number == 1 else line.lstrip("\ufeff")
 
     csv.field_size_limit(max(csv.field_size_limit(), limits.ROW_SIZE))
-    reader = csv.reader(lines(), delimiter=declared[1] if declared else separator, skipinitialspace=True, strict=True)
+    reader = csv.reader(lines(), delimiter=declared[1] if declared else separator, skipinitialspace=trim, strict=True)
     try:
         for row in reader:
             if len(row) > limits.COLUMNS:
                 raise refuse(f"the row is over the limit of {limits.COLUMNS:,} columns. Remove some.")
-            if cells := {column: text for column, cell in enumerate(row) if (text := _text(cell))}:
-                yield start, cells
+            yield start, row
             start, size = reader.line_num + 1, 0
     except csv.Error as error:
         cause = "is never closed" if "end of data" in str(error) else "does not end where its cell does"

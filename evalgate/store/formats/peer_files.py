@@ -1,6 +1,5 @@
 """Reads the files of other eval tools: whole JSON, zipped JSON, and the files that a config names."""
 
-import csv
 import glob
 import io
 import json
@@ -10,15 +9,16 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import chain
+from itertools import zip_longest
 from pathlib import Path
 from typing import BinaryIO
 
 from evalgate.model import limits
 from evalgate.model.errors import Fault, InputError
 from evalgate.store.formats.entry import Entry, shown
+from evalgate.store.formats.grid import csv_rows
 from evalgate.store.formats.jsonl_file import parse_json, read_jsonl
-from evalgate.store.formats.text_file import read_text
+from evalgate.store.formats.text_file import read_lines
 from evalgate.store.formats.yaml_file import read_yaml
 from evalgate.store.workspace import YAML_SUFFIXES
 
@@ -63,23 +63,18 @@ def read_rows(path: Path) -> Iterator[Entry]:
 
 def read_table(path: Path) -> Iterator[Entry]:
     """The rows under a header, with each cell as it is: white space is part of an assertion's meaning."""
-    text = read_text(path)
-    csv.field_size_limit(max(csv.field_size_limit(), limits.FILE_SIZE))
-    delimiter = max(",;\t", key=text.lstrip().partition("\n")[0].count)
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, strict=True)
-    try:
-        rows = (row for row in reader if any(cell.strip() for cell in row))
-        names = [name.strip() for name in next(rows, [])]
-        if twice := next((name for name in names if name and names.count(name) > 1), None):
-            raise InputError(Fault(f"two columns are named `{twice}`. Rename one.", shown(path), reader.line_num))
-        for row in rows:
-            if any(cell.strip() and not name for name, cell in zip(chain(names, [""] * len(row)), row, strict=False)):
-                message = "a cell is under no column name. Put the names in the first row, and quote text with commas."
-                raise InputError(Fault(message, shown(path), reader.line_num))
-            cells = zip(names, chain(row, [""] * len(names)), strict=False)
-            yield Entry({name: cell for name, cell in cells if name}, path, reader.line_num)
-    except csv.Error as error:
-        raise InputError(Fault(f"not CSV: {error}. Check the quotes.", shown(path), reader.line_num)) from None
+    separator = max(",;\t", key=next(filter(str.strip, read_lines(path)), "").count)
+    rows = ((line, row) for line, row in csv_rows(path, separator, trim=False) if any(map(str.strip, row)))
+    line, header = next(rows, (1, []))
+    names = [name.strip() for name in header]
+    if twice := next((name for name in names if name and names.count(name) > 1), None):
+        raise InputError(Fault(f"two columns are named `{twice}`. Rename one.", shown(path), line))
+    for line, row in rows:
+        cells = list(zip_longest(names, row, fillvalue=""))
+        if any(cell.strip() and not name for name, cell in cells):
+            message = "a cell is under no column name. Put the names in the first row, and quote text with commas."
+            raise InputError(Fault(message, shown(path), line))
+        yield Entry({name: cell for name, cell in cells if name}, path, line)
 
 
 def _parsed(content: bytes, path: Path) -> Entry:

@@ -34,14 +34,6 @@ def column_key(name: str) -> str:
     return re.sub(r"[\s_\u200b-]+", "_", name).strip("_*:") or name
 
 
-def read_rows(path: Path, names: Collection[str], faults: list[Fault]) -> Iterator[Entry]:
-    """The rows of every table, with their filled cells by `column_key`."""
-    for table in read_tables(path, names, faults):
-        keys = {name: column_key(name) for name in table.header.value}
-        for row in table.rows:
-            yield replace(row, value={keys[name]: text for name, text in row.value.items()})
-
-
 def read_tables(
     path: Path, names: Collection[str], faults: list[Fault], skipped: list[str] | None = None
 ) -> Iterator[Table]:
