@@ -199,3 +199,14 @@ def test_the_manuals_example_is_read_and_held_to_its_limits(shadow):
         "min_events": "INCONCLUSIVE",
         "max_median_cycle": "NOT_MEASURED",
     }
+
+
+@pytest.mark.parametrize(
+    ("second", "message"),
+    [("2026-07-01 12:00;1.200", ":3: minutes: `1.200` is ambiguous"), ("2026-07-02;5", ":3: at: has no time of day")],
+)
+def test_a_cell_that_would_flatter_the_figures_is_refused(shadow, second, message):
+    sheet = (
+        f"document;answer;reviewer;action;at;minutes\nd;q;r;escalate;2026-07-01 09:00;2,5\nd;q;r;resolved;{second}\n"
+    )
+    assert message in shadow.refused("outcomes", "import", "r", shadow.write("../e.csv", sheet), "--timezone", "UTC")

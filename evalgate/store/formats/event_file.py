@@ -18,15 +18,19 @@ _KEYS = tuple(dict.fromkeys(("action", "document", "at", *Happening.model_fields
 def event_rows(file: Path, faults: list[Fault]) -> Iterator[Entry]:
     """Each row with its filled cells, less those under a name that begins with `_`."""
     is_table = file.suffix.lower() in (*TABLE_SUFFIXES, ".xls", ".ods", ".numbers")
+    commas, points = False, []
     for row in _table_rows(file, faults) if is_table else read_jsonl(file, faults):
         cells = {k: v for k, v in row.value.items() if not k.startswith("_") and v is not None and str(v).strip()}
         if re.fullmatch(r"-?\d+,\d\d?", str(cells.get("minutes"))):  # Too few digits after it to part thousands.
-            cells["minutes"] = cells["minutes"].replace(",", ".")
+            commas, cells["minutes"] = True, cells["minutes"].replace(",", ".")
+        elif isinstance(typed := cells.get("minutes"), str) and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", typed):
+            points.append(row.fault(f"`{typed}` is ambiguous beside decimal commas. Write no point in it.", "minutes"))
         for key in ("document", "answer", "reviewer"):  # Names that look the same are the same, in every export.
             if isinstance(name := cells.get(key), str):
                 cells[key] = " ".join(unicodedata.normalize("NFC", name).split())
         if cells:
             yield replace(row, value=cells)
+    faults += points if commas else ()
 
 
 def _table_rows(file: Path, faults: list[Fault]) -> Iterator[Entry]:

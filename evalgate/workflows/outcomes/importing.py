@@ -9,7 +9,7 @@ from evalgate.decision.withdrawals import Events
 from evalgate.decision.work import distinct, merged
 from evalgate.model import limits
 from evalgate.model.errors import Fault
-from evalgate.model.outcomes import DateOrder, Event, Happening
+from evalgate.model.outcomes import Action, DateOrder, Event, Happening
 from evalgate.model.ruleset import Ruleset
 from evalgate.model.version import FORMAT
 from evalgate.outcomes.consistency import disorder, gaps
@@ -87,6 +87,10 @@ def read_events(
         row = replace(entry, value={key: value for key, value in entry.value.items() if key != "at"})
         if said := row.to(Happening, faults):
             faults += [entry.fault(why, key) for key, why in gaps(said)]
+            if said.action is Action.RESOLVED and ":" not in str(entry.value.get("at", ":")):
+                faults.append(
+                    entry.fault("has no time of day, so the wait would seem shorter than it was. Add it.", "at")
+                )
         if (happened := _moment(entry, clock, faults)) and said:
             rows.append((entry, Event.model_validate(dict(said) | heading | {"happened": happened})))
     if not rows and not faults:
