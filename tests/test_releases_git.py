@@ -39,9 +39,8 @@ def advance_main(project):
     project.git("checkout", "-q", "change")
 
 
-@pytest.mark.parametrize("ref", ["nowhere", "", "--all", "main:cases"])
-def test_an_unknown_ref_is_refused(project, ref):
-    assert "git fetch origin" in start(project).refused("gate", f"--base={ref}")
+def test_an_unknown_branch_is_refused(project):
+    assert "git fetch origin" in start(project).refused("gate", "--base=nowhere")
 
 
 def test_a_shallow_clone_is_told_how_to_fetch_the_base(project):
@@ -185,3 +184,41 @@ def test_the_captured_answers_of_the_examples_are_no_evidence(project):
     assert holding_either_way(project) == {}
     example.unlink()
     assert holding_either_way(project) == {}
+
+
+@pytest.mark.parametrize("folder", ["reviews", "reviews/v1", "runs/v1"])
+def test_evidence_cannot_move_behind_a_link_where_history_would_not_guard_it(project, folder):
+    vote(start(project), "v1", "a", "pass")
+    merge(project)
+    (project.root / folder).rename(project.root / "archive")
+    (project.root / folder).symlink_to("../" * folder.count("/") + "archive")
+    assert f"{folder}: is a link" in project.refused("gate", "--base", "main")
+    project.git("add", "--all")
+    assert f"{folder}: is a link" in project.refused("gate", "--staged")
+
+
+def test_reviews_in_a_submodule_are_not_taken_for_none(project):
+    vote(start(project), "v1", "a", "fail")
+    Project(project.root / "reviews").commit()
+    project.git("add", "--all")
+    for options in (["--staged"], ["--base", "main"]):
+        assert "reviews: is a link or a submodule" in project.refused("gate", *options)
+
+
+def test_a_run_of_a_prompt_with_conflict_markers_does_not_pass_without_a_base_either(project):
+    start(project)
+    for branch in ("change", "main"):
+        project.git("switch", branch)
+        project.write("prompts/system.txt", f"As on {branch}.\n")
+        project.commit()
+    with pytest.raises(CalledProcessError):
+        project.git("merge", "change")
+    released(project, "v2", FINE)
+    assert "`git add prompts/system.txt`" in project.refused("gate")
+
+
+@pytest.mark.parametrize("ref", ["", "HEAD~7", "--all", "main:cases", "0" * 40])
+def test_what_is_no_name_of_a_branch_is_not_to_be_fetched_as_one(project, ref):
+    message = start(project).refused("gate", f"--base={ref}")
+    assert "`git branch --all`" in message
+    assert "fetch" not in message

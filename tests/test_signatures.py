@@ -126,3 +126,53 @@ def test_each_approval_needs_its_own_role_and_expires(project):
     assert (project.gate("r", "--at", "2099-01-01"), project.gate("r", "--at", "2099-01-02")) == (("PASS", {}), missing)
     project.run("next", {"a": "fine"})
     assert project.gate("next") == missing
+
+
+def test_a_rejection_cannot_be_cut_out_of_a_signed_submission(project, keys):
+    reviewers = {COUNSEL: {"roles": ["legal"], "keys": [keys["own"][1]]}}
+    project.define("a", {"criteria": EXPERT | GRADED["criteria"], "reviewers": reviewers})
+    project.run("r", {"a": "fine"})
+    said = {"case": "a", "reviewer": COUNSEL, "reason": "synthetic"}
+    lines = [said | {"criterion": "lawful", "verdict": "pass"}, said | {"criterion": "safe", "verdict": "fail"}]
+    project.cli("review", "import", "r", project.write("../labels.jsonl", lines), env=keys["own"][0])
+    assert project.gate("r")[0] == "BLOCKED"
+    (path,) = (project.root / "reviews/r").iterdir()
+    rest = b"".join(line for line in path.read_bytes().splitlines(keepends=True) if b'"fail"' not in line)
+    path.rename(path.with_stem(hashlib.sha256(rest).hexdigest())).write_bytes(rest)
+    assert project.gate("r") == project.gate("r") == WAITING
+
+
+def test_a_key_that_cannot_sign_is_explained_and_never_shown(project, keys, tmp_path):
+    roster(project, keys["own"][1])
+    project.run("r", {"a": "fine"})
+    private = (tmp_path / "own").read_text()
+    (tmp_path / "own").chmod(0o644)
+    named = {"is another key": tmp_path / "other", "chmod 600": tmp_path / "own", "is not its path": private}
+    for why, value in named.items():
+        message = project.refused(*importing(project, "pass"), env={"EVALGATE_SIGNING_KEY": str(value)})
+        assert why in message
+        assert private.splitlines()[1] not in message
+
+
+def test_the_gate_says_why_a_sign_off_does_not_count(project, keys):
+    def notices(*options):
+        found = project.json("gate", "r", *options)["notices"]
+        return [notice.removeprefix("The sign-off of ") for notice in found if "does not count" in notice]
+
+    rules = GRADED | {"approvals": {"legal": "legal"}}
+    project.define("a", rules | {"reviewers": {COUNSEL: {"roles": ["legal"], "keys": [keys["own"][1]]}}})
+    project.run("r", {"a": "fine"})
+    project.commit()
+    project.define("a", rules := rules | {"reviewers": {COUNSEL: ["legal"], LEAD: ["legal"]}})
+    for reviewer in (COUNSEL, LEAD):
+        project.cli("review", "signoff", "r", "policy", "--reviewer", reviewer, "--reason", "synthetic")
+    project.cli("review", "approve", "r", "legal", "--reviewer", LEAD, "--reason", "synthetic", "--until", "2099-01-01")
+    assert notices("--base", "main") == [
+        f"approval:legal by {LEAD} does not count: main does not list them with the role `legal`.",
+        f"policy by {COUNSEL} does not count: it is not signed with a key that main gives them.",
+        f"policy by {LEAD} does not count: main does not list them under `reviewers`.",
+    ]
+    assert notices() == []
+    assert notices("--at", "2099-01-02") == [f"approval:legal by {LEAD} does not count: it expired on 2099-01-01."]
+    project.define("a", rules | {"version": "2"})
+    assert notices() == [f"approval:legal by {LEAD} does not count: the ruleset changed since."]

@@ -66,6 +66,11 @@ class Repository:
             raise InputError(f"the merge has conflicts in {', '.join(unmerged[:5])}. Resolve them, and `git add` them.")
         return {path: Blob(mode, name) for (mode, name, _), path in rows if mode != _SUBMODULE}
 
+    def links(self, *folders: Path) -> list[Path]:
+        """The symbolic links and submodules that the index has at or in these folders."""
+        rows = self._listing("ls-files", "--stage", "-z", "--", *(f":(literal){folder}" for folder in folders))
+        return [self.top / path for (mode, _, _), path in rows if mode in (LINK, _SUBMODULE)]
+
     def conflicted(self, commit: str, staged: bool, folder: Path) -> dict[str, int]:
         """Files that gained conflict markers since a commit, with the first line of each. Evidence is left out."""
         here = folder.relative_to(self.top)

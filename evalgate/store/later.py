@@ -104,9 +104,14 @@ def skim_file(path: Path, facts: Facts) -> list[Line]:
         raise EvidenceError(*hashed.damage(path, path.stem))
     valid = (fact := ["valid", path.stem]) in facts
     lines = [Line(path, text, valid) for text in texts]
-    if not valid:
+    if valid:
+        return lines
+    # A signature is for a whole submission. Or its rejections could be cut out, and its passes would still count.
+    held = {getattr(line.record, "id", None) for line in lines}
+    whole = [line for line in lines if line.record.kind != "signature" or held.issuperset(line.record.covers)]
+    if len(whole) == len(lines):
         facts.add(fact)
-    return lines
+    return whole
 
 
 @cache

@@ -14,14 +14,21 @@ _NAMESPACE = ("-n", "evalgate")
 """Keeps a signature that was made for a commit or a login from counting here."""
 
 
-def sign(message: bytes, keys: tuple[str, ...]) -> str | None:
-    """A signature by one of these public keys, or None if no private half is at hand."""
+class NoKeyError(Exception):
+    """No private half of the keys is at hand. Its text says what was tried."""
+
+
+def sign(message: bytes, keys: tuple[str, ...]) -> str:
+    """A signature by one of these public keys."""
+    why = "None is in ssh-agent or in ~/.ssh."
     with TemporaryDirectory() as folder:
         for file in _key_files(keys, Path(folder)):
             done = _keygen("sign", *_NAMESPACE, "-f", file, message=message)
             if not done.returncode and verifies(message, signature := done.stdout.decode(), keys):
                 return signature
-    return None
+            if not file.is_relative_to(folder):
+                why = _unfit(file, done)
+    raise NoKeyError(why)
 
 
 @lru_cache(maxsize=100_000)
@@ -46,6 +53,17 @@ def _key_files(keys: tuple[str, ...], scratch: Path) -> Iterator[Path]:
     for public in sorted(Path.home().glob(".ssh/*.pub")):
         if _bare(public.read_text(errors="replace")) in map(_bare, keys):
             yield public.with_suffix("")
+
+
+def _unfit(file: Path, done: subprocess.CompletedProcess[bytes]) -> str:
+    """Never quotes ssh-keygen, nor a name that is no file: the variable may hold the key itself."""
+    if not os.path.isfile(file):  # noqa: PTH113, since Path raises on a name that is too long.
+        return f"The private key's file is missing, or {KEY_VARIABLE} is not its path."
+    if not done.returncode:
+        return f"{file} is another key."
+    if os.name == "posix" and file.stat().st_mode & 0o077 and file.suffix != ".pub":
+        return f"{file} can be read by others, so ssh-keygen refuses it. Run `chmod 600` on it."
+    return f"{file} cannot be loaded. If it has a passphrase, give it to `ssh-add`."
 
 
 def _bare(key: str) -> str:

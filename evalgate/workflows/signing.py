@@ -20,11 +20,13 @@ def signatures(records: Sequence[object], authority: Authority) -> Iterator[Sign
             continue
         own = [statement for statement in statements if statement.reviewer == signer]
         covers = tuple(sorted(statement.id for statement in own))
-        if not (signature := ssh.sign(_message(covers), keys)):
+        try:
+            signature = ssh.sign(_message(covers), keys)
+        except ssh.NoKeyError as why:
             raise InputError(
-                f"only signed records of {signer} count, and none of their `keys` can sign here. They must run this "
-                f"themselves, with the key in ssh-agent, in ~/.ssh, or named by {ssh.KEY_VARIABLE}."
-            )
+                f"only signed records of {signer} count, and none of their `keys` can sign here. {why} They must run "
+                f"this themselves, with the key in ssh-agent, in ~/.ssh, or named by {ssh.KEY_VARIABLE}."
+            ) from None
         heading = own[0].model_dump(include=set(Note.model_fields))
         yield Signature(**heading, kind="signature", signer=signer, covers=covers, signature=signature)
 

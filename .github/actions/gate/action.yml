@@ -45,10 +45,14 @@ runs:
         BRANCH: ${{ inputs.base || github.base_ref || github.event.merge_group.base_ref }}
       run: |
         [ -n "$BRANCH" ] || exit 0
-        cd -- "$WORKSPACE" || exit
+        cd -- "$WORKSPACE" || { echo "::error::The input workspace is no folder of the checkout."; exit 2; }
         BRANCH=${BRANCH#refs/heads/}
         git check-ref-format "refs/heads/$BRANCH" || { echo "::error::The input base is no branch's name."; exit 2; }
         target="refs/remotes/origin/$BRANCH"
+        if ! git ls-remote --exit-code origin "refs/heads/$BRANCH" >/dev/null; then
+          echo "::error::The target branch cannot be fetched. Check the input base, and keep the checkout's credentials."
+          exit 2
+        fi
         if [ "$(git rev-parse --is-shallow-repository)" = true ]; then
           git fetch --quiet --no-tags --depth=1 origin "+refs/heads/$BRANCH:$target"
           # A merge checkout names the tip as a parent. Any other needs the history, to show that it holds the tip.

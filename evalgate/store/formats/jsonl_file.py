@@ -73,7 +73,7 @@ def read_jsonl(path: Path, faults: list[Fault]) -> Iterator[Entry]:
 def _remedy(error: json.JSONDecodeError) -> str:
     before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
     if not before and rest.startswith(("<<<<<<<", "=======", ">>>>>>>")):
-        return "Resolve the merge conflict in this file."
+        return "Resolve the merge conflict in this file, and `git add` it."
     if not before and rest.startswith(("#", "//", "```")):
         return "JSONL has no comments or code fences. Remove the line."
     if rest == "," or rest.startswith((",}", ",]")) or (before.endswith(",") and rest.startswith(("}", "]"))):

@@ -92,7 +92,7 @@ def _load(path: Path, faults: list[Fault]) -> tuple[Any, Node | None]:
     if "single document" in cause:
         remedy = "Remove the `---`, and join the two parts."
     if "\n<<<<<<< " in f"\n{text}":
-        remedy = "Resolve the merge conflict in this file."
+        remedy = "Resolve the merge conflict in this file, and `git add` it."
     raise InputError(Fault(f"not YAML: {cause}. {remedy}", shown(path), line))
 
 

@@ -22,7 +22,8 @@ from evalgate.workflows.evaluating import info, notices_on
 from evalgate.workflows.gating.grounds import Setting, gather
 from evalgate.workflows.gating.history import history
 from evalgate.workflows.gating.replay import ruleset_change
-from evalgate.workflows.gating.target import sides
+from evalgate.workflows.gating.target import refuse_open_merge, sides
+from evalgate.workflows.gating.uncounted import uncounted
 from evalgate.workflows.gating.weighing import Weighed, verdict_record, weigh
 from evalgate.workflows.hearing import today
 from evalgate.workflows.looking.compare import compared
@@ -61,6 +62,8 @@ def gate_releases(
         raise InputError("--staged writes nothing, so it cannot --record. Leave one out.")
     with setting_of(workspace, base, staged, stage, at, progress) as setting:
         place = setting.workspace
+        if not setting.base:
+            refuse_open_merge(place)
         if not (releases := read_releases(place)):
             message = "names no release. Name one with `evalgate release RUN`, or give `gate` a RUN."
             raise InputError(Fault(message, shown(release_file(place))))
@@ -123,7 +126,7 @@ def _filled(view: GateView, weighed: Weighed, notices: list[str], progress: Prog
         exceptions=new.exceptions,
         measures=Measures.of(new.after),
         comparison=telling,
-        notices=notices + notices_on(grounds.run, grounds.ruleset),
+        notices=notices + uncounted(weighed, view.base) + notices_on(grounds.run, grounds.ruleset),
     )
 
 

@@ -17,10 +17,10 @@ from evalgate.store.formats.entry import shown
 from evalgate.store.git import Repository, Tree, is_blob
 from evalgate.store.releases import read_releases
 from evalgate.store.snapshot import snapshot
-from evalgate.store.workspace import Workspace
+from evalgate.store.workspace import Workspace, visible
 from evalgate.workflows.loading import todays_ruleset
 
-_NO_EVIDENCE = ("runs/_unfinished/", "runs/_examples/")
+_BRANCH = re.compile(r"(?!-|[0-9a-f]{40}$)[^\s~^:?*\[\\{]+")
 
 
 @dataclass(frozen=True)
@@ -74,6 +74,7 @@ def sides(start: Path, ref: str | None, staged: bool) -> Iterator[tuple[Workspac
     commit, index = _base_commit(repository, ref), repository.index()
     tree, root = repository.tree(commit), _staged_root(repository, index, start) if staged else start
     _refuse_conflicts(repository, commit, staged, root)
+    _refuse_links(repository, staged, root)
     origin = _origin(repository, tree, index if staged else None, root)
     held = _evidence(tree, repository, origin)
     if staged:
@@ -87,6 +88,16 @@ def sides(start: Path, ref: str | None, staged: bool) -> Iterator[tuple[Workspac
         base = stack.enter_context(snapshot(repository, tree, origin, f"{ref}:"))
         own = stack.enter_context(snapshot(repository, index, root, "")) if staged else Workspace(root)
         yield own, Base(ref, commit, base, frozenset(held), sorted(changed), sorted(deleted))
+
+
+def refuse_open_merge(workspace: Workspace) -> None:
+    """Without a base, for the markers that are not yet committed. A run may have been made of them."""
+    try:
+        repository = Repository.around(workspace.root)
+    except InputError:
+        return
+    if head := repository.commit("HEAD"):
+        _refuse_conflicts(repository, head, False, workspace.root)
 
 
 def _workspaces(repository: Repository, tree: Tree) -> set[Path]:
@@ -125,12 +136,24 @@ def _refuse_conflicts(repository: Repository, commit: str, staged: bool, root: P
         raise InputError(*(Fault(remedy.format(shlex.quote(file)), file, line) for file, line in found.items()))
 
 
+def _refuse_links(repository: Repository, staged: bool, root: Path) -> None:
+    """Behind one, a rejection could be deleted and `history` would not see it."""
+    folders = root / "runs", root / "reviews"
+    paths = [] if staged else [path for folder in folders for path in (folder, *visible(folder)) if path.is_symlink()]
+    links = {path.relative_to(root).as_posix() for path in (*paths, *repository.links(*folders))}
+    if hiding := sorted(n for n in links if n != "runs/release.yaml" and _is_kept(f"{n}/")):
+        message = "is a link or a submodule, so git cannot vouch for the evidence in it. Commit the files themselves."
+        raise InputError(*(Fault(message, shown(root / name)) for name in hiding))
+
+
 def _base_commit(repository: Repository, ref: str) -> str:
     quoted, unshallow = shlex.quote(ref), "git fetch --unshallow" if repository.shallow else "git fetch"
     if not repository.commit("HEAD"):
         raise InputError("the repository has no commit yet, so there is no base. Make one with `git commit`.")
     if not (commit := repository.commit(ref)):
-        branch = ref.removeprefix("origin/")
+        if not _BRANCH.fullmatch(branch := ref.removeprefix("origin/")):
+            deeper = f", or run `{unshallow}`" * repository.shallow
+            raise InputError(f"git knows no commit {quoted} here. Name a branch that `git branch --all` lists{deeper}.")
         fetch = f"{unshallow} origin {shlex.quote(f'{branch}:refs/remotes/origin/{branch}')}"
         raise InputError(
             f"git knows no commit {quoted} here. Check the name, or run `{fetch}` and use origin/{branch}."
@@ -148,4 +171,8 @@ def _evidence(tree: Tree, repository: Repository, root: Path) -> Tree:
     prefix = "".join(f"{part}/" for part in root.relative_to(repository.top).parts)
     own = {name.removeprefix(prefix): blob for name, blob in tree.items() if name.startswith(prefix)}
     kept = (name for name in own if name.startswith(("runs/", "reviews/")) and name.count("/") > 1)
-    return {name: own[name] for name in kept if "/." not in name and not name.startswith(_NO_EVIDENCE)}
+    return {name: own[name] for name in kept if _is_kept(name)}
+
+
+def _is_kept(name: str) -> bool:
+    return "/." not in name and not name.startswith(("runs/_unfinished/", "runs/_examples/"))
