@@ -187,3 +187,11 @@ def test_nothing_leaks_by_a_side_door(sly, audience):
 )
 def test_names_are_masked_as_words(names, text, masked):
     assert Names(names, own=["acme-eu"]).masked(text) == masked
+
+
+def test_a_tenant_may_have_one_of_the_reports_own_words_as_its_name(tmp_path):
+    project = Project(tmp_path / "workspace")
+    project.define([{"id": word, "tenant": word} for word in ("input", "correct", "kind")])
+    for run in ("old", "r"):
+        project.run(run, dict.fromkeys(("input", "correct", "kind"), "major"))
+    assert all("BLOCKED" in written(project, "zip", "--audience", audience) for audience in ("vendor", "aggregate"))

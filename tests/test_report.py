@@ -165,3 +165,18 @@ def test_the_release_note_says_who_approved_what_and_until_when(project):
     assert [c["id"] for c in later["unmet"]] == ["major", "approvals"]
     assert not later["approvals"] and not later["exceptions"]
     assert ".md" in project.refused("report", "r", "-o", "n.csv", "--note")
+
+
+def test_the_release_note_claims_no_control_that_the_ruleset_lacks(project):
+    judged = {
+        level: {"severity": level, "grader": "judge", "rubric": "Sound."} for level in ("info", "warning", "major")
+    }
+    project.define("a", {"criteria": judged, "judge": {"name": "j"}})
+    project.run("r", {"a": "fine"}, "--synthetic")
+    note = json.loads(written(project, "n.json", "--note"))
+    assert [line for line in note["controls"] if "goes to" in line] == [
+        "What the judge fails on warning goes to a reviewer.",
+        "What no qualified judge passes on major goes to a reviewer.",
+    ]
+    assert note["scope"]["outputs"] == "synthetic"
+    assert "Critical failures: no criterion is critical." in note["not_measured"]

@@ -30,6 +30,9 @@ WITHHELD = "(withheld)"
 Allowed = Mapping[type, str]
 """The names of each record's fields, with spaces between."""
 
+_OUR_KEYS = ("metrics", "intervals", "case", "origin", "partial", "scope", "evidence")
+"""Fields whose keys are evalgate's own words, even where a tenant has one of them as its name."""
+
 VERDICT: Allowed = {
     whole.ReportView: "verdict automatic_verdict stage at run baseline conditions terminals metrics exceptions "
     "notices note audience",
@@ -107,12 +110,12 @@ def sifted(view: T, lists: tuple[Allowed, ...], mask: Callable[[str], str]) -> T
     for record, names in (entry for listed in lists for entry in listed.items()):
         allowed.setdefault(record, set()).update(names.split())
 
-    def sift(value: Any) -> Any:
+    def sift(value: Any, field: str = "") -> Any:
         if is_dataclass(value) and not isinstance(value, type):
             names, own = allowed.get(type(value), set()), ((f.name, getattr(value, f.name)) for f in fields(value))
-            return type(value)(**{name: sift(part) if name in names else _withheld(part) for name, part in own})
+            return type(value)(**{name: sift(part, name) if name in names else _withheld(part) for name, part in own})
         if isinstance(value, dict):
-            return {sift(key): sift(part) for key, part in value.items()}
+            return {key if field in _OUR_KEYS else sift(key): sift(part) for key, part in value.items()}
         if isinstance(value, list | tuple):
             return type(value)(map(sift, value))
         return mask(value) if type(value) is str else value

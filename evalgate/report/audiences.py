@@ -46,7 +46,7 @@ _GIVEN = ("input", "tenant", "as_of", "scope", "language", "document")
 _CASE_KEYS = {Kind.ROLE: (*_GIVEN, "risk", "slices", "expect"), Kind.TENANT: _GIVEN, Kind.VENDOR: ("input", "language")}
 _IN_COUNTS = ("critical", "major", "flaky", "automation", "incomplete", "review", "regression")
 """Conditions whose detail names no case, document, source or person."""
-_SCOPE = ("suite", "cases", "baseline", "ruleset", "evidence")
+_SCOPE = ("suite", "cases", "outputs", "baseline", "ruleset", "evidence")
 _OF_EXPECT = ("expect.", "citation.expected")
 """Checks whose messages retell what a case expects."""
 

@@ -53,7 +53,7 @@ def _problem(problem: Problem) -> Iterator[Sequence[Cell]]:
     yield "owner", (f"{problem.owner}, due {problem.due}{', OVERDUE' * late}", "bold red" * late)
     yield "cases", some(problem.cases)
     counts = " → ".join(map(str, list(problem.counts.values())[-8:]))
-    growth = f"; {counts} cases by run ({_signed(problem.growth)})" if problem.growth is not None else ""
+    growth = f"; {counts} cases by run, growth {_signed(problem.growth)}" if problem.growth is not None else ""
     yield "seen", f"first in {problem.first_seen}{growth}"
     if problem.also:
         yield "also", some(problem.also)

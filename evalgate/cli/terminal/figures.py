@@ -46,6 +46,7 @@ def _slice(part: Slice) -> Iterator[Sequence[Cell]]:
     lines: list[Cell] = []
     if part.cases:
         interval = f"; {uncertain.bounds(found)}" if (found := part.intervals.get("correct")) else ""
+        interval += f" by {found.by}" if found and found.by else ""
         lines.append(f"correct: {uncertain.counted(part.metrics['correct'], part.terminals)}{interval}")
     if part.state:
         lines.append((uncertain.slice_state(part), state(part.state)[1]))
@@ -110,6 +111,7 @@ def _trend(view: TrendView, screen: Screen) -> None:
     notices = [f"{run} is left out: {why}." for run, why in view.left_out.items()]
     if any(point.changed and not point.bridge for points in view.suites.values() for point in points):
         notices.append("To bridge a break, run the earlier answers again: `evalgate run` with --from or --outputs.")
+        notices.append("`evalgate ablation RUN RUN` splits a step into the system's change and the measurement's.")
     screen.notices(notices)
 
 

@@ -49,7 +49,7 @@ class Problem:
     """Cases gained since the last whole run before this one, if both are whole."""
     first_seen: str
     counts: dict[str, int]
-    """Its failing cases in each run, oldest first."""
+    """Its failing cases in each run, oldest first. A partial run without any says nothing, and is left out."""
 
 
 def harm(event: Event) -> Severity | None:
@@ -106,6 +106,7 @@ def ranked(diagnoses: Sequence[Diagnosis], series: Sequence[Sighting], day: date
     problems = []
     for key, own in grouped[now.run].items():
         counts, first = {run: len(groups.get(key, ())) for run, groups in grouped.items()}, own[0]
+        counts = {s.run: counts[s.run] for s in series if counts[s.run] or not s.partial}
         problems.append(
             Problem(
                 primary=first.primary,

@@ -6,6 +6,7 @@ from decimal import Decimal
 from evalgate.decision.figures.cost import Spent
 from evalgate.decision.figures.trend import Point
 from evalgate.model.roster import Label
+from evalgate.model.ruleset import Severity
 from evalgate.model.verdict import Terminal, quantity
 from evalgate.report import uncertain
 from evalgate.report.markdown.text import ROWS, bullets, escaped, first_rows, table
@@ -20,7 +21,8 @@ def sections(view: ReportView) -> Iterator[str]:
         yield from _calibration(view.calibration)
     if view.queue:
         yield "## Review queue"
-        rows = [(i.case, i.criterion, i.severity, i.role or "any", ", ".join(i.reasons)) for i in view.queue]
+        queue = sorted(view.queue, key=lambda item: -list(Severity).index(item.severity))
+        rows = [(i.case, i.criterion, i.severity, i.role or "any", ", ".join(i.reasons)) for i in queue]
         yield from first_rows(("Case", "Criterion", "Severity", "Role", "Why"), rows)
     if view.outcomes:
         yield from _outcomes(view.outcomes)
@@ -49,8 +51,13 @@ def _outcomes(view: OutcomeSummaryView) -> Iterator[str]:
     yield basis + f" {seen.synthetic} of {quantity(seen.events, 'event')} synthetic." * view.synthetic
     yield table(("Limit", "State", "Detail"), ((limit.id, limit.state, limit.detail) for limit in view.limits))
     yield table(("Action", "Answers"), ((action, str(count)) for action, count in view.actions.items()))
+    yield from filter(
+        None, [bullets([f"{k.replace('_', ' ')}: {uncertain.stated(v)}" for k, v in view.intervals.items()])]
+    )
+    critical = [(one.document, one.answer, one.reviewer or "", one.reason or "") for one in view.critical]
+    yield from first_rows(("Critical event in", "Answer", "Reviewer", "Reason"), critical)
     cycles = [(arm, f"{a.cycle.median:g}", str(a.cycle.n), str(a.open)) for arm, a in view.arms.items() if a.cycle]
-    yield from first_rows(("Arm", "Median cycle in hours", "Ready", "Open"), cycles)
+    yield from first_rows(("Arm", "Observed median cycle in hours", "Ready", "Open"), cycles)
     gone = [(w.action, w.document, w.answer or "", w.reviewer, w.reason) for w in view.withdrawn]
     yield from first_rows(("Withdrawn event", "Document", "Answer", "Withdrawn by", "Reason"), gone)
 
@@ -59,11 +66,17 @@ def _cost(view: CostView) -> Iterator[str]:
     yield "## Cost"
     parts = (("outputs", view.outputs, ""), ("judge", view.judge, ""), ("experts", view.reviews, " minutes"))
     yield bullets([*(f"{label}: {_spent(part, unit)}" for label, part, unit in parts), *view.notices])
+    bills = {"for each correct case": view.per_correct, "for each critical case caught": view.per_critical}
+    rows = [(label, _amount(bill.machine), _amount(bill.expert_minutes)) for label, bill in bills.items() if bill]
+    yield from first_rows(("As far as recorded", "Machine", "Experts' minutes"), rows)
+
+
+def _amount(amount: float | None) -> str:
+    return "not recorded" if amount is None else f"{Decimal(f'{amount:.6g}'):f}"
 
 
 def _spent(part: Spent, unit: str) -> str:
-    amount = f"{Decimal(f'{part.amount or 0:.6g}'):f}"
-    known = [f"{amount}{unit} for {quantity(part.recorded, part.unit)}"] * bool(part.recorded)
+    known = [f"{_amount(part.amount)}{unit} for {quantity(part.recorded, part.unit)}"] * bool(part.recorded)
     unknown = [f"not recorded for {quantity(part.unrecorded, part.unit)}"] * bool(part.unrecorded)
     return "; ".join(known + unknown) or f"no {part.unit}s"
 

@@ -84,6 +84,8 @@ def _figures(view: ReportView) -> Iterator[str]:
         sides.insert(0, (compared.baseline.name, *before))
     names = [name for name, *_ in sides]
     rates = [words.rates(m, t, True, i) | uncertain.further(i, t, every=True) for _, t, m, i in sides]
+    if all(m["any_try"] == m["every_try"] for _, _, m, _ in sides):
+        rates = [{label: said for label, said in side.items() if not label.endswith("-try")} for side in rates]
     yield "## Terminals and rates"
     yield table(("Terminal", *names), ((t, *(str(counts[t]) for _, counts, *_ in sides)) for t in Terminal))
     yield table(("Rate", *names), ((label, *(side.get(label, "") for side in rates)) for label in rates[-1]))
@@ -97,7 +99,9 @@ def _slices(view: Sliced) -> Iterator[str]:
         return part.name, correct, critical, uncertain.slice_state(part), words.some(part.not_correct)
 
     yield "## Slices"
-    if parts := sorted(view.slices, key=lambda part: not part.required):
+    if parts := sorted(
+        view.slices, key=lambda part: (part.state is not State.FAIL, not part.required, not part.not_correct)
+    ):
         yield table(("Slice", "Correct", "Critical", "State", "Not correct"), map(row, parts[:ROWS]))
     if len(parts) > ROWS:
         yield f"Left out: {len(parts) - ROWS} more. The JSON report lists all."

@@ -15,6 +15,7 @@ from evalgate.decision.work import LIGHT, Cycle, Draft, Work, hours
 from evalgate.model.outcomes import GRADES, Action, OutcomePolicy
 from evalgate.model.verdict import Rate
 from evalgate.report.views.outcomes import ArmView, Audited, AuditView, Exposure, OutcomeSummaryView, Spread, Withdrawn
+from evalgate.report.views.report import cut
 from evalgate.store.runs import open_run
 from evalgate.store.workspace import Workspace
 from evalgate.workflows.hearing import today
@@ -116,5 +117,5 @@ def _spread(values: Iterable[float]) -> Spread | None:
 
 def _audited(draft: Draft) -> Audited:
     worst = draft.worst
-    later = draft.escaped
-    return Audited(draft.document, draft.answer, draft.grade, later, worst.reviewer, worst.reason, worst.difference)
+    reason, difference = (text and cut(text, 2000) for text in (worst.reason, worst.difference))
+    return Audited(draft.document, draft.answer, draft.grade, draft.escaped, worst.reviewer, reason, difference)

@@ -39,6 +39,7 @@ def _scope(gate: GateView, weighed: Weighed) -> dict[str, str]:
     scope = {
         "suite": run.header.suite,
         "cases": quantity(len(cases), "case") + f" in {quantity(documents, 'document')}" * bool(documents),
+        "outputs": run.header.origin.kind,
         "baseline": gate.baseline.name if gate.baseline else "none",
         "model": run.header.origin.model,
         "ruleset": " ".join(filter(None, (ruleset.version, ruleset.digest))),
@@ -54,6 +55,8 @@ def _gaps(gate: GateView, weighed: Weighed) -> Iterator[str]:
     reviewed = {criterion for _, criterion in weighed.candidate.closed}
     if idle := sorted(after.ruleset.criteria.keys() - after.applied_criteria() - reviewed):
         yield f"Criteria that applied to no case: {', '.join(idle)}."
+    if all(criterion.severity is not Severity.CRITICAL for criterion in after.ruleset.criteria.values()):
+        yield "Critical failures: no criterion is critical."
     for terminal, how in ((Terminal.EXCLUDED, "excluded"), (Terminal.INCOMPLETE, "undecided")):
         if count := gate.terminals[terminal]:
             yield f"{quantity(count, 'case')} {how}."
@@ -73,9 +76,11 @@ def _controls(gate: GateView, weighed: Weighed) -> Iterator[str]:
             criterion.grader is Grader.JUDGE and criterion.severity is Severity.CRITICAL
         ):
             yield f"Only {who} decides {name}."
-        elif criterion.grader is Grader.JUDGE:
+        elif criterion.grader is Grader.JUDGE and criterion.severity.hard:
             yield f"What no qualified judge passes on {name} goes to {who}."
-        elif criterion.confirm:
+        elif criterion.grader is Grader.JUDGE and criterion.severity is Severity.WARNING:
+            yield f"What the judge fails on {name} goes to {who}."
+        elif criterion.confirm and criterion.severity is not Severity.INFO:
             yield f"What the rules flag on {name} goes to {who}."
     if always := ruleset.review.always:
         yield f"Always reviewed: {', '.join(always)}."
