@@ -7,24 +7,27 @@ import pytest
 import evalgate
 
 PARAMETERS = {
-    "check": ["run", "record", "workspace"],
-    "compare": ["baseline", "candidate", "workspace"],
-    "gate": ["run", "baseline", "stage", "record", "workspace"],
-    "run_captured": ["suite", "name", "outputs", "trials", "synthetic", "workspace"],
-    "verify": ["run", "workspace"],
+    "check": "run * record=False",
+    "compare": "baseline candidate *",
+    "gate": "run * baseline=None base=None stage=release at=None record=False",
+    "run_captured": "suite * name outputs trials=1 synthetic=False cases=() slices=() cluster=None",
+    "verify": "run=None *",
 }
 
 
 def test_the_promised_names_are_there_and_no_subpackage_hides_one():
-    assert {*PARAMETERS, "EvalgateError", "EvidenceError", "InputError", "__version__"} <= set(evalgate.__all__)
+    errors, plugins = "EvalgateError EvidenceError InputError", "Answer Check Observation PASSED failed unsure"
+    assert set(evalgate.__all__) == {*PARAMETERS, *errors.split(), *plugins.split(), "__version__"}
     assert [name for name in evalgate.__all__ if inspect.ismodule(getattr(evalgate, name))] == []
     assert not hasattr(evalgate, "no_such_name")
 
 
 @pytest.mark.parametrize("name", PARAMETERS)
 def test_the_promised_parameters_are_there(name):
-    parameters = inspect.signature(getattr(evalgate, name)).parameters
-    assert [key for key in parameters if key in PARAMETERS[name]] == PARAMETERS[name]
+    *own, progress = inspect.signature(getattr(evalgate, name)).parameters.values()
+    written = [p.name + f"={p.default}" * (p.default is not p.empty) for p in own]
+    written.insert([p.kind for p in own].index(inspect.Parameter.KEYWORD_ONLY), "*")
+    assert (" ".join(written), progress.name) == (f"{PARAMETERS[name]} workspace=.", "progress")
 
 
 def test_the_main_job_from_python_prints_nothing(project, capsys):

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from evalgate.judge import prompts
 from evalgate.judge.material import UNSOURCED, Assertion, Assessment, Excerpt, Exhibit, about, grounded, worst
 from evalgate.judge.replies import LONGEST, Ask, Reading, read
+from evalgate.model import limits
 from evalgate.model.roster import Label
 
-MOST_CLAIMS = 200
 _NO_FACT = Assessment(Label.PASS, "it states no fact")
 
 
@@ -25,8 +25,8 @@ class Pointwise:
     def assess(self, exhibit: Exhibit) -> Assessment:
         """Claims are judged until one fails. An answer that says more than its claims is also judged whole."""
         claims, parts = exhibit.claims if self.per_claim else (), []
-        if len(claims) > MOST_CLAIMS:
-            return Assessment(Label.UNKNOWN, f"the answer has {len(claims)} claims, and the limit is {MOST_CLAIMS}")
+        if len(claims) > limits.CLAIMS:
+            return Assessment(Label.UNKNOWN, f"the answer has {len(claims)} claims, and the limit is {limits.CLAIMS}")
         for claim in claims:
             if (said := self._claim(exhibit, claim)).verdict is Label.FAIL:
                 return said

@@ -36,6 +36,8 @@ REGEX_SECONDS = 2.0
 """Time for one regex on one answer."""
 TRIALS = 1000
 """Trials of one case."""
+CLAIMS = 200
+"""Claims of one answer that a chat judge reads one by one."""
 FAULTS = 1000
 """Faults after which the reading of one file stops."""
 FINDINGS = 50

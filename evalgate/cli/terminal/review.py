@@ -19,7 +19,10 @@ def _override(view: OverrideView, screen: Screen) -> None:
 
 @draw.register
 def _signoff(view: SignoffView, screen: Screen) -> None:
-    screen.heading(f"Signed off {view.condition} for {view.run}" + f" until {view.until}" * bool(view.until))
+    approval, _, name = view.condition.rpartition(":")
+    screen.heading(
+        f"{'Approved' if approval else 'Signed off'} {name} for {view.run}" + f" until {view.until}" * bool(view.until)
+    )
     screen.line("It lapses if the ruleset, the cases or the sources change.", indent=2)
 
 
