@@ -3,7 +3,7 @@
 The runs are synthetic, and of the proposal example. In each, the prompt and a fifth of the 480 answers change. Each new
 answer gets a judgement and a signed review, and a tenth of them fail. `--major` lets the judge decide its criterion,
 so that its qualification has to be derived from every label of the year. `--plain` makes each run with `run` and its
-reviews with `review import`, which is slower, and has no judge.
+reviews with `review import`, which is slower, and has no judge. `--same-prompt` makes every run a rerun of the first.
 """
 
 import argparse
@@ -74,13 +74,13 @@ class Year:
         self.failed = []
         self.hear("r0", self.desk.subjects)
 
-    def add(self, number, last):
+    def add(self, number, last, prompt):
         """What failed in the run before is answered anew."""
         others = [case for case in self.correct if case not in self.failed]
         changed = self.failed + self.random.sample(others, CHANGED - len(self.failed))
         subjects = {case: self.answer(case, number) for case in changed}
         self.failed = [] if last else changed[-CHANGED // 10 :]
-        self.project.write("prompt.txt", f"Version {number}")
+        self.project.write("prompt.txt", f"Version {prompt}")
         timed = [output | {"latency_ms": self.random.randrange(2000, 5000)} for output in self.outputs.values()]
         self.seal(f"r{number}", timed)
         self.hear(f"r{number}", subjects)
@@ -129,7 +129,7 @@ class PlainYear(Year):
         self.project.cli("review", "import", run, self.project.write("../labels.jsonl", labels))
 
 
-def built(folder, runs, major=False, plain=False):
+def built(folder, runs, major=False, plain=False, same_prompt=False):
     """The branch `main` holds all runs but the last, which the branch `change` releases."""
     if Path(folder, "built").exists():
         return Project(Path(folder, "workspace"))
@@ -143,7 +143,7 @@ def built(folder, runs, major=False, plain=False):
         if last := number == runs - 1:
             project.commit()
             project.git("switch", "--create", "change")
-        year.add(number, last)
+        year.add(number, last, 0 if same_prompt else number)
     project.commit()
     Path(folder, "built").touch()
     return project
@@ -176,13 +176,15 @@ def main():
     parser.add_argument("runs", type=int, nargs="?", default=500)
     parser.add_argument("--major", action="store_true")
     parser.add_argument("--plain", action="store_true")
+    parser.add_argument("--same-prompt", action="store_true")
     parser.add_argument("--keep", type=Path, help="A folder to build in, or to take what was built there from.")
     asked = parser.parse_args()
     if asked.runs < 3:
         parser.error("give 3 runs or more")
+    how = {key: vars(asked)[key] for key in ("major", "plain", "same_prompt")}
     with TemporaryDirectory() as scratch:
-        start, folder = time.monotonic(), Path(asked.keep or scratch, f"major={asked.major},plain={asked.plain}")
-        few, many = (built(folder.resolve() / str(runs), runs, asked.major, asked.plain) for runs in (2, asked.runs))
+        start, folder = time.monotonic(), Path(asked.keep or scratch, "-".join(["year", *filter(how.get, how)]))
+        few, many = (built(folder.resolve() / str(runs), runs, **how) for runs in (2, asked.runs))
         print(f"Built {asked.runs} runs in {time.monotonic() - start:.0f} s")
         files, packed = ((new - old) / (asked.runs - 2) for old, new in zip(weight(few), weight(many), strict=True))
         print(f"Each run adds {files / MIB:.2f} MiB of files, and {packed / 1024:.0f} KiB packed")

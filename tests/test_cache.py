@@ -9,7 +9,8 @@ from calibrating import answered, echoed, gold, judge, label, rules, truth
 from evalgate.decision.judging.qualification import Trust
 from evalgate.decision.ledger import ShelvedLedger
 from evalgate.store import later
-from pulls import FINE, holding, name, start, vote
+from harness import criterion, forbid
+from pulls import FINE, RULES, holding, incident, name, start, vote
 
 PASSING = ("PASS", {})
 WAITING = ("REVIEW_REQUIRED", {"incomplete": "INCONCLUSIVE", "review": "INCONCLUSIVE"})
@@ -118,3 +119,19 @@ def test_a_false_cache_moves_nothing_that_is_held_to_a_base_or_verified(project,
     assert facts(project) == planted
     project.gate("r", "--record")
     assert "another result" in project.cli("verify", status=1).text
+
+
+@pytest.mark.parametrize("since", ["rejection", "rule", "event", "damage"])
+def test_an_earlier_run_that_was_clean_is_not_held_to_be_so_for_ever(project, since):
+    start(project, outputs={"a": "risky", "b": "fine"})
+    project.run("v2", FINE)
+    assert project.gate("v2") == project.gate("v2") == PASSING
+    if since == "rejection":
+        vote(project, "v1", "a", "fail", "safe")
+    elif since == "rule":
+        project.write("rulesets/s.yaml", RULES | {"criteria": {"safe": criterion("critical", forbid("risky"))}})
+    elif since == "event":
+        incident(project, "v1")
+    else:
+        project.write("runs/v1/outputs.jsonl", "")
+    assert project.gate("v2") == ("REVIEW_REQUIRED", {"reruns": "INCONCLUSIVE"})

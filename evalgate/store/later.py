@@ -20,12 +20,14 @@ from evalgate.store.writing import prepare_evidence_folder, write_file
 class Line:
     """One stored record. A plain review or judgement that is known to be valid is made only when it is asked for."""
 
-    __slots__ = ("_path", "_record", "_text", "case", "outputs", "suite")
+    __slots__ = ("_path", "_record", "_text", "case", "objects", "outputs", "suite")
     suite: str | None
     """Only notes have one."""
     case: str
     outputs: Sequence[str]
     """The only answers that it bears on. Empty if it may bear on any."""
+    objects: bool
+    """It is a review, and no plain pass."""
 
     def __init__(self, path: Path, text: bytes, valid: bool) -> None:
         self._path, self._text = path, text
@@ -33,6 +35,7 @@ class Line:
         try:
             keys = from_json(text)
             self.suite, self.case = keys.get("suite"), keys.get("case")
+            self.objects = keys["kind"] == "review" and keys["verdict"] != "pass"
             plain = keys["kind"] in ("review", "judgement") and "supersedes" not in keys and "purpose" not in keys
             self.outputs = keys["binding"]["outputs"] if plain and self.case == str(self.case).strip() else ()
         except (ValueError, LookupError, TypeError, AttributeError):

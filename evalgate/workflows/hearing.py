@@ -17,8 +17,9 @@ from evalgate.decision.reviewing.reviewed import Hearing
 from evalgate.model import canonical
 from evalgate.model.case import Case
 from evalgate.model.errors import EvidenceError, InputError
-from evalgate.model.labels import Note, Signoff
+from evalgate.model.labels import Note, Review, Signoff
 from evalgate.model.output import Output
+from evalgate.model.roster import Label
 from evalgate.model.ruleset import Ruleset
 from evalgate.model.values import read_day
 from evalgate.store import later
@@ -44,6 +45,12 @@ class Said:
     def signoffs(self) -> dict[Path, list[Signoff]]:
         notes = {path: _notes(line for line in lines if not line.outputs) for path, lines in self.lines.items()}
         return {path: [note for note in found if isinstance(note, Signoff)] for path, found in notes.items()}
+
+    @cached_property
+    def rejections(self) -> list[Review]:
+        """Every `fail`, whether or not it counts."""
+        notes = _notes(line for lines in self.lines.values() for line in lines if line.objects)
+        return [note for note in notes if isinstance(note, Review) and note.verdict is Label.FAIL]
 
     @cached_property
     def ledger(self) -> Ledger:
@@ -91,9 +98,17 @@ def today(typed: date | str | None = None) -> date:
         raise InputError(str(error)) from None
 
 
-def hearing_for(run: StoredRun, ruleset: Ruleset, ledger: Ledger, day: date, roster: Ruleset | None = None) -> Hearing:
+def hearing_for(
+    run: StoredRun,
+    ruleset: Ruleset,
+    ledger: Ledger,
+    day: date,
+    roster: Ruleset | None = None,
+    cases: Collection[str] | None = None,
+) -> Hearing:
+    """With `cases`, no review or judgement of another case is heard."""
     authority = Authority(ruleset, roster)
-    heard = subjects(run, ruleset, ledger.cases)
+    heard = subjects(run, ruleset, ledger.cases if cases is None else cases)
     return Hearing(run.digest, day, authority, proven(ledger, authority), heard, run.header.origin.model)
 
 

@@ -1,20 +1,18 @@
-"""The `fresh` and `reruns` conditions: whether a run speaks for the system as it is, and is no lucky draw."""
+"""The `fresh` condition: whether a run speaks for the system as it is."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
 
 from evalgate.checks.claims import Unreadable
-from evalgate.decision.standing import Standing
-from evalgate.decision.withdrawals import Events
 from evalgate.model import canonical
-from evalgate.model.errors import EvidenceError, InputError
+from evalgate.model.errors import InputError
 from evalgate.model.release import Observed
 from evalgate.model.ruleset import Ruleset
 from evalgate.model.source import Registry
-from evalgate.model.verdict import State, Terminal
+from evalgate.model.verdict import State
 from evalgate.report.words import some
 from evalgate.store import hashed
-from evalgate.store.runs import HEADER, StoredRun, open_run, peek
+from evalgate.store.runs import StoredRun
 from evalgate.store.watched import watched_files
 from evalgate.workflows.evaluating import engine_for
 from evalgate.workflows.loading import Suite
@@ -36,28 +34,6 @@ def fresh(run: StoredRun, baselines: Sequence[StoredRun], suite: Suite, day: dat
         return Observed(state=State.INCONCLUSIVE, detail="; ".join(doubts), cases=tuple(lapsed))
     watched = "watched files" if suite.ruleset.watch else "no file is watched"
     return Observed(state=State.PASS, detail=f"as the run pinned them: cases, sources; {watched}")
-
-
-def reruns(run: StoredRun, after_review: Callable[[StoredRun], tuple[Standing, Events]]) -> Observed:
-    """Only the headers of other runs are read, unless they are of the same system."""
-    own, found = run.header, []
-    for name in run.workspace.run_names():
-        if name == own.name or not (run.workspace.run_folder(name) / HEADER).is_file():
-            continue
-        other = peek(run.workspace, name)  # One that cannot say what it is may be of this system.
-        if other and ((other.suite, other.watched) != (own.suite, own.watched) or other.created > own.created):
-            continue
-        try:
-            standing, events = after_review(open_run(run.workspace, name))
-            if any(event.critical for event in events.standing):
-                found.append(f"{name} had a critical event in real work")
-            if critical := standing.where(lambda case: Terminal.CRITICAL_WRONG in case.trials):
-                found.append(f"{name} had a critical failure in {some(critical, 3)}")
-        except EvidenceError:
-            found.append(f"{name} is damaged")
-    if found:
-        return Observed(state=State.INCONCLUSIVE, detail=f"with the same watched files, {some(found, 3)}")
-    return Observed(state=State.PASS, detail="no earlier run with the same watched files had a critical failure")
 
 
 def _changes(run: StoredRun, suite: Suite) -> Iterator[str]:

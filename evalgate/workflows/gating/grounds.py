@@ -1,13 +1,10 @@
 """Gathers the grounds of a verdict from a workspace, and from the branch that it would be merged into."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import date
 
 from evalgate.decision.reviewing.authority import Authority
-from evalgate.decision.reviewing.reviewed import reviewed
 from evalgate.decision.standing import Standing
-from evalgate.decision.withdrawals import Events
 from evalgate.model.errors import EvidenceError
 from evalgate.model.labels import Signoff
 from evalgate.model.release import Observed
@@ -17,12 +14,13 @@ from evalgate.store.releases import read_releases
 from evalgate.store.runs import StoredRun, open_run
 from evalgate.store.workspace import Workspace
 from evalgate.workflows.evaluating import require_one_suite, standing_of
-from evalgate.workflows.gating.freshness import fresh, reruns
+from evalgate.workflows.gating.freshness import fresh
 from evalgate.workflows.gating.history import history
 from evalgate.workflows.gating.policy import policy
+from evalgate.workflows.gating.reruns import reruns
 from evalgate.workflows.gating.target import Base
 from evalgate.workflows.gating.weighing import Grounds
-from evalgate.workflows.hearing import Said, hearing_for, said_about
+from evalgate.workflows.hearing import Said, said_about
 from evalgate.workflows.loading import load_suite, todays_ruleset
 from evalgate.workflows.progress import Progress
 
@@ -99,7 +97,7 @@ def _admitted(said: Said, setting: Setting, suite: str) -> Said:
 def _observed(grounds: Grounds, setting: Setting) -> Grounds:
     run, base, observed = grounds.run, setting.base, dict[str, Observed]()
     if grounds.ruleset.watch:
-        observed["reruns"] = reruns(run, _after_review(grounds, setting))
+        observed["reruns"] = reruns(grounds, setting.standing)
     signed = any(signoff.run.digest == run.digest for signoff in grounds.said.ledger.all(Signoff))
     if not (base or setting.release or signed):
         return replace(grounds, observed=observed)
@@ -110,11 +108,3 @@ def _observed(grounds: Grounds, setting: Setting) -> Grounds:
         observed["history"] = history(base)
         observed["policy"] = policy(run, grounds.baselines, suite, base, read_releases(setting.workspace))
     return replace(grounds, observed=observed, definitions=suite.digests())
-
-
-def _after_review(grounds: Grounds, setting: Setting) -> Callable[[StoredRun], tuple[Standing, Events]]:
-    def after_review(run: StoredRun) -> tuple[Standing, Events]:
-        hearing = hearing_for(run, grounds.ruleset, grounds.said.ledger, grounds.at, grounds.roster)
-        return reviewed(setting.standing(run, grounds.ruleset), hearing).after, hearing.events
-
-    return after_review

@@ -20,6 +20,7 @@ from evalgate.store.workspace import Workspace, visible
 from evalgate.store.writing import prepare_evidence_folder, write_file
 from evalgate.workflows.gating.gate import decided
 from evalgate.workflows.gating.grounds import Setting
+from evalgate.workflows.gating.reruns import earlier_runs
 from evalgate.workflows.gating.weighing import Weighed, verdict_record
 from evalgate.workflows.loading import load_suite, todays_ruleset
 
@@ -64,7 +65,7 @@ def _gather(workspace: Workspace, view: GateView, weighed: Weighed | None, place
     said = {*visible(workspace.reviews / view.run.name)}
     if not weighed:
         said.update(_all_said(workspace, view.run.suite))
-    elif weighed.grounds.ruleset.watch and (earlier := {*_reruns(weighed)}):
+    elif weighed.grounds.ruleset.watch and (earlier := {*earlier_runs(weighed.grounds.run)}):
         runs |= earlier
         said.update(weighed.grounds.said.files)
     else:
@@ -91,15 +92,6 @@ def _all_said(workspace: Workspace, suite: str | None) -> Iterator[Path]:
     for folder in visible(workspace.reviews) if suite else ():
         if not (header := peek(workspace, folder.name) if folder.name in runs else None) or header.suite == suite:
             yield from visible(folder)
-
-
-def _reruns(weighed: Weighed) -> Iterator[str]:
-    workspace, own = weighed.grounds.run.workspace, weighed.grounds.run.header
-    for name in workspace.run_names():
-        if name != own.name and (workspace.run_folder(name) / HEADER).is_file():
-            other = peek(workspace, name)
-            if not other or ((other.suite, other.watched) == (own.suite, own.watched) and other.created <= own.created):
-                yield name
 
 
 def _closure(workspace: Workspace, runs: set[str], said: set[Path]) -> set[Path]:
