@@ -51,7 +51,7 @@ def _scope(gate: GateView, weighed: Weighed) -> dict[str, str]:
 
 def _gaps(gate: GateView, weighed: Weighed) -> Iterator[str]:
     after = weighed.candidate.after
-    yield from (f"The condition {c.id}: {c.detail}." for c in gate.conditions if c.state is State.NOT_MEASURED)
+    yield from (f"{c.id.capitalize()}: {c.detail}." for c in gate.conditions if c.state is State.NOT_MEASURED)
     reviewed = {criterion for _, criterion in weighed.candidate.closed}
     if idle := sorted(after.ruleset.criteria.keys() - after.applied_criteria() - reviewed):
         yield f"Criteria that applied to no case: {', '.join(idle)}."
