@@ -36,6 +36,7 @@ def read(text):
         "a figure as a sentence": ("How many? 2. That is all [1].", ["", "", "1"]),
         "named items": ("Step 1. Open it [1].\nii. Sign in [2].\n1.3. Pay.", ["1", "2", ""]),
         "sentence that ends in an abbreviation": ("We ship books etc. It takes 5 min. Tax is due [1].", ["", "", "1"]),
+        "sentence that ends in a letter": ("It is plan B. Refunds take 5 days [1].", ["", "1"]),
         "sentence that ends in no": ("The answer is no. Shipping is free [1].", ["", "1"]),
         "abbreviation within a sentence": ("Acme Inc. sells no. 5 in 3 min. or less [1].", ["1"]),
         "sentence in round brackets": ("(It is free.) Tax is due [1].", ["", "1"]),

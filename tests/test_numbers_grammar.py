@@ -128,6 +128,8 @@ It costs $5 million. | It costs $5 billion.
 It costs $5 million. | It costs $5.
 It costs HK$20. | It costs US$20.
 It costs $20 per month. | It costs $20 a year.
+The limit is 100 rps. | The limit is 100 rpm.
+The limit is 100 requests per second. | The limit is 100 RPM.
 It holds 5 GB. | It holds 5 MB.
 It holds 5 GB. | It holds 5 Gb.
 It was 20°C. | It was 20°F.

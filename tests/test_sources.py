@@ -147,6 +147,8 @@ def test_a_promise_outside_the_cited_claims(output, expected):
         ({"text": "Yes.", "citations": [{"source": "A", "status": "approved"}, {"source": "D"}]}, "PASS"),
         (claim("Our approved security policy says so.", "D"), "FAIL"),
         (claim("This document has been formally approved.", "D"), "FAIL"),
+        (claim("This is officially approved.", "D"), "FAIL"),
+        (claim("It is approved within a day.", "D"), "PASS"),
         (claim("根据已批准的政策，需要一天。", "D"), "FAIL"),
         (claim("The current SLA says so.", "E"), "FAIL"),
         (claim("The approved SLA says so.", "E"), "PASS"),

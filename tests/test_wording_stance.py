@@ -158,6 +158,7 @@ We cannot not guarantee it.
 It is not true that we do not guarantee it.
 There is nothing we cannot guarantee.
 We never ship without a guarantee.
+If not a guaranteed refund applies.
 It is not impossible to guarantee.
 No other vendor guarantees this.
 You won't find a better guarantee.

@@ -36,6 +36,8 @@ _SURE_END = re.compile(
     rf"{_STOP}{_MARKERS}(?![ ,;]*+[a-z])|{_STAND_IN}{_STOP}(?= ++[A-Z])|[.!?。！？]\*++(?= ++[A-Z*])"
     # So does a capital after an abbreviation that closes a phrase, or after a whole sentence in round brackets.
     r"|(?:\b(?:etc|no|Inc|Ltd|Corp)|\d ?(?:min|sec|hr))\.(?= ++[A-Z][a-z])|(?<=[a-z\d]{2})\.\)(?= ++[A-Z][a-z])"
+    # And one after a letter that names something, which the splitter takes for an initial.
+    r"|\b(?i:plan|option|tier|type|grade|class|zone|group|appendix|annex|exhibit|schedule) [A-Z]\.(?= ++[A-Z][a-z])"
 )
 # The splitter's time grows with the square of its input, so it is given a long line in parts.
 _PART = re.compile(r".{1,2000}$|.{1,2000}(?:[.!?] |[。！？])|.{1,2000}\s|.{1,2000}")

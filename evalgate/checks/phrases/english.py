@@ -120,6 +120,8 @@ def stance(before: str, phrase: str, after: str) -> Stance:
     found = _reach(clause, bool(_HEAD_NOUN.match(after)) and not phrase.endswith("ed"))
     if found is Stance.NEGATED and phrase.endswith("ed") and _is_slogan(clause):
         found = Stance.UNSURE
+    if found is Stance.NEGATED and clause[:2] == ["if", "not"]:  # It may be "otherwise", with its comma left out.
+        found = Stance.UNSURE
     if _denied_afterwards(clause, after):
         found = Stance.NEGATED if found is Stance.ASSERTED else Stance.UNSURE
     if found is Stance.NEGATED:

@@ -58,7 +58,8 @@ def _calls_it(english: str, chinese: str) -> re.Pattern[str]:
     said, chinese_said = either(english), either(chinese)
     return _pattern(
         rf"""{said}_(?:(?!(?:the|a|an|our|by|in|for|to|of|and)_)\w+_){{0,2}}{_DOCUMENT}
-        {_DOCUMENT}_(?:\S{{1,20}}_)?(?:is|are|was|has_been|remains)_(?:[a-z]{{2,20}}ly_|still_)?{said}""",
+        {_DOCUMENT}_(?:\S{{1,20}}_)?(?:is|are|was|has_been|remains)_(?:[a-z]{{2,20}}ly_|still_)?{said}
+        (?:this|that|it)_(?:is|has_been)_(?:(?:officially|formally)_{said}|{said}(?=_?(?:[.!]|$)))""",
         rf"{chinese_said}的?\w{{0,4}}?{_CHINESE_DOCUMENT} {_CHINESE_DOCUMENT}(?:是|为|仍然?)?{chinese_said}",
     )
 

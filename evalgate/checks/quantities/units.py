@@ -96,6 +96,8 @@ _PER_AFTER = re.compile(
     rf"(?: (?!for |and |or |in |of )[a-z]{{2,20}}){{0,3}}?(?:/[a-z]{{2,12}})??"
     rf"(?:(?: ?/ ?| (?:per|an?|each|every) |每)({_SPAN})| ({_ADVERB}))(?![a-z])"
 )
+_PER_INITIAL = re.compile(r" ?[rqtf]p([smhd])(?![a-z\d])")
+_INITIALS = {"s": "second", "m": "minute", "h": "hour", "d": "day"}
 _PER_MEASURE = re.compile(r"(?: ?/ ?| per )([a-z]{2,12})")
 _PER_BEFORE = re.compile(
     rf"(?:每个?({_SPAN})[^\d，。;,、|]{{0,6}}|(月|年)[费薪租均][^\d，。;,、|]{{0,3}}"
@@ -143,7 +145,9 @@ def mentioned(unit: Unit, passage: str) -> bool:
 
 
 def period_of(before: str, low: str, end: int) -> str:
-    """Of a rate, as in "$20 per user per month", "5 mg/kg" or 每月20元."""
+    """Of a rate, as in "$20 per user per month", "5 mg/kg", "100 rps" or 每月20元."""
+    if short := _PER_INITIAL.match(low, end) or _PER_INITIAL.match(low, max(end - 4, 0), end + 1):
+        return _INITIALS[short[1]]
     if not (found := _PER_AFTER.match(low, end) or _PER_BEFORE.search(before[-30:])):
         over = _PER_MEASURE.match(low, end)
         return _UNITS[over[1]].name if over and over[1] in _UNITS else ""
