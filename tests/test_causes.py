@@ -45,7 +45,8 @@ def test_a_partial_run_is_no_measure_of_growth(project):
     project.run("part", {"b": "fine"}, "--case", "b")
     project.run("two", {"a": "major", "b": "fine"})
     project.cli(*add("two", "a"))
-    assert project.json("cause", "list", "two")["causes"][0]["growth"] == 0
+    cause = project.json("cause", "list", "two")["causes"][0]
+    assert (cause["growth"], cause["counts"]) == (0, {"one": 1, "two": 1})
 
 
 def test_a_cause_carries_over_until_the_case_fails_in_a_new_way(project):

@@ -105,3 +105,13 @@ def test_a_change_cannot_name_its_own_author_a_reviewer(project):
     project.define("a", GRADED | {"reviewers": {"lead": ["legal"]}})
     project.cli(*withdrawing(project, [CRITICAL]))
     assert project.gate("r", "--base", "main")[1]["outcomes"] == "FAIL"
+
+
+def test_a_rerun_of_the_same_system_is_told_of_it(project):
+    project.write("prompt.txt", "Answer.")
+    shadow(project, [CRITICAL], reviewers={"lead": ["legal"]}, watch=["prompt.txt"])
+    project.run("s", {"a": "fine"})
+    assert project.gate("s") == ("REVIEW_REQUIRED", {"reruns": "INCONCLUSIVE"})
+    project.cli(*withdrawing(project, [CRITICAL]))
+    reruns = next(c for c in project.json("gate", "s")["conditions"] if c["id"] == "reruns")
+    assert reruns["state"] == "PASS" and reruns["detail"].endswith("a critical event was withdrawn in r")

@@ -19,15 +19,17 @@ StandingOf = Callable[[StoredRun, Ruleset], Standing]
 
 
 def reruns(grounds: Grounds, standing_of: StandingOf) -> Observed:
-    found = list[str]()
+    found, lifted = list[str](), list[str]()
     for name in earlier_runs(grounds.run):
         try:
-            found.extend(_failures(open_run(grounds.run.workspace, name), grounds, standing_of))
+            found.extend(_failures(open_run(grounds.run.workspace, name), grounds, standing_of, lifted))
         except EvidenceError:
             found.append(f"{name} is damaged")
     if found:
         return Observed(state=State.INCONCLUSIVE, detail=f"with the same watched files, {some(found, 3)}")
-    return Observed(state=State.PASS, detail="no earlier run with the same watched files had a critical failure")
+    detail = "no earlier run with the same watched files had a critical failure"
+    detail += f"; a critical event was withdrawn in {some(lifted)}" * bool(lifted)
+    return Observed(state=State.PASS, detail=detail)
 
 
 def earlier_runs(run: StoredRun) -> Iterator[str]:
@@ -40,12 +42,16 @@ def earlier_runs(run: StoredRun) -> Iterator[str]:
                 yield name
 
 
-def _failures(run: StoredRun, grounds: Grounds, standing_of: StandingOf) -> Iterator[str]:
-    """Only a rule or a rejection makes a case critical, and nothing lifts a rule's."""
+def _failures(run: StoredRun, grounds: Grounds, standing_of: StandingOf, lifted: list[str]) -> Iterator[str]:
+    """Only a rule or a rejection makes a case critical, and nothing lifts a rule's.
+
+    The run is added to `lifted` if a critical event of it was withdrawn.
+    """
     ruleset, said, name = grounds.ruleset, grounds.said, run.header.name
     grave = {key for key, criterion in ruleset.criteria.items() if criterion.severity is Severity.CRITICAL}
     rejected = {review.case for review in said.rejections if review.criterion in grave}
     hearing = hearing_for(run, ruleset, said.ledger, grounds.at, grounds.roster, rejected)
+    lifted += [name] * any(event.critical for event, _ in hearing.events.withdrawn)
     if any(event.critical for event in hearing.events.standing):
         yield f"{name} had a critical event in real work"
     clean = ["no rule finds it critical", run.digest, ruleset.digest, revisions_behind(ruleset, run)]
