@@ -40,6 +40,8 @@ def with_workflow(root: Path, files: dict[str, bytes], source: str, steps: list[
         f"GitHub does not read {targets['CODEOWNERS']}. Name the owners in it, and move its lines to CODEOWNERS.",
         f"In the target branch's protection, require the check `{name}`, an up-to-date branch, and the owners' review.",
     ]
+    if "runs/release.yaml" not in files and not (root / "runs/release.yaml").is_file():
+        notices.append("The check fails until a release is named: `evalgate release RUN`.")
     return FilesView(shown(top), add_files(top, written), notices, steps)
 
 
