@@ -159,8 +159,8 @@ def _note(note: ReleaseNote, old: list[Condition], new: list[Condition], excepti
     now = dict(zip(old, new, strict=True))
 
     def retold(line: str) -> str:
-        for before, after in now.items():
-            line = line.replace(f"{before.id}: {before.detail}", f"{after.id}: {after.detail}")
+        for before, after in sorted(now.items(), key=lambda pair: -len(pair[0].detail)):
+            line = line.replace(before.detail, after.detail)
         return line
 
     return replace(
