@@ -4,7 +4,7 @@ import json
 import os
 import signal
 import sys
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import pytest
 from distributed import Client, LocalCluster
@@ -12,8 +12,10 @@ from distributed import Client, LocalCluster
 import judges
 from bots import TOKEN, alive, calls, function, outputs, script, serving, system, until
 from evalgate.model.errors import EvalgateError
+from evalgate.store.workspace import Workspace
 from evalgate.workflows.executing.cluster import Cluster
 from evalgate.workflows.executing.executor import Job
+from evalgate.workflows.running.connecting import Connection
 from harness import GRADED, ROOT, Project
 
 pytestmark = pytest.mark.filterwarnings("ignore:Port 8787 is already in use")
@@ -27,7 +29,8 @@ FIXED = (
 
 @contextmanager
 def local_cluster(workers=2, **options):
-    env = {"BOT_KEY": WORKERS_KEY, "BOT_MODEL": "old", "PYTHONPATH": os.pathsep.join(sys.path)}
+    env = {"BOT_KEY": WORKERS_KEY, "BOT_MODEL": "old", "BOT_HOST": "127.0.0.1"}
+    env["PYTHONPATH"] = os.pathsep.join(sys.path)
     place = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 50}
     with LocalCluster(n_workers=workers, threads_per_worker=2, processes=True, env=env, **place, **options) as cluster:
         yield cluster
@@ -92,6 +95,23 @@ def test_a_worker_with_other_settings_is_refused(project, cluster):
     assert "on a worker: the system's file, or a variable in it, differs" in said and not server.requests
 
 
+def test_a_worker_that_would_call_another_host_is_refused(project, cluster):
+    project.define(["a"])
+    with serving({"answer": "Fine."}) as server:
+        bot = system(project, server, url=f"http://${{BOT_HOST}}:{server.server_port}")
+        said = spread(project, cluster, "run", "s", "--name", "r", *bot, env={"BOT_HOST": "localhost"}, status=2)
+    assert "on a worker: the system's file, or a variable in it, differs" in said and not server.requests
+
+
+def test_a_command_typed_in_a_subfolder_runs_in_that_folder_of_a_copy(project, tmp_path):
+    project.write("bot.sh", "echo outer")
+    project.write("new/bot.sh", "echo inner")
+    gone = tmp_path / "only-on-the-first-machine"
+    connection = Connection("command", "sh bot.sh", False, 60, gone / "new").within(Workspace(gone))
+    with closing(connection.system(Workspace(project.root))) as bot:
+        assert bot.call({"id": "a"}) == {"output": "inner"}
+
+
 def test_an_answer_from_other_watched_files_is_never_kept(project, cluster):
     project.define(["a", "b"], GRADED | {"watch": ["prompt.txt"]})
     project.write("prompt.txt", "One")
@@ -103,14 +123,19 @@ def test_an_answer_from_other_watched_files_is_never_kept(project, cluster):
     assert [line["output"] for line in outputs(project).values()] == ["One", "One"]
 
 
-def test_a_worker_without_the_plugins_of_this_machine_is_refused(project, cluster):
+@pytest.mark.parametrize(
+    ("package", "named"), [("acme", "`acme.check` (none) than this machine (acme 1)"), ("sentencex", "`sentencex`")]
+)
+def test_a_worker_without_the_plugins_or_libraries_of_this_machine_is_refused(project, cluster, package, named):
     project.define(["a"])
-    project.write("../site/acme-1.dist-info/METADATA", "Name: acme\nVersion: 1\n")
-    project.write("../site/acme-1.dist-info/entry_points.txt", "[evalgate.checks]\nacme.check = acme:Check\n")
+    project.write(f"../site/{package}-1.dist-info/METADATA", f"Name: {package}\nVersion: 1\n")
+    if package == "acme":
+        point = "acme.check = evalgate.checks.built_in:Usable"
+        project.write("../site/acme-1.dist-info/entry_points.txt", f"[evalgate.checks]\n{point}\n")
     answers = project.write("../answers.jsonl", [{"case": "a", "output": "Fine."}])
     env = {"PYTHONPATH": f"{project.root.parent / 'site'}{os.pathsep}{ROOT}"}
     said = spread(project, cluster, "run", "s", "--name", "r", "--outputs", answers, env=env, status=2)
-    assert "another `acme.check` (none) than this machine (acme 1)" in said
+    assert f"another {named}" in said
     assert not project.files("runs")
 
 

@@ -2,11 +2,15 @@
 
 import os
 import signal
+import subprocess
+import sys
 import time
+from contextlib import contextmanager
 
 import loky
 import pytest
 
+from bots import alive, until
 from evalgate.workflows.executing.executor import HERE, Job
 
 several_cores = pytest.mark.skipif(loky.cpu_count() < 2, reason="one core gains nothing from processes")
@@ -50,3 +54,47 @@ def test_dear_work_moves_to_other_processes():
 @several_cores
 def test_the_work_of_a_process_that_dies_is_done_here():
     assert computed(Squares(0.8, fatal=500))[500] == os.getpid()
+
+
+UNGUARDED = """
+import sys
+sys.path[:] = {path!r}
+from test_executor import HERE, Stuck
+try:
+    list(HERE.compute(Stuck(0.8), range(1000), 1000))
+except KeyboardInterrupt:
+    pass
+"""
+
+
+class Stuck(Squares):
+    def __call__(self, batch):
+        if os.getpid() != self.home:
+            print(os.getpid(), flush=True)
+            time.sleep(90)
+        return super().__call__(batch)
+
+
+@contextmanager
+def unguarded(folder):
+    """A script without a main guard, whose other processes never finish."""
+    (script := folder / "script.py").write_text(UNGUARDED.format(path=sys.path))
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, script], **pipes, text=True, start_new_session=True) as process:
+        yield process
+
+
+@several_cores
+def test_kill_9_leaves_no_process_behind(tmp_path):
+    with unguarded(tmp_path) as process:
+        busy = process.stdout.readline()
+        process.kill()
+        until(lambda: not alive(busy))
+
+
+@several_cores
+def test_ctrl_c_is_quiet_while_the_processes_start(tmp_path):
+    with unguarded(tmp_path) as process:
+        until(lambda: subprocess.run(["pgrep", "-P", str(process.pid), "-f", "popen_loky"], capture_output=True).stdout)
+        os.killpg(process.pid, signal.SIGINT)
+        assert process.communicate()[1] == "" and process.returncode == 0

@@ -1,32 +1,38 @@
 """More processes on this machine. They come from loky, which does not run the caller's script again in each."""
 
+import os
 import signal
+import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
+from multiprocessing import resource_tracker
+from threading import Thread
 
 import loky
 
 from evalgate.workflows.executing.executor import Job, R, T
 from evalgate.workflows.executing.worker import Sent, serve
 
-_IDLE_SECONDS = 20
-"""A process ends after so long without work, so that `kill -9` leaves none behind."""
-
 
 @contextmanager
 def processes(job: Job[T, R], most: int) -> Iterator[tuple[Callable[[T], R], int]]:
-    """What to call in place of the job, and how many work on it. If one of them dies, the rest is done here."""
+    """What to call in place of the job, and how many work on it. Whatever fails there is done here."""
     count = min(most, loky.cpu_count())
     if count < 2 or not (pool := _pool(count)):
         yield job, 1
         return
-    sent = Sent(job, lambda message: pool.submit(serve, message).result())
+
+    def exchange(message: bytes) -> bytes:
+        if os.name == "posix":  # A process inherits this from the thread that starts it, and is deaf from its birth.
+            signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        return bytes(pool.submit(serve, message).result())
+
+    sent = Sent(job, exchange)
 
     def call(item: T) -> R:
         try:
             return sent(item)
-        except (BrokenExecutor, OSError):
+        except Exception:
             return job(item)
 
     try:
@@ -37,10 +43,21 @@ def processes(job: Job[T, R], most: int) -> Iterator[tuple[Callable[[T], R], int
 
 def _pool(count: int) -> "loky.ProcessPoolExecutor | None":
     try:
-        return loky.ProcessPoolExecutor(count, timeout=_IDLE_SECONDS, initializer=_ignore_ctrl_c)
+        if os.name == "posix":  # Started later, it would let Ctrl-C through to the first process.
+            resource_tracker.ensure_running()
+        return loky.ProcessPoolExecutor(count, initializer=_follow, initargs=(os.getpid(),))
     except (OSError, NotImplementedError):  # Some sandboxes have no semaphores.
         return None
 
 
-def _ignore_ctrl_c() -> None:
+def _follow(parent: int) -> None:
+    """Ctrl-C is for the parent. After its `kill -9`, this process would wait for ever to hand in a result."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if os.name == "posix":
+        Thread(target=watch, daemon=True).start()

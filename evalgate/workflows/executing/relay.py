@@ -12,7 +12,7 @@ from evalgate.model.errors import EvalgateError, InputError
 from evalgate.model.redaction import Redactor
 from evalgate.store.watched import watched_files
 from evalgate.store.workspace import Workspace
-from evalgate.systems.base import CallError, FatalError, System
+from evalgate.systems.base import CallError, FatalError, System, definition_of
 from evalgate.workflows.executing.executor import Executor, Job
 
 Request = dict[str, Any]
@@ -28,13 +28,18 @@ def relayed(
     if not executor.remote:
         return system
     files = watched_files(workspace, watch)
-    host = _Host(build, workspace.root, system.description.definition, tuple(watch), files)
+    host = _Host(build, workspace.root, _identity(system), tuple(watch), files)
     return _Relay(system, executor.place(host))
 
 
 def own_copy(root: Path) -> Workspace:
     """A worker's workspace is at the same path, or else is the folder in which the worker was started."""
     return Workspace(root if root.is_dir() else Path.cwd())
+
+
+def _identity(system: System) -> str:
+    """With its host, which the run records: another one may serve another version."""
+    return definition_of([system.description.definition, system.description.command])
 
 
 class _Relay(System):
@@ -58,7 +63,7 @@ class _Host(Job[Request | None, Request]):
 
     build: Build
     root: Path
-    definition: str | None
+    identity: str
     watch: tuple[str, ...]
     files: dict[str, str]
     _system: System | None = None
@@ -89,7 +94,7 @@ class _Host(Job[Request | None, Request]):
                 self._require_same_files()
                 system = self.build(own_copy(self.root))
                 told = system.description
-                if told.definition != self.definition:
+                if _identity(system) != self.identity:
                     raise InputError("the system's file, or a variable in it, differs. Make it the same there.")
                 self._redactor = Redactor(os.environ, told.command, told.secrets)
                 system.open()

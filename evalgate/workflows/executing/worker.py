@@ -7,6 +7,7 @@ import uuid
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
+from importlib.metadata import version
 from threading import Lock
 from typing import Any, Generic
 
@@ -17,6 +18,8 @@ from evalgate.workflows.executing.executor import Job, R, T
 
 _ABANDONED = 3600
 """Seconds after which an unused job is taken to belong to a command that was killed."""
+_LIBRARIES = ("jmespath", "jsonschema", "jsonschema-rs", "python-dateutil", "regex", "sentencex")
+"""Those that decide something for a check."""
 
 
 @dataclass
@@ -71,7 +74,8 @@ def _keep(key: str, software: dict[str, str], job: bytes) -> None:
         name = differing[0]
         theirs, ours = _software().get(name, "none"), software.get(name, "none")
         raise InputError(
-            f"a worker has another `{name}` ({theirs}) than this machine ({ours}). Install the same on every worker."
+            f"a worker has another `{name}` ({theirs}) than this machine ({ours}). "
+            "Install the same on every worker, and start them again."
         )
     dismiss([old for old, kept in _kept.items() if time.monotonic() - kept.used > _ABANDONED])
     _kept[key] = _Kept(pickle.loads(job))
@@ -79,6 +83,6 @@ def _keep(key: str, software: dict[str, str], job: bytes) -> None:
 
 @cache
 def _software() -> dict[str, str]:
-    """All that a finding depends on. Python brings the tables of Unicode."""
+    """All that a finding depends on. Python brings the tables of Unicode. A plugin counts only if it loads."""
     versions = {"evalgate": VERSION, "python": platform.python_version().rpartition(".")[0]}
-    return versions | catalog.revisions([*catalog.shipped(), *catalog.plugins()])
+    return versions | {name: version(name) for name in _LIBRARIES} | catalog.revisions(catalog.catalog())

@@ -1,6 +1,7 @@
 """From what the user names to an adapter. Each adapter is imported only when it is chosen."""
 
-from dataclasses import dataclass, field
+import os
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
@@ -18,11 +19,15 @@ class Connection:
     envelope: bool
     timeout: float
     folder: Path = field(default_factory=Path.cwd)
-    """Where it was typed. On a machine that has no such folder, the workspace stands in."""
+    """Where it was typed."""
+
+    def within(self, workspace: Workspace) -> "Connection":
+        """Means the same in any copy of the workspace."""
+        return replace(self, folder=Path(os.path.relpath(self.folder, workspace.root)))
 
     def system(self, workspace: Workspace) -> System:
         """Starts nothing yet."""
-        folder = self.folder if self.folder.is_dir() else workspace.root
+        folder = workspace.root / self.folder
         if self.kind == "command":
             from evalgate.systems.command import Command
 

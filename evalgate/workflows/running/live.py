@@ -78,7 +78,7 @@ def run_live(
         _refuse_differences(f"the outputs of `{keep_from}` cannot be kept", _system_changes(earlier.header, header))
     with (
         executor_at(cluster) as executor,
-        closing(relayed(system, executor, connection.system, place, part.ruleset.watch)) as system,
+        closing(relayed(system, executor, connection.within(place).system, place, part.ruleset.watch)) as system,
     ):
         system.open()
         caller = Caller(system, redactor, pace.retries, pace.rate, proven=resume)
