@@ -190,6 +190,7 @@ def test_no_run_passes_without_the_regression_case_as_a_real_test(project, case)
     project.define(cases)
     project.run("later", {one["id"]: "fine" for one in cases})
     assert project.gate("later", "--record") == ("REVIEW_REQUIRED", {"coverage": "NOT_MEASURED"})
+    assert project.cli("gate", "later", status=3).text.endswith("Next: evalgate incident list")
     assert (project.json("verify")["ok"], project.json("verify")["records"]) == (True, 3)
 
 

@@ -51,4 +51,6 @@ def refusal(name: str, event: Event, authority: Authority) -> str | None:
     listed = authority.people.get(name)
     if listed and (event.document in listed.interests.document or event.answer in listed.interests.case):
         return f"{name} has a conflict of interest in `{event.document}`. Ask another reviewer."
+    if listed and listed.interests.tenant and event.critical:
+        return f"{name} has a conflict of interest in a tenant, and an event names none. Ask another reviewer."
     return authority.refusal(name, None)

@@ -207,6 +207,8 @@ def next_step(view: GateView) -> str:
     holding = [condition for condition in view.conditions if condition.verdict is view.verdict]
     if any(condition.id == "fresh" and condition.state is State.INVALID for condition in holding):
         return f"evalgate run {view.run.suite} --name NAME … && evalgate release NAME"
+    if holding[0].id == "coverage" and holding[0].detail.startswith("an incident"):
+        return command("incident", "list")
     if holding[0].id == "approvals":
         return command("review", "approve", run, "NAME", "--reviewer", "ID", "--reason", "TEXT", "--until", "DATE")
     if any(condition.id == "review" for condition in holding):
