@@ -69,6 +69,15 @@ def test_the_proposal_example_is_checked_alike(rfp, cluster):
     assert evidence(rfp, "far") == evidence(rfp, "rfp-v2")
 
 
+def test_a_huge_and_a_deep_answer_are_checked_alike_and_quietly(project, cluster):
+    project.define(["a", "b"])
+    deep = {"case": "b", "output": json.loads("[" * 98 + "1" + "]" * 98)}
+    answers = project.write("../answers.jsonl", [{"case": "a", "output": "Fine.", "meta": {"m": "x" * 2**24}}, deep])
+    assert "distributed" not in spread(project, cluster, "run", "s", "--name", "far", "--outputs", answers)
+    project.cli("run", "s", "--name", "near", "--outputs", answers)
+    assert evidence(project, "far") == evidence(project, "near")
+
+
 def test_a_function_runs_on_a_worker_and_its_errors_are_tried_again(project, cluster):
     project.define(["a", "b"])
     bot = function(project, "assert case['id'] == 'a', os.environ['BOT_KEY']\nreturn os.environ['BOT_MODEL']")
@@ -184,7 +193,7 @@ def test_a_lost_scheduler_leaves_a_run_that_can_be_resumed(project):
         process = project.spawn("run", "s", "--name", "r", *bot, "--jobs", 1, "--cluster", doomed.scheduler_address)
         until(lambda: "b" in calls(project))
     said = process.communicate()[1]
-    assert process.returncode == 4 and "--resume" in said and "Traceback" not in said, said
+    assert process.returncode == 4 and "--resume" in said and "distributed" not in said, said
     project.cli("run", "s", "--name", "r", *bot, "--resume")
     assert calls(project) == ["a", "b", "b"]
 

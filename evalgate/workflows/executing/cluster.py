@@ -2,6 +2,7 @@
 
 import logging
 import time
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import wait
 from contextlib import contextmanager, suppress
@@ -66,7 +67,9 @@ def connected(address: str) -> Iterator[Cluster]:
         raise InputError(
             "--cluster needs the `cluster` extra. In a clone of evalgate, run: pip install '.[cluster]'"
         ) from None
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for name in ("distributed", "distributed.client", "distributed.gc"):  # Dask gives each a level of its own.
+        logging.getLogger(name).setLevel(logging.CRITICAL)
+    warnings.filterwarnings("ignore", "Sending large graph", UserWarning)
     try:
         if not address.strip():  # Dask would start a cluster of its own.
             raise ValueError
