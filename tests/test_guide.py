@@ -28,7 +28,7 @@ def follow(project, session):
 def test_the_guide_leads_to_a_pass_and_then_to_a_regression(project):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    guide = (ROOT / "docs/guide.md").read_text(encoding="utf-8").replace("8765", str(port))
+    guide = (ROOT / "docs/guide.md").read_text(encoding="utf-8").replace("8770", str(port))
     with ExitStack() as stack:
         for prose, language, block in re.findall(r"(.*?)```(\w+)\n(.*?)```", guide, re.DOTALL):
             if language == "console":

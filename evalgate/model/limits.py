@@ -41,4 +41,4 @@ CLAIMS = 200
 FAULTS = 1000
 """Faults after which the reading of one file stops."""
 FINDINGS = 50
-"""Findings of one status that one check keeps in full for one answer. The rest are counted."""
+"""Findings of one status that one check keeps in full for one answer. One more says that there are others."""

@@ -30,7 +30,7 @@ def add_cause(
     also: Annotated[list[str] | None, typer.Option(metavar="CAUSE", help="A further cause. Repeatable.")] = None,
     json: Json = False,
 ) -> None:
-    """Record the root cause of failing cases, in place of any that they had."""
+    """Record or replace the root cause of failing cases."""
     from evalgate.workflows.failures.causes import add_cause
     from evalgate.workflows.reviewing.desk import open_desk
 
@@ -39,7 +39,7 @@ def add_cause(
 
 @cause.command("list")
 def list_causes(run: RunName, at: At = None, json: Json = False) -> None:
-    """Rank a run's causes by severity, growth and first sighting, and show failures without one."""
+    """Rank a run's causes, and list the failures without one."""
     from evalgate.workflows.failures.causes import list_causes
     from evalgate.workflows.reviewing.desk import open_desk
 

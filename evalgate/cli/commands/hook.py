@@ -32,7 +32,7 @@ def install(
 
 @hook.command()
 def uninstall(json: Json = False) -> None:
-    """Stop gating merges, and put the earlier hooks and git config back."""
+    """Stop gating merges, and restore the hooks and git config."""
     from evalgate.workflows.gating.hook import uninstall
 
     finish(uninstall())
@@ -47,7 +47,7 @@ def run(
     stage: StageOption = Stage.MERGE,
     workspace: Annotated[Path, typer.Option(metavar="DIR", help="The workspace's folder.")] = Path(),
 ) -> None:
-    """For a hook manager: run `gate --staged` if git is finishing a merge."""
+    """For a hook manager: run `gate --staged` during a merge."""
     from evalgate.workflows.gating.hook import is_due
 
     if is_due(name, branch):

@@ -61,7 +61,7 @@ def withdraw(
 
 @outcomes.command()
 def summary(run: RunName, at: At = None, json: Json = False) -> None:
-    """Show what became of the answers, the time that they took, and how the limits stand."""
+    """Show what became of the answers, and how each limit stands."""
     from evalgate.workflows.outcomes.summary import outcomes_summary
 
     finish(outcomes_summary(run, at=at))

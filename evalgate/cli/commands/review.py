@@ -29,7 +29,7 @@ def override(
     scope: Scope = None,
     json: Json = False,
 ) -> None:
-    """Accept a rule's failure on one case, for this run and for a time.
+    """Accept a rule's failure on one case of a run, for a time.
 
     It lifts a major failure. A critical one is kept as an accepted exception, and the release stays blocked.
     """

@@ -15,7 +15,7 @@ def queue(
     at: At = None,
     json: Json = False,
 ) -> None:
-    """List the open items, with their reasons, the sample, and the hours by role."""
+    """List the open items, the sample, and the hours by role."""
     from evalgate.workflows.reviewing.desk import open_desk
     from evalgate.workflows.reviewing.queue import review_queue
 
@@ -24,7 +24,7 @@ def queue(
 
 @review.command()
 def summary(run: RunName, json: Json = False) -> None:
-    """Show how far reviewers agree, and how each does on anchors, relabels and pace."""
+    """Show how far reviewers agree, and how each of them does."""
     from evalgate.workflows.reviewing.desk import open_desk
     from evalgate.workflows.reviewing.summary import review_summary
 

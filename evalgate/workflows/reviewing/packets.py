@@ -92,7 +92,7 @@ def _signal(finding: Finding) -> str:
 
 
 def _label(review: Review) -> str:
-    who = review.reviewer + " (ruling)" * review.adjudication + " (second look)" * (review.purpose is Purpose.RELABEL)
+    who = review.reviewer + " (ruling)" * review.adjudication + " (relabel)" * (review.purpose is Purpose.RELABEL)
     notes = {"evidence": review.evidence, "revision": review.revision, "confidence": review.confidence}
     lines = [f"{who}: {review.verdict}. {review.reason}", *(f"  {key}: {text}" for key, text in notes.items() if text)]
     return "\n".join(lines + ["  needed outside material"] * review.outside)

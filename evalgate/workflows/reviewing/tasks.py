@@ -1,4 +1,4 @@
-"""Whom to ask what: the open items, with anchors and second looks mixed in unmarked."""
+"""Whom to ask what: the open items, with anchors and relabels mixed in unmarked."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
