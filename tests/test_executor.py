@@ -42,7 +42,7 @@ def test_cheap_work_starts_no_process():
 
 
 def test_work_that_is_nearly_done_starts_no_process():
-    assert set(computed(Squares(0.8), 40)) == {os.getpid()}
+    assert set(computed(Squares(0.8), 10)) == {os.getpid()}
 
 
 @several_cores

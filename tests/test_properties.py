@@ -9,6 +9,9 @@ from hypothesis import strategies as st
 from answers import trial
 from evalgate.checks.prose import from_text
 from evalgate.model import canonical
+from evalgate.model.case import Case
+from evalgate.store.formats.case_writing import cases_file
+from evalgate.store.formats.yaml_file import read_yaml_records
 from harness import GRADED, Project, criterion
 
 BEST_FIRST = ["PASS", "REVIEW_REQUIRED", "BLOCKED"]
@@ -147,3 +150,15 @@ def test_no_prose_around_a_marker_loses_it(before, after):
 def test_the_canonical_form_is_that_of_the_standard_library(record):
     written = json.dumps(record, ensure_ascii=False, sort_keys=True, separators=(",", ":"))
     assert canonical.line(record) == f"{written}\n".encode()
+
+
+WORDS = st.text() | st.sampled_from(["007", "1.10", "no", "null", "<<", "1e3", "0x1f", "1:30", ".inf", "a: b"])
+SCALARS = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False, allow_infinity=False) | WORDS
+
+
+@given(st.dictionaries(WORDS, SCALARS | st.lists(SCALARS), max_size=4))
+def test_a_case_that_is_written_as_yaml_reads_back_the_same(tmp_path_factory, value):
+    case, faults = {"id": "a", "input": {"<<": None, "value": value}}, []
+    path = Project(tmp_path_factory.mktemp("cases")).write("s.yaml", cases_file([case], lambda _: "")[1])
+    assert [Case.model_validate(entry.value).written() for entry in read_yaml_records(path, "cases", faults)] == [case]
+    assert faults == []

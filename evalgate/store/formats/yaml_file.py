@@ -184,7 +184,7 @@ class _Builder:
                 self._fault(key, "a key must be text. Put a value that begins with `{` or `[` in quotes.")
             elif key.value in own:
                 self._fault(key, f"the key `{key.value}` is written twice. Remove one.")
-            elif key.value != "<<":
+            elif key.value != "<<" or key.style:
                 own[_whole(key.value)] = value
             elif all(isinstance(part, dict) for part in listed(value)):
                 merged = {name: found for part in reversed(listed(value)) for name, found in part.items()}

@@ -13,7 +13,8 @@ from typing import Generic, TypeVar
 T = TypeVar("T")
 R = TypeVar("R")
 
-_BATCH = 32
+_BATCH, _BATCH_HERE = 32, 8
+"""Items in a batch. One that is not sent has less to repay, and large answers fill memory."""
 _TRIAL_SECONDS = 0.7
 """Work is timed here for so long before more processes are considered."""
 _DEAR_ITEM, _WORTH_STARTING = 0.001, 1.5
@@ -43,8 +44,8 @@ class Executor:
 
     def compute(self, job: Job[Sequence[T], list[R]], items: Iterable[T], total: int) -> Iterator[tuple[T, R]]:
         """Each item with its result, in order. The job takes a batch, and may be given one twice."""
-        waiting, spent, done = batches(items), 0.0, 0
-        for batch in waiting:
+        rest, spent, done = iter(items), 0.0, 0
+        for batch in batches(rest, _BATCH_HERE):
             start = time.process_time()
             results = job(batch)
             spent, done = spent + time.process_time() - start, done + len(batch)
@@ -54,7 +55,7 @@ class Executor:
                 from evalgate.workflows.executing.processes import processes
 
                 with processes(job, int(left / _WORTH_STARTING)) as (call, count):
-                    yield from self._spread(call, waiting, count)
+                    yield from self._spread(call, batches(rest), count)
 
     def in_order(
         self, work: Callable[[T], R], items: Iterable[T], at_once: int, stop: Callable[[bool], object] | None = None
@@ -112,6 +113,6 @@ def executor_at(address: str | None) -> Iterator[Executor]:
         yield cluster
 
 
-def batches(items: Iterable[T]) -> Iterator[list[T]]:
+def batches(items: Iterable[T], size: int = _BATCH) -> Iterator[list[T]]:
     rest = iter(items)
-    return iter(lambda: list(islice(rest, _BATCH)), [])
+    return iter(lambda: list(islice(rest, size)), [])

@@ -1,22 +1,17 @@
 """Starts a suite from a sheet of questions, and says what became of each column and row."""
 
-import io
 import re
 from collections.abc import Iterator
 from itertools import chain, count
 from pathlib import Path
-from typing import Any
-
-from ruamel.yaml import YAML
-from ruamel.yaml.representer import RoundTripRepresenter
 
 from evalgate.checks import catalog
-from evalgate.model import canonical, limits
 from evalgate.model.case import Case
 from evalgate.model.errors import Fault, InputError
 from evalgate.model.verdict import quantity
 from evalgate.report.views.workspace import FilesView
 from evalgate.report.words import command, some
+from evalgate.store.formats.case_writing import cases_file
 from evalgate.store.formats.entry import shown
 from evalgate.store.formats.question_sheet import Questions, read_questions
 from evalgate.store.scaffold import STARTER, absent, add_files, read_files
@@ -25,8 +20,6 @@ from evalgate.workflows.loading import refused
 from evalgate.workflows.setup.schemas import schema_files
 
 _SYSTEM = "system.yaml"
-_MOST_IN_YAML = 5000
-"""Cases. A larger suite is written as JSONL, which is far quicker to read."""
 _HEAD = """\
 # yaml-language-server: $schema=../.schemas/cases.json
 # Made from a sheet by `evalgate init --from`. From now on, edit the cases here.
@@ -49,7 +42,8 @@ def init_from_sheet(folder: Path, sheet: Path) -> FilesView:
         entry.to(Case, faults, catalog.vet)
     if faults:
         raise refused(faults)
-    name, content = _cases_file(suite, [entry.value for entry in found.cases])
+    suffix, content = cases_file([entry.value for entry in found.cases], lambda _: _HEAD)
+    name = f"cases/{suite}{suffix}"
     if others := [path for path in place.suites().get(suite, ()) if path != place.root / name]:
         raise InputError(Fault(f"holds the suite `{suite}` already. Rename the sheet.", shown(others[0])))
     templates = read_files(STARTER / "sheet", "*.yaml")
@@ -70,25 +64,6 @@ def init_from_sheet(folder: Path, sheet: Path) -> FilesView:
     run = next(name for name in chain(["first"], (f"run-{n}" for n in count(2))) if name not in taken)
     steps = [command("run", suite, "--name", run, "--system", _SYSTEM), command("gate", run)]
     return FilesView(str(folder), written, notices, steps)
-
-
-def _cases_file(suite: str, cases: list[dict[str, Any]]) -> tuple[str, bytes]:
-    lines = b"".join(map(canonical.line, cases))
-    # Each YAML value takes at least two bytes of JSON, so a file this small is within every limit on YAML.
-    if len(cases) > _MOST_IN_YAML or len(lines) > 2 * limits.YAML_VALUES:
-        return f"cases/{suite}.jsonl", lines
-    yaml, text = YAML(pure=True), io.StringIO()
-    yaml.width = limits.LINE_SIZE
-    yaml.indent(mapping=2, sequence=4, offset=2)
-    yaml.Representer = _Representer
-    yaml.dump({"cases": [{key: case[key] for key in Case.model_fields if key in case} for case in cases]}, text)
-    return f"cases/{suite}.yaml", (_HEAD + text.getvalue()).encode()
-
-
-class _Representer(RoundTripRepresenter):
-    def represent_scalar(self, tag: Any, value: Any, style: Any = None, anchor: Any = None) -> Any:
-        """Only escapes keep the characters that YAML takes for line breaks."""
-        return super().represent_scalar(tag, value, style if value.isprintable() else '"', anchor)
 
 
 def _account(found: Questions) -> Iterator[str]:
