@@ -36,7 +36,7 @@ from evalgate.workflows.signing import signatures
 from harness import ROOT, Project
 from pulls import OWNER, name
 
-CHANGED, REPEATS, CRITERION = 96, 3, "faithful"
+CHANGED, REPEATS, CRITERION = 96, 5, "faithful"
 MIB = 2**20
 
 

@@ -1,7 +1,8 @@
 """Reads and adds the evidence under `reviews/RUN/`: one immutable file for each submission."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cache
+from io import BytesIO
 from pathlib import Path
 
 from pydantic import TypeAdapter
@@ -24,7 +25,7 @@ class Line:
     suite: str | None
     """Only notes have one."""
     case: str
-    outputs: Sequence[str]
+    outputs: tuple[str, ...]
     """The only answers that it bears on. Empty if it may bear on any."""
     objects: bool
     """It is a review, and no plain pass."""
@@ -33,11 +34,12 @@ class Line:
         self._path, self._text = path, text
         self._record: Later | None = None
         try:
-            keys = from_json(text)
-            self.suite, self.case = keys.get("suite"), keys.get("case")
-            self.objects = keys["kind"] == "review" and keys["verdict"] != "pass"
-            plain = keys["kind"] in ("review", "judgement") and "supersedes" not in keys and "purpose" not in keys
-            self.outputs = keys["binding"]["outputs"] if plain and self.case == str(self.case).strip() else ()
+            keys = from_json(text, cache_strings="keys")
+            kind, case = keys["kind"], keys.get("case")
+            self.suite, self.case = keys.get("suite"), case
+            self.objects = kind == "review" and keys["verdict"] != "pass"
+            plain = kind in ("review", "judgement") and "supersedes" not in keys and "purpose" not in keys
+            self.outputs = tuple(keys["binding"]["outputs"]) if plain and case == str(case).strip() else ()
         except (ValueError, LookupError, TypeError, AttributeError):
             raise self._unreadable() from None
         if not (valid and self.outputs):
@@ -56,7 +58,7 @@ class Line:
             raise self._unreadable() from None
         if record.kind in ("review", "judgement", "signature"):
             # There are many of these, and the line is the canonical form that `id` would spell out again.
-            vars(record)["id"] = canonical.digest(self._text + b"\n")
+            vars(record)["id"] = canonical.digest(self._text.rstrip() + b"\n")
         self._text = b""
         return record
 
@@ -101,7 +103,7 @@ def skim_file(path: Path, facts: Facts) -> list[Line]:
     """Every byte is hashed, and every line parsed. All that `facts` saves is to validate the same bytes again."""
     if not path.is_file() or path.suffix != ".jsonl" or len(path.stem) != 64:
         raise EvidenceError(Fault("is not evidence, which is named by its hash. Move it elsewhere.", shown(path)))
-    texts = (content := path.read_bytes()).splitlines()
+    texts = BytesIO(content := path.read_bytes()).readlines()
     hashed.refuse_newer(texts[0] if texts else b"", path)
     if canonical.digest(content) != f"sha256:{path.stem}":
         raise EvidenceError(*hashed.damage(path, path.stem))

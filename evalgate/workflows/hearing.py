@@ -55,11 +55,12 @@ class Said:
     @cached_property
     def ledger(self) -> Ledger:
         every = [line for lines in self.lines.values() for line in lines]
+        general = _notes([line for line in every if not line.outputs])
 
         def read(outputs: frozenset[str] | None) -> list[Note]:
             if outputs is None:
                 return _notes(every)
-            return _notes([line for line in every if not (line.outputs and outputs.isdisjoint(line.outputs))])
+            return general + _notes([line for line in every if not outputs.isdisjoint(line.outputs)] if outputs else ())
 
         name = _digest([GATE_REVISION, [[path.stem, lines[0].suite] for path, lines in self.lines.items() if lines]])
         return ShelvedLedger(Shelf(read, {line.case for line in every if line.outputs}, name, self.facts))
