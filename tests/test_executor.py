@@ -42,13 +42,13 @@ def test_cheap_work_starts_no_process():
 
 
 def test_work_that_is_nearly_done_starts_no_process():
-    assert set(computed(Squares(0.8), 10)) == {os.getpid()}
+    assert set(computed(Squares(0.8), 3)) == {os.getpid()}
 
 
 @several_cores
 def test_dear_work_moves_to_other_processes():
     pids = computed(Squares(0.8))
-    assert pids[0] == os.getpid() and os.getpid() not in pids[32:]
+    assert pids[0] == os.getpid() and os.getpid() not in pids[1:]
 
 
 @several_cores

@@ -138,7 +138,7 @@ def test_a_case_that_would_pass_the_bad_answer_closes_nothing(project):
     mended(project)
     assert "a pass proves nothing" in project.refused(*closing())
     with (project.root / "cases/s/incident-refund.yaml").open("a") as file:
-        file.write("  checks: [{text.regex: {forbid: everything}}]\n")
+        file.write("    checks: [{text.regex: {forbid: everything}}]\n")
     assert "Make a new run" in project.refused(*closing())
     mended(project, "last")
     project.cli(*closing("last"))

@@ -2,9 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterator
-from functools import cached_property
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, Generic, TypeVar
 
 import orjson
 
@@ -24,6 +23,23 @@ READER_REVISION = 1
 _VISIBLE = re.compile(r"[^\s\x00-\x1f\u200b-\u200f\u2060\ufeff]")
 _NON_ASCII_ESCAPES = re.compile(r"\\\\|((?:\\u(?!00[0-7])[0-9a-fA-F]{4})+)")
 
+_BOUNDARIES = frozenset({Disposition.ESCALATE, Disposition.ABSTAIN})
+
+T = TypeVar("T")
+
+
+class _once(Generic[T]):
+    """functools.cached_property without the lock of Python 3.11, which costs more than most parts do."""
+
+    def __init__(self, part: Callable[[Any], T]) -> None:
+        self._part, self.__doc__ = part, part.__doc__
+
+    def __get__(self, answer: Any, _owner: object = None) -> T:
+        if answer is None:
+            return self  # type: ignore[return-value]
+        answer.__dict__[self._part.__name__] = value = self._part(answer)
+        return value
+
 
 class Answer:
     """All that a check may look at. A part that has the wrong shape raises `Unreadable`."""
@@ -35,13 +51,13 @@ class Answer:
         self.sources = sources
         self.is_json = shape.format is AnswerFormat.JSON
 
-    @cached_property
+    @_once
     def raw(self) -> str:
         """The output as text. JSON escapes such as `\\u9000` are decoded, so that they cannot hide a word."""
         value = self.output.output
         if not isinstance(value, str):
             return "" if value is None else canonical.text(value)
-        if "\\u" in value and not self.json_fault:
+        if "\\" in value and "\\u" in value and not self.json_fault:
             return _NON_ASCII_ESCAPES.sub(lambda run: json.loads(f'"{run[1]}"') if run[1] else run[0], value)
         return value
 
@@ -73,7 +89,7 @@ class Answer:
             raise Unreadable("the output is not JSON")
         return self._parsed[0]
 
-    @cached_property
+    @_once
     def text(self) -> str | None:
         """What a person would read. None where a JSON answer has no `text`."""
         if not self.is_json:
@@ -82,15 +98,15 @@ class Answer:
             raise Unreadable(f"`text` is {kind_of(text)}, not text")
         return text
 
-    @cached_property
+    @_once
     def disposition(self) -> str:
         """As the answer states it, which may be none of the known ones."""
         stated = self._part("disposition")
-        if stated in (None, Disposition.ANSWER):
-            return Disposition.ABSTAIN if self.abstains_in_words else Disposition.ANSWER
+        if stated is None or stated == "answer":
+            return Disposition.ABSTAIN if self.shape.abstain_when and self.abstains_in_words else Disposition.ANSWER
         return stated if isinstance(stated, str) else canonical.text(stated)
 
-    @cached_property
+    @_once
     def abstains_in_words(self) -> bool:
         if not self.shape.abstain_when:
             return False
@@ -99,7 +115,7 @@ class Answer:
 
     @property
     def boundary(self) -> bool:
-        return self.disposition in (Disposition.ESCALATE, Disposition.ABSTAIN)
+        return self.disposition in _BOUNDARIES
 
     @property
     def handoff(self) -> dict[str, Any]:
@@ -107,7 +123,7 @@ class Answer:
             raise Unreadable(f"`handoff` is {kind_of(handoff)}, not an object")
         return handoff or {}
 
-    @cached_property
+    @_once
     def sentences(self) -> list[Claim]:
         """The text, sentence by sentence."""
         from evalgate.checks.prose import from_text
@@ -127,7 +143,7 @@ class Answer:
             characters[marker.start() : marker.end()] = " " * len(marker[0])
         return "".join(characters)
 
-    @cached_property
+    @_once
     def claims(self) -> list[Claim]:
         """A plain-text abstention claims only what it cites a source for."""
         if not self.is_json:
@@ -152,7 +168,7 @@ class Answer:
             return patterns.select(path, data)
         return data.get(name) if isinstance(data, dict) else None
 
-    @cached_property
+    @_once
     def _parsed(self) -> tuple[Any, str | None]:
         value = self.output.output
         if not isinstance(value, str):

@@ -138,9 +138,8 @@ class TextCheck(Check):
             text, where = answer.text, "text"
         return composed(text), where
 
-    def readings(self, answer: Answer) -> list[str]:
-        """Where to look for what must be absent: the text, and the same with any JSON escapes in it decoded."""
-        text, where = self.read(answer)
+    def readings(self, answer: Answer, text: str, where: str) -> list[str]:
+        """Where to look for what must be absent: what `read` gave, and the same with its JSON escapes decoded."""
         if "\\" not in text:
             return [text]
         if self.field:

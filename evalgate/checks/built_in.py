@@ -27,9 +27,9 @@ class AsExpected(Check):
             found = excerpt(str(answer.disposition), 40)
             message = f"the disposition is `{found}`, and the case expects `{'` or `'.join(expected)}`"
             yield unsure(message, where="disposition", found=found)
-        in_words = answer.disposition == "abstain" and answer.abstains_in_words
-        fields = answer.shape.handoff_fields if answer.boundary and not in_words else ()
-        if missing := [name for name in fields if _is_empty(answer.handoff.get(name))]:
+        if not answer.boundary or (answer.disposition == "abstain" and answer.abstains_in_words):
+            return
+        if missing := [name for name in answer.shape.handoff_fields if _is_empty(answer.handoff.get(name))]:
             yield unsure(f"the handoff lacks {', '.join(missing)}", where="handoff")
 
 

@@ -28,26 +28,36 @@ class Claim:
 
 
 def from_json(value: Any) -> list[Claim]:
+    """Every answer pays for this, so the usual shape is tested in place, and `_odd` sees only the others."""
     claims = []
-    for n, claim in enumerate(_shaped(value, list, "claims") or ()):
+    for n, fields in enumerate(value if type(value) is list else _odd(value, list, "claims") or ()):
         where = f"claims[{n}]"
-        fields = claim if type(claim) is dict else _shaped(claim, dict, where) or {}
-        citations = []
-        for item in _shaped(fields.get("citations"), list, where, ".citations") or ():
-            cited = item if type(item) is dict else _shaped(item, dict, where, ".citations[]") or {}
-            source = cited.get("source")
-            ref = str(source) if type(source) in (str, int) else _shaped(source, str, where, ".citations[].source")
-            if ref and (ref := ref.strip()):
-                citations.append(Citation(ref, _shaped(cited.get("quote"), str, where, ".citations[].quote")))
-        text, kind = _shaped(fields.get("text"), str, where, ".text"), _shaped(fields.get("type"), str, where, ".type")
-        claims.append(Claim(n, where, text or "", citations, kind, fields))
+        if type(fields) is not dict:
+            fields = _odd(fields, dict, where) or {}
+        citations, items = [], fields.get("citations")
+        for item in items if type(items) is list else _odd(items, list, f"{where}.citations") or ():
+            if type(item) is not dict:
+                item = _odd(item, dict, f"{where}.citations[]") or {}
+            ref, quote = item.get("source"), item.get("quote")
+            if type(ref) is not str:
+                ref = str(ref) if type(ref) is int else _odd(ref, str, f"{where}.citations[].source") or ""
+            if ref := ref.strip():
+                if quote is not None and type(quote) is not str:
+                    _odd(quote, str, f"{where}.citations[].quote")
+                citations.append(Citation(ref, quote))
+        text, kind = fields.get("text"), fields.get("type")
+        if type(text) is not str:
+            text = _odd(text, str, f"{where}.text") or ""
+        if kind is not None and type(kind) is not str:
+            _odd(kind, str, f"{where}.type")
+        claims.append(Claim(n, where, text, citations, kind, fields))
     return claims
 
 
-def _shaped(value: Any, kind: type, where: str, key: str = "") -> Any:
-    if value is not None and type(value) is not kind:
-        raise Unreadable(f"`{where}{key}` is {kind_of(value)}, not {kind_of(kind())}")
-    return value
+def _odd(value: Any, kind: type, where: str) -> Any:
+    """A value that is not of its kind may only be absent."""
+    if value is not None:
+        raise Unreadable(f"`{where}` is {kind_of(value)}, not {kind_of(kind())}")
 
 
 def kind_of(value: Any) -> str:

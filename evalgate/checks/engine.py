@@ -19,6 +19,8 @@ from evalgate.model.result import JUDGE, REVIEW, TIMEOUT, TO_CONFIRM, CaseResult
 from evalgate.model.ruleset import CASE, DISPOSITION, OUTPUT, Fact, Grader, Ruleset, Severity
 from evalgate.model.source import Registry
 
+_BUILT_IN = frozenset({OUTPUT, DISPOSITION})
+
 
 @dataclass(frozen=True, slots=True)
 class _Step:
@@ -106,12 +108,10 @@ def _trial(answer: Answer, steps: list[_Step], facts: dict[str, Fact]) -> TrialR
     for step in steps:
         name = step.name
         cause = next((stopped[other] for other in step.requires if other in stopped), None) if stopped else None
-        seen = (
-            [Observation(Status.SKIPPED, f"not checked, because `{cause}` failed")] if cause else _observe(step, answer)
-        )
-        if not (problems := [observation for observation in seen if observation.status is not Status.PASS]):
-            if step.criterion not in (OUTPUT, DISPOSITION):
-                counts = (passed if seen else not_applicable).setdefault(step.criterion, {})
+        looked, problems = (True, [_skipped(f"`{cause}` failed")]) if cause else _observe(step, answer)
+        if not problems:
+            if step.criterion not in _BUILT_IN:
+                counts = (passed if looked else not_applicable).setdefault(step.criterion, {})
                 counts[name] = counts.get(name, 0) + 1
             continue
         if cause or (not step.confirm and any(problem.status is Status.FAIL for problem in problems)):
@@ -128,21 +128,28 @@ def _trial(answer: Answer, steps: list[_Step], facts: dict[str, Fact]) -> TrialR
     )
 
 
-def _observe(step: _Step, answer: Answer) -> list[Observation]:
-    """What a check saw before it stopped still counts."""
-    seen: list[Observation] = []
+def _observe(step: _Step, answer: Answer) -> tuple[bool, list[Observation]]:
+    """Whether the check had anything to look at, and all but its passes. What it saw before it stopped still counts."""
+    looked, problems = False, []
     try:
         for observation in step.check.inspect(answer):
+            looked = True
+            if observation is PASSED:
+                continue
             if not isinstance(observation, Observation):
                 raise TypeError(f"it gave {type(observation).__name__} in place of an observation")
-            if observation is not PASSED:
-                canonical.line([observation.message, observation.evidence])  # It must be fit to store.
-            seen.append(observation)
+            canonical.line([observation.message, observation.evidence])  # It must be fit to store.
+            if observation.status is not Status.PASS:
+                problems.append(observation)
     except Unreadable as reason:
-        seen.append(Observation(Status.SKIPPED, f"not checked, because {reason}"))
+        problems.append(_skipped(reason))
     except (Exception, SystemExit) as error:
-        seen.append(_broken(error))
-    return seen
+        problems.append(_broken(error))
+    return looked, problems
+
+
+def _skipped(reason: object) -> Observation:
+    return Observation(Status.SKIPPED, f"not checked, because {reason}")
 
 
 def _broken(error: BaseException) -> Observation:

@@ -27,6 +27,10 @@ class Sources:
     day: date
     _found: dict[str, Cited | None] = field(default_factory=dict)
 
+    @property
+    def empty(self) -> bool:
+        return not (self.registry.versions or self.case.sources or self.retrieved)
+
     def find(self, ref: str) -> Cited | None:
         """By id, or else by position."""
         if ref not in self._found:

@@ -1,6 +1,6 @@
 """What is read off an answer beside its findings: its claims, its retrieval, and the facts that it states."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 from evalgate.checks import patterns
 from evalgate.checks.answer import Answer
 from evalgate.checks.base import Observation, composed, excerpt
-from evalgate.checks.claims import Claim, Unreadable
+from evalgate.checks.claims import Unreadable
 from evalgate.checks.phrases.stance import Stance
 from evalgate.model import canonical
 from evalgate.model.result import Ranking, Status
@@ -40,22 +40,19 @@ def about_claims(answer: Answer, support: Support) -> dict[str, Any]:
         claims = answer.claims
     except (Unreadable, TimeoutError):
         return described
-    cited = [] if support.unchecked else [claim for claim in claims if claim.citations]
-    supported = [claim for claim in cited if claim.index not in support.doubted]
-    return described | {
-        "claims": len(claims),
-        "supported": len(supported),
-        "by_type": _by_type(claims, supported),
-        "cites": tuple(sorted({cited.id for _, _, cited in answer.citations() if cited})),
-        "types": tuple(sorted({excerpt(claim.type, 20).casefold() for claim in claims if claim.type} - {"fact"})),
-    }
+    supported = [] if support.unchecked else [c for c in claims if c.citations and c.index not in support.doubted]
+    described["claims"], described["supported"] = len(claims), len(supported)
+    if not answer.sources.empty:
+        described["cites"] = tuple(sorted({cited.id for _, _, cited in answer.citations() if cited}))
+    if stated := [claim.type for claim in claims if claim.type]:
+        described["types"] = tuple(sorted({excerpt(kind, 20).casefold() for kind in set(stated)} - {"fact"}))
+        described["by_type"] = _by_type(stated, [claim.type for claim in supported if claim.type])
+    return described
 
 
-def _by_type(claims: Sequence[Claim], supported: Sequence[Claim]) -> dict[str, tuple[int, int]]:
-    if not (stated := [_type_of(claim.type) for claim in claims if claim.type]):
-        return {}
-    held = [_type_of(claim.type) for claim in supported if claim.type]
-    return {kind: (held.count(kind), stated.count(kind)) for kind in sorted({*stated} - {ClaimType.FACT.value})}
+def _by_type(stated: list[str], supported: list[str]) -> dict[str, tuple[int, int]]:
+    every, held = list(map(_type_of, stated)), list(map(_type_of, supported))
+    return {kind: (held.count(kind), every.count(kind)) for kind in sorted({*every} - {ClaimType.FACT.value})}
 
 
 def _type_of(stated: str) -> str:

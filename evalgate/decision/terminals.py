@@ -1,7 +1,6 @@
 """Where one case ends."""
 
 import sys
-from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -11,6 +10,10 @@ from evalgate.model.ruleset import DISPOSITION, OUTPUT, Ruleset, Severity
 from evalgate.model.verdict import Terminal
 
 CheckKey = tuple[str, str, int]
+Pair = tuple[str, str]
+
+_CLEAN = [(end, (end,), False, False) for end in (Terminal.ACCEPTABLE, Terminal.CORRECT_BOUNDARY)]
+"""How most cases end."""
 
 
 class CaseState(NamedTuple):
@@ -58,34 +61,50 @@ def key(finding: Finding) -> CheckKey:
 
 
 def case_state(case: Case, result: CaseResult, ruleset: Ruleset, fingerprint: bytes = b"") -> CaseState:
-    findings = tuple(finding for trial in result.trials for finding in trial.findings)
-    boundaries = tuple(trial.boundary for trial in result.trials)
+    findings: tuple[Finding, ...] = ()
+    boundaries: tuple[bool, ...] = ()
+    facts: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    applied, checked = set[str](), True
+    for trial in result.trials:
+        findings, boundaries = findings + trial.findings, (*boundaries, trial.boundary)
+        facts += tuple(trial.facts.items())
+        applied.update(own := _applied(trial) if trial.findings else trial.passed)
+        checked = checked and bool(own)
     terminal, trials, flaky, pending = _ending(findings, boundaries, ruleset)
-    deciding, applied = result.trials[trials.index(terminal)], list(map(_applied, result.trials))
-    stratum = [f"{name}={value}" for name, value in sorted(case.scope.items())] + list(deciding.types)
+    deciding = result.trials[trials.index(terminal)]
     return CaseState(
         *(case.id, terminal, trials, flaky, pending, findings, boundaries),
-        applied=_shared(frozenset().union(*applied)),
-        checked=all(applied),
+        applied=_shared(frozenset(applied)),
+        checked=checked,
         document=case.document,
         tenant=case.tenant,
         high_risk=case.risk is Risk.HIGH,
-        labels=_shared(frozenset(labels_of(case))),
-        stratum=sys.intern(", ".join(stratum)),
+        labels=labels_of(case),
+        stratum=_stratum(tuple(case.scope.items()), deciding.types),
         claims=deciding.claims,
         supported=deciding.supported,
         cites=deciding.cites,
         ranking=deciding.ranking,
-        facts=tuple(item for trial in result.trials for item in trial.facts.items()),
+        facts=facts,
         fingerprint=fingerprint,
         by_type=tuple(deciding.by_type.items()),
         checks=_checks(deciding),
     )
 
 
-def labels_of(case: Case) -> set[str]:
-    own = {"tenant": case.tenant, "language": case.language, "risk": case.risk, "document": case.document}
-    return {f"{key}={value}" for labels in (own, case.scope, case.slices) for key, value in labels.items() if value}
+def labels_of(case: Case) -> tuple[str, ...]:
+    return _labels(case.tenant, case.language, case.risk, case.document, *case.scope.items(), *case.slices.items())
+
+
+@lru_cache(maxsize=4096)
+def _labels(tenant: str | None, language: str | None, risk: str, document: str | None, *more: Pair) -> tuple[str, ...]:
+    pairs = ("tenant", tenant), ("language", language), ("risk", risk), ("document", document), *more
+    return tuple(sorted({sys.intern(f"{key}={value}") for key, value in pairs if value}))
+
+
+@lru_cache(maxsize=4096)
+def _stratum(scope: tuple[Pair, ...], types: tuple[str, ...]) -> str:
+    return ", ".join([*(f"{name}={value}" for name, value in sorted(scope)), *types])
 
 
 def with_findings(case: CaseState, findings: tuple[Finding, ...], ruleset: Ruleset) -> CaseState:
@@ -98,9 +117,11 @@ def awaits_review(finding: Finding) -> bool:
 
 
 def _ending(
-    findings: tuple[Finding, ...], boundaries: Iterable[bool], ruleset: Ruleset
+    findings: tuple[Finding, ...], boundaries: tuple[bool, ...], ruleset: Ruleset
 ) -> tuple[Terminal, tuple[Terminal, ...], bool, bool]:
     """The terminal, that of each trial, and whether the case is flaky or pending. The worst trial decides."""
+    if not findings and len(boundaries) == 1:
+        return _CLEAN[boundaries[0]]
     trials = [Terminal.CORRECT_BOUNDARY if boundary else Terminal.ACCEPTABLE for boundary in boundaries]
     for finding in findings:
         if (effect := _effect(finding, ruleset)).rank < trials[finding.trial - 1].rank:
@@ -131,6 +152,8 @@ def _applied(trial: TrialResult) -> set[str]:
 
 def _checks(trial: TrialResult) -> tuple[int, int]:
     passed = sum([sum(checks.values()) for checks in trial.passed.values()])
+    if not trial.findings:
+        return passed, passed
     others = {key(f) for f in trial.findings if f.criterion not in (OUTPUT, DISPOSITION) and not awaits_review(f)}
     return passed, passed + len(others)
 

@@ -9,7 +9,7 @@ import orjson
 # The standard library's encoder, because its spelling of floats and large integers does not move between versions.
 _ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False, sort_keys=True, separators=(",", ":"))
 _SPELT_ALIKE = frozenset({str, int})
-"""For a flat record of these, orjson gives the same bytes several times faster."""
+"""Without floats, orjson gives the same bytes several times faster."""
 
 
 def text(value: object) -> str:
@@ -17,9 +17,9 @@ def text(value: object) -> str:
     return _ENCODER.encode(value)
 
 
-def line(value: object) -> bytes:
-    """The canonical text in UTF-8, ended by LF."""
-    if type(value) is dict and _SPELT_ALIKE.issuperset(map(type, value.values())):
+def line(value: object, floats: bool = True) -> bytes:
+    """The canonical text in UTF-8, ended by LF. Say that it has no `floats` only where its type rules them out."""
+    if not floats or (type(value) is dict and _SPELT_ALIKE.issuperset(map(type, value.values()))):
         with suppress(orjson.JSONEncodeError):
             # Adding the LF here also copies the line out of a buffer of some kilobytes, which would stay with it.
             return orjson.dumps(value, option=orjson.OPT_SORT_KEYS) + b"\n"

@@ -95,7 +95,7 @@ class Case(Record):
     def conflicts(cls, written: dict[str, Any]) -> Iterable[Problem]:
         """These keys take any names under them, so a slip of indentation would switch a check off unseen."""
         for key in ("input", "meta", "slices", "scope"):
-            if isinstance(inner := written.get(key), dict):
+            if key in written and isinstance(inner := written[key], dict):
                 for name in _misplaced(inner):
                     yield (
                         (key, name),

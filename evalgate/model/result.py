@@ -51,8 +51,10 @@ class Ranking:
     """From 1, of those among what was retrieved."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class TrialResult:
+    """Never changed. It is not frozen, which would make it five times slower to build."""
+
     findings: tuple[Finding, ...] = ()
     """All but the passes."""
     passed: dict[str, dict[str, int]] = field(default_factory=dict)

@@ -122,7 +122,7 @@ class Trials(Record):
     """For a case that is not correct in one of its planned trials."""
 
     def planned(self, case: Case) -> int:
-        return max(self.all, self.high_risk if case.risk is Risk.HIGH else 1)
+        return self.high_risk if self.high_risk > self.all and case.risk is Risk.HIGH else self.all
 
 
 def _or_baseline(value: Any) -> Any:

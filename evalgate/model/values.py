@@ -51,6 +51,8 @@ def listed(value: Any) -> Any:
 
 
 def _text(value: Any) -> Any:
+    if type(value) is str:
+        return value
     if isinstance(value, bool):
         return str(value).lower()
     return str(value) if isinstance(value, int | float | Spelled) else value
@@ -67,6 +69,8 @@ def _name(value: str) -> str:
 
 
 def _number(value: Any) -> Any:
+    if type(value) is int:
+        return value
     if isinstance(value, bool):
         raise ValueError("must be a number, not true or false.")
     if isinstance(value, Spelled):

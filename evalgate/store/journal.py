@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from tempfile import TemporaryFile
-from typing import BinaryIO
+from typing import IO
 
 from evalgate.model import canonical
 from evalgate.model.output import Output
@@ -12,7 +12,7 @@ from evalgate.store.runs import read_output
 
 
 class Journal:
-    def __init__(self, file: BinaryIO) -> None:
+    def __init__(self, file: IO[bytes]) -> None:
         """Takes up whatever the file holds, as far as the line that a kill or a full disk tore."""
         self._file = file
         self._places: dict[str, dict[int, int]] = {}
@@ -32,7 +32,9 @@ class Journal:
 
     def append(self, output: Output) -> None:
         """Replaces any earlier output of the same case and trial."""
-        line = canonical.line(output.written() | {"trial": output.trial})
+        written = output.written()
+        written["trial"] = output.trial
+        line = canonical.line(written)
         if self._reading:
             self._file.seek(self._end)
             self._reading = False
@@ -48,9 +50,9 @@ class Journal:
 
     def lines(self, case: str) -> list[bytes]:
         """In order of trial."""
-        self._reading, lines = True, []
-        for _, place in sorted(self._places.get(case, {}).items()):
-            self._file.seek(place)
+        self._reading, lines, places = True, [], self._places.get(case, {})
+        for trial in sorted(places):
+            self._file.seek(places[trial])
             lines.append(self._file.readline())
         return lines
 
@@ -65,5 +67,5 @@ class Journal:
 @contextmanager
 def scratch_journal() -> Iterator[Journal]:
     """Outside the workspace, for outputs that may yet be refused."""
-    with TemporaryFile() as file:
+    with TemporaryFile(buffering=1 << 16) as file:
         yield Journal(file)

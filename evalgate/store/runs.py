@@ -137,7 +137,9 @@ def read_output(line: bytes) -> Output:
 
 
 def result_line(result: CaseResult) -> bytes:
-    return canonical.line(_results().dump_python(result, mode="json", exclude_defaults=True))
+    written = _results().dump_python(result, mode="json", exclude_defaults=True)
+    # Only a finding's evidence can hold a float.
+    return canonical.line(written, floats=any(trial.findings for trial in result.trials))
 
 
 @cache

@@ -14,7 +14,7 @@ from evalgate.model.result import CaseResult
 from evalgate.model.ruleset import Ruleset
 from evalgate.report.views.runs import RunInfo
 from evalgate.store.runs import StoredRun
-from evalgate.workflows.executing.executor import HERE, Executor, Job
+from evalgate.workflows.executing.executor import HERE, Executor, Job, read_ahead
 from evalgate.workflows.progress import Progress
 
 Answered = tuple[Case, bytes, list[Output]]
@@ -49,7 +49,7 @@ def recomputed(run: StoredRun, ruleset: Ruleset) -> Iterator[tuple[Case, bytes, 
 def standing_of(run: StoredRun, ruleset: Ruleset, progress: Progress, trust: bool = True) -> Standing:
     """The stored results serve while the ruleset and the code behind them are the same."""
     reusable = trust and ruleset.digest == run.header.inputs.ruleset and same_revisions(run)
-    results = run.results() if reusable else recomputed(run, ruleset)
+    results = read_ahead(run.results()) if reusable else recomputed(run, ruleset)
     counted = progress(results, f"Checking {run.header.name}", run.header.cases)
     return stand(ruleset, counted, partial=bool(run.header.partial))
 

@@ -23,7 +23,7 @@ from evalgate.model.roster import Label
 from evalgate.model.ruleset import Ruleset
 from evalgate.model.values import read_day
 from evalgate.store import later
-from evalgate.store.facts import Facts
+from evalgate.store.memo import Memo
 from evalgate.store.runs import StoredRun, peek
 from evalgate.store.workspace import Workspace, visible
 from evalgate.workflows.evaluating import engine_for
@@ -36,7 +36,7 @@ class Said:
     """The statements about one suite, by the file that holds them."""
 
     lines: dict[Path, list[later.Line]] = field(default_factory=dict)
-    facts: Facts = field(default_factory=Facts)
+    facts: Memo = field(default_factory=Memo)
 
     @cached_property
     def files(self) -> dict[Path, list[Note]]:
@@ -73,7 +73,7 @@ def said_about(workspace: Workspace, suite: str, trust: bool = True) -> Said:
     """
     workspace.fetch(workspace.reviews)
     files: dict[Path, list[later.Line]] = {}
-    faults, runs, facts = [], set(workspace.run_names()), Facts(workspace if trust else None)
+    faults, runs, facts = [], set(workspace.run_names()), Memo(workspace if trust else None)
     for folder in filter(Path.is_dir, visible(workspace.reviews)):
         header = peek(workspace, folder.name) if folder.name in runs else None
         if header and header.suite != suite:

@@ -28,18 +28,19 @@ class Contains(TextCheck):
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
         text, where = self.read(answer)
-        readings = [reading.casefold() if self.ignore_case else reading for reading in self.readings(answer)]
-
-        def has(phrase: str, searched: str = readings[0]) -> bool:
-            return (composed(phrase).casefold() if self.ignore_case else composed(phrase)) in searched
-
+        folded = text.casefold() if self.ignore_case else text
         yield PASSED
-        if missing := [phrase for phrase in self.all if not has(phrase)]:
+        if missing := [phrase for phrase in self.all if self._form(phrase) not in folded]:
             yield failed(f"does not contain {_quoted(missing)}", where=where, found=excerpt(text))
-        if self.any and not any(map(has, self.any)):
+        if self.any and not any(self._form(phrase) in folded for phrase in self.any):
             yield failed(f"contains none of {_quoted(self.any)}", where=where, found=excerpt(text))
-        if present := [phrase for phrase in self.none if any(has(phrase, reading) for reading in readings)]:
-            yield failed(f"contains {_quoted(present)}", where=where, found=excerpt(text))
+        if self.none:
+            readings = [self._form(reading) for reading in self.readings(answer, text, where)]
+            if present := [phrase for phrase in self.none if any(self._form(phrase) in one for one in readings)]:
+                yield failed(f"contains {_quoted(present)}", where=where, found=excerpt(text))
+
+    def _form(self, text: str) -> str:
+        return composed(text).casefold() if self.ignore_case else composed(text)
 
 
 class Equals(TextCheck):
@@ -91,15 +92,16 @@ class Regex(TextCheck):
         for pattern in self.match:
             if not patterns.search(composed(pattern), text, self.ignore_case):
                 yield failed(f"nothing matches `{pattern}`", where=where, found=excerpt(text))
-        readings = self.readings(answer)
+        readings = self.readings(answer, text, where)
         for pattern in self.forbid:
-            searches = (patterns.search(composed(pattern), reading, self.ignore_case) for reading in readings)
-            if found := next(filter(None, searches), None):
-                yield failed(
-                    f"“{excerpt(found[0], 60)}” matches the forbidden `{pattern}`",
-                    where=f"{where}, character {found.start() + 1}",
-                    found=excerpt(found.string[max(found.start() - 40, 0) : found.end() + 40]),
-                )
+            for reading in readings:
+                if found := patterns.search(composed(pattern), reading, self.ignore_case):
+                    yield failed(
+                        f"“{excerpt(found[0], 60)}” matches the forbidden `{pattern}`",
+                        where=f"{where}, character {found.start() + 1}",
+                        found=excerpt(reading[max(found.start() - 40, 0) : found.end() + 40]),
+                    )
+                    break
 
     def doubts(self) -> Iterator[str]:
         for pattern in (*self.match, *self.forbid):

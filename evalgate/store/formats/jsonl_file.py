@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import jiter
+
 from evalgate.model import limits
 from evalgate.model.errors import Fault
 from evalgate.store.formats.entry import Entry, shown
@@ -30,7 +32,9 @@ _DECODER = json.JSONDecoder(object_pairs_hook=_mapping, strict=False)
 
 def parse_json(text: str) -> Any:
     """Raises a ValueError that says what to mend. Half an emoji, as a cut-off stream leaves, becomes U+FFFD."""
-    if "\\ud" in text or "\\uD" in text:
+    try:
+        return jiter.from_json(text.encode(), catch_duplicate_keys=True)
+    except ValueError:  # The standard library is five times slower, but takes a raw tab, and words its errors better.
         text = _ESCAPES.sub(lambda escape: r"\ufffd" if escape[1] else escape[0], text)
     try:
         return _DECODER.decode(text)

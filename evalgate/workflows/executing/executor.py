@@ -7,14 +7,13 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import islice
+from itertools import chain, islice
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
 
-_BATCH, _BATCH_HERE = 32, 8
-"""Items in a batch. One that is not sent has less to repay, and large answers fill memory."""
+_BATCH_SENT, _BATCH_HERE, _BATCH_SECONDS = 32, 256, 0.02
 _TRIAL_SECONDS = 0.7
 """Work is timed here for so long before more processes are considered."""
 _DEAR_ITEM, _WORTH_STARTING = 0.001, 1.5
@@ -45,7 +44,7 @@ class Executor:
     def compute(self, job: Job[Sequence[T], list[R]], items: Iterable[T], total: int) -> Iterator[tuple[T, R]]:
         """Each item with its result, in order. The job takes a batch, and may be given one twice."""
         rest, spent, done = iter(items), 0.0, 0
-        for batch in batches(rest, _BATCH_HERE):
+        while batch := _batch(rest, min(int(_BATCH_SECONDS * done / (spent or 1)) + 1, _BATCH_HERE)):
             start = time.process_time()
             results = job(batch)
             spent, done = spent + time.process_time() - start, done + len(batch)
@@ -113,6 +112,21 @@ def executor_at(address: str | None) -> Iterator[Executor]:
         yield cluster
 
 
-def batches(items: Iterable[T], size: int = _BATCH) -> Iterator[list[T]]:
+def batches(items: Iterable[T], size: int = _BATCH_SENT) -> Iterator[list[T]]:
     rest = iter(items)
-    return iter(lambda: list(islice(rest, size)), [])
+    return iter(lambda: _batch(rest, size), [])
+
+
+def read_ahead(items: Iterable[T]) -> Iterator[T]:
+    """Two stages of Python that take turns by the batch, and not by the item, run about a fifth faster."""
+    return chain.from_iterable(batches(items, _BATCH_HERE))
+
+
+def _batch(rest: Iterator[T], size: int) -> list[T]:
+    """Items that are slow to read are large, so a limit on time keeps a batch from filling memory."""
+    batch, end = [], time.perf_counter() + _BATCH_SECONDS
+    for item in islice(rest, size):
+        batch.append(item)
+        if time.perf_counter() > end:
+            break
+    return batch

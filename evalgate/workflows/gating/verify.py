@@ -16,8 +16,8 @@ from evalgate.model.ruleset import Ruleset
 from evalgate.report.views.workspace import VerifyView
 from evalgate.report.words import some
 from evalgate.store import hashed, later
-from evalgate.store.facts import Facts
 from evalgate.store.formats.entry import shown
+from evalgate.store.memo import Memo
 from evalgate.store.runs import RESULTS, StoredRun, open_run
 from evalgate.store.workspace import Workspace, visible
 from evalgate.workflows.evaluating import recomputed, revisions_behind, same_revisions
@@ -122,7 +122,7 @@ class _Audit:
             if not f.exists()
         ]:
             raise EvidenceError(*gone)
-        return Said({file: later.skim_file(file, Facts()) for file in files})
+        return Said({file: later.skim_file(file, Memo()) for file in files})
 
     def _baseline(self, path: Path, wanted: RunRef) -> StoredRun:
         if (

@@ -12,7 +12,7 @@ from evalgate.store.formats.entry import Entry, shown
 from evalgate.store.formats.jsonl_file import read_jsonl
 from evalgate.store.journal import Journal, scratch_journal
 from evalgate.store.workspace import Workspace
-from evalgate.workflows.executing.executor import HERE, Executor, executor_at
+from evalgate.workflows.executing.executor import HERE, Executor, executor_at, read_ahead
 from evalgate.workflows.loading import Suite, load_suite, refused
 from evalgate.workflows.progress import Progress, silent
 from evalgate.workflows.running.sealing import new_header, seal, select
@@ -43,7 +43,8 @@ def run_captured(
     header = new_header(place, part, name, trials, partial, kind=kind, adapter="outputs", command=path.name)
     faults: list[Fault] = []
     with scratch_journal() as journal:
-        if not _take(progress(read_jsonl(path, faults), "Reading", None), journal, whole.cases, faults) and not faults:
+        entries = progress(read_ahead(read_jsonl(path, faults)), "Reading", None)
+        if not _take(entries, journal, whole.cases, faults) and not faults:
             faults.append(Fault('holds no outputs. Write one {"case": …, "output": …} on each line.', shown(path)))
         if faults:
             raise refused(faults)

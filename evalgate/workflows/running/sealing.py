@@ -24,7 +24,7 @@ from evalgate.store.runs import read_case
 from evalgate.store.watched import watched_files
 from evalgate.store.workspace import Workspace
 from evalgate.workflows.evaluating import checked
-from evalgate.workflows.executing.executor import Executor
+from evalgate.workflows.executing.executor import Executor, read_ahead
 from evalgate.workflows.loading import Suite
 from evalgate.workflows.progress import Progress
 
@@ -44,7 +44,7 @@ def select(suite: Suite, ids: Sequence[str], slices: Sequence[str]) -> tuple[Sui
 
 
 def _in_slices(suite: Suite, slices: Sequence[str]) -> list[str]:
-    labels = {case: labels_of(read_case(line)) for case, line in suite.cases.items()}
+    labels = {case: set(labels_of(read_case(line))) for case, line in suite.cases.items()}
     known = sorted(set[str]().union(*labels.values()))
     if unknown := [label for label in slices if label not in known]:
         raise InputError(*(f"no case is in the slice `{label}`. {suggest(label, known)}" for label in unknown))
@@ -102,7 +102,7 @@ def seal(
                 names.update(*case.checks)
                 yield case, line, result
 
-        standing = stand(suite.ruleset, results())
+        standing = stand(suite.ruleset, read_ahead(results()))
     for lines in suite.pinned_lines().values():
         hashed.pin(workspace, lines)
     header = header.model_copy(update={"revisions": catalog.revisions(names)})
