@@ -8,12 +8,17 @@ import regex
 from evalgate.checks.claims import Unreadable
 from evalgate.model import limits
 
-_compiled = lru_cache(maxsize=4096)(regex.compile)
+
+@lru_cache(maxsize=4096)
+def _compiled(pattern: str, ignore_case: bool) -> regex.Pattern[str]:
+    return regex.compile(pattern, regex.IGNORECASE if ignore_case else 0)
 
 
 def search(pattern: str, text: str, ignore_case: bool = False) -> regex.Match[str] | None:
     """Raises TimeoutError past the limit on a regex's time."""
-    return _compiled(pattern, regex.IGNORECASE if ignore_case else 0).search(text, timeout=limits.REGEX_SECONDS)
+    compiled = _compiled(pattern, ignore_case)
+    # Letting other threads run meanwhile costs a third of a short search, and counts their time against the limit.
+    return compiled.search(text, concurrent=False, timeout=limits.REGEX_SECONDS)
 
 
 def select(path: str, data: Any) -> Any:

@@ -88,7 +88,7 @@ def _required(name: str, facts: Facts) -> bool:
 
 
 def _evidence(run: Standing, facts: Facts) -> Outcome:
-    excluded = run.where(lambda case: case.terminal is Terminal.EXCLUDED)
+    excluded = run.ending(Terminal.EXCLUDED)
     unchecked = run.where(lambda case: not case.checked and case.terminal is not Terminal.EXCLUDED)
     reasons = list(facts.damage)
     if not run.cases or not all(old.after.cases for old in facts.baselines):
@@ -115,15 +115,15 @@ def _coverage(run: Standing, facts: Facts) -> Outcome:
 
 
 def _critical(run: Standing, facts: Facts) -> Outcome:
-    cases = run.where(lambda case: case.terminal is Terminal.CRITICAL_WRONG)
+    cases = run.ending(Terminal.CRITICAL_WRONG)
     return _within(run, cases, 0, "with a critical failure")
 
 
 def _major(run: Standing, facts: Facts) -> Outcome:
-    cases = run.where(lambda case: case.terminal is Terminal.MAJOR_WRONG and not case.flaky)
+    cases = run.ending(Terminal.MAJOR_WRONG, but=lambda case: case.flaky)
     if (limit := run.ruleset.gate.max_major_wrong) != "baseline":
         return _within(run, cases, limit, "with a major failure")
-    wrong = [set(old.after.where(lambda case: case.terminal is Terminal.MAJOR_WRONG)) for old in facts.baselines]
+    wrong = [set(old.after.ending(Terminal.MAJOR_WRONG)) for old in facts.baselines]
     known = set.intersection(*wrong) if wrong else set()
     state, detail, new = _within(run, tuple(case for case in cases if case not in known), 0, "with a new major failure")
     tolerated = f"{len(cases) - len(new)} known from the baseline" if wrong else "no baseline was given"
@@ -145,7 +145,7 @@ def _automation(run: Standing, facts: Facts) -> Outcome:
 
 
 def _incomplete(run: Standing, facts: Facts) -> Outcome:
-    cases = run.where(lambda case: case.terminal is Terminal.INCOMPLETE and not (case.flaky or _excused(case, facts)))
+    cases = run.ending(Terminal.INCOMPLETE, but=lambda case: case.flaky or _excused(case, facts))
     return _within(run, cases, run.ruleset.gate.max_incomplete, "undecided", State.INCONCLUSIVE)
 
 

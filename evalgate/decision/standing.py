@@ -28,33 +28,42 @@ class Standing:
     def where(self, holds: Callable[[CaseState], object]) -> tuple[str, ...]:
         return tuple(case.id for case in self.cases.values() if holds(case))
 
+    def ending(self, terminal: Terminal, but: Callable[[CaseState], object] = lambda case: False) -> tuple[str, ...]:
+        return tuple([case.id for case in self.cases.values() if case.terminal is terminal and not but(case)])
+
     def share(self, count: int) -> Rate:
         """Excluded cases are outside every denominator, and are shown beside it."""
-        return Rate(count, len(self.where(lambda case: case.terminal is not Terminal.EXCLUDED)), "case")
+        return Rate(count, len(self.cases) - len(self.ending(Terminal.EXCLUDED)), "case")
 
     def terminals(self) -> dict[Terminal, int]:
         counts = Counter(case.terminal for case in self.cases.values())
         return {terminal: counts[terminal] for terminal in Terminal}
 
     def metrics(self) -> dict[str, Rate]:
-        counted = [case for case in self.cases.values() if case.terminal is not Terminal.EXCLUDED]
-        documents = {case.document for case in self.cases.values() if case.document}
-        unready = {case.document for case in self.cases.values() if not case.terminal.correct}
-        unready.update(pair.document for pair in disagreements(self.cases.values()))
+        excluded = Terminal.EXCLUDED
+        counted = [case for case in self.cases.values() if case.terminal is not excluded]
+        endings = Counter(case.trials for case in counted)
 
-        def cases(holds: Callable[[CaseState], bool]) -> Rate:
-            return Rate(sum(map(holds, counted)), len(counted), "case")
+        def cases(holds: Callable[[tuple[Terminal, ...]], bool]) -> Rate:
+            return Rate(sum(times for trials, times in endings.items() if holds(trials)), len(counted), "case")
 
-        correct = cases(lambda case: case.terminal.correct)
+        correct = cases(lambda trials: all(trial.correct for trial in trials))
         return {
             "correct": correct,
-            "automation": cases(lambda case: case.terminal is Terminal.ACCEPTABLE),
+            "automation": cases(lambda trials: set(trials) == {Terminal.ACCEPTABLE}),
             "claim_support": Rate(sum(c.supported for c in counted), sum(c.claims for c in counted), "claim"),
-            "documents_ready": Rate(len(documents - unready), len(documents), "document"),
-            "first_try": cases(lambda case: case.trials[0].correct),
+            "documents_ready": self.documents_ready(),
+            "first_try": cases(lambda trials: trials[0].correct),
             "every_try": correct,
-            "any_try": cases(lambda case: any(trial.correct for trial in case.trials)),
+            "any_try": cases(lambda trials: any(trial.correct for trial in trials)),
         }
+
+    def documents_ready(self) -> Rate:
+        parts = [case for case in self.cases.values() if case.document]
+        documents = {case.document for case in parts}
+        unready = {case.document for case in parts if not case.terminal.correct}
+        unready.update(pair.document for pair in disagreements(parts))
+        return Rate(len(documents - unready), len(documents), "document")
 
     def applied_criteria(self) -> set[str]:
         """A check that was skipped, or broke, has looked at nothing."""

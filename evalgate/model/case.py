@@ -94,8 +94,8 @@ class Case(Record):
     @classmethod
     def conflicts(cls, written: dict[str, Any]) -> Iterable[Problem]:
         """These keys take any names under them, so a slip of indentation would switch a check off unseen."""
-        for key in ("input", "meta", "slices", "scope"):
-            if key in written and isinstance(inner := written[key], dict):
+        for key, inner in written.items():
+            if isinstance(inner, dict) and key in ("input", "meta", "slices", "scope"):
                 for name in _misplaced(inner):
                     yield (
                         (key, name),

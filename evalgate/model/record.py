@@ -59,7 +59,16 @@ class Record(BaseModel):
 
     def written(self) -> dict[str, Any]:
         """The keys that were written, as JSON. Defaults are left out, so a new one changes no digest."""
-        return self.model_dump(mode="json", exclude_unset=True, by_alias=True)
+        keys: dict[str, Any] = self.__pydantic_serializer__.to_python(
+            self, mode="json", exclude_unset=True, by_alias=True
+        )
+        return keys
+
+    @classmethod
+    def from_written(cls, written: object, context: object = None) -> Self:
+        """As `model_validate`, without the wrapper that takes a quarter of its time on a small record."""
+        record: Self = cls.__pydantic_validator__.validate_python(written, context=context)
+        return record
 
     @classmethod
     def descriptions(cls) -> dict[str, str]:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from operator import attrgetter
 
 from evalgate.decision import comparison
-from evalgate.decision.documents import disagreements
 from evalgate.decision.figures.intervals import Clusters, Estimate, Interval, estimate, paired, totals
 from evalgate.decision.standing import Standing
 from evalgate.decision.terminals import CaseState
@@ -34,12 +33,9 @@ class Difference:
 
 def intervals(run: Standing) -> dict[str, Estimate]:
     """By the rate's name. A rate of nothing has no interval, and is left out."""
-    cases = run.cases.values()
-    documents = {case.document for case in cases if case.document}
-    unready = {case.document for case in cases if not case.terminal.correct}
-    ready = len(documents - unready - {pair.document for pair in disagreements(cases)})
-    whole = estimate(Counter({(1, 1): ready, (0, 1): len(documents) - ready}), "document", "document")
-    return estimates(cases, run.ruleset) | ({"documents_ready": whole} if whole else {})
+    ready = run.documents_ready()
+    whole = estimate(Counter({(1, 1): ready.n, (0, 1): ready.of - ready.n}), "document", "document")
+    return estimates(run.cases.values(), run.ruleset) | ({"documents_ready": whole} if whole else {})
 
 
 def estimates(cases: Iterable[CaseState], ruleset: Ruleset) -> dict[str, Estimate]:

@@ -36,7 +36,7 @@ class Entry:
     def to(self, model: type[R], faults: list[Fault], context: object = None) -> R | None:
         """The record, or else None with every reason added to `faults`."""
         try:
-            return model.model_validate(self.value, context=context)
+            return model.from_written(self.value, context)
         except ValidationError as error:
             faults.extend(self.fault(message, *path) for path, message in problems(error))
             return None
