@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+import subprocess
 import sys
 from contextlib import closing, contextmanager
 
@@ -156,6 +157,34 @@ def test_ctrl_c_ends_the_commands_on_the_workers(project, cluster):
     process.send_signal(signal.SIGINT)
     assert "Traceback" not in process.communicate()[1] and process.returncode == 130
     until(lambda: not alive(pid.read_text()))
+
+
+CANCELLED_ON_THE_WAY = """
+import sys, time
+from evalgate.workflows.executing.cluster import connected
+
+with connected(sys.argv[1]) as cluster:
+    client, gather, reached = cluster._client, cluster._client._gather, []
+
+    async def cancelled_first(futures):
+        futures[0]._state.cancel()
+        try:
+            return await gather(futures)
+        finally:
+            reached.append(True)
+
+    client._gather = cancelled_first
+    cluster._pool.submit(abs, 1)
+    while not reached:
+        time.sleep(0.01)
+"""
+
+
+def test_a_result_that_is_cancelled_on_its_way_prints_nothing(cluster):
+    """Ctrl-C closes the client, at times between the end of a call and the arrival of its result."""
+    command = [sys.executable, "-c", CANCELLED_ON_THE_WAY, cluster.scheduler_address]
+    ended = subprocess.run(command, capture_output=True, text=True, timeout=60, check=False)
+    assert (ended.returncode, ended.stderr) == (0, "")
 
 
 def judged_alike(near, cluster, **judge):

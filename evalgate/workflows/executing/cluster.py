@@ -13,6 +13,8 @@ from evalgate.workflows.executing.executor import Executor, Job, R, T, batches
 from evalgate.workflows.executing.worker import Sent, dismiss
 
 _CONNECT_SECONDS, _LOOK_SECONDS = 10, 2
+_LOGGERS = ("distributed", "distributed.client", "distributed.gc", "tornado", "tornado.application", "asyncio")
+"""Dask gives each a level of its own. Its event loop logs a traceback for a result that Ctrl-C cancels on its way."""
 
 
 class Cluster(Executor):
@@ -67,7 +69,7 @@ def connected(address: str) -> Iterator[Cluster]:
         raise InputError(
             "--cluster needs the `cluster` extra. In a clone of evalgate, run: pip install '.[cluster]'"
         ) from None
-    for name in ("distributed", "distributed.client", "distributed.gc"):  # Dask gives each a level of its own.
+    for name in _LOGGERS:
         logging.getLogger(name).setLevel(logging.CRITICAL)
     warnings.filterwarnings("ignore", "Sending large graph", UserWarning)
     try:
