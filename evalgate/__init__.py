@@ -12,11 +12,11 @@ from evalgate.model.version import VERSION as __version__
 if TYPE_CHECKING:
     from evalgate.checks.answer import Answer
     from evalgate.checks.base import PASSED, Check, Observation, failed, unsure
-    from evalgate.workflows.gating.gate import gate
-    from evalgate.workflows.gating.verify import verify
-    from evalgate.workflows.looking.check import check
-    from evalgate.workflows.looking.compare import compare
-    from evalgate.workflows.running.captured import run_captured
+    from evalgate.features.gate.gate import gate
+    from evalgate.features.gate.verify import verify
+    from evalgate.features.queries.check import check
+    from evalgate.features.queries.compare import compare
+    from evalgate.features.run.captured import run_captured
 
 __all__ = [
     "PASSED",
@@ -37,11 +37,11 @@ __all__ = [
 ]
 _HOMES = {
     "Answer": "checks.answer",
-    "check": "workflows.looking.check",
-    "compare": "workflows.looking.compare",
-    "gate": "workflows.gating.gate",
-    "run_captured": "workflows.running.captured",
-    "verify": "workflows.gating.verify",
+    "check": "features.queries.check",
+    "compare": "features.queries.compare",
+    "gate": "features.gate.gate",
+    "run_captured": "features.run.captured",
+    "verify": "features.gate.verify",
 } | dict.fromkeys(("PASSED", "Check", "Observation", "failed", "unsure"), "checks.base")
 
 

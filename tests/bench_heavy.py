@@ -10,8 +10,8 @@ import re
 import sys
 from tempfile import TemporaryDirectory
 
+from evalgate.shared.loading import load_suite
 from evalgate.store.workspace import Workspace
-from evalgate.workflows.loading import load_suite
 from harness import ROOT, Project
 from measuring import evalgate
 

@@ -18,21 +18,21 @@ from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from evalgate.decision.reviewing.consensus import rubric_digest
+from evalgate.decision.labels.consensus import rubric_digest
+from evalgate.features.review.context import subject
+from evalgate.features.review.open_run import open_desk
+from evalgate.features.review.signing import signatures
 from evalgate.model import canonical
 from evalgate.model.judging import Judgement
 from evalgate.model.labels import Review
 from evalgate.model.ruleset import Ruleset
-from evalgate.store import later, ssh
+from evalgate.shared.evaluating import engine_for
+from evalgate.shared.loading import todays_ruleset
+from evalgate.store import evidence, ssh
 from evalgate.store.drafts import claim
 from evalgate.store.runs import RESULTS, open_run, read_output, result_line
 from evalgate.store.watched import watched_files
 from evalgate.store.workspace import Workspace
-from evalgate.workflows.evaluating import engine_for
-from evalgate.workflows.hearing import subject
-from evalgate.workflows.loading import todays_ruleset
-from evalgate.workflows.reviewing.desk import open_desk
-from evalgate.workflows.signing import signatures
 from harness import ROOT, Project
 from pulls import OWNER, name
 
@@ -113,8 +113,8 @@ class Year:
             judge = {"judge": ruleset.judge.identity, "prompt": "import", "eligible": heard.eligible}
             judgements.append(Judgement(kind="judgement", **keys, **judge))
             reviews.append(Review(kind="review", **keys, reviewer=OWNER, ruleset=ruleset.digest))
-        later.add(self.place, run, judgements)
-        later.add(self.place, run, [*reviews, *signatures(reviews, self.desk.hearing.authority)])
+        evidence.add(self.place, run, judgements)
+        evidence.add(self.place, run, [*reviews, *signatures(reviews, self.desk.hearing.authority)])
 
 
 class PlainYear(Year):

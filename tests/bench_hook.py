@@ -8,8 +8,8 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from evalgate.shared.loading import load_suite
 from evalgate.store.workspace import Workspace
-from evalgate.workflows.loading import load_suite
 from harness import ROOT, Project
 from merges import tried
 

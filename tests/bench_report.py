@@ -7,8 +7,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from browser import Tab, launched
+from evalgate.shared.loading import load_suite
 from evalgate.store.workspace import Workspace
-from evalgate.workflows.loading import load_suite
 from harness import ROOT, Project
 
 CASES, REPEATS = 10_000, 5

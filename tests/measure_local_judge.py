@@ -13,7 +13,7 @@ from pathlib import Path
 from statistics import fmean, median, quantiles
 
 from evalgate.checks.prose import from_text
-from evalgate.judge.entailment import CONTRADICTED, DEFAULT_MODEL, Entailment, Reading, Unread, conclude
+from evalgate.features.judge.entailment.model import CONTRADICTED, DEFAULT_MODEL, Entailment, Reading, Unread, conclude
 from evalgate.model.roster import Label
 
 THRESHOLDS = [n / 20 for n in range(1, 20)]

@@ -2,8 +2,8 @@
 
 from typer.main import get_command
 
-from evalgate.cli.app import app
-from evalgate.workflows.looking.describe import list_checks
+from evalgate.cli import app
+from evalgate.features.queries.describe_rules import list_checks
 from harness import ROOT
 
 GENERATED = "Generated from the code by `make docs`."

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from typer.main import get_command
 
-from evalgate.cli.app import app
+from evalgate.cli import app
 from harness import ROOT, Project
 
 PINS = ROOT / "tests/surface.json"

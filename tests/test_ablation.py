@@ -3,9 +3,9 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from evalgate.decision.case_status import CaseState
 from evalgate.decision.failures.ablation import split
-from evalgate.decision.standing import Standing
-from evalgate.decision.terminals import CaseState
+from evalgate.decision.run_results import Standing
 from evalgate.model.verdict import Terminal
 from harness import GRADED, criterion, forbid
 

@@ -6,8 +6,8 @@ from urllib.parse import unquote
 from hypothesis import given
 from hypothesis import strategies as st
 
-from evalgate.report.annotations import Annotation, commands
-from evalgate.report.words import printable
+from evalgate.features.gate.github_annotations import Annotation, commands
+from evalgate.shared.phrases import printable
 from harness import GRADED, criterion, forbid
 from merges import started
 

@@ -6,9 +6,9 @@ import shutil
 import pytest
 
 from calibrating import answered, echoed, gold, judge, label, rules, truth
-from evalgate.decision.judging.qualification import Trust
-from evalgate.decision.ledger import ShelvedLedger
-from evalgate.store import later
+from evalgate.decision.evidence_log import ShelvedLedger
+from evalgate.decision.judge.qualification import Trust
+from evalgate.store import evidence
 from harness import criterion, forbid
 from pulls import FINE, RULES, holding, incident, name, start, vote
 
@@ -31,9 +31,11 @@ def facts(project):
 
 def test_a_warm_gate_derives_no_qualification_and_makes_no_record_of_other_answers(project, monkeypatch):
     cleared(project, rules())
-    made, validated = [], later.Line._validated
+    made, validated = [], evidence.Line._validated
     monkeypatch.delattr(Trust, "qualification")
-    monkeypatch.setattr(later.Line, "_validated", lambda line, keys: made.append(keys["run"]) or validated(line, keys))
+    monkeypatch.setattr(
+        evidence.Line, "_validated", lambda line, keys: made.append(keys["run"]) or validated(line, keys)
+    )
     assert project.gate("r") == PASSING
     assert made == ["r", "r"]
 

@@ -7,11 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from calibrating import answered, calibration, gold, judge, label, queue, rules, truth
-from evalgate.decision.judging.confusion import Pair, figures, once
+from evalgate.decision.judge.confusion import Pair, figures, once
+from evalgate.features.review.open_run import open_desk
 from evalgate.model.judging import Judgement, JudgeProbe
 from evalgate.model.labels import Binding
 from evalgate.model.roster import Label
-from evalgate.workflows.reviewing.desk import open_desk
 
 
 def counts(rate):

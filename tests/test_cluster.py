@@ -12,11 +12,11 @@ from distributed import Client, LocalCluster
 
 import judges
 from bots import TOKEN, alive, calls, function, outputs, script, serving, system, until
+from evalgate.features.run.connecting import Connection
 from evalgate.model.errors import EvalgateError
+from evalgate.shared.execution.cluster import Cluster
+from evalgate.shared.execution.job import Job
 from evalgate.store.workspace import Workspace
-from evalgate.workflows.executing.cluster import Cluster
-from evalgate.workflows.executing.executor import Job
-from evalgate.workflows.running.connecting import Connection
 from harness import GRADED, ROOT, Project
 
 pytestmark = pytest.mark.filterwarnings("ignore:Port 8787 is already in use")
@@ -161,7 +161,7 @@ def test_ctrl_c_ends_the_commands_on_the_workers(project, cluster):
 
 CANCELLED_ON_THE_WAY = """
 import sys, time
-from evalgate.workflows.executing.cluster import connected
+from evalgate.shared.execution.cluster import connected
 
 with connected(sys.argv[1]) as cluster:
     client, gather, reached = cluster._client, cluster._client._gather, []

@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from evalgate.judge.entailment import DEFAULT_MODEL, Entailment, Reading, Unread, conclude
-from evalgate.judge.entailment_text import PREMISE, WINDOW, evidence, in_english, windows
+from evalgate.features.judge.entailment.model import DEFAULT_MODEL, Entailment, Reading, Unread, conclude
+from evalgate.features.judge.entailment.text import PREMISE, WINDOW, evidence, in_english, windows
 from evalgate.model.errors import InputError
 from evalgate.model.labels import Confidence
 from evalgate.model.roster import Label

@@ -11,7 +11,8 @@ import loky
 import pytest
 
 from bots import alive, until
-from evalgate.workflows.executing.executor import HERE, Job
+from evalgate.shared.execution.executor import HERE
+from evalgate.shared.execution.job import Job
 
 several_cores = pytest.mark.skipif(loky.cpu_count() < 2, reason="one core gains nothing from processes")
 

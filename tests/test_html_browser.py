@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from browser import chromium, tab  # noqa: F401
 from evalgate.report import html
-from evalgate.workflows.reports.gathering import report_view
+from evalgate.report.build_view import report_view
 from experts import LAWFUL, RUN, label, waiting
 from harness import Project
 

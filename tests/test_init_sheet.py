@@ -8,10 +8,10 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from evalgate.features.onboarding.init_from_sheet import init_from_sheet
+from evalgate.shared.loading import load_suite
 from evalgate.store.formats.question_sheet import read_questions
 from evalgate.store.workspace import Workspace
-from evalgate.workflows.loading import load_suite
-from evalgate.workflows.setup.sheet import init_from_sheet
 from harness import GRADED, Project
 from test_sheets import workbook
 

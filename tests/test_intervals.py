@@ -6,7 +6,7 @@ import pytest
 from statsmodels.stats.proportion import proportion_confint
 
 from evalgate.decision.figures.intervals import bounded, wilson
-from evalgate.decision.judging.corrected import prediction_powered, rogan_gladen
+from evalgate.decision.judge.corrected import prediction_powered, rogan_gladen
 from evalgate.model.verdict import Rate
 
 SETTINGS = [

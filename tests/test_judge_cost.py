@@ -8,8 +8,8 @@ import threading
 import pytest
 
 from bots import TOKEN, Reply, serving, until
-from evalgate.judge.families import shared_family
-from evalgate.judge.spending import Meter
+from evalgate.features.judge.families import shared_family
+from evalgate.features.judge.spending import Meter
 from judges import FAITHFUL, KEPT, define, prepare, records, says, tally
 
 ANSWERS = {case: f"Answer {case}." for case in "abcdef"}

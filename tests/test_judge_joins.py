@@ -5,7 +5,7 @@ import json
 import pytest
 
 from calibrating import calibration, gold, queue, rules, truth
-from evalgate.judge import entailment
+from evalgate.features.judge.entailment import model as entailment
 from evalgate.model.roster import Label
 from experts import read, save
 from judges import KEPT, judging, says

@@ -9,10 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bots import Reply, serving
-from evalgate.judge import prompts
-from evalgate.judge.material import Excerpt, Exhibit, is_quoted
-from evalgate.judge.pointwise import Pointwise
-from evalgate.judge.replies import Reply as Said
+from evalgate.checks.eligible_sources import Excerpt
+from evalgate.features.judge.chat import prompts
+from evalgate.features.judge.chat.pointwise import Pointwise
+from evalgate.features.judge.chat.replies import Reply as Said
+from evalgate.features.judge.judge_input import Exhibit, is_quoted
 from evalgate.model.judging import JudgePolicy
 from evalgate.model.rubrics import RUBRICS
 from judges import FAITHFUL, KEPT, SUPPORT, completion, define, judging, prepare, records, says, shown, tally

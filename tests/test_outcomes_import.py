@@ -8,8 +8,8 @@ import pytest
 import yaml
 from openpyxl import Workbook
 
+from evalgate.features.outcomes.timestamps import Clock, zone_named
 from evalgate.model.outcomes import DateOrder
-from evalgate.outcomes.moments import Clock, zone_named
 from harness import GRADED, ROOT
 
 NINE = datetime(2026, 7, 1, 9, tzinfo=UTC)

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 import calibrating
 from evalgate.decision.rule_changes import rule_changes
+from evalgate.features.gate.gate import gate_releases
+from evalgate.features.gate.markdown_summary import render
 from evalgate.model.ruleset import Ruleset
-from evalgate.report.markdown.summary import render
-from evalgate.workflows.gating.gate import gate_releases
 from harness import criterion, forbid
 from pulls import (
     OWNER,

@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 from answers import TODAY
 from evalgate.checks.engine import Engine
 from evalgate.checks.probing.kinds import mutants
+from evalgate.features.queries import probe
 from evalgate.model.case import Case
 from evalgate.model.output import Output
 from evalgate.model.ruleset import Ruleset
 from evalgate.model.source import Registry, Source
-from evalgate.workflows.looking import probe
 from harness import criterion, forbid
 from tables import table
 

@@ -4,9 +4,9 @@ import subprocess
 
 import pytest
 
+from evalgate.features.review.open_run import open_desk
+from evalgate.features.review.session import Sitting
 from evalgate.model.errors import InputError
-from evalgate.workflows.reviewing.desk import open_desk
-from evalgate.workflows.reviewing.sitting import Sitting
 from experts import ANCHOR, LAWFUL, RUN, export, label, records, said, still_open, take, waiting
 from harness import criterion, forbid
 

@@ -5,12 +5,12 @@ from datetime import date
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from evalgate.decision.evidence_log import Ledger
 from evalgate.decision.gate import Facts, decide, signed_off
-from evalgate.decision.ledger import Ledger
-from evalgate.decision.reviewing.authority import Authority
-from evalgate.decision.reviewing.consensus import Subject, rubric_digest
-from evalgate.decision.reviewing.reviewed import Hearing, reviewed
-from evalgate.decision.standing import stand
+from evalgate.decision.labels.authority import Authority
+from evalgate.decision.labels.consensus import Subject, rubric_digest
+from evalgate.decision.review.reviewed import Hearing, reviewed
+from evalgate.decision.run_results import stand
 from evalgate.model.case import Case
 from evalgate.model.labels import Override, Purpose, Reaffirmation, Signoff
 from evalgate.model.result import REVIEW, CaseResult, Finding, Status, TrialResult

@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import cohen_kappa_score
 
-from evalgate.decision.ledger import Ledger
-from evalgate.decision.reviewing.agreement import alpha, by_criterion, kappa
-from evalgate.decision.reviewing.consensus import Panel
-from evalgate.decision.reviewing.reviewer_quality import by_reviewer
+from evalgate.decision.evidence_log import Ledger
+from evalgate.decision.labels.agreement import alpha, by_criterion, kappa
+from evalgate.decision.labels.consensus import Panel
+from evalgate.decision.labels.reviewer_quality import by_reviewer
 from evalgate.model.roster import Label
 from panels import A, B, C, record, review, ruleset, ruling, start, verdict, vote
 from tables import table

@@ -8,9 +8,9 @@ from contextlib import contextmanager
 
 import pytest
 
-from evalgate.cli.review_form import Form
-from evalgate.workflows.reviewing.desk import open_desk
-from evalgate.workflows.reviewing.sitting import Sitting
+from evalgate.features.review.form import Form
+from evalgate.features.review.open_run import open_desk
+from evalgate.features.review.session import Sitting
 from experts import ANCHOR, LAWFUL, ROSTER, RUN, label, records, still_open, waiting
 
 termios = pytest.importorskip("termios")

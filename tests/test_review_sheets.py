@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import load_workbook
 
-from evalgate.review.stretch import stretch
+from evalgate.features.review.best_passage import stretch
 from experts import ANCHOR, LAWFUL, RUN, export, label, records, said, save, still_open, take, waiting
 from harness import forbid
 

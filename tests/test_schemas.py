@@ -6,7 +6,7 @@ import pytest
 from jsonschema import Draft202012Validator
 from ruamel.yaml import YAML
 
-from evalgate.workflows.setup.schemas import schema_files
+from evalgate.features.onboarding.schemas import schema_files
 from harness import criterion
 from tables import table
 

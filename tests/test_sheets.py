@@ -11,9 +11,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from evalgate.shared.loading import load_suite
 from evalgate.store.formats.table_file import read_tables
 from evalgate.store.workspace import Workspace
-from evalgate.workflows.loading import load_suite
 from harness import GRADED
 
 PLAIN = "id,input\n007,退款?\n1.10,Two\n"

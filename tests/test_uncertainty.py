@@ -11,7 +11,7 @@ from statsmodels.regression.linear_model import OLS
 from statsmodels.stats.proportion import proportion_confint
 
 from evalgate.decision.figures.intervals import Z, estimate, paired, student
-from evalgate.report import uncertain
+from evalgate.shared import interval_phrases
 from harness import criterion
 
 
@@ -42,12 +42,12 @@ def test_zero_is_bounded_by_case_and_by_document():
     for interval, size in ((found.independent, 480), (found.interval, 12)):
         assert interval == pytest.approx(tuple(stats.binomtest(0, size, alternative="less").proportion_ci()))
     said = "none seen in 480 cases, at most 0.62% if they are independent, or 22.1% by document"
-    assert uncertain.stated(found) == said
+    assert interval_phrases.stated(found) == said
     assert estimate(Counter({(40, 40): 12}), "case", "document").interval == pytest.approx((1 - found.interval[1], 1))
 
 
 def test_a_tiny_bound_is_not_shown_as_zero():
-    assert "at most 0.003% if" in uncertain.stated(estimate(singles(0, 100_000), "case", "case"))
+    assert "at most 0.003% if" in interval_phrases.stated(estimate(singles(0, 100_000), "case", "case"))
 
 
 def test_clustered_cases_get_wilsons_interval_at_the_size_that_the_robust_error_implies():

@@ -2,8 +2,8 @@
 
 import pytest
 
+from evalgate.features.onboarding.validate import validate
 from evalgate.model.errors import InputError
-from evalgate.workflows.setup.validate import validate
 from harness import criterion
 from tables import table
 

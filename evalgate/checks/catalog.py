@@ -9,7 +9,6 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from evalgate.checks import library
 from evalgate.checks.answer import READER_REVISION, Answer
 from evalgate.checks.base import Check, Observation, excerpt
 from evalgate.model.errors import closest
@@ -18,6 +17,8 @@ from evalgate.model.result import Status
 
 READER = "reader"
 PLUGIN_GROUP = "evalgate.checks"
+_LIBRARY = "evalgate.checks.library"
+"""The package of shipped checks. They are discovered like plugins, so a check may build other checks by name."""
 
 
 class _Broken(Check):
@@ -42,11 +43,12 @@ def _shipped(name: str) -> type[Check] | None:
 
 
 def _modules() -> list[str]:
+    library = importlib.import_module(_LIBRARY)
     return [module.name for module in pkgutil.iter_modules(library.__path__)]
 
 
 def _checks_in(module: str) -> dict[str, type[Check]]:
-    items = vars(importlib.import_module(f"{library.__name__}.{module}")).values()
+    items = vars(importlib.import_module(f"{_LIBRARY}.{module}")).values()
     return {c.name: c for c in items if isinstance(c, type) and issubclass(c, Check) and "name" in vars(c)}
 
 

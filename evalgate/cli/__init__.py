@@ -10,8 +10,10 @@ import signal
 import sys
 
 from evalgate.cli import commands  # noqa: F401
-from evalgate.cli.app import fail, narrowed
+from evalgate.console.app import app, fail, narrowed
 from evalgate.model.errors import EvalgateError
+
+__all__ = ["app", "main"]
 
 
 def main() -> None:

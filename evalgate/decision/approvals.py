@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from evalgate.decision.reviewing.authority import Authority
+from evalgate.decision.labels.authority import Authority
 from evalgate.model.labels import Signoff
 
 _PREFIX = "approval:"

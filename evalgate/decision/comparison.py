@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from evalgate.decision.standing import Standing
-from evalgate.decision.terminals import CaseState
+from evalgate.decision.case_status import CaseState
+from evalgate.decision.run_results import Standing
 from evalgate.model.result import REVIEW
 from evalgate.model.verdict import Terminal
 

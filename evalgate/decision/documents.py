@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import combinations
 
-from evalgate.decision.terminals import CaseState
+from evalgate.decision.case_status import CaseState
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from evalgate.decision import comparison, documents, outcomes, slices
-from evalgate.decision.reviewing.reviewed import Hearing, Reviewed
-from evalgate.decision.standing import Standing
-from evalgate.decision.terminals import CaseState
+from evalgate.decision.case_status import CaseState
+from evalgate.decision.review.reviewed import Hearing, Reviewed
+from evalgate.decision.run_results import Standing
 from evalgate.decision.withdrawals import Events
 from evalgate.model.labels import Signoff
 from evalgate.model.release import Observed

@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from evalgate.decision.terminals import awaits_review, key
+from evalgate.decision.case_status import awaits_review, key
 from evalgate.model.result import REVIEW, Finding, Status, TrialResult
 from evalgate.model.ruleset import Severity
 

@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 
+from evalgate.decision.case_status import CaseState
 from evalgate.decision.figures.intervals import Estimate
 from evalgate.decision.figures.uncertainty import estimates
-from evalgate.decision.standing import Standing
-from evalgate.decision.terminals import CaseState
+from evalgate.decision.run_results import Standing
 from evalgate.model.errors import closest
 from evalgate.model.slicing import SliceLimits
 from evalgate.model.verdict import Rate, State, Terminal, quantity

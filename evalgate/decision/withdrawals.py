@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from evalgate.decision.ledger import Ledger
-from evalgate.decision.reviewing.authority import Authority
+from evalgate.decision.evidence_log import Ledger
+from evalgate.decision.labels.authority import Authority
 from evalgate.model.outcomes import Event, Withdrawal
 from evalgate.model.verdict import quantity
 

@@ -7,7 +7,7 @@ from datetime import date, datetime
 from functools import cached_property
 from math import fsum, inf
 
-from evalgate.decision.reviewing.sampling import lot, share_of
+from evalgate.decision.labels.sampling import lot, share_of
 from evalgate.model.outcomes import GRADES, TIMING, Action, Arm, Event
 from evalgate.model.verdict import Rate
 

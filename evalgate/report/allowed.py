@@ -9,20 +9,21 @@ from evalgate.decision.figures.coverage import Coverage
 from evalgate.decision.figures.intervals import Bounded, Estimate
 from evalgate.decision.figures.retrieval import Retrieval
 from evalgate.decision.figures.trend import Bridge, Point
-from evalgate.decision.judging.corrected import Corrected
-from evalgate.decision.reviewing.queue import Item
-from evalgate.decision.reviewing.reviewed import Accepted
+from evalgate.decision.judge.corrected import Corrected
+from evalgate.decision.review.queue import Item
+from evalgate.decision.review.reviewed import Accepted
 from evalgate.decision.slices import Slice, Sliced
 from evalgate.decision.work import Escalations
+from evalgate.features.judge.views.calibration import Calibration, CalibrationView, PassRate, Scope
+from evalgate.features.outcomes.views import ArmView, Exposure, OutcomeSummaryView, Spread
+from evalgate.features.queries.views import case
+from evalgate.features.queries.views.figures import CostView
 from evalgate.model.result import Finding
 from evalgate.model.verdict import Condition, Rate
-from evalgate.report.views import report as whole
-from evalgate.report.views.calibration import Calibration, CalibrationView, PassRate, Scope
-from evalgate.report.views.check import Measures
-from evalgate.report.views.figures import CostView
-from evalgate.report.views.outcomes import ArmView, Exposure, OutcomeSummaryView, Spread
-from evalgate.report.views.rules import CriterionView
-from evalgate.report.views.runs import RunInfo
+from evalgate.report import views
+from evalgate.shared import sources
+from evalgate.shared.criteria import CriterionView
+from evalgate.shared.views import Measures, RunInfo
 
 T = TypeVar("T")
 
@@ -34,17 +35,17 @@ _OUR_KEYS = ("metrics", "intervals", "case", "origin", "partial", "scope", "evid
 """Fields whose keys are evalgate's own words, even where a tenant has one of them as its name."""
 
 VERDICT: Allowed = {
-    whole.ReportView: "verdict automatic_verdict stage at run baseline conditions terminals metrics exceptions "
+    views.ReportView: "verdict automatic_verdict stage at run baseline conditions terminals metrics exceptions "
     "notices note audience",
     RunInfo: "name suite created cases origin partial finished",
     Condition: "id state detail required cases signed_off",
     Rate: "n of unit",
     Accepted: "case criterion severity until before after",
-    whole.ReleaseNote: "verdict stage at run scope met unmet not_measured controls exceptions approvals expires",
-    whole.Approval: "what until",
+    views.ReleaseNote: "verdict stage at run scope met unmet not_measured controls exceptions approvals expires",
+    views.Approval: "what until",
 }
 FIGURES: Allowed = {
-    whole.ReportView: "measures calibration outcomes cost trend",
+    views.ReportView: "measures calibration outcomes cost trend",
     Measures: "criteria coverage retrieval not_measured intervals sliced",
     CriterionView: "name unit grader severity owner requires checks fallback",
     Coverage: "criterion check applied not_applicable unknown failed skipped errors",
@@ -73,34 +74,34 @@ FIGURES: Allowed = {
     Bridge: "before after shift",
 }
 ANSWERS: Allowed = {
-    whole.ReportView: "cases details",
-    whole.CaseRow: "id terminal findings automatic_terminal baseline_terminal question trials flaky pending claims "
+    views.ReportView: "cases details",
+    views.CaseRow: "id terminal findings automatic_terminal baseline_terminal question trials flaky pending claims "
     "supported",
-    whole.CaseDetail: "run id terminal automatic_terminal case findings trials applied",
-    whole.TrialView: "trial terminal answer",
+    case.CaseDetail: "run id terminal automatic_terminal case findings trials applied",
+    case.TrialView: "trial terminal answer",
     Finding: "check criterion status severity evidence trial nth",
 }
 GROUNDS: Allowed = {
-    whole.CaseDetail: "sources reviews judgements",
-    whole.TrialView: "claims",
-    whole.ClaimView: "where text cites type passages",
-    whole.PassageView: "ref source quote before marked after match",
-    whole.SourceView: "id text cited standing tenants",
-    whole.ReviewView: "criterion verdict standing",
-    whole.JudgementView: "criterion verdict",
+    case.CaseDetail: "sources reviews judgements",
+    case.TrialView: "claims",
+    case.ClaimView: "where text cites type passages",
+    case.PassageView: "ref source quote before marked after match",
+    sources.SourceView: "id text cited standing tenants",
+    case.ReviewView: "criterion verdict standing",
+    case.JudgementView: "criterion verdict",
     Finding: "message",
 }
 DELIBERATION: Allowed = {
-    whole.ReportView: "queue",
-    whole.CaseRow: "labels",
+    views.ReportView: "queue",
+    views.CaseRow: "labels",
     Item: "case criterion reasons severity role unstaffed",
-    whole.CaseDetail: "baseline",
-    whole.BaselineView: "run terminal diff",
-    whole.TrialView: "error attempts tool_calls latency_ms cost",
-    whole.ReviewView: "reviewer reason",
-    whole.JudgementView: "reason passage",
+    case.CaseDetail: "baseline",
+    case.BaselineView: "run terminal diff",
+    case.TrialView: "error attempts tool_calls latency_ms cost",
+    case.ReviewView: "reviewer reason",
+    case.JudgementView: "reason passage",
     Accepted: "reviewer reason scope",
-    whole.Approval: "reviewer",
+    views.Approval: "reviewer",
 }
 
 

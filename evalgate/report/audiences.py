@@ -9,8 +9,9 @@ from enum import StrEnum
 from functools import cache
 from typing import Any, Self
 
-from evalgate.decision.reviewing.reviewed import Accepted
+from evalgate.decision.review.reviewed import Accepted
 from evalgate.decision.slices import key_of
+from evalgate.features.queries.views.case import CaseDetail
 from evalgate.model.errors import InputError
 from evalgate.model.result import JUDGE, REVIEW, Finding, Status
 from evalgate.model.ruleset import CASE, DISPOSITION
@@ -18,9 +19,9 @@ from evalgate.model.verdict import Condition, State
 from evalgate.report import allowed
 from evalgate.report.allowed import WITHHELD
 from evalgate.report.masks import Names, without_secrets
-from evalgate.report.views.check import Measures
-from evalgate.report.views.report import UNREGISTERED, CaseDetail, CaseRow, ReleaseNote, ReportView
-from evalgate.report.views.runs import RunInfo
+from evalgate.report.views import CaseRow, ReleaseNote, ReportView
+from evalgate.shared.sources import UNREGISTERED
+from evalgate.shared.views import Measures, RunInfo
 
 
 class Kind(StrEnum):

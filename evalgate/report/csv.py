@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
-from evalgate.report import words
-from evalgate.report.views.report import ReportView, cut
+from evalgate.features.gate import gate_phrases
+from evalgate.report.views import ReportView
+from evalgate.shared import phrases
+from evalgate.shared.phrases import cut
 from evalgate.store.formats.sheet_writing import Column, csv_bytes
 
 _COLUMNS = ("kind", "id", "state", "required", "automatic", "baseline", "detail", "labels", "question")
@@ -11,12 +13,12 @@ _LONGEST = 2000
 
 
 def render(view: ReportView) -> bytes:
-    rows = [{key: words.printable(cut(text, _LONGEST)) for key, text in row.items()} for row in _rows(view)]
+    rows = [{key: phrases.printable(cut(text, _LONGEST)) for key, text in row.items()} for row in _rows(view)]
     return csv_bytes([Column(name, 0) for name in _COLUMNS], rows)
 
 
 def _rows(view: ReportView) -> Iterator[dict[str, str]]:
-    about = " ".join([f"{words.subject(view)}, on {view.at}.", *view.notices])
+    about = " ".join([f"{gate_phrases.subject(view)}, on {view.at}.", *view.notices])
     verdicts = {"state": view.verdict, "automatic": view.automatic_verdict}
     yield {"kind": "verdict", "id": view.run.name, **verdicts, "detail": about}
     for condition in view.conditions:
@@ -29,7 +31,7 @@ def _rows(view: ReportView) -> Iterator[dict[str, str]]:
             "state": case.terminal,
             "automatic": case.automatic_terminal,
             "baseline": case.baseline_terminal or "",
-            "detail": "\n".join(line for _, line, _ in words.finding_rows(case.findings)),
+            "detail": "\n".join(line for _, line, _ in phrases.finding_rows(case.findings)),
             "labels": "; ".join(case.labels),
             "question": case.question,
         }

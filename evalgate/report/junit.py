@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from evalgate.model.verdict import Condition, State, Terminal, Verdict
-from evalgate.report import words
-from evalgate.report.views.report import CaseRow, ReportView, cut
+from evalgate.report.views import CaseRow, ReportView
+from evalgate.shared import phrases
+from evalgate.shared.phrases import cut
 
 _MARKS = {
     Terminal.EXCLUDED: "error",
@@ -46,13 +47,13 @@ def _condition(condition: Condition) -> Element:
     if condition.state is not State.PASS:
         holding = "failure" if condition.verdict is not Verdict.PASS else "skipped"
         mark = "error" if condition.state is State.INVALID else holding
-        _mark(test, mark, condition.state, condition.detail, words.some(condition.cases, 50))
+        _mark(test, mark, condition.state, condition.detail, phrases.some(condition.cases, 50))
     return test
 
 
 def _case(case: CaseRow) -> Element:
-    test = Element("testcase", name=words.printable(case.id))
-    lines = [line + f" (found: {found})" * bool(found) for _, line, found in words.finding_rows(case.findings)]
+    test = Element("testcase", name=phrases.printable(case.id))
+    lines = [line + f" (found: {found})" * bool(found) for _, line, found in phrases.finding_rows(case.findings)]
     if not case.terminal.correct:
         _mark(test, _MARKS[case.terminal], case.terminal, "".join(lines[:1]), "\n".join(lines))
     elif lines:
@@ -73,4 +74,4 @@ def _count(element: Element) -> None:
 
 
 def _text(text: str) -> str:
-    return words.printable(cut(text, _LONGEST))
+    return phrases.printable(cut(text, _LONGEST))

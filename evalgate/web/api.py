@@ -7,17 +7,17 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.routing import Route
 
-from evalgate.report.views.compare import CompareView
-from evalgate.report.views.gate import GateView
-from evalgate.report.views.report import ReportView
+from evalgate.features.gate.gate import gate
+from evalgate.features.gate.views import GateView
+from evalgate.features.queries.compare import compare
+from evalgate.features.queries.list_runs import list_runs
+from evalgate.features.queries.views.compare import CompareView
+from evalgate.features.review.open_run import open_desk
+from evalgate.features.review.session import SETTLED, Sitting
+from evalgate.report.build_view import report_view
+from evalgate.report.views import ReportView
 from evalgate.web.asking import Comparing, Deciding, Seating, body, query
 from evalgate.web.replies import Replies
-from evalgate.workflows.gating.gate import gate
-from evalgate.workflows.looking.compare import compare
-from evalgate.workflows.looking.list_runs import list_runs
-from evalgate.workflows.reports.gathering import report_view
-from evalgate.workflows.reviewing.desk import open_desk
-from evalgate.workflows.reviewing.sitting import SETTLED, Sitting
 
 _MOST_SITTINGS = 20
 

@@ -8,12 +8,12 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
+from evalgate.features.gate.list_releases import list_releases
+from evalgate.features.queries.list_runs import list_runs
 from evalgate.model.labels import Cause, Confidence
 from evalgate.report import html
 from evalgate.web.api import comparison_for, report_for
 from evalgate.web.replies import Replies, page
-from evalgate.workflows.gating.list_releases import list_releases
-from evalgate.workflows.looking.list_runs import list_runs
 
 _OF_THE_REPORT = ("base.css", "dom.js")
 _OWN = ("workbench.css", "workbench.js", "runs.js", "packet.js", "review.js")

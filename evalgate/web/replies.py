@@ -12,11 +12,12 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
+from evalgate.features.review.session import StaleError
 from evalgate.model.errors import EvalgateError, EvidenceError, Fault, InputError
 from evalgate.model.redaction import Redactor
-from evalgate.report import html, json
+from evalgate.report import html
+from evalgate.shared import json_output
 from evalgate.web.asking import refused
-from evalgate.workflows.reviewing.sitting import StaleError
 
 Handler = Callable[[Request], object]
 """Returns a response, or a view to send as JSON. It finds the request's body in `request.state.body`."""
@@ -83,7 +84,7 @@ class Replies:
 
 
 def _json(view: object, status: int = 200) -> Response:
-    return Response(json.render(view), status, media_type="application/json")
+    return Response(json_output.render(view), status, media_type="application/json")
 
 
 async def _body(request: Request) -> bytes:

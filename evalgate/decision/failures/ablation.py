@@ -6,7 +6,7 @@ The parts always add up to the whole difference.
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from evalgate.decision.standing import Standing
+from evalgate.decision.run_results import Standing
 from evalgate.model.verdict import Terminal
 
 

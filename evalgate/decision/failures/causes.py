@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
-from evalgate.decision.standing import Standing
-from evalgate.decision.terminals import CaseState
+from evalgate.decision.case_status import CaseState
+from evalgate.decision.run_results import Standing
 from evalgate.model.causes import Diagnosis, RootCause
 from evalgate.model.outcomes import Action, Event
 from evalgate.model.result import Status

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
-from evalgate.decision.ledger import Ledger
-from evalgate.decision.reviewing.reviewed import Reviewed
-from evalgate.decision.terminals import CaseState
+from evalgate.decision.case_status import CaseState
+from evalgate.decision.evidence_log import Ledger
+from evalgate.decision.review.reviewed import Reviewed
 from evalgate.model.causes import Closure, Gap, Incident, Testimony
-from evalgate.model.later import RecordedVerdict
+from evalgate.model.recorded import RecordedVerdict
 from evalgate.model.result import TO_CONFIRM, Finding, Status
 from evalgate.model.verdict import Stage, Verdict
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from evalgate.decision.standing import Standing
+from evalgate.decision.run_results import Standing
 from evalgate.model.result import Status
 from evalgate.model.verdict import Rate
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import log2
 from statistics import fmean
 
-from evalgate.decision.standing import Standing
+from evalgate.decision.run_results import Standing
 from evalgate.model.result import Ranking
 from evalgate.model.verdict import Rate
 

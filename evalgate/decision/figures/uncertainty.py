@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from operator import attrgetter
 
 from evalgate.decision import comparison
+from evalgate.decision.case_status import CaseState
 from evalgate.decision.figures.intervals import Clusters, Estimate, Interval, estimate, paired, totals
-from evalgate.decision.standing import Standing
-from evalgate.decision.terminals import CaseState
+from evalgate.decision.run_results import Standing
 from evalgate.model.ruleset import Ruleset, Severity
 from evalgate.model.verdict import Terminal
 

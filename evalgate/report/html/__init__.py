@@ -6,11 +6,13 @@ from hashlib import sha256
 from importlib.resources import files
 from typing import TYPE_CHECKING
 
+from evalgate.features.queries import compare_phrases
 from evalgate.model.verdict import State, Terminal, Verdict, quantity
-from evalgate.report import uncertain, words
 from evalgate.report.html import figures
 from evalgate.report.html.cases import CaseSets, embedded
-from evalgate.report.views.report import ReportView, cut
+from evalgate.report.views import ReportView
+from evalgate.shared import interval_phrases, phrases
+from evalgate.shared.phrases import cut
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -49,7 +51,7 @@ def _shown(value: object) -> object:
     """What the templates made passes. Other text is cut, and cannot reorder its neighbours."""
     if not isinstance(value, str) or hasattr(value, "__html__"):
         return "" if value is None else value
-    return words.printable(cut(value, _LONGEST))
+    return phrases.printable(cut(value, _LONGEST))
 
 
 @cache
@@ -65,7 +67,12 @@ def templates(*packages: str) -> "Environment":
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals |= {"words": words, "uncertain": uncertain, "figures": figures}
+    environment.globals |= {
+        "phrases": phrases,
+        "interval_phrases": interval_phrases,
+        "compare_phrases": compare_phrases,
+        "figures": figures,
+    }
     environment.globals |= {
         "quantity": quantity,
         "embedded": embedded,

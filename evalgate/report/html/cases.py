@@ -7,8 +7,8 @@ from urllib.parse import quote
 
 from evalgate.model.result import Status
 from evalgate.model.verdict import Condition, Terminal
-from evalgate.report import json, words
-from evalgate.report.views.report import CaseRow, ReportView
+from evalgate.report.views import CaseRow, ReportView
+from evalgate.shared import json_output, phrases
 
 _COUNTED = {
     "major": ("terminal", Terminal.MAJOR_WRONG),
@@ -92,7 +92,7 @@ class CaseSets:
                 "notes": ["flaky"] * case.flaky + ["pending"] * case.pending,
                 "criteria": sorted({finding.criterion for finding in case.findings}),
                 "open": sorted({f.criterion for f in case.findings if f.status is Status.UNKNOWN}),
-                "findings": [line for _, line, _ in words.finding_rows(case.findings)],
+                "findings": [line for _, line, _ in phrases.finding_rows(case.findings)],
             }
             for case in self._cases.values()
         ]
@@ -100,7 +100,7 @@ class CaseSets:
 
 def embedded(value: object) -> str:
     """JSON for a `script` element, which only a `<` could end."""
-    return json.render(value).decode().replace("<", "\\u003c")
+    return json_output.render(value).decode().replace("<", "\\u003c")
 
 
 def _quoted(text: str) -> str:

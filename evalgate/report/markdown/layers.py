@@ -5,15 +5,15 @@ from decimal import Decimal
 
 from evalgate.decision.figures.cost import Spent
 from evalgate.decision.figures.trend import Point
+from evalgate.features.judge.views.calibration import CalibrationView
+from evalgate.features.outcomes.views import OutcomeSummaryView
+from evalgate.features.queries.views.figures import CostView
 from evalgate.model.roster import Label
 from evalgate.model.ruleset import Severity
 from evalgate.model.verdict import Terminal, quantity
-from evalgate.report import uncertain
-from evalgate.report.markdown.text import ROWS, bullets, escaped, first_rows, table
-from evalgate.report.views.calibration import CalibrationView
-from evalgate.report.views.figures import CostView
-from evalgate.report.views.outcomes import OutcomeSummaryView
-from evalgate.report.views.report import ReportView
+from evalgate.report.views import ReportView
+from evalgate.shared import interval_phrases
+from evalgate.shared.markdown import ROWS, bullets, escaped, first_rows, table
 
 
 def sections(view: ReportView) -> Iterator[str]:
@@ -52,7 +52,7 @@ def _outcomes(view: OutcomeSummaryView) -> Iterator[str]:
     yield table(("Limit", "State", "Detail"), ((limit.id, limit.state, limit.detail) for limit in view.limits))
     yield table(("Action", "Answers"), ((action, str(count)) for action, count in view.actions.items()))
     yield from filter(
-        None, [bullets([f"{k.replace('_', ' ')}: {uncertain.stated(v)}" for k, v in view.intervals.items()])]
+        None, [bullets([f"{k.replace('_', ' ')}: {interval_phrases.stated(v)}" for k, v in view.intervals.items()])]
     )
     critical = [(one.document, one.answer, one.reviewer or "", one.reason or "") for one in view.critical]
     yield from first_rows(("Critical event in", "Answer", "Reviewer", "Reason"), critical)
@@ -82,9 +82,9 @@ def _spent(part: Spent, unit: str) -> str:
 
 
 def _point(point: Point) -> tuple[str, ...]:
-    notes = [] if point.change is None else [uncertain.points(point.change)]
+    notes = [] if point.change is None else [interval_phrases.points(point.change)]
     notes += [f"replays {point.replays}"] * bool(point.replays)
     if point.changed:
         notes.append(f"the {' and '.join(point.changed)} changed, {'bridged' if point.bridge else 'so no comparison'}")
-    correct = uncertain.counted(point.metrics["correct"], point.terminals)
+    correct = interval_phrases.counted(point.metrics["correct"], point.terminals)
     return point.run, point.created[:10], correct, str(point.terminals[Terminal.CRITICAL_WRONG]), "; ".join(notes)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from evalgate.model.verdict import Verdict
-from evalgate.report import words
-from evalgate.report.markdown.text import bullets, escaped, first_rows
-from evalgate.report.views.report import ReleaseNote, ReportView
+from evalgate.report.views import ReleaseNote, ReportView
+from evalgate.shared import phrases
+from evalgate.shared.markdown import bullets, escaped, first_rows
 
 
 def render(view: ReportView) -> bytes:
@@ -33,7 +33,7 @@ def section(note: ReleaseNote, level: str, alone: bool = False) -> Iterator[str]
     yield f"{level} Human controls that remain"
     yield bullets(note.controls) or "The ruleset asks for none."
     yield f"{level} Accepted exceptions"
-    yield bullets([words.exception(accepted) for accepted in note.exceptions]) or "None."
+    yield bullets([phrases.exception(accepted) for accepted in note.exceptions]) or "None."
     yield f"{level} Approvals"
     given = [(a.what, a.reviewer, a.reason, a.scope or "", str(a.until or "no end")) for a in note.approvals]
     yield from first_rows(("What", "By", "Reason", "Scope", "Until"), given) if given else ["None is on record."]

@@ -5,15 +5,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple
 
 from evalgate.decision.slices import Slice, Sliced
+from evalgate.features.gate import gate_phrases
+from evalgate.features.queries.compare_markdown import comparison
+from evalgate.features.queries.views.case import CaseDetail
 from evalgate.model.verdict import State, Terminal, Verdict, quantity
-from evalgate.report import uncertain, words
 from evalgate.report.markdown import layers as markdown_layers
 from evalgate.report.markdown import note as markdown_note
-from evalgate.report.markdown.text import ROWS, escaped, fenced, table
-from evalgate.report.views.check import Measures
-from evalgate.report.views.compare import CompareView
-from evalgate.report.views.report import CaseDetail, ReportView
-from evalgate.report.views.runs import RunInfo
+from evalgate.report.views import ReportView
+from evalgate.shared import interval_phrases, phrases
+from evalgate.shared.markdown import ROWS, escaped, fenced, table
+from evalgate.shared.views import Measures, RunInfo
 
 _SIZE = 900_000
 """Bytes after which nothing further is added, so that a pull request can show the whole."""
@@ -45,10 +46,10 @@ def _fitting(blocks: Iterable[str], room: int) -> tuple[list[str], int]:
 
 def _summary(view: ReportView) -> Iterator[str]:
     yield f"# {view.verdict}: {escaped(view.run.name)}"
-    yield f"{escaped(words.subject(view))}, on {view.at}. Without any review it is {view.automatic_verdict}."
+    yield f"{escaped(gate_phrases.subject(view))}, on {view.at}. Without any review it is {view.automatic_verdict}."
     if holding := [condition for condition in view.conditions if condition.verdict is not Verdict.PASS]:
         yield "\n".join(
-            f"- **{c.id}** {c.state}: {escaped(c.detail)}" + f": {escaped(words.some(c.cases, 20))}" * bool(c.cases)
+            f"- **{c.id}** {c.state}: {escaped(c.detail)}" + f": {escaped(phrases.some(c.cases, 20))}" * bool(c.cases)
             for c in holding
         )
     yield from (f"> {escaped(notice)}" for notice in view.notices)
@@ -72,7 +73,7 @@ def _summary(view: ReportView) -> Iterator[str]:
     yield "## Origin"
     yield table(("Run", "Created", "Outputs", "From", "Commit"), map(_origin, filter(None, (view.run, view.baseline))))
     against = ["--baseline", view.baseline.name] if view.baseline else []
-    again = words.command("gate", view.run.name, *against, "--stage", view.stage, "--at", str(view.at))
+    again = phrases.command("gate", view.run.name, *against, "--stage", view.stage, "--at", str(view.at))
     yield "To recompute this from a clone:"
     yield fenced(f"evalgate verify\n{again}")
 
@@ -83,7 +84,7 @@ def _figures(view: ReportView) -> Iterator[str]:
         before = compared.terminals["baseline"], compared.metrics["baseline"], compared.intervals["baseline"]
         sides.insert(0, (compared.baseline.name, *before))
     names = [name for name, *_ in sides]
-    rates = [words.rates(m, t, True, i) | uncertain.further(i, t, every=True) for _, t, m, i in sides]
+    rates = [phrases.rates(m, t, True, i) | interval_phrases.further(i, t, every=True) for _, t, m, i in sides]
     if all(m["any_try"] == m["every_try"] for _, _, m, _ in sides):
         rates = [{label: said for label, said in side.items() if not label.endswith("-try")} for side in rates]
     yield "## Terminals and rates"
@@ -94,9 +95,9 @@ def _figures(view: ReportView) -> Iterator[str]:
 def _slices(view: Sliced) -> Iterator[str]:
     def row(part: Slice) -> Sequence[str]:
         found = part.intervals.get("correct")
-        correct = uncertain.counted(part.metrics["correct"], part.terminals) + uncertain.beside(found)
+        correct = interval_phrases.counted(part.metrics["correct"], part.terminals) + interval_phrases.beside(found)
         critical = str(part.terminals[Terminal.CRITICAL_WRONG])
-        return part.name, correct, critical, uncertain.slice_state(part), words.some(part.not_correct)
+        return part.name, correct, critical, interval_phrases.slice_state(part), phrases.some(part.not_correct)
 
     yield "## Slices"
     if parts := sorted(
@@ -105,26 +106,7 @@ def _slices(view: Sliced) -> Iterator[str]:
         yield table(("Slice", "Correct", "Critical", "State", "Not correct"), map(row, parts[:ROWS]))
     if len(parts) > ROWS:
         yield f"Left out: {len(parts) - ROWS} more. The JSON report lists all."
-    yield from map(escaped, uncertain.slice_gaps(view.without, view.left_out))
-
-
-def comparison(view: CompareView, level: str = "##") -> Iterator[str]:
-    yield f"{level} Against {escaped(view.baseline.name)}"
-    apart = f" by the system and {len(view.measurement.fixed)} by measurement" * bool(view.measurement.fixed)
-    yield f"{quantity(len(view.regressed), 'case')} regressed, and {len(view.fixed)} fixed{apart}."
-    if view.difference:
-        yield f"Difference in correct cases: {uncertain.difference(view.difference)}."
-    rows = []
-    for change in view.changes[:ROWS]:
-        move, findings = ("fixed", change.cleared) if change.after.correct else ("regressed", change.gained)
-        why = words.finding_line(words.worst_first(findings)[0]) if findings else ""
-        rows.append((change.case, move, change.before, change.after, why))
-    if rows:
-        yield table(("Case", "Move", "Before", "After", "Finding"), rows)
-    if len(view.changes) > ROWS:
-        yield f"Left out: {len(view.changes) - ROWS} more. The JSON report lists all."
-    if notes := words.comparison_notes(view):
-        yield "\n".join(f"- **{label}**: {escaped(note)}" for label, note in notes)
+    yield from map(escaped, interval_phrases.slice_gaps(view.without, view.left_out))
 
 
 def _measures(view: Measures) -> Iterator[str]:
@@ -140,12 +122,12 @@ def _measures(view: Measures) -> Iterator[str]:
         ("Criterion", "Check", "Applied", "Not applicable", "Unknown", "Failed", "Skipped", "Errors"),
         ([*map(str, astuple(row))] for row in view.coverage),
     )
-    yield f"Retrieval {escaped(words.retrieval(view.retrieval))}."
+    yield f"Retrieval {escaped(phrases.retrieval(view.retrieval))}."
 
 
 def _case(detail: CaseDetail) -> Iterator[str]:
     yield f"### {escaped(detail.id)}: {detail.terminal}"
-    if findings := words.finding_rows(detail.findings):
+    if findings := phrases.finding_rows(detail.findings):
         yield table(("Severity", "Finding", "Found"), findings[:20])
     if len(findings) > 20:
         yield f"Left out: {len(findings) - 20} more findings."

@@ -1,1 +1,0 @@
-"""What needs a person, who may decide it, and what their verdicts add up to."""

@@ -1,0 +1,1 @@
+"""The release gate: gathers the evidence, reaches a verdict, records it and verifies it."""

@@ -1,0 +1,106 @@
+"""The commands that name a release, and decide on it."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from evalgate.console.app import (
+    At,
+    Baseline,
+    Json,
+    OptionalRun,
+    Record,
+    RunName,
+    StageOption,
+    app,
+    finish,
+)
+from evalgate.console.progress_bar import progress_bar
+from evalgate.features.review.commands.decisions import _UNTIL
+from evalgate.features.review.commands.group import Reason, Reviewer, Scope, review
+from evalgate.model.errors import InputError
+from evalgate.model.verdict import Stage, Verdict
+
+EXIT = {Verdict.PASS: 0, Verdict.BLOCKED: 1, Verdict.REVIEW_REQUIRED: 3}
+
+
+@app.command()
+def gate(
+    run: OptionalRun = None,
+    baseline: Baseline = None,
+    base: Annotated[
+        str | None, typer.Option(metavar="REF", help="Also hold it to this branch's rules and evidence.")
+    ] = None,
+    staged: Annotated[bool, typer.Option("--staged", help="Judge git's index, with HEAD as the base.")] = False,
+    stage: StageOption = Stage.RELEASE,
+    at: At = None,
+    record: Record = False,
+    summary: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write a summary, as Markdown.")] = None,
+    github: Annotated[
+        bool, typer.Option("--github", help="In GitHub Actions: add to the step summary, and annotate.")
+    ] = False,
+    json: Json = False,
+) -> None:
+    """Decide whether a run may be released.
+
+    Without RUN, it decides on every release in runs/release.yaml. Exit status 0 is PASS, 1 is BLOCKED and 3 is
+    REVIEW_REQUIRED.
+    """
+    from evalgate.features.gate.gate import gate, gate_releases
+
+    if (staged and run is not None) or (baseline and run is None):
+        raise InputError("--staged goes without a RUN, and --baseline only with one.")
+    if (summary or github) and run is not None:
+        raise InputError("--summary and --github go without a RUN. For one run, use `evalgate report`.")
+    if github and (json or staged):
+        raise InputError("--github annotates the checkout on standard output. Leave out --json and --staged.")
+    if run is None:
+        from evalgate.features.gate.ci import reported
+
+        with reported(summary, github) as report:
+            releases = gate_releases(base=base, staged=staged, stage=stage, at=at, record=record, progress=progress_bar)
+            report(releases)
+            finish(releases, EXIT[releases.verdict])
+    view = gate(run, baseline=baseline, base=base, stage=stage, at=at, record=record, progress=progress_bar)
+    finish(view, EXIT[view.verdict])
+
+
+@app.command()
+def release(run: RunName, baseline: Baseline = None, json: Json = False) -> None:
+    """Make a run its suite's candidate in runs/release.yaml.
+
+    The candidate that it replaces becomes the baseline, unless that one was blocked.
+    """
+    from evalgate.features.gate.release import release
+
+    finish(release(run, baseline))
+
+
+@app.command()
+def verify(run: OptionalRun = None, json: Json = False) -> None:
+    """Check the hashes of evidence, and compute its results again.
+
+    Without RUN it verifies everything. Exit status 1 if anything differs.
+    """
+    from evalgate.features.gate.verify import verify
+
+    view = verify(run, progress=progress_bar)
+    finish(view, 0 if view.ok else 1)
+
+
+@review.command()
+def approve(
+    run: RunName,
+    approval: Annotated[str, typer.Argument(metavar="APPROVAL", help="A name under the ruleset's `approvals`.")],
+    reviewer: Reviewer,
+    reason: Reason,
+    until: Annotated[str, _UNTIL],
+    scope: Scope = None,
+    json: Json = False,
+) -> None:
+    """Give one of the approvals that the ruleset asks of a release."""
+    from evalgate.features.gate.approve import approve
+    from evalgate.features.review.open_run import open_desk
+
+    finish(approve(open_desk(run), approval, reviewer, reason, until, scope))

@@ -1,0 +1,57 @@
+"""The `hook` group: the gate on merges in a local repository."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from evalgate.console.app import Json, StageOption, app, finish
+from evalgate.features.gate.commands.gate import EXIT
+from evalgate.model.verdict import Stage
+
+hook = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Let git merge only what passes the gate.")
+app.add_typer(hook, name="hook")
+
+
+@hook.command()
+def install(
+    branch: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The branch that merges go into. Default: the current one.")
+    ] = None,
+    stage: StageOption = Stage.MERGE,
+    json: Json = False,
+) -> None:
+    """Run `gate --staged` before each merge into a branch.
+
+    Hooks that are there already keep running. Ordinary commits, and merges into other branches, are left alone.
+    """
+    from evalgate.features.gate.hook import install
+
+    finish(install(branch, stage))
+
+
+@hook.command()
+def uninstall(json: Json = False) -> None:
+    """Stop gating merges, and restore the hooks and git config."""
+    from evalgate.features.gate.hook import uninstall
+
+    finish(uninstall())
+
+
+@hook.command()
+def run(
+    name: Annotated[str, typer.Argument(metavar="HOOK", help="pre-merge-commit or pre-commit.")],
+    branch: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The branch that merges go into. Default: any.")
+    ] = None,
+    stage: StageOption = Stage.MERGE,
+    workspace: Annotated[Path, typer.Option(metavar="DIR", help="The workspace's folder.")] = Path(),
+) -> None:
+    """For a hook manager: run `gate --staged` during a merge."""
+    from evalgate.features.gate.hook import is_due
+
+    if is_due(name, branch):
+        from evalgate.features.gate.gate import gate_releases
+
+        view = gate_releases(staged=True, stage=stage, workspace=workspace)
+        finish(view, EXIT[view.verdict])

@@ -1,0 +1,1 @@
+"""The gate conditions that need files or git history."""

@@ -1,0 +1,1 @@
+"""Imports suites and runs from other eval tools."""

@@ -1,0 +1,1 @@
+"""Reads promptfoo configurations and results."""

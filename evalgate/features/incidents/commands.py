@@ -1,0 +1,111 @@
+"""From failure to fix: `cause`, `ablation` and `incident`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from evalgate.console.app import At, Baseline, Json, RunName, app, finish
+from evalgate.console.progress_bar import progress_bar
+
+cause = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Record why cases fail, and rank what to mend.")
+incident = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Follow up a bad answer in real work.")
+app.add_typer(cause, name="cause")
+app.add_typer(incident, name="incident")
+
+IncidentName = Annotated[str, typer.Argument(metavar="NAME", help="The incident's name.")]
+Owner = Annotated[str, typer.Option(metavar="WHO", help="The person or team that is to mend it.")]
+Reason = Annotated[str, typer.Option(metavar="TEXT", help="What went wrong.")]
+_CAUSES = "case, retrieval, generation, policy_or_tool, grader, workflow or business"
+
+
+@cause.command("add")
+def add_cause(
+    run: RunName,
+    cases: Annotated[list[str], typer.Argument(metavar="CASE", help="The ids of cases with this cause.")],
+    primary: Annotated[list[str], typer.Option(metavar="CAUSE", help=f"One of {_CAUSES}.")],
+    owner: Owner,
+    due: Annotated[str, typer.Option(metavar="DATE", help="The last day for the fix.")],
+    reason: Reason,
+    also: Annotated[list[str] | None, typer.Option(metavar="CAUSE", help="A further cause. Repeatable.")] = None,
+    json: Json = False,
+) -> None:
+    """Record or replace the root cause of failing cases."""
+    from evalgate.features.incidents.causes import add_cause
+    from evalgate.features.review.open_run import open_desk
+
+    finish(add_cause(open_desk(run), cases, primary, also or (), owner, due, reason))
+
+
+@cause.command("list")
+def list_causes(run: RunName, at: At = None, json: Json = False) -> None:
+    """Rank a run's causes, and list the failures without one."""
+    from evalgate.features.incidents.causes import list_causes
+    from evalgate.features.review.open_run import open_desk
+
+    finish(list_causes(open_desk(run, at=at), progress_bar))
+
+
+@app.command()
+def ablation(
+    runs: Annotated[list[str], typer.Argument(metavar="RUN", help="Two or more, in order.")], json: Json = False
+) -> None:
+    """Split each step of a series into system and measurement change."""
+    from evalgate.features.incidents.ablation import ablation
+
+    finish(ablation(runs, progress=progress_bar))
+
+
+@incident.command("open")
+def open_incident(
+    name: IncidentName,
+    run: RunName,
+    owner: Owner,
+    reason: Reason,
+    case: Annotated[str | None, typer.Argument(metavar="CASE", help="The id of the case that it answered.")] = None,
+    file: Annotated[
+        Path | None,
+        typer.Option("--file", metavar="FILE", help="YAML: `input`, `output`, and keys for the regression case."),
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Replay what each layer said, and add a regression case.
+
+    RUN is the run of the version that gave the bad answer. Opening a NAME again corrects it, and reopens it.
+    """
+    from evalgate.features.incidents.incident_open import open_incident
+    from evalgate.features.review.open_run import open_desk
+
+    finish(open_incident(open_desk(run), name, case, file, owner, reason))
+
+
+@incident.command("show")
+def show_incident(name: IncidentName, json: Json = False) -> None:
+    """Show its replay, and whether its regression case stops it today."""
+    from evalgate.features.incidents.incidents import show_incident
+
+    finish(show_incident(name))
+
+
+@incident.command("close")
+def close_incident(
+    name: IncidentName,
+    run: RunName,
+    remedy: Annotated[str, typer.Option(metavar="TEXT", help="What was done for those whom it reached.")],
+    fix: Annotated[str, typer.Option(metavar="TEXT", help="What was changed, so that it does not recur.")],
+    baseline: Baseline = None,
+    json: Json = False,
+) -> None:
+    """Close it with a passing run that gets its regression case right."""
+    from evalgate.features.incidents.incidents import close_incident
+    from evalgate.features.review.open_run import open_desk
+
+    finish(close_incident(open_desk(run), name, remedy, fix, baseline))
+
+
+@incident.command("list")
+def list_incidents(json: Json = False) -> None:
+    """List incidents, open ones first."""
+    from evalgate.features.incidents.incidents import list_incidents
+
+    finish(list_incidents())

@@ -1,0 +1,1 @@
+"""The advisory model judge: running it, probing it and calibrating it."""

@@ -1,0 +1,1 @@
+"""Draws the views of the judge in a terminal."""

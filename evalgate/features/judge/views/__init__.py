@@ -1,0 +1,1 @@
+"""What the commands of the judge return. A view's fields are the keys of `--json`."""

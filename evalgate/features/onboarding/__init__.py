@@ -1,0 +1,1 @@
+"""Sets up and checks a workspace: `demo`, `init`, `validate`, `doctor` and `schemas`."""

@@ -1,0 +1,104 @@
+"""Commands that set a workspace up."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from evalgate.console.app import Json, Timeout, app, finish
+from evalgate.console.progress_bar import progress_bar
+from evalgate.model.errors import InputError
+
+
+@app.command()
+def demo(
+    folder: Annotated[Path | None, typer.Argument(metavar="DIR", help="A new or empty folder.")] = None,
+    json: Json = False,
+) -> None:
+    """See a better score get blocked, on a synthetic example.
+
+    It runs two versions on ten cases in a new workspace: DIR, or a temporary folder.
+    """
+    from evalgate.features.onboarding.demo import demo
+
+    finish(demo(folder))
+
+
+@app.command()
+def init(
+    example: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Write a worked example: support, rfp or learn.")
+    ] = None,
+    sheet: Annotated[
+        Path | None, typer.Option("--from", metavar="SHEET", help="Make a suite of a CSV or xlsx file of questions.")
+    ] = None,
+    github: Annotated[
+        str | None,
+        typer.Option(
+            metavar="SOURCE", help="Write a GitHub workflow that takes evalgate from OWNER/REPO@REF, or from ./FOLDER."
+        ),
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Write a small workspace that runs as it stands.
+
+    In a workspace that exists, --github adds just its own files. No file is ever replaced.
+    """
+    if sheet and example:
+        raise InputError("--from and --example each write a suite. Give one of them.")
+    if sheet and github is not None:
+        raise InputError("--github goes without --from. Run `evalgate init --github` afterwards.")
+    if sheet:
+        from evalgate.features.onboarding.init_from_sheet import init_from_sheet
+
+        finish(init_from_sheet(Path(), sheet))
+    from evalgate.features.onboarding.init import init
+
+    finish(init(Path(), example, github, progress_bar))
+
+
+@app.command()
+def doctor(
+    files: Annotated[list[str] | None, Argument(metavar="FILE", help="System files.")] = None,
+    system: Annotated[list[str] | None, Option(metavar="FILE", help="A system file, as `run` takes it.")] = None,
+    command: Annotated[str | None, Option(metavar="CMD", help="A command, as `run` takes it.")] = None,
+    python: Annotated[str | None, Option(metavar="MOD:FN", help="A Python function, as `run` takes it.")] = None,
+    envelope: Annotated[bool, Option("--envelope", help="The reply is a whole output line.")] = False,
+    suite: Annotated[str | None, Option("--suite", metavar="SUITE", help="Ask this suite's first case.")] = None,
+    timeout: Timeout = 120,
+    json: Json = False,
+) -> None:
+    """Check the workspace, and each system with one call.
+
+    Unless a system is named, it calls those in system.yaml and systems/*.yaml. It writes nothing. Exit status 1 means
+    that something needs mending.
+    """
+    from evalgate.features.onboarding.doctor import doctor
+    from evalgate.features.run.connecting import Kind
+
+    named: list[tuple[Kind, str | None]] = [("system", file) for file in (*(files or ()), *(system or ()))]
+    named += [("command", command), ("python", python)]
+    systems = [(kind, target) for kind, target in named if target is not None]
+    view = doctor(systems, suite=suite, envelope=envelope, timeout=timeout)
+    finish(view, 0 if view.ok else 1)
+
+
+@app.command()
+def validate(json: Json = False) -> None:
+    """Report every fault in the cases, sources and rulesets.
+
+    It also runs the examples of each check. Exit status 1 if one gives another result.
+    """
+    from evalgate.features.onboarding.validate import validate
+
+    view = validate()
+    finish(view, 1 if view.failures else 0)
+
+
+@app.command()
+def schemas(json: Json = False) -> None:
+    """Write JSON Schemas for editors to .schemas/."""
+    from evalgate.features.onboarding.schemas import write_schemas
+
+    finish(write_schemas())

@@ -1,0 +1,1 @@
+"""Business outcomes: what people did with the answers in real work."""

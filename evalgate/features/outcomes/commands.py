@@ -1,0 +1,78 @@
+"""The `outcomes` group: what happened in real work."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from evalgate.console.app import At, Json, RunName, app, finish
+from evalgate.features.review.commands.group import Reason, Reviewer
+
+outcomes = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Record what happened in real work.")
+app.add_typer(outcomes, name="outcomes")
+
+Zone = Annotated[str | None, typer.Option(metavar="ZONE", help="For times without one: Europe/Berlin, UTC or +02:00.")]
+Order = Annotated[
+    Literal["dmy", "mdy"] | None, typer.Option(case_sensitive=False, help="How to read a date like 01/07/2026.")
+]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Check the file, and store nothing.")]
+
+
+@outcomes.command("import")
+def import_(
+    run: RunName,
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="One event on each row.")],
+    timezone: Zone = None,
+    date_order: Order = None,
+    synthetic: Annotated[bool, typer.Option("--synthetic", help="Mark every event as made up.")] = False,
+    dry_run: DryRun = False,
+    json: Json = False,
+) -> None:
+    """Store the events in a JSONL, CSV or xlsx file. One faulty row, and nothing is stored."""
+    from evalgate.features.outcomes.importing import import_outcomes
+    from evalgate.model.outcomes import DateOrder
+
+    order = DateOrder(date_order) if date_order else None
+    finish(import_outcomes(run, file, timezone=timezone, date_order=order, synthetic=synthetic, dry_run=dry_run))
+
+
+@outcomes.command()
+def withdraw(
+    run: RunName,
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="One event on each row.")],
+    reviewer: Reviewer,
+    reason: Reason,
+    timezone: Zone = None,
+    date_order: Order = None,
+    dry_run: DryRun = False,
+    json: Json = False,
+) -> None:
+    """Take back events that were recorded in error. FILE holds those rows, as they were imported.
+
+    They stay on record and in sight. Only one of the ruleset's `reviewers` may withdraw a critical event.
+    """
+    from evalgate.features.outcomes.withdrawing import withdraw
+    from evalgate.features.review.open_run import open_desk
+    from evalgate.model.outcomes import DateOrder
+
+    order = DateOrder(date_order) if date_order else None
+    finish(withdraw(open_desk(run), file, reviewer, reason, timezone=timezone, date_order=order, dry_run=dry_run))
+
+
+@outcomes.command()
+def summary(run: RunName, at: At = None, json: Json = False) -> None:
+    """Show what became of the answers, and how each limit stands."""
+    from evalgate.features.outcomes.summary import outcomes_summary
+
+    finish(outcomes_summary(run, at=at))
+
+
+@outcomes.command()
+def audit(run: RunName, json: Json = False) -> None:
+    """List the answers to look at again.
+
+    They are a tenth of the accepted and lightly edited ones, and all the others.
+    """
+    from evalgate.features.outcomes.summary import outcomes_audit
+
+    finish(outcomes_audit(run))

@@ -1,0 +1,51 @@
+"""Commands that break a run's figures down, and follow them over time."""
+
+from typing import Annotated
+
+import typer
+
+from evalgate.console.app import Json, OptionalSuite, RunName, app, finish
+from evalgate.console.progress_bar import progress_bar
+
+
+@app.command()
+def slices(
+    run: RunName,
+    by: Annotated[
+        list[str] | None,
+        typer.Option(metavar="KEY", help="A key of the cases, such as topic, tenant or expect.owner. Repeatable."),
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Show a run's rates for each group of its cases, after review.
+
+    Exit status 0 whatever they are: `gate` holds them to their limits.
+    """
+    from evalgate.features.queries.slices import slices
+
+    finish(slices(run, by or (), progress=progress_bar))
+
+
+@app.command()
+def cost(
+    run: RunName,
+    hourly_rate: Annotated[
+        float | None, typer.Option(metavar="AMOUNT", help="An expert's hour, in the currency of the calls' costs.")
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Show what a run cost in calls and in experts' time."""
+    from evalgate.features.queries.cost import cost
+
+    finish(cost(run, hourly_rate, progress=progress_bar))
+
+
+@app.command()
+def trend(suite: OptionalSuite = None, json: Json = False) -> None:
+    """Follow the share of correct cases across runs.
+
+    The line breaks where the cases, the ruleset or a cited source changed, unless a bridging run measures the shift.
+    """
+    from evalgate.features.queries.trend import trend
+
+    finish(trend(suite, progress=progress_bar))

@@ -1,0 +1,58 @@
+"""Commands that come to a result, and whose exit status tells it."""
+
+from evalgate.console.app import (
+    Baseline,
+    BaselineName,
+    CandidateName,
+    CaseId,
+    Json,
+    OptionalSuite,
+    Record,
+    RunName,
+    app,
+    finish,
+)
+from evalgate.console.progress_bar import progress_bar
+
+
+@app.command()
+def check(run: RunName, record: Record = False, json: Json = False) -> None:
+    """Show what today's rules find in a run.
+
+    Exit status 1 if a case is not correct.
+    """
+    from evalgate.features.queries.check import check
+
+    view = check(run, record=record, progress=progress_bar)
+    finish(view, 0 if all(case.terminal.correct for case in view.cases) else 1)
+
+
+@app.command()
+def compare(baseline: BaselineName, candidate: CandidateName, json: Json = False) -> None:
+    """Show which cases regressed or were fixed between two runs.
+
+    Both are held to today's ruleset. Exit status 1 if a case regressed or is excluded.
+    """
+    from evalgate.features.queries.compare import compare
+
+    view = compare(baseline, candidate, progress=progress_bar)
+    finish(view, 1 if view.regressed or view.excluded else 0)
+
+
+@app.command()
+def runs(suite: OptionalSuite = None, json: Json = False) -> None:
+    """List the runs, oldest first."""
+    from evalgate.features.queries.list_runs import list_runs
+
+    finish(list_runs(suite))
+
+
+@app.command()
+def show(run: RunName, case: CaseId, baseline: Baseline = None, json: Json = False) -> None:
+    """Show one case whole: findings, input, answer and sources.
+
+    With --baseline, it also shows how the answer changed.
+    """
+    from evalgate.features.queries.show import show
+
+    finish(show(run, case, baseline=baseline))

@@ -1,0 +1,43 @@
+"""Commands for the people who write cases and rules."""
+
+from typing import Annotated
+
+import typer
+
+from evalgate.console.app import Json, RunName, SuiteName, app, finish
+from evalgate.console.progress_bar import progress_bar
+
+
+@app.command()
+def checks(
+    name: Annotated[str | None, typer.Argument(metavar="NAME", help="Such as text.contains.")] = None,
+    json: Json = False,
+) -> None:
+    """List the checks, or show one with its options."""
+    from evalgate.features.queries.describe_rules import list_checks
+
+    finish(list_checks(name))
+
+
+@app.command()
+def criteria(suite: SuiteName, json: Json = False) -> None:
+    """Show what a suite measures and leaves out, and who decides."""
+    from evalgate.features.queries.describe_rules import criteria
+
+    finish(criteria(suite))
+
+
+@app.command()
+def probe(
+    run: RunName,
+    seed: Annotated[int, typer.Option(metavar="N", min=0, max=2**32, help="Another seed makes other changes.")] = 0,
+    json: Json = False,
+) -> None:
+    """Plant faults in passing answers, and see which the rules catch.
+
+    It writes nothing. Exit status 1 if a fault is missed, or a harmless change raises an alarm.
+    """
+    from evalgate.features.queries.probe import probe
+
+    view = probe(run, seed=seed, progress=progress_bar)
+    finish(view, 0 if view.ok else 1)

@@ -1,0 +1,1 @@
+"""Draws the views of the queries in a terminal."""

@@ -1,0 +1,1 @@
+"""What the commands of the queries return. A view's fields are the keys of `--json`."""

@@ -1,0 +1,1 @@
+"""Expert review: the queue, labelling, sheets, overrides and sign-offs."""

@@ -1,0 +1,71 @@
+"""The `review` group, with its commands for owners' decisions. Other modules add theirs to the same group."""
+
+from typing import Annotated
+
+import typer
+
+from evalgate.console.app import CaseId, Json, RunName, finish
+from evalgate.features.review.commands.group import Reason, Reviewer, Scope, review
+
+CriterionName = Annotated[str, typer.Argument(metavar="CRITERION", help="Its name in the ruleset.")]
+_UNTIL = typer.Option(metavar="DATE", help="The last day on which it holds.")
+
+
+@review.command()
+def override(
+    run: RunName,
+    case: CaseId,
+    criterion: CriterionName,
+    reviewer: Reviewer,
+    reason: Reason,
+    until: Annotated[str, _UNTIL],
+    scope: Scope = None,
+    json: Json = False,
+) -> None:
+    """Accept a rule's failure on one case of a run, for a time.
+
+    It lifts a major failure. A critical one is kept as an accepted exception, and the release stays blocked.
+    """
+    from evalgate.features.review.open_run import open_desk
+    from evalgate.features.review.owner_decisions import override
+
+    finish(override(open_desk(run), case, criterion, reviewer, reason, until, scope))
+
+
+@review.command()
+def signoff(
+    run: RunName,
+    condition: Annotated[str, typer.Argument(metavar="CONDITION", help="As `gate` names it.")],
+    reviewer: Reviewer,
+    reason: Reason,
+    until: Annotated[str | None, _UNTIL] = None,
+    scope: Scope = None,
+    json: Json = False,
+) -> None:
+    """Settle a gate condition that asks for a person's word.
+
+    It holds for this run, while the ruleset, the cases and the sources stay as they are.
+    """
+    from evalgate.features.review.open_run import open_desk
+    from evalgate.features.review.owner_decisions import signoff
+
+    finish(signoff(open_desk(run), condition, reviewer, reason, until, scope))
+
+
+@review.command()
+def reaffirm(
+    run: RunName,
+    criterion: CriterionName,
+    reviewer: Reviewer,
+    reason: Reason,
+    seen: Annotated[str | None, typer.Option(metavar="TOKEN", help="The token that came with the difference.")] = None,
+    json: Json = False,
+) -> None:
+    """Carry a criterion's earlier labels over to its reworded rubric.
+
+    Without --seen it shows the difference, stores nothing, and exits with 3.
+    """
+    from evalgate.features.review.open_run import open_desk
+    from evalgate.features.review.owner_decisions import reaffirm
+
+    finish(reaffirm(open_desk(run), criterion, reviewer, reason, seen), 0 if seen else 3)

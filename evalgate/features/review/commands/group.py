@@ -1,0 +1,30 @@
+"""The `review` group of commands, and the options that its subcommands share."""
+
+from typing import Annotated
+
+import typer
+from typer.core import TyperGroup
+
+from evalgate.console.app import app
+
+_HELP_ORDER = ("override", "signoff", "approve", "reaffirm", "start", "export", "import", "queue", "summary")
+
+
+class _ReviewCommands(TyperGroup):
+    """Lists the subcommands in a fixed order, whichever module registered them first."""
+
+    def list_commands(self, ctx: typer.Context) -> list[str]:  # type: ignore[override]
+        return sorted(self.commands, key=_HELP_ORDER.index)
+
+
+review = typer.Typer(
+    cls=_ReviewCommands,
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    help="Put answers before experts, and keep what they say.",
+)
+app.add_typer(review, name="review")
+
+Reviewer = Annotated[str, typer.Option(metavar="ID", help="Who says so, as the ruleset's `reviewers` lists them.")]
+Reason = Annotated[str, typer.Option(metavar="TEXT", help="Why. It is kept with the record.")]
+Scope = Annotated[str | None, typer.Option(metavar="TEXT", help="What it covers, in words.")]

@@ -1,0 +1,1 @@
+"""Draws the views of review in a terminal."""

@@ -1,0 +1,1 @@
+"""Makes a run, from captured answers or by calling the system under test."""

@@ -1,0 +1,16 @@
+"""The result of `run`."""
+
+from dataclasses import dataclass
+
+from evalgate.model.verdict import Rate, Terminal
+from evalgate.shared.views import CaseView, RunInfo
+
+
+@dataclass(frozen=True)
+class RunView:
+    run: RunInfo
+    terminals: dict[Terminal, int]
+    metrics: dict[str, Rate]
+    unanswered: list[CaseView]
+    """Cases with a trial that has no output."""
+    notices: list[str]

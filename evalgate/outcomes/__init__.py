@@ -1,1 +1,0 @@
-"""The fourth layer: rows from real work, read as events."""

@@ -1,0 +1,39 @@
+"""Commands that show what is stored."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from evalgate.console.app import At, Baseline, Json, RunName, StageOption, app, finish
+from evalgate.console.progress_bar import progress_bar
+from evalgate.model.verdict import Stage
+
+
+@app.command()
+def report(
+    run: RunName,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE", help="A .html, .md, .json, .xml, .csv or .zip file.")
+    ],
+    baseline: Baseline = None,
+    stage: StageOption = Stage.RELEASE,
+    at: At = None,
+    audience: Annotated[
+        str | None, typer.Option(metavar="WHO", help="Only what aggregate, role:NAME, tenant:NAME or vendor may see.")
+    ] = None,
+    note: Annotated[bool, typer.Option("--note", help="Write the release note alone, as .md or .json.")] = False,
+    json: Json = False,
+) -> None:
+    """Write the verdict and its evidence to a file.
+
+    A .xml file is JUnit, and a .zip is a pack that verifies on its own.
+    Exit status 0 once it is written, whatever the verdict.
+    """
+    from evalgate.report.write import report
+    from evalgate.shared.views import FilesView
+
+    view = report(
+        run, output, baseline=baseline, stage=stage, at=at, audience=audience, note=note, progress=progress_bar
+    )
+    finish(FilesView(".", [str(output)], [f"The verdict in it is {view.verdict}."]))

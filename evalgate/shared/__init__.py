@@ -1,0 +1,1 @@
+"""Use cases, views and phrases that several features share."""

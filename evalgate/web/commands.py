@@ -1,0 +1,24 @@
+"""The command that opens the workbench."""
+
+from typing import Annotated
+
+import typer
+
+from evalgate.console.app import app
+
+
+@app.command()
+def serve(
+    port: Annotated[int, typer.Option("--port", metavar="PORT", min=0, max=65535, help="0 takes a free one.")] = 8765,
+) -> None:
+    """Show runs, reports and the review screen in a browser.
+
+    It listens on 127.0.0.1 only, and needs the token in the address that it prints. Ctrl-C ends it.
+    """
+    from evalgate.web.server import serve
+
+    def announce(address: str) -> None:
+        print(f"Open the workbench at\n\n  {address}\n", flush=True)
+        print("Whoever has this address can read the runs and store reviews. Ctrl-C ends it.", flush=True)
+
+    serve(port, announce)

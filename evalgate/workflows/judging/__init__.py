@@ -1,1 +1,0 @@
-"""Asking a judge, and finding out how far to trust it."""

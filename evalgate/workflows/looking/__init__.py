@@ -1,1 +1,0 @@
-"""Looking at runs and rules. Nothing here decides a release."""

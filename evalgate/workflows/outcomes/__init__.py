@@ -1,1 +1,0 @@
-"""What happened in real work."""

@@ -1,1 +1,0 @@
-"""Reports, the release note and the evidence pack, for each audience."""

@@ -1,1 +1,0 @@
-"""Handing work to experts, and taking in what they say."""

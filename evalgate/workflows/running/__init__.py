@@ -1,1 +1,0 @@
-"""Making a run: of captured outputs, by calling a system, or of another tool's file."""

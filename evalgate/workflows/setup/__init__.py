@@ -1,1 +1,0 @@
-"""Starting a workspace, and checking that it is sound."""
