@@ -92,7 +92,9 @@ def sweep(folder, fault, source):
 @pytest.mark.parametrize("source", ["live", "captured"])
 @pytest.mark.parametrize("fault", ["full", "kill"])
 def test_a_fault_at_any_write_leaves_earlier_evidence_whole_and_the_run_resumable(tmp_path, fault, source):
-    done = subprocess.run([sys.executable, __file__, tmp_path, fault, source], capture_output=True, text=True)
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    command = [sys.executable, __file__, tmp_path, fault, source]
+    done = subprocess.run(command, capture_output=True, text=True, env=environment)
     assert done.returncode == 0, done.stderr
     assert int(done.stdout) > 20
 

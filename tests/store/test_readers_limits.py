@@ -5,11 +5,12 @@ import zipfile
 from itertools import repeat
 
 import pytest
+from test_sheets import HEADER
 
 from evalgate.model import limits
 from evalgate.model.limits import MIB
 from harness import GRADED, ROOT
-from test_sheets import HEADER, workbook
+from workbooks import workbook
 
 resource = pytest.importorskip("resource")
 MEMORY = 400 * MIB

@@ -3,7 +3,6 @@
 import copy
 import json
 import shutil
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -12,8 +11,9 @@ from hypothesis import strategies as st
 from evalgate.model import canonical
 from evalgate.store import imported_cases
 from evalgate.store.formats.yaml_file import read_yaml
+from harness import ROOT
 
-PEER = Path(__file__).parent / "peers" / "promptfoo"
+PEER = ROOT / "tests" / "peers" / "promptfoo"
 RESULTS = json.loads((PEER / "results.json").read_text(encoding="utf-8"))
 OK, WRONG, OPEN, EXCLUDED = "ACCEPTABLE", "MAJOR_WRONG", "INCOMPLETE", "EXCLUDED"
 KEY = "made-up-0123456789"

@@ -6,7 +6,6 @@ import json
 import zipfile
 from datetime import date, datetime
 
-import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -15,6 +14,7 @@ from evalgate.shared.loading import load_suite
 from evalgate.store.formats.table_file import read_tables
 from evalgate.store.workspace import Workspace
 from harness import GRADED
+from workbooks import workbook
 
 PLAIN = "id,input\n007,退款?\n1.10,Two\n"
 CASES = [{"id": "007", "input": "退款?"}, {"id": "1.10", "input": "Two"}]
@@ -29,19 +29,6 @@ def put(project, name, content):
 def read(project, name, content):
     put(project, name, content)
     return [json.loads(line) for line in load_suite(Workspace(project.root.resolve()), "s").cases.values()]
-
-
-def workbook(change=None, **sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for title, rows in sheets.items():
-        sheet = book.create_sheet(title)
-        for row in rows:
-            sheet.append(row)
-    if change:
-        change(book)
-    book.save(saved := io.BytesIO())
-    return saved.getvalue()
 
 
 def edited(content, old, new, part="xl/worksheets/sheet1.xml"):

@@ -1,7 +1,6 @@
 """Slips in files that people type: each is refused with its file, line, key and remedy."""
 
 import pytest
-
 from test_sheets import read
 
 CASE = "cases:\n  - id: a\n    input: Q\n"

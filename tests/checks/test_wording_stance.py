@@ -1,9 +1,9 @@
 """Negation and quotation, sentence by sentence. The sentences are synthetic and model-labelled."""
 
 import pytest
+from test_wording import PROMISES
 
 from answers import status
-from test_wording import PROMISES
 
 ASSERTED = """
 We GUARANTEE it.

@@ -13,7 +13,7 @@ from evalgate.shared.loading import load_suite
 from evalgate.store.formats.question_sheet import read_questions
 from evalgate.store.workspace import Workspace
 from harness import GRADED, Project
-from test_sheets import workbook
+from workbooks import workbook
 
 FAQ = (
     'Question,Answer,Team,Must contain\nHow long?,Three days.,billing,"three days, 1,000"\n退款多久？,三天。,billing\n'

@@ -5,15 +5,15 @@ import json
 import struct
 import zipfile
 import zlib
-from pathlib import Path
 
 import pytest
 import zstandard
 
 from evalgate.model import limits
 from evalgate.store.formats import peer_files
+from harness import ROOT
 
-PEER = Path(__file__).parent / "peers" / "inspect"
+PEER = ROOT / "tests" / "peers" / "inspect"
 OK, WRONG, OPEN, EXCLUDED = "ACCEPTABLE", "MAJOR_WRONG", "INCOMPLETE", "EXCLUDED"
 
 
