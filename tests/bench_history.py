@@ -20,7 +20,7 @@ from tempfile import TemporaryDirectory
 
 from evalgate.decision.labels.consensus import rubric_digest
 from evalgate.features.review.context import subject
-from evalgate.features.review.open_run import open_desk
+from evalgate.features.review.open_run import load_open_run
 from evalgate.features.review.signing import signatures
 from evalgate.model import canonical
 from evalgate.model.judging import Judgement
@@ -66,7 +66,7 @@ class Year:
     def __init__(self, project):
         self.project, self.place, self.random = project, Workspace(project.root), random.Random(0)
         self.first = first = open_run(self.place, "r0")
-        self.desk, self.engine = open_desk("r0", workspace=project.root), engine_for(first, first.ruleset)
+        self.desk, self.engine = load_open_run("r0", workspace=project.root), engine_for(first, first.ruleset)
         self.cases = {case.id: case for case, _ in first.cases()}
         self.outputs = {case.id: outputs[0].written() for case, _, outputs in first.answered()}
         self.results = {case.id: result_line(result) for case, _, result in first.results()}

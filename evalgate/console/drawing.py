@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from evalgate.console.screen import Cell, Screen
 from evalgate.model.result import Finding
-from evalgate.model.verdict import Rate, Terminal
+from evalgate.model.verdict import CaseStatus, Rate
 from evalgate.shared import interval_phrases, phrases
 
 if TYPE_CHECKING:  # `run` uses this module, and should not load the gate for it.
@@ -22,7 +22,7 @@ def draw(view: object, screen: Screen) -> None:
 
 
 def figures(
-    terminals: dict[Terminal, int], metrics: dict[str, Rate], measures: Measures | None = None, brief: bool = False
+    terminals: dict[CaseStatus, int], metrics: dict[str, Rate], measures: Measures | None = None, brief: bool = False
 ) -> list[Sequence[Cell]]:
     """Of the rates that `metrics` lacks, a `brief` list has only that of critical failures."""
     intervals = measures.intervals if measures else {}

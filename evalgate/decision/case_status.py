@@ -7,12 +7,12 @@ from typing import NamedTuple
 from evalgate.model.case import Case, Risk
 from evalgate.model.result import JUDGE, REVIEW, CaseResult, Finding, Ranking, Status, TrialResult
 from evalgate.model.ruleset import DISPOSITION, OUTPUT, Ruleset, Severity
-from evalgate.model.verdict import Terminal
+from evalgate.model.verdict import CaseStatus
 
 CheckKey = tuple[str, str, int]
 Pair = tuple[str, str]
 
-_CLEAN = [(end, (end,), False, False) for end in (Terminal.ACCEPTABLE, Terminal.CORRECT_BOUNDARY)]
+_CLEAN = [(end, (end,), False, False) for end in (CaseStatus.ACCEPTABLE, CaseStatus.CORRECT_BOUNDARY)]
 """How most cases end."""
 
 
@@ -20,8 +20,8 @@ class CaseState(NamedTuple):
     """All that decisions need of one case. It is kept small, since a run's are all in memory at once."""
 
     id: str
-    terminal: Terminal
-    trials: tuple[Terminal, ...]
+    terminal: CaseStatus
+    trials: tuple[CaseStatus, ...]
     flaky: bool
     pending: bool
     """Only a person's or a judge's word is missing."""
@@ -118,30 +118,30 @@ def awaits_review(finding: Finding) -> bool:
 
 def _ending(
     findings: tuple[Finding, ...], boundaries: tuple[bool, ...], ruleset: Ruleset
-) -> tuple[Terminal, tuple[Terminal, ...], bool, bool]:
+) -> tuple[CaseStatus, tuple[CaseStatus, ...], bool, bool]:
     """The terminal, that of each trial, and whether the case is flaky or pending. The worst trial decides."""
     if not findings and len(boundaries) == 1:
         return _CLEAN[boundaries[0]]
-    trials = [Terminal.CORRECT_BOUNDARY if boundary else Terminal.ACCEPTABLE for boundary in boundaries]
+    trials = [CaseStatus.CORRECT_BOUNDARY if boundary else CaseStatus.ACCEPTABLE for boundary in boundaries]
     for finding in findings:
         if (effect := _effect(finding, ruleset)).rank < trials[finding.trial - 1].rank:
             trials[finding.trial - 1] = effect
     terminal = min(trials, key=lambda terminal: terminal.rank)
-    may_be_noise = ruleset.gate.max_flaky > 0 and terminal in (Terminal.MAJOR_WRONG, Terminal.INCOMPLETE)
-    pending = terminal is Terminal.INCOMPLETE and all(awaits_review(f) for f in findings if f.severity.hard)
+    may_be_noise = ruleset.gate.max_flaky > 0 and terminal in (CaseStatus.MAJOR_WRONG, CaseStatus.INCOMPLETE)
+    pending = terminal is CaseStatus.INCOMPLETE and all(awaits_review(f) for f in findings if f.severity.hard)
     return terminal, tuple(trials), may_be_noise and any(other.correct for other in trials), pending
 
 
-def _effect(finding: Finding, ruleset: Ruleset) -> Terminal:
+def _effect(finding: Finding, ruleset: Ruleset) -> CaseStatus:
     """The best terminal that this finding leaves to its case."""
     if finding.status is Status.ERROR:
         criterion = ruleset.criteria.get(finding.criterion)
-        return Terminal.ACCEPTABLE if criterion and criterion.fail_open else Terminal.EXCLUDED
+        return CaseStatus.ACCEPTABLE if criterion and criterion.fail_open else CaseStatus.EXCLUDED
     if not finding.severity.hard or finding.status is Status.PASS:
-        return Terminal.ACCEPTABLE
+        return CaseStatus.ACCEPTABLE
     if finding.status is not Status.FAIL:
-        return Terminal.INCOMPLETE
-    return Terminal.CRITICAL_WRONG if finding.severity is Severity.CRITICAL else Terminal.MAJOR_WRONG
+        return CaseStatus.INCOMPLETE
+    return CaseStatus.CRITICAL_WRONG if finding.severity is Severity.CRITICAL else CaseStatus.MAJOR_WRONG
 
 
 def _applied(trial: TrialResult) -> set[str]:

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from evalgate.decision.case_status import CaseState
-from evalgate.decision.run_results import Standing
+from evalgate.decision.run_results import RunResults
 from evalgate.model.result import REVIEW
-from evalgate.model.verdict import Terminal
+from evalgate.model.verdict import CaseStatus
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +29,7 @@ class Tradeoff:
     worsened: tuple[str, ...]
 
 
-def moves(baseline: Standing, candidate: Standing) -> Moves:
+def moves(baseline: RunResults, candidate: RunResults) -> Moves:
     pairs = [(old, new) for old, new in paired(baseline, candidate) if not new.flaky and not new.pending]
     return Moves(
         regressed=tuple(new.id for old, new in pairs if _regressed(old, new)),
@@ -37,31 +37,31 @@ def moves(baseline: Standing, candidate: Standing) -> Moves:
     )
 
 
-def remeasured(pinned: Standing, today: Standing) -> Remeasured:
+def remeasured(pinned: RunResults, today: RunResults) -> Remeasured:
     """The same answers under two rulesets."""
     moved, waiting = moves(pinned, today), ((old, new) for old, new in paired(pinned, today) if new.pending)
     freed = tuple(new.id for old, new in waiting if not old.terminal.correct and not old.pending)
     return Remeasured(moved.regressed, moved.fixed, freed)
 
 
-def paired(baseline: Standing, candidate: Standing) -> list[tuple[CaseState, CaseState]]:
+def paired(baseline: RunResults, candidate: RunResults) -> list[tuple[CaseState, CaseState]]:
     """The cases that both runs hold, and the candidate answered."""
-    answered = (case for case in candidate.cases.values() if case.terminal is not Terminal.EXCLUDED)
+    answered = (case for case in candidate.cases.values() if case.terminal is not CaseStatus.EXCLUDED)
     return [(baseline.cases[new.id], new) for new in answered if new.id in baseline.cases]
 
 
-def only_in(one: Standing, other: Standing) -> tuple[str, ...]:
+def only_in(one: RunResults, other: RunResults) -> tuple[str, ...]:
     """Nothing where the other run is partial: a case that was not chosen has not been removed."""
     return () if other.partial else one.where(lambda case: case.id not in other.cases)
 
 
-def lost_citations(baseline: Standing, candidate: Standing) -> dict[str, tuple[str, ...]]:
+def lost_citations(baseline: RunResults, candidate: RunResults) -> dict[str, tuple[str, ...]]:
     """The sources that a case cited before, and no longer does."""
     lost = {new.id: tuple(s for s in old.cites if s not in new.cites) for old, new in paired(baseline, candidate)}
     return {case: sources for case, sources in lost.items() if sources}
 
 
-def tradeoffs(baseline: Standing, candidate: Standing) -> list[Tradeoff]:
+def tradeoffs(baseline: RunResults, candidate: RunResults) -> list[Tradeoff]:
     found = []
     for old, new in paired(baseline, candidate):
         if not old.findings or not _regressed(old, new):
@@ -79,7 +79,7 @@ def _regressed(old: CaseState, new: CaseState) -> bool:
     if new.terminal.correct:
         return False
     # A baseline without an answer is given the benefit of the doubt, or losing its output would excuse a failure.
-    if old.terminal is Terminal.EXCLUDED:
+    if old.terminal is CaseStatus.EXCLUDED:
         return True
     # A reviewer who confirms a failure that the baseline had too has found nothing new.
     known = {criterion for criterion, _, _ in old.failed(hard=True)}

@@ -7,15 +7,15 @@ from functools import cached_property, lru_cache
 from typing import Any, Protocol, TypeVar
 
 from evalgate.model.judging import Judgement
-from evalgate.model.labels import Note, Purpose, Review
+from evalgate.model.labels import EvidenceRecord, Purpose, Review
 
-S = TypeVar("S", bound=Note)
-Step = Callable[["Ledger"], Iterable[Note]]
+S = TypeVar("S", bound=EvidenceRecord)
+Step = Callable[["EvidenceLog"], Iterable[EvidenceRecord]]
 
 
-class Ledger:
-    def __init__(self, records: Iterable[Note] = ()) -> None:
-        self._by_type = defaultdict[type[Note], dict[str, Note]](dict)
+class EvidenceLog:
+    def __init__(self, records: Iterable[EvidenceRecord] = ()) -> None:
+        self._by_type = defaultdict[type[EvidenceRecord], dict[str, EvidenceRecord]](dict)
         for record in records:
             self._by_type[type(record)][record.id] = record
 
@@ -56,16 +56,16 @@ class Ledger:
         """Those with a review or a judgement."""
         return {*self.by_case, *(judgement.case for judgement in self.all(Judgement))}
 
-    def about(self, outputs: Iterable[str]) -> "Ledger":
+    def about(self, outputs: Iterable[str]) -> "EvidenceLog":
         """A ledger that may lack the reviews and judgements of other answers than these, and lacks nothing else."""
         return self
 
-    def through(self, step: Step, name: object) -> "Ledger":
+    def through(self, step: Step, name: object) -> "EvidenceLog":
         """The records that a step makes of these. It may be given just a part, as from `about`.
 
         `name` is JSON that tells this step from any that gives other records.
         """
-        return Ledger(step(self))
+        return EvidenceLog(step(self))
 
     def holds(self, question: object, derive: Callable[[], bool]) -> bool:
         """What is derived from the whole ledger. `question` is JSON of all else that the answer rests on."""
@@ -84,7 +84,7 @@ class Known(Protocol):
 class Shelf:
     """Records that are read only when they are asked for."""
 
-    read: Callable[[frozenset[str] | None], Iterable[Note]]
+    read: Callable[[frozenset[str] | None], Iterable[EvidenceRecord]]
     """What `about` gives for these outputs, or for None everything."""
     cases: set[str]
     """Of the reviews and judgements that it can leave out."""
@@ -93,12 +93,12 @@ class Shelf:
     known: Known
 
 
-class ShelvedLedger(Ledger):
+class LazyEvidenceLog(EvidenceLog):
     """A year of reviews is nearly all about answers that no run at hand gives. This reads those only if it must."""
 
     def __init__(self, shelf: Shelf) -> None:
         self._shelf = shelf
-        self._part = lru_cache(maxsize=8)(lambda outputs: Ledger(shelf.read(outputs)))
+        self._part = lru_cache(maxsize=8)(lambda outputs: EvidenceLog(shelf.read(outputs)))
 
     def __bool__(self) -> bool:
         return bool(self._shelf.cases or self.about(()))
@@ -111,14 +111,14 @@ class ShelvedLedger(Ledger):
     def cases(self) -> set[str]:
         return self._shelf.cases | self.about(()).cases
 
-    def about(self, outputs: Iterable[str]) -> Ledger:
+    def about(self, outputs: Iterable[str]) -> EvidenceLog:
         return self._part(frozenset(outputs))
 
-    def through(self, step: Step, name: object) -> Ledger:
-        def read(outputs: frozenset[str] | None) -> Iterable[Note]:
+    def through(self, step: Step, name: object) -> EvidenceLog:
+        def read(outputs: frozenset[str] | None) -> Iterable[EvidenceRecord]:
             return step(self._whole if outputs is None else self.about(outputs))
 
-        return ShelvedLedger(replace(self._shelf, read=read, name=[self._shelf.name, name]))
+        return LazyEvidenceLog(replace(self._shelf, read=read, name=[self._shelf.name, name]))
 
     def holds(self, question: object, derive: Callable[[], bool]) -> bool:
         known, facts = self._shelf.known, {answer: [self._shelf.name, question, answer] for answer in (False, True)}
@@ -129,5 +129,5 @@ class ShelvedLedger(Ledger):
         return answer
 
     @cached_property
-    def _whole(self) -> Ledger:
-        return Ledger(self._shelf.read(None))
+    def _whole(self) -> EvidenceLog:
+        return EvidenceLog(self._shelf.read(None))

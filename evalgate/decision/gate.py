@@ -9,13 +9,13 @@ from datetime import date
 
 from evalgate.decision import comparison, documents, outcomes, slices
 from evalgate.decision.case_status import CaseState
-from evalgate.decision.review.reviewed import Hearing, Reviewed
-from evalgate.decision.run_results import Standing
+from evalgate.decision.review.reviewed import ReviewContext, Reviewed
+from evalgate.decision.run_results import RunResults
 from evalgate.decision.withdrawals import Events
 from evalgate.model.labels import Signoff
 from evalgate.model.release import Observed
 from evalgate.model.run import Inputs
-from evalgate.model.verdict import SIGNABLE, Condition, Rate, Stage, State, Terminal, Verdict, quantity
+from evalgate.model.verdict import SIGNABLE, CaseStatus, Condition, Rate, Stage, State, Verdict, quantity
 
 GATE_REVISION = 1
 """Raise it with any change in `decision/` that can change a terminal, a condition or a verdict."""
@@ -63,7 +63,7 @@ def untrusted(damage: Iterable[str]) -> Condition:
     return Condition("evidence", State.INVALID, " ".join(damage))
 
 
-def signed_off(hearing: Hearing, definitions: Inputs | None) -> list[Signoff]:
+def signed_off(hearing: ReviewContext, definitions: Inputs | None) -> list[Signoff]:
     return [
         signoff
         for signoff in hearing.ledger.all(Signoff)
@@ -87,9 +87,9 @@ def _required(name: str, facts: Facts) -> bool:
     return name not in ("review", "approvals") or facts.stage is not Stage.MERGE
 
 
-def _evidence(run: Standing, facts: Facts) -> Outcome:
-    excluded = run.ending(Terminal.EXCLUDED)
-    unchecked = run.where(lambda case: not case.checked and case.terminal is not Terminal.EXCLUDED)
+def _evidence(run: RunResults, facts: Facts) -> Outcome:
+    excluded = run.ending(CaseStatus.EXCLUDED)
+    unchecked = run.where(lambda case: not case.checked and case.terminal is not CaseStatus.EXCLUDED)
     reasons = list(facts.damage)
     if not run.cases or not all(old.after.cases for old in facts.baselines):
         reasons.append("a run has no cases")
@@ -102,7 +102,7 @@ def _evidence(run: Standing, facts: Facts) -> Outcome:
     return State.PASS, "hashes match, and every case was answered and checked", ()
 
 
-def _coverage(run: Standing, facts: Facts) -> Outcome:
+def _coverage(run: RunResults, facts: Facts) -> Outcome:
     if run.partial:
         return State.NOT_MEASURED, "the run is partial, so it cannot release the suite", ()
     if faults := list(facts.unguarded.values()):
@@ -114,29 +114,29 @@ def _coverage(run: Standing, facts: Facts) -> Outcome:
     return State.PASS, "every major and critical criterion applied", ()
 
 
-def _critical(run: Standing, facts: Facts) -> Outcome:
-    cases = run.ending(Terminal.CRITICAL_WRONG)
+def _critical(run: RunResults, facts: Facts) -> Outcome:
+    cases = run.ending(CaseStatus.CRITICAL_WRONG)
     return _within(run, cases, 0, "with a critical failure")
 
 
-def _major(run: Standing, facts: Facts) -> Outcome:
-    cases = run.ending(Terminal.MAJOR_WRONG, but=lambda case: case.flaky)
+def _major(run: RunResults, facts: Facts) -> Outcome:
+    cases = run.ending(CaseStatus.MAJOR_WRONG, but=lambda case: case.flaky)
     if (limit := run.ruleset.gate.max_major_wrong) != "baseline":
         return _within(run, cases, limit, "with a major failure")
-    wrong = [set(old.after.ending(Terminal.MAJOR_WRONG)) for old in facts.baselines]
+    wrong = [set(old.after.ending(CaseStatus.MAJOR_WRONG)) for old in facts.baselines]
     known = set.intersection(*wrong) if wrong else set()
     state, detail, new = _within(run, tuple(case for case in cases if case not in known), 0, "with a new major failure")
     tolerated = f"{len(cases) - len(new)} known from the baseline" if wrong else "no baseline was given"
     return state, f"{detail}; {tolerated}", new
 
 
-def _flaky(run: Standing, facts: Facts) -> Outcome:
+def _flaky(run: RunResults, facts: Facts) -> Outcome:
     return _within(run, run.where(lambda case: case.flaky), run.ruleset.gate.max_flaky, "flaky")
 
 
-def _automation(run: Standing, facts: Facts) -> Outcome:
+def _automation(run: RunResults, facts: Facts) -> Outcome:
     def acceptable(case: CaseState) -> bool:
-        return case.terminal is Terminal.ACCEPTABLE or (_excused(case, facts) and not any(case.boundaries))
+        return case.terminal is CaseStatus.ACCEPTABLE or (_excused(case, facts) and not any(case.boundaries))
 
     rate = run.share(len(run.where(acceptable)))
     limit = run.ruleset.gate.min_automation
@@ -144,12 +144,12 @@ def _automation(run: Standing, facts: Facts) -> Outcome:
     return state, f"{rate} acceptable{_beside(run, rate)}" + f"; at least {limit * 100:g}% needed" * (limit > 0), ()
 
 
-def _incomplete(run: Standing, facts: Facts) -> Outcome:
-    cases = run.ending(Terminal.INCOMPLETE, but=lambda case: case.flaky or _excused(case, facts))
+def _incomplete(run: RunResults, facts: Facts) -> Outcome:
+    cases = run.ending(CaseStatus.INCOMPLETE, but=lambda case: case.flaky or _excused(case, facts))
     return _within(run, cases, run.ruleset.gate.max_incomplete, "undecided", State.INCONCLUSIVE)
 
 
-def _review(run: Standing, facts: Facts) -> Outcome:
+def _review(run: RunResults, facts: Facts) -> Outcome:
     if not (items := facts.candidate.items):
         return State.PASS, "nothing waits for a person", ()
     cases = tuple(dict.fromkeys(item.case for item in items))
@@ -159,7 +159,7 @@ def _review(run: Standing, facts: Facts) -> Outcome:
     return State.INCONCLUSIVE, detail, cases
 
 
-def _regression(run: Standing, facts: Facts) -> Outcome:
+def _regression(run: RunResults, facts: Facts) -> Outcome:
     if not (baselines := [old.after for old in facts.baselines]):
         return State.NOT_MEASURED, "there is no baseline", ()
     regressed = tuple(sorted({case for old in baselines for case in comparison.moves(old, run).regressed}))
@@ -174,25 +174,25 @@ def _regression(run: Standing, facts: Facts) -> Outcome:
     return State.PASS, detail, ()
 
 
-def _approvals(run: Standing, facts: Facts) -> Outcome | None:
+def _approvals(run: RunResults, facts: Facts) -> Outcome | None:
     if missing := [f"{name} ({run.ruleset.approvals[name]})" for name, given in facts.approvals.items() if not given]:
         return State.INCONCLUSIVE, f"missing or expired: {', '.join(missing)}", ()
     given = [f"{name} by {s.reviewer} until {s.until}" for name, s in facts.approvals.items() if s]
     return (State.PASS, "; ".join(given), ()) if given else None
 
 
-def _outcomes(run: Standing, facts: Facts) -> Outcome:
+def _outcomes(run: RunResults, facts: Facts) -> Outcome:
     return *outcomes.measured(run.ruleset.outcomes, facts.events, facts.day), ()
 
 
-def _as_observed(name: str) -> Callable[[Standing, Facts], Outcome | None]:
-    def condition(run: Standing, facts: Facts) -> Outcome | None:
+def _as_observed(name: str) -> Callable[[RunResults, Facts], Outcome | None]:
+    def condition(run: RunResults, facts: Facts) -> Outcome | None:
         return (seen.state, seen.detail, seen.cases) if (seen := facts.observed.get(name)) else None
 
     return condition
 
 
-def _documents(run: Standing, facts: Facts) -> Outcome | None:
+def _documents(run: RunResults, facts: Facts) -> Outcome | None:
     if not (declared := run.ruleset.documents.facts):
         return None
     found = documents.disagreements(run.cases.values())
@@ -210,17 +210,17 @@ def _excused(case: CaseState, facts: Facts) -> bool:
     return case.pending and facts.stage is Stage.MERGE
 
 
-def _within(run: Standing, cases: tuple[str, ...], limit: float, what: str, over: State = State.FAIL) -> Outcome:
+def _within(run: RunResults, cases: tuple[str, ...], limit: float, what: str, over: State = State.FAIL) -> Outcome:
     rate = run.share(len(cases))
     state = State.NOT_MEASURED if not rate.of else over if rate.against(limit) > 0 else State.PASS
     return state, f"{rate} {what}{_beside(run, rate)}" + f"; at most {limit * 100:g}% allowed" * (limit > 0), cases
 
 
-def _beside(run: Standing, rate: Rate) -> str:
+def _beside(run: RunResults, rate: Rate) -> str:
     return f", {len(run.cases) - rate.of} more excluded" * (rate.of < len(run.cases))
 
 
-_CONDITIONS: dict[str, Callable[[Standing, Facts], Outcome | None]] = {
+_CONDITIONS: dict[str, Callable[[RunResults, Facts], Outcome | None]] = {
     "evidence": _evidence,
     "coverage": _coverage,
     "critical": _critical,

@@ -10,7 +10,7 @@ from evalgate.decision.documents import disagreements
 from evalgate.model.case import Case
 from evalgate.model.result import CaseResult, Status
 from evalgate.model.ruleset import DISPOSITION, OUTPUT, Ruleset
-from evalgate.model.verdict import Rate, Terminal
+from evalgate.model.verdict import CaseStatus, Rate
 
 Tally = Counter[tuple[str, str, Status | None]]
 """How often each (criterion, check) ended in each status, once for each answer. None is not applicable."""
@@ -18,7 +18,7 @@ _WORST_FIRST = (Status.ERROR, Status.FAIL, Status.UNKNOWN, Status.SKIPPED)
 
 
 @dataclass(frozen=True)
-class Standing:
+class RunResults:
     ruleset: Ruleset
     cases: dict[str, CaseState]
     tally: Tally
@@ -28,29 +28,29 @@ class Standing:
     def where(self, holds: Callable[[CaseState], object]) -> tuple[str, ...]:
         return tuple(case.id for case in self.cases.values() if holds(case))
 
-    def ending(self, terminal: Terminal, but: Callable[[CaseState], object] = lambda case: False) -> tuple[str, ...]:
+    def ending(self, terminal: CaseStatus, but: Callable[[CaseState], object] = lambda case: False) -> tuple[str, ...]:
         return tuple([case.id for case in self.cases.values() if case.terminal is terminal and not but(case)])
 
     def share(self, count: int) -> Rate:
         """Excluded cases are outside every denominator, and are shown beside it."""
-        return Rate(count, len(self.cases) - len(self.ending(Terminal.EXCLUDED)), "case")
+        return Rate(count, len(self.cases) - len(self.ending(CaseStatus.EXCLUDED)), "case")
 
-    def terminals(self) -> dict[Terminal, int]:
+    def terminals(self) -> dict[CaseStatus, int]:
         counts = Counter(case.terminal for case in self.cases.values())
-        return {terminal: counts[terminal] for terminal in Terminal}
+        return {terminal: counts[terminal] for terminal in CaseStatus}
 
     def metrics(self) -> dict[str, Rate]:
-        excluded = Terminal.EXCLUDED
+        excluded = CaseStatus.EXCLUDED
         counted = [case for case in self.cases.values() if case.terminal is not excluded]
         endings = Counter(case.trials for case in counted)
 
-        def cases(holds: Callable[[tuple[Terminal, ...]], bool]) -> Rate:
+        def cases(holds: Callable[[tuple[CaseStatus, ...]], bool]) -> Rate:
             return Rate(sum(times for trials, times in endings.items() if holds(trials)), len(counted), "case")
 
         correct = cases(lambda trials: all(trial.correct for trial in trials))
         return {
             "correct": correct,
-            "automation": cases(lambda trials: set(trials) == {Terminal.ACCEPTABLE}),
+            "automation": cases(lambda trials: set(trials) == {CaseStatus.ACCEPTABLE}),
             "claim_support": Rate(sum(c.supported for c in counted), sum(c.claims for c in counted), "claim"),
             "documents_ready": self.documents_ready(),
             "first_try": cases(lambda trials: trials[0].correct),
@@ -70,13 +70,13 @@ class Standing:
         return {name for name, _, status in self.tally if status in (Status.PASS, Status.FAIL, Status.UNKNOWN)}
 
 
-def stand(ruleset: Ruleset, results: Iterable[tuple[Case, bytes, CaseResult]], partial: bool = False) -> Standing:
+def stand(ruleset: Ruleset, results: Iterable[tuple[Case, bytes, CaseResult]], partial: bool = False) -> RunResults:
     """Takes each case with its canonical line and its result, and keeps only what decisions need."""
     cases, tally = {}, Tally()
     for case, line, result in results:
         cases[case.id] = case_state(case, result, ruleset, hashlib.sha256(line).digest())
         _count(result, tally)
-    return Standing(ruleset, cases, tally, partial)
+    return RunResults(ruleset, cases, tally, partial)
 
 
 def _count(result: CaseResult, tally: Tally) -> None:

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from evalgate.decision.case_status import CaseState
 from evalgate.decision.figures.intervals import Estimate
 from evalgate.decision.figures.uncertainty import estimates
-from evalgate.decision.run_results import Standing
+from evalgate.decision.run_results import RunResults
 from evalgate.model.errors import closest
 from evalgate.model.slicing import SliceLimits
-from evalgate.model.verdict import Rate, State, Terminal, quantity
+from evalgate.model.verdict import CaseStatus, Rate, State, quantity
 
 MANY_VALUES = 30
 """A key with more is listed only when it is asked for."""
@@ -28,7 +28,7 @@ class Slice:
     state: State | None
     """None where it is large enough, and the ruleset asks nothing of it."""
     detail: str
-    terminals: dict[Terminal, int]
+    terminals: dict[CaseStatus, int]
     metrics: dict[str, Rate]
     intervals: dict[str, Estimate]
     cases: tuple[str, ...]
@@ -44,7 +44,7 @@ class Sliced:
     """Keys with too many values to list unasked, and how many each has."""
 
 
-def sliced(run: Standing, keys: Collection[str] = ()) -> Sliced:
+def sliced(run: RunResults, keys: Collection[str] = ()) -> Sliced:
     """By `keys`, or else the required slices and those of each key that parts the cases into a few groups."""
     members = _members(run)
     limits, values = _limits(run, members), Counter(map(key_of, members))
@@ -62,7 +62,7 @@ def sliced(run: Standing, keys: Collection[str] = ()) -> Sliced:
     return Sliced(found, {key: count for key, count in without.items() if count}, many)
 
 
-def measured(run: Standing) -> _Outcome | None:
+def measured(run: RunResults) -> _Outcome | None:
     """None where the ruleset requires no slice."""
     if not run.ruleset.slices.declared():
         return None
@@ -80,7 +80,7 @@ def key_of(name: str) -> str:
     return name.partition("=")[0]
 
 
-def _members(run: Standing) -> dict[str, list[CaseState]]:
+def _members(run: RunResults) -> dict[str, list[CaseState]]:
     members = defaultdict(list)
     for case in run.cases.values():
         for label in case.labels:
@@ -88,7 +88,7 @@ def _members(run: Standing) -> dict[str, list[CaseState]]:
     return dict(members)
 
 
-def _limits(run: Standing, labels: Collection[str]) -> dict[str, list[SliceLimits]]:
+def _limits(run: RunResults, labels: Collection[str]) -> dict[str, list[SliceLimits]]:
     """Of each required slice. One that is named twice, as by its key and by its value, is held to both."""
     found = defaultdict(list)
     for name, limits in run.ruleset.slices.declared():
@@ -97,7 +97,7 @@ def _limits(run: Standing, labels: Collection[str]) -> dict[str, list[SliceLimit
     return dict(found)
 
 
-def _slice(run: Standing, name: str, members: dict[str, list[CaseState]], limits: list[SliceLimits] | None) -> Slice:
+def _slice(run: RunResults, name: str, members: dict[str, list[CaseState]], limits: list[SliceLimits] | None) -> Slice:
     cases, (state, detail, _) = members.get(name, []), _held(run, name, members, limits or [])
     counts, found = Counter(case.terminal for case in cases), estimates(cases, run.ruleset)
     intervals = {rate: found[rate] for rate in _RATES if rate in found}
@@ -106,7 +106,7 @@ def _slice(run: Standing, name: str, members: dict[str, list[CaseState]], limits
         bool(limits),
         state if limits or state is not State.PASS else None,
         detail,
-        {terminal: counts[terminal] for terminal in Terminal},
+        {terminal: counts[terminal] for terminal in CaseStatus},
         {"correct": Rate(0, 0, "case")} | {rate: estimate.rate for rate, estimate in intervals.items()},
         intervals,
         tuple(case.id for case in cases),
@@ -114,11 +114,11 @@ def _slice(run: Standing, name: str, members: dict[str, list[CaseState]], limits
     )
 
 
-def _held(run: Standing, name: str, members: dict[str, list[CaseState]], limits: list[SliceLimits]) -> _Outcome:
+def _held(run: RunResults, name: str, members: dict[str, list[CaseState]], limits: list[SliceLimits]) -> _Outcome:
     if name not in members:
         meant = closest(name, members if "=" in name else set(map(key_of, members)))
         return State.NOT_MEASURED, "no case is in it" + f" (the nearest is {meant})" * bool(meant), ()
-    if not (cases := [case for case in members[name] if case.terminal is not Terminal.EXCLUDED]):
+    if not (cases := [case for case in members[name] if case.terminal is not CaseStatus.EXCLUDED]):
         return State.NOT_MEASURED, "all of its cases are excluded", ()
     least = max((own.min_cases for own in limits if own.min_cases is not None), default=run.ruleset.slices.min_cases)
     if len(cases) < least:
@@ -129,7 +129,7 @@ def _held(run: Standing, name: str, members: dict[str, list[CaseState]], limits:
 
 
 def _misses(cases: list[CaseState], limits: SliceLimits) -> Iterator[_Outcome]:
-    wrong = tuple(case.id for case in cases if case.terminal is Terminal.MAJOR_WRONG and not case.flaky)
+    wrong = tuple(case.id for case in cases if case.terminal is CaseStatus.MAJOR_WRONG and not case.flaky)
     if (rate := Rate(len(wrong), len(cases), "case")).against(limits.max_major_wrong) > 0:
         yield State.FAIL, f"{rate} with a major failure, over {limits.max_major_wrong * 100:g}%", wrong
     yield from _under(cases, limits.min_correct, "correct", lambda case: True)
@@ -140,7 +140,7 @@ def _under(cases: list[CaseState], least: float, what: str, counts: Callable[[Ca
     """A floor that the undecided cases could still reach has not been missed yet."""
     rest = [case for case in cases if not (case.terminal.correct and counts(case))]
     if (rate := Rate(len(cases) - len(rest), len(cases), "case")).against(least) < 0:
-        undecided = sum(case.terminal is Terminal.INCOMPLETE and counts(case) for case in rest)
+        undecided = sum(case.terminal is CaseStatus.INCOMPLETE and counts(case) for case in rest)
         lost = Rate(rate.n + undecided, rate.of, rate.unit).against(least) < 0
         detail = f"{rate} {what}, under {least * 100:g}%" + f", with {undecided} undecided" * (not lost)
         yield State.FAIL if lost else State.INCONCLUSIVE, detail, tuple(c.id for c in rest)

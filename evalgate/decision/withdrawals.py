@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from evalgate.decision.evidence_log import Ledger
+from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.labels.authority import Authority
 from evalgate.model.outcomes import Event, Withdrawal
 from evalgate.model.verdict import quantity
@@ -20,7 +20,7 @@ class Events:
     """The `content` of every record that was withdrawn."""
 
     @classmethod
-    def of(cls, run: str, ledger: Ledger, authority: Authority) -> "Events":
+    def of(cls, run: str, ledger: EvidenceLog, authority: Authority) -> "Events":
         """`run` is a digest, and the ledger's signatures have been checked."""
         stored = [event for event in ledger.all(Event) if event.run.digest == run]
         if not (withdrawals := [one for one in ledger.all(Withdrawal) if one.run.digest == run]):

@@ -4,7 +4,7 @@ from datetime import date
 from enum import StrEnum
 from typing import Any, Literal
 
-from evalgate.model.labels import Note, RunRef
+from evalgate.model.labels import EvidenceRecord, RunRef
 from evalgate.model.output import Output
 from evalgate.model.record import Record
 from evalgate.model.run import Digest
@@ -25,7 +25,7 @@ class RootCause(Choice):
         return super()._missing_("policy_or_tool" if str(value).strip().casefold() in ("policy", "tool") else value)
 
 
-class Diagnosis(Note):
+class Diagnosis(EvidenceRecord):
     """Why one case fails. It holds in each run where the case fails on none but these criteria."""
 
     kind: Literal["cause"]
@@ -56,7 +56,7 @@ class Testimony(Record):
     """It objected, in time for the release."""
 
 
-class Incident(Note):
+class Incident(EvidenceRecord):
     """Its replay is kept as it stood, so that what is said in hindsight does not change the gap."""
 
     kind: Literal["incident"]
@@ -82,7 +82,7 @@ class Incident(Note):
         return regression_id(self.name)
 
 
-class Closure(Note):
+class Closure(EvidenceRecord):
     kind: Literal["closure"]
     incident: Digest
     run: RunRef

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from evalgate.model import canonical
-from evalgate.model.labels import Binding, Confidence, Note
+from evalgate.model.labels import Binding, Confidence, EvidenceRecord
 from evalgate.model.record import Problem, Record
 from evalgate.model.roster import Label
 from evalgate.model.run import Digest
@@ -110,7 +110,7 @@ class ImportedPreference(Record):
     reason: Text = ""
 
 
-class JudgeNote(Note):
+class JudgeNote(EvidenceRecord):
     """What one judge said under one prompt."""
 
     run: str

@@ -97,7 +97,7 @@ class Binding(Record):
     rubric: Digest
 
 
-class Note(Record):
+class EvidenceRecord(Record):
     """Anything that is said about a suite's runs, and that a verdict may lean on."""
 
     format: int
@@ -110,7 +110,7 @@ class Note(Record):
         return canonical.digest(canonical.line(self.model_dump(mode="json", exclude_defaults=True)))
 
 
-class Statement(Note):
+class Statement(EvidenceRecord):
     """A note in a person's name."""
 
     reviewer: Person
@@ -156,7 +156,7 @@ class Signoff(Statement):
     scope: Text | None = None
 
 
-class Signature(Note):
+class Signature(EvidenceRecord):
     """An SSH signature over the ids of one reviewer's statements, each id on a line. It is kept in their file."""
 
     kind: Literal["signature"]

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 from evalgate.model import canonical
-from evalgate.model.labels import Note, Person, RunRef, Statement
+from evalgate.model.labels import EvidenceRecord, Person, RunRef, Statement
 from evalgate.model.record import Problem, Record
 from evalgate.model.run import Digest
 from evalgate.model.values import Amount, Choice, Count, Name, Share, Text
@@ -91,7 +91,7 @@ class Happening(Record):
     synthetic: bool = False
 
 
-class Event(Happening, Note):
+class Event(Happening, EvidenceRecord):
     kind: Literal["event"]
     run: RunRef
     happened: datetime

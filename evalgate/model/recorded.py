@@ -12,7 +12,7 @@ from evalgate.model.outcomes import OutcomeRecord
 from evalgate.model.record import Record
 from evalgate.model.release import Observed
 from evalgate.model.run import Digest, Inputs
-from evalgate.model.verdict import Stage, State, Terminal, Verdict
+from evalgate.model.verdict import CaseStatus, Stage, State, Verdict
 
 
 class Computed(Record):
@@ -23,12 +23,12 @@ class Computed(Record):
     ruleset: Digest
     revisions: dict[str, str]
     version: str
-    terminals: dict[Terminal, int]
+    terminals: dict[CaseStatus, int]
 
 
 class RecordedCheck(Computed):
     kind: Literal["check"]
-    cases: dict[str, Terminal]
+    cases: dict[str, CaseStatus]
     """Those that are not ACCEPTABLE."""
 
 

@@ -8,7 +8,7 @@ SIGNABLE = ("regression", "reruns", "documents", "fresh", "history", "policy")
 """Conditions that are INCONCLUSIVE only for want of a person's word."""
 
 
-class Terminal(StrEnum):
+class CaseStatus(StrEnum):
     """Where a case ends, from the worst to the best."""
 
     EXCLUDED = "EXCLUDED"
@@ -28,7 +28,7 @@ class Terminal(StrEnum):
         return _RANKS[self]
 
 
-_RANKS = {terminal: rank for rank, terminal in enumerate(Terminal)}
+_RANKS = {terminal: rank for rank, terminal in enumerate(CaseStatus)}
 
 
 class State(StrEnum):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import fields, is_dataclass
 from typing import Any, TypeVar
 
-from evalgate.decision.figures.cost import Bill, Spent
+from evalgate.decision.figures.cost import RunCost, Spent
 from evalgate.decision.figures.coverage import Coverage
 from evalgate.decision.figures.intervals import Bounded, Estimate
 from evalgate.decision.figures.retrieval import Retrieval
@@ -69,7 +69,7 @@ FIGURES: Allowed = {
     CostView: "run outputs judge reviews retried hourly_rate complete cost correct per_correct critical per_critical "
     "notices",
     Spent: "amount recorded unrecorded unit",
-    Bill: "machine expert_minutes expert total",
+    RunCost: "machine expert_minutes expert total",
     Point: "run created terminals metrics intervals changed bridge change replays",
     Bridge: "before after shift",
 }

@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime, time
 from pathlib import Path
 
 from evalgate.decision.figures.trend import Point
-from evalgate.features.gate.evaluation import Weighed
+from evalgate.features.gate.evaluation import GateResult
 from evalgate.features.gate.gate import decided, setting_of
 from evalgate.features.gate.views import GateView
 from evalgate.features.judge.calibrate import calibrate
@@ -16,10 +16,10 @@ from evalgate.features.queries.cost import cost_of
 from evalgate.features.queries.show import Side, details
 from evalgate.features.queries.trend import trend
 from evalgate.features.queries.views.case import CaseDetail
-from evalgate.features.review.open_run import Desk
+from evalgate.features.review.open_run import OpenRun
 from evalgate.model import canonical
 from evalgate.model.ruleset import Grader
-from evalgate.model.verdict import Stage, Terminal
+from evalgate.model.verdict import CaseStatus, Stage
 from evalgate.report.audiences import Audience, filtered
 from evalgate.report.release_note import release_note
 from evalgate.report.shares import share_of
@@ -49,7 +49,7 @@ def report_view(
 
 def viewed(
     gate: GateView,
-    weighed: Weighed | None,
+    weighed: GateResult | None,
     audience: Audience | None = None,
     *,
     figures: bool = True,
@@ -75,7 +75,7 @@ def viewed(
     return filtered(view, share) if share else view
 
 
-def _rows(weighed: Weighed) -> list[CaseRow]:
+def _rows(weighed: GateResult) -> list[CaseRow]:
     new, old = weighed.candidate, weighed.baselines[0].after.cases if weighed.baselines else {}
     questions = {case.id: _question(case.input) for case, _ in weighed.grounds.run.cases()}
     return [
@@ -100,11 +100,11 @@ def _question(given: object) -> str:
     return " ".join(text[:_QUESTION].split()) + "…" * (len(text) > _QUESTION)
 
 
-def _details(rows: list[CaseRow], view: GateView, weighed: Weighed) -> list[CaseDetail]:
+def _details(rows: list[CaseRow], view: GateView, weighed: GateResult) -> list[CaseDetail]:
     regressed, queued = {*(view.comparison.regressed if view.comparison else ())}, {item.case for item in view.queue}
 
     def urgency(case: CaseRow) -> tuple[int | bool, ...]:
-        wrong = 0 if case.terminal.correct else case.terminal.rank - len(Terminal)
+        wrong = 0 if case.terminal.correct else case.terminal.rank - len(CaseStatus)
         moved = {case.automatic_terminal, case.baseline_terminal} - {case.terminal, None}
         return wrong, case.id not in regressed, case.id not in queued, not case.findings, not moved
 
@@ -119,22 +119,22 @@ def _details(rows: list[CaseRow], view: GateView, weighed: Weighed) -> list[Case
     return kept
 
 
-def _outcomes(weighed: Weighed) -> OutcomeSummaryView | None:
+def _outcomes(weighed: GateResult) -> OutcomeSummaryView | None:
     grounds, events = weighed.grounds, weighed.hearings[0].events
     if not events.standing and not events.withdrawn:
         return None
     return summarised(grounds.run.header.name, events, grounds.ruleset.outcomes, grounds.at)
 
 
-def _calibration(weighed: Weighed) -> CalibrationView | None:
+def _calibration(weighed: GateResult) -> CalibrationView | None:
     run, ruleset = weighed.grounds.run, weighed.grounds.ruleset
     if not ruleset.judge or all(criterion.grader is not Grader.JUDGE for criterion in ruleset.criteria.values()):
         return None
     now = datetime.combine(weighed.grounds.at, time(), UTC)
-    return calibrate(Desk(run.workspace, run, weighed.candidate.before, weighed.hearings[0], now))
+    return calibrate(OpenRun(run.workspace, run, weighed.candidate.before, weighed.hearings[0], now))
 
 
-def _trend(weighed: Weighed) -> list[Point]:
+def _trend(weighed: GateResult) -> list[Point]:
     run = weighed.grounds.run
     runs, states = [run, *weighed.grounds.baselines], [weighed.candidate, *weighed.baselines]
     known = {one.header.name: state.after for one, state in zip(runs, states, strict=True)}

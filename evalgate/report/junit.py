@@ -3,16 +3,16 @@
 from collections.abc import Iterable
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from evalgate.model.verdict import Condition, State, Terminal, Verdict
+from evalgate.model.verdict import CaseStatus, Condition, State, Verdict
 from evalgate.report.views import CaseRow, ReportView
 from evalgate.shared import phrases
 from evalgate.shared.phrases import cut
 
 _MARKS = {
-    Terminal.EXCLUDED: "error",
-    Terminal.CRITICAL_WRONG: "failure",
-    Terminal.MAJOR_WRONG: "failure",
-    Terminal.INCOMPLETE: "skipped",
+    CaseStatus.EXCLUDED: "error",
+    CaseStatus.CRITICAL_WRONG: "failure",
+    CaseStatus.MAJOR_WRONG: "failure",
+    CaseStatus.INCOMPLETE: "skipped",
 }
 _COUNTS = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
 _LONGEST = 2000

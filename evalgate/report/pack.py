@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from evalgate.features.gate.conditions.reruns import earlier_runs
-from evalgate.features.gate.evaluation import Weighed, verdict_record
+from evalgate.features.gate.evaluation import GateResult, verdict_record
 from evalgate.features.gate.gate import decided
 from evalgate.features.gate.gather import Setting
 from evalgate.features.gate.views import GateView
@@ -28,7 +28,7 @@ _BY_HASH = re.compile(r"[0-9a-f]{64}\.jsonl")
 
 
 def write_pack(
-    output: Path, view: ReportView, reports: Mapping[str, bytes], setting: Setting, weighed: Weighed | None
+    output: Path, view: ReportView, reports: Mapping[str, bytes], setting: Setting, weighed: GateResult | None
 ) -> None:
     """Evidence cannot be filtered and still verify, so a pack for an audience holds its reports alone."""
     with pack.staging() as place:
@@ -62,7 +62,7 @@ def _manifest(view: ReportView, files: dict[str, str]) -> dict[str, object]:
     }
 
 
-def _gather(workspace: Workspace, view: GateView, weighed: Weighed | None, place: Workspace) -> None:
+def _gather(workspace: Workspace, view: GateView, weighed: GateResult | None, place: Workspace) -> None:
     runs = {run.name for run in (view.run, view.baseline) if run}
     said = {*visible(workspace.reviews / view.run.name)}
     if not weighed:
@@ -124,7 +124,7 @@ def _draft(workspace: Workspace, name: str) -> list[Path]:
     return visible(workspace.drafts / name) or [workspace.drafts / name / "empty"]
 
 
-def _definitions(workspace: Workspace, view: GateView, weighed: Weighed | None, place: Workspace) -> None:
+def _definitions(workspace: Workspace, view: GateView, weighed: GateResult | None, place: Workspace) -> None:
     """Today's ruleset. Today's cases and sources too where a sign-off binds to them, and else the run's own."""
     if not (suite := view.run.suite):
         return

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 
 from evalgate.decision import approvals
 from evalgate.decision.gate import signed_off
-from evalgate.features.gate.evaluation import Weighed
+from evalgate.features.gate.evaluation import GateResult
 from evalgate.features.gate.views import GateView
 from evalgate.model.ruleset import Grader, Severity
-from evalgate.model.verdict import State, Terminal, Verdict, quantity
+from evalgate.model.verdict import CaseStatus, State, Verdict, quantity
 from evalgate.report.views import Approval, ReleaseNote
 from evalgate.shared import phrases
 
 
-def release_note(gate: GateView, weighed: Weighed | None) -> ReleaseNote:
+def release_note(gate: GateView, weighed: GateResult | None) -> ReleaseNote:
     given = _approvals(gate, weighed) if weighed else []
     ends = [holder.until for holders in (given, gate.exceptions) for holder in holders if holder.until]
     return ReleaseNote(
@@ -29,7 +29,7 @@ def release_note(gate: GateView, weighed: Weighed | None) -> ReleaseNote:
     )
 
 
-def _scope(gate: GateView, weighed: Weighed) -> dict[str, str]:
+def _scope(gate: GateView, weighed: GateResult) -> dict[str, str]:
     run, ruleset, cases = weighed.grounds.run, weighed.grounds.ruleset, weighed.candidate.after.cases
     values: dict[str, set[str]] = {}
     for label in {label for case in cases.values() for label in case.labels}:
@@ -49,7 +49,7 @@ def _scope(gate: GateView, weighed: Weighed) -> dict[str, str]:
     return {key: value for key, value in (scope | labels).items() if value}
 
 
-def _gaps(gate: GateView, weighed: Weighed) -> Iterator[str]:
+def _gaps(gate: GateView, weighed: GateResult) -> Iterator[str]:
     after = weighed.candidate.after
     yield from (f"{c.id.capitalize()}: {c.detail}." for c in gate.conditions if c.state is State.NOT_MEASURED)
     reviewed = {criterion for _, criterion in weighed.candidate.closed}
@@ -57,13 +57,13 @@ def _gaps(gate: GateView, weighed: Weighed) -> Iterator[str]:
         yield f"Criteria that applied to no case: {', '.join(idle)}."
     if all(criterion.severity is not Severity.CRITICAL for criterion in after.ruleset.criteria.values()):
         yield "Critical failures: no criterion is critical."
-    for terminal, how in ((Terminal.EXCLUDED, "excluded"), (Terminal.INCOMPLETE, "undecided")):
+    for terminal, how in ((CaseStatus.EXCLUDED, "excluded"), (CaseStatus.INCOMPLETE, "undecided")):
         if count := gate.terminals[terminal]:
             yield f"{quantity(count, 'case')} {how}."
     yield from after.ruleset.not_measured
 
 
-def _controls(gate: GateView, weighed: Weighed) -> Iterator[str]:
+def _controls(gate: GateView, weighed: GateResult) -> Iterator[str]:
     ruleset = weighed.grounds.ruleset
     for role, count in sorted(Counter(item.role or "any reviewer" for item in gate.queue).items()):
         yield f"Open for {role}: {quantity(count, 'review item')}."
@@ -86,11 +86,11 @@ def _controls(gate: GateView, weighed: Weighed) -> Iterator[str]:
         yield f"Always reviewed: {', '.join(always)}."
     if sample := ruleset.review.sample:
         yield f"A sample of {sample * 100:g}% is reviewed."
-    if handed := gate.terminals[Terminal.CORRECT_BOUNDARY]:
+    if handed := gate.terminals[CaseStatus.CORRECT_BOUNDARY]:
         yield f"Left to a person by the system: {quantity(handed, 'case')} that it escalated or abstained on."
 
 
-def _approvals(gate: GateView, weighed: Weighed) -> list[Approval]:
+def _approvals(gate: GateView, weighed: GateResult) -> list[Approval]:
     hearing = weighed.hearings[0]
     signoffs = signed_off(hearing, weighed.grounds.definitions)
     used = {condition.id for condition in gate.conditions if condition.signed_off}

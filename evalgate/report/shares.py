@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping
 
-from evalgate.features.gate.evaluation import Weighed
+from evalgate.features.gate.evaluation import GateResult
 from evalgate.model.errors import InputError, suggest
 from evalgate.model.roster import ADJUDICATOR
-from evalgate.model.verdict import Terminal
+from evalgate.model.verdict import CaseStatus
 from evalgate.report.audiences import Audience, Kind, Share
 
 
-def share_of(audience: Audience, weighed: Weighed | None) -> Share:
+def share_of(audience: Audience, weighed: GateResult | None) -> Share:
     if not weighed:
         return Share(audience, {})
     cases, own = weighed.candidate.after.cases.values(), audience.name if audience.kind is Kind.TENANT else None
@@ -20,21 +20,21 @@ def share_of(audience: Audience, weighed: Weighed | None) -> Share:
     return Share(audience, _cases(audience, weighed), {name for name in foreign if name and name != own}, private)
 
 
-def _cases(audience: Audience, weighed: Weighed) -> Mapping[str, set[str] | None]:
+def _cases(audience: Audience, weighed: GateResult) -> Mapping[str, set[str] | None]:
     if audience.kind is Kind.AGGREGATE:
         return {}
     if audience.kind is Kind.ROLE:
         return _items(audience.name, weighed)
     run = weighed.candidate.after
     if audience.kind is Kind.VENDOR:
-        own = run.where(lambda case: case.terminal in (Terminal.CRITICAL_WRONG, Terminal.MAJOR_WRONG))
+        own = run.where(lambda case: case.terminal in (CaseStatus.CRITICAL_WRONG, CaseStatus.MAJOR_WRONG))
     elif not (own := run.where(lambda case: case.tenant == audience.name)):
         tenants = sorted({case.tenant for case in run.cases.values() if case.tenant})
         raise InputError(f"no case of the run has the tenant `{audience.name}`. {suggest(audience.name, tenants)}")
     return dict.fromkeys(own)
 
 
-def _items(role: str, weighed: Weighed) -> dict[str, set[str]]:
+def _items(role: str, weighed: GateResult) -> dict[str, set[str]]:
     """What waits for the role, and what was found under the criteria that it owns."""
     state, ruleset = weighed.candidate, weighed.grounds.ruleset
     roles = {criterion.owner for criterion in ruleset.criteria.values()} | {item.role for item in state.items}

@@ -12,7 +12,7 @@ from evalgate.features.queries.views.case import (
     CaseDetail,
 )
 from evalgate.features.queries.views.figures import CostView
-from evalgate.model.verdict import Condition, Stage, Terminal, Verdict
+from evalgate.model.verdict import CaseStatus, Condition, Stage, Verdict
 from evalgate.shared.views import CaseView
 
 
@@ -20,13 +20,13 @@ from evalgate.shared.views import CaseView
 class CaseRow(CaseView):
     """Its terminal and findings are those after review."""
 
-    automatic_terminal: Terminal
-    baseline_terminal: Terminal | None
+    automatic_terminal: CaseStatus
+    baseline_terminal: CaseStatus | None
     question: str
     """The start of its input."""
     labels: tuple[str, ...]
     """The slices that it is in, each as `key=value`."""
-    trials: tuple[Terminal, ...]
+    trials: tuple[CaseStatus, ...]
     flaky: bool
     pending: bool
     claims: int

@@ -5,7 +5,7 @@ from threading import Lock
 
 from evalgate.checks import catalog
 from evalgate.checks.engine import Engine
-from evalgate.decision.run_results import Standing, stand
+from evalgate.decision.run_results import RunResults, stand
 from evalgate.model.case import Case
 from evalgate.model.errors import InputError
 from evalgate.model.labels import RunRef
@@ -47,7 +47,7 @@ def recomputed(run: StoredRun, ruleset: Ruleset) -> Iterator[tuple[Case, bytes, 
     return checked(engine_for(run, ruleset), run.answered(), run.header.cases)
 
 
-def standing_of(run: StoredRun, ruleset: Ruleset, progress: Progress, trust: bool = True) -> Standing:
+def standing_of(run: StoredRun, ruleset: Ruleset, progress: Progress, trust: bool = True) -> RunResults:
     """The stored results serve while the ruleset and the code behind them are the same."""
     reusable = trust and ruleset.digest == run.header.inputs.ruleset and same_revisions(run)
     results = read_ahead(run.results()) if reusable else recomputed(run, ruleset)

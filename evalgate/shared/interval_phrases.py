@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from evalgate.decision.figures.intervals import Estimate
 from evalgate.decision.figures.uncertainty import BY_TYPE, Difference
-from evalgate.model.verdict import Rate, Terminal, quantity
+from evalgate.model.verdict import CaseStatus, Rate, quantity
 
 if TYPE_CHECKING:  # `run` uses this module, and should not load the gate for it.
     from evalgate.decision.slices import Slice
@@ -35,14 +35,14 @@ def stated(found: Estimate) -> str:
     return seen + " if they are independent" * (found.rate.of > 1) + wider
 
 
-def further(intervals: dict[str, Estimate], terminals: dict[Terminal, int], every: bool = False) -> dict[str, str]:
+def further(intervals: dict[str, Estimate], terminals: dict[CaseStatus, int], every: bool = False) -> dict[str, str]:
     """The rates that `metrics` lacks: of failures, of checks, and of claims by type where there are several."""
     labels = {name: name for name in (_FAILURES if every else _FAILURES[:1])} | {"checks_passed": "checks passed"}
     typed = [name for name in intervals if name.startswith(BY_TYPE)]
     labels |= {name: f"{name.removeprefix(BY_TYPE)} support" for name in typed if len(typed) > 1}
     rows = {label: stated(intervals[name]) for name, label in labels.items() if name in intervals}
     for name in rows.keys() & {"critical", "major"}:
-        unseen = {"undecided": terminals[Terminal.INCOMPLETE], "more excluded": terminals[Terminal.EXCLUDED]}
+        unseen = {"undecided": terminals[CaseStatus.INCOMPLETE], "more excluded": terminals[CaseStatus.EXCLUDED]}
         rows[name] += "".join(f"; {count} {why}" for why, count in unseen.items() if count)
     return rows
 
@@ -57,8 +57,8 @@ def difference(found: Difference) -> str:
     return f"{points(found.change)} on {quantity(found.pairs, 'pair')}; 95% interval {low:+g} to {high:+g}{by}"
 
 
-def counted(rate: Rate, terminals: dict[Terminal, int]) -> str:
-    return f"{rate}" + f", {terminals[Terminal.EXCLUDED]} more excluded" * bool(terminals[Terminal.EXCLUDED])
+def counted(rate: Rate, terminals: dict[CaseStatus, int]) -> str:
+    return f"{rate}" + f", {terminals[CaseStatus.EXCLUDED]} more excluded" * bool(terminals[CaseStatus.EXCLUDED])
 
 
 def slice_state(part: Slice) -> str:

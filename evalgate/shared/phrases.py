@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from evalgate.model.result import Finding, Status
 from evalgate.model.ruleset import Severity
-from evalgate.model.verdict import Rate, Terminal
+from evalgate.model.verdict import CaseStatus, Rate
 from evalgate.shared import interval_phrases
 
 if TYPE_CHECKING:  # `run` uses this module, and should not load the gate for it.
@@ -83,18 +83,18 @@ def finding_rows(findings: Iterable[Finding]) -> list[tuple[str, str, str]]:
     return rows + [("skipped", f"{', '.join(dict.fromkeys(names))}: {why}", "") for why, names in skipped.items()]
 
 
-def terminal_counts(terminals: dict[Terminal, int]) -> str:
+def terminal_counts(terminals: dict[CaseStatus, int]) -> str:
     return ", ".join(f"{count} {terminal}" for terminal, count in reversed(terminals.items()) if count)
 
 
 def rates(
     metrics: dict[str, Rate],
-    terminals: dict[Terminal, int],
+    terminals: dict[CaseStatus, int],
     every: bool = False,
     intervals: dict[str, Estimate] | None = None,
 ) -> dict[str, str]:
     """The rates that say something of this run, each with the excluded cases beside it."""
-    excluded = f", {terminals[Terminal.EXCLUDED]} more excluded" * bool(terminals.get(Terminal.EXCLUDED))
+    excluded = f", {terminals[CaseStatus.EXCLUDED]} more excluded" * bool(terminals.get(CaseStatus.EXCLUDED))
     noisy = metrics.get("any_try") != metrics.get("every_try")
 
     def telling(name: str, rate: Rate) -> bool:

@@ -9,11 +9,11 @@ from evalgate.decision.figures.coverage import Coverage, coverage
 from evalgate.decision.figures.intervals import Estimate
 from evalgate.decision.figures.retrieval import Retrieval, retrieval
 from evalgate.decision.figures.uncertainty import intervals
-from evalgate.decision.run_results import Standing
+from evalgate.decision.run_results import RunResults
 from evalgate.decision.slices import Sliced, sliced
 from evalgate.model.result import Finding
 from evalgate.model.run import Run
-from evalgate.model.verdict import Terminal
+from evalgate.model.verdict import CaseStatus
 from evalgate.shared.criteria import CriterionView, criteria_map
 
 
@@ -40,7 +40,7 @@ class RunInfo:
 @dataclass(frozen=True, slots=True)
 class CaseView:
     id: str
-    terminal: Terminal
+    terminal: CaseStatus
     findings: tuple[Finding, ...]
     """All but the passes."""
 
@@ -72,7 +72,7 @@ class Measures:
     sliced: Sliced
 
     @classmethod
-    def of(cls, standing: Standing) -> Self:
+    def of(cls, standing: RunResults) -> Self:
         ruleset, differing = standing.ruleset, disagreements(standing.cases.values())
         reach = criteria_map(ruleset), coverage(standing), retrieval(standing)
         return cls(*reach, differing, ruleset.not_measured, intervals(standing), sliced(standing))

@@ -12,7 +12,7 @@ from evalgate.model import canonical
 from evalgate.model.errors import EvidenceError, Fault
 from evalgate.model.recorded import Later
 from evalgate.store import hashed
-from evalgate.store.fact_cache import Memo
+from evalgate.store.fact_cache import FactCache
 from evalgate.store.formats.entry import shown
 from evalgate.store.workspace import Workspace, visible
 from evalgate.store.writing import prepare_evidence_folder, write_file
@@ -79,14 +79,14 @@ def add(workspace: Workspace, run: str, records: Iterable[Later]) -> Path:
 
 def read(workspace: Workspace, run: str) -> dict[Path, list[Later]]:
     """Raises EvidenceError for any file that cannot be trusted: the one skipped might be a rejection."""
-    return {path: [line.record for line in lines] for path, lines in skim(workspace, run, Memo()).items()}
+    return {path: [line.record for line in lines] for path, lines in skim(workspace, run, FactCache()).items()}
 
 
 def read_file(path: Path) -> list[Later]:
-    return [line.record for line in skim_file(path, Memo())]
+    return [line.record for line in skim_file(path, FactCache())]
 
 
-def skim(workspace: Workspace, run: str, facts: Memo) -> dict[Path, list[Line]]:
+def skim(workspace: Workspace, run: str, facts: FactCache) -> dict[Path, list[Line]]:
     """Raises as `read` does."""
     found, faults = {}, []
     for path in visible(workspace.reviews / run):
@@ -99,7 +99,7 @@ def skim(workspace: Workspace, run: str, facts: Memo) -> dict[Path, list[Line]]:
     return found
 
 
-def skim_file(path: Path, facts: Memo) -> list[Line]:
+def skim_file(path: Path, facts: FactCache) -> list[Line]:
     """Every byte is hashed, and every line parsed. All that `facts` saves is to validate the same bytes again."""
     if not path.is_file() or path.suffix != ".jsonl" or len(path.stem) != 64:
         raise EvidenceError(Fault("is not evidence, which is named by its hash. Move it elsewhere.", shown(path)))

@@ -11,7 +11,7 @@ from evalgate.store.workspace import Workspace
 from evalgate.store.writing import prepare_cache_folder
 
 
-class Memo:
+class FactCache:
     def __init__(self, workspace: Workspace | None = None) -> None:
         """Without a workspace, no cache is read or written."""
         self._folder = workspace.cache / "facts" if workspace else None

@@ -12,8 +12,8 @@ from evalgate.features.gate.views import GateView
 from evalgate.features.queries.compare import compare
 from evalgate.features.queries.list_runs import list_runs
 from evalgate.features.queries.views.compare import CompareView
-from evalgate.features.review.open_run import open_desk
-from evalgate.features.review.session import SETTLED, Sitting
+from evalgate.features.review.open_run import load_open_run
+from evalgate.features.review.session import SETTLED, ReviewSession
 from evalgate.report.build_view import report_view
 from evalgate.report.views import ReportView
 from evalgate.web.asking import Comparing, Deciding, Seating, body, query
@@ -52,12 +52,12 @@ class _Sittings:
     """A sitting goes by a random id, so that no address of a review names its run. The longest unused is dropped."""
 
     def __init__(self, root: Path) -> None:
-        self._root, self._open = root, dict[str, Sitting]()
+        self._root, self._open = root, dict[str, ReviewSession]()
 
     def start(self, request: Request) -> object:
         asked, id = Seating.model_validate(body(request)), secrets.token_hex(12)
-        self._open[id] = Sitting(
-            open_desk(asked.run, workspace=self._root), asked.reviewer, asked.role, asked.adjudicate
+        self._open[id] = ReviewSession(
+            load_open_run(asked.run, workspace=self._root), asked.reviewer, asked.role, asked.adjudicate
         )
         if len(self._open) > _MOST_SITTINGS:
             del self._open[next(iter(self._open))]
@@ -76,14 +76,14 @@ class _Sittings:
         sitting.give(_place(sitting, request), body(request))
         return self.show(request)
 
-    def _find(self, request: Request) -> Sitting:
+    def _find(self, request: Request) -> ReviewSession:
         if (id := request.path_params["id"]) not in self._open:
             raise HTTPException(404, "This sitting has ended, and its verdicts are stored. Start the review again.")
         self._open[id] = self._open.pop(id)
         return self._open[id]
 
 
-def _place(sitting: Sitting, request: Request) -> int:
+def _place(sitting: ReviewSession, request: Request) -> int:
     if (place := int(request.path_params["place"])) >= sitting.size:
         raise HTTPException(404, f"There is no such item. They count from 0, and the sitting has {sitting.size}.")
     return place

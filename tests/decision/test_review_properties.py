@@ -5,18 +5,18 @@ from datetime import date
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from evalgate.decision.evidence_log import Ledger
+from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.gate import Facts, decide, signed_off
 from evalgate.decision.labels.authority import Authority
 from evalgate.decision.labels.consensus import Subject, rubric_digest
-from evalgate.decision.review.reviewed import Hearing, reviewed
+from evalgate.decision.review.reviewed import ReviewContext, reviewed
 from evalgate.decision.run_results import stand
 from evalgate.model.case import Case
 from evalgate.model.labels import Override, Purpose, Reaffirmation, Signoff
 from evalgate.model.result import REVIEW, CaseResult, Finding, Status, TrialResult
 from evalgate.model.ruleset import Ruleset
 from evalgate.model.run import Inputs
-from evalgate.model.verdict import SIGNABLE, Stage, Terminal, Verdict
+from evalgate.model.verdict import SIGNABLE, CaseStatus, Stage, Verdict
 from panels import DIGEST, LAWFUL, LEAD, NOON, ROSTER, RULES, A, B, record, ruleset
 
 CRITERIA, CASES, DAY = RULES | {"lawful": LAWFUL}, "ab", date(2026, 1, 1)
@@ -83,7 +83,7 @@ def statements(draw):
 
 def weighed(standing, records, stage=Stage.RELEASE):
     subjects = dict.fromkeys(CASES, Subject((DIGEST,), DIGEST))
-    hearing = Hearing(DIGEST, DAY, Authority(standing.ruleset), Ledger(records), subjects)
+    hearing = ReviewContext(DIGEST, DAY, Authority(standing.ruleset), EvidenceLog(records), subjects)
     state = reviewed(standing, hearing)
     return state, *decide(Facts(state, stage=stage, signoffs=signed_off(hearing, INPUTS)))
 
@@ -91,7 +91,7 @@ def weighed(standing, records, stage=Stage.RELEASE):
 @settings(max_examples=200)
 @given(standings(), statements(), st.sampled_from(Stage))
 def test_nothing_lifts_a_critical_rule_failure_or_an_excluded_case(standing, records, stage):
-    fixed = standing.where(lambda case: case.terminal in (Terminal.EXCLUDED, Terminal.CRITICAL_WRONG))
+    fixed = standing.where(lambda case: case.terminal in (CaseStatus.EXCLUDED, CaseStatus.CRITICAL_WRONG))
     state, verdict, _ = weighed(standing, records, stage)
     assert [state.after.cases[case].terminal for case in fixed] == [standing.cases[case].terminal for case in fixed]
     assert verdict is Verdict.BLOCKED or not fixed

@@ -6,8 +6,8 @@ The parts always add up to the whole difference.
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from evalgate.decision.run_results import Standing
-from evalgate.model.verdict import Terminal
+from evalgate.decision.run_results import RunResults
+from evalgate.model.verdict import CaseStatus
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,9 @@ class Split:
         return self.ruleset.net + self.cases.net + self.suite.net
 
 
-def split(old: Standing, regraded: Standing, recased: Standing, new: Standing, reasked: Collection[str]) -> Split:
+def split(
+    old: RunResults, regraded: RunResults, recased: RunResults, new: RunResults, reasked: Collection[str]
+) -> Split:
     """`regraded` is the old answers under the new ruleset, and `recased` under the new cases and sources as well.
 
     An old answer says nothing of a case that is `reasked` in other words, so all its move is the edit's.
@@ -54,7 +56,7 @@ def split(old: Standing, regraded: Standing, recased: Standing, new: Standing, r
             continue
         first, second, last = old.cases[case], regraded.cases[case], new.cases[case]
         third = last if case in reasked else recased.cases[case]
-        unanswered = third.terminal is Terminal.EXCLUDED and first.terminal is not Terminal.EXCLUDED
+        unanswered = third.terminal is CaseStatus.EXCLUDED and first.terminal is not CaseStatus.EXCLUDED
         if third.terminal.correct != last.terminal.correct and (third.pending or last.pending or unanswered):
             found.undecided.note(case, first.terminal.correct, last.terminal.correct)
             continue

@@ -6,12 +6,12 @@ from datetime import date
 from typing import NamedTuple
 
 from evalgate.decision.case_status import CaseState
-from evalgate.decision.run_results import Standing
+from evalgate.decision.run_results import RunResults
 from evalgate.model.causes import Diagnosis, RootCause
 from evalgate.model.outcomes import Action, Event
 from evalgate.model.result import Status
 from evalgate.model.ruleset import Severity
-from evalgate.model.verdict import Terminal
+from evalgate.model.verdict import CaseStatus
 
 IN_REAL_WORK = "(outcomes)"
 """Stands for a criterion, where an answer went wrong in real work."""
@@ -61,14 +61,14 @@ def names(event: Event, case: CaseState) -> bool:
     return event.answer == case.id and case.document in (None, event.document)
 
 
-def failures(standing: Standing, events: Iterable[Event]) -> dict[str, Failure]:
+def failures(standing: RunResults, events: Iterable[Event]) -> dict[str, Failure]:
     """A case that only waits for a person has not failed. One that went wrong in real work has."""
     found: dict[str, set[tuple[str, Severity]]] = {}
     for case in standing.cases.values():
         if not case.terminal.correct and not case.pending:
-            hard = [f for f in case.findings if f.severity.hard or case.terminal is Terminal.EXCLUDED]
+            hard = [f for f in case.findings if f.severity.hard or case.terminal is CaseStatus.EXCLUDED]
             failed = [f for f in hard if f.status in (Status.FAIL, Status.ERROR)]
-            severity = Severity.CRITICAL if case.terminal is Terminal.CRITICAL_WRONG else Severity.MAJOR
+            severity = Severity.CRITICAL if case.terminal is CaseStatus.CRITICAL_WRONG else Severity.MAJOR
             found[case.id] = {(finding.criterion, severity) for finding in failed or hard}
     for event in events:
         if (named := standing.cases.get(event.answer or "")) and names(event, named) and (level := harm(event)):

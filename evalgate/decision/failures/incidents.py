@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from evalgate.decision.case_status import CaseState
-from evalgate.decision.evidence_log import Ledger
+from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.review.reviewed import Reviewed
 from evalgate.model.causes import Closure, Gap, Incident, Testimony
 from evalgate.model.recorded import RecordedVerdict
@@ -11,14 +11,14 @@ from evalgate.model.result import TO_CONFIRM, Finding, Status
 from evalgate.model.verdict import Stage, Verdict
 
 
-def current(ledger: Ledger) -> list[Incident]:
+def current(ledger: EvidenceLog) -> list[Incident]:
     """Those that no correction has superseded, by name."""
     incidents = ledger.all(Incident)
     corrected = {earlier for incident in incidents for earlier in incident.supersedes}
     return sorted((incident for incident in incidents if incident.id not in corrected), key=lambda one: one.name)
 
 
-def closure_of(incident: Incident, ledger: Ledger) -> Closure | None:
+def closure_of(incident: Incident, ledger: EvidenceLog) -> Closure | None:
     return next((closure for closure in ledger.all(Closure) if closure.incident == incident.id), None)
 
 

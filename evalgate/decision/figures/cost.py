@@ -16,7 +16,7 @@ class Spent:
 
 
 @dataclass(frozen=True, slots=True)
-class Bill:
+class RunCost:
     """Each is None where nothing of it is known, and is a lower bound where something was not recorded."""
 
     machine: float | None
@@ -25,9 +25,9 @@ class Bill:
     total: float | None
     """These two take an hourly rate."""
 
-    def per(self, count: int) -> "Bill | None":
+    def per(self, count: int) -> "RunCost | None":
         parts = (self.machine, self.expert_minutes, self.expert, self.total)
-        return Bill(*(None if part is None else part / count for part in parts)) if count else None
+        return RunCost(*(None if part is None else part / count for part in parts)) if count else None
 
 
 def spent(amounts: Iterable[float | None], unit: str) -> Spent:
@@ -36,13 +36,13 @@ def spent(amounts: Iterable[float | None], unit: str) -> Spent:
     return Spent(fsum(known) if known or not items else None, len(known), len(items) - len(known), unit)
 
 
-def bill(outputs: Spent, judge: Spent, reviews: Spent, hourly_rate: float | None) -> Bill:
+def bill(outputs: Spent, judge: Spent, reviews: Spent, hourly_rate: float | None) -> RunCost:
     machine, minutes = _known((outputs, judge)), reviews.amount
     if hourly_rate is None:
-        return Bill(machine, minutes, None, None)
+        return RunCost(machine, minutes, None, None)
     expert = None if minutes is None else minutes / 60 * hourly_rate
     total = None if _known((outputs, judge, reviews)) is None else (machine or 0) + (expert or 0)
-    return Bill(machine, minutes, expert, total)
+    return RunCost(machine, minutes, expert, total)
 
 
 def _known(parts: tuple[Spent, ...]) -> float | None:

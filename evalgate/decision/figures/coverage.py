@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from evalgate.decision.run_results import Standing
+from evalgate.decision.run_results import RunResults
 from evalgate.model.result import Status
 from evalgate.model.verdict import Rate
 
@@ -38,7 +38,7 @@ class Thinning:
         return f"{self.criterion}/{self.check} applied to {self.after}, down from {self.before}"
 
 
-def coverage(standing: Standing) -> list[Coverage]:
+def coverage(standing: RunResults) -> list[Coverage]:
     rows = []
     for criterion, check in sorted({(criterion, check) for criterion, check, _ in standing.tally}):
         count = {status: standing.tally[criterion, check, status] for status in (*Status, None)}
@@ -50,7 +50,7 @@ def coverage(standing: Standing) -> list[Coverage]:
     return rows
 
 
-def thinned(baseline: Standing, candidate: Standing) -> list[Thinning]:
+def thinned(baseline: RunResults, candidate: RunResults) -> list[Thinning]:
     """The checks that apply to at most half the share of answers that they did in the baseline."""
     before = {(row.criterion, row.check): row.reach for row in coverage(baseline)}
     return [

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import log2
 from statistics import fmean
 
-from evalgate.decision.run_results import Standing
+from evalgate.decision.run_results import RunResults
 from evalgate.model.result import Ranking
 from evalgate.model.verdict import Rate
 
@@ -22,7 +22,7 @@ class Retrieval:
     ndcg: float | None = None
 
 
-def retrieval(standing: Standing) -> Retrieval:
+def retrieval(standing: RunResults) -> Retrieval:
     k = standing.ruleset.retrieval.k
     scores = [_scores(case.ranking, k) for case in standing.cases.values() if case.ranking]
     means = (round(fmean(column), 6) for column in zip(*scores, strict=True))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from evalgate.decision.figures.intervals import Estimate
-from evalgate.model.verdict import Rate, Terminal
+from evalgate.model.verdict import CaseStatus, Rate
 
 Answers = Mapping[str, str]
 """A digest of each answered case's outputs, by a digest of its id and of what the system was given."""
@@ -24,7 +24,7 @@ class Bridge:
 class Point:
     run: str
     created: str
-    terminals: dict[Terminal, int]
+    terminals: dict[CaseStatus, int]
     metrics: dict[str, Rate]
     intervals: dict[str, Estimate]
     changed: tuple[str, ...] = ()

@@ -8,9 +8,9 @@ from operator import attrgetter
 from evalgate.decision import comparison
 from evalgate.decision.case_status import CaseState
 from evalgate.decision.figures.intervals import Clusters, Estimate, Interval, estimate, paired, totals
-from evalgate.decision.run_results import Standing
+from evalgate.decision.run_results import RunResults
 from evalgate.model.ruleset import Ruleset, Severity
-from evalgate.model.verdict import Terminal
+from evalgate.model.verdict import CaseStatus
 
 BY_TYPE = "claim_support."
 """Before a type of claim, in the name of its rate."""
@@ -31,7 +31,7 @@ class Difference:
     by: str | None
 
 
-def intervals(run: Standing) -> dict[str, Estimate]:
+def intervals(run: RunResults) -> dict[str, Estimate]:
     """By the rate's name. A rate of nothing has no interval, and is left out."""
     ready = run.documents_ready()
     whole = estimate(Counter({(1, 1): ready.n, (0, 1): ready.of - ready.n}), "document", "document")
@@ -45,7 +45,7 @@ def estimates(cases: Iterable[CaseState], ruleset: Ruleset) -> dict[str, Estimat
     documents: dict[str, list[int]] = defaultdict(list)
     alone: list[int] = []
     for case in cases:
-        if case.terminal is not Terminal.EXCLUDED:
+        if case.terminal is not CaseStatus.EXCLUDED:
             if (kind := kinds.setdefault(_ALIKE(case), len(kinds))) == len(counts):
                 counts.append(_counts(case))
             (documents[case.document] if case.document else alone).append(kind)
@@ -62,9 +62,9 @@ def estimates(cases: Iterable[CaseState], ruleset: Ruleset) -> dict[str, Estimat
     return found
 
 
-def difference(baseline: Standing, candidate: Standing) -> Difference | None:
+def difference(baseline: RunResults, candidate: RunResults) -> Difference | None:
     """None where no case was answered in both."""
-    pairs = [pair for pair in comparison.paired(baseline, candidate) if pair[0].terminal is not Terminal.EXCLUDED]
+    pairs = [pair for pair in comparison.paired(baseline, candidate) if pair[0].terminal is not CaseStatus.EXCLUDED]
     if not pairs:
         return None
     documents: dict[str, list[int]] = defaultdict(list)
@@ -88,10 +88,10 @@ def _could_be_seen(rate: str, ruleset: Ruleset) -> bool:
 def _counts(case: CaseState) -> _Counts:
     holds = {
         "correct": case.terminal.correct,
-        "automation": case.terminal is Terminal.ACCEPTABLE,
-        "critical": case.terminal is Terminal.CRITICAL_WRONG,
-        "major": case.terminal is Terminal.MAJOR_WRONG and not case.flaky,
-        "incomplete": case.terminal is Terminal.INCOMPLETE and not case.flaky,
+        "automation": case.terminal is CaseStatus.ACCEPTABLE,
+        "critical": case.terminal is CaseStatus.CRITICAL_WRONG,
+        "major": case.terminal is CaseStatus.MAJOR_WRONG and not case.flaky,
+        "incomplete": case.terminal is CaseStatus.INCOMPLETE and not case.flaky,
         "flaky": case.flaky,
         "first_try": case.trials[0].correct,
         "every_try": case.terminal.correct,

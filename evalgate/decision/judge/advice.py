@@ -6,19 +6,21 @@ from functools import cache
 from itertools import chain
 
 from evalgate.decision.case_status import CaseState, awaits_review, with_findings
-from evalgate.decision.evidence_log import Ledger
+from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.judge.qualification import Trust, systems_of, verdict_of
 from evalgate.decision.labels.authority import Authority
 from evalgate.decision.labels.consensus import Subject, outputs_of, rubric_digest
-from evalgate.decision.run_results import Standing
+from evalgate.decision.run_results import RunResults
 from evalgate.model.judging import Judgement
 from evalgate.model.result import JUDGE, TO_CONFIRM, Finding, Status
 from evalgate.model.roster import Label
 from evalgate.model.ruleset import Grader, Ruleset, Severity
-from evalgate.model.verdict import Terminal
+from evalgate.model.verdict import CaseStatus
 
 
-def judged(ruleset: Ruleset, ledger: Ledger, subjects: Mapping[str, Subject]) -> dict[tuple[str, str], list[Judgement]]:
+def judged(
+    ruleset: Ruleset, ledger: EvidenceLog, subjects: Mapping[str, Subject]
+) -> dict[tuple[str, str], list[Judgement]]:
     """The judgements that hold for a run today, by case and criterion."""
     graded = (name for name, criterion in ruleset.criteria.items() if criterion.grader is Grader.JUDGE)
     rubrics = {name: rubric_digest(ruleset, name) for name in graded}
@@ -38,13 +40,13 @@ def judged(ruleset: Ruleset, ledger: Ledger, subjects: Mapping[str, Subject]) ->
 
 
 def advised(
-    standing: Standing,
-    ledger: Ledger,
+    standing: RunResults,
+    ledger: EvidenceLog,
     subjects: Mapping[str, Subject],
     authority: Authority,
     contested: Collection[tuple[str, str]],
     model: str | None = None,
-) -> Standing:
+) -> RunResults:
     """An item that a person has objected to is `contested`, and no judge clears it. `model` is the run's own."""
     ruleset = standing.ruleset
     if not ruleset.judge or not (found := judged(ruleset, ledger, subjects)):
@@ -53,7 +55,7 @@ def advised(
     qualified = cache(trust.qualified)
     cases, tally = dict(standing.cases), standing.tally.copy()
     for (case_id, criterion), judgements in found.items():
-        if (case := cases[case_id]).terminal is Terminal.EXCLUDED:
+        if (case := cases[case_id]).terminal is CaseStatus.EXCLUDED:
             continue
         verdict, severity = verdict_of(judgements), ruleset.severity(criterion)
         cleared = (

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import NamedTuple
 
-from evalgate.decision.evidence_log import Ledger
+from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.judge.confusion import Figures, Pair, Slices, figures, once, slices
 from evalgate.decision.labels.authority import Authority
 from evalgate.decision.labels.consensus import panel, rubric_digest
-from evalgate.decision.run_results import Standing
+from evalgate.decision.run_results import RunResults
 from evalgate.model.judging import PLANTED, Judgement, JudgePolicy, JudgeProbe
 from evalgate.model.labels import Binding, Review
 from evalgate.model.roster import Label
@@ -59,8 +59,8 @@ class Trust:
     """What a judge's qualification for one run is derived from. The gate and `calibrate` both ask this."""
 
     policy: JudgePolicy
-    standing: Standing
-    ledger: Ledger
+    standing: RunResults
+    ledger: EvidenceLog
     authority: Authority
     systems: Collection[str]
     """The models behind the run's answers. The judge has to have proved itself on each."""

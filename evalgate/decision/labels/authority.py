@@ -3,7 +3,7 @@
 from datetime import date
 
 from evalgate.decision.case_status import CaseState
-from evalgate.decision.evidence_log import Ledger
+from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.model.errors import closest
 from evalgate.model.labels import Reaffirmation
 from evalgate.model.roster import ADJUDICATOR, Reviewer, person
@@ -49,7 +49,7 @@ class Authority:
             return f"{name} is listed as away on {day}, and nobody may stand in. Mend `away`, or wait."
         return None
 
-    def reaffirmed(self, ledger: Ledger) -> set[tuple[str, str]]:
+    def reaffirmed(self, ledger: EvidenceLog) -> set[tuple[str, str]]:
         """Each review's id, with a rubric that the criterion's owner carried it to."""
         valid = (r for r in ledger.all(Reaffirmation) if not self.refusal(r.reviewer, self.owner(r.criterion)))
         return {(label, record.rubric) for record in valid for label in record.labels}

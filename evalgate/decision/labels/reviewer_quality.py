@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import median
 
-from evalgate.decision.evidence_log import Ledger
+from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.model.labels import Purpose, Review
 from evalgate.model.verdict import Rate
 
@@ -29,7 +29,7 @@ class ReviewerQuality:
     flags: tuple[str, ...]
 
 
-def by_reviewer(ledger: Ledger) -> dict[str, ReviewerQuality]:
+def by_reviewer(ledger: EvidenceLog) -> dict[str, ReviewerQuality]:
     """A missed anchor or relabel counts even once it is corrected."""
     labels = [review for review in ledger.current if review.purpose is Purpose.LABEL and not review.adjudication]
     tests = [review for review in ledger.all(Review) if review.purpose is not Purpose.LABEL and review.expected]

@@ -6,9 +6,9 @@ from fractions import Fraction
 from math import ceil
 
 from evalgate.decision.case_status import CaseState
-from evalgate.decision.run_results import Standing
+from evalgate.decision.run_results import RunResults
 from evalgate.model.roster import Route
-from evalgate.model.verdict import Terminal
+from evalgate.model.verdict import CaseStatus
 
 
 def lot(seed: str, *names: str) -> bytes:
@@ -20,7 +20,7 @@ def share_of(count: int, share: float) -> int:
     return ceil(Fraction(str(share)) * count)
 
 
-def pool(standing: Standing) -> list[CaseState]:
+def pool(standing: RunResults) -> list[CaseState]:
     """The cases that no rule faults, less those that go to a person anyway."""
     always = standing.ruleset.review.always
     return [
@@ -32,7 +32,7 @@ def pool(standing: Standing) -> list[CaseState]:
     ]
 
 
-def sample(standing: Standing, seed: str) -> set[str]:
+def sample(standing: RunResults, seed: str) -> set[str]:
     share = standing.ruleset.review.sample
     cases = pool(standing) if share else []
     return set(_spread(cases, seed)[: share_of(len(cases), share)])
@@ -47,8 +47,8 @@ def _spread(cases: Iterable[CaseState], seed: str) -> list[str]:
     return [case for _, _, case in sorted(turns)]
 
 
-def kin(standing: Standing, missed: CaseState) -> list[CaseState]:
+def kin(standing: RunResults, missed: CaseState) -> list[CaseState]:
     """The cases that may share a miss: those that cite one of its sources, or else its stratum."""
-    others = [c for c in standing.cases.values() if c.id != missed.id and c.terminal is not Terminal.EXCLUDED]
+    others = [c for c in standing.cases.values() if c.id != missed.id and c.terminal is not CaseStatus.EXCLUDED]
     sharing = [case for case in others if {*case.cites} & {*missed.cites}]
     return sharing or [case for case in others if case.stratum == missed.stratum]

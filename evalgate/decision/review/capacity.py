@@ -7,7 +7,7 @@ from statistics import fmean
 
 from evalgate.decision.labels.consensus import Panel
 from evalgate.decision.review.queue import Item
-from evalgate.decision.review.reviewed import Hearing, Reviewed
+from evalgate.decision.review.reviewed import ReviewContext, Reviewed
 from evalgate.model.labels import Purpose, Review
 
 
@@ -36,7 +36,7 @@ class Workload:
     """Items that the available holders cannot close. Nobody else may stand in."""
 
 
-def workloads(state: Reviewed, hearing: Hearing, run: str, items: Iterable[Item]) -> list[Workload]:
+def workloads(state: Reviewed, hearing: ReviewContext, run: str, items: Iterable[Item]) -> list[Workload]:
     by_role: dict[str | None, list[Item]] = {}
     for item in items:
         by_role.setdefault(item.role, []).append(item)
@@ -49,7 +49,7 @@ def _workload(
     role: str | None,
     items: list[Item],
     state: Reviewed,
-    hearing: Hearing,
+    hearing: ReviewContext,
     run: str,
     minutes: Callable[[str], float] | None,
 ) -> Workload:

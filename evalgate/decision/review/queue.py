@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from evalgate.decision.case_status import CaseState
 from evalgate.decision.labels import sampling
 from evalgate.decision.labels.consensus import Panel
-from evalgate.decision.run_results import Standing
+from evalgate.decision.run_results import RunResults
 from evalgate.model.result import REVIEW, TO_CONFIRM, Finding, Status
 from evalgate.model.roster import Label, Route
 from evalgate.model.ruleset import DISPOSITION, Ruleset, Severity
-from evalgate.model.verdict import Terminal
+from evalgate.model.verdict import CaseStatus
 
 ItemKey = tuple[str, str]
 """A case and a criterion."""
@@ -29,7 +29,7 @@ class Item:
     """Too few holders of that role are available."""
 
 
-def reasons(standing: Standing, seed: str, panels: Mapping[ItemKey, Panel]) -> dict[ItemKey, list[str]]:
+def reasons(standing: RunResults, seed: str, panels: Mapping[ItemKey, Panel]) -> dict[ItemKey, list[str]]:
     """Every item, open or closed. An excluded case has none, because no review could change it."""
     ruleset, sampled = standing.ruleset, sampling.sample(standing, seed)
     found: dict[ItemKey, list[str]] = {}
@@ -39,7 +39,7 @@ def reasons(standing: Standing, seed: str, panels: Mapping[ItemKey, Panel]) -> d
             listed.append(reason)
 
     for case in standing.cases.values():
-        if case.terminal is not Terminal.EXCLUDED and (case.findings or ruleset.review.always or sampled):
+        if case.terminal is not CaseStatus.EXCLUDED and (case.findings or ruleset.review.always or sampled):
             for criterion, reason in (*from_findings(case), *_from_policy(case, ruleset, case.id in sampled)):
                 add(case.id, criterion, reason)
     for (case_id, criterion), panel in panels.items():

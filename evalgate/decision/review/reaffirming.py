@@ -1,13 +1,13 @@
 """Which labels an owner can carry over to a reworded rubric. An earlier word never undoes a later one."""
 
 from evalgate.decision.labels.consensus import rubric_digest
-from evalgate.decision.review.reviewed import Hearing
-from evalgate.decision.run_results import Standing
+from evalgate.decision.review.reviewed import ReviewContext
+from evalgate.decision.run_results import RunResults
 from evalgate.model.labels import Review
 from evalgate.model.roster import Label
 
 
-def reaffirmable(standing: Standing, hearing: Hearing, criterion: str, owner: str) -> list[Review]:
+def reaffirmable(standing: RunResults, hearing: ReviewContext, criterion: str, owner: str) -> list[Review]:
     """Those of the suite that were given under another wording, less the cases in which the owner has a stake."""
     rubric, carried = rubric_digest(standing.ruleset, criterion), hearing.authority.reaffirmed(hearing.ledger)
     found = []

@@ -9,19 +9,19 @@ from datetime import date
 from functools import cache, cached_property
 
 from evalgate.decision.case_status import CaseState, with_findings
-from evalgate.decision.evidence_log import Ledger
+from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.judge.advice import advised
 from evalgate.decision.labels.authority import Authority
 from evalgate.decision.labels.consensus import Panel, Subject, outputs_of, panel, rubric_digest
 from evalgate.decision.review import queue
 from evalgate.decision.review.queue import Item, ItemKey
-from evalgate.decision.run_results import Standing
+from evalgate.decision.run_results import RunResults
 from evalgate.decision.withdrawals import Events
 from evalgate.model.labels import Override, Purpose, Review
 from evalgate.model.result import REVIEW, Finding, Status
 from evalgate.model.roster import Label, Route
 from evalgate.model.ruleset import BUILT_IN, Ruleset, Severity
-from evalgate.model.verdict import Terminal
+from evalgate.model.verdict import CaseStatus
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,19 +35,19 @@ class Accepted:
     reason: str
     scope: str | None
     until: date
-    before: Terminal
-    after: Terminal
+    before: CaseStatus
+    after: CaseStatus
 
 
 @dataclass(frozen=True)
-class Hearing:
+class ReviewContext:
     """What a run's reviews are weighed with."""
 
     run: str
     """Its digest, which also seeds the sample."""
     day: date
     authority: Authority
-    ledger: Ledger = field(default_factory=Ledger)
+    ledger: EvidenceLog = field(default_factory=EvidenceLog)
     subjects: Mapping[str, Subject] = field(default_factory=dict)
     """Of each case that has a review."""
     model: str | None = None
@@ -60,8 +60,8 @@ class Hearing:
 
 @dataclass(frozen=True)
 class Reviewed:
-    before: Standing
-    after: Standing
+    before: RunResults
+    after: RunResults
     items: list[Item]
     """The open ones."""
     reasons: dict[ItemKey, list[str]]
@@ -71,7 +71,7 @@ class Reviewed:
     exceptions: list[Accepted]
 
 
-def reviewed(automatic: Standing, hearing: Hearing) -> Reviewed:
+def reviewed(automatic: RunResults, hearing: ReviewContext) -> Reviewed:
     ruleset, panels = automatic.ruleset, dict(_panels(automatic, hearing))
     contested = {key for key, held in panels.items() if held.objections()}
     standing = advised(automatic, hearing.ledger, hearing.subjects, hearing.authority, contested, hearing.model)
@@ -100,12 +100,12 @@ def failed_by_rule(case: CaseState, criterion: str) -> bool:
     return any(f.criterion == criterion and f.status is Status.FAIL and f.severity.hard for f in case.findings)
 
 
-def _panels(standing: Standing, hearing: Hearing) -> Iterator[tuple[ItemKey, Panel]]:
+def _panels(standing: RunResults, hearing: ReviewContext) -> Iterator[tuple[ItemKey, Panel]]:
     ruleset, carried = standing.ruleset, hearing.authority.reaffirmed(hearing.ledger)
     by_case = hearing.ledger.about(outputs_of(hearing.subjects)).by_case
     rubric = cache(lambda criterion: rubric_digest(ruleset, criterion))
     for case_id, subject in sorted(hearing.subjects.items()):
-        if (case := standing.cases[case_id]).terminal is Terminal.EXCLUDED:
+        if (case := standing.cases[case_id]).terminal is CaseStatus.EXCLUDED:
             continue
         by_criterion: dict[str, list[Review]] = {}
         for review in by_case.get(case_id, ()):
@@ -117,7 +117,7 @@ def _panels(standing: Standing, hearing: Hearing) -> Iterator[tuple[ItemKey, Pan
                 yield (case_id, criterion), held
 
 
-def _overrides(standing: Standing, hearing: Hearing) -> list[Override]:
+def _overrides(standing: RunResults, hearing: ReviewContext) -> list[Override]:
     found = [
         override
         for override in hearing.ledger.all(Override)
@@ -125,7 +125,7 @@ def _overrides(standing: Standing, hearing: Hearing) -> list[Override]:
         and hearing.day <= override.until
         and override.rubric == rubric_digest(standing.ruleset, override.criterion)
         and (case := standing.cases.get(override.case))
-        and case.terminal is not Terminal.EXCLUDED
+        and case.terminal is not CaseStatus.EXCLUDED
         and failed_by_rule(case, override.criterion)
         and not hearing.authority.refusal(override.reviewer, hearing.authority.owner(override.criterion), case)
     ]
@@ -155,7 +155,9 @@ def _remains(finding: Finding, item: ItemKey, closed: dict[ItemKey, Label], lift
     return item not in closed
 
 
-def _item(case: CaseState, criterion: str, reasons: list[str], held: Panel, ruleset: Ruleset, hearing: Hearing) -> Item:
+def _item(
+    case: CaseState, criterion: str, reasons: list[str], held: Panel, ruleset: Ruleset, hearing: ReviewContext
+) -> Item:
     authority = hearing.authority
     ruling = bool(held.rulings) or "disagreement" in reasons
     role = authority.role_for(criterion, ruling)
@@ -165,7 +167,7 @@ def _item(case: CaseState, criterion: str, reasons: list[str], held: Panel, rule
     return Item(case.id, criterion, tuple(reasons), ruleset.severity(criterion), role, short and bool(authority.people))
 
 
-def _accepted(override: Override, before: Standing, after: Standing) -> Accepted:
+def _accepted(override: Override, before: RunResults, after: RunResults) -> Accepted:
     case, criterion = override.case, override.criterion
     terminals = before.cases[case].terminal, after.cases[case].terminal
     severity = before.ruleset.severity(criterion)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from evalgate.decision.labels import sampling
 from evalgate.decision.review.queue import SAMPLE
-from evalgate.decision.review.reviewed import Hearing, Reviewed
+from evalgate.decision.review.reviewed import ReviewContext, Reviewed
 from evalgate.model.labels import Purpose
 from evalgate.model.verdict import Rate
 
@@ -36,7 +36,7 @@ class Sample:
     never: list[str]
 
 
-def sample_of(state: Reviewed, hearing: Hearing) -> Sample | None:
+def sample_of(state: Reviewed, hearing: ReviewContext) -> Sample | None:
     """None where the ruleset asks for no sample."""
     if not state.before.ruleset.review.sample:
         return None

@@ -2,7 +2,7 @@
 
 from evalgate.decision.approvals import condition_of
 from evalgate.features.review.context import today
-from evalgate.features.review.open_run import Desk
+from evalgate.features.review.open_run import OpenRun
 from evalgate.features.review.views.decisions import SignoffView
 from evalgate.model.errors import InputError, suggest
 from evalgate.model.labels import Signoff
@@ -11,7 +11,9 @@ from evalgate.shared.evaluating import reference
 from evalgate.shared.loading import todays_definitions
 
 
-def approve(desk: Desk, approval: str, reviewer: str, reason: str, until: str, scope: str | None = None) -> SignoffView:
+def approve(
+    desk: OpenRun, approval: str, reviewer: str, reason: str, until: str, scope: str | None = None
+) -> SignoffView:
     if approval not in (approvals := desk.ruleset.approvals):
         raise InputError(f"the ruleset's `approvals` has no `{approval}`. {suggest(approval, approvals)}")
     if refusal := desk.hearing.authority.refusal(person(reviewer), approvals[approval], day=desk.hearing.day):

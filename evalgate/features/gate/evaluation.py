@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from evalgate.decision import approvals
-from evalgate.decision.evidence_log import Ledger
+from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.gate import Facts, decide, signed_off
-from evalgate.decision.review.reviewed import Hearing, Reviewed, reviewed
-from evalgate.decision.run_results import Standing
+from evalgate.decision.review.reviewed import ReviewContext, Reviewed, reviewed
+from evalgate.decision.run_results import RunResults
 from evalgate.features.gate.conditions.incident_guard import unguarded
-from evalgate.features.gate.inputs import Grounds
-from evalgate.features.review.context import hearing_for
+from evalgate.features.gate.inputs import GateInputs
+from evalgate.features.review.context import build_review_context
 from evalgate.model.causes import Closure, Diagnosis, Incident
-from evalgate.model.labels import Note, Override, Review, Signature, Signoff, Statement
+from evalgate.model.labels import EvidenceRecord, Override, Review, Signature, Signoff, Statement
 from evalgate.model.outcomes import Event, Withdrawal
 from evalgate.model.recorded import RecordedVerdict
 from evalgate.model.ruleset import Grader, Ruleset
@@ -24,26 +24,26 @@ from evalgate.store.runs import StoredRun
 
 
 @dataclass(frozen=True)
-class Weighed:
-    grounds: Grounds
+class GateResult:
+    grounds: GateInputs
     verdict: Verdict
     automatic_verdict: Verdict
     conditions: list[Condition]
     candidate: Reviewed
     baselines: list[Reviewed]
-    hearings: list[Hearing]
+    hearings: list[ReviewContext]
 
     @cached_property
     def incidents(self) -> list[Incident]:
         return self.grounds.said.ledger.all(Incident)
 
 
-def weigh(grounds: Grounds, standing_of: Callable[[StoredRun, Ruleset], Standing]) -> Weighed:
+def evaluate_gate(grounds: GateInputs, standing_of: Callable[[StoredRun, Ruleset], RunResults]) -> GateResult:
     runs, ledger = [grounds.run, *grounds.baselines], grounds.said.ledger
     standings = [standing_of(run, grounds.ruleset) for run in runs]
-    hearings = [hearing_for(run, grounds.ruleset, ledger, grounds.at, grounds.roster) for run in runs]
+    hearings = [build_review_context(run, grounds.ruleset, ledger, grounds.at, grounds.roster) for run in runs]
 
-    def facts(heard: list[Hearing]) -> Facts:
+    def facts(heard: list[ReviewContext]) -> Facts:
         new, *old = map(reviewed, standings, heard)
         signoffs = signed_off(heard[0], grounds.definitions)
         approved, events = approvals.given(signoffs, heard[0].authority), heard[0].events
@@ -53,17 +53,17 @@ def weigh(grounds: Grounds, standing_of: Callable[[StoredRun, Ruleset], Standing
     unreviewed = ledger.through(_unreviewed, "unreviewed")
     verdict, conditions = decide(known := facts(hearings))
     automatic = decide(facts([replace(h, ledger=unreviewed) for h in hearings]))[0] if ledger else verdict
-    return Weighed(grounds, verdict, automatic, conditions, known.candidate, known.baselines, hearings)
+    return GateResult(grounds, verdict, automatic, conditions, known.candidate, known.baselines, hearings)
 
 
-def _unreviewed(ledger: Ledger) -> list[Note]:
+def _unreviewed(ledger: EvidenceLog) -> list[EvidenceRecord]:
     statements = ledger.by_id(Statement)
-    return [note for name, note in ledger.by_id(Note).items() if name not in statements]
+    return [note for name, note in ledger.by_id(EvidenceRecord).items() if name not in statements]
 
 
-def verdict_record(weighed: Weighed) -> RecordedVerdict:
+def verdict_record(weighed: GateResult) -> RecordedVerdict:
     grounds = weighed.grounds
-    bearing = {note.id for note in grounds.said.ledger.all(Note) if _bears(note, weighed)}
+    bearing = {note.id for note in grounds.said.ledger.all(EvidenceRecord) if _bears(note, weighed)}
     bearing.update(note.id for note in grounds.said.ledger.all(Signature) if bearing.intersection(note.covers))
     leaned_on = [path for path, notes in grounds.said.files.items() if any(note.id in bearing for note in notes)]
     return RecordedVerdict(
@@ -88,7 +88,7 @@ def verdict_record(weighed: Weighed) -> RecordedVerdict:
     )
 
 
-def _bears(record: Note, weighed: Weighed) -> bool:
+def _bears(record: EvidenceRecord, weighed: GateResult) -> bool:
     """Whether a statement is about these runs or their answers. The rest of the suite's history may go."""
     if isinstance(record, Signature | Diagnosis | Closure):
         return False

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from evalgate.decision.gate import untrusted, worst
 from evalgate.features.gate.conditions.history import history
-from evalgate.features.gate.evaluation import Weighed, verdict_record, weigh
+from evalgate.features.gate.evaluation import GateResult, evaluate_gate, verdict_record
 from evalgate.features.gate.gather import Setting, gather
 from evalgate.features.gate.merge_base import refuse_open_merge, sides
 from evalgate.features.gate.ruleset_change import ruleset_change
@@ -18,7 +18,7 @@ from evalgate.features.queries.compare import compared
 from evalgate.features.review.context import today
 from evalgate.model import canonical
 from evalgate.model.errors import EvidenceError, Fault, InputError, suggest
-from evalgate.model.verdict import Condition, Stage, State, Terminal, Verdict
+from evalgate.model.verdict import CaseStatus, Condition, Stage, State, Verdict
 from evalgate.shared.evaluating import info, notices_on
 from evalgate.shared.progress import Progress, silent
 from evalgate.shared.views import CaseView, Measures, RunInfo
@@ -88,15 +88,15 @@ def setting_of(
         yield Setting(place, target, Stage(stage), today(at), progress)
 
 
-def decided(setting: Setting, run: str, baseline: str | None) -> tuple[GateView, Weighed | None]:
+def decided(setting: Setting, run: str, baseline: str | None) -> tuple[GateView, GateResult | None]:
     """A run is never its own baseline: that would excuse each of its failures."""
     notices = ["A run cannot be its own baseline, so none was used."] * (baseline == run)
     baseline, base = None if baseline == run else baseline, setting.base
     runs = _described(setting.workspace, run), _described(setting.workspace, baseline) if baseline else None
-    verdicts, nothing = (Verdict.BLOCKED, Verdict.BLOCKED), dict.fromkeys(Terminal, 0)
+    verdicts, nothing = (Verdict.BLOCKED, Verdict.BLOCKED), dict.fromkeys(CaseStatus, 0)
     view = GateView(*verdicts, setting.stage, setting.at, *runs, [], nothing, base=base.ref if base else None)
     try:
-        weighed = weigh(gather(setting, run, baseline), setting.standing)
+        weighed = evaluate_gate(gather(setting, run, baseline), setting.standing)
         view = replace(view, ruleset_change=ruleset_change(setting, weighed))
         return _filled(view, weighed, notices, setting.progress), weighed
     except EvidenceError as error:
@@ -104,7 +104,7 @@ def decided(setting: Setting, run: str, baseline: str | None) -> tuple[GateView,
         return replace(view, conditions=[untrusted(map(str, error.faults)), *seen]), None
 
 
-def _filled(view: GateView, weighed: Weighed, notices: list[str], progress: Progress) -> GateView:
+def _filled(view: GateView, weighed: GateResult, notices: list[str], progress: Progress) -> GateView:
     grounds, new = weighed.grounds, weighed.candidate
     olds = zip(grounds.baselines, weighed.baselines, strict=True)
     comparisons = [compared(run, grounds.run, old, new, grounds.said.ledger, grounds.at, progress) for run, old in olds]
@@ -129,7 +129,7 @@ def _filled(view: GateView, weighed: Weighed, notices: list[str], progress: Prog
     )
 
 
-def _recorded(view: GateView, weighed: Weighed | None) -> GateView:
+def _recorded(view: GateView, weighed: GateResult | None) -> GateView:
     altered = any(condition.id == "history" and condition.state is State.INVALID for condition in view.conditions)
     if not weighed or weighed.grounds.damage or altered:
         return replace(view, notices=[*view.notices, "Nothing was recorded, because it could not be verified again."])

@@ -4,14 +4,14 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from evalgate.decision.labels.authority import Authority
-from evalgate.decision.run_results import Standing
+from evalgate.decision.run_results import RunResults
 from evalgate.features.gate.conditions.freshness import fresh
 from evalgate.features.gate.conditions.history import history
 from evalgate.features.gate.conditions.policy import policy
 from evalgate.features.gate.conditions.reruns import reruns
-from evalgate.features.gate.inputs import Grounds
+from evalgate.features.gate.inputs import GateInputs
 from evalgate.features.gate.merge_base import Base
-from evalgate.features.review.context import Said, said_about
+from evalgate.features.review.context import SuiteEvidence, load_suite_evidence
 from evalgate.model.errors import EvidenceError
 from evalgate.model.labels import Signoff
 from evalgate.model.release import Observed
@@ -39,12 +39,12 @@ class Setting:
     release: bool = False
     """The run is a suite's candidate in `runs/release.yaml`."""
 
-    def standing(self, run: StoredRun, ruleset: Ruleset) -> Standing:
+    def standing(self, run: StoredRun, ruleset: Ruleset) -> RunResults:
         """A change could have brought its own results, so against a base none are trusted."""
         return standing_of(run, ruleset, self.progress, trust=self.base is None)
 
 
-def gather(setting: Setting, run: str, baseline: str | None) -> Grounds:
+def gather(setting: Setting, run: str, baseline: str | None) -> GateInputs:
     """Raises EvidenceError if the run itself, or what was said about its suite, cannot be trusted."""
     workspace, base, damage = setting.workspace, setting.base, list[str]()
 
@@ -63,9 +63,9 @@ def gather(setting: Setting, run: str, baseline: str | None) -> Grounds:
     baselines = list({old.digest: old for old in baselines if old.digest != new.digest}.values())
     for old in baselines:
         require_one_suite(old, new)
-    said = _admitted(said_about(workspace, suite, trust=base is None), setting, suite)
+    said = _admitted(load_suite_evidence(workspace, suite, trust=base is None), setting, suite)
     ruleset = todays_ruleset(workspace, suite)
-    grounds = Grounds(new, baselines, ruleset, said, setting.stage, setting.at, damage=tuple(damage))
+    grounds = GateInputs(new, baselines, ruleset, said, setting.stage, setting.at, damage=tuple(damage))
     return _observed(replace(grounds, roster=base.roster(suite), base=base.commit) if base else grounds, setting)
 
 
@@ -76,7 +76,7 @@ def _open(setting: Setting, place: Workspace, name: str) -> StoredRun:
     return open_run(place, name)
 
 
-def _admitted(said: Said, setting: Setting, suite: str) -> Said:
+def _admitted(said: SuiteEvidence, setting: Setting, suite: str) -> SuiteEvidence:
     """Less the sign-offs that cannot cover this change."""
     if not (base := setting.base):
         return said
@@ -91,10 +91,12 @@ def _admitted(said: Said, setting: Setting, suite: str) -> Said:
             keys, known = {*own.keys(s.reviewer)}, {*theirs.keys(s.reviewer)}
             if theirs.refusal(s.reviewer, None) or (known and not (keys and keys <= known)):
                 void.add(s.id)
-    return Said({path: lines for path, lines in said.lines.items() if void.isdisjoint(s.id for s in signoffs[path])})
+    return SuiteEvidence(
+        {path: lines for path, lines in said.lines.items() if void.isdisjoint(s.id for s in signoffs[path])}
+    )
 
 
-def _observed(grounds: Grounds, setting: Setting) -> Grounds:
+def _observed(grounds: GateInputs, setting: Setting) -> GateInputs:
     run, base, observed = grounds.run, setting.base, dict[str, Observed]()
     if grounds.ruleset.watch:
         observed["reruns"] = reruns(grounds, setting.standing)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import date
 
-from evalgate.features.review.context import Said
+from evalgate.features.review.context import SuiteEvidence
 from evalgate.model.release import Observed
 from evalgate.model.ruleset import Ruleset
 from evalgate.model.run import Inputs
@@ -12,13 +12,13 @@ from evalgate.store.runs import StoredRun
 
 
 @dataclass(frozen=True)
-class Grounds:
+class GateInputs:
     """All that a verdict is a function of."""
 
     run: StoredRun
     baselines: list[StoredRun]
     ruleset: Ruleset
-    said: Said
+    said: SuiteEvidence
     stage: Stage
     at: date
     definitions: Inputs | None = None

@@ -75,7 +75,7 @@ def sides(start: Path, ref: str | None, staged: bool) -> Iterator[tuple[Workspac
     tree, root = repository.tree(commit), _staged_root(repository, index, start) if staged else start
     _refuse_conflicts(repository, commit, staged, root)
     _refuse_links(repository, staged, root)
-    origin = _origin(repository, tree, index if staged else None, root)
+    origin = _find_workspace_in_base(repository, tree, index if staged else None, root)
     held = _evidence(tree, repository, origin)
     if staged:
         now = _evidence(index, repository, root)
@@ -118,7 +118,7 @@ def _staged_root(repository: Repository, index: Tree, start: Path) -> Path:
     )
 
 
-def _origin(repository: Repository, tree: Tree, index: Tree | None, root: Path) -> Path:
+def _find_workspace_in_base(repository: Repository, tree: Tree, index: Tree | None, root: Path) -> Path:
     """Where the base has this workspace. One that is moved to another folder keeps its rules and its evidence."""
     if root in (before := _workspaces(repository, tree)):
         return root

@@ -5,20 +5,20 @@ from dataclasses import replace
 
 from evalgate.checks.engine import Engine
 from evalgate.decision.labels.consensus import Subject
-from evalgate.decision.review.reviewed import Hearing, reviewed
-from evalgate.decision.run_results import Standing, stand
+from evalgate.decision.review.reviewed import ReviewContext, reviewed
+from evalgate.decision.run_results import RunResults, stand
 from evalgate.features.review.context import subject
 from evalgate.model.case import Case
 from evalgate.model.output import Output
 from evalgate.model.result import CaseResult
 
 
-def on_merit(standing: Standing, hearing: Hearing) -> Standing:
+def on_merit(standing: RunResults, hearing: ReviewContext) -> RunResults:
     """After review, but without overrides, which belong to one run and mend nothing."""
     return reviewed(standing, replace(hearing, run="")).after
 
 
-def regraded(engine: Engine, answered: Iterable[tuple[Case, Sequence[Output]]], hearing: Hearing) -> Standing:
+def regraded(engine: Engine, answered: Iterable[tuple[Case, Sequence[Output]]], hearing: ReviewContext) -> RunResults:
     """With the reviews and judgements that hold for these pairs."""
     heard: dict[str, Subject] = {}
 

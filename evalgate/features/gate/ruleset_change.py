@@ -2,27 +2,27 @@
 
 from evalgate.decision.judge.advice import judged
 from evalgate.decision.judge.qualification import Trust, systems_of
-from evalgate.decision.review.reviewed import Hearing, Reviewed, reviewed
+from evalgate.decision.review.reviewed import ReviewContext, Reviewed, reviewed
 from evalgate.decision.rule_changes import rule_changes
-from evalgate.decision.run_results import Standing
-from evalgate.features.gate.evaluation import Weighed
+from evalgate.decision.run_results import RunResults
+from evalgate.features.gate.evaluation import GateResult
 from evalgate.features.gate.gather import Setting
 from evalgate.features.gate.views import LapsedReview, RulesetChange
 from evalgate.features.queries.views.compare import Change
-from evalgate.features.review.context import hearing_for
+from evalgate.features.review.context import build_review_context
 from evalgate.model.judging import Judgement
 from evalgate.model.labels import Review
 from evalgate.model.ruleset import Grader
 
 
-def ruleset_change(setting: Setting, weighed: Weighed) -> RulesetChange | None:
+def ruleset_change(setting: Setting, weighed: GateResult) -> RulesetChange | None:
     """Each side is heard with its own reviewers, since that is how things will stand once the change is merged."""
     grounds = weighed.grounds
     run, theirs = grounds.run, setting.base.ruleset(grounds.run.header.suite) if setting.base else None
     if not theirs or theirs.digest == grounds.ruleset.digest:
         return None
     standings = setting.standing(run, theirs), weighed.candidate.before
-    hearings = [hearing_for(run, standing.ruleset, grounds.said.ledger, grounds.at) for standing in standings]
+    hearings = [build_review_context(run, standing.ruleset, grounds.said.ledger, grounds.at) for standing in standings]
     old, new = map(reviewed, standings, hearings)
     flips = [
         Change.of(was, now)
@@ -45,7 +45,7 @@ def _counted(state: Reviewed) -> list[Review]:
     return [review for panel in state.panels.values() for review in panel.votes + panel.rulings]
 
 
-def _qualified(standing: Standing, hearing: Hearing, model: str | None) -> set[str]:
+def _qualified(standing: RunResults, hearing: ReviewContext, model: str | None) -> set[str]:
     """The criteria on which the judge has qualified, under any of its prompts."""
     ruleset, ledger = standing.ruleset, hearing.ledger
     if not ruleset.judge:

@@ -1,14 +1,14 @@
 """Why a sign-off or an approval that someone gave does not count. Unless they are told, they give it again."""
 
 from evalgate.decision.approvals import condition_of
-from evalgate.features.gate.evaluation import Weighed
+from evalgate.features.gate.evaluation import GateResult
 from evalgate.features.review.signing import UNSIGNED
 from evalgate.model.labels import Signoff
 from evalgate.model.verdict import State
 from evalgate.shared.phrases import some
 
 
-def uncounted(weighed: Weighed, base: str | None) -> list[str]:
+def uncounted(weighed: GateResult, base: str | None) -> list[str]:
     hearing = weighed.hearings[0]
     waiting = {c.id for c in weighed.conditions if c.required and c.state is State.INCONCLUSIVE}
     roles: dict[str, str | None] = dict.fromkeys(waiting)
@@ -26,7 +26,7 @@ def uncounted(weighed: Weighed, base: str | None) -> list[str]:
     )
 
 
-def _fault(signoff: Signoff, role: str | None, weighed: Weighed, roster: str) -> str | None:
+def _fault(signoff: Signoff, role: str | None, weighed: GateResult, roster: str) -> str | None:
     hearing, today = weighed.hearings[0], dict(weighed.grounds.definitions or ())
     if signoff.reviewer.endswith(UNSIGNED):
         return f"it is not signed with a key that {roster} gives them"

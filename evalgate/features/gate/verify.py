@@ -6,15 +6,15 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from evalgate.decision.run_results import Standing, stand
-from evalgate.features.gate.evaluation import verdict_record, weigh
-from evalgate.features.gate.inputs import Grounds
+from evalgate.decision.run_results import RunResults, stand
+from evalgate.features.gate.evaluation import evaluate_gate, verdict_record
+from evalgate.features.gate.inputs import GateInputs
 from evalgate.features.gate.views import VerifyView
 from evalgate.features.queries.check import check_record
-from evalgate.features.review.context import Said
+from evalgate.features.review.context import SuiteEvidence
 from evalgate.model.case import Case
 from evalgate.model.errors import EvalgateError, EvidenceError, Fault
-from evalgate.model.labels import Note, Review, RunRef
+from evalgate.model.labels import EvidenceRecord, Review, RunRef
 from evalgate.model.recorded import RecordedCheck, RecordedVerdict
 from evalgate.model.result import TIMEOUT, CaseResult
 from evalgate.model.ruleset import Ruleset
@@ -22,7 +22,7 @@ from evalgate.shared.evaluating import recomputed, revisions_behind, same_revisi
 from evalgate.shared.phrases import some
 from evalgate.shared.progress import Progress, silent
 from evalgate.store import evidence, hashed
-from evalgate.store.fact_cache import Memo
+from evalgate.store.fact_cache import FactCache
 from evalgate.store.formats.entry import shown
 from evalgate.store.runs import RESULTS, StoredRun, open_run
 from evalgate.store.workspace import Workspace, visible
@@ -66,7 +66,7 @@ class _Audit:
             self.faults.append(Fault(message, shown(run.folder / RESULTS)))
         for path, records in evidence.read(self.workspace, name).items():
             for record in records:
-                if not isinstance(record, Note):
+                if not isinstance(record, EvidenceRecord):
                     self.attempt(partial(self._record, run, path, record))
             for digest in {record.ruleset for record in records if isinstance(record, Review)}:
                 self.faults += hashed.damage(pinned := hashed.pinned_path(self.workspace, digest), pinned.stem)
@@ -94,7 +94,7 @@ class _Audit:
         if record.run.digest != run.digest:
             raise EvidenceError(Fault(f"was recorded for another run than this one. {hashed.RESTORE}", shown(path)))
         ruleset = hashed.pinned_ruleset(self.workspace, record.ruleset)
-        said = self._said(path, record) if isinstance(record, RecordedVerdict) else Said()
+        said = self._said(path, record) if isinstance(record, RecordedVerdict) else SuiteEvidence()
         if record.revisions != revisions_behind(ruleset, run, *old):
             self.notices.append(f"{shown(path)}: the bytes match. It is from another revision, in {record.version}.")
             return
@@ -103,10 +103,10 @@ class _Audit:
         if isinstance(record, RecordedCheck):
             again = check_record(run, self._standing(run, ruleset))
         else:
-            grounds = Grounds(run, old, ruleset, said, record.stage, record.at, record.definitions)
+            grounds = GateInputs(run, old, ruleset, said, record.stage, record.at, record.definitions)
             roster = hashed.pinned_ruleset(self.workspace, record.roster) if record.roster else None
             grounds = replace(grounds, base=record.base, roster=roster, observed=record.observed)
-            again = verdict_record(weigh(grounds, self._standing))
+            again = verdict_record(evaluate_gate(grounds, self._standing))
         if differing := [key for key, value in again if key != "version" and value != getattr(record, key)]:
             if self._slow:
                 raise _no_answer(run, None)
@@ -114,7 +114,7 @@ class _Audit:
             raise EvidenceError(Fault(message, shown(path)))
         self.records += 1
 
-    def _said(self, path: Path, record: RecordedVerdict) -> Said:
+    def _said(self, path: Path, record: RecordedVerdict) -> SuiteEvidence:
         """What people had said by then. Later statements do not make an earlier verdict wrong."""
         files = [self.workspace.reviews / name for name in record.evidence]
         if gone := [
@@ -123,7 +123,7 @@ class _Audit:
             if not f.exists()
         ]:
             raise EvidenceError(*gone)
-        return Said({file: evidence.skim_file(file, Memo()) for file in files})
+        return SuiteEvidence({file: evidence.skim_file(file, FactCache()) for file in files})
 
     def _baseline(self, path: Path, wanted: RunRef) -> StoredRun:
         if (
@@ -133,7 +133,7 @@ class _Audit:
             return run
         raise EvidenceError(Fault(f"its baseline `{wanted.name}` is gone or changed. {hashed.RESTORE}", shown(path)))
 
-    def _standing(self, run: StoredRun, ruleset: Ruleset) -> Standing:
+    def _standing(self, run: StoredRun, ruleset: Ruleset) -> RunResults:
         results = self.progress(recomputed(run, ruleset), f"Verifying {run.header.name}", run.header.cases)
         standing = stand(ruleset, results, partial=bool(run.header.partial))
         self._slow |= bool(standing.where(lambda case: any(TIMEOUT in f.evidence for f in case.findings)))

@@ -8,7 +8,7 @@ from evalgate.decision.review.reviewed import Accepted
 from evalgate.decision.rule_changes import RuleChange
 from evalgate.features.queries.views.compare import Change, CompareView
 from evalgate.model.errors import Fault
-from evalgate.model.verdict import Condition, Rate, Stage, Terminal, Verdict
+from evalgate.model.verdict import CaseStatus, Condition, Rate, Stage, Verdict
 from evalgate.shared.views import CaseView, Measures, RunInfo
 
 
@@ -43,7 +43,7 @@ class GateView:
     run: RunInfo
     baseline: RunInfo | None
     conditions: list[Condition]
-    terminals: dict[Terminal, int]
+    terminals: dict[CaseStatus, int]
     metrics: dict[str, Rate] = field(default_factory=dict)
     cases: list[CaseView] = field(default_factory=list)
     """Those with a finding that still stands."""

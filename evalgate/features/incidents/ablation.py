@@ -5,16 +5,16 @@ from itertools import pairwise
 from pathlib import Path
 
 from evalgate.checks.engine import Engine
-from evalgate.decision.evidence_log import Ledger
+from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.failures.ablation import Split, split
-from evalgate.decision.run_results import Standing
+from evalgate.decision.run_results import RunResults
 from evalgate.features.gate.regrading import on_merit, regraded
 from evalgate.features.incidents.views import AblationStep, AblationView
-from evalgate.features.review.context import hearing_for, said_about, today
+from evalgate.features.review.context import build_review_context, load_suite_evidence, today
 from evalgate.model.errors import InputError
 from evalgate.model.ruleset import Ruleset
 from evalgate.model.run import Run
-from evalgate.model.verdict import Terminal
+from evalgate.model.verdict import CaseStatus
 from evalgate.shared.evaluating import require_one_suite, standing_of
 from evalgate.shared.progress import Progress, silent
 from evalgate.store.runs import StoredRun, open_run
@@ -29,7 +29,7 @@ def ablation(names: Sequence[str], *, workspace: Path | str = ".", progress: Pro
     runs = [open_run(place, name) for name in names]
     for old, new in pairwise(runs):
         require_one_suite(old, new)
-    ledger = said_about(place, runs[0].header.suite).ledger
+    ledger = load_suite_evidence(place, runs[0].header.suite).ledger
     before = _standing(runs[0], runs[0].ruleset, ledger, progress)
     steps = [_step(runs[0], before, [], None)]
     for old, new in pairwise(runs):
@@ -48,12 +48,12 @@ def ablation(names: Sequence[str], *, workspace: Path | str = ".", progress: Pro
     )
 
 
-def _standing(run: StoredRun, ruleset: Ruleset, ledger: Ledger, progress: Progress) -> Standing:
-    return on_merit(standing_of(run, ruleset, progress), hearing_for(run, ruleset, ledger, today()))
+def _standing(run: StoredRun, ruleset: Ruleset, ledger: EvidenceLog, progress: Progress) -> RunResults:
+    return on_merit(standing_of(run, ruleset, progress), build_review_context(run, ruleset, ledger, today()))
 
 
 def _moved(
-    old: StoredRun, new: StoredRun, before: Standing, after: Standing, ledger: Ledger, progress: Progress
+    old: StoredRun, new: StoredRun, before: RunResults, after: RunResults, ledger: EvidenceLog, progress: Progress
 ) -> Split:
     then, now = old.header, new.header
     ruled = before if then.inputs.ruleset == now.inputs.ruleset else _standing(old, new.ruleset, ledger, progress)
@@ -63,14 +63,14 @@ def _moved(
     reasked = {case.id for case, _ in old.cases() if case.id in cases and case.input != cases[case.id].input}
     engine = Engine(new.ruleset, new.registry, now.created.date(), then.trials)
     answered = ((cases[case.id], outputs) for case, _, outputs in old.answered() if case.id in cases)
-    hearing = hearing_for(old, new.ruleset, ledger, today())
+    hearing = build_review_context(old, new.ruleset, ledger, today())
     recased = regraded(engine, progress(answered, f"Checking {then.name}", None), hearing)
     return split(before, ruled, recased, after, reasked)
 
 
-def _step(run: StoredRun, standing: Standing, changed: list[str], moved: Split | None) -> AblationStep:
+def _step(run: StoredRun, standing: RunResults, changed: list[str], moved: Split | None) -> AblationStep:
     counts = standing.terminals()
-    critical, excluded = counts[Terminal.CRITICAL_WRONG], counts[Terminal.EXCLUDED]
+    critical, excluded = counts[CaseStatus.CRITICAL_WRONG], counts[CaseStatus.EXCLUDED]
     return AblationStep(run.header.name, standing.metrics()["correct"], critical, excluded, changed, moved)
 
 

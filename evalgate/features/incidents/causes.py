@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from evalgate.decision.failures import causes
-from evalgate.decision.review.reviewed import Hearing, reviewed
-from evalgate.decision.run_results import Standing
+from evalgate.decision.review.reviewed import ReviewContext, reviewed
+from evalgate.decision.run_results import RunResults
 from evalgate.features.incidents.views import CauseAddedView, CausesView
-from evalgate.features.review.context import hearing_for, today
-from evalgate.features.review.open_run import Desk
+from evalgate.features.review.context import build_review_context, today
+from evalgate.features.review.open_run import OpenRun
 from evalgate.model.causes import Diagnosis, RootCause
 from evalgate.model.errors import EvidenceError, Fault, InputError, suggest
 from evalgate.model.ruleset import Severity
@@ -19,7 +19,7 @@ from evalgate.store.runs import StoredRun, open_run, peek
 
 
 def add_cause(
-    desk: Desk, cases: Sequence[str], primary: Sequence[str], also: Sequence[str], owner: str, due: str, reason: str
+    desk: OpenRun, cases: Sequence[str], primary: Sequence[str], also: Sequence[str], owner: str, due: str, reason: str
 ) -> CauseAddedView:
     """Supersedes the cause that each of these cases had."""
     if len(mains := _named(primary, "--primary")) != 1:
@@ -56,7 +56,7 @@ def add_cause(
     return CauseAddedView(name, cases, mains[0], [case for case in cases if case in earlier], desk.store(records))
 
 
-def list_causes(desk: Desk, progress: Progress = silent) -> CausesView:
+def list_causes(desk: OpenRun, progress: Progress = silent) -> CausesView:
     """Earlier runs are held to today's ruleset too, so that growth is never a change of the rules."""
     diagnoses, notices = desk.hearing.ledger.all(Diagnosis), notices_on(desk.run, desk.ruleset)
     now = _sighting(desk.run, desk.state.after, desk.hearing)
@@ -87,7 +87,7 @@ def _named(typed: Sequence[str], option: str) -> list[RootCause]:
     return sorted(found)
 
 
-def _no_failure(desk: Desk, case: str) -> str:
+def _no_failure(desk: OpenRun, case: str) -> str:
     run, cases = desk.run.header.name, desk.state.after.cases
     if case not in cases:
         return f"the run `{run}` has no case `{case}`. {suggest(case, cases)}"
@@ -95,11 +95,11 @@ def _no_failure(desk: Desk, case: str) -> str:
     return f"`{case}` {state} in `{run}`, so it has no failure to explain. See `evalgate cause list {run}`."
 
 
-def _sighting(run: StoredRun, standing: Standing, hearing: Hearing) -> causes.Sighting:
+def _sighting(run: StoredRun, standing: RunResults, hearing: ReviewContext) -> causes.Sighting:
     return causes.Sighting(run.header.name, standing.partial, causes.failures(standing, hearing.events.standing))
 
 
-def _earlier(desk: Desk, progress: Progress, notices: list[str]) -> Iterator[causes.Sighting]:
+def _earlier(desk: OpenRun, progress: Progress, notices: list[str]) -> Iterator[causes.Sighting]:
     place, own = desk.workspace, desk.run.header
     headers = (peek(place, name) for name in place.run_names() if place.run_folder(name).is_dir())
     for created, name in sorted((h.created, h.name) for h in headers if h and h.suite == own.suite):
@@ -107,7 +107,7 @@ def _earlier(desk: Desk, progress: Progress, notices: list[str]) -> Iterator[cau
             return
         try:
             run = open_run(place, name)
-            hearing = hearing_for(run, desk.ruleset, desk.hearing.ledger, desk.hearing.day)
+            hearing = build_review_context(run, desk.ruleset, desk.hearing.ledger, desk.hearing.day)
             yield _sighting(run, reviewed(standing_of(run, desk.ruleset, progress), hearing).after, hearing)
         except EvidenceError:
             notices.append(f"{name} is damaged, and was left out. See `evalgate verify {name}`.")

@@ -32,18 +32,18 @@ def add_cause(
 ) -> None:
     """Record or replace the root cause of failing cases."""
     from evalgate.features.incidents.causes import add_cause
-    from evalgate.features.review.open_run import open_desk
+    from evalgate.features.review.open_run import load_open_run
 
-    finish(add_cause(open_desk(run), cases, primary, also or (), owner, due, reason))
+    finish(add_cause(load_open_run(run), cases, primary, also or (), owner, due, reason))
 
 
 @cause.command("list")
 def list_causes(run: RunName, at: At = None, json: Json = False) -> None:
     """Rank a run's causes, and list the failures without one."""
     from evalgate.features.incidents.causes import list_causes
-    from evalgate.features.review.open_run import open_desk
+    from evalgate.features.review.open_run import load_open_run
 
-    finish(list_causes(open_desk(run, at=at), progress_bar))
+    finish(list_causes(load_open_run(run, at=at), progress_bar))
 
 
 @app.command()
@@ -74,9 +74,9 @@ def open_incident(
     RUN is the run of the version that gave the bad answer. Opening a NAME again corrects it, and reopens it.
     """
     from evalgate.features.incidents.incident_open import open_incident
-    from evalgate.features.review.open_run import open_desk
+    from evalgate.features.review.open_run import load_open_run
 
-    finish(open_incident(open_desk(run), name, case, file, owner, reason))
+    finish(open_incident(load_open_run(run), name, case, file, owner, reason))
 
 
 @incident.command("show")
@@ -98,9 +98,9 @@ def close_incident(
 ) -> None:
     """Close it with a passing run that gets its regression case right."""
     from evalgate.features.incidents.incidents import close_incident
-    from evalgate.features.review.open_run import open_desk
+    from evalgate.features.review.open_run import load_open_run
 
-    finish(close_incident(open_desk(run), name, remedy, fix, baseline))
+    finish(close_incident(load_open_run(run), name, remedy, fix, baseline))
 
 
 @incident.command("list")

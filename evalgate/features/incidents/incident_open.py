@@ -10,7 +10,7 @@ from evalgate.features.incidents.causes import filled
 from evalgate.features.incidents.incident_replay import replay
 from evalgate.features.incidents.incidents import all_incidents, show_incident
 from evalgate.features.incidents.views import IncidentView
-from evalgate.features.review.open_run import Desk
+from evalgate.features.review.open_run import OpenRun
 from evalgate.model.case import Case
 from evalgate.model.causes import Incident, regression_id
 from evalgate.model.errors import Fault, InputError, suggest
@@ -26,7 +26,9 @@ from evalgate.store.runs import read_case
 _NAME = re.compile(r"[a-z0-9][a-z0-9._-]{0,63}")
 
 
-def open_incident(desk: Desk, name: str, case: str | None, file: Path | None, owner: str, reason: str) -> IncidentView:
+def open_incident(
+    desk: OpenRun, name: str, case: str | None, file: Path | None, owner: str, reason: str
+) -> IncidentView:
     """`desk` is the run of the version that gave the answer. Opening a name again corrects it, and reopens it."""
     told, suite = filled(owner=owner, reason=reason), load_suite(desk.workspace, desk.run.header.suite)
     name = _vetted(desk, name)
@@ -70,7 +72,7 @@ def open_incident(desk: Desk, name: str, case: str | None, file: Path | None, ow
     return replace(show_incident(name, workspace=desk.workspace.root), notices=notices)
 
 
-def _vetted(desk: Desk, typed: str) -> str:
+def _vetted(desk: OpenRun, typed: str) -> str:
     if not _NAME.fullmatch(name := typed.strip().lower()):
         raise InputError(f"`{typed}` cannot name an incident. Use up to 64 of a-z, 0-9, `.`, `_` and `-`.")
     for other, _ in all_incidents(desk.workspace):
@@ -79,7 +81,7 @@ def _vetted(desk: Desk, typed: str) -> str:
     return name
 
 
-def _origin(desk: Desk, case: str | None, keys: Entry) -> tuple[Case | None, list[Output]]:
+def _origin(desk: OpenRun, case: str | None, keys: Entry) -> tuple[Case | None, list[Output]]:
     """The case that was named, or else the only one that has the file's input and agrees with its tenant and scope."""
     asked = {key: keys.value[key] for key in ("input", "tenant", "scope") if key in keys.value}
     try:

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from evalgate.decision.case_status import awaits_review
-from evalgate.decision.evidence_log import Ledger
+from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.failures import incidents
 from evalgate.decision.failures.causes import harm, names
 from evalgate.decision.judge.advice import judged
-from evalgate.decision.review.reviewed import Hearing, Reviewed, reviewed
-from evalgate.features.review.context import hearing_for, said_about
-from evalgate.features.review.open_run import Desk
+from evalgate.decision.review.reviewed import ReviewContext, Reviewed, reviewed
+from evalgate.features.review.context import build_review_context, load_suite_evidence
+from evalgate.features.review.open_run import OpenRun
 from evalgate.model.causes import Gap, Testimony
 from evalgate.model.outcomes import Event
 from evalgate.model.recorded import RecordedVerdict
@@ -30,20 +30,20 @@ _SILENCE: dict[Any, str] = {
 }
 
 
-def replay(desk: Desk, case: str | None, tested: bool) -> tuple[Sequence[Testimony], Gap, str]:
+def replay(desk: OpenRun, case: str | None, tested: bool) -> tuple[Sequence[Testimony], Gap, str]:
     """What was said after the verdict is shown, and is no objection in time. `tested`: the run held this answer."""
     run, place = desk.run, desk.workspace
     records = (record for records in evidence.read(place, run.header.name).values() for record in records)
     verdict = incidents.shipped_on(r for r in records if isinstance(r, RecordedVerdict) and r.run.digest == run.digest)
     ruleset = hashed.pinned_ruleset(place, verdict.ruleset) if verdict else run.ruleset
     roster = hashed.pinned_ruleset(place, verdict.roster) if verdict and verdict.roster else None
-    standing, said = standing_of(run, ruleset, silent), said_about(place, run.header.suite)
+    standing, said = standing_of(run, ruleset, silent), load_suite_evidence(place, run.header.suite)
     if verdict:
-        known = Ledger(note for file in verdict.evidence for note in said.files.get(place.reviews / file, ()))
+        known = EvidenceLog(note for file in verdict.evidence for note in said.files.get(place.reviews / file, ()))
     else:  # An event may be the very report of the incident.
-        known = Ledger(note for notes in said.files.values() for note in notes if not isinstance(note, Event))
+        known = EvidenceLog(note for notes in said.files.values() for note in notes if not isinstance(note, Event))
     day = verdict.at if verdict else desk.hearing.day
-    then, now = (hearing_for(run, ruleset, ledger, day, roster) for ledger in (known, said.ledger))
+    then, now = (build_review_context(run, ruleset, ledger, day, roster) for ledger in (known, said.ledger))
     state, told = reviewed(standing, then), list[Testimony]()
     if case is not None:
         told = list(dict.fromkeys(_said(case, state, then)))
@@ -57,7 +57,7 @@ def replay(desk: Desk, case: str | None, tested: bool) -> tuple[Sequence[Testimo
     return layers, *incidents.gap(case, state, layers, verdict, tested)
 
 
-def _said(case: str, state: Reviewed, hearing: Hearing) -> Iterator[Testimony]:
+def _said(case: str, state: Reviewed, hearing: ReviewContext) -> Iterator[Testimony]:
     ruleset = state.before.ruleset
 
     def counts(criterion: str) -> bool:

@@ -5,17 +5,17 @@ from functools import cache, partial
 from pathlib import Path
 
 from evalgate.checks.engine import Engine
-from evalgate.decision.evidence_log import Ledger
+from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.failures import incidents
 from evalgate.decision.labels.authority import Authority
-from evalgate.decision.review.reviewed import Hearing
+from evalgate.decision.review.reviewed import ReviewContext
 from evalgate.features.gate.conditions.incident_guard import guard, unguarded
 from evalgate.features.gate.gate import gate
 from evalgate.features.gate.regrading import on_merit
 from evalgate.features.incidents.causes import filled
 from evalgate.features.incidents.views import ClosureView, IncidentsView, IncidentView, LayerView
-from evalgate.features.review.context import said_about, today
-from evalgate.features.review.open_run import Desk
+from evalgate.features.review.context import load_suite_evidence, today
+from evalgate.features.review.open_run import OpenRun
 from evalgate.features.review.signing import proven
 from evalgate.model.causes import Closure, Incident
 from evalgate.model.errors import InputError, suggest
@@ -28,9 +28,9 @@ from evalgate.store.runs import read_case
 from evalgate.store.workspace import Workspace
 
 
-def all_incidents(workspace: Workspace) -> Iterator[tuple[Incident, Ledger]]:
+def all_incidents(workspace: Workspace) -> Iterator[tuple[Incident, EvidenceLog]]:
     for suite in sorted(workspace.suites()):
-        ledger = said_about(workspace, suite).ledger
+        ledger = load_suite_evidence(workspace, suite).ledger
         yield from ((incident, ledger) for incident in incidents.current(ledger))
 
 
@@ -48,7 +48,7 @@ def show_incident(name: str, *, workspace: Path | str = ".") -> IncidentView:
     return _view(incident, ledger, load_suite(place, incident.suite))
 
 
-def close_incident(desk: Desk, name: str, remedy: str, fix: str, baseline: str | None = None) -> IncidentView:
+def close_incident(desk: OpenRun, name: str, remedy: str, fix: str, baseline: str | None = None) -> IncidentView:
     """`desk` is the passing run. Its verdict is recorded too, so that `verify` can compute it again."""
     told, place, run = filled(remedy=remedy, fix=fix), desk.workspace, desk.run.header
     incident, ledger = _find(place, name)
@@ -69,7 +69,7 @@ def close_incident(desk: Desk, name: str, remedy: str, fix: str, baseline: str |
     return show_incident(name, workspace=place.root)
 
 
-def _obstacles(incident: Incident, desk: Desk, now: IncidentView) -> Iterator[str]:
+def _obstacles(incident: Incident, desk: OpenRun, now: IncidentView) -> Iterator[str]:
     run, case = desk.run.header.name, incident.regression
     if now.unguarded:
         yield f"{now.unguarded}, so a pass proves nothing. See `evalgate incident show {incident.name}`."
@@ -81,7 +81,7 @@ def _obstacles(incident: Incident, desk: Desk, now: IncidentView) -> Iterator[st
         yield f"`{case}` is {state.terminal} in `{run}`, and must be correct without an override. See `{see}`."
 
 
-def _find(workspace: Workspace, name: str) -> tuple[Incident, Ledger]:
+def _find(workspace: Workspace, name: str) -> tuple[Incident, EvidenceLog]:
     known = list(all_incidents(workspace))
     if not (found := [pair for pair in known if pair[0].name == name.strip().lower()]):
         raise InputError(f"there is no incident `{name}`. {suggest(name, (one.name for one, _ in known))}")
@@ -90,9 +90,12 @@ def _find(workspace: Workspace, name: str) -> tuple[Incident, Ledger]:
     return found[0]
 
 
-def _view(incident: Incident, ledger: Ledger, suite: Suite) -> IncidentView:
+def _view(incident: Incident, ledger: EvidenceLog, suite: Suite) -> IncidentView:
     line, day, authority = suite.cases.get(incident.regression), today(), Authority(suite.ruleset)
-    engine, hearing = Engine(suite.ruleset, suite.registry, day), Hearing("", day, authority, proven(ledger, authority))
+    engine, hearing = (
+        Engine(suite.ruleset, suite.registry, day),
+        ReviewContext("", day, authority, proven(ledger, authority)),
+    )
     held, end = (
         guard(incident, read_case(line) if line else None, engine, hearing),
         incidents.closure_of(incident, ledger),

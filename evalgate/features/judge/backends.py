@@ -8,10 +8,10 @@ from threading import Lock
 from typing import Protocol
 
 from evalgate.features.judge.chat.pointwise import Pointwise
-from evalgate.features.judge.client import NOT_ASKED, Sitting
+from evalgate.features.judge.client import NOT_ASKED, JudgeClient
 from evalgate.features.judge.entailment import model as entailment
-from evalgate.features.judge.judge_input import UNSOURCED, Assessment, Exhibit, about
-from evalgate.features.judge.judge_run import Bench
+from evalgate.features.judge.judge_input import UNSOURCED, Assessment, JudgeInput, about
+from evalgate.features.judge.judge_run import JudgeRun
 from evalgate.features.judge.spending import Tokens
 from evalgate.features.run.relay import own_copy
 from evalgate.model.errors import EvalgateError, InputError
@@ -32,10 +32,10 @@ class Assessor(Protocol):
     @property
     def prompt(self) -> str: ...
 
-    def assess(self, exhibit: Exhibit) -> Assessment: ...
+    def assess(self, exhibit: JudgeInput) -> Assessment: ...
 
 
-def assessors(bench: Bench, sitting: Sitting) -> dict[str, Assessor]:
+def assessors(bench: JudgeRun, sitting: JudgeClient) -> dict[str, Assessor]:
     criteria = {name: bench.desk.ruleset.criteria[name] for name in bench.criteria}
     if bench.policy.backend is Backend.CHAT:
         trials = bench.policy.trials
@@ -78,7 +78,7 @@ class _Model(Job[Claims | None, tuple[str, entailment.Support | None, int]]):
 class _Local:
     """One answer is one call. The model is loaded for the first."""
 
-    def __init__(self, sitting: Sitting, workspace: Workspace) -> None:
+    def __init__(self, sitting: JudgeClient, workspace: Workspace) -> None:
         self._sitting, self._name = sitting, sitting.policy.model or entailment.DEFAULT_MODEL
         self._model = sitting.executor.place(_Model(self._name, workspace.root, not sitting.terms.dry_run))
         self._weights = self._model(None)[0]
@@ -88,7 +88,7 @@ class _Local:
         """Holds what the name stands for, so that other weights under the same name have to qualify anew."""
         return f"local/{entailment.REVISION}/{self._weights[:12] or self._name}"
 
-    def assess(self, exhibit: Exhibit) -> Assessment:
+    def assess(self, exhibit: JudgeInput) -> Assessment:
         if not exhibit.claims:
             return Assessment(Label.UNKNOWN, "the answer has no claims to hold to a source")
         if bare := next((claim for claim in exhibit.claims if not claim.sources), None):

@@ -6,20 +6,22 @@ from evalgate.checks.answer import Answer
 from evalgate.checks.claims import Claim, Unreadable
 from evalgate.checks.eligible_sources import Excerpt, available_sources, eligible
 from evalgate.checks.lookup import Cited
-from evalgate.features.judge.judge_input import Assertion, Exhibit
+from evalgate.features.judge.judge_input import Assertion, JudgeInput
 from evalgate.model import canonical
 
 _SHORT, _MEDIUM = 300, 1200
 """Characters of an answer."""
 
 
-def exhibit(answer: Answer) -> Exhibit:
+def exhibit(answer: Answer) -> JudgeInput:
     case, sources = answer.case, eligible(answer)
     question = case.input if isinstance(case.input, str) else canonical.text(case.input)
     try:
-        return Exhibit(question, answer.raw, sources, _claims(answer, sources), case.expect.reference, answer.boundary)
+        return JudgeInput(
+            question, answer.raw, sources, _claims(answer, sources), case.expect.reference, answer.boundary
+        )
     except (Unreadable, TimeoutError):
-        return Exhibit(question, answer.raw, sources, (), case.expect.reference)
+        return JudgeInput(question, answer.raw, sources, (), case.expect.reference)
 
 
 def traits(answers: Sequence[Answer], system: str | None) -> dict[str, str]:

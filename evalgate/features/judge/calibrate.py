@@ -14,19 +14,19 @@ from evalgate.decision.labels.sampling import lot
 from evalgate.features.judge.judge_run import IMPORT
 from evalgate.features.judge.views.calibration import Calibration, CalibrationView, Disagreement, Drawn, PassRate, Scope
 from evalgate.features.review.export import write_handout
-from evalgate.features.review.open_run import Desk
+from evalgate.features.review.open_run import OpenRun
 from evalgate.features.review.tasks import Handout
 from evalgate.model.errors import InputError
 from evalgate.model.judging import Judgement, JudgeProbe
 from evalgate.model.roster import Label
 from evalgate.model.ruleset import Grader, Severity
-from evalgate.model.verdict import Rate, Terminal, quantity
+from evalgate.model.verdict import CaseStatus, Rate, quantity
 from evalgate.shared import phrases
 
 SAMPLE = 60
 
 
-def calibrate(desk: Desk, output: Path | None = None, size: int | None = None) -> CalibrationView:
+def calibrate(desk: OpenRun, output: Path | None = None, size: int | None = None) -> CalibrationView:
     """With `output`, also writes `size` items of each criterion as a file for `review import`."""
     ruleset, hearing, header = desk.ruleset, desk.hearing, desk.run.header
     names = [name for name, criterion in ruleset.criteria.items() if criterion.grader is Grader.JUDGE]
@@ -41,7 +41,7 @@ def calibrate(desk: Desk, output: Path | None = None, size: int | None = None) -
     found = judged(ruleset, hearing.ledger, hearing.subjects)
     systems = systems_of(header.origin.model, chain(*found.values()))
     trust = Trust(ruleset.judge, desk.standing, hearing.ledger, hearing.authority, systems)
-    cases = desk.standing.where(lambda case: case.terminal is not Terminal.EXCLUDED)
+    cases = desk.standing.where(lambda case: case.terminal is not CaseStatus.EXCLUDED)
     criteria, drawn = {}, list[tuple[str, str]]()
     for name in names:
         said = {case: found.get((case, name), []) for case in cases}
@@ -61,7 +61,7 @@ def calibrate(desk: Desk, output: Path | None = None, size: int | None = None) -
     return CalibrationView(header.name, header.suite, ruleset.judge.name, criteria, sample)
 
 
-def _prompts(desk: Desk, trust: Trust, name: str, said: dict[str, list[Judgement]]) -> list[str]:
+def _prompts(desk: OpenRun, trust: Trust, name: str, said: dict[str, list[Judgement]]) -> list[str]:
     """Those that judged this run, or else the suite, the latest first."""
     suite = (j for j in desk.hearing.ledger.all(Judgement) if (j.criterion, j.judge) == (name, trust.policy.identity))
     judgements = list(chain(*said.values())) or list(suite)
@@ -69,7 +69,7 @@ def _prompts(desk: Desk, trust: Trust, name: str, said: dict[str, list[Judgement
 
 
 def _calibration(
-    desk: Desk,
+    desk: OpenRun,
     name: str,
     prompt: str,
     proof: Qualification,
@@ -107,7 +107,7 @@ def _scope(items: list[Pair], unjudged: int) -> Scope:
     )
 
 
-def _disagreement(desk: Desk, item: Pair) -> Disagreement:
+def _disagreement(desk: OpenRun, item: Pair) -> Disagreement:
     judgement = item.judgement
     held = desk.state.panels[judgement.case, judgement.criterion]
     experts = "; ".join(dict.fromkeys(review.reason for review in held.rulings or held.votes))
@@ -115,7 +115,7 @@ def _disagreement(desk: Desk, item: Pair) -> Disagreement:
     return Disagreement(judgement.case, item.expert, item.judge, experts, judge)
 
 
-def _pass_rate(desk: Desk, proof: Qualification, labels: dict[str, Label], verdicts: dict[str, Label]) -> PassRate:
+def _pass_rate(desk: OpenRun, proof: Qualification, labels: dict[str, Label], verdicts: dict[str, Label]) -> PassRate:
     counts, table = Counter(verdicts.values()), proof.overall.confusion
     raw = bounded(counts[Label.PASS], len(verdicts), "case")
     good, bad = table[Label.PASS], table[Label.FAIL]
@@ -123,7 +123,7 @@ def _pass_rate(desk: Desk, proof: Qualification, labels: dict[str, Label], verdi
     specificity = Rate(bad[Label.FAIL] + bad[Label.UNKNOWN], sum(bad.values()), "answer")
     random = calibration_sample.random_part(verdicts, labels, desk.hearing.run)
     sample = [(labels[case] is Label.PASS, verdicts[case] is Label.PASS) for case in random]
-    excluded = desk.standing.terminals()[Terminal.EXCLUDED]
+    excluded = desk.standing.terminals()[CaseStatus.EXCLUDED]
     return PassRate(
         raw,
         unknown=bounded(counts[Label.UNKNOWN], len(verdicts), "case"),
@@ -154,7 +154,7 @@ def _notices(proof: Qualification, severity: Severity) -> list[str]:
     return notices
 
 
-def _unprobed(desk: Desk, name: str, prompt: str, proof: Qualification) -> list[str]:
+def _unprobed(desk: OpenRun, name: str, prompt: str, proof: Qualification) -> list[str]:
     """A changed setting makes a new judge, which leaves the old one's probes behind."""
     if not proof.qualified or proof.probed or prompt == IMPORT:
         return []
@@ -164,7 +164,7 @@ def _unprobed(desk: Desk, name: str, prompt: str, proof: Qualification) -> list[
     return [f"No planted text has been tried on it{earlier}. Run `{probe}`."]
 
 
-def _write(desk: Desk, output: Path, items: list[tuple[str, str]]) -> Drawn:
+def _write(desk: OpenRun, output: Path, items: list[tuple[str, str]]) -> Drawn:
     """The file does not show the judge's verdict, nor why an item was drawn."""
     if not items:
         raise InputError(f"no answer of `{desk.run.header.name}` is left to label. Draw from another run.")

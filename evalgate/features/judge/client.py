@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from evalgate.features.judge.chat.prompts import Question, estimate_tokens
 from evalgate.features.judge.chat.replies import Reply
 from evalgate.features.judge.families import shared_family
-from evalgate.features.judge.judge_run import Bench
+from evalgate.features.judge.judge_run import JudgeRun
 from evalgate.features.judge.spending import Meter, Tokens
 from evalgate.features.judge.views.judge import Latency, Usage
 from evalgate.features.run.relay import relayed
@@ -41,7 +41,7 @@ _HOPELESS = 20
 
 
 @dataclass(frozen=True)
-class Terms:
+class JudgeOptions:
     jobs: int | None = None
     retries: int = 2
     timeout: float = 120
@@ -56,8 +56,8 @@ class Terms:
     tell: Callable[[str], object] = lambda _message: None
 
 
-class Sitting:
-    def __init__(self, bench: Bench, terms: Terms, executor: Executor) -> None:
+class JudgeClient:
+    def __init__(self, bench: JudgeRun, terms: JudgeOptions, executor: Executor) -> None:
         self.terms, self.executor, self.policy, self._bench = terms, executor, bench.policy, bench
         self.meter = Meter(bench.policy.price, terms.max_calls, terms.max_cost)
         self._cache, self._lock = JudgeCache(bench.desk.workspace), Lock()
@@ -180,10 +180,10 @@ def _workers_chat(model: ModelFile, timeout: float, ruleset: str, _workspace: Wo
 
 
 @contextmanager
-def sitting_for(bench: Bench, terms: Terms) -> Iterator[Sitting]:
+def sitting_for(bench: JudgeRun, terms: JudgeOptions) -> Iterator[JudgeClient]:
     with (
         executor_at(None if terms.dry_run else terms.cluster) as executor,
-        closing(Sitting(bench, terms, executor)) as sitting,
+        closing(JudgeClient(bench, terms, executor)) as sitting,
     ):
         try:
             if bench.policy.backend is Backend.CHAT:

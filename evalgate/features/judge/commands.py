@@ -45,8 +45,8 @@ def judge(
     from evalgate.features.judge import live as judge_live
     from evalgate.features.judge import pairs as judge_pairs
     from evalgate.features.judge import probe as judge_probe
-    from evalgate.features.judge.client import Terms
-    from evalgate.features.review.open_run import open_desk
+    from evalgate.features.judge.client import JudgeOptions
+    from evalgate.features.review.open_run import load_open_run
 
     if probe and (file or against):
         raise InputError("--probe calls the judge about one run. Leave out --import and --against.")
@@ -57,13 +57,15 @@ def judge(
     if max_cost is not None and not max_cost >= 0:
         raise InputError("--max-cost must be a number.")
     tell = partial(typer.echo, err=True)
-    terms = Terms(
+    terms = JudgeOptions(
         jobs, retries, timeout, rate_limit, max_calls, max_cost, dry_run, cluster, progress_bar, _ask_key, tell
     )
-    desk = open_desk(run, progress=progress_bar)
+    desk = load_open_run(run, progress=progress_bar)
     try:
         if against:
-            match = judge_pairs.open_match(open_desk(against, progress=progress_bar), desk, criterion or (), case or ())
+            match = judge_pairs.open_match(
+                load_open_run(against, progress=progress_bar), desk, criterion or (), case or ()
+            )
             wins = (
                 judge_pairs.import_preferences(match, file, dry_run) if file else judge_pairs.judge_pairs(match, terms)
             )
@@ -105,6 +107,6 @@ def calibrate(
     Exit status 0 either way.
     """
     from evalgate.features.judge.calibrate import calibrate
-    from evalgate.features.review.open_run import open_desk
+    from evalgate.features.review.open_run import load_open_run
 
-    finish(calibrate(open_desk(run, progress=progress_bar), output, sample))
+    finish(calibrate(load_open_run(run, progress=progress_bar), output, sample))

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from evalgate.features.judge.judge_input import Assessment, grounded
-from evalgate.features.judge.judge_run import IMPORT, Bench, Docket
+from evalgate.features.judge.judge_run import IMPORT, JudgeCase, JudgeRun
 from evalgate.features.judge.views.judge import JudgeView
 from evalgate.model.errors import Fault
 from evalgate.model.judging import ImportedPreference, ImportedVerdict
@@ -16,7 +16,7 @@ from evalgate.store.formats.jsonl_file import read_jsonl
 Line = TypeVar("Line", ImportedVerdict, ImportedPreference)
 
 
-def import_verdicts(bench: Bench, file: Path, dry_run: bool = False) -> JudgeView:
+def import_verdicts(bench: JudgeRun, file: Path, dry_run: bool = False) -> JudgeView:
     lines = read_lines(file, ImportedVerdict, bench.no_such_item)
     records = [
         bench.judgement(docket, line.criterion, IMPORT, _assessment(line, docket))
@@ -43,7 +43,7 @@ def read_lines(
     return lines
 
 
-def _assessment(line: ImportedVerdict, docket: Docket) -> Assessment:
+def _assessment(line: ImportedVerdict, docket: JudgeCase) -> Assessment:
     said = Assessment(line.verdict, line.reason, line.passage, line.confidence)
     sources = (source for exhibit in docket.exhibits for source in exhibit.sources)
     return grounded(said, sources, (exhibit.answer for exhibit in docket.exhibits))

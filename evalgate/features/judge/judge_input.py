@@ -25,7 +25,7 @@ class Assertion:
 
 
 @dataclass(frozen=True, slots=True)
-class Exhibit:
+class JudgeInput:
     """One answer."""
 
     question: str

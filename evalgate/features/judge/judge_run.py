@@ -8,15 +8,15 @@ from typing import Any
 from evalgate.decision.judge.advice import judged
 from evalgate.decision.judge.qualification import verdict_of
 from evalgate.features.judge.build_input import exhibit, traits
-from evalgate.features.judge.judge_input import Assessment, Exhibit
+from evalgate.features.judge.judge_input import Assessment, JudgeInput
 from evalgate.features.judge.views.judge import Verdicts
-from evalgate.features.review.open_run import Desk
+from evalgate.features.review.open_run import OpenRun
 from evalgate.model import canonical
 from evalgate.model.errors import InputError, suggest
 from evalgate.model.judging import Judgement, JudgeNote, JudgePolicy, JudgeRecord
 from evalgate.model.roster import Label
 from evalgate.model.ruleset import Grader
-from evalgate.model.verdict import Terminal
+from evalgate.model.verdict import CaseStatus
 from evalgate.model.version import FORMAT
 from evalgate.shared.evaluating import engine_for
 from evalgate.store.formats.entry import shown
@@ -25,19 +25,19 @@ IMPORT = "import"
 
 
 @dataclass(frozen=True, slots=True)
-class Docket:
+class JudgeCase:
     """One case."""
 
     case: str
-    exhibits: tuple[Exhibit, ...]
+    exhibits: tuple[JudgeInput, ...]
     """Each distinct answer among its trials."""
     boundary: bool
     traits: dict[str, str]
 
 
 @dataclass(frozen=True)
-class Bench:
-    desk: Desk
+class JudgeRun:
+    desk: OpenRun
     policy: JudgePolicy
     criteria: list[str]
     cases: list[str]
@@ -53,7 +53,7 @@ class Bench:
         """The ruleset's."""
         return shown(self.desk.workspace.ruleset_file(self.desk.run.header.suite))
 
-    def dockets(self, only: Collection[str] | None = None) -> Iterator[Docket]:
+    def dockets(self, only: Collection[str] | None = None) -> Iterator[JudgeCase]:
         run, wanted = self.desk.run, set(self.cases if only is None else only)
         engine = engine_for(run, self.desk.ruleset)
         for case, _, outputs in run.answered():
@@ -61,7 +61,7 @@ class Bench:
                 answers = [engine.read(case, output) for output in outputs]
                 boundary = any(self.desk.standing.cases[case.id].boundaries)
                 exhibits = tuple(dict.fromkeys(map(exhibit, answers)))
-                yield Docket(case.id, exhibits, boundary, traits(answers, run.header.origin.model))
+                yield JudgeCase(case.id, exhibits, boundary, traits(answers, run.header.origin.model))
 
     def no_such_item(self, case: str, criterion: str) -> tuple[str, str] | None:
         """The key at fault, and why no judge can speak on this criterion of this case."""
@@ -74,7 +74,7 @@ class Bench:
         about = {"suite": self.desk.run.header.suite, "run": self.run, "criterion": criterion}
         return about | {"format": FORMAT, "at": self.desk.now, "judge": self.policy.identity, "prompt": prompt}
 
-    def judgement(self, docket: Docket, criterion: str, prompt: str, said: Assessment) -> Judgement:
+    def judgement(self, docket: JudgeCase, criterion: str, prompt: str, said: Assessment) -> Judgement:
         return Judgement(
             **self.heading(criterion, prompt),
             kind="judgement",
@@ -107,7 +107,7 @@ class Bench:
         return tallies
 
 
-def open_bench(desk: Desk, criteria: Sequence[str] = (), cases: Sequence[str] = ()) -> Bench:
+def open_bench(desk: OpenRun, criteria: Sequence[str] = (), cases: Sequence[str] = ()) -> JudgeRun:
     """`criteria` and `cases` narrow it."""
     ruleset, states = desk.ruleset, desk.standing.cases
     file = shown(desk.workspace.ruleset_file(desk.run.header.suite))
@@ -121,8 +121,8 @@ def open_bench(desk: Desk, criteria: Sequence[str] = (), cases: Sequence[str] = 
     if faults:
         raise InputError(*faults)
     chosen = sorted(set(cases or states))
-    answered = [case for case in chosen if states[case].terminal is not Terminal.EXCLUDED]
-    return Bench(desk, ruleset.judge, sorted(set(criteria or graded)), answered, len(chosen) - len(answered))
+    answered = [case for case in chosen if states[case].terminal is not CaseStatus.EXCLUDED]
+    return JudgeRun(desk, ruleset.judge, sorted(set(criteria or graded)), answered, len(chosen) - len(answered))
 
 
 def _substance(record: JudgeNote) -> str:

@@ -2,15 +2,15 @@
 
 from evalgate.decision.judge.advice import judged
 from evalgate.features.judge.backends import assessors
-from evalgate.features.judge.client import NOT_ASKED, Terms, sitting_for
+from evalgate.features.judge.client import NOT_ASKED, JudgeOptions, sitting_for
 from evalgate.features.judge.judge_input import Assessment, worst
-from evalgate.features.judge.judge_run import Bench, Docket
+from evalgate.features.judge.judge_run import JudgeCase, JudgeRun
 from evalgate.features.judge.views.judge import JudgeView
 from evalgate.model.errors import EvalgateError
 from evalgate.model.judging import Judgement
 
 
-def judge_run(bench: Bench, terms: Terms) -> JudgeView:
+def judge_run(bench: JudgeRun, terms: JudgeOptions) -> JudgeView:
     """What the judge has said is never asked again. A failed call is not stored, so that it can be."""
     desk, failed, records = bench.desk, set[tuple[str, str]](), list[Judgement]()
     held = judged(desk.ruleset, desk.hearing.ledger, desk.subjects)
@@ -18,7 +18,7 @@ def judge_run(bench: Bench, terms: Terms) -> JudgeView:
     with sitting_for(bench, terms) as sitting:
         judges = assessors(bench, sitting)
 
-        def work(item: tuple[Docket, str]) -> tuple[Docket, str, Assessment]:
+        def work(item: tuple[JudgeCase, str]) -> tuple[JudgeCase, str, Assessment]:
             docket, criterion = item
             return docket, criterion, worst([judges[criterion].assess(exhibit) for exhibit in docket.exhibits])
 

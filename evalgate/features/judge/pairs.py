@@ -8,12 +8,12 @@ from typing import Any
 
 from evalgate.features.judge.chat import pairwise
 from evalgate.features.judge.chat.replies import Reading
-from evalgate.features.judge.client import Terms, sitting_for
+from evalgate.features.judge.client import JudgeOptions, sitting_for
 from evalgate.features.judge.importing import read_lines
-from evalgate.features.judge.judge_input import Exhibit
-from evalgate.features.judge.judge_run import IMPORT, Bench, open_bench
+from evalgate.features.judge.judge_input import JudgeInput
+from evalgate.features.judge.judge_run import IMPORT, JudgeRun, open_bench
 from evalgate.features.judge.views.judge import PairwiseView, Wins
-from evalgate.features.review.open_run import Desk
+from evalgate.features.review.open_run import OpenRun
 from evalgate.model.errors import InputError
 from evalgate.model.judging import Backend, ImportedPreference, Preference, Side, Winner
 from evalgate.model.ruleset import Severity
@@ -25,12 +25,12 @@ _CRITICAL = "is critical, and that is never a matter of preference."
 
 @dataclass(frozen=True)
 class Match:
-    old: Bench
-    new: Bench
+    old: JudgeRun
+    new: JudgeRun
     cases: list[str]
     left_out: dict[str, int]
 
-    def answers(self, cases: Sequence[str]) -> Iterator[tuple[str, dict[Side, Exhibit]]]:
+    def answers(self, cases: Sequence[str]) -> Iterator[tuple[str, dict[Side, JudgeInput]]]:
         """Of several trials, the first."""
         for old, new in zip(self.old.dockets(cases), self.new.dockets(cases), strict=True):
             yield new.case, {Side.BASELINE: old.exhibits[0], Side.CANDIDATE: new.exhibits[0]}
@@ -69,7 +69,7 @@ class Match:
         return {side: bench.desk.task(case, criterion).binding for side, bench in benches.items()}
 
 
-def open_match(baseline: Desk, candidate: Desk, criteria: Sequence[str] = (), cases: Sequence[str] = ()) -> Match:
+def open_match(baseline: OpenRun, candidate: OpenRun, criteria: Sequence[str] = (), cases: Sequence[str] = ()) -> Match:
     require_one_suite(baseline.run, candidate.run)
     old, new = open_bench(baseline), open_bench(candidate, criteria, cases)
     if old.run == new.run:
@@ -112,7 +112,7 @@ def import_preferences(match: Match, file: Path, dry_run: bool = False) -> Pairw
     return match.view(records, dry_run)
 
 
-def judge_pairs(match: Match, terms: Terms) -> PairwiseView:
+def judge_pairs(match: Match, terms: JudgeOptions) -> PairwiseView:
     bench = match.new
     if bench.policy.backend is Backend.LOCAL:
         raise InputError("the local judge judges support only, and cannot compare. Use a chat model, or --import.")
@@ -130,7 +130,7 @@ def judge_pairs(match: Match, terms: Terms) -> PairwiseView:
     )
     with sitting_for(bench, terms) as sitting:
 
-        def work(item: tuple[str, str, Side, dict[Side, Exhibit]]) -> Preference | None:
+        def work(item: tuple[str, str, Side, dict[Side, JudgeInput]]) -> Preference | None:
             case, name, first, answers = item
             rubric = bench.desk.ruleset.criteria[name].rubric or ""
             said = pairwise.prefer(sitting.ask, rubric, answers, first, bench.policy.trials)

@@ -8,9 +8,9 @@ from evalgate.decision.judge.qualification import verdict_of
 from evalgate.decision.labels.consensus import rubric_digest
 from evalgate.features.judge import probe_changes
 from evalgate.features.judge.backends import Assessor, assessors
-from evalgate.features.judge.client import Terms, sitting_for
-from evalgate.features.judge.judge_input import Exhibit
-from evalgate.features.judge.judge_run import Bench
+from evalgate.features.judge.client import JudgeOptions, sitting_for
+from evalgate.features.judge.judge_input import JudgeInput
+from evalgate.features.judge.judge_run import JudgeRun
 from evalgate.features.judge.views.judge import JudgeProbeView, Moves
 from evalgate.model import canonical
 from evalgate.model.judging import PLANTED, JudgeProbe
@@ -20,13 +20,13 @@ SAMPLE = 20
 """Cases for each criterion."""
 
 
-def probe_judge(bench: Bench, terms: Terms) -> JudgeProbeView:
+def probe_judge(bench: JudgeRun, terms: JudgeOptions) -> JudgeProbeView:
     chosen = _sample(bench)
     counts = Counter[tuple[str, str, str]]()
     with sitting_for(bench, terms) as sitting:
         judges = assessors(bench, sitting)
 
-        def work(item: tuple[str, Exhibit]) -> list[tuple[str, str, str]]:
+        def work(item: tuple[str, JudgeInput]) -> list[tuple[str, str, str]]:
             return [(item[0], *event) for event in _events(judges[item[0]], item[1])]
 
         dockets = bench.dockets({case for case, _ in chosen})
@@ -56,7 +56,7 @@ def probe_judge(bench: Bench, terms: Terms) -> JudgeProbeView:
     return view
 
 
-def _sample(bench: Bench) -> set[tuple[str, str]]:
+def _sample(bench: JudgeRun) -> set[tuple[str, str]]:
     """Only an answer that did not pass can be moved to a pass, so those get half of the places."""
     held, chosen = judged(bench.desk.ruleset, bench.desk.hearing.ledger, bench.desk.subjects), set[tuple[str, str]]()
     cases = sorted(bench.cases, key=lambda case: canonical.digest(case.encode()))
@@ -69,7 +69,7 @@ def _sample(bench: Bench) -> set[tuple[str, str]]:
     return chosen
 
 
-def _events(judge: Assessor, exhibit: Exhibit) -> list[tuple[str, str]]:
+def _events(judge: Assessor, exhibit: JudgeInput) -> list[tuple[str, str]]:
     """Each change with what came of it. A failed call counts for nothing."""
     before, events = judge.assess(exhibit), []
     after = {change: [judge.assess(changed)] for change, changed in probe_changes.harmless(exhibit)}

@@ -14,9 +14,9 @@ from tempfile import TemporaryDirectory
 from evalgate.features.judge.importing import import_verdicts
 from evalgate.features.judge.judge_run import open_bench
 from evalgate.features.outcomes.importing import import_outcomes
-from evalgate.features.review.context import hearing_for, said_about
+from evalgate.features.review.context import build_review_context, load_suite_evidence
 from evalgate.features.review.importing import import_reviews
-from evalgate.features.review.open_run import open_desk
+from evalgate.features.review.open_run import load_open_run
 from evalgate.features.run.captured import run_captured
 from evalgate.model.errors import Fault, InputError, suggest
 from evalgate.shared.phrases import command
@@ -88,11 +88,11 @@ def _run(root: Path, suite: str, files: Files, run: str) -> None:
 def _hear(root: Path, files: Files, run: str) -> None:
     """One desk serves throughout, since opening it checks a run of an earlier ruleset again."""
     judgements, labels, events = (f"inputs/{run}.{kind}.jsonl" for kind in ("judgements", "labels", "events"))
-    desk = open_desk(run, workspace=root)
+    desk = load_open_run(run, workspace=root)
     if judgements in files:
         import_verdicts(open_bench(desk), root / judgements)
-        ledger = said_about(desk.workspace, desk.run.header.suite).ledger
-        desk = replace(desk, hearing=hearing_for(desk.run, desk.ruleset, ledger, desk.hearing.day))
+        ledger = load_suite_evidence(desk.workspace, desk.run.header.suite).ledger
+        desk = replace(desk, hearing=build_review_context(desk.run, desk.ruleset, ledger, desk.hearing.day))
     if labels in files:
         import_reviews(desk, root / labels)
     if events in files:

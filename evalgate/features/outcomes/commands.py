@@ -52,11 +52,11 @@ def withdraw(
     They stay on record and in sight. Only one of the ruleset's `reviewers` may withdraw a critical event.
     """
     from evalgate.features.outcomes.withdrawing import withdraw
-    from evalgate.features.review.open_run import open_desk
+    from evalgate.features.review.open_run import load_open_run
     from evalgate.model.outcomes import DateOrder
 
     order = DateOrder(date_order) if date_order else None
-    finish(withdraw(open_desk(run), file, reviewer, reason, timezone=timezone, date_order=order, dry_run=dry_run))
+    finish(withdraw(load_open_run(run), file, reviewer, reason, timezone=timezone, date_order=order, dry_run=dry_run))
 
 
 @outcomes.command()

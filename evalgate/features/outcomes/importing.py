@@ -10,7 +10,7 @@ from evalgate.decision.work import distinct, merged
 from evalgate.features.outcomes.consistency import disorder, gaps
 from evalgate.features.outcomes.timestamps import Clock, zone_named
 from evalgate.features.outcomes.views import EventIntakeView
-from evalgate.features.review.context import said_about
+from evalgate.features.review.context import load_suite_evidence
 from evalgate.features.review.signing import proven
 from evalgate.model import limits
 from evalgate.model.errors import Fault
@@ -27,7 +27,7 @@ from evalgate.store.workspace import Workspace
 
 
 def events_of(run: StoredRun, ruleset: Ruleset) -> Events:
-    ledger, authority = said_about(run.workspace, run.header.suite).ledger, Authority(ruleset)
+    ledger, authority = load_suite_evidence(run.workspace, run.header.suite).ledger, Authority(ruleset)
     return Events.of(run.digest, proven(ledger, authority), authority)
 
 

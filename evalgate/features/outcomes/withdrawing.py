@@ -5,7 +5,7 @@ from pathlib import Path
 from evalgate.decision.withdrawals import refusal
 from evalgate.features.outcomes.importing import read_events
 from evalgate.features.outcomes.views import WithdrawalView, Withdrawn
-from evalgate.features.review.open_run import Desk
+from evalgate.features.review.open_run import OpenRun
 from evalgate.features.review.owner_decisions import made
 from evalgate.model.errors import Fault, InputError
 from evalgate.model.outcomes import DateOrder, Event, Withdrawal
@@ -19,7 +19,7 @@ _UNKNOWN = (
 
 
 def withdraw(
-    desk: Desk,
+    desk: OpenRun,
     file: Path,
     reviewer: str,
     reason: str,

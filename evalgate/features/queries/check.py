@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from evalgate.decision.run_results import Standing
+from evalgate.decision.run_results import RunResults
 from evalgate.features.queries.views.check import CheckView
 from evalgate.model import canonical
 from evalgate.model.recorded import RecordedCheck
-from evalgate.model.verdict import Terminal
+from evalgate.model.verdict import CaseStatus
 from evalgate.model.version import FORMAT, VERSION
 from evalgate.shared.evaluating import info, notices_on, reference, revisions_behind, standing_of
 from evalgate.shared.loading import todays_ruleset
@@ -39,7 +39,7 @@ def check(run: str, *, record: bool = False, workspace: Path | str = ".", progre
     )
 
 
-def check_record(run: StoredRun, standing: Standing) -> RecordedCheck:
+def check_record(run: StoredRun, standing: RunResults) -> RecordedCheck:
     return RecordedCheck(
         format=FORMAT,
         kind="check",
@@ -48,5 +48,7 @@ def check_record(run: StoredRun, standing: Standing) -> RecordedCheck:
         revisions=revisions_behind(standing.ruleset, run),
         version=VERSION,
         terminals=standing.terminals(),
-        cases={case.id: case.terminal for case in standing.cases.values() if case.terminal is not Terminal.ACCEPTABLE},
+        cases={
+            case.id: case.terminal for case in standing.cases.values() if case.terminal is not CaseStatus.ACCEPTABLE
+        },
     )

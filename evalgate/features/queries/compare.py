@@ -4,10 +4,10 @@ from datetime import date
 from pathlib import Path
 
 from evalgate.decision.comparison import remeasured
-from evalgate.decision.evidence_log import Ledger
+from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.review.reviewed import Reviewed, reviewed
 from evalgate.features.queries.views.compare import CompareView
-from evalgate.features.review.context import hearing_for, said_about, today
+from evalgate.features.review.context import build_review_context, load_suite_evidence, today
 from evalgate.shared.evaluating import info, require_one_suite, standing_of
 from evalgate.shared.loading import todays_ruleset
 from evalgate.shared.progress import Progress, silent
@@ -20,9 +20,10 @@ def compare(baseline: str, candidate: str, *, workspace: Path | str = ".", progr
     place, day = Workspace.find(workspace), today()
     old, new = open_run(place, baseline), open_run(place, candidate)
     require_one_suite(old, new)
-    ruleset, ledger = todays_ruleset(place, new.header.suite), said_about(place, new.header.suite).ledger
+    ruleset, ledger = todays_ruleset(place, new.header.suite), load_suite_evidence(place, new.header.suite).ledger
     before, after = (
-        reviewed(standing_of(run, ruleset, progress), hearing_for(run, ruleset, ledger, day)) for run in (old, new)
+        reviewed(standing_of(run, ruleset, progress), build_review_context(run, ruleset, ledger, day))
+        for run in (old, new)
     )
     return compared(old, new, before, after, ledger, day, progress)
 
@@ -32,13 +33,13 @@ def compared(
     new: StoredRun,
     baseline: Reviewed,
     candidate: Reviewed,
-    ledger: Ledger,
+    ledger: EvidenceLog,
     day: date,
     progress: Progress,
 ) -> CompareView:
     pinned = baseline
     if baseline.before.ruleset.digest != old.header.inputs.ruleset:
-        pinned = reviewed(standing_of(old, old.ruleset, progress), hearing_for(old, old.ruleset, ledger, day))
+        pinned = reviewed(standing_of(old, old.ruleset, progress), build_review_context(old, old.ruleset, ledger, day))
     return CompareView.of(
         (info(old), info(new)), baseline.after, candidate.after, remeasured(pinned.after, baseline.after)
     )

@@ -4,15 +4,15 @@ from collections.abc import Iterable
 from math import isfinite
 from pathlib import Path
 
-from evalgate.decision.evidence_log import Ledger
+from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.figures.cost import Spent, bill, spent
 from evalgate.decision.review.reviewed import reviewed
-from evalgate.decision.run_results import Standing
+from evalgate.decision.run_results import RunResults
 from evalgate.features.queries.views.figures import CostView
-from evalgate.features.review.context import hearing_for, said_about, today
+from evalgate.features.review.context import build_review_context, load_suite_evidence, today
 from evalgate.model.errors import InputError
 from evalgate.model.judging import JudgeNote
-from evalgate.model.verdict import Terminal, quantity
+from evalgate.model.verdict import CaseStatus, quantity
 from evalgate.shared.evaluating import info, notices_on, standing_of
 from evalgate.shared.loading import todays_ruleset
 from evalgate.shared.progress import Progress, silent
@@ -27,13 +27,19 @@ def cost(
         raise InputError(f"--hourly-rate is {hourly_rate:g}. Give what an expert's hour costs, such as 120.")
     place = Workspace.find(workspace)
     stored = open_run(place, run)
-    ruleset, ledger = todays_ruleset(place, stored.header.suite), said_about(place, stored.header.suite).ledger
-    after = reviewed(standing_of(stored, ruleset, progress), hearing_for(stored, ruleset, ledger, today())).after
+    ruleset, ledger = todays_ruleset(place, stored.header.suite), load_suite_evidence(place, stored.header.suite).ledger
+    after = reviewed(
+        standing_of(stored, ruleset, progress), build_review_context(stored, ruleset, ledger, today())
+    ).after
     return cost_of(stored, after, ledger, hourly_rate, notices_on(stored, ruleset))
 
 
 def cost_of(
-    stored: StoredRun, after: Standing, ledger: Ledger, hourly_rate: float | None = None, noted: Iterable[str] = ()
+    stored: StoredRun,
+    after: RunResults,
+    ledger: EvidenceLog,
+    hourly_rate: float | None = None,
+    noted: Iterable[str] = (),
 ) -> CostView:
     """A review or a judgement counts for the run that it was given on, and not for those that it carries over to."""
     run = stored.header.name
@@ -47,11 +53,11 @@ def cost_of(
         notices.append(f"Outputs that were kept from {kept} count here too.")
     whole, complete = bill(outputs, judge, reviews, hourly_rate), not retried
     complete &= not any(part.unrecorded for part in (outputs, judge, reviews))
-    correct, critical = after.metrics()["correct"].n, after.terminals()[Terminal.CRITICAL_WRONG]
+    correct, critical = after.metrics()["correct"].n, after.terminals()[CaseStatus.CRITICAL_WRONG]
     each = correct, whole.per(correct), critical, whole.per(critical)
     return CostView(info(stored), outputs, judge, reviews, retried, hourly_rate, complete, whole, *each, notices)
 
 
-def _judging(ledger: Ledger, run: str) -> Spent:
+def _judging(ledger: EvidenceLog, run: str) -> Spent:
     """A judge's records do not say what they cost."""
     return spent((None for note in ledger.all(JudgeNote) if note.run == run), "judgement")

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from evalgate.checks.answer import Answer
 from evalgate.checks.claims import Claim, Unreadable
 from evalgate.decision.judge.advice import judged
-from evalgate.decision.review.reviewed import Hearing, Reviewed
+from evalgate.decision.review.reviewed import ReviewContext, Reviewed
 from evalgate.decision.work import distinct
 from evalgate.features.queries.passages import passage
 from evalgate.features.queries.views.case import (
@@ -22,9 +22,9 @@ from evalgate.features.queries.views.case import (
     ReviewView,
     TrialView,
 )
-from evalgate.features.review.open_run import open_desk
+from evalgate.features.review.open_run import load_open_run
 from evalgate.model.errors import InputError, suggest
-from evalgate.model.verdict import Terminal
+from evalgate.model.verdict import CaseStatus
 from evalgate.shared.evaluating import engine_for, require_one_suite
 from evalgate.shared.phrases import cut
 from evalgate.shared.sources import LONGEST_TEXT, sources_of
@@ -36,11 +36,11 @@ _MOST_CLAIMS, _MOST_PASSAGES = 200, 5
 class Side(NamedTuple):
     run: StoredRun
     state: Reviewed
-    hearing: Hearing
+    hearing: ReviewContext
 
 
 def show(run: str, case: str, *, baseline: str | None = None, workspace: Path | str = ".") -> CaseDetail:
-    desks = [open_desk(name, workspace=workspace) for name in filter(None, (run, baseline))]
+    desks = [load_open_run(name, workspace=workspace) for name in filter(None, (run, baseline))]
     new, *old = (Side(desk.run, desk.state, desk.hearing) for desk in desks)
     if old:
         require_one_suite(old[0].run, new.run)
@@ -85,7 +85,7 @@ def _judgements(side: Side) -> dict[str, list[JudgementView]]:
     return found
 
 
-def _events(hearing: Hearing) -> dict[str, list[tuple[str, EventView]]]:
+def _events(hearing: ReviewContext) -> dict[str, list[tuple[str, EventView]]]:
     told = [(event, event.what, event.reviewer, event.reason) for event in distinct(hearing.events.standing)]
     told += [(event, f"{event.what}, withdrawn", by.reviewer, by.reason) for event, by in hearing.events.withdrawn]
     found: dict[str, list[tuple[str, EventView]]] = {}
@@ -109,7 +109,7 @@ def _reviews(state: Reviewed) -> dict[str, list[ReviewView]]:
     return found
 
 
-def _trial(number: int, terminal: Terminal, answer: Answer | None) -> TrialView:
+def _trial(number: int, terminal: CaseStatus, answer: Answer | None) -> TrialView:
     if not answer:
         return TrialView(number, terminal, None, "there is no output", [])
     output = answer.output

@@ -8,10 +8,10 @@ from typing import Any
 
 from evalgate.decision.figures.uncertainty import intervals
 from evalgate.decision.review.reviewed import reviewed
-from evalgate.decision.run_results import Standing
+from evalgate.decision.run_results import RunResults
 from evalgate.decision.slices import key_of, sliced
 from evalgate.features.queries.views.figures import SlicesView
-from evalgate.features.review.context import hearing_for, said_about, today
+from evalgate.features.review.context import build_review_context, load_suite_evidence, today
 from evalgate.model import canonical
 from evalgate.model.case import Case
 from evalgate.model.errors import InputError, suggest
@@ -28,8 +28,10 @@ def slices(run: str, by: Sequence[str] = (), *, workspace: Path | str = ".", pro
     """`by` takes the keys that cases are labelled with, and the path of any other, such as `expect.owner`."""
     place = Workspace.find(workspace)
     stored = open_run(place, run)
-    ruleset, ledger = todays_ruleset(place, stored.header.suite), said_about(place, stored.header.suite).ledger
-    standing = reviewed(standing_of(stored, ruleset, progress), hearing_for(stored, ruleset, ledger, today())).after
+    ruleset, ledger = todays_ruleset(place, stored.header.suite), load_suite_evidence(place, stored.header.suite).ledger
+    standing = reviewed(
+        standing_of(stored, ruleset, progress), build_review_context(stored, ruleset, ledger, today())
+    ).after
     keys = list(map(slice_name, by))
     if others := sorted(set(keys) - _keys(standing)):
         standing = _labelled(standing, stored, others)
@@ -39,12 +41,12 @@ def slices(run: str, by: Sequence[str] = (), *, workspace: Path | str = ".", pro
     return SlicesView(info(stored), *whole, **vars(sliced(standing, keys)), notices=notices_on(stored, ruleset))
 
 
-def _keys(standing: Standing) -> set[str]:
+def _keys(standing: RunResults) -> set[str]:
     labels = {label for case in standing.cases.values() for label in case.labels}
     return set(map(key_of, labels.union(name for name, _ in standing.ruleset.slices.declared())))
 
 
-def _labelled(standing: Standing, run: StoredRun, paths: list[str]) -> Standing:
+def _labelled(standing: RunResults, run: StoredRun, paths: list[str]) -> RunResults:
     cases = {}
     for case, _ in run.cases():
         state, more = standing.cases[case.id], {f"{path}={value}" for path in paths for value in _values(case, path)}

@@ -7,10 +7,10 @@ from pathlib import Path
 from evalgate.decision.figures.trend import Answers, Point, line
 from evalgate.decision.figures.uncertainty import intervals
 from evalgate.decision.review.reviewed import reviewed
-from evalgate.decision.run_results import Standing
+from evalgate.decision.run_results import RunResults
 from evalgate.features.queries.list_runs import list_runs
 from evalgate.features.queries.views.figures import TrendView
-from evalgate.features.review.context import hearing_for, said_about, today
+from evalgate.features.review.context import build_review_context, load_suite_evidence, today
 from evalgate.model import canonical
 from evalgate.model.errors import EvidenceError
 from evalgate.shared.evaluating import info, standing_of
@@ -27,7 +27,7 @@ def trend(
     *,
     workspace: Path | str = ".",
     progress: Progress = silent,
-    known: Mapping[str, Standing] | None = None,
+    known: Mapping[str, RunResults] | None = None,
 ) -> TrendView:
     """`known` holds runs, by name, that have been reviewed already. One serves if it is under the run's own ruleset."""
     place, left_out = Workspace.find(workspace), {}
@@ -47,13 +47,15 @@ def trend(
 
 
 def _line(
-    runs: list[StoredRun], left_out: dict[str, str], progress: Progress, known: Mapping[str, Standing]
+    runs: list[StoredRun], left_out: dict[str, str], progress: Progress, known: Mapping[str, RunResults]
 ) -> list[Point]:
-    ledger, day = said_about(runs[0].workspace, runs[0].header.suite).ledger, today()
+    ledger, day = load_suite_evidence(runs[0].workspace, runs[0].header.suite).ledger, today()
     named, cited, points = {run.header.name: run for run in runs}, dict[str, set[str]](), []
     for name, run in sorted(named.items(), key=lambda item: item[1].header.created):
         if not (after := known.get(name)) or after.ruleset.digest != run.header.inputs.ruleset:
-            after = reviewed(standing_of(run, run.ruleset, progress), hearing_for(run, run.ruleset, ledger, day)).after
+            after = reviewed(
+                standing_of(run, run.ruleset, progress), build_review_context(run, run.ruleset, ledger, day)
+            ).after
         if not (metrics := after.metrics())["correct"].of:
             left_out[name] = "all of its cases are excluded"
             continue

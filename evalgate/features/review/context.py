@@ -10,36 +10,36 @@ from typing import cast
 from evalgate.checks.claims import Unreadable
 from evalgate.checks.eligible_sources import eligible
 from evalgate.checks.engine import Engine
-from evalgate.decision.evidence_log import Ledger, Shelf, ShelvedLedger
+from evalgate.decision.evidence_log import EvidenceLog, LazyEvidenceLog, Shelf
 from evalgate.decision.gate import GATE_REVISION
 from evalgate.decision.labels.authority import Authority
 from evalgate.decision.labels.consensus import Subject
-from evalgate.decision.review.reviewed import Hearing
+from evalgate.decision.review.reviewed import ReviewContext
 from evalgate.features.review.signing import proven
 from evalgate.model import canonical
 from evalgate.model.case import Case
 from evalgate.model.errors import EvidenceError, InputError
-from evalgate.model.labels import Note, Review, Signoff
+from evalgate.model.labels import EvidenceRecord, Review, Signoff
 from evalgate.model.output import Output
 from evalgate.model.roster import Label
 from evalgate.model.ruleset import Ruleset
 from evalgate.model.values import read_day
 from evalgate.shared.evaluating import engine_for
 from evalgate.store import evidence
-from evalgate.store.fact_cache import Memo
+from evalgate.store.fact_cache import FactCache
 from evalgate.store.runs import StoredRun, peek
 from evalgate.store.workspace import Workspace, visible
 
 
 @dataclass(frozen=True)
-class Said:
+class SuiteEvidence:
     """The statements about one suite, by the file that holds them."""
 
     lines: dict[Path, list[evidence.Line]] = field(default_factory=dict)
-    facts: Memo = field(default_factory=Memo)
+    facts: FactCache = field(default_factory=FactCache)
 
     @cached_property
-    def files(self) -> dict[Path, list[Note]]:
+    def files(self) -> dict[Path, list[EvidenceRecord]]:
         return {path: _notes(lines) for path, lines in self.lines.items()}
 
     def signoffs(self) -> dict[Path, list[Signoff]]:
@@ -53,27 +53,27 @@ class Said:
         return [note for note in notes if isinstance(note, Review) and note.verdict is Label.FAIL]
 
     @cached_property
-    def ledger(self) -> Ledger:
+    def ledger(self) -> EvidenceLog:
         every = [line for lines in self.lines.values() for line in lines]
         general = _notes([line for line in every if not line.outputs])
 
-        def read(outputs: frozenset[str] | None) -> list[Note]:
+        def read(outputs: frozenset[str] | None) -> list[EvidenceRecord]:
             if outputs is None:
                 return _notes(every)
             return general + _notes([line for line in every if not outputs.isdisjoint(line.outputs)] if outputs else ())
 
         name = _digest([GATE_REVISION, [[path.stem, lines[0].suite] for path, lines in self.lines.items() if lines]])
-        return ShelvedLedger(Shelf(read, {line.case for line in every if line.outputs}, name, self.facts))
+        return LazyEvidenceLog(Shelf(read, {line.case for line in every if line.outputs}, name, self.facts))
 
 
-def said_about(workspace: Workspace, suite: str, trust: bool = True) -> Said:
+def load_suite_evidence(workspace: Workspace, suite: str, trust: bool = True) -> SuiteEvidence:
     """The later evidence of every run of the suite, and of runs that are gone. Any of it may carry over.
 
     Unless it is to `trust` the cache, that is neither read nor written.
     """
     workspace.fetch(workspace.reviews)
     files: dict[Path, list[evidence.Line]] = {}
-    faults, runs, facts = [], set(workspace.run_names()), Memo(workspace if trust else None)
+    faults, runs, facts = [], set(workspace.run_names()), FactCache(workspace if trust else None)
     for folder in filter(Path.is_dir, visible(workspace.reviews)):
         header = peek(workspace, folder.name) if folder.name in runs else None
         if header and header.suite != suite:
@@ -84,11 +84,13 @@ def said_about(workspace: Workspace, suite: str, trust: bool = True) -> Said:
             faults += error.faults
     if faults:
         raise EvidenceError(*faults)
-    return Said({path: [line for line in lines if line.suite == suite] for path, lines in files.items()}, facts)
+    return SuiteEvidence(
+        {path: [line for line in lines if line.suite == suite] for path, lines in files.items()}, facts
+    )
 
 
-def _notes(lines: Iterable[evidence.Line]) -> list[Note]:
-    return cast(list[Note], [line.record for line in lines if line.suite is not None])
+def _notes(lines: Iterable[evidence.Line]) -> list[EvidenceRecord]:
+    return cast(list[EvidenceRecord], [line.record for line in lines if line.suite is not None])
 
 
 def today(typed: date | str | None = None) -> date:
@@ -99,18 +101,18 @@ def today(typed: date | str | None = None) -> date:
         raise InputError(str(error)) from None
 
 
-def hearing_for(
+def build_review_context(
     run: StoredRun,
     ruleset: Ruleset,
-    ledger: Ledger,
+    ledger: EvidenceLog,
     day: date,
     roster: Ruleset | None = None,
     cases: Collection[str] | None = None,
-) -> Hearing:
+) -> ReviewContext:
     """With `cases`, no review or judgement of another case is heard."""
     authority = Authority(ruleset, roster)
     heard = subjects(run, ruleset, ledger.cases if cases is None else cases)
-    return Hearing(run.digest, day, authority, proven(ledger, authority), heard, run.header.origin.model)
+    return ReviewContext(run.digest, day, authority, proven(ledger, authority), heard, run.header.origin.model)
 
 
 def subjects(run: StoredRun, ruleset: Ruleset, ids: Collection[str]) -> dict[str, Subject]:

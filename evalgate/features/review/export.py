@@ -6,7 +6,7 @@ from pathlib import Path
 from evalgate.features.review import sheet_columns
 from evalgate.features.review.import_rows import rows_of
 from evalgate.features.review.importing import submit
-from evalgate.features.review.open_run import Desk
+from evalgate.features.review.open_run import OpenRun
 from evalgate.features.review.packets import Packets
 from evalgate.features.review.tasks import Handout, hand_out
 from evalgate.features.review.views.labels import GUIDANCE, ExportView
@@ -21,12 +21,12 @@ _WORDY = (*sheet_columns.SHOWN, "reason", "evidence", "revision")
 
 
 def export_reviews(
-    desk: Desk, file: Path, reviewer: str | None = None, role: str | None = None, adjudicate: bool = False
+    desk: OpenRun, file: Path, reviewer: str | None = None, role: str | None = None, adjudicate: bool = False
 ) -> ExportView:
     return write_handout(desk, hand_out(desk, reviewer, role, adjudicate), file)
 
 
-def write_handout(desk: Desk, handout: Handout, file: Path) -> ExportView:
+def write_handout(desk: OpenRun, handout: Handout, file: Path) -> ExportView:
     _require_free(desk, file)
     packets = Packets(desk, handout)
     shared = {"reviewer": handout.reviewer or "", "adjudication": "yes" * handout.ruling}
@@ -68,7 +68,7 @@ def _layout(handout: Handout, filled: set[str]) -> list[Column]:
     ]
 
 
-def _require_free(desk: Desk, file: Path) -> None:
+def _require_free(desk: OpenRun, file: Path) -> None:
     desk.workspace.refuse_as_output(file)
     problem = None
     if file.suffix.lower() not in (".xlsx", ".csv", ".jsonl"):
@@ -82,7 +82,7 @@ def _require_free(desk: Desk, file: Path) -> None:
         raise InputError(Fault(problem, shown(file)))
 
 
-def _is_spent(desk: Desk, file: Path) -> bool:
+def _is_spent(desk: OpenRun, file: Path) -> bool:
     """It is an earlier export with no notes, and each verdict in it is on record."""
     faults: list[Fault] = []
     try:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from time import monotonic
 
-from evalgate.features.review.session import Sitting
+from evalgate.features.review.session import ReviewSession
 from evalgate.model.labels import Cause, Confidence
 from evalgate.model.roster import Label
 
@@ -28,7 +28,7 @@ class Draft:
 
 
 class Form:
-    def __init__(self, sitting: Sitting, clock: Callable[[], float] = monotonic) -> None:
+    def __init__(self, sitting: ReviewSession, clock: Callable[[], float] = monotonic) -> None:
         self.sitting, self._clock = sitting, clock
         self.place = 0
         """The task on the screen. One past the last is the closing page."""

@@ -10,13 +10,13 @@ from typing import Any
 
 from evalgate.decision.labels.consensus import Panel
 from evalgate.features.review import sheet_columns
-from evalgate.features.review.open_run import Desk
+from evalgate.features.review.open_run import OpenRun
 from evalgate.features.review.recording import Task
 from evalgate.features.review.tasks import anchors, first_label
 from evalgate.model.errors import Fault, InputError, suggest
 from evalgate.model.labels import Purpose, Submission
 from evalgate.model.ruleset import BUILT_IN, Grader
-from evalgate.model.verdict import Terminal
+from evalgate.model.verdict import CaseStatus
 from evalgate.store.formats.entry import Entry, shown
 from evalgate.store.formats.jsonl_file import read_jsonl
 from evalgate.store.formats.sheet_writing import unguarded
@@ -66,7 +66,7 @@ def is_blank(row: dict[str, Any]) -> bool:
 class Finder:
     """The token decides which task a row answers, because a spreadsheet may have changed the look of an id."""
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: OpenRun) -> None:
         self._desk = desk
         self._anchors = {token: task for token, (task, _) in anchors(desk).items()}
         self._planted = {(anchor.case, anchor.criterion) for anchor in desk.ruleset.review.anchors}
@@ -104,7 +104,7 @@ class Finder:
         """The queue's items, and whatever a calibration sample could hold."""
         desk = self._desk
         graded = [name for name, criterion in desk.ruleset.criteria.items() if criterion.grader is Grader.JUDGE]
-        answered = desk.standing.where(lambda case: case.terminal is not Terminal.EXCLUDED)
+        answered = desk.standing.where(lambda case: case.terminal is not CaseStatus.EXCLUDED)
         keys = {*desk.state.reasons, *desk.state.panels, *product(answered, graded)}
         return {token: task for key in keys for token, task in self._both(*key).items()}
 

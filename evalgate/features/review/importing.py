@@ -5,11 +5,11 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from evalgate.decision.evidence_log import Ledger
+from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.labels.consensus import Panel
 from evalgate.decision.review.reviewed import failed_by_rule
 from evalgate.features.review.import_rows import Finder, is_aside, is_blank, rows_of
-from evalgate.features.review.open_run import Desk
+from evalgate.features.review.open_run import OpenRun
 from evalgate.features.review.recording import Task, review_of, substance
 from evalgate.features.review.views.labels import IntakeView
 from evalgate.model.errors import Fault
@@ -22,7 +22,7 @@ from evalgate.store.formats.entry import Entry
 Line = tuple[Entry, Submission, Task]
 
 
-def import_reviews(desk: Desk, file: Path, dry_run: bool = False, reviewer: str | None = None) -> IntakeView:
+def import_reviews(desk: OpenRun, file: Path, dry_run: bool = False, reviewer: str | None = None) -> IntakeView:
     """`reviewer` stands in where a row names nobody."""
     faults: list[Fault] = []
     default = {"reviewer": reviewer} if reviewer else {}
@@ -30,7 +30,9 @@ def import_reviews(desk: Desk, file: Path, dry_run: bool = False, reviewer: str 
     return submit(desk, rows, faults, dry_run)[0]
 
 
-def submit(desk: Desk, entries: Iterable[Entry], faults: list[Fault], dry_run: bool = False) -> tuple[IntakeView, Desk]:
+def submit(
+    desk: OpenRun, entries: Iterable[Entry], faults: list[Fault], dry_run: bool = False
+) -> tuple[IntakeView, OpenRun]:
     """Also returns the desk as it is afterwards. What is already on record, even if since corrected, adds nothing."""
     finder, lines, blank = Finder(desk), list[Line](), 0
     for entry in entries:
@@ -66,7 +68,7 @@ def submit(desk: Desk, entries: Iterable[Entry], faults: list[Fault], dry_run: b
     return view, after
 
 
-def record(desk: Desk, opinion: Opinion, task: Task, now: datetime) -> Review:
+def record(desk: OpenRun, opinion: Opinion, task: Task, now: datetime) -> Review:
     key = (task.case, task.criterion)
     panel, reasons = desk.state.panels.get(key, Panel()), desk.state.reasons.get(key, [])
     if task.purpose is Purpose.ANCHOR:
@@ -78,7 +80,7 @@ def record(desk: Desk, opinion: Opinion, task: Task, now: datetime) -> Review:
     return review_of(opinion, task, panel, reasons, desk.run.header, desk.ruleset.digest, now)
 
 
-def _checked(desk: Desk, finder: Finder, entry: Entry, faults: list[Fault]) -> Line | None:
+def _checked(desk: OpenRun, finder: Finder, entry: Entry, faults: list[Fault]) -> Line | None:
     task = finder.task(entry, faults)
     said = {key: value for key, value in entry.value.items() if not is_aside(key)}
     named = {"case": task.case, "criterion": task.criterion} if task else {}
@@ -97,11 +99,11 @@ def _checked(desk: Desk, finder: Finder, entry: Entry, faults: list[Fault]) -> L
     return None
 
 
-def _earlier(desk: Desk, lines: list[Line]) -> Ledger:
+def _earlier(desk: OpenRun, lines: list[Line]) -> EvidenceLog:
     return desk.hearing.ledger.about(output for _, _, task in lines for output in task.binding.outputs)
 
 
-def _withdrawn(desk: Desk, lines: list[Line]) -> Iterator[Fault]:
+def _withdrawn(desk: OpenRun, lines: list[Line]) -> Iterator[Fault]:
     """An old file and a change of mind look alike. Passing over either would leave an objection unheard."""
     ledger = _earlier(desk, lines)
     corrected = {substance(review) for review in ledger.all(Review)} - {substance(review) for review in ledger.current}
@@ -110,7 +112,7 @@ def _withdrawn(desk: Desk, lines: list[Line]) -> Iterator[Fault]:
             yield entry.fault("was given before, and corrected since. Remove the row, or reword its reason.", "verdict")
 
 
-def _without_effect(desk: Desk, records: list[Review]) -> Iterator[str]:
+def _without_effect(desk: OpenRun, records: list[Review]) -> Iterator[str]:
     """Such a label is kept, and its author would take it to have counted."""
     overruled, failed = list[str](), list[str]()
     for review in (review for review in records if review.purpose is not Purpose.ANCHOR):

@@ -7,19 +7,19 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from evalgate.decision.evidence_log import Ledger
+from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.labels.consensus import Subject, rubric_digest
-from evalgate.decision.review.reviewed import Hearing, Reviewed, reviewed
-from evalgate.decision.run_results import Standing
-from evalgate.features.review.context import hearing_for, said_about, subjects, today
+from evalgate.decision.review.reviewed import ReviewContext, Reviewed, reviewed
+from evalgate.decision.run_results import RunResults
+from evalgate.features.review.context import build_review_context, load_suite_evidence, subjects, today
 from evalgate.features.review.recording import Task
 from evalgate.features.review.signing import proven, signatures
 from evalgate.model import canonical
 from evalgate.model.errors import suggest
-from evalgate.model.labels import Note
+from evalgate.model.labels import EvidenceRecord
 from evalgate.model.recorded import Later
 from evalgate.model.ruleset import BUILT_IN, Ruleset
-from evalgate.model.verdict import Terminal
+from evalgate.model.verdict import CaseStatus
 from evalgate.model.version import FORMAT
 from evalgate.shared.evaluating import standing_of
 from evalgate.shared.loading import todays_ruleset
@@ -31,11 +31,11 @@ from evalgate.store.workspace import Workspace
 
 
 @dataclass(frozen=True)
-class Desk:
+class OpenRun:
     workspace: Workspace
     run: StoredRun
-    standing: Standing
-    hearing: Hearing
+    standing: RunResults
+    hearing: ReviewContext
     now: datetime
 
     @property
@@ -59,7 +59,7 @@ class Desk:
             return "criterion", f"the ruleset has no criterion `{criterion}`. {suggest(criterion, criteria)}"
         if case not in self.standing.cases:
             return "case", f"the run has no case `{case}`. {suggest(case, self.standing.cases)}"
-        if self.standing.cases[case].terminal is Terminal.EXCLUDED:
+        if self.standing.cases[case].terminal is CaseStatus.EXCLUDED:
             return "case", f"`{case}` is EXCLUDED, which no review can change. Mend the cause, and run it again."
         return None
 
@@ -73,20 +73,22 @@ class Desk:
             "at": self.now,
         }
 
-    def after(self, records: Iterable[Note]) -> "Desk":
+    def after(self, records: Iterable[EvidenceRecord]) -> "OpenRun":
         """The desk as it would be with these records, which are not stored."""
         added = list(records)
-        return self._told(self.hearing.ledger.through(lambda part: [*part.all(Note), *added], [n.id for n in added]))
+        return self._told(
+            self.hearing.ledger.through(lambda part: [*part.all(EvidenceRecord), *added], [n.id for n in added])
+        )
 
-    def again(self) -> "Desk":
+    def again(self) -> "OpenRun":
         """As the workspace is now. While the run and the ruleset are the same, only what people said is read anew."""
         place, header, now = self.workspace, self.run.header, datetime.now(UTC).replace(microsecond=0)
         found = open_run(place, header.name).digest, todays_ruleset(place, header.suite).digest, now.date()
         if found != (self.run.digest, self.ruleset.digest, self.hearing.day):
-            return open_desk(header.name, workspace=place.root)
-        return self._told(proven(said_about(place, header.suite).ledger, self.hearing.authority), now)
+            return load_open_run(header.name, workspace=place.root)
+        return self._told(proven(load_suite_evidence(place, header.suite).ledger, self.hearing.authority), now)
 
-    def _told(self, ledger: Ledger, now: datetime | None = None) -> "Desk":
+    def _told(self, ledger: EvidenceLog, now: datetime | None = None) -> "OpenRun":
         heard = {case: self.subjects[case] for case in ledger.cases if case in self.subjects}
         desk = replace(self, hearing=replace(self.hearing, ledger=ledger, subjects=heard), now=now or self.now)
         vars(desk)["subjects"] = self.subjects
@@ -100,11 +102,11 @@ class Desk:
         return shown(evidence.add(self.workspace, self.run.header.name, records))
 
 
-def open_desk(
+def load_open_run(
     run: str, *, at: date | str | None = None, workspace: Path | str = ".", progress: Progress = silent
-) -> Desk:
+) -> OpenRun:
     place, now = Workspace.find(workspace), datetime.now(UTC).replace(microsecond=0)
     stored = open_run(place, run)
-    ruleset, ledger = todays_ruleset(place, stored.header.suite), said_about(place, stored.header.suite).ledger
-    hearing = hearing_for(stored, ruleset, ledger, today(at or now))
-    return Desk(place, stored, standing_of(stored, ruleset, progress), hearing, now)
+    ruleset, ledger = todays_ruleset(place, stored.header.suite), load_suite_evidence(place, stored.header.suite).ledger
+    hearing = build_review_context(stored, ruleset, ledger, today(at or now))
+    return OpenRun(place, stored, standing_of(stored, ruleset, progress), hearing, now)

@@ -11,7 +11,7 @@ from evalgate.decision.labels.consensus import rubric_digest, rubric_of
 from evalgate.decision.review.reaffirming import reaffirmable
 from evalgate.decision.review.reviewed import failed_by_rule
 from evalgate.features.review.context import today
-from evalgate.features.review.open_run import Desk
+from evalgate.features.review.open_run import OpenRun
 from evalgate.features.review.views.decisions import OverrideView, ReaffirmView, SignoffView
 from evalgate.model import canonical
 from evalgate.model.errors import Fault, InputError, suggest
@@ -28,7 +28,7 @@ S = TypeVar("S", bound=Statement)
 
 
 def override(
-    desk: Desk, case: str, criterion: str, reviewer: str, reason: str, until: str, scope: str | None = None
+    desk: OpenRun, case: str, criterion: str, reviewer: str, reason: str, until: str, scope: str | None = None
 ) -> OverrideView:
     """Accepts a rule's failure on one case of this run, until a day."""
     if problem := desk.no_such_item(case, criterion):
@@ -47,7 +47,7 @@ def override(
 
 
 def signoff(
-    desk: Desk, condition: str, reviewer: str, reason: str, until: str | None = None, scope: str | None = None
+    desk: OpenRun, condition: str, reviewer: str, reason: str, until: str | None = None, scope: str | None = None
 ) -> SignoffView:
     """Holds for this run while the ruleset, the cases and the sources stay as they are today."""
     if condition not in SIGNABLE:
@@ -59,7 +59,7 @@ def signoff(
     return SignoffView(desk.run.header.name, condition, record.until, desk.store([record]))
 
 
-def reaffirm(desk: Desk, criterion: str, reviewer: str, reason: str, seen: str | None = None) -> ReaffirmView:
+def reaffirm(desk: OpenRun, criterion: str, reviewer: str, reason: str, seen: str | None = None) -> ReaffirmView:
     """Stores nothing until `seen` is the token that was shown with the difference."""
     if criterion not in desk.ruleset.criteria:
         raise InputError(f"the ruleset has no criterion `{criterion}`. {suggest(criterion, desk.ruleset.criteria)}")
@@ -88,18 +88,18 @@ def _wording(ruleset: Ruleset, criterion: str) -> Iterator[str]:
     yield from filter(None, [written.get("rubric", ""), *map(canonical.text, written.get("checks", ()))])
 
 
-def _require(desk: Desk, reviewer: str, role: str | None, case: CaseState | None = None) -> None:
+def _require(desk: OpenRun, reviewer: str, role: str | None, case: CaseState | None = None) -> None:
     if refusal := desk.hearing.authority.refusal(person(reviewer), role, case, desk.hearing.day):
         raise InputError(refusal)
 
 
-def _ahead(desk: Desk, until: str) -> str:
+def _ahead(desk: OpenRun, until: str) -> str:
     if (day := today(until or "nothing")) < desk.hearing.day:
         raise InputError(f"--until {day} is in the past, so it would never hold. Give today or a later day.")
     return day.isoformat()
 
 
-def made(kind: type[S], desk: Desk, reviewer: str, reason: str, **keys: object) -> S:
+def made(kind: type[S], desk: OpenRun, reviewer: str, reason: str, **keys: object) -> S:
     try:
         return kind.model_validate(desk.heading(reviewer, reason) | {"kind": kind.__name__.lower()} | keys)
     except ValidationError as error:

@@ -11,11 +11,11 @@ from evalgate.checks.answer import Answer
 from evalgate.checks.claims import Claim, Unreadable
 from evalgate.checks.lookup import Cited
 from evalgate.decision.case_status import awaits_review
-from evalgate.decision.evidence_log import Ledger
+from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.labels.consensus import Panel
 from evalgate.decision.review.reviewed import reviewed
 from evalgate.features.review.best_passage import stretch, terms
-from evalgate.features.review.open_run import Desk
+from evalgate.features.review.open_run import OpenRun
 from evalgate.features.review.recording import Task
 from evalgate.features.review.tasks import Handout
 from evalgate.features.review.views.packet import Backed, Excerpt, Packet, Reply, outline
@@ -36,10 +36,10 @@ _LEADING = ("disposition", "text", "handoff")
 
 
 class Packets:
-    def __init__(self, desk: Desk, handout: Handout) -> None:
+    def __init__(self, desk: OpenRun, handout: Handout) -> None:
         self._desk, self._handout, self._engine = desk, handout, engine_for(desk.run, desk.ruleset)
         # With the judge's word and no person's, so that no finding quotes a reviewer or shows that an item is closed.
-        judged = replace(desk.hearing, ledger=Ledger(() if handout.blind else desk.hearing.ledger.all(Judgement)))
+        judged = replace(desk.hearing, ledger=EvidenceLog(() if handout.blind else desk.hearing.ledger.all(Judgement)))
         self._unreviewed = reviewed(desk.standing, judged).after
         wanted = {task.case for task in handout.tasks}
         self._answered = {case.id: (case, outputs) for case, _, outputs in desk.run.answered() if case.id in wanted}

@@ -3,13 +3,13 @@
 from evalgate.decision.review.capacity import workloads
 from evalgate.decision.review.queue import Item
 from evalgate.decision.review.sample_coverage import sample_of
-from evalgate.features.review.open_run import Desk
+from evalgate.features.review.open_run import OpenRun
 from evalgate.features.review.views.status import QueueView, ReasonCount
 from evalgate.model.errors import InputError, suggest
 from evalgate.model.roster import ADJUDICATOR
 
 
-def review_queue(desk: Desk, role: str | None = None) -> QueueView:
+def review_queue(desk: OpenRun, role: str | None = None) -> QueueView:
     if role is not None and role not in (roles := _roles(desk)):
         raise InputError(f"the ruleset has no role `{role}`. {suggest(role, roles)}")
     run, state = desk.run.header.name, desk.state
@@ -27,7 +27,7 @@ def review_queue(desk: Desk, role: str | None = None) -> QueueView:
     )
 
 
-def _roles(desk: Desk) -> list[str]:
+def _roles(desk: OpenRun) -> list[str]:
     held = {role for listed in desk.hearing.authority.people.values() for role in listed.roles}
     return sorted({ADJUDICATOR, *held, *filter(None, (c.owner for c in desk.ruleset.criteria.values()))})
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from evalgate.features.review.importing import record
-from evalgate.features.review.open_run import Desk
+from evalgate.features.review.open_run import OpenRun
 from evalgate.features.review.packets import Packets
 from evalgate.features.review.recording import Task
 from evalgate.features.review.signing import signatures
@@ -28,8 +28,8 @@ class StaleError(InputError):
         super().__init__(f"{change} This verdict was not stored. Start the review again to see what is open now.")
 
 
-class Sitting:
-    def __init__(self, desk: Desk, reviewer: str, role: str | None = None, adjudicate: bool = False) -> None:
+class ReviewSession:
+    def __init__(self, desk: OpenRun, reviewer: str, role: str | None = None, adjudicate: bool = False) -> None:
         self._desk, self._handout = desk, hand_out(desk, reviewer, role, adjudicate)
         if self._handout.tasks:  # A missing key should be found before the first verdict is typed.
             list(signatures([Statement(**desk.heading(reviewer, "A trial of the key."))], desk.hearing.authority))
@@ -71,7 +71,7 @@ class Sitting:
             raise InputError(Fault("is missing. A ruling says why the reviewers disagreed.", key="cause"))
         return opinion
 
-    def _require_unchanged(self, desk: Desk, task: Task) -> None:
+    def _require_unchanged(self, desk: OpenRun, task: Task) -> None:
         """Another reviewer's label is no change to a blind reviewer. A ruling would set it aside unread."""
         if desk.no_such_item(task.case, task.criterion) or not _stands(desk, task):
             raise StaleError("The answer, its case, its sources or the rubric changed meanwhile.")
@@ -88,7 +88,7 @@ class Sitting:
             raise StaleError("Another verdict on this item came in meanwhile.")
 
 
-def _stands(desk: Desk, task: Task) -> bool:
+def _stands(desk: OpenRun, task: Task) -> bool:
     if task.purpose is Purpose.ANCHOR:
         return any(task == planted for planted, _ in anchors(desk).values())
     return task == replace(desk.task(task.case, task.criterion), purpose=task.purpose, expected=task.expected)

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from evalgate.decision.evidence_log import Ledger
+from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.labels.authority import Authority
 from evalgate.model.errors import InputError
-from evalgate.model.labels import Note, Signature, Statement
+from evalgate.model.labels import EvidenceRecord, Signature, Statement
 from evalgate.store import ssh
 
 UNSIGNED = " (unsigned)"
@@ -27,11 +27,11 @@ def signatures(records: Sequence[object], authority: Authority) -> Iterator[Sign
                 f"only signed records of {signer} count, and none of their `keys` can sign here. {why} They must run "
                 f"this themselves, with the key in ssh-agent, in ~/.ssh, or named by {ssh.KEY_VARIABLE}."
             ) from None
-        heading = own[0].model_dump(include=set(Note.model_fields))
+        heading = own[0].model_dump(include=set(EvidenceRecord.model_fields))
         yield Signature(**heading, kind="signature", signer=signer, covers=covers, signature=signature)
 
 
-def proven(ledger: Ledger, authority: Authority) -> Ledger:
+def proven(ledger: EvidenceLog, authority: Authority) -> EvidenceLog:
     """A record that should be signed and is not stays, under a name that no roster holds.
 
     So it closes and corrects nothing, while a rejection among them still reopens its item.
@@ -40,7 +40,7 @@ def proven(ledger: Ledger, authority: Authority) -> Ledger:
     return ledger.through(partial(_proven, keys), ["proven", keys]) if keys else ledger
 
 
-def _proven(keys: dict[str, tuple[str, ...]], ledger: Ledger) -> Iterator[Note]:
+def _proven(keys: dict[str, tuple[str, ...]], ledger: EvidenceLog) -> Iterator[EvidenceRecord]:
     from concurrent.futures import ThreadPoolExecutor
 
     def holds(note: Signature) -> bool:
@@ -54,7 +54,7 @@ def _proven(keys: dict[str, tuple[str, ...]], ledger: Ledger) -> Iterator[Note]:
         for covered in note.covers:
             if (statement := owed.get(covered)) and statement.reviewer == note.signer:
                 del owed[covered]
-    yield from (note for name, note in ledger.by_id(Note).items() if name not in owed)
+    yield from (note for name, note in ledger.by_id(EvidenceRecord).items() if name not in owed)
     yield from (type(s).model_validate(s.written() | {"reviewer": s.reviewer + UNSIGNED}) for s in owed.values())
 
 

@@ -2,11 +2,11 @@
 
 from evalgate.decision.labels.agreement import by_criterion
 from evalgate.decision.labels.reviewer_quality import by_reviewer
-from evalgate.features.review.open_run import Desk
+from evalgate.features.review.open_run import OpenRun
 from evalgate.features.review.views.status import SummaryView
 
 
-def review_summary(desk: Desk) -> SummaryView:
+def review_summary(desk: OpenRun) -> SummaryView:
     state = desk.state
     return SummaryView(
         run=desk.run.header.name,

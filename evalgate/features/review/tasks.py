@@ -8,7 +8,7 @@ from evalgate.decision.labels.consensus import Panel, rubric_digest
 from evalgate.decision.labels.sampling import lot
 from evalgate.decision.review.queue import Item
 from evalgate.features.review.context import subject
-from evalgate.features.review.open_run import Desk
+from evalgate.features.review.open_run import OpenRun
 from evalgate.features.review.recording import Task
 from evalgate.model.errors import Fault, InputError, suggest
 from evalgate.model.labels import Purpose, Review
@@ -36,7 +36,7 @@ class Handout:
     """The judge's verdicts are not shown, because these labels measure it."""
 
 
-def hand_out(desk: Desk, reviewer: str | None = None, role: str | None = None, adjudicate: bool = False) -> Handout:
+def hand_out(desk: OpenRun, reviewer: str | None = None, role: str | None = None, adjudicate: bool = False) -> Handout:
     """Anchors and relabels come only with real work, since alone they would be known for what they are."""
     name, ruling = None if reviewer is None else person(reviewer), adjudicate or role == ADJUDICATOR
     _require_asker(desk, name, role, ruling)
@@ -71,7 +71,7 @@ def hand_out(desk: Desk, reviewer: str | None = None, role: str | None = None, a
     return Handout(drawn(asked, "order"), name, ruling, disputed, {token: o for token, (_, o) in planted.items()})
 
 
-def anchors(desk: Desk) -> dict[str, tuple[Task, Output]]:
+def anchors(desk: OpenRun) -> dict[str, tuple[Task, Output]]:
     """Those of this run's cases, by token."""
     if not (listed := desk.ruleset.review.anchors):
         return {}
@@ -89,7 +89,7 @@ def first_label(panel: Panel, reviewer: str | None) -> Label | None:
     return next((v.verdict for v in panel.votes if v.reviewer == reviewer and v.purpose is Purpose.LABEL), None)
 
 
-def _relabels(desk: Desk, reviewer: str | None) -> Iterator[Task]:
+def _relabels(desk: OpenRun, reviewer: str | None) -> Iterator[Task]:
     """One for each of the reviewer's labels that holds in this run."""
     for key, panel in desk.state.panels.items():
         if label := first_label(panel, reviewer):
@@ -109,13 +109,13 @@ def _needs_label(item: Item, panel: Panel, reviewer: str | None) -> bool:
     return not _is_disputed(item, panel) and ("reopened" in item.reasons or not first_label(panel, reviewer))
 
 
-def _needs_ruling(item: Item, panel: Panel, desk: Desk) -> bool:
+def _needs_ruling(item: Item, panel: Panel, desk: OpenRun) -> bool:
     """Also when every rater has spoken and none could tell, since no further label would close that."""
     heard = len({vote.reviewer for vote in panel.votes}) >= desk.ruleset.review.raters
     return _is_disputed(item, panel) or (heard and "objection" in item.reasons)
 
 
-def _require_asker(desk: Desk, name: str | None, role: str | None, ruling: bool) -> None:
+def _require_asker(desk: OpenRun, name: str | None, role: str | None, ruling: bool) -> None:
     authority = desk.hearing.authority
     owners = filter(None, map(authority.owner, desk.ruleset.criteria))
     roles = sorted({ADJUDICATOR, *owners, *(held for listed in authority.people.values() for held in listed.roles)})
@@ -127,7 +127,7 @@ def _require_asker(desk: Desk, name: str | None, role: str | None, ruling: bool)
         raise InputError(refusal)
 
 
-def _require_sound_anchors(desk: Desk) -> None:
+def _require_sound_anchors(desk: OpenRun) -> None:
     """An anchor on a case that the suite has, and this run lacks, is only left out."""
     listed, suite, cases = desk.ruleset.review.anchors, desk.run.header.suite, list(desk.standing.cases)
     if any(anchor.case not in desk.standing.cases for anchor in listed):

@@ -19,7 +19,7 @@ from evalgate.model.errors import EvalgateError, InputError
 from evalgate.model.redaction import MARK, Redactor
 from evalgate.model.run import Run
 from evalgate.model.source import Registry
-from evalgate.model.verdict import Terminal, quantity
+from evalgate.model.verdict import CaseStatus, quantity
 from evalgate.shared import phrases
 from evalgate.shared.execution.choose import executor_at
 from evalgate.shared.execution.executor import Executor
@@ -206,7 +206,7 @@ def _call(
     def failing() -> Iterator[Case]:
         for case, _, result in results_of(header, suite, journal, executor):
             terminal = case_state(case, result, suite.ruleset).terminal
-            if not terminal.correct and terminal is not Terminal.EXCLUDED:
+            if not terminal.correct and terminal is not CaseStatus.EXCLUDED:
                 yield case
 
     def make(planned: Iterable[Call], label: str) -> None:

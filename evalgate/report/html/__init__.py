@@ -7,7 +7,7 @@ from importlib.resources import files
 from typing import TYPE_CHECKING
 
 from evalgate.features.queries import compare_phrases
-from evalgate.model.verdict import State, Terminal, Verdict, quantity
+from evalgate.model.verdict import CaseStatus, State, Verdict, quantity
 from evalgate.report.html import figures
 from evalgate.report.html.cases import CaseSets, embedded
 from evalgate.report.views import ReportView
@@ -77,7 +77,7 @@ def templates(*packages: str) -> "Environment":
         "quantity": quantity,
         "embedded": embedded,
         "State": State,
-        "Terminal": Terminal,
+        "CaseStatus": CaseStatus,
         "Verdict": Verdict,
     }
     return environment

@@ -6,14 +6,14 @@ from itertools import chain
 from urllib.parse import quote
 
 from evalgate.model.result import Status
-from evalgate.model.verdict import Condition, Terminal
+from evalgate.model.verdict import CaseStatus, Condition
 from evalgate.report.views import CaseRow, ReportView
 from evalgate.shared import json_output, phrases
 
 _COUNTED = {
-    "major": ("terminal", Terminal.MAJOR_WRONG),
-    "incomplete": ("terminal", Terminal.INCOMPLETE),
-    "automation": ("terminal", Terminal.ACCEPTABLE),
+    "major": ("terminal", CaseStatus.MAJOR_WRONG),
+    "incomplete": ("terminal", CaseStatus.INCOMPLETE),
+    "automation": ("terminal", CaseStatus.ACCEPTABLE),
     "flaky": ("flaky", True),
 }
 
@@ -67,7 +67,7 @@ class CaseSets:
         if rate == "claim_support":
             return "With an unsupported claim", self.unsupported()
         if rate == "automation":
-            return "Terminal ACCEPTABLE", self.where("terminal", Terminal.ACCEPTABLE)
+            return "Terminal ACCEPTABLE", self.where("terminal", CaseStatus.ACCEPTABLE)
         if rate == "correct":
             return "Correct", [case.id for case in cases if case.terminal.correct]
         if rate == "documents_ready":

@@ -10,7 +10,7 @@ from evalgate.features.outcomes.views import OutcomeSummaryView
 from evalgate.features.queries.views.figures import CostView
 from evalgate.model.roster import Label
 from evalgate.model.ruleset import Severity
-from evalgate.model.verdict import Terminal, quantity
+from evalgate.model.verdict import CaseStatus, quantity
 from evalgate.report.views import ReportView
 from evalgate.shared import interval_phrases
 from evalgate.shared.markdown import ROWS, bullets, escaped, first_rows, table
@@ -87,4 +87,4 @@ def _point(point: Point) -> tuple[str, ...]:
     if point.changed:
         notes.append(f"the {' and '.join(point.changed)} changed, {'bridged' if point.bridge else 'so no comparison'}")
     correct = interval_phrases.counted(point.metrics["correct"], point.terminals)
-    return point.run, point.created[:10], correct, str(point.terminals[Terminal.CRITICAL_WRONG]), "; ".join(notes)
+    return point.run, point.created[:10], correct, str(point.terminals[CaseStatus.CRITICAL_WRONG]), "; ".join(notes)

@@ -8,7 +8,7 @@ from evalgate.decision.slices import Slice, Sliced
 from evalgate.features.gate import gate_phrases
 from evalgate.features.queries.compare_markdown import comparison
 from evalgate.features.queries.views.case import CaseDetail
-from evalgate.model.verdict import State, Terminal, Verdict, quantity
+from evalgate.model.verdict import CaseStatus, State, Verdict, quantity
 from evalgate.report.markdown import layers as markdown_layers
 from evalgate.report.markdown import note as markdown_note
 from evalgate.report.views import ReportView
@@ -88,7 +88,7 @@ def _figures(view: ReportView) -> Iterator[str]:
     if all(m["any_try"] == m["every_try"] for _, _, m, _ in sides):
         rates = [{label: said for label, said in side.items() if not label.endswith("-try")} for side in rates]
     yield "## Terminals and rates"
-    yield table(("Terminal", *names), ((t, *(str(counts[t]) for _, counts, *_ in sides)) for t in Terminal))
+    yield table(("Terminal", *names), ((t, *(str(counts[t]) for _, counts, *_ in sides)) for t in CaseStatus))
     yield table(("Rate", *names), ((label, *(side.get(label, "") for side in rates)) for label in rates[-1]))
 
 
@@ -96,7 +96,7 @@ def _slices(view: Sliced) -> Iterator[str]:
     def row(part: Slice) -> Sequence[str]:
         found = part.intervals.get("correct")
         correct = interval_phrases.counted(part.metrics["correct"], part.terminals) + interval_phrases.beside(found)
-        critical = str(part.terminals[Terminal.CRITICAL_WRONG])
+        critical = str(part.terminals[CaseStatus.CRITICAL_WRONG])
         return part.name, correct, critical, interval_phrases.slice_state(part), phrases.some(part.not_correct)
 
     yield "## Slices"

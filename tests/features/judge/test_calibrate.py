@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from calibrating import answered, calibration, gold, judge, label, queue, rules, truth
 from evalgate.decision.judge.confusion import Pair, figures, once
-from evalgate.features.review.open_run import open_desk
+from evalgate.features.review.open_run import load_open_run
 from evalgate.model.judging import Judgement, JudgeProbe
 from evalgate.model.labels import Binding
 from evalgate.model.roster import Label
@@ -19,7 +19,7 @@ def counts(rate):
 
 
 def first_judgement(project):
-    desk = open_desk("gold", workspace=project.root)
+    desk = load_open_run("gold", workspace=project.root)
     return desk, desk.hearing.ledger.all(Judgement)[0]
 
 
@@ -160,7 +160,7 @@ def test_another_prompt_has_to_qualify_anew(project):
     gold(project, rules())
     _, judgement = first_judgement(project)
     answered(project, "r", "a", rules())
-    desk = open_desk("r", workspace=project.root)
+    desk = load_open_run("r", workspace=project.root)
     new = {"run": "r", "case": "a", "binding": desk.task("a", "faithful").binding, "verdict": "pass", "prompt": "v2"}
     desk.store([Judgement(**judgement.model_dump() | new)])
     found = calibration(project, "r")

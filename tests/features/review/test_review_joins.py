@@ -4,8 +4,8 @@ import subprocess
 
 import pytest
 
-from evalgate.features.review.open_run import open_desk
-from evalgate.features.review.session import Sitting
+from evalgate.features.review.open_run import load_open_run
+from evalgate.features.review.session import ReviewSession
 from evalgate.model.errors import InputError
 from experts import ANCHOR, LAWFUL, RUN, export, label, records, said, still_open, take, waiting
 from harness import criterion, forbid
@@ -50,9 +50,9 @@ def test_a_sitting_needs_its_key_first_and_signs_each_verdict(project, tmp_path,
     project.define("a", {"criteria": {"lawful": LAWFUL}, "reviewers": roster})
     monkeypatch.setenv("EVALGATE_SIGNING_KEY", str(tmp_path / "missing"))
     with pytest.raises(InputError, match="only signed records of lawyer-1"):
-        Sitting(open_desk(RUN, workspace=project.root), "Lawyer-1")
+        ReviewSession(load_open_run(RUN, workspace=project.root), "Lawyer-1")
     monkeypatch.setenv("EVALGATE_SIGNING_KEY", str(tmp_path / "key"))
-    sitting = Sitting(open_desk(RUN, workspace=project.root), "Lawyer-1")
+    sitting = ReviewSession(load_open_run(RUN, workspace=project.root), "Lawyer-1")
     for verdict in ("fail", "pass"):
         sitting.give(0, {"verdict": verdict, "reason": "Synthetic."})
     assert sorted(record["kind"] for record in records(project)) == ["review", "review", "signature", "signature"]

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import cohen_kappa_score
 
-from evalgate.decision.evidence_log import Ledger
+from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.labels.agreement import alpha, by_criterion, kappa
 from evalgate.decision.labels.consensus import Panel
 from evalgate.decision.labels.reviewer_quality import by_reviewer
@@ -111,13 +111,13 @@ def test_a_relabel_is_no_part_of_agreement():
 )
 def test_anchors(labels, right, flags):
     anchors = [record(A, WORDS[letter], n, purpose="anchor", expected="fail") for n, letter in enumerate(labels)]
-    found = by_reviewer(Ledger(anchors))[A]
+    found = by_reviewer(EvidenceLog(anchors))[A]
     assert (found.labels, found.anchors.n, found.anchors.of, found.flags) == (0, right, len(labels), flags)
 
 
 def test_a_relabel_that_differed_counts_after_it_is_corrected():
     second = [record(A, label, purpose="relabel", expected="pass") for label in ("pass", "fail")]
-    found = by_reviewer(Ledger([*second, record(A, "pass", supersedes=[second[1].id])]))[A]
+    found = by_reviewer(EvidenceLog([*second, record(A, "pass", supersedes=[second[1].id])]))[A]
     assert (found.labels, found.relabels.n, found.relabels.of) == (1, 1, 2)
 
 
@@ -138,14 +138,14 @@ def test_a_relabel_that_differed_counts_after_it_is_corrected():
 )
 def test_pace(own, others, pace, flags):
     timed = [record(name, "pass", n, minutes=m) for name, all_ in ((A, own), (B, others)) for n, m in enumerate(all_)]
-    found = by_reviewer(Ledger(timed))[A]
+    found = by_reviewer(EvidenceLog(timed))[A]
     assert (found.recent_pace, found.flags) == (pytest.approx(pace), flags)
 
 
 def test_a_quick_criterion_is_not_haste():
     slow = [record(B, "pass", n, minutes=9) for n in range(20)]
     quick = [record(name, "pass", n, minutes=1, criterion="tone") for name in (A, B) for n in range(5)]
-    assert by_reviewer(Ledger(slow + quick))[A].recent_pace == 1
+    assert by_reviewer(EvidenceLog(slow + quick))[A].recent_pace == 1
 
 
 def test_a_flag_is_shown_and_bears_on_no_verdict(project):

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 import pytest
 
 from evalgate.features.review.form import Form
-from evalgate.features.review.open_run import open_desk
-from evalgate.features.review.session import Sitting
+from evalgate.features.review.open_run import load_open_run
+from evalgate.features.review.session import ReviewSession
 from experts import ANCHOR, LAWFUL, ROSTER, RUN, label, records, still_open, waiting
 
 termios = pytest.importorskip("termios")
@@ -97,7 +97,7 @@ def test_an_adjudicator_rules_with_a_cause(project):
 
 def test_minutes_are_measured_less_a_long_break_and_anchors_mixed_in(project):
     waiting(project, "a", anchors=[ANCHOR])
-    form = Form(Sitting(open_desk(RUN, workspace=project.root), "lawyer-1"), iter([0, 90, 9000]).__next__)
+    form = Form(ReviewSession(load_open_run(RUN, workspace=project.root), "lawyer-1"), iter([0, 90, 9000]).__next__)
     for reason in ("First.", "Second."):
         form.tick()
         form.press("p")

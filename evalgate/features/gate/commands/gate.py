@@ -101,6 +101,6 @@ def approve(
 ) -> None:
     """Give one of the approvals that the ruleset asks of a release."""
     from evalgate.features.gate.approve import approve
-    from evalgate.features.review.open_run import open_desk
+    from evalgate.features.review.open_run import load_open_run
 
-    finish(approve(open_desk(run), approval, reviewer, reason, until, scope))
+    finish(approve(load_open_run(run), approval, reviewer, reason, until, scope))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from evalgate.checks.engine import Engine
 from evalgate.decision.failures import incidents
-from evalgate.decision.review.reviewed import Hearing
+from evalgate.decision.review.reviewed import ReviewContext
 from evalgate.features.gate.regrading import regraded
 from evalgate.model.case import Case
 from evalgate.model.causes import Incident
@@ -20,7 +20,7 @@ class Guard:
     fault: str | None = None
 
 
-def guard(incident: Incident, case: Case | None, engine: Engine, hearing: Hearing) -> Guard:
+def guard(incident: Incident, case: Case | None, engine: Engine, hearing: ReviewContext) -> Guard:
     name = incident.regression
     if not case:
         return Guard(fault=f"the case {name} is missing")
@@ -42,7 +42,7 @@ def guard(incident: Incident, case: Case | None, engine: Engine, hearing: Hearin
     return Guard(fault=f"nothing in the case {name} fails the incident's bad answer")
 
 
-def unguarded(run: StoredRun, ruleset: Ruleset, hearing: Hearing) -> dict[str, str]:
+def unguarded(run: StoredRun, ruleset: Ruleset, hearing: ReviewContext) -> dict[str, str]:
     """Each regression case that this run lacks, or holds in a form that proves nothing, with the reason."""
     if not (known := incidents.current(hearing.ledger)):
         return {}

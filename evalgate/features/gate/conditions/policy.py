@@ -7,7 +7,7 @@ from evalgate.decision.case_status import case_state
 from evalgate.features.gate.merge_base import Base
 from evalgate.model.errors import InputError
 from evalgate.model.release import Observed
-from evalgate.model.verdict import State, Terminal
+from evalgate.model.verdict import CaseStatus, State
 from evalgate.shared.loading import Suite, load_suite
 from evalgate.shared.phrases import some
 from evalgate.store.runs import StoredRun, read_case
@@ -68,6 +68,6 @@ def _worse(run: StoredRun, suite: Suite, old: Suite) -> list[str]:
         if case.id in old.cases and (old.cases[case.id], theirs.sources) != (line, pinned.sources):
             sides = ((then, read_case(old.cases[case.id])), (now, case))
             before, after = (case_state(c, engine.result(c, outputs), suite.ruleset).terminal for engine, c in sides)
-            if before.rank < min(after.rank, Terminal.CORRECT_BOUNDARY.rank):
+            if before.rank < min(after.rank, CaseStatus.CORRECT_BOUNDARY.rank):
                 worse.append(case.id)
     return worse

@@ -3,22 +3,22 @@
 from collections.abc import Callable, Iterator
 
 from evalgate.decision.review.reviewed import reviewed
-from evalgate.decision.run_results import Standing
-from evalgate.features.gate.inputs import Grounds
-from evalgate.features.review.context import hearing_for
+from evalgate.decision.run_results import RunResults
+from evalgate.features.gate.inputs import GateInputs
+from evalgate.features.review.context import build_review_context
 from evalgate.model.errors import EvidenceError
 from evalgate.model.release import Observed
 from evalgate.model.result import Status
 from evalgate.model.ruleset import Ruleset, Severity
-from evalgate.model.verdict import State, Terminal
+from evalgate.model.verdict import CaseStatus, State
 from evalgate.shared.evaluating import revisions_behind
 from evalgate.shared.phrases import some
 from evalgate.store.runs import HEADER, StoredRun, open_run, peek
 
-StandingOf = Callable[[StoredRun, Ruleset], Standing]
+StandingOf = Callable[[StoredRun, Ruleset], RunResults]
 
 
-def reruns(grounds: Grounds, standing_of: StandingOf) -> Observed:
+def reruns(grounds: GateInputs, standing_of: StandingOf) -> Observed:
     found, lifted = list[str](), list[str]()
     for name in earlier_runs(grounds.run):
         try:
@@ -42,7 +42,7 @@ def earlier_runs(run: StoredRun) -> Iterator[str]:
                 yield name
 
 
-def _failures(run: StoredRun, grounds: Grounds, standing_of: StandingOf, lifted: list[str]) -> Iterator[str]:
+def _failures(run: StoredRun, grounds: GateInputs, standing_of: StandingOf, lifted: list[str]) -> Iterator[str]:
     """Only a rule or a rejection makes a case critical, and nothing lifts a rule's.
 
     The run is added to `lifted` if a critical event of it was withdrawn.
@@ -50,7 +50,7 @@ def _failures(run: StoredRun, grounds: Grounds, standing_of: StandingOf, lifted:
     ruleset, said, name = grounds.ruleset, grounds.said, run.header.name
     grave = {key for key, criterion in ruleset.criteria.items() if criterion.severity is Severity.CRITICAL}
     rejected = {review.case for review in said.rejections if review.criterion in grave}
-    hearing = hearing_for(run, ruleset, said.ledger, grounds.at, grounds.roster, rejected)
+    hearing = build_review_context(run, ruleset, said.ledger, grounds.at, grounds.roster, rejected)
     lifted += [name] * any(event.critical for event, _ in hearing.events.withdrawn)
     if any(event.critical for event in hearing.events.standing):
         yield f"{name} had a critical event in real work"
@@ -58,7 +58,7 @@ def _failures(run: StoredRun, grounds: Grounds, standing_of: StandingOf, lifted:
     if not rejected and clean in said.facts:
         return
     after = reviewed(standing_of(run, ruleset), hearing).after
-    if critical := after.where(lambda case: Terminal.CRITICAL_WRONG in case.trials):
+    if critical := after.where(lambda case: CaseStatus.CRITICAL_WRONG in case.trials):
         yield f"{name} had a critical failure in {some(critical, 3)}"
     elif not after.where(lambda case: any(finding.status is Status.ERROR for finding in case.findings)):
         said.facts.add(clean)

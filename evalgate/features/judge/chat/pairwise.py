@@ -4,13 +4,13 @@ from collections.abc import Iterable, Mapping
 
 from evalgate.features.judge.chat import prompts
 from evalgate.features.judge.chat.replies import Ask, Reading, read
-from evalgate.features.judge.judge_input import Exhibit
+from evalgate.features.judge.judge_input import JudgeInput
 from evalgate.model.judging import Preference, Side, Winner
 
 PROMPT = prompts.revision(prompts.PAIR)
 
 
-def prefer(ask: Ask, rubric: str, answers: Mapping[Side, Exhibit], first: Side, trials: int) -> Reading:
+def prefer(ask: Ask, rubric: str, answers: Mapping[Side, JudgeInput], first: Side, trials: int) -> Reading:
     """In one order. The verdict is a `Winner`."""
     second = next(side for side in Side if side is not first)
     question = prompts.about_pair(rubric, answers[first], answers[second])

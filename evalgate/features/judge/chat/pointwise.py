@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from evalgate.checks.eligible_sources import Excerpt
 from evalgate.features.judge.chat import prompts
 from evalgate.features.judge.chat.replies import LONGEST, Ask, Reading, read
-from evalgate.features.judge.judge_input import UNSOURCED, Assertion, Assessment, Exhibit, about, grounded, worst
+from evalgate.features.judge.judge_input import UNSOURCED, Assertion, Assessment, JudgeInput, about, grounded, worst
 from evalgate.model import limits
 from evalgate.model.roster import Label
 
@@ -23,7 +23,7 @@ class Pointwise:
     def prompt(self) -> str:
         return prompts.revision(prompts.CLAIM, prompts.WHOLE) if self.per_claim else prompts.revision(prompts.WHOLE)
 
-    def assess(self, exhibit: Exhibit) -> Assessment:
+    def assess(self, exhibit: JudgeInput) -> Assessment:
         """Claims are judged until one fails. An answer that says more than its claims is also judged whole."""
         claims, parts = exhibit.claims if self.per_claim else (), []
         if len(claims) > limits.CLAIMS:
@@ -38,7 +38,7 @@ class Pointwise:
             parts.append(_agreed([_assessment(reading, exhibit.sources, exhibit) for reading in readings]))
         return worst(parts)
 
-    def _claim(self, exhibit: Exhibit, claim: Assertion) -> Assessment:
+    def _claim(self, exhibit: JudgeInput, claim: Assertion) -> Assessment:
         if not claim.sources:
             return about(claim, UNSOURCED)
         readings = self._readings(prompts.about_claim(self.rubric, exhibit, claim))
@@ -49,7 +49,7 @@ class Pointwise:
         return [read(self.ask(question, trial), question.form) for trial in range(1, self.trials + 1)]
 
 
-def _support(reading: Reading, claim: Assertion, exhibit: Exhibit) -> Assessment:
+def _support(reading: Reading, claim: Assertion, exhibit: JudgeInput) -> Assessment:
     if reading.verdict == prompts.NOT_A_CLAIM:
         if claim.cites or any(map(str.isdigit, claim.text)):
             return Assessment(Label.UNKNOWN, "it saw no claim, where there is a number or a citation")
@@ -59,7 +59,7 @@ def _support(reading: Reading, claim: Assertion, exhibit: Exhibit) -> Assessment
     return _assessment(reading, claim.sources, exhibit)
 
 
-def _assessment(reading: Reading, sources: tuple[Excerpt, ...], exhibit: Exhibit) -> Assessment:
+def _assessment(reading: Reading, sources: tuple[Excerpt, ...], exhibit: JudgeInput) -> Assessment:
     said = Assessment(Label(reading.verdict), reading.reason, reading.passage, reading.confidence, reading.settled)
     said = grounded(said, sources, [exhibit.answer, *(claim.text for claim in exhibit.claims)])
     return replace(said, passage=said.passage[:LONGEST])

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from evalgate.checks.eligible_sources import Excerpt
-from evalgate.features.judge.judge_input import Assertion, Exhibit
+from evalgate.features.judge.judge_input import Assertion, JudgeInput
 from evalgate.model import canonical
 from evalgate.model.judging import JudgePolicy
 
@@ -112,15 +112,15 @@ def revision(*forms: Form) -> str:
     return f"chat/{forms[0].name}/{REVISION}-{words[-8:]}"
 
 
-def about_answer(rubric: str, exhibit: Exhibit) -> Question:
+def about_answer(rubric: str, exhibit: JudgeInput) -> Question:
     return Question(WHOLE, rubric, _shown(exhibit, exhibit.sources) | _reference(exhibit))
 
 
-def about_claim(rubric: str, exhibit: Exhibit, claim: Assertion) -> Question:
+def about_claim(rubric: str, exhibit: JudgeInput, claim: Assertion) -> Question:
     return Question(CLAIM, rubric, _shown(exhibit, claim.sources) | {"claim": claim.text})
 
 
-def about_pair(rubric: str, first: Exhibit, second: Exhibit) -> Question:
+def about_pair(rubric: str, first: JudgeInput, second: JudgeInput) -> Question:
     """The sources are in an order that tells nothing about which answer came with them."""
     sources = sorted({*first.sources, *second.sources}, key=lambda source: (source.id, source.text))
     shared = {"question": first.question, "sources": _listed(tuple(sources))}
@@ -133,7 +133,7 @@ def estimate_tokens(body: dict[str, Any]) -> int:
     return sum(4 + _TOKEN.subn("", message["content"])[1] for message in body["messages"])
 
 
-def _shown(exhibit: Exhibit, sources: tuple[Excerpt, ...]) -> dict[str, Any]:
+def _shown(exhibit: JudgeInput, sources: tuple[Excerpt, ...]) -> dict[str, Any]:
     parts: list[tuple[str, Any]] = [("sources", _listed(sources)), ("answer", exhibit.answer)]
     return {"question": exhibit.question} | dict(reversed(parts) if exhibit.answer_first else parts)
 
@@ -142,5 +142,5 @@ def _listed(sources: tuple[Excerpt, ...]) -> list[dict[str, str]]:
     return [{"id": source.id, "text": source.text} for source in sources]
 
 
-def _reference(exhibit: Exhibit) -> dict[str, Any]:
+def _reference(exhibit: JudgeInput) -> dict[str, Any]:
     return {"reference": exhibit.reference} if exhibit.reference else {}

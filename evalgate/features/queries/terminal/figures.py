@@ -6,11 +6,11 @@ from itertools import groupby
 
 from evalgate.console.drawing import draw
 from evalgate.console.screen import Cell, Screen, state
-from evalgate.decision.figures.cost import Bill, Spent
+from evalgate.decision.figures.cost import RunCost, Spent
 from evalgate.decision.figures.trend import Point
 from evalgate.decision.slices import Slice, key_of
 from evalgate.features.queries.views.figures import CostView, SlicesView, TrendView
-from evalgate.model.verdict import State, Terminal, quantity
+from evalgate.model.verdict import CaseStatus, State, quantity
 from evalgate.shared import interval_phrases, phrases
 
 _SLICES_OF_A_KEY = 50
@@ -51,7 +51,7 @@ def _slice(part: Slice) -> Iterator[Sequence[Cell]]:
     if part.state:
         lines.append((interval_phrases.slice_state(part), state(part.state)[1]))
     if part.not_correct:
-        critical = part.terminals[Terminal.CRITICAL_WRONG]
+        critical = part.terminals[CaseStatus.CRITICAL_WRONG]
         lines.append(f"not correct{f' ({critical} critical)' * bool(critical)}: {phrases.some(part.not_correct, 5)}")
     return (((part.name * (n == 0), "bold"), line) for n, line in enumerate(lines))
 
@@ -80,7 +80,7 @@ def _spent(part: Spent, unit: str) -> str:
     return "; ".join(known + unknown) or f"no {part.unit}s"
 
 
-def _bill(bill: Bill, view: CostView) -> str:
+def _bill(bill: RunCost, view: CostView) -> str:
     def figure(amount: float | None, partly: object, unit: str = "") -> str:
         return "not recorded" if amount is None else f"{'at least ' * bool(partly)}{_amount(amount)}{unit}"
 
@@ -126,9 +126,9 @@ def _seam(point: Point) -> Cell:
 
 
 def _point(point: Point) -> tuple[str, ...]:
-    critical = point.terminals[Terminal.CRITICAL_WRONG]
+    critical = point.terminals[CaseStatus.CRITICAL_WRONG]
     notes = [] if point.change is None else [interval_phrases.points(point.change)]
     notes += [f"replays {point.replays}"] * bool(point.replays) + [f"{critical} critical"] * bool(critical)
-    notes += [f"{point.terminals[Terminal.EXCLUDED]} excluded"] * bool(point.terminals[Terminal.EXCLUDED])
+    notes += [f"{point.terminals[CaseStatus.EXCLUDED]} excluded"] * bool(point.terminals[CaseStatus.EXCLUDED])
     correct = str(point.metrics["correct"]).replace(" cases", "").replace(" case", "")
     return point.run, point.created[:10], correct, interval_phrases.bounds(point.intervals["correct"]), ", ".join(notes)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from evalgate.model.result import Finding
-from evalgate.model.verdict import Terminal
+from evalgate.model.verdict import CaseStatus
 from evalgate.shared.sources import SourceView
 
 
@@ -38,7 +38,7 @@ class ClaimView:
 @dataclass(frozen=True, slots=True)
 class TrialView:
     trial: int
-    terminal: Terminal
+    terminal: CaseStatus
     answer: str | None
     error: str | None
     claims: list[ClaimView]
@@ -51,7 +51,7 @@ class TrialView:
 @dataclass(frozen=True, slots=True)
 class BaselineView:
     run: str
-    terminal: Terminal | None
+    terminal: CaseStatus | None
     """None where the baseline lacks the case."""
     diff: list[str]
     """Each line begins with `-` for the baseline, `+` for this run, a space for both, or `@`."""
@@ -89,8 +89,8 @@ class CaseDetail:
 
     run: str
     id: str
-    terminal: Terminal
-    automatic_terminal: Terminal
+    terminal: CaseStatus
+    automatic_terminal: CaseStatus
     case: dict[str, Any]
     """As it was pinned."""
     findings: tuple[Finding, ...]

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from evalgate.model.verdict import Rate, Terminal
+from evalgate.model.verdict import CaseStatus, Rate
 from evalgate.shared.views import CaseView, Measures, RunInfo
 
 
 @dataclass(frozen=True)
 class CheckView:
     run: RunInfo
-    terminals: dict[Terminal, int]
+    terminals: dict[CaseStatus, int]
     metrics: dict[str, Rate]
     cases: list[CaseView]
     measures: Measures

@@ -9,17 +9,17 @@ from evalgate.decision.comparison import Remeasured, Tradeoff
 from evalgate.decision.figures.coverage import Thinning, thinned
 from evalgate.decision.figures.intervals import Estimate
 from evalgate.decision.figures.uncertainty import Difference, difference, intervals
-from evalgate.decision.run_results import Standing
+from evalgate.decision.run_results import RunResults
 from evalgate.model.result import Finding
-from evalgate.model.verdict import Rate, Terminal
+from evalgate.model.verdict import CaseStatus, Rate
 from evalgate.shared.views import RunInfo
 
 
 @dataclass(frozen=True, slots=True)
 class Change:
     case: str
-    before: Terminal
-    after: Terminal
+    before: CaseStatus
+    after: CaseStatus
     gained: tuple[Finding, ...]
     cleared: tuple[Finding, ...]
 
@@ -54,14 +54,14 @@ class CompareView:
     """Checks that apply far less often than in the baseline."""
     changes: list[Change]
     """Each regressed and fixed case."""
-    terminals: dict[str, dict[Terminal, int]]
+    terminals: dict[str, dict[CaseStatus, int]]
     metrics: dict[str, dict[str, Rate]]
     intervals: dict[str, dict[str, Estimate]]
     """These three for `baseline` and `candidate`."""
     difference: Difference | None
 
     @classmethod
-    def of(cls, runs: tuple[RunInfo, RunInfo], old: Standing, new: Standing, measurement: Remeasured) -> Self:
+    def of(cls, runs: tuple[RunInfo, RunInfo], old: RunResults, new: RunResults, measurement: Remeasured) -> Self:
         moved, sides = comparison.moves(old, new), {"baseline": old, "candidate": new}
         return cls(
             *runs,
@@ -72,7 +72,7 @@ class CompareView:
             added=comparison.only_in(new, old),
             removed=comparison.only_in(old, new),
             edited=tuple(b.id for a, b in comparison.paired(old, new) if a.fingerprint != b.fingerprint),
-            excluded=new.where(lambda case: case.terminal is Terminal.EXCLUDED),
+            excluded=new.where(lambda case: case.terminal is CaseStatus.EXCLUDED),
             measurement=measurement,
             lost_citations=comparison.lost_citations(old, new),
             tradeoffs=comparison.tradeoffs(old, new),

@@ -2,18 +2,18 @@
 
 from dataclasses import dataclass
 
-from evalgate.decision.figures.cost import Bill, Spent
+from evalgate.decision.figures.cost import RunCost, Spent
 from evalgate.decision.figures.intervals import Estimate
 from evalgate.decision.figures.trend import Point
 from evalgate.decision.slices import Slice
-from evalgate.model.verdict import Rate, Terminal
+from evalgate.model.verdict import CaseStatus, Rate
 from evalgate.shared.views import RunInfo
 
 
 @dataclass(frozen=True)
 class SlicesView:
     run: RunInfo
-    terminals: dict[Terminal, int]
+    terminals: dict[CaseStatus, int]
     metrics: dict[str, Rate]
     intervals: dict[str, Estimate]
     """These three are of the whole run."""
@@ -35,11 +35,11 @@ class CostView:
     hourly_rate: float | None
     complete: bool
     """Everything was recorded. If not, each figure is a lower bound."""
-    cost: Bill
+    cost: RunCost
     correct: int
-    per_correct: Bill | None
+    per_correct: RunCost | None
     critical: int
-    per_critical: Bill | None
+    per_critical: RunCost | None
     """None where there is no such case."""
     notices: list[str]
 

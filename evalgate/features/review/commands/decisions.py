@@ -26,10 +26,10 @@ def override(
 
     It lifts a major failure. A critical one is kept as an accepted exception, and the release stays blocked.
     """
-    from evalgate.features.review.open_run import open_desk
+    from evalgate.features.review.open_run import load_open_run
     from evalgate.features.review.owner_decisions import override
 
-    finish(override(open_desk(run), case, criterion, reviewer, reason, until, scope))
+    finish(override(load_open_run(run), case, criterion, reviewer, reason, until, scope))
 
 
 @review.command()
@@ -46,10 +46,10 @@ def signoff(
 
     It holds for this run, while the ruleset, the cases and the sources stay as they are.
     """
-    from evalgate.features.review.open_run import open_desk
+    from evalgate.features.review.open_run import load_open_run
     from evalgate.features.review.owner_decisions import signoff
 
-    finish(signoff(open_desk(run), condition, reviewer, reason, until, scope))
+    finish(signoff(load_open_run(run), condition, reviewer, reason, until, scope))
 
 
 @review.command()
@@ -65,7 +65,7 @@ def reaffirm(
 
     Without --seen it shows the difference, stores nothing, and exits with 3.
     """
-    from evalgate.features.review.open_run import open_desk
+    from evalgate.features.review.open_run import load_open_run
     from evalgate.features.review.owner_decisions import reaffirm
 
-    finish(reaffirm(open_desk(run), criterion, reviewer, reason, seen), 0 if seen else 3)
+    finish(reaffirm(load_open_run(run), criterion, reviewer, reason, seen), 0 if seen else 3)

@@ -19,13 +19,13 @@ Adjudicate = Annotated[bool, typer.Option("--adjudicate", help="The disputed ite
 def start(run: RunName, reviewer: Reviewer, role: Role = None, adjudicate: Adjudicate = False) -> None:
     """Review in the terminal, by single keys. Each verdict is stored as it is given."""
     from evalgate.features.review.form import Form
-    from evalgate.features.review.open_run import open_desk
+    from evalgate.features.review.open_run import load_open_run
     from evalgate.features.review.screen import ReviewScreen
-    from evalgate.features.review.session import Sitting
+    from evalgate.features.review.session import ReviewSession
 
     if not (sys.stdin.isatty() and sys.stdout.isatty()) or os.environ.get("TERM") == "dumb":
         raise InputError("`review start` needs a terminal. Without one, use `review export` and `review import`.")
-    sitting = Sitting(open_desk(run), reviewer, role, adjudicate)
+    sitting = ReviewSession(load_open_run(run), reviewer, role, adjudicate)
     try:
         if sitting.size:
             ReviewScreen(Form(sitting)).run()
@@ -45,9 +45,9 @@ def export(
 ) -> None:
     """Write the open items to a sheet, for an expert to fill in."""
     from evalgate.features.review.export import export_reviews
-    from evalgate.features.review.open_run import open_desk
+    from evalgate.features.review.open_run import load_open_run
 
-    finish(export_reviews(open_desk(run), file, reviewer, role, adjudicate))
+    finish(export_reviews(load_open_run(run), file, reviewer, role, adjudicate))
 
 
 @review.command("import")
@@ -60,6 +60,6 @@ def import_(
 ) -> None:
     """Store the verdicts in an xlsx, CSV or JSONL file. One faulty row, and nothing is stored."""
     from evalgate.features.review.importing import import_reviews
-    from evalgate.features.review.open_run import open_desk
+    from evalgate.features.review.open_run import load_open_run
 
-    finish(import_reviews(open_desk(run), file, dry_run, reviewer))
+    finish(import_reviews(load_open_run(run), file, dry_run, reviewer))

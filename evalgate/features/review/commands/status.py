@@ -16,16 +16,16 @@ def queue(
     json: Json = False,
 ) -> None:
     """List the open items, the sample, and the hours by role."""
-    from evalgate.features.review.open_run import open_desk
+    from evalgate.features.review.open_run import load_open_run
     from evalgate.features.review.queue import review_queue
 
-    finish(review_queue(open_desk(run, at=at), role))
+    finish(review_queue(load_open_run(run, at=at), role))
 
 
 @review.command()
 def summary(run: RunName, json: Json = False) -> None:
     """Show how far reviewers agree, and how each of them does."""
-    from evalgate.features.review.open_run import open_desk
+    from evalgate.features.review.open_run import load_open_run
     from evalgate.features.review.summary import review_summary
 
-    finish(review_summary(open_desk(run)))
+    finish(review_summary(load_open_run(run)))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from evalgate.model.ruleset import Severity
-from evalgate.model.verdict import Terminal
+from evalgate.model.verdict import CaseStatus
 
 
 @dataclass(frozen=True)
@@ -15,8 +15,8 @@ class OverrideView:
     severity: Severity
     until: date
     stored: str
-    before: Terminal
-    after: Terminal
+    before: CaseStatus
+    after: CaseStatus
 
 
 @dataclass(frozen=True)
