@@ -5,13 +5,12 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any, Generic, TypeVar
 
-import orjson
-
 from evalgate.checks import claims, patterns
 from evalgate.checks.claims import Citation, Claim, Unreadable, kind_of
 from evalgate.checks.lookup import Cited, Sources
 from evalgate.model import canonical, limits
 from evalgate.model.case import Case, Disposition
+from evalgate.model.json_parser import parse_json, parse_strict_json
 from evalgate.model.output import Output
 from evalgate.model.record import KeyPath
 from evalgate.model.ruleset import AnswerFormat, AnswerShape
@@ -58,7 +57,7 @@ class Answer:
         if not isinstance(value, str):
             return "" if value is None else canonical.text(value)
         if "\\" in value and "\\u" in value and not self.json_fault:
-            return _NON_ASCII_ESCAPES.sub(lambda run: json.loads(f'"{run[1]}"') if run[1] else run[0], value)
+            return _NON_ASCII_ESCAPES.sub(lambda run: parse_json(f'"{run[1]}"') if run[1] else run[0], value)
         return value
 
     @property
@@ -174,10 +173,10 @@ class Answer:
         if not isinstance(value, str):
             return value, "it is blank" if value is None else None
         try:
-            data = orjson.loads(value.removeprefix("\ufeff"))
+            data = parse_strict_json(value.removeprefix("\ufeff"))
             if value.count("[") + value.count("{") > limits.NESTING:
                 plain(data)
-        except orjson.JSONDecodeError as error:
+        except json.JSONDecodeError as error:
             return None, _why_not_json(value, error)
         except ValueError:
             return None, f"it is nested more than {limits.NESTING} levels deep"
@@ -193,7 +192,7 @@ def leaves(value: Any, path: KeyPath = ()) -> Iterator[tuple[KeyPath, Any]]:
         yield path, value
 
 
-def _why_not_json(text: str, error: orjson.JSONDecodeError) -> str:
+def _why_not_json(text: str, error: json.JSONDecodeError) -> str:
     if not text.strip():
         return "it is blank"
     if text.lstrip().startswith("```"):

@@ -1,6 +1,5 @@
 """What a check is: a small record whose fields are its options, and whose `inspect` says what it saw."""
 
-import json
 import re
 import unicodedata
 from abc import abstractmethod
@@ -15,6 +14,7 @@ from evalgate.checks.answer import Answer
 from evalgate.checks.claims import Claim, Unreadable
 from evalgate.model import canonical
 from evalgate.model.case import Case, by_id
+from evalgate.model.json_parser import parse_json
 from evalgate.model.output import Retrieved, ToolCall
 from evalgate.model.record import Problem, Record
 from evalgate.model.result import Status
@@ -153,7 +153,7 @@ class TextCheck(Check):
 
 
 def _unescaped(json_text: str) -> str:
-    return _ESCAPES.sub(lambda run: json.loads(f'"{run[0]}"'), json_text)
+    return _ESCAPES.sub(lambda run: parse_json(f'"{run[0]}"'), json_text)
 
 
 def composed(text: str) -> str:

@@ -1,12 +1,12 @@
 """A case: one input for the system under test, and what is expected of the answer."""
 
-import json
 import re
 from collections.abc import Iterable
 from typing import Annotated, Any, ClassVar
 
 from pydantic import BeforeValidator, Field
 
+from evalgate.model.json_parser import parse_json
 from evalgate.model.record import Problem, Record
 from evalgate.model.rule import Rule
 from evalgate.model.values import Choice, Day, JsonObject, Name, Several, Text, Verbatim, listed
@@ -44,7 +44,7 @@ def _points(value: Any) -> Any:
         return value
     if re.match(r'\s*\[\s*["\[]', value):
         try:
-            return json.loads(value)
+            return parse_json(value)
         except (ValueError, RecursionError):
             raise ValueError("is not a JSON list. Mend it, or write one point on each line.") from None
     return [line.split("|") for line in value.splitlines() if line.strip()]

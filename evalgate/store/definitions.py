@@ -11,13 +11,14 @@ from typing import Any
 from evalgate.model import canonical, limits
 from evalgate.model.case import Case
 from evalgate.model.errors import Fault, InputError, suggest
+from evalgate.model.json_parser import parse_lenient_json
 from evalgate.model.record import refusal
 from evalgate.model.rule import Vet
 from evalgate.model.ruleset import Ruleset
 from evalgate.model.source import Source, registry_problems
 from evalgate.store.formats.case_sheet import read_case_sheet
 from evalgate.store.formats.entry import Entry, shown
-from evalgate.store.formats.jsonl_file import parse_json, read_jsonl
+from evalgate.store.formats.jsonl_file import read_jsonl
 from evalgate.store.formats.table_file import TABLE_SUFFIXES
 from evalgate.store.formats.text_file import read_text
 from evalgate.store.formats.yaml_file import read_yaml, read_yaml_records
@@ -128,7 +129,7 @@ class Reader:
         if path.suffix.lower() in YAML_SUFFIXES:
             return read_yaml(path, self.faults).value
         try:
-            return parse_json(read_text(path))
+            return parse_lenient_json(read_text(path))
         except ValueError as error:
             line, cause = (error.lineno, error.msg) if isinstance(error, json.JSONDecodeError) else (None, error)
             raise InputError(Fault(f"not JSON: {cause}. Mend the schema.", shown(path), line)) from None

@@ -6,10 +6,10 @@ from io import BytesIO
 from pathlib import Path
 
 from pydantic import TypeAdapter
-from pydantic_core import from_json
 
 from evalgate.model import canonical
 from evalgate.model.errors import EvidenceError, Fault
+from evalgate.model.json_parser import parse_json
 from evalgate.model.recorded import Later
 from evalgate.store import hashed
 from evalgate.store.fact_cache import FactCache
@@ -34,7 +34,7 @@ class Line:
         self._path, self._text = path, text
         self._record: Later | None = None
         try:
-            keys = from_json(text, cache_strings="keys")
+            keys = parse_json(text)
             kind, case = keys["kind"], keys.get("case")
             self.suite, self.case = keys.get("suite"), case
             self.objects = kind == "review" and keys["verdict"] != "pass"
@@ -48,7 +48,7 @@ class Line:
     @property
     def record(self) -> Later:
         if self._record is None:
-            self._record = self._validated(from_json(self._text))
+            self._record = self._validated(parse_json(self._text))
         return self._record
 
     def _validated(self, keys: object) -> Later:

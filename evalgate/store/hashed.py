@@ -5,9 +5,8 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any
 
-from pydantic_core import from_json
-
 from evalgate.model.errors import EvidenceError, Fault, InputError
+from evalgate.model.json_parser import parse_json
 from evalgate.model.ruleset import Ruleset
 from evalgate.model.version import FORMAT
 from evalgate.store.formats.entry import shown
@@ -40,7 +39,7 @@ def damage(path: Path, expected: str) -> list[Fault]:
 def refuse_newer(content: bytes, path: Path) -> None:
     """A newer format may be hashed in another way, so this is asked before anything else."""
     try:
-        value: Any = from_json(content)
+        value: Any = parse_json(content)
     except ValueError:
         return
     if isinstance(value, dict) and isinstance(found := value.get("format"), int) and found > FORMAT:
@@ -70,7 +69,7 @@ def pinned_ruleset(workspace: Workspace, digest: str) -> Ruleset:
     if faults := damage(path, path.stem):
         raise EvidenceError(*faults)
     try:
-        return Ruleset.model_validate(from_json(path.read_bytes()))
+        return Ruleset.model_validate(parse_json(path.read_bytes()))
     except ValueError:
         raise InputError(
             Fault("is a ruleset that this evalgate cannot read. Install a newer one.", shown(path))

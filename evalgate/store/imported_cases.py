@@ -1,17 +1,17 @@
 """The file of cases that an import writes. Its first line holds a hash of the rest, which shows any later edit."""
 
-import json
 from collections.abc import Mapping
 from pathlib import Path
 
 from evalgate.model import canonical
+from evalgate.model.json_parser import parse_json
 from evalgate.store.formats.case_writing import cases_file
 from evalgate.store.formats.text_file import read_text
 
 
 def render(cases: Mapping[str, bytes]) -> tuple[str, bytes]:
     """A suffix and the content."""
-    return cases_file(list(map(json.loads, cases.values())), lambda rest: f"{_first_line(rest)}\n")
+    return cases_file(list(map(parse_json, cases.values())), lambda rest: f"{_first_line(rest)}\n")
 
 
 def is_untouched(path: Path) -> bool:

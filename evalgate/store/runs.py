@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import TypeVar
 
 from pydantic import TypeAdapter
-from pydantic_core import from_json
 
 from evalgate.model import canonical
 from evalgate.model.case import Case
 from evalgate.model.errors import EvidenceError, Fault, InputError, suggest
+from evalgate.model.json_parser import parse_json
 from evalgate.model.output import Output
 from evalgate.model.result import CaseResult
 from evalgate.model.ruleset import Ruleset
@@ -43,7 +43,7 @@ class StoredRun:
     @cached_property
     def registry(self) -> Registry:
         path = hashed.pinned_path(self.workspace, self.header.inputs.sources)
-        return Registry(_read(path, lambda line: Source.from_written(from_json(line))))
+        return Registry(_read(path, lambda line: Source.from_written(parse_json(line))))
 
     def cases(self) -> Iterator[tuple[Case, bytes]]:
         """Each case and its canonical line, in order of id."""
@@ -116,7 +116,7 @@ def peek(workspace: Workspace, name: str) -> Run | None:
     path = (folder if folder.is_dir() else workspace.drafts / name) / HEADER
     try:
         hashed.refuse_newer(content := path.read_bytes(), path)
-        return Run.from_written(from_json(content))
+        return Run.from_written(parse_json(content))
     except (OSError, ValueError):
         return None
 
@@ -129,11 +129,11 @@ def manifest(header: Run, own: dict[str, str]) -> bytes:
 
 
 def read_case(line: bytes) -> Case:
-    return Case.from_written(from_json(line))
+    return Case.from_written(parse_json(line))
 
 
 def read_output(line: bytes) -> Output:
-    return Output.from_written(from_json(line))
+    return Output.from_written(parse_json(line))
 
 
 def result_line(result: CaseResult) -> bytes:

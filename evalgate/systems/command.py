@@ -10,7 +10,7 @@ from typing import Any
 
 from evalgate.model import limits
 from evalgate.model.errors import InputError
-from evalgate.store.formats.jsonl_file import parse_json
+from evalgate.model.json_parser import parse_lenient_json
 from evalgate.systems.base import TOO_LARGE, CallError, Description, FatalError, System, definition_of, unwrap
 from evalgate.systems.processes import Children, last_words, size, watched
 
@@ -65,7 +65,7 @@ class Command(System):
     def _read(self, printed: bytes) -> dict[str, Any]:
         try:
             text = printed.decode("utf-8-sig").replace("\r\n", "\n").removesuffix("\n")
-            return unwrap(parse_json(text)) if self._envelope else {"output": text}
+            return unwrap(parse_lenient_json(text)) if self._envelope else {"output": text}
         except UnicodeError:
             raise CallError("the command printed bytes that are not UTF-8") from None
         except ValueError as error:

@@ -14,8 +14,8 @@ from typing import Any
 
 from evalgate.model import limits
 from evalgate.model.errors import InputError
+from evalgate.model.json_parser import parse_lenient_json
 from evalgate.model.redaction import Redactor
-from evalgate.store.formats.jsonl_file import parse_json
 from evalgate.systems.base import TOO_LARGE, CallError, Description, System, definition_of, stop_if_hopeless, unwrap
 from evalgate.systems.processes import Children, end, last_words, size, watched
 
@@ -94,7 +94,7 @@ class _Worker:
             cause = f"the process died with status {process.wait()}: {last_words(self._printed)}".removesuffix(": ")
         else:
             try:
-                return dict(parse_json(reply.decode()))
+                return dict(parse_lenient_json(reply.decode()))
             except ValueError as error:
                 cause = f"what the function returned cannot be kept: {error}"
         self.stop()

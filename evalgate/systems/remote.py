@@ -10,7 +10,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from evalgate.model.errors import InputError
-from evalgate.store.formats.jsonl_file import parse_json
+from evalgate.model.json_parser import parse_lenient_json
 from evalgate.systems.base import CallError, Description, FatalError, SpoiltReply, System, stop_if_hopeless
 from evalgate.systems.template import Filler, in_header, in_url
 from evalgate.systems.wire import Reply, Wire
@@ -91,7 +91,7 @@ def _tool_call(call: Any) -> Any:
         return {"name": call} if isinstance(call, str) else call
     if isinstance(arguments := function.get("arguments"), str):
         with suppress(ValueError):
-            arguments = parse_json(arguments)
+            arguments = parse_lenient_json(arguments)
     return {"name": function.get("name"), "arguments": arguments}
 
 
@@ -110,7 +110,7 @@ def _read(reply: Reply) -> Any:
     except (UnicodeError, LookupError):
         raise CallError(f"the reply is not {reply.encoding} text") from None
     try:
-        return parse_json(text)
+        return parse_lenient_json(text)
     except ValueError as error:
         if reply.status < 300 and "json" in reply.headers.get("Content-Type", ""):
             raise CallError(f"the reply is not the JSON that it claims to be: {error}") from None

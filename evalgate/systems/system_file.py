@@ -13,10 +13,10 @@ from urllib.parse import unquote, urlsplit
 import httpx
 
 from evalgate.model.errors import Fault, InputError
+from evalgate.model.json_parser import parse_lenient_json
 from evalgate.model.record import Problem
 from evalgate.model.redaction import MARK, Redactor, is_secret_name
 from evalgate.model.system import EndpointFile, Method, ModelFile
-from evalgate.store.formats.jsonl_file import parse_json
 from evalgate.store.formats.yaml_file import read_yaml
 from evalgate.systems.base import Description, System, definition_of
 from evalgate.systems.chat import Chat, JudgeChat
@@ -67,7 +67,7 @@ def _read(path: Path, environment: Mapping[str, str]) -> SystemFile:
         raise InputError(entry.fault("needs `url` for a JSON endpoint, or `model` and `base_url` for a chat model."))
     if isinstance(written.get("body"), str):
         with suppress(ValueError):  # JSON pasted from a curl command.
-            written["body"] = parse_json(written["body"])
+            written["body"] = parse_lenient_json(written["body"])
     file: SystemFile | None = entry.to(EndpointFile, faults) if "url" in written else entry.to(ModelFile, faults)
     if file and not faults:
         problems = list(_template_problems(file, environment)) or _request_problems(file, environment)

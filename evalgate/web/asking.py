@@ -3,10 +3,10 @@
 from typing import Any, TypeVar
 
 from pydantic import ValidationError
-from pydantic_core import from_json
 from starlette.requests import Request
 
 from evalgate.model.errors import Fault, InputError
+from evalgate.model.json_parser import parse_strict_json
 from evalgate.model.record import Record, dotted, problems
 from evalgate.model.values import Name
 from evalgate.model.verdict import Stage
@@ -42,7 +42,7 @@ def query(request: Request, model: type[R]) -> R:
 
 def body(request: Request) -> dict[str, Any]:
     try:
-        value = from_json(request.state.body, allow_inf_nan=False)
+        value = parse_strict_json(request.state.body)
     except ValueError:
         value = None
     if not isinstance(value, dict):

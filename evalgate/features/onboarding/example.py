@@ -5,7 +5,6 @@ scratch workspace. The folder holds `RUN.answers.jsonl` for each run, and may ho
 `events`, and a `RUN.ruleset.yaml` where the run was made under an earlier ruleset.
 """
 
-import json
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -19,6 +18,7 @@ from evalgate.features.review.importing import import_reviews
 from evalgate.features.review.open_run import load_open_run
 from evalgate.features.run.captured import run_captured
 from evalgate.model.errors import Fault, InputError, suggest
+from evalgate.model.json_parser import parse_json
 from evalgate.shared.phrases import command
 from evalgate.shared.progress import Progress, silent
 from evalgate.store import hashed
@@ -79,7 +79,7 @@ def _computed(suite: str, files: Files, runs: list[str], progress: Progress) -> 
 def _run(root: Path, suite: str, files: Files, run: str) -> None:
     """It is a run of just the cases that have an answer."""
     ruleset, answers = f"rulesets/{suite}.yaml", f"inputs/{run}{_ANSWERS}"
-    cases = [json.loads(line)["case"] for line in files[answers].splitlines()]
+    cases = [parse_json(line)["case"] for line in files[answers].splitlines()]
     write_file(root / ruleset, [files.get(f"inputs/{run}.ruleset.yaml", files[ruleset])])
     run_captured(suite, name=run, outputs=root / answers, synthetic=True, cases=cases, workspace=root)
     write_file(root / ruleset, [files[ruleset]])

@@ -1,6 +1,5 @@
 """Gathers what a reviewer needs for each task. A planted answer goes the same way as a real one."""
 
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -21,6 +20,7 @@ from evalgate.features.review.tasks import Handout
 from evalgate.features.review.views.packet import Backed, Excerpt, Packet, Reply, outline
 from evalgate.model import canonical
 from evalgate.model.case import Case
+from evalgate.model.json_parser import parse_json
 from evalgate.model.judging import Judgement
 from evalgate.model.labels import Purpose, Review
 from evalgate.model.result import Finding, Status
@@ -128,7 +128,7 @@ def _answer(answer: Answer, claims_apart: bool) -> str:
     """Keys are put in one order, since their order could tell one version from another."""
     text = answer.raw
     if not answer.json_fault and isinstance(answer.data, dict | list):
-        data = json.loads(canonical.text(answer.data))
+        data = parse_json(canonical.text(answer.data))
         if isinstance(data, dict):
             data = {key: data[key] for key in _LEADING if key in data} | data
             data |= {"claims": "(listed apart)"} if claims_apart else {}

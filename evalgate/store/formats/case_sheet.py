@@ -10,9 +10,9 @@ from typing import Any
 
 from evalgate.model.case import Case, Expectation
 from evalgate.model.errors import Fault, InputError, closest, suggest
+from evalgate.model.json_parser import parse_lenient_json
 from evalgate.model.values import listed
 from evalgate.store.formats.entry import Entry
-from evalgate.store.formats.jsonl_file import parse_json
 from evalgate.store.formats.table_file import NoHeader, column_key, read_tables
 
 Key = tuple[str, ...]
@@ -106,13 +106,13 @@ def _value(key: Key, text: str) -> Any:
     if key in _MAPPINGS and not is_json:
         raise ValueError(f"must be a JSON object. Or give each key a column of its own, named `{key[0]}.KEY`")
     if key in _MAPPINGS or (key in _LISTS and is_json):
-        return parse_json(text)
+        return parse_lenient_json(text)
     if key in _LISTS:
         found = [item.strip("'") for item in _items(text[1:-1] if text[0] + text[-1] == "[]" else text)]
         return found[0] if key == ("expect", "disposition") and len(found) == 1 else found
     if key[0] in ("input", "meta") and is_json:
         with suppress(json.JSONDecodeError):  # A question may well begin with a brace.
-            return parse_json(text)
+            return parse_lenient_json(text)
     return text
 
 

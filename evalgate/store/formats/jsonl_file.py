@@ -1,47 +1,14 @@
 """Reads JSON Lines that people and other programs wrote."""
 
 import json
-import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
-
-import jiter
 
 from evalgate.model import limits
 from evalgate.model.errors import Fault
+from evalgate.model.json_parser import parse_lenient_json
 from evalgate.store.formats.entry import Entry, shown
 from evalgate.store.formats.text_file import read_lines
-
-_ESCAPES = re.compile(r"\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(\\ud[89a-f]\w\w)", re.IGNORECASE)
-
-
-def _mapping(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    mapping = dict(pairs)
-    if len(mapping) < len(pairs):
-        seen: set[str] = set()
-        for key, _ in pairs:
-            if key in seen:
-                raise KeyError(key)
-            seen.add(key)
-    return mapping
-
-
-_DECODER = json.JSONDecoder(object_pairs_hook=_mapping, strict=False)
-
-
-def parse_json(text: str) -> Any:
-    """Raises a ValueError that says what to mend. Half an emoji, as a cut-off stream leaves, becomes U+FFFD."""
-    try:
-        return jiter.from_json(text.encode(), catch_duplicate_keys=True)
-    except ValueError:  # The standard library is five times slower, but takes a raw tab, and words its errors better.
-        text = _ESCAPES.sub(lambda escape: r"\ufffd" if escape[1] else escape[0], text)
-    try:
-        return _DECODER.decode(text)
-    except KeyError as error:
-        raise ValueError(f"the key `{error.args[0]}` is written twice. Remove one") from None
-    except RecursionError:
-        raise ValueError(f"it is nested far more than the limit of {limits.NESTING} levels. Flatten it") from None
 
 
 def read_jsonl(path: Path, faults: list[Fault]) -> Iterator[Entry]:
@@ -57,7 +24,7 @@ def read_jsonl(path: Path, faults: list[Fault]) -> Iterator[Entry]:
         if not (line := line.lstrip("\ufeff").strip()):
             continue
         try:
-            if isinstance(value := parse_json(line), dict):
+            if isinstance(value := parse_lenient_json(line), dict):
                 yield Entry(value, path, number)
                 continue
             message = "the line is not a JSON object. Write one {…} on each line, with no list around them."

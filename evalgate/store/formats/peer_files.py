@@ -15,9 +15,10 @@ from typing import BinaryIO
 
 from evalgate.model import limits
 from evalgate.model.errors import Fault, InputError
+from evalgate.model.json_parser import parse_lenient_json
 from evalgate.store.formats.entry import Entry, shown
 from evalgate.store.formats.grid import csv_rows
-from evalgate.store.formats.jsonl_file import parse_json, read_jsonl
+from evalgate.store.formats.jsonl_file import read_jsonl
 from evalgate.store.formats.text_file import read_lines
 from evalgate.store.formats.yaml_file import read_yaml
 from evalgate.store.workspace import YAML_SUFFIXES
@@ -79,7 +80,7 @@ def read_table(path: Path) -> Iterator[Entry]:
 
 def _parsed(content: bytes, path: Path) -> Entry:
     try:
-        return Entry(parse_json(content.decode(json.detect_encoding(content))), path, 0)
+        return Entry(parse_lenient_json(content.decode(json.detect_encoding(content))), path, 0)
     except UnicodeError:
         raise InputError(Fault("is not UTF-8 text. Export it again.", shown(path))) from None
     except json.JSONDecodeError as error:

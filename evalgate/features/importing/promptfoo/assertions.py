@@ -13,9 +13,9 @@ from evalgate.features.importing.batch import Node, Rules, Untranslatable, unkno
 from evalgate.features.importing.promptfoo import javascript
 from evalgate.model import canonical
 from evalgate.model.errors import InputError
+from evalgate.model.json_parser import parse_lenient_json
 from evalgate.model.record import problems
 from evalgate.model.redaction import MARK, Redactor
-from evalgate.store.formats.jsonl_file import parse_json
 from evalgate.store.formats.peer_files import Neighbours, read_document
 from evalgate.store.formats.text_file import read_text
 
@@ -178,7 +178,7 @@ def _schema(value: Any) -> Any:
     """promptfoo reads a schema as draft 7, which also holds a value to its `format`."""
     if isinstance(value, str):
         try:
-            value = parse_json(value)
+            value = parse_lenient_json(value)
         except ValueError:
             raise Untranslatable("its schema is text that is not JSON") from None
     if not isinstance(value, dict):

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from evalgate.features.judge.chat.prompts import Form, Question
+from evalgate.model.json_parser import parse_lenient_json
 from evalgate.model.labels import Confidence
-from evalgate.store.formats.jsonl_file import parse_json
 
 _FENCED = re.compile(r"```(?:json)?(.*)```", re.DOTALL | re.IGNORECASE)
 LONGEST = 2000
@@ -41,7 +41,7 @@ def read(reply: Reply, form: Form) -> Reading:
         return Reading("unknown", reply.fault[:LONGEST], settled=reply.settled)
     fenced = _FENCED.fullmatch(text := reply.text.strip())
     try:
-        data = parse_json(fenced[1].strip() if fenced else text)
+        data = parse_lenient_json(fenced[1].strip() if fenced else text)
     except ValueError:
         data = None
     if not isinstance(data, dict):
