@@ -9,16 +9,14 @@ from datetime import date
 
 from evalgate.decision import comparison, documents, outcomes, slices
 from evalgate.decision.case_status import CaseState
+from evalgate.decision.conditions.catalog import SIGNABLE
 from evalgate.decision.review.reviewed import ReviewContext, Reviewed
 from evalgate.decision.run_results import RunResults
 from evalgate.decision.withdrawals import Events
 from evalgate.model.labels import Signoff
 from evalgate.model.release import Observed
 from evalgate.model.run import Inputs
-from evalgate.model.verdict import SIGNABLE, CaseStatus, Condition, Rate, Stage, State, Verdict, quantity
-
-GATE_REVISION = 1
-"""Raise it with any change in `decision/` that can change a terminal, a condition or a verdict."""
+from evalgate.model.verdict import CaseStatus, Condition, Rate, Stage, State, Verdict, quantity
 
 
 @dataclass(frozen=True)

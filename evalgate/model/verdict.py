@@ -4,9 +4,6 @@ from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
 
-SIGNABLE = ("regression", "reruns", "documents", "fresh", "history", "policy")
-"""Conditions that are INCONCLUSIVE only for want of a person's word."""
-
 
 class CaseStatus(StrEnum):
     """Where a case ends, from the worst to the best."""

@@ -11,6 +11,7 @@ from typing import Any, Self
 
 from evalgate.decision.review.reviewed import Accepted
 from evalgate.decision.slices import key_of
+from evalgate.features.gate.evaluation import GateResult
 from evalgate.features.queries.views.case import CaseDetail
 from evalgate.model.errors import InputError
 from evalgate.model.result import JUDGE, REVIEW, Finding, Status
@@ -85,7 +86,7 @@ class Share:
     """The ids of those tenants' sources."""
 
 
-def filtered(view: ReportView, share: Share) -> ReportView:
+def filtered(view: ReportView, share: Share, result: GateResult | None) -> ReportView:
     audience = share.audience
     own = [audience.name] if audience.kind is Kind.TENANT else []
     foreign, private = Names([*share.foreign, *share.private], own), Names(share.private, own)

@@ -72,7 +72,7 @@ def viewed(
             cost=cost_of(weighed.grounds.run, weighed.candidate.after, weighed.grounds.said.ledger),
             trend=_trend(weighed) if with_trend else [],
         )
-    return filtered(view, share) if share else view
+    return filtered(view, share, weighed) if share else view
 
 
 def _rows(weighed: GateResult) -> list[CaseRow]:

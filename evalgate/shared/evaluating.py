@@ -61,7 +61,7 @@ def same_revisions(run: StoredRun) -> bool:
 
 def revisions_behind(ruleset: Ruleset, *runs: StoredRun) -> dict[str, str]:
     """Of all the code that a decision on these runs depends on, as it is today."""
-    from evalgate.decision.gate import GATE_REVISION
+    from evalgate.decision.gate_revision import GATE_REVISION
 
     names = ruleset.check_names().union(*(run.header.revisions for run in runs))
     return catalog.revisions(names) | {"gate": str(GATE_REVISION)}

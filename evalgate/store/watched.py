@@ -5,7 +5,7 @@ from glob import glob, has_magic
 from itertools import takewhile
 from pathlib import Path
 
-from evalgate.model.errors import InputError
+from evalgate.model.watch_error import UnmatchedWatchPatternError
 from evalgate.store.hashed import digest_of
 from evalgate.store.workspace import Workspace
 
@@ -18,7 +18,9 @@ def watched_files(workspace: Workspace, patterns: Iterable[str]) -> dict[str, st
     for pattern in patterns:
         workspace.fetch(workspace.root.joinpath(*takewhile(lambda part: not has_magic(part), Path(pattern).parts)))
         if not (names := _matches(workspace.root, pattern)):
-            raise InputError(f"the ruleset's `watch` pattern `{pattern}` matches no file. Mend it, or remove it.")
+            raise UnmatchedWatchPatternError(
+                f"the ruleset's `watch` pattern `{pattern}` matches no file. Mend it, or remove it.", pattern=pattern
+            )
         for name in names:
             with (workspace.root / name).open("rb") as file:
                 digests[name] = digest_of(line.replace(b"\r\n", b"\n") for line in file)

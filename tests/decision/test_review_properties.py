@@ -5,6 +5,7 @@ from datetime import date
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from evalgate.decision.conditions.catalog import SIGNABLE
 from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.gate import Facts, decide, signed_off
 from evalgate.decision.labels.authority import Authority
@@ -16,7 +17,7 @@ from evalgate.model.labels import Override, Purpose, Reaffirmation, Signoff
 from evalgate.model.result import REVIEW, CaseResult, Finding, Status, TrialResult
 from evalgate.model.ruleset import Ruleset
 from evalgate.model.run import Inputs
-from evalgate.model.verdict import SIGNABLE, CaseStatus, Stage, Verdict
+from evalgate.model.verdict import CaseStatus, Stage, Verdict
 from panels import DIGEST, LAWFUL, LEAD, NOON, ROSTER, RULES, A, B, record, ruleset
 
 CRITERIA, CASES, DAY = RULES | {"lawful": LAWFUL}, "ab", date(2026, 1, 1)

@@ -6,7 +6,8 @@ import shlex
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from evalgate.model.verdict import SIGNABLE, State, Verdict, quantity
+from evalgate.decision.conditions.catalog import SIGNABLE
+from evalgate.model.verdict import State, Verdict, quantity
 from evalgate.shared.phrases import command, origin, show_command, some
 
 if TYPE_CHECKING:  # `run` uses this module, and should not load the gate for it.

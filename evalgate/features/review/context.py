@@ -11,7 +11,7 @@ from evalgate.checks.claims import Unreadable
 from evalgate.checks.eligible_sources import eligible
 from evalgate.checks.engine import Engine
 from evalgate.decision.evidence_log import EvidenceLog, LazyEvidenceLog, Shelf
-from evalgate.decision.gate import GATE_REVISION
+from evalgate.decision.gate_revision import GATE_REVISION
 from evalgate.decision.labels.authority import Authority
 from evalgate.decision.labels.consensus import Subject
 from evalgate.decision.review.reviewed import ReviewContext

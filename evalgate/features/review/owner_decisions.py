@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 
 from evalgate.decision.case_status import CaseState
+from evalgate.decision.conditions.catalog import SIGNABLE
 from evalgate.decision.labels.consensus import rubric_digest, rubric_of
 from evalgate.decision.review.reaffirming import reaffirmable
 from evalgate.decision.review.reviewed import failed_by_rule
@@ -19,7 +20,6 @@ from evalgate.model.labels import Override, Reaffirmation, Signoff, Statement
 from evalgate.model.record import dotted, problems
 from evalgate.model.roster import person
 from evalgate.model.ruleset import Ruleset
-from evalgate.model.verdict import SIGNABLE
 from evalgate.shared.evaluating import reference
 from evalgate.shared.loading import todays_definitions
 from evalgate.store import hashed

@@ -1,0 +1,1 @@
+"""The conditions of a release, one declaration for each. `catalog` lists them in order."""

@@ -1,0 +1,8 @@
+"""Holds the revision of the gate's logic.
+
+Recorded verdicts and cached facts are tied to it. It has a module of its own so that commands that only need the
+number do not load the gate.
+"""
+
+GATE_REVISION = 1
+"""Raise it with any change in `decision/` that can change a case's status, a condition's state or a verdict."""

@@ -1,0 +1,14 @@
+"""Defines the error for a `watch` pattern that matches no file.
+
+A ruleset's `watch` patterns name the files that make up the system under test.
+"""
+
+from evalgate.model.errors import Fault, InputError
+
+
+class UnmatchedWatchPatternError(InputError):
+    """A `watch` pattern matches no file. The gate reads `pattern` to report that as a change to the system."""
+
+    def __init__(self, *faults: Fault | str, pattern: str = "") -> None:
+        super().__init__(*faults)
+        self.pattern = pattern
