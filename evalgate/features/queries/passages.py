@@ -1,54 +1,82 @@
-"""Finds the part of a source to read beside a claim. It guides the eye, and no finding rests on it."""
+"""Builds the highlighted part of a cited source that `show` and the reports put beside a claim.
+
+A claim is one statement in an answer. The highlight is the text that the answer quotes, if the source contains it, or
+else the sentence that best matches the claim. It only guides the reader's eye: no finding rests on it.
+"""
 
 import re
-from functools import lru_cache
 
+from evalgate.checks.best_passage import extract_terms, find_best_window, split_windows
 from evalgate.checks.claims import Citation
 from evalgate.checks.lookup import Cited
 from evalgate.features.queries.views.case import PassageView
 
-_AROUND, _MARKED = 120, 600
-"""Characters on each side of the highlight, and in it."""
-_SEARCHED = 500_000
-_SENTENCE = re.compile(r"\S(?:[^.!?。！？\n]|[.!?](?!\s|$)){0,500}[.!?。！？]?")
-# Chinese has no spaces, so each pair of its characters stands for a word.
-_WORD = re.compile(r"(?=([\u3400-\u9fff]{2}))|(\d+(?:[.,]\d+)*|[^\W\d\u3400-\u9fff]{3,})")
+_CONTEXT_LENGTH = 120
+"""This many characters are shown on each side of the highlight."""
+_MAX_HIGHLIGHT_LENGTH = 600
+_MAX_SEARCHED_LENGTH = 500_000
+_MIN_SHARED_TERMS = 0.25
+"""A sentence is highlighted only if it contains at least this share of the claim's terms."""
+
+# What may be left of a word in the Latin script where the context was cut.
+_LEADING_FRAGMENT = re.compile(r"^[!-~]{0,20} ")
+_TRAILING_FRAGMENT = re.compile(r" [!-~]{0,20}$")
 
 
-def passage(claim: str, citation: Citation, cited: Cited | None) -> PassageView:
-    quote = citation.quote and citation.quote[:_MARKED]
-    if not cited:
-        return PassageView(citation.ref[:_AROUND], None, quote)
-    text = "\n\n".join(cited.texts)[:_SEARCHED]
-    quoted = _quoted(text, quote or "")
-    closest = None if quoted else _closest(text, claim)
-    start, end = quoted or closest or (0, 0)
-    end = min(end, start + _MARKED)
-    before, after = text[max(start - _AROUND, 0) : start], text[end : end + _AROUND]
-    before = "…" + re.sub(r"^[!-~]{0,20} ", "", before) if start > _AROUND else before
-    after = re.sub(r" [!-~]{0,20}$", "", after) + " …" if len(text) > end + _AROUND else after
-    match = "quote" if quoted else "closest" if closest else None
-    return PassageView(citation.ref, cited.id, quote, before, text[start:end], after, match)
+def build_passage_view(claim: str, citation: Citation, source: Cited | None) -> PassageView:
+    """Return the part of the cited source to show beside the claim.
 
-
-def _quoted(text: str, quote: str) -> tuple[int, int] | None:
-    found = re.search(r"\s+".join(map(re.escape, quote.split())), text, re.IGNORECASE) if quote.strip() else None
-    return found.span() if found else None
-
-
-def _closest(text: str, claim: str) -> tuple[int, int] | None:
-    """The sentence that shares the most with the claim, if that is a quarter of the claim's words."""
-    wanted = _words(claim)
-    span, words = max(
-        _sentences(text), key=lambda sentence: len(sentence[1] & wanted), default=(None, frozenset[str]())
+    `source` is None if the citation names no known source. If nothing in the source matches, the view holds the
+    source's beginning with no highlight.
+    """
+    quote = None if citation.quote is None else citation.quote[:_MAX_HIGHLIGHT_LENGTH]
+    if not source:
+        return PassageView(ref=citation.ref[:_CONTEXT_LENGTH], source=None, quote=quote)
+    text = "\n\n".join(source.texts)[:_MAX_SEARCHED_LENGTH]
+    if span := _find_quote(text, quote):
+        match = "quote"
+    elif span := _find_closest_sentence(text, claim):
+        match = "closest"
+    else:
+        span = (0, 0)
+        match = None
+    start, end = span
+    end = min(end, start + _MAX_HIGHLIGHT_LENGTH)
+    return PassageView(
+        ref=citation.ref,
+        source=source.id,
+        quote=quote,
+        before=_context_before(text, start),
+        marked=text[start:end],
+        after=_context_after(text, end),
+        match=match,
     )
-    return span if wanted and len(words & wanted) * 4 >= len(wanted) else None
 
 
-@lru_cache(maxsize=64)
-def _sentences(text: str) -> list[tuple[tuple[int, int], frozenset[str]]]:
-    return [(found.span(), _words(found[0])) for found in _SENTENCE.finditer(text)]
+def _find_quote(text: str, quote: str | None) -> tuple[int, int] | None:
+    """Return where the text contains the quote, ignoring case and spacing."""
+    if not quote or quote.isspace():
+        return None
+    match = re.search(r"\s+".join(map(re.escape, quote.split())), text, re.IGNORECASE)
+    return match.span() if match else None
 
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(pair or word for pair, word in _WORD.findall(text.casefold()))
+def _find_closest_sentence(text: str, claim: str) -> tuple[int, int] | None:
+    """Return where the text best matches the claim, or None if even that sentence shares too little with it."""
+    window = find_best_window(claim, split_windows(text))
+    claim_terms = extract_terms(claim)
+    if window is None or len(window.terms & claim_terms) < _MIN_SHARED_TERMS * len(claim_terms):
+        return None
+    return window.start, window.end
+
+
+def _context_before(text: str, start: int) -> str:
+    if start <= _CONTEXT_LENGTH:
+        return text[:start]
+    return "…" + _LEADING_FRAGMENT.sub("", text[start - _CONTEXT_LENGTH : start])
+
+
+def _context_after(text: str, end: int) -> str:
+    if len(text) <= end + _CONTEXT_LENGTH:
+        return text[end:]
+    return _TRAILING_FRAGMENT.sub("", text[end : end + _CONTEXT_LENGTH]) + " …"

@@ -12,7 +12,7 @@ from evalgate.checks.claims import Claim, Unreadable
 from evalgate.decision.judge.advice import judged
 from evalgate.decision.review.reviewed import ReviewContext, Reviewed
 from evalgate.decision.work import distinct
-from evalgate.features.queries.passages import passage
+from evalgate.features.queries.passages import build_passage_view
 from evalgate.features.queries.views.case import (
     BaselineView,
     CaseDetail,
@@ -128,7 +128,7 @@ def _trial(number: int, terminal: CaseStatus, answer: Answer | None) -> TrialVie
 
 def _claim(claim: Claim, answer: Answer) -> ClaimView:
     text, citations = _cut(claim.text), claim.citations
-    passages = [passage(text, cited, answer.sources.find(cited.ref)) for cited in citations[:_MOST_PASSAGES]]
+    passages = [build_passage_view(text, cited, answer.sources.find(cited.ref)) for cited in citations[:_MOST_PASSAGES]]
     return ClaimView(claim.where, text, [citation.ref for citation in citations], claim.type, passages)
 
 

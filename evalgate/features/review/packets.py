@@ -1,19 +1,25 @@
-"""Gathers what a reviewer needs for each task. A planted answer goes the same way as a real one."""
+"""Builds the packet that a reviewer reads for each task: the rubric, question, answers, findings and sources.
+
+A task asks one reviewer about one criterion of one case, and a handout is a reviewer's list of tasks. Some tasks are
+anchors: planted answers with a known verdict, which test the reviewer. An anchor's packet is built in the same way as
+a real one, so that nothing gives it away. A source's standing is its approval status in the source registry, in words.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 from pydantic import ValidationError
 
 from evalgate.checks import catalog
 from evalgate.checks.answer import Answer
+from evalgate.checks.best_passage import find_excerpt, score_windows, split_windows
 from evalgate.checks.claims import Claim, Unreadable
 from evalgate.checks.lookup import Cited
 from evalgate.decision.case_status import awaits_review
 from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.labels.consensus import Panel
 from evalgate.decision.review.reviewed import reviewed
-from evalgate.features.review.best_passage import stretch, terms
 from evalgate.features.review.open_run import OpenRun
 from evalgate.features.review.recording import Task
 from evalgate.features.review.tasks import Handout
@@ -29,115 +35,174 @@ from evalgate.model.values import listed
 from evalgate.shared.evaluating import engine_for
 from evalgate.shared.sources import sources_of
 
-_BESIDE_A_CLAIM, _OF_A_SOURCE = 600, 12_000
-"""Characters of one source."""
-_MOST_CLAIMS = 200
-_LEADING = ("disposition", "text", "handoff")
+_CLAIM_EXCERPT_LENGTH = 600
+"""At most this many characters of a source are shown beside a claim."""
+_SOURCE_EXCERPT_LENGTH = 12_000
+"""At most this many characters of a source are shown in the packet's list of sources."""
+_MAX_CLAIMS = 200
+_LEADING_KEYS = ("disposition", "text", "handoff")
+"""These keys of a JSON answer are shown first."""
 
 
 class Packets:
-    def __init__(self, desk: OpenRun, handout: Handout) -> None:
-        self._desk, self._handout, self._engine = desk, handout, engine_for(desk.run, desk.ruleset)
-        # With the judge's word and no person's, so that no finding quotes a reviewer or shows that an item is closed.
-        judged = replace(desk.hearing, ledger=EvidenceLog(() if handout.blind else desk.hearing.ledger.all(Judgement)))
-        self._unreviewed = reviewed(desk.standing, judged).after
-        wanted = {task.case for task in handout.tasks}
-        self._answered = {case.id: (case, outputs) for case, _, outputs in desk.run.answered() if case.id in wanted}
+    """Builds the packets for the tasks of one handout, and reads the run only once for all of them."""
+
+    def __init__(self, opened: OpenRun, handout: Handout) -> None:
+        self._opened = opened
+        self._handout = handout
+        self._engine = engine_for(opened.run, opened.ruleset)
+        # The findings take in the judge's verdicts but no person's labels, so that none of them quotes a reviewer or
+        # shows that an item is closed. A blind handout leaves out the judge too.
+        judgements = () if handout.blind else opened.hearing.ledger.all(Judgement)
+        judge_only_context = replace(opened.hearing, ledger=EvidenceLog(judgements))
+        self._results_before_review = reviewed(opened.standing, judge_only_context).after
+        case_ids = {task.case for task in handout.tasks}
+        self._cases_and_outputs = {
+            case.id: (case, outputs) for case, _, outputs in opened.run.answered() if case.id in case_ids
+        }
 
     def of(self, task: Task) -> Packet:
-        desk, (case, outputs) = self._desk, self._answered[task.case]
+        """Return the packet for one of the handout's tasks."""
+        case, outputs = self._cases_and_outputs[task.case]
         findings: Sequence[Finding]
         if task.purpose is Purpose.ANCHOR:
             outputs = [self._handout.planted[task.token]]
             findings = self._engine.result(case, outputs).trials[0].findings
         else:
-            findings = self._unreviewed.cases[task.case].findings
+            findings = self._results_before_review.cases[task.case].findings
+        criterion_findings = [finding for finding in findings if finding.criterion == task.criterion]
         answers = [self._engine.read(case, output) for output in outputs if not output.error]
         standings = {source.id: source.standing for source in sources_of(answers)}
-        replies: dict[Reply, list[str]] = {}
-        for answer in answers:
-            own = (f for f in findings if f.criterion == task.criterion and f.trial == answer.output.trial)
-            claims = tuple(_backed(answer, standings))
-            reply = Reply(_answer(answer, bool(claims) and _claims_are_plain(answer)), claims, ())
-            replies.setdefault(reply, []).extend(filter(None, map(_signal, own)))
-        whole = {(p.source, p.text) for reply in replies for claim in reply.claims for p in claim.passages}
-        sources = dict.fromkeys(
-            Excerpt(source.id, standings[source.id], stretch(text, answer.raw, _OF_A_SOURCE))
-            for answer in answers
-            for source in _sources(answer)
-            for text in source.texts
-            if (source.id, text.strip()) not in whole
-        )
-        panel = desk.state.panels.get((task.case, task.criterion), Panel()) if self._handout.ruling else Panel()
+        replies = _build_replies(answers, criterion_findings, standings)
+        ruleset = self._opened.ruleset
         return Packet(
             case=task.case,
             criterion=task.criterion,
-            severity=desk.ruleset.severity(task.criterion),
-            rubric="\n".join(_rubric(desk.ruleset, task.criterion, case)),
-            question=_question(case),
-            replies=[replace(reply, signals=tuple(dict.fromkeys(signals))) for reply, signals in replies.items()],
+            severity=ruleset.severity(task.criterion),
+            rubric="\n".join(_rubric_lines(ruleset, task.criterion, case)),
+            question=_format_question(case),
+            replies=replies,
             reference=case.expect.reference or "",
-            sources=list(sources),
-            labels=sorted(map(_label, panel.votes)) + sorted(map(_label, panel.rulings)),
+            sources=_remaining_sources(answers, replies, standings),
+            labels=self._labels_to_show(task),
         )
 
+    def _labels_to_show(self, task: Task) -> list[str]:
+        """Return the item's labels and then its rulings. Only an adjudicator sees any."""
+        if not self._handout.ruling:
+            return []
+        panel = self._opened.state.panels.get((task.case, task.criterion), Panel())
+        return sorted(map(_format_review, panel.votes)) + sorted(map(_format_review, panel.rulings))
 
-def _signal(finding: Finding) -> str:
-    found = f" (in: {finding.evidence['found']})" if finding.evidence.get("found") else ""
+
+def _build_replies(answers: list[Answer], findings: list[Finding], standings: dict[str, str]) -> list[Reply]:
+    """Return one reply for each distinct answer, with the findings of every trial that gave that answer."""
+    signals_by_reply: dict[Reply, list[str]] = {}
+    for answer in answers:
+        claims = tuple(_claims_with_excerpts(answer, standings))
+        text = _format_answer(answer, claims_listed_apart=bool(claims) and _claims_are_plain(answer))
+        signals = [_format_finding(finding) for finding in findings if finding.trial == answer.output.trial]
+        reply = Reply(text=text, claims=claims, signals=())
+        signals_by_reply.setdefault(reply, []).extend(signal for signal in signals if signal)
+    return [replace(reply, signals=tuple(dict.fromkeys(signals))) for reply, signals in signals_by_reply.items()]
+
+
+def _remaining_sources(answers: list[Answer], replies: list[Reply], standings: dict[str, str]) -> list[Excerpt]:
+    """Return a long excerpt of each source that is not already shown whole beside a claim."""
+    claims = [claim for reply in replies for claim in reply.claims]
+    already_shown = {(excerpt.source, excerpt.text) for claim in claims for excerpt in claim.passages}
+    excerpts = []
+    for answer in answers:
+        for source in _cited_and_offered_sources(answer):
+            excerpts += [
+                Excerpt(source.id, standings[source.id], find_excerpt(answer.raw, text, _SOURCE_EXCERPT_LENGTH))
+                for text in source.texts
+                if (source.id, text.strip()) not in already_shown
+            ]
+    return list(dict.fromkeys(excerpts))
+
+
+def _format_finding(finding: Finding) -> str:
+    """Describe a finding for the reviewer. The text is empty if the finding says only that review is awaited."""
+    quotation = f" (in: {finding.evidence['found']})" if finding.evidence.get("found") else ""
     if awaits_review(finding):
-        return (finding.message + found).removeprefix("awaits review").removeprefix("; ")
+        return (finding.message + quotation).removeprefix("awaits review").removeprefix("; ")
     if finding.status is Status.SKIPPED:
         return f"{finding.status}: {finding.message}"
-    return f"{finding.status}, {finding.check}: {finding.message}{found}"
+    return f"{finding.status}, {finding.check}: {finding.message}{quotation}"
 
 
-def _label(review: Review) -> str:
-    who = review.reviewer + " (ruling)" * review.adjudication + " (relabel)" * (review.purpose is Purpose.RELABEL)
+def _format_review(review: Review) -> str:
+    author = review.reviewer
+    if review.adjudication:
+        author += " (ruling)"
+    if review.purpose is Purpose.RELABEL:
+        author += " (relabel)"
+    lines = [f"{author}: {review.verdict}. {review.reason}"]
     notes = {"evidence": review.evidence, "revision": review.revision, "confidence": review.confidence}
-    lines = [f"{who}: {review.verdict}. {review.reason}", *(f"  {key}: {text}" for key, text in notes.items() if text)]
-    return "\n".join(lines + ["  needed outside material"] * review.outside)
+    lines += [f"  {name}: {text}" for name, text in notes.items() if text]
+    if review.outside:
+        lines.append("  needed outside material")
+    return "\n".join(lines)
 
 
-def _rubric(ruleset: Ruleset, name: str, case: Case) -> Iterator[str]:
-    if name == OUTPUT:
+def _rubric_lines(ruleset: Ruleset, criterion_name: str, case: Case) -> Iterator[str]:
+    """Yield what the reviewer should look for: the criterion's rubric, or else its checks in words."""
+    if criterion_name == OUTPUT:
         yield "The answer is not blank, and has the format that was asked for."
-    if name == DISPOSITION:
+    if criterion_name == DISPOSITION:
         yield "It is right to answer, to escalate or to abstain as this answer does, and a handoff is complete."
         yield f"The case expects: {' or '.join(case.expect.disposition)}."
-    criterion = ruleset.criteria.get(name)
+    criterion = ruleset.criteria.get(criterion_name)
     if criterion and criterion.rubric:
         yield criterion.rubric.strip()
         return
-    rules = case.checks if name == CASE else criterion.checks if criterion else ()
-    for check, options in (pair for rule in rules for pair in rule.items()):
-        try:
-            meaning = " ".join((catalog.find(check).__doc__ or "").split("\n\n")[0].split())
-        except ValidationError:
-            meaning = ""
-        settings = {key: value for key, value in options.items() if key != "examples"}
-        yield f"{check} fails when: {meaning} {canonical.text(settings) if settings else ''}".rstrip()
+    rules = criterion.checks if criterion else ()
+    if criterion_name == CASE:
+        rules = case.checks
+    for rule in rules:
+        for check_name, options in rule.items():
+            yield _describe_check(check_name, options)
 
 
-def _question(case: Case) -> str:
+def _describe_check(check_name: str, options: dict[str, Any]) -> str:
+    """Say when a check fails, from the first paragraph of its docstring and its options."""
+    try:
+        docstring = catalog.find(check_name).__doc__ or ""
+    except ValidationError:  # No such check is installed here.
+        docstring = ""
+    summary = " ".join(docstring.split("\n\n")[0].split())
+    settings = {key: value for key, value in options.items() if key != "examples"}
+    settings_text = canonical.text(settings) if settings else ""
+    return f"{check_name} fails when: {summary} {settings_text}".rstrip()
+
+
+def _format_question(case: Case) -> str:
+    question = outline(case.input) or "(empty)"
     facts = {"tenant": case.tenant, "as of": case.as_of, "language": case.language} | case.scope
     setting = "; ".join(f"{name}: {value}" for name, value in facts.items() if value)
-    return (outline(case.input) or "(empty)") + f"\n({setting})" * bool(setting)
+    return f"{question}\n({setting})" if setting else question
 
 
-def _answer(answer: Answer, claims_apart: bool) -> str:
-    """Keys are put in one order, since their order could tell one version from another."""
+def _format_answer(answer: Answer, claims_listed_apart: bool) -> str:
+    """Return the answer and its tool calls as readable text.
+
+    The keys of a JSON answer are put in a fixed order, since their order could tell one version from another.
+    """
     text = answer.raw
     if not answer.json_fault and isinstance(answer.data, dict | list):
-        data = parse_json(canonical.text(answer.data))
+        data = parse_json(canonical.text(answer.data))  # The canonical form sorts keys at every depth.
         if isinstance(data, dict):
-            data = {key: data[key] for key in _LEADING if key in data} | data
-            data |= {"claims": "(listed apart)"} if claims_apart else {}
+            data = {key: data[key] for key in _LEADING_KEYS if key in data} | data
+            if claims_listed_apart:
+                data["claims"] = "(listed apart)"
         text = outline(data)
     calls = [f"Tool call: {call.name} {canonical.text(call.arguments)}" for call in answer.output.tool_calls or ()]
     return "\n".join([text, *calls])
 
 
-def _claims(answer: Answer) -> list[Claim]:
+def _readable_claims(answer: Answer) -> list[Claim]:
+    """Return the answer's claims, or none if they cannot be read."""
     try:
         return answer.claims
     except (Unreadable, TimeoutError):
@@ -145,50 +210,74 @@ def _claims(answer: Answer) -> list[Claim]:
 
 
 def _claims_are_plain(answer: Answer) -> bool:
-    """Whether the list of claims shows all that a JSON answer has under `claims`."""
-    if not answer.is_json or answer.shape.paths.claims or len(answer.claims) > _MOST_CLAIMS:
+    """Return whether the packet's list of claims shows everything that a JSON answer has under `claims`."""
+    if not answer.is_json or answer.shape.paths.claims or len(answer.claims) > _MAX_CLAIMS:
         return False
-    citations = (c for claim in answer.claims for c in listed(claim.fields.get("citations")) if isinstance(c, dict))
-    return all(claim.fields.keys() <= {"text", "type", "citations"} for claim in answer.claims) and all(
-        citation.keys() <= {"source", "quote"} for citation in citations
-    )
+    for claim in answer.claims:
+        if claim.fields.keys() - {"text", "type", "citations"}:
+            return False
+        for citation in listed(claim.fields.get("citations")):
+            if isinstance(citation, dict) and citation.keys() - {"source", "quote"}:
+                return False
+    return True
 
 
-def _sources(answer: Answer) -> list[Cited]:
-    cited = (answer.sources.find(citation.ref) for claim in _claims(answer) for citation in claim.citations)
-    return [*filter(None, cited), *answer.sources.offered()]
+def _cited_and_offered_sources(answer: Answer) -> list[Cited]:
+    """Return the known sources that the answer cites, then the case's own sources and what was retrieved."""
+    cited = [answer.sources.find(citation.ref) for claim in _readable_claims(answer) for citation in claim.citations]
+    return [source for source in cited if source] + answer.sources.offered()
 
 
-def _backed(answer: Answer, standings: dict[str, str]) -> Iterator[Backed]:
-    """Without any source or citation, the claims would only repeat the answer."""
-    claims, offered = _claims(answer), answer.sources.offered()
+def _claims_with_excerpts(answer: Answer, standings: dict[str, str]) -> Iterator[Backed]:
+    """Yield each claim with excerpts of its sources.
+
+    An answer with no source and no citation yields nothing, since its claims would only repeat it.
+    """
+    claims = _readable_claims(answer)
+    offered = answer.sources.offered()
     if not offered and not any(claim.citations for claim in claims):
         return
-    for claim in claims[:_MOST_CLAIMS]:
-        passages = _cited(claim, answer, standings) if claim.citations else _nearest(claim, offered, standings)
-        notes = [claim.type, "" if claim.citations else "cites nothing"]
-        notes += [f"quotes {citation.ref}: “{citation.quote}”" for citation in claim.citations if citation.quote]
-        text = claim.text + "".join(f" ({note})" for note in notes if note)
-        yield Backed(text, tuple(dict.fromkeys(passages)))
-    if len(claims) > _MOST_CLAIMS:
-        yield Backed(f"(and {len(claims) - _MOST_CLAIMS} more, which are in the answer)", ())
+    for claim in claims[:_MAX_CLAIMS]:
+        if claim.citations:
+            excerpts = _cited_excerpts(claim, answer, standings)
+        else:
+            excerpts = _nearest_excerpt(claim, offered, standings)
+        yield Backed(_format_claim(claim), tuple(dict.fromkeys(excerpts)))
+    if len(claims) > _MAX_CLAIMS:
+        yield Backed(f"(and {len(claims) - _MAX_CLAIMS} more, which are in the answer)", ())
 
 
-def _cited(claim: Claim, answer: Answer, standings: dict[str, str]) -> Iterator[Excerpt]:
+def _format_claim(claim: Claim) -> str:
+    notes = [claim.type] if claim.type else []
+    if not claim.citations:
+        notes.append("cites nothing")
+    notes += [f"quotes {citation.ref}: “{citation.quote}”" for citation in claim.citations if citation.quote]
+    return claim.text + "".join(f" ({note})" for note in notes)
+
+
+def _cited_excerpts(claim: Claim, answer: Answer, standings: dict[str, str]) -> Iterator[Excerpt]:
+    """Yield the part of each cited source that best matches the claim and its quote."""
     for citation in claim.citations:
-        if not (source := answer.sources.find(citation.ref)):
+        source = answer.sources.find(citation.ref)
+        if not source:
             yield Excerpt(citation.ref, "there is no such source", "")
             continue
-        about = f"{claim.text} {citation.quote or ''}"
-        yield from (Excerpt(source.id, standings[source.id], stretch(t, about, _BESIDE_A_CLAIM)) for t in source.texts)
+        query = f"{claim.text} {citation.quote or ''}"
+        for text in source.texts:
+            yield Excerpt(source.id, standings[source.id], find_excerpt(query, text, _CLAIM_EXCERPT_LENGTH))
 
 
-def _nearest(claim: Claim, offered: list[Cited], standings: dict[str, str]) -> Iterator[Excerpt]:
-    wanted = terms(claim.text)
-    found = [
-        Excerpt(source.id, f"nearest in wording; {standings[source.id]}", stretch(text, claim.text, _BESIDE_A_CLAIM))
-        for source in offered
-        for text in source.texts
-    ]
-    if sharing := [excerpt for excerpt in found if wanted & terms(excerpt.text)]:
-        yield max(sharing, key=lambda excerpt: len(wanted & terms(excerpt.text)))
+def _nearest_excerpt(claim: Claim, offered: list[Cited], standings: dict[str, str]) -> Iterator[Excerpt]:
+    """Yield the one excerpt of all the offered sources that best matches the claim, if any shares a term with it."""
+    windows = []
+    origins = []
+    for source in offered:
+        for text in source.texts:
+            for window in split_windows(text):
+                windows.append(window)
+                origins.append((source.id, text))
+    scores = score_windows(claim.text, windows)
+    if any(scores):
+        source_id, text = origins[scores.index(max(scores))]
+        standing = f"nearest in wording; {standings[source_id]}"
+        yield Excerpt(source_id, standing, find_excerpt(claim.text, text, _CLAIM_EXCERPT_LENGTH))

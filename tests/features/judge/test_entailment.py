@@ -9,8 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from evalgate.checks.best_passage import MAX_WINDOW_LENGTH
 from evalgate.features.judge.entailment.model import DEFAULT_MODEL, Entailment, Reading, Unread, conclude
-from evalgate.features.judge.entailment.text import PREMISE, WINDOW, evidence, in_english, windows
+from evalgate.features.judge.entailment.text import PREMISE, evidence, in_english, windows
 from evalgate.model.errors import InputError
 from evalgate.model.labels import Confidence
 from evalgate.model.roster import Label
@@ -24,7 +25,7 @@ texts = st.lists(st.sampled_from(["refund", "30", " ", ". ", "\r\n", "é", "退�
 @given(texts)
 def test_windows_are_verbatim_and_lose_nothing(source):
     found = [window.text for window in windows(source)]
-    assert all(text in source and 0 < len(text) <= WINDOW for text in found)
+    assert all(text in source and 0 < len(text) <= MAX_WINDOW_LENGTH for text in found)
     assert "".join("".join(found).split()) == "".join(source.split())
 
 

@@ -3,11 +3,8 @@
 import zipfile
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from openpyxl import load_workbook
 
-from evalgate.features.review.best_passage import stretch
 from experts import ANCHOR, LAWFUL, RUN, export, label, records, said, save, still_open, take, waiting
 from harness import forbid
 
@@ -147,14 +144,6 @@ def test_each_distinct_trial_is_shown_once(project):
     project.define("a", {"criteria": {"lawful": LAWFUL}, "trials": {"all": 3}})
     project.run(RUN, [{"case": "a", "trial": n, "output": text} for n, text in enumerate(["Yes.", "No.", "Yes."], 1)])
     assert export(project)[0]["answer"] == "Answer 1 of 2:\nYes.\n\nAnswer 2 of 2:\nNo."
-
-
-@settings(max_examples=50, derandomize=True, deadline=None)
-@given(st.text("ab 退款。.\n", max_size=1500), st.text("ab 退款", max_size=10))
-def test_a_stretch_is_a_verbatim_part_of_its_source(source, claim):
-    found = stretch(source, claim, 400).strip("… ")
-    assert found in source
-    assert len(found) <= 400
 
 
 def test_a_sheet_is_blind_and_shuffled(project):

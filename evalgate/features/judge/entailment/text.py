@@ -1,121 +1,104 @@
-"""What an entailment model is given to read: the windows of the sources that bear on a claim, if all is English."""
+"""Chooses the source text that the local judge's entailment model reads beside a claim, and tests it for English.
 
-import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+An entailment model says whether a premise supports a claim. The premise is made of windows: pieces of the sources,
+of about one sentence each. After any change to which text is chosen, raise `REVISION` in `model.py`.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass
 from string import punctuation
 
 import regex
 
-WINDOW, PREMISE = 300, 560
-"""The most characters in one window, and in all the windows that are read for one claim."""
-
-# A window ends with the first sentence or line that makes it 50 characters long, or else at a space.
-_WINDOW = re.compile(
-    rf"(?=\S)(?:.{{50,{WINDOW - 1}}}?(?:[.!?](?=\s)|\n)|.{{1,{WINDOW}}}(?!\S)|.{{{WINDOW}}})", re.DOTALL
+from evalgate.checks.best_passage import (
+    STOP_WORDS,
+    Window,
+    cover_terms,
+    extract_numbers,
+    extract_terms,
+    score_windows,
+    split_windows,
 )
-_WORD = re.compile(r"[^\W_]+")
-_NUMBER = re.compile(r"\d+(?:,\d{3}(?!\d))*(?:\.\d+)*")
-_OTHER_SCRIPT = regex.compile(r"[^\P{L}\p{Latin}\p{Common}]")
-_ONLY_ENGLISH = re.compile(
-    "the|and|are|were|be|been|that|this|these|those|it|its|with|from|by|or|not|you|your|our|they|their|can|would|should"
-    "|may|must|have|has|does|which|what|when|how|there|if|than|about|into|more|any|each|she|his|who|after|before|within"
-    "|only|yes|please|such|some|other|between|through|during"
-)
-_NOT_ENGLISH = re.compile(
-    "le|la|les|un|une|des|du|de|est|sont|et|ne|pas|dans|pour|avec|vous|nous|sur|au|aux|que|qui"  # French
-    "|el|los|las|una|es|en|del|se|por|para|con|y|os|um|uma|em|da|com|sem"  # Spanish, Portuguese
-    "|il|di|che|della|nel|sono|gli|entro|giorni"  # Italian
-    "|der|die|das|den|dem|ein|eine|ist|sind|und|nicht|kein|keine|wir|sie|wird|werden|mit|von|zu|im|auf"  # German
-    "|het|een|niet|geen|van|zijn|wordt|worden|voor|wij"  # Dutch
-    "|och|og|att|er|det|inte|ikke|av|til|ei|ja|ovat"  # The Nordic languages
-    "|nie|jest|na|w|je|nu|este|nem|az|ve|bir|bu"  # Polish, Czech, Romanian, Hungarian, Turkish
-    "|yang|dan|tidak|dalam|untuk|adalah|ang|ng|sa|kwa|ya"  # Indonesian, Tagalog, Swahili
-)
-_PARTICLE = regex.compile(r"(?<=\p{Lu}\p{L}{1,30} )(?:d[aeiu]|del|v[ao]n|l[ae])(?= \p{Lu})")
-"""As in Rio de Janeiro."""
-_PROSE = 12
-"""English prose does not run to this many words without one of its small ones."""
-_SMALL = re.compile(f"{_ONLY_ENGLISH.pattern}|is|to|for|of|on|a|an|in|as|at|was|also|s")
 
+PREMISE = 560
+"""The windows that are read for one claim have at most this many characters in all."""
+_MIN_WINDOW_LENGTH = 50
 
-@dataclass(frozen=True, slots=True)
-class Window:
-    text: str
-    """Verbatim from its source."""
-    terms: frozenset[str]
+_NON_LATIN_LETTER = regex.compile(r"[^\P{L}\p{Latin}\p{Common}]")
+# A foreign word between two parts of a name, such as the "de" of "Rio de Janeiro".
+_NAME_PARTICLE = regex.compile(r"(?<=\p{Lu}\p{L}{1,30} )(?:d[aeiu]|del|v[ao]n|l[ae])(?= \p{Lu})")
+_ONLY_ENGLISH_WORDS = STOP_WORDS - {"a", "also", "an", "as", "at", "for", "in", "is", "of", "on", "s", "to", "was"}
+"""These stop words are a sign of English. Those that are left out are also words of other languages."""
+_FOREIGN_WORDS_BY_LANGUAGE = {
+    "French": "le la les un une des du de est sont et ne pas dans pour avec vous nous sur au aux que qui",
+    "Spanish, Portuguese": "el los las una es en del se por para con y os um uma em da com sem",
+    "Italian": "il di che della nel sono gli entro giorni",
+    "German": "der die das den dem ein eine ist sind und nicht kein keine wir sie wird werden mit von zu im auf",
+    "Dutch": "het een niet geen van zijn wordt worden voor wij",
+    "the Nordic languages": "och og att er det inte ikke av til ei ja ovat",
+    "Polish, Czech, Romanian, Hungarian, Turkish": "nie jest na w je nu este nem az ve bir bu",
+    "Indonesian, Tagalog, Swahili": "yang dan tidak dalam untuk adalah ang ng sa kwa ya",
+}
+_FOREIGN_WORDS = frozenset(word for words in _FOREIGN_WORDS_BY_LANGUAGE.values() for word in words.split())
+_LONG_PROSE_WORDS = 12
+"""English prose does not run to this many words without a stop word."""
 
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
+    """The source text that was chosen for one claim, and how much of the claim it contains."""
+
     premise: str
-    """The chosen windows, in the order of the sources."""
+    """The chosen windows, joined in the order of the sources. This is what the model reads."""
     passage: str
-    """The one that shares most with the claim."""
+    """The chosen window that best matches the claim, verbatim. The judge's verdict quotes it."""
     overlap: float
-    """The share of the claim's terms that the premise holds."""
+    """The share of the claim's terms that the premise contains."""
     new_number: bool
-    """The claim has digits that the premise lacks."""
+    """True if the claim has a number in digits that the premise lacks."""
 
 
-def windows(source: str) -> list[Window]:
-    return [Window(text.rstrip(), _terms(text)) for text in _WINDOW.findall(source)]
+def windows(source: str) -> Sequence[Window]:
+    """Split a source into the windows that the local judge chooses from."""
+    return split_windows(source, min_length=_MIN_WINDOW_LENGTH, english_only=True)
 
 
-def evidence(claim: str, among: Sequence[Window]) -> Evidence:
-    """Takes the windows that cover the claim's terms, rare ones first, then their neighbours while there is room."""
-    wanted = _terms(claim)
-    chosen: list[int] = []
-    room = PREMISE
-    for n in _candidates(wanted, among, chosen):
-        if n not in chosen and len(among[n].text) <= room:
-            chosen.append(n)
-            room -= len(among[n].text)
-    found = wanted & frozenset().union(*(among[n].terms for n in chosen))
-    premise = " ".join(word for n in sorted(chosen) for word in among[n].text.split())
-    new_number = not _numbers(claim) <= _numbers(premise)
-    return Evidence(premise, among[chosen[0]].text, len(found) / max(len(wanted), 1), new_number)
-
-
-def _candidates(wanted: frozenset[str], among: Sequence[Window], chosen: list[int]) -> Iterator[int]:
-    """Windows in order of use. The caller adds those that it takes to `chosen`."""
-    shared = [wanted & window.terms for window in among]
-    spread = Counter(term for terms in shared for term in terms)
-    missing = wanted
-    for _ in range(4):
-        gains = [sum(spread[term] ** -0.5 for term in sorted(terms & missing)) for terms in shared]
-        best = gains.index(max(gains))
-        if chosen and not gains[best]:
-            break
-        yield best
-        missing -= shared[best]
-    yield from [near for step in (-1, 1, -2, 2) for n in chosen if 0 <= (near := n + step) < len(among)]
+def evidence(claim: str, source_windows: Sequence[Window]) -> Evidence:
+    """Choose the windows that the model reads beside a claim. There must be at least one to choose from."""
+    claim_terms = extract_terms(claim, english_only=True)
+    indexes = sorted(cover_terms(claim_terms, source_windows, PREMISE))
+    chosen = [source_windows[index] for index in indexes]
+    premise = " ".join(word for window in chosen for word in window.text.split())
+    covered_terms = {term for window in chosen for term in window.terms & claim_terms}
+    scores = score_windows(claim, source_windows)
+    best_index = max(indexes, key=lambda index: scores[index])
+    return Evidence(
+        premise=premise,
+        passage=source_windows[best_index].text,
+        overlap=len(covered_terms) / max(len(claim_terms), 1),
+        new_number=not extract_numbers(claim) <= extract_numbers(premise),
+    )
 
 
 def in_english(claim: str, premise: str) -> bool:
-    """Text in the Latin script is taken for English, unless something speaks for another language."""
-    return not _foreign(claim) and not _foreign(premise)
+    """Return whether both the claim and the premise seem to be in English.
+
+    Text in the Latin script is taken for English, unless its small words or accents point to another language.
+    """
+    return not _seems_foreign(claim) and not _seems_foreign(premise)
 
 
-def _foreign(text: str) -> bool:
-    if len(_OTHER_SCRIPT.findall(text)) * 20 > len(text):
+def _seems_foreign(text: str) -> bool:
+    if len(_NON_LATIN_LETTER.findall(text)) * 20 > len(text):  # More than 5% of the text is in another script.
         return True
-    tokens = (token.strip(punctuation + "¿¡«»“”‘’") for token in _PARTICLE.sub("", text).split())
+    tokens = (token.strip(punctuation + "¿¡«»“”‘’") for token in _NAME_PARTICLE.sub("", text).split())
     words = [token for token in tokens if token.isalpha()]
-    # A name shows nothing, so only the first word may have a capital.
-    common = [word.lower() for n, word in enumerate(words) if word.islower() or (n == 0 and word.istitle())]
-    if len(common) >= _PROSE and not any(_SMALL.fullmatch(word.lower()) for word in words):
+    # A name says nothing about the language, so only the first word may have a capital.
+    ordinary_words = [
+        word.lower() for position, word in enumerate(words) if word.islower() or (position == 0 and word.istitle())
+    ]
+    if len(ordinary_words) >= _LONG_PROSE_WORDS and not any(word.lower() in STOP_WORDS for word in words):
         return True
-    signs = sum(bool(_NOT_ENGLISH.fullmatch(word)) or not word.isascii() for word in common)
-    return signs > sum(bool(_ONLY_ENGLISH.fullmatch(word.lower())) for word in words)
-
-
-def _numbers(text: str) -> set[str]:
-    return {number.replace(",", "") for number in _NUMBER.findall(text)}
-
-
-def _terms(text: str) -> frozenset[str]:
-    """Words that carry meaning, cut short so that their inflections match."""
-    words = (word for word in _WORD.findall(text.casefold()) if not _SMALL.fullmatch(word))
-    return frozenset(word.removesuffix("s")[:5] if word.isalpha() else word for word in words)
+    foreign_signs = sum(word in _FOREIGN_WORDS or not word.isascii() for word in ordinary_words)
+    english_signs = sum(word.lower() in _ONLY_ENGLISH_WORDS for word in words)
+    return foreign_signs > english_signs
