@@ -21,13 +21,13 @@ from evalgate.store.writing import prepare_evidence_folder, write_file
 class Line:
     """One stored record. A plain review or judgement that is known to be valid is made only when it is asked for."""
 
-    __slots__ = ("_path", "_record", "_text", "case", "objects", "outputs", "suite")
+    __slots__ = ("_path", "_record", "_text", "case", "is_objection", "outputs", "suite")
     suite: str | None
     """Only notes have one."""
     case: str
     outputs: tuple[str, ...]
     """The only answers that it bears on. Empty if it may bear on any."""
-    objects: bool
+    is_objection: bool
     """It is a review, and no plain pass."""
 
     def __init__(self, path: Path, text: bytes, valid: bool) -> None:
@@ -37,7 +37,7 @@ class Line:
             keys = parse_json(text)
             kind, case = keys["kind"], keys.get("case")
             self.suite, self.case = keys.get("suite"), case
-            self.objects = kind == "review" and keys["verdict"] != "pass"
+            self.is_objection = kind == "review" and keys["verdict"] != "pass"
             plain = kind in ("review", "judgement") and "supersedes" not in keys and "purpose" not in keys
             self.outputs = tuple(keys["binding"]["outputs"]) if plain and case == str(case).strip() else ()
         except (ValueError, LookupError, TypeError, AttributeError):
@@ -79,14 +79,16 @@ def add(workspace: Workspace, run: str, records: Iterable[Later]) -> Path:
 
 def read(workspace: Workspace, run: str) -> dict[Path, list[Later]]:
     """Raises EvidenceError for any file that cannot be trusted: the one skipped might be a rejection."""
-    return {path: [line.record for line in lines] for path, lines in skim(workspace, run, FactCache()).items()}
+    return {
+        path: [line.record for line in lines] for path, lines in read_run_lines(workspace, run, FactCache()).items()
+    }
 
 
 def read_file(path: Path) -> list[Later]:
     return [line.record for line in skim_file(path, FactCache())]
 
 
-def skim(workspace: Workspace, run: str, facts: FactCache) -> dict[Path, list[Line]]:
+def read_run_lines(workspace: Workspace, run: str, facts: FactCache) -> dict[Path, list[Line]]:
     """Raises as `read` does."""
     found, faults = {}, []
     for path in visible(workspace.reviews / run):

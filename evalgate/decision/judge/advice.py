@@ -46,13 +46,20 @@ def advised(
     authority: Authority,
     contested: Collection[tuple[str, str]],
     model: str | None = None,
+    known_qualifications: Mapping[tuple[str, str], bool] | None = None,
 ) -> RunResults:
     """An item that a person has objected to is `contested`, and no judge clears it. `model` is the run's own."""
     ruleset = standing.ruleset
     if not ruleset.judge or not (found := judged(ruleset, ledger, subjects)):
         return standing
     trust = Trust(ruleset.judge, standing, ledger, authority, systems_of(model, chain(*found.values())))
-    qualified = cache(trust.qualified)
+
+    @cache
+    def qualified(criterion: str, prompt: str) -> bool:
+        if known_qualifications and (criterion, prompt) in known_qualifications:
+            return known_qualifications[criterion, prompt]
+        return trust.qualified(criterion, prompt)
+
     cases, tally = dict(standing.cases), standing.tally.copy()
     for (case_id, criterion), judgements in found.items():
         if (case := cases[case_id]).terminal is CaseStatus.EXCLUDED:

@@ -66,16 +66,17 @@ class Trust:
     """The models behind the run's answers. The judge has to have proved itself on each."""
 
     def qualified(self, criterion: str, prompt: str) -> bool:
-        def derive() -> bool:
-            return bool(self.ledger.by_id(Review)) and self.qualification(criterion, prompt).qualified
+        return bool(self.ledger.by_id(Review)) and self.qualification(criterion, prompt).qualified
 
+    def qualification_inputs(self, criterion: str, prompt: str) -> list[object]:
+        """Return, as JSON, everything besides the evidence that `qualified` depends on. A cache uses it as a key."""
         authority, cases = self.authority, self.standing.cases.values()
         people = {
             name: [listed.roles, [case.id for case in cases if authority.refusal(name, None, case)]]
             for name, listed in authority.people.items()
         }
         rules = [self.standing.ruleset.digest, self.policy.written(), authority.owner(criterion), people]
-        return self.ledger.holds(["qualified", criterion, prompt, sorted(self.systems), *rules], derive)
+        return ["qualified", criterion, prompt, sorted(self.systems), *rules]
 
     def qualification(self, criterion: str, prompt: str) -> Qualification:
         rubric = rubric_digest(self.standing.ruleset, criterion)

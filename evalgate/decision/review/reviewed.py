@@ -71,10 +71,14 @@ class Reviewed:
     exceptions: list[Accepted]
 
 
-def reviewed(automatic: RunResults, hearing: ReviewContext) -> Reviewed:
+def reviewed(
+    automatic: RunResults, hearing: ReviewContext, known_qualifications: Mapping[tuple[str, str], bool] | None = None
+) -> Reviewed:
     ruleset, panels = automatic.ruleset, dict(_panels(automatic, hearing))
     contested = {key for key, held in panels.items() if held.objections()}
-    standing = advised(automatic, hearing.ledger, hearing.subjects, hearing.authority, contested, hearing.model)
+    standing = advised(
+        automatic, hearing.ledger, hearing.subjects, hearing.authority, contested, hearing.model, known_qualifications
+    )
     closed = {key: verdict for key, held in panels.items() if (verdict := held.verdict(ruleset.review.raters))}
     overrides = _overrides(standing, hearing)
     lifted = {(override.case, override.criterion) for override in overrides}

@@ -7,11 +7,12 @@ from functools import cached_property
 from evalgate.decision import approvals
 from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.gate import Facts, decide, signed_off
-from evalgate.decision.review.reviewed import ReviewContext, Reviewed, reviewed
+from evalgate.decision.review.reviewed import ReviewContext, Reviewed
 from evalgate.decision.run_results import RunResults
 from evalgate.features.gate.conditions.incident_guard import unguarded
 from evalgate.features.gate.inputs import GateInputs
 from evalgate.features.review.context import build_review_context
+from evalgate.features.review.qualification_cache import reviewed
 from evalgate.model.causes import Closure, Diagnosis, Incident
 from evalgate.model.labels import EvidenceRecord, Override, Review, Signature, Signoff, Statement
 from evalgate.model.outcomes import Event, Withdrawal

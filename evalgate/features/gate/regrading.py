@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from evalgate.checks.engine import Engine
 from evalgate.decision.labels.consensus import Subject
-from evalgate.decision.review.reviewed import ReviewContext, reviewed
+from evalgate.decision.review.reviewed import ReviewContext
 from evalgate.decision.run_results import RunResults, stand
 from evalgate.features.review.context import subject
+from evalgate.features.review.qualification_cache import reviewed
 from evalgate.model.case import Case
 from evalgate.model.output import Output
 from evalgate.model.result import CaseResult

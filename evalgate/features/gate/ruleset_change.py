@@ -2,7 +2,7 @@
 
 from evalgate.decision.judge.advice import judged
 from evalgate.decision.judge.qualification import Trust, systems_of
-from evalgate.decision.review.reviewed import ReviewContext, Reviewed, reviewed
+from evalgate.decision.review.reviewed import ReviewContext, Reviewed
 from evalgate.decision.rule_changes import rule_changes
 from evalgate.decision.run_results import RunResults
 from evalgate.features.gate.evaluation import GateResult
@@ -10,6 +10,7 @@ from evalgate.features.gate.gather import Setting
 from evalgate.features.gate.views import LapsedReview, RulesetChange
 from evalgate.features.queries.views.compare import Change
 from evalgate.features.review.context import build_review_context
+from evalgate.features.review.qualification_cache import is_qualified, reviewed
 from evalgate.model.judging import Judgement
 from evalgate.model.labels import Review
 from evalgate.model.ruleset import Grader
@@ -54,4 +55,4 @@ def _qualified(standing: RunResults, hearing: ReviewContext, model: str | None) 
     trust = Trust(ruleset.judge, standing, ledger, hearing.authority, systems_of(model, own))
     graded = {name for name, criterion in ruleset.criteria.items() if criterion.grader is Grader.JUDGE}
     tried = {(j.criterion, j.prompt) for j in ledger.all(Judgement) if j.criterion in graded}
-    return {criterion for criterion, prompt in tried if trust.qualified(criterion, prompt)}
+    return {criterion for criterion, prompt in tried if is_qualified(trust, criterion, prompt)}

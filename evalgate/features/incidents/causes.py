@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from evalgate.decision.failures import causes
-from evalgate.decision.review.reviewed import ReviewContext, reviewed
+from evalgate.decision.review.reviewed import ReviewContext
 from evalgate.decision.run_results import RunResults
 from evalgate.features.incidents.views import CauseAddedView, CausesView
 from evalgate.features.review.context import build_review_context, today
 from evalgate.features.review.open_run import OpenRun
+from evalgate.features.review.qualification_cache import reviewed
 from evalgate.model.causes import Diagnosis, RootCause
 from evalgate.model.errors import EvidenceError, Fault, InputError, suggest
 from evalgate.model.ruleset import Severity

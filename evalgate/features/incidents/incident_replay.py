@@ -8,9 +8,10 @@ from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.failures import incidents
 from evalgate.decision.failures.causes import harm, names
 from evalgate.decision.judge.advice import judged
-from evalgate.decision.review.reviewed import ReviewContext, Reviewed, reviewed
+from evalgate.decision.review.reviewed import ReviewContext, Reviewed
 from evalgate.features.review.context import build_review_context, load_suite_evidence
 from evalgate.features.review.open_run import OpenRun
+from evalgate.features.review.qualification_cache import reviewed
 from evalgate.model.causes import Gap, Testimony
 from evalgate.model.outcomes import Event
 from evalgate.model.recorded import RecordedVerdict

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from evalgate.decision.figures.uncertainty import intervals
-from evalgate.decision.review.reviewed import reviewed
 from evalgate.decision.run_results import RunResults
 from evalgate.decision.slices import key_of, sliced
 from evalgate.features.queries.views.figures import SlicesView
 from evalgate.features.review.context import build_review_context, load_suite_evidence, today
+from evalgate.features.review.qualification_cache import reviewed
 from evalgate.model import canonical
 from evalgate.model.case import Case
 from evalgate.model.errors import InputError, suggest

@@ -9,9 +9,10 @@ from typing import Any
 
 from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.labels.consensus import Subject, rubric_digest
-from evalgate.decision.review.reviewed import ReviewContext, Reviewed, reviewed
+from evalgate.decision.review.reviewed import ReviewContext, Reviewed
 from evalgate.decision.run_results import RunResults
-from evalgate.features.review.context import build_review_context, load_suite_evidence, subjects, today
+from evalgate.features.review.context import build_review_context, build_subjects, load_suite_evidence, today
+from evalgate.features.review.qualification_cache import reviewed
 from evalgate.features.review.recording import Task
 from evalgate.features.review.signing import proven, signatures
 from evalgate.model import canonical
@@ -48,7 +49,7 @@ class OpenRun:
 
     @cached_property
     def subjects(self) -> dict[str, Subject]:
-        return subjects(self.run, self.ruleset, self.standing.cases)
+        return build_subjects(self.run, self.ruleset, self.standing.cases)
 
     def task(self, case: str, criterion: str) -> Task:
         return Task(case, criterion, self.subjects[case].binding(rubric_digest(self.ruleset, criterion)))

@@ -19,8 +19,8 @@ from evalgate.checks.lookup import Cited
 from evalgate.decision.case_status import awaits_review
 from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.labels.consensus import Panel
-from evalgate.decision.review.reviewed import reviewed
 from evalgate.features.review.open_run import OpenRun
+from evalgate.features.review.qualification_cache import reviewed
 from evalgate.features.review.recording import Task
 from evalgate.features.review.tasks import Handout
 from evalgate.features.review.views.packet import Backed, Excerpt, Packet, Reply, outline

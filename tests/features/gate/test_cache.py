@@ -6,7 +6,6 @@ import shutil
 import pytest
 
 from calibrating import answered, echoed, gold, judge, label, rules, truth
-from evalgate.decision.evidence_log import LazyEvidenceLog
 from evalgate.decision.judge.qualification import Trust
 from evalgate.store import evidence
 from harness import criterion, forbid
@@ -112,8 +111,7 @@ def test_a_false_cache_moves_nothing_that_is_held_to_a_base_or_verified(project,
     name(project, "r")
     project.commit()
     with monkeypatch.context() as patch:
-        holds = LazyEvidenceLog.holds
-        patch.setattr(LazyEvidenceLog, "holds", lambda ledger, question, _: holds(ledger, question, lambda: True))
+        patch.setattr(Trust, "qualified", lambda *_: True)
         project.gate("r")
     planted = facts(project)
     assert project.gate("r") == PASSING

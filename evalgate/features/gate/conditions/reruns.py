@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterator
 
-from evalgate.decision.review.reviewed import reviewed
 from evalgate.decision.run_results import RunResults
 from evalgate.features.gate.inputs import GateInputs
 from evalgate.features.review.context import build_review_context
+from evalgate.features.review.qualification_cache import reviewed
 from evalgate.model.errors import EvidenceError
 from evalgate.model.release import Observed
 from evalgate.model.result import Status

@@ -1,0 +1,54 @@
+"""Applies reviews to a run, taking the judge's qualifications from the workspace's cache where it can.
+
+A model judge may pass a major criterion on its own only once it has qualified: its verdicts have agreed well enough
+with experts' labels. Deriving that reads every label of the suite, which is slow after a year of runs. Commands
+therefore apply reviews through this module, which wraps the pure function in `decision/` with a cache.
+
+Each cached answer is keyed by everything that it depends on. `verify` and `gate --base` load their evidence with a
+cache that lives only in memory, so they derive every qualification again.
+"""
+
+from itertools import chain
+
+from evalgate.decision.judge.advice import judged
+from evalgate.decision.judge.qualification import Trust, systems_of, verdict_of
+from evalgate.decision.review import reviewed as pure
+from evalgate.decision.review.reviewed import ReviewContext, Reviewed
+from evalgate.decision.run_results import RunResults
+from evalgate.features.review.suite_evidence import LazyEvidenceLog
+from evalgate.model.roster import Label
+from evalgate.model.ruleset import Severity
+
+
+def reviewed(automatic: RunResults, context: ReviewContext) -> Reviewed:
+    """Apply reviews, judgements and overrides to a run's automatic results. This may write to the cache."""
+    return pure.reviewed(automatic, context, _look_up_qualifications(automatic, context))
+
+
+def is_qualified(trust: Trust, criterion: str, prompt: str) -> bool:
+    """Return whether the judge has qualified on a criterion under a prompt, deriving it only if it is not cached."""
+    log = trust.ledger
+    if not isinstance(log, LazyEvidenceLog):  # It was not loaded from files, so nothing identifies its records.
+        return trust.qualified(criterion, prompt)
+    key = [log.fingerprint, trust.qualification_inputs(criterion, prompt)]
+    for cached_answer in (False, True):
+        if [*key, cached_answer] in log.facts:
+            return cached_answer
+    answer = trust.qualified(criterion, prompt)
+    log.facts.add([*key, answer])
+    return answer
+
+
+def _look_up_qualifications(results: RunResults, context: ReviewContext) -> dict[tuple[str, str], bool]:
+    """Return whether the judge has qualified, for each criterion and prompt with which it could pass a case."""
+    ruleset = results.ruleset
+    if not ruleset.judge:
+        return {}
+    judgements_by_item = judged(ruleset, context.ledger, context.subjects)
+    needed: set[tuple[str, str]] = set()
+    for (_, criterion), judgements in judgements_by_item.items():
+        if ruleset.severity(criterion) is Severity.MAJOR and verdict_of(judgements) is Label.PASS:
+            needed.update((criterion, judgement.prompt) for judgement in judgements)
+    systems = systems_of(context.model, chain.from_iterable(judgements_by_item.values()))
+    trust = Trust(ruleset.judge, results, context.ledger, context.authority, systems)
+    return {(criterion, prompt): is_qualified(trust, criterion, prompt) for criterion, prompt in needed}

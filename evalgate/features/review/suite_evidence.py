@@ -1,0 +1,162 @@
+"""Loads all the evidence of one suite from `reviews/`: reviews, judgements, sign-offs and the rest.
+
+Evidence carries over to any run that gives the same answer, so every command that applies reviews needs the files of
+all the suite's runs. After a year, nearly all of those records are about answers that no run at hand gives. They are
+therefore kept as lines of text, and turned into records only when a decision asks for them.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import cast
+
+from evalgate.decision.evidence_log import EvidenceLog, RecordT, Transform
+from evalgate.decision.gate_revision import GATE_REVISION
+from evalgate.model import canonical
+from evalgate.model.errors import EvidenceError
+from evalgate.model.judging import Judgement
+from evalgate.model.labels import EvidenceRecord, Review, Signoff
+from evalgate.model.roster import Label
+from evalgate.store import evidence
+from evalgate.store.fact_cache import FactCache
+from evalgate.store.runs import peek
+from evalgate.store.workspace import Workspace, visible
+
+_PARTS_KEPT = 8
+"""How many results of `LazyEvidenceLog.about` stay in memory."""
+
+
+class LazyEvidenceLog(EvidenceLog):
+    """An evidence log that builds the reviews and judgements of an answer only when they are asked for.
+
+    All of its lines are in memory already, so asking it reads and writes no file.
+    """
+
+    def __init__(
+        self,
+        select: Callable[[frozenset[str] | None], Iterable[EvidenceRecord]],
+        deferred_cases: set[str],
+        fingerprint: object,
+        facts: FactCache,
+    ) -> None:
+        """`select` returns the records that `about` needs for some answer digests, or all records for None."""
+        self._select = select
+        self._select_log = lru_cache(maxsize=_PARTS_KEPT)(lambda outputs: EvidenceLog(select(outputs)))
+        self._deferred_cases = deferred_cases
+        """The case ids of the reviews and judgements that `select` can leave out."""
+        self.fingerprint = fingerprint
+        """A JSON value that changes whenever any record does."""
+        self.facts = facts
+        """Where a caller may cache what it derives from this log. The log itself never uses it."""
+
+    def __bool__(self) -> bool:
+        return bool(self._deferred_cases or self.about(()))
+
+    def by_id(self, kind: type[RecordT]) -> dict[str, RecordT]:
+        """Return the records of a type by id. The whole log is built only if reviews or judgements are wanted."""
+        if issubclass(Review, kind) or issubclass(Judgement, kind):
+            return self._whole_log.by_id(kind)
+        return self.about(()).by_id(kind)
+
+    @cached_property
+    def cases(self) -> set[str]:
+        """Return the ids of the cases that have a review or a judgement, without building those records."""
+        return self._deferred_cases | self.about(()).cases
+
+    def about(self, outputs: Iterable[str]) -> EvidenceLog:
+        """Return a log of the records about these answers, and of those that can affect any answer."""
+        return self._select_log(frozenset(outputs))
+
+    def through(self, transform: Transform, key: object) -> EvidenceLog:
+        """Return a lazy log that applies `transform` to each part of this one as the part is asked for."""
+
+        def select(outputs: frozenset[str] | None) -> Iterable[EvidenceRecord]:
+            return transform(self._whole_log if outputs is None else self.about(outputs))
+
+        return LazyEvidenceLog(select, self._deferred_cases, [self.fingerprint, key], self.facts)
+
+    @cached_property
+    def _whole_log(self) -> EvidenceLog:
+        return EvidenceLog(self._select(None))
+
+
+@dataclass(frozen=True)
+class SuiteEvidence:
+    """The stored evidence of one suite, by the file that holds it."""
+
+    lines: dict[Path, list[evidence.Line]] = field(default_factory=dict)
+    facts: FactCache = field(default_factory=FactCache)
+    """The cache for what is derived from this evidence. The default one lives only in memory."""
+
+    @cached_property
+    def files(self) -> dict[Path, list[EvidenceRecord]]:
+        """Return the records of each file. This builds every record."""
+        return {path: _evidence_records(lines) for path, lines in self.lines.items()}
+
+    def signoffs(self) -> dict[Path, list[Signoff]]:
+        """Return the sign-offs in each file, with an empty list for a file that has none."""
+        signoffs = {}
+        for path, lines in self.lines.items():
+            records = _evidence_records(line for line in lines if not line.outputs)
+            signoffs[path] = [record for record in records if isinstance(record, Signoff)]
+        return signoffs
+
+    @cached_property
+    def rejections(self) -> list[Review]:
+        """Return every review with the verdict `fail`, even if it was corrected or its author has no authority."""
+        records = _evidence_records(line for line in self._all_lines if line.is_objection)
+        return [record for record in records if isinstance(record, Review) and record.verdict is Label.FAIL]
+
+    @cached_property
+    def ledger(self) -> EvidenceLog:
+        """Return all the records as one log, for decisions to query. Signatures are not yet checked."""
+        general_records = _evidence_records(line for line in self._all_lines if not line.outputs)
+
+        def select(outputs: frozenset[str] | None) -> list[EvidenceRecord]:
+            if outputs is None:
+                return _evidence_records(self._all_lines)
+            if not outputs:
+                return general_records
+            matching = [line for line in self._all_lines if not outputs.isdisjoint(line.outputs)]
+            return general_records + _evidence_records(matching)
+
+        deferred_cases = {line.case for line in self._all_lines if line.outputs}
+        # A file is named by its hash, so the names stand for the contents.
+        files = [[path.stem, lines[0].suite] for path, lines in self.lines.items() if lines]
+        fingerprint = canonical.digest(canonical.line([GATE_REVISION, files]))
+        return LazyEvidenceLog(select, deferred_cases, fingerprint, self.facts)
+
+    @cached_property
+    def _all_lines(self) -> list[evidence.Line]:
+        return [line for lines in self.lines.values() for line in lines]
+
+
+def load_suite_evidence(workspace: Workspace, suite: str, trust: bool = True) -> SuiteEvidence:
+    """Load the evidence of every run of the suite, including runs that were deleted.
+
+    With `trust=False`, the workspace's cache is neither read nor written. Raises EvidenceError, with every damaged
+    file, if there is any.
+    """
+    workspace.fetch(workspace.reviews)
+    facts = FactCache(workspace if trust else None)
+    run_names = set(workspace.run_names())
+    files: dict[Path, list[evidence.Line]] = {}
+    errors = []
+    for folder in filter(Path.is_dir, visible(workspace.reviews)):
+        header = peek(workspace, folder.name) if folder.name in run_names else None
+        if header and header.suite != suite:
+            continue
+        try:
+            files |= evidence.read_run_lines(workspace, folder.name, facts)
+        except EvidenceError as error:
+            errors += error.faults
+    if errors:
+        raise EvidenceError(*errors)
+    suite_lines = {path: [line for line in lines if line.suite == suite] for path, lines in files.items()}
+    return SuiteEvidence(suite_lines, facts)
+
+
+def _evidence_records(lines: Iterable[evidence.Line]) -> list[EvidenceRecord]:
+    """Build the lines' records. Recorded verdicts and check results, which name no suite, are left out."""
+    return cast(list[EvidenceRecord], [line.record for line in lines if line.suite is not None])
