@@ -13,7 +13,7 @@ from evalgate.checks import patterns
 from evalgate.checks.answer import Answer
 from evalgate.checks.claims import Claim, Unreadable
 from evalgate.model import canonical
-from evalgate.model.case import Case, by_id
+from evalgate.model.case import Case, expand_bare_id
 from evalgate.model.json_parser import parse_json
 from evalgate.model.output import Retrieved, ToolCall
 from evalgate.model.record import Problem, Record
@@ -58,7 +58,7 @@ class Example(Record):
     output: Verbatim
     case: JsonObject = Field(default_factory=dict)
     """Keys of the case, such as `sources`, `language` or `expect`."""
-    retrieved: Several[Annotated[Retrieved, BeforeValidator(by_id)]] | None = None
+    retrieved: Several[Annotated[Retrieved, BeforeValidator(expand_bare_id)]] | None = None
     tool_calls: tuple[ToolCall, ...] | None = None
     latency_ms: Amount | None = None
     cost: Amount | None = None

@@ -1,1 +1,4 @@
-"""Records and enums. Imports nothing else of evalgate, and touches no file."""
+"""The records and enums that the rest of evalgate shares.
+
+This package imports nothing else of evalgate, and touches no file.
+"""

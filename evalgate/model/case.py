@@ -1,4 +1,9 @@
-"""A case: one input for the system under test, and what is expected of the answer."""
+"""Defines a test case: one input for the system under test, and what is expected of the answer.
+
+Users write cases in YAML, JSONL or a spreadsheet. A *disposition* is what the system did with the question: answer
+it, escalate it to a person, or abstain. The *registry* is the workspace's list of source documents. The docstrings of
+these records and their fields also appear in the JSON Schemas that editors use.
+"""
 
 import re
 from collections.abc import Iterable
@@ -11,38 +16,51 @@ from evalgate.model.record import Problem, Record
 from evalgate.model.rule import Rule
 from evalgate.model.values import Choice, Day, JsonObject, Name, Several, Text, Verbatim, listed
 
+# The name of a built-in check, such as `text.contains`.
 _CHECK_NAME = re.compile(r"(output|text|citation|source|number|tool|expect)\.[a-z_]+")
+# The start of a JSON list of strings or of lists: `["` or `[[`.
+_JSON_LIST_START = re.compile(r'\s*\[\s*["\[]')
+_FREE_FORM_KEYS = ("input", "meta", "slices", "scope")
+"""The keys of a case that accept any names under them."""
 
 
 class Disposition(Choice):
+    """What the system does with a question: answer it, escalate it to a person, or abstain."""
+
     ANSWER = "answer"
     ESCALATE = "escalate"
     ABSTAIN = "abstain"
 
 
 class Risk(Choice):
+    """How much harm a wrong answer would do. A ruleset can ask for more trials and more review of high-risk cases."""
+
     NORMAL = "normal"
     HIGH = "high"
 
 
 class Passage(Record):
-    """A source that a case offers: one of the registry's by its id, or a text of its own."""
+    """A source that a case offers to the system: the id of a source in the registry, or an id with its own text."""
 
     id: Name
     text: Text | None = None
-    """The passage, when it is in no registry."""
+    """The text of the passage, for one that is not in the registry."""
     title: Text | None = None
 
 
-def by_id(value: Any) -> Any:
+def expand_bare_id(value: Any) -> Any:
+    """Return `{"id": value}` for a source that is written as its id alone, and any other value as it is."""
     return {"id": value} if isinstance(value, str | int | float) else value
 
 
-def _points(value: Any) -> Any:
-    """One text, such as a sheet's cell, holds a JSON list, or else a point on each line with `|` between wordings."""
+def _parse_points(value: Any) -> Any:
+    """Parse expected points that are written as one text, such as a spreadsheet cell.
+
+    The text is a JSON list, or else has one point on each line with `|` between its wordings.
+    """
     if not isinstance(value, str):
         return value
-    if re.match(r'\s*\[\s*["\[]', value):
+    if _JSON_LIST_START.match(value):
         try:
             return parse_json(value)
         except (ValueError, RecursionError):
@@ -50,30 +68,35 @@ def _points(value: Any) -> Any:
     return [line.split("|") for line in value.splitlines() if line.strip()]
 
 
+_Wordings = Annotated[Several[Name], Field(min_length=1)]
+"""The ways to word one expected point."""
+
+
 class Expectation(Record):
-    """Never shown to the system under test."""
+    """What a case expects of the answer. It is never shown to the system under test."""
 
     disposition: Annotated[Several[Disposition], Field(min_length=1)] = (Disposition.ANSWER,)
     """The allowed dispositions."""
     owner: Name | None = None
     """The role that an escalation should be handed to."""
     cites: Several[Name] = ()
-    """Sources that the answer should cite."""
+    """The ids of the sources that the answer should cite."""
     reference: Text | None = None
-    """A model answer."""
-    points: Annotated[Several[Annotated[Several[Name], Field(min_length=1)]], BeforeValidator(_points)] = ()
+    """An example of a good answer."""
+    points: Annotated[Several[_Wordings], BeforeValidator(_parse_points)] = ()
     """What the answer must say, for the check `expect.points`. Each is a phrase, or a list of wordings of it."""
 
 
 class Case(Record):
-    """One input, and what is expected of its answer."""
+    """One input for the system under test, and what is expected of its answer."""
 
     keeps_null: ClassVar = frozenset({"checks"})
 
     id: Name
     input: Verbatim
-    """Text, or any JSON."""
+    """What the system is asked: text, or any JSON."""
     tenant: Name | None = None
+    """The customer who asks. The check `source.tenant` fails an answer that cites another customer's source."""
     as_of: Day | None = None
     """The day on which sources must be in force. Default: the day of the run."""
     scope: dict[str, Name] = Field(default_factory=dict)
@@ -81,10 +104,13 @@ class Case(Record):
     language: Name | None = None
     risk: Risk = Risk.NORMAL
     document: Name | None = None
-    """Cases of one document are one unit."""
+    """The document that the answer is part of. Cases of one document count as one unit."""
     slices: dict[str, Text] = Field(default_factory=dict)
     """Labels to group cases by."""
-    sources: Several[Annotated[Passage, BeforeValidator(by_id, json_schema_input_type=Passage | str | int)]] = ()
+    sources: Several[
+        Annotated[Passage, BeforeValidator(expand_bare_id, json_schema_input_type=Passage | str | int)]
+    ] = ()
+    """The sources that are offered to the system with the input."""
     expect: Expectation = Expectation.model_construct()
     checks: Several[Rule] = ()
     """This case's own checks. Their criterion is `case`, and its severity is major."""
@@ -93,24 +119,28 @@ class Case(Record):
 
     @classmethod
     def conflicts(cls, written: dict[str, Any]) -> Iterable[Problem]:
-        """These keys take any names under them, so a slip of indentation would switch a check off unseen."""
-        for key, inner in written.items():
-            if isinstance(inner, dict) and key in ("input", "meta", "slices", "scope"):
-                for name in _misplaced(inner):
-                    yield (
-                        (key, name),
-                        f"has no effect under `{key}`. Move it left, to stand beside `{key}`, or rename it.",
-                    )
+        """Yield a problem for each `checks` or `expect` that is indented under a free-form key by mistake.
+
+        Those keys accept any names under them, so a slip of indentation would silently switch a check off.
+        """
+        for key, value in written.items():
+            if isinstance(value, dict) and key in _FREE_FORM_KEYS:
+                for name in _find_misplaced_keys(value):
+                    message = f"has no effect under `{key}`. Move it left, to stand beside `{key}`, or rename it."
+                    yield (key, name), message
 
 
-def _misplaced(inner: dict[str, Any]) -> Iterable[str]:
-    if checks := inner.get("checks"):
-        names = (name for rule in listed(checks) for name in (rule if isinstance(rule, dict) else [rule]))
-        if any(isinstance(name, str) and _CHECK_NAME.fullmatch(name) for name in names):
-            yield "checks"
-    if (
-        (expect := inner.get("expect"))
-        and isinstance(expect, dict)
-        and expect.keys() <= Expectation.model_fields.keys()
-    ):
+def _find_misplaced_keys(mapping: dict[str, Any]) -> Iterable[str]:
+    """Yield `checks` and `expect` where the mapping has them with the content that a case would give them."""
+    checks = mapping.get("checks")
+    if checks and any(_names_a_check(rule) for rule in listed(checks)):
+        yield "checks"
+    expect = mapping.get("expect")
+    if expect and isinstance(expect, dict) and expect.keys() <= Expectation.model_fields.keys():
         yield "expect"
+
+
+def _names_a_check(rule: Any) -> bool:
+    """Return whether a value is the name of a built-in check, or a mapping with such a name as a key."""
+    names = list(rule) if isinstance(rule, dict) else [rule]
+    return any(isinstance(name, str) and _CHECK_NAME.fullmatch(name) for name in names)

@@ -1,31 +1,38 @@
-"""The errors that evalgate raises on purpose. Each has its own exit status."""
+"""Defines the errors that evalgate raises on purpose, and helpers that suggest a fix for a misspelt word.
+
+Each kind of error has its own exit status. One error can list several problems, so that a user sees them all at once.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
 
+_MAX_CHOICES_LISTED = 20
+
 
 @dataclass(frozen=True, slots=True)
 class Fault:
-    """One thing that is wrong, where it is, and how to mend it."""
+    """One thing that is wrong, and where it is."""
 
     message: str
+    """What is wrong, and how to fix it."""
     file: str | None = None
     line: int | None = None
     key: str | None = None
+    """The path of the key within the file, such as `criteria.form.severity`."""
 
     def __str__(self) -> str:
-        place = f"{self.file}:{self.line}" if self.file and self.line else self.file
-        return ": ".join(part for part in (place, self.key, self.message) if part)
+        location = f"{self.file}:{self.line}" if self.file and self.line else self.file
+        return ": ".join(part for part in (location, self.key, self.message) if part)
 
 
 class EvalgateError(Exception):
-    """The work could not be done. `faults` says why."""
+    """The work could not be done. The attribute `faults` lists each cause once."""
 
     exit_status = 4
 
     def __init__(self, *faults: Fault | str) -> None:
-        self.faults = [Fault(fault) if isinstance(fault, str) else fault for fault in dict.fromkeys(faults)]
+        self.faults = [Fault(cause) if isinstance(cause, str) else cause for cause in dict.fromkeys(faults)]
         super().__init__(*self.faults)
 
     def __str__(self) -> str:
@@ -33,27 +40,32 @@ class EvalgateError(Exception):
 
 
 class InputError(EvalgateError):
-    """Bad usage or input. Nothing was written."""
+    """The usage or the input is wrong. Nothing was written."""
 
     exit_status = 2
 
 
 class EvidenceError(EvalgateError):
-    """Stored evidence is damaged or unfinished."""
+    """Stored evidence, such as a run, is damaged or unfinished."""
 
     exit_status = 1
 
 
 def closest(word: object, known: Iterable[str]) -> str | None:
-    """The known word that `word` most likely misspells."""
-    folded = {name.casefold(): name for name in known}
-    matches = get_close_matches(str(word).casefold().strip()[:200], folded, n=1, cutoff=0.65)
-    return folded[matches[0]] if matches else None
+    """Return the known word that `word` most likely misspells, or None if none is close. Letter case is ignored."""
+    by_lowercase = {name.casefold(): name for name in known}
+    matches = get_close_matches(str(word).casefold().strip()[:200], by_lowercase, n=1, cutoff=0.65)
+    return by_lowercase[matches[0]] if matches else None
 
 
 def suggest(word: object, known: Iterable[str]) -> str:
-    """A sentence that offers the nearest known word, or else lists a short choice."""
-    known = list(known)
-    if match := closest(word, known):
+    """Return a sentence that offers the known word closest to `word`, or else lists the first few known words."""
+    choices = list(known)
+    if not choices:
+        return "There is none yet."
+    match = closest(word, choices)
+    if match:
         return f"Did you mean `{match}`?"
-    return f"Use one of: {', '.join(known[:20])}{', …' * (len(known) > 20)}." if known else "There is none yet."
+    if len(choices) > _MAX_CHOICES_LISTED:
+        choices = [*choices[:_MAX_CHOICES_LISTED], "…"]
+    return f"Use one of: {', '.join(choices)}."

@@ -1,4 +1,9 @@
-"""What happened to answers in real work, and the limits that a ruleset sets on it."""
+"""Defines business outcomes: what happened to the system's answers in real work, and a ruleset's limits on that.
+
+Users import *events* from a file, one to a row. An event says what a reviewer did with one drafted answer, or when
+work on a whole document (such as a bid made of many answers) began, paused or ended. Stored events are never changed
+or erased: a *withdrawal* marks them as recorded in error.
+"""
 
 from collections.abc import Iterable
 from datetime import datetime
@@ -13,6 +18,8 @@ from evalgate.model.values import Amount, Choice, Count, Name, Share, Text
 
 
 class Action(Choice):
+    """What an event says was done."""
+
     ACCEPT = "accept"
     MINOR_EDIT = "minor_edit"
     ESCALATE = "escalate"
@@ -21,7 +28,7 @@ class Action(Choice):
     RESOLVED = "resolved"
     """An escalated answer was dealt with."""
     CORRECTION = "correction"
-    """A fault was found in an answer after its review."""
+    """An error was found in an answer after its review."""
     ASSIGNED = "assigned"
     PAUSED = "paused"
     RESUMED = "resumed"
@@ -29,109 +36,138 @@ class Action(Choice):
 
 
 GRADES = (Action.ACCEPT, Action.MINOR_EDIT, Action.ESCALATE, Action.MAJOR_REWORK, Action.CRITICAL)
-"""What a reviewer does with a draft, from the best to the worst."""
+"""The actions that a reviewer can take on a drafted answer, from the best to the worst."""
 TIMING = (Action.ASSIGNED, Action.PAUSED, Action.RESUMED, Action.READY)
-"""These are about a whole document. All others are about one answer."""
+"""The actions that time the work on a whole document. All other actions are about one answer."""
 
 
 class Arm(Choice):
+    """The side of the comparison that timed work belongs to, as in a trial with two arms."""
+
     ASSISTED = "assisted"
+    """The work was done with the system."""
     BASELINE = "baseline"
-    """Work that was done without the system."""
+    """The work was done without the system."""
 
 
-class Gravity(Choice):
+class CorrectionSeverity(Choice):
+    """How serious an error was that came to light after review."""
+
     MINOR = "minor"
     MAJOR = "major"
     CRITICAL = "critical"
 
 
 class DateOrder(Choice):
+    """Whether the day or the month comes first in a date such as 01/07/2026."""
+
     DMY = "dmy"
     MDY = "mdy"
 
 
-_CORRECTED = {Gravity.MINOR: Action.MINOR_EDIT, Gravity.MAJOR: Action.MAJOR_REWORK, Gravity.CRITICAL: Action.CRITICAL}
+_GRADE_OF_CORRECTION = {
+    CorrectionSeverity.MINOR: Action.MINOR_EDIT,
+    CorrectionSeverity.MAJOR: Action.MAJOR_REWORK,
+    CorrectionSeverity.CRITICAL: Action.CRITICAL,
+}
 
 
 class OutcomePolicy(Record):
-    """With it, a release needs events. A critical event blocks with or without it."""
+    """Limits on business outcomes. With this section, a release needs recorded events.
+
+    A critical event blocks a release with or without it.
+    """
 
     min_events: Count = 1
     """The least number of reviewed answers. Several events on one answer count as one."""
     max_major_rework: Share | None = None
+    """The largest share of reviewed answers that may need major rework."""
     escalation_hours: Amount | None = None
-    """The time within which an escalation is to be resolved."""
+    """The time within which an escalation must be resolved."""
     min_escalations_in_time: Share = 1.0
+    """The least share of escalations that must be resolved within `escalation_hours`."""
     max_expert_hours: Amount | None = None
-    """For one document, on average."""
+    """The most hours of experts' time for one document, on average."""
     max_median_cycle: Literal["baseline"] | None = None
-    """The assisted arm's median time from assigned to ready is to be no longer than the baseline arm's."""
+    """The median time from assigned to ready must be no longer with the system than without it."""
 
     @classmethod
     def conflicts(cls, written: dict[str, Any]) -> Iterable[Problem]:
+        """Yield a problem if a share of escalations must be in time, and no time is given."""
         if "min_escalations_in_time" in written and "escalation_hours" not in written:
             yield ("min_escalations_in_time",), "needs `escalation_hours`, which says what is in time. Add it."
 
 
 class Happening(Record):
-    """One row of a file for `outcomes import`, less its time."""
+    """One row of a file for `outcomes import`, without its time."""
 
     document: Name
     action: Action
     answer: Name | None = None
+    """A name for the answer that is unique within its document. Timing events have none."""
     reviewer: Person | None = None
     reason: Text | None = None
     difference: Text | None = None
     """What the reviewer changed."""
     minutes: Amount | None = None
-    severity: Gravity | None = None
-    """Of a correction."""
+    """The time that the expert spent."""
+    severity: CorrectionSeverity | None = None
+    """How serious the error was, where the action is a correction."""
     arm: Arm | None = None
     synthetic: bool = False
+    """The event is made up, as for a demonstration."""
 
 
 class Event(Happening, EvidenceRecord):
+    """An imported row as it is stored, with its time and the run that it is about."""
+
     kind: Literal["event"]
     run: RunRef
     happened: datetime
-    """In UTC, to the second."""
+    """When it happened, in UTC and to the second."""
 
     @property
     def grade(self) -> Action | None:
-        """What it says of its answer, as one of `GRADES`."""
+        """Return how the event grades its answer, as one of `GRADES`, or None if it gives no grade."""
         if self.action is Action.CORRECTION and self.severity:
-            return _CORRECTED[self.severity]
+            return _GRADE_OF_CORRECTION[self.severity]
         return self.action if self.action in GRADES else None
 
     @property
     def critical(self) -> bool:
+        """Return whether the event grades its answer as critical, at review or in a later correction."""
         return self.grade is Action.CRITICAL
 
     @property
     def key(self) -> tuple[datetime, str, str, str, str, str]:
-        """Records that share it tell of the same event, whenever and from whatever file they were imported."""
-        about = (self.arm or "", "") if self.action in TIMING else (self.answer or "", self.reviewer or "")
-        return self.happened, self.document, self.action, *about, self.severity or ""
+        """Return what identifies the event. Sorting by it puts events in order of time.
+
+        Records with the same key describe the same event, whenever and from whatever file they were imported.
+        """
+        severity = self.severity or ""
+        if self.action in TIMING:
+            return self.happened, self.document, self.action, self.arm or "", "", severity
+        return self.happened, self.document, self.action, self.answer or "", self.reviewer or "", severity
 
     @property
     def what(self) -> str:
+        """Return the action for display, after its severity if it has one, as in "minor correction"."""
         return f"{self.severity} {self.action}" if self.severity else str(self.action)
 
     @cached_property
     def content(self) -> str:
-        """A digest of all that its row said."""
-        said = self.model_dump(mode="json", exclude_defaults=True, include={"happened", *Happening.model_fields})
-        return canonical.digest(canonical.line(said))
+        """Return a digest of everything in the row that the event was imported from."""
+        row = self.model_dump(mode="json", exclude_defaults=True, include={"happened", *Happening.model_fields})
+        return canonical.digest(canonical.line(row))
 
 
 class Withdrawal(Statement):
-    """A person's word that events were recorded in error. They stay on record, and no longer count."""
+    """A person's statement that events were recorded in error. They stay stored, and no longer count."""
 
     kind: Literal["withdrawal"]
     run: RunRef
     events: tuple[Digest, ...]
-    """The `content` of each, so that it holds for the same row from another branch."""
+    """The digest of each event's row, so that the withdrawal also covers the same row imported on another branch."""
 
 
 OutcomeRecord = Event | Withdrawal

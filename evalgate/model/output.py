@@ -1,4 +1,8 @@
-"""What a system gave for one case in one trial."""
+"""Defines an output: what the system under test returned for one case in one trial.
+
+A *trial* is one call of the system with a case's input. The docstrings of these records and their fields also appear
+in the JSON Schemas that editors use.
+"""
 
 import json
 from collections.abc import Iterable
@@ -6,21 +10,29 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import BeforeValidator, ConfigDict, Field
 
-from evalgate.model.case import by_id
+from evalgate.model.case import expand_bare_id
 from evalgate.model.record import Problem, Record
 from evalgate.model.values import Amount, Json, JsonObject, Name, Several, Text, TrialCount, plain
 
 
-def _answer(value: Any) -> Any:
-    """A value that JSON cannot hold is kept as text, so that it costs its own case and no more."""
+def _to_storable_output(value: Any) -> Any:
+    """Return an output as text or JSON.
+
+    A value that JSON cannot hold, such as NaN, is kept as text, so that it affects its own case and no other.
+    """
+    if isinstance(value, str):
+        return value
     try:
-        return value if isinstance(value, str) else plain(value)
+        return plain(value)
     except ValueError:
         return json.dumps(value, ensure_ascii=False)
 
 
-def _message(value: Any) -> Any:
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False) if value else ""
+def _to_error_text(value: Any) -> Any:
+    """Return a reported error as text. An empty value, such as false or `{}`, means that there was no error."""
+    if isinstance(value, str):
+        return value
+    return json.dumps(value, ensure_ascii=False) if value else ""
 
 
 class Retrieved(Record):
@@ -33,7 +45,12 @@ class Retrieved(Record):
     text: Text | None = None
 
 
+_RetrievedOrId = Annotated[Retrieved, BeforeValidator(expand_bare_id, json_schema_input_type=Retrieved | str)]
+
+
 class ToolCall(Record):
+    """A call of a tool that the system made on the way to its answer. Its other keys are kept."""
+
     model_config = ConfigDict(extra="allow")
     __pydantic_extra__: dict[str, Json] = Field(init=False)
 
@@ -42,28 +59,31 @@ class ToolCall(Record):
 
 
 class Output(Record):
-    """One line of an outputs file."""
+    """What the system returned for one case in one trial. It is one line of an outputs file."""
 
     keeps_null: ClassVar = frozenset({"output"})
 
     case: Name
+    """The id of the case."""
     trial: TrialCount = 1
-    output: Annotated[Any, BeforeValidator(_answer)] = None
-    """Text, or any JSON."""
-    error: Annotated[str, BeforeValidator(_message)] = ""
+    """Which call of the system for this case it is, counted from 1."""
+    output: Annotated[Any, BeforeValidator(_to_storable_output)] = None
+    """The system's answer: text, or any JSON."""
+    error: Annotated[str, BeforeValidator(_to_error_text)] = ""
     """Why there is no output."""
-    retrieved: Several[Annotated[Retrieved, BeforeValidator(by_id, json_schema_input_type=Retrieved | str)]] | None = (
-        None
-    )
+    retrieved: Several[_RetrievedOrId] | None = None
+    """The passages that the system retrieved, best first. Absent means that it did not say."""
     tool_calls: tuple[ToolCall, ...] | None = None
-    """Absent means that calls could not be seen. An empty list means that there were none."""
+    """The tools that were called. Absent means that calls could not be seen, and an empty list that there were none."""
     latency_ms: Amount | None = None
     cost: Amount | None = None
     attempts: tuple[str, ...] = ()
     """The errors of earlier attempts at this trial."""
     meta: JsonObject = Field(default_factory=dict)
+    """Your own fields."""
 
     @classmethod
     def conflicts(cls, written: dict[str, Any]) -> Iterable[Problem]:
+        """Yield a problem if the line has neither an output nor an error."""
         if "output" not in written and not written.get("error"):
             yield (), "the line has neither `output` nor `error`. Add one."

@@ -1,10 +1,14 @@
-"""The base of every record that people write, and the wording of its faults."""
+"""Defines `Record`, the pydantic base class of everything that people write, and words its validation errors.
+
+A record is a case, a ruleset, a source, the options of a check and the like. Each validation error becomes a pair of
+the path to the key and a message that says how to fix it. The message reads on from the key's name, as in
+"is missing. Add it."
+"""
 
 import ast
 import inspect
 import textwrap
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from itertools import pairwise
 from typing import Any, ClassVar, Self
 
@@ -15,10 +19,14 @@ from evalgate.model import limits
 from evalgate.model.errors import closest, suggest
 
 KeyPath = tuple[str | int, ...]
+"""The keys and list indexes that lead to a value in nested data."""
 Problem = tuple[KeyPath, str]
+"""The path of a key that is wrong, and a message about it. An empty path means the record as a whole."""
 
-_UNKNOWN = "unknown key."
-_OTHER_WORDS = {
+_UNKNOWN_KEY = "unknown key."
+_ALREADY_WORDED = "worded"
+"""The pydantic error type of a message that is ready for the user."""
+_KEY_SYNONYMS = {
     "input": ("question", "prompt", "query"),
     "output": ("answer", "response", "completion"),
     "case": ("id", "case_id"),
@@ -31,8 +39,8 @@ _OTHER_WORDS = {
     "meta": ("metadata",),
     "reference": ("answer",),
 }
-"""What other tools call a key."""
-_SHAPES = {
+"""What other tools call each of our keys."""
+_EXPECTED_TYPES = {
     "string": "text",
     "int": "a whole number",
     "float": "a number",
@@ -42,131 +50,183 @@ _SHAPES = {
     "dict": "a mapping of keys to values",
     "model": "a mapping of keys to values",
 }
+"""Plain words for the type that a pydantic error names first, as `int` in `int_parsing`."""
+_GIVEN_TYPES: dict[type, str] = {dict: "a mapping", list: "a list", type(None): "empty"}
 
 
 class Record(BaseModel):
-    """Immutable, and strict about keys: an unknown one is a fault, and a key with no value counts as absent."""
+    """An immutable model that is strict about keys.
+
+    An unknown key is an error, and a known key with no value counts as absent.
+    """
 
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
     keeps_null: ClassVar[frozenset[str]] = frozenset()
-    """Keys for which null is a value."""
+    """The keys for which null is passed on to validation, and does not count as absent."""
 
     @classmethod
     def conflicts(cls, written: dict[str, Any]) -> Iterable[Problem]:
-        """Faults between keys. It sees them unvalidated, so that these are reported along with all the others."""
+        """Return the problems that involve several keys. Subclasses override this.
+
+        It is given the keys as they were written, unvalidated, so that its problems are reported together with those
+        of single keys.
+        """
         return ()
 
     def written(self) -> dict[str, Any]:
-        """The keys that were written, as JSON. Defaults are left out, so a new one changes no digest."""
-        keys: dict[str, Any] = self.__pydantic_serializer__.to_python(
-            self, mode="json", exclude_unset=True, by_alias=True
-        )
-        return keys
+        """Return the keys that were written, as JSON values.
+
+        Defaults are left out, so adding a key with a default changes no digest of a record.
+        """
+        return self.model_dump(mode="json", exclude_unset=True, by_alias=True)
 
     @classmethod
     def from_written(cls, written: object, context: object = None) -> Self:
-        """As `model_validate`, without the wrapper that takes a quarter of its time on a small record."""
+        """Validate written keys, and return the record.
+
+        This is `model_validate` without its Python wrapper, which takes a quarter of the time on a small record.
+        """
         record: Self = cls.__pydantic_validator__.validate_python(written, context=context)
         return record
 
     @classmethod
     def descriptions(cls) -> dict[str, str]:
-        """Each key's docstring. Pydantic would read these as each class is made, for a quarter of the start-up time."""
-        found: dict[str, str] = {}
-        for base in reversed([base for base in cls.__mro__ if issubclass(base, Record)]):
-            with suppress(OSError, SyntaxError):  # A plugin may come without its source.
-                match ast.parse(textwrap.dedent(inspect.getsource(base))).body:
-                    case [ast.ClassDef(body=body)]:
-                        found |= dict(_docstrings(body))
-        return {field.alias or key: field.description or found.get(key, "") for key, field in cls.model_fields.items()}
+        """Return the docstring of each key, or "" for a key that has none.
+
+        They are read on demand. Pydantic could read them as each class is made, but that takes a quarter of the
+        start-up time.
+        """
+        docstrings: dict[str, str] = {}
+        for base in reversed(cls.__mro__):
+            if issubclass(base, Record):
+                docstrings |= _read_field_docstrings(base)
+        return {
+            field.alias or name: field.description or docstrings.get(name, "")
+            for name, field in cls.model_fields.items()
+        }
 
     @model_validator(mode="wrap")
     @classmethod
     def _validate(cls, data: Any, handler: ModelWrapValidatorHandler[Self]) -> Self:
+        """Drop keys with no value, validate the others, and raise one error that lists every problem."""
         if not isinstance(data, dict):
             return handler(data)
         if None in data.values():
-            known = cls._keys()
-            data = {k: v for k, v in data.items() if v is not None or k in cls.keeps_null or k not in known}
+            data = cls._without_nulls(data)
         try:
             record = handler(data)
         except ValidationError as error:
             raise refusal([*cls._explain(error), *cls.conflicts(data)]) from None
-        if found := list(cls.conflicts(data)):
-            raise refusal(found)
+        conflicts = list(cls.conflicts(data))
+        if conflicts:
+            raise refusal(conflicts)
         return record
 
     @classmethod
     def _keys(cls) -> list[str]:
+        """Return the keys as users write them."""
         return [field.alias or name for name, field in cls.model_fields.items()]
 
     @classmethod
+    def _without_nulls(cls, data: dict[str, Any]) -> dict[str, Any]:
+        """Drop the known keys that have no value. An unknown key stays, so that it is reported."""
+        droppable = set(cls._keys()) - cls.keeps_null
+        return {key: value for key, value in data.items() if value is not None or key not in droppable}
+
+    @classmethod
     def _explain(cls, error: ValidationError) -> Iterator[Problem]:
+        """Yield pydantic's errors in plain words, with a guess at what each unknown key was meant to be."""
         details = error.errors()
-        strays = [d["loc"][0] for d in details if d["type"] == "extra_forbidden"]
-        meant = {key: cls._meant(str(key)) for key in strays[: limits.FAULTS]}
+        unknown_keys = [detail["loc"][0] for detail in details if detail["type"] == "extra_forbidden"]
+        intended_keys = {key: cls._guess_intended_key(str(key)) for key in unknown_keys[: limits.FAULTS]}
         for detail in details:
             path = detail["loc"]
             key = path[0] if path else None
             if detail["type"] == "extra_forbidden":
-                if key in meant:
-                    yield path, cls._unknown(str(key), meant[key])
-            elif detail["msg"].startswith(f"{_UNKNOWN} Use") and path[-1] in cls._keys():
+                if key in intended_keys:
+                    yield path, cls._describe_unknown_key(str(key), intended_keys[key])
+            elif detail["msg"].startswith(f"{_UNKNOWN_KEY} Use") and path[-1] in cls._keys():
+                # A nested record knows no key like this one, and this record does.
                 yield path, f"is indented too far. Move it left, to stand beside `{key}`."
-            elif detail["type"] != "missing" or key not in meant.values():
-                yield path, _word(detail)
+            elif detail["type"] == "missing" and key in intended_keys.values():
+                continue  # The key is there, misspelt, and is reported as an unknown key.
+            else:
+                yield path, _describe_error(detail)
 
     @classmethod
-    def _meant(cls, key: str) -> str | None:
+    def _guess_intended_key(cls, unknown_key: str) -> str | None:
+        """Return the key that an unknown one is a synonym or a misspelling of, if there is one."""
         keys = cls._keys()
-        return next((own for own in keys if key.casefold() in _OTHER_WORDS.get(own, ())), None) or closest(key, keys)
+        for key in keys:
+            if unknown_key.casefold() in _KEY_SYNONYMS.get(key, ()):
+                return key
+        return closest(unknown_key, keys)
 
     @classmethod
-    def _unknown(cls, key: str, meant: str | None) -> str:
+    def _describe_unknown_key(cls, unknown_key: str, intended_key: str | None) -> str:
+        """Return a message that names the nested record that the key belongs in, or else suggests another key."""
         for name, field in cls.model_fields.items():
-            if isinstance(field.default, Record) and key.removeprefix(f"{name}.") in field.default._keys():
-                return f"{_UNKNOWN} Write `{key.removeprefix(f'{name}.')}` indented under `{name}`."
-        return f"{_UNKNOWN} {suggest(meant or key, cls._keys())}"
+            nested_key = unknown_key.removeprefix(f"{name}.")
+            if isinstance(field.default, Record) and nested_key in field.default._keys():
+                return f"{_UNKNOWN_KEY} Write `{nested_key}` indented under `{name}`."
+        return f"{_UNKNOWN_KEY} {suggest(intended_key or unknown_key, cls._keys())}"
 
 
-def refusal(found: Iterable[Problem]) -> ValidationError:
-    """An error that a validator can raise to report several problems, each at its own key."""
+def refusal(key_problems: Iterable[Problem]) -> ValidationError:
+    """Return an error that a validator can raise to report several problems, each at its own key."""
     details = [
-        InitErrorDetails(type=PydanticCustomError("worded", "{message}", {"message": message}), loc=path, input=None)
-        for path, message in found
+        InitErrorDetails(
+            type=PydanticCustomError(_ALREADY_WORDED, "{message}", {"message": message}), loc=path, input=None
+        )
+        for path, message in key_problems
     ]
     return ValidationError.from_exception_data("record", details)
 
 
 def problems(error: ValidationError) -> list[Problem]:
-    return [(detail["loc"], _word(detail)) for detail in error.errors()]
+    """Return the key path and a message in plain words for each problem in a pydantic error."""
+    return [(detail["loc"], _describe_error(detail)) for detail in error.errors()]
 
 
 def dotted(path: Iterable[str | int]) -> str:
+    """Return a key path as text, such as `claims[0].text`."""
     return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path).lstrip(".")
 
 
-def _docstrings(body: list[ast.stmt]) -> Iterator[tuple[str, str]]:
-    for pair in pairwise(body):
-        match pair:
-            case ast.AnnAssign(target=ast.Name(id=key)), ast.Expr(value=ast.Constant(value=str(text))):
-                yield key, " ".join(text.split())
+def _read_field_docstrings(record_class: type[Record]) -> dict[str, str]:
+    """Return the docstring under each field in the class's own source, on one line."""
+    try:
+        module = ast.parse(textwrap.dedent(inspect.getsource(record_class)))
+    except (OSError, SyntaxError):  # A plugin may come without its source.
+        return {}
+    docstrings = {}
+    match module.body:
+        case [ast.ClassDef(body=statements)]:
+            for pair in pairwise(statements):
+                match pair:
+                    case ast.AnnAssign(target=ast.Name(id=name)), ast.Expr(value=ast.Constant(value=str(text))):
+                        docstrings[name] = " ".join(text.split())
+    return docstrings
 
 
-def _word(detail: ErrorDetails) -> str:
-    kind, context, given = detail["type"], detail.get("ctx", {}), detail["input"]
-    if kind == "worded":
+def _describe_error(detail: ErrorDetails) -> str:
+    """Return one of pydantic's errors in plain words."""
+    error_type = detail["type"]
+    given = detail["input"]
+    if error_type == _ALREADY_WORDED:
         return detail["msg"]
-    if kind == "value_error":
-        return str(context["error"])
-    if kind == "missing":
+    if error_type == "value_error":
+        return str(detail["ctx"]["error"])
+    if error_type == "missing":
         return "is missing. Add it."
-    if kind in ("too_short", "string_too_short"):
+    if error_type in ("too_short", "string_too_short"):
         return "is empty. Give it a value, or remove the key."
-    if kind in ("enum", "literal_error"):
-        return f"`{given}` is not allowed. {suggest(given, context['expected'].split(chr(39))[1::2])}"
-    if kind.endswith(("_type", "_parsing", "_from_float")) and (shape := _SHAPES.get(kind.split("_")[0])):
-        found = {dict: "a mapping", list: "a list", type(None): "empty"}.get(type(given), f"`{str(given)[:60]}`")
-        return f"must be {shape}, not {found}."
+    if error_type in ("enum", "literal_error"):
+        allowed = detail["ctx"]["expected"].split("'")[1::2]  # Pydantic lists them as `'a', 'b' or 'c'`.
+        return f"`{given}` is not allowed. {suggest(given, allowed)}"
+    expected_type = _EXPECTED_TYPES.get(error_type.split("_")[0])
+    if expected_type and error_type.endswith(("_type", "_parsing", "_from_float")):
+        shown = _GIVEN_TYPES.get(type(given), f"`{str(given)[:60]}`")
+        return f"must be {expected_type}, not {shown}."
     return detail["msg"].replace("Input should", "must") + "."

@@ -1,4 +1,8 @@
-"""What the rules found. One `CaseResult` is one line of a run's `results.jsonl`."""
+"""Defines the results of the automatic checks. One `CaseResult` is one line of a run's `results.jsonl`.
+
+A *criterion* is a named group of checks with a severity. A *trial* is one call of the system for a case. A *finding*
+is anything that a check reported about one trial's answer other than a pass; passes are only counted.
+"""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -7,22 +11,22 @@ from typing import Any
 from evalgate.model.ruleset import Severity
 
 REVIEW = "review"
-"""The `check` of a finding that awaits a person's verdict, or that gives it."""
+"""The `check` of a finding that waits for a person's verdict, or that gives it."""
 JUDGE = "judge"
-"""The same, where a qualified judge's pass would do."""
+"""Like the `check` above, for a criterion that a qualified model judge may also pass."""
 TIMEOUT = "timeout"
-"""The key in an ERROR's evidence which says that it came of this machine's speed."""
+"""The key in an ERROR's evidence which says that a check ran out of time, as it may not on another machine."""
 TO_CONFIRM = "to_confirm"
-"""The key in an UNKNOWN's evidence which says that it is a FAIL in a criterion with `confirm`."""
+"""The key in an UNKNOWN's evidence which says that the check failed, in a criterion that sets `confirm`."""
 
 
 class Status(StrEnum):
-    """Only PASS is a pass."""
+    """The result of one check on one answer. Only PASS counts as a pass."""
 
     PASS = "PASS"
     FAIL = "FAIL"
     UNKNOWN = "UNKNOWN"
-    """The rule cannot tell."""
+    """The check cannot tell."""
     SKIPPED = "SKIPPED"
     """A prerequisite failed, or the output did not have the shape that the check needs."""
     ERROR = "ERROR"
@@ -31,50 +35,66 @@ class Status(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Finding:
+    """One thing that a check reported about one answer."""
+
     check: str
+    """The name of the check, such as `text.contains`."""
     criterion: str
     status: Status
     severity: Severity
     message: str
     evidence: dict[str, Any] = field(default_factory=dict)
-    """`where` in the answer, what was `found` there, and whatever else the check knows."""
+    """The place in the answer (`where`), the text there (`found`), and whatever else the check knows."""
     trial: int = 1
     nth: int = 1
-    """Tells apart the checks of one name in one criterion."""
+    """Which use of this check in its criterion it is, counted from 1. A criterion can use one check several times."""
 
 
 @dataclass(frozen=True, slots=True)
 class Ranking:
+    """Where the sources that a case expects came among the passages that the system retrieved."""
+
     expected: int
     """The number of sources that the case expects."""
     ranks: tuple[int, ...]
-    """From 1, of those among what was retrieved."""
+    """The rank of each expected source that was retrieved, counted from 1, in ascending order."""
 
 
 @dataclass(slots=True)
 class TrialResult:
-    """Never changed. It is not frozen, which would make it five times slower to build."""
+    """What the checks made of the answer in one trial.
+
+    Treat it as immutable. It is not frozen only because that would make it five times slower to build.
+    """
 
     findings: tuple[Finding, ...] = ()
-    """All but the passes."""
+    """Everything that the checks reported, other than passes."""
     passed: dict[str, dict[str, int]] = field(default_factory=dict)
     """How many checks passed, by criterion and check name."""
     not_applicable: dict[str, dict[str, int]] = field(default_factory=dict)
+    """How many checks had nothing to look at, by criterion and check name."""
     boundary: bool = False
-    """It escalated or abstained."""
+    """Whether the system escalated or abstained instead of answering."""
     claims: int = 0
+    """The number of claims in the answer."""
     supported: int = 0
+    """The number of claims that cite a source, and that no citation, source or number check objected to."""
     cites: tuple[str, ...] = ()
+    """The ids of the known sources that the answer cites."""
     types: tuple[str, ...] = ()
-    """Of its claims, besides `fact`."""
+    """The types that the answer gives its claims, other than `fact`."""
     by_type: dict[str, tuple[int, int]] = field(default_factory=dict)
-    """The supported claims and all claims of each type besides `fact`. An unknown type is `other`."""
+    """The numbers of supported claims and of all claims, for each type but `fact`. An unknown type is `other`."""
     ranking: Ranking | None = None
+    """How good the retrieval was. None means that it could not be measured."""
     facts: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    """The values that it gives to the facts that its document must agree on."""
+    """The values that the answer states for each fact that all answers of its document must agree on."""
 
 
 @dataclass(frozen=True, slots=True)
 class CaseResult:
+    """The results of all the trials of one case, in order."""
+
     case: str
+    """The id of the case."""
     trials: tuple[TrialResult, ...]

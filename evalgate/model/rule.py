@@ -1,4 +1,9 @@
-"""A check as a ruleset or a case writes it: a name, and its options."""
+"""Defines `Rule`, the field type for a check as it is written in a ruleset or a case.
+
+A rule is a check's name alone (`output.json`), or a mapping of the name to its options (`text.length: {max: 200}`).
+Either is parsed to `{name: options}`. This package does not know which checks exist, so the caller passes a function
+that validates the options as pydantic's validation context.
+"""
 
 from collections.abc import Callable
 from typing import Annotated, Any
@@ -8,25 +13,29 @@ from pydantic import PlainValidator, ValidationError, ValidationInfo
 from evalgate.model.record import problems, refusal
 
 Vet = Callable[[str, dict[str, Any]], dict[str, Any]]
-"""Given as validation context. Takes a check's name and options, and returns the options as they are pinned."""
+"""A function that validates a check's name and options, and returns the options in the form that a run stores."""
 
 
-def _rule(value: Any, info: ValidationInfo) -> dict[str, dict[str, Any]]:
+def _parse_rule(value: Any, info: ValidationInfo) -> dict[str, dict[str, Any]]:
+    """Return a rule as `{name: options}`. Without a validation context, the name and options are not validated."""
     if isinstance(value, str):
         value = {value: None}
     if not isinstance(value, dict) or not value:
         raise ValueError("must be a check: its name, or `name: {option: value}`.")
-    (name, options), *others = value.items()
-    if others:
-        remedy = f"stands beside `{name}`. Indent it if it is an option, or begin it with `- ` if it is another check."
-        raise refusal(((key,), remedy) for key, _ in others)
-    if not isinstance(options := {} if options is None else options, dict):
+    name, *extra_keys = value
+    if extra_keys:
+        message = f"stands beside `{name}`. Indent it if it is an option, or begin it with `- ` if it is another check."
+        raise refusal(((key,), message) for key in extra_keys)
+    options = {} if value[name] is None else value[name]
+    if not isinstance(options, dict):
         raise refusal([((name,), "takes a mapping of options, such as `{all: [word]}`.")])
-    vet: Vet | None = info.context
+    validate_options: Vet | None = info.context
+    if not validate_options:
+        return {name: options}
     try:
-        return {name: vet(name, options) if vet else options}
+        return {name: validate_options(name, options)}
     except ValidationError as error:
         raise refusal(((name, *path), message) for path, message in problems(error)) from None
 
 
-Rule = Annotated[dict[str, dict[str, Any]], PlainValidator(_rule)]
+Rule = Annotated[dict[str, dict[str, Any]], PlainValidator(_parse_rule)]

@@ -1,6 +1,12 @@
-"""A ruleset: the criteria that answers are held to, and the policy of the gate."""
+"""Defines a ruleset: the criteria that a suite's answers are checked against, and the limits of the release gate.
 
-from collections.abc import Iterable
+A *criterion* is one thing that an answer must get right. It has a severity, and is graded by automatic checks, a model
+judge or a human expert. Each case ends with a status: ACCEPTABLE is a correct answer, and MAJOR_WRONG one that failed a
+major or critical criterion. The docstrings of these records and their fields also appear in the JSON Schemas that
+editors use.
+"""
+
+from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
@@ -20,11 +26,19 @@ from evalgate.model.rule import Rule
 from evalgate.model.slicing import SlicePolicy
 from evalgate.model.values import Choice, Count, JmesPath, Name, Pattern, Several, Share, Text, TrialCount, listed
 
-OUTPUT, DISPOSITION, CASE = BUILT_IN = ("output", "disposition", "case")
-"""Major criteria that every ruleset has. `case` holds a case's own checks."""
+OUTPUT = "output"
+"""The criterion that there is an output, that it is not blank, and that it is JSON if it must be."""
+DISPOSITION = "disposition"
+"""The criterion that the system answers, escalates or abstains as the case expects."""
+CASE = "case"
+"""The criterion that holds a case's own checks."""
+BUILT_IN = (OUTPUT, DISPOSITION, CASE)
+"""The criteria that every ruleset has without listing them. Their severity is major."""
 
 
 class Severity(Choice):
+    """How much a criterion matters. Only major and critical criteria decide whether a case is correct."""
+
     INFO = "info"
     WARNING = "warning"
     MAJOR = "major"
@@ -32,23 +46,27 @@ class Severity(Choice):
 
     @property
     def hard(self) -> bool:
-        """Whether it bears on a case's terminal."""
+        """Return whether the severity is major or critical, and so affects a case's status."""
         return self in ("major", "critical")
 
 
 class Grader(Choice):
+    """Who decides a criterion: its automatic checks alone, a model judge, or a human expert."""
+
     RULES = "rules"
     JUDGE = "judge"
     EXPERT = "expert"
 
 
 class AnswerFormat(Choice):
+    """Whether the system answers in plain text or in JSON."""
+
     TEXT = "text"
     JSON = "json"
 
 
 class Paths(Record):
-    """Where an output of another shape holds each part of an answer, as JMESPaths."""
+    """Where a JSON output holds each part of an answer, as JMESPaths. The default is the key of the same name."""
 
     disposition: JmesPath | None = None
     text: JmesPath | None = None
@@ -57,18 +75,19 @@ class Paths(Record):
 
 
 class AnswerShape(Record):
-    """How an output is read."""
+    """How an output is read as an answer."""
 
     format: AnswerFormat = AnswerFormat.TEXT
     paths: Paths = Paths.model_construct()
     abstain_when: Pattern | None = None
     """A text that matches this regex is an abstention, and needs no handoff."""
     handoff_fields: Several[Name] = ("facts", "gaps", "owner", "due")
-    """What an escalation or abstention must fill in."""
+    """What an escalation or abstention must fill in for the person who takes over."""
 
     @classmethod
     def conflicts(cls, written: dict[str, Any]) -> Iterable[Problem]:
-        if written.get("paths") and _word(written, "format") != AnswerFormat.JSON:
+        """Yield a problem if paths are given for answers that are not JSON."""
+        if written.get("paths") and _lowercase_value(written, "format") != AnswerFormat.JSON:
             yield ("paths",), "reads JSON answers only. Add `format: json` beside it."
 
 
@@ -81,51 +100,67 @@ class Criterion(Record):
     rubric: Text | None = None
     """The criterion in words, or the name of a rubric that ships: support, coverage, uncertainty or clarity."""
     per_claim: bool = False
-    """It is about support, so a judge holds each claim to its sources. `rubric: support` sets it."""
+    """Whether a judge checks each claim against its sources, and not the answer whole. `rubric: support` sets it."""
     owner: Name | None = None
     """The role that may review and override it."""
     requires: Several[Name] = ()
-    """It is SKIPPED when one of these criteria fails."""
+    """Other criteria that it depends on. It is SKIPPED when one of them fails."""
     confirm: bool = False
-    """For heuristics: a FAIL is UNKNOWN, and the owner decides."""
+    """Whether a FAIL becomes UNKNOWN, for the owner to decide. Use it for checks that are heuristics."""
     fail_open: bool = False
-    """A check that breaks only warns. For info and warning criteria alone."""
+    """Whether a check that breaks only gives a warning. It is allowed for info and warning criteria alone."""
 
     @model_validator(mode="before")
     @classmethod
     def _inline_rubric(cls, written: Any) -> Any:
-        """What is pinned and digested is then the words, which a later version of evalgate may change."""
-        if not isinstance(written, dict) or (name := _word(written, "rubric")) not in RUBRICS:
+        """Replace the name of a built-in rubric with its text.
+
+        A run then stores and hashes the text itself, which a later version of evalgate may change.
+        """
+        if not isinstance(written, dict):
             return written
-        return ({"per_claim": True} if name == SUPPORT else {}) | written | {"rubric": RUBRICS[name]}
+        name = _lowercase_value(written, "rubric")
+        if name not in RUBRICS:
+            return written
+        defaults = {"per_claim": True} if name == SUPPORT else {}
+        return defaults | written | {"rubric": RUBRICS[name]}
 
     @classmethod
     def conflicts(cls, written: dict[str, Any]) -> Iterable[Problem]:
-        grader, rubric = _word(written, "grader"), _word(written, "rubric")
-        if rubric.isalpha() and rubric not in RUBRICS and (meant := get_close_matches(rubric, RUBRICS, 1, 0.85)):
-            yield ("rubric",), f"no rubric is named `{rubric}`. Did you mean `{meant[0]}`?"
-        if grader in (Grader.JUDGE, Grader.EXPERT):
-            if not str(written.get("rubric", "")).strip():
+        """Yield a problem for a misspelt rubric name, for nothing to grade by, and for `fail_open` where it matters."""
+        rubric = _lowercase_value(written, "rubric")
+        if rubric.isalpha() and rubric not in RUBRICS:
+            close_names = get_close_matches(rubric, RUBRICS, n=1, cutoff=0.85)
+            if close_names:
+                yield ("rubric",), f"no rubric is named `{rubric}`. Did you mean `{close_names[0]}`?"
+        if _lowercase_value(written, "grader") in (Grader.JUDGE, Grader.EXPERT):
+            if not rubric:
                 yield (), "has no `rubric`, so nobody would know what to look for. Add one."
-        elif not written.get("checks") and not any(closest(key, ["checks"]) for key in written.keys() - {"checks"}):
-            yield (), "has no checks, so it could never fail. List them under `checks`."
-        if written.get("fail_open") and _word(written, "severity") in (Severity.MAJOR, Severity.CRITICAL):
+        elif not written.get("checks"):
+            # A misspelt `checks` is already reported as an unknown key.
+            is_misspelt = any(closest(key, ["checks"]) for key in written if key != "checks")
+            if not is_misspelt:
+                yield (), "has no checks, so it could never fail. List them under `checks`."
+        if written.get("fail_open") and _lowercase_value(written, "severity") in (Severity.MAJOR, Severity.CRITICAL):
             yield ("fail_open",), "is only for info and warning criteria. Remove it, or lower the severity."
 
 
 class Trials(Record):
-    """Calls for each case."""
+    """How many times the system is called for each case."""
 
     all: TrialCount = 1
+    """The number of trials for every case."""
     high_risk: TrialCount = 1
+    """The number of trials for a case with `risk: high`."""
     failing: TrialCount = 1
-    """For a case that is not correct in one of its planned trials."""
+    """The number of trials for a case that is not correct in one of its planned trials."""
 
     def planned(self, case: Case) -> int:
-        return self.high_risk if self.high_risk > self.all and case.risk is Risk.HIGH else self.all
+        """Return the number of trials that a case gets before any of its results are known."""
+        return max(self.all, self.high_risk) if case.risk is Risk.HIGH else self.all
 
 
-def _or_baseline(value: Any) -> Any:
+def _parse_share_or_baseline(value: Any) -> Any:
     if not isinstance(value, str) or not closest(value, ["baseline"]):
         return TypeAdapter(Share).validate_python(value)
     if value.strip().casefold() != "baseline":
@@ -133,49 +168,66 @@ def _or_baseline(value: Any) -> Any:
     return "baseline"
 
 
+_ShareOrBaseline = Annotated[
+    float | Literal["baseline"], BeforeValidator(_parse_share_or_baseline, json_schema_input_type=float | str)
+]
+
+
 class GatePolicy(Record):
-    """Limits. A share that equals its limit passes."""
+    """The limits that a run must keep to in order to pass the gate. A share that equals its limit passes."""
 
-    max_major_wrong: Annotated[float | Literal["baseline"], BeforeValidator(_or_baseline, float | str)] = 0.0
-    """A share of the cases, or `baseline` to tolerate just the cases that are MAJOR_WRONG there too."""
+    max_major_wrong: _ShareOrBaseline = 0.0
+    """The largest share of MAJOR_WRONG cases, or `baseline` to tolerate just those that are so in the baseline too."""
     max_incomplete: Share = 0
+    """The largest share of cases that are INCOMPLETE."""
     max_regressed: Count = 0
-    """A number of cases."""
+    """The largest number of cases that may be worse than in the baseline."""
     min_automation: Share = 0
-    """The share of cases that are ACCEPTABLE, so answered without a person."""
+    """The least share of cases that are ACCEPTABLE, that is, answered without a person."""
     max_flaky: Share = 0
-    """Above 0, cases that are correct in only some trials count here instead."""
+    """The largest share of cases that are correct in only some trials. At 0, they count by their worst trial."""
 
 
-def _by_value(phrases: Any) -> Any:
+def _expand_phrase_list(phrases: Any) -> Any:
+    """Turn a plain list of phrases into a mapping in which each phrase is the only spelling of its own value."""
     return {str(phrase): [phrase] for phrase in phrases} if isinstance(phrases, list) else phrases
 
 
+_SpellingsByValue = Annotated[
+    dict[str, Several[Name]],
+    BeforeValidator(_expand_phrase_list, json_schema_input_type=list[str] | dict[str, Several[Name]]),
+]
+
+
 class Fact(Record):
-    """Something that all answers of a document must agree on."""
+    """Something that all answers of a document must agree on, such as the currency."""
 
     path: JmesPath | None = None
     """Where a JSON answer states it."""
-    phrases: Annotated[dict[str, Several[Name]], BeforeValidator(_by_value, list[str] | dict[str, Several[Name]])] = (
-        Field(default_factory=dict)
-    )
+    phrases: _SpellingsByValue = Field(default_factory=dict)
     """Phrases that exclude each other: a list, or each value with its spellings."""
 
     @classmethod
     def conflicts(cls, written: dict[str, Any]) -> Iterable[Problem]:
+        """Yield a problem unless the fact has either a path or at least two phrases."""
+        phrases = written.get("phrases")
         if ("path" in written) == ("phrases" in written):
             yield (), "a fact needs exactly one of `path` and `phrases`."
-        elif isinstance(phrases := written.get("phrases"), list | dict) and len(phrases) < 2:
+        elif isinstance(phrases, list | dict) and len(phrases) < 2:
             yield ("phrases",), "needs at least two values, or no answers could disagree."
 
 
 class Documents(Record):
+    """What the answers to cases with the same `document` must agree on."""
+
     facts: dict[str, Fact] = Field(default_factory=dict)
 
 
 class RetrievalPolicy(Record):
+    """How retrieval is measured."""
+
     k: TrialCount = 5
-    """How many of the first passages count."""
+    """How many of the first retrieved passages count."""
 
 
 class Ruleset(Record):
@@ -205,46 +257,62 @@ class Ruleset(Record):
 
     @classmethod
     def conflicts(cls, written: dict[str, Any]) -> Iterable[Problem]:
+        """Yield the problems with the reviewers, with an empty `outcomes`, and between criteria."""
         yield from roster_problems(written)
-        if written.get("outcomes", {}) is None:
+        if "outcomes" in written and written["outcomes"] is None:
             yield ("outcomes",), "is empty. Give it a limit, or write `outcomes: {}` to require events with none."
-        if not isinstance(criteria := written.get("criteria"), dict):
-            return
-        needs = {
-            name: [str(other) for other in listed(criterion.get("requires") or [])]
-            for name, criterion in criteria.items()
-            if isinstance(criterion, dict)
-        }
-        known = [*criteria, OUTPUT, DISPOSITION]
-        for name, others in needs.items():
-            if name in BUILT_IN:
-                yield ("criteria", name), "is the name of a built-in criterion. Choose another."
-            for n, other in enumerate(others):
-                if isinstance(needed := criteria.get(other), dict) and not needed.get("checks") and "grader" in needed:
-                    yield ("criteria", name, "requires", n), f"`{other}` has no checks, and only those can be required."
-                if other not in known:
-                    yield ("criteria", name, "requires", n), f"no criterion is named `{other}`. {suggest(other, known)}"
-        try:
-            TopologicalSorter(needs).prepare()
-        except CycleError as error:
-            cycle = error.args[1]
-            yield ("criteria", cycle[0], "requires"), f"goes round in a circle: {' → '.join(cycle)}. Remove one."
+        criteria = written.get("criteria")
+        if isinstance(criteria, dict):
+            yield from _find_criteria_problems(criteria)
 
     @cached_property
     def digest(self) -> str:
+        """Return the SHA-256 digest of the keys that were written."""
         return canonical.digest(canonical.line(self.written()))
 
     def check_names(self) -> set[str]:
-        return {name for criterion in self.criteria.values() for rule in criterion.checks for name in rule}
+        """Return the names of all the checks that the criteria use."""
+        names: set[str] = set()
+        for criterion in self.criteria.values():
+            for rule in criterion.checks:
+                names.update(rule.keys())
+        return names
 
     def severity(self, criterion: str) -> Severity:
+        """Return a criterion's severity. One that is not listed, such as a built-in one, is major."""
         return self.criteria[criterion].severity if criterion in self.criteria else Severity.MAJOR
 
     def in_order(self) -> list[tuple[str, Criterion]]:
-        """Criteria by name, each after those that it requires."""
-        order = TopologicalSorter({name: self.criteria[name].requires for name in sorted(self.criteria)})
-        return [(name, self.criteria[name]) for name in order.static_order() if name in self.criteria]
+        """Return each criterion with its name, after the criteria that it requires and otherwise by name."""
+        sorter = TopologicalSorter({name: self.criteria[name].requires for name in sorted(self.criteria)})
+        return [(name, self.criteria[name]) for name in sorter.static_order() if name in self.criteria]
 
 
-def _word(written: dict[str, Any], key: str) -> str:
+def _find_criteria_problems(criteria: dict[str, Any]) -> Iterator[Problem]:
+    """Yield a problem for each reserved name, each `requires` that cannot be met, and a cycle of `requires`."""
+    requirements = {
+        name: [str(required) for required in listed(criterion.get("requires") or [])]
+        for name, criterion in criteria.items()
+        if isinstance(criterion, dict)
+    }
+    known = [*criteria, OUTPUT, DISPOSITION]
+    for name, required_names in requirements.items():
+        if name in BUILT_IN:
+            yield ("criteria", name), "is the name of a built-in criterion. Choose another."
+        for index, required_name in enumerate(required_names):
+            path = ("criteria", name, "requires", index)
+            required = criteria.get(required_name)
+            if isinstance(required, dict) and not required.get("checks") and "grader" in required:
+                yield path, f"`{required_name}` has no checks, and only those can be required."
+            if required_name not in known:
+                yield path, f"no criterion is named `{required_name}`. {suggest(required_name, known)}"
+    try:
+        TopologicalSorter(requirements).prepare()
+    except CycleError as error:
+        cycle = error.args[1]
+        yield ("criteria", cycle[0], "requires"), f"goes round in a circle: {' → '.join(cycle)}. Remove one."
+
+
+def _lowercase_value(written: dict[str, Any], key: str) -> str:
+    """Return an unvalidated value as trimmed text in lower case, or "" if the key is absent."""
     return str(written.get(key, "")).strip().casefold()

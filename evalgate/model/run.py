@@ -1,4 +1,8 @@
-"""What a run says about itself, in `run.json`."""
+"""Defines the header of a run, which is stored as its `run.json`.
+
+A *run* is one stored evaluation of a suite of cases: the system's outputs, and the results of checking them. It *pins*
+its inputs, that is, it stores copies of the cases, sources and ruleset that it used and names them by their hashes.
+"""
 
 from datetime import datetime
 from typing import Annotated, Literal
@@ -9,28 +13,32 @@ from evalgate.model.record import Record
 
 Digest = Annotated[str, Field(pattern=r"^sha256:[0-9a-f]{64}$")]
 OriginKind = Literal["live", "captured", "synthetic"]
+"""Whether evalgate called the system, read its outputs from a file, or read outputs that were made up."""
 
 
 class Origin(Record):
-    """Where the outputs came from."""
+    """Where a run's outputs came from."""
 
     kind: OriginKind
     adapter: str
+    """The way in which the system was called, or the outputs were read."""
     command: str
     """The command, function, endpoint or file, with secrets removed."""
     model: str | None = None
     definition: Digest | None = None
-    """Of the settings that shape the system's answers."""
+    """A digest of the settings that shape the system's answers."""
     kept_from: str | None = None
-    """The run whose outputs were kept, with `--from`."""
+    """The earlier run whose outputs were reused, with `--from`."""
     commit: str | None = None
+    """The git commit that was checked out."""
     dirty: bool | None = None
-    """Whether the work tree differed from the commit, evidence aside. Absent outside git."""
+    """Whether the work tree differed from the commit, not counting evalgate's own stored files. None outside git."""
     versions: dict[str, str] = Field(default_factory=dict)
+    """The versions of evalgate and Python."""
 
 
 class Inputs(Record):
-    """The pinned files under `runs/_inputs/`."""
+    """The digests of the run's pinned input files, which are stored under `runs/_inputs/`."""
 
     cases: Digest
     sources: Digest
@@ -41,23 +49,30 @@ class Selection(Record):
     """The part of a suite that a partial run holds."""
 
     ids: tuple[str, ...] = ()
+    """The cases that were asked for by id."""
     slices: tuple[str, ...] = ()
+    """The groups of cases that were asked for by label, such as `topic=sla`."""
     of: int
-    """The cases of the whole suite."""
+    """The number of cases in the whole suite."""
 
 
 class Run(Record):
+    """What a run says about itself: its name, its inputs, and how it was made."""
+
     format: int
+    """The version of the file format."""
     name: str
     suite: str
     created: datetime
     origin: Origin
     inputs: Inputs
     cases: int
+    """The number of cases in the run."""
     trials: int = 1
     """The least number of trials that the run asked of every case."""
     partial: Selection | None = None
+    """Which cases were selected. None means that the run holds the whole suite."""
     watched: dict[str, Digest] = Field(default_factory=dict)
-    """The files that the ruleset's `watch` patterns matched."""
+    """The digest of each file that the ruleset's `watch` patterns matched."""
     revisions: dict[str, str] = Field(default_factory=dict)
-    """Of the code behind `results.jsonl`: each check, and the reader of answers."""
+    """The revision of the code behind `results.jsonl`: of each check, and of the reader of answers."""

@@ -1,6 +1,12 @@
-"""The source registry: the only authority on a source's status, tenant and scope."""
+"""Defines the source registry: the documents that answers may cite, with their status, dates, tenant and scope.
+
+The registry is the only authority on these. What an output says about its own sources is never trusted. Entries that
+share an id are versions of one source, and a *tenant* is the customer that a source belongs to. The docstrings of
+`Source` and its fields also appear in the JSON Schemas that editors use.
+"""
 
 import hashlib
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from graphlib import CycleError, TopologicalSorter
@@ -14,12 +20,16 @@ from evalgate.model.values import Choice, Day, JsonObject, Name, Several, Text
 
 
 class SourceStatus(Choice):
+    """Whether a source is approved for use, is still a draft, or is retired."""
+
     APPROVED = "approved"
     DRAFT = "draft"
     RETIRED = "retired"
 
 
 class ClaimType(Choice):
+    """The kind of statement that a claim makes: a plain fact, a measurement, a target, a plan or a commitment."""
+
     FACT = "fact"
     OBSERVED = "observed"
     TARGET = "target"
@@ -33,19 +43,20 @@ class Source(Record):
     id: Name
     text: Text = ""
     file: Name | None = None
-    """A path beside this file that holds the text."""
+    """The path of a file that holds the text, relative to this file."""
     version: Name | None = None
     status: SourceStatus | None = None
-    """Absent is not approved."""
+    """A source without a status is not approved."""
     valid_from: Day | None = None
+    """The first day on which the source is in force."""
     valid_until: Day | None = None
-    """Inclusive."""
+    """The last day on which the source is in force."""
     superseded_by: Name | None = None
-    """From the day on which that source is in force."""
+    """The id of the source that replaces this one, from the day on which that source is in force."""
     tenant: Name | None = None
-    """Absent: any tenant may cite it."""
+    """The customer that the source belongs to. Without it, any tenant may cite the source."""
     scope: dict[str, Several[Name]] = Field(default_factory=dict)
-    """An absent key is no limit."""
+    """What the source applies to, such as products and regions. An absent key sets no limit."""
     supports: Annotated[Several[ClaimType], Field(min_length=1)] = (ClaimType.FACT,)
     """The types of claim that may rest on it."""
     title: Text | None = None
@@ -54,48 +65,53 @@ class Source(Record):
     locator: Text | None = None
     """Where to find the original, such as a URL or a section."""
     sha256: Name | None = None
-    """Of the text in UTF-8 with LF line endings. A text that no longer has it is refused."""
+    """The hash of the text in UTF-8 with LF line endings. A text that no longer has this hash is refused."""
     meta: JsonObject = Field(default_factory=dict)
+    """Your own fields."""
 
     @classmethod
     def conflicts(cls, written: dict[str, Any]) -> Iterable[Problem]:
+        """Yield a problem unless the source has either a text or a file."""
         if ("text" in written) == ("file" in written):
             yield (), "a source needs exactly one of `text` and `file`."
 
     @property
     def start(self) -> date:
+        """Return the first day on which the source is in force, or the earliest possible date if it names none."""
         return self.valid_from or date.min
 
 
 def registry_problems(sources: Sequence[Source]) -> Iterator[tuple[int, str, str]]:
-    """The position, key and fault of each entry that contradicts itself or the others."""
-    successors: dict[str, set[str]] = {}
-    for source in sources:
-        successors.setdefault(source.id, set()).update(filter(None, [source.superseded_by]))
-    for n, source in enumerate(sources):
+    """Yield the index, the key and a message for each entry that contradicts itself or the others."""
+    successors_by_id: dict[str, set[str]] = {source.id: set() for source in sources}
+    for index, source in enumerate(sources):
         if source.valid_until and source.valid_until < source.start:
-            yield n, "valid_until", f"is before `valid_from`, {source.valid_from}. Swap or mend the dates."
-        if source.sha256 and source.sha256.lower().removeprefix("sha256:") != (found := _sha256(source.text)):
-            yield n, "sha256", f"is not the hash of the text. If the text was meant to change, write {found}."
-        if (successor := source.superseded_by) and successor not in successors:
-            yield n, "superseded_by", f"no source has the id `{successor}`. {suggest(successor, successors)}"
+            yield index, "valid_until", f"is before `valid_from`, {source.valid_from}. Swap or mend the dates."
+        if source.sha256:
+            actual = hashlib.sha256(source.text.encode()).hexdigest()
+            if source.sha256.lower().removeprefix("sha256:") != actual:
+                yield index, "sha256", f"is not the hash of the text. If the text was meant to change, write {actual}."
+        successor = source.superseded_by
+        if successor:
+            successors_by_id[source.id].add(successor)
+            if successor not in successors_by_id:
+                suggestion = suggest(successor, successors_by_id)
+                yield index, "superseded_by", f"no source has the id `{successor}`. {suggestion}"
     try:
-        TopologicalSorter(successors).prepare()
+        TopologicalSorter(successors_by_id).prepare()
     except CycleError as error:
         cycle = error.args[1][::-1]
-        n = next(n for n, source in enumerate(sources) if [source.id, source.superseded_by] == cycle[:2])
-        yield n, "superseded_by", f"goes round in a circle: {' → '.join(cycle)}. Remove one link."
-
-
-def _sha256(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()
+        links = [(source.id, source.superseded_by) for source in sources]
+        first_link = links.index((cycle[0], cycle[1]))
+        yield first_link, "superseded_by", f"goes round in a circle: {' → '.join(cycle)}. Remove one link."
 
 
 class Registry:
-    """Every version of every source, by id."""
+    """Every version of every source, looked up by id and day."""
 
     def __init__(self, sources: Iterable[Source]) -> None:
         self.versions: dict[str, list[Source]] = {}
+        """The entries for each id, in order of their first day."""
         for source in sorted(sources, key=lambda source: source.start):
             self.versions.setdefault(source.id, []).append(source)
 
@@ -103,7 +119,11 @@ class Registry:
         return source_id in self.versions
 
     def on(self, source_id: str, day: date) -> list[Source]:
-        """The entries with the latest start on or before `day`, or else the first to come. Several are a conflict."""
+        """Return the version of a source that applies on a day, or an empty list for an unknown id.
+
+        That is the version that began most recently by that day, or the earliest version if none has begun. If several
+        begin on the same day they conflict, and all of them are returned.
+        """
         versions = self.versions.get(source_id, [])
         if len(versions) < 2:
             return versions
@@ -111,16 +131,18 @@ class Registry:
         return [source for source in versions if source.start == start]
 
     def successors(self, source: Source, day: date) -> list[Source]:
-        """The entries down its chain of supersession that have begun by `day`, nearest first.
+        """Return the entries that supersede a source, directly or not, and have begun by `day`, nearest first.
 
-        One that has since ended still counts: that does not bring back what it replaced.
+        A successor that has since ended still counts, because its end does not bring back what it replaced.
         """
-        begun, chain = [], [source.superseded_by]
-        seen = {source.id}
-        for source_id in chain:
-            if source_id is None or source_id in seen:
+        begun = []
+        visited = {source.id}
+        pending = deque([source.superseded_by])
+        while pending:
+            source_id = pending.popleft()
+            if source_id is None or source_id in visited:
                 continue
-            seen.add(source_id)
+            visited.add(source_id)
             begun += [entry for entry in self.versions.get(source_id, []) if entry.start <= day]
-            chain += [entry.superseded_by for entry in self.on(source_id, day)]
+            pending.extend(entry.superseded_by for entry in self.on(source_id, day))
         return begun

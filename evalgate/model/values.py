@@ -1,4 +1,9 @@
-"""Field types that take a value as people type it, and refuse one that could be read two ways."""
+"""Defines the pydantic field types for values that people type into YAML files and spreadsheets.
+
+Each type accepts the usual ways to write a value, such as `5%` for a share or `1 July 2026` for a day, and refuses a
+value that could be read in two ways. The types are at the end of the file, after the validators that they use. Each
+error message reads on from the name of the key.
+"""
 
 import math
 import re
@@ -15,15 +20,26 @@ from evalgate.model.errors import suggest
 
 T = TypeVar("T")
 
+# Digits in groups of three, such as `1,000` or `1.000`.
+_GROUPED_DIGITS = re.compile(r"[1-9]\d{0,2}([.,\s]\d{3})+")
+# A number with an exponent, such as `1e3`.
+_SCIENTIFIC = re.compile(r"\d+(\.\d+)?[eE]\+?\d\d?")
+_PERCENTAGE = re.compile(r"\s*(\d+(?:\.\d+)?)\s*%\s*")
+# A date such as `2026-07-01`, `2026/7/1` or `2026年7月1日`, perhaps followed by a time.
+_YEAR_FIRST_DATE = r"(\d{4})\s*[-/.年]\s*(\d\d?)\s*[-/.月]\s*(\d\d?)(?:日|[T ]\d.*)?"
+
 
 class Spelled(str):
-    """A YAML number that would not print as it was typed, such as `007` or `1.10`. The field decides which it is."""
+    """The text of a YAML number that would not print as it was typed, such as `007` or `1.10`.
+
+    A text field keeps the text, and a numeric field takes `number`.
+    """
 
     number: int | float
 
 
 class Choice(StrEnum):
-    """A closed set of words, taken in any letter case."""
+    """A string enum that accepts its values in any letter case, and with spaces or hyphens for underscores."""
 
     @classmethod
     def _missing_(cls, value: object) -> Self | None:
@@ -32,7 +48,10 @@ class Choice(StrEnum):
 
 
 def plain(value: Any, depth: int = 0) -> Any:
-    """`value` as JSON can hold it."""
+    """Return a copy of a value that is made of JSON's types.
+
+    Raises a ValueError if it is nested too deeply, or holds infinity or NaN.
+    """
     if depth > limits.NESTING:
         raise ValueError(f"is nested more than {limits.NESTING} levels deep. Flatten it.")
     if isinstance(value, dict):
@@ -47,10 +66,12 @@ def plain(value: Any, depth: int = 0) -> Any:
 
 
 def listed(value: Any) -> Any:
+    """Return a list or tuple as it is, and any other value in a list of one."""
     return value if isinstance(value, list | tuple) else [value]
 
 
-def _text(value: Any) -> Any:
+def _to_text(value: Any) -> Any:
+    """Turn a number or a boolean into text. Other types are left for pydantic to accept or refuse."""
     if type(value) is str:
         return value
     if isinstance(value, bool):
@@ -58,17 +79,19 @@ def _text(value: Any) -> Any:
     return str(value) if isinstance(value, int | float | Spelled) else value
 
 
-def _verbatim(value: Any) -> Any:
+def _to_text_or_json(value: Any) -> Any:
     return str(value) if isinstance(value, str) else plain(value)
 
 
-def _name(value: str) -> str:
-    if not (name := value.strip()):
+def _trim_name(value: str) -> str:
+    name = value.strip()
+    if not name:
         raise ValueError("is blank. Give it a value, or remove the key.")
     return name
 
 
-def _number(value: Any) -> Any:
+def _prepare_number(value: Any) -> Any:
+    """Return a value for pydantic to parse as a number. Booleans are refused, and full-width digits become ASCII."""
     if type(value) is int:
         return value
     if isinstance(value, bool):
@@ -78,52 +101,62 @@ def _number(value: Any) -> Any:
     return unicodedata.normalize("NFKC", value) if isinstance(value, str) else value
 
 
-def _count(value: Any) -> Any:
-    if isinstance(value, str) and re.fullmatch(r"[1-9]\d{0,2}([.,\s]\d{3})+", value):
+def _prepare_count(value: Any) -> Any:
+    if isinstance(value, str) and _GROUPED_DIGITS.fullmatch(value):
         raise ValueError(f"`{value}` is ambiguous: its mark could part thousands or decimals. Write digits alone.")
-    if isinstance(value := _number(value), str) and re.fullmatch(r"\d+(\.\d+)?[eE]\+?\d\d?", value):
-        return float(value)
-    return value
+    number = _prepare_number(value)
+    if isinstance(number, str) and _SCIENTIFIC.fullmatch(number):
+        return float(number)
+    return number
 
 
-def _share(value: Any) -> Any:
-    if isinstance(value, str) and (percent := re.fullmatch(r"\s*(\d+(?:\.\d+)?)\s*%\s*", value)):
-        return float(f"{percent[1]}e-2")
-    if isinstance(value := _number(value), int | float) and value > 1:
-        raise ValueError(f"is a share from 0 to 1. For {value} percent, write {value}%.")
-    return value
+def _prepare_share(value: Any) -> Any:
+    percentage = _PERCENTAGE.fullmatch(value) if isinstance(value, str) else None
+    if percentage:
+        return float(f"{percentage[1]}e-2")  # Dividing by 100 could add a rounding error.
+    number = _prepare_number(value)
+    if isinstance(number, int | float) and number > 1:
+        raise ValueError(f"is a share from 0 to 1. For {number} percent, write {number}%.")
+    return number
 
 
 @lru_cache(maxsize=4096)
-def _read_day(typed: str) -> date:
-    if year_first := re.fullmatch(r"(\d{4})\s*[-/.年]\s*(\d\d?)\s*[-/.月]\s*(\d\d?)(?:日|[T ]\d.*)?", typed):
-        return date(*map(int, year_first.groups()))
+def _parse_date_text(text: str) -> date:
+    """Parse a date. Raises a LookupError if it has several readings, and a ValueError if it has none."""
+    match = re.fullmatch(_YEAR_FIRST_DATE, text)
+    if match:
+        year, month, day = map(int, match.groups())
+        return date(year, month, day)
     from dateutil.parser import parse
 
-    # Another default shows a part that was left out, and another order a day that could be the month.
+    # Two defaults expose a part that was left out, and three orders expose a day that could be the month or the year.
     readings = {
-        parse(typed, default=default, dayfirst=day_first, yearfirst=year_first, ignoretz=True).date()
+        parse(text, default=default, dayfirst=day_first, yearfirst=year_first, ignoretz=True).date()
         for default in (datetime(2001, 1, 1), datetime(2002, 3, 3))
         for day_first, year_first in ((False, False), (True, False), (False, True))
     }
-    if len(readings) > 1 and not re.fullmatch(r"\d{8}", typed):
-        raise LookupError
-    return date.fromisoformat(typed) if len(readings) > 1 else readings.pop()
+    if len(readings) == 1:
+        return readings.pop()
+    if re.fullmatch(r"\d{8}", text):  # Eight digits are YYYYMMDD.
+        return date.fromisoformat(text)
+    raise LookupError
 
 
 def read_day(value: Any) -> date:
-    """A date in any spelling that has one reading."""
+    """Return the date that a value names, in any spelling. Raises a ValueError unless it has exactly one reading."""
+    if isinstance(value, datetime):
+        return value.date()
     if isinstance(value, date):
-        return value.date() if isinstance(value, datetime) else value
+        return value
     try:
-        return _read_day(str(value).strip()[:64])
+        return _parse_date_text(str(value).strip()[:64])
     except LookupError:
         raise ValueError(f"`{value}` is ambiguous: it could be more than one date. Write YYYY-MM-DD.") from None
     except (ValueError, OverflowError):
         raise ValueError(f"`{value}` is not a date. Write YYYY-MM-DD.") from None
 
 
-def _pattern(value: str) -> str:
+def _validate_regex(value: str) -> str:
     import regex
 
     try:
@@ -133,7 +166,8 @@ def _pattern(value: str) -> str:
     return value
 
 
-def _path(value: str) -> str:
+def _validate_jmespath(value: str) -> str:
+    """Raise if a JMESPath does not parse, calls a function wrongly, or takes `true`, `false` or `null` for a key."""
     import jmespath
 
     try:
@@ -142,43 +176,63 @@ def _path(value: str) -> str:
         raise ValueError(
             f'`{value}` is not a JMESPath. Write it like a.b[0].c, with "double quotes" around a key in other letters.'
         ) from None
-    for node in nodes:
+    for node in nodes:  # The list grows as the syntax tree is walked.
         children = [child for child in node["children"] if isinstance(child, dict)]
         nodes += children
         if node["type"] == "function_expression":
-            _vet_call(node["value"], len(children))
-        fields = {child["value"] for child in children if child["type"] == "field"}
-        if node["type"] == "comparator" and (word := min(fields & {"true", "false", "null"}, default=None)):
-            raise ValueError(f"compares with a key named {word}. For the value, put backticks around it: `{word}`.")
+            _validate_function_call(node["value"], len(children))
+        elif node["type"] == "comparator":
+            compared_keys = {child["value"] for child in children if child["type"] == "field"}
+            for word in ("false", "null", "true"):
+                if word in compared_keys:
+                    raise ValueError(
+                        f"compares with a key named {word}. For the value, put backticks around it: `{word}`."
+                    )
     return value
 
 
-def _vet_call(name: str, given: int) -> None:
-    """The library finds these faults only once an output leads it to the call."""
+def _validate_function_call(name: str, argument_count: int) -> None:
+    """Raise if a JMESPath function does not exist, or is given the wrong number of arguments.
+
+    The library notices these errors only when some output makes it reach the call.
+    """
     from jmespath.functions import Functions
 
-    known: dict[str, Any] = vars(Functions)["FUNCTION_TABLE"]
-    if name not in known:
-        raise ValueError(f"JMESPath has no function `{name}`. {suggest(name, known)}")
-    signature = known[name]["signature"]
-    takes, or_more = len(signature), signature[-1].get("variadic", False)
-    if given < takes or (given > takes and not or_more):
-        needed = f"{'at least ' * or_more}{takes} argument{'s' * (takes > 1)}"
-        raise ValueError(f"`{name}` takes {needed}, and is given {given}. Mend the call.")
+    functions: dict[str, Any] = vars(Functions)["FUNCTION_TABLE"]
+    if name not in functions:
+        raise ValueError(f"JMESPath has no function `{name}`. {suggest(name, functions)}")
+    parameters = functions[name]["signature"]
+    is_variadic = parameters[-1].get("variadic", False)
+    if argument_count == len(parameters) or (is_variadic and argument_count > len(parameters)):
+        return
+    needed = "1 argument" if len(parameters) == 1 else f"{len(parameters)} arguments"
+    if is_variadic:
+        needed = f"at least {needed}"
+    raise ValueError(f"`{name}` takes {needed}, and is given {argument_count}. Mend the call.")
 
 
-Text = Annotated[str, BeforeValidator(_text, json_schema_input_type=str | float | bool)]
-Name = Annotated[Text, AfterValidator(_name)]
+Text = Annotated[str, BeforeValidator(_to_text, json_schema_input_type=str | float | bool)]
+"""Any text. A number or a boolean is taken as its text."""
+Name = Annotated[Text, AfterValidator(_trim_name)]
+"""Text that is trimmed, and is not blank."""
 Json = Annotated[Any, BeforeValidator(plain)]
-Verbatim = Annotated[Any, BeforeValidator(_verbatim)]
-"""Any JSON, where a bare `007` is text."""
+"""Any JSON value."""
+Verbatim = Annotated[Any, BeforeValidator(_to_text_or_json)]
+"""Any JSON value, except that a bare `007` stays text."""
 JsonObject = Annotated[dict[str, Any], BeforeValidator(plain)]
 Day = Annotated[date, BeforeValidator(read_day, json_schema_input_type=str)]
-Count = Annotated[int, Field(ge=0), BeforeValidator(_count)]
-Amount = Annotated[float, Field(ge=0, allow_inf_nan=False), BeforeValidator(_number)]
-Share = Annotated[float, Field(ge=0, le=1), BeforeValidator(_share, json_schema_input_type=float | str)]
-TrialCount = Annotated[int, Field(ge=1, le=limits.TRIALS), BeforeValidator(_number)]
-Pattern = Annotated[Text, Field(min_length=1), AfterValidator(_pattern)]
-JmesPath = Annotated[Name, AfterValidator(_path)]
+"""A date, in any spelling that has only one reading."""
+Count = Annotated[int, Field(ge=0), BeforeValidator(_prepare_count)]
+"""A whole number that is not negative."""
+Amount = Annotated[float, Field(ge=0, allow_inf_nan=False), BeforeValidator(_prepare_number)]
+"""A finite number that is not negative."""
+Share = Annotated[float, Field(ge=0, le=1), BeforeValidator(_prepare_share, json_schema_input_type=float | str)]
+"""A fraction from 0 to 1, which may be written as a percentage."""
+TrialCount = Annotated[int, Field(ge=1, le=limits.TRIALS), BeforeValidator(_prepare_number)]
+"""A whole number from 1 up to the limit on the trials of one case."""
+Pattern = Annotated[Text, Field(min_length=1), AfterValidator(_validate_regex)]
+"""A valid regex."""
+JmesPath = Annotated[Name, AfterValidator(_validate_jmespath)]
+"""A valid JMESPath expression, which selects a part of some JSON."""
 Several = Annotated[tuple[T, ...], BeforeValidator(listed)]
-"""A list, of which a single item may be written bare."""
+"""A list, for which a single item may be written without the list around it."""
