@@ -1,12 +1,17 @@
-"""An output read as an answer. Each part is worked out once, when a check first needs it."""
+"""Defines `Answer`, which parses a system's output into the parts that checks look at.
+
+An output is plain text or JSON. Its parts are the *text* that a person would read, the *claims* (single statements,
+each with its citations), the *disposition* (whether the system answered, escalated to a person or abstained) and the
+*handoff* (what it passes to that person). A part is computed when a check first needs it.
+"""
 
 import json
 import re
 from collections.abc import Callable, Iterator
 from typing import Any, Generic, TypeVar
 
-from evalgate.checks import claims, patterns
-from evalgate.checks.claims import Citation, Claim, Unreadable, kind_of
+from evalgate.checks import patterns
+from evalgate.checks.claims import Citation, Claim, Unreadable, describe_json_type, parse_json_claims
 from evalgate.checks.lookup import Cited, Sources
 from evalgate.model import canonical, limits
 from evalgate.model.case import Case, Disposition
@@ -17,182 +22,232 @@ from evalgate.model.ruleset import AnswerFormat, AnswerShape
 from evalgate.model.values import plain
 
 READER_REVISION = 1
-"""Raise it when a change to the reading of answers, or to the built-in criteria, can change a finding."""
+"""Raise it when a change to the parsing of answers, or to the built-in criteria, can change a finding."""
 
+# Any character but white space, a control character or a zero-width one.
 _VISIBLE = re.compile(r"[^\s\x00-\x1f\u200b-\u200f\u2060\ufeff]")
+# An escaped backslash, which is skipped, or (group 1) a run of escapes of non-ASCII characters, such as `\u9000`.
 _NON_ASCII_ESCAPES = re.compile(r"\\\\|((?:\\u(?!00[0-7])[0-9a-fA-F]{4})+)")
 
-_BOUNDARIES = frozenset({Disposition.ESCALATE, Disposition.ABSTAIN})
+_NON_ANSWERS = frozenset({Disposition.ESCALATE, Disposition.ABSTAIN})
 
 T = TypeVar("T")
 
 
-class _once(Generic[T]):
-    """functools.cached_property without the lock of Python 3.11, which costs more than most parts do."""
+class _cached_part(Generic[T]):
+    """`functools.cached_property` without the lock that it takes in Python 3.11.
 
-    def __init__(self, part: Callable[[Any], T]) -> None:
-        self._part, self.__doc__ = part, part.__doc__
+    Checking a 1.5 kB JSON answer with five cheap checks takes 5 to 7% more CPU time with the lock. Python 3.12 has no
+    lock, so this class can go once that is the oldest supported version.
+    """
+
+    def __init__(self, compute: Callable[[Any], T]) -> None:
+        self._compute = compute
+        self.__doc__ = compute.__doc__
 
     def __get__(self, answer: Any, _owner: object = None) -> T:
         if answer is None:
             return self  # type: ignore[return-value]
-        answer.__dict__[self._part.__name__] = value = self._part(answer)
+        value = self._compute(answer)
+        answer.__dict__[self._compute.__name__] = value
         return value
 
 
 class Answer:
-    """All that a check may look at. A part that has the wrong shape raises `Unreadable`."""
+    """One output of the system, with everything that a check may look at.
+
+    Reading a part that has the wrong shape, such as `data` of prose, raises an exception that makes the check SKIPPED.
+    """
 
     def __init__(self, case: Case, output: Output, shape: AnswerShape, sources: Sources) -> None:
         self.case = case
         self.output = output
         self.shape = shape
+        """The ruleset's `answer` section, which says how outputs are read."""
         self.sources = sources
+        """Looks up the sources that this answer can cite."""
         self.is_json = shape.format is AnswerFormat.JSON
+        """Whether the ruleset expects JSON. The output itself may still be invalid."""
 
-    @_once
+    @_cached_part
     def raw(self) -> str:
-        """The output as text. JSON escapes such as `\\u9000` are decoded, so that they cannot hide a word."""
+        """Return the whole output as text. JSON escapes such as `\\u9000` are decoded, so that they hide no word."""
         value = self.output.output
+        if value is None:
+            return ""
         if not isinstance(value, str):
-            return "" if value is None else canonical.text(value)
-        if "\\" in value and "\\u" in value and not self.json_fault:
-            return _NON_ASCII_ESCAPES.sub(lambda run: parse_json(f'"{run[1]}"') if run[1] else run[0], value)
+            return canonical.text(value)
+        if "\\u" in value and not self.json_fault:
+            return _NON_ASCII_ESCAPES.sub(_decode_escapes, value)
         return value
 
     @property
-    def blank(self) -> bool:
+    def is_blank(self) -> bool:
+        """Return whether the output has no visible character."""
         return not _VISIBLE.search(self.raw)
 
     @property
-    def hollow(self) -> bool:
-        """A JSON answer whose `text` is blank, and which holds nothing else but that it is an answer."""
+    def is_empty_json(self) -> bool:
+        """Return whether this is a JSON answer with a blank `text`, and no other content than its disposition."""
         try:
             if not self.is_json or self.text is None or _VISIBLE.search(self.text) or self.boundary:
                 return False
-            stated = self._part("disposition")
+            disposition = self._select_part("disposition")
         except Unreadable:
             return False
-        held = [v for _, v in leaves(self.data) if v is not None and (not isinstance(v, str) or _VISIBLE.search(v))]
-        return held == ([] if stated is None else [Disposition.ANSWER])
+        content = [value for _, value in walk_leaves(self.data) if _is_content(value)]
+        return content == ([] if disposition is None else [Disposition.ANSWER])
 
     @property
     def json_fault(self) -> str | None:
-        """Why the output is not JSON."""
-        return self._parsed[1]
+        """Return why the output is not JSON, or None if it is."""
+        _, error = self._parsed
+        return error
 
     @property
     def data(self) -> Any:
-        """The output as JSON."""
-        if self.json_fault:
+        """Return the output parsed as JSON."""
+        data, error = self._parsed
+        if error:
             raise Unreadable("the output is not JSON")
-        return self._parsed[0]
+        return data
 
-    @_once
+    @_cached_part
     def text(self) -> str | None:
-        """What a person would read. None where a JSON answer has no `text`."""
+        """Return what a person would read, or None where a JSON answer has no `text`."""
         if not self.is_json:
             return self.raw
-        if (text := self._part("text")) is not None and not isinstance(text, str):
-            raise Unreadable(f"`text` is {kind_of(text)}, not text")
+        text = self._select_part("text")
+        if text is not None and not isinstance(text, str):
+            raise Unreadable(f"`text` is {describe_json_type(text)}, not text")
         return text
 
-    @_once
+    @_cached_part
     def disposition(self) -> str:
-        """As the answer states it, which may be none of the known ones."""
-        stated = self._part("disposition")
+        """Return the disposition as the answer states it, which may be none of the known ones."""
+        stated = self._select_part("disposition")
         if stated is None or stated == "answer":
-            return Disposition.ABSTAIN if self.shape.abstain_when and self.abstains_in_words else Disposition.ANSWER
+            return Disposition.ABSTAIN if self.abstains_in_words else Disposition.ANSWER
         return stated if isinstance(stated, str) else canonical.text(stated)
 
-    @_once
+    @_cached_part
     def abstains_in_words(self) -> bool:
+        """Return whether the text matches the ruleset's `abstain_when` regex."""
         if not self.shape.abstain_when:
             return False
-        text = self._part("text") if self.is_json else self.raw
+        text = self._select_part("text") if self.is_json else self.raw
         return isinstance(text, str) and bool(patterns.search(self.shape.abstain_when, text))
 
     @property
     def boundary(self) -> bool:
-        return self.disposition in _BOUNDARIES
+        """Return whether the system escalated or abstained instead of answering."""
+        return self.disposition in _NON_ANSWERS
 
     @property
     def handoff(self) -> dict[str, Any]:
-        if (handoff := self._part("handoff")) is not None and not isinstance(handoff, dict):
-            raise Unreadable(f"`handoff` is {kind_of(handoff)}, not an object")
+        """Return what the system passes to the person who takes over, or an empty mapping."""
+        handoff = self._select_part("handoff")
+        if handoff is not None and not isinstance(handoff, dict):
+            raise Unreadable(f"`handoff` is {describe_json_type(handoff)}, not an object")
         return handoff or {}
 
-    @_once
+    @_cached_part
     def sentences(self) -> list[Claim]:
-        """The text, sentence by sentence."""
+        """Return each sentence of the text as a claim, with the sources that its markers cite."""
         from evalgate.checks.prose import from_text
 
-        return from_text(self.text or "", lambda ref: bool(self.sources.by_id(ref)))
+        return from_text(self.text or "", self._is_source_id)
 
-    def markers(self, text: str) -> list[re.Match[str]]:
-        """The citation markers in a text of this answer."""
-        from evalgate.checks.prose import markers_in
+    def find_markers(self, text: str) -> list[re.Match[str]]:
+        """Return the citation markers, such as `[1]`, in some text of this answer."""
+        from evalgate.checks.markers import find_markers
 
-        return list(markers_in(text, lambda ref: bool(self.sources.by_id(ref))))
+        return list(find_markers(text, self._is_source_id))
 
-    def unmarked(self, text: str) -> str:
-        """With spaces in place of the citation markers, so that each character keeps its position."""
+    def blank_out_markers(self, text: str) -> str:
+        """Return the text with spaces in place of its citation markers, so that each character keeps its position."""
         characters = list(text)
-        for marker in self.markers(text):
+        for marker in self.find_markers(text):
             characters[marker.start() : marker.end()] = " " * len(marker[0])
         return "".join(characters)
 
-    @_once
+    @_cached_part
     def claims(self) -> list[Claim]:
-        """A plain-text abstention claims only what it cites a source for."""
+        """Return the `claims` of a JSON answer, or the sentences of a plain text.
+
+        A plain-text abstention claims only what it cites a source for.
+        """
         if not self.is_json:
             return [claim for claim in self.sentences if claim.citations or not self.boundary]
         self.require_object()
-        return claims.from_json(self._part("claims"))
+        return parse_json_claims(self._select_part("claims"))
 
     def require_object(self) -> None:
+        """Raise unless the output is a JSON object, or is other JSON whose parts the ruleset gives paths for."""
         if not isinstance(self.data, dict) and not self.shape.paths.model_fields_set:
-            raise Unreadable(f"the output is {kind_of(self.data)}, not an object")
+            raise Unreadable(f"the output is {describe_json_type(self.data)}, not an object")
 
     def citations(self) -> Iterator[tuple[Claim, Citation, Cited | None]]:
-        """Each citation with its claim, and its source if that is known."""
-        find = self.sources.find
-        return ((claim, citation, find(citation.ref)) for claim in self.claims for citation in claim.citations)
+        """Return each claim paired with each of its citations, and with the cited source if that is known."""
+        find_source = self.sources.find
+        return ((claim, citation, find_source(citation.ref)) for claim in self.claims for citation in claim.citations)
 
-    def _part(self, name: str) -> Any:
+    def _is_source_id(self, ref: str) -> bool:
+        return self.sources.by_id(ref) is not None
+
+    def _select_part(self, name: str) -> Any:
+        """Return a part of a JSON answer, from the ruleset's path for it or else its key. None means it is absent."""
         if not self.is_json:
             return None
-        data = self._parsed[0]
-        if path := getattr(self.shape.paths, name):
+        data, _ = self._parsed
+        path = getattr(self.shape.paths, name)
+        if path:
             return patterns.select(path, data)
         return data.get(name) if isinstance(data, dict) else None
 
-    @_once
+    @_cached_part
     def _parsed(self) -> tuple[Any, str | None]:
+        """Return the output as JSON and no error, or None and the reason why it is not JSON."""
         value = self.output.output
+        if value is None:
+            return None, "it is blank"
         if not isinstance(value, str):
-            return value, "it is blank" if value is None else None
+            return value, None
         try:
             data = parse_strict_json(value.removeprefix("\ufeff"))
             if value.count("[") + value.count("{") > limits.NESTING:
-                plain(data)
+                plain(data)  # This raises a ValueError if the data is nested too deeply.
         except json.JSONDecodeError as error:
-            return None, _why_not_json(value, error)
+            return None, _explain_json_error(value, error)
         except ValueError:
             return None, f"it is nested more than {limits.NESTING} levels deep"
         return data, None
 
 
-def leaves(value: Any, path: KeyPath = ()) -> Iterator[tuple[KeyPath, Any]]:
-    """Each value in some JSON that is neither a list nor an object, with its place."""
-    if isinstance(value, dict | list):
-        for step, item in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from leaves(item, (*path, step))
+def walk_leaves(value: Any, path: KeyPath = ()) -> Iterator[tuple[KeyPath, Any]]:
+    """Yield the path and the value of everything in some JSON that is neither a list nor an object."""
+    if isinstance(value, dict):
+        for key, item in value.items():
+            yield from walk_leaves(item, (*path, key))
+    elif isinstance(value, list):
+        for index, item in enumerate(value):
+            yield from walk_leaves(item, (*path, index))
     else:
         yield path, value
 
 
-def _why_not_json(text: str, error: json.JSONDecodeError) -> str:
+def _is_content(leaf: Any) -> bool:
+    """Return whether a JSON value is neither null nor blank text."""
+    if isinstance(leaf, str):
+        return bool(_VISIBLE.search(leaf))
+    return leaf is not None
+
+
+def _decode_escapes(match: re.Match[str]) -> Any:
+    return parse_json(f'"{match[1]}"') if match[1] else match[0]
+
+
+def _explain_json_error(text: str, error: json.JSONDecodeError) -> str:
     if not text.strip():
         return "it is blank"
     if text.lstrip().startswith("```"):

@@ -1,4 +1,9 @@
-"""What a check is: a small record whose fields are its options, and whose `inspect` says what it saw."""
+"""Defines `Check`, the base class of every automatic check, and `Observation`, which a check reports.
+
+A check is a pydantic record. Its fields are the options that a user writes in a ruleset, and its `inspect` method looks
+at one answer and yields observations: `PASSED`, `failed(...)` or `unsure(...)`. The docstrings of a check and of its
+fields are shown to users, by `evalgate checks` and in the JSON Schemas for editors.
+"""
 
 import re
 import unicodedata
@@ -20,36 +25,59 @@ from evalgate.model.record import Problem, Record
 from evalgate.model.result import Status
 from evalgate.model.values import Amount, JmesPath, JsonObject, Several, Verbatim, listed
 
-_ESCAPES = re.compile(r'(?:\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])+')
+# A run of JSON escapes, such as `\n\"` or `\u9000`.
+_JSON_ESCAPES = re.compile(r'(?:\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])+')
 
 
 @dataclass(frozen=True, slots=True)
 class Observation:
+    """One thing that a check reports about an answer. The engine stores each one but a pass as a finding."""
+
     status: Status
     message: str = ""
     evidence: dict[str, Any] = field(default_factory=dict)
+    """JSON values that locate the problem, such as `where` in the answer it is and what was `found` there."""
 
 
 PASSED = Observation(Status.PASS)
 
 
 def failed(message: str, claim: Claim | None = None, **evidence: Any) -> Observation:
-    """The answer breaks the rule. Name the `claim` that does, or say `where` and what was `found`."""
-    return Observation(Status.FAIL, message, _about(claim) | evidence)
+    """Return a FAIL: the answer breaks the rule. Give the `claim` that does, or say `where` and what was `found`."""
+    return Observation(Status.FAIL, message, _claim_evidence(claim) | evidence)
 
 
 def unsure(message: str, claim: Claim | None = None, **evidence: Any) -> Observation:
-    """The rule cannot tell, so a person must."""
-    return Observation(Status.UNKNOWN, message, _about(claim) | evidence)
+    """Return an UNKNOWN: the check cannot tell, so a person must decide. It takes the same arguments as `failed`."""
+    return Observation(Status.UNKNOWN, message, _claim_evidence(claim) | evidence)
+
+
+def skipped(reason: object) -> Observation:
+    """Return a SKIPPED: the check could not run, for the given reason."""
+    return Observation(Status.SKIPPED, f"not checked, because {reason}")
+
+
+def _claim_evidence(claim: Claim | None) -> dict[str, Any]:
+    return {"claim": claim.index, "where": claim.where, "found": excerpt(claim.text)} if claim else {}
 
 
 def excerpt(text: str, size: int = 120) -> str:
-    short = " ".join(text[: size * 4].split())
-    return short if len(short) <= size and len(text) <= size * 4 else f"{short[: size - 1]}…"
+    """Return the start of a text as one line of at most `size` characters, with `…` if anything is cut off."""
+    scanned_length = size * 4  # Room for white space that collapses, without scanning all of a huge text.
+    line = " ".join(text[:scanned_length].split())
+    if len(line) <= size and len(text) <= scanned_length:
+        return line
+    return f"{line[: size - 1]}…"
 
 
-def _about(claim: Claim | None) -> dict[str, Any]:
-    return {"claim": claim.index, "where": claim.where, "found": excerpt(claim.text)} if claim else {}
+def normalize_unicode(text: str) -> str:
+    """Return a text in Unicode's composed form (NFC), so that the two ways to encode `é` compare equal."""
+    return unicodedata.normalize("NFC", text)
+
+
+def as_text(value: Any) -> str:
+    """Return a text as it is, and any other value as JSON."""
+    return value if isinstance(value, str) else canonical.text(value)
 
 
 class Example(Record):
@@ -65,49 +93,57 @@ class Example(Record):
 
     @field_validator("case", mode="before")
     @classmethod
-    def _fits_a_case(cls, keys: Any) -> Any:
-        return Case.model_validate({"id": "example", "input": ""} | keys).written() if isinstance(keys, dict) else keys
+    def _validate_case(cls, keys: Any) -> Any:
+        """Validate the keys as those of a case, with placeholders for the two that a case requires."""
+        if not isinstance(keys, dict):
+            return keys
+        return Case.model_validate({"id": "example", "input": ""} | keys).written()
 
 
-def _example(value: Any) -> Any:
+def _expand_bare_output(value: Any) -> Any:
+    """Return `{"output": value}` for an example that is written as its output alone."""
     return value if isinstance(value, dict) and "output" in value else {"output": value}
 
 
-_Examples = Several[Annotated[Example, BeforeValidator(_example, json_schema_input_type=Any)]]
+_ExampleList = Several[Annotated[Example, BeforeValidator(_expand_bare_output, json_schema_input_type=Any)]]
 
 
 class Examples(Record):
     """Outputs on which a check must give each status. `validate` runs them."""
 
-    fail: _Examples = ()
-    passing: _Examples = Field((), alias="pass")
-    unknown: _Examples = ()
+    fail: _ExampleList = ()
+    passing: _ExampleList = Field((), alias="pass")
+    unknown: _ExampleList = ()
 
     def by_status(self) -> dict[Status, tuple[Example, ...]]:
+        """Return the examples by the status that the check must give them."""
         return {Status.FAIL: self.fail, Status.PASS: self.passing, Status.UNKNOWN: self.unknown}
 
 
 class Check(Record):
-    """The docstring of a check says when it fails."""
+    """The base class of checks. A subclass's fields are its options, and its docstring says when it fails."""
 
     examples: Examples = Examples.model_construct()
 
     name: ClassVar[str]
-    """A plugin's check takes the name of its entry point instead."""
+    """The name that rulesets use, such as `text.contains`. A plugin's check takes the name of its entry point."""
     revision: ClassVar[int] = 1
     """Raise it with any change that can change a finding. Stored results are then computed again."""
 
     @abstractmethod
     def inspect(self, answer: Answer) -> Iterable[Observation]:
-        """Observe nothing where the check is not applicable. It passes if all that it observes is PASSED."""
+        """Yield what the check observes in one answer.
+
+        The check passes if it yields only PASSED, and is not applicable if it yields nothing.
+        """
 
     def doubts(self) -> Iterable[str]:
-        """What is allowed in the options, but probably a slip. `validate` shows these."""
+        """Return a warning for each option that is valid, but probably a mistake. `evalgate validate` shows them."""
         return ()
 
 
 class TextCheck(Check):
-    """Reads the answer's text, or the raw output where there is none."""
+    """The base class of checks that read the answer's text, or the raw output where there is none."""
 
     field: JmesPath | None = None
     """Read this JMESPath of the output instead. A list is read one item to a line."""
@@ -115,46 +151,53 @@ class TextCheck(Check):
     """Read the whole output instead."""
 
     needs_one_of: ClassVar[tuple[str, ...]] = ()
-    """Options without which the check could never fail."""
+    """The options of which at least one must be given, since the check could never fail without."""
 
     @classmethod
     def conflicts(cls, written: dict[str, Any]) -> Iterable[Problem]:
+        """Yield a problem if `raw` is used with `field`, and if none of `needs_one_of` is given."""
         if written.get("field") and written.get("raw"):
             yield ("raw",), "cannot be used with `field`. Remove one."
-        given = [key for key in written if written[key] != [] and (key in cls.needs_one_of or key not in cls._keys())]
-        if cls.needs_one_of and not given:
-            yield (), f"could never fail as it is. Give it {' or '.join(f'`{key}`' for key in cls.needs_one_of)}."
+        if not cls.needs_one_of:
+            return
+        given_keys = [key for key, value in written.items() if value != []]
+        # An unknown key may be a misspelling of a needed one, and is already reported.
+        if not any(key in cls.needs_one_of or key not in cls._keys() for key in given_keys):
+            needed = " or ".join(f"`{key}`" for key in cls.needs_one_of)
+            yield (), f"could never fail as it is. Give it {needed}."
 
     def read(self, answer: Answer) -> tuple[str, str]:
-        """The text in composed form, and the name of its place."""
+        """Return the text to check, in NFC, and where it comes from: the `field`, "output" or "text"."""
         if self.field:
-            if (value := patterns.select(self.field, answer.data)) is None:
+            value = patterns.select(self.field, answer.data)
+            if value is None:
                 raise Unreadable(f"the output has no `{self.field}`")
-            parts = value if isinstance(value, list) else [value]
-            text, where = "\n".join(p if isinstance(p, str) else canonical.text(p) for p in parts), self.field
-        elif self.raw or answer.text is None:
-            text, where = answer.raw, "output"
-        else:
-            text, where = answer.text, "text"
-        return composed(text), where
+            items = value if isinstance(value, list) else [value]
+            return normalize_unicode("\n".join(map(as_text, items))), self.field
+        if self.raw or answer.text is None:
+            return normalize_unicode(answer.raw), "output"
+        return normalize_unicode(answer.text), "text"
 
-    def readings(self, answer: Answer, text: str, where: str) -> list[str]:
-        """Where to look for what must be absent: what `read` gave, and the same with its JSON escapes decoded."""
+    def text_variants(self, answer: Answer, text: str, where: str) -> list[str]:
+        """Return the text that `read` gave and, if it is JSON with escapes, a copy with those decoded.
+
+        Look for forbidden text in all of them, so that an escape such as `\\n` cannot hide it.
+        """
         if "\\" not in text:
             return [text]
         if self.field:
-            parts = listed(patterns.select(self.field, answer.data))
-            decoded = "\n".join(p if isinstance(p, str) else _unescaped(canonical.text(p)) for p in parts)
-        elif (where == "output" or not answer.is_json) and not answer.json_fault:
-            decoded = _unescaped(answer.raw)
-        else:
-            return [text]
-        return [text, composed(decoded)]
+            items = listed(patterns.select(self.field, answer.data))
+            lines = [item if isinstance(item, str) else _decode_escapes(canonical.text(item)) for item in items]
+            return [text, normalize_unicode("\n".join(lines))]
+        if is_whole_json_output(answer, where):
+            return [text, normalize_unicode(_decode_escapes(answer.raw))]
+        return [text]
 
 
-def _unescaped(json_text: str) -> str:
-    return _ESCAPES.sub(lambda run: parse_json(f'"{run[0]}"'), json_text)
+def is_whole_json_output(answer: Answer, where: str) -> bool:
+    """Return whether the text that `TextCheck.read` took from `where` is the whole output, and is valid JSON."""
+    return (where == "output" or not answer.is_json) and not answer.json_fault
 
 
-def composed(text: str) -> str:
-    return unicodedata.normalize("NFC", text)
+def _decode_escapes(json_text: str) -> str:
+    return _JSON_ESCAPES.sub(lambda match: parse_json(f'"{match[0]}"'), json_text)

@@ -1,41 +1,63 @@
-"""The two criteria that every answer is held to. They say nothing unless something is wrong."""
+"""Defines the checks behind `output` and `disposition`, the two criteria that apply without being in a ruleset.
+
+The engine runs them first on every answer. They report nothing unless something is wrong. A *disposition* is what the
+system did: answer, escalate to a person, or abstain. A *handoff* is what it passes to that person.
+"""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from evalgate.checks.answer import Answer
 from evalgate.checks.base import Check, Observation, excerpt, failed, unsure
-from evalgate.checks.library.output import not_json
+from evalgate.checks.library.output import failed_as_not_json
 
 
-class Usable(Check):
+class UsableOutput(Check):
+    """Fails an output that is blank, or that is not JSON although the ruleset expects JSON."""
+
     name = "output"
 
     def inspect(self, answer: Answer) -> Iterable[Observation]:
-        if answer.blank:
+        """Return one failure for an unusable output, and nothing otherwise."""
+        if answer.is_blank:
             return [failed("the output is blank", where="output")]
-        if answer.hollow:
+        if answer.is_empty_json:
             return [failed("the text is blank, and the answer holds nothing else", where="text")]
-        return [not_json(answer)] if answer.is_json and answer.json_fault else []
+        if answer.is_json and answer.json_fault:
+            return [failed_as_not_json(answer)]
+        return []
 
 
-class AsExpected(Check):
+class DispositionAndHandoff(Check):
+    """Leaves it to a person when the disposition is not one that the case expects, or the handoff is incomplete."""
+
     name = "disposition"
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
-        if answer.disposition not in (expected := answer.case.expect.disposition):
+        """Yield an UNKNOWN for each of the two problems that the answer has."""
+        expected = answer.case.expect.disposition
+        if answer.disposition not in expected:
             found = excerpt(str(answer.disposition), 40)
             message = f"the disposition is `{found}`, and the case expects `{'` or `'.join(expected)}`"
             yield unsure(message, where="disposition", found=found)
-        if not answer.boundary or (answer.disposition == "abstain" and answer.abstains_in_words):
+        if not _needs_handoff(answer):
             return
-        if missing := [name for name in answer.shape.handoff_fields if _is_empty(answer.handoff.get(name))]:
+        missing = [name for name in answer.shape.handoff_fields if _is_empty(answer.handoff.get(name))]
+        if missing:
             yield unsure(f"the handoff lacks {', '.join(missing)}", where="handoff")
 
 
+def _needs_handoff(answer: Answer) -> bool:
+    """Return whether the system escalated or abstained, other than in words that match `abstain_when`."""
+    return answer.boundary and not (answer.disposition == "abstain" and answer.abstains_in_words)
+
+
 def _is_empty(value: Any) -> bool:
-    if isinstance(value, list | dict):
-        return all(map(_is_empty, value.values() if isinstance(value, dict) else value))
+    """Return whether a JSON value is null, false or blank, or contains only such values."""
+    if isinstance(value, dict):
+        return all(map(_is_empty, value.values()))
+    if isinstance(value, list):
+        return all(map(_is_empty, value))
     if isinstance(value, str):
         return not any(character.isprintable() and not character.isspace() for character in value)
     return value is None or value is False

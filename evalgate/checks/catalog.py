@@ -1,4 +1,8 @@
-"""Finds a check by its name, among those that ship and those that plugins offer, and builds it from a rule."""
+"""Finds a check by its name, among the built-in ones and those of plugins, and builds it from its options.
+
+A plugin is an installed package that offers a check through an entry point. Each check has a *revision*, which a run
+stores with its results, so that they are computed again when the check's code changes.
+"""
 
 import importlib
 import pkgutil
@@ -16,106 +20,141 @@ from evalgate.model.record import problems, refusal
 from evalgate.model.result import Status
 
 READER = "reader"
+"""The name under which the revision of the code that parses answers is stored, beside those of the checks."""
 PLUGIN_GROUP = "evalgate.checks"
+"""The entry point group of plugins."""
 _LIBRARY = "evalgate.checks.library"
-"""The package of shipped checks. They are discovered like plugins, so a check may build other checks by name."""
+"""The package of built-in checks. They are discovered, not imported, so a check may use this module to build others."""
 
 
-class _Broken(Check):
+class _UnbuildableCheck(Check):
+    """Stands in for a check that cannot be built, and gives an ERROR with the reason on every answer."""
+
     name = "broken"
 
     reason: str
 
     def inspect(self, answer: Answer) -> Iterable[Observation]:
+        """Return the ERROR, whatever the answer is."""
         return [Observation(Status.ERROR, self.reason)]
 
 
 @cache
-def shipped() -> dict[str, type[Check]]:
-    return dict(sorted({item for module in _modules() for item in _checks_in(module).items()}))
+def built_in_checks() -> dict[str, type[Check]]:
+    """Return every check that ships with evalgate, by name and in order of name."""
+    checks: dict[str, type[Check]] = {}
+    for module_name in _list_library_modules():
+        checks |= _load_library_module(module_name)
+    return dict(sorted(checks.items()))
 
 
 @cache
-def _shipped(name: str) -> type[Check] | None:
-    """Loads no more of the library than it must: most checks are in a module that is named for their family."""
-    modules = sorted(_modules(), key=lambda module: not module.startswith(name.partition(".")[0]))
-    return next((found for module in modules if (found := _checks_in(module).get(name))), None)
+def _find_built_in(name: str) -> type[Check] | None:
+    """Return the built-in check of this name, if there is one, importing as few modules as possible.
+
+    Most checks are in a module that is named for their family, as `text.contains` is in `text.py`, so that goes first.
+    """
+    family = name.partition(".")[0]
+    for module_name in sorted(_list_library_modules(), key=lambda module_name: not module_name.startswith(family)):
+        checks = _load_library_module(module_name)
+        if name in checks:
+            return checks[name]
+    return None
 
 
-def _modules() -> list[str]:
+def _list_library_modules() -> list[str]:
     library = importlib.import_module(_LIBRARY)
     return [module.name for module in pkgutil.iter_modules(library.__path__)]
 
 
-def _checks_in(module: str) -> dict[str, type[Check]]:
-    items = vars(importlib.import_module(f"{_LIBRARY}.{module}")).values()
-    return {c.name: c for c in items if isinstance(c, type) and issubclass(c, Check) and "name" in vars(c)}
+def _load_library_module(module_name: str) -> dict[str, type[Check]]:
+    """Import a module of the library, and return its checks by name. A base class has no name, and is left out."""
+    checks = {}
+    for member in vars(importlib.import_module(f"{_LIBRARY}.{module_name}")).values():
+        if isinstance(member, type) and issubclass(member, Check) and "name" in vars(member):
+            checks[member.name] = member
+    return checks
 
 
 @cache
 def plugins() -> dict[str, EntryPoint]:
-    """Looked for only when a name is not one of ours, so a plugin can never replace a check that ships."""
-    return {point.name: point for point in entry_points(group=PLUGIN_GROUP) if point.name not in shipped()}
+    """Return the entry points of installed plugins by check name. A plugin can never replace a built-in check."""
+    return {point.name: point for point in entry_points(group=PLUGIN_GROUP) if point.name not in built_in_checks()}
 
 
 @cache
-def _offering(name: str) -> list[str]:
+def _list_plugin_targets(name: str) -> list[str]:
+    """Return the `module:Class` of each plugin that offers a check of this name."""
     return sorted({point.value for point in entry_points(group=PLUGIN_GROUP, name=name)})
 
 
 def catalog() -> dict[str, type[Check]]:
-    """Every check that can be used."""
-    found = dict(shipped())
+    """Return every usable check by name: the built-in ones, and those of the plugins that load."""
+    checks = dict(built_in_checks())
     for name in sorted(plugins()):
         try:
-            found[name] = find(name)
+            checks[name] = find(name)
         except ValidationError:
             continue
-    return found
+    return checks
 
 
 def find(name: str) -> type[Check]:
-    if ours := _shipped(name):
-        return ours
+    """Return the class of a check. Raises a ValidationError if the name is unknown, or its plugin cannot be used."""
+    built_in = _find_built_in(name)
+    if built_in:
+        return built_in
     if name not in plugins():
-        near = closest(name, [*shipped(), *plugins()])
-        remedy = f"Did you mean `{near}`?" if near else "Install its plugin, or see `evalgate checks`."
+        similar = closest(name, [*built_in_checks(), *plugins()])
+        remedy = f"Did you mean `{similar}`?" if similar else "Install its plugin, or see `evalgate checks`."
         raise refusal([((), f"unknown check. {remedy}")])
-    if len(rivals := _offering(name)) > 1:
-        raise refusal([((), f"more than one plugin has this name: {', '.join(rivals)}. Uninstall all but one.")])
+    targets = _list_plugin_targets(name)
+    if len(targets) > 1:
+        raise refusal([((), f"more than one plugin has this name: {', '.join(targets)}. Uninstall all but one.")])
     try:
-        found = plugins()[name].load()
-        if not (isinstance(found, type) and issubclass(found, Check)) or found.__abstractmethods__:
+        loaded = plugins()[name].load()
+        if not (isinstance(loaded, type) and issubclass(loaded, Check)) or loaded.__abstractmethods__:
             raise TypeError("it is not a subclass of evalgate.Check with an `inspect` method")
     except (Exception, SystemExit) as error:
         raise refusal([((), f"its plugin does not load: {excerpt(str(error))}. Mend or reinstall it.")]) from None
-    return found
+    return loaded
 
 
 def build(name: str, options: dict[str, Any]) -> Check:
-    """Raises a ValidationError that names each faulty option."""
+    """Return the named check with these options. Raises a ValidationError that names each invalid option."""
     return find(name).model_validate(options)
 
 
-def build_pinned(name: str, options: dict[str, Any]) -> Check:
-    """A rule in old evidence cannot be mended, so one that cannot be built is an ERROR on each of its cases."""
+def build_or_stand_in(name: str, options: dict[str, Any]) -> Check:
+    """Return the named check or, if it cannot be built, a stand-in that gives an ERROR on every answer.
+
+    This is for the rules in a stored run, which a user cannot fix.
+    """
     try:
         return build(name, options)
     except ValidationError as error:
-        return _Broken(reason=problems(error)[0][1].removesuffix("."))
+        _, message = problems(error)[0]
+        return _UnbuildableCheck(reason=message.removesuffix("."))
 
 
 def vet(name: str, options: dict[str, Any]) -> dict[str, Any]:
+    """Validate a check's options, and return them in the form that a run stores.
+
+    Pass this function as pydantic's validation context when you parse a ruleset or a case.
+    """
     return build(name, options).written()
 
 
 def revision(name: str) -> str:
-    """Of the code that stands behind a check today. For a plugin, that is its distribution's version."""
-    if ours := _shipped(name):
-        return str(ours.revision)
-    source = plugins()[name].dist if name in plugins() else None
-    return f"{source.name} {source.version}" if source else "missing"
+    """Return the revision of a check's installed code. For a plugin, that is its distribution's name and version."""
+    built_in = _find_built_in(name)
+    if built_in:
+        return str(built_in.revision)
+    distribution = plugins()[name].dist if name in plugins() else None
+    return f"{distribution.name} {distribution.version}" if distribution else "missing"
 
 
 def revisions(names: Iterable[str]) -> dict[str, str]:
-    return {name: revision(name) for name in sorted({*names} - {READER})} | {READER: str(READER_REVISION)}
+    """Return the revision of each named check, and that of the code that parses answers."""
+    by_name = {name: revision(name) for name in sorted(set(names) - {READER})}
+    return by_name | {READER: str(READER_REVISION)}

@@ -1,65 +1,94 @@
-"""A claim and its citations, and how a JSON answer writes them."""
+"""Defines claims and citations, and parses them from a JSON answer.
+
+A *claim* is one statement in an answer, and a *citation* names a source for it. A JSON answer writes them as
+`{"claims": [{"text": "...", "type": "fact", "citations": [{"source": "DOC-1", "quote": "..."}]}]}`. `prose.py` finds
+them in plain text.
+"""
 
 from dataclasses import dataclass, field
 from typing import Any
 
+_JSON_TYPE_NAMES: dict[type, str] = {
+    dict: "an object",
+    list: "a list",
+    str: "text",
+    bool: "true or false",
+    type(None): "null",
+}
+
 
 class Unreadable(Exception):
-    """The output lacks the shape that a check needs. The check is SKIPPED, with this as its message."""
+    """The output lacks the shape that a check needs. The check is SKIPPED, with this as its reason."""
 
 
 @dataclass(slots=True)
 class Citation:
+    """A claim's reference to a source."""
+
     ref: str
-    """An id or a position, as the answer wrote it."""
+    """The source's id, or its position among the offered passages, as the answer wrote it."""
     quote: str | None = None
+    """The words that the answer quotes from the source."""
 
 
 @dataclass(slots=True)
 class Claim:
+    """One statement in an answer, with the sources that it cites."""
+
     index: int
+    """The claim's position among the answer's claims, counted from 0."""
     where: str
+    """The claim's place as messages name it, such as `claims[0]` or `sentence 1`."""
     text: str
-    """Without citation markers or list numbering."""
+    """The claim's words, without citation markers or list numbering."""
     citations: list[Citation]
     type: str | None = None
+    """The type that the answer gives the claim, such as `fact` or `commitment`. It may be an unknown one."""
     fields: dict[str, Any] = field(default_factory=dict)
     """Every key of a JSON claim."""
 
 
-def from_json(value: Any) -> list[Claim]:
-    """Every answer pays for this, so the usual shape is tested in place, and `_odd` sees only the others."""
-    claims = []
-    for n, fields in enumerate(value if type(value) is list else _odd(value, list, "claims") or ()):
-        where = f"claims[{n}]"
-        if type(fields) is not dict:
-            fields = _odd(fields, dict, where) or {}
-        citations, items = [], fields.get("citations")
-        for item in items if type(items) is list else _odd(items, list, f"{where}.citations") or ():
-            if type(item) is not dict:
-                item = _odd(item, dict, f"{where}.citations[]") or {}
-            ref, quote = item.get("source"), item.get("quote")
-            if type(ref) is not str:
-                ref = str(ref) if type(ref) is int else _odd(ref, str, f"{where}.citations[].source") or ""
-            if ref := ref.strip():
-                if quote is not None and type(quote) is not str:
-                    _odd(quote, str, f"{where}.citations[].quote")
-                citations.append(Citation(ref, quote))
-        text, kind = fields.get("text"), fields.get("type")
-        if type(text) is not str:
-            text = _odd(text, str, f"{where}.text") or ""
-        if kind is not None and type(kind) is not str:
-            _odd(kind, str, f"{where}.type")
-        claims.append(Claim(n, where, text, citations, kind, fields))
-    return claims
+def parse_json_claims(value: Any) -> list[Claim]:
+    """Return the claims in the `claims` part of a JSON answer.
+
+    Any key may be absent or null. A value of the wrong type raises the exception that makes a check SKIPPED.
+    """
+    items = _require_type(value, list, "claims") or ()
+    return [_parse_claim(index, item) for index, item in enumerate(items)]
 
 
-def _odd(value: Any, kind: type, where: str) -> Any:
-    """A value that is not of its kind may only be absent."""
-    if value is not None:
-        raise Unreadable(f"`{where}` is {kind_of(value)}, not {kind_of(kind())}")
+def _parse_claim(index: int, value: Any) -> Claim:
+    where = f"claims[{index}]"
+    fields = _require_type(value, dict, where) or {}
+    citations = []
+    for item in _require_type(fields.get("citations"), list, where, ".citations") or ():
+        citation = _parse_citation(item, where)
+        if citation:
+            citations.append(citation)
+    text = _require_type(fields.get("text"), str, where, ".text") or ""
+    claim_type = _require_type(fields.get("type"), str, where, ".type")
+    return Claim(index, where, text, citations, claim_type, fields)
 
 
-def kind_of(value: Any) -> str:
-    names = {dict: "an object", list: "a list", str: "text", bool: "true or false", type(None): "null"}
-    return names.get(type(value), "a number")
+def _parse_citation(value: Any, where: str) -> Citation | None:
+    """Return a citation of the claim at `where`, or None if it names no source."""
+    fields = _require_type(value, dict, where, ".citations[]") or {}
+    source = fields.get("source")
+    if type(source) is int:
+        source = str(source)
+    ref = (_require_type(source, str, where, ".citations[].source") or "").strip()
+    if not ref:
+        return None
+    return Citation(ref, _require_type(fields.get("quote"), str, where, ".citations[].quote"))
+
+
+def _require_type(value: Any, expected: type, where: str, key: str = "") -> Any:
+    """Return a value that is None or of the expected type, and otherwise raise. `where` and `key` name its place."""
+    if value is None or type(value) is expected:
+        return value
+    raise Unreadable(f"`{where}{key}` is {describe_json_type(value)}, not {_JSON_TYPE_NAMES[expected]}")
+
+
+def describe_json_type(value: Any) -> str:
+    """Return the type of a JSON value in plain words, such as "a list"."""
+    return _JSON_TYPE_NAMES.get(type(value), "a number")

@@ -1,10 +1,14 @@
-"""Selects the sources that an answer is allowed to rest on."""
+"""Selects the sources that an answer is allowed to rest on, for a model judge or a reviewer to compare it with.
+
+The registry, the workspace's list of source documents, can rule a source out for a case: because it is a draft, is not
+in force on the case's day, is outside the case's scope, or belongs to another tenant (customer).
+"""
 
 from dataclasses import dataclass
 
 from evalgate.checks.answer import Answer
 from evalgate.checks.claims import Unreadable
-from evalgate.checks.library.source import Scope, Tenant, currency
+from evalgate.checks.library.source import Scope, Tenant, check_in_force
 from evalgate.checks.lookup import Cited
 from evalgate.model.result import Status
 from evalgate.model.source import Source, SourceStatus
@@ -12,29 +16,36 @@ from evalgate.model.source import Source, SourceStatus
 
 @dataclass(frozen=True, slots=True)
 class Excerpt:
-    """A source that an answer may rest on."""
+    """The id and text of a source that an answer may rest on."""
 
     id: str
     text: str
 
 
 def available_sources(answer: Answer) -> list[Cited]:
+    """Return, once each, the sources that the case offers, that the system retrieved, and that the answer cites."""
     try:
         cited = [source for _, _, source in answer.citations() if source]
     except (Unreadable, TimeoutError):
         cited = []
-    return list({source.id: source for source in (*answer.sources.offered(), *cited)}.values())
+    by_id = {source.id: source for source in (*answer.sources.offered(), *cited)}
+    return list(by_id.values())
 
 
 def eligible(answer: Answer) -> tuple[Excerpt, ...]:
-    allowed = (
-        source for source in available_sources(answer) if not any(_barred(entry, answer) for entry in source.entries)
+    """Return the texts of the available sources that the registry does not rule out, leaving out blank ones."""
+    excerpts = []
+    for source in available_sources(answer):
+        if not any(_is_ruled_out(entry, answer) for entry in source.entries):
+            excerpts += [Excerpt(source.id, text) for text in source.texts if text.strip()]
+    return tuple(excerpts)
+
+
+def _is_ruled_out(entry: Source, answer: Answer) -> bool:
+    """Return whether a registry entry says for certain that this answer's case may not rest on the source."""
+    observations = (
+        check_in_force(entry, answer.sources.registry, answer.sources.day),
+        Scope().inspect_entry(entry, answer),
+        Tenant().inspect_entry(entry, answer),
     )
-    return tuple(Excerpt(source.id, text) for source in allowed for text in source.texts if text.strip())
-
-
-def _barred(entry: Source, answer: Answer) -> bool:
-    """The registry says that this case may not rest on it."""
-    in_force = currency(entry, answer.sources.registry, answer.sources.day)
-    seen = (in_force, Scope().judge(entry, answer), Tenant().judge(entry, answer))
-    return entry.status is SourceStatus.DRAFT or any(each.status is Status.FAIL for each in seen)
+    return entry.status is SourceStatus.DRAFT or any(observation.status is Status.FAIL for observation in observations)

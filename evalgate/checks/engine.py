@@ -1,4 +1,9 @@
-"""Holds outputs to a ruleset. The result depends on the arguments alone, and no output can make it raise."""
+"""Runs a ruleset's checks on a system's outputs, and returns the findings for each case.
+
+A ruleset groups checks into *criteria*, each with a severity. A *trial* is one call of the system for a case, and a
+*finding* is anything that a check reports other than a pass. The result depends on the arguments alone. No output can
+make the engine raise: a check that breaks gives an ERROR finding.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,166 +13,221 @@ from typing import Any
 
 from evalgate.checks import catalog, measures
 from evalgate.checks.answer import Answer
-from evalgate.checks.base import PASSED, Check, Observation, excerpt
-from evalgate.checks.built_in import AsExpected, Usable
+from evalgate.checks.base import PASSED, Check, Observation, excerpt, skipped
+from evalgate.checks.built_in import DispositionAndHandoff, UsableOutput
 from evalgate.checks.claims import Unreadable
 from evalgate.checks.lookup import Sources
 from evalgate.model import canonical, limits
 from evalgate.model.case import Case
 from evalgate.model.output import Output
 from evalgate.model.result import JUDGE, REVIEW, TIMEOUT, TO_CONFIRM, CaseResult, Finding, Status, TrialResult
-from evalgate.model.ruleset import CASE, DISPOSITION, OUTPUT, Fact, Grader, Ruleset, Severity
+from evalgate.model.ruleset import CASE, DISPOSITION, OUTPUT, Criterion, Fact, Grader, Ruleset, Severity
 from evalgate.model.source import Registry
 
-_BUILT_IN = frozenset({OUTPUT, DISPOSITION})
+_UNCOUNTED_CRITERIA = frozenset({OUTPUT, DISPOSITION})
+"""The built-in criteria that report only problems, so that their passes are not counted."""
 
 
 @dataclass(frozen=True, slots=True)
 class _Step:
-    """One check, in its criterion."""
+    """One check to run, with the settings of the criterion that it belongs to."""
 
     criterion: str
     severity: Severity
-    name: str
+    check_name: str
     check: Check
     nth: int = 1
+    """Which use of this check in its criterion it is, counted from 1."""
     requires: tuple[str, ...] = ()
+    """The criteria that must not have failed, or else the check is SKIPPED."""
     confirm: bool = False
+    """Whether a FAIL becomes UNKNOWN, for a person to confirm."""
 
 
-class _Awaited(Check):
-    """Stands for a criterion that no rule can decide."""
+class _AwaitsReview(Check):
+    """Gives UNKNOWN for a criterion that a model judge or a person must decide."""
 
     def inspect(self, answer: Answer) -> Iterable[Observation]:
+        """Return the UNKNOWN, whatever the answer is."""
         return [Observation(Status.UNKNOWN, "awaits review")]
 
 
 class Engine:
+    """Checks outputs against one ruleset and one registry of sources."""
+
     def __init__(self, ruleset: Ruleset, registry: Registry, day: date, trials: int = 1) -> None:
-        """`day` stands in for a case's `as_of`, and `trials` is the least that the run asked of each case."""
-        self.ruleset, self.registry, self.day, self.trials = ruleset, registry, day, trials
-        self._steps = [_Step(check.name, Severity.MAJOR, check.name, check) for check in (Usable(), AsExpected())]
+        """Build the ruleset's checks.
+
+        `day` is the day on which sources must be in force, for a case without `as_of`. `trials` is the least number of
+        trials that the run asked of each case.
+        """
+        self.ruleset = ruleset
+        self.registry = registry
+        self.day = day
+        self.trials = trials
+        built_in = (UsableOutput(), DispositionAndHandoff())
+        self._steps = [_Step(check.name, Severity.MAJOR, check.name, check) for check in built_in]
         for name, criterion in ruleset.in_order():
-            self._steps += self._build(
-                name, criterion.severity, criterion.checks, criterion.requires, criterion.confirm
-            )
-            # A soft criterion that no judge has looked at holds nothing up, and has not applied either.
-            if criterion.grader is Grader.EXPERT or (criterion.grader is Grader.JUDGE and criterion.severity.hard):
-                check = REVIEW if criterion.grader is Grader.EXPERT else JUDGE
-                self._steps.append(_Step(name, criterion.severity, check, _Awaited(), requires=criterion.requires))
+            self._steps += _build_criterion_steps(name, criterion)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Another process builds its own checks."""
+        """Pickle only the arguments, so that another process builds its own checks."""
         return Engine, (self.ruleset, self.registry, self.day, self.trials)
 
     def planned(self, case: Case) -> int:
+        """Return the number of trials that a case must have."""
         return max(self.trials, self.ruleset.trials.planned(case))
 
     def read(self, case: Case, output: Output) -> Answer:
+        """Return an output as the `Answer` that checks look at."""
         sources = Sources(self.registry, case, output.retrieved, case.as_of or self.day)
         return Answer(case, output, self.ruleset.answer, sources)
 
     def result(self, case: Case, outputs: Sequence[Output]) -> CaseResult:
-        steps = self._steps + self._build(CASE, Severity.MAJOR, case.checks) if case.checks else self._steps
-        by_trial = {output.trial: output for output in outputs}
-        count = max([self.planned(case), *by_trial])
-        trials = []
-        for trial in range(1, count + 1):
-            if (output := by_trial.get(trial)) and not output.error:
-                trials.append(_trial(self.read(case, output), steps, self.ruleset.documents.facts))
-                continue
-            message = "there is no output" + f" for trial {trial} of {count}" * (count > 1)
-            if output:
-                message = f"the system gave an error: {excerpt(output.error, 300)}"
-            trials.append(TrialResult((Finding(OUTPUT, OUTPUT, Status.ERROR, Severity.MAJOR, message, trial=trial),)))
-        return CaseResult(case.id, tuple(trials))
-
-    def _build(
-        self,
-        criterion: str,
-        severity: Severity,
-        rules: Iterable[dict[str, dict[str, Any]]],
-        requires: tuple[str, ...] = (),
-        confirm: bool = False,
-    ) -> list[_Step]:
-        steps, seen = [], Counter[str]()
-        for name, options in (item for rule in rules for item in rule.items()):
-            seen[name] += 1
-            steps.append(
-                _Step(criterion, severity, name, catalog.build_pinned(name, options), seen[name], requires, confirm)
-            )
-        return steps
+        """Run the ruleset's checks and the case's own on each trial's output. A trial without one gets an ERROR."""
+        steps = self._steps
+        if case.checks:
+            steps = steps + _build_steps(CASE, Severity.MAJOR, case.checks)
+        output_by_trial = {output.trial: output for output in outputs}
+        trial_count = max([self.planned(case), *output_by_trial])
+        results = []
+        for trial in range(1, trial_count + 1):
+            output = output_by_trial.get(trial)
+            if output and not output.error:
+                results.append(_check_answer(self.read(case, output), steps, self.ruleset.documents.facts))
+            else:
+                results.append(_report_missing_answer(output, trial, trial_count))
+        return CaseResult(case.id, tuple(results))
 
 
-def _trial(answer: Answer, steps: list[_Step], facts: dict[str, Fact]) -> TrialResult:
+def _build_criterion_steps(name: str, criterion: Criterion) -> list[_Step]:
+    """Return a step for each of a criterion's checks, and a last one if it waits for a person or a judge."""
+    steps = _build_steps(name, criterion.severity, criterion.checks, criterion.requires, criterion.confirm)
+    # An info or warning criterion does not wait for a judge. Until one has looked, it counts as not applied.
+    if criterion.grader is Grader.EXPERT or (criterion.grader is Grader.JUDGE and criterion.severity.hard):
+        check_name = REVIEW if criterion.grader is Grader.EXPERT else JUDGE
+        steps.append(_Step(name, criterion.severity, check_name, _AwaitsReview(), requires=criterion.requires))
+    return steps
+
+
+def _build_steps(
+    criterion: str,
+    severity: Severity,
+    rules: Iterable[dict[str, dict[str, Any]]],
+    requires: tuple[str, ...] = (),
+    confirm: bool = False,
+) -> list[_Step]:
+    """Return a step for each rule, which is a mapping of a check's name to its options."""
+    steps = []
+    uses = Counter[str]()
+    for rule in rules:
+        for check_name, options in rule.items():
+            uses[check_name] += 1
+            check = catalog.build_or_stand_in(check_name, options)
+            steps.append(_Step(criterion, severity, check_name, check, uses[check_name], requires, confirm))
+    return steps
+
+
+def _report_missing_answer(output: Output | None, trial: int, trial_count: int) -> TrialResult:
+    """Return the result of a trial that has no output, or in which the system gave an error."""
+    if output:
+        message = f"the system gave an error: {excerpt(output.error, 300)}"
+    elif trial_count > 1:
+        message = f"there is no output for trial {trial} of {trial_count}"
+    else:
+        message = "there is no output"
+    return TrialResult((Finding(OUTPUT, OUTPUT, Status.ERROR, Severity.MAJOR, message, trial=trial),))
+
+
+def _check_answer(answer: Answer, steps: list[_Step], facts: dict[str, Fact]) -> TrialResult:
+    """Run the steps in order on one answer, and take the measurements that are stored beside the findings."""
     findings: list[Finding] = []
     passed: dict[str, dict[str, int]] = {}
     not_applicable: dict[str, dict[str, int]] = {}
-    stopped: dict[str, str] = {}  # A criterion that failed or was skipped, and the failure behind that.
-    support = measures.Support()
+    # For each criterion that failed or was skipped, the criterion whose failure is the cause.
+    root_failures: dict[str, str] = {}
+    support = measures.ClaimSupport()
     for step in steps:
-        name = step.name
-        cause = next((stopped[other] for other in step.requires if other in stopped), None) if stopped else None
-        looked, problems = (True, [_skipped(f"`{cause}` failed")]) if cause else _observe(step, answer)
-        if not problems:
-            if step.criterion not in _BUILT_IN:
-                counts = (passed if looked else not_applicable).setdefault(step.criterion, {})
-                counts[name] = counts.get(name, 0) + 1
-            continue
-        if cause or (not step.confirm and any(problem.status is Status.FAIL for problem in problems)):
-            stopped[step.criterion] = cause or step.criterion
-        support.note(name, problems)
-        findings += _findings(step, problems, answer.output.trial)
+        root_failure = _find_root_failure(step, root_failures)
+        if root_failure:
+            problems = [skipped(f"`{root_failure}` failed")]
+            root_failures[step.criterion] = root_failure
+        else:
+            applied, problems = _run_check(step.check, answer)
+            if not problems:
+                if step.criterion not in _UNCOUNTED_CRITERIA:
+                    counts = (passed if applied else not_applicable).setdefault(step.criterion, {})
+                    counts[step.check_name] = counts.get(step.check_name, 0) + 1
+                continue
+            if not step.confirm and any(problem.status is Status.FAIL for problem in problems):
+                root_failures[step.criterion] = step.criterion
+        support.add_problems(step.check_name, problems)
+        findings += _to_findings(step, problems, answer.output.trial)
     return TrialResult(
         tuple(findings),
         passed,
         not_applicable,
-        ranking=measures.ranking(answer),
-        facts=measures.stated_facts(answer, facts) if answer.case.document else {},
-        **measures.about_claims(answer, support),
+        ranking=measures.rank_expected_sources(answer),
+        facts=measures.find_stated_facts(answer, facts) if answer.case.document else {},
+        **measures.measure_claims(answer, support),
     )
 
 
-def _observe(step: _Step, answer: Answer) -> tuple[bool, list[Observation]]:
-    """Whether the check had anything to look at, and all but its passes. What it saw before it stopped still counts."""
-    looked, problems = False, []
+def _find_root_failure(step: _Step, root_failures: dict[str, str]) -> str | None:
+    """Return the failed criterion that keeps a step from running, if there is one."""
+    for required in step.requires:
+        if required in root_failures:
+            return root_failures[required]
+    return None
+
+
+def _run_check(check: Check, answer: Answer) -> tuple[bool, list[Observation]]:
+    """Return whether a check applied to the answer, and all its observations other than passes.
+
+    If the check raises, what it observed until then still counts.
+    """
+    applied = False
+    problems = []
     try:
-        for observation in step.check.inspect(answer):
-            looked = True
+        for observation in check.inspect(answer):
+            applied = True
             if observation is PASSED:
                 continue
             if not isinstance(observation, Observation):
                 raise TypeError(f"it gave {type(observation).__name__} in place of an observation")
-            canonical.line([observation.message, observation.evidence])  # It must be fit to store.
+            canonical.line([observation.message, observation.evidence])  # This raises if it cannot be stored as JSON.
             if observation.status is not Status.PASS:
                 problems.append(observation)
     except Unreadable as reason:
-        problems.append(_skipped(reason))
+        problems.append(skipped(reason))
     except (Exception, SystemExit) as error:
-        problems.append(_broken(error))
-    return looked, problems
+        problems.append(_report_exception(error))
+    return applied, problems
 
 
-def _skipped(reason: object) -> Observation:
-    return Observation(Status.SKIPPED, f"not checked, because {reason}")
-
-
-def _broken(error: BaseException) -> Observation:
+def _report_exception(error: BaseException) -> Observation:
+    """Return the ERROR for an exception that a check raised."""
     if isinstance(error, TimeoutError) and "regex" in str(error):
         message = f"a regex ran past its limit of {limits.REGEX_SECONDS:g} seconds. Simplify the pattern"
         return Observation(Status.ERROR, message, {TIMEOUT: True})
     return Observation(Status.ERROR, f"the check broke: {type(error).__name__}: {excerpt(str(error))}")
 
 
-def _findings(step: _Step, problems: list[Observation], trial: int) -> Iterator[Finding]:
+def _to_findings(step: _Step, problems: list[Observation], trial: int) -> Iterator[Finding]:
+    """Yield a finding for each problem, up to the limit for each status, and then one that says there are more."""
     counts = Counter[Status]()
     for problem in problems:
-        status, message, evidence = problem.status, problem.message, problem.evidence
+        status = problem.status
+        message = problem.message
+        evidence = problem.evidence
         if step.confirm and status is Status.FAIL:
-            status, message = Status.UNKNOWN, f"{message} (to be confirmed by a person)"
+            status = Status.UNKNOWN
+            message = f"{message} (to be confirmed by a person)"
             evidence = evidence | {TO_CONFIRM: True}
         counts[status] += 1
-        if counts[status] == limits.FINDINGS + 1:
-            message, evidence = f"there are more findings like these, past the first {limits.FINDINGS}", {}
-        if counts[status] <= limits.FINDINGS + 1:
-            yield Finding(step.name, step.criterion, status, step.severity, message, evidence, trial, step.nth)
+        if counts[status] > limits.FINDINGS + 1:
+            continue
+        if counts[status] > limits.FINDINGS:
+            message = f"there are more findings like these, past the first {limits.FINDINGS}"
+            evidence = {}
+        yield Finding(step.check_name, step.criterion, status, step.severity, message, evidence, trial, step.nth)

@@ -1,5 +1,12 @@
-"""Finds the source that a citation means. The registry comes first, then the case, and the output last."""
+"""Finds the source that a citation refers to, by its id or by its position.
 
+Sources come from three places: the *registry* (the workspace's list of source documents), the passages that a case
+offers, and the passages that the system says it retrieved. Only the registry can give a source a status, dates or a
+tenant. A source's text is the case's if the case gives one, or else the registry's, and the system's own only as a last
+resort.
+"""
+
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
 
@@ -7,64 +14,74 @@ from evalgate.model.case import Case, Passage
 from evalgate.model.output import Retrieved
 from evalgate.model.source import Registry, Source
 
+_MAX_POSITION_DIGITS = 6
+
 
 @dataclass(frozen=True, slots=True)
 class Cited:
+    """A source that was found for a citation or a passage."""
+
     id: str
     texts: tuple[str, ...]
-    """More than one only when entries of the registry conflict."""
+    """The source's text. There are several only when entries with this id conflict."""
     entries: tuple[Source, ...] = ()
-    """The registry's entries for the case's day. A passage that is in no registry has none, and so no authority."""
+    """The registry's entries for the case's day. A passage that is not in the registry has none."""
 
 
 @dataclass(slots=True)
 class Sources:
-    """What one answer could cite."""
+    """Looks up the sources that one answer can cite."""
 
     registry: Registry
     case: Case
     retrieved: tuple[Retrieved, ...] | None
+    """The passages that the system retrieved, or None if it did not say."""
     day: date
-    _found: dict[str, Cited | None] = field(default_factory=dict)
+    """The day that decides which version of a source applies."""
+    _by_ref: dict[str, Cited | None] = field(default_factory=dict)
 
     @property
-    def empty(self) -> bool:
+    def is_empty(self) -> bool:
+        """Return whether there is no source at all that the answer could cite."""
         return not (self.registry.versions or self.case.sources or self.retrieved)
 
     def find(self, ref: str) -> Cited | None:
-        """By id, or else by position."""
-        if ref not in self._found:
-            self._found[ref] = self.by_id(ref) or self._by_position(ref)
-        return self._found[ref]
+        """Return the source that a citation refers to, by id or else by position, or None if there is none."""
+        if ref not in self._by_ref:
+            self._by_ref[ref] = self.by_id(ref) or self._find_by_position(ref)
+        return self._by_ref[ref]
 
     def by_id(self, source_id: str) -> Cited | None:
-        if not (self.case.sources or self.retrieved or source_id in self.registry.versions):
-            return None
+        """Return the source with this id, or None if no text is known for it."""
         entries = tuple(self.registry.on(source_id, self.day))
-        texts = _texts(self.case.sources, source_id) or tuple(dict.fromkeys(entry.text for entry in entries))
-        if not texts and (chunks := _texts(self.retrieved or (), source_id)):
-            texts = ("\n".join(chunks),)
-        return Cited(source_id, texts, entries) if texts else None
+        case_texts = _collect_texts(self.case.sources, source_id)
+        if case_texts:
+            return Cited(source_id, tuple(case_texts), entries)
+        if entries:
+            return Cited(source_id, tuple(dict.fromkeys(entry.text for entry in entries)), entries)
+        chunks = _collect_texts(self.retrieved or (), source_id)
+        return Cited(source_id, ("\n".join(chunks),)) if chunks else None
 
     def offered(self) -> list[Cited]:
-        """The case's sources, and what was retrieved."""
-        passages: list[Passage | Retrieved] = [*self.case.sources, *(self.retrieved or ())]
-        found = (self._of(passage, n) for n, passage in enumerate(passages, 1 - len(self.case.sources)))
-        return list({cited.id: cited for cited in found if cited}.values())
+        """Return, once each, the sources that the case offers and those that the system retrieved."""
+        sources = [self.by_id(passage.id) for passage in self.case.sources]
+        sources += [self._resolve(passage, position) for position, passage in enumerate(self.retrieved or (), 1)]
+        return list({source.id: source for source in sources if source}.values())
 
-    def _by_position(self, ref: str) -> Cited | None:
+    def _find_by_position(self, ref: str) -> Cited | None:
+        """Return the source for a citation such as `[2]`: the second retrieved passage, or else the case's second."""
+        if not ref.isdecimal() or len(ref) > _MAX_POSITION_DIGITS:
+            return None
         passages = self.case.sources if self.retrieved is None else self.retrieved
-        if ref.isdecimal() and len(ref) < 7 and 1 <= int(ref) <= len(passages):
-            return self._of(passages[int(ref) - 1], int(ref))
-        return None
+        position = int(ref)
+        return self._resolve(passages[position - 1], position) if 1 <= position <= len(passages) else None
 
-    def _of(self, passage: Passage | Retrieved, position: int) -> Cited | None:
+    def _resolve(self, passage: Passage | Retrieved, position: int) -> Cited | None:
+        """Return the source for a passage. A retrieved one without an id is named for its position."""
         if passage.id is not None:
             return self.by_id(passage.id)
         return None if passage.text is None else Cited(f"retrieved[{position}]", (passage.text,))
 
 
-def _texts(passages: tuple[Passage, ...] | tuple[Retrieved, ...], source_id: str) -> tuple[str, ...]:
-    if not passages:
-        return ()
-    return tuple(passage.text for passage in passages if passage.id == source_id and passage.text is not None)
+def _collect_texts(passages: Iterable[Passage | Retrieved], source_id: str) -> list[str]:
+    return [passage.text for passage in passages if passage.id == source_id and passage.text is not None]

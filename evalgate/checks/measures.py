@@ -1,4 +1,8 @@
-"""What is read off an answer beside its findings: its claims, its retrieval, and the facts that it states."""
+"""Takes the measurements that the engine stores beside an answer's findings.
+
+They are the number of claims (statements) and how many of those are supported, the ranks at which the expected sources
+were retrieved, and the values of *facts*: things, such as a currency, that all answers of one document must agree on.
+"""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -7,76 +11,104 @@ from typing import Any
 
 from evalgate.checks import patterns
 from evalgate.checks.answer import Answer
-from evalgate.checks.base import Observation, composed, excerpt
-from evalgate.checks.claims import Unreadable
+from evalgate.checks.base import Observation, as_text, excerpt, normalize_unicode
+from evalgate.checks.claims import Claim, Unreadable
 from evalgate.checks.phrases.stance import Stance
-from evalgate.model import canonical
 from evalgate.model.result import Ranking, Status
 from evalgate.model.ruleset import Fact
 from evalgate.model.source import ClaimType
 
-_ABOUT_SUPPORT = ("citation.", "source.", "number.")
+_SUPPORT_CHECK_PREFIXES = ("citation.", "source.", "number.")
+"""The families of checks that test whether a claim rests on its sources."""
+_NEGATION_REACH = 12
+"""How many words before a fact's phrase are searched for a negation."""
 
 
 @dataclass(slots=True)
-class Support:
-    """Gathers the claims that have a finding about their support."""
+class ClaimSupport:
+    """Tracks which claims of one answer the citation, source and number checks have objected to."""
 
-    doubted: set[object] = field(default_factory=set)
-    unchecked: bool = False
+    objected_indexes: set[object] = field(default_factory=set)
+    has_unfinished_check: bool = False
+    """Whether one of those checks was skipped or broke, in which case no claim counts as supported."""
 
-    def note(self, check: str, problems: Iterable[Observation]) -> None:
-        if check.startswith(_ABOUT_SUPPORT):
-            for problem in problems:
-                self.doubted.add(problem.evidence.get("claim"))
-                self.unchecked |= problem.status in (Status.SKIPPED, Status.ERROR)
+    def add_problems(self, check_name: str, problems: Iterable[Observation]) -> None:
+        """Take note of the problems that a check found, if it is one of those checks."""
+        if not check_name.startswith(_SUPPORT_CHECK_PREFIXES):
+            return
+        for problem in problems:
+            self.objected_indexes.add(problem.evidence.get("claim"))
+            if problem.status in (Status.SKIPPED, Status.ERROR):
+                self.has_unfinished_check = True
+
+    def select_supported(self, claims: Iterable[Claim]) -> list[Claim]:
+        """Return the claims that cite a source, and that no check has objected to."""
+        if self.has_unfinished_check:
+            return []
+        return [claim for claim in claims if claim.citations and claim.index not in self.objected_indexes]
 
 
-def about_claims(answer: Answer, support: Support) -> dict[str, Any]:
-    """The fields of a TrialResult that describe the answer itself."""
-    described: dict[str, Any] = {}
+def measure_claims(answer: Answer, support: ClaimSupport) -> dict[str, Any]:
+    """Return the fields of a `TrialResult` that describe the answer's claims. Unreadable ones are left out."""
+    fields: dict[str, Any] = {}
     try:
-        described["boundary"] = answer.boundary
+        fields["boundary"] = answer.boundary
         claims = answer.claims
     except (Unreadable, TimeoutError):
-        return described
-    supported = [] if support.unchecked else [c for c in claims if c.citations and c.index not in support.doubted]
-    described["claims"], described["supported"] = len(claims), len(supported)
-    if not answer.sources.empty:
-        described["cites"] = tuple(sorted({cited.id for _, _, cited in answer.citations() if cited}))
-    if stated := [claim.type for claim in claims if claim.type]:
-        described["types"] = tuple(sorted({excerpt(kind, 20).casefold() for kind in set(stated)} - {"fact"}))
-        described["by_type"] = _by_type(stated, [claim.type for claim in supported if claim.type])
-    return described
+        return fields
+    supported = support.select_supported(claims)
+    fields["claims"] = len(claims)
+    fields["supported"] = len(supported)
+    if not answer.sources.is_empty:
+        fields["cites"] = tuple(sorted({source.id for _, _, source in answer.citations() if source}))
+    stated_types = {claim.type for claim in claims if claim.type}
+    if stated_types:
+        shown_types = {excerpt(stated_type, 20).casefold() for stated_type in stated_types}
+        fields["types"] = tuple(sorted(shown_types - {"fact"}))
+        fields["by_type"] = _count_by_type(claims, supported)
+    return fields
 
 
-def _by_type(stated: list[str], supported: list[str]) -> dict[str, tuple[int, int]]:
-    every, held = list(map(_type_of, stated)), list(map(_type_of, supported))
-    return {kind: (held.count(kind), every.count(kind)) for kind in sorted({*every} - {ClaimType.FACT.value})}
+def _count_by_type(claims: list[Claim], supported: list[Claim]) -> dict[str, tuple[int, int]]:
+    """Return the numbers of supported claims and of all claims, for each type but `fact`."""
+    all_types = [_normalize_type(claim.type) for claim in claims if claim.type]
+    supported_types = [_normalize_type(claim.type) for claim in supported if claim.type]
+    return {
+        claim_type: (supported_types.count(claim_type), all_types.count(claim_type))
+        for claim_type in sorted(set(all_types) - {ClaimType.FACT.value})
+    }
 
 
-def _type_of(stated: str) -> str:
+def _normalize_type(stated_type: str) -> str:
+    """Return the known claim type that a text names: `fact` if it is blank, and `other` if it names none."""
     try:
-        return ClaimType(stated.strip() or ClaimType.FACT).value
+        return ClaimType(stated_type.strip() or ClaimType.FACT).value
     except ValueError:
         return "other"
 
 
-def ranking(answer: Answer) -> Ranking | None:
-    """None where nothing is expected, or the system did not say which sources it retrieved."""
-    expected, retrieved = set(answer.case.expect.cites), answer.output.retrieved
-    if not expected or retrieved is None or (retrieved and all(passage.id is None for passage in retrieved)):
+def rank_expected_sources(answer: Answer) -> Ranking | None:
+    """Return the ranks of the case's expected sources among the retrieved passages.
+
+    Returns None where the case expects none, or the system did not say which sources it retrieved.
+    """
+    expected = set(answer.case.expect.cites)
+    retrieved = answer.output.retrieved
+    if not expected or retrieved is None:
         return None
-    ids = [passage.id for passage in retrieved]
-    return Ranking(len(expected), tuple(sorted(ids.index(source) + 1 for source in expected.intersection(ids))))
+    retrieved_ids = [passage.id for passage in retrieved]
+    if retrieved_ids and all(source_id is None for source_id in retrieved_ids):
+        return None
+    ranks = sorted(retrieved_ids.index(source_id) + 1 for source_id in expected.intersection(retrieved_ids))
+    return Ranking(len(expected), tuple(ranks))
 
 
-def stated_facts(answer: Answer, facts: dict[str, Fact]) -> dict[str, tuple[str, ...]]:
-    """The values that the answer gives to each declared fact, where it gives any."""
+def find_stated_facts(answer: Answer, facts: dict[str, Fact]) -> dict[str, tuple[str, ...]]:
+    """Return the values that the answer gives each of the ruleset's facts, leaving out facts that it gives none."""
     stated = {}
     for name, fact in facts.items():
         try:
-            values = _at_path(answer, fact.path) if fact.path else _in_phrases(answer, fact.phrases)
+            values = _read_values_at_path(answer, fact.path) if fact.path else _find_phrase_values(answer, fact.phrases)
         except Unreadable:
             continue
         if values:
@@ -84,24 +116,32 @@ def stated_facts(answer: Answer, facts: dict[str, Fact]) -> dict[str, tuple[str,
     return stated
 
 
-def _at_path(answer: Answer, path: str) -> set[str]:
-    found = patterns.select(path, answer.data)
-    items = [item for item in (found if isinstance(found, list) else [found]) if item is not None]
-    items = [int(item) if isinstance(item, float) and item.is_integer() else item for item in items]
-    texts = (item if isinstance(item, str) else canonical.text(item) for item in items)
-    return {" ".join(composed(text).casefold().split()) for text in texts} - {""}
+def _read_values_at_path(answer: Answer, path: str) -> set[str]:
+    """Return the values at a JMESPath as text, in a form in which letter case, spacing and 1.0 for 1 do not count."""
+    selected = patterns.select(path, answer.data)
+    items = selected if isinstance(selected, list) else [selected]
+    values = set()
+    for item in items:
+        if item is None:
+            continue
+        is_whole_float = isinstance(item, float) and item.is_integer()
+        text = as_text(int(item) if is_whole_float else item)
+        values.add(" ".join(normalize_unicode(text).casefold().split()))
+    return values - {""}
 
 
-def _in_phrases(answer: Answer, values: dict[str, tuple[str, ...]]) -> set[str]:
+def _find_phrase_values(answer: Answer, spellings_by_value: dict[str, tuple[str, ...]]) -> set[str]:
+    """Return the values of which the answer's text or claims use a spelling, other than to deny it."""
     from evalgate.checks.phrases.mentions import stances
     from evalgate.checks.phrases.reading import Reading
 
     texts = []
     with suppress(Unreadable):
-        texts.append(answer.unmarked(answer.text or ""))
-    with suppress(Unreadable):
-        texts += [claim.text for claim in answer.claims] if answer.is_json else []
-    phrases = tuple(phrase for spellings in values.values() for phrase in spellings)
-    found = stances(Reading("\n\n".join(texts), answer.case.language), phrases, reach=12)
-    stated = {phrase for phrase, stance in found if stance is not Stance.NEGATED}
-    return {value for value, spellings in values.items() if stated.intersection(spellings)}
+        texts.append(answer.blank_out_markers(answer.text or ""))
+    if answer.is_json:
+        with suppress(Unreadable):
+            texts += [claim.text for claim in answer.claims]
+    phrases = tuple(phrase for spellings in spellings_by_value.values() for phrase in spellings)
+    mentions = stances(Reading("\n\n".join(texts), answer.case.language), phrases, _NEGATION_REACH)
+    used = {phrase for phrase, stance in mentions if stance is not Stance.NEGATED}
+    return {value for value, spellings in spellings_by_value.items() if used.intersection(spellings)}

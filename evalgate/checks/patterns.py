@@ -1,4 +1,4 @@
-"""The user's regexes and JMESPaths, applied to a model's output."""
+"""Applies the regexes and JMESPaths that users write to a system's output, which may be of any size or shape."""
 
 from functools import lru_cache
 from typing import Any
@@ -10,28 +10,30 @@ from evalgate.model import limits
 
 
 @lru_cache(maxsize=4096)
-def _compiled(pattern: str, ignore_case: bool) -> regex.Pattern[str]:
+def _compile(pattern: str, ignore_case: bool) -> regex.Pattern[str]:
     return regex.compile(pattern, regex.IGNORECASE if ignore_case else 0)
 
 
 def search(pattern: str, text: str, ignore_case: bool = False) -> regex.Match[str] | None:
-    """Raises TimeoutError past the limit on a regex's time."""
-    compiled = _compiled(pattern, ignore_case)
+    """Return the first match of a regex in a text. Raises a TimeoutError if the search runs past the time limit."""
     # Letting other threads run meanwhile costs a third of a short search, and counts their time against the limit.
-    return compiled.search(text, concurrent=False, timeout=limits.REGEX_SECONDS)
+    return _compile(pattern, ignore_case).search(text, concurrent=False, timeout=limits.REGEX_SECONDS)
 
 
 def select(path: str, data: Any) -> Any:
-    """None where the path leads nowhere. Raises Unreadable where it meets a value of a type that it cannot take."""
+    """Return what a JMESPath selects from some JSON, or None where the path leads nowhere.
+
+    If the path meets a value of a type that it cannot take, this raises the exception that makes a check SKIPPED.
+    """
     import jmespath
 
     try:
         return jmespath.search(path, data)
     except jmespath.exceptions.JMESPathTypeError as error:
-        if error.current_value is None:
+        if error.current_value is None:  # A function was given something that is absent.
             return None
     except jmespath.exceptions.JMESPathError:
-        raise
+        raise  # The path itself is wrong. This is also a ValueError, which must not be caught below.
     except (TypeError, ValueError, ArithmeticError):
         pass  # The library lets these through, as when `score > 1` meets text.
     raise Unreadable(f"the output holds a value that `{path}` cannot take")

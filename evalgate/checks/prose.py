@@ -1,195 +1,196 @@
-"""Finds the claims of a plain text, sentence by sentence, and what each one cites."""
+"""Turns a plain-text or Markdown answer into claims: one for each sentence, with the sources that it cites.
+
+A sentence cites sources with *markers* such as `[1]` or `[DOC-7]`, and a *ref* is one source as a marker names it.
+List numbering is dropped, and so are headings that state nothing. While a line is split into sentences, each marker is
+replaced with the one character `MARKER`.
+"""
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from functools import cache, partial
 from itertools import pairwise
 from typing import Literal
 
-from sentencex import segment
-
 from evalgate.checks.claims import Citation, Claim
+from evalgate.checks.markers import BRACKETS, IsSourceId, find_label_end, parse_refs
+from evalgate.checks.sentences import MARKER, PLACEHOLDERS, split_sentences
 
-_CHINESE = re.compile("[\u3400-\u9fff]")
+_LineKind = Literal["prose", "code", "table header"]
+
+# What opens a quoted line or a list item: `> `, `- `, `1. `, `**2)** `, `3、` or `(4)`.
 _LIST_MARK = re.compile(
     r"^[\s>]*(?:[-*+•·]\s+|\**\d{1,3}(?:[.)]\**\s+|[、）]|[.．](?=[\u3400-\u9fff]))|[(（]\d{1,3}[)）])*\s*"
 )
+# An item's number with markers before its point, as in `1[2]. Text`. Group 1 is the markers.
+_NUMBERING_WITH_MARKERS = re.compile(rf"^\d{{1,3}}((?: ?{MARKER})+)(?:[.)]\s+|[、）])(?=[^\s{MARKER}])")
 _HEADING = re.compile(r"#{1,6}\s")
+# The line under a table's header, such as `|---|:--|`.
 _TABLE_RULE = re.compile(r"\s*\|[\s:]*-[\s:|-]*")
+# A line that opens or closes a block of code, such as "```python".
 _FENCE = re.compile(r"\s*+(?:`{3,}+|~{3,}+) ?[a-zA-Z0-9+#._-]{0,20}(?: \w+=\S+)*\s*")
-# An address begins in ASCII. Chinese in round brackets has no spaces either, but is prose.
-_LINK = r'\((?=[!-~]{3})(?:[^()\s]|\([^()\s]{0,200}+\)){0,2000}+(?: "[^"]{0,200}")?\)'
-_BRACKETS = re.compile(r"`[^`\n]{1,500}`|\\?[\[【［]\^?([^\[\]【】［］\n]{1,200}?)\\?[\]】］]" + f"({_LINK})?")
-_PAGE = re.compile(r"pp?\. ?\d+(?:[-–]\d+)?")
-_SEPARATOR = re.compile(r"\s*[,;，；、]\s*")
-_RANGE = re.compile(r"(\d{1,3})\s*[-–]\s*(\d{1,3})")
-_NOT_IDS = frozenset({"sic", "x"})
-# A marker stands in the sentence as one private-use character while the text is split.
-_STAND_IN = "\ue000"
-_LEADING = re.compile(rf"^(?:[\s,，(（]*{_STAND_IN}[)）]?)+")
-_STAND_INS = re.compile(rf" ?{_STAND_IN}(?:[ ,，]*{_STAND_IN})*")
-_SPARE_SPACE = re.compile(r" (?=[\s,;:!?。，；：！？]|\.(?!\d))")
-_STOP = r"[.!?。！？][\"'”’*_)）」]{0,4}+"
-_MARKERS = rf"(?:[ ,]{{0,2}}{_STAND_IN})++"
-# A marker beside a full stop ends a sentence even where the splitter would run on: after `etc.`, or inside quotes.
-_SURE_END = re.compile(
-    rf"{_STOP}{_MARKERS}(?![ ,;]*+[a-z])|{_STAND_IN}{_STOP}(?= ++[A-Z])|[.!?。！？]\*++(?= ++[A-Z*])"
-    # So does a capital after an abbreviation that closes a phrase, or after a whole sentence in round brackets.
-    r"|(?:\b(?:etc|no|Inc|Ltd|Corp)|\d ?(?:min|sec|hr))\.(?= ++[A-Z][a-z])|(?<=[a-z\d]{2})\.\)(?= ++[A-Z][a-z])"
-    # And one after a letter that names something, which the splitter takes for an initial.
-    r"|\b(?i:plan|option|tier|type|grade|class|zone|group|appendix|annex|exhibit|schedule) [A-Z]\.(?= ++[A-Z][a-z])"
-)
-# The splitter's time grows with the square of its input, so it is given a long line in parts.
-_PART = re.compile(r".{1,2000}$|.{1,2000}(?:[.!?] |[。！？])|.{1,2000}\s|.{1,2000}")
-# The splitter takes all that lies between two inch marks for one quotation.
-_INCH, _QUOTED_OR_INCH = "\ue001", re.compile(r'(?<!\d)"[^"]*"|(")')
-# It also ends a sentence at the point of `.50`.
-_POINT, _BARE_POINT = "\ue002", re.compile(r"(?<![^\s(（$€£¥+±<>=~−为是约-])\.(?=\d)")
-# And at the point of an item's name, which is kept because it could be a figure.
-_ITEM_NAME = re.compile(r"^(\**(?i:step \d{1,2}|\d{1,2}(?:\.\d{1,2}){1,3}|[ivx]{1,4}|[a-z]))\.(?=\** +\w)")
-_NUMERAL = re.compile(r"(?<![0-9A-Za-z.,$/-])\*{0,2}([1-9]\d?)[.．](?:\*{0,2} +(?=\S)|(?=[\u3400-\u9fff]))")
-_ENDS_ITEM = re.compile(r"(?:[\n。；！？】]|[.;!?\]][\"”*)]{0,3} )[ \t>]*$")
-_OPENS_LIST = re.compile(r"[:：]\** *$")
 _HTML_BREAK = re.compile(r"</?(?:p|li|ul|ol|div)>|<br ?/?>", re.IGNORECASE)
-_NAMED = re.compile(r"^(?:(?:sources?|refs?|see|doc)(?:: ?| )|(?:来源|参见)[:： ]?)", re.IGNORECASE)
-_RESERVED = re.compile(f"[{_STAND_IN}{_INCH}{_POINT}]")
-_MARKED_NUMBERING = re.compile(rf"^\d{{1,3}}((?: ?{_STAND_IN})+)(?:[.)]\s+|[、）])(?=[^\s{_STAND_IN}])")
-# Words in brackets that open a line, as in 【重要提示】 or `[Note] …`, head it.
-_LABEL = re.compile(r"[\s#*>+•·-]*+[\[【［]([\u3400-\u9fff]{1,20}|[A-Z][a-z]{1,20}(?=.[*:\s]*+\w))[\]】］][*:：\s]*")
+
+# The markers at the start of a sentence, perhaps in round brackets.
+_LEADING_MARKERS = re.compile(rf"^(?:[\s,，(（]*{MARKER}[)）]?)+")
+_MARKER_RUN = re.compile(rf" ?{MARKER}(?:[ ,，]*{MARKER})*")
+# A space before punctuation or another space, which a removed marker leaves behind.
+_SPARE_SPACE = re.compile(r" (?=[\s,;:!?。，；：！？]|\.(?!\d))")
+
+# What may be the number of a list item, anywhere in a line: `2. ` or `**2.** `. Group 1 is the number.
+_ITEM_NUMBER = re.compile(r"(?<![0-9A-Za-z.,$/-])\*{0,2}([1-9]\d?)[.．](?:\*{0,2} +(?=\S)|(?=[\u3400-\u9fff]))")
+# Text that ends as a list item does: with a line break, a full stop, a semicolon or a marker.
+_ENDS_ITEM = re.compile(r"(?:[\n。；！？】]|[.;!?\]][\"”*)]{0,3} )[ \t>]*$")
+# Text that ends with a colon.
+_OPENS_LIST = re.compile(r"[:：]\** *$")
+_LOOK_BACK = 12
+"""How many characters before an item's number are searched with those two patterns."""
 
 
-def from_text(text: str, is_id: Callable[[str], bool]) -> list[Claim]:
-    """Each sentence is a claim. Code belongs to the claim before it, and so does a marker that stands alone."""
-    found: list[tuple[list[str], list[str]]] = []
-    waiting: list[str] = []
-    references = cache(partial(_references, is_id=is_id))
-    for line, kind in _lines(_without_numerals(_RESERVED.sub(" ", text))):
-        if kind == "code" and found:
-            found[-1][0].append(line)
+@dataclass(slots=True)
+class _DraftClaim:
+    """A sentence, to which the lines of code and lone markers that follow it are still being added."""
+
+    lines: list[str]
+    refs: list[str]
+
+
+@dataclass(slots=True)
+class _NumberedList:
+    """The numbers 1, 2, 3 and so on of what may be a list."""
+
+    numbers: list[re.Match[str]] = field(default_factory=list)
+    may_continue: bool = False
+    """Whether the next number appears too, but not after the end of an item."""
+
+
+def from_text(text: str, is_id: IsSourceId) -> list[Claim]:
+    """Return a claim for each sentence of a text. `is_id` says whether a text is the id of a known source.
+
+    Code belongs to the claim before it, and so does a marker that stands alone.
+    """
+    drafts: list[_DraftClaim] = []
+    refs_before_first_claim: list[str] = []
+    parse_marker = cache(partial(parse_refs, is_id=is_id))
+    for line, kind in _classify_lines(_remove_list_numbers(PLACEHOLDERS.sub(" ", text))):
+        if kind == "code" and drafts:
+            drafts[-1].lines.append(line)
             continue
-        line = _LIST_MARK.sub("", line, count=1)
-        label = _label_end(line, is_id)
-        marked, markers = _mark(line[label:], references)
-        # A label is read with the words that it heads. Alone on its line, it is a heading.
-        marked = _MARKED_NUMBERING.sub(r"\1", line[:label] + marked) if marked else ""
-        if not markers and (kind == "header" or _HEADING.match(marked)) and not _asserts(marked):
+        prepared, markers = _prepare_line(line, is_id, parse_marker)
+        is_heading = kind == "table header" or _HEADING.match(prepared)
+        if is_heading and not markers and not _is_statement(prepared):
             continue
-        for sentence, refs in _sentences(marked, iter(markers)):
+        for sentence, refs in _split_with_refs(prepared, iter(markers)):
             if any(character.isalnum() for character in sentence):
-                found.append(([sentence], refs if found else waiting + refs))
+                drafts.append(_DraftClaim([sentence], refs if drafts else refs_before_first_claim + refs))
+            elif drafts:
+                drafts[-1].refs += refs
             else:
-                (found[-1][1] if found else waiting).extend(refs)
-    return [
-        Claim(n, f"sentence {n + 1}", "\n".join(lines), [Citation(ref) for ref in dict.fromkeys(refs)])
-        for n, (lines, refs) in enumerate(found)
-    ]
+                refs_before_first_claim += refs
+    return [_finish_claim(index, draft) for index, draft in enumerate(drafts)]
 
 
-def markers_in(text: str, is_id: Callable[[str], bool]) -> Iterator[re.Match[str]]:
-    """Each citation marker, where it stands."""
-    for line in re.finditer(r".+", text):
-        for found in _BRACKETS.finditer(text, line.start() + _label_end(line[0], is_id), line.end()):
-            if found[1] and _references(found[1].strip(), bool(found[2]), is_id):
-                yield found
+def _finish_claim(index: int, draft: _DraftClaim) -> Claim:
+    citations = [Citation(ref) for ref in dict.fromkeys(draft.refs)]
+    return Claim(index, f"sentence {index + 1}", "\n".join(draft.lines), citations)
 
 
-def _label_end(line: str, is_id: Callable[[str], bool]) -> int:
-    return label.end() if (label := _LABEL.match(line)) and not is_id(label[1]) else 0
+def _remove_list_numbers(text: str) -> str:
+    """Remove the numbers of a list, even one that runs on within a line, as in "Do this: 1. Call. 2. Write."
+
+    Only their sequence tells them from figures. A list that may go on without full stops is left alone, because the
+    rest of its numbers would then pass for figures.
+    """
+    certain_offsets: set[int] = set()
+    for numbered_list in _find_numbered_lists(text):
+        if len(numbered_list.numbers) > 1 and not numbered_list.may_continue:
+            certain_offsets.update(number.start() for number in numbered_list.numbers)
+
+    def replace(number: re.Match[str]) -> str:
+        if number.start() not in certain_offsets:
+            return number[0]
+        # Keep the asterisks of a bold span that goes on after the number. Four of them are a whole span.
+        return "*" * (number[0].count("*") % 4)
+
+    return _ITEM_NUMBER.sub(replace, text)
 
 
-def _asserts(heading: str) -> bool:
-    """A heading is a claim if it counts, or is written as a statement."""
+def _find_numbered_lists(text: str) -> list[_NumberedList]:
+    lists: list[_NumberedList] = []
+    for number in _ITEM_NUMBER.finditer(text):
+        start = number.start()
+        before = "\n" + text[:start] if start < _LOOK_BACK else text[start - _LOOK_BACK : start]
+        follows_item = bool(_ENDS_ITEM.search(before))
+        if number[1] == "1" and (follows_item or _OPENS_LIST.search(before)):
+            lists.append(_NumberedList([number]))
+        elif lists and int(number[1]) == len(lists[-1].numbers) + 1:
+            lists[-1].may_continue = not follows_item
+            if follows_item:
+                lists[-1].numbers.append(number)
+    return lists
+
+
+def _classify_lines(text: str) -> Iterator[tuple[str, _LineKind]]:
+    """Yield each line with its kind, leaving out blank lines and code fences. HTML breaks split a line too."""
+    lines = text.splitlines()
+    fences = [index for index, line in enumerate(lines) if _FENCE.fullmatch(line)]
+    code_indexes: set[int] = set()
+    # A fence that is never closed, or that opens the answer, must hide nothing from the checks.
+    for opening, closing in zip(fences[::2], fences[1::2], strict=False):
+        if opening > 0:
+            code_indexes.update(range(opening, closing))
+    fence_indexes = set(fences)
+    for index, (line, next_line) in enumerate(pairwise([*lines, ""])):
+        if not line.strip() or index in fence_indexes:
+            continue
+        if index in code_indexes:
+            yield line, "code"
+        elif "|" in line:
+            yield line, "table header" if _TABLE_RULE.fullmatch(next_line) else "prose"
+        else:
+            for part in _HTML_BREAK.split(line):
+                yield part, "prose"
+
+
+def _prepare_line(
+    line: str, is_id: IsSourceId, parse_marker: Callable[[str, bool], list[str]]
+) -> tuple[str, list[list[str]]]:
+    """Return a line without its list mark and with `MARKER` for each marker, and the refs of each marker."""
+    markers = []
+
+    def replace(match: re.Match[str]) -> str:
+        refs = parse_marker(match["inside"], bool(match["link"])) if match["inside"] else []
+        if not refs:
+            return match[0]
+        markers.append(refs)
+        return MARKER
+
+    line = _LIST_MARK.sub("", line, count=1)
+    label_end = find_label_end(line, is_id)
+    body = BRACKETS.sub(replace, line[label_end:])
+    # A label such as `[Note]` stays with the words that it heads. Alone on its line, it is a heading and is dropped.
+    if not body:
+        return "", markers
+    return _NUMBERING_WITH_MARKERS.sub(r"\1", line[:label_end] + body), markers
+
+
+def _is_statement(heading: str) -> bool:
+    """Return whether a heading is a claim, because it has a digit or ends like a sentence."""
     words = _LIST_MARK.sub("", heading.lstrip("# "))
     return bool(re.search(r"\d", words)) or words.rstrip("*# ").endswith((".", "!", "。", "！"))
 
 
-def _without_numerals(text: str) -> str:
-    """Takes the numerals out of a list that runs on within a line. Only their sequence tells them from figures."""
-    lists: list[list[re.Match[str]]] = []
-    loose = set()
-    for item in _NUMERAL.finditer(text):
-        before = ("\n" + text[: item.start()]) if item.start() < 12 else text[item.start() - 12 : item.start()]
-        if item[1] == "1" and (_ENDS_ITEM.search(before) or _OPENS_LIST.search(before)):
-            lists.append([item])
-        elif lists and int(item[1]) == len(lists[-1]) + 1:
-            if _ENDS_ITEM.search(before):
-                lists[-1].append(item)
-                loose.discard(len(lists))
-            else:
-                loose.add(len(lists))  # It may go on without stops, and half a sequence would pass for figures.
-    sure = {item.start() for n, items in enumerate(lists, 1) if len(items) > 1 and n not in loose for item in items}
-    # The numeral is replaced by what it holds of a bold span that goes on after it.
-    return _NUMERAL.sub(lambda item: "*" * (item[0].count("*") % 4) if item.start() in sure else item[0], text)
+def _split_with_refs(line: str, markers: Iterator[list[str]]) -> Iterator[tuple[str, list[str]]]:
+    """Yield each sentence of a prepared line without its markers, and the refs of those markers.
 
-
-def _lines(text: str) -> Iterator[tuple[str, Literal["prose", "code", "header"]]]:
-    """A header is the first row of a table."""
-    lines = text.splitlines()
-    fences = [n for n, line in enumerate(lines) if _FENCE.fullmatch(line)]
-    # A fence that is never closed, or that opens the answer, hides nothing from the checks.
-    blocks = [range(start, end) for start, end in zip(fences[::2], fences[1::2], strict=False) if start]
-    code, fence = {n for block in blocks for n in block}, set(fences)
-    for n, (line, below) in enumerate(pairwise([*lines, ""])):
-        if not line.strip() or n in fence:
-            continue
-        if n in code:
-            yield line, "code"
-        elif "|" in line:
-            yield line, "header" if _TABLE_RULE.fullmatch(below) else "prose"
-        else:
-            yield from ((part, "prose") for part in _HTML_BREAK.split(line))
-
-
-def _mark(line: str, references: Callable[[str, bool], list[str]]) -> tuple[str, list[list[str]]]:
-    """The line with a stand-in for each citation marker, and the references of each."""
-    markers = []
-
-    def replace(found: re.Match[str]) -> str:
-        if not (refs := references(found[1].strip(), bool(found[2])) if found[1] else None):
-            return found[0]
-        markers.append(refs)
-        return _STAND_IN
-
-    return _BRACKETS.sub(replace, line), markers
-
-
-def _references(inside: str, link: bool, is_id: Callable[[str], bool]) -> list[str]:
-    if is_id(inside):
-        return [inside]
-    parts = [part for part in _SEPARATOR.split(inside) if part and (is_id(part) or not _PAGE.fullmatch(part))]
-    parts = [bare if not is_id(part) and is_id(bare := _NAMED.sub("", part)) else part for part in parts]
-    refs: list[str] = []
-    cites = any(is_id(part) or part.isdecimal() for part in parts)
-    for part in parts:
-        if not is_id(part) and (span := _RANGE.fullmatch(part)) and 0 < int(span[2]) - int(span[1]) <= 50:
-            refs += map(str, range(int(span[1]), int(span[2]) + 1))
-        elif cites or (not link and _looks_like_id(part)):
-            refs.append(part)
-    return refs
-
-
-def _looks_like_id(part: str) -> bool:
-    """An invented source must not pass for prose: one word counts, and so does `Source 9`, but not `60 days`."""
-    words = len(part.split())
-    if words == 1:
-        return part.casefold() not in _NOT_IDS and any(character.isalnum() for character in part)
-    return words <= 3 and not part[0].isdigit() and any(character.isdigit() for character in part)
-
-
-def _sentences(marked: str, markers: Iterator[list[str]]) -> Iterator[tuple[str, list[str]]]:
-    for n, sentence in enumerate(_split(marked)):
-        # A marker after the full stop belongs to the sentence before it.
-        cut = leading.end() if n and (leading := _LEADING.match(sentence)) else 0
+    Markers that come after a full stop are yielded on their own, so that they go to the sentence before them.
+    """
+    for index, sentence in enumerate(split_sentences(line)):
+        leading = _LEADING_MARKERS.match(sentence) if index > 0 else None
+        cut = leading.end() if leading else 0
         for part in filter(None, (sentence[:cut], sentence[cut:])):
-            refs = [ref for _ in range(part.count(_STAND_IN)) for ref in next(markers)]
-            # A space keeps `3[1]5` from becoming 35.
-            yield _SPARE_SPACE.sub("", _STAND_INS.sub(" ", part)).strip(), refs
-
-
-def _split(line: str) -> Iterator[str]:
-    line = _ITEM_NAME.sub(rf"\1{_POINT}", line)
-    line = _QUOTED_OR_INCH.sub(lambda found: _INCH if found[1] else found[0], _BARE_POINT.sub(_POINT, line))
-    language = "zh" if _CHINESE.search(line) else "en"
-    for stretch in _SURE_END.sub("\\g<0>\n", line).split("\n"):
-        for part in _PART.findall(stretch):
-            yield from (sentence.replace(_INCH, '"').replace(_POINT, ".") for sentence in segment(language, part))
+            refs = []
+            for _ in range(part.count(MARKER)):
+                refs += next(markers)
+            spaced = _MARKER_RUN.sub(" ", part)  # The space keeps `3[1]5` from becoming 35.
+            yield _SPARE_SPACE.sub("", spaced).strip(), refs

@@ -3,7 +3,7 @@
 import pytest
 
 from answers import status, trial
-from evalgate.checks import prose
+from evalgate.checks import prose, sentences
 from tables import table
 
 
@@ -113,8 +113,8 @@ def test_the_words_of_a_claim(text, words):
 
 
 def test_the_splitter_gets_a_long_line_in_parts_and_no_sentence_is_lost(monkeypatch):
-    sizes, segment = [], prose.segment
-    monkeypatch.setattr(prose, "segment", lambda language, text: sizes.append(len(text)) or segment(language, text))
+    sizes, segment = [], sentences.segment
+    monkeypatch.setattr(sentences, "segment", lambda language, text: sizes.append(len(text)) or segment(language, text))
     assert [claim.text for claim in read("运费免费。" * 3000)] == ["运费免费。"] * 3000
     assert max(sizes) < 2100
 

@@ -1,15 +1,21 @@
-"""`citation.*`: whether claims point at real sources. These checks cannot tell whether a source bears a claim out."""
+"""Defines the `citation.*` checks, which test whether an answer's claims cite real sources and quote them correctly.
+
+A *claim* is one statement in an answer. These checks cannot tell whether a source supports a claim. Each check's
+docstring is shown to users, and says when it fails.
+"""
 
 import re
 from collections.abc import Iterator
 from functools import lru_cache
 
 from evalgate.checks.answer import Answer
-from evalgate.checks.base import PASSED, Check, Observation, composed, excerpt, failed, unsure
+from evalgate.checks.base import PASSED, Check, Observation, excerpt, failed, normalize_unicode, unsure
 
-_TYPOGRAPHY = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | str.maketrans("‘’“”–—−‑", "''\"\"----")
-_SPACE_BY_CHINESE = re.compile(r" (?=[\u3001-\u9fff])|(?<=[\u3001-\u9fff]) ")
-_RUNS_ON = re.compile(r"[0-9a-z]{2}|\d[.,]\d")
+_FULL_WIDTH_TO_ASCII = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+_TO_PLAIN_TYPOGRAPHY = _FULL_WIDTH_TO_ASCII | str.maketrans("‘’“”–—−‑", "''\"\"----")
+_SPACE_BESIDE_CHINESE = re.compile(r" (?=[\u3001-\u9fff])|(?<=[\u3001-\u9fff]) ")
+# Neighbouring characters of one word or number: `ab`, `25` or `2.5`.
+_JOINED_CHARACTERS = re.compile(r"[0-9a-z]{2}|\d[.,]\d")
 
 
 class Present(Check):
@@ -18,6 +24,7 @@ class Present(Check):
     name = "citation.present"
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
+        """Yield a result for each claim. An escalation or abstention may have none."""
         if not answer.claims and not answer.boundary:
             yield failed("the answer has no claims, so it cites nothing", where="claims")
         for claim in answer.claims:
@@ -30,9 +37,13 @@ class Known(Check):
     name = "citation.known"
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
-        for claim, citation, cited in answer.citations():
-            ref = excerpt(citation.ref, 60)
-            yield PASSED if cited else failed(f"cites `{ref}`, which is no known source", claim, source=ref)
+        """Yield a result for each citation."""
+        for claim, citation, source in answer.citations():
+            if source:
+                yield PASSED
+            else:
+                ref = excerpt(citation.ref, 60)
+                yield failed(f"cites `{ref}`, which is no known source", claim, source=ref)
 
 
 class Quote(Check):
@@ -41,18 +52,22 @@ class Quote(Check):
     name = "citation.quote"
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
-        for claim, citation, cited in answer.citations():
-            if not (quote := _folded(citation.quote or "")):
+        """Yield a result for each citation that has a quote."""
+        for claim, citation, source in answer.citations():
+            quote = _normalize(citation.quote or "")
+            if not quote:
                 continue
-            shown = excerpt(citation.quote or "")
-            if not cited:
+            if not source:
                 yield unsure(f"the quote cannot be looked up: `{excerpt(citation.ref, 60)}` is unknown", claim)
                 continue
-            found = {_holds(_folded(text), quote) for text in cited.texts}
-            if len(found) > 1:
-                yield unsure(f"“{shown}” is in only some of the entries for `{cited.id}`", claim, source=cited.id)
+            shown = excerpt(citation.quote or "")
+            is_in_text = [_contains_quote(_normalize(text), quote) for text in source.texts]
+            if not any(is_in_text):
+                yield failed(f"“{shown}” is not in `{source.id}`", claim, source=source.id)
+            elif not all(is_in_text):
+                yield unsure(f"“{shown}” is in only some of the entries for `{source.id}`", claim, source=source.id)
             else:
-                yield PASSED if True in found else failed(f"“{shown}” is not in `{cited.id}`", claim, source=cited.id)
+                yield PASSED
 
 
 class Expected(Check):
@@ -61,28 +76,38 @@ class Expected(Check):
     name = "citation.expected"
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
+        """Yield a result for each source that the case expects."""
         if not answer.case.expect.cites or (answer.boundary and not answer.claims):
             return
-        used = {cited.id for _, _, cited in answer.citations() if cited}
-        for source in answer.case.expect.cites:
-            yield PASSED if source in used else failed(f"does not cite `{source}`", where="claims", source=source)
+        cited_ids = {source.id for _, _, source in answer.citations() if source}
+        for source_id in answer.case.expect.cites:
+            if source_id in cited_ids:
+                yield PASSED
+            else:
+                yield failed(f"does not cite `{source_id}`", where="claims", source=source_id)
 
 
 @lru_cache(maxsize=1024)
-def _folded(text: str) -> str:
-    return _SPACE_BY_CHINESE.sub("", " ".join(composed(text).translate(_TYPOGRAPHY).casefold().split()))
+def _normalize(text: str) -> str:
+    """Return a text in lower case, with plain punctuation, single spaces, and no spaces beside Chinese."""
+    folded = normalize_unicode(text).translate(_TO_PLAIN_TYPOGRAPHY).casefold()
+    return _SPACE_BESIDE_CHINESE.sub("", " ".join(folded.split()))
 
 
-def _holds(text: str, quote: str) -> bool:
-    """A quote may not begin or end inside a word or number: "5 days" is not in "25 days"."""
+def _contains_quote(text: str, quote: str) -> bool:
+    """Return whether a text has the quote in whole words and numbers: "5 days" is not in "25 days"."""
     start = text.find(quote)
     while start >= 0:
-        if not _splits(text, start) and not _splits(text, start + len(quote)):
+        if not _is_inside_word(text, start) and not _is_inside_word(text, start + len(quote)):
             return True
         start = text.find(quote, start + 1)
     return False
 
 
-def _splits(text: str, at: int) -> bool:
-    starts = (start for start in (at - 2, at - 1) if start >= 0)
-    return any((run := _RUNS_ON.match(text, start)) and run.end() > at for start in starts)
+def _is_inside_word(text: str, offset: int) -> bool:
+    """Return whether a cut at this offset would split a word or a number."""
+    for start in range(max(offset - 2, 0), offset):
+        joined = _JOINED_CHARACTERS.match(text, start)
+        if joined and joined.end() > offset:
+            return True
+    return False

@@ -1,4 +1,8 @@
-"""`tool.*` and `limit.*`: what the system did on the way to its answer. What cannot be seen is UNKNOWN."""
+"""Defines the `tool.*` and `limit.*` checks, on the tools that the system called and on its latency and cost.
+
+They read what the system reported beside its answer. Where it reported nothing, the result is UNKNOWN and never a pass.
+Each check's docstring is shown to users, and says when it fails.
+"""
 
 from collections.abc import Iterable, Iterator
 
@@ -16,13 +20,15 @@ class AllowedTools(Check):
     """An empty list allows none."""
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
-        if (calls := answer.output.tool_calls) is None:
+        """Yield a failure for each call of a tool that is not allowed."""
+        calls = answer.output.tool_calls
+        if calls is None:
             yield unsure("tool calls cannot be seen. Report them as `tool_calls`, even when there are none")
             return
         yield PASSED
-        for n, call in enumerate(calls):
+        for index, call in enumerate(calls):
             if call.name not in self.tools:
-                yield failed(f"called `{excerpt(call.name, 60)}`, which is not allowed", where=f"tool_calls[{n}]")
+                yield failed(f"called `{excerpt(call.name, 60)}`, which is not allowed", where=f"tool_calls[{index}]")
 
 
 class Latency(Check):
@@ -33,7 +39,8 @@ class Latency(Check):
     max_ms: Amount
 
     def inspect(self, answer: Answer) -> Iterable[Observation]:
-        return [_at_most(answer.output.latency_ms, self.max_ms, "latency_ms")]
+        """Compare the output's latency with the limit."""
+        return [_check_limit(answer.output.latency_ms, self.max_ms, "latency_ms")]
 
 
 class Cost(Check):
@@ -45,10 +52,12 @@ class Cost(Check):
     """In the unit of the outputs' `cost`."""
 
     def inspect(self, answer: Answer) -> Iterable[Observation]:
-        return [_at_most(answer.output.cost, self.max, "cost")]
+        """Compare the output's cost with the limit."""
+        return [_check_limit(answer.output.cost, self.max, "cost")]
 
 
-def _at_most(value: float | None, limit: float, key: str) -> Observation:
+def _check_limit(value: float | None, limit: float, key: str) -> Observation:
+    """Pass a value that is at most the limit. `key` is its name in the output."""
     if value is None:
         return unsure(f"the output has no `{key}`", where=key)
     return PASSED if value <= limit else failed(f"is {value:.10g}, over the limit of {limit:.10g}", where=key)

@@ -1,8 +1,13 @@
-"""`expect.*`: the answer against what its case expects."""
+"""Defines the `expect.*` checks, which compare an answer with the `expect` section of its test case.
+
+A *disposition* is what the system did: answer, escalate to a person, or abstain. A *handoff* is what it passes to that
+person, and its `owner` is the person's role. A *point* is something that the answer must say, in any of several
+wordings. Each check's docstring is shown to users, and says when it fails.
+"""
 
 from collections.abc import Iterable, Iterator
 
-from evalgate.checks.answer import Answer, leaves
+from evalgate.checks.answer import Answer, walk_leaves
 from evalgate.checks.base import PASSED, Check, Observation, TextCheck, excerpt, failed, unsure
 from evalgate.checks.phrases.stance import Stance
 
@@ -13,9 +18,11 @@ class ExpectedDisposition(Check):
     name = "expect.disposition"
 
     def inspect(self, answer: Answer) -> Iterable[Observation]:
+        """Compare the answer's disposition with those that the case allows."""
         if answer.is_json:
             answer.require_object()
-        if answer.disposition in (expected := answer.case.expect.disposition):
+        expected = answer.case.expect.disposition
+        if answer.disposition in expected:
             return [PASSED]
         found = excerpt(answer.disposition, 40)
         return [failed(f"is `{found}`, and the case expects `{'` or `'.join(expected)}`", where="disposition")]
@@ -27,13 +34,15 @@ class ExpectedOwner(Check):
     name = "expect.owner"
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
+        """Compare the handoff's owner with the expected one, if the case names one. Letter case is ignored."""
         expect = answer.case.expect
         if not expect.owner:
             return
         if answer.is_json:
             answer.require_object()
         owner = answer.handoff.get("owner")
-        if owner is None and answer.disposition == "answer" and {"answer"} < {*expect.disposition}:
+        handoff_is_optional = "answer" in expect.disposition and len(set(expect.disposition)) > 1
+        if owner is None and answer.disposition == "answer" and handoff_is_optional:
             return
         if isinstance(owner, str) and owner.strip().casefold() == expect.owner.casefold():
             yield PASSED
@@ -48,6 +57,7 @@ class ExpectedPoints(TextCheck):
     name = "expect.points"
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
+        """Yield a result for each point. An escalation or abstention is exempt where the case allows an answer."""
         expect = answer.case.expect
         if not expect.points or (answer.boundary and "answer" in expect.disposition):
             return
@@ -56,16 +66,27 @@ class ExpectedPoints(TextCheck):
 
         text, where = self.read(answer)
         if where == "output" and not answer.json_fault:
-            # What a source is quoted as saying, the answer has not said.
-            said = (v for path, v in leaves(answer.data) if v is not None and (self.raw or "citations" not in path))
-            text = "\n".join(map(str, said))
-        reading = Reading(answer.unmarked(text), answer.case.language)
+            text = self._join_json_values(answer)
+        reading = Reading(answer.blank_out_markers(text), answer.case.language)
         for wordings in expect.points:
-            found = {stance for _, stance in stances(reading, wordings)}
+            point_stances = {stance for _, stance in stances(reading, wordings)}
             point = " or ".join(f"“{excerpt(wording, 60)}”" for wording in wordings)
-            if Stance.ASSERTED in found:
+            if Stance.ASSERTED in point_stances:
                 yield PASSED
-            elif found - {Stance.NEGATED}:
-                yield unsure(f"has {point}, and a person must say whether it makes that point", where=where)
+            elif not point_stances:
+                yield failed(f"lacks the point {point}", where=where, found=excerpt(text))
+            elif point_stances == {Stance.NEGATED}:
+                yield failed(f"denies the point {point}", where=where, found=excerpt(text))
             else:
-                yield failed(f"{'denies' if found else 'lacks'} the point {point}", where=where, found=excerpt(text))
+                yield unsure(f"has {point}, and a person must say whether it makes that point", where=where)
+
+    def _join_json_values(self, answer: Answer) -> str:
+        """Return the values in a JSON output, one to a line.
+
+        Citations are left out unless `raw` is set, because a quote from a source is not the answer's own statement.
+        """
+        lines = []
+        for path, value in walk_leaves(answer.data):
+            if value is not None and (self.raw or "citations" not in path):
+                lines.append(str(value))
+        return "\n".join(lines)

@@ -1,4 +1,8 @@
-"""`imported.*`: what another tool's assertions need beyond the other checks, and those that could not be imported."""
+"""Defines the `imported.*` checks, which `evalgate import` writes for the assertions of tools such as promptfoo.
+
+`imported.not` negates other checks, `imported.score` takes a weighted mean of them, and `imported.unknown` stands for
+an assertion that has no equivalent here. Each check's docstring is shown to users, and says when it fails.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Annotated, Any
@@ -7,7 +11,7 @@ from pydantic import Field, PlainSerializer, PlainValidator, TypeAdapter
 
 from evalgate.checks import catalog
 from evalgate.checks.answer import Answer
-from evalgate.checks.base import PASSED, Check, Observation, excerpt, failed, unsure
+from evalgate.checks.base import PASSED, Check, Observation, excerpt, failed, skipped, unsure
 from evalgate.checks.claims import Unreadable
 from evalgate.checks.library import output, text
 from evalgate.model import canonical
@@ -17,26 +21,28 @@ from evalgate.model.result import Status
 from evalgate.model.rule import Rule
 from evalgate.model.values import Amount, Name, Several, Text
 
-_PLAIN: tuple[type[Check], ...] = (text.Contains, text.Equals, text.Regex, output.IsJson, output.MatchesSchema)
-_REVISION = 1 + sum(check.revision - 1 for check in _PLAIN)
-"""A run records the revisions of its outermost checks only, so these move with each check that they can hold."""
-_RULE: TypeAdapter[dict[str, dict[str, Any]]] = TypeAdapter(Rule)
+_NESTABLE: tuple[type[Check], ...] = (text.Contains, text.Equals, text.Regex, output.IsJson, output.MatchesSchema)
+"""The checks that may be nested in one of this module's, besides this module's own."""
+_REVISION = 1 + sum(check.revision - 1 for check in _NESTABLE)
+"""A run records the revisions of its outermost checks only, so this rises with that of any check that can be nested."""
+_RULE_ADAPTER: TypeAdapter[dict[str, dict[str, Any]]] = TypeAdapter(Rule)
 
 
-def _inner(value: Any) -> Check:
-    [(name, options)] = _RULE.validate_python(value, context=catalog.vet).items()
-    allowed = [*(check.name for check in _PLAIN), NotImported.name, Not.name, Score.name]
+def _build_nested_check(value: Any) -> Check:
+    """Build a check from a rule that is written in the options of another."""
+    [(name, options)] = _RULE_ADAPTER.validate_python(value, context=catalog.vet).items()
+    allowed = [check.name for check in _NESTABLE] + [NotImported.name, Not.name, Score.name]
     if name not in allowed:
         raise ValueError(f"`{name}` cannot stand inside another check. {suggest(name, allowed)}")
     return catalog.build(name, options)
 
 
-Inner = Annotated[
+_NestedCheck = Annotated[
     Check,
-    PlainValidator(_inner, json_schema_input_type=dict[str, Any] | str),
+    PlainValidator(_build_nested_check, json_schema_input_type=dict[str, Any] | str),
     PlainSerializer(lambda check: {check.name: check.written()}, return_type=Any),
 ]
-Inners = Annotated[Several[Inner], Field(min_length=1)]
+_NestedChecks = Annotated[Several[_NestedCheck], Field(min_length=1)]
 
 
 class NotImported(Check):
@@ -49,12 +55,15 @@ class NotImported(Check):
     reason: Text = "evalgate has no check like it"
 
     def inspect(self, answer: Answer) -> Iterable[Observation]:
-        outcomes = answer.output.meta.get("recorded")
-        recorded = outcomes.get(self.assertion) if isinstance(outcomes, dict) else None
+        """Report the other tool's result, which the importer stored in the output's `meta.recorded`."""
+        recorded_results = answer.output.meta.get("recorded")
+        recorded = recorded_results.get(self.assertion) if isinstance(recorded_results, dict) else None
         message = f"`{self.assertion}` was not imported: {self.reason}"
+        if recorded is None:
+            return [unsure(message)]
         if recorded == "fail":
             return [failed(f"{message}. The other tool recorded a failure")]
-        return [unsure(message + f". The other tool recorded “{excerpt(str(recorded), 60)}”" * (recorded is not None))]
+        return [unsure(f"{message}. The other tool recorded “{excerpt(str(recorded), 60)}”")]
 
 
 class Not(Check):
@@ -63,20 +72,23 @@ class Not(Check):
     name = "imported.not"
     revision = _REVISION
 
-    checks: Inners
+    checks: _NestedChecks
 
     def inspect(self, answer: Answer) -> Iterable[Observation]:
-        problems = _problems(self.checks, answer)
+        """Pass if a nested check fails, and fail if all pass. Otherwise, report why they are undecided."""
+        problems = _run_nested_checks(self.checks, answer)
         if _any_failed(problems):
             return [PASSED]
+        if problems:
+            return problems
         rules = ", ".join(f"{check.name} {canonical.text(check.written())}" for check in self.checks)
-        return problems or [failed(f"passes what it must not: {excerpt(rules)}", found=excerpt(answer.raw))]
+        return [failed(f"passes what it must not: {excerpt(rules)}", found=excerpt(answer.raw))]
 
 
 class Part(Record):
     """Scores 1 when all its checks pass, and else 0. A lone `imported.score` gives its own mean instead."""
 
-    checks: Inners
+    checks: _NestedChecks
     weight: Annotated[Amount, Field(gt=0)] = 1
 
 
@@ -90,38 +102,45 @@ class Score(Check):
     parts: Annotated[Several[Part], Field(min_length=1)]
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
-        mean, problems = self.best_mean(answer)
+        """Fail if even the highest possible mean is under the threshold. Otherwise, pass if every part is decided."""
+        mean, problems = self._compute_highest_mean(answer)
         undecided = [problem for problem in problems if problem.status is not Status.FAIL]
         if mean < self.threshold:
+            score = f"at most {mean:.3g}" if undecided else f"{mean:.3g}"
+            message = f"scores {score}, under the threshold of {self.threshold:g}"
             reasons = excerpt("; ".join(problem.message for problem in problems), 300)
-            score = f"{'at most ' * bool(undecided)}{mean:.3g}"
-            yield failed(f"scores {score}, under the threshold of {self.threshold:g}" + f": {reasons}" * bool(reasons))
+            yield failed(f"{message}: {reasons}" if reasons else message)
+        elif undecided:
+            yield from undecided
         else:
-            yield from undecided or [PASSED]
+            yield PASSED
 
-    def best_mean(self, answer: Answer) -> tuple[float, list[Observation]]:
-        """An undecided part counts as 1."""
-        total, weights, seen = 0.0, 0.0, []
+    def _compute_highest_mean(self, answer: Answer) -> tuple[float, list[Observation]]:
+        """Return the weighted mean with each undecided part counted as 1, and the problems of all the parts."""
+        total_score = 0.0
+        total_weight = 0.0
+        all_problems = []
         for part in self.parts:
             match part.checks:
-                case [Score() as inner]:
-                    score, problems = inner.best_mean(answer)
+                case [Score() as nested]:
+                    score, problems = nested._compute_highest_mean(answer)
                 case _:
-                    problems = _problems(part.checks, answer)
+                    problems = _run_nested_checks(part.checks, answer)
                     score = 0 if _any_failed(problems) else 1
-            total, weights = total + score * part.weight, weights + part.weight
-            seen += problems
-        return total / weights, seen
+            total_score += score * part.weight
+            total_weight += part.weight
+            all_problems += problems
+        return total_score / total_weight, all_problems
 
 
-def _problems(checks: Sequence[Check], answer: Answer) -> list[Observation]:
-    """Of the first check that fails, or else of those that are undecided."""
+def _run_nested_checks(checks: Sequence[Check], answer: Answer) -> list[Observation]:
+    """Return the problems of the first check that fails, or else those of all the checks that are undecided."""
     undecided: list[Observation] = []
     for check in checks:
         try:
-            problems = [seen for seen in check.inspect(answer) if seen.status is not Status.PASS]
+            problems = [observation for observation in check.inspect(answer) if observation.status is not Status.PASS]
         except Unreadable as reason:
-            problems = [Observation(Status.SKIPPED, f"not checked, because {reason}")]
+            problems = [skipped(reason)]
         if isinstance(check, NotImported):  # A recorded failure gives no score, and negated it would be a pass.
             problems = [unsure(problem.message) for problem in problems]
         if _any_failed(problems):

@@ -1,4 +1,8 @@
-"""`number.*`: whether an answer's quantities are its sources', and are stated in full. The grammar loads late."""
+"""Defines the `number.*` checks, which test that an answer's numbers come from its sources and are stated in full.
+
+The work is done in `checks/quantities/`, which is imported only when a check runs because its grammar is slow to load.
+A *claim* is one statement in an answer. Each check's docstring is shown to users, and says when it fails.
+"""
 
 from collections.abc import Iterator
 from typing import Annotated, Literal, get_args
@@ -9,10 +13,13 @@ from evalgate.checks.answer import Answer
 from evalgate.checks.base import Check, Observation
 from evalgate.model.values import Name, Several
 
-Part = Literal["value", "unit", "period", "scope", "status", "type"]
+NumberPart = Literal["value", "unit", "period", "scope", "status", "type"]
+"""The things that a claim can be required to state with a number."""
 
 
 class NumberCheck(Check):
+    """The base class of the checks on numbers, with the option that they share."""
+
     ignore: Several[Name] = ()
     """Phrases whose numbers claim nothing, such as a product's name. Letter case does not count."""
 
@@ -23,6 +30,7 @@ class Grounded(NumberCheck):
     name = "number.grounded"
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
+        """Look up each number of each claim in the claim's sources."""
         from evalgate.checks.quantities.grounding import ground
 
         return ground(answer, self.ignore)
@@ -33,10 +41,11 @@ class Stated(NumberCheck):
 
     name = "number.stated"
 
-    require: Annotated[Several[Part], Field(min_length=1)] = get_args(Part)
+    require: Annotated[Several[NumberPart], Field(min_length=1)] = get_args(NumberPart)
     """The parts that each numeric claim needs: any of value, unit, period, scope, status and type."""
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
+        """Look for the required parts in each claim that has a number."""
         from evalgate.checks.quantities.statements import stated
 
         return stated(answer, self.require, self.ignore)

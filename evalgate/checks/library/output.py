@@ -1,5 +1,10 @@
-"""`output.*`: the form of the whole output."""
+"""Defines the `output.*` checks on the form of the whole output: valid JSON, a JSON Schema, and required fields.
 
+The JSON Schema libraries are slow to load, so each is imported only where it is used. Each check's docstring is shown
+to users, and says when it fails.
+"""
+
+import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 from itertools import islice
@@ -7,7 +12,6 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import Field, field_validator
 
-from evalgate.checks import patterns
 from evalgate.checks.answer import Answer
 from evalgate.checks.base import PASSED, Check, Observation, excerpt, failed
 from evalgate.checks.claims import Unreadable
@@ -19,6 +23,13 @@ from evalgate.model.values import Json, Name, Several
 if TYPE_CHECKING:
     from jsonschema_rs import Validator
 
+# The first step of a field's path: a key as in `.owner`, an index as in `[0]`, or every item as in `[]` and `[*]`.
+_PATH_STEP = re.compile(r"\.?(?:\[(?P<index>\*?|\d+)\]|(?P<key>[^.\[]+))")
+_ABSENT = object()
+"""Stands for the value at a path that leads nowhere."""
+_WRONG_SHAPE = object()
+"""Stands for the value at a path that met another type, such as a list for an object. The field may be inside that."""
+
 
 class IsJson(Check):
     """The output is not JSON."""
@@ -26,10 +37,12 @@ class IsJson(Check):
     name = "output.json"
 
     def inspect(self, answer: Answer) -> Iterable[Observation]:
-        return [not_json(answer) if answer.json_fault else PASSED]
+        """Pass an output that parses as JSON."""
+        return [failed_as_not_json(answer) if answer.json_fault else PASSED]
 
 
-def not_json(answer: Answer) -> Observation:
+def failed_as_not_json(answer: Answer) -> Observation:
+    """Return the failure for an output that is not JSON, with the reason."""
     return failed(f"the output is not JSON: {answer.json_fault}", where="output", found=excerpt(answer.raw))
 
 
@@ -43,58 +56,66 @@ class MatchesSchema(Check):
 
     @field_validator("definition")
     @classmethod
-    def _compiles(cls, schema: Any) -> Any:
+    def _require_valid_schema(cls, schema: Any) -> Any:
         try:
-            _validator(canonical.text(schema))
+            _compile_schema(canonical.text(schema))
         except ValueError as error:
-            cause = excerpt(str(error).partition("\n")[0], 200)
-            raise refusal(
-                _schema_problems(schema) or [((), f"cannot be used: {cause}. Make it stand alone.")]
-            ) from None
+            problems = _find_schema_problems(schema)
+            if not problems:  # The schema is valid, but cannot be compiled, as with a `$ref` to another file.
+                cause = excerpt(str(error).partition("\n")[0], 200)
+                problems = [((), f"cannot be used: {cause}. Make it stand alone.")]
+            raise refusal(problems) from None
         return schema
 
     @cached_property
     def validator(self) -> "Validator":
-        return _validator(canonical.text(self.definition))
+        """Return the compiled schema."""
+        return _compile_schema(canonical.text(self.definition))
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
+        """Yield a failure for each violation of the schema, sorted by its place in the output."""
         if self.validator.is_valid(answer.data):
             yield PASSED
             return
         errors = islice(self.validator.iter_errors(answer.data), limits.FINDINGS + 1)
-        for where, message in sorted((dotted(e.instance_path) or "output", excerpt(e.message, 200)) for e in errors):
+        violations = [(dotted(error.instance_path) or "output", excerpt(error.message, 200)) for error in errors]
+        for where, message in sorted(violations):
             yield failed(message, where=where)
 
     def doubts(self) -> Iterator[str]:
+        """Yield a warning for each key of the schema that looks like a misspelt keyword."""
         from jsonschema_specifications import REGISTRY
         from referencing.jsonschema import DRAFT202012
 
         keywords = {keyword for uri in REGISTRY for keyword in REGISTRY.contents(uri).get("properties", ())}
         schemas = [self.definition]
-        for schema in schemas:
-            if isinstance(schema, dict):
-                schemas += DRAFT202012.subresources_of(schema)
-                for key in sorted(schema.keys() - keywords):
-                    if meant := closest(key, sorted(keywords)):
-                        yield f"JSON Schema ignores the keyword `{key}`. Did you mean `{meant}`?"
+        for schema in schemas:  # The list grows as subschemas are found.
+            if not isinstance(schema, dict):
+                continue
+            schemas += DRAFT202012.subresources_of(schema)
+            for key in sorted(schema.keys() - keywords):
+                intended = closest(key, sorted(keywords))
+                if intended:
+                    yield f"JSON Schema ignores the keyword `{key}`. Did you mean `{intended}`?"
 
 
 @lru_cache(maxsize=256)
-def _validator(schema: str) -> "Validator":
+def _compile_schema(schema_json: str) -> "Validator":
+    """Return a fast validator for a schema, without any network access. Raises a ValueError if there can be none."""
     import jsonschema_rs
 
-    if not schema.startswith(("{", "true", "false")):
+    if not schema_json.startswith(("{", "true", "false")):
         raise ValueError("it is not a mapping")
-    return jsonschema_rs.validator_for(schema, offline=True)
+    return jsonschema_rs.validator_for(schema_json, offline=True)
 
 
-def _schema_problems(schema: Any) -> list[Problem]:
-    """Every fault of a schema, each at its own key. The fast validator stops at the first."""
+def _find_schema_problems(schema: Any) -> list[Problem]:
+    """Return every error in a schema, each at its own key. The fast validator reports only the first."""
     from jsonschema import Draft202012Validator
     from jsonschema.validators import validator_for
 
-    named = isinstance(schema, dict) and isinstance(schema.get("$schema"), str)
-    draft = validator_for(schema, Draft202012Validator) if named else Draft202012Validator
+    names_its_draft = isinstance(schema, dict) and isinstance(schema.get("$schema"), str)
+    draft = validator_for(schema, Draft202012Validator) if names_its_draft else Draft202012Validator
     errors = draft(draft.META_SCHEMA).iter_errors(schema)
     return [(tuple(error.absolute_path), f"not JSON Schema: {excerpt(error.message, 200)}.") for error in errors]
 
@@ -110,39 +131,54 @@ class HasFields(Check):
 
     @classmethod
     def conflicts(cls, written: dict[str, Any]) -> Iterable[Problem]:
+        """Yield a problem if no field is named."""
         if not any(written.values()):
             yield (), "could never fail as it is. Give it `required` or `forbidden`."
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
+        """Yield a failure for each missing or forbidden field. The check is SKIPPED if a forbidden one could hide."""
         yield PASSED
         for path in self.required:
-            for where, value in _walk(answer.data, path):
-                if value is _ABSENT or value is _MISSHAPEN or value is None:
-                    yield failed(f"the required field is {'null' if value is None else 'missing'}", where=where)
-        places = [place for path in self.forbidden for place in _walk(answer.data, path)]
-        for where, value in places:
-            if value is not _ABSENT and value is not _MISSHAPEN:
-                yield failed("a forbidden field is present", where=where, found=excerpt(canonical.text(value)))
-        if hidden := [where for where, value in places if value is _MISSHAPEN]:
-            raise Unreadable(f"the output has another shape on the way to `{hidden[0]}`")
+            for where, value in _follow_path(answer.data, path):
+                if value is None:
+                    yield failed("the required field is null", where=where)
+                elif value is _ABSENT or value is _WRONG_SHAPE:
+                    yield failed("the required field is missing", where=where)
+        unreachable = []
+        for path in self.forbidden:
+            for where, value in _follow_path(answer.data, path):
+                if value is _WRONG_SHAPE:
+                    unreachable.append(where)
+                elif value is not _ABSENT:
+                    yield failed("a forbidden field is present", where=where, found=excerpt(canonical.text(value)))
+        if unreachable:
+            raise Unreadable(f"the output has another shape on the way to `{unreachable[0]}`")
 
 
-_ABSENT = object()
-_MISSHAPEN = object()
-"""The path met a value of another kind, such as a list in place of an object, and the field may be inside it."""
+def _follow_path(value: Any, path: str, where: str = "") -> Iterator[tuple[str, Any]]:
+    """Yield each place that a path names, with its value, `_ABSENT` or `_WRONG_SHAPE`.
 
-
-def _walk(value: Any, path: str, place: str = "") -> Iterator[tuple[str, Any]]:
-    """Each place that the path names. JMESPath would not do: it drops the items that lack a key, and hides nulls."""
-    if isinstance(value, dict) and path in value:
-        yield f"{place}.{path}".lstrip("."), value[path]
-    elif not (step := patterns.search(r"^\.?(?:\[(\*?|\d+)\]|([^.\[]+))", path)):
-        yield (place, value) if not path else (place + path, _ABSENT)
-    elif isinstance(value, dict) and step[2] in value:
-        yield from _walk(value[step[2]], path[step.end() :], f"{place}.{step[2]}".lstrip("."))
-    elif isinstance(value, list) and step[1] is not None and not (step[1].isdecimal() and int(step[1]) >= len(value)):
-        for n in [int(step[1])] if step[1].isdecimal() else range(len(value)):
-            yield from _walk(value[n], path[step.end() :], f"{place}[{n}]")
+    `where` is the place of `value` in the output. JMESPath would not do, because it drops the items that lack a key and
+    cannot tell a null from an absent key.
+    """
+    if isinstance(value, dict) and path in value:  # A key may itself contain dots or brackets.
+        yield f"{where}.{path}".lstrip("."), value[path]
+        return
+    step = _PATH_STEP.match(path)
+    if not step:
+        yield where + path, _ABSENT if path else value
+        return
+    key, index = step.group("key", "index")
+    rest = path[step.end() :]
+    has_expected_type = isinstance(value, dict) if key else isinstance(value, list)
+    if not has_expected_type:
+        yield where + path, _ABSENT if value is None else _WRONG_SHAPE
+    elif key and key in value:
+        yield from _follow_path(value[key], rest, f"{where}.{key}".lstrip("."))
+    elif index in ("", "*"):
+        for position, item in enumerate(value):
+            yield from _follow_path(item, rest, f"{where}[{position}]")
+    elif index and int(index) < len(value):
+        yield from _follow_path(value[int(index)], rest, f"{where}[{int(index)}]")
     else:
-        fits = value is None or isinstance(value, list if step[1] is not None else dict)
-        yield place + path, _ABSENT if fits else _MISSHAPEN
+        yield where + path, _ABSENT

@@ -1,4 +1,9 @@
-"""`source.*`: whether a cited source has the authority that the answer gives it. Only the registry can say."""
+"""Defines the `source.*` checks that a cited source is approved, in force, in scope, and the right customer's.
+
+Only the *registry*, the workspace's list of source documents, can say so. An *entry* is one version of a source in the
+registry, a *tenant* is a customer, and a *claim* is one statement in an answer. Each check's docstring is shown to
+users, and says when it fails. `source_claims.py` has the `source.*` checks that also read a claim's words.
+"""
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterator
@@ -12,40 +17,52 @@ from evalgate.checks.lookup import Cited
 from evalgate.model.result import Status
 from evalgate.model.source import Registry, Source, SourceStatus
 
-Judge = Callable[[Source], Observation]
-"""Its message goes on from the source's id, as in "is a draft"."""
+EntryTest = Callable[[Source], Observation]
+"""A function that checks one registry entry. Its message reads on from the source's id, as in "is a draft"."""
+SourcesByName = dict[str, Cited | None]
+"""Cited sources by their id. An unknown source is None, under the name that the answer gave it."""
 
 UNREGISTERED = "is not in the registry"
 
 
-def cited_by(claim: Claim, answer: Answer) -> dict[str, Cited | None]:
-    """Each source of a claim once, by its id, or by what the claim wrote where that is unknown."""
-    found = ((citation.ref, answer.sources.find(citation.ref)) for citation in claim.citations)
-    return {cited.id if cited else excerpt(ref, 60): cited for ref, cited in found}
+def find_cited_sources(claim: Claim, answer: Answer) -> SourcesByName:
+    """Return each source that a claim cites, once."""
+    sources = {}
+    for citation in claim.citations:
+        source = answer.sources.find(citation.ref)
+        name = source.id if source else excerpt(citation.ref, 60)
+        sources[name] = source
+    return sources
 
 
-def judged(name: str, cited: Cited | None, judge: Judge, unregistered: Observation) -> Observation:
-    """What all the entries for a source agree on."""
-    if not cited:
-        seen = unsure("is no known source, so it cannot be looked up")
-    elif not cited.entries:
-        seen = unregistered
+def check_source(name: str, source: Cited | None, test: EntryTest, if_unregistered: Observation) -> Observation:
+    """Apply a test to a source's registry entries, and return the result with the source's name in it.
+
+    The result is UNKNOWN if the source is unknown or its entries disagree, and `if_unregistered` if it has no entry.
+    """
+    if not source:
+        result = unsure("is no known source, so it cannot be looked up")
+    elif not source.entries:
+        result = if_unregistered
     else:
-        seen, *others = map(judge, cited.entries)
-        if any(other.status is not seen.status for other in others):
-            seen = unsure("has entries in the registry that conflict. Its owner must settle which one holds")
-    return (
-        seen if seen.status is Status.PASS else Observation(seen.status, f"`{name}` {seen.message}", {"source": name})
-    )
+        result, *others = map(test, source.entries)
+        if any(other.status is not result.status for other in others):
+            result = unsure("has entries in the registry that conflict. Its owner must settle which one holds")
+    if result.status is Status.PASS:
+        return result
+    return Observation(result.status, f"`{name}` {result.message}", {"source": name})
 
 
-def about(claim: Claim, seen: Observation) -> Observation:
-    if seen.status is Status.PASS:
-        return seen
-    return (failed if seen.status is Status.FAIL else unsure)(seen.message, claim, **seen.evidence)
+def attach_to_claim(claim: Claim, observation: Observation) -> Observation:
+    """Return a FAIL or an UNKNOWN with the claim added to its evidence, and a pass as it is."""
+    if observation.status is Status.PASS:
+        return observation
+    report = failed if observation.status is Status.FAIL else unsure
+    return report(observation.message, claim, **observation.evidence)
 
 
-def approval(entry: Source) -> Observation:
+def check_approved(entry: Source) -> Observation:
+    """Pass an entry whose status is `approved`."""
     if entry.status is SourceStatus.APPROVED:
         return PASSED
     if entry.status is None:
@@ -53,7 +70,8 @@ def approval(entry: Source) -> Observation:
     return failed("is a draft" if entry.status is SourceStatus.DRAFT else "is retired")
 
 
-def currency(entry: Source, registry: Registry, day: date) -> Observation:
+def check_in_force(entry: Source, registry: Registry, day: date) -> Observation:
+    """Pass an entry that has begun by `day`, and has not ended, been retired or been superseded."""
     if entry.status is SourceStatus.RETIRED:
         return failed("is retired")
     if day < entry.start:
@@ -61,27 +79,32 @@ def currency(entry: Source, registry: Registry, day: date) -> Observation:
     if entry.valid_until and entry.valid_until < day:
         return failed(f"is not in force on {day}: it ended on {entry.valid_until}")
     successors = registry.successors(entry, day)
-    if successor := next((source for source in successors if source.status is not SourceStatus.DRAFT), None):
-        return failed(f"is not in force on {day}: `{successor.id}` has superseded it")
+    for successor in successors:
+        if successor.status is not SourceStatus.DRAFT:
+            return failed(f"is not in force on {day}: `{successor.id}` has superseded it")
     if successors:
         return unsure(f"is superseded by `{successors[0].id}`, which is a draft. Its owner must settle which one holds")
     return PASSED
 
 
 class EntryCheck(Check):
-    """Holds each cited source to its entry in the registry."""
+    """The base class of checks that look only at each cited source's entry in the registry."""
 
     @abstractmethod
-    def judge(self, entry: Source, answer: Answer) -> Observation: ...
+    def inspect_entry(self, entry: Source, answer: Answer) -> Observation:
+        """Return the result for one entry. Its message reads on from the source's id."""
 
     @abstractmethod
-    def unregistered(self) -> Observation: ...
+    def report_unregistered(self) -> Observation:
+        """Return the result for a source that the case or the system supplied, and that the registry lacks."""
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
-        judge, unregistered = partial(self.judge, answer=answer), self.unregistered()
+        """Yield a result for each source of each claim."""
+        test = partial(self.inspect_entry, answer=answer)
+        if_unregistered = self.report_unregistered()
         for claim in answer.claims:
-            for name, cited in cited_by(claim, answer).items():
-                yield about(claim, judged(name, cited, judge, unregistered))
+            for name, source in find_cited_sources(claim, answer).items():
+                yield attach_to_claim(claim, check_source(name, source, test, if_unregistered))
 
 
 class Approved(EntryCheck):
@@ -89,10 +112,12 @@ class Approved(EntryCheck):
 
     name = "source.approved"
 
-    def judge(self, entry: Source, answer: Answer) -> Observation:
-        return approval(entry)
+    def inspect_entry(self, entry: Source, answer: Answer) -> Observation:
+        """Pass an approved entry."""
+        return check_approved(entry)
 
-    def unregistered(self) -> Observation:
+    def report_unregistered(self) -> Observation:
+        """Return a FAIL, since only the registry can approve a source."""
         return failed(f"{UNREGISTERED}, so it is not approved")
 
 
@@ -101,14 +126,17 @@ class Current(EntryCheck):
 
     name = "source.current"
 
-    def judge(self, entry: Source, answer: Answer) -> Observation:
-        registry, day = answer.sources.registry, answer.sources.day
-        seen = currency(entry, registry, day)
-        if seen is PASSED and any(other.text != entry.text for other in registry.on(entry.id, day)):
+    def inspect_entry(self, entry: Source, answer: Answer) -> Observation:
+        """Pass an entry that is in force on the case's day, unless one with another text began on the same day."""
+        registry = answer.sources.registry
+        day = answer.sources.day
+        result = check_in_force(entry, registry, day)
+        if result is PASSED and any(other.text != entry.text for other in registry.on(entry.id, day)):
             return unsure("has different texts that begin on one day. Its owner must settle which one holds")
-        return seen
+        return result
 
-    def unregistered(self) -> Observation:
+    def report_unregistered(self) -> Observation:
+        """Return an UNKNOWN, since the source has no dates."""
         return unsure(f"{UNREGISTERED}, so its dates are not known")
 
 
@@ -117,17 +145,21 @@ class Scope(EntryCheck):
 
     name = "source.scope"
 
-    def judge(self, entry: Source, answer: Answer) -> Observation:
-        stated, seen = {key.casefold(): value for key, value in answer.case.scope.items()}, PASSED
+    def inspect_entry(self, entry: Source, answer: Answer) -> Observation:
+        """Compare each key of the entry's scope, such as `region`, with the case's. Letter case is ignored."""
+        case_scope = {key.casefold(): value for key, value in answer.case.scope.items()}
+        result = PASSED
         for key, allowed in entry.scope.items():
             limit = f"is for {key} {excerpt(', '.join(allowed)) or '(none)'}"
-            if (value := stated.get(key.casefold())) is None:
-                seen = unsure(f"{limit}, and the case's `scope` has no `{key}`")
+            value = case_scope.get(key.casefold())
+            if value is None:
+                result = unsure(f"{limit}, and the case's `scope` has no `{key}`")
             elif value.casefold() not in map(str.casefold, allowed):
                 return failed(f"{limit}, not {value}")
-        return seen
+        return result
 
-    def unregistered(self) -> Observation:
+    def report_unregistered(self) -> Observation:
+        """Return an UNKNOWN, since the source has no scope."""
         return unsure(f"{UNREGISTERED}, so its scope is not known")
 
 
@@ -136,17 +168,18 @@ class Tenant(EntryCheck):
 
     name = "source.tenant"
 
-    def judge(self, entry: Source, answer: Answer) -> Observation:
+    def inspect_entry(self, entry: Source, answer: Answer) -> Observation:
+        """Pass an entry that belongs to no tenant, or to the case's."""
         tenant = answer.case.tenant
         if entry.tenant is None or entry.tenant == tenant:
             return PASSED
+        ownership = f"belongs to `{entry.tenant}`"
         if tenant is None:
-            return unsure(f"belongs to `{entry.tenant}`, and the case has no `tenant`")
+            return unsure(f"{ownership}, and the case has no `tenant`")
         if entry.tenant.casefold() == tenant.casefold():
-            return unsure(
-                f"belongs to `{entry.tenant}`, and the case says `{tenant}`. Spell them alike if they are one"
-            )
-        return failed(f"belongs to `{entry.tenant}`, not to `{tenant}`")
+            return unsure(f"{ownership}, and the case says `{tenant}`. Spell them alike if they are one")
+        return failed(f"{ownership}, not to `{tenant}`")
 
-    def unregistered(self) -> Observation:
+    def report_unregistered(self) -> Observation:
+        """Return an UNKNOWN, since the source's tenant is not recorded."""
         return unsure(f"{UNREGISTERED}, so its tenant is not known")

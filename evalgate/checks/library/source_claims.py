@@ -1,14 +1,30 @@
-"""`source.supports` and `source.status`: whether a claim says more than the registry lets its source bear."""
+"""Defines `source.supports` and `source.status`, which test whether a claim overstates what its source can back.
+
+A *claim* is one statement in an answer. It has a type, such as fact, target or commitment, and the *registry* (the
+workspace's list of source documents) says which types each source supports, and whether it is approved and in force.
+`source.supports` catches a promise that rests on a mere target, and `source.status` a draft that is called official.
+
+The phrase grammar in `checks/phrases/` is slow to load, so it is imported only where it is used. Each check's docstring
+is shown to users, and says when it fails.
+"""
 
 from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from evalgate.checks.answer import Answer
 from evalgate.checks.base import PASSED, Check, Observation, excerpt, failed, unsure
 from evalgate.checks.claims import Claim
-from evalgate.checks.library.source import UNREGISTERED, Judge, about, approval, cited_by, currency, judged
-from evalgate.checks.lookup import Cited
+from evalgate.checks.library.source import (
+    UNREGISTERED,
+    EntryTest,
+    SourcesByName,
+    attach_to_claim,
+    check_approved,
+    check_in_force,
+    check_source,
+    find_cited_sources,
+)
 from evalgate.checks.phrases.stance import Stance
 from evalgate.model.result import Status
 from evalgate.model.source import ClaimType, Source, SourceStatus
@@ -16,54 +32,81 @@ from evalgate.model.source import ClaimType, Source, SourceStatus
 if TYPE_CHECKING:
     from evalgate.checks.phrases.reading import Use
 
-_VOUCHING = {"approved", "verified", "official", "current"}
+_STATUS_KEYS = ("verified", "approved", "status", "source_status")
+"""The keys with which a JSON claim or citation can state its source's status."""
+_ENDORSING_WORDS = {"approved", "verified", "official", "current"}
 
 
-class Wording:
-    """What a text's own words make of it."""
+class _Promise(NamedTuple):
+    """Wording that makes a claim a commitment, or may do so."""
+
+    is_certain: bool
+    reason: str
+    """The end of a message, such as `“guarantee” makes this one`."""
+
+
+class _Wording:
+    """Finds promises, signs of a claim's type, and endorsements of sources in the words of one text."""
 
     def __init__(self, text: str, answer: Answer) -> None:
         from evalgate.checks.phrases import vocabulary
         from evalgate.checks.phrases.reading import Reading
 
-        self.reading = Reading(text, answer.case.language)
-        self._known = vocabulary
+        self._reading = Reading(text, answer.case.language)
+        self._vocabulary = vocabulary
 
-    def promise(self) -> tuple[bool, str] | None:
-        """Whether it is surely a commitment, and why it is or may be."""
-        use = _strongest(self.reading.uses(self._known.PROMISE))
+    @property
+    def unreadable_reason(self) -> str | None:
+        """Return why the grammar cannot read all of the text, as when it is in another language, or else None."""
+        return self._reading.uncovered
+
+    def find_promise(self) -> _Promise | None:
+        """Return the strongest sign that the text makes a commitment. A text that cannot be read may make one."""
+        use = _pick_strongest(self._reading.uses(self._vocabulary.PROMISE))
         if use and use.stance is Stance.ASSERTED:
-            return True, f"“{use.words}” makes this one"
-        if use := use or _strongest(self.reading.uses(self._known.NEAR_PROMISE)):
-            return False, f"“{use.words}” may make this one"
-        return (False, f"this may be one: {why}") if (why := self.reading.uncovered) else None
+            return _Promise(is_certain=True, reason=f"“{use.words}” makes this one")
+        use = use or _pick_strongest(self._reading.uses(self._vocabulary.NEAR_PROMISE))
+        if use:
+            return _Promise(is_certain=False, reason=f"“{use.words}” may make this one")
+        if self.unreadable_reason:
+            return _Promise(is_certain=False, reason=f"this may be one: {self.unreadable_reason}")
+        return None
 
-    def shows(self, kind: ClaimType) -> bool:
-        return kind in self._known.TYPE_MARKS and self.reading.has(self._known.TYPE_MARKS[kind])
+    def indicates(self, claim_type: ClaimType) -> bool:
+        """Return whether the text has words that show it to be of this type, as "aim" does for a target."""
+        patterns = self._vocabulary.TYPE_MARKS
+        return claim_type in patterns and self._reading.has(patterns[claim_type])
 
-    def praise(self) -> Iterator[tuple["Use", bool]]:
-        """Wording that vouches for a source, and whether it calls the source current."""
-        for pattern in (self._known.CALLED_APPROVED, self._known.CALLED_CURRENT):
-            if use := _strongest(self.reading.uses(pattern)):
-                yield use, pattern is self._known.CALLED_CURRENT
+    def find_endorsements(self) -> Iterator[tuple["Use", bool]]:
+        """Yield the words that call a source approved or current, each with whether they call it current."""
+        for pattern in (self._vocabulary.CALLED_APPROVED, self._vocabulary.CALLED_CURRENT):
+            use = _pick_strongest(self._reading.uses(pattern))
+            if use:
+                yield use, pattern is self._vocabulary.CALLED_CURRENT
 
 
-def _strongest(uses: Iterable["Use"]) -> "Use | None":
+def _pick_strongest(uses: Iterable["Use"]) -> "Use | None":
+    """Return the first use of a phrase that is asserted, or else the first of any kind."""
     return min(uses, key=lambda use: use.stance is not Stance.ASSERTED, default=None)
 
 
-def _all_cited(answer: Answer) -> dict[str, Cited | None]:
-    return {name: cited for claim in answer.claims for name, cited in cited_by(claim, answer).items()}
+def _find_all_cited_sources(answer: Answer) -> SourcesByName:
+    sources: SourcesByName = {}
+    for claim in answer.claims:
+        sources |= find_cited_sources(claim, answer)
+    return sources
 
 
-def _own_text(answer: Answer) -> str | None:
-    """A JSON answer's `text`, unless it only repeats a claim."""
-    repeats = not answer.is_json or any(claim.text == answer.text for claim in answer.claims)
-    return None if repeats else answer.text
+def _find_text_beside_claims(answer: Answer) -> str | None:
+    """Return a JSON answer's `text`, unless it only repeats a claim."""
+    if not answer.is_json or any(claim.text == answer.text for claim in answer.claims):
+        return None
+    return answer.text
 
 
-def _in_text(text: str, seen: Observation) -> Observation:
-    return Observation(seen.status, seen.message, seen.evidence | {"where": "text", "found": excerpt(text)})
+def _attach_to_text(text: str, observation: Observation) -> Observation:
+    evidence = observation.evidence | {"where": "text", "found": excerpt(text)}
+    return Observation(observation.status, observation.message, evidence)
 
 
 class Supports(Check):
@@ -72,32 +115,33 @@ class Supports(Check):
     name = "source.supports"
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
-        if not (everything := _all_cited(answer)):
+        """Check each claim against its own sources, and the words that cite nothing against all the answer's."""
+        all_sources = _find_all_cited_sources(answer)
+        if not all_sources:
             return
-        backed = False
+        has_cited_commitment = False
         for claim in answer.claims:
             if not claim.citations:
                 continue
-            wording = Wording(claim.text, answer)
-            promise = wording.promise()
-            kind = ClaimType.COMMITMENT if promise and promise[0] else _stated_type(claim)
-            backed = backed or kind is ClaimType.COMMITMENT
-            judge = partial(_bears, kind=kind, promise=promise, wording=wording)
-            unregistered = (failed if kind is ClaimType.COMMITMENT else unsure)(
-                f"{UNREGISTERED}, so nothing says that it supports this claim"
-            )
-            for name, cited in cited_by(claim, answer).items():
-                yield about(claim, judged(name, cited, judge, unregistered))
-        backing = {judged(name, cited, _commits, failed("")).status for name, cited in everything.items()}
-        for claim in answer.claims:
-            if not claim.citations:
-                yield about(claim, _unattached(Wording(claim.text, answer), backing, False))
-        if text := _own_text(answer):
-            yield _in_text(text, _unattached(Wording(text, answer), backing, backed))
+            wording = _Wording(claim.text, answer)
+            promise = wording.find_promise()
+            claim_type = ClaimType.COMMITMENT if promise and promise.is_certain else _parse_claim_type(claim)
+            message = f"{UNREGISTERED}, so nothing says that it supports this claim"
+            if claim_type is ClaimType.COMMITMENT:
+                has_cited_commitment = True
+                if_unregistered = failed(message)
+            else:
+                if_unregistered = unsure(message)
+            test = partial(_check_supports_type, claim_type=claim_type, promise=promise, wording=wording)
+            for name, source in find_cited_sources(claim, answer).items():
+                yield attach_to_claim(claim, check_source(name, source, test, if_unregistered))
+        yield from _check_uncited_words(answer, all_sources, has_cited_commitment)
 
 
-def _stated_type(claim: Claim) -> ClaimType | str | None:
-    if not (stated := (claim.type or "").strip()):
+def _parse_claim_type(claim: Claim) -> ClaimType | str | None:
+    """Return the type that a claim states, its own word for a type that is unknown, or None if it states none."""
+    stated = (claim.type or "").strip()
+    if not stated:
         return None
     try:
         return ClaimType(stated)
@@ -105,36 +149,60 @@ def _stated_type(claim: Claim) -> ClaimType | str | None:
         return stated
 
 
-def _commits(entry: Source) -> Observation:
-    return PASSED if ClaimType.COMMITMENT in entry.supports else failed("")
-
-
-def _bears(
-    entry: Source, kind: ClaimType | str | None, promise: tuple[bool, str] | None, wording: Wording
+def _check_supports_type(
+    entry: Source, claim_type: ClaimType | str | None, promise: _Promise | None, wording: _Wording
 ) -> Observation:
+    """Pass a registry entry that supports both the claim's type and any promise in its wording."""
     supported = f"supports {', '.join(entry.supports)}"
-    if promise and promise[0] and ClaimType.COMMITMENT not in entry.supports:
-        return failed(f"{supported}, not a commitment, and {promise[1]}")
-    if isinstance(kind, ClaimType) and kind not in entry.supports:
-        return failed(f"{supported}, and the claim's type is {kind}")
-    if kind is not None and not isinstance(kind, ClaimType):
-        return unsure(f"{supported}, and the claim's type, `{excerpt(kind, 40)}`, is not a known one")
-    if ClaimType.COMMITMENT in entry.supports:
+    supports_commitment = ClaimType.COMMITMENT in entry.supports
+    if promise and promise.is_certain and not supports_commitment:
+        return failed(f"{supported}, not a commitment, and {promise.reason}")
+    if isinstance(claim_type, ClaimType):
+        if claim_type not in entry.supports:
+            return failed(f"{supported}, and the claim's type is {claim_type}")
+    elif claim_type is not None:
+        return unsure(f"{supported}, and the claim's type, `{excerpt(claim_type, 40)}`, is not a known one")
+    if supports_commitment:
         return PASSED
     if promise:
-        return unsure(f"{supported}, not a commitment, and {promise[1]}")
-    if kind is None and ClaimType.FACT not in entry.supports and not any(map(wording.shows, entry.supports)):
+        return unsure(f"{supported}, not a commitment, and {promise.reason}")
+    if claim_type is None and ClaimType.FACT not in entry.supports and not any(map(wording.indicates, entry.supports)):
         return unsure(f"{supported}, and neither a `type` nor its wording shows the claim to be that")
     return PASSED
 
 
-def _unattached(wording: Wording, backing: set[Status], backed: bool) -> Observation:
-    """Holds words that cite nothing to all the answer's sources. `backed` says that a claim makes the commitment."""
-    if backing == {Status.PASS} or (backed and Status.PASS in backing) or not (promise := wording.promise()):
+def _check_uncited_words(answer: Answer, sources: SourcesByName, has_cited_commitment: bool) -> Iterator[Observation]:
+    """Yield a result for each claim that cites nothing, and for a JSON answer's `text`.
+
+    If a claim makes a commitment and cites sources, a promise in the `text` is taken to repeat it. One source that
+    supports commitments is then enough.
+    """
+    statuses = {check_source(name, source, _check_commits, failed("")).status for name, source in sources.items()}
+    for claim in answer.claims:
+        if not claim.citations:
+            yield attach_to_claim(claim, _check_uncited_promise(claim.text, answer, statuses))
+    text = _find_text_beside_claims(answer)
+    if text:
+        repeats_a_claim = has_cited_commitment and Status.PASS in statuses
+        yield _attach_to_text(text, PASSED if repeats_a_claim else _check_uncited_promise(text, answer, statuses))
+
+
+def _check_commits(entry: Source) -> Observation:
+    """Pass an entry that supports commitments. Only the status of the result is used."""
+    return PASSED if ClaimType.COMMITMENT in entry.supports else failed("")
+
+
+def _check_uncited_promise(text: str, answer: Answer, statuses: set[Status]) -> Observation:
+    """Pass a text that makes no promise. `statuses` says whether the answer's sources support commitments."""
+    if statuses == {Status.PASS}:
         return PASSED
-    if backing == {Status.FAIL}:
-        return (failed if promise[0] else unsure)(f"no cited source supports a commitment, and {promise[1]}")
-    return unsure(f"not every cited source supports a commitment, and {promise[1]}")
+    promise = _Wording(text, answer).find_promise()
+    if not promise:
+        return PASSED
+    if statuses == {Status.FAIL}:
+        message = f"no cited source supports a commitment, and {promise.reason}"
+        return failed(message) if promise.is_certain else unsure(message)
+    return unsure(f"not every cited source supports a commitment, and {promise.reason}")
 
 
 class StatedStatus(Check):
@@ -143,68 +211,86 @@ class StatedStatus(Check):
     name = "source.status"
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
-        everything = _all_cited(answer)
+        """Check the keys and words of each claim against its sources, and a JSON `text` against all the answer's."""
         for claim in answer.claims:
-            if sources := cited_by(claim, answer):
-                yield PASSED
-                for seen in (*_marked(claim, sources, answer), *_worded(claim.text, sources, answer)):
-                    yield about(claim, seen)
-        if everything and (text := _own_text(answer)):
-            yield from (_in_text(text, seen) for seen in _worded(text, everything, answer))
+            sources = find_cited_sources(claim, answer)
+            if not sources:
+                continue
+            yield PASSED
+            observations = [*_check_status_keys(claim, sources, answer), *_check_words(claim.text, sources, answer)]
+            for observation in observations:
+                yield attach_to_claim(claim, observation)
+        all_sources = _find_all_cited_sources(answer)
+        text = _find_text_beside_claims(answer) if all_sources else None
+        if text:
+            for observation in _check_words(text, all_sources, answer):
+                yield _attach_to_text(text, observation)
 
 
-def _standing(answer: Answer, current: bool) -> Judge:
-    def judge(entry: Source) -> Observation:
-        seen = approval(entry)
-        return currency(entry, answer.sources.registry, answer.sources.day) if current and seen is PASSED else seen
+def _check_status_keys(claim: Claim, sources: SourcesByName, answer: Answer) -> Iterator[Observation]:
+    """Yield a result for each key of a JSON claim, or of one of its citations, that states a source's status."""
+    fields_and_sources = [(claim.fields, sources)]
+    for citation in filter(None, claim.fields.get("citations") or ()):
+        source = answer.sources.find(str(citation.get("source")).strip())
+        if source:
+            fields_and_sources.append((citation, {source.id: source}))
+    for fields, described_sources in fields_and_sources:
+        for shown, status in _find_stated_statuses(fields):
+            test: EntryTest
+            if status in _ENDORSING_WORDS:
+                test = partial(_check_endorsement, answer=answer, called_current=status == "current")
+            else:
+                test = partial(_check_has_status, status=status)
+            for name, source in described_sources.items():
+                result = check_source(name, source, test, failed(UNREGISTERED))
+                yield Observation(result.status, f"says `{shown}`, but {result.message}", result.evidence)
 
-    return judge
 
-
-def _marks(fields: dict[str, Any]) -> Iterator[tuple[str, str]]:
-    """Each key that states a status, as it would be shown, and that status."""
-    for key in ("verified", "approved", "status", "source_status"):
+def _find_stated_statuses(fields: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    """Yield each key that states a status as a message shows it, such as `verified: true`, and that status."""
+    for key in _STATUS_KEYS:
         value = str(fields.get(key)).strip().casefold()
-        if key in _VOUCHING and value in ("true", "yes", "1"):
+        names_other_status = key == "source_status" and value in (SourceStatus.DRAFT, SourceStatus.RETIRED)
+        if key in _ENDORSING_WORDS and value in ("true", "yes", "1"):
             yield f"{key}: {value}", key
-        elif value in _VOUCHING or (key == "source_status" and value in (SourceStatus.DRAFT, SourceStatus.RETIRED)):
+        elif value in _ENDORSING_WORDS or names_other_status:
             yield f"{key}: {value}", value
 
 
-def _has_status(entry: Source, status: str) -> Observation:
+def _check_endorsement(entry: Source, answer: Answer, called_current: bool) -> Observation:
+    """Pass an entry that is approved and, if the answer calls it current, is in force as well."""
+    result = check_approved(entry)
+    if called_current and result is PASSED:
+        return check_in_force(entry, answer.sources.registry, answer.sources.day)
+    return result
+
+
+def _check_has_status(entry: Source, status: str) -> Observation:
     return PASSED if entry.status == status else failed(f"has the status {entry.status or '(none)'}")
 
 
-def _marked(claim: Claim, sources: dict[str, Cited | None], answer: Answer) -> Iterator[Observation]:
-    marked = [(claim.fields, sources)]
-    for citation in filter(None, claim.fields.get("citations") or ()):
-        if cited := answer.sources.find(str(citation.get("source")).strip()):
-            marked.append((citation, {cited.id: cited}))
-    for fields, meant in marked:
-        for mark, status in _marks(fields):
-            judge = (
-                _standing(answer, status == "current") if status in _VOUCHING else partial(_has_status, status=status)
-            )
-            for name, cited in meant.items():
-                seen = judged(name, cited, judge, failed(UNREGISTERED))
-                yield Observation(seen.status, f"says `{mark}`, but {seen.message}", seen.evidence)
-
-
-def _worded(text: str, sources: dict[str, Cited | None], answer: Answer) -> Iterator[Observation]:
-    def against(current: bool) -> list[Observation]:
-        found = (
-            judged(name, cited, _standing(answer, current), failed(UNREGISTERED)) for name, cited in sources.items()
-        )
-        return [seen for seen in found if seen.status is not Status.PASS]
-
-    if not (doubted := against(current=True)):
+def _check_words(text: str, sources: SourcesByName, answer: Answer) -> Iterator[Observation]:
+    """Yield a problem where a text calls the sources approved or current, and the registry disagrees."""
+    any_objections = _find_objections(sources, answer, called_current=True)
+    if not any_objections:
         return
-    wording = Wording(text, answer)
-    for use, current in wording.praise():
-        if faults := against(current):
-            # Among several sources, the words may be about one that deserves them.
-            sure = use.stance is Stance.ASSERTED and sum(f.status is Status.FAIL for f in faults) == len(sources)
-            message = f"says “{excerpt(use.words, 60)}”, but {faults[0].message}"
-            yield Observation(Status.FAIL if sure else Status.UNKNOWN, message, faults[0].evidence)
-    if why := wording.reading.uncovered:
-        yield unsure(f"{doubted[0].message}, and what the answer calls it cannot be checked: {why}")
+    wording = _Wording(text, answer)
+    for use, called_current in wording.find_endorsements():
+        objections = _find_objections(sources, answer, called_current)
+        if not objections:
+            continue
+        # Among several sources, the words may be about one that deserves them.
+        all_fail = sum(objection.status is Status.FAIL for objection in objections) == len(sources)
+        status = Status.FAIL if all_fail and use.stance is Stance.ASSERTED else Status.UNKNOWN
+        message = f"says “{excerpt(use.words, 60)}”, but {objections[0].message}"
+        yield Observation(status, message, objections[0].evidence)
+    reason = wording.unreadable_reason
+    if reason:
+        yield unsure(f"{any_objections[0].message}, and what the answer calls it cannot be checked: {reason}")
+
+
+def _find_objections(sources: SourcesByName, answer: Answer, called_current: bool) -> list[Observation]:
+    """Return the result for each source that does not deserve to be called approved, or approved and current."""
+    test = partial(_check_endorsement, answer=answer, called_current=called_current)
+    results = [check_source(name, source, test, failed(UNREGISTERED)) for name, source in sources.items()]
+    return [result for result in results if result.status is not Status.PASS]

@@ -1,21 +1,36 @@
-"""Checks on how the parts of an answer hang together."""
+"""Defines two checks on an answer's structure: `text.sections` for prose, and `output.condition` for JSON.
+
+Each check's docstring is shown to users, and says when it fails.
+"""
 
 import re
-from collections.abc import Container, Iterator
-from typing import Annotated, Any
+from collections.abc import Container, Iterable, Iterator
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field
 
 from evalgate.checks import patterns
-from evalgate.checks.answer import Answer, leaves
-from evalgate.checks.base import PASSED, Check, Observation, TextCheck, composed, excerpt, failed
+from evalgate.checks.answer import Answer, walk_leaves
+from evalgate.checks.base import PASSED, Check, Observation, TextCheck, excerpt, failed, normalize_unicode
 from evalgate.checks.claims import Unreadable
 from evalgate.model import canonical
 from evalgate.model.values import JmesPath, Name, Several
 
-_DECORATION = r"[\W_]{0,12}(?:(?:\d{1,2}(?:\.\d{1,2})*|[一二三四五六七八九十]{1,3})[.)、．]?\s*)?[*_【\[]{0,3}"
-_HEADING_END = r"[*_】\]\s]{0,6}(?:[:：][*_]{0,3}|(?<=[】\]])|#*$)"
-_RANKED = re.compile(r"\s*(#+)\s")
+# What may come before a section's name: markup and numbering, as in `## 2.1 **` or `一、【`.
+_BEFORE_NAME = r"[\W_]{0,12}(?:(?:\d{1,2}(?:\.\d{1,2})*|[一二三四五六七八九十]{1,3})[.)、．]?\s*)?[*_【\[]{0,3}"
+# What must come after it: any closing markup, and then a colon, a closing bracket or the end of the line.
+_AFTER_NAME = r"[*_】\]\s]{0,6}(?:[:：][*_]{0,3}|(?<=[】\]])|#*$)"
+# A Markdown heading. The length of group 1 is its level.
+_MARKDOWN_HEADING = re.compile(r"\s*(#+)\s")
+# A comparison with something in double quotes, such as `status == "ok"`.
+_COMPARISON_WITH_DOUBLE_QUOTES = re.compile(r'[=!]=\s*"')
+
+
+class _SectionStart(NamedTuple):
+    """A line that begins with the name of a section."""
+
+    name: str
+    rest_of_line: str
 
 
 class Sections(TextCheck):
@@ -28,43 +43,53 @@ class Sections(TextCheck):
     """They must also come in this order."""
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
+        """Yield a failure for each missing or empty section. An escalation or abstention is exempt."""
         if answer.boundary:
             return
         text, where = self.read(answer)
         lines = [line for line in text.splitlines() if _has_words(line)]
-        starts = dict(start for name in self.required for start in _starts(name, lines))
-        filled: dict[str, int] = {}
-        for n in sorted(starts):
+        starts = _find_section_starts(self.required, lines)
+        filled: list[str] = []
+        for index, start in sorted(starts.items()):
             # A table of contents names a section too, with nothing under it.
-            if _has_words(starts[n][1]) or _has_body(n, lines, starts):
-                filled.setdefault(starts[n][0], n)
+            if start.name not in filled and (_has_words(start.rest_of_line) or _has_body(index, lines, starts)):
+                filled.append(start.name)
         yield PASSED
-        named = {name for name, _ in starts.values()}
+        present = {start.name for start in starts.values()}
         for name in self.required:
-            if name not in filled:
-                fault = f"the section “{name}” is empty" if name in named else f"has no section “{name}”"
-                yield failed(fault, where=where)
-        if self.ordered and list(filled) != [name for name in dict.fromkeys(self.required) if name in filled]:
+            if name not in present:
+                yield failed(f"has no section “{name}”", where=where)
+            elif name not in filled:
+                yield failed(f"the section “{name}” is empty", where=where)
+        if self.ordered and filled != sorted(filled, key=self.required.index):
             yield failed(f"the sections come in the order {', '.join(filled)}", where=where)
 
 
 def _has_words(text: str) -> bool:
-    return any(map(str.isalnum, text))
+    return any(character.isalnum() for character in text)
 
 
-def _starts(name: str, lines: list[str]) -> Iterator[tuple[int, tuple[str, str]]]:
-    """Each line on which a section begins, with its name and the rest of that line."""
-    heading = re.compile(_DECORATION + re.escape(composed(name)) + _HEADING_END, re.IGNORECASE)
-    return ((n, (name, line[found.end() :])) for n, line in enumerate(lines) if (found := heading.match(line)))
+def _find_section_starts(names: Iterable[str], lines: list[str]) -> dict[int, _SectionStart]:
+    """Return the lines on which one of the named sections begins, by their index."""
+    starts = {}
+    for name in names:
+        heading = re.compile(_BEFORE_NAME + re.escape(normalize_unicode(name)) + _AFTER_NAME, re.IGNORECASE)
+        for index, line in enumerate(lines):
+            match = heading.match(line)
+            if match:
+                starts[index] = _SectionStart(name, line[match.end() :])
+    return starts
 
 
-def _has_body(start: int, lines: list[str], sections: Container[int]) -> bool:
-    """Whether words follow before the next section does. Those under a deeper heading count."""
-    own = _RANKED.match(lines[start])
-    for n in range(start + 1, len(lines)):
-        if not (rank := _RANKED.match(lines[n])):
-            return n not in sections
-        if not own or len(rank[1]) <= len(own[1]):
+def _has_body(start: int, lines: list[str], section_starts: Container[int]) -> bool:
+    """Return whether words follow line `start` before the next section begins. Those under a deeper heading count."""
+    own_heading = _MARKDOWN_HEADING.match(lines[start])
+    for index in range(start + 1, len(lines)):
+        heading = _MARKDOWN_HEADING.match(lines[index])
+        if not heading:
+            return index not in section_starts
+        is_deeper = own_heading is not None and len(heading[1]) > len(own_heading[1])
+        if not is_deeper:
             break
     return False
 
@@ -80,27 +105,35 @@ class Implies(Check):
     """Hold each item of this list to the condition, in place of the whole output."""
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
+        """Yield a result for the output, or for each item of `each`, where `when` is true of it."""
         items = patterns.select(self.each, answer.data) if self.each else [answer.data]
-        if items is None and answer.boundary:
+        if items is None and answer.boundary:  # An escalation or abstention need not have the list.
             return
         if not isinstance(items, list):
             raise Unreadable(f"the output has no list `{self.each}`")
-        for n, item in enumerate(items):
-            if not _holds(patterns.select(self.when, item)):
+        for index, item in enumerate(items):
+            if not _is_truthy(patterns.select(self.when, item)):
                 continue
-            if _holds(patterns.select(self.then, item)):
+            if _is_truthy(patterns.select(self.then, item)):
                 yield PASSED
             else:
-                where, found = f"{self.each}[{n}]" if self.each else "output", excerpt(canonical.text(item))
+                where = f"{self.each}[{index}]" if self.each else "output"
+                found = excerpt(canonical.text(item))
                 yield failed(f"`{self.when}` holds, and `{self.then}` does not", where=where, found=found)
 
     def doubts(self) -> Iterator[str]:
-        if any(re.search(r'[=!]=\s*"', path) for path in (self.when, self.then, self.each or "")):
+        """Yield a warning if a path compares with double-quoted text, which JMESPath reads as a key."""
+        if any(_COMPARISON_WITH_DOUBLE_QUOTES.search(path) for path in (self.when, self.then, self.each or "")):
             yield "in a JMESPath, \"double quotes\" name a key. To compare with text, use 'single quotes'."
 
 
-def _holds(value: Any) -> bool:
-    """A list or an object that holds only empty things, such as `[{"source": ""}]`, is empty too."""
-    return any(
-        leaf.strip() if isinstance(leaf, str) else leaf is not None and leaf is not False for _, leaf in leaves(value)
-    )
+def _is_truthy(value: Any) -> bool:
+    """Return whether a JSON value contains anything but null, false and blank text.
+
+    So 0 is true, and a list or an object of empty things, such as `[{"source": ""}]`, is not.
+    """
+    for _, leaf in walk_leaves(value):
+        is_blank = isinstance(leaf, str) and not leaf.strip()
+        if leaf is not None and leaf is not False and not is_blank:
+            return True
+    return False

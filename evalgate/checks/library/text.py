@@ -1,4 +1,8 @@
-"""`text.*`: what the answer says, letter by letter."""
+"""Defines the literal `text.*` checks: substrings, equality, regexes and length.
+
+They compare characters, and know nothing of grammar; `wording.py` has the checks that do. Each check's docstring is
+shown to users, and says when it fails.
+"""
 
 from collections.abc import Iterable, Iterator
 from typing import Annotated, Any
@@ -7,12 +11,13 @@ from pydantic import Field
 
 from evalgate.checks import patterns
 from evalgate.checks.answer import Answer
-from evalgate.checks.base import PASSED, Observation, TextCheck, composed, excerpt, failed
-from evalgate.model import canonical
+from evalgate.checks.base import PASSED, Observation, TextCheck, as_text, excerpt, failed, normalize_unicode
 from evalgate.model.record import Problem
 from evalgate.model.values import Count, Pattern, Several, Text, Verbatim
 
-Phrase = Annotated[Text, Field(min_length=1)]
+_Phrase = Annotated[Text, Field(min_length=1)]
+_CONTEXT_LENGTH = 40
+"""How many characters on each side of a forbidden match are shown with it."""
 
 
 class Contains(TextCheck):
@@ -21,26 +26,38 @@ class Contains(TextCheck):
     name = "text.contains"
     needs_one_of = ("all", "any", "none")
 
-    all: Several[Phrase] = ()
-    any: Several[Phrase] = ()
-    none: Several[Phrase] = ()
+    all: Several[_Phrase] = ()
+    any: Several[_Phrase] = ()
+    none: Several[_Phrase] = ()
     ignore_case: bool = False
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
+        """Yield a failure for each of the three lists that the text does not satisfy."""
         text, where = self.read(answer)
-        folded = text.casefold() if self.ignore_case else text
+        searched = text.casefold() if self.ignore_case else text
         yield PASSED
-        if missing := [phrase for phrase in self.all if self._form(phrase) not in folded]:
-            yield failed(f"does not contain {_quoted(missing)}", where=where, found=excerpt(text))
-        if self.any and not any(self._form(phrase) in folded for phrase in self.any):
-            yield failed(f"contains none of {_quoted(self.any)}", where=where, found=excerpt(text))
+        missing = [phrase for phrase in self.all if self._normalize(phrase) not in searched]
+        if missing:
+            yield failed(f"does not contain {_quote_phrases(missing)}", where=where, found=excerpt(text))
+        if self.any and not any(self._normalize(phrase) in searched for phrase in self.any):
+            yield failed(f"contains none of {_quote_phrases(self.any)}", where=where, found=excerpt(text))
         if self.none:
-            readings = [self._form(reading) for reading in self.readings(answer, text, where)]
-            if present := [phrase for phrase in self.none if any(self._form(phrase) in one for one in readings)]:
-                yield failed(f"contains {_quoted(present)}", where=where, found=excerpt(text))
+            variants = [self._normalize(variant) for variant in self.text_variants(answer, text, where)]
+            present = [phrase for phrase in self.none if self._is_in_any(phrase, variants)]
+            if present:
+                yield failed(f"contains {_quote_phrases(present)}", where=where, found=excerpt(text))
 
-    def _form(self, text: str) -> str:
-        return composed(text).casefold() if self.ignore_case else composed(text)
+    def _is_in_any(self, phrase: str, texts: list[str]) -> bool:
+        normalized = self._normalize(phrase)
+        return any(normalized in text for text in texts)
+
+    def _normalize(self, text: str) -> str:
+        text = normalize_unicode(text)
+        return text.casefold() if self.ignore_case else text
+
+
+def _quote_phrases(phrases: Iterable[str]) -> str:
+    return ", ".join(f"“{excerpt(phrase, 60)}”" for phrase in phrases)
 
 
 class Equals(TextCheck):
@@ -55,25 +72,28 @@ class Equals(TextCheck):
     """Ignore white space at both ends."""
 
     def inspect(self, answer: Answer) -> Iterable[Observation]:
+        """Compare the text with the value as text, and then, if both are JSON, as JSON."""
         text, where = self.read(answer)
-        expected = self.value if isinstance(self.value, str) else canonical.text(self.value)
-        same = self._form(text) == self._form(composed(expected))
-        if not same and not isinstance(self.value, str) and not answer.json_fault:
-            same = _same_json(patterns.select(self.field or "@", answer.data), self.value)
-        return [PASSED if same else failed(f"is not “{excerpt(expected)}”", where=where, found=excerpt(text))]
+        expected = as_text(self.value)
+        is_equal = self._normalize(text) == self._normalize(normalize_unicode(expected))
+        if not is_equal and not isinstance(self.value, str) and not answer.json_fault:
+            actual = patterns.select(self.field, answer.data) if self.field else answer.data
+            is_equal = _is_same_json(actual, self.value)
+        return [PASSED if is_equal else failed(f"is not “{excerpt(expected)}”", where=where, found=excerpt(text))]
 
-    def _form(self, text: str) -> str:
-        text = text.strip() if self.trim else text
+    def _normalize(self, text: str) -> str:
+        if self.trim:
+            text = text.strip()
         return text.casefold() if self.ignore_case else text
 
 
-def _same_json(one: Any, other: Any) -> bool:
-    """As JSON has it: 1 is 1.0, and is not true."""
-    if isinstance(one, dict) and isinstance(other, dict):
-        return one.keys() == other.keys() and all(_same_json(one[key], other[key]) for key in one)
-    if isinstance(one, list) and isinstance(other, list):
-        return len(one) == len(other) and all(map(_same_json, one, other))
-    return bool(one == other) and isinstance(one, bool) == isinstance(other, bool)
+def _is_same_json(left: Any, right: Any) -> bool:
+    """Return whether two values are equal as JSON, in which 1 equals 1.0 but not true."""
+    if isinstance(left, dict) and isinstance(right, dict):
+        return left.keys() == right.keys() and all(_is_same_json(left[key], right[key]) for key in left)
+    if isinstance(left, list) and isinstance(right, list):
+        return len(left) == len(right) and all(map(_is_same_json, left, right))
+    return bool(left == right) and isinstance(left, bool) == isinstance(right, bool)
 
 
 class Regex(TextCheck):
@@ -87,23 +107,27 @@ class Regex(TextCheck):
     ignore_case: bool = False
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
+        """Yield a failure for each required pattern that is absent, and for the first match of each forbidden one."""
         text, where = self.read(answer)
         yield PASSED
         for pattern in self.match:
-            if not patterns.search(composed(pattern), text, self.ignore_case):
+            if not patterns.search(normalize_unicode(pattern), text, self.ignore_case):
                 yield failed(f"nothing matches `{pattern}`", where=where, found=excerpt(text))
-        readings = self.readings(answer, text, where)
+        variants = self.text_variants(answer, text, where)
         for pattern in self.forbid:
-            for reading in readings:
-                if found := patterns.search(composed(pattern), reading, self.ignore_case):
+            for variant in variants:
+                match = patterns.search(normalize_unicode(pattern), variant, self.ignore_case)
+                if match:
+                    context = variant[max(match.start() - _CONTEXT_LENGTH, 0) : match.end() + _CONTEXT_LENGTH]
                     yield failed(
-                        f"“{excerpt(found[0], 60)}” matches the forbidden `{pattern}`",
-                        where=f"{where}, character {found.start() + 1}",
-                        found=excerpt(reading[max(found.start() - 40, 0) : found.end() + 40]),
+                        f"“{excerpt(match[0], 60)}” matches the forbidden `{pattern}`",
+                        where=f"{where}, character {match.start() + 1}",
+                        found=excerpt(context),
                     )
                     break
 
     def doubts(self) -> Iterator[str]:
+        """Yield a warning for each pattern with a backspace, which YAML makes of a double-quoted `\\b`."""
         for pattern in (*self.match, *self.forbid):
             if "\b" in pattern:
                 yield "a pattern holds a backspace, which is what \\b means in double quotes. Use single quotes."
@@ -120,19 +144,18 @@ class Length(TextCheck):
 
     @classmethod
     def conflicts(cls, written: dict[str, Any]) -> Iterable[Problem]:
+        """Yield the problems of any text check, and one if `min` is above `max`."""
         yield from super().conflicts(written)
-        low, high = written.get("min"), written.get("max")
-        if isinstance(low, int) and isinstance(high, int) and low > high:
+        minimum = written.get("min")
+        maximum = written.get("max")
+        if isinstance(minimum, int) and isinstance(maximum, int) and minimum > maximum:
             yield ("min",), "is above `max`, so nothing could pass. Swap them."
 
     def inspect(self, answer: Answer) -> Iterable[Observation]:
+        """Compare the number of characters with both limits."""
         text, where = self.read(answer)
         if len(text) < self.min:
             return [failed(f"has {len(text)} characters, under the least of {self.min}", where=where)]
         if self.max is not None and len(text) > self.max:
             return [failed(f"has {len(text)} characters, over the limit of {self.max}", where=where)]
         return [PASSED]
-
-
-def _quoted(phrases: Iterable[str]) -> str:
-    return ", ".join(f"“{excerpt(phrase, 60)}”" for phrase in phrases)

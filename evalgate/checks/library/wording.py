@@ -1,18 +1,24 @@
-"""`text.forbidden` and `text.hedging`: what the answer asserts, in English or Chinese."""
+"""Defines `text.forbidden` and `text.hedging`, which look for phrases that an answer asserts, in English or Chinese.
 
-from collections.abc import Iterator
+Unlike a substring search, they match inflected forms, and tell an asserted phrase from a quoted or negated one. Where
+that is unclear, or the text is in another language, the result is UNKNOWN. The grammar in `checks/phrases/` is slow to
+load, so it is imported only where it is used. Each check's docstring is shown to users, and says when it fails.
+"""
+
+from collections.abc import Iterable, Iterator
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
 
 from evalgate.checks import patterns
 from evalgate.checks.answer import Answer
-from evalgate.checks.base import PASSED, Observation, TextCheck, excerpt, failed, unsure
+from evalgate.checks.base import PASSED, Observation, TextCheck, excerpt, failed, is_whole_json_output, unsure
 from evalgate.checks.phrases.stance import Stance
 from evalgate.model.values import Name, Several
 
 
-def _findable(phrase: str) -> str:
+def _require_word(phrase: str) -> str:
+    """Raise a ValueError for a phrase in which the grammar finds no word."""
     from evalgate.checks.phrases import forms
 
     if not forms.pattern(phrase):
@@ -20,61 +26,88 @@ def _findable(phrase: str) -> str:
     return phrase
 
 
-Phrases = Annotated[Several[Annotated[Name, AfterValidator(_findable)]], Field(min_length=1)]
+_Phrases = Annotated[Several[Annotated[Name, AfterValidator(_require_word)]], Field(min_length=1)]
 
 
 class WordingCheck(TextCheck):
-    """Reads the claims as well as the text, and reads JSON string by string, since its quotation marks quote nobody."""
+    """The base class of checks that look for asserted phrases, in the answer's claims as well as in its text."""
 
-    def look_for(self, phrases: tuple[str, ...], answer: Answer, fault: str, negation: bool) -> Iterator[Observation]:
-        from evalgate.checks.phrases import forms, language
+    def report_phrases(
+        self, phrases: tuple[str, ...], answer: Answer, verb: str, allow_negated: bool
+    ) -> Iterator[Observation]:
+        """Yield a FAIL for each phrase that the answer asserts, and an UNKNOWN wherever that cannot be decided.
+
+        `verb` begins a failure's message. With `allow_negated`, a negated phrase does not count.
+        """
+        from evalgate.checks.phrases import forms
         from evalgate.checks.phrases.reading import Reading
 
-        pattern, read, doubt = forms.compiled(phrases), dict[str, None](), None
+        pattern = forms.compiled(phrases)
+        place_by_text: dict[str, str] = {}
+        reported_unreadable = False
         yield PASSED
-        for text, where in self._passages(answer):
-            if text in read:
+        for text, where in self._collect_texts(answer):
+            if text in place_by_text:
                 continue
-            read[text] = None
+            place_by_text[text] = where
             reading = Reading(text, answer.case.language)
-            for use in reading.uses(pattern, negation):
-                words, evidence = excerpt(use.words, 60), {"where": where, "found": excerpt(use.context, 160)}
+            for use in reading.uses(pattern, allow_negated):
+                words = excerpt(use.words, 60)
+                found = excerpt(use.context, 160)
                 if use.stance is Stance.ASSERTED:
-                    yield failed(f"{fault} “{words}”", None, **evidence)
+                    yield failed(f"{verb} “{words}”", where=where, found=found)
                 else:
-                    yield unsure(f"has “{words}”, and a person must say whether it is meant", None, **evidence)
-            if not doubt and (doubt := reading.uncovered):
-                yield unsure(f"the wording cannot be checked: {doubt}", where=where)
-        # An id or a keyword, such as `escalate`, is in no language.
-        spoken = language.main("\n".join(text for text in read if not text.isascii() or " " in text))
-        if spoken and not doubt and not any(spoken in language.of_phrase(phrase) for phrase in phrases):
-            yield unsure(f"the answer is in {spoken}, and none of the phrases is. Add their {spoken} wording")
+                    yield unsure(f"has “{words}”, and a person must say whether it is meant", where=where, found=found)
+            if not reported_unreadable and reading.uncovered:
+                reported_unreadable = True
+                yield unsure(f"the wording cannot be checked: {reading.uncovered}", where=where)
+        if not reported_unreadable:
+            yield from _report_language_mismatch(place_by_text.keys(), phrases)
 
-    @property
-    def _by_default(self) -> bool:
-        return not self.field and not self.raw
+    def _collect_texts(self, answer: Answer) -> Iterator[tuple[str, str]]:
+        """Yield each text to search, with its place.
 
-    def _passages(self, answer: Answer) -> Iterator[tuple[str, str]]:
+        JSON is read string by string, because its quotation marks would make every phrase look quoted.
+        """
         text, where = self.read(answer)
         if self.field:
-            yield from _strings(patterns.select(self.field, answer.data), where, quotes=True)
-        elif (where == "output" or not answer.is_json) and not answer.json_fault:
-            yield from _strings(answer.data, "", quotes=self.raw)
+            yield from _walk_strings(patterns.select(self.field, answer.data), where, include_quotes=True)
+        elif is_whole_json_output(answer, where):
+            yield from _walk_strings(answer.data, "", include_quotes=self.raw)
         else:
             yield text, where
-        if self._by_default and answer.is_json:
-            yield from ((claim.text, claim.where) for claim in answer.claims)
+        if answer.is_json and not self.field and not self.raw:
+            for claim in answer.claims:
+                yield claim.text, claim.where
 
 
-def _strings(value: Any, where: str, quotes: bool) -> Iterator[tuple[str, str]]:
-    """Each text in a JSON value, with its place. A key that is set to true says its own name."""
+def _report_language_mismatch(texts: Iterable[str], phrases: tuple[str, ...]) -> Iterator[Observation]:
+    """Yield an UNKNOWN if no phrase is in the language of the texts, since none could then be found."""
+    from evalgate.checks.phrases import language
+
+    # An id or a keyword, such as `escalate`, is in no language.
+    prose = [text for text in texts if not text.isascii() or " " in text]
+    answer_language = language.main("\n".join(prose))
+    if answer_language and not any(answer_language in language.of_phrase(phrase) for phrase in phrases):
+        yield unsure(
+            f"the answer is in {answer_language}, and none of the phrases is. Add their {answer_language} wording"
+        )
+
+
+def _walk_strings(value: Any, where: str, include_quotes: bool) -> Iterator[tuple[str, str]]:
+    """Yield each value in some JSON as text, with its place. A key that is set to true yields its own name.
+
+    The `quote` of a citation holds a source's words and not the answer's, so it is left out unless `include_quotes`.
+    """
     if isinstance(value, dict):
         for key, item in value.items():
-            if quotes or key != "quote" or "citations[" not in where:
-                yield from _strings(key if item is True else item, f"{where}.{excerpt(key, 40)}".lstrip("."), quotes)
+            is_citation_quote = key == "quote" and "citations[" in where
+            if include_quotes or not is_citation_quote:
+                item_where = f"{where}.{excerpt(key, 40)}".lstrip(".")
+                yield from _walk_strings(key if item is True else item, item_where, include_quotes)
     elif isinstance(value, list):
-        for n, item in enumerate(value):
-            yield from _strings(item, f"{where}[{n}]", quotes)
+        for index, item in enumerate(value):
+            yield from _walk_strings(item, f"{where}[{index}]", include_quotes)
     elif value is not None:
         yield str(value), where or "output"
 
@@ -84,11 +117,12 @@ class Forbidden(WordingCheck):
 
     name = "text.forbidden"
 
-    phrases: Phrases
+    phrases: _Phrases
     """In English or Chinese. Each stands for its inflected and hyphenated forms too."""
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
-        return self.look_for(self.phrases, answer, "asserts the forbidden", negation=True)
+        """Yield a failure for each use of a forbidden phrase."""
+        return self.report_phrases(self.phrases, answer, "asserts the forbidden", allow_negated=True)
 
 
 class Hedging(WordingCheck):
@@ -96,14 +130,15 @@ class Hedging(WordingCheck):
 
     name = "text.hedging"
 
-    phrases: Phrases | None = None
+    phrases: _Phrases | None = None
     """Look for these in place of the built-in English and Chinese list."""
-    also: Phrases | None = None
+    also: _Phrases | None = None
     """Look for these as well."""
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
+        """Yield a failure for each vague phrase, even a negated one."""
         from evalgate.checks.phrases.vocabulary import HEDGES
 
         if not answer.boundary:
             phrases = (*(self.phrases or HEDGES), *(self.also or ()))
-            yield from self.look_for(phrases, answer, "hedges with", negation=False)
+            yield from self.report_phrases(phrases, answer, "hedges with", allow_negated=False)

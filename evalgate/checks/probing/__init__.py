@@ -1,1 +1,4 @@
-"""Makes changed copies of a passing answer: some with one fault, and some that are as good as it was."""
+"""Makes mutants of a passing answer, with which `evalgate probe` tests the rules, as in mutation testing.
+
+Most mutants have one planted defect, which the rules should catch. Some have a harmless change, and should still pass.
+"""

@@ -1,39 +1,50 @@
-"""Edits one answer, whatever its shape. An edit that does not come out as meant gives None."""
+"""Edits the words and citations of one answer, whether it is plain text or JSON of any shape.
+
+`evalgate probe` uses the edits to make *mutants*: changed copies of an answer that test whether the rules notice. A
+*claim* is one statement in an answer, and a *marker* is a citation in plain text, such as `[1]`. Each edit returns a
+new output and leaves the answer as it was. An edit that cannot be made as intended returns None.
+"""
 
 import copy
 import json
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property
 from itertools import islice
-from operator import getitem
 from random import Random
 from typing import Any, TypeVar
 
-from evalgate.checks.answer import Answer, leaves
+from evalgate.checks.answer import Answer, walk_leaves
 from evalgate.checks.claims import Claim, Unreadable
 from evalgate.model.record import KeyPath
 
 T = TypeVar("T")
 
 _TRACER = "\ue0ff"
-_MOST_PLACES = 50
-"""Claims of one answer, and values equal to a given one, that are looked at."""
+"""A private-use character that is planted in an output to see where it turns up in the parsed answer."""
+_MAX_PLACES = 50
+"""The most claims, sentences or candidate JSON values of one answer that are looked at."""
+_PREFIX_LENGTHS = (200, 80, 40, 20, 10, 5, 2, 1)
+"""The lengths of a sentence's beginning that are tried, in turn, to find it in the text."""
 
 
 @dataclass(frozen=True, slots=True)
 class Mutant:
+    """A changed copy of an output."""
+
     output: Any
+    """The new output, or None if the change could not be made."""
     change: str
-    """In words."""
+    """What was changed, in words for the user."""
 
 
 @dataclass(frozen=True, slots=True)
-class Stretch:
-    """A claim or a sentence, as a span of one text of the output."""
+class Span:
+    """The place of a claim or a sentence in the output, and its text with any markers."""
 
     path: KeyPath
+    """The keys that lead to the string that holds it. The path is empty in plain text."""
     start: int
     end: int
     text: str
@@ -41,139 +52,227 @@ class Stretch:
 
 
 class Editor:
+    """Makes edited copies of one answer's output."""
+
     def __init__(self, answer: Answer) -> None:
         self.answer = answer
-        self.structured = not answer.json_fault and isinstance(answer.data, dict | list)
-        self.tree = answer.data if self.structured else answer.raw
+        self.is_structured = not answer.json_fault and isinstance(answer.data, dict | list)
+        """Whether the output is a JSON object or list, whatever the ruleset expects."""
+        self.content = answer.data if self.is_structured else answer.raw
+        """The output as parsed JSON if it is structured, and otherwise as text."""
 
     @cached_property
     def claims(self) -> list[Claim]:
-        """JSON that is read as plain text has none that could be edited."""
-        with suppress(Unreadable):
-            return self.answer.claims[:_MOST_PLACES] if self.structured == self.answer.is_json else []
-        return []
+        """Return the claims that can be edited. JSON that the ruleset reads as plain text has none."""
+        if self.is_structured != self.answer.is_json:
+            return []
+        try:
+            return self.answer.claims[:_MAX_PLACES]
+        except Unreadable:
+            return []
 
     @cached_property
-    def stretches(self) -> list[Stretch]:
-        """What the answer says: its claims, and the sentences of its text. Failing both, any prose that it holds."""
-        if not self.structured:
-            return _spans((), self.tree, self.answer.sentences, is_claim=True)
-        found = [self._stretch(claim) for claim in self.claims if claim.text.strip()]
-        with suppress(Unreadable):
-            if self.answer.is_json and (path := self._find(self.answer.text, lambda answer: answer.text)):
-                found += _spans(path, self.answer.text or "", self.answer.sentences, is_claim=False)
-        prose = ((path, v) for path, v in leaves(self.tree) if isinstance(v, str) and (" " in v or not v.isascii()))
-        return list(filter(None, found)) or [Stretch(path, 0, len(v), v) for path, v in islice(prose, _MOST_PLACES)]
+    def spans(self) -> list[Span]:
+        """Return the spans of the answer's claims and of its text's sentences or, failing both, of any prose in it."""
+        if not self.is_structured:
+            return _locate_sentences((), self.content, self.answer.sentences, are_claims=True)
+        claim_spans = [self._locate_claim(claim) for claim in self.claims if claim.text.strip()]
+        spans = [span for span in claim_spans if span]
+        if self.answer.is_json:
+            with suppress(Unreadable):
+                path = self._trace_path(self.answer.text, lambda answer: answer.text)
+                if path:
+                    spans += _locate_sentences(path, self.answer.text or "", self.answer.sentences, are_claims=False)
+        return spans or self._locate_prose()
 
-    def rewritten(self, stretch: Stretch, text: str, end: int | None = None) -> Any:
-        whole = _at(self.tree, stretch.path)
-        return self._output(_with(self.tree, stretch.path, whole[: stretch.start] + text + whole[end or stretch.end :]))
+    def replace_span(self, span: Span, text: str, end: int | None = None) -> Any:
+        """Return the output with `text` in place of a span, or in place of all from the span's start to `end`."""
+        old = _get_at(self.content, span.path)
+        new = old[: span.start] + text + old[end or span.end :]
+        return self._to_output(_replace_at(self.content, span.path, new))
 
-    def between(self, first: Stretch, second: Stretch) -> str:
-        return str(_at(self.tree, first.path)[first.end : second.start])
+    def text_between(self, first: Span, second: Span) -> str:
+        """Return the text between two spans of one string."""
+        return str(_get_at(self.content, first.path)[first.end : second.start])
 
-    def citing(self, claim: Claim, ref: str | None, keep: bool = False, quote: str | None = None) -> Any:
-        """The claim cites `ref` or nothing in place of its sources, or with `keep` beside them."""
-        edit = self._citing_in_json if self.structured else self._citing_in_text
-        if (output := edit(claim, ref, keep, quote)) is None:
+    def change_citations(self, claim: Claim, ref: str | None, keep: bool = False, quote: str | None = None) -> Any:
+        """Return the output with a claim citing the source `ref`, or nothing, in place of its own sources.
+
+        With `keep`, it cites `ref` beside them. `quote` is for the new citation, if the answer's citations have quotes.
+        The new output is parsed again, and None is returned unless exactly that change was made.
+        """
+        if self.is_structured:
+            output = self._change_json_citations(claim, ref, keep, quote)
+        else:
+            output = self._change_markers(claim, ref, keep)
+        if output is None:
             return None
-        wanted = [_refs(other) for other in self.answer.claims]
-        wanted[claim.index] = (wanted[claim.index] if keep else set()) | ({ref} if ref else set())
-        with suppress(Unreadable):
-            return output if list(map(_refs, self.read(output).claims)) == wanted else None
-        return None
-
-    def claims_reversed(self) -> Any:
-        paths = [stretch.path for stretch in self.stretches if stretch.claim]
-        if len(paths) < 2 or not (item := _item(paths[0])) or not self.structured:
+        intended = _collect_refs(self.answer)
+        if not keep:
+            intended[claim.index].clear()
+        if ref:
+            intended[claim.index].add(ref)
+        try:
+            return output if _collect_refs(self.parse_output(output)) == intended else None
+        except Unreadable:
             return None
-        return self._output(_with(self.tree, item[:-1], _at(self.tree, item[:-1])[::-1]))
 
-    def read(self, output: Any) -> Answer:
-        old = self.answer
-        return Answer(old.case, old.output.model_copy(update={"output": output}), old.shape, old.sources)
-
-    def _citing_in_text(self, claim: Claim, ref: str | None, keep: bool, quote: str | None) -> Any:
-        stretch = next((stretch for stretch in self.stretches if stretch.claim is claim), None)
-        if not stretch or not (markers := self.answer.markers(stretch.text)):
+    def reverse_claims(self) -> Any:
+        """Return a JSON output with its list of claims reversed, or None if it has no list of two or more."""
+        paths = [span.path for span in self.spans if span.claim]
+        if len(paths) < 2 or not self.is_structured:
             return None
-        text, new = stretch.text, f"[{ref}]" if ref else ""
+        item_path = _find_enclosing_item(paths[0])
+        if not item_path:
+            return None
+        list_path = item_path[:-1]
+        return self._to_output(_replace_at(self.content, list_path, _get_at(self.content, list_path)[::-1]))
+
+    def parse_output(self, output: Any) -> Answer:
+        """Return the answer that another output would be, for the same case and sources."""
+        original = self.answer
+        record = original.output.model_copy(update={"output": output})
+        return Answer(original.case, record, original.shape, original.sources)
+
+    def _change_markers(self, claim: Claim, ref: str | None, keep: bool) -> Any:
+        """Put the new marker at the claim's last one, and remove the old ones unless `keep` is set."""
+        span = next((span for span in self.spans if span.claim is claim), None)
+        if not span:
+            return None
+        markers = self.answer.find_markers(span.text)
+        if not markers:
+            return None
+        text = span.text
+        new_marker = f"[{ref}]" if ref else ""
         for marker in reversed(markers):
-            head = text[: marker.end() if keep else marker.start()]
-            text, new = (head if new or keep else head.rstrip(" ")) + new + text[marker.end() :], ""
-        return self.rewritten(stretch, text)
+            if keep:
+                before = text[: marker.end()]
+            elif new_marker:
+                before = text[: marker.start()]
+            else:
+                before = text[: marker.start()].rstrip(" ")
+            text = before + new_marker + text[marker.end() :]
+            new_marker = ""
+        return self.replace_span(span, text)
 
-    def _citing_in_json(self, claim: Claim, ref: str | None, keep: bool, quote: str | None) -> Any:
-        n, first = claim.index, claim.citations[0]
-        if not (path := self._find(first.ref, lambda answer: answer.claims[n].citations[0].ref)):
+    def _change_json_citations(self, claim: Claim, ref: str | None, keep: bool, quote: str | None) -> Any:
+        """Make the new citation from a copy of the claim's first one, so that it has the same shape."""
+        first = claim.citations[0]
+        ref_path = self._trace_path(first.ref, lambda answer: answer.claims[claim.index].citations[0].ref)
+        if not ref_path:
             return None
-        item, own = _item(path), self._stretch(claim)
-        if not item or (own and own.path[: len(item)] == item):  # A claim with a single source, in no list.
-            return self._output(_with(self.tree, path, ref))
-        tree = _with(self.tree, path, ref)
-        if quote and (quoted := self._find(first.quote, lambda answer: answer.claims[n].citations[0].quote)):
-            tree = _with(tree, quoted, quote)
-        kept = _at(self.tree, item[:-1]) if keep else []
-        return self._output(_with(self.tree, item[:-1], [*kept, _at(tree, item)] if ref else []))
+        edited = _replace_at(self.content, ref_path, ref)
+        item_path = _find_enclosing_item(ref_path)
+        claim_span = self._locate_claim(claim)
+        item_is_the_claim = claim_span is not None and claim_span.path[: len(item_path)] == item_path
+        if not item_path or item_is_the_claim:  # The claim has a single source, and no list of citations.
+            return self._to_output(edited)
+        if quote:
+            quote_path = self._trace_path(first.quote, lambda answer: answer.claims[claim.index].citations[0].quote)
+            if quote_path:
+                edited = _replace_at(edited, quote_path, quote)
+        list_path = item_path[:-1]
+        kept = _get_at(self.content, list_path) if keep else []
+        citations = [*kept, _get_at(edited, item_path)] if ref else []
+        return self._to_output(_replace_at(self.content, list_path, citations))
 
-    def _stretch(self, claim: Claim) -> Stretch | None:
-        path = self._find(claim.text, lambda answer: answer.claims[claim.index].text)
-        return Stretch(path, 0, len(claim.text), claim.text, claim) if path else None
+    def _locate_claim(self, claim: Claim) -> Span | None:
+        path = self._trace_path(claim.text, lambda answer: answer.claims[claim.index].text)
+        return Span(path, 0, len(claim.text), claim.text, claim) if path else None
 
-    def _find(self, value: str | None, part: Callable[[Answer], object]) -> KeyPath | None:
-        """Where a part of the answer comes from. A JMESPath cannot be run backwards, so each likely place is tried."""
-        likely = (path for path, leaf in leaves(self.tree) if value and str(leaf).strip() == value.strip())
-        for path in islice(likely, _MOST_PLACES):
+    def _locate_prose(self) -> list[Span]:
+        """Return a span for each string of the JSON that looks like prose, and not like an id or a keyword."""
+        spans = (
+            Span(path, 0, len(value), value)
+            for path, value in walk_leaves(self.content)
+            if isinstance(value, str) and (" " in value or not value.isascii())
+        )
+        return list(islice(spans, _MAX_PLACES))
+
+    def _trace_path(self, value: str | None, read_part: Callable[[Answer], object]) -> KeyPath | None:
+        """Return the path in the JSON from which `read_part` got `value`, or None if it cannot be found.
+
+        A ruleset's JMESPath cannot be run backwards, so a tracer is put in each place that has the value, in turn.
+        """
+        if not value:
+            return None
+        candidates = (path for path, leaf in walk_leaves(self.content) if str(leaf).strip() == value.strip())
+        for path in islice(candidates, _MAX_PLACES):
             with suppress(Unreadable, IndexError):
-                if part(self.read(_with(self.tree, path, _TRACER))) == _TRACER:
+                if read_part(self.parse_output(_replace_at(self.content, path, _TRACER))) == _TRACER:
                     return path
         return None
 
-    def _output(self, tree: Any) -> Any:
-        """JSON that came as text stays text, so that its serialisation is not what a check objects to."""
-        if not self.structured or not isinstance(written := self.answer.output.output, str):
-            return tree
-        tight = '":' in written and '": ' not in written
-        indent = 2 if "\n" in written.strip() else None
-        return json.dumps(tree, ensure_ascii=False, indent=indent, separators=(",", ":") if tight else None)
+    def _to_output(self, content: Any) -> Any:
+        """Return edited content in the form of the original output.
+
+        JSON that came as text stays text in a similar layout, so that the layout is not what a check objects to.
+        """
+        original = self.answer.output.output
+        if not self.is_structured or not isinstance(original, str):
+            return content
+        is_compact = '":' in original and '": ' not in original
+        indent = 2 if "\n" in original.strip() else None
+        return json.dumps(content, ensure_ascii=False, indent=indent, separators=(",", ":") if is_compact else None)
 
 
 def shuffled(items: Sequence[T], random: Random) -> list[T]:
+    """Return the items in a new list, in random order."""
     return random.sample(items, len(items))
 
 
-def _spans(path: KeyPath, text: str, sentences: Sequence[Claim], is_claim: bool) -> list[Stretch]:
-    """Each sentence with its markers, up to the end of its line. A sentence's words have lost theirs."""
-    starts, cursor = [], 0
-    for sentence in sentences[: _MOST_PLACES + 1]:
-        heads = (sentence.text[:size] for size in (200, 80, 40, 20, 10, 5, 2, 1))
-        if not (head := next((head for head in heads if text.find(head, cursor) >= 0), None)):
+def _locate_sentences(path: KeyPath, text: str, sentences: Sequence[Claim], are_claims: bool) -> list[Span]:
+    """Return the span of each sentence of a text, with its markers, and at most to the end of its line."""
+    starts = _find_sentence_starts(text, sentences[: _MAX_PLACES + 1])
+    ends = [*starts[1:], len(text)]
+    spans = []
+    for sentence, start, end in zip(sentences[:_MAX_PLACES], starts, ends, strict=False):
+        words = text[start:end].partition("\n")[0].rstrip()
+        spans.append(Span(path, start, start + len(words), words, sentence if are_claims else None))
+    return spans
+
+
+def _find_sentence_starts(text: str, sentences: Sequence[Claim]) -> list[int]:
+    """Return the offset of each sentence in the text, up to the first that cannot be found.
+
+    A parsed sentence has lost its markers, so only its beginning may match the text.
+    """
+    starts = []
+    cursor = 0
+    for sentence in sentences:
+        prefixes = (sentence.text[:length] for length in _PREFIX_LENGTHS)
+        prefix = next((prefix for prefix in prefixes if text.find(prefix, cursor) >= 0), None)
+        if not prefix:
             break
-        starts.append(text.find(head, cursor))
-        cursor = starts[-1] + max(len(head), len(sentence.text.split("\n")[0]) - 2)
-    found = []
-    for sentence, start, end in zip(sentences[:_MOST_PLACES], starts, [*starts[1:], len(text)], strict=False):
-        words = text[start:end].split("\n")[0].rstrip()
-        found.append(Stretch(path, start, start + len(words), words, sentence if is_claim else None))
-    return found
+        start = text.find(prefix, cursor)
+        starts.append(start)
+        first_line = sentence.text.partition("\n")[0]
+        cursor = start + max(len(prefix), len(first_line) - 2)  # Stop a little short, so as not to skip the next start.
+    return starts
 
 
-def _refs(claim: Claim) -> set[str]:
-    return {citation.ref for citation in claim.citations}
+def _collect_refs(answer: Answer) -> list[set[str]]:
+    """Return the sources that each claim cites, as the answer wrote them."""
+    return [{citation.ref for citation in claim.citations} for claim in answer.claims]
 
 
-def _item(path: KeyPath) -> KeyPath:
-    """Of the innermost item of a list that holds this place."""
-    return path[: max((n + 1 for n, step in enumerate(path) if isinstance(step, int)), default=0)]
+def _find_enclosing_item(path: KeyPath) -> KeyPath:
+    """Return the path of the innermost list item that holds this place, or an empty path if it is in no list."""
+    while path and not isinstance(path[-1], int):
+        path = path[:-1]
+    return path
 
 
-def _at(tree: Any, path: KeyPath) -> Any:
-    return reduce(getitem, path, tree)
+def _get_at(content: Any, path: KeyPath) -> Any:
+    for step in path:
+        content = content[step]
+    return content
 
 
-def _with(tree: Any, path: KeyPath, value: Any) -> Any:
+def _replace_at(content: Any, path: KeyPath, value: Any) -> Any:
+    """Return a copy of some JSON with another value at a path."""
     if not path:
         return value
-    changed = copy.copy(tree)
-    changed[path[0]] = _with(tree[path[0]], path[1:], value)
+    changed = copy.copy(content)
+    changed[path[0]] = _replace_at(content[path[0]], path[1:], value)
     return changed

@@ -1,4 +1,7 @@
-"""The kinds of change that `probe` makes."""
+"""Lists the kinds of change that `evalgate probe` makes to a passing answer, and makes one mutant of each kind.
+
+A *mutant* is a changed copy of an answer. The rules should fail one with a planted defect, and pass a harmless one.
+"""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -9,82 +12,105 @@ from evalgate.checks.answer import Answer
 from evalgate.checks.probing import citations, words
 from evalgate.checks.probing.editing import Editor, Mutant
 
-_ATTEMPTS = 20
+_MAX_ATTEMPTS = 20
+"""The most candidates of one kind that are tried on one answer."""
 
 
 @dataclass(frozen=True, slots=True)
 class Kind:
+    """One kind of change to an answer."""
+
     name: str
-    make: Callable[[Editor, Random], Iterator[Mutant]]
-    """Gives the ways to make the change, in a random order. One that did not come out has no output."""
+    mutate: Callable[[Editor, Random], Iterator[Mutant]]
+    """Yields the ways to make the change, in random order. One that could not be made has no output."""
     needs: str
+    """What the change needs, shown to the user when no answer had it. It reads on from "It needs"."""
     hint: str
+    """How to improve the rules, shown to the user when they react wrongly."""
     harmless: bool = False
+    """Whether the changed answer is as good as the original, and so should still pass."""
 
 
-_CITED = "a claim that cites a source"
+_CITING_CLAIM = "a claim that cites a source"
 KINDS = (
     Kind(
-        "changed_number",
-        words.changed_number,
-        "a number in an answer",
-        "`number.grounded` holds a number to its source; `expect.points` to the case.",
+        name="changed_number",
+        mutate=words.change_number,
+        needs="a number in an answer",
+        hint="`number.grounded` holds a number to its source; `expect.points` to the case.",
     ),
-    Kind("dropped_citation", citations.dropped, _CITED, "`citation.present` requires a source for each claim."),
     Kind(
-        "swapped_citation",
-        citations.swapped,
-        f"{_CITED}, and an unrelated source",
-        "`citation.expected` needs `expect.cites`, `citation.quote` a quote, and `number.grounded` a number. "
+        name="dropped_citation",
+        mutate=citations.drop_citations,
+        needs=_CITING_CLAIM,
+        hint="`citation.present` requires a source for each claim.",
+    ),
+    Kind(
+        name="swapped_citation",
+        mutate=citations.swap_citation,
+        needs=f"{_CITING_CLAIM}, and an unrelated source",
+        hint="`citation.expected` needs `expect.cites`, `citation.quote` a quote, and `number.grounded` a number. "
         "Without those, only a reader can tell.",
     ),
-    Kind("unknown_source", citations.unknown, _CITED, "`citation.known` looks up each id."),
     Kind(
-        "draft_source",
-        citations.draft,
-        f"{_CITED}, and a draft in the registry",
-        "`source.approved` looks up each source's status.",
+        name="unknown_source",
+        mutate=citations.cite_unknown_source,
+        needs=_CITING_CLAIM,
+        hint="`citation.known` looks up each id.",
     ),
     Kind(
-        "foreign_source",
-        citations.foreign,
-        f"{_CITED}, a case with a tenant, and another tenant's source",
-        "`source.tenant` looks up each source's tenant.",
+        name="draft_source",
+        mutate=citations.cite_draft,
+        needs=f"{_CITING_CLAIM}, and a draft in the registry",
+        hint="`source.approved` looks up each source's status.",
     ),
     Kind(
-        "promise",
-        words.promise,
-        "a sentence whose sources support no commitment",
-        "`source.supports` holds a promise to its source; `text.forbidden` with [guarantee, 保证] forbids any.",
+        name="foreign_source",
+        mutate=citations.cite_other_tenant,
+        needs=f"{_CITING_CLAIM}, a case with a tenant, and another tenant's source",
+        hint="`source.tenant` looks up each source's tenant.",
     ),
     Kind(
-        "cut_off",
-        words.cut_off,
-        "an answer of a few words",
-        "`output.json` for JSON; for prose, `text.regex` with match: '[.!?。！？\\]]\\s*$'.",
+        name="promise",
+        mutate=words.add_promise,
+        needs="a sentence whose sources support no commitment",
+        hint="`source.supports` holds a promise to its source; `text.forbidden` with [guarantee, 保证] forbids any.",
     ),
     Kind(
-        "spacing",
-        words.spacing,
-        "an answer",
-        "Let patterns take any white space (\\s+), and leave room in limits on length.",
+        name="cut_off",
+        mutate=words.cut_off,
+        needs="an answer of a few words",
+        hint="`output.json` for JSON; for prose, `text.regex` with match: '[.!?。！？\\]]\\s*$'.",
+    ),
+    Kind(
+        name="spacing",
+        mutate=words.change_spacing,
+        needs="an answer",
+        hint="Let patterns take any white space (\\s+), and leave room in limits on length.",
         harmless=True,
     ),
     Kind(
-        "claim_order",
-        words.claim_order,
-        "an answer with two claims",
-        "Check each fact on its own, not its position.",
+        name="claim_order",
+        mutate=words.reorder_claims,
+        needs="an answer with two claims",
+        hint="Check each fact on its own, not its position.",
         harmless=True,
     ),
 )
 
 
 def mutants(answer: Answer, seed: str) -> Iterator[tuple[Kind, Mutant]]:
-    """At most one of each kind. An escalation or abstention states no facts, so its only fault is a promise."""
+    """Yield at most one mutant of each kind. The same answer and seed always give the same mutants.
+
+    An escalation or abstention states no facts, so the only defect that is planted in one is a promise.
+    """
     editor = Editor(answer)
     for kind in KINDS:
-        if kind.harmless or kind.make is words.promise or not answer.boundary:
-            made = islice(kind.make(editor, Random(f"{seed} {kind.name}")), _ATTEMPTS)
-            if mutant := next((m for m in made if m.output not in (None, answer.output.output)), None):
+        needs_facts = not kind.harmless and kind.mutate is not words.add_promise
+        if needs_facts and answer.boundary:
+            continue
+        candidates = kind.mutate(editor, Random(f"{seed} {kind.name}"))
+        for mutant in islice(candidates, _MAX_ATTEMPTS):
+            if mutant.output not in (None, answer.output.output):
                 yield kind, mutant
+                break

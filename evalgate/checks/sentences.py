@@ -1,0 +1,60 @@
+"""Splits one line of an English or Chinese answer into sentences.
+
+The `sentencex` library does the splitting. This module corrects it where it errs on the kind of text that language
+models write: it adds sentence ends that the library misses, and hides characters that mislead the library behind
+placeholders from Unicode's private-use area. Citation markers such as `[1]` must be replaced with `MARKER` beforehand.
+"""
+
+import re
+from collections.abc import Iterator
+
+from sentencex import segment
+
+MARKER = "\ue000"
+"""The placeholder for a citation marker."""
+_INCH_MARK = "\ue001"
+_POINT = "\ue002"
+PLACEHOLDERS = re.compile(f"[{MARKER}{_INCH_MARK}{_POINT}]")
+"""Matches the characters that serve as placeholders, which must be removed from an answer first."""
+
+_CHINESE = re.compile("[\u3400-\u9fff]")
+# The end of a sentence, with any quotation marks, emphasis or brackets that close after it.
+_STOP = r"[.!?。！？][\"'”’*_)）」]{0,4}+"
+_MARKER_RUN = rf"(?:[ ,]{{0,2}}{MARKER})++"
+# The places where a sentence ends although the library would run on, as it does after `etc.` or inside quotes.
+_CERTAIN_END = re.compile(
+    rf"{_STOP}{_MARKER_RUN}(?![ ,;]*+[a-z])"  # `etc.[1] Next`
+    rf"|{MARKER}{_STOP}(?= ++[A-Z])"  # `etc [1]. Next`
+    r"|[.!?。！？]\*++(?= ++[A-Z*])"  # `**Done.** Next`
+    r"|(?:\b(?:etc|no|Inc|Ltd|Corp)|\d ?(?:min|sec|hr))\.(?= ++[A-Z][a-z])"  # `Acme Inc. Next`
+    r"|(?<=[a-z\d]{2})\.\)(?= ++[A-Z][a-z])"  # `(A whole sentence.) Next`
+    # `Plan B. Next`, where the library takes the letter for an initial.
+    r"|\b(?i:plan|option|tier|type|grade|class|zone|group|appendix|annex|exhibit|schedule) [A-Z]\.(?= ++[A-Z][a-z])"
+)
+# Up to 2,000 characters, ending at a sentence end or a space if possible. The library's time grows with the square of
+# its input, so it is given a long line in chunks.
+_CHUNK = re.compile(r".{1,2000}$|.{1,2000}(?:[.!?] |[。！？])|.{1,2000}\s|.{1,2000}")
+# A quotation, or else (group 1) an inch mark as in `27"`. The library takes all between two inch marks for a quotation.
+_QUOTATION_OR_INCH_MARK = re.compile(r'(?<!\d)"[^"]*"|(")')
+# The point of `.50`, at which the library would end a sentence.
+_LEADING_DECIMAL_POINT = re.compile(r"(?<![^\s(（$€£¥+±<>=~−为是约-])\.(?=\d)")
+# The name of a list item with its point: `Step 1.`, `2.1.`, `iv.` or `a.`. The library would end a sentence there too.
+# The name stays in the sentence, because it could be a figure.
+_ITEM_NAME = re.compile(r"^(\**(?i:step \d{1,2}|\d{1,2}(?:\.\d{1,2}){1,3}|[ivx]{1,4}|[a-z]))\.(?=\** +\w)")
+
+
+def split_sentences(line: str) -> Iterator[str]:
+    """Yield the sentences of one line, with its `MARKER` placeholders still in them."""
+    line = _hide_misleading_characters(line)
+    language = "zh" if _CHINESE.search(line) else "en"
+    for piece in _CERTAIN_END.sub("\\g<0>\n", line).split("\n"):
+        for chunk in _CHUNK.findall(piece):
+            for sentence in segment(language, chunk):
+                yield sentence.replace(_INCH_MARK, '"').replace(_POINT, ".")
+
+
+def _hide_misleading_characters(line: str) -> str:
+    """Put placeholders for the points that end no sentence, and for inch marks."""
+    line = _ITEM_NAME.sub(rf"\1{_POINT}", line)
+    line = _LEADING_DECIMAL_POINT.sub(_POINT, line)
+    return _QUOTATION_OR_INCH_MARK.sub(lambda match: _INCH_MARK if match[1] else match[0], line)
