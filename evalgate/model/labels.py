@@ -1,4 +1,8 @@
-"""What people say about a run: as they hand it in, and as it is kept under `reviews/RUN/`."""
+"""Defines what reviewers submit about a run, and the records in which it is stored under `reviews/RUN/`.
+
+An item is one criterion of one case. A label is a reviewer's verdict on an item, and a ruling is an adjudicator's
+verdict on an item about which reviewers disagree. Field names are stored keys, so their spelling cannot change.
+"""
 
 from collections.abc import Iterable
 from datetime import date, datetime
@@ -14,16 +18,21 @@ from evalgate.model.run import Digest, Inputs
 from evalgate.model.values import Amount, Choice, Name, Text
 
 Person = Annotated[Name, AfterValidator(person)]
+"""A reviewer's id, normalised so that letter case makes no difference."""
+
+_FALSE_WORDS = ("false", "no", "n", "f", "off", "0")
 
 
 class Confidence(Choice):
+    """How sure a reviewer or a judge is of a verdict."""
+
     LOW = "low"
     MEDIUM = "medium"
     HIGH = "high"
 
 
 class Cause(Choice):
-    """Why reviewers disagreed."""
+    """Why reviewers disagreed: an unclear case, rubric or source, a real difference of position, or a slip."""
 
     CASE = "case"
     RUBRIC = "rubric"
@@ -33,11 +42,14 @@ class Cause(Choice):
 
 
 class Purpose(Choice):
+    """Why a reviewer was asked for a verdict."""
+
     LABEL = "label"
+    """To decide a real item."""
     ANCHOR = "anchor"
-    """Of a planted answer. It bears on no verdict."""
+    """To test the reviewer on a planted answer whose verdict is known. It affects no result."""
     RELABEL = "relabel"
-    """A second look at the reviewer's own label. It can reopen an item, and never closes one."""
+    """To test the reviewer's consistency on an item that they labelled. It can reopen the item, but not close it."""
 
 
 class Opinion(Record):
@@ -54,10 +66,11 @@ class Opinion(Record):
     """What the answer would have to say instead."""
     confidence: Confidence | None = None
     minutes: Amount | None = None
+    """How long the review took."""
     outside: bool = False
     """The reviewer needed material that is not in the run, so the item cannot pass."""
     adjudication: bool = False
-    """It is an adjudicator's ruling."""
+    """Whether this is an adjudicator's ruling."""
     cause: Cause | None = None
     """In a ruling: why the reviewers disagreed."""
     conflict: bool = False
@@ -65,64 +78,81 @@ class Opinion(Record):
 
 
 class Submission(Opinion):
-    """One line of a file for `review import`."""
+    """An opinion as it is handed in: one row of a file for `review import`, or one verdict of a review session."""
 
     item: Name | None = None
-    """From an exported sheet. It ties the row to the answer and rubric that the reviewer saw."""
+    """The token from an exported sheet. It ties the row to the answer and rubric that the reviewer saw."""
 
     @classmethod
     def conflicts(cls, written: dict[str, Any]) -> Iterable[Problem]:
+        """Yield a problem for each key that only a ruling may have, if this row is not a ruling."""
         for key in ("cause", "conflict"):
             if _is_set(written.get(key)) and not _is_set(written.get("adjudication")):
                 yield (key,), "belongs to a ruling. Add `adjudication: true`, or remove it."
 
 
 def _is_set(value: Any) -> bool:
-    return bool(value) and str(value).strip().casefold() not in ("false", "no", "n", "f", "off", "0")
+    """Return whether an unvalidated cell holds something other than a blank or a word for false."""
+    return bool(value) and str(value).strip().casefold() not in _FALSE_WORDS
 
 
 class RunRef(Record):
+    """Identifies a run by its name and by its content."""
+
     name: str
     digest: Digest
-    """Of its SHA256SUMS."""
+    """The digest of the run's SHA256SUMS file."""
 
 
 class Binding(Record):
-    """What a review is about. It holds in any run where these are the same."""
+    """Digests of what a reviewer saw. The review counts in any run in which all three are the same."""
 
     outputs: tuple[Digest, ...]
     """Each distinct answer among the trials."""
     context: Digest
     """The case, the sources that it names or cites, and the tool calls."""
     rubric: Digest
+    """The criterion's rubric text and checks."""
 
 
 class EvidenceRecord(Record):
-    """Anything that is said about a suite's runs, and that a verdict may lean on."""
+    """The base of every record that is added to a suite after a run, and that a gate verdict may depend on."""
 
     format: int
+    """The version of the storage format."""
     suite: str
     at: datetime
-    """Shown, and never used to order records: a correction names what it supersedes."""
+    """When it was made. No decision orders records by it: a correction names what it supersedes."""
 
     @cached_property
     def id(self) -> str:
+        """Return the digest of the record as it is stored: one line of canonical JSON."""
         return canonical.digest(canonical.line(self.model_dump(mode="json", exclude_defaults=True)))
+
+    def take_id_from_line(self, line: bytes) -> None:
+        """Set `id` from the stored line that this record was read from, so that it need not be serialised again.
+
+        Serialising would add two thirds to the time that it takes to load a record.
+        """
+        self.id = canonical.digest(line.rstrip() + b"\n")
 
 
 class Statement(EvidenceRecord):
-    """A note in a person's name."""
+    """The base of every evidence record that a person makes, with their id and their reason."""
 
     reviewer: Person
     reason: Name
 
 
 class Review(Opinion, Statement):
+    """A stored label or ruling, with what its author saw and knew."""
+
     kind: Literal["review"]
     run: str
+    """The name of the run in which it was given. `binding` decides in which runs it counts."""
     binding: Binding
     ruleset: Digest
-    """Pinned, so that the rubric which the reviewer saw can be shown again."""
+    """The ruleset at the time. A copy is stored under this digest, so that the old rubric can be shown again."""
     purpose: Purpose = Purpose.LABEL
     expected: Label | None = None
     """An anchor's known verdict, or for a relabel the first label."""
@@ -131,44 +161,56 @@ class Review(Opinion, Statement):
     labels: dict[str, Label] = Field(default_factory=dict)
     """In a ruling: what each reviewer had said."""
     supersedes: tuple[Digest, ...] = ()
-    """Earlier records of the same reviewer that this one corrects."""
+    """The ids of the same reviewer's earlier reviews that this one corrects."""
     despite: tuple[Digest, ...] = ()
-    """Failures of this answer that were known when it was given, and so do not reopen the item."""
+    """The ids of the objections to this answer that were known at the time, and so do not reopen the item."""
 
 
 class Override(Statement):
+    """An owner's acceptance of a rule's failure on one case of one run. It can lift only a major failure."""
+
     kind: Literal["override"]
     run: RunRef
     case: str
     criterion: str
     rubric: Digest
+    """The criterion's rubric text and checks at the time. The override lapses if they change."""
     until: date
+    """The last day on which it holds."""
     scope: Text | None = None
+    """What it covers, in words."""
 
 
 class Signoff(Statement):
+    """A person's approval of a gate condition that waits for one, for one run."""
+
     kind: Literal["signoff"]
     run: RunRef
     condition: str
     definitions: Inputs
-    """The cases, sources and ruleset on the day of signing."""
+    """Digests of the cases, sources and ruleset on the day of signing. The sign-off lapses if they change."""
     until: date | None = None
+    """The last day on which it holds."""
     scope: Text | None = None
+    """What it covers, in words."""
 
 
 class Signature(EvidenceRecord):
-    """An SSH signature over the ids of one reviewer's statements, each id on a line. It is kept in their file."""
+    """An SSH signature over the ids of one reviewer's statements, one id a line. It is stored in the same file."""
 
     kind: Literal["signature"]
     signer: Person
     covers: tuple[Digest, ...]
+    """The ids of the signed statements."""
     signature: str
 
 
 class Reaffirmation(Statement):
-    """The owner's word that labels given under an earlier wording hold under this one."""
+    """An owner's statement that labels given under an earlier wording of a rubric still hold under a new one."""
 
     kind: Literal["reaffirmation"]
     criterion: str
     rubric: Digest
+    """The new rubric."""
     labels: tuple[Digest, ...]
+    """The ids of the reviews that are carried over."""

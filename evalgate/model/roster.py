@@ -1,4 +1,8 @@
-"""The parts of a ruleset that say who reviews, and what."""
+"""Defines the `reviewers` and `review` sections of a ruleset: who reviews answers, and which answers they see.
+
+The docstrings of these classes and of their fields are published in the ruleset's JSON Schema. Notes for readers of the
+code are therefore comments.
+"""
 
 import re
 from collections.abc import Iterable
@@ -11,6 +15,10 @@ from evalgate.model.record import Problem, Record
 from evalgate.model.values import Amount, Choice, Day, Name, Several, Share, TrialCount, Verbatim
 
 ADJUDICATOR = "adjudicator"
+"""The role that settles disagreements between reviewers."""
+
+# The one line of a .pub file, such as "ssh-ed25519 AAAAC3Nza... lead@example.com".
+_PUBLIC_SSH_KEY = r"(ssh|ecdsa|sk)-[\w@.-]+ +[A-Za-z0-9+/]+=*( .*)?"
 
 
 class Label(Choice):
@@ -21,12 +29,14 @@ class Label(Choice):
     UNKNOWN = "unknown"
 
 
+# A period in which a reviewer is away, and can record nothing. Either end may be left open.
 class Absence(Record):
     start: Day = Field(date.min, alias="from")
     until: Day = date.max
     """Inclusive."""
 
 
+# A reviewer's conflicts of interest, which a ruleset writes as `conflicts`.
 class Interests(Record):
     """Cases in which a reviewer has a stake, and so no say."""
 
@@ -35,27 +45,34 @@ class Interests(Record):
     case: Several[Name] = ()
 
 
-def _public_key(key: str) -> str:
-    if not re.fullmatch(r"(ssh|ecdsa|sk)-[\w@.-]+ +[A-Za-z0-9+/]+=*( .*)?", key, re.ASCII):
+def _validate_public_key(key: str) -> str:
+    if not re.fullmatch(_PUBLIC_SSH_KEY, key, re.ASCII):
         raise ValueError("is not a public SSH key. Paste the one line of a .pub file, and never a private key.")
     return key
 
 
+# One person under `reviewers`: their roles, signing keys, absences and conflicts of interest.
 class Reviewer(Record):
     roles: Several[Name]
-    keys: Several[Annotated[Name, AfterValidator(_public_key)]] = ()
+    keys: Several[Annotated[Name, AfterValidator(_validate_public_key)]] = ()
     """Public SSH keys. With any, only this person's signed records count."""
     away: Several[Absence] = ()
     interests: Interests = Field(Interests.model_construct(), alias="conflicts")
 
 
-def _by_roles(value: Any) -> Any:
+def _expand_roles_shorthand(value: Any) -> Any:
+    """Turn a bare role, or a list of roles, into `{"roles": ...}`."""
     return value if isinstance(value, dict) else {"roles": value}
 
 
-Listed = Annotated[Reviewer, BeforeValidator(_by_roles, json_schema_input_type=Reviewer | list[str] | str)]
+Listed = Annotated[
+    Reviewer, BeforeValidator(_expand_roles_shorthand, json_schema_input_type=Reviewer | list[str] | str)
+]
+"""A reviewer as a ruleset may write one: a mapping, a list of roles, or a single role."""
 
 
+# The values of `review.always`. `critical` and `major` are rule failures of that severity, and `boundary` is an answer
+# that escalates or abstains.
 class Route(Choice):
     """Answers that always go to a person."""
 
@@ -65,6 +82,7 @@ class Route(Choice):
     HIGH_RISK = "high_risk"
 
 
+# A planted answer that is mixed into reviewers' work, to test them.
 class Anchor(Record):
     """An answer to one of the suite's cases whose verdict is known. Reviewers meet it unmarked."""
 
@@ -74,6 +92,7 @@ class Anchor(Record):
     verdict: Label
 
 
+# A role's budget of review hours for one run, and its deadline.
 class Capacity(Record):
     """What one role can give to a release."""
 
@@ -81,6 +100,7 @@ class Capacity(Record):
     due: Day | None = None
 
 
+# The `review` section: which answers go to people, how many must agree, and how reviewers are tested.
 class ReviewPolicy(Record):
     always: Several[Route] = ()
     """Critical and major failures, escalations and abstentions, and the cases of high risk."""
@@ -96,14 +116,18 @@ class ReviewPolicy(Record):
 
 
 def person(typed: str) -> str:
-    """One spelling of a reviewer's id, so that nobody counts as two by a capital letter."""
+    """Return a reviewer's id trimmed and case-folded, so that a capital letter cannot make one person count as two."""
     return typed.strip().casefold()
 
 
 def roster_problems(written: dict[str, Any]) -> Iterable[Problem]:
+    """Yield the problems in an unvalidated ruleset's `reviewers`: an empty list, or an id that is listed twice."""
     if "reviewers" in written and not written["reviewers"]:
         yield ("reviewers",), "is empty, which would let anyone review. List someone, or remove the key."
-    ids = list(written["reviewers"]) if isinstance(written.get("reviewers"), dict) else []
-    for n, typed in enumerate(ids):
-        if person(typed) in map(person, ids[:n]):
-            yield ("reviewers", typed), "is listed twice, in another letter case. Keep one."
+    if not isinstance(written.get("reviewers"), dict):
+        return
+    seen_ids = set()
+    for typed_id in written["reviewers"]:
+        if person(typed_id) in seen_ids:
+            yield ("reviewers", typed_id), "is listed twice, in another letter case. Keep one."
+        seen_ids.add(person(typed_id))

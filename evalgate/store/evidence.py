@@ -1,9 +1,15 @@
-"""Reads and adds the evidence under `reviews/RUN/`: one immutable file for each submission."""
+"""Reads and writes the evidence files under `reviews/RUN/`.
+
+They hold everything that is added after a run: reviews, a judge's verdicts, sign-offs, recorded gate verdicts and so
+on. Each submission is one immutable JSONL file, named by the SHA-256 of its content. A file that cannot be trusted is
+an error and is never skipped, because it might hold a rejection.
+"""
 
 from collections.abc import Iterable
 from functools import cache
 from io import BytesIO
 from pathlib import Path
+from typing import Any
 
 from pydantic import TypeAdapter
 
@@ -17,58 +23,78 @@ from evalgate.store.formats.entry import shown
 from evalgate.store.workspace import Workspace, visible
 from evalgate.store.writing import prepare_evidence_folder, write_file
 
+_SHA256_HEX_LENGTH = 64
+
 
 class Line:
-    """One stored record. A plain review or judgement that is known to be valid is made only when it is asked for."""
+    """One line of an evidence file, with the few keys that are needed to decide whether to build its record.
+
+    Building a record is slow, and most reviews and judgements are about answers that no current run gives. So if the
+    file is known to be valid, such a record is built only when `record` is read. Any other is built at once.
+    """
 
     __slots__ = ("_path", "_record", "_text", "case", "is_objection", "outputs", "suite")
     suite: str | None
-    """Only notes have one."""
+    """None for a recorded gate verdict or check result, which names no suite."""
     case: str
     outputs: tuple[str, ...]
-    """The only answers that it bears on. Empty if it may bear on any."""
+    """The digests of the only answers that the record can affect. Empty if it may affect any."""
     is_objection: bool
-    """It is a review, and no plain pass."""
+    """Whether it is a review with a verdict other than `pass`."""
 
-    def __init__(self, path: Path, text: bytes, valid: bool) -> None:
-        self._path, self._text = path, text
+    def __init__(self, path: Path, text: bytes, known_valid: bool) -> None:
+        self._path = path
+        self._text = text
         self._record: Later | None = None
         try:
             keys = parse_json(text)
-            kind, case = keys["kind"], keys.get("case")
-            self.suite, self.case = keys.get("suite"), case
-            self.is_objection = kind == "review" and keys["verdict"] != "pass"
-            plain = kind in ("review", "judgement") and "supersedes" not in keys and "purpose" not in keys
-            self.outputs = tuple(keys["binding"]["outputs"]) if plain and case == str(case).strip() else ()
+            self.is_objection = keys["kind"] == "review" and keys["verdict"] != "pass"
+            self.suite = keys.get("suite")
+            self.case = keys.get("case")
+            self.outputs = _affected_outputs(keys)
         except (ValueError, LookupError, TypeError, AttributeError):
-            raise self._unreadable() from None
-        if not (valid and self.outputs):
-            self._record = self._validated(keys)
+            raise self._unreadable_error() from None
+        can_wait = known_valid and self.outputs
+        if not can_wait:
+            self._record = self._build_record(keys)
 
     @property
     def record(self) -> Later:
+        """Return the validated record, building it on first use."""
         if self._record is None:
-            self._record = self._validated(parse_json(self._text))
+            self._record = self._build_record(parse_json(self._text))
         return self._record
 
-    def _validated(self, keys: object) -> Later:
+    def _build_record(self, keys: object) -> Later:
         try:
-            record = _adapter().validate_python(keys)
+            record = _record_adapter().validate_python(keys)
         except ValueError:
-            raise self._unreadable() from None
-        if record.kind in ("review", "judgement", "signature"):
-            # There are many of these, and the line is the canonical form that `id` would spell out again.
-            vars(record)["id"] = canonical.digest(self._text.rstrip() + b"\n")
-        self._text = b""
+            raise self._unreadable_error() from None
+        if record.kind in ("review", "judgement", "signature"):  # The kinds of which there are many.
+            record.take_id_from_line(self._text)
+        self._text = b""  # Free the memory.
         return record
 
-    def _unreadable(self) -> EvidenceError:
+    def _unreadable_error(self) -> EvidenceError:
         message = "holds a record that this evalgate cannot read. Install a newer one."
         return EvidenceError(Fault(message, shown(self._path)))
 
 
+def _affected_outputs(keys: dict[str, Any]) -> tuple[str, ...]:
+    """Return the answer digests of an ordinary review or judgement, and nothing for any other record.
+
+    A correction, an anchor or a relabel is not ordinary. Nor is a record whose case id validation would strip.
+    """
+    if keys["kind"] not in ("review", "judgement") or "supersedes" in keys or "purpose" in keys:
+        return ()
+    case_id = keys.get("case")
+    if case_id != str(case_id).strip():
+        return ()
+    return tuple(keys["binding"]["outputs"])
+
+
 def add(workspace: Workspace, run: str, records: Iterable[Later]) -> Path:
-    """The same records make the same file, so adding them again changes nothing."""
+    """Write the records as one file under `reviews/RUN/`, and return its path. Adding them again changes nothing."""
     lines = [canonical.line(record.model_dump(mode="json", exclude_defaults=True)) for record in records]
     path = workspace.reviews / run / f"{hashed.digest_of(lines).removeprefix('sha256:')}.jsonl"
     prepare_evidence_folder(workspace.reviews)
@@ -78,49 +104,64 @@ def add(workspace: Workspace, run: str, records: Iterable[Later]) -> Path:
 
 
 def read(workspace: Workspace, run: str) -> dict[Path, list[Later]]:
-    """Raises EvidenceError for any file that cannot be trusted: the one skipped might be a rejection."""
-    return {
-        path: [line.record for line in lines] for path, lines in read_run_lines(workspace, run, FactCache()).items()
-    }
+    """Return the records in each of a run's evidence files, using no cache. Raises EvidenceError for damaged files."""
+    lines_by_file = read_run_lines(workspace, run, FactCache())
+    return {path: [line.record for line in lines] for path, lines in lines_by_file.items()}
 
 
 def read_file(path: Path) -> list[Later]:
+    """Return the records in one evidence file, using no cache. Raises EvidenceError if it is damaged."""
     return [line.record for line in skim_file(path, FactCache())]
 
 
 def read_run_lines(workspace: Workspace, run: str, facts: FactCache) -> dict[Path, list[Line]]:
-    """Raises as `read` does."""
-    found, faults = {}, []
+    """Return the lines of each of a run's evidence files. Raises one EvidenceError that lists every damaged file."""
+    lines_by_file = {}
+    errors = []
     for path in visible(workspace.reviews / run):
         try:
-            found[path] = skim_file(path, facts)
+            lines_by_file[path] = skim_file(path, facts)
         except EvidenceError as error:
-            faults += error.faults
-    if faults:
-        raise EvidenceError(*faults)
-    return found
+            errors += error.faults
+    if errors:
+        raise EvidenceError(*errors)
+    return lines_by_file
 
 
 def skim_file(path: Path, facts: FactCache) -> list[Line]:
-    """Every byte is hashed, and every line parsed. All that `facts` saves is to validate the same bytes again."""
-    if not path.is_file() or path.suffix != ".jsonl" or len(path.stem) != 64:
+    """Return the lines of one evidence file, after checking its content against its name.
+
+    Every byte is always hashed, and every line parsed. `facts` only saves validating the same bytes again.
+    """
+    if not path.is_file() or path.suffix != ".jsonl" or len(path.stem) != _SHA256_HEX_LENGTH:
         raise EvidenceError(Fault("is not evidence, which is named by its hash. Move it elsewhere.", shown(path)))
-    texts = BytesIO(content := path.read_bytes()).readlines()
+    content = path.read_bytes()
+    texts = BytesIO(content).readlines()
     hashed.refuse_newer(texts[0] if texts else b"", path)
     if canonical.digest(content) != f"sha256:{path.stem}":
         raise EvidenceError(*hashed.damage(path, path.stem))
-    valid = (fact := ["valid", path.stem]) in facts
-    lines = [Line(path, text, valid) for text in texts]
-    if valid:
+
+    file_is_valid = ["valid", path.stem]
+    known_valid = file_is_valid in facts
+    lines = [Line(path, text, known_valid) for text in texts]
+    if known_valid:
         return lines
-    # A signature is for a whole submission. Or its rejections could be cut out, and its passes would still count.
-    held = {getattr(line.record, "id", None) for line in lines}
-    whole = [line for line in lines if line.record.kind != "signature" or held.issuperset(line.record.covers)]
-    if len(whole) == len(lines):
-        facts.add(fact)
-    return whole
+    kept_lines = _drop_incomplete_signatures(lines)
+    if len(kept_lines) == len(lines):
+        facts.add(file_is_valid)
+    return kept_lines
+
+
+def _drop_incomplete_signatures(lines: list[Line]) -> list[Line]:
+    """Return the lines without any signature that covers a record which is missing from the file.
+
+    Otherwise someone could cut the rejections out of a signed submission, and its passes would still count.
+    """
+    record_ids = {getattr(line.record, "id", None) for line in lines}
+    return [line for line in lines if line.record.kind != "signature" or record_ids.issuperset(line.record.covers)]
 
 
 @cache
-def _adapter() -> TypeAdapter[Later]:
+def _record_adapter() -> TypeAdapter[Later]:
+    """Return the validator for every kind of record. It is built on first use, to keep start-up fast."""
     return TypeAdapter(Later)

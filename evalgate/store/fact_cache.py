@@ -1,6 +1,7 @@
-"""What need not be worked out again. Each fact is an empty file, named by the digest of all that it rests on.
+"""Caches facts that are slow to derive, such as "the file with this hash is valid", in `.evalgate_cache/facts/`.
 
-So there is nothing in one to damage, and one that has gone stale is never asked for.
+A fact is a JSON value that includes everything it depends on. It is stored as an empty file, named by the digest of
+that value and of evalgate's version. So a file has no content to damage, and a stale fact is never looked up.
 """
 
 from contextlib import suppress
@@ -12,24 +13,29 @@ from evalgate.store.writing import prepare_cache_folder
 
 
 class FactCache:
+    """A set of facts that is kept on disk between commands. Use `fact in cache` to look one up."""
+
     def __init__(self, workspace: Workspace | None = None) -> None:
-        """Without a workspace, no cache is read or written."""
+        """Without a workspace, the cache starts empty and lives only in memory."""
         self._folder = workspace.cache / "facts" if workspace else None
-        self._known = set[str]()
-        with suppress(OSError):
-            self._known.update(path.name for path in (self._folder.iterdir() if self._folder else ()))
+        self._file_names: set[str] = set()
+        if self._folder:
+            with suppress(OSError):  # A cache that is missing or unreadable counts as empty.
+                self._file_names.update(path.name for path in self._folder.iterdir())
 
     def __contains__(self, fact: object) -> bool:
-        return _name(fact) in self._known
+        return _file_name(fact) in self._file_names
 
     def add(self, fact: object) -> None:
-        self._known.add(name := _name(fact))
+        """Remember a fact. A failure to write is ignored, so a read-only workspace is only slower."""
+        name = _file_name(fact)
+        self._file_names.add(name)
         if self._folder:
-            with suppress(OSError):  # A workspace that is read-only is only slower.
+            with suppress(OSError):
                 prepare_cache_folder(self._folder.parent)
                 self._folder.mkdir(exist_ok=True)
                 (self._folder / name).touch(exist_ok=False)
 
 
-def _name(fact: object) -> str:
+def _file_name(fact: object) -> str:
     return canonical.digest(canonical.line([VERSION, fact])).removeprefix("sha256:")

@@ -1,6 +1,8 @@
-"""What the reviews of one item add up to.
+"""Decides which reviews of an item count, and whether together they close it as a pass or a fail.
 
-A `fail` is never lost with its binding or its author: it keeps the item open until someone answers it.
+An item is one criterion of one case. Each review has a binding: digests of the answers, of their context (the case and
+its sources) and of the rubric that its author saw. It counts while all three are unchanged and its author holds the
+right role. A `fail` that stops counting is not lost, though: it keeps the item open until a newer review answers it.
 """
 
 from collections.abc import Iterable, Mapping
@@ -16,84 +18,107 @@ from evalgate.model.ruleset import Ruleset
 
 
 class Subject(NamedTuple):
-    """The part of a binding that comes from the run."""
+    """Digests of what is under review in one case of a run: the parts of a binding other than the rubric."""
 
     outputs: tuple[str, ...]
+    """A digest of each distinct answer among the case's trials."""
     context: str
+    """A digest of the case, the sources that it names or cites, and the tool calls."""
     eligible: str | None = None
-    """A digest of the sources that a judge is shown. Its verdict binds to these too, cited or not."""
+    """A digest of the sources that a model judge is shown. Its verdict is bound to these too, cited or not."""
 
     def binding(self, rubric: str) -> Binding:
+        """Return the binding of a review of this subject under the rubric with this digest."""
         return Binding.model_construct(outputs=self.outputs, context=self.context, rubric=rubric)
 
     def is_in(self, binding: Binding) -> bool:
-        return (self.outputs, self.context) == (binding.outputs, binding.context)
+        """Return whether the binding is about these same answers and context, under whatever rubric."""
+        return self.outputs == binding.outputs and self.context == binding.context
 
 
 def outputs_of(subjects: Mapping[str, Subject]) -> set[str]:
+    """Return the digests of all the answers in these subjects."""
     return {output for subject in subjects.values() for output in subject.outputs}
 
 
-def rubric_of(ruleset: Ruleset, name: str) -> dict[str, object]:
-    """All that tells a reviewer what to look for. Severity, owner, examples and line breaks are not part of it."""
-    if not (criterion := ruleset.criteria.get(name)):
+def rubric_content(ruleset: Ruleset, name: str) -> dict[str, object]:
+    """Return the parts of a criterion that tell a reviewer what to look for: its rubric text and its checks.
+
+    Severity, owner, examples and line breaks are left out, so changing them invalidates no review. The result is empty
+    for a built-in criterion.
+    """
+    criterion = ruleset.criteria.get(name)
+    if not criterion:
         return {}
-    checks = [
-        {check: {key: value for key, value in options.items() if key != "examples"}}
-        for rule in criterion.checks
-        for check, options in rule.items()
-    ]
+    checks = []
+    for rule in criterion.checks:
+        for check_name, options in rule.items():
+            checks.append({check_name: {key: value for key, value in options.items() if key != "examples"}})
     return {"rubric": " ".join((criterion.rubric or "").split()), "checks": checks}
 
 
 def rubric_digest(ruleset: Ruleset, name: str) -> str:
-    return canonical.digest(canonical.line(rubric_of(ruleset, name)))
+    """Return the digest of a criterion's rubric text and checks, which a review's binding stores."""
+    return canonical.digest(canonical.line(rubric_content(ruleset, name)))
 
 
 @dataclass(frozen=True)
 class Panel:
-    """The reviews of one criterion on one answer."""
+    """The reviews of one item, sorted by how they count. If there is a ruling, it decides in place of the votes."""
 
     votes: tuple[Review, ...] = ()
+    """The reviewers' labels that count."""
     rulings: tuple[Review, ...] = ()
+    """The adjudicators' rulings that count."""
     lapsed: tuple[Review, ...] = ()
-    """Failures of this same answer that no longer bind, or whose author has lost the authority."""
+    """Objections to this same answer that no longer count, because their binding or their author's role changed."""
 
     def verdict(self, raters: int) -> Label | None:
-        """PASS or FAIL once the item is closed."""
-        deciding = self.rulings or self.votes
-        said = {review.verdict for review in deciding}
-        people = {review.reviewer for review in deciding if review.purpose is Purpose.LABEL}
-        if len(said) != 1 or len(people) < (1 if self.rulings else raters) or self._in_conflict:
+        """Return PASS or FAIL if the item is closed, or else None.
+
+        Closing takes one ruling or `raters` reviewers, and no dissent.
+        """
+        verdicts = {review.verdict for review in self._deciding}
+        reviewers = {review.reviewer for review in self._deciding if review.purpose is Purpose.LABEL}
+        reviewers_needed = 1 if self.rulings else raters
+        if len(reviewers) < reviewers_needed or self._owners_conflict:
             return None
-        if said == {Label.PASS} and not self._needed_more and not self._reopened:
+        if verdicts == {Label.PASS} and not self._needed_outside_material and not self._is_reopened:
             return Label.PASS
-        return Label.FAIL if said == {Label.FAIL} else None
+        if verdicts == {Label.FAIL}:
+            return Label.FAIL
+        return None
 
     def objections(self) -> list[str]:
-        """What the reviews themselves give as reasons to keep the item in the queue."""
-        said = {review.verdict for review in self.rulings or self.votes}
-        holds = {
-            "disagreement": len(said) > 1,
-            "objection": len(said) == 1 and Label.PASS not in said,
-            "conflict": self._in_conflict,
-            "outside_material": self._needed_more,
-            "reopened": self._reopened,
+        """Return the reasons that the reviews themselves give for having the item in the review queue."""
+        verdicts = {review.verdict for review in self._deciding}
+        applies = {
+            "disagreement": len(verdicts) > 1,
+            "objection": len(verdicts) == 1 and Label.PASS not in verdicts,
+            "conflict": self._owners_conflict,
+            "outside_material": self._needed_outside_material,
+            "reopened": self._is_reopened,
         }
-        return [reason for reason, held in holds.items() if held]
+        return [reason for reason in applies if applies[reason]]
 
     @property
-    def _in_conflict(self) -> bool:
+    def _deciding(self) -> tuple[Review, ...]:
+        return self.rulings or self.votes
+
+    @property
+    def _owners_conflict(self) -> bool:
+        """Return whether an adjudicator ruled that owners in different roles really conflict."""
         return any(ruling.conflict for ruling in self.rulings)
 
     @property
-    def _needed_more(self) -> bool:
+    def _needed_outside_material(self) -> bool:
         return any(review.outside for review in self.votes + self.rulings)
 
     @property
-    def _reopened(self) -> bool:
-        known = {failure for review in self.rulings or self.votes for failure in review.despite}
-        return any(failure.id not in known for failure in self.lapsed)
+    def _is_reopened(self) -> bool:
+        """Return whether a lapsed objection was unknown when each of the deciding reviews was given."""
+        known_ids = {review_id for review in self._deciding for review_id in review.despite}
+        return any(objection.id not in known_ids for objection in self.lapsed)
 
 
 def panel(
@@ -103,16 +128,31 @@ def panel(
     authority: Authority,
     reaffirmed: set[tuple[str, str]],
 ) -> Panel:
-    """`reaffirmed` holds each review's id with a rubric that its label was carried to."""
-    votes, rulings, lapsed = list[Review](), list[Review](), list[Review]()
+    """Sort an item's reviews into votes, rulings and lapsed objections, and drop the rest.
+
+    `binding` describes the item as it currently is. `reaffirmed` holds (review id, rubric digest) for each label that
+    an owner carried over to a reworded rubric.
+    """
+    votes = []
+    rulings = []
+    lapsed = []
     for review in reviews:
-        bound = review.binding
-        binds = (bound.outputs, bound.context) == (binding.outputs, binding.context) and (
-            bound.rubric == binding.rubric or (review.id, binding.rubric) in reaffirmed
-        )
+        applies = _still_applies(review, binding, reaffirmed)
         role = authority.role_for(review.criterion, review.adjudication)
-        if binds and not authority.refusal(review.reviewer, role, case):
-            (rulings if review.adjudication else votes).append(review)
-        elif (review.verdict is Label.FAIL or (binds and review.outside)) and {*bound.outputs} & {*binding.outputs}:
+        if applies and not authority.refusal(review.reviewer, role, case):
+            if review.adjudication:
+                rulings.append(review)
+            else:
+                votes.append(review)
+            continue
+        is_objection = review.verdict is Label.FAIL or (applies and review.outside)
+        if is_objection and not set(review.binding.outputs).isdisjoint(binding.outputs):
             lapsed.append(review)
     return Panel(tuple(votes), tuple(rulings), tuple(lapsed))
+
+
+def _still_applies(review: Review, current: Binding, reaffirmed: set[tuple[str, str]]) -> bool:
+    """Return whether the review is about the current answers, context and rubric."""
+    if review.binding.outputs != current.outputs or review.binding.context != current.context:
+        return False
+    return review.binding.rubric == current.rubric or (review.id, current.rubric) in reaffirmed

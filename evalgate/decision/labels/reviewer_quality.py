@@ -1,4 +1,9 @@
-"""How each reviewer has done over all runs of a suite. A flag asks for a talk, and bears on no verdict."""
+"""Measures each reviewer's accuracy, consistency and pace over all runs of a suite, for `review summary`.
+
+Two kinds of unmarked test are mixed into a reviewer's work. An anchor is a planted answer whose verdict is known. A
+relabel shows them an answer that they have labelled before. A flag is a reason to talk to the reviewer, and affects no
+verdict.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -8,77 +13,95 @@ from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.model.labels import Purpose, Review
 from evalgate.model.verdict import Rate
 
-RECENT = 10
+_RECENT_COUNT = 10
 """A flag looks at this many of a reviewer's latest anchors, or timed labels."""
-ENOUGH = 5
-"""Fewer timings than this say nothing of a pace."""
-PACE_FACTOR = 3
-"""How many times faster or slower than usual is flagged."""
+_MIN_TIMINGS = 5
+"""Fewer timings than this say nothing about a pace."""
+_PACE_FACTOR = 3
+"""A reviewer is flagged for being more than this many times faster or slower than usual."""
+_MIN_MISSED_ANCHORS = 2
+_POOR_ANCHOR_ACCURACY = 0.8
+"""A reviewer is flagged for an accuracy this low or lower, if they missed at least `_MIN_MISSED_ANCHORS`."""
 
 
 @dataclass(frozen=True, slots=True)
 class ReviewerQuality:
+    """One reviewer's figures. The fields are JSON keys."""
+
     labels: int
     anchors: Rate
-    """Those given their known verdict."""
+    """The share of anchors to which they gave the known verdict."""
     relabels: Rate
-    """Second looks that gave the first label again."""
+    """The share of relabels to which they gave their first label again."""
     median_minutes: float | None
     recent_pace: float | None
     """The time that their latest labels took, as a multiple of the usual time for the same criteria."""
     flags: tuple[str, ...]
+    """Any of `anchors`, `fast` and `slow`."""
 
 
-def by_reviewer(ledger: EvidenceLog) -> dict[str, ReviewerQuality]:
-    """A missed anchor or relabel counts even once it is corrected."""
-    labels = [review for review in ledger.current if review.purpose is Purpose.LABEL and not review.adjudication]
-    tests = [review for review in ledger.all(Review) if review.purpose is not Purpose.LABEL and review.expected]
-    return {name: _quality(name, labels, tests) for name in sorted({review.reviewer for review in labels + tests})}
+def quality_by_reviewer(log: EvidenceLog) -> dict[str, ReviewerQuality]:
+    """Return each reviewer's figures, by id. A missed anchor or relabel counts even after it is corrected."""
+    labels = [review for review in log.current if review.purpose is Purpose.LABEL and not review.adjudication]
+    tests = [review for review in log.all(Review) if review.purpose is not Purpose.LABEL and review.expected]
+    reviewers = sorted({review.reviewer for review in labels + tests})
+    return {reviewer: _measure_quality(reviewer, labels, tests) for reviewer in reviewers}
 
 
-def _quality(name: str, labels: list[Review], tests: list[Review]) -> ReviewerQuality:
-    anchors = [review for review in tests if review.reviewer == name and review.purpose is Purpose.ANCHOR]
-    relabels = [review for review in tests if review.reviewer == name and review.purpose is Purpose.RELABEL]
-    own = [review for review in labels if review.reviewer == name]
-    minutes = [review.minutes for review in own if review.minutes is not None]
-    recent = _latest([review for review in own if review.minutes is not None])
-    pace = _pace(recent, labels)
+def _measure_quality(reviewer: str, all_labels: list[Review], all_tests: list[Review]) -> ReviewerQuality:
+    own_tests = [review for review in all_tests if review.reviewer == reviewer]
+    anchors = [review for review in own_tests if review.purpose is Purpose.ANCHOR]
+    relabels = [review for review in own_tests if review.purpose is Purpose.RELABEL]
+    own_labels = [review for review in all_labels if review.reviewer == reviewer]
+    minutes = [review.minutes for review in own_labels if review.minutes is not None]
+    recent_labels = _most_recent([review for review in own_labels if review.minutes is not None])
+    pace = _relative_pace(recent_labels, all_labels)
+    flags = _find_flags(
+        recent_anchors=_accuracy(_most_recent(anchors), "anchor"),
+        pace_against_all=pace,
+        pace_against_self=_relative_pace(recent_labels, own_labels),
+    )
     return ReviewerQuality(
-        labels=len(own),
-        anchors=_as_expected(anchors, "anchor"),
-        relabels=_as_expected(relabels, "relabel"),
+        labels=len(own_labels),
+        anchors=_accuracy(anchors, "anchor"),
+        relabels=_accuracy(relabels, "relabel"),
         median_minutes=median(minutes) if minutes else None,
         recent_pace=pace,
-        flags=tuple(_flags(_as_expected(_latest(anchors), "anchor"), pace, _pace(recent, own))),
+        flags=tuple(flags),
     )
 
 
-def _flags(anchors: Rate, pace: float | None, own_pace: float | None) -> Iterator[str]:
-    """To be slow takes a change in oneself too, or a colleague's haste would flag the careful reviewer."""
-    if anchors.of - anchors.n >= 2 and anchors.against(0.8) <= 0:
+def _find_flags(recent_anchors: Rate, pace_against_all: float | None, pace_against_self: float | None) -> Iterator[str]:
+    missed_anchors = recent_anchors.of - recent_anchors.n
+    if missed_anchors >= _MIN_MISSED_ANCHORS and recent_anchors.against(_POOR_ANCHOR_ACCURACY) <= 0:
         yield "anchors"
-    if pace is not None and pace * PACE_FACTOR < 1:
+    if pace_against_all is not None and pace_against_all * _PACE_FACTOR < 1:
         yield "fast"
-    if min(pace or 0, own_pace or 0) > PACE_FACTOR:
+    # They must have slowed against their own record too, or a colleague's haste would flag a careful reviewer.
+    if min(pace_against_all or 0, pace_against_self or 0) > _PACE_FACTOR:
         yield "slow"
 
 
-def _latest(reviews: Sequence[Review]) -> list[Review]:
-    """The rows of one file share their time, so they are taken or left together."""
-    times = sorted(review.at for review in reviews)[-RECENT:]
-    return [review for review in reviews if review.at >= times[0]]
+def _most_recent(reviews: Sequence[Review]) -> list[Review]:
+    """Return the latest reviews. The rows of one file share a timestamp, so they are taken or left together."""
+    recent_times = sorted(review.at for review in reviews)[-_RECENT_COUNT:]
+    return [review for review in reviews if review.at >= recent_times[0]]
 
 
-def _pace(recent: list[Review], labels: list[Review]) -> float | None:
-    """The usual time is the median of the other labels on the same criterion."""
-    taken, others = {review.id for review in recent}, dict[str, list[float]]()
+def _relative_pace(recent: list[Review], labels: list[Review]) -> float | None:
+    """Return the median ratio of the recent labels' time to the usual time, or None with too few timings.
+
+    The usual time is the median among the other `labels` on the same criterion.
+    """
+    recent_ids = {review.id for review in recent}
+    timings: dict[str, list[float]] = {}
     for review in labels:
-        if review.minutes and review.id not in taken:
-            others.setdefault(review.criterion, []).append(review.minutes)
-    usual = {criterion: median(minutes) for criterion, minutes in others.items() if len(minutes) >= ENOUGH}
+        if review.minutes and review.id not in recent_ids:
+            timings.setdefault(review.criterion, []).append(review.minutes)
+    usual = {criterion: median(minutes) for criterion, minutes in timings.items() if len(minutes) >= _MIN_TIMINGS}
     ratios = [(review.minutes or 0) / usual[review.criterion] for review in recent if review.criterion in usual]
-    return median(ratios) if len(ratios) >= ENOUGH else None
+    return median(ratios) if len(ratios) >= _MIN_TIMINGS else None
 
 
-def _as_expected(reviews: Sequence[Review], unit: str) -> Rate:
-    return Rate(sum(review.verdict is review.expected for review in reviews), len(reviews), unit)
+def _accuracy(tests: Sequence[Review], unit: str) -> Rate:
+    return Rate(sum(review.verdict is review.expected for review in tests), len(tests), unit)

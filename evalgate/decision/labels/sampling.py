@@ -1,4 +1,8 @@
-"""The sample of passing cases that people check. It depends on the run and the ruleset, and on no review."""
+"""Draws the stratified sample of passing cases that people spot-check.
+
+The draw depends only on the run and the ruleset, so no review can change it. A stratum is a group of cases with the
+same scope and the same types of claim.
+"""
 
 import hashlib
 from collections.abc import Iterable
@@ -12,43 +16,60 @@ from evalgate.model.verdict import CaseStatus
 
 
 def lot(seed: str, *names: str) -> bytes:
-    """A place in a shuffle that is the same on every machine and version."""
+    """Return a sort key that shuffles things by name, in the same way on every machine and in every version."""
     return hashlib.sha256("\0".join((seed, *names)).encode()).digest()
 
 
 def share_of(count: int, share: float) -> int:
+    """Return `share` of `count`, rounded up. The arithmetic is exact, so that 0.07 of 100 is 7 and not 8."""
     return ceil(Fraction(str(share)) * count)
 
 
-def pool(standing: RunResults) -> list[CaseState]:
-    """The cases that no rule faults, less those that go to a person anyway."""
-    always = standing.ruleset.review.always
-    return [
-        case
-        for case in standing.cases.values()
-        if (case.terminal.correct or case.pending)
-        and not (case.high_risk and Route.HIGH_RISK in always)
-        and not (any(case.boundaries) and Route.BOUNDARY in always)
-    ]
+def eligible_cases(results: RunResults) -> list[CaseState]:
+    """Return the cases that can be drawn: those that no rule fails, less those that always go to a person."""
+    always_reviewed = results.ruleset.review.always
+    eligible = []
+    for case in results.cases.values():
+        if case.high_risk and Route.HIGH_RISK in always_reviewed:
+            continue
+        if any(case.boundaries) and Route.BOUNDARY in always_reviewed:
+            continue
+        if case.terminal.correct or case.pending:
+            eligible.append(case)
+    return eligible
 
 
-def sample(standing: RunResults, seed: str) -> set[str]:
-    share = standing.ruleset.review.sample
-    cases = pool(standing) if share else []
-    return set(_spread(cases, seed)[: share_of(len(cases), share)])
+def draw_sample(results: RunResults, seed: str) -> set[str]:
+    """Return the ids of the sampled cases. The ruleset's `review.sample` says what share to draw."""
+    share = results.ruleset.review.sample
+    if not share:
+        return set()
+    cases = eligible_cases(results)
+    return set(_stratified_order(cases, seed)[: share_of(len(cases), share)])
 
 
-def _spread(cases: Iterable[CaseState], seed: str) -> list[str]:
-    """In an order of which every beginning holds one case of each stratum first, and then each in proportion."""
-    strata: dict[str, list[tuple[bytes, str]]] = {}
+def _stratified_order(cases: Iterable[CaseState], seed: str) -> list[str]:
+    """Return the case ids shuffled so that any prefix takes one of each stratum first, and then each in proportion."""
+    strata: dict[str, list[str]] = {}
     for case in cases:
-        strata.setdefault(case.stratum, []).append((lot(seed, case.id), case.id))
-    turns = ((n / len(drawn), *draw) for drawn in strata.values() for n, draw in enumerate(sorted(drawn)))
-    return [case for _, _, case in sorted(turns)]
+        strata.setdefault(case.stratum, []).append(case.id)
+    sort_keys = {}
+    for case_ids in strata.values():
+        shuffled = sorted((lot(seed, case_id), case_id) for case_id in case_ids)
+        for index, (shuffle_key, case_id) in enumerate(shuffled):
+            share_already_drawn = index / len(shuffled)
+            sort_keys[case_id] = (share_already_drawn, shuffle_key)
+    return sorted(sort_keys, key=lambda case_id: sort_keys[case_id])
 
 
-def kin(standing: RunResults, missed: CaseState) -> list[CaseState]:
-    """The cases that may share a miss: those that cite one of its sources, or else its stratum."""
-    others = [c for c in standing.cases.values() if c.id != missed.id and c.terminal is not CaseStatus.EXCLUDED]
-    sharing = [case for case in others if {*case.cites} & {*missed.cites}]
-    return sharing or [case for case in others if case.stratum == missed.stratum]
+def similar_cases(results: RunResults, missed: CaseState) -> list[CaseState]:
+    """Return the cases that may share a failure that a person found in a sampled case.
+
+    They are those that cite one of its sources or, if there are none, the rest of its stratum.
+    """
+    others = [
+        case for case in results.cases.values() if case.id != missed.id and case.terminal is not CaseStatus.EXCLUDED
+    ]
+    missed_sources = set(missed.cites)
+    citing_same_source = [case for case in others if missed_sources.intersection(case.cites)]
+    return citing_same_source or [case for case in others if case.stratum == missed.stratum]

@@ -1,4 +1,9 @@
-"""What needs a person, and why."""
+"""Decides which items of a run need a human reviewer, and for what reasons.
+
+An item is one criterion of one case. It is queued by the run's findings (no check could decide it), by the ruleset's
+review policy (it is sampled, or of a kind that always goes to a person), or by the reviews themselves (someone
+objected). `docs/review.md` lists every reason.
+"""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -7,83 +12,107 @@ from evalgate.decision.case_status import CaseState
 from evalgate.decision.labels import sampling
 from evalgate.decision.labels.consensus import Panel
 from evalgate.decision.run_results import RunResults
-from evalgate.model.result import REVIEW, TO_CONFIRM, Finding, Status
+from evalgate.model.result import REVIEW, TO_CONFIRM, Status
 from evalgate.model.roster import Label, Route
 from evalgate.model.ruleset import DISPOSITION, Ruleset, Severity
 from evalgate.model.verdict import CaseStatus
 
 ItemKey = tuple[str, str]
-"""A case and a criterion."""
+"""A case id and a criterion's name."""
 SAMPLE = "sample"
+"""The reason for an item that was drawn for a spot check."""
+_NOT_PASSED_AUTOMATICALLY = frozenset({"expert", "undecided"})
+"""The reasons which show that no rule or judge had passed an item."""
 
 
 @dataclass(frozen=True, slots=True)
 class Item:
+    """One criterion of one case that waits for a person. The fields are JSON keys."""
+
     case: str
     criterion: str
     reasons: tuple[str, ...]
+    """Why it is in the queue, such as `expert`, `sample` or `disagreement`."""
     severity: Severity
     role: str | None
-    """The role that can move it on. None is any reviewer."""
+    """The role that has to act on it next. None means any reviewer."""
     unstaffed: bool = False
-    """Too few holders of that role are available."""
+    """Whether too few holders of that role are available to close it."""
 
 
-def reasons(standing: RunResults, seed: str, panels: Mapping[ItemKey, Panel]) -> dict[ItemKey, list[str]]:
-    """Every item, open or closed. An excluded case has none, because no review could change it."""
-    ruleset, sampled = standing.ruleset, sampling.sample(standing, seed)
-    found: dict[ItemKey, list[str]] = {}
+def find_reasons(results: RunResults, seed: str, panels: Mapping[ItemKey, Panel]) -> dict[ItemKey, list[str]]:
+    """Return the reasons for each item that needs review, whether it is still open or already closed.
 
-    def add(case: str, criterion: str, reason: str) -> None:
-        if reason not in (listed := found.setdefault((case, criterion), [])):
-            listed.append(reason)
-
-    for case in standing.cases.values():
-        if case.terminal is not CaseStatus.EXCLUDED and (case.findings or ruleset.review.always or sampled):
-            for criterion, reason in (*from_findings(case), *_from_policy(case, ruleset, case.id in sampled)):
-                add(case.id, criterion, reason)
-    for (case_id, criterion), panel in panels.items():
+    `seed` decides the sample, and `panels` holds each item's reviews. An excluded case has no items, because no review
+    could change its status.
+    """
+    ruleset = results.ruleset
+    sampled_ids = sampling.draw_sample(results, seed)
+    reasons: dict[ItemKey, list[str]] = {}
+    for case in results.cases.values():
+        may_need_review = case.findings or ruleset.review.always or sampled_ids
+        if may_need_review and case.terminal is not CaseStatus.EXCLUDED:
+            add_reasons_from_findings(reasons, case)
+            for criterion, reason in _reasons_from_policy(case, ruleset, case.id in sampled_ids):
+                _add_reason(reasons, (case.id, criterion), reason)
+    for key, panel in panels.items():
+        case_id, criterion = key
         for reason in panel.objections():
-            add(case_id, criterion, reason)
-        if _is_miss(panel, found.get((case_id, criterion), []), ruleset):
-            for other in sampling.kin(standing, standing.cases[case_id]):
-                if criterion in other.applied:
-                    add(other.id, criterion, "miss")
-    return dict(sorted(found.items()))
+            _add_reason(reasons, key, reason)
+        if _is_missed_failure(panel, reasons.get(key, []), ruleset):
+            for similar in sampling.similar_cases(results, results.cases[case_id]):
+                if criterion in similar.applied:
+                    _add_reason(reasons, (similar.id, criterion), "miss")
+    return dict(sorted(reasons.items()))
 
 
-def from_findings(case: CaseState) -> Iterator[tuple[str, str]]:
-    """A criterion that a rule failed outright is decided, whatever else it holds."""
-    failed = {finding.criterion for finding in case.findings if finding.status is Status.FAIL}
+def add_reasons_from_findings(reasons: dict[ItemKey, list[str]], case: CaseState) -> None:
+    """Add to `reasons` the items that this case's findings leave for a person.
+
+    A criterion that a rule failed outright is not `undecided`, whatever its other findings say.
+    """
+    failed_criteria = {finding.criterion for finding in case.findings if finding.status is Status.FAIL}
     for finding in case.findings:
+        key = (case.id, finding.criterion)
         if finding.severity is Severity.WARNING and (finding.status is Status.FAIL or TO_CONFIRM in finding.evidence):
-            yield finding.criterion, "warning"
+            _add_reason(reasons, key, "warning")
         elif finding.check == REVIEW and finding.status is not Status.FAIL:
-            yield finding.criterion, "expert"
-        elif finding.severity.hard and finding.criterion not in failed:
-            yield finding.criterion, "undecided"
+            _add_reason(reasons, key, "expert")
+        elif finding.severity.hard and finding.criterion not in failed_criteria:
+            _add_reason(reasons, key, "undecided")
 
 
-def _from_policy(case: CaseState, ruleset: Ruleset, sampled: bool) -> Iterator[tuple[str, str]]:
-    always = ruleset.review.always
-    yield from ((f.criterion, str(f.severity)) for f in case.findings if _is_routed(f, always))
-    if Route.BOUNDARY in always and any(case.boundaries):
+def _add_reason(reasons: dict[ItemKey, list[str]], key: ItemKey, reason: str) -> None:
+    item_reasons = reasons.setdefault(key, [])
+    if reason not in item_reasons:
+        item_reasons.append(reason)
+
+
+def _reasons_from_policy(case: CaseState, ruleset: Ruleset, is_sampled: bool) -> Iterator[tuple[str, str]]:
+    """Yield (criterion, reason) for what `review.always` and `review.sample` ask of this case."""
+    always_reviewed = ruleset.review.always
+    for finding in case.findings:
+        if finding.status is Status.FAIL and str(finding.severity) in always_reviewed:
+            yield finding.criterion, str(finding.severity)
+    if Route.BOUNDARY in always_reviewed and any(case.boundaries):
         yield DISPOSITION, str(Route.BOUNDARY)
-    if sampled or (case.high_risk and Route.HIGH_RISK in always):
-        hard = [name for name in case.applied if ruleset.severity(name).hard]
-        yield from ((name, SAMPLE if sampled else str(Route.HIGH_RISK)) for name in hard or case.applied)
+    if is_sampled or (case.high_risk and Route.HIGH_RISK in always_reviewed):
+        reason = SAMPLE if is_sampled else str(Route.HIGH_RISK)
+        major_or_critical = [criterion for criterion in case.applied if ruleset.severity(criterion).hard]
+        for criterion in major_or_critical or case.applied:
+            yield criterion, reason
 
 
-def _is_routed(finding: Finding, always: tuple[Route, ...]) -> bool:
-    return finding.status is Status.FAIL and str(finding.severity) in always
+def _is_missed_failure(panel: Panel, current_reasons: list[str], ruleset: Ruleset) -> bool:
+    """Return whether a person failed a sampled item that the automatic graders had passed.
 
-
-def _is_miss(panel: Panel, reasons: list[str], ruleset: Ruleset) -> bool:
-    """A failure that a person found in the sample, of this run or of the one that the review came from."""
+    The sample may be this run's, or that of the run in which the review was given.
+    """
     failures = [review for review in panel.votes + panel.rulings if review.verdict is Label.FAIL]
     if not failures or panel.verdict(ruleset.review.raters) is Label.PASS:
         return False
-    # The failure itself makes a judge's cleared pass undecided again, so the reasons at the time count too.
-    listings = (reasons, *(review.reasons for review in failures))
-    sampled = any(SAMPLE in listed for listed in listings)
-    return sampled and any(listed and not {"expert", "undecided"} & {*listed} for listed in listings)
+    # The failure itself makes an item that a judge had passed undecided again, so the reasons at the time count too.
+    reason_lists = [current_reasons, *(review.reasons for review in failures)]
+    was_sampled = any(SAMPLE in reasons for reasons in reason_lists)
+    had_passed = any(reasons and _NOT_PASSED_AUTOMATICALLY.isdisjoint(reasons) for reasons in reason_lists)
+    return was_sampled and had_passed

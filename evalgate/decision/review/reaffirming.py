@@ -1,4 +1,8 @@
-"""Which labels an owner can carry over to a reworded rubric. An earlier word never undoes a later one."""
+"""Finds the labels that a criterion's owner may carry over to a reworded rubric, for `review reaffirm`.
+
+Rewording a rubric invalidates the labels that were given under the old wording. The owner can reaffirm them in one
+step, except where an old label would undo a later one.
+"""
 
 from evalgate.decision.labels.consensus import rubric_digest
 from evalgate.decision.review.reviewed import ReviewContext
@@ -7,31 +11,47 @@ from evalgate.model.labels import Review
 from evalgate.model.roster import Label
 
 
-def reaffirmable(standing: RunResults, hearing: ReviewContext, criterion: str, owner: str) -> list[Review]:
-    """Those of the suite that were given under another wording, less the cases in which the owner has a stake."""
-    rubric, carried = rubric_digest(standing.ruleset, criterion), hearing.authority.reaffirmed(hearing.ledger)
-    found = []
-    for case, reviews in hearing.ledger.by_case.items():
-        if hearing.authority.refusal(owner, None, standing.cases.get(case)):
+def find_reaffirmable(results: RunResults, context: ReviewContext, criterion: str, owner: str) -> list[Review]:
+    """Return the suite's labels on the criterion that were given under another wording and can be carried over.
+
+    Cases in which `owner` has a conflict of interest are left out.
+    """
+    current_rubric = rubric_digest(results.ruleset, criterion)
+    already_reaffirmed = context.authority.reaffirmed(context.ledger)
+    reaffirmable = []
+    for case_id, reviews in context.ledger.by_case.items():
+        if context.authority.refusal(owner, None, results.cases.get(case_id)):
             continue
-        answers: dict[object, list[Review]] = {}
-        for review in reviews:
-            if review.criterion == criterion:
-                answers.setdefault((review.binding.outputs, review.binding.context), []).append(review)
-        for labels in answers.values():
-            earlier = (old for old in labels if old.binding.rubric != rubric and (old.id, rubric) not in carried)
-            found += [old for old in earlier if not any(_overtakes(other, old, rubric) for other in labels)]
-    return found
+        for labels in _group_by_answer(reviews, criterion):
+            for label in labels:
+                if label.binding.rubric == current_rubric or (label.id, current_rubric) in already_reaffirmed:
+                    continue
+                if not any(_blocks_carry_over(other, label, current_rubric) for other in labels):
+                    reaffirmable.append(label)
+    return reaffirmable
 
 
-def _overtakes(other: Review, old: Review, rubric: str) -> bool:
-    """Whether a label on the same answer, under another wording, stands in the way of the old one."""
+def _group_by_answer(reviews: list[Review], criterion: str) -> list[list[Review]]:
+    """Group the reviews of one criterion by the answers and the context that they are about."""
+    groups: dict[object, list[Review]] = {}
+    for review in reviews:
+        if review.criterion == criterion:
+            groups.setdefault((review.binding.outputs, review.binding.context), []).append(review)
+    return list(groups.values())
+
+
+def _blocks_carry_over(other: Review, old: Review, current_rubric: str) -> bool:
+    """Return whether `other`, a label on the same answer under another wording, stops `old` from being carried over."""
     if other.binding.rubric == old.binding.rubric:
         return False
-    current = other.binding.rubric == rubric
-    unseen = other.id not in old.despite if other.verdict is Label.FAIL else current and other.verdict is Label.UNKNOWN
-    if old.adjudication and old.verdict is Label.PASS and unseen:
-        return True  # The ruling would overrule an objection that its author never saw.
-    if (other.reviewer, other.adjudication) != (old.reviewer, old.adjudication):
+    other_is_current = other.binding.rubric == current_rubric
+    if old.adjudication and old.verdict is Label.PASS:
+        # A passing ruling must not overrule an objection that its author never saw.
+        if other.verdict is Label.FAIL and other.id not in old.despite:
+            return True
+        if other.verdict is Label.UNKNOWN and other_is_current:
+            return True
+    if other.reviewer != old.reviewer or other.adjudication != old.adjudication:
         return False
-    return current or (other.verdict is Label.PASS and old.id in other.despite)
+    # The same person has since replaced the old label.
+    return other_is_current or (other.verdict is Label.PASS and old.id in other.despite)

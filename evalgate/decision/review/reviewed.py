@@ -1,12 +1,16 @@
-"""A run as it stands after review. The automatic result is kept beside it, unchanged.
+"""Applies a judge's verdicts, people's reviews and owners' overrides to a run's automatic results.
 
-Nothing here can lift a critical rule failure or an excluded case: `_remains` is the only place that drops a finding.
+The result holds each case's status before and after, and the items (one criterion of one case) that are still open.
+Nothing here can lift a critical rule failure or an excluded case: `_finding_remains` is the only place in which a
+review or an override drops a finding.
+
+These functions take values and return values. Commands call them through `features/review/qualification_cache.py`.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
-from functools import cache, cached_property
+from functools import cached_property
 
 from evalgate.decision.case_status import CaseState, with_findings
 from evalgate.decision.evidence_log import EvidenceLog
@@ -26,7 +30,10 @@ from evalgate.model.verdict import CaseStatus
 
 @dataclass(frozen=True, slots=True)
 class Accepted:
-    """An override in force. One of a critical failure is kept as an accepted exception, and lifts nothing."""
+    """An override in force, with the case's status before and after review. The fields are JSON keys.
+
+    An override of a critical failure is listed as an accepted exception, but lifts nothing.
+    """
 
     case: str
     criterion: str
@@ -41,140 +48,203 @@ class Accepted:
 
 @dataclass(frozen=True)
 class ReviewContext:
-    """What a run's reviews are weighed with."""
+    """Everything besides a run's results that is needed to apply reviews to it."""
 
     run: str
-    """Its digest, which also seeds the sample."""
+    """The run's digest. Overrides name it, and it seeds the sample."""
     day: date
+    """The date of the decision, against which expiry dates and absences are checked."""
     authority: Authority
+    """Who may review what."""
     ledger: EvidenceLog = field(default_factory=EvidenceLog)
+    """The evidence of the whole suite, with signatures already checked."""
     subjects: Mapping[str, Subject] = field(default_factory=dict)
-    """Of each case that has a review."""
+    """For each case that has a review or a judgement, the digests of its answers and context in this run."""
     model: str | None = None
-    """Of the system under test, where the run records it."""
+    """The model behind the system under test, if the run records it."""
 
     @cached_property
     def events(self) -> Events:
+        """Return the business outcomes that were recorded for this run, with withdrawn ones set apart."""
         return Events.of(self.run, self.ledger, self.authority)
 
 
 @dataclass(frozen=True)
 class Reviewed:
+    """A run's results before and after review, and the state of its review queue."""
+
     before: RunResults
+    """The automatic results, unchanged."""
     after: RunResults
     items: list[Item]
-    """The open ones."""
+    """The open items."""
     reasons: dict[ItemKey, list[str]]
-    """Of open and closed items."""
+    """Why each item, open or closed, needs review."""
     panels: dict[ItemKey, Panel]
+    """The reviews of each item that has any."""
     closed: dict[ItemKey, Label]
+    """The verdict on each closed item."""
     exceptions: list[Accepted]
+    """The overrides in force."""
 
 
 def reviewed(
-    automatic: RunResults, hearing: ReviewContext, known_qualifications: Mapping[tuple[str, str], bool] | None = None
+    automatic: RunResults, context: ReviewContext, known_qualifications: Mapping[tuple[str, str], bool] | None = None
 ) -> Reviewed:
-    ruleset, panels = automatic.ruleset, dict(_panels(automatic, hearing))
-    contested = {key for key, held in panels.items() if held.objections()}
-    standing = advised(
-        automatic, hearing.ledger, hearing.subjects, hearing.authority, contested, hearing.model, known_qualifications
+    """Apply judgements, then reviews and overrides, to a run's automatic results.
+
+    `known_qualifications` says, by criterion and prompt, whether the judge has qualified to pass a case on its own.
+    It only saves time: whatever it lacks is derived from the evidence.
+    """
+    ruleset = automatic.ruleset
+    panels = _build_panels(automatic, context)
+    contested = {key for key, item_panel in panels.items() if item_panel.objections()}
+    with_judge = advised(
+        automatic, context.ledger, context.subjects, context.authority, contested, context.model, known_qualifications
     )
-    closed = {key: verdict for key, held in panels.items() if (verdict := held.verdict(ruleset.review.raters))}
-    overrides = _overrides(standing, hearing)
-    lifted = {(override.case, override.criterion) for override in overrides}
-    touched = {case for case, _ in (*closed, *lifted)}
-    changed = {case: _settled(standing.cases[case], ruleset, closed, panels, lifted) for case in touched}
-    after = replace(standing, cases=standing.cases | changed) if changed else standing
-    reasons = queue.reasons(standing, hearing.run, panels)
-    for case in changed.values():  # An override can leave its criterion undecided.
-        for criterion, reason in queue.from_findings(case):
-            if reason not in (why := reasons.setdefault((case.id, criterion), [])):
-                why.append(reason)
-    items = [
-        _item(standing.cases[case], criterion, why, panels.get((case, criterion), Panel()), ruleset, hearing)
-        for (case, criterion), why in sorted(reasons.items())
-        # The owner who overrode a failure has seen it.
-        if (case, criterion) not in closed and not ((case, criterion) in lifted and why == [Route.MAJOR])
-    ]
-    exceptions = [_accepted(override, standing, after) for override in overrides]
-    return Reviewed(automatic, after, items, reasons, panels, closed, exceptions)
+
+    closed = _find_closed_items(panels, ruleset.review.raters)
+    overrides = _find_overrides_in_force(with_judge, context)
+    overridden = {(override.case, override.criterion) for override in overrides}
+    changed_ids = {case_id for case_id, _ in closed.keys() | overridden}
+    changed_cases = {
+        case_id: _apply_to_case(with_judge.cases[case_id], ruleset, closed, panels, overridden)
+        for case_id in changed_ids
+    }
+    after = replace(with_judge, cases=with_judge.cases | changed_cases) if changed_cases else with_judge
+
+    reasons = queue.find_reasons(with_judge, context.run, panels)
+    for case in changed_cases.values():  # An override can leave its criterion undecided.
+        queue.add_reasons_from_findings(reasons, case)
+    open_items = []
+    for key, item_reasons in sorted(reasons.items()):
+        # A major failure that is queued only to be looked at has been seen by the owner who overrode it.
+        if key in closed or (key in overridden and item_reasons == [Route.MAJOR]):
+            continue
+        case_id, criterion = key
+        item_panel = panels.get(key, Panel())
+        open_items.append(_build_item(with_judge.cases[case_id], criterion, item_reasons, item_panel, ruleset, context))
+
+    exceptions = [_describe_override(override, with_judge, after) for override in overrides]
+    return Reviewed(automatic, after, open_items, reasons, panels, closed, exceptions)
 
 
 def failed_by_rule(case: CaseState, criterion: str) -> bool:
-    return any(f.criterion == criterion and f.status is Status.FAIL and f.severity.hard for f in case.findings)
+    """Return whether the case has a major or critical failure on this criterion."""
+    return any(
+        finding.criterion == criterion and finding.status is Status.FAIL and finding.severity.hard
+        for finding in case.findings
+    )
 
 
-def _panels(standing: RunResults, hearing: ReviewContext) -> Iterator[tuple[ItemKey, Panel]]:
-    ruleset, carried = standing.ruleset, hearing.authority.reaffirmed(hearing.ledger)
-    by_case = hearing.ledger.about(outputs_of(hearing.subjects)).by_case
-    rubric = cache(lambda criterion: rubric_digest(ruleset, criterion))
-    for case_id, subject in sorted(hearing.subjects.items()):
-        if (case := standing.cases[case_id]).terminal is CaseStatus.EXCLUDED:
+def _build_panels(results: RunResults, context: ReviewContext) -> dict[ItemKey, Panel]:
+    """Return the reviews that affect each item of this run. An item without any is left out."""
+    rubrics = {name: rubric_digest(results.ruleset, name) for name in (*results.ruleset.criteria, *BUILT_IN)}
+    reaffirmed = context.authority.reaffirmed(context.ledger)
+    reviews_by_case = context.ledger.about(outputs_of(context.subjects)).by_case
+    panels = {}
+    for case_id, subject in sorted(context.subjects.items()):
+        case = results.cases[case_id]
+        if case.terminal is CaseStatus.EXCLUDED:
             continue
-        by_criterion: dict[str, list[Review]] = {}
-        for review in by_case.get(case_id, ()):
-            if review.criterion in ruleset.criteria or review.criterion in BUILT_IN:
-                by_criterion.setdefault(review.criterion, []).append(review)
-        for criterion, reviews in sorted(by_criterion.items()):
-            binding = subject.binding(rubric(criterion))
-            if (held := panel(reviews, binding, case, hearing.authority, carried)) != Panel():
-                yield (case_id, criterion), held
+        reviews_by_criterion: dict[str, list[Review]] = {}
+        for review in reviews_by_case.get(case_id, ()):
+            if review.criterion in rubrics:
+                reviews_by_criterion.setdefault(review.criterion, []).append(review)
+        for criterion, reviews in sorted(reviews_by_criterion.items()):
+            item_panel = panel(reviews, subject.binding(rubrics[criterion]), case, context.authority, reaffirmed)
+            if item_panel != Panel():
+                panels[case_id, criterion] = item_panel
+    return panels
 
 
-def _overrides(standing: RunResults, hearing: ReviewContext) -> list[Override]:
-    found = [
-        override
-        for override in hearing.ledger.all(Override)
-        if override.run.digest == hearing.run
-        and hearing.day <= override.until
-        and override.rubric == rubric_digest(standing.ruleset, override.criterion)
-        and (case := standing.cases.get(override.case))
-        and case.terminal is not CaseStatus.EXCLUDED
-        and failed_by_rule(case, override.criterion)
-        and not hearing.authority.refusal(override.reviewer, hearing.authority.owner(override.criterion), case)
-    ]
-    return sorted(found, key=lambda override: (override.case, override.criterion, override.until))
+def _find_closed_items(panels: dict[ItemKey, Panel], raters: int) -> dict[ItemKey, Label]:
+    closed = {}
+    for key, item_panel in panels.items():
+        verdict = item_panel.verdict(raters)
+        if verdict:
+            closed[key] = verdict
+    return closed
 
 
-def _settled(
-    case: CaseState, ruleset: Ruleset, closed: dict[ItemKey, Label], panels: dict[ItemKey, Panel], lifted: set[ItemKey]
+def _find_overrides_in_force(results: RunResults, context: ReviewContext) -> list[Override]:
+    overrides = [override for override in context.ledger.all(Override) if _is_in_force(override, results, context)]
+    return sorted(overrides, key=lambda override: (override.case, override.criterion, override.until))
+
+
+def _is_in_force(override: Override, results: RunResults, context: ReviewContext) -> bool:
+    """Return whether the override is for this run and rubric, has not expired, and comes from the criterion's owner."""
+    if override.run.digest != context.run or override.until < context.day:
+        return False
+    if override.rubric != rubric_digest(results.ruleset, override.criterion):
+        return False
+    case = results.cases.get(override.case)
+    if not case or case.terminal is CaseStatus.EXCLUDED or not failed_by_rule(case, override.criterion):
+        return False
+    return not context.authority.refusal(override.reviewer, context.authority.owner(override.criterion), case)
+
+
+def _apply_to_case(
+    case: CaseState,
+    ruleset: Ruleset,
+    closed: dict[ItemKey, Label],
+    panels: dict[ItemKey, Panel],
+    overridden: set[ItemKey],
 ) -> CaseState:
-    findings = [f for f in case.findings if _remains(f, (case.id, f.criterion), closed, lifted)]
+    """Return the case without the findings that people settled, and with a failure for each item that they failed."""
+    findings = [
+        finding
+        for finding in case.findings
+        if _finding_remains(finding, (case.id, finding.criterion), closed, overridden)
+    ]
     for criterion in (*ruleset.criteria, *BUILT_IN):
-        if closed.get((case.id, criterion)) is Label.FAIL:
-            held = panels[case.id, criterion]
-            said = "; ".join(f"{review.reviewer}: {review.reason}" for review in held.rulings or held.votes)
-            findings += [
-                Finding(REVIEW, criterion, Status.FAIL, ruleset.severity(criterion), f"failed by {said}", trial=trial)
-                for trial in range(1, len(case.trials) + 1)
-            ]
+        if closed.get((case.id, criterion)) is not Label.FAIL:
+            continue
+        item_panel = panels[case.id, criterion]
+        deciding = item_panel.rulings or item_panel.votes
+        message = "failed by " + "; ".join(f"{review.reviewer}: {review.reason}" for review in deciding)
+        for trial in range(1, len(case.trials) + 1):
+            findings.append(Finding(REVIEW, criterion, Status.FAIL, ruleset.severity(criterion), message, trial=trial))
     return with_findings(case, tuple(findings), ruleset)
 
 
-def _remains(finding: Finding, item: ItemKey, closed: dict[ItemKey, Label], lifted: set[ItemKey]) -> bool:
+def _finding_remains(finding: Finding, key: ItemKey, closed: dict[ItemKey, Label], overridden: set[ItemKey]) -> bool:
+    """Return whether a finding survives review.
+
+    Errors and critical failures always do. Only an override removes a major failure. Closing the item removes the rest.
+    """
     if finding.status is Status.ERROR:
         return True
     if finding.status is Status.FAIL and finding.severity.hard:
-        return finding.severity is Severity.CRITICAL or item not in lifted
-    return item not in closed
+        return finding.severity is Severity.CRITICAL or key not in overridden
+    return key not in closed
 
 
-def _item(
-    case: CaseState, criterion: str, reasons: list[str], held: Panel, ruleset: Ruleset, hearing: ReviewContext
+def _build_item(
+    case: CaseState, criterion: str, reasons: list[str], item_panel: Panel, ruleset: Ruleset, context: ReviewContext
 ) -> Item:
-    authority = hearing.authority
-    ruling = bool(held.rulings) or "disagreement" in reasons
-    role = authority.role_for(criterion, ruling)
-    voted = set() if ruling else {vote.reviewer for vote in held.votes if vote.purpose is Purpose.LABEL}
-    available = authority.available(role, case, hearing.day)
-    short = not available or len(available | voted) < (1 if ruling else ruleset.review.raters)
-    return Item(case.id, criterion, tuple(reasons), ruleset.severity(criterion), role, short and bool(authority.people))
+    """Return an open item, with the role that must act next and whether enough of its holders are available."""
+    authority = context.authority
+    needs_ruling = bool(item_panel.rulings) or "disagreement" in reasons
+    role = authority.role_for(criterion, needs_ruling)
+    available = authority.available(role, case, context.day)
+    is_staffed = bool(available)
+    if is_staffed and not needs_ruling:
+        voters = {vote.reviewer for vote in item_panel.votes if vote.purpose is Purpose.LABEL}
+        is_staffed = len(available | voters) >= ruleset.review.raters
+    unstaffed = bool(authority.people) and not is_staffed  # If no reviewers are listed, anyone may review.
+    return Item(case.id, criterion, tuple(reasons), ruleset.severity(criterion), role, unstaffed)
 
 
-def _accepted(override: Override, before: RunResults, after: RunResults) -> Accepted:
-    case, criterion = override.case, override.criterion
-    terminals = before.cases[case].terminal, after.cases[case].terminal
-    severity = before.ruleset.severity(criterion)
+def _describe_override(override: Override, before: RunResults, after: RunResults) -> Accepted:
     return Accepted(
-        case, criterion, severity, override.reviewer, override.reason, override.scope, override.until, *terminals
+        case=override.case,
+        criterion=override.criterion,
+        severity=before.ruleset.severity(override.criterion),
+        reviewer=override.reviewer,
+        reason=override.reason,
+        scope=override.scope,
+        until=override.until,
+        before=before.cases[override.case].terminal,
+        after=after.cases[override.case].terminal,
     )

@@ -1,6 +1,7 @@
-"""What this run's sample holds, and how much of the suite the samples of all its runs have put before a person.
+"""Summarises a run's spot-check sample, and how much of the suite the samples of all its runs have covered.
 
-The past is read from the labels, which say why they were asked for, so no other run is opened.
+`review queue` shows the result. Earlier samples are read from the labels, which record why they were asked for, so no
+other run is opened.
 """
 
 from collections import Counter
@@ -15,48 +16,61 @@ from evalgate.model.verdict import Rate
 
 @dataclass(frozen=True, slots=True)
 class Stratum:
+    """The counts for one group of cases that share a scope and types of claim. The fields are JSON keys."""
+
     name: str
-    """Its scope, and its types of claim besides `fact`. Empty where it has neither."""
+    """The scope, and the types of claim besides `fact`. Empty if there is neither."""
     cases: int
+    """How many of its cases could be drawn."""
     drawn: int
+    """How many were drawn for this run."""
     covered: int
+    """How many a person has labelled in the sample of any run."""
 
 
 @dataclass(frozen=True, slots=True)
-class Sample:
+class SampleSummary:
+    """This run's sample, and the coverage of all samples so far. The fields are JSON keys."""
+
     drawn: Rate
-    """Of the cases that could be drawn."""
+    """The drawn cases, out of those that could be drawn."""
     open: int
-    """Drawn cases whose items are not all closed."""
+    """How many drawn cases still have an open item."""
     covered: Rate
-    """Of the same cases, those that a person has labelled in the sample of any run."""
+    """Out of the cases that could be drawn, those that a person has labelled in the sample of any run."""
     by_run: dict[str, int]
-    """Cases labelled in each run's sample."""
+    """How many cases were labelled in each run's sample."""
     strata: list[Stratum]
     never: list[str]
+    """The ids of the cases that no sample has covered."""
 
 
-def sample_of(state: Reviewed, hearing: ReviewContext) -> Sample | None:
-    """None where the ruleset asks for no sample."""
+def summarise_sample(state: Reviewed, context: ReviewContext) -> SampleSummary | None:
+    """Return the summary of the run's sample, or None if the ruleset asks for no sample."""
     if not state.before.ruleset.review.sample:
         return None
-    pool = {case.id: case.stratum for case in sampling.pool(state.before)}
-    drawn = sampling.sample(state.before, hearing.run)
-    labelled = {
+    stratum_by_case = {case.id: case.stratum for case in sampling.eligible_cases(state.before)}
+    drawn = sampling.draw_sample(state.before, context.run)
+    labelled_runs_and_cases = {
         (review.run, review.case)
-        for review in hearing.ledger.current
+        for review in context.ledger.current
         if review.purpose is Purpose.LABEL and SAMPLE in review.reasons
     }
-    waiting = {item.case for item in state.items if SAMPLE in item.reasons}
-    # A drawn case can be closed by labels that were given for another reason, and carried over.
-    carried = {case for case, _ in state.closed} & (drawn - waiting)
-    covered = ({case for _, case in labelled} | carried) & pool.keys()
-    sizes, draws, seen = (Counter(pool[case] for case in cases) for cases in (pool, drawn, covered))
-    return Sample(
-        drawn=Rate(len(drawn), len(pool), "case"),
-        open=len(waiting),
-        covered=Rate(len(covered), len(pool), "case"),
-        by_run=dict(sorted(Counter(run for run, _ in labelled).items())),
-        strata=[Stratum(name, size, draws[name], seen[name]) for name, size in sorted(sizes.items())],
-        never=sorted(pool.keys() - covered),
+    labelled = {case_id for _, case_id in labelled_runs_and_cases}
+    still_open = {item.case for item in state.items if SAMPLE in item.reasons}
+    # A drawn case can also be closed by labels that were given for another reason, and carried over.
+    drawn_and_closed = {case_id for case_id, _ in state.closed} & (drawn - still_open)
+    covered = (labelled | drawn_and_closed) & stratum_by_case.keys()
+
+    sizes = Counter(stratum_by_case.values())
+    drawn_counts = Counter(stratum_by_case[case_id] for case_id in drawn)
+    covered_counts = Counter(stratum_by_case[case_id] for case_id in covered)
+    counts_by_run = Counter(run_name for run_name, _ in labelled_runs_and_cases)
+    return SampleSummary(
+        drawn=Rate(len(drawn), len(stratum_by_case), "case"),
+        open=len(still_open),
+        covered=Rate(len(covered), len(stratum_by_case), "case"),
+        by_run=dict(sorted(counts_by_run.items())),
+        strata=[Stratum(name, size, drawn_counts[name], covered_counts[name]) for name, size in sorted(sizes.items())],
+        never=sorted(stratum_by_case.keys() - covered),
     )

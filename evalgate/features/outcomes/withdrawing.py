@@ -30,7 +30,7 @@ def withdraw(
 ) -> WithdrawalView:
     """A row that was withdrawn before adds nothing."""
     events, authority, faults = desk.hearing.events, desk.hearing.authority, list[Fault]()
-    record = made(Withdrawal, desk, reviewer, reason, run=reference(desk.run), events=())
+    record = made(Withdrawal, desk, reviewer, reason, kind="withdrawal", run=reference(desk.run), events=())
     if why := authority.refusal(record.reviewer, None, day=desk.hearing.day):
         raise InputError(why)
     standing, gone = {event.key for event in events.standing}, {event.key for event, _ in events.withdrawn}

@@ -1,1 +1,1 @@
-"""Expert review: the queue, labelling, sheets, overrides and sign-offs."""
+"""Lets experts review a run's answers: the queue, labelling, sheets, overrides and sign-offs."""

@@ -1,94 +1,124 @@
-"""Writes a reviewer's tasks to a file that `review import` takes back."""
+"""Writes a reviewer's tasks to an xlsx, CSV or JSONL file, which `review import` takes back once it is filled in.
+
+A task asks for a verdict on one criterion of one case, and takes one row. A handout is a reviewer's list of tasks.
+"""
 
 import json
+from collections.abc import Iterator
 from pathlib import Path
 
 from evalgate.features.review import sheet_columns
-from evalgate.features.review.import_rows import rows_of
-from evalgate.features.review.importing import submit
+from evalgate.features.review.import_rows import read_rows
+from evalgate.features.review.importing import import_rows
 from evalgate.features.review.open_run import OpenRun
 from evalgate.features.review.packets import Packets
-from evalgate.features.review.tasks import Handout, hand_out
-from evalgate.features.review.views.labels import GUIDANCE, ExportView
+from evalgate.features.review.tasks import Handout, build_handout
+from evalgate.features.review.views.labels import COLUMN_GUIDANCE, GENERAL_GUIDANCE, ExportView
 from evalgate.model.errors import Fault, InputError
 from evalgate.shared.phrases import command, printable
 from evalgate.store.formats.entry import shown
 from evalgate.store.formats.sheet_writing import Column, is_open_elsewhere, write_csv, write_xlsx
 from evalgate.store.writing import write_file
 
+# Column widths are in characters.
 _WIDTHS = {"answer": 48, "claims": 64, "sources": 80, "item": 19, "case": 14, "criterion": 14, "reviewer": 16}
-_WORDY = (*sheet_columns.SHOWN, "reason", "evidence", "revision")
+_PROSE_COLUMNS = (*sheet_columns.READING, "reason", "evidence", "revision")
+_PROSE_WIDTH = 30
+_DEFAULT_WIDTH = 13
 
 
 def export_reviews(
-    desk: OpenRun, file: Path, reviewer: str | None = None, role: str | None = None, adjudicate: bool = False
+    opened: OpenRun, file: Path, reviewer: str | None = None, role: str | None = None, adjudicate: bool = False
 ) -> ExportView:
-    return write_handout(desk, hand_out(desk, reviewer, role, adjudicate), file)
+    """Write the open items of a reviewer or a role to a file. With `adjudicate`, write the disputed items instead."""
+    return write_handout(opened, build_handout(opened, reviewer, role, adjudicate), file)
 
 
-def write_handout(desk: OpenRun, handout: Handout, file: Path) -> ExportView:
-    _require_free(desk, file)
-    packets = Packets(desk, handout)
-    shared = {"reviewer": handout.reviewer or "", "adjudication": "yes" * handout.ruling}
-    rows = [
-        {"case": printable(task.case), "criterion": printable(task.criterion), "item": task.token}
-        | shared
-        | packets.of(task).parts()
-        for task in handout.tasks
-    ]
-    layout = _layout(handout, {name for row in rows for name in row})
-    if file.suffix.lower() == ".xlsx":
-        names = {next(iter(GUIDANCE)), *(column.name for column in layout)}
-        write_xlsx(file, layout, rows, {name: text for name, text in GUIDANCE.items() if name in names})
-    elif file.suffix.lower() == ".csv":
-        write_csv(file, layout, rows)
+def write_handout(opened: OpenRun, handout: Handout, file: Path) -> ExportView:
+    """Write one row for each task, in the format that the file's suffix names. It never overwrites unimported work."""
+    _require_safe_to_write(opened, file)
+    rows = _build_rows(opened, handout)
+    columns = _choose_columns(handout, filled={name for row in rows for name in row})
+    suffix = file.suffix.lower()
+    if suffix == ".xlsx":
+        column_names = {column.name for column in columns}
+        guidance = {name: text for name, text in COLUMN_GUIDANCE.items() if name in column_names}
+        write_xlsx(file, columns, rows, GENERAL_GUIDANCE | guidance)
+    elif suffix == ".csv":
+        write_csv(file, columns, rows)
     else:
-        # What is to be filled in comes first, where an editor shows it.
-        keys = sorted((column.name for column in layout), key=sheet_columns.is_shown)
-        lines = (json.dumps({key: row.get(key, "") for key in keys}, ensure_ascii=False) for row in rows)
-        write_file(file, (f"{line}\n".encode() for line in lines))
-    return ExportView(desk.run.header.name, shown(file), len(rows), handout.disputed)
+        write_file(file, _jsonl_lines(columns, rows))
+    return ExportView(opened.run.header.name, shown(file), len(rows), handout.disputed)
 
 
-def _layout(handout: Handout, filled: set[str]) -> list[Column]:
-    """The whole sources come last, so that the verdict is near what it is about."""
-    first = [name for name in sheet_columns.SHOWN if name in filled and name != "sources"]
-    asked = [
-        *sheet_columns.ASKED[:2],
-        *sheet_columns.ASKED_OF_ADJUDICATOR * handout.ruling,
-        *sheet_columns.ASKED[2:],
-        "reviewer",
-    ]
-    last = ["sources"] * ("sources" in filled) + ["adjudication"] * handout.ruling + ["item"]
-    return [
-        Column(
-            name, _WIDTHS.get(name, 30 if name in _WORDY else 13), name in asked, sheet_columns.CHOICES.get(name, ())
-        )
-        for name in (*sheet_columns.NAMING, *first, *asked, *last)
-    ]
+def _build_rows(opened: OpenRun, handout: Handout) -> list[dict[str, str]]:
+    packets = Packets(opened, handout)
+    rows = []
+    for task in handout.tasks:
+        prefilled = {
+            "case": printable(task.case),
+            "criterion": printable(task.criterion),
+            "item": task.token,
+            "reviewer": handout.reviewer or "",
+            "adjudication": "yes" if handout.ruling else "",
+        }
+        rows.append(prefilled | packets.of(task).sections())
+    return rows
 
 
-def _require_free(desk: OpenRun, file: Path) -> None:
-    desk.workspace.refuse_as_output(file)
+def _jsonl_lines(columns: list[Column], rows: list[dict[str, str]]) -> Iterator[bytes]:
+    """Yield each row as JSON. The long texts come last, so that an editor shows the keys that are to be filled in."""
+    keys = sorted((column.name for column in columns), key=sheet_columns.is_reading_column)
+    for row in rows:
+        line = json.dumps({key: row.get(key, "") for key in keys}, ensure_ascii=False)
+        yield f"{line}\n".encode()
+
+
+def _choose_columns(handout: Handout, filled: set[str]) -> list[Column]:
+    """Return the sheet's columns in order. A column of reading matter is left out if no row has `filled` it."""
+    inputs: list[str] = [*sheet_columns.REQUIRED_INPUTS]
+    if handout.ruling:
+        inputs += sheet_columns.ADJUDICATOR_INPUTS
+    inputs += [*sheet_columns.OPTIONAL_INPUTS, "reviewer"]
+
+    reading = [name for name in sheet_columns.READING if name in filled and name != "sources"]
+    names = [*sheet_columns.IDENTIFYING, *reading, *inputs]
+    if "sources" in filled:  # The full sources come after the inputs, so that the verdict is near the answer.
+        names.append("sources")
+    if handout.ruling:
+        names.append("adjudication")
+    names.append("item")
+    return [Column(name, _width(name), name in inputs, sheet_columns.CHOICES.get(name, ())) for name in names]
+
+
+def _width(column_name: str) -> int:
+    return _WIDTHS.get(column_name, _PROSE_WIDTH if column_name in _PROSE_COLUMNS else _DEFAULT_WIDTH)
+
+
+def _require_safe_to_write(opened: OpenRun, file: Path) -> None:
+    """Raise InputError if the file's format is unknown, or if writing it could destroy someone's work."""
+    opened.workspace.refuse_as_output(file)
     problem = None
     if file.suffix.lower() not in (".xlsx", ".csv", ".jsonl"):
         problem = "does not say which format to write. End its name in .xlsx, .csv or .jsonl."
     elif is_open_elsewhere(file):
         problem = "is open in a spreadsheet program, and may have unsaved work. Close it, or choose another name."
-    elif file.exists() and not _is_spent(desk, file):
-        take = command("review", "import", desk.run.header.name, shown(file))
-        problem = f"may hold work that is not on record. Choose another name, or first run `{take}`."
+    elif file.exists() and not _is_fully_imported(opened, file):
+        import_command = command("review", "import", opened.run.header.name, shown(file))
+        problem = f"may hold work that is not on record. Choose another name, or first run `{import_command}`."
     if problem:
         raise InputError(Fault(problem, shown(file)))
 
 
-def _is_spent(desk: OpenRun, file: Path) -> bool:
-    """It is an earlier export with no notes, and each verdict in it is on record."""
-    faults: list[Fault] = []
+def _is_fully_imported(opened: OpenRun, file: Path) -> bool:
+    """Return whether the file is an earlier export with no notes, all of whose verdicts are already stored."""
+    errors: list[Fault] = []
     try:
-        rows = list(rows_of(file, faults))
-        if any("item" not in row.value or any(key.startswith("_") for key in row.value) for row in rows):
-            return False
-        return not submit(desk, rows, faults, dry_run=True)[0].added
+        rows = list(read_rows(file, errors))
+        for row in rows:
+            has_notes = any(key.startswith("_") for key in row.value)
+            if has_notes or "item" not in row.value:
+                return False
+        return import_rows(opened, rows, errors, dry_run=True).added == 0
     except InputError:
         return False

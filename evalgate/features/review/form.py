@@ -1,22 +1,32 @@
-"""Where a reviewer is in a sitting, and what each key does there. It knows nothing of the terminal."""
+"""Holds the state of the `review start` screen, and decides what each key does to it.
+
+It draws nothing and reads no terminal, so it can be tested without one. `screen.py` draws it and passes it the keys.
+"""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from time import monotonic
 
 from evalgate.features.review.session import ReviewSession
 from evalgate.model.labels import Cause, Confidence
 from evalgate.model.roster import Label
 
-VERDICTS = {"p": Label.PASS, "f": Label.FAIL, "u": Label.UNKNOWN}
-CAUSES = {str(n): cause for n, cause in enumerate(Cause, 1)}
-TYPED = ("reason", "evidence", "revision")
-_AWAY = 600
-"""Seconds without a key, past which the reviewer is taken to have left the desk."""
+VERDICTS_BY_KEY = {"p": Label.PASS, "f": Label.FAIL, "u": Label.UNKNOWN}
+CAUSES_BY_KEY = {str(number): cause for number, cause in enumerate(Cause, 1)}
+"""The digit that an adjudicator presses for each cause of disagreement."""
+TEXT_FIELDS = ("reason", "evidence", "revision")
+"""The fields of a draft that are typed as text."""
+
+_CONFIDENCE_CYCLE = (None, *Confidence)
+_MAX_IDLE_SECONDS = 600
+"""A longer pause between two keys counts as this long, because the reviewer has probably left."""
+_MIN_MINUTES = 0.01
 
 
 @dataclass
 class Draft:
+    """What the reviewer has entered for one task. The fields are those of `Opinion`."""
+
     verdict: Label | None = None
     reason: str = ""
     evidence: str = ""
@@ -28,100 +38,135 @@ class Draft:
 
 
 class Form:
-    def __init__(self, sitting: ReviewSession, clock: Callable[[], float] = monotonic) -> None:
-        self.sitting, self._clock = sitting, clock
-        self.place = 0
-        """The task on the screen. One past the last is the closing page."""
+    """The reviewer's position in a session, their drafts, and the time that they have spent on each task."""
+
+    def __init__(self, session: ReviewSession, clock: Callable[[], float] = monotonic) -> None:
+        self.session = session
+        self.index = 0
+        """The task on the screen. One past the last task is the closing page."""
         self.asking: str | None = None
-        """One of TYPED, or `cause`."""
-        self.note = ""
+        """The field that is being asked for, if any: one of `TEXT_FIELDS`, or `cause`."""
+        self.message = ""
+        """Shown in the status bar until the next key."""
         self._drafts: dict[int, Draft] = {}
-        self._seconds, self._since = dict[int, float](), clock()
+        self._seconds_spent: dict[int, float] = {}
+        self._clock = clock
+        self._last_key_time = clock()
 
     @property
     def draft(self) -> Draft:
-        return self._drafts.setdefault(self.place, Draft())
+        """Return the draft for the task on the screen."""
+        return self._drafts.setdefault(self.index, Draft())
 
     @property
-    def ended(self) -> bool:
-        return self.place == self.sitting.size
+    def on_closing_page(self) -> bool:
+        """Return whether the reviewer has gone past the last task."""
+        return self.index == self.session.size
 
     @property
-    def unsaved(self) -> bool:
-        """The task has a stored verdict, and the draft has changed since."""
-        given = self.sitting.given.get(self.place)
-        changed = (key for key, value in vars(self.draft).items() if key != "verdict")
-        return bool(given) and any((getattr(given, k) or None) != (getattr(self.draft, k) or None) for k in changed)
+    def has_unsaved_changes(self) -> bool:
+        """Return whether the task has a stored verdict, and its draft has been changed since."""
+        stored = self.session.given.get(self.index)
+        if not stored:
+            return False
+        drafted = asdict(self.draft)
+        del drafted["verdict"]  # It is cleared from the draft once it is stored.
+        return any((getattr(stored, name) or None) != (value or None) for name, value in drafted.items())
 
     def tick(self) -> None:
-        """Called at every key."""
+        """Add the time since the last key to the current task, and clear the message. Call it before every key."""
         now = self._clock()
-        self._seconds[self.place] = self._seconds.get(self.place, 0) + min(now - self._since, _AWAY)
-        self._since, self.note = now, ""
+        elapsed = min(now - self._last_key_time, _MAX_IDLE_SECONDS)
+        self._seconds_spent[self.index] = self._seconds_spent.get(self.index, 0) + elapsed
+        self._last_key_time = now
+        self.message = ""
 
     def press(self, key: str) -> None:
+        """Handle a key that is pressed while no text is being typed."""
         if self.asking == "cause":
-            if key in CAUSES:
-                self.draft.cause = CAUSES[key]
+            if key in CAUSES_BY_KEY:
+                self.draft.cause = CAUSES_BY_KEY[key]
                 self._store()
         elif key == "b":
-            self.place, self.note = (self.place - 1, "") if self.place else (self.place, "This is the first item.")
+            self._go_back()
         elif key == "s":
-            self._move_on()
-        elif not self.ended:
-            self._mark(key)
+            self._go_to_next_unanswered()
+        elif not self.on_closing_page:
+            self._edit_draft(key)
 
     def enter(self, text: str) -> None:
-        field = self._keep(text)
+        """Handle Enter in a text field: keep the text, then ask for what is still needed or store the verdict."""
+        field = self._keep_text(text)
         if field != "reason":
             self.asking = "reason" if self.draft.verdict else None
         elif not self.draft.reason:
-            self.note = "A verdict needs a reason."
-        elif self.sitting.ruling:
+            self.message = "A verdict needs a reason."
+        elif self.session.ruling:
             self.asking = "cause"
         else:
             self._store()
 
     def next_field(self, text: str) -> None:
-        fields = TYPED if self.draft.verdict else TYPED[1:]
-        self.asking = fields[(fields.index(self._keep(text)) + 1) % len(fields)]
+        """Handle Tab: keep the text, and move to the next text field. There is no `reason` before a verdict."""
+        fields = [field for field in TEXT_FIELDS if field != "reason" or self.draft.verdict]
+        position = fields.index(self._keep_text(text))
+        self.asking = fields[(position + 1) % len(fields)]
 
     def cancel(self, text: str) -> None:
-        """Withdraws the verdict that was being given, and keeps what was typed."""
-        if self.asking in TYPED:
-            self._keep(text)
-        self.asking = self.draft.verdict = None
+        """Handle Escape: withdraw the verdict that was being given, but keep what was typed."""
+        if self.asking in TEXT_FIELDS:
+            self._keep_text(text)
+        self.asking = None
+        self.draft.verdict = None
 
-    def _keep(self, text: str) -> str:
+    def _keep_text(self, text: str) -> str:
+        """Put the text in the draft's field that is being asked for, and return that field's name."""
         field = str(self.asking)
         setattr(self.draft, field, text.strip())
         return field
 
-    def _mark(self, key: str) -> None:
+    def _edit_draft(self, key: str) -> None:
         draft = self.draft
-        if key in VERDICTS:
-            given = self.sitting.given.get(self.place)
-            if given and given.verdict is not VERDICTS[key] and given.reason == draft.reason:
-                draft.reason = ""  # It was the reason for another verdict.
-            draft.verdict, self.asking = VERDICTS[key], "reason"
-        elif key in ("e", "r"):
-            self.asking = "evidence" if key == "e" else "revision"
+        if key in VERDICTS_BY_KEY:
+            self._choose_verdict(VERDICTS_BY_KEY[key])
+        elif key == "e":
+            self.asking = "evidence"
+        elif key == "r":
+            self.asking = "revision"
         elif key == "c":
-            levels = [None, *Confidence, None]
-            draft.confidence = levels[levels.index(draft.confidence) + 1]
+            position = _CONFIDENCE_CYCLE.index(draft.confidence)
+            draft.confidence = _CONFIDENCE_CYCLE[(position + 1) % len(_CONFIDENCE_CYCLE)]
         elif key == "o":
             draft.outside = not draft.outside
-        elif key == "x" and self.sitting.ruling:
+        elif key == "x" and self.session.ruling:
             draft.conflict = not draft.conflict
 
-    def _store(self) -> None:
-        minutes = max(round(self._seconds.get(self.place, 0) / 60, 2), 0.01)
-        self.sitting.give(self.place, {k: v for k, v in vars(self.draft).items() if v} | {"minutes": minutes})
-        self.note = f"Stored {self.draft.verdict} for item {self.place + 1}."
-        self.asking = self.draft.verdict = None
-        self._move_on()
+    def _choose_verdict(self, verdict: Label) -> None:
+        stored = self.session.given.get(self.index)
+        if stored and stored.verdict is not verdict and stored.reason == self.draft.reason:
+            self.draft.reason = ""  # It was the reason for another verdict.
+        self.draft.verdict = verdict
+        self.asking = "reason"
 
-    def _move_on(self) -> None:
-        """To the next task that has no verdict. From the closing page, that is the first one skipped."""
-        size, start = self.sitting.size, 0 if self.ended else self.place + 1
-        self.place = next((n for n in range(start, size) if n not in self.sitting.given), size)
+    def _store(self) -> None:
+        """Store the draft with the time that it took, and move on."""
+        minutes = max(round(self._seconds_spent.get(self.index, 0) / 60, 2), _MIN_MINUTES)
+        filled_fields = {name: value for name, value in asdict(self.draft).items() if value}
+        self.session.give(self.index, filled_fields | {"minutes": minutes})
+        self.message = f"Stored {self.draft.verdict} for item {self.index + 1}."
+        self.asking = None
+        self.draft.verdict = None
+        self._go_to_next_unanswered()
+
+    def _go_back(self) -> None:
+        if self.index == 0:
+            self.message = "This is the first item."
+        else:
+            self.index -= 1
+            self.message = ""
+
+    def _go_to_next_unanswered(self) -> None:
+        """Go to the next task without a verdict, or to the closing page. From there, go to the first one skipped."""
+        start = 0 if self.on_closing_page else self.index + 1
+        unanswered = (index for index in range(start, self.session.size) if index not in self.session.given)
+        self.index = next(unanswered, self.session.size)

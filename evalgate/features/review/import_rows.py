@@ -1,4 +1,8 @@
-"""Reads a file of reviews, in any of its formats, and finds the task that each row answers."""
+"""Reads the rows of a filled-in review sheet (xlsx, CSV or JSONL), and finds the task that each row answers.
+
+A task asks for a verdict on one criterion of one case. An exported row names its task by a token, in the `item` column.
+Some tasks are unmarked tests of the reviewer: an anchor is a planted answer, and a relabel repeats an earlier item.
+"""
 
 import re
 from collections.abc import Iterator
@@ -10,9 +14,9 @@ from typing import Any
 
 from evalgate.decision.labels.consensus import Panel
 from evalgate.features.review import sheet_columns
-from evalgate.features.review.open_run import OpenRun
+from evalgate.features.review.open_run import KeyProblem, OpenRun
 from evalgate.features.review.recording import Task
-from evalgate.features.review.tasks import anchors, first_label
+from evalgate.features.review.tasks import build_anchors, find_first_label
 from evalgate.model.errors import Fault, InputError, suggest
 from evalgate.model.labels import Purpose, Submission
 from evalgate.model.ruleset import BUILT_IN, Grader
@@ -23,100 +27,151 @@ from evalgate.store.formats.sheet_writing import unguarded
 from evalgate.store.formats.table_file import TABLE_SUFFIXES, column_key, read_tables
 
 _KEYS = tuple(dict.fromkeys(("verdict", *Submission.model_fields)))
-_STALE = "is stale: the answer, its case, its sources or the rubric changed since the export. Export again."
-_NO_TOKEN = "is missing, and without it nothing says which answer was judged. Put it back, or export again."
+"""The keys that a row may have, with `verdict` first."""
+_STALE_TOKEN = "is stale: the answer, its case, its sources or the rubric changed since the export. Export again."
+_MISSING_TOKEN = "is missing, and without it nothing says which answer was judged. Put it back, or export again."
+# A number such as "1,5" or "12,25". It has too few digits after the comma for that to separate thousands.
+_DECIMAL_COMMA = re.compile(r"\d+,\d\d?")
 
 
-def rows_of(file: Path, faults: list[Fault]) -> Iterator[Entry]:
-    """Each row with its filled cells. A column whose name begins with `_` keeps that name, and is someone's notes."""
-    if file.suffix.lower() in (".xls", ".ods", ".numbers"):
+def read_rows(file: Path, errors: list[Fault]) -> Iterator[Entry]:
+    """Yield each row of the file with its non-empty cells, and add what cannot be read to `errors`."""
+    suffix = file.suffix.lower()
+    if suffix in (".xls", ".ods", ".numbers"):
         raise InputError(Fault("is in a format that evalgate cannot read. Save it as xlsx or CSV.", shown(file)))
-    if file.suffix.lower() not in TABLE_SUFFIXES:
-        for entry in read_jsonl(file, faults):
-            filled = {k: v for k, v in entry.value.items() if v is not None and (not isinstance(v, str) or v.strip())}
-            yield replace(entry, value=filled)
+    if suffix in TABLE_SUFFIXES:
+        yield from _read_table_rows(file, errors)
         return
-    for table in read_tables(file, _KEYS, faults):
+    for entry in read_jsonl(file, errors):
+        yield replace(entry, value={key: value for key, value in entry.value.items() if not _is_empty(value)})
+
+
+def _is_empty(value: object) -> bool:
+    return value is None or (isinstance(value, str) and not value.strip())
+
+
+def _read_table_rows(file: Path, errors: list[Fault]) -> Iterator[Entry]:
+    """Yield the rows of a spreadsheet. A column whose name begins with `_` is someone's notes, and keeps that name."""
+    for table in read_tables(file, _KEYS, errors):
         keys = {name: name if name.startswith("_") else column_key(name) for name in table.header.value}
-        strays = {name for name, key in keys.items() if not (key in _KEYS or is_aside(key))}
+        unknown_columns = {name for name, key in keys.items() if key not in _KEYS and not is_ignored_column(key)}
         for row in table.rows:
-            for name in strays & row.value.keys():
+            for name in unknown_columns & row.value.keys():
                 remedy = f"{suggest(name, _KEYS)} To keep notes in it, begin its name with `_`."
-                faults.append(table.header.fault(f"unknown column. {remedy}", name))
-            cells = {keys[name]: unguarded(text) for name, text in row.value.items() if name not in strays}
-            if re.fullmatch(r"\d+,\d\d?", cells.get("minutes", "")):  # Too few digits after it to part thousands.
+                errors.append(table.header.fault(f"unknown column. {remedy}", name))
+            cells = {keys[name]: unguarded(text) for name, text in row.value.items() if name not in unknown_columns}
+            if _DECIMAL_COMMA.fullmatch(cells.get("minutes", "")):
                 cells["minutes"] = cells["minutes"].replace(",", ".")
             yield replace(row, value=cells)
 
 
-def is_aside(key: str) -> bool:
-    return key.startswith("_") or sheet_columns.is_shown(key)
+def is_ignored_column(key: str) -> bool:
+    """Return whether an import ignores this column, because it holds notes or the material under review."""
+    return key.startswith("_") or sheet_columns.is_reading_column(key)
 
 
-def is_blank(row: dict[str, Any]) -> bool:
-    """Nothing in it is a reviewer's word. A `no` that was filled down a column is not one."""
-    return all(
-        key in (*sheet_columns.PREFILLED, "minutes")
-        or is_aside(key)
-        or (key in ("outside", "conflict") and str(value).casefold() in ("no", "false"))
-        for key, value in row.items()
-    )
+def is_unanswered(row: dict[str, Any]) -> bool:
+    """Return whether the reviewer skipped this row. Minutes, or a `no` filled down a column, are not an answer."""
+    for key, value in row.items():
+        if key in sheet_columns.PREFILLED or key == "minutes" or is_ignored_column(key):
+            continue
+        if key in ("outside", "conflict") and str(value).casefold() in ("no", "false"):
+            continue
+        return False
+    return True
 
 
-class Finder:
-    """The token decides which task a row answers, because a spreadsheet may have changed the look of an id."""
+class TaskFinder:
+    """Matches rows to tasks. A row's token decides, because a spreadsheet may have reformatted its case id."""
 
-    def __init__(self, desk: OpenRun) -> None:
-        self._desk = desk
-        self._anchors = {token: task for token, (task, _) in anchors(desk).items()}
-        self._planted = {(anchor.case, anchor.criterion) for anchor in desk.ruleset.review.anchors}
+    def __init__(self, opened: OpenRun) -> None:
+        self._opened = opened
+        self._anchors_by_token = {token: anchor.task for token, anchor in build_anchors(opened).items()}
+        self._items_with_anchors = {(anchor.case, anchor.criterion) for anchor in opened.ruleset.review.anchors}
 
-    def task(self, entry: Entry, faults: list[Fault]) -> Task | None:
-        """None where the row names none. A row that lacks a key for it is left for validation to fault."""
-        case, criterion, token = (str(entry.value.get(key, "")).strip() for key in (*sheet_columns.NAMING, "item"))
-        problem = self._desk.no_such_item(case, criterion)
+    def find(self, row: Entry, errors: list[Fault]) -> Task | None:
+        """Return the task that the row answers, or else add the reason to `errors` and return None.
+
+        A row without a token that lacks its case or criterion adds no error here, since validation reports that.
+        """
+        case_id = str(row.value.get("case", "")).strip()
+        criterion = str(row.value.get("criterion", "")).strip()
+        token = str(row.value.get("item", "")).strip()
         if token:
-            named = {} if problem else self._both(case, criterion)
-            task = named.get(token) or self._anchors.get(token) or self._handed_out.get(token)
-            if not (problem := self._mismatch(task, case, criterion) if task else ("item", _STALE)):
-                return task
-        elif not case or not criterion:
+            found = self._find_by_token(token, case_id, criterion)
+        elif case_id and criterion:
+            found = self._find_by_name(row, case_id, criterion)
+        else:
             return None
-        elif not problem:
-            if (case, criterion) not in self._planted and not any(map(sheet_columns.is_shown, entry.value)):
-                return self._desk.task(case, criterion)
-            problem = "item", _NO_TOKEN
-        faults.append(entry.fault(problem[1], problem[0]))
+        if isinstance(found, Task):
+            return found
+        errors.append(row.fault(found.message, found.key))
         return None
 
-    def for_reviewer(self, task: Task, opinion: Submission) -> Task | tuple[str, str]:
-        """The task as this person was given it, or else the key at fault and why."""
+    def match_to_reviewer(self, task: Task, opinion: Submission) -> Task | KeyProblem:
+        """Return the task as this reviewer was given it, or else why it cannot have been theirs.
+
+        A relabel comes back with the reviewer's first label as the expected one.
+        """
         if opinion.adjudication and task.purpose is not Purpose.LABEL:
-            return "adjudication", "this row was not handed out for a ruling. Export again with --adjudicate."
+            message = "this row was not handed out for a ruling. Export again with --adjudicate."
+            return KeyProblem("adjudication", message)
         if task.purpose is not Purpose.RELABEL:
             return task
-        if label := first_label(self._desk.state.panels.get((task.case, task.criterion), Panel()), opinion.reviewer):
-            return replace(task, expected=label)
-        return "reviewer", f"this row was exported for someone other than {opinion.reviewer}. Delete the row."
+        panel = self._opened.state.panels.get((task.case, task.criterion), Panel())
+        first_label = find_first_label(panel, opinion.reviewer)
+        if first_label:
+            return replace(task, expected=first_label)
+        message = f"this row was exported for someone other than {opinion.reviewer}. Delete the row."
+        return KeyProblem("reviewer", message)
+
+    def _find_by_token(self, token: str, case_id: str, criterion: str) -> Task | KeyProblem:
+        """Return the token's task, unless the row names another existing case or criterion."""
+        task = None
+        if not self._opened.no_such_item(case_id, criterion):  # Try the row's own item first, which is quickest.
+            task = self._label_and_relabel_tasks(case_id, criterion).get(token)
+        task = task or self._anchors_by_token.get(token) or self._exportable_tasks.get(token)
+        if not task:
+            return KeyProblem("item", _STALE_TOKEN)
+        if case_id != task.case and case_id in self._opened.standing.cases:
+            return _mismatch("case", case_id, task.case)
+        if criterion != task.criterion and criterion in (*self._opened.ruleset.criteria, *BUILT_IN):
+            return _mismatch("criterion", criterion, task.criterion)
+        return task
+
+    def _find_by_name(self, row: Entry, case_id: str, criterion: str) -> Task | KeyProblem:
+        """Return the task of a row without a token, unless the row could be about another answer than the run's."""
+        problem = self._opened.no_such_item(case_id, criterion)
+        if problem:
+            return problem
+        was_exported = any(sheet_columns.is_reading_column(key) for key in row.value)
+        if was_exported or (case_id, criterion) in self._items_with_anchors:
+            return KeyProblem("item", _MISSING_TOKEN)
+        return self._opened.task(case_id, criterion)
 
     @cached_property
-    def _handed_out(self) -> dict[str, Task]:
-        """The queue's items, and whatever a calibration sample could hold."""
-        desk = self._desk
-        graded = [name for name, criterion in desk.ruleset.criteria.items() if criterion.grader is Grader.JUDGE]
-        answered = desk.standing.where(lambda case: case.terminal is not CaseStatus.EXCLUDED)
-        keys = {*desk.state.reasons, *desk.state.panels, *product(answered, graded)}
-        return {token: task for key in keys for token, task in self._both(*key).items()}
+    def _exportable_tasks(self) -> dict[str, Task]:
+        """Return, by token, the tasks of the review queue and any that a sample to calibrate the judge could hold."""
+        opened = self._opened
+        judged_criteria = [
+            name for name, criterion in opened.ruleset.criteria.items() if criterion.grader is Grader.JUDGE
+        ]
+        answered_cases = opened.standing.where(lambda case: case.terminal is not CaseStatus.EXCLUDED)
+        tasks: dict[str, Task] = {}
+        for case_id, criterion in {
+            *opened.state.reasons,
+            *opened.state.panels,
+            *product(answered_cases, judged_criteria),
+        }:
+            tasks |= self._label_and_relabel_tasks(case_id, criterion)
+        return tasks
 
-    def _both(self, case: str, criterion: str) -> dict[str, Task]:
-        task = self._desk.task(case, criterion)
-        return {one.token: one for one in (task, replace(task, purpose=Purpose.RELABEL))}
+    def _label_and_relabel_tasks(self, case_id: str, criterion: str) -> dict[str, Task]:
+        label = self._opened.task(case_id, criterion)
+        relabel = replace(label, purpose=Purpose.RELABEL)
+        return {label.token: label, relabel.token: relabel}
 
-    def _mismatch(self, task: Task, case: str, criterion: str) -> tuple[str, str] | None:
-        for key, typed, meant, known in (
-            ("case", case, task.case, self._desk.standing.cases),
-            ("criterion", criterion, task.criterion, (*self._desk.ruleset.criteria, *BUILT_IN)),
-        ):
-            if typed != meant and typed in known:
-                return key, f"is `{typed}`, but the row's `item` belongs to `{meant}`. Put back the one that changed."
-        return None
+
+def _mismatch(key: str, in_row: str, in_token: str) -> KeyProblem:
+    message = f"is `{in_row}`, but the row's `item` belongs to `{in_token}`. Put back the one that changed."
+    return KeyProblem(key, message)

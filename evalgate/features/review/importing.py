@@ -1,17 +1,22 @@
-"""Takes reviewers' opinions in. A batch with one faulty line stores nothing."""
+"""Validates the rows of a review sheet and stores them as reviews, for `review import`.
+
+If any row is invalid, nothing is stored. Each row answers one task: a request for a verdict on one criterion of one
+case. It is either a reviewer's label, or a ruling, by which an adjudicator settles a disagreement.
+"""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.labels.consensus import Panel
 from evalgate.decision.review.reviewed import failed_by_rule
-from evalgate.features.review.import_rows import Finder, is_aside, is_blank, rows_of
-from evalgate.features.review.open_run import OpenRun
-from evalgate.features.review.recording import Task, review_of, substance
-from evalgate.features.review.views.labels import IntakeView
+from evalgate.features.review.import_rows import TaskFinder, is_ignored_column, is_unanswered, read_rows
+from evalgate.features.review.open_run import KeyProblem, OpenRun
+from evalgate.features.review.recording import Task, build_review, content_key
+from evalgate.features.review.views.labels import ReviewImportView
 from evalgate.model.errors import Fault
 from evalgate.model.labels import Opinion, Purpose, Review, Submission
 from evalgate.model.roster import Label
@@ -19,127 +24,187 @@ from evalgate.shared import phrases
 from evalgate.shared.loading import refused
 from evalgate.store.formats.entry import Entry
 
-Line = tuple[Entry, Submission, Task]
+
+class _ParsedRow(NamedTuple):
+    """A row of the file, the opinion in it, and the task that it answers."""
+
+    entry: Entry
+    opinion: Submission
+    task: Task
 
 
-def import_reviews(desk: OpenRun, file: Path, dry_run: bool = False, reviewer: str | None = None) -> IntakeView:
-    """`reviewer` stands in where a row names nobody."""
-    faults: list[Fault] = []
-    default = {"reviewer": reviewer} if reviewer else {}
-    rows = (replace(row, value=default | row.value) for row in rows_of(file, faults))
-    return submit(desk, rows, faults, dry_run)[0]
+def import_reviews(opened: OpenRun, file: Path, dry_run: bool = False, reviewer: str | None = None) -> ReviewImportView:
+    """Store the verdicts in an xlsx, CSV or JSONL file. `reviewer` is the author of any row that names nobody."""
+    errors: list[Fault] = []
+    defaults = {"reviewer": reviewer} if reviewer else {}
+    entries = (replace(entry, value=defaults | entry.value) for entry in read_rows(file, errors))
+    return import_rows(opened, entries, errors, dry_run)
 
 
-def submit(
-    desk: OpenRun, entries: Iterable[Entry], faults: list[Fault], dry_run: bool = False
-) -> tuple[IntakeView, OpenRun]:
-    """Also returns the desk as it is afterwards. What is already on record, even if since corrected, adds nothing."""
-    finder, lines, blank = Finder(desk), list[Line](), 0
+def import_rows(
+    opened: OpenRun, entries: Iterable[Entry], errors: list[Fault], dry_run: bool = False
+) -> ReviewImportView:
+    """Store the rows as one submission, or raise InputError with all their errors and those already in `errors`.
+
+    A row that is already stored adds nothing, even if it has been corrected since.
+    """
+    finder = TaskFinder(opened)
+    rows = []
+    unanswered_count = 0
     for entry in entries:
-        if is_blank(entry.value):
-            blank += 1
-        elif line := _checked(desk, finder, entry, faults):
-            lines.append(line)
-    lines = _distinct(lines, faults)
-    faults += _withdrawn(desk, lines)
-    if faults:
-        raise refused(faults)
-    known, after = {substance(review) for review in _earlier(desk, lines).all(Review)}, desk
-    records: list[Review] = []
-    # Labels first, so that a ruling in the same batch keeps them.
-    for rulings in (False, True):
-        made = [record(after, opinion, task, desk.now) for _, opinion, task in lines if opinion.adjudication == rulings]
-        if new := [review for review in made if substance(review) not in known]:
-            records += new
-            after = after.after(new)
-    stored = desk.store(sorted(records, key=lambda review: review.id)) if records and not dry_run else None
-    view = IntakeView(
-        run=desk.run.header.name,
-        added=len(records),
-        corrections=sum(bool(review.supersedes) for review in records),
-        known=len(lines) - len(records),
-        blank=blank,
-        open_before=len(desk.state.items),
-        open_after=len(after.state.items),
+        if is_unanswered(entry.value):
+            unanswered_count += 1
+            continue
+        row = _parse_row(opened, finder, entry, errors)
+        if row:
+            rows.append(row)
+    rows = _drop_duplicates(rows, errors)
+    errors += _find_repeated_objections(opened, rows)
+    if errors:
+        raise refused(errors)
+
+    reviews, after_import = _build_new_reviews(opened, rows)
+    stored_path = None
+    if reviews and not dry_run:
+        stored_path = opened.store(sorted(reviews, key=lambda review: review.id))
+    return ReviewImportView(
+        run=opened.run.header.name,
+        added=len(reviews),
+        corrections=sum(1 for review in reviews if review.supersedes),
+        known=len(rows) - len(reviews),
+        blank=unanswered_count,
+        open_before=len(opened.state.items),
+        open_after=len(after_import.state.items),
         dry_run=dry_run,
-        stored=stored,
-        notices=list(_without_effect(after, records)),
+        stored=stored_path,
+        notices=list(_warn_of_ineffective_labels(after_import, reviews)),
     )
-    return view, after
 
 
-def record(desk: OpenRun, opinion: Opinion, task: Task, now: datetime) -> Review:
-    key = (task.case, task.criterion)
-    panel, reasons = desk.state.panels.get(key, Panel()), desk.state.reasons.get(key, [])
+def review_from_opinion(opened: OpenRun, opinion: Opinion, task: Task, now: datetime) -> Review:
+    """Return the record of an opinion on a task, linked to the earlier reviews of that task. Nothing is stored."""
     if task.purpose is Purpose.ANCHOR:
-        planted = (review for review in desk.hearing.ledger.current if review.purpose is Purpose.ANCHOR)
-        panel, reasons = (
-            Panel(tuple(r for r in planted if (r.case, r.criterion, r.binding) == (*key, task.binding))),
-            [],
-        )
-    return review_of(opinion, task, panel, reasons, desk.run.header, desk.ruleset.digest, now)
+        panel = Panel(votes=_earlier_anchor_reviews(opened, task))
+        reasons = []
+    else:
+        panel = opened.state.panels.get((task.case, task.criterion), Panel())
+        reasons = opened.state.reasons.get((task.case, task.criterion), [])
+    return build_review(opinion, task, panel, reasons, opened.run.header, opened.ruleset.digest, now)
 
 
-def _checked(desk: OpenRun, finder: Finder, entry: Entry, faults: list[Fault]) -> Line | None:
-    task = finder.task(entry, faults)
-    said = {key: value for key, value in entry.value.items() if not is_aside(key)}
-    named = {"case": task.case, "criterion": task.criterion} if task else {}
-    if "reviewer" not in said:
-        faults.append(entry.fault("is missing. Fill it in, or give --reviewer ID.", "reviewer"))
-    opinion = replace(entry, value={"reviewer": "nobody"} | said | named).to(Submission, faults)
-    if not task or not opinion or "reviewer" not in said:
+def _earlier_anchor_reviews(opened: OpenRun, task: Task) -> tuple[Review, ...]:
+    """Return the reviews of this anchor, an answer planted to test reviewers. They belong to no item of the run."""
+    return tuple(
+        review
+        for review in opened.hearing.ledger.current
+        if review.purpose is Purpose.ANCHOR
+        and (review.case, review.criterion, review.binding) == (task.case, task.criterion, task.binding)
+    )
+
+
+def _parse_row(opened: OpenRun, finder: TaskFinder, entry: Entry, errors: list[Fault]) -> _ParsedRow | None:
+    """Return the row's opinion and task if both can be read, and add all that is wrong with it to `errors`."""
+    task = finder.find(entry, errors)
+    cells = {key: value for key, value in entry.value.items() if not is_ignored_column(key)}
+    if task:
+        cells |= {"case": task.case, "criterion": task.criterion}
+    has_reviewer = "reviewer" in cells
+    if not has_reviewer:
+        errors.append(entry.fault("is missing. Fill it in, or give --reviewer ID.", "reviewer"))
+    # The placeholder lets validation report the row's other errors without reporting that one again.
+    opinion = replace(entry, value={"reviewer": "nobody"} | cells).to(Submission, errors)
+    if not task or not opinion or not has_reviewer:
         return None
-    authority = desk.hearing.authority
+
+    authority = opened.hearing.authority
     role = authority.role_for(task.criterion, opinion.adjudication)
-    if refusal := authority.refusal(opinion.reviewer, role, desk.standing.cases[task.case], desk.hearing.day):
-        faults.append(entry.fault(refusal, "reviewer"))
-    if isinstance(given := finder.for_reviewer(task, opinion), Task):
-        return entry, opinion, given
-    faults.append(entry.fault(given[1], given[0]))
-    return None
+    refusal = authority.refusal(opinion.reviewer, role, opened.standing.cases[task.case], opened.hearing.day)
+    if refusal:
+        errors.append(entry.fault(refusal, "reviewer"))
+    matched = finder.match_to_reviewer(task, opinion)
+    if isinstance(matched, KeyProblem):
+        errors.append(entry.fault(matched.message, matched.key))
+        return None
+    return _ParsedRow(entry, opinion, matched)
 
 
-def _earlier(desk: OpenRun, lines: list[Line]) -> EvidenceLog:
-    return desk.hearing.ledger.about(output for _, _, task in lines for output in task.binding.outputs)
+def _drop_duplicates(rows: list[_ParsedRow], errors: list[Fault]) -> list[_ParsedRow]:
+    """Return each reviewer's first row for each task. A later row that differs from it is an error."""
+    first_rows: dict[tuple[str, str, bool], _ParsedRow] = {}
+    for row in rows:
+        first = first_rows.setdefault((row.task.token, row.opinion.reviewer, row.opinion.adjudication), row)
+        if first.opinion != row.opinion:
+            message = f"{row.opinion.reviewer} speaks on this item at line {first.entry.line} too. Keep one."
+            errors.append(row.entry.fault(message))
+    return list(first_rows.values())
 
 
-def _withdrawn(desk: OpenRun, lines: list[Line]) -> Iterator[Fault]:
-    """An old file and a change of mind look alike. Passing over either would leave an objection unheard."""
-    ledger = _earlier(desk, lines)
-    corrected = {substance(review) for review in ledger.all(Review)} - {substance(review) for review in ledger.current}
-    for entry, opinion, task in lines if corrected else ():
-        if opinion.verdict is not Label.PASS and substance(record(desk, opinion, task, desk.now)) in corrected:
+def _find_repeated_objections(opened: OpenRun, rows: list[_ParsedRow]) -> Iterator[Fault]:
+    """Yield an error for each `fail` or `unknown` that repeats a review which its author has since corrected.
+
+    It may come from an old file or from a change of mind, and the two look alike. Skipping it could lose an objection.
+    """
+    log = _log_about(opened, rows)
+    stored_keys = {content_key(review) for review in log.all(Review)}
+    corrected_keys = stored_keys - {content_key(review) for review in log.current}
+    if not corrected_keys:
+        return
+    for entry, opinion, task in rows:
+        if opinion.verdict is Label.PASS:
+            continue
+        if content_key(review_from_opinion(opened, opinion, task, opened.now)) in corrected_keys:
             yield entry.fault("was given before, and corrected since. Remove the row, or reword its reason.", "verdict")
 
 
-def _without_effect(desk: OpenRun, records: list[Review]) -> Iterator[str]:
-    """Such a label is kept, and its author would take it to have counted."""
-    overruled, failed = list[str](), list[str]()
-    for review in (review for review in records if review.purpose is not Purpose.ANCHOR):
-        key, name = (review.case, review.criterion), f"{review.case}/{review.criterion}"
-        # A ruling in the same file has seen the label.
-        rulings = [ruling for ruling in desk.state.panels.get(key, Panel()).rulings if ruling not in records]
-        if rulings and desk.state.closed.get(key) not in (None, review.verdict):
-            overruled.append(name)
-        elif review.verdict is Label.PASS and failed_by_rule(desk.state.after.cases[review.case], review.criterion):
-            failed += [name] * (desk.state.closed.get(key) is not Label.FAIL)
+def _build_new_reviews(opened: OpenRun, rows: list[_ParsedRow]) -> tuple[list[Review], OpenRun]:
+    """Return the reviews that are not yet stored, and the run as it would be with them."""
+    stored_keys = {content_key(review) for review in _log_about(opened, rows).all(Review)}
+    labels = [row for row in rows if not row.opinion.adjudication]
+    rulings = [row for row in rows if row.opinion.adjudication]
+    new_reviews: list[Review] = []
+    updated = opened
+    for batch in (labels, rulings):  # Labels go first, so that a ruling in the same file records them.
+        reviews = [review_from_opinion(updated, row.opinion, row.task, opened.now) for row in batch]
+        unstored = [review for review in reviews if content_key(review) not in stored_keys]
+        if unstored:
+            new_reviews += unstored
+            updated = updated.after(unstored)
+    return new_reviews, updated
+
+
+def _log_about(opened: OpenRun, rows: list[_ParsedRow]) -> EvidenceLog:
+    """Return the stored evidence about the answers that these rows review."""
+    return opened.hearing.ledger.about(output for row in rows for output in row.task.binding.outputs)
+
+
+def _warn_of_ineffective_labels(after_import: OpenRun, new_reviews: list[Review]) -> Iterator[str]:
+    """Yield notices of labels that are stored but change nothing, since their authors would assume that they did."""
+    state = after_import.state
+    overruled = set()
+    still_failed = set()
+    for review in new_reviews:
+        if review.purpose is Purpose.ANCHOR:
+            continue
+        key = (review.case, review.criterion)
+        item_name = f"{review.case}/{review.criterion}"
+        closed_as = state.closed.get(key)
+        # A ruling in the same file has seen the label, so only earlier ones matter.
+        earlier_rulings = [ruling for ruling in state.panels.get(key, Panel()).rulings if ruling not in new_reviews]
+        if earlier_rulings and closed_as not in (None, review.verdict):
+            overruled.add(item_name)
+        elif (
+            review.verdict is Label.PASS
+            and closed_as is not Label.FAIL
+            and failed_by_rule(state.after.cases[review.case], review.criterion)
+        ):
+            still_failed.add(item_name)
     if overruled:
         yield (
-            f"No effect on {phrases.some(sorted({*overruled}))}: an adjudicator has ruled otherwise. "
+            f"No effect on {phrases.some(sorted(overruled))}: an adjudicator has ruled otherwise. "
             "The label is kept. To change the ruling, the adjudicator imports a new one."
         )
-    if failed:
+    if still_failed:
         yield (
-            f"A rule still fails {phrases.some(sorted({*failed}))}: no label lifts that. "
+            f"A rule still fails {phrases.some(sorted(still_failed))}: no label lifts that. "
             "The owner can lift a major failure with `evalgate review override`."
         )
-
-
-def _distinct(lines: list[Line], faults: list[Fault]) -> list[Line]:
-    first: dict[tuple[str, str, bool], Line] = {}
-    for line in lines:
-        entry, opinion, task = line
-        earlier, said, _ = first.setdefault((task.token, opinion.reviewer, opinion.adjudication), line)
-        if said != opinion:
-            faults.append(entry.fault(f"{opinion.reviewer} speaks on this item at line {earlier.line} too. Keep one."))
-    return list(first.values())

@@ -1,24 +1,30 @@
-"""One run, opened for review. Every way of reviewing takes its tasks from here, and hands its opinions in here."""
+"""Opens a stored run for review, with the current ruleset and all the evidence of its suite.
+
+Every way of reviewing (terminal, browser, sheets, the model judge) takes its tasks from an `OpenRun`, and stores its
+records through it.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.labels.consensus import Subject, rubric_digest
 from evalgate.decision.review.reviewed import ReviewContext, Reviewed
 from evalgate.decision.run_results import RunResults
-from evalgate.features.review.context import build_review_context, build_subjects, load_suite_evidence, today
+from evalgate.features.review.context import build_review_context, build_subjects, today
 from evalgate.features.review.qualification_cache import reviewed
 from evalgate.features.review.recording import Task
 from evalgate.features.review.signing import proven, signatures
+from evalgate.features.review.suite_evidence import load_suite_evidence
 from evalgate.model import canonical
 from evalgate.model.errors import suggest
 from evalgate.model.labels import EvidenceRecord
 from evalgate.model.recorded import Later
+from evalgate.model.roster import ADJUDICATOR
 from evalgate.model.ruleset import BUILT_IN, Ruleset
 from evalgate.model.verdict import CaseStatus
 from evalgate.model.version import FORMAT
@@ -31,41 +37,69 @@ from evalgate.store.runs import StoredRun, open_run
 from evalgate.store.workspace import Workspace
 
 
+class KeyProblem(NamedTuple):
+    """What is wrong with one key of a reviewer's input."""
+
+    key: str
+    message: str
+
+
 @dataclass(frozen=True)
 class OpenRun:
+    """A snapshot of one run and of the evidence about it. Storing records does not change the snapshot."""
+
     workspace: Workspace
     run: StoredRun
     standing: RunResults
+    """The automatic results under the current ruleset, before any review."""
     hearing: ReviewContext
+    """The suite's evidence, and the reviewers' permissions."""
     now: datetime
+    """The timestamp for new records."""
+    known_subjects: dict[str, Subject] | None = None
+    """The value of `subjects`, if an earlier snapshot of the same run and ruleset has computed it."""
 
     @property
     def ruleset(self) -> Ruleset:
+        """Return the suite's current ruleset, which may differ from the one that the run was made with."""
         return self.standing.ruleset
 
     @cached_property
     def state(self) -> Reviewed:
+        """Return the results after review, with the open and closed items."""
         return reviewed(self.standing, self.hearing)
 
     @cached_property
     def subjects(self) -> dict[str, Subject]:
-        return build_subjects(self.run, self.ruleset, self.standing.cases)
+        """Return the digests of every case's answers and context, to which reviews are bound."""
+        return self.known_subjects or build_subjects(self.run, self.ruleset, self.standing.cases)
+
+    def roles(self) -> list[str]:
+        """Return, sorted, every role that a reviewer holds or that owns a criterion, and `adjudicator`."""
+        authority = self.hearing.authority
+        held = {role for reviewer in authority.people.values() for role in reviewer.roles}
+        owners = {owner for owner in map(authority.owner, self.ruleset.criteria) if owner}
+        return sorted({ADJUDICATOR} | held | owners)
 
     def task(self, case: str, criterion: str) -> Task:
+        """Return the task of labelling this criterion of this case."""
         return Task(case, criterion, self.subjects[case].binding(rubric_digest(self.ruleset, criterion)))
 
-    def no_such_item(self, case: str, criterion: str) -> tuple[str, str] | None:
-        """The key at fault, and why nobody can speak on this criterion of this case."""
-        if criterion not in (criteria := [*self.ruleset.criteria, *BUILT_IN]):
-            return "criterion", f"the ruleset has no criterion `{criterion}`. {suggest(criterion, criteria)}"
+    def no_such_item(self, case: str, criterion: str) -> KeyProblem | None:
+        """Return why this criterion of this case cannot be reviewed, or None if it can."""
+        criteria = [*self.ruleset.criteria, *BUILT_IN]
+        if criterion not in criteria:
+            message = f"the ruleset has no criterion `{criterion}`. {suggest(criterion, criteria)}"
+            return KeyProblem("criterion", message)
         if case not in self.standing.cases:
-            return "case", f"the run has no case `{case}`. {suggest(case, self.standing.cases)}"
+            return KeyProblem("case", f"the run has no case `{case}`. {suggest(case, self.standing.cases)}")
         if self.standing.cases[case].terminal is CaseStatus.EXCLUDED:
-            return "case", f"`{case}` is EXCLUDED, which no review can change. Mend the cause, and run it again."
+            message = f"`{case}` is EXCLUDED, which no review can change. Mend the cause, and run it again."
+            return KeyProblem("case", message)
         return None
 
     def heading(self, reviewer: str, reason: str) -> dict[str, Any]:
-        """The keys that every statement has."""
+        """Return the fields that every new record in a person's name has."""
         return {
             "format": FORMAT,
             "suite": self.run.header.suite,
@@ -75,39 +109,54 @@ class OpenRun:
         }
 
     def after(self, records: Iterable[EvidenceRecord]) -> "OpenRun":
-        """The desk as it would be with these records, which are not stored."""
+        """Return the run as it would be with these records added. Nothing is stored."""
         added = list(records)
-        return self._told(
-            self.hearing.ledger.through(lambda part: [*part.all(EvidenceRecord), *added], [n.id for n in added])
-        )
 
-    def again(self) -> "OpenRun":
-        """As the workspace is now. While the run and the ruleset are the same, only what people said is read anew."""
-        place, header, now = self.workspace, self.run.header, datetime.now(UTC).replace(microsecond=0)
-        found = open_run(place, header.name).digest, todays_ruleset(place, header.suite).digest, now.date()
-        if found != (self.run.digest, self.ruleset.digest, self.hearing.day):
-            return load_open_run(header.name, workspace=place.root)
-        return self._told(proven(load_suite_evidence(place, header.suite).ledger, self.hearing.authority), now)
+        def add_records(log: EvidenceLog) -> list[EvidenceRecord]:
+            return [*log.all(EvidenceRecord), *added]
 
-    def _told(self, ledger: EvidenceLog, now: datetime | None = None) -> "OpenRun":
-        heard = {case: self.subjects[case] for case in ledger.cases if case in self.subjects}
-        desk = replace(self, hearing=replace(self.hearing, ledger=ledger, subjects=heard), now=now or self.now)
-        vars(desk)["subjects"] = self.subjects
-        return desk
+        return self._with_log(self.hearing.ledger.through(add_records, [record.id for record in added]), self.now)
+
+    def reload(self) -> "OpenRun":
+        """Return a fresh snapshot. If the run, the ruleset and the date are unchanged, only the evidence is read."""
+        header = self.run.header
+        now = _current_time()
+        run_digest = open_run(self.workspace, header.name).digest
+        ruleset_digest = todays_ruleset(self.workspace, header.suite).digest
+        if run_digest != self.run.digest or ruleset_digest != self.ruleset.digest or now.date() != self.hearing.day:
+            return load_open_run(header.name, workspace=self.workspace.root)
+        log = load_suite_evidence(self.workspace, header.suite).ledger
+        return self._with_log(proven(log, self.hearing.authority), now)
 
     def store(self, records: Iterable[Later]) -> str:
-        """As one file, so that all of them are kept or none."""
+        """Sign the records where needed, write them, and return the file's path for display.
+
+        They go into one file, so that all of them are kept or none. A copy of the ruleset is stored too.
+        """
         records = list(records)
         records += list(signatures(records, self.hearing.authority))
         hashed.pin(self.workspace, [canonical.line(self.ruleset.written())])
         return shown(evidence.add(self.workspace, self.run.header.name, records))
 
+    def _with_log(self, log: EvidenceLog, now: datetime) -> "OpenRun":
+        """Return a snapshot of the same run with other evidence."""
+        reviewed_subjects = {case_id: self.subjects[case_id] for case_id in log.cases if case_id in self.subjects}
+        context = replace(self.hearing, ledger=log, subjects=reviewed_subjects)
+        return replace(self, hearing=context, now=now, known_subjects=self.subjects)
+
 
 def load_open_run(
     run: str, *, at: date | str | None = None, workspace: Path | str = ".", progress: Progress = silent
 ) -> OpenRun:
-    place, now = Workspace.find(workspace), datetime.now(UTC).replace(microsecond=0)
-    stored = open_run(place, run)
-    ruleset, ledger = todays_ruleset(place, stored.header.suite), load_suite_evidence(place, stored.header.suite).ledger
-    hearing = build_review_context(stored, ruleset, ledger, today(at or now))
-    return OpenRun(place, stored, standing_of(stored, ruleset, progress), hearing, now)
+    """Open the run with this name. `at` is the date for expiry and absences, by default the current one."""
+    found_workspace = Workspace.find(workspace)
+    now = _current_time()
+    stored = open_run(found_workspace, run)
+    ruleset = todays_ruleset(found_workspace, stored.header.suite)
+    log = load_suite_evidence(found_workspace, stored.header.suite).ledger
+    context = build_review_context(stored, ruleset, log, today(at or now))
+    return OpenRun(found_workspace, stored, standing_of(stored, ruleset, progress), context, now)
+
+
+def _current_time() -> datetime:
+    return datetime.now(UTC).replace(microsecond=0)

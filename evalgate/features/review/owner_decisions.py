@@ -1,6 +1,9 @@
-"""An owner's decisions beyond a label: overrides, sign-offs, and reaffirming labels after a rewording."""
+"""Records the decisions that go beyond a label: `review override`, `review signoff` and `review reaffirm`.
 
-from collections.abc import Iterator
+An override accepts a rule's failure on one case. A sign-off approves a gate condition that waits for a person. A
+reaffirmation carries a criterion's labels over to a reworded rubric.
+"""
+
 from difflib import ndiff
 from typing import Any, TypeVar
 
@@ -8,15 +11,15 @@ from pydantic import ValidationError
 
 from evalgate.decision.case_status import CaseState
 from evalgate.decision.conditions.catalog import SIGNABLE
-from evalgate.decision.labels.consensus import rubric_digest, rubric_of
-from evalgate.decision.review.reaffirming import reaffirmable
+from evalgate.decision.labels.consensus import rubric_content, rubric_digest
+from evalgate.decision.review.reaffirming import find_reaffirmable
 from evalgate.decision.review.reviewed import failed_by_rule
 from evalgate.features.review.context import today
 from evalgate.features.review.open_run import OpenRun
 from evalgate.features.review.views.decisions import OverrideView, ReaffirmView, SignoffView
 from evalgate.model import canonical
 from evalgate.model.errors import Fault, InputError, suggest
-from evalgate.model.labels import Override, Reaffirmation, Signoff, Statement
+from evalgate.model.labels import Override, Reaffirmation, Review, Signoff, Statement
 from evalgate.model.record import dotted, problems
 from evalgate.model.roster import person
 from evalgate.model.ruleset import Ruleset
@@ -24,85 +27,154 @@ from evalgate.shared.evaluating import reference
 from evalgate.shared.loading import todays_definitions
 from evalgate.store import hashed
 
-S = TypeVar("S", bound=Statement)
+StatementT = TypeVar("StatementT", bound=Statement)
+
+_TOKEN_DIGITS = 8
 
 
-def override(
-    desk: OpenRun, case: str, criterion: str, reviewer: str, reason: str, until: str, scope: str | None = None
+def record_override(
+    opened: OpenRun, case_id: str, criterion: str, reviewer: str, reason: str, until: str, scope: str | None = None
 ) -> OverrideView:
-    """Accepts a rule's failure on one case of this run, until a day."""
-    if problem := desk.no_such_item(case, criterion):
-        raise InputError(problem[1])
-    _require(desk, reviewer, desk.hearing.authority.owner(criterion), desk.standing.cases[case])
-    if not failed_by_rule(desk.standing.cases[case], criterion):
+    """Store the criterion owner's acceptance of a rule's failure on one case of this run, until a date."""
+    problem = opened.no_such_item(case_id, criterion)
+    if problem:
+        raise InputError(problem.message)
+    case = opened.standing.cases[case_id]
+    _require_permission(opened, reviewer, opened.hearing.authority.owner(criterion), case)
+    if not failed_by_rule(case, criterion):
         raise InputError(
-            f"no major or critical rule of `{criterion}` failed on `{case}`, so there is nothing to override. "
+            f"no major or critical rule of `{criterion}` failed on `{case_id}`, so there is nothing to override. "
             "A review settles everything else: see `evalgate review queue`."
         )
-    keys = {"case": case, "criterion": criterion, "rubric": rubric_digest(desk.ruleset, criterion), "scope": scope}
-    record = made(Override, desk, reviewer, reason, run=reference(desk.run), until=_ahead(desk, until), **keys)
-    terminals = (one.state.after.cases[case].terminal for one in (desk, desk.after([record])))
-    severity = desk.ruleset.severity(criterion)
-    return OverrideView(desk.run.header.name, case, criterion, severity, record.until, desk.store([record]), *terminals)
-
-
-def signoff(
-    desk: OpenRun, condition: str, reviewer: str, reason: str, until: str | None = None, scope: str | None = None
-) -> SignoffView:
-    """Holds for this run while the ruleset, the cases and the sources stay as they are today."""
-    if condition not in SIGNABLE:
-        raise InputError(f"`{condition}` is not a condition that can be signed off. {suggest(condition, SIGNABLE)}")
-    _require(desk, reviewer, None)
-    keys = {"condition": condition, "scope": scope, "until": _ahead(desk, until) if until is not None else None}
-    definitions = todays_definitions(desk.workspace, desk.run.header.suite)
-    record = made(Signoff, desk, reviewer, reason, run=reference(desk.run), definitions=definitions, **keys)
-    return SignoffView(desk.run.header.name, condition, record.until, desk.store([record]))
-
-
-def reaffirm(desk: OpenRun, criterion: str, reviewer: str, reason: str, seen: str | None = None) -> ReaffirmView:
-    """Stores nothing until `seen` is the token that was shown with the difference."""
-    if criterion not in desk.ruleset.criteria:
-        raise InputError(f"the ruleset has no criterion `{criterion}`. {suggest(criterion, desk.ruleset.criteria)}")
-    _require(desk, reviewer, desk.hearing.authority.owner(criterion))
-    rubric = rubric_digest(desk.ruleset, criterion)
-    if not (lapsed := reaffirmable(desk.standing, desk.hearing, criterion, person(reviewer))):
-        raise InputError(
-            f"no label on `{criterion}` is left to reaffirm. See `evalgate review queue` for what is open."
-        )
-    wordings = {review.binding.rubric: review.ruleset for review in lapsed}
-    now = list(_wording(desk.ruleset, criterion))
-    pinned = (hashed.pinned_ruleset(desk.workspace, digest) for _, digest in sorted(wordings.items()))
-    diffs = [[line for line in ndiff(list(_wording(old, criterion)), now) if line[0] != "?"] for old in pinned]
-    labels = tuple(sorted(review.id for review in lapsed))
-    token = canonical.digest(canonical.line([rubric, labels]))[-8:]
-    if seen and seen != token:
-        raise InputError("the rubric or its labels changed since that was shown. Leave --seen out to see it again.")
-    record = made(Reaffirmation, desk, reviewer, reason, criterion=criterion, rubric=rubric, labels=labels)
-    return ReaffirmView(
-        desk.run.header.name, criterion, len(labels), diffs, token, desk.store([record]) if seen else None
+    override = made(
+        Override,
+        opened,
+        reviewer,
+        reason,
+        kind="override",
+        run=reference(opened.run),
+        case=case_id,
+        criterion=criterion,
+        rubric=rubric_digest(opened.ruleset, criterion),
+        until=_parse_expiry(opened, until),
+        scope=scope,
+    )
+    return OverrideView(
+        run=opened.run.header.name,
+        case=case_id,
+        criterion=criterion,
+        severity=opened.ruleset.severity(criterion),
+        until=override.until,
+        stored=opened.store([override]),
+        before=opened.state.after.cases[case_id].terminal,
+        after=opened.after([override]).state.after.cases[case_id].terminal,
     )
 
 
-def _wording(ruleset: Ruleset, criterion: str) -> Iterator[str]:
-    written: dict[str, Any] = rubric_of(ruleset, criterion)
-    yield from filter(None, [written.get("rubric", ""), *map(canonical.text, written.get("checks", ()))])
+def record_signoff(
+    opened: OpenRun, condition: str, reviewer: str, reason: str, until: str | None = None, scope: str | None = None
+) -> SignoffView:
+    """Store a sign-off of a gate condition. It holds for this run while the ruleset, cases and sources are the same."""
+    if condition not in SIGNABLE:
+        raise InputError(f"`{condition}` is not a condition that can be signed off. {suggest(condition, SIGNABLE)}")
+    _require_permission(opened, reviewer, None)
+    signoff = made(
+        Signoff,
+        opened,
+        reviewer,
+        reason,
+        kind="signoff",
+        run=reference(opened.run),
+        condition=condition,
+        until=None if until is None else _parse_expiry(opened, until),
+        definitions=todays_definitions(opened.workspace, opened.run.header.suite),
+        scope=scope,
+    )
+    return SignoffView(opened.run.header.name, condition, signoff.until, opened.store([signoff]))
 
 
-def _require(desk: OpenRun, reviewer: str, role: str | None, case: CaseState | None = None) -> None:
-    if refusal := desk.hearing.authority.refusal(person(reviewer), role, case, desk.hearing.day):
+def reaffirm_labels(
+    opened: OpenRun, criterion: str, reviewer: str, reason: str, seen_token: str | None = None
+) -> ReaffirmView:
+    """Carry a criterion's earlier labels over to its reworded rubric, in two steps.
+
+    Without `seen_token`, it stores nothing, and returns the change of wording with a token. Passing that token back
+    shows that the owner has seen this very change, and stores the reaffirmation.
+    """
+    ruleset = opened.ruleset
+    if criterion not in ruleset.criteria:
+        raise InputError(f"the ruleset has no criterion `{criterion}`. {suggest(criterion, ruleset.criteria)}")
+    _require_permission(opened, reviewer, opened.hearing.authority.owner(criterion))
+    labels = find_reaffirmable(opened.standing, opened.hearing, criterion, person(reviewer))
+    if not labels:
+        raise InputError(
+            f"no label on `{criterion}` is left to reaffirm. See `evalgate review queue` for what is open."
+        )
+    differences = _diff_wordings(opened, criterion, labels)
+    rubric = rubric_digest(ruleset, criterion)
+    label_ids = tuple(sorted(label.id for label in labels))
+    token = canonical.digest(canonical.line([rubric, label_ids]))[-_TOKEN_DIGITS:]
+    if seen_token and seen_token != token:
+        raise InputError("the rubric or its labels changed since that was shown. Leave --seen out to see it again.")
+    reaffirmation = made(
+        Reaffirmation,
+        opened,
+        reviewer,
+        reason,
+        kind="reaffirmation",
+        criterion=criterion,
+        rubric=rubric,
+        labels=label_ids,
+    )
+    stored_path = opened.store([reaffirmation]) if seen_token else None
+    return ReaffirmView(opened.run.header.name, criterion, len(label_ids), differences, token, stored_path)
+
+
+def made(
+    record_type: type[StatementT], opened: OpenRun, reviewer: str, reason: str, *, kind: str, **fields: object
+) -> StatementT:
+    """Build a record in a person's name from command-line options, without storing it.
+
+    `kind` is the stored name of the record's type. An invalid field raises InputError, under the name of its option.
+    """
+    try:
+        return record_type.model_validate(opened.heading(reviewer, reason) | {"kind": kind} | fields)
+    except ValidationError as error:
+        errors = []
+        for key_path, message in problems(error):
+            first_sentence = message.split(".")[0] + "."  # The rest is advice on how to fix a file.
+            errors.append(Fault(first_sentence, key=f"--{dotted(key_path)}"))
+        raise InputError(*errors) from None
+
+
+def _diff_wordings(opened: OpenRun, criterion: str, labels: list[Review]) -> list[list[str]]:
+    """Return a line diff to the current rubric from each wording under which one of these labels was given."""
+    ruleset_digests = {label.binding.rubric: label.ruleset for label in labels}
+    current_lines = _rubric_lines(opened.ruleset, criterion)
+    differences = []
+    for _, ruleset_digest in sorted(ruleset_digests.items()):
+        old_lines = _rubric_lines(hashed.pinned_ruleset(opened.workspace, ruleset_digest), criterion)
+        # ndiff's lines that begin with "?" only point at the characters that changed.
+        differences.append([line for line in ndiff(old_lines, current_lines) if not line.startswith("?")])
+    return differences
+
+
+def _rubric_lines(ruleset: Ruleset, criterion: str) -> list[str]:
+    """Return the criterion's rubric text as one line, and then a line for each of its checks."""
+    content: dict[str, Any] = rubric_content(ruleset, criterion)
+    lines = [content["rubric"]] if content.get("rubric") else []
+    return lines + [canonical.text(check) for check in content.get("checks", ())]
+
+
+def _require_permission(opened: OpenRun, reviewer: str, role: str | None, case: CaseState | None = None) -> None:
+    refusal = opened.hearing.authority.refusal(person(reviewer), role, case, opened.hearing.day)
+    if refusal:
         raise InputError(refusal)
 
 
-def _ahead(desk: OpenRun, until: str) -> str:
-    if (day := today(until or "nothing")) < desk.hearing.day:
+def _parse_expiry(opened: OpenRun, until: str) -> str:
+    """Return the value of `--until` as an ISO date. Raises InputError if it is no date, or is in the past."""
+    day = today(until or "nothing")  # A blank value must be refused, and not taken for the current date.
+    if day < opened.hearing.day:
         raise InputError(f"--until {day} is in the past, so it would never hold. Give today or a later day.")
     return day.isoformat()
-
-
-def made(kind: type[S], desk: OpenRun, reviewer: str, reason: str, **keys: object) -> S:
-    try:
-        return kind.model_validate(desk.heading(reviewer, reason) | {"kind": kind.__name__.lower()} | keys)
-    except ValidationError as error:
-        raise InputError(
-            *(Fault(why.split(".")[0] + ".", key=f"--{dotted(at)}") for at, why in problems(error))
-        ) from None

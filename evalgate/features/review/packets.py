@@ -23,7 +23,7 @@ from evalgate.features.review.open_run import OpenRun
 from evalgate.features.review.qualification_cache import reviewed
 from evalgate.features.review.recording import Task
 from evalgate.features.review.tasks import Handout
-from evalgate.features.review.views.packet import Backed, Excerpt, Packet, Reply, outline
+from evalgate.features.review.views.packet import ClaimWithPassages, Excerpt, Packet, Reply, format_outline
 from evalgate.model import canonical
 from evalgate.model.case import Case
 from evalgate.model.json_parser import parse_json
@@ -178,7 +178,7 @@ def _describe_check(check_name: str, options: dict[str, Any]) -> str:
 
 
 def _format_question(case: Case) -> str:
-    question = outline(case.input) or "(empty)"
+    question = format_outline(case.input) or "(empty)"
     facts = {"tenant": case.tenant, "as of": case.as_of, "language": case.language} | case.scope
     setting = "; ".join(f"{name}: {value}" for name, value in facts.items() if value)
     return f"{question}\n({setting})" if setting else question
@@ -196,7 +196,7 @@ def _format_answer(answer: Answer, claims_listed_apart: bool) -> str:
             data = {key: data[key] for key in _LEADING_KEYS if key in data} | data
             if claims_listed_apart:
                 data["claims"] = "(listed apart)"
-        text = outline(data)
+        text = format_outline(data)
     calls = [f"Tool call: {call.name} {canonical.text(call.arguments)}" for call in answer.output.tool_calls or ()]
     return "\n".join([text, *calls])
 
@@ -228,7 +228,7 @@ def _cited_and_offered_sources(answer: Answer) -> list[Cited]:
     return [source for source in cited if source] + answer.sources.offered()
 
 
-def _claims_with_excerpts(answer: Answer, standings: dict[str, str]) -> Iterator[Backed]:
+def _claims_with_excerpts(answer: Answer, standings: dict[str, str]) -> Iterator[ClaimWithPassages]:
     """Yield each claim with excerpts of its sources.
 
     An answer with no source and no citation yields nothing, since its claims would only repeat it.
@@ -242,9 +242,9 @@ def _claims_with_excerpts(answer: Answer, standings: dict[str, str]) -> Iterator
             excerpts = _cited_excerpts(claim, answer, standings)
         else:
             excerpts = _nearest_excerpt(claim, offered, standings)
-        yield Backed(_format_claim(claim), tuple(dict.fromkeys(excerpts)))
+        yield ClaimWithPassages(_format_claim(claim), tuple(dict.fromkeys(excerpts)))
     if len(claims) > _MAX_CLAIMS:
-        yield Backed(f"(and {len(claims) - _MAX_CLAIMS} more, which are in the answer)", ())
+        yield ClaimWithPassages(f"(and {len(claims) - _MAX_CLAIMS} more, which are in the answer)", ())
 
 
 def _format_claim(claim: Claim) -> str:

@@ -1,40 +1,42 @@
-"""What waits for a person."""
+"""Builds the result of `review queue`: the open items of a run, its sample, and the workload of each role.
 
-from evalgate.decision.review.capacity import workloads
+An item is one criterion of one case that waits for a person's verdict.
+"""
+
+from evalgate.decision.review.capacity import estimate_workloads
 from evalgate.decision.review.queue import Item
-from evalgate.decision.review.sample_coverage import sample_of
+from evalgate.decision.review.sample_coverage import summarise_sample
 from evalgate.features.review.open_run import OpenRun
 from evalgate.features.review.views.status import QueueView, ReasonCount
 from evalgate.model.errors import InputError, suggest
-from evalgate.model.roster import ADJUDICATOR
 
 
-def review_queue(desk: OpenRun, role: str | None = None) -> QueueView:
-    if role is not None and role not in (roles := _roles(desk)):
-        raise InputError(f"the ruleset has no role `{role}`. {suggest(role, roles)}")
-    run, state = desk.run.header.name, desk.state
+def build_queue_view(opened: OpenRun, role: str | None = None) -> QueueView:
+    """Return the run's review queue. With `role`, it lists only that role's items and those open to any reviewer."""
+    if role is not None and role not in opened.roles():
+        raise InputError(f"the ruleset has no role `{role}`. {suggest(role, opened.roles())}")
+    run_name = opened.run.header.name
+    state = opened.state
     items = [item for item in state.items if not role or item.role in (role, None)]
     return QueueView(
-        run=run,
+        run=run_name,
         items=items,
         cases=len({item.case for item in items}),
         closed=len(state.closed),
         role=role,
         other_roles=len(state.items) - len(items),
-        reasons=_by_reason(items),
-        sample=sample_of(state, desk.hearing),
-        capacity=workloads(state, desk.hearing, run, items),
+        reasons=_count_by_reason(items),
+        sample=summarise_sample(state, opened.hearing),
+        capacity=estimate_workloads(state, opened.hearing, run_name, items),
     )
 
 
-def _roles(desk: OpenRun) -> list[str]:
-    held = {role for listed in desk.hearing.authority.people.values() for role in listed.roles}
-    return sorted({ADJUDICATOR, *held, *filter(None, (c.owner for c in desk.ruleset.criteria.values()))})
-
-
-def _by_reason(items: list[Item]) -> dict[str, ReasonCount]:
-    cases: dict[str, list[str]] = {}
+def _count_by_reason(items: list[Item]) -> dict[str, ReasonCount]:
+    cases_by_reason: dict[str, list[str]] = {}
     for item in items:
         for reason in item.reasons:
-            cases.setdefault(reason, []).append(item.case)
-    return {reason: ReasonCount(len(ids), len(set(ids))) for reason, ids in sorted(cases.items())}
+            cases_by_reason.setdefault(reason, []).append(item.case)
+    return {
+        reason: ReasonCount(items=len(case_ids), cases=len(set(case_ids)))
+        for reason, case_ids in sorted(cases_by_reason.items())
+    }

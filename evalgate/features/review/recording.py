@@ -1,4 +1,4 @@
-"""Makes the record of one opinion, or says why it cannot be taken."""
+"""Defines a review task, and turns a reviewer's opinion on one into the record that is stored."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -11,55 +11,73 @@ from evalgate.model.roster import Label
 from evalgate.model.run import Run
 from evalgate.model.version import FORMAT
 
-_SUBSTANCE = set(Opinion.model_fields) | {"binding", "purpose"}
+_TOKEN_DIGITS = 15
+_CONTENT_FIELDS = set(Opinion.model_fields) | {"binding", "purpose"}
 
 
 @dataclass(frozen=True, slots=True)
 class Task:
-    """One thing that a reviewer can be asked."""
+    """A request for one verdict, on one criterion of one case."""
 
     case: str
     criterion: str
     binding: Binding
+    """Digests of the answers, the context and the rubric that the reviewer is shown."""
     purpose: Purpose = Purpose.LABEL
+    """Whether it is real work or an unmarked test: a planted answer (anchor), or a repeated item (relabel)."""
     expected: Label | None = None
+    """For a test, the known verdict or the reviewer's first label."""
 
     @property
     def token(self) -> str:
-        """Names the task in a sheet without giving its purpose away. The letter keeps it from becoming a number."""
-        return (
-            "i"
-            + canonical.digest(canonical.line([self.case, self.criterion, self.binding.written(), self.purpose]))[-15:]
-        )
+        """Return an id for the task in a sheet, which does not give its purpose away.
+
+        It starts with a letter, so that a spreadsheet does not turn it into a number.
+        """
+        digest = canonical.digest(canonical.line([self.case, self.criterion, self.binding.written(), self.purpose]))
+        return "i" + digest[-_TOKEN_DIGITS:]
 
 
-def review_of(
-    opinion: Opinion, task: Task, panel: Panel, reasons: Iterable[str], run: Run, ruleset: str, now: datetime
+def build_review(
+    opinion: Opinion, task: Task, panel: Panel, reasons: Iterable[str], run: Run, ruleset_digest: str, now: datetime
 ) -> Review:
-    """A new label supersedes its author's earlier one, and erases nothing. A relabel never supersedes a label."""
-    earlier = panel.rulings if opinion.adjudication else panel.votes
-    own = [r.id for r in earlier if r.reviewer == opinion.reviewer and task.purpose in (Purpose.LABEL, r.purpose)]
-    known = panel.lapsed + (panel.votes if opinion.adjudication else ())
-    labels = {vote.reviewer: vote.verdict for vote in panel.votes if vote.purpose is Purpose.LABEL}
+    """Return the record of an opinion. `panel` holds the item's reviews so far, and `reasons` why it was queued."""
+    fields = {name: getattr(opinion, name) for name in Opinion.model_fields}
+    fields |= {"case": task.case, "criterion": task.criterion}
+    known_reviews = panel.lapsed
+    reviewers_labels = {}
+    if opinion.adjudication:  # An adjudicator has seen the reviewers' labels.
+        known_reviews += panel.votes
+        reviewers_labels = {vote.reviewer: vote.verdict for vote in panel.votes if vote.purpose is Purpose.LABEL}
+    known_objections = [review.id for review in known_reviews if review.verdict is Label.FAIL or review.outside]
     return Review(
-        **{key: getattr(opinion, key) for key in Opinion.model_fields}
-        | {"case": task.case, "criterion": task.criterion},
+        **fields,
         format=FORMAT,
         kind="review",
         suite=run.suite,
         run=run.name,
         at=now,
         binding=task.binding,
-        ruleset=ruleset,
+        ruleset=ruleset_digest,
         purpose=task.purpose,
         expected=task.expected,
         reasons=tuple(reasons),
-        labels=labels if opinion.adjudication else {},
-        supersedes=tuple(sorted(own)),
-        despite=tuple(sorted(review.id for review in known if review.verdict is Label.FAIL or review.outside)),
+        labels=reviewers_labels,
+        supersedes=tuple(sorted(_superseded_ids(opinion, task, panel))),
+        despite=tuple(sorted(known_objections)),
     )
 
 
-def substance(review: Review) -> str:
-    """The same for two records that say the same thing, whenever they were handed in."""
-    return canonical.text(review.model_dump(mode="json", include=_SUBSTANCE))
+def _superseded_ids(opinion: Opinion, task: Task, panel: Panel) -> list[str]:
+    """Return the ids of the author's earlier reviews that this opinion corrects. They stay on disk.
+
+    A label supersedes them all. A test supersedes only tests of its own kind, so a relabel never replaces a label.
+    """
+    earlier = panel.rulings if opinion.adjudication else panel.votes
+    own_reviews = [review for review in earlier if review.reviewer == opinion.reviewer]
+    return [review.id for review in own_reviews if task.purpose is Purpose.LABEL or task.purpose is review.purpose]
+
+
+def content_key(review: Review) -> str:
+    """Return a key that is equal for two reviews that say the same thing, whenever they were handed in."""
+    return canonical.text(review.model_dump(mode="json", include=_CONTENT_FIELDS))

@@ -1,11 +1,16 @@
-"""The review screen: draws a form on the whole terminal, and passes the keys to it."""
+"""Draws the full-screen terminal interface of `review start` with prompt_toolkit, and passes keys to the form.
+
+From top to bottom it shows a title bar, the current task's packet (what the reviewer reads), a status bar, a text field
+while one is being typed in, and the keys. The form in `form.py` holds the state and decides what each key does.
+"""
 
 import io
 import os
 import re
 import signal
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import lru_cache
+from typing import NamedTuple
 from unicodedata import normalize
 
 from prompt_toolkit import Application
@@ -21,177 +26,249 @@ from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 from rich.text import Text
 
-from evalgate.features.review.form import CAUSES, TYPED, Form
+from evalgate.features.review.form import CAUSES_BY_KEY, TEXT_FIELDS, Form
+from evalgate.features.review.views.packet import Packet
 from evalgate.model.verdict import quantity
 from evalgate.shared.phrases import printable
 
-Line = tuple[str, str]
-"""A style, and text that fits the width."""
-
 _HEADINGS = {"labels": "What the reviewers said", "signals": "Automatic signals", "reference": "Reference answer"}
-_HANGING = re.compile(r"( *)(\d+\. |• )?")
-_FRAME, _INPUT = 4, 2
-"""Lines that the title, the status and the keys take, and that typing takes."""
+_ACCENT_STYLE = "bold ansicyan"
+# A line's indentation and its list marker, if any: "  " and "12. " in "  12. Refunds take a week".
+_LINE_START = re.compile(r"( *)(\d+\. |• )?")
+# A key in the help text: "Esc" in "Esc:cancel".
+_HELP_KEY = re.compile(r"(\S+):")
+
+_FRAME_HEIGHT = 4
+"""The rows that the title bar, the status bar and the help take."""
+_INPUT_HEIGHT = 2
+_MIN_BODY_HEIGHT = 2
+_MAX_TEXT_WIDTH = 110
+_MIN_TEXT_WIDTH = 10
+_BAR_PADDING = 4
+_CACHED_TASKS = 4
+_ESCAPE_TIMEOUT_SECONDS = 0.05
+"""How long to wait after Escape for the rest of an escape sequence."""
+
+
+class _Line(NamedTuple):
+    """One row of the body, already wrapped to fit."""
+
+    style: str
+    text: str
 
 
 class ReviewScreen:
+    """The terminal application for one review session."""
+
     def __init__(self, form: Form) -> None:
-        self._form, self._top, self._input = form, 0, Buffer(multiline=False)
-        self._packet = lru_cache(maxsize=4)(form.sitting.packet)
-        self._lines = lru_cache(maxsize=4)(self._wrapped)
-        self._typing = Condition(lambda: form.asking in TYPED)
-        field = BufferControl(self._input, [BeforeInput(self._prompt, "bold")])
-        page = [
-            Window(FormattedTextControl(self._title), height=1, style="reverse"),
-            Window(FormattedTextControl(self._body, focusable=True, show_cursor=False)),
-            Window(FormattedTextControl(self._status), height=1, style="reverse"),
-            ConditionalContainer(Window(field, height=_INPUT, wrap_lines=True), self._typing),
+        self._form = form
+        self._scroll_offset = 0
+        self._input = Buffer(multiline=False)
+        self._packet = lru_cache(maxsize=_CACHED_TASKS)(form.session.packet)
+        self._wrapped_packet = lru_cache(maxsize=_CACHED_TASKS)(
+            lambda index, width: _wrap_packet(self._packet(index), width)
+        )
+        self._is_typing = Condition(lambda: form.asking in TEXT_FIELDS)
+        self._body_window = Window(FormattedTextControl(self._body, focusable=True, show_cursor=False))
+        self._input_control = BufferControl(self._input, [BeforeInput(self._input_prompt, "bold")])
+        rows = [
+            Window(FormattedTextControl(self._title_bar), height=1, style="reverse"),
+            self._body_window,
+            Window(FormattedTextControl(self._status_bar), height=1, style="reverse"),
+            ConditionalContainer(Window(self._input_control, height=_INPUT_HEIGHT, wrap_lines=True), self._is_typing),
             Window(FormattedTextControl(self._help), height=2),
         ]
-        self._reading, self._writing = page[1], field
-        depth = ColorDepth.MONOCHROME if os.environ.get("NO_COLOR") else None
+        color_depth = ColorDepth.MONOCHROME if os.environ.get("NO_COLOR") else None
         self._app = Application[None](
-            Layout(HSplit(page)), key_bindings=self._keys(), full_screen=True, color_depth=depth
+            Layout(HSplit(rows)), key_bindings=self._bind_keys(), full_screen=True, color_depth=color_depth
         )
-        self._app.ttimeoutlen = 0.05
+        self._app.ttimeoutlen = _ESCAPE_TIMEOUT_SECONDS
         self._app.key_processor.before_key_press += lambda _: form.tick()
 
     def run(self) -> None:
-        """Raises KeyboardInterrupt at Ctrl-C. However it ends, the terminal is left as it was."""
-        before = signal.signal(signal.SIGTERM, self._terminated)
+        """Show the screen until the reviewer quits. However it ends, the terminal is left as it was.
+
+        Raises KeyboardInterrupt on Ctrl-C or SIGTERM.
+        """
+        previous_handler = signal.signal(signal.SIGTERM, self._on_sigterm)
         try:
             self._app.run()
         finally:
-            signal.signal(signal.SIGTERM, before)
+            signal.signal(signal.SIGTERM, previous_handler)
 
-    def _terminated(self, *_: object) -> None:
-        """An exception raised from a signal would pass the code that restores the terminal by."""
+    def _on_sigterm(self, *_: object) -> None:
+        """Exit through the event loop, since raising in a signal handler would skip restoring the terminal."""
         if not self._app.loop:
             raise KeyboardInterrupt
-        self._app.loop.call_soon_threadsafe(self._do, self._interrupt)
+        self._app.loop.call_soon_threadsafe(self._perform, self._interrupt)
 
     def _interrupt(self) -> None:
         self._app.exit(exception=KeyboardInterrupt)
 
-    def _keys(self) -> KeyBindings:
-        keys, form, typing = KeyBindings(), self._form, self._typing
-        reading, asked = ~typing, Condition(lambda: form.asking is not None)
+    def _bind_keys(self) -> KeyBindings:
+        bindings = KeyBindings()
+        form = self._form
+        typing = self._is_typing
+        reading = ~typing
 
-        def bind(names: str, action: Callable[[], object], when: FilterOrBool = True) -> None:
-            for name in names.split():
-                keys.add(name, filter=when, eager=True)(lambda _: self._do(action))
+        def bind(keys: str, action: Callable[[], object], when: FilterOrBool = True) -> None:
+            for key in keys.split():
+                bindings.add(key, filter=when, eager=True)(lambda _: self._perform(action))
 
-        @keys.add("<any>", filter=reading)
-        def _letter(event: KeyPressEvent) -> None:
+        def bind_scrolling(key: str, key_while_reading: str, action: Callable[[], None]) -> None:
+            bind(key, action)
+            bind(key_while_reading, action, reading)
+
+        @bindings.add("<any>", filter=reading)
+        def _on_other_key(event: KeyPressEvent) -> None:
             # Caps Lock, or a Chinese input method's full-width letters, mean the same key.
             key = normalize("NFKC", event.data).lower()
-            self._do(self._app.exit if key == "q" else lambda: form.press(key))
+            if key == "q":
+                self._perform(self._app.exit)
+            else:
+                self._perform(lambda: form.press(key))
 
         bind("c-c <sigint>", self._interrupt)
-        bind("<bracketed-paste> enter", lambda: None, reading)
+        bind("<bracketed-paste> enter", lambda: None, reading)  # Pasted text must not be taken for commands.
         bind("enter", lambda: form.enter(self._input.text), typing)
         bind("tab", lambda: form.next_field(self._input.text), typing)
-        bind("escape", lambda: form.cancel(self._input.text), asked)
-        for anywhere, letter, lines in (
-            ("down", "j", lambda: 1),
-            ("up", "k", lambda: -1),
-            ("pagedown", "space", lambda: self._height() - 1),
-            ("pageup", "-", lambda: 1 - self._height()),
-        ):
-            bind(anywhere, partial(self._scroll, lines))
-            bind(letter, partial(self._scroll, lines), reading)
-        bind("home", lambda: self._scroll(lambda: -self._top), reading)
-        bind("end", lambda: self._scroll(lambda: len(self._page())), reading)
-        return keys
+        bind("escape", lambda: form.cancel(self._input.text), Condition(lambda: form.asking is not None))
+        bind_scrolling("down", "j", lambda: self._scroll_by(1))
+        bind_scrolling("up", "k", lambda: self._scroll_by(-1))
+        bind_scrolling("pagedown", "space", lambda: self._scroll_by(self._body_height() - 1))
+        bind_scrolling("pageup", "-", lambda: self._scroll_by(1 - self._body_height()))
+        bind("home", lambda: self._scroll_by(-self._scroll_offset), reading)
+        bind("end", lambda: self._scroll_by(len(self._page())), reading)
+        return bindings
 
-    def _do(self, action: Callable[[], object]) -> None:
-        form = self._form
-        place, asking = form.place, form.asking
+    def _perform(self, action: Callable[[], object]) -> None:
+        """Run a key's action, and then bring the scroll position and the text field into line with the form."""
         if self._app.is_done:
             return
+        form = self._form
+        index_before = form.index
+        asking_before = form.asking
         try:
             action()
-        except Exception as error:  # A verdict that could not be stored must end the sitting, in plain words.
+        except Exception as error:  # A verdict that could not be stored must end the session, with a plain message.
             self._app.exit(exception=error)
-        if form.place != place:
-            self._top = 0
-        if form.asking != asking:
-            self._input.reset(Document(getattr(form.draft, form.asking) if form.asking in TYPED else ""))
-            self._app.layout.focus(self._writing if form.asking in TYPED else self._reading)
+        if form.index != index_before:
+            self._scroll_offset = 0
+        if form.asking == asking_before:
+            return
+        if form.asking in TEXT_FIELDS:
+            self._input.reset(Document(getattr(form.draft, form.asking)))
+            self._app.layout.focus(self._input_control)
+        else:
+            self._input.reset(Document(""))
+            self._app.layout.focus(self._body_window)
 
-    def _scroll(self, lines: Callable[[], int]) -> None:
-        self._top = max(0, min(self._top + lines(), len(self._page()) - self._height()))
+    def _scroll_by(self, lines: int) -> None:
+        last_offset = len(self._page()) - self._body_height()
+        self._scroll_offset = max(0, min(self._scroll_offset + lines, last_offset))
 
     def _width(self) -> int:
         return self._app.output.get_size().columns
 
-    def _height(self) -> int:
-        return max(self._app.output.get_size().rows - _FRAME - _INPUT * self._typing(), 2)
+    def _body_height(self) -> int:
+        height = self._app.output.get_size().rows - _FRAME_HEIGHT
+        if self._is_typing():
+            height -= _INPUT_HEIGHT
+        return max(height, _MIN_BODY_HEIGHT)
 
-    def _page(self) -> list[Line]:
-        sitting = self._form.sitting
-        if not self._form.ended:
-            return self._lines(self._form.place, min(self._width(), 110))
-        left = sitting.size - len(sitting.given)
-        return [("", ""), ("bold", f"  That was the last item. {len(sitting.given)} stored, {left} skipped.")]
-
-    def _wrapped(self, place: int, width: int) -> list[Line]:
-        console, lines = Console(file=io.StringIO()), list[Line]()
-        for name, text in self._packet(place).parts().items():
-            lines.append(("bold ansicyan", _HEADINGS.get(name, name.capitalize())))
-            for line in text.expandtabs(4).split("\n"):
-                spaces, mark = (part or "" for part in _HANGING.findall(line)[0])
-                style = "bold" if name == "claims" and mark and not spaces else ""
-                lead = " " * min(2 + len(spaces), width // 2) + mark
-                parts = Text(line[len(spaces + mark) :]).wrap(console, max(width - len(lead) - 1, 10))
-                lines += [(style, (" " * len(lead) if n else lead) + part.plain) for n, part in enumerate(parts)]
-        return lines
+    def _page(self) -> list[_Line]:
+        """Return all the lines of the current page, including those that are scrolled out of view."""
+        if not self._form.on_closing_page:
+            return self._wrapped_packet(self._form.index, min(self._width(), _MAX_TEXT_WIDTH))
+        session = self._form.session
+        stored = len(session.given)
+        message = f"  That was the last item. {stored} stored, {session.size - stored} skipped."
+        return [_Line("", ""), _Line("bold", message)]
 
     def _body(self) -> StyleAndTextTuples:
-        self._scroll(lambda: 0)
-        shown = self._page()[self._top : self._top + self._height()]
-        return [(style, "\n" * bool(n) + text) for n, (style, text) in enumerate(shown)]
+        self._scroll_by(0)  # The terminal may have been resized, which moves the limits.
+        visible = self._page()[self._scroll_offset : self._scroll_offset + self._body_height()]
+        return [(line.style, f"\n{line.text}" if row else line.text) for row, line in enumerate(visible)]
 
-    def _title(self) -> str:
-        form, sitting = self._form, self._form.sitting
-        done = f"{len(sitting.given)} stored"
-        if form.ended:
-            return self._bar("Done", done)
-        packet = self._packet(form.place)
-        return self._bar(
-            f"{form.place + 1}/{sitting.size}  {packet.criterion} ({packet.severity})  {packet.case}", done
-        )
-
-    def _status(self) -> str:
-        form, draft, given = self._form, self._form.draft, self._form.sitting.given.get(self._form.place)
-        marks = [key for key in ("evidence", "revision", "outside", "conflict") if getattr(draft, key)]
-        marks += [f"confidence {draft.confidence}"] * bool(draft.confidence)
-        if given and not form.asking:
-            marks.insert(
-                0, "Give the verdict again to store" if form.unsaved else f"You said {given.verdict}: {given.reason}"
-            )
-        below = len(self._page()) - self._top - self._height()
-        return self._bar(form.note or " · ".join(marks), f"↓ {quantity(below, 'more line')}" if below > 0 else "end")
-
-    def _bar(self, left: str, right: str) -> str:
-        room = max(self._width() - cell_len(right) - 4, 0)
-        return f" {set_cell_size(' '.join(printable(left).split()), room)}  {right}"
-
-    def _prompt(self) -> str:
+    def _title_bar(self) -> str:
         form = self._form
-        return f"{str(form.draft.verdict).upper()}, because: " if form.asking == "reason" else f"{form.asking}: "
+        progress = f"{len(form.session.given)} stored"
+        if form.on_closing_page:
+            return self._format_bar("Done", progress)
+        packet = self._packet(form.index)
+        title = f"{form.index + 1}/{form.session.size}  {packet.criterion} ({packet.severity})  {packet.case}"
+        return self._format_bar(title, progress)
+
+    def _status_bar(self) -> str:
+        form = self._form
+        notes = []
+        stored = form.session.given.get(form.index)
+        if stored and not form.asking:
+            if form.has_unsaved_changes:
+                notes.append("Give the verdict again to store")
+            else:
+                notes.append(f"You said {stored.verdict}: {stored.reason}")
+        notes += [field for field in ("evidence", "revision", "outside", "conflict") if getattr(form.draft, field)]
+        if form.draft.confidence:
+            notes.append(f"confidence {form.draft.confidence}")
+        lines_below = len(self._page()) - self._scroll_offset - self._body_height()
+        position = f"↓ {quantity(lines_below, 'more line')}" if lines_below > 0 else "end"
+        return self._format_bar(form.message or " · ".join(notes), position)
+
+    def _format_bar(self, left: str, right: str) -> str:
+        """Return one row with a text at each end. The left one is cut or padded to fit."""
+        left_width = max(self._width() - cell_len(right) - _BAR_PADDING, 0)
+        single_line = " ".join(printable(left).split())
+        return f" {set_cell_size(single_line, left_width)}  {right}"
+
+    def _input_prompt(self) -> str:
+        form = self._form
+        if form.asking == "reason":
+            return f"{str(form.draft.verdict).upper()}, because: "
+        return f"{form.asking}: "
 
     def _help(self) -> StyleAndTextTuples:
-        form, sitting = self._form, self._form.sitting
-        if form.asking == "cause":
-            text = "Why did they disagree?  Esc:cancel\n" + "  ".join(f"{n}:{cause}" for n, cause in CAUSES.items())
-        elif form.asking:
-            storing = form.asking == "reason" and not sitting.ruling
-            text = f"Enter:{'store' if storing else 'go on'}  Tab:reason, evidence, revision  Esc:cancel  ↑↓:scroll"
-        elif form.ended:
-            text = "q:quit  b:back" + "  s:see the skipped items" * (len(sitting.given) < sitting.size)
-        else:
-            text = "p:pass  f:fail  u:unknown  s:skip  b:back  q:quit  ↑↓:scroll  Space:page\n"
-            text += "e:evidence  r:revision  c:confidence  o:needed outside material" + "  x:conflict" * sitting.ruling
-        pieces = re.split(r"(\S+):", f" {text}".replace("\n", "\n "))
-        return [("bold ansicyan", f"{piece} ") if n % 2 else ("", piece) for n, piece in enumerate(pieces)]
+        indented = " " + _help_text(self._form).replace("\n", "\n ")
+        pieces = _HELP_KEY.split(indented)  # The pieces at odd positions are the keys.
+        return [(_ACCENT_STYLE, f"{piece} ") if position % 2 else ("", piece) for position, piece in enumerate(pieces)]
+
+
+def _help_text(form: Form) -> str:
+    """Return the keys that work in the form's current state, each written as `key:action`."""
+    session = form.session
+    if form.asking == "cause":
+        choices = "  ".join(f"{key}:{cause}" for key, cause in CAUSES_BY_KEY.items())
+        return f"Why did they disagree?  Esc:cancel\n{choices}"
+    if form.asking:
+        enter_action = "store" if form.asking == "reason" and not session.ruling else "go on"
+        return f"Enter:{enter_action}  Tab:reason, evidence, revision  Esc:cancel  ↑↓:scroll"
+    if form.on_closing_page:
+        text = "q:quit  b:back"
+        if len(session.given) < session.size:
+            text += "  s:see the skipped items"
+        return text
+    text = (
+        "p:pass  f:fail  u:unknown  s:skip  b:back  q:quit  ↑↓:scroll  Space:page\n"
+        "e:evidence  r:revision  c:confidence  o:needed outside material"
+    )
+    if session.ruling:
+        text += "  x:conflict"
+    return text
+
+
+def _wrap_packet(packet: Packet, width: int) -> list[_Line]:
+    """Return the packet's sections under their headings, wrapped to the width with hanging indents."""
+    console = Console(file=io.StringIO())  # rich needs one to wrap text. Nothing is printed to it.
+    lines = []
+    for name, text in packet.sections().items():
+        lines.append(_Line(_ACCENT_STYLE, _HEADINGS.get(name, name.capitalize())))
+        for line in text.expandtabs(4).split("\n"):
+            indentation, marker = _LINE_START.findall(line)[0]
+            is_claim = name == "claims" and marker and not indentation
+            style = "bold" if is_claim else ""
+            prefix = " " * min(2 + len(indentation), width // 2) + marker
+            content = Text(line.removeprefix(indentation + marker))
+            for part in content.wrap(console, max(width - len(prefix) - 1, _MIN_TEXT_WIDTH)):
+                lines.append(_Line(style, prefix + part.plain))
+                prefix = " " * len(prefix)  # Only the first row shows the marker.
+    return lines

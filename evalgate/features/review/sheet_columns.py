@@ -1,16 +1,20 @@
-"""The columns of a review sheet. In JSONL they are the keys."""
+"""Names the columns of the sheet that `review export` writes and `review import` reads. In JSONL they are the keys."""
 
 import re
 
 from evalgate.model.labels import Cause, Confidence
 from evalgate.model.roster import Label
 
-NAMING = ("case", "criterion")
-SHOWN = ("rubric", "question", "answer", "claims", "signals", "reference", "sources", "labels")
-"""What a reviewer reads. An import ignores them."""
-ASKED = ("verdict", "reason", "evidence", "revision", "confidence", "minutes", "outside")
-ASKED_OF_ADJUDICATOR = ("cause", "conflict")
-PREFILLED = (*NAMING, "adjudication", "reviewer", "item")
+IDENTIFYING = ("case", "criterion")
+"""These say what a row is about."""
+READING = ("rubric", "question", "answer", "claims", "signals", "reference", "sources", "labels")
+"""These hold what a reviewer reads. An import ignores them."""
+REQUIRED_INPUTS = ("verdict", "reason")
+OPTIONAL_INPUTS = ("evidence", "revision", "confidence", "minutes", "outside")
+ADJUDICATOR_INPUTS = ("cause", "conflict")
+"""These are added to a sheet for an adjudicator, who settles disagreements between reviewers."""
+PREFILLED = (*IDENTIFYING, "adjudication", "reviewer", "item")
+"""The export fills these in, so a value in one does not show that a reviewer answered the row."""
 
 CHOICES = {
     "verdict": [str(label) for label in Label],
@@ -19,8 +23,12 @@ CHOICES = {
     "outside": ["yes", "no"],
     "conflict": ["yes", "no"],
 }
+"""The values in each column's drop-down list."""
+
+# Text that is too long for one cell continues in a column such as "answer (2)", which is read as "answer_(2)".
+_CONTINUATION_SUFFIX = re.compile(r"[ _]\(\d+\)$")
 
 
-def is_shown(key: str) -> bool:
-    """Text that is too long for one cell goes on in `answer (2)`."""
-    return re.sub(r"[ _]\(\d+\)$", "", key) in SHOWN
+def is_reading_column(name: str) -> bool:
+    """Return whether the column is one of `READING`, or continues one."""
+    return _CONTINUATION_SUFFIX.sub("", name) in READING

@@ -1,4 +1,8 @@
-"""Signatures on records. Of a reviewer who has keys, only signed records count."""
+"""Signs reviewers' records with SSH keys, and verifies those signatures when the records are read.
+
+Signing is optional. Once the ruleset lists `keys` for a reviewer, only that reviewer's signed records count. A
+statement is any record in a person's name, such as a review, an override or a sign-off.
+"""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -10,53 +14,82 @@ from evalgate.model.labels import EvidenceRecord, Signature, Statement
 from evalgate.store import ssh
 
 UNSIGNED = " (unsigned)"
+"""Appended to the author of a statement that should be signed and is not."""
+
+_KeysByReviewer = dict[str, tuple[str, ...]]
 
 
 def signatures(records: Sequence[object], authority: Authority) -> Iterator[Signature]:
-    """One for each reviewer with keys. Raises if one cannot be made: the records would not count."""
+    """Yield one signature for each author of these records who has keys, covering all of their statements.
+
+    Raises InputError if a signature cannot be made, because the records would not count without it.
+    """
     statements = [record for record in records if isinstance(record, Statement)]
     for signer in sorted({statement.reviewer for statement in statements}):
-        if not (keys := authority.keys(signer)):
+        keys = authority.keys(signer)
+        if not keys:
             continue
-        own = [statement for statement in statements if statement.reviewer == signer]
-        covers = tuple(sorted(statement.id for statement in own))
+        own_statements = [statement for statement in statements if statement.reviewer == signer]
+        covered_ids = tuple(sorted(statement.id for statement in own_statements))
         try:
-            signature = ssh.sign(_message(covers), keys)
-        except ssh.NoKeyError as why:
+            signature = ssh.sign(_signed_message(covered_ids), keys)
+        except ssh.NoKeyError as error:
             raise InputError(
-                f"only signed records of {signer} count, and none of their `keys` can sign here. {why} They must run "
+                f"only signed records of {signer} count, and none of their `keys` can sign here. {error} They must run "
                 f"this themselves, with the key in ssh-agent, in ~/.ssh, or named by {ssh.KEY_VARIABLE}."
             ) from None
-        heading = own[0].model_dump(include=set(EvidenceRecord.model_fields))
-        yield Signature(**heading, kind="signature", signer=signer, covers=covers, signature=signature)
+        common_fields = own_statements[0].model_dump(include=set(EvidenceRecord.model_fields))
+        yield Signature(**common_fields, kind="signature", signer=signer, covers=covered_ids, signature=signature)
 
 
-def proven(ledger: EvidenceLog, authority: Authority) -> EvidenceLog:
-    """A record that should be signed and is not stays, under a name that no roster holds.
+def proven(log: EvidenceLog, authority: Authority) -> EvidenceLog:
+    """Verify the log's signatures, and return it with every statement that lacks a required one marked as unsigned.
 
-    So it closes and corrects nothing, while a rejection among them still reopens its item.
+    Such a statement stays in the log, but under an author's name that no ruleset lists. So it closes and corrects
+    nothing, while an unsigned rejection still reopens its item.
     """
-    keys = {name: listed.keys for name, listed in authority.people.items() if listed.keys}
-    return ledger.through(partial(_proven, keys), ["proven", keys]) if keys else ledger
+    keys = {name: reviewer.keys for name, reviewer in authority.people.items() if reviewer.keys}
+    if not keys:
+        return log
+    return log.through(partial(_mark_unsigned, keys), ["proven", keys])
 
 
-def _proven(keys: dict[str, tuple[str, ...]], ledger: EvidenceLog) -> Iterator[EvidenceRecord]:
+def _mark_unsigned(keys: _KeysByReviewer, log: EvidenceLog) -> Iterator[EvidenceRecord]:
+    """Yield every record of the log, with `UNSIGNED` added to the author of each that lacks a required signature."""
+    unsigned = _find_unsigned(keys, log)
+    for record_id, record in log.by_id(EvidenceRecord).items():
+        if record_id not in unsigned:
+            yield record
+    for statement in unsigned.values():
+        yield type(statement).model_validate(statement.written() | {"reviewer": statement.reviewer + UNSIGNED})
+
+
+def _find_unsigned(keys: _KeysByReviewer, log: EvidenceLog) -> dict[str, Statement]:
+    """Return, by id, the statements whose author has keys and has not validly signed them."""
+    unsigned = {record_id: record for record_id, record in log.by_id(Statement).items() if record.reviewer in keys}
+    relevant_signatures = [
+        signature
+        for signature in log.all(Signature)
+        if signature.signer in keys and not unsigned.keys().isdisjoint(signature.covers)
+    ]
+    for signature in _keep_valid(relevant_signatures, keys):
+        for record_id in signature.covers:
+            if record_id in unsigned and unsigned[record_id].reviewer == signature.signer:
+                del unsigned[record_id]
+    return unsigned
+
+
+def _keep_valid(candidates: list[Signature], keys: _KeysByReviewer) -> list[Signature]:
+    """Return the signatures that verify. Each takes a call to `ssh-keygen`, so they are checked in parallel."""
     from concurrent.futures import ThreadPoolExecutor
 
-    def holds(note: Signature) -> bool:
-        return ssh.verifies(_message(note.covers), note.signature, keys[note.signer])
+    def verify(signature: Signature) -> bool:
+        return ssh.verifies(_signed_message(signature.covers), signature.signature, keys[signature.signer])
 
-    owed = {name: statement for name, statement in ledger.by_id(Statement).items() if statement.reviewer in keys}
-    notes = [note for note in ledger.all(Signature) if note.signer in keys and not owed.keys().isdisjoint(note.covers)]
     with ThreadPoolExecutor() as pool:
-        valid = [note for note, held in zip(notes, pool.map(holds, notes), strict=True) if held]
-    for note in valid:
-        for covered in note.covers:
-            if (statement := owed.get(covered)) and statement.reviewer == note.signer:
-                del owed[covered]
-    yield from (note for name, note in ledger.by_id(EvidenceRecord).items() if name not in owed)
-    yield from (type(s).model_validate(s.written() | {"reviewer": s.reviewer + UNSIGNED}) for s in owed.values())
+        results = pool.map(verify, candidates)
+        return [signature for signature, is_valid in zip(candidates, results, strict=True) if is_valid]
 
 
-def _message(covers: Sequence[str]) -> bytes:
-    return "".join(f"{covered}\n" for covered in covers).encode()
+def _signed_message(record_ids: Sequence[str]) -> bytes:
+    return "".join(f"{record_id}\n" for record_id in record_ids).encode()

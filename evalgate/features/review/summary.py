@@ -1,17 +1,18 @@
-"""How good the reviews of a run are."""
+"""Builds the result of `review summary`: how far reviewers agree, and how reliable each of them is."""
 
-from evalgate.decision.labels.agreement import by_criterion
-from evalgate.decision.labels.reviewer_quality import by_reviewer
+from evalgate.decision.labels.agreement import agreement_by_criterion
+from evalgate.decision.labels.reviewer_quality import quality_by_reviewer
 from evalgate.features.review.open_run import OpenRun
 from evalgate.features.review.views.status import SummaryView
 
 
-def review_summary(desk: OpenRun) -> SummaryView:
-    state = desk.state
+def build_summary_view(opened: OpenRun) -> SummaryView:
+    """Return the agreement on each criterion in this run, and each reviewer's figures over the whole suite."""
+    state = opened.state
     return SummaryView(
-        run=desk.run.header.name,
+        run=opened.run.header.name,
         open=len(state.items),
         closed=len(state.closed),
-        criteria=by_criterion(state.panels),
-        reviewers=by_reviewer(desk.hearing.ledger),
+        criteria=agreement_by_criterion(state.panels),
+        reviewers=quality_by_reviewer(opened.hearing.ledger),
     )

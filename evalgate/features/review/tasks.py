@@ -1,8 +1,14 @@
-"""Whom to ask what: the open items, with anchors and relabels mixed in unmarked."""
+"""Chooses the tasks to hand to a reviewer: a run's open items, with unmarked tests of the reviewer mixed in.
+
+An item is one criterion of one case, and a task asks for a verdict on one. There are two kinds of test. An anchor is a
+planted answer whose verdict is known, and a relabel repeats an item that the reviewer has already labelled. An
+adjudicator, who gives rulings on disputed items, gets no tests.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import NamedTuple
 
 from evalgate.decision.labels.consensus import Panel, rubric_digest
 from evalgate.decision.labels.sampling import lot
@@ -19,84 +25,151 @@ from evalgate.shared.evaluating import engine_for
 from evalgate.shared.loading import load_suite
 from evalgate.store.formats.entry import shown
 
-_ANCHORS, _ITEMS_TO_AN_ANCHOR = 5, 5
-"""A handout has at most this many anchors, or one to so many items where that is more."""
+_ANCHOR_ALLOWANCE = 5
+"""A handout of any size may have this many anchors."""
+_ITEMS_PER_ANCHOR = 5
+"""A large handout may have one anchor for this many real items, if that is more."""
 
 
 @dataclass(frozen=True)
 class Handout:
+    """The tasks for one reviewer, in the order in which they are shown."""
+
     tasks: list[Task]
     reviewer: str | None
+    """None if the tasks are for whoever picks them up."""
     ruling: bool
+    """Whether the tasks ask an adjudicator for rulings."""
     disputed: int
-    """Items that are left out, because only an adjudicator can move them on."""
+    """How many open items are left out because only an adjudicator can settle them."""
     planted: dict[str, Output]
-    """The answer of each anchor, by its token."""
+    """The answer of each anchor, by its task's token."""
     blind: bool = False
-    """The judge's verdicts are not shown, because these labels measure it."""
+    """Whether to hide the model judge's verdicts, because these labels will be used to measure it."""
 
 
-def hand_out(desk: OpenRun, reviewer: str | None = None, role: str | None = None, adjudicate: bool = False) -> Handout:
-    """Anchors and relabels come only with real work, since alone they would be known for what they are."""
-    name, ruling = None if reviewer is None else person(reviewer), adjudicate or role == ADJUDICATOR
-    _require_asker(desk, name, role, ruling)
-    _require_sound_anchors(desk)
-    authority, planted = desk.hearing.authority, anchors(desk)
+class AnchorTask(NamedTuple):
+    """The task for an anchor, and the planted answer that it shows."""
 
-    def theirs(one: Item | Task) -> bool:
-        if role not in (None, ADJUDICATOR) and authority.owner(one.criterion) not in (role, None):
+    task: Task
+    output: Output
+
+
+@dataclass(frozen=True)
+class _Recipient:
+    """Whom a handout is for."""
+
+    opened: OpenRun
+    reviewer: str | None
+    role: str | None
+    ruling: bool
+
+    def may_review(self, work: Item | Task) -> bool:
+        """Return whether the work belongs to the requested role, and the reviewer is allowed to do it."""
+        authority = self.opened.hearing.authority
+        if self.role not in (None, ADJUDICATOR) and authority.owner(work.criterion) not in (self.role, None):
             return False
-        needed = authority.role_for(one.criterion, ruling)
-        return not name or not authority.refusal(name, needed, desk.standing.cases[one.case])
+        if not self.reviewer:
+            return True
+        required_role = authority.role_for(work.criterion, self.ruling)
+        return not authority.refusal(self.reviewer, required_role, self.opened.standing.cases[work.case])
 
-    def drawn(tasks: list[Task], draw: str) -> list[Task]:
-        return sorted(filter(theirs, tasks), key=lambda task: lot(desk.run.digest, draw, name or "", task.token))
-
-    items = [(i, desk.state.panels.get((i.case, i.criterion), Panel())) for i in desk.state.items if theirs(i)]
-    asked = [
-        desk.task(item.case, item.criterion)
-        for item, panel in items
-        if (_needs_ruling(item, panel, desk) if ruling else _needs_label(item, panel, name))
-    ]
-    if asked and not ruling:
-        met = {_token(review) for review in desk.hearing.ledger.all(Review) if review.reviewer == name}
-        own = drawn([task for task in _relabels(desk, name) if task.token not in met], "relabel")
-        done = sum(task.token in met for task in _relabels(desk, name))
-        owed = int(Fraction(str(desk.ruleset.review.relabel)) * (len(own) + done)) - done
-        fresh = drawn([task for token, (task, _) in planted.items() if token not in met], "anchor")
-        real = {(task.case, task.criterion) for task in asked}
-        again = [task for task in own if (task.case, task.criterion) not in real][: max(owed, 0)]
-        asked += fresh[: max(_ANCHORS, len(asked) // _ITEMS_TO_AN_ANCHOR)] + again
-    disputed = 0 if ruling else sum(_is_disputed(item, panel) for item, panel in items)
-    return Handout(drawn(asked, "order"), name, ruling, disputed, {token: o for token, (_, o) in planted.items()})
+    def select_and_shuffle(self, tasks: list[Task], salt: str) -> list[Task]:
+        """Return the tasks that they may review, in an order that is fixed for this run, reviewer and salt."""
+        allowed = [task for task in tasks if self.may_review(task)]
+        return sorted(allowed, key=lambda task: lot(self.opened.run.digest, salt, self.reviewer or "", task.token))
 
 
-def anchors(desk: OpenRun) -> dict[str, tuple[Task, Output]]:
-    """Those of this run's cases, by token."""
-    if not (listed := desk.ruleset.review.anchors):
+def build_handout(
+    opened: OpenRun, reviewer: str | None = None, role: str | None = None, adjudicate: bool = False
+) -> Handout:
+    """Return the shuffled tasks that wait for a reviewer or a role. With `adjudicate`, they are the disputed items.
+
+    Anchors and relabels come only with real work, since on their own they would be recognised as tests.
+    """
+    reviewer = None if reviewer is None else person(reviewer)
+    ruling = adjudicate or role == ADJUDICATOR
+    recipient = _Recipient(opened, reviewer, role, ruling)
+    _validate_recipient(recipient)
+    _validate_anchors(opened)
+    anchors = build_anchors(opened)
+
+    tasks = []
+    disputed_count = 0
+    for item in filter(recipient.may_review, opened.state.items):
+        panel = opened.state.panels.get((item.case, item.criterion), Panel())
+        if ruling:
+            if _needs_ruling(item, panel, opened.ruleset.review.raters):
+                tasks.append(opened.task(item.case, item.criterion))
+        elif _is_disputed(item, panel):
+            disputed_count += 1
+        elif _needs_label_from(reviewer, item, panel):
+            tasks.append(opened.task(item.case, item.criterion))
+    if tasks and not ruling:
+        tasks += _choose_tests(recipient, tasks, anchors)
+    planted = {token: anchor.output for token, anchor in anchors.items()}
+    return Handout(recipient.select_and_shuffle(tasks, "order"), reviewer, ruling, disputed_count, planted)
+
+
+def build_anchors(opened: OpenRun) -> dict[str, AnchorTask]:
+    """Return, by token, a task for each of the ruleset's anchors whose case is in this run."""
+    anchors = opened.ruleset.review.anchors
+    if not anchors:
         return {}
-    engine, wanted, found = engine_for(desk.run, desk.ruleset), {anchor.case for anchor in listed}, {}
-    cases = {case.id: case for case, _ in desk.run.cases() if case.id in wanted}
-    for anchor in (anchor for anchor in listed if anchor.case in cases):
+    engine = engine_for(opened.run, opened.ruleset)
+    anchor_case_ids = {anchor.case for anchor in anchors}
+    cases = {case.id: case for case, _ in opened.run.cases() if case.id in anchor_case_ids}
+    by_token = {}
+    for anchor in anchors:
+        if anchor.case not in cases:
+            continue
         output = Output(case=anchor.case, output=anchor.output)
-        binding = subject(engine, cases[anchor.case], [output]).binding(rubric_digest(desk.ruleset, anchor.criterion))
+        binding = subject(engine, cases[anchor.case], [output]).binding(rubric_digest(opened.ruleset, anchor.criterion))
         task = Task(anchor.case, anchor.criterion, binding, Purpose.ANCHOR, anchor.verdict)
-        found[task.token] = task, output
-    return found
+        by_token[task.token] = AnchorTask(task, output)
+    return by_token
 
 
-def first_label(panel: Panel, reviewer: str | None) -> Label | None:
-    return next((v.verdict for v in panel.votes if v.reviewer == reviewer and v.purpose is Purpose.LABEL), None)
+def find_first_label(panel: Panel, reviewer: str | None) -> Label | None:
+    """Return the reviewer's label among an item's reviews, as opposed to any relabel, or None if they gave none."""
+    for vote in panel.votes:
+        if vote.reviewer == reviewer and vote.purpose is Purpose.LABEL:
+            return vote.verdict
+    return None
 
 
-def _relabels(desk: OpenRun, reviewer: str | None) -> Iterator[Task]:
-    """One for each of the reviewer's labels that holds in this run."""
-    for key, panel in desk.state.panels.items():
-        if label := first_label(panel, reviewer):
-            yield replace(desk.task(*key), purpose=Purpose.RELABEL, expected=label)
+def _choose_tests(recipient: _Recipient, real_tasks: list[Task], anchors: dict[str, AnchorTask]) -> list[Task]:
+    """Return the anchors and relabels to mix into the real tasks. Nobody gets the same test twice."""
+    reviews = recipient.opened.hearing.ledger.all(Review)
+    answered_tokens = {_task_token(review) for review in reviews if review.reviewer == recipient.reviewer}
+    unseen_anchors = [anchor.task for token, anchor in anchors.items() if token not in answered_tokens]
+    anchor_limit = max(_ANCHOR_ALLOWANCE, len(real_tasks) // _ITEMS_PER_ANCHOR)
+    chosen_anchors = recipient.select_and_shuffle(unseen_anchors, "anchor")[:anchor_limit]
+    return chosen_anchors + _choose_relabels(recipient, real_tasks, answered_tokens)
 
 
-def _token(review: Review) -> str:
+def _choose_relabels(recipient: _Recipient, real_tasks: list[Task], answered_tokens: set[str]) -> list[Task]:
+    """Return enough relabels to bring the reviewer up to the share that the ruleset's `review.relabel` asks for."""
+    possible = list(_possible_relabels(recipient.opened, recipient.reviewer))
+    unanswered = [task for task in possible if task.token not in answered_tokens]
+    done_count = len(possible) - len(unanswered)
+    candidates = recipient.select_and_shuffle(unanswered, "relabel")
+    share = Fraction(str(recipient.opened.ruleset.review.relabel))
+    owed_count = int(share * (len(candidates) + done_count)) - done_count
+    real_items = {(task.case, task.criterion) for task in real_tasks}
+    not_asked_anyway = [task for task in candidates if (task.case, task.criterion) not in real_items]
+    return not_asked_anyway[: max(owed_count, 0)]
+
+
+def _possible_relabels(opened: OpenRun, reviewer: str | None) -> Iterator[Task]:
+    """Yield a relabel task for each of the reviewer's labels that counts in this run."""
+    for (case_id, criterion), panel in opened.state.panels.items():
+        label = find_first_label(panel, reviewer)
+        if label:
+            yield replace(opened.task(case_id, criterion), purpose=Purpose.RELABEL, expected=label)
+
+
+def _task_token(review: Review) -> str:
     return Task(review.case, review.criterion, review.binding, review.purpose).token
 
 
@@ -104,42 +177,49 @@ def _is_disputed(item: Item, panel: Panel) -> bool:
     return "disagreement" in item.reasons or bool(panel.rulings)
 
 
-def _needs_label(item: Item, panel: Panel, reviewer: str | None) -> bool:
-    """A label that was given before its item reopened cannot close it, so its author is asked again."""
-    return not _is_disputed(item, panel) and ("reopened" in item.reasons or not first_label(panel, reviewer))
+def _needs_label_from(reviewer: str | None, item: Item, panel: Panel) -> bool:
+    """Return whether to ask this reviewer. A label from before the item reopened cannot close it, so ask again."""
+    return "reopened" in item.reasons or not find_first_label(panel, reviewer)
 
 
-def _needs_ruling(item: Item, panel: Panel, desk: OpenRun) -> bool:
-    """Also when every rater has spoken and none could tell, since no further label would close that."""
-    heard = len({vote.reviewer for vote in panel.votes}) >= desk.ruleset.review.raters
-    return _is_disputed(item, panel) or (heard and "objection" in item.reasons)
+def _needs_ruling(item: Item, panel: Panel, raters: int) -> bool:
+    """Return whether the item is disputed, or every rater has answered and none could tell."""
+    all_have_answered = len({vote.reviewer for vote in panel.votes}) >= raters
+    return _is_disputed(item, panel) or (all_have_answered and "objection" in item.reasons)
 
 
-def _require_asker(desk: OpenRun, name: str | None, role: str | None, ruling: bool) -> None:
-    authority = desk.hearing.authority
-    owners = filter(None, map(authority.owner, desk.ruleset.criteria))
-    roles = sorted({ADJUDICATOR, *owners, *(held for listed in authority.people.values() for held in listed.roles)})
-    if role and role not in roles:
-        raise InputError(f"the ruleset has no role `{role}`. {suggest(role, roles)}")
-    if name == "":
+def _validate_recipient(recipient: _Recipient) -> None:
+    """Raise InputError if the role is unknown, or the reviewer may not act in it on this day."""
+    roles = recipient.opened.roles()
+    if recipient.role and recipient.role not in roles:
+        raise InputError(f"the ruleset has no role `{recipient.role}`. {suggest(recipient.role, roles)}")
+    if recipient.reviewer == "":
         raise InputError("--reviewer is blank. Give the reviewer's id.")
-    if name and (refusal := authority.refusal(name, ADJUDICATOR if ruling else role, None, desk.hearing.day)):
-        raise InputError(refusal)
+    if recipient.reviewer:
+        context = recipient.opened.hearing
+        required_role = ADJUDICATOR if recipient.ruling else recipient.role
+        refusal = context.authority.refusal(recipient.reviewer, required_role, None, context.day)
+        if refusal:
+            raise InputError(refusal)
 
 
-def _require_sound_anchors(desk: OpenRun) -> None:
-    """An anchor on a case that the suite has, and this run lacks, is only left out."""
-    listed, suite, cases = desk.ruleset.review.anchors, desk.run.header.suite, list(desk.standing.cases)
-    if any(anchor.case not in desk.standing.cases for anchor in listed):
-        cases += load_suite(desk.workspace, suite).cases
-    file, known = (
-        shown(desk.workspace.ruleset_file(suite)),
-        {"case": cases, "criterion": [*desk.ruleset.criteria, *BUILT_IN]},
-    )
-    if faults := [
-        Fault(f"the suite has no {key} `{typed}`. {suggest(typed, names)}", file, key=f"review.anchors[{n}].{key}")
-        for n, anchor in enumerate(listed)
-        for key, names in known.items()
-        if (typed := getattr(anchor, key)) not in names
-    ]:
-        raise InputError(*faults)
+def _validate_anchors(opened: OpenRun) -> None:
+    """Raise InputError if an anchor names a case or a criterion that the suite lacks.
+
+    An anchor on a case that the suite has, but this run does not, is no error. It is only left out.
+    """
+    anchors = opened.ruleset.review.anchors
+    suite = opened.run.header.suite
+    case_ids = list(opened.standing.cases)
+    if any(anchor.case not in opened.standing.cases for anchor in anchors):
+        case_ids += load_suite(opened.workspace, suite).cases
+    valid_names = {"case": case_ids, "criterion": [*opened.ruleset.criteria, *BUILT_IN]}
+    ruleset_file = shown(opened.workspace.ruleset_file(suite))
+    errors = []
+    for index, anchor in enumerate(anchors):
+        for key, name in (("case", anchor.case), ("criterion", anchor.criterion)):
+            if name not in valid_names[key]:
+                message = f"the suite has no {key} `{name}`. {suggest(name, valid_names[key])}"
+                errors.append(Fault(message, ruleset_file, key=f"review.anchors[{index}].{key}"))
+    if errors:
+        raise InputError(*errors)

@@ -30,10 +30,10 @@ def facts(project):
 
 def test_a_warm_gate_derives_no_qualification_and_makes_no_record_of_other_answers(project, monkeypatch):
     cleared(project, rules())
-    made, validated = [], evidence.Line._validated
+    made, validated = [], evidence.Line._build_record
     monkeypatch.delattr(Trust, "qualification")
     monkeypatch.setattr(
-        evidence.Line, "_validated", lambda line, keys: made.append(keys["run"]) or validated(line, keys)
+        evidence.Line, "_build_record", lambda line, keys: made.append(keys["run"]) or validated(line, keys)
     )
     assert project.gate("r") == PASSING
     assert made == ["r", "r"]

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from sklearn.metrics import cohen_kappa_score
 
 from evalgate.decision.evidence_log import EvidenceLog
-from evalgate.decision.labels.agreement import alpha, by_criterion, kappa
+from evalgate.decision.labels.agreement import agreement_by_criterion, alpha, kappa
 from evalgate.decision.labels.consensus import Panel
-from evalgate.decision.labels.reviewer_quality import by_reviewer
+from evalgate.decision.labels.reviewer_quality import quality_by_reviewer
 from evalgate.model.roster import Label
 from panels import A, B, C, record, review, ruleset, ruling, start, verdict, vote
 from tables import table
@@ -96,7 +96,7 @@ def test_only_labels_that_hold_for_the_run_are_compared(project):
 
 def test_a_relabel_is_no_part_of_agreement():
     votes = record(A, "fail", purpose="relabel", expected="pass"), record(A, "pass"), record(B, "pass")
-    assert by_criterion({("a", "lawful"): Panel(votes)})["lawful"].agreement.n == 1
+    assert agreement_by_criterion({("a", "lawful"): Panel(votes)})["lawful"].agreement.n == 1
 
 
 @table(
@@ -111,13 +111,13 @@ def test_a_relabel_is_no_part_of_agreement():
 )
 def test_anchors(labels, right, flags):
     anchors = [record(A, WORDS[letter], n, purpose="anchor", expected="fail") for n, letter in enumerate(labels)]
-    found = by_reviewer(EvidenceLog(anchors))[A]
+    found = quality_by_reviewer(EvidenceLog(anchors))[A]
     assert (found.labels, found.anchors.n, found.anchors.of, found.flags) == (0, right, len(labels), flags)
 
 
 def test_a_relabel_that_differed_counts_after_it_is_corrected():
     second = [record(A, label, purpose="relabel", expected="pass") for label in ("pass", "fail")]
-    found = by_reviewer(EvidenceLog([*second, record(A, "pass", supersedes=[second[1].id])]))[A]
+    found = quality_by_reviewer(EvidenceLog([*second, record(A, "pass", supersedes=[second[1].id])]))[A]
     assert (found.labels, found.relabels.n, found.relabels.of) == (1, 1, 2)
 
 
@@ -138,14 +138,14 @@ def test_a_relabel_that_differed_counts_after_it_is_corrected():
 )
 def test_pace(own, others, pace, flags):
     timed = [record(name, "pass", n, minutes=m) for name, all_ in ((A, own), (B, others)) for n, m in enumerate(all_)]
-    found = by_reviewer(EvidenceLog(timed))[A]
+    found = quality_by_reviewer(EvidenceLog(timed))[A]
     assert (found.recent_pace, found.flags) == (pytest.approx(pace), flags)
 
 
 def test_a_quick_criterion_is_not_haste():
     slow = [record(B, "pass", n, minutes=9) for n in range(20)]
     quick = [record(name, "pass", n, minutes=1, criterion="tone") for name in (A, B) for n in range(5)]
-    assert by_reviewer(EvidenceLog(slow + quick))[A].recent_pace == 1
+    assert quality_by_reviewer(EvidenceLog(slow + quick))[A].recent_pace == 1
 
 
 def test_a_flag_is_shown_and_bears_on_no_verdict(project):

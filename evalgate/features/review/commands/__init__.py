@@ -1,1 +1,1 @@
-"""The subcommands of `review`."""
+"""Declares the subcommands of `evalgate review`: their arguments, options and help."""

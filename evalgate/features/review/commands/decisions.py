@@ -1,4 +1,7 @@
-"""The `review` group, with its commands for owners' decisions. Other modules add theirs to the same group."""
+"""Declares the commands `review override`, `review signoff` and `review reaffirm`.
+
+Each command imports its implementation only when it runs, to keep start-up fast. Its docstring is its `--help` text.
+"""
 
 from typing import Annotated
 
@@ -9,6 +12,7 @@ from evalgate.features.review.commands.group import Reason, Reviewer, Scope, rev
 
 CriterionName = Annotated[str, typer.Argument(metavar="CRITERION", help="Its name in the ruleset.")]
 _UNTIL = typer.Option(metavar="DATE", help="The last day on which it holds.")
+_EXIT_NEEDS_CONFIRMATION = 3
 
 
 @review.command()
@@ -27,9 +31,9 @@ def override(
     It lifts a major failure. A critical one is kept as an accepted exception, and the release stays blocked.
     """
     from evalgate.features.review.open_run import load_open_run
-    from evalgate.features.review.owner_decisions import override
+    from evalgate.features.review.owner_decisions import record_override
 
-    finish(override(load_open_run(run), case, criterion, reviewer, reason, until, scope))
+    finish(record_override(load_open_run(run), case, criterion, reviewer, reason, until, scope))
 
 
 @review.command()
@@ -47,9 +51,9 @@ def signoff(
     It holds for this run, while the ruleset, the cases and the sources stay as they are.
     """
     from evalgate.features.review.open_run import load_open_run
-    from evalgate.features.review.owner_decisions import signoff
+    from evalgate.features.review.owner_decisions import record_signoff
 
-    finish(signoff(load_open_run(run), condition, reviewer, reason, until, scope))
+    finish(record_signoff(load_open_run(run), condition, reviewer, reason, until, scope))
 
 
 @review.command()
@@ -66,6 +70,7 @@ def reaffirm(
     Without --seen it shows the difference, stores nothing, and exits with 3.
     """
     from evalgate.features.review.open_run import load_open_run
-    from evalgate.features.review.owner_decisions import reaffirm
+    from evalgate.features.review.owner_decisions import reaffirm_labels
 
-    finish(reaffirm(load_open_run(run), criterion, reviewer, reason, seen), 0 if seen else 3)
+    view = reaffirm_labels(load_open_run(run), criterion, reviewer, reason, seen)
+    finish(view, 0 if seen else _EXIT_NEEDS_CONFIRMATION)

@@ -1,4 +1,7 @@
-"""The `review` group of commands, and the options that its subcommands share."""
+"""Declares the `evalgate review` command group, and the options that its subcommands share.
+
+Other modules add their subcommands to `review`. Each one must also be listed in `_HELP_ORDER`.
+"""
 
 from typing import Annotated
 
@@ -14,6 +17,7 @@ class _ReviewCommands(TyperGroup):
     """Lists the subcommands in a fixed order, whichever module registered them first."""
 
     def list_commands(self, ctx: typer.Context) -> list[str]:  # type: ignore[override]
+        """Return the names of the subcommands, in the order in which `--help` shows them."""
         return sorted(self.commands, key=_HELP_ORDER.index)
 
 

@@ -1,4 +1,7 @@
-"""The `review` commands that hand work out and take labels in."""
+"""Declares the commands through which reviewers label answers: `review start`, `review export` and `review import`.
+
+Each command imports its implementation only when it runs, to keep start-up fast. Its docstring is its `--help` text.
+"""
 
 import os
 import sys
@@ -13,6 +16,7 @@ from evalgate.model.errors import InputError
 
 Role = Annotated[str | None, typer.Option("--role", metavar="ROLE", help="Only what this role can review.")]
 Adjudicate = Annotated[bool, typer.Option("--adjudicate", help="The disputed items, with what the reviewers said.")]
+_EXIT_INTERRUPTED = 130
 
 
 @review.command()
@@ -23,15 +27,16 @@ def start(run: RunName, reviewer: Reviewer, role: Role = None, adjudicate: Adjud
     from evalgate.features.review.screen import ReviewScreen
     from evalgate.features.review.session import ReviewSession
 
-    if not (sys.stdin.isatty() and sys.stdout.isatty()) or os.environ.get("TERM") == "dumb":
+    is_interactive = sys.stdin.isatty() and sys.stdout.isatty()
+    if not is_interactive or os.environ.get("TERM") == "dumb":
         raise InputError("`review start` needs a terminal. Without one, use `review export` and `review import`.")
-    sitting = ReviewSession(load_open_run(run), reviewer, role, adjudicate)
+    session = ReviewSession(load_open_run(run), reviewer, role, adjudicate)
     try:
-        if sitting.size:
-            ReviewScreen(Form(sitting)).run()
+        if session.size:
+            ReviewScreen(Form(session)).run()
     except (KeyboardInterrupt, EOFError):
-        finish(sitting.view(), 130)
-    finish(sitting.view())
+        finish(session.view(), _EXIT_INTERRUPTED)
+    finish(session.view())
 
 
 @review.command()

@@ -1,4 +1,7 @@
-"""The `review` commands that say how review stands."""
+"""Declares the commands that report on the progress and quality of review: `review queue` and `review summary`.
+
+Each command imports its implementation only when it runs, to keep start-up fast. Its docstring is its `--help` text.
+"""
 
 from typing import Annotated
 
@@ -17,15 +20,15 @@ def queue(
 ) -> None:
     """List the open items, the sample, and the hours by role."""
     from evalgate.features.review.open_run import load_open_run
-    from evalgate.features.review.queue import review_queue
+    from evalgate.features.review.queue import build_queue_view
 
-    finish(review_queue(load_open_run(run, at=at), role))
+    finish(build_queue_view(load_open_run(run, at=at), role))
 
 
 @review.command()
 def summary(run: RunName, json: Json = False) -> None:
     """Show how far reviewers agree, and how each of them does."""
     from evalgate.features.review.open_run import load_open_run
-    from evalgate.features.review.summary import review_summary
+    from evalgate.features.review.summary import build_summary_view
 
-    finish(review_summary(load_open_run(run)))
+    finish(build_summary_view(load_open_run(run)))

@@ -1,1 +1,1 @@
-"""Draws the views of review in a terminal."""
+"""Prints the results of the review commands in a terminal."""

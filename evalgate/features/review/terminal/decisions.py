@@ -1,4 +1,7 @@
-"""`review override`, `signoff` and `reaffirm`."""
+"""Prints the results of `review override`, `review signoff` and `review reaffirm` in a terminal.
+
+`draw` picks one of these functions by the type of the view.
+"""
 
 from evalgate.console.drawing import draw
 from evalgate.console.screen import Screen, state
@@ -7,9 +10,12 @@ from evalgate.model.ruleset import Severity
 from evalgate.model.verdict import quantity
 from evalgate.shared import phrases
 
+_DIFF_STYLES = {"-": "red", "+": "green"}
+
 
 @draw.register
-def _override(view: OverrideView, screen: Screen) -> None:
+def _draw_override(view: OverrideView, screen: Screen) -> None:
+    """Print the override, and how it changes the case's status."""
     screen.heading(f"Overrode {view.criterion} on {view.case} until {view.until}")
     screen.line(state(view.before), "→", state(view.after), indent=2)
     if view.severity is Severity.CRITICAL:
@@ -18,23 +24,26 @@ def _override(view: OverrideView, screen: Screen) -> None:
 
 
 @draw.register
-def _signoff(view: SignoffView, screen: Screen) -> None:
-    approval, _, name = view.condition.rpartition(":")
-    screen.heading(
-        f"{'Approved' if approval else 'Signed off'} {name} for {view.run}" + f" until {view.until}" * bool(view.until)
-    )
+def _draw_signoff(view: SignoffView, screen: Screen) -> None:
+    """Print what was signed off. An approval is a sign-off whose condition has a prefix and a colon."""
+    approval_prefix, _, name = view.condition.rpartition(":")
+    verb = "Approved" if approval_prefix else "Signed off"
+    expiry = f" until {view.until}" if view.until else ""
+    screen.heading(f"{verb} {name} for {view.run}{expiry}")
     screen.line("It lapses if the ruleset, the cases or the sources change.", indent=2)
 
 
 @draw.register
-def _reaffirm(view: ReaffirmView, screen: Screen) -> None:
+def _draw_reaffirmation(view: ReaffirmView, screen: Screen) -> None:
+    """Print how the rubric's wording changed and, if nothing is stored yet, how to confirm it."""
     labels = quantity(view.labels, "label")
     screen.heading(f"Reaffirmed {labels}" if view.stored else f"{labels} on {view.criterion} had another wording")
     for difference in view.differences:
         screen.gap()
         for line in difference:
-            style = {"-": "red", "+": "green"}.get(line[0], "dim")
-            screen.line((line[0], style), (line[2:], style), indent=2)
+            marker = line[0]
+            style = _DIFF_STYLES.get(marker, "dim")
+            screen.line((marker, style), (line.removeprefix(f"{marker} "), style), indent=2)
     if view.stored:
         screen.next(phrases.command("gate", view.run))
     else:

@@ -1,45 +1,60 @@
-"""`review export`, `import` and `start`."""
+"""Prints the results of `review export`, `review import` and `review start` in a terminal.
+
+`draw` picks one of these functions by the type of the view.
+"""
 
 from evalgate.console.drawing import draw
 from evalgate.console.screen import Screen
-from evalgate.features.review.views.labels import ExportView, IntakeView, SittingView
+from evalgate.features.review.views.labels import ExportView, ReviewImportView, SessionView
 from evalgate.model.verdict import quantity
 from evalgate.shared import phrases
 
 
 @draw.register
-def _export(view: ExportView, screen: Screen) -> None:
+def _draw_export(view: ExportView, screen: Screen) -> None:
+    """Print how many rows were written, and the command to run next."""
     screen.heading(f"Wrote {quantity(view.rows, 'row')} to {view.file}")
-    _disputed(view.disputed, screen)
-    screen.next(phrases.command("review", *(("import", view.run, view.file) if view.rows else ("queue", view.run))))
+    _draw_disputed_notice(view.disputed, screen)
+    if view.rows:
+        screen.next(phrases.command("review", "import", view.run, view.file))
+    else:
+        screen.next(phrases.command("review", "queue", view.run))
 
 
 @draw.register
-def _intake(view: IntakeView, screen: Screen) -> None:
-    screen.heading(f"{'Would store' if view.dry_run else 'Stored'} {quantity(view.added, 'review')}")
+def _draw_import(view: ReviewImportView, screen: Screen) -> None:
+    """Print how many reviews were stored or skipped, and how many items are still open."""
+    verb = "Would store" if view.dry_run else "Stored"
+    screen.heading(f"{verb} {quantity(view.added, 'review')}")
     counts = {"corrections": view.corrections, "on record already": view.known, "without a verdict": view.blank}
     rows = [(label, str(count)) for label, count in counts.items() if count]
     screen.rows([*rows, ("open items", f"{view.open_before} → {view.open_after}")])
-    again = ["A row on record counts once. To give a verdict anew, reword its reason."]
-    screen.notices(view.notices + again * bool(view.known and view.open_after))
-    if not view.dry_run:
-        screen.next(phrases.command(*(("review", "queue") if view.open_after else ("gate",)), view.run))
+    notices = list(view.notices)
+    if view.known and view.open_after:
+        notices.append("A row on record counts once. To give a verdict anew, reword its reason.")
+    screen.notices(notices)
+    if view.dry_run:
+        return
+    if view.open_after:
+        screen.next(phrases.command("review", "queue", view.run))
+    else:
+        screen.next(phrases.command("gate", view.run))
 
 
 @draw.register
-def _sitting(view: SittingView, screen: Screen) -> None:
+def _draw_session(view: SessionView, screen: Screen) -> None:
+    """Print what an interactive session stored, once it has ended."""
     if view.given or view.left:
         screen.heading(f"Stored {quantity(view.given, 'verdict')} in {view.minutes:.1f} minutes")
-        screen.line(
-            f"{view.left} left. The same command goes on from here." if view.left else "None is left.", indent=2
-        )
+        remaining = f"{view.left} left. The same command goes on from here." if view.left else "None is left."
+        screen.line(remaining, indent=2)
     else:
         screen.heading("Nothing waits for you")
-    _disputed(view.disputed, screen)
+    _draw_disputed_notice(view.disputed, screen)
     if view.given:
         screen.next("git add runs reviews")
 
 
-def _disputed(count: int, screen: Screen) -> None:
+def _draw_disputed_notice(count: int, screen: Screen) -> None:
     if count:
         screen.notices([f"Left out for an adjudicator (--adjudicate): {quantity(count, 'item')}."])

@@ -1,4 +1,7 @@
-"""`review queue` and `review summary`."""
+"""Prints the results of `review queue` and `review summary` in a terminal.
+
+`draw` picks the function by the type of the view. An item is one criterion of one case that needs a person's verdict.
+"""
 
 from collections.abc import Iterator
 
@@ -7,131 +10,191 @@ from evalgate.console.screen import Cell, Screen
 from evalgate.decision.labels.agreement import Agreement
 from evalgate.decision.labels.reviewer_quality import ReviewerQuality
 from evalgate.decision.review.capacity import Workload
-from evalgate.decision.review.sample_coverage import Sample
+from evalgate.decision.review.queue import Item
+from evalgate.decision.review.sample_coverage import SampleSummary
 from evalgate.features.review.views.status import QueueView, SummaryView
 from evalgate.model.ruleset import Severity
 from evalgate.model.verdict import Rate, quantity
 from evalgate.shared import phrases
 
-_ROWS, _STRATA = 20, 8
-_NO_STRATUM = "(no scope)"
+_MAX_ITEMS_SHOWN = 20
+_MAX_STRATA_SHOWN = 8
+_UNNAMED_STRATUM = "(no scope)"
 
 
 @draw.register
-def _queue(view: QueueView, screen: Screen) -> None:
-    aside = f"{view.closed} closed" + f", {view.other_roles} open for other roles" * bool(view.other_roles)
-    screen.heading(f"{quantity(len(view.items), 'open item')} in {quantity(view.cases, 'case')}", (aside, ""))
-    screen.rows((why, f"{quantity(n.items, 'item')} in {quantity(n.cases, 'case')}") for why, n in view.reasons.items())
+def _draw_queue(view: QueueView, screen: Screen) -> None:
+    """Print the open items, the spot-check sample, each role's workload, and the command to run next."""
+    subtitle = f"{view.closed} closed"
+    if view.other_roles:
+        subtitle += f", {view.other_roles} open for other roles"
+    screen.heading(f"{quantity(len(view.items), 'open item')} in {quantity(view.cases, 'case')}", (subtitle, ""))
+    screen.rows(
+        (reason, f"{quantity(count.items, 'item')} in {quantity(count.cases, 'case')}")
+        for reason, count in view.reasons.items()
+    )
     screen.gap()
-    worst_first = sorted(view.items, key=lambda item: -list(Severity).index(item.severity))
-    screen.rows((i.case, i.criterion, i.role or "anyone", ", ".join(i.reasons)) for i in worst_first[:_ROWS])
-    if len(view.items) > _ROWS:
-        screen.line(f"and {len(view.items) - _ROWS} more: --json lists them all.", indent=2)
+    _draw_items(view.items, screen)
     if view.sample:
-        _sample(view.sample, screen)
+        _draw_sample(view.sample, screen)
     if view.capacity:
-        screen.heading("Capacity")
-        screen.rows(
-            ("" if n else load.role or "anyone", line) for load in view.capacity for n, line in enumerate(_load(load))
-        )
+        _draw_capacity(view.capacity, screen)
     if view.items:
-        role = ("--role", view.role) if view.role else ()
+        role_option = ("--role", view.role) if view.role else ()
         screen.next(
             phrases.command("review", "start", view.run, "--reviewer", "ID"),
-            phrases.command("review", "export", view.run, *role, "-o", "FILE"),
+            phrases.command("review", "export", view.run, *role_option, "-o", "FILE"),
         )
     else:
-        screen.next(phrases.command(*(("review", "queue") if view.other_roles else ("gate",)), view.run))
+        screen.next(_queue_or_gate_command(view.run, open_items=view.other_roles))
 
 
-def _sample(sample: Sample, screen: Screen) -> None:
-    screen.heading("Sample", (f"{sample.drawn} drawn, {sample.open} still open", ""))
-    largest = sorted(sample.strata, key=lambda stratum: -stratum.cases)
+def _draw_items(items: list[Item], screen: Screen) -> None:
+    """Print the first items, the most severe at the top."""
+    worst_first = sorted(items, key=lambda item: list(Severity).index(item.severity), reverse=True)
     screen.rows(
-        (s.name or _NO_STRATUM, f"{s.drawn} of {s.cases} drawn, {s.covered} ever reviewed") for s in largest[:_STRATA]
+        (item.case, item.criterion, item.role or "anyone", ", ".join(item.reasons))
+        for item in worst_first[:_MAX_ITEMS_SHOWN]
     )
-    if len(largest) > _STRATA:
-        screen.line(f"and {len(largest) - _STRATA} more: --json lists them all.", indent=2)
+    _draw_overflow(len(items) - _MAX_ITEMS_SHOWN, screen)
+
+
+def _draw_overflow(hidden_count: int, screen: Screen) -> None:
+    if hidden_count > 0:
+        screen.line(f"and {hidden_count} more: --json lists them all.", indent=2)
+
+
+def _draw_sample(sample: SampleSummary, screen: Screen) -> None:
+    """Print this run's draw for the largest strata, and what the samples of all runs have covered."""
+    screen.heading("Sample", (f"{sample.drawn} drawn, {sample.open} still open", ""))
+    largest_first = sorted(sample.strata, key=lambda stratum: stratum.cases, reverse=True)
+    screen.rows(
+        (stratum.name or _UNNAMED_STRATUM, f"{stratum.drawn} of {stratum.cases} drawn, {stratum.covered} ever reviewed")
+        for stratum in largest_first[:_MAX_STRATA_SHOWN]
+    )
+    _draw_overflow(len(largest_first) - _MAX_STRATA_SHOWN, screen)
     screen.heading("Coverage", (f"{sample.covered} reviewed in the sample of some run", ""))
-    lists = {
+    if not sample.covered.n:
+        return
+    uncovered_strata = [stratum.name for stratum in largest_first if not stratum.covered]
+    names_by_label = {
         "by run": [f"{run} ({count})" for run, count in sample.by_run.items()],
-        "strata never": [f"[{s.name}]" if s.name else _NO_STRATUM for s in largest if not s.covered],
+        "strata never": [f"[{name}]" if name else _UNNAMED_STRATUM for name in uncovered_strata],
         "cases never": sample.never,
     }
-    if sample.covered.n:
-        screen.rows((label, phrases.some(names)) for label, names in lists.items() if names)
+    screen.rows((label, phrases.some(names)) for label, names in names_by_label.items() if names)
 
 
-def _load(load: Workload) -> Iterator[Cell]:
-    time = "hours unknown, as no minutes are recorded" if load.hours is None else f"about {_time(load.hours)}"
-    yield f"{quantity(load.items, 'item')}, {quantity(load.labels, 'label')} to give: {time}"
-    if load.hours_stated is not None:
-        spent = f"{_time(load.hours_spent)} spent of {load.hours_stated:g} h" + ", which is not enough" * bool(
-            load.over
-        )
-        due = f"; {'was ' * load.overdue}due {load.due}" * bool(load.due)
-        yield spent + due, "yellow" if load.over or load.overdue else ""
+def _draw_capacity(workloads: list[Workload], screen: Screen) -> None:
+    screen.heading("Capacity")
+    rows = []
+    for workload in workloads:
+        first_line, *other_lines = _workload_lines(workload)
+        rows.append((workload.role or "anyone", first_line))
+        rows += [("", line) for line in other_lines]
+    screen.rows(rows)
+
+
+def _workload_lines(workload: Workload) -> Iterator[Cell]:
+    """Yield the lines about one role: its open work, its budget, its people, and any shortage of them."""
+    if workload.hours is None:
+        estimate = "hours unknown, as no minutes are recorded"
+    else:
+        estimate = f"about {_format_hours(workload.hours)}"
+    yield f"{quantity(workload.items, 'item')}, {quantity(workload.labels, 'label')} to give: {estimate}"
+    if workload.hours_stated is not None:
+        style = "yellow" if workload.over or workload.overdue else ""
+        yield _format_budget(workload), style
     people = {
-        "available": load.available,
-        "away": load.away,
-        "conflict of interest": [f"{name} ({quantity(n, 'item')})" for name, n in load.conflicted.items()],
+        "available": workload.available,
+        "away": workload.away,
+        "conflict of interest": [f"{name} ({quantity(count, 'item')})" for name, count in workload.conflicted.items()],
     }
-    yield from (f"{label}: {phrases.some(names)}" for label, names in people.items() if names)
-    if load.unstaffed:
-        who = "Too few are" if load.available else "Nobody is"
-        yield f"{who} available to close {quantity(load.unstaffed, 'item')}, and nobody else may stand in.", "red"
+    for label, names in people.items():
+        if names:
+            yield f"{label}: {phrases.some(names)}"
+    if workload.unstaffed:
+        who = "Too few are" if workload.available else "Nobody is"
+        yield f"{who} available to close {quantity(workload.unstaffed, 'item')}, and nobody else may stand in.", "red"
 
 
-def _time(hours: float) -> str:
-    return f"{hours:.1f} h" if hours >= 1 else f"{hours * 60:.0f} min"
+def _format_budget(workload: Workload) -> str:
+    text = f"{_format_hours(workload.hours_spent)} spent of {workload.hours_stated:g} h"
+    if workload.over:
+        text += ", which is not enough"
+    if workload.due:
+        text += f"; was due {workload.due}" if workload.overdue else f"; due {workload.due}"
+    return text
 
 
 @draw.register
-def _summary(view: SummaryView, screen: Screen) -> None:
+def _draw_summary(view: SummaryView, screen: Screen) -> None:
+    """Print the agreement on each criterion, and a table of the reviewers."""
     screen.heading(f"Review of {view.run}", (f"{view.closed} closed, {view.open} open", ""))
     if not view.criteria:
         screen.line("No label holds for this run yet.", indent=2)
-    for name, found in view.criteria.items():
-        screen.heading(name, (f"{quantity(found.items, 'item')} labelled", ""))
-        screen.rows(_agreement(found))
+    for criterion, agreement in view.criteria.items():
+        screen.heading(criterion, (f"{quantity(agreement.items, 'item')} labelled", ""))
+        screen.rows(_agreement_rows(agreement))
     if view.reviewers:
-        screen.heading("Reviewers", ("over all runs of the suite", ""))
-        rows = [
-            (name, str(r.labels), _count(r.anchors), _count(r.relabels), _minutes(r.median_minutes))
-            for name, r in view.reviewers.items()
-        ]
-        screen.rows([[(title, "dim") for title in ("", "labels", "anchors", "relabels", "median time")], *rows])
-        screen.notices(note for name, quality in view.reviewers.items() for note in _flags(name, quality))
-    screen.next(phrases.command(*(("review", "queue") if view.open else ("gate",)), view.run))
+        _draw_reviewers(view.reviewers, screen)
+    screen.next(_queue_or_gate_command(view.run, open_items=view.open))
 
 
-def _agreement(found: Agreement) -> Iterator[tuple[str, str]]:
-    if not found.agreement.of:
-        yield "agreement", "not measured: no item has two reviewers"
+def _agreement_rows(figures: Agreement) -> Iterator[tuple[str, str]]:
+    if figures.agreement.of:
+        statistics = f"kappa {_format_statistic(figures.kappa)}, alpha {_format_statistic(figures.alpha)}"
+        yield "agreement", f"{figures.agreement}, {statistics}"
     else:
-        yield "agreement", f"{found.agreement}, kappa {_figure(found.kappa)}, alpha {_figure(found.alpha)}"
-    if found.both_unknown:
-        rest = found.without_both_unknown
-        yield "both unknown", f"{found.both_unknown}; without them {rest.agreement}, kappa {_figure(rest.kappa)}"
-    if found.rulings:
-        causes = ", ".join(f"{cause} {count}" for cause, count in found.causes.items())
-        yield "rulings", f"{found.rulings}; " + (f"causes: {causes}" if causes else "no cause is given")
+        yield "agreement", "not measured: no item has two reviewers"
+    if figures.both_unknown:
+        rest = figures.without_both_unknown
+        without_them = f"{rest.agreement}, kappa {_format_statistic(rest.kappa)}"
+        yield "both unknown", f"{figures.both_unknown}; without them {without_them}"
+    if figures.rulings:
+        causes = ", ".join(f"{cause} {count}" for cause, count in figures.causes.items())
+        explanation = f"causes: {causes}" if causes else "no cause is given"
+        yield "rulings", f"{figures.rulings}; {explanation}"
 
 
-def _flags(name: str, quality: ReviewerQuality) -> Iterator[str]:
+def _draw_reviewers(reviewers: dict[str, ReviewerQuality], screen: Screen) -> None:
+    """Print each reviewer's label count, scores on planted answers (anchors) and repeats (relabels), and pace."""
+    screen.heading("Reviewers", ("over all runs of the suite", ""))
+    header = [(title, "dim") for title in ("", "labels", "anchors", "relabels", "median time")]
+    rows = []
+    warnings: list[str] = []
+    for name, quality in reviewers.items():
+        anchors = _format_score(quality.anchors)
+        relabels = _format_score(quality.relabels)
+        rows.append((name, str(quality.labels), anchors, relabels, _format_minutes(quality.median_minutes)))
+        warnings += _describe_flags(name, quality)
+    screen.rows([header, *rows])
+    screen.notices(warnings)
+
+
+def _describe_flags(name: str, quality: ReviewerQuality) -> Iterator[str]:
     if "anchors" in quality.flags:
         yield f"{name} missed a fifth or more of their latest anchors."
-    if {"fast", "slow"} & {*quality.flags}:
+    if "fast" in quality.flags or "slow" in quality.flags:
         yield f"The latest labels of {name} took {quality.recent_pace:.0%} of the usual time."
 
 
-def _figure(value: float | None) -> str:
+def _queue_or_gate_command(run: str, open_items: int) -> str:
+    """Return the command to run next: `review queue` while items are open, and then `gate`."""
+    return phrases.command("review", "queue", run) if open_items else phrases.command("gate", run)
+
+
+def _format_hours(hours: float) -> str:
+    return f"{hours:.1f} h" if hours >= 1 else f"{hours * 60:.0f} min"
+
+
+def _format_statistic(value: float | None) -> str:
     return "undefined" if value is None else f"{value:.2f}"
 
 
-def _count(rate: Rate) -> str:
+def _format_score(rate: Rate) -> str:
     return f"{rate.n} of {rate.of}" if rate.of else "none"
 
 
-def _minutes(minutes: float | None) -> str:
+def _format_minutes(minutes: float | None) -> str:
     return "not recorded" if minutes is None else f"{minutes:.1f} min"

@@ -1,1 +1,1 @@
-"""What the commands of review return. A view's fields are the keys of `--json`."""
+"""Defines the views: the results that the review commands return. A view's fields are the keys of `--json`."""

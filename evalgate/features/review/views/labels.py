@@ -1,49 +1,70 @@
-"""What handing out work, and a sitting at the screen, have to say."""
+"""Defines the results of `review export`, `review start` and `review import`, and the instructions in a workbook.
+
+The fields of the views are `--json` keys. An item is one criterion of one case that waits for a person's verdict.
+"""
 
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
 class ExportView:
+    """A sheet that was written for a reviewer to fill in."""
+
     run: str
     file: str
     rows: int
     disputed: int
-    """Open items that are left out, because only an adjudicator can move them on."""
+    """How many open items were left out because only an adjudicator can settle them."""
 
 
 @dataclass(frozen=True)
-class SittingView:
+class SessionView:
+    """The progress of an interactive review session."""
+
     given: int
+    """How many items have a verdict from this session."""
     left: int
     minutes: float
+    """The time spent on those verdicts."""
     disputed: int
+    """How many open items were left out because only an adjudicator can settle them."""
     reviewer: str
     ruling: bool
+    """Whether the reviewer acts as an adjudicator."""
     done: list[bool]
-    """For each item, whether it has a verdict from this sitting."""
+    """For each item, whether it has a verdict from this session."""
 
 
 @dataclass(frozen=True)
-class IntakeView:
+class ReviewImportView:
+    """What importing a filled-in sheet did or, in a dry run, would do."""
+
     run: str
     added: int
+    """How many reviews are new."""
     corrections: int
-    """Those of the added that supersede an earlier label."""
+    """How many of the new reviews supersede an earlier one."""
     known: int
-    """Rows that were on record already."""
+    """How many rows were already stored."""
     blank: int
-    """Rows that were skipped for having no verdict."""
+    """How many rows were skipped for having no verdict."""
     open_before: int
     open_after: int
+    """The number of open items, before the import and after it."""
     dry_run: bool
     stored: str | None
+    """The path of the evidence file, if one was written."""
     notices: list[str]
+    """Warnings about labels that change nothing."""
 
 
-GUIDANCE = {
+GENERAL_GUIDANCE = {
     "How to review": "Each row asks whether one answer meets one rubric. Fill in the yellow cells, save the file, and "
     "send it back. Leave a row empty to skip it. You may sort, filter and delete whole rows.",
+}
+"""The instructions that every exported workbook starts with, by heading."""
+
+COLUMN_GUIDANCE = {
     "verdict": "pass, fail, or unknown when you cannot tell. Where a row has several answers, pass only if all do.",
     "reason": "Why, in a sentence. Every verdict needs one.",
     "evidence": "Optional: the passage that your verdict rests on.",
@@ -58,4 +79,4 @@ GUIDANCE = {
     "sources": "More of the sources than stands beside the claims. Double-click a cell to read all of it.",
     "item": "Ties the row to the answer that you saw. Leave it as it is.",
 }
-"""The instructions in a workbook: the first, and then one for each column that needs any."""
+"""The instructions for each column that needs any. A workbook shows those of the columns that it has."""

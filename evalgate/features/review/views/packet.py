@@ -1,6 +1,7 @@
-"""What a reviewer is shown of one task, the same on the screen and in a sheet.
+"""Defines the packet that a reviewer reads for one task, and formats it as text for the terminal and for sheets.
 
-A packet has no place for a run's name, a queue's reason or a task's purpose, so it cannot give one away.
+A task asks for a verdict on one criterion of one case. To keep review blind, a packet has no field for the run's name,
+the reason why the item was queued, or whether the task is a test of the reviewer. The fields are JSON keys.
 """
 
 from collections.abc import Iterator
@@ -11,20 +12,24 @@ from typing import Any
 from evalgate.model.ruleset import Severity
 from evalgate.shared.phrases import printable
 
-_LONGEST = 300_000
-"""Characters in one part of a packet."""
+_MAX_SECTION_LENGTH = 300_000
+"""A section of a packet is cut after this many characters."""
 
 
 @dataclass(frozen=True, slots=True)
 class Excerpt:
+    """A passage from a source document."""
+
     source: str
+    """The source's id."""
     standing: str
+    """The source's approval status, in words."""
     text: str
 
 
 @dataclass(frozen=True, slots=True)
-class Backed:
-    """A claim, and what stands behind it."""
+class ClaimWithPassages:
+    """One claim of an answer, with the source passages to check it against."""
 
     text: str
     passages: tuple[Excerpt, ...]
@@ -32,75 +37,94 @@ class Backed:
 
 @dataclass(frozen=True, slots=True)
 class Reply:
+    """One answer of the system under test."""
+
     text: str
-    claims: tuple[Backed, ...]
+    claims: tuple[ClaimWithPassages, ...]
     signals: tuple[str, ...]
+    """What the automatic checks and the judge found in it."""
 
 
 @dataclass(frozen=True)
 class Packet:
+    """Everything that a reviewer is shown for one task."""
+
     case: str
     criterion: str
     severity: Severity
     rubric: str
     question: str
     replies: list[Reply]
-    """Each distinct answer among the trials."""
+    """Each distinct answer among the case's trials."""
     reference: str
+    """The case's reference answer, if it has one."""
     sources: list[Excerpt]
-    """Those that are not already whole beside a claim."""
+    """The sources that are not already shown whole beside a claim."""
     labels: list[str]
-    """For an adjudicator alone."""
+    """What the reviewers said. Only an adjudicator sees any."""
 
-    def parts(self) -> dict[str, str]:
-        """The text of each part that has any, by its column, in reading order."""
-        parts = {
+    def sections(self) -> dict[str, str]:
+        """Return the text of each section that has any, in reading order, by the name of its column in a sheet."""
+        sections = {
             "rubric": self.rubric,
             "question": self.question,
-            "answer": self._each([reply.text.strip() or "(blank)" for reply in self.replies]),
+            "answer": _join_per_answer([reply.text.strip() or "(blank)" for reply in self.replies]),
             "labels": "\n".join(self.labels),
-            "signals": self._each(["\n".join(reply.signals) for reply in self.replies]),
-            "claims": self._each(["\n".join(_claims(reply.claims)) for reply in self.replies]),
+            "signals": _join_per_answer(["\n".join(reply.signals) for reply in self.replies]),
+            "claims": _join_per_answer(["\n".join(_claim_lines(reply.claims)) for reply in self.replies]),
             "reference": self.reference,
-            "sources": "\n\n".join(map(_excerpt, self.sources)),
+            "sources": "\n\n".join(_format_excerpt(excerpt) for excerpt in self.sources),
         }
-        return {name: printable(_cut(text)) for name, text in parts.items() if text}
-
-    def _each(self, texts: list[str]) -> str:
-        if len(texts) == 1:
-            return texts[0]
-        return "\n\n".join(f"Answer {n} of {len(texts)}:\n{text}" for n, text in enumerate(texts, 1) if text)
+        return {name: printable(_truncate(text)) for name, text in sections.items() if text}
 
 
-def outline(value: Any) -> str:
-    """Any JSON, for someone who does not read JSON."""
-    if isinstance(value, dict) and value:
-        pairs = ((key, outline(item), isinstance(item, dict | list) and item) for key, item in value.items())
-        return "\n".join(
-            f"{key}:\n{indent(text, '  ')}" if nested or "\n" in text else f"{key}: {text}"
-            for key, text, nested in pairs
-        )
-    if isinstance(value, list) and value:
-        return "\n".join("• " + indent(outline(item), "  ").removeprefix("  ") for item in value)
+def format_outline(value: Any) -> str:
+    """Return a JSON value as an indented outline, for someone who does not read JSON."""
+    if value in (None, [], {}):
+        return "(none)"
+    if isinstance(value, dict):
+        return "\n".join(_format_outline_entry(key, item) for key, item in value.items())
+    if isinstance(value, list):
+        return "\n".join("• " + indent(format_outline(item), "  ").removeprefix("  ") for item in value)
     if isinstance(value, bool):
         return str(value).lower()
-    return "(none)" if value in (None, [], {}) else str(value)
+    return str(value)
 
 
-def _claims(claims: tuple[Backed, ...]) -> Iterator[str]:
-    first: dict[Excerpt, int] = {}
-    for n, claim in enumerate(claims, 1):
-        yield f"{n}. {claim.text}"
+def _format_outline_entry(key: str, value: Any) -> str:
+    text = format_outline(value)
+    is_nested = isinstance(value, dict | list) and len(value) > 0
+    if is_nested or "\n" in text:
+        return f"{key}:\n{indent(text, '  ')}"
+    return f"{key}: {text}"
+
+
+def _join_per_answer(texts: list[str]) -> str:
+    """Join one text for each answer, under numbered headings if there are several answers."""
+    if len(texts) == 1:
+        return texts[0]
+    return "\n\n".join(f"Answer {number} of {len(texts)}:\n{text}" for number, text in enumerate(texts, 1) if text)
+
+
+def _claim_lines(claims: tuple[ClaimWithPassages, ...]) -> Iterator[str]:
+    """Yield each numbered claim with its passages. A passage that was shown before is only referred to."""
+    first_shown_under: dict[Excerpt, int] = {}
+    for number, claim in enumerate(claims, 1):
+        yield f"{number}. {claim.text}"
         for passage in claim.passages:
-            at = first.setdefault(passage, n)
-            yield indent(_excerpt(passage) if at == n else f"[{passage.source}] as under claim {at}", "   ")
+            first_number = first_shown_under.setdefault(passage, number)
+            if first_number == number:
+                yield indent(_format_excerpt(passage), "   ")
+            else:
+                yield indent(f"[{passage.source}] as under claim {first_number}", "   ")
 
 
-def _excerpt(excerpt: Excerpt) -> str:
+def _format_excerpt(excerpt: Excerpt) -> str:
     return f"[{excerpt.source}] {excerpt.standing}\n{indent(excerpt.text, '  ')}".rstrip()
 
 
-def _cut(text: str) -> str:
-    if len(text) <= _LONGEST:
+def _truncate(text: str) -> str:
+    excess = len(text) - _MAX_SECTION_LENGTH
+    if excess <= 0:
         return text
-    return f"{text[:_LONGEST]}\n(Cut: {len(text) - _LONGEST} more characters. If they could matter, say unknown.)"
+    return f"{text[:_MAX_SECTION_LENGTH]}\n(Cut: {excess} more characters. If they could matter, say unknown.)"

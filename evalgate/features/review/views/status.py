@@ -1,4 +1,7 @@
-"""The results of `review queue` and `review summary`."""
+"""Defines the results of `review queue` and `review summary`.
+
+The fields are `--json` keys. An item is one criterion of one case, and it is open until reviewers have settled it.
+"""
 
 from dataclasses import dataclass
 
@@ -6,37 +9,48 @@ from evalgate.decision.labels.agreement import Agreement
 from evalgate.decision.labels.reviewer_quality import ReviewerQuality
 from evalgate.decision.review.capacity import Workload
 from evalgate.decision.review.queue import Item
-from evalgate.decision.review.sample_coverage import Sample
+from evalgate.decision.review.sample_coverage import SampleSummary
 
 
 @dataclass(frozen=True)
 class ReasonCount:
+    """How many open items, in how many cases, are in the queue for one reason."""
+
     items: int
     cases: int
 
 
 @dataclass(frozen=True)
 class QueueView:
+    """The review work that is open on a run."""
+
     run: str
     items: list[Item]
-    """The open ones."""
+    """The open items."""
     cases: int
-    """Distinct cases among them."""
+    """How many distinct cases they belong to."""
     closed: int
+    """How many items are closed."""
     role: str | None
+    """The role to which the list is limited, if any."""
     other_roles: int
-    """Open items that `role` leaves out."""
+    """How many open items `role` leaves out."""
     reasons: dict[str, ReasonCount]
-    sample: Sample | None
+    sample: SampleSummary | None
+    """The spot-check sample, if the ruleset asks for one."""
     capacity: list[Workload]
+    """The open work of each role, against its hours and its people."""
 
 
 @dataclass(frozen=True)
 class SummaryView:
+    """The quality of a run's reviews."""
+
     run: str
     open: int
     closed: int
+    """The numbers of open and of closed items."""
     criteria: dict[str, Agreement]
-    """Of the labels that hold for this run, wherever they were given."""
+    """The agreement on each criterion, among the labels that count for this run, in whichever run they were given."""
     reviewers: dict[str, ReviewerQuality]
-    """Over all runs of the suite."""
+    """Each reviewer's figures, over all runs of the suite."""
