@@ -11,7 +11,7 @@ from evalgate.features.gate.conditions.policy import policy
 from evalgate.features.gate.conditions.reruns import reruns
 from evalgate.features.gate.inputs import GateInputs
 from evalgate.features.gate.merge_base import Base
-from evalgate.features.review.context import SuiteEvidence, load_suite_evidence
+from evalgate.features.review.suite_evidence import SuiteEvidence, load_suite_evidence
 from evalgate.model.errors import EvidenceError
 from evalgate.model.labels import Signoff
 from evalgate.model.release import Observed

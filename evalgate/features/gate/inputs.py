@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import date
 
-from evalgate.features.review.context import SuiteEvidence
+from evalgate.features.review.suite_evidence import SuiteEvidence
 from evalgate.model.release import Observed
 from evalgate.model.ruleset import Ruleset
 from evalgate.model.run import Inputs

@@ -11,7 +11,7 @@ from evalgate.features.gate.evaluation import evaluate_gate, verdict_record
 from evalgate.features.gate.inputs import GateInputs
 from evalgate.features.gate.views import VerifyView
 from evalgate.features.queries.check import check_record
-from evalgate.features.review.context import SuiteEvidence
+from evalgate.features.review.suite_evidence import SuiteEvidence
 from evalgate.model.case import Case
 from evalgate.model.errors import EvalgateError, EvidenceError, Fault
 from evalgate.model.labels import EvidenceRecord, Review, RunRef

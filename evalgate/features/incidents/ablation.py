@@ -10,7 +10,8 @@ from evalgate.decision.failures.ablation import Split, split
 from evalgate.decision.run_results import RunResults
 from evalgate.features.gate.regrading import on_merit, regraded
 from evalgate.features.incidents.views import AblationStep, AblationView
-from evalgate.features.review.context import build_review_context, load_suite_evidence, today
+from evalgate.features.review.context import build_review_context, today
+from evalgate.features.review.suite_evidence import load_suite_evidence
 from evalgate.model.errors import InputError
 from evalgate.model.ruleset import Ruleset
 from evalgate.model.run import Run

@@ -9,9 +9,10 @@ from evalgate.decision.failures import incidents
 from evalgate.decision.failures.causes import harm, names
 from evalgate.decision.judge.advice import judged
 from evalgate.decision.review.reviewed import ReviewContext, Reviewed
-from evalgate.features.review.context import build_review_context, load_suite_evidence
+from evalgate.features.review.context import build_review_context
 from evalgate.features.review.open_run import OpenRun
 from evalgate.features.review.qualification_cache import reviewed
+from evalgate.features.review.suite_evidence import load_suite_evidence
 from evalgate.model.causes import Gap, Testimony
 from evalgate.model.outcomes import Event
 from evalgate.model.recorded import RecordedVerdict

@@ -14,9 +14,10 @@ from evalgate.features.gate.gate import gate
 from evalgate.features.gate.regrading import on_merit
 from evalgate.features.incidents.causes import filled
 from evalgate.features.incidents.views import ClosureView, IncidentsView, IncidentView, LayerView
-from evalgate.features.review.context import load_suite_evidence, today
+from evalgate.features.review.context import today
 from evalgate.features.review.open_run import OpenRun
 from evalgate.features.review.signing import proven
+from evalgate.features.review.suite_evidence import load_suite_evidence
 from evalgate.model.causes import Closure, Incident
 from evalgate.model.errors import InputError, suggest
 from evalgate.model.verdict import Verdict

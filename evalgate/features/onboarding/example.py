@@ -13,9 +13,10 @@ from tempfile import TemporaryDirectory
 from evalgate.features.judge.importing import import_verdicts
 from evalgate.features.judge.judge_run import open_bench
 from evalgate.features.outcomes.importing import import_outcomes
-from evalgate.features.review.context import build_review_context, load_suite_evidence
+from evalgate.features.review.context import build_review_context
 from evalgate.features.review.importing import import_reviews
 from evalgate.features.review.open_run import load_open_run
+from evalgate.features.review.suite_evidence import load_suite_evidence
 from evalgate.features.run.captured import run_captured
 from evalgate.model.errors import Fault, InputError, suggest
 from evalgate.model.json_parser import parse_json

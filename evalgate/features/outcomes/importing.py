@@ -10,8 +10,8 @@ from evalgate.decision.work import distinct, merged
 from evalgate.features.outcomes.consistency import disorder, gaps
 from evalgate.features.outcomes.timestamps import Clock, zone_named
 from evalgate.features.outcomes.views import EventIntakeView
-from evalgate.features.review.context import load_suite_evidence
 from evalgate.features.review.signing import proven
+from evalgate.features.review.suite_evidence import load_suite_evidence
 from evalgate.model import limits
 from evalgate.model.errors import Fault
 from evalgate.model.outcomes import Action, DateOrder, Event, Happening

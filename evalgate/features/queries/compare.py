@@ -7,8 +7,9 @@ from evalgate.decision.comparison import remeasured
 from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.review.reviewed import Reviewed
 from evalgate.features.queries.views.compare import CompareView
-from evalgate.features.review.context import build_review_context, load_suite_evidence, today
+from evalgate.features.review.context import build_review_context, today
 from evalgate.features.review.qualification_cache import reviewed
+from evalgate.features.review.suite_evidence import load_suite_evidence
 from evalgate.shared.evaluating import info, require_one_suite, standing_of
 from evalgate.shared.loading import todays_ruleset
 from evalgate.shared.progress import Progress, silent

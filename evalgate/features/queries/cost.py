@@ -8,8 +8,9 @@ from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.figures.cost import Spent, bill, spent
 from evalgate.decision.run_results import RunResults
 from evalgate.features.queries.views.figures import CostView
-from evalgate.features.review.context import build_review_context, load_suite_evidence, today
+from evalgate.features.review.context import build_review_context, today
 from evalgate.features.review.qualification_cache import reviewed
+from evalgate.features.review.suite_evidence import load_suite_evidence
 from evalgate.model.errors import InputError
 from evalgate.model.judging import JudgeNote
 from evalgate.model.verdict import CaseStatus, quantity

@@ -9,8 +9,9 @@ from evalgate.decision.figures.uncertainty import intervals
 from evalgate.decision.run_results import RunResults
 from evalgate.features.queries.list_runs import list_runs
 from evalgate.features.queries.views.figures import TrendView
-from evalgate.features.review.context import build_review_context, load_suite_evidence, today
+from evalgate.features.review.context import build_review_context, today
 from evalgate.features.review.qualification_cache import reviewed
+from evalgate.features.review.suite_evidence import load_suite_evidence
 from evalgate.model import canonical
 from evalgate.model.errors import EvidenceError
 from evalgate.shared.evaluating import info, standing_of

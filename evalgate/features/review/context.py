@@ -18,8 +18,6 @@ from evalgate.decision.labels.authority import Authority
 from evalgate.decision.labels.consensus import Subject
 from evalgate.decision.review.reviewed import ReviewContext
 from evalgate.features.review.signing import proven
-from evalgate.features.review.suite_evidence import SuiteEvidence as SuiteEvidence
-from evalgate.features.review.suite_evidence import load_suite_evidence as load_suite_evidence
 from evalgate.model import canonical
 from evalgate.model.case import Case
 from evalgate.model.errors import InputError
