@@ -35,18 +35,25 @@ __all__ = [
     "unsure",
     "verify",
 ]
-_HOMES = {
+
+# The module that defines each public name that is imported only when it is first used.
+_MODULES = {
+    "PASSED": "checks.base",
     "Answer": "checks.answer",
+    "Check": "checks.base",
+    "Observation": "checks.base",
     "check": "features.queries.check",
     "compare": "features.queries.compare",
+    "failed": "checks.base",
     "gate": "features.gate.gate",
     "run_captured": "features.run.captured",
+    "unsure": "checks.base",
     "verify": "features.gate.verify",
-} | dict.fromkeys(("PASSED", "Check", "Observation", "failed", "unsure"), "checks.base")
+}
 
 
 def __getattr__(name: str) -> Any:
-    """Each name is imported when it is first used, so that the command line starts fast."""
-    if name not in _HOMES:
+    """Import a public name when it is first used, so that the command line starts quickly."""
+    if name not in _MODULES:
         raise AttributeError(f"module 'evalgate' has no attribute {name!r}")
-    return getattr(import_module(f"evalgate.{_HOMES[name]}"), name)
+    return getattr(import_module(f"evalgate.{_MODULES[name]}"), name)

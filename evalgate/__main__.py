@@ -1,3 +1,5 @@
+"""Starts the command line for `python -m evalgate`."""
+
 from evalgate.cli import main
 
 main()

@@ -1,6 +1,7 @@
-"""The command line: parses arguments, calls a workflow, and shows its view.
+"""Starts the `evalgate` command, and turns any error into a message and an exit status.
 
-A command imports its workflow when it runs, so that `--help` and completion load next to nothing.
+The commands themselves are defined in each feature's folder. A command imports the code that does its work only when
+it runs, so that `--help` and shell completion start quickly.
 """
 
 import atexit
@@ -10,28 +11,36 @@ import signal
 import sys
 
 from evalgate.cli import commands  # noqa: F401
-from evalgate.console.app import app, fail, narrowed
+from evalgate.console.app import app, app_for_arguments
+from evalgate.console.output import exit_with_error
 from evalgate.model.errors import EvalgateError
 
 __all__ = ["app", "main"]
 
 
 def main() -> None:
-    """The one place where an error becomes an exit status."""
-    for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
-    # Records form next to no cycles, so at its usual pace the collector would only walk them again and again.
-    gc.set_threshold(100_000, 50)
-    atexit.register(gc.freeze)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    """Run the command that the arguments name, and exit. This is the one place where an error ends the program."""
+    _set_up_process()
     try:
-        narrowed(sys.argv[1:])(prog_name="evalgate")
+        app_for_arguments(sys.argv[1:])(prog_name="evalgate")
     except EvalgateError as error:
-        fail(error)
+        exit_with_error(error)
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
-        fail(EvalgateError(f"{place}{error.strerror or error}. Earlier evidence is whole: mend that, and try again."))
+        message = f"{place}{error.strerror or error}. Earlier evidence is whole: mend that, and try again."
+        exit_with_error(EvalgateError(message))
     except Exception as error:
         if os.environ.get("EVALGATE_DEBUG"):
             raise
-        fail(EvalgateError(f"evalgate broke with {type(error).__name__}. Set EVALGATE_DEBUG=1 to see where."))
+        message = f"evalgate broke with {type(error).__name__}. Set EVALGATE_DEBUG=1 to see where."
+        exit_with_error(EvalgateError(message))
+
+
+def _set_up_process() -> None:
+    """Write UTF-8, collect garbage less often, and treat SIGTERM like Ctrl-C."""
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    # Records form almost no reference cycles, so at its usual pace the collector would only walk them again and again.
+    gc.set_threshold(100_000, 50)
+    atexit.register(gc.freeze)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)

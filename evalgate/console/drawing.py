@@ -1,4 +1,4 @@
-"""The function that draws a view, and the pieces that several views share."""
+"""Defines `draw`, which shows a command's result in the terminal, and builds rows that several commands show."""
 
 from __future__ import annotations
 
@@ -11,38 +11,50 @@ from evalgate.model.result import Finding
 from evalgate.model.verdict import CaseStatus, Rate
 from evalgate.shared import interval_phrases, phrases
 
-if TYPE_CHECKING:  # `run` uses this module, and should not load the gate for it.
+if TYPE_CHECKING:  # `evalgate run` uses this module, and should not load the gate for it.
     from evalgate.shared.views import Measures
 
 
 @singledispatch
 def draw(view: object, screen: Screen) -> None:
-    """Each kind of view registers its own."""
+    """Draw a view, the result of a command, on the screen. Each type of view registers its own function."""
     raise NotImplementedError(type(view).__name__)
 
 
 def figures(
-    terminals: dict[CaseStatus, int], metrics: dict[str, Rate], measures: Measures | None = None, brief: bool = False
+    status_counts: dict[CaseStatus, int],
+    metrics: dict[str, Rate],
+    measures: Measures | None = None,
+    brief: bool = False,
 ) -> list[Sequence[Cell]]:
-    """Of the rates that `metrics` lacks, a `brief` list has only that of critical failures."""
+    """Return the labelled rows that sum up a run: its rates, and how many cases have each status.
+
+    With `measures`, the rates have confidence intervals, and further rates follow them. Of those, a `brief` summary
+    has only the rate of critical failures.
+    """
     intervals = measures.intervals if measures else {}
-    further = [
-        row for row in interval_phrases.further(intervals, terminals).items() if not brief or row[0] == "critical"
-    ]
-    return [
-        *phrases.rates(metrics, terminals, intervals=intervals).items(),
-        *further,
-        ("terminals", phrases.terminal_counts(terminals)),
-    ]
+    main_rates = phrases.rates(metrics, status_counts, intervals=intervals)
+    further_rates = interval_phrases.further(intervals, status_counts)
+    if brief:
+        further_rates = {label: text for label, text in further_rates.items() if label == "critical"}
+    return [*main_rates.items(), *further_rates.items(), ("terminals", phrases.terminal_counts(status_counts))]
 
 
 def measured(measures: Measures | None) -> list[Sequence[Cell]]:
+    """Return the labelled rows for the quality of retrieval, and for what the ruleset says is not measured."""
     if not measures:
         return []
-    retrieval = [("retrieval", phrases.retrieval(measures.retrieval))] if measures.retrieval.measured.n else []
-    return [*retrieval, *(("not measured", gap) for gap in measures.not_measured)]
+    rows: list[Sequence[Cell]] = []
+    if measures.retrieval.measured.n:
+        rows.append(("retrieval", phrases.retrieval(measures.retrieval)))
+    rows.extend(("not measured", gap) for gap in measures.not_measured)
+    return rows
 
 
 def main_finding(findings: Iterable[Finding]) -> str:
+    """Return one line that states the worst finding and counts the others, or "" if there are none."""
     rows = phrases.finding_rows(findings)
-    return rows[0][1] + f" (+{len(rows) - 1} more)" * (len(rows) > 1) if rows else ""
+    if not rows:
+        return ""
+    worst, *others = rows
+    return f"{worst.line} (+{len(others)} more)" if others else worst.line

@@ -1,4 +1,7 @@
-"""Lines and aligned rows on a terminal. All text passes through `printable`, and none is read as markup."""
+"""Prints lines, headings and aligned rows in a terminal.
+
+The text may come from a user or a model, so none of it is read as markup, and control characters are escaped.
+"""
 
 import os
 import re
@@ -13,9 +16,13 @@ from evalgate.model.errors import Fault
 from evalgate.shared.phrases import printable
 
 Cell = str | tuple[str, str]
-"""Text, or text with its style."""
+"""One piece of a line: plain text, or text with a rich style such as `("PASS", "bold green")`."""
 
-_STYLES = {
+_MAX_LINE_WIDTH = 120
+_MAX_COLUMN_WIDTH = 32
+_MIN_WRAP_WIDTH = 20
+
+_WORDS_BY_COLOUR = {
     "green": ("PASS", "ACCEPTABLE", "CORRECT_BOUNDARY", "fixed"),
     "yellow": ("REVIEW_REQUIRED", "INCONCLUSIVE", "NOT_MEASURED", "INCOMPLETE", "UNKNOWN", "SKIPPED", "warning"),
     "red": ("BLOCKED", "FAIL", "INVALID", "EXCLUDED", "CRITICAL_WRONG", "MAJOR_WRONG", "ERROR", "error", "regressed"),
@@ -23,82 +30,120 @@ _STYLES = {
 
 
 def state(word: str) -> tuple[str, str]:
-    return word, "bold " + next((style for style, words in _STYLES.items() if word in words), "")
+    """Return a cell that shows a verdict or a status in bold, and in its colour if it has one."""
+    for colour, words in _WORDS_BY_COLOUR.items():
+        if word in words:
+            return word, f"bold {colour}"
+    return word, "bold"
 
 
 class _Console(Console):
     def on_broken_pipe(self) -> None:
-        """Rich would exit with 1, which here claims that failures were found."""
+        """Raise the error. Rich would exit with status 1, which here means that failures were found."""
         raise BrokenPipeError
 
 
 class Screen:
+    """Writes a command's output to a stream. Colour is used only in a terminal, and only if NO_COLOR is not set."""
+
     def __init__(self, stream: TextIO) -> None:
-        plain = not stream.isatty() or bool(os.environ.get("NO_COLOR"))
         self._is_terminal = stream.isatty()
-        self._console = _Console(file=stream, color_system=None if plain else "auto", highlight=False)
-        self._gap = self._started = False
+        use_colour = self._is_terminal and not os.environ.get("NO_COLOR")
+        self._console = _Console(file=stream, color_system="auto" if use_colour else None, highlight=False)
+        self._has_printed = False
+        self._gap_is_pending = False
 
     def gap(self) -> None:
-        """One empty line before whatever comes next, if anything does."""
-        self._gap = self._started
+        """Ask for one empty line before the next output. None is printed at the very start or end."""
+        self._gap_is_pending = self._has_printed
 
     def line(self, *cells: Cell, indent: int = 0, wrap: bool = True) -> None:
-        """The last cell wraps under itself, or under the line's start where that would leave too little room."""
-        *heads, last = map(_text, cells)
-        head = Text(" " * indent) + Text("").join(cell + "  " for cell in heads)
-        width = min(self._console.width, 120) if self._is_terminal else self._console.width
-        if wrap and head.cell_len > width // 2 and head.cell_len + last.cell_len > width:
-            self._print(head)
-            head = Text(" " * (indent + 4))
-        parts = last.wrap(self._console, max(width - head.cell_len, 20), tab_size=4) if wrap else last.split()
-        for n, part in enumerate(parts):
-            self._print((Text(" " * head.cell_len) if n else head) + part)
+        """Print cells on one line, two spaces apart.
+
+        A long last cell wraps under itself. If the other cells leave it too little room, it starts on a new line.
+        """
+        *first_texts, last_text = map(_to_rich_text, cells)
+        prefix = Text(" " * indent) + Text("").join(text + "  " for text in first_texts)
+        width = min(self._console.width, _MAX_LINE_WIDTH) if self._is_terminal else self._console.width
+        if wrap and prefix.cell_len > width // 2 and prefix.cell_len + last_text.cell_len > width:
+            self._print(prefix)
+            prefix = Text(" " * (indent + 4))
+        if wrap:
+            parts = last_text.wrap(self._console, max(width - prefix.cell_len, _MIN_WRAP_WIDTH), tab_size=4)
+        else:
+            parts = last_text.split()
+        for part in parts:
+            self._print(prefix + part)
+            prefix = Text(" " * prefix.cell_len)
 
     def rows(self, rows: Iterable[Sequence[Cell]], indent: int = 2) -> None:
-        """Every column but the last is aligned."""
-        texts = [[_split(cell) for cell in row] for row in rows]
-        widths = [min(max(cell_len(text) for text, _ in column), 32) for column in zip(*texts, strict=True)]
-        for *heads, last in texts:
+        """Print rows as a table, in which every column but the last is padded to one width."""
+        table = [[_text_and_style(cell) for cell in row] for row in rows]
+        widths = [_column_width(column) for column in zip(*table, strict=True)]
+        for *first_cells, last_cell in table:
             padded = [
-                (text + " " * (n - cell_len(text)), style) for (text, style), n in zip(heads, widths, strict=False)
+                (text + " " * (width - cell_len(text)), style)
+                for (text, style), width in zip(first_cells, widths, strict=False)
             ]
-            self.line(*padded, last, indent=indent)
+            self.line(*padded, last_cell, indent=indent)
 
     def heading(self, *cells: Cell) -> None:
+        """Print a heading after an empty line. A cell with no style of its own is bold."""
         self.gap()
         self.line(*((cell, "bold") if isinstance(cell, str) else cell for cell in cells))
 
     def notices(self, notices: Iterable[str]) -> None:
+        """Print each notice after the word "Note:"."""
         self.gap()
         for notice in notices:
             self.line(("Note:", "yellow"), notice)
 
     def next(self, *commands: str) -> None:
-        """Never wrapped, so that a command can be copied."""
+        """Print the commands to run next. They are never wrapped, so that they can be copied."""
         self.gap()
-        for n, command in enumerate(commands):
-            self._print(_text(("      " if n else "Next: ", "bold")) + _text((command, "cyan")))
+        label = "Next: "
+        for command in commands:
+            self._print(_to_rich_text((label, "bold")) + _to_rich_text((command, "cyan")))
+            label = " " * len(label)
 
     def faults(self, faults: Sequence[Fault], kind: str) -> None:
-        """One line each where a program may be reading."""
-        for fault in faults:
-            self.line((f"{kind}:", state(kind)[1]), str(fault), wrap=self._is_terminal)
+        """Print problems with the input, each after its `kind`: "error" or "warning".
+
+        Outside a terminal a program may be reading, so each stays on one line.
+        """
+        _, style = state(kind)
+        for problem in faults:
+            self.line((f"{kind}:", style), str(problem), wrap=self._is_terminal)
 
     def _print(self, text: Text) -> None:
-        if self._gap:
+        """Print one finished line, after the empty line that `gap` asked for."""
+        if self._gap_is_pending:
             self._console.print()
         text.rstrip()
-        if os.environ.get("GITHUB_ACTIONS"):  # Its runner would obey such a line of a model's text.
-            text.plain = re.sub(r"(?m)^(\s*):(?=:)", r"\1∶", text.plain).replace("##[", "#＃[")
+        if os.environ.get("GITHUB_ACTIONS"):
+            text.plain = _disarm_workflow_commands(text.plain)
         self._console.print(text, soft_wrap=True)
-        self._gap, self._started = False, True
+        self._gap_is_pending = False
+        self._has_printed = True
 
 
-def _split(cell: Cell) -> tuple[str, str]:
-    text, style = (cell, "") if isinstance(cell, str) else cell
+def _disarm_workflow_commands(text: str) -> str:
+    """Swap in look-alike characters where GitHub's runner would obey a model's text, as in `::error` or `##[error]`."""
+    return re.sub(r"(?m)^(\s*):(?=:)", r"\1∶", text).replace("##[", "#＃[")
+
+
+def _column_width(column: Iterable[tuple[str, str]]) -> int:
+    """Return the width of a column's widest text, up to a limit."""
+    return min(max(cell_len(text) for text, _ in column), _MAX_COLUMN_WIDTH)
+
+
+def _text_and_style(cell: Cell) -> tuple[str, str]:
+    """Return a cell's text, made safe to print, and its style."""
+    if isinstance(cell, str):
+        return printable(str(cell)), ""
+    text, style = cell
     return printable(str(text)), style
 
 
-def _text(cell: Cell) -> Text:
-    return Text.assemble(_split(cell))
+def _to_rich_text(cell: Cell) -> Text:
+    return Text.assemble(_text_and_style(cell))

@@ -1,4 +1,9 @@
-"""A stored run under a ruleset: the step that `check`, `compare`, `gate`, `show` and `verify` share."""
+"""Gets the results of a stored run under a ruleset, by reading them or by checking its answers again.
+
+`check`, `compare`, `gate`, `show` and `verify` all start here. A run stores the results that its answers had under the
+ruleset of that time. It also stores the *revision* of each check, a number that is raised when the check's behaviour
+changes. The stored results are reused only while the ruleset and those revisions are the same.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from threading import Lock
@@ -19,48 +24,59 @@ from evalgate.shared.views import RunInfo
 from evalgate.store.runs import StoredRun
 
 Answered = tuple[Case, bytes, list[Output]]
+"""A case, its stored JSON line, and the system's output for each of its trials."""
 
-_turn = Lock()
-"""A check need not be safe in threads, which would not make it faster."""
+_checking_lock = Lock()
+"""Lets one thread check at a time. A check need not be thread-safe, and threads would not make it faster."""
 
 
-class _Checking(Job[Sequence[Answered], list[CaseResult]]):
+class _CheckBatchJob(Job[Sequence[Answered], list[CaseResult]]):
+    """Checks a batch of cases. An executor may run it in this process, in another, or on a cluster."""
+
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
 
     def __call__(self, batch: Sequence[Answered]) -> list[CaseResult]:
-        with _turn:
+        with _checking_lock:
             return [self._engine.result(case, outputs) for case, _, outputs in batch]
 
 
 def engine_for(run: StoredRun, ruleset: Ruleset) -> Engine:
+    """Return an engine that applies the ruleset with the run's own sources, date and number of trials."""
     return Engine(ruleset, run.registry, run.header.created.date(), run.header.trials)
 
 
 def checked(
     engine: Engine, answered: Iterable[Answered], total: int, executor: Executor = HERE
 ) -> Iterator[tuple[Case, bytes, CaseResult]]:
-    return ((case, line, result) for (case, line, _), result in executor.compute(_Checking(engine), answered, total))
+    """Check the outputs of `total` cases. Yield each case in order, with its stored line and its result."""
+    results = executor.compute(_CheckBatchJob(engine), answered, total)
+    return ((case, line, result) for (case, line, _), result in results)
 
 
 def recomputed(run: StoredRun, ruleset: Ruleset) -> Iterator[tuple[Case, bytes, CaseResult]]:
+    """Check a stored run's outputs again. Yield each case with its stored line and its new result."""
     return checked(engine_for(run, ruleset), run.answered(), run.header.cases)
 
 
 def standing_of(run: StoredRun, ruleset: Ruleset, progress: Progress, trust: bool = True) -> RunResults:
-    """The stored results serve while the ruleset and the code behind them are the same."""
-    reusable = trust and ruleset.digest == run.header.inputs.ruleset and same_revisions(run)
-    results = read_ahead(run.results()) if reusable else recomputed(run, ruleset)
-    counted = progress(results, f"Checking {run.header.name}", run.header.cases)
-    return stand(ruleset, counted, partial=bool(run.header.partial))
+    """Return the status of every case of a run under the ruleset, before any review.
+
+    The stored results are reused if the ruleset and the checks are unchanged. With `trust` off they never are.
+    """
+    can_reuse = trust and ruleset.digest == run.header.inputs.ruleset and same_revisions(run)
+    results = read_ahead(run.results()) if can_reuse else recomputed(run, ruleset)
+    results_with_progress = progress(results, f"Checking {run.header.name}", run.header.cases)
+    return stand(ruleset, results_with_progress, partial=bool(run.header.partial))
 
 
 def same_revisions(run: StoredRun) -> bool:
+    """Return whether every check that the run used is still at the revision that it had then."""
     return run.header.revisions == catalog.revisions(run.header.revisions)
 
 
 def revisions_behind(ruleset: Ruleset, *runs: StoredRun) -> dict[str, str]:
-    """Of all the code that a decision on these runs depends on, as it is today."""
+    """Return the current revision of the gate, and of each check that the ruleset or one of the runs uses."""
     from evalgate.decision.gate_revision import GATE_REVISION
 
     names = ruleset.check_names().union(*(run.header.revisions for run in runs))
@@ -68,7 +84,9 @@ def revisions_behind(ruleset: Ruleset, *runs: StoredRun) -> dict[str, str]:
 
 
 def require_one_suite(baseline: StoredRun, candidate: StoredRun) -> None:
-    old, new = baseline.header, candidate.header
+    """Raise InputError unless the two runs are of the same suite."""
+    old = baseline.header
+    new = candidate.header
     if old.suite != new.suite:
         raise InputError(
             f"`{old.name}` is a run of the suite `{old.suite}`, and `{new.name}` of `{new.suite}`. "
@@ -77,14 +95,17 @@ def require_one_suite(baseline: StoredRun, candidate: StoredRun) -> None:
 
 
 def notices_on(run: StoredRun, ruleset: Ruleset) -> list[str]:
+    """Return a notice for the user if the ruleset has changed since the run was made, or else an empty list."""
     if ruleset.digest == run.header.inputs.ruleset:
         return []
     return [f"The ruleset has changed since {run.header.name} was made. This is under today's."]
 
 
 def info(run: StoredRun) -> RunInfo:
+    """Return the summary of a run that commands show: its name, suite, date, size and origin."""
     return RunInfo.of(run.header.name, run.header)
 
 
 def reference(run: StoredRun) -> RunRef:
+    """Return the name and hash by which a stored record refers to this run."""
     return RunRef(name=run.header.name, digest=run.digest)

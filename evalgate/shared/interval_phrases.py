@@ -1,4 +1,8 @@
-"""Intervals in words, for every renderer."""
+"""Puts rates and their 95% confidence intervals into words, for the terminal and the reports alike.
+
+Cases that share a document are not independent. Where an interval allows for that, its text ends with the grouping,
+as in "95% interval 61% to 94% by document".
+"""
 
 from __future__ import annotations
 
@@ -9,68 +13,117 @@ from evalgate.decision.figures.intervals import Estimate
 from evalgate.decision.figures.uncertainty import BY_TYPE, Difference
 from evalgate.model.verdict import CaseStatus, Rate, quantity
 
-if TYPE_CHECKING:  # `run` uses this module, and should not load the gate for it.
+if TYPE_CHECKING:  # `evalgate run` uses this module, and should not load the gate for it.
     from evalgate.decision.slices import Slice
 
-_FAILURES = ("critical", "major", "incomplete", "flaky")
+_FAILURE_RATES = ("critical", "major", "incomplete", "flaky")
+_SMALLEST_SHOWN_SHARE = 0.00001
 
 
-def bounds(found: Estimate) -> str:
-    """The interval alone. Its ends are rounded outwards."""
-    low, high = found.interval
-    return f"{floor(round(low * 1000, 6)) / 10:g}% to {ceil(round(high * 1000, 6)) / 10:g}%"
+def bounds(estimate: Estimate) -> str:
+    """Return an interval as "61.2% to 94%". Its ends are rounded outwards."""
+    low, high = estimate.interval
+    # Rounding to six places first keeps a floating-point error from moving an end by a whole step.
+    low_percent = floor(round(low * 1000, 6)) / 10
+    high_percent = ceil(round(high * 1000, 6)) / 10
+    return f"{low_percent:g}% to {high_percent:g}%"
 
 
-def beside(found: Estimate | None) -> str:
-    """What follows a rate."""
-    return f"; 95% interval {bounds(found)}" + f" by {found.by}" * bool(found.by) if found else ""
+def beside(estimate: Estimate | None) -> str:
+    """Return the text to put after a rate, such as "; 95% interval 61% to 94%", or "" if there is no interval."""
+    if not estimate:
+        return ""
+    return f"; 95% interval {bounds(estimate)}{_format_grouping(estimate.by)}"
 
 
-def stated(found: Estimate) -> str:
-    """A rate with its interval. Zero is never "no risk"."""
-    if found.rate.n:
-        return f"{found.rate}{beside(found)}"
-    seen = f"none seen in {quantity(found.rate.of, found.rate.unit)}, at most {_percent(found.independent[1])}"
-    wider = f", or {_percent(found.interval[1])} by {found.by}" * bool(found.by)
-    return seen + " if they are independent" * (found.rate.of > 1) + wider
+def stated(estimate: Estimate) -> str:
+    """Return a rate with its interval. A rate of zero is given with its upper bound, so that it is not "no risk"."""
+    rate = estimate.rate
+    if rate.n:
+        return f"{rate}{beside(estimate)}"
+    text = f"none seen in {quantity(rate.of, rate.unit)}, at most {_format_percent(estimate.independent[1])}"
+    if rate.of > 1:
+        text += " if they are independent"
+    if estimate.by:
+        text += f", or {_format_percent(estimate.interval[1])} by {estimate.by}"
+    return text
 
 
-def further(intervals: dict[str, Estimate], terminals: dict[CaseStatus, int], every: bool = False) -> dict[str, str]:
-    """The rates that `metrics` lacks: of failures, of checks, and of claims by type where there are several."""
-    labels = {name: name for name in (_FAILURES if every else _FAILURES[:1])} | {"checks_passed": "checks passed"}
-    typed = [name for name in intervals if name.startswith(BY_TYPE)]
-    labels |= {name: f"{name.removeprefix(BY_TYPE)} support" for name in typed if len(typed) > 1}
+def further(
+    intervals: dict[str, Estimate], status_counts: dict[CaseStatus, int], every: bool = False
+) -> dict[str, str]:
+    """Return the text of the rates that follow a run's main ones, by label.
+
+    They are the rate of critical failures (with `every`, of each kind of failure), the rate of passed checks, and the
+    rate of supported claims for each type of claim, if there are several types.
+    """
+    failure_rates = _FAILURE_RATES if every else ("critical",)
+    labels = {name: name for name in failure_rates}
+    labels["checks_passed"] = "checks passed"
+    claim_rates = [name for name in intervals if name.startswith(BY_TYPE)]
+    if len(claim_rates) > 1:
+        labels |= {name: f"{name.removeprefix(BY_TYPE)} support" for name in claim_rates}
     rows = {label: stated(intervals[name]) for name, label in labels.items() if name in intervals}
-    for name in rows.keys() & {"critical", "major"}:
-        unseen = {"undecided": terminals[CaseStatus.INCOMPLETE], "more excluded": terminals[CaseStatus.EXCLUDED]}
-        rows[name] += "".join(f"; {count} {why}" for why, count in unseen.items() if count)
+    for label in ("critical", "major"):
+        if label in rows:
+            rows[label] += _format_unknown_cases(status_counts)
     return rows
 
 
 def points(change: float) -> str:
-    return f"{round(change * 100, 1) or 0:+g} points".replace("+0 ", "0 ")
+    """Return a change of a rate in percentage points, such as "+2.5 points" or "0 points"."""
+    rounded = round(change * 100, 1)
+    return f"{rounded:+g} points" if rounded else "0 points"
 
 
-def difference(found: Difference) -> str:
-    low, high = floor(found.interval[0] * 1000) / 10, ceil(found.interval[1] * 1000) / 10
-    by = f" by {found.by}" * bool(found.by)
-    return f"{points(found.change)} on {quantity(found.pairs, 'pair')}; 95% interval {low:+g} to {high:+g}{by}"
+def difference(paired: Difference) -> str:
+    """Return the change between two runs, as in "-5 points on 40 pairs; 95% interval -12 to +2"."""
+    low = floor(paired.interval[0] * 1000) / 10
+    high = ceil(paired.interval[1] * 1000) / 10
+    interval = f"95% interval {low:+g} to {high:+g}{_format_grouping(paired.by)}"
+    return f"{points(paired.change)} on {quantity(paired.pairs, 'pair')}; {interval}"
 
 
-def counted(rate: Rate, terminals: dict[CaseStatus, int]) -> str:
-    return f"{rate}" + f", {terminals[CaseStatus.EXCLUDED]} more excluded" * bool(terminals[CaseStatus.EXCLUDED])
+def counted(rate: Rate, status_counts: dict[CaseStatus, int]) -> str:
+    """Return a rate, followed by the number of cases that were excluded from it if there are any."""
+    excluded = status_counts[CaseStatus.EXCLUDED]
+    return f"{rate}, {excluded} more excluded" if excluded else str(rate)
 
 
-def slice_state(part: Slice) -> str:
-    return f"{part.state or ''}{', required' * part.required}" + f": {part.detail}" * bool(part.detail)
+def slice_state(case_slice: Slice) -> str:
+    """Return the gate's result for one slice (a group of cases), whether the slice is required, and the reason."""
+    text = str(case_slice.state or "")
+    if case_slice.required:
+        text += ", required"
+    if case_slice.detail:
+        text += f": {case_slice.detail}"
+    return text
 
 
 def slice_gaps(without: dict[str, int], left_out: dict[str, int]) -> list[str]:
-    lacking = [f"No {key} is given for {quantity(count, 'case')}." for key, count in without.items()]
-    return lacking + [
-        f"There are {n} values of {key}: evalgate slices lists them with --by." for key, n in left_out.items()
+    """Return sentences on what a table of slices does not show.
+
+    `without` counts, for each key, the cases that give it no value. `left_out` counts the values of each key that has
+    too many to list.
+    """
+    missing = [f"No {key} is given for {quantity(count, 'case')}." for key, count in without.items()]
+    too_many = [
+        f"There are {count} values of {key}: evalgate slices lists them with --by." for key, count in left_out.items()
     ]
+    return missing + too_many
 
 
-def _percent(share: float) -> str:
-    return f"{share * 100:.2g}%" if 0.00001 <= share < 0.01 else f"{max(share, 0.00001) * 100:.3g}%"
+def _format_unknown_cases(status_counts: dict[CaseStatus, int]) -> str:
+    """Return the text that counts the cases which could hide more failures, such as "; 2 undecided"."""
+    counts = {"undecided": status_counts[CaseStatus.INCOMPLETE], "more excluded": status_counts[CaseStatus.EXCLUDED]}
+    return "".join(f"; {count} {label}" for label, count in counts.items() if count)
+
+
+def _format_grouping(group: str | None) -> str:
+    return f" by {group}" if group else ""
+
+
+def _format_percent(share: float) -> str:
+    """Return a share as a percentage with two or three significant digits, and never as 0%."""
+    share = max(share, _SMALLEST_SHOWN_SHARE)
+    return f"{share * 100:.2g}%" if share < 0.01 else f"{share * 100:.3g}%"

@@ -1,4 +1,8 @@
-"""Today's cases, sources and rulesets, read whole or refused with every fault."""
+"""Loads a suite from the workspace's current files: its cases, its sources and its ruleset.
+
+A suite is either loaded whole, or refused with every problem that was found in it. A run *pins* its suite: it stores
+the three parts as canonical JSON lines, under their hashes, so that later edits of the files cannot change the run.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,40 +20,47 @@ from evalgate.store.workspace import Workspace
 
 @dataclass(frozen=True)
 class Suite:
+    """A named set of test cases, with the sources that answers may cite and the ruleset that grades them."""
+
     name: str
     cases: dict[str, bytes]
-    """Each case's canonical line, by id in order."""
+    """Each case as a canonical JSON line, by id, in the order of the ids."""
     sources: list[Source]
     ruleset: Ruleset
 
     @cached_property
     def registry(self) -> Registry:
-        """In the order in which a run pins it, so that no result depends on the order of files."""
-        return Registry(sorted(self.sources, key=_source_order))
+        """Return the sources for look-up, sorted as a run pins them so that no result depends on the order of files."""
+        return Registry(sorted(self.sources, key=_id_and_line))
 
     def digests(self) -> Inputs:
-        return Inputs(**{kind: hashed.digest_of(lines) for kind, lines in self.pinned_lines().items()})
+        """Return the hashes of the cases, the sources and the ruleset."""
+        return Inputs(**{part: hashed.digest_of(lines) for part, lines in self.pinned_lines().items()})
 
     def pinned_lines(self) -> dict[str, list[bytes]]:
+        """Return the canonical JSON lines that a run stores for the cases, the sources and the ruleset."""
         return {
             "cases": list(self.cases.values()),
-            "sources": [line for _, line in sorted(map(_source_order, self.sources))],
+            "sources": [line for _, line in sorted(map(_id_and_line, self.sources))],
             "ruleset": [canonical.line(self.ruleset.written())],
         }
 
 
 def load_suite(workspace: Workspace, name: str) -> Suite:
-    workspace.case_files(name)
+    """Read and validate a suite, or raise an InputError that lists every problem in its files."""
+    workspace.case_files(name)  # This raises if there is no such suite.
     reader = Reader(workspace, catalog.vet, [])
     ruleset = reader.ruleset(workspace.ruleset_file(name))
     sources = reader.sources()
-    cases = reader.cases(name, None if sources is None else {source.id for source in sources})
+    source_ids = None if sources is None else {source.id for source in sources}
+    cases = reader.cases(name, source_ids)
     if reader.faults or ruleset is None or sources is None:
         raise refused(reader.faults)
     return Suite(name, cases, sources, ruleset)
 
 
 def todays_ruleset(workspace: Workspace, suite: str) -> Ruleset:
+    """Read and validate only the suite's current ruleset, or raise an InputError that lists its problems."""
     reader = Reader(workspace, catalog.vet, [])
     ruleset = reader.ruleset(workspace.ruleset_file(suite))
     if reader.faults or ruleset is None:
@@ -58,12 +69,15 @@ def todays_ruleset(workspace: Workspace, suite: str) -> Ruleset:
 
 
 def todays_definitions(workspace: Workspace, suite: str) -> Inputs:
+    """Return the hashes of the suite's current cases, sources and ruleset, to compare with those that a run pinned."""
     return load_suite(workspace, suite).digests()
 
 
-def refused(faults: list[Fault]) -> InputError:
-    return InputError(*sorted(faults, key=lambda fault: (fault.file or "", fault.line or 0)))
+def refused(problems: list[Fault]) -> InputError:
+    """Return one error that lists all the problems, by file and line."""
+    return InputError(*sorted(problems, key=lambda problem: (problem.file or "", problem.line or 0)))
 
 
-def _source_order(source: Source) -> tuple[str, bytes]:
+def _id_and_line(source: Source) -> tuple[str, bytes]:
+    """Return a source's id and its canonical JSON line, which together are its key for sorting."""
     return source.id, canonical.line(source.written())

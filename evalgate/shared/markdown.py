@@ -1,4 +1,4 @@
-"""Puts text into Markdown so that it stays text."""
+"""Builds Markdown tables, lists and code blocks in which a user's or a model's text stays plain text."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -7,16 +7,30 @@ from evalgate.shared import phrases
 from evalgate.shared.phrases import cut
 
 ROWS = 100
-_ACTIVE = re.compile(r"[\\`*\[\]<>|~&$@!#]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
-_OPENS_A_BLOCK = re.compile(r"^(?:\d+(?=[.)] )|(?=[-+=]))")
+"""The most rows of a table, or items of a list, that are shown."""
+_MAX_INLINE_LENGTH = 1000
+_MAX_BLOCK_LENGTH = 3000
+
+_SPECIAL_CHARACTER = re.compile(
+    r"""
+    [\\`*\[\]<>|~&$@!\#]            # Markup, HTML, mathematics, mentions and links to issues.
+    | (?<![^\W_])_ | _(?![^\W_])    # An underscore at the edge of a word. One inside a word is harmless.
+    | :(?=//) | (?<=www)\.          # What would make "https://host" or "www.host" a link.
+    """,
+    re.VERBOSE,
+)
+# Where a backslash must go so that a line does not start a nested list or a heading: in "1. ", or before "-", "+", "=".
+_BLOCK_MARKER = re.compile(r"^(?:\d+(?=[.)] )|(?=[-+=]))")
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    lines = [f"| {' | '.join(map(escaped, row))} |" for row in (header, *rows)]
-    return "\n".join([lines[0], "|" + "---|" * len(header), *lines[1:]])
+    """Return a table with every cell escaped."""
+    divider = "|" + "---|" * len(header)
+    return "\n".join([_format_row(header), divider, *map(_format_row, rows)])
 
 
 def first_rows(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]:
+    """Yield a table of the first rows, then a sentence that counts the rest. With no rows, yield nothing."""
     if rows:
         yield table(header, rows[:ROWS])
     if len(rows) > ROWS:
@@ -24,15 +38,26 @@ def first_rows(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator
 
 
 def bullets(lines: Sequence[str]) -> str:
-    shown = [_OPENS_A_BLOCK.sub(r"\g<0>\\", escaped(line)) for line in lines[:ROWS]]
-    return "\n".join(f"- {line}" for line in shown + [f"and {len(lines) - ROWS} more"] * (len(lines) > ROWS))
+    """Return a bulleted list of the first lines, escaped. A last item counts any that were left out."""
+    items = [_BLOCK_MARKER.sub(r"\g<0>\\", escaped(line)) for line in lines[:ROWS]]
+    if len(lines) > ROWS:
+        items.append(f"and {len(lines) - ROWS} more")
+    return "\n".join(f"- {item}" for item in items)
 
 
 def escaped(text: str) -> str:
-    return _ACTIVE.sub(r"\\\g<0>", " ".join(phrases.printable(cut(text, 1000)).split()))
+    """Return text as one line of limited length, with a backslash before whatever Markdown would act on."""
+    one_line = " ".join(phrases.printable(cut(text, _MAX_INLINE_LENGTH)).split())
+    return _SPECIAL_CHARACTER.sub(r"\\\g<0>", one_line)
 
 
 def fenced(text: str, language: str = "text") -> str:
-    text = phrases.printable(cut(text, 3000))
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    """Return text of limited length as a code block, with a fence that is longer than any backticks inside it."""
+    text = phrases.printable(cut(text, _MAX_BLOCK_LENGTH))
+    longest_backticks = max(map(len, re.findall("`+", text)), default=0)
+    fence = "`" * max(3, longest_backticks + 1)
     return f"{fence}{language}\n{text}\n{fence}"
+
+
+def _format_row(cells: Sequence[str]) -> str:
+    return f"| {' | '.join(map(escaped, cells))} |"

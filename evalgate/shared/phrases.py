@@ -1,26 +1,30 @@
-"""Phrases that every renderer shares."""
+"""Puts findings, rates, runs and commands into words, so that the terminal and the reports say the same.
+
+A *finding* is anything other than a pass that a check reported about an answer. A *trial* is one call of the system
+under test for a case.
+"""
 
 from __future__ import annotations
 
 import re
 import shlex
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from evalgate.model.result import Finding, Status
 from evalgate.model.ruleset import Severity
 from evalgate.model.verdict import CaseStatus, Rate
 from evalgate.shared import interval_phrases
 
-if TYPE_CHECKING:  # `run` uses this module, and should not load the gate for it.
+if TYPE_CHECKING:  # `evalgate run` uses this module, and should not load the gate for it.
     from evalgate.decision.figures.intervals import Estimate
     from evalgate.decision.figures.retrieval import Retrieval
     from evalgate.decision.review.reviewed import Accepted
     from evalgate.shared.views import RunInfo
 
-# Control characters, and those that reorder the text around them.
+# Control characters, characters that reorder the text around them, and code points that are not valid text.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
-_METRICS = {
+_METRIC_LABELS = {
     "correct": "correct",
     "automation": "automation",
     "claim_support": "claim support",
@@ -29,28 +33,58 @@ _METRICS = {
     "every_try": "every-try",
     "any_try": "any-try",
 }
+_STATUSES_WORST_FIRST = [Status.ERROR, Status.FAIL, Status.UNKNOWN, Status.SKIPPED]
+_SEVERITIES_WORST_FIRST = list(reversed(Severity))
+
+
+class FindingRow(NamedTuple):
+    """One row of a table of findings."""
+
+    severity: str
+    line: str
+    """The check, the place in the answer, and the message."""
+    found: str
+    """The part of the answer that the finding is about."""
 
 
 def printable(text: str) -> str:
-    """Shows what would otherwise steer a terminal or a reader's eye."""
-    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
+    """Return text with a visible escape in place of each character that could control a terminal or mislead the eye."""
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text.replace("\r\n", "\n"))
+
+
+def cut(text: str, size: int) -> str:
+    """Return the first `size` characters of a text, with a note of how many were cut."""
+    if len(text) <= size:
+        return text
+    return f"{text[:size]}… (cut: {len(text) - size} more characters)"
+
+
+def some(names: Sequence[str], most: int = 8) -> str:
+    """Return the first few names with commas between them, and count the rest: "a, b and 3 more"."""
+    text = ", ".join(names[:most])
+    if len(names) > most:
+        text += f" and {len(names) - most} more"
+    return text
 
 
 def command(*words: str | None) -> str:
+    """Return an `evalgate` command line that is quoted for a shell. Empty words are left out."""
     return shlex.join(["evalgate", *filter(None, words)])
 
 
 def show_command(run: str, case: str, baseline: str | None = None) -> str:
+    """Return the `evalgate show` command for one case of a run."""
     options = ["--baseline", baseline] if baseline else []
-    return command("show", run, *options, "--", case) if case.startswith("-") else command("show", run, case, *options)
-
-
-def some(names: Sequence[str], most: int = 8) -> str:
-    return ", ".join(names[:most]) + f" and {len(names) - most} more" * (len(names) > most)
+    if case.startswith("-"):
+        return command("show", run, *options, "--", case)
+    return command("show", run, case, *options)
 
 
 def origin(run: RunInfo) -> str:
-    parts = [f"suite {run.suite}"] if run.suite else []
+    """Say where a run comes from, as in "suite faq, partial: 3 of 30 cases, live outputs"."""
+    parts = []
+    if run.suite:
+        parts.append(f"suite {run.suite}")
     if run.partial:
         parts.append(f"partial: {run.cases} of {run.partial['of']} cases")
     if run.origin:
@@ -59,74 +93,102 @@ def origin(run: RunInfo) -> str:
 
 
 def finding_line(finding: Finding) -> str:
-    """What was found, and where."""
+    """Return a finding as one line: its criterion and check, where in the answer it is, and its message."""
     rule = finding.criterion if finding.check == finding.criterion else f"{finding.criterion}/{finding.check}"
     status = "" if finding.status is Status.FAIL else f" {finding.status}"
     trial = f" in trial {finding.trial}" if finding.trial > 1 else ""
-    where = f" at {finding.evidence['where']}" if finding.evidence.get("where", rule) != rule else ""
+    place = finding.evidence.get("where", rule)
+    where = "" if place == rule else f" at {place}"
     return f"{rule}{status}{trial}{where}: {finding.message}"
 
 
 def worst_first(findings: Iterable[Finding]) -> list[Finding]:
-    statuses, severities = [Status.ERROR, Status.FAIL, Status.UNKNOWN, Status.SKIPPED], list(Severity)[::-1]
-    return sorted(findings, key=lambda f: (not f.severity.hard, statuses.index(f.status), severities.index(f.severity)))
+    """Sort findings: those of major and critical criteria first, then by status, then by severity."""
+
+    def rank(finding: Finding) -> tuple[bool, int, int]:
+        return (
+            not finding.severity.hard,
+            _STATUSES_WORST_FIRST.index(finding.status),
+            _SEVERITIES_WORST_FIRST.index(finding.severity),
+        )
+
+    return sorted(findings, key=rank)
 
 
-def finding_rows(findings: Iterable[Finding]) -> list[tuple[str, str, str]]:
-    """Severity, line and what was found, worst first. Checks that were skipped for one reason share a row."""
-    rows, skipped = [], dict[str, list[str]]()
+def finding_rows(findings: Iterable[Finding]) -> list[FindingRow]:
+    """Return the rows of a table of findings, worst first. Checks that were skipped for one reason share a row."""
+    rows = []
+    skipped_criteria_by_reason: dict[str, list[str]] = {}
     for finding in worst_first(findings):
         if finding.status is Status.SKIPPED:
-            skipped.setdefault(finding.message, []).append(finding.criterion)
+            skipped_criteria_by_reason.setdefault(finding.message, []).append(finding.criterion)
         else:
-            rows.append((str(finding.severity), finding_line(finding), str(finding.evidence.get("found", ""))))
-    return rows + [("skipped", f"{', '.join(dict.fromkeys(names))}: {why}", "") for why, names in skipped.items()]
+            found = str(finding.evidence.get("found", ""))
+            rows.append(FindingRow(str(finding.severity), finding_line(finding), found))
+    for reason, criteria in skipped_criteria_by_reason.items():
+        rows.append(FindingRow("skipped", f"{', '.join(dict.fromkeys(criteria))}: {reason}", ""))
+    return rows
 
 
-def terminal_counts(terminals: dict[CaseStatus, int]) -> str:
-    return ", ".join(f"{count} {terminal}" for terminal, count in reversed(terminals.items()) if count)
+def terminal_counts(status_counts: dict[CaseStatus, int]) -> str:
+    """Return how many cases have each status, best first: "27 ACCEPTABLE, 3 MAJOR_WRONG"."""
+    return ", ".join(f"{count} {status}" for status, count in reversed(status_counts.items()) if count)
 
 
 def rates(
     metrics: dict[str, Rate],
-    terminals: dict[CaseStatus, int],
+    status_counts: dict[CaseStatus, int],
     every: bool = False,
     intervals: dict[str, Estimate] | None = None,
 ) -> dict[str, str]:
-    """The rates that say something of this run, each with the excluded cases beside it."""
-    excluded = f", {terminals[CaseStatus.EXCLUDED]} more excluded" * bool(terminals.get(CaseStatus.EXCLUDED))
-    noisy = metrics.get("any_try") != metrics.get("every_try")
-
-    def telling(name: str, rate: Rate) -> bool:
-        if name.endswith("_try"):
-            return noisy
-        return name == "correct" or (
-            rate != metrics["correct"] and bool(rate.n if name == "claim_support" else rate.of)
-        )
-
-    def said(name: str, rate: Rate) -> str:
-        return f"{rate}{excluded * (rate.unit == 'case')}{interval_phrases.beside((intervals or {}).get(name))}"
-
-    return {
-        label: said(name, rate) if rate.of or rate.unit == "case" else "not measured"
-        for name, label in _METRICS.items()
-        if (rate := metrics.get(name)) and (every or telling(name, rate))
-    }
+    """Return the text of a run's main rates, by label. A rate that tells nothing new is left out, unless `every`."""
+    excluded = status_counts.get(CaseStatus.EXCLUDED, 0)
+    rows = {}
+    for name, label in _METRIC_LABELS.items():
+        if name in metrics and (every or _is_informative(name, metrics)):
+            estimate = intervals.get(name) if intervals else None
+            rows[label] = _format_rate(metrics[name], excluded, estimate)
+    return rows
 
 
-def retrieval(found: Retrieval) -> str:
-    if not found.measured.n:
+def _is_informative(name: str, metrics: dict[str, Rate]) -> bool:
+    """Return whether the named rate adds anything to the rate of correct cases."""
+    if name == "correct":
+        return True
+    if name.endswith("_try"):  # These rates differ only if some case both passed and failed.
+        return metrics.get("any_try") != metrics.get("every_try")
+    rate = metrics[name]
+    if rate == metrics["correct"]:
+        return False
+    return rate.n > 0 if name == "claim_support" else rate.of > 0
+
+
+def _format_rate(rate: Rate, excluded: int, estimate: Estimate | None) -> str:
+    """Return a rate with its interval. A rate of cases also says how many cases were excluded from it."""
+    counts_cases = rate.unit == "case"
+    if not rate.of and not counts_cases:
+        return "not measured"
+    text = str(rate)
+    if counts_cases and excluded:
+        text += f", {excluded} more excluded"
+    return text + interval_phrases.beside(estimate)
+
+
+def retrieval(scores: Retrieval) -> str:
+    """Return a run's retrieval scores as one line, or say what it takes to measure them."""
+    if not scores.measured.n:
         return "not measured: it takes `expect.cites` in a case, and `retrieved` in its output"
-    scores = {"recall": found.recall, "precision": found.precision, "MRR": found.mrr, "nDCG": found.ndcg}
-    return f"at {found.k}: {', '.join(f'{name} {score:.2f}' for name, score in scores.items())}; on {found.measured}"
+    by_name = {"recall": scores.recall, "precision": scores.precision, "MRR": scores.mrr, "nDCG": scores.ndcg}
+    listed = ", ".join(f"{name} {score:.2f}" for name, score in by_name.items())
+    return f"at {scores.k}: {listed}; on {scores.measured}"
 
 
-def exception(accepted: Accepted) -> str:
-    effect = f"{accepted.before} → {accepted.after}" if accepted.before != accepted.after else f"still {accepted.after}"
-    scope = f" ({accepted.scope})" * bool(accepted.scope)
-    who = f"by {accepted.reviewer} until {accepted.until}"
-    return f"{accepted.case}, {accepted.criterion}: {effect}, {who}: {accepted.reason}{scope}"
-
-
-def cut(text: str, size: int) -> str:
-    return text if len(text) <= size else f"{text[:size]}… (cut: {len(text) - size} more characters)"
+def exception(override: Accepted) -> str:
+    """Describe an owner's override of a failure: its case, its effect on the status, who gave it, and why."""
+    if override.before == override.after:
+        effect = f"still {override.after}"
+    else:
+        effect = f"{override.before} → {override.after}"
+    author = f"by {override.reviewer} until {override.until}"
+    scope = f" ({override.scope})" if override.scope else ""
+    return f"{override.case}, {override.criterion}: {effect}, {author}: {override.reason}{scope}"

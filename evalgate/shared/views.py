@@ -1,4 +1,7 @@
-"""A run and its cases, as each command names them."""
+"""Defines the views that several commands return: a run, a case, a list of files, and what was measured.
+
+A *view* is a frozen dataclass that holds a command's result. Its fields are the keys that `--json` prints.
+"""
 
 from dataclasses import dataclass, field
 from typing import Any, Self
@@ -19,60 +22,82 @@ from evalgate.shared.criteria import CriterionView, criteria_map
 
 @dataclass(frozen=True, slots=True)
 class RunInfo:
-    """All but the name is None where the run is too damaged to say."""
+    """The summary of a run. If the run is too damaged to read, only its name is known."""
 
     name: str
     suite: str | None = None
     created: str | None = None
+    """When it was made, in ISO 8601."""
     cases: int | None = None
+    """The number of its cases."""
     origin: dict[str, Any] | None = None
+    """Where its outputs came from: the adapter, the command, the git commit and so on."""
     partial: dict[str, Any] | None = None
+    """Which cases were chosen, if it covers only a part of its suite."""
     finished: bool = True
 
     @classmethod
     def of(cls, name: str, run: Run | None, finished: bool = True) -> Self:
+        """Summarise a run from its header. `run` is None if the header cannot be read."""
         if not run:
             return cls(name, finished=finished)
-        written = run.model_dump(mode="json")
-        return cls(name, run.suite, written["created"], run.cases, written["origin"], written["partial"], finished)
+        stored = run.model_dump(mode="json")
+        return cls(name, run.suite, stored["created"], run.cases, stored["origin"], stored["partial"], finished)
 
 
 @dataclass(frozen=True, slots=True)
 class CaseView:
+    """The result of one case."""
+
     id: str
     terminal: CaseStatus
+    """The case's status."""
     findings: tuple[Finding, ...]
-    """All but the passes."""
+    """Everything that the checks reported, other than passes."""
 
     @classmethod
     def of(cls, case: CaseState) -> Self:
+        """Return the part of a case's state that is shown."""
         return cls(case.id, case.terminal, case.findings)
 
 
 @dataclass(frozen=True)
 class FilesView:
+    """The result of a command that writes files."""
+
     folder: str
     files: list[str]
     notices: list[str] = field(default_factory=list)
     next: list[str] = field(default_factory=list)
-    """Commands to run now."""
+    """The commands to run next."""
 
 
 @dataclass(frozen=True)
 class Measures:
-    """What was measured of a run, how far, and what was not."""
+    """The measurements of a run that go beyond its main rates, and the list of what was not measured."""
 
     criteria: list[CriterionView]
     coverage: list[Coverage]
+    """How often each check applied to an answer."""
     retrieval: Retrieval
     disagreements: list[Disagreement]
+    """The facts on which answers that belong to one document differ."""
     not_measured: tuple[str, ...]
+    """What the ruleset itself says that it does not measure."""
     intervals: dict[str, Estimate]
-    """Of the view's `metrics` by the same names, and of further rates."""
+    """The confidence intervals of the main rates, under the same names, and of further rates."""
     sliced: Sliced
+    """The results for each slice, or group, of cases."""
 
     @classmethod
-    def of(cls, standing: RunResults) -> Self:
-        ruleset, differing = standing.ruleset, disagreements(standing.cases.values())
-        reach = criteria_map(ruleset), coverage(standing), retrieval(standing)
-        return cls(*reach, differing, ruleset.not_measured, intervals(standing), sliced(standing))
+    def of(cls, results: RunResults) -> Self:
+        """Compute the measurements from a run's results."""
+        return cls(
+            criteria=criteria_map(results.ruleset),
+            coverage=coverage(results),
+            retrieval=retrieval(results),
+            disagreements=disagreements(results.cases.values()),
+            not_measured=results.ruleset.not_measured,
+            intervals=intervals(results),
+            sliced=sliced(results),
+        )

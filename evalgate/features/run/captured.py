@@ -1,9 +1,14 @@
-"""Makes a run of outputs that exist already."""
+"""Makes a run from answers that already exist in a file, for `evalgate run --outputs`.
+
+A *run* is the stored, unchangeable record of a suite's answers and of what the checks found in them. The answers are
+first collected in a *journal*, a temporary file, so that they need not fit in memory.
+"""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from evalgate.features.run.sealing import new_header, seal, select
+from evalgate.features.run.sealing import new_header, seal
+from evalgate.features.run.selection import select_cases
 from evalgate.features.run.views import RunView
 from evalgate.model.errors import Fault, InputError, suggest
 from evalgate.model.output import Output
@@ -18,8 +23,8 @@ from evalgate.store.formats.jsonl_file import read_jsonl
 from evalgate.store.journal import Journal, scratch_journal
 from evalgate.store.workspace import Workspace
 
-_SUGGESTIONS = 10
-"""Each one looks at every id of the suite."""
+_MAX_SUGGESTIONS = 10
+"""How many unknown case ids get a "did you mean". Each suggestion looks at every id of the suite."""
 
 
 def run_captured(
@@ -35,28 +40,38 @@ def run_captured(
     workspace: Path | str = ".",
     progress: Progress = silent,
 ) -> RunView:
-    """Stores a JSONL file of outputs as the run `name`. A file with one bad line is refused whole."""
-    place, path = Workspace.find(workspace), Path(outputs)
-    drafts.refuse_taken(place, name)
-    whole = load_suite(place, suite)
-    part, partial = select(whole, cases, slices)
+    """Check the answers in the JSONL file `outputs`, and store them as the run `name`.
+
+    `cases` and `slices` limit the run to a part of the suite. A file with one bad line is refused whole.
+    """
+    found_workspace = Workspace.find(workspace)
+    path = Path(outputs)
+    drafts.refuse_taken(found_workspace, name)
+    whole_suite = load_suite(found_workspace, suite)
+    selected, partial = select_cases(whole_suite, cases, slices)
     kind = "synthetic" if synthetic else "captured"
-    header = new_header(place, part, name, trials, partial, kind=kind, adapter="outputs", command=path.name)
-    faults: list[Fault] = []
+    header = new_header(
+        found_workspace, selected, name, trials, partial, kind=kind, adapter="outputs", command=path.name
+    )
+    problems: list[Fault] = []
     with scratch_journal() as journal:
-        entries = progress(read_ahead(read_jsonl(path, faults)), "Reading", None)
-        if not _take(entries, journal, whole.cases, faults) and not faults:
-            faults.append(Fault('holds no outputs. Write one {"case": …, "output": …} on each line.', shown(path)))
-        if faults:
-            raise refused(faults)
+        entries = progress(read_ahead(read_jsonl(path, problems)), "Reading", None)
+        added = _add_outputs(entries, journal, whole_suite, problems)
+        if not added and not problems:
+            problems.append(Fault('holds no outputs. Write one {"case": …, "output": …} on each line.', shown(path)))
+        if problems:
+            raise refused(problems)
         with executor_at(cluster) as executor:
-            return store_run(place, header, part, journal, progress, executor)
+            return store_run(found_workspace, header, selected, journal, progress, executor)
 
 
 def store_run(
     workspace: Workspace, header: Run, suite: Suite, journal: Journal, progress: Progress, executor: Executor = HERE
 ) -> RunView:
-    """A failure leaves nothing behind, since the outputs are still where they came from."""
+    """Check the outputs in a journal, and store them as a new run.
+
+    A failure leaves no unfinished run behind, since the outputs are still in the file that they came from.
+    """
     with drafts.claim(workspace, header.name) as draft:
         if draft.begun:
             raise InputError(
@@ -68,18 +83,23 @@ def store_run(
             draft.discard()
 
 
-def _take(entries: Iterable[Entry], journal: Journal, known: dict[str, bytes], faults: list[Fault]) -> int:
-    taken = 0
+def _add_outputs(entries: Iterable[Entry], journal: Journal, suite: Suite, problems: list[Fault]) -> int:
+    """Add each valid output to the journal, and return how many there were. Append the others to `problems`."""
+    added = 0
     for entry in entries:
-        if not (output := entry.to(Output, faults)):
+        output = entry.to(Output, problems)
+        if not output:
             continue
-        if output.case not in known:
-            hint = suggest(output.case, known) if len(faults) < _SUGGESTIONS else "Add the case, or remove the line."
-            faults.append(entry.fault(f"the suite has no case `{output.case}`. {hint}", "case"))
+        if output.case not in suite.cases:
+            if len(problems) < _MAX_SUGGESTIONS:
+                hint = suggest(output.case, suite.cases)
+            else:
+                hint = "Add the case, or remove the line."
+            problems.append(entry.fault(f"the suite has no case `{output.case}`. {hint}", "case"))
         elif journal.has(output.case, output.trial):
             message = f"`{output.case}` has an output for trial {output.trial} already. Give each its own `trial`."
-            faults.append(entry.fault(message, "case"))
+            problems.append(entry.fault(message, "case"))
         else:
             journal.append(output)
-            taken += 1
-    return taken
+            added += 1
+    return added

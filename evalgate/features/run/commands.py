@@ -1,4 +1,4 @@
-"""The command that makes a run."""
+"""Defines `evalgate run`, which gets a suite's answers from a file or a live system, and stores them as a run."""
 
 from pathlib import Path
 from typing import Annotated
@@ -68,14 +68,19 @@ def run(
             progress=progress_bar,
         )
     else:
-        from evalgate.features.run.connecting import Connection, Kind
+        from evalgate.features.run.connecting import Connection
         from evalgate.features.run.live import Pace, run_live
 
-        kind: Kind = "command" if command is not None else "python" if python is not None else "system"
+        if command is not None:
+            connection = Connection("command", command, envelope, timeout)
+        elif python is not None:
+            connection = Connection("python", python, envelope, timeout)
+        else:
+            connection = Connection("system", system or "", envelope, timeout)
         try:
             view = run_live(
                 suite,
-                Connection(kind, command or python or system or "", envelope, timeout),
+                connection,
                 Pace(jobs, retries, rate_limit),
                 name=name,
                 trials=trials,

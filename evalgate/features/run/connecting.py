@@ -1,4 +1,7 @@
-"""From what the user names to an adapter. Each adapter is imported only when it is chosen."""
+"""Builds the adapter that calls the system under test, from the option that the user gave.
+
+There is one adapter for each of `--command`, `--python` and `--system`. Each is imported only when it is chosen.
+"""
 
 import os
 from dataclasses import dataclass, field, replace
@@ -10,23 +13,29 @@ from evalgate.store.workspace import Workspace
 from evalgate.systems.base import System
 
 Kind = Literal["command", "python", "system"]
+"""The name of the option by which the user named the system."""
 
 
 @dataclass(frozen=True)
 class Connection:
+    """How to reach the system under test. It holds no secret, so it can be sent to a cluster's workers."""
+
     kind: Kind
     target: str
+    """The option's value: a command line, `module:function`, or the path of a system file."""
     envelope: bool
+    """Whether a reply is a whole output record, and not just the answer."""
     timeout: float
+    """The seconds that one call may take."""
     folder: Path = field(default_factory=Path.cwd)
-    """Where it was typed."""
+    """The folder in which the user typed the command."""
 
     def within(self, workspace: Workspace) -> "Connection":
-        """Means the same in any copy of the workspace."""
+        """Return a copy whose folder is relative to the workspace, so that it means the same in any copy of it."""
         return replace(self, folder=Path(os.path.relpath(self.folder, workspace.root)))
 
     def system(self, workspace: Workspace) -> System:
-        """Starts nothing yet."""
+        """Return the adapter for the system. It starts no process and opens no connection yet."""
         folder = workspace.root / self.folder
         if self.kind == "command":
             from evalgate.systems.command import Command

@@ -1,52 +1,55 @@
-"""Makes a run by calling the system under test."""
+"""Makes a run by calling the system under test, for `evalgate run` with `--command`, `--python` or `--system`.
+
+A *run* is the stored, unchangeable record of a suite's answers and of what the checks found in them. Until it is
+finished, or *sealed*, it is a *draft* whose answers are in a *journal* on disk, so that it can be resumed.
+"""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
-from datetime import date
 from pathlib import Path
-from typing import Any
 
-from evalgate.checks.lookup import Sources
-from evalgate.decision.case_status import case_state
+from evalgate.features.run import resuming
 from evalgate.features.run.connecting import Connection
 from evalgate.features.run.relay import relayed
-from evalgate.features.run.sealing import new_header, results_of, seal, select
+from evalgate.features.run.request import request_for as request_for
+from evalgate.features.run.sealing import new_header, seal
+from evalgate.features.run.selection import select_cases
+from evalgate.features.run.trials import TrialRunner
 from evalgate.features.run.views import RunView
-from evalgate.model.case import Case
 from evalgate.model.errors import EvalgateError, InputError
 from evalgate.model.redaction import MARK, Redactor
 from evalgate.model.run import Run
-from evalgate.model.source import Registry
-from evalgate.model.verdict import CaseStatus, quantity
 from evalgate.shared import phrases
 from evalgate.shared.execution.choose import executor_at
-from evalgate.shared.execution.executor import Executor
 from evalgate.shared.loading import Suite, load_suite
 from evalgate.shared.progress import Progress, silent
 from evalgate.store import drafts
 from evalgate.store.journal import Journal
-from evalgate.store.runs import StoredRun, open_run, peek, read_case, read_output
+from evalgate.store.runs import StoredRun, open_run, read_output
 from evalgate.store.watched import watched_files
 from evalgate.store.workspace import Workspace
 from evalgate.systems.base import FatalError
-from evalgate.systems.calling import Call, Caller
+from evalgate.systems.calling import Caller
 
 
 @dataclass(frozen=True)
 class Pace:
+    """How fast, and how persistently, a system is called."""
+
     jobs: int | None = None
-    """Calls at one time. The executor has a default."""
+    """The number of calls at one time. None leaves it to the executor."""
     retries: int = 2
+    """The number of further attempts after an error."""
     rate: float | None = None
-    """Calls a minute."""
+    """The most calls in a minute."""
 
 
 def run_live(
-    suite: str,
+    suite_name: str,
     connection: Connection,
-    pace: Pace,
+    call_options: Pace,
     *,
     name: str,
     trials: int = 1,
@@ -56,168 +59,94 @@ def run_live(
     resume: bool = False,
     keep_from: str | None = None,
     cluster: str | None = None,
-    workspace: Path | str = ".",
+    folder: Path | str = ".",
     progress: Progress = silent,
 ) -> RunView:
-    place = Workspace.find(workspace)
-    system = connection.system(place)
-    told = system.description
-    drafts.refuse_taken(place, name)
-    part, partial = select(load_suite(place, suite), cases, slices)
-    redactor = Redactor(os.environ, told.command, told.secrets)
-    earlier = open_run(place, keep_from) if keep_from else None
+    """Call the system for each case of a suite, check its answers, and store them as the run `name`.
+
+    `cases` and `slices` limit the run to a part of the suite. `resume` finishes an interrupted run of that name, and
+    `keep_from` names an earlier run whose answers are reused. `folder` is any folder in the workspace.
+    """
+    workspace = Workspace.find(folder)
+    local_system = connection.system(workspace)
+    description = local_system.description
+    drafts.refuse_taken(workspace, name)
+    suite, partial = select_cases(load_suite(workspace, suite_name), cases, slices)
+    redactor = Redactor(os.environ, description.command, description.secrets)
+    earlier_run = open_run(workspace, keep_from) if keep_from else None
     header = new_header(
-        *(place, part, name, trials, partial),
-        kind="synthetic" if synthetic else earlier.header.origin.kind if earlier else "live",
-        adapter=told.adapter,
-        command=redactor.message(told.command),
-        model=redactor.value(told.model),
-        definition=told.definition,
+        workspace,
+        suite,
+        name,
+        trials,
+        partial,
+        kind=_origin_kind(synthetic, earlier_run),
+        adapter=description.adapter,
+        command=redactor.message(description.command),
+        model=redactor.value(description.model),
+        definition=description.definition,
         kept_from=keep_from,
     )
-    if earlier:
-        _refuse_differences(f"the outputs of `{keep_from}` cannot be kept", _system_changes(earlier.header, header))
+    if earlier_run and keep_from:
+        resuming.require_same_system(earlier_run, header, keep_from)
+    build_on_worker = connection.within(workspace).system
     with (
         executor_at(cluster) as executor,
-        closing(relayed(system, executor, connection.within(place).system, place, part.ruleset.watch)) as system,
+        closing(relayed(local_system, executor, build_on_worker, workspace, suite.ruleset.watch)) as system,
     ):
         system.open()
-        caller = Caller(system, redactor, pace.retries, pace.rate, proven=resume)
-        with drafts.claim(place, name) as draft, _resumable(draft):
-            header = _begin(place, draft, header, resume)
+        caller = Caller(system, redactor, call_options.retries, call_options.rate, proven=resume)
+        jobs = call_options.jobs or executor.slots
+        with drafts.claim(workspace, name) as draft, resuming.suggest_resume_on_os_error(draft):
+            header = resuming.begin_or_resume(workspace, draft, header, resume)
             with draft.journal() as journal:
-                notices = _keep(earlier, header, part, journal) if earlier else []
-                try:
-                    _call(header, part, journal, caller, pace.jobs or executor.slots, executor, progress)
-                except FatalError as error:
-                    if len(journal):
-                        raise EvalgateError(f"{error} Then repeat the command with --resume.") from None
-                    draft.discard()
-                    raise InputError(str(error)) from None
-                if changed := _changed_files(header.watched, watched_files(place, part.ruleset.watch)):
-                    draft.discard()  # Nobody can tell which version gave which answer.
-                    raise EvalgateError(f"the watched file {changed[0]} changed during the run. Start it again.")
-                notices += _leaks(part, journal)
-                return replace(seal(place, draft, header, part, journal, progress, executor), notices=notices)
+                notices = []
+                if earlier_run:
+                    notices.append(resuming.copy_earlier_outputs(earlier_run, header, suite, journal))
+                _run_trials(TrialRunner(header, suite, journal, caller, jobs, executor, progress), draft)
+                _require_unchanged_watched_files(workspace, suite, header, draft)
+                notices += _redaction_notices(suite, journal)
+                view = seal(workspace, draft, header, suite, journal, progress, executor)
+                return replace(view, notices=notices)
 
 
-@contextmanager
-def _resumable(draft: drafts.Draft) -> Iterator[None]:
+def _origin_kind(synthetic: bool, earlier_run: StoredRun | None) -> str:
+    """Return how the run's answers came about. A run that keeps another's answers is of the same kind as that one."""
+    if synthetic:
+        return "synthetic"
+    return earlier_run.header.origin.kind if earlier_run else "live"
+
+
+def _run_trials(runner: TrialRunner, draft: drafts.Draft) -> None:
+    """Make the calls. After an error that no retry can help, keep the draft only if it holds some answers."""
     try:
-        yield
-    except OSError as error:
-        if draft.target.exists():
-            raise
-        cause = f"{error.filename}: " * bool(error.filename) + str(error.strerror or error)
-        raise EvalgateError(f"{cause}. The answers so far are kept: mend that, and add --resume.") from None
-
-
-def request_for(case: Case, registry: Registry, day: date) -> dict[str, Any]:
-    """All that a system is given. It never sees `expect`."""
-    offered = map(Sources(registry, case, None, case.as_of or day).by_id, (passage.id for passage in case.sources))
-    sources = [{"id": source.id, "text": source.texts[0]} for source in offered if source]
-    return {"id": case.id, "input": case.input, "tenant": case.tenant, "scope": case.scope, "sources": sources}
-
-
-def _begin(workspace: Workspace, draft: drafts.Draft, header: Run, resume: bool) -> Run:
-    """A resumed run keeps the day on which it began, and is held to today's ruleset."""
-    if not draft.begun:
+        runner.run()
+    except FatalError as error:
+        if len(runner.journal) > 0:
+            raise EvalgateError(f"{error} Then repeat the command with --resume.") from None
         draft.discard()
-        draft.begin(header)
-        return header
-    if not resume:
-        raise InputError(f"`{header.name}` is an unfinished run. Add --resume to finish it, or choose another --name.")
-    if not (old := peek(workspace, header.name)):
-        raise InputError(f"the unfinished run `{header.name}` is damaged. Start again, with another --name.")
-    same = {
-        "the cases changed": old.inputs.cases == header.inputs.cases,
-        "the sources changed": old.inputs.sources == header.inputs.sources,
-        f"it began with `{old.origin.command}`": old.origin.command == header.origin.command,
-        f"it began with --trials {old.trials}": old.trials == header.trials,
-        "it began with another --from": old.origin.kept_from == header.origin.kept_from,
-        "it began with --synthetic": old.origin.kind != "synthetic" or header.origin.kind == "synthetic",
-    }
-    changes = [change for change, holds in same.items() if not holds] + _system_changes(old, header)
-    _refuse_differences(f"`{header.name}` cannot be resumed", changes)
-    return header.model_copy(update={"created": old.created})
+        raise InputError(str(error)) from None
 
 
-def _changed_files(old: dict[str, str], new: dict[str, str]) -> list[str]:
-    return sorted({name for name, _ in old.items() ^ new.items()})
+def _require_unchanged_watched_files(workspace: Workspace, suite: Suite, header: Run, draft: drafts.Draft) -> None:
+    """Discard the draft and raise if one of the system's files changed during the run.
+
+    Nobody could tell which version of the system gave which answer.
+    """
+    changed = resuming.find_changed_files(header.watched, watched_files(workspace, suite.ruleset.watch))
+    if changed:
+        draft.discard()
+        raise EvalgateError(f"the watched file {changed[0]} changed during the run. Start it again.")
 
 
-def _system_changes(old: Run, new: Run) -> list[str]:
-    changes = [f"the watched file {name} changed" for name in _changed_files(old.watched, new.watched)]
-    if old.suite != new.suite:
-        changes.append(f"it is a run of the suite `{old.suite}`")
-    if old.origin.definition and new.origin.definition and old.origin.definition != new.origin.definition:
-        changes.append("the system's file, a variable in it or --envelope changed")
-    return changes
+def _redaction_notices(suite: Suite, journal: Journal) -> list[str]:
+    """Return a notice that names the cases in whose answers a secret was replaced, if there are any."""
+    case_ids = [case_id for case_id in suite.cases if _answer_was_redacted(journal, case_id)]
+    if not case_ids:
+        return []
+    return [f"A secret was replaced with {MARK} in the answer to {phrases.some(case_ids)}. Checks saw it replaced."]
 
 
-def _refuse_differences(what: str, changes: list[str]) -> None:
-    if changes:
-        raise InputError(f"{what}: {'; '.join(changes[:10])}. Undo that, or start a whole run with another --name.")
-
-
-def _keep(earlier: StoredRun, header: Run, suite: Suite, journal: Journal) -> list[str]:
-    """Takes over the outputs of each case that is still the same, and would be given the same sources."""
-
-    def asked(case: Case, registry: Registry, run: Run) -> object:
-        return case.model_dump(exclude={"meta", "slices"}), request_for(case, registry, run.created.date())
-
-    kept = 0
-    for old, _, outputs in earlier.answered():
-        line = suite.cases.get(old.id)
-        if line and asked(old, earlier.registry, earlier.header) == asked(read_case(line), suite.registry, header):
-            kept += sum(not output.error for output in outputs)
-            for output in outputs:
-                if not journal.has(output.case, output.trial):
-                    journal.append(output)
-    journal.sync()
-    old_command = earlier.header.origin.command
-    other = f", which came from `{old_command}`" * (old_command != header.origin.command)
-    return [f"Kept {quantity(kept, 'output')} of {earlier.header.name}{other}."]
-
-
-def _leaks(suite: Suite, journal: Journal) -> list[str]:
-    def leaked(case: str) -> bool:
-        marked = (read_output(line) for line in journal.lines(case) if MARK.encode() in line)
-        return any(MARK in str(output.output) for output in marked)
-
-    cases = phrases.some(list(filter(leaked, suite.cases)))
-    return [f"A secret was replaced with {MARK} in the answer to {cases}. Checks saw it replaced."] if cases else []
-
-
-def _call(
-    header: Run, suite: Suite, journal: Journal, caller: Caller, jobs: int, executor: Executor, progress: Progress
-) -> None:
-    """The planned trials first, and then more for each case that was not correct in one of them."""
-
-    def calls(case: Case, count: int, again: bool) -> Iterator[Call]:
-        done = {output.trial: output for output in journal.outputs(case.id)}
-        request = request_for(case, suite.registry, header.created.date())
-        for trial in range(1, max([count, *done]) + 1):
-            if trial not in done:
-                yield Call(request, trial)
-            elif again and done[trial].error:
-                yield Call(request, trial, (*done[trial].attempts, done[trial].error))
-
-    def failing() -> Iterator[Case]:
-        for case, _, result in results_of(header, suite, journal, executor):
-            terminal = case_state(case, result, suite.ruleset).terminal
-            if not terminal.correct and terminal is not CaseStatus.EXCLUDED:
-                yield case
-
-    def make(planned: Iterable[Call], label: str) -> None:
-        if planned := list(planned):
-            answers = executor.as_they_end(caller.answer, planned, jobs)
-            for output in progress(answers, label, len(planned), lambda output: output.error):
-                journal.append(output)
-                journal.sync()
-
-    trials = suite.ruleset.trials
-    cases = ((case, max(header.trials, trials.planned(case))) for case in map(read_case, suite.cases.values()))
-    make((call for case, count in cases for call in calls(case, count, again=True)), "Calling")
-    if trials.failing > 1:
-        make((call for case in failing() for call in calls(case, trials.failing, again=False)), "Retrying failures")
+def _answer_was_redacted(journal: Journal, case_id: str) -> bool:
+    lines_with_mark = [line for line in journal.lines(case_id) if MARK.encode() in line]
+    return any(MARK in str(read_output(line).output) for line in lines_with_mark)

@@ -1,4 +1,9 @@
-"""A system that a cluster's workers call. Each builds it from its own files and variables, so that no key travels."""
+"""Passes calls of a system to the workers of a cluster, for `--cluster`.
+
+Each worker builds the system from its own copy of the workspace and its own environment variables, so that no API key
+is sent over the network. A worker refuses to answer if its system, or one of the *watched* files that make up the
+system, differs from the one on the machine where the command was started.
+"""
 
 import os
 import time
@@ -8,6 +13,7 @@ from pathlib import Path
 from threading import Lock
 from typing import Any
 
+from evalgate.features.run.resuming import find_changed_files
 from evalgate.model.errors import EvalgateError, InputError
 from evalgate.model.redaction import Redactor
 from evalgate.shared.execution.executor import Executor
@@ -17,67 +23,78 @@ from evalgate.store.workspace import Workspace
 from evalgate.systems.base import CallError, FatalError, System, definition_of
 
 Request = dict[str, Any]
-Build = Callable[[Workspace], System]
+Reply = dict[str, Any]
+SystemBuilder = Callable[[Workspace], System]
 
-_opening = Lock()
+_opening_lock = Lock()
 
 
 def relayed(
-    system: System, executor: Executor, build: Build, workspace: Workspace, watch: Sequence[str] = ()
+    system: System, executor: Executor, build: SystemBuilder, workspace: Workspace, watch: Sequence[str] = ()
 ) -> System:
-    """The system itself, unless the executor works elsewhere."""
+    """Return a system whose calls are made on the executor's workers. Without a cluster, return `system` itself.
+
+    `build` makes the same system on a worker, and `watch` holds the patterns of the watched files.
+    """
     if not executor.remote:
         return system
-    files = watched_files(workspace, watch)
-    host = _Host(build, workspace.root, _identity(system), tuple(watch), files)
-    return _Relay(system, executor.place(host))
+    file_hashes = watched_files(workspace, watch)
+    job = _WorkerJob(build, workspace.root, _hash_system(system), tuple(watch), file_hashes)
+    return _RemoteSystem(system, executor.place(job))
 
 
 def own_copy(root: Path) -> Workspace:
-    """A worker's workspace is at the same path, or else is the folder in which the worker was started."""
+    """Return a worker's workspace: the one at the same path, or else the folder in which the worker was started."""
     return Workspace(root if root.is_dir() else Path.cwd())
 
 
-def _identity(system: System) -> str:
-    """With its host, which the run records: another one may serve another version."""
+def _hash_system(system: System) -> str:
+    """Return a hash of the system's definition and its address, since another host may serve another version."""
     return definition_of([system.description.definition, system.description.command])
 
 
-class _Relay(System):
-    def __init__(self, system: System, host: Callable[[Request | None], Request]) -> None:
+class _RemoteSystem(System):
+    """Stands in for the system on the machine where the command was started, and sends each call to a worker."""
+
+    def __init__(self, system: System, call_worker: Callable[[Request | None], Reply]) -> None:
         super().__init__(system.description, system.timeout)
-        self._host = host
+        self._call_worker = call_worker
 
     def open(self) -> None:
-        self._host(None)
+        """Have a worker build the system, so that a wrong set-up is reported before the first case."""
+        self._call_worker(None)
 
-    def call(self, request: Request) -> Request:
+    def call(self, request: Request) -> Reply:
+        """Have a worker make one attempt at the request, and return the reply."""
         try:
-            return self._host(request)
+            return self._call_worker(request)
         except EvalgateError as error:
             raise FatalError(str(error)) from None
 
 
 @dataclass
-class _Host(Job[Request | None, Request]):
-    """Makes one attempt at a request, or with None only gets ready."""
+class _WorkerJob(Job[Request | None, Reply]):
+    """Runs on a worker, where it builds the system once and then calls it."""
 
-    build: Build
+    build: SystemBuilder
     root: Path
-    identity: str
+    system_hash: str
     watch: tuple[str, ...]
-    files: dict[str, str]
+    file_hashes: dict[str, str]
     _system: System | None = None
     _redactor: Redactor = field(default_factory=lambda: Redactor({}))
 
-    def __call__(self, request: Request | None) -> Request:
+    def __call__(self, request: Request | None) -> Reply:
+        """Make one attempt at a request, or with None only get ready. Secrets are removed from replies and errors."""
         try:
-            system, start = self._opened(), time.monotonic()
+            system = self._open_system()
+            start = time.monotonic()
             reply = system.call(request) if request else {}
             reply = {"latency_ms": round((time.monotonic() - start) * 1000)} | reply
             self._require_same_files()
         except EvalgateError as error:
-            raise InputError(*(f"on a worker: {self._redactor.brief(str(f))}" for f in error.faults)) from None
+            messages = [f"on a worker: {self._redactor.brief(str(problem))}" for problem in error.faults]
+            raise InputError(*messages) from None
         except FatalError as error:
             raise FatalError(self._redactor.brief(error.cause), self._redactor.value(error.remedy)) from None
         except CallError as error:
@@ -86,24 +103,28 @@ class _Host(Job[Request | None, Request]):
         return dict(self._redactor.value(reply))
 
     def close(self) -> None:
+        """Close the system, if this worker opened it."""
         if self._system:
             self._system.close()
 
-    def _opened(self) -> System:
-        with _opening:
+    def _open_system(self) -> System:
+        """Return this worker's system. The first call builds it, and checks that it is the one that the run records."""
+        with _opening_lock:
             if not self._system:
                 self._require_same_files()
                 system = self.build(own_copy(self.root))
-                told = system.description
-                if _identity(system) != self.identity:
+                if _hash_system(system) != self.system_hash:
                     raise InputError("the system's file, or a variable in it, differs. Make it the same there.")
-                self._redactor = Redactor(os.environ, told.command, told.secrets)
+                self._redactor = Redactor(os.environ, system.description.command, system.description.secrets)
                 system.open()
                 self._system = system
             return self._system
 
     def _require_same_files(self) -> None:
-        """Or else the run would pin one version of the system, and hold the answers of another."""
-        found = watched_files(own_copy(self.root), self.watch)
-        if differing := sorted({name for name, _ in found.items() ^ self.files.items()}):
+        """Raise if the worker's watched files differ from ours.
+
+        Otherwise the run would record one version of the system, and hold the answers of another.
+        """
+        differing = find_changed_files(self.file_hashes, watched_files(own_copy(self.root), self.watch))
+        if differing:
             raise InputError(f"the watched file {differing[0]} differs. Bring the same files to every worker.")

@@ -1,26 +1,36 @@
-"""`run` and `runs`."""
+"""Draws the result of `evalgate run` in the terminal."""
 
 from evalgate.console.drawing import draw, figures, main_finding
 from evalgate.console.screen import Screen
 from evalgate.features.run.views import RunView
 from evalgate.model.verdict import quantity
 from evalgate.shared import phrases
+from evalgate.shared.views import CaseView
 
-_UNANSWERED = 5
+_MAX_UNANSWERED_ROWS = 5
+_LIVE_ADAPTERS = ("command", "python", "http", "model")
 
 
 @draw.register
-def _run(view: RunView, screen: Screen) -> None:
+def _draw_run(view: RunView, screen: Screen) -> None:
+    """Draw the new run's name, the cases that got no answer, its rates, and the command to run next."""
     name = view.run.name
     screen.line((f"Sealed {name}", "bold"), f"({phrases.origin(view.run)})")
     if view.unanswered:
-        screen.heading((f"  {quantity(len(view.unanswered), 'case')} without an output", "bold red"))
-        screen.rows(((case.id, main_finding(case.findings)) for case in view.unanswered[:_UNANSWERED]), indent=4)
-        if rest := [case.id for case in view.unanswered[_UNANSWERED:]]:
-            screen.line(f"also {phrases.some(rest)}", indent=4)
+        _draw_unanswered(view.unanswered, screen)
     screen.gap()
     screen.rows(figures(view.terminals, view.metrics))
-    live = view.run.origin and view.run.origin["adapter"] in ("command", "python", "http", "model")
-    again = [f"To call only what is missing, repeat the command with a new --name and --from {name}."]
-    screen.notices(view.notices + (again if view.unanswered and live else []))
+    notices = list(view.notices)
+    if view.unanswered and view.run.origin and view.run.origin["adapter"] in _LIVE_ADAPTERS:
+        notices.append(f"To call only what is missing, repeat the command with a new --name and --from {name}.")
+    screen.notices(notices)
     screen.next(phrases.command("check" if view.run.partial else "gate", name))
+
+
+def _draw_unanswered(cases: list[CaseView], screen: Screen) -> None:
+    """Draw the first cases that have no output with the reason, and name the others."""
+    screen.heading((f"  {quantity(len(cases), 'case')} without an output", "bold red"))
+    screen.rows([(case.id, main_finding(case.findings)) for case in cases[:_MAX_UNANSWERED_ROWS]], indent=4)
+    other_ids = [case.id for case in cases[_MAX_UNANSWERED_ROWS:]]
+    if other_ids:
+        screen.line(f"also {phrases.some(other_ids)}", indent=4)

@@ -1,4 +1,4 @@
-"""The result of `run`."""
+"""Defines the result of `evalgate run`. Its fields are the keys that `--json` prints."""
 
 from dataclasses import dataclass
 
@@ -8,9 +8,13 @@ from evalgate.shared.views import CaseView, RunInfo
 
 @dataclass(frozen=True)
 class RunView:
+    """The summary of a run that was just made."""
+
     run: RunInfo
     terminals: dict[CaseStatus, int]
+    """How many cases have each status."""
     metrics: dict[str, Rate]
+    """The run's main rates by name, such as `correct`."""
     unanswered: list[CaseView]
-    """Cases with a trial that has no output."""
+    """The cases for which some call of the system gave no output."""
     notices: list[str]

@@ -1,0 +1,129 @@
+"""Lets a run reuse answers that were already paid for: `--resume` after an interruption, and `--from` another run.
+
+Both are refused if the system has changed since, because one run must hold the answers of one version of the system.
+An unfinished run is a *draft*, and its answers so far are in its *journal*. The *watched* files are those that the
+ruleset names as making up the system, such as its prompts.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from evalgate.features.run.request import request_for
+from evalgate.model.case import Case
+from evalgate.model.errors import EvalgateError, InputError
+from evalgate.model.run import Run
+from evalgate.model.source import Registry
+from evalgate.model.verdict import quantity
+from evalgate.shared.loading import Suite
+from evalgate.store.drafts import Draft
+from evalgate.store.journal import Journal
+from evalgate.store.runs import StoredRun, peek, read_case
+from evalgate.store.workspace import Workspace
+
+_MAX_CHANGES_SHOWN = 10
+
+
+def begin_or_resume(workspace: Workspace, draft: Draft, header: Run, resume: bool) -> Run:
+    """Start the draft, or check that it can be resumed. Return the header that the finished run will have.
+
+    A resumed run keeps the time at which it began, and is checked against the current ruleset.
+    """
+    if not draft.begun:
+        draft.discard()
+        draft.begin(header)
+        return header
+    if not resume:
+        raise InputError(f"`{header.name}` is an unfinished run. Add --resume to finish it, or choose another --name.")
+    old_header = peek(workspace, header.name)
+    if not old_header:
+        raise InputError(f"the unfinished run `{header.name}` is damaged. Start again, with another --name.")
+    changes = _describe_setup_changes(old_header, header) + _describe_system_changes(old_header, header)
+    _refuse_if_changed(f"`{header.name}` cannot be resumed", changes)
+    return header.model_copy(update={"created": old_header.created})
+
+
+@contextmanager
+def suggest_resume_on_os_error(draft: Draft) -> Iterator[None]:
+    """Turn an error such as a full disk into a message which says that the answers so far are kept."""
+    try:
+        yield
+    except OSError as error:
+        if draft.target.exists():  # The run was finished, so there is nothing to resume.
+            raise
+        place = f"{error.filename}: " if error.filename else ""
+        cause = f"{place}{error.strerror or error}"
+        raise EvalgateError(f"{cause}. The answers so far are kept: mend that, and add --resume.") from None
+
+
+def require_same_system(earlier: StoredRun, header: Run, earlier_name: str) -> None:
+    """Raise InputError if the system has changed since the earlier run, whose outputs the new run wants to keep."""
+    changes = _describe_system_changes(earlier.header, header)
+    _refuse_if_changed(f"the outputs of `{earlier_name}` cannot be kept", changes)
+
+
+def copy_earlier_outputs(earlier: StoredRun, header: Run, suite: Suite, journal: Journal) -> str:
+    """Copy an earlier run's outputs into the journal, and return a notice that says how many were kept.
+
+    A case's outputs are copied only if the case is unchanged, and would be given the same sources.
+    """
+    kept = 0
+    for old_case, _, outputs in earlier.answered():
+        line = suite.cases.get(old_case.id)
+        if not line:
+            continue
+        asked_before = _what_is_asked(old_case, earlier.registry, earlier.header)
+        if asked_before != _what_is_asked(read_case(line), suite.registry, header):
+            continue
+        kept += sum(1 for output in outputs if not output.error)
+        for output in outputs:
+            if not journal.has(output.case, output.trial):
+                journal.append(output)
+    journal.sync()
+    notice = f"Kept {quantity(kept, 'output')} of {earlier.header.name}"
+    if earlier.header.origin.command != header.origin.command:
+        notice += f", which came from `{earlier.header.origin.command}`"
+    return notice + "."
+
+
+def find_changed_files(old: dict[str, str], new: dict[str, str]) -> list[str]:
+    """Return the files that were added, removed or changed, given two mappings of file names to hashes."""
+    return sorted(name for name in old.keys() | new.keys() if old.get(name) != new.get(name))
+
+
+def _what_is_asked(case: Case, registry: Registry, run: Run) -> object:
+    """Return a value that is equal for two runs if they have the same case and send the same request for it."""
+    return case.model_dump(exclude={"meta", "slices"}), request_for(case, registry, run.created.date())
+
+
+def _describe_setup_changes(old: Run, new: Run) -> list[str]:
+    """List how the cases, sources and options differ from those with which an unfinished run began."""
+    changes = []
+    if old.inputs.cases != new.inputs.cases:
+        changes.append("the cases changed")
+    if old.inputs.sources != new.inputs.sources:
+        changes.append("the sources changed")
+    if old.origin.command != new.origin.command:
+        changes.append(f"it began with `{old.origin.command}`")
+    if old.trials != new.trials:
+        changes.append(f"it began with --trials {old.trials}")
+    if old.origin.kept_from != new.origin.kept_from:
+        changes.append("it began with another --from")
+    if old.origin.kind == "synthetic" and new.origin.kind != "synthetic":
+        changes.append("it began with --synthetic")
+    return changes
+
+
+def _describe_system_changes(old: Run, new: Run) -> list[str]:
+    """List how the system under test, or the suite's name, differs between two runs."""
+    changes = [f"the watched file {name} changed" for name in find_changed_files(old.watched, new.watched)]
+    if old.suite != new.suite:
+        changes.append(f"it is a run of the suite `{old.suite}`")
+    if old.origin.definition and new.origin.definition and old.origin.definition != new.origin.definition:
+        changes.append("the system's file, a variable in it or --envelope changed")
+    return changes
+
+
+def _refuse_if_changed(refusal: str, changes: list[str]) -> None:
+    if changes:
+        listed = "; ".join(changes[:_MAX_CHANGES_SHOWN])
+        raise InputError(f"{refusal}: {listed}. Undo that, or start a whole run with another --name.")

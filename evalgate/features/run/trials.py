@@ -1,0 +1,77 @@
+"""Decides which calls of the system a run needs, and makes them.
+
+A *trial* is one call for one case. Each answer goes into the run's *journal*, a file, as soon as it arrives, so that an
+interrupted run loses nothing.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from evalgate.decision.case_status import case_state
+from evalgate.features.run.request import request_for
+from evalgate.features.run.sealing import check_journal
+from evalgate.model.case import Case
+from evalgate.model.run import Run
+from evalgate.model.verdict import CaseStatus
+from evalgate.shared.execution.executor import Executor
+from evalgate.shared.loading import Suite
+from evalgate.shared.progress import Progress
+from evalgate.store.journal import Journal
+from evalgate.store.runs import read_case
+from evalgate.systems.calling import Call, Caller
+
+
+@dataclass(frozen=True)
+class TrialRunner:
+    """Fills a journal with the trials that it still lacks."""
+
+    header: Run
+    suite: Suite
+    journal: Journal
+    caller: Caller
+    jobs: int
+    """The number of calls at one time."""
+    executor: Executor
+    progress: Progress
+
+    def run(self) -> None:
+        """Make the planned trials of every case. Then make the extra trials that the ruleset asks of failing cases."""
+        trials = self.suite.ruleset.trials
+        planned_calls: list[Call] = []
+        for case in map(read_case, self.suite.cases.values()):
+            count = max(self.header.trials, trials.planned(case))
+            planned_calls += self._missing_calls(case, count, repeat_errors=True)
+        self._make_calls(planned_calls, "Calling")
+        if trials.failing > 1:
+            extra_calls: list[Call] = []
+            for case in self._failing_cases():
+                extra_calls += self._missing_calls(case, trials.failing, repeat_errors=False)
+            self._make_calls(extra_calls, "Retrying failures")
+
+    def _missing_calls(self, case: Case, count: int, repeat_errors: bool) -> Iterator[Call]:
+        """Yield the calls that bring a case to `count` trials, and if asked, those that repeat a trial's error."""
+        outputs = {output.trial: output for output in self.journal.outputs(case.id)}
+        request = request_for(case, self.suite.registry, self.header.created.date())
+        last_trial = max([count, *outputs])
+        for trial in range(1, last_trial + 1):
+            output = outputs.get(trial)
+            if output is None:
+                yield Call(request, trial)
+            elif repeat_errors and output.error:
+                yield Call(request, trial, (*output.attempts, output.error))
+
+    def _failing_cases(self) -> Iterator[Case]:
+        """Yield the cases that were answered, but not correctly in every trial so far."""
+        for case, _, result in check_journal(self.header, self.suite, self.journal, self.executor):
+            status = case_state(case, result, self.suite.ruleset).terminal
+            if not status.correct and status is not CaseStatus.EXCLUDED:
+                yield case
+
+    def _make_calls(self, calls: list[Call], label: str) -> None:
+        """Make the calls, and save each output to disk as it arrives."""
+        if not calls:
+            return
+        outputs = self.executor.as_they_end(self.caller.answer, calls, self.jobs)
+        for output in self.progress(outputs, label, len(calls), lambda output: output.error):
+            self.journal.append(output)
+            self.journal.sync()
