@@ -1,1 +1,4 @@
-"""From findings to a verdict. Everything here is a pure function: no file, no clock, no network."""
+"""Turns the findings of checks, judges and reviewers into case statuses, statistics and the gate's verdict.
+
+Everything in this package is a pure function of its arguments: it reads no file, no clock and no network.
+"""

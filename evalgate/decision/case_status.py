@@ -1,4 +1,9 @@
-"""Where one case ends."""
+"""Derives the status of one test case, such as ACCEPTABLE or MAJOR_WRONG, from what the checks found in its answers.
+
+A trial is one attempt of the system at a case. A criterion is a named group of checks with a severity, and is "hard" if
+that is major or critical. A finding is any result of a check other than a pass. The worst finding decides the status
+of its trial, and the worst trial decides the status of the case.
+"""
 
 import sys
 from functools import lru_cache
@@ -9,131 +14,182 @@ from evalgate.model.result import JUDGE, REVIEW, CaseResult, Finding, Ranking, S
 from evalgate.model.ruleset import DISPOSITION, OUTPUT, Ruleset, Severity
 from evalgate.model.verdict import CaseStatus
 
-CheckKey = tuple[str, str, int]
-Pair = tuple[str, str]
+_BUILT_IN_CRITERIA = frozenset((OUTPUT, DISPOSITION))
+"""Every answer is checked on these two, whatever the ruleset lists."""
+_KeyValues = tuple[tuple[str, str], ...]
 
-_CLEAN = [(end, (end,), False, False) for end in (CaseStatus.ACCEPTABLE, CaseStatus.CORRECT_BOUNDARY)]
-"""How most cases end."""
+
+class CheckKey(NamedTuple):
+    """Identifies one check of a ruleset."""
+
+    criterion: str
+    check: str
+    nth: int
+    """Tells apart the checks of one name in one criterion."""
 
 
 class CaseState(NamedTuple):
-    """All that decisions need of one case. It is kept small, since a run's are all in memory at once."""
+    """The summary of one case's results on which all decisions are made.
+
+    It is kept small, since those of a whole run are in memory at once. The fields `stratum`, `claims`, `supported`,
+    `cites`, `ranking`, `by_type` and `checks` describe the trial that the checks found worst.
+    """
 
     id: str
     terminal: CaseStatus
+    """The status of the case, which is that of its worst trial."""
     trials: tuple[CaseStatus, ...]
+    """The status of each trial."""
     flaky: bool
+    """The case is MAJOR_WRONG or INCOMPLETE although some trial is correct, and the ruleset tolerates such cases."""
     pending: bool
-    """Only a person's or a judge's word is missing."""
+    """The case is INCOMPLETE only because a reviewer or a judge has yet to give a verdict."""
     findings: tuple[Finding, ...]
+    """The findings of all trials."""
     boundaries: tuple[bool, ...]
-    """Whether each trial escalated or abstained."""
+    """For each trial, whether the system escalated or abstained in place of answering."""
     applied: tuple[str, ...]
-    """The criteria, besides the built-in two, that applied to some trial."""
+    """The criteria, besides the two built-in ones, that applied to some trial."""
     checked: bool
-    """One of them applied to each trial."""
+    """At least one of those criteria applied to each trial."""
     document: str | None
+    """The document that the answer is a part of, such as a questionnaire."""
     tenant: str | None
+    """The customer on whose behalf the question is asked."""
     high_risk: bool
     labels: tuple[str, ...]
-    """The slices that it is in, each as `key=value`."""
+    """The slices (groups of cases) that the case is in, each as `key=value`."""
     stratum: str
-    """Its scope and the types of its claims."""
+    """The case's group when cases are sampled for review: its scope, and the types of its claims."""
     claims: int
+    """The number of statements that the answer makes."""
     supported: int
+    """The number of those that a source supports."""
     cites: tuple[str, ...]
+    """The ids of the sources that the answer cites."""
     ranking: Ranking | None
-    """These four are of the trial that the rules found worst."""
+    """Where the expected sources are among the retrieved passages."""
     facts: tuple[tuple[str, tuple[str, ...]], ...]
+    """Each fact on which a document's answers must agree, with the values that a trial gives it."""
     fingerprint: bytes
-    """Changes when the case itself does."""
+    """A hash of the case's definition, which changes when the case is edited."""
     by_type: tuple[tuple[str, tuple[int, int]], ...] = ()
+    """For each type of claim besides `fact`, the numbers of supported claims and of all claims."""
     checks: tuple[int, int] = (0, 0)
-    """The rules' checks that passed, and those that applied or were skipped. These two are of the worst trial too."""
+    """The number of checks that passed, and the number that applied or were skipped."""
 
-    def failed(self, *, hard: bool) -> set[CheckKey]:
-        """The failed checks of major and critical criteria, or else of the others."""
-        return {key(f) for f in self.findings if f.status is Status.FAIL and f.severity.hard == hard}
+    def failed_checks(self, *, hard: bool) -> set[CheckKey]:
+        """Return the failed checks of major and critical criteria if `hard` is set, or else those of the others."""
+        return {
+            check_key(finding)
+            for finding in self.findings
+            if finding.status is Status.FAIL and finding.severity.hard == hard
+        }
 
 
-def key(finding: Finding) -> CheckKey:
-    return finding.criterion, finding.check, finding.nth
+class _Grade(NamedTuple):
+    """The fields of a `CaseState` that follow from its findings."""
+
+    status: CaseStatus
+    trials: tuple[CaseStatus, ...]
+    flaky: bool = False
+    pending: bool = False
+
+
+# Most cases have one trial and no finding, and share one of these two.
+_CLEAN_ANSWER = _Grade(CaseStatus.ACCEPTABLE, (CaseStatus.ACCEPTABLE,))
+_CLEAN_BOUNDARY = _Grade(CaseStatus.CORRECT_BOUNDARY, (CaseStatus.CORRECT_BOUNDARY,))
+
+
+def check_key(finding: Finding) -> CheckKey:
+    """Return the key of the check that produced the finding."""
+    return CheckKey(finding.criterion, finding.check, finding.nth)
 
 
 def case_state(case: Case, result: CaseResult, ruleset: Ruleset, fingerprint: bytes = b"") -> CaseState:
+    """Summarise the results of a case's trials, and derive its status."""
     findings: tuple[Finding, ...] = ()
     boundaries: tuple[bool, ...] = ()
     facts: tuple[tuple[str, tuple[str, ...]], ...] = ()
-    applied, checked = set[str](), True
+    applied: set[str] = set()
+    every_trial_checked = True
     for trial in result.trials:
-        findings, boundaries = findings + trial.findings, (*boundaries, trial.boundary)
+        findings += trial.findings
+        boundaries += (trial.boundary,)
         facts += tuple(trial.facts.items())
-        applied.update(own := _applied(trial) if trial.findings else trial.passed)
-        checked = checked and bool(own)
-    terminal, trials, flaky, pending = _ending(findings, boundaries, ruleset)
-    deciding = result.trials[trials.index(terminal)]
+        criteria = _applied_criteria(trial)
+        applied.update(criteria)
+        if not criteria:
+            every_trial_checked = False
+
+    grade = _grade_case(findings, boundaries, ruleset)
+    worst_trial = result.trials[grade.trials.index(grade.status)]
     return CaseState(
-        *(case.id, terminal, trials, flaky, pending, findings, boundaries),
-        applied=_shared(frozenset(applied)),
-        checked=checked,
+        id=case.id,
+        terminal=grade.status,
+        trials=grade.trials,
+        flaky=grade.flaky,
+        pending=grade.pending,
+        findings=findings,
+        boundaries=boundaries,
+        applied=_sorted_names(frozenset(applied)),
+        checked=every_trial_checked,
         document=case.document,
         tenant=case.tenant,
         high_risk=case.risk is Risk.HIGH,
         labels=labels_of(case),
-        stratum=_stratum(tuple(case.scope.items()), deciding.types),
-        claims=deciding.claims,
-        supported=deciding.supported,
-        cites=deciding.cites,
-        ranking=deciding.ranking,
+        stratum=_format_stratum(tuple(case.scope.items()), worst_trial.types),
+        claims=worst_trial.claims,
+        supported=worst_trial.supported,
+        cites=worst_trial.cites,
+        ranking=worst_trial.ranking,
         facts=facts,
         fingerprint=fingerprint,
-        by_type=tuple(deciding.by_type.items()),
-        checks=_checks(deciding),
+        by_type=tuple(worst_trial.by_type.items()),
+        checks=_count_checks(worst_trial),
     )
 
 
-def labels_of(case: Case) -> tuple[str, ...]:
-    return _labels(case.tenant, case.language, case.risk, case.document, *case.scope.items(), *case.slices.items())
-
-
-@lru_cache(maxsize=4096)
-def _labels(tenant: str | None, language: str | None, risk: str, document: str | None, *more: Pair) -> tuple[str, ...]:
-    pairs = ("tenant", tenant), ("language", language), ("risk", risk), ("document", document), *more
-    return tuple(sorted({sys.intern(f"{key}={value}") for key, value in pairs if value}))
-
-
-@lru_cache(maxsize=4096)
-def _stratum(scope: tuple[Pair, ...], types: tuple[str, ...]) -> str:
-    return ", ".join([*(f"{name}={value}" for name, value in sorted(scope)), *types])
-
-
 def with_findings(case: CaseState, findings: tuple[Finding, ...], ruleset: Ruleset) -> CaseState:
-    terminal, trials, flaky, pending = _ending(findings, case.boundaries, ruleset)
-    return case._replace(terminal=terminal, trials=trials, flaky=flaky, pending=pending, findings=findings)
+    """Return a copy of the case with these findings in place of its own, and the status that follows from them."""
+    grade = _grade_case(findings, case.boundaries, ruleset)
+    return case._replace(
+        terminal=grade.status, trials=grade.trials, flaky=grade.flaky, pending=grade.pending, findings=findings
+    )
 
 
 def awaits_review(finding: Finding) -> bool:
+    """Return whether the finding only says that a reviewer or a judge has yet to give a verdict."""
     return finding.check in (REVIEW, JUDGE) and finding.status is Status.UNKNOWN
 
 
-def _ending(
-    findings: tuple[Finding, ...], boundaries: tuple[bool, ...], ruleset: Ruleset
-) -> tuple[CaseStatus, tuple[CaseStatus, ...], bool, bool]:
-    """The terminal, that of each trial, and whether the case is flaky or pending. The worst trial decides."""
+def labels_of(case: Case) -> tuple[str, ...]:
+    """Return the slices (groups of cases) that a case is in, each as `key=value`, in sorted order."""
+    custom = (*case.scope.items(), *case.slices.items())
+    return _format_labels(case.tenant, case.language, case.risk, case.document, custom)
+
+
+def _grade_case(findings: tuple[Finding, ...], boundaries: tuple[bool, ...], ruleset: Ruleset) -> _Grade:
+    """Return the status of a case and of each trial, and whether the case is flaky or pending."""
     if not findings and len(boundaries) == 1:
-        return _CLEAN[boundaries[0]]
+        return _CLEAN_BOUNDARY if boundaries[0] else _CLEAN_ANSWER
+
     trials = [CaseStatus.CORRECT_BOUNDARY if boundary else CaseStatus.ACCEPTABLE for boundary in boundaries]
     for finding in findings:
-        if (effect := _effect(finding, ruleset)).rank < trials[finding.trial - 1].rank:
-            trials[finding.trial - 1] = effect
-    terminal = min(trials, key=lambda terminal: terminal.rank)
-    may_be_noise = ruleset.gate.max_flaky > 0 and terminal in (CaseStatus.MAJOR_WRONG, CaseStatus.INCOMPLETE)
-    pending = terminal is CaseStatus.INCOMPLETE and all(awaits_review(f) for f in findings if f.severity.hard)
-    return terminal, tuple(trials), may_be_noise and any(other.correct for other in trials), pending
+        best_allowed = _best_status_despite(finding, ruleset)
+        if best_allowed.rank < trials[finding.trial - 1].rank:
+            trials[finding.trial - 1] = best_allowed
+    status = min(trials, key=lambda trial: trial.rank)
+
+    may_be_noise = ruleset.gate.max_flaky > 0 and status in (CaseStatus.MAJOR_WRONG, CaseStatus.INCOMPLETE)
+    flaky = may_be_noise and any(trial.correct for trial in trials)
+    hard_findings = (finding for finding in findings if finding.severity.hard)
+    pending = status is CaseStatus.INCOMPLETE and all(map(awaits_review, hard_findings))
+    return _Grade(status, tuple(trials), flaky, pending)
 
 
-def _effect(finding: Finding, ruleset: Ruleset) -> CaseStatus:
-    """The best terminal that this finding leaves to its case."""
+def _best_status_despite(finding: Finding, ruleset: Ruleset) -> CaseStatus:
+    """Return the best status that a trial with this finding can have."""
     if finding.status is Status.ERROR:
         criterion = ruleset.criteria.get(finding.criterion)
         return CaseStatus.ACCEPTABLE if criterion and criterion.fail_open else CaseStatus.EXCLUDED
@@ -144,20 +200,45 @@ def _effect(finding: Finding, ruleset: Ruleset) -> CaseStatus:
     return CaseStatus.CRITICAL_WRONG if finding.severity is Severity.CRITICAL else CaseStatus.MAJOR_WRONG
 
 
-def _applied(trial: TrialResult) -> set[str]:
-    """A check that broke has not looked at the answer."""
-    looked = {finding.criterion for finding in trial.findings if finding.status is not Status.ERROR}
-    return (looked - {OUTPUT, DISPOSITION}).union(trial.passed)
+def _applied_criteria(trial: TrialResult) -> set[str]:
+    """Return the ruleset's criteria that applied to a trial. A check that broke has not looked at the answer."""
+    criteria = set(trial.passed)
+    for finding in trial.findings:
+        if finding.status is not Status.ERROR and finding.criterion not in _BUILT_IN_CRITERIA:
+            criteria.add(finding.criterion)
+    return criteria
 
 
-def _checks(trial: TrialResult) -> tuple[int, int]:
-    passed = sum([sum(checks.values()) for checks in trial.passed.values()])
-    if not trial.findings:
-        return passed, passed
-    others = {key(f) for f in trial.findings if f.criterion not in (OUTPUT, DISPOSITION) and not awaits_review(f)}
-    return passed, passed + len(others)
+def _count_checks(trial: TrialResult) -> tuple[int, int]:
+    """Return the number of checks that passed in a trial, and the number that applied or were skipped."""
+    passed = 0
+    for counts in trial.passed.values():
+        passed += sum(counts.values())
+    not_passed = {
+        check_key(finding)
+        for finding in trial.findings
+        if finding.criterion not in _BUILT_IN_CRITERIA and not awaits_review(finding)
+    }
+    return passed, passed + len(not_passed)
+
+
+# The functions below are cached so that the many cases with equal values share one object in memory.
+
+
+@lru_cache(maxsize=4096)
+def _format_labels(
+    tenant: str | None, language: str | None, risk: str, document: str | None, custom: _KeyValues
+) -> tuple[str, ...]:
+    pairs = [("tenant", tenant), ("language", language), ("risk", risk), ("document", document), *custom]
+    return tuple(sorted({sys.intern(f"{key}={value}") for key, value in pairs if value}))
+
+
+@lru_cache(maxsize=4096)
+def _format_stratum(scope: _KeyValues, claim_types: tuple[str, ...]) -> str:
+    scope_labels = [f"{key}={value}" for key, value in sorted(scope)]
+    return ", ".join([*scope_labels, *claim_types])
 
 
 @lru_cache(maxsize=1024)
-def _shared(names: frozenset[str]) -> tuple[str, ...]:
+def _sorted_names(names: frozenset[str]) -> tuple[str, ...]:
     return tuple(sorted(names))

@@ -1,4 +1,9 @@
-"""What moved between two runs, case by case. Totals would let a fix hide a regression."""
+"""Compares two runs case by case, to find which cases regressed and which were fixed.
+
+The baseline is the earlier run, and the candidate is the new one. `compare` and the gate both use this module. It never
+compares totals, since a fix would then hide a regression. A finding is "hard" if its severity is major or critical,
+and otherwise "soft".
+"""
 
 from dataclasses import dataclass
 
@@ -10,78 +15,114 @@ from evalgate.model.verdict import CaseStatus
 
 @dataclass(frozen=True, slots=True)
 class Moves:
+    """The ids of the cases that got worse, and of those that became correct."""
+
     regressed: tuple[str, ...]
     fixed: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Remeasured(Moves):
+    """The ids of the cases whose result changed with the ruleset, while their answers stayed the same."""
+
     pending: tuple[str, ...]
-    """Wrong before, and now only waiting for a review, so not yet fixed."""
+    """Cases that were wrong, and under the new ruleset only wait for a review. They do not count as fixed yet."""
 
 
 @dataclass(frozen=True, slots=True)
 class Tradeoff:
-    """Soft findings that improved on a case while a hard one got worse."""
+    """A case that improved on soft criteria while it got worse on hard ones."""
 
     case: str
     improved: tuple[str, ...]
+    """The names of the soft criteria that it stopped failing."""
     worsened: tuple[str, ...]
+    """The names of the hard criteria on which it got worse."""
 
 
 def moves(baseline: RunResults, candidate: RunResults) -> Moves:
-    pairs = [(old, new) for old, new in paired(baseline, candidate) if not new.flaky and not new.pending]
-    return Moves(
-        regressed=tuple(new.id for old, new in pairs if _regressed(old, new)),
-        fixed=tuple(new.id for old, new in pairs if new.terminal.correct and not old.terminal.correct),
+    """Return the cases that regressed or were fixed. One that is flaky, or waits for a review, is neither."""
+    regressed = []
+    fixed = []
+    for old, new in pair_cases(baseline, candidate):
+        if new.flaky or new.pending:
+            continue
+        if _has_regressed(old, new):
+            regressed.append(new.id)
+        elif new.terminal.correct and not old.terminal.correct:
+            fixed.append(new.id)
+    return Moves(regressed=tuple(regressed), fixed=tuple(fixed))
+
+
+def compare_across_rulesets(under_old_rules: RunResults, under_new_rules: RunResults) -> Remeasured:
+    """Return the cases that moved when the same answers were graded under another ruleset."""
+    moved = moves(under_old_rules, under_new_rules)
+    newly_pending = tuple(
+        new.id
+        for old, new in pair_cases(under_old_rules, under_new_rules)
+        if new.pending and not old.terminal.correct and not old.pending
     )
+    return Remeasured(regressed=moved.regressed, fixed=moved.fixed, pending=newly_pending)
 
 
-def remeasured(pinned: RunResults, today: RunResults) -> Remeasured:
-    """The same answers under two rulesets."""
-    moved, waiting = moves(pinned, today), ((old, new) for old, new in paired(pinned, today) if new.pending)
-    freed = tuple(new.id for old, new in waiting if not old.terminal.correct and not old.pending)
-    return Remeasured(moved.regressed, moved.fixed, freed)
-
-
-def paired(baseline: RunResults, candidate: RunResults) -> list[tuple[CaseState, CaseState]]:
-    """The cases that both runs hold, and the candidate answered."""
-    answered = (case for case in candidate.cases.values() if case.terminal is not CaseStatus.EXCLUDED)
-    return [(baseline.cases[new.id], new) for new in answered if new.id in baseline.cases]
+def pair_cases(baseline: RunResults, candidate: RunResults) -> list[tuple[CaseState, CaseState]]:
+    """Return the old and the new state of each case that is in both runs, and is not EXCLUDED in the candidate."""
+    return [
+        (baseline.cases[new.id], new)
+        for new in candidate.cases.values()
+        if new.terminal is not CaseStatus.EXCLUDED and new.id in baseline.cases
+    ]
 
 
 def only_in(one: RunResults, other: RunResults) -> tuple[str, ...]:
-    """Nothing where the other run is partial: a case that was not chosen has not been removed."""
-    return () if other.partial else one.where(lambda case: case.id not in other.cases)
+    """Return the ids of the cases that the first run has and the other lacks.
+
+    There are none if the other run covers only a part of its suite: a case that was not chosen has not been removed.
+    """
+    if other.partial:
+        return ()
+    return one.where(lambda case: case.id not in other.cases)
 
 
-def lost_citations(baseline: RunResults, candidate: RunResults) -> dict[str, tuple[str, ...]]:
-    """The sources that a case cited before, and no longer does."""
-    lost = {new.id: tuple(s for s in old.cites if s not in new.cites) for old, new in paired(baseline, candidate)}
-    return {case: sources for case, sources in lost.items() if sources}
+def find_lost_citations(baseline: RunResults, candidate: RunResults) -> dict[str, tuple[str, ...]]:
+    """Return, by case id, the sources that the baseline's answer cites and the candidate's does not."""
+    lost_by_case = {}
+    for old, new in pair_cases(baseline, candidate):
+        lost = tuple(source for source in old.cites if source not in new.cites)
+        if lost:
+            lost_by_case[new.id] = lost
+    return lost_by_case
 
 
-def tradeoffs(baseline: RunResults, candidate: RunResults) -> list[Tradeoff]:
-    found = []
-    for old, new in paired(baseline, candidate):
-        if not old.findings or not _regressed(old, new):
+def find_tradeoffs(baseline: RunResults, candidate: RunResults) -> list[Tradeoff]:
+    """Return the regressed cases that also improved on some soft criterion."""
+    tradeoffs = []
+    for old, new in pair_cases(baseline, candidate):
+        if not old.findings or not _has_regressed(old, new):
             continue
-        # A soft check that is now skipped has not improved.
-        improved = {criterion for criterion, _, _ in old.failed(hard=False)} - {f.criterion for f in new.findings}
-        worsened = {criterion for criterion, _, _ in new.failed(hard=True) - old.failed(hard=True)}
-        worsened = worsened or {finding.criterion for finding in new.findings if finding.severity.hard}
-        if improved:
-            found.append(Tradeoff(new.id, tuple(sorted(improved)), tuple(sorted(worsened))))
-    return found
+        # Any finding rules out an improvement: a soft check that the candidate skips has not improved.
+        failed_soft = {key.criterion for key in old.failed_checks(hard=False)}
+        improved = failed_soft - {finding.criterion for finding in new.findings}
+        if not improved:
+            continue
+        worsened = {key.criterion for key in new.failed_checks(hard=True) - old.failed_checks(hard=True)}
+        if not worsened:
+            worsened = {finding.criterion for finding in new.findings if finding.severity.hard}
+        tradeoffs.append(Tradeoff(new.id, improved=tuple(sorted(improved)), worsened=tuple(sorted(worsened))))
+    return tradeoffs
 
 
-def _regressed(old: CaseState, new: CaseState) -> bool:
+def _has_regressed(old: CaseState, new: CaseState) -> bool:
+    """Return whether a case is not correct, and has either a worse status or a new hard failure."""
     if new.terminal.correct:
         return False
-    # A baseline without an answer is given the benefit of the doubt, or losing its output would excuse a failure.
+    # A baseline without an answer counts as correct. Otherwise losing its output would excuse a failure.
     if old.terminal is CaseStatus.EXCLUDED:
         return True
+    if new.terminal.rank < old.terminal.rank:
+        return True
+    old_failures = old.failed_checks(hard=True)
+    new_failures = new.failed_checks(hard=True) - old_failures
     # A reviewer who confirms a failure that the baseline had too has found nothing new.
-    known = {criterion for criterion, _, _ in old.failed(hard=True)}
-    gained = [c for c, check, _ in new.failed(hard=True) - old.failed(hard=True) if check != REVIEW or c not in known]
-    return new.terminal.rank < old.terminal.rank or bool(gained)
+    already_failing = {key.criterion for key in old_failures}
+    return any(key.check != REVIEW or key.criterion not in already_failing for key in new_failures)

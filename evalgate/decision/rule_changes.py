@@ -1,6 +1,8 @@
-"""What differs between two rulesets, in words.
+"""Lists the differences between two rulesets in words, and says whether each one loosens or tightens the rules.
 
-Both are walked whole, with their defaults, so a key is reported whether or not anything here knows of it.
+A ruleset is a suite's configuration: its criteria (named groups of checks), gate limits and reviewers. The gate shows
+this list when a change edits the ruleset. Both rulesets are walked whole, with their defaults, so a key is reported
+whether or not this module knows of it.
 """
 
 import json
@@ -9,111 +11,179 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from evalgate.decision.rule_effects import Effect, effect, grew
+from evalgate.decision.rule_effects import Effect, classify_effect, is_increase
 from evalgate.model import canonical
 from evalgate.model.record import KeyPath
 from evalgate.model.roster import person
 from evalgate.model.ruleset import Ruleset
 
-_NOUNS = {"criteria": "criterion", "checks": "check", "reviewers": "reviewer", "approvals": "approval", "facts": "fact"}
-"""Mappings whose keys are names that the user chose."""
-_WIDTH = 200
+_ENTRY_NOUNS = {
+    "criteria": "criterion",
+    "checks": "check",
+    "reviewers": "reviewer",
+    "approvals": "approval",
+    "facts": "fact",
+}
+"""The mappings whose keys are names that the user chose, and the word for one entry of each."""
+_MAX_VALUE_LENGTH = 200
+_MAX_LISTED_ITEMS = 20
 
 
 @dataclass(frozen=True, slots=True)
 class RuleChange:
+    """One difference between two rulesets."""
+
     key: str
+    """The dotted path of the setting, such as `gate.max_flaky`."""
     text: str
+    """What happened to it, such as "is raised from 0 to 0.1"."""
     effect: Effect
 
 
 def rule_changes(old: Ruleset, new: Ruleset) -> list[RuleChange]:
-    """Those that loosen come first. It is empty only if the two have the same digest."""
-    before, after = _plain(old), _plain(new)
+    """Return the differences between two rulesets, with those that loosen the rules first.
+
+    The list is empty only if the two have the same digest.
+    """
+    before = _to_plain_data(old)
+    after = _to_plain_data(new)
     for name in before["criteria"].keys() & after["criteria"].keys():
-        was, now = before["criteria"][name], after["criteria"][name]
-        was["checks"], now["checks"] = _named(was["checks"], now["checks"]), _named(now["checks"], was["checks"])
-    found = list(_differences((), before, after))
-    if not found and old.digest != new.digest:
-        found = [RuleChange("ruleset", "the same rules are written in another way or order", Effect.NEUTRAL)]
-    return sorted(found, key=lambda change: list(Effect).index(change.effect))
+        old_checks = before["criteria"][name]["checks"]
+        new_checks = after["criteria"][name]["checks"]
+        before["criteria"][name]["checks"] = _unmatched_checks_by_name(old_checks, new_checks)
+        after["criteria"][name]["checks"] = _unmatched_checks_by_name(new_checks, old_checks)
+
+    changes = list(_diff((), before, after))
+    if not changes and old.digest != new.digest:
+        return [RuleChange("ruleset", "the same rules are written in another way or order", Effect.NEUTRAL)]
+    return sorted(changes, key=lambda change: list(Effect).index(change.effect))
 
 
-def _plain(ruleset: Ruleset) -> dict[str, Any]:
-    whole = ruleset.model_dump(mode="json", by_alias=True)
-    return whole | {"reviewers": {person(name): listed for name, listed in whole["reviewers"].items()}}
+def _to_plain_data(ruleset: Ruleset) -> dict[str, Any]:
+    """Return the ruleset as JSON data, with its defaults filled in and its reviewers' names normalised."""
+    data = ruleset.model_dump(mode="json", by_alias=True)
+    data["reviewers"] = {person(name): entry for name, entry in data["reviewers"].items()}
+    return data
 
 
-def _named(rules: list[dict[str, Any]], others: list[dict[str, Any]]) -> dict[str, Any]:
-    """The checks that the other side lacks, by name, so that an edited one meets its earlier self."""
-    spare, seen, named = Counter(map(canonical.text, others)), Counter[str](), {}
-    for rule in rules:
-        spare[written := canonical.text(rule)] -= 1
-        if spare[written] < 0:
-            [(name, options)] = rule.items()
-            seen[name] += 1
-            named[name if seen[name] == 1 else f"{name} ({seen[name]})"] = options
-    return named
+def _unmatched_checks_by_name(checks: list[dict[str, Any]], other_checks: list[dict[str, Any]]) -> dict[str, Any]:
+    """Return the options of each check that has no identical twin among the others, by the check's name.
+
+    An edited check then has the same key on both sides. A second check of one name gets the key `name (2)`.
+    """
+    unused_twins = Counter(canonical.text(check) for check in other_checks)
+    name_counts: Counter[str] = Counter()
+    unmatched = {}
+    for check in checks:
+        text = canonical.text(check)
+        if unused_twins[text] > 0:
+            unused_twins[text] -= 1
+            continue
+        [(name, options)] = check.items()
+        name_counts[name] += 1
+        key = name if name_counts[name] == 1 else f"{name} ({name_counts[name]})"
+        unmatched[key] = options
+    return unmatched
 
 
-def _differences(path: KeyPath, old: Any, new: Any) -> Iterator[RuleChange]:
-    def change(text: str, more: bool | None) -> RuleChange:
-        return RuleChange(".".join(map(str, path)), text, effect(path, old, new, more))
-
-    if canonical.text(old) == canonical.text(new) or (_is_number(old) and _is_number(new) and old == new):
+def _diff(path: KeyPath, old: Any, new: Any) -> Iterator[RuleChange]:
+    """Yield each difference between the two values at a path, including those nested inside them."""
+    equal_numbers = _is_number(old) and _is_number(new) and old == new
+    if equal_numbers or canonical.text(old) == canonical.text(new):
         return
     if isinstance(old, dict) and isinstance(new, dict):
-        noun = _NOUNS.get(str(path[-1])) if path else None
-        for key in sorted(old.keys() | new.keys()):
-            if noun and (key in old) != (key in new):
-                gist = _gist(noun, new[key] if key in new else old[key])
-                yield change(f"the {noun} `{key}`{gist} is {'added' if key in new else 'removed'}", key in new)
-            elif old.get(key) is None and new.get(key) is None and (key in old) != (key in new):
-                yield change(f"`{key}: null` is {'added' if key in new else 'removed'}", None)
-            else:
-                yield from _differences((*path, key), old.get(key), new.get(key))
+        yield from _diff_mappings(path, old, new)
     elif isinstance(old, list | None) and isinstance(new, list | None):
-        was, now = ({canonical.text(item): item for item in side or ()} for side in (old, new))
-        if gone := [item for written, item in was.items() if written not in now]:
-            yield change(f"loses {_listed(gone)}", False)
-        if come := [item for written, item in now.items() if written not in was]:
-            yield change(f"gains {_listed(come)}", True)
-        if not gone and not come:
-            yield change("holds the same items, arranged differently", None)
+        yield from _diff_lists(path, old, new)
     else:
-        more = grew(path, old, new)
-        yield change(_moved(old, new, more), more)
+        increased = is_increase(path, old, new)
+        yield _build_change(path, old, new, _describe_replacement(old, new, increased), increased)
 
 
-def _moved(old: Any, new: Any, more: bool | None) -> str:
+def _diff_mappings(path: KeyPath, old: dict[str, Any], new: dict[str, Any]) -> Iterator[RuleChange]:
+    noun = _ENTRY_NOUNS.get(str(path[-1])) if path else None
+    for key in sorted(old.keys() | new.keys()):
+        if key in old and key in new:
+            yield from _diff((*path, key), old[key], new[key])
+            continue
+        added = key in new
+        verb = "added" if added else "removed"
+        value = new[key] if added else old[key]
+        if noun:
+            text = f"the {noun} `{key}`{_summarize_entry(noun, value)} is {verb}"
+            yield _build_change(path, old, new, text, increased=added)
+        elif value is None:
+            yield _build_change(path, old, new, f"`{key}: null` is {verb}", increased=None)
+        else:
+            yield from _diff((*path, key), old.get(key), new.get(key))
+
+
+def _diff_lists(path: KeyPath, old: list[Any] | None, new: list[Any] | None) -> Iterator[RuleChange]:
+    old_items = {canonical.text(item): item for item in old or ()}
+    new_items = {canonical.text(item): item for item in new or ()}
+    removed = [item for text, item in old_items.items() if text not in new_items]
+    added = [item for text, item in new_items.items() if text not in old_items]
+    if removed:
+        yield _build_change(path, old, new, f"loses {_format_items(removed)}", increased=False)
+    if added:
+        yield _build_change(path, old, new, f"gains {_format_items(added)}", increased=True)
+    if not removed and not added:
+        yield _build_change(path, old, new, "holds the same items, arranged differently", increased=None)
+
+
+def _build_change(path: KeyPath, old: Any, new: Any, text: str, increased: bool | None) -> RuleChange:
+    return RuleChange(key=".".join(map(str, path)), text=text, effect=classify_effect(path, old, new, increased))
+
+
+def _describe_replacement(old: Any, new: Any, increased: bool | None) -> str:
+    """Say how one value replaced another, such as "is turned on" or "is lowered from 3 to 2"."""
     if isinstance(new, bool) and isinstance(old, bool | None):
-        return f"is turned {'on' if new else 'off'}"
-    if old is None or new is None:
-        return f"is set to {_shown(new)}" if old is None else f"is removed, and was {_shown(old)}"
-    while isinstance(old, str) and isinstance(new, str) and old[: _WIDTH // 2] == new[: _WIDTH // 2]:
-        old, new = (f"…{text[_WIDTH // 4 :]}" for text in (old, new))  # Or the cut would hide what differs.
-    verb = {True: "is raised", False: "is lowered", None: "changes"}[more]
-    return f"{verb} from {_shown(old)} to {_shown(new)}"
+        return "is turned on" if new else "is turned off"
+    if old is None:
+        return f"is set to {_format_value(new)}"
+    if new is None:
+        return f"is removed, and was {_format_value(old)}"
+    if isinstance(old, str) and isinstance(new, str):
+        old, new = _drop_common_start(old, new)
+    verb = {True: "is raised", False: "is lowered", None: "changes"}[increased]
+    return f"{verb} from {_format_value(old)} to {_format_value(new)}"
 
 
-def _gist(noun: str, value: Any) -> str:
+def _drop_common_start(old: str, new: str) -> tuple[str, str]:
+    """Shorten two different texts from the front, so that cutting their ends for display cannot hide the difference."""
+    visible = _MAX_VALUE_LENGTH // 2
+    step = _MAX_VALUE_LENGTH // 4
+    while old[:visible] == new[:visible]:
+        old = "…" + old[step:]
+        new = "…" + new[step:]
+    return old, new
+
+
+def _summarize_entry(noun: str, value: Any) -> str:
+    """Return a note in parentheses on an added or removed entry: its severity, its roles or its options, if any."""
     if isinstance(value, dict) and noun in ("criterion", "reviewer"):
         value = value.get("severity") or ", ".join(value.get("roles", ()))
     if isinstance(value, dict):
         value = {key: item for key, item in value.items() if item not in (None, {}) and key != "examples"}
-    return f" ({_shown(value).strip('`')})" if value else ""
+    return f" ({_format_value(value).strip('`')})" if value else ""
 
 
 def _is_number(value: Any) -> bool:
     return isinstance(value, int | float) and not isinstance(value, bool)
 
 
-def _listed(items: list[Any], most: int = 20) -> str:
-    return ", ".join(map(_shown, items[:most])) + f" and {len(items) - most} more" * (len(items) > most)
+def _format_items(items: list[Any]) -> str:
+    text = ", ".join(_format_value(item) for item in items[:_MAX_LISTED_ITEMS])
+    if len(items) > _MAX_LISTED_ITEMS:
+        text += f" and {len(items) - _MAX_LISTED_ITEMS} more"
+    return text
 
 
-def _shown(value: Any) -> str:
+def _format_value(value: Any) -> str:
+    """Return a number as it is, and any other value in backticks, cut short if it is long."""
     if _is_number(value):
         return str(value).removesuffix(".0")
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-    return f"`{text[:_WIDTH]}{'…' * (len(text) > _WIDTH)}`"
+    if len(text) > _MAX_VALUE_LENGTH:
+        text = text[:_MAX_VALUE_LENGTH] + "…"
+    return f"`{text}`"

@@ -1,4 +1,9 @@
-"""Which way a change to each key of a ruleset pulls. A key that is not listed here has an unclear effect."""
+"""Says whether a change to one setting of a ruleset makes the gate stricter or more lenient.
+
+A ruleset is a suite's configuration: its criteria (named groups of checks), gate limits and reviewers. The tables below
+name its settings by pattern. `gate/max_flaky` is a path of keys, in which `*` stands for any one key. `text.length/min`
+is an option of a check in any criterion, and `*.*` stands for any check. A setting in no table has an unclear effect.
+"""
 
 from enum import StrEnum
 from typing import Any
@@ -8,13 +13,13 @@ from evalgate.model.ruleset import Severity
 
 
 class Effect(StrEnum):
-    """In the order in which a reviewer should read them."""
+    """What a change does to the strictness of the rules, in the order in which a reviewer should read the changes."""
 
     LOOSENS = "loosens"
     UNCLEAR = "unclear"
     TIGHTENS = "tightens"
     NEUTRAL = "neutral"
-    """No verdict depends on it."""
+    """No verdict depends on the setting."""
 
 
 _MORE_TIGHTENS = (
@@ -53,6 +58,7 @@ _MORE_TIGHTENS = (
     "text.sections/ordered",
     "text.sections/required",
 )
+"""A higher value, or another item, makes these settings stricter."""
 _MORE_LOOSENS = (
     "criteria/*/confirm",
     "criteria/*/fail_open",
@@ -68,6 +74,7 @@ _MORE_LOOSENS = (
     "number.stated/ignore",
     "tool.allowed/tools",
 )
+"""A higher value, or another item, makes these settings more lenient."""
 _UNLIMITED_WHEN_EMPTY = (
     "outcomes/escalation_hours",
     "outcomes/max_expert_hours",
@@ -77,48 +84,64 @@ _UNLIMITED_WHEN_EMPTY = (
     "text.contains/any",
     "text.length/max",
 )
-"""More loosens, but nothing at all is the loosest."""
-_ABSENT_IS_NOT_LEAST = ("number.stated/require",)
+"""More makes these settings more lenient too, but leaving them empty is the most lenient of all."""
+_UNCLEAR_WHEN_UNSET = ("number.stated/require",)
+"""Leaving these settings out is not the same as giving them the least value."""
 _NEUTRAL = ("version", "not_measured", "retrieval", "review/capacity", "*.*/examples")
-_RANKS = {str(severity): rank for rank, severity in enumerate(Severity)}
+"""No verdict depends on these settings, or on anything inside them."""
+_SEVERITY_RANKS = {str(severity): rank for rank, severity in enumerate(Severity)}
 
 
-def effect(path: KeyPath, old: Any, new: Any, grew: bool | None) -> Effect:
-    """`old` and `new` are the whole values at the path, and `grew` says whether this change gives it more."""
-    if any(_among(path[:n], _NEUTRAL) for n in range(1, len(path) + 1)):
+def classify_effect(path: KeyPath, old: Any, new: Any, increased: bool | None) -> Effect:
+    """Return the effect of one change to the setting at a path.
+
+    `old` and `new` are the setting's whole values. `increased` says whether this change raises the value or adds an
+    item to it, and is None if the change has no direction.
+    """
+    if any(_matches(path[:length], _NEUTRAL) for length in range(1, len(path) + 1)):
         return Effect.NEUTRAL
-    if _among(path, _UNLIMITED_WHEN_EMPTY) and (_empty(old) or _empty(new)):
-        return Effect.TIGHTENS if _empty(old) else Effect.LOOSENS
-    if grew is None or (_among(path, _ABSENT_IS_NOT_LEAST) and None in (old, new)):
+    if _matches(path, _UNLIMITED_WHEN_EMPTY) and (_is_empty(old) or _is_empty(new)):
+        return Effect.TIGHTENS if _is_empty(old) else Effect.LOOSENS
+    if increased is None or (_matches(path, _UNCLEAR_WHEN_UNSET) and None in (old, new)):
         return Effect.UNCLEAR
-    if _among(path, _MORE_TIGHTENS):
-        return Effect.TIGHTENS if grew else Effect.LOOSENS
-    if _among(path, _MORE_LOOSENS + _UNLIMITED_WHEN_EMPTY):
-        return Effect.LOOSENS if grew else Effect.TIGHTENS
+    if _matches(path, _MORE_TIGHTENS):
+        return Effect.TIGHTENS if increased else Effect.LOOSENS
+    if _matches(path, _MORE_LOOSENS + _UNLIMITED_WHEN_EMPTY):
+        return Effect.LOOSENS if increased else Effect.TIGHTENS
     return Effect.UNCLEAR
 
 
-def grew(path: KeyPath, old: Any, new: Any) -> bool | None:
-    """None for two values that have no order."""
-    if _among(path, ("criteria/*/severity",)):
-        return _RANKS[new] > _RANKS[old]
-    if _among(path, ("gate/max_major_wrong",)) and "baseline" in (old, new):
+def is_increase(path: KeyPath, old: Any, new: Any) -> bool | None:
+    """Return whether the new value of a setting is greater than the old one, or None if neither is greater."""
+    if _matches(path, ("criteria/*/severity",)):
+        return _SEVERITY_RANKS[new] > _SEVERITY_RANKS[old]
+    if _matches(path, ("gate/max_major_wrong",)) and "baseline" in (old, new):
+        # "As many as the baseline has" allows more than zero, but has no order against any other number.
         return new == "baseline" if 0 in (old, new) else None
-    if all(isinstance(value, int | float | None) for value in (old, new)):
-        return None if (old or 0) == (new or 0) else (new or 0) > (old or 0)
-    return old is None if None in (old, new) else None
+    if isinstance(old, int | float | None) and isinstance(new, int | float | None):
+        old_number = old or 0
+        new_number = new or 0
+        return None if new_number == old_number else new_number > old_number
+    if old is None:
+        return True
+    if new is None:
+        return False
+    return None
 
 
-def _empty(value: Any) -> bool:
+def _is_empty(value: Any) -> bool:
     return value in (None, [], {})
 
 
-def _among(path: KeyPath, patterns: tuple[str, ...]) -> bool:
-    """A check's options are known by the check's name, in whichever criterion it stands."""
-    if len(path) > 4 and (path[0], path[2]) == ("criteria", "checks"):
-        check, options = str(path[3]).partition(" ")[0], path[4:]
-        return len(options) == 1 and any(f"{name}/{options[0]}" in patterns for name in (check, "*.*"))
-    return any(
-        len(parts) == len(path) and all(part in ("*", key) for part, key in zip(parts, path, strict=True))
-        for parts in (pattern.split("/") for pattern in patterns)
-    )
+def _matches(path: KeyPath, patterns: tuple[str, ...]) -> bool:
+    """Return whether a path of keys matches one of the patterns."""
+    # The path of a check's option is ("criteria", criterion, "checks", check, option).
+    if len(path) > 4 and path[0] == "criteria" and path[2] == "checks":
+        check, option, *deeper_keys = path[3:]
+        check_name = str(check).partition(" ")[0]  # A second check of one name has the key `name (2)`.
+        return not deeper_keys and (f"{check_name}/{option}" in patterns or f"*.*/{option}" in patterns)
+    for pattern in patterns:
+        parts = pattern.split("/")
+        if len(parts) == len(path) and all(part in ("*", key) for part, key in zip(parts, path, strict=True)):
+            return True
+    return False

@@ -1,92 +1,124 @@
-"""How a whole run stands under one ruleset."""
+"""Holds the results of a whole run under one ruleset, and computes its counts and rates.
+
+A run is one set of answers to the cases of a suite, and a trial is one attempt at one case. A case is EXCLUDED if it
+could not be graded, because it has no output or a check broke. Such cases are outside the denominator of each rate by
+case, and are shown beside it.
+"""
 
 import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from evalgate.decision.case_status import CaseState, case_state, key
+from evalgate.decision.case_status import CaseState, case_state, check_key
 from evalgate.decision.documents import disagreements
 from evalgate.model.case import Case
-from evalgate.model.result import CaseResult, Status
+from evalgate.model.result import CaseResult, Status, TrialResult
 from evalgate.model.ruleset import DISPOSITION, OUTPUT, Ruleset
 from evalgate.model.verdict import CaseStatus, Rate
 
 Tally = Counter[tuple[str, str, Status | None]]
-"""How often each (criterion, check) ended in each status, once for each answer. None is not applicable."""
+"""The number of answers for each (criterion, check, status). The status None means that the check did not apply."""
 _WORST_FIRST = (Status.ERROR, Status.FAIL, Status.UNKNOWN, Status.SKIPPED)
 
 
 @dataclass(frozen=True)
 class RunResults:
+    """The state of each case of a run, as graded under one ruleset."""
+
     ruleset: Ruleset
     cases: dict[str, CaseState]
+    """By case id."""
     tally: Tally
+    """How often each check passed, failed or did not apply."""
     partial: bool = False
-    """The run holds only a part of its suite."""
+    """The run covers only a part of its suite."""
 
     def where(self, holds: Callable[[CaseState], object]) -> tuple[str, ...]:
+        """Return the ids of the cases for which the predicate is true."""
         return tuple(case.id for case in self.cases.values() if holds(case))
 
-    def ending(self, terminal: CaseStatus, but: Callable[[CaseState], object] = lambda case: False) -> tuple[str, ...]:
-        return tuple([case.id for case in self.cases.values() if case.terminal is terminal and not but(case)])
+    def ending(self, status: CaseStatus, but: Callable[[CaseState], object] = lambda case: False) -> tuple[str, ...]:
+        """Return the ids of the cases with this status, except those for which the predicate is true."""
+        return tuple(case.id for case in self.cases.values() if case.terminal is status and not but(case))
 
     def share(self, count: int) -> Rate:
-        """Excluded cases are outside every denominator, and are shown beside it."""
+        """Return a number of cases as a rate of all the cases that are not EXCLUDED."""
         return Rate(count, len(self.cases) - len(self.ending(CaseStatus.EXCLUDED)), "case")
 
     def terminals(self) -> dict[CaseStatus, int]:
+        """Return the number of cases with each status, including the statuses that no case has."""
         counts = Counter(case.terminal for case in self.cases.values())
-        return {terminal: counts[terminal] for terminal in CaseStatus}
+        return {status: counts[status] for status in CaseStatus}
 
     def metrics(self) -> dict[str, Rate]:
-        excluded = CaseStatus.EXCLUDED
-        counted = [case for case in self.cases.values() if case.terminal is not excluded]
-        endings = Counter(case.trials for case in counted)
+        """Return the run's headline rates, by their names in JSON.
 
-        def cases(holds: Callable[[tuple[CaseStatus, ...]], bool]) -> Rate:
-            return Rate(sum(times for trials, times in endings.items() if holds(trials)), len(counted), "case")
+        `correct` counts the cases whose every trial is correct. `automation` counts those of them in which no trial
+        escalated or abstained. `claim_support` is the share of the answers' statements that a source supports.
+        """
+        graded = [case for case in self.cases.values() if case.terminal is not CaseStatus.EXCLUDED]
+        # A large run has few distinct sequences of trial statuses, so each is tested only once.
+        sequence_counts = Counter(case.trials for case in graded)
 
-        correct = cases(lambda trials: all(trial.correct for trial in trials))
+        def rate_of_cases(predicate: Callable[[tuple[CaseStatus, ...]], bool]) -> Rate:
+            matching = sum(count for trials, count in sequence_counts.items() if predicate(trials))
+            return Rate(matching, len(graded), "case")
+
+        correct = rate_of_cases(lambda trials: all(trial.correct for trial in trials))
+        supported_claims = sum(case.supported for case in graded)
+        all_claims = sum(case.claims for case in graded)
         return {
             "correct": correct,
-            "automation": cases(lambda trials: set(trials) == {CaseStatus.ACCEPTABLE}),
-            "claim_support": Rate(sum(c.supported for c in counted), sum(c.claims for c in counted), "claim"),
+            "automation": rate_of_cases(lambda trials: set(trials) == {CaseStatus.ACCEPTABLE}),
+            "claim_support": Rate(supported_claims, all_claims, "claim"),
             "documents_ready": self.documents_ready(),
-            "first_try": cases(lambda trials: trials[0].correct),
+            "first_try": rate_of_cases(lambda trials: trials[0].correct),
             "every_try": correct,
-            "any_try": cases(lambda trials: any(trial.correct for trial in trials)),
+            "any_try": rate_of_cases(lambda trials: any(trial.correct for trial in trials)),
         }
 
     def documents_ready(self) -> Rate:
-        parts = [case for case in self.cases.values() if case.document]
-        documents = {case.document for case in parts}
-        unready = {case.document for case in parts if not case.terminal.correct}
-        unready.update(pair.document for pair in disagreements(parts))
-        return Rate(len(documents - unready), len(documents), "document")
+        """Return the share of documents whose answers are all correct and agree with each other.
+
+        A document is a group of cases whose answers are delivered together, such as a questionnaire.
+        """
+        cases = [case for case in self.cases.values() if case.document]
+        documents = {case.document for case in cases}
+        not_ready = {case.document for case in cases if not case.terminal.correct}
+        not_ready.update(disagreement.document for disagreement in disagreements(cases))
+        return Rate(len(documents - not_ready), len(documents), "document")
 
     def applied_criteria(self) -> set[str]:
-        """A check that was skipped, or broke, has looked at nothing."""
-        return {name for name, _, status in self.tally if status in (Status.PASS, Status.FAIL, Status.UNKNOWN)}
+        """Return the criteria of which some check looked at some answer. A skipped or broken check has not looked."""
+        looked = (Status.PASS, Status.FAIL, Status.UNKNOWN)
+        return {criterion for criterion, _, status in self.tally if status in looked}
 
 
 def stand(ruleset: Ruleset, results: Iterable[tuple[Case, bytes, CaseResult]], partial: bool = False) -> RunResults:
-    """Takes each case with its canonical line and its result, and keeps only what decisions need."""
-    cases, tally = {}, Tally()
+    """Build a run's results from those of its cases, keeping only what decisions need.
+
+    `results` gives each case, its definition as a line of canonical JSON, and what the checks found in its answers.
+    """
+    cases = {}
+    tally = Tally()
     for case, line, result in results:
-        cases[case.id] = case_state(case, result, ruleset, hashlib.sha256(line).digest())
-        _count(result, tally)
+        cases[case.id] = case_state(case, result, ruleset, fingerprint=hashlib.sha256(line).digest())
+        for trial in result.trials:
+            _add_to_tally(trial, tally)
     return RunResults(ruleset, cases, tally, partial)
 
 
-def _count(result: CaseResult, tally: Tally) -> None:
-    for trial in result.trials:
-        for status, criteria in ((Status.PASS, trial.passed), (None, trial.not_applicable)):
-            for criterion, checks in criteria.items():
-                for check, count in checks.items():
-                    tally[criterion, check, status] += count
-        if trial.findings:
-            findings = sorted(trial.findings, key=lambda finding: _WORST_FIRST.index(finding.status), reverse=True)
-            for (criterion, check, _), status in {key(finding): finding.status for finding in findings}.items():
-                if criterion not in (OUTPUT, DISPOSITION):
-                    tally[criterion, check, status] += 1
+def _add_to_tally(trial: TrialResult, tally: Tally) -> None:
+    """Count each check of a trial once. A check with several findings counts with its worst status."""
+    for status, criteria in ((Status.PASS, trial.passed), (None, trial.not_applicable)):
+        for criterion, checks in criteria.items():
+            for check, count in checks.items():
+                tally[criterion, check, status] += count
+    if not trial.findings:
+        return
+    worst_last = sorted(trial.findings, key=lambda finding: _WORST_FIRST.index(finding.status), reverse=True)
+    worst_statuses = {check_key(finding): finding.status for finding in worst_last}
+    for key, status in worst_statuses.items():
+        if key.criterion not in (OUTPUT, DISPOSITION):
+            tally[key.criterion, key.check, status] += 1

@@ -1,4 +1,9 @@
-"""From events to what became of each answer and each document. Neither their order nor a repeat changes it."""
+"""Derives from a log of events what became of each answer and each document in real work.
+
+These are the business outcomes. An event says that a person accepted, edited or escalated one of the system's answers,
+or that work on a whole document was assigned, paused, resumed or ready. A document belongs to an arm: `assisted` if the
+system helped with it, or `baseline` if not. Neither the order of the events nor a repeated one changes any result.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -11,100 +16,131 @@ from evalgate.decision.labels.sampling import lot, share_of
 from evalgate.model.outcomes import GRADES, TIMING, Action, Arm, Event
 from evalgate.model.verdict import Rate
 
-AUDIT_SHARE = 0.1
 LIGHT = (Action.ACCEPT, Action.MINOR_EDIT)
+"""The grades of answers that needed little or no work."""
+_AUDIT_SHARE = 0.1
+"""This share of those answers is drawn for an audit."""
+_SECONDS_PER_HOUR = 3600
 
 
 def merged(one: Event, other: Event) -> Event:
-    """Two records of one event, as one. Where they differ, the longer time and the fuller text hold."""
-    minutes = max((event.minutes for event in (one, other) if event.minutes is not None), default=None)
-    texts = {
-        key: max(getattr(one, key), getattr(other, key), key=lambda text: (len(text or ""), text or ""))
-        for key in ("reason", "difference")
-    }
-    return one.model_copy(update={"minutes": minutes, "synthetic": one.synthetic or other.synthetic, **texts})
+    """Merge two records of the same event. Where they differ, the longer time and the longer text are kept."""
+    recorded_minutes = [event.minutes for event in (one, other) if event.minutes is not None]
+    return one.model_copy(
+        update={
+            "minutes": max(recorded_minutes, default=None),
+            "synthetic": one.synthetic or other.synthetic,
+            "reason": _longer_text(one.reason, other.reason),
+            "difference": _longer_text(one.difference, other.difference),
+        }
+    )
+
+
+def _longer_text(one: str | None, other: str | None) -> str | None:
+    # A tie goes to the later text in the alphabet, so that the order of the two does not matter.
+    return max(one, other, key=lambda text: (len(text or ""), text or ""))
 
 
 def distinct(events: Iterable[Event]) -> list[Event]:
-    """Each event once, in the order of time."""
-    found: dict[object, Event] = {}
+    """Return the events in the order of time, with all records of the same event merged into one."""
+    by_key: dict[object, Event] = {}
     for event in events:
-        found[event.key] = merged(found[event.key], event) if event.key in found else event
-    return sorted(found.values(), key=lambda event: event.key)
+        key = event.key
+        by_key[key] = merged(by_key[key], event) if key in by_key else event
+    return sorted(by_key.values(), key=lambda event: event.key)
 
 
 def hours(start: datetime, end: datetime) -> float:
-    return (end - start).total_seconds() / 3600
+    """Return the number of hours from `start` to `end`."""
+    return (end - start).total_seconds() / _SECONDS_PER_HOUR
 
 
-def times(events: Iterable[Event], *actions: Action) -> list[datetime]:
+def _times_of(events: Iterable[Event], *actions: Action) -> list[datetime]:
+    """Return when each event with one of these actions happened."""
     return [event.happened for event in events if event.action in actions]
 
 
 @dataclass(frozen=True)
 class Draft:
-    """One answer, with its events in the order of time."""
+    """One answer that the system drafted, with its events in the order of time. At least one event grades it."""
 
     document: str
     answer: str
+    """The answer's id within its document."""
     events: list[Event]
 
     @cached_property
     def worst(self) -> Event:
-        return max((event for event in self.events if event.grade), key=lambda event: GRADES.index(event.grade))
+        """Return the event that gives the answer its worst grade."""
+        grading_events = [event for event in self.events if event.grade]
+        return max(grading_events, key=lambda event: GRADES.index(event.grade))
 
     @property
     def grade(self) -> Action:
+        """Return the worst grade that the answer got, from `accept` down to `critical`."""
         return self.worst.grade or self.worst.action
 
     @property
     def escaped(self) -> bool:
-        """Its worst fault was found only after review."""
-        return self.grade not in (event.action for event in self.events)
+        """Return whether the answer's worst error was missed in its review, and found by a later correction."""
+        return all(event.action is not self.grade for event in self.events)
 
     def waits(self) -> list[tuple[datetime, datetime | None]]:
-        """When it was escalated, each time, and when that was resolved."""
-        ends = times(self.events, Action.RESOLVED)
-        return [(at, next((end for end in ends if end >= at), None)) for at in times(self.events, Action.ESCALATE)]
+        """Return when each escalation of the answer began, and when it was resolved, or None if it is still open."""
+        resolutions = _times_of(self.events, Action.RESOLVED)
+        periods = []
+        for start in _times_of(self.events, Action.ESCALATE):
+            end = next((resolved for resolved in resolutions if resolved >= start), None)
+            periods.append((start, end))
+        return periods
 
 
 @dataclass(frozen=True)
 class Cycle:
-    """One document's way from assigned to ready in one arm, with its events in the order of time."""
+    """The work on one document in one arm, from `assigned` to `ready`, with its events in the order of time."""
 
     events: list[Event]
 
     @property
     def finished(self) -> bool:
-        """Work that is taken up again after `ready` is open again."""
-        ready, begun = times(self.events, Action.READY), times(self.events, Action.ASSIGNED)
-        return bool(ready and begun) and ready[-1] >= times(self.events, Action.ASSIGNED, Action.RESUMED)[-1]
+        """Return whether the document was assigned and is ready. Work that is taken up again is unfinished again."""
+        ready = _times_of(self.events, Action.READY)
+        if not ready or not _times_of(self.events, Action.ASSIGNED):
+            return False
+        last_start = _times_of(self.events, Action.ASSIGNED, Action.RESUMED)[-1]
+        return ready[-1] >= last_start
 
     @property
     def span(self) -> tuple[float, float]:
-        """The least and the most hours that it can come to, with its pauses."""
-        if not (begun := times(self.events, Action.ASSIGNED)):
+        """Return the least and the most hours that the work can come to, pauses included.
+
+        The two are equal once it is finished. Until then the most is infinite.
+        """
+        assigned = _times_of(self.events, Action.ASSIGNED)
+        if not assigned:
             return 0, inf
-        least = hours(
-            begun[0], (times(self.events, Action.READY) if self.finished else times(self.events, *TIMING))[-1]
-        )
-        return least, least if self.finished else inf
+        if self.finished:
+            total = hours(assigned[0], _times_of(self.events, Action.READY)[-1])
+            return total, total
+        return hours(assigned[0], _times_of(self.events, *TIMING)[-1]), inf
 
     @property
     def paused(self) -> float:
-        """Hours. A pause lasts until the next event that is not one."""
-        ends = times(self.events, Action.RESUMED, Action.READY)
-        starts: dict[datetime, datetime] = {}
-        for start in times(self.events, Action.PAUSED):
-            # Of a `paused` and a `resumed` in the same second, the one that changes the state comes first.
-            if end := next((end for end in ends if end > start or (end == start and end not in starts)), None):
-                starts.setdefault(end, start)
-        return fsum(hours(start, end) for end, start in starts.items())
+        """Return the hours for which the work was paused. A pause lasts until the next `resumed` or `ready`."""
+        ends = _times_of(self.events, Action.RESUMED, Action.READY)
+        start_by_end: dict[datetime, datetime] = {}
+        for start in _times_of(self.events, Action.PAUSED):
+            for end in ends:
+                # Of a `paused` and a `resumed` in the same second, the one that changes the state comes first.
+                if end > start or (end == start and end not in start_by_end):
+                    start_by_end.setdefault(end, start)
+                    break
+        return fsum(hours(start, end) for end, start in start_by_end.items())
 
 
 @dataclass(frozen=True)
 class Escalations:
-    """Escalated answers, each at its longest wait."""
+    """The numbers of escalated answers, by whether they were resolved in time. Each counts with its longest wait."""
 
     in_time: int
     late: int
@@ -113,43 +149,84 @@ class Escalations:
 
     @property
     def rate(self) -> Rate:
+        """Return the share of escalated answers that were resolved in time."""
         return Rate(self.in_time, self.in_time + self.late + self.waiting, "escalation")
 
 
 class Work:
+    """The events of one run, grouped by answer and by document, with their totals."""
+
     def __init__(self, events: Iterable[Event]) -> None:
         self.events = distinct(events)
-        answers, documents = defaultdict(list), defaultdict(list)
-        for event in self.events:
-            if event.action in TIMING:
-                documents[event.arm, event.document].append(event)
-            else:
-                answers[event.document, event.answer or ""].append(event)
-        self.drafts = [Draft(*key, seen) for key, seen in sorted(answers.items()) if any(e.grade for e in seen)]
-        self.cycles = {arm: [Cycle(seen) for key, seen in documents.items() if key[0] is arm] for arm in Arm}
         self.reviews = [event for event in self.events if event.action not in TIMING]
-        """The events that are about an answer."""
+        """The events that are about one answer, as opposed to the timing of a whole document."""
+        self.drafts = _group_by_answer(self.reviews)
+        """The answers that some event grades."""
+        self.cycles = _group_by_document(event for event in self.events if event.action in TIMING)
+        """The work on each document, by arm."""
         self.documents = {draft.document for draft in self.drafts}
+        """The names of the documents that have a graded answer."""
         self.expert_minutes = fsum(event.minutes or 0 for event in self.reviews)
+        """The time that people recorded for their work on answers."""
         self.untimed = sum(event.minutes is None for event in self.reviews)
+        """The number of events about an answer that record no time."""
         self.synthetic = sum(event.synthetic for event in self.events)
+        """The number of events that are marked as made up."""
 
     def share(self, *grades: Action) -> Rate:
+        """Return the share of the graded answers that have one of these grades."""
         return Rate(sum(draft.grade in grades for draft in self.drafts), len(self.drafts), "answer")
 
-    def escalations(self, allowed: float, day: date) -> Escalations:
-        """An unresolved one is late once `day` has begun after its time ran out."""
+    def escalations(self, allowed_hours: float, day: date) -> Escalations:
+        """Count the escalated answers by whether they were resolved within the allowed time.
 
-        def overdue(start: datetime, end: datetime | None) -> bool:
-            return hours(start, end or datetime(day.year, day.month, day.day, tzinfo=start.tzinfo)) > allowed
+        An unresolved one is late if its time ran out before `day` began.
+        """
 
-        escalated = [waits for draft in self.drafts if (waits := draft.waits())]
-        timely = [waits for waits in escalated if not any(overdue(*wait) for wait in waits)]
-        resolved = sum(all(end for _, end in waits) for waits in timely)
-        return Escalations(resolved, len(escalated) - len(timely), len(timely) - resolved)
+        def is_late(start: datetime, end: datetime | None) -> bool:
+            start_of_day = datetime(day.year, day.month, day.day, tzinfo=start.tzinfo)
+            return hours(start, end or start_of_day) > allowed_hours
+
+        in_time = late = waiting = 0
+        for draft in self.drafts:
+            periods = draft.waits()
+            if not periods:
+                continue
+            if any(is_late(start, end) for start, end in periods):
+                late += 1
+            elif any(end is None for _, end in periods):
+                waiting += 1
+            else:
+                in_time += 1
+        return Escalations(in_time=in_time, late=late, waiting=waiting)
 
     def audit(self, seed: str) -> list[Draft]:
-        """A tenth of the accepted and lightly edited answers, and all the others."""
+        """Return the answers to audit: a seeded tenth of the accepted and lightly edited ones, and all the others."""
         light = [(draft.document, draft.answer) for draft in self.drafts if draft.grade in LIGHT]
-        drawn = set(sorted(light, key=lambda names: lot(seed, *names))[: share_of(len(light), AUDIT_SHARE)])
+        shuffled = sorted(light, key=lambda names: lot(seed, *names))
+        drawn = set(shuffled[: share_of(len(light), _AUDIT_SHARE)])
         return [draft for draft in self.drafts if draft.grade not in LIGHT or (draft.document, draft.answer) in drawn]
+
+
+def _group_by_answer(events: Iterable[Event]) -> list[Draft]:
+    """Return each answer that some event grades, sorted by document and id."""
+    grouped: dict[tuple[str, str], list[Event]] = defaultdict(list)
+    for event in events:
+        grouped[event.document, event.answer or ""].append(event)
+    return [
+        Draft(document, answer, answer_events)
+        for (document, answer), answer_events in sorted(grouped.items())
+        if any(event.grade for event in answer_events)
+    ]
+
+
+def _group_by_document(events: Iterable[Event]) -> dict[Arm, list[Cycle]]:
+    """Return the work on each document, for each arm."""
+    grouped: dict[tuple[Arm | None, str], list[Event]] = defaultdict(list)
+    for event in events:
+        grouped[event.arm, event.document].append(event)
+    cycles: dict[Arm, list[Cycle]] = {arm: [] for arm in Arm}
+    for (arm, _), document_events in grouped.items():
+        if arm is not None:
+            cycles[arm].append(Cycle(document_events))
+    return cycles

@@ -1,4 +1,8 @@
-"""From failure to fix: why a case fails, and bad answers that reached real work."""
+"""Defines the stored records of failure analysis: the root causes of failing cases, and incidents.
+
+An incident is a bad answer that reached real work. `cause add`, `incident open` and `incident close` write these
+records under `reviews/`. A record never changes: a correction is a new record that supersedes it.
+"""
 
 from datetime import date
 from enum import StrEnum
@@ -12,87 +16,121 @@ from evalgate.model.values import Choice
 
 
 class RootCause(Choice):
+    """Where the error behind a failing case lies."""
+
     CASE = "case"
+    """In the question, or in what is expected of its answer."""
     RETRIEVAL = "retrieval"
+    """In the passages that were found."""
     GENERATION = "generation"
+    """In what the model made of them."""
     POLICY_OR_TOOL = "policy_or_tool"
+    """In the system's instructions, permissions or tools."""
     GRADER = "grader"
+    """In a check, rubric, judge or reviewer."""
     WORKFLOW = "workflow"
+    """In how work is handed over, reviewed or released."""
     BUSINESS = "business"
+    """In a decision or a source that the business has yet to provide."""
 
     @classmethod
     def _missing_(cls, value: object) -> Any:
-        return super()._missing_("policy_or_tool" if str(value).strip().casefold() in ("policy", "tool") else value)
+        """Accept `policy` and `tool` as short for `policy_or_tool`."""
+        if str(value).strip().casefold() in ("policy", "tool"):
+            value = "policy_or_tool"
+        return super()._missing_(value)
 
 
 class Diagnosis(EvidenceRecord):
-    """Why one case fails. It holds in each run where the case fails on none but these criteria."""
+    """The root cause of one failing case, with who is to fix it and by when."""
 
     kind: Literal["cause"]
     run: RunRef
+    """The run in which the failure was diagnosed."""
     case: str
     criteria: tuple[str, ...]
+    """The criteria that the case failed. The diagnosis applies in every run where the case fails on no others."""
     primary: RootCause
     also: tuple[RootCause, ...] = ()
+    """Further causes that contribute."""
     owner: str
     due: date
     reason: str
     supersedes: tuple[Digest, ...] = ()
+    """The ids of the earlier diagnoses that this one corrects."""
 
 
 class Gap(StrEnum):
+    """Why an incident's bad answer was not stopped."""
+
     COVERAGE = "coverage"
-    """No layer saw it."""
+    """No layer of grading saw that it was wrong."""
     GOVERNANCE = "governance"
-    """A layer saw it, and it shipped."""
+    """A layer saw it, and it shipped all the same."""
 
 
-class Testimony(Record):
-    """One thing that a layer said."""
+Layer = Literal["rules", "judge", "review", "outcomes", "verdict"]
+"""The four layers that grade an answer, and the gate's verdict on its run."""
 
-    layer: Literal["rules", "judge", "review", "outcomes", "verdict"]
+
+class LayerReport(Record):
+    """One thing that a layer of grading said about an incident's case."""
+
+    layer: Layer
     said: str
+    """What it said, as text for people."""
     saw: bool = False
-    """It objected, in time for the release."""
+    """The layer objected to the answer, in time for the release."""
 
 
 class Incident(EvidenceRecord):
-    """Its replay is kept as it stood, so that what is said in hindsight does not change the gap."""
+    """A bad answer that reached real work, with what each layer of grading had said about it."""
 
     kind: Literal["incident"]
     name: str
     run: RunRef
-    """Of the version that gave the answer."""
+    """The run of the system's version that gave the answer."""
     case: str | None = None
-    """The case of that run that asks the same."""
+    """The id of that run's case with the same question, if there is one."""
     input: Any
     outputs: tuple[Output, ...]
-    """The bad answer, or the trials among which it is. Each names the regression case."""
+    """The bad answer, or the trials among which it is. Each has the regression case's id as its `case`."""
     pasted: bool = False
-    """The run does not hold that answer."""
+    """The answer was supplied in a file, and the run does not contain it."""
     owner: str
     reason: str
-    replay: tuple[Testimony, ...]
+    replay: tuple[LayerReport, ...]
+    """What the layers said. It is stored, so that what is said in hindsight does not change the gap."""
     gap: Gap
     why: str
+    """The explanation of `gap`, for people."""
     supersedes: tuple[Digest, ...] = ()
+    """The ids of the earlier records of this incident that this one corrects."""
 
     @property
     def regression(self) -> str:
-        return regression_id(self.name)
+        """Return the id of the regression case that guards against a repeat of the incident."""
+        return regression_case_id_for(self.name)
 
 
 class Closure(EvidenceRecord):
+    """The record that closes an incident."""
+
     kind: Literal["closure"]
     incident: Digest
+    """The id of the incident's record."""
     run: RunRef
-    """The passing run."""
+    """The passing run that gets the incident's regression case right."""
     remedy: str
+    """What was done for those whom the bad answer reached."""
     fix: str
+    """What was changed so that it does not recur."""
 
 
-def regression_id(incident: str) -> str:
-    return f"incident-{incident}"
+def regression_case_id_for(incident_name: str) -> str:
+    """Return the id of the case that `incident open` adds to the suite for an incident of this name."""
+    return f"incident-{incident_name}"
 
 
 CauseRecord = Diagnosis | Incident | Closure
+"""Any of the records that this module defines."""

@@ -10,7 +10,7 @@ from scipy import stats
 from statsmodels.regression.linear_model import OLS
 from statsmodels.stats.proportion import proportion_confint
 
-from evalgate.decision.figures.intervals import Z, estimate, paired, student
+from evalgate.decision.figures.intervals import Z, estimate, paired_change_interval, student_t_critical
 from evalgate.shared import interval_phrases
 from harness import criterion
 
@@ -27,7 +27,7 @@ def robust(values, groups):
 
 @pytest.mark.parametrize("freedom", [1, 2, 3, 4, 11, 30, 100_000])
 def test_students_percentile(freedom):
-    assert student(freedom) == pytest.approx(stats.t.ppf(0.975, freedom), rel=0.0013)
+    assert student_t_critical(freedom) == pytest.approx(stats.t.ppf(0.975, freedom), rel=0.0013)
 
 
 @pytest.mark.parametrize(("n", "of"), [(1, 2), (8, 10), (1, 480), (474, 480)])
@@ -64,9 +64,9 @@ def test_a_large_paired_interval_is_that_of_the_clustered_t_test():
     draw = random.Random(1)
     documents = [draw.choices((-1, 0, 1), (1, 6, draw.choice((0.2, 5))), k=8) for _ in range(600)]
     moves = [move for document in documents for move in document]
-    found = paired(Counter((sum(document), 8) for document in documents), sum(map(abs, moves)))
+    found = paired_change_interval(Counter((sum(document), 8) for document in documents), sum(map(abs, moves)))
     assert found == pytest.approx(robust(moves, [place // 8 for place in range(len(moves))])[1], abs=5e-4)
-    alone = paired(Counter((move, 1) for move in moves), sum(map(abs, moves)))
+    alone = paired_change_interval(Counter((move, 1) for move in moves), sum(map(abs, moves)))
     assert alone == pytest.approx(tuple(stats.ttest_1samp(moves, 0).confidence_interval()), abs=5e-4)
 
 
@@ -76,7 +76,9 @@ def test_the_intervals_hold_the_truth_where_those_for_independent_cases_do_not()
         shares = [draw.betavariate(8, 2) for _ in range(12)]
         found = estimate(Counter((sum(draw.random() < p for _ in range(40)), 40) for p in shares), "case", "document")
         moves = [draw.choices((-1, 0, 1), (0.1, p - 0.1 * p, 0.9 - 0.9 * p), k=40) for p in shares]
-        change = paired(Counter((sum(one), 40) for one in moves), sum(abs(m) for one in moves for m in one))
+        change = paired_change_interval(
+            Counter((sum(one), 40) for one in moves), sum(abs(m) for one in moves for m in one)
+        )
         held["clustered"] += found.interval[0] <= 0.8 <= found.interval[1]
         held["independent"] += found.independent[0] <= 0.8 <= found.independent[1]
         held["paired"] += change[0] <= 0.08 <= change[1]

@@ -1,1 +1,1 @@
-"""Why cases fail, and what let an incident through."""
+"""Analyses failures: their root causes, what changed between runs, and what let an incident through."""

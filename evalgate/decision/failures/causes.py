@@ -1,4 +1,9 @@
-"""Which cause holds for which failure, and in what order to mend them."""
+"""Matches failing cases with their recorded root causes, and ranks the causes in the order in which to fix them.
+
+A diagnosis is the record that `cause add` stores: why one case fails, who is to fix it, and by when. It lists the
+criteria (named groups of checks) that the case failed, and applies in any run where the case fails on no others. An
+event is a report of what happened to an answer in real work, such as that it needed major rework.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,125 +18,190 @@ from evalgate.model.result import Status
 from evalgate.model.ruleset import Severity
 from evalgate.model.verdict import CaseStatus
 
-IN_REAL_WORK = "(outcomes)"
-"""Stands for a criterion, where an answer went wrong in real work."""
-_HARM = {Action.CRITICAL: Severity.CRITICAL, Action.MAJOR_REWORK: Severity.MAJOR}
+_OUTCOMES_CRITERION = "(outcomes)"
+"""Takes the place of a criterion's name if an answer went wrong in real work."""
+_SEVERITY_BY_GRADE = {Action.CRITICAL: Severity.CRITICAL, Action.MAJOR_REWORK: Severity.MAJOR}
 
 
 @dataclass(frozen=True, slots=True)
 class Failure:
+    """A failing case, with its worst severity and the criteria that it fails."""
+
     case: str
     severity: Severity
     criteria: tuple[str, ...]
 
 
-class Sighting(NamedTuple):
-    """The failures of one run."""
+class RunFailures(NamedTuple):
+    """The failing cases of one run."""
 
     run: str
     partial: bool
+    """The run covers only a part of its suite."""
     failures: Mapping[str, Failure]
+    """By case id."""
 
 
 @dataclass(frozen=True)
-class Problem:
-    """The failures that were given one primary cause, reason, owner and due date."""
+class RankedCause:
+    """A group of failing cases that were given the same primary cause, reason, owner and due date."""
 
     primary: RootCause
     also: list[RootCause]
+    """The further causes of any of the cases."""
     reason: str
     owner: str
     due: date
     overdue: bool
     severity: Severity
+    """The worst severity among the cases."""
     cases: list[str]
     growth: int | None
-    """Cases gained since the last whole run before this one, if both are whole."""
+    """The cases gained since the last whole run before this one. It is None without one, or if this run is partial."""
     first_seen: str
+    """The name of the first run in which a case failed for this cause."""
     counts: dict[str, int]
-    """Its failing cases in each run, oldest first. A partial run without any says nothing, and is left out."""
+    """The number of such cases in each run, oldest first. A partial run without any proves nothing, and is left out."""
 
 
-def harm(event: Event) -> Severity | None:
-    return _HARM.get(event.grade) if event.grade else None
+class _CauseKey(NamedTuple):
+    """Diagnoses that agree on these fields give the same cause."""
+
+    primary: RootCause
+    reason: str
+    owner: str
+    due: date
 
 
-def names(event: Event, case: CaseState) -> bool:
-    """Two documents may each have an answer of one name."""
+def event_severity(event: Event) -> Severity | None:
+    """Return how badly an event says that its answer went wrong: critical, major, or None for anything less."""
+    return _SEVERITY_BY_GRADE.get(event.grade) if event.grade else None
+
+
+def is_event_about(event: Event, case: CaseState) -> bool:
+    """Return whether an event is about the answer to this case. Two documents may each have an answer of one id."""
     return event.answer == case.id and case.document in (None, event.document)
 
 
-def failures(standing: RunResults, events: Iterable[Event]) -> dict[str, Failure]:
-    """A case that only waits for a person has not failed. One that went wrong in real work has."""
-    found: dict[str, set[tuple[str, Severity]]] = {}
-    for case in standing.cases.values():
+def find_failures(results: RunResults, events: Iterable[Event]) -> dict[str, Failure]:
+    """Return a run's failing cases, by id in sorted order.
+
+    A case that only waits for a review has not failed. One whose answer went wrong in real work has.
+    """
+    reasons_by_case: dict[str, set[tuple[str, Severity]]] = {}
+    for case in results.cases.values():
         if not case.terminal.correct and not case.pending:
-            hard = [f for f in case.findings if f.severity.hard or case.terminal is CaseStatus.EXCLUDED]
-            failed = [f for f in hard if f.status in (Status.FAIL, Status.ERROR)]
-            severity = Severity.CRITICAL if case.terminal is CaseStatus.CRITICAL_WRONG else Severity.MAJOR
-            found[case.id] = {(finding.criterion, severity) for finding in failed or hard}
+            case_severity = Severity.CRITICAL if case.terminal is CaseStatus.CRITICAL_WRONG else Severity.MAJOR
+            reasons_by_case[case.id] = {(criterion, case_severity) for criterion in _failing_criteria(case)}
     for event in events:
-        if (named := standing.cases.get(event.answer or "")) and names(event, named) and (level := harm(event)):
-            found.setdefault(named.id, set()).add((IN_REAL_WORK, level))
-    return {
-        case: Failure(case, _worst(level for _, level in why), tuple(sorted({criterion for criterion, _ in why})))
-        for case, why in sorted(found.items())
-    }
+        named_case = results.cases.get(event.answer or "")
+        severity = event_severity(event)
+        if named_case and severity and is_event_about(event, named_case):
+            reasons_by_case.setdefault(named_case.id, set()).add((_OUTCOMES_CRITERION, severity))
+
+    failures = {}
+    for case_id, reasons in sorted(reasons_by_case.items()):
+        criteria = sorted({criterion for criterion, _ in reasons})
+        failures[case_id] = Failure(case_id, _worst_severity(severity for _, severity in reasons), tuple(criteria))
+    return failures
 
 
-def holding(diagnoses: Iterable[Diagnosis], failed: Mapping[str, Failure]) -> dict[str, list[Diagnosis]]:
-    """By case. Two are left where branches that each gave a cause were merged."""
-    fitting = [d for d in diagnoses if d.case in failed and {*failed[d.case].criteria} <= {*d.criteria}]
-    corrected = {earlier for diagnosis in fitting for earlier in diagnosis.supersedes}
-    found: dict[str, list[Diagnosis]] = {}
+def find_applicable_diagnoses(
+    diagnoses: Iterable[Diagnosis], failures: Mapping[str, Failure]
+) -> dict[str, list[Diagnosis]]:
+    """Return, by case id, the diagnoses that fit the case's failure and that no other fitting one supersedes.
+
+    A case has several if git branches that each gave it a cause were merged.
+    """
+    fitting = [
+        diagnosis
+        for diagnosis in diagnoses
+        if diagnosis.case in failures and set(failures[diagnosis.case].criteria) <= set(diagnosis.criteria)
+    ]
+    superseded_ids = set().union(*(diagnosis.supersedes for diagnosis in fitting))
+    by_case: dict[str, list[Diagnosis]] = {}
     for diagnosis in fitting:
-        if diagnosis.id not in corrected:
-            found.setdefault(diagnosis.case, []).append(diagnosis)
-    return found
+        if diagnosis.id not in superseded_ids:
+            by_case.setdefault(diagnosis.case, []).append(diagnosis)
+    return by_case
 
 
-def explained(diagnoses: Iterable[Diagnosis], failed: Mapping[str, Failure]) -> dict[str, Diagnosis]:
-    """A case has exactly one primary cause, so causes that conflict explain nothing."""
-    return {case: own[0] for case, own in holding(diagnoses, failed).items() if len(set(map(_key, own))) == 1}
+def explain_failures(diagnoses: Iterable[Diagnosis], failures: Mapping[str, Failure]) -> dict[str, Diagnosis]:
+    """Return the diagnosis of each failing case that has one, by case id.
+
+    A case has exactly one primary cause, so one whose diagnoses conflict is left out.
+    """
+    explained = {}
+    for case_id, applicable in find_applicable_diagnoses(diagnoses, failures).items():
+        if len({_cause_key(diagnosis) for diagnosis in applicable}) == 1:
+            explained[case_id] = applicable[0]
+    return explained
 
 
-def ranked(diagnoses: Sequence[Diagnosis], series: Sequence[Sighting], day: date) -> list[Problem]:
-    """The problems of the last run: the most severe first, then the fastest growing, then the longest known."""
-    grouped: dict[str, dict[object, list[Diagnosis]]] = {sighting.run: {} for sighting in series}
-    for sighting in series:
-        for _, diagnosis in sorted(explained(diagnoses, sighting.failures).items()):
-            grouped[sighting.run].setdefault(_key(diagnosis), []).append(diagnosis)
-    *earlier, now = series
-    before = next((sighting.run for sighting in reversed(earlier) if not sighting.partial), None)
-    problems = []
-    for key, own in grouped[now.run].items():
-        counts, first = {run: len(groups.get(key, ())) for run, groups in grouped.items()}, own[0]
-        counts = {s.run: counts[s.run] for s in series if counts[s.run] or not s.partial}
-        problems.append(
-            Problem(
-                primary=first.primary,
-                also=sorted({cause for diagnosis in own for cause in diagnosis.also}),
-                reason=first.reason,
-                owner=first.owner,
-                due=first.due,
-                overdue=first.due < day,
-                severity=_worst(now.failures[diagnosis.case].severity for diagnosis in own),
-                cases=[diagnosis.case for diagnosis in own],
-                growth=len(own) - counts[before] if before and not now.partial else None,
+def rank_causes(diagnoses: Sequence[Diagnosis], history: Sequence[RunFailures], day: date) -> list[RankedCause]:
+    """Return the causes of the last run's failures: the most severe first, then the fastest growing, then the oldest.
+
+    `history` has the suite's runs, oldest first. A cause is overdue if it was due before `day`.
+    """
+    groups_by_run = {entry.run: _group_by_cause(diagnoses, entry.failures) for entry in history}
+    *earlier, latest = history
+    last_whole_run = next((entry.run for entry in reversed(earlier) if not entry.partial), None)
+
+    ranked = []
+    for key, group in groups_by_run[latest.run].items():
+        counts = {}
+        for entry in history:
+            count = len(groups_by_run[entry.run].get(key, ()))
+            if count or not entry.partial:
+                counts[entry.run] = count
+        ranked.append(
+            RankedCause(
+                primary=key.primary,
+                also=sorted(set().union(*(diagnosis.also for diagnosis in group))),
+                reason=key.reason,
+                owner=key.owner,
+                due=key.due,
+                overdue=key.due < day,
+                severity=_worst_severity(latest.failures[diagnosis.case].severity for diagnosis in group),
+                cases=[diagnosis.case for diagnosis in group],
+                growth=len(group) - counts[last_whole_run] if last_whole_run and not latest.partial else None,
                 first_seen=next(run for run, count in counts.items() if count),
                 counts=counts,
             )
         )
-    order = list(grouped)
+
+    run_names = list(groups_by_run)
     return sorted(
-        problems,
-        key=lambda p: (p.severity is not Severity.CRITICAL, -(p.growth or 0), order.index(p.first_seen), -len(p.cases)),
+        ranked,
+        key=lambda cause: (
+            cause.severity is not Severity.CRITICAL,
+            -(cause.growth or 0),
+            run_names.index(cause.first_seen),
+            -len(cause.cases),
+        ),
     )
 
 
-def _key(diagnosis: Diagnosis) -> object:
-    return diagnosis.primary, diagnosis.reason, diagnosis.owner, diagnosis.due
+def _failing_criteria(case: CaseState) -> set[str]:
+    """Return the criteria that keep a case from being correct: those that failed or broke, or else the undecided."""
+    # A check of any severity excludes its case by breaking. Otherwise only major and critical findings matter.
+    relevant = [finding for finding in case.findings if finding.severity.hard or case.terminal is CaseStatus.EXCLUDED]
+    failed = [finding for finding in relevant if finding.status in (Status.FAIL, Status.ERROR)]
+    return {finding.criterion for finding in failed or relevant}
 
 
-def _worst(severities: Iterable[Severity]) -> Severity:
+def _group_by_cause(
+    diagnoses: Iterable[Diagnosis], failures: Mapping[str, Failure]
+) -> dict[_CauseKey, list[Diagnosis]]:
+    groups: dict[_CauseKey, list[Diagnosis]] = {}
+    for _, diagnosis in sorted(explain_failures(diagnoses, failures).items()):
+        groups.setdefault(_cause_key(diagnosis), []).append(diagnosis)
+    return groups
+
+
+def _cause_key(diagnosis: Diagnosis) -> _CauseKey:
+    return _CauseKey(diagnosis.primary, diagnosis.reason, diagnosis.owner, diagnosis.due)
+
+
+def _worst_severity(severities: Iterable[Severity]) -> Severity:
     return max(severities, key=list(Severity).index)

@@ -1,66 +1,94 @@
-"""What each layer said of an answer that went wrong in real work, and which kind of gap let it through."""
+"""Finds a suite's incidents in its evidence, and decides which kind of gap let each one through.
+
+An incident is a bad answer that reached real work. Four layers could have objected to it: the automatic checks, the
+judge, human review and recorded outcomes. If none did, the gap is one of coverage. If one did and the answer shipped
+all the same, the gap is one of governance.
+"""
 
 from collections.abc import Iterable, Sequence
 
 from evalgate.decision.case_status import CaseState
 from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.review.reviewed import Reviewed
-from evalgate.model.causes import Closure, Gap, Incident, Testimony
+from evalgate.model.causes import Closure, Gap, Incident, LayerReport
 from evalgate.model.recorded import RecordedVerdict
 from evalgate.model.result import TO_CONFIRM, Finding, Status
 from evalgate.model.verdict import Stage, Verdict
 
 
-def current(ledger: EvidenceLog) -> list[Incident]:
-    """Those that no correction has superseded, by name."""
-    incidents = ledger.all(Incident)
-    corrected = {earlier for incident in incidents for earlier in incident.supersedes}
-    return sorted((incident for incident in incidents if incident.id not in corrected), key=lambda one: one.name)
+def current(evidence_log: EvidenceLog) -> list[Incident]:
+    """Return the incidents, open or closed, that no later record has superseded, sorted by name."""
+    incidents = evidence_log.all(Incident)
+    superseded_ids = set().union(*(incident.supersedes for incident in incidents))
+    latest = [incident for incident in incidents if incident.id not in superseded_ids]
+    return sorted(latest, key=lambda incident: incident.name)
 
 
-def closure_of(incident: Incident, ledger: EvidenceLog) -> Closure | None:
-    return next((closure for closure in ledger.all(Closure) if closure.incident == incident.id), None)
+def find_closure(incident: Incident, evidence_log: EvidenceLog) -> Closure | None:
+    """Return the record that closed an incident, or None if it is open."""
+    return next((closure for closure in evidence_log.all(Closure) if closure.incident == incident.id), None)
 
 
-def objects(finding: Finding) -> bool:
-    """Whether a finding says that the answer is wrong, as opposed to not knowing."""
+def is_objection(finding: Finding) -> bool:
+    """Return whether a finding says that the answer is wrong, as opposed to not knowing.
+
+    A failure that a person has yet to confirm is an objection too.
+    """
     return finding.status is Status.FAIL or TO_CONFIRM in finding.evidence
 
 
 def stopping(case: CaseState) -> list[Finding]:
-    """Waiting for a review stops nothing for certain: the reviewer may pass the answer again."""
-    return [finding for finding in case.findings if finding.severity.hard and objects(finding)]
+    """Return the major and critical findings that say that the case's answer is wrong.
+
+    Waiting for a review is not among them: the reviewer may pass the answer again.
+    """
+    return [finding for finding in case.findings if finding.severity.hard and is_objection(finding)]
 
 
-def shipped_on(verdicts: Iterable[RecordedVerdict]) -> RecordedVerdict | None:
-    """Of the furthest stage, the first PASS, or else the last verdict."""
+def find_shipping_verdict(verdicts: Iterable[RecordedVerdict]) -> RecordedVerdict | None:
+    """Return the verdict on which a run is taken to have shipped, or None if there is no verdict.
 
-    def rank(one: RecordedVerdict) -> tuple[int, bool, int]:
-        passed = one.verdict is Verdict.PASS
-        return list(Stage).index(one.stage), passed, one.at.toordinal() * (-1 if passed else 1)
+    Among the verdicts of the stage nearest to release, that is the first PASS, or else the last verdict.
+    """
+
+    def rank(record: RecordedVerdict) -> tuple[int, bool, int]:
+        passed = record.verdict is Verdict.PASS
+        day = record.at.toordinal()
+        return list(Stage).index(record.stage), passed, -day if passed else day
 
     return max(verdicts, key=rank, default=None)
 
 
-def gap(
-    case: str | None, state: Reviewed, replay: Sequence[Testimony], verdict: RecordedVerdict | None, tested: bool
+def classify_gap(
+    case_id: str | None,
+    reviewed_run: Reviewed,
+    reports: Sequence[LayerReport],
+    verdict: RecordedVerdict | None,
+    answer_was_tested: bool,
 ) -> tuple[Gap, str]:
-    """`tested` says that the run held this very answer."""
-    if case is None:
+    """Return the kind of gap that let a bad answer through, and an explanation for people.
+
+    `case_id` is the run's case with the incident's question, if it has one, and `reports` is what each layer said of
+    that case. `answer_was_tested` says that the run contains this very answer, and not another one to the question.
+    """
+    if case_id is None:
         return Gap.COVERAGE, "no case covered it"
-    after = state.after.cases[case]
-    seen = " and ".join(dict.fromkeys(testimony.layer for testimony in replay if testimony.saw))
-    if not seen and after.terminal.correct:
-        return Gap.COVERAGE, "no layer saw it" if tested else "its case got another answer, to which no layer objected"
-    lead = f"{seen} saw it" if seen else f"its case was {after.terminal}"
+    case = reviewed_run.after.cases[case_id]
+    objecting_layers = list(dict.fromkeys(report.layer for report in reports if report.saw))
+    if not objecting_layers and case.terminal.correct:
+        if answer_was_tested:
+            return Gap.COVERAGE, "no layer saw it"
+        return Gap.COVERAGE, "its case got another answer, to which no layer objected"
+
+    warning = f"{' and '.join(objecting_layers)} saw it" if objecting_layers else f"its case was {case.terminal}"
     if verdict and verdict.verdict is not Verdict.PASS:
-        how = f"the verdict {verdict.verdict} was ignored"
-    elif any(accepted.case == case for accepted in state.exceptions):
-        how = "it shipped by override"
+        how_it_shipped = f"the verdict {verdict.verdict} was ignored"
+    elif any(override.case == case_id for override in reviewed_run.exceptions):
+        how_it_shipped = "it shipped by override"
     elif not verdict or verdict.stage is not Stage.RELEASE:
-        how = "it shipped with no recorded verdict for release"
-    elif after.terminal.correct and not after.findings and "outcomes" not in seen:
-        how = "a review overruled that"
+        how_it_shipped = "it shipped with no recorded verdict for release"
+    elif case.terminal.correct and not case.findings and "outcomes" not in objecting_layers:
+        how_it_shipped = "a review overruled that"
     else:
-        how = "it shipped within the ruleset's tolerance"
-    return Gap.GOVERNANCE, f"{lead}, and {how}"
+        how_it_shipped = "it shipped within the ruleset's tolerance"
+    return Gap.GOVERNANCE, f"{warning}, and {how_it_shipped}"

@@ -1,1 +1,1 @@
-"""Figures about runs, with their uncertainty."""
+"""Computes figures about runs: rates with their confidence intervals, cost, check coverage, retrieval and trends."""

@@ -1,4 +1,9 @@
-"""95% intervals for shares, in closed form."""
+"""Computes 95% confidence intervals for rates, and for the change in a rate between two runs.
+
+A rate counts successes among units, such as correct cases among all cases. Units often come in clusters, such as the
+cases of one document, and those of one cluster tend to be alike, which widens the interval. All formulas are in closed
+form, since importing SciPy would take seconds.
+"""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -8,103 +13,144 @@ from statistics import NormalDist
 from evalgate.model.verdict import Rate
 
 Z = NormalDist().inv_cdf(0.975)
+"""The critical value of the normal distribution for a two-sided 95% interval, about 1.96."""
 Interval = tuple[float, float]
-
-
-@dataclass(frozen=True, slots=True)
-class Bounded(Rate):
-    """A rate with its Wilson interval. One of nothing has none."""
-
-    interval: Interval | None
-
-
-def bounded(n: int, of: int, unit: str) -> Bounded:
-    return Bounded(n, of, unit, wilson(n, of) if of else None)
-
-
-def wilson(n: float, of: float) -> Interval:
-    centre = (n + Z**2 / 2) / (of + Z**2)
-    reach = Z * sqrt(n * (of - n) / of + Z**2 / 4) / (of + Z**2)
-    return 0.0 if n == 0 else centre - reach, 1.0 if n == of else centre + reach
-
-
+"""The lower and the upper bound."""
 Clusters = Counter[tuple[int, int]]
 """How many clusters have each (sum of their units' values, number of units). A lone unit is a cluster of one."""
 
 
 @dataclass(frozen=True, slots=True)
+class Bounded(Rate):
+    """A rate of independent units, with its Wilson interval."""
+
+    interval: Interval | None
+    """None if the rate has no units."""
+
+
+@dataclass(frozen=True, slots=True)
 class Estimate:
-    """A rate, and how far it could be off. At 0% and 100% the intervals are exact one-sided bounds."""
+    """A rate of clustered units, with its 95% intervals. At 0% and 100% these are exact one-sided bounds."""
 
     rate: Rate
     interval: Interval
-    """It allows for units of one cluster being alike."""
+    """The interval that allows for the units of one cluster being alike."""
     independent: Interval
-    """What it would be if they were not."""
+    """What the interval would be if all units were independent."""
     clusters: int
+    """The number of clusters."""
     by: str | None
-    """What a cluster is. None where no two units share one."""
+    """What a cluster is, such as `document`. It is None if no two units share a cluster."""
 
 
-def estimate(clusters: Clusters, unit: str, by: str) -> Estimate | None:
-    """None where there is no unit."""
-    n, of = totals(clusters)
-    if not of:
-        return None
-    count = sum(times for (_, size), times in clusters.items() if size)
-    if n in (0, of):
-        wide, narrow = ((0.0, none_seen(size)) if n == 0 else (1 - none_seen(size), 1.0) for size in (count, of))
-    else:
-        size = effective_size(clusters, n / of * (1 - n / of))
-        wide, narrow = wilson(n / of * size, size), wilson(n, of)
-    return Estimate(Rate(n, of, unit), wide, narrow, count, by if count < of else None)
+def bounded(successes: int, total: int, unit: str) -> Bounded:
+    """Return the rate of successes among `total` independent units, with its Wilson interval."""
+    return Bounded(successes, total, unit, wilson(successes, total) if total else None)
 
 
-def none_seen(size: int) -> float:
-    """The highest share at which `size` independent draws would show none, one time in twenty."""
-    return -expm1(log(0.05) / size)
+def wilson(successes: float, total: float) -> Interval:
+    """Return the Wilson score interval for a share of successes. `total` must be above zero."""
+    centre = (successes + Z**2 / 2) / (total + Z**2)
+    margin = Z * sqrt(successes * (total - successes) / total + Z**2 / 4) / (total + Z**2)
+    lower = 0.0 if successes == 0 else centre - margin
+    upper = 1.0 if successes == total else centre + margin
+    return lower, upper
 
 
-def totals(clusters: Clusters) -> tuple[int, int]:
-    return sum(n * times for (n, _), times in clusters.items()), sum(of * times for (_, of), times in clusters.items())
+def estimate(clusters: Clusters, unit: str, cluster_name: str) -> Estimate | None:
+    """Return the rate of successes in the clusters with its intervals, or None if there are no units.
 
-
-def effective_size(clusters: Clusters, variance: float) -> float:
-    """How many independent units would say as much. `variance` is that of one unit's value.
-
-    It is never more than there are, and never less than if the units of each cluster were all alike.
+    `unit` and `cluster_name` are the words for one unit and one cluster, such as `case` and `document`.
     """
-    n, of = totals(clusters)
-    count = sum(times for (_, size), times in clusters.items() if size)
-    least = of**2 / sum(size**2 * times for (_, size), times in clusters.items())
-    if count < 2 or not variance:
-        return least
-    scatter = sum((total - n / of * size) ** 2 * times for (total, size), times in clusters.items())
-    between = scatter / of**2 * count / (count - 1)
-    size = min(of, variance / between) if between else of
-    return max(least, size * (Z / student(count - 1)) ** 2)
+    successes, total = sum_clusters(clusters)
+    if not total:
+        return None
+    cluster_count = _count_nonempty(clusters)
+    if successes == 0:
+        interval = (0.0, _upper_bound_at_zero(cluster_count))
+        independent = (0.0, _upper_bound_at_zero(total))
+    elif successes == total:
+        interval = (1 - _upper_bound_at_zero(cluster_count), 1.0)
+        independent = (1 - _upper_bound_at_zero(total), 1.0)
+    else:
+        share = successes / total
+        size = _effective_sample_size(clusters, unit_variance=share * (1 - share))
+        interval = wilson(share * size, size)
+        independent = wilson(successes, total)
+    return Estimate(
+        rate=Rate(successes, total, unit),
+        interval=interval,
+        independent=independent,
+        clusters=cluster_count,
+        by=cluster_name if cluster_count < total else None,
+    )
 
 
-def student(freedom: int) -> float:
-    """The 97.5th percentile of Student's t: exact up to two degrees of freedom, and then by Fisher's expansion."""
-    if freedom <= 2:
-        return tan(0.475 * pi) if freedom == 1 else 0.95 / sqrt(2 * 0.975 * 0.025)
+def paired_change_interval(clusters: Clusters, changed: int) -> Interval:
+    """Return Bonett and Price's interval for the change in a share of paired units, at the effective sample size.
+
+    A unit's value is 1 if it rose, -1 if it fell, and otherwise 0. `changed` counts those that rose or fell.
+    """
+    net_change, total = sum_clusters(clusters)
+    mean = net_change / total
+    changed_share = changed / total
+    size = _effective_sample_size(clusters, unit_variance=changed_share - mean**2)
+    # The method adds two imaginary units: one that rose and one that fell.
+    adjusted_size = size + 2
+    centre = mean * size / adjusted_size
+    variance = (changed_share * size + 2) / adjusted_size - centre**2
+    margin = Z * sqrt(variance / adjusted_size)
+    return max(-1.0, centre - margin), min(1.0, centre + margin)
+
+
+def sum_clusters(clusters: Clusters) -> tuple[int, int]:
+    """Return the sum of all units' values, and the number of units."""
+    value_sum = sum(value * count for (value, _), count in clusters.items())
+    unit_count = sum(size * count for (_, size), count in clusters.items())
+    return value_sum, unit_count
+
+
+def student_t_critical(degrees_of_freedom: int) -> float:
+    """Return the 97.5th percentile of Student's t distribution.
+
+    It is exact for one or two degrees of freedom, and comes from Fisher's expansion for more.
+    """
+    if degrees_of_freedom == 1:
+        return tan(0.475 * pi)
+    if degrees_of_freedom <= 2:
+        return 0.95 / sqrt(2 * 0.975 * 0.025)
     terms = (
         (Z**3 + Z) / 4,
         (5 * Z**5 + 16 * Z**3 + 3 * Z) / 96,
         (3 * Z**7 + 19 * Z**5 + 17 * Z**3 - 15 * Z) / 384,
         (79 * Z**9 + 776 * Z**7 + 1482 * Z**5 - 1920 * Z**3 - 945 * Z) / 92160,
     )
-    return Z + sum(term * pow(freedom, -power) for power, term in enumerate(terms, 1))
+    return Z + sum(term * pow(degrees_of_freedom, -power) for power, term in enumerate(terms, 1))
 
 
-def paired(clusters: Clusters, moved: int) -> Interval:
-    """Bonett and Price's interval for a change in a share, at the effective size.
+def _count_nonempty(clusters: Clusters) -> int:
+    return sum(count for (_, size), count in clusters.items() if size)
 
-    A unit's value is 1 if it rose, -1 if it fell, and else 0. `moved` counts those that rose or fell.
+
+def _upper_bound_at_zero(draws: int) -> float:
+    """Return the highest share at which this many independent draws would show no success one time in twenty."""
+    return -expm1(log(0.05) / draws)
+
+
+def _effective_sample_size(clusters: Clusters, unit_variance: float) -> float:
+    """Return how many independent units would give as precise a mean as the clustered ones do.
+
+    It is never more than there are units, and never less than if the units of each cluster were all alike.
     """
-    net, of = totals(clusters)
-    size = effective_size(clusters, moved / of - (net / of) ** 2)
-    centre = net / of * size / (size + 2)
-    reach = Z * sqrt(((moved / of * size + 2) / (size + 2) - centre**2) / (size + 2))
-    return max(-1.0, centre - reach), min(1.0, centre + reach)
+    value_sum, total = sum_clusters(clusters)
+    cluster_count = _count_nonempty(clusters)
+    size_if_all_alike = total**2 / sum(size**2 * count for (_, size), count in clusters.items())
+    if cluster_count < 2 or not unit_variance:
+        return size_if_all_alike
+    mean = value_sum / total
+    squared_residuals = sum((value - mean * size) ** 2 * count for (value, size), count in clusters.items())
+    variance_of_mean = squared_residuals / total**2 * cluster_count / (cluster_count - 1)
+    effective_size = min(total, unit_variance / variance_of_mean) if variance_of_mean else total
+    # With few clusters the variance itself is uncertain, so the size shrinks until Z does the work of Student's t.
+    few_clusters_correction = (Z / student_t_critical(cluster_count - 1)) ** 2
+    return max(size_if_all_alike, effective_size * few_clusters_correction)

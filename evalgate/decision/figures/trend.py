@@ -1,4 +1,9 @@
-"""A suite's runs as a line. Two figures are joined only if they were measured alike, or the shift is known."""
+"""Joins a suite's runs into a trend line of the share of correct cases.
+
+Two runs are comparable only if they were measured alike: with the same cases, ruleset and sources. Where one of those
+changed, the line breaks, unless there is a bridge: the same answers graded on both sides of the change. A bridge shows
+how far the measurement alone shifted the figure, and that shift is taken out of the step.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -6,68 +11,99 @@ from dataclasses import dataclass, replace
 from evalgate.decision.figures.intervals import Estimate
 from evalgate.model.verdict import CaseStatus, Rate
 
-Answers = Mapping[str, str]
-"""A digest of each answered case's outputs, by a digest of its id and of what the system was given."""
+AnswerDigests = Mapping[str, str]
+"""A digest of each answered case's outputs, keyed by a digest of the case's id and of what the system was given."""
+_ChangedInputs = Callable[[str, str], tuple[str, ...]]
 
 
 @dataclass(frozen=True, slots=True)
 class Bridge:
-    """Two runs with the same answers, one on each side of a change."""
+    """The names of two runs with the same answers, one measured before a change and one after it."""
 
     before: str
     after: str
     shift: float
-    """In the share of correct cases, from the change in measurement alone."""
+    """The change in the share of correct cases that the change in measurement alone caused."""
 
 
 @dataclass(frozen=True, slots=True)
 class Point:
+    """One run in a trend: its figures, and how it connects to the previous point on the line."""
+
     run: str
     created: str
     terminals: dict[CaseStatus, int]
+    """The number of cases with each status."""
     metrics: dict[str, Rate]
     intervals: dict[str, Estimate]
     changed: tuple[str, ...] = ()
-    """Which of `cases`, `ruleset` and `sources` differ from the last point on the line."""
+    """Which of `cases`, `ruleset` and `sources` differ from the previous point on the line."""
     bridge: Bridge | None = None
     change: float | None = None
-    """In the share of correct cases, less a bridge's shift. None where the line begins or breaks."""
+    """The change in the share of correct cases, less a bridge's shift. It is None where the line begins or breaks."""
     replays: str | None = None
-    """It only bridges a change with an earlier run's answers, and so is not on the line."""
+    """The earlier run whose answers this one repeats. Such a run only serves as a bridge, and is not on the line."""
 
     @property
     def share(self) -> float:
+        """Return the share of the run's cases that are correct, from 0 to 1."""
         return self.metrics["correct"].n / self.metrics["correct"].of
 
 
-def line(
-    points: Sequence[Point], differences: Callable[[str, str], tuple[str, ...]], answers: Callable[[str], Answers]
+def connect_points(
+    points: Sequence[Point], changed_inputs: _ChangedInputs, answers_of: Callable[[str], AnswerDigests]
 ) -> list[Point]:
-    """`points` are oldest first, and each has a case that is not excluded. Both functions take names of runs."""
+    """Return the points with their `changed`, `bridge`, `change` and `replays` filled in.
 
-    def bridge_over(old: Point, new: Point) -> Bridge | None:
-        befores = [point for point in reversed(points) if not differences(point.run, old.run)]
-        afters = [new, *(point for point in points if not differences(point.run, new.run))]
-        pairs = ((a, b) for b in afters for a in befores if _same(answers(a.run), answers(b.run)))
-        return next((Bridge(a.run, b.run, b.share - a.share) for a, b in pairs), None)
-
-    drawn, replays, last = list(points[:1]), dict[str, str](), points[0]
+    `points` has at least one run, oldest first, and each has a case that is not excluded. `changed_inputs` takes the
+    names of two runs, and says which of the cases, ruleset and sources differ. `answers_of` takes the name of one.
+    """
+    run_names = [point.run for point in points]
+    replayed_runs: dict[str, str] = {}
+    previous = points[0]
+    connected = [previous]
     for point in points[1:]:
-        changed = differences(last.run, point.run)
-        if bridge := bridge_over(last, point) if changed else None:
-            older, newer = sorted((bridge.before, bridge.after), key=[one.run for one in points].index)
-            if (older, newer) != (last.run, point.run):
-                replays[newer] = older
-        if point.run in replays:
-            drawn.append(replace(point, changed=changed, bridge=bridge, replays=replays[point.run]))
+        changed = changed_inputs(previous.run, point.run)
+        bridge = _find_bridge(previous, point, points, changed_inputs, answers_of) if changed else None
+        if bridge:
+            older, newer = sorted((bridge.before, bridge.after), key=run_names.index)
+            if (older, newer) != (previous.run, point.run):
+                replayed_runs[newer] = older
+        if point.run in replayed_runs:
+            connected.append(replace(point, changed=changed, bridge=bridge, replays=replayed_runs[point.run]))
             continue
-        moved = point.share - last.share - (bridge.shift if bridge else 0)
-        drawn.append(replace(point, changed=changed, bridge=bridge, change=None if changed and not bridge else moved))
-        last = point
-    return drawn
+
+        if bridge:
+            change = point.share - previous.share - bridge.shift
+        elif changed:
+            change = None
+        else:
+            change = point.share - previous.share
+        connected.append(replace(point, changed=changed, bridge=bridge, change=change))
+        previous = point
+    return connected
 
 
-def _same(one: Answers, other: Answers) -> bool:
-    """Every question that both were asked has the same answers, and those are at least half of each run's."""
+def _find_bridge(
+    old: Point,
+    new: Point,
+    points: Sequence[Point],
+    changed_inputs: _ChangedInputs,
+    answers_of: Callable[[str], AnswerDigests],
+) -> Bridge | None:
+    """Return two runs with the same answers, of which one was measured like `old` and the other like `new`."""
+    measured_like_old = [point for point in reversed(points) if not changed_inputs(point.run, old.run)]
+    measured_like_new = [point for point in points if not changed_inputs(point.run, new.run)]
+    for after in (new, *measured_like_new):
+        for before in measured_like_old:
+            if _are_same_answers(answers_of(before.run), answers_of(after.run)):
+                return Bridge(before.run, after.run, shift=after.share - before.share)
+    return None
+
+
+def _are_same_answers(one: AnswerDigests, other: AnswerDigests) -> bool:
+    """Return whether two runs share at least half of each one's questions, and answer all of those alike."""
     shared = one.keys() & other.keys()
-    return 2 * len(shared) >= max(len(one), len(other), 1) and all(one[asked] == other[asked] for asked in shared)
+    if not shared or 2 * len(shared) < max(len(one), len(other)):
+        return False
+    return all(one[question] == other[question] for question in shared)

@@ -1,92 +1,138 @@
-"""Each rate of a run with its interval, and the interval of a change between two runs."""
+"""Gives each rate of a run its 95% confidence interval, and does the same for the change between two runs.
+
+The rates count cases, claims (the statements in answers) or checks. A document is a group of cases that are answered
+together, and so tend to be alike. Each document is therefore one cluster, and so is each case that is in no document.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from operator import attrgetter
 
-from evalgate.decision import comparison
 from evalgate.decision.case_status import CaseState
-from evalgate.decision.figures.intervals import Clusters, Estimate, Interval, estimate, paired, totals
+from evalgate.decision.comparison import pair_cases
+from evalgate.decision.figures.intervals import (
+    Clusters,
+    Estimate,
+    Interval,
+    estimate,
+    paired_change_interval,
+    sum_clusters,
+)
 from evalgate.decision.run_results import RunResults
 from evalgate.model.ruleset import Ruleset, Severity
 from evalgate.model.verdict import CaseStatus
 
 BY_TYPE = "claim_support."
-"""Before a type of claim, in the name of its rate."""
-_ALIKE = attrgetter("terminal", "trials", "flaky", "claims", "supported", "by_type", "checks")
-"""All that `_counts` reads. A run has few distinct values of it, so each is counted once."""
-_Counts = dict[tuple[str, str], tuple[int, int]]
-"""Hits and units, by the rate's name and unit."""
+"""The support rate of one type of claim has this prefix and then the type as its name, as in `claim_support.fact`."""
+_CaseCounts = dict[tuple[str, str], tuple[int, int]]
+"""What one case adds to each rate: (successes, units), keyed by the rate's (name, unit)."""
 
 
 @dataclass(frozen=True, slots=True)
 class Difference:
-    """In the share of correct cases, among those that both runs answered."""
+    """The change in the share of correct cases from one run to another, among the cases that both answered."""
 
     change: float
     interval: Interval
     pairs: int
+    """The number of cases that both runs answered."""
     clusters: int
+    """The number of clusters that those cases form."""
     by: str | None
+    """What a cluster is: `document`, or None if no two cases share one."""
 
 
 def intervals(run: RunResults) -> dict[str, Estimate]:
-    """By the rate's name. A rate of nothing has no interval, and is left out."""
+    """Return every rate of a run with its interval, by the rate's name. A rate with no units is left out."""
+    by_name = estimates(run.cases.values(), run.ruleset)
     ready = run.documents_ready()
-    whole = estimate(Counter({(1, 1): ready.n, (0, 1): ready.of - ready.n}), "document", "document")
-    return estimates(run.cases.values(), run.ruleset) | ({"documents_ready": whole} if whole else {})
+    documents = Clusters({(1, 1): ready.n, (0, 1): ready.of - ready.n})
+    documents_ready = estimate(documents, "document", "document")
+    if documents_ready:
+        by_name["documents_ready"] = documents_ready
+    return by_name
 
 
 def estimates(cases: Iterable[CaseState], ruleset: Ruleset) -> dict[str, Estimate]:
-    """The rates by case, claim and check. A cluster is a document, or a case that is in none."""
-    kinds: dict[object, int] = {}
-    counts: list[_Counts] = []
-    documents: dict[str, list[int]] = defaultdict(list)
-    alone: list[int] = []
-    for case in cases:
-        if case.terminal is not CaseStatus.EXCLUDED:
-            if (kind := kinds.setdefault(_ALIKE(case), len(kinds))) == len(counts):
-                counts.append(_counts(case))
-            (documents[case.document] if case.document else alone).append(kind)
-    groups = Counter(tuple(sorted(members)) for members in documents.values())
-    groups.update({(kind,): times for kind, times in Counter(alone).items()})
-    by, found = "document" if any(len(members) > 1 for members in groups) else "case", {}
-    for name, unit in sorted({rate for one in counts for rate in one}):
-        hits, units = zip(*(one.get((name, unit), (0, 0)) for one in counts), strict=True)
+    """Return the rates by case, claim and check of some cases with their intervals, by the rate's name."""
+    profiles, cluster_shapes = _group_into_clusters(cases)
+    cluster_name = "document" if any(len(members) > 1 for members in cluster_shapes) else "case"
+    by_name = {}
+    for name, unit in sorted(set().union(*profiles)):
+        if not _is_measurable(name, ruleset):
+            continue
+        successes, units = zip(*(profile.get((name, unit), (0, 0)) for profile in profiles), strict=True)
         clusters = Clusters()
-        for members, times in groups.items():
-            clusters[sum(map(hits.__getitem__, members)), sum(map(units.__getitem__, members))] += times
-        if _could_be_seen(name, ruleset) and (estimated := estimate(clusters, unit, by)):
-            found[name] = estimated
-    return found
+        for members, count in cluster_shapes.items():
+            cluster_successes = sum([successes[member] for member in members])
+            cluster_size = sum([units[member] for member in members])
+            clusters[cluster_successes, cluster_size] += count
+        rate = estimate(clusters, unit, cluster_name)
+        if rate:
+            by_name[name] = rate
+    return by_name
 
 
-def difference(baseline: RunResults, candidate: RunResults) -> Difference | None:
-    """None where no case was answered in both."""
-    pairs = [pair for pair in comparison.paired(baseline, candidate) if pair[0].terminal is not CaseStatus.EXCLUDED]
+def estimate_difference(baseline: RunResults, candidate: RunResults) -> Difference | None:
+    """Return the change in the share of correct cases with its interval, or None if no case was answered in both."""
+    pairs = [(old, new) for old, new in pair_cases(baseline, candidate) if old.terminal is not CaseStatus.EXCLUDED]
     if not pairs:
         return None
-    documents: dict[str, list[int]] = defaultdict(list)
-    alone: list[int] = []
+    changes_by_document: dict[str, list[int]] = defaultdict(list)
+    lone_changes: list[int] = []
+    changed = 0
     for old, new in pairs:
-        (documents[new.document] if new.document else alone).append(new.terminal.correct - old.terminal.correct)
-    clusters = Clusters((sum(moves), len(moves)) for moves in documents.values())
-    clusters.update({(move, 1): times for move, times in Counter(alone).items()})
-    moved, count = sum(old.terminal.correct != new.terminal.correct for old, new in pairs), clusters.total()
-    by = "document" if count < len(pairs) else None
-    return Difference(totals(clusters)[0] / len(pairs), paired(clusters, moved), len(pairs), count, by)
+        change = int(new.terminal.correct) - int(old.terminal.correct)
+        changed += abs(change)
+        if new.document:
+            changes_by_document[new.document].append(change)
+        else:
+            lone_changes.append(change)
+
+    clusters = Clusters((sum(changes), len(changes)) for changes in changes_by_document.values())
+    clusters.update((change, 1) for change in lone_changes)
+    net_change, _ = sum_clusters(clusters)
+    return Difference(
+        change=net_change / len(pairs),
+        interval=paired_change_interval(clusters, changed),
+        pairs=len(pairs),
+        clusters=clusters.total(),
+        by="document" if clusters.total() < len(pairs) else None,
+    )
 
 
-def _could_be_seen(rate: str, ruleset: Ruleset) -> bool:
-    """Seeing none of what the ruleset never looks for bounds nothing."""
-    if rate == "critical":
-        return any(criterion.severity is Severity.CRITICAL for criterion in ruleset.criteria.values())
-    return rate != "flaky" or ruleset.gate.max_flaky > 0
+def _group_into_clusters(cases: Iterable[CaseState]) -> tuple[list[_CaseCounts], Counter[tuple[int, ...]]]:
+    """Return the distinct profiles of the cases that are not excluded, and how many clusters have each shape.
+
+    A profile is what a case adds to each rate. Even a large run has few distinct ones, so each is computed once. A
+    cluster's shape is the sorted indexes of its cases' profiles.
+    """
+    profiles: list[_CaseCounts] = []
+    profile_indexes: dict[object, int] = {}
+    members_by_document: dict[str, list[int]] = defaultdict(list)
+    lone_members: list[int] = []
+    for case in cases:
+        if case.terminal is CaseStatus.EXCLUDED:
+            continue
+        # The key must have every field that `_count_case` reads.
+        key = (case.terminal, case.trials, case.flaky, case.claims, case.supported, case.by_type, case.checks)
+        index = profile_indexes.get(key)
+        if index is None:
+            index = profile_indexes[key] = len(profiles)
+            profiles.append(_count_case(case))
+        if case.document:
+            members_by_document[case.document].append(index)
+        else:
+            lone_members.append(index)
+
+    shapes = Counter(tuple(sorted(members)) for members in members_by_document.values())
+    shapes.update({(index,): count for index, count in Counter(lone_members).items()})
+    return profiles, shapes
 
 
-def _counts(case: CaseState) -> _Counts:
-    holds = {
+def _count_case(case: CaseState) -> _CaseCounts:
+    """Return what one case adds to each rate."""
+    is_success = {
         "correct": case.terminal.correct,
         "automation": case.terminal is CaseStatus.ACCEPTABLE,
         "critical": case.terminal is CaseStatus.CRITICAL_WRONG,
@@ -97,11 +143,25 @@ def _counts(case: CaseState) -> _Counts:
         "every_try": case.terminal.correct,
         "any_try": any(trial.correct for trial in case.trials),
     }
-    typed = dict(case.by_type)
-    facts = case.supported - sum(n for n, _ in typed.values()), case.claims - sum(of for _, of in typed.values())
-    return {
-        **{(name, "case"): (int(held), 1) for name, held in holds.items()},
-        ("checks_passed", "check"): case.checks,
-        ("claim_support", "claim"): (case.supported, case.claims),
-        **{(BY_TYPE + kind, "claim"): counted for kind, counted in (typed | {"fact": facts}).items()},
-    }
+    counts = {(name, "case"): (int(success), 1) for name, success in is_success.items()}
+    counts["checks_passed", "check"] = case.checks
+    counts["claim_support", "claim"] = (case.supported, case.claims)
+
+    # A claim of no other type is a `fact`.
+    supported_facts = case.supported
+    all_facts = case.claims
+    for claim_type, (supported, total) in case.by_type:
+        counts[BY_TYPE + claim_type, "claim"] = (supported, total)
+        supported_facts -= supported
+        all_facts -= total
+    counts[BY_TYPE + "fact", "claim"] = (supported_facts, all_facts)
+    return counts
+
+
+def _is_measurable(rate_name: str, ruleset: Ruleset) -> bool:
+    """Return whether the ruleset looks for what the rate counts. If it does not, seeing none of it proves nothing."""
+    if rate_name == "critical":
+        return any(criterion.severity is Severity.CRITICAL for criterion in ruleset.criteria.values())
+    if rate_name == "flaky":
+        return ruleset.gate.max_flaky > 0
+    return True

@@ -1,11 +1,22 @@
-"""Records why cases fail, and ranks what is to be mended."""
+"""Implements `cause add` and `cause list`, which record why cases fail and rank what to fix first.
 
-from collections.abc import Iterator, Sequence
+A diagnosis is the stored record of one failing case's root cause, with an owner and a due date. An `OpenRun` is a run
+that has been loaded with its results under the current ruleset, and with the suite's reviews and other records.
+"""
 
-from evalgate.decision.failures import causes
+from collections.abc import Sequence
+
+from evalgate.decision.failures.causes import (
+    RunFailures,
+    explain_failures,
+    find_applicable_diagnoses,
+    find_failures,
+    rank_causes,
+)
 from evalgate.decision.review.reviewed import ReviewContext
 from evalgate.decision.run_results import RunResults
-from evalgate.features.incidents.views import CauseAddedView, CausesView
+from evalgate.features.incidents.options import clean_text_options
+from evalgate.features.incidents.views.causes import CauseAddedView, CausesView
 from evalgate.features.review.context import build_review_context, today
 from evalgate.features.review.open_run import OpenRun
 from evalgate.features.review.qualification_cache import reviewed
@@ -20,95 +31,135 @@ from evalgate.store.runs import StoredRun, open_run, peek
 
 
 def add_cause(
-    desk: OpenRun, cases: Sequence[str], primary: Sequence[str], also: Sequence[str], owner: str, due: str, reason: str
+    opened: OpenRun,
+    case_ids: Sequence[str],
+    primary: Sequence[str],
+    also: Sequence[str],
+    owner: str,
+    due: str,
+    reason: str,
 ) -> CauseAddedView:
-    """Supersedes the cause that each of these cases had."""
-    if len(mains := _named(primary, "--primary")) != 1:
+    """Store a diagnosis for each of these failing cases, in place of any that it had.
+
+    `primary` and `also` are the causes as the user typed them. There must be exactly one primary cause.
+    """
+    primary_causes = _parse_causes(primary, "--primary")
+    if len(primary_causes) != 1:
         raise InputError("a failure has exactly one --primary cause. Give the others with --also.")
-    others = tuple(cause for cause in _named(also, "--also") if cause not in mains)
-    told = filled(owner=owner, reason=reason, due=due)
-    name, cases, failed = (
-        desk.run.header.name,
-        sorted(set(cases)),
-        _sighting(desk.run, desk.state.after, desk.hearing).failures,
-    )
-    if faults := [_no_failure(desk, case) for case in cases if case not in failed]:
-        raise InputError(*faults)
-    earlier = causes.holding(diagnoses := desk.hearing.ledger.all(Diagnosis), failed)
-    # All of a chain of corrections, so that none comes back in a run where a later link does not hold.
+    [primary_cause] = primary_causes
+    further_causes = tuple(cause for cause in _parse_causes(also, "--also") if cause is not primary_cause)
+    options = clean_text_options(owner=owner, reason=reason, due=due)
+
+    case_ids = sorted(set(case_ids))
+    failures = _find_run_failures(opened.run, opened.state.after, opened.hearing).failures
+    errors = [_explain_why_not_failing(opened, case_id) for case_id in case_ids if case_id not in failures]
+    if errors:
+        raise InputError(*errors)
+
+    earlier_diagnoses = opened.hearing.ledger.all(Diagnosis)
+    already_diagnosed = find_applicable_diagnoses(earlier_diagnoses, failures)
     records = [
         Diagnosis(
             format=FORMAT,
-            suite=desk.run.header.suite,
-            at=desk.now,
+            suite=opened.run.header.suite,
+            at=opened.now,
             kind="cause",
-            run=reference(desk.run),
-            case=case,
-            criteria=failed[case].criteria,
-            primary=mains[0],
-            also=others,
-            owner=told["owner"],
-            due=today(told["due"]),
-            reason=told["reason"],
-            supersedes=tuple(diagnosis.id for diagnosis in diagnoses if diagnosis.case == case),
+            run=reference(opened.run),
+            case=case_id,
+            criteria=failures[case_id].criteria,
+            primary=primary_cause,
+            also=further_causes,
+            owner=options["owner"],
+            due=today(options["due"]),
+            reason=options["reason"],
+            # Every earlier one is superseded, so that none comes back in a run where its correction does not apply.
+            supersedes=tuple(diagnosis.id for diagnosis in earlier_diagnoses if diagnosis.case == case_id),
         )
-        for case in cases
+        for case_id in case_ids
     ]
-    return CauseAddedView(name, cases, mains[0], [case for case in cases if case in earlier], desk.store(records))
+    record_path = opened.store(records)
+    return CauseAddedView(
+        run=opened.run.header.name,
+        cases=case_ids,
+        primary=primary_cause,
+        corrected=[case_id for case_id in case_ids if case_id in already_diagnosed],
+        recorded=record_path,
+    )
 
 
-def list_causes(desk: OpenRun, progress: Progress = silent) -> CausesView:
-    """Earlier runs are held to today's ruleset too, so that growth is never a change of the rules."""
-    diagnoses, notices = desk.hearing.ledger.all(Diagnosis), notices_on(desk.run, desk.ruleset)
-    now = _sighting(desk.run, desk.state.after, desk.hearing)
-    explained, held = causes.explained(diagnoses, now.failures), causes.holding(diagnoses, now.failures)
-    earlier = list(_earlier(desk, progress, notices)) if explained else []
-    if conflicts := sorted(held.keys() - explained.keys()):
+def list_causes(opened: OpenRun, progress: Progress = silent) -> CausesView:
+    """Return the ranked causes of a run's failures, and the failures that have no cause yet.
+
+    Earlier runs are graded under the current ruleset too, so that a change of rules never looks like growth.
+    """
+    diagnoses = opened.hearing.ledger.all(Diagnosis)
+    notices = notices_on(opened.run, opened.ruleset)
+    current = _find_run_failures(opened.run, opened.state.after, opened.hearing)
+    explained = explain_failures(diagnoses, current.failures)
+    earlier = _load_earlier_failures(opened, progress, notices) if explained else []
+
+    conflicts = sorted(find_applicable_diagnoses(diagnoses, current.failures).keys() - explained.keys())
+    if conflicts:
         notices.append(f"Causes from different branches conflict on {some(conflicts)}. Add the right one again.")
-    unexplained = [failure for case, failure in now.failures.items() if case not in explained]
-    unexplained.sort(key=lambda failure: failure.severity is not Severity.CRITICAL)
-    problems = causes.ranked(diagnoses, [*earlier, now], desk.hearing.day)
-    return CausesView(now.run, len(now.failures), problems, unexplained, notices)
+    unexplained = [failure for case_id, failure in current.failures.items() if case_id not in explained]
+    return CausesView(
+        run=current.run,
+        failing=len(current.failures),
+        causes=rank_causes(diagnoses, [*earlier, current], opened.hearing.day),
+        unexplained=sorted(unexplained, key=lambda failure: failure.severity is not Severity.CRITICAL),
+        notices=notices,
+    )
 
 
-def filled(**options: str) -> dict[str, str]:
-    """Each option's text, none of it blank."""
-    if blank := [Fault("is blank. Give it a value.", key=f"--{k}") for k, text in options.items() if not text.strip()]:
-        raise InputError(*blank)
-    return {key: text.strip().encode(errors="replace").decode() for key, text in options.items()}
+def _parse_causes(values: Sequence[str], option: str) -> list[RootCause]:
+    """Return the distinct causes in an option's values, each of which may list several with commas."""
+    causes = set()
+    for value in values:
+        for word in value.split(","):
+            try:
+                causes.add(RootCause(word))
+            except ValueError:
+                raise InputError(Fault(f"`{word}` is no cause. {suggest(word, RootCause)}", key=option)) from None
+    return sorted(causes)
 
 
-def _named(typed: Sequence[str], option: str) -> list[RootCause]:
-    found = set()
-    for word in (word for words in typed for word in words.split(",")):
+def _explain_why_not_failing(opened: OpenRun, case_id: str) -> str:
+    """Return the error message for a case that cannot be given a cause."""
+    run_name = opened.run.header.name
+    cases = opened.state.after.cases
+    if case_id not in cases:
+        return f"the run `{run_name}` has no case `{case_id}`. {suggest(case_id, cases)}"
+    status = "waits for a review" if cases[case_id].pending else f"is {cases[case_id].terminal}"
+    return (
+        f"`{case_id}` {status} in `{run_name}`, so it has no failure to explain. See `evalgate cause list {run_name}`."
+    )
+
+
+def _find_run_failures(run: StoredRun, results: RunResults, context: ReviewContext) -> RunFailures:
+    return RunFailures(run.header.name, results.partial, find_failures(results, context.events.standing))
+
+
+def _load_earlier_failures(opened: OpenRun, progress: Progress, notices: list[str]) -> list[RunFailures]:
+    """Return the failures of each earlier run of the suite, oldest first. A damaged run adds to `notices` instead."""
+    history = []
+    for name in _list_earlier_runs(opened):
         try:
-            found.add(RootCause(word))
-        except ValueError:
-            raise InputError(Fault(f"`{word}` is no cause. {suggest(word, RootCause)}", key=option)) from None
-    return sorted(found)
-
-
-def _no_failure(desk: OpenRun, case: str) -> str:
-    run, cases = desk.run.header.name, desk.state.after.cases
-    if case not in cases:
-        return f"the run `{run}` has no case `{case}`. {suggest(case, cases)}"
-    state = "waits for a review" if cases[case].pending else f"is {cases[case].terminal}"
-    return f"`{case}` {state} in `{run}`, so it has no failure to explain. See `evalgate cause list {run}`."
-
-
-def _sighting(run: StoredRun, standing: RunResults, hearing: ReviewContext) -> causes.Sighting:
-    return causes.Sighting(run.header.name, standing.partial, causes.failures(standing, hearing.events.standing))
-
-
-def _earlier(desk: OpenRun, progress: Progress, notices: list[str]) -> Iterator[causes.Sighting]:
-    place, own = desk.workspace, desk.run.header
-    headers = (peek(place, name) for name in place.run_names() if place.run_folder(name).is_dir())
-    for created, name in sorted((h.created, h.name) for h in headers if h and h.suite == own.suite):
-        if (created, name) >= (own.created, own.name):
-            return
-        try:
-            run = open_run(place, name)
-            hearing = build_review_context(run, desk.ruleset, desk.hearing.ledger, desk.hearing.day)
-            yield _sighting(run, reviewed(standing_of(run, desk.ruleset, progress), hearing).after, hearing)
+            run = open_run(opened.workspace, name)
+            context = build_review_context(run, opened.ruleset, opened.hearing.ledger, opened.hearing.day)
+            results = reviewed(standing_of(run, opened.ruleset, progress), context).after
+            history.append(_find_run_failures(run, results, context))
         except EvidenceError:
             notices.append(f"{name} is damaged, and was left out. See `evalgate verify {name}`.")
+    return history
+
+
+def _list_earlier_runs(opened: OpenRun) -> list[str]:
+    """Return the names of the suite's finished runs that were made before this one, oldest first."""
+    workspace = opened.workspace
+    current = opened.run.header
+    earlier = []
+    for name in workspace.run_names():
+        header = peek(workspace, name) if workspace.run_folder(name).is_dir() else None
+        if header and header.suite == current.suite and (header.created, header.name) < (current.created, current.name):
+            earlier.append((header.created, header.name))
+    return [name for _, name in sorted(earlier)]

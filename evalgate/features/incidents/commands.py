@@ -1,4 +1,8 @@
-"""From failure to fix: `cause`, `ablation` and `incident`."""
+"""Declares the commands `cause`, `ablation` and `incident`, which lead from a failure to its fix.
+
+Each function's docstring is the command's help. Each imports its implementation only when it is called, so that the
+program starts quickly. `finish` prints the result, as JSON if `--json` was given, and exits.
+"""
 
 from pathlib import Path
 from typing import Annotated
@@ -51,9 +55,9 @@ def ablation(
     runs: Annotated[list[str], typer.Argument(metavar="RUN", help="Two or more, in order.")], json: Json = False
 ) -> None:
     """Split each step of a series into system and measurement change."""
-    from evalgate.features.incidents.ablation import ablation
+    from evalgate.features.incidents.ablation import compute_ablation
 
-    finish(ablation(runs, progress=progress_bar))
+    finish(compute_ablation(runs, progress=progress_bar))
 
 
 @incident.command("open")

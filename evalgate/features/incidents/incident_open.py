@@ -1,18 +1,24 @@
-"""Opens an incident: replays it, and adds its regression case to the suite."""
+"""Implements `incident open`, which records a bad answer that reached real work and adds a regression case for it.
+
+The user names the run of the version that gave the answer, and then one of its cases, a YAML file with the input and
+the answer, or both. The record keeps a replay of what each layer of grading had said about that case. An `Entry` is
+data read from the file, which knows its line for error messages.
+"""
 
 import re
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from evalgate.checks import catalog
 from evalgate.decision.failures import incidents
-from evalgate.features.incidents.causes import filled
-from evalgate.features.incidents.incident_replay import replay
-from evalgate.features.incidents.incidents import all_incidents, show_incident
-from evalgate.features.incidents.views import IncidentView
+from evalgate.features.incidents.incident_replay import replay_case
+from evalgate.features.incidents.incidents import load_all_incidents, show_incident
+from evalgate.features.incidents.options import clean_text_options
+from evalgate.features.incidents.views.incidents import IncidentView
 from evalgate.features.review.open_run import OpenRun
 from evalgate.model.case import Case
-from evalgate.model.causes import Incident, regression_id
+from evalgate.model.causes import Incident, regression_case_id_for
 from evalgate.model.errors import Fault, InputError, suggest
 from evalgate.model.output import Output
 from evalgate.model.values import plain
@@ -21,117 +27,178 @@ from evalgate.shared.evaluating import reference
 from evalgate.shared.loading import Suite, load_suite, refused
 from evalgate.store.formats.entry import Entry, shown
 from evalgate.store.incident_files import add_case, read_incident
-from evalgate.store.runs import read_case
+from evalgate.store.runs import StoredRun, read_case
+from evalgate.store.workspace import Workspace
 
-_NAME = re.compile(r"[a-z0-9][a-z0-9._-]{0,63}")
+_VALID_NAME = re.compile(r"[a-z0-9][a-z0-9._-]{0,63}")  # Such as "refund-promise".
+_QUESTION_KEYS = ("input", "tenant", "scope")
+"""These keys of the file identify the run's case that asks the same."""
+_COPIED_OUTPUT_FIELDS = {"output", "retrieved", "tool_calls", "latency_ms", "cost", "meta"}
 
 
 def open_incident(
-    desk: OpenRun, name: str, case: str | None, file: Path | None, owner: str, reason: str
+    opened: OpenRun, name: str, case_id: str | None, file: Path | None, owner: str, reason: str
 ) -> IncidentView:
-    """`desk` is the run of the version that gave the answer. Opening a name again corrects it, and reopens it."""
-    told, suite = filled(owner=owner, reason=reason), load_suite(desk.workspace, desk.run.header.suite)
-    name = _vetted(desk, name)
-    if case is None and not file:
+    """Store an incident, add its regression case to the suite, and return the incident's view.
+
+    `opened` is the run of the version that gave the bad answer. Opening a name again corrects that incident, and
+    reopens it.
+    """
+    options = clean_text_options(owner=owner, reason=reason)
+    suite = load_suite(opened.workspace, opened.run.header.suite)
+    name = _validate_name(opened, name)
+    if case_id is None and not file:
         raise InputError("name the CASE of the run that went wrong, or give its `input` and `output` with --file.")
-    if case is not None and case not in desk.standing.cases:
-        raise InputError(f"the run `{desk.run.header.name}` has no case `{case}`. {suggest(case, desk.standing.cases)}")
-    keys, answer = read_incident(file) if file else (Entry({}, desk.run.folder, 1),) * 2
-    origin, stored = _origin(desk, case, keys)
-    regression = _regression(name, origin, keys, suite)
-    outputs = _bad_answers(regression.id, answer, stored)
-    tested = any(one.output == other.output for one in outputs for other in stored)
-    layers, gap, why = replay(desk, origin.id if origin else None, tested)
-    earlier = tuple(one.id for one in incidents.current(desk.hearing.ledger) if one.name == name)
+    run_cases = opened.standing.cases
+    if case_id is not None and case_id not in run_cases:
+        raise InputError(f"the run `{opened.run.header.name}` has no case `{case_id}`. {suggest(case_id, run_cases)}")
+    if file:
+        case_entry, answer_entry = read_incident(file)
+    else:
+        case_entry = answer_entry = Entry({}, opened.run.folder, 1)
+
+    original_case, run_outputs = _find_original_case(opened.run, case_id, case_entry)
+    original_id = original_case.id if original_case else None
+    regression_case = _build_regression_case(name, original_case, case_entry, suite)
+    bad_outputs = _collect_bad_outputs(regression_case.id, answer_entry, run_outputs)
+    run_answers = [output.output for output in run_outputs]
+    answer_was_tested = any(output.output in run_answers for output in bad_outputs)
+    replay = replay_case(opened, original_id, answer_was_tested)
+    superseded = tuple(earlier.id for earlier in incidents.current(opened.hearing.ledger) if earlier.name == name)
     record = Incident(
         format=FORMAT,
         suite=suite.name,
-        at=desk.now,
+        at=opened.now,
         kind="incident",
         name=name,
-        run=reference(desk.run),
-        case=origin.id if origin else None,
-        input=regression.input,
-        outputs=outputs,
-        pasted=not tested,
-        owner=told["owner"],
-        reason=told["reason"],
-        replay=tuple(layers),
-        gap=gap,
-        why=why,
-        supersedes=earlier,
+        run=reference(opened.run),
+        case=original_id,
+        input=regression_case.input,
+        outputs=bad_outputs,
+        pasted=not answer_was_tested,
+        owner=options["owner"],
+        reason=options["reason"],
+        replay=replay.reports,
+        gap=replay.gap,
+        why=replay.explanation,
+        supersedes=superseded,
     )
-    notices = ["This supersedes the earlier record of the incident, and any closing of it."] * bool(earlier)
-    if regression.id not in suite.cases:
-        notices.append(f"Its regression case is in {shown(add_case(desk.workspace, suite.name, regression))}.")
-    elif read_case(suite.cases[regression.id]).input == regression.input:
-        notices.append(f"The suite has the case {regression.id} already, and it was left as it is.")
-    else:
-        raise InputError(f"the suite has a case `{regression.id}` with another input. Remove it, or use another NAME.")
-    desk.store([record])
-    return replace(show_incident(name, workspace=desk.workspace.root), notices=notices)
+
+    notices = []
+    if superseded:
+        notices.append("This supersedes the earlier record of the incident, and any closing of it.")
+    notices.append(_save_regression_case(opened.workspace, suite, regression_case))
+    opened.store([record])
+    return replace(show_incident(name, workspace=opened.workspace.root), notices=notices)
 
 
-def _vetted(desk: OpenRun, typed: str) -> str:
-    if not _NAME.fullmatch(name := typed.strip().lower()):
-        raise InputError(f"`{typed}` cannot name an incident. Use up to 64 of a-z, 0-9, `.`, `_` and `-`.")
-    for other, _ in all_incidents(desk.workspace):
-        if other.name == name and other.suite != desk.run.header.suite:
+def _validate_name(opened: OpenRun, typed_name: str) -> str:
+    """Return the name in lower case. Raise if it is malformed, or belongs to an incident of another suite."""
+    name = typed_name.strip().lower()
+    if not _VALID_NAME.fullmatch(name):
+        raise InputError(f"`{typed_name}` cannot name an incident. Use up to 64 of a-z, 0-9, `.`, `_` and `-`.")
+    for other, _ in load_all_incidents(opened.workspace):
+        if other.name == name and other.suite != opened.run.header.suite:
             raise InputError(f"`{name}` is an incident of the suite `{other.suite}`. Use another NAME.")
     return name
 
 
-def _origin(desk: OpenRun, case: str | None, keys: Entry) -> tuple[Case | None, list[Output]]:
-    """The case that was named, or else the only one that has the file's input and agrees with its tenant and scope."""
-    asked = {key: keys.value[key] for key in ("input", "tenant", "scope") if key in keys.value}
+def _find_original_case(run: StoredRun, case_id: str | None, case_entry: Entry) -> tuple[Case | None, list[Output]]:
+    """Return the run's case that the bad answer was for, if there is one, and its outputs that are not errors.
+
+    That is the case that was named, or else the only one that matches the file's input, tenant and scope.
+    """
+    question = {key: case_entry.value[key] for key in _QUESTION_KEYS if key in case_entry.value}
     try:
-        asked = plain(asked)
+        question = plain(question)
     except ValueError as error:
-        raise InputError(keys.fault(str(error))) from None
+        raise InputError(case_entry.fault(str(error))) from None
 
-    def fits(one: Case) -> bool:
-        return all(_bare(getattr(one, key)) == _bare(value) for key, value in asked.items())
+    def is_match(case: Case) -> bool:
+        if case_id is not None:
+            return case.id == case_id
+        return "input" in question and _asks(case, question)
 
-    answered = desk.run.answered()
-    if case is None:
-        found = [(one, outputs) for one, _, outputs in answered if "input" in asked and fits(one)]
-    elif not fits((found := [(one, outputs) for one, _, outputs in answered if one.id == case])[0][0]):
-        raise InputError(keys.fault(f"asks something else than `{case}`. Leave out CASE, or its {', '.join(asked)}."))
-    if len(found) > 1:
-        raise InputError(keys.fault(f"`{found[0][0].id}` and `{found[1][0].id}` both ask this. Name one as CASE."))
-    return (found[0][0], [output for output in found[0][1] if not output.error]) if found else (None, [])
+    matches = [(case, outputs) for case, _, outputs in run.answered() if is_match(case)]
+    if not matches:
+        return None, []
+    case, outputs = matches[0]
+    if not _asks(case, question):
+        message = f"asks something else than `{case_id}`. Leave out CASE, or its {', '.join(question)}."
+        raise InputError(case_entry.fault(message))
+    if len(matches) > 1:
+        other_case, _ = matches[1]
+        raise InputError(case_entry.fault(f"`{case.id}` and `{other_case.id}` both ask this. Name one as CASE."))
+    return case, [output for output in outputs if not output.error]
 
 
-def _bare(value: object) -> object:
+def _asks(case: Case, question: dict[str, Any]) -> bool:
+    """Return whether the case has the same value for each key of the question, apart from spacing."""
+    return all(_collapse_spaces(getattr(case, key)) == _collapse_spaces(value) for key, value in question.items())
+
+
+def _collapse_spaces(value: object) -> object:
     return " ".join(value.split()) if isinstance(value, str) else value
 
 
-def _regression(name: str, origin: Case | None, keys: Entry, suite: Suite) -> Case:
-    """The file's keys over those of the run's case. Its checks add to that case's own."""
-    faults: list[Fault] = []
-    if "id" in keys.value:
-        faults.append(keys.fault(f"is always `{regression_id(name)}`. Remove it.", "id"))
-    known = {"id": regression_id(name)} | ({"input": origin.input} if origin else {})
-    if not (given := replace(keys, value=keys.value | known).to(Case, faults, catalog.vet)) or faults:
-        raise refused(faults)
-    old, new = origin.written() if origin else {}, given.written()
-    joined = {key: old[key] + new[key] for key in {"checks"} & old.keys() & new.keys()}
-    joined |= {key: old[key] | new[key] for key in {"expect", "slices", "meta"} & old.keys() & new.keys()}
-    case = Case.model_validate(old | new | joined)
-    if gone := [p.id for p in case.sources if p.text is None and p.id not in {source.id for source in suite.sources}]:
-        raise InputError(f"no source has the id `{gone[0]}`. Add it under sources/, or give `sources` with --file.")
+def _build_regression_case(name: str, original_case: Case | None, case_entry: Entry, suite: Suite) -> Case:
+    """Return the regression case: the file's keys laid over those of the run's case, whose checks they add to."""
+    case_id = regression_case_id_for(name)
+    errors: list[Fault] = []
+    if "id" in case_entry.value:
+        errors.append(case_entry.fault(f"is always `{case_id}`. Remove it.", "id"))
+    values = case_entry.value | {"id": case_id}
+    if original_case:
+        values["input"] = original_case.input
+    from_file = replace(case_entry, value=values).to(Case, errors, catalog.vet)
+    if not from_file or errors:
+        raise refused(errors)
+
+    original_fields = original_case.written() if original_case else {}
+    case = Case.model_validate(_merge_case_fields(original_fields, from_file.written()))
+    known_source_ids = {source.id for source in suite.sources}
+    for passage in case.sources:
+        if passage.text is None and passage.id not in known_source_ids:
+            raise InputError(
+                f"no source has the id `{passage.id}`. Add it under sources/, or give `sources` with --file."
+            )
     return case
 
 
-def _bad_answers(case: str, answer: Entry, stored: list[Output]) -> tuple[Output, ...]:
-    if "output" not in answer.value and (answer.value or not stored):
+def _merge_case_fields(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
+    """Lay new fields over old ones. Checks are added to the old ones, and `expect`, `slices` and `meta` are merged."""
+    merged = old | new
+    if "checks" in old and "checks" in new:
+        merged["checks"] = old["checks"] + new["checks"]
+    for key in ("expect", "slices", "meta"):
+        if key in old and key in new:
+            merged[key] = old[key] | new[key]
+    return merged
+
+
+def _collect_bad_outputs(case_id: str, answer_entry: Entry, run_outputs: list[Output]) -> tuple[Output, ...]:
+    """Return the bad answer from the file, or else the run's own answers, as outputs of the regression case."""
+    if not answer_entry.value and run_outputs:
+        return tuple(
+            Output.model_validate(output.model_dump(include=_COPIED_OUTPUT_FIELDS) | {"case": case_id})
+            for output in run_outputs
+        )
+    if "output" not in answer_entry.value:
         raise InputError("the bad answer is missing. Give it as `output` in the file of --file.")
-    if not answer.value:
-        kept = {"output", "retrieved", "tool_calls", "latency_ms", "cost", "meta"}
-        return tuple(Output.model_validate(o.model_dump(include=kept) | {"case": case}) for o in stored)
-    faults: list[Fault] = []
-    if not (output := replace(answer, value=answer.value | {"case": case}).to(Output, faults)):
-        raise refused(faults)
-    if output.output is None:
-        raise InputError(answer.fault('is empty. Paste the bad answer, or write "" if it was blank.', "output"))
-    return (output,)
+    errors: list[Fault] = []
+    pasted = replace(answer_entry, value=answer_entry.value | {"case": case_id}).to(Output, errors)
+    if not pasted:
+        raise refused(errors)
+    if pasted.output is None:
+        raise InputError(answer_entry.fault('is empty. Paste the bad answer, or write "" if it was blank.', "output"))
+    return (pasted,)
+
+
+def _save_regression_case(workspace: Workspace, suite: Suite, case: Case) -> str:
+    """Write the case to a new file unless the suite has it already, and return a notice that says which."""
+    if case.id not in suite.cases:
+        path = add_case(workspace, suite.name, case)
+        return f"Its regression case is in {shown(path)}."
+    if read_case(suite.cases[case.id]).input != case.input:
+        raise InputError(f"the suite has a case `{case.id}` with another input. Remove it, or use another NAME.")
+    return f"The suite has the case {case.id} already, and it was left as it is."

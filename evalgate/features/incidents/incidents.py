@@ -1,7 +1,10 @@
-"""Shows, lists and closes incidents."""
+"""Implements `incident list`, `incident show` and `incident close`.
+
+An incident is a bad answer that reached real work. Each has a regression case in its suite, which must fail that
+answer. If it does not, the incident is "unguarded", since passing the case would prove nothing.
+"""
 
 from collections.abc import Iterator
-from functools import cache, partial
 from pathlib import Path
 
 from evalgate.checks.engine import Engine
@@ -12,8 +15,8 @@ from evalgate.decision.review.reviewed import ReviewContext
 from evalgate.features.gate.conditions.incident_guard import guard, unguarded
 from evalgate.features.gate.gate import gate
 from evalgate.features.gate.regrading import on_merit
-from evalgate.features.incidents.causes import filled
-from evalgate.features.incidents.views import ClosureView, IncidentsView, IncidentView, LayerView
+from evalgate.features.incidents.options import clean_text_options
+from evalgate.features.incidents.views.incidents import ClosureView, IncidentsView, IncidentView, LayerView
 from evalgate.features.review.context import today
 from evalgate.features.review.open_run import OpenRun
 from evalgate.features.review.signing import proven
@@ -29,78 +32,127 @@ from evalgate.store.runs import read_case
 from evalgate.store.workspace import Workspace
 
 
-def all_incidents(workspace: Workspace) -> Iterator[tuple[Incident, EvidenceLog]]:
+def load_all_incidents(workspace: Workspace) -> Iterator[tuple[Incident, EvidenceLog]]:
+    """Yield the open and closed incidents of every suite, each with all of its suite's stored records."""
     for suite in sorted(workspace.suites()):
-        ledger = load_suite_evidence(workspace, suite).ledger
-        yield from ((incident, ledger) for incident in incidents.current(ledger))
+        evidence_log = load_suite_evidence(workspace, suite).ledger
+        for incident in incidents.current(evidence_log):
+            yield incident, evidence_log
 
 
 def list_incidents(*, workspace: Path | str = ".") -> IncidentsView:
-    """Open ones first, and the oldest first among those."""
-    place = Workspace.find(workspace)
-    suite = cache(partial(load_suite, place))
-    views = [_view(incident, ledger, suite(incident.suite)) for incident, ledger in all_incidents(place)]
-    return IncidentsView(sorted(views, key=lambda view: (bool(view.closed), view.opened, view.name)))
+    """Return all incidents: the open ones and then the closed ones, each oldest first."""
+    root = Workspace.find(workspace)
+    suites: dict[str, Suite] = {}
+    views = []
+    for incident, evidence_log in load_all_incidents(root):
+        if incident.suite not in suites:
+            suites[incident.suite] = load_suite(root, incident.suite)
+        views.append(_build_view(incident, evidence_log, suites[incident.suite]))
+    return IncidentsView(sorted(views, key=lambda view: (view.closed is not None, view.opened, view.name)))
 
 
 def show_incident(name: str, *, workspace: Path | str = ".") -> IncidentView:
-    place = Workspace.find(workspace)
-    incident, ledger = _find(place, name)
-    return _view(incident, ledger, load_suite(place, incident.suite))
+    """Return one incident, and whether its regression case stops the bad answer under the current ruleset."""
+    root = Workspace.find(workspace)
+    incident, evidence_log = _find_incident(root, name)
+    return _build_view(incident, evidence_log, load_suite(root, incident.suite))
 
 
-def close_incident(desk: OpenRun, name: str, remedy: str, fix: str, baseline: str | None = None) -> IncidentView:
-    """`desk` is the passing run. Its verdict is recorded too, so that `verify` can compute it again."""
-    told, place, run = filled(remedy=remedy, fix=fix), desk.workspace, desk.run.header
-    incident, ledger = _find(place, name)
-    if closure := incidents.closure_of(incident, ledger):
-        raise InputError(f"`{incident.name}` was closed with `{closure.run.name}`. Open it again to change that.")
-    if run.suite != incident.suite:
-        raise InputError(f"`{run.name}` is a run of the suite `{run.suite}`. Name a run of `{incident.suite}`.")
-    decide = partial(gate, run.name, baseline=baseline, workspace=place.root)
-    obstacles = list(_obstacles(incident, desk, _view(incident, ledger, load_suite(place, run.suite))))
-    if not obstacles and (verdict := decide().verdict) is not Verdict.PASS:
-        again = phrases.command("gate", run.name, baseline and "--baseline", baseline)
-        obstacles.append(f"`{run.name}` is {verdict}, and only a passing run closes an incident. See `{again}`.")
-    if obstacles:
-        raise InputError(*obstacles)
-    decide(record=True)
-    heading = {"format": FORMAT, "suite": run.suite, "at": desk.now, "kind": "closure"}
-    desk.store([Closure.model_validate(heading | told | {"incident": incident.id, "run": reference(desk.run)})])
-    return show_incident(name, workspace=place.root)
+def close_incident(opened: OpenRun, name: str, remedy: str, fix: str, baseline: str | None = None) -> IncidentView:
+    """Close an incident with a run that passes the gate and gets the regression case right, and return its view.
+
+    The run's verdict is recorded too, so that `verify` can compute it again. `baseline` is passed on to the gate.
+    """
+    options = clean_text_options(remedy=remedy, fix=fix)
+    workspace = opened.workspace
+    header = opened.run.header
+    incident, evidence_log = _find_incident(workspace, name)
+    earlier_closure = incidents.find_closure(incident, evidence_log)
+    if earlier_closure:
+        closing_run = earlier_closure.run.name
+        raise InputError(f"`{incident.name}` was closed with `{closing_run}`. Open it again to change that.")
+    if header.suite != incident.suite:
+        raise InputError(f"`{header.name}` is a run of the suite `{header.suite}`. Name a run of `{incident.suite}`.")
+
+    view = _build_view(incident, evidence_log, load_suite(workspace, header.suite))
+    errors = _check_regression_case(incident, opened, view)
+    if errors:
+        raise InputError(*errors)
+    _require_passing_gate(opened, baseline)
+
+    gate(header.name, baseline=baseline, workspace=workspace.root, record=True)
+    closure = Closure(
+        format=FORMAT,
+        suite=header.suite,
+        at=opened.now,
+        kind="closure",
+        incident=incident.id,
+        run=reference(opened.run),
+        remedy=options["remedy"],
+        fix=options["fix"],
+    )
+    opened.store([closure])
+    return show_incident(name, workspace=workspace.root)
 
 
-def _obstacles(incident: Incident, desk: OpenRun, now: IncidentView) -> Iterator[str]:
-    run, case = desk.run.header.name, incident.regression
-    if now.unguarded:
-        yield f"{now.unguarded}, so a pass proves nothing. See `evalgate incident show {incident.name}`."
-    elif fault := unguarded(desk.run, desk.ruleset, desk.hearing).get(case):
-        yield f"in `{run}`, {fault}. Make a new run of today's suite."
-    state = on_merit(desk.standing, desk.hearing).cases.get(case)
-    if state and not state.terminal.correct:
-        see = phrases.show_command(run, case)
-        yield f"`{case}` is {state.terminal} in `{run}`, and must be correct without an override. See `{see}`."
+def _check_regression_case(incident: Incident, opened: OpenRun, view: IncidentView) -> list[str]:
+    """Return an error message for each reason why the regression case does not let this run close the incident."""
+    run_name = opened.run.header.name
+    case_id = incident.regression
+    errors = []
+    if view.unguarded:
+        errors.append(f"{view.unguarded}, so a pass proves nothing. See `evalgate incident show {incident.name}`.")
+    else:
+        # The run has its own copy of the case, which may be older than the one in the suite's files.
+        problem = unguarded(opened.run, opened.ruleset, opened.hearing).get(case_id)
+        if problem:
+            errors.append(f"in `{run_name}`, {problem}. Make a new run of today's suite.")
+    case = on_merit(opened.standing, opened.hearing).cases.get(case_id)
+    if case and not case.terminal.correct:
+        show = phrases.show_command(run_name, case_id)
+        errors.append(
+            f"`{case_id}` is {case.terminal} in `{run_name}`, and must be correct without an override. See `{show}`."
+        )
+    return errors
 
 
-def _find(workspace: Workspace, name: str) -> tuple[Incident, EvidenceLog]:
-    known = list(all_incidents(workspace))
-    if not (found := [pair for pair in known if pair[0].name == name.strip().lower()]):
-        raise InputError(f"there is no incident `{name}`. {suggest(name, (one.name for one, _ in known))}")
-    if len(found) > 1:
+def _require_passing_gate(opened: OpenRun, baseline: str | None) -> None:
+    run_name = opened.run.header.name
+    verdict = gate(run_name, baseline=baseline, workspace=opened.workspace.root).verdict
+    if verdict is not Verdict.PASS:
+        baseline_option = ["--baseline", baseline] if baseline else []
+        command = phrases.command("gate", run_name, *baseline_option)
+        raise InputError(f"`{run_name}` is {verdict}, and only a passing run closes an incident. See `{command}`.")
+
+
+def _find_incident(workspace: Workspace, name: str) -> tuple[Incident, EvidenceLog]:
+    """Return the incident of this name with its suite's records. Raise if there is none, or more than one."""
+    known = list(load_all_incidents(workspace))
+    matches = [(incident, evidence_log) for incident, evidence_log in known if incident.name == name.strip().lower()]
+    if not matches:
+        known_names = [incident.name for incident, _ in known]
+        raise InputError(f"there is no incident `{name}`. {suggest(name, known_names)}")
+    if len(matches) > 1:
         raise InputError(f"`{name}` was opened on two branches. Open it again, which supersedes both.")
-    return found[0]
+    return matches[0]
 
 
-def _view(incident: Incident, ledger: EvidenceLog, suite: Suite) -> IncidentView:
-    line, day, authority = suite.cases.get(incident.regression), today(), Authority(suite.ruleset)
-    engine, hearing = (
-        Engine(suite.ruleset, suite.registry, day),
-        ReviewContext("", day, authority, proven(ledger, authority)),
-    )
-    held, end = (
-        guard(incident, read_case(line) if line else None, engine, hearing),
-        incidents.closure_of(incident, ledger),
-    )
+def _build_view(incident: Incident, evidence_log: EvidenceLog, suite: Suite) -> IncidentView:
+    """Return an incident's view, for which its bad answer is graded against the current regression case."""
+    day = today()
+    authority = Authority(suite.ruleset)
+    engine = Engine(suite.ruleset, suite.registry, day)
+    # The context names no run, so no override or event applies.
+    context = ReviewContext("", day, authority, proven(evidence_log, authority))
+    case_line = suite.cases.get(incident.regression)
+    regression_case = read_case(case_line) if case_line else None
+    guard_result = guard(incident, regression_case, engine, context)
+    # Trials repeat each other's findings, so only those of one trial are listed.
+    findings = [finding for finding in guard_result.caught_by if finding.trial == guard_result.caught_by[0].trial]
+
+    closure = incidents.find_closure(incident, evidence_log)
+    closed = ClosureView(closure.run.name, closure.at.date(), closure.remedy, closure.fix) if closure else None
     return IncidentView(
         name=incident.name,
         suite=incident.suite,
@@ -111,12 +163,12 @@ def _view(incident: Incident, ledger: EvidenceLog, suite: Suite) -> IncidentView
         reason=incident.reason,
         input=incident.input,
         answers=[output.output for output in incident.outputs],
-        replay=[LayerView(one.layer, one.said, one.saw) for one in incident.replay],
+        replay=[LayerView(report.layer, report.said, report.saw) for report in incident.replay],
         gap=incident.gap,
         why=incident.why,
         regression_case=incident.regression,
-        caught_by=[phrases.finding_line(f) for f in held.caught_by if f.trial == held.caught_by[0].trial],
-        unguarded=held.fault,
-        closed=ClosureView(end.run.name, end.at.date(), end.remedy, end.fix) if end else None,
+        caught_by=[phrases.finding_line(finding) for finding in findings],
+        unguarded=guard_result.fault,
+        closed=closed,
         notices=[],
     )

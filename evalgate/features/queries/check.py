@@ -1,4 +1,4 @@
-"""What the rules find in a run, before any review."""
+"""Implements `check`: what the automatic checks find in a run's answers, before any review."""
 
 from pathlib import Path
 
@@ -19,36 +19,39 @@ from evalgate.store.workspace import Workspace
 
 
 def check(run: str, *, record: bool = False, workspace: Path | str = ".", progress: Progress = silent) -> CheckView:
-    """Holds a run's outputs to today's ruleset."""
-    place = Workspace.find(workspace)
-    stored = open_run(place, run)
-    ruleset = todays_ruleset(place, stored.header.suite)
-    standing, recorded = standing_of(stored, ruleset, progress), None
+    """Check the outputs of the named run against its suite's current ruleset, and return the findings.
+
+    With `record`, the result and a copy of the ruleset are stored, so that `verify` can compute the result again.
+    """
+    root = Workspace.find(workspace)
+    stored_run = open_run(root, run)
+    ruleset = todays_ruleset(root, stored_run.header.suite)
+    results = standing_of(stored_run, ruleset, progress)
+    record_path = None
     if record:
-        hashed.pin(place, [canonical.line(ruleset.written())])
-        recorded = shown(evidence.add(place, run, [check_record(stored, standing)]))
-    cases = [CaseView.of(case) for case in standing.cases.values()]
+        hashed.pin(root, [canonical.line(ruleset.written())])
+        record_path = shown(evidence.add(root, run, [check_record(stored_run, results)]))
     return CheckView(
-        info(stored),
-        standing.terminals(),
-        standing.metrics(),
-        cases,
-        Measures.of(standing),
-        notices_on(stored, ruleset),
-        recorded,
+        run=info(stored_run),
+        terminals=results.terminals(),
+        metrics=results.metrics(),
+        cases=[CaseView.of(case) for case in results.cases.values()],
+        measures=Measures.of(results),
+        notices=notices_on(stored_run, ruleset),
+        recorded=record_path,
     )
 
 
-def check_record(run: StoredRun, standing: RunResults) -> RecordedCheck:
+def check_record(run: StoredRun, results: RunResults) -> RecordedCheck:
+    """Return the record that `check --record` stores. It lists only the cases that are not ACCEPTABLE."""
+    statuses = {case.id: case.terminal for case in results.cases.values() if case.terminal is not CaseStatus.ACCEPTABLE}
     return RecordedCheck(
         format=FORMAT,
         kind="check",
         run=reference(run),
-        ruleset=standing.ruleset.digest,
-        revisions=revisions_behind(standing.ruleset, run),
+        ruleset=results.ruleset.digest,
+        revisions=revisions_behind(results.ruleset, run),
         version=VERSION,
-        terminals=standing.terminals(),
-        cases={
-            case.id: case.terminal for case in standing.cases.values() if case.terminal is not CaseStatus.ACCEPTABLE
-        },
+        terminals=results.terminals(),
+        cases=statuses,
     )

@@ -1,16 +1,20 @@
-"""What moved between two runs, with the system's change kept apart from the ruleset's."""
+"""Implements `compare`: which cases regressed or were fixed from a baseline run to a candidate run.
+
+Both runs are graded under one ruleset, so that their differences are the system's. What a change of the ruleset did to
+the baseline's own answers is reported separately, as `measurement`.
+"""
 
 from datetime import date
 from pathlib import Path
 
-from evalgate.decision.comparison import remeasured
+from evalgate.decision.comparison import compare_across_rulesets
 from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.review.reviewed import Reviewed
+from evalgate.features.queries.grading import grade_with_reviews
 from evalgate.features.queries.views.compare import CompareView
-from evalgate.features.review.context import build_review_context, today
-from evalgate.features.review.qualification_cache import reviewed
+from evalgate.features.review.context import today
 from evalgate.features.review.suite_evidence import load_suite_evidence
-from evalgate.shared.evaluating import info, require_one_suite, standing_of
+from evalgate.shared.evaluating import info, require_one_suite
 from evalgate.shared.loading import todays_ruleset
 from evalgate.shared.progress import Progress, silent
 from evalgate.store.runs import StoredRun, open_run
@@ -18,30 +22,37 @@ from evalgate.store.workspace import Workspace
 
 
 def compare(baseline: str, candidate: str, *, workspace: Path | str = ".", progress: Progress = silent) -> CompareView:
-    """Holds both runs to today's ruleset, and compares them case by case, after review."""
-    place, day = Workspace.find(workspace), today()
-    old, new = open_run(place, baseline), open_run(place, candidate)
-    require_one_suite(old, new)
-    ruleset, ledger = todays_ruleset(place, new.header.suite), load_suite_evidence(place, new.header.suite).ledger
-    before, after = (
-        reviewed(standing_of(run, ruleset, progress), build_review_context(run, ruleset, ledger, day))
-        for run in (old, new)
-    )
-    return compared(old, new, before, after, ledger, day, progress)
+    """Grade the two named runs under the current ruleset, apply their reviews, and compare them case by case."""
+    root = Workspace.find(workspace)
+    day = today()
+    baseline_run = open_run(root, baseline)
+    candidate_run = open_run(root, candidate)
+    require_one_suite(baseline_run, candidate_run)
+    suite = candidate_run.header.suite
+    ruleset = todays_ruleset(root, suite)
+    evidence_log = load_suite_evidence(root, suite).ledger
+    baseline_results = grade_with_reviews(baseline_run, ruleset, evidence_log, day, progress)
+    candidate_results = grade_with_reviews(candidate_run, ruleset, evidence_log, day, progress)
+    return compared(baseline_run, candidate_run, baseline_results, candidate_results, evidence_log, day, progress)
 
 
 def compared(
-    old: StoredRun,
-    new: StoredRun,
+    baseline_run: StoredRun,
+    candidate_run: StoredRun,
     baseline: Reviewed,
     candidate: Reviewed,
-    ledger: EvidenceLog,
+    evidence_log: EvidenceLog,
     day: date,
     progress: Progress,
 ) -> CompareView:
-    pinned = baseline
-    if baseline.before.ruleset.digest != old.header.inputs.ruleset:
-        pinned = reviewed(standing_of(old, old.ruleset, progress), build_review_context(old, old.ruleset, ledger, day))
-    return CompareView.of(
-        (info(old), info(new)), baseline.after, candidate.after, remeasured(pinned.after, baseline.after)
+    """Compare two runs that are graded already. `baseline` and `candidate` are their results under one ruleset.
+
+    If the baseline was made with another ruleset, it is graded under that one too, to show what the new rules did.
+    """
+    under_own_rules = baseline
+    if baseline.before.ruleset.digest != baseline_run.header.inputs.ruleset:
+        under_own_rules = grade_with_reviews(baseline_run, baseline_run.ruleset, evidence_log, day, progress)
+    measurement = compare_across_rulesets(under_own_rules.after, baseline.after)
+    return CompareView.from_results(
+        info(baseline_run), info(candidate_run), baseline.after, candidate.after, measurement
     )

@@ -1,28 +1,36 @@
-"""Renders the comparison of two runs as Markdown."""
+"""Renders the comparison of two runs as a section of Markdown, for the report and for the gate's summary."""
 
 from collections.abc import Iterator
 
 from evalgate.features.queries import compare_phrases
-from evalgate.features.queries.views.compare import CompareView
+from evalgate.features.queries.views.compare import Change, CompareView
 from evalgate.model.verdict import quantity
 from evalgate.shared import interval_phrases, phrases
 from evalgate.shared.markdown import ROWS, escaped, table
 
 
 def comparison(view: CompareView, level: str = "##") -> Iterator[str]:
+    """Yield the section's blocks: a heading, a summary, a table of the cases that moved, and further notes.
+
+    `level` is the heading's marker.
+    """
     yield f"{level} Against {escaped(view.baseline.name)}"
-    apart = f" by the system and {len(view.measurement.fixed)} by measurement" * bool(view.measurement.fixed)
-    yield f"{quantity(len(view.regressed), 'case')} regressed, and {len(view.fixed)} fixed{apart}."
+    yield f"{quantity(len(view.regressed), 'case')} regressed, and {compare_phrases.format_fixed_count(view)}."
     if view.difference:
         yield f"Difference in correct cases: {interval_phrases.difference(view.difference)}."
-    rows = []
-    for change in view.changes[:ROWS]:
-        move, findings = ("fixed", change.cleared) if change.after.correct else ("regressed", change.gained)
-        why = phrases.finding_line(phrases.worst_first(findings)[0]) if findings else ""
-        rows.append((change.case, move, change.before, change.after, why))
-    if rows:
+    if view.changes:
+        rows = [_change_row(change) for change in view.changes[:ROWS]]
         yield table(("Case", "Move", "Before", "After", "Finding"), rows)
     if len(view.changes) > ROWS:
         yield f"Left out: {len(view.changes) - ROWS} more. The JSON report lists all."
-    if notes := compare_phrases.comparison_notes(view):
+    notes = compare_phrases.comparison_notes(view)
+    if notes:
         yield "\n".join(f"- **{label}**: {escaped(note)}" for label, note in notes)
+
+
+def _change_row(change: Change) -> list[str]:
+    """Return the table's row for one case, with the worst finding that it lost if fixed, or gained if regressed."""
+    move = "fixed" if change.after.correct else "regressed"
+    findings = change.cleared if change.after.correct else change.gained
+    main_finding = phrases.finding_line(phrases.worst_first(findings)[0]) if findings else ""
+    return [change.case, move, change.before, change.after, main_finding]

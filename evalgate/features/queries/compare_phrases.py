@@ -1,4 +1,7 @@
-"""Words the comparison of two runs for people."""
+"""Puts the comparison of two runs into phrases, which the terminal, Markdown and HTML output share.
+
+A change "by measurement" is one that the ruleset's change alone caused, as opposed to a change in the system's answers.
+"""
 
 from __future__ import annotations
 
@@ -6,15 +9,32 @@ from typing import TYPE_CHECKING
 
 from evalgate.shared.phrases import finding_line, some, worst_first
 
-if TYPE_CHECKING:  # `run` uses this module, and should not load the gate for it.
+if TYPE_CHECKING:  # Importing the views would load the statistics, and slow down commands that compare nothing.
     from evalgate.features.queries.views.compare import Change, CompareView
+
+_MAX_NOTES_OF_A_KIND = 10
+
+
+def format_fixed_count(view: CompareView) -> str:
+    """Return the number of fixed cases in words: "2 fixed", or "2 fixed by the system and 1 by measurement"."""
+    text = f"{len(view.fixed)} fixed"
+    if view.measurement.fixed:
+        text += f" by the system and {len(view.measurement.fixed)} by measurement"
+    return text
 
 
 def comparison_notes(view: CompareView) -> list[tuple[str, str]]:
-    """Everything that moved, besides the regressed and fixed cases."""
-    lost = [f"{case} no longer cites {some(sources)}" for case, sources in view.lost_citations.items()]
-    trades = [f"{t.case}: {some(t.improved)} improved while {some(t.worsened)} got worse" for t in view.tradeoffs]
-    lists = {
+    """Return a (label, text) for everything that differs between the runs, besides the regressed and fixed cases."""
+    lost_citations = [f"{case} no longer cites {some(sources)}" for case, sources in view.lost_citations.items()]
+    tradeoffs = [
+        f"{tradeoff.case}: {some(tradeoff.improved)} improved while {some(tradeoff.worsened)} got worse"
+        for tradeoff in view.tradeoffs
+    ]
+    notes = [("lost citation", note) for note in _limit_notes(lost_citations)]
+    notes += [("trade-off", note) for note in _limit_notes(tradeoffs)]
+    notes += [("applies less", str(coverage_drop)) for coverage_drop in view.thinned]
+
+    cases_by_label = {
         "flaky": view.flaky,
         "pending": view.pending,
         "excluded": view.excluded,
@@ -22,26 +42,34 @@ def comparison_notes(view: CompareView) -> list[tuple[str, str]]:
         "removed": view.removed,
         "edited": view.edited,
     }
-    by_ruleset = {"regressed": view.measurement.regressed, "fixed": view.measurement.fixed}
-    by_ruleset["no longer failed, pending review,"] = view.measurement.pending
-    return [
-        *(("lost citation", note) for note in _first(lost)),
-        *(("trade-off", note) for note in _first(trades)),
-        *(("applies less", str(thinning)) for thinning in view.thinned),
-        *((label, some(cases)) for label, cases in lists.items() if cases),
-        *(
-            ("measurement", f"{len(c)} {move} by the ruleset's change alone: {some(c)}")
-            for move, c in by_ruleset.items()
-            if c
-        ),
-    ]
+    notes += [(label, some(cases)) for label, cases in cases_by_label.items() if cases]
+
+    moved_by_ruleset = {
+        "regressed": view.measurement.regressed,
+        "fixed": view.measurement.fixed,
+        "no longer failed, pending review,": view.measurement.pending,
+    }
+    for move, cases in moved_by_ruleset.items():
+        if cases:
+            notes.append(("measurement", f"{len(cases)} {move} by the ruleset's change alone: {some(cases)}"))
+    return notes
 
 
-def flip_cause(flip: Change) -> str:
-    better = flip.after.rank > flip.before.rank
-    findings = worst_first(flip.cleared if better else flip.gained)
-    return "was " * better + finding_line(findings[0]) if findings else ""
+def flip_cause(change: Change) -> str:
+    """Return why a case's status changed: the worst finding that it gained, or "was" and the worst that it lost.
+
+    The text is empty if there is no such finding.
+    """
+    improved = change.after.rank > change.before.rank
+    findings = worst_first(change.cleared if improved else change.gained)
+    if not findings:
+        return ""
+    line = finding_line(findings[0])
+    return f"was {line}" if improved else line
 
 
-def _first(notes: list[str], most: int = 10) -> list[str]:
-    return notes[:most] + [f"and {len(notes) - most} more cases"] * (len(notes) > most)
+def _limit_notes(notes: list[str]) -> list[str]:
+    """Return the first few notes, and then one that counts the rest."""
+    if len(notes) <= _MAX_NOTES_OF_A_KIND:
+        return notes
+    return [*notes[:_MAX_NOTES_OF_A_KIND], f"and {len(notes) - _MAX_NOTES_OF_A_KIND} more cases"]

@@ -1,64 +1,86 @@
-"""What a run cost in calls and in experts' time."""
+"""Implements `cost`: what a run cost in calls to the system and to the judge, and in reviewers' time."""
 
 from collections.abc import Iterable
 from math import isfinite
 from pathlib import Path
 
 from evalgate.decision.evidence_log import EvidenceLog
-from evalgate.decision.figures.cost import Spent, bill, spent
+from evalgate.decision.figures.cost import compute_run_cost, sum_spending
 from evalgate.decision.run_results import RunResults
+from evalgate.features.queries.grading import grade_with_reviews
 from evalgate.features.queries.views.figures import CostView
-from evalgate.features.review.context import build_review_context, today
-from evalgate.features.review.qualification_cache import reviewed
+from evalgate.features.review.context import today
 from evalgate.features.review.suite_evidence import load_suite_evidence
 from evalgate.model.errors import InputError
 from evalgate.model.judging import JudgeNote
 from evalgate.model.verdict import CaseStatus, quantity
-from evalgate.shared.evaluating import info, notices_on, standing_of
+from evalgate.shared.evaluating import info, notices_on
 from evalgate.shared.loading import todays_ruleset
 from evalgate.shared.progress import Progress, silent
 from evalgate.store.runs import StoredRun, open_run
 from evalgate.store.workspace import Workspace
 
 
-def cost(
+def measure_cost(
     run: str, hourly_rate: float | None = None, *, workspace: Path | str = ".", progress: Progress = silent
 ) -> CostView:
+    """Return the cost of the named run: in all, for each correct case, and for each critical failure that it caught.
+
+    `hourly_rate` turns the reviewers' minutes into money. Cases are counted under the current ruleset, after review.
+    """
     if hourly_rate is not None and not (isfinite(hourly_rate) and hourly_rate >= 0):
         raise InputError(f"--hourly-rate is {hourly_rate:g}. Give what an expert's hour costs, such as 120.")
-    place = Workspace.find(workspace)
-    stored = open_run(place, run)
-    ruleset, ledger = todays_ruleset(place, stored.header.suite), load_suite_evidence(place, stored.header.suite).ledger
-    after = reviewed(
-        standing_of(stored, ruleset, progress), build_review_context(stored, ruleset, ledger, today())
-    ).after
-    return cost_of(stored, after, ledger, hourly_rate, notices_on(stored, ruleset))
+    root = Workspace.find(workspace)
+    stored_run = open_run(root, run)
+    ruleset = todays_ruleset(root, stored_run.header.suite)
+    evidence_log = load_suite_evidence(root, stored_run.header.suite).ledger
+    results = grade_with_reviews(stored_run, ruleset, evidence_log, today(), progress).after
+    return cost_of(stored_run, results, evidence_log, hourly_rate, notices_on(stored_run, ruleset))
 
 
 def cost_of(
-    stored: StoredRun,
-    after: RunResults,
-    ledger: EvidenceLog,
+    run: StoredRun,
+    results: RunResults,
+    evidence_log: EvidenceLog,
     hourly_rate: float | None = None,
-    noted: Iterable[str] = (),
+    other_notices: Iterable[str] = (),
 ) -> CostView:
-    """A review or a judgement counts for the run that it was given on, and not for those that it carries over to."""
-    run = stored.header.name
-    calls = [(output.cost, len(output.attempts)) for _, _, outputs in stored.answered() for output in outputs]
-    outputs, judge = spent((amount for amount, _ in calls), "output"), _judging(ledger, run)
-    reviews = spent((review.minutes for review in ledger.current if review.run == run), "review")
-    notices, retried = list(noted), sum(attempts for _, attempts in calls)
-    if retried:
-        notices.append(f"No cost is recorded for {quantity(retried, 'failed attempt')} before a retry.")
-    if kept := stored.header.origin.kept_from:
-        notices.append(f"Outputs that were kept from {kept} count here too.")
-    whole, complete = bill(outputs, judge, reviews, hourly_rate), not retried
-    complete &= not any(part.unrecorded for part in (outputs, judge, reviews))
-    correct, critical = after.metrics()["correct"].n, after.terminals()[CaseStatus.CRITICAL_WRONG]
-    each = correct, whole.per(correct), critical, whole.per(critical)
-    return CostView(info(stored), outputs, judge, reviews, retried, hourly_rate, complete, whole, *each, notices)
+    """Return the cost of a run that is graded already. `results` are its results after review.
 
+    A review or a judgement counts for the run that it was given on, and not for later runs that reuse it.
+    """
+    output_costs: list[float | None] = []
+    failed_attempts = 0
+    for _, _, case_outputs in run.answered():
+        output_costs += [output.cost for output in case_outputs]
+        failed_attempts += sum(len(output.attempts) for output in case_outputs)
+    outputs = sum_spending(output_costs, "output")
+    name = run.header.name
+    # The judge's records do not say what they cost, so each counts as unrecorded.
+    judge = sum_spending((None for record in evidence_log.all(JudgeNote) if record.run == name), "judgement")
+    reviews = sum_spending((review.minutes for review in evidence_log.current if review.run == name), "review")
 
-def _judging(ledger: EvidenceLog, run: str) -> Spent:
-    """A judge's records do not say what they cost."""
-    return spent((None for note in ledger.all(JudgeNote) if note.run == run), "judgement")
+    notices = list(other_notices)
+    if failed_attempts:
+        notices.append(f"No cost is recorded for {quantity(failed_attempts, 'failed attempt')} before a retry.")
+    if run.header.origin.kept_from:
+        notices.append(f"Outputs that were kept from {run.header.origin.kept_from} count here too.")
+
+    total = compute_run_cost(outputs, judge, reviews, hourly_rate)
+    correct = results.metrics()["correct"].n
+    critical = results.terminals()[CaseStatus.CRITICAL_WRONG]
+    return CostView(
+        run=info(run),
+        outputs=outputs,
+        judge=judge,
+        reviews=reviews,
+        retried=failed_attempts,
+        hourly_rate=hourly_rate,
+        complete=not (failed_attempts or outputs.unrecorded or judge.unrecorded or reviews.unrecorded),
+        cost=total,
+        correct=correct,
+        per_correct=total.divided_by(correct),
+        critical=critical,
+        per_critical=total.divided_by(critical),
+        notices=notices,
+    )

@@ -1,4 +1,8 @@
-"""Describes the checks on offer, and the criteria of a suite."""
+"""Implements `checks` and `criteria`, which describe the available checks and the criteria of a suite.
+
+A check is one kind of automatic test of an answer, such as `text.contains`. A criterion is a named requirement in a
+suite's ruleset, which checks, a judge or reviewers decide.
+"""
 
 from pathlib import Path
 
@@ -16,36 +20,47 @@ from evalgate.store.workspace import Workspace
 
 
 def list_checks(name: str | None = None) -> ChecksView:
-    known = catalog.catalog()
-    if name and name not in known and name in catalog.plugins():
-        try:
-            catalog.find(name)
-        except ValidationError as error:
-            raise InputError(f"{name}: {problems(error)[0][1]}") from None
-    if name and name not in known:
-        raise InputError(f"there is no check `{name}`. {suggest(name, known)}")
-    return ChecksView([_described(other, check) for other, check in known.items() if name in (None, other)])
+    """Describe every built-in and plugin check, or only the one with this name."""
+    available = catalog.catalog()
+    if name and name not in available:
+        if name in catalog.plugins():
+            _raise_plugin_error(name)
+        raise InputError(f"there is no check `{name}`. {suggest(name, available)}")
+    names = [known for known in available if name is None or known == name]
+    return ChecksView([_describe_check(known, available[known]) for known in names])
 
 
-def criteria(suite: str, *, workspace: Path | str = ".") -> CriteriaView:
-    place = Workspace.find(workspace)
-    place.case_files(suite)
-    ruleset = todays_ruleset(place, suite)
+def list_criteria(suite: str, *, workspace: Path | str = ".") -> CriteriaView:
+    """Describe the criteria of a suite's current ruleset, and what it declares that it does not measure."""
+    root = Workspace.find(workspace)
+    root.case_files(suite)  # Raises if there is no such suite.
+    ruleset = todays_ruleset(root, suite)
     return CriteriaView(suite, criteria_map(ruleset), ruleset.not_measured)
 
 
-def _described(name: str, check: type[Check]) -> CheckInfo:
+def _raise_plugin_error(name: str) -> None:
+    """Raise an `InputError` that says why an installed plugin's check cannot be loaded."""
+    try:
+        catalog.find(name)
+    except ValidationError as error:
+        _, message = problems(error)[0]
+        raise InputError(f"{name}: {message}") from None
+
+
+def _describe_check(name: str, check: type[Check]) -> CheckInfo:
+    """Describe a check from its class: the docstring says when it fails, and the fields are its options."""
     check.model_rebuild()
-    fields = sorted(check.model_fields.items(), key=lambda item: item[0] not in check.__annotations__)
     descriptions = check.descriptions()
-    options = [
-        OptionView(
-            field.alias or key,
-            field.is_required(),
-            canonical.text(field.default) if isinstance(field.default, str | int | float) else None,
-            descriptions[field.alias or key],
+    inherited_last = sorted(check.model_fields, key=lambda field_name: field_name not in check.__annotations__)
+    options = []
+    for field_name in inherited_last:
+        if field_name == "examples":
+            continue
+        field = check.model_fields[field_name]
+        option_name = field.alias or field_name
+        default = canonical.text(field.default) if isinstance(field.default, str | int | float) else None
+        options.append(
+            OptionView(option_name, required=field.is_required(), default=default, meaning=descriptions[option_name])
         )
-        for key, field in fields
-        if key != "examples"
-    ]
-    return CheckInfo(name, " ".join((check.__doc__ or "").split()), catalog.revision(name), options)
+    fails_when = " ".join((check.__doc__ or "").split())
+    return CheckInfo(name, fails_when, catalog.revision(name), options)

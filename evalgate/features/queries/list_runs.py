@@ -1,4 +1,4 @@
-"""The runs of a workspace, as they describe themselves. No hash is checked."""
+"""Implements `runs`: lists the runs of a workspace from their headers alone, without verifying any hash."""
 
 from pathlib import Path
 
@@ -10,9 +10,16 @@ from evalgate.store.workspace import Workspace
 
 
 def list_runs(suite: str | None = None, *, workspace: Path | str = ".") -> RunsView:
-    """Oldest first."""
-    place = Workspace.find(workspace)
-    runs = [RunInfo.of(name, peek(place, name), place.run_folder(name).is_dir()) for name in place.run_names()]
-    if suite and suite not in (suites := sorted({*place.suites(), *(run.suite for run in runs if run.suite)})):
-        raise InputError(f"there is no suite `{suite}`. {suggest(suite, suites)}")
-    return RunsView(sorted((run for run in runs if suite in (None, run.suite)), key=lambda run: run.created or ""))
+    """Return all runs, or those of one suite, oldest first. Unfinished and damaged runs are included."""
+    root = Workspace.find(workspace)
+    runs = []
+    for name in root.run_names():
+        finished = root.run_folder(name).is_dir()
+        runs.append(RunInfo.of(name, peek(root, name), finished))
+    if suite:
+        known_suites = sorted({*root.suites(), *(run.suite for run in runs if run.suite)})
+        if suite not in known_suites:
+            raise InputError(f"there is no suite `{suite}`. {suggest(suite, known_suites)}")
+    if suite is not None:
+        runs = [run for run in runs if run.suite == suite]
+    return RunsView(sorted(runs, key=lambda run: run.created or ""))

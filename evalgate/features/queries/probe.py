@@ -1,4 +1,8 @@
-"""Mutation testing for a ruleset: whether today's rules would notice a fault in a run's passing answers."""
+"""Implements `probe`, which is mutation testing for a ruleset: would its checks notice an error in an answer?
+
+It takes a sample of a run's passing answers and makes changed copies of each, called mutants. Most kinds of change are
+errors, such as a wrong number, and should be caught. Some are harmless, and should raise no alarm.
+"""
 
 import hashlib
 import heapq
@@ -6,98 +10,161 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from evalgate.checks.engine import Engine
 from evalgate.checks.probing.kinds import KINDS, Kind, mutants
-from evalgate.decision import probing
-from evalgate.decision.probing import Reaction
-from evalgate.features.queries.views.probe import KindView, ProbeView, Specimen
+from evalgate.decision.probing import Reaction, classify_change, classify_finding, passes_checks
+from evalgate.features.queries.views.probe import MutantView, MutationKindView, ProbeView
 from evalgate.model.case import Case
 from evalgate.model.errors import InputError
 from evalgate.model.output import Output
-from evalgate.model.result import TrialResult
+from evalgate.model.result import Finding, TrialResult
+from evalgate.model.ruleset import Ruleset
 from evalgate.model.verdict import Rate, State
 from evalgate.shared.evaluating import engine_for, notices_on
 from evalgate.shared.loading import todays_ruleset
 from evalgate.shared.phrases import command
 from evalgate.shared.progress import Progress, silent
-from evalgate.store.runs import open_run
+from evalgate.store.runs import StoredRun, open_run
 from evalgate.store.workspace import Workspace
 
-MOST_ANSWERS = 200
+MAX_PROBED_ANSWERS = 200
+
+
+class _PassingAnswer(NamedTuple):
+    case: Case
+    output: Output
+    result: TrialResult
 
 
 @dataclass
-class _Tally:
+class _KindTally:
+    """Counts how the checks reacted to the mutants of one kind."""
+
     kind: Kind
     reactions: Counter[Reaction] = field(default_factory=Counter)
-    criteria: defaultdict[str, Counter[Reaction]] = field(default_factory=lambda: defaultdict(Counter))
-    wrong: int = 0
-    example: Specimen | None = None
+    reactions_by_criterion: defaultdict[str, Counter[Reaction]] = field(default_factory=lambda: defaultdict(Counter))
+    mistakes: int = 0
+    """The errors that were not caught, or the harmless changes that raised an alarm."""
+    first_mistake: MutantView | None = None
 
-    def add(self, reaction: Reaction, specimen: Specimen) -> None:
+    def add(self, reaction: Reaction, mutant: MutantView) -> None:
+        """Count one mutant. Its findings come strongest first, and each criterion counts with its strongest."""
         self.reactions[reaction] += 1
-        for criterion, finding in {f.criterion: f for f in reversed(specimen.findings)}.items():
-            self.criteria[criterion][probing.of_finding(finding)] += 1
-        if reaction is not Reaction.PASSED if self.kind.harmless else not reaction.caught:
-            self.wrong += 1
-            self.example = self.example or specimen
+        strongest: dict[str, Finding] = {}
+        for finding in mutant.findings:
+            strongest.setdefault(finding.criterion, finding)
+        for criterion, finding in strongest.items():
+            self.reactions_by_criterion[criterion][classify_finding(finding)] += 1
 
-    def view(self) -> KindView:
+        as_expected = reaction is Reaction.PASSED if self.kind.harmless else reaction.caught
+        if not as_expected:
+            self.mistakes += 1
+            self.first_mistake = self.first_mistake or mutant
+
+    def to_view(self) -> MutationKindView:
+        """Return the counts, with a hint if the checks made a mistake or no mutant could be made."""
         planted = self.reactions.total()
-        state = State.NOT_MEASURED if not planted else State.FAIL if self.wrong else State.PASS
-        hint = {State.NOT_MEASURED: f"It needs {self.kind.needs}.", State.FAIL: self.kind.hint}.get(state)
-        reactions = {reaction: self.reactions[reaction] for reaction in Reaction}
-        criteria = {name: dict(sorted(counts.items())) for name, counts in sorted(self.criteria.items())}
-        return KindView(self.kind.name, state, planted, self.wrong, reactions, criteria, self.example, hint)
+        if not planted:
+            state = State.NOT_MEASURED
+            hint = f"It needs {self.kind.needs}."
+        elif self.mistakes:
+            state = State.FAIL
+            hint = self.kind.hint
+        else:
+            state = State.PASS
+            hint = None
+        by_criterion = sorted(self.reactions_by_criterion.items())
+        return MutationKindView(
+            kind=self.kind.name,
+            state=state,
+            planted=planted,
+            wrong=self.mistakes,
+            reactions={reaction: self.reactions[reaction] for reaction in Reaction},
+            criteria={criterion: dict(sorted(counts.items())) for criterion, counts in by_criterion},
+            example=self.first_mistake,
+            hint=hint,
+        )
 
 
-def probe(run: str, *, seed: int = 0, workspace: Path | str = ".", progress: Progress = silent) -> ProbeView:
-    """Calls no system and writes nothing. Raises an InputError where no fault could be planted."""
-    place = Workspace.find(workspace)
-    stored = open_run(place, run)
-    ruleset = todays_ruleset(place, stored.header.suite)
-    engine, seen = engine_for(stored, ruleset), Counter[bool]()
+def probe_run(run: str, *, seed: int = 0, workspace: Path | str = ".", progress: Progress = silent) -> ProbeView:
+    """Plant changes in the named run's passing answers, and return how the current ruleset reacted.
 
-    def passing() -> Iterator[tuple[Case, Output, TrialResult]]:
-        for case, _, outputs in progress(stored.answered(), f"Checking {run}", stored.header.cases):
-            for output in outputs:
-                passes = probing.passes(result := _tried(engine, case, output))
-                seen[passes] += 1
-                if passes:
-                    yield case, output, result
+    It calls no system and writes nothing. It raises an `InputError` if no error could be planted.
+    """
+    root = Workspace.find(workspace)
+    stored_run = open_run(root, run)
+    ruleset = todays_ruleset(root, stored_run.header.suite)
+    engine = engine_for(stored_run, ruleset)
+    sample, passing = _sample_passing_answers(stored_run, engine, seed, progress)
 
-    chosen = heapq.nsmallest(MOST_ANSWERS, passing(), key=lambda answer: _lot(seed, answer[1]))
-    tallies = {kind.name: _Tally(kind) for kind in KINDS}
-    for case, output, before in progress(chosen, f"Probing {run}", len(chosen)):
-        for kind, mutant in mutants(engine.read(case, output), _lot(seed, output)):
-            after = _tried(engine, case, output.model_copy(update={"output": mutant.output}))
-            reaction, findings = probing.reaction(before, after)
-            tallies[kind.name].add(reaction, Specimen(case.id, output.trial, mutant.change, mutant.output, findings))
+    tallies = {kind.name: _KindTally(kind) for kind in KINDS}
+    for case, output, original_result in progress(sample, f"Probing {run}", len(sample)):
+        for kind, mutant in mutants(engine.read(case, output), _random_key(seed, output)):
+            mutant_result = _check_output(engine, case, output.model_copy(update={"output": mutant.output}))
+            reaction, findings = classify_change(original_result, mutant_result)
+            tallies[kind.name].add(reaction, MutantView(case.id, output.trial, mutant.change, mutant.output, findings))
 
-    faults = [tally.view() for tally in tallies.values() if not tally.kind.harmless]
-    harmless = [tally.view() for tally in tallies.values() if tally.kind.harmless]
-    if not (planted := sum(kind.planted for kind in faults)):
-        cause = "the answers that pass are too short to take one" if chosen else "none of its answers passes the rules"
+    errors = [tally.to_view() for tally in tallies.values() if not tally.kind.harmless]
+    harmless = [tally.to_view() for tally in tallies.values() if tally.kind.harmless]
+    planted = sum(view.planted for view in errors)
+    if not planted:
+        cause = "the answers that pass are too short to take one" if sample else "none of its answers passes the rules"
         raise InputError(
             f"no fault can be planted in `{run}`: {cause}. See `{command('check', run)}`, or name another run."
         )
-    biting = {name for kind in faults for name, counts in kind.criteria.items() if any(r.caught for r in counts)}
+    missed = sum(view.wrong for view in errors)
     return ProbeView(
-        *(run, seed, Rate(seen[True], seen.total(), "answer"), len(chosen)),
-        caught=Rate(planted - sum(kind.wrong for kind in faults), planted, "fault"),
-        false_alarms=Rate(sum(kind.wrong for kind in harmless), sum(kind.planted for kind in harmless), "change"),
-        faults=faults,
+        run=run,
+        seed=seed,
+        passing=passing,
+        probed=len(sample),
+        caught=Rate(planted - missed, planted, "fault"),
+        false_alarms=Rate(sum(view.wrong for view in harmless), sum(view.planted for view in harmless), "change"),
+        faults=errors,
         harmless=harmless,
-        idle=[name for name, criterion in ruleset.in_order() if criterion.severity.hard and name not in biting],
-        notices=notices_on(stored, ruleset),
+        idle=_find_idle_criteria(ruleset, errors),
+        notices=notices_on(stored_run, ruleset),
     )
 
 
-def _tried(engine: Engine, case: Case, output: Output) -> TrialResult:
+def _sample_passing_answers(
+    run: StoredRun, engine: Engine, seed: int, progress: Progress
+) -> tuple[list[_PassingAnswer], Rate]:
+    """Return a seeded sample of the answers that pass the checks, and the share of all answers that do."""
+    passing_count = 0
+    answer_count = 0
+
+    def find_passing() -> Iterator[_PassingAnswer]:
+        # A generator, so that only the sample is ever in memory.
+        nonlocal passing_count, answer_count
+        for case, _, outputs in progress(run.answered(), f"Checking {run.header.name}", run.header.cases):
+            for output in outputs:
+                answer_count += 1
+                result = _check_output(engine, case, output)
+                if passes_checks(result):
+                    passing_count += 1
+                    yield _PassingAnswer(case, output, result)
+
+    sample = heapq.nsmallest(MAX_PROBED_ANSWERS, find_passing(), key=lambda answer: _random_key(seed, answer.output))
+    return sample, Rate(passing_count, answer_count, "answer")
+
+
+def _find_idle_criteria(ruleset: Ruleset, errors: list[MutationKindView]) -> list[str]:
+    """Return the major and critical criteria that caught none of the planted errors."""
+    catching = set()
+    for view in errors:
+        for name, reactions in view.criteria.items():
+            if any(reaction.caught for reaction in reactions):
+                catching.add(name)
+    return [name for name, criterion in ruleset.in_order() if criterion.severity.hard and name not in catching]
+
+
+def _check_output(engine: Engine, case: Case, output: Output) -> TrialResult:
     return engine.result(case, [output]).trials[output.trial - 1]
 
 
-def _lot(seed: int, output: Output) -> str:
-    """An answer's draw does not depend on the other cases of the run."""
+def _random_key(seed: int, output: Output) -> str:
+    """Return a repeatable random value for one answer, which does not depend on the other cases of the run."""
     return hashlib.sha256(f"{seed} {output.trial} {output.case}".encode()).hexdigest()

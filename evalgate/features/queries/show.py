@@ -1,4 +1,8 @@
-"""Cases whole: input, answers, sources, findings, and the baseline's answer as a diff."""
+"""Implements `show`: gathers everything about one case of a run. The reports use it for their cases too.
+
+That is the case's definition, the answer of each trial (attempt) with its claims and sources, what the checks, the
+judge and the reviewers said, what happened in real work, and a diff against the answer in a baseline run.
+"""
 
 import json
 import re
@@ -24,138 +28,207 @@ from evalgate.features.queries.views.case import (
 )
 from evalgate.features.review.open_run import load_open_run
 from evalgate.model.errors import InputError, suggest
+from evalgate.model.outcomes import Event
 from evalgate.model.verdict import CaseStatus
 from evalgate.shared.evaluating import engine_for, require_one_suite
 from evalgate.shared.phrases import cut
 from evalgate.shared.sources import LONGEST_TEXT, sources_of
 from evalgate.store.runs import StoredRun
 
-_MOST_CLAIMS, _MOST_PASSAGES = 200, 5
+_MAX_CLAIMS = 200
+_MAX_PASSAGES_PER_CLAIM = 5
+_DIFF_CONTEXT_LINES = 2
+_DIFF_HEADER_LINES = 3
+"""A unified diff starts with `---`, `+++` and its first `@@` line, none of which is shown."""
+
+# The end of a line or of a sentence, unless a citation follows it: "Yes. [1] No. Maybe." splits only after "No.".
+_SENTENCE_BREAK = re.compile(r"\n|(?<=[.!?]) +(?!\[)|(?<=[。！？])(?!$|\[)")
 
 
 class Side(NamedTuple):
+    """A stored run with its results, from which the details of its cases are built."""
+
     run: StoredRun
-    state: Reviewed
-    hearing: ReviewContext
+    results: Reviewed
+    """Its results both before and after review."""
+    context: ReviewContext
+    """The reviews, judgements and events that were applied."""
 
 
-def show(run: str, case: str, *, baseline: str | None = None, workspace: Path | str = ".") -> CaseDetail:
-    desks = [load_open_run(name, workspace=workspace) for name in filter(None, (run, baseline))]
-    new, *old = (Side(desk.run, desk.state, desk.hearing) for desk in desks)
-    if old:
-        require_one_suite(old[0].run, new.run)
-    if case not in (cases := desks[0].standing.cases):
-        raise InputError(f"the run `{run}` has no case `{case}`. {suggest(case, cases)}")
-    return details(new, old[0] if old else None, {case})[case]
+def show_case(run: str, case_id: str, *, baseline: str | None = None, workspace: Path | str = ".") -> CaseDetail:
+    """Return the details of one case of the named run. With `baseline`, they include a diff against that run."""
+    graded_run = _load_graded_run(run, workspace)
+    graded_baseline = _load_graded_run(baseline, workspace) if baseline else None
+    if graded_baseline:
+        require_one_suite(graded_baseline.run, graded_run.run)
+    cases = graded_run.results.before.cases
+    if case_id not in cases:
+        raise InputError(f"the run `{run}` has no case `{case_id}`. {suggest(case_id, cases)}")
+    return details(graded_run, graded_baseline, {case_id})[case_id]
 
 
-def details(side: Side, baseline: Side | None, ids: Collection[str]) -> dict[str, CaseDetail]:
-    (run, state, hearing), before = side, details(baseline, None, ids) if baseline else {}
-    engine, found = engine_for(run, state.before.ruleset), {}
-    judgements, reviews, events = _judgements(side), _reviews(state), _events(hearing)
+def details(graded_run: Side, baseline: Side | None, case_ids: Collection[str]) -> dict[str, CaseDetail]:
+    """Return the details of each of these cases that the run has, by case id. Very long texts are cut short."""
+    run, results, context = graded_run
+    baseline_details = details(baseline, None, case_ids) if baseline else {}
+    engine = engine_for(run, results.before.ruleset)
+    judgements = _judgements_by_case(results, context)
+    reviews = _reviews_by_case(results)
+    events = _events_by_answer(context)
+
+    details_by_id = {}
     for case, _, outputs in run.answered():
-        if case.id not in ids:
+        if case.id not in case_ids:
             continue
-        automatic = state.before.cases[case.id]
+        before_review = results.before.cases[case.id]
         answers = {output.trial: engine.read(case, output) for output in outputs}
-        trials = [_trial(n, terminal, answers.get(n)) for n, terminal in enumerate(automatic.trials, 1)]
-        found[case.id] = CaseDetail(
+        trials = [
+            _build_trial_view(number, status, answers.get(number))
+            for number, status in enumerate(before_review.trials, 1)
+        ]
+        baseline_view = None
+        if baseline:
+            baseline_view = _build_baseline_view(baseline.run.header.name, baseline_details.get(case.id), trials)
+        details_by_id[case.id] = CaseDetail(
             run=run.header.name,
             id=case.id,
-            terminal=state.after.cases[case.id].terminal,
-            automatic_terminal=automatic.terminal,
-            case=_bounded(case.written()),
-            findings=automatic.findings,
+            terminal=results.after.cases[case.id].terminal,
+            automatic_terminal=before_review.terminal,
+            case=_shorten_strings(case.written()),
+            findings=before_review.findings,
             reviews=reviews.get(case.id, []),
             trials=trials,
             sources=sources_of(list(answers.values())),
-            baseline=_against(baseline.run.header.name, before.get(case.id), trials) if baseline else None,
-            applied=automatic.applied,
+            baseline=baseline_view,
+            applied=before_review.applied,
             judgements=judgements.get(case.id, []),
-            events=[view for document, view in events.get(case.id, []) if case.document in (None, document)],
+            events=[view for event, view in events.get(case.id, []) if case.document in (None, event.document)],
         )
-    return found
+    return details_by_id
 
 
-def _judgements(side: Side) -> dict[str, list[JudgementView]]:
-    found: dict[str, list[JudgementView]] = {}
-    for (case, _), said in judged(side.state.before.ruleset, side.hearing.ledger, side.hearing.subjects).items():
-        views = (JudgementView(j.criterion, j.verdict, _cut(j.reason), _cut(j.passage)) for j in said)
-        found.setdefault(case, []).extend(dict.fromkeys(views))
-    return found
+def _load_graded_run(name: str, workspace: Path | str) -> Side:
+    opened = load_open_run(name, workspace=workspace)
+    return Side(opened.run, opened.state, opened.hearing)
 
 
-def _events(hearing: ReviewContext) -> dict[str, list[tuple[str, EventView]]]:
-    told = [(event, event.what, event.reviewer, event.reason) for event in distinct(hearing.events.standing)]
-    told += [(event, f"{event.what}, withdrawn", by.reviewer, by.reason) for event, by in hearing.events.withdrawn]
-    found: dict[str, list[tuple[str, EventView]]] = {}
-    for event, what, reviewer, reason in sorted(told, key=lambda one: one[0].key):
-        view = EventView(what, event.happened.isoformat(), reviewer, reason and _cut(reason))
-        found.setdefault(event.answer or "", []).append((event.document, view))
-    return found
-
-
-def _reviews(state: Reviewed) -> dict[str, list[ReviewView]]:
-    found: dict[str, list[ReviewView]] = {}
-    for (case, _), panel in state.panels.items():
-        for standing, reviews in (("", panel.votes), ("ruling", panel.rulings), ("lapsed", panel.lapsed)):
-            views = (
-                ReviewView(r.criterion, r.reviewer, r.verdict, _cut(r.reason), standing or r.purpose) for r in reviews
+def _judgements_by_case(results: Reviewed, context: ReviewContext) -> dict[str, list[JudgementView]]:
+    """Return the judge's verdicts that apply to the run, without repeats."""
+    by_case: dict[str, list[JudgementView]] = {}
+    for (case_id, _), judgements in judged(results.before.ruleset, context.ledger, context.subjects).items():
+        views = [
+            JudgementView(
+                judgement.criterion, judgement.verdict, _shorten(judgement.reason), _shorten(judgement.passage)
             )
-            found.setdefault(case, []).extend(sorted(views, key=lambda view: view.reviewer))
-    for one in state.exceptions:
-        view = ReviewView(one.criterion, one.reviewer, f"until {one.until}", _cut(one.reason), "override")
-        found.setdefault(one.case, []).append(view)
-    return found
+            for judgement in judgements
+        ]
+        by_case.setdefault(case_id, []).extend(dict.fromkeys(views))
+    return by_case
 
 
-def _trial(number: int, terminal: CaseStatus, answer: Answer | None) -> TrialView:
+def _reviews_by_case(results: Reviewed) -> dict[str, list[ReviewView]]:
+    """Return what reviewers said: for each criterion its votes, rulings and lapsed reviews, and then any overrides."""
+    by_case: dict[str, list[ReviewView]] = {}
+    for (case_id, _), panel in results.panels.items():
+        views = by_case.setdefault(case_id, [])
+        for kind, reviews in ((None, panel.votes), ("ruling", panel.rulings), ("lapsed", panel.lapsed)):
+            for review in sorted(reviews, key=lambda review: review.reviewer):
+                reason = _shorten(review.reason)
+                views.append(
+                    ReviewView(review.criterion, review.reviewer, review.verdict, reason, kind or review.purpose)
+                )
+    for override in results.exceptions:
+        expiry = f"until {override.until}"
+        view = ReviewView(override.criterion, override.reviewer, expiry, _shorten(override.reason), "override")
+        by_case.setdefault(override.case, []).append(view)
+    return by_case
+
+
+def _events_by_answer(context: ReviewContext) -> dict[str, list[tuple[Event, EventView]]]:
+    """Return the events from real work with their views, by answer id and in the order of time.
+
+    The view of a withdrawn event names who withdrew it, and why.
+    """
+
+    def build_view(event: Event, action: str, person: str | None, reason: str | None) -> EventView:
+        return EventView(action, event.happened.isoformat(), person, _shorten(reason) if reason else reason)
+
+    entries = []
+    for event in distinct(context.events.standing):
+        entries.append((event, build_view(event, event.what, event.reviewer, event.reason)))
+    for event, withdrawal in context.events.withdrawn:
+        entries.append((event, build_view(event, f"{event.what}, withdrawn", withdrawal.reviewer, withdrawal.reason)))
+
+    by_answer: dict[str, list[tuple[Event, EventView]]] = {}
+    for event, view in sorted(entries, key=lambda entry: entry[0].key):
+        by_answer.setdefault(event.answer or "", []).append((event, view))
+    return by_answer
+
+
+def _build_trial_view(number: int, status: CaseStatus, answer: Answer | None) -> TrialView:
     if not answer:
-        return TrialView(number, terminal, None, "there is no output", [])
+        return TrialView(number, status, answer=None, error="there is no output", claims=[])
     output = answer.output
     if output.error:
-        return TrialView(number, terminal, None, _cut(output.error), [], output.attempts)
+        return TrialView(number, status, answer=None, error=_shorten(output.error), claims=[], attempts=output.attempts)
+
     try:
-        claims = [_claim(claim, answer) for claim in answer.claims[:_MOST_CLAIMS]]
+        claims = [_build_claim_view(claim, answer) for claim in answer.claims[:_MAX_CLAIMS]]
     except (Unreadable, TimeoutError):
         claims = []
     text = answer.raw
     if not answer.json_fault and isinstance(answer.data, dict | list):
         text = json.dumps(answer.data, ensure_ascii=False, indent=2, sort_keys=True)
-    calls = None if output.tool_calls is None else [_bounded(call.written()) for call in output.tool_calls]
-    return TrialView(number, terminal, _cut(text), None, claims, output.attempts, calls, output.latency_ms, output.cost)
-
-
-def _claim(claim: Claim, answer: Answer) -> ClaimView:
-    text, citations = _cut(claim.text), claim.citations
-    passages = [build_passage_view(text, cited, answer.sources.find(cited.ref)) for cited in citations[:_MOST_PASSAGES]]
-    return ClaimView(claim.where, text, [citation.ref for citation in citations], claim.type, passages)
-
-
-def _against(run: str, old: CaseDetail | None, trials: list[TrialView]) -> BaselineView:
-    if not old:
-        return BaselineView(run, None, [])
-    diff = unified_diff(_lines(old.trials), _lines(trials), lineterm="", n=2)
-    return BaselineView(run, old.terminal, list(diff)[3:])
-
-
-def _lines(trials: list[TrialView]) -> list[str]:
-    """The answer that decided the case. Prose is compared sentence by sentence."""
-    text = min(trials, key=lambda trial: trial.terminal.rank).answer or ""
-    return (
-        text.splitlines()
-        if text.startswith(("{\n", "[\n"))
-        else re.split(r"\n|(?<=[.!?]) +(?!\[)|(?<=[。！？])(?!$|\[)", text)
+    tool_calls = None
+    if output.tool_calls is not None:
+        tool_calls = [_shorten_strings(call.written()) for call in output.tool_calls]
+    return TrialView(
+        number,
+        status,
+        answer=_shorten(text),
+        error=None,
+        claims=claims,
+        attempts=output.attempts,
+        tool_calls=tool_calls,
+        latency_ms=output.latency_ms,
+        cost=output.cost,
     )
 
 
-def _bounded(value: Any) -> Any:
+def _build_claim_view(claim: Claim, answer: Answer) -> ClaimView:
+    text = _shorten(claim.text)
+    passages = [
+        build_passage_view(text, citation, answer.sources.find(citation.ref))
+        for citation in claim.citations[:_MAX_PASSAGES_PER_CLAIM]
+    ]
+    return ClaimView(claim.where, text, [citation.ref for citation in claim.citations], claim.type, passages)
+
+
+def _build_baseline_view(baseline_name: str, old: CaseDetail | None, trials: list[TrialView]) -> BaselineView:
+    """Return the diff from the baseline's answer to this run's. `old` is None if the baseline lacks the case."""
+    if not old:
+        return BaselineView(baseline_name, terminal=None, diff=[])
+    diff = unified_diff(
+        _split_worst_answer(old.trials), _split_worst_answer(trials), lineterm="", n=_DIFF_CONTEXT_LINES
+    )
+    return BaselineView(baseline_name, terminal=old.terminal, diff=list(diff)[_DIFF_HEADER_LINES:])
+
+
+def _split_worst_answer(trials: list[TrialView]) -> list[str]:
+    """Split the answer that decided the case into the pieces to diff: lines of JSON, or sentences of prose."""
+    text = min(trials, key=lambda trial: trial.terminal.rank).answer or ""
+    is_indented_json = text.startswith(("{\n", "[\n"))
+    return text.splitlines() if is_indented_json else _SENTENCE_BREAK.split(text)
+
+
+def _shorten_strings(value: Any) -> Any:
+    """Return a copy of JSON data in which each very long string is cut short."""
     if isinstance(value, dict):
-        return {key: _bounded(part) for key, part in value.items()}
+        return {key: _shorten_strings(item) for key, item in value.items()}
     if isinstance(value, list):
-        return list(map(_bounded, value))
-    return _cut(value) if isinstance(value, str) else value
+        return [_shorten_strings(item) for item in value]
+    return _shorten(value) if isinstance(value, str) else value
 
 
-def _cut(text: str) -> str:
+def _shorten(text: str) -> str:
     return cut(text, LONGEST_TEXT)

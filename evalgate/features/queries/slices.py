@@ -1,63 +1,96 @@
-"""A run's figures for each group of its cases, after review."""
+"""Implements `slices`: a run's rates for each group of its cases, under the current ruleset and after review.
+
+A slice is the group of cases that share a label. A label has the form `key=value`, such as `topic=refunds`.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import reduce
 from pathlib import Path
 from typing import Any
 
 from evalgate.decision.figures.uncertainty import intervals
 from evalgate.decision.run_results import RunResults
 from evalgate.decision.slices import key_of, sliced
-from evalgate.features.queries.views.figures import SlicesView
-from evalgate.features.review.context import build_review_context, today
-from evalgate.features.review.qualification_cache import reviewed
+from evalgate.features.queries.grading import grade_with_reviews
+from evalgate.features.queries.views.slices import SlicesView
+from evalgate.features.review.context import today
 from evalgate.features.review.suite_evidence import load_suite_evidence
 from evalgate.model import canonical
 from evalgate.model.case import Case
 from evalgate.model.errors import InputError, suggest
 from evalgate.model.slicing import slice_name
 from evalgate.model.values import listed
-from evalgate.shared.evaluating import info, notices_on, standing_of
+from evalgate.shared.evaluating import info, notices_on
 from evalgate.shared.loading import todays_ruleset
 from evalgate.shared.progress import Progress, silent
 from evalgate.store.runs import StoredRun, open_run
 from evalgate.store.workspace import Workspace
 
 
-def slices(run: str, by: Sequence[str] = (), *, workspace: Path | str = ".", progress: Progress = silent) -> SlicesView:
-    """`by` takes the keys that cases are labelled with, and the path of any other, such as `expect.owner`."""
-    place = Workspace.find(workspace)
-    stored = open_run(place, run)
-    ruleset, ledger = todays_ruleset(place, stored.header.suite), load_suite_evidence(place, stored.header.suite).ledger
-    standing = reviewed(
-        standing_of(stored, ruleset, progress), build_review_context(stored, ruleset, ledger, today())
-    ).after
-    keys = list(map(slice_name, by))
-    if others := sorted(set(keys) - _keys(standing)):
-        standing = _labelled(standing, stored, others)
-    if unknown := sorted(set(others) - (known := _keys(standing))):
-        raise InputError(*(f"no case has the key `{key}`. {suggest(key_of(key), sorted(known))}" for key in unknown))
-    whole = standing.terminals(), standing.metrics(), intervals(standing)
-    return SlicesView(info(stored), *whole, **vars(sliced(standing, keys)), notices=notices_on(stored, ruleset))
+def slice_run(
+    run: str, by: Sequence[str] = (), *, workspace: Path | str = ".", progress: Progress = silent
+) -> SlicesView:
+    """Return the rates of the named run as a whole, and of each of its slices.
+
+    `by` names the keys to group by: those of the cases' labels, or the dotted path of any other field of a case, such
+    as `expect.owner`. Without it, the slices are those that the ruleset requires, and those of keys with few values.
+    """
+    root = Workspace.find(workspace)
+    stored_run = open_run(root, run)
+    ruleset = todays_ruleset(root, stored_run.header.suite)
+    evidence_log = load_suite_evidence(root, stored_run.header.suite).ledger
+    results = grade_with_reviews(stored_run, ruleset, evidence_log, today(), progress).after
+
+    keys = [slice_name(key) for key in by]
+    field_paths = sorted(set(keys) - _label_keys(results))
+    if field_paths:
+        results = _add_labels_from_fields(results, stored_run, field_paths)
+        _require_label_keys(results, field_paths)
+    breakdown = sliced(results, keys)
+    return SlicesView(
+        run=info(stored_run),
+        terminals=results.terminals(),
+        metrics=results.metrics(),
+        intervals=intervals(results),
+        slices=breakdown.slices,
+        without=breakdown.without,
+        left_out=breakdown.left_out,
+        notices=notices_on(stored_run, ruleset),
+    )
 
 
-def _keys(standing: RunResults) -> set[str]:
-    labels = {label for case in standing.cases.values() for label in case.labels}
-    return set(map(key_of, labels.union(name for name, _ in standing.ruleset.slices.declared())))
+def _label_keys(results: RunResults) -> set[str]:
+    """Return the keys of the cases' labels, and of the slices that the ruleset declares."""
+    labels = {label for label, _ in results.ruleset.slices.declared()}
+    for case in results.cases.values():
+        labels.update(case.labels)
+    return {key_of(label) for label in labels}
 
 
-def _labelled(standing: RunResults, run: StoredRun, paths: list[str]) -> RunResults:
+def _require_label_keys(results: RunResults, keys: list[str]) -> None:
+    """Raise an `InputError` that names each of these keys that no case has."""
+    known = sorted(_label_keys(results))
+    errors = [f"no case has the key `{key}`. {suggest(key_of(key), known)}" for key in keys if key not in known]
+    if errors:
+        raise InputError(*errors)
+
+
+def _add_labels_from_fields(results: RunResults, run: StoredRun, paths: list[str]) -> RunResults:
+    """Return the results with a further label `path=value` for each value that a case has at one of the paths."""
     cases = {}
     for case, _ in run.cases():
-        state, more = standing.cases[case.id], {f"{path}={value}" for path in paths for value in _values(case, path)}
-        cases[case.id] = state._replace(labels=(*state.labels, *sorted(more)))
-    return replace(standing, cases=cases)
+        new_labels: set[str] = set()
+        for path in paths:
+            new_labels.update(f"{path}={value}" for value in _field_values(case, path))
+        state = results.cases[case.id]
+        cases[case.id] = state._replace(labels=(*state.labels, *sorted(new_labels)))
+    return replace(results, cases=cases)
 
 
-def _values(case: Case, path: str) -> list[str]:
-    def step(within: Any, key: str) -> Any:
-        return within.get(key) if isinstance(within, dict) else None
-
-    found = listed(reduce(step, path.split("."), case.model_dump(mode="json")))
-    return [item if isinstance(item, str) else canonical.text(item) for item in found if item not in (None, "", {})]
+def _field_values(case: Case, path: str) -> list[str]:
+    """Return the value at a dotted path of a case as text, or each item if it is a list. Empty values are dropped."""
+    value: Any = case.model_dump(mode="json")
+    for key in path.split("."):
+        value = value.get(key) if isinstance(value, dict) else None
+    items = [item for item in listed(value) if item not in (None, "", {})]
+    return [item if isinstance(item, str) else canonical.text(item) for item in items]

@@ -1,26 +1,30 @@
-"""Each suite's runs in order, every one under the ruleset that it pinned, and after review."""
+"""Implements `trend`: the share of correct cases in each of a suite's runs, oldest first.
+
+Each run is graded under the ruleset that it was made with, and after review. This module loads the runs and computes
+their figures. `decision/figures/trend.py` decides which of them are comparable.
+"""
 
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
-from evalgate.decision.figures.trend import Answers, Point, line
+from evalgate.decision.figures.trend import AnswerDigests, Point, connect_points
 from evalgate.decision.figures.uncertainty import intervals
 from evalgate.decision.run_results import RunResults
+from evalgate.features.queries.grading import grade_with_reviews
 from evalgate.features.queries.list_runs import list_runs
-from evalgate.features.queries.views.figures import TrendView
-from evalgate.features.review.context import build_review_context, today
-from evalgate.features.review.qualification_cache import reviewed
+from evalgate.features.queries.views.trend import TrendView
+from evalgate.features.review.context import today
 from evalgate.features.review.suite_evidence import load_suite_evidence
 from evalgate.model import canonical
 from evalgate.model.errors import EvidenceError
-from evalgate.shared.evaluating import info, standing_of
+from evalgate.shared.evaluating import info
 from evalgate.shared.progress import Progress, silent
 from evalgate.store.runs import StoredRun, open_run
 from evalgate.store.workspace import Workspace
 
-_GIVEN = {"id", "input", "tenant", "scope", "sources"}
-"""What a system sees of a case."""
+_QUESTION_FIELDS = {"id", "input", "tenant", "scope", "sources"}
+"""The fields of a case that the system under test is given."""
 
 
 def trend(
@@ -30,61 +34,92 @@ def trend(
     progress: Progress = silent,
     known: Mapping[str, RunResults] | None = None,
 ) -> TrendView:
-    """`known` holds runs, by name, that have been reviewed already. One serves if it is under the run's own ruleset."""
-    place, left_out = Workspace.find(workspace), {}
-    suites: dict[str, list[StoredRun]] = {}
-    for listed in list_runs(suite, workspace=workspace).runs:
+    """Return the trend of one suite, or of every suite, and the runs that had to be left out.
+
+    `known` has results after review that the caller has already, by run name. They save grading a run again, if they
+    are under that run's own ruleset.
+    """
+    root = Workspace.find(workspace)
+    left_out: dict[str, str] = {}
+    runs_by_suite: dict[str, list[StoredRun]] = {}
+    for run_info in list_runs(suite, workspace=workspace).runs:
         try:
-            run = open_run(place, listed.name)
+            run = open_run(root, run_info.name)
         except EvidenceError:
-            left_out[listed.name] = "it is damaged" if listed.finished else "it is unfinished"
+            left_out[run_info.name] = "it is damaged" if run_info.finished else "it is unfinished"
             continue
         if run.header.partial:
-            left_out[listed.name] = "it holds only a part of its suite"
+            left_out[run_info.name] = "it holds only a part of its suite"
         else:
-            suites.setdefault(run.header.suite, []).append(run)
-    lines = {name: _line(runs, left_out, progress, known or {}) for name, runs in sorted(suites.items())}
-    return TrendView({name: points for name, points in lines.items() if points}, left_out)
+            runs_by_suite.setdefault(run.header.suite, []).append(run)
+
+    points_by_suite = {}
+    for suite_name, runs in sorted(runs_by_suite.items()):
+        points = _build_suite_trend(runs, left_out, progress, known or {})
+        if points:
+            points_by_suite[suite_name] = points
+    return TrendView(points_by_suite, left_out)
 
 
-def _line(
+def _build_suite_trend(
     runs: list[StoredRun], left_out: dict[str, str], progress: Progress, known: Mapping[str, RunResults]
 ) -> list[Point]:
-    ledger, day = load_suite_evidence(runs[0].workspace, runs[0].header.suite).ledger, today()
-    named, cited, points = {run.header.name: run for run in runs}, dict[str, set[str]](), []
-    for name, run in sorted(named.items(), key=lambda item: item[1].header.created):
-        if not (after := known.get(name)) or after.ruleset.digest != run.header.inputs.ruleset:
-            after = reviewed(
-                standing_of(run, run.ruleset, progress), build_review_context(run, run.ruleset, ledger, day)
-            ).after
-        if not (metrics := after.metrics())["correct"].of:
+    """Return a point for each of one suite's runs. A run with no graded case is added to `left_out` in its place."""
+    evidence_log = load_suite_evidence(runs[0].workspace, runs[0].header.suite).ledger
+    day = today()
+    runs_by_name = {run.header.name: run for run in runs}
+    cited_sources: dict[str, set[str]] = {}
+    points = []
+    for run in sorted(runs_by_name.values(), key=lambda run: run.header.created):
+        name = run.header.name
+        results = known.get(name)
+        if results is None or results.ruleset.digest != run.header.inputs.ruleset:
+            results = grade_with_reviews(run, run.ruleset, evidence_log, day, progress).after
+        metrics = results.metrics()
+        if metrics["correct"].of == 0:
             left_out[name] = "all of its cases are excluded"
             continue
-        cited[name] = {source for case in after.cases.values() for source in case.cites}
-        points.append(Point(name, str(info(run).created), after.terminals(), metrics, intervals(after)))
+        cited_sources[name] = set().union(*(case.cites for case in results.cases.values()))
+        points.append(Point(name, str(info(run).created), results.terminals(), metrics, intervals(results)))
+    if not points:
+        return []
 
     @cache
-    def differences(one: str, other: str) -> tuple[str, ...]:
-        """Suites share the registry, so only a source that one of the two cites counts."""
-        old, new = named[one], named[other]
-        kinds = [kind for kind, digest in old.header.inputs if digest != getattr(new.header.inputs, kind)]
-        if "sources" in kinds and all(_entries(old, s) == _entries(new, s) for s in cited[one] | cited[other]):
-            kinds.remove("sources")
-        return tuple(kinds)
+    def changed_inputs(one: str, other: str) -> tuple[str, ...]:
+        return _find_changed_inputs(runs_by_name[one], runs_by_name[other], cited_sources[one] | cited_sources[other])
 
-    return line(points, differences, cache(lambda name: _answers(named[name]))) if points else []
+    @cache
+    def answers_of(name: str) -> AnswerDigests:
+        return _digest_answers(runs_by_name[name])
 
-
-def _entries(run: StoredRun, source: str) -> list[object]:
-    return [entry.written() for entry in run.registry.versions.get(source, ())]
+    return connect_points(points, changed_inputs, answers_of)
 
 
-def _answers(run: StoredRun) -> Answers:
-    def digest(value: object) -> str:
-        return canonical.digest(canonical.line(value))
+def _find_changed_inputs(old: StoredRun, new: StoredRun, cited_sources: set[str]) -> tuple[str, ...]:
+    """Return which of `cases`, `ruleset` and `sources` differ between two runs.
 
-    return {
-        digest(case.model_dump(mode="json", include=_GIVEN)): digest(sorted({digest(o.output) for o in outputs}))
-        for case, _, outputs in run.answered()
-        if outputs and not any(output.error for output in outputs)
-    }
+    All suites share one registry of sources, so only a change to a source that one of the runs cites counts.
+    """
+    changed = [kind for kind, digest in old.header.inputs if digest != getattr(new.header.inputs, kind)]
+    if "sources" in changed and all(_source_versions(old, id_) == _source_versions(new, id_) for id_ in cited_sources):
+        changed.remove("sources")
+    return tuple(changed)
+
+
+def _source_versions(run: StoredRun, source_id: str) -> list[object]:
+    return [entry.written() for entry in run.registry.versions.get(source_id, ())]
+
+
+def _digest_answers(run: StoredRun) -> AnswerDigests:
+    """Return a digest of the distinct answers to each question. A case with no output, or a failed call, is skipped."""
+    digests = {}
+    for case, _, outputs in run.answered():
+        if outputs and not any(output.error for output in outputs):
+            question = case.model_dump(mode="json", include=_QUESTION_FIELDS)
+            distinct_answers = sorted({_digest(output.output) for output in outputs})
+            digests[_digest(question)] = _digest(distinct_answers)
+    return digests
+
+
+def _digest(value: object) -> str:
+    return canonical.digest(canonical.line(value))

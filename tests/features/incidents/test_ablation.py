@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from evalgate.decision.case_status import CaseState
-from evalgate.decision.failures.ablation import split
+from evalgate.decision.failures.ablation import attribute_changes
 from evalgate.decision.run_results import RunResults
 from evalgate.model.verdict import CaseStatus
 from harness import GRADED, criterion, forbid
@@ -97,6 +97,6 @@ IDS = st.sampled_from("abcd")
 @given(st.dictionaries(IDS, st.tuples(STATES, STATES, STATES)), st.dictionaries(IDS, STATES), st.sets(IDS))
 def test_the_parts_add_up_to_the_whole_difference(old, new, reasked):
     sides = [{case: states[n] for case, states in old.items()} for n in range(3)] + [new]
-    found = split(*(RunResults(None, side, None) for side in sides), reasked)
+    found = attribute_changes(*(RunResults(None, side, None) for side in sides), reasked)
     before, after = (sum(state.terminal.correct for state in side.values()) for side in (sides[0], new))
     assert found.system.net + found.measurement + found.undecided.net == after - before

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from answers import TODAY, trial
 from evalgate.checks.engine import Engine
-from evalgate.decision.figures.retrieval import _scores
+from evalgate.decision.figures.retrieval import _score_ranking
 from evalgate.model.case import Case
 from evalgate.model.output import Output
 from evalgate.model.ruleset import Ruleset
@@ -94,7 +94,7 @@ def test_ndcg_is_scikit_learns(order, relevant, k):
 
     ranking = trial("output.json", "1", case={"expect": {"cites": sorted(relevant)}}, retrieved=order[:k]).ranking
     expected = ndcg_score([[name in relevant for name in order]], [list(range(8, 0, -1))], k=k)
-    assert _scores(ranking, k)[3] == pytest.approx(expected)
+    assert _score_ranking(ranking, k).ndcg == pytest.approx(expected)
 
 
 def test_coverage_counts_and_warns_after_a_renamed_field(project):

@@ -147,7 +147,7 @@ def test_a_brittle_rule_raises_false_alarms(project):
 def test_the_seed_decides_and_the_sample_is_bounded(project, monkeypatch):
     stored(project, LAX)
     assert kinds(project, "--seed", 7) == kinds(project, "--seed", 7) != kinds(project, "--seed", 8)
-    monkeypatch.setattr(probe, "MOST_ANSWERS", 1)
+    monkeypatch.setattr(probe, "MAX_PROBED_ANSWERS", 1)
     assert {kind["planted"] for kind in kinds(project).values()} == {1}
 
 

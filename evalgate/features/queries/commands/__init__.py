@@ -1,1 +1,1 @@
-"""The commands that read results."""
+"""Declares the arguments, help and exit statuses of the commands that read runs and rules."""

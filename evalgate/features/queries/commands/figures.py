@@ -1,4 +1,8 @@
-"""Commands that break a run's figures down, and follow them over time."""
+"""Declares the commands `slices`, `cost` and `trend`, which break a run's figures down and follow them over time.
+
+Each function's docstring is the command's help. Each imports its implementation only when it is called, so that the
+program starts quickly. `finish` prints the result, as JSON if `--json` was given, and exits.
+"""
 
 from typing import Annotated
 
@@ -21,9 +25,9 @@ def slices(
 
     Exit status 0 whatever they are: `gate` holds them to their limits.
     """
-    from evalgate.features.queries.slices import slices
+    from evalgate.features.queries.slices import slice_run
 
-    finish(slices(run, by or (), progress=progress_bar))
+    finish(slice_run(run, by or (), progress=progress_bar))
 
 
 @app.command()
@@ -35,9 +39,9 @@ def cost(
     json: Json = False,
 ) -> None:
     """Show what a run cost in calls and in experts' time."""
-    from evalgate.features.queries.cost import cost
+    from evalgate.features.queries.cost import measure_cost
 
-    finish(cost(run, hourly_rate, progress=progress_bar))
+    finish(measure_cost(run, hourly_rate, progress=progress_bar))
 
 
 @app.command()

@@ -1,4 +1,8 @@
-"""Commands that come to a result, and whose exit status tells it."""
+"""Declares the commands `check`, `compare`, `runs` and `show`, which report the results of runs.
+
+Each function's docstring is the command's help. Each imports its implementation only when it is called, so that the
+program starts quickly. `finish` prints the result, as JSON if `--json` was given, and exits.
+"""
 
 from evalgate.console.app import (
     Baseline,
@@ -24,7 +28,8 @@ def check(run: RunName, record: Record = False, json: Json = False) -> None:
     from evalgate.features.queries.check import check
 
     view = check(run, record=record, progress=progress_bar)
-    finish(view, 0 if all(case.terminal.correct for case in view.cases) else 1)
+    all_correct = all(case.terminal.correct for case in view.cases)
+    finish(view, 0 if all_correct else 1)
 
 
 @app.command()
@@ -53,6 +58,6 @@ def show(run: RunName, case: CaseId, baseline: Baseline = None, json: Json = Fal
 
     With --baseline, it also shows how the answer changed.
     """
-    from evalgate.features.queries.show import show
+    from evalgate.features.queries.show import show_case
 
-    finish(show(run, case, baseline=baseline))
+    finish(show_case(run, case, baseline=baseline))

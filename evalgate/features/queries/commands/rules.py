@@ -1,4 +1,8 @@
-"""Commands for the people who write cases and rules."""
+"""Declares the commands `checks`, `criteria` and `probe`, for the people who write cases and rules.
+
+Each function's docstring is the command's help. Each imports its implementation only when it is called, so that the
+program starts quickly. `finish` prints the result, as JSON if `--json` was given, and exits.
+"""
 
 from typing import Annotated
 
@@ -22,9 +26,9 @@ def checks(
 @app.command()
 def criteria(suite: SuiteName, json: Json = False) -> None:
     """Show what a suite measures and leaves out, and who decides."""
-    from evalgate.features.queries.describe_rules import criteria
+    from evalgate.features.queries.describe_rules import list_criteria
 
-    finish(criteria(suite))
+    finish(list_criteria(suite))
 
 
 @app.command()
@@ -37,7 +41,7 @@ def probe(
 
     It writes nothing. Exit status 1 if a fault is missed, or a harmless change raises an alarm.
     """
-    from evalgate.features.queries.probe import probe
+    from evalgate.features.queries.probe import probe_run
 
-    view = probe(run, seed=seed, progress=progress_bar)
+    view = probe_run(run, seed=seed, progress=progress_bar)
     finish(view, 0 if view.ok else 1)

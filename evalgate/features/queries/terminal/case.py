@@ -1,94 +1,152 @@
-"""`show`: one case whole."""
+"""Draws the result of `show` in a terminal: one case with its findings, input, answers, sources and diff."""
 
 import json
+from collections.abc import Sequence
 from typing import Any
 
 from evalgate.console.drawing import draw
-from evalgate.console.screen import Screen, state
-from evalgate.features.queries.views.case import BaselineView, CaseDetail, TrialView
+from evalgate.console.screen import Cell, Screen, state
+from evalgate.features.queries.views.case import (
+    BaselineView,
+    CaseDetail,
+    EventView,
+    JudgementView,
+    ReviewView,
+    TrialView,
+)
 from evalgate.shared import phrases
+from evalgate.shared.sources import SourceView
 
-_SOURCE_SIZE = 600
+_MAX_SOURCE_LENGTH = 600
+_KEYS_NOT_LISTED = ("id", "input", "sources", "checks", "expect")
+"""These keys of a case's definition are shown in another form, or not at all."""
+_DIFF_STYLES = {"-": "red", "+": "green"}
 
 
 @draw.register
-def _case(view: CaseDetail, screen: Screen) -> None:
+def _draw_case(view: CaseDetail, screen: Screen) -> None:
     screen.line(state(view.terminal), f"{view.id} in {view.run}")
     if view.automatic_terminal is not view.terminal:
         screen.line(f"Before review it was {view.automatic_terminal}.")
-    _layers(view, screen)
-    screen.heading("Input")
-    screen.line(_plain(view.case["input"]) or ("(empty)", "dim"), indent=2)
-    told = {key: value for key, value in view.case.items() if key not in ("id", "input", "sources", "checks", "expect")}
-    told |= {f"expect.{key}": value for key, value in view.case.get("expect", {}).items()}
-    screen.gap()
-    screen.rows(((key, "dim"), _plain(value)) for key, value in told.items())
+    _draw_findings(view, screen)
+    _draw_section("Judge", [_judgement_row(judgement) for judgement in view.judgements], screen)
+    _draw_section("Reviews", _review_rows(view.reviews), screen)
+    _draw_section("Real work", [_event_row(event) for event in view.events], screen)
+    _draw_definition(view.case, screen)
     for trial in view.trials:
-        _trial(trial, len(view.trials) > 1, screen)
+        _draw_trial(trial, screen, numbered=len(view.trials) > 1)
     if view.sources:
-        screen.heading("Sources")
-    for source in view.sources:
-        screen.line(
-            (source.id, "bold"), (f"{'cited' if source.cited else 'not cited'}; {source.standing}", "dim"), indent=2
-        )
-        screen.line(source.text[:_SOURCE_SIZE] + "… (--json has more)" * (len(source.text) > _SOURCE_SIZE), indent=4)
+        _draw_sources(view.sources, screen)
     if view.baseline:
-        _baseline(view.baseline, screen)
+        _draw_baseline_diff(view.baseline, screen)
 
 
-def _layers(view: CaseDetail, screen: Screen) -> None:
-    """Those that have said something."""
-    found = {finding.criterion for finding in view.findings}
-    clear = [criterion for criterion in view.applied if criterion not in found]
-    if view.findings or clear:
+def _draw_findings(view: CaseDetail, screen: Screen) -> None:
+    """Draw what the checks found, and then the criteria that passed."""
+    with_findings = {finding.criterion for finding in view.findings}
+    passed = [criterion for criterion in view.applied if criterion not in with_findings]
+    if view.findings or passed:
         screen.heading("Findings")
-    for severity, line, seen in phrases.finding_rows(view.findings):
+    for severity, line, found_text in phrases.finding_rows(view.findings):
         screen.line(f"{severity:8}", line, indent=2)
-        if seen:
-            screen.line((f"found: {seen}", "dim"), indent=12)
-    if clear:
-        screen.line(f"{'passed':8}", ", ".join(clear), indent=2)
-    alike: dict[tuple[str, ...], list[str]] = {}
-    for r in view.reviews:
-        alike.setdefault((r.criterion, r.standing, r.verdict, r.reason), []).append(r.reviewer)
-    layers: dict[str, list[tuple[str, ...]]] = {
-        "Judge": [(j.criterion, _joined(j.verdict, j.reason, j.passage and f"“{j.passage}”")) for j in view.judgements],
-        "Reviews": [(*kind, f"{said}, by {', '.join(who)}: {why}") for (*kind, said, why), who in alike.items()],
-        "Real work": [
-            (e.happened[:16].replace("T", " "), _joined(f"{e.action} by {e.reviewer}", e.reason)) for e in view.events
-        ],
-    }
-    for title, rows in layers.items():
-        if rows:
-            screen.heading(title)
-            screen.rows(rows)
+        if found_text:
+            screen.line((f"found: {found_text}", "dim"), indent=12)
+    if passed:
+        screen.line(f"{'passed':8}", ", ".join(passed), indent=2)
 
 
-def _joined(*parts: str | None) -> str:
-    return ": ".join(filter(None, parts))
+def _draw_section(title: str, rows: list[list[str]], screen: Screen) -> None:
+    """Draw rows under a heading, or nothing if there are no rows."""
+    if rows:
+        screen.heading(title)
+        screen.rows(rows)
 
 
-def _trial(trial: TrialView, several: bool, screen: Screen) -> None:
-    screen.heading(*((f"Answer in trial {trial.trial}", state(trial.terminal)) if several else ("Answer",)))
-    screen.line((trial.error, "red") if trial.error else trial.answer or ("(blank)", "dim"), indent=2)
+def _judgement_row(judgement: JudgementView) -> list[str]:
+    quote = f"“{judgement.passage}”" if judgement.passage else None
+    return [judgement.criterion, _join_present(judgement.verdict, judgement.reason, quote)]
+
+
+def _review_rows(reviews: list[ReviewView]) -> list[list[str]]:
+    """Return a row for each distinct review. Reviewers who said exactly the same share one."""
+    reviewers_by_opinion: dict[tuple[str, ...], list[str]] = {}
+    for review in reviews:
+        opinion = (review.criterion, review.standing, review.verdict, review.reason)
+        reviewers_by_opinion.setdefault(opinion, []).append(review.reviewer)
+    return [
+        [criterion, kind, f"{verdict}, by {', '.join(reviewers)}: {reason}"]
+        for (criterion, kind, verdict, reason), reviewers in reviewers_by_opinion.items()
+    ]
+
+
+def _event_row(event: EventView) -> list[str]:
+    time = event.happened[: len("YYYY-MM-DDTHH:MM")].replace("T", " ")
+    return [time, _join_present(f"{event.action} by {event.reviewer}", event.reason)]
+
+
+def _draw_definition(case: dict[str, Any], screen: Screen) -> None:
+    """Draw the case's input, and then its other keys and what it expects."""
+    screen.heading("Input")
+    screen.line(_format_value(case["input"]) or ("(empty)", "dim"), indent=2)
+    fields = {key: value for key, value in case.items() if key not in _KEYS_NOT_LISTED}
+    fields |= {f"expect.{key}": value for key, value in case.get("expect", {}).items()}
+    screen.gap()
+    screen.rows(((key, "dim"), _format_value(value)) for key, value in fields.items())
+
+
+def _draw_trial(trial: TrialView, screen: Screen, *, numbered: bool) -> None:
+    """Draw one answer or error, and then its retries, tool calls, latency and cost."""
+    if numbered:
+        screen.heading(f"Answer in trial {trial.trial}", state(trial.terminal))
+    else:
+        screen.heading("Answer")
+    if trial.error:
+        screen.line((trial.error, "red"), indent=2)
+    else:
+        screen.line(trial.answer or ("(blank)", "dim"), indent=2)
+
     rows = [("earlier attempt", error) for error in trial.attempts]
-    rows += [("tool call", f"{call['name']} {_plain(call.get('arguments', ''))}") for call in trial.tool_calls or ()]
-    rows += [("latency", f"{trial.latency_ms:g} ms")] if trial.latency_ms is not None else []
-    rows += [("cost", f"{trial.cost:g}")] if trial.cost is not None else []
+    for call in trial.tool_calls or ():
+        rows.append(("tool call", f"{call['name']} {_format_value(call.get('arguments', ''))}"))
+    if trial.latency_ms is not None:
+        rows.append(("latency", f"{trial.latency_ms:g} ms"))
+    if trial.cost is not None:
+        rows.append(("cost", f"{trial.cost:g}"))
     screen.gap()
     screen.rows(((label, "dim"), text) for label, text in rows)
 
 
-def _baseline(view: BaselineView, screen: Screen) -> None:
-    screen.heading(f"Against {view.run}", state(view.terminal) if view.terminal else ("which lacks this case", ""))
-    for line in view.diff:
-        style = {"-": "red", "+": "green"}.get(line[:1], "dim")
-        screen.line(*([("…", style)] if line.startswith("@") else [(line[:1], style), (line[1:], style)]), indent=2)
-    if view.terminal and not view.diff:
+def _draw_sources(sources: Sequence[SourceView], screen: Screen) -> None:
+    screen.heading("Sources")
+    for source in sources:
+        usage = "cited" if source.cited else "not cited"
+        screen.line((source.id, "bold"), (f"{usage}; {source.standing}", "dim"), indent=2)
+        text = source.text
+        if len(text) > _MAX_SOURCE_LENGTH:
+            text = text[:_MAX_SOURCE_LENGTH] + "… (--json has more)"
+        screen.line(text, indent=4)
+
+
+def _draw_baseline_diff(baseline: BaselineView, screen: Screen) -> None:
+    status: Cell = state(baseline.terminal) if baseline.terminal else ("which lacks this case", "")
+    screen.heading(f"Against {baseline.run}", status)
+    for line in baseline.diff:
+        marker = line[:1]
+        style = _DIFF_STYLES.get(marker, "dim")
+        if marker == "@":
+            screen.line(("…", style), indent=2)
+        else:
+            screen.line((marker, style), (line[1:], style), indent=2)
+    if baseline.terminal and not baseline.diff:
         screen.line("The answer is the same.", indent=2)
 
 
-def _plain(value: Any) -> str:
+def _join_present(*parts: str | None) -> str:
+    return ": ".join(part for part in parts if part)
+
+
+def _format_value(value: Any) -> str:
+    """Return text as it is, a list of texts with commas between them, and anything else as JSON."""
     if isinstance(value, list) and all(isinstance(item, str) for item in value):
         return ", ".join(value)
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

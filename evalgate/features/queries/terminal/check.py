@@ -1,43 +1,70 @@
-"""`check`."""
+"""Draws the result of `check` in a terminal: the cases with findings, how often each check applied, and the rates."""
+
+from collections.abc import Sequence
 
 from evalgate.console.drawing import draw, figures, measured
-from evalgate.console.screen import Screen, state
+from evalgate.console.screen import Cell, Screen, state
 from evalgate.decision.figures.coverage import Coverage
 from evalgate.features.queries.views.check import CheckView
 from evalgate.model.verdict import quantity
 from evalgate.shared import phrases
+from evalgate.shared.views import CaseView
 
-_CASES_IN_A_LIST, _FINDINGS_IN_A_CASE, _DISAGREEMENTS = 30, 4, 5
+_MAX_CASES = 30
+_MAX_FINDINGS_PER_CASE = 4
+_MAX_DISAGREEMENTS = 5
 
 
 @draw.register
-def _check(view: CheckView, screen: Screen) -> None:
-    wrong = sum(count for terminal, count in view.terminals.items() if not terminal.correct)
-    summary = f"{wrong} of {quantity(len(view.cases), 'case')} not correct" if wrong else "Every case is correct"
-    screen.line((summary, "bold red" if wrong else "bold green"), f"{view.run.name} ({phrases.origin(view.run)})")
-    cases = sorted((case for case in view.cases if case.findings), key=lambda case: case.terminal.rank)
-    for case in cases[:_CASES_IN_A_LIST]:
-        screen.gap()
-        screen.line(state(case.terminal), (case.id, "bold"), indent=2)
-        findings = phrases.finding_rows(case.findings)
-        rows = [(severity, line) for severity, line, _ in findings[:_FINDINGS_IN_A_CASE]]
-        screen.rows(rows + [("", f"and {len(findings) - len(rows)} more")] * (len(findings) > len(rows)), indent=4)
+def _draw_check(view: CheckView, screen: Screen) -> None:
+    not_correct = sum(count for status, count in view.terminals.items() if not status.correct)
+    if not_correct:
+        summary = (f"{not_correct} of {quantity(len(view.cases), 'case')} not correct", "bold red")
+    else:
+        summary = ("Every case is correct", "bold green")
+    screen.line(summary, f"{view.run.name} ({phrases.origin(view.run)})")
+
+    worst_first = sorted((case for case in view.cases if case.findings), key=lambda case: case.terminal.rank)
+    for case in worst_first[:_MAX_CASES]:
+        _draw_case(case, screen)
     screen.gap()
-    if len(cases) > _CASES_IN_A_LIST:
-        screen.line(f"{len(cases) - _CASES_IN_A_LIST} more cases have findings: --json lists them all.", indent=2)
+    if len(worst_first) > _MAX_CASES:
+        screen.line(f"{len(worst_first) - _MAX_CASES} more cases have findings: --json lists them all.", indent=2)
         screen.gap()
-    _coverage(view.measures.coverage, screen)
+
+    _draw_coverage(view.measures.coverage, screen)
     screen.gap()
-    disagreeing = [("disagree", str(pair)) for pair in view.measures.disagreements[:_DISAGREEMENTS]]
-    screen.rows([*figures(view.terminals, view.metrics, view.measures), *disagreeing, *measured(view.measures)])
-    screen.notices([*view.notices, *([f"Recorded in {view.recorded}"] if view.recorded else [])])
-    screen.next(phrases.show_command(view.run.name, cases[0].id) if wrong else phrases.command("gate", view.run.name))
+    disagreements = [("disagree", str(pair)) for pair in view.measures.disagreements[:_MAX_DISAGREEMENTS]]
+    screen.rows([*figures(view.terminals, view.metrics, view.measures), *disagreements, *measured(view.measures)])
+
+    notices = list(view.notices)
+    if view.recorded:
+        notices.append(f"Recorded in {view.recorded}")
+    screen.notices(notices)
+    if not_correct:
+        screen.next(phrases.show_command(view.run.name, worst_first[0].id))
+    else:
+        screen.next(phrases.command("gate", view.run.name))
 
 
-def _coverage(coverage: list[Coverage], screen: Screen) -> None:
+def _draw_case(case: CaseView, screen: Screen) -> None:
+    """Draw a case's status, its id and its worst few findings."""
+    screen.gap()
+    screen.line(state(case.terminal), (case.id, "bold"), indent=2)
+    findings = phrases.finding_rows(case.findings)
+    rows = [(severity, line) for severity, line, _ in findings[:_MAX_FINDINGS_PER_CASE]]
+    if len(findings) > _MAX_FINDINGS_PER_CASE:
+        rows.append(("", f"and {len(findings) - _MAX_FINDINGS_PER_CASE} more"))
+    screen.rows(rows, indent=4)
+
+
+def _draw_coverage(coverage: list[Coverage], screen: Screen) -> None:
+    """Draw a table of how many answers each check applied to, failed, could not decide or skipped."""
+    if not coverage:
+        return
     header = [(f"{title:>7}", "dim") for title in ("applied", "failed", "unknown", "skipped", "n/a")]
-    rows = [
-        [*(f"{n:7}" for n in (c.applied, c.failed, c.unknown, c.skipped, c.not_applicable)), f"{c.criterion}/{c.check}"]
-        for c in coverage
-    ]
-    screen.rows([[*header, ("check", "dim")], *rows] if rows else [])
+    rows: list[Sequence[Cell]] = [[*header, ("check", "dim")]]
+    for entry in coverage:
+        counts = (entry.applied, entry.failed, entry.unknown, entry.skipped, entry.not_applicable)
+        rows.append([*(f"{count:7}" for count in counts), f"{entry.criterion}/{entry.check}"])
+    screen.rows(rows)

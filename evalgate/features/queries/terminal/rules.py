@@ -1,35 +1,42 @@
-"""`checks` and `criteria`."""
+"""Draws the results of `checks` and `criteria` in a terminal: the available checks, and what a suite is graded on."""
 
 from evalgate.console.drawing import draw
 from evalgate.console.screen import Screen
-from evalgate.features.queries.views.rules import ChecksView, CriteriaView
+from evalgate.features.queries.views.rules import ChecksView, CriteriaView, OptionView
 
 
 @draw.register
-def _checks(view: ChecksView, screen: Screen) -> None:
+def _draw_checks(view: ChecksView, screen: Screen) -> None:
+    """Draw when each check fails. If there is only one, draw its options too."""
+    header = (("Check", "bold"), ("Fails when", "bold"))
     rows = [((check.name, "bold"), check.fails_when) for check in view.checks]
-    screen.rows([(("Check", "bold"), ("Fails when", "bold")), *rows], indent=0)
+    screen.rows([header, *rows], indent=0)
     if len(view.checks) > 1:
         screen.next("evalgate checks NAME")
         return
     screen.gap()
     for check in view.checks:
-        screen.rows(
-            (o.name, "required" if o.required else f"default {o.default}" if o.default else "", o.meaning)
-            for o in check.options
-        )
+        screen.rows((option.name, _describe_default(option), option.meaning) for option in check.options)
+
+
+def _describe_default(option: OptionView) -> str:
+    if option.required:
+        return "required"
+    return f"default {option.default}" if option.default else ""
 
 
 @draw.register
-def _criteria(view: CriteriaView, screen: Screen) -> None:
+def _draw_criteria(view: CriteriaView, screen: Screen) -> None:
+    """Draw each criterion with its severity, grader and checks, and then what the suite does not measure."""
     for criterion in view.criteria:
         screen.heading(criterion.name, (f"{criterion.severity}, by {criterion.grader}, on each {criterion.unit}", ""))
-        rows = {
+        fields = {
             "checks": ", ".join(criterion.checks),
             "owner": criterion.owner,
             "requires": ", ".join(criterion.requires),
             "fallback": criterion.fallback,
         }
-        screen.rows((f"{label:8}", text) for label, text in rows.items() if text)
+        screen.rows((f"{label:8}", text) for label, text in fields.items() if text)
     screen.heading("Not measured")
-    screen.rows((gap,) for gap in view.not_measured or ["Nothing is declared: list it under `not_measured`."])
+    lines = view.not_measured or ["Nothing is declared: list it under `not_measured`."]
+    screen.rows([line] for line in lines)

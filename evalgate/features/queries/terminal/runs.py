@@ -1,4 +1,4 @@
-"""Draws the list of runs."""
+"""Draws the result of `runs` in a terminal: a table with a row for each run."""
 
 from evalgate.console.drawing import draw
 from evalgate.console.screen import Screen
@@ -7,7 +7,7 @@ from evalgate.shared.views import RunInfo
 
 
 @draw.register
-def _runs(view: RunsView, screen: Screen) -> None:
+def _draw_runs(view: RunsView, screen: Screen) -> None:
     if not view.runs:
         screen.line("There is no run yet.")
         screen.next("evalgate run SUITE --name RUN --outputs FILE")
@@ -17,13 +17,13 @@ def _runs(view: RunsView, screen: Screen) -> None:
 
 
 def _run_row(run: RunInfo) -> list[str]:
-    if not run.origin:
+    """Return a run's row. Its last cell says where the outputs came from, and whether any are missing."""
+    if not run.origin:  # The run's header could not be read.
         return [run.name, "", "", "", "damaged"]
-    notes = [run.origin["kind"], "partial" * bool(run.partial), "unfinished" * (not run.finished)]
-    return [
-        run.name,
-        str(run.suite),
-        str(run.created)[:16].replace("T", " "),
-        str(run.cases),
-        ", ".join(filter(None, notes)),
-    ]
+    notes = [run.origin["kind"]]
+    if run.partial:
+        notes.append("partial")
+    if not run.finished:
+        notes.append("unfinished")
+    created = str(run.created)[: len("YYYY-MM-DDTHH:MM")].replace("T", " ")
+    return [run.name, str(run.suite), created, str(run.cases), ", ".join(notes)]

@@ -1,4 +1,8 @@
-"""The result of `show`: one case with its answers, sources, findings and reviews."""
+"""Defines the result of `show`: one case with its answers, sources, findings and reviews.
+
+The reports show their cases from the same classes. The fields are the keys of the JSON output, in which `terminal` is
+the name for a case's status.
+"""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,39 +14,51 @@ from evalgate.shared.sources import SourceView
 
 @dataclass(frozen=True, slots=True)
 class PassageView:
-    """The part of a cited source to read beside a claim."""
+    """The part of a cited source to read beside a claim.
+
+    `before`, `marked` and `after` are consecutive pieces of the source's text, of which `marked` is highlighted.
+    """
 
     ref: str
-    """As the answer wrote it."""
+    """The citation as the answer wrote it."""
     source: str | None
-    """Its id, or None where no such source is known."""
+    """The source's id, or None if no such source is known."""
     quote: str | None = None
+    """The words that the answer says are in the source, if it quotes any."""
     before: str = ""
     marked: str = ""
     after: str = ""
-    """These three are one stretch of the source, of which `marked` is to be highlighted."""
     match: str | None = None
     """`quote` if the answer quotes `marked`, or `closest` if that only shares the most words with the claim."""
 
 
 @dataclass(frozen=True, slots=True)
 class ClaimView:
+    """One statement in an answer, with the passages that it cites."""
+
     where: str
-    """A finding about this claim has the same `where` in its evidence."""
+    """Its place in the answer. A finding about this claim has the same `where` in its evidence."""
     text: str
     cites: list[str]
+    """Its citations, as the answer wrote them."""
     type: str | None = None
+    """The kind of statement that the answer says it is, such as `fact`."""
     passages: list[PassageView] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)
 class TrialView:
+    """One attempt of the system at the case: either its answer, or the error that it gave in place of one."""
+
     trial: int
+    """The trial's number, from 1."""
     terminal: CaseStatus
+    """The trial's status before review."""
     answer: str | None
     error: str | None
     claims: list[ClaimView]
     attempts: tuple[str, ...] = ()
+    """The errors of the earlier calls that were retried."""
     tool_calls: list[dict[str, Any]] | None = None
     latency_ms: float | None = None
     cost: float | None = None
@@ -50,57 +66,71 @@ class TrialView:
 
 @dataclass(frozen=True, slots=True)
 class BaselineView:
+    """The case's status in the run that it is compared with, and how its answer has changed since."""
+
     run: str
     terminal: CaseStatus | None
-    """None where the baseline lacks the case."""
+    """None if the baseline lacks the case."""
     diff: list[str]
-    """Each line begins with `-` for the baseline, `+` for this run, a space for both, or `@`."""
+    """Each line begins with `-` for the baseline, `+` for this run, a space for both, or `@` for skipped lines."""
 
 
 @dataclass(frozen=True, slots=True)
 class ReviewView:
+    """One person's verdict on one criterion of the case, or an override that accepts its failure for a time."""
+
     criterion: str
     reviewer: str
     verdict: str
+    """For an override, this says until when it lasts."""
     reason: str
     standing: str
-    """`label`, `ruling`, `relabel`, `lapsed` or `override`."""
+    """The kind of entry: `label`, `ruling` (settles a disagreement), `relabel`, `lapsed` (void) or `override`."""
 
 
 @dataclass(frozen=True, slots=True)
 class JudgementView:
+    """The verdict of the model that acts as judge, on one criterion of the case."""
+
     criterion: str
     verdict: str
     reason: str
     passage: str
+    """The text that the judge quoted in support."""
 
 
 @dataclass(frozen=True, slots=True)
 class EventView:
+    """Something that a person did with the answer in real work, such as accept or escalate it."""
+
     action: str
     happened: str
+    """The time, in ISO 8601."""
     reviewer: str | None
     reason: str | None
 
 
 @dataclass(frozen=True)
 class CaseDetail:
-    """Its four layers are `findings` with `applied`, `judgements`, `reviews` and `events`."""
+    """Everything about one case of a run, including what the checks, the judge, reviewers and real work said of it."""
 
     run: str
     id: str
     terminal: CaseStatus
+    """The status after review."""
     automatic_terminal: CaseStatus
+    """The status that the checks alone gave."""
     case: dict[str, Any]
-    """As it was pinned."""
+    """The case's definition, as it was when the run was made."""
     findings: tuple[Finding, ...]
-    """Of the rules, whatever reviewers said."""
+    """What the checks found, whatever reviewers said later."""
     reviews: list[ReviewView]
     trials: list[TrialView]
     sources: list[SourceView]
     baseline: BaselineView | None
+    """None if no baseline was asked for."""
     applied: tuple[str, ...] = ()
-    """The criteria that applied to it. One with no finding passed."""
+    """The criteria that applied to the case. One with no finding passed."""
     judgements: list[JudgementView] = field(default_factory=list)
     events: list[EventView] = field(default_factory=list)
     """What happened in real work to the answer of this id."""

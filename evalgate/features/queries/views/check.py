@@ -1,4 +1,4 @@
-"""What `check` says: a run under the rules, and how far they reached."""
+"""Defines the result of `check`. Its fields are the keys of the command's JSON output."""
 
 from dataclasses import dataclass
 
@@ -8,10 +8,16 @@ from evalgate.shared.views import CaseView, Measures, RunInfo
 
 @dataclass(frozen=True)
 class CheckView:
+    """What the automatic checks found in a run, before any review."""
+
     run: RunInfo
     terminals: dict[CaseStatus, int]
+    """The number of cases with each status."""
     metrics: dict[str, Rate]
+    """The headline rates, such as `correct`, by name."""
     cases: list[CaseView]
     measures: Measures
+    """Further figures, such as confidence intervals and how often each check applied."""
     notices: list[str]
     recorded: str | None = None
+    """The path of the file that `--record` wrote."""

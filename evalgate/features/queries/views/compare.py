@@ -1,14 +1,17 @@
-"""What moved between a baseline and a candidate."""
+"""Defines and fills in the result of `compare`: what changed from a baseline run to a candidate run.
+
+The fields are the keys of the command's JSON output. The gate includes the same view in its own result.
+"""
 
 from dataclasses import dataclass
 from typing import Self
 
 from evalgate.decision import comparison
-from evalgate.decision.case_status import CaseState, key
+from evalgate.decision.case_status import CaseState, check_key
 from evalgate.decision.comparison import Remeasured, Tradeoff
-from evalgate.decision.figures.coverage import Thinning, thinned
+from evalgate.decision.figures.coverage import CoverageDrop, find_coverage_drops
 from evalgate.decision.figures.intervals import Estimate
-from evalgate.decision.figures.uncertainty import Difference, difference, intervals
+from evalgate.decision.figures.uncertainty import Difference, estimate_difference, intervals
 from evalgate.decision.run_results import RunResults
 from evalgate.model.result import Finding
 from evalgate.model.verdict import CaseStatus, Rate
@@ -17,69 +20,95 @@ from evalgate.shared.views import RunInfo
 
 @dataclass(frozen=True, slots=True)
 class Change:
+    """How one case's status and findings differ between two gradings."""
+
     case: str
     before: CaseStatus
     after: CaseStatus
     gained: tuple[Finding, ...]
+    """The findings that are new."""
     cleared: tuple[Finding, ...]
+    """The findings that are gone."""
 
     @classmethod
     def of(cls, old: CaseState, new: CaseState) -> Self:
-        def only(one: CaseState, other: CaseState) -> tuple[Finding, ...]:
-            shared = {(key(finding), finding.status) for finding in other.findings}
-            return tuple(finding for finding in one.findings if (key(finding), finding.status) not in shared)
-
-        return cls(new.id, old.terminal, new.terminal, only(new, old), only(old, new))
+        """Return the change from the old state of a case to its new one."""
+        return cls(
+            case=new.id,
+            before=old.terminal,
+            after=new.terminal,
+            gained=_findings_only_in(new, old),
+            cleared=_findings_only_in(old, new),
+        )
 
 
 @dataclass(frozen=True)
 class CompareView:
+    """The differences between two runs that were graded under one ruleset. Each tuple of strings lists case ids."""
+
     baseline: RunInfo
     candidate: RunInfo
     regressed: tuple[str, ...]
     fixed: tuple[str, ...]
     pending: tuple[str, ...]
+    """Cases of the candidate that only wait for a review."""
     flaky: tuple[str, ...]
+    """Cases of the candidate that are correct in some trials and not in others."""
     added: tuple[str, ...]
     removed: tuple[str, ...]
     edited: tuple[str, ...]
-    """Cases that both runs hold, but not in the same words."""
+    """Cases that both runs have, with different definitions."""
     excluded: tuple[str, ...]
-    """Cases of the candidate that cannot be compared."""
+    """Cases of the candidate that could not be graded, and so cannot be compared."""
     measurement: Remeasured
-    """Cases that moved only because the ruleset did."""
+    """Cases of the baseline that moved only because the ruleset changed."""
     lost_citations: dict[str, tuple[str, ...]]
+    """By case id, the sources that only the baseline's answer cites."""
     tradeoffs: list[Tradeoff]
-    thinned: list[Thinning]
+    thinned: list[CoverageDrop]
     """Checks that apply far less often than in the baseline."""
     changes: list[Change]
-    """Each regressed and fixed case."""
+    """The details of each regressed case, and then of each fixed one."""
     terminals: dict[str, dict[CaseStatus, int]]
+    """The number of cases with each status, for `baseline` and for `candidate`."""
     metrics: dict[str, dict[str, Rate]]
+    """The headline rates, for `baseline` and for `candidate`."""
     intervals: dict[str, dict[str, Estimate]]
-    """These three for `baseline` and `candidate`."""
+    """The rates with their confidence intervals, for `baseline` and for `candidate`."""
     difference: Difference | None
+    """The change in the share of correct cases. It is None if no case was answered in both runs."""
 
     @classmethod
-    def of(cls, runs: tuple[RunInfo, RunInfo], old: RunResults, new: RunResults, measurement: Remeasured) -> Self:
-        moved, sides = comparison.moves(old, new), {"baseline": old, "candidate": new}
+    def from_results(
+        cls, baseline: RunInfo, candidate: RunInfo, old: RunResults, new: RunResults, measurement: Remeasured
+    ) -> Self:
+        """Compare the baseline's results, `old`, with the candidate's, `new`."""
+        moved = comparison.moves(old, new)
+        pairs = comparison.pair_cases(old, new)
         return cls(
-            *runs,
+            baseline=baseline,
+            candidate=candidate,
             regressed=moved.regressed,
             fixed=moved.fixed,
             pending=new.where(lambda case: case.pending),
             flaky=new.where(lambda case: case.flaky),
             added=comparison.only_in(new, old),
             removed=comparison.only_in(old, new),
-            edited=tuple(b.id for a, b in comparison.paired(old, new) if a.fingerprint != b.fingerprint),
-            excluded=new.where(lambda case: case.terminal is CaseStatus.EXCLUDED),
+            edited=tuple(after.id for before, after in pairs if before.fingerprint != after.fingerprint),
+            excluded=new.ending(CaseStatus.EXCLUDED),
             measurement=measurement,
-            lost_citations=comparison.lost_citations(old, new),
-            tradeoffs=comparison.tradeoffs(old, new),
-            thinned=thinned(old, new),
-            changes=[Change.of(old.cases[case], new.cases[case]) for case in moved.regressed + moved.fixed],
-            terminals={side: standing.terminals() for side, standing in sides.items()},
-            metrics={side: standing.metrics() for side, standing in sides.items()},
-            intervals={side: intervals(standing) for side, standing in sides.items()},
-            difference=difference(old, new),
+            lost_citations=comparison.find_lost_citations(old, new),
+            tradeoffs=comparison.find_tradeoffs(old, new),
+            thinned=find_coverage_drops(old, new),
+            changes=[Change.of(old.cases[case_id], new.cases[case_id]) for case_id in moved.regressed + moved.fixed],
+            terminals={"baseline": old.terminals(), "candidate": new.terminals()},
+            metrics={"baseline": old.metrics(), "candidate": new.metrics()},
+            intervals={"baseline": intervals(old), "candidate": intervals(new)},
+            difference=estimate_difference(old, new),
         )
+
+
+def _findings_only_in(one: CaseState, other: CaseState) -> tuple[Finding, ...]:
+    """Return the findings of `one` for which `other` has none of the same check and status."""
+    in_other = {(check_key(finding), finding.status) for finding in other.findings}
+    return tuple(finding for finding in one.findings if (check_key(finding), finding.status) not in in_other)

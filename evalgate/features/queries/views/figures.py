@@ -1,51 +1,36 @@
-"""What `slices`, `cost` and `trend` have to say."""
+"""Defines the result of `cost`. Its fields are the keys of the command's JSON output."""
 
 from dataclasses import dataclass
 
 from evalgate.decision.figures.cost import RunCost, Spent
-from evalgate.decision.figures.intervals import Estimate
-from evalgate.decision.figures.trend import Point
-from evalgate.decision.slices import Slice
-from evalgate.model.verdict import CaseStatus, Rate
 from evalgate.shared.views import RunInfo
 
 
 @dataclass(frozen=True)
-class SlicesView:
-    run: RunInfo
-    terminals: dict[CaseStatus, int]
-    metrics: dict[str, Rate]
-    intervals: dict[str, Estimate]
-    """These three are of the whole run."""
-    slices: list[Slice]
-    without: dict[str, int]
-    left_out: dict[str, int]
-    notices: list[str]
-
-
-@dataclass(frozen=True)
 class CostView:
+    """What a run cost: by kind of work, in all, and for each useful result."""
+
     run: RunInfo
     outputs: Spent
+    """The money spent on calls to the system under test."""
     judge: Spent
+    """The money spent on calls to the judge."""
     reviews: Spent
-    """In minutes."""
+    """The minutes that reviewers spent."""
     retried: int
-    """Failed attempts before a retry, whose cost is never recorded."""
+    """The number of failed calls that were retried. Their cost is never recorded."""
     hourly_rate: float | None
+    """What a reviewer's hour costs, if the user gave it."""
     complete: bool
     """Everything was recorded. If not, each figure is a lower bound."""
     cost: RunCost
+    """The cost of the whole run."""
     correct: int
+    """The number of correct cases."""
     per_correct: RunCost | None
+    """The whole cost divided by that number, or None if it is zero."""
     critical: int
+    """The number of cases in which a critical failure was caught."""
     per_critical: RunCost | None
-    """None where there is no such case."""
+    """The whole cost divided by that number, or None if it is zero."""
     notices: list[str]
-
-
-@dataclass(frozen=True)
-class TrendView:
-    suites: dict[str, list[Point]]
-    left_out: dict[str, str]
-    """Runs that are on no line, and why."""

@@ -1,4 +1,4 @@
-"""The result of `runs`."""
+"""Defines the result of `runs`. Its field is the key of the command's JSON output."""
 
 from dataclasses import dataclass
 
@@ -7,4 +7,6 @@ from evalgate.shared.views import RunInfo
 
 @dataclass(frozen=True)
 class RunsView:
+    """The runs of a workspace or of one suite, oldest first."""
+
     runs: list[RunInfo]
