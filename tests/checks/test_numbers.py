@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from pydantic import ValidationError
 
 from answers import findings, status, trial
-from evalgate.checks.quantities.reading import Reading
+from evalgate.checks.quantities.scanner import extract_quantities
 
 GROUNDED, STATED = "number.grounded", "number.stated"
 SOURCES = [{"id": "KB-10", "text": "Backups are kept for 30 days."}, {"id": "B", "text": "It costs $20."}]
@@ -118,7 +118,7 @@ def in_chinese(number):
 @SEEDED
 @given(st.integers(2, 10**12 - 1))
 def test_any_chinese_numeral_is_read(number):
-    assert [quantity.value for quantity in Reading(f"共{in_chinese(number)}元").quantities] == [number]
+    assert [quantity.value for quantity in extract_quantities(f"共{in_chinese(number)}元")] == [number]
 
 
 REPORT = {"id": "R", "text": "Uptime was 99.9%.", "status": "approved"}

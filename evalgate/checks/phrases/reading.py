@@ -1,4 +1,11 @@
-"""One text, read for phrases."""
+"""Searches one text for phrases, and gives each match its stance: asserted, negated, quoted or unsure.
+
+This is what the wording checks call. Their patterns come from `forms` or `vocabulary`, and are matched against the
+folded text, which is in lower case and free of markup. `english`, `chinese` and `quotation` decide the stance.
+
+In "We cannot guarantee speed, but we **guarantee** delivery", a search for "guarantee" gives one asserted use: the
+second. The first is negated, and so is left out.
+"""
 
 import re
 from collections.abc import Iterator
@@ -6,12 +13,17 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from evalgate.checks.phrases import chinese, english, language
-from evalgate.checks.phrases.folding import HAN, comparable, visible
-from evalgate.checks.phrases.quotation import MARKS, Quotations
-from evalgate.checks.phrases.stance import REACH, Stance
+from evalgate.checks.phrases.language import CHINESE_CHARACTER
+from evalgate.checks.phrases.normalising import fold_text, to_visible_text
+from evalgate.checks.phrases.quotation import QUOTATION_MARK, Quotations
+from evalgate.checks.phrases.stance import CONTEXT_LENGTH, Stance
 
-_HAN = re.compile(f"[{HAN}]")
-_QUESTION = re.compile(r"(?:(?! so )[^.,;:!?。\n—]|\.(?=\d))*(?:\?|[吗呢](?!\w))")
+_EXCERPT_MARGIN = 50
+_POSSIBLY_ASSERTED = (Stance.ASSERTED, Stance.UNSURE)
+
+# The rest of a clause that is a question: " delivery?", or one that ends in the particle 吗 or 呢.
+_REST_OF_QUESTION = re.compile(r"(?:(?! so )[^.,;:!?。\n—]|\.(?=\d))*(?:\?|[吗呢](?!\w))")
+# The rest of a quoted question and a "yes" to it, by which the text may assert it after all: ' delivery?" yes.'
 _ANSWERED_YES = re.compile(
     r"[^.!?。\n]{0,80}?[.!?。,;:—]\W{0,4}(?:and )?(?:the (?:short )?answer is |答案是|回答是)?"
     r"(?:yes|absolutely|of course|we (?:certainly )?do|是的|当然(?:可以)?|可以的?|没错|肯定的) ?(?:[.!,;:。—]|$)"
@@ -21,77 +33,118 @@ _SENTENCE_END = re.compile(r"[.!?。\n]")
 
 @dataclass(frozen=True, slots=True)
 class Use:
-    """One place where a phrase stands."""
+    """One place where a text asserts a phrase, or may do so."""
 
     words: str
+    """The phrase as the text writes it, without markup."""
     context: str
+    """The words with some text on each side, to quote as evidence."""
+    stance: Stance
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """One place where a text has a phrase, with any stance."""
+
+    words: str
+    """The phrase as the text writes it, without markup."""
+    before: str
+    after: str
+    """`before` and `after` are the folded text on each side."""
     stance: Stance
 
 
 class Reading:
-    def __init__(self, text: str, stated_language: str | None = None) -> None:
-        self.text, self._stated = text, stated_language
-        self._seen = visible(text)
-        self._compared = comparable(self._seen)
+    """One text, normalised so that it can be searched for phrases.
+
+    `case_language` is the `language` of the test case that the text answers, if it names one.
+    """
+
+    def __init__(self, text: str, case_language: str | None = None) -> None:
+        self.text = text
+        self._case_language = case_language
+        self._visible = to_visible_text(text)
+        self._folded = fold_text(self._visible)
 
     @cached_property
     def uncovered(self) -> str | None:
-        """Why a phrase could be in this text unseen."""
+        """Return a message if the text is in a language in which a phrase would go unseen, and otherwise None."""
         if self._case_is_foreign:
-            return f"the case's language, `{self._stated}`, is neither English nor Chinese"
-        if sentence := next(language.foreign(self.text), None):
-            return f"“{' '.join(sentence[:200].split())[:60]}” seems to be neither English nor Chinese"
-        return None
+            return f"the case's language, `{self._case_language}`, is neither English nor Chinese"
+        sentence = next(language.find_foreign_sentences(self.text), None)
+        if not sentence:
+            return None
+        opening = " ".join(sentence[:200].split())[:60]
+        return f"“{opening}” seems to be neither English nor Chinese"
 
     def has(self, pattern: re.Pattern[str]) -> bool:
+        """Return whether the text certainly asserts a match of the pattern."""
         return any(use.stance is Stance.ASSERTED for use in self.uses(pattern))
 
     def uses(self, pattern: re.Pattern[str], negation: bool = True) -> Iterator[Use]:
-        """Each match that is or may be asserted. The pattern is for `comparable` text."""
-        for found in pattern.finditer(self._compared):
-            start, end = found.span()
-            before, after = self._compared[max(start - REACH, 0) : start], self._compared[end : end + REACH]
-            if not chinese.is_a_word(before, found[0], after):
-                continue
-            stance = _in_clause(before, found[0], after) if negation else Stance.ASSERTED
-            if (
-                stance in (Stance.ASSERTED, Stance.UNSURE)
-                and (quoted := self._quotations.stance(start)) is not Stance.ASSERTED
-            ):
-                stance = quoted
-            if self._is_foreign_at(start, end) or (stance is Stance.QUOTED and _ANSWERED_YES.match(after)):
-                stance = Stance.UNSURE
-            if stance in (Stance.ASSERTED, Stance.UNSURE):
-                yield Use(self._seen[start:end], self._seen[max(start - 50, 0) : end + 50], stance)
+        """Yield each match of the pattern that is or may be asserted. Negated and quoted ones are left out.
 
-    def mentions(self, pattern: re.Pattern[str]) -> Iterator[tuple[str, str, str, Stance]]:
-        """Each match as it was written, between its surroundings, and with its stance in its clause alone."""
-        for found in pattern.finditer(self._compared):
-            start, end = found.span()
-            before, after = self._compared[max(start - REACH, 0) : start], self._compared[end : end + REACH]
-            if chinese.is_a_word(before, found[0], after):
-                stance = Stance.UNSURE if self._is_foreign_at(start, end) else _in_clause(before, found[0], after)
-                yield before, self._seen[start:end], after, stance
+        If `negation` is False, the clause's grammar is not read, so a negated match counts as asserted.
+        """
+        for match in pattern.finditer(self._folded):
+            before, after = self._get_surroundings(match)
+            if chinese.is_inside_other_word(before, match[0], after):
+                continue
+            stance = _find_stance_in_clause(before, match[0], after) if negation else Stance.ASSERTED
+            if stance in _POSSIBLY_ASSERTED:
+                by_quotation = self._quotations.find_stance(match.start())
+                if by_quotation is not Stance.ASSERTED:
+                    stance = by_quotation
+            if self._is_in_foreign_sentence(match) or (stance is Stance.QUOTED and _ANSWERED_YES.match(after)):
+                stance = Stance.UNSURE
+            if stance in _POSSIBLY_ASSERTED:
+                start, end = match.span()
+                context = self._visible[max(start - _EXCERPT_MARGIN, 0) : end + _EXCERPT_MARGIN]
+                yield Use(self._visible[start:end], context, stance)
+
+    def find_mentions(self, pattern: re.Pattern[str]) -> Iterator[Mention]:
+        """Yield every match of the pattern with the stance that its clause gives it. Quotation marks are ignored."""
+        for match in pattern.finditer(self._folded):
+            before, after = self._get_surroundings(match)
+            if chinese.is_inside_other_word(before, match[0], after):
+                continue
+            is_foreign = self._is_in_foreign_sentence(match)
+            stance = Stance.UNSURE if is_foreign else _find_stance_in_clause(before, match[0], after)
+            yield Mention(self._visible[match.start() : match.end()], before, after, stance)
 
     @cached_property
     def _quotations(self) -> Quotations:
-        return Quotations(self._compared)
+        return Quotations(self._folded)
 
     @cached_property
     def _case_is_foreign(self) -> bool:
-        return self._stated is not None and not language.covers(self._stated)
+        return self._case_language is not None and not language.is_supported(self._case_language)
 
-    def _is_foreign_at(self, start: int, end: int) -> bool:
-        if self._case_is_foreign or not self.uncovered:
-            return self._case_is_foreign
-        before = _SENTENCE_END.split(self._seen[max(start - REACH, 0) : start])[-1]
-        after = _SENTENCE_END.split(self._seen[end : end + REACH])[0]
-        return any(language.foreign(before + self._seen[start:end] + after))
+    def _get_surroundings(self, match: re.Match[str]) -> tuple[str, str]:
+        """Return the folded text just before and just after a match."""
+        start, end = match.span()
+        return self._folded[max(start - CONTEXT_LENGTH, 0) : start], self._folded[end : end + CONTEXT_LENGTH]
+
+    def _is_in_foreign_sentence(self, match: re.Match[str]) -> bool:
+        if self._case_is_foreign:
+            return True
+        if not self.uncovered:
+            return False
+        start, end = match.span()
+        opening = _SENTENCE_END.split(self._visible[max(start - CONTEXT_LENGTH, 0) : start])[-1]
+        closing = _SENTENCE_END.split(self._visible[end : end + CONTEXT_LENGTH])[0]
+        return any(language.find_foreign_sentences(opening + self._visible[start:end] + closing))
 
 
-def _in_clause(before: str, phrase: str, after: str) -> Stance:
-    before, after = MARKS.sub("", before), MARKS.sub("", after)
-    grammar = chinese if _HAN.search(phrase) or _HAN.search(before[-2:]) else english
-    stance = grammar.stance(before, phrase, after)
+def _find_stance_in_clause(before: str, phrase: str, after: str) -> Stance:
+    """Return the phrase's stance by the grammar of its clause, which is Chinese if the phrase or its neighbour is."""
+    before = QUOTATION_MARK.sub("", before)
+    after = QUOTATION_MARK.sub("", after)
+    if CHINESE_CHARACTER.search(before[-2:] + phrase):
+        stance = chinese.find_stance(before, phrase, after)
+    else:
+        stance = english.find_stance(before, phrase, after)
     # A question may be sincere or rhetorical, whether it is negated or not.
-    return Stance.UNSURE if stance is not Stance.QUOTED and _QUESTION.match(after) else stance
+    if stance is not Stance.QUOTED and _REST_OF_QUESTION.match(after):
+        return Stance.UNSURE
+    return stance

@@ -1,63 +1,128 @@
-"""Brings a text to one spelling, and takes out the digits that claim nothing."""
+"""Prepares a text for the search for quantities: normalises its characters, and removes digits that state nothing.
+
+URLs, citation markers and the numbers of list items are replaced by "|", which no quantity reaches across.
+
+>>> clean_text("It costs **＄２０ a day** [3].")
+'It costs $20 a day | .'
+"""
 
 import re
+import string
 import unicodedata
 from collections.abc import Sequence
 
-_PLAIN: dict[int, int | str | None] = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F) if chr(wide) != "，"}
-_PLAIN |= {ord(a): b for a, b in zip("−–‑‐‒﹣〜’￥￡﹪µ", "------~'¥£%μ", strict=True)}
-_PLAIN |= {ord(a): b for a, b in zip("兩萬億點個幾歲時週噸號餘約過於", "两万亿点个几岁时周吨号余约过于", strict=True)}
-_PLAIN |= dict.fromkeys(map(ord, "\u200b\u200c\u200d\u2060\ufeff\u00ad"))
-_PLAIN |= {ord(c): " " + unicodedata.normalize("NFKC", c).replace("⁄", "/") for c in "¼½¾⅓⅔⅕⅛⅜⅝⅞"}
-_PLAIN |= {ord("⁄"): "/", ord("℃"): "°C", ord("℉"): "°F", ord("㎡"): "m²"}
-_LOWER = {code: code + 32 for code in range(ord("A"), ord("Z") + 1)}
+_FULL_WIDTH_OFFSET = 0xFEE0
 
-_GROUP_MARK = re.compile(r"(?<=[０-９])，(?=[０-９]{3}(?![０-９]))|(?<=\d)[\u202f\u2009\u00a0'’](?=\d{3}(?!\d))")
-_OTHER_DIGIT = re.compile(r"[^\D0-9]")
+
+def _build_plain_characters() -> dict[int, str]:
+    """Return a table for `str.translate` that gives each character its plainest form."""
+    # "２" becomes "2". The Chinese comma stays, so that it is not mistaken for a thousands separator.
+    table = {chr(code): chr(code - _FULL_WIDTH_OFFSET) for code in range(ord("！"), ord("～") + 1)}
+    del table["，"]
+    # Variants of dashes and symbols: "−" becomes "-".
+    table.update(zip("−–‑‐‒﹣〜’￥￡﹪µ", "------~'¥£%μ", strict=True))
+    # Traditional Chinese characters that occur in quantities: 萬 becomes 万.
+    table.update(zip("兩萬億點個幾歲時週噸號餘約過於", "两万亿点个几岁时周吨号余约过于", strict=True))
+    # Invisible characters are dropped.
+    table.update(dict.fromkeys("\u200b\u200c\u200d\u2060\ufeff\u00ad", ""))
+    # "1½" becomes "1 1/2".
+    for fraction in "¼½¾⅓⅔⅕⅛⅜⅝⅞":
+        table[fraction] = " " + unicodedata.normalize("NFKC", fraction).replace("⁄", "/")
+    table.update({"⁄": "/", "℃": "°C", "℉": "°F", "㎡": "m²"})
+    return str.maketrans(table)
+
+
+_PLAIN_CHARACTERS = _build_plain_characters()
+_ASCII_LOWER_CASE = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
+
+# A thousands separator other than a comma.
+_OTHER_SEPARATOR = re.compile(
+    r"(?<=[０-９])，(?=[０-９]{3}(?![０-９]))"  # "１，２００"
+    r"|(?<=\d)[\u202f\u2009\u00a0'’](?=\d{3}(?!\d))"  # "1'200", or the same with a thin or non-breaking space
+)
+# A digit of another script, such as the Arabic "٣".
+_NON_ASCII_DIGIT = re.compile(r"[^\D0-9]")
+# Markdown's asterisks and backticks, and the backslash of "\$". The asterisk of "7*24" is kept.
 _MARKUP = re.compile(r"(?<!\d)\*|\*(?![\d*])|`|\\(?=[$%])")
-_NO_CLAIM = re.compile(
-    r"(?:https?://|www\.)[!#-'*-;=?-Z_a-z~]{1,2000}"
-    r"|(?<![\d\u20e3])\d\ufe0f?\u20e3(?!\d)"
-    r"|[\[【]\^?\d{1,3}(?: ?[-,，、] ?\d{1,3}){0,20}[\]】]"
-    r"|^[ \t>#]{0,12}(?:\d{1,3}[.)](?=[ \t]+\S|[\u3400-\u9fff])|\(\d{1,2}\)(?= ?\w)|\d{1,3}、(?!\d)"
-    r"|\(?[一二三四五六七八九十]{1,3}[、)])",
+# Text whose digits are no quantity.
+_NOT_A_QUANTITY = re.compile(
+    r"(?:https?://|www\.)[!#-'*-;=?-Z_a-z~]{1,2000}"  # A URL
+    r"|(?<![\d\u20e3])\d\ufe0f?\u20e3(?!\d)"  # An emoji of a digit on a key
+    r"|[\[【]\^?\d{1,3}(?: ?[-,，、] ?\d{1,3}){0,20}[\]】]"  # A citation marker: "[3]", "[^1]", "[1, 4-6]"
+    r"|^[ \t>#]{0,12}"  # At the start of a line, the number of an item:
+    r"(?:\d{1,3}[.)](?=[ \t]+\S|[\u3400-\u9fff])"  # "1." or "1)"
+    r"|\(\d{1,2}\)(?= ?\w)"  # "(1)"
+    r"|\d{1,3}、(?!\d)"  # "1、"
+    r"|\(?[一二三四五六七八九十]{1,3}[、)])",  # "一、" or "(一)"
     re.MULTILINE,
 )
-_PARAGRAPH = re.compile(r"\n[ \t\r]{0,20}\n")
-_SPACE = re.compile(r"[\s\0]+")
-_ITEM = re.compile(r"(?<![0-9A-Za-z.,$/-])[(（]?([1-9]\d?)(?:[)）]|、(?!\d)|\.(?=[\s\0*\u3400-\u9fff]))")
-_OPENS_LIST = re.compile(r"(?:^|[:：.。;；!?\0\n])[\s*#]*$")
-_ENDS_ITEM = re.compile(r"[.。;；,，\0] ?(?:and |or )?$")
-_WORD_AHEAD = re.compile(r"[\s\0*]{0,4}[^\W\d]")
+_BLANK_LINE = re.compile(r"\n[ \t\r]{0,20}\n")
+_WHITE_SPACE = re.compile(r"[\s\0]+")
+
+# The patterns below are for sentences that have been joined with this character.
+_SENTENCE_SEPARATOR = "\0"
+# What may be the number of a list item, anywhere in a line: "(2)", "2)", "2、", "2. ".
+_ITEM_NUMBER = re.compile(r"(?<![0-9A-Za-z.,$/-])[(（]?([1-9]\d?)(?:[)）]|、(?!\d)|\.(?=[\s\0*\u3400-\u9fff]))")
+# The end of a text after which a list can begin: "Do this: ".
+_BEFORE_LIST = re.compile(r"(?:^|[:：.。;；!?\0\n])[\s*#]*$")
+# The end of an item: "; ", ", and ".
+_END_OF_ITEM = re.compile(r"[.。;；,，\0] ?(?:and |or )?$")
+# The first letter of an item: " **R".
+_START_OF_ITEM = re.compile(r"[\s\0*]{0,4}[^\W\d]")
 
 
-def clean(text: str) -> str:
-    text = _GROUP_MARK.sub(",", text).translate(_PLAIN)
+def clean_text(text: str) -> str:
+    """Return the text on one line in plain characters, without Markdown, URLs, citation markers and list numbers."""
+    text = _OTHER_SEPARATOR.sub(",", text).translate(_PLAIN_CHARACTERS)
     if not text.isascii():
-        text = _OTHER_DIGIT.sub(lambda digit: str(int(digit[0])), text)
-    text = _NO_CLAIM.sub(" | ", _MARKUP.sub("", text))
-    return _SPACE.sub(" ", _PARAGRAPH.sub(" | ", text))
+        text = _NON_ASCII_DIGIT.sub(lambda digit: str(int(digit[0])), text)
+    text = _MARKUP.sub("", text)
+    text = _NOT_A_QUANTITY.sub(" | ", text)
+    text = _BLANK_LINE.sub(" | ", text)
+    return _WHITE_SPACE.sub(" ", text)
 
 
-def lower(text: str) -> str:
-    """Unlike `str.lower`, this keeps every position."""
-    return text.translate(_LOWER)
+def lower_ascii(text: str) -> str:
+    """Return the text with its ASCII letters in lower case. Unlike `str.lower`, this keeps every position."""
+    return text.translate(_ASCII_LOWER_CASE)
 
 
-def without_numbering(sentences: Sequence[str]) -> list[str]:
-    """Takes out the numbers of a list that runs on within a line. Only their sequence tells them from counts."""
-    text = "\0".join(sentence.replace("\0", " ") for sentence in sentences)
-    lists: list[list[re.Match[str] | None]] = []
-    for item in _ITEM.finditer(text):
+def remove_inline_numbering(sentences: Sequence[str]) -> list[str]:
+    """Return the sentences with "|" in place of the numbers of a list that runs on within a line.
+
+    >>> remove_inline_numbering(["Steps: 1) log in, 2) pay."])
+    ['Steps: | log in, | pay.']
+    """
+    if not sentences:
+        return []
+    text = _SENTENCE_SEPARATOR.join(sentence.replace(_SENTENCE_SEPARATOR, " ") for sentence in sentences)
+    pieces = []
+    position = 0
+    for item_number in _find_item_numbers(text):
+        pieces.append(text[position : item_number.start()])
+        position = item_number.end()
+    pieces.append(text[position:])
+    return "|".join(pieces).split(_SENTENCE_SEPARATOR)
+
+
+def _find_item_numbers(text: str) -> list[re.Match[str]]:
+    """Return the numbers of each list that reaches a second item. Only their sequence tells them from counts."""
+    lists: list[list[re.Match[str]]] = []
+    last_number = None
+    for item in _ITEM_NUMBER.finditer(text):
+        number = int(item[1])
         before = text[max(0, item.start() - 8) : item.start()]
-        if item[1] == "1" and (not item[0].endswith(".") or _OPENS_LIST.search(before)):
+        if item[1] == "1" and (not item[0].endswith(".") or _BEFORE_LIST.search(before)):
             lists.append([item])
-        elif lists and int(item[1]) == len(lists[-1]) + 1:
+        elif number - 1 == last_number:
             lists[-1].append(item)
-        elif item[1] == "2" and _ENDS_ITEM.search(before) and _WORD_AHEAD.match(text, item.end()):
-            lists.append([None, item])  # The number that opens a line is gone already.
-    kept, at = [], 0
-    for item in (item for items in lists if len(items) > 1 for item in items if item):
-        kept.append(text[at : item.start()])
-        at = item.end()
-    return "|".join([*kept, text[at:]]).split("\0") if sentences else []
+        elif item[1] == "2" and _END_OF_ITEM.search(before) and _START_OF_ITEM.match(text, item.end()):
+            lists.append([item])  # The "1." opened a line, and was removed when the text was split into sentences.
+        else:
+            continue
+        last_number = number
+    item_numbers = []
+    for items in lists:
+        if int(items[-1][1]) > 1:
+            item_numbers.extend(items)
+    return item_numbers

@@ -1,97 +1,147 @@
-"""The quantities of one source, arranged for looking up."""
+"""Indexes the quantities of one source text, so that each quantity of an answer can be looked up quickly.
+
+`matching` does the looking up. Many answers cite the same source, so indexes are cached by their text.
+
+>>> index = get_source_index("Logs are kept for 2 minutes.")
+>>> index.by_value[Fraction(120)][0].excerpt
+'2 minutes'
+"""
 
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from fractions import Fraction
 from functools import lru_cache
 from itertools import product
 
-from evalgate.checks.quantities.quantity import Kind, Moment, Quantity
-from evalgate.checks.quantities.reading import Reading
+from evalgate.checks.quantities.nouns import GENERIC_MEASURE_WORD
+from evalgate.checks.quantities.quantity import DateTimeParts, Kind, Quantity
+from evalgate.checks.quantities.scanner import QuantityScanner
 
-_MENTIONS = 200
-"""Different statements of one value that are weighed. An identical statement is found however many there are."""
-_SHORT = 20_000
-_DIGITS = re.compile(r"\d+(?:\.\d+)*")
+_MAX_QUANTITIES_PER_VALUE = 200
+"""How many different quantities with one value are compared. An identical one is found however many there are."""
+_MAX_SHORT_TEXT_LENGTH = 20_000
+_CONTEXT_LENGTH = 80
+# Each number in a code: the "256" of "aes256", or the whole of "1.2.3".
+_NUMBER_IN_CODE = re.compile(r"\d+(?:\.\d+)*")
 
 
-class Index:
+class SourceIndex:
+    """The quantities of one source text, under each key by which a quantity of an answer may find them."""
+
     def __init__(self, text: str) -> None:
-        reading = Reading(text)
-        self.low = reading.low
-        self.statements: set[Hashable] = set()
-        self.by_value: dict[Fraction, list[Quantity]] = defaultdict(list)
-        self.by_noun: dict[tuple[Kind, str], Quantity] = {}
-        self.by_moment: dict[Moment, Quantity] = {}
-        """Under each selection of its parts."""
-        self.by_shape: dict[Hashable, Quantity] = {}
+        self.meanings: set[Hashable] = set()
+        """The `meaning_key` of every quantity."""
         self.spellings: set[str] = set()
+        """How codes, bare numbers and unreadable quantities are spelled."""
+        self.by_value: dict[Fraction, list[Quantity]] = defaultdict(list)
+        """Amounts and ordinals, by their value both as written and in the base unit, without its sign."""
+        self.by_noun: dict[tuple[Kind, str], Quantity] = {}
+        """The first amount and the first ordinal that counts each noun."""
+        self.by_date: dict[DateTimeParts, Quantity] = {}
+        """Dates, under every subset of their parts, so that "May 2026" finds "3 May 2026"."""
+        self.by_shape: dict[Hashable, Quantity] = {}
+        """The first quantity with each `shape_key`."""
         self._by_dimension: dict[str, list[Quantity]] = defaultdict(list)
-        for quantity in reading.quantities:
-            for each in (quantity, *quantity.parts):
-                self._add(each)
+
+        scanner = QuantityScanner(text)
+        self._lowered = scanner.lowered
+        for quantity in scanner.scan():
+            self._add(quantity)
+            for part in quantity.parts:
+                self._add(part)
         for amounts in self._by_dimension.values():
             amounts.sort(key=lambda amount: amount.size)
 
-    def neighbours(self, quantity: Quantity) -> list[Quantity]:
-        """The next smaller and the next larger amount of its dimension."""
+    def find_neighbours(self, quantity: Quantity) -> list[Quantity]:
+        """Return the source's amounts of the same dimension that are next below and next above the quantity's size."""
         amounts = self._by_dimension.get(quantity.dimension, [])
-        at = bisect_left(amounts, quantity.size, key=lambda amount: amount.size)
-        return amounts[max(0, at - 1) : at + 1]
+        position = bisect_left(amounts, quantity.size, key=lambda amount: amount.size)
+        return amounts[max(0, position - 1) : position + 1]
 
-    def around(self, quantity: Quantity) -> str:
-        return self.low[max(0, quantity.start - 80) : quantity.end + 80]
+    def get_context(self, quantity: Quantity) -> str:
+        """Return the lower-case text around one of the source's own quantities."""
+        return self._lowered[max(0, quantity.start - _CONTEXT_LENGTH) : quantity.end + _CONTEXT_LENGTH]
 
     def _add(self, quantity: Quantity) -> None:
-        if (key := statement(quantity)) in self.statements:
+        meaning = meaning_key(quantity)
+        if meaning in self.meanings:
             return
-        self.statements.add(key)
-        self.spellings.update(_spellings(quantity))
-        self.by_shape.setdefault(shape(quantity), quantity)
-        for moment in quantity.moments:
-            for parts in product(*({part, None} for part in moment)):
-                known = self.by_moment.setdefault(Moment(*parts), quantity)
-                if len(quantity.moments) < len(known.moments):
-                    self.by_moment[Moment(*parts)] = quantity
-        if quantity.kind not in (Kind.AMOUNT, Kind.ORDINAL):
-            return
+        self.meanings.add(meaning)
+        self.spellings.update(_list_spellings(quantity))
+        self.by_shape.setdefault(shape_key(quantity), quantity)
+        self._add_dates(quantity)
+        if quantity.kind in (Kind.AMOUNT, Kind.ORDINAL):
+            self._add_number(quantity)
+
+    def _add_dates(self, quantity: Quantity) -> None:
+        """File a date under every subset of its parts. Of two dates under one key, the less ambiguous is kept."""
+        for date in quantity.dates:
+            part_or_none = [{part, None} for part in date]
+            for subset in product(*part_or_none):
+                key = DateTimeParts(*subset)
+                known = self.by_date.get(key)
+                if not known or len(quantity.dates) < len(known.dates):
+                    self.by_date[key] = quantity
+
+    def _add_number(self, quantity: Quantity) -> None:
         for value in {abs(quantity.value), quantity.size}:
-            if len(self.by_value[value]) < _MENTIONS:
-                self.by_value[value].append(quantity)
+            same_value = self.by_value[value]
+            if len(same_value) < _MAX_QUANTITIES_PER_VALUE:
+                same_value.append(quantity)
         if quantity.noun:
             self.by_noun.setdefault((quantity.kind, quantity.noun), quantity)
-        if quantity.noun.startswith("个") and not quantity.weak:
-            self.by_noun.setdefault((quantity.kind, "个"), quantity)
-        if quantity.kind is Kind.AMOUNT and not quantity.weak:
+        if quantity.is_weak:
+            return
+        if quantity.noun.startswith(GENERIC_MEASURE_WORD):
+            self.by_noun.setdefault((quantity.kind, GENERIC_MEASURE_WORD), quantity)
+        if quantity.kind is Kind.AMOUNT:
             self._by_dimension[quantity.dimension].append(quantity)
 
 
-def statement(q: Quantity) -> Hashable:
-    """All that a quantity says, without its place."""
-    return q.kind, q.value, q.unit, q.per, q.noun, q.bound, q.trend, q.other_end, q.spelling, q.label, q.moments, q.weak
+def meaning_key(quantity: Quantity) -> Hashable:
+    """Return a key that is equal for two quantities that say the same thing, wherever they stand."""
+    return (
+        quantity.kind,
+        quantity.value,
+        quantity.unit,
+        quantity.rate_period,
+        quantity.noun,
+        quantity.bound,
+        quantity.direction,
+        quantity.other_end,
+        quantity.spelling,
+        quantity.label,
+        quantity.dates,
+        quantity.is_weak,
+    )
 
 
-def shape(quantity: Quantity) -> Hashable:
-    """The same for quantities that could be mistaken for each other, such as AES-128 and AES-256."""
-    if quantity.kind is Kind.MOMENT:
-        return quantity.moments[0].minute is None
-    return quantity.kind, _DIGITS.sub("#", quantity.spelling) if quantity.kind is Kind.CODE else ""
+def shape_key(quantity: Quantity) -> Hashable:
+    """Return a key that is equal for quantities that could be mixed up: two dates, or "AES-128" and "AES-256"."""
+    if quantity.kind is Kind.DATE_TIME:
+        return "date" if quantity.dates[0].minute is None else "time"
+    if quantity.kind is Kind.CODE:
+        return quantity.kind, _NUMBER_IN_CODE.sub("#", quantity.spelling)
+    return quantity.kind
 
 
-def _spellings(quantity: Quantity) -> Iterator[str]:
-    """So that "AES 256" meets "AES-256", and "version 4" meets "Python 4"."""
-    if quantity.kind is Kind.CODE or (quantity.spelling and not quantity.unit and quantity.scale == 1):
-        yield quantity.spelling
-        yield quantity.label + quantity.spelling
-    if quantity.kind is Kind.UNREAD:
-        yield quantity.spelling
+def _list_spellings(quantity: Quantity) -> list[str]:
+    """Return the spellings by which to find a quantity, so that "AES-256" finds "AES 256", and "v4" "Python 4"."""
+    is_bare_number = quantity.spelling and not quantity.unit and quantity.scale == 1
+    if quantity.kind is Kind.CODE or is_bare_number:
+        return [quantity.spelling, quantity.label + quantity.spelling]
+    if quantity.kind is Kind.UNREADABLE:
+        return [quantity.spelling]
+    return []
 
 
-_of_short = lru_cache(maxsize=1024)(Index)
-_of_long = lru_cache(maxsize=16)(Index)
+# Two caches, so that long texts cannot fill the memory.
+_index_short_text = lru_cache(maxsize=1024)(SourceIndex)
+_index_long_text = lru_cache(maxsize=16)(SourceIndex)
 
 
-def index_of(text: str) -> Index:
-    return _of_short(text) if len(text) <= _SHORT else _of_long(text)
+def get_source_index(text: str) -> SourceIndex:
+    """Return the index of a source text, from the cache if it is there."""
+    return _index_short_text(text) if len(text) <= _MAX_SHORT_TEXT_LENGTH else _index_long_text(text)

@@ -1,228 +1,152 @@
-"""Whether a source bears out one quantity of a claim."""
+"""Looks up one quantity of an answer in one source, and says how well the source supports it.
+
+Throughout, `claimed` is the answer's quantity and `stated` is one of the source's. This module finds the candidates,
+and `comparison` compares two amounts in detail.
+
+>>> from evalgate.checks.quantities.scanner import extract_quantities
+>>> [claimed] = extract_quantities("It is kept for 60 days.")
+>>> match = match_quantity(claimed, SourceIndex("Backups are kept for 30 days."))
+>>> match.support.name, match.nearest.excerpt
+('ABSENT', '30 days')
+"""
 
 from collections.abc import Iterator
-from enum import IntEnum
-from fractions import Fraction
-from typing import NamedTuple
 
-from evalgate.checks.quantities import units
-from evalgate.checks.quantities.index import Index, shape, statement
-from evalgate.checks.quantities.quantity import Bound, Kind, Moment, Quantity
+from evalgate.checks.quantities.comparison import compare_equal_numbers, explain_near_miss
+from evalgate.checks.quantities.index import SourceIndex, meaning_key, shape_key
+from evalgate.checks.quantities.quantity import Bound, DateTimeParts, Kind, Quantity
+from evalgate.checks.quantities.support import SAME, Match, Support
 
-_CONVERSION_ERROR = Fraction(3, 100)
-_ROUNDING_ERROR = Fraction(10, 100)
-_BORNE_OUT_BY = {
-    Bound.EXACT: {Bound.EXACT, Bound.OPEN},
-    Bound.ABOUT: {Bound.ABOUT, Bound.EXACT, Bound.OPEN},
-    Bound.UPPER: {Bound.UPPER, Bound.WITHIN},
-    Bound.LOWER: {Bound.LOWER, Bound.OPEN},
-    Bound.WITHIN: {Bound.WITHIN, Bound.UPPER, Bound.EXACT, Bound.OPEN},
-    Bound.OPEN: set(Bound),
-}
-_ABSTRACT = frozenset(["step", "option", "reason", "point", "method", "thing", "factor", "个", "种", "类"])
-_SIDES = {Bound.UPPER: 1, Bound.WITHIN: 1, Bound.LOWER: -1}
+# Nouns with which an answer arranges its own points, as in "one option". The last three mean "a", "kind" and "type".
+_ABSTRACT_NOUNS = frozenset(["step", "option", "reason", "point", "method", "thing", "factor", "个", "种", "类"])
+_MAX_OWN_COUNT = 10
 
 
-class Fit(IntEnum):
-    """The best fit among the sources decides."""
-
-    IGNORED = 0
-    """It is not in the source, and is probably no quantity."""
-    UNFOUND = 1
-    """It is not in the source, but the answer may be counting its own points, or the reading may be wrong."""
-    ABSENT = 2
-    DIFFERENT = 3
-    DOUBTFUL = 4
-    SAME = 5
-
-
-class Match(NamedTuple):
-    fit: Fit
-    reason: str = ""
-    nearest: Quantity | None = None
-
-
-SAME = Match(Fit.SAME)
-
-
-def look_up(claimed: Quantity, source: Index) -> Match:
-    if statement(claimed) in source.statements:
+def match_quantity(claimed: Quantity, source: SourceIndex) -> Match:
+    """Return the best match that the source has for a quantity of an answer."""
+    if meaning_key(claimed) in source.meanings:
         return SAME
-    if claimed.kind is Kind.UNREAD:
-        return Match(Fit.UNFOUND, "cannot be read as one exact quantity")
+    if claimed.kind is Kind.UNREADABLE:
+        return Match(Support.UNCONFIRMED, "cannot be read as one exact quantity")
     if claimed.kind is Kind.CODE:
-        return _code(claimed, source)
-    if claimed.kind is Kind.MOMENT:
-        return _moment(claimed, source)
-    return max(_amount(claimed, source), key=lambda match: match.fit)
+        return _match_code(claimed, source)
+    if claimed.kind is Kind.DATE_TIME:
+        return _match_date(claimed, source)
+    return max(_find_amount_matches(claimed, source), key=lambda match: match.support)
 
 
-def _code(claimed: Quantity, source: Index) -> Match:
-    if claimed.spelling in source.spellings:
+def _match_code(claimed: Quantity, source: SourceIndex) -> Match:
+    """Match a code. One with letters may be just a name, so it is absent only if the source has one like it."""
+    spelling = claimed.spelling
+    if spelling in source.spellings:
         return SAME
-    if like := source.by_shape.get(shape(claimed)):
-        return Match(Fit.ABSENT, nearest=like)
-    if not any(character.isalpha() for character in claimed.spelling):
-        return Match(Fit.ABSENT)
-    if sum(map(str.isdecimal, claimed.spelling)) == 1 and not claimed.spelling[0].isdecimal():
-        return Match(Fit.IGNORED)
-    return Match(Fit.UNFOUND, "is in no source, but may be a name or have an unknown unit")
+    similar = source.by_shape.get(shape_key(claimed))
+    if similar:
+        return Match(Support.ABSENT, nearest=similar)
+    if not any(character.isalpha() for character in spelling):
+        return Match(Support.ABSENT)
+    digit_count = sum(character.isdecimal() for character in spelling)
+    if digit_count == 1 and not spelling[0].isdecimal():
+        return Match(Support.IGNORED)  # A name such as "B2B" or "MP3".
+    return Match(Support.UNCONFIRMED, "is in no source, but may be a name or have an unknown unit")
 
 
-def _moment(claimed: Quantity, source: Index) -> Match:
-    found = [source.by_moment[moment] for moment in claimed.moments if moment in source.by_moment]
-    for stated in found:
-        if claimed.trend * stated.trend < 0:
-            return Match(Fit.DOUBTFUL, "is a start in one text and a deadline in the other", stated)
-        if claimed.moments[0].minute is not None or len(claimed.moments) == len(stated.moments) == 1:
+def _match_date(claimed: Quantity, source: SourceIndex) -> Match:
+    candidates = [source.by_date[date] for date in claimed.dates if date in source.by_date]
+    if not candidates:
+        return _match_missing_date(claimed, source)
+    for stated in candidates:
+        if claimed.direction * stated.direction < 0:
+            return Match(Support.DOUBTFUL, "is a start in one text and a deadline in the other", stated)
+        if _is_certainly_same_date(claimed, stated):
             return SAME
-        if set(claimed.moments) == set(stated.moments) and claimed.moments[0] == stated.moments[0]:
-            return SAME
-        if not claimed.moments[0].month and not claimed.moments[0].day:
-            return SAME
-    if found:
-        return Match(Fit.DOUBTFUL, "may or may not be the same date: day and month can be read either way", found[0])
-    year, month, day, _ = claimed.moments[0]
-    for rest, left_out in ((Moment(None, month, day), "year"), (Moment(None, None, day), "month")):
-        if any(rest) and (part := source.by_moment.get(rest)) and getattr(part.moments[0], left_out) is None:
-            return Match(Fit.DOUBTFUL, f"has a {left_out} that the source does not give with it", part)
-    close = (Moment(None, month, day), Moment(year, month), Moment(None, month), Moment(year))
-    nearest = next((source.by_moment[moment] for moment in close if any(moment) and moment in source.by_moment), None)
-    return Match(Fit.ABSENT, nearest=nearest or source.by_shape.get(shape(claimed)))
+    reason = "may or may not be the same date: day and month can be read either way"
+    return Match(Support.DOUBTFUL, reason, candidates[0])
 
 
-def _amount(claimed: Quantity, source: Index) -> Iterator[Match]:
-    """Every way in which the source comes near it."""
-    if claimed.bound is Bound.EXACT and any(moment in source.by_moment for moment in claimed.moments):
-        yield SAME
-    if claimed.label and claimed.label + claimed.spelling in source.spellings and not claimed.counted:
-        yield SAME
-    rival = source.by_noun.get((claimed.kind, claimed.noun))
+def _is_certainly_same_date(claimed: Quantity, stated: Quantity) -> bool:
+    """Return whether two dates that share an interpretation are equal, whichever of day and month comes first."""
+    first = claimed.dates[0]
+    is_time_or_year = first.minute is not None or not (first.month or first.day)
+    are_unambiguous = len(claimed.dates) == 1 and len(stated.dates) == 1
+    are_written_alike = first == stated.dates[0] and set(claimed.dates) == set(stated.dates)
+    return is_time_or_year or are_unambiguous or are_written_alike
+
+
+def _match_missing_date(claimed: Quantity, source: SourceIndex) -> Match:
+    """Match a date that the source does not have in full, by the parts that it does have."""
+    year, month, day, _ = claimed.dates[0]
+    month_and_day = DateTimeParts(month=month, day=day)
+    stated = _find_date(source, month_and_day)
+    if stated and stated.dates[0].year is None:
+        return Match(Support.DOUBTFUL, "has a year that the source does not give with it", stated)
+    stated = _find_date(source, DateTimeParts(day=day))
+    if stated and stated.dates[0].month is None:
+        return Match(Support.DOUBTFUL, "has a month that the source does not give with it", stated)
+
+    for parts in (month_and_day, DateTimeParts(year, month), DateTimeParts(month=month), DateTimeParts(year)):
+        nearest = _find_date(source, parts)
+        if nearest:
+            return Match(Support.ABSENT, nearest=nearest)
+    return Match(Support.ABSENT, nearest=source.by_shape.get(shape_key(claimed)))
+
+
+def _find_date(source: SourceIndex, parts: DateTimeParts) -> Quantity | None:
+    """Return a date of the source that has these parts, or None if it has none or no part is given."""
+    return source.by_date.get(parts) if any(parts) else None
+
+
+def _find_amount_matches(claimed: Quantity, source: SourceIndex) -> Iterator[Match]:
+    """Yield a match for each way in which the source comes near an amount or ordinal. There is at least one."""
+    if claimed.bound is Bound.EXACT and any(date in source.by_date for date in claimed.dates):
+        yield SAME  # "2026" is in "3 May 2026".
+    if claimed.label and claimed.label + claimed.spelling in source.spellings and not claimed.noun_is_certain:
+        yield SAME  # "AES 256" is "AES-256".
+
+    same_noun = source.by_noun.get((claimed.kind, claimed.noun))
+    yield from _match_equal_numbers(claimed, source, same_noun)
+    if claimed.is_weak:
+        yield _match_weak_quantity(claimed, same_noun)
+        return
+
+    if claimed.parts and all(part.value in source.by_value for part in claimed.parts):
+        yield Match(Support.DOUBTFUL, "joins two numbers that the source gives apart")
+    neighbours = sorted(source.find_neighbours(claimed), key=lambda stated: abs(stated.size - claimed.size))
+    for stated in neighbours:
+        reason = explain_near_miss(claimed, stated)
+        if reason:
+            yield Match(Support.DOUBTFUL, reason, stated)
+
+    # The first character of a Chinese noun is its measure word.
+    similar_noun = same_noun or source.by_noun.get((claimed.kind, claimed.noun[:1]))
+    if _may_be_own_count(claimed) and claimed.noun and not similar_noun:
+        yield Match(Support.UNCONFIRMED, "is in no source, but may be the answer's own count")
+    else:
+        closest = neighbours[0] if neighbours else None
+        yield Match(Support.ABSENT, nearest=similar_noun or closest)
+
+
+def _match_equal_numbers(claimed: Quantity, source: SourceIndex, same_noun: Quantity | None) -> Iterator[Match]:
+    """Yield a match for each quantity of the source that has the same value, unless that is likely a coincidence."""
     for value in dict.fromkeys((claimed.size, abs(claimed.value))):
         for stated in source.by_value.get(value, ()):
-            match = _compare(claimed, stated, source, rival)
-            if match.fit is Fit.SAME or not (claimed.weak or (match.fit is Fit.DIFFERENT and _is_tally(claimed))):
+            match = compare_equal_numbers(claimed, stated, source, same_noun)
+            is_coincidence = claimed.is_weak or (match.support is Support.DIFFERENT and _may_be_own_count(claimed))
+            if match.support is Support.SAME or not is_coincidence:
                 yield match
-    if claimed.weak:
-        yield _weak(claimed, rival)
-        return
-    if claimed.parts and all(part.value in source.by_value for part in claimed.parts):
-        yield Match(Fit.DOUBTFUL, "joins two numbers that the source gives apart")
-    neighbours = sorted(source.neighbours(claimed), key=lambda stated: abs(stated.size - claimed.size))
-    for stated in neighbours:
-        if reason := _derived(claimed, stated):
-            yield Match(Fit.DOUBTFUL, reason, stated)
-    rival = rival or source.by_noun.get((claimed.kind, claimed.noun[:1]))
-    if _is_tally(claimed) and not rival and claimed.noun:
-        yield Match(Fit.UNFOUND, "is in no source, but may be the answer's own count")
-    else:
-        yield Match(Fit.ABSENT, nearest=rival or next(iter(neighbours), None))
 
 
-def _weak(claimed: Quantity, rival: Quantity | None) -> Match:
-    """`rival` counts or ranks the same thing in the source."""
-    if not rival or not claimed.in_words or claimed.noun in _ABSTRACT or rival.value == claimed.value:
-        return Match(Fit.IGNORED)
+def _match_weak_quantity(claimed: Quantity, same_noun: Quantity | None) -> Match:
+    """Match a word such as "one" or "second", which is ignored unless the source gives its noun another number."""
+    if not same_noun or same_noun.value == claimed.value or not claimed.in_words or claimed.noun in _ABSTRACT_NOUNS:
+        return Match(Support.IGNORED)
     if claimed.kind is Kind.ORDINAL and claimed.value > 1:
-        return Match(Fit.ABSENT, nearest=rival)
-    if rival.counted or not rival.noun.isascii() or claimed.kind is Kind.ORDINAL:
-        return Match(Fit.UNFOUND, "may contradict the source", rival)
-    return Match(Fit.IGNORED)
+        return Match(Support.ABSENT, nearest=same_noun)
+    if same_noun.noun_is_certain or not same_noun.noun.isascii() or claimed.kind is Kind.ORDINAL:
+        return Match(Support.UNCONFIRMED, "may contradict the source", same_noun)
+    return Match(Support.IGNORED)
 
 
-def _is_tally(claimed: Quantity) -> bool:
-    return claimed.in_words and claimed.kind is Kind.AMOUNT and claimed.value <= 10 and not claimed.unit
-
-
-def _derived(claimed: Quantity, stated: Quantity) -> str:
-    gap = abs(claimed.size - stated.size)
-    if not gap or (claimed.value < 0) != (stated.value < 0):
-        return ""
-    if (
-        claimed.unit
-        and stated.unit
-        and claimed.unit.size != stated.unit.size
-        and gap <= stated.size * _CONVERSION_ERROR
-    ):
-        return "may be a conversion of the source's figure"
-    side = _SIDES.get(claimed.bound, 0) * (claimed.size - stated.size)
-    hedged = claimed.bound is not Bound.EXACT and claimed.other_end is None and side >= 0
-    coarser = claimed.scale > 1 and stated.step < claimed.step and abs(claimed.value - stated.value) * 2 <= claimed.step
-    if (hedged or coarser) and stated.bound not in _SIDES and gap <= stated.size * _ROUNDING_ERROR:
-        return "may be a rounding of the source's figure"
-    return ""
-
-
-def _compare(claimed: Quantity, stated: Quantity, source: Index, rival: Quantity | None) -> Match:
-    """Two quantities that share a value. The worst of their differences decides."""
-    differences = [
-        _by_unit(claimed, stated, source) if claimed.unit or stated.unit else _by_noun(claimed, stated, source, rival),
-        _by_sign(claimed, stated),
-        _by_bound(claimed, stated),
-    ]
-    if claimed.per and stated.per and claimed.per != stated.per:
-        differences.append(Match(Fit.DIFFERENT, f"is per {claimed.per}, and the source's figure is per {stated.per}"))
-    if claimed.kind is not stated.kind:
-        fit = Fit.DOUBTFUL if claimed.noun == stated.noun or not (claimed.counted or claimed.unit) else Fit.DIFFERENT
-        differences.append(Match(fit, "is a count in one text and a rank in the other"))
-    if claimed.label and claimed.label == stated.label and "." in claimed.spelling != stated.spelling:
-        differences.append(Match(Fit.DOUBTFUL, "may be another version"))
-    return min(differences, key=lambda match: match.fit)._replace(nearest=stated)
-
-
-def _by_unit(claimed: Quantity, stated: Quantity, source: Index) -> Match:
-    different = Match(Fit.DIFFERENT, "has another unit in the source")
-    same_number = abs(claimed.value) == abs(stated.value)
-    if claimed.unit and stated.unit:
-        if claimed.dimension == stated.dimension:
-            return SAME if claimed.size == stated.size else different
-        if same_number and units.may_mean(claimed.unit, stated.unit):
-            return SAME
-        days = {claimed.unit.name, stated.unit.name} == {"day", "business_day"}
-        return Match(Fit.DOUBTFUL, "may count other days than the source") if days and same_number else different
-    bare = stated if claimed.unit else claimed
-    if bare.counted or bare.weak or not (same_number or "share" in (claimed.dimension, stated.dimension)):
-        return different
-    if claimed.unit:
-        if same_number and units.mentioned(claimed.unit, source.around(stated)):
-            return SAME
-        return Match(Fit.DOUBTFUL, "has a unit that the source does not give with it")
-    if stated.dimension == "share" or (claimed.noun and claimed.noun not in source.around(stated)):
-        return Match(Fit.DOUBTFUL, "lacks the source's unit")
-    return SAME
-
-
-def _by_noun(claimed: Quantity, stated: Quantity, source: Index, rival: Quantity | None) -> Match:
-    if stated.weak and not claimed.weak and claimed.noun != stated.noun:
-        return Match(Fit.DIFFERENT, "counts something else in the source")
-    both_counted = claimed.counted and stated.counted
-    both_things = all(noun.startswith("个") and noun != "个" for noun in (claimed.noun, stated.noun))
-    if not (both_counted or both_things) or claimed.noun == stated.noun:
-        return SAME
-    if rival and rival.value != claimed.value:
-        return Match(Fit.DIFFERENT, "counts something else in the source")
-    if claimed.noun.isascii() != stated.noun.isascii() or claimed.noun in source.around(stated):
-        return SAME
-    return Match(Fit.DOUBTFUL, "may count something else in the source")
-
-
-def _by_sign(claimed: Quantity, stated: Quantity) -> Match:
-    """A fall of 7% is -7%, and may be called a change of 7%."""
-    ours, theirs = (-1 if quantity.value < 0 else quantity.trend for quantity in (claimed, stated))
-    if ours * theirs < 0 or (claimed.value < 0 and not theirs) or (stated.value < 0 and not ours):
-        return Match(Fit.DIFFERENT, "has the other sign in the source")
-    return SAME
-
-
-def _by_bound(claimed: Quantity, stated: Quantity) -> Match:
-    if _SIDES.get(claimed.bound, 0) * _SIDES.get(stated.bound, 0) < 0:
-        return Match(Fit.DIFFERENT, "is the opposite bound in the source")
-    if claimed.other_end is not None:
-        if stated.other_end in (None, claimed.other_end):
-            return SAME
-        return Match(Fit.DOUBTFUL, "shares only one end with the source's range")
-    if stated.bound in _BORNE_OUT_BY[claimed.bound]:
-        return SAME
-    if stated.bound in (Bound.EXACT, Bound.OPEN):
-        return Match(Fit.DOUBTFUL, "is a bound, and the source's figure is not")
-    return Match(Fit.DOUBTFUL, f"is only {'an estimate' if stated.bound is Bound.ABOUT else 'a bound'} in the source")
+def _may_be_own_count(claimed: Quantity) -> bool:
+    """Return whether the answer may have done the counting itself, as in "there are three reasons"."""
+    return claimed.in_words and claimed.kind is Kind.AMOUNT and claimed.value <= _MAX_OWN_COUNT and not claimed.unit

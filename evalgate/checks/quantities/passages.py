@@ -1,0 +1,71 @@
+"""Splits an answer into the passages that the `number.*` checks inspect, and extracts the quantities of each.
+
+A claim is one statement of an answer, with its citations. A plain answer has one claim for each sentence. A JSON answer
+lists its claims, and can also have a `text`. So `{"text": "It takes 5 days.", "claims": [{"text": "It costs $20."}]}`
+has two passages: the claim, with "$20", and then the sentence, with "5 days".
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from evalgate.checks.answer import Answer
+from evalgate.checks.base import Observation, excerpt, failed, unsure
+from evalgate.checks.claims import Claim
+from evalgate.checks.quantities.alternation import any_of
+from evalgate.checks.quantities.cleaning import remove_inline_numbering
+from evalgate.checks.quantities.quantity import Kind, Quantity
+from evalgate.checks.quantities.scanner import extract_quantities
+
+
+@dataclass(frozen=True, slots=True)
+class AnswerPassage:
+    """A claim, or a sentence of a JSON answer's `text`, with the quantities that it states."""
+
+    claim: Claim
+    quantities: list[Quantity]
+    is_claim: bool
+    """False for a sentence of the `text`, which has no index among the claims."""
+
+    def report(self, message: str, *, is_failure: bool, **evidence: Any) -> Observation:
+        """Return an observation that points to this passage: a failure, or else a question for a person."""
+        make_observation = failed if is_failure else unsure
+        if self.is_claim:
+            return make_observation(message, self.claim, **evidence)
+        return make_observation(message, where="text", found=excerpt(self.claim.text), **evidence)
+
+
+def extract_passages(answer: Answer, ignore: Sequence[str]) -> Iterator[AnswerPassage]:
+    """Yield the answer's claims, and then the sentences of a JSON answer's `text`.
+
+    The numbers in the phrases of `ignore` are left out. An escalation or abstention without claims has no passages.
+    """
+    if answer.boundary and not answer.claims:
+        return
+    ignored = _compile_ignored(ignore) if ignore else None
+    claims = answer.claims
+    sentences = answer.sentences if answer.is_json else []
+    yield from _extract_from(claims, answer, ignored, is_claim=True)
+    yield from _extract_from(sentences, answer, ignored, is_claim=False)
+
+
+def _compile_ignored(phrases: Sequence[str]) -> re.Pattern[str]:
+    """Return a pattern for the phrases as whole words and numbers: "Plan 3" is not in "Plan 30" or "Plan 3.5"."""
+    return re.compile(rf"(?<![a-z\d])(?<!\d[.,]){any_of(phrases)}(?![a-z\d]|[.,]\d)", re.IGNORECASE)
+
+
+def _extract_from(
+    claims: Sequence[Claim], answer: Answer, ignored: re.Pattern[str] | None, is_claim: bool
+) -> Iterator[AnswerPassage]:
+    texts = remove_inline_numbering([claim.text for claim in claims])
+    for claim, text in zip(claims, texts, strict=True):
+        if ignored:
+            text = ignored.sub("|", text)
+        quantities = [quantity for quantity in extract_quantities(text) if not _is_source_id(quantity, answer)]
+        yield AnswerPassage(claim, quantities, is_claim)
+
+
+def _is_source_id(quantity: Quantity, answer: Answer) -> bool:
+    """Return whether the quantity only names a source, as in "KB-10 says so"."""
+    return quantity.kind is Kind.CODE and bool(answer.sources.by_id(quantity.excerpt))
