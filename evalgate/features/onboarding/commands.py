@@ -1,4 +1,8 @@
-"""Commands that set a workspace up."""
+"""Declares the commands that set up and check a workspace: `demo`, `init`, `doctor`, `validate` and `schemas`.
+
+Each docstring is the command's help. A command imports its implementation only when it runs, to keep start-up fast.
+`finish` prints the result, as JSON under `--json`, and exits.
+"""
 
 from pathlib import Path
 from typing import Annotated
@@ -20,9 +24,9 @@ def demo(
 
     It runs two versions on ten cases in a new workspace: DIR, or a temporary folder.
     """
-    from evalgate.features.onboarding.demo import demo
+    from evalgate.features.onboarding.demo import run_demo
 
-    finish(demo(folder))
+    finish(run_demo(folder))
 
 
 @app.command()
@@ -53,9 +57,9 @@ def init(
         from evalgate.features.onboarding.init_from_sheet import init_from_sheet
 
         finish(init_from_sheet(Path(), sheet))
-    from evalgate.features.onboarding.init import init
+    from evalgate.features.onboarding.init import init_workspace
 
-    finish(init(Path(), example, github, progress_bar))
+    finish(init_workspace(Path(), example, github, progress_bar))
 
 
 @app.command()
@@ -74,13 +78,16 @@ def doctor(
     Unless a system is named, it calls those in system.yaml and systems/*.yaml. It writes nothing. Exit status 1 means
     that something needs mending.
     """
-    from evalgate.features.onboarding.doctor import doctor
+    from evalgate.features.onboarding.doctor import run_doctor
     from evalgate.features.run.connecting import Kind
 
-    named: list[tuple[Kind, str | None]] = [("system", file) for file in (*(files or ()), *(system or ()))]
-    named += [("command", command), ("python", python)]
-    systems = [(kind, target) for kind, target in named if target is not None]
-    view = doctor(systems, suite=suite, envelope=envelope, timeout=timeout)
+    system_files = (files or []) + (system or [])
+    systems: list[tuple[Kind, str]] = [("system", file) for file in system_files]
+    if command is not None:
+        systems.append(("command", command))
+    if python is not None:
+        systems.append(("python", python))
+    view = run_doctor(systems, suite=suite, envelope=envelope, timeout=timeout)
     finish(view, 0 if view.ok else 1)
 
 
@@ -90,9 +97,9 @@ def validate(json: Json = False) -> None:
 
     It also runs the examples of each check. Exit status 1 if one gives another result.
     """
-    from evalgate.features.onboarding.validate import validate
+    from evalgate.features.onboarding.validate import validate_workspace
 
-    view = validate()
+    view = validate_workspace()
     finish(view, 1 if view.failures else 0)
 
 

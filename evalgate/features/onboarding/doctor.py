@@ -1,4 +1,8 @@
-"""Checks the workspace, and each system with one call. Nothing is written."""
+"""Runs `evalgate doctor`: validates the workspace, and asks each system under test one question.
+
+It finds set-up problems before a whole run is paid for, and writes nothing. A system is given as a kind ("system" for a
+system file, "command" or "python") and a target (the file, the command line or the function).
+"""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -8,8 +12,8 @@ from itertools import count
 from pathlib import Path
 
 from evalgate.checks.engine import Engine
-from evalgate.features.onboarding.validate import validate
-from evalgate.features.onboarding.views import DoctorView, Examination
+from evalgate.features.onboarding.validate import validate_workspace
+from evalgate.features.onboarding.views import Diagnosis, DoctorView
 from evalgate.features.run.connecting import Connection, Kind
 from evalgate.features.run.live import request_for
 from evalgate.model import canonical
@@ -29,12 +33,13 @@ from evalgate.store.workspace import Workspace
 from evalgate.systems.base import FatalError, System
 from evalgate.systems.calling import Call, Caller
 
-_STAND_IN = Suite("SUITE", {"doctor": canonical.line({"id": "doctor", "input": "What can you do?"})}, [], Ruleset())
-"""Serves where no suite can be read, so that one visit finds the faults of the systems too."""
-_EXCERPT = 160
+_FALLBACK_CASE = canonical.line({"id": "doctor", "input": "What can you do?"})
+_FALLBACK_SUITE = Suite("SUITE", {"doctor": _FALLBACK_CASE}, [], Ruleset())
+"""Used when no suite can be read, so that the systems' problems are reported along with the workspace's."""
+_ANSWER_EXCERPT_LENGTH = 160
 
 
-def doctor(
+def run_doctor(
     systems: Sequence[tuple[Kind, str]] = (),
     *,
     suite: str | None = None,
@@ -42,83 +47,136 @@ def doctor(
     timeout: float = 120,
     workspace: Path | str = ".",
 ) -> DoctorView:
-    """Without `systems`, it calls those that the workspace describes. Each is asked the suite's first case."""
-    place = Workspace.find(workspace)
-    asked = _suite(place, suite)
-    systems = systems or [("system", shown(path)) for path in system_files(place)]
-    examined = [_workspace(place)]
-    for kind, target in systems:
-        subject = Redactor(os.environ, target).message(target)
-        try:
-            system = Connection(kind, target, envelope and kind != "system", timeout).system(place)
-            examined.append(_system(subject, system, asked))
-        except InputError as error:
-            examined.append(Examination(subject, False, [str(fault) for fault in error.faults]))
-        except FatalError as error:
-            examined.append(Examination(subject, False, [str(error)]))
-    ok = all(examination.ok for examination in examined)
-    if not systems:
+    """Return a diagnosis of the workspace and of each system, which is asked the first case of `suite`.
+
+    Without `systems`, call those that the workspace's system files describe. `envelope` says that a command or function
+    replies with a whole output record, and not just with the answer.
+    """
+    opened = Workspace.find(workspace)
+    test_suite = _load_suite_or_fallback(opened, suite)
+    systems = systems or [("system", shown(path)) for path in system_files(opened)]
+    connections = [Connection(kind, target, envelope and kind != "system", timeout) for kind, target in systems]
+    diagnoses = [_diagnose_workspace(opened)]
+    diagnoses += [_diagnose_system(opened, connection, test_suite) for connection in connections]
+    ok = all(diagnosis.ok for diagnosis in diagnoses)
+    if not connections:
         advice = "No system was called. Describe one in system.yaml, or give --system, --command or --python."
-        return DoctorView(ok, examined, [advice], [])
-    kind, taken = systems[0][0], place.run_names()
-    name = next(f"v{n}" for n in count(1) if f"v{n}" not in taken)
-    options = [f"--{kind}", examined[1].subject, "--envelope" * (envelope and kind != "system")]
-    return DoctorView(ok, examined, [], [phrases.command("run", asked.name, "--name", name, *options)] * ok)
+        return DoctorView(ok, diagnoses, notices=[advice], next=[])
+    next_commands = [_suggest_run_command(opened, test_suite, connections[0])] if ok else []
+    return DoctorView(ok, diagnoses, notices=[], next=next_commands)
 
 
-def _suite(workspace: Workspace, name: str | None) -> Suite:
+def _load_suite_or_fallback(workspace: Workspace, name: str | None) -> Suite:
+    """Return the named suite, or else the first by name. If it cannot be read, return the fallback suite."""
     if name:
-        workspace.case_files(name)
+        workspace.case_files(name)  # Raises if there is no such suite.
     try:
         return load_suite(workspace, name or min(workspace.suites(), default=""))
     except InputError:
-        return _STAND_IN
+        return _FALLBACK_SUITE
 
 
-def _workspace(workspace: Workspace) -> Examination:
-    left = [f"The run {name} is unfinished. Repeat its command with --resume." for name in unfinished(workspace)]
+def _suggest_run_command(workspace: Workspace, suite: Suite, connection: Connection) -> str:
+    """Return the command that runs the whole suite against this system, under a run name that is free."""
+    existing_runs = workspace.run_names()
+    run_name = next(f"v{number}" for number in count(1) if f"v{number}" not in existing_runs)
+    options = [f"--{connection.kind}", _redact_target(connection)]
+    if connection.envelope:
+        options.append("--envelope")
+    return phrases.command("run", suite.name, "--name", run_name, *options)
+
+
+def _redact_target(connection: Connection) -> str:
+    """Return the system's file, command line or function, with any secret in it masked."""
+    return Redactor(os.environ, connection.target).message(connection.target)
+
+
+def _diagnose_workspace(workspace: Workspace) -> Diagnosis:
+    """Validate the workspace's files, and warn about unfinished runs."""
+    run_warnings = [
+        f"The run {name} is unfinished. Repeat its command with --resume." for name in unfinished(workspace)
+    ]
     try:
-        view = validate(workspace=workspace.root)
+        view = validate_workspace(workspace=workspace.root)
     except InputError as error:
-        return Examination("workspace", False, [str(fault) for fault in error.faults], left)
+        return Diagnosis("workspace", ok=False, details=[str(fault) for fault in error.faults], warnings=run_warnings)
     suites = ", ".join(f"{suite} ({quantity(cases, 'case')})" for suite, cases in view.suites.items())
-    seen = f"{suites}; {quantity(view.sources, 'source')}"
-    return Examination("workspace", True, [seen], [*map(str, view.warnings), *left])
+    contents = f"{suites}; {quantity(view.sources, 'source')}"
+    return Diagnosis("workspace", ok=True, details=[contents], warnings=[*map(str, view.warnings), *run_warnings])
 
 
-def _system(subject: str, system: System, suite: Suite) -> Examination:
-    case, day, told = read_case(next(iter(suite.cases.values()))), datetime.now(UTC).date(), system.description
-    caller = Caller(system, Redactor(os.environ, told.command, told.secrets), retries=0, rate=None)
+def _diagnose_system(workspace: Workspace, connection: Connection, suite: Suite) -> Diagnosis:
+    """Diagnose one system, even if it cannot be configured or started."""
+    subject = _redact_target(connection)
+    try:
+        return _ask_first_case(subject, connection.system(workspace), suite)
+    except InputError as error:
+        return Diagnosis(subject, ok=False, details=[str(fault) for fault in error.faults])
+    except FatalError as error:
+        return Diagnosis(subject, ok=False, details=[str(error)])
+
+
+def _ask_first_case(subject: str, system: System, suite: Suite) -> Diagnosis:
+    """Call the system once, with no retry, and diagnose its reply."""
+    case = read_case(next(iter(suite.cases.values())))
+    today = datetime.now(UTC).date()
+    description = system.description
+    redactor = Redactor(os.environ, description.command, description.secrets)
+    caller = Caller(system, redactor, retries=0, rate=None)
     with closing(system):
         system.open()
-        output = caller.answer(Call(request_for(case, suite.registry, day)))
+        output = caller.answer(Call(request_for(case, suite.registry, today)))
     if output.error:
-        return Examination(subject, False, [output.error])
-    text = " ".join((output.output if isinstance(output.output, str) else canonical.text(output.output)).split())
+        return Diagnosis(subject, ok=False, details=[output.error])
+    format_errors = _find_format_errors(case, output, suite, today)
+    return Diagnosis(
+        subject,
+        ok=not format_errors,
+        details=[f"{case.id}: {_shorten_answer(output)}", _summarize_call(output), *format_errors],
+        warnings=list(_find_output_warnings(case, output, suite)),
+    )
+
+
+def _shorten_answer(output: Output) -> str:
+    """Return the start of the answer, on one line."""
+    text = output.output if isinstance(output.output, str) else canonical.text(output.output)
+    text = " ".join(text.split())
+    if len(text) > _ANSWER_EXCERPT_LENGTH:
+        return text[:_ANSWER_EXCERPT_LENGTH] + "…"
+    return text
+
+
+def _summarize_call(output: Output) -> str:
+    """Return the call's latency, retrieved passages, tool calls and cost, on one line."""
     facts = [
         f"{output.latency_ms or 0:.0f} ms",
         "no passages" if output.retrieved is None else quantity(len(output.retrieved), "passage"),
         "tool calls not visible" if output.tool_calls is None else quantity(len(output.tool_calls), "tool call"),
-        *([] if output.cost is None else [f"cost {output.cost:g}"]),
     ]
-    seen = [f"{case.id}: {text[:_EXCERPT]}{'…' * (len(text) > _EXCERPT)}", ", ".join(facts)]
-    unreadable = _unreadable(case, output, suite, day)
-    return Examination(subject, not unreadable, seen + unreadable, list(_doubts(case, output, suite)))
+    if output.cost is not None:
+        facts.append(f"cost {output.cost:g}")
+    return ", ".join(facts)
 
 
-def _unreadable(case: Case, output: Output, suite: Suite, day: date) -> list[str]:
-    """Whether the answer is right is for a run to say. This is only about its form."""
+def _find_format_errors(case: Case, output: Output, suite: Suite, day: date) -> list[str]:
+    """Return the reasons why the answer cannot be read. Whether it is right is for a run to say."""
     findings = Engine(suite.ruleset, suite.registry, day).result(case, [output]).trials[0].findings
     remedy = "Check what the system returns, and `answer.format` in the ruleset."
     return [f"{finding.message.rstrip('.')}. {remedy}" for finding in findings if finding.criterion == OUTPUT]
 
 
-def _doubts(case: Case, output: Output, suite: Suite) -> Iterator[str]:
-    rules = [*case.checks, *(rule for criterion in suite.ruleset.criteria.values() for rule in criterion.checks)]
+def _find_output_warnings(case: Case, output: Output, suite: Suite) -> Iterator[str]:
+    """Yield a warning for each thing that the suite's checks need and the system's output does not give them."""
+    rules = list(case.checks)
+    for criterion in suite.ruleset.criteria.values():
+        rules += criterion.checks
     if output.tool_calls is None and any("tool.allowed" in rule for rule in rules):
         yield "`tool.allowed` will be UNKNOWN. Report `tool_calls`, with --envelope or a path in the system's file."
+
     if isinstance(output.output, dict | list) and suite.ruleset.answer.format is AnswerFormat.TEXT:
         yield "The answer is JSON, and the ruleset reads text. Point `output` at the text, or set `answer.format`."
-    known = {passage.id for passage in case.sources}
-    if any(p.text is None and p.id not in suite.registry and p.id not in known for p in output.retrieved or ()):
+
+    case_source_ids = {source.id for source in case.sources}
+    ids_without_text = [passage.id for passage in output.retrieved or () if passage.text is None]
+    if any(source_id not in suite.registry and source_id not in case_source_ids for source_id in ids_without_text):
         yield "A passage has no `text`, and is in no registry. Map its keys, as in `docs[].{id: name, text: body}`."

@@ -1,8 +1,11 @@
-"""The files of a worked example.
+"""Builds the files of a worked example, for `evalgate init --example`.
 
-An example with a folder under `runs/_examples/` ships only inputs, and the ordinary workflows make its evidence, in a
-scratch workspace. The folder holds `RUN.answers.jsonl` for each run, and may hold its `judgements`, `labels` and
-`events`, and a `RUN.ruleset.yaml` where the run was made under an earlier ruleset.
+Every example ships its cases, ruleset and sources. Its runs are either shipped as they are stored, or computed here.
+
+An example with a folder under `runs/_examples/` ships only inputs, from which the ordinary commands compute its runs
+and reviews in a temporary workspace. That folder holds `RUN.answers.jsonl` for each run. It may also hold the run's
+`judgements` (a judge's verdicts), `labels` (reviews) and `events` (business outcomes), and a `RUN.ruleset.yaml` if the
+run was made under an earlier ruleset.
 """
 
 from dataclasses import replace
@@ -30,71 +33,94 @@ from evalgate.store.workspace import Workspace
 from evalgate.store.writing import write_file
 
 Files = dict[str, bytes]
-_ANSWERS = ".answers.jsonl"
+"""The content of each file, by its path in a workspace."""
+
+_ANSWERS_SUFFIX = ".answers.jsonl"
 
 
-def example_files(name: str, folder: Path, progress: Progress = silent) -> tuple[Files, list[str]]:
-    """Also the commands to try first. Nothing is written in `folder`, where the files are meant to go."""
+def build_example(name: str, folder: Path, progress: Progress = silent) -> tuple[Files, list[str]]:
+    """Return the files of the example `name`, and the commands that the user should try first.
+
+    `folder` is where the caller will put the files. It is checked for clashing runs, and nothing is written in it.
+    """
     examples = Workspace(EXAMPLES)
     if name not in examples.suites():
         raise InputError(f"there is no example `{name}`. {suggest(name, examples.suites())}")
     files = read_files(EXAMPLES, f"cases/{name}/*", f"cases/{name}.*", f"rulesets/{name}.*", f"sources/{name}.*")
-    if inputs := read_files(examples.runs / "_examples" / name, "*"):
+    inputs = read_files(examples.runs / "_examples" / name, "*")
+    if inputs:
         files |= {f"inputs/{file}": content for file, content in inputs.items()}
-        runs = [file.removesuffix(_ANSWERS) for file in inputs if file.endswith(_ANSWERS)]
-        _refuse_taken(folder, runs)
-        files |= _computed(name, files, runs, progress)
+        runs = [file.removesuffix(_ANSWERS_SUFFIX) for file in inputs if file.endswith(_ANSWERS_SUFFIX)]
+        _require_free_run_names(folder, runs)
+        files |= _compute_runs(name, files, runs, progress)
     else:
-        files |= _stored(examples, name)
-    baseline, candidate = f"{name}-v1", f"{name}-v2"
+        files |= _read_stored_runs(examples, name)
+    baseline = f"{name}-v1"
+    candidate = f"{name}-v2"
     return files, [command("gate", candidate, "--baseline", baseline), command("check", baseline)]
 
 
-def _stored(examples: Workspace, suite: str) -> Files:
-    patterns = ["r*s/.gitattributes"]
+def _read_stored_runs(examples: Workspace, suite: str) -> Files:
+    """Return the files of the suite's shipped runs, with their reviews and the copies of the inputs that they used."""
+    patterns = ["runs/.gitattributes", "reviews/.gitattributes"]
     for run in examples.run_names():
-        if (header := peek(examples, run)) and header.suite == suite:
-            digests = open_run(examples, run).header.inputs.written().values()
-            pinned = (f"runs/_inputs/{hashed.pinned_path(examples, digest).name}" for digest in digests)
-            patterns += [f"runs/{run}/*", f"reviews/{run}/*", *pinned]
+        header = peek(examples, run)
+        if not header or header.suite != suite:
+            continue
+        patterns += [f"runs/{run}/*", f"reviews/{run}/*"]
+        for digest in open_run(examples, run).header.inputs.written().values():
+            patterns.append(f"runs/_inputs/{hashed.pinned_path(examples, digest).name}")
     return read_files(EXAMPLES, *patterns)
 
 
-def _refuse_taken(folder: Path, runs: list[str]) -> None:
-    """Before the long work."""
-    place = Workspace(folder)
-    if taken := [place.run_folder(run) for run in runs if run in place.run_names()]:
-        raise InputError(*(Fault("exists already. Use another folder.", shown(path)) for path in taken))
+def _require_free_run_names(folder: Path, runs: list[str]) -> None:
+    """Raise if `folder` has any of these runs, so that the user hears of it before the slow work of computing them."""
+    workspace = Workspace(folder)
+    clashes = [workspace.run_folder(run) for run in runs if run in workspace.run_names()]
+    if clashes:
+        raise InputError(*(Fault("exists already. Use another folder.", shown(path)) for path in clashes))
 
 
-def _computed(suite: str, files: Files, runs: list[str], progress: Progress) -> Files:
-    with TemporaryDirectory(prefix="evalgate-example-") as scratch:
-        add_files(root := Path(scratch), files)
-        steps = [partial(_run, root, suite, files, run) for run in runs]
-        steps += [partial(_hear, root, files, run) for run in runs]
+def _compute_runs(suite: str, files: Files, runs: list[str], progress: Progress) -> Files:
+    """Make the runs and their reviews in a temporary workspace, and return the files that result."""
+    with TemporaryDirectory(prefix="evalgate-example-") as temporary_folder:
+        root = Path(temporary_folder)
+        add_files(root, files)
+        steps = [partial(_make_run, root, suite, files, run) for run in runs]
+        steps += [partial(_import_evidence, root, files, run) for run in runs]
         for step in progress(steps, "Running the example", len(steps)):
             step()
         return read_files(root, "runs/.gitattributes", "runs/*/*", "reviews/.gitattributes", "reviews/*/*")
 
 
-def _run(root: Path, suite: str, files: Files, run: str) -> None:
-    """It is a run of just the cases that have an answer."""
-    ruleset, answers = f"rulesets/{suite}.yaml", f"inputs/{run}{_ANSWERS}"
-    cases = [parse_json(line)["case"] for line in files[answers].splitlines()]
-    write_file(root / ruleset, [files.get(f"inputs/{run}.ruleset.yaml", files[ruleset])])
-    run_captured(suite, name=run, outputs=root / answers, synthetic=True, cases=cases, workspace=root)
-    write_file(root / ruleset, [files[ruleset]])
+def _make_run(root: Path, suite: str, files: Files, run: str) -> None:
+    """Make a run of just the cases that have a shipped answer, under the run's own ruleset if it has one."""
+    ruleset_path = f"rulesets/{suite}.yaml"
+    answers_path = f"inputs/{run}{_ANSWERS_SUFFIX}"
+    case_ids = [parse_json(line)["case"] for line in files[answers_path].splitlines()]
+    current_ruleset = files[ruleset_path]
+    run_ruleset = files.get(f"inputs/{run}.ruleset.yaml", current_ruleset)
+    write_file(root / ruleset_path, [run_ruleset])
+    run_captured(suite, name=run, outputs=root / answers_path, synthetic=True, cases=case_ids, workspace=root)
+    write_file(root / ruleset_path, [current_ruleset])
 
 
-def _hear(root: Path, files: Files, run: str) -> None:
-    """One desk serves throughout, since opening it checks a run of an earlier ruleset again."""
-    judgements, labels, events = (f"inputs/{run}.{kind}.jsonl" for kind in ("judgements", "labels", "events"))
-    desk = load_open_run(run, workspace=root)
-    if judgements in files:
-        import_verdicts(open_bench(desk), root / judgements)
-        ledger = load_suite_evidence(desk.workspace, desk.run.header.suite).ledger
-        desk = replace(desk, hearing=build_review_context(desk.run, desk.ruleset, ledger, desk.hearing.day))
-    if labels in files:
-        import_reviews(desk, root / labels)
-    if events in files:
-        import_outcomes(run, root / events, workspace=root)
+def _import_evidence(root: Path, files: Files, run: str) -> None:
+    """Import whichever of judge verdicts, reviews and outcome events are shipped for the run.
+
+    The run is opened only once, because opening a run that was made under an earlier ruleset checks it all again.
+    """
+    judgements_path = f"inputs/{run}.judgements.jsonl"
+    labels_path = f"inputs/{run}.labels.jsonl"
+    events_path = f"inputs/{run}.events.jsonl"
+    opened = load_open_run(run, workspace=root)
+    if judgements_path in files:
+        import_verdicts(open_bench(opened), root / judgements_path)
+        # The reviews are imported in the light of the verdicts that were just stored.
+        evidence = load_suite_evidence(opened.workspace, opened.run.header.suite).ledger
+        context = build_review_context(opened.run, opened.ruleset, evidence, opened.hearing.day)
+        opened = replace(opened, hearing=context)
+    if labels_path in files:
+        import_reviews(opened, root / labels_path)
+    if events_path in files:
+        import_outcomes(run, root / events_path, workspace=root)

@@ -1,4 +1,4 @@
-"""Writes the workflow that gates a workspace's pull requests, and a suggestion for CODEOWNERS."""
+"""Writes a GitHub workflow that gates pull requests, and a suggested CODEOWNERS, for `evalgate init --github`."""
 
 import json
 import re
@@ -11,48 +11,69 @@ from evalgate.store.formats.entry import shown
 from evalgate.store.git import Repository
 from evalgate.store.scaffold import STARTER, add_files, read_files
 
-_ACTION = ".github/actions/gate"
-_REMOTE = re.compile(r"(\w[\w.-]*/[\w.-]+)@([\w./+-]+)", re.ASCII)
-_LOCAL = re.compile(r"\.(/[\w-][\w.-]*|/\.\w[\w.-]*)*/?", re.ASCII)
+_ACTION_FOLDER = ".github/actions/gate"
+"""Where the gate action is, within evalgate's source."""
+_RELEASE_FILE = "runs/release.yaml"
+
+# A repository on GitHub and a ref, such as "acme/evalgate@v1.2".
+_REMOTE_SOURCE = re.compile(r"(?P<repository>\w[\w.-]*/[\w.-]+)@(?P<ref>[\w./+-]+)", re.ASCII)
+# A folder of the user's repository, such as "." or "./vendor/evalgate". No part of it may be "..".
+_LOCAL_SOURCE = re.compile(r"\.(/[\w-][\w.-]*|/\.\w[\w.-]*)*/?", re.ASCII)
+# A character that needs a backslash in a CODEOWNERS pattern.
+_CODEOWNERS_SPECIAL = re.compile(r"[ *?\[\]\\]")
 
 
-def with_workflow(root: Path, files: dict[str, bytes], source: str, steps: list[str]) -> FilesView:
-    """`files` are the workspace's own, if it is new. GitHub reads workflows at the top of the repository alone."""
-    top = Repository.around(root).top
-    parts = root.relative_to(top).parts
-    prefix = "".join(f"{part}/" for part in parts)
+def add_github_workflow(
+    workspace_root: Path, workspace_files: dict[str, bytes], action_source: str, next_commands: list[str]
+) -> FilesView:
+    """Write the workflow and the CODEOWNERS suggestion at the top of the repository, where GitHub looks for them.
+
+    `workspace_files` are the files of a new workspace, by their paths in it. They are written in the same step, so that
+    a clash with an existing file leaves nothing behind. `action_source` is where the workflow takes evalgate from:
+    OWNER/REPO@REF or ./FOLDER. `next_commands` are passed on as suggestions to the user.
+    """
+    repository_root = Repository.around(workspace_root).top
+    folders = workspace_root.relative_to(repository_root).parts
+    prefix = "".join(f"{folder}/" for folder in folders)
     if "${{" in prefix or not prefix.isprintable():
         raise InputError("a workflow would not read the workspace's path as text. Rename the folder.")
-    name = "-".join(["evalgate", *re.findall(r"\w+", prefix)])
-    values = {
-        "name": name,
-        "action": _action(source, top),
-        "submodules": json.dumps(source.startswith(".")),
-        "workspace": json.dumps("/".join(parts) or ".", ensure_ascii=False),
-        "prefix": re.sub(r"[ *?\[\]\\]", r"\\\g<0>", prefix),
+    workflow_name = "-".join(["evalgate", *re.findall(r"\w+", prefix)])
+    template_values = {
+        "name": workflow_name,
+        "action": _resolve_action(action_source, repository_root),
+        "submodules": json.dumps(action_source.startswith(".")),
+        "workspace": json.dumps("/".join(folders) or ".", ensure_ascii=False),
+        "prefix": _CODEOWNERS_SPECIAL.sub(r"\\\g<0>", prefix),
     }
-    targets = {"workflow.yml": f".github/workflows/{name}.yml", "CODEOWNERS": f".github/CODEOWNERS.{name}"}
-    written = {prefix + path: content for path, content in files.items()} | {
-        targets[path]: Template(text.decode()).substitute(values).encode()
-        for path, text in read_files(STARTER / "git", *targets).items()
-    }
+    codeowners_path = f".github/CODEOWNERS.{workflow_name}"
+    destinations = {"workflow.yml": f".github/workflows/{workflow_name}.yml", "CODEOWNERS": codeowners_path}
+
+    files = {prefix + path: content for path, content in workspace_files.items()}
+    for name, template in read_files(STARTER / "git", *destinations).items():
+        files[destinations[name]] = Template(template.decode()).substitute(template_values).encode()
+
     notices = [
-        f"GitHub does not read {targets['CODEOWNERS']}. Name the owners in it, and move its lines to CODEOWNERS.",
-        f"In the target branch's protection, require the check `{name}`, an up-to-date branch, and the owners' review.",
+        f"GitHub does not read {codeowners_path}. Name the owners in it, and move its lines to CODEOWNERS.",
+        f"In the target branch's protection, require the check `{workflow_name}`, an up-to-date branch, "
+        "and the owners' review.",
     ]
-    if "runs/release.yaml" not in files and not (root / "runs/release.yaml").is_file():
+    if _RELEASE_FILE not in workspace_files and not (workspace_root / _RELEASE_FILE).is_file():
         notices.append("The check fails until a release is named: `evalgate release RUN`.")
-    return FilesView(shown(top), add_files(top, written), notices, steps)
+    return FilesView(shown(repository_root), add_files(repository_root, files), notices, next_commands)
 
 
-def _action(source: str, top: Path) -> str:
-    if remote := _REMOTE.fullmatch(source):
-        return f"{remote[1]}/{_ACTION}@{remote[2]}"
-    if not _LOCAL.fullmatch(source):
+def _resolve_action(source: str, repository_root: Path) -> str:
+    """Return the `uses:` value with which the workflow runs the gate action from `source`."""
+    remote = _REMOTE_SOURCE.fullmatch(source)
+    if remote:
+        return f"{remote['repository']}/{_ACTION_FOLDER}@{remote['ref']}"
+    if not _LOCAL_SOURCE.fullmatch(source):
         raise InputError(
             "--github takes the place of evalgate's source: OWNER/REPO@REF for your copy on GitHub, "
             "or ./FOLDER for a copy or a submodule in this repository."
         )
-    if not (top / source / _ACTION / "action.yml").is_file():
-        raise InputError(f"{source} holds no {_ACTION}/action.yml. Name evalgate's folder, from the repository's top.")
-    return f"{source.rstrip('/')}/{_ACTION}"
+    if not (repository_root / source / _ACTION_FOLDER / "action.yml").is_file():
+        raise InputError(
+            f"{source} holds no {_ACTION_FOLDER}/action.yml. Name evalgate's folder, from the repository's top."
+        )
+    return f"{source.rstrip('/')}/{_ACTION_FOLDER}"

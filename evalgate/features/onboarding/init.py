@@ -1,9 +1,13 @@
-"""Starts a workspace: a small one to edit, or a worked example."""
+"""Creates the files of a new workspace, for `evalgate init`.
+
+A workspace is the folder that holds a team's cases, rulesets and runs. A new one is either a small starter to edit or
+a worked example.
+"""
 
 from pathlib import Path
 
-from evalgate.features.onboarding.github import with_workflow
-from evalgate.features.onboarding.schemas import schema_files
+from evalgate.features.onboarding.github import add_github_workflow
+from evalgate.features.onboarding.schemas import build_schema_files
 from evalgate.model.errors import InputError
 from evalgate.shared.phrases import command
 from evalgate.shared.progress import Progress, silent
@@ -12,24 +16,37 @@ from evalgate.store.scaffold import STARTER, add_files, read_files
 from evalgate.store.workspace import Workspace
 
 
-def init(folder: Path, example: str | None = None, github: str | None = None, progress: Progress = silent) -> FilesView:
-    """Never replaces a file. `github` is where a workflow is to take evalgate from."""
-    if github is not None and not example and (root := _workspace_around(folder)):
-        return with_workflow(root, {}, github, [])
-    if example:
-        from evalgate.features.onboarding.example import example_files
+def init_workspace(
+    folder: Path, example: str | None = None, action_source: str | None = None, progress: Progress = silent
+) -> FilesView:
+    """Write the starter, or the worked example named `example`, into `folder`. No file is ever replaced.
 
-        files, steps = example_files(example, folder, progress)
+    With `action_source`, also write a GitHub workflow that takes evalgate from there (OWNER/REPO@REF or ./FOLDER).
+    If `folder` is already in a workspace and no example is named, only the GitHub files are written.
+    """
+    if action_source is not None and not example:
+        existing_root = _find_workspace_root(folder)
+        if existing_root:
+            return add_github_workflow(existing_root, {}, action_source, [])
+
+    if example:
+        from evalgate.features.onboarding.example import build_example  # Slow to import: it loads most features.
+
+        files, next_commands = build_example(example, folder, progress)
     else:
         files = read_files(STARTER, "*/starter.*")
-        run = command("run", "starter", "--name", "first", "--outputs", "answers/starter.jsonl", "--synthetic")
-        steps = [run, command("gate", "first")]
-    if github is not None:
-        return with_workflow(folder.resolve(), files | schema_files(), github, steps)
-    return FilesView(str(folder), add_files(folder, files | schema_files()), next=steps)
+        next_commands = [
+            command("run", "starter", "--name", "first", "--outputs", "answers/starter.jsonl", "--synthetic"),
+            command("gate", "first"),
+        ]
+    files |= build_schema_files()
+    if action_source is not None:
+        return add_github_workflow(folder.resolve(), files, action_source, next_commands)
+    return FilesView(str(folder), add_files(folder, files), next=next_commands)
 
 
-def _workspace_around(folder: Path) -> Path | None:
+def _find_workspace_root(folder: Path) -> Path | None:
+    """Return the root of the workspace that contains `folder`, or None if there is none."""
     try:
         return Workspace.find(folder).root
     except InputError:

@@ -1,12 +1,16 @@
-"""Starts a suite from a sheet of questions, and says what became of each column and row."""
+"""Creates a suite of cases from a CSV or xlsx file of questions, for `evalgate init --from`.
+
+Beside the cases it writes a starter ruleset (the checks for every answer), a `system.yaml` in which to describe the bot,
+and the editor's schemas. It tells the user what became of each column and row.
+"""
 
 import re
 from collections.abc import Iterator
-from itertools import chain, count
+from itertools import count
 from pathlib import Path
 
 from evalgate.checks import catalog
-from evalgate.features.onboarding.schemas import schema_files
+from evalgate.features.onboarding.schemas import build_schema_files
 from evalgate.model.case import Case
 from evalgate.model.errors import Fault, InputError
 from evalgate.model.verdict import quantity
@@ -19,8 +23,8 @@ from evalgate.store.formats.question_sheet import Questions, read_questions
 from evalgate.store.scaffold import STARTER, absent, add_files, read_files
 from evalgate.store.workspace import Workspace
 
-_SYSTEM = "system.yaml"
-_HEAD = """\
+_SYSTEM_FILE = "system.yaml"
+_CASES_FILE_HEADER = """\
 # yaml-language-server: $schema=../.schemas/cases.json
 # Made from a sheet by `evalgate init --from`. From now on, edit the cases here.
 # Keep each id, even when its question changes: runs are compared by id.
@@ -32,52 +36,77 @@ _HEAD = """\
 
 
 def init_from_sheet(folder: Path, sheet: Path) -> FilesView:
-    """Never replaces a file. A ruleset or a system file that is there already is kept."""
-    place, suite = Workspace(folder.resolve()), re.sub(r"[\W_]+", "-", sheet.stem.lower()).strip("-") or "sheet"
-    if sheet.resolve().is_relative_to(place.root / "cases"):
+    """Write the sheet's questions into `folder` as a suite that is named after the sheet.
+
+    No file is ever replaced. A ruleset or a system file that is there already is kept.
+    """
+    workspace = Workspace(folder.resolve())
+    suite = re.sub(r"[\W_]+", "-", sheet.stem.lower()).strip("-") or "sheet"
+    if sheet.resolve().is_relative_to(workspace.root / "cases"):
         raise InputError(Fault("is inside cases/, where it is read as a suite itself. Move it out.", shown(sheet)))
-    faults: list[Fault] = []
-    found = read_questions(sheet, faults)
-    for entry in found.cases:
-        entry.to(Case, faults, catalog.vet)
-    if faults:
-        raise refused(faults)
-    suffix, content = cases_file([entry.value for entry in found.cases], lambda _: _HEAD)
-    name = f"cases/{suite}{suffix}"
-    if others := [path for path in place.suites().get(suite, ()) if path != place.root / name]:
-        raise InputError(Fault(f"holds the suite `{suite}` already. Rename the sheet.", shown(others[0])))
+    questions = _read_valid_questions(sheet)
+    suffix, content = cases_file([entry.value for entry in questions.cases], lambda _: _CASES_FILE_HEADER)
+    cases_path = f"cases/{suite}{suffix}"
+    for path in workspace.suites().get(suite, ()):
+        if path != workspace.root / cases_path:
+            raise InputError(Fault(f"holds the suite `{suite}` already. Rename the sheet.", shown(path)))
+
     templates = read_files(STARTER / "sheet", "*.yaml")
-    has_ruleset = any(path.stem == suite for path in place.ruleset_files())
-    ruleset = {} if has_ruleset else {f"rulesets/{suite}.yaml": templates["ruleset.yaml"]}
-    extras = absent(folder, {_SYSTEM: templates[_SYSTEM]} | schema_files())
-    written = add_files(folder, {name: content} | ruleset | extras)
-    notices = list(_account(found))
+    has_ruleset = any(path.stem == suite for path in workspace.ruleset_files())
+    files = {cases_path: content}
+    if not has_ruleset:
+        files[f"rulesets/{suite}.yaml"] = templates["ruleset.yaml"]
+    files |= absent(folder, {_SYSTEM_FILE: templates[_SYSTEM_FILE]} | build_schema_files())
+    written = add_files(folder, files)
+
+    notices = list(_describe_conversion(questions))
     if has_ruleset:
-        notices.append(f"The suite has a ruleset already, which is kept: {shown(place.ruleset_file(suite))}.")
+        notices.append(f"The suite has a ruleset already, which is kept: {shown(workspace.ruleset_file(suite))}.")
     else:
         notices.append(
             "The ruleset catches blank answers, error text, refusals and leaked keys. It does not compare an answer "
             "with its reference: give a case `checks` for the facts that it must state."
         )
-    notices.append(f"Describe your bot in {_SYSTEM}, or run with --python, --command or --outputs instead.")
-    taken = place.run_names()
-    run = next(name for name in chain(["first"], (f"run-{n}" for n in count(2))) if name not in taken)
-    steps = [command("run", suite, "--name", run, "--system", _SYSTEM), command("gate", run)]
-    return FilesView(str(folder), written, notices, steps)
+    notices.append(f"Describe your bot in {_SYSTEM_FILE}, or run with --python, --command or --outputs instead.")
+    run = _choose_free_run_name(workspace)
+    next_commands = [command("run", suite, "--name", run, "--system", _SYSTEM_FILE), command("gate", run)]
+    return FilesView(str(folder), written, notices, next_commands)
 
 
-def _account(found: Questions) -> Iterator[str]:
-    places = {name: "sources" if key == ("context",) else ".".join(key) for name, key in found.columns.items()}
-    columns = ", ".join(f"{name} → {place}" for name, place in places.items())
-    yield f"Made {quantity(len(found.cases), 'case')}. Columns: {columns}."
-    if found.read:
-        yield f"Worksheets read: {', '.join(found.read)}."
-    if found.skipped:
-        yield f"Worksheets left out, having no column of questions: {', '.join(found.skipped)}."
-    if found.unasked:
-        rows = [f"{row.sheet}!{row.line}" if row.sheet else str(row.line) for row in found.unasked]
+def _read_valid_questions(sheet: Path) -> Questions:
+    """Read the sheet, and raise with every error unless each question makes a valid case."""
+    errors: list[Fault] = []
+    questions = read_questions(sheet, errors)
+    for entry in questions.cases:
+        entry.to(Case, errors, catalog.vet)
+    if errors:
+        raise refused(errors)
+    return questions
+
+
+def _choose_free_run_name(workspace: Workspace) -> str:
+    existing_runs = workspace.run_names()
+    if "first" not in existing_runs:
+        return "first"
+    return next(f"run-{number}" for number in count(2) if f"run-{number}" not in existing_runs)
+
+
+def _describe_conversion(questions: Questions) -> Iterator[str]:
+    """Yield sentences that say which key of a case each column became, and what was left out or added."""
+    mappings = []
+    for column, key in questions.columns.items():
+        case_key = "sources" if key == ("context",) else ".".join(key)
+        mappings.append(f"{column} → {case_key}")
+    yield f"Made {quantity(len(questions.cases), 'case')}. Columns: {', '.join(mappings)}."
+    if questions.read:
+        yield f"Worksheets read: {', '.join(questions.read)}."
+    if questions.skipped:
+        yield f"Worksheets left out, having no column of questions: {', '.join(questions.skipped)}."
+    if questions.unasked:
+        rows = [f"{row.sheet}!{row.line}" if row.sheet else str(row.line) for row in questions.unasked]
         yield f"Left out {quantity(len(rows), 'row')} without a question: {some(rows)}."
-    if found.made_ids:
-        yield f"Made {quantity(found.made_ids, 'id')} from the questions. Adding or moving rows does not change them."
-    if found.twins:
-        yield f"{found.twins} cases share a question or an id with another. All are kept, told apart by a suffix."
+    if questions.made_ids:
+        made_ids = quantity(questions.made_ids, "id")
+        yield f"Made {made_ids} from the questions. Adding or moving rows does not change them."
+    if questions.twins:
+        yield f"{questions.twins} cases share a question or an id with another. All are kept, told apart by a suffix."

@@ -1,4 +1,8 @@
-"""JSON Schemas for editors, generated from the records and the checks."""
+"""Generates the JSON Schemas with which an editor completes and checks a workspace's YAML files.
+
+`evalgate schemas` and `evalgate init` write them to `.schemas/`. They come from the pydantic models of the files, and
+from the options of every installed check. A rule is one entry under `checks:`, which names a check and its options.
+"""
 
 import json
 from pathlib import Path
@@ -20,71 +24,92 @@ from evalgate.store.formats.entry import shown
 from evalgate.store.workspace import Workspace
 from evalgate.store.writing import write_file
 
-FOLDER = ".schemas"
+_SCHEMA_FOLDER = ".schemas"
 
 
-class _Generator(GenerateJsonSchema):
+class _SchemaGenerator(GenerateJsonSchema):
+    """Extends pydantic's schema generator to evalgate's own validators and field docstrings."""
+
     def function_before_schema(self, schema: core_schema.BeforeValidatorFunctionSchema) -> dict[str, Any]:
+        """Allow a single item in place of a list, in a field whose validator wraps it in one."""
         generated = super().function_before_schema(schema)
-        return {"anyOf": [generated, generated["items"]]} if schema["function"]["function"] is listed else generated
+        if schema["function"]["function"] is listed:
+            return {"anyOf": [generated, generated["items"]]}
+        return generated
 
     def function_plain_schema(self, schema: core_schema.PlainValidatorFunctionSchema) -> dict[str, Any]:
-        """The only plain validator is that of a rule."""
+        """Return a placeholder for a rule, the only kind of field with a plain validator.
+
+        Pydantic rejects a `$ref` to a definition that it did not make, so `_encode_schema` puts that in afterwards.
+        """
         return {"$dynamicRef": "rule"}
 
     def model_schema(self, schema: core_schema.ModelSchema) -> dict[str, Any]:
+        """Return a model's schema, with each field's docstring as its description."""
         generated = super().model_schema(schema)
-        for key, text in schema["cls"].descriptions().items():
-            if text:
-                generated["properties"][key]["description"] = text
+        for key, description in schema["cls"].descriptions().items():
+            if description:
+                generated["properties"][key]["description"] = description
         return generated
 
     def field_title_should_be_set(self, schema: object) -> bool:
+        """Leave out the titles of fields, which would only repeat their keys."""
         return False
 
 
 def write_schemas(*, workspace: Path | str = ".") -> FilesView:
-    """Replaces the generated files, as after an upgrade or a new plugin."""
-    root, files = Workspace.find(workspace).root, schema_files()
+    """Write the schemas into the workspace, replacing the old ones, as is needed after an upgrade or a new plugin."""
+    root = Workspace.find(workspace).root
+    files = build_schema_files()
     for name, content in files.items():
         write_file(root / name, [content])
     return FilesView(shown(root), list(files))
 
 
-def schema_files() -> dict[str, bytes]:
+def build_schema_files() -> dict[str, bytes]:
+    """Return the content of each schema file, by its path in a workspace."""
     schemas = {
-        "cases": _list_of(Case, "cases"),
-        "sources": _list_of(Source, "sources"),
-        "ruleset": _schema(Ruleset),
-        "output": _schema(Output),
-        "system": _schema(EndpointFile, ModelFile),
+        "cases": _build_list_schema(Case, "cases"),
+        "sources": _build_list_schema(Source, "sources"),
+        "ruleset": _build_schema(Ruleset),
+        "output": _build_schema(Output),
+        "system": _build_schema(EndpointFile, ModelFile),
     }
-    return {
-        f"{FOLDER}/{name}.json": json.dumps(schema, ensure_ascii=False, indent=1)
-        .replace('"$dynamicRef": "rule"', '"$ref": "#/$defs/Rule"')
-        .encode()
-        + b"\n"
-        for name, schema in schemas.items()
-    }
+    return {f"{_SCHEMA_FOLDER}/{name}.json": _encode_schema(schema) for name, schema in schemas.items()}
 
 
-def _schema(*kinds: type[Record]) -> dict[str, Any]:
-    """Of a file that is any one of these."""
-    checks = catalog() if {Case, Ruleset} & set(kinds) else {}
-    models = [*kinds, *checks.values()]
-    refs, schema = models_json_schema([(item, "validation") for item in models], schema_generator=_Generator)
+def _encode_schema(schema: dict[str, Any]) -> bytes:
+    """Return a schema as JSON, with each placeholder for a rule turned into a reference to its definition."""
+    text = json.dumps(schema, ensure_ascii=False, indent=1)
+    return text.replace('"$dynamicRef": "rule"', '"$ref": "#/$defs/Rule"').encode() + b"\n"
+
+
+def _build_schema(*record_types: type[Record]) -> dict[str, Any]:
+    """Return the schema of a file that holds one record of any of these types."""
+    has_rules = Case in record_types or Ruleset in record_types
+    checks = catalog() if has_rules else {}
+    models = [*record_types, *checks.values()]
+    references, schema = models_json_schema(
+        [(model, "validation") for model in models], schema_generator=_SchemaGenerator
+    )
     if checks:
-        options = {name: refs[check, "validation"] for name, check in checks.items()}
-        mapping = {"type": "object", "properties": options, "additionalProperties": False, "maxProperties": 1}
-        schema["$defs"]["Rule"] = {"anyOf": [{"enum": list(checks)}, mapping]}
-    roots = [refs[kind, "validation"] for kind in kinds]
-    return {"$schema": _Generator.schema_dialect, **(roots[0] if len(roots) == 1 else {"anyOf": roots}), **schema}
+        options = {name: references[check, "validation"] for name, check in checks.items()}
+        name_alone = {"enum": list(checks)}
+        name_with_options = {"type": "object", "properties": options, "additionalProperties": False, "maxProperties": 1}
+        schema["$defs"]["Rule"] = {"anyOf": [name_alone, name_with_options]}
+    alternatives = [references[record_type, "validation"] for record_type in record_types]
+    root = alternatives[0] if len(alternatives) == 1 else {"anyOf": alternatives}
+    return {"$schema": _SchemaGenerator.schema_dialect, **root, **schema}
 
 
-def _list_of(model: type[Record], key: str) -> dict[str, Any]:
-    """Any key but `id` may come from the defaults, so only that one is required."""
-    schema = _schema(model)
-    record = schema["$defs"][model.__name__]
-    record["required"] = ["id"]
-    properties = {"defaults": record | {"required": []}, key: {"type": "array", "items": {"$ref": schema.pop("$ref")}}}
+def _build_list_schema(record_type: type[Record], key: str) -> dict[str, Any]:
+    """Return the schema of a file that has a list of records under `key`, and may have `defaults` for them.
+
+    Any key of a record but `id` may come from the defaults, so only `id` is required.
+    """
+    schema = _build_schema(record_type)
+    record_reference = {"$ref": schema.pop("$ref")}
+    record_schema = schema["$defs"][record_type.__name__]
+    record_schema["required"] = ["id"]
+    properties = {"defaults": record_schema | {"required": []}, key: {"type": "array", "items": record_reference}}
     return {"type": "object", "properties": properties, "required": [key], "additionalProperties": False} | schema

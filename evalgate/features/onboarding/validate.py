@@ -1,13 +1,22 @@
-"""Reads every case, source and ruleset, and reports all that is wrong at once."""
+"""Checks every case, source and ruleset of a workspace, for `evalgate validate`, and reports all problems at once.
+
+A suite is a named set of cases. Its ruleset is the file of the same name, which lists criteria (what answers are graded
+on) and the checks of each. A `Fault` is a message with a file and line. Problems come in three kinds:
+
+- errors, which make a file unusable, and are raised together;
+- failures, where a check does not give the expected result on one of the examples written beside it;
+- warnings, about settings that are valid but probably not what was meant.
+"""
 
 from collections.abc import Iterator
 from datetime import UTC, date, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from evalgate.checks import catalog
 from evalgate.checks.examples import try_examples
 from evalgate.features.onboarding.views import ValidateView
+from evalgate.model.case import Case
 from evalgate.model.errors import Fault, InputError, closest, suggest
 from evalgate.model.record import KeyPath
 from evalgate.model.release import Release
@@ -22,132 +31,212 @@ from evalgate.store.runs import peek, read_case
 from evalgate.store.watched import watched_files
 from evalgate.store.workspace import Workspace
 
+CaseLines = dict[str, bytes]
+"""The cases of one suite, each as a line of JSON, by id."""
 
-def validate(*, workspace: Path | str = ".") -> ValidateView:
-    """Raises an InputError that holds every fault."""
-    place = Workspace.find(workspace)
-    reader, suites = Reader(place, catalog.vet, []), place.suites()
-    rulesets = {path: reader.ruleset(path) for path in place.ruleset_files()}
+
+class _ConfiguredCheck(NamedTuple):
+    """One use of a check in a ruleset."""
+
+    key_path: KeyPath
+    """The keys that lead to it in the ruleset's file."""
+    name: str
+    options: dict[str, Any]
+
+
+def validate_workspace(*, workspace: Path | str = ".") -> ValidateView:
+    """Return counts of what the workspace contains, with the failed examples and the warnings.
+
+    If any file has an error, raise one InputError that lists all the errors.
+    """
+    opened = Workspace.find(workspace)
+    reader = Reader(opened, catalog.vet, [])
+    suites = opened.suites()
+    rulesets_or_none = {path: reader.ruleset(path) for path in opened.ruleset_files()}
+    rulesets = {path: ruleset for path, ruleset in rulesets_or_none.items() if ruleset}
     sources = reader.sources()
-    registered = None if sources is None else {source.id for source in sources}
-    cases = {suite: reader.cases(suite, registered) for suite in suites}
-    unread = bool(reader.faults)
-    for suite in suites:
-        try:
-            place.ruleset_file(suite)
-        except InputError as error:
-            near = closest(suite, (path.stem for path in rulesets if path.stem not in suites))
-            hint = f" Or rename the ruleset `{near}`." if near else ""
-            reader.faults.append(Fault(f"{error}{hint}", shown(suites[suite][0])))
-    if not suites:
-        reader.faults.append(Fault("holds no suite. Add a file of cases.", shown(place.root / "cases")))
+    source_ids = None if sources is None else {source.id for source in sources}
+    cases_by_suite = {suite: reader.cases(suite, source_ids) for suite in suites}
+
+    errors = [*reader.faults, *_check_suites(opened, suites, list(rulesets_or_none))]
     for path, ruleset in rulesets.items():
-        if ruleset and ruleset.review.anchors:
-            # A case that could not be read is not also reported as missing.
-            reader.faults.extend(_stray_anchors(path, ruleset, None if unread else cases.get(path.stem)))
+        # A case that could not be read is not also reported as missing.
+        known_cases = None if reader.faults else cases_by_suite.get(path.stem)
+        errors += _check_anchors(path, ruleset, known_cases)
     try:
-        releases = read_releases(place)
+        releases = read_releases(opened)
     except InputError as error:
-        reader.faults.extend(error.faults)
-    if reader.faults:
-        raise refused(reader.faults)
-    warnings = [doubt for path, ruleset in rulesets.items() if ruleset for doubt in _doubts(place, path, ruleset)]
-    warnings += [
-        Fault("no suite has this name, so nothing uses it.", shown(p)) for p in rulesets if p.stem not in suites
+        errors += error.faults
+    if errors:
+        raise refused(errors)
+
+    warnings = [
+        *_find_ruleset_warnings(opened, rulesets, cases_by_suite),
+        *_find_release_warnings(opened, releases, list(suites)),
     ]
-    warnings += [
-        doubt
-        for path, ruleset in rulesets.items()
-        if ruleset
-        for doubt in _unused_points(path, ruleset, cases.get(path.stem, {}))
-    ]
-    warnings += _stray_releases(place, releases, list(suites))
-    registry, today = Registry(sources or ()), datetime.now(UTC).date()
-    tried = [
-        outcome
-        for path, ruleset in rulesets.items()
-        if ruleset
-        for outcome in _examples(path, ruleset, cases.get(path.stem, {}), registry, today)
-    ]
-    counts = {suite: len(lines) for suite, lines in cases.items()}
-    return ValidateView(counts, len(sources or ()), len(tried), list(filter(None, tried)), warnings)
+    registry = Registry(sources or ())
+    today = datetime.now(UTC).date()
+    example_results: list[Fault | None] = []
+    for path, ruleset in rulesets.items():
+        example_results += _run_ruleset_examples(path, ruleset, registry, today)
+        example_results += _run_case_examples(path.stem, cases_by_suite.get(path.stem, {}), ruleset, registry, today)
+    return ValidateView(
+        suites={suite: len(cases) for suite, cases in cases_by_suite.items()},
+        sources=len(sources or ()),
+        examples=len(example_results),
+        failures=[failure for failure in example_results if failure],
+        warnings=warnings,
+    )
 
 
-def _rules(ruleset: Ruleset) -> Iterator[tuple[KeyPath, str, dict[str, Any]]]:
-    for criterion_name, criterion in ruleset.criteria.items():
-        for n, rule in enumerate(criterion.checks):
-            for name, options in rule.items():
-                yield ("criteria", criterion_name, "checks", n, name), name, options
+def _check_suites(workspace: Workspace, suites: dict[str, list[Path]], ruleset_files: list[Path]) -> Iterator[Fault]:
+    """Yield an error for each suite that has no ruleset, or one if there is no suite at all."""
+    unused_rulesets = [path.stem for path in ruleset_files if path.stem not in suites]
+    for suite, case_files in suites.items():
+        try:
+            workspace.ruleset_file(suite)
+        except InputError as error:
+            similar_name = closest(suite, unused_rulesets)
+            hint = f" Or rename the ruleset `{similar_name}`." if similar_name else ""
+            yield Fault(f"{error}{hint}", shown(case_files[0]))
+    if not suites:
+        yield Fault("holds no suite. Add a file of cases.", shown(workspace.root / "cases"))
 
 
-def _examples(
-    path: Path, ruleset: Ruleset, cases: dict[str, bytes], registry: Registry, today: date
-) -> Iterator[Fault | None]:
-    entry = read_yaml(path, [])
-    for place, name, options in _rules(ruleset):
-        for problem in try_examples(name, options, ruleset.answer, registry, today):
-            yield entry.fault(problem[1], *place, *problem[0]) if problem else None
-    for case in (read_case(line) for line in cases.values() if b'"examples"' in line):
-        for name, options in (item for rule in case.checks for item in rule.items()):
-            for problem in try_examples(name, options, ruleset.answer, registry, today, case):
-                yield Fault(problem[1], key=f"the case `{case.id}` of `{path.stem}`, {name}") if problem else None
+def _check_anchors(path: Path, ruleset: Ruleset, cases: CaseLines | None) -> Iterator[Fault]:
+    """Yield an error for each anchor that names an unknown criterion or, if `cases` is given, an unknown case.
 
-
-def _unused_points(path: Path, ruleset: Ruleset, cases: dict[str, bytes]) -> Iterator[Fault]:
-    if any(name == "expect.points" for _, name, _ in _rules(ruleset)):
+    An anchor is a planted answer with a known verdict, which tests a reviewer.
+    """
+    if not ruleset.review.anchors:
         return
-    for case in (read_case(line) for line in cases.values() if b'"points"' in line):
-        if case.expect.points and not any("expect.points" in rule for rule in case.checks):
-            message = (
-                f"nothing checks the points of the case `{case.id}`. Add the check `expect.points` to a criterion."
-            )
-            yield Fault(message, shown(path))
-            return
+    document = read_yaml(path, [])
+    criteria = [*ruleset.criteria, *BUILT_IN]
+    for index, anchor in enumerate(ruleset.review.anchors):
+        if cases is not None and anchor.case not in cases:
+            message = f"the suite has no case `{anchor.case}`. {suggest(anchor.case, cases)}"
+            yield document.fault(message, "review", "anchors", index, "case")
+        if anchor.criterion not in criteria:
+            message = f"the suite has no criterion `{anchor.criterion}`. {suggest(anchor.criterion, criteria)}"
+            yield document.fault(message, "review", "anchors", index, "criterion")
 
 
-def _doubts(workspace: Workspace, path: Path, ruleset: Ruleset) -> Iterator[Fault]:
-    entry = read_yaml(path, [])
-    for place, name, options in _rules(ruleset):
-        yield from (entry.fault(doubt, *place) for doubt in catalog.build(name, options).doubts())
-    held = sorted({role for reviewer in ruleset.reviewers.values() for role in reviewer.roles})
-    for place, role in _roles(ruleset):
-        if ruleset.reviewers and role not in held:
-            yield entry.fault(f"nobody under `reviewers` holds the role `{role}`. {suggest(role, held)}", *place)
-    for n, pattern in enumerate(ruleset.watch):
+def _run_ruleset_examples(path: Path, ruleset: Ruleset, registry: Registry, today: date) -> Iterator[Fault | None]:
+    """Run the examples of the ruleset's checks. For each, yield its failure, or None if it went as expected."""
+    document = read_yaml(path, [])
+    for check in _list_checks(ruleset):
+        for problem in try_examples(check.name, check.options, ruleset.answer, registry, today):
+            if problem:
+                example_path, message = problem
+                yield document.fault(message, *check.key_path, *example_path)
+            else:
+                yield None
+
+
+def _run_case_examples(
+    suite: str, cases: CaseLines, ruleset: Ruleset, registry: Registry, today: date
+) -> Iterator[Fault | None]:
+    """Run the examples of each case's own checks. For each, yield its failure, or None if it went as expected."""
+    for case in _read_cases_containing(cases, b'"examples"'):
+        for rule in case.checks:
+            for name, options in rule.items():
+                for problem in try_examples(name, options, ruleset.answer, registry, today, case):
+                    if problem:
+                        _, message = problem
+                        yield Fault(message, key=f"the case `{case.id}` of `{suite}`, {name}")
+                    else:
+                        yield None
+
+
+def _find_ruleset_warnings(
+    workspace: Workspace, rulesets: dict[Path, Ruleset], cases_by_suite: dict[str, CaseLines]
+) -> Iterator[Fault]:
+    """Yield the warnings about all rulesets, grouped by kind."""
+    for path, ruleset in rulesets.items():
+        yield from _find_doubtful_settings(workspace, path, ruleset)
+    for path in rulesets:
+        if path.stem not in cases_by_suite:
+            yield Fault("no suite has this name, so nothing uses it.", shown(path))
+    for path, ruleset in rulesets.items():
+        case = _find_case_with_unchecked_points(ruleset, cases_by_suite.get(path.stem, {}))
+        if case:
+            remedy = "Add the check `expect.points` to a criterion."
+            yield Fault(f"nothing checks the points of the case `{case.id}`. {remedy}", shown(path))
+
+
+def _find_doubtful_settings(workspace: Workspace, path: Path, ruleset: Ruleset) -> Iterator[Fault]:
+    """Yield warnings about a check's options, a role that no reviewer has, and a `watch` pattern that finds no file."""
+    document = read_yaml(path, [])
+    for check in _list_checks(ruleset):
+        for warning in catalog.build(check.name, check.options).doubts():
+            yield document.fault(warning, *check.key_path)
+
+    reviewer_roles = sorted({role for reviewer in ruleset.reviewers.values() for role in reviewer.roles})
+    for key_path, role in _list_required_roles(ruleset):
+        if ruleset.reviewers and role not in reviewer_roles:
+            message = f"nobody under `reviewers` holds the role `{role}`. {suggest(role, reviewer_roles)}"
+            yield document.fault(message, *key_path)
+
+    for index, pattern in enumerate(ruleset.watch):
         try:
             watched_files(workspace, [pattern])
         except InputError:
-            yield entry.fault("matches no file, so `run` will refuse it.", "watch", n)
+            yield document.fault("matches no file, so `run` will refuse it.", "watch", index)
 
 
-def _roles(ruleset: Ruleset) -> Iterator[tuple[KeyPath, str]]:
+def _find_case_with_unchecked_points(ruleset: Ruleset, cases: CaseLines) -> Case | None:
+    """Return the first case that lists points for its answer to make, while no check looks for them."""
+    if any(check.name == "expect.points" for check in _list_checks(ruleset)):
+        return None
+    for case in _read_cases_containing(cases, b'"points"'):
+        if case.expect.points and not any("expect.points" in rule for rule in case.checks):
+            return case
+    return None
+
+
+def _find_release_warnings(workspace: Workspace, releases: dict[str, Release], suites: list[str]) -> Iterator[Fault]:
+    """Yield a warning where the release file names a missing suite or run, or a run of another suite.
+
+    These are not errors, because the file may be written before the run that it names.
+    """
+    if not releases:
+        return
+    document = read_yaml(release_file(workspace), [])
+    runs = workspace.run_names()
+    for suite, release in releases.items():
+        if suite not in suites:
+            yield document.fault(f"there is no suite `{suite}` in cases/. {suggest(suite, suites)}", suite)
+        for key, run in (("candidate", release.candidate), ("baseline", release.baseline)):
+            if not run:
+                continue
+            if run not in runs:
+                yield document.fault(f"there is no run `{run}`. {suggest(run, runs)}", suite, key)
+            elif suite in suites:
+                header = peek(workspace, run)
+                if header and header.suite != suite:
+                    message = f"`{run}` is a run of the suite `{header.suite}`. Name one of `{suite}`."
+                    yield document.fault(message, suite, key)
+
+
+def _list_checks(ruleset: Ruleset) -> Iterator[_ConfiguredCheck]:
+    """Yield every check of every criterion of the ruleset."""
+    for criterion_name, criterion in ruleset.criteria.items():
+        for index, rule in enumerate(criterion.checks):
+            for name, options in rule.items():
+                yield _ConfiguredCheck(("criteria", criterion_name, "checks", index, name), name, options)
+
+
+def _list_required_roles(ruleset: Ruleset) -> Iterator[tuple[KeyPath, str]]:
+    """Yield each reviewer role that the ruleset relies on, after the keys that lead to it in the file."""
     for name, criterion in ruleset.criteria.items():
         if criterion.owner:
             yield ("criteria", name, "owner"), criterion.owner
-    yield from ((("review", "capacity", role), role) for role in ruleset.review.capacity)
-    yield from ((("approvals", name), role) for name, role in ruleset.approvals.items())
+    for role in ruleset.review.capacity:
+        yield ("review", "capacity", role), role
+    for name, role in ruleset.approvals.items():
+        yield ("approvals", name), role
 
 
-def _stray_anchors(path: Path, ruleset: Ruleset, cases: dict[str, bytes] | None) -> Iterator[Fault]:
-    entry = read_yaml(path, [])
-    for n, anchor in enumerate(ruleset.review.anchors):
-        named = (("case", anchor.case, cases), ("criterion", anchor.criterion, [*ruleset.criteria, *BUILT_IN]))
-        for key, typed, known in named:
-            if known is not None and typed not in known:
-                message = f"the suite has no {key} `{typed}`. {suggest(typed, known)}"
-                yield entry.fault(message, "review", "anchors", n, key)
-
-
-def _stray_releases(workspace: Workspace, releases: dict[str, Release], suites: list[str]) -> Iterator[Fault]:
-    """Warnings, because the file may be written before the run that it names."""
-    if not releases:
-        return
-    entry, runs = read_yaml(release_file(workspace), []), workspace.run_names()
-    for suite, release in releases.items():
-        if suite not in suites:
-            yield entry.fault(f"there is no suite `{suite}` in cases/. {suggest(suite, suites)}", suite)
-        for key, run in (("candidate", release.candidate), ("baseline", release.baseline)):
-            if run and run not in runs:
-                yield entry.fault(f"there is no run `{run}`. {suggest(run, runs)}", suite, key)
-            elif run and suite in suites and (header := peek(workspace, run)) and header.suite != suite:
-                yield entry.fault(f"`{run}` is a run of the suite `{header.suite}`. Name one of `{suite}`.", suite, key)
+def _read_cases_containing(cases: CaseLines, text: bytes) -> Iterator[Case]:
+    """Parse just the cases whose JSON contains `text`, which is far cheaper than parsing a whole large suite."""
+    return (read_case(line) for line in cases.values() if text in line)

@@ -6,7 +6,7 @@ import pytest
 from jsonschema import Draft202012Validator
 from ruamel.yaml import YAML
 
-from evalgate.features.onboarding.schemas import schema_files
+from evalgate.features.onboarding.schemas import build_schema_files
 from harness import criterion
 from tables import table
 
@@ -15,7 +15,7 @@ KINDS = {"cases": "cases", "sources": "sources", "rulesets": "ruleset"}
 
 @pytest.fixture(scope="module")
 def schemas():
-    return {name.split("/")[1].removesuffix(".json"): json.loads(text) for name, text in schema_files().items()}
+    return {name.split("/")[1].removesuffix(".json"): json.loads(text) for name, text in build_schema_files().items()}
 
 
 def faults(schema, value):
@@ -74,4 +74,4 @@ def test_the_command_replaces_stale_schemas(project):
     project.define("a")
     path = project.write(".schemas/cases.json", "{}")
     project.cli("schemas")
-    assert path.read_bytes() == schema_files()[".schemas/cases.json"]
+    assert path.read_bytes() == build_schema_files()[".schemas/cases.json"]

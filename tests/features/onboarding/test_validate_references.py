@@ -2,7 +2,7 @@
 
 import pytest
 
-from evalgate.features.onboarding.validate import validate
+from evalgate.features.onboarding.validate import validate_workspace
 from evalgate.model.errors import InputError
 from harness import criterion
 from tables import table
@@ -13,7 +13,7 @@ def define(project, owner="legal", **keys):
 
 
 def warnings(project):
-    return [(fault.key, fault.message) for fault in validate(workspace=project.root).warnings]
+    return [(fault.key, fault.message) for fault in validate_workspace(workspace=project.root).warnings]
 
 
 def anchored(case, name):
@@ -25,7 +25,7 @@ def test_an_anchor_names_a_case_and_a_criterion(project):
     assert warnings(project) == []
     define(project, review=anchored("refnud", "claer"))
     with pytest.raises(InputError) as refusal:
-        validate(workspace=project.root)
+        validate_workspace(workspace=project.root)
     assert {fault.key for fault in refusal.value.faults} == {"review.anchors[0].case", "review.anchors[0].criterion"}
     assert "Did you mean `refund`?" in str(refusal.value)
 
@@ -67,4 +67,4 @@ def test_a_misspelt_key_of_a_release_is_refused(project):
     define(project)
     project.write("runs/release.yaml", "s: {candidate: a, basline: b}")
     with pytest.raises(InputError, match="Did you mean `baseline`"):
-        validate(workspace=project.root)
+        validate_workspace(workspace=project.root)
