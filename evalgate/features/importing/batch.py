@@ -1,4 +1,8 @@
-"""What an import gathers, whichever tool it comes from."""
+"""Collects the cases and answers that are read from another eval tool's file, for `evalgate import`.
+
+The promptfoo and Inspect readers both fill an `ImportBatch`, which masks secrets and validates each record. A trial is
+one of several attempts at the same case.
+"""
 
 import json
 import os
@@ -7,148 +11,105 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from evalgate.checks import catalog
-from evalgate.checks.library.imported import NotImported
+from evalgate.features.importing.node import Node
 from evalgate.model import canonical
 from evalgate.model.case import Case
-from evalgate.model.errors import Fault, InputError
+from evalgate.model.errors import Fault
 from evalgate.model.output import Output
-from evalgate.model.record import KeyPath
 from evalgate.model.redaction import Redactor, is_secret_name
-from evalgate.model.values import plain
 from evalgate.store.formats.entry import Entry
-
-T = TypeVar("T")
-Rules = list[dict[str, Any]]
-
-ORIGINAL = "imported"
-"""The key, in a case's `meta`, of a hash of the test that the case was made of."""
-_LABEL_SIZE = 40
-_KINDS = {dict: "a mapping of keys to values", list: "a list", str: "text", int: "a whole number"}
-
-
-class Untranslatable(Exception):
-    """No check of ours means the same. The message says why."""
-
-
-def unknown(assertion: str, reason: object) -> Rules:
-    return [{NotImported.name: {"assertion": assertion, "reason": str(reason)}}]
-
-
-@dataclass(frozen=True, slots=True)
-class Node:
-    """A value in another tool's file, which can say where it is."""
-
-    entry: Entry
-    value: Any
-    path: KeyPath = ()
-
-    @classmethod
-    def of(cls, entry: Entry) -> "Node":
-        return cls(entry, entry.value)
-
-    def __getitem__(self, key: str) -> "Node":
-        return Node(self.entry, self.read(dict).get(key), (*self.path, key))
-
-    def __iter__(self) -> Iterator["Node"]:
-        return (Node(self.entry, item, (*self.path, n)) for n, item in enumerate(self.read(list)))
-
-    def read(self, kind: type[T]) -> T:
-        """An absent value is an empty one."""
-        if self.value is None:
-            return kind()
-        if not isinstance(self.value, kind):
-            raise self.refuse(f"must be {_KINDS[kind]}. Mend it, or export the file again.")
-        return self.value
-
-    def plain(self) -> Any:
-        try:
-            return plain(self.value)
-        except ValueError as error:
-            raise self.refuse(str(error)) from None
-
-    def refuse(self, message: str) -> InputError:
-        return InputError(self.entry.fault(message, *self.path))
-
-
-@dataclass
-class Batch:
-    """Outputs go straight to `keep`, so that memory holds only the cases."""
-
-    tool: str
-    keep: Callable[[Output], None]
-    cases: dict[str, Case] = field(default_factory=dict)
-    redactor: Redactor = field(default_factory=lambda: Redactor(os.environ))
-    model: str | None = None
-    trials: int = 1
-    planned: int | None = None
-    """The number of cases that there should be, at least. It is set only where the evaluation is not whole."""
-    failed: set[tuple[str, int]] = field(default_factory=set)
-    """The case and trial of each answer that the other tool failed."""
-    notices: list[str] = field(default_factory=list)
-
-    def hide(self, settings: object) -> None:
-        """Keeps the secrets among these settings out of all that is added later."""
-        self.redactor = Redactor(os.environ, json.dumps(settings), _secrets(settings))
-
-    def add_case(self, node: Node, case: dict[str, Any], metadata: Mapping[str, Any]) -> None:
-        """Short values of `metadata` become slices, and the rest `meta`."""
-        case, metadata = self.redactor.value([case, _finite(dict(metadata))])
-        slices = {key: value for key, value in metadata.items() if key != "description" and _is_label(value)}
-        meta = {key: value for key, value in metadata.items() if key not in slices}
-        case = {key: value for key, value in (case | {"slices": slices}).items() if value or key == "input"}
-        record = _record(node, Case, case | {"meta": meta})
-        meta = record.meta | {ORIGINAL: fingerprint(record)}
-        self.cases[record.id] = record.model_copy(update={"meta": meta})
-
-    def add_output(self, node: Node, line: dict[str, Any], *, failed: bool = False) -> None:
-        line = self.redactor.value({key: value for key, value in line.items() if value is not None})
-        if "error" in line:  # The stack below it holds the paths of another machine.
-            line["error"] = self.redactor.message(line["error"].partition("\n    at ")[0])
-        self.keep(output := _record(node, Output, line))
-        if failed:
-            self.failed.add((output.case, output.trial))
-
-
-def fingerprint(case: Case) -> str:
-    """Of all that a verdict depends on."""
-    written = {key: value for key, value in case.written().items() if key not in ("meta", "slices")}
-    return canonical.digest(canonical.line(written))[:23]
-
-
-def not_imported(value: object) -> Iterator[tuple[str, str]]:
-    """Each assertion and reason in a list of rules, however deep."""
-    if isinstance(value, dict) and isinstance(options := value.get(NotImported.name), dict) and "assertion" in options:
-        yield options["assertion"], options.get("reason", "")
-    elif isinstance(value, dict | list | tuple):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from not_imported(item)
-
 
 R = TypeVar("R", Case, Output)
 
-
-def _record(node: Node, model: type[R], value: dict[str, Any]) -> R:
-    faults: list[Fault] = []
-    if record := Entry(value, node.entry.file, 0).to(model, faults, catalog.vet):
-        return record
-    raise node.refuse(f"cannot be imported: its `{faults[0].key}` {faults[0].message}")
-
-
-def _is_label(value: object) -> bool:
-    return isinstance(value, str | int) and 0 < len(str(value)) <= _LABEL_SIZE
+FINGERPRINT_KEY = "imported"
+"""The key, in a case's `meta`, of the fingerprint that the case had when it was imported."""
+_FINGERPRINT_LENGTH = len("sha256:") + 16
+_MAX_SLICE_VALUE_LENGTH = 40
+_STACK_FRAME_START = "\n    at "
 
 
-def _finite(value: Any) -> Any:
-    """Python writes a missing number as NaN, which JSON cannot hold."""
+@dataclass
+class ImportBatch:
+    """Everything that one import has read so far."""
+
+    tool: str
+    """The other tool's name."""
+    save_output: Callable[[Output], None]
+    """Receives each answer as it is read, so that only the cases stay in memory."""
+    cases: dict[str, Case] = field(default_factory=dict)
+    redactor: Redactor = field(default_factory=lambda: Redactor(os.environ))
+    model: str | None = None
+    """The model or provider that gave the answers."""
+    trials: int = 1
+    planned_cases: int | None = None
+    """The least number of cases that there should be. It is set only if the evaluation is incomplete."""
+    failed_by_tool: set[tuple[str, int]] = field(default_factory=set)
+    """The case id and trial number of each answer that the other tool graded as a failure."""
+    notices: list[str] = field(default_factory=list)
+    """Sentences to show to the user."""
+
+    def mask_secrets_in(self, settings: object) -> None:
+        """Find the secrets among the other tool's settings, and mask them in everything that is added afterwards."""
+        self.redactor = Redactor(os.environ, json.dumps(settings), _find_secrets(settings))
+
+    def add_case(self, node: Node, fields: dict[str, Any], metadata: Mapping[str, Any]) -> None:
+        """Add a case with these fields. If it is not valid, raise an error that points at `node`.
+
+        Short values of `metadata` become slices, by which results can be grouped. The rest goes into `meta`.
+        """
+        fields, metadata = self.redactor.value([fields, _replace_nan_with_null(dict(metadata))])
+        slices = {key: value for key, value in metadata.items() if key != "description" and _is_slice_value(value)}
+        meta = {key: value for key, value in metadata.items() if key not in slices}
+        fields = fields | {"slices": slices}
+        filled_fields = {key: value for key, value in fields.items() if value or key == "input"}
+        case = _validate_record(node, Case, filled_fields | {"meta": meta})
+        meta_with_fingerprint = case.meta | {FINGERPRINT_KEY: fingerprint_case(case)}
+        self.cases[case.id] = case.model_copy(update={"meta": meta_with_fingerprint})
+
+    def add_output(self, node: Node, fields: dict[str, Any], *, failed: bool = False) -> None:
+        """Save one answer, or the error in its place. `failed` says that the other tool graded it as a failure."""
+        fields = self.redactor.value({key: value for key, value in fields.items() if value is not None})
+        if "error" in fields:
+            # A stack trace is dropped, because it holds the paths of another machine.
+            message, _, _ = fields["error"].partition(_STACK_FRAME_START)
+            fields["error"] = self.redactor.message(message)
+        output = _validate_record(node, Output, fields)
+        self.save_output(output)
+        if failed:
+            self.failed_by_tool.add((output.case, output.trial))
+
+
+def fingerprint_case(case: Case) -> str:
+    """Return a short hash of every part of the case that can change its result, which shows whether it was edited."""
+    graded_fields = {key: value for key, value in case.written().items() if key not in ("meta", "slices")}
+    return canonical.digest(canonical.line(graded_fields))[:_FINGERPRINT_LENGTH]
+
+
+def _validate_record(node: Node, record_type: type[R], fields: dict[str, Any]) -> R:
+    """Return the fields as a record, or raise the first reason why they are not one, at `node`."""
+    errors: list[Fault] = []
+    record = Entry(fields, node.entry.file, 0).to(record_type, errors, catalog.vet)
+    if not record:
+        raise node.error(f"cannot be imported: its `{errors[0].key}` {errors[0].message}")
+    return record
+
+
+def _is_slice_value(value: object) -> bool:
+    return isinstance(value, str | int) and 0 < len(str(value)) <= _MAX_SLICE_VALUE_LENGTH
+
+
+def _replace_nan_with_null(value: Any) -> Any:
+    """Return the value with None for each NaN or infinity. Python tools write these, but JSON does not have them."""
     return json.loads(json.dumps(value), parse_constant=lambda _: None)
 
 
-def _secrets(value: object, name: str = "") -> Iterator[str]:
+def _find_secrets(value: object, key: str = "") -> Iterator[str]:
+    """Yield each string, at any depth, whose key is named like a secret."""
     if isinstance(value, dict):
-        for key, item in value.items():
-            yield from _secrets(item, key)
+        for child_key, child in value.items():
+            yield from _find_secrets(child, child_key)
     elif isinstance(value, list):
         for item in value:
-            yield from _secrets(item, name)
-    elif isinstance(value, str) and is_secret_name(name):
+            yield from _find_secrets(item, key)
+    elif isinstance(value, str) and is_secret_name(key):
         yield value

@@ -1,4 +1,7 @@
-"""Commands that take in the files of other eval tools."""
+"""Declares `evalgate import promptfoo` and `evalgate import inspect`, which read the files of other eval tools.
+
+Each docstring is the command's help. A command imports its implementation only when it runs, to keep start-up fast.
+"""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NoReturn
@@ -12,17 +15,19 @@ from evalgate.console.progress_bar import progress_bar
 if TYPE_CHECKING:
     from evalgate.features.importing.views import ImportView
 
-tools = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
-app.add_typer(tools, name="import", help="Make a suite and a run of another tool's file.")
+import_app = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
+app.add_typer(import_app, name="import", help="Make a suite and a run of another tool's file.")
 
-File = Annotated[Path, typer.Argument(metavar="FILE", help="As the other tool wrote it.")]
-Suite = Annotated[str, Option("--suite", metavar="SUITE", help="The suite to make, or one that was imported before.")]
+FileArgument = Annotated[Path, typer.Argument(metavar="FILE", help="As the other tool wrote it.")]
+SuiteOption = Annotated[
+    str, Option("--suite", metavar="SUITE", help="The suite to make, or one that was imported before.")
+]
 
 
-@tools.command()
+@import_app.command()
 def promptfoo(
-    file: File,
-    suite: Suite,
+    file: FileArgument,
+    suite: SuiteOption,
     name: Annotated[str | None, Option(metavar="RUN", help="A new name for the run, if FILE holds answers.")] = None,
     pair: Annotated[
         int | None, Option(metavar="N", min=0, help="The prompt and provider to take, if FILE holds several.")
@@ -36,13 +41,13 @@ def promptfoo(
     """
     from evalgate.features.importing.import_run import import_promptfoo
 
-    _finish(import_promptfoo(file, suite=suite, name=name, pair=pair, progress=progress_bar))
+    _print_and_exit(import_promptfoo(file, suite=suite, name=name, pair=pair, progress=progress_bar))
 
 
-@tools.command()
+@import_app.command()
 def inspect(
-    file: File,
-    suite: Suite,
+    file: FileArgument,
+    suite: SuiteOption,
     name: Annotated[str, Option(metavar="RUN", help="A new name: a run is never overwritten.")],
     json: Json = False,
 ) -> None:
@@ -53,8 +58,10 @@ def inspect(
     """
     from evalgate.features.importing.import_run import import_inspect
 
-    _finish(import_inspect(file, suite=suite, name=name, progress=progress_bar))
+    _print_and_exit(import_inspect(file, suite=suite, name=name, progress=progress_bar))
 
 
-def _finish(view: "ImportView") -> NoReturn:
-    finish(view, 1 if view.sealed and (view.sealed.unanswered or view.sealed.run.partial) else 0)
+def _print_and_exit(view: "ImportView") -> NoReturn:
+    """Print the result, and exit with status 1 if the imported run lacks some answers."""
+    lacks_answers = view.sealed and (view.sealed.unanswered or view.sealed.run.partial)
+    finish(view, 1 if lacks_answers else 0)

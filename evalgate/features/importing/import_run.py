@@ -1,15 +1,20 @@
-"""Makes a suite and a run of another tool's file. All of it is read before anything is written."""
+"""Turns a promptfoo or Inspect file into a suite of cases and, if it has answers, a run, for `evalgate import`.
+
+The whole file is read before anything is written to the workspace. Meanwhile the answers wait in a journal, which is a
+temporary file. They are then graded again by evalgate's own checks, and stored as a sealed (immutable) run.
+"""
 
 from collections.abc import Callable
 from datetime import date
 from pathlib import Path
 
 from evalgate.checks.engine import Engine
-from evalgate.features.importing.batch import ORIGINAL, Batch, fingerprint, not_imported
-from evalgate.features.importing.import_suite import plan_suite, refuse_bad_name
+from evalgate.features.importing.batch import FINGERPRINT_KEY, ImportBatch, fingerprint_case
+from evalgate.features.importing.import_suite import plan_suite, require_valid_suite_name
 from evalgate.features.importing.inspect_log import read_inspect
 from evalgate.features.importing.promptfoo.reader import read_promptfoo
-from evalgate.features.importing.views import ImportView, Omission
+from evalgate.features.importing.untranslatable import find_placeholders
+from evalgate.features.importing.views import ImportView, UnimportedAssertion
 from evalgate.features.run.captured import store_run
 from evalgate.features.run.sealing import new_header
 from evalgate.model import limits
@@ -26,76 +31,112 @@ from evalgate.store.runs import read_case
 from evalgate.store.workspace import Workspace
 from evalgate.store.writing import write_file
 
+_MAX_CASES_NAMED = 3
+
 
 def import_promptfoo(
     file: Path, *, suite: str, name: str | None, pair: int | None = None, progress: Progress = silent
 ) -> ImportView:
-    place = _here()
-    return _import(
-        place, "promptfoo", file, lambda batch: read_promptfoo(batch, file, place.root, pair), suite, name, progress
-    )
+    """Import promptfoo's results, or its config, into `suite`. Any answers become the run `name`.
+
+    `pair` is the number of the prompt and provider to take, from results that have several.
+    """
+    workspace = _find_or_start_workspace()
+
+    def read_file(batch: ImportBatch) -> None:
+        read_promptfoo(batch, file, workspace.root, pair)
+
+    return _import_file(workspace, "promptfoo", file, read_file, suite, name, progress)
 
 
 def import_inspect(file: Path, *, suite: str, name: str, progress: Progress = silent) -> ImportView:
-    return _import(_here(), "inspect", file, lambda batch: read_inspect(batch, file), suite, name, progress)
+    """Import an Inspect log: its samples become the cases of `suite`, and their answers the run `name`."""
+    workspace = _find_or_start_workspace()
+    return _import_file(workspace, "inspect", file, lambda batch: read_inspect(batch, file), suite, name, progress)
 
 
-def _here() -> Workspace:
+def _find_or_start_workspace() -> Workspace:
+    """Return the workspace around the current folder, or else treat the current folder as a new one."""
     try:
         return Workspace.find(".")
     except InputError:
         return Workspace(Path().resolve())
 
 
-def _import(
-    place: Workspace,
+def _import_file(
+    workspace: Workspace,
     tool: str,
     file: Path,
-    read: Callable[[Batch], None],
-    suite: str,
-    name: str | None,
+    read_file: Callable[[ImportBatch], None],
+    suite_name: str,
+    run_name: str | None,
     progress: Progress,
 ) -> ImportView:
-    refuse_bad_name(suite)
-    if name is not None:
-        drafts.refuse_taken(place, name)
-        if name in place.run_names():
-            raise InputError(f"`{name}` is an unfinished run. Choose another --name.")
+    """Let `read_file` fill a batch, then write the suite's files and store the run."""
+    require_valid_suite_name(suite_name)
+    if run_name is not None:
+        _require_free_run_name(workspace, run_name)
     with scratch_journal() as journal:
+        batch = ImportBatch(tool, save_output=journal.append)
         try:
-            read(batch := Batch(tool, journal.append))
+            read_file(batch)
         except RecursionError:
             message = f"it is nested far more than the limit of {limits.NESTING} levels. Flatten it."
             raise InputError(Fault(message, shown(file))) from None
-        if journal and name is None:
+        has_answers = bool(journal)
+        if has_answers and run_name is None:
             raise InputError(Fault("holds answers. Name their run with --name.", shown(file)))
-        plan = plan_suite(place, suite, batch)
-        notices = batch.notices + plan.notices + _unchecked(plan.suite)
+        plan = plan_suite(workspace, suite_name, batch)
+        notices = batch.notices + plan.notices + _warn_about_unchecked_cases(plan.suite)
+
         header = None
-        if journal and name:
-            cases = len(plan.suite.cases)
-            partial = None if batch.planned is None else Selection(of=max(batch.planned, cases))
-            notices += ["The run is partial, and can never release the suite."] * bool(partial)
+        if has_answers and run_name:
+            partial = None
+            if batch.planned_cases is not None:
+                partial = Selection(of=max(batch.planned_cases, len(plan.suite.cases)))
+                notices.append("The run is partial, and can never release the suite.")
             origin = {"kind": "captured", "adapter": tool, "command": file.name, "model": batch.model}
-            header = new_header(place, plan.suite, name, batch.trials, partial, **origin)
-            _exclude_disputed(batch, plan.suite, journal, header.created.date())
+            header = new_header(workspace, plan.suite, run_name, batch.trials, partial, **origin)
+            _exclude_disputed_answers(batch, plan.suite, journal, header.created.date())
+
         for path, content in plan.files.items():
             write_file(path, [content])
-        sealed = store_run(place, header, plan.suite, journal, progress) if header else None
-    ask = command("run", suite, "--name", "RUN", "--command", "CMD")
-    if not sealed:
+        sealed = store_run(workspace, header, plan.suite, journal, progress) if header else None
+
+    if sealed:
+        next_commands = [command("check", run_name), command("gate", run_name)]
+    else:
         notices.append("The file holds no answers, so there is no run yet.")
-    steps = [command("check", name), command("gate", name)] if sealed else [ask]
-    files = sorted(map(shown, plan.files))
-    return ImportView(tool, suite, len(batch.cases), files, _omissions(plan.suite), sealed, notices, steps)
+        next_commands = [command("run", suite_name, "--name", "RUN", "--command", "CMD")]
+    return ImportView(
+        tool=tool,
+        suite=suite_name,
+        cases=len(batch.cases),
+        files=sorted(map(shown, plan.files)),
+        not_imported=_list_unimported_assertions(plan.suite),
+        sealed=sealed,
+        notices=notices,
+        next=next_commands,
+    )
 
 
-def _exclude_disputed(batch: Batch, suite: Suite, journal: Journal, day: date) -> None:
-    """An answer that the other tool failed must not pass through a difference between its checks and ours."""
+def _require_free_run_name(workspace: Workspace, name: str) -> None:
+    drafts.refuse_taken(workspace, name)
+    if name in workspace.run_names():
+        raise InputError(f"`{name}` is an unfinished run. Choose another --name.")
+
+
+def _exclude_disputed_answers(batch: ImportBatch, suite: Suite, journal: Journal, day: date) -> None:
+    """Record an error for each answer that the other tool failed and that the imported checks would pass.
+
+    Otherwise a difference between the two tools' checks could let a wrong answer through. A case that was edited since
+    its import is left to its new checks.
+    """
     engine = Engine(suite.ruleset, suite.registry, day)
-    for case_id, trial in sorted(batch.failed):
+    for case_id, trial in sorted(batch.failed_by_tool):
         case = read_case(suite.cases[case_id])
-        if fingerprint(case) != case.meta[ORIGINAL]:
+        was_edited = fingerprint_case(case) != case.meta[FINGERPRINT_KEY]
+        if was_edited:
             continue
         [output] = (output for output in journal.outputs(case_id) if output.trial == trial)
         findings = engine.result(case, [output]).trials[trial - 1].findings
@@ -104,16 +145,21 @@ def _exclude_disputed(batch: Batch, suite: Suite, journal: Journal, day: date) -
             journal.append(output.model_copy(update={"error": error}))
 
 
-def _omissions(suite: Suite) -> list[Omission]:
-    """As the suite has them, which leaves out those that people have replaced."""
-    found: dict[tuple[str, str], list[str]] = {}
+def _list_unimported_assertions(suite: Suite) -> list[UnimportedAssertion]:
+    """Return the assertions for which the suite still has a placeholder, and so not those that people replaced."""
+    case_ids: dict[tuple[str, str], list[str]] = {}
     for case in map(read_case, suite.cases.values()):
-        for omission in dict.fromkeys(not_imported(case.checks)):
-            found.setdefault(omission, []).append(case.id)
-    return [Omission(assertion, reason, cases) for (assertion, reason), cases in sorted(found.items())]
+        for placeholder in set(find_placeholders(case.checks)):
+            case_ids.setdefault(placeholder, []).append(case.id)
+    return [UnimportedAssertion(assertion, reason, cases) for (assertion, reason), cases in sorted(case_ids.items())]
 
 
-def _unchecked(suite: Suite) -> list[str]:
-    if suite.ruleset.criteria or not (bare := [c for c, line in suite.cases.items() if not read_case(line).checks]):
+def _warn_about_unchecked_cases(suite: Suite) -> list[str]:
+    """Return a notice if some case has no checks of its own, and the ruleset has none for all cases."""
+    if suite.ruleset.criteria:
         return []
-    return [f"Nothing checks {some(bare, 3)}, so the gate will block. Add checks, or a criterion to the ruleset."]
+    unchecked = [case_id for case_id, line in suite.cases.items() if not read_case(line).checks]
+    if not unchecked:
+        return []
+    names = some(unchecked, _MAX_CASES_NAMED)
+    return [f"Nothing checks {names}, so the gate will block. Add checks, or a criterion to the ruleset."]

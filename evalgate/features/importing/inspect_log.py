@@ -1,173 +1,240 @@
-"""An Inspect log: a header, and one sample for each id and epoch."""
+"""Reads a log of the Inspect eval framework as cases and answers, for `evalgate import inspect`.
 
-import re
-import string
+A log has a header, and one sample for each id and epoch. Each id becomes a case, each epoch a trial (one attempt at the
+case), and each scorer a check. A `.json` log is one document, and an `.eval` log is a ZIP archive of JSON files.
+"""
+
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from evalgate.checks.base import excerpt
-from evalgate.features.importing.batch import Batch, Node, Rules, unknown
+from evalgate.features.importing.batch import ImportBatch
+from evalgate.features.importing.inspect_scorers import ScorerSettings, read_scorers, translate_scorer
+from evalgate.features.importing.node import Node
 from evalgate.features.importing.promptfoo import javascript
+from evalgate.features.importing.untranslatable import Rules
 from evalgate.model import limits
 from evalgate.model.errors import Fault, InputError
 from evalgate.store.formats.entry import shown
 from evalgate.store.formats.peer_files import open_archive, read_document
 
-_ATTACHMENT = "attachment://"
-_EDGE = r"[\s!-/:-@\[-`{-~]*"
-"""What `match` strips from both ends of an answer: white space, and ASCII punctuation."""
-_PLACES = {"begin": f"^{_EDGE}%s", "end": rf"%s{_EDGE}\Z", "exact": rf"^{_EDGE}%s{_EDGE}\Z", "any": "%s"}
+_HEADER_MEMBERS = ("header.json", "_journal/start.json")
+"""Where an archive has its header. An interrupted log has only the second."""
+_SETTINGS_WITH_SECRETS = ("model_args", "model_base_url", "model_roles", "model_generate_config")
+_ATTACHMENT_PREFIX = "attachment://"
+_INCORRECT = "I"
+_NO_ANSWER = "N"
+_SCORE_EXCERPT_LENGTH = 200
 
 
-def read_inspect(batch: Batch, path: Path) -> None:
-    if path.suffix.lower() == ".json":
-        log = Node.of(read_document(path))
-        _read(batch, log, log["samples"] if isinstance(log.value, dict) else [])
-        return
-    if path.suffix.lower() != ".eval":
+@dataclass(frozen=True)
+class _Question:
+    """The parts of a sample that must be the same in every epoch."""
+
+    id: str
+    input: Any
+    targets: list[str]
+    """The answers that count as correct."""
+
+
+@dataclass
+class _PendingCase:
+    """A case that waits until all samples are read, since a later sample can reveal another scorer."""
+
+    question: _Question
+    metadata: Node
+    """The first sample's metadata, at that sample's location."""
+    epochs: set[int] = field(default_factory=set)
+
+
+def read_inspect(batch: ImportBatch, path: Path) -> None:
+    """Add the cases and answers of the log at `path` to the batch."""
+    suffix = path.suffix.lower()
+    if suffix == ".json":
+        log = Node.from_entry(read_document(path))
+        _read_log(batch, log, log["samples"] if isinstance(log.value, dict) else [])
+    elif suffix == ".eval":
+        _read_archive(batch, path)
+    else:
         raise InputError(Fault("is not .eval or .json. Name one of Inspect's logs.", shown(path)))
+
+
+def _read_archive(batch: ImportBatch, path: Path) -> None:
+    """Read an `.eval` log, unpacking one sample at a time."""
     with open_archive(path) as archive:
-        header = next((name for name in ("header.json", "_journal/start.json") if name in archive.members), None)
-        if not header:
+        header_name = next((name for name in _HEADER_MEMBERS if name in archive.members), None)
+        if not header_name:
             raise InputError(Fault("has no header.json. Name one of Inspect's logs.", shown(path)))
-        names = [name for name in archive.members if name.startswith("samples/") and name.endswith(".json")]
-        _read(batch, Node.of(archive.read(header)), (Node.of(archive.read(name)) for name in names))
+        sample_names = [name for name in archive.members if name.startswith("samples/") and name.endswith(".json")]
+        samples = (Node.from_entry(archive.read(name)) for name in sample_names)
+        _read_log(batch, Node.from_entry(archive.read(header_name)), samples)
 
 
-def _read(batch: Batch, log: Node, samples: Iterable[Node]) -> None:
-    if not isinstance(log.value, dict) or not log["eval"].value:
-        raise log.refuse("has no `eval`. Name one of Inspect's logs.")
-    task = log["eval"]
-    batch.hide([task[key].value for key in ("model_args", "model_base_url", "model_roles", "model_generate_config")])
-    batch.model = batch.redactor.message(task["model"].read(str)) or None
-    batch.trials = max(task["config"]["epochs"].read(int), 1)
-    if batch.trials > limits.TRIALS:
-        raise task["config"]["epochs"].refuse(f"is over the limit of {limits.TRIALS} trials. Run fewer epochs.")
-    scorers = _scorers(log)
-    seen: dict[str, set[int]] = {}
-    firsts: dict[str, tuple[Node, dict[str, Any]]] = {}
+def _read_log(batch: ImportBatch, log: Node, samples: Iterable[Node]) -> None:
+    """Add an answer for each sample, and then a case for each id."""
+    _read_header(batch, log)
+    scorers = read_scorers(log)
+    cases: dict[str, _PendingCase] = {}
     for sample in samples:
-        case, epoch = _case(sample), sample["epoch"].read(int) or 1
-        if epoch in seen.setdefault(case["id"], set()):
-            raise sample.refuse(f"`{case['id']}` has a sample for epoch {epoch} already. Give each its own id.")
-        seen[case["id"]].add(epoch)
-        kept = Node(replace(sample.entry, value=None), sample["metadata"].read(dict), sample.path)
-        if firsts.setdefault(case["id"], (kept, case))[1] != case:
-            raise sample.refuse(f"`{case['id']}` has another input or target in each epoch. Give each its own id.")
-        recorded = {name: _outcome(sample["scores"][name]["value"].value) for name in sample["scores"].read(dict)}
-        scorers |= {name: None for name in recorded if name not in scorers}
-        line = {"case": case["id"], "trial": epoch} | _answer(sample, recorded)
-        batch.add_output(sample, line, failed="fail" in recorded.values() and "error" not in line)
-    if not firsts:
-        raise log.refuse("holds no samples. Run the task again, without --no-log-samples.")
-    for node, case in firsts.values():
-        targets = case.pop("targets")
-        checks = [rule for name, options in scorers.items() for rule in _rules(batch, name, options, targets)]
-        expect = {"reference": "\n".join(targets)} if any(targets) else {}
-        batch.add_case(node, case | {"expect": expect, "checks": checks}, node.value)
-    _note_gaps(batch, log)
+        question = _read_question(sample)
+        epoch = sample["epoch"].read(int) or 1
+        _register_sample(cases, sample, question, epoch)
+        scores = {name: _describe_score(sample["scores"][name]["value"].value) for name in sample["scores"].read(dict)}
+        for score_name in scores:
+            scorers.setdefault(score_name, {})  # The header may not list every scorer.
+        output = {"case": question.id, "trial": epoch} | _read_answer(sample, scores)
+        batch.add_output(sample, output, failed="fail" in scores.values() and "error" not in output)
+    if not cases:
+        raise log.error("holds no samples. Run the task again, without --no-log-samples.")
+    for case in cases.values():
+        _add_case(batch, case, scorers)
+    _mark_if_incomplete(batch, log)
 
 
-def _scorers(log: Node) -> dict[str, dict[str, Any] | None]:
-    """The options of each, by the name of its scores. Inspect numbers a scorer that is used again."""
-    scorers: dict[str, dict[str, Any] | None] = {}
-    for scorer in log["eval"]["scorers"]:
-        name = base = scorer["name"].read(str).removeprefix("inspect_ai/")
-        count = 0
-        while name in scorers:
-            name = f"{base}{(count := count + 1)}"
-        scorers[name] = {"scorer": base} | scorer["options"].read(dict)
-    return scorers
+def _read_header(batch: ImportBatch, log: Node) -> None:
+    """Take the model, the number of trials and the secrets to mask from the log's header."""
+    if not isinstance(log.value, dict) or not log["eval"].value:
+        raise log.error("has no `eval`. Name one of Inspect's logs.")
+    task = log["eval"]
+    batch.mask_secrets_in([task[key].value for key in _SETTINGS_WITH_SECRETS])
+    batch.model = batch.redactor.message(task["model"].read(str)) or None
+    epochs = task["config"]["epochs"]
+    batch.trials = max(epochs.read(int), 1)
+    if batch.trials > limits.TRIALS:
+        raise epochs.error(f"is over the limit of {limits.TRIALS} trials. Run fewer epochs.")
 
 
-def _rules(batch: Batch, name: str, options: dict[str, Any] | None, targets: list[str]) -> Rules:
-    options = {"ignore_case": True} | (options or {})
-    scorer, shared = options.pop("scorer", None), {"ignore_case": bool(options.pop("ignore_case")), "raw": True}
-    if scorer not in ("includes", "match"):
-        return unknown(name, "it needs a model" if name.startswith("model_graded") else "it runs code")
-    if batch.redactor.value(targets) != targets:
-        return unknown(name, "its target holds a secret")
-    if scorer == "match":
-        targets = [target.strip().strip(string.whitespace + string.punctuation) for target in targets]
-    if not targets or not all(targets):
-        return unknown(name, "the sample has no target")
-    if scorer == "includes" and not options:
-        return [{"text.contains": {"any": targets} | shared}]
-    place = _PLACES.get(str(options.pop("location", "end")))
-    if scorer != "match" or not place or options not in ({}, {"numeric": False}):
-        return unknown(name, "evalgate has no check with its options")
-    return [{"text.regex": {"match": [place % f"(?:{'|'.join(map(re.escape, targets))})"]} | shared}]
+def _register_sample(cases: dict[str, _PendingCase], sample: Node, question: _Question, epoch: int) -> None:
+    """Note the sample's case and epoch in `cases`. Raise if an earlier sample with its id contradicts it."""
+    if question.id in cases and epoch in cases[question.id].epochs:
+        raise sample.error(f"`{question.id}` has a sample for epoch {epoch} already. Give each its own id.")
+    metadata = sample.detach(sample["metadata"].read(dict))
+    case = cases.setdefault(question.id, _PendingCase(question, metadata))
+    if case.question != question:
+        raise sample.error(f"`{question.id}` has another input or target in each epoch. Give each its own id.")
+    case.epochs.add(epoch)
 
 
-def _case(sample: Node) -> dict[str, Any]:
+def _add_case(batch: ImportBatch, case: _PendingCase, scorers: dict[str, ScorerSettings]) -> None:
+    """Add the case to the batch, with a check for each scorer and its targets as the reference answer."""
+    question = case.question
+    checks: Rules = []
+    for score_name, settings in scorers.items():
+        checks += translate_scorer(score_name, settings, question.targets, batch.redactor)
+    expect = {"reference": "\n".join(question.targets)} if any(question.targets) else {}
+    fields = {"id": question.id, "input": question.input, "expect": expect, "checks": checks}
+    batch.add_case(case.metadata, fields, case.metadata.value)
+
+
+def _read_question(sample: Node) -> _Question:
+    """Return the sample's id, input and targets. The input is a text or a list of messages, with any choices."""
     if not isinstance(sample["id"].value, str | int) or sample["input"].value is None:
-        raise sample.refuse("has no `id` or no `input`. Export the log again.")
-    given, target = sample["input"], sample["target"]
-    if isinstance(given.value, str):
-        question = _attached(given.value, sample)
-    else:  # A message's id differs in every run.
-        question = [{key: _attached(message[key].plain(), sample) for key in ("role", "content")} for message in given]
-    if choices := sample["choices"].plain():
-        question = {"question": question, "choices": choices}
-    targets = [node.read(str) for node in (target if isinstance(target.value, list) else [target])]
-    return {"id": str(sample["id"].value).strip(), "input": question, "targets": targets}
+        raise sample.error("has no `id` or no `input`. Export the log again.")
+    if isinstance(sample["input"].value, str):
+        case_input = _resolve_attachments(sample["input"].value, sample)
+    else:
+        case_input = [_read_message(message, sample) for message in sample["input"]]
+    choices = sample["choices"].read_json()
+    if choices:
+        case_input = {"question": case_input, "choices": choices}
+    target = sample["target"]
+    target_nodes = list(target) if isinstance(target.value, list) else [target]
+    return _Question(str(sample["id"].value).strip(), case_input, [node.read(str) for node in target_nodes])
 
 
-def _answer(sample: Node, recorded: dict[str, str]) -> dict[str, Any]:
-    output = sample["output"]
-    if sample["error"].value or output["error"].value:
-        return {"error": sample["error"]["message"].read(str) or output["error"].read(str) or "Inspect gave an error"}
-    if sample["limit"].value:
-        return {"error": f"Inspect stopped the sample at its {sample['limit']['type'].value} limit"}
-    if sample["invalidation"].value:
-        return {"error": "the sample is marked as invalid in the log"}
-    text = output["completion"].read(str)
-    if not text and not output["choices"].value:
-        return {"error": "Inspect recorded no output"}
-    if not text:  # Older logs have no `completion`.
-        content = next(iter(output["choices"]))["message"]["content"]
-        parts = [content] if isinstance(content.value, str) else [part["text"] for part in content]
-        text = "\n".join(_attached(part.read(str), sample) for part in parts if part.value)
-    calls = [
-        {"name": call["function"].value, "arguments": _attached(call["arguments"].plain(), sample)}
-        for message in sample["messages"]
-        if message["source"].value != "input"
-        for call in message["tool_calls"]
-    ]
+def _read_message(message: Node, sample: Node) -> dict[str, Any]:
+    """Return a chat message's role and content. Its id is left out, because that differs in every run."""
+    return {key: _resolve_attachments(message[key].read_json(), sample) for key in ("role", "content")}
+
+
+def _read_answer(sample: Node, scores: dict[str, str]) -> dict[str, Any]:
+    """Return the fields of the sample's output record: the answer with Inspect's own scores, or an error."""
+    error = _find_error(sample)
+    if error:
+        return {"error": error}
+    text = sample["output"]["completion"].read(str) or _read_first_choice(sample)
+    tool_calls = _read_tool_calls(sample)
     return {
-        "output": _attached(text, sample),
-        "tool_calls": calls if sample["messages"].value else None,
-        "meta": {"recorded": recorded} if recorded else None,
+        "output": _resolve_attachments(text, sample),
+        "tool_calls": tool_calls if sample["messages"].value else None,
+        "meta": {"recorded": scores} if scores else None,
     }
 
 
-def _attached(value: Any, sample: Node) -> Any:
+def _find_error(sample: Node) -> str | None:
+    """Return why the sample has no usable answer, or None if it has one."""
+    output = sample["output"]
+    if sample["error"].value or output["error"].value:
+        return sample["error"]["message"].read(str) or output["error"].read(str) or "Inspect gave an error"
+    if sample["limit"].value:
+        return f"Inspect stopped the sample at its {sample['limit']['type'].value} limit"
+    if sample["invalidation"].value:
+        return "the sample is marked as invalid in the log"
+    if not output["completion"].read(str) and not output["choices"].value:
+        return "Inspect recorded no output"
+    return None
+
+
+def _read_first_choice(sample: Node) -> str:
+    """Return the text of the model's first choice, for older logs that have no `completion`."""
+    first_choice = next(iter(sample["output"]["choices"]))
+    content = first_choice["message"]["content"]
+    parts = [content] if isinstance(content.value, str) else [part["text"] for part in content]
+    return "\n".join(_resolve_attachments(part.read(str), sample) for part in parts if part.value)
+
+
+def _read_tool_calls(sample: Node) -> list[dict[str, Any]]:
+    """Return the tool calls that the model made, without those that were given to it in the input."""
+    tool_calls = []
+    for message in sample["messages"]:
+        if message["source"].value == "input":
+            continue
+        for call in message["tool_calls"]:
+            arguments = _resolve_attachments(call["arguments"].read_json(), sample)
+            tool_calls.append({"name": call["function"].value, "arguments": arguments})
+    return tool_calls
+
+
+def _resolve_attachments(value: Any, sample: Node) -> Any:
+    """Replace each `attachment://ID`, at any depth, with the text that the sample stores under that id."""
     if isinstance(value, dict):
-        return {key: _attached(item, sample) for key, item in value.items()}
+        return {key: _resolve_attachments(item, sample) for key, item in value.items()}
     if isinstance(value, list):
-        return [_attached(item, sample) for item in value]
-    if not isinstance(value, str) or not value.startswith(_ATTACHMENT):
+        return [_resolve_attachments(item, sample) for item in value]
+    if not isinstance(value, str) or not value.startswith(_ATTACHMENT_PREFIX):
         return value
-    if (attachment := sample["attachments"][value.removeprefix(_ATTACHMENT)]).value is None:
-        raise attachment.refuse("is missing. Export the log again.")
+    attachment = sample["attachments"][value.removeprefix(_ATTACHMENT_PREFIX)]
+    if attachment.value is None:
+        raise attachment.error("is missing. Export the log again.")
     return attachment.read(str)
 
 
-def _outcome(value: Any) -> str:
-    """Only a letter says that an answer is wrong. Whether 0 or false is bad depends on the scorer."""
-    values = list(value.values()) if isinstance(value, dict) else value if isinstance(value, list) else [value]
-    return "fail" if "I" in values or "N" in values else f"score {excerpt(javascript.stringify(value), 200)}"
+def _describe_score(score: Any) -> str:
+    """Return "fail" if Inspect graded the answer as wrong, and otherwise the score as text.
+
+    Only a letter says that an answer is wrong. Whether 0 or false is bad depends on the scorer.
+    """
+    if isinstance(score, dict):
+        values = list(score.values())
+    elif isinstance(score, list):
+        values = score
+    else:
+        values = [score]
+    if _INCORRECT in values or _NO_ANSWER in values:
+        return "fail"
+    return f"score {excerpt(javascript.stringify(score), _SCORE_EXCERPT_LENGTH)}"
 
 
-def _note_gaps(batch: Batch, log: Node) -> None:
-    dataset, status = log["eval"]["dataset"], log["status"].read(str) or "started"
+def _mark_if_incomplete(batch: ImportBatch, log: Node) -> None:
+    """Mark the batch as partial, with a notice, if the evaluation did not finish or covered only some samples."""
+    dataset = log["eval"]["dataset"]
+    status = log["status"].read(str) or "started"
     planned = max(len(dataset["sample_ids"].read(list)), dataset["samples"].read(int), len(batch.cases))
     if status != "success":
+        batch.planned_cases = planned
         batch.notices.append(f"The log's status is `{status}`. Finish it with `inspect eval-retry`, and import that.")
     elif planned > len(batch.cases):
+        batch.planned_cases = planned
         batch.notices.append(f"The log holds {len(batch.cases)} of the dataset's {planned} samples.")
-    else:
-        return
-    batch.planned = planned

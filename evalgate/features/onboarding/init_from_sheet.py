@@ -1,7 +1,7 @@
 """Creates a suite of cases from a CSV or xlsx file of questions, for `evalgate init --from`.
 
-Beside the cases it writes a starter ruleset (the checks for every answer), a `system.yaml` in which to describe the bot,
-and the editor's schemas. It tells the user what became of each column and row.
+Beside the cases it writes a starter ruleset (the checks for every answer), a `system.yaml` in which to describe the
+bot, and the editor's schemas. It tells the user what became of each column and row.
 """
 
 import re

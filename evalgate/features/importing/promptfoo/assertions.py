@@ -1,4 +1,8 @@
-"""promptfoo's assertions as checks. Each keeps its meaning, or becomes a check that cannot pass."""
+"""Translates the assertions of a promptfoo test into evalgate checks.
+
+Each assertion keeps its meaning, or becomes a placeholder check that cannot pass and says why. This module handles
+weights, thresholds, nested sets, templates and files. `assertion_types` has the checks for each type.
+"""
 
 import re
 from collections.abc import Mapping
@@ -9,190 +13,180 @@ from pydantic import ValidationError
 
 from evalgate.checks import catalog
 from evalgate.checks.base import excerpt
-from evalgate.features.importing.batch import Node, Rules, Untranslatable, unknown
+from evalgate.features.importing.node import Node
 from evalgate.features.importing.promptfoo import javascript
+from evalgate.features.importing.promptfoo.assertion_types import build_rules, require_supported_type
+from evalgate.features.importing.untranslatable import RUNS_CODE, Rules, Untranslatable, placeholder_rules
 from evalgate.model import canonical
 from evalgate.model.errors import InputError
-from evalgate.model.json_parser import parse_lenient_json
 from evalgate.model.record import problems
 from evalgate.model.redaction import MARK, Redactor
 from evalgate.store.formats.peer_files import Neighbours, read_document
 from evalgate.store.formats.text_file import read_text
 
-FILE = "file://"
-RUNS_CODE = "it runs code"
-_CODE = ("javascript", "python", "ruby", "webhook")
-_MODEL = re.compile(r"rubric|^similar|^model-graded|^context-|relevance$|^(g-eval|factuality|moderation|classifier)$")
-_CONTAINS = re.compile(r"(i?)contains(?:-(any|all))?")
-_VARIABLE = re.compile(r"\{\{\s*([A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*)\s*\}\}")
-_TEMPLATE = re.compile(r"\{[{%#]")
-_FIELD = re.compile(r'[\s,]*(?:"((?:\\["\\]|""|[^"])*+)"\s*(?=,|\Z)|([^\s,"][^,]*))')
-_DRAFT = "http://json-schema.org/draft-07/schema#"
+FILE_PREFIX = "file://"
+"""Starts a value that promptfoo reads from a file."""
+PACKAGE_PREFIX = "package:"
+"""Starts a value that promptfoo gets by running an npm package."""
+
+_LABEL_VALUE_LENGTH = 60
+# A template that only names a variable, such as "{{ city }}" or "{{user.name}}".
+_VARIABLE_TEMPLATE = re.compile(r"\{\{\s*([A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*)\s*\}\}")
+# The start of any Nunjucks template: "{{", "{%" or "{#".
+_TEMPLATE_START = re.compile(r"\{[{%#]")
+# What evalgate or promptfoo writes in place of a secret.
+_REDACTION_MARK = re.compile(rf"{MARK}|\[REDACTED\]")
 
 
-def label(assertion: Mapping[str, Any]) -> str:
-    """Names an assertion alike in a test and in a recorded outcome."""
-    kind, value = assertion.get("type") or "no type", assertion.get("value")
-    threshold = f"({assertion['threshold']})" if assertion.get("threshold") is not None else ""
-    text = "" if value is None else javascript.stringify(value)
-    short = excerpt(text, 60)
-    return f"{kind}{threshold}" + f": {short}" * bool(short)
-
-
-def split_list(text: str) -> list[str]:
-    """Values between commas, which double quotes protect."""
-    values, place = [], 0
-    while found := _FIELD.match(text, place):
-        quoted, bare = found.groups()
-        values.append(bare.strip() if bare else re.sub(r'\\(["\\])|"(")', r"\1\2", quoted))
-        place = found.end()
-    if text[place:].replace(",", "").strip():
-        raise Untranslatable("its list has a stray double quote")
-    return values
+def label_assertion(assertion: Mapping[str, Any]) -> str:
+    """Return a short name such as "similar(0.8): Hello", which is the same in a test and in its recorded grade."""
+    label = str(assertion.get("type") or "no type")
+    if assertion.get("threshold") is not None:
+        label += f"({assertion['threshold']})"
+    value = assertion.get("value")
+    value_excerpt = "" if value is None else excerpt(javascript.stringify(value), _LABEL_VALUE_LENGTH)
+    return f"{label}: {value_excerpt}" if value_excerpt else label
 
 
 @dataclass(frozen=True)
-class Translator:
-    """For the assertions of one test."""
+class AssertionTranslator:
+    """Translates the assertions of one test."""
 
     variables: Mapping[str, Any]
+    """The test's variables, which an assertion's value can name in a template."""
     files: Neighbours
+    """Finds the local files that a `file://` value may name."""
     redactor: Redactor
-    obstacle: str | None = None
-    """Why none of them can be imported."""
+    untranslatable_reason: str | None = None
+    """Why none of the test's assertions can be imported, if that is so."""
 
-    def group(self, assertions: Node, threshold: Node) -> Rules:
-        """Without a threshold all must pass. An assertion of weight 0 cannot fail, and is left out."""
-        weighed = [(node, _number(node["weight"], 1)) for node in assertions]
-        if threshold.value is None:
-            return [
-                rule
-                for node, weight in weighed
-                for rule in (self._set(node) if _is_set(node) else self._one(node) if weight else [])
-            ]
-        parts = [{"checks": self._part(node), "weight": weight} for node, weight in weighed if weight]
-        least = _number(threshold, 0)
-        if not parts:
-            return unknown(f"threshold({least})", "no assertion counts towards it") if weighed else []
-        return [{"imported.score": {"threshold": least, "parts": parts}}]
+    def translate_group(self, assertions: Node, threshold: Node) -> Rules:
+        """Return the checks for the assertions of a test or of an `assert-set`.
 
-    def _set(self, node: Node) -> Rules:
-        if not node["assert"].value:
-            return unknown("assert-set", "it is empty")
-        return self.group(node["assert"], node["threshold"])
+        Without a threshold all must pass. With one, their weighted mean score must reach it. An assertion of weight 0
+        cannot fail, and is left out.
+        """
+        weighted = [(assertion, _read_number(assertion["weight"], default=1)) for assertion in assertions]
+        if threshold.value is not None:
+            return self._translate_scored_group(weighted, threshold)
+        rules: Rules = []
+        for assertion, weight in weighted:
+            if _is_set(assertion):
+                rules += self._translate_set(assertion)
+            elif weight:
+                rules += self._translate_or_placeholder(assertion)
+        return rules
 
-    def _part(self, node: Node) -> Rules:
-        """A set gives its mean to the one around it, whatever its own threshold."""
-        if not _is_set(node):
-            return self._one(node)
-        return self.group(node["assert"], Node(node.entry, 1)) or unknown("assert-set", "it is empty")
+    def _translate_scored_group(self, weighted: list[tuple[Node, float]], threshold: Node) -> Rules:
+        """Return one check that compares the weighted mean score of the assertions with the threshold."""
+        parts = [
+            {"checks": self._translate_scored_part(assertion), "weight": weight}
+            for assertion, weight in weighted
+            if weight
+        ]
+        min_score = _read_number(threshold, default=0)
+        if parts:
+            return [{"imported.score": {"threshold": min_score, "parts": parts}}]
+        if weighted:
+            return placeholder_rules(f"threshold({min_score})", "no assertion counts towards it")
+        return []
 
-    def _one(self, node: Node) -> Rules:
-        assertion = node.plain()
+    def _translate_set(self, assertion_set: Node) -> Rules:
+        if not assertion_set["assert"].value:
+            return placeholder_rules("assert-set", "it is empty")
+        return self.translate_group(assertion_set["assert"], assertion_set["threshold"])
+
+    def _translate_scored_part(self, assertion: Node) -> Rules:
+        """Return the checks for one member of a group that has a threshold.
+
+        A nested set contributes its mean score to the group, whatever its own threshold is.
+        """
+        if not _is_set(assertion):
+            return self._translate_or_placeholder(assertion)
+        full_marks = Node(assertion.entry, 1)
+        return self.translate_group(assertion["assert"], full_marks) or placeholder_rules("assert-set", "it is empty")
+
+    def _translate_or_placeholder(self, node: Node) -> Rules:
+        """Return valid checks for one assertion that is not a set, or else a placeholder with the reason."""
+        assertion = node.read_json()
         try:
             rules = self._translate(assertion)
             for rule in rules:
-                catalog.vet(*next(iter(rule.items())))
+                [(check_name, options)] = rule.items()
+                catalog.vet(check_name, options)
             return rules
-        except Untranslatable as reason:
-            cause = str(reason)
+        except Untranslatable as error:
+            reason = str(error)
         except ValidationError as error:
-            cause = f"its value cannot be used ({problems(error)[0][1].partition('. ')[0].rstrip('.')})"
+            _, message = problems(error)[0]
+            reason = f"its value cannot be used ({_first_sentence(message).rstrip('.')})"
         except InputError as error:
-            cause = error.faults[0].message.partition(". ")[0]
-        return unknown(label(self.redactor.value(assertion)), cause)
+            reason = _first_sentence(error.faults[0].message)
+        return placeholder_rules(label_assertion(self.redactor.value(assertion)), reason)
 
     def _translate(self, assertion: dict[str, Any]) -> Rules:
-        written = str(assertion.get("type"))
-        kind = written.removeprefix("not-")
-        if kind in _CODE or _MODEL.search(kind):
-            raise Untranslatable(RUNS_CODE if kind in _CODE else "it needs a model")
-        if kind not in ("equals", "starts-with", "regex", "is-json") and not _CONTAINS.fullmatch(kind):
-            raise Untranslatable("evalgate has no check like it")
-        if self.obstacle or assertion.get("transform"):
-            raise Untranslatable(self.obstacle or "its `transform` is code")
+        """Return the checks for one assertion that is not a set, or raise Untranslatable."""
+        assertion_type = str(assertion.get("type"))
+        require_supported_type(assertion_type)
+        if self.untranslatable_reason:
+            raise Untranslatable(self.untranslatable_reason)
+        if assertion.get("transform"):
+            raise Untranslatable("its `transform` is code")
         if assertion.get("normalizeUnicode") not in (None, False, True, "NFC"):
             raise Untranslatable("evalgate compares text in NFC only")
-        value = self._value(assertion.get("value"))
-        if self.redactor.value(value) != value or re.search(rf"{MARK}|\[REDACTED\]", canonical.text(value)):
+        value = self._resolve_value(assertion.get("value"))
+        if self.redactor.value(value) != value or _REDACTION_MARK.search(canonical.text(value)):
             raise Untranslatable("its value holds a secret")
-        rules = _rules(kind, value)
-        return rules if kind == written else _negated(rules)
+        return build_rules(assertion_type, value)
 
-    def _value(self, value: Any) -> Any:
+    def _resolve_value(self, value: Any) -> Any:
+        """Return an assertion's value with its variables filled in, or the content of the file that it names."""
         if isinstance(value, list):
-            return [self._value(item) if isinstance(item, str) else item for item in value]
+            return [self._resolve_value(item) if isinstance(item, str) else item for item in value]
         if not isinstance(value, str):
             return value
-        if value.startswith("package:"):
+        if value.startswith(PACKAGE_PREFIX):
             raise Untranslatable(RUNS_CODE)
-        if not value.startswith(FILE):
-            if _TEMPLATE.search(_VARIABLE.sub("", value)):
-                raise Untranslatable("its template does more than name a variable")
-            return _VARIABLE.sub(self._variable, value)
-        if not value.endswith((".json", ".yaml", ".yml", ".txt")) or "*" in value:
-            raise Untranslatable("its file is code, or is not JSON, YAML or .txt")
-        [path] = self.files.find(value.removeprefix(FILE))
-        return read_text(path).strip() if value.endswith(".txt") else Node.of(read_document(path)).plain()
+        if value.startswith(FILE_PREFIX):
+            return self._read_value_file(value.removeprefix(FILE_PREFIX))
+        if _TEMPLATE_START.search(_VARIABLE_TEMPLATE.sub("", value)):
+            raise Untranslatable("its template does more than name a variable")
+        return _VARIABLE_TEMPLATE.sub(lambda match: self._format_variable(match[1]), value)
 
-    def _variable(self, found: re.Match[str]) -> str:
+    def _read_value_file(self, name: str) -> Any:
+        if not name.endswith((".json", ".yaml", ".yml", ".txt")) or "*" in name:
+            raise Untranslatable("its file is code, or is not JSON, YAML or .txt")
+        [path] = self.files.find(name)
+        if name.endswith(".txt"):
+            return read_text(path).strip()
+        return Node.from_entry(read_document(path)).read_json()
+
+    def _format_variable(self, dotted_name: str) -> str:
+        """Return the text that promptfoo puts in place of `{{ dotted_name }}`."""
         value: Any = self.variables
-        for key in found[1].split("."):
+        for key in dotted_name.split("."):
             if not isinstance(value, Mapping) or key not in value:
-                raise Untranslatable(f"the test has no variable `{found[1]}`")
+                raise Untranslatable(f"the test has no variable `{dotted_name}`")
             value = value[key]
-        if _TEMPLATE.search(text := javascript.string(value)) or text.startswith((FILE, "package:")):
-            raise Untranslatable(f"the variable `{found[1]}` is a template or code")
+        text = javascript.to_string(value)
+        if _TEMPLATE_START.search(text) or text.startswith((FILE_PREFIX, PACKAGE_PREFIX)):
+            raise Untranslatable(f"the variable `{dotted_name}` is a template or code")
         return text
 
 
-def _rules(kind: str, value: Any) -> Rules:
-    if kind == "is-json":
-        return [{"output.json": {}}] + ([{"output.schema": {"schema": _schema(value)}}] if value else [])
-    if kind == "equals":
-        expected = value if isinstance(value, dict | list) else javascript.string(value)
-        return [{"text.equals": {"value": expected, "trim": False, "raw": True}}]
-    if not (contains := _CONTAINS.fullmatch(kind)):
-        if not isinstance(value, str) or not value:
-            raise Untranslatable("its value is not text")
-        pattern = javascript.regex(value) if kind == "regex" else "^" + re.escape(value).replace("\\ ", " ")
-        return [{"text.regex": {"match": [pattern], "raw": True}}]
-    values = (split_list(value) if isinstance(value, str) else value) if contains[2] else [value]
-    if not isinstance(values, list):
-        raise Untranslatable("its value is not a list")
-    options = {contains[2] or "all": list(map(javascript.string, values)), "raw": True}
-    return [{"text.contains": options | ({"ignore_case": True} if contains[1] else {})}]
+def _is_set(assertion: Node) -> bool:
+    return bool(assertion["type"].value == "assert-set")
 
 
-def _negated(rules: Rules) -> Rules:
-    """In the check's own options where it has them, since its findings then say more."""
-    [(name, options)] = rules[0].items()
-    if name == "text.regex":
-        return [{name: {"forbid": options["match"], "raw": True}}]
-    if name == "text.contains" and len(options.get("all", [None])) == 1:
-        return [{name: {"none" if key in ("all", "any") else key: value for key, value in options.items()}}]
-    return [{"imported.not": {"checks": rules}}]
+def _first_sentence(message: str) -> str:
+    return message.partition(". ")[0]
 
 
-def _schema(value: Any) -> Any:
-    """promptfoo reads a schema as draft 7, which also holds a value to its `format`."""
-    if isinstance(value, str):
-        try:
-            value = parse_lenient_json(value)
-        except ValueError:
-            raise Untranslatable("its schema is text that is not JSON") from None
-    if not isinstance(value, dict):
-        raise Untranslatable("its schema is not a mapping")
-    return {"$schema": _DRAFT} | value
-
-
-def _is_set(node: Node) -> bool:
-    return bool(node["type"].value == "assert-set")
-
-
-def _number(node: Node, default: float) -> float:
-    if (value := node.plain()) is None:
+def _read_number(node: Node, default: float) -> float:
+    """Return a weight or a threshold, or `default` if it is absent. Raise unless it is a number of 0 or more."""
+    value = node.read_json()
+    if value is None:
         return default
     if isinstance(value, bool) or not isinstance(value, int | float) or value < 0:
-        raise node.refuse("must be a number, 0 or more. Mend it.")
+        raise node.error("must be a number, 0 or more. Mend it.")
     return value

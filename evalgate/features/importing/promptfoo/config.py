@@ -1,4 +1,9 @@
-"""A promptfoo config: its tests, and the answers that are stored in them."""
+"""Reads the tests of a promptfoo config as cases, and any answers stored in them as `providerOutput`.
+
+It follows promptfoo's steps: load the tests from the files that the config names, merge `defaultTest` into each, and
+expand variables that list several values. No code is run, so whatever needs code is refused or becomes a placeholder
+check that cannot pass.
+"""
 
 import math
 from collections.abc import Iterator
@@ -6,152 +11,202 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from evalgate.features.importing.batch import Batch, Node, Rules, unknown
+from evalgate.features.importing.batch import ImportBatch
+from evalgate.features.importing.node import Node
 from evalgate.features.importing.promptfoo import javascript
-from evalgate.features.importing.promptfoo.assertions import FILE, RUNS_CODE
-from evalgate.features.importing.promptfoo.cases import Test, add_cases, settings
-from evalgate.features.importing.promptfoo.csv_rows import from_row
+from evalgate.features.importing.promptfoo.assertions import FILE_PREFIX, PACKAGE_PREFIX
+from evalgate.features.importing.promptfoo.cases import PromptfooTest, add_cases, find_sensitive_settings
+from evalgate.features.importing.promptfoo.csv_rows import parse_test_row
+from evalgate.features.importing.untranslatable import RUNS_CODE, Rules, placeholder_rules
 from evalgate.model import limits
 from evalgate.model.errors import InputError, suggest
 from evalgate.store.formats.peer_files import Neighbours, read_document, read_rows, read_table
 from evalgate.store.formats.text_file import read_text
 
-_DOCUMENTS = (".yaml", ".yml", ".json")
-_NOT_TEXT = (".js", ".cjs", ".mjs", ".ts", ".cts", ".mts", ".py", ".rb", ".pdf")
-_KEYS = (
-    *("description", "vars", "assert", "threshold", "metadata", "options", "providerOutput", "assertScoringFunction"),
-    *("provider", "providers", "prompts"),
+_DOCUMENT_SUFFIXES = (".yaml", ".yml", ".json")
+_TEST_FILE_SUFFIXES = (*_DOCUMENT_SUFFIXES, ".jsonl", ".csv")
+_NON_TEXT_SUFFIXES = (".js", ".cjs", ".mjs", ".ts", ".cts", ".mts", ".py", ".rb", ".pdf")
+_TEST_KEYS = (
+    "description",
+    "vars",
+    "assert",
+    "threshold",
+    "metadata",
+    "options",
+    "providerOutput",
+    "assertScoringFunction",
+    "provider",
+    "providers",
+    "prompts",
 )
 _USE_RESULTS = "Run `promptfoo eval -o results.json`, and import that."
 
 
-def read_config(batch: Batch, config: Node, files: Neighbours) -> None:
+def read_config(batch: ImportBatch, config: Node, files: Neighbours) -> None:
+    """Add the config's tests to the batch as cases. `files` finds the local files that the config may refer to."""
     for key in ("scenarios", "redteam"):
         if config[key].value:
-            raise config[key].refuse(f"only promptfoo can make tests of this. {_USE_RESULTS}")
+            raise config[key].error(f"only promptfoo can make tests of this. {_USE_RESULTS}")
     if config["assert"].value:
-        raise config["assert"].refuse("belongs to no test here. Indent it under a test, or under `defaultTest`.")
-    written = list(_tests(config["tests"], files))
-    if not written:
-        raise config.refuse("holds no tests. List them under `tests`, or name a file of results.")
-    default = config["defaultTest"]
-    if isinstance(default.value, str):
-        default = Node.of(read_document(_paths(default, files, _DOCUMENTS)[0]))
-    _refuse_strays(default)
-    merged = [_merged(node, default, config, files) for node in written]
-    batch.hide(settings([config.value, *(node.value for node in merged)]))
-    hooks = unknown("extensions", RUNS_CODE) if config["extensions"].value else []
-    tests = [test for node in merged for test in _expanded(node, files, hooks)]
-    for case, test in zip(add_cases(batch, tests, files), tests, strict=True):
-        if (stored := test.node["providerOutput"].plain()) not in (None, ""):
-            batch.add_output(test.node, {"case": case, "output": javascript.stringify(stored)})
+        raise config["assert"].error("belongs to no test here. Indent it under a test, or under `defaultTest`.")
+    written_tests = list(_load_tests(config["tests"], files))
+    if not written_tests:
+        raise config.error("holds no tests. List them under `tests`, or name a file of results.")
+    default_test = _follow_file_reference(config["defaultTest"], files)
+    _reject_misplaced_keys(default_test)
+    merged_tests = [_merge_defaults(test, default_test, config, files) for test in written_tests]
+    batch.mask_secrets_in(find_sensitive_settings([config.value, *(test.value for test in merged_tests)]))
+
+    config_placeholders = placeholder_rules("extensions", RUNS_CODE) if config["extensions"].value else []
+    tests: list[PromptfooTest] = []
+    for merged_test in merged_tests:
+        tests += _expand_variables(merged_test, files, config_placeholders)
+    case_ids = add_cases(batch, tests, files)
+    for case_id, test in zip(case_ids, tests, strict=True):
+        stored_answer = test.node["providerOutput"].read_json()
+        if stored_answer not in (None, ""):
+            batch.add_output(test.node, {"case": case_id, "output": javascript.stringify(stored_answer)})
 
 
-def _tests(tests: Node, files: Neighbours) -> Iterator[Node]:
-    for node in tests if isinstance(tests.value, list) or tests.value is None else [tests]:
-        if not isinstance(node.value, str):
-            if "path" in node.read(dict):
-                raise node.refuse(f"these tests are made by code, which evalgate never runs. {_USE_RESULTS}")
-            yield node
-            continue
-        for path in _paths(node, files, (*_DOCUMENTS, ".jsonl", ".csv")):
-            if path.suffix.lower() == ".csv":
-                found = list(map(from_row, read_table(path)))
-            elif path.suffix.lower() == ".jsonl":
-                found = list(map(Node.of, read_rows(path)))
-            else:
-                whole = Node.of(read_document(path))
-                found = [whole] if isinstance(whole.value, dict) else list(whole)
-            if not found:
-                raise node.refuse(f"{path.name} holds no tests. Add some, or remove it here.")
-            yield from found
+def _load_tests(tests: Node, files: Neighbours) -> Iterator[Node]:
+    """Yield each test under `tests`, which is one item or a list. An item is a test, or names files of tests."""
+    items = tests if isinstance(tests.value, list) or tests.value is None else [tests]
+    for item in items:
+        if isinstance(item.value, str):
+            for path in _find_files(item, files, _TEST_FILE_SUFFIXES):
+                tests_in_file = _read_test_file(path)
+                if not tests_in_file:
+                    raise item.error(f"{path.name} holds no tests. Add some, or remove it here.")
+                yield from tests_in_file
+        elif "path" in item.read(dict):
+            raise item.error(f"these tests are made by code, which evalgate never runs. {_USE_RESULTS}")
+        else:
+            yield item
 
 
-def _paths(node: Node, files: Neighbours, suffixes: tuple[str, ...]) -> list[Path]:
-    name = node.read(str).removeprefix(FILE)
-    refusal = node.refuse(f"only local {', '.join(suffixes)} files are read here, and no code is run. {_USE_RESULTS}")
-    if "://" in name or not name.lower().endswith((*suffixes, "*")):
-        raise refusal
+def _read_test_file(path: Path) -> list[Node]:
+    suffix = path.suffix.lower()
+    if suffix == ".csv":
+        return [parse_test_row(row) for row in read_table(path)]
+    if suffix == ".jsonl":
+        return [Node.from_entry(row) for row in read_rows(path)]
+    document = Node.from_entry(read_document(path))
+    return [document] if isinstance(document.value, dict) else list(document)
+
+
+def _follow_file_reference(node: Node, files: Neighbours) -> Node:
+    """Return the YAML or JSON document that the node names if it is a string, and otherwise the node itself."""
+    if not isinstance(node.value, str):
+        return node
+    path = _find_files(node, files, _DOCUMENT_SUFFIXES)[0]
+    return Node.from_entry(read_document(path))
+
+
+def _find_files(reference: Node, files: Neighbours, suffixes: tuple[str, ...]) -> list[Path]:
+    """Return the files that a path or glob pattern names. Raise unless all are local and have one of the suffixes."""
+    pattern = reference.read(str).removeprefix(FILE_PREFIX)
+    unsupported = f"only local {', '.join(suffixes)} files are read here, and no code is run. {_USE_RESULTS}"
+    if "://" in pattern or not pattern.lower().endswith((*suffixes, "*")):
+        raise reference.error(unsupported)
     try:
-        paths = files.find(name)
+        paths = files.find(pattern)
     except InputError as error:
-        raise node.refuse(str(error)) from None
+        raise reference.error(str(error)) from None
     if any(path.suffix.lower() not in suffixes for path in paths):
-        raise refusal
+        raise reference.error(unsupported)
     return paths
 
 
-def _refuse_strays(test: Node) -> None:
-    """promptfoo ignores a misspelt or misplaced `assert`, and the test then passes."""
+def _reject_misplaced_keys(test: Node) -> None:
+    """Raise if a test has an unknown key, or an `assert` that is indented too far.
+
+    promptfoo ignores a misspelt or misplaced `assert`, and the test then passes.
+    """
     for key in test.read(dict):
-        if key not in _KEYS:
-            raise test[key].refuse(f"unknown key. {suggest(key, _KEYS)}")
-    for part in (test[key] for key in ("vars", "metadata", "options")):
-        if isinstance(part.value, dict) and isinstance(part["assert"].value, list):
-            raise part["assert"].refuse(f"is indented under `{part.path[-1]}`, where it checks nothing. Move it out.")
+        if key not in _TEST_KEYS:
+            raise test[key].error(f"unknown key. {suggest(key, _TEST_KEYS)}")
+    for key in ("vars", "metadata", "options"):
+        section = test[key]
+        if isinstance(section.value, dict) and isinstance(section["assert"].value, list):
+            raise section["assert"].error(f"is indented under `{key}`, where it checks nothing. Move it out.")
 
 
-def _merged(test: Node, default: Node, config: Node, files: Neighbours) -> Node:
-    _refuse_strays(test)
-    inherited = list(default["assert"]) if test["options"]["disableDefaultAsserts"].value is not True else []
-    merged = {key: part[key].value for key in _KEYS for part in (default, test) if part[key].value is not None}
-    merged |= {key: test[key].value for key in ("description", "providerOutput")}
-    merged |= {key: default[key].read(dict) | test[key].read(dict) for key in ("metadata", "options")}
-    merged["vars"] = _variables(default["vars"], files) | _variables(test["vars"], files)
-    merged["assert"] = [_resolved(node, config) for node in (*inherited, *test["assert"])]
+def _merge_defaults(test: Node, default_test: Node, config: Node, files: Neighbours) -> Node:
+    """Return the test with `defaultTest` merged in, and with its references to variables and assertions followed."""
+    _reject_misplaced_keys(test)
+    inherits_assertions = test["options"]["disableDefaultAsserts"].value is not True
+    inherited_assertions = list(default_test["assert"]) if inherits_assertions else []
+    merged = {}
+    for key in _TEST_KEYS:
+        if test[key].value is not None:
+            merged[key] = test[key].value
+        elif default_test[key].value is not None:
+            merged[key] = default_test[key].value
+    for key in ("description", "providerOutput"):  # These are never inherited.
+        merged[key] = test[key].value
+    for key in ("metadata", "options"):
+        merged[key] = default_test[key].read(dict) | test[key].read(dict)
+    default_variables = _follow_file_reference(default_test["vars"], files).read_json_object()
+    merged["vars"] = default_variables | _follow_file_reference(test["vars"], files).read_json_object()
+    merged["assert"] = [_resolve_assertion(node, config) for node in (*inherited_assertions, *test["assert"])]
     return Node(test.entry, merged, test.path)
 
 
-def _variables(node: Node, files: Neighbours) -> dict[str, Any]:
-    if isinstance(node.value, str):
-        node = Node.of(read_document(_paths(node, files, _DOCUMENTS)[0]))
-    return dict(node.read(dict) and node.plain())
+def _resolve_assertion(assertion: Node, config: Node) -> dict[str, Any]:
+    """Return the assertion, with a `$ref` into the config itself replaced by what it points to.
 
-
-def _resolved(assertion: Node, config: Node) -> dict[str, Any]:
-    """Follows a `$ref` into the config itself. Any other leaves an assertion with no type, which is not imported."""
-    if (pointer := assertion["$ref"].read(str)).startswith("#/"):
+    Any other `$ref` leaves an assertion with no type, which is not imported.
+    """
+    pointer = assertion["$ref"].read(str)
+    if pointer.startswith("#/"):
         target = config
         for key in pointer.split("/")[1:]:
             target = target[key]
         if not target.value:
-            raise assertion["$ref"].refuse("points to nothing in this config. Check the name.")
-        return target.read(dict) | {key: value for key, value in assertion.read(dict).items() if key != "$ref"}
+            raise assertion["$ref"].error("points to nothing in this config. Check the name.")
+        overrides = {key: value for key, value in assertion.read(dict).items() if key != "$ref"}
+        return target.read(dict) | overrides
     if assertion["type"].value == "assert-set":
-        return assertion.read(dict) | {"assert": [_resolved(node, config) for node in assertion["assert"]]}
+        return assertion.read(dict) | {"assert": [_resolve_assertion(node, config) for node in assertion["assert"]]}
     return assertion.read(dict)
 
 
-def _expanded(node: Node, files: Neighbours, hooks: Rules) -> Iterator[Test]:
-    variables, options = node["vars"].read(dict), node["options"]
-    choices = [
-        value if _is_choice(value) and not options["disableVarExpansion"].value else [value]
-        for value in variables.values()
-    ]
+def _expand_variables(test: Node, files: Neighbours, config_placeholders: Rules) -> Iterator[PromptfooTest]:
+    """Yield one test for each combination of the variables' values, with `file://` values read in."""
+    variables = test["vars"].read(dict)
+    options = test["options"]
+    may_expand = not options["disableVarExpansion"].value
+    choices = [value if may_expand and _is_list_of_choices(value) else [value] for value in variables.values()]
     if math.prod(map(len, choices)) > limits.COMBINATIONS:
-        raise node["vars"].refuse(f"expands past the limit of {limits.COMBINATIONS} cases. Split the test.")
-    transformed = options["transform"].value or options["postprocess"].value
-    for values in product(*choices):
-        filled, besides = dict(zip(variables, values, strict=True)), list(hooks)
+        raise test["vars"].error(f"expands past the limit of {limits.COMBINATIONS} cases. Split the test.")
+    transforms_answer = options["transform"].value or options["postprocess"].value
+    untranslatable_reason = "the test's `options.transform` is code" if transforms_answer else None
+
+    for combination in product(*choices):
+        values = dict(zip(variables, combination, strict=True))
+        placeholders = list(config_placeholders)
         if options["transformVars"].value:
-            besides += unknown("options.transformVars", RUNS_CODE)
-        for name, value in filled.items():
-            if isinstance(value, str) and value.startswith((FILE, "package:")):
+            placeholders += placeholder_rules("options.transformVars", RUNS_CODE)
+        for name, value in values.items():
+            if isinstance(value, str) and value.startswith((FILE_PREFIX, PACKAGE_PREFIX)):
                 try:
-                    filled[name] = _file_variable(value, files)
+                    values[name] = _read_variable_file(value, files)
                 except InputError as error:
-                    besides += unknown(f"vars.{name}", error.faults[0].message.partition(". ")[0])
-        yield Test(node, filled, "the test's `options.transform` is code" if transformed else None, besides)
+                    first_sentence = error.faults[0].message.partition(". ")[0]
+                    placeholders += placeholder_rules(f"vars.{name}", first_sentence)
+        yield PromptfooTest(test, values, untranslatable_reason, placeholders)
 
 
-def _is_choice(value: Any) -> bool:
+def _is_list_of_choices(value: Any) -> bool:
+    """Return whether promptfoo makes a test of each item of this value, as it does if the first item is a string."""
     return isinstance(value, list) and bool(value) and isinstance(value[0], str)
 
 
-def _file_variable(value: str, files: Neighbours) -> str:
-    if not value.startswith(FILE) or value.lower().endswith(_NOT_TEXT) or "*" in value:
+def _read_variable_file(reference: str, files: Neighbours) -> str:
+    """Return the text that promptfoo gives to a `file://` variable. A YAML file is given as JSON."""
+    if not reference.startswith(FILE_PREFIX) or reference.lower().endswith(_NON_TEXT_SUFFIXES) or "*" in reference:
         raise InputError("it is not one file of text")
-    [path] = files.find(value.removeprefix(FILE))
+    [path] = files.find(reference.removeprefix(FILE_PREFIX))
     if path.suffix.lower() in (".yaml", ".yml"):
-        return javascript.stringify(Node.of(read_document(path)).plain())
+        return javascript.stringify(Node.from_entry(read_document(path)).read_json())
     return read_text(path).strip()

@@ -1,15 +1,19 @@
-"""A row of promptfoo's CSV as the test that it stands for."""
+"""Converts a row of promptfoo's CSV test format into the test that a YAML config would have.
+
+Columns that start with `__` have a special meaning, such as `__expected` for an assertion. The others are variables.
+"""
 
 import re
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from evalgate.features.importing.batch import Node, Untranslatable
-from evalgate.features.importing.promptfoo.assertions import split_list
+from evalgate.features.importing.node import Node
+from evalgate.features.importing.promptfoo.assertion_types import split_list
+from evalgate.features.importing.untranslatable import Untranslatable
 from evalgate.store.formats.entry import Entry
 
-_TYPES = (
+_ASSERTION_TYPES = (
     "i?contains(?:-all|-any)?|(?:contains|is)-(?:html|json|sql|xml)|equals|regex|starts-with|word-count|levenshtein|"
     "javascript|python|ruby|webhook|cost|latency|finish-reason|guardrails|moderation|classifier|is-refusal|"
     "(?:agent|llm|search)-rubric|(?:answer|context|conversation)-relevance|context-(?:faithfulness|recall)|g-eval|pi|"
@@ -18,55 +22,68 @@ _TYPES = (
     "trajectory:(?:goal-success|tool-args-match|step-count|tool-sequence|tool-used)|"
     "trace-(?:error-spans|span-count|span-duration)"
 )
-"""All of promptfoo's. A cell that begins with anything else is text to be equalled."""
-_CELL = re.compile(rf"((?:not-)?(?:{_TYPES}))(?:\((\d+(?:\.\d+)?)\))?(?::(.*))?", re.DOTALL)
-_SHORT = {"grade": "llm-rubric", "fn": "javascript", "eval": "javascript"}
-_KEPT = ("__description", "__providerOutput")
-_IGNORED = ("__metric", "__prefix", "__suffix", "__metadata")
+"""A pattern for all of promptfoo's assertion types. A cell that begins with anything else is the expected answer."""
+# A type, an optional threshold and an optional value, as in "is-json", "not-contains: sorry" or "similar(0.8): Hello".
+_ASSERTION_CELL = re.compile(rf"((?:not-)?(?:{_ASSERTION_TYPES}))(?:\((\d+(?:\.\d+)?)\))?(?::(.*))?", re.DOTALL)
+# A column name that is close to a special one, such as "_expected" or "__Threshold".
+_MISSPELT_COLUMN = re.compile(r"_+(expected\d*|threshold|providerOutput)$", re.IGNORECASE)
+_UNESCAPED_COMMA = re.compile(r"(?<!\\),")
+_TYPE_ALIASES = {"grade": "llm-rubric", "fn": "javascript", "eval": "javascript"}
+_COPIED_COLUMNS = ("__description", "__providerOutput")
+_IGNORED_COLUMNS = ("__metric", "__prefix", "__suffix", "__metadata")
 
 
-def from_row(row: Entry) -> Node:
+def parse_test_row(row: Entry) -> Node:
+    """Return the test that a row stands for, at the row's location. The row's value maps column names to cells."""
     test: dict[str, Any] = {"vars": {}, "assert": [], "metadata": {}}
-    for name, cell in row.value.items():
-        if name.startswith("__expected"):
-            test["assert"] += [_assertion(cell.strip())] if cell.strip() else []
-        elif name in _KEPT:
-            test[name.removeprefix("__")] = cell or None
-        elif name == "__threshold":
-            test["threshold"] = _number(cell) if cell.strip() else None
-        elif name.startswith("__metadata:"):
-            test["metadata"] |= _metadata(name.removeprefix("__metadata:"), cell)
-        elif re.match(r"_*(expected\d*$|threshold$|providerOutput$)", name, re.IGNORECASE) and name.startswith("_"):
-            raise Node.of(row).refuse(f"the column `{name}` would be a variable. Spell it as promptfoo does.")
-        elif name not in _IGNORED and not name.startswith("__config:"):
-            test["vars"][name] = cell
-    return Node.of(replace(row, value=test))
+    for column, cell in row.value.items():
+        if column.startswith("__expected"):
+            if cell.strip():
+                test["assert"].append(_parse_assertion(cell.strip()))
+        elif column in _COPIED_COLUMNS:
+            test[column.removeprefix("__")] = cell or None
+        elif column == "__threshold":
+            test["threshold"] = _parse_number(cell) if cell.strip() else None
+        elif column.startswith("__metadata:"):
+            test["metadata"] |= _parse_metadata(column.removeprefix("__metadata:"), cell)
+        elif _MISSPELT_COLUMN.match(column):
+            raise Node.from_entry(row).error(f"the column `{column}` would be a variable. Spell it as promptfoo does.")
+        elif column not in _IGNORED_COLUMNS and not column.startswith("__config:"):
+            test["vars"][column] = cell
+    return Node.from_entry(replace(row, value=test))
 
 
-def _assertion(cell: str) -> dict[str, Any]:
+def _parse_assertion(cell: str) -> dict[str, Any]:
+    """Return the assertion that an `__expected` cell stands for."""
     prefix, colon, rest = cell.partition(":")
-    if colon and prefix in _SHORT:
-        return {"type": _SHORT[prefix], "value": rest.strip()}
-    if not (found := _CELL.fullmatch(cell)):
+    if colon and prefix in _TYPE_ALIASES:
+        return {"type": _TYPE_ALIASES[prefix], "value": rest.strip()}
+    match = _ASSERTION_CELL.fullmatch(cell)
+    if not match:
         return {"type": "equals", "value": cell}
-    kind, threshold, value = found.groups()
-    assertion = {"type": kind, "value": value and value.strip()}
-    if value and kind.endswith(("-all", "-any")):
-        with suppress(Untranslatable):  # It is split once more when it is translated, which then says why it cannot be.
+    assertion_type, threshold, value = match.groups()
+    assertion: dict[str, Any] = {"type": assertion_type, "value": None if value is None else value.strip()}
+    if value and assertion_type.endswith(("-all", "-any")):
+        # A list that cannot be split stays as text. Translating the assertion tries again, and reports the reason.
+        with suppress(Untranslatable):
             assertion["value"] = split_list(value)
-    return assertion | ({"threshold": _number(threshold)} if threshold else {})
+    if threshold:
+        assertion["threshold"] = _parse_number(threshold)
+    return assertion
 
 
-def _metadata(key: str, cell: str) -> dict[str, Any]:
+def _parse_metadata(key: str, cell: str) -> dict[str, Any]:
+    """Return the metadata of one cell. Under a key that ends in `[]`, the cell is a list with commas between items."""
     if not cell.strip():
         return {}
     if not key.endswith("[]"):
         return {key: cell}
-    return {key.removesuffix("[]"): [item.strip().replace("\\,", ",") for item in re.split(r"(?<!\\),", cell)]}
+    items = [item.strip().replace("\\,", ",") for item in _UNESCAPED_COMMA.split(cell)]
+    return {key.removesuffix("[]"): items}
 
 
-def _number(cell: str) -> float | str:
-    """What is not a number stays text, and is refused where it is used."""
+def _parse_number(cell: str) -> float | str:
+    """Return the cell as a number. Anything else stays as text, and is refused where it is used."""
     try:
         number = float(cell)
     except ValueError:

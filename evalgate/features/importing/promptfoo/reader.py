@@ -1,29 +1,47 @@
-"""Tells promptfoo's kinds of file apart."""
+"""Finds out whether a promptfoo file is a config or results, and passes it to the right reader."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
-from evalgate.features.importing.batch import Batch, Node
+from evalgate.features.importing.batch import ImportBatch
+from evalgate.features.importing.node import Node
 from evalgate.features.importing.promptfoo.config import read_config
 from evalgate.features.importing.promptfoo.results import read_results
 from evalgate.model.errors import Fault, InputError
 from evalgate.store.formats.entry import Entry, shown
 from evalgate.store.formats.peer_files import Neighbours, read_document, read_rows
 
+_IDENTIFYING_KEYS = {"results", "tests", "prompts", "providers"}
+"""A promptfoo document has at least one of these at its top."""
 
-def read_promptfoo(batch: Batch, path: Path, workspace: Path, pair: int | None) -> None:
-    files = Neighbours(path.parent, workspace)
-    if path.suffix.lower() == ".jsonl":
-        read_results(batch, Node.of(Entry({}, path, 0)), lambda: map(Node.of, read_rows(path)), files, pair)
+
+def read_promptfoo(batch: ImportBatch, path: Path, workspace_root: Path, pair: int | None) -> None:
+    """Add the cases and answers of the file at `path` to the batch.
+
+    `pair` is the number of the prompt and provider to take, from results that have several. Other files that this one
+    refers to must be in its own folder or in the workspace.
+    """
+    files = Neighbours(path.parent, workspace_root)
+    suffix = path.suffix.lower()
+    if suffix == ".jsonl":
+        empty_document = Node.from_entry(Entry({}, path, 0))  # JSONL has the rows of the results, and nothing else.
+        read_results(batch, empty_document, lambda: _read_jsonl_rows(path), files, pair)
         return
-    if path.suffix.lower() not in (".json", ".yaml", ".yml"):
+    if suffix not in (".json", ".yaml", ".yml"):
         raise InputError(Fault("is not .json, .jsonl or .yaml. Name promptfoo's results, or its config.", shown(path)))
-    whole = Node.of(read_document(path))
-    if not isinstance(whole.value, dict) or not whole.value.keys() & {"results", "tests", "prompts", "providers"}:
-        raise whole.refuse("has neither `results` nor `tests`. Name promptfoo's results, or its config.")
-    if "results" in whole.value:
-        rows = whole["results"] if isinstance(whole["results"].value, list) else whole["results"]["results"]
-        read_results(batch, whole, lambda: rows, files, pair)
+
+    document = Node.from_entry(read_document(path))
+    if not isinstance(document.value, dict) or _IDENTIFYING_KEYS.isdisjoint(document.value):
+        raise document.error("has neither `results` nor `tests`. Name promptfoo's results, or its config.")
+    if "results" in document.value:
+        results = document["results"]
+        rows = results if isinstance(results.value, list) else results["results"]
+        read_results(batch, document, lambda: rows, files, pair)
     elif pair is not None:
         raise InputError("--pair chooses among results, and a config has none. Leave it out.")
     else:
-        read_config(batch, whole, files)
+        read_config(batch, document, files)
+
+
+def _read_jsonl_rows(path: Path) -> Iterator[Node]:
+    return map(Node.from_entry, read_rows(path))

@@ -1,0 +1,129 @@
+"""Maps each supported type of promptfoo assertion to the evalgate checks that mean the same.
+
+The supported types are `equals`, `starts-with`, `regex`, `is-json` and the `contains` family, each also with `not-`.
+The checks get `raw: true`, so that they read the whole output as it is, as promptfoo does.
+"""
+
+import re
+from typing import Any
+
+from evalgate.features.importing.promptfoo import javascript
+from evalgate.features.importing.untranslatable import NEEDS_MODEL, RUNS_CODE, Rules, Untranslatable
+from evalgate.model.json_parser import parse_lenient_json
+
+_NEGATION_PREFIX = "not-"
+_CODE_TYPES = ("javascript", "python", "ruby", "webhook")
+# Types that a model grades, such as "llm-rubric", "similar" or "answer-relevance".
+_MODEL_TYPES = re.compile(
+    r"rubric|^similar|^model-graded|^context-|relevance$|^(g-eval|factuality|moderation|classifier)$"
+)
+# Types such as "contains", "icontains" or "contains-any".
+_CONTAINS_TYPES = re.compile(r"(?P<ignore_case>i?)contains(?:-(?P<quantifier>any|all))?")
+_OTHER_SUPPORTED_TYPES = ("equals", "starts-with", "regex", "is-json")
+
+# One item of a list such as `red, "green, or blue"`, with the commas and spaces before it.
+_LIST_ITEM = re.compile(r'[\s,]*(?:"(?P<quoted>(?:\\["\\]|""|[^"])*+)"\s*(?=,|\Z)|(?P<bare>[^\s,"][^,]*))')
+# An escaped character within double quotes: \" or \\ or "".
+_ESCAPE_IN_QUOTES = re.compile(r'\\(["\\])|"(")')
+_JSON_SCHEMA_DRAFT_7 = "http://json-schema.org/draft-07/schema#"
+
+
+def require_supported_type(assertion_type: str) -> None:
+    """Raise Untranslatable, with the reason, unless evalgate has a check for this type."""
+    positive_type = assertion_type.removeprefix(_NEGATION_PREFIX)
+    if positive_type in _CODE_TYPES:
+        raise Untranslatable(RUNS_CODE)
+    if _MODEL_TYPES.search(positive_type):
+        raise Untranslatable(NEEDS_MODEL)
+    if positive_type not in _OTHER_SUPPORTED_TYPES and not _CONTAINS_TYPES.fullmatch(positive_type):
+        raise Untranslatable("evalgate has no check like it")
+
+
+def build_rules(assertion_type: str, value: Any) -> Rules:
+    """Return the checks for an assertion of a supported type. Raise Untranslatable if its value does not suit them."""
+    rules = _build_positive_rules(assertion_type.removeprefix(_NEGATION_PREFIX), value)
+    return _negate(rules) if assertion_type.startswith(_NEGATION_PREFIX) else rules
+
+
+def split_list(text: str) -> list[str]:
+    """Split a text at its commas, except those within double quotes. Raise Untranslatable on a stray quote."""
+    items = []
+    position = 0
+    while match := _LIST_ITEM.match(text, position):
+        if match["bare"]:
+            items.append(match["bare"].strip())
+        else:
+            items.append(_ESCAPE_IN_QUOTES.sub(r"\1\2", match["quoted"]))
+        position = match.end()
+    if text[position:].replace(",", "").strip():
+        raise Untranslatable("its list has a stray double quote")
+    return items
+
+
+def _build_positive_rules(assertion_type: str, value: Any) -> Rules:
+    """Return the checks for a type without `not-`."""
+    if assertion_type == "is-json":
+        rules: Rules = [{"output.json": {}}]
+        if value:
+            rules.append({"output.schema": {"schema": _read_schema(value)}})
+        return rules
+    if assertion_type == "equals":
+        expected = value if isinstance(value, dict | list) else javascript.to_string(value)
+        return [{"text.equals": {"value": expected, "trim": False, "raw": True}}]
+    contains = _CONTAINS_TYPES.fullmatch(assertion_type)
+    if contains:
+        return _build_contains_rules(value, contains["quantifier"], ignore_case=bool(contains["ignore_case"]))
+
+    if not isinstance(value, str) or not value:
+        raise Untranslatable("its value is not text")
+    if assertion_type == "starts-with":
+        pattern = "^" + re.escape(value).replace("\\ ", " ")
+    else:
+        pattern = javascript.translate_regex(value)
+    return [{"text.regex": {"match": [pattern], "raw": True}}]
+
+
+def _build_contains_rules(value: Any, quantifier: str | None, *, ignore_case: bool) -> Rules:
+    """Return the check for a `contains` type. With the quantifier "any" or "all", the value is a list of phrases."""
+    if not quantifier:
+        phrases = [value]
+    elif isinstance(value, str):
+        phrases = split_list(value)
+    elif isinstance(value, list):
+        phrases = value
+    else:
+        raise Untranslatable("its value is not a list")
+    options = {quantifier or "all": [javascript.to_string(phrase) for phrase in phrases], "raw": True}
+    if ignore_case:
+        options["ignore_case"] = True
+    return [{"text.contains": options}]
+
+
+def _negate(rules: Rules) -> Rules:
+    """Return checks that pass exactly when `rules` fail.
+
+    A check's own negative option is used where there is one, because its findings then say more.
+    """
+    [(name, options)] = rules[0].items()
+    if name == "text.regex":
+        return [{name: {"forbid": options["match"], "raw": True}}]
+    # The opposite of "all of several phrases" is not "none of them".
+    if name == "text.contains" and ("any" in options or len(options["all"]) == 1):
+        renamed = {"all": "none", "any": "none"}
+        return [{name: {renamed.get(key, key): value for key, value in options.items()}}]
+    return [{"imported.not": {"checks": rules}}]
+
+
+def _read_schema(value: Any) -> dict[str, Any]:
+    """Return the JSON Schema of an `is-json` assertion, which may be written as text.
+
+    Unless it names a draft, it is marked as draft 7. That is how promptfoo reads it, and it makes `format` binding.
+    """
+    if isinstance(value, str):
+        try:
+            value = parse_lenient_json(value)
+        except ValueError:
+            raise Untranslatable("its schema is text that is not JSON") from None
+    if not isinstance(value, dict):
+        raise Untranslatable("its schema is not a mapping")
+    return {"$schema": _JSON_SCHEMA_DRAFT_7} | value
