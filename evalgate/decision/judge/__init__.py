@@ -1,1 +1,1 @@
-"""Decides what the model judge's advice counts for, and how well the judge agrees with experts."""
+"""Decides what a model judge's verdicts do to a run, and measures how well the judge agrees with human experts."""

@@ -1,4 +1,9 @@
-"""What the judge's verdicts do to a run. They can clear a criterion that waits, and ask for a review. No more."""
+"""Applies a model judge's stored verdicts to the results of a run.
+
+A *criterion* is one thing that an answer must get right, and a *judgement* is the judge's verdict on one criterion of
+one case. The judge can do only two things. Its pass can clear a major criterion that waits for review, if the judge has
+*qualified* by agreeing with experts' labels. And its fail can ask for a review. It never fails a case itself.
+"""
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
@@ -19,79 +24,110 @@ from evalgate.model.verdict import CaseStatus
 
 
 def judged(
-    ruleset: Ruleset, ledger: EvidenceLog, subjects: Mapping[str, Subject]
+    ruleset: Ruleset, evidence: EvidenceLog, subjects: Mapping[str, Subject]
 ) -> dict[tuple[str, str], list[Judgement]]:
-    """The judgements that hold for a run today, by case and criterion."""
-    graded = (name for name, criterion in ruleset.criteria.items() if criterion.grader is Grader.JUDGE)
-    rubrics = {name: rubric_digest(ruleset, name) for name in graded}
-    found: dict[tuple[str, str], list[Judgement]] = {}
-    for judgement in ledger.about(outputs_of(subjects)).all(Judgement) if ruleset.judge else ():
-        bound = judgement.binding
-        if (
-            ruleset.judge
-            and judgement.judge == ruleset.judge.identity
-            and bound.rubric == rubrics.get(judgement.criterion)
-            and (subject := subjects.get(judgement.case))
-            and subject.is_in(bound)
-            and judgement.eligible in (None, subject.eligible)
-        ):
-            found.setdefault((judgement.case, judgement.criterion), []).append(judgement)
-    return dict(sorted(found.items()))
+    """Return the stored judgements that apply to a run, by case id and criterion.
+
+    A judgement applies if the ruleset's current judge made it, under the current rubric, about the same answer and
+    sources. `subjects` holds the digests of each case's answer and sources.
+    """
+    if not ruleset.judge:
+        return {}
+    rubrics = {
+        name: rubric_digest(ruleset, name)
+        for name, criterion in ruleset.criteria.items()
+        if criterion.grader is Grader.JUDGE
+    }
+    by_item: dict[tuple[str, str], list[Judgement]] = {}
+    for judgement in evidence.about(outputs_of(subjects)).all(Judgement):
+        if judgement.judge != ruleset.judge.identity or judgement.binding.rubric != rubrics.get(judgement.criterion):
+            continue
+        subject = subjects.get(judgement.case)
+        if subject and subject.is_in(judgement.binding) and judgement.eligible in (None, subject.eligible):
+            by_item.setdefault((judgement.case, judgement.criterion), []).append(judgement)
+    return dict(sorted(by_item.items()))
 
 
 def advised(
-    standing: RunResults,
-    ledger: EvidenceLog,
+    results: RunResults,
+    evidence: EvidenceLog,
     subjects: Mapping[str, Subject],
     authority: Authority,
     contested: Collection[tuple[str, str]],
     model: str | None = None,
     known_qualifications: Mapping[tuple[str, str], bool] | None = None,
 ) -> RunResults:
-    """An item that a person has objected to is `contested`, and no judge clears it. `model` is the run's own."""
-    ruleset = standing.ruleset
-    if not ruleset.judge or not (found := judged(ruleset, ledger, subjects)):
-        return standing
-    trust = Trust(ruleset.judge, standing, ledger, authority, systems_of(model, chain(*found.values())))
+    """Return a run's results with the judge's verdicts applied.
+
+    `contested` holds each case id and criterion that a person has objected to, which no judge can clear. `model` is the
+    model of the system under test, if the run records it. `known_qualifications` says, by criterion and prompt, whether
+    the judge is qualified; what it lacks is derived from the evidence.
+    """
+    ruleset = results.ruleset
+    judgements_by_item = judged(ruleset, evidence, subjects)
+    if not ruleset.judge or not judgements_by_item:
+        return results
+    systems = systems_of(model, chain(*judgements_by_item.values()))
+    qualifier = Trust(ruleset.judge, results, evidence, authority, systems)
 
     @cache
-    def qualified(criterion: str, prompt: str) -> bool:
+    def is_qualified(criterion: str, prompt: str) -> bool:
         if known_qualifications and (criterion, prompt) in known_qualifications:
             return known_qualifications[criterion, prompt]
-        return trust.qualified(criterion, prompt)
+        return qualifier.qualified(criterion, prompt)
 
-    cases, tally = dict(standing.cases), standing.tally.copy()
-    for (case_id, criterion), judgements in found.items():
-        if (case := cases[case_id]).terminal is CaseStatus.EXCLUDED:
+    cases = dict(results.cases)
+    tally = results.tally.copy()
+    for (case_id, criterion), judgements in judgements_by_item.items():
+        case = cases[case_id]
+        if case.terminal is CaseStatus.EXCLUDED:
             continue
-        verdict, severity = verdict_of(judgements), ruleset.severity(criterion)
+        verdict = verdict_of(judgements)
+        severity = ruleset.severity(criterion)
         cleared = (
             severity is Severity.MAJOR
             and verdict is Label.PASS
             and (case_id, criterion) not in contested
-            and any(qualified(criterion, judgement.prompt) for judgement in judgements)
+            and any(is_qualified(criterion, judgement.prompt) for judgement in judgements)
         )
+        # An info or warning criterion counts as applied only once the judge has given a verdict on it.
         if not severity.hard and verdict is not Label.UNKNOWN:
             case = case._replace(applied=tuple(sorted({*case.applied, criterion})), checked=True)
-            tally[criterion, JUDGE, Status.PASS if verdict is Label.PASS else Status.UNKNOWN] += len(case.trials)
-        cases[case_id] = _told(case, criterion, judgements, cleared, ruleset)
-    return replace(standing, cases=cases, tally=tally)
+            status = Status.PASS if verdict is Label.PASS else Status.UNKNOWN
+            tally[criterion, JUDGE, status] += len(case.trials)
+        cases[case_id] = _update_findings(case, criterion, judgements, cleared, ruleset)
+    return replace(results, cases=cases, tally=tally)
 
 
-def _told(case: CaseState, criterion: str, judgements: list[Judgement], cleared: bool, ruleset: Ruleset) -> CaseState:
-    verdict, severity = verdict_of(judgements), ruleset.severity(criterion)
-    first = next((judgement for judgement in judgements if judgement.verdict is verdict), None)
-    why = first.reason if first else "its verdicts conflict"
-    lead = "awaits review; " * (severity is not Severity.INFO)
-    message = f"{lead}the judge says {verdict}" + f": {why}" * bool(why)
-    evidence: dict[str, object] = {"found": first.passage} if first and first.passage else {}
+def _update_findings(
+    case: CaseState, criterion: str, judgements: list[Judgement], cleared: bool, ruleset: Ruleset
+) -> CaseState:
+    """Return the case with the criterion's "awaits review" findings dropped if cleared, or else with the verdict.
+
+    An info or warning criterion has no such findings, and gains one if the judge failed it.
+    """
+    severity = ruleset.severity(criterion)
+    message, evidence = _describe_verdict(judgements, severity)
     findings = []
     for finding in case.findings:
         if finding.criterion != criterion or not awaits_review(finding):
             findings.append(finding)
         elif not cleared:
             findings.append(replace(finding, message=message, evidence=evidence))
-    # Judging again does not withdraw the request for a review.
+    # Any fail counts, so that judging again does not withdraw the request for a review.
     if not severity.hard and any(judgement.verdict is Label.FAIL for judgement in judgements):
         findings.append(Finding(JUDGE, criterion, Status.UNKNOWN, severity, message, evidence | {TO_CONFIRM: True}))
     return with_findings(case, tuple(findings), ruleset)
+
+
+def _describe_verdict(judgements: list[Judgement], severity: Severity) -> tuple[str, dict[str, object]]:
+    """Return the message and the evidence for a finding that reports the judge's verdict."""
+    verdict = verdict_of(judgements)
+    deciding = next((judgement for judgement in judgements if judgement.verdict is verdict), None)
+    reason = deciding.reason if deciding else "its verdicts conflict"
+    message = f"the judge says {verdict}: {reason}" if reason else f"the judge says {verdict}"
+    if severity is not Severity.INFO:
+        message = f"awaits review; {message}"
+    if deciding and deciding.passage:
+        return message, {"found": deciding.passage}
+    return message, {}

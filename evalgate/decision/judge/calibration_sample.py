@@ -1,4 +1,8 @@
-"""Which answers experts should label next. The judge has no say: labelling what it failed would raise its recall."""
+"""Chooses the answers that experts should label next, so that `evalgate calibrate` can compare a model judge with them.
+
+The judge's own verdicts play no part in the choice, because labelling mostly what it failed would inflate its recall.
+Each run has one fixed shuffle of its cases, and successive samples continue along it.
+"""
 
 from collections.abc import Collection, Iterable, Mapping
 from itertools import takewhile
@@ -10,42 +14,63 @@ from evalgate.decision.labels.consensus import Subject
 from evalgate.decision.labels.sampling import lot
 
 LEAST_RANDOM = 30
-"""Fewer labels might fill the start of the shuffle by chance, however they were picked."""
+"""The fewest labels that count as a random sample. Fewer might fill the start of the shuffle by chance."""
 
 
 def draw(
     cases: Mapping[str, CaseState], subjects: Mapping[str, Subject], labelled: Collection[str], seed: str, size: int
 ) -> list[str]:
-    """Half goes on with the run's shuffle. The rest is the riskiest of the other answers, and copies come last."""
-    waiting = [case for case in _shuffled(cases, seed) if case not in labelled]
-    half = ceil(size / 2)
-    seen = {subjects[case].outputs for case in (*labelled, *waiting[:half])}
-    distinct, copies = list[str](), list[str]()
-    for case in sorted(waiting[half:], key=lambda case: -_risk(cases[case])):
-        (copies if subjects[case].outputs in seen else distinct).append(case)
-        seen.add(subjects[case].outputs)
-    return sorted((waiting[:half] + distinct + copies)[:size])
+    """Return the sorted ids of up to `size` cases to label, of those that are not yet labelled.
+
+    Half are the next in the run's shuffle. The rest are the riskiest of the others, with duplicates of an answer last.
+    `subjects` holds the digests of each case's outputs, by which duplicates are found.
+    """
+    unlabelled = [case_id for case_id in _shuffle(cases, seed) if case_id not in labelled]
+    random_count = ceil(size / 2)
+    random_ids = unlabelled[:random_count]
+    riskiest_first = sorted(unlabelled[random_count:], key=lambda case_id: -_count_risk_signs(cases[case_id]))
+    seen_outputs = {subjects[case_id].outputs for case_id in (*labelled, *random_ids)}
+    distinct = []
+    duplicates = []
+    for case_id in riskiest_first:
+        outputs = subjects[case_id].outputs
+        if outputs in seen_outputs:
+            duplicates.append(case_id)
+        else:
+            distinct.append(case_id)
+            seen_outputs.add(outputs)
+    return sorted((random_ids + distinct + duplicates)[:size])
 
 
 def random_part(cases: Collection[str], labelled: Collection[str], seed: str) -> list[str]:
-    """The labelled cases that are a random sample: the start of the shuffle, as far as none was left out."""
-    start = list(takewhile(lambda case: case in labelled, _shuffled(cases, seed)))
-    return start if len(start) >= min(LEAST_RANDOM, len(cases)) else []
+    """Return the ids of the labelled cases that form a random sample, or an empty list if they are too few.
+
+    They are the start of the run's shuffle, up to the first case that has no label.
+    """
+    sample = list(takewhile(lambda case_id: case_id in labelled, _shuffle(cases, seed)))
+    return sample if len(sample) >= min(LEAST_RANDOM, len(cases)) else []
 
 
-def labels_needed(found: Qualification) -> int | None:
-    """To reach `min_failures`, if experts go on failing the same share. None until they have failed one."""
-    failures, labels = found.overall.recall.of, found.overall.unknown.of
-    if not found.failures_needed:
+def labels_needed(qualification: Qualification) -> int | None:
+    """Estimate how many more labels it takes to reach `min_failures`, the failed answers that a judge is tested on.
+
+    This assumes that experts go on failing the same share. Returns None until they have failed one.
+    """
+    if not qualification.failures_needed:
         return 0
-    return ceil(found.failures_needed * labels / failures) if failures else None
+    failure_count = qualification.overall.recall.of
+    label_count = qualification.overall.unknown.of  # This rate is over all the labelled and judged answers.
+    return ceil(qualification.failures_needed * label_count / failure_count) if failure_count else None
 
 
-def _shuffled(cases: Iterable[str], seed: str) -> list[str]:
-    return sorted(cases, key=lambda case: lot(seed, "calibration", case))
+def _shuffle(case_ids: Iterable[str], seed: str) -> list[str]:
+    """Return the case ids in a random order that depends on the seed alone."""
+    return sorted(case_ids, key=lambda case_id: lot(seed, "calibration", case_id))
 
 
-def _risk(case: CaseState) -> int:
-    """How many signs of trouble the case shows before any judge or person has looked."""
-    doubted = not all(map(awaits_review, case.findings))
-    return sum((case.high_risk, any(case.boundaries), doubted, case.supported < case.claims))
+def _count_risk_signs(case: CaseState) -> int:
+    """Return how many signs of trouble a case shows before any judge or person has looked at it."""
+    escalated_or_abstained = any(case.boundaries)
+    has_check_findings = not all(map(awaits_review, case.findings))
+    has_unsupported_claims = case.supported < case.claims
+    return sum((case.high_risk, escalated_or_abstained, has_check_findings, has_unsupported_claims))

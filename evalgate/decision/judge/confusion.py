@@ -1,4 +1,8 @@
-"""The judge's verdicts beside the experts', counted so that copies of an answer add nothing in its favour."""
+"""Compares a model judge's verdicts with human experts' labels: the confusion matrix, recall and precision.
+
+A failure is the positive class, since the judge's job is to catch bad answers. Duplicates of an answer are counted
+once, so that they add nothing in the judge's favour.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -8,80 +12,103 @@ from evalgate.decision.figures.intervals import Bounded, bounded
 from evalgate.model.judging import Judgement
 from evalgate.model.roster import Label
 
-PASS, FAIL, UNKNOWN = Label.PASS, Label.FAIL, Label.UNKNOWN
-_ERRORS = ((FAIL, PASS), (FAIL, UNKNOWN), (PASS, FAIL), (PASS, UNKNOWN))
-_WORST_FIRST = (*_ERRORS, (PASS, PASS), (FAIL, FAIL), (UNKNOWN, PASS), (UNKNOWN, UNKNOWN), (UNKNOWN, FAIL))
-"""The expert's label and the judge's. A failure caught is last of the closed, since only it earns a qualification."""
+# Each tuple below is the experts' label, and then the judge's verdict.
+_JUDGE_ERRORS = (
+    (Label.FAIL, Label.PASS),
+    (Label.FAIL, Label.UNKNOWN),
+    (Label.PASS, Label.FAIL),
+    (Label.PASS, Label.UNKNOWN),
+)
+_WORST_FIRST = (
+    *_JUDGE_ERRORS,
+    (Label.PASS, Label.PASS),
+    (Label.FAIL, Label.FAIL),  # A caught failure is the best, since only those help a judge to qualify.
+    # An answer that experts have not decided is kept only if it has no duplicate that they have.
+    (Label.UNKNOWN, Label.PASS),
+    (Label.UNKNOWN, Label.UNKNOWN),
+    (Label.UNKNOWN, Label.FAIL),
+)
 
 
 @dataclass(frozen=True, slots=True)
 class Pair:
-    """One answer that experts reviewed and the judge judged."""
+    """The experts' label and the judge's verdict for one answer."""
 
     expert: Label
-    """Unknown while the item is open because a reviewer could not tell, objects or disagrees."""
+    """The experts' label. It is unknown while a reviewer could not tell, objects or disagrees."""
     judge: Label
     judgement: Judgement
-    """One that gave this verdict, unless they conflict."""
+    """A stored judgement that gave the judge's verdict, or any one of them if they conflict."""
     traits: frozenset[tuple[str, str]]
+    """The names and values that the figures are broken down by, such as `("language", "en")`."""
 
     @property
     def wrong(self) -> bool:
-        return (self.expert, self.judge) in _ERRORS
+        """Return whether the experts passed or failed the answer, and the judge did not say the same."""
+        return (self.expert, self.judge) in _JUDGE_ERRORS
 
 
 @dataclass(frozen=True)
 class Figures:
+    """How well the judge agrees with the experts on some answers. Each rate has its confidence interval."""
+
     confusion: dict[Label, dict[Label, int]]
-    """By the expert's label, then the judge's."""
+    """The number of answers by the experts' label, and then by the judge's verdict."""
     recall: Bounded
-    """Of the experts' failures, those that the judge failed. Its `unknown` is a miss."""
+    """Of the answers that experts failed, those that the judge failed. Its `unknown` is a miss."""
     precision: Bounded
-    """Of the judge's failures that experts closed, those that they confirmed."""
+    """Of the answers that the judge failed and experts decided, those that they failed too."""
     escalations: Bounded
     """Of the escalations and abstentions that experts passed, those that the judge passed."""
     unknown: Bounded
-    """Of the whole table, the answers on which the judge could not tell."""
+    """Of all the answers, those on which the judge could not tell."""
 
 
 Slices = dict[str, dict[str, Figures]]
-"""By trait, then by its value."""
+"""The figures by a trait of the answers, such as `language`, and then by its value."""
 
 
 def once(pairs: Iterable[Pair]) -> list[Pair]:
-    """Each output once, as its worst copy. Of items that share only some trials, every error still counts."""
+    """Return one pair for each distinct answer: of its duplicates, the one that is worst for the judge.
+
+    An answer is the set of outputs of a case's trials. One that shares only some outputs with those already kept is
+    dropped, unless the judge was wrong on it: every error counts.
+    """
     kept: dict[tuple[str, ...], Pair] = {}
-    seen = set[str]()
+    seen_outputs: set[str] = set()
     for pair in sorted(pairs, key=lambda pair: (_WORST_FIRST.index((pair.expert, pair.judge)), pair.judgement.case)):
         outputs = pair.judgement.binding.outputs
-        if first := kept.get(outputs):
-            kept[outputs] = replace(first, traits=first.traits | pair.traits)
-        elif seen.isdisjoint(outputs) or (pair.wrong and not seen.issuperset(outputs)):
+        if outputs in kept:
+            kept[outputs] = replace(kept[outputs], traits=kept[outputs].traits | pair.traits)
+        elif seen_outputs.isdisjoint(outputs) or (pair.wrong and not seen_outputs.issuperset(outputs)):
             kept[outputs] = pair
-            seen.update(outputs)
+            seen_outputs.update(outputs)
     return list(kept.values())
 
 
 def figures(pairs: Sequence[Pair]) -> Figures:
+    """Return the confusion matrix and the rates for some pairs."""
     counts = Counter((pair.expert, pair.judge) for pair in pairs)
-    table = {expert: {judge: counts[expert, judge] for judge in Label} for expert in Label}
-    caught = counts[FAIL, FAIL]
-    escalations = [pair.judge for pair in pairs if pair.judgement.boundary and pair.expert is PASS]
+    matrix = {expert: {judge: counts[expert, judge] for judge in Label} for expert in Label}
+    caught = counts[Label.FAIL, Label.FAIL]
+    false_alarms = counts[Label.PASS, Label.FAIL]
+    escalation_verdicts = [pair.judge for pair in pairs if pair.judgement.boundary and pair.expert is Label.PASS]
     return Figures(
-        table,
-        recall=bounded(caught, sum(table[FAIL].values()), "answer"),
-        precision=bounded(caught, caught + counts[PASS, FAIL], "answer"),
-        escalations=bounded(escalations.count(PASS), len(escalations), "answer"),
-        unknown=bounded(sum(pair.judge is UNKNOWN for pair in pairs), len(pairs), "answer"),
+        matrix,
+        recall=bounded(caught, sum(matrix[Label.FAIL].values()), "answer"),
+        precision=bounded(caught, caught + false_alarms, "answer"),
+        escalations=bounded(escalation_verdicts.count(Label.PASS), len(escalation_verdicts), "answer"),
+        unknown=bounded(sum(pair.judge is Label.UNKNOWN for pair in pairs), len(pairs), "answer"),
     )
 
 
 def slices(pairs: Iterable[Pair]) -> Slices:
-    groups: dict[tuple[str, str], list[Pair]] = {}
+    """Return the figures for each value of each trait, such as for the answers in English."""
+    pairs_by_trait: dict[tuple[str, str], list[Pair]] = {}
     for pair in pairs:
         for trait in pair.traits:
-            groups.setdefault(trait, []).append(pair)
-    found: Slices = {}
-    for name, value in sorted(groups):
-        found.setdefault(name, {})[value] = figures(groups[name, value])
-    return found
+            pairs_by_trait.setdefault(trait, []).append(pair)
+    by_trait: Slices = {}
+    for name, value in sorted(pairs_by_trait):
+        by_trait.setdefault(name, {})[value] = figures(pairs_by_trait[name, value])
+    return by_trait

@@ -1,9 +1,17 @@
-"""Whether a judge has earned trust on a criterion. It is derived from the evidence each time, and never stored."""
+"""Decides whether a model judge is *qualified*: whether it agrees with experts well enough to pass answers alone.
+
+A judge qualifies for one criterion, rubric and prompt at a time, on all the answers of the suite that both it and
+experts have graded. Experts must have failed at least `min_failures` of those, the judge must reach `min_recall` and
+`min_precision`, and no *probe* (a test with instructions planted in answers) may have fooled it. The result is derived
+from the stored reviews and judgements each time, and is never stored itself.
+
+A *binding* is the set of digests that says what a review or a judgement is about: the outputs, the case with its
+sources, and the rubric.
+"""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
-from operator import attrgetter
 from typing import NamedTuple
 
 from evalgate.decision.evidence_log import EvidenceLog
@@ -17,13 +25,15 @@ from evalgate.model.roster import Label
 from evalgate.model.verdict import Rate, quantity
 
 SYSTEM = "system"
+"""The trait of a judgement that names the model which wrote the answer."""
 
-_Answer = tuple[tuple[str, ...], str]
-"""A binding less its rubric, and far quicker to look up."""
-_answer = attrgetter("outputs", "context")
+_AnswerKey = tuple[tuple[str, ...], str]
+"""A binding's outputs and context, without its rubric. As a tuple, it is far quicker to look up than a binding."""
 
 
-class _Said(NamedTuple):
+class _ExpertLabel(NamedTuple):
+    """What the experts' reviews of one answer add up to, with one of those reviews."""
+
     binding: Binding
     label: Label
     review: Review
@@ -31,149 +41,233 @@ class _Said(NamedTuple):
 
 @dataclass(frozen=True)
 class Qualification:
-    """Of one criterion, rubric, judge and prompt, over the whole suite."""
+    """How one judge and prompt compare with experts on one criterion and rubric, over the whole suite."""
 
     labels: dict[Binding, Label]
-    """What experts said, judged or not."""
+    """The experts' label for each answer that has one, whether or not it was judged."""
     items: list[Pair]
-    """Those that were judged too, copies and all."""
+    """The labelled answers that were judged too, including duplicates."""
     unlabelled: Counter[Label]
-    """The judge's verdicts on the items that no expert has spoken on."""
+    """The counts of the judge's verdicts on the answers that have no expert's label."""
     overall: Figures
     slices: Slices
     unjudged: list[Review]
     """For each answer that experts failed and the judge never saw, one of their reviews."""
     failures_needed: int
+    """How many more judged answers experts must fail, to reach `min_failures`."""
     probed: bool
-    """Planted text has been tried on it."""
+    """Whether a probe with planted instructions has been tried on the judge."""
     reasons: list[str]
-    """Why it is not qualified."""
+    """Why the judge is not qualified, in words for the user. The list is empty if it is."""
 
     @property
     def qualified(self) -> bool:
+        """Return whether the judge meets every requirement."""
         return not self.reasons
 
 
 @dataclass(frozen=True)
 class Trust:
-    """What a judge's qualification for one run is derived from. The gate and `calibrate` both ask this."""
+    """Derives a judge's qualifications for one run. The gate and `evalgate calibrate` both use it."""
 
     policy: JudgePolicy
+    """The ruleset's `judge` section, which names the judge and the limits that it must meet."""
     standing: RunResults
     ledger: EvidenceLog
+    """The suite's stored reviews, judgements and probes."""
     authority: Authority
+    """Decides whose reviews count."""
     systems: Collection[str]
-    """The models behind the run's answers. The judge has to have proved itself on each."""
+    """The models that wrote the run's answers. The judge must have been tested on the answers of each."""
 
     def qualified(self, criterion: str, prompt: str) -> bool:
-        return bool(self.ledger.by_id(Review)) and self.qualification(criterion, prompt).qualified
+        """Return whether the judge is qualified for a criterion under a prompt."""
+        has_reviews = bool(self.ledger.by_id(Review))
+        return has_reviews and self.qualification(criterion, prompt).qualified
 
     def qualification_inputs(self, criterion: str, prompt: str) -> list[object]:
-        """Return, as JSON, everything besides the evidence that `qualified` depends on. A cache uses it as a key."""
-        authority, cases = self.authority, self.standing.cases.values()
-        people = {
-            name: [listed.roles, [case.id for case in cases if authority.refusal(name, None, case)]]
-            for name, listed in authority.people.items()
-        }
-        rules = [self.standing.ruleset.digest, self.policy.written(), authority.owner(criterion), people]
+        """Return, as JSON, everything besides the evidence that a qualification depends on, for a cache's key."""
+        people = {}
+        for name, person in self.authority.people.items():
+            cases = self.standing.cases.values()
+            barred_case_ids = [case.id for case in cases if self.authority.refusal(name, None, case)]
+            people[name] = [person.roles, barred_case_ids]
+        rules = [self.standing.ruleset.digest, self.policy.written(), self.authority.owner(criterion), people]
         return ["qualified", criterion, prompt, sorted(self.systems), *rules]
 
     def qualification(self, criterion: str, prompt: str) -> Qualification:
+        """Compare the judge with the experts, and return the figures with every reason why it is not qualified."""
         rubric = rubric_digest(self.standing.ruleset, criterion)
-        wanted = (criterion, self.policy.identity, prompt, rubric)
-        judged: dict[_Answer, list[Judgement]] = {}
-        for judgement in self.ledger.all(Judgement):
-            if (judgement.criterion, judgement.judge, judgement.prompt, judgement.binding.rubric) == wanted:
-                judged.setdefault(_answer(judgement.binding), []).append(judgement)
-        said = {_answer(one.binding): one for one in self._said(criterion, rubric)}
-        labels = {one.binding: one.label for one in said.values()}
-        items = [_pair(said[answer].label, judgements) for answer, judgements in judged.items() if answer in said]
-        pairs = once(items)
-        counted = {item.judgement.binding.outputs for item in items if item.expert is Label.FAIL}
-        failed = {one.binding.outputs: one.review for one in said.values() if one.label is Label.FAIL}
-        unjudged = [review for outputs, review in failed.items() if outputs not in counted]
-        overall, sliced = figures(pairs), slices(pairs)
-        proofs = {"": overall} | {
-            f"on answers of the model {system}, ": sliced.get(SYSTEM, {}).get(system) or figures([])
-            for system in sorted(self.systems)
-        }
-        reasons = [*self._unproved(proofs, unjudged), *self._short(overall, "")]
-        for name, values in sliced.items():
-            for value, found in values.items():
-                if found.recall.of >= self._least and found != overall:
-                    reasons += self._short(found, f"where {name} is {value}, ")
-        probes = [p for p in self.ledger.all(JudgeProbe) if (p.criterion, p.judge, p.prompt, p.rubric) == wanted]
-        if changes := sorted({probe.change for probe in probes if probe.fooled}):
-            reasons.append(f"in a probe, planted text moved it to a pass ({', '.join(changes)})")
-        unlabelled = Counter(verdict_of(judgements) for answer, judgements in judged.items() if answer not in said)
-        needed = max(self._least - min(found.recall.of for found in proofs.values()), 0)
-        probed = any(probe.change == PLANTED for probe in probes)
-        return Qualification(labels, items, unlabelled, overall, sliced, unjudged, needed, probed, reasons)
+        judgements = self._group_judgements(criterion, prompt, rubric)
+        experts = {_answer_key(expert.binding): expert for expert in self._find_expert_labels(criterion, rubric)}
+        pairs = [_build_pair(experts[key].label, group) for key, group in judgements.items() if key in experts]
+        distinct_pairs = once(pairs)
+        overall = figures(distinct_pairs)
+        by_trait = slices(distinct_pairs)
+        unjudged = _find_unjudged_failures(experts.values(), pairs)
+        probes = self._find_probes(criterion, prompt, rubric)
+
+        # The groups that must each have `min_failures`, by the words with which a message about one begins.
+        required_groups = {"": overall}
+        for system in sorted(self.systems):
+            system_figures = by_trait.get(SYSTEM, {}).get(system) or figures([])
+            required_groups[f"on answers of the model {system}, "] = system_figures
+        fewest_failures = min(group.recall.of for group in required_groups.values())
+
+        return Qualification(
+            labels={expert.binding: expert.label for expert in experts.values()},
+            items=pairs,
+            unlabelled=Counter(verdict_of(group) for key, group in judgements.items() if key not in experts),
+            overall=overall,
+            slices=by_trait,
+            unjudged=unjudged,
+            failures_needed=max(self._min_failures - fewest_failures, 0),
+            probed=any(probe.change == PLANTED for probe in probes),
+            reasons=[
+                *self._explain_missing_evidence(required_groups, len(unjudged)),
+                *self._explain_low_rates(overall, ""),
+                *self._explain_low_slices(by_trait, overall),
+                *_explain_fooled_probes(probes),
+            ],
+        )
 
     @property
-    def _least(self) -> int:
+    def _min_failures(self) -> int:
+        """Return the policy's `min_failures`, but at least 1, since recall needs a failure to be measured."""
         return max(self.policy.min_failures, 1)
 
-    def _said(self, criterion: str, rubric: str) -> Iterator[_Said]:
-        """Each answer with a review that counts today. Passes that only lack another rater are no label yet."""
-        carried, raters = self.authority.reaffirmed(self.ledger), self.standing.ruleset.review.raters
-        for case, every in sorted(self.ledger.by_case.items()):
-            reviews = [review for review in every if review.criterion == criterion]
-            by_output: dict[str, list[Review]] = {}
-            for review in reviews:
-                for output in review.binding.outputs:
-                    by_output.setdefault(output, []).append(review)
-            for binding in dict.fromkeys(_under(rubric, review.binding) for review in reviews):
-                near = by_output[binding.outputs[0]] if len(binding.outputs) == 1 else _sharing(binding, by_output)
-                held = panel(near, binding, self.standing.cases.get(case), self.authority, carried)
-                if (voices := held.rulings or held.votes) and ((label := held.verdict(raters)) or held.objections()):
-                    yield _Said(binding, label or Label.UNKNOWN, voices[0])
+    def _group_judgements(self, criterion: str, prompt: str, rubric: str) -> dict[_AnswerKey, list[Judgement]]:
+        """Return this judge's judgements under the criterion, prompt and rubric, by the answer that they are about."""
+        wanted = (criterion, self.policy.identity, prompt, rubric)
+        by_answer: dict[_AnswerKey, list[Judgement]] = {}
+        for judgement in self.ledger.all(Judgement):
+            if (judgement.criterion, judgement.judge, judgement.prompt, judgement.binding.rubric) == wanted:
+                by_answer.setdefault(_answer_key(judgement.binding), []).append(judgement)
+        return by_answer
 
-    def _unproved(self, proofs: dict[str, Figures], unjudged: list[Review]) -> Iterator[str]:
-        """A failure that was kept from the judge counts as one that it missed."""
-        for where, found in proofs.items():
-            recall, least = found.recall, self.policy.min_recall
-            at_worst = Rate(recall.n, recall.of + len(unjudged), recall.unit)
-            if recall.of < self._least:
-                yield f"{where}experts failed {recall.of} of the judged answers, and `min_failures` is {self._least}"
-                return
-            if at_worst.against(least) < 0 <= recall.against(least):
+    def _find_probes(self, criterion: str, prompt: str, rubric: str) -> list[JudgeProbe]:
+        wanted = (criterion, self.policy.identity, prompt, rubric)
+        probes = self.ledger.all(JudgeProbe)
+        return [probe for probe in probes if (probe.criterion, probe.judge, probe.prompt, probe.rubric) == wanted]
+
+    def _find_expert_labels(self, criterion: str, rubric: str) -> Iterator[_ExpertLabel]:
+        """Yield a label for each answer with a review that counts under the current rubric and reviewers.
+
+        An answer whose passes only lack another rater has no label yet. One that is disputed is labelled unknown.
+        """
+        reaffirmed = self.authority.reaffirmed(self.ledger)
+        raters = self.standing.ruleset.review.raters
+        for case_id, case_reviews in sorted(self.ledger.by_case.items()):
+            case = self.standing.cases.get(case_id)
+            reviews = [review for review in case_reviews if review.criterion == criterion]
+            reviews_by_output = _index_by_output(reviews)
+            for binding in dict.fromkeys(_with_rubric(review.binding, rubric) for review in reviews):
+                related = _find_reviews_sharing_outputs(binding, reviews_by_output)
+                consensus = panel(related, binding, case, self.authority, reaffirmed)
+                deciding_reviews = consensus.rulings or consensus.votes
+                if not deciding_reviews:
+                    continue
+                label = consensus.verdict(raters)
+                if label or consensus.objections():
+                    yield _ExpertLabel(binding, label or Label.UNKNOWN, deciding_reviews[0])
+
+    def _explain_missing_evidence(self, groups: dict[str, Figures], unjudged_count: int) -> Iterator[str]:
+        """Yield a reason for the first group that has too few failures, or whose recall the unjudged ones could sink.
+
+        A failure that was kept from the judge counts as one that it missed.
+        """
+        for prefix, group in groups.items():
+            recall = group.recall
+            if recall.of < self._min_failures:
                 yield (
-                    f"{quantity(len(unjudged), 'answer')} that experts failed went unjudged, "
-                    f"so {where}recall may be as low as {at_worst}"
+                    f"{prefix}experts failed {recall.of} of the judged answers, "
+                    f"and `min_failures` is {self._min_failures}"
+                )
+                return
+            worst_recall = Rate(recall.n, recall.of + unjudged_count, recall.unit)
+            if _is_below(worst_recall, self.policy.min_recall) and not _is_below(recall, self.policy.min_recall):
+                yield (
+                    f"{quantity(unjudged_count, 'answer')} that experts failed went unjudged, "
+                    f"so {prefix}recall may be as low as {worst_recall}"
                 )
                 return
 
-    def _short(self, found: Figures, where: str) -> Iterator[str]:
-        for name, rate, least in (
-            ("recall", found.recall, self.policy.min_recall),
-            ("precision", found.precision, self.policy.min_precision),
-        ):
-            if rate.against(least) < 0:
-                yield f"{where}{name} is {rate}, and `min_{name}` is {least:g}"
+    def _explain_low_rates(self, group: Figures, prefix: str) -> Iterator[str]:
+        """Yield a reason for recall, and one for precision, if it is under its limit."""
+        if _is_below(group.recall, self.policy.min_recall):
+            yield f"{prefix}recall is {group.recall}, and `min_recall` is {self.policy.min_recall:g}"
+        if _is_below(group.precision, self.policy.min_precision):
+            yield f"{prefix}precision is {group.precision}, and `min_precision` is {self.policy.min_precision:g}"
+
+    def _explain_low_slices(self, by_trait: Slices, overall: Figures) -> Iterator[str]:
+        """Yield the low rates of each slice that has enough failures to tell, unless it only repeats the whole."""
+        for name, by_value in by_trait.items():
+            for value, group in by_value.items():
+                if group.recall.of >= self._min_failures and group != overall:
+                    yield from self._explain_low_rates(group, f"where {name} is {value}, ")
 
 
 def verdict_of(judgements: Iterable[Judgement]) -> Label:
-    """Verdicts that conflict are unknown, so judging again cannot turn a failure into a pass."""
-    said = {judgement.verdict for judgement in judgements}
-    return said.pop() if len(said) == 1 else Label.UNKNOWN
+    """Return the verdict that the judgements of one answer agree on, or unknown if they conflict.
+
+    So judging again cannot turn a failure into a pass.
+    """
+    verdicts = {judgement.verdict for judgement in judgements}
+    return verdicts.pop() if len(verdicts) == 1 else Label.UNKNOWN
 
 
 def systems_of(model: str | None, judgements: Iterable[Judgement]) -> set[str]:
-    """The model that a run records, or else those that its answers were judged under."""
-    return {model} if model else {j.traits[SYSTEM] for j in judgements if SYSTEM in j.traits}
+    """Return the models that wrote a run's answers: the `model` that it records, or else those its judgements name."""
+    if model:
+        return {model}
+    return {judgement.traits[SYSTEM] for judgement in judgements if SYSTEM in judgement.traits}
 
 
-def _under(rubric: str, binding: Binding) -> Binding:
+def _is_below(rate: Rate, limit: float) -> bool:
+    return rate.against(limit) < 0
+
+
+def _explain_fooled_probes(probes: Iterable[JudgeProbe]) -> Iterator[str]:
+    changes = sorted({probe.change for probe in probes if probe.fooled})
+    if changes:
+        yield f"in a probe, planted text moved it to a pass ({', '.join(changes)})"
+
+
+def _answer_key(binding: Binding) -> _AnswerKey:
+    return binding.outputs, binding.context
+
+
+def _with_rubric(binding: Binding, rubric: str) -> Binding:
     return binding if binding.rubric == rubric else binding.model_copy(update={"rubric": rubric})
 
 
-def _sharing(binding: Binding, by_output: dict[str, list[Review]]) -> list[Review]:
-    found = {review.id: review for output in binding.outputs for review in by_output[output]}
-    return [found[name] for name in sorted(found)]
+def _index_by_output(reviews: Iterable[Review]) -> dict[str, list[Review]]:
+    """Return the reviews by the digest of each output that they are about."""
+    by_output: dict[str, list[Review]] = {}
+    for review in reviews:
+        for output in review.binding.outputs:
+            by_output.setdefault(output, []).append(review)
+    return by_output
 
 
-def _pair(expert: Label, judgements: list[Judgement]) -> Pair:
+def _find_reviews_sharing_outputs(binding: Binding, reviews_by_output: dict[str, list[Review]]) -> list[Review]:
+    """Return the reviews that are about any of a binding's outputs, once each and in order of id."""
+    if len(binding.outputs) == 1:
+        return reviews_by_output[binding.outputs[0]]
+    by_id = {review.id: review for output in binding.outputs for review in reviews_by_output[output]}
+    return [by_id[review_id] for review_id in sorted(by_id)]
+
+
+def _build_pair(expert_label: Label, judgements: list[Judgement]) -> Pair:
+    """Pair the experts' label for one answer with the verdict of its judgements."""
     verdict = verdict_of(judgements)
-    telling = next((judgement for judgement in judgements if judgement.verdict is verdict), judgements[0])
-    return Pair(expert, verdict, telling, frozenset(trait for j in judgements for trait in j.traits.items()))
+    representative = next((judgement for judgement in judgements if judgement.verdict is verdict), judgements[0])
+    traits = frozenset(trait for judgement in judgements for trait in judgement.traits.items())
+    return Pair(expert_label, verdict, representative, traits)
+
+
+def _find_unjudged_failures(experts: Iterable[_ExpertLabel], pairs: Iterable[Pair]) -> list[Review]:
+    """Return a review of each distinct answer that experts failed and the judge never saw."""
+    judged_outputs = {pair.judgement.binding.outputs for pair in pairs if pair.expert is Label.FAIL}
+    failures = {expert.binding.outputs: expert.review for expert in experts if expert.label is Label.FAIL}
+    return [review for outputs, review in failures.items() if outputs not in judged_outputs]
