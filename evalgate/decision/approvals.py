@@ -1,24 +1,23 @@
-"""The named approvals that a ruleset asks of a release."""
+"""Matches the approvals that a ruleset requires of a release with the sign-offs that give them.
 
-from collections.abc import Iterable
+A ruleset's `approvals` names each approval and the role that must give it. An approval is stored as a sign-off whose
+condition is `approval:NAME`. `signoffs.py` decides which sign-offs count.
+"""
 
-from evalgate.decision.labels.authority import Authority
+from collections.abc import Iterable, Sequence
+
 from evalgate.model.labels import Signoff
 
-_PREFIX = "approval:"
+
+def approval_condition_id(approval: str) -> str:
+    """Return the condition under which a sign-off stores the approval of this name."""
+    return f"approval:{approval}"
 
 
-def condition_of(approval: str) -> str:
-    """An approval is kept as a sign-off of this."""
-    return _PREFIX + approval
-
-
-def given(signoffs: Iterable[Signoff], authority: Authority) -> dict[str, Signoff | None]:
-    """Each approval, with the longest-lasting sign-off that its own role gave. One with no expiry is none."""
-    dated = sorted((signoff for signoff in signoffs if signoff.until), key=lambda s: str(s.until), reverse=True)
-    return {
-        name: next(
-            (s for s in dated if s.condition == condition_of(name) and not authority.refusal(s.reviewer, role)), None
-        )
-        for name, role in sorted(authority.approvals.items())
-    }
+def match_approvals(names: Iterable[str], valid_signoffs: Sequence[Signoff]) -> dict[str, Signoff | None]:
+    """Return each approval, in the order of names, with its longest-lasting sign-off, or None if it has none."""
+    approvals = {}
+    for name in sorted(names):
+        matching = [signoff for signoff in valid_signoffs if signoff.condition == approval_condition_id(name)]
+        approvals[name] = max(matching, key=lambda signoff: str(signoff.until), default=None)
+    return approvals

@@ -1,18 +1,29 @@
-"""Whether the answers of one document agree with each other."""
+"""Finds answers within one document that contradict each other.
 
-from collections.abc import Iterable, Iterator
+Several cases can belong to one document, such as the questions of one tender. The ruleset's `documents.facts` names the
+facts, such as a region, on which all the answers of a document must agree. The gate's `documents` condition and the
+reports use the result.
+"""
+
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import combinations
 
 from evalgate.decision.case_status import CaseState
 
+_CaseByValues = dict[tuple[str, ...], str]
+"""For one fact in one document: each set of values that an answer stated, with the first case that stated it."""
+
 
 @dataclass(frozen=True, slots=True)
 class Disagreement:
+    """Two cases of one document whose answers give different values for a fact."""
+
     document: str
     fact: str
     cases: tuple[str, str]
     values: tuple[str, str]
+    """What each of the two cases says."""
     certain: bool
     """False where the two have a value in common, so that one may only be mentioning the other value."""
 
@@ -22,18 +33,34 @@ class Disagreement:
 
 
 def disagreements(cases: Iterable[CaseState]) -> list[Disagreement]:
-    """At most one for each document and fact. Every trial counts as an answer."""
-    said: dict[tuple[str, str], dict[tuple[str, ...], str]] = {}
+    """Return at most one disagreement for each document and fact, sorted by those.
+
+    If a case was run several times, each of its answers counts.
+    """
+    statements: dict[tuple[str, str], _CaseByValues] = {}
     for case in cases:
-        for fact, values in case.facts if case.document else ():
-            said.setdefault((str(case.document), fact), {}).setdefault(values, case.id)
-    found = (max(_pairs(*place, by), key=lambda pair: pair.certain) for place, by in said.items() if len(by) > 1)
-    return sorted(found, key=lambda pair: (pair.document, pair.fact))
+        if not case.document:
+            continue
+        for fact, values in case.facts:
+            case_by_values = statements.setdefault((case.document, fact), {})
+            case_by_values.setdefault(values, case.id)
+    found = [
+        _pick_disagreement(document, fact, case_by_values)
+        for (document, fact), case_by_values in statements.items()
+        if len(case_by_values) > 1
+    ]
+    return sorted(found, key=lambda disagreement: (disagreement.document, disagreement.fact))
 
 
-def _pairs(document: str, fact: str, by: dict[tuple[str, ...], str]) -> Iterator[Disagreement]:
-    for one, other in combinations(by, 2):
-        certain = not {*one} & {*other}
-        yield Disagreement(document, fact, (by[one], by[other]), (" and ".join(one), " and ".join(other)), certain)
-        if certain:
-            return
+def _pick_disagreement(document: str, fact: str, case_by_values: _CaseByValues) -> Disagreement:
+    """Return the first pair of answers that have no value in common, or else the first pair of all."""
+    disjoint_pairs = (pair for pair in combinations(case_by_values, 2) if set(pair[0]).isdisjoint(pair[1]))
+    certain_pair = next(disjoint_pairs, None)
+    first, second = certain_pair or next(combinations(case_by_values, 2))
+    return Disagreement(
+        document=document,
+        fact=fact,
+        cases=(case_by_values[first], case_by_values[second]),
+        values=(" and ".join(first), " and ".join(second)),
+        certain=certain_pair is not None,
+    )

@@ -1,7 +1,12 @@
-"""Slices, and the `slices` condition: a total may not hide a group that does badly, or that nobody tested."""
+"""Breaks a run's results down by slice, and checks each slice against the ruleset's limits.
+
+A slice is the group of cases that share a label of the form `key=value`, such as `language=de`. A ruleset can require
+slices, so that a total cannot hide a group that does badly, or that nobody tested. The `slices` command and the reports
+show the breakdown, and the gate's `slices` condition uses the checks.
+"""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 from evalgate.decision.case_status import CaseState
@@ -10,18 +15,19 @@ from evalgate.decision.figures.uncertainty import estimates
 from evalgate.decision.run_results import RunResults
 from evalgate.model.errors import closest
 from evalgate.model.slicing import SliceLimits
-from evalgate.model.verdict import CaseStatus, Rate, State, quantity
+from evalgate.model.verdict import MEASURED_STATES_WORST_FIRST, CaseStatus, Rate, State, quantity
 
 MANY_VALUES = 30
-"""A key with more is listed only when it is asked for."""
-_WORST_FIRST = (State.FAIL, State.NOT_MEASURED, State.INCONCLUSIVE, State.PASS)
-_RATES = ("correct", "automation", "critical", "major", "claim_support", "checks_passed")
-_NAMED = 5
-_Outcome = tuple[State, str, tuple[str, ...]]
+"""A key with more values than this is listed only when it is asked for."""
+_RATES_SHOWN = ("correct", "automation", "critical", "major", "claim_support", "checks_passed")
+
+_CasesByLabel = dict[str, list[CaseState]]
 
 
 @dataclass(frozen=True, slots=True)
 class Slice:
+    """The results of one slice. The fields are keys of the JSON output."""
+
     name: str
     """`key=value`, or a required key that no case has."""
     required: bool
@@ -29,6 +35,7 @@ class Slice:
     """None where it is large enough, and the ruleset asks nothing of it."""
     detail: str
     terminals: dict[CaseStatus, int]
+    """How many of its cases ended in each status."""
     metrics: dict[str, Rate]
     intervals: dict[str, Estimate]
     cases: tuple[str, ...]
@@ -37,114 +44,170 @@ class Slice:
 
 @dataclass(frozen=True)
 class Sliced:
+    """A run broken down by slice. The fields are keys of the JSON output."""
+
     slices: list[Slice]
     without: dict[str, int]
     """For each key listed, the number of cases that have no value for it."""
     left_out: dict[str, int]
-    """Keys with too many values to list unasked, and how many each has."""
+    """The keys with too many values to list unasked, and how many values each has."""
+
+
+@dataclass(frozen=True, slots=True)
+class SliceCheck:
+    """The result of checking a slice against its limits, or against one of them."""
+
+    state: State
+    detail: str = ""
+    cases: tuple[str, ...] = ()
+    """The cases that keep it from passing."""
+
+    @property
+    def rank(self) -> int:
+        """Return a key that sorts the worst result first."""
+        return MEASURED_STATES_WORST_FIRST.index(self.state)
 
 
 def sliced(run: RunResults, keys: Collection[str] = ()) -> Sliced:
-    """By `keys`, or else the required slices and those of each key that parts the cases into a few groups."""
-    members = _members(run)
-    limits, values = _limits(run, members), Counter(map(key_of, members))
+    """Break a run down by the given keys.
+
+    Without keys, list the required slices, and those of each key that divides the cases into a few groups.
+    """
+    cases_by_label = _group_by_label(run)
+    limits = _limits_by_slice(run, cases_by_label)
+    left_out: dict[str, int] = {}
     if keys:
-        names, many = {name for name in (*members, *limits) if key_of(name) in keys}, {}
+        names = {name for name in (*cases_by_label, *limits) if key_of(name) in keys}
     else:
-        many = {key: count for key, count in sorted(values.items()) if count > MANY_VALUES}
-        names = {*limits, *(n for n, cases in members.items() if key_of(n) not in many and len(cases) < len(run.cases))}
-    labelled = Counter(case.labels for case in run.cases.values())
-    without = {
-        key: sum(times for labels, times in labelled.items() if key not in map(key_of, labels))
-        for key in sorted(set(map(key_of, names)))
-    }
-    found = [_slice(run, name, members, limits.get(name)) for name in sorted(names)]
-    return Sliced(found, {key: count for key, count in without.items() if count}, many)
-
-
-def measured(run: RunResults) -> _Outcome | None:
-    """None where the ruleset requires no slice."""
-    if not run.ruleset.slices.declared():
-        return None
-    members = _members(run)
-    held = {name: _held(run, name, members, limits) for name, limits in sorted(_limits(run, members).items())}
-    short = sorted((name for name in held if held[name][0] is not State.PASS), key=lambda n: _rank(held[n]))
-    if not short:
-        return State.PASS, f"{quantity(len(held), 'required slice')} large enough and within limits", ()
-    detail = "; ".join(f"{name}: {held[name][1]}" for name in short[:_NAMED])
-    detail += f"; and {len(short) - _NAMED} more" * (len(short) > _NAMED)
-    return held[short[0]][0], detail, tuple(dict.fromkeys(case for name in short for case in held[name][2]))
-
-
-def key_of(name: str) -> str:
-    return name.partition("=")[0]
-
-
-def _members(run: RunResults) -> dict[str, list[CaseState]]:
-    members = defaultdict(list)
-    for case in run.cases.values():
-        for label in case.labels:
-            members[label].append(case)
-    return dict(members)
-
-
-def _limits(run: RunResults, labels: Collection[str]) -> dict[str, list[SliceLimits]]:
-    """Of each required slice. One that is named twice, as by its key and by its value, is held to both."""
-    found = defaultdict(list)
-    for name, limits in run.ruleset.slices.declared():
-        for label in [label for label in labels if key_of(label) == name] or [name]:
-            found[label].append(limits)
-    return dict(found)
-
-
-def _slice(run: RunResults, name: str, members: dict[str, list[CaseState]], limits: list[SliceLimits] | None) -> Slice:
-    cases, (state, detail, _) = members.get(name, []), _held(run, name, members, limits or [])
-    counts, found = Counter(case.terminal for case in cases), estimates(cases, run.ruleset)
-    intervals = {rate: found[rate] for rate in _RATES if rate in found}
-    return Slice(
-        name,
-        bool(limits),
-        state if limits or state is not State.PASS else None,
-        detail,
-        {terminal: counts[terminal] for terminal in CaseStatus},
-        {"correct": Rate(0, 0, "case")} | {rate: estimate.rate for rate, estimate in intervals.items()},
-        intervals,
-        tuple(case.id for case in cases),
-        tuple(case.id for case in cases if not case.terminal.correct),
+        value_counts = Counter(key_of(label) for label in cases_by_label)
+        left_out = {key: count for key, count in sorted(value_counts.items()) if count > MANY_VALUES}
+        names = set(limits)
+        for label, cases in cases_by_label.items():
+            if key_of(label) not in left_out and len(cases) < len(run.cases):
+                names.add(label)
+    return Sliced(
+        slices=[_build_slice(run, name, cases_by_label, limits.get(name, [])) for name in sorted(names)],
+        without=_count_cases_without(run, {key_of(name) for name in names}),
+        left_out=left_out,
     )
 
 
-def _held(run: RunResults, name: str, members: dict[str, list[CaseState]], limits: list[SliceLimits]) -> _Outcome:
-    if name not in members:
-        meant = closest(name, members if "=" in name else set(map(key_of, members)))
-        return State.NOT_MEASURED, "no case is in it" + f" (the nearest is {meant})" * bool(meant), ()
-    if not (cases := [case for case in members[name] if case.terminal is not CaseStatus.EXCLUDED]):
-        return State.NOT_MEASURED, "all of its cases are excluded", ()
-    least = max((own.min_cases for own in limits if own.min_cases is not None), default=run.ruleset.slices.min_cases)
-    if len(cases) < least:
-        return State.INCONCLUSIVE, f"only {quantity(len(cases), 'case')} of the {least} needed", ()
-    if not (misses := sorted((miss for own in limits for miss in _misses(cases, own)), key=_rank)):
-        return State.PASS, "", ()
-    return misses[0][0], ", and ".join(miss[1] for miss in misses), tuple(case for miss in misses for case in miss[2])
+def check_required_slices(run: RunResults) -> dict[str, SliceCheck]:
+    """Check each slice that the ruleset requires, and return the results in the order of the slices' names."""
+    cases_by_label = _group_by_label(run)
+    limits = _limits_by_slice(run, cases_by_label)
+    return {name: _check_slice(run, name, cases_by_label, limits[name]) for name in sorted(limits)}
 
 
-def _misses(cases: list[CaseState], limits: SliceLimits) -> Iterator[_Outcome]:
+def key_of(name: str) -> str:
+    """Return the key of a slice's name: `language` for `language=de`."""
+    return name.partition("=")[0]
+
+
+def _group_by_label(run: RunResults) -> _CasesByLabel:
+    cases_by_label = defaultdict(list)
+    for case in run.cases.values():
+        for label in case.labels:
+            cases_by_label[label].append(case)
+    return dict(cases_by_label)
+
+
+def _count_cases_without(run: RunResults, keys: set[str]) -> dict[str, int]:
+    """Count, for each key, the cases that have no value for it. A key that every case has is left out."""
+    label_set_counts = Counter(case.labels for case in run.cases.values())
+    counts = {}
+    for key in sorted(keys):
+        count = sum(cases for labels, cases in label_set_counts.items() if key not in map(key_of, labels))
+        if count:
+            counts[key] = count
+    return counts
+
+
+def _limits_by_slice(run: RunResults, labels: Collection[str]) -> dict[str, list[SliceLimits]]:
+    """Return the limits of each required slice. One that is required both by key and by value must meet both."""
+    limits_by_slice = defaultdict(list)
+    for name, limits in run.ruleset.slices.declared():
+        labels_of_key = [label for label in labels if key_of(label) == name]
+        for label in labels_of_key or [name]:
+            limits_by_slice[label].append(limits)
+    return dict(limits_by_slice)
+
+
+def _build_slice(run: RunResults, name: str, cases_by_label: _CasesByLabel, limits: list[SliceLimits]) -> Slice:
+    cases = cases_by_label.get(name, [])
+    check = _check_slice(run, name, cases_by_label, limits)
+    status_counts = Counter(case.terminal for case in cases)
+    all_estimates = estimates(cases, run.ruleset)
+    intervals = {rate: all_estimates[rate] for rate in _RATES_SHOWN if rate in all_estimates}
+    return Slice(
+        name=name,
+        required=bool(limits),
+        state=check.state if limits or check.state is not State.PASS else None,
+        detail=check.detail,
+        terminals={status: status_counts[status] for status in CaseStatus},
+        metrics={"correct": Rate(0, 0, "case")} | {rate: estimate.rate for rate, estimate in intervals.items()},
+        intervals=intervals,
+        cases=tuple(case.id for case in cases),
+        not_correct=tuple(case.id for case in cases if not case.terminal.correct),
+    )
+
+
+def _check_slice(run: RunResults, name: str, cases_by_label: _CasesByLabel, limits: list[SliceLimits]) -> SliceCheck:
+    """Check that a slice has enough cases, and that they meet each of its limits."""
+    if name not in cases_by_label:
+        known_names = cases_by_label if "=" in name else {key_of(label) for label in cases_by_label}
+        nearest = closest(name, known_names)
+        hint = f" (the nearest is {nearest})" if nearest else ""
+        return SliceCheck(State.NOT_MEASURED, f"no case is in it{hint}")
+
+    cases = [case for case in cases_by_label[name] if case.terminal is not CaseStatus.EXCLUDED]
+    if not cases:
+        return SliceCheck(State.NOT_MEASURED, "all of its cases are excluded")
+    own_minimums = [limit.min_cases for limit in limits if limit.min_cases is not None]
+    min_cases = max(own_minimums, default=run.ruleset.slices.min_cases)
+    if len(cases) < min_cases:
+        return SliceCheck(State.INCONCLUSIVE, f"only {quantity(len(cases), 'case')} of the {min_cases} needed")
+
+    misses = [miss for limit in limits for miss in _find_missed_limits(cases, limit)]
+    if not misses:
+        return SliceCheck(State.PASS)
+    misses.sort(key=lambda miss: miss.rank)
+    detail = ", and ".join(miss.detail for miss in misses)
+    return SliceCheck(misses[0].state, detail, tuple(case for miss in misses for case in miss.cases))
+
+
+def _find_missed_limits(cases: list[CaseState], limits: SliceLimits) -> list[SliceCheck]:
+    checks = [
+        _check_major_failures(cases, limits.max_major_wrong),
+        _check_minimum(cases, limits.min_correct, "correct", can_count=lambda case: True),
+        _check_minimum(cases, limits.min_automation, "acceptable", can_count=lambda case: not any(case.boundaries)),
+    ]
+    return [check for check in checks if check.state is not State.PASS]
+
+
+def _check_major_failures(cases: list[CaseState], max_share: float) -> SliceCheck:
     wrong = tuple(case.id for case in cases if case.terminal is CaseStatus.MAJOR_WRONG and not case.flaky)
-    if (rate := Rate(len(wrong), len(cases), "case")).against(limits.max_major_wrong) > 0:
-        yield State.FAIL, f"{rate} with a major failure, over {limits.max_major_wrong * 100:g}%", wrong
-    yield from _under(cases, limits.min_correct, "correct", lambda case: True)
-    yield from _under(cases, limits.min_automation, "acceptable", lambda case: not any(case.boundaries))
+    rate = Rate(len(wrong), len(cases), "case")
+    if rate.against(max_share) > 0:
+        return SliceCheck(State.FAIL, f"{rate} with a major failure, over {max_share * 100:g}%", wrong)
+    return SliceCheck(State.PASS)
 
 
-def _under(cases: list[CaseState], least: float, what: str, counts: Callable[[CaseState], bool]) -> Iterator[_Outcome]:
-    """A floor that the undecided cases could still reach has not been missed yet."""
-    rest = [case for case in cases if not (case.terminal.correct and counts(case))]
-    if (rate := Rate(len(cases) - len(rest), len(cases), "case")).against(least) < 0:
-        undecided = sum(case.terminal is CaseStatus.INCOMPLETE and counts(case) for case in rest)
-        lost = Rate(rate.n + undecided, rate.of, rate.unit).against(least) < 0
-        detail = f"{rate} {what}, under {least * 100:g}%" + f", with {undecided} undecided" * (not lost)
-        yield State.FAIL if lost else State.INCONCLUSIVE, detail, tuple(c.id for c in rest)
+def _check_minimum(
+    cases: list[CaseState], min_share: float, adjective: str, can_count: Callable[[CaseState], bool]
+) -> SliceCheck:
+    """Check that enough cases are correct and satisfy `can_count`.
 
-
-def _rank(outcome: _Outcome) -> int:
-    return _WORST_FIRST.index(outcome[0])
+    A minimum that the undecided cases could still reach has not been missed yet, so it is INCONCLUSIVE.
+    """
+    not_counted = [case for case in cases if not (case.terminal.correct and can_count(case))]
+    rate = Rate(len(cases) - len(not_counted), len(cases), "case")
+    if rate.against(min_share) >= 0:
+        return SliceCheck(State.PASS)
+    detail = f"{rate} {adjective}, under {min_share * 100:g}%"
+    case_ids = tuple(case.id for case in not_counted)
+    undecided = sum(case.terminal is CaseStatus.INCOMPLETE and can_count(case) for case in not_counted)
+    best_possible = Rate(rate.n + undecided, rate.of, rate.unit)
+    if best_possible.against(min_share) < 0:
+        return SliceCheck(State.FAIL, detail, case_ids)
+    return SliceCheck(State.INCONCLUSIVE, f"{detail}, with {undecided} undecided", case_ids)

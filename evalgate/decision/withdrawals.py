@@ -1,4 +1,8 @@
-"""Which events stand. A withdrawal erases nothing, and counts only while the roster lets its author make it."""
+"""Separates a run's outcome events into those that count and those that were withdrawn.
+
+An event records what happened to an answer in real work, such as a rework. A reviewer can withdraw one that was
+recorded in error. A withdrawal erases nothing, and counts only while the ruleset's `reviewers` let its author make it.
+"""
 
 from dataclasses import dataclass, field
 
@@ -10,47 +14,60 @@ from evalgate.model.verdict import quantity
 
 @dataclass(frozen=True)
 class Events:
-    """Those of one run."""
+    """The outcome events of one run."""
 
     standing: list[Event] = field(default_factory=list)
-    """As they are stored. Two branches may each have stored the same one."""
+    """The events that count, as they are stored. Two branches may each have stored the same one."""
     withdrawn: list[tuple[Event, Withdrawal]] = field(default_factory=list)
-    """Each event once, in the order of time."""
+    """Each withdrawn event once, in the order of time, with its withdrawal."""
     void: frozenset[str] = frozenset()
-    """The `content` of every record that was withdrawn."""
+    """The `content` digest of every stored event that was withdrawn."""
 
     @classmethod
-    def of(cls, run: str, ledger: EvidenceLog, authority: Authority) -> "Events":
-        """`run` is a digest, and the ledger's signatures have been checked."""
-        stored = [event for event in ledger.all(Event) if event.run.digest == run]
-        if not (withdrawals := [one for one in ledger.all(Withdrawal) if one.run.digest == run]):
+    def of(cls, run_digest: str, log: EvidenceLog, authority: Authority) -> "Events":
+        """Collect a run's events from an evidence log whose signatures have been checked."""
+        stored = [event for event in log.all(Event) if event.run.digest == run_digest]
+        withdrawals = [withdrawal for withdrawal in log.all(Withdrawal) if withdrawal.run.digest == run_digest]
+        if not withdrawals:
             return cls(stored)
-        told = {event.content: event for event in stored}
-        taken = {
-            content: one
-            for one in withdrawals
-            for content in one.events
-            if content in told and not refusal(one.reviewer, told[content], authority)
-        }
-        once = {told[content].key: (told[content], one) for content, one in taken.items()}
-        standing = [event for event in stored if event.content not in taken]
-        return cls(standing, [once[key] for key in sorted(once)], frozenset(taken))
 
-    @property
-    def withdrawn_in_words(self) -> str:
-        """It names nobody, so any audience may read it."""
-        critical = sum(event.critical for event, _ in self.withdrawn)
-        counted = f"{quantity(len(self.withdrawn), 'event')} withdrawn" + f" ({critical} critical)" * bool(critical)
-        return counted * bool(self.withdrawn)
+        event_by_content = {event.content: event for event in stored}
+        withdrawal_by_content = {}
+        for withdrawal in withdrawals:
+            for content in withdrawal.events:
+                event = event_by_content.get(content)
+                if event and not refusal(withdrawal.reviewer, event, authority):
+                    withdrawal_by_content[content] = withdrawal
+
+        withdrawn_by_key = {}
+        for content, withdrawal in withdrawal_by_content.items():
+            withdrawn_event = event_by_content[content]
+            withdrawn_by_key[withdrawn_event.key] = (withdrawn_event, withdrawal)
+        return cls(
+            [event for event in stored if event.content not in withdrawal_by_content],
+            [withdrawn_by_key[key] for key in sorted(withdrawn_by_key)],
+            frozenset(withdrawal_by_content),
+        )
+
+    def describe_withdrawn(self) -> str:
+        """Return a phrase such as "2 events withdrawn (1 critical)", or "" if none was.
+
+        It names nobody, so any audience of a report may read it.
+        """
+        if not self.withdrawn:
+            return ""
+        phrase = f"{quantity(len(self.withdrawn), 'event')} withdrawn"
+        critical_count = sum(event.critical for event, _ in self.withdrawn)
+        return f"{phrase} ({critical_count} critical)" if critical_count else phrase
 
 
 def refusal(name: str, event: Event, authority: Authority) -> str | None:
-    """Why this person may not withdraw the event."""
+    """Return why the reviewer of this name may not withdraw the event, or None if they may."""
     if not authority.people and event.critical:
         return "only one of the ruleset's `reviewers` may withdraw a critical event, and it lists none. Add them."
-    listed = authority.people.get(name)
-    if listed and (event.document in listed.interests.document or event.answer in listed.interests.case):
+    reviewer = authority.people.get(name)
+    if reviewer and (event.document in reviewer.interests.document or event.answer in reviewer.interests.case):
         return f"{name} has a conflict of interest in `{event.document}`. Ask another reviewer."
-    if listed and listed.interests.tenant and event.critical:
+    if reviewer and reviewer.interests.tenant and event.critical:
         return f"{name} has a conflict of interest in a tenant, and an event names none. Ask another reviewer."
     return authority.refusal(name, None)

@@ -1,4 +1,8 @@
-"""Evidence that comes after a run, under `reviews/RUN/`. Each file is JSONL, and named by its own hash."""
+"""Defines the records that `check --record` and `gate --record` store, and lists every kind of later record.
+
+Evidence that comes after a run is kept under `reviews/RUN/`, in JSONL files that are named by their own hash. `verify`
+computes each recorded result again. The fields are stored keys, so their spelling is fixed.
+"""
 
 from datetime import date
 from typing import Annotated, Literal
@@ -16,39 +20,51 @@ from evalgate.model.verdict import CaseStatus, Stage, State, Verdict
 
 
 class Computed(Record):
-    """A result, with all that it takes to compute it again."""
+    """The base of a recorded result, with all that it takes to compute it again."""
 
     format: int
+    """The version of the storage format."""
     run: RunRef
     ruleset: Digest
     revisions: dict[str, str]
+    """The revision of each check, and of the gate's logic, that the result depends on."""
     version: str
+    """The version of evalgate that recorded it."""
     terminals: dict[CaseStatus, int]
+    """How many cases ended in each status."""
 
 
 class RecordedCheck(Computed):
+    """The status of a run's cases under a ruleset, as `check --record` stores it."""
+
     kind: Literal["check"]
     cases: dict[str, CaseStatus]
-    """Those that are not ACCEPTABLE."""
+    """The status of each case that is not ACCEPTABLE."""
 
 
 class RecordedVerdict(Computed):
+    """The gate's verdict on a run, as `gate --record` stores it."""
+
     kind: Literal["verdict"]
     baselines: tuple[RunRef, ...] = ()
     base: str | None = None
-    """The commit that it was held to."""
+    """The commit of the target branch that the run was checked against."""
     roster: Digest | None = None
-    """That commit's ruleset, whose reviewers counted."""
+    """The digest of that commit's ruleset, whose reviewers counted."""
     observed: dict[str, Observed] = Field(default_factory=dict)
-    """`verify` takes these as recorded, since a squash or a later commit changes what they were seen in."""
+    """The results of the conditions that depend on git, on the current files or on other runs.
+
+    `verify` takes these as recorded, since a squash or a later commit changes what they were computed from.
+    """
     evidence: tuple[Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9._-]*/[0-9a-f]{64}\.jsonl$")], ...] = ()
-    """The files under `reviews/` that it leaned on."""
+    """The files under `reviews/` that the verdict depends on."""
     definitions: Inputs | None = None
-    """What sign-offs were held to."""
+    """The digests of the cases, sources and ruleset that a sign-off had to match."""
     stage: Stage
     at: date
     verdict: Verdict
     automatic_verdict: Verdict
+    """The verdict without any review, override or sign-off."""
     conditions: dict[str, State]
 
 
@@ -65,3 +81,4 @@ Later = Annotated[
     | CauseRecord,
     Field(discriminator="kind"),
 ]
+"""Any record that can be stored under `reviews/`. Its `kind` tells which."""

@@ -1,6 +1,10 @@
-"""The fields that may leave the team, by record. Any other is withheld, so one that is added later is too."""
+"""Lists the fields of a report that may be shown to an audience, and removes all the others.
 
-from collections.abc import Callable, Mapping
+`audiences.py` picks the lists for each audience. A field that is on no list is withheld, so one that is added to a view
+later stays confidential until it is listed here.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import fields, is_dataclass
 from typing import Any, TypeVar
 
@@ -28,13 +32,13 @@ from evalgate.shared.views import Measures, RunInfo
 T = TypeVar("T")
 
 WITHHELD = "(withheld)"
-Allowed = Mapping[type, str]
-"""The names of each record's fields, with spaces between."""
+AllowList = Mapping[type, str]
+"""For each dataclass, the names of its allowed fields, with spaces between them."""
 
-_OUR_KEYS = ("metrics", "intervals", "case", "origin", "partial", "scope", "evidence")
-"""Fields whose keys are evalgate's own words, even where a tenant has one of them as its name."""
+_FIELDS_WITH_FIXED_KEYS = ("metrics", "intervals", "case", "origin", "partial", "scope", "evidence")
+"""Dictionaries whose keys are evalgate's own words. Those are not masked, even if a tenant has one as its name."""
 
-VERDICT: Allowed = {
+VERDICT: AllowList = {
     views.ReportView: "verdict automatic_verdict stage at run baseline conditions terminals metrics exceptions "
     "notices note audience",
     RunInfo: "name suite created cases origin partial finished",
@@ -44,7 +48,9 @@ VERDICT: Allowed = {
     views.ReleaseNote: "verdict stage at run scope met unmet not_measured controls exceptions approvals expires",
     views.Approval: "what until",
 }
-FIGURES: Allowed = {
+"""The verdict, its conditions and the release note. Every audience sees these."""
+
+FIGURES: AllowList = {
     views.ReportView: "measures calibration outcomes cost trend",
     Measures: "criteria coverage retrieval not_measured intervals sliced",
     CriterionView: "name unit grader severity owner requires checks fallback",
@@ -73,7 +79,9 @@ FIGURES: Allowed = {
     Point: "run created terminals metrics intervals changed bridge change replays",
     Bridge: "before after shift",
 }
-ANSWERS: Allowed = {
+"""Statistics over many cases: coverage, slices, the judge's calibration, outcomes, cost and trend."""
+
+ANSWERS: AllowList = {
     views.ReportView: "cases details",
     views.CaseRow: "id terminal findings automatic_terminal baseline_terminal question trials flaky pending claims "
     "supported",
@@ -81,7 +89,9 @@ ANSWERS: Allowed = {
     case.TrialView: "trial terminal answer",
     Finding: "check criterion status severity evidence trial nth",
 }
-GROUNDS: Allowed = {
+"""The cases, their answers, and which checks they failed."""
+
+EXPLANATIONS: AllowList = {
     case.CaseDetail: "sources reviews judgements",
     case.TrialView: "claims",
     case.ClaimView: "where text cites type passages",
@@ -91,7 +101,9 @@ GROUNDS: Allowed = {
     case.JudgementView: "criterion verdict",
     Finding: "message",
 }
-DELIBERATION: Allowed = {
+"""Why a case ended as it did: the sources, the claims, the findings' messages, and the reviews' verdicts."""
+
+REVIEW_DETAILS: AllowList = {
     views.ReportView: "queue",
     views.CaseRow: "labels",
     Item: "case criterion reasons severity role unstaffed",
@@ -103,29 +115,44 @@ DELIBERATION: Allowed = {
     Accepted: "reviewer reason scope",
     views.Approval: "reviewer",
 }
+"""What a reviewer needs: the queue, who decided what and why, the baseline's answer, and each call's details."""
 
 
-def sifted(view: T, lists: tuple[Allowed, ...], mask: Callable[[str], str]) -> T:
-    """A copy with only the fields on these lists, and with `mask` applied to each text that is left."""
-    allowed: dict[type, set[str]] = {}
-    for record, names in (entry for listed in lists for entry in listed.items()):
-        allowed.setdefault(record, set()).update(names.split())
+def keep_allowed_fields(view: T, lists: Iterable[AllowList], mask: Callable[[str], str]) -> T:
+    """Return a deep copy of a view with only the fields on these lists, and with `mask` applied to each text."""
+    allowed_by_type: dict[type, set[str]] = {}
+    for allow_list in lists:
+        for record_type, names in allow_list.items():
+            allowed_by_type.setdefault(record_type, set()).update(names.split())
 
-    def sift(value: Any, field: str = "") -> Any:
+    def copy_record(record: Any) -> Any:
+        allowed_names = allowed_by_type.get(type(record), set())
+        values = {}
+        for field in fields(record):
+            value = getattr(record, field.name)
+            values[field.name] = copy_value(value, field.name) if field.name in allowed_names else _blank(value)
+        return type(record)(**values)
+
+    def copy_value(value: Any, field_name: str = "") -> Any:
         if is_dataclass(value) and not isinstance(value, type):
-            names, own = allowed.get(type(value), set()), ((f.name, getattr(value, f.name)) for f in fields(value))
-            return type(value)(**{name: sift(part, name) if name in names else _withheld(part) for name, part in own})
+            return copy_record(value)
         if isinstance(value, dict):
-            return {key if field in _OUR_KEYS else sift(key): sift(part) for key, part in value.items()}
+            if field_name in _FIELDS_WITH_FIXED_KEYS:
+                return {key: copy_value(item) for key, item in value.items()}
+            return {copy_value(key): copy_value(item) for key, item in value.items()}
         if isinstance(value, list | tuple):
-            return type(value)(map(sift, value))
+            return type(value)(map(copy_value, value))
+        # The type is compared exactly, so that the members of string enums are not masked.
         return mask(value) if type(value) is str else value
 
-    kept: T = sift(view)
-    return kept
+    filtered_view: T = copy_value(view)
+    return filtered_view
 
 
-def _withheld(value: Any) -> Any:
+def _blank(value: Any) -> Any:
+    """Return what stands in for a withheld value: a marker for a text, an empty collection, or None."""
     if isinstance(value, str):
-        return value and WITHHELD
-    return type(value)() if isinstance(value, dict | list | tuple) else None
+        return WITHHELD if value else value
+    if isinstance(value, dict | list | tuple):
+        return type(value)()
+    return None

@@ -1,14 +1,19 @@
-"""Cuts a report's view down to what one audience may see. Every format is drawn from what is left.
+"""Cuts a report's view down to what one audience may see, for `report --audience`.
 
-First the cases are narrowed to the audience's own, and then `allowed` takes out every field that is not listed.
+An audience is `aggregate` (figures only), a role of reviewers, a tenant (one customer of the system) or a vendor. Every
+format is drawn from what is left. First the cases are narrowed to the audience's own. Then `allowed.py` takes out every
+field that is not listed, and the names of other tenants are masked. What is confidential is decided from typed values
+and from the conditions' declarations, never from the wording of a message.
 """
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cache
 from typing import Any, Self
 
+from evalgate.decision.conditions.catalog import find_declaration
+from evalgate.decision.conditions.declaration import Visibility
 from evalgate.decision.review.reviewed import Accepted
 from evalgate.decision.slices import key_of
 from evalgate.features.gate.evaluation import GateResult
@@ -16,57 +21,69 @@ from evalgate.features.queries.views.case import CaseDetail
 from evalgate.model.errors import InputError
 from evalgate.model.result import JUDGE, REVIEW, Finding, Status
 from evalgate.model.ruleset import CASE, DISPOSITION
-from evalgate.model.verdict import Condition, State
+from evalgate.model.verdict import Condition
 from evalgate.report import allowed
 from evalgate.report.allowed import WITHHELD
-from evalgate.report.masks import Names, without_secrets
+from evalgate.report.masks import NameMatcher, mask_secrets
+from evalgate.report.release_note import release_note
 from evalgate.report.views import CaseRow, ReleaseNote, ReportView
-from evalgate.shared.sources import UNREGISTERED
 from evalgate.shared.views import Measures, RunInfo
 
 
 class Kind(StrEnum):
+    """The kinds of audience that a report can be filtered for."""
+
     AGGREGATE = "aggregate"
     ROLE = "role"
     TENANT = "tenant"
     VENDOR = "vendor"
 
 
-_LISTS = {
+_ALLOWED_FIELDS = {
     Kind.AGGREGATE: (allowed.VERDICT, allowed.FIGURES),
-    Kind.ROLE: (allowed.VERDICT, allowed.FIGURES, allowed.ANSWERS, allowed.GROUNDS, allowed.DELIBERATION),
-    Kind.TENANT: (allowed.VERDICT, allowed.ANSWERS, allowed.GROUNDS),
+    Kind.ROLE: (allowed.VERDICT, allowed.FIGURES, allowed.ANSWERS, allowed.EXPLANATIONS, allowed.REVIEW_DETAILS),
+    Kind.TENANT: (allowed.VERDICT, allowed.ANSWERS, allowed.EXPLANATIONS),
     Kind.VENDOR: (allowed.VERDICT, allowed.ANSWERS),
 }
-_SHOWS = {
+_WHAT_IS_SHOWN = {
     Kind.AGGREGATE: "no case",
     Kind.ROLE: "only that role's items",
     Kind.TENANT: "only that tenant's cases",
     Kind.VENDOR: "only the failed cases, redacted",
 }
-_GIVEN = ("input", "tenant", "as_of", "scope", "language", "document")
-_CASE_KEYS = {Kind.ROLE: (*_GIVEN, "risk", "slices", "expect"), Kind.TENANT: _GIVEN, Kind.VENDOR: ("input", "language")}
-_IN_COUNTS = ("critical", "major", "flaky", "automation", "incomplete", "review", "regression")
-"""Conditions whose detail names no case, document, source or person."""
-_SCOPE = ("suite", "cases", "outputs", "baseline", "ruleset", "evidence")
-_OF_EXPECT = ("expect.", "citation.expected")
-"""Checks whose messages retell what a case expects."""
+_QUESTION_KEYS = ("input", "tenant", "as_of", "scope", "language", "document")
+_ALLOWED_CASE_KEYS = {
+    Kind.ROLE: (*_QUESTION_KEYS, "risk", "slices", "expect"),
+    Kind.TENANT: _QUESTION_KEYS,
+    Kind.VENDOR: ("input", "language"),
+}
+_ALLOWED_SCOPE_KEYS = ("suite", "cases", "outputs", "baseline", "ruleset", "evidence")
+"""The entries of the release note's scope that any audience may see."""
+_CHECKS_THAT_QUOTE_EXPECTATIONS = ("expect.", "citation.expected")
+"""How the names begin of the checks whose messages repeat what a case expects."""
 
 
 @dataclass(frozen=True)
 class Audience:
+    """Whom a report is for."""
+
     kind: Kind
     name: str = ""
+    """The role or the tenant. The other kinds have no name."""
 
     @classmethod
-    def named(cls, typed: str) -> Self:
-        kind, _, name = (part.strip() for part in typed.partition(":"))
-        if kind.lower() not in list(Kind) or bool(name) != (kind.lower() in (Kind.ROLE, Kind.TENANT)):
-            raise InputError(f"`{typed}` names no audience. Write aggregate, role:NAME, tenant:NAME or vendor.")
-        return cls(Kind(kind.lower()), name)
+    def named(cls, text: str) -> Self:
+        """Parse an audience as the user writes it, such as `vendor` or `tenant:acme`."""
+        kind, _, name = (part.strip() for part in text.partition(":"))
+        kind = kind.lower()
+        needs_name = kind in (Kind.ROLE, Kind.TENANT)
+        if kind not in list(Kind) or bool(name) != needs_name:
+            raise InputError(f"`{text}` names no audience. Write aggregate, role:NAME, tenant:NAME or vendor.")
+        return cls(Kind(kind), name)
 
     @property
     def outside(self) -> bool:
+        """Return whether the audience is outside the organisation."""
         return self.kind in (Kind.TENANT, Kind.VENDOR)
 
     def __str__(self) -> str:
@@ -75,150 +92,197 @@ class Audience:
 
 @dataclass(frozen=True)
 class Share:
-    """What of one run is an audience's."""
+    """The part of one run that an audience may see, and the names that it may not."""
 
     audience: Audience
     cases: Mapping[str, Collection[str] | None]
-    """Each with the criteria that it may see there, or None for all."""
+    """Each case that it may see, with the criteria that it may see there, or None for all."""
     foreign: Collection[str] = ()
-    """The names of tenants that it may not know of, and of their documents."""
+    """The names of the tenants that it may not know of, and of their documents."""
     private: Collection[str] = ()
     """The ids of those tenants' sources."""
 
+    def includes(self, case: str, criterion: str) -> bool:
+        """Return whether the audience may see what was found on this case under this criterion."""
+        if case not in self.cases:
+            return False
+        criteria = self.cases[case]
+        return criteria is None or criterion in criteria
+
 
 def filtered(view: ReportView, share: Share, result: GateResult | None) -> ReportView:
+    """Return the view with only what the share's audience may see. The verdict and all counts stay as they are.
+
+    `result` is the gate's result behind the view, or None if the run is too damaged to have one.
+    """
     audience = share.audience
-    own = [audience.name] if audience.kind is Kind.TENANT else []
-    foreign, private = Names([*share.foreign, *share.private], own), Names(share.private, own)
-    # A vendor knows a case by its place in the run, since an id may say whose it is.
-    numbered = audience.kind is Kind.VENDOR
-    ids = {c.id: f"case-{n}" if numbered else c.id for n, c in enumerate(view.cases, 1) if c.id in share.cases}
-    whole = [detail for detail in view.details if detail.id in ids]
-    readable = {d.id for d in whole if _is_readable(d, audience, foreign, private)} if audience.outside else {*ids}
-    damaged = not view.metrics or bool(view.baseline and not view.comparison)
-    plain = {*_IN_COUNTS, *["evidence"] * (not damaged), *["outcomes"] * (not audience.outside)}
-    conditions = [_condition(condition, ids, plain) for condition in view.conditions]
-    exceptions = [_exception(accepted, share, ids) for accepted in view.exceptions]
-    notice = f"For {audience}, this shows {_SHOWS[audience.kind]}. The verdict and all counts are of the whole run."
+    case_filter = _CaseFilter(view, share, registered_sources=result.grounds.run.registry.versions if result else ())
+    conditions = [_filter_condition(condition, audience, case_filter.shown_ids) for condition in view.conditions]
+    exceptions = [case_filter.filter_override(override) for override in view.exceptions]
+    notice = (
+        f"For {audience}, this shows {_WHAT_IS_SHOWN[audience.kind]}. The verdict and all counts are of the whole run."
+    )
     narrowed = replace(
         view,
         audience=str(audience),
-        run=_run(view.run),
-        baseline=view.baseline and _run(view.baseline),
+        run=_filter_run_info(view.run),
+        baseline=_filter_run_info(view.baseline) if view.baseline else None,
         conditions=conditions,
         exceptions=exceptions,
         notices=[notice, *view.notices],
-        note=view.note and _note(view.note, view.conditions, conditions, exceptions),
-        measures=view.measures and _measures(view.measures, foreign),
-        cost=view.cost and replace(view.cost, run=_run(view.run)),
-        queue=[item for item in view.queue if item.case in ids and _sees(share, item.case, item.criterion)],
-        cases=[_row(case, share, ids[case.id], case.id in readable) for case in view.cases if case.id in ids],
-        details=[_detail(detail, share, ids[detail.id], detail.id in readable) for detail in whole],
+        note=_rebuild_note(replace(view, conditions=conditions, exceptions=exceptions), result) if view.note else None,
+        measures=_filter_slices(view.measures, case_filter.foreign_names) if view.measures else None,
+        cost=replace(view.cost, run=_filter_run_info(view.run)) if view.cost else None,
+        queue=[item for item in view.queue if share.includes(item.case, item.criterion)],
+        cases=[case_filter.filter_row(row) for row in view.cases if row.id in share.cases],
+        details=[case_filter.filter_detail(detail) for detail in view.details if detail.id in share.cases],
     )
-
-    @cache
-    def mask(text: str) -> str:
-        """Addresses go first, since one is no longer known for an address once its domain is masked."""
-        return text if audience.kind is Kind.ROLE else foreign.masked(without_secrets(text) if numbered else text)
-
-    return allowed.sifted(narrowed, _LISTS[audience.kind], mask)
+    mask = _choose_mask(audience, case_filter.foreign_names)
+    return allowed.keep_allowed_fields(narrowed, _ALLOWED_FIELDS[audience.kind], cache(mask))
 
 
-def _is_readable(detail: CaseDetail, audience: Audience, foreign: Names, private: Names) -> bool:
-    """An answer that was given another tenant's source may repeat it in any words."""
-    if any(tenant != audience.name for source in detail.sources for tenant in source.tenants):
-        return False
-    said = [*(trial.answer or "" for trial in detail.trials), *(source.id for source in detail.sources)]
-    loose = [source.text for source in detail.sources if source.standing == UNREGISTERED]
-    if audience.kind is Kind.TENANT:
-        return not any(map(foreign.found_in, said + loose))
-    return not (loose and "tenant" in detail.case) and not any(map(private.found_in, said))
+class _CaseFilter:
+    """Filters the parts of a report that are about single cases."""
+
+    def __init__(self, view: ReportView, share: Share, registered_sources: Collection[str]) -> None:
+        """`registered_sources` are the ids in the run's registry of sources, which says whose each one is."""
+        self._share = share
+        self._audience = share.audience
+        self._is_vendor = share.audience.kind is Kind.VENDOR
+        self._registered_sources = registered_sources
+        own_names = [share.audience.name] if share.audience.kind is Kind.TENANT else []
+        self.foreign_names = NameMatcher([*share.foreign, *share.private], own_names)
+        """Finds the names of other tenants, of their documents and of their sources."""
+        self._private_source_ids = NameMatcher(share.private, own_names)
+
+        self.shown_ids: dict[str, str] = {}
+        """The id under which each of the audience's cases is shown. A vendor's are numbered: an id may say whose."""
+        for position, row in enumerate(view.cases, 1):
+            if row.id in share.cases:
+                self.shown_ids[row.id] = f"case-{position}" if self._is_vendor else row.id
+
+        self._readable_cases = set(self.shown_ids)
+        """The cases whose answers the audience may read. An outsider may read only those that were examined."""
+        if share.audience.outside:
+            own_details = [detail for detail in view.details if detail.id in share.cases]
+            self._readable_cases = {detail.id for detail in own_details if self._is_safe_for_outsider(detail)}
+
+    def filter_override(self, override: Accepted) -> Accepted:
+        """Withhold who overrode which case and why, unless the audience may see it. Everyone learns that one exists."""
+        if self._share.includes(override.case, override.criterion):
+            return replace(override, case=self.shown_ids[override.case])
+        return replace(override, case=WITHHELD, reviewer=WITHHELD, reason=WITHHELD, scope=None)
+
+    def filter_row(self, row: CaseRow) -> CaseRow:
+        """Return a case's row in the list of cases, as the audience may see it."""
+        # The question is cut short, and a name that was cut would slip past a vendor's mask.
+        question = "" if self._is_vendor else row.question
+        findings = self._filter_findings(row.id, row.findings)
+        return replace(row, id=self.shown_ids[row.id], question=question, findings=findings)
+
+    def filter_detail(self, detail: CaseDetail) -> CaseDetail:
+        """Return a whole case, with its answers, sources and reviews, as the audience may see it."""
+        shown_id = self.shown_ids[detail.id]
+        case = {"id": shown_id} | _keep_keys(detail.case, _ALLOWED_CASE_KEYS[self._audience.kind])
+        if detail.id not in self._readable_cases:
+            trials = [
+                replace(trial, answer=WITHHELD if trial.answer else trial.answer, claims=[]) for trial in detail.trials
+            ]
+            detail = replace(detail, trials=trials, sources=[])
+            if self._is_vendor:
+                case["input"] = WITHHELD
+
+        def may_see(criterion: str) -> bool:
+            return self._share.includes(detail.id, criterion)
+
+        return replace(
+            detail,
+            id=shown_id,
+            case=case,
+            findings=self._filter_findings(detail.id, detail.findings),
+            applied=tuple(criterion for criterion in detail.applied if may_see(criterion)),
+            reviews=[review for review in detail.reviews if may_see(review.criterion)],
+            judgements=[judgement for judgement in detail.judgements if may_see(judgement.criterion)],
+        )
+
+    def _is_safe_for_outsider(self, detail: CaseDetail) -> bool:
+        """Return whether a tenant or a vendor may read a case's answers.
+
+        An answer that was given another tenant's source may repeat it in any words, so masking names is not enough.
+        """
+        if any(tenant != self._audience.name for source in detail.sources for tenant in source.tenants):
+            return False
+        answers_and_source_ids = [trial.answer or "" for trial in detail.trials]
+        answers_and_source_ids += [source.id for source in detail.sources]
+        # Nothing says whose a source is if the registry lacks it.
+        unregistered_texts = [source.text for source in detail.sources if source.id not in self._registered_sources]
+        if not self._is_vendor:
+            return not any(self.foreign_names.is_in(text) for text in answers_and_source_ids + unregistered_texts)
+        if unregistered_texts and "tenant" in detail.case:
+            return False
+        return not any(self._private_source_ids.is_in(text) for text in answers_and_source_ids)
+
+    def _filter_findings(self, case: str, findings: Iterable[Finding]) -> tuple[Finding, ...]:
+        visible = [finding for finding in findings if self._share.includes(case, finding.criterion)]
+        if self._audience.kind is Kind.ROLE:
+            return tuple(visible)
+        return tuple(self._redact_finding(case, finding) for finding in visible)
+
+    def _redact_finding(self, case: str, finding: Finding) -> Finding:
+        """Withhold what a finding reveals of a hidden answer, of a review, of an error, or of what the case expects."""
+        if case not in self._readable_cases or finding.check in (REVIEW, JUDGE) or finding.status is Status.ERROR:
+            return replace(finding, message=WITHHELD, evidence={})
+        if finding.check.startswith(_CHECKS_THAT_QUOTE_EXPECTATIONS) or finding.criterion in (DISPOSITION, CASE):
+            finding = replace(finding, message=WITHHELD)
+        # `found` quotes a piece of the answer, and a piece of an address or a key would slip past a vendor's mask.
+        evidence_keys = ("where",) if self._is_vendor else ("where", "found")
+        return replace(finding, evidence=_keep_keys(finding.evidence, evidence_keys))
 
 
-def _sees(share: Share, case: str, criterion: str) -> bool:
-    return case in share.cases and ((criteria := share.cases[case]) is None or criterion in criteria)
+def _filter_condition(condition: Condition, audience: Audience, shown_ids: Mapping[str, str]) -> Condition:
+    """Keep only the audience's own cases, and withhold the detail unless the condition's declaration allows it."""
+    visibility = find_declaration(condition.id).visibility_of(condition)
+    if condition.signed_off:
+        detail = "signed off"  # The whole detail names the reviewer and gives their reason.
+    elif visibility is Visibility.EVERYONE or (visibility is Visibility.INTERNAL_AUDIENCES and not audience.outside):
+        detail = condition.detail
+    else:
+        detail = WITHHELD
+    return replace(condition, detail=detail, cases=tuple(shown_ids[id_] for id_ in condition.cases if id_ in shown_ids))
 
 
-def _run(run: RunInfo) -> RunInfo:
-    origin, partial = run.origin and {"kind": run.origin["kind"]}, run.partial and {"of": run.partial["of"]}
+def _rebuild_note(view: ReportView, result: GateResult | None) -> ReleaseNote:
+    """Write the release note again, from a view whose conditions and overrides are already filtered."""
+    note = release_note(view, result)
+    return replace(note, scope=_keep_keys(note.scope, _ALLOWED_SCOPE_KEYS))
+
+
+def _filter_run_info(run: RunInfo) -> RunInfo:
+    """Keep only the kind of a run's origin, and of a partial run only the size of its whole suite."""
+    origin = {"kind": run.origin["kind"]} if run.origin else run.origin
+    partial = {"of": run.partial["of"]} if run.partial else run.partial
     return replace(run, origin=origin, partial=partial)
 
 
-def _condition(condition: Condition, ids: Mapping[str, str], plain: Collection[str]) -> Condition:
-    told = condition.id in plain or (condition.id, condition.state) == ("coverage", State.PASS)
-    detail = "signed off" if condition.signed_off else condition.detail if told else WITHHELD
-    return replace(condition, detail=detail, cases=tuple(ids[case] for case in condition.cases if case in ids))
-
-
-def _exception(accepted: Accepted, share: Share, ids: Mapping[str, str]) -> Accepted:
-    """Every audience is told that there is one."""
-    if _sees(share, accepted.case, accepted.criterion):
-        return replace(accepted, case=ids[accepted.case])
-    return replace(accepted, case=WITHHELD, reviewer=WITHHELD, reason=WITHHELD, scope=None)
-
-
-def _note(note: ReleaseNote, old: list[Condition], new: list[Condition], exceptions: list[Accepted]) -> ReleaseNote:
-    now = dict(zip(old, new, strict=True))
-
-    def retold(line: str) -> str:
-        for before, after in sorted(now.items(), key=lambda pair: -len(pair[0].detail)):
-            line = line.replace(before.detail, after.detail)
-        return line
-
-    return replace(
-        note,
-        scope={key: value for key, value in note.scope.items() if key in _SCOPE},
-        met=[now[condition] for condition in note.met],
-        unmet=[now[condition] for condition in note.unmet],
-        not_measured=list(map(retold, note.not_measured)),
-        controls=list(map(retold, note.controls)),
-        exceptions=exceptions,
-    )
-
-
-def _measures(measures: Measures, foreign: Names) -> Measures:
-    slices = [part for part in measures.sliced.slices if key_of(part.name) not in ("tenant", "document")]
-    slices = [part for part in slices if not foreign.found_in(part.name)]
+def _filter_slices(measures: Measures, foreign_names: NameMatcher) -> Measures:
+    """Leave out the slices by tenant or by document, and any other whose name gives another tenant away."""
+    slices = [
+        group
+        for group in measures.sliced.slices
+        if key_of(group.name) not in ("tenant", "document") and not foreign_names.is_in(group.name)
+    ]
     return replace(measures, sliced=replace(measures.sliced, slices=slices))
 
 
-def _findings(findings: Iterable[Finding], case: str, share: Share, readable: bool) -> tuple[Finding, ...]:
-    def told(finding: Finding) -> Finding:
-        if share.audience.kind is Kind.ROLE:
-            return finding
-        if not readable or finding.check in (REVIEW, JUDGE) or finding.status is Status.ERROR:
-            return replace(finding, message=WITHHELD, evidence={})
-        if finding.check.startswith(_OF_EXPECT) or finding.criterion in (DISPOSITION, CASE):
-            finding = replace(finding, message=WITHHELD)
-        # A piece of an address or a key would slip past the mask.
-        kept = ("where",) if share.audience.kind is Kind.VENDOR else ("where", "found")
-        return replace(finding, evidence=_only(finding.evidence, kept))
-
-    return tuple(told(finding) for finding in findings if _sees(share, case, finding.criterion))
+def _choose_mask(audience: Audience, foreign_names: NameMatcher) -> Callable[[str], str]:
+    """Return the function that masks each text which is left in the audience's report."""
+    if audience.kind is Kind.ROLE:
+        return lambda text: text
+    if audience.kind is Kind.VENDOR:
+        # Addresses go first, since one is not recognised as an address once its domain is masked.
+        return lambda text: foreign_names.mask(mask_secrets(text))
+    return foreign_names.mask
 
 
-def _row(case: CaseRow, share: Share, name: str, readable: bool) -> CaseRow:
-    # A vendor's is left out, since a name that was cut short would slip past the mask.
-    question = "" if share.audience.kind is Kind.VENDOR else case.question
-    return replace(case, id=name, question=question, findings=_findings(case.findings, case.id, share, readable))
-
-
-def _detail(detail: CaseDetail, share: Share, name: str, readable: bool) -> CaseDetail:
-    case = {"id": name} | _only(detail.case, _CASE_KEYS[share.audience.kind])
-    if not readable:
-        trials = [replace(trial, answer=trial.answer and WITHHELD, claims=[]) for trial in detail.trials]
-        detail = replace(detail, trials=trials, sources=[])
-        case |= {"input": WITHHELD} if share.audience.kind is Kind.VENDOR else {}
-    return replace(
-        detail,
-        id=name,
-        case=case,
-        findings=_findings(detail.findings, detail.id, share, readable),
-        applied=tuple(criterion for criterion in detail.applied if _sees(share, detail.id, criterion)),
-        reviews=[review for review in detail.reviews if _sees(share, detail.id, review.criterion)],
-        judgements=[said for said in detail.judgements if _sees(share, detail.id, said.criterion)],
-    )
-
-
-def _only(written: dict[str, Any], keys: Collection[str]) -> dict[str, Any]:
-    return {key: value for key, value in written.items() if key in keys}
+def _keep_keys(mapping: dict[str, Any], keys: Collection[str]) -> dict[str, Any]:
+    return {key: value for key, value in mapping.items() if key in keys}

@@ -1,104 +1,146 @@
-"""What a verdict covers, what it leaves to people, and how long it holds."""
+"""Builds a report's release note: what a verdict covers, what it leaves to people, and how long it holds.
+
+The note is for someone who must answer for a release. The HTML and Markdown reports render it.
+"""
 
 from collections import Counter
 from collections.abc import Iterator
 
-from evalgate.decision import approvals
-from evalgate.decision.gate import signed_off
+from evalgate.decision.approvals import match_approvals
+from evalgate.decision.signoffs import find_valid_signoffs
 from evalgate.features.gate.evaluation import GateResult
 from evalgate.features.gate.views import GateView
-from evalgate.model.ruleset import Grader, Severity
+from evalgate.model.ruleset import Criterion, Grader, Severity
 from evalgate.model.verdict import CaseStatus, State, Verdict, quantity
 from evalgate.report.views import Approval, ReleaseNote
 from evalgate.shared import phrases
 
+_MAX_LABEL_VALUES = 12
 
-def release_note(gate: GateView, weighed: GateResult | None) -> ReleaseNote:
-    given = _approvals(gate, weighed) if weighed else []
-    ends = [holder.until for holders in (given, gate.exceptions) for holder in holders if holder.until]
+
+def release_note(view: GateView, result: GateResult | None) -> ReleaseNote:
+    """Build the note on a verdict. `result` is None if the run is too damaged to evaluate.
+
+    Conditions and overrides are quoted from `view` alone, so a view that withholds them gives a note that does too.
+    """
+    approvals = _list_approvals(view, result) if result else []
+    last_days = [approval.until for approval in approvals if approval.until]
+    last_days += [override.until for override in view.exceptions]
     return ReleaseNote(
-        *(gate.verdict, gate.stage, gate.at, gate.run.name),
-        scope=_scope(gate, weighed) if weighed else {},
-        met=[condition for condition in gate.conditions if condition.state is State.PASS],
-        unmet=[condition for condition in gate.conditions if condition.verdict is not Verdict.PASS],
-        not_measured=list(_gaps(gate, weighed)) if weighed else ["Everything, because the evidence is INVALID."],
-        controls=list(_controls(gate, weighed)) if weighed else [],
-        exceptions=gate.exceptions,
-        approvals=given,
-        expires=min(ends, default=None),
+        verdict=view.verdict,
+        stage=view.stage,
+        at=view.at,
+        run=view.run.name,
+        scope=_describe_scope(view, result) if result else {},
+        met=[condition for condition in view.conditions if condition.state is State.PASS],
+        unmet=[condition for condition in view.conditions if condition.verdict is not Verdict.PASS],
+        not_measured=list(_describe_gaps(view, result)) if result else ["Everything, because the evidence is INVALID."],
+        controls=list(_describe_controls(view, result)) if result else [],
+        exceptions=view.exceptions,
+        approvals=approvals,
+        expires=min(last_days, default=None),
     )
 
 
-def _scope(gate: GateView, weighed: GateResult) -> dict[str, str]:
-    run, ruleset, cases = weighed.grounds.run, weighed.grounds.ruleset, weighed.candidate.after.cases
-    values: dict[str, set[str]] = {}
-    for label in {label for case in cases.values() for label in case.labels}:
+def _describe_scope(view: GateView, result: GateResult) -> dict[str, str]:
+    """Return what the verdict is about: the suite, the system, the rules, and the values of the cases' labels."""
+    run = result.grounds.run
+    ruleset = result.grounds.ruleset
+    cases = result.candidate.after.cases.values()
+    values_by_key: dict[str, set[str]] = {}
+    for label in {label for case in cases for label in case.labels}:
         key, _, value = label.partition("=")
-        values.setdefault(key, set()).add(value)
-    documents = len(values.pop("document", ()))
+        values_by_key.setdefault(key, set()).add(value)
+    document_count = len(values_by_key.pop("document", ()))
+    in_documents = f" in {quantity(document_count, 'document')}" if document_count else ""
     scope = {
         "suite": run.header.suite,
-        "cases": quantity(len(cases), "case") + f" in {quantity(documents, 'document')}" * bool(documents),
+        "cases": quantity(len(cases), "case") + in_documents,
         "outputs": run.header.origin.kind,
-        "baseline": gate.baseline.name if gate.baseline else "none",
+        "baseline": view.baseline.name if view.baseline else "none",
         "model": run.header.origin.model,
-        "ruleset": " ".join(filter(None, (ruleset.version, ruleset.digest))),
+        "ruleset": f"{ruleset.version} {ruleset.digest}" if ruleset.version else ruleset.digest,
         "evidence": run.digest,
     }
-    labels = {f"by {key}": phrases.some(sorted(found), 12) for key, found in sorted(values.items())}
-    return {key: value for key, value in (scope | labels).items() if value}
+    for key, values in sorted(values_by_key.items()):
+        scope[f"by {key}"] = phrases.some(sorted(values), _MAX_LABEL_VALUES)
+    return {key: text for key, text in scope.items() if text}
 
 
-def _gaps(gate: GateView, weighed: GateResult) -> Iterator[str]:
-    after = weighed.candidate.after
-    yield from (f"{c.id.capitalize()}: {c.detail}." for c in gate.conditions if c.state is State.NOT_MEASURED)
-    reviewed = {criterion for _, criterion in weighed.candidate.closed}
-    if idle := sorted(after.ruleset.criteria.keys() - after.applied_criteria() - reviewed):
-        yield f"Criteria that applied to no case: {', '.join(idle)}."
-    if all(criterion.severity is not Severity.CRITICAL for criterion in after.ruleset.criteria.values()):
+def _describe_gaps(view: GateView, result: GateResult) -> Iterator[str]:
+    """Yield a sentence on each thing that the run did not measure."""
+    run = result.candidate.after
+    criteria = run.ruleset.criteria
+    for condition in view.conditions:
+        if condition.state is State.NOT_MEASURED:
+            yield f"{condition.id.capitalize()}: {condition.detail}."
+    decided_in_review = {criterion for _, criterion in result.candidate.closed}
+    unapplied = sorted(criteria.keys() - run.applied_criteria() - decided_in_review)
+    if unapplied:
+        yield f"Criteria that applied to no case: {', '.join(unapplied)}."
+    if all(criterion.severity is not Severity.CRITICAL for criterion in criteria.values()):
         yield "Critical failures: no criterion is critical."
-    for terminal, how in ((CaseStatus.EXCLUDED, "excluded"), (CaseStatus.INCOMPLETE, "undecided")):
-        if count := gate.terminals[terminal]:
-            yield f"{quantity(count, 'case')} {how}."
-    yield from after.ruleset.not_measured
+    for status, adjective in ((CaseStatus.EXCLUDED, "excluded"), (CaseStatus.INCOMPLETE, "undecided")):
+        if view.terminals[status]:
+            yield f"{quantity(view.terminals[status], 'case')} {adjective}."
+    yield from run.ruleset.not_measured
 
 
-def _controls(gate: GateView, weighed: GateResult) -> Iterator[str]:
-    ruleset = weighed.grounds.ruleset
-    for role, count in sorted(Counter(item.role or "any reviewer" for item in gate.queue).items()):
+def _describe_controls(view: GateView, result: GateResult) -> Iterator[str]:
+    """Yield a sentence on each thing that people still have to do, or that the ruleset leaves to them."""
+    ruleset = result.grounds.ruleset
+    open_items = Counter(item.role or "any reviewer" for item in view.queue)
+    for role, count in sorted(open_items.items()):
         yield f"Open for {role}: {quantity(count, 'review item')}."
-    for condition in gate.conditions:
+    for condition in view.conditions:
         if condition.state is State.INCONCLUSIVE and not condition.required:
             yield f"Still due before a release, {condition.id}: {condition.detail}."
     for name, criterion in ruleset.criteria.items():
-        who = criterion.owner or "a reviewer"
-        if criterion.grader is Grader.EXPERT or (
-            criterion.grader is Grader.JUDGE and criterion.severity is Severity.CRITICAL
-        ):
-            yield f"Only {who} decides {name}."
-        elif criterion.grader is Grader.JUDGE and criterion.severity.hard:
-            yield f"What no qualified judge passes on {name} goes to {who}."
-        elif criterion.grader is Grader.JUDGE and criterion.severity is Severity.WARNING:
-            yield f"What the judge fails on {name} goes to {who}."
-        elif criterion.confirm and criterion.severity is not Severity.INFO:
-            yield f"What the rules flag on {name} goes to {who}."
-    if always := ruleset.review.always:
-        yield f"Always reviewed: {', '.join(always)}."
-    if sample := ruleset.review.sample:
-        yield f"A sample of {sample * 100:g}% is reviewed."
-    if handed := gate.terminals[CaseStatus.CORRECT_BOUNDARY]:
-        yield f"Left to a person by the system: {quantity(handed, 'case')} that it escalated or abstained on."
+        sentence = _describe_human_part(name, criterion)
+        if sentence:
+            yield sentence
+    if ruleset.review.always:
+        yield f"Always reviewed: {', '.join(ruleset.review.always)}."
+    if ruleset.review.sample:
+        yield f"A sample of {ruleset.review.sample * 100:g}% is reviewed."
+    handed_over = view.terminals[CaseStatus.CORRECT_BOUNDARY]
+    if handed_over:
+        yield f"Left to a person by the system: {quantity(handed_over, 'case')} that it escalated or abstained on."
 
 
-def _approvals(gate: GateView, weighed: GateResult) -> list[Approval]:
-    hearing = weighed.hearings[0]
-    signoffs = signed_off(hearing, weighed.grounds.definitions)
-    used = {condition.id for condition in gate.conditions if condition.signed_off}
-    given = approvals.given(signoffs, hearing.authority)
-    given |= {f"sign-off of {signoff.condition}": signoff for signoff in signoffs if signoff.condition in used}
-    approved = [Approval(what, s.reviewer, s.reason, s.scope, s.until) for what, s in given.items() if s]
-    return approved + [
-        Approval("withdrawal of a critical event", by.reviewer, by.reason, f"{event.document}, {event.answer}", None)
-        for event, by in hearing.events.withdrawn
-        if event.critical
+def _describe_human_part(name: str, criterion: Criterion) -> str | None:
+    """Return a sentence on what a person decides under a criterion, or None if they decide nothing."""
+    who = criterion.owner or "a reviewer"
+    is_judged = criterion.grader is Grader.JUDGE
+    if criterion.grader is Grader.EXPERT or (is_judged and criterion.severity is Severity.CRITICAL):
+        return f"Only {who} decides {name}."
+    if is_judged and criterion.severity.hard:
+        return f"What no qualified judge passes on {name} goes to {who}."
+    if is_judged and criterion.severity is Severity.WARNING:
+        return f"What the judge fails on {name} goes to {who}."
+    if criterion.confirm and criterion.severity is not Severity.INFO:
+        return f"What the rules flag on {name} goes to {who}."
+    return None
+
+
+def _list_approvals(view: GateView, result: GateResult) -> list[Approval]:
+    """Return the approvals, the sign-offs that settled a condition, and the withdrawals of critical events."""
+    context = result.candidate_context
+    signoffs = find_valid_signoffs(context, result.grounds.definitions)
+    signed_off_ids = {condition.id for condition in view.conditions if condition.signed_off}
+    signoff_by_title = match_approvals(context.authority.approvals, signoffs)
+    for signoff in signoffs:
+        if signoff.condition in signed_off_ids:
+            signoff_by_title[f"sign-off of {signoff.condition}"] = signoff
+
+    approvals = [
+        Approval(title, signoff.reviewer, signoff.reason, signoff.scope, signoff.until)
+        for title, signoff in signoff_by_title.items()
+        if signoff
     ]
+    for event, withdrawal in context.events.withdrawn:
+        if event.critical:
+            title = "withdrawal of a critical event"
+            scope = f"{event.document}, {event.answer}"
+            approvals.append(Approval(title, withdrawal.reviewer, withdrawal.reason, scope, until=None))
+    return approvals

@@ -6,12 +6,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from evalgate.decision.conditions.catalog import SIGNABLE
+from evalgate.decision.conditions.facts import GateFacts
 from evalgate.decision.evidence_log import EvidenceLog
-from evalgate.decision.gate import Facts, decide, signed_off
+from evalgate.decision.gate import decide
 from evalgate.decision.labels.authority import Authority
 from evalgate.decision.labels.consensus import Subject, rubric_digest
 from evalgate.decision.review.reviewed import ReviewContext, reviewed
 from evalgate.decision.run_results import stand
+from evalgate.decision.signoffs import find_valid_signoffs
 from evalgate.model.case import Case
 from evalgate.model.labels import Override, Purpose, Reaffirmation, Signoff
 from evalgate.model.result import REVIEW, CaseResult, Finding, Status, TrialResult
@@ -86,7 +88,7 @@ def weighed(standing, records, stage=Stage.RELEASE):
     subjects = dict.fromkeys(CASES, Subject((DIGEST,), DIGEST))
     hearing = ReviewContext(DIGEST, DAY, Authority(standing.ruleset), EvidenceLog(records), subjects)
     state = reviewed(standing, hearing)
-    return state, *decide(Facts(state, stage=stage, signoffs=signed_off(hearing, INPUTS)))
+    return state, *decide(GateFacts(state, stage=stage, signoffs=find_valid_signoffs(hearing, INPUTS)))
 
 
 @settings(max_examples=200)

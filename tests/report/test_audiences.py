@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import pytest
 
-from evalgate.report.allowed import sifted
-from evalgate.report.masks import Names
+from evalgate.report.allowed import keep_allowed_fields
+from evalgate.report.masks import NameMatcher
 from harness import Project, criterion, forbid
 
 FORMATS = ("html", "md", "json", "xml", "csv", "zip")
@@ -130,7 +130,7 @@ def test_a_field_that_is_not_listed_is_withheld():
         ids: list
         figure: int
 
-    kept = sifted(Later([Later("a", "b", ["c"], 1)], "d", ["e"], 2), ({Later: "known"},), str.upper)
+    kept = keep_allowed_fields(Later([Later("a", "b", ["c"], 1)], "d", ["e"], 2), ({Later: "known"},), str.upper)
     assert kept == Later([Later("A", "(withheld)", [], None)], "(withheld)", [], None)
 
 
@@ -186,7 +186,7 @@ def test_nothing_leaks_by_a_side_door(sly, audience):
     ],
 )
 def test_names_are_masked_as_words(names, text, masked):
-    assert Names(names, own=["acme-eu"]).masked(text) == masked
+    assert NameMatcher(names, own_names=["acme-eu"]).mask(text) == masked
 
 
 def test_a_tenant_may_have_one_of_the_reports_own_words_as_its_name(tmp_path):

@@ -1,4 +1,45 @@
-"""Lists the conditions of a release."""
+"""Lists the conditions of a release, in the order in which the gate measures and shows them.
 
-SIGNABLE = ("regression", "reruns", "documents", "fresh", "history", "policy")
+To add one, write its function and its `ConditionDeclaration` in a module of this package, and list it here. Have the
+function return None where the ruleset does not ask for it, so that recorded verdicts still verify.
+"""
+
+from evalgate.decision.conditions.approvals import APPROVALS
+from evalgate.decision.conditions.coverage import COVERAGE
+from evalgate.decision.conditions.declaration import ConditionDeclaration
+from evalgate.decision.conditions.documents import DOCUMENTS
+from evalgate.decision.conditions.evidence import EVIDENCE
+from evalgate.decision.conditions.observed import FRESH, HISTORY, POLICY, RERUNS
+from evalgate.decision.conditions.outcomes import OUTCOMES
+from evalgate.decision.conditions.rates import AUTOMATION, CRITICAL, FLAKY, INCOMPLETE, MAJOR
+from evalgate.decision.conditions.regression import REGRESSION
+from evalgate.decision.conditions.review import REVIEW
+from evalgate.decision.conditions.slices import SLICES
+
+CONDITIONS: tuple[ConditionDeclaration, ...] = (
+    EVIDENCE,
+    COVERAGE,
+    CRITICAL,
+    MAJOR,
+    FLAKY,
+    AUTOMATION,
+    INCOMPLETE,
+    REVIEW,
+    REGRESSION,
+    RERUNS,
+    DOCUMENTS,
+    SLICES,
+    APPROVALS,
+    OUTCOMES,
+    FRESH,
+    HISTORY,
+    POLICY,
+)
+
+SIGNABLE = tuple(declaration.id for declaration in CONDITIONS if declaration.can_be_signed_off)
 """The ids of the conditions that a sign-off can settle."""
+
+
+def find_declaration(condition_id: str) -> ConditionDeclaration:
+    """Return the declaration of the condition with this id, which must exist."""
+    return next(declaration for declaration in CONDITIONS if declaration.id == condition_id)

@@ -1,6 +1,6 @@
-"""Records one of the approvals that a ruleset asks of a release."""
+"""Records one of the approvals that a ruleset requires of a release, for `review approve`."""
 
-from evalgate.decision.approvals import condition_of
+from evalgate.decision.approvals import approval_condition_id
 from evalgate.features.review.context import today
 from evalgate.features.review.open_run import OpenRun
 from evalgate.features.review.views.decisions import SignoffView
@@ -12,17 +12,31 @@ from evalgate.shared.loading import todays_definitions
 
 
 def approve(
-    desk: OpenRun, approval: str, reviewer: str, reason: str, until: str, scope: str | None = None
+    opened: OpenRun, approval: str, reviewer: str, reason: str, until: str, scope: str | None = None
 ) -> SignoffView:
-    if approval not in (approvals := desk.ruleset.approvals):
-        raise InputError(f"the ruleset's `approvals` has no `{approval}`. {suggest(approval, approvals)}")
-    if refusal := desk.hearing.authority.refusal(person(reviewer), approvals[approval], day=desk.hearing.day):
+    """Store a reviewer's approval of a run, which holds up to and including the day `until`.
+
+    Raises InputError if the ruleset has no such approval, or if the reviewer lacks its role or is away.
+    """
+    roles = opened.ruleset.approvals
+    if approval not in roles:
+        raise InputError(f"the ruleset's `approvals` has no `{approval}`. {suggest(approval, roles)}")
+    context = opened.hearing
+    refusal = context.authority.refusal(person(reviewer), roles[approval], day=context.day)
+    if refusal:
         raise InputError(refusal)
-    if (day := today(until or "nothing")) < desk.hearing.day or not (reason.strip() and reviewer.strip()):
+    # An empty --until must be refused as a date, and not be read as the current day.
+    last_day = today(until or "nothing")
+    if last_day < context.day or not reason.strip() or not reviewer.strip():
         raise InputError("an approval needs a --reviewer, a --reason, and an --until that is not in the past.")
-    keys = {"kind": "signoff", "run": reference(desk.run), "condition": condition_of(approval), "until": day}
-    definitions = todays_definitions(desk.workspace, desk.run.header.suite)
-    record = Signoff.model_validate(
-        desk.heading(reviewer, reason) | keys | {"definitions": definitions, "scope": scope}
-    )
-    return SignoffView(desk.run.header.name, record.condition, day, desk.store([record]))
+
+    fields = {
+        "kind": "signoff",
+        "run": reference(opened.run),
+        "condition": approval_condition_id(approval),
+        "until": last_day,
+        "definitions": todays_definitions(opened.workspace, opened.run.header.suite),
+        "scope": scope,
+    }
+    signoff = Signoff.model_validate(opened.heading(reviewer, reason) | fields)
+    return SignoffView(opened.run.header.name, signoff.condition, last_day, opened.store([signoff]))

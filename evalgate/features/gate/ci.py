@@ -1,4 +1,4 @@
-"""What `gate` adds for a CI system: a summary, and GitHub's annotations."""
+"""Wraps `gate` for a CI system, so that its verdict also becomes a Markdown summary and GitHub's annotations."""
 
 import os
 import secrets
@@ -8,32 +8,36 @@ from contextlib import contextmanager, redirect_stderr
 from pathlib import Path
 
 from evalgate.console.app import fail
-from evalgate.features.gate import github_annotations
-from evalgate.features.gate.pull_request import Outlets
+from evalgate.features.gate.github_annotations import format_commands
+from evalgate.features.gate.pull_request import PullRequestReporter
 from evalgate.features.gate.views import ReleasesView
 from evalgate.model.errors import EvalgateError, InputError
 
 
 @contextmanager
-def reported(summary: Path | None, github: bool) -> Iterator[Callable[[ReleasesView], None]]:
-    """Gives the function to call with the verdict. GitHub is told of an error too."""
-    step = os.environ.get("GITHUB_STEP_SUMMARY")
-    if github and not step:
-        raise InputError("--github needs GITHUB_STEP_SUMMARY, which GitHub Actions sets. Elsewhere use --summary FILE.")
-    outlets = Outlets(summary, Path(step) if github and step else None)
+def report_to_ci(summary_file: Path | None, github: bool) -> Iterator[Callable[[ReleasesView], None]]:
+    """Yield the function to call with the verdict. Run the gate inside the `with` block.
+
+    With `github`, an error in the block is reported to GitHub too, and the annotations are printed at its end.
+    """
     if not github:
-        yield outlets.verdict
+        yield PullRequestReporter(summary_file, step_summary=None).report_verdict
         return
-    # The runner obeys commands in either stream, and reads the two in no fixed order. So all goes to one, with
-    # commands switched off until a word that no answer can know.
+
+    step_summary = os.environ.get("GITHUB_STEP_SUMMARY")
+    if not step_summary:
+        raise InputError("--github needs GITHUB_STEP_SUMMARY, which GitHub Actions sets. Elsewhere use --summary FILE.")
+    reporter = PullRequestReporter(summary_file, Path(step_summary))
+    # The output quotes answers, which could contain workflow commands. GitHub's runner obeys those in either stream,
+    # and reads the two in no fixed order. So all goes to one, with commands switched off until a secret token.
     token = secrets.token_hex(16)
     print(f"::stop-commands::{token}", flush=True)
     try:
         with redirect_stderr(sys.stdout):
             try:
-                yield outlets.verdict
+                yield reporter.report_verdict
             except EvalgateError as error:
-                outlets.failure(error)
+                reporter.report_error(error)
                 fail(error)
     finally:
-        print(f"::{token}::", *github_annotations.commands(outlets.annotations), sep="\n", flush=True)
+        print(f"::{token}::", *format_commands(reporter.annotations), sep="\n", flush=True)

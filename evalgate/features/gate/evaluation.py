@@ -1,106 +1,153 @@
-"""From the grounds of a verdict to the verdict. `gate` and `verify` differ only in where they take the grounds from."""
+"""Computes the release gate's verdict from its inputs, and builds the record that stores it.
 
-from collections.abc import Callable
+`gate`, `report` and `verify` all decide through `evaluate_gate`. They differ only in where they take the inputs from.
+"""
+
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from evalgate.decision import approvals
+from evalgate.decision.approvals import match_approvals
+from evalgate.decision.conditions.facts import GateFacts
 from evalgate.decision.evidence_log import EvidenceLog
-from evalgate.decision.gate import Facts, decide, signed_off
+from evalgate.decision.gate import decide
 from evalgate.decision.review.reviewed import ReviewContext, Reviewed
 from evalgate.decision.run_results import RunResults
+from evalgate.decision.signoffs import find_valid_signoffs
 from evalgate.features.gate.conditions.incident_guard import unguarded
-from evalgate.features.gate.inputs import GateInputs
+from evalgate.features.gate.inputs import GateInputs, ResultsLoader
 from evalgate.features.review.context import build_review_context
 from evalgate.features.review.qualification_cache import reviewed
 from evalgate.model.causes import Closure, Diagnosis, Incident
 from evalgate.model.labels import EvidenceRecord, Override, Review, Signature, Signoff, Statement
 from evalgate.model.outcomes import Event, Withdrawal
 from evalgate.model.recorded import RecordedVerdict
-from evalgate.model.ruleset import Grader, Ruleset
+from evalgate.model.ruleset import Grader
 from evalgate.model.verdict import Condition, Verdict
 from evalgate.model.version import FORMAT, VERSION
 from evalgate.shared.evaluating import reference, revisions_behind
-from evalgate.store.runs import StoredRun
 
 
 @dataclass(frozen=True)
 class GateResult:
+    """A verdict, with its inputs and all that was computed on the way."""
+
     grounds: GateInputs
     verdict: Verdict
     automatic_verdict: Verdict
+    """The verdict without any review, override or sign-off."""
     conditions: list[Condition]
     candidate: Reviewed
+    """The results of the run that is to be released, before and after review."""
     baselines: list[Reviewed]
     hearings: list[ReviewContext]
+    """The review context of the candidate, followed by that of each baseline."""
+
+    @property
+    def candidate_context(self) -> ReviewContext:
+        """Return the review context of the run that is to be released."""
+        return self.hearings[0]
 
     @cached_property
     def incidents(self) -> list[Incident]:
+        """Return every incident record of the suite."""
         return self.grounds.said.ledger.all(Incident)
 
 
-def evaluate_gate(grounds: GateInputs, standing_of: Callable[[StoredRun, Ruleset], RunResults]) -> GateResult:
-    runs, ledger = [grounds.run, *grounds.baselines], grounds.said.ledger
-    standings = [standing_of(run, grounds.ruleset) for run in runs]
-    hearings = [build_review_context(run, grounds.ruleset, ledger, grounds.at, grounds.roster) for run in runs]
+def evaluate_gate(inputs: GateInputs, load_results: ResultsLoader) -> GateResult:
+    """Apply the reviews to the run and its baselines, and decide on the release both with and without reviews."""
+    runs = [inputs.run, *inputs.baselines]
+    log = inputs.said.ledger
+    run_results = [load_results(run, inputs.ruleset) for run in runs]
+    contexts = [build_review_context(run, inputs.ruleset, log, inputs.at, inputs.roster) for run in runs]
 
-    def facts(heard: list[ReviewContext]) -> Facts:
-        new, *old = map(reviewed, standings, heard)
-        signoffs = signed_off(heard[0], grounds.definitions)
-        approved, events = approvals.given(signoffs, heard[0].authority), heard[0].events
-        known = Facts(new, old, grounds.stage, grounds.damage, grounds.observed, signoffs, approved, events, grounds.at)
-        return replace(known, unguarded=unguarded(grounds.run, grounds.ruleset, heard[0]))
-
-    unreviewed = ledger.through(_unreviewed, "unreviewed")
-    verdict, conditions = decide(known := facts(hearings))
-    automatic = decide(facts([replace(h, ledger=unreviewed) for h in hearings]))[0] if ledger else verdict
-    return GateResult(grounds, verdict, automatic, conditions, known.candidate, known.baselines, hearings)
-
-
-def _unreviewed(ledger: EvidenceLog) -> list[EvidenceRecord]:
-    statements = ledger.by_id(Statement)
-    return [note for name, note in ledger.by_id(EvidenceRecord).items() if name not in statements]
+    facts = _build_facts(inputs, run_results, contexts)
+    verdict, conditions = decide(facts)
+    automatic_verdict = verdict
+    if log:
+        unreviewed_log = log.through(_without_statements, "unreviewed")
+        unreviewed_contexts = [replace(context, ledger=unreviewed_log) for context in contexts]
+        automatic_verdict, _ = decide(_build_facts(inputs, run_results, unreviewed_contexts))
+    return GateResult(inputs, verdict, automatic_verdict, conditions, facts.candidate, facts.baselines, contexts)
 
 
-def verdict_record(weighed: GateResult) -> RecordedVerdict:
-    grounds = weighed.grounds
-    bearing = {note.id for note in grounds.said.ledger.all(EvidenceRecord) if _bears(note, weighed)}
-    bearing.update(note.id for note in grounds.said.ledger.all(Signature) if bearing.intersection(note.covers))
-    leaned_on = [path for path, notes in grounds.said.files.items() if any(note.id in bearing for note in notes)]
+def verdict_record(result: GateResult) -> RecordedVerdict:
+    """Build the record of a verdict, with all that `verify` needs to compute it again."""
+    inputs = result.grounds
     return RecordedVerdict(
         format=FORMAT,
         kind="verdict",
-        run=reference(grounds.run),
-        baselines=tuple(map(reference, grounds.baselines)),
-        base=grounds.base,
-        roster=grounds.roster.digest if grounds.roster else None,
-        observed=grounds.observed,
-        ruleset=grounds.ruleset.digest,
-        definitions=grounds.definitions,
-        evidence=tuple(sorted(f"{path.parent.name}/{path.name}" for path in leaned_on)),
-        revisions=revisions_behind(grounds.ruleset, grounds.run, *grounds.baselines),
+        run=reference(inputs.run),
+        baselines=tuple(reference(baseline) for baseline in inputs.baselines),
+        base=inputs.base,
+        roster=inputs.roster.digest if inputs.roster else None,
+        observed=inputs.observed,
+        ruleset=inputs.ruleset.digest,
+        definitions=inputs.definitions,
+        evidence=_list_evidence_files(result),
+        revisions=revisions_behind(inputs.ruleset, inputs.run, *inputs.baselines),
         version=VERSION,
-        stage=grounds.stage,
-        at=grounds.at,
-        verdict=weighed.verdict,
-        automatic_verdict=weighed.automatic_verdict,
-        conditions={condition.id: condition.state for condition in weighed.conditions},
-        terminals=weighed.candidate.after.terminals(),
+        stage=inputs.stage,
+        at=inputs.at,
+        verdict=result.verdict,
+        automatic_verdict=result.automatic_verdict,
+        conditions={condition.id: condition.state for condition in result.conditions},
+        terminals=result.candidate.after.terminals(),
     )
 
 
-def _bears(record: EvidenceRecord, weighed: GateResult) -> bool:
-    """Whether a statement is about these runs or their answers. The rest of the suite's history may go."""
+def _build_facts(inputs: GateInputs, run_results: list[RunResults], contexts: list[ReviewContext]) -> GateFacts:
+    """Collect the values that the conditions are measured on. In both lists the candidate comes first."""
+    candidate, *baselines = (reviewed(results, context) for results, context in zip(run_results, contexts, strict=True))
+    candidate_context = contexts[0]
+    signoffs = find_valid_signoffs(candidate_context, inputs.definitions)
+    return GateFacts(
+        candidate=candidate,
+        baselines=baselines,
+        stage=inputs.stage,
+        baseline_errors=inputs.damage,
+        observed=inputs.observed,
+        signoffs=signoffs,
+        approvals=match_approvals(candidate_context.authority.approvals, signoffs),
+        events=candidate_context.events,
+        day=inputs.at,
+        unguarded_incidents=unguarded(inputs.run, inputs.ruleset, candidate_context),
+    )
+
+
+def _without_statements(log: EvidenceLog) -> list[EvidenceRecord]:
+    """Return the log's records without those in which a reviewer states something, such as reviews and sign-offs."""
+    statements = log.by_id(Statement)
+    return [record for record_id, record in log.by_id(EvidenceRecord).items() if record_id not in statements]
+
+
+def _list_evidence_files(result: GateResult) -> tuple[str, ...]:
+    """Return the files under `reviews/` that hold a record which the verdict depends on, or its signature."""
+    evidence = result.grounds.said
+    needed_ids = {record.id for record in evidence.ledger.all(EvidenceRecord) if _can_affect_verdict(record, result)}
+    for signature in evidence.ledger.all(Signature):
+        if needed_ids.intersection(signature.covers):
+            needed_ids.add(signature.id)
+    paths = [path for path, records in evidence.files.items() if any(record.id in needed_ids for record in records)]
+    return tuple(sorted(f"{path.parent.name}/{path.name}" for path in paths))
+
+
+def _can_affect_verdict(record: EvidenceRecord, result: GateResult) -> bool:
+    """Return whether a record is about the verdict's runs or their answers. The rest of the history may be deleted."""
     if isinstance(record, Signature | Diagnosis | Closure):
         return False
     if isinstance(record, Override | Signoff | Event | Withdrawal):
-        return record.run.digest in (hearing.run for hearing in weighed.hearings)
-    judged = weighed.grounds.ruleset.criteria
-    if not isinstance(record, Review) or (
-        record.criterion in judged and judged[record.criterion].grader is Grader.JUDGE
-    ):
-        return True  # A judge's qualification rests on the whole suite.
-    if any(record.case in (one.regression, one.case) for one in weighed.incidents):
+        return any(record.run.digest == context.run for context in result.hearings)
+    if isinstance(record, Review):
+        return _review_can_affect_verdict(record, result)
+    return True
+
+
+def _review_can_affect_verdict(review: Review, result: GateResult) -> bool:
+    criterion = result.grounds.ruleset.criteria.get(review.criterion)
+    if criterion and criterion.grader is Grader.JUDGE:
+        return True  # Whether a judge is qualified depends on the reviews of the whole suite.
+    if any(review.case in (incident.regression, incident.case) for incident in result.incidents):
         return True  # It may be what fails an incident's bad answer.
-    answers = (hearing.subjects[record.case].outputs for hearing in weighed.hearings if record.case in hearing.subjects)
-    return any({*record.binding.outputs} & {*outputs} for outputs in answers)
+    reviewed_answers = set(review.binding.outputs)
+    subjects = [context.subjects[review.case] for context in result.hearings if review.case in context.subjects]
+    return any(reviewed_answers.intersection(subject.outputs) for subject in subjects)

@@ -1,4 +1,8 @@
-"""The release decision: on one run, or on every release that a merge would make."""
+"""Runs the release gate: on one run, or on every release that `runs/release.yaml` names.
+
+It gathers the inputs, has the verdict computed, builds the view that the terminal, the JSON output and the reports
+show, and records the verdict if it is asked to. The "base" is the git branch that a change would be merged into.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,18 +10,23 @@ from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
-from evalgate.decision.gate import untrusted, worst
-from evalgate.features.gate.conditions.history import history
+from evalgate.decision.conditions.evidence import damaged_run_condition
+from evalgate.decision.conditions.observed import HISTORY
+from evalgate.decision.gate import worst_verdict
+from evalgate.features.gate.conditions.history import observe_history
 from evalgate.features.gate.evaluation import GateResult, evaluate_gate, verdict_record
-from evalgate.features.gate.gather import Setting, gather
-from evalgate.features.gate.merge_base import refuse_open_merge, sides
-from evalgate.features.gate.ruleset_change import ruleset_change
-from evalgate.features.gate.uncounted import uncounted
+from evalgate.features.gate.gather import Setting, gather_inputs
+from evalgate.features.gate.git_checks import refuse_unresolved_merge
+from evalgate.features.gate.merge_base import open_workspace_and_base
+from evalgate.features.gate.ruleset_change import describe_ruleset_change
+from evalgate.features.gate.signoff_notices import explain_ignored_signoffs
 from evalgate.features.gate.views import GateView, ReleasesView
 from evalgate.features.queries.compare import compared
+from evalgate.features.queries.views.compare import CompareView
 from evalgate.features.review.context import today
 from evalgate.model import canonical
 from evalgate.model.errors import EvidenceError, Fault, InputError, suggest
+from evalgate.model.release import Release
 from evalgate.model.verdict import CaseStatus, Condition, Stage, State, Verdict
 from evalgate.shared.evaluating import info, notices_on
 from evalgate.shared.progress import Progress, silent
@@ -42,8 +51,8 @@ def gate(
 ) -> GateView:
     """Decides whether a run may be released. Damaged evidence gives BLOCKED, and does not raise."""
     with setting_of(workspace, base, False, stage, at, progress) as setting:
-        view, weighed = decided(setting, run, baseline)
-        return _recorded(view, weighed) if record else view
+        view, result = decided(setting, run, baseline)
+        return _record_verdict(view, result) if record else view
 
 
 def gate_releases(
@@ -56,88 +65,142 @@ def gate_releases(
     workspace: Path | str = ".",
     progress: Progress = silent,
 ) -> ReleasesView:
-    """Decides on each suite's candidate in `runs/release.yaml`. The verdict is the worst of them."""
+    """Decide on each suite's candidate in `runs/release.yaml`. The overall verdict is the worst of them.
+
+    With `staged`, the files are read from git's index instead of the work tree.
+    """
     if staged and record:
         raise InputError("--staged writes nothing, so it cannot --record. Leave one out.")
     with setting_of(workspace, base, staged, stage, at, progress) as setting:
-        place = setting.workspace
         if not setting.base:
-            refuse_open_merge(place)
-        if not (releases := read_releases(place)):
-            message = "names no release. Name one with `evalgate release RUN`, or give `gate` a RUN."
-            raise InputError(Fault(message, shown(release_file(place))))
-        for suite, release in releases.items():
-            if (header := peek(place, release.candidate)) and header.suite != suite:
-                message = f"`{header.name}` is a run of the suite `{header.suite}`. Name a run of `{suite}`."
-                raise InputError(Fault(message, shown(release_file(place)), key=suite))
-        results = {
-            suite: decided(replace(setting, release=True), r.candidate, r.baseline) for suite, r in releases.items()
+            refuse_unresolved_merge(setting.workspace)
+        releases = _load_releases(setting.workspace)
+        release_setting = replace(setting, is_named_release=True)
+        decisions = {
+            suite: decided(release_setting, release.candidate, release.baseline) for suite, release in releases.items()
         }
-        views = {suite: _recorded(*result) if record else result[0] for suite, result in results.items()}
-        unreleased = sorted(place.suites().keys() - releases.keys())
-    return ReleasesView(worst(view.verdict for view in views.values()), views, unreleased)
+        views = {}
+        for suite, (view, result) in decisions.items():
+            views[suite] = _record_verdict(view, result) if record else view
+        unreleased = sorted(setting.workspace.suites().keys() - releases.keys())
+    return ReleasesView(worst_verdict(view.verdict for view in views.values()), views, unreleased)
 
 
 @contextmanager
 def setting_of(
     workspace: Path | str, base: str | None, staged: bool, stage: Stage | str, at: date | str | None, progress: Progress
 ) -> Iterator[Setting]:
+    """Validate the gate's options, and open the workspace and the base for the length of the `with` block."""
     if stage not in list(Stage):
         raise InputError(f"there is no stage `{stage}`. {suggest(stage, Stage)}")
-    with sides(Path(workspace), base, staged) as (place, target):
-        yield Setting(place, target, Stage(stage), today(at), progress)
+    with open_workspace_and_base(Path(workspace), base, staged) as (opened_workspace, base_branch):
+        yield Setting(opened_workspace, base_branch, Stage(stage), today(at), progress)
 
 
 def decided(setting: Setting, run: str, baseline: str | None) -> tuple[GateView, GateResult | None]:
-    """A run is never its own baseline: that would excuse each of its failures."""
-    notices = ["A run cannot be its own baseline, so none was used."] * (baseline == run)
-    baseline, base = None if baseline == run else baseline, setting.base
-    runs = _described(setting.workspace, run), _described(setting.workspace, baseline) if baseline else None
-    verdicts, nothing = (Verdict.BLOCKED, Verdict.BLOCKED), dict.fromkeys(CaseStatus, 0)
-    view = GateView(*verdicts, setting.stage, setting.at, *runs, [], nothing, base=base.ref if base else None)
+    """Decide on one run, and return the view of the verdict with the result behind it. Nothing is written.
+
+    If the evidence is too damaged to evaluate, the view says BLOCKED and the result is None.
+    """
+    notices = []
+    if baseline == run:  # That would excuse each of its failures.
+        notices.append("A run cannot be its own baseline, so none was used.")
+        baseline = None
+    view = GateView(
+        verdict=Verdict.BLOCKED,
+        automatic_verdict=Verdict.BLOCKED,
+        stage=setting.stage,
+        at=setting.at,
+        run=_describe_unverified_run(setting.workspace, run),
+        baseline=_describe_unverified_run(setting.workspace, baseline) if baseline else None,
+        conditions=[],
+        terminals=dict.fromkeys(CaseStatus, 0),
+        base=setting.base.ref if setting.base else None,
+    )
     try:
-        weighed = evaluate_gate(gather(setting, run, baseline), setting.standing)
-        view = replace(view, ruleset_change=ruleset_change(setting, weighed))
-        return _filled(view, weighed, notices, setting.progress), weighed
+        result = evaluate_gate(gather_inputs(setting, run, baseline), setting.load_results)
+        view = replace(view, ruleset_change=describe_ruleset_change(setting, result))
+        return _fill_view(view, result, notices, setting.progress), result
     except EvidenceError as error:
-        seen = [Condition("history", found.state, found.detail) for found in ([history(base)] if base else [])]
-        return replace(view, conditions=[untrusted(map(str, error.faults)), *seen]), None
+        conditions = [damaged_run_condition(map(str, error.faults))]
+        if setting.base:
+            history = observe_history(setting.base)
+            conditions.append(Condition(HISTORY.id, history.state, history.detail))
+        return replace(view, conditions=conditions), None
 
 
-def _filled(view: GateView, weighed: GateResult, notices: list[str], progress: Progress) -> GateView:
-    grounds, new = weighed.grounds, weighed.candidate
-    olds = zip(grounds.baselines, weighed.baselines, strict=True)
-    comparisons = [compared(run, grounds.run, old, new, grounds.said.ledger, grounds.at, progress) for run, old in olds]
-    telling = max(comparisons, key=lambda c: (bool(c.regressed), bool(c.removed)), default=None)
-    if withdrawn := weighed.hearings[0].events.withdrawn_in_words:
-        notices = [*notices, f"In real work, {withdrawn}. See `evalgate outcomes summary {grounds.run.header.name}`."]
+def _load_releases(workspace: Workspace) -> dict[str, Release]:
+    """Read `runs/release.yaml`. Raise if it names no release, or names a run under the wrong suite."""
+    releases = read_releases(workspace)
+    if not releases:
+        message = "names no release. Name one with `evalgate release RUN`, or give `gate` a RUN."
+        raise InputError(Fault(message, shown(release_file(workspace))))
+    for suite, release in releases.items():
+        header = peek(workspace, release.candidate)
+        if header and header.suite != suite:
+            message = f"`{header.name}` is a run of the suite `{header.suite}`. Name a run of `{suite}`."
+            raise InputError(Fault(message, shown(release_file(workspace)), key=suite))
+    return releases
+
+
+def _describe_unverified_run(workspace: Workspace, name: str) -> RunInfo:
+    """Return what a run's header says of it, even if the run is damaged or unfinished."""
+    return RunInfo.of(name, peek(workspace, name), finished=workspace.run_folder(name).is_dir())
+
+
+def _fill_view(view: GateView, result: GateResult, notices: list[str], progress: Progress) -> GateView:
+    """Return the view with the verdict, the figures and the notices of a result."""
+    inputs = result.grounds
+    candidate = result.candidate
+    comparison = _pick_comparison(result, progress)
+    notices = list(notices)
+    withdrawn = result.candidate_context.events.describe_withdrawn()
+    if withdrawn:
+        notices.append(f"In real work, {withdrawn}. See `evalgate outcomes summary {inputs.run.header.name}`.")
+    notices += explain_ignored_signoffs(result, view.base)
+    notices += notices_on(inputs.run, inputs.ruleset)
     return replace(
         view,
-        verdict=weighed.verdict,
-        automatic_verdict=weighed.automatic_verdict,
-        run=info(grounds.run),
-        baseline=telling.baseline if telling else view.baseline,
-        conditions=weighed.conditions,
-        terminals=new.after.terminals(),
-        metrics=new.after.metrics(),
-        cases=[CaseView.of(case) for case in new.after.cases.values() if case.findings],
-        queue=new.items,
-        exceptions=new.exceptions,
-        measures=Measures.of(new.after),
-        comparison=telling,
-        notices=notices + uncounted(weighed, view.base) + notices_on(grounds.run, grounds.ruleset),
+        verdict=result.verdict,
+        automatic_verdict=result.automatic_verdict,
+        run=info(inputs.run),
+        baseline=comparison.baseline if comparison else view.baseline,
+        conditions=result.conditions,
+        terminals=candidate.after.terminals(),
+        metrics=candidate.after.metrics(),
+        cases=[CaseView.of(case) for case in candidate.after.cases.values() if case.findings],
+        queue=candidate.items,
+        exceptions=candidate.exceptions,
+        measures=Measures.of(candidate.after),
+        comparison=comparison,
+        notices=notices,
     )
 
 
-def _recorded(view: GateView, weighed: GateResult | None) -> GateView:
-    altered = any(condition.id == "history" and condition.state is State.INVALID for condition in view.conditions)
-    if not weighed or weighed.grounds.damage or altered:
+def _pick_comparison(result: GateResult, progress: Progress) -> CompareView | None:
+    """Compare the run with each baseline, and return the one to show: one with regressions, or else removed cases."""
+    inputs = result.grounds
+    comparisons = [
+        compared(baseline_run, inputs.run, baseline, result.candidate, inputs.said.ledger, inputs.at, progress)
+        for baseline_run, baseline in zip(inputs.baselines, result.baselines, strict=True)
+    ]
+    return max(comparisons, key=lambda comparison: (bool(comparison.regressed), bool(comparison.removed)), default=None)
+
+
+def _record_verdict(view: GateView, result: GateResult | None) -> GateView:
+    """Store the verdict and the rulesets behind it, and return the view with the record's path.
+
+    If any evidence is damaged or was altered, nothing is stored and the view says so.
+    """
+    history_altered = any(
+        condition.id == HISTORY.id and condition.state is State.INVALID for condition in view.conditions
+    )
+    if not result or result.grounds.damage or history_altered:
         return replace(view, notices=[*view.notices, "Nothing was recorded, because it could not be verified again."])
-    grounds = weighed.grounds
-    for ruleset in filter(None, (grounds.ruleset, grounds.roster)):
-        hashed.pin(grounds.run.workspace, [canonical.line(ruleset.written())])
-    return replace(view, recorded=shown(evidence.add(grounds.run.workspace, view.run.name, [verdict_record(weighed)])))
-
-
-def _described(workspace: Workspace, name: str) -> RunInfo:
-    return RunInfo.of(name, peek(workspace, name), finished=workspace.run_folder(name).is_dir())
+    inputs = result.grounds
+    workspace = inputs.run.workspace
+    for ruleset in (inputs.ruleset, inputs.roster):
+        if ruleset:
+            hashed.pin(workspace, [canonical.line(ruleset.written())])
+    path = evidence.add(workspace, view.run.name, [verdict_record(result)])
+    return replace(view, recorded=shown(path))

@@ -1,69 +1,92 @@
-"""Words a gate's result for people: its subject, a change of rules, and the next step."""
+"""Words parts of the release gate's result for people: its subject, a change of rules, and the command to run next.
+
+The terminal output, the pull request summary and the reports share these phrases.
+"""
 
 from __future__ import annotations
 
-import shlex
-from collections import Counter
 from typing import TYPE_CHECKING
 
-from evalgate.decision.conditions.catalog import SIGNABLE
-from evalgate.model.verdict import State, Verdict, quantity
+from evalgate.decision.conditions.catalog import find_declaration
+from evalgate.decision.conditions.next_steps import NextStep, StepContext, Urgency
+from evalgate.model.verdict import Condition, Stage, State, Verdict, quantity
 from evalgate.shared.phrases import command, origin, show_command, some
 
-if TYPE_CHECKING:  # `run` uses this module, and should not load the gate for it.
-    from evalgate.features.gate.views import GateView, RulesetChange
+if TYPE_CHECKING:  # The views would load much that these phrases do not need.
+    from evalgate.features.gate.views import GateView, LapsedReview, RulesetChange
 
 
 def subject(view: GateView) -> str:
+    """Return what the verdict is about, such as "v2 against v1 (suite faq, stage merge, base main)"."""
     against = f" against {view.baseline.name}" if view.baseline else ""
-    facts = (origin(view.run), f"stage {view.stage}", view.base and f"base {view.base}")
+    facts = [origin(view.run), f"stage {view.stage}"]
+    if view.base:
+        facts.append(f"base {view.base}")
     return f"{view.run.name}{against} ({', '.join(filter(None, facts))})"
 
 
-def replayed(change: RulesetChange) -> str:
+def format_status_changes(change: RulesetChange) -> str:
+    """Return how many cases a change of the ruleset makes better and worse."""
     if not change.better and not change.worse:
         return "no case changes its terminal"
     return f"{quantity(len(change.better), 'case')} better and {len(change.worse)} worse"
 
 
-def lapses(change: RulesetChange) -> list[str]:
-    groups: dict[tuple[str, str], list[str]] = {}
+def list_lapses(change: RulesetChange) -> list[str]:
+    """Return a phrase for each group of reviews, and each qualification of the judge, that a change makes lapse."""
+    groups: dict[tuple[str, str], list[LapsedReview]] = {}
     for review in change.lapsed_reviews:
-        groups.setdefault((review.criterion, review.reviewer), []).append(review.case)
-    rejections = Counter((r.criterion, r.reviewer) for r in change.lapsed_reviews if r.verdict == "fail")
-    reviews = [
-        f"{quantity(len(cases), 'review')} of {criterion} by {reviewer}"
-        + f", with {quantity(rejections[criterion, reviewer], 'rejection')}" * bool(rejections[criterion, reviewer])
-        + f": {some(cases)}"
-        for (criterion, reviewer), cases in sorted(groups.items())
-    ]
-    return reviews + [f"the judge's qualification for {criterion}" for criterion in change.lapsed_qualifications]
+        groups.setdefault((review.criterion, review.reviewer), []).append(review)
+    phrases = []
+    for (criterion, reviewer), reviews in sorted(groups.items()):
+        phrase = f"{quantity(len(reviews), 'review')} of {criterion} by {reviewer}"
+        rejections = sum(review.verdict == "fail" for review in reviews)
+        if rejections:
+            phrase += f", with {quantity(rejections, 'rejection')}"
+        phrases.append(f"{phrase}: {some([review.case for review in reviews])}")
+    return phrases + [f"the judge's qualification for {criterion}" for criterion in change.lapsed_qualifications]
 
 
 def next_step(view: GateView) -> str:
-    run, baseline = view.run.name, view.baseline.name if view.baseline else None
-    against = ["--baseline", baseline] if baseline else []
+    """Return the command that the user should run after this verdict."""
+    context = StepContext(
+        run=view.run.name,
+        suite=view.run.suite,
+        baseline=view.baseline.name if view.baseline else None,
+        was_compared=view.comparison is not None,
+        base=view.base,
+    )
     if view.verdict is Verdict.PASS:
-        if view.recorded:
-            return "git add runs reviews"
-        stage = ["--stage", view.stage] if view.stage != "release" else []
-        return command("gate", run, *against, *(["--base", view.base] if view.base else []), *stage, "--record")
-    if any(condition.id == "history" and condition.state is State.INVALID for condition in view.conditions):
-        return f"git diff --stat {shlex.quote(str(view.base))} -- runs reviews"
-    if not view.metrics or (baseline and baseline != run and not view.comparison):
-        return command("verify", baseline if view.metrics else run)
-    if view.run.partial and view.verdict is not Verdict.BLOCKED:
-        return f"evalgate run {view.run.suite} --name NAME …   (without --case and --slice)"
-    holding = [condition for condition in view.conditions if condition.verdict is view.verdict]
-    if any(condition.id == "fresh" and condition.state is State.INVALID for condition in holding):
-        return f"evalgate run {view.run.suite} --name NAME … && evalgate release NAME"
-    if holding[0].id == "coverage" and holding[0].detail.startswith("an incident"):
-        return command("incident", "list")
-    if holding[0].id == "approvals":
-        return command("review", "approve", run, "NAME", "--reviewer", "ID", "--reason", "TEXT", "--until", "DATE")
-    if any(condition.id == "review" for condition in holding):
-        return command("review", "queue", run)
-    if holding[0].state is State.INCONCLUSIVE and holding[0].id in SIGNABLE:
-        return command("review", "signoff", run, holding[0].id, "--reviewer", "ID", "--reason", "TEXT")
-    case = next((case for condition in holding for case in condition.cases), None)
-    return show_command(run, case, baseline) if case else command("check", run)
+        return "git add runs reviews" if view.recorded else _record_command(context, view.stage)
+
+    deciding = [condition for condition in view.conditions if condition.verdict is view.verdict]
+    steps = []
+    for condition in deciding:
+        step = _suggest_step(condition, context)
+        if step and (step.urgency is not Urgency.IN_TURN or condition is deciding[0]):
+            steps.append(step)
+    if steps:
+        return min(steps, key=lambda step: step.urgency).command
+    first_case = next((case for condition in deciding for case in condition.cases), None)
+    return show_command(context.run, first_case, context.baseline) if first_case else command("check", context.run)
+
+
+def _suggest_step(condition: Condition, context: StepContext) -> NextStep | None:
+    """Return the step that a condition's declaration suggests, or else a sign-off if one would settle it."""
+    declaration = find_declaration(condition.id)
+    step = declaration.next_step(condition, context) if declaration.next_step else None
+    if not step and declaration.can_be_signed_off and condition.state is State.INCONCLUSIVE:
+        return NextStep(command("review", "signoff", context.run, condition.id, "--reviewer", "ID", "--reason", "TEXT"))
+    return step
+
+
+def _record_command(context: StepContext, stage: Stage) -> str:
+    """Return the command that repeats this gate, and records its verdict."""
+    options = []
+    if context.baseline:
+        options += ["--baseline", context.baseline]
+    if context.base:
+        options += ["--base", context.base]
+    if stage is not Stage.RELEASE:
+        options += ["--stage", stage]
+    return command("gate", context.run, *options, "--record")

@@ -1,16 +1,23 @@
-"""Gathers the grounds of a verdict from a workspace, and from the branch that it would be merged into."""
+"""Gathers the inputs of the release gate's verdict from a workspace, and from the branch that it would be merged into.
+
+That branch is called the base. This module also observes the conditions that need files or git, since the code that
+decides reads neither.
+"""
 
 from dataclasses import dataclass, replace
 from datetime import date
 
+from evalgate.decision.conditions import catalog
+from evalgate.decision.conditions.declaration import SignoffRule
+from evalgate.decision.conditions.observed import FRESH, HISTORY, POLICY, RERUNS
 from evalgate.decision.labels.authority import Authority
 from evalgate.decision.run_results import RunResults
-from evalgate.features.gate.conditions.freshness import fresh
-from evalgate.features.gate.conditions.history import history
-from evalgate.features.gate.conditions.policy import policy
-from evalgate.features.gate.conditions.reruns import reruns
+from evalgate.features.gate.conditions.freshness import observe_freshness
+from evalgate.features.gate.conditions.history import observe_history
+from evalgate.features.gate.conditions.policy import observe_policy
+from evalgate.features.gate.conditions.reruns import observe_reruns
 from evalgate.features.gate.inputs import GateInputs
-from evalgate.features.gate.merge_base import Base
+from evalgate.features.gate.merge_base import BaseBranch
 from evalgate.features.review.suite_evidence import SuiteEvidence, load_suite_evidence
 from evalgate.model.errors import EvidenceError
 from evalgate.model.labels import Signoff
@@ -24,89 +31,140 @@ from evalgate.store.releases import read_releases
 from evalgate.store.runs import StoredRun, open_run
 from evalgate.store.workspace import Workspace
 
-_OF_ONE_CHANGE = ("policy", "history")
-
 
 @dataclass(frozen=True)
 class Setting:
-    """Where, when and for what a verdict is asked."""
+    """Where, when and for which stage a verdict is asked."""
 
     workspace: Workspace
-    base: Base | None
+    base: BaseBranch | None
     stage: Stage
     at: date
     progress: Progress
-    release: bool = False
+    is_named_release: bool = False
     """The run is a suite's candidate in `runs/release.yaml`."""
 
-    def standing(self, run: StoredRun, ruleset: Ruleset) -> RunResults:
-        """A change could have brought its own results, so against a base none are trusted."""
+    def load_results(self, run: StoredRun, ruleset: Ruleset) -> RunResults:
+        """Return a run's results under a ruleset.
+
+        Against a base they are always computed again, because the change could have brought forged results.
+        """
         return standing_of(run, ruleset, self.progress, trust=self.base is None)
 
 
-def gather(setting: Setting, run: str, baseline: str | None) -> GateInputs:
-    """Raises EvidenceError if the run itself, or what was said about its suite, cannot be trusted."""
-    workspace, base, damage = setting.workspace, setting.base, list[str]()
+def gather_inputs(setting: Setting, run_name: str, baseline_name: str | None) -> GateInputs:
+    """Load all that the verdict on a run depends on.
 
-    def opened(place: Workspace, name: str) -> list[StoredRun]:
+    Raises EvidenceError if the run itself, or the evidence of its suite, cannot be trusted. A damaged baseline does
+    not raise: it is noted in the inputs, and makes the `evidence` condition INVALID.
+    """
+    workspace = setting.workspace
+    base = setting.base
+    baselines: list[StoredRun] = []
+    baseline_errors: list[str] = []
+
+    def prepend_baseline(source: Workspace, name: str) -> None:
         try:
-            return [_open(setting, place, name)]
+            baselines.insert(0, _open_run(source, name, base))
         except EvidenceError as error:
-            damage.extend(map(str, error.faults))
-            return []
+            baseline_errors.extend(map(str, error.faults))
 
-    baselines = opened(workspace, baseline) if baseline else []
-    new = _open(setting, workspace, run)
-    suite = new.header.suite
-    if base and (theirs := base.baseline(suite, run)):
-        baselines = opened(base.workspace, theirs) + baselines
-    baselines = list({old.digest: old for old in baselines if old.digest != new.digest}.values())
-    for old in baselines:
-        require_one_suite(old, new)
-    said = _admitted(load_suite_evidence(workspace, suite, trust=base is None), setting, suite)
-    ruleset = todays_ruleset(workspace, suite)
-    grounds = GateInputs(new, baselines, ruleset, said, setting.stage, setting.at, damage=tuple(damage))
-    return _observed(replace(grounds, roster=base.roster(suite), base=base.commit) if base else grounds, setting)
-
-
-def _open(setting: Setting, place: Workspace, name: str) -> StoredRun:
-    """A run that the change deletes is lost evidence, and no slip of the pen."""
-    if (base := setting.base) and name in base.workspace.run_names() and name not in place.run_names():
-        raise EvidenceError(f"the run `{name}` is deleted, and {base.ref} holds it.")
-    return open_run(place, name)
-
-
-def _admitted(said: SuiteEvidence, setting: Setting, suite: str) -> SuiteEvidence:
-    """Less the sign-offs that cannot cover this change."""
-    if not (base := setting.base):
-        return said
-    # One of a change to the rules or the history is spent once it is merged, in whichever file it turns up again.
-    merged = {setting.workspace.root / name for name in base.evidence}
-    signoffs = said.signoffs()
-    void = {s.id for path in signoffs.keys() & merged for s in signoffs[path] if s.condition in _OF_ONE_CHANGE}
-    # A release is given up by its own reviewers, or a suite with a friendly roster could retire any other.
-    for dropped in base.releases.keys() - read_releases(setting.workspace).keys():
-        own, theirs = Authority(base.roster(suite)), Authority(base.roster(dropped))
-        for s in (s for found in signoffs.values() for s in found if s.condition == "policy"):
-            keys, known = {*own.keys(s.reviewer)}, {*theirs.keys(s.reviewer)}
-            if theirs.refusal(s.reviewer, None) or (known and not (keys and keys <= known)):
-                void.add(s.id)
-    return SuiteEvidence(
-        {path: lines for path, lines in said.lines.items() if void.isdisjoint(s.id for s in signoffs[path])}
-    )
-
-
-def _observed(grounds: GateInputs, setting: Setting) -> GateInputs:
-    run, base, observed = grounds.run, setting.base, dict[str, Observed]()
-    if grounds.ruleset.watch:
-        observed["reruns"] = reruns(grounds, setting.standing)
-    signed = any(signoff.run.digest == run.digest for signoff in grounds.said.ledger.all(Signoff))
-    if not (base or setting.release or signed):
-        return replace(grounds, observed=observed)
-    suite = load_suite(setting.workspace, run.header.suite)
-    if setting.release:
-        observed["fresh"] = fresh(run, grounds.baselines, suite, setting.at)
+    if baseline_name:
+        prepend_baseline(workspace, baseline_name)
+    run = _open_run(workspace, run_name, base)
+    suite = run.header.suite
     if base:
-        observed["history"] = history(base)
-        observed["policy"] = policy(run, grounds.baselines, suite, base, read_releases(setting.workspace))
-    return replace(grounds, observed=observed, definitions=suite.digests())
+        released_in_base = base.find_baseline(suite, run_name)
+        if released_in_base:
+            prepend_baseline(base.workspace, released_in_base)
+    distinct_baselines = {baseline.digest: baseline for baseline in baselines if baseline.digest != run.digest}
+    for baseline in distinct_baselines.values():
+        require_one_suite(baseline, run)
+
+    evidence = load_suite_evidence(workspace, suite, trust=base is None)
+    if base:
+        evidence = _without_void_signoffs(evidence, suite, workspace, base)
+    inputs = GateInputs(
+        run=run,
+        baselines=list(distinct_baselines.values()),
+        ruleset=todays_ruleset(workspace, suite),
+        said=evidence,
+        stage=setting.stage,
+        at=setting.at,
+        damage=tuple(baseline_errors),
+        base=base.commit if base else None,
+        roster=base.load_roster(suite) if base else None,
+    )
+    return _with_observations(inputs, setting)
+
+
+def _open_run(workspace: Workspace, name: str, base: BaseBranch | None) -> StoredRun:
+    """Open a run. One that the change deletes is reported as lost evidence, and not as a mistyped name."""
+    if base and name in base.workspace.run_names() and name not in workspace.run_names():
+        raise EvidenceError(f"the run `{name}` is deleted, and {base.ref} holds it.")
+    return open_run(workspace, name)
+
+
+def _without_void_signoffs(
+    evidence: SuiteEvidence, suite: str, workspace: Workspace, base: BaseBranch
+) -> SuiteEvidence:
+    """Return the evidence without the files that hold a sign-off which cannot cover this change."""
+    signoffs_by_file = evidence.signoffs()
+    merged_files = {workspace.root / name for name in base.evidence_files}
+    for_one_change = {entry.id for entry in catalog.CONDITIONS if entry.signoff is SignoffRule.FOR_ONE_CHANGE}
+    void_ids: set[str] = set()
+
+    # A sign-off for one change is used up once it is merged, in whichever file it turns up again.
+    for path in signoffs_by_file.keys() & merged_files:
+        void_ids.update(signoff.id for signoff in signoffs_by_file[path] if signoff.condition in for_one_change)
+
+    # Only its own reviewers may drop a suite's release, or a suite with lenient reviewers could retire any other.
+    all_signoffs = [signoff for signoffs in signoffs_by_file.values() for signoff in signoffs]
+    for dropped_suite in base.releases.keys() - read_releases(workspace).keys():
+        own_authority = Authority(base.load_roster(suite))
+        dropped_authority = Authority(base.load_roster(dropped_suite))
+        for signoff in all_signoffs:
+            if signoff.condition == POLICY.id and not _may_drop(signoff.reviewer, own_authority, dropped_authority):
+                void_ids.add(signoff.id)
+
+    kept_files = {
+        path: lines
+        for path, lines in evidence.lines.items()
+        if void_ids.isdisjoint(signoff.id for signoff in signoffs_by_file[path])
+    }
+    return SuiteEvidence(kept_files)
+
+
+def _may_drop(reviewer: str, own_authority: Authority, dropped_authority: Authority) -> bool:
+    """Return whether a reviewer's sign-off in one suite also speaks for the suite whose release is dropped.
+
+    Signatures are checked against the keys of the first suite. So if the dropped suite gives the reviewer keys, the
+    first must give them keys too, and no others.
+    """
+    if dropped_authority.refusal(reviewer, None):
+        return False
+    own_keys = set(own_authority.keys(reviewer))
+    required_keys = set(dropped_authority.keys(reviewer))
+    return not required_keys or (bool(own_keys) and own_keys <= required_keys)
+
+
+def _with_observations(inputs: GateInputs, setting: Setting) -> GateInputs:
+    """Add the results of the conditions that need files or git, and the digests that sign-offs must match."""
+    run = inputs.run
+    base = setting.base
+    observed: dict[str, Observed] = {}
+    if inputs.ruleset.watch:
+        observed[RERUNS.id] = observe_reruns(inputs, setting.load_results)
+
+    has_signoff = any(signoff.run.digest == run.digest for signoff in inputs.said.ledger.all(Signoff))
+    needs_current_suite = base or setting.is_named_release or has_signoff
+    if not needs_current_suite:
+        return replace(inputs, observed=observed)
+
+    suite = load_suite(setting.workspace, run.header.suite)
+    if setting.is_named_release:
+        observed[FRESH.id] = observe_freshness(run, inputs.baselines, suite, setting.at)
+    if base:
+        observed[HISTORY.id] = observe_history(base)
+        observed[POLICY.id] = observe_policy(run, inputs.baselines, suite, base, read_releases(setting.workspace))
+    return replace(inputs, observed=observed, definitions=suite.digests())

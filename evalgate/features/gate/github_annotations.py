@@ -1,4 +1,7 @@
-"""Annotations as GitHub's workflow commands."""
+"""Formats annotations as the workflow commands that GitHub Actions reads from a step's output.
+
+One looks like `::error file=cases/faq.yaml,line=3,title=faq::The message`.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -8,41 +11,50 @@ from evalgate.shared.phrases import printable
 
 Level = Literal["error", "warning"]
 
-_MOST = 10
-"""Of each level in a step. GitHub drops the rest without a word."""
-_LENGTH = 1000
-_IN_A_MESSAGE = {"%": "%25", "\r": "%0D", "\n": "%0A"}
-_IN_A_PROPERTY = _IN_A_MESSAGE | {":": "%3A", ",": "%2C"}
+_MAX_PER_LEVEL = 10
+"""GitHub shows this many annotations of each level in a step, and silently drops the rest."""
+_MAX_TEXT_LENGTH = 1000
+_MESSAGE_ESCAPES = {"%": "%25", "\r": "%0D", "\n": "%0A"}
+_PROPERTY_ESCAPES = _MESSAGE_ESCAPES | {":": "%3A", ",": "%2C"}
 
 
 @dataclass(frozen=True, slots=True)
 class Annotation:
+    """A message that GitHub shows on a pull request, beside a line of a file if one is given."""
+
     level: Level
     title: str
     message: str
     file: str | None = None
-    """From the top of the repository."""
+    """The path from the top of the repository."""
     line: int | None = None
 
 
-def commands(annotations: Sequence[Annotation]) -> Iterator[str]:
+def format_commands(annotations: Sequence[Annotation]) -> Iterator[str]:
+    """Yield a workflow command for each annotation, errors first. Those past GitHub's limit are counted in the last."""
     for level in ("error", "warning"):
-        own = [annotation for annotation in annotations if annotation.level == level]
-        if len(own) > _MOST:
-            message = f"{len(own) - _MOST + 1} more are not annotated. See the step's summary."
-            own[_MOST - 1 :] = [Annotation(level, "evalgate", message)]
-        yield from map(_command, own)
+        shown = [annotation for annotation in annotations if annotation.level == level]
+        if len(shown) > _MAX_PER_LEVEL:
+            kept = shown[: _MAX_PER_LEVEL - 1]
+            message = f"{len(shown) - len(kept)} more are not annotated. See the step's summary."
+            shown = [*kept, Annotation(level, "evalgate", message)]
+        for annotation in shown:
+            yield _format_command(annotation)
 
 
-def _command(annotation: Annotation) -> str:
-    given = {"file": annotation.file, "line": annotation.file and annotation.line, "title": _cut(annotation.title)}
-    properties = ",".join(f"{key}={_escaped(str(value), _IN_A_PROPERTY)}" for key, value in given.items() if value)
-    return f"::{annotation.level} {properties}::{_escaped(_cut(annotation.message), _IN_A_MESSAGE)}"
+def _format_command(annotation: Annotation) -> str:
+    values = {
+        "file": annotation.file,
+        "line": annotation.line if annotation.file else None,
+        "title": _truncate(annotation.title),
+    }
+    properties = ",".join(f"{key}={_escape(str(value), _PROPERTY_ESCAPES)}" for key, value in values.items() if value)
+    return f"::{annotation.level} {properties}::{_escape(_truncate(annotation.message), _MESSAGE_ESCAPES)}"
 
 
-def _cut(text: str) -> str:
-    return text[:_LENGTH] + "…" * (len(text) > _LENGTH)
+def _truncate(text: str) -> str:
+    return f"{text[:_MAX_TEXT_LENGTH]}…" if len(text) > _MAX_TEXT_LENGTH else text
 
 
-def _escaped(text: str, codes: dict[str, str]) -> str:
-    return "".join(codes.get(character, character) for character in printable(text))
+def _escape(text: str, escapes: dict[str, str]) -> str:
+    return "".join(escapes.get(character, character) for character in printable(text))

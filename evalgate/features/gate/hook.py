@@ -1,4 +1,8 @@
-"""Puts the gate before merges into a branch, and takes it away again."""
+"""Installs and removes the git hooks that run the release gate before a merge, for the `hook` commands.
+
+The hook scripts are the same for every workspace in a repository. The git config says which workspace gates which
+branch, and at which stage.
+"""
 
 from pathlib import Path
 
@@ -10,61 +14,79 @@ from evalgate.store.formats.entry import shown
 from evalgate.store.git import Repository
 from evalgate.store.workspace import Workspace
 
-_FAST_FORWARD = (
+_FAST_FORWARD_NOTICE = (
     "A fast-forward fires no hook, so merges into {} now make a merge commit. Squash with `git merge --squash --ff`, "
     "and catch up with `git pull --ff-only`, which is not gated."
 )
 
 
 def install(branch: str | None = None, stage: Stage = Stage.MERGE, *, workspace: Path | str = ".") -> HookView:
-    place = Workspace.find(workspace)
-    repository, folder = _located(place)
-    current = hooks.current_branch(repository)
-    if not (branch := current if branch is None else branch):
+    """Make git run this workspace's gate before each merge into a branch, by default the current one."""
+    opened_workspace = Workspace.find(workspace)
+    repository, folder = _locate_in_repository(opened_workspace)
+    current_branch = hooks.current_branch(repository)
+    if branch is None:
+        branch = current_branch
+    if not branch:
         raise InputError("no branch is checked out. Name the one that merges go into with --branch.")
-    if branch != current:
-        _require_branch(repository, branch)
+    if branch != current_branch:
+        _require_local_branch(repository, branch)
     if "\n" in folder:
         raise InputError("the workspace's path holds a line break, which a hook cannot read. Rename the folder.")
-    scripts, settings, files = hooks.scripts(repository), hooks.Settings(repository), {}
+
+    scripts = hooks.scripts(repository)
     for script in scripts:
         script.require_room()
+    file_actions = {}
     for script in scripts:
         script.install()
-        files[shown(script.path)] = "written"
+        file_actions[shown(script.path)] = "written"
         if script.earlier.exists():
-            files[shown(script.earlier)] = "kept"
+            file_actions[shown(script.earlier)] = "kept"
+    settings = hooks.Settings(repository)
     settings.set_gates(branch, settings.gates(branch) | {folder: stage})
-    notices = [_FAST_FORWARD.format(branch)] * (f"branch.{branch}.mergeOptions" in settings.changed)
+
+    notices = []
+    if f"branch.{branch}.mergeOptions" in settings.changed:
+        notices.append(_FAST_FORWARD_NOTICE.format(branch))
     if any(hooks.in_a_worktree(repository, script) for script in scripts):
         notices.append("core.hooksPath is in the work tree. Commit the hooks, or install again for each new worktree.")
-    if not (place.runs / "release.yaml").is_file():
+    if not (opened_workspace.runs / "release.yaml").is_file():
         notices.append("No merge passes until a release is named: `evalgate release RUN`.")
-    return HookView(folder, _gated(settings, folder), files, settings.changed, notices)
+    return HookView(folder, _find_gated_branches(settings, folder), file_actions, settings.changed, notices)
 
 
 def uninstall(*, workspace: Path | str = ".") -> HookView:
-    """For this workspace, on every branch. The scripts go with the last workspace."""
-    repository, folder = _located(Workspace.find(workspace))
-    settings, files, notices = hooks.Settings(repository), {}, []
-    for branch in _gated(settings, folder):
-        settings.set_gates(branch, {other: stage for other, stage in settings.gates(branch).items() if other != folder})
-    if others := sorted({other for branch in settings.branches() for other in settings.gates(branch)}):
-        return HookView(
-            folder, {}, {}, settings.changed, [f"The hooks stay, for the workspace in {', '.join(others)}."]
-        )
-    for script in (script for script in hooks.scripts(repository) if script.installed):
+    """Stop this workspace from gating any branch. The scripts are removed once no workspace uses them."""
+    repository, folder = _locate_in_repository(Workspace.find(workspace))
+    settings = hooks.Settings(repository)
+    for branch in _find_gated_branches(settings, folder):
+        other_gates = {other: stage for other, stage in settings.gates(branch).items() if other != folder}
+        settings.set_gates(branch, other_gates)
+    other_folders = sorted({other for branch in settings.branches() for other in settings.gates(branch)})
+    if other_folders:
+        notice = f"The hooks stay, for the workspace in {', '.join(other_folders)}."
+        return HookView(folder, gated={}, files={}, config=settings.changed, notices=[notice])
+
+    file_actions = {}
+    notices = []
+    for script in hooks.scripts(repository):
+        if not script.installed:
+            continue
         if hooks.in_git_folder(repository, script) or hooks.in_a_worktree(repository, script):
-            files[shown(script.path)] = "restored" if script.earlier.exists() else "removed"
+            file_actions[shown(script.path)] = "restored" if script.earlier.exists() else "removed"
             script.remove()
         else:
             undo = f"move {script.earlier.name} over it" if script.earlier.exists() else "delete it"
             notices.append(f"{script.path} stays, since other repositories may use it. If none does, {undo}.")
-    return HookView(folder, {}, files, settings.changed, notices)
+    return HookView(folder, gated={}, files=file_actions, config=settings.changed, notices=notices)
 
 
-def is_due(hook: str, branch: str | None) -> bool:
-    """For a hook manager: whether git is about to finish a merge into the branch, or with None into any."""
+def should_run_gate(hook: str, branch: str | None) -> bool:
+    """Return whether git is about to finish a merge into the branch, or with None into any branch.
+
+    A hook manager, such as pre-commit, calls its hooks on every commit, and `hook run` asks this to skip the others.
+    """
     if hook not in hooks.HOOKS:
         raise InputError(f"evalgate has no hook `{hook}`. {suggest(hook, hooks.HOOKS)}")
     repository = Repository.around(Path())
@@ -72,25 +94,30 @@ def is_due(hook: str, branch: str | None) -> bool:
         return False
     if branch in (None, hooks.current_branch(repository)):
         return True
-    # A misspelt name would let every merge through.
-    if branch not in _branches(repository, "refs/remotes", 3):
-        _require_branch(repository, branch)
+    # A misspelt name would let every merge through, so the branch must exist here or on a remote.
+    if branch not in _list_branches(repository, "refs/remotes", strip_parts=3):
+        _require_local_branch(repository, branch)
     return False
 
 
-def _located(workspace: Workspace) -> tuple[Repository, str]:
+def _locate_in_repository(workspace: Workspace) -> tuple[Repository, str]:
+    """Return the repository around a workspace, and the workspace's folder from the top of it."""
     repository = Repository.around(workspace.root)
     return repository, workspace.root.relative_to(repository.top).as_posix()
 
 
-def _gated(settings: hooks.Settings, folder: str) -> dict[str, str]:
-    return {branch: stage for branch in settings.branches() if (stage := settings.gates(branch).get(folder))}
+def _find_gated_branches(settings: hooks.Settings, folder: str) -> dict[str, str]:
+    """Return each branch that the workspace in this folder gates, with its stage."""
+    stages = {branch: settings.gates(branch).get(folder) for branch in settings.branches()}
+    return {branch: stage for branch, stage in stages.items() if stage}
 
 
-def _branches(repository: Repository, under: str, strip: int) -> list[str]:
-    return (repository.ask("for-each-ref", f"--format=%(refname:lstrip={strip})", under) or "").split()
+def _list_branches(repository: Repository, prefix: str, strip_parts: int) -> list[str]:
+    """Return the names of the refs under a prefix, each without its first `strip_parts` parts."""
+    return (repository.ask("for-each-ref", f"--format=%(refname:lstrip={strip_parts})", prefix) or "").split()
 
 
-def _require_branch(repository: Repository, branch: str | None) -> None:
-    if branch not in (known := _branches(repository, "refs/heads", 2)):
-        raise InputError(f"there is no branch `{branch}`. {suggest(branch, known)}")
+def _require_local_branch(repository: Repository, branch: str | None) -> None:
+    local_branches = _list_branches(repository, "refs/heads", strip_parts=2)
+    if branch not in local_branches:
+        raise InputError(f"there is no branch `{branch}`. {suggest(branch, local_branches)}")

@@ -1,8 +1,13 @@
-"""Everything that a verdict is computed from."""
+"""Defines everything that the release gate's verdict is computed from.
 
+`gate` gathers these inputs from the workspace, and `verify` rebuilds them from a recorded verdict.
+"""
+
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date
 
+from evalgate.decision.run_results import RunResults
 from evalgate.features.review.suite_evidence import SuiteEvidence
 from evalgate.model.release import Observed
 from evalgate.model.ruleset import Ruleset
@@ -10,22 +15,31 @@ from evalgate.model.run import Inputs
 from evalgate.model.verdict import Stage
 from evalgate.store.runs import StoredRun
 
+ResultsLoader = Callable[[StoredRun, Ruleset], RunResults]
+"""Returns a run's results under a ruleset, before review. It decides whether stored results may be reused."""
+
 
 @dataclass(frozen=True)
 class GateInputs:
-    """All that a verdict is a function of."""
+    """The inputs of one verdict. The same inputs always give the same verdict."""
 
     run: StoredRun
+    """The run that is to be released."""
     baselines: list[StoredRun]
+    """The earlier runs that it is compared with."""
     ruleset: Ruleset
     said: SuiteEvidence
+    """The suite's reviews, judgements, sign-offs and other records."""
     stage: Stage
     at: date
+    """The day of the decision."""
     definitions: Inputs | None = None
-    """Today's cases, sources and ruleset, where a sign-off has to be held to them."""
+    """The digests of the current cases, sources and ruleset, which a sign-off must match. None if none is needed."""
     damage: tuple[str, ...] = ()
-    """Why the baseline that was asked for cannot be trusted."""
+    """Why a baseline that was asked for cannot be trusted."""
     base: str | None = None
+    """The commit of the branch that the change would be merged into."""
     roster: Ruleset | None = None
-    """The target branch's commit, and its ruleset."""
+    """That commit's ruleset. Its reviewers count, so that a change cannot appoint its own."""
     observed: dict[str, Observed] = field(default_factory=dict)
+    """The results of the conditions that depend on git, on the current files or on other runs, by id."""

@@ -1,4 +1,4 @@
-"""The releases that `runs/release.yaml` names. Nothing is decided."""
+"""Lists the releases that `runs/release.yaml` names, for the web workbench. It does not run the gate on them."""
 
 from pathlib import Path
 
@@ -8,5 +8,6 @@ from evalgate.store.workspace import Workspace
 
 
 def list_releases(workspace: Path | str = ".") -> list[ReleaseView]:
-    named = read_releases(Workspace.find(workspace))
-    return [ReleaseView(suite, release.candidate, release.baseline) for suite, release in named.items()]
+    """Return each suite's candidate run and its baseline."""
+    releases = read_releases(Workspace.find(workspace))
+    return [ReleaseView(suite, release.candidate, release.baseline) for suite, release in releases.items()]

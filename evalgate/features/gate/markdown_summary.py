@@ -1,4 +1,8 @@
-"""The summary of a pull request, as Markdown: each release's verdict, what holds it up, and what the change does."""
+"""Renders the release gate's summary for a pull request, as Markdown.
+
+It shows each release's verdict, the conditions that hold it up, and what the change does to the rules and the results.
+The private functions yield Markdown blocks, which are joined by blank lines.
+"""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,89 +10,116 @@ from evalgate.features.gate import gate_phrases
 from evalgate.features.gate.views import GateView, ReleasesView, RulesetChange
 from evalgate.features.queries import compare_phrases
 from evalgate.features.queries.compare_markdown import comparison
-from evalgate.model.verdict import Condition, Verdict, quantity
+from evalgate.model.verdict import Condition, quantity
 from evalgate.shared import phrases
 from evalgate.shared.markdown import escaped, fenced, table
 
-_SIZE = 900_000
-"""Bytes after which nothing more is added. GitHub drops a step summary of over 1 MiB whole."""
-_ROWS = 50
+_MAX_BYTES = 900_000
+"""Nothing is added past this size, because GitHub drops the whole of a step summary that is over 1 MiB."""
+_MAX_ROWS = 50
 
 
-def render(view: ReleasesView) -> bytes:
-    parts, size = [], 0
-    for block in _blocks(view):
+def render_summary(view: ReleasesView) -> bytes:
+    """Return the summary of all releases, cut short if it would be too large for GitHub."""
+    parts = []
+    size = 0
+    for block in _summary_blocks(view):
         part = f"{block}\n\n".encode()
-        if (size := size + len(part)) > _SIZE:
+        size += len(part)
+        if size > _MAX_BYTES:
             parts.append(b"The rest is left out for its size. `evalgate gate --json` gives all of it.")
             break
         parts.append(part)
     return b"".join(parts).rstrip() + b"\n"
 
 
-def _blocks(view: ReleasesView) -> Iterator[str]:
-    ordered = view.worst_first()
+def _summary_blocks(view: ReleasesView) -> Iterator[str]:
+    releases = view.worst_first()
     yield f"# evalgate: {view.verdict}"
-    if len(ordered) > 1:
-        rows = ((suite, r.verdict, r.run.name, ", ".join(c.id for c in _holding(r))) for suite, r in ordered.items())
+    if len(releases) > 1:
+        rows = []
+        for suite, release in releases.items():
+            unmet_ids = ", ".join(condition.id for condition in release.unmet_conditions())
+            rows.append((suite, release.verdict, release.run.name, unmet_ids))
         yield table(("Suite", "Verdict", "Candidate", "Held up by"), rows)
     if view.unreleased:
         yield f"No release is named for {escaped(phrases.some(view.unreleased))}."
-    for suite, release in ordered.items():
+    for suite, release in releases.items():
         yield f"## {escaped(suite)}: {release.verdict}"
-        yield from _release(release)
+        yield from _release_blocks(release)
 
 
-def _release(view: GateView) -> Iterator[str]:
+def _release_blocks(view: GateView) -> Iterator[str]:
     yield f"{escaped(gate_phrases.subject(view))}, on {view.at}."
-    if holding := _holding(view):
-        yield "\n".join(f"- **{c.id}** {c.state}: {escaped(c.detail)}{_named(c)}" for c in holding)
-        yield from _causes(view, holding)
+    unmet = view.unmet_conditions()
+    if unmet:
+        yield "\n".join(_condition_bullet(condition) for condition in unmet)
+        yield from _failing_cases_table(view, unmet)
         yield "Next:"
         yield fenced(gate_phrases.next_step(view))
-    notes = [("signed off", f"{c.id}: {c.detail}") for c in view.conditions if c.signed_off]
-    notes += [("exception", phrases.exception(accepted)) for accepted in view.exceptions[:_ROWS]]
-    if notes := [*phrases.rates(view.metrics, view.terminals).items(), *notes]:
+    notes = _list_notes(view)
+    if notes:
         yield "\n".join(f"- **{label}**: {escaped(note)}" for label, note in notes)
-    yield from (f"> {escaped(notice)}" for notice in view.notices)
+    for notice in view.notices:
+        yield f"> {escaped(notice)}"
     if view.ruleset_change:
-        yield from _ruleset(view.ruleset_change, view.run.name)
+        yield from _ruleset_change_blocks(view.ruleset_change, view.run.name)
     if view.comparison:
         yield from comparison(view.comparison, "###")
-    rows = ((c.id, c.state + ", not required" * (not c.required), c.detail) for c in view.conditions)
-    conditions = table(("Condition", "State", "Detail"), rows)
-    yield f"<details><summary>Every condition</summary>\n\n{conditions}\n\n</details>"
+    yield f"<details><summary>Every condition</summary>\n\n{_conditions_table(view.conditions)}\n\n</details>"
 
 
-def _ruleset(change: RulesetChange, run: str) -> Iterator[str]:
+def _condition_bullet(condition: Condition) -> str:
+    bullet = f"- **{condition.id}** {condition.state}: {escaped(condition.detail)}"
+    if condition.cases:
+        bullet += f" ({escaped(phrases.some(condition.cases))})"
+    return bullet
+
+
+def _list_notes(view: GateView) -> list[tuple[str, str]]:
+    """Return the run's rates, its sign-offs and its overrides, each as a label and a text."""
+    notes = list(phrases.rates(view.metrics, view.terminals).items())
+    for condition in view.conditions:
+        if condition.signed_off:
+            notes.append(("signed off", f"{condition.id}: {condition.detail}"))
+    notes += [("exception", phrases.exception(override)) for override in view.exceptions[:_MAX_ROWS]]
+    return notes
+
+
+def _conditions_table(conditions: list[Condition]) -> str:
+    rows = []
+    for condition in conditions:
+        state = str(condition.state) if condition.required else f"{condition.state}, not required"
+        rows.append((condition.id, state, condition.detail))
+    return table(("Condition", "State", "Detail"), rows)
+
+
+def _ruleset_change_blocks(change: RulesetChange, run: str) -> Iterator[str]:
     yield "### What the ruleset's change does"
-    yield from _cut(("Effect", "Key", "Change"), [(c.effect, c.key, c.text) for c in change.changes], "change")
-    yield f"The stored answers of {escaped(run)} under both rulesets: {gate_phrases.replayed(change)}."
-    for move, flips in (("Better", change.better), ("Worse", change.worse)):
-        rows = [(flip.case, flip.before, flip.after, compare_phrases.flip_cause(flip)) for flip in flips]
-        yield from _cut((move, "Before", "After", "Finding"), rows, "case")
-    yield from _cut(("What lapses",), [(lapse,) for lapse in gate_phrases.lapses(change)], "lapse")
+    rule_rows = [(rule.effect, rule.key, rule.text) for rule in change.changes]
+    yield from _limited_table(("Effect", "Key", "Change"), rule_rows, "change")
+    yield f"The stored answers of {escaped(run)} under both rulesets: {gate_phrases.format_status_changes(change)}."
+    for direction, moves in (("Better", change.better), ("Worse", change.worse)):
+        case_rows = [(move.case, move.before, move.after, compare_phrases.flip_cause(move)) for move in moves]
+        yield from _limited_table((direction, "Before", "After", "Finding"), case_rows, "case")
+    yield from _limited_table(("What lapses",), [(lapse,) for lapse in gate_phrases.list_lapses(change)], "lapse")
 
 
-def _causes(view: GateView, holding: list[Condition]) -> Iterator[str]:
-    known = {case.id: case for case in view.cases}
-    cases = [known[name] for name in dict.fromkeys(name for c in holding for name in c.cases) if name in known]
-    rows = [(case.id, case.terminal, phrases.finding_rows(case.findings)[0][1]) for case in cases]
-    yield from _cut(("Case", "Terminal", "Finding"), rows, "case")
+def _failing_cases_table(view: GateView, unmet: list[Condition]) -> Iterator[str]:
+    """Yield a table of the cases behind the unmet conditions, each once and with its worst finding."""
+    cases_with_findings = {case.id: case for case in view.cases}
+    rows = []
+    for case_id in dict.fromkeys(case_id for condition in unmet for case_id in condition.cases):
+        case = cases_with_findings.get(case_id)
+        if case:
+            _, worst_finding, _ = phrases.finding_rows(case.findings)[0]
+            rows.append((case.id, case.terminal, worst_finding))
+    yield from _limited_table(("Case", "Terminal", "Finding"), rows, "case")
 
 
-def _cut(header: Sequence[str], rows: Sequence[Sequence[str]], unit: str) -> Iterator[str]:
+def _limited_table(header: Sequence[str], rows: Sequence[Sequence[str]], unit: str) -> Iterator[str]:
+    """Yield a table of the first rows, and a count of those left out. Without rows, yield nothing."""
     if rows:
-        yield table(header, rows[:_ROWS])
-    if len(rows) > _ROWS:
-        yield f"Left out: {quantity(len(rows) - _ROWS, f'more {unit}')}. `evalgate gate --json` lists all."
-
-
-def _named(condition: Condition) -> str:
-    return f" ({escaped(phrases.some(condition.cases))})" * bool(condition.cases)
-
-
-def _holding(view: GateView) -> list[Condition]:
-    return [
-        c for verdict in (Verdict.BLOCKED, Verdict.REVIEW_REQUIRED) for c in view.conditions if c.verdict is verdict
-    ]
+        yield table(header, rows[:_MAX_ROWS])
+    if len(rows) > _MAX_ROWS:
+        yield f"Left out: {quantity(len(rows) - _MAX_ROWS, f'more {unit}')}. `evalgate gate --json` lists all."

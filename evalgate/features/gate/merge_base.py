@@ -1,178 +1,199 @@
-"""The two sides of a change: the workspace as it would be merged, and as the target branch has it."""
+"""Opens the two sides of a change: the workspace as it would be merged, and as the target branch has it.
+
+The target branch is called the base. `gate --base` and `gate --staged` check a change against the base's rules,
+reviewers and evidence, so that a change cannot loosen what it is graded by. Evidence means the files in the folders of
+`runs/` and `reviews/`.
+"""
 
 import re
-import shlex
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from evalgate.model.errors import Fault, InputError
+from evalgate.features.gate.git_checks import (
+    is_permanent,
+    refuse_conflict_markers,
+    refuse_linked_evidence,
+    resolve_base_commit,
+)
+from evalgate.model.errors import InputError
 from evalgate.model.release import Release
 from evalgate.model.roster import person
 from evalgate.model.ruleset import Ruleset
 from evalgate.shared.loading import todays_ruleset
 from evalgate.shared.phrases import some
-from evalgate.store.formats.entry import shown
 from evalgate.store.git import Repository, Tree, is_blob
 from evalgate.store.releases import read_releases
 from evalgate.store.snapshot import snapshot
-from evalgate.store.workspace import Workspace, visible
-
-_BRANCH = re.compile(r"(?!-|[0-9a-f]{40}$)[^\s~^:?*\[\\{]+")
+from evalgate.store.workspace import Workspace
 
 
 @dataclass(frozen=True)
-class Base:
+class BaseBranch:
+    """The branch that a change would be merged into, and what the change does to its evidence."""
+
     ref: str
+    """Its name, as the user gave it."""
     commit: str
     workspace: Workspace
-    evidence: frozenset[str]
+    """A temporary copy of the workspace as that commit has it."""
+    evidence_files: frozenset[str]
     """Each file of evidence that it holds, by its path in the workspace."""
-    changed: list[str]
-    deleted: list[str]
-    """Those of them that the change alters, and removes."""
+    changed_files: list[str]
+    """The files of evidence that the change alters."""
+    deleted_files: list[str]
+    """The files of evidence that the change removes."""
 
     @cached_property
     def releases(self) -> dict[str, Release]:
+        """Return the base's `runs/release.yaml`, by suite."""
         return read_releases(self.workspace)
 
-    def ruleset(self, suite: str) -> Ruleset | None:
-        known = any(path.stem == suite for path in self.workspace.ruleset_files())
-        return todays_ruleset(self.workspace, suite) if known else None
+    def load_ruleset(self, suite: str) -> Ruleset | None:
+        """Return the base's ruleset for a suite, or None if it has none."""
+        exists = any(path.stem == suite for path in self.workspace.ruleset_files())
+        return todays_ruleset(self.workspace, suite) if exists else None
 
-    def baseline(self, suite: str, run: str) -> str | None:
-        """What a run is held to: the base's candidate, or where it is that candidate, the baseline it had there."""
-        if not (release := self.releases.get(suite)):
+    def find_baseline(self, suite: str, run: str) -> str | None:
+        """Return the name of the base's run that a run must be compared with, if there is one.
+
+        That is the base's candidate. If the run is that candidate itself, it is the baseline that the base gives it.
+        """
+        release = self.releases.get(suite)
+        if not release:
             return None
-        name = release.baseline if release.candidate == run else release.candidate
-        if name and name not in self.workspace.run_names():
-            if release.candidate == run:
-                return None
-            raise InputError(f"{self.ref} releases `{name}`, and lacks that run. `git add` and commit it there first.")
-        return name
+        if release.candidate == run:
+            return release.baseline if release.baseline in self.workspace.run_names() else None
+        if release.candidate not in self.workspace.run_names():
+            raise InputError(
+                f"{self.ref} releases `{release.candidate}`, and lacks that run. `git add` and commit it there first."
+            )
+        return release.candidate
 
-    def roster(self, suite: str) -> Ruleset:
-        """A suite that is new answers to the reviewers of all the others, or renaming one would shed its own."""
-        if ruleset := self.ruleset(suite):
+    def load_roster(self, suite: str) -> Ruleset:
+        """Return the ruleset whose `reviewers` count for a suite.
+
+        A suite that is new gets the reviewers of all the base's suites. Otherwise renaming one would shed its own.
+        """
+        ruleset = self.load_ruleset(suite)
+        if ruleset:
             return ruleset
-        others = (todays_ruleset(self.workspace, path.stem) for path in self.workspace.ruleset_files())
-        listed = sorted((item for other in others for item in other.reviewers.items()), key=lambda i: bool(i[1].keys))
-        people = {person(name): reviewer.written() for name, reviewer in listed}
-        return Ruleset.model_validate({"reviewers": people} if people else {})
+        other_rulesets = [todays_ruleset(self.workspace, path.stem) for path in self.workspace.ruleset_files()]
+        entries = [entry for other in other_rulesets for entry in other.reviewers.items()]
+        # If a person is listed twice, the later entry wins. So those with signing keys go last.
+        entries.sort(key=lambda entry: bool(entry[1].keys))
+        reviewers = {person(name): reviewer.written() for name, reviewer in entries}
+        return Ruleset.model_validate({"reviewers": reviewers} if reviewers else {})
 
 
 @contextmanager
-def sides(start: Path, ref: str | None, staged: bool) -> Iterator[tuple[Workspace, Base | None]]:
-    """`start` is a folder of the workspace."""
+def open_workspace_and_base(
+    start: Path, ref: str | None, staged: bool
+) -> Iterator[tuple[Workspace, BaseBranch | None]]:
+    """Yield the workspace that contains the folder `start`, and the base that `ref` names.
+
+    With `staged`, the workspace is a temporary copy of git's index, and `ref` defaults to HEAD. With neither `ref` nor
+    `staged` there is no base, and git is not used.
+    """
     if ref is None and not staged:
         yield Workspace.find(start), None
         return
+    if ref is None:
+        ref = "HEAD"
     start = start.resolve() if staged else Workspace.find(start).root
-    repository, ref = Repository.around(start), "HEAD" if ref is None else ref
-    commit, index = _base_commit(repository, ref), repository.index()
-    tree, root = repository.tree(commit), _staged_root(repository, index, start) if staged else start
-    _refuse_conflicts(repository, commit, staged, root)
-    _refuse_links(repository, staged, root)
-    origin = _find_workspace_in_base(repository, tree, index if staged else None, root)
-    held = _evidence(tree, repository, origin)
+    repository = Repository.around(start)
+    commit = resolve_base_commit(repository, ref)
+    index = repository.index()
+    base_tree = repository.tree(commit)
+    root = _find_workspace_in_index(repository, index, start) if staged else start
+    refuse_conflict_markers(repository, commit, root, staged=staged)
+    refuse_linked_evidence(repository, root, staged=staged)
+
+    base_root = _find_workspace_in_base(repository, base_tree, index if staged else None, root)
+    base_evidence = _select_evidence(base_tree, repository, base_root)
     if staged:
-        now = _evidence(index, repository, root)
-        deleted = [name for name in held if name not in now]
-        changed = [name for name in held.keys() & now.keys() if now[name].id != held[name].id]
+        changed, deleted = _compare_with_index(base_evidence, _select_evidence(index, repository, root))
     else:
-        deleted = [name for name in held if not (root / name).is_file()]
-        changed = [name for name in held.keys() - deleted if not is_blob(root / name, held[name])]
+        changed, deleted = _compare_with_work_tree(base_evidence, root)
     with ExitStack() as stack:
-        base = stack.enter_context(snapshot(repository, tree, origin, f"{ref}:"))
-        own = stack.enter_context(snapshot(repository, index, root, "")) if staged else Workspace(root)
-        yield own, Base(ref, commit, base, frozenset(held), sorted(changed), sorted(deleted))
+        base_workspace = stack.enter_context(snapshot(repository, base_tree, base_root, f"{ref}:"))
+        workspace = stack.enter_context(snapshot(repository, index, root, "")) if staged else Workspace(root)
+        yield workspace, BaseBranch(ref, commit, base_workspace, frozenset(base_evidence), changed, deleted)
 
 
-def refuse_open_merge(workspace: Workspace) -> None:
-    """Without a base, for the markers that are not yet committed. A run may have been made of them."""
-    try:
-        repository = Repository.around(workspace.root)
-    except InputError:
-        return
-    if head := repository.commit("HEAD"):
-        _refuse_conflicts(repository, head, False, workspace.root)
+def _compare_with_index(base_evidence: Tree, staged_evidence: Tree) -> tuple[list[str], list[str]]:
+    """Return the base's evidence files that are changed in the index, and those that are deleted."""
+    kept = base_evidence.keys() & staged_evidence.keys()
+    changed = [name for name in kept if staged_evidence[name].id != base_evidence[name].id]
+    return sorted(changed), sorted(base_evidence.keys() - kept)
 
 
-def _workspaces(repository: Repository, tree: Tree) -> set[Path]:
-    def holding(folder: str) -> set[str]:
-        paths = (f"/{name}" for name in tree if f"{folder}/" in name)
-        return {path[1 : found.start() + 1] for path in paths for found in re.finditer(f"/{folder}(?=/)", path)}
+def _compare_with_work_tree(base_evidence: Tree, root: Path) -> tuple[list[str], list[str]]:
+    """Return the base's evidence files that are changed on disk, and those that are deleted."""
+    kept = {name for name in base_evidence if (root / name).is_file()}
+    changed = [name for name in kept if not is_blob(root / name, base_evidence[name])]
+    return sorted(changed), sorted(base_evidence.keys() - kept)
 
-    return {repository.top / name for name in holding("cases") & holding("rulesets")}
+
+def _find_workspaces(repository: Repository, tree: Tree) -> set[Path]:
+    """Return the folders of a git tree that are workspaces: those with both `cases/` and `rulesets/`."""
+    folders = _find_parents_of(tree, "cases") & _find_parents_of(tree, "rulesets")
+    return {repository.top / folder for folder in folders}
 
 
-def _staged_root(repository: Repository, index: Tree, start: Path) -> Path:
-    staged = _workspaces(repository, index)
-    if root := next((folder for folder in (start, *start.parents) if folder in staged), None):
-        return root
+def _find_parents_of(tree: Tree, subfolder: str) -> set[str]:
+    """Return each folder of a git tree that has a subfolder of this name, such as "evals/", or "" for the top."""
+    parents: set[str] = set()
+    for name in tree:
+        if f"{subfolder}/" in name:
+            # The added slash lets a subfolder at the top match too, and shifts each match by one character.
+            parents.update(name[: match.start()] for match in re.finditer(f"/{subfolder}(?=/)", f"/{name}"))
+    return parents
+
+
+def _find_workspace_in_index(repository: Repository, index: Tree, start: Path) -> Path:
+    """Return the nearest folder at or above `start` that is a workspace in git's index."""
+    workspaces = _find_workspaces(repository, index)
+    for folder in (start, *start.parents):
+        if folder in workspaces:
+            return folder
     raise InputError(
         f"git's index holds no cases/ and rulesets/ in or above {start}. "
         "Stage them with `git add`, or name the workspace with `evalgate -C DIR`."
     )
 
 
-def _find_workspace_in_base(repository: Repository, tree: Tree, index: Tree | None, root: Path) -> Path:
-    """Where the base has this workspace. One that is moved to another folder keeps its rules and its evidence."""
-    if root in (before := _workspaces(repository, tree)):
+def _find_workspace_in_base(repository: Repository, base_tree: Tree, index: Tree | None, root: Path) -> Path:
+    """Return the workspace's folder in the base commit, even if the change moves it.
+
+    So a workspace that is moved keeps its rules and its evidence. `index` is None if the change is the work tree.
+    """
+    in_base = _find_workspaces(repository, base_tree)
+    if root in in_base:
         return root
-    kept = {f for f in before if Workspace(f).ruleset_files()} if index is None else _workspaces(repository, index)
-    if len(gone := sorted(before - kept)) > 1:
+    if index is None:
+        remaining = {folder for folder in in_base if Workspace(folder).ruleset_files()}
+    else:
+        remaining = _find_workspaces(repository, index)
+    gone = sorted(in_base - remaining)
+    if len(gone) > 1:
         names = some([str(folder.relative_to(repository.top)) for folder in gone])
         raise InputError(f"this workspace is new, and several are gone: {names}. Move one in each change.")
     return gone[0] if gone else root
 
 
-def _refuse_conflicts(repository: Repository, commit: str, staged: bool, root: Path) -> None:
-    remedy = "holds the markers of a merge conflict. Resolve it, and run `git add {}`."
-    found = {shown(repository.top / name): line for name, line in repository.conflicted(commit, staged, root).items()}
-    if found:
-        raise InputError(*(Fault(remedy.format(shlex.quote(file)), file, line) for file, line in found.items()))
+def _select_evidence(tree: Tree, repository: Repository, root: Path) -> Tree:
+    """Return the evidence files of the workspace at `root` in a git tree, by their paths in the workspace.
 
-
-def _refuse_links(repository: Repository, staged: bool, root: Path) -> None:
-    """Behind one, a rejection could be deleted and `history` would not see it."""
-    folders = root / "runs", root / "reviews"
-    paths = [] if staged else [path for folder in folders for path in (folder, *visible(folder)) if path.is_symlink()]
-    links = {path.relative_to(root).as_posix() for path in (*paths, *repository.links(*folders))}
-    if hiding := sorted(n for n in links if n != "runs/release.yaml" and _is_kept(f"{n}/")):
-        message = "is a link or a submodule, so git cannot vouch for the evidence in it. Commit the files themselves."
-        raise InputError(*(Fault(message, shown(root / name)) for name in hiding))
-
-
-def _base_commit(repository: Repository, ref: str) -> str:
-    quoted, unshallow = shlex.quote(ref), "git fetch --unshallow" if repository.shallow else "git fetch"
-    if not repository.commit("HEAD"):
-        raise InputError("the repository has no commit yet, so there is no base. Make one with `git commit`.")
-    if not (commit := repository.commit(ref)):
-        if not _BRANCH.fullmatch(branch := ref.removeprefix("origin/")):
-            deeper = f", or run `{unshallow}`" * repository.shallow
-            raise InputError(f"git knows no commit {quoted} here. Name a branch that `git branch --all` lists{deeper}.")
-        fetch = f"{unshallow} origin {shlex.quote(f'{branch}:refs/remotes/origin/{branch}')}"
-        raise InputError(
-            f"git knows no commit {quoted} here. Check the name, or run `{fetch}` and use origin/{branch}."
-        )
-    tips = ["HEAD", *(["MERGE_HEAD"] if repository.commit("MERGE_HEAD") else [])]
-    if not any(repository.descends(tip, commit) for tip in tips):
-        if repository.shallow and not repository.ask("merge-base", "HEAD", commit):
-            raise InputError(f"this clone is too shallow to show that it holds {quoted}. Run `{unshallow}`.")
-        raise InputError(f"this branch is behind {quoted}. Run `git merge {quoted}`, and try again.")
-    return commit
-
-
-def _evidence(tree: Tree, repository: Repository, root: Path) -> Tree:
-    """Evidence is in the folders of `runs/` and `reviews/`. The files beside those are people's."""
+    Files directly in `runs/` or `reviews/`, such as `runs/release.yaml`, are for people to edit and are left out.
+    """
     prefix = "".join(f"{part}/" for part in root.relative_to(repository.top).parts)
-    own = {name.removeprefix(prefix): blob for name, blob in tree.items() if name.startswith(prefix)}
-    kept = (name for name in own if name.startswith(("runs/", "reviews/")) and name.count("/") > 1)
-    return {name: own[name] for name in kept if _is_kept(name)}
-
-
-def _is_kept(name: str) -> bool:
-    return "/." not in name and not name.startswith(("runs/_unfinished/", "runs/_examples/"))
+    evidence = {}
+    for full_name, blob in tree.items():
+        if full_name.startswith((f"{prefix}runs/", f"{prefix}reviews/")):
+            name = full_name.removeprefix(prefix)
+            if name.count("/") > 1 and is_permanent(name):
+                evidence[name] = blob
+    return evidence

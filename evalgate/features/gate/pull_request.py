@@ -1,9 +1,10 @@
-"""Tells a pull request the verdict on its releases, or why there is none."""
+"""Writes the release gate's verdict, or the reason that there is none, where a pull request shows it."""
 
 from pathlib import Path
 
-from evalgate.features.gate import annotating, markdown_summary
+from evalgate.features.gate.build_annotations import annotate_errors, annotate_releases
 from evalgate.features.gate.github_annotations import Annotation
+from evalgate.features.gate.markdown_summary import render_summary
 from evalgate.features.gate.views import ReleasesView
 from evalgate.model.errors import EvalgateError
 from evalgate.shared.markdown import fenced
@@ -12,25 +13,31 @@ from evalgate.store.workspace import Workspace
 from evalgate.store.writing import write_file
 
 
-class Outlets:
-    """`file` is replaced. `step` is GitHub's step summary, which is added to, and with it come annotations."""
+class PullRequestReporter:
+    """Writes the Markdown summary to its files, and collects the annotations for the caller to print."""
 
-    def __init__(self, file: Path | None, step: Path | None) -> None:
-        if file:
-            Workspace.find(".").refuse_as_output(file)
-        self._file, self._step = file, step
+    def __init__(self, summary_file: Path | None, step_summary: Path | None) -> None:
+        """`summary_file` will be replaced. `step_summary` is GitHub's file, which is added to."""
+        if summary_file:
+            Workspace.find(".").refuse_as_output(summary_file)
+        self._summary_file = summary_file
+        self._step_summary = step_summary
         self.annotations: list[Annotation] = []
+        """It stays empty without a step summary."""
 
-    def verdict(self, view: ReleasesView) -> None:
-        if self._file or self._step:
-            text = markdown_summary.render(view)
-            if self._file:
-                write_file(self._file, [text])
-            if self._step:
-                append_summary(self._step, text)
-                self.annotations = annotating.of_releases(view, Workspace.find("."))
+    def report_verdict(self, view: ReleasesView) -> None:
+        """Write the summary of a verdict, and for GitHub build its annotations."""
+        if not (self._summary_file or self._step_summary):
+            return
+        markdown = render_summary(view)
+        if self._summary_file:
+            write_file(self._summary_file, [markdown])
+        if self._step_summary:
+            append_summary(self._step_summary, markdown)
+            self.annotations = annotate_releases(view, Workspace.find("."))
 
-    def failure(self, error: EvalgateError) -> None:
-        if self._step:
-            append_summary(self._step, f"# evalgate: no verdict\n\n{fenced(str(error))}\n".encode())
-            self.annotations = annotating.of_faults(error.faults)
+    def report_error(self, error: EvalgateError) -> None:
+        """Tell GitHub of an error that kept the gate from reaching a verdict."""
+        if self._step_summary:
+            append_summary(self._step_summary, f"# evalgate: no verdict\n\n{fenced(str(error))}\n".encode())
+            self.annotations = annotate_errors(error.faults)

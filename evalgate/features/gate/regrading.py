@@ -1,4 +1,7 @@
-"""Answers held to other cases than the ones that they were stored with."""
+"""Grades stored answers again, against other cases than the ones that they were stored with.
+
+The gate and the incident commands use this to ask whether a case would catch a known bad answer.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -14,19 +17,21 @@ from evalgate.model.output import Output
 from evalgate.model.result import CaseResult
 
 
-def on_merit(standing: RunResults, hearing: ReviewContext) -> RunResults:
-    """After review, but without overrides, which belong to one run and mend nothing."""
-    return reviewed(standing, replace(hearing, run="")).after
+def on_merit(results: RunResults, context: ReviewContext) -> RunResults:
+    """Return the results after review, but without overrides, which excuse a failure in one run and fix nothing."""
+    context_of_no_run = replace(context, run="")
+    return reviewed(results, context_of_no_run).after
 
 
-def regraded(engine: Engine, answered: Iterable[tuple[Case, Sequence[Output]]], hearing: ReviewContext) -> RunResults:
-    """With the reviews and judgements that hold for these pairs."""
-    heard: dict[str, Subject] = {}
+def regraded(engine: Engine, answered: Iterable[tuple[Case, Sequence[Output]]], context: ReviewContext) -> RunResults:
+    """Check each case against the outputs beside it, and apply the reviews and judgements that hold for that pair."""
+    subjects: dict[str, Subject] = {}
 
-    def results() -> Iterator[tuple[Case, bytes, CaseResult]]:
+    def check_cases() -> Iterator[tuple[Case, bytes, CaseResult]]:
         for case, outputs in answered:
-            if case.id in hearing.ledger.cases:
-                heard[case.id] = subject(engine, case, outputs)
-            yield case, b"", engine.result(case, outputs)
+            if case.id in context.ledger.cases:
+                subjects[case.id] = subject(engine, case, outputs)
+            yield case, b"", engine.result(case, outputs)  # These cases have no stored line.
 
-    return on_merit(stand(engine.ruleset, results()), replace(hearing, subjects=heard))
+    results = stand(engine.ruleset, check_cases())
+    return on_merit(results, replace(context, subjects=subjects))

@@ -1,4 +1,4 @@
-"""Names a run as what a merge would release."""
+"""Names a run in `runs/release.yaml` as its suite's candidate, which is the run that a merge would release."""
 
 from pathlib import Path
 
@@ -13,26 +13,32 @@ from evalgate.store.runs import open_run
 from evalgate.store.workspace import Workspace
 
 
-def release(run: str, baseline: str | None = None, *, workspace: Path | str = ".") -> ReleaseView:
-    place = Workspace.find(workspace)
-    stored = open_run(place, run)
-    suite = stored.header.suite
-    if stored.header.partial:
+def name_release(run: str, baseline: str | None = None, *, workspace: Path | str = ".") -> ReleaseView:
+    """Make a run its suite's candidate. Without a `baseline`, the suite's last good candidate becomes the baseline."""
+    opened_workspace = Workspace.find(workspace)
+    stored_run = open_run(opened_workspace, run)
+    suite = stored_run.header.suite
+    if stored_run.header.partial:
         raise InputError(f"`{run}` is a partial run, which can never release its suite. Make a whole one.")
     if baseline == run:
         raise InputError("a run cannot be its own baseline. Name another, or leave --baseline out.")
     if baseline:
-        require_one_suite(open_run(place, baseline), stored)
-    elif earlier := read_releases(place).get(suite):
-        baseline = _last_good(place, earlier, run)
-    write_release(place, suite, Release.model_validate({"candidate": run, "baseline": baseline}))
+        require_one_suite(open_run(opened_workspace, baseline), stored_run)
+    else:
+        previous = read_releases(opened_workspace).get(suite)
+        if previous:
+            baseline = _choose_baseline(opened_workspace, previous, run)
+    write_release(opened_workspace, suite, Release.model_validate({"candidate": run, "baseline": baseline}))
     return ReleaseView(suite, run, baseline)
 
 
-def _last_good(workspace: Workspace, earlier: Release, run: str) -> str | None:
-    """The candidate that is replaced, unless it was an attempt that its own baseline blocked."""
-    present = [name for name in (earlier.candidate, earlier.baseline) if name in workspace.run_names() and name != run]
-    if len(present) < 2:
-        return next(iter(present), None)
-    attempt = gate(earlier.candidate, baseline=earlier.baseline, stage=Stage.MERGE, workspace=workspace.root)
-    return earlier.baseline if attempt.verdict is Verdict.BLOCKED else earlier.candidate
+def _choose_baseline(workspace: Workspace, previous: Release, run: str) -> str | None:
+    """Return the previous candidate, or its baseline if the gate blocks it. A run that is gone is never chosen."""
+    existing_runs = workspace.run_names()
+    choices = [name for name in (previous.candidate, previous.baseline) if name in existing_runs and name != run]
+    if not choices:
+        return None
+    if len(choices) == 1:
+        return choices[0]
+    view = gate(previous.candidate, baseline=previous.baseline, stage=Stage.MERGE, workspace=workspace.root)
+    return previous.baseline if view.verdict is Verdict.BLOCKED else previous.candidate

@@ -1,4 +1,8 @@
-"""What a change to the ruleset does: the candidate's stored answers under the base's rules, and under today's."""
+"""Works out what a change to the ruleset does, by grading the run's stored answers under the old rules and the new.
+
+The old rules are those of the base, which is the branch that the change would be merged into. The gate shows the
+result to whoever must sign the change off.
+"""
 
 from evalgate.decision.judge.advice import judged
 from evalgate.decision.judge.qualification import Trust, systems_of
@@ -16,43 +20,71 @@ from evalgate.model.labels import Review
 from evalgate.model.ruleset import Grader
 
 
-def ruleset_change(setting: Setting, weighed: GateResult) -> RulesetChange | None:
-    """Each side is heard with its own reviewers, since that is how things will stand once the change is merged."""
-    grounds = weighed.grounds
-    run, theirs = grounds.run, setting.base.ruleset(grounds.run.header.suite) if setting.base else None
-    if not theirs or theirs.digest == grounds.ruleset.digest:
+def describe_ruleset_change(setting: Setting, result: GateResult) -> RulesetChange | None:
+    """Return the changed rules, the cases whose status moves, and what lapses. None if the ruleset is unchanged.
+
+    Each side is reviewed by its own ruleset's reviewers, since that is how it will be once the change is merged.
+    """
+    inputs = result.grounds
+    run = inputs.run
+    old_ruleset = setting.base.load_ruleset(run.header.suite) if setting.base else None
+    if not old_ruleset or old_ruleset.digest == inputs.ruleset.digest:
         return None
-    standings = setting.standing(run, theirs), weighed.candidate.before
-    hearings = [build_review_context(run, standing.ruleset, grounds.said.ledger, grounds.at) for standing in standings]
-    old, new = map(reviewed, standings, hearings)
-    flips = [
-        Change.of(was, now)
-        for was in old.after.cases.values()
-        if (now := new.after.cases[was.id]).terminal is not was.terminal
-    ]
-    counted = {review.id for review in _counted(new)}
-    lapsed = {LapsedReview(r.case, r.criterion, r.reviewer, r.verdict) for r in _counted(old) if r.id not in counted}
-    had, has = (_qualified(*side, run.header.origin.model) for side in zip(standings, hearings, strict=True))
+
+    old_results = setting.load_results(run, old_ruleset)
+    new_results = result.candidate.before
+    old_context = build_review_context(run, old_ruleset, inputs.said.ledger, inputs.at)
+    new_context = build_review_context(run, inputs.ruleset, inputs.said.ledger, inputs.at)
+    old = reviewed(old_results, old_context)
+    new = reviewed(new_results, new_context)
+    moves = _find_status_changes(old.after, new.after)
+    qualified_before = _find_qualified_criteria(old_results, old_context)
+    qualified_after = _find_qualified_criteria(new_results, new_context)
     return RulesetChange(
-        changes=rule_changes(theirs, grounds.ruleset),
-        better=[flip for flip in flips if flip.after.rank > flip.before.rank],
-        worse=[flip for flip in flips if flip.after.rank < flip.before.rank],
-        lapsed_reviews=sorted(lapsed),
-        lapsed_qualifications=sorted(had - has),
+        changes=rule_changes(old_ruleset, inputs.ruleset),
+        better=[move for move in moves if move.after.rank > move.before.rank],
+        worse=[move for move in moves if move.after.rank < move.before.rank],
+        lapsed_reviews=_find_lapsed_reviews(old, new),
+        lapsed_qualifications=sorted(qualified_before - qualified_after),
     )
 
 
-def _counted(state: Reviewed) -> list[Review]:
-    return [review for panel in state.panels.values() for review in panel.votes + panel.rulings]
+def _find_status_changes(old: RunResults, new: RunResults) -> list[Change]:
+    changes = []
+    for old_case in old.cases.values():
+        new_case = new.cases[old_case.id]
+        if new_case.terminal is not old_case.terminal:
+            changes.append(Change.of(old_case, new_case))
+    return changes
 
 
-def _qualified(standing: RunResults, hearing: ReviewContext, model: str | None) -> set[str]:
-    """The criteria on which the judge has qualified, under any of its prompts."""
-    ruleset, ledger = standing.ruleset, hearing.ledger
+def _find_lapsed_reviews(old: Reviewed, new: Reviewed) -> list[LapsedReview]:
+    """Return the reviews that count under the old ruleset and not under the new."""
+    still_counted = {review.id for review in _list_counted_reviews(new)}
+    lapsed = {
+        LapsedReview(review.case, review.criterion, review.reviewer, review.verdict)
+        for review in _list_counted_reviews(old)
+        if review.id not in still_counted
+    }
+    return sorted(lapsed)
+
+
+def _list_counted_reviews(run: Reviewed) -> list[Review]:
+    return [review for panel in run.panels.values() for review in panel.votes + panel.rulings]
+
+
+def _find_qualified_criteria(results: RunResults, context: ReviewContext) -> set[str]:
+    """Return the criteria on which the judge agrees with reviewers well enough to be trusted, under any prompt."""
+    ruleset = results.ruleset
+    log = context.ledger
     if not ruleset.judge:
         return set()
-    own = (judgement for found in judged(ruleset, ledger, hearing.subjects).values() for judgement in found)
-    trust = Trust(ruleset.judge, standing, ledger, hearing.authority, systems_of(model, own))
-    graded = {name for name, criterion in ruleset.criteria.items() if criterion.grader is Grader.JUDGE}
-    tried = {(j.criterion, j.prompt) for j in ledger.all(Judgement) if j.criterion in graded}
-    return {criterion for criterion, prompt in tried if is_qualified(trust, criterion, prompt)}
+    run_judgements = [judgement for group in judged(ruleset, log, context.subjects).values() for judgement in group]
+    trust = Trust(ruleset.judge, results, log, context.authority, systems_of(context.model, run_judgements))
+    judged_criteria = {name for name, criterion in ruleset.criteria.items() if criterion.grader is Grader.JUDGE}
+    prompts_tried = {
+        (judgement.criterion, judgement.prompt)
+        for judgement in log.all(Judgement)
+        if judgement.criterion in judged_criteria
+    }
+    return {criterion for criterion, prompt in prompts_tried if is_qualified(trust, criterion, prompt)}

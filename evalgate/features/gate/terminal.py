@@ -1,23 +1,29 @@
-"""`gate`, `release` and `demo`."""
+"""Draws the results of `gate`, `release`, `hook` and `verify` in the terminal.
+
+Each function under `@draw.register` draws the type of view that its first parameter names.
+"""
 
 from collections.abc import Sequence
 
 from evalgate.console.drawing import draw, figures, main_finding, measured
 from evalgate.console.screen import Cell, Screen, state
+from evalgate.decision.conditions.regression import REGRESSION
 from evalgate.decision.rule_effects import Effect
 from evalgate.features.gate import gate_phrases
 from evalgate.features.gate.views import GateView, HookView, ReleasesView, ReleaseView, RulesetChange, VerifyView
 from evalgate.features.queries import compare_phrases
 from evalgate.features.queries.terminal.compare import before_and_after
+from evalgate.features.queries.views.compare import Change
 from evalgate.model.verdict import Condition, State, Verdict, quantity
 from evalgate.shared import phrases
 
-_CASES_IN_A_CONDITION = 5
-_EFFECTS = {Effect.LOOSENS: "bold red", Effect.UNCLEAR: "bold yellow", Effect.TIGHTENS: "green"}
+_MAX_CASES_EXPLAINED = 5
+"""Any further cases of a list are only named."""
+_EFFECT_STYLES = {Effect.LOOSENS: "bold red", Effect.UNCLEAR: "bold yellow", Effect.TIGHTENS: "green"}
 
 
 @draw.register
-def _gate(view: GateView, screen: Screen) -> None:
+def _draw_gate(view: GateView, screen: Screen) -> None:
     _verdict(view, screen)
     if view.recorded:
         screen.gap()
@@ -26,105 +32,142 @@ def _gate(view: GateView, screen: Screen) -> None:
 
 
 @draw.register
-def _releases(view: ReleasesView, screen: Screen) -> None:
+def _draw_releases(view: ReleasesView, screen: Screen) -> None:
     if len(view.releases) > 1:
         screen.line(state(view.verdict), f"the worst of {quantity(len(view.releases), 'release')}")
-    ordered = list(view.worst_first().values())
-    for release in ordered:
+    releases = list(view.worst_first().values())
+    for release in releases:
         screen.gap()
         _verdict(release, screen)
-    recorded = [f"Recorded in {release.recorded}" for release in ordered if release.recorded]
-    screen.notices(recorded + [f"No release is named for {phrases.some(view.unreleased)}."] * bool(view.unreleased))
+    notices = [f"Recorded in {release.recorded}" for release in releases if release.recorded]
+    if view.unreleased:
+        notices.append(f"No release is named for {phrases.some(view.unreleased)}.")
+    screen.notices(notices)
     if view.verdict is not Verdict.PASS:
-        screen.next(gate_phrases.next_step(ordered[0]))
+        screen.next(gate_phrases.next_step(releases[0]))
 
 
 @draw.register
-def _release(view: ReleaseView, screen: Screen) -> None:
-    screen.heading(
-        f"{view.candidate} is the candidate of {view.suite}" + f", against {view.baseline}" * bool(view.baseline)
-    )
+def _draw_named_release(view: ReleaseView, screen: Screen) -> None:
+    against = f", against {view.baseline}" if view.baseline else ""
+    screen.heading(f"{view.candidate} is the candidate of {view.suite}{against}")
     screen.next("evalgate gate")
 
 
 def _verdict(view: GateView, screen: Screen) -> None:
+    """Draw one run's verdict, the conditions that hold it up, its figures and its notices, but not the next step."""
     screen.line(state(view.verdict), gate_phrases.subject(view))
-    explained: set[str] = set()
-    for verdict in (Verdict.BLOCKED, Verdict.REVIEW_REQUIRED):
-        for condition in (condition for condition in view.conditions if condition.verdict is verdict):
-            screen.gap()
-            screen.line(state(condition.state), (condition.id, "bold"), condition.detail, indent=2)
-            _causes(view, condition, explained, screen)
+    explained_cases: set[str] = set()
+    for condition in view.unmet_conditions():
+        screen.gap()
+        screen.line(state(condition.state), (condition.id, "bold"), condition.detail, indent=2)
+        _draw_failing_cases(view, condition, explained_cases, screen)
     if view.ruleset_change:
-        _ruleset(view.ruleset_change, screen)
-    rows: list[Sequence[Cell]] = (
-        figures(view.terminals, view.metrics, view.measures, brief=True) if view.metrics else []
-    )
-    if compared := view.comparison:
-        rows[:1] = before_and_after(compared)
-        rows += [("fixed", f"{len(compared.fixed)} by the system: {phrases.some(compared.fixed)}")] * bool(
-            compared.fixed
-        )
-        rows += compare_phrases.comparison_notes(compared)
-    rows += [("without review", view.automatic_verdict)] * (view.automatic_verdict is not view.verdict)
-    rows += [("exception", phrases.exception(accepted)) for accepted in view.exceptions]
-    rows += [("signed off", f"{c.id}: {c.detail}") for c in view.conditions if c.signed_off]
-    passed = [condition.id for condition in view.conditions if condition.state is State.PASS]
-    rows += [("passed", ", ".join(passed))] * bool(passed)
-    rows += [("not required", f"{c.id}: {c.detail}") for c in view.conditions if not c.required and c.id not in passed]
+        _draw_ruleset_change(view.ruleset_change, screen)
     screen.gap()
-    screen.rows(rows + measured(view.measures))
+    screen.rows([*_figure_rows(view), *_decision_rows(view), *measured(view.measures)])
     screen.notices(view.notices)
 
 
-def _ruleset(change: RulesetChange, screen: Screen) -> None:
+def _figure_rows(view: GateView) -> list[Sequence[Cell]]:
+    """Return the rows with the run's counts and rates, and with what changed since the baseline."""
+    rows: list[Sequence[Cell]] = []
+    if view.metrics:
+        rows += figures(view.terminals, view.metrics, view.measures, brief=True)
+    comparison = view.comparison
+    if comparison:
+        rows[:1] = before_and_after(comparison)  # These take the place of the run's own counts.
+        if comparison.fixed:
+            rows.append(("fixed", f"{len(comparison.fixed)} by the system: {phrases.some(comparison.fixed)}"))
+        rows += compare_phrases.comparison_notes(comparison)
+    return rows
+
+
+def _decision_rows(view: GateView) -> list[tuple[str, str]]:
+    """Return the rows on what people decided, and on the conditions that do not hold the release up."""
+    rows: list[tuple[str, str]] = []
+    if view.automatic_verdict is not view.verdict:
+        rows.append(("without review", view.automatic_verdict))
+    rows += [("exception", phrases.exception(override)) for override in view.exceptions]
+    for condition in view.conditions:
+        if condition.signed_off:
+            rows.append(("signed off", f"{condition.id}: {condition.detail}"))
+    passed = [condition.id for condition in view.conditions if condition.state is State.PASS]
+    if passed:
+        rows.append(("passed", ", ".join(passed)))
+    for condition in view.conditions:
+        if not condition.required and condition.state is not State.PASS:
+            rows.append(("not required", f"{condition.id}: {condition.detail}"))
+    return rows
+
+
+def _draw_failing_cases(view: GateView, condition: Condition, explained_cases: set[str], screen: Screen) -> None:
+    """Draw a condition's first few cases with their main finding, and name the rest.
+
+    Each case is explained once, under the first condition that lists it. `explained_cases` keeps track of that.
+    """
+    findings = {case.id: case.findings for case in view.cases}
+    if condition.id == REGRESSION.id and view.comparison:
+        findings |= {change.case: change.gained for change in view.comparison.changes if change.gained}
+    unexplained = [case for case in condition.cases if case in findings and case not in explained_cases]
+    shown = unexplained[:_MAX_CASES_EXPLAINED]
+    explained_cases.update(shown)
+    screen.rows(((case, main_finding(findings[case])) for case in shown), indent=4)
+    rest = [case for case in condition.cases if case not in shown]
+    if rest:
+        screen.line(f"also {phrases.some(rest)}" if shown else phrases.some(rest), indent=4)
+
+
+def _draw_ruleset_change(change: RulesetChange, screen: Screen) -> None:
     screen.gap()
     screen.line(("The ruleset's change", "bold"), indent=2)
-    screen.rows((((c.effect, _EFFECTS.get(c.effect, "")), f"{c.key}: {c.text}") for c in change.changes), indent=4)
-    rows = [("replayed", gate_phrases.replayed(change))]
-    for move, flips in (("better", change.better), ("worse", change.worse)):
-        shown, rest = flips[:_CASES_IN_A_CONDITION], [flip.case for flip in flips[_CASES_IN_A_CONDITION:]]
-        rows += [
-            (move, f"{f.case}: {f.before} → {f.after}; {compare_phrases.flip_cause(f)}".removesuffix("; "))
-            for f in shown
-        ]
-        rows += [(move, f"also {phrases.some(rest)}")] * bool(rest)
+    rule_rows = [
+        ((rule.effect, _EFFECT_STYLES.get(rule.effect, "")), f"{rule.key}: {rule.text}") for rule in change.changes
+    ]
+    screen.rows(rule_rows, indent=4)
+    rows = [("replayed", gate_phrases.format_status_changes(change))]
+    rows += _status_change_rows("better", change.better)
+    rows += _status_change_rows("worse", change.worse)
+    rows += [("lapses", lapse) for lapse in gate_phrases.list_lapses(change)]
     screen.gap()
-    screen.rows(rows + [("lapses", lapse) for lapse in gate_phrases.lapses(change)], indent=4)
+    screen.rows(rows, indent=4)
 
 
-def _causes(view: GateView, condition: Condition, explained: set[str], screen: Screen) -> None:
-    """Each case is explained once, under the first condition that it holds up."""
-    findings = {case.id: case.findings for case in view.cases}
-    if condition.id == "regression" and view.comparison:
-        findings |= {change.case: change.gained for change in view.comparison.changes if change.gained}
-    fresh = [case for case in condition.cases if case in findings and case not in explained][:_CASES_IN_A_CONDITION]
-    explained.update(fresh)
-    screen.rows(((case, main_finding(findings[case])) for case in fresh), indent=4)
-    if rest := [case for case in condition.cases if case not in fresh]:
-        screen.line(("also " if fresh else "") + phrases.some(rest), indent=4)
+def _status_change_rows(label: str, moves: list[Change]) -> list[tuple[str, str]]:
+    rows = []
+    for move in moves[:_MAX_CASES_EXPLAINED]:
+        text = f"{move.case}: {move.before} → {move.after}"
+        cause = compare_phrases.flip_cause(move)
+        rows.append((label, f"{text}; {cause}" if cause else text))
+    rest = [move.case for move in moves[_MAX_CASES_EXPLAINED:]]
+    if rest:
+        rows.append((label, f"also {phrases.some(rest)}"))
+    return rows
 
 
 @draw.register
-def _hook(view: HookView, screen: Screen) -> None:
-    by = f" by {view.workspace}" * (view.workspace != ".")
+def _draw_hook(view: HookView, screen: Screen) -> None:
+    by_workspace = "" if view.workspace == "." else f" by {view.workspace}"
     for branch, stage in view.gated.items():
-        screen.line((f"Merges into {branch} are gated{by}", "bold"), f"(stage {stage})")
+        screen.line((f"Merges into {branch} are gated{by_workspace}", "bold"), f"(stage {stage})")
     if not view.gated:
-        screen.heading(f"No merge is gated{by}")
+        screen.heading(f"No merge is gated{by_workspace}")
     screen.gap()
-    for path, fate in view.files.items():
-        screen.line(f"{fate:8}", path + ", and still runs first" * (fate == "kept"), indent=2, wrap=False)
+    for path, action in view.files.items():
+        remark = ", and still runs first" if action == "kept" else ""
+        screen.line(f"{action:8}", path + remark, indent=2, wrap=False)
     if view.config:
         screen.heading("Changed in the git config")
     for key, values in view.config.items():
-        for line in [f"{key} = {value}" for value in values] or [f"{key} is unset"]:
-            screen.line(line, indent=2, wrap=False)
+        for value in values:
+            screen.line(f"{key} = {value}", indent=2, wrap=False)
+        if not values:
+            screen.line(f"{key} is unset", indent=2, wrap=False)
     screen.notices(view.notices)
 
 
 @draw.register
-def _verify(view: VerifyView, screen: Screen) -> None:
+def _draw_verify(view: VerifyView, screen: Screen) -> None:
     runs = quantity(len(view.runs), "run")
     if view.faults:
         screen.line(("Not verified", "bold red"), f"{quantity(len(view.faults), 'fault')} in {runs}")

@@ -1,9 +1,14 @@
-"""Checks the bytes of all evidence, and computes its results again. Nothing stored is trusted."""
+"""Verifies stored evidence for the `verify` command: checks every hash, and computes every result again.
+
+It covers each run's files and results, the verdicts and checks that were recorded for it, and the pinned inputs, which
+are the copies of cases, sources and rulesets that runs refer to by hash. No stored result or cache is trusted. Wording
+is never compared, so a reworded finding or condition is not damage.
+"""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from functools import partial
 from pathlib import Path
 
 from evalgate.decision.run_results import RunResults, stand
@@ -16,7 +21,7 @@ from evalgate.model.case import Case
 from evalgate.model.errors import EvalgateError, EvidenceError, Fault
 from evalgate.model.labels import EvidenceRecord, Review, RunRef
 from evalgate.model.recorded import RecordedCheck, RecordedVerdict
-from evalgate.model.result import TIMEOUT, CaseResult
+from evalgate.model.result import TIMEOUT, CaseResult, Finding
 from evalgate.model.ruleset import Ruleset
 from evalgate.shared.evaluating import recomputed, revisions_behind, same_revisions
 from evalgate.shared.phrases import some
@@ -27,136 +32,177 @@ from evalgate.store.formats.entry import shown
 from evalgate.store.runs import RESULTS, StoredRun, open_run
 from evalgate.store.workspace import Workspace, visible
 
+_RecordedResult = RecordedCheck | RecordedVerdict
+
 
 def verify(run: str | None = None, *, workspace: Path | str = ".", progress: Progress = silent) -> VerifyView:
     """Verifies one run with its records, or else everything. Damage is returned in `faults`, and does not raise."""
-    place = Workspace.find(workspace)
-    audit = _Audit(place, progress)
-    names = [run] if run else [name for name in place.run_names() if place.run_folder(name).is_dir()]
-    for name in names:
-        audit.attempt(partial(audit.run, name))
+    opened_workspace = Workspace.find(workspace)
+    verifier = _Verifier(opened_workspace, progress)
+    if run:
+        run_names = [run]
+    else:
+        run_names = [name for name in opened_workspace.run_names() if opened_workspace.run_folder(name).is_dir()]
+    for name in run_names:
+        with verifier.collect_errors():
+            verifier.verify_run(name)
     if not run:
-        audit.strays(names)
-    faults = list(dict.fromkeys(audit.faults))
-    return VerifyView(not faults, names, audit.records, faults, audit.notices)
+        verifier.verify_other_files(run_names)
+    errors = list(dict.fromkeys(verifier.errors))
+    return VerifyView(not errors, run_names, verifier.verified_records, errors, verifier.notices)
 
 
 @dataclass
-class _Audit:
+class _Verifier:
+    """Verifies a workspace piece by piece, and collects what it finds."""
+
     workspace: Workspace
     progress: Progress
-    faults: list[Fault] = field(default_factory=list)
+    errors: list[Fault] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
-    records: int = 0
-    _slow: bool = False
-    """A regex ran out of time while the record at hand was computed again."""
+    verified_records: int = 0
+    _regex_timed_out: bool = False
+    """A regex ran out of time while the current record was computed again."""
 
-    def attempt(self, step: Callable[[], None]) -> None:
+    @contextmanager
+    def collect_errors(self) -> Iterator[None]:
+        """Note any damage that the `with` block raises, so that verifying can go on."""
         try:
-            step()
+            yield
         except EvidenceError as error:
-            self.faults += error.faults
+            self.errors += error.faults
 
-    def run(self, name: str) -> None:
+    def verify_run(self, name: str) -> None:
+        """Verify a run's hashes, its stored results, and each record under `reviews/` about it."""
         run = open_run(self.workspace, name)
-        if not same_revisions(run):
+        if same_revisions(run):
+            self._verify_results(run)
+        else:
             self.notices.append(f"{name}: the bytes match. Its results are from another revision of the checks.")
-        elif differing := list(self._differing(run)):
-            message = f"the outputs give other findings for {some(differing)}. {hashed.RESTORE}"
-            self.faults.append(Fault(message, shown(run.folder / RESULTS)))
         for path, records in evidence.read(self.workspace, name).items():
             for record in records:
                 if not isinstance(record, EvidenceRecord):
-                    self.attempt(partial(self._record, run, path, record))
-            for digest in {record.ruleset for record in records if isinstance(record, Review)}:
-                self.faults += hashed.damage(pinned := hashed.pinned_path(self.workspace, digest), pinned.stem)
+                    with self.collect_errors():
+                        self._verify_record(run, path, record)
+            for ruleset_digest in {record.ruleset for record in records if isinstance(record, Review)}:
+                pinned_path = hashed.pinned_path(self.workspace, ruleset_digest)
+                self.errors += hashed.damage(pinned_path, pinned_path.stem)
 
-    def strays(self, runs: list[str]) -> None:
+    def verify_other_files(self, finished_runs: list[str]) -> None:
+        """Verify every pinned input, and report reviews of missing runs and runs that are unfinished."""
         for path in visible(self.workspace.inputs):
-            self.faults += hashed.damage(path, path.stem)
+            self.errors += hashed.damage(path, path.stem)
         for path in visible(self.workspace.reviews):
-            if path.is_dir() and path.name not in runs:
-                self.faults.append(Fault(f"is about a run that is not here. {hashed.RESTORE}", shown(path)))
-        self.notices += [
-            f"{name} is unfinished, and was left out." for name in self.workspace.run_names() if name not in runs
-        ]
+            if path.is_dir() and path.name not in finished_runs:
+                self.errors.append(_damage(path, "is about a run that is not here"))
+        for name in self.workspace.run_names():
+            if name not in finished_runs:
+                self.notices.append(f"{name} is unfinished, and was left out.")
 
-    def _differing(self, run: StoredRun) -> Iterator[str]:
+    def _verify_results(self, run: StoredRun) -> None:
+        """Check the run's outputs again, and compare the findings with the stored ones."""
         pairs = zip(run.results(), recomputed(run, run.ruleset), strict=True)
-        for (case, _, stored), (_, _, result) in self.progress(pairs, f"Verifying {run.header.name}", run.header.cases):
-            if _timed_out(stored) != _timed_out(result):
-                raise _no_answer(run, case)
-            if _substance(stored) != _substance(result):
-                yield case.id
+        differing = []
+        for (case, _, stored), (_, _, fresh) in self.progress(pairs, f"Verifying {run.header.name}", run.header.cases):
+            if _result_timed_out(stored) != _result_timed_out(fresh):
+                raise _timeout_error(run, case)
+            if _without_wording(stored) != _without_wording(fresh):
+                differing.append(case.id)
+        if differing:
+            self.errors.append(_damage(run.folder / RESULTS, f"the outputs give other findings for {some(differing)}"))
 
-    def _record(self, run: StoredRun, path: Path, record: RecordedCheck | RecordedVerdict) -> None:
-        old = [self._baseline(path, one) for one in record.baselines] if isinstance(record, RecordedVerdict) else []
+    def _verify_record(self, run: StoredRun, path: Path, record: _RecordedResult) -> None:
+        """Compute a recorded verdict or check again. Raise EvidenceError if it comes out differently."""
+        baselines = []
+        if isinstance(record, RecordedVerdict):
+            baselines = [self._open_baseline(path, baseline) for baseline in record.baselines]
         if record.run.digest != run.digest:
-            raise EvidenceError(Fault(f"was recorded for another run than this one. {hashed.RESTORE}", shown(path)))
+            raise EvidenceError(_damage(path, "was recorded for another run than this one"))
         ruleset = hashed.pinned_ruleset(self.workspace, record.ruleset)
-        said = self._said(path, record) if isinstance(record, RecordedVerdict) else SuiteEvidence()
-        if record.revisions != revisions_behind(ruleset, run, *old):
+        suite_evidence = self._load_evidence(path, record) if isinstance(record, RecordedVerdict) else SuiteEvidence()
+        if record.revisions != revisions_behind(ruleset, run, *baselines):
             self.notices.append(f"{shown(path)}: the bytes match. It is from another revision, in {record.version}.")
             return
-        self._slow = False
-        again: RecordedCheck | RecordedVerdict
-        if isinstance(record, RecordedCheck):
-            again = check_record(run, self._standing(run, ruleset))
-        else:
-            grounds = GateInputs(run, old, ruleset, said, record.stage, record.at, record.definitions)
-            roster = hashed.pinned_ruleset(self.workspace, record.roster) if record.roster else None
-            grounds = replace(grounds, base=record.base, roster=roster, observed=record.observed)
-            again = verdict_record(evaluate_gate(grounds, self._standing))
-        if differing := [key for key, value in again if key != "version" and value != getattr(record, key)]:
-            if self._slow:
-                raise _no_answer(run, None)
-            message = f"the evidence gives another result: {', '.join(differing)}. {hashed.RESTORE}"
-            raise EvidenceError(Fault(message, shown(path)))
-        self.records += 1
 
-    def _said(self, path: Path, record: RecordedVerdict) -> SuiteEvidence:
-        """What people had said by then. Later statements do not make an earlier verdict wrong."""
+        self._regex_timed_out = False
+        fresh: _RecordedResult
+        if isinstance(record, RecordedCheck):
+            fresh = check_record(run, self._recompute_results(run, ruleset))
+        else:
+            inputs = GateInputs(
+                run=run,
+                baselines=baselines,
+                ruleset=ruleset,
+                said=suite_evidence,
+                stage=record.stage,
+                at=record.at,
+                definitions=record.definitions,
+                base=record.base,
+                roster=hashed.pinned_ruleset(self.workspace, record.roster) if record.roster else None,
+                observed=record.observed,
+            )
+            fresh = verdict_record(evaluate_gate(inputs, self._recompute_results))
+
+        differing = [key for key, value in fresh if key != "version" and value != getattr(record, key)]
+        if differing and self._regex_timed_out:
+            raise _timeout_error(run, None)
+        if differing:
+            raise EvidenceError(_damage(path, f"the evidence gives another result: {', '.join(differing)}"))
+        self.verified_records += 1
+
+    def _load_evidence(self, path: Path, record: RecordedVerdict) -> SuiteEvidence:
+        """Load only the evidence files that a verdict lists. Later reviews do not make an earlier verdict wrong."""
         files = [self.workspace.reviews / name for name in record.evidence]
-        if gone := [
-            Fault(f"is gone, and {shown(path)} leans on it. {hashed.RESTORE}", shown(f))
-            for f in files
-            if not f.exists()
-        ]:
-            raise EvidenceError(*gone)
+        missing = [file for file in files if not file.exists()]
+        if missing:
+            raise EvidenceError(*(_damage(file, f"is gone, and {shown(path)} leans on it") for file in missing))
         return SuiteEvidence({file: evidence.skim_file(file, FactCache()) for file in files})
 
-    def _baseline(self, path: Path, wanted: RunRef) -> StoredRun:
-        if (
-            wanted.name in self.workspace.run_names()
-            and (run := open_run(self.workspace, wanted.name)).digest == wanted.digest
-        ):
-            return run
-        raise EvidenceError(Fault(f"its baseline `{wanted.name}` is gone or changed. {hashed.RESTORE}", shown(path)))
+    def _open_baseline(self, path: Path, baseline: RunRef) -> StoredRun:
+        """Open the baseline that the record at `path` names. Raise EvidenceError if it is gone or changed."""
+        if baseline.name in self.workspace.run_names():
+            run = open_run(self.workspace, baseline.name)
+            if run.digest == baseline.digest:
+                return run
+        raise EvidenceError(_damage(path, f"its baseline `{baseline.name}` is gone or changed"))
 
-    def _standing(self, run: StoredRun, ruleset: Ruleset) -> RunResults:
-        results = self.progress(recomputed(run, ruleset), f"Verifying {run.header.name}", run.header.cases)
-        standing = stand(ruleset, results, partial=bool(run.header.partial))
-        self._slow |= bool(standing.where(lambda case: any(TIMEOUT in f.evidence for f in case.findings)))
-        return standing
-
-
-def _timed_out(result: CaseResult) -> bool:
-    return any(TIMEOUT in finding.evidence for trial in result.trials for finding in trial.findings)
+    def _recompute_results(self, run: StoredRun, ruleset: Ruleset) -> RunResults:
+        case_results = self.progress(recomputed(run, ruleset), f"Verifying {run.header.name}", run.header.cases)
+        results = stand(ruleset, case_results, partial=bool(run.header.partial))
+        if any(_any_timed_out(case.findings) for case in results.cases.values()):
+            self._regex_timed_out = True
+        return results
 
 
-def _substance(result: CaseResult) -> list[object]:
-    """A result less its wording, which a library's new version may change."""
-    return [
-        (
-            replace(trial, findings=()),
-            Counter((f.criterion, f.check, f.nth, f.status, f.severity, f.trial) for f in trial.findings),
+def _damage(path: Path, problem: str) -> Fault:
+    """Return the error for a damaged file, with the advice on how to restore it."""
+    return Fault(f"{problem}. {hashed.RESTORE}", shown(path))
+
+
+def _any_timed_out(findings: Iterable[Finding]) -> bool:
+    return any(TIMEOUT in finding.evidence for finding in findings)
+
+
+def _result_timed_out(result: CaseResult) -> bool:
+    return any(_any_timed_out(trial.findings) for trial in result.trials)
+
+
+def _without_wording(result: CaseResult) -> list[object]:
+    """Return a case's result in a form to compare, without its messages, which a library's new version may change."""
+    trials: list[object] = []
+    for trial in result.trials:
+        findings = Counter(
+            (finding.criterion, finding.check, finding.nth, finding.status, finding.severity, finding.trial)
+            for finding in trial.findings
         )
-        for trial in result.trials
-    ]
+        trials.append((replace(trial, findings=()), findings))
+    return trials
 
 
-def _no_answer(run: StoredRun, case: Case | None) -> EvalgateError:
+def _timeout_error(run: StoredRun, case: Case | None) -> EvalgateError:
+    """Return the error for a result that may differ only because one machine is slower than another."""
+    on_case = f" on `{case.id}`" if case else ""
     return EvalgateError(
-        f"`{run.header.name}` could not be verified here: a regex ran out of time{f' on `{case.id}`' if case else ''}, "
+        f"`{run.header.name}` could not be verified here: a regex ran out of time{on_case}, "
         "on this machine or on the one that made the run. That is no sign of damage. Try another machine."
     )

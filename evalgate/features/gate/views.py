@@ -1,4 +1,8 @@
-"""The verdict on a run, and on the releases of a merge."""
+"""Defines the results of the `gate`, `release`, `hook` and `verify` commands.
+
+The terminal draws these views, and `--json` prints them, so each field is a key of the JSON output. The "base" is the
+git branch that a change would be merged into.
+"""
 
 from dataclasses import dataclass, field
 from datetime import date
@@ -14,6 +18,8 @@ from evalgate.shared.views import CaseView, Measures, RunInfo
 
 @dataclass(frozen=True, slots=True, order=True)
 class LapsedReview:
+    """A review that counts under the base's ruleset, and no longer under the changed one."""
+
     case: str
     criterion: str
     reviewer: str
@@ -22,55 +28,76 @@ class LapsedReview:
 
 @dataclass(frozen=True)
 class RulesetChange:
-    """From the base's ruleset to today's, on the run's stored answers."""
+    """What the change from the base's ruleset to the current one does to the run's stored answers."""
 
     changes: list[RuleChange]
     better: list[Change]
+    """The cases whose status after review gets better."""
     worse: list[Change]
-    """Cases whose terminal after review moves."""
     lapsed_reviews: list[LapsedReview]
     lapsed_qualifications: list[str]
-    """Criteria on which the judge was qualified, and no longer is."""
+    """The criteria on which the judge was qualified, and no longer is."""
 
 
 @dataclass(frozen=True)
 class GateView:
+    """The gate's verdict on one run. If the evidence is too damaged to evaluate, the figures are empty."""
+
     verdict: Verdict
     automatic_verdict: Verdict
     """The verdict without any review, override or sign-off."""
     stage: Stage
     at: date
+    """The day of the decision."""
     run: RunInfo
     baseline: RunInfo | None
     conditions: list[Condition]
     terminals: dict[CaseStatus, int]
+    """How many cases ended in each status, after review."""
     metrics: dict[str, Rate] = field(default_factory=dict)
     cases: list[CaseView] = field(default_factory=list)
-    """Those with a finding that still stands."""
+    """The cases that still have a finding after review."""
     base: str | None = None
-    """The target branch, as it was named."""
+    """The target branch, as the user named it."""
     queue: list[Item] = field(default_factory=list)
+    """What still waits for a reviewer."""
     exceptions: list[Accepted] = field(default_factory=list)
+    """The overrides in force. Each is an owner's acceptance of one failure."""
     measures: Measures | None = None
     comparison: CompareView | None = None
     ruleset_change: RulesetChange | None = None
     notices: list[str] = field(default_factory=list)
     recorded: str | None = None
+    """The file in which `--record` stored the verdict."""
+
+    def unmet_conditions(self) -> list[Condition]:
+        """Return the conditions that hold the release up: those that block it, and then those that need a review."""
+        blocking = [condition for condition in self.conditions if condition.verdict is Verdict.BLOCKED]
+        waiting = [condition for condition in self.conditions if condition.verdict is Verdict.REVIEW_REQUIRED]
+        return blocking + waiting
 
 
 @dataclass(frozen=True)
 class ReleasesView:
+    """The gate's verdicts on all the releases in `runs/release.yaml`."""
+
     verdict: Verdict
+    """The worst of the releases' verdicts."""
     releases: dict[str, GateView]
+    """Each release's verdict, by suite."""
     unreleased: list[str]
-    """Suites that `runs/release.yaml` does not name, of which this says nothing."""
+    """The suites that `runs/release.yaml` does not name, of which the verdict says nothing."""
 
     def worst_first(self) -> dict[str, GateView]:
-        return dict(sorted(self.releases.items(), key=lambda item: -list(Verdict).index(item[1].verdict)))
+        """Return the releases by suite, from the worst verdict to the best."""
+        best_to_worst = list(Verdict)
+        return dict(sorted(self.releases.items(), key=lambda item: best_to_worst.index(item[1].verdict), reverse=True))
 
 
 @dataclass(frozen=True)
 class ReleaseView:
+    """One suite's entry in `runs/release.yaml`: the run that a merge would release, and its baseline."""
+
     suite: str
     candidate: str
     baseline: str | None
@@ -78,22 +105,28 @@ class ReleaseView:
 
 @dataclass(frozen=True)
 class HookView:
+    """What `hook install` or `hook uninstall` did."""
+
     workspace: str
-    """From the top of the repository."""
+    """The workspace's folder, from the top of the repository."""
     gated: dict[str, str]
-    """The stage of each branch that the workspace gates now."""
+    """Each branch that the workspace gates afterwards, with its stage."""
     files: dict[str, str]
-    """What became of each: `written`, `kept`, `removed` or `restored`."""
+    """What became of each hook file: `written`, `kept`, `removed` or `restored`."""
     config: dict[str, list[str]]
-    """Each key of the git config that changed, with its values now."""
+    """Each key of the git config that changed, with its new values."""
     notices: list[str]
 
 
 @dataclass(frozen=True)
 class VerifyView:
+    """What `verify` found."""
+
     ok: bool
     runs: list[str]
+    """The names of the runs that it checked."""
     records: int
-    """Recorded verdicts and checks that came out the same again."""
+    """How many recorded verdicts and checks came out the same when they were computed again."""
     faults: list[Fault]
+    """Each piece of damage, with its file."""
     notices: list[str]

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 from hypothesis import given
 from hypothesis import strategies as st
 
-from evalgate.features.gate.github_annotations import Annotation, commands
+from evalgate.features.gate.github_annotations import Annotation, format_commands
 from evalgate.shared.phrases import printable
 from harness import GRADED, criterion, forbid
 from merges import started
@@ -113,6 +113,6 @@ TEXTS = st.lists(st.sampled_from(["%", "%0A", "\n", "\r", "\u2028", "::", ",", "
 
 @given(TEXTS, TEXTS, TEXTS)
 def test_any_text_comes_back_from_one_line(title, message, file):
-    [line] = "\n".join(commands([Annotation("error", title, message, file, 3)])).splitlines()
+    [line] = "\n".join(format_commands([Annotation("error", title, message, file, 3)])).splitlines()
     texts = {"title": printable(title), "message": printable(message), "file": printable(file)}
     assert parsed(line) == {"level": "error", "line": "3"} | texts

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import calibrating
 from evalgate.decision.rule_changes import rule_changes
 from evalgate.features.gate.gate import gate_releases
-from evalgate.features.gate.markdown_summary import render
+from evalgate.features.gate.markdown_summary import render_summary
 from evalgate.model.ruleset import Ruleset
 from harness import criterion, forbid
 from pulls import (
@@ -168,7 +168,7 @@ def test_cases_flip_each_way_and_reviews_lapse(project):
     shown = project.cli("gate", "--base", "main", status=1)
     assert max(map(len, shown.out.splitlines())) <= 80
     assert "loosens criteria.right.checks.text.regex.forbid: loses `major`" in shown.text
-    summary = render(gate_releases(base="main", workspace=project.root)).decode()
+    summary = render_summary(gate_releases(base="main", workspace=project.root)).decode()
     assert "| a | MAJOR_WRONG | ACCEPTABLE |" in summary
     for text in (shown.text, summary.replace("\\", "")):
         assert "1 case better and 1 worse" in text and f"1 review of right by {OWNER}: c" in text
@@ -198,7 +198,7 @@ def test_the_summary_keeps_foreign_text_inert_and_stays_under_a_mebibyte(project
     start(project).define("ab", RULES | {"criteria": RULES["criteria"] | many})
     view = gate_releases(base="main", workspace=project.root)
     view.releases.update({f"suite{n}": view.releases["s"] for n in range(80)})
-    summary = render(view).decode()
+    summary = render_summary(view).decode()
     assert len(summary.encode()) < 2**20 and summary.endswith("gives all of it.\n")
     assert "Left out: 10 more changes" in summary
     assert not any(active in summary for active in (" <img", "0<img", " @all", "[a]", "http://"))

@@ -1,4 +1,7 @@
-"""The commands that name a release, and decide on it."""
+"""Defines the `gate`, `release`, `verify` and `review approve` commands.
+
+Each imports its implementation only when it runs, so that the command line starts quickly.
+"""
 
 from pathlib import Path
 from typing import Annotated
@@ -22,7 +25,7 @@ from evalgate.features.review.commands.group import Reason, Reviewer, Scope, rev
 from evalgate.model.errors import InputError
 from evalgate.model.verdict import Stage, Verdict
 
-EXIT = {Verdict.PASS: 0, Verdict.BLOCKED: 1, Verdict.REVIEW_REQUIRED: 3}
+EXIT_STATUSES = {Verdict.PASS: 0, Verdict.BLOCKED: 1, Verdict.REVIEW_REQUIRED: 3}
 
 
 @app.command()
@@ -56,14 +59,14 @@ def gate(
     if github and (json or staged):
         raise InputError("--github annotates the checkout on standard output. Leave out --json and --staged.")
     if run is None:
-        from evalgate.features.gate.ci import reported
+        from evalgate.features.gate.ci import report_to_ci
 
-        with reported(summary, github) as report:
+        with report_to_ci(summary, github) as report_verdict:
             releases = gate_releases(base=base, staged=staged, stage=stage, at=at, record=record, progress=progress_bar)
-            report(releases)
-            finish(releases, EXIT[releases.verdict])
+            report_verdict(releases)
+            finish(releases, EXIT_STATUSES[releases.verdict])
     view = gate(run, baseline=baseline, base=base, stage=stage, at=at, record=record, progress=progress_bar)
-    finish(view, EXIT[view.verdict])
+    finish(view, EXIT_STATUSES[view.verdict])
 
 
 @app.command()
@@ -72,9 +75,9 @@ def release(run: RunName, baseline: Baseline = None, json: Json = False) -> None
 
     The candidate that it replaces becomes the baseline, unless that one was blocked.
     """
-    from evalgate.features.gate.release import release
+    from evalgate.features.gate.release import name_release
 
-    finish(release(run, baseline))
+    finish(name_release(run, baseline))
 
 
 @app.command()

@@ -1,4 +1,7 @@
-"""The `hook` group: the gate on merges in a local repository."""
+"""Defines the `hook` commands, which make git run the release gate before a merge in a local repository.
+
+Each imports its implementation only when it runs, so that the command line starts quickly.
+"""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,7 +9,7 @@ from typing import Annotated
 import typer
 
 from evalgate.console.app import Json, StageOption, app, finish
-from evalgate.features.gate.commands.gate import EXIT
+from evalgate.features.gate.commands.gate import EXIT_STATUSES
 from evalgate.model.verdict import Stage
 
 hook = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Let git merge only what passes the gate.")
@@ -48,10 +51,10 @@ def run(
     workspace: Annotated[Path, typer.Option(metavar="DIR", help="The workspace's folder.")] = Path(),
 ) -> None:
     """For a hook manager: run `gate --staged` during a merge."""
-    from evalgate.features.gate.hook import is_due
+    from evalgate.features.gate.hook import should_run_gate
 
-    if is_due(name, branch):
+    if should_run_gate(name, branch):
         from evalgate.features.gate.gate import gate_releases
 
         view = gate_releases(staged=True, stage=stage, workspace=workspace)
-        finish(view, EXIT[view.verdict])
+        finish(view, EXIT_STATUSES[view.verdict])

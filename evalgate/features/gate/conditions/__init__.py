@@ -1,1 +1,1 @@
-"""The gate conditions that need files or git history."""
+"""Observes the release gate's conditions that need files or git. `decision/conditions/` declares them."""

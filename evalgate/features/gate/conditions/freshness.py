@@ -1,6 +1,10 @@
-"""The `fresh` condition: whether a run speaks for the system as it is."""
+"""Observes the gate's `fresh` condition: whether a run still speaks for the system and the suite as they are.
 
-from collections.abc import Iterator, Sequence
+A run pins its cases, its sources and the hashes of its watched files, which are the files that make up the system under
+test. If any of those changed since, the condition is INVALID and a new run is needed.
+"""
+
+from collections.abc import Sequence
 from datetime import date
 
 from evalgate.checks.claims import Unreadable
@@ -8,8 +12,9 @@ from evalgate.model import canonical
 from evalgate.model.errors import InputError
 from evalgate.model.release import Observed
 from evalgate.model.ruleset import Ruleset
-from evalgate.model.source import Registry
+from evalgate.model.source import Registry, Source
 from evalgate.model.verdict import State
+from evalgate.model.watch_error import UnmatchedWatchPatternError
 from evalgate.shared.evaluating import engine_for
 from evalgate.shared.loading import Suite
 from evalgate.shared.phrases import some
@@ -18,80 +23,134 @@ from evalgate.store.runs import StoredRun
 from evalgate.store.watched import watched_files
 
 
-def fresh(run: StoredRun, baselines: Sequence[StoredRun], suite: Suite, day: date) -> Observed:
-    if stale := list(_changes(run, suite)):
-        return Observed(state=State.INVALID, detail=f"{'; '.join(stale)}. Make a new run, and release that")
+def observe_freshness(run: StoredRun, baselines: Sequence[StoredRun], suite: Suite, day: date) -> Observed:
+    """Compare what a run pinned with the current suite and watched files.
+
+    It is INCONCLUSIVE if nothing changed but the outputs look copied from a baseline, or cite a source that has ended.
+    """
+    changes = _describe_suite_changes(run, suite) + _describe_system_changes(run, suite.ruleset)
+    if changes:
+        return Observed(state=State.INVALID, detail=f"{'; '.join(changes)}. Make a new run, and release that")
+
     doubts = [
-        f"its imported outputs equal those of {old.header.name}, though watched files changed"
-        for old in baselines
-        if run.header.origin.kind != "live"
-        and old.header.watched != run.header.watched
-        and _answers(old) == _answers(run)
+        f"its imported outputs equal those of {baseline.header.name}, though watched files changed"
+        for baseline in baselines
+        if _looks_copied(run, baseline)
     ]
-    if lapsed := _lapsed(run, suite.ruleset, day):
-        doubts.append(f"cases without `as_of` cite what is no longer in force: {some(sorted({*lapsed.values()}))}")
+    ended_source_by_case = _find_ended_citations(run, suite.ruleset, day)
+    if ended_source_by_case:
+        ended_sources = sorted(set(ended_source_by_case.values()))
+        doubts.append(f"cases without `as_of` cite what is no longer in force: {some(ended_sources)}")
     if doubts:
-        return Observed(state=State.INCONCLUSIVE, detail="; ".join(doubts), cases=tuple(lapsed))
+        return Observed(state=State.INCONCLUSIVE, detail="; ".join(doubts), cases=tuple(ended_source_by_case))
+
     watched = "watched files" if suite.ruleset.watch else "no file is watched"
     return Observed(state=State.PASS, detail=f"as the run pinned them: cases, sources; {watched}")
 
 
-def _changes(run: StoredRun, suite: Suite) -> Iterator[str]:
-    pinned, today = run.header.inputs, suite.pinned_lines()
-    if hashed.digest_of(today["cases"]) != pinned.cases:
-        then = {case.id: line for case, line in run.cases()}
-        yield f"cases changed since the run: {some(sorted({case for case, _ in then.items() ^ suite.cases.items()}))}"
-    if hashed.digest_of(today["sources"]) != pinned.sources:
-        used = _sources_used(run, suite.ruleset)
-        if moved := [name for name in sorted(used) if _entries(run.registry, name) != _entries(suite.registry, name)]:
-            yield f"sources changed since the run: {some(moved)}"
+def _describe_suite_changes(run: StoredRun, suite: Suite) -> list[str]:
+    """Return a phrase for the cases that changed since the run, and one for the changed sources that the run used."""
+    pinned = run.header.inputs
+    current_lines = suite.pinned_lines()
+    changes = []
+    if hashed.digest_of(current_lines["cases"]) != pinned.cases:
+        pinned_cases = {case.id: line for case, line in run.cases()}
+        changed_cases = {case for case, _ in pinned_cases.items() ^ suite.cases.items()}
+        changes.append(f"cases changed since the run: {some(sorted(changed_cases))}")
+    if hashed.digest_of(current_lines["sources"]) != pinned.sources:
+        changed_sources = [
+            source_id
+            for source_id in sorted(_find_used_sources(run, suite.ruleset))
+            if _entries_as_text(run.registry, source_id) != _entries_as_text(suite.registry, source_id)
+        ]
+        if changed_sources:
+            changes.append(f"sources changed since the run: {some(changed_sources)}")
+    return changes
+
+
+def _describe_system_changes(run: StoredRun, ruleset: Ruleset) -> list[str]:
+    """Return a phrase for the watched files that changed since the run, if any did."""
     try:
-        watched = watched_files(run.workspace, suite.ruleset.watch)
+        current = watched_files(run.workspace, ruleset.watch)
+    except UnmatchedWatchPatternError as error:
+        return [f"the ruleset's `watch` pattern `{error.pattern}` matches no file"]
     except InputError as error:
-        yield str(error).partition(". Mend")[0]
-        return
-    if files := sorted({name for name, _ in watched.items() ^ run.header.watched.items()}):
-        yield f"watched files changed since the run: {some(files)}"
+        return [str(error)]
+    changed_files = sorted({name for name, _ in current.items() ^ run.header.watched.items()})
+    return [f"watched files changed since the run: {some(changed_files)}"] if changed_files else []
 
 
-def _sources_used(run: StoredRun, ruleset: Ruleset) -> set[str]:
-    """Every id that the run named, retrieved or cited, with the sources that supersede those."""
-    engine, used = engine_for(run, ruleset), list[str]()
+def _find_used_sources(run: StoredRun, ruleset: Ruleset) -> set[str]:
+    """Return the id of every source that the run named, retrieved or cited, and of those that supersede them."""
+    engine = engine_for(run, ruleset)
+    used: set[str] = set()
     for case, _, outputs in run.answered():
-        used += [passage.id for passage in case.sources] + list(case.expect.cites)
+        used.update(passage.id for passage in case.sources)
+        used.update(case.expect.cites)
         for output in outputs:
-            used += [passage.id for passage in output.retrieved or () if passage.id]
+            used.update(passage.id for passage in output.retrieved or () if passage.id)
             try:
-                used += [citation.ref for _, citation, _ in engine.read(case, output).citations()]
+                cited = [citation.ref for _, citation, _ in engine.read(case, output).citations()]
             except (Unreadable, TimeoutError):
                 continue
-    entries = (entry for name in set(used) for entry in run.registry.versions.get(name, ()))
-    return {*used, *(successor.id for entry in entries for successor in run.registry.successors(entry, date.max))}
+            used.update(cited)
+
+    successors: set[str] = set()
+    for source_id in used:
+        for entry in run.registry.versions.get(source_id, ()):
+            successors.update(successor.id for successor in run.registry.successors(entry, date.max))
+    return used | successors
 
 
-def _entries(registry: Registry, name: str) -> list[str]:
-    return sorted(canonical.text(entry.written()) for entry in registry.versions.get(name, ()))
+def _entries_as_text(registry: Registry, source_id: str) -> list[str]:
+    return sorted(canonical.text(entry.written()) for entry in registry.versions.get(source_id, ()))
 
 
-def _answers(run: StoredRun) -> str:
-    said = ([case.id, sorted({canonical.text(o.output) for o in outputs})] for case, _, outputs in run.answered())
-    return hashed.digest_of(map(canonical.line, said))
+def _looks_copied(run: StoredRun, baseline: StoredRun) -> bool:
+    """Return whether a run's imported answers all equal the baseline's, although the system's files differ."""
+    return (
+        run.header.origin.kind != "live"
+        and baseline.header.watched != run.header.watched
+        and _hash_answers(baseline) == _hash_answers(run)
+    )
 
 
-def _lapsed(run: StoredRun, ruleset: Ruleset, day: date) -> dict[str, str]:
-    """Each case that was answered for the day of the run, with a source of its that has ended since."""
-    registry, then = run.registry, run.header.created.date()
+def _hash_answers(run: StoredRun) -> str:
+    """Return a digest of each case's distinct answers, without their latency, cost or order."""
+    lines = (
+        canonical.line([case.id, sorted({canonical.text(output.output) for output in outputs})])
+        for case, _, outputs in run.answered()
+    )
+    return hashed.digest_of(lines)
 
-    def in_force(name: str, on: date) -> list[object]:
-        entries = registry.on(name, on)
-        return [e for e in entries if e.start <= on <= (e.valid_until or date.max) and not registry.successors(e, on)]
 
-    ended = {
-        name for name in registry.versions if (old := in_force(name, then)) and old != in_force(name, max(day, then))
-    }
-    engine, lapsed = engine_for(run, ruleset), {}
-    for case, _, outputs in run.answered() if ended else ():
-        cites = {source for trial in engine.result(case, outputs).trials for source in trial.cites}
-        if not case.as_of and cites & ended:
-            lapsed[case.id] = min(cites & ended)
-    return lapsed
+def _find_ended_citations(run: StoredRun, ruleset: Ruleset, day: date) -> dict[str, str]:
+    """Return each case that cites a source which has ended between the run and `day`, with one such source.
+
+    A case with `as_of` asks about a fixed day, so it does not go out of date and is left out.
+    """
+    run_day = run.header.created.date()
+    ended = set()
+    for source_id in run.registry.versions:
+        at_the_run = _entries_in_force(run.registry, source_id, run_day)
+        if at_the_run and at_the_run != _entries_in_force(run.registry, source_id, max(day, run_day)):
+            ended.add(source_id)
+    if not ended:
+        return {}
+
+    engine = engine_for(run, ruleset)
+    ended_source_by_case = {}
+    for case, _, outputs in run.answered():
+        cited = {source_id for trial in engine.result(case, outputs).trials for source_id in trial.cites}
+        if not case.as_of and cited & ended:
+            ended_source_by_case[case.id] = min(cited & ended)
+    return ended_source_by_case
+
+
+def _entries_in_force(registry: Registry, source_id: str, day: date) -> list[Source]:
+    """Return the registry's entries of a source that are valid on a day, and not superseded by then."""
+    return [
+        entry
+        for entry in registry.on(source_id, day)
+        if entry.start <= day <= (entry.valid_until or date.max) and not registry.successors(entry, day)
+    ]

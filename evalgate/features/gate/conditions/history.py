@@ -1,89 +1,134 @@
-"""The `history` condition: whether the evidence that the base holds is still all there."""
+"""Observes the gate's `history` condition: whether a change keeps all the evidence that its target branch has.
+
+The target branch is called the base. Evidence is in `runs/RUN/` and `reviews/RUN/`, and in `runs/_inputs/`, which has
+the copies of cases, sources and rulesets that runs refer to by hash. None of it may be altered. A run may be deleted
+whole, with a sign-off, if nothing depends on it and its deletion hides nothing.
+"""
 
 import shlex
 
-from evalgate.features.gate.merge_base import Base
+from evalgate.decision.conditions.observed import FRESH
+from evalgate.features.gate.merge_base import BaseBranch
 from evalgate.model.causes import Closure, Incident
 from evalgate.model.errors import EvidenceError
 from evalgate.model.judging import JudgeProbe
 from evalgate.model.labels import Review
 from evalgate.model.outcomes import Event
-from evalgate.model.recorded import RecordedVerdict
+from evalgate.model.recorded import Later, RecordedVerdict
 from evalgate.model.release import Observed
 from evalgate.model.result import Status
 from evalgate.model.roster import Label
-from evalgate.model.ruleset import Severity
+from evalgate.model.ruleset import Ruleset, Severity
 from evalgate.model.verdict import State, Verdict
 from evalgate.shared.evaluating import recomputed
 from evalgate.shared.phrases import some
 from evalgate.store import evidence
-from evalgate.store.runs import open_run, peek
-from evalgate.store.workspace import visible
+from evalgate.store.runs import StoredRun, open_run, peek
+from evalgate.store.workspace import Workspace, visible
+
+_INPUTS_FOLDER = "_inputs"
+_MAX_FILES_NAMED = 3
 
 
-def history(base: Base) -> Observed:
-    if not base.changed and not base.deleted:
+def observe_history(base: BaseBranch) -> Observed:
+    """Return PASS if the evidence is untouched, INCONCLUSIVE if only disposable runs are deleted, and else INVALID."""
+    if not base.changed_files and not base.deleted_files:
         return Observed(state=State.PASS, detail=f"all the evidence of {base.ref} is unchanged")
-    deleted = set(base.deleted)
-    touched = {_owner(name) for name in deleted} - {_owner(name) for name in base.evidence - deleted}
+
+    kept_files = base.evidence_files - set(base.deleted_files)
+    deleted_runs = {_run_of(path) for path in base.deleted_files} - {_run_of(path) for path in kept_files}
     base.workspace.fetch(base.workspace.reviews)
-    needed = _needed(base, touched) if touched else set()
-    cleared = sorted(run for run in touched - needed - {"_inputs"} if _disposable(base, run))
-    lost = [name for name in base.deleted if _owner(name) not in cleared and not (cleared and _spare(name, needed))]
-    if base.changed or lost:
-        verbs = (("changed", base.changed), ("deleted", lost))
-        found = "; ".join(f"{verb} {some(names, 3)}" for verb, names in verbs if names)
-        remedy = f"Restore it with `git checkout {shlex.quote(base.ref)} -- FILE`"
-        return Observed(state=State.INVALID, detail=f"evidence that {base.ref} holds was altered: {found}. {remedy}")
-    return Observed(state=State.INCONCLUSIVE, detail=f"runs that were never released are deleted: {some(cleared)}")
+    needed = _find_needed(base, deleted_runs) if deleted_runs else set()
+    disposable_runs = sorted(run for run in deleted_runs - needed - {_INPUTS_FOLDER} if _is_disposable(base, run))
+    lost_files = [path for path in base.deleted_files if not _may_be_deleted(path, disposable_runs, needed)]
+    if not base.changed_files and not lost_files:
+        detail = f"runs that were never released are deleted: {some(disposable_runs)}"
+        return Observed(state=State.INCONCLUSIVE, detail=detail)
+
+    alterations = []
+    if base.changed_files:
+        alterations.append(f"changed {some(base.changed_files, _MAX_FILES_NAMED)}")
+    if lost_files:
+        alterations.append(f"deleted {some(lost_files, _MAX_FILES_NAMED)}")
+    remedy = f"Restore it with `git checkout {shlex.quote(base.ref)} -- FILE`"
+    detail = f"evidence that {base.ref} holds was altered: {'; '.join(alterations)}. {remedy}"
+    return Observed(state=State.INVALID, detail=detail)
 
 
-def _owner(name: str) -> str:
-    return name.split("/")[1]
+def _run_of(path: str) -> str:
+    """Return the run that a file belongs to: "v1" for "runs/v1/run.json", and "_inputs" for a pinned input."""
+    return path.split("/")[1]
 
 
-def _spare(name: str, needed: set[str]) -> bool:
-    return _owner(name) == "_inputs" and f"sha256:{name.split('/')[2].removesuffix('.jsonl')}" not in needed
+def _may_be_deleted(path: str, disposable_runs: list[str], needed: set[str]) -> bool:
+    """Return whether a file belongs to a disposable run, or is an unneeded input that is deleted along with one."""
+    if _run_of(path) != _INPUTS_FOLDER:
+        return _run_of(path) in disposable_runs
+    digest = "sha256:" + path.split("/")[2].removesuffix(".jsonl")
+    return bool(disposable_runs) and digest not in needed
 
 
-def _needed(base: Base, gone: set[str]) -> set[str]:
-    """The runs and pinned inputs that the base's releases, and the evidence that stays, lean on."""
-    needed = {run for release in base.releases.values() for run in (release.candidate, release.baseline)}
-    for run in set(base.workspace.run_names()) - gone:
-        needed.update(header.inputs.written().values() if (header := peek(base.workspace, run)) else ())
-    for folder in visible(base.workspace.reviews):
-        files = evidence.read(base.workspace, folder.name) if folder.name not in gone else {}
-        for record in (record for records in files.values() for record in records):
-            needed.update(getattr(record, key, None) for key in ("ruleset", "roster"))
+def _find_needed(base: BaseBranch, deleted_runs: set[str]) -> set[str]:
+    """Return the run names and input digests that the base's releases, and the evidence that stays, depend on."""
+    workspace = base.workspace
+    needed: set[str | None] = set()
+    for release in base.releases.values():
+        needed.update((release.candidate, release.baseline))
+    for run in set(workspace.run_names()) - deleted_runs:
+        header = peek(workspace, run)
+        if header:
+            needed.update(header.inputs.written().values())
+    for folder in visible(workspace.reviews):
+        if folder.name in deleted_runs:
+            continue
+        for record in _read_records(workspace, folder.name):
+            needed.add(getattr(record, "ruleset", None))
             if isinstance(record, RecordedVerdict):
+                needed.add(record.roster)
                 needed.update(baseline.name for baseline in record.baselines)
                 needed.update(file.partition("/")[0] for file in record.evidence)
-    return set(filter(None, needed))
+    return {name for name in needed if name}
 
 
-def _disposable(base: Base, run: str) -> bool:
-    """Whether a run holds nothing that its deletion would hide."""
-    if run not in base.workspace.run_names():
+def _read_records(workspace: Workspace, run: str) -> list[Later]:
+    return [record for records in evidence.read(workspace, run).values() for record in records]
+
+
+def _is_disposable(base: BaseBranch, run_name: str) -> bool:
+    """Return whether deleting a run hides nothing: it is intact, was never released, and shows no serious failure."""
+    if run_name not in base.workspace.run_names():
         return False
     try:
-        stored = open_run(base.workspace, run)
-        rulesets = {r.digest: r for r in (stored.ruleset, base.ruleset(stored.header.suite)) if r}
-        results = (result for ruleset in rulesets.values() for _, _, result in recomputed(stored, ruleset))
-        findings = (finding for result in results for trial in result.trials for finding in trial.findings)
-        critical = any(f.status is Status.FAIL and f.severity is Severity.CRITICAL for f in findings)
-        records = [record for records in evidence.read(base.workspace, run).values() for record in records]
+        run = open_run(base.workspace, run_name)
+        own_and_current = (run.ruleset, base.load_ruleset(run.header.suite))
+        rulesets = {ruleset.digest: ruleset for ruleset in own_and_current if ruleset}
+        if any(_has_critical_failure(run, ruleset) for ruleset in rulesets.values()):
+            return False
+        records = _read_records(base.workspace, run_name)
     except EvidenceError:
         return False
-    return not critical and not any(_rejects(record) or _releases(record) for record in records)
+    return not any(_is_adverse(record) or _is_passed_release(record) for record in records)
 
 
-def _releases(record: object) -> bool:
-    return isinstance(record, RecordedVerdict) and record.verdict is Verdict.PASS and "fresh" in record.conditions
+def _has_critical_failure(run: StoredRun, ruleset: Ruleset) -> bool:
+    for _, _, result in recomputed(run, ruleset):
+        findings = (finding for trial in result.trials for finding in trial.findings)
+        if any(finding.status is Status.FAIL and finding.severity is Severity.CRITICAL for finding in findings):
+            return True
+    return False
 
 
-def _rejects(record: object) -> bool:
+def _is_passed_release(record: Later) -> bool:
+    """Return whether a record is a PASS on a named release. Only the verdict on one has the `fresh` condition."""
+    return isinstance(record, RecordedVerdict) and record.verdict is Verdict.PASS and FRESH.id in record.conditions
+
+
+def _is_adverse(record: Later) -> bool:
+    """Return whether a record speaks against the system or the judge, so that someone might want it gone."""
     if isinstance(record, Review):
         return record.verdict is not Label.PASS or record.outside
     if isinstance(record, Event):
         return record.critical
-    return isinstance(record, Incident | Closure) or (isinstance(record, JudgeProbe) and bool(record.fooled))
+    if isinstance(record, JudgeProbe):
+        return bool(record.fooled)
+    return isinstance(record, Incident | Closure)

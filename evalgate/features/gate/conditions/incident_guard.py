@@ -1,4 +1,9 @@
-"""Whether a regression case would stop its incident's own bad answer. If not, passing that case proves nothing."""
+"""Checks that each incident's regression case would catch the incident's own bad answer.
+
+An incident records a bad answer that reached real use, and names a regression case that is meant to stop it from
+recurring. If that case would pass the bad answer, passing it proves nothing, and the incident is "unguarded". The
+gate's `coverage` condition and the `incident` commands use this.
+"""
 
 from dataclasses import dataclass, field
 
@@ -8,6 +13,7 @@ from evalgate.decision.review.reviewed import ReviewContext
 from evalgate.features.gate.regrading import regraded
 from evalgate.model.case import Case
 from evalgate.model.causes import Incident
+from evalgate.model.output import Output
 from evalgate.model.result import Finding
 from evalgate.model.ruleset import OUTPUT, Ruleset
 from evalgate.shared.evaluating import engine_for
@@ -16,37 +22,58 @@ from evalgate.store.runs import StoredRun
 
 @dataclass(frozen=True)
 class Guard:
+    """Whether a regression case catches its incident's bad answer. Exactly one of the fields is set."""
+
     caught_by: list[Finding] = field(default_factory=list)
+    """The findings that fail the bad answer."""
     fault: str | None = None
+    """A sentence on why the case does not catch it."""
 
 
-def guard(incident: Incident, case: Case | None, engine: Engine, hearing: ReviewContext) -> Guard:
-    name = incident.regression
+def guard(incident: Incident, case: Case | None, engine: Engine, context: ReviewContext) -> Guard:
+    """Grade an incident's bad answer against its regression case, which is None if the suite lacks it."""
+    case_id = incident.regression
     if not case:
-        return Guard(fault=f"the case {name} is missing")
+        return Guard(fault=f"the case {case_id} is missing")
     if case.input != incident.input:
-        return Guard(fault=f"the case {name} no longer has the incident's input")
-    given = incident.outputs
-    trials = range(max(len(given), engine.planned(case)))
-    outputs = [given[n % len(given)].model_copy(update={"trial": n + 1}) for n in trials]
-    # Prose that was copied from a screen is no JSON, but that is not what was wrong with it.
-    copied = incident.pasted and any(str(output.output).strip() for output in given)
-    # An expert's rejection of the answer under its first id holds too, while the two cases are otherwise the same.
-    twins = [case.model_copy(update={"id": one}) for one in dict.fromkeys((name, incident.case or name))]
-    for state in regraded(engine, [(twin, outputs) for twin in twins], hearing).cases.values():
-        stopping = incidents.stopping(state)
-        if found := [finding for finding in stopping if not (copied and finding.criterion == OUTPUT)]:
-            return Guard(found)
-    if stopping:
-        return Guard(fault=f"the case {name} fails the pasted answer for its format alone")
-    return Guard(fault=f"nothing in the case {name} fails the incident's bad answer")
+        return Guard(fault=f"the case {case_id} no longer has the incident's input")
+
+    outputs = _repeat_for_trials(incident, engine.planned(case))
+    # An expert's rejection of the answer under its original id holds too, while the two cases are otherwise the same.
+    ids = dict.fromkeys((case_id, incident.case or case_id))
+    answered = [(case.model_copy(update={"id": one_id}), outputs) for one_id in ids]
+    # Prose that was copied from a screen is not JSON, but that is not what was wrong with it.
+    ignore_format = incident.pasted and any(str(output.output).strip() for output in incident.outputs)
+
+    failures: list[Finding] = []
+    for graded_case in regraded(engine, answered, context).cases.values():
+        failures = incidents.stopping(graded_case)
+        relevant = [finding for finding in failures if not (ignore_format and finding.criterion == OUTPUT)]
+        if relevant:
+            return Guard(caught_by=relevant)
+    if failures:
+        return Guard(fault=f"the case {case_id} fails the pasted answer for its format alone")
+    return Guard(fault=f"nothing in the case {case_id} fails the incident's bad answer")
 
 
-def unguarded(run: StoredRun, ruleset: Ruleset, hearing: ReviewContext) -> dict[str, str]:
-    """Each regression case that this run lacks, or holds in a form that proves nothing, with the reason."""
-    if not (known := incidents.current(hearing.ledger)):
+def unguarded(run: StoredRun, ruleset: Ruleset, context: ReviewContext) -> dict[str, str]:
+    """Return each regression case that the run lacks, or has in a form that proves nothing, with the reason."""
+    current_incidents = incidents.current(context.ledger)
+    if not current_incidents:
         return {}
-    wanted, engine = {incident.regression for incident in known}, engine_for(run, ruleset)
-    cases = {case.id: case for case, _ in run.cases() if case.id in wanted}
-    guards = ((one.regression, guard(one, cases.get(one.regression), engine, hearing)) for one in known)
-    return {name: found.fault for name, found in guards if found.fault}
+    engine = engine_for(run, ruleset)
+    regression_ids = {incident.regression for incident in current_incidents}
+    cases = {case.id: case for case, _ in run.cases() if case.id in regression_ids}
+    problems = {}
+    for incident in current_incidents:
+        problem = guard(incident, cases.get(incident.regression), engine, context).fault
+        if problem:
+            problems[incident.regression] = problem
+    return problems
+
+
+def _repeat_for_trials(incident: Incident, trials: int) -> list[Output]:
+    """Return the incident's outputs, repeated until there is one for each of the times that the case is run."""
+    outputs = incident.outputs
+    count = max(len(outputs), trials)
+    return [outputs[index % len(outputs)].model_copy(update={"trial": index + 1}) for index in range(count)]

@@ -1,64 +1,97 @@
-"""The `reruns` condition: whether a run is no lucky draw."""
+"""Observes the gate's `reruns` condition: whether an earlier run of the same system had a critical failure.
 
-from collections.abc import Callable, Iterator
+Without it, a team could run a failing system again until one run passes by luck. Two runs are of the same system if
+they have the same hashes for the watched files, which the ruleset names as making up the system under test.
+"""
 
-from evalgate.decision.run_results import RunResults
-from evalgate.features.gate.inputs import GateInputs
+from collections.abc import Iterator
+
+from evalgate.decision.review.reviewed import ReviewContext
+from evalgate.features.gate.inputs import GateInputs, ResultsLoader
 from evalgate.features.review.context import build_review_context
 from evalgate.features.review.qualification_cache import reviewed
 from evalgate.model.errors import EvidenceError
 from evalgate.model.release import Observed
 from evalgate.model.result import Status
-from evalgate.model.ruleset import Ruleset, Severity
+from evalgate.model.ruleset import Severity
 from evalgate.model.verdict import CaseStatus, State
 from evalgate.shared.evaluating import revisions_behind
 from evalgate.shared.phrases import some
 from evalgate.store.runs import HEADER, StoredRun, open_run, peek
 
-StandingOf = Callable[[StoredRun, Ruleset], RunResults]
+_MAX_NAMED = 3
 
 
-def reruns(grounds: GateInputs, standing_of: StandingOf) -> Observed:
-    found, lifted = list[str](), list[str]()
-    for name in earlier_runs(grounds.run):
+def observe_reruns(inputs: GateInputs, load_results: ResultsLoader) -> Observed:
+    """Return INCONCLUSIVE if an earlier run of the same system is damaged, or had a critical failure or event."""
+    problems = []
+    runs_with_withdrawals = []
+    for name in earlier_runs(inputs.run):
         try:
-            found.extend(_failures(open_run(grounds.run.workspace, name), grounds, standing_of, lifted))
+            run = open_run(inputs.run.workspace, name)
+            # Only a rule or a reviewer's rejection makes a case critical, and no review lifts a rule's failure. So the
+            # reviews of all other cases can be ignored.
+            rejected_cases = _find_critical_rejections(inputs)
+            log = inputs.said.ledger
+            context = build_review_context(run, inputs.ruleset, log, inputs.at, inputs.roster, rejected_cases)
+            if any(event.critical for event, _ in context.events.withdrawn):
+                runs_with_withdrawals.append(name)
+            if any(event.critical for event in context.events.standing):
+                problems.append(f"{name} had a critical event in real work")
+            critical_cases = _find_critical_cases(run, context, inputs, load_results, bool(rejected_cases))
+            if critical_cases:
+                problems.append(f"{name} had a critical failure in {some(critical_cases, _MAX_NAMED)}")
         except EvidenceError:
-            found.append(f"{name} is damaged")
-    if found:
-        return Observed(state=State.INCONCLUSIVE, detail=f"with the same watched files, {some(found, 3)}")
+            problems.append(f"{name} is damaged")
+
+    if problems:
+        return Observed(state=State.INCONCLUSIVE, detail=f"with the same watched files, {some(problems, _MAX_NAMED)}")
     detail = "no earlier run with the same watched files had a critical failure"
-    detail += f"; a critical event was withdrawn in {some(lifted)}" * bool(lifted)
+    if runs_with_withdrawals:
+        detail += f"; a critical event was withdrawn in {some(runs_with_withdrawals)}"
     return Observed(state=State.PASS, detail=detail)
 
 
 def earlier_runs(run: StoredRun) -> Iterator[str]:
-    """Of the same system, by their headers. One that cannot say what it is may be of this system."""
-    workspace, own = run.workspace, run.header
-    for name in workspace.run_names():
-        if name != own.name and (workspace.run_folder(name) / HEADER).is_file():
-            other = peek(workspace, name)
-            if not other or ((other.suite, other.watched) == (own.suite, own.watched) and other.created <= own.created):
-                yield name
+    """Yield the names of the earlier runs of the same suite and system, going by their headers.
 
-
-def _failures(run: StoredRun, grounds: GateInputs, standing_of: StandingOf, lifted: list[str]) -> Iterator[str]:
-    """Only a rule or a rejection makes a case critical, and nothing lifts a rule's.
-
-    The run is added to `lifted` if a critical event of it was withdrawn.
+    A run whose header cannot be read is included, since it may be of this system.
     """
-    ruleset, said, name = grounds.ruleset, grounds.said, run.header.name
-    grave = {key for key, criterion in ruleset.criteria.items() if criterion.severity is Severity.CRITICAL}
-    rejected = {review.case for review in said.rejections if review.criterion in grave}
-    hearing = build_review_context(run, ruleset, said.ledger, grounds.at, grounds.roster, rejected)
-    lifted += [name] * any(event.critical for event, _ in hearing.events.withdrawn)
-    if any(event.critical for event in hearing.events.standing):
-        yield f"{name} had a critical event in real work"
-    clean = ["no rule finds it critical", run.digest, ruleset.digest, revisions_behind(ruleset, run)]
-    if not rejected and clean in said.facts:
-        return
-    after = reviewed(standing_of(run, ruleset), hearing).after
-    if critical := after.where(lambda case: CaseStatus.CRITICAL_WRONG in case.trials):
-        yield f"{name} had a critical failure in {some(critical, 3)}"
-    elif not after.where(lambda case: any(finding.status is Status.ERROR for finding in case.findings)):
-        said.facts.add(clean)
+    workspace = run.workspace
+    header = run.header
+    for name in workspace.run_names():
+        if name == header.name or not (workspace.run_folder(name) / HEADER).is_file():
+            continue
+        other = peek(workspace, name)
+        if not other:
+            yield name
+            continue
+        same_system = other.suite == header.suite and other.watched == header.watched
+        if same_system and other.created <= header.created:
+            yield name
+
+
+def _find_critical_rejections(inputs: GateInputs) -> set[str]:
+    """Return the cases that a reviewer has failed on a critical criterion, in any run of the suite."""
+    critical = {name for name, criterion in inputs.ruleset.criteria.items() if criterion.severity is Severity.CRITICAL}
+    return {review.case for review in inputs.said.rejections if review.criterion in critical}
+
+
+def _find_critical_cases(
+    run: StoredRun, context: ReviewContext, inputs: GateInputs, load_results: ResultsLoader, has_rejections: bool
+) -> tuple[str, ...]:
+    """Return the cases of a run in which any answer is a critical failure.
+
+    That a run has none is cached, unless a check broke on it. The cache is not used while a rejection could apply.
+    """
+    ruleset = inputs.ruleset
+    cache = inputs.said.facts
+    clean_key = ["no rule finds it critical", run.digest, ruleset.digest, revisions_behind(ruleset, run)]
+    if not has_rejections and clean_key in cache:
+        return ()
+    results = reviewed(load_results(run, ruleset), context).after
+    critical_cases = results.where(lambda case: CaseStatus.CRITICAL_WRONG in case.trials)
+    broken_cases = results.where(lambda case: any(finding.status is Status.ERROR for finding in case.findings))
+    if not critical_cases and not broken_cases:
+        cache.add(clean_key)
+    return critical_cases

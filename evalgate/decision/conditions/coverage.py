@@ -1,0 +1,68 @@
+"""Declares the gate's `coverage` condition: the run tested all that a release depends on.
+
+The run must cover its whole suite, and have a working regression case for each incident. Each major or critical
+criterion (a named requirement in the ruleset) must have applied to at least one case.
+"""
+
+from enum import auto
+
+from evalgate.decision.conditions.declaration import ConditionDeclaration, Measurement, Visibility, join_first
+from evalgate.decision.conditions.facts import GateFacts
+from evalgate.decision.conditions.next_steps import NextStep, StepContext, Urgency, format_command
+from evalgate.model.verdict import Condition, Reason, ReasonKind, State
+
+_MAX_INCIDENTS_SHOWN = 3
+
+
+class CoverageReason(ReasonKind):
+    """Why coverage is NOT_MEASURED."""
+
+    PARTIAL_RUN = auto()
+    UNGUARDED_INCIDENTS = auto()
+    """It names the regression cases that are missing, or that would pass their incident's bad answer."""
+    UNAPPLIED_CRITERIA = auto()
+    """It names the major and critical criteria that applied to no case."""
+
+
+def _measure_coverage(facts: GateFacts) -> Measurement:
+    run = facts.run
+    if run.partial:
+        detail = "the run is partial, so it cannot release the suite"
+        return Measurement(State.NOT_MEASURED, detail, reasons=(Reason(CoverageReason.PARTIAL_RUN),))
+
+    if facts.unguarded_incidents:
+        problems = join_first(list(facts.unguarded_incidents.values()), _MAX_INCIDENTS_SHOWN)
+        detail = f"an incident could recur unseen: {problems}. See `evalgate incident list`"
+        reason = Reason(CoverageReason.UNGUARDED_INCIDENTS, tuple(facts.unguarded_incidents))
+        return Measurement(State.NOT_MEASURED, detail, reasons=(reason,))
+
+    major_or_critical = {name for name, criterion in run.ruleset.criteria.items() if criterion.severity.hard}
+    decided_in_review = {criterion for _, criterion in facts.candidate.closed}
+    unapplied = tuple(sorted(major_or_critical - run.applied_criteria() - decided_in_review))
+    if unapplied:
+        reason = Reason(CoverageReason.UNAPPLIED_CRITERIA, unapplied)
+        return Measurement(State.NOT_MEASURED, f"applied to no case: {', '.join(unapplied)}", reasons=(reason,))
+    return Measurement(State.PASS, "every major and critical criterion applied")
+
+
+def _visibility(result: Condition) -> Visibility:
+    """Keep the detail within the team unless it is a pass, since it may name an incident's case."""
+    return Visibility.EVERYONE if result.state is State.PASS else Visibility.TEAM_ONLY
+
+
+def _suggest_step(result: Condition, context: StepContext) -> NextStep | None:
+    if result.find_reason(CoverageReason.PARTIAL_RUN):
+        command = f"evalgate run {context.suite} --name NAME …   (without --case and --slice)"
+        return NextStep(command, Urgency.MAKE_NEW_RUN)
+    if result.find_reason(CoverageReason.UNGUARDED_INCIDENTS):
+        return NextStep(format_command("incident", "list"))
+    return None
+
+
+COVERAGE = ConditionDeclaration(
+    id="coverage",
+    measure=_measure_coverage,
+    visibility=_visibility,
+    next_step=_suggest_step,
+    ruleset_key="criteria",
+)

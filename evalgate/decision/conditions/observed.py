@@ -1,0 +1,64 @@
+"""Declares the gate's conditions that depend on git, on the current files or on other runs.
+
+This package reads no files, so `features/gate/conditions/` observes these conditions and passes the results in. A
+recorded verdict stores each as a state, a sentence and cases. So they have no typed reasons, and all that follows from
+one of them follows from its state.
+"""
+
+import shlex
+from functools import partial
+
+from evalgate.decision.conditions.declaration import ConditionDeclaration, Measurement, SignoffRule
+from evalgate.decision.conditions.facts import GateFacts
+from evalgate.decision.conditions.next_steps import NextStep, StepContext, Urgency
+from evalgate.model.verdict import Condition, State
+
+
+def _read_observation(condition_id: str, facts: GateFacts) -> Measurement | None:
+    observed = facts.observed.get(condition_id)
+    return Measurement(observed.state, observed.detail, observed.cases) if observed else None
+
+
+def _suggest_new_run(result: Condition, context: StepContext) -> NextStep | None:
+    if result.state is not State.INVALID:
+        return None
+    return NextStep(f"evalgate run {context.suite} --name NAME … && evalgate release NAME", Urgency.MAKE_NEW_RUN)
+
+
+def _suggest_git_diff(result: Condition, context: StepContext) -> NextStep | None:
+    if result.state is not State.INVALID:
+        return None
+    return NextStep(f"git diff --stat {shlex.quote(str(context.base))} -- runs reviews", Urgency.RESTORE_EVIDENCE)
+
+
+RERUNS = ConditionDeclaration(
+    id="reruns",
+    measure=partial(_read_observation, "reruns"),
+    signoff=SignoffRule.FOR_THE_RUN,
+    ruleset_key="watch",
+)
+"""No earlier run of the same system had a critical failure, so this run is not just a lucky one."""
+
+FRESH = ConditionDeclaration(
+    id="fresh",
+    measure=partial(_read_observation, "fresh"),
+    signoff=SignoffRule.FOR_THE_RUN,
+    next_step=_suggest_new_run,
+)
+"""The cases, the sources and the system's files have not changed since the run."""
+
+HISTORY = ConditionDeclaration(
+    id="history",
+    measure=partial(_read_observation, "history"),
+    signoff=SignoffRule.FOR_ONE_CHANGE,
+    next_step=_suggest_git_diff,
+)
+"""The change neither alters nor deletes evidence that the target branch has."""
+
+POLICY = ConditionDeclaration(
+    id="policy",
+    measure=partial(_read_observation, "policy"),
+    signoff=SignoffRule.FOR_ONE_CHANGE,
+    ruleset_key="",
+)
+"""The change does not alter the rules or the cases by which it is graded."""

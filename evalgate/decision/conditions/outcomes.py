@@ -1,0 +1,36 @@
+"""Declares the gate's `outcomes` condition: what happened to the answers in real work is within the ruleset's limits.
+
+Even where the condition is not required, a failure such as a critical event blocks the release.
+"""
+
+from enum import auto
+
+from evalgate.decision import outcomes
+from evalgate.decision.conditions.declaration import ConditionDeclaration, Measurement, Visibility
+from evalgate.decision.conditions.facts import GateFacts
+from evalgate.model.verdict import Reason, ReasonKind, Stage
+
+
+class OutcomesReason(ReasonKind):
+    """Why the `outcomes` condition does not pass."""
+
+    LIMITS_UNMET = auto()
+    """It names the limits by their keys in the ruleset. It names none if there are no events at all."""
+
+
+def _measure_outcomes(facts: GateFacts) -> Measurement:
+    result = outcomes.measured(facts.run.ruleset.outcomes, facts.events, facts.day)
+    return Measurement(result.state, result.detail, reasons=(Reason(OutcomesReason.LIMITS_UNMET, result.unmet_limits),))
+
+
+def _is_required(facts: GateFacts) -> bool:
+    return facts.stage is Stage.RELEASE and facts.run.ruleset.outcomes is not None
+
+
+OUTCOMES = ConditionDeclaration(
+    id="outcomes",
+    measure=_measure_outcomes,
+    is_required=_is_required,
+    visibility=Visibility.INTERNAL_AUDIENCES,
+    ruleset_key="outcomes",
+)

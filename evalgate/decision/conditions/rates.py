@@ -1,0 +1,119 @@
+"""Declares the gate's conditions that limit a share of the run's cases.
+
+They are `critical`, `major`, `flaky`, `automation` and `incomplete`. The limits come from the ruleset's `gate` section.
+A flaky case is correct in only some of its repeated answers. If the ruleset allows any, they count under `flaky` and
+not under `major` or `incomplete`. Excluded cases, which have no usable output, are outside every share.
+"""
+
+from dataclasses import replace
+from enum import auto
+
+from evalgate.decision.case_status import CaseState
+from evalgate.decision.conditions.declaration import ConditionDeclaration, Measurement, Visibility
+from evalgate.decision.conditions.facts import GateFacts
+from evalgate.decision.run_results import RunResults
+from evalgate.model.verdict import CaseStatus, Rate, Reason, ReasonKind, Stage, State
+
+
+class RateReason(ReasonKind):
+    """Why a limit on a share of the cases is not met."""
+
+    NO_CASES = auto()
+    LIMIT_MISSED = auto()
+
+
+def _measure_critical(facts: GateFacts) -> Measurement:
+    """Allow no critical failure."""
+    return _check_maximum(facts.run, facts.run.ending(CaseStatus.CRITICAL_WRONG), 0, "with a critical failure")
+
+
+def _measure_major(facts: GateFacts) -> Measurement:
+    """Limit the major failures to a share, or with the limit `baseline` to those that every baseline has too."""
+    run = facts.run
+    failed = run.ending(CaseStatus.MAJOR_WRONG, but=lambda case: case.flaky)
+    limit = run.ruleset.gate.max_major_wrong
+    if limit != "baseline":
+        return _check_maximum(run, failed, limit, "with a major failure")
+
+    failed_in_baselines = [set(baseline.ending(CaseStatus.MAJOR_WRONG)) for baseline in facts.baseline_runs]
+    known = set.intersection(*failed_in_baselines) if facts.baselines else set()
+    new = tuple(case for case in failed if case not in known)
+    measurement = _check_maximum(run, new, 0, "with a new major failure")
+    tolerated = f"{len(failed) - len(new)} known from the baseline" if facts.baselines else "no baseline was given"
+    return replace(measurement, detail=f"{measurement.detail}; {tolerated}")
+
+
+def _measure_flaky(facts: GateFacts) -> Measurement:
+    run = facts.run
+    return _check_maximum(run, run.where(lambda case: case.flaky), run.ruleset.gate.max_flaky, "flaky")
+
+
+def _measure_automation(facts: GateFacts) -> Measurement:
+    """Require a share of acceptable answers. A case on which the system abstained or escalated is not one."""
+
+    def is_acceptable(case: CaseState) -> bool:
+        if case.terminal is CaseStatus.ACCEPTABLE:
+            return True
+        return _may_wait_for_review(case, facts) and not any(case.boundaries)
+
+    run = facts.run
+    rate = run.share(len(run.where(is_acceptable)))
+    min_share = run.ruleset.gate.min_automation
+    detail = _describe_rate(run, rate, "acceptable")
+    if min_share > 0:
+        detail += f"; at least {min_share * 100:g}% needed"
+    if not rate.of:
+        return Measurement(State.NOT_MEASURED, detail, reasons=(Reason(RateReason.NO_CASES),))
+    if rate.against(min_share) < 0:
+        return Measurement(State.FAIL, detail, reasons=(Reason(RateReason.LIMIT_MISSED),))
+    return Measurement(State.PASS, detail)
+
+
+def _measure_incomplete(facts: GateFacts) -> Measurement:
+    """Limit the undecided cases. Too many is not a failure, since they can still be decided."""
+    run = facts.run
+    undecided = run.ending(CaseStatus.INCOMPLETE, but=lambda case: case.flaky or _may_wait_for_review(case, facts))
+    return _check_maximum(run, undecided, run.ruleset.gate.max_incomplete, "undecided", if_over=State.INCONCLUSIVE)
+
+
+def _may_wait_for_review(case: CaseState, facts: GateFacts) -> bool:
+    """Return whether the case only waits for an expert, and the verdict is for a merge, which does not wait."""
+    return case.pending and facts.stage is Stage.MERGE
+
+
+def _check_maximum(
+    run: RunResults, cases: tuple[str, ...], max_share: float, description: str, if_over: State = State.FAIL
+) -> Measurement:
+    """Check that these cases are at most `max_share` of the run."""
+    rate = run.share(len(cases))
+    detail = _describe_rate(run, rate, description)
+    if max_share > 0:
+        detail += f"; at most {max_share * 100:g}% allowed"
+    if not rate.of:
+        return Measurement(State.NOT_MEASURED, detail, cases, (Reason(RateReason.NO_CASES),))
+    if rate.against(max_share) > 0:
+        return Measurement(if_over, detail, cases, (Reason(RateReason.LIMIT_MISSED),))
+    return Measurement(State.PASS, detail)
+
+
+def _describe_rate(run: RunResults, rate: Rate, description: str) -> str:
+    """Return a phrase such as "1 of 9 cases (11.1%) flaky, 1 more excluded"."""
+    excluded = len(run.cases) - rate.of
+    return f"{rate} {description}, {excluded} more excluded" if excluded else f"{rate} {description}"
+
+
+CRITICAL = ConditionDeclaration(
+    id="critical", measure=_measure_critical, visibility=Visibility.EVERYONE, explained_by_findings=True
+)
+MAJOR = ConditionDeclaration(
+    id="major", measure=_measure_major, visibility=Visibility.EVERYONE, explained_by_findings=True
+)
+FLAKY = ConditionDeclaration(
+    id="flaky", measure=_measure_flaky, visibility=Visibility.EVERYONE, explained_by_findings=True
+)
+AUTOMATION = ConditionDeclaration(
+    id="automation", measure=_measure_automation, visibility=Visibility.EVERYONE, ruleset_key="gate.min_automation"
+)
+INCOMPLETE = ConditionDeclaration(
+    id="incomplete", measure=_measure_incomplete, visibility=Visibility.EVERYONE, explained_by_findings=True
+)

@@ -1,0 +1,57 @@
+"""Declares the gate's `regression` condition: no more cases got worse since the baseline than the ruleset allows.
+
+A baseline is an earlier run of the same suite. A case that the baseline has and the run lacks needs a sign-off, since
+removing it could hide a regression.
+"""
+
+from enum import auto
+
+from evalgate.decision import comparison
+from evalgate.decision.conditions.declaration import ConditionDeclaration, Measurement, SignoffRule, Visibility
+from evalgate.decision.conditions.facts import GateFacts
+from evalgate.model.verdict import Reason, ReasonKind, State, quantity
+
+
+class RegressionReason(ReasonKind):
+    """Why the `regression` condition does not pass."""
+
+    NO_BASELINE = auto()
+    CASES_REGRESSED = auto()
+    PARTIAL_BASELINE = auto()
+    CASES_REMOVED = auto()
+
+
+def _measure_regression(facts: GateFacts) -> Measurement:
+    run = facts.run
+    baselines = facts.baseline_runs
+    if not baselines:
+        return Measurement(State.NOT_MEASURED, "there is no baseline", reasons=(Reason(RegressionReason.NO_BASELINE),))
+
+    regressed = {case for baseline in baselines for case in comparison.moves(baseline, run).regressed}
+    limit = run.ruleset.gate.max_regressed
+    detail = f"{quantity(len(regressed), 'case')} regressed"
+    if limit > 0:
+        detail += f"; at most {limit} allowed"
+    if len(regressed) > limit:
+        return Measurement(State.FAIL, detail, tuple(sorted(regressed)), (Reason(RegressionReason.CASES_REGRESSED),))
+
+    if all(baseline.partial for baseline in baselines):
+        detail = "the baseline is partial, so a regression could go unseen"
+        return Measurement(State.NOT_MEASURED, detail, reasons=(Reason(RegressionReason.PARTIAL_BASELINE),))
+
+    removed = {case for baseline in baselines for case in comparison.only_in(baseline, run)}
+    if removed:
+        detail = f"the run lacks {quantity(len(removed), 'case')} of the baseline"
+        reason = Reason(RegressionReason.CASES_REMOVED)
+        return Measurement(State.INCONCLUSIVE, detail, tuple(sorted(removed)), (reason,))
+    return Measurement(State.PASS, detail)
+
+
+REGRESSION = ConditionDeclaration(
+    id="regression",
+    measure=_measure_regression,
+    is_required=lambda facts: bool(facts.baselines),
+    signoff=SignoffRule.FOR_THE_RUN,
+    visibility=Visibility.EVERYONE,
+    explained_by_findings=True,
+)

@@ -1,0 +1,54 @@
+"""Declares the gate's `review` condition: nothing in the run still waits for a reviewer.
+
+An item of the review queue is one criterion (a named requirement in the ruleset) on one case.
+"""
+
+from enum import auto
+
+from evalgate.decision.conditions.declaration import ConditionDeclaration, Measurement, Visibility, after_merge_stage
+from evalgate.decision.conditions.facts import GateFacts
+from evalgate.decision.conditions.next_steps import NextStep, StepContext, Urgency, format_command
+from evalgate.model.verdict import Condition, Reason, ReasonKind, State, quantity
+
+
+class ReviewReason(ReasonKind):
+    """Why review is INCONCLUSIVE."""
+
+    OPEN_ITEMS = auto()
+    NO_REVIEWER_AVAILABLE = auto()
+
+
+def _measure_review(facts: GateFacts) -> Measurement:
+    items = facts.candidate.items
+    if not items:
+        return Measurement(State.PASS, "nothing waits for a person")
+    cases = tuple(dict.fromkeys(item.case for item in items))
+    detail = f"{quantity(len(items), 'open item')} in {quantity(len(cases), 'case')}"
+    reasons = [Reason(ReviewReason.OPEN_ITEMS)]
+    unstaffed_roles = sorted({item.role or "any role" for item in items if item.unstaffed})
+    if unstaffed_roles:
+        detail += f"; nobody is available who can close those for {', '.join(unstaffed_roles)}"
+        reasons.append(Reason(ReviewReason.NO_REVIEWER_AVAILABLE))
+    return Measurement(State.INCONCLUSIVE, detail, cases, tuple(reasons))
+
+
+def _is_required(facts: GateFacts) -> bool:
+    """Require review after the merge stage, and for a merge too if a rejected answer was reopened.
+
+    Otherwise editing a case would take a rejected answer through a merge.
+    """
+    return after_merge_stage(facts) or any("reopened" in item.reasons for item in facts.candidate.items)
+
+
+def _suggest_queue(result: Condition, context: StepContext) -> NextStep:
+    return NextStep(format_command("review", "queue", context.run), Urgency.WORK_THROUGH_QUEUE)
+
+
+REVIEW = ConditionDeclaration(
+    id="review",
+    measure=_measure_review,
+    is_required=_is_required,
+    visibility=Visibility.EVERYONE,
+    next_step=_suggest_queue,
+    explained_by_findings=True,
+)
