@@ -39,7 +39,7 @@ _DENIAL_AFTER = re.compile(
 _WORD = re.compile(r"[a-z\d]+|\w")
 
 
-def stances(reading: Reading, phrases: tuple[str, ...], reach: int = 3) -> Iterator[tuple[str, Stance]]:
+def stances(searcher: Reading, phrases: tuple[str, ...], reach: int = 3) -> Iterator[tuple[str, Stance]]:
     """Yield the phrase and its stance for each place where the text mentions one of the phrases.
 
     Where one phrase lies inside another, only the longer is mentioned. Quotation marks do not count, since names stand
@@ -48,17 +48,17 @@ def stances(reading: Reading, phrases: tuple[str, ...], reach: int = 3) -> Itera
     searchable = tuple(phrase for phrase in phrases if forms.pattern(phrase) and "://" not in phrase)
     # URLs and markup are removed before the search for phrases, so they are looked for in the original text.
     for phrase in phrases:
-        if phrase not in searchable and phrase in reading.text:
+        if phrase not in searchable and phrase in searcher.text:
             yield phrase, Stance.ASSERTED
-    for mention in reading.find_mentions(forms.compiled(searchable)):
-        stance = _apply_wider_denials(mention, reading, reach)
+    for mention in searcher.find_mentions(forms.compiled(searchable)):
+        stance = _apply_wider_denials(mention, searcher, reach)
         for phrase in _identify_phrases(mention.words, searchable):
             yield phrase, stance
 
 
-def _apply_wider_denials(mention: Mention, reading: Reading, reach: int) -> Stance:
+def _apply_wider_denials(mention: Mention, searcher: Reading, reach: int) -> Stance:
     """Return the mention's stance, counting the denials that are too loose to excuse a forbidden phrase."""
-    if mention.stance is Stance.UNSURE and not reading.uncovered:
+    if mention.stance is Stance.UNSURE and not searcher.uncovered:
         if _ends_with_denial(expand_contractions(mention.before), reach):
             return Stance.NEGATED
     elif mention.stance is Stance.ASSERTED:

@@ -1,4 +1,8 @@
-"""The `outcomes` group: what happened in real work."""
+"""Defines the commands `evalgate outcomes import`, `withdraw`, `summary` and `audit`.
+
+They handle business events, which say what people did with the system's answers in real work. Each command imports its
+implementation only when it runs, so that the program starts quickly, and hands the resulting view to `finish` to print.
+"""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -11,21 +15,23 @@ from evalgate.features.review.commands.group import Reason, Reviewer
 outcomes = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Record what happened in real work.")
 app.add_typer(outcomes, name="outcomes")
 
-Zone = Annotated[str | None, typer.Option(metavar="ZONE", help="For times without one: Europe/Berlin, UTC or +02:00.")]
-Order = Annotated[
+TimeZoneOption = Annotated[
+    str | None, typer.Option(metavar="ZONE", help="For times without one: Europe/Berlin, UTC or +02:00.")
+]
+DateOrderOption = Annotated[
     Literal["dmy", "mdy"] | None, typer.Option(case_sensitive=False, help="How to read a date like 01/07/2026.")
 ]
-DryRun = Annotated[bool, typer.Option("--dry-run", help="Check the file, and store nothing.")]
+DryRunOption = Annotated[bool, typer.Option("--dry-run", help="Check the file, and store nothing.")]
 
 
 @outcomes.command("import")
 def import_(
     run: RunName,
     file: Annotated[Path, typer.Argument(metavar="FILE", help="One event on each row.")],
-    timezone: Zone = None,
-    date_order: Order = None,
+    timezone: TimeZoneOption = None,
+    date_order: DateOrderOption = None,
     synthetic: Annotated[bool, typer.Option("--synthetic", help="Mark every event as made up.")] = False,
-    dry_run: DryRun = False,
+    dry_run: DryRunOption = False,
     json: Json = False,
 ) -> None:
     """Store the events in a JSONL, CSV or xlsx file. One faulty row, and nothing is stored."""
@@ -42,21 +48,22 @@ def withdraw(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="One event on each row.")],
     reviewer: Reviewer,
     reason: Reason,
-    timezone: Zone = None,
-    date_order: Order = None,
-    dry_run: DryRun = False,
+    timezone: TimeZoneOption = None,
+    date_order: DateOrderOption = None,
+    dry_run: DryRunOption = False,
     json: Json = False,
 ) -> None:
     """Take back events that were recorded in error. FILE holds those rows, as they were imported.
 
     They stay on record and in sight. Only one of the ruleset's `reviewers` may withdraw a critical event.
     """
-    from evalgate.features.outcomes.withdrawing import withdraw
+    from evalgate.features.outcomes.withdrawing import withdraw_events
     from evalgate.features.review.open_run import load_open_run
     from evalgate.model.outcomes import DateOrder
 
     order = DateOrder(date_order) if date_order else None
-    finish(withdraw(load_open_run(run), file, reviewer, reason, timezone=timezone, date_order=order, dry_run=dry_run))
+    open_run = load_open_run(run)
+    finish(withdraw_events(open_run, file, reviewer, reason, timezone=timezone, date_order=order, dry_run=dry_run))
 
 
 @outcomes.command()

@@ -1,11 +1,18 @@
-"""What an event has to say, and what has to come before it."""
+"""Checks that imported business events are complete, and that they come in a possible order.
+
+An event is either about one answer, such as `accept` or `correction`, or times the work on a whole document, such as
+`assigned` or `ready`. A timing event names its arm: `assisted` for work with the system, and `baseline` for work
+without it. For example, a `correction` needs a severity, and has to come after a review of the same answer.
+"""
 
 from collections.abc import Iterable, Iterator
 from datetime import datetime
+from typing import NamedTuple
 
 from evalgate.model.outcomes import GRADES, TIMING, Action, Arm, Event, Happening
 
-_FOLLOWS = {
+# For each action, those of which one has to come before it. `GRADES` are the actions of a review.
+_PREREQUISITES = {
     Action.READY: (Action.ASSIGNED,),
     Action.PAUSED: (Action.ASSIGNED,),
     Action.RESUMED: (Action.PAUSED,),
@@ -14,17 +21,24 @@ _FOLLOWS = {
 }
 
 
-def gaps(row: Happening) -> Iterator[tuple[str, str]]:
-    """Each key that is at fault for this action, and why."""
+class _Subject(NamedTuple):
+    """What an event is about: a document in one arm, or one answer of a document."""
+
+    document: str
+    arm_or_answer: str | None
+
+
+def find_field_errors(row: Happening) -> Iterator[tuple[str, str]]:
+    """Yield the name and an error message for each field that the row's action needs and lacks, or must not have."""
     if row.action in TIMING:
         if not row.arm:
             yield "arm", f"is missing, and `{row.action}` needs it. Write assisted or baseline."
         if row.answer:
             yield "answer", f"has no place in `{row.action}`, which is about a whole document. Remove it."
     else:
-        for key in ("answer", "reviewer"):
-            if not getattr(row, key):
-                yield key, f"is missing, and `{row.action}` needs it. Add it."
+        for field in ("answer", "reviewer"):
+            if not getattr(row, field):
+                yield field, f"is missing, and `{row.action}` needs it. Add it."
         if row.arm is Arm.BASELINE:
             yield "arm", f"is baseline, but `{row.action}` is about a draft of the system. Mend or remove the row."
     if row.action is Action.CORRECTION and not row.severity:
@@ -33,25 +47,38 @@ def gaps(row: Happening) -> Iterator[tuple[str, str]]:
         yield "severity", "belongs to a correction. Remove it, and let the action say how grave the fault was."
 
 
-def disorder(new: Iterable[Event], every: Iterable[Event]) -> Iterator[tuple[Event, str]]:
-    """The new events that come before what they must follow, among all the events of the run."""
-    first: dict[tuple[str, str | None, Action], datetime] = {}
-    for event in every:
-        key = (*_subject(event), event.action)
-        first[key] = min(first.get(key, event.happened), event.happened)
-    for event in new:
-        if not (needed := _FOLLOWS.get(event.action)):
+def find_order_errors(new_events: Iterable[Event], all_events: Iterable[Event]) -> Iterator[tuple[Event, str]]:
+    """Yield each new event whose prerequisite is missing or happens later, with an error message.
+
+    `all_events` are those of the whole run, including the new ones.
+    """
+    first_times: dict[tuple[_Subject, Action], datetime] = {}
+    for event in all_events:
+        key = (_get_subject(event), event.action)
+        if key not in first_times or event.happened < first_times[key]:
+            first_times[key] = event.happened
+
+    for event in new_events:
+        prerequisites = _PREREQUISITES.get(event.action)
+        if not prerequisites:
             continue
-        about = f"in the {event.arm} arm" if event.action in TIMING else f"for answer `{event.answer}`"
-        before = "a review" if needed is GRADES else f"`{needed[0]}`"
-        start = min((first[key] for action in needed if (key := (*_subject(event), action)) in first), default=None)
-        if not start:
-            remedy = "Check the names, or import that event with it."
-            yield event, f"`{event.action}` comes before {before}: `{event.document}` has none {about}. {remedy}"
-        elif event.happened < start:
-            when = f"`{event.document}` has that {about} at {start:%Y-%m-%d %H:%M:%S} UTC"
-            yield event, f"`{event.action}` comes before {before}: {when}. Mend the time."
+        subject = _get_subject(event)
+        times = [first_times[subject, action] for action in prerequisites if (subject, action) in first_times]
+        earliest = min(times, default=None)
+        if earliest is None or event.happened < earliest:
+            yield event, _describe_order_error(event, earliest)
 
 
-def _subject(event: Event) -> tuple[str, str | None]:
-    return event.document, event.arm if event.action in TIMING else event.answer
+def _describe_order_error(event: Event, prerequisite_time: datetime | None) -> str:
+    prerequisites = _PREREQUISITES[event.action]
+    prerequisite = "a review" if prerequisites is GRADES else f"`{prerequisites[0]}`"
+    subject = f"in the {event.arm} arm" if event.action in TIMING else f"for answer `{event.answer}`"
+    if prerequisite_time is None:
+        detail = f"has none {subject}. Check the names, or import that event with it."
+    else:
+        detail = f"has that {subject} at {prerequisite_time:%Y-%m-%d %H:%M:%S} UTC. Mend the time."
+    return f"`{event.action}` comes before {prerequisite}: `{event.document}` {detail}"
+
+
+def _get_subject(event: Event) -> _Subject:
+    return _Subject(event.document, event.arm if event.action in TIMING else event.answer)

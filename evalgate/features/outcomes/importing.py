@@ -1,4 +1,9 @@
-"""Takes business events in. A file with one faulty row stores nothing, and an event on record adds nothing."""
+"""Imports business events from a JSONL, CSV or xlsx file, for `evalgate outcomes import`.
+
+An event says what a person did in real work with an answer or a document, such as accepting or correcting it. Events
+are stored with the run of the version that was used. If any row has an error, nothing is stored. A row that repeats a
+stored event adds nothing, so a file can be imported twice.
+"""
 
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -7,9 +12,9 @@ from pathlib import Path
 from evalgate.decision.labels.authority import Authority
 from evalgate.decision.withdrawals import Events
 from evalgate.decision.work import distinct, merged
-from evalgate.features.outcomes.consistency import disorder, gaps
-from evalgate.features.outcomes.timestamps import Clock, zone_named
-from evalgate.features.outcomes.views import EventIntakeView
+from evalgate.features.outcomes.consistency import find_field_errors, find_order_errors
+from evalgate.features.outcomes.timestamps import TimestampParser, parse_time_zone
+from evalgate.features.outcomes.views import EventImportView
 from evalgate.features.review.signing import proven
 from evalgate.features.review.suite_evidence import load_suite_evidence
 from evalgate.model import limits
@@ -25,10 +30,17 @@ from evalgate.store.formats.event_file import event_rows
 from evalgate.store.runs import StoredRun, open_run
 from evalgate.store.workspace import Workspace
 
+_TIME_COLUMN = "at"
 
-def events_of(run: StoredRun, ruleset: Ruleset) -> Events:
-    ledger, authority = load_suite_evidence(run.workspace, run.header.suite).ledger, Authority(ruleset)
-    return Events.of(run.digest, proven(ledger, authority), authority)
+
+def load_run_events(run: StoredRun, ruleset: Ruleset) -> Events:
+    """Return the run's stored events, split into those that count and those that were withdrawn.
+
+    The ruleset says who may withdraw an event, and whose withdrawals have to be signed.
+    """
+    evidence_log = load_suite_evidence(run.workspace, run.header.suite).ledger
+    authority = Authority(ruleset)
+    return Events.of(run.digest, proven(evidence_log, authority), authority)
 
 
 def import_outcomes(
@@ -40,31 +52,54 @@ def import_outcomes(
     synthetic: bool = False,
     dry_run: bool = False,
     workspace: Path | str = ".",
-) -> EventIntakeView:
-    place, faults = Workspace.find(workspace), list[Fault]()
-    stored = open_run(place, run)
-    rows = read_events(stored, file, timezone, date_order, faults, synthetic)
-    events = events_of(stored, todays_ruleset(place, stored.header.suite))
-    known = {event.key: event for event in distinct(events.standing)}
-    told = distinct(event for _, event in rows)
-    given = [event for event in told if event.content not in events.void] if events.void else told
-    new = [event for event in given if event.key not in known]
-    if not faults:  # A row that could not be read may be the one that another has to follow.
-        entries = {event.key: entry for entry, event in rows}
-        faults += [entries[event.key].fault(why) for event, why in disorder(new, [*known.values(), *new])]
-    if faults:
-        raise refused(faults)
-    amended = [event for event in given if (old := known.get(event.key)) and merged(old, event) != old]
-    path = evidence.add(place, stored.header.name, new + amended) if (new or amended) and not dry_run else None
-    return EventIntakeView(
-        run=stored.header.name,
+) -> EventImportView:
+    """Store the file's events for the named run, and return how many were new, amended or known.
+
+    `timezone` and `date_order` apply to times that are ambiguous without them. `synthetic` marks every event as made
+    up. If any row is invalid, this raises an error that lists the problems, and stores nothing.
+    """
+    found_workspace = Workspace.find(workspace)
+    stored_run = open_run(found_workspace, run)
+    errors: list[Fault] = []
+    rows = read_events(stored_run, file, timezone, date_order, errors, synthetic)
+    recorded = load_run_events(stored_run, todays_ruleset(found_workspace, stored_run.header.suite))
+    # The order is checked only afterwards, since an unreadable row may be the one that another has to follow.
+    if errors:
+        raise refused(errors)
+
+    known = {event.key: event for event in distinct(recorded.standing)}
+    in_file = distinct(event for _, event in rows)
+    not_withdrawn = in_file
+    if recorded.void:  # Hashing the content of every event is slow, and mostly nothing was withdrawn.
+        not_withdrawn = [event for event in in_file if event.content not in recorded.void]
+    new = []
+    amended = []
+    for event in not_withdrawn:
+        previous = known.get(event.key)
+        if previous is None:
+            new.append(event)
+        elif merged(previous, event) != previous:
+            amended.append(event)
+
+    entries = {event.key: entry for entry, event in rows}
+    for event, message in find_order_errors(new, [*known.values(), *new]):
+        errors.append(entries[event.key].fault(message))
+    if errors:
+        raise refused(errors)
+
+    stored_path = None
+    if (new or amended) and not dry_run:
+        stored_path = evidence.add(found_workspace, stored_run.header.name, new + amended)
+    withdrawn_count = len(in_file) - len(not_withdrawn)
+    return EventImportView(
+        run=stored_run.header.name,
         added=len(new),
         amended=len(amended),
-        known=len(rows) - len(new) - len(amended) - (len(told) - len(given)),
-        withdrawn=len(told) - len(given),
+        known=len(rows) - len(new) - len(amended) - withdrawn_count,
+        withdrawn=withdrawn_count,
         critical=sum(event.critical for event in new),
         dry_run=dry_run,
-        stored=shown(path) if path else None,
+        stored=shown(stored_path) if stored_path else None,
     )
 
 
@@ -72,37 +107,56 @@ def read_events(
     run: StoredRun,
     file: Path,
     timezone: str | None,
-    order: DateOrder | None,
-    faults: list[Fault],
+    date_order: DateOrder | None,
+    errors: list[Fault],
     synthetic: bool = False,
 ) -> list[tuple[Entry, Event]]:
-    clock, now = Clock(zone_named(timezone) if timezone else None, order), datetime.now(UTC).replace(microsecond=0)
-    heading = {"format": FORMAT, "kind": "event", "suite": run.header.suite, "run": reference(run), "at": now}
-    heading |= {"synthetic": True} if synthetic else {}
+    """Return each readable row of the file with the event that it describes, and append all problems to `errors`.
+
+    The row's entry knows its place in the file, so that a caller can report further errors against it.
+    """
+    parser = TimestampParser(parse_time_zone(timezone) if timezone else None, date_order)
+    # In a stored record, `at` is the time of the import. The row's own time is stored as `happened`.
+    imported_at = datetime.now(UTC).replace(microsecond=0)
+    common = {"format": FORMAT, "kind": "event", "suite": run.header.suite, "run": reference(run), "at": imported_at}
+    if synthetic:
+        common["synthetic"] = True
+
     rows = []
-    for entry in event_rows(file, faults):
-        if len(faults) >= limits.FAULTS:
-            faults.append(entry.fault(f"reading stopped after {limits.FAULTS} faults. Mend those first."))
+    for entry in event_rows(file, errors):
+        if len(errors) >= limits.FAULTS:
+            errors.append(entry.fault(f"reading stopped after {limits.FAULTS} faults. Mend those first."))
             break
-        row = replace(entry, value={key: value for key, value in entry.value.items() if key != "at"})
-        if said := row.to(Happening, faults):
-            faults += [entry.fault(why, key) for key, why in gaps(said)]
-            if said.action is Action.RESOLVED and ":" not in str(entry.value.get("at", ":")):
-                faults.append(
-                    entry.fault("has no time of day, so the wait would seem shorter than it was. Add it.", "at")
-                )
-        if (happened := _moment(entry, clock, faults)) and said:
-            rows.append((entry, Event.model_validate(dict(said) | heading | {"happened": happened})))
-    if not rows and not faults:
-        faults.append(Fault("holds no events. Write one on each row.", shown(file)))
+        fields = _parse_fields(entry, errors)
+        happened = _parse_time(entry, parser, errors)
+        if fields and happened:
+            rows.append((entry, Event.model_validate(dict(fields) | common | {"happened": happened})))
+    if not rows and not errors:
+        errors.append(Fault("holds no events. Write one on each row.", shown(file)))
     return rows
 
 
-def _moment(entry: Entry, clock: Clock, faults: list[Fault]) -> datetime | None:
+def _parse_fields(entry: Entry, errors: list[Fault]) -> Happening | None:
+    """Return all of a row but its time, or None if it cannot be read. Append its problems to `errors`."""
+    without_time = {column: value for column, value in entry.value.items() if column != _TIME_COLUMN}
+    fields = replace(entry, value=without_time).to(Happening, errors)
+    if not fields:
+        return None
+    for column, message in find_field_errors(fields):
+        errors.append(entry.fault(message, column))
+    if fields.action is Action.RESOLVED and _TIME_COLUMN in entry.value and ":" not in str(entry.value[_TIME_COLUMN]):
+        message = "has no time of day, so the wait would seem shorter than it was. Add it."
+        errors.append(entry.fault(message, _TIME_COLUMN))
+    return fields
+
+
+def _parse_time(entry: Entry, parser: TimestampParser, errors: list[Fault]) -> datetime | None:
+    """Return when a row's event happened, or else append the problem to `errors` and return None."""
+    if _TIME_COLUMN not in entry.value:
+        errors.append(entry.fault("is missing. Add the time of the event.", _TIME_COLUMN))
+        return None
     try:
-        return clock.read(entry.value["at"])
-    except KeyError:
-        faults.append(entry.fault("is missing. Add the time of the event.", "at"))
+        return parser.parse(entry.value[_TIME_COLUMN])
     except ValueError as error:
-        faults.append(entry.fault(str(error), "at"))
-    return None
+        errors.append(entry.fault(str(error), _TIME_COLUMN))
+        return None

@@ -1,9 +1,13 @@
-"""What the events of a run add up to, and the answers that an auditor should look at."""
+"""Computes the views of `evalgate outcomes summary` and `audit` from the business events of a run.
+
+An event says what a person did in real work with an answer or a document. An answer that has been reviewed is a draft,
+and its grade is the worst thing that happened to it, from `accept` to `critical`. A cycle is the time from assigning a
+document until it is ready, in one of two arms: `assisted` by the system, or `baseline` without it.
+"""
 
 from collections import Counter
 from collections.abc import Iterable
 from datetime import date
-from itertools import starmap
 from math import ceil, fsum
 from pathlib import Path
 from statistics import median
@@ -12,15 +16,15 @@ from evalgate.decision import outcomes
 from evalgate.decision.figures.intervals import Estimate, estimate
 from evalgate.decision.withdrawals import Events
 from evalgate.decision.work import LIGHT, Cycle, Draft, Work, hours
-from evalgate.features.outcomes.importing import events_of
+from evalgate.features.outcomes.importing import load_run_events
 from evalgate.features.outcomes.views import (
     ArmView,
-    Audited,
+    AuditedAnswer,
     AuditView,
     Exposure,
     OutcomeSummaryView,
     Spread,
-    Withdrawn,
+    WithdrawnEvent,
 )
 from evalgate.features.review.context import today
 from evalgate.model.outcomes import GRADES, Action, OutcomePolicy
@@ -30,66 +34,96 @@ from evalgate.shared.phrases import cut
 from evalgate.store.runs import open_run
 from evalgate.store.workspace import Workspace
 
-_METRICS = {
+# Each metric is the share of answers that have one of these grades.
+_GRADES_BY_METRIC = {
     "usable": (*LIGHT, Action.ESCALATE),
     "major_rework": (Action.MAJOR_REWORK,),
     "critical": (Action.CRITICAL,),
 }
+_DECIMAL_PLACES = 6
+_MAX_TEXT_LENGTH = 2000
 
 
 def outcomes_summary(run: str, *, at: date | str | None = None, workspace: Path | str = ".") -> OutcomeSummaryView:
-    place, day = Workspace.find(workspace), today(at)
-    stored = open_run(place, run)
-    ruleset = todays_ruleset(place, stored.header.suite)
-    return summarised(stored.header.name, events_of(stored, ruleset), ruleset.outcomes, day)
+    """Load the events of the named run, and return their summary under the current ruleset.
+
+    `at` is the day by which to tell whether an unresolved escalation is late. It is today by default.
+    """
+    found_workspace = Workspace.find(workspace)
+    day = today(at)
+    stored_run = open_run(found_workspace, run)
+    ruleset = todays_ruleset(found_workspace, stored_run.header.suite)
+    return summarised(stored_run.header.name, load_run_events(stored_run, ruleset), ruleset.outcomes, day)
 
 
 def summarised(run: str, events: Events, policy: OutcomePolicy | None, day: date) -> OutcomeSummaryView:
+    """Return the counts, shares and times of a run's events, and whether they meet the policy's limits on `day`."""
     work = Work(events.standing)
     limits = outcomes.limits(policy, work, day)
-    graded = {grade: [draft for draft in work.drafts if draft.grade is grade] for grade in GRADES}
-    arms = {arm: _arm(cycles) for arm, cycles in work.cycles.items() if cycles}
-    waits = [draft.waits() for draft in work.drafts]
-    allowed = policy.escalation_hours if policy else None
+    drafts_by_grade: dict[Action, list[Draft]] = {grade: [] for grade in GRADES}
+    for draft in work.drafts:
+        drafts_by_grade[draft.grade].append(draft)
+    found_later = Counter(draft.grade for draft in work.drafts if draft.escaped)
+    arms = {arm: _summarise_arm(cycles) for arm, cycles in work.cycles.items() if cycles}
+    allowed_hours = policy.escalation_hours if policy else None
+    withdrawn = [WithdrawnEvent.from_records(event, withdrawal) for event, withdrawal in events.withdrawn]
     return OutcomeSummaryView(
         run=run,
         state=outcomes.overall(work, limits)[0],
         limits=limits,
         synthetic=bool(work.synthetic),
-        exposure=_exposure(work),
-        actions={grade: len(drafts) for grade, drafts in graded.items()},
-        found_later={grade: n for grade, drafts in graded.items() if (n := sum(draft.escaped for draft in drafts))},
-        metrics={name: work.share(*grades) for name, grades in _METRICS.items()},
-        intervals={name: found for name, grades in _METRICS.items() if (found := _estimate(work, grades))},
-        critical=[_audited(draft) for draft in graded[Action.CRITICAL]],
-        minutes={grade: spread for grade, drafts in graded.items() if (spread := _minutes(drafts))},
-        expert_hours=round(work.expert_minutes / 60, 6),
+        exposure=_measure_exposure(work),
+        actions={grade: len(drafts) for grade, drafts in drafts_by_grade.items()},
+        found_later={grade: found_later[grade] for grade in GRADES if grade in found_later},
+        metrics={name: work.share(*grades) for name, grades in _GRADES_BY_METRIC.items()},
+        intervals=_estimate_metrics(work.drafts),
+        critical=[_describe_answer(draft) for draft in drafts_by_grade[Action.CRITICAL]],
+        minutes=_summarise_minutes(drafts_by_grade),
+        expert_hours=round(work.expert_minutes / 60, _DECIMAL_PLACES),
         untimed=work.untimed,
-        escalations=None if allowed is None else work.escalations(allowed, day),
-        escalation_hours=_spread(hours(start, end) for each in waits for start, end in each if end),
-        unresolved=sum(not all(end for _, end in each) for each in waits),
+        escalations=None if allowed_hours is None else work.escalations(allowed_hours, day),
+        escalation_hours=_summarise_escalation_hours(work.drafts),
+        unresolved=sum(_has_unresolved_escalation(draft) for draft in work.drafts),
         median_cycle_hours={arm: view.cycle.median for arm, view in arms.items() if view.cycle},
         arms=arms,
-        withdrawn=sorted(starmap(Withdrawn.of, events.withdrawn), key=lambda one: not one.critical),
+        withdrawn=sorted(withdrawn, key=lambda event: not event.critical),
     )
 
 
 def outcomes_audit(run: str, *, workspace: Path | str = ".") -> AuditView:
-    place = Workspace.find(workspace)
-    stored = open_run(place, run)
-    work = Work(events_of(stored, todays_ruleset(place, stored.header.suite)).standing)
-    sample = work.audit(stored.digest)
-    drawn = Rate(sum(draft.grade in LIGHT for draft in sample), work.share(*LIGHT).n, "answer")
-    return AuditView(stored.header.name, stored.digest, bool(work.synthetic), drawn, list(map(_audited, sample)))
+    """Return the answers to audit: a tenth of the accepted and lightly edited ones, and all the others.
+
+    The run's digest seeds the draw, so the same events give the same sample on any machine.
+    """
+    found_workspace = Workspace.find(workspace)
+    stored_run = open_run(found_workspace, run)
+    ruleset = todays_ruleset(found_workspace, stored_run.header.suite)
+    work = Work(load_run_events(stored_run, ruleset).standing)
+    sample = work.audit(stored_run.digest)
+    drawn_count = sum(draft.grade in LIGHT for draft in sample)
+    return AuditView(
+        run=stored_run.header.name,
+        seed=stored_run.digest,
+        synthetic=bool(work.synthetic),
+        drawn=Rate(drawn_count, work.share(*LIGHT).n, "answer"),
+        answers=[_describe_answer(draft) for draft in sample],
+    )
 
 
-def _estimate(work: Work, grades: tuple[Action, ...]) -> Estimate | None:
-    sizes = Counter(draft.document for draft in work.drafts)
-    hits = Counter(draft.document for draft in work.drafts if draft.grade in grades)
-    return estimate(Counter((hits[document], size) for document, size in sizes.items()), "answer", "document")
+def _estimate_metrics(drafts: list[Draft]) -> dict[str, Estimate]:
+    """Return each metric with its confidence interval. The answers of one document are not taken as independent."""
+    document_sizes = Counter(draft.document for draft in drafts)
+    estimates = {}
+    for name, grades in _GRADES_BY_METRIC.items():
+        hits = Counter(draft.document for draft in drafts if draft.grade in grades)
+        clusters = Counter((hits[document], size) for document, size in document_sizes.items())
+        metric = estimate(clusters, "answer", "document")
+        if metric:
+            estimates[name] = metric
+    return estimates
 
 
-def _exposure(work: Work) -> Exposure:
+def _measure_exposure(work: Work) -> Exposure:
     return Exposure(
         events=len(work.events),
         synthetic=work.synthetic,
@@ -101,29 +135,74 @@ def _exposure(work: Work) -> Exposure:
     )
 
 
-def _arm(cycles: list[Cycle]) -> ArmView:
-    done = [(cycle.span[0], cycle.paused) for cycle in cycles if cycle.finished]
+def _summarise_arm(cycles: list[Cycle]) -> ArmView:
+    finished = [cycle for cycle in cycles if cycle.finished]
+    # A span is the least and the most that a cycle can take. They are equal once it has finished.
+    total_hours = [cycle.span[0] for cycle in finished]
+    paused_hours = [cycle.paused for cycle in finished]
     return ArmView(
-        open=len(cycles) - len(done),
-        cycle=_spread(whole for whole, _ in done),
-        paused=_spread(paused for _, paused in done if paused),
-        active=_spread(whole - paused for whole, paused in done),
+        open=len(cycles) - len(finished),
+        cycle=_compute_spread(total_hours),
+        paused=_compute_spread(paused for paused in paused_hours if paused),
+        active=_compute_spread(total - paused for total, paused in zip(total_hours, paused_hours, strict=True)),
     )
 
 
-def _minutes(drafts: list[Draft]) -> Spread | None:
-    timed = ([event.minutes for event in draft.events if event.minutes is not None] for draft in drafts)
-    return _spread(fsum(minutes) for minutes in timed if minutes)
+def _summarise_minutes(drafts_by_grade: dict[Action, list[Draft]]) -> dict[Action, Spread]:
+    """Return for each grade the spread of the minutes spent on one answer. Answers without minutes are left out."""
+    spreads = {}
+    for grade, drafts in drafts_by_grade.items():
+        totals = []
+        for draft in drafts:
+            minutes = [event.minutes for event in draft.events if event.minutes is not None]
+            if minutes:
+                totals.append(fsum(minutes))
+        spread = _compute_spread(totals)
+        if spread:
+            spreads[grade] = spread
+    return spreads
 
 
-def _spread(values: Iterable[float]) -> Spread | None:
-    if not (ranked := sorted(values)):
+def _summarise_escalation_hours(drafts: list[Draft]) -> Spread | None:
+    """Return the spread of the hours that it took to resolve an escalation."""
+    durations = []
+    for draft in drafts:
+        for escalated_at, resolved_at in draft.waits():
+            if resolved_at:
+                durations.append(hours(escalated_at, resolved_at))
+    return _compute_spread(durations)
+
+
+def _has_unresolved_escalation(draft: Draft) -> bool:
+    return any(resolved_at is None for _, resolved_at in draft.waits())
+
+
+def _compute_spread(values: Iterable[float]) -> Spread | None:
+    """Return the distribution of the values, or None if there are none."""
+    ordered = sorted(values)
+    if not ordered:
         return None
-    marks = ranked[0], median(ranked), ranked[ceil(len(ranked) * 9 / 10) - 1], ranked[-1]
-    return Spread(len(ranked), *(round(mark, 6) for mark in marks))
+    p90_rank = ceil(len(ordered) * 9 / 10)
+    return Spread(
+        n=len(ordered),
+        min=round(ordered[0], _DECIMAL_PLACES),
+        median=round(median(ordered), _DECIMAL_PLACES),
+        p90=round(ordered[p90_rank - 1], _DECIMAL_PLACES),
+        max=round(ordered[-1], _DECIMAL_PLACES),
+    )
 
 
-def _audited(draft: Draft) -> Audited:
-    worst = draft.worst
-    reason, difference = (text and cut(text, 2000) for text in (worst.reason, worst.difference))
-    return Audited(draft.document, draft.answer, draft.grade, draft.escaped, worst.reviewer, reason, difference)
+def _describe_answer(draft: Draft) -> AuditedAnswer:
+    return AuditedAnswer(
+        document=draft.document,
+        answer=draft.answer,
+        action=draft.grade,
+        later=draft.escaped,
+        reviewer=draft.worst.reviewer,
+        reason=_shorten(draft.worst.reason),
+        difference=_shorten(draft.worst.difference),
+    )
+
+
+def _shorten(text: str | None) -> str | None:
+    return cut(text, _MAX_TEXT_LENGTH) if text else text

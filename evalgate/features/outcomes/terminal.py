@@ -1,142 +1,194 @@
-"""`outcomes import`, `summary` and `audit`."""
+"""Prints the results of `evalgate outcomes import`, `withdraw`, `summary` and `audit` to the terminal.
+
+The commands handle business events, which say what people did with the system's answers in real work. Each function
+that is registered with `draw` prints one type of view, and is chosen by the type of its first parameter.
+"""
 
 from collections.abc import Iterable
 
 from evalgate.console.drawing import draw
 from evalgate.console.screen import Screen, state
 from evalgate.features.outcomes.views import (
-    Audited,
+    AuditedAnswer,
     AuditView,
-    EventIntakeView,
+    EventImportView,
+    Exposure,
     OutcomeSummaryView,
     Spread,
     WithdrawalView,
-    Withdrawn,
+    WithdrawnEvent,
 )
 from evalgate.model.outcomes import Arm
 from evalgate.model.verdict import quantity
 from evalgate.shared import interval_phrases, phrases
 
-_WITHDRAWN = 10
+_MAX_WITHDRAWN_LISTED = 10
+_LABEL_WIDTH = 22
+_NUMBER_WIDTH = 6
 
 
 @draw.register
-def _intake(view: EventIntakeView, screen: Screen) -> None:
-    screen.heading(f"{'Would store' if view.dry_run else 'Stored'} {quantity(view.added, 'event')}")
-    counts = {"critical": view.critical, "amended": view.amended, "repeats": view.known}
-    counts["withdrawn before, and left out"] = view.withdrawn
+def _draw_import(view: EventImportView, screen: Screen) -> None:
+    """Print how many events were stored, and how many rows added nothing."""
+    verb = "Would store" if view.dry_run else "Stored"
+    screen.heading(f"{verb} {quantity(view.added, 'event')}")
+    counts = {
+        "critical": view.critical,
+        "amended": view.amended,
+        "repeats": view.known,
+        "withdrawn before, and left out": view.withdrawn,
+    }
     screen.rows((label, str(count)) for label, count in counts.items() if count)
     if not view.dry_run:
         screen.next(phrases.command("outcomes", "summary", view.run))
 
 
 @draw.register
-def _withdrawal(view: WithdrawalView, screen: Screen) -> None:
-    screen.heading(f"{'Would withdraw' if view.dry_run else 'Withdrew'} {quantity(len(view.withdrawn), 'event')}")
-    _withdrawn(view.withdrawn, screen)
+def _draw_withdrawal(view: WithdrawalView, screen: Screen) -> None:
+    """Print the events that were taken back."""
+    verb = "Would withdraw" if view.dry_run else "Withdrew"
+    screen.heading(f"{verb} {quantity(len(view.withdrawn), 'event')}")
+    _draw_withdrawn_events(view.withdrawn, screen)
     if not view.dry_run:
         screen.next(phrases.command("outcomes", "import", view.run, "FILE") + "   (with the rows as they should be)")
 
 
 @draw.register
-def _summary(view: OutcomeSummaryView, screen: Screen) -> None:
-    seen = view.exposure
+def _draw_summary(view: OutcomeSummaryView, screen: Screen) -> None:
+    """Print the state of each limit, and then the counts, shares and times behind them."""
+    exposure = view.exposure
     screen.heading(state(view.state), f"Outcomes of {view.run}")
     if view.withdrawn:
         screen.line(f"Withdrawn, and in no figure: {quantity(len(view.withdrawn), 'event')}", indent=2)
-        _withdrawn(view.withdrawn, screen)
+        _draw_withdrawn_events(view.withdrawn, screen)
         screen.gap()
-    if not seen.events:
+    if not exposure.events:
         screen.line("There are no events.", indent=2)
         screen.next(phrases.command("outcomes", "import", view.run, "FILE"))
         return
     if view.synthetic:
-        screen.line(f"Synthetic: {seen.synthetic} of {quantity(seen.events, 'event')} made up.", indent=2)
+        screen.line(f"Synthetic: {exposure.synthetic} of {quantity(exposure.events, 'event')} made up.", indent=2)
     screen.rows((state(limit.state), limit.detail) for limit in view.limits)
-    screen.heading("Exposure")
-    extent = f"{quantity(seen.answers, 'answer')} in {quantity(seen.documents, 'document')}"
-    period = f"from {seen.first:%Y-%m-%d} to {seen.last:%Y-%m-%d}"
-    screen.line(f"{extent}, {quantity(seen.reviewers, 'reviewer')}, {period}", indent=2)
-    if seen.answers:
-        _answers(view, screen)
-    _times(view, screen)
+    _draw_exposure(exposure, screen)
+    if exposure.answers:
+        _draw_action_counts(view, screen)
+        _draw_shares_and_effort(view, screen)
+    _draw_hours(view, screen)
     if view.critical:
         screen.heading("Critical")
-        _listed(view.critical, screen)
+        _draw_answers(view.critical, screen)
     screen.next(phrases.command("outcomes", "audit", view.run), phrases.command("gate", view.run))
 
 
 @draw.register
-def _audit(view: AuditView, screen: Screen) -> None:
+def _draw_audit(view: AuditView, screen: Screen) -> None:
+    """Print the answers that an auditor should look at, and how they were chosen."""
     screen.heading(f"{quantity(len(view.answers), 'answer')} of {view.run} to audit")
     drawn = f"{view.drawn.n} drawn from {view.drawn.of} accepted or lightly edited"
     screen.line(f"{drawn}, and all {len(view.answers) - view.drawn.n} others", indent=2)
     screen.gap()
-    _listed(view.answers, screen)
-    notices = ["Some or all of the events are synthetic."] * view.synthetic
-    screen.notices(notices + ["Import each fault that you find as a `correction`."] * bool(view.answers))
+    _draw_answers(view.answers, screen)
+    notices = []
+    if view.synthetic:
+        notices.append("Some or all of the events are synthetic.")
+    if view.answers:
+        notices.append("Import each fault that you find as a `correction`.")
+    screen.notices(notices)
 
 
-def _answers(view: OutcomeSummaryView, screen: Screen) -> None:
+def _draw_exposure(exposure: Exposure, screen: Screen) -> None:
+    """Print how much real work the figures rest on."""
+    screen.heading("Exposure")
+    extent = f"{quantity(exposure.answers, 'answer')} in {quantity(exposure.documents, 'document')}"
+    period = f"from {exposure.first:%Y-%m-%d} to {exposure.last:%Y-%m-%d}"
+    screen.line(f"{extent}, {quantity(exposure.reviewers, 'reviewer')}, {period}", indent=2)
+
+
+def _draw_action_counts(view: OutcomeSummaryView, screen: Screen) -> None:
     screen.heading("Answers, each at its worst")
-    later = {action: f", {count} found after review" for action, count in view.found_later.items()}
-    rows = [(str(action), f"{count}{later.get(action, '')}") for action, count in view.actions.items()]
+    rows = []
+    for action, count in view.actions.items():
+        text = str(count)
+        if action in view.found_later:
+            text += f", {view.found_later[action]} found after review"
+        rows.append((str(action), text))
     screen.rows(rows)
+
+
+def _draw_shares_and_effort(view: OutcomeSummaryView, screen: Screen) -> None:
     screen.heading("Shares and effort")
-    rows = [(name.replace("_", " "), interval_phrases.stated(found)) for name, found in view.intervals.items()]
-    untimed = f", and {quantity(view.untimed, 'event')} without minutes" * bool(view.untimed)
-    rows.append(("expert hours", f"{view.expert_hours:.1f}{untimed}"))
+    rows = [(name.replace("_", " "), interval_phrases.stated(estimate)) for name, estimate in view.intervals.items()]
+    expert_hours = f"{view.expert_hours:.1f}"
+    if view.untimed:
+        expert_hours += f", and {quantity(view.untimed, 'event')} without minutes"
+    rows.append(("expert hours", expert_hours))
     if view.unresolved:
         rows.append(("unresolved", quantity(view.unresolved, "escalation")))
     screen.rows(rows)
-    _spreads("Minutes for one answer", view.minutes.items(), screen)
+    _draw_spread_table("Minutes for one answer", view.minutes.items(), screen)
 
 
-def _times(view: OutcomeSummaryView, screen: Screen) -> None:
-    rows = [("escalation to resolved", view.escalation_hours)]
-    for arm, took in view.arms.items():
-        rows.append((f"{arm} cycle", took.cycle))
-        rows += [("  paused", took.paused), ("  less pauses", took.active)] * bool(took.paused)
-    _spreads("Hours", rows, screen)
-    notices = [
-        f"Not ready, and not in these times: {quantity(took.open, f'{arm} document')}."
-        for arm, took in view.arms.items()
-        if took.open
-    ]
-    if len(medians := view.median_cycle_hours) == len(Arm):
-        gap = medians[Arm.ASSISTED] - medians[Arm.BASELINE]
+def _draw_hours(view: OutcomeSummaryView, screen: Screen) -> None:
+    """Print how long escalations took, and how long documents took in each arm: with the system and without it."""
+    spreads = [("escalation to resolved", view.escalation_hours)]
+    notices = []
+    for arm, times in view.arms.items():
+        spreads.append((f"{arm} cycle", times.cycle))
+        if times.paused:
+            spreads.append(("  paused", times.paused))
+            spreads.append(("  less pauses", times.active))
+        if times.open:
+            notices.append(f"Not ready, and not in these times: {quantity(times.open, f'{arm} document')}.")
+    _draw_spread_table("Hours", spreads, screen)
+
+    medians = view.median_cycle_hours
+    if Arm.ASSISTED in medians and Arm.BASELINE in medians:
+        difference = medians[Arm.ASSISTED] - medians[Arm.BASELINE]
+        comparison = "longer" if difference > 0 else "shorter"
         notices.append(
-            f"The observed median cycle is {abs(gap):.1f} hours {'longer' if gap > 0 else 'shorter'} in the assisted "
-            "arm. The arms may differ in their documents and people, so this does not say why."
+            f"The observed median cycle is {abs(difference):.1f} hours {comparison} in the assisted arm. "
+            "The arms may differ in their documents and people, so this does not say why."
         )
     screen.notices(notices)
 
 
-def _spreads(title: str, spreads: Iterable[tuple[str, Spread | None]], screen: Screen) -> None:
-    rows = [
-        (label, str(s.n), *(f"{mark:.1f}" for mark in (s.min, s.median, s.p90, s.max))) for label, s in spreads if s
-    ]
+def _draw_spread_table(title: str, spreads: Iterable[tuple[str, Spread | None]], screen: Screen) -> None:
+    """Print a table with a row for each labelled distribution, or nothing if all of them are None."""
+    rows = []
+    for label, spread in spreads:
+        if spread:
+            figures = [f"{figure:.1f}" for figure in (spread.min, spread.median, spread.p90, spread.max)]
+            rows.append(_align_row(label, str(spread.n), *figures))
     if rows:
         screen.heading(title)
-        table = [("", "n", "min", "median", "p90", "max"), *rows]
-        screen.rows((label.ljust(22), *(cell.rjust(6) for cell in cells)) for label, *cells in table)
+        screen.rows([_align_row("", "n", "min", "median", "p90", "max"), *rows])
 
 
-def _listed(answers: list[Audited], screen: Screen) -> None:
-    screen.rows(
-        (one.document, one.answer, f"{one.action}{', found after review' * one.later}" + _because(one))
-        for one in answers
-    )
+def _align_row(label: str, *cells: str) -> tuple[str, ...]:
+    return label.ljust(_LABEL_WIDTH), *(cell.rjust(_NUMBER_WIDTH) for cell in cells)
 
 
-def _withdrawn(events: list[Withdrawn], screen: Screen) -> None:
-    """Every critical one is named."""
-    shown = [one for n, one in enumerate(events) if one.critical or n < _WITHDRAWN]
-    rows = [(w.document, w.answer or "", f"{w.action}, withdrawn by {w.reviewer}: {w.reason}") for w in shown]
+def _draw_answers(answers: list[AuditedAnswer], screen: Screen) -> None:
+    """Print each answer with the worst that happened to it, and why."""
+    rows = []
+    for answer in answers:
+        outcome = str(answer.action)
+        if answer.later:
+            outcome += ", found after review"
+        if answer.reason:
+            outcome += f": {answer.reason}"
+        rows.append((answer.document, answer.answer, outcome))
+    screen.rows(rows)
+
+
+def _draw_withdrawn_events(events: list[WithdrawnEvent], screen: Screen) -> None:
+    """Print the first few withdrawn events and every critical one, and count the rest."""
+    rows = []
+    for index, event in enumerate(events):
+        if event.critical or index < _MAX_WITHDRAWN_LISTED:
+            description = f"{event.action}, withdrawn by {event.reviewer}: {event.reason}"
+            rows.append((event.document, event.answer or "", description))
     screen.rows(rows, indent=4)
-    if rest := len(events) - len(shown):
-        screen.line(f"and {rest} more: --json lists them all", indent=4)
-
-
-def _because(one: Audited) -> str:
-    return f": {one.reason}" if one.reason else ""
+    omitted = len(events) - len(rows)
+    if omitted:
+        screen.line(f"and {omitted} more: --json lists them all", indent=4)

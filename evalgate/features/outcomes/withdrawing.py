@@ -1,10 +1,14 @@
-"""Takes back events that were recorded in error, in a person's name and with a reason."""
+"""Takes back business events that were recorded in error, for `evalgate outcomes withdraw`.
+
+An event says what a person did with an answer or a document in real work. Nothing is erased: a withdrawal is a new
+record, with a person's name and a reason, and the events that it lists stop counting.
+"""
 
 from pathlib import Path
 
 from evalgate.decision.withdrawals import refusal
 from evalgate.features.outcomes.importing import read_events
-from evalgate.features.outcomes.views import WithdrawalView, Withdrawn
+from evalgate.features.outcomes.views import WithdrawalView, WithdrawnEvent
 from evalgate.features.review.open_run import OpenRun
 from evalgate.features.review.owner_decisions import made
 from evalgate.model.errors import Fault, InputError
@@ -12,14 +16,14 @@ from evalgate.model.outcomes import DateOrder, Event, Withdrawal
 from evalgate.shared.evaluating import reference
 from evalgate.shared.loading import refused
 
-_UNKNOWN = (
+_UNKNOWN_EVENT_MESSAGE = (
     "is no event on record for this run. Give its time, document, action, answer and reviewer as they were imported, "
     "with the same --timezone."
 )
 
 
-def withdraw(
-    desk: OpenRun,
+def withdraw_events(
+    open_run: OpenRun,
     file: Path,
     reviewer: str,
     reason: str,
@@ -28,22 +32,40 @@ def withdraw(
     date_order: DateOrder | None = None,
     dry_run: bool = False,
 ) -> WithdrawalView:
-    """A row that was withdrawn before adds nothing."""
-    events, authority, faults = desk.hearing.events, desk.hearing.authority, list[Fault]()
-    record = made(Withdrawal, desk, reviewer, reason, kind="withdrawal", run=reference(desk.run), events=())
-    if why := authority.refusal(record.reviewer, None, day=desk.hearing.day):
-        raise InputError(why)
-    standing, gone = {event.key for event in events.standing}, {event.key for event, _ in events.withdrawn}
-    named: dict[object, Event] = {}
-    for entry, event in read_events(desk.run, file, timezone, date_order, faults):
-        if event.key in standing:
-            named[event.key] = event
-            faults += [entry.fault(why)] if (why := refusal(record.reviewer, event, authority)) else []
-        elif event.key not in gone:
-            faults.append(entry.fault(_UNKNOWN))
-    if faults:
-        raise refused(faults)
-    contents = sorted({event.content for event in events.standing if event.key in named})
-    record = record.model_copy(update={"events": tuple(contents)})
-    stored = desk.store([record]) if named and not dry_run else None
-    return WithdrawalView(desk.run.header.name, [Withdrawn.of(e, record) for e in named.values()], dry_run, stored)
+    """Withdraw the run's events that the file's rows repeat, and return them. One withdrawn before is skipped.
+
+    This raises an error and stores nothing if a row matches no event, or if the reviewer may not withdraw one of them.
+    """
+    context = open_run.hearing
+    events = context.events
+    authority = context.authority
+    withdrawal = made(Withdrawal, open_run, reviewer, reason, kind="withdrawal", run=reference(open_run.run), events=())
+    reviewer_error = authority.refusal(withdrawal.reviewer, None, day=context.day)
+    if reviewer_error:
+        raise InputError(reviewer_error)
+
+    active_keys = {event.key for event in events.standing}
+    withdrawn_keys = {event.key for event, _ in events.withdrawn}
+    selected: dict[object, Event] = {}
+    errors: list[Fault] = []
+    for entry, event in read_events(open_run.run, file, timezone, date_order, errors):
+        if event.key in active_keys:
+            selected[event.key] = event
+            permission_error = refusal(withdrawal.reviewer, event, authority)
+            if permission_error:
+                errors.append(entry.fault(permission_error))
+        elif event.key not in withdrawn_keys:
+            errors.append(entry.fault(_UNKNOWN_EVENT_MESSAGE))
+    if errors:
+        raise refused(errors)
+
+    # An event that was amended has several stored records. The withdrawal lists the digest of each.
+    digests = sorted({event.content for event in events.standing if event.key in selected})
+    withdrawal = withdrawal.model_copy(update={"events": tuple(digests)})
+    stored_path = open_run.store([withdrawal]) if selected and not dry_run else None
+    return WithdrawalView(
+        run=open_run.run.header.name,
+        withdrawn=[WithdrawnEvent.from_records(event, withdrawal) for event in selected.values()],
+        dry_run=dry_run,
+        stored=stored_path,
+    )

@@ -8,7 +8,7 @@ import pytest
 import yaml
 from openpyxl import Workbook
 
-from evalgate.features.outcomes.timestamps import Clock, zone_named
+from evalgate.features.outcomes.timestamps import TimestampParser, parse_time_zone
 from evalgate.model.outcomes import DateOrder
 from harness import GRADED, ROOT
 
@@ -161,7 +161,7 @@ def test_an_unknown_zone_is_refused(shadow, zone):
     ],
 )
 def test_a_time_has_one_reading(typed):
-    assert Clock(zone_named("Asia/Shanghai"), DateOrder.MDY).read(typed) == NINE
+    assert TimestampParser(parse_time_zone("Asia/Shanghai"), DateOrder.MDY).parse(typed) == NINE
 
 
 @pytest.mark.parametrize(
@@ -186,7 +186,7 @@ def test_a_time_has_one_reading(typed):
 )
 def test_a_time_without_one_reading_is_refused(typed, message):
     with pytest.raises(ValueError, match=message):
-        Clock(zone_named("Europe/Berlin")).read(typed)
+        TimestampParser(parse_time_zone("Europe/Berlin")).parse(typed)
 
 
 def test_the_manuals_example_is_read_and_held_to_its_limits(shadow):

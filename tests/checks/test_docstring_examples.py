@@ -1,0 +1,20 @@
+"""The worked examples in the docstrings of the quantity, phrase and timestamp parsers are true."""
+
+import doctest
+import importlib
+import pkgutil
+
+import pytest
+
+from evalgate.checks import phrases, quantities
+
+MODULES = [
+    *(module.name for module in pkgutil.iter_modules(quantities.__path__, f"{quantities.__name__}.")),
+    *(module.name for module in pkgutil.iter_modules(phrases.__path__, f"{phrases.__name__}.")),
+    "evalgate.features.outcomes.timestamps",
+]
+
+
+@pytest.mark.parametrize("name", MODULES)
+def test_the_examples_give_the_results_shown(name):
+    assert doctest.testmod(importlib.import_module(name), verbose=False).failed == 0
