@@ -138,8 +138,7 @@ def read_output(line: bytes) -> Output:
 
 def result_line(result: CaseResult) -> bytes:
     written = _results().dump_python(result, mode="json", exclude_defaults=True)
-    # Only a finding's evidence can hold a float.
-    return canonical.line(written, floats=any(trial.findings for trial in result.trials))
+    return canonical.line(written)
 
 
 @cache
