@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from evalgate.model.errors import InputError
-from evalgate.store.formats.entry import shown_as
+from evalgate.store.formats.entry import label_folder
 from evalgate.store.git import LINK, Repository, Tree
 from evalgate.store.workspace import Workspace
 
@@ -20,7 +20,7 @@ def snapshot(repository: Repository, tree: Tree, root: Path, label: str) -> Iter
     with TemporaryDirectory(prefix="evalgate-") as folder:
         copy = _Copy(repository, tree, Path(folder).resolve())
         workspace = Workspace(copy.top / root.relative_to(repository.top), copy.fetch)
-        with shown_as(workspace.root, label):
+        with label_folder(workspace.root, label):
             copy.fetch(*(workspace.root / name for name in ("cases", "rulesets", "sources")))
             runs = copy.below(workspace.runs)
             copy.write(name for name in runs if name.endswith(("/run.json", "/release.yaml")))

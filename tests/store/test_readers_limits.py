@@ -51,6 +51,7 @@ PAST = {
     "a wide row": ("s.xlsx", lambda: grown([b"<row>", b"<c/>" * 4 * MIB, b"</row>"]), "200,000 XML elements"),
     "many styles": ("s.xlsx", lambda: grown([b"<xf/>" * MIB], b"</cellXfs>", "xl/styles.xml"), "200,000 XML elements"),
     "many rows": ("s.xlsx", lambda: grown(repeat(b"<row/>" * MIB, 8)), "2,000,000 rows"),
+    "wide gaps": ("s.xlsx", lambda: grown([b'<row><c r="XFD1"/></row>' * 9000]), "unpacks to more than the limit"),
     "one text in many rows": ("s.xlsx", one_text_in_many_rows, "unpacks to more than the limit"),
 }
 

@@ -119,6 +119,7 @@ REFUSED = {
     "xlsx: a lost sheet": (edited(workbook(A=[HEADER], B=[HEADER, ["b", "R"]]), b"", None), "is damaged"),
     "xlsx: cut short": (ONE[:900], "is damaged"),
     "xlsx: broken XML": (edited(ONE, b"</sheetData>", b""), "is damaged"),
+    "xlsx: rows out of order": (edited(ONE, b'<row r="1"', b'<row r="3"'), "is damaged"),
     "xlsx: entities": (edited(ONE, b"<worksheet", b'<!DOCTYPE a [<!ENTITY b "c">]><worksheet'), "is damaged"),
 }
 
@@ -154,6 +155,18 @@ def test_a_typed_cell_becomes_the_text_that_was_meant(project, value, style, tex
 def test_a_formula_is_read_as_its_stored_result(project):
     content = edited(ONE, b"<f>1+1</f><v />", b"<f>1+1</f><v>2</v>")
     assert read(project, "s.xlsx", content) == [{"id": "a", "input": "2"}]
+
+
+def test_a_formula_whose_result_is_empty_text_is_a_blank(project):
+    content = workbook(A=[[*HEADER, "tenant"], ["a", "Q", '=""']])
+    assert read(project, "s.xlsx", edited(content, b'<c r="C2"', b'<c r="C2" t="str"')) == [{"id": "a", "input": "Q"}]
+
+
+def test_merged_cells_belong_to_their_own_worksheet(project):
+    sheets = {name: [[*HEADER, "risk"], [f"{name}1", "Q", "high"], [f"{name}2", "Q"]] for name in "ab"}
+    content = workbook(lambda book: book["b"].merge_cells("C2:C3"), **sheets)
+    content = edited(content, b'"/xl/worksheets/', b'"worksheets/', part="xl/_rels/workbook.xml.rels")
+    assert [case.get("risk") for case in read(project, "s.xlsx", content)] == ["high", None, "high", "high"]
 
 
 def test_a_merged_cell_holds_for_each_of_its_rows(project):

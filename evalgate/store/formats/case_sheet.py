@@ -13,7 +13,7 @@ from evalgate.model.errors import Fault, InputError, closest, suggest
 from evalgate.model.json_parser import parse_lenient_json
 from evalgate.model.values import listed
 from evalgate.store.formats.entry import Entry
-from evalgate.store.formats.table_file import NoHeader, column_key, read_tables
+from evalgate.store.formats.table_file import NoHeaderError, column_key, read_tables
 
 Key = tuple[str, ...]
 
@@ -40,7 +40,7 @@ def read_case_sheet(path: Path, faults: list[Fault]) -> Iterator[Entry]:
                     faults.append(table.header.fault(f"the column `{name}` is missing. {remedy}"))
             if not missing:
                 yield from filter(None, (case_entry(row, keys, faults) for row in table.rows))
-    except NoHeader as error:
+    except NoHeaderError as error:
         hint = "Or let `evalgate init --from` make a suite of the sheet."
         raise InputError(*(replace(fault, message=f"{fault.message} {hint}") for fault in error.faults)) from None
 

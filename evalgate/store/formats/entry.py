@@ -1,4 +1,4 @@
-"""A value read from a user's file, which knows where it came from."""
+"""Defines `Entry`, a value from a user's file that knows its file and line, and formats paths for messages."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -9,53 +9,63 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
+from evalgate.model import limits
 from evalgate.model.errors import Fault
 from evalgate.model.record import KeyPath, Record, dotted, problems
 
-R = TypeVar("R", bound=Record)
+RecordT = TypeVar("RecordT", bound=Record)
 
-_LABELS: ContextVar[tuple[tuple[Path, str], ...]] = ContextVar("labels", default=())
+TOO_MANY_ERRORS = f"reading stopped after {limits.FAULTS} faults. Mend those first."
+
+_FOLDER_LABELS: ContextVar[tuple[tuple[Path, str], ...]] = ContextVar("labels", default=())
 
 
 @dataclass(frozen=True, slots=True)
 class Entry:
+    """A value that is not validated yet, such as one row of a sheet, and the place where it is written."""
+
     value: Any
     file: Path
     line: int
     locate: Callable[[KeyPath], int] | None = None
-    """Finds the line of a key, in a format whose records span lines."""
+    """Finds the line of a key inside the value, in a format whose records span lines."""
     sheet: str | None = None
-    """The worksheet, in a workbook that has several."""
+    """The worksheet's name, in a workbook that has several."""
 
-    def fault(self, message: str, *path: str | int) -> Fault:
-        line = self.locate(path) if self.locate else self.line
-        return Fault(
-            message + f" (worksheet `{self.sheet}`)" * bool(self.sheet), shown(self.file), line, dotted(path) or None
-        )
+    def line_of(self, key_path: KeyPath) -> int:
+        """Return the line of a key inside the value, or the entry's own line if its format cannot tell."""
+        return self.locate(key_path) if self.locate else self.line
 
-    def to(self, model: type[R], faults: list[Fault], context: object = None) -> R | None:
-        """The record, or else None with every reason added to `faults`."""
+    def fault(self, message: str, *key_path: str | int) -> Fault:
+        """Return an error that points at this entry, or at the key inside it that `key_path` leads to."""
+        if self.sheet:
+            message += f" (worksheet `{self.sheet}`)"
+        return Fault(message, shown(self.file), self.line_of(key_path), dotted(key_path) or None)
+
+    def to(self, model: type[RecordT], errors: list[Fault], context: object = None) -> RecordT | None:
+        """Validate the value as a `model` and return the record, or append every error and return None."""
         try:
             return model.from_written(self.value, context)
         except ValidationError as error:
-            faults.extend(self.fault(message, *path) for path, message in problems(error))
+            errors.extend(self.fault(message, *key_path) for key_path, message in problems(error))
             return None
 
 
 @contextmanager
-def shown_as(folder: Path, label: str) -> Iterator[None]:
-    """For a temporary copy, whose own path would mean nothing to the user."""
-    token = _LABELS.set((*_LABELS.get(), (folder, label)))
+def label_folder(folder: Path, label: str) -> Iterator[None]:
+    """Make messages show `label` in place of a temporary folder, whose own path would mean nothing to the user."""
+    token = _FOLDER_LABELS.set((*_FOLDER_LABELS.get(), (folder, label)))
     try:
         yield
     finally:
-        _LABELS.reset(token)
+        _FOLDER_LABELS.reset(token)
 
 
 def shown(path: Path) -> str:
-    """A path as the user would type it from here."""
-    path, here = path.absolute(), Path.cwd()
-    for folder, label in _LABELS.get():
+    """Return a path for a message, as the user would type it in the current folder."""
+    path = path.absolute()
+    for folder, label in _FOLDER_LABELS.get():
         if path.is_relative_to(folder):
             return f"{label}{path.relative_to(folder)}"
-    return str(path.relative_to(here) if path.is_relative_to(here) else path)
+    current_folder = Path.cwd()
+    return str(path.relative_to(current_folder) if path.is_relative_to(current_folder) else path)

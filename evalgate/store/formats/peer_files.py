@@ -16,8 +16,8 @@ from typing import BinaryIO
 from evalgate.model import limits
 from evalgate.model.errors import Fault, InputError
 from evalgate.model.json_parser import parse_lenient_json
+from evalgate.store.formats.csv_file import read_csv_rows
 from evalgate.store.formats.entry import Entry, shown
-from evalgate.store.formats.grid import csv_rows
 from evalgate.store.formats.jsonl_file import read_jsonl
 from evalgate.store.formats.text_file import read_lines
 from evalgate.store.formats.yaml_file import read_yaml
@@ -65,7 +65,11 @@ def read_rows(path: Path) -> Iterator[Entry]:
 def read_table(path: Path) -> Iterator[Entry]:
     """The rows under a header, with each cell as it is: white space is part of an assertion's meaning."""
     separator = max(",;\t", key=next(filter(str.strip, read_lines(path)), "").count)
-    rows = ((line, row) for line, row in csv_rows(path, separator, trim=False) if any(map(str.strip, row)))
+    rows = (
+        (line, row)
+        for line, row in read_csv_rows(path, separator, skip_initial_space=False)
+        if any(map(str.strip, row))
+    )
     line, header = next(rows, (1, []))
     names = [name.strip() for name in header]
     if twice := next((name for name in names if name and names.count(name) > 1), None):

@@ -13,7 +13,7 @@ from typing import Any
 from evalgate.model.errors import Fault, InputError
 from evalgate.store.formats.case_sheet import Key, case_entry, case_key
 from evalgate.store.formats.entry import Entry, shown
-from evalgate.store.formats.table_file import NoHeader, Table, column_key, read_tables
+from evalgate.store.formats.table_file import NoHeaderError, Table, column_key, read_tables
 
 _INPUT, _RISK, _CONTEXT = ("input",), ("risk",), ("context",)
 _REQUIRED, _FORBIDDEN = (("checks", "text.contains", option) for option in ("all", "none"))
@@ -59,7 +59,7 @@ def read_questions(path: Path, faults: list[Fault]) -> Questions:
     # `Q` and `A` are values as often as they are names, so they mark a header only where nothing else does.
     for marks in ([name for name in names if len(name) > 1], names):
         found = Questions()
-        with suppress(NoHeader):
+        with suppress(NoHeaderError):
             for table in read_tables(path, marks, faults, found.skipped):
                 _take(table, found, faults)
         if found.columns:

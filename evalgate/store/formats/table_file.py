@@ -1,4 +1,8 @@
-"""Reads CSV and xlsx files as rows of text under a header. No row below a header is passed over without a fault."""
+"""Reads CSV and xlsx files as tables: rows of text under a header.
+
+The header need not be the first row. It is found by the column names that the caller expects, and so is a CSV file's
+separator. No row below a header is left out without an error, which is appended to the caller's `errors`.
+"""
 
 import re
 import unicodedata
@@ -9,19 +13,25 @@ from pathlib import Path
 
 from evalgate.model import limits
 from evalgate.model.errors import Fault, InputError
-from evalgate.store.formats.entry import Entry, shown
-from evalgate.store.formats.grid import SEPARATORS, Cells, Grid, Line, Unreadable, csv_lines
+from evalgate.store.formats.csv_file import read_csv_grid_rows
+from evalgate.store.formats.entry import TOO_MANY_ERRORS, Entry, shown
+from evalgate.store.formats.grid import Cells, Grid, GridRow, UnreadableCell
 
-_WORKBOOKS = (".xlsx", ".xlsm")
-TABLE_SUFFIXES = (".csv", ".tsv", *_WORKBOOKS)
+_WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
+TABLE_SUFFIXES = (".csv", ".tsv", *_WORKBOOK_SUFFIXES)
+_SEPARATORS = "\t,;|"
+_MAX_NAME_LENGTH = 200
+"""A cell of this length or more is not a column's name."""
 
 
-class NoHeader(InputError):
-    """No row of the file has any of the columns that were asked for."""
+class NoHeaderError(InputError):
+    """No row of the file has any of the expected columns."""
 
 
 @dataclass(frozen=True)
 class Table:
+    """The header and the rows of one CSV file or worksheet."""
+
     header: Entry
     """Its value is the list of column names, as they are written."""
     rows: Iterator[Entry]
@@ -29,112 +39,158 @@ class Table:
 
 
 def column_key(name: str) -> str:
-    """A column's name without regard to letter case, spaces and marks: `As of:` is `as_of`."""
+    """Return a column's name without regard to letter case, spaces and marks: `As of:` is `as_of`."""
     name = re.sub(r"\s*\.\s*", ".", unicodedata.normalize("NFKC", name).casefold())
     return re.sub(r"[\s_\u200b-]+", "_", name).strip("_*:") or name
 
 
 def read_tables(
-    path: Path, names: Collection[str], faults: list[Fault], skipped: list[str] | None = None
+    path: Path, expected_columns: Collection[str], errors: list[Fault], skipped_sheets: list[str] | None = None
 ) -> Iterator[Table]:
-    """One table for a CSV file or for each worksheet. Read a table's rows before asking for the next.
+    """Yield one table for a CSV file, or one for each worksheet. Read a table's rows before asking for the next.
 
-    The header is the row that has the most of `names`, which are column keys. A worksheet without one is named in
-    `skipped` if that is given. Otherwise it is a fault, unless it is a single column of notes.
+    The header is the row that has the most of `expected_columns`, which are spelled as `column_key` returns them. A
+    worksheet without a header is added to `skipped_sheets` if that is given. Otherwise it is an error, unless it is a
+    single column of notes. Raises NoHeaderError if the file has no header at all.
     """
-    found, strays = False, []
-    for grid in _grids(path, names):
-        top = list(islice(grid.lines, limits.HEADER_ROWS))
-        if (at := _find_header(top, names)[1]) is not None:
-            found = True
-            yield _table(path, grid, top, at, names, faults)
-        elif top and skipped is not None:
-            skipped.append(grid.sheet or "")
-        elif any(len(cells) > 1 for _, cells in chain(top, grid.lines)):
-            strays.append(Entry(None, path, top[0][0], sheet=grid.sheet))
-    lack = f"no header row has the column {' or '.join(f'`{name}`' for name in islice(names, 3))}"
-    if not found:
-        raise NoHeader(Fault(f"{lack}. Name the columns in the first row.", shown(path), 1))
-    remedy = "Add one, or begin the worksheet's name with `_` to leave it out."
-    faults.extend(stray.fault(f"{lack}. {remedy}") for stray in strays)
+    has_header = False
+    headerless_sheets = []
+    for grid in _read_grids(path, expected_columns):
+        top_rows = list(islice(grid.rows, limits.HEADER_ROWS))
+        scores = _score_as_headers(top_rows, expected_columns)
+        if any(scores):
+            has_header = True
+            yield _make_table(path, grid, top_rows, scores.index(max(scores)), expected_columns, errors)
+        elif top_rows and skipped_sheets is not None:
+            skipped_sheets.append(grid.sheet or "")
+        elif any(len(row.cells) > 1 for row in chain(top_rows, grid.rows)):
+            headerless_sheets.append(Entry(None, path, top_rows[0].number, sheet=grid.sheet))
+    examples = " or ".join(f"`{name}`" for name in islice(expected_columns, 3))
+    cause = f"no header row has the column {examples}"
+    if not has_header:
+        raise NoHeaderError(Fault(f"{cause}. Name the columns in the first row.", shown(path), 1))
+    fix = "Add one, or begin the worksheet's name with `_` to leave it out."
+    errors.extend(sheet.fault(f"{cause}. {fix}") for sheet in headerless_sheets)
 
 
-def _grids(path: Path, names: Collection[str]) -> Iterable[Grid]:
-    if path.suffix.lower() in _WORKBOOKS:
-        from evalgate.store.formats.xlsx_file import xlsx_grids
+def _read_grids(path: Path, expected_columns: Collection[str]) -> Iterable[Grid]:
+    if path.suffix.lower() in _WORKBOOK_SUFFIXES:
+        from evalgate.store.formats.xlsx_file import read_xlsx_grids  # openpyxl is slow to import.
 
-        return xlsx_grids(path)
+        return read_xlsx_grids(path)
     if path.suffix.lower() not in (*TABLE_SUFFIXES, ".txt"):
         raise InputError(Fault("is not a CSV or xlsx file. Save it as one of those.", shown(path)))
-    fits, errors = {}, []
-    for separator in SEPARATORS:
-        top: list[Line] = []
+    separator = _find_separator(path, expected_columns)
+    return [Grid(read_csv_grid_rows(path, separator))] if separator else []
+
+
+def _find_separator(path: Path, expected_columns: Collection[str]) -> str | None:
+    """Return the separator that gives the best header, or None if none gives a header."""
+    scores = {}
+    failures = []
+    for separator in _SEPARATORS:
+        top_rows = []
         try:
-            for line in islice(csv_lines(path, separator), limits.HEADER_ROWS):
-                top.append(line)
+            for row in islice(read_csv_grid_rows(path, separator), limits.HEADER_ROWS):
+                top_rows.append(row)  # The rows before a failure still count.
         except InputError as error:
-            errors.append(error)
-        fits[separator] = _find_header(top, names)[0]
-    best = max(fits, key=lambda separator: fits[separator])
-    if not fits[best]:
-        if len(errors) == len(SEPARATORS):
-            raise errors[0]
-        return []
-    return [Grid(csv_lines(path, best))]
+            failures.append(error)
+        scores[separator] = max(_score_as_headers(top_rows, expected_columns), default=0)
+    best = max(scores, key=lambda separator: scores[separator])
+    if scores[best]:
+        return best
+    if len(failures) == len(_SEPARATORS):
+        raise failures[0]
+    return None
 
 
-def _named(cells: Cells, names: Collection[str]) -> dict[int, str]:
-    """`input.question` and `Input (English)` count as `input`."""
-    keys = {column: re.split(r"\.|_?\(", column_key(text))[0] for column, text in cells.items() if len(text) < 200}
-    return {column: key for column, key in keys.items() if key in names}
+def _match_columns(cells: Cells, expected_columns: Collection[str]) -> dict[int, str]:
+    """Return the expected name that each cell spells, by column. `input.question` and `Input (English)` are `input`."""
+    matches = {}
+    for column, text in cells.items():
+        if len(text) < _MAX_NAME_LENGTH:
+            name = re.split(r"\.|_?\(", column_key(text))[0]
+            if name in expected_columns:
+                matches[column] = name
+    return matches
 
 
-def _find_header(top: list[Line], names: Collection[str]) -> tuple[int, int | None]:
-    """How many of the names the best row has, and its position."""
-    counts = [len(set(_named(cells, names).values())) for _, cells in top]
-    best = max(counts, default=0)
-    return best, counts.index(best) if best else None
+def _score_as_headers(rows: list[GridRow], expected_columns: Collection[str]) -> list[int]:
+    """Return how many of the expected names each row has."""
+    return [len(set(_match_columns(row.cells, expected_columns).values())) for row in rows]
 
 
-def _table(path: Path, grid: Grid, top: list[Line], at: int, names: Collection[str], faults: list[Fault]) -> Table:
-    number, columns = top[at]
-    header = Entry([text for _, text in sorted(columns.items())], path, number, sheet=grid.sheet)
-    seen: dict[str, int] = {}
-    for column, name in columns.items():
-        if isinstance(name, Unreadable):
-            faults.append(header.fault(f"the name of column {_letter(column)} {name}"))
-        elif (first := seen.setdefault(column_key(name), column)) != column:
-            faults.append(header.fault(f"names both column {_letter(first)} and {_letter(column)}. Rename one.", name))
-    if at and top[at - 1][0] == number - 1 and _is_record(top[at - 1][1], _named(columns, names)):
-        message = "this row looks like data, but is above the header. Move it down, or put an empty row under it."
-        faults.append(replace(header, line=number - 1).fault(message))
-    return Table(header, _rows(header, columns, chain(top[at + 1 :], grid.lines), faults))
-
-
-def _is_record(cells: Cells, named: dict[int, str]) -> bool:
-    """As opposed to a title. Sorting a whole sheet moves its header in among the rows."""
-    return len(named) > 1 and named.keys() <= cells.keys() and not cells[min(cells)].endswith((":", "："))
-
-
-def _rows(header: Entry, columns: Cells, lines: Iterable[Line], faults: list[Fault]) -> Iterator[Entry]:
-    before, first = len(faults), min(columns)
-    for number, cells in lines:
-        if cells == columns:  # The header again, as in files that were joined.
+def _make_table(
+    path: Path,
+    grid: Grid,
+    top_rows: list[GridRow],
+    header_index: int,
+    expected_columns: Collection[str],
+    errors: list[Fault],
+) -> Table:
+    """Check the header, and return the table under it. `top_rows` are those already taken from the grid."""
+    header_number, names = top_rows[header_index]
+    header = Entry([name for _, name in sorted(names.items())], path, header_number, sheet=grid.sheet)
+    first_columns: dict[str, int] = {}
+    for column, name in names.items():
+        letter = _column_letter(column)
+        if isinstance(name, UnreadableCell):
+            errors.append(header.fault(f"the name of column {letter} {name}"))
             continue
-        values = {columns[column]: text for column, text in cells.items() if column in columns}
-        row, known = Entry(values, header.file, number, sheet=header.sheet), len(faults)
-        if known - before >= limits.FAULTS:
-            faults.append(row.fault(f"reading stopped after {limits.FAULTS} faults. Mend those first."))
+        first_column = first_columns.setdefault(column_key(name), column)
+        if first_column != column:
+            message = f"names both column {_column_letter(first_column)} and {letter}. Rename one."
+            errors.append(header.fault(message, name))
+    if header_index > 0:
+        above = top_rows[header_index - 1]
+        if above.number == header_number - 1 and _looks_like_data(above.cells, _match_columns(names, expected_columns)):
+            message = "this row looks like data, but is above the header. Move it down, or put an empty row under it."
+            errors.append(replace(header, line=above.number).fault(message))
+    body = chain(top_rows[header_index + 1 :], grid.rows)
+    return Table(header, _read_body(header, names, body, errors))
+
+
+def _looks_like_data(cells: Cells, matched_columns: dict[int, str]) -> bool:
+    """Return whether a row is data and not a title. Sorting a whole sheet moves its header in among the rows."""
+    fills_the_columns = len(matched_columns) > 1 and matched_columns.keys() <= cells.keys()
+    return fills_the_columns and not cells[min(cells)].endswith((":", "："))
+
+
+def _read_body(header: Entry, names: Cells, rows: Iterable[GridRow], errors: list[Fault]) -> Iterator[Entry]:
+    """Yield each row that has no error, with its cells by column name."""
+    errors_before_table = len(errors)
+    first_named_column = min(names)
+    for number, cells in rows:
+        if cells == names:  # The header again, as in files that were joined.
+            continue
+        values = {names[column]: text for column, text in cells.items() if column in names}
+        row = Entry(values, header.file, number, sheet=header.sheet)
+        if len(errors) - errors_before_table >= limits.FAULTS:
+            errors.append(row.fault(TOO_MANY_ERRORS))
             return
-        faults.extend(row.fault(str(text), name) for name, text in values.items() if isinstance(text, Unreadable))
+        row_errors = [row.fault(str(text), name) for name, text in values.items() if isinstance(text, UnreadableCell)]
         # pandas writes row numbers in a first column that has no name.
-        if strays := [n for n in cells.keys() - columns.keys() if n > first or not cells[n].isdecimal()]:
-            quoting = "" if header.file.suffix.lower() in _WORKBOOKS else ", or quote a cell that holds the separator"
-            place = f"`{cells[min(strays)][:40]}` is in column {_letter(min(strays))}"
-            faults.append(row.fault(f"{place}, which has no name. Name it in the header{quoting}."))
-        if values and len(faults) == known:
+        unnamed_columns = [
+            column
+            for column in cells.keys() - names.keys()
+            if column > first_named_column or not cells[column].isdecimal()
+        ]
+        if unnamed_columns:
+            row_errors.append(_unnamed_column_error(row, cells, min(unnamed_columns)))
+        errors.extend(row_errors)
+        if values and not row_errors:
             yield row
 
 
-def _letter(column: int) -> str:
-    return (_letter(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
+def _unnamed_column_error(row: Entry, cells: Cells, column: int) -> Fault:
+    fix = "Name it in the header"
+    if row.file.suffix.lower() not in _WORKBOOK_SUFFIXES:
+        fix += ", or quote a cell that holds the separator"
+    return row.fault(f"`{cells[column][:40]}` is in column {_column_letter(column)}, which has no name. {fix}.")
+
+
+def _column_letter(column: int) -> str:
+    """Return a column's name in a spreadsheet: 0 is `A`, and 26 is `AA`."""
+    leading, last = divmod(column, 26)
+    prefix = _column_letter(leading - 1) if leading else ""
+    return prefix + chr(ord("A") + last)

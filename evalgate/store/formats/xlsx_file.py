@@ -1,58 +1,55 @@
-"""Reads the worksheets of an xlsx file as text. The file is measured before openpyxl builds anything from it."""
+"""Reads the worksheets of an xlsx file as rows of text, with openpyxl's streaming (read-only) reader.
+
+`table_file.py` then finds each worksheet's header. A number or a date becomes the text that its author meant, and a
+formula becomes the result that the spreadsheet program stored with it.
+"""
 
 import re
 import warnings
-import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from contextlib import contextmanager
 from datetime import datetime, time
 from decimal import Decimal
+from functools import cached_property
+from itertools import repeat
 from pathlib import Path
-from typing import Any
-from xml.parsers import expat
+from typing import Any, BinaryIO
+from zipfile import ZipFile
 
-from openpyxl import load_workbook
-from openpyxl.cell.read_only import ReadOnlyCell
-from openpyxl.utils.cell import coordinate_to_tuple
+from openpyxl import Workbook, load_workbook
+from openpyxl.cell.read_only import EMPTY_CELL
 from openpyxl.utils.escape import unescape
-from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 
-from evalgate.model import limits
 from evalgate.model.errors import Fault, InputError
 from evalgate.store.formats.entry import shown
-from evalgate.store.formats.grid import Cells, Grid, Line, Unreadable
+from evalgate.store.formats.grid import Cells, Grid, GridRow, UnreadableCell
+from evalgate.store.formats.xlsx_scan import SheetFacts, WorkbookScan, WorkbookTooLargeError, check_size
 
 _NOT_XLSX = "is not an xlsx workbook, or is damaged or has a password. Save it again as xlsx or CSV, without one."
 _NOT_COMPUTED = "holds a formula that was never computed. Open the file in a spreadsheet program, and save it."
-_OVER_SIZE = f"unpacks to more than the limit of {limits.SHEET_SIZE // limits.MIB} MiB"
+_ROW_COST = 16
+"""Passing over an empty row takes about as long as passing over this many empty cells."""
+# A number format that only pads with zeros or shows a percentage: `000`, `0.00` or `0%`.
+_PADDED_FORMAT = re.compile(r"(?P<whole>0+)(?:\.(?P<fraction>0+))?(?P<percent>%?)")
 
 
-class _TooLarge(Exception):
-    pass
-
-
-def xlsx_grids(path: Path) -> Iterator[Grid]:
-    """Every worksheet, hidden or not, but for those whose name begins with `_`."""
-    with _refusing(path), path.open("rb") as file:
-        survey = _Survey()
-        with zipfile.ZipFile(file) as archive:
-            survey.measure(archive)
-        book = load_workbook(file, read_only=True, data_only=True, keep_links=False)
-        if len(book.sheetnames) != survey.sheets:  # openpyxl passes over a worksheet whose part is missing.
-            raise ValueError
-        for sheet in book.worksheets:
+def read_xlsx_grids(path: Path) -> Iterator[Grid]:
+    """Yield every worksheet, hidden or not, except those whose name begins with `_`."""
+    with _as_input_error(path), path.open("rb") as file:
+        reader = _WorkbookReader(path, file)
+        sheets = reader.values.worksheets
+        for sheet in sheets:
             if not sheet.title.startswith("_"):
-                yield Grid(_lines(path, sheet, survey), sheet.title if len(book.worksheets) > 1 else None)
+                yield Grid(reader.read_rows(sheet.title), sheet.title if len(sheets) > 1 else None)
 
 
 @contextmanager
-def _refusing(path: Path) -> Iterator[None]:
-    # openpyxl warns of each feature that it could not write back, and has no one error for a damaged file.
-    warnings.filterwarnings("ignore", module="openpyxl")
+def _as_input_error(path: Path) -> Iterator[None]:
+    """Turn any failure to read the workbook into an InputError. openpyxl has no one error for a damaged file."""
+    warnings.filterwarnings("ignore", module="openpyxl")  # It warns of each feature that it could not write back.
     try:
         yield
-    except _TooLarge as error:
+    except WorkbookTooLargeError as error:
         raise InputError(Fault(f"the workbook {error}. Split it, or save it as CSV.", shown(path))) from None
     except MemoryError:
         raise
@@ -62,103 +59,106 @@ def _refusing(path: Path) -> Iterator[None]:
         raise InputError(Fault(message, shown(path))) from None
 
 
-@dataclass
-class _Survey:
-    """Holds a workbook to the limits, and finds its merged cells, which are stored after the rows."""
+class _WorkbookReader:
+    """Reads the rows of one open workbook, and keeps their total size within the limit."""
 
-    merged: dict[str, dict[tuple[int, int], int]] = field(default_factory=dict)
-    """For each part, the last row of each merged range, by its first row and column."""
-    sheets: int = 0
-    stored: int = 0
-    held: int = 0
-    characters: int = 0
-    part: str = ""
+    def __init__(self, path: Path, file: BinaryIO) -> None:
+        self._path = path
+        self._file = file
+        with ZipFile(file) as archive:
+            self._scan = WorkbookScan(archive)
+        self.values = load_workbook(file, read_only=True, data_only=True, keep_links=False)
+        if len(self.values.sheetnames) != self._scan.sheet_count:
+            raise ValueError("openpyxl passed over a worksheet whose part is missing")
+        self._characters_read = 0
+        self._positions_passed = 0
 
-    def measure(self, archive: zipfile.ZipFile) -> None:
-        if sum(member.file_size for member in archive.infolist()) > limits.SHEET_SIZE:
-            raise _TooLarge(_OVER_SIZE)
-        for member in archive.infolist():
-            self.part, self.held = member.filename, 0
-            parser = expat.ParserCreate()
-            parser.StartElementHandler, parser.EntityDeclHandler = self._element, self._entity
-            with archive.open(member) as content, suppress(expat.ExpatError):  # Pictures are parts too.
-                while chunk := content.read(4 * limits.MIB):
-                    parser.Parse(chunk)
+    @cached_property
+    def _formulas(self) -> Workbook:
+        """Open the workbook with formulas in place of their results. In `values`, one without a result looks blank."""
+        return load_workbook(self._file, read_only=True, keep_links=False)
 
-    def count(self, cells: Cells) -> None:
-        """One stored text may be shown in any number of cells."""
-        self.characters += sum(map(len, cells.values()))
-        if self.characters > limits.SHEET_SIZE:
-            raise _TooLarge(_OVER_SIZE)
+    def read_rows(self, title: str) -> Iterator[GridRow]:
+        """Yield a worksheet's rows that are not empty. A cell that is merged downwards is repeated in each of them."""
+        with _as_input_error(self._path):
+            facts = self._scan.sheet_facts(title)
+            merged: dict[int, tuple[int, str]] = {}  # The last row and the text of a merged range, by column.
+            for number, own_cells in self._read_unmerged_rows(title, facts):
+                merged = {column: (last_row, text) for column, (last_row, text) in merged.items() if last_row >= number}
+                for column, text in own_cells.items():
+                    last_row = facts.last_merged_rows.get((number, column + 1))
+                    if last_row:
+                        merged[column] = (last_row, text)
+                cells = {column: text for column, (_, text) in merged.items()} | own_cells
+                # A small file can show one stored text in any number of cells.
+                self._characters_read += sum(map(len, cells.values()))
+                check_size(self._characters_read)
+                yield GridRow(number, cells)
 
-    def _element(self, name: str, attributes: dict[str, str]) -> None:
-        name = name.rpartition(":")[2]
-        self.held = 0 if name in ("row", "si") else self.held + 1
-        self.stored += name in ("row", "si", "c")
-        if self.stored > limits.SHEET_CELLS:
-            raise _TooLarge(f"stores more than the limit of {limits.SHEET_CELLS:,} rows, cells and texts")
-        if self.held > limits.SHEET_ELEMENTS:
-            raise _TooLarge(f"has a row or a part over the limit of {limits.SHEET_ELEMENTS:,} XML elements")
-        if name == "mergeCell":
-            first, *_, last = map(coordinate_to_tuple, attributes["ref"].split(":") * 2)
-            self.merged.setdefault(self.part, {})[first] = last[0]
-        self.sheets += name == "sheet" and "sheetId" in attributes
-
-    def _entity(self, *_: object) -> None:
-        raise ValueError("no spreadsheet program declares XML entities")
-
-
-class _Parser(WorkSheetParser):
-    """openpyxl's public reader pads rows to the stated dimensions, and takes a formula without a result for a blank."""
-
-    def parse_cell(self, element: Any) -> dict[str, Any]:
-        cell = super().parse_cell(element)
-        if cell["value"] is None and element.get("t") != "str" and element.find(FORMULA_TAG) is not None:
-            cell["value"] = Unreadable(_NOT_COMPUTED)
-        elif cell["data_type"] == "e":
-            cell["value"] = Unreadable(f"holds the error {cell['value']}. Mend the formula, or type the value.")
-        return cell
-
-
-def _lines(path: Path, sheet: Any, survey: _Survey) -> Iterator[Line]:
-    """A cell that is merged downwards holds for each of its rows that has something else in it."""
-    book, merged = sheet.parent, survey.merged.get(sheet._worksheet_path, {})
-    spans: dict[int, tuple[int, str]] = {}
-    with _refusing(path), sheet._get_source() as source:
-        parser = _Parser(source, sheet._shared_strings, True, book.epoch, book._date_formats, book._timedelta_formats)
-        for number, row in parser.parse():
-            filled = (ReadOnlyCell(sheet, **cell) for cell in row if cell["value"] is not None)
-            if not (cells := {cell.column - 1: text for cell in filled if (text := _text(cell))}):
-                continue
-            spans = {column: span for column, span in spans.items() if span[0] >= number}
-            spans |= {n: (last, text) for n, text in cells.items() if (last := merged.get((number, n + 1)))}
-            cells = {column: text for column, (_, text) in spans.items()} | cells
-            survey.count(cells)
-            yield number, cells
+    def _read_unmerged_rows(self, title: str, facts: SheetFacts) -> Iterator[GridRow]:
+        formula_rows = _iterate_rows(self._formulas[title]) if facts.has_formulas else repeat(())
+        cells_read = 0
+        for number, (row, formula_row) in enumerate(zip(_iterate_rows(self.values[title]), formula_rows), 1):  # noqa: B905
+            # openpyxl fills each gap above and to the left of a cell, which takes time however small the file is.
+            self._positions_passed += _ROW_COST + len(row)
+            check_size(self._positions_passed)
+            stored = [cell for cell in row if cell is not EMPTY_CELL]
+            cells_read += len(stored)
+            cells: Cells = {}
+            for cell in stored:
+                column = cell.column - 1
+                is_formula = facts.has_formulas and formula_row[column].data_type == "f"
+                text = _read_cell(cell, is_formula)
+                if text:
+                    cells[column] = text
+            if cells:
+                yield GridRow(number, cells)
+        if cells_read != facts.cell_count:
+            raise ValueError("openpyxl passed over rows or cells that are stored out of order")
 
 
-def _text(cell: Any) -> str:
+def _iterate_rows(sheet: Any) -> Iterator[tuple[Any, ...]]:
+    """Yield a worksheet's rows from the first on, ignoring the dimensions that it states, which can be wrong."""
+    sheet.reset_dimensions()
+    yield from sheet.iter_rows()
+
+
+def _read_cell(cell: Any, is_formula: bool) -> str:
+    """Return a cell's text, which is empty for a blank cell and an `UnreadableCell` for one that has no value."""
     value = cell.value
-    if isinstance(value, Unreadable):
-        return value
+    if value is None and is_formula and cell.data_type != "str":  # `str` marks a result that is empty text.
+        return UnreadableCell(_NOT_COMPUTED)
+    if cell.data_type == "e":
+        return UnreadableCell(f"holds the error {value}. Mend the formula, or type the value.")
+    if value is None:
+        return ""
     if isinstance(value, str):
-        return re.sub(r"\r\n?", "\n", _unescaped(value)).strip()
+        return re.sub(r"\r\n?", "\n", _unescape(value)).strip()
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, int | float):
-        return _number(value, cell.number_format)
-    return str(value.date() if isinstance(value, datetime) and value.time() == time() else value)
+        return _format_number(value, cell.number_format)
+    if isinstance(value, datetime) and value.time() == time():
+        return str(value.date())
+    return str(value)
 
 
-def _unescaped(text: str) -> str:
-    """Excel writes a control character as `_x000D_`, and some programs write an emoji as two such halves."""
-    return unescape(text).encode("utf-16", "surrogatepass").decode("utf-16", "replace") if "_x" in text else text
+def _unescape(text: str) -> str:
+    """Decode Excel's escapes, such as `_x000D_`. Some programs write an emoji as two of them."""
+    if "_x" not in text:
+        return text
+    return unescape(text).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
-def _number(value: float, style: str) -> str:
-    """With the zeros and the percent sign that the cell shows, and never rounded to what it shows."""
-    exact = Decimal(value if isinstance(value, int) else f"{value:.15g}")
-    if not (shape := re.fullmatch(r"(0+)(?:\.(0+))?(%?)", style)):
+def _format_number(value: float, number_format: str) -> str:
+    """Return a number with the zeros and the percent sign that its cell shows, but never rounded to what it shows."""
+    exact = Decimal(value if isinstance(value, int) else f"{value:.15g}")  # Excel keeps 15 significant digits.
+    padding = _PADDED_FORMAT.fullmatch(number_format)
+    if not padding:
         return f"{exact:f}"
-    whole, _, fraction = f"{(exact * 100).normalize() if shape[3] else exact:f}".partition(".")
-    return f"{whole.zfill(len(shape[1]))}.{fraction.ljust(len(shape[2] or ''), '0')}".rstrip(".") + shape[3]
+    if padding["percent"]:
+        exact = (exact * 100).normalize()
+    whole, _, fraction = f"{exact:f}".partition(".")
+    whole = whole.zfill(len(padding["whole"]))
+    fraction = fraction.ljust(len(padding["fraction"] or ""), "0")
+    return f"{whole}.{fraction}".rstrip(".") + padding["percent"]
