@@ -1,4 +1,9 @@
-"""Gathers what a report shows. Nothing is written."""
+"""Gathers everything that a report shows into one `ReportView`, which all formats then render. Nothing is written.
+
+It starts from the gate's verdict on a run, and adds a row for every case, the worst cases in full, the release note,
+and figures on the judge, business outcomes, cost and trend. A report for an audience, such as one tenant, is then
+filtered down to what that audience may see. A case's status is in the fields that are named `terminal`.
+"""
 
 from dataclasses import replace
 from datetime import UTC, date, datetime, time
@@ -22,17 +27,18 @@ from evalgate.model.ruleset import Grader
 from evalgate.model.verdict import CaseStatus, Stage
 from evalgate.report.audiences import Audience, filtered
 from evalgate.report.release_note import release_note
-from evalgate.report.shares import share_of
+from evalgate.report.shares import find_audience_share
 from evalgate.report.views import CaseRow, ReportView
 from evalgate.shared import json_output
 from evalgate.shared.progress import Progress, silent
 
-_WHOLE_CASES, _WHOLE_BYTES = 1000, 4_000_000
-"""At most so many cases are shown whole, in about so much JSON."""
-_QUESTION = 100
+_MAX_DETAILED_CASES = 1000
+_MAX_DETAILS_BYTES = 4_000_000
+"""No further case is shown in full once the JSON of those before it is larger than this."""
+_QUESTION_EXCERPT_LENGTH = 100
 
 
-def report_view(
+def load_report_view(
     run: str,
     *,
     baseline: str | None = None,
@@ -42,47 +48,53 @@ def report_view(
     workspace: Path | str = ".",
     progress: Progress = silent,
 ) -> ReportView:
-    """A damaged run has a view too, which says INVALID."""
+    """Evaluate the gate on the named run, and return its report. A damaged run has one too, which says INVALID."""
     with setting_of(workspace, None, False, stage, at, progress) as setting:
-        return viewed(*decided(setting, run, baseline), None if audience is None else Audience.named(audience))
+        gate_view, result = decided(setting, run, baseline)
+        return build_report_view(gate_view, result, None if audience is None else Audience.named(audience))
 
 
-def viewed(
-    gate: GateView,
-    weighed: GateResult | None,
+def build_report_view(
+    gate_view: GateView,
+    result: GateResult | None,
     audience: Audience | None = None,
     *,
-    figures: bool = True,
+    with_figures: bool = True,
     with_trend: bool = True,
 ) -> ReportView:
-    """Without `figures` it lacks the calibration, outcomes, cost and trend."""
-    view, share = ReportView(**vars(gate), note=release_note(gate, weighed)), audience and share_of(audience, weighed)
-    if weighed:
-        rows = _rows(weighed)
-        view = replace(
-            view,
-            cases=rows,
-            details=_details([row for row in rows if not share or row.id in share.cases], gate, weighed),
-        )
-    if weighed and figures and not (audience and audience.outside):
-        view = replace(
-            view,
-            calibration=_calibration(weighed),
-            outcomes=_outcomes(weighed),
-            cost=cost_of(weighed.grounds.run, weighed.candidate.after, weighed.grounds.said.ledger),
-            trend=_trend(weighed) if with_trend else [],
-        )
-    return filtered(view, share, weighed) if share else view
+    """Return the report on a verdict that is already decided. `result` is None if the evidence could not be read.
+
+    The figures are the judge's calibration, the outcomes, the cost and the trend. They are left out without
+    `with_figures`, and for an audience outside the organisation.
+    """
+    view = ReportView(**vars(gate_view), note=release_note(gate_view, result))
+    share = find_audience_share(audience, result) if audience else None
+    if result:
+        rows = _build_case_rows(result)
+        visible_rows = [row for row in rows if row.id in share.cases] if share else rows
+        view = replace(view, cases=rows, details=_build_case_details(visible_rows, gate_view, result))
+        if with_figures and not (audience and audience.outside):
+            view = replace(
+                view,
+                calibration=_calibrate_judge(result),
+                outcomes=_summarize_outcomes(result),
+                cost=cost_of(result.grounds.run, result.candidate.after, result.grounds.said.ledger),
+                trend=_build_trend(result) if with_trend else [],
+            )
+    return filtered(view, share, result) if share else view
 
 
-def _rows(weighed: GateResult) -> list[CaseRow]:
-    new, old = weighed.candidate, weighed.baselines[0].after.cases if weighed.baselines else {}
-    questions = {case.id: _question(case.input) for case, _ in weighed.grounds.run.cases()}
+def _build_case_rows(result: GateResult) -> list[CaseRow]:
+    """Return a row for every case of the run, with its status after review, before review and in the baseline."""
+    baseline_cases = result.baselines[0].after.cases if result.baselines else {}
+    questions = {case.id: _shorten_question(case.input) for case, _ in result.grounds.run.cases()}
     return [
         CaseRow(
-            *(case.id, case.terminal, case.findings),
-            automatic_terminal=new.before.cases[case.id].terminal,
-            baseline_terminal=old[case.id].terminal if case.id in old else None,
+            id=case.id,
+            terminal=case.terminal,
+            findings=case.findings,
+            automatic_terminal=result.candidate.before.cases[case.id].terminal,
+            baseline_terminal=baseline_cases[case.id].terminal if case.id in baseline_cases else None,
             question=questions[case.id],
             labels=case.labels,
             trials=case.trials,
@@ -91,53 +103,79 @@ def _rows(weighed: GateResult) -> list[CaseRow]:
             claims=case.claims,
             supported=case.supported,
         )
-        for case in new.after.cases.values()
+        for case in result.candidate.after.cases.values()
     ]
 
 
-def _question(given: object) -> str:
-    text = given if isinstance(given, str) else canonical.text(given)
-    return " ".join(text[:_QUESTION].split()) + "…" * (len(text) > _QUESTION)
+def _shorten_question(case_input: object) -> str:
+    """Return the start of a case's input, on one line."""
+    text = case_input if isinstance(case_input, str) else canonical.text(case_input)
+    start = " ".join(text[:_QUESTION_EXCERPT_LENGTH].split())
+    return f"{start}…" if len(text) > _QUESTION_EXCERPT_LENGTH else start
 
 
-def _details(rows: list[CaseRow], view: GateView, weighed: GateResult) -> list[CaseDetail]:
-    regressed, queued = {*(view.comparison.regressed if view.comparison else ())}, {item.case for item in view.queue}
-
-    def urgency(case: CaseRow) -> tuple[int | bool, ...]:
-        wrong = 0 if case.terminal.correct else case.terminal.rank - len(CaseStatus)
-        moved = {case.automatic_terminal, case.baseline_terminal} - {case.terminal, None}
-        return wrong, case.id not in regressed, case.id not in queued, not case.findings, not moved
-
-    ids = [case.id for case in sorted(rows, key=urgency)[:_WHOLE_CASES]]
-    runs, states = [weighed.grounds.run, *weighed.grounds.baselines], [weighed.candidate, *weighed.baselines]
-    new, *old = map(Side, runs, states, weighed.hearings)
-    whole, kept, size = details(new, old[0] if old else None, set(ids)), [], 0
-    for case in ids:
-        kept.append(whole[case])
-        if (size := size + len(json_output.render(whole[case]))) > _WHOLE_BYTES:
+def _build_case_details(rows: list[CaseRow], gate_view: GateView, result: GateResult) -> list[CaseDetail]:
+    """Return as many of these cases in full as fit in a report, the most urgent first."""
+    case_ids = [row.id for row in _sort_by_urgency(rows, gate_view)[:_MAX_DETAILED_CASES]]
+    candidate = Side(result.grounds.run, result.candidate, result.hearings[0])
+    baseline = Side(result.grounds.baselines[0], result.baselines[0], result.hearings[1]) if result.baselines else None
+    details_by_id = details(candidate, baseline, set(case_ids))
+    included = []
+    total_bytes = 0
+    for case_id in case_ids:
+        included.append(details_by_id[case_id])
+        total_bytes += len(json_output.render(details_by_id[case_id]))
+        if total_bytes > _MAX_DETAILS_BYTES:
             break
-    return kept
+    return included
 
 
-def _outcomes(weighed: GateResult) -> OutcomeSummaryView | None:
-    grounds, events = weighed.grounds, weighed.hearings[0].events
+def _sort_by_urgency(rows: list[CaseRow], gate_view: GateView) -> list[CaseRow]:
+    """Sort cases from the worst status to the correct ones.
+
+    Within a status, first come those that regressed, then those that wait for review, those with findings, and those
+    whose status differs from the baseline's or from the one before review.
+    """
+    regressed = set(gate_view.comparison.regressed) if gate_view.comparison else set()
+    queued = {item.case for item in gate_view.queue}
+
+    def sort_key(row: CaseRow) -> tuple[int, ...]:
+        status_rank = len(CaseStatus) if row.terminal.correct else row.terminal.rank
+        unchanged = row.automatic_terminal == row.terminal and row.baseline_terminal in (row.terminal, None)
+        return status_rank, row.id not in regressed, row.id not in queued, not row.findings, unchanged
+
+    return sorted(rows, key=sort_key)
+
+
+def _summarize_outcomes(result: GateResult) -> OutcomeSummaryView | None:
+    """Return what happened to the run's answers in real work, or None if no event was recorded."""
+    inputs = result.grounds
+    events = result.hearings[0].events
     if not events.standing and not events.withdrawn:
         return None
-    return summarised(grounds.run.header.name, events, grounds.ruleset.outcomes, grounds.at)
+    return summarised(inputs.run.header.name, events, inputs.ruleset.outcomes, inputs.at)
 
 
-def _calibration(weighed: GateResult) -> CalibrationView | None:
-    run, ruleset = weighed.grounds.run, weighed.grounds.ruleset
-    if not ruleset.judge or all(criterion.grader is not Grader.JUDGE for criterion in ruleset.criteria.values()):
+def _calibrate_judge(result: GateResult) -> CalibrationView | None:
+    """Return how well the model judge agrees with experts, or None if no criterion is graded by a judge."""
+    inputs = result.grounds
+    uses_judge = any(criterion.grader is Grader.JUDGE for criterion in inputs.ruleset.criteria.values())
+    if not inputs.ruleset.judge or not uses_judge:
         return None
-    now = datetime.combine(weighed.grounds.at, time(), UTC)
-    return calibrate(OpenRun(run.workspace, run, weighed.candidate.before, weighed.hearings[0], now))
+    start_of_day = datetime.combine(inputs.at, time(), UTC)
+    opened = OpenRun(inputs.run.workspace, inputs.run, result.candidate.before, result.hearings[0], start_of_day)
+    return calibrate(opened)
 
 
-def _trend(weighed: GateResult) -> list[Point]:
-    run = weighed.grounds.run
-    runs, states = [run, *weighed.grounds.baselines], [weighed.candidate, *weighed.baselines]
-    known = {one.header.name: state.after for one, state in zip(runs, states, strict=True)}
-    points = trend(run.header.suite, workspace=run.workspace.root, known=known).suites.get(run.header.suite, [])
-    names = [point.run for point in points]
-    return points[: names.index(run.header.name) + 1] if run.header.name in names else []
+def _build_trend(result: GateResult) -> list[Point]:
+    """Return a point for each run of the suite, up to and including this one."""
+    run = result.grounds.run
+    known_results = {run.header.name: result.candidate.after}
+    for baseline_run, baseline in zip(result.grounds.baselines, result.baselines, strict=True):
+        known_results[baseline_run.header.name] = baseline.after
+    trend_view = trend(run.header.suite, workspace=run.workspace.root, known=known_results)
+    points = trend_view.suites.get(run.header.suite, [])
+    for index, point in enumerate(points):
+        if point.run == run.header.name:
+            return points[: index + 1]
+    return []

@@ -1,4 +1,7 @@
-"""Commands that show what is stored."""
+"""Declares `evalgate report`, which writes the verdict on a run to a file.
+
+The docstring is the command's help. The implementation is imported only when it runs, to keep start-up fast.
+"""
 
 from pathlib import Path
 from typing import Annotated
@@ -30,10 +33,10 @@ def report(
     A .xml file is JUnit, and a .zip is a pack that verifies on its own.
     Exit status 0 once it is written, whatever the verdict.
     """
-    from evalgate.report.write import report
+    from evalgate.report.write import write_report
     from evalgate.shared.views import FilesView
 
-    view = report(
+    view = write_report(
         run, output, baseline=baseline, stage=stage, at=at, audience=audience, note=note, progress=progress_bar
     )
     finish(FilesView(".", [str(output)], [f"The verdict in it is {view.verdict}."]))

@@ -1,4 +1,4 @@
-"""A report as one table: a row for the verdict, for each gate condition, and for each case."""
+"""Renders a report as one CSV table, with a row for the verdict, for each gate condition and for each case."""
 
 from collections.abc import Iterator
 
@@ -9,21 +9,37 @@ from evalgate.shared.phrases import cut
 from evalgate.store.formats.sheet_writing import Column, csv_bytes
 
 _COLUMNS = ("kind", "id", "state", "required", "automatic", "baseline", "detail", "labels", "question")
-_LONGEST = 2000
+"""`state` is the result after review, and `automatic` the result without any review."""
+_MAX_CELL_LENGTH = 2000
 
 
 def render(view: ReportView) -> bytes:
-    rows = [{key: phrases.printable(cut(text, _LONGEST)) for key, text in row.items()} for row in _rows(view)]
-    return csv_bytes([Column(name, 0) for name in _COLUMNS], rows)
+    """Return the content of the CSV file. Long cells are cut short, and control characters are made visible."""
+    rows = [{column: _clean_cell(text) for column, text in row.items()} for row in _build_rows(view)]
+    return csv_bytes([Column(name, width=0) for name in _COLUMNS], rows)
 
 
-def _rows(view: ReportView) -> Iterator[dict[str, str]]:
-    about = " ".join([f"{gate_phrases.subject(view)}, on {view.at}.", *view.notices])
-    verdicts = {"state": view.verdict, "automatic": view.automatic_verdict}
-    yield {"kind": "verdict", "id": view.run.name, **verdicts, "detail": about}
+def _clean_cell(text: str) -> str:
+    return phrases.printable(cut(text, _MAX_CELL_LENGTH))
+
+
+def _build_rows(view: ReportView) -> Iterator[dict[str, str]]:
+    """Yield each row as its cells by column, without the columns that do not apply to its kind."""
+    yield {
+        "kind": "verdict",
+        "id": view.run.name,
+        "state": view.verdict,
+        "automatic": view.automatic_verdict,
+        "detail": " ".join([f"{gate_phrases.subject(view)}, on {view.at}.", *view.notices]),
+    }
     for condition in view.conditions:
-        said = {"state": condition.state, "required": "yes" if condition.required else "no"}
-        yield {"kind": "condition", "id": condition.id, **said, "detail": condition.detail}
+        yield {
+            "kind": "condition",
+            "id": condition.id,
+            "state": condition.state,
+            "required": "yes" if condition.required else "no",
+            "detail": condition.detail,
+        }
     for case in view.cases:
         yield {
             "kind": "case",

@@ -1,6 +1,8 @@
-"""A report as JUnit XML: one test for each gate condition, and one for each case. Only a pass has no mark."""
+"""Renders a report as JUnit XML for CI systems, with one test for each gate condition and one for each case.
 
-from collections.abc import Iterable
+A test that did not pass has a `failure`, `error` or `skipped` element. Only a pass has none.
+"""
+
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from evalgate.model.verdict import CaseStatus, Condition, State, Verdict
@@ -8,70 +10,96 @@ from evalgate.report.views import CaseRow, ReportView
 from evalgate.shared import phrases
 from evalgate.shared.phrases import cut
 
-_MARKS = {
+_TAG_BY_STATUS = {
     CaseStatus.EXCLUDED: "error",
     CaseStatus.CRITICAL_WRONG: "failure",
     CaseStatus.MAJOR_WRONG: "failure",
     CaseStatus.INCOMPLETE: "skipped",
 }
-_COUNTS = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
-_LONGEST = 2000
+_TAG_COUNTED_BY_ATTRIBUTE = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
+_MAX_TEXT_LENGTH = 2000
+_MAX_CASES_NAMED = 50
 
 
 def render(view: ReportView) -> bytes:
-    root, suite = Element("testsuites", name=_text(f"{view.verdict}: {view.run.name}")), view.run.suite or "evalgate"
-    facts = {"verdict": view.verdict, "automatic_verdict": view.automatic_verdict, "stage": view.stage, "at": view.at}
-    gate = _suite(root, f"{suite}.gate", map(_condition, view.conditions))
-    gate.insert(0, properties := Element("properties"))
-    for name, value in (facts | ({"audience": view.audience} if view.audience else {})).items():
-        SubElement(properties, "property", name=name, value=_text(str(value)))
+    """Return the content of the XML file, which has the test suites `SUITE.gate` and `SUITE.cases`."""
+    suite_name = view.run.suite or "evalgate"
+    root = Element("testsuites", name=_clean_text(f"{view.verdict}: {view.run.name}"))
+    gate_suite = _build_suite(f"{suite_name}.gate", [_build_condition_test(condition) for condition in view.conditions])
+    gate_suite.insert(0, _build_properties(view))
+    root.append(gate_suite)
     if view.cases:
-        _suite(root, f"{suite}.cases", map(_case, view.cases))
-    _count(root)
+        root.append(_build_suite(f"{suite_name}.cases", [_build_case_test(case) for case in view.cases]))
+    _set_counts(root)
     indent(root)
     return bytes(tostring(root, encoding="utf-8", xml_declaration=True)) + b"\n"
 
 
-def _suite(root: Element, name: str, tests: Iterable[Element]) -> Element:
-    suite = SubElement(root, "testsuite", name=_text(name))
+def _build_properties(view: ReportView) -> Element:
+    values = {"verdict": view.verdict, "automatic_verdict": view.automatic_verdict, "stage": view.stage, "at": view.at}
+    if view.audience:
+        values["audience"] = view.audience
+    properties = Element("properties")
+    for name, value in values.items():
+        SubElement(properties, "property", name=name, value=_clean_text(str(value)))
+    return properties
+
+
+def _build_suite(name: str, tests: list[Element]) -> Element:
+    suite = Element("testsuite", name=_clean_text(name))
     for test in tests:
-        test.set("classname", _text(name))
+        test.set("classname", _clean_text(name))
         suite.append(test)
-    _count(suite)
+    _set_counts(suite)
     return suite
 
 
-def _condition(condition: Condition) -> Element:
-    """One that holds the release back fails, since a skipped test leaves a build green."""
+def _build_condition_test(condition: Condition) -> Element:
+    """Return the test for a gate condition.
+
+    Any condition that holds the release back is a failure, even if it is only undecided, because a skipped test would
+    leave the build green.
+    """
     test = Element("testcase", name=f"gate: {condition.id}")
-    if condition.state is not State.PASS:
-        holding = "failure" if condition.verdict is not Verdict.PASS else "skipped"
-        mark = "error" if condition.state is State.INVALID else holding
-        _mark(test, mark, condition.state, condition.detail, phrases.some(condition.cases, 50))
+    if condition.state is State.PASS:
+        return test
+    if condition.state is State.INVALID:
+        tag = "error"
+    elif condition.verdict is not Verdict.PASS:
+        tag = "failure"
+    else:
+        tag = "skipped"
+    _add_result(test, tag, condition.state, condition.detail, phrases.some(condition.cases, _MAX_CASES_NAMED))
     return test
 
 
-def _case(case: CaseRow) -> Element:
+def _build_case_test(case: CaseRow) -> Element:
+    """Return the test for a case. A correct case's findings, such as warnings, go into `system-out`."""
     test = Element("testcase", name=phrases.printable(case.id))
-    lines = [line + f" (found: {found})" * bool(found) for _, line, found in phrases.finding_rows(case.findings)]
-    if not case.terminal.correct:
-        _mark(test, _MARKS[case.terminal], case.terminal, "".join(lines[:1]), "\n".join(lines))
+    lines = [f"{line} (found: {found})" if found else line for _, line, found in phrases.finding_rows(case.findings)]
+    status = case.terminal
+    if not status.correct:
+        worst_finding = lines[0] if lines else ""
+        _add_result(test, _TAG_BY_STATUS[status], status, worst_finding, "\n".join(lines))
     elif lines:
-        SubElement(test, "system-out").text = _text("\n".join(lines))
+        SubElement(test, "system-out").text = _clean_text("\n".join(lines))
     return test
 
 
-def _mark(test: Element, mark: str, state: str, message: str, body: str) -> None:
-    element = SubElement(test, mark, message=_text(f"{state}: {message}" if message else state))
-    element.text = _text(body)
-    if mark != "skipped":
+def _add_result(test: Element, tag: str, state: str, message: str, body: str) -> None:
+    """Add the `failure`, `error` or `skipped` element that says why the test did not pass."""
+    element = SubElement(test, tag, message=_clean_text(f"{state}: {message}" if message else state))
+    element.text = _clean_text(body)
+    if tag != "skipped":
         element.set("type", str(state))
 
 
-def _count(element: Element) -> None:
-    for name, tag in _COUNTS.items():
-        element.set(name, str(sum(1 for _ in element.iter(tag))))
+def _set_counts(element: Element) -> None:
+    """Set the attributes that count the tests, failures, errors and skips within the element."""
+    for attribute, tag in _TAG_COUNTED_BY_ATTRIBUTE.items():
+        element.set(attribute, str(sum(1 for _ in element.iter(tag))))
 
 
-def _text(text: str) -> str:
-    return phrases.printable(cut(text, _LONGEST))
+def _clean_text(text: str) -> str:
+    """Cut a long text short, and replace the control characters that XML does not allow."""
+    return phrases.printable(cut(text, _MAX_TEXT_LENGTH))

@@ -1,52 +1,55 @@
-"""The evidence pack: a workspace that holds all that one verdict leans on, with its reports."""
+"""Writes an evidence pack, the `.zip` format of `evalgate report`.
 
-import re
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+A pack is a small workspace with the reports on one verdict and every file that the verdict depends on, so that someone
+else can run `evalgate verify` and `evalgate gate` in it. It is assembled in a temporary folder, and the verdict is
+decided again there before it is zipped. `pack_contents` chooses and copies the files.
+"""
+
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from evalgate.features.gate.conditions.reruns import earlier_runs
 from evalgate.features.gate.evaluation import GateResult, verdict_record
 from evalgate.features.gate.gate import decided
 from evalgate.features.gate.gather import Setting
 from evalgate.features.gate.views import GateView
 from evalgate.model import canonical
-from evalgate.model.errors import EvalgateError, EvidenceError, InputError
-from evalgate.model.labels import Review
-from evalgate.model.recorded import Computed, RecordedVerdict
+from evalgate.model.errors import EvalgateError, InputError
 from evalgate.model.version import FORMAT, VERSION
+from evalgate.report.pack_contents import copy_verdict_inputs
 from evalgate.report.views import ReportView
 from evalgate.shared import json_output, phrases
-from evalgate.shared.loading import load_suite, todays_ruleset
 from evalgate.store import evidence, hashed, pack
-from evalgate.store.runs import HEADER, OUTPUTS, RESULTS, SUMS, peek
-from evalgate.store.workspace import Workspace, visible
-from evalgate.store.writing import prepare_evidence_folder, write_file
-
-_BY_HASH = re.compile(r"[0-9a-f]{64}\.jsonl")
+from evalgate.store.writing import write_file
 
 
 def write_pack(
-    output: Path, view: ReportView, reports: Mapping[str, bytes], setting: Setting, weighed: GateResult | None
+    output: Path, view: ReportView, reports: Mapping[str, bytes], setting: Setting, result: GateResult | None
 ) -> None:
-    """Evidence cannot be filtered and still verify, so a pack for an audience holds its reports alone."""
-    with pack.staging() as place:
+    """Write the pack to `output`, with the rendered `reports` under their file names, and a manifest.
+
+    `setting` is the workspace, stage and day for which the verdict was decided. `result` is None if the evidence could
+    not be read. A pack for an audience has only the reports, because evidence cannot be filtered and still verify.
+    """
+    with pack.staging() as staging:
         if not view.audience:
-            _gather(setting.workspace, view, weighed, place)
-            _prove(view, replace(setting, workspace=place))
+            copy_verdict_inputs(setting.workspace, view, result, staging)
+            _reproduce_and_record_verdict(view, replace(setting, workspace=staging))
         for name, content in reports.items():
-            write_file(place.root / name, [content])
-        write_file(
-            place.root / "manifest.json", [json_output.render(_manifest(view, pack.digests(place)), indent=True)]
-        )
-        pack.seal(place, output)
+            write_file(staging.root / name, [content])
+        manifest = _build_manifest(view, pack.digests(staging))
+        write_file(staging.root / "manifest.json", [json_output.render(manifest, indent=True)])
+        pack.seal(staging, output)
 
 
-def _manifest(view: ReportView, files: dict[str, str]) -> dict[str, object]:
+def _build_manifest(view: ReportView, file_digests: dict[str, str]) -> dict[str, object]:
+    """Return the content of `manifest.json`: the verdict, the commands that reproduce it, and each file's hash."""
     baseline = view.baseline.name if view.baseline else None
-    options = [*(["--baseline", baseline] if baseline else []), "--stage", view.stage, "--at", str(view.at)]
-    commands = [phrases.command("verify", view.run.name), phrases.command("gate", view.run.name, *options)]
+    baseline_option = ["--baseline", baseline] if baseline else []
+    commands = [
+        phrases.command("verify", view.run.name),
+        phrases.command("gate", view.run.name, *baseline_option, "--stage", view.stage, "--at", str(view.at)),
+    ]
     return {
         "format": FORMAT,
         "version": VERSION,
@@ -58,104 +61,36 @@ def _manifest(view: ReportView, files: dict[str, str]) -> dict[str, object]:
         "conditions": {condition.id: condition.state for condition in view.conditions},
         "audience": view.audience,
         "commands": [] if view.audience else commands,
-        "files": files,
+        "files": file_digests,
     }
 
 
-def _gather(workspace: Workspace, view: GateView, weighed: GateResult | None, place: Workspace) -> None:
-    runs = {run.name for run in (view.run, view.baseline) if run}
-    said = {*visible(workspace.reviews / view.run.name)}
-    if not weighed:
-        said.update(_all_said(workspace, view.run.suite))
-    elif weighed.grounds.ruleset.watch and (earlier := {*earlier_runs(weighed.grounds.run)}):
-        runs |= earlier
-        said.update(weighed.grounds.said.files)
-    else:
-        said.update(workspace.reviews / name for name in verdict_record(weighed).evidence)
-    files = _closure(workspace, runs, said)
-    # A stray file makes the evidence INVALID by its name alone, and might hold anything.
-    strays = {path for path in files if not (_BY_HASH.fullmatch(path.name) or _is_of_a_run(path))}
-    pack.copy(workspace, files - strays, place)
-    for path in strays:
-        write_file(place.root / path.relative_to(workspace.root), [])
-    for folder in (place.runs, place.reviews):
-        prepare_evidence_folder(folder)
-    pack.mark_as_workspace(place)
-    _definitions(workspace, view, weighed, place)
+def _reproduce_and_record_verdict(expected: GateView, pack_setting: Setting) -> None:
+    """Decide again from the pack alone, and raise if the result differs.
 
-
-def _is_of_a_run(path: Path) -> bool:
-    return path.name in (HEADER, OUTPUTS, RESULTS, SUMS)
-
-
-def _all_said(workspace: Workspace, suite: str | None) -> Iterator[Path]:
-    """Where no verdict says what it leaned on, the damage may be in any of it."""
-    runs = workspace.run_names()
-    for folder in visible(workspace.reviews) if suite else ():
-        if not (header := peek(workspace, folder.name) if folder.name in runs else None) or header.suite == suite:
-            yield from visible(folder)
-
-
-def _closure(workspace: Workspace, runs: set[str], said: set[Path]) -> set[Path]:
-    """These runs and statements, and all that `verify` asks for when it meets them."""
-    files, pinned, waiting = set[Path](), set[str](), list(said)
-    while waiting:
-        if (path := waiting.pop()) in files:
-            continue
-        files.add(path)
-        runs.add(path.parent.name)
-        with suppress(EvidenceError):
-            for record in evidence.read_file(path):
-                if isinstance(record, Review | Computed):
-                    pinned.add(record.ruleset)
-                if isinstance(record, RecordedVerdict):
-                    pinned.update(filter(None, [record.roster]))
-                    runs.update(baseline.name for baseline in record.baselines)
-                    waiting += [workspace.reviews / name for name in record.evidence]
-    for name in runs.intersection(workspace.run_names()):
-        folder = workspace.run_folder(name)
-        files.update((visible(folder) or [folder / "empty"]) if folder.is_dir() else _draft(workspace, name))
-        if header := peek(workspace, name):
-            pinned.update(header.inputs.written().values())
-    return files | {hashed.pinned_path(workspace, digest) for digest in pinned}
-
-
-def _draft(workspace: Workspace, name: str) -> list[Path]:
-    return visible(workspace.drafts / name) or [workspace.drafts / name / "empty"]
-
-
-def _definitions(workspace: Workspace, view: GateView, weighed: GateResult | None, place: Workspace) -> None:
-    """Today's ruleset. Today's cases and sources too where a sign-off binds to them, and else the run's own."""
-    if not (suite := view.run.suite):
-        return
-    files: list[Path] = []
-    noting = replace(workspace, fetch=lambda *paths: files.extend(paths))
-    with suppress(InputError):  # Only beside a damaged run, which is INVALID under any ruleset.
-        todays_ruleset(noting, suite)
-        files.append(workspace.ruleset_file(suite))
-    if weighed and weighed.grounds.definitions:
-        load_suite(noting, suite)
-        files += [*workspace.case_files(suite), *workspace.source_files()]
-    elif weighed:
-        inputs = weighed.grounds.run.header.inputs
-        for folder, digest in (("cases", inputs.cases), ("sources", inputs.sources)):
-            pack.copy_as(hashed.pinned_path(workspace, digest), place.root / folder / f"{suite}.jsonl")
-    pack.copy(workspace, files, place)
-
-
-def _prove(view: GateView, setting: Setting) -> None:
-    """Decides again from the pack alone, and records that verdict in it, so that `verify` holds the pack to it."""
+    The verdict is then recorded in the pack, so that `verify` can check the pack's files against it.
+    """
+    baseline = expected.baseline.name if expected.baseline else None
     try:
-        again, weighed = decided(setting, view.run.name, view.baseline.name if view.baseline else None)
+        reproduced, result = decided(pack_setting, expected.run.name, baseline)
     except InputError as error:
         raise EvalgateError(f"no pack was written, because it would not stand alone: {error}") from None
-    if _substance(again) != _substance(view):
+    if not _same_decision(reproduced, expected):
         raise EvalgateError("no pack was written, because it gave another result than the workspace. Try again.")
-    if weighed and not weighed.grounds.damage:
-        hashed.pin(setting.workspace, [canonical.line(weighed.grounds.ruleset.written())])
-        evidence.add(setting.workspace, view.run.name, [verdict_record(weighed)])
+    if result and not result.grounds.damage:
+        hashed.pin(pack_setting.workspace, [canonical.line(result.grounds.ruleset.written())])
+        evidence.add(pack_setting.workspace, expected.run.name, [verdict_record(result)])
 
 
-def _substance(view: GateView) -> object:
-    conditions = [(condition.id, condition.state, condition.cases) for condition in view.conditions]
-    return view.verdict, view.automatic_verdict, view.terminals, conditions
+def _same_decision(first: GateView, second: GateView) -> bool:
+    """Return whether two verdicts, their counts of cases and their conditions agree, whatever their wording."""
+
+    def condition_results(view: GateView) -> list[object]:
+        return [(condition.id, condition.state, condition.cases) for condition in view.conditions]
+
+    return (
+        first.verdict == second.verdict
+        and first.automatic_verdict == second.automatic_verdict
+        and first.terminals == second.terminals
+        and condition_results(first) == condition_results(second)
+    )

@@ -1,4 +1,14 @@
-"""Which of a run's cases belong to an audience, and whose names it may not learn."""
+"""Works out an audience's share of a run: which cases its report may show, and which names must be hidden from it.
+
+An audience is whom `evalgate report --audience` writes for:
+
+- `aggregate` sees no case;
+- `role:NAME` sees the criteria (what answers are graded on) that the reviewer role owns or has yet to review;
+- `tenant:NAME`, a customer, sees its own cases;
+- `vendor`, who supplies the system, sees the cases with a critical or major failure.
+
+`audiences` then filters the report by this share.
+"""
 
 from collections.abc import Mapping
 
@@ -8,42 +18,65 @@ from evalgate.model.roster import ADJUDICATOR
 from evalgate.model.verdict import CaseStatus
 from evalgate.report.audiences import Audience, Kind, Share
 
+_FAILED_STATUSES = (CaseStatus.CRITICAL_WRONG, CaseStatus.MAJOR_WRONG)
 
-def share_of(audience: Audience, weighed: GateResult | None) -> Share:
-    if not weighed:
+
+def find_audience_share(audience: Audience, result: GateResult | None) -> Share:
+    """Return the cases that the audience may see, and the names of other tenants, their documents and their sources.
+
+    If the evidence could not be read, `result` is None and the audience sees no case.
+    """
+    if not result:
         return Share(audience, {})
-    cases, own = weighed.candidate.after.cases.values(), audience.name if audience.kind is Kind.TENANT else None
-    sources = [entry for entries in weighed.grounds.run.registry.versions.values() for entry in entries]
-    foreign = {case.document for case in cases} - {case.document for case in cases if case.tenant in (None, own)}
-    foreign |= {case.tenant for case in cases} | {source.tenant for source in sources}
-    private = {source.id for source in sources if source.tenant not in (None, own)}
-    return Share(audience, _cases(audience, weighed), {name for name in foreign if name and name != own}, private)
+    own_tenant = audience.name if audience.kind is Kind.TENANT else None
+    cases = result.candidate.after.cases.values()
+    sources = [source for versions in result.grounds.run.registry.versions.values() for source in versions]
+
+    tenants = {case.tenant for case in cases} | {source.tenant for source in sources}
+    own_or_shared_documents = {case.document for case in cases if case.tenant in (None, own_tenant)}
+    foreign_documents = {case.document for case in cases} - own_or_shared_documents
+    foreign_names = {name for name in tenants | foreign_documents if name and name != own_tenant}
+    private_source_ids = {source.id for source in sources if source.tenant not in (None, own_tenant)}
+    return Share(audience, _find_visible_cases(audience, result), foreign_names, private_source_ids)
 
 
-def _cases(audience: Audience, weighed: GateResult) -> Mapping[str, set[str] | None]:
+def _find_visible_cases(audience: Audience, result: GateResult) -> Mapping[str, set[str] | None]:
+    """Return, by case id, the criteria that the audience may see in each case. None stands for all of them."""
     if audience.kind is Kind.AGGREGATE:
         return {}
     if audience.kind is Kind.ROLE:
-        return _items(audience.name, weighed)
-    run = weighed.candidate.after
+        _require_known_role(audience.name, result)
+        return _find_criteria_for_role(audience.name, result)
+    run = result.candidate.after
     if audience.kind is Kind.VENDOR:
-        own = run.where(lambda case: case.terminal in (CaseStatus.CRITICAL_WRONG, CaseStatus.MAJOR_WRONG))
-    elif not (own := run.where(lambda case: case.tenant == audience.name)):
+        return dict.fromkeys(run.where(lambda case: case.terminal in _FAILED_STATUSES))
+    tenant_case_ids = run.where(lambda case: case.tenant == audience.name)
+    if not tenant_case_ids:
         tenants = sorted({case.tenant for case in run.cases.values() if case.tenant})
         raise InputError(f"no case of the run has the tenant `{audience.name}`. {suggest(audience.name, tenants)}")
-    return dict.fromkeys(own)
+    return dict.fromkeys(tenant_case_ids)
 
 
-def _items(role: str, weighed: GateResult) -> dict[str, set[str]]:
-    """What waits for the role, and what was found under the criteria that it owns."""
-    state, ruleset = weighed.candidate, weighed.grounds.ruleset
-    roles = {criterion.owner for criterion in ruleset.criteria.values()} | {item.role for item in state.items}
-    if role not in (known := sorted(filter(None, roles | {*ruleset.approvals.values(), ADJUDICATOR}))):
-        raise InputError(f"the ruleset gives the role `{role}` nothing to decide. {suggest(role, known)}")
-    owned = {name for name, criterion in ruleset.criteria.items() if criterion.owner == role}
-    cases = (*state.before.cases.values(), *state.after.cases.values())
-    items = [(case.id, f.criterion) for case in cases for f in case.findings if f.criterion in owned]
-    found: dict[str, set[str]] = {}
-    for case, criterion in items + [(item.case, item.criterion) for item in state.items if item.role == role]:
-        found.setdefault(case, set()).add(criterion)
-    return found
+def _require_known_role(role: str, result: GateResult) -> None:
+    """Raise unless the role owns a criterion, has an item to review, gives an approval or settles disputes."""
+    ruleset = result.grounds.ruleset
+    roles = {ADJUDICATOR, *ruleset.approvals.values()}
+    roles.update(criterion.owner for criterion in ruleset.criteria.values() if criterion.owner)
+    roles.update(item.role for item in result.candidate.items if item.role)
+    if role not in roles:
+        raise InputError(f"the ruleset gives the role `{role}` nothing to decide. {suggest(role, sorted(roles))}")
+
+
+def _find_criteria_for_role(role: str, result: GateResult) -> dict[str, set[str]]:
+    """Return, by case id, the role's own criteria that have a finding, and the criteria that wait for its review."""
+    candidate = result.candidate
+    owned_criteria = {name for name, criterion in result.grounds.ruleset.criteria.items() if criterion.owner == role}
+    criteria_by_case: dict[str, set[str]] = {}
+    for case in (*candidate.before.cases.values(), *candidate.after.cases.values()):  # Before and after review.
+        for finding in case.findings:
+            if finding.criterion in owned_criteria:
+                criteria_by_case.setdefault(case.id, set()).add(finding.criterion)
+    for item in candidate.items:
+        if item.role == role:
+            criteria_by_case.setdefault(item.case, set()).add(item.criterion)
+    return criteria_by_case

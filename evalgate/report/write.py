@@ -1,4 +1,4 @@
-"""Writes the verdict on a run, with its evidence, as a file for people or programs."""
+"""Runs `evalgate report`: decides the verdict on a run, and writes it in the format that the file's suffix names."""
 
 from collections.abc import Callable
 from functools import partial
@@ -9,32 +9,35 @@ from evalgate.model.errors import InputError, suggest
 from evalgate.model.verdict import Stage
 from evalgate.report import csv, html, junit
 from evalgate.report.audiences import Audience
-from evalgate.report.build_view import viewed
+from evalgate.report.build_view import build_report_view
 from evalgate.report.markdown import note as markdown_note
-from evalgate.report.markdown import report as markdown
+from evalgate.report.markdown import report as markdown_report
 from evalgate.report.pack import write_pack
 from evalgate.report.views import ReportView
 from evalgate.shared import json_output
 from evalgate.shared.progress import Progress, silent
 from evalgate.store.writing import write_file
 
-Render = Callable[[ReportView], bytes]
+Renderer = Callable[[ReportView], bytes]
 
-_FORMATS: dict[str, Render] = {
+_REPORT_RENDERERS: dict[str, Renderer] = {
     ".html": html.render,
-    ".md": markdown.render,
+    ".md": markdown_report.render,
     ".json": partial(json_output.render, indent=True),
     ".xml": junit.render,
     ".csv": csv.render,
 }
-_NOTES: dict[str, Render] = {
+_NOTE_RENDERERS: dict[str, Renderer] = {
     ".md": markdown_note.render,
     ".json": lambda view: json_output.render(view.note, indent=True),
 }
-_PACK = ".zip"
+_SUFFIXES_WITHOUT_FIGURES = (".xml", ".csv")
+"""These formats do not show the judge's calibration, outcomes, cost or trend, so those are not computed."""
+_PACK_SUFFIX = ".zip"
+"""An evidence pack has the report in every format, and the files with which to verify it."""
 
 
-def report(
+def write_report(
     run: str,
     output: Path,
     *,
@@ -46,20 +49,39 @@ def report(
     workspace: Path | str = ".",
     progress: Progress = silent,
 ) -> ReportView:
-    """With `note`, only the release note. A damaged run gets a report too, which says INVALID."""
-    suffix, reader = output.suffix.lower(), None if audience is None else Audience.named(audience)
-    if suffix not in (known := list(_NOTES) if note else [*_FORMATS, _PACK]):
-        what = "release note" if note else "report"
-        raise InputError(f"{output}: the name's ending says which kind of {what} to write. {suggest('', known)}")
+    """Write the report on `run` to `output`, and return what it shows.
+
+    `at` is the day for which to decide. `audience`, such as "tenant:acme", limits the report to what that reader may
+    see. With `note`, only the release note is written. A damaged run gets a report too, which says INVALID.
+    """
+    parsed_audience = None if audience is None else Audience.named(audience)
+    suffix = output.suffix.lower()
+    known_suffixes = list(_NOTE_RENDERERS) if note else [*_REPORT_RENDERERS, _PACK_SUFFIX]
+    if suffix not in known_suffixes:
+        document = "release note" if note else "report"
+        choices = suggest("", known_suffixes)
+        raise InputError(f"{output}: the name's ending says which kind of {document} to write. {choices}")
+
     with setting_of(workspace, None, False, stage, at, progress) as setting:
         setting.workspace.refuse_as_output(output)
-        gate, weighed = decided(setting, run, baseline)
-        figures = not note and suffix not in (".xml", ".csv")
-        # The trend rests on runs that a pack does not hold.
-        view = viewed(gate, weighed, reader, figures=figures, with_trend=suffix != _PACK)
-        if suffix == _PACK:
-            reports = {f"report{ending}": render(view) for ending, render in _FORMATS.items()}
-            write_pack(output, view, reports | {"release-note.md": markdown_note.render(view)}, setting, weighed)
+        gate_view, result = decided(setting, run, baseline)
+        view = build_report_view(
+            gate_view,
+            result,
+            parsed_audience,
+            with_figures=not note and suffix not in _SUFFIXES_WITHOUT_FIGURES,
+            with_trend=suffix != _PACK_SUFFIX,  # The trend rests on runs that a pack does not contain.
+        )
+        if suffix == _PACK_SUFFIX:
+            write_pack(output, view, _render_all_formats(view), setting, result)
         else:
-            write_file(output, [(_NOTES if note else _FORMATS)[suffix](view)])
+            render = _NOTE_RENDERERS[suffix] if note else _REPORT_RENDERERS[suffix]
+            write_file(output, [render(view)])
     return view
+
+
+def _render_all_formats(view: ReportView) -> dict[str, bytes]:
+    """Return the report in every format, and the release note, by their file names in a pack."""
+    files = {f"report{suffix}": render(view) for suffix, render in _REPORT_RENDERERS.items()}
+    files["release-note.md"] = markdown_note.render(view)
+    return files

@@ -1,4 +1,8 @@
-"""The JSON API. Each reply is a view, as `--json` prints it."""
+"""Defines the JSON API of `evalgate serve`. Each reply is the object that the matching command prints under `--json`.
+
+The routes under `/api/sittings` drive the review screen. A "sitting" is a review session: one reviewer's list of items,
+each of which asks for a verdict on one criterion of one case.
+"""
 
 import secrets
 from pathlib import Path
@@ -14,76 +18,104 @@ from evalgate.features.queries.list_runs import list_runs
 from evalgate.features.queries.views.compare import CompareView
 from evalgate.features.review.open_run import load_open_run
 from evalgate.features.review.session import SETTLED, ReviewSession
-from evalgate.report.build_view import report_view
+from evalgate.report.build_view import load_report_view
 from evalgate.report.views import ReportView
-from evalgate.web.asking import Comparing, Deciding, Seating, body, query
-from evalgate.web.replies import Replies
+from evalgate.web.parameters import CompareParameters, GateParameters, SessionParameters, parse_body, parse_query
+from evalgate.web.responses import Responder
 
-_MOST_SITTINGS = 20
+_MAX_OPEN_SESSIONS = 20
+_SESSION_ID_BYTES = 12
 
 
-def routes(root: Path, replies: Replies) -> list[Route]:
-    sittings = _Sittings(root)
+def build_routes(workspace_root: Path, responder: Responder) -> list[Route]:
+    """Return the routes of the API for one workspace."""
+    sessions = _ReviewSessions(workspace_root)
     return [
-        replies.route("/api/runs", lambda _: list_runs(workspace=root)),
-        replies.route("/api/runs/{run}/gate", lambda request: _gate(root, request)),
-        replies.route("/api/runs/{run}/report", lambda request: report_for(root, request)),
-        replies.route("/api/compare", lambda request: comparison_for(root, request)),
-        replies.route("/api/sittings", sittings.start, "POST"),
-        replies.route("/api/sittings/{id}", sittings.show),
-        replies.route("/api/sittings/{id}/items/{place:int}", sittings.item),
-        replies.route("/api/sittings/{id}/items/{place:int}/verdict", sittings.give, "POST"),
+        responder.route("/api/runs", lambda _: list_runs(workspace=workspace_root)),
+        responder.route("/api/runs/{run}/gate", lambda request: _load_verdict(workspace_root, request)),
+        responder.route("/api/runs/{run}/report", lambda request: load_report(workspace_root, request)),
+        responder.route("/api/compare", lambda request: load_comparison(workspace_root, request)),
+        responder.route("/api/sittings", sessions.start, "POST"),
+        responder.route("/api/sittings/{id}", sessions.get_progress),
+        responder.route("/api/sittings/{id}/items/{index:int}", sessions.get_item),
+        responder.route("/api/sittings/{id}/items/{index:int}/verdict", sessions.submit_verdict, "POST"),
     ]
 
 
-def report_for(root: Path, request: Request) -> ReportView:
-    return report_view(request.path_params["run"], **dict(query(request, Deciding)), workspace=root)
+def load_report(workspace_root: Path, request: Request) -> ReportView:
+    """Return the report on the run that the request's path names."""
+    query = parse_query(request, GateParameters)
+    run = request.path_params["run"]
+    return load_report_view(run, baseline=query.baseline, stage=query.stage, at=query.at, workspace=workspace_root)
 
 
-def comparison_for(root: Path, request: Request) -> CompareView:
-    return compare(**dict(query(request, Comparing)), workspace=root)
+def load_comparison(workspace_root: Path, request: Request) -> CompareView:
+    """Return the comparison of the two runs that the request's query names."""
+    query = parse_query(request, CompareParameters)
+    return compare(baseline=query.baseline, candidate=query.candidate, workspace=workspace_root)
 
 
-def _gate(root: Path, request: Request) -> GateView:
-    return gate(request.path_params["run"], **dict(query(request, Deciding)), workspace=root)
+def _load_verdict(workspace_root: Path, request: Request) -> GateView:
+    """Return the gate's verdict on the run that the request's path names."""
+    query = parse_query(request, GateParameters)
+    run = request.path_params["run"]
+    return gate(run, baseline=query.baseline, stage=query.stage, at=query.at, workspace=workspace_root)
 
 
-class _Sittings:
-    """A sitting goes by a random id, so that no address of a review names its run. The longest unused is dropped."""
+class _ReviewSessions:
+    """Keeps the open review sessions, and handles the requests about them.
 
-    def __init__(self, root: Path) -> None:
-        self._root, self._open = root, dict[str, ReviewSession]()
+    A session has a random id, so that no address shows a blind reviewer which run it is. When too many are open, the
+    least recently used is dropped.
+    """
+
+    def __init__(self, workspace_root: Path) -> None:
+        self._workspace_root = workspace_root
+        self._sessions: dict[str, ReviewSession] = {}
+        """By id, from the least to the most recently used."""
 
     def start(self, request: Request) -> object:
-        asked, id = Seating.model_validate(body(request)), secrets.token_hex(12)
-        self._open[id] = ReviewSession(
-            load_open_run(asked.run, workspace=self._root), asked.reviewer, asked.role, asked.adjudicate
-        )
-        if len(self._open) > _MOST_SITTINGS:
-            del self._open[next(iter(self._open))]
-        return {"id": id} | vars(self._open[id].view())
+        """Open a session for the run and reviewer in the request's body, and return its id and progress."""
+        parameters = SessionParameters.model_validate(parse_body(request))
+        opened = load_open_run(parameters.run, workspace=self._workspace_root)
+        session = ReviewSession(opened, parameters.reviewer, parameters.role, parameters.adjudicate)
+        session_id = secrets.token_hex(_SESSION_ID_BYTES)
+        self._sessions[session_id] = session
+        if len(self._sessions) > _MAX_OPEN_SESSIONS:
+            least_recently_used = next(iter(self._sessions))
+            del self._sessions[least_recently_used]
+        return {"id": session_id} | vars(session.view())
 
-    def show(self, request: Request) -> object:
-        return {"id": request.path_params["id"]} | vars(self._find(request).view())
+    def get_progress(self, request: Request) -> object:
+        """Return the session's id, and which of its items have a verdict."""
+        return {"id": request.path_params["id"]} | vars(self._find_session(request).view())
 
-    def item(self, request: Request) -> object:
-        sitting = self._find(request)
-        given = sitting.given.get(place := _place(sitting, request))
-        return {"packet": sitting.packet(place), "given": given and given.model_dump(mode="json", exclude=SETTLED)}
+    def get_item(self, request: Request) -> object:
+        """Return what the reviewer reads for one item, and the verdict that they gave on it, if any."""
+        session = self._find_session(request)
+        index = _parse_item_index(session, request)
+        opinion = session.given.get(index)
+        given = opinion.model_dump(mode="json", exclude=SETTLED) if opinion else None
+        return {"packet": session.packet(index), "given": given}
 
-    def give(self, request: Request) -> object:
-        sitting = self._find(request)
-        sitting.give(_place(sitting, request), body(request))
-        return self.show(request)
+    def submit_verdict(self, request: Request) -> object:
+        """Store the verdict in the request's body, and return the session's progress."""
+        session = self._find_session(request)
+        session.give(_parse_item_index(session, request), parse_body(request))
+        return self.get_progress(request)
 
-    def _find(self, request: Request) -> ReviewSession:
-        if (id := request.path_params["id"]) not in self._open:
+    def _find_session(self, request: Request) -> ReviewSession:
+        """Return the session that the request's path names, and mark it as the most recently used."""
+        session_id = request.path_params["id"]
+        if session_id not in self._sessions:
             raise HTTPException(404, "This sitting has ended, and its verdicts are stored. Start the review again.")
-        self._open[id] = self._open.pop(id)
-        return self._open[id]
+        session = self._sessions.pop(session_id)
+        self._sessions[session_id] = session
+        return session
 
 
-def _place(sitting: ReviewSession, request: Request) -> int:
-    if (place := int(request.path_params["place"])) >= sitting.size:
-        raise HTTPException(404, f"There is no such item. They count from 0, and the sitting has {sitting.size}.")
-    return place
+def _parse_item_index(session: ReviewSession, request: Request) -> int:
+    index = int(request.path_params["index"])
+    if index >= session.size:
+        raise HTTPException(404, f"There is no such item. They count from 0, and the sitting has {session.size}.")
+    return index

@@ -1,4 +1,4 @@
-"""The command that opens the workbench."""
+"""Declares `evalgate serve`, which opens the workbench: local web pages for browsing runs and reviewing answers."""
 
 from typing import Annotated
 
@@ -15,10 +15,10 @@ def serve(
 
     It listens on 127.0.0.1 only, and needs the token in the address that it prints. Ctrl-C ends it.
     """
-    from evalgate.web.server import serve
+    from evalgate.web.server import run_server  # Imported late, so that other commands do not load the web libraries.
 
     def announce(address: str) -> None:
         print(f"Open the workbench at\n\n  {address}\n", flush=True)
         print("Whoever has this address can read the runs and store reviews. Ctrl-C ends it.", flush=True)
 
-    serve(port, announce)
+    run_server(port, announce)

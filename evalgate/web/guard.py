@@ -1,7 +1,8 @@
-"""Who may ask, and the headers of every reply.
+"""Decides which requests `evalgate serve` answers, and adds security headers to every response.
 
-A browser sends a cookie to every port of a host. So the cookie is a second secret, which opens the pages and stores
-nothing. The API takes only the token, which a page keeps in storage that belongs to this port alone.
+There are two secrets. The token is in the address that the command prints. Opening that address sets a cookie, which is
+a different secret, because a browser sends a cookie to every port of a host. The cookie only opens pages, and cannot
+store anything. The API takes only the token, which a page keeps in browser storage that belongs to this port alone.
 """
 
 import secrets
@@ -11,10 +12,11 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from evalgate.web.replies import Replies, is_api
+from evalgate.web.responses import Responder, is_api_request
 
 HOST = "127.0.0.1"
-_HEADERS = {
+SECRET_BYTES = 32
+_SECURITY_HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
     "img-src data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; require-trusted-types-for 'script'",
     "Cache-Control": "no-store",
@@ -25,49 +27,66 @@ _HEADERS = {
 }
 
 
-class Guard:
-    def __init__(self, app: ASGIApp, port: int, token: str, replies: Replies) -> None:
-        self._app, self._token, self._replies = app, token, replies
-        self._hosts = {f"{name}:{port}".removesuffix(":80") for name in (HOST, "localhost")}
-        self._cookie, self._pass = f"evalgate-{port}", secrets.token_urlsafe(32)
+class AccessGuard:
+    """ASGI middleware that checks each request's host, origin and credentials before the app sees it."""
+
+    def __init__(self, app: ASGIApp, port: int, token: str, responder: Responder) -> None:
+        self._app = app
+        self._token = token
+        self._responder = responder
+        # A browser leaves the default port out of the Host header.
+        self._allowed_hosts = {f"{name}:{port}".removesuffix(":80") for name in (HOST, "localhost")}
+        self._cookie_name = f"evalgate-{port}"
+        self._cookie_secret = secrets.token_urlsafe(SECRET_BYTES)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """Pass the request to the app, or answer it with an error. Either way, add the security headers."""
         request = Request(scope)
-        refusal = self._refusal(request)
+        refusal = self._find_refusal(request)
 
-        async def with_headers(message: Message) -> None:
+        async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
-                for name, value in _HEADERS.items():
+                for name, value in _SECURITY_HEADERS.items():
                     headers.setdefault(name, value)
-                if not refusal and self._enters(request):
-                    headers["Set-Cookie"] = f"{self._cookie}={self._pass}; Path=/; HttpOnly; SameSite=Strict"
+                if not refusal and self._is_login(request):
+                    cookie = f"{self._cookie_name}={self._cookie_secret}"
+                    headers["Set-Cookie"] = f"{cookie}; Path=/; HttpOnly; SameSite=Strict"
             await send(message)
 
-        app = self._replies.refusal(request, refusal) if refusal else self._app
-        await app(scope, receive, with_headers)
+        app = self._responder.error_response(request, refusal) if refusal else self._app
+        await app(scope, receive, send_with_headers)
 
-    def _refusal(self, request: Request) -> HTTPException | None:
+    def _find_refusal(self, request: Request) -> HTTPException | None:
+        """Return the error with which to refuse the request, or None if it is allowed."""
         host = request.headers.get("host", "").lower()
-        if host not in self._hosts:
+        if host not in self._allowed_hosts:
             return HTTPException(403, "The workbench answers only at the address that `evalgate serve` printed.")
-        if request.headers.get("origin", f"http://{host}") != f"http://{host}":
+        own_origin = f"http://{host}"
+        if request.headers.get("origin", own_origin) != own_origin:
             return HTTPException(403, "The workbench takes no request from another site's page.")
-        if request.scope["path"].startswith("/static/") or self._bears_token(request):
+        if request.scope["path"].startswith("/static/") or self._has_bearer_token(request):
             return None
-        if not is_api(request) and (self._enters(request) or _same(request.cookies.get(self._cookie), self._pass)):
+        if not is_api_request(request) and (self._is_login(request) or self._has_cookie(request)):
             return None
         message = "The token is missing or out of date. Open the address that `evalgate serve` printed, whole."
         return HTTPException(401, message, {"WWW-Authenticate": "Bearer"})
 
-    def _bears_token(self, request: Request) -> bool:
+    def _has_bearer_token(self, request: Request) -> bool:
         scheme, _, token = request.headers.get("authorization", "").partition(" ")
-        return scheme.lower() == "bearer" and _same(token, self._token)
+        return scheme.lower() == "bearer" and _matches_secret(token, self._token)
 
-    def _enters(self, request: Request) -> bool:
-        """Only at the first page, whose script takes the token out of the address bar."""
-        return request.scope["path"] == "/" and _same(request.query_params.get("token"), self._token)
+    def _has_cookie(self, request: Request) -> bool:
+        return _matches_secret(request.cookies.get(self._cookie_name), self._cookie_secret)
+
+    def _is_login(self, request: Request) -> bool:
+        """Return whether this is the home page with the token in its query.
+
+        No other page accepts the token there, since only this one's script removes it from the address bar.
+        """
+        return request.scope["path"] == "/" and _matches_secret(request.query_params.get("token"), self._token)
 
 
-def _same(given: str | None, secret: str) -> bool:
+def _matches_secret(given: str | None, secret: str) -> bool:
+    """Compare in constant time."""
     return secrets.compare_digest((given or "").encode(errors="replace"), secret.encode())

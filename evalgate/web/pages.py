@@ -1,4 +1,4 @@
-"""The pages, and the files that they load."""
+"""Defines the HTML pages of `evalgate serve`, and serves their style sheets and scripts."""
 
 from importlib.resources import files
 from pathlib import Path
@@ -12,37 +12,52 @@ from evalgate.features.gate.list_releases import list_releases
 from evalgate.features.queries.list_runs import list_runs
 from evalgate.model.labels import Cause, Confidence
 from evalgate.report import html
-from evalgate.web.api import comparison_for, report_for
-from evalgate.web.replies import Replies, page
+from evalgate.web.api import load_comparison, load_report
+from evalgate.web.responses import Responder, render_page
 
-_OF_THE_REPORT = ("base.css", "dom.js")
-_OWN = ("workbench.css", "workbench.js", "runs.js", "packet.js", "review.js")
+_ASSETS_SHARED_WITH_REPORT = ("base.css", "dom.js")
+_OWN_ASSETS = ("workbench.css", "workbench.js", "runs.js", "packet.js", "review.js")
 
 
-def routes(root: Path, replies: Replies) -> list[Route]:
+def build_routes(workspace_root: Path, responder: Responder) -> list[Route]:
+    """Return the routes of the list of runs, a report, a comparison, the review screen and the static files."""
     return [
-        replies.route("/", lambda _: _runs(root)),
-        replies.route("/runs/{run}", lambda request: _report(root, request)),
-        replies.route("/compare", lambda request: page("compare", view=comparison_for(root, request))),
-        replies.route("/review/{id}", lambda _: page("review", causes=list(Cause), levels=list(Confidence))),
-        Route("/static/{name}", _static),
+        responder.route("/", lambda _: _render_runs_page(workspace_root)),
+        responder.route("/runs/{run}", lambda request: _render_report_page(workspace_root, request)),
+        responder.route("/compare", lambda request: _render_compare_page(workspace_root, request)),
+        responder.route("/review/{id}", lambda _: _render_review_page()),
+        Route("/static/{name}", _serve_static_file),
     ]
 
 
-def _runs(root: Path) -> Response:
-    baselines = {release.candidate: release.baseline for release in list_releases(root)}
-    return page("runs", folder=root.name, runs=list_runs(workspace=root).runs[::-1], baselines=baselines)
+def _render_runs_page(workspace_root: Path) -> Response:
+    """List the runs, the newest first. A release candidate is shown with its baseline."""
+    baselines = {release.candidate: release.baseline for release in list_releases(workspace_root)}
+    runs = list(reversed(list_runs(workspace=workspace_root).runs))
+    return render_page("runs", folder=workspace_root.name, runs=runs, baselines=baselines)
 
 
-def _report(root: Path, request: Request) -> Response:
-    policy = {"Content-Security-Policy": f"{html.policy()}; frame-ancestors 'none'"}
-    return HTMLResponse(html.render(report_for(root, request), home="/"), headers=policy)
+def _render_report_page(workspace_root: Path, request: Request) -> Response:
+    """Serve the HTML report. It needs its own security policy, because its style and script are inline."""
+    headers = {"Content-Security-Policy": f"{html.content_security_policy()}; frame-ancestors 'none'"}
+    return HTMLResponse(html.render(load_report(workspace_root, request), home="/"), headers=headers)
 
 
-def _static(request: Request) -> Response:
-    if (name := request.path_params["name"]) in _OF_THE_REPORT:
-        text = html.asset(name)
-    elif name in _OWN:
+def _render_compare_page(workspace_root: Path, request: Request) -> Response:
+    return render_page("compare", view=load_comparison(workspace_root, request))
+
+
+def _render_review_page() -> Response:
+    """Serve the empty review screen, whose script fetches each item from the API."""
+    return render_page("review", causes=list(Cause), levels=list(Confidence))
+
+
+def _serve_static_file(request: Request) -> Response:
+    """Serve one of the listed style sheets and scripts, and no other file."""
+    name = request.path_params["name"]
+    if name in _ASSETS_SHARED_WITH_REPORT:
+        text = html.read_asset(name)
+    elif name in _OWN_ASSETS:
         text = files(__package__).joinpath("static", name).read_text(encoding="utf-8")
     else:
         raise HTTPException(404)

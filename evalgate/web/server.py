@@ -1,4 +1,4 @@
-"""Listens on loopback, and ends when it is interrupted."""
+"""Runs the web server of `evalgate serve`, which listens only on the loopback address."""
 
 import errno
 import os
@@ -13,22 +13,27 @@ from starlette.exceptions import HTTPException
 from evalgate.model.errors import InputError
 from evalgate.store.workspace import Workspace
 from evalgate.web import api, pages
-from evalgate.web.guard import HOST, Guard
-from evalgate.web.replies import Replies
+from evalgate.web.guard import HOST, SECRET_BYTES, AccessGuard
+from evalgate.web.responses import Responder
 
 
-def serve(port: int, announce: Callable[[str], None]) -> None:
-    """Calls `announce` with the address and its token, once a request would be taken."""
-    root, token = Workspace.find(".").root, secrets.token_urlsafe(32)
-    with _listening(port) as listener:
-        port, replies = listener.getsockname()[1], Replies(token)
-        app = Starlette(
-            routes=[*pages.routes(root, replies), *api.routes(root, replies)],
-            exception_handlers={HTTPException: replies.refusal},
-        )
+def run_server(port: int, announce: Callable[[str], None]) -> None:
+    """Serve the current workspace until the process is interrupted. Port 0 takes a free port.
+
+    Once the port is listening, `announce` is called with the address to open, which contains a new access token.
+    """
+    workspace_root = Workspace.find(".").root
+    token = secrets.token_urlsafe(SECRET_BYTES)
+    responder = Responder(token)
+    app = Starlette(
+        routes=[*pages.build_routes(workspace_root, responder), *api.build_routes(workspace_root, responder)],
+        exception_handlers={HTTPException: responder.error_response},
+    )
+    with _open_listener(port) as listener:
+        _, bound_port = listener.getsockname()
         # No log at all: the first request has the token in its address, and a traceback may quote anything.
         config = uvicorn.Config(
-            Guard(app, port, token, replies),
+            AccessGuard(app, bound_port, token, responder),
             log_config=None,
             log_level="critical",
             access_log=False,
@@ -38,11 +43,11 @@ def serve(port: int, announce: Callable[[str], None]) -> None:
             server_header=False,
             timeout_graceful_shutdown=3,
         )
-        announce(f"http://{HOST}:{port}/?token={token}")
+        announce(f"http://{HOST}:{bound_port}/?token={token}")
         uvicorn.Server(config).run([listener])
 
 
-def _listening(port: int) -> socket.socket:
+def _open_listener(port: int) -> socket.socket:
     try:
         return socket.create_server((HOST, port))
     except OSError as error:

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from browser import chromium, tab  # noqa: F401
 from evalgate.report import html
-from evalgate.report.build_view import report_view
+from evalgate.report.build_view import load_report_view
 from experts import LAWFUL, RUN, label, waiting
 from harness import Project
 
@@ -27,7 +27,7 @@ GREEN = """() => {
 
 
 def written(project, run, baseline=None, audience=None):
-    view = report_view(run, baseline=baseline, audience=audience, workspace=project.root)
+    view = load_report_view(run, baseline=baseline, audience=audience, workspace=project.root)
     return project.write(f"../{run}-{audience}.html", html.render(view))
 
 

@@ -1,4 +1,8 @@
-"""A report as one HTML file that works offline. Jinja escapes the summary, and the scripts add cases as text nodes."""
+"""Renders a report as one HTML file that works offline.
+
+Jinja templates make the summary, and escape all text. The cases are embedded as JSON, which the page's inline scripts
+add to the page as text nodes. `evalgate serve` shares the template environment and some of the static files.
+"""
 
 from base64 import b64encode
 from functools import cache
@@ -9,7 +13,7 @@ from typing import TYPE_CHECKING
 from evalgate.features.queries import compare_phrases
 from evalgate.model.verdict import CaseStatus, State, Verdict, quantity
 from evalgate.report.html import figures
-from evalgate.report.html.cases import CaseSets, embedded
+from evalgate.report.html.cases import CaseIndex, json_for_script
 from evalgate.report.views import ReportView
 from evalgate.shared import interval_phrases, phrases
 from evalgate.shared.phrases import cut
@@ -17,53 +21,49 @@ from evalgate.shared.phrases import cut
 if TYPE_CHECKING:
     from jinja2 import Environment
 
-_STYLES = ("base.css", "report.css", "case.css")
-_SCRIPTS = ("dom.js", "signals.js", "case.js", "list.js", "page.js")
-_LONGEST = 2000
+_STYLE_FILES = ("base.css", "report.css", "case.css")
+_SCRIPT_FILES = ("dom.js", "signals.js", "case.js", "list.js", "page.js")
+_MAX_TEXT_LENGTH = 2000
 
 
 def render(view: ReportView, home: str | None = None) -> bytes:
-    """`home` is the address of a page to link back to."""
-    page = templates().get_template("page.html")
-    parts = {"style": _joined(_STYLES), "script": _joined(_SCRIPTS), "policy": policy()}
-    return page.render(parts, view=view, sets=CaseSets(view), home=home).encode()
+    """Return the content of the HTML file. `home` is the address of a page to link back to, if there is one."""
+    template = template_environment().get_template("page.html")
+    return template.render(
+        view=view,
+        sets=CaseIndex(view),
+        home=home,
+        style=_join_assets(_STYLE_FILES),
+        script=_join_assets(_SCRIPT_FILES),
+        policy=content_security_policy(),
+    ).encode()
 
 
-def asset(name: str) -> str:
-    """A file of `static/`. `base.css` and `dom.js` suit any page."""
+def read_asset(name: str) -> str:
+    """Return the text of a file in `static/`. Of these, `base.css` and `dom.js` suit any page."""
     return files(__name__).joinpath("static", name).read_text(encoding="utf-8")
 
 
-def policy() -> str:
-    """The content security policy of every report: its own style and script, and nothing else."""
-    style, script = (b64encode(sha256(_joined(names).encode()).digest()).decode() for names in (_STYLES, _SCRIPTS))
+def content_security_policy() -> str:
+    """Return the policy of every report, which allows its own inline style and script and nothing else."""
+    style_hash = _hash_assets(_STYLE_FILES)
+    script_hash = _hash_assets(_SCRIPT_FILES)
     return (
-        f"default-src 'none'; style-src 'sha256-{style}'; script-src 'sha256-{script}'; img-src data:; "
+        f"default-src 'none'; style-src 'sha256-{style_hash}'; script-src 'sha256-{script_hash}'; img-src data:; "
         "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
     )
 
 
-def _joined(names: tuple[str, ...]) -> str:
-    return "\n".join(map(asset, names))
-
-
-def _shown(value: object) -> object:
-    """What the templates made passes. Other text is cut, and cannot reorder its neighbours."""
-    if not isinstance(value, str) or hasattr(value, "__html__"):
-        return "" if value is None else value
-    return phrases.printable(cut(value, _LONGEST))
-
-
 @cache
-def templates(*packages: str) -> "Environment":
-    """The report's own, and those of other packages, which can then use `parts.html`."""
-    from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+def template_environment(*packages: str) -> "Environment":
+    """Return a Jinja environment with the report's templates, and with those of `packages`, which can import them."""
+    from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined  # No other format needs Jinja.
 
     environment = Environment(
         loader=ChoiceLoader([PackageLoader(package) for package in (*packages, __name__)]),
         autoescape=True,
         undefined=StrictUndefined,
-        finalize=_shown,
+        finalize=_clean_value,
         trim_blocks=True,
         lstrip_blocks=True,
     )
@@ -72,12 +72,32 @@ def templates(*packages: str) -> "Environment":
         "interval_phrases": interval_phrases,
         "compare_phrases": compare_phrases,
         "figures": figures,
-    }
-    environment.globals |= {
         "quantity": quantity,
-        "embedded": embedded,
+        "json_for_script": json_for_script,
         "State": State,
         "CaseStatus": CaseStatus,
         "Verdict": Verdict,
     }
     return environment
+
+
+def _join_assets(names: tuple[str, ...]) -> str:
+    return "\n".join(map(read_asset, names))
+
+
+def _hash_assets(names: tuple[str, ...]) -> str:
+    """Return the SHA-256 of the joined files in base64, as a content security policy names an inline element."""
+    return b64encode(sha256(_join_assets(names).encode()).digest()).decode()
+
+
+def _clean_value(value: object) -> object:
+    """Prepare the value of a `{{ ... }}` for output.
+
+    None prints as nothing, and markup that a template made passes unchanged. Other text is cut short, and the
+    control characters with which it could reorder the text around it are escaped.
+    """
+    if value is None:
+        return ""
+    if isinstance(value, str) and not hasattr(value, "__html__"):
+        return phrases.printable(cut(value, _MAX_TEXT_LENGTH))
+    return value

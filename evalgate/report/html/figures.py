@@ -1,6 +1,6 @@
-"""Lengths, numbers and orders for the plots.
+"""Formats numbers, and works out positions and row orders, for the plots in the HTML report's templates.
 
-A plot is laid out in percent, so that its text keeps its size at any width.
+A plot is laid out in percent, so that its text keeps its size at any width. A share is a number from 0 to 1.
 """
 
 from collections.abc import Iterable
@@ -12,47 +12,71 @@ from evalgate.decision.figures.uncertainty import BY_TYPE
 from evalgate.decision.slices import Slice, key_of
 from evalgate.model.verdict import State
 
-_MOST_SLICES, _IN_SIGHT = 200, 4
+_MAX_SLICES = 200
+_UNFOLDED_SLICES_PER_KEY = 4
+_AXIS_STARTS = (0.9, 0.8, 0.6, 0)
 
 
-def along(value: float, whole: float = 1) -> str:
-    return f"{100 * value / whole if whole else 0:.2f}%"
+def position(value: float, axis_length: float = 1) -> str:
+    """Return how far along an axis the value lies, as an SVG length such as "42.50%"."""
+    percentage = 100 * value / axis_length if axis_length else 0
+    return f"{percentage:.2f}%"
 
 
-def percent(share: float) -> str:
-    """Rounding shows no miss as 100%, and no hit as 0%."""
-    return f"{share if share in (0, 1) else min(max(share, 0.001), 0.999):.1%}".replace(".0%", "%")
+def format_percent(share: float) -> str:
+    """Return a share as "87.5%" or "90%". Only exactly 0 and 1 are shown as 0% and 100%, never a rounded share."""
+    if share not in (0, 1):
+        share = min(max(share, 0.001), 0.999)
+    return f"{share:.1%}".replace(".0%", "%")
 
 
-def between(interval: Interval | None) -> str:
-    return f"{percent(interval[0])} to {percent(interval[1])}" if interval else ""
+def format_interval(interval: Interval | None) -> str:
+    """Return an interval of shares as "80% to 92.5%", or an empty string if there is none."""
+    if not interval:
+        return ""
+    low, high = interval
+    return f"{format_percent(low)} to {format_percent(high)}"
 
 
-def amount(value: float) -> str:
-    """A small one keeps three digits."""
-    return f"{round(value, 2):,.2f}".removesuffix(".00") if value >= 1 else f"{Decimal(f'{value:.3g}'):f}"
+def format_amount(value: float) -> str:
+    """Return money or minutes as "1,250" or "3.50". An amount under 1 keeps three significant digits: "0.00125"."""
+    if value >= 1:
+        return f"{round(value, 2):,.2f}".removesuffix(".00")
+    rounded = Decimal(f"{value:.3g}")
+    return f"{rounded:f}"
 
 
-def floor_under(intervals: Iterable[Interval]) -> float:
-    """Where an axis of shares starts, so that differences near 100% can be seen."""
+def choose_axis_start(intervals: Iterable[Interval]) -> float:
+    """Return the highest start for an axis of shares that fits all intervals, so that differences near 100% show."""
     lowest = min((low for low, _ in intervals), default=0)
-    return next(floor for floor in (0.9, 0.8, 0.6, 0) if floor <= lowest)
+    return next(start for start in _AXIS_STARTS if start <= lowest)
 
 
-def by_type(intervals: dict[str, Estimate]) -> dict[str, Estimate]:
-    return {name.removeprefix(BY_TYPE): found for name, found in intervals.items() if name.startswith(BY_TYPE)}
+def support_by_claim_type(estimates: dict[str, Estimate]) -> dict[str, Estimate]:
+    """Pick out, from all of a run's estimates, the share of supported claims for each type of claim."""
+    return {name.removeprefix(BY_TYPE): estimate for name, estimate in estimates.items() if name.startswith(BY_TYPE)}
 
 
-def slice_rows(slices: list[Slice]) -> list[tuple[Slice, bool]]:
-    """By key, the lowest first, each with whether it is folded away. One that is required never is."""
+def arrange_slices(slices: list[Slice]) -> list[tuple[Slice, bool]]:
+    """Return the slices to show, in order, each with whether it is folded away until the reader asks for all.
 
-    def share(part: Slice) -> float:
-        return part.metrics["correct"].n / (part.metrics["correct"].of or 1)
+    A slice is a group of cases, such as `language=de`. They are grouped by key, with the lowest share of correct cases
+    first. A slice that the ruleset requires is always kept, and neither it nor a failed one is ever folded.
+    """
+    worst_first = sorted(slices, key=_correct_share)
+    kept = [group for rank, group in enumerate(worst_first) if rank < _MAX_SLICES or group.required]
+    rows = []
+    for _, groups_of_key in groupby(sorted(kept, key=_slice_key), key=_slice_key):
+        for rank, group in enumerate(groups_of_key):
+            always_shown = group.required or group.state is State.FAIL
+            rows.append((group, rank >= _UNFOLDED_SLICES_PER_KEY and not always_shown))
+    return rows
 
-    lowest = sorted(slices, key=share)
-    kept = [part for place, part in enumerate(lowest) if place < _MOST_SLICES or part.required]
-    return [
-        (part, place >= _IN_SIGHT and not part.required and part.state is not State.FAIL)
-        for _, group in groupby(sorted(kept, key=lambda part: key_of(part.name)), lambda part: key_of(part.name))
-        for place, part in enumerate(group)
-    ]
+
+def _correct_share(group: Slice) -> float:
+    correct = group.metrics["correct"]
+    return correct.n / (correct.of or 1)
+
+
+def _slice_key(group: Slice) -> str:
+    return key_of(group.name)

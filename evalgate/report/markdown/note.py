@@ -1,45 +1,72 @@
-"""The release note as Markdown: alone, or as a section of the report."""
+"""Renders the release note as Markdown, either as a document of its own or as a section of the report.
+
+The release note says what a verdict covers, which of the gate's conditions were met, what was not measured, who
+approved what, and when the verdict expires.
+"""
 
 from collections.abc import Iterator
 
-from evalgate.model.verdict import Verdict
-from evalgate.report.views import ReleaseNote, ReportView
+from evalgate.model.verdict import Condition, Verdict
+from evalgate.report.views import Approval, ReleaseNote, ReportView
 from evalgate.shared import phrases
 from evalgate.shared.markdown import bullets, escaped, first_rows
 
 
 def render(view: ReportView) -> bytes:
+    """Return the release note as a whole Markdown file."""
     blocks = [f"# {view.verdict}: release note for {escaped(view.run.name)}"]
     blocks += [f"> {escaped(notice)}" for notice in view.notices]
-    return "\n\n".join([*blocks, *(section(view.note, "##", alone=True) if view.note else ())]).encode() + b"\n"
+    if view.note:
+        blocks += render_note_body(view.note, "##", with_condition_details=True)
+    return "\n\n".join(blocks).encode() + b"\n"
 
 
-def section(note: ReleaseNote, level: str, alone: bool = False) -> Iterator[str]:
-    """A report has the details of each condition elsewhere."""
-    yield f"{note.verdict} for the stage {note.stage}, on {note.at}. {lifetime(note)}"
+def render_note_body(note: ReleaseNote, heading: str, *, with_condition_details: bool = False) -> Iterator[str]:
+    """Yield the note's Markdown blocks, below its title. `heading` starts each of its headings, as in "##".
+
+    Without `with_condition_details` the conditions are only named, which suits a report that lists them elsewhere.
+    """
+    yield f"{note.verdict} for the stage {note.stage}, on {note.at}. {_describe_expiry(note)}"
     if note.scope:
-        yield f"{level} Scope"
+        yield f"{heading} Scope"
         yield bullets([f"{key}: {value}" for key, value in note.scope.items()])
     for title, conditions in (("Not met", note.unmet), ("Met", note.met)):
         if conditions:
-            yield f"{level} {title}"
-            rows = [(c.id, c.state, c.detail) for c in conditions]
-            names = ", ".join(condition.id for condition in conditions)
-            yield from first_rows(("Condition", "State", "Detail"), rows) if alone else [escaped(names)]
-    yield f"{level} Not measured"
+            yield f"{heading} {title}"
+            yield from _render_conditions(conditions, with_condition_details)
+    yield f"{heading} Not measured"
     yield bullets(note.not_measured) or "The ruleset declares nothing here."
-    if not note.scope:
+    if not note.scope:  # The evidence could not be read, so nothing is known of the rest.
         return
-    yield f"{level} Human controls that remain"
+    yield f"{heading} Human controls that remain"
     yield bullets(note.controls) or "The ruleset asks for none."
-    yield f"{level} Accepted exceptions"
+    yield f"{heading} Accepted exceptions"
     yield bullets([phrases.exception(accepted) for accepted in note.exceptions]) or "None."
-    yield f"{level} Approvals"
-    given = [(a.what, a.reviewer, a.reason, a.scope or "", str(a.until or "no end")) for a in note.approvals]
-    yield from first_rows(("What", "By", "Reason", "Scope", "Until"), given) if given else ["None is on record."]
+    yield f"{heading} Approvals"
+    yield from _render_approvals(note.approvals)
 
 
-def lifetime(note: ReleaseNote) -> str:
+def _render_conditions(conditions: list[Condition], with_details: bool) -> Iterator[str]:
+    if with_details:
+        rows = [(condition.id, condition.state, condition.detail) for condition in conditions]
+        yield from first_rows(("Condition", "State", "Detail"), rows)
+    else:
+        yield escaped(", ".join(condition.id for condition in conditions))
+
+
+def _render_approvals(approvals: list[Approval]) -> Iterator[str]:
+    if not approvals:
+        yield "None is on record."
+        return
+    rows = [
+        (approval.what, approval.reviewer, approval.reason, approval.scope or "", str(approval.until or "no end"))
+        for approval in approvals
+    ]
+    yield from first_rows(("What", "By", "Reason", "Scope", "Until"), rows)
+
+
+def _describe_expiry(note: ReleaseNote) -> str:
+    """Return a sentence that says how long the verdict allows a release."""
     if note.verdict is not Verdict.PASS:
         return "It releases nothing."
     changes = "the system, the cases, the sources or the ruleset change"

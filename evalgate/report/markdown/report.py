@@ -1,160 +1,214 @@
-"""A report as Markdown. Text from a case, a source or a model is escaped, or fenced."""
+"""Renders a report as Markdown that is small enough for a pull request to show.
 
-import json
-from collections.abc import Iterable, Iterator, Sequence
+A summary of the verdict comes first, and then as many cases with findings as fit. Text from a case, a source or a model
+is always escaped or fenced. The helpers yield blocks (headings, paragraphs, lists and tables), which are joined with
+blank lines. Fields named `terminals` count the cases of each status.
+"""
+
+from collections.abc import Iterable, Iterator
 from dataclasses import astuple
+from typing import NamedTuple
 
+from evalgate.decision.figures.intervals import Estimate
 from evalgate.decision.slices import Slice, Sliced
 from evalgate.features.gate import gate_phrases
 from evalgate.features.queries.compare_markdown import comparison
-from evalgate.features.queries.views.case import CaseDetail
-from evalgate.model.verdict import CaseStatus, State, Verdict, quantity
-from evalgate.report.markdown import layers as markdown_layers
-from evalgate.report.markdown import note as markdown_note
+from evalgate.model.verdict import CaseStatus, Condition, Rate, State, Verdict, quantity
+from evalgate.report.markdown.case_section import render_case
+from evalgate.report.markdown.evidence_sections import render_evidence_sections
+from evalgate.report.markdown.note import render_note_body
 from evalgate.report.views import ReportView
 from evalgate.shared import interval_phrases, phrases
 from evalgate.shared.markdown import ROWS, escaped, fenced, table
 from evalgate.shared.views import Measures, RunInfo
 
-_SIZE = 900_000
-"""Bytes after which nothing further is added, so that a pull request can show the whole."""
-_CLAIMS = 10
+_MAX_BYTES = 900_000
+"""Nothing further is added after this size, so that a pull request can show the whole report."""
+_BLOCK_SEPARATOR = "\n\n"
+_MAX_CASES_NAMED = 20
+_SHORT_COMMIT_LENGTH = 12
+
+
+class _RunColumn(NamedTuple):
+    """The figures of one run, for its column in the tables that show a run beside its baseline."""
+
+    name: str
+    status_counts: dict[CaseStatus, int]
+    metrics: dict[str, Rate]
+    intervals: dict[str, Estimate]
 
 
 def render(view: ReportView) -> bytes:
-    found = {case.id for case in view.cases if case.findings}
-    details = [detail for detail in view.details if detail.findings or detail.id in found]
-    summary, room = _fitting(_summary(view), _SIZE)
-    whole, _ = _fitting(("\n\n".join(_case(detail)) for detail in details), room)
-    blocks = [*summary, *["## Cases"] * bool(whole), *whole]
-    if room < 0:
+    """Return the content of the Markdown file. It ends by saying what was left out for lack of room."""
+    ids_with_findings = {case.id for case in view.cases if case.findings}
+    details = [detail for detail in view.details if detail.findings or detail.id in ids_with_findings]
+    blocks, bytes_left = _take_while_fitting(_render_summary(view), _MAX_BYTES)
+    case_sections, _ = _take_while_fitting(map(render_case, details), bytes_left)
+    if case_sections:
+        blocks += ["## Cases", *case_sections]
+    if bytes_left < 0:
         blocks.append("Cut here, at the size that a page can show. The JSON report has the rest.")
-    if left := len(found - {detail.id for detail in details[: len(whole)]}):
-        blocks.append(f"Left out: {quantity(left, 'more case')} with findings. The JSON report lists all.")
-    return "\n\n".join(blocks).encode() + b"\n"
+    omitted_ids = ids_with_findings - {detail.id for detail in details[: len(case_sections)]}
+    if omitted_ids:
+        blocks.append(f"Left out: {quantity(len(omitted_ids), 'more case')} with findings. The JSON report lists all.")
+    return _BLOCK_SEPARATOR.join(blocks).encode() + b"\n"
 
 
-def _fitting(blocks: Iterable[str], room: int) -> tuple[list[str], int]:
-    """The first blocks that fit, and the room that is left, which is negative if one did not."""
+def _take_while_fitting(blocks: Iterable[str], bytes_left: int) -> tuple[list[str], int]:
+    """Return the first blocks that fit, and the bytes that are left, which are negative if a block did not fit."""
     kept = []
     for block in blocks:
-        if (room := room - len(block.encode()) - 2) < 0:
+        bytes_left -= len(block.encode()) + len(_BLOCK_SEPARATOR)
+        if bytes_left < 0:
             break
         kept.append(block)
-    return kept, room
+    return kept, bytes_left
 
 
-def _summary(view: ReportView) -> Iterator[str]:
-    yield f"# {view.verdict}: {escaped(view.run.name)}"
-    yield f"{escaped(gate_phrases.subject(view))}, on {view.at}. Without any review it is {view.automatic_verdict}."
-    if holding := [condition for condition in view.conditions if condition.verdict is not Verdict.PASS]:
-        yield "\n".join(
-            f"- **{c.id}** {c.state}: {escaped(c.detail)}" + f": {escaped(phrases.some(c.cases, 20))}" * bool(c.cases)
-            for c in holding
-        )
-    yield from (f"> {escaped(notice)}" for notice in view.notices)
+def _render_summary(view: ReportView) -> Iterator[str]:
+    """Yield every section but the cases."""
+    yield from _render_verdict(view)
     yield "## Conditions"
-    states = {
-        c.id: c.state if c.required or c.state is State.PASS else f"{c.state}, not required" for c in view.conditions
-    }
-    yield table(("Condition", "State", "Detail"), ((c.id, states[c.id], c.detail) for c in view.conditions))
+    yield table(("Condition", "State", "Detail"), map(_format_condition_row, view.conditions))
     if view.note:
         yield "## Release note"
-        yield from markdown_note.section(view.note, "###")
+        yield from render_note_body(view.note, "###")
     if view.metrics:
-        yield from _figures(view)
+        yield from _render_statuses_and_rates(view)
     if view.comparison:
         yield from comparison(view.comparison)
-    if view.measures and (view.measures.sliced.slices or view.measures.sliced.left_out):
-        yield from _slices(view.measures.sliced)
     if view.measures:
-        yield from _measures(view.measures)
-    yield from markdown_layers.sections(view)
-    yield "## Origin"
-    yield table(("Run", "Created", "Outputs", "From", "Commit"), map(_origin, filter(None, (view.run, view.baseline))))
-    against = ["--baseline", view.baseline.name] if view.baseline else []
-    again = phrases.command("gate", view.run.name, *against, "--stage", view.stage, "--at", str(view.at))
-    yield "To recompute this from a clone:"
-    yield fenced(f"evalgate verify\n{again}")
+        yield from _render_slices(view.measures.sliced)
+        yield from _render_coverage(view.measures)
+    yield from render_evidence_sections(view)
+    yield from _render_origin(view)
 
 
-def _figures(view: ReportView) -> Iterator[str]:
-    sides = [(view.run.name, view.terminals, view.metrics, view.measures.intervals if view.measures else {})]
-    if compared := view.comparison:
-        before = compared.terminals["baseline"], compared.metrics["baseline"], compared.intervals["baseline"]
-        sides.insert(0, (compared.baseline.name, *before))
-    names = [name for name, *_ in sides]
-    rates = [phrases.rates(m, t, True, i) | interval_phrases.further(i, t, every=True) for _, t, m, i in sides]
-    if all(m["any_try"] == m["every_try"] for _, _, m, _ in sides):
-        rates = [{label: said for label, said in side.items() if not label.endswith("-try")} for side in rates]
+def _render_verdict(view: ReportView) -> Iterator[str]:
+    """Yield the title, the conditions that hold the release back, and any notices."""
+    yield f"# {view.verdict}: {escaped(view.run.name)}"
+    yield f"{escaped(gate_phrases.subject(view))}, on {view.at}. Without any review it is {view.automatic_verdict}."
+    unmet = [condition for condition in view.conditions if condition.verdict is not Verdict.PASS]
+    if unmet:
+        yield "\n".join(map(_format_unmet_condition, unmet))
+    for notice in view.notices:
+        yield f"> {escaped(notice)}"
+
+
+def _format_unmet_condition(condition: Condition) -> str:
+    line = f"- **{condition.id}** {condition.state}: {escaped(condition.detail)}"
+    if condition.cases:
+        line += f": {escaped(phrases.some(condition.cases, _MAX_CASES_NAMED))}"
+    return line
+
+
+def _format_condition_row(condition: Condition) -> list[str]:
+    state = str(condition.state)
+    if not condition.required and condition.state is not State.PASS:
+        state += ", not required"
+    return [condition.id, state, condition.detail]
+
+
+def _render_statuses_and_rates(view: ReportView) -> Iterator[str]:
+    """Yield a table of cases by status and a table of rates, with a column for the baseline if there is one."""
+    columns = _build_run_columns(view)
+    run_names = [column.name for column in columns]
     yield "## Terminals and rates"
-    yield table(("Terminal", *names), ((t, *(str(counts[t]) for _, counts, *_ in sides)) for t in CaseStatus))
-    yield table(("Rate", *names), ((label, *(side.get(label, "") for side in rates)) for label in rates[-1]))
+    status_rows = [[status, *(str(column.status_counts[status]) for column in columns)] for status in CaseStatus]
+    yield table(("Terminal", *run_names), status_rows)
+
+    rates_by_column = [_format_rates(column) for column in columns]
+    labels = list(rates_by_column[-1])
+    # "Correct in any trial" and "correct in every trial" say nothing new unless some case's trials disagree.
+    if all(column.metrics["any_try"] == column.metrics["every_try"] for column in columns):
+        labels = [label for label in labels if not label.endswith("-try")]
+    rate_rows = [[label, *(rates.get(label, "") for rates in rates_by_column)] for label in labels]
+    yield table(("Rate", *run_names), rate_rows)
 
 
-def _slices(view: Sliced) -> Iterator[str]:
-    def row(part: Slice) -> Sequence[str]:
-        found = part.intervals.get("correct")
-        correct = interval_phrases.counted(part.metrics["correct"], part.terminals) + interval_phrases.beside(found)
-        critical = str(part.terminals[CaseStatus.CRITICAL_WRONG])
-        return part.name, correct, critical, interval_phrases.slice_state(part), phrases.some(part.not_correct)
+def _build_run_columns(view: ReportView) -> list[_RunColumn]:
+    """Return the figures of the baseline, if there is one, and then those of the run."""
+    intervals = view.measures.intervals if view.measures else {}
+    candidate = _RunColumn(view.run.name, view.terminals, view.metrics, intervals)
+    compared = view.comparison
+    if not compared:
+        return [candidate]
+    baseline = _RunColumn(
+        name=compared.baseline.name,
+        status_counts=compared.terminals["baseline"],
+        metrics=compared.metrics["baseline"],
+        intervals=compared.intervals["baseline"],
+    )
+    return [baseline, candidate]
 
+
+def _format_rates(column: _RunColumn) -> dict[str, str]:
+    """Return every rate of one run as text, by its label."""
+    rates = phrases.rates(column.metrics, column.status_counts, True, column.intervals)
+    return rates | interval_phrases.further(column.intervals, column.status_counts, every=True)
+
+
+def _render_slices(sliced: Sliced) -> Iterator[str]:
+    """Yield the results by slice (a group of cases, such as `language=de`), with failed and required slices first."""
+    if not sliced.slices and not sliced.left_out:
+        return
     yield "## Slices"
-    if parts := sorted(
-        view.slices, key=lambda part: (part.state is not State.FAIL, not part.required, not part.not_correct)
-    ):
-        yield table(("Slice", "Correct", "Critical", "State", "Not correct"), map(row, parts[:ROWS]))
-    if len(parts) > ROWS:
-        yield f"Left out: {len(parts) - ROWS} more. The JSON report lists all."
-    yield from map(escaped, interval_phrases.slice_gaps(view.without, view.left_out))
+    groups = sorted(
+        sliced.slices, key=lambda group: (group.state is not State.FAIL, not group.required, not group.not_correct)
+    )
+    if groups:
+        yield table(("Slice", "Correct", "Critical", "State", "Not correct"), map(_format_slice_row, groups[:ROWS]))
+    if len(groups) > ROWS:
+        yield f"Left out: {len(groups) - ROWS} more. The JSON report lists all."
+    yield from map(escaped, interval_phrases.slice_gaps(sliced.without, sliced.left_out))
 
 
-def _measures(view: Measures) -> Iterator[str]:
+def _format_slice_row(group: Slice) -> list[str]:
+    correct = interval_phrases.counted(group.metrics["correct"], group.terminals)
+    interval = interval_phrases.beside(group.intervals.get("correct"))
+    critical = str(group.terminals[CaseStatus.CRITICAL_WRONG])
+    state = interval_phrases.slice_state(group)
+    return [group.name, correct + interval, critical, state, phrases.some(group.not_correct)]
+
+
+def _render_coverage(measures: Measures) -> Iterator[str]:
+    """Yield the criteria on which answers were graded, how often each check applied, and the quality of retrieval."""
     yield "## What was measured"
-    yield table(
-        ("Criterion", "Unit", "Grader", "Severity", "Owner", "Requires", "Fallback"),
-        (
-            (c.name, c.unit, c.grader, c.severity, c.owner or "", ", ".join(c.requires), c.fallback)
-            for c in view.criteria
-        ),
-    )
-    yield table(
-        ("Criterion", "Check", "Applied", "Not applicable", "Unknown", "Failed", "Skipped", "Errors"),
-        ([*map(str, astuple(row))] for row in view.coverage),
-    )
-    yield f"Retrieval {escaped(phrases.retrieval(view.retrieval))}."
+    criterion_rows = [
+        [
+            criterion.name,
+            criterion.unit,
+            criterion.grader,
+            criterion.severity,
+            criterion.owner or "",
+            ", ".join(criterion.requires),
+            criterion.fallback,
+        ]
+        for criterion in measures.criteria
+    ]
+    yield table(("Criterion", "Unit", "Grader", "Severity", "Owner", "Requires", "Fallback"), criterion_rows)
+    check_rows = [[str(value) for value in astuple(coverage)] for coverage in measures.coverage]
+    header = ("Criterion", "Check", "Applied", "Not applicable", "Unknown", "Failed", "Skipped", "Errors")
+    yield table(header, check_rows)
+    yield f"Retrieval {escaped(phrases.retrieval(measures.retrieval))}."
 
 
-def _case(detail: CaseDetail) -> Iterator[str]:
-    yield f"### {escaped(detail.id)}: {detail.terminal}"
-    if findings := phrases.finding_rows(detail.findings):
-        yield table(("Severity", "Finding", "Found"), findings[:20])
-    if len(findings) > 20:
-        yield f"Left out: {len(findings) - 20} more findings."
-    if detail.judgements:
-        yield table(("Criterion", "Judge", "Reason", "Passage"), map(astuple, detail.judgements[:20]))
-    if detail.reviews:
-        yield table(("Criterion", "Reviewer", "Verdict", "Reason", "Kind"), map(astuple, detail.reviews[:20]))
-    if detail.events:
-        events = ((e.action, e.happened, e.reviewer or "", e.reason or "") for e in detail.events[:20])
-        yield table(("In real work", "When", "Reviewer", "Reason"), events)
-    given = detail.case["input"]
-    yield "Input:"
-    yield fenced(given if isinstance(given, str) else json.dumps(given, ensure_ascii=False, indent=2))
-    trial = next(trial for trial in detail.trials if trial.terminal is detail.automatic_terminal)
-    if trial.answer is not None:
-        yield "Answer:"
-        yield fenced(trial.answer)
-    doubted = {finding.evidence.get("where") for finding in detail.findings if finding.trial == trial.trial}
-    cited = [(claim, passage) for claim in trial.claims if claim.where in doubted for passage in claim.passages]
-    if rows := [(c.text, p.source or f"{p.ref}, unknown", p.marked or p.after) for c, p in cited[:_CLAIMS]]:
-        yield table(("Claim", "Source", "Passage"), rows)
-    if detail.baseline and detail.baseline.diff:
-        yield f"Against {escaped(detail.baseline.run)}, where it was {detail.baseline.terminal}:"
-        yield fenced("\n".join(detail.baseline.diff), "diff")
+def _render_origin(view: ReportView) -> Iterator[str]:
+    """Yield where each run's answers came from, and the commands that compute the verdict again."""
+    yield "## Origin"
+    rows = [_format_origin_row(run) for run in (view.run, view.baseline) if run]
+    yield table(("Run", "Created", "Outputs", "From", "Commit"), rows)
+    baseline_option = ["--baseline", view.baseline.name] if view.baseline else []
+    gate_command = phrases.command("gate", view.run.name, *baseline_option, "--stage", view.stage, "--at", str(view.at))
+    yield "To recompute this from a clone:"
+    yield fenced(f"evalgate verify\n{gate_command}")
 
 
-def _origin(run: RunInfo) -> Sequence[str]:
+def _format_origin_row(run: RunInfo) -> list[str]:
     origin = run.origin or {}
-    commit = (origin.get("commit") or "none" * ("commit" in origin))[:12] + " with changes" * bool(origin.get("dirty"))
-    return run.name, run.created or "unknown", origin.get("kind", "unknown"), origin.get("command", ""), commit
+    commit = ""  # The key is absent if the run is damaged, or if the audience may not see it.
+    if "commit" in origin:
+        commit = (origin["commit"] or "none")[:_SHORT_COMMIT_LENGTH]
+    if origin.get("dirty"):
+        commit += " with changes"
+    return [run.name, run.created or "unknown", origin.get("kind", "unknown"), origin.get("command", ""), commit]

@@ -1,0 +1,73 @@
+"""Renders one case for the Markdown report: what was found, who reviewed it, its input and its answer.
+
+A finding is a check's result other than a pass. A trial is one attempt at the case. A case's status is in the fields
+that are named `terminal`.
+"""
+
+import json
+from collections.abc import Iterator
+from dataclasses import astuple
+
+from evalgate.features.queries.views.case import CaseDetail, TrialView
+from evalgate.shared import phrases
+from evalgate.shared.markdown import escaped, fenced, table
+
+_MAX_TABLE_ROWS = 20
+_MAX_PASSAGES = 10
+
+
+def render_case(detail: CaseDetail) -> str:
+    """Return the case's section, with its heading."""
+    heading = f"### {escaped(detail.id)}: {detail.terminal}"
+    return "\n\n".join([heading, *_render_grading(detail), *_render_input_and_answer(detail)])
+
+
+def _render_grading(detail: CaseDetail) -> Iterator[str]:
+    """Yield a table each for the findings, the judge's verdicts, the reviews and the events from real work."""
+    findings = phrases.finding_rows(detail.findings)
+    if findings:
+        yield table(("Severity", "Finding", "Found"), findings[:_MAX_TABLE_ROWS])
+    if len(findings) > _MAX_TABLE_ROWS:
+        yield f"Left out: {len(findings) - _MAX_TABLE_ROWS} more findings."
+    if detail.judgements:
+        judgements = map(astuple, detail.judgements[:_MAX_TABLE_ROWS])
+        yield table(("Criterion", "Judge", "Reason", "Passage"), judgements)
+    if detail.reviews:
+        reviews = map(astuple, detail.reviews[:_MAX_TABLE_ROWS])
+        yield table(("Criterion", "Reviewer", "Verdict", "Reason", "Kind"), reviews)
+    if detail.events:
+        events = [
+            (event.action, event.happened, event.reviewer or "", event.reason or "")
+            for event in detail.events[:_MAX_TABLE_ROWS]
+        ]
+        yield table(("In real work", "When", "Reviewer", "Reason"), events)
+
+
+def _render_input_and_answer(detail: CaseDetail) -> Iterator[str]:
+    """Yield the input, the answer that decided the case's status, its doubted claims, and a diff from the baseline."""
+    case_input = detail.case["input"]
+    yield "Input:"
+    yield fenced(case_input if isinstance(case_input, str) else json.dumps(case_input, ensure_ascii=False, indent=2))
+
+    deciding_trial = next(trial for trial in detail.trials if trial.terminal is detail.automatic_terminal)
+    if deciding_trial.answer is not None:
+        yield "Answer:"
+        yield fenced(deciding_trial.answer)
+    claim_rows = _format_doubted_claims(detail, deciding_trial)
+    if claim_rows:
+        yield table(("Claim", "Source", "Passage"), claim_rows[:_MAX_PASSAGES])
+
+    if detail.baseline and detail.baseline.diff:
+        yield f"Against {escaped(detail.baseline.run)}, where it was {detail.baseline.terminal}:"
+        yield fenced("\n".join(detail.baseline.diff), "diff")
+
+
+def _format_doubted_claims(detail: CaseDetail, trial: TrialView) -> list[list[str]]:
+    """Return a table row for each source passage that is cited by a claim with a finding."""
+    doubted_locations = {finding.evidence.get("where") for finding in detail.findings if finding.trial == trial.trial}
+    rows = []
+    for claim in trial.claims:
+        if claim.where in doubted_locations:
+            for passage in claim.passages:
+                rows.append([claim.text, passage.source or f"{passage.ref}, unknown", passage.marked or passage.after])
+    return rows
