@@ -161,9 +161,9 @@ def test_ctrl_c_ends_the_commands_on_the_workers(project, cluster):
 
 CANCELLED_ON_THE_WAY = """
 import sys, time
-from evalgate.shared.execution.cluster import connected
+from evalgate.shared.execution.cluster import connect_to_cluster
 
-with connected(sys.argv[1]) as cluster:
+with connect_to_cluster(sys.argv[1]) as cluster:
     client, gather, reached = cluster._client, cluster._client._gather, []
 
     async def cancelled_first(futures):
@@ -212,7 +212,7 @@ def test_the_local_judge_gives_the_same_records(project, cluster):
 
 def test_a_cluster_without_workers_is_given_up():
     with local_cluster(workers=0) as empty, Client(empty) as client, pytest.raises(EvalgateError, match="no worker"):
-        Cluster(client, patience=0).place(Job())("anything")
+        Cluster(client, max_seconds_without_workers=0).place(Job())("anything")
 
 
 def test_a_lost_scheduler_leaves_a_run_that_can_be_resumed(project):

@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 import time
 from contextlib import contextmanager
 
@@ -11,6 +12,7 @@ import loky
 import pytest
 
 from bots import alive, until
+from evalgate.model.errors import EvalgateError
 from evalgate.shared.execution.executor import HERE
 from evalgate.shared.execution.job import Job
 
@@ -26,7 +28,7 @@ class Squares(Job):
     def __call__(self, batch):
         if os.getpid() != self.home and self.fatal in batch:
             os.kill(os.getpid(), signal.SIGKILL)
-        end = time.process_time() + self.seconds * (os.getpid() == self.home and batch[0] == 0)
+        end = time.process_time() + self.seconds * (os.getpid() == self.home and 0 in batch)
         while time.process_time() < end:
             pass
         return [(n * n, os.getpid()) for n in batch]
@@ -53,8 +55,38 @@ def test_dear_work_moves_to_other_processes():
 
 
 @several_cores
-def test_the_work_of_a_process_that_dies_is_done_here():
-    assert computed(Squares(0.8, fatal=500))[500] == os.getpid()
+def test_a_process_that_dies_stops_the_work_with_a_remedy():
+    with pytest.raises(EvalgateError, match=r"a worker process died.*LOKY_MAX_CPU_COUNT=1"):
+        computed(Squares(0.8, fatal=500))
+
+
+class RaisesElsewhere(Squares):
+    def __call__(self, batch):
+        if os.getpid() != self.home and 500 in batch:
+            raise ValueError("no square")
+        return super().__call__(batch)
+
+
+@several_cores
+def test_work_that_raises_in_another_process_is_not_done_again():
+    with pytest.raises(EvalgateError, match=r"failed \(ValueError: no square\).*LOKY_MAX_CPU_COUNT=1"):
+        computed(RaisesElsewhere(0.8))
+
+
+@several_cores
+def test_a_job_that_cannot_be_pickled_starts_no_process(monkeypatch):
+    submitted = []
+    monkeypatch.setattr(loky.ProcessPoolExecutor, "submit", lambda *arguments: submitted.append(arguments))
+    job = Squares(0.8)
+    job.lock = threading.Lock()
+    assert set(computed(job)) == {os.getpid()} and not submitted
+
+
+@several_cores
+def test_a_job_that_only_the_callers_script_defines_stays_here(monkeypatch):
+    local = type("OnlyInTheScript", (Squares,), {"__module__": "__main__"})
+    monkeypatch.setattr(sys.modules["__main__"], "OnlyInTheScript", local, raising=False)
+    assert set(computed(local(0.8))) == {os.getpid()}
 
 
 UNGUARDED = """
@@ -70,7 +102,7 @@ except KeyboardInterrupt:
 
 class Stuck(Squares):
     def __call__(self, batch):
-        if os.getpid() != self.home:
+        if os.getpid() != self.home and batch:
             print(os.getpid(), flush=True)
             time.sleep(90)
         return super().__call__(batch)

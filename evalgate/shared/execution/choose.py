@@ -1,4 +1,4 @@
-"""Chooses where work runs: on this machine, or on a Dask cluster."""
+"""Chooses where a command's work runs: on this machine, or on the Dask cluster that `--cluster` names."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,11 +8,11 @@ from evalgate.shared.execution.executor import HERE, Executor
 
 @contextmanager
 def executor_at(address: str | None) -> Iterator[Executor]:
-    """The Dask cluster whose scheduler has this address, or else this machine."""
+    """Yield an executor for the Dask cluster whose scheduler has this address, or for this machine if it is None."""
     if address is None:
         yield HERE
         return
-    from evalgate.shared.execution.cluster import connected
+    from evalgate.shared.execution.cluster import connect_to_cluster
 
-    with connected(address) as cluster:
+    with connect_to_cluster(address) as cluster:
         yield cluster

@@ -1,80 +1,103 @@
-"""An existing Dask cluster. Dask itself repeats the work of a worker that dies."""
+"""Runs jobs on an existing Dask cluster, for `run --cluster` and `judge --cluster`.
+
+A job is a picklable function, such as one that checks a batch of answers or calls the system under test. When a
+worker dies, Dask itself gives its work to another.
+"""
 
 import logging
 import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import wait
+from concurrent.futures import Future, wait
 from contextlib import contextmanager, suppress
 from typing import Any
 
 from evalgate.model.errors import EvalgateError, InputError
-from evalgate.shared.execution.executor import Executor, batches
+from evalgate.shared.execution.executor import Executor, split_batches
 from evalgate.shared.execution.job import Job, R, T
-from evalgate.shared.execution.worker import Sent, dismiss
+from evalgate.shared.execution.worker import JobProxy, close_jobs
 
-_CONNECT_SECONDS, _LOOK_SECONDS = 10, 2
-_LOGGERS = ("distributed", "distributed.client", "distributed.gc", "tornado", "tornado.application", "asyncio")
+_CONNECT_SECONDS = 10
+_POLL_SECONDS = 2
+_SILENCED_LOGGERS = ("distributed", "distributed.client", "distributed.gc", "tornado", "tornado.application", "asyncio")
 """Dask gives each a level of its own. Its event loop logs a traceback for a result that Ctrl-C cancels on its way."""
 
 
 class Cluster(Executor):
+    """An executor that sends every job to the workers of a Dask cluster."""
+
     remote = True
 
-    def __init__(self, client: Any, patience: float = 120) -> None:
-        """It gives up once the cluster has had no worker for `patience` seconds."""
-        self._client, self._pool, self._patience = client, client.get_executor(pure=False), patience
-        self._keys: list[str] = []
+    def __init__(self, client: Any, max_seconds_without_workers: float = 120) -> None:
+        """Wrap a connected `distributed.Client`."""
+        self._client = client
+        self._pool = client.get_executor(pure=False)
+        self._max_seconds_without_workers = max_seconds_without_workers
+        self._job_keys: list[str] = []
         self.slots = max(sum(client.nthreads().values()), 1)
 
     def place(self, job: Job[T, R]) -> Callable[[T], R]:
-        sent = Sent(job, self._exchange)
-        self._keys.append(sent.key)
-        return sent
+        """Return a function that runs the job on one of the cluster's workers, and waits for its result."""
+        proxy = JobProxy(job, self._send_to_worker)
+        self._job_keys.append(proxy.key)
+        return proxy
 
     def compute(self, job: Job[Sequence[T], list[R]], items: Iterable[T], total: int) -> Iterator[tuple[T, R]]:
-        return self._spread(self.place(job), batches(items), self.slots)
+        """Yield each item with its result, in order. The workers get the items in batches."""
+        return self._compute_in_parallel(self.place(job), split_batches(items), self.slots)
 
     def close(self) -> None:
+        """Tell every worker to close and forget the jobs that this executor sent."""
         with suppress(Exception):  # The cluster may be gone, and the work is done or has failed already.
-            self._client.run(dismiss, self._keys, on_error="ignore")
+            self._client.run(close_jobs, self._job_keys, on_error="ignore")
 
-    def _exchange(self, message: bytes) -> bytes:
+    def _send_to_worker(self, message: bytes) -> bytes:
+        """Have any one worker handle a message from a `JobProxy`, and return its reply."""
+
+        # A local function is pickled by value, so the scheduler does not need evalgate to be installed.
         def serve(message: bytes) -> bytes:
-            """A local function travels by value, so that the scheduler needs no evalgate."""
             from evalgate.shared.execution import worker
 
-            return worker.serve(message)
+            return worker.handle_message(message)
 
         try:
-            future, staffed = self._pool.submit(serve, message), time.monotonic()
-            while not wait([future], _LOOK_SECONDS).done:
-                if self._client.nthreads():
-                    staffed = time.monotonic()
-                elif time.monotonic() - staffed > self._patience:
-                    raise EvalgateError(f"the cluster has had no worker for {self._patience:g} seconds. Start one.")
-            return bytes(future.result())
+            return self._wait_for_reply(self._pool.submit(serve, message))
         except ImportError as error:
             raise InputError(f"a worker lacks `{error.name}`. Install the same evalgate on every worker.") from None
         except EvalgateError:
             raise
-        except Exception as error:  # Dask has many for a lost scheduler, and one for a task that kills its workers.
+        except Exception as error:  # Dask has many errors for a lost scheduler, and one for a task that kills workers.
             raise EvalgateError(f"the cluster gave up on the work ({type(error).__name__}). See its logs.") from None
+
+    def _wait_for_reply(self, future: Future[bytes]) -> bytes:
+        """Return the future's result, or raise once the cluster has had no worker for too long."""
+        limit = self._max_seconds_without_workers
+        worker_last_seen = time.monotonic()
+        while not wait([future], _POLL_SECONDS).done:
+            if self._client.nthreads():
+                worker_last_seen = time.monotonic()
+            elif time.monotonic() - worker_last_seen > limit:
+                raise EvalgateError(f"the cluster has had no worker for {limit:g} seconds. Start one.")
+        return bytes(future.result())
 
 
 @contextmanager
-def connected(address: str) -> Iterator[Cluster]:
+def connect_to_cluster(address: str) -> Iterator[Cluster]:
+    """Connect to the Dask scheduler at this address, and yield an executor for its cluster.
+
+    Raises InputError if Dask is not installed or no scheduler answers.
+    """
     try:
         from distributed import Client
     except ImportError:
         raise InputError(
             "--cluster needs the `cluster` extra. In a clone of evalgate, run: pip install '.[cluster]'"
         ) from None
-    for name in _LOGGERS:
+    for name in _SILENCED_LOGGERS:
         logging.getLogger(name).setLevel(logging.CRITICAL)
     warnings.filterwarnings("ignore", "Sending large graph", UserWarning)
     try:
-        if not address.strip():  # Dask would start a cluster of its own.
+        if not address.strip():  # Given no address, Dask would start a cluster of its own.
             raise ValueError
         client: Any = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError, TypeError, RuntimeError):

@@ -1,6 +1,8 @@
-"""The one way in which work is spread. Where it is done never changes a result.
+"""Spreads work over this machine's threads and, where that saves time, its processes.
 
-Only a `Job` moves. Retries, rate limits, budgets and all writing stay with the process that was started.
+All parallel work goes through an `Executor`. `cluster.py` has the subclass for several machines. Where the work is
+done never changes a result: only a `Job` moves to another process. Retries, rate limits, budgets and all writing stay
+in the process that the user started.
 """
 
 import time
@@ -10,98 +12,155 @@ from itertools import chain, islice
 
 from evalgate.shared.execution.job import Job, R, T
 
-_BATCH_SENT, _BATCH_HERE, _BATCH_SECONDS = 32, 256, 0.02
-_TRIAL_SECONDS = 0.7
-"""Work is timed here for so long before more processes are considered."""
-_DEAR_ITEM, _WORTH_STARTING = 0.001, 1.5
-"""In seconds. Sending a cheaper item costs what it saves, and a process needs so much work to repay its start."""
+_WORKER_BATCH_SIZE = 32
+"""The most items in a batch that is sent to another process."""
+_LOCAL_BATCH_SIZE = 256
+"""The most items in a batch that stays in this process."""
+_BATCH_SECONDS = 0.02
+"""About the longest that it should take to read a batch, or to compute one in this process."""
+_QUEUED_ITEMS_PER_THREAD = 8
+
+_MEASURING_SECONDS = 0.7
+"""Work is timed in this process for so long before more processes are considered."""
+_MIN_SECONDS_PER_ITEM = 0.001
+"""Sending a cheaper item to another process costs as much as it saves."""
+_MIN_SECONDS_PER_PROCESS = 1.5
+"""A process needs so much work to repay the cost of starting it."""
 
 
 class Executor:
-    """This machine."""
+    """Runs work on this machine."""
 
     remote = False
+    """True if jobs run on other machines."""
     slots = 1
-    """Calls at one time, unless the user says how many."""
+    """How many calls to make at one time, unless the user gives `--jobs`."""
 
     def place(self, job: Job[T, R]) -> Callable[[T], R]:
-        """What to call in place of the job, to have it done wherever this executor works."""
+        """Return a function that runs the job wherever this executor works. On this machine, that is the job itself."""
         return job
 
     def compute(self, job: Job[Sequence[T], list[R]], items: Iterable[T], total: int) -> Iterator[tuple[T, R]]:
-        """Each item with its result, in order. The job takes a batch, and may be given one twice."""
-        rest, spent, done = iter(items), 0.0, 0
-        while batch := _batch(rest, min(int(_BATCH_SECONDS * done / (spent or 1)) + 1, _BATCH_HERE)):
+        """Yield each of the `total` items with its result, in order. This is for work that is bound by the CPU.
+
+        The job takes a batch of items and returns a result for each. It must have no side effects, since a cluster
+        may give it one batch twice. The work starts in this process, and the rest of it moves to more processes if
+        the first batches show that this would be faster.
+        """
+        remaining = iter(items)
+        seconds_spent = 0.0
+        items_done = 0
+        while batch := _take_batch(remaining, _next_batch_size(seconds_spent, items_done)):
             start = time.process_time()
             results = job(batch)
-            spent, done = spent + time.process_time() - start, done + len(batch)
+            seconds_spent += time.process_time() - start
+            items_done += len(batch)
             yield from zip(batch, results, strict=True)
-            left = spent / done * (total - done)
-            if spent > max(_TRIAL_SECONDS, _DEAR_ITEM * done) and left > 2 * _WORTH_STARTING:
-                from evalgate.shared.execution.processes import processes
 
-                with processes(job, int(left / _WORTH_STARTING)) as (call, count):
-                    yield from self._spread(call, batches(rest), count)
+            useful_processes = _count_useful_processes(seconds_spent, items_done, total)
+            if useful_processes > 1:
+                from evalgate.shared.execution.processes import start_processes
 
-    def in_order(
-        self, work: Callable[[T], R], items: Iterable[T], at_once: int, stop: Callable[[bool], object] | None = None
+                with start_processes(job, useful_processes) as (run_batch, process_count):
+                    yield from self._compute_in_parallel(run_batch, split_batches(remaining), process_count)
+
+    def map_in_order(
+        self,
+        work: Callable[[T], R],
+        items: Iterable[T],
+        threads: int,
+        on_early_exit: Callable[[bool], object] | None = None,
     ) -> Iterator[R]:
-        """Keeps few items in memory. With `stop`, an early end calls it, and then waits for the work under way.
+        """Call `work` on each item in a pool of threads, and yield the results in the order of the items.
 
-        It is told whether the cause was Ctrl-C.
+        Only a few items are held in memory at a time. If the iteration ends early and there is an `on_early_exit`,
+        that is called with whether the cause was Ctrl-C, and the work that is under way is then waited for.
         """
         # These threads do not hold up the end of the process, as those of concurrent.futures would after Ctrl-C.
         from multiprocessing.pool import AsyncResult, ThreadPool
 
-        waiting: deque[AsyncResult[R]] = deque()
-        with ThreadPool(at_once) as pool:
+        pending: deque[AsyncResult[R]] = deque()
+        with ThreadPool(threads) as pool:
             try:
                 for item in items:
-                    waiting.append(pool.apply_async(work, (item,)))
-                    if len(waiting) > 8 * at_once:
-                        yield waiting.popleft().get()
-                while waiting:
-                    yield waiting.popleft().get()
+                    pending.append(pool.apply_async(work, (item,)))
+                    if len(pending) > _QUEUED_ITEMS_PER_THREAD * threads:
+                        yield pending.popleft().get()
+                while pending:
+                    yield pending.popleft().get()
             except BaseException as error:
-                if stop:
-                    stop(isinstance(error, KeyboardInterrupt))
+                if on_early_exit:
+                    on_early_exit(isinstance(error, KeyboardInterrupt))
                     pool.close()
                     pool.join()
                 raise
 
-    def as_they_end(self, work: Callable[[T], R], items: Iterable[T], at_once: int) -> Iterator[R]:
-        """For results that must be kept at once, whatever a slow one before them does."""
+    def as_they_end(self, work: Callable[[T], R], items: Iterable[T], threads: int) -> Iterator[R]:
+        """Call `work` on each item in a pool of threads, and yield each result as soon as it is ready.
+
+        This is for results that must be saved at once, even while an earlier item is still running.
+        """
         from multiprocessing.pool import ThreadPool
 
-        with ThreadPool(at_once) as pool:
+        with ThreadPool(threads) as pool:
             yield from pool.imap_unordered(work, items)
 
-    def _spread(
-        self, call: Callable[[Sequence[T]], list[R]], waiting: Iterable[list[T]], workers: int
+    def _compute_in_parallel(
+        self, run_batch: Callable[[Sequence[T]], list[R]], batches: Iterable[list[T]], workers: int
     ) -> Iterator[tuple[T, R]]:
-        """Twice as many batches as workers are under way, so that none waits for its next."""
-        for pairs in self.in_order(lambda batch: zip(batch, call(batch), strict=True), waiting, 2 * workers):
+        """Yield each item of the batches with its result, in order, where `run_batch` sends a batch to a worker."""
+
+        def pair_with_results(batch: list[T]) -> Iterator[tuple[T, R]]:
+            return zip(batch, run_batch(batch), strict=True)
+
+        # Twice as many batches as workers are under way, so that no worker waits for its next.
+        for pairs in self.map_in_order(pair_with_results, batches, threads=2 * workers):
             yield from pairs
 
 
 HERE = Executor()
+"""The executor for this machine."""
 
 
-def batches(items: Iterable[T], size: int = _BATCH_SENT) -> Iterator[list[T]]:
-    rest = iter(items)
-    return iter(lambda: _batch(rest, size), [])
+def split_batches(items: Iterable[T], max_size: int = _WORKER_BATCH_SIZE) -> Iterator[list[T]]:
+    """Yield the items in lists of at most `max_size`. A list is shorter when its items are slow to read."""
+    remaining = iter(items)
+    while batch := _take_batch(remaining, max_size):
+        yield batch
 
 
 def read_ahead(items: Iterable[T]) -> Iterator[T]:
-    """Two stages of Python that take turns by the batch, and not by the item, run about a fifth faster."""
-    return chain.from_iterable(batches(items, _BATCH_HERE))
+    """Yield the same items, but read them from their source a batch at a time.
+
+    Two stages of a Python pipeline run about a fifth faster when they take turns by the batch than by the item.
+    """
+    return chain.from_iterable(split_batches(items, _LOCAL_BATCH_SIZE))
 
 
-def _batch(rest: Iterator[T], size: int) -> list[T]:
-    """Items that are slow to read are large, so a limit on time keeps a batch from filling memory."""
-    batch, end = [], time.perf_counter() + _BATCH_SECONDS
-    for item in islice(rest, size):
+def _take_batch(remaining: Iterator[T], max_size: int) -> list[T]:
+    """Take the next items, until there are `max_size` or reading them has taken `_BATCH_SECONDS`.
+
+    Items that are slow to read are large, so the limit on time keeps a batch from filling memory.
+    """
+    batch = []
+    deadline = time.perf_counter() + _BATCH_SECONDS
+    for item in islice(remaining, max_size):
         batch.append(item)
-        if time.perf_counter() > end:
+        if time.perf_counter() > deadline:
             break
     return batch
+
+
+def _next_batch_size(seconds_spent: float, items_done: int) -> int:
+    """Return how many items can be computed in `_BATCH_SECONDS` at the speed so far. The first batch has one."""
+    items_per_second = items_done / (seconds_spent or 1)
+    return min(int(_BATCH_SECONDS * items_per_second) + 1, _LOCAL_BATCH_SIZE)
+
+
+def _count_useful_processes(seconds_spent: float, items_done: int, total: int) -> int:
+    """Return how many processes the remaining work would repay, judging by the speed so far."""
+    seconds_per_item = seconds_spent / items_done
+    if seconds_spent <= _MEASURING_SECONDS or seconds_per_item <= _MIN_SECONDS_PER_ITEM:
+        return 1
+    seconds_left = seconds_per_item * (total - items_done)
+    return int(seconds_left / _MIN_SECONDS_PER_PROCESS)

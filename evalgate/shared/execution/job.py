@@ -1,4 +1,4 @@
-"""The unit of work that can be sent to another process or machine."""
+"""Defines `Job`, the unit of work that an executor can send to another process or machine."""
 
 from typing import Generic, TypeVar
 
@@ -7,10 +7,15 @@ R = TypeVar("R")
 
 
 class Job(Generic[T, R]):
-    """Is pickled to another process, so it sets itself up when first called. Several threads may call it at once."""
+    """A function from an item to a result, which can be pickled and called in another process.
+
+    A subclass sets up whatever cannot be pickled, such as a connection or a model, when it is first called. Several
+    threads may call one job at once.
+    """
 
     def __call__(self, item: T) -> R:
+        """Do the work for one item, and return its result."""
         raise NotImplementedError
 
     def close(self) -> None:
-        """Ends whatever it started."""
+        """Stop whatever the job started, such as child processes."""

@@ -1,4 +1,9 @@
-"""Both ends of the exchange with another process. A job is sent to it once, and kept there."""
+"""Implements both ends of the protocol by which a job is called in a worker: another process, here or on a cluster.
+
+The calling end is `JobProxy`, and the worker's end is `handle_message`. A message is a pickled tuple of the job's key,
+the job's payload or None, and one item. The payload is sent only to a worker that asks for it, and the worker then
+keeps the job under its key. A worker refuses a job if its software differs from the caller's.
+"""
 
 import pickle
 import platform
@@ -16,73 +21,100 @@ from evalgate.model.errors import InputError
 from evalgate.model.version import VERSION
 from evalgate.shared.execution.job import Job, R, T
 
-_ABANDONED = 3600
-"""Seconds after which an unused job is taken to belong to a command that was killed."""
-_LIBRARIES = ("jmespath", "jsonschema", "jsonschema-rs", "python-dateutil", "regex", "sentencex")
-"""Those that decide something for a check."""
+_UNKNOWN_JOB = b""
+"""The reply by which a worker asks for the job's payload."""
+_ABANDONED_AFTER_SECONDS = 3600
+"""A job that is unused for so long is taken to belong to a command that was killed."""
+_CHECK_LIBRARIES = ("jmespath", "jsonschema", "jsonschema-rs", "python-dateutil", "regex", "sentencex")
+"""The libraries whose version can change what a check finds."""
 
 
 @dataclass
-class _Kept:
+class _LoadedJob:
     job: Job[Any, Any]
-    used: float = field(default_factory=time.monotonic)
+    last_used: float = field(default_factory=time.monotonic)
 
 
-_kept: dict[str, _Kept] = {}
-_lock = Lock()
+_loaded_jobs: dict[str, _LoadedJob] = {}
+"""In a worker, the jobs that it has been sent, by key."""
+_loaded_jobs_lock = Lock()
 
 
-class Sent(Generic[T, R]):
-    """A job, called through something that has `serve` answer a message in another process."""
+class JobProxy(Generic[T, R]):
+    """Stands in for a job: calling it runs the job in a worker."""
 
-    def __init__(self, job: Job[T, R], exchange: Callable[[bytes], bytes]) -> None:
-        self.key, self._exchange = uuid.uuid4().hex, exchange
-        self._parcel = _software(), pickle.dumps(job)
+    def __init__(self, job: Job[T, R], send: Callable[[bytes], bytes]) -> None:
+        """Pickle the job. `send` must have a worker call `handle_message` on a message, and return the reply."""
+        self.key = uuid.uuid4().hex
+        self._send = send
+        self._payload = (_software_versions(), pickle.dumps(job))
 
     def __call__(self, item: T) -> R:
-        reply = self._exchange(pickle.dumps((self.key, None, item)))
-        result: R | Exception = pickle.loads(reply or self._exchange(pickle.dumps((self.key, self._parcel, item))))
+        """Return the job's result for the item, or raise the exception that it raised in the worker."""
+        reply = self._send(pickle.dumps((self.key, None, item)))
+        if reply == _UNKNOWN_JOB:
+            reply = self._send(pickle.dumps((self.key, self._payload, item)))
+        result: R | Exception = pickle.loads(reply)
         if isinstance(result, Exception):
             raise result
         return result
 
 
-def serve(message: bytes) -> bytes:
-    """Empty if the job has to be sent. An error is returned, as Dask would log a raised one with the message."""
+def handle_message(message: bytes) -> bytes:
+    """In a worker, run the job that a message names on its item, and return the pickled result.
+
+    The reply is empty if the worker does not have the job yet. An exception is pickled and returned like a result,
+    since Dask would log a raised one together with the message.
+    """
     try:
-        key, parcel, item = pickle.loads(message)
-        with _lock:
-            if key not in _kept:
-                if not parcel:
-                    return b""
-                _keep(key, *parcel)
-            kept = _kept[key]
-            kept.used = time.monotonic()
-        return pickle.dumps(kept.job(item))
+        key, payload, item = pickle.loads(message)
+        with _loaded_jobs_lock:
+            if key not in _loaded_jobs:
+                if not payload:
+                    return _UNKNOWN_JOB
+                caller_versions, pickled_job = payload
+                _require_same_software(caller_versions)
+                _close_abandoned_jobs()
+                _loaded_jobs[key] = _LoadedJob(pickle.loads(pickled_job))
+            loaded = _loaded_jobs[key]
+            loaded.last_used = time.monotonic()
+        return pickle.dumps(loaded.job(item))
     except Exception as error:
         return pickle.dumps(error)
 
 
-def dismiss(keys: list[str]) -> None:
+def close_jobs(keys: list[str]) -> None:
+    """In a worker, close and forget the jobs with these keys. An unknown key is ignored."""
     for key in keys:
-        if kept := _kept.pop(key, None):
-            kept.job.close()
+        loaded = _loaded_jobs.pop(key, None)
+        if loaded:
+            loaded.job.close()
 
 
-def _keep(key: str, software: dict[str, str], job: bytes) -> None:
-    if differing := sorted({name for name, _ in software.items() ^ _software().items()}):
-        name = differing[0]
-        theirs, ours = _software().get(name, "none"), software.get(name, "none")
-        raise InputError(
-            f"a worker has another `{name}` ({theirs}) than this machine ({ours}). "
-            "Install the same on every worker, and start them again."
-        )
-    dismiss([old for old, kept in _kept.items() if time.monotonic() - kept.used > _ABANDONED])
-    _kept[key] = _Kept(pickle.loads(job))
+def _close_abandoned_jobs() -> None:
+    cutoff = time.monotonic() - _ABANDONED_AFTER_SECONDS
+    close_jobs([key for key, loaded in _loaded_jobs.items() if loaded.last_used < cutoff])
+
+
+def _require_same_software(caller_versions: dict[str, str]) -> None:
+    """Raise InputError if this worker's software differs from the caller's, since its findings could differ too."""
+    worker_versions = _software_versions()
+    for name in sorted(caller_versions.keys() | worker_versions.keys()):
+        worker_version = worker_versions.get(name, "none")
+        caller_version = caller_versions.get(name, "none")
+        if worker_version != caller_version:
+            raise InputError(
+                f"a worker has another `{name}` ({worker_version}) than this machine ({caller_version}). "
+                "Install the same on every worker, and start them again."
+            )
 
 
 @cache
-def _software() -> dict[str, str]:
-    """All that a finding depends on. Python brings the tables of Unicode. A plugin counts only if it loads."""
+def _software_versions() -> dict[str, str]:
+    """Return the version of everything that a check's finding depends on, by name.
+
+    Python's minor version counts because it brings the tables of Unicode. A plugin counts only if it loads.
+    """
     versions = {"evalgate": VERSION, "python": platform.python_version().rpartition(".")[0]}
-    return versions | {name: version(name) for name in _LIBRARIES} | catalog.revisions(catalog.catalog())
+    library_versions = {name: version(name) for name in _CHECK_LIBRARIES}
+    return versions | library_versions | catalog.revisions(catalog.catalog())
