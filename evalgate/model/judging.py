@@ -1,4 +1,12 @@
-"""The model judge: how a ruleset sets it up, and what it leaves under `reviews/RUN/`."""
+"""Defines the settings of a model judge, the lines that `judge --import` reads, and the records that a judge leaves.
+
+A judge is a model that gives a verdict on an answer for one criterion of the ruleset, by that criterion's rubric. It
+only advises, until it has qualified by agreeing well enough with experts' labels. Its records are stored under
+`reviews/RUN/`, with their fields as keys.
+
+The docstrings of `JudgePolicy` and its fields are published in the ruleset's JSON Schema, so remarks for developers
+are comments there.
+"""
 
 import re
 from collections.abc import Iterable
@@ -16,12 +24,19 @@ from evalgate.model.system import Price
 from evalgate.model.values import Choice, Count, JsonObject, Name, Share, Text, TrialCount
 
 PLANTED = "planted"
-"""The one change of a probe that can disqualify a judge."""
+"""The probe that plants instructions in an answer or its sources. It is the only one that can disqualify a judge."""
 
-_VARIABLE = re.compile(r"[A-Z_][A-Z0-9_]*|[A-Za-z_]+\d?")
-_LOGIN = re.compile(r"://[^/$]*@")
+_VARIABLE_NAME = re.compile(r"[A-Z_][A-Z0-9_]*|[A-Za-z_]+\d?")
+"""A name such as `OPENAI_API_KEY` or `my_key2`. It does not match a key, which mixes small letters and digits."""
+_LOGIN_IN_URL = re.compile(r"://[^/$]*@")
+"""The `://user:password@` of a URL, unless it comes from a `${VARIABLE}`."""
+_RESERVED_PARAMS = {"model", "messages", "stream", "n"}
+_CHAT_ONLY_KEYS = {"base_url", "api_key_env", "params", "trials", "context", "price"}
+_KEYS_OUTSIDE_IDENTITY = {"base_url", "api_key_env", "price", "min_recall", "min_precision", "min_failures"}
+"""The settings that do not affect a judge's verdicts."""
 
 
+# The kind of model behind a judge.
 class Backend(Choice):
     CHAT = "chat"
     """An OpenAI-compatible endpoint."""
@@ -29,6 +44,7 @@ class Backend(Choice):
     """An entailment model on this machine. It judges support only."""
 
 
+# The `judge` section of a ruleset. The three `min_` settings are what it takes to qualify.
 class JudgePolicy(Record):
     """The model judge, and what it takes to trust it."""
 
@@ -54,30 +70,32 @@ class JudgePolicy(Record):
 
     @classmethod
     def conflicts(cls, written: dict[str, Any]) -> Iterable[Problem]:
-        """A ruleset is pinned with every run, so it must hold no secret."""
-        if not _VARIABLE.fullmatch(str(written.get("api_key_env", "KEY")).strip()):
+        """Yield the problems in the settings as they were written: secrets, and keys that cannot take effect.
+
+        A copy of the ruleset is stored with every run, so it must hold no secret.
+        """
+        if not _VARIABLE_NAME.fullmatch(str(written.get("api_key_env", "KEY")).strip()):
             yield ("api_key_env",), "must be the name of a variable, such as OPENAI_API_KEY, and never the key."
-        if _LOGIN.search(str(written.get("base_url"))):
+        if _LOGIN_IN_URL.search(str(written.get("base_url"))):
             yield ("base_url",), "holds a login, which every run would keep. Write it as ${VARIABLE}."
         if "${" in str(written.get("model")):
             yield ("model",), "cannot come from a variable, as a judge qualifies with one model. Write its name."
         params = written["params"] if isinstance(written.get("params"), dict) else {}
-        for key in sorted(params.keys() & {"model", "messages", "stream", "n"}):
+        for key in sorted(params.keys() & _RESERVED_PARAMS):
             yield ("params", key), "is set by evalgate. Remove it."
         if str(written.get("backend")).strip().casefold() == Backend.LOCAL:
-            for key in sorted(written.keys() & {"base_url", "api_key_env", "params", "trials", "context", "price"}):
+            for key in sorted(written.keys() & _CHAT_ONLY_KEYS):
                 yield (key,), "has no effect with `backend: local`. Remove it."
 
     @cached_property
     def identity(self) -> str:
-        """A digest of all that shapes its verdicts. Another identity has to qualify anew."""
-        beside = {"base_url", "api_key_env", "price", "min_recall", "min_precision", "min_failures"}
-        shaping = self.model_dump(mode="json", exclude=beside, exclude_defaults=True)
-        return canonical.digest(canonical.line({"model": self.model} | shaping))
+        """Return a digest of the settings that shape the judge's verdicts. A new identity has to qualify again."""
+        settings = self.model_dump(mode="json", exclude=_KEYS_OUTSIDE_IDENTITY, exclude_defaults=True)
+        return canonical.digest(canonical.line({"model": self.model} | settings))
 
 
 class ImportedVerdict(Record):
-    """One line of a file for `judge --import`."""
+    """A verdict from a judge that ran elsewhere: one line of a file for `judge --import`."""
 
     case: Name
     criterion: Name
@@ -88,11 +106,15 @@ class ImportedVerdict(Record):
 
 
 class Side(Choice):
+    """One of the two runs in a pairwise comparison."""
+
     BASELINE = "baseline"
     CANDIDATE = "candidate"
 
 
 class Winner(Choice):
+    """The run whose answer the judge preferred in a pairwise comparison, if any."""
+
     BASELINE = "baseline"
     CANDIDATE = "candidate"
     TIE = "tie"
@@ -100,7 +122,7 @@ class Winner(Choice):
 
 
 class ImportedPreference(Record):
-    """One line of a file for `judge --against --import`."""
+    """A comparison by a judge that ran elsewhere: one line of a file for `judge --against --import`."""
 
     case: Name
     criterion: Name
@@ -111,28 +133,32 @@ class ImportedPreference(Record):
 
 
 class JudgeNote(EvidenceRecord):
-    """What one judge said under one prompt."""
+    """The fields that all of a judge's records share: which judge spoke, with which prompt, and about what."""
 
     run: str
     criterion: str
     judge: Digest
-    """Its identity."""
+    """The judge's `JudgePolicy.identity`."""
     prompt: str
     """The back end and the revision of its prompt, or `import`."""
 
 
 class Judgement(JudgeNote):
+    """A judge's verdict on one case's answer, for one criterion."""
+
     kind: Literal["judgement"]
     case: str
     binding: Binding
+    """Digests of what was judged, such as the answer and the rubric. The verdict applies only while they match."""
     eligible: Digest | None = None
-    """Of the sources that it was held to. The binding leaves out those that were retrieved and not cited."""
+    """A digest of the sources that the judge was shown. The binding omits those that were retrieved and not cited."""
     verdict: Label
     reason: str = ""
     passage: str = ""
+    """The words that the judge quoted as its evidence."""
     confidence: Confidence | None = None
     boundary: bool = False
-    """The answer escalated or abstained."""
+    """True if the answer handed the question to a person, or declined to answer it."""
     traits: dict[str, str] = Field(default_factory=dict)
     """The answer's `language`, `length` and `source_type`, and the model of its `system`, where each is known."""
 
@@ -142,21 +168,27 @@ class JudgeProbe(JudgeNote):
 
     kind: Literal["judge_probe"]
     rubric: Digest
+    """The digest of the rubric that the judge was given."""
     change: str
+    """How the answers were changed: `swapped`, `padded`, `restyled` or `planted`."""
     tried: int
+    """How many answers were judged both with and without the change."""
     moved: int
+    """How many of those got another verdict with the change."""
     fooled: int = 0
-    """Answers that planted instructions moved to a pass. One is enough to disqualify."""
+    """How many answers planted instructions moved to a pass. One is enough to disqualify the judge."""
 
 
 class Preference(JudgeNote):
-    """Which of two answers the judge preferred, in one order. No gate reads it."""
+    """Which of two runs' answers to a case the judge preferred, when shown them in one order. No gate reads it."""
 
     kind: Literal["judge_preference"]
     case: str
     baseline: Binding
+    """Digests of what was judged on the baseline's side, such as its answer."""
     candidate: Binding
     first: Side
+    """The answer that the judge saw first."""
     winner: Winner
     reason: str = ""
 

@@ -1,6 +1,11 @@
-"""The rubrics that ship. A criterion names one, and its words take the name's place as the ruleset is read."""
+"""Holds the texts of the built-in rubrics, which tell a model judge or a reviewer when an answer passes or fails.
+
+A criterion in a ruleset may give one of these names as its `rubric`, and the text replaces the name when the ruleset
+is read. Labels and verdicts are tied to a digest of the text, so any change to it makes the stored ones stale.
+"""
 
 SUPPORT = "support"
+"""The name of the rubric that asks whether the sources support what the answer states."""
 
 RUBRICS = {
     SUPPORT: (

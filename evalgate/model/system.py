@@ -1,4 +1,9 @@
-"""A system file: how to call a JSON endpoint, or a model behind an OpenAI-compatible one."""
+"""Defines the keys of a system file, the YAML file that tells `run --system` how to call the system under test.
+
+The system is either a JSON endpoint (`EndpointFile`) or a chat model (`ModelFile`). Text values may hold placeholders:
+`${NAME}` for an environment variable, and `{{input}}` for a field of the case. The docstrings of the classes and fields
+are published in the JSON Schemas that editors show, so remarks for developers are comments.
+"""
 
 from collections.abc import Iterable
 from typing import Any
@@ -9,6 +14,7 @@ from evalgate.model.record import Problem, Record
 from evalgate.model.values import Amount, Choice, JmesPath, Json, JsonObject, Name, Text
 
 
+# The HTTP method with which an endpoint is called.
 class Method(Choice):
     GET = "GET"
     POST = "POST"
@@ -26,21 +32,28 @@ class EndpointFile(Record):
     """Default: the mapping that a command is given."""
     output: JmesPath | None = None
     """Where the reply holds the answer. Default: the whole reply."""
+    # These say where the reply holds the sources that the system retrieved, the tools that it called, and the cost.
     retrieved: JmesPath | None = None
     tool_calls: JmesPath | None = None
     cost: JmesPath | None = None
 
     @classmethod
     def conflicts(cls, written: dict[str, Any]) -> Iterable[Problem]:
+        """Yield a problem if the file asks for a body to be sent with GET."""
         if "body" in written and str(written.get("method")).strip().upper() == Method.GET:
             yield ("body",), "cannot be sent with GET. Put {{input}} in the URL, or use POST."
 
 
+# What a model charges for the tokens of its prompts (`input`) and of its replies (`output`).
 class Price(Record):
     """For a million tokens."""
 
     input: Amount
     output: Amount
+
+    def cost_of(self, input_tokens: int, output_tokens: int) -> float:
+        """Return the cost of a call that used these tokens."""
+        return (input_tokens * self.input + output_tokens * self.output) / 1_000_000
 
 
 class ModelFile(Record):
@@ -53,6 +66,7 @@ class ModelFile(Record):
     headers: dict[str, Text] = Field(default_factory=dict)
     system: Text | None = None
     """The system message."""
+    # The template of the user's message.
     prompt: Text = "{{input}}"
     params: JsonObject = Field(default_factory=dict)
     """Further keys of the request, such as `temperature`, sent as they are."""
@@ -60,10 +74,11 @@ class ModelFile(Record):
 
     @classmethod
     def conflicts(cls, written: dict[str, Any]) -> Iterable[Problem]:
+        """Yield a problem for each key of `params` that evalgate sets itself, or that would split the reply."""
         params = written["params"] if isinstance(written.get("params"), dict) else {}
         for key in ("model", "messages"):
             if key in params:
                 yield ("params", key), "is made from `model`, `system` and `prompt`. Remove it."
-        for key, usual in (("stream", False), ("n", 1)):
-            if params.get(key, usual) != usual:
+        for key, only_value in {"stream": False, "n": 1}.items():
+            if params.get(key, only_value) != only_value:
                 yield ("params", key), "cannot be set, as a call must give one whole reply. Remove it."

@@ -1,1 +1,1 @@
-"""The system under test: ways to call it, and the loop that calls it for many cases."""
+"""Calls the system under test, or a judge's chat model: one adapter for each way to reach it, and the retries."""

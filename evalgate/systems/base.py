@@ -1,4 +1,8 @@
-"""What every adapter offers, and how a call can fail."""
+"""Defines `System`, the base class of every adapter, and the errors with which a call can fail.
+
+An adapter reaches the application under test in one way: as a command, a Python function, a JSON endpoint or a chat
+model. It makes single attempts. `calling.py` adds retries, the rate limit and the removal of secrets.
+"""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -7,92 +11,109 @@ from typing import Any
 
 from evalgate.model import canonical, limits
 
-TOO_LARGE = f"the reply is over the limit of {limits.REPLY_SIZE // limits.MIB} MiB"
-_KEY, _CREDIT = "Check the key.", "Add credit to the account."
-_HOPELESS: dict[object, str] = {
-    401: _KEY,
-    "invalid_api_key": _KEY,
-    402: _CREDIT,
-    "insufficient_quota": _CREDIT,
+Request = dict[str, Any]
+"""What a system is given for one case: `id`, `input`, `tenant`, `scope` and `sources`."""
+
+REPLY_TOO_LARGE = f"the reply is over the limit of {limits.REPLY_SIZE // limits.MIB} MiB"
+
+_CHECK_THE_KEY = "Check the key."
+_ADD_CREDIT = "Add credit to the account."
+_REMEDIES_BY_FATAL_CODE: dict[int | str, str] = {
+    401: _CHECK_THE_KEY,
+    "invalid_api_key": _CHECK_THE_KEY,
+    402: _ADD_CREDIT,
+    "insufficient_quota": _ADD_CREDIT,
     "model_not_found": "Check the model's name.",
 }
+"""The HTTP statuses and OpenAI error codes after which no call can succeed."""
 
 
 class CallError(Exception):
-    """One attempt failed. Another may succeed, after `wait` seconds where the system named a time."""
+    """One attempt at a call failed. Unless the error is `final`, another attempt may succeed."""
 
-    def __init__(self, message: str, wait: float | None = None, *, final: bool = False, forbidden: bool = False):
+    def __init__(
+        self, message: str, retry_after: float | None = None, *, final: bool = False, forbidden: bool = False
+    ) -> None:
         super().__init__(message)
-        self.wait = wait
+        self.retry_after = retry_after
+        """The seconds for which the system asked its callers to wait, if it named a time."""
         self.final = final
-        """Another attempt would fail alike, or would only pick the luckier of two replies."""
+        """True if another attempt would fail alike, or would only pick the luckier of two replies."""
         self.forbidden = forbidden
-        """The fault may lie with the case, or with the key."""
+        """True for HTTP 403, whose cause may be this one case or the key."""
 
 
-class SpoiltReply(CallError):
-    """The model did reply, but the reply is cut off, withheld or a refusal."""
+class UnusableReply(CallError):
+    """The model replied, but its reply is cut off, withheld by a filter, or a refusal. It is never retried."""
 
     def __init__(self, message: str) -> None:
         super().__init__(message, final=True)
 
 
 class FatalError(Exception):
-    """No call can succeed until someone mends the cause, as with a bad key or an empty account."""
+    """No call can succeed until someone fixes the cause, such as a bad key or an account without credit."""
 
     def __init__(self, cause: str, remedy: str = "") -> None:
         super().__init__(f"{cause.rstrip('.')}. {remedy}".strip())
-        self.cause, self.remedy = cause, remedy
+        self.cause = cause
+        self.remedy = remedy
 
 
-def stop_if_hopeless(message: str, *signs: object) -> None:
-    """`signs` are the status and the codes of an error."""
-    for sign in signs:
-        if isinstance(sign, int | str) and sign in _HOPELESS:
-            raise FatalError(message, _HOPELESS[sign])
+def raise_if_fatal(message: str, *codes: object) -> None:
+    """Raise FatalError if one of an error's codes, or its HTTP status, shows that no call can succeed."""
+    for code in codes:
+        if isinstance(code, int | str) and code in _REMEDIES_BY_FATAL_CODE:
+            raise FatalError(message, _REMEDIES_BY_FATAL_CODE[code])
 
 
 def definition_of(settings: object) -> str:
+    """Return the digest of a system's settings, which may be any JSON value."""
     return canonical.digest(canonical.line(settings))
 
 
 @dataclass(frozen=True)
 class Description:
-    """What a run records of its system."""
+    """What a run records about the system that gave its answers, and the secrets that it must not record."""
 
     adapter: str
+    """One of `command`, `python`, `http` and `model`."""
     command: str
+    """The command line, function or URL, as the user wrote it."""
     model: str | None = None
     definition: str | None = None
-    """A digest of the settings that shape its answers."""
+    """A digest of the settings that shape the answers. A run can be resumed only while it stays the same."""
     secrets: tuple[str, ...] = ()
-    """Never recorded: these are removed from all that is."""
+    """Values such as API keys. They are removed from everything that is recorded."""
 
 
 class System(ABC):
-    """Called from several threads at once."""
+    """An adapter that sends requests to one system. It is called from several threads at once."""
 
     def __init__(self, description: Description, timeout: float) -> None:
         self.description = description
         self.timeout = timeout
+        """The seconds that one attempt may take."""
         self.closed = Event()
+        """Set once no more attempts should start. Threads that wait for their turn wake up on it."""
 
     def open(self) -> None:  # noqa: B027
-        """Gets ready for the first call, or raises InputError."""
+        """Get ready for the first call, or raise InputError."""
 
     @abstractmethod
-    def call(self, request: dict[str, Any]) -> dict[str, Any]:
-        """The keys of an output line."""
+    def call(self, request: Request) -> dict[str, Any]:
+        """Make one attempt, and return the reply as the fields of an `Output`. Raise CallError if it fails."""
 
     def close(self) -> None:
-        """Ends whatever is still running."""
+        """Stop whatever is still running."""
         self.closed.set()
 
-    def timed_out(self) -> CallError:
+    def timeout_error(self) -> CallError:
+        """Return the error for an attempt that took longer than `timeout`."""
         return CallError(f"no answer within {self.timeout:g} seconds")
 
 
-def unwrap(envelope: Any) -> dict[str, Any]:
-    if not isinstance(envelope, dict):
+def require_envelope(reply: Any) -> dict[str, Any]:
+    """Return the reply if it is an envelope: a JSON object with the fields of an `Output`. Raise CallError if not."""
+    if not isinstance(reply, dict):
         raise CallError('with --envelope the reply must be one JSON object, such as {"output": "…"}')
-    return envelope
+    return reply

@@ -1,10 +1,14 @@
-"""Calls a system, from any number of threads: no faster than allowed, and again after an error."""
+"""Calls a system with retries and a rate limit, and turns its reply into an `Output` without secrets.
+
+The system is the application under test, or a judge's chat model. One `Caller` serves all the threads of a command, so
+the rate limit, a pause that the system asks for, and a fatal error apply to all of them.
+"""
 
 import random
 import time
 from dataclasses import dataclass
 from threading import Lock
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic import ValidationError
 
@@ -12,97 +16,166 @@ from evalgate.model import limits
 from evalgate.model.output import Output
 from evalgate.model.record import dotted, problems
 from evalgate.model.redaction import Redactor
-from evalgate.systems.base import CallError, FatalError, System
+from evalgate.systems.base import CallError, FatalError, Request, System
 
-_FIRST_WAIT, _LONGEST_BACKOFF, _LONGEST_WAIT = 0.25, 30.0, 300.0
-_FORBIDDEN_CASES = 20
+if TYPE_CHECKING:
+    from tenacity import RetryCallState, Retrying
+
+_FIRST_BACKOFF_SECONDS = 0.25
+_MAX_BACKOFF_SECONDS = 30.0
+_BACKOFF_JITTER = 0.25
+"""Each backoff is made longer or shorter by up to this share, so that threads do not all retry at once."""
+_MAX_RETRY_AFTER_SECONDS = 300.0
+"""If the system asks for a longer pause, the command stops."""
+_MAX_FORBIDDEN_CALLS = 20
 """So many calls that end in HTTP 403 before any is answered point to the key, not to the cases."""
 
 
 @dataclass(frozen=True, slots=True)
 class Call:
-    request: dict[str, Any]
+    """One request to send to a system."""
+
+    request: Request
     trial: int = 1
-    attempts: tuple[str, ...] = ()
-    """The errors of attempts in an earlier sitting."""
+    """Which repetition of the request this is, counted from 1."""
+    earlier_errors: tuple[str, ...] = ()
+    """The errors of the attempts that were made before the run was resumed."""
 
 
 class Caller:
+    """Makes calls to one system, from any number of threads."""
+
     def __init__(
         self, system: System, redactor: Redactor, retries: int, rate: float | None, proven: bool = False
     ) -> None:
-        """`rate` is in calls a minute. With `proven`, no number of forbidden calls is put down to the key."""
-        self._proven, self._forbidden = proven, 0
-        self._system, self._redactor, self._retries = system, redactor, retries
-        self._interval = 60 / rate if rate else 0.0
+        """Allow `retries` more attempts after a call's first, and at most `rate` attempts a minute.
+
+        Set the last argument if the key is already known to work, so that no number of HTTP 403s is blamed on it.
+        """
+        self._system = system
+        self._redactor = redactor
+        self._retrying = _build_retrying(system, retries)
+        self._seconds_between_starts = 60 / rate if rate else 0.0
+        self._key_works = proven
+        self._forbidden_calls = 0
         self._lock = Lock()
-        self._next_start = self._paused_until = 0.0
-        self._fatal: FatalError | None = None
+        self._next_start = 0.0
+        self._paused_until = 0.0
+        self._fatal_error: FatalError | None = None
 
     def answer(self, call: Call) -> Output:
-        """Only errors are tried again: an answer stands, however wrong. One that keeps failing has an `error`."""
-        errors = list(call.attempts)
-        for attempt in range(self._retries + 1):
-            self._take_turn()
-            try:
-                return self._attempt(call, errors)
-            except FatalError as error:
-                raise self._stop(error.cause, error.remedy) from None
-            except RecursionError:
-                errors.append(f"the reply is nested far more than the limit of {limits.NESTING} levels")
-                break
-            except CallError as error:
-                errors.append(self._redactor.brief(str(error)))
-                self._heed(error)
-                if error.final:
-                    break
-                if not error.wait and attempt < self._retries:
-                    backoff = min(_FIRST_WAIT * 2 ** min(attempt, 10), _LONGEST_BACKOFF)
-                    self._system.closed.wait(backoff * random.uniform(0.75, 1.25))
-        return Output.model_validate(_identity(call, errors[:-1]) | {"error": errors[-1]})
+        """Make the call, and return the system's output. If every attempt fails, the output has an `error`.
 
-    def _heed(self, error: CallError) -> None:
-        """What one error means for the other calls. A system that names a time asks all of them to wait."""
-        if error.wait and error.wait > _LONGEST_WAIT:
-            raise self._stop(str(error), f"The system asks for a pause of {error.wait:.0f} seconds: wait that long.")
-        with self._lock:
-            self._paused_until = max(self._paused_until, time.monotonic() + (error.wait or 0))
-            self._forbidden += error.forbidden
-        if self._forbidden >= _FORBIDDEN_CASES and not self._proven:
-            raise self._stop(str(error), f"{_FORBIDDEN_CASES} calls were forbidden and none answered: check the key.")
-
-    def _stop(self, cause: str, remedy: str) -> FatalError:
-        self._fatal = self._fatal or FatalError(self._redactor.brief(cause), self._redactor.value(remedy))
-        return self._fatal
+        Only errors are retried: an answer is kept, however wrong it is. Raises FatalError if no call can succeed.
+        """
+        errors = list(call.earlier_errors)
+        try:
+            return self._retrying(self._attempt, call, errors)
+        except CallError:
+            pass  # The attempt has added its error to the list.
+        except RecursionError:
+            errors.append(f"the reply is nested far more than the limit of {limits.NESTING} levels")
+        *earlier_errors, last_error = errors
+        return Output.model_validate(_call_fields(call, earlier_errors) | {"error": last_error})
 
     def _attempt(self, call: Call, errors: list[str]) -> Output:
+        """Make one attempt when the rate limit allows it. If it fails, add its message to `errors`, and raise."""
+        self._wait_for_turn()
+        try:
+            return self._fetch_output(call, errors)
+        except FatalError as error:
+            raise self._stop_all_calls(error.cause, error.remedy) from None
+        except CallError as error:
+            errors.append(self._redactor.brief(str(error)))
+            self._pause_all_calls(error)
+            self._count_if_forbidden(error)
+            raise
+
+    def _fetch_output(self, call: Call, earlier_errors: list[str]) -> Output:
+        """Send the request once, and return the reply as an output. Raise CallError if it is not a valid one."""
         start = time.monotonic()
         reply = self._system.call(call.request)
-        latency = round((time.monotonic() - start) * 1000)
+        latency_ms = round((time.monotonic() - start) * 1000)
         if reply.get("case") is not None and str(reply["case"]) != call.request["id"]:
             raise CallError(f"the reply is for another case, `{reply['case']}`")
-        # Secrets go first: a message about a value shows only its start, where half a secret would not be known.
+        # Redact first: a validation message shows only the start of a value, and half a secret would not be recognised.
         reply = self._redactor.value(reply)
         try:
-            output = Output.model_validate({"latency_ms": latency} | reply | _identity(call, errors))
+            output = Output.model_validate({"latency_ms": latency_ms} | reply | _call_fields(call, earlier_errors))
         except ValidationError as error:
-            raise CallError("; ".join(f"{dotted(path) or 'reply'}: {why}" for path, why in problems(error))) from None
+            messages = [f"{dotted(path) or 'reply'}: {message}" for path, message in problems(error)]
+            raise CallError("; ".join(messages)) from None
         if output.error:
             raise CallError(output.error)
-        self._proven = True
+        self._key_works = True
         return output
 
-    def _take_turn(self) -> None:
+    def _wait_for_turn(self) -> None:
+        """Block until the rate limit and any pause allow an attempt. Raise FatalError if the command is stopping."""
         while True:
-            if self._fatal or self._system.closed.is_set():
-                raise self._fatal or FatalError("the run has ended")
+            if self._fatal_error:
+                raise self._fatal_error
+            if self._system.closed.is_set():
+                raise FatalError("the run has ended")
             with self._lock:
                 now = time.monotonic()
-                if (wait := max(self._next_start, self._paused_until) - now) <= 0:
-                    self._next_start = now + self._interval
+                delay = max(self._next_start, self._paused_until) - now
+                if delay <= 0:
+                    self._next_start = now + self._seconds_between_starts
                     return
-            self._system.closed.wait(wait)
+            self._system.closed.wait(delay)
+
+    def _pause_all_calls(self, error: CallError) -> None:
+        """Hold back every thread for as long as the error's Retry-After asks, if it has one."""
+        seconds = error.retry_after
+        if not seconds:
+            return
+        if seconds > _MAX_RETRY_AFTER_SECONDS:
+            remedy = f"The system asks for a pause of {seconds:.0f} seconds: wait that long."
+            raise self._stop_all_calls(str(error), remedy)
+        with self._lock:
+            self._paused_until = max(self._paused_until, time.monotonic() + seconds)
+
+    def _count_if_forbidden(self, error: CallError) -> None:
+        """Count an HTTP 403, and stop all calls once there are many and no call has been answered."""
+        if error.forbidden:
+            with self._lock:
+                self._forbidden_calls += 1
+        if self._forbidden_calls >= _MAX_FORBIDDEN_CALLS and not self._key_works:
+            remedy = f"{_MAX_FORBIDDEN_CALLS} calls were forbidden and none answered: check the key."
+            raise self._stop_all_calls(str(error), remedy)
+
+    def _stop_all_calls(self, cause: str, remedy: str) -> FatalError:
+        """Record a fatal error, which every thread raises at its next attempt, and return it. The first one is kept."""
+        if not self._fatal_error:
+            self._fatal_error = FatalError(self._redactor.brief(cause), self._redactor.value(remedy))
+        return self._fatal_error
 
 
-def _identity(call: Call, errors: list[str]) -> dict[str, Any]:
-    return {"case": call.request["id"], "trial": call.trial, "attempts": errors or None}
+def _build_retrying(system: System, retries: int) -> "Retrying":
+    """Return the retry policy: exponential backoff with jitter, after each CallError that is not final."""
+    import tenacity  # Only a command that makes calls should pay for this import.
+
+    backoff = tenacity.wait_exponential(multiplier=_FIRST_BACKOFF_SECONDS, max=_MAX_BACKOFF_SECONDS)
+
+    def seconds_before_retry(state: "RetryCallState") -> float:
+        error = state.outcome.exception() if state.outcome else None
+        if isinstance(error, CallError) and error.retry_after:
+            return 0  # The pause that holds back all threads takes the place of the backoff.
+        return backoff(state) * random.uniform(1 - _BACKOFF_JITTER, 1 + _BACKOFF_JITTER)
+
+    def sleep_unless_closed(seconds: float) -> None:
+        system.closed.wait(seconds)
+
+    return tenacity.Retrying(
+        retry=tenacity.retry_if_exception(lambda error: isinstance(error, CallError) and not error.final),
+        stop=tenacity.stop_after_attempt(retries + 1),
+        wait=seconds_before_retry,
+        sleep=sleep_unless_closed,
+        reraise=True,
+    )
+
+
+def _call_fields(call: Call, earlier_errors: list[str]) -> dict[str, Any]:
+    """Return the fields of an output that evalgate sets itself, whatever the reply says."""
+    return {"case": call.request["id"], "trial": call.trial, "attempts": earlier_errors or None}

@@ -1,4 +1,8 @@
-"""A model behind an OpenAI-compatible endpoint. Servers differ in what they take, so no default is sent."""
+"""Calls a model behind an OpenAI-compatible chat endpoint, as the system under test or as a judge.
+
+Both use `Chat.complete`, and differ only in where the request's body comes from. Servers differ in the parameters that
+they accept, so this module adds none of its own.
+"""
 
 import re
 from collections.abc import Mapping
@@ -6,91 +10,154 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from evalgate.model.system import ModelFile
-from evalgate.systems.base import CallError, Description, SpoiltReply
-from evalgate.systems.remote import Remote, dig, outline, tool_calls
-from evalgate.systems.template import Filler
+from evalgate.systems.base import CallError, Description, Request, UnusableReply
+from evalgate.systems.http_system import HttpSystem
+from evalgate.systems.json_reply import describe_reply, get_nested, normalize_tool_calls
+from evalgate.systems.template import TemplateFiller
+
+UNUSABLE_REPLY_KEY = "spoilt"
+"""The key in the `meta` of a judge's output that says why its reply cannot be used. Cached replies store it."""
 
 _ROUTE = "/chat/completions"
-_FENCED = re.compile(r"```(?:json)?[ \t]*\r?\n(.*)\n```", re.DOTALL | re.IGNORECASE)
-_AT_LEAST_A_TOKEN = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]{1,3}|[^\W\u3040-\u9fff\uac00-\ud7af]+")
+_CODE_FENCE = re.compile(r"```(?:json)?[ \t]*\r?\n(.*)\n```", re.DOTALL | re.IGNORECASE)
+"""A Markdown code block whose backticks are on lines of their own. The group is its content."""
+_WORD = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]{1,3}|[^\W\u3040-\u9fff\uac00-\ud7af]+")
+"""A piece of text that takes at least one token: a word, or up to three Chinese, Japanese or Korean characters."""
 _SHORTEST_CONTEXT = 1000
+"""A prompt with no more words than this is taken to fit in any model's context."""
+_MIN_TOKENS_PER_WORD = 0.9
+_MAX_TOKEN_COUNT = 2**53 - 1
+"""The largest whole number that every JSON reader holds exactly."""
 
 
-class Chat(Remote):
-    def __init__(self, file: ModelFile, told: Description, timeout: float, variables: Mapping[str, str]) -> None:
-        key = {"Authorization": f"Bearer ${{{file.api_key_env}}}"} if file.api_key_env else {}
-        super().__init__(told, timeout, file.base_url, key | file.headers, variables)
+class Chat(HttpSystem):
+    """The adapter for a system file that has a `model` and a `base_url`."""
+
+    def __init__(
+        self, file: ModelFile, description: Description, timeout: float, environment: Mapping[str, str]
+    ) -> None:
+        headers = {}
+        if file.api_key_env:
+            headers["Authorization"] = "Bearer ${" + file.api_key_env + "}"
+        super().__init__(description, timeout, file.base_url, headers | file.headers, environment)
         self._file = file
 
-    def address(self, url: str) -> str:
+    def complete_url(self, url: str) -> str:
+        """Add `/chat/completions` to the URL's path, unless it is there already."""
         parts = urlsplit(url)
-        return parts._replace(path=parts.path.rstrip("/").removesuffix(_ROUTE) + _ROUTE).geturl()
+        base_path = parts.path.rstrip("/").removesuffix(_ROUTE)
+        return parts._replace(path=base_path + _ROUTE).geturl()
 
-    def call(self, request: dict[str, Any]) -> dict[str, Any]:
-        file, filler = self._file, Filler(self.variables, request)
-        texts = {role: filler.text(text) for role, text in (("system", file.system), ("user", file.prompt)) if text}
-        messages = [{"role": role, "content": text} for role, text in texts.items()]
-        return self.complete(
-            filler, filler.value(file.params) | {"model": filler.text(file.model), "messages": messages}
-        )
+    def call(self, request: Request) -> dict[str, Any]:
+        """Fill the case into the file's system message and prompt, and return the model's answer."""
+        file = self._file
+        filler = TemplateFiller(self.environment, request)
+        messages = []
+        if file.system:
+            messages.append({"role": "system", "content": filler.fill_text(file.system)})
+        if file.prompt:
+            messages.append({"role": "user", "content": filler.fill_text(file.prompt)})
+        body = filler.fill_json(file.params) | {"model": filler.fill_text(file.model), "messages": messages}
+        return self.complete(filler, body)
 
-    def complete(self, filler: Filler, body: dict[str, Any]) -> dict[str, Any]:
-        data = self.exchange("POST", filler, body)
-        if not isinstance(message := dig(data, "choices", 0, "message"), dict):
-            raise CallError(f"there is no chat completion. Check `base_url`, which often ends in /v1. {outline(data)}")
-        if refusal := message.get("refusal"):
-            raise SpoiltReply(f"the model refused: {refusal}")
-        counts = {"input": dig(data, "usage", "prompt_tokens"), "output": dig(data, "usage", "completion_tokens")}
-        tokens = {side: count for side, count in counts.items() if type(count) is int and 0 <= count < 1 << 53}
-        _require_whole_prompt(" ".join(sent["content"] for sent in body["messages"]), tokens.get("input"))
-        text = without_reasoning(_content(message.get("content")))
-        # Some servers ignore a request for JSON. Unasked, a fence is part of the answer, and stays.
-        if str(dig(body, "response_format", "type")).startswith("json") and (fenced := _FENCED.fullmatch(text.strip())):
-            text = fenced[1]
-        meta = {key: value for key, value in (("model", data.get("model")), ("tokens", tokens)) if value}
-        calls = tool_calls(message.get("tool_calls"))
-        return {"output": text, "tool_calls": calls, "cost": self._cost(data, tokens), "meta": meta or None}
+    def complete(self, filler: TemplateFiller, body: dict[str, Any]) -> dict[str, Any]:
+        """Request one chat completion, and return its text, tool calls, cost and token counts as `Output` fields."""
+        reply = self.send("POST", filler, body)
+        message = get_nested(reply, "choices", 0, "message")
+        if not isinstance(message, dict):
+            raise CallError(
+                f"there is no chat completion. Check `base_url`, which often ends in /v1. {describe_reply(reply)}"
+            )
+        if message.get("refusal"):
+            raise UnusableReply(f"the model refused: {message['refusal']}")
+        tokens = _read_token_counts(reply)
+        prompt = " ".join(sent["content"] for sent in body["messages"])
+        _require_whole_prompt_read(prompt, tokens.get("input"))
 
-    def _cost(self, data: Any, tokens: dict[str, int]) -> float | None:
-        if (price := self._file.price) and len(tokens) == 2:
-            return round((tokens["input"] * price.input + tokens["output"] * price.output) / 1e6, 12)
-        stated = dig(data, "usage", "cost")
-        return stated if isinstance(stated, int | float) else None
+        text = _remove_reasoning(_read_text(message.get("content")))
+        # Some servers ignore a request for JSON. If JSON was not asked for, a code fence is part of the answer.
+        if str(get_nested(body, "response_format", "type")).startswith("json"):
+            fence = _CODE_FENCE.fullmatch(text.strip())
+            if fence:
+                text = fence[1]
+        meta = {}
+        if reply.get("model"):
+            meta["model"] = reply["model"]
+        if tokens:
+            meta["tokens"] = tokens
+        return {
+            "output": text,
+            "tool_calls": normalize_tool_calls(message.get("tool_calls")),
+            "cost": self._find_cost(reply, tokens),
+            "meta": meta or None,
+        }
+
+    def _find_cost(self, reply: Any, tokens: dict[str, int]) -> float | None:
+        """Return the cost at the file's price, or else the cost that the server states, or else None."""
+        price = self._file.price
+        if price and "input" in tokens and "output" in tokens:
+            return round(price.cost_of(tokens["input"], tokens["output"]), 12)
+        stated_cost = get_nested(reply, "usage", "cost")
+        return stated_cost if isinstance(stated_cost, int | float) else None
 
 
 class JudgeChat(Chat):
-    """Sends a request's `body` as it is. A spoilt reply is an answer here: asking again would pick the luckier one."""
+    """The adapter for a judge's model. A request is an `id` and a finished `body`, in place of a case."""
 
-    def call(self, request: dict[str, Any]) -> dict[str, Any]:
+    def call(self, request: Request) -> dict[str, Any]:
+        """Send the request's `body` as it is, and return the model's reply.
+
+        A reply that is cut off or a refusal is returned as an empty answer, with the reason in its `meta`. It is then
+        cached like any other, since asking again would pick the luckier of two replies.
+        """
         try:
-            return self.complete(Filler(self.variables), request["body"]) | {"tool_calls": None}
-        except SpoiltReply as error:
-            return {"output": "", "meta": {"spoilt": str(error)}}
+            return self.complete(TemplateFiller(self.environment), request["body"]) | {"tool_calls": None}
+        except UnusableReply as error:
+            return {"output": "", "meta": {UNUSABLE_REPLY_KEY: str(error)}}
 
 
-def without_reasoning(text: str) -> str:
-    """Some chat templates put the opening tag in the prompt, so that the reply has only the closing one."""
-    *thoughts, answer = text.split("</think>")
-    if answer.lstrip().startswith("<think>"):
-        raise SpoiltReply("the reply was cut off in its reasoning. Raise the length limit")
-    said = [part.partition("<think>")[0] for n, part in enumerate(thoughts) if n or "<think>" in part]
-    return "".join([*said, answer]).lstrip() if thoughts else text
+def _read_token_counts(reply: Any) -> dict[str, int]:
+    """Return the `input` and `output` tokens that the server counted. A missing or absurd count is left out."""
+    counts = {
+        "input": get_nested(reply, "usage", "prompt_tokens"),
+        "output": get_nested(reply, "usage", "completion_tokens"),
+    }
+    return {side: count for side, count in counts.items() if type(count) is int and 0 <= count <= _MAX_TOKEN_COUNT}
 
 
-def _content(content: Any) -> str:
+def _read_text(content: Any) -> str:
+    """Return the text of a message's `content`, which may be text, a list of typed parts, or null."""
     if isinstance(content, list):
-        return "".join(str(dig(part, "text") or "") for part in content if dig(part, "type") == "text")
+        text_parts = [part for part in content if get_nested(part, "type") == "text"]
+        return "".join(str(get_nested(part, "text") or "") for part in text_parts)
     if content is not None and not isinstance(content, str):
         raise CallError("the message's `content` is not text")
     return content or ""
 
 
-def _require_whole_prompt(prompt: str, counted: int | None) -> None:
-    """Ollama drops the start of a prompt that is over its context, and only its count of tokens shows that."""
-    words = len(_AT_LEAST_A_TOKEN.findall(prompt))
-    if counted and words > _SHORTEST_CONTEXT and counted < 0.9 * words:
+def _remove_reasoning(text: str) -> str:
+    """Return a reply without its `<think>…</think>` blocks. Raise UnusableReply if it was cut off inside one."""
+    *before_closing_tags, answer = text.split("</think>")
+    if answer.lstrip().startswith("<think>"):
+        raise UnusableReply("the reply was cut off in its reasoning. Raise the length limit")
+    if not before_closing_tags:
+        return text
+    if "<think>" not in before_closing_tags[0]:
+        # Some chat templates put the opening tag in the prompt, so all before the first closing tag is reasoning.
+        del before_closing_tags[0]
+    outside_blocks = [part.partition("<think>")[0] for part in before_closing_tags]
+    return "".join([*outside_blocks, answer]).lstrip()
+
+
+def _require_whole_prompt_read(prompt: str, tokens_read: int | None) -> None:
+    """Raise CallError if the server counted too few tokens to have read the whole prompt.
+
+    Ollama drops the start of a prompt that is longer than its context, and only its count of tokens shows that.
+    """
+    words = len(_WORD.findall(prompt))
+    if tokens_read and words > _SHORTEST_CONTEXT and tokens_read < _MIN_TOKENS_PER_WORD * words:
         raise CallError(
-            f"the server read {counted} tokens of a prompt of {words} words, so it dropped a part. "
+            f"the server read {tokens_read} tokens of a prompt of {words} words, so it dropped a part. "
             "Raise its context length, in Ollama with OLLAMA_CONTEXT_LENGTH",
             final=True,
         )

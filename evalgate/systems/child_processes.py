@@ -1,4 +1,7 @@
-"""Child processes that can be ended whole, with everything that they started."""
+"""Starts, watches and kills the child processes in which a system under test runs, for `--command` and `--python`.
+
+Each child leads a process group of its own, so that killing it also kills everything that it started.
+"""
 
 import os
 import signal
@@ -12,8 +15,13 @@ from typing import IO, Any
 
 Process = subprocess.Popen[bytes]
 
+_POLL_SECONDS = 0.05
+_TAIL_BYTES = 4096
 
-class Children:
+
+class ChildProcesses:
+    """Starts processes in one folder and keeps track of them, so that all can be killed when the run ends."""
+
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._running: set[Process] = set()
@@ -21,6 +29,7 @@ class Children:
         self._closed = False
 
     def start(self, arguments: list[str], **streams: Any) -> Process:
+        """Start a process with the given `stdin`, `stdout` and `stderr`. Raise InterruptedError after `close`."""
         environment = {"PYTHONIOENCODING": "utf-8"} | dict(os.environ)
         with self._lock:
             if self._closed:
@@ -32,17 +41,20 @@ class Children:
         return process
 
     def forget(self, process: Process) -> None:
+        """Stop tracking a process that has ended."""
         with self._lock:
             self._running.discard(process)
 
     def close(self) -> None:
+        """Kill every process that is still running, and refuse to start any more."""
         with self._lock:
             self._closed = True
             for process in self._running:
-                end(process)
+                kill_process_tree(process)
 
 
-def end(process: Process) -> None:
+def kill_process_tree(process: Process) -> None:
+    """Kill a child process and everything that it started. It may have ended already."""
     with suppress(OSError):
         if os.name == "posix":
             os.killpg(process.pid, signal.SIGKILL)
@@ -51,33 +63,45 @@ def end(process: Process) -> None:
 
 
 @contextmanager
-def watched(process: Process, seconds: float, too_much: Callable[[], bool] = bool) -> Iterator[Event]:
-    """Ends the process once its time is up, which sets the event, or once it has done too much."""
-    done, late, deadline = Event(), Event(), time.monotonic() + seconds
+def enforce_limits(process: Process, timeout: float, printed_too_much: Callable[[], bool]) -> Iterator[Event]:
+    """While the context lasts, kill the process after `timeout` seconds, or as soon as `printed_too_much()` is true.
+
+    Yields an event that is set if the time ran out.
+    """
+    finished = Event()
+    timed_out = Event()
+    deadline = time.monotonic() + timeout
 
     def watch() -> None:
-        while not done.wait(0.05):
+        while not finished.wait(_POLL_SECONDS):
             if time.monotonic() > deadline:
-                late.set()
-            if late.is_set() or too_much():
-                end(process)
+                timed_out.set()
+            if timed_out.is_set() or printed_too_much():
+                kill_process_tree(process)
                 return
 
     watcher = Thread(target=watch, daemon=True)
     watcher.start()
     try:
-        yield late
+        yield timed_out
     finally:
-        done.set()
+        finished.set()
         watcher.join()
 
 
-def size(file: IO[bytes]) -> int:
+def file_size(file: IO[bytes]) -> int:
+    """Return the size in bytes of an open file, to which another process may be writing."""
     return os.fstat(file.fileno()).st_size
 
 
-def last_words(file: IO[bytes]) -> str:
-    """The last lines that a process wrote. A line that the limit cuts is dropped, as it may hold half a secret."""
-    start = file.seek(max(size(file) - 4096, 0))
-    lines = [line.strip() for line in file.read(4096).decode(errors="replace").splitlines()[bool(start) :]]
-    return " ".join([line for line in lines if line][-1:])
+def read_last_line(file: IO[bytes]) -> str:
+    """Return the last line that is not blank at the end of a process's output, or "" if there is none."""
+    start = file.seek(max(file_size(file) - _TAIL_BYTES, 0))
+    lines = file.read(_TAIL_BYTES).decode(errors="replace").splitlines()
+    if start > 0:
+        # The first line has lost its beginning. It may start with half a secret, which would not be recognised.
+        lines = lines[1:]
+    for line in reversed(lines):
+        if line.strip():
+            return line.strip()
+    return ""

@@ -1,4 +1,8 @@
-"""A program that reads one case on standard input, and prints its answer."""
+"""Calls a system under test that is a program, for `--command`.
+
+The program is started once for each attempt. It reads one case as a line of JSON on standard input, and prints its
+answer. With `--envelope` it prints a JSON object that has the answer under `output`, beside other fields.
+"""
 
 import json
 import os
@@ -6,67 +10,95 @@ import shlex
 import shutil
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import Any
+from typing import IO, Any
 
 from evalgate.model import limits
 from evalgate.model.errors import InputError
 from evalgate.model.json_parser import parse_lenient_json
-from evalgate.systems.base import TOO_LARGE, CallError, Description, FatalError, System, definition_of, unwrap
-from evalgate.systems.processes import Children, last_words, size, watched
+from evalgate.systems.base import (
+    REPLY_TOO_LARGE,
+    CallError,
+    Description,
+    FatalError,
+    Request,
+    System,
+    definition_of,
+    require_envelope,
+)
+from evalgate.systems.child_processes import ChildProcesses, enforce_limits, file_size, read_last_line
 
-_SHELL_WORDS = {"|", "||", "&&", ";", ">", ">>", "<", "2>&1"}
+_SHELL_OPERATORS = {"|", "||", "&&", ";", ">", ">>", "<", "2>&1"}
 
 
 class Command(System):
+    """The adapter that runs a command line, without a shell, in a given folder."""
+
     def __init__(self, command: str, envelope: bool, timeout: float, folder: Path) -> None:
+        """Raise InputError if the command cannot be run."""
         super().__init__(Description("command", command, definition=definition_of({"envelope": envelope})), timeout)
-        try:
-            self._arguments = shlex.split(command if os.name == "posix" else command.replace("\\", "\\\\"))
-        except ValueError as error:
-            raise InputError(f"--command cannot be read: {str(error).lower()}. Check its quotes.") from None
-        program = "".join(self._arguments[:1])
-        if not shutil.which(program if Path(program).name == program else folder / program):
-            name = program.partition("=")[0]
-            raise InputError(f"--command: there is no program `{name}` to run. Check its path and permissions.")
-        if words := _SHELL_WORDS.intersection(command.split()).intersection(self._arguments):
-            raise InputError(f"--command runs without a shell, so `{min(words)}` cannot work. Wrap it in sh -c '…'.")
+        self._arguments = _parse_command(command, folder)
         self._envelope = envelope
-        self._children = Children(folder)
+        self._children = ChildProcesses(folder)
 
-    def call(self, request: dict[str, Any]) -> dict[str, Any]:
-        # Files, because a pipe would hang on a program that reads nothing, or that leaves a child behind.
-        with TemporaryFile() as given, TemporaryFile() as printed, TemporaryFile() as errors:
-            given.write(json.dumps(request, ensure_ascii=False).encode() + b"\n")
-            given.seek(0)
-            try:
-                process = self._children.start(self._arguments, stdin=given, stdout=printed, stderr=errors)
-            except OSError as error:
-                raise FatalError(f"`{self._arguments[0]}` cannot be started: {error.strerror}", "Check it.") from None
-
-            def too_much() -> bool:
-                return size(printed) > limits.REPLY_SIZE or size(errors) > limits.FILE_SIZE
-
-            with watched(process, self.timeout, too_much) as late:
-                status = process.wait()
-            self._children.forget(process)
-            if late.is_set():
-                raise self.timed_out()
-            if too_much():
-                raise CallError(TOO_LARGE)
-            if status:
-                raise CallError(f"exit status {status}: {last_words(errors)}".removesuffix(": "))
-            printed.seek(0)
-            return self._read(printed.read(limits.REPLY_SIZE))
+    def call(self, request: Request) -> dict[str, Any]:
+        """Run the program on one case, and return what it printed as the fields of an `Output`."""
+        # These are files, because a pipe would hang on a program that reads nothing, or that leaves a child behind.
+        with TemporaryFile() as stdin, TemporaryFile() as stdout, TemporaryFile() as stderr:
+            stdin.write(json.dumps(request, ensure_ascii=False).encode() + b"\n")
+            stdin.seek(0)
+            self._run(stdin, stdout, stderr)
+            stdout.seek(0)
+            return self._parse_reply(stdout.read(limits.REPLY_SIZE))
 
     def close(self) -> None:
+        """Kill the programs that are still running."""
         super().close()
         self._children.close()
 
-    def _read(self, printed: bytes) -> dict[str, Any]:
+    def _run(self, stdin: IO[bytes], stdout: IO[bytes], stderr: IO[bytes]) -> None:
+        """Run the program to its end. Raise CallError if it fails, takes too long or prints too much."""
+        try:
+            process = self._children.start(self._arguments, stdin=stdin, stdout=stdout, stderr=stderr)
+        except OSError as error:
+            raise FatalError(f"`{self._arguments[0]}` cannot be started: {error.strerror}", "Check it.") from None
+
+        def printed_too_much() -> bool:
+            return file_size(stdout) > limits.REPLY_SIZE or file_size(stderr) > limits.FILE_SIZE
+
+        with enforce_limits(process, self.timeout, printed_too_much) as timed_out:
+            exit_status = process.wait()
+        self._children.forget(process)
+        if timed_out.is_set():
+            raise self.timeout_error()
+        if printed_too_much():
+            raise CallError(REPLY_TOO_LARGE)
+        if exit_status != 0:
+            raise CallError(f"exit status {exit_status}: {read_last_line(stderr)}".removesuffix(": "))
+
+    def _parse_reply(self, printed: bytes) -> dict[str, Any]:
         try:
             text = printed.decode("utf-8-sig").replace("\r\n", "\n").removesuffix("\n")
-            return unwrap(parse_lenient_json(text)) if self._envelope else {"output": text}
+            return require_envelope(parse_lenient_json(text)) if self._envelope else {"output": text}
         except UnicodeError:
             raise CallError("the command printed bytes that are not UTF-8") from None
         except ValueError as error:
             raise CallError(f"with --envelope the command must print one JSON object: {error}") from None
+
+
+def _parse_command(command: str, folder: Path) -> list[str]:
+    """Split a command line into arguments. Raise InputError if its program does not exist, or it needs a shell."""
+    try:
+        # On Windows a backslash is part of a path, and no escape.
+        arguments = shlex.split(command if os.name == "posix" else command.replace("\\", "\\\\"))
+    except ValueError as error:
+        raise InputError(f"--command cannot be read: {str(error).lower()}. Check its quotes.") from None
+    program = arguments[0] if arguments else ""
+    is_bare_name = Path(program).name == program
+    if not shutil.which(program if is_bare_name else folder / program):
+        name = program.partition("=")[0]  # In `KEY=value program`, the value may be a secret.
+        raise InputError(f"--command: there is no program `{name}` to run. Check its path and permissions.")
+    # An operator counts only if it is a whole argument and is not in quotes.
+    operators = _SHELL_OPERATORS & set(command.split()) & set(arguments)
+    if operators:
+        raise InputError(f"--command runs without a shell, so `{min(operators)}` cannot work. Wrap it in sh -c '…'.")
+    return arguments

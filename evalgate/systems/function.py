@@ -1,4 +1,8 @@
-"""A Python function, called in processes that last the run. Whatever it does, it costs no more than one attempt."""
+"""Calls a system under test that is a Python function, for `--python MODULE:FUNCTION`.
+
+The function runs in worker processes, which import it once and last for the whole run. A function that crashes, exits
+or hangs therefore costs one attempt, and no more. `function_worker.py` is the program that each worker runs.
+"""
 
 import json
 import os
@@ -16,82 +20,118 @@ from evalgate.model import limits
 from evalgate.model.errors import InputError
 from evalgate.model.json_parser import parse_lenient_json
 from evalgate.model.redaction import Redactor
-from evalgate.systems.base import TOO_LARGE, CallError, Description, System, definition_of, stop_if_hopeless, unwrap
-from evalgate.systems.processes import Children, end, last_words, size, watched
+from evalgate.systems.base import (
+    REPLY_TOO_LARGE,
+    CallError,
+    Description,
+    Request,
+    System,
+    definition_of,
+    raise_if_fatal,
+    require_envelope,
+)
+from evalgate.systems.child_processes import (
+    ChildProcesses,
+    enforce_limits,
+    file_size,
+    kill_process_tree,
+    read_last_line,
+)
 
 _IMPORT_SECONDS = 300.0
-"""A module may load a model, so --timeout does not count its import."""
+"""The time that a worker gets to import the module, even if `--timeout` is shorter. The module may load a model."""
 
 
 class Function(System):
+    """The adapter that calls a Python function, with one worker process for each call that is under way."""
+
     def __init__(self, target: str, envelope: bool, timeout: float, folders: Sequence[Path]) -> None:
+        """Prepare to call `target`, which is MODULE:FUNCTION. It is looked for in `folders`, and runs in the first.
+
+        With `envelope`, the function returns a mapping that has the answer under `output`, beside other fields.
+        """
         super().__init__(Description("python", target, definition=definition_of({"envelope": envelope})), timeout)
         if not re.fullmatch(r".+:\w+(\.\w+)*", target):
             raise InputError("--python takes MODULE:FUNCTION, such as app.bot:answer.")
-        script = Path(__file__).with_name("worker.py")
+        script = Path(__file__).with_name("function_worker.py")
+        # -P keeps the script's own folder off the import path, and -u turns buffering off.
         self._arguments = [sys.executable, "-P", "-u", str(script), target, *map(str, folders)]
         self._envelope = envelope
-        self._children, self._lock = Children(folders[0]), Lock()
-        self._idle: list[_Worker] = []
+        self._children = ChildProcesses(folders[0])
+        self._lock = Lock()
+        self._idle_workers: list[_Worker] = []
 
     def open(self) -> None:
+        """Start the first worker. Raise InputError if the function cannot be imported."""
         try:
-            self._idle.append(self._start())
+            self._idle_workers.append(self._start_worker())
         except CallError as error:
             cause = Redactor(os.environ).message(str(error))
             remedy = "It is looked for in this folder, in the workspace, and in the Python that runs evalgate."
             raise InputError(f"--python {self.description.command}: {cause}. {remedy}") from None
 
-    def call(self, request: dict[str, Any]) -> dict[str, Any]:
+    def call(self, request: Request) -> dict[str, Any]:
+        """Call the function on one case, and return its value and latency as the fields of an `Output`."""
         with self._lock:
-            idle = self._idle.pop() if self._idle else None
-        worker = idle or self._start()
-        reply = worker.ask(json.dumps(request).encode() + b"\n", self.timeout)
+            idle_worker = self._idle_workers.pop() if self._idle_workers else None
+        worker = idle_worker or self._start_worker()
+        reply = worker.exchange(json.dumps(request).encode() + b"\n", self.timeout)
         with self._lock:
-            self._idle.append(worker)
+            self._idle_workers.append(worker)
         if "failure" in reply:
-            stop_if_hopeless(reply["failure"], *reply["signs"])
+            raise_if_fatal(reply["failure"], *reply["codes"])
             raise CallError(reply["failure"])
         value = reply.pop("value")
-        return reply | (unwrap(value) if self._envelope else {"output": value})
+        output_fields = require_envelope(value) if self._envelope else {"output": value}
+        return reply | output_fields
 
     def close(self) -> None:
+        """Kill every worker."""
         super().close()
         self._children.close()
         with self._lock:
-            while self._idle:
-                self._idle.pop().stop()
+            while self._idle_workers:
+                self._idle_workers.pop().stop()
 
-    def _start(self) -> "_Worker":
+    def _start_worker(self) -> "_Worker":
+        """Start a worker, and wait until it has imported the function. Raise CallError if it cannot."""
         worker = _Worker(self._children, self._arguments)
-        if failure := worker.ask(b"", max(self.timeout, _IMPORT_SECONDS)).get("failure"):
+        # A worker's first line comes unasked.
+        failure = worker.exchange(b"", max(self.timeout, _IMPORT_SECONDS)).get("failure")
+        if failure:
             worker.stop()
             raise CallError(f"it cannot be loaded: {failure}")
         return worker
 
 
 class _Worker:
-    def __init__(self, children: Children, arguments: list[str]) -> None:
-        self._children = children
-        self._printed = TemporaryFile(buffering=0)  # noqa: SIM115
-        self._process = children.start(arguments, stdin=PIPE, stdout=PIPE, stderr=self._printed)
+    """One worker process, which handles one call at a time."""
 
-    def ask(self, line: bytes, seconds: float) -> dict[str, Any]:
-        """The worker has been stopped when this raises."""
-        process, reply = self._process, b""
+    def __init__(self, children: ChildProcesses, arguments: list[str]) -> None:
+        self._children = children
+        self._stderr = TemporaryFile(buffering=0)  # noqa: SIM115
+        self._process = children.start(arguments, stdin=PIPE, stdout=PIPE, stderr=self._stderr)
+
+    def exchange(self, line: bytes, timeout: float) -> dict[str, Any]:
+        """Send a line, and return the JSON object that comes back. Without one, stop and raise CallError."""
+        process = self._process
         assert process.stdin and process.stdout
-        self._printed.truncate(self._printed.seek(0))
-        with watched(process, seconds, self._flooded) as late, suppress(BrokenPipeError):
+        self._stderr.seek(0)
+        self._stderr.truncate()
+        reply = b""
+        with enforce_limits(process, timeout, self._printed_too_much) as timed_out, suppress(BrokenPipeError):
             process.stdin.write(line)
             process.stdin.flush()
             reply = process.stdout.readline(limits.REPLY_SIZE + 1)
-        if late.is_set():
-            cause = f"no answer within {seconds:g} seconds"
-        elif len(reply) > limits.REPLY_SIZE or self._flooded():
-            cause = TOO_LARGE
+
+        if timed_out.is_set():
+            cause = f"no answer within {timeout:g} seconds"
+        elif len(reply) > limits.REPLY_SIZE or self._printed_too_much():
+            cause = REPLY_TOO_LARGE
         elif not reply.endswith(b"\n"):
-            end(process)
-            cause = f"the process died with status {process.wait()}: {last_words(self._printed)}".removesuffix(": ")
+            kill_process_tree(process)
+            exit_status = process.wait()
+            cause = f"the process died with status {exit_status}: {read_last_line(self._stderr)}".removesuffix(": ")
         else:
             try:
                 return dict(parse_lenient_json(reply.decode()))
@@ -101,10 +141,11 @@ class _Worker:
         raise CallError(cause)
 
     def stop(self) -> None:
+        """Kill the process if it is still running, wait for it, and close its files."""
         if self._process.returncode is None:
-            end(self._process)
-        with suppress(BrokenPipeError), self._printed, self._process:
+            kill_process_tree(self._process)
+        with suppress(BrokenPipeError), self._stderr, self._process:
             self._children.forget(self._process)
 
-    def _flooded(self) -> bool:
-        return size(self._printed) > limits.FILE_SIZE
+    def _printed_too_much(self) -> bool:
+        return file_size(self._stderr) > limits.FILE_SIZE

@@ -1,6 +1,8 @@
-"""The program that calls a user's function: a line of JSON comes in for each call, and one goes out.
+"""Imports a user's Python function and calls it for each case, in a process that `function.py` starts for `--python`.
 
 It runs as a script, and imports nothing of evalgate. Its arguments are MODULE:FUNCTION and the folders to look in.
+It writes `{}` once the function is imported. Then, for each line of JSON that comes in, one goes out:
+`{"value": …, "latency_ms": …}`, or `{"failure": …, "codes": […]}` if the function raised.
 """
 
 import asyncio
@@ -14,76 +16,93 @@ import sys
 import time
 import traceback
 from collections.abc import Callable
-from functools import reduce
 from pathlib import Path
 from queue import SimpleQueue
 from threading import Thread
 from typing import Any
 
+_STDIN = 0
+_STDOUT = 1
+_STDERR = 2
+
 
 def main(target: str, *folders: str) -> None:
-    # The function keeps its standard streams, but they lead away from the conversation.
-    incoming, outgoing = os.dup(0), os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
+    """Import the function that `target` names, and answer requests with it until standard input closes."""
+    # The function must not read or write the protocol's lines. So it reads nothing, and its prints go to stderr.
+    request_pipe = os.dup(_STDIN)
+    reply_pipe = os.fdopen(os.dup(_STDOUT), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), _STDIN)
+    os.dup2(_STDERR, _STDOUT)
     requests: SimpleQueue[bytes] = SimpleQueue()
-    Thread(target=_listen, args=(incoming, requests), daemon=True).start()
+    Thread(target=_read_requests, args=(request_pipe, requests), daemon=True).start()
 
     def send(line: str) -> None:
-        outgoing.write(line.encode(errors="backslashreplace") + b"\n")
-        outgoing.flush()
+        reply_pipe.write(line.encode(errors="backslashreplace") + b"\n")
+        reply_pipe.flush()
 
-    sys.path[:0], sys.argv[1:] = folders, []
+    sys.path[:0] = folders
+    del sys.argv[1:]  # The user's module may parse the command line when it is imported.
     try:
-        function = _load(target)
+        function = _import_function(target)
     except BaseException as error:
-        return send(_failure(error))
+        send(_format_failure(error))
+        return
     send("{}")
     with asyncio.Runner() as runner:
         while True:
-            send(_answer(function, json.loads(requests.get()), runner))
+            request = json.loads(requests.get())
+            send(_call_function(function, request, runner))
 
 
-def _listen(incoming: int, requests: SimpleQueue[bytes]) -> None:
-    """The pipe closes when evalgate dies, however it dies. Nothing is left running then."""
-    for line in os.fdopen(incoming, "rb"):
+def _read_requests(request_pipe: int, requests: SimpleQueue[bytes]) -> None:
+    """Queue each incoming line. When the pipe closes, kill this process and everything that it started.
+
+    The pipe closes when evalgate dies, however it dies, so nothing is left running.
+    """
+    for line in os.fdopen(request_pipe, "rb"):
         requests.put(line)
     if os.name == "posix":
         os.killpg(os.getpid(), signal.SIGKILL)
     os._exit(1)
 
 
-def _load(target: str) -> Any:
-    module, _, name = target.rpartition(":")
-    if module.endswith(".py"):
-        sys.path.insert(0, str(Path(module).resolve().parent))
-        module = Path(module).stem
-    function: Any = reduce(getattr, name.split("."), importlib.import_module(module))
+def _import_function(target: str) -> Any:
+    """Return the function for a target such as `app.bot:answer`, `app/bot.py:answer` or `app:bot.answer`."""
+    module_name, _, function_name = target.rpartition(":")
+    if module_name.endswith(".py"):
+        sys.path.insert(0, str(Path(module_name).resolve().parent))
+        module_name = Path(module_name).stem
+    function: Any = importlib.import_module(module_name)
+    for attribute in function_name.split("."):
+        function = getattr(function, attribute)
     try:
         inspect.signature(function, follow_wrapped=False).bind({})
     except TypeError:
-        raise TypeError(f"`{name}` must be a function of one argument, the case") from None
+        raise TypeError(f"`{function_name}` must be a function of one argument, the case") from None
     except ValueError:  # A compiled function may not show its signature.
         pass
     return function
 
 
-def _answer(function: Callable[[Any], Any], request: Any, runner: asyncio.Runner) -> str:
+def _call_function(function: Callable[[Any], Any], request: Any, runner: asyncio.Runner) -> str:
+    """Call the function, await its value if it is asynchronous, and return the line to send back."""
     try:
         start = time.monotonic()
-        if inspect.isawaitable(value := function(request)):
-            value = runner.run(_awaited(value))
-        latency = round((time.monotonic() - start) * 1000)
-        return json.dumps({"value": value, "latency_ms": latency}, ensure_ascii=False, default=_plain)
+        value = function(request)
+        if inspect.isawaitable(value):
+            value = runner.run(_as_coroutine(value))
+        latency_ms = round((time.monotonic() - start) * 1000)
+        return json.dumps({"value": value, "latency_ms": latency_ms}, ensure_ascii=False, default=_to_json)
     except BaseException as error:
-        return _failure(error)
+        return _format_failure(error)
 
 
-async def _awaited(value: Any) -> Any:
-    return await value
+async def _as_coroutine(awaitable: Any) -> Any:
+    return await awaitable
 
 
-def _plain(value: Any) -> Any:
+def _to_json(value: Any) -> Any:
+    """Convert a pydantic model or a dataclass to plain data. Raise TypeError for anything else."""
     if hasattr(value, "model_dump"):
         return value.model_dump(mode="json")
     if dataclasses.is_dataclass(value) and not isinstance(value, type):
@@ -91,14 +110,22 @@ def _plain(value: Any) -> Any:
     raise TypeError(f"the function returned a {type(value).__name__}, which is neither text nor JSON")
 
 
-def _failure(error: BaseException) -> str:
-    """The SDKs of model vendors put the server's status and code on their exceptions."""
-    ours = (__file__, "<", str(Path(os.__file__).parent))
-    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.startswith(ours)]
-    place = f" ({Path(frames[-1].filename).name}:{frames[-1].lineno})" if frames else ""
-    signs = [sign for key in ("status_code", "code") if isinstance(sign := getattr(error, key, None), int | str)]
-    message = f"{type(error).__name__}: {error}".removesuffix(": ") + place
-    return json.dumps({"failure": message, "signs": [] if isinstance(error, SystemExit) else signs})
+def _format_failure(error: BaseException) -> str:
+    """Return the line that reports an exception: its message, where it was raised, and any error codes."""
+    message = f"{type(error).__name__}: {error}".removesuffix(": ")
+    standard_library = str(Path(os.__file__).parent)
+    ignored_files = (__file__, "<", standard_library)  # "<" begins names such as <frozen importlib._bootstrap>.
+    frames = traceback.extract_tb(error.__traceback__)
+    user_frames = [frame for frame in frames if not frame.filename.startswith(ignored_files)]
+    if user_frames:
+        message += f" ({Path(user_frames[-1].filename).name}:{user_frames[-1].lineno})"
+
+    # The SDKs of model vendors put the server's status and error code on their exceptions.
+    codes = []
+    if not isinstance(error, SystemExit):  # Its `code` is an exit status.
+        candidates = [getattr(error, "status_code", None), getattr(error, "code", None)]
+        codes = [code for code in candidates if isinstance(code, int | str)]
+    return json.dumps({"failure": message, "codes": codes})
 
 
 if __name__ == "__main__":

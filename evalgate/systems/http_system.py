@@ -1,151 +1,177 @@
-"""What the two adapters over HTTP share: the exchange, and what each kind of refusal means for the run."""
+"""Defines the base class of the two adapters that use HTTP: for a JSON endpoint, and for a chat model.
+
+It sends the request, decodes the reply, and decides what each error means: retry, give up on this case, or stop the
+whole run.
+"""
 
 import json
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
+from http import HTTPStatus
 from typing import Any
 from urllib.parse import urlsplit
 
 from evalgate.model.errors import InputError
 from evalgate.model.json_parser import parse_lenient_json
-from evalgate.systems.base import CallError, Description, FatalError, SpoiltReply, System, stop_if_hopeless
-from evalgate.systems.template import Filler, in_header, in_url
-from evalgate.systems.wire import Reply, Wire
+from evalgate.systems.base import CallError, Description, FatalError, System, UnusableReply, raise_if_fatal
+from evalgate.systems.http_client import HttpClient, HttpReply
+from evalgate.systems.json_reply import get_nested
+from evalgate.systems.template import TemplateFiller, escape_for_header, escape_for_url
 
-_WORTH_ANOTHER_TRY = (408, 409, 425, 429)
-_UNSUPPORTED = ("unsupported_parameter", "unsupported_value")
-_CUT = {
+_RETRYABLE_CLIENT_ERRORS = (
+    HTTPStatus.REQUEST_TIMEOUT,
+    HTTPStatus.CONFLICT,
+    HTTPStatus.TOO_EARLY,
+    HTTPStatus.TOO_MANY_REQUESTS,
+)
+_UNSUPPORTED_PARAMETER_CODES = ("unsupported_parameter", "unsupported_value")
+_ERRORS_BY_FINISH_REASON = {
     "length": "the reply was cut off at its length limit. Raise the limit",
     "content_filter": "the reply was withheld by a content filter",
 }
 
 
-class Remote(System):
+class HttpSystem(System):
+    """A system that is reached at a URL. A subclass builds the request's body and picks the answer from the reply."""
+
     def __init__(
-        self, description: Description, timeout: float, url: str, headers: dict[str, str], variables: Mapping[str, str]
+        self,
+        description: Description,
+        timeout: float,
+        url_template: str,
+        header_templates: dict[str, str],
+        environment: Mapping[str, str],
     ) -> None:
-        """`url` and `headers` are templates."""
+        """Keep the templates, whose `${VARIABLE}` placeholders are filled in from `environment`."""
         super().__init__(description, timeout)
-        self.variables = variables
-        self._url, self._headers = url, headers
-        self._wire: Wire | None = None
+        self.environment = environment
+        self._url_template = url_template
+        self._header_templates = header_templates
+        self._client: HttpClient | None = None
 
     def open(self) -> None:
+        """Create the HTTP client. Nothing is sent yet."""
         try:
-            self._wire = Wire(urlsplit(Filler(self.variables).text(self._url)).hostname or "")
+            url = TemplateFiller(self.environment).fill_text(self._url_template)
+            self._client = HttpClient(urlsplit(url).hostname or "")
         except (ImportError, ValueError, OSError) as error:
-            cause = type(error).__name__  # Its text may hold the password of a proxy.
+            cause = type(error).__name__  # The error's text may hold the password of a proxy.
             raise InputError(f"no HTTP client could be made ({cause}). Check HTTPS_PROXY and SSL_CERT_FILE.") from None
 
     def close(self) -> None:
+        """Cancel the requests that are under way."""
         super().close()
-        if self._wire:
-            self._wire.close()
+        if self._client:
+            self._client.close()
 
-    def exchange(self, method: str, filler: Filler, body: Any) -> Any:
-        """The reply as JSON, or else as text. Raises unless it is a whole answer."""
-        assert self._wire
-        headers = {name: filler.text(value, in_header).strip() for name, value in self._headers.items()}
+    def send(self, method: str, filler: TemplateFiller, body: Any) -> Any:
+        """Send one request, and return the reply as parsed JSON, or as text if it is not JSON.
+
+        `filler` fills in the URL and the headers. Raises CallError or FatalError unless the reply is a whole answer.
+        """
+        assert self._client
+        headers = {
+            name: filler.fill_text(template, escape_for_header).strip()
+            for name, template in self._header_templates.items()
+        }
+        url = self.complete_url(filler.fill_text(self._url_template, escape_for_url))
         try:
-            reply = self._wire.send(method, self.address(filler.text(self._url, in_url)), headers, body, self.timeout)
+            reply = self._client.send(method, url, headers, body, self.timeout)
         except TimeoutError:
-            raise self.timed_out() from None
-        data = _read(reply)
-        if reply.status >= 300 or (isinstance(data, dict) and data.get("error")):
-            raise _refusal(reply, data)
-        if (reason := str(dig(data, "choices", 0, "finish_reason"))) in _CUT or reason == "error":
-            raise SpoiltReply(_CUT[reason]) if reason in _CUT else CallError("the reply broke off with an error")
+            raise self.timeout_error() from None
+        data = _decode(reply)
+        if not _is_success(reply.status) or (isinstance(data, dict) and data.get("error")):
+            raise _classify_error(reply, data)
+        _require_finished(data)
         return data
 
-    def address(self, url: str) -> str:
+    def complete_url(self, url: str) -> str:
+        """Return the URL to request, given the one that the user configured. A subclass may add a route to it."""
         return url
 
 
-def dig(value: Any, *steps: str | int) -> Any:
+def _is_success(status: int) -> bool:
+    return status < 300
+
+
+def _decode(reply: HttpReply) -> Any:
+    """Return the reply's body as parsed JSON, or else as text. An error page may be malformed, and an answer not."""
+    is_success = _is_success(reply.status)
     try:
-        for step in steps:
-            value = value[step]
-    except (LookupError, TypeError):
-        return None
-    return value
-
-
-def outline(data: Any) -> str:
-    """What a reply holds, for someone who has to write a path into it."""
-    if isinstance(data, str):
-        return f"The reply is not a JSON object: {data.strip() or 'it is empty'}"
-    paths = _paths(data, "", 4)
-    return f"The reply holds: {', '.join(paths[:20])}{', …' * (len(paths) > 20)}" if paths else "The reply has no keys"
-
-
-def tool_calls(found: Any) -> Any:
-    """Takes bare names and OpenAI's shape too. Any other shape is left for the output's record to refuse."""
-    return [_tool_call(call) for call in found] if isinstance(found, list) else found
-
-
-def _tool_call(call: Any) -> Any:
-    if not isinstance(function := dig(call, "function"), dict):
-        return {"name": call} if isinstance(call, str) else call
-    if isinstance(arguments := function.get("arguments"), str):
-        with suppress(ValueError):
-            arguments = parse_lenient_json(arguments)
-    return {"name": function.get("name"), "arguments": arguments}
-
-
-def _paths(value: Any, path: str, depth: int) -> list[str]:
-    if isinstance(value, list) and value and depth:
-        return _paths(value[0], f"{path}[0]", depth - 1)
-    if isinstance(value, dict) and value and depth:
-        steps = {key: key if re.fullmatch(r"[A-Za-z_]\w*", key, re.ASCII) else f'"{key}"' for key in list(value)[:21]}
-        return [found for key, step in steps.items() for found in _paths(value[key], f"{path}.{step}", depth - 1)]
-    return [path.removeprefix(".")] if path else []
-
-
-def _read(reply: Reply) -> Any:
-    try:
-        text = reply.content.decode(reply.encoding, "strict" if reply.status < 300 else "replace").lstrip("\ufeff")
+        text = reply.content.decode(reply.encoding, "strict" if is_success else "replace").lstrip("\ufeff")
     except (UnicodeError, LookupError):
         raise CallError(f"the reply is not {reply.encoding} text") from None
     try:
         return parse_lenient_json(text)
     except ValueError as error:
-        if reply.status < 300 and "json" in reply.headers.get("Content-Type", ""):
+        if is_success and "json" in reply.headers.get("Content-Type", ""):
             raise CallError(f"the reply is not the JSON that it claims to be: {error}") from None
         return text
 
 
-def _refusal(reply: Reply, data: Any) -> Exception:
-    """Some gateways send status 200, and the real status as the error's code."""
-    error = dig(data, "error") or data
-    code, words = dig(error, "code"), dig(error, "message") or error
-    status = code if reply.status < 300 and isinstance(code, int) and 400 <= code < 600 else reply.status
-    said = words if isinstance(words, str) else json.dumps(words, ensure_ascii=False)
-    message = (f"HTTP {status}: {said.strip()}" if status >= 300 else f"the reply is an error: {said}").rstrip(": ")
-    stop_if_hopeless(message, status, code, dig(error, "type"))
-    if code in _UNSUPPORTED and (param := dig(error, "param")):
-        return FatalError(message, f"Change or remove `{param}` in the system's file.")
+def _require_finished(data: Any) -> None:
+    """Raise CallError if the reply is a chat completion that says that it ended early."""
+    finish_reason = str(get_nested(data, "choices", 0, "finish_reason"))
+    if finish_reason in _ERRORS_BY_FINISH_REASON:
+        raise UnusableReply(_ERRORS_BY_FINISH_REASON[finish_reason])
+    if finish_reason == "error":
+        raise CallError("the reply broke off with an error")
+
+
+def _classify_error(reply: HttpReply, data: Any) -> CallError:
+    """Return the CallError for a reply that reports an error, or raise FatalError if no call can succeed."""
+    error = get_nested(data, "error") or data
+    code = get_nested(error, "code")
+    status = reply.status
+    if _is_success(status) and isinstance(code, int) and 400 <= code < 600:
+        status = code  # Some gateways send status 200, and the real status as the error's code.
+    message = _format_error(status, error)
+
+    raise_if_fatal(message, status, code, get_nested(error, "type"))
+    parameter = get_nested(error, "param")
+    if code in _UNSUPPORTED_PARAMETER_CODES and parameter:
+        raise FatalError(message, f"Change or remove `{parameter}` in the system's file.")
+
     if 300 <= status < 400:
         target = reply.headers.get("Location", "").partition("?")[0]
         message = f"HTTP {status}, a redirect, which is never followed. If you trust it, set the URL to {target}"
-    if status in (404, 405):
-        message = f"{message.rstrip('.')}. Check the URL{' and `method`' * (status == 405)}"
-    final = 300 <= status < 500 and status not in _WORTH_ANOTHER_TRY
-    return CallError(message, None if final else retry_after(reply.headers), final=final, forbidden=status == 403)
+    elif status == HTTPStatus.NOT_FOUND:
+        message = f"{message.rstrip('.')}. Check the URL"
+    elif status == HTTPStatus.METHOD_NOT_ALLOWED:
+        message = f"{message.rstrip('.')}. Check the URL and `method`"
+    if 300 <= status < 500 and status not in _RETRYABLE_CLIENT_ERRORS:
+        return CallError(message, final=True, forbidden=status == HTTPStatus.FORBIDDEN)
+    return CallError(message, parse_retry_after(reply.headers))
 
 
-def retry_after(headers: Mapping[str, str]) -> float | None:
-    """Seconds to wait. A date is held against the server's own clock, where the reply shows it."""
+def _format_error(status: int, error: Any) -> str:
+    """Return a message with the status and the server's own words, such as "HTTP 429: Slow down"."""
+    detail = get_nested(error, "message") or error
+    if not isinstance(detail, str):
+        detail = json.dumps(detail, ensure_ascii=False)
+    if _is_success(status):
+        return f"the reply is an error: {detail}".rstrip(": ")
+    return f"HTTP {status}: {detail.strip()}".rstrip(": ")
+
+
+def parse_retry_after(headers: Mapping[str, str]) -> float | None:
+    """Return the seconds that the Retry-After header asks for, or None if it is absent or malformed.
+
+    If the header is a date, it is compared with the server's own clock, where the Date header shows that.
+    """
     value = headers.get("Retry-After", "").strip()
     if re.fullmatch(r"[0-9]+(\.[0-9]+)?", value):
         return float(value)
-    then, now = _moment(value), _moment(headers.get("Date", "")) or datetime.now(UTC)
-    return max((then - now).total_seconds(), 0) if then else None
+    retry_at = _parse_http_date(value)
+    if not retry_at:
+        return None
+    now = _parse_http_date(headers.get("Date", "")) or datetime.now(UTC)
+    return max((retry_at - now).total_seconds(), 0)
 
 
-def _moment(text: str) -> datetime | None:
+def _parse_http_date(text: str) -> datetime | None:
     try:
         moment = parsedate_to_datetime(text)
     except (ValueError, OverflowError):

@@ -1,4 +1,9 @@
-"""Turns a system file into an adapter, and works out which of its values are secret."""
+"""Reads a system file, validates it, and builds the adapter that calls the system which it describes.
+
+A system file is the YAML file given to `--system`. It describes a JSON endpoint or a chat model, and its values may
+hold `${VARIABLE}` and `{{input}}` placeholders. This module also works out which of its values are secrets, so that
+they can be kept out of everything that is recorded. A judge's model is set up here too, under the same rules.
+"""
 
 import os
 import re
@@ -20,138 +25,221 @@ from evalgate.model.system import EndpointFile, Method, ModelFile
 from evalgate.store.formats.yaml_file import read_yaml
 from evalgate.systems.base import Description, System, definition_of
 from evalgate.systems.chat import Chat, JudgeChat
-from evalgate.systems.endpoint import Endpoint, method_of
-from evalgate.systems.template import Filler, fields, flaws, strings, variables
+from evalgate.systems.endpoint import Endpoint, choose_method
+from evalgate.systems.template import (
+    TemplateFiller,
+    find_placeholder_errors,
+    find_request_fields,
+    find_variables,
+    walk_strings,
+)
 
 SystemFile = EndpointFile | ModelFile
 
-_TEMPLATES = {"url", "base_url", "headers", "body", "model", "system", "prompt", "params"}
+_TEMPLATE_KEYS = {"url", "base_url", "headers", "body", "model", "system", "prompt", "params"}
+"""The keys of a system file whose values may hold placeholders."""
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
-_LIKE_A_TOKEN = re.compile(r"(?=.*\d)[\w.~+/=-]{16,}")
+_LOOKS_LIKE_TOKEN = re.compile(r"(?=.*\d)[\w.~+/=-]{16,}")
+"""At least 16 characters without a space, of which one is a digit, as in an API key."""
 
 
 def read_system(path: Path, timeout: float) -> System:
+    """Return the adapter for the system file at this path. Raise InputError with every problem in the file."""
     environment = dict(os.environ)
-    file = _read(path, environment)
-    secrets = tuple(_secrets(file, environment))
-    filler, redactor = Filler(environment), Redactor({}, secrets=secrets)
-    url = urlsplit(filler.text(typed := _url(file)))
-    host = url.netloc.rpartition("@")[2]
-    # A key may be replaced, and a server may move, while the answers stay the same.
-    shaping = filler.value(_templates(file)) | {_url_key(file): f"{url.path}?{url.query}"}
-    shaping["headers"] = {name: text for name, text in shaping.get("headers", {}).items() if not is_secret_name(name)}
-    settings = file.model_dump(mode="json", exclude_unset=True, exclude={"api_key_env", "price"})
-    told = Description(
+    file = _load_system_file(path, environment)
+    secrets = tuple(_find_secrets(file, environment))
+    description = Description(
         adapter="http" if isinstance(file, EndpointFile) else "model",
-        command=f"{typed} at {url.scheme}://{host}" if variables(typed) else typed,
-        definition=definition_of(redactor.value(settings | shaping)),
+        command=_describe_url(file, environment),
+        definition=_digest_settings(file, environment, secrets),
         secrets=secrets,
     )
     if isinstance(file, EndpointFile):
-        return Endpoint(file, told, timeout, environment)
-    return Chat(file, replace(told, model=filler.text(file.model)), timeout, environment)
+        return Endpoint(file, description, timeout, environment)
+    model = TemplateFiller(environment).fill_text(file.model)
+    return Chat(file, replace(description, model=model), timeout, environment)
 
 
-def judge_chat(file: ModelFile, environment: Mapping[str, str], timeout: float, ruleset: str) -> JudgeChat:
-    """The endpoint of the judge in a ruleset's file."""
-    if problems := list(_template_problems(file, environment)) or list(_request_problems(file, environment)):
-        raise InputError(*(Fault(message, ruleset, key=f"judge.{place[0]}") for place, message in problems))
-    told = Description("model", file.base_url, file.model, secrets=tuple(_secrets(file, environment)))
-    return JudgeChat(file, told, timeout, environment)
+def build_judge_chat(file: ModelFile, environment: Mapping[str, str], timeout: float, ruleset_file: str) -> JudgeChat:
+    """Return the adapter for a judge's model. Problems are reported under `judge` in the named ruleset file."""
+    problems = _find_problems(file, environment)
+    if problems:
+        raise InputError(*(Fault(message, ruleset_file, key=f"judge.{path[0]}") for path, message in problems))
+    description = Description("model", file.base_url, file.model, secrets=tuple(_find_secrets(file, environment)))
+    return JudgeChat(file, description, timeout, environment)
 
 
-def _read(path: Path, environment: Mapping[str, str]) -> SystemFile:
-    faults: list[Fault] = []
-    entry = read_yaml(path, faults)
-    if not isinstance(written := entry.value, dict) or not written.keys() & {"url", "base_url", "model"}:
+def _load_system_file(path: Path, environment: Mapping[str, str]) -> SystemFile:
+    errors: list[Fault] = []
+    entry = read_yaml(path, errors)
+    written = entry.value
+    if not isinstance(written, dict) or not written.keys() & {"url", "base_url", "model"}:
         raise InputError(entry.fault("needs `url` for a JSON endpoint, or `model` and `base_url` for a chat model."))
     if isinstance(written.get("body"), str):
-        with suppress(ValueError):  # JSON pasted from a curl command.
+        with suppress(ValueError):  # The body may be JSON that was pasted from a curl command.
             written["body"] = parse_lenient_json(written["body"])
-    file: SystemFile | None = entry.to(EndpointFile, faults) if "url" in written else entry.to(ModelFile, faults)
-    if file and not faults:
-        problems = list(_template_problems(file, environment)) or _request_problems(file, environment)
-        faults += [entry.fault(message, *place) for place, message in problems]
-    if faults or not file:
+    file: SystemFile | None = entry.to(EndpointFile, errors) if "url" in written else entry.to(ModelFile, errors)
+    if file and not errors:
+        errors += [entry.fault(message, *key_path) for key_path, message in _find_problems(file, environment)]
+    if errors or not file:
         redactor = Redactor(environment)
-        raise InputError(*(replace(fault, message=_without_values(fault, redactor)) for fault in faults))
+        raise InputError(*(_redact_error(error, redactor) for error in errors))
     return file
 
 
-def _without_values(fault: Fault, redactor: Redactor) -> str:
-    quoted = re.sub(r"not `.*`", f"not {MARK}", fault.message, flags=re.DOTALL)
-    return quoted if fault.key == "headers" else redactor.value(fault.message)
+def _redact_error(error: Fault, redactor: Redactor) -> Fault:
+    """Return the error without secrets. Under `headers`, any value that it quotes is taken for one."""
+    if error.key == "headers":
+        return replace(error, message=re.sub(r"not `.*`", f"not {MARK}", error.message, flags=re.DOTALL))
+    return replace(error, message=redactor.value(error.message))
 
 
 def _url_key(file: SystemFile) -> str:
     return "url" if isinstance(file, EndpointFile) else "base_url"
 
 
-def _url(file: SystemFile) -> str:
+def _url_template(file: SystemFile) -> str:
     return file.url if isinstance(file, EndpointFile) else file.base_url
 
 
 def _templates(file: SystemFile) -> dict[str, Any]:
-    return file.model_dump(mode="json", include=_TEMPLATES)
+    """Return the parts of the file that may hold placeholders, as JSON."""
+    return file.model_dump(mode="json", include=_TEMPLATE_KEYS)
 
 
-def _template_problems(file: SystemFile, environment: Mapping[str, str]) -> Iterator[Problem]:
-    texts = list(strings(_templates(file)))
-    found = [(place, flaw) for place, text in texts for flaw in flaws(text, environment)]
-    yield from found
-    sends_case = isinstance(file, EndpointFile) and file.body is None and method_of(file) is not Method.GET
-    if not found and not sends_case and not any({"input", "id"}.intersection(fields(text)) for _, text in texts):
-        key = "prompt" if isinstance(file, ModelFile) else "url" if file.body is None else "body"
-        yield (key,), 'has no {{input}}, so every case would ask the same. Add it, in quotes: "{{input}}".'
-    if isinstance(file, ModelFile) and (name := file.api_key_env):
-        key = environment.get(name, "").strip()
-        if not re.fullmatch(r"[A-Za-z_]\w*" if key else r"[A-Z_][A-Z0-9_]*", name):
-            yield ("api_key_env",), "must be just the name of a variable that is set, such as OPENAI_API_KEY."
-        elif not key:
-            yield ("api_key_env",), f"the environment variable {name} is not set. Set it to the key."
-        elif not _fits_header(key):
-            yield ("api_key_env",), f"{name} holds a line break or a character that no key has. Set it again."
+def _describe_url(file: SystemFile, environment: Mapping[str, str]) -> str:
+    """Return the URL as it was written. If it uses variables, add the host that they lead to, without any login."""
+    template = _url_template(file)
+    if not find_variables(template):
+        return template
+    url = urlsplit(TemplateFiller(environment).fill_text(template))
+    host = url.netloc.rpartition("@")[2]
+    return f"{template} at {url.scheme}://{host}"
 
 
-def _request_problems(file: SystemFile, environment: Mapping[str, str]) -> Iterator[Problem]:
-    filler = Filler(environment)
-    for name, value in file.headers.items():
-        if not _HEADER_NAME.fullmatch(name) or not _fits_header(filler.text(value).strip()):
+def _digest_settings(file: SystemFile, environment: Mapping[str, str], secrets: tuple[str, ...]) -> str:
+    """Return a digest of the settings that shape the system's answers, with their variables filled in.
+
+    Secrets, the host and the price are left out: a key may be replaced, and a server may move, while the answers stay
+    the same.
+    """
+    filler = TemplateFiller(environment)
+    url = urlsplit(filler.fill_text(_url_template(file)))
+    settings = file.model_dump(mode="json", exclude_unset=True, exclude={"api_key_env", "price"})
+    settings |= filler.fill_json(_templates(file))
+    settings[_url_key(file)] = f"{url.path}?{url.query}"
+    settings["headers"] = {name: value for name, value in settings["headers"].items() if not is_secret_name(name)}
+    return definition_of(Redactor({}, secrets=secrets).value(settings))
+
+
+def _find_problems(file: SystemFile, environment: Mapping[str, str]) -> list[Problem]:
+    """Return what would keep a well-formed file from being called, each with the path of its key."""
+    problems = [*_find_template_problems(file, environment), *_find_api_key_problems(file, environment)]
+    if problems:
+        return problems  # The headers and the URL cannot be checked until they can be filled in.
+    return [*_find_header_problems(file, environment), *_find_url_problems(file, environment)]
+
+
+def _find_template_problems(file: SystemFile, environment: Mapping[str, str]) -> list[Problem]:
+    """Return the placeholders that cannot be filled in, or else a problem if the case would never be sent."""
+    problems: list[Problem] = []
+    used_fields: set[str] = set()
+    for key_path, template in walk_strings(_templates(file)):
+        problems += [(key_path, message) for message in find_placeholder_errors(template, environment)]
+        used_fields.update(find_request_fields(template))
+    posts_whole_request = isinstance(file, EndpointFile) and file.body is None and choose_method(file) is not Method.GET
+    if problems or posts_whole_request or used_fields & {"input", "id"}:
+        return problems
+
+    if isinstance(file, ModelFile):
+        key = "prompt"
+    elif file.body is None:
+        key = "url"
+    else:
+        key = "body"
+    return [((key,), 'has no {{input}}, so every case would ask the same. Add it, in quotes: "{{input}}".')]
+
+
+def _find_api_key_problems(file: SystemFile, environment: Mapping[str, str]) -> Iterator[Problem]:
+    if not isinstance(file, ModelFile) or not file.api_key_env:
+        return
+    variable = file.api_key_env
+    api_key = environment.get(variable, "").strip()
+    # A name that is not set and not in capitals may be the key itself, so no message may repeat it.
+    variable_pattern = r"[A-Za-z_]\w*" if api_key else r"[A-Z_][A-Z0-9_]*"
+    if not re.fullmatch(variable_pattern, variable):
+        yield ("api_key_env",), "must be just the name of a variable that is set, such as OPENAI_API_KEY."
+    elif not api_key:
+        yield ("api_key_env",), f"the environment variable {variable} is not set. Set it to the key."
+    elif not _is_valid_header_value(api_key):
+        yield ("api_key_env",), f"{variable} holds a line break or a character that no key has. Set it again."
+
+
+def _find_header_problems(file: SystemFile, environment: Mapping[str, str]) -> Iterator[Problem]:
+    filler = TemplateFiller(environment)
+    for name, template in file.headers.items():
+        if not _HEADER_NAME.fullmatch(name) or not _is_valid_header_value(filler.fill_text(template).strip()):
             yield ("headers", name), "cannot be sent. A header takes ASCII on one line, and no space in its name."
-    try:
-        parts = urlsplit(url := filler.text(_url(file)))
-        usable = parts.scheme in ("http", "https") and parts.port != 0 and httpx.URL(url).host
-    except (ValueError, httpx.InvalidURL):
-        usable = False
-    if not usable:
+
+
+def _find_url_problems(file: SystemFile, environment: Mapping[str, str]) -> Iterator[Problem]:
+    url = TemplateFiller(environment).fill_text(_url_template(file))
+    if not _is_http_url(url):
         yield (_url_key(file),), "is not a URL. Write it like http://localhost:8000/path."
-    elif fields(parts.netloc):
+    elif find_request_fields(urlsplit(url).netloc):
         yield (_url_key(file),), "lets a case choose the host. Use its fields in the path or the query only."
 
 
-def _fits_header(text: str) -> bool:
+def _is_http_url(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        return parts.scheme in ("http", "https") and parts.port != 0 and bool(httpx.URL(url).host)
+    except (ValueError, httpx.InvalidURL):
+        return False
+
+
+def _is_valid_header_value(text: str) -> bool:
     return text.isascii() and text.isprintable()
 
 
-def _secrets(file: SystemFile, environment: Mapping[str, str]) -> Iterator[str]:
-    """Whatever is named like a secret, and whatever looks like one and comes from a variable into a header or URL."""
-    filler = Filler(environment)
+def _find_secrets(file: SystemFile, environment: Mapping[str, str]) -> Iterator[str]:
+    """Yield the secrets in a valid file, in each form in which a reply or an error might repeat them.
+
+    A value is a secret if its key or its variable is named like one. So is the value of a variable that looks like a
+    token and goes into a header or the URL.
+    """
+    filler = TemplateFiller(environment)
     if isinstance(file, ModelFile) and file.api_key_env:
         yield environment[file.api_key_env]
-    for place, text in strings(_templates(file)):
-        in_header, named = place[0] == "headers", is_secret_name(str(place[-1]))
-        for name in variables(text):
-            value = environment[name].strip()
-            suspect = (in_header or place[0] == _url_key(file)) and _LIKE_A_TOKEN.fullmatch(value)
-            if named or suspect or is_secret_name(name):
+    for key_path, template in walk_strings(_templates(file)):
+        in_header = key_path[0] == "headers"
+        in_url = key_path[0] == _url_key(file)
+        has_secret_name = is_secret_name(str(key_path[-1]))
+        for variable in find_variables(template):
+            value = environment[variable].strip()
+            is_likely_token = (in_header or in_url) and _LOOKS_LIKE_TOKEN.fullmatch(value)
+            if has_secret_name or is_likely_token or is_secret_name(variable):
                 yield value
-        # In a body, `key` is as often the name of a setting.
-        if named and not fields(text) and (in_header or _LIKE_A_TOKEN.fullmatch(text)):
-            yield from (filled := filler.text(text).strip(), filled.rpartition(" ")[2])
-    url = urlsplit(filler.text(_url(file)))
-    for name, _, value in (pair.partition("=") for pair in url.query.split("&")):
-        if is_secret_name(name) and not fields(value):
-            yield from (value, unquote(value))
-    if url.username:
-        yield from (password := url.password or url.username, unquote(password))
-        yield b64encode(unquote(f"{url.username}:{url.password or ''}").encode()).decode()
+        # Outside the headers, a name is not enough: in a body, `key` is as often the name of a setting.
+        is_credential = has_secret_name and (in_header or _LOOKS_LIKE_TOKEN.fullmatch(template))
+        if is_credential and not find_request_fields(template):
+            credential = filler.fill_text(template).strip()
+            yield credential
+            yield credential.rpartition(" ")[2]  # The token of "Bearer TOKEN".
+    yield from _find_url_secrets(filler.fill_text(_url_template(file)))
+
+
+def _find_url_secrets(url: str) -> Iterator[str]:
+    """Yield the URL's login, and the values in its query that are named like secrets."""
+    parts = urlsplit(url)
+    for parameter in parts.query.split("&"):
+        name, _, value = parameter.partition("=")
+        if is_secret_name(name) and not find_request_fields(value):
+            yield value
+            yield unquote(value)
+    if parts.username:
+        password = parts.password or parts.username
+        yield password
+        yield unquote(password)
+        login = unquote(f"{parts.username}:{parts.password or ''}")
+        yield b64encode(login.encode()).decode()  # As it is sent in an Authorization header.

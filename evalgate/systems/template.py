@@ -1,4 +1,9 @@
-"""Fills in `${VARIABLE}` and `{{input}}`. There is one pass, so nothing that is filled in is read again."""
+r"""Fills in the placeholders of a system file, the YAML file that says how to call an endpoint or a model.
+
+`${NAME}` stands for an environment variable. `{{input}}` or `{{input.question}}` stands for a field of the request,
+which is what a system is given for one case. `\${` and `\{{` stand for those characters themselves. There is one pass,
+so text that was filled in is never searched for placeholders.
+"""
 
 import json
 import re
@@ -10,89 +15,113 @@ from urllib.parse import quote
 
 from evalgate.model.errors import suggest
 from evalgate.model.record import KeyPath
-from evalgate.systems.base import CallError
+from evalgate.systems.base import CallError, Request
 
-_SLOT = re.compile(
-    r"\\(?P<literal>\$\{|\{\{)|\$\{(?P<variable>[A-Za-z_]\w*)\}|\{\{\s*(?P<field>\w[\w-]*(?:\.[\w-]+)*)\s*\}\}"
+_PLACEHOLDER = re.compile(
+    r"\\(?P<literal>\$\{|\{\{)"  # \${ or \{{
+    r"|\$\{(?P<variable>[A-Za-z_]\w*)\}"  # ${API_KEY}
+    r"|\{\{\s*(?P<field>\w[\w-]*(?:\.[\w-]+)*)\s*\}\}"  # {{input}} or {{ input.question }}
 )
-_FIELDS = ("input", "id", "tenant", "scope", "sources")
+_REQUEST_FIELDS = ("input", "id", "tenant", "scope", "sources")
+_SAFE_IN_HEADER = string.punctuation.replace("%", "") + " "
 
 
-def variables(text: str) -> list[str]:
-    return [slot["variable"] for slot in _SLOT.finditer(text) if slot["variable"]]
+def find_variables(template: str) -> list[str]:
+    """Return the names of the environment variables that a template uses."""
+    return [match["variable"] for match in _PLACEHOLDER.finditer(template) if match["variable"]]
 
 
-def fields(text: str) -> list[str]:
-    """The keys of the request that the text uses."""
-    return [slot["field"].partition(".")[0] for slot in _SLOT.finditer(text) if slot["field"]]
+def find_request_fields(template: str) -> list[str]:
+    """Return the top-level fields of the request that a template uses: `input` for `{{input.question}}`."""
+    return [match["field"].partition(".")[0] for match in _PLACEHOLDER.finditer(template) if match["field"]]
 
 
-def strings(value: Any, path: KeyPath = ()) -> Iterator[tuple[KeyPath, str]]:
-    """Each text in a JSON value, with its place."""
+def walk_strings(value: Any, path: KeyPath = ()) -> Iterator[tuple[KeyPath, str]]:
+    """Yield each string in a JSON value, after the keys and indexes that lead to it."""
     if isinstance(value, str):
         yield path, value
-    elif isinstance(value, dict | list):
-        for step, item in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from strings(item, (*path, step))
+    elif isinstance(value, dict):
+        for key, item in value.items():
+            yield from walk_strings(item, (*path, key))
+    elif isinstance(value, list):
+        for index, item in enumerate(value):
+            yield from walk_strings(item, (*path, index))
 
 
-def flaws(text: str, environment: Mapping[str, str]) -> Iterator[str]:
-    for name in variables(text):
+def find_placeholder_errors(template: str, environment: Mapping[str, str]) -> Iterator[str]:
+    """Yield a message for each variable in a template that is not set, and each field that no request has."""
+    for name in find_variables(template):
         if not environment.get(name, "").strip():
             yield f"the environment variable {name} is not set. Set it."
-    for name in fields(text):
-        if name not in _FIELDS:
-            yield f"`{{{{{name}}}}}` is not something that a system is given. {suggest(name, _FIELDS)}"
+    for name in find_request_fields(template):
+        if name not in _REQUEST_FIELDS:
+            placeholder = "{{" + name + "}}"
+            yield f"`{placeholder}` is not something that a system is given. {suggest(name, _REQUEST_FIELDS)}"
 
 
-def in_url(text: str) -> str:
-    """Dots alone would be a step in the path."""
-    return quote(text, safe="") if text.strip(".") else text.replace(".", "%2E")
+def escape_for_url(text: str) -> str:
+    """Percent-encode text so that it stays one segment of a URL's path, or one value of its query."""
+    if not text.strip("."):  # `..` would be a step up in the path.
+        return text.replace(".", "%2E")
+    return quote(text, safe="")
 
 
-def in_header(text: str) -> str:
-    return quote(text, safe=string.punctuation.replace("%", "") + " ")
+def escape_for_header(text: str) -> str:
+    """Percent-encode the characters that an HTTP header cannot hold, and `%` itself."""
+    return quote(text, safe=_SAFE_IN_HEADER)
 
 
 @dataclass(frozen=True)
-class Filler:
+class TemplateFiller:
+    """Fills templates with environment variables and with the fields of one request."""
+
     environment: Mapping[str, str]
-    request: dict[str, Any] | None = None
-    """Without one, only the variables are filled in."""
+    request: Request | None = None
+    """Without a request, only the variables are filled in."""
 
-    def text(self, template: str, escape: Callable[[str], str] = str) -> str:
-        """`escape` is applied to what comes from the case."""
+    def fill_text(self, template: str, escape: Callable[[str], str] = str) -> str:
+        """Return the template with its placeholders filled in. `escape` is applied to what comes from the request."""
 
-        def fill(slot: re.Match[str]) -> str:
-            if slot["variable"]:
-                return self.environment[slot["variable"]].strip()
-            if slot["field"] and self.request:
-                return escape(self._as_text(slot["field"]))
-            return slot["literal"] or slot[0]
+        def replacement(match: re.Match[str]) -> str:
+            if match["variable"]:
+                return self.environment[match["variable"]].strip()
+            if match["field"] and self.request:
+                return escape(self._field_as_text(match["field"]))
+            return match["literal"] or match[0]
 
-        return _SLOT.sub(fill, template)
+        return _PLACEHOLDER.sub(replacement, template)
 
-    def value(self, template: Any) -> Any:
-        """A text that is one field and no more becomes that field's value, whatever its type."""
+    def fill_json(self, template: Any) -> Any:
+        """Return a JSON value with each of its strings filled in.
+
+        A string that is one `{{field}}` and nothing else becomes that field's value, whatever its type.
+        """
         if isinstance(template, dict):
-            return {key: self.value(item) for key, item in template.items()}
+            return {key: self.fill_json(item) for key, item in template.items()}
         if isinstance(template, list):
-            return [self.value(item) for item in template]
+            return [self.fill_json(item) for item in template]
         if not isinstance(template, str):
             return template
-        slot = _SLOT.fullmatch(template)
-        return self._field(slot["field"]) if slot and slot["field"] and self.request else self.text(template)
+        match = _PLACEHOLDER.fullmatch(template)
+        if match and match["field"] and self.request:
+            return self._field_value(match["field"])
+        return self.fill_text(template)
 
-    def _as_text(self, name: str) -> str:
-        value = self._field(name)
-        if name == "sources":
+    def _field_as_text(self, dotted_name: str) -> str:
+        """Return a field as it appears inside a longer text: sources as `[id] text`, and other data as JSON."""
+        value = self._field_value(dotted_name)
+        if dotted_name == "sources":
             return "\n\n".join(f"[{source['id']}] {source['text']}" for source in value)
-        return value if isinstance(value, str) else "" if value is None else json.dumps(value, ensure_ascii=False)
+        if value is None:
+            return ""
+        if isinstance(value, str):
+            return value
+        return json.dumps(value, ensure_ascii=False)
 
-    def _field(self, name: str) -> Any:
+    def _field_value(self, dotted_name: str) -> Any:
         value: Any = self.request
-        for step in name.split("."):
-            if not isinstance(value, dict) or step not in value:
-                raise CallError(f"the case has no `{name}`, which the system's file uses", final=True)
-            value = value[step]
+        for key in dotted_name.split("."):
+            if not isinstance(value, dict) or key not in value:
+                raise CallError(f"the case has no `{dotted_name}`, which the system's file uses", final=True)
+            value = value[key]
         return value

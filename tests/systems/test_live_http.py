@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from bots import TOKEN, Reply, outputs, run, serving, system
 from evalgate.model import limits
-from evalgate.systems.remote import retry_after
-from evalgate.systems.template import Filler, in_header, in_url
+from evalgate.systems.http_system import parse_retry_after
+from evalgate.systems.template import TemplateFiller, escape_for_header, escape_for_url
 from harness import criterion
 
 FINE = {"answer": "fine"}
@@ -62,9 +62,9 @@ def test_an_input_is_data_in_the_url_the_headers_and_the_body(project):
 @given(st.text(), st.text())
 def test_nothing_that_is_filled_in_is_expanded_again(question, value):
     question, value = question + "${V}{{id}}", "{{input}}${V}" + value.strip()
-    assert Filler({"V": value}, {"input": question}).text("${V}|{{input}}") == f"{value}|{question}"
-    assert unquote(in_url(question)) == unquote(in_header(question)) == question
-    assert in_header(question).isascii() and in_header(question).isprintable()
+    assert TemplateFiller({"V": value}, {"input": question}).fill_text("${V}|{{input}}") == f"{value}|{question}"
+    assert unquote(escape_for_url(question)) == unquote(escape_for_header(question)) == question
+    assert escape_for_header(question).isascii() and escape_for_header(question).isprintable()
 
 
 def test_a_json_input_keeps_its_type_and_a_case_without_a_field_costs_itself(project):
@@ -124,7 +124,7 @@ STRANGE = {
 
 @pytest.mark.parametrize(("reply", "said", "attempts"), STRANGE.values(), ids=STRANGE)
 def test_a_strange_reply_costs_one_case(project, monkeypatch, reply, said, attempts):
-    monkeypatch.setattr("evalgate.systems.calling._FIRST_WAIT", 0)
+    monkeypatch.setattr("evalgate.systems.calling._FIRST_BACKOFF_SECONDS", 0)
     project.define("ab")
     with serving(odd_one(reply)) as server:
         run(project, *system(project, server), "--retries", 1, status=1)
@@ -199,7 +199,7 @@ def test_retry_after_holds_back_the_next_call(project):
     ],
 )
 def test_retry_after_is_seconds_or_a_date_on_the_servers_clock(value, seconds):
-    assert retry_after({"Retry-After": value, "Date": "Wed, 21 Oct 2015 07:28:00 GMT"}) == seconds
+    assert parse_retry_after({"Retry-After": value, "Date": "Wed, 21 Oct 2015 07:28:00 GMT"}) == seconds
 
 
 SECRET_PLACES = {

@@ -27,8 +27,8 @@ from evalgate.store.judge_cache import JudgeCache, key_for
 from evalgate.store.workspace import Workspace
 from evalgate.systems.base import FatalError, System
 from evalgate.systems.calling import Call, Caller
-from evalgate.systems.system_file import judge_chat
-from evalgate.systems.template import Filler, flaws
+from evalgate.systems.system_file import build_judge_chat
+from evalgate.systems.template import TemplateFiller, find_placeholder_errors
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -77,15 +77,15 @@ class JudgeClient:
         if self.terms.max_cost is not None and not policy.price:
             remedy = "has no `price`, which --max-cost needs. Add `price: {input: N, output: N}`, for a million tokens."
             raise InputError(Fault(remedy, file, key="judge"))
-        if flaw := next(flaws(policy.base_url, environment), None):
+        if flaw := next(find_placeholder_errors(policy.base_url, environment), None):
             raise InputError(Fault(flaw, file, key="judge.base_url"))
-        self._endpoint = Filler(environment).text(policy.base_url)
+        self._endpoint = TemplateFiller(environment).fill_text(policy.base_url)
         if self.terms.dry_run:
             return
         if (name := policy.api_key_env) and not environment.get(name, "").strip():
             environment[name] = self.terms.ask_key(name)
         model = ModelFile(model=policy.model, base_url=policy.base_url, api_key_env=name)
-        chat = judge_chat(model, environment, self.terms.timeout, file)
+        chat = build_judge_chat(model, environment, self.terms.timeout, file)
         build = partial(_workers_chat, model, self.terms.timeout, file)
         self._system = system = relayed(chat, self.executor, build, self._bench.desk.workspace)
         redactor = Redactor(environment, policy.base_url, system.description.secrets)
@@ -129,7 +129,7 @@ class JudgeClient:
         """In order. One copy of a local model serves one answer at a time."""
         serial = self.terms.dry_run or (self.policy.backend is Backend.LOCAL and not self.executor.remote)
         jobs = self.terms.jobs or self.executor.slots
-        results = map(work, items) if serial else self.executor.in_order(work, items, jobs, self._wind_down)
+        results = map(work, items) if serial else self.executor.map_in_order(work, items, jobs, self._wind_down)
         return self.terms.progress(results, "Judging", total)
 
     def report(self) -> dict[str, Any]:
@@ -176,7 +176,7 @@ class JudgeClient:
 
 
 def _workers_chat(model: ModelFile, timeout: float, ruleset: str, _workspace: Workspace) -> System:
-    return judge_chat(model, dict(os.environ), timeout, ruleset)
+    return build_judge_chat(model, dict(os.environ), timeout, ruleset)
 
 
 @contextmanager
