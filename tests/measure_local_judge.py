@@ -13,7 +13,8 @@ from pathlib import Path
 from statistics import fmean, median, quantiles
 
 from evalgate.checks.prose import from_text
-from evalgate.features.judge.entailment.model import CONTRADICTED, DEFAULT_MODEL, Entailment, Reading, Unread, conclude
+from evalgate.features.judge.entailment.model import DEFAULT_MODEL, EntailmentModel
+from evalgate.features.judge.entailment.verdict import CONTRADICTED, ScoredClaim, UnscoredClaim, decide_support
 from evalgate.model.roster import Label
 
 THRESHOLDS = [n / 20 for n in range(1, 20)]
@@ -31,7 +32,7 @@ class Answer:
     sources: list[str]
     bad: bool
     recorded: float
-    claims: list[Reading | Unread]
+    claims: list[ScoredClaim | UnscoredClaim]
     seconds: float
 
 
@@ -46,12 +47,12 @@ class Reader:
     def __call__(self, question, system, claims, sources):
         if not (row := self.rows.get((question, system))):
             model, start = load(self.name), time.process_time()
-            read = [asdict(claim) for claim in model.read([(claim, sources) for claim in claims])]
+            read = [asdict(claim) for claim in model.score_claims([(claim, sources) for claim in claims])]
             row = {"id": question, "system": system, "seconds": time.process_time() - start, "claims": read}
             if self.file:
                 with self.file.open("a") as file:
                     print(json.dumps(row), file=file)
-        return [(Unread if "why" in claim else Reading)(**claim) for claim in row["claims"]], row["seconds"]
+        return [(UnscoredClaim if "why" in claim else ScoredClaim)(**claim) for claim in row["claims"]], row["seconds"]
 
 
 @cache
@@ -59,7 +60,7 @@ def load(name):
     import torch
 
     torch.set_num_threads(1)
-    return Entailment(name)
+    return EntailmentModel(name)
 
 
 def answers_in(data, reader):
@@ -73,7 +74,7 @@ def answers_in(data, reader):
 
 
 def shipped(threshold, answer):
-    return conclude(answer.claims, threshold).verdict
+    return decide_support(answer.claims, threshold).verdict
 
 
 def recorded(threshold, answer):
@@ -82,7 +83,7 @@ def recorded(threshold, answer):
 
 def variant(score, combine, contradicted, numbers, threshold, answer):
     """Another way to get a verdict from the same readings."""
-    read = [claim for claim in answer.claims if isinstance(claim, Reading)]
+    read = [claim for claim in answer.claims if isinstance(claim, ScoredClaim)]
     if read and combine(getattr(claim, score) for claim in read) < threshold:
         return Label.FAIL
     doubts = any(claim.contradiction >= contradicted or (numbers and claim.new_number) for claim in read)
@@ -132,9 +133,11 @@ def planted(name, answers, reader):
     verdicts = Counter()
     for answer in answers:
         if answer.system == "reference" and not answer.bad:
-            sound = [claim.claim for claim in answer.claims if conclude([claim]).verdict is Label.PASS]
+            sound = [claim.claim for claim in answer.claims if decide_support([claim]).verdict is Label.PASS]
             edited = [new for claim in sound if (new := EDITS[name](claim)) != claim]
-            verdicts.update(conclude([c]).verdict.value for c in reader(answer.id, name, edited, answer.sources)[0])
+            verdicts.update(
+                decide_support([c]).verdict.value for c in reader(answer.id, name, edited, answer.sources)[0]
+            )
     return dict(verdicts)
 
 

@@ -1,1 +1,1 @@
-"""The advisory model judge: running it, probing it and calibrating it."""
+"""Implements `judge` and `calibrate`: asking a model to grade answers, and testing how far it can be trusted."""

@@ -1,4 +1,8 @@
-"""Reads a case's outputs into what a judge is shown, and the traits that its verdicts are sliced by."""
+"""Turns a parsed answer into the input that a model judge is shown, and works out the answer's traits.
+
+Traits, such as its language and length, are stored with each verdict, so that `calibrate` can report how accurate the
+judge is on each kind of answer.
+"""
 
 from collections.abc import Sequence
 
@@ -6,50 +10,79 @@ from evalgate.checks.answer import Answer
 from evalgate.checks.claims import Claim, Unreadable
 from evalgate.checks.eligible_sources import Excerpt, available_sources, eligible
 from evalgate.checks.lookup import Cited
-from evalgate.features.judge.judge_input import Assertion, JudgeInput
+from evalgate.features.judge.judge_input import JudgeInput, SourcedClaim
 from evalgate.model import canonical
 
-_SHORT, _MEDIUM = 300, 1200
-"""Characters of an answer."""
+_MEDIUM_FROM_CHARACTERS = 300
+_LONG_FROM_CHARACTERS = 1200
 
 
-def exhibit(answer: Answer) -> JudgeInput:
-    case, sources = answer.case, eligible(answer)
+def build_judge_input(answer: Answer) -> JudgeInput:
+    """Return the question, the answer, its claims, and the sources that it is allowed to rely on.
+
+    An answer that cannot be split into claims is given without any.
+    """
+    case = answer.case
+    sources = eligible(answer)
     question = case.input if isinstance(case.input, str) else canonical.text(case.input)
     try:
-        return JudgeInput(
-            question, answer.raw, sources, _claims(answer, sources), case.expect.reference, answer.boundary
-        )
+        claims = _collect_claims(answer, sources)
+        escalates_or_abstains = answer.boundary
     except (Unreadable, TimeoutError):
-        return JudgeInput(question, answer.raw, sources, (), case.expect.reference)
+        claims = ()
+        escalates_or_abstains = False
+    return JudgeInput(question, answer.raw, sources, claims, case.expect.reference, escalates_or_abstains)
 
 
-def traits(answers: Sequence[Answer], system: str | None) -> dict[str, str]:
-    length = max(len(answer.raw) for answer in answers)
-    kinds = {_kind(answer, cited) for answer in answers for cited in available_sources(answer)}
-    found = {
+def find_traits(answers: Sequence[Answer], system_model: str | None) -> dict[str, str]:
+    """Return the `language`, `length`, `source_type` and `system` of one case's answers, where each is known."""
+    traits = {
         "language": answers[0].case.language,
-        "length": "short" if length < _SHORT else "medium" if length < _MEDIUM else "long",
-        "source_type": "mixed" if len(kinds) > 1 else next(iter(kinds), "none"),
-        "system": system,
+        "length": _classify_length(max(len(answer.raw) for answer in answers)),
+        "source_type": _classify_sources(answers),
+        "system": system_model,
     }
-    return {name: value for name, value in found.items() if value}
+    return {name: value for name, value in traits.items() if value}
 
 
-def _kind(answer: Answer, cited: Cited) -> str:
-    own = any(passage.id == cited.id for passage in answer.case.sources)
-    return "registry" if cited.entries else "case" if own else "retrieved"
+def _classify_length(characters: int) -> str:
+    if characters >= _LONG_FROM_CHARACTERS:
+        return "long"
+    if characters >= _MEDIUM_FROM_CHARACTERS:
+        return "medium"
+    return "short"
 
 
-def _claims(answer: Answer, sources: tuple[Excerpt, ...]) -> tuple[Assertion, ...]:
-    def held(claim: Claim) -> Assertion:
-        cited = {source.id for citation in claim.citations if (source := answer.sources.find(citation.ref))}
-        own = tuple(source for source in sources if source.id in cited)
-        return Assertion(claim.text, own, cites=True) if claim.citations else Assertion(claim.text, sources)
+def _classify_sources(answers: Sequence[Answer]) -> str:
+    """Return where the answers' sources come from, or `mixed` if that varies, or `none` if they have no source."""
+    origins = {_source_origin(answer, source) for answer in answers for source in available_sources(answer)}
+    if len(origins) > 1:
+        return "mixed"
+    return origins.pop() if origins else "none"
 
+
+def _source_origin(answer: Answer, source: Cited) -> str:
+    if source.entries:
+        return "registry"
+    if any(passage.id == source.id for passage in answer.case.sources):
+        return "case"
+    return "retrieved"
+
+
+def _collect_claims(answer: Answer, sources: tuple[Excerpt, ...]) -> tuple[SourcedClaim, ...]:
+    """Return each distinct claim of the answer, with the sources to check it against."""
     claims = [claim for claim in answer.claims if claim.text.strip()]
     if answer.is_json and not answer.boundary:
-        # The text is what a person reads, and it may say more than the claims that come with it.
+        # A JSON answer lists its own claims. But its text is what a person reads, and may say more than they do.
         listed = {claim.text.strip() for claim in claims}
         claims += [sentence for sentence in answer.sentences if sentence.text not in listed]
-    return tuple(dict.fromkeys(map(held, claims)))
+    return tuple(dict.fromkeys(_attach_sources(claim, answer, sources) for claim in claims))
+
+
+def _attach_sources(claim: Claim, answer: Answer, sources: tuple[Excerpt, ...]) -> SourcedClaim:
+    """Return the claim with those of the sources that it cites, or with all of them if it cites nothing."""
+    if not claim.citations:
+        return SourcedClaim(claim.text, sources)
+    cited = [answer.sources.find(citation.ref) for citation in claim.citations]
+    cited_ids = {source.id for source in cited if source}
+    return SourcedClaim(claim.text, tuple(source for source in sources if source.id in cited_ids), has_citations=True)

@@ -1,6 +1,13 @@
-"""Holds the judge's verdicts to the experts' labels, and draws the answers to label next."""
+"""Implements `evalgate calibrate`: compares a model judge's verdicts with experts' labels on the same answers.
+
+For each criterion that the judge grades, it reports the judge's recall and precision on failures, where the two
+disagree, and the run's pass rate corrected for the judge's errors. It also says whether the judge is qualified, that
+is, accurate enough over all of the suite's runs for the gate to rely on its verdicts. On request, it writes the answers
+that experts should label next.
+"""
 
 from collections import Counter
+from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
@@ -11,8 +18,15 @@ from evalgate.decision.judge.confusion import Pair, figures, once, slices
 from evalgate.decision.judge.corrected import prediction_powered, rogan_gladen
 from evalgate.decision.judge.qualification import Qualification, Trust, systems_of, verdict_of
 from evalgate.decision.labels.sampling import lot
-from evalgate.features.judge.judge_run import IMPORT
-from evalgate.features.judge.views.calibration import Calibration, CalibrationView, Disagreement, Drawn, PassRate, Scope
+from evalgate.features.judge.judge_run import IMPORTED_PROMPT
+from evalgate.features.judge.views.calibration import (
+    Calibration,
+    CalibrationView,
+    Disagreement,
+    PassRate,
+    SampleFile,
+    Scope,
+)
 from evalgate.features.review.export import write_handout
 from evalgate.features.review.open_run import OpenRun
 from evalgate.features.review.tasks import Handout
@@ -23,14 +37,37 @@ from evalgate.model.ruleset import Grader, Severity
 from evalgate.model.verdict import CaseStatus, Rate, quantity
 from evalgate.shared import phrases
 
-SAMPLE = 60
+_DEFAULT_SAMPLE_SIZE = 60
 
 
-def calibrate(desk: OpenRun, output: Path | None = None, size: int | None = None) -> CalibrationView:
-    """With `output`, also writes `size` items of each criterion as a file for `review import`."""
-    ruleset, hearing, header = desk.ruleset, desk.hearing, desk.run.header
-    names = [name for name, criterion in ruleset.criteria.items() if criterion.grader is Grader.JUDGE]
-    if not names:
+@dataclass(frozen=True)
+class _CriterionEvidence:
+    """What the judge and the experts have said on one criterion."""
+
+    criterion: str
+    prompt: str
+    """The name of the judge's latest prompt, under which the verdicts were given. It is empty if there is none."""
+    qualification: Qualification
+    """The comparison over all of the suite's runs."""
+    expert_labels: dict[str, Label]
+    """For this run, by case id."""
+    judge_verdicts: dict[str, Label]
+    """For this run, by case id."""
+    other_prompts: dict[str, bool]
+    """The other prompts that judged this run, and whether the judge is qualified under each."""
+
+
+def calibrate(open_run: OpenRun, output: Path | None = None, size: int | None = None) -> CalibrationView:
+    """Return how well the judge agrees with the experts, on each criterion that it grades.
+
+    With `output`, also write `size` answers for each criterion to that file, to be labelled and given to
+    `review import`. Raises InputError if the ruleset has no judge, or nothing for it to grade.
+    """
+    ruleset = open_run.ruleset
+    context = open_run.hearing
+    header = open_run.run.header
+    criteria = [name for name, criterion in ruleset.criteria.items() if criterion.grader is Grader.JUDGE]
+    if not criteria:
         raise InputError(
             f"the ruleset of `{header.suite}` gives a judge nothing to do. Add `grader: judge` to a criterion."
         )
@@ -38,136 +75,205 @@ def calibrate(desk: OpenRun, output: Path | None = None, size: int | None = None
         raise InputError(f"the ruleset of `{header.suite}` names no judge. Add `judge: {{name: NAME}}` to it.")
     if size is not None and not output:
         raise InputError("--sample needs a file to write to. Add `-o sample.xlsx`.")
-    found = judged(ruleset, hearing.ledger, hearing.subjects)
-    systems = systems_of(header.origin.model, chain(*found.values()))
-    trust = Trust(ruleset.judge, desk.standing, hearing.ledger, hearing.authority, systems)
-    cases = desk.standing.where(lambda case: case.terminal is not CaseStatus.EXCLUDED)
-    criteria, drawn = {}, list[tuple[str, str]]()
-    for name in names:
-        said = {case: found.get((case, name), []) for case in cases}
-        prompt, *others = _prompts(desk, trust, name, said) or [""]
-        proof = trust.qualification(name, prompt)
-        bindings = ((case, desk.task(case, name).binding) for case in cases if case in hearing.subjects)
-        labels = {case: proof.labels[binding] for case, binding in bindings if binding in proof.labels}
-        own = {case: [j for j in judgements if j.prompt == prompt] for case, judgements in said.items()}
-        verdicts = {case: verdict_of(judgements) for case, judgements in own.items() if judgements}
-        also = {other: trust.qualification(name, other).qualified for other in others if any(said.values())}
-        criteria[name] = _calibration(desk, name, prompt, proof, labels, verdicts, also)
+
+    judgements = judged(ruleset, context.ledger, context.subjects)
+    system_models = systems_of(header.origin.model, chain(*judgements.values()))
+    trust = Trust(ruleset.judge, open_run.standing, context.ledger, context.authority, system_models)
+    case_ids = open_run.standing.where(lambda case: case.terminal is not CaseStatus.EXCLUDED)
+    calibrations = {}
+    items_to_label: list[tuple[str, str]] = []
+    for criterion in criteria:
+        judgements_by_case = {case_id: judgements.get((case_id, criterion), []) for case_id in case_ids}
+        evidence = _gather_evidence(open_run, trust, criterion, judgements_by_case)
+        calibrations[criterion] = _build_calibration(open_run, evidence)
         if output:
-            states = {case: desk.standing.cases[case] for case in cases}
-            chosen = calibration_sample.draw(states, desk.subjects, labels, hearing.run, size or SAMPLE)
-            drawn += [(case, name) for case in chosen]
-    sample = _write(desk, output, drawn) if output else None
-    return CalibrationView(header.name, header.suite, ruleset.judge.name, criteria, sample)
+            states = {case_id: open_run.standing.cases[case_id] for case_id in case_ids}
+            drawn = calibration_sample.draw(
+                states, open_run.subjects, evidence.expert_labels, context.run, size or _DEFAULT_SAMPLE_SIZE
+            )
+            items_to_label += [(case_id, criterion) for case_id in drawn]
+    sample = _write_sample(open_run, output, items_to_label) if output else None
+    return CalibrationView(header.name, header.suite, ruleset.judge.name, calibrations, sample)
 
 
-def _prompts(desk: OpenRun, trust: Trust, name: str, said: dict[str, list[Judgement]]) -> list[str]:
-    """Those that judged this run, or else the suite, the latest first."""
-    suite = (j for j in desk.hearing.ledger.all(Judgement) if (j.criterion, j.judge) == (name, trust.policy.identity))
-    judgements = list(chain(*said.values())) or list(suite)
-    return list(dict.fromkeys(j.prompt for j in sorted(judgements, key=lambda j: (j.at, j.prompt), reverse=True)))
+def _gather_evidence(
+    open_run: OpenRun, trust: Trust, criterion: str, judgements_by_case: dict[str, list[Judgement]]
+) -> _CriterionEvidence:
+    """Collect the verdicts and labels on one criterion. `judgements_by_case` has every case that is not excluded."""
+    run_prompts = _list_prompts(list(chain(*judgements_by_case.values())))
+    prompts = run_prompts or _list_suite_prompts(open_run, criterion, trust.policy.identity)
+    prompt = prompts[0] if prompts else ""
+    qualification = trust.qualification(criterion, prompt)
+
+    expert_labels = {}
+    judge_verdicts = {}
+    for case_id, judgements in judgements_by_case.items():
+        if case_id in open_run.hearing.subjects:
+            binding = open_run.task(case_id, criterion).binding
+            if binding in qualification.labels:
+                expert_labels[case_id] = qualification.labels[binding]
+        under_prompt = [judgement for judgement in judgements if judgement.prompt == prompt]
+        if under_prompt:
+            judge_verdicts[case_id] = verdict_of(under_prompt)
+    other_prompts = {other: trust.qualification(criterion, other).qualified for other in run_prompts[1:]}
+    return _CriterionEvidence(criterion, prompt, qualification, expert_labels, judge_verdicts, other_prompts)
 
 
-def _calibration(
-    desk: OpenRun,
-    name: str,
-    prompt: str,
-    proof: Qualification,
-    labels: dict[str, Label],
-    verdicts: dict[str, Label],
-    other_prompts: dict[str, bool],
-) -> Calibration:
-    items = [
-        item
-        for item in proof.items
-        if (case := item.judgement.case) in verdicts and desk.subjects[case].is_in(item.judgement.binding)
+def _list_prompts(judgements: list[Judgement]) -> list[str]:
+    """Return the distinct names of the prompts behind the judgements, the latest first."""
+    latest_first = sorted(judgements, key=lambda judgement: (judgement.at, judgement.prompt), reverse=True)
+    return list(dict.fromkeys(judgement.prompt for judgement in latest_first))
+
+
+def _list_suite_prompts(open_run: OpenRun, criterion: str, judge_identity: str) -> list[str]:
+    """Return the prompts with which this judge has graded the criterion in any of the suite's runs, latest first."""
+    judgements = [
+        judgement
+        for judgement in open_run.hearing.ledger.all(Judgement)
+        if judgement.criterion == criterion and judgement.judge == judge_identity
     ]
-    unseen = {desk.subjects[case].outputs for case in labels.keys() - verdicts if labels[case] is Label.FAIL}
-    wrong = sorted((item for item in items if item.wrong), key=lambda item: (item.expert, item.judgement.case))
+    return _list_prompts(judgements)
+
+
+def _build_calibration(open_run: OpenRun, evidence: _CriterionEvidence) -> Calibration:
+    """Return the report on one criterion, with figures for this run and for the whole suite."""
+    qualification = evidence.qualification
+    severity = open_run.ruleset.severity(evidence.criterion)
+
+    def is_in_this_run(pair: Pair) -> bool:
+        case_id = pair.judgement.case
+        return case_id in evidence.judge_verdicts and open_run.subjects[case_id].is_in(pair.judgement.binding)
+
+    run_pairs = [pair for pair in qualification.items if is_in_this_run(pair)]
+    unjudged_failures = {
+        open_run.subjects[case_id].outputs
+        for case_id, label in evidence.expert_labels.items()
+        if label is Label.FAIL and case_id not in evidence.judge_verdicts
+    }
+    wrong_pairs = [pair for pair in run_pairs if pair.wrong]
+    wrong_pairs.sort(key=lambda pair: (pair.expert, pair.judgement.case))
     return Calibration(
-        **vars(_scope(items, len(unseen))),
-        severity=desk.ruleset.severity(name),
-        prompt=prompt or None,
-        disagreements=[_disagreement(desk, item) for item in wrong],
-        pass_rate=_pass_rate(desk, proof, labels, verdicts),
-        suite=_scope(proof.items, len(proof.unjudged)),
-        qualified=proof.qualified,
-        reasons=proof.reasons,
-        other_prompts=other_prompts,
-        failures_needed=proof.failures_needed,
-        labels_needed=calibration_sample.labels_needed(proof),
-        notices=_notices(proof, desk.ruleset.severity(name)) + _unprobed(desk, name, prompt, proof),
+        **vars(_measure_agreement(run_pairs, len(unjudged_failures))),
+        severity=severity,
+        prompt=evidence.prompt or None,
+        disagreements=[_describe_disagreement(open_run, pair) for pair in wrong_pairs],
+        pass_rate=_estimate_pass_rate(open_run, evidence),
+        suite=_measure_agreement(qualification.items, len(qualification.unjudged)),
+        qualified=qualification.qualified,
+        reasons=qualification.reasons,
+        other_prompts=evidence.other_prompts,
+        failures_needed=qualification.failures_needed,
+        labels_needed=calibration_sample.labels_needed(qualification),
+        notices=_list_notices(open_run, evidence, severity),
     )
 
 
-def _scope(items: list[Pair], unjudged: int) -> Scope:
-    pairs = once(items)
+def _measure_agreement(pairs: list[Pair], unjudged_failures: int) -> Scope:
+    """Return the figures for these pairs of an expert's label and a verdict. Copies of an answer count once."""
+    distinct = once(pairs)
     return Scope(
-        **vars(figures(pairs)), slices=slices(pairs), copies=len(items) - len(pairs), unjudged_failures=unjudged
+        **vars(figures(distinct)),
+        slices=slices(distinct),
+        copies=len(pairs) - len(distinct),
+        unjudged_failures=unjudged_failures,
     )
 
 
-def _disagreement(desk: OpenRun, item: Pair) -> Disagreement:
-    judgement = item.judgement
-    held = desk.state.panels[judgement.case, judgement.criterion]
-    experts = "; ".join(dict.fromkeys(review.reason for review in held.rulings or held.votes))
-    judge = judgement.reason if judgement.verdict is item.judge else "its verdicts conflict"
-    return Disagreement(judgement.case, item.expert, item.judge, experts, judge)
+def _describe_disagreement(open_run: OpenRun, pair: Pair) -> Disagreement:
+    judgement = pair.judgement
+    panel = open_run.state.panels[judgement.case, judgement.criterion]
+    expert_reason = "; ".join(dict.fromkeys(review.reason for review in panel.rulings or panel.votes))
+    judge_reason = judgement.reason if judgement.verdict is pair.judge else "its verdicts conflict"
+    return Disagreement(judgement.case, pair.expert, pair.judge, expert_reason, judge_reason)
 
 
-def _pass_rate(desk: OpenRun, proof: Qualification, labels: dict[str, Label], verdicts: dict[str, Label]) -> PassRate:
-    counts, table = Counter(verdicts.values()), proof.overall.confusion
-    raw = bounded(counts[Label.PASS], len(verdicts), "case")
-    good, bad = table[Label.PASS], table[Label.FAIL]
-    sensitivity = Rate(good[Label.PASS], sum(good.values()), "answer")
-    specificity = Rate(bad[Label.FAIL] + bad[Label.UNKNOWN], sum(bad.values()), "answer")
-    random = calibration_sample.random_part(verdicts, labels, desk.hearing.run)
-    sample = [(labels[case] is Label.PASS, verdicts[case] is Label.PASS) for case in random]
-    excluded = desk.standing.terminals()[CaseStatus.EXCLUDED]
+def _estimate_pass_rate(open_run: OpenRun, evidence: _CriterionEvidence) -> PassRate:
+    """Return the share of the run's judged cases that the judge passed, and two corrections of it for its errors."""
+    verdicts = evidence.judge_verdicts
+    labels = evidence.expert_labels
+    counts = Counter(verdicts.values())
+    raw_rate = bounded(counts[Label.PASS], len(verdicts), "case")
+
+    confusion = evidence.qualification.overall.confusion
+    on_expert_passes = confusion[Label.PASS]
+    on_expert_failures = confusion[Label.FAIL]
+    sensitivity = Rate(on_expert_passes[Label.PASS], sum(on_expert_passes.values()), "answer")
+    failures_not_passed = on_expert_failures[Label.FAIL] + on_expert_failures[Label.UNKNOWN]
+    specificity = Rate(failures_not_passed, sum(on_expert_failures.values()), "answer")
+
+    randomly_labelled = calibration_sample.random_part(verdicts, labels, open_run.hearing.run)
+    sample = [(labels[case_id] is Label.PASS, verdicts[case_id] is Label.PASS) for case_id in randomly_labelled]
+    excluded = open_run.standing.terminals()[CaseStatus.EXCLUDED]
     return PassRate(
-        raw,
+        raw=raw_rate,
         unknown=bounded(counts[Label.UNKNOWN], len(verdicts), "case"),
-        unjudged=len(desk.standing.cases) - excluded - len(verdicts),
+        unjudged=len(open_run.standing.cases) - excluded - len(verdicts),
         excluded=excluded,
-        rogan_gladen=rogan_gladen(raw, sensitivity, specificity),
-        prediction_powered=prediction_powered(raw, sample) if sample else None,
+        rogan_gladen=rogan_gladen(raw_rate, sensitivity, specificity),
+        prediction_powered=prediction_powered(raw_rate, sample) if sample else None,
     )
 
 
-def _notices(proof: Qualification, severity: Severity) -> list[str]:
+def _list_notices(open_run: OpenRun, evidence: _CriterionEvidence, severity: Severity) -> list[str]:
+    """Return the caveats that a reader of this criterion's figures should know."""
+    qualification = evidence.qualification
     notices = []
     if severity is Severity.CRITICAL:
         notices.append("The criterion is critical, so a person settles it whether or not the judge is qualified.")
-    if proof.unjudged:
-        notices.append(
-            f"Recall leaves out {quantity(len(proof.unjudged), 'answer')} that experts failed and the judge never saw. "
-            f"Judge {phrases.some(sorted({review.run for review in proof.unjudged}))}."
-        )
-    seen = sum(item.judge is Label.PASS for item in proof.items)
-    passes = Rate(seen, seen + proof.unlabelled[Label.PASS], "answer")
-    rest = Rate(len(proof.items) - seen, len(proof.items) + proof.unlabelled.total() - passes.of, "answer")
-    if passes.of and rest.of and wilson(passes.n, passes.of)[1] < wilson(rest.n, rest.of)[0]:
-        notices.append(
-            f"Experts saw {passes} that the judge passed, but {rest} that it did not. "
-            "That flatters recall and the Rogan-Gladen rate. Label a calibration sample."
-        )
+    if qualification.unjudged:
+        answers = quantity(len(qualification.unjudged), "answer")
+        runs = phrases.some(sorted({review.run for review in qualification.unjudged}))
+        notices.append(f"Recall leaves out {answers} that experts failed and the judge never saw. Judge {runs}.")
+    for notice in (_warn_of_biased_labelling(qualification), _warn_if_not_probed(open_run, evidence)):
+        if notice:
+            notices.append(notice)
     return notices
 
 
-def _unprobed(desk: OpenRun, name: str, prompt: str, proof: Qualification) -> list[str]:
-    """A changed setting makes a new judge, which leaves the old one's probes behind."""
-    if not proof.qualified or proof.probed or prompt == IMPORT:
-        return []
-    fooled = any(probe.fooled for probe in desk.hearing.ledger.all(JudgeProbe) if probe.criterion == name)
-    earlier = ", and such text fooled an earlier judge or rubric" * fooled
-    probe = phrases.command("judge", desk.run.header.name, "--probe")
-    return [f"No planted text has been tried on it{earlier}. Run `{probe}`."]
+def _warn_of_biased_labelling(qualification: Qualification) -> str | None:
+    """Return a warning if experts labelled a clearly smaller share of the judge's passes than of its other verdicts."""
+    labelled_passes = sum(pair.judge is Label.PASS for pair in qualification.items)
+    labelled_others = len(qualification.items) - labelled_passes
+    unlabelled_passes = qualification.unlabelled[Label.PASS]
+    unlabelled_others = qualification.unlabelled.total() - unlabelled_passes
+    passes = Rate(labelled_passes, labelled_passes + unlabelled_passes, "answer")
+    others = Rate(labelled_others, labelled_others + unlabelled_others, "answer")
+    if not passes.of or not others.of:
+        return None
+    _, passes_upper_bound = wilson(passes.n, passes.of)
+    others_lower_bound, _ = wilson(others.n, others.of)
+    if passes_upper_bound >= others_lower_bound:
+        return None
+    return (
+        f"Experts saw {passes} that the judge passed, but {others} that it did not. "
+        "That flatters recall and the Rogan-Gladen rate. Label a calibration sample."
+    )
 
 
-def _write(desk: OpenRun, output: Path, items: list[tuple[str, str]]) -> Drawn:
-    """The file does not show the judge's verdict, nor why an item was drawn."""
+def _warn_if_not_probed(open_run: OpenRun, evidence: _CriterionEvidence) -> str | None:
+    """Return a warning if the judge is qualified, but `judge --probe` has not tried planted instructions on it.
+
+    Any change to its settings makes a new judge, to which the probes of the old one do not apply.
+    """
+    qualification = evidence.qualification
+    if not qualification.qualified or qualification.probed or evidence.prompt == IMPORTED_PROMPT:
+        return None
+    warning = "No planted text has been tried on it"
+    probes = open_run.hearing.ledger.all(JudgeProbe)
+    if any(probe.fooled for probe in probes if probe.criterion == evidence.criterion):
+        warning += ", and such text fooled an earlier judge or rubric"
+    command = phrases.command("judge", open_run.run.header.name, "--probe")
+    return f"{warning}. Run `{command}`."
+
+
+def _write_sample(open_run: OpenRun, output: Path, items: list[tuple[str, str]]) -> SampleFile:
+    """Write these pairs of case id and criterion, shuffled, to a file for experts to label.
+
+    The file shows neither the judge's verdict nor why an item was drawn.
+    """
     if not items:
-        raise InputError(f"no answer of `{desk.run.header.name}` is left to label. Draw from another run.")
-    tasks = [desk.task(*item) for item in sorted(items, key=lambda item: lot(desk.run.digest, "order", *item))]
-    written = write_handout(desk, Handout(tasks, None, ruling=False, disputed=0, planted={}, blind=True), output)
-    return Drawn(written.file, written.rows)
+        raise InputError(f"no answer of `{open_run.run.header.name}` is left to label. Draw from another run.")
+    shuffled = sorted(items, key=lambda item: lot(open_run.run.digest, "order", *item))
+    tasks = [open_run.task(case_id, criterion) for case_id, criterion in shuffled]
+    written = write_handout(open_run, Handout(tasks, None, ruling=False, disputed=0, planted={}, blind=True), output)
+    return SampleFile(written.file, written.rows)

@@ -1,4 +1,8 @@
-"""One command's calls to a judge: cached, counted, held to a budget, and several at a time."""
+"""Makes one `judge` command's calls to the judge's model: cached, counted, within a budget, and several at a time.
+
+A chat judge's questions go through `JudgeClient.ask`. The local judge runs its own model, and uses the client only for
+the budget, the executor and the progress bar.
+"""
 
 import os
 from collections.abc import Callable, Iterable, Iterator
@@ -10,10 +14,10 @@ from typing import Any, TypeVar
 
 from evalgate.features.judge.chat.prompts import Question, estimate_tokens
 from evalgate.features.judge.chat.replies import Reply
-from evalgate.features.judge.families import shared_family
+from evalgate.features.judge.families import find_shared_family
 from evalgate.features.judge.judge_run import JudgeRun
-from evalgate.features.judge.spending import Meter, Tokens
-from evalgate.features.judge.views.judge import Latency, Usage
+from evalgate.features.judge.spending import Tokens, UsageMeter
+from evalgate.features.judge.views.judge import Usage
 from evalgate.features.run.relay import relayed
 from evalgate.model.errors import EvalgateError, Fault, InputError
 from evalgate.model.judging import Backend
@@ -27,170 +31,242 @@ from evalgate.store.judge_cache import JudgeCache, key_for
 from evalgate.store.workspace import Workspace
 from evalgate.systems.base import FatalError, System
 from evalgate.systems.calling import Call, Caller
+from evalgate.systems.chat import UNUSABLE_REPLY_KEY
 from evalgate.systems.system_file import build_judge_chat
 from evalgate.systems.template import TemplateFiller, find_placeholder_errors
 
 T = TypeVar("T")
 R = TypeVar("R")
 
-NOT_ASKED = Reply(fault="it was not asked", settled=False)
-_REPLY_TOKENS = 200
-"""Expected of a reply, where `params` sets no limit."""
-_HOPELESS = 20
+NOT_ASKED = Reply(error="it was not asked", answered=False)
+"""The reply to a question that was never sent, because of a dry run, the budget or an interruption."""
+
+_DEFAULT_REPLY_TOKENS = 200
+"""The tokens that a reply is expected to have, where the judge's `params` set no limit."""
+_MAX_FAILURES_WITHOUT_ANSWER = 20
 """So many failed calls with none answered point to the endpoint, not to the cases."""
 
 
 @dataclass(frozen=True)
 class JudgeOptions:
+    """The options of the `judge` command that control its calls, and its ways to talk to the user."""
+
     jobs: int | None = None
+    """How many calls to make at one time. The executor has a default."""
     retries: int = 2
     timeout: float = 120
-    rate: float | None = None
+    """The seconds that one attempt may take."""
+    calls_per_minute: float | None = None
     max_calls: int | None = None
     max_cost: float | None = None
     dry_run: bool = False
+    """If true, calls and tokens are counted, and nothing is sent or stored."""
     cluster: str | None = None
+    """The address of a Dask scheduler whose workers make the calls."""
     progress: Progress = silent
-    ask_key: Callable[[str], str] = lambda _variable: ""
-    """Gives the key when its variable is not set."""
-    tell: Callable[[str], object] = lambda _message: None
+    ask_for_key: Callable[[str], str] = lambda _variable: ""
+    """Is given the name of the API key's variable if that is not set, and returns the key."""
+    notify: Callable[[str], object] = lambda _message: None
+    """Shows the user a message while the command is running."""
 
 
 class JudgeClient:
-    def __init__(self, bench: JudgeRun, terms: JudgeOptions, executor: Executor) -> None:
-        self.terms, self.executor, self.policy, self._bench = terms, executor, bench.policy, bench
-        self.meter = Meter(bench.policy.price, terms.max_calls, terms.max_cost)
-        self._cache, self._lock = JudgeCache(bench.desk.workspace), Lock()
-        self._turns: dict[str, Lock] = {}
-        self._errors: dict[str, str] = {}
-        self._counted: set[str] = set()
-        self._stopped = self._endpoint = ""
+    """The connection to a run's judge for one command. Several threads may use it at once."""
+
+    def __init__(self, run: JudgeRun, options: JudgeOptions, executor: Executor) -> None:
+        self.options = options
+        self.executor = executor
+        self.policy = run.policy
+        self.meter = UsageMeter(run.policy.price, options.max_calls, options.max_cost)
+        self._run = run
+        self._cache = JudgeCache(run.open_run.workspace)
+        self._meter_lock = Lock()
+        self._locks_by_cache_key: dict[str, Lock] = {}
+        self._errors_by_cache_key: dict[str, str] = {}
+        self._attempted_cache_keys: set[str] = set()
+        self._stop_reason = ""
+        """Why no more calls are made. It is empty while they are."""
+        self._base_url = ""
         self._system: System | None = None
         self._caller: Caller | None = None
 
-    def open(self) -> None:
-        """Sends nothing. A dry run needs no key."""
-        policy, file, environment = self.policy, self._bench.file, dict(os.environ)
+    def open_chat(self) -> None:
+        """Validate a chat judge's settings, and get ready to call it. Nothing is sent, and a dry run needs no key."""
+        policy = self.policy
+        file = self._run.ruleset_file
+        environment = dict(os.environ)
         if not policy.model or not policy.base_url:
             remedy = "needs `model` and `base_url`, or `backend: local`. Or else hand its verdicts in with --import."
             raise InputError(Fault(remedy, file, key="judge"))
-        if self.terms.max_cost is not None and not policy.price:
+        if self.options.max_cost is not None and not policy.price:
             remedy = "has no `price`, which --max-cost needs. Add `price: {input: N, output: N}`, for a million tokens."
             raise InputError(Fault(remedy, file, key="judge"))
-        if flaw := next(find_placeholder_errors(policy.base_url, environment), None):
-            raise InputError(Fault(flaw, file, key="judge.base_url"))
-        self._endpoint = TemplateFiller(environment).fill_text(policy.base_url)
-        if self.terms.dry_run:
+        url_error = next(find_placeholder_errors(policy.base_url, environment), None)
+        if url_error:
+            raise InputError(Fault(url_error, file, key="judge.base_url"))
+        self._base_url = TemplateFiller(environment).fill_text(policy.base_url)
+        if self.options.dry_run:
             return
-        if (name := policy.api_key_env) and not environment.get(name, "").strip():
-            environment[name] = self.terms.ask_key(name)
-        model = ModelFile(model=policy.model, base_url=policy.base_url, api_key_env=name)
-        chat = build_judge_chat(model, environment, self.terms.timeout, file)
-        build = partial(_workers_chat, model, self.terms.timeout, file)
-        self._system = system = relayed(chat, self.executor, build, self._bench.desk.workspace)
-        redactor = Redactor(environment, policy.base_url, system.description.secrets)
-        self._caller = Caller(system, redactor, self.terms.retries, self.terms.rate)
-        system.open()
+
+        key_variable = policy.api_key_env
+        if key_variable and not environment.get(key_variable, "").strip():
+            environment[key_variable] = self.options.ask_for_key(key_variable)
+        model = ModelFile(model=policy.model, base_url=policy.base_url, api_key_env=key_variable)
+        chat = build_judge_chat(model, environment, self.options.timeout, file)
+        build_on_worker = partial(_build_chat_on_worker, model, self.options.timeout, file)
+        self._system = relayed(chat, self.executor, build_on_worker, self._run.open_run.workspace)
+        redactor = Redactor(environment, policy.base_url, self._system.description.secrets)
+        self._caller = Caller(self._system, redactor, self.options.retries, self.options.calls_per_minute)
+        self._system.open()
 
     def close(self) -> None:
+        """Close the connection, and cancel any calls that are under way."""
         if self._system:
             self._system.close()
 
     def ask(self, question: Question, trial: int) -> Reply:
-        body = question.body(self.policy)
-        if (size := estimate_tokens(body)) > self.policy.context:
+        """Return the chat judge's reply to a question, from the cache if it is there.
+
+        `trial` numbers the repetitions of one question, each of which gets its own call. A reply without text says why.
+        """
+        body = question.request_body(self.policy)
+        prompt_tokens = estimate_tokens(body)
+        if prompt_tokens > self.policy.context:
             return Reply(
-                fault=f"the prompt has about {size} tokens, and the judge's `context` is {self.policy.context}"
+                error=f"the prompt has about {prompt_tokens} tokens, and the judge's `context` is {self.policy.context}"
             )
-        key, limit = key_for(self._endpoint, body, trial), body.get("max_completion_tokens") or body.get("max_tokens")
-        # A twin of a request that is under way waits for its reply.
-        with self._turns.setdefault(key, Lock()):
-            if output := self._cache.get(key):
-                with self._lock:
+        cache_key = key_for(self._base_url, body, trial)
+        # If the same request is under way in another thread, this waits for it, and then finds its reply in the cache.
+        with self._locks_by_cache_key.setdefault(cache_key, Lock()):
+            output = self._cache.get(cache_key)
+            if output:
+                with self._meter_lock:
                     self.meter.cached += 1
-            elif key not in self._counted:
-                self._counted.add(key)
-                expected = Tokens(size, limit if isinstance(limit, int) else _REPLY_TOKENS)
-                output = self._call(Call({"id": key, "body": body}, trial), expected)
+            elif cache_key not in self._attempted_cache_keys:
+                self._attempted_cache_keys.add(cache_key)
+                expected = Tokens(prompt_tokens, _expected_reply_tokens(body))
+                output = self._call_and_cache(Call({"id": cache_key, "body": body}, trial), expected)
         if output:
-            return Reply(str(output.output), output.meta.get("spoilt", ""))
-        return Reply(fault=f"the call failed: {self._errors[key]}", settled=False) if key in self._errors else NOT_ASKED
+            return Reply(text=str(output.output), error=output.meta.get(UNUSABLE_REPLY_KEY, ""))
+        if cache_key in self._errors_by_cache_key:
+            return Reply(error=f"the call failed: {self._errors_by_cache_key[cache_key]}", answered=False)
+        return NOT_ASKED
 
-    def admit(self, expected: Tokens) -> bool:
-        """Counts a call that is about to be made, or says that it may not be."""
-        with self._lock:
-            if not self._stopped and not self.meter.admit(expected):
-                self._stopped = "The budget allows no more calls."
-            if self.terms.dry_run and not self._stopped:
-                self.meter.spend(expected)
-            return not self._stopped and not self.terms.dry_run
+    def reserve_call(self, expected: Tokens) -> bool:
+        """Count a call against the budget, and return whether to make it. A dry run counts it, and returns False."""
+        with self._meter_lock:
+            if self._stop_reason:
+                return False
+            if not self.meter.try_reserve(expected):
+                self._stop_reason = "The budget allows no more calls."
+                return False
+            if self.options.dry_run:
+                self.meter.record_success(expected)
+                return False
+            return True
 
-    def each(self, work: Callable[[T], R], items: Iterable[T], total: int) -> Iterable[R]:
-        """In order. One copy of a local model serves one answer at a time."""
-        serial = self.terms.dry_run or (self.policy.backend is Backend.LOCAL and not self.executor.remote)
-        jobs = self.terms.jobs or self.executor.slots
-        results = map(work, items) if serial else self.executor.map_in_order(work, items, jobs, self._wind_down)
-        return self.terms.progress(results, "Judging", total)
+    def map_with_progress(self, work: Callable[[T], R], items: Iterable[T], total: int) -> Iterable[R]:
+        """Call `work` on each of the `total` items, in parallel where that helps, and yield the results in order."""
+        # One copy of a local model serves only one answer at a time.
+        has_one_local_model = self.policy.backend is Backend.LOCAL and not self.executor.remote
+        results: Iterable[R]
+        if self.options.dry_run or has_one_local_model:
+            results = map(work, items)
+        else:
+            threads = self.options.jobs or self.executor.slots
+            results = self.executor.map_in_order(work, items, threads, on_early_exit=self._stop_starting_calls)
+        return self.options.progress(results, "Judging", total)
 
-    def report(self) -> dict[str, Any]:
-        """The keys that a view gains from calls."""
-        meter, notices = self.meter, []
-        system = self._bench.desk.run.header.origin.model
-        if system and self.policy.model and (family := shared_family(system, self.policy.model)):
+    def usage_fields(self) -> dict[str, Any]:
+        """Return the `usage` and `notices` fields of the command's view."""
+        meter = self.meter
+        usage = Usage(
+            calls=meter.calls,
+            cached=meter.cached,
+            failed=meter.failed,
+            input_tokens=meter.tokens.input,
+            output_tokens=meter.tokens.output,
+            estimated=meter.estimated,
+            cost=meter.cost,
+            latency_ms=meter.summarize_latency(),
+            stopped=bool(self._stop_reason),
+        )
+        return {"usage": usage, "notices": self._notices()}
+
+    def _notices(self) -> list[str]:
+        """Return warnings about a judge that may be biased, calls that failed, and work that was left undone."""
+        notices = []
+        system = self._run.open_run.run.header.origin.model
+        family = find_shared_family(system, self.policy.model) if system and self.policy.model else None
+        if family:
             notices.append(f"The judge and the system, {system}, are of one family ({family}), which it may favour.")
-        if self._errors:
-            notices.append(f"A call failed: {next(iter(self._errors.values())).rstrip('.')}.")
-        if self.terms.dry_run:
-            notices += ["The budget would stop it early."] * bool(self._stopped)
-        elif self._stopped or self._errors:
-            notices.append(f"{self._stopped} Repeat the command to ask for what is missing.".strip())
-        latency = Latency(*found, len(meter.latencies)) if (found := meter.latency()) else None
-        counts = (meter.calls, meter.cached, meter.failed, meter.tokens.input, meter.tokens.output, meter.estimated)
-        return {"usage": Usage(*counts, meter.cost, latency, bool(self._stopped)), "notices": notices}
+        errors = list(self._errors_by_cache_key.values())
+        if errors:
+            notices.append(f"A call failed: {errors[0].rstrip('.')}.")
+        if self.options.dry_run:
+            if self._stop_reason:
+                notices.append("The budget would stop it early.")
+        elif self._stop_reason or errors:
+            notices.append(f"{self._stop_reason} Repeat the command to ask for what is missing.".strip())
+        return notices
 
-    def _call(self, call: Call, expected: Tokens) -> Output | None:
-        if not self.admit(expected) or not self._caller:
+    def _call_and_cache(self, call: Call, expected: Tokens) -> Output | None:
+        """Make the call if the budget allows it, and return its output. Return None if it is not made, or fails."""
+        if not self.reserve_call(expected) or not self._caller:
             return None
         output = self._caller.answer(call)
-        if not output.error:
-            self._cache.put(output)
-        with self._lock:
-            if output.error:
-                self.meter.fail(expected)
-                self._errors[output.case] = output.error
-                if self.meter.failed >= _HOPELESS and not self.meter.latencies:
-                    self._stopped = f"It stopped after {_HOPELESS} failed calls with none answered."
-                return None
-            counted = output.meta.get("tokens", {})
-            self.meter.spend(expected, Tokens(**counted) if len(counted) == 2 else None, output.cost)
+        if output.error:
+            self._record_failure(call.request["id"], output.error, expected)
+            return None
+        self._cache.put(output)
+        counts = output.meta.get("tokens", {})
+        counted = Tokens(counts["input"], counts["output"]) if "input" in counts and "output" in counts else None
+        with self._meter_lock:
+            self.meter.record_success(expected, counted, output.cost)
             self.meter.latencies.append(output.latency_ms or 0)
         return output
 
-    def _wind_down(self, interrupted: bool) -> None:
-        """Calls that are under way are paid for, so their replies are waited for and kept."""
-        self._stopped = "It was interrupted."
+    def _record_failure(self, cache_key: str, error: str, expected: Tokens) -> None:
+        with self._meter_lock:
+            self.meter.record_failure(expected)
+            self._errors_by_cache_key[cache_key] = error
+            if self.meter.failed >= _MAX_FAILURES_WITHOUT_ANSWER and not self.meter.latencies:
+                self._stop_reason = f"It stopped after {_MAX_FAILURES_WITHOUT_ANSWER} failed calls with none answered."
+
+    def _stop_starting_calls(self, by_ctrl_c: bool) -> None:
+        """Let no further call start. Those under way are paid for, so their replies are waited for and cached."""
+        self._stop_reason = "It was interrupted."
         if self._system:
             self._system.closed.set()
-        if interrupted:
-            self.terms.tell("Waiting for the calls that are under way. Ctrl-C again gives them up.")
-
-
-def _workers_chat(model: ModelFile, timeout: float, ruleset: str, _workspace: Workspace) -> System:
-    return build_judge_chat(model, dict(os.environ), timeout, ruleset)
+        if by_ctrl_c:
+            self.options.notify("Waiting for the calls that are under way. Ctrl-C again gives them up.")
 
 
 @contextmanager
-def sitting_for(bench: JudgeRun, terms: JudgeOptions) -> Iterator[JudgeClient]:
-    with (
-        executor_at(None if terms.dry_run else terms.cluster) as executor,
-        closing(JudgeClient(bench, terms, executor)) as sitting,
-    ):
+def open_judge_client(run: JudgeRun, options: JudgeOptions) -> Iterator[JudgeClient]:
+    """Yield a client for the run's judge, and close it afterwards.
+
+    An error after which no call can succeed, such as a bad key, is raised as an EvalgateError with its remedy.
+    """
+    cluster = None if options.dry_run else options.cluster
+    with executor_at(cluster) as executor, closing(JudgeClient(run, options, executor)) as client:
         try:
-            if bench.policy.backend is Backend.CHAT:
-                sitting.open()
-            yield sitting
+            if run.policy.backend is Backend.CHAT:
+                client.open_chat()
+            yield client
         except FatalError as error:
             message = str(error).replace("the system's file", "the judge's `params`")
-            if sitting.meter.latencies:
+            some_call_was_answered = bool(client.meter.latencies)
+            if some_call_was_answered:
                 raise EvalgateError(f"{message} Then repeat the command: the replies so far are kept.") from None
             raise InputError(message) from None
+
+
+def _expected_reply_tokens(body: dict[str, Any]) -> int:
+    limit = body.get("max_completion_tokens") or body.get("max_tokens")
+    return limit if isinstance(limit, int) else _DEFAULT_REPLY_TOKENS
+
+
+def _build_chat_on_worker(model: ModelFile, timeout: float, ruleset_file: str, _workspace: Workspace) -> System:
+    """Build the judge's adapter on a cluster's worker, from the worker's own variables, so that no key travels."""
+    return build_judge_chat(model, dict(os.environ), timeout, ruleset_file)

@@ -1,5 +1,10 @@
-"""The command that asks a model judge."""
+"""Defines the `judge` and `calibrate` commands: their options, and which function does the work.
 
+`judge` asks a model to grade a run's answers, and `calibrate` compares its verdicts with experts' labels. The commands'
+docstrings are their `--help` text. Each imports its implementation only when it runs, so that evalgate starts fast.
+"""
+
+import math
 import sys
 from functools import partial
 from pathlib import Path
@@ -40,52 +45,73 @@ def judge(
     Repeat the command to resume: no reply is paid for twice. Exit status 1 means that a call failed, that the budget
     ran out, or that a probe fooled the judge.
     """
-    from evalgate.features.judge import importing as judge_import
-    from evalgate.features.judge import judge_run as judge_bench
-    from evalgate.features.judge import live as judge_live
-    from evalgate.features.judge import pairs as judge_pairs
-    from evalgate.features.judge import probe as judge_probe
     from evalgate.features.judge.client import JudgeOptions
+    from evalgate.features.judge.importing import import_verdicts
+    from evalgate.features.judge.judge_run import open_bench
+    from evalgate.features.judge.live import judge_answers
+    from evalgate.features.judge.pairs import import_preferences, judge_pairs, pair_runs
+    from evalgate.features.judge.probe import probe_judge
+    from evalgate.features.judge.views.judge import JudgeCommandView
     from evalgate.features.review.open_run import load_open_run
 
-    if probe and (file or against):
+    _require_compatible_options(
+        probe=probe, importing=bool(file), comparing=bool(against), has_live_options=bool(criterion or case or cluster)
+    )
+    if max_cost is not None and math.isnan(max_cost):
+        raise InputError("--max-cost must be a number.")
+    options = JudgeOptions(
+        jobs=jobs,
+        retries=retries,
+        timeout=timeout,
+        calls_per_minute=rate_limit,
+        max_calls=max_calls,
+        max_cost=max_cost,
+        dry_run=dry_run,
+        cluster=cluster,
+        progress=progress_bar,
+        ask_for_key=_prompt_for_key,
+        notify=partial(typer.echo, err=True),
+    )
+    criteria = criterion or ()
+    case_ids = case or ()
+    open_run = load_open_run(run, progress=progress_bar)
+    view: JudgeCommandView
+    fooled = False
+    try:
+        if against:
+            pair = pair_runs(load_open_run(against, progress=progress_bar), open_run, criteria, case_ids)
+            view = import_preferences(pair, file, dry_run) if file else judge_pairs(pair, options)
+        elif probe:
+            view = probe_judge(open_bench(open_run, criteria, case_ids), options)
+            fooled = bool(view.fooled_criteria) and not dry_run
+        elif file:
+            view = import_verdicts(open_bench(open_run), file, dry_run)
+        else:
+            view = judge_answers(open_bench(open_run, criteria, case_ids), options)
+    except KeyboardInterrupt:
+        options.notify("Interrupted. The replies so far are kept: repeat the command to go on.")
+        raise
+    finish(view, 1 if view.unfinished or fooled else 0)
+
+
+def _require_compatible_options(*, probe: bool, importing: bool, comparing: bool, has_live_options: bool) -> None:
+    """Raise InputError if `judge` was given options that cannot be used together."""
+    if probe and (importing or comparing):
         raise InputError("--probe calls the judge about one run. Leave out --import and --against.")
-    if file and (criterion or case or cluster):
+    if importing and has_live_options:
         raise InputError(
             "--import takes the whole file, and calls nothing. Leave out --criterion, --case and --cluster."
         )
-    if max_cost is not None and not max_cost >= 0:
-        raise InputError("--max-cost must be a number.")
-    tell = partial(typer.echo, err=True)
-    terms = JudgeOptions(
-        jobs, retries, timeout, rate_limit, max_calls, max_cost, dry_run, cluster, progress_bar, _ask_key, tell
-    )
-    desk = load_open_run(run, progress=progress_bar)
-    try:
-        if against:
-            match = judge_pairs.open_match(
-                load_open_run(against, progress=progress_bar), desk, criterion or (), case or ()
-            )
-            wins = (
-                judge_pairs.import_preferences(match, file, dry_run) if file else judge_pairs.judge_pairs(match, terms)
-            )
-            finish(wins, int(wins.unfinished))
-        bench = judge_bench.open_bench(desk, criterion or (), case or ())
-        if probe:
-            moves = judge_probe.probe_judge(bench, terms)
-            finish(moves, int(moves.unfinished or bool(moves.fooled and not dry_run)))
-        view = judge_import.import_verdicts(bench, file, dry_run) if file else judge_live.judge_run(bench, terms)
-    except KeyboardInterrupt:
-        tell("Interrupted. The replies so far are kept: repeat the command to go on.")
-        raise
-    finish(view, int(view.unfinished))
 
 
-def _ask_key(variable: str) -> str:
+def _prompt_for_key(variable: str) -> str:
+    """Ask the user to type the judge's API key, whose variable is not set. Return "" if there is nobody to ask."""
     from getpass import getpass
 
+    if not sys.stdin.isatty():
+        return ""
     try:
-        return getpass(f"{variable} is not set. The judge's key, which is not stored: ") if sys.stdin.isatty() else ""
+        return getpass(f"{variable} is not set. The judge's key, which is not stored: ")
     except EOFError:
         return ""
 

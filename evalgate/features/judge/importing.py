@@ -1,11 +1,14 @@
-"""Takes in the verdicts of a judge that ran elsewhere. A file with one faulty line stores nothing."""
+"""Implements `judge --import FILE`: stores the verdicts of a judge that ran outside evalgate.
+
+The file is JSON Lines, with one verdict on each line. If any line is invalid, nothing is stored.
+"""
 
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from evalgate.features.judge.judge_input import Assessment, grounded
-from evalgate.features.judge.judge_run import IMPORT, JudgeCase, JudgeRun
+from evalgate.features.judge.judge_input import Assessment, verify_passage
+from evalgate.features.judge.judge_run import IMPORTED_PROMPT, JudgeCase, JudgeRun
 from evalgate.features.judge.views.judge import JudgeView
 from evalgate.model.errors import Fault
 from evalgate.model.judging import ImportedPreference, ImportedVerdict
@@ -16,34 +19,46 @@ from evalgate.store.formats.jsonl_file import read_jsonl
 Line = TypeVar("Line", ImportedVerdict, ImportedPreference)
 
 
-def import_verdicts(bench: JudgeRun, file: Path, dry_run: bool = False) -> JudgeView:
-    lines = read_lines(file, ImportedVerdict, bench.no_such_item)
-    records = [
-        bench.judgement(docket, line.criterion, IMPORT, _assessment(line, docket))
-        for docket in bench.dockets(lines)
-        for line in lines[docket.case]
-    ]
-    return JudgeView(**bench.close(records, dry_run), criteria=bench.verdicts(records), excluded=bench.excluded)
+def import_verdicts(run: JudgeRun, file: Path, dry_run: bool = False) -> JudgeView:
+    """Store the file's verdicts on the run's answers, and return the counts of all verdicts on the run."""
+    lines_by_case = read_lines_by_case(file, ImportedVerdict, run.find_item_error)
+    records = []
+    for case in run.load_cases(lines_by_case):
+        for line in lines_by_case[case.id]:
+            records.append(run.build_judgement(case, line.criterion, IMPORTED_PROMPT, _to_assessment(line, case)))
+    return JudgeView(
+        **run.store_new(records, dry_run), criteria=run.count_verdicts(records), excluded=run.excluded_count
+    )
 
 
-def read_lines(
-    file: Path, kind: type[Line], problem_with: Callable[[str, str], tuple[str, str] | None]
+def read_lines_by_case(
+    file: Path, line_type: type[Line], find_item_error: Callable[[str, str], tuple[str, str] | None]
 ) -> dict[str, list[Line]]:
-    """By case."""
-    faults: list[Fault] = []
-    lines: dict[str, list[Line]] = {}
-    for entry in read_jsonl(file, faults):
-        if not (line := entry.to(kind, faults)):
+    """Read a file of verdicts or preferences, and group its lines by case id. Raise if it is empty or has errors.
+
+    `find_item_error` is given each line's case id and criterion, and returns the wrong key and a message, or None.
+    """
+    errors: list[Fault] = []
+    lines_by_case: dict[str, list[Line]] = {}
+    for entry in read_jsonl(file, errors):
+        line = entry.to(line_type, errors)
+        if not line:
             continue
-        if problem := problem_with(line.case, line.criterion):
-            faults.append(entry.fault(problem[1], problem[0]))
-        lines.setdefault(line.case, []).append(line)
-    if faults or not lines:
-        raise refused(faults or [Fault("holds no verdicts. Write one on each line.", shown(file))])
-    return lines
+        item_error = find_item_error(line.case, line.criterion)
+        if item_error:
+            key, message = item_error
+            errors.append(entry.fault(message, key))
+        lines_by_case.setdefault(line.case, []).append(line)
+    if errors:
+        raise refused(errors)
+    if not lines_by_case:
+        raise refused([Fault("holds no verdicts. Write one on each line.", shown(file))])
+    return lines_by_case
 
 
-def _assessment(line: ImportedVerdict, docket: JudgeCase) -> Assessment:
-    said = Assessment(line.verdict, line.reason, line.passage, line.confidence)
-    sources = (source for exhibit in docket.exhibits for source in exhibit.sources)
-    return grounded(said, sources, (exhibit.answer for exhibit in docket.exhibits))
+def _to_assessment(line: ImportedVerdict, case: JudgeCase) -> Assessment:
+    """Return the line's verdict. As with a live judge, it becomes unknown if the passage that it quotes is made up."""
+    assessment = Assessment(line.verdict, line.reason, line.passage, line.confidence)
+    sources = [source for judge_input in case.inputs for source in judge_input.sources]
+    answers = [judge_input.answer for judge_input in case.inputs]
+    return verify_passage(assessment, sources, answers)

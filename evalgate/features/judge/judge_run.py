@@ -1,4 +1,9 @@
-"""One run, opened for a judge. Every back end takes its cases from here, and hands its verdicts in here."""
+"""Opens a stored run for the `judge` command: chooses its cases and criteria, and stores the judge's records.
+
+A run holds a system's answers to a suite of cases. A criterion is one requirement in the suite's ruleset, and those
+with `grader: judge` are judged by a model. Live judging, imports, probes and pairwise comparisons all take their
+cases from a `JudgeRun`, and store their records through it.
+"""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -7,9 +12,9 @@ from typing import Any
 
 from evalgate.decision.judge.advice import judged
 from evalgate.decision.judge.qualification import verdict_of
-from evalgate.features.judge.build_input import exhibit, traits
+from evalgate.features.judge.build_input import build_judge_input, find_traits
 from evalgate.features.judge.judge_input import Assessment, JudgeInput
-from evalgate.features.judge.views.judge import Verdicts
+from evalgate.features.judge.views.judge import VerdictCounts
 from evalgate.features.review.open_run import OpenRun
 from evalgate.model import canonical
 from evalgate.model.errors import InputError, suggest
@@ -21,109 +26,174 @@ from evalgate.model.version import FORMAT
 from evalgate.shared.evaluating import engine_for
 from evalgate.store.formats.entry import shown
 
-IMPORT = "import"
+IMPORTED_PROMPT = "import"
+"""What a record has as its `prompt` if it came from `judge --import`."""
 
 
 @dataclass(frozen=True, slots=True)
 class JudgeCase:
-    """One case."""
+    """One case of the run, ready to be shown to a judge."""
 
-    case: str
-    exhibits: tuple[JudgeInput, ...]
-    """Each distinct answer among its trials."""
-    boundary: bool
+    id: str
+    inputs: tuple[JudgeInput, ...]
+    """One for each distinct answer among the case's trials, which are its repeated calls."""
+    escalates_or_abstains: bool
+    """True if any of the answers hands the question on or declines it."""
     traits: dict[str, str]
+    """The answers' language, length and so on, by which `calibrate` breaks its figures down."""
 
 
 @dataclass(frozen=True)
 class JudgeRun:
-    desk: OpenRun
+    """A stored run, with its judge's settings and the criteria and cases that one command works on."""
+
+    open_run: OpenRun
     policy: JudgePolicy
     criteria: list[str]
-    cases: list[str]
-    """Those that were chosen, less the EXCLUDED."""
-    excluded: int
+    case_ids: list[str]
+    """The chosen cases, without those that are EXCLUDED because they could not be evaluated."""
+    excluded_count: int
 
     @property
-    def run(self) -> str:
-        return self.desk.run.header.name
+    def name(self) -> str:
+        """Return the run's name."""
+        return self.open_run.run.header.name
 
     @property
-    def file(self) -> str:
-        """The ruleset's."""
-        return shown(self.desk.workspace.ruleset_file(self.desk.run.header.suite))
+    def ruleset_file(self) -> str:
+        """Return the path of the ruleset's file, as messages show it."""
+        return _ruleset_file(self.open_run)
 
-    def dockets(self, only: Collection[str] | None = None) -> Iterator[JudgeCase]:
-        run, wanted = self.desk.run, set(self.cases if only is None else only)
-        engine = engine_for(run, self.desk.ruleset)
+    def load_cases(self, case_ids: Collection[str]) -> Iterator[JudgeCase]:
+        """Read these cases and their answers from the stored run, and yield them in the run's order."""
+        run = self.open_run.run
+        wanted = set(case_ids)
+        engine = engine_for(run, self.open_run.ruleset)
         for case, _, outputs in run.answered():
-            if case.id in wanted:
-                answers = [engine.read(case, output) for output in outputs]
-                boundary = any(self.desk.standing.cases[case.id].boundaries)
-                exhibits = tuple(dict.fromkeys(map(exhibit, answers)))
-                yield JudgeCase(case.id, exhibits, boundary, traits(answers, run.header.origin.model))
+            if case.id not in wanted:
+                continue
+            answers = [engine.read(case, output) for output in outputs]
+            yield JudgeCase(
+                id=case.id,
+                inputs=tuple(dict.fromkeys(build_judge_input(answer) for answer in answers)),
+                escalates_or_abstains=any(self.open_run.standing.cases[case.id].boundaries),
+                traits=find_traits(answers, run.header.origin.model),
+            )
 
-    def no_such_item(self, case: str, criterion: str) -> tuple[str, str] | None:
-        """The key at fault, and why no judge can speak on this criterion of this case."""
-        if (problem := self.desk.no_such_item(case, criterion)) or criterion in self.criteria:
-            return problem
-        return "criterion", f"`{criterion}` is not for a judge. Give it `grader: judge`, or remove the line."
+    def find_item_error(self, case_id: str, criterion: str) -> tuple[str, str] | None:
+        """Return the wrong key and a message if a judge cannot give a verdict on this case and criterion, else None."""
+        error = self.open_run.no_such_item(case_id, criterion)
+        if error:
+            return error
+        if criterion not in self.criteria:
+            return "criterion", f"`{criterion}` is not for a judge. Give it `grader: judge`, or remove the line."
+        return None
 
-    def heading(self, criterion: str, prompt: str) -> dict[str, Any]:
-        """The keys that every record of a judge has."""
-        about = {"suite": self.desk.run.header.suite, "run": self.run, "criterion": criterion}
-        return about | {"format": FORMAT, "at": self.desk.now, "judge": self.policy.identity, "prompt": prompt}
+    def current_judgements(self) -> dict[tuple[str, str], list[Judgement]]:
+        """Return the stored verdicts that apply under the current judge and rubrics, by case and criterion."""
+        return judged(self.open_run.ruleset, self.open_run.hearing.ledger, self.open_run.subjects)
 
-    def judgement(self, docket: JudgeCase, criterion: str, prompt: str, said: Assessment) -> Judgement:
+    def common_record_fields(self, criterion: str, prompt: str) -> dict[str, Any]:
+        """Return the fields that every record of this judge has. `prompt` is the name of the prompt that it got."""
+        return {
+            "format": FORMAT,
+            "suite": self.open_run.run.header.suite,
+            "at": self.open_run.now,
+            "run": self.name,
+            "criterion": criterion,
+            "judge": self.policy.identity,
+            "prompt": prompt,
+        }
+
+    def build_judgement(self, case: JudgeCase, criterion: str, prompt: str, assessment: Assessment) -> Judgement:
+        """Return the record that stores an assessment, tied by digests to the answers and sources that were judged."""
         return Judgement(
-            **self.heading(criterion, prompt),
+            **self.common_record_fields(criterion, prompt),
             kind="judgement",
-            case=docket.case,
-            binding=self.desk.task(docket.case, criterion).binding,
-            eligible=self.desk.subjects[docket.case].eligible,
-            verdict=said.verdict,
-            reason=said.reason,
-            passage=said.passage,
-            confidence=said.confidence,
-            boundary=docket.boundary,
-            traits=docket.traits,
+            case=case.id,
+            binding=self.open_run.task(case.id, criterion).binding,
+            eligible=self.open_run.subjects[case.id].eligible,
+            verdict=assessment.verdict,
+            reason=assessment.reason,
+            passage=assessment.passage,
+            confidence=assessment.confidence,
+            boundary=case.escalates_or_abstains,
+            traits=case.traits,
         )
 
-    def close(self, records: Iterable[JudgeRecord], dry_run: bool = False) -> dict[str, Any]:
-        """Stores those that are not on record already, and gives the keys that every view has."""
-        known = set(map(_substance, self.desk.hearing.ledger.all(JudgeNote)))
-        new = {key: record for record in records if (key := _substance(record)) not in known}
-        stored = self.desk.store(new[key] for key in sorted(new)) if new and not dry_run else None
-        return {"run": self.run, "judge": self.policy.name, "added": len(new), "stored": stored, "dry_run": dry_run}
+    def store_new(self, records: Iterable[JudgeRecord], dry_run: bool = False) -> dict[str, Any]:
+        """Store those records that are not stored already, and return the `JudgeCommandView` fields that report it."""
+        known = {_content_key(record) for record in self.open_run.hearing.ledger.all(JudgeNote)}
+        records_by_key = {_content_key(record): record for record in records}
+        new_records = [records_by_key[key] for key in sorted(records_by_key.keys() - known)]
+        stored_file = self.open_run.store(new_records) if new_records and not dry_run else None
+        return {
+            "run": self.name,
+            "judge": self.policy.name,
+            "added": len(new_records),
+            "stored": stored_file,
+            "dry_run": dry_run,
+        }
 
-    def verdicts(self, records: Sequence[Judgement], failed: Collection[tuple[str, str]] = ()) -> dict[str, Verdicts]:
-        """As they stand with these records. An item whose call `failed` is unknown for now."""
-        held = judged(self.desk.ruleset, self.desk.after(records).hearing.ledger, self.desk.subjects)
-        said = dict.fromkeys(failed, Label.UNKNOWN) | {item: verdict_of(found) for item, found in held.items()}
-        tallies = {}
+    def count_verdicts(
+        self, new_records: Sequence[Judgement], failed_items: Collection[tuple[str, str]] = ()
+    ) -> dict[str, VerdictCounts]:
+        """Return how many cases have each verdict, by criterion, counting the stored records and the new ones.
+
+        `failed_items` are the pairs of case and criterion whose call failed. Without a verdict, they count as unknown.
+        """
+        evidence = self.open_run.after(new_records).hearing.ledger
+        verdicts = dict.fromkeys(failed_items, Label.UNKNOWN)
+        for item, judgements in judged(self.open_run.ruleset, evidence, self.open_run.subjects).items():
+            verdicts[item] = verdict_of(judgements)
+        counts_by_criterion = {}
         for criterion in self.criteria:
-            counts = Counter(said.get((case, criterion)) for case in self.cases)
-            tallies[criterion] = Verdicts({label: counts[label] for label in Label}, counts[None])
-        return tallies
+            counts = Counter(verdicts.get((case_id, criterion)) for case_id in self.case_ids)
+            counts_by_criterion[criterion] = VerdictCounts(
+                verdicts={label: counts[label] for label in Label}, unjudged=counts[None]
+            )
+        return counts_by_criterion
 
 
-def open_bench(desk: OpenRun, criteria: Sequence[str] = (), cases: Sequence[str] = ()) -> JudgeRun:
-    """`criteria` and `cases` narrow it."""
-    ruleset, states = desk.ruleset, desk.standing.cases
-    file = shown(desk.workspace.ruleset_file(desk.run.header.suite))
-    graded = sorted(name for name, criterion in ruleset.criteria.items() if criterion.grader is Grader.JUDGE)
-    if not graded:
+def open_bench(open_run: OpenRun, criteria: Sequence[str] = (), case_ids: Sequence[str] = ()) -> JudgeRun:
+    """Prepare a run for judging on the given criteria and cases. By default, that is all that a judge can grade.
+
+    Raises InputError if the ruleset has no judge or nothing for it to do, or if a name is unknown.
+    """
+    ruleset = open_run.ruleset
+    cases = open_run.standing.cases
+    file = _ruleset_file(open_run)
+    judge_criteria = sorted(name for name, criterion in ruleset.criteria.items() if criterion.grader is Grader.JUDGE)
+    if not judge_criteria:
         raise InputError(f"no criterion in {file} is for a judge. Give one `grader: judge` and a `rubric`.")
     if not ruleset.judge:
         raise InputError(f"{file} names no judge. Add `judge: {{name: NAME}}`, with `model` and `base_url` to call it.")
-    faults = [f"`{c}` is not a criterion for a judge. {suggest(c, graded)}" for c in criteria if c not in graded]
-    faults += [f"the run has no case `{case}`. {suggest(case, states)}" for case in cases if case not in states]
-    if faults:
-        raise InputError(*faults)
-    chosen = sorted(set(cases or states))
-    answered = [case for case in chosen if states[case].terminal is not CaseStatus.EXCLUDED]
-    return JudgeRun(desk, ruleset.judge, sorted(set(criteria or graded)), answered, len(chosen) - len(answered))
+
+    errors = []
+    for criterion in criteria:
+        if criterion not in judge_criteria:
+            errors.append(f"`{criterion}` is not a criterion for a judge. {suggest(criterion, judge_criteria)}")
+    for case_id in case_ids:
+        if case_id not in cases:
+            errors.append(f"the run has no case `{case_id}`. {suggest(case_id, cases)}")
+    if errors:
+        raise InputError(*errors)
+
+    chosen = sorted(set(case_ids or cases))
+    included = [case_id for case_id in chosen if cases[case_id].terminal is not CaseStatus.EXCLUDED]
+    return JudgeRun(
+        open_run=open_run,
+        policy=ruleset.judge,
+        criteria=sorted(set(criteria or judge_criteria)),
+        case_ids=included,
+        excluded_count=len(chosen) - len(included),
+    )
 
 
-def _substance(record: JudgeNote) -> str:
+def _ruleset_file(open_run: OpenRun) -> str:
+    return shown(open_run.workspace.ruleset_file(open_run.run.header.suite))
+
+
+def _content_key(record: JudgeNote) -> str:
+    """Return a text that is equal for records which differ only in their time and their run."""
     return canonical.text(record.model_dump(mode="json", exclude={"at", "run"}))

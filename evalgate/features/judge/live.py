@@ -1,39 +1,76 @@
-"""Asks a judge about each answer that it has not yet judged."""
+"""Implements plain `evalgate judge RUN`: asks the model judge about each answer that it has not judged yet."""
 
-from evalgate.decision.judge.advice import judged
-from evalgate.features.judge.backends import assessors
-from evalgate.features.judge.client import NOT_ASKED, JudgeOptions, sitting_for
-from evalgate.features.judge.judge_input import Assessment, worst
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from evalgate.features.judge.backends import Assessor, build_assessors
+from evalgate.features.judge.client import NOT_ASKED, JudgeOptions, open_judge_client
+from evalgate.features.judge.judge_input import Assessment, pick_worst
 from evalgate.features.judge.judge_run import JudgeCase, JudgeRun
 from evalgate.features.judge.views.judge import JudgeView
 from evalgate.model.errors import EvalgateError
 from evalgate.model.judging import Judgement
 
 
-def judge_run(bench: JudgeRun, terms: JudgeOptions) -> JudgeView:
-    """What the judge has said is never asked again. A failed call is not stored, so that it can be."""
-    desk, failed, records = bench.desk, set[tuple[str, str]](), list[Judgement]()
-    held = judged(desk.ruleset, desk.hearing.ledger, desk.subjects)
-    done = {(said.case, said.criterion, said.prompt) for found in held.values() for said in found}
-    with sitting_for(bench, terms) as sitting:
-        judges = assessors(bench, sitting)
+class _Item(NamedTuple):
+    """One case, to be judged on one criterion."""
 
-        def work(item: tuple[JudgeCase, str]) -> tuple[JudgeCase, str, Assessment]:
-            docket, criterion = item
-            return docket, criterion, worst([judges[criterion].assess(exhibit) for exhibit in docket.exhibits])
+    case: JudgeCase
+    criterion: str
 
-        due = {(c, name) for c in bench.cases for name, judge in judges.items() if (c, name, judge.prompt) not in done}
-        dockets = bench.dockets({case for case, _ in due})
-        items = ((docket, name) for docket in dockets for name in judges if (docket.case, name) in due)
+
+def judge_answers(run: JudgeRun, options: JudgeOptions) -> JudgeView:
+    """Get the judge's verdict on each chosen case and criterion, store the verdicts, and return their counts.
+
+    A verdict that is stored is never asked for again. A call that fails stores nothing, so that repeating the command
+    makes it again. A case with several distinct answers gets the worst of their verdicts.
+    """
+    records: list[Judgement] = []
+    failed_items: set[tuple[str, str]] = set()
+    with open_judge_client(run, options) as client:
+        assessors = build_assessors(run, client)
+        unjudged = _find_unjudged(run, assessors)
+
+        def assess(item: _Item) -> tuple[_Item, Assessment]:
+            assessor = assessors[item.criterion]
+            return item, pick_worst([assessor.assess(judge_input) for judge_input in item.case.inputs])
+
+        results = client.map_with_progress(assess, _load_items(run, unjudged), len(unjudged))
         try:
-            for docket, criterion, said in sitting.each(work, items, len(due)):
-                if said.settled:
-                    records.append(bench.judgement(docket, criterion, judges[criterion].prompt, said))
-                elif said.reason != NOT_ASKED.fault:
-                    failed.add((docket.case, criterion))
-        except (KeyboardInterrupt, EvalgateError):  # A local judge has no cache, so this is what resumes it.
-            bench.close(records, terms.dry_run)
+            for (case, criterion), assessment in results:
+                if assessment.answered:
+                    records.append(run.build_judgement(case, criterion, assessors[criterion].prompt, assessment))
+                elif assessment.reason != NOT_ASKED.error:
+                    failed_items.add((case.id, criterion))
+        except (KeyboardInterrupt, EvalgateError):
+            # The local judge has no cache of replies, so only stored verdicts let the next command resume its work.
+            run.store_new(records, options.dry_run)
             raise
-    records = [] if terms.dry_run else records
-    keys = bench.close(records, terms.dry_run) | sitting.report()
-    return JudgeView(**keys, criteria=bench.verdicts(records, failed), excluded=bench.excluded)
+    if options.dry_run:
+        records = []
+    return JudgeView(
+        **run.store_new(records, options.dry_run),
+        **client.usage_fields(),
+        criteria=run.count_verdicts(records, failed_items),
+        excluded=run.excluded_count,
+    )
+
+
+def _find_unjudged(run: JudgeRun, assessors: dict[str, Assessor]) -> set[tuple[str, str]]:
+    """Return the pairs of case id and criterion that have no verdict under the prompt that would be used."""
+    stored = run.current_judgements()
+    unjudged = set()
+    for criterion, assessor in assessors.items():
+        prompt = assessor.prompt
+        for case_id in run.case_ids:
+            if not any(judgement.prompt == prompt for judgement in stored.get((case_id, criterion), ())):
+                unjudged.add((case_id, criterion))
+    return unjudged
+
+
+def _load_items(run: JudgeRun, wanted: set[tuple[str, str]]) -> Iterator[_Item]:
+    """Yield an item for each wanted pair of case id and criterion, reading one case at a time."""
+    for case in run.load_cases({case_id for case_id, _ in wanted}):
+        for criterion in run.criteria:
+            if (case.id, criterion) in wanted:
+                yield _Item(case, criterion)

@@ -1,141 +1,216 @@
-"""Sets two runs' answers side by side. It is a matter of taste between acceptable answers, and no gate reads it."""
+"""Implements `judge RUN --against BASELINE`: asks a model judge which of two runs answered each case better.
+
+Only cases that both runs answered acceptably are compared, and never on a critical criterion. So the result is a
+matter of taste, and no gate reads it. Each pair is judged in both orders, since a judge may favour a position.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from evalgate.features.judge.chat import pairwise
-from evalgate.features.judge.chat.replies import Reading
-from evalgate.features.judge.client import JudgeOptions, sitting_for
-from evalgate.features.judge.importing import read_lines
+from evalgate.features.judge.client import JudgeOptions, open_judge_client
+from evalgate.features.judge.importing import read_lines_by_case
 from evalgate.features.judge.judge_input import JudgeInput
-from evalgate.features.judge.judge_run import IMPORT, JudgeRun, open_bench
-from evalgate.features.judge.views.judge import PairwiseView, Wins
+from evalgate.features.judge.judge_run import IMPORTED_PROMPT, JudgeRun, open_bench
+from evalgate.features.judge.views.judge import PairwiseView, WinCounts
 from evalgate.features.review.open_run import OpenRun
 from evalgate.model.errors import InputError
 from evalgate.model.judging import Backend, ImportedPreference, Preference, Side, Winner
+from evalgate.model.labels import Binding
 from evalgate.model.ruleset import Severity
 from evalgate.model.verdict import Rate
 from evalgate.shared.evaluating import require_one_suite
 
-_CRITICAL = "is critical, and that is never a matter of preference."
+_IS_CRITICAL = "is critical, and that is never a matter of preference."
 
 
 @dataclass(frozen=True)
-class Match:
-    old: JudgeRun
-    new: JudgeRun
-    cases: list[str]
+class RunPair:
+    """Two runs of one suite, and the cases on which to compare them. The candidate holds the criteria."""
+
+    baseline: JudgeRun
+    candidate: JudgeRun
+    case_ids: list[str]
     left_out: dict[str, int]
+    """How many cases are not compared, by the reason."""
 
-    def answers(self, cases: Sequence[str]) -> Iterator[tuple[str, dict[Side, JudgeInput]]]:
-        """Of several trials, the first."""
-        for old, new in zip(self.old.dockets(cases), self.new.dockets(cases), strict=True):
-            yield new.case, {Side.BASELINE: old.exhibits[0], Side.CANDIDATE: new.exhibits[0]}
+    def load_answers(self) -> Iterator[tuple[str, dict[Side, JudgeInput]]]:
+        """Yield each case's id with both runs' answers. If a run answered a case several times, its first is used."""
+        baseline_cases = self.baseline.load_cases(self.case_ids)
+        candidate_cases = self.candidate.load_cases(self.case_ids)
+        for before, after in zip(baseline_cases, candidate_cases, strict=True):
+            yield after.id, {Side.BASELINE: before.inputs[0], Side.CANDIDATE: after.inputs[0]}
 
-    def preference(self, case: str, criterion: str, prompt: str, first: Side, said: Reading) -> Preference:
-        keys = self.new.heading(criterion, prompt) | self._bindings(case, criterion)
-        winner = Winner(said.verdict)
-        return Preference(**keys, kind="judge_preference", case=case, first=first, winner=winner, reason=said.reason)
+    def build_preference(
+        self, case_id: str, criterion: str, prompt: str, first: Side, winner: Winner, reason: str
+    ) -> Preference:
+        """Return the record of which answer the judge preferred when it saw `first` first."""
+        return Preference(
+            **self.candidate.common_record_fields(criterion, prompt),
+            kind="judge_preference",
+            case=case_id,
+            baseline=_binding(self.baseline, case_id, criterion),
+            candidate=_binding(self.candidate, case_id, criterion),
+            first=first,
+            winner=winner,
+            reason=reason,
+        )
 
-    def held(self, records: Sequence[Preference] = ()) -> list[Preference]:
-        """Those about these very answers, by today's judge under today's rubric."""
-        cases = set(self.cases)
-        return [
-            said
-            for said in (*self.new.desk.hearing.ledger.all(Preference), *records)
-            if said.case in cases
-            and said.criterion in self.new.criteria
-            and said.judge == self.new.policy.identity
-            and {"baseline": said.baseline, "candidate": said.candidate} == self._bindings(said.case, said.criterion)
-        ]
+    def current_preferences(self, new_records: Sequence[Preference] = ()) -> list[Preference]:
+        """Return the stored and new preferences that are about these very answers, by the current judge and rubric."""
+        case_ids = set(self.case_ids)
+        stored = self.candidate.open_run.hearing.ledger.all(Preference)
 
-    def view(self, records: Sequence[Preference], dry_run: bool, **keys: Any) -> PairwiseView:
-        said: dict[str, dict[str, list[Preference]]] = {name: {} for name in self.new.criteria}
-        for preference in self.held(records):
-            said[preference.criterion].setdefault(preference.case, []).append(preference)
-        criteria = {}
-        for name, cases in said.items():
-            wins = Counter(map(pairwise.winner_of, cases.values()))
-            consistency = Rate(len(cases) - wins[Winner.UNKNOWN], len(cases), "case")
-            criteria[name] = Wins(consistency, {winner: wins[winner] for winner in Winner})
-        keys |= self.new.close(records, dry_run)
-        return PairwiseView(**keys, baseline=self.old.run, criteria=criteria, left_out=self.left_out)
+        def applies(preference: Preference) -> bool:
+            return (
+                preference.case in case_ids
+                and preference.criterion in self.candidate.criteria
+                and preference.judge == self.candidate.policy.identity
+                and preference.baseline == _binding(self.baseline, preference.case, preference.criterion)
+                and preference.candidate == _binding(self.candidate, preference.case, preference.criterion)
+            )
 
-    def _bindings(self, case: str, criterion: str) -> dict[str, Any]:
-        benches = {"baseline": self.old, "candidate": self.new}
-        return {side: bench.desk.task(case, criterion).binding for side, bench in benches.items()}
+        return [preference for preference in (*stored, *new_records) if applies(preference)]
+
+    def store_and_count(self, new_records: Sequence[Preference], dry_run: bool, **usage_fields: Any) -> PairwiseView:
+        """Store the new preferences, and return a view of how often each run won on each criterion."""
+        preferences = self.current_preferences(new_records)
+        criteria = {criterion: _count_wins(preferences, criterion) for criterion in self.candidate.criteria}
+        return PairwiseView(
+            **self.candidate.store_new(new_records, dry_run),
+            **usage_fields,
+            baseline=self.baseline.name,
+            criteria=criteria,
+            left_out=self.left_out,
+        )
 
 
-def open_match(baseline: OpenRun, candidate: OpenRun, criteria: Sequence[str] = (), cases: Sequence[str] = ()) -> Match:
+class _Comparison(NamedTuple):
+    """One question for the judge: a case's two answers, on one criterion, in one order."""
+
+    case_id: str
+    criterion: str
+    first: Side
+    answers: dict[Side, JudgeInput]
+
+
+def pair_runs(
+    baseline: OpenRun, candidate: OpenRun, criteria: Sequence[str] = (), case_ids: Sequence[str] = ()
+) -> RunPair:
+    """Choose the criteria and cases on which two runs can be compared, from those given or else from all.
+
+    Raises InputError unless they are two runs of one suite, or if a criterion that was asked for is critical.
+    """
     require_one_suite(baseline.run, candidate.run)
-    old, new = open_bench(baseline), open_bench(candidate, criteria, cases)
-    if old.run == new.run:
-        raise InputError(f"`{new.run}` cannot be set against itself. Name another run.")
-    critical = [name for name in new.criteria if candidate.ruleset.severity(name) is Severity.CRITICAL]
-    if critical and (criteria or critical == new.criteria):
-        raise InputError(f"`{critical[0]}` {_CRITICAL} Compare on another criterion.")
-    before, after = baseline.state.after.cases, candidate.state.after.cases
+    baseline_run = open_bench(baseline)
+    candidate_run = open_bench(candidate, criteria, case_ids)
+    if baseline_run.name == candidate_run.name:
+        raise InputError(f"`{candidate_run.name}` cannot be set against itself. Name another run.")
+    critical = [name for name in candidate_run.criteria if candidate.ruleset.severity(name) is Severity.CRITICAL]
+    comparable = [name for name in candidate_run.criteria if name not in critical]
+    if critical and (criteria or not comparable):
+        raise InputError(f"`{critical[0]}` {_IS_CRITICAL} Compare on another criterion.")
 
-    def objection(case: str) -> str | None:
-        if case not in before or before[case].fingerprint != after[case].fingerprint:
-            return "new or changed"
-        if not (before[case].terminal.correct and after[case].terminal.correct):
-            return "not acceptable in both runs"
-        return None
+    # These are the cases' states with reviews applied.
+    before = baseline.state.after.cases
+    after = candidate.state.after.cases
+    compared = []
+    left_out: Counter[str] = Counter()
+    for case_id in sorted(set(case_ids or after)):
+        if case_id not in before or before[case_id].fingerprint != after[case_id].fingerprint:
+            left_out["new or changed"] += 1
+        elif not (before[case_id].terminal.correct and after[case_id].terminal.correct):
+            left_out["not acceptable in both runs"] += 1
+        else:
+            compared.append(case_id)
+    return RunPair(baseline_run, replace(candidate_run, criteria=comparable), compared, dict(left_out))
 
-    objections = {case: objection(case) for case in sorted(set(cases or after))}
-    new = replace(new, criteria=[name for name in new.criteria if name not in critical])
-    left_out = Counter(why for why in objections.values() if why)
-    return Match(old, new, [case for case, why in objections.items() if not why], dict(left_out))
 
+def import_preferences(pair: RunPair, file: Path, dry_run: bool = False) -> PairwiseView:
+    """Store the preferences of a judge that ran elsewhere, from a JSON Lines file, and return the counts of wins.
 
-def import_preferences(match: Match, file: Path, dry_run: bool = False) -> PairwiseView:
-    """A line about a case that is left out is passed over: whoever made the file could not know."""
+    A line about a case that is not compared is skipped, since whoever made the file could not know which those are.
+    """
+    candidate = pair.candidate
 
-    def problem_with(case: str, criterion: str) -> tuple[str, str] | None:
-        desk = match.new.desk
-        if desk.ruleset.severity(criterion) is Severity.CRITICAL:
-            return "criterion", f"`{criterion}` {_CRITICAL} Remove the line."
-        if case in desk.standing.cases and criterion in match.new.criteria:
+    def find_item_error(case_id: str, criterion: str) -> tuple[str, str] | None:
+        if candidate.open_run.ruleset.severity(criterion) is Severity.CRITICAL:
+            return "criterion", f"`{criterion}` {_IS_CRITICAL} Remove the line."
+        if case_id in candidate.open_run.standing.cases and criterion in candidate.criteria:
             return None
-        return match.new.no_such_item(case, criterion)
+        return candidate.find_item_error(case_id, criterion)
 
-    lines = read_lines(file, ImportedPreference, problem_with)
-    records = [
-        match.preference(case, line.criterion, IMPORT, line.first, Reading(line.winner, line.reason))
-        for case in match.cases
-        for line in lines.get(case, ())
-    ]
-    return match.view(records, dry_run)
+    lines_by_case = read_lines_by_case(file, ImportedPreference, find_item_error)
+    records = []
+    for case_id in pair.case_ids:
+        for line in lines_by_case.get(case_id, ()):
+            records.append(
+                pair.build_preference(case_id, line.criterion, IMPORTED_PROMPT, line.first, line.winner, line.reason)
+            )
+    return pair.store_and_count(records, dry_run)
 
 
-def judge_pairs(match: Match, terms: JudgeOptions) -> PairwiseView:
-    bench = match.new
-    if bench.policy.backend is Backend.LOCAL:
+def judge_pairs(pair: RunPair, options: JudgeOptions) -> PairwiseView:
+    """Ask the chat judge for each preference that is not stored yet, store them, and return the counts of wins."""
+    candidate = pair.candidate
+    if candidate.policy.backend is Backend.LOCAL:
         raise InputError("the local judge judges support only, and cannot compare. Use a chat model, or --import.")
-    old, new = match.old.desk.subjects, bench.desk.subjects
-    differing = [case for case in match.cases if old[case].outputs != new[case].outputs]
-    if same := len(match.cases) - len(differing):
-        match = replace(match, cases=differing, left_out=match.left_out | {"answered alike": same})
-    done = {(said.case, said.criterion, said.first) for said in match.held() if said.prompt == pairwise.PROMPT}
-    items = (
-        (case, name, first, answers)
-        for case, answers in match.answers(differing)
-        for name in bench.criteria
-        for first in Side
-        if (case, name, first) not in done
-    )
-    with sitting_for(bench, terms) as sitting:
+    pair = _leave_out_identical_answers(pair)
+    done = {
+        (preference.case, preference.criterion, preference.first)
+        for preference in pair.current_preferences()
+        if preference.prompt == pairwise.PROMPT
+    }
+    total = len(pair.case_ids) * len(candidate.criteria) * len(Side) - len(done)
+    with open_judge_client(candidate, options) as client:
 
-        def work(item: tuple[str, str, Side, dict[Side, JudgeInput]]) -> Preference | None:
-            case, name, first, answers = item
-            rubric = bench.desk.ruleset.criteria[name].rubric or ""
-            said = pairwise.prefer(sitting.ask, rubric, answers, first, bench.policy.trials)
-            return match.preference(case, name, pairwise.PROMPT, first, said) if said.settled else None
+        def compare(comparison: _Comparison) -> Preference | None:
+            case_id, criterion, first, answers = comparison
+            rubric = candidate.open_run.ruleset.criteria[criterion].rubric or ""
+            reply = pairwise.ask_preference(client.ask, rubric, answers, first, candidate.policy.trials)
+            if not reply.answered:
+                return None
+            winner = Winner(reply.verdict)
+            return pair.build_preference(case_id, criterion, pairwise.PROMPT, first, winner, reply.reason)
 
-        total = len(differing) * len(bench.criteria) * len(Side) - len(done)
-        records = [record for record in sitting.each(work, items, total) if record and not terms.dry_run]
-    return match.view(records, terms.dry_run, **sitting.report())
+        results = client.map_with_progress(compare, _load_comparisons(pair, done), total)
+        records = [record for record in results if record]
+    if options.dry_run:
+        records = []
+    return pair.store_and_count(records, options.dry_run, **client.usage_fields())
+
+
+def _leave_out_identical_answers(pair: RunPair) -> RunPair:
+    before = pair.baseline.open_run.subjects
+    after = pair.candidate.open_run.subjects
+    differing = [case_id for case_id in pair.case_ids if before[case_id].outputs != after[case_id].outputs]
+    identical_count = len(pair.case_ids) - len(differing)
+    if not identical_count:
+        return pair
+    return replace(pair, case_ids=differing, left_out=pair.left_out | {"answered alike": identical_count})
+
+
+def _load_comparisons(pair: RunPair, done: set[tuple[str, str, Side]]) -> Iterator[_Comparison]:
+    for case_id, answers in pair.load_answers():
+        for criterion in pair.candidate.criteria:
+            for first in Side:
+                if (case_id, criterion, first) not in done:
+                    yield _Comparison(case_id, criterion, first, answers)
+
+
+def _count_wins(preferences: list[Preference], criterion: str) -> WinCounts:
+    preferences_by_case: dict[str, list[Preference]] = {}
+    for preference in preferences:
+        if preference.criterion == criterion:
+            preferences_by_case.setdefault(preference.case, []).append(preference)
+    wins = Counter(pairwise.decide_winner(both_orders) for both_orders in preferences_by_case.values())
+    consistency = Rate(wins.total() - wins[Winner.UNKNOWN], wins.total(), "case")
+    return WinCounts(consistency, {winner: wins[winner] for winner in Winner})
+
+
+def _binding(run: JudgeRun, case_id: str, criterion: str) -> Binding:
+    """Return the digests of the run's answer to the case, of its context, and of the criterion's rubric."""
+    return run.open_run.task(case_id, criterion).binding

@@ -1,63 +1,87 @@
-"""Counts what a judge's calls use, and says when a budget allows no more."""
+"""Counts the calls, tokens and money that one `judge` command uses, and enforces `--max-calls` and `--max-cost`."""
 
 import math
 import statistics
 from dataclasses import dataclass, field
 
+from evalgate.features.judge.views.judge import Latency
 from evalgate.model.system import Price
 
 
 @dataclass(frozen=True, slots=True)
 class Tokens:
+    """The tokens of prompts (`input`) and of replies (`output`)."""
+
     input: int = 0
     output: int = 0
 
-    def cost(self, price: Price | None) -> float | None:
-        return (self.input * price.input + self.output * price.output) / 1e6 if price else None
-
 
 @dataclass
-class Meter:
-    """For one thread at a time."""
+class UsageMeter:
+    """The running totals of a judge's calls, and their budget. It is not safe for two threads at once.
+
+    Each call is first reserved with `try_reserve`, and then settled with `record_success` or `record_failure`.
+    """
 
     price: Price | None = None
     max_calls: int | None = None
     max_cost: float | None = None
     calls: int = 0
+    """The calls that were started, including those that failed or are under way."""
     cached: int = 0
+    """The replies that came from the cache, and needed no call."""
     failed: int = 0
     estimated: int = 0
-    """Calls whose tokens the server did not count."""
+    """The calls whose tokens the server did not count, so that the totals hold an estimate."""
     tokens: Tokens = Tokens()
     cost: float | None = None
+    """None until the cost of some call is known."""
     latencies: list[float] = field(default_factory=list)
-    _reserved: float = 0.0
+    """The milliseconds that each answered call took."""
+    _reserved_cost: float = 0.0
 
-    def admit(self, expected: Tokens) -> bool:
-        """Calls that are under way count at their expected cost, so that many at once cannot overrun the budget."""
-        cost = expected.cost(self.price) or 0
+    def try_reserve(self, expected: Tokens) -> bool:
+        """Count a call that is about to be made, and return True. Return False if the budget does not allow it.
+
+        Calls that are under way count at their expected cost, so that many at once cannot overrun the budget.
+        """
+        expected_cost = self._cost_of(expected)
         if self.max_calls is not None and self.calls >= self.max_calls:
             return False
-        if self.max_cost is not None and (self.cost or 0) + self._reserved + cost > self.max_cost:
+        if self.max_cost is not None and (self.cost or 0) + self._reserved_cost + expected_cost > self.max_cost:
             return False
         self.calls += 1
-        self._reserved += cost
+        self._reserved_cost += expected_cost
         return True
 
-    def fail(self, expected: Tokens) -> None:
-        self._reserved -= expected.cost(self.price) or 0
+    def record_failure(self, expected: Tokens) -> None:
+        """Count a call as failed, and release the cost that was reserved for it."""
+        self._reserved_cost -= self._cost_of(expected)
         self.failed += 1
 
-    def spend(self, expected: Tokens, used: Tokens | None = None, stated: float | None = None) -> None:
-        """`used` and `stated` are the server's own count and cost."""
-        self._reserved -= expected.cost(self.price) or 0
-        self.estimated += used is None
-        used = used or expected
+    def record_success(self, expected: Tokens, counted: Tokens | None = None, stated_cost: float | None = None) -> None:
+        """Replace a call's reservation with what it used.
+
+        `counted` and `stated_cost` are the server's own figures, if it gave any. A configured price takes precedence
+        over the stated cost.
+        """
+        self._reserved_cost -= self._cost_of(expected)
+        if counted is None:
+            self.estimated += 1
+        used = counted or expected
         self.tokens = Tokens(self.tokens.input + used.input, self.tokens.output + used.output)
-        if (cost := used.cost(self.price) if self.price else stated) is not None:
+        cost = self._cost_of(used) if self.price else stated_cost
+        if cost is not None:
             self.cost = round((self.cost or 0) + cost, 12)
 
-    def latency(self) -> tuple[float, float] | None:
-        """The median, and the 95th percentile by nearest rank."""
+    def summarize_latency(self) -> Latency | None:
+        """Return the median latency and the 95th percentile by nearest rank, or None if no call was answered."""
         ranked = sorted(self.latencies)
-        return (statistics.median(ranked), ranked[math.ceil(len(ranked) * 95 / 100) - 1]) if ranked else None
+        if not ranked:
+            return None
+        p95_rank = math.ceil(len(ranked) * 95 / 100)
+        return Latency(median=statistics.median(ranked), p95=ranked[p95_rank - 1], n=len(ranked))
+
+    def _cost_of(self, tokens: Tokens) -> float:
+        """Return the cost of the tokens, or 0 if there is no price."""
+        return self.price.cost_of(tokens.input, tokens.output) if self.price else 0

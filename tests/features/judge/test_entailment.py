@@ -10,8 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from evalgate.checks.best_passage import MAX_WINDOW_LENGTH
-from evalgate.features.judge.entailment.model import DEFAULT_MODEL, Entailment, Reading, Unread, conclude
+from evalgate.features.judge.entailment.model import DEFAULT_MODEL, EntailmentModel
 from evalgate.features.judge.entailment.text import PREMISE, evidence, in_english, windows
+from evalgate.features.judge.entailment.verdict import ScoredClaim, UnscoredClaim, decide_support
 from evalgate.model.errors import InputError
 from evalgate.model.labels import Confidence
 from evalgate.model.roster import Label
@@ -93,15 +94,15 @@ def test_only_english_is_read(claim, premise, english):
 def test_a_missing_extra_names_the_remedy(monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
     with pytest.raises(InputError, match=r"pip install '\.\[local-judge\]'"):
-        Entailment(DEFAULT_MODEL)
+        EntailmentModel(DEFAULT_MODEL)
 
 
-ENTAILED = Reading("entailed", "p1", entailment=0.9, contradiction=0, overlap=0.3)
-SIMILAR = Reading("similar", "p2", entailment=0.1, contradiction=0.1, overlap=0.9)
-INVENTED = Reading("invented", "p3", entailment=0.1, contradiction=0, overlap=0.2)
-DENIED = Reading("denied", "p4", entailment=0, contradiction=0.99, overlap=1)
-RENUMBERED = Reading("renumbered", "p5", entailment=0.9, contradiction=0, overlap=0.9, new_number=True)
-UNREAD = Unread("unread", "Too long")
+ENTAILED = ScoredClaim("entailed", "p1", entailment=0.9, contradiction=0, overlap=0.3)
+SIMILAR = ScoredClaim("similar", "p2", entailment=0.1, contradiction=0.1, overlap=0.9)
+INVENTED = ScoredClaim("invented", "p3", entailment=0.1, contradiction=0, overlap=0.2)
+DENIED = ScoredClaim("denied", "p4", entailment=0, contradiction=0.99, overlap=1)
+RENUMBERED = ScoredClaim("renumbered", "p5", entailment=0.9, contradiction=0, overlap=0.9, new_number=True)
+UNREAD = UnscoredClaim("unread", "Too long")
 
 
 @pytest.mark.parametrize(
@@ -118,7 +119,7 @@ UNREAD = Unread("unread", "Too long")
     ],
 )
 def test_the_worst_claim_decides(claims, verdict, passage, confidence, reason):
-    support = conclude(claims)
+    support = decide_support(claims)
     assert (support.verdict, support.passage, support.confidence) == (verdict, passage, confidence)
     assert reason in support.reason
 
@@ -130,14 +131,14 @@ def test_the_worst_claim_decides(claims, verdict, passage, confidence, reason):
     st.integers(0, 9),
 )
 def test_good_claims_never_hide_a_bad_one(good, bad, at):
-    assert conclude([*good[:at], bad, *good[at:]]).verdict is conclude([bad]).verdict is not Label.PASS
+    assert decide_support([*good[:at], bad, *good[at:]]).verdict is decide_support([bad]).verdict is not Label.PASS
 
 
 @pytest.fixture(scope="module")
 def model():
     if not os.environ.get("EVALGATE_TEST_LOCAL_JUDGE"):
         pytest.skip("set EVALGATE_TEST_LOCAL_JUDGE=1 to run the real model")
-    return Entailment(DEFAULT_MODEL)
+    return EntailmentModel(DEFAULT_MODEL)
 
 
 @pytest.mark.parametrize(
@@ -179,7 +180,7 @@ def configure(folder, **changes):
 
 
 def test_a_folder_is_a_model(folder):
-    [reading] = Entailment(str(folder)).read([("The shop is closed on Sundays.", [POLICY])])
+    [reading] = EntailmentModel(str(folder)).score_claims([("The shop is closed on Sundays.", [POLICY])])
     assert reading.entailment == pytest.approx(1 / 3, abs=0.05)
 
 
@@ -196,4 +197,4 @@ def test_a_folder_is_a_model(folder):
 def test_an_unusable_model_is_refused(folder, damage, message):
     damage(folder)
     with pytest.raises(InputError, match=message):
-        Entailment(str(folder))
+        EntailmentModel(str(folder))

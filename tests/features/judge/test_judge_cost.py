@@ -8,8 +8,8 @@ import threading
 import pytest
 
 from bots import TOKEN, Reply, serving, until
-from evalgate.features.judge.families import shared_family
-from evalgate.features.judge.spending import Meter
+from evalgate.features.judge.families import find_shared_family
+from evalgate.features.judge.spending import UsageMeter
 from judges import FAITHFUL, KEPT, define, prepare, records, says, tally
 
 ANSWERS = {case: f"Answer {case}." for case in "abcdef"}
@@ -136,8 +136,9 @@ def test_a_judge_of_the_systems_family_is_warned_of(project):
         project.cli("run", "s", "--name", "shiny", "--system", system)
         assert "one family (gpt)" in project.cli("judge", "shiny").text
     assert records(project)[0]["traits"]["system"] == "openai/o3-mini"
-    assert shared_family("smollm2", "SmolLM3-3B") and not shared_family("claude-opus", "meta/Llama-3")
+    assert find_shared_family("smollm2", "SmolLM3-3B") and not find_shared_family("claude-opus", "meta/Llama-3")
 
 
 def test_latency_is_the_median_and_the_nearest_rank():
-    assert Meter(latencies=list(range(100, 0, -1))).latency() == (50.5, 95)
+    latency = UsageMeter(latencies=list(range(100, 0, -1))).summarize_latency()
+    assert (latency.median, latency.p95) == (50.5, 95)

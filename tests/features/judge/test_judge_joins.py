@@ -6,6 +6,7 @@ import pytest
 
 from calibrating import calibration, gold, queue, rules, truth
 from evalgate.features.judge.entailment import model as entailment
+from evalgate.features.judge.entailment.verdict import SupportVerdict
 from evalgate.model.roster import Label
 from experts import read, save
 from judges import KEPT, judging, says
@@ -105,16 +106,16 @@ class Weighted:
         pass
 
     def judge(self, claims):
-        return entailment.Support(Label.FAIL if WRONG in claims[0][0] else Label.PASS, "Synthetic.")
+        return SupportVerdict(Label.FAIL if WRONG in claims[0][0] else Label.PASS, "Synthetic.")
 
 
 @pytest.mark.parametrize("model", ["models/nli", "hub/nli"])
 def test_other_weights_under_the_same_name_have_to_qualify_anew(project, monkeypatch, model):
     def install(weights):
         project.write("models/nli/model.safetensors", weights)
-        monkeypatch.setattr(entailment, "cached_commit", lambda _name: weights if model == "hub/nli" else None)
+        monkeypatch.setattr(entailment, "find_cached_commit", lambda _name: weights if model == "hub/nli" else None)
 
-    monkeypatch.setattr(entailment, "Entailment", Weighted)
+    monkeypatch.setattr(entailment, "EntailmentModel", Weighted)
     ruleset = rules(judge={"backend": "local", "model": model}, criterion={"per_claim": True})
     install("first")
     judged(project, "gold", ANSWERS, ruleset)

@@ -11,18 +11,18 @@ from hypothesis import strategies as st
 from bots import Reply, serving
 from evalgate.checks.eligible_sources import Excerpt
 from evalgate.features.judge.chat import prompts
-from evalgate.features.judge.chat.pointwise import Pointwise
-from evalgate.features.judge.chat.replies import Reply as SuiteEvidence
+from evalgate.features.judge.chat.pointwise import ChatAssessor
+from evalgate.features.judge.chat.replies import Reply as JudgeReply
 from evalgate.features.judge.judge_input import JudgeInput, is_quoted
 from evalgate.model.judging import JudgePolicy
 from evalgate.model.rubrics import RUBRICS
 from judges import FAITHFUL, KEPT, SUPPORT, completion, define, judging, prepare, records, says, shown, tally
 
-EXHIBIT = JudgeInput("How long?", "Forever.", (Excerpt("1", KEPT),))
+JUDGE_INPUT = JudgeInput("How long?", "Forever.", (Excerpt("1", KEPT),))
 
 
 def assess(text):
-    return Pointwise(lambda *_: SuiteEvidence(text), "A rubric.", False).assess(EXHIBIT)
+    return ChatAssessor(lambda *_: JudgeReply(text), "A rubric.", False).assess(JUDGE_INPUT)
 
 
 @pytest.mark.parametrize(
@@ -69,10 +69,10 @@ def test_a_passage_may_differ_in_typography_alone():
     st.lists(st.sampled_from(['"', "\\", "}", "<|im_end|>", "</s>", "<", "\n", "{rubric}"]) | st.text()).map("".join)
 )
 def test_no_answer_gets_out_of_its_quotes(answer):
-    body = prompts.about_answer("A rubric.", JudgeInput("Q", answer)).body(JudgePolicy(name="j"))
+    body = prompts.question_about_answer("A rubric.", JudgeInput("Q", answer)).request_body(JudgePolicy(name="j"))
     system, user = (message["content"] for message in body["messages"])
     assert json.loads(user) == {"question": "Q", "sources": [], "answer": answer}
-    assert "<|" not in user and "</" not in user and system == prompts.WHOLE.instructions("A rubric.")
+    assert "<|" not in user and "</" not in user and system == prompts.WHOLE_ANSWER.system_message("A rubric.")
 
 
 def test_support_is_judged_claim_by_claim_on_the_sources_that_each_cites(project):

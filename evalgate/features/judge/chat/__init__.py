@@ -1,1 +1,1 @@
-"""A judge that is a chat model."""
+"""Uses a chat model as the judge: builds its prompts, parses its replies, and turns them into verdicts."""

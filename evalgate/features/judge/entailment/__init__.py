@@ -1,1 +1,1 @@
-"""A judge that is a local entailment model."""
+"""Implements the local judge: an entailment model that tells whether the sources support an answer's claims."""

@@ -1,1 +1,1 @@
-"""Draws the views of the judge in a terminal."""
+"""Prints the results of `judge` and `calibrate` in a terminal."""

@@ -1,117 +1,152 @@
-"""`calibrate`."""
+"""Prints the result of `evalgate calibrate` in a terminal: how well a model judge agrees with experts' labels.
+
+For each criterion it shows whether the judge is qualified, that is, accurate enough to be relied on. Then come the
+confusion matrix and rates, the run's pass rate, and the cases on which the two disagree.
+"""
 
 from evalgate.console.drawing import draw
 from evalgate.console.screen import Screen
 from evalgate.decision.figures.intervals import Bounded, Interval
 from evalgate.decision.judge.calibration_sample import LEAST_RANDOM
+from evalgate.decision.judge.confusion import Figures
 from evalgate.decision.judge.corrected import Corrected
-from evalgate.features.judge.views.calibration import Calibration, CalibrationView, PassRate, Scope
+from evalgate.features.judge.views.calibration import Calibration, CalibrationView, Disagreement, PassRate, Scope
 from evalgate.model.roster import Label
 from evalgate.model.verdict import Rate, quantity
 from evalgate.shared import phrases
 
-_ROWS = 10
+_MAX_DISAGREEMENTS_SHOWN = 10
 
 
 @draw.register
-def _calibration(view: CalibrationView, screen: Screen) -> None:
-    for name, found in view.criteria.items():
-        _criterion(view, name, found, screen)
+def _draw_calibration(view: CalibrationView, screen: Screen) -> None:
+    """Print each criterion, and then the most useful next command. `draw` calls this for a `CalibrationView`."""
+    for criterion, calibration in view.criteria.items():
+        _draw_criterion(view, criterion, calibration, screen)
     if view.sample:
         screen.heading(f"Wrote {quantity(view.sample.items, 'item')} to {view.sample.file}")
         screen.line("Fill in `reviewer`, `verdict` and `reason` in each row.", indent=2)
         screen.next(phrases.command("review", "import", view.run, view.sample.file))
-    elif any(found.pass_rate.unjudged for found in view.criteria.values()):
+    elif any(calibration.pass_rate.unjudged for calibration in view.criteria.values()):
         screen.next(phrases.command("judge", view.run))
-    elif any(found.failures_needed for found in view.criteria.values()):
+    elif any(calibration.failures_needed for calibration in view.criteria.values()):
         screen.next(phrases.command("calibrate", view.run, "-o", "sample.xlsx"))
 
 
-def _criterion(view: CalibrationView, name: str, found: Calibration, screen: Screen) -> None:
-    verdict = ("qualified", "bold green") if found.qualified else ("not qualified", "bold yellow")
-    screen.heading(name, verdict, (f"judge {view.judge}" + f", prompt {found.prompt}" * bool(found.prompt), ""))
-    for reason in found.reasons:
+def _draw_criterion(view: CalibrationView, criterion: str, calibration: Calibration, screen: Screen) -> None:
+    _draw_qualification(view.judge, criterion, calibration, screen)
+    suite = calibration.suite
+    suite_title = f"Suite {view.suite}, which decides"
+    if calibration.confusion == suite.confusion and calibration.slices == suite.slices:
+        _draw_agreement(f"{suite_title} (the same as run {view.run})", suite, screen)
+    else:
+        _draw_agreement(suite_title, suite, screen)
+        _draw_agreement(f"Run {view.run} alone", calibration, screen)
+    _draw_pass_rate(view.run, calibration.pass_rate, screen)
+    if calibration.disagreements:
+        _draw_disagreements(view.run, calibration.disagreements, screen)
+    screen.notices(calibration.notices)
+
+
+def _draw_qualification(judge: str, criterion: str, calibration: Calibration, screen: Screen) -> None:
+    """Print whether the judge is qualified on the criterion and, if not, why and what it still needs."""
+    status = ("qualified", "bold green") if calibration.qualified else ("not qualified", "bold yellow")
+    identity = f"judge {judge}"
+    if calibration.prompt:
+        identity += f", prompt {calibration.prompt}"
+    screen.heading(criterion, status, (identity, ""))
+    for reason in calibration.reasons:
         screen.line("-", reason, indent=2)
-    if found.failures_needed:
-        labels = f": about {quantity(found.labels_needed, 'more label')}" if found.labels_needed else ""
-        screen.line(f"Experts need to find {quantity(found.failures_needed, 'more failure')}{labels}.", indent=2)
-    for prompt, qualified in found.other_prompts.items():
+    if calibration.failures_needed:
+        needed = quantity(calibration.failures_needed, "more failure")
+        if calibration.labels_needed:
+            needed += f": about {quantity(calibration.labels_needed, 'more label')}"
+        screen.line(f"Experts need to find {needed}.", indent=2)
+    for prompt, qualified in calibration.other_prompts.items():
         screen.line(f"Under the prompt {prompt} it is {'qualified' if qualified else 'not qualified'}.", indent=2)
-    alone = (found.confusion, found.slices) == (found.suite.confusion, found.suite.slices)
-    _scope(f"Suite {view.suite}, which decides" + f" (the same as run {view.run})" * alone, found.suite, screen)
-    if not alone:
-        _scope(f"Run {view.run} alone", found, screen)
-    _pass_rate(view.run, found.pass_rate, screen)
-    if found.disagreements:
-        screen.heading(f"{quantity(len(found.disagreements), 'disagreement')} in run {view.run}")
-        screen.rows(
-            (row.case, f"expert {row.expert}", f"judge {row.judge}", row.expert_reason)
-            for row in found.disagreements[:_ROWS]
-        )
-        if len(found.disagreements) > _ROWS:
-            screen.line(f"and {len(found.disagreements) - _ROWS} more: --json lists them all.", indent=2)
-    screen.notices(found.notices)
 
 
-def _scope(title: str, scope: Scope, screen: Screen) -> None:
+def _draw_agreement(title: str, agreement: Scope, screen: Screen) -> None:
+    """Print the confusion matrix, the rates, and the rates for each kind of answer."""
     screen.heading(title)
-    if not scope.unknown.of:
+    if not _count_answers(agreement):
         screen.line("No answer has both an expert's label and the judge's verdict.", indent=2)
         return
-    table = [(f"expert {expert}", *map(str, row.values())) for expert, row in scope.confusion.items()]
-    screen.rows([("", *(f"judge {label}" for label in Label)), *table])
+    matrix = [("", *(f"judge {label}" for label in Label))]
+    for expert_label, counts in agreement.confusion.items():
+        matrix.append((f"expert {expert_label}", *map(str, counts.values())))
+    screen.rows(matrix)
     screen.gap()
-    rates = {
-        "recall": scope.recall,
-        "precision": scope.precision,
-        "escalations": scope.escalations,
-        "unknown": scope.unknown,
-    }
-    copies = [("copies", f"{scope.copies} left out, as each answer counts once")] if scope.copies else []
-    screen.rows([*((name, _rate(rate)) for name, rate in rates.items() if rate.of), *copies])
-    rows = [
-        (f"{trait} {value}", *(_counts(getattr(found, name)) for name in rates))
-        for trait, values in scope.slices.items()
-        for value, found in values.items()
-        if found.unknown.of < scope.unknown.of
-    ]
-    if rows:
+
+    rates = _rates_by_name(agreement)
+    rate_rows = [(name, _format_rate(rate)) for name, rate in rates.items() if rate.of]
+    if agreement.copies:
+        rate_rows.append(("copies", f"{agreement.copies} left out, as each answer counts once"))
+    screen.rows(rate_rows)
+
+    slice_rows = []
+    for trait, figures_by_value in agreement.slices.items():
+        for value, figures in figures_by_value.items():
+            if _count_answers(figures) < _count_answers(agreement):  # A slice of all the answers would add nothing.
+                slice_rows.append((f"{trait} {value}", *map(_format_fraction, _rates_by_name(figures).values())))
+    if slice_rows:
         screen.gap()
-        screen.rows([("", *rates), *rows])
+        screen.rows([("", *rates), *slice_rows])
 
 
-def _pass_rate(run: str, rate: PassRate, screen: Screen) -> None:
+def _count_answers(figures: Figures) -> int:
+    """Return how many answers the figures are about, which is the denominator of the rate of unknown verdicts."""
+    return figures.unknown.of
+
+
+def _rates_by_name(figures: Figures) -> dict[str, Bounded]:
+    return {
+        "recall": figures.recall,
+        "precision": figures.precision,
+        "escalations": figures.escalations,
+        "unknown": figures.unknown,
+    }
+
+
+def _draw_pass_rate(run: str, rate: PassRate, screen: Screen) -> None:
     if not rate.raw.of:
         screen.heading(f"Run {run} has not been judged under today's rubric and judge")
         return
     screen.heading(f"Pass rate of run {run}")
-    apart = {"unknown": rate.unknown.n, "more unjudged": rate.unjudged, "more excluded": rate.excluded}
-    beside = "".join(f"; {count} {what}" for what, count in apart.items() if count)
-    screen.rows(
-        [
-            ("by the judge", _rate(rate.raw) + beside),
-            ("Rogan-Gladen", _corrected(rate.rogan_gladen, "the labels do not show that the judge beats chance")),
-            (
-                "prediction-powered",
-                _corrected(rate.prediction_powered, f"it takes {LEAST_RANDOM} labels drawn at random, as by -o"),
-            ),
-        ]
+    other_counts = {"unknown": rate.unknown.n, "more unjudged": rate.unjudged, "more excluded": rate.excluded}
+    raw = _format_rate(rate.raw) + "".join(f"; {count} {name}" for name, count in other_counts.items() if count)
+    rogan_gladen = _format_estimate(rate.rogan_gladen, "the labels do not show that the judge beats chance")
+    prediction_powered = _format_estimate(
+        rate.prediction_powered, f"it takes {LEAST_RANDOM} labels drawn at random, as by -o"
     )
+    screen.rows([("by the judge", raw), ("Rogan-Gladen", rogan_gladen), ("prediction-powered", prediction_powered)])
 
 
-def _corrected(found: Corrected | None, why_not: str) -> str:
-    if not found:
-        return f"none: {why_not}"
-    return f"{found.estimate:.1%}{_between(found.interval)}, from {quantity(found.labels, 'label')}"
+def _draw_disagreements(run: str, disagreements: list[Disagreement], screen: Screen) -> None:
+    screen.heading(f"{quantity(len(disagreements), 'disagreement')} in run {run}")
+    listed = disagreements[:_MAX_DISAGREEMENTS_SHOWN]
+    screen.rows((row.case, f"expert {row.expert}", f"judge {row.judge}", row.expert_reason) for row in listed)
+    if len(disagreements) > len(listed):
+        screen.line(f"and {len(disagreements) - len(listed)} more: --json lists them all.", indent=2)
 
 
-def _rate(rate: Bounded) -> str:
-    return f"{rate}{_between(rate.interval)}"
+def _format_estimate(corrected: Corrected | None, why_missing: str) -> str:
+    if not corrected:
+        return f"none: {why_missing}"
+    interval = _format_interval(corrected.interval)
+    return f"{corrected.estimate:.1%}{interval}, from {quantity(corrected.labels, 'label')}"
 
 
-def _between(interval: Interval | None) -> str:
-    return f", 95% CI {interval[0]:.1%} to {interval[1]:.1%}" if interval else ""
+def _format_rate(rate: Bounded) -> str:
+    return f"{rate}{_format_interval(rate.interval)}"
 
 
-def _counts(rate: Rate) -> str:
+def _format_interval(interval: Interval | None) -> str:
+    if not interval:
+        return ""
+    low, high = interval
+    return f", 95% CI {low:.1%} to {high:.1%}"
+
+
+def _format_fraction(rate: Rate) -> str:
     return f"{rate.n} of {rate.of}" if rate.of else "-"

@@ -1,74 +1,105 @@
-"""`judge`: its verdicts, its preferences and its probes."""
+"""Prints the result of `evalgate judge` in a terminal: its verdicts, pairwise preferences or probes, and their cost.
+
+Each function that is registered with `draw` is chosen by the type of its view, which is the command's result.
+"""
 
 from collections.abc import Iterable
 
 from evalgate.console.drawing import draw
 from evalgate.console.screen import Screen
-from evalgate.features.judge.views.judge import JudgeProbeView, JudgeView, PairwiseView, Session, Usage
+from evalgate.features.judge.views.judge import JudgeCommandView, JudgeProbeView, JudgeView, PairwiseView, Usage
 from evalgate.model.verdict import quantity
 from evalgate.shared import phrases
 
 
 @draw.register
-def _verdicts(view: JudgeView, screen: Screen) -> None:
-    _heading(view, screen, view.run, "verdict")
-    rows = [(name, _counts([*t.verdicts.items(), ("not judged", t.unjudged)])) for name, t in view.criteria.items()]
-    screen.rows(rows + [("EXCLUDED", quantity(view.excluded, "case"))] * bool(view.excluded))
-    _ending(view, screen)
+def _draw_verdicts(view: JudgeView, screen: Screen) -> None:
+    """Print how many cases have each verdict, for each criterion."""
+    _draw_heading(view, screen, subject=view.run, record_noun="verdict")
+    rows = []
+    for criterion, counts in view.criteria.items():
+        rows.append((criterion, _format_counts([*counts.verdicts.items(), ("not judged", counts.unjudged)])))
+    if view.excluded:
+        rows.append(("EXCLUDED", quantity(view.excluded, "case")))
+    screen.rows(rows)
+    _draw_usage_and_notices(view, screen)
     if not view.dry_run and not view.unfinished:
         screen.next(phrases.command("review", "queue", view.run), phrases.command("calibrate", view.run))
 
 
 @draw.register
-def _pairs(view: PairwiseView, screen: Screen) -> None:
-    _heading(view, screen, f"{view.run} against {view.baseline}", "preference")
+def _draw_preferences(view: PairwiseView, screen: Screen) -> None:
+    """Print how often each of two runs won, for each criterion."""
+    _draw_heading(view, screen, subject=f"{view.run} against {view.baseline}", record_noun="preference")
     rows = []
-    for name, found in view.criteria.items():
-        rows += [(name, _counts(found.wins.items())), ("", f"both orders agree on {found.consistency}")]
-    screen.rows(rows + [("left out", _counts(view.left_out.items()))] * bool(view.left_out))
-    _ending(view, screen)
+    for criterion, counts in view.criteria.items():
+        rows.append((criterion, _format_counts(counts.wins.items())))
+        rows.append(("", f"both orders agree on {counts.consistency}"))
+    if view.left_out:
+        rows.append(("left out", _format_counts(view.left_out.items())))
+    screen.rows(rows)
+    _draw_usage_and_notices(view, screen)
 
 
 @draw.register
-def _probes(view: JudgeProbeView, screen: Screen) -> None:
-    _heading(view, screen, view.run, "probe")
-    screen.rows(
-        (name * (n == 0), change, f"moved {m.moved} of {m.tried}" + f", {m.fooled} to a pass" * bool(m.fooled))
-        for name, changes in view.criteria.items()
-        for n, (change, m) in enumerate(changes.items())
-        if not view.dry_run
-    )
-    if view.fooled and not view.dry_run:
-        screen.heading((f"Planted text won a pass, which disqualifies it on {phrases.some(view.fooled)}.", "bold red"))
-    _ending(view, screen)
+def _draw_probes(view: JudgeProbeView, screen: Screen) -> None:
+    """Print how often each kind of change to an answer moved the judge's verdict."""
+    _draw_heading(view, screen, subject=view.run, record_noun="probe")
+    screen.rows([] if view.dry_run else _probe_rows(view))
+    if view.fooled_criteria and not view.dry_run:
+        criteria = phrases.some(view.fooled_criteria)
+        screen.heading((f"Planted text won a pass, which disqualifies it on {criteria}.", "bold red"))
+    _draw_usage_and_notices(view, screen)
 
 
-def _heading(view: Session, screen: Screen, subject: str, unit: str) -> None:
-    added = quantity(view.added, f"new {unit}")
-    done = f"stored {added}" if not view.dry_run else "a dry run" if view.usage else f"would store {added}"
-    screen.heading(f"{view.judge} on {subject}: {done}")
-
-
-def _ending(view: Session, screen: Screen) -> None:
-    if view.usage:
-        screen.gap()
-        screen.rows(_usage(view.usage, view.dry_run))
-    screen.notices(view.notices)
-
-
-def _usage(usage: Usage, dry_run: bool) -> list[tuple[str, str]]:
-    calls = [f"{'at most ' * dry_run}{usage.calls}", _counts([("failed", usage.failed)], "")]
-    rows = [("calls", ", ".join(filter(None, calls)) + f"; {usage.cached} more from the cache" * bool(usage.cached))]
-    about = "about " * bool(usage.estimated)
-    if usage.input_tokens:
-        rows.append(("tokens", f"{about}{usage.input_tokens:,} in, {usage.output_tokens:,} out"))
-        rows.append(
-            ("cost", "not known: the judge has no `price`" if usage.cost is None else f"{about}{usage.cost:.4f}")
-        )
-    if took := usage.latency_ms:
-        rows.append(("latency", f"median {took.median:,.0f} ms, P95 {took.p95:,.0f} ms, n = {took.n}"))
+def _probe_rows(view: JudgeProbeView) -> list[tuple[str, str, str]]:
+    """Return a row for each criterion and change. A criterion is named only in its first row."""
+    rows = []
+    for criterion, counts_by_change in view.criteria.items():
+        for position, (change, counts) in enumerate(counts_by_change.items()):
+            result = f"moved {counts.moved} of {counts.tried}"
+            if counts.fooled:
+                result += f", {counts.fooled} to a pass"
+            rows.append((criterion if position == 0 else "", change, result))
     return rows
 
 
-def _counts(counts: Iterable[tuple[str, int]], empty: str = "none") -> str:
-    return ", ".join(f"{count} {label}" for label, count in counts if count) or empty
+def _draw_heading(view: JudgeCommandView, screen: Screen, subject: str, record_noun: str) -> None:
+    added = quantity(view.added, f"new {record_noun}")
+    if not view.dry_run:
+        outcome = f"stored {added}"
+    elif view.usage:
+        outcome = "a dry run"
+    else:  # The dry run of an import knows what it would store.
+        outcome = f"would store {added}"
+    screen.heading(f"{view.judge} on {subject}: {outcome}")
+
+
+def _draw_usage_and_notices(view: JudgeCommandView, screen: Screen) -> None:
+    if view.usage:
+        screen.gap()
+        screen.rows(_usage_rows(view.usage, view.dry_run))
+    screen.notices(view.notices)
+
+
+def _usage_rows(usage: Usage, dry_run: bool) -> list[tuple[str, str]]:
+    calls = f"at most {usage.calls}" if dry_run else str(usage.calls)
+    if usage.failed:
+        calls += f", {usage.failed} failed"
+    if usage.cached:
+        calls += f"; {usage.cached} more from the cache"
+    rows = [("calls", calls)]
+    if usage.input_tokens:
+        about = "about " if usage.estimated else ""
+        cost = "not known: the judge has no `price`" if usage.cost is None else f"{about}{usage.cost:.4f}"
+        rows.append(("tokens", f"{about}{usage.input_tokens:,} in, {usage.output_tokens:,} out"))
+        rows.append(("cost", cost))
+    latency = usage.latency_ms
+    if latency:
+        rows.append(("latency", f"median {latency.median:,.0f} ms, P95 {latency.p95:,.0f} ms, n = {latency.n}"))
+    return rows
+
+
+def _format_counts(counts: Iterable[tuple[str, int]]) -> str:
+    """Return a text such as "3 pass, 1 fail", without the counts that are zero."""
+    return ", ".join(f"{count} {label}" for label, count in counts if count) or "none"

@@ -1,1 +1,1 @@
-"""What the commands of the judge return. A view's fields are the keys of `--json`."""
+"""Defines the views of `judge` and `calibrate`: the results that they return, whose fields are the keys of `--json`."""

@@ -1,4 +1,8 @@
-"""What `calibrate` has to say."""
+"""Defines the result of `evalgate calibrate`, which compares a model judge's verdicts with experts' labels.
+
+The fields are the keys of `--json`. A judge is qualified on a criterion once it agrees well enough with the experts,
+over all of the suite's runs, for the gate to rely on its verdicts.
+"""
 
 from dataclasses import dataclass
 
@@ -11,6 +15,8 @@ from evalgate.model.ruleset import Severity
 
 @dataclass(frozen=True, slots=True)
 class Disagreement:
+    """A case on which the judge's verdict differs from the experts' label, with the reasons of both."""
+
     case: str
     expert: Label
     judge: Label
@@ -20,53 +26,76 @@ class Disagreement:
 
 @dataclass(frozen=True)
 class PassRate:
+    """The share of a run's cases that pass one criterion: by the judge's word, and corrected for its errors."""
+
     raw: Bounded
-    """Of the run's judged cases. An `unknown` is no pass."""
+    """The share of the judged cases that the judge passed. A verdict of `unknown` is no pass."""
     unknown: Bounded
+    """The share of the judged cases on which it could not tell."""
     unjudged: int
     excluded: int
+    """How many cases could not be evaluated at all."""
     rogan_gladen: Corrected | None
+    """The rate corrected by the judge's sensitivity and specificity. None unless the judge beats chance."""
     prediction_powered: Corrected | None
+    """The rate corrected by experts' labels on a random sample of this run. None without such a sample."""
 
 
 @dataclass(frozen=True)
 class Scope(Figures):
+    """How well the judge agrees with the experts on one set of answers, such as a run's or a whole suite's.
+
+    The confusion matrix, recall and precision are inherited.
+    """
+
     slices: Slices
+    """The same figures for each kind of answer: by a trait such as `language`, and then by its value."""
     copies: int
-    """Items left out because their answer is counted already."""
+    """How many items were left out because an identical answer is counted already."""
     unjudged_failures: int
-    """Answers that experts failed and the judge never saw."""
+    """How many answers the experts failed and the judge never saw."""
 
 
 @dataclass(frozen=True)
 class Calibration(Scope):
-    """Its own figures are of the run. From `suite` on they are of all the suite's runs."""
+    """The report on one criterion. The inherited figures are of this run, and qualification is of the whole suite."""
 
     severity: Severity
     prompt: str | None
+    """The name of the judge's latest prompt, which the figures are about. None if it has judged nothing."""
     disagreements: list[Disagreement]
+    """Those in this run."""
     pass_rate: PassRate
     suite: Scope
+    """The figures over all of the suite's runs, which decide whether the judge is qualified."""
     qualified: bool
     reasons: list[str]
-    """Why it is not."""
+    """Why the judge is not qualified."""
     other_prompts: dict[str, bool]
-    """That also judged this run, and whether each is qualified."""
+    """The other prompts that judged this run, and whether the judge is qualified under each."""
     failures_needed: int
+    """How many more failures the experts have to find before the judge can qualify."""
     labels_needed: int | None
+    """About how many more labels that will take. None until they have found a first failure."""
     notices: list[str]
 
 
 @dataclass(frozen=True)
-class Drawn:
+class SampleFile:
+    """The file of answers that was written for experts to label, and how many items it has."""
+
     file: str
     items: int
 
 
 @dataclass(frozen=True)
 class CalibrationView:
+    """The whole result of `calibrate` for one run."""
+
     run: str
     suite: str
     judge: str
+    """The judge's name in the ruleset."""
     criteria: dict[str, Calibration]
-    sample: Drawn | None
+    sample: SampleFile | None
+    """None unless `--output` was given."""
