@@ -48,7 +48,7 @@ class Caller:
     def __init__(
         self, system: System, redactor: Redactor, retries: int, rate: float | None, proven: bool = False
     ) -> None:
-        """Allow `retries` more attempts after a call's first, and at most `rate` attempts a minute.
+        """Allow `retries` more attempts after a call's first, at no more than the given rate of attempts a minute.
 
         Set the last argument if the key is already known to work, so that no number of HTTP 403s is blamed on it.
         """

@@ -92,9 +92,9 @@ def test_a_job_that_only_the_callers_script_defines_stays_here(monkeypatch):
 UNGUARDED = """
 import sys
 sys.path[:] = {path!r}
-from test_executor import HERE, Stuck
+from test_executor import Stuck, computed
 try:
-    list(HERE.compute(Stuck(0.8), range(1000), 1000))
+    computed(Stuck(0.8))
 except KeyboardInterrupt:
     pass
 """

@@ -49,7 +49,7 @@ def assess(text):
     ],
 )
 def test_a_reply_with_no_usable_verdict_or_an_invented_passage_is_unknown(text):
-    assert (assess(text).verdict, assess(text).settled) == ("unknown", True)
+    assert (assess(text).verdict, assess(text).answered) == ("unknown", True)
 
 
 def test_only_the_verdict_field_counts_and_the_reason_is_unaltered():
