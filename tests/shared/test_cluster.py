@@ -140,7 +140,7 @@ def test_a_worker_without_the_plugins_or_libraries_of_this_machine_is_refused(pr
     project.define(["a"])
     project.write(f"../site/{package}-1.dist-info/METADATA", f"Name: {package}\nVersion: 1\n")
     if package == "acme":
-        point = "acme.check = evalgate.checks.built_in:Usable"
+        point = "acme.check = evalgate.checks.built_in:UsableOutput"
         project.write("../site/acme-1.dist-info/entry_points.txt", f"[evalgate.checks]\n{point}\n")
     answers = project.write("../answers.jsonl", [{"case": "a", "output": "Fine."}])
     env = {"PYTHONPATH": f"{project.root.parent / 'site'}{os.pathsep}{ROOT}"}
