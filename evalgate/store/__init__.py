@@ -1,1 +1,1 @@
-"""All access to the disk: the files that people write, the evidence that evalgate writes, and git."""
+"""Holds all access to the disk: the files that people write, the runs and reviews that evalgate stores, and git."""

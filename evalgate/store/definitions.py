@@ -1,4 +1,8 @@
-"""Reads what people write: cases, sources and rulesets. Each reader adds all its faults to one list."""
+"""Reads and validates the files that people write to define a suite: its cases, its ruleset and the sources.
+
+A ruleset says which checks grade the answers and what the gate requires. A source is a document that answers may rely
+on, and the registry is the list of all sources under `sources/`.
+"""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -17,7 +21,7 @@ from evalgate.model.rule import Vet
 from evalgate.model.ruleset import Ruleset
 from evalgate.model.source import Source, registry_problems
 from evalgate.store.formats.case_sheet import read_case_sheet
-from evalgate.store.formats.entry import Entry, shown
+from evalgate.store.formats.entry import TOO_MANY_ERRORS, Entry, shown
 from evalgate.store.formats.jsonl_file import read_jsonl
 from evalgate.store.formats.table_file import TABLE_SUFFIXES
 from evalgate.store.formats.text_file import read_text
@@ -29,135 +33,165 @@ _JSONL_SUFFIXES = (".jsonl", ".ndjson")
 
 @dataclass(frozen=True)
 class Reader:
+    """Reads a workspace's definitions, and collects what is wrong with them so that the user sees it all at once."""
+
     workspace: Workspace
-    vet: Vet
+    validate_options: Vet
+    """Takes a check's name and options, and returns the validated options."""
     faults: list[Fault]
+    """The errors found so far. Every method appends to it."""
 
     def ruleset(self, path: Path) -> Ruleset | None:
+        """Return the ruleset in a file, or None if it is invalid."""
         try:
             entry = read_yaml(path, self.faults)
         except InputError as error:
             self.faults.extend(error.faults)
             return None
-        return entry.to(Ruleset, self.faults, partial(self._vet, path))
+        return entry.to(Ruleset, self.faults, partial(self._validate_check, path))
 
     def sources(self) -> list[Source] | None:
-        """The registry with each `file` inlined, or None if an entry could not be read."""
-        before, sources, entries = len(self.faults), [], []
-        files = self.workspace.source_files()
-        lists = [path for path in files if path.suffix.lower() in (*YAML_SUFFIXES, *_JSONL_SUFFIXES)]
-        found = list(self.entries(lists, "sources"))
-        # A sheet is no list of sources, but may be the text of one.
-        texts = {
-            _resolve(e.file, str(e.value["file"])) for e in found if isinstance(e.value, dict) and "file" in e.value
-        }
-        others = (path for path in files if path not in lists and path.resolve() not in texts)
-        for entry in chain(found, self.entries(others, "sources")):
-            if not (source := entry.to(Source, self.faults)):
-                continue
-            if source.file:
-                try:
-                    text = read_text(self._beside(entry.file, source.file))
-                except InputError as error:
-                    self.faults.append(entry.fault(str(error), "file"))
-                    continue
-                source = Source.model_validate(source.written() | {"file": None, "text": text})
-            sources.append(source)
-            entries.append(entry)
-        if len(self.faults) > before:
+        """Return every source, with the text of its `file` inlined, or None if one could not be read."""
+        errors_before = len(self.faults)
+        sources = []
+        entries = []
+        for entry in self._read_source_entries():
+            source = self._build_source(entry)
+            if source:
+                sources.append(source)
+                entries.append(entry)
+        if len(self.faults) > errors_before:
             return None
-        self.faults.extend(entries[n].fault(message, key) for n, key, message in registry_problems(sources))
+        for index, key, message in registry_problems(sources):
+            self.faults.append(entries[index].fault(message, key))
         return sources
 
-    def cases(self, suite: str, registered: set[str] | None) -> dict[str, bytes]:
-        """Each case's canonical line, by id in order. A line takes a tenth of the memory of its record."""
-        before, files = len(self.faults), self.workspace.case_files(suite)
+    def cases(self, suite: str, source_ids: set[str] | None) -> dict[str, bytes]:
+        """Return each valid case as a line of canonical JSON, by id and in order of id.
+
+        A line takes a tenth of the memory of a `Case`. The sources that a case names must be among `source_ids`,
+        unless that is None.
+        """
+        errors_before = len(self.faults)
+        files = self.workspace.case_files(suite)
         lines: dict[str, bytes] = {}
-        places: dict[str, tuple[Path, int]] = {}
-        for entry in self.entries(files, "cases"):
-            case = entry.to(Case, self.faults, partial(self._vet, entry.file))
-            known = case or _salvaged(entry)
-            if known and known.id in places:
-                file, line = places[known.id]
-                message = f"`{known.id}` is also the id at {shown(file)}:{line}. Change one."
-                self.faults.append(entry.fault(message, "id"))
-            if known and known.sources and registered is not None:
-                self.faults.extend(_unregistered(entry, known, registered))
-            if known:
-                places.setdefault(known.id, (entry.file, entry.line))
+        first_places: dict[str, tuple[Path, int]] = {}
+        for entry in self.read_entries(files, "cases"):
+            case = entry.to(Case, self.faults, partial(self._validate_check, entry.file))
             if case:
                 lines[case.id] = canonical.line(case.written())
-        if not lines and len(self.faults) == before:
+            else:
+                case = _salvage_id_and_sources(entry)
+            if case is None:
+                continue
+            if case.id in first_places:
+                file, line = first_places[case.id]
+                self.faults.append(
+                    entry.fault(f"`{case.id}` is also the id at {shown(file)}:{line}. Change one.", "id")
+                )
+            else:
+                first_places[case.id] = (entry.file, entry.line)
+            if case.sources and source_ids is not None:
+                self.faults.extend(_find_unknown_sources(entry, case, source_ids))
+        if not lines and len(self.faults) == errors_before:
             self.faults.append(Fault("the suite has no cases. Add one, with an `id` and an `input`.", shown(files[0])))
         return dict(sorted(lines.items()))
 
-    def entries(self, files: Iterable[Path], key: str) -> Iterator[Entry]:
+    def read_entries(self, files: Iterable[Path], kind: str) -> Iterator[Entry]:
+        """Yield the records of each file, not validated yet. `kind` is `cases` or `sources`."""
         for path in files:
             suffix = path.suffix.lower()
             try:
                 if suffix in YAML_SUFFIXES:
-                    yield from self._until_hopeless(read_yaml_records(path, key, self.faults))
+                    yield from self._stop_at_error_limit(read_yaml_records(path, kind, self.faults))
                 elif suffix in _JSONL_SUFFIXES:
                     yield from read_jsonl(path, self.faults)
-                elif suffix in TABLE_SUFFIXES and key == "cases":
+                elif suffix in TABLE_SUFFIXES and kind == "cases":
                     yield from read_case_sheet(path, self.faults)
                 else:
-                    formats = "YAML, JSONL, CSV or xlsx" if key == "cases" else "YAML or JSONL"
-                    message = f"{key} cannot be read from a {suffix} file. Save them as {formats}."
+                    formats = "YAML, JSONL, CSV or xlsx" if kind == "cases" else "YAML or JSONL"
+                    message = f"{kind} cannot be read from a {suffix} file. Save them as {formats}."
                     self.faults.append(Fault(message, shown(path)))
             except InputError as error:
                 self.faults.extend(error.faults)
 
-    def _until_hopeless(self, entries: Iterable[Entry]) -> Iterator[Entry]:
-        before = len(self.faults)
+    def _read_source_entries(self) -> Iterator[Entry]:
+        """Return the entries under `sources/`. A sheet there is an error, unless it is the `file` of a source."""
+        files = self.workspace.source_files()
+        list_files = [path for path in files if path.suffix.lower() in (*YAML_SUFFIXES, *_JSONL_SUFFIXES)]
+        entries = list(self.read_entries(list_files, "sources"))
+        text_files = set()
         for entry in entries:
-            if len(self.faults) - before >= limits.FAULTS:
-                self.faults.append(entry.fault(f"reading stopped after {limits.FAULTS} faults. Mend those first."))
+            if isinstance(entry.value, dict) and "file" in entry.value:
+                text_files.add(_resolve_reference(entry.file, str(entry.value["file"])))
+        other_files = (path for path in files if path not in list_files and path.resolve() not in text_files)
+        return chain(entries, self.read_entries(other_files, "sources"))
+
+    def _build_source(self, entry: Entry) -> Source | None:
+        """Validate a source, and replace its `file` by that file's text."""
+        source = entry.to(Source, self.faults)
+        if source is None or not source.file:
+            return source
+        try:
+            text = read_text(self._fetch_referenced_file(entry.file, source.file))
+        except InputError as error:
+            self.faults.append(entry.fault(str(error), "file"))
+            return None
+        return Source.model_validate(source.written() | {"file": None, "text": text})
+
+    def _stop_at_error_limit(self, entries: Iterable[Entry]) -> Iterator[Entry]:
+        errors_before = len(self.faults)
+        for entry in entries:
+            if len(self.faults) - errors_before >= limits.FAULTS:
+                self.faults.append(entry.fault(TOO_MANY_ERRORS))
                 return
             yield entry
 
-    def _vet(self, beside: Path, name: str, options: dict[str, Any]) -> dict[str, Any]:
-        """Inlines a schema's file, so that the pinned form stands alone."""
+    def _validate_check(self, defined_in: Path, name: str, options: dict[str, Any]) -> dict[str, Any]:
+        """Validate a check's options. A schema's file is inlined, so that the copy stored with a run stands alone."""
         if name == "output.schema" and isinstance(options.get("schema"), str):
             try:
-                options = options | {"schema": self._schema(self._beside(beside, options["schema"]))}
+                schema = self._read_schema(self._fetch_referenced_file(defined_in, options["schema"]))
             except InputError as error:
                 raise refusal([(("schema",), str(error))]) from None
-        return self.vet(name, options)
+            options = options | {"schema": schema}
+        return self.validate_options(name, options)
 
-    def _schema(self, path: Path) -> Any:
+    def _read_schema(self, path: Path) -> Any:
         if path.suffix.lower() in YAML_SUFFIXES:
             return read_yaml(path, self.faults).value
         try:
             return parse_lenient_json(read_text(path))
+        except json.JSONDecodeError as error:
+            raise InputError(Fault(f"not JSON: {error.msg}. Mend the schema.", shown(path), error.lineno)) from None
         except ValueError as error:
-            line, cause = (error.lineno, error.msg) if isinstance(error, json.JSONDecodeError) else (None, error)
-            raise InputError(Fault(f"not JSON: {cause}. Mend the schema.", shown(path), line)) from None
+            raise InputError(Fault(f"not JSON: {error}. Mend the schema.", shown(path))) from None
 
-    def _beside(self, file: Path, name: str) -> Path:
-        """Its text goes into evidence, so a path may not leave the workspace."""
-        path = _resolve(file, name)
+    def _fetch_referenced_file(self, referrer: Path, name: str) -> Path:
+        """Return the file that `referrer` names. Its text is stored with runs, so it must be inside the workspace."""
+        path = _resolve_reference(referrer, name)
         if not path.is_relative_to(self.workspace.root):
             raise InputError(f"`{name}` is outside the workspace. Copy the file in.")
         self.workspace.fetch(path)
         return path
 
 
-def _salvaged(entry: Entry) -> Case | None:
-    """The id and sources of a faulty case, so that their faults are reported with the others."""
+def _salvage_id_and_sources(entry: Entry) -> Case | None:
+    """Return an invalid case's id and sources as a case, so that their errors are reported along with the others."""
     written = entry.value if isinstance(entry.value, dict) else {}
-    bare = {"id": written.get("id"), "input": ""}
-    parts = (replace(entry, value=part).to(Case, []) for part in (bare | {"sources": written.get("sources")}, bare))
-    return next(filter(None, parts), None)
+    id_only = {"id": written.get("id"), "input": ""}
+    with_sources = id_only | {"sources": written.get("sources")}
+    return replace(entry, value=with_sources).to(Case, []) or replace(entry, value=id_only).to(Case, [])
 
 
-def _resolve(beside: Path, name: str) -> Path:
-    return (beside.parent / name.replace("\\", "/").replace("\0", "")).resolve()
+def _resolve_reference(referrer: Path, name: str) -> Path:
+    """Return the absolute path of a name that is relative to the file which holds it. It may use backslashes."""
+    return (referrer.parent / name.replace("\\", "/").replace("\0", "")).resolve()
 
 
-def _unregistered(entry: Entry, case: Case, registered: set[str]) -> Iterator[Fault]:
-    for n, passage in enumerate(case.sources):
-        if passage.text is None and passage.id not in registered:
-            hint = suggest(passage.id, sorted(registered)) if registered else ""
+def _find_unknown_sources(entry: Entry, case: Case, source_ids: set[str]) -> Iterator[Fault]:
+    for index, passage in enumerate(case.sources):
+        if passage.text is None and passage.id not in source_ids:
+            hint = suggest(passage.id, sorted(source_ids)) if source_ids else ""
             message = f"no source has the id `{passage.id}`. Add it under sources/, or give it a `text` here. {hint}"
-            yield entry.fault(message.strip(), "sources", n)
+            yield entry.fault(message.strip(), "sources", index)

@@ -1,4 +1,8 @@
-"""Writes runs. A run grows under `runs/_unfinished/`, and is renamed into place once it is sealed."""
+"""Writes a run to disk, so that it appears whole or not at all and an interrupted one can be resumed.
+
+A run in progress is a draft, in `runs/_unfinished/NAME/`. Sealing it writes its final files and their hashes, and then
+renames them to `runs/NAME/`. `runs.py` reads them from there.
+"""
 
 import json
 import shutil
@@ -10,76 +14,98 @@ from pathlib import Path
 from evalgate.model.errors import InputError
 from evalgate.model.result import CaseResult
 from evalgate.model.run import Run
-from evalgate.store.hashed import sha256
+from evalgate.store.hashed import file_sha256
 from evalgate.store.journal import Journal
-from evalgate.store.runs import HEADER, OUTPUTS, RESULTS, SUMS, manifest, result_line
+from evalgate.store.runs import HEADER, OUTPUTS, RESULTS, SUMS, render_checksums, result_line
 from evalgate.store.workspace import Workspace, visible
-from evalgate.store.writing import move, prepare_evidence_folder, replacing, write_file
-
-_SEALED = "sealed"
+from evalgate.store.writing import (
+    open_atomic,
+    prepare_cache_folder,
+    prepare_evidence_folder,
+    rename_durably,
+    write_file,
+)
 
 
 @dataclass(frozen=True)
 class Draft:
+    """A run that is being written."""
+
     folder: Path
+    """Where it is while unfinished."""
     target: Path
+    """Where it goes once it is sealed."""
 
     @property
     def begun(self) -> bool:
+        """Return whether the draft has a header, as it does after an interrupted attempt."""
         return (self.folder / HEADER).exists()
 
     def begin(self, header: Run) -> None:
-        write_file(self.folder / HEADER, [_header(header)])
+        """Write the header, which says what is being run."""
+        write_file(self.folder / HEADER, [_render_header(header)])
 
     @contextmanager
     def journal(self) -> Iterator[Journal]:
+        """Open the file in which answers are kept as they arrive, with any that an earlier attempt left."""
         with (self.folder / "journal.jsonl").open("a+b") as file:
             yield Journal(file)
 
     @contextmanager
     def results(self) -> Iterator[Callable[[CaseResult], object]]:
-        """Takes the results one by one, in order of case."""
-        shutil.rmtree(self.folder / _SEALED, ignore_errors=True)
-        with replacing(self.folder / _SEALED / RESULTS) as file:
+        """Yield a function that writes one case's result. Call it for each case, in order of id."""
+        shutil.rmtree(self._staging_folder, ignore_errors=True)
+        with open_atomic(self._staging_folder / RESULTS) as file:
             yield lambda result: file.write(result_line(result))
 
     def seal(self, header: Run, outputs: Iterable[bytes]) -> None:
-        """The journal is kept until the rename, so that a failure at any step before it can be resumed."""
-        sealed = self.folder / _SEALED
-        write_file(sealed / HEADER, [_header(header)])
-        write_file(sealed / OUTPUTS, outputs)
-        own = {file: sha256(sealed / file) for file in (HEADER, OUTPUTS, RESULTS)}
-        write_file(sealed / SUMS, [manifest(header, own)])
-        move(sealed, self.target)
+        """Write the header, outputs and hashes beside the results, and move them all into place as a finished run.
+
+        The journal is kept until the move, so that the run can be resumed after a failure at any step before it.
+        """
+        staging = self._staging_folder
+        write_file(staging / HEADER, [_render_header(header)])
+        write_file(staging / OUTPUTS, outputs)
+        hashes = {name: file_sha256(staging / name) for name in (HEADER, OUTPUTS, RESULTS)}
+        write_file(staging / SUMS, [render_checksums(header, hashes)])
+        rename_durably(staging, self.target)
 
     def discard(self) -> None:
+        """Delete the draft's folder."""
         shutil.rmtree(self.folder, ignore_errors=True)
+
+    @property
+    def _staging_folder(self) -> Path:
+        return self.folder / "sealed"
 
 
 def refuse_taken(workspace: Workspace, name: str) -> None:
+    """Raise InputError if a finished run has this name."""
     if workspace.run_folder(name).exists():
         raise InputError(f"the run `{name}` exists, and a run is never overwritten. Choose another --name.")
 
 
 def unfinished(workspace: Workspace) -> list[str]:
+    """Return the names of the runs that were begun and not sealed."""
     return [path.name for path in visible(workspace.drafts) if not (workspace.runs / path.name).exists()]
 
 
 @contextmanager
 def claim(workspace: Workspace, name: str) -> Iterator[Draft]:
-    """The right to write one run. The operating system takes it back from a process that dies."""
+    """Lock a run's name and yield its draft. Raises InputError if the run exists or another process is writing it.
+
+    The operating system releases the lock of a process that dies.
+    """
     from filelock import FileLock, Timeout
 
     prepare_evidence_folder(workspace.runs)
-    if not (ignore := workspace.drafts / ".gitignore").exists():
-        write_file(ignore, [b"*\n"])
+    prepare_cache_folder(workspace.drafts)
     lock = FileLock(workspace.drafts / f".{name}.lock")
     try:
         lock.acquire(timeout=0)
     except Timeout:
-        raise InputError(
-            f"another process is writing the run `{name}`. Wait for it, or choose another --name."
-        ) from None
+        message = f"another process is writing the run `{name}`. Wait for it, or choose another --name."
+        raise InputError(message) from None
     draft = Draft(workspace.drafts / name, workspace.run_folder(name))
     try:
         refuse_taken(workspace, name)
@@ -90,6 +116,6 @@ def claim(workspace: Workspace, name: str) -> Iterator[Draft]:
         lock.release()
 
 
-def _header(header: Run) -> bytes:
-    written = header.model_dump(mode="json", exclude_none=True)
-    return (json.dumps(written, ensure_ascii=False, sort_keys=True, indent=2) + "\n").encode(errors="replace")
+def _render_header(header: Run) -> bytes:
+    fields = header.model_dump(mode="json", exclude_none=True)
+    return (json.dumps(fields, ensure_ascii=False, sort_keys=True, indent=2) + "\n").encode(errors="replace")

@@ -1,4 +1,4 @@
-"""Everything that evalgate asks of git. Nothing here writes to a work tree or an index."""
+"""Runs every git command that evalgate needs. Nothing here writes to a work tree or an index."""
 
 import hashlib
 import os
@@ -11,15 +11,23 @@ from typing import NamedTuple, Self
 
 from evalgate.model.errors import EvalgateError, InputError
 
+SYMLINK_MODE = "120000"
+_SUBMODULE_MODE = "160000"
+_SHA1_LENGTH = 40
+
 # A hook inherits these, and with them git would take a workspace's folder for the top of the repository.
 # GIT_INDEX_FILE stays: during `git commit -a` it names the index that is about to be committed.
-_INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_PREFIX", "GIT_COMMON_DIR")
+_DROPPED_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_PREFIX", "GIT_COMMON_DIR")
 _GIT = ("git", "--no-optional-locks", "--no-replace-objects")
-_MARKER = re.compile(r"^(.+):(\d+): leftover conflict marker$", re.MULTILINE)
-_SUBMODULE, LINK = "160000", "120000"
+# A line of `git diff-index --check`, such as `cases/faq.yaml:12: leftover conflict marker`.
+_CONFLICT_MARKER_REPORT = re.compile(r"^(.+):(\d+): leftover conflict marker$", re.MULTILINE)
+_MARKERS_IN_A_CONFLICT = 3
+"""Fewer are not a conflict: `=======` alone may be the underline of a heading."""
 
 
 class Blob(NamedTuple):
+    """A file as git stores it: its mode, such as `100644`, and the id of its content."""
+
     mode: str
     id: str
 
@@ -30,106 +38,129 @@ Tree = dict[str, Blob]
 
 @dataclass(frozen=True)
 class Repository:
+    """One work tree of a git repository."""
+
     top: Path
+    """The work tree's top folder."""
 
     @classmethod
     def around(cls, folder: Path) -> Self:
-        if (top := _git(folder, "rev-parse", "--show-toplevel")) is None:
+        """Return the repository that contains a folder, or raise InputError."""
+        top = _run_git(folder, "rev-parse", "--show-toplevel")
+        if top is None:
             raise InputError(f"{folder} is not in a git repository that git can read. Check it with `git status`.")
         return cls(Path(os.fsdecode(top.rstrip(b"\n"))).resolve())
 
     def ask(self, *arguments: str) -> str | None:
-        """What git prints, or None if it fails."""
-        found = _git(self.top, *arguments)
-        return None if found is None else os.fsdecode(found).removesuffix("\n")
+        """Run git with these arguments, and return what it prints, or None if it fails."""
+        output = _run_git(self.top, *arguments)
+        return None if output is None else os.fsdecode(output).removesuffix("\n")
 
     def commit(self, ref: str) -> str | None:
+        """Return the id of the commit that a ref names, or None if it names none."""
         return self.ask("rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
 
     @property
     def shallow(self) -> bool:
+        """Return whether this is a shallow clone, which lacks older history."""
         return self.ask("rev-parse", "--is-shallow-repository") == "true"
 
     def descends(self, ref: str, ancestor: str) -> bool:
-        """A shallow clone hides a commit's parents from merge-base, but the commit itself still names them."""
+        """Return whether the commit `ref` is `ancestor` or descends from it."""
         if self.ask("merge-base", "--is-ancestor", ancestor, ref) is not None:
             return True
-        return f"parent {ancestor}" in (self.ask("cat-file", "commit", ref) or "").partition("\n\n")[0].splitlines()
+        # A shallow clone hides a commit's parents from merge-base, but the commit itself still names them.
+        headers, _, _message = (self.ask("cat-file", "commit", ref) or "").partition("\n\n")
+        return f"parent {ancestor}" in headers.splitlines()
 
     def tree(self, commit: str) -> Tree:
-        rows = self._listing("ls-tree", "-r", "-z", "--full-tree", commit)
-        return {path: Blob(mode, name) for (mode, _, name), path in rows if mode != _SUBMODULE}
+        """Return the files of a commit, without submodules."""
+        rows = self._list_files("ls-tree", "-r", "-z", "--full-tree", commit)
+        return {path: Blob(mode, blob_id) for (mode, _, blob_id), path in rows if mode != _SUBMODULE_MODE}
 
     def index(self) -> Tree:
-        rows = list(self._listing("ls-files", "--stage", "-z"))
-        if unmerged := sorted({path for (_, _, stage), path in rows if stage != "0"}):
+        """Return the staged files, without submodules. Raises InputError if a merge has unresolved conflicts."""
+        rows = self._list_files("ls-files", "--stage", "-z")
+        unmerged = sorted({path for (_, _, stage), path in rows if stage != "0"})
+        if unmerged:
             raise InputError(f"the merge has conflicts in {', '.join(unmerged[:5])}. Resolve them, and `git add` them.")
-        return {path: Blob(mode, name) for (mode, name, _), path in rows if mode != _SUBMODULE}
+        return {path: Blob(mode, blob_id) for (mode, blob_id, _), path in rows if mode != _SUBMODULE_MODE}
 
     def links(self, *folders: Path) -> list[Path]:
-        """The symbolic links and submodules that the index has at or in these folders."""
-        rows = self._listing("ls-files", "--stage", "-z", "--", *(f":(literal){folder}" for folder in folders))
-        return [self.top / path for (mode, _, _), path in rows if mode in (LINK, _SUBMODULE)]
+        """Return the symbolic links and submodules that the index has at or in these folders."""
+        rows = self._list_files("ls-files", "--stage", "-z", "--", *(f":(literal){folder}" for folder in folders))
+        return [self.top / path for (mode, _, _), path in rows if mode in (SYMLINK_MODE, _SUBMODULE_MODE)]
 
     def conflicted(self, commit: str, staged: bool, folder: Path) -> dict[str, int]:
-        """Files that gained conflict markers since a commit, with the first line of each. Evidence is left out."""
-        here = folder.relative_to(self.top)
-        paths = [f":(literal){here}", *(f":(exclude,glob){here / name}/*/**" for name in ("runs", "reviews"))]
-        options = ("--check", *(["--cached"] if staged else []))
-        if (printed := _git(self.top, "diff-index", *options, commit, "--", *paths, fine=(0, 2))) is None:
-            raise EvalgateError("`git diff-index` failed. Check the repository with `git fsck`.")
-        lines: dict[str, list[int]] = {}
-        for name, line in _MARKER.findall(os.fsdecode(printed)):
-            lines.setdefault(name, []).append(int(line))
-        # A conflict has three markers. One alone may be the underline of a heading.
-        return {name: found[0] for name, found in lines.items() if len(found) > 2}
+        """Return the first marker's line in each file under `folder` that gained conflict markers since a commit.
 
-    def contents(self, ids: Iterable[str]) -> Iterator[bytes]:
-        """Each blob as it is stored, with no filter and no change of line endings."""
+        `staged` looks at the index in place of the work tree. Stored runs and reviews are left out.
+        """
+        workspace = folder.relative_to(self.top)
+        exclusions = [f":(exclude,glob){workspace / name}/*/**" for name in ("runs", "reviews")]
+        options = ["--check", "--cached"] if staged else ["--check"]
+        arguments = ["diff-index", *options, commit, "--", f":(literal){workspace}", *exclusions]
+        report = _run_git(self.top, *arguments, ok_statuses=(0, 2))  # 2 means that it found something.
+        if report is None:
+            raise EvalgateError("`git diff-index` failed. Check the repository with `git fsck`.")
+        marker_lines: dict[str, list[int]] = {}
+        for path, line in _CONFLICT_MARKER_REPORT.findall(os.fsdecode(report)):
+            marker_lines.setdefault(path, []).append(int(line))
+        return {path: lines[0] for path, lines in marker_lines.items() if len(lines) >= _MARKERS_IN_A_CONFLICT}
+
+    def contents(self, blob_ids: Iterable[str]) -> Iterator[bytes]:
+        """Yield each blob's bytes as they are stored, with no filter and no change of line endings."""
         command = [*_GIT, "cat-file", "--batch"]
         with subprocess.Popen(
-            command, cwd=self.top, env=_environment(), stdin=subprocess.PIPE, stdout=subprocess.PIPE
+            command, cwd=self.top, env=_git_environment(), stdin=subprocess.PIPE, stdout=subprocess.PIPE
         ) as git:
             assert git.stdin and git.stdout
-            for name in ids:
-                git.stdin.write(f"{name}\n".encode())
+            for blob_id in blob_ids:
+                git.stdin.write(f"{blob_id}\n".encode())
                 git.stdin.flush()
-                if len(header := git.stdout.readline().split()) != 3:
-                    raise EvalgateError(f"the repository lacks the object {name}. Run `git fetch --refetch`.")
-                yield git.stdout.read(int(header[2]) + 1)[:-1]
+                # git answers with the line `ID TYPE SIZE`, the content and a line feed, or else with `ID missing`.
+                header = git.stdout.readline().split()
+                if len(header) != 3:
+                    raise EvalgateError(f"the repository lacks the object {blob_id}. Run `git fetch --refetch`.")
+                size = int(header[2])
+                yield git.stdout.read(size + 1)[:-1]
 
-    def _listing(self, *arguments: str) -> Iterator[tuple[list[str], str]]:
-        if (listing := self.ask(*arguments)) is None:
+    def _list_files(self, *arguments: str) -> list[tuple[list[str], str]]:
+        """Run `ls-tree -z` or `ls-files -z`, and return the fields and the path of each row."""
+        listing = self.ask(*arguments)
+        if listing is None:
             raise EvalgateError(f"`git {arguments[0]}` failed. Check the repository with `git fsck`.")
         rows = (row.split("\t", 1) for row in listing.split("\0") if row)
-        return ((facts.split(), path) for facts, path in rows)
+        return [(fields.split(), path) for fields, path in rows]
 
 
 def is_blob(path: Path, blob: Blob) -> bool:
-    """Whether a file holds what git stored. It is hashed anew, since the index's own record of that can be forged."""
-    digest = hashlib.new("sha1" if len(blob.id) == 40 else "sha256", b"blob %d\0" % path.stat().st_size)
+    """Return whether a file holds what git stored. It is hashed anew, since the index's own record can be forged."""
+    algorithm = "sha1" if len(blob.id) == _SHA1_LENGTH else "sha256"
+    digest = hashlib.new(algorithm, b"blob %d\0" % path.stat().st_size)
     with path.open("rb") as file:
         return hashlib.file_digest(file, lambda: digest).hexdigest() == blob.id
 
 
 def head(folder: Path) -> tuple[str | None, bool | None]:
-    """The commit, and whether anything but evidence differs from it. Both are None outside a repository."""
-    commit = _git(folder, "rev-parse", "--verify", "--quiet", "HEAD")
+    """Return HEAD's commit, and whether anything but runs and reviews differs from it. Both are None without one."""
+    commit = _run_git(folder, "rev-parse", "--verify", "--quiet", "HEAD")
     if commit is None:
         return None, None
-    changes = _git(folder, "status", "--porcelain", "-z", "--", ":/", ":(exclude)runs", ":(exclude)reviews")
+    changes = _run_git(folder, "status", "--porcelain", "-z", "--", ":/", ":(exclude)runs", ":(exclude)reviews")
     return commit.decode().strip(), changes != b""
 
 
-def _git(folder: Path, *arguments: str, fine: tuple[int, ...] = (0,)) -> bytes | None:
+def _run_git(folder: Path, *arguments: str, ok_statuses: tuple[int, ...] = (0,)) -> bytes | None:
+    """Return what git prints, or None if it fails or is not installed."""
     try:
-        done = subprocess.run(
-            [*_GIT, *arguments], cwd=folder, env=_environment(), stdin=subprocess.DEVNULL, capture_output=True
+        process = subprocess.run(
+            [*_GIT, *arguments], cwd=folder, env=_git_environment(), stdin=subprocess.DEVNULL, capture_output=True
         )
     except FileNotFoundError:
         return None
-    return done.stdout if done.returncode in fine else None
+    return process.stdout if process.returncode in ok_statuses else None
 
 
-def _environment() -> dict[str, str]:
-    return {name: value for name, value in os.environ.items() if name not in _INHERITED}
+def _git_environment() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if name not in _DROPPED_VARIABLES}

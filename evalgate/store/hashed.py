@@ -1,9 +1,12 @@
-"""Checks evidence against its hashes, and keeps the pinned inputs, which are named by theirs."""
+"""Checks stored files against their hashes, and stores a run's inputs in files that are named by their hashes.
+
+To pin an input (the cases, the sources or the ruleset) is to keep an unchanging copy of it in `runs/_inputs/`. A run
+refers to the copy by its digest, which is `sha256:` and the hash, so later edits do not affect the run.
+"""
 
 import hashlib
 from collections.abc import Collection, Iterable
 from pathlib import Path
-from typing import Any
 
 from evalgate.model.errors import EvidenceError, Fault, InputError
 from evalgate.model.json_parser import parse_json
@@ -14,50 +17,67 @@ from evalgate.store.workspace import Workspace
 from evalgate.store.writing import prepare_evidence_folder, write_file
 
 RESTORE = "Restore it from git."
-LINE_ENDINGS = (
+LINE_ENDINGS_MESSAGE = (
     "only its line endings differ, so git or an editor converted them. "
     "Commit the .gitattributes of runs/ and reviews/, and check the file out again."
 )
 
 
-def sha256(path: Path) -> str:
+def file_sha256(path: Path) -> str:
+    """Return the SHA-256 of a file, in hexadecimal."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def damage(path: Path, expected: str) -> list[Fault]:
-    """Nothing if the file has the expected SHA-256, or else what is wrong with it."""
+def digest_of(lines: Iterable[bytes]) -> str:
+    """Return the digest of the lines joined together, as `sha256:` and the hash."""
+    digest = hashlib.sha256()
+    for line in lines:
+        digest.update(line)
+    return f"sha256:{digest.hexdigest()}"
+
+
+def digest_with_lf_endings(path: Path) -> str:
+    """Return the digest that a file would have with LF in place of every CRLF."""
+    with path.open("rb") as file:
+        return digest_of(line.replace(b"\r\n", b"\n") for line in file)
+
+
+def damage(path: Path, expected_sha256: str) -> list[Fault]:
+    """Return the error of a file that is missing or does not have this hash. The list is empty if it is intact."""
     if not path.is_file():
         return [Fault(f"is missing. {RESTORE}", shown(path))]
-    if sha256(path) == expected:
+    if file_sha256(path) == expected_sha256:
         return []
-    with path.open("rb") as file:
-        converted = _sha256_of(line.replace(b"\r\n", b"\n") for line in file) == expected
-    return [Fault(LINE_ENDINGS if converted else f"differs from its hash. {RESTORE}", shown(path))]
+    if digest_with_lf_endings(path) == f"sha256:{expected_sha256}":
+        return [Fault(LINE_ENDINGS_MESSAGE, shown(path))]
+    return [Fault(f"differs from its hash. {RESTORE}", shown(path))]
 
 
 def refuse_newer(content: bytes, path: Path) -> None:
-    """A newer format may be hashed in another way, so this is asked before anything else."""
+    """Raise InputError if a stored JSON record says that it has a newer format than this evalgate reads.
+
+    Call this before checking any hash, since a newer format may be hashed in another way.
+    """
     try:
-        value: Any = parse_json(content)
+        record = parse_json(content)
     except ValueError:
         return
-    if isinstance(value, dict) and isinstance(found := value.get("format"), int) and found > FORMAT:
-        message = f"is evidence of format {found}, and this evalgate reads format {FORMAT}. Install a newer evalgate."
+    version = record.get("format") if isinstance(record, dict) else None
+    if isinstance(version, int) and version > FORMAT:
+        message = f"is evidence of format {version}, and this evalgate reads format {FORMAT}. Install a newer evalgate."
         raise InputError(Fault(message, shown(path)))
 
 
 def pinned_path(workspace: Workspace, digest: str) -> Path:
+    """Return the file that holds the pinned input with this digest."""
     return workspace.inputs / f"{digest.removeprefix('sha256:')}.jsonl"
 
 
-def digest_of(lines: Iterable[bytes]) -> str:
-    return f"sha256:{_sha256_of(lines)}"
-
-
 def pin(workspace: Workspace, lines: Collection[bytes]) -> str:
-    """Stores the lines once, and returns their digest."""
-    path = pinned_path(workspace, digest := digest_of(lines))
+    """Store the lines as a pinned input, unless an intact copy is there already, and return their digest."""
+    digest = digest_of(lines)
+    path = pinned_path(workspace, digest)
     prepare_evidence_folder(workspace.runs)
     if damage(path, path.stem):
         write_file(path, lines)
@@ -65,19 +85,14 @@ def pin(workspace: Workspace, lines: Collection[bytes]) -> str:
 
 
 def pinned_ruleset(workspace: Workspace, digest: str) -> Ruleset:
-    workspace.fetch(path := pinned_path(workspace, digest))
-    if faults := damage(path, path.stem):
-        raise EvidenceError(*faults)
+    """Return the pinned ruleset with this digest. Raises EvidenceError if its file is missing or damaged."""
+    path = pinned_path(workspace, digest)
+    workspace.fetch(path)
+    errors = damage(path, path.stem)
+    if errors:
+        raise EvidenceError(*errors)
     try:
         return Ruleset.model_validate(parse_json(path.read_bytes()))
     except ValueError:
-        raise InputError(
-            Fault("is a ruleset that this evalgate cannot read. Install a newer one.", shown(path))
-        ) from None
-
-
-def _sha256_of(lines: Iterable[bytes]) -> str:
-    digest = hashlib.sha256()
-    for line in lines:
-        digest.update(line)
-    return digest.hexdigest()
+        message = "is a ruleset that this evalgate cannot read. Install a newer one."
+        raise InputError(Fault(message, shown(path))) from None

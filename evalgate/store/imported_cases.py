@@ -1,4 +1,7 @@
-"""The file of cases that an import writes. Its first line holds a hash of the rest, which shows any later edit."""
+"""Renders the file of cases that `evalgate import` writes, and tells whether someone has edited it since.
+
+The file's first line is a comment with a hash of the rest. A later import replaces the file only if that still matches.
+"""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -8,18 +11,22 @@ from evalgate.model.json_parser import parse_json
 from evalgate.store.formats.case_writing import cases_file
 from evalgate.store.formats.text_file import read_text
 
+_SHORT_DIGEST_LENGTH = len("sha256:") + 16
+
 
 def render(cases: Mapping[str, bytes]) -> tuple[str, bytes]:
-    """A suffix and the content."""
-    return cases_file(list(map(parse_json, cases.values())), lambda rest: f"{_first_line(rest)}\n")
+    """Return the suffix and the content of a file of these cases, which are lines of JSON by id."""
+    return cases_file([parse_json(line) for line in cases.values()], lambda body: f"{_hash_comment(body)}\n")
 
 
 def is_untouched(path: Path) -> bool:
+    """Return whether a file is exactly as an import wrote it. JSONL has no comment to tell by, so it never is."""
     if path.suffix != ".yaml":
         return False
-    first, _, rest = read_text(path).partition("\n")
-    return first == _first_line(rest)
+    first_line, _, body = read_text(path).partition("\n")
+    return first_line == _hash_comment(body)
 
 
-def _first_line(rest: str) -> str:
-    return f"# Imported. Once you edit this file, no import changes it. {canonical.digest(rest.encode())[:23]}"
+def _hash_comment(body: str) -> str:
+    digest = canonical.digest(body.encode())[:_SHORT_DIGEST_LENGTH]
+    return f"# Imported. Once you edit this file, no import changes it. {digest}"

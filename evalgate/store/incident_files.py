@@ -1,4 +1,7 @@
-"""The file that describes an incident, and the file of its regression case."""
+"""Reads the YAML file that describes an incident, and writes the regression case that is made from it.
+
+An incident is a bad answer that reached real use. Its regression case makes later runs test the same input.
+"""
 
 from dataclasses import replace
 from pathlib import Path
@@ -17,23 +20,26 @@ _HEADER = b"# The regression case of an incident. Sharpen its checks, and keep i
 
 
 def read_incident(path: Path) -> tuple[Entry, Entry]:
-    """The keys of the case, and those of its answer."""
-    faults: list[Fault] = []
-    entry = read_yaml(path, faults)
+    """Return the file as two entries, not validated yet: the keys of the case, and those of the bad answer."""
+    errors: list[Fault] = []
+    entry = read_yaml(path, errors)
     if not isinstance(entry.value, dict):
-        faults.append(entry.fault("must hold `input:` and `output:`, or keys of a case such as `checks:`. Write them."))
-    if faults:
-        raise InputError(*faults)
+        errors.append(entry.fault("must hold `input:` and `output:`, or keys of a case such as `checks:`. Write them."))
+    if errors:
+        raise InputError(*errors)
     answer = {key: value for key, value in entry.value.items() if key in _ANSWER_KEYS}
-    case = {key: value for key, value in entry.value.items() if key not in answer}
+    case = {key: value for key, value in entry.value.items() if key not in _ANSWER_KEYS}
     return replace(entry, value=case), replace(entry, value=answer)
 
 
 def add_case(workspace: Workspace, suite: str, case: Case) -> Path:
-    """In a new file of its own, so that nobody's file is touched and no merge conflicts."""
+    """Add a case to a suite, and return its file. That is a new one, so nobody's is touched and no merge conflicts."""
     suffix, content = imported_cases.render({case.id: canonical.line(case.written())})
     path = workspace.root / "cases" / suite / f"{case.id}{suffix}"
     if path.exists():
         raise InputError(Fault(f"is there already, without the case `{case.id}`. Move it, or mend it.", shown(path)))
-    write_file(path, [_HEADER, content.partition(b"\n")[2]] if suffix == ".yaml" else [content])
+    if suffix == ".yaml":
+        _import_comment, _, body = content.partition(b"\n")
+        content = _HEADER + body
+    write_file(path, [content])
     return path

@@ -1,4 +1,7 @@
-"""Outputs in the order of their arrival. They stay on disk, and memory holds only where each one is."""
+"""Keeps a run's outputs in a file as they arrive, so that they need little memory and survive an interruption.
+
+An output is the system's answer in one trial, and a trial is one of several attempts at the same case.
+"""
 
 import os
 from collections.abc import Iterator
@@ -10,62 +13,74 @@ from evalgate.model import canonical
 from evalgate.model.output import Output
 from evalgate.store.runs import read_output
 
+_BUFFER_SIZE = 64 * 1024
+
 
 class Journal:
+    """An append-only file of outputs, one JSON line each. Memory holds only where each line begins."""
+
     def __init__(self, file: IO[bytes]) -> None:
-        """Takes up whatever the file holds, as far as the line that a kill or a full disk tore."""
+        """Index the outputs in the file, and cut it off at a line that a kill or a full disk left incomplete."""
         self._file = file
-        self._places: dict[str, dict[int, int]] = {}
-        self._end = file.seek(0)
+        self._offsets: dict[str, dict[int, int]] = {}  # By case id, and then by trial.
+        self._end = 0
+        file.seek(0)
         for line in file:
+            if not line.endswith(b"\n"):
+                break
             try:
-                output = read_output(line[: line.index(b"\n")])
+                output = read_output(line)
             except ValueError:
                 break
-            self._note(output, len(line))
+            self._index_line(output, len(line))
         file.truncate(self._end)
-        self._reading = True
+        self._is_at_end = False  # A seek flushes the buffer, so `append` seeks only after a read.
 
     def __len__(self) -> int:
-        """The number of cases with an output."""
-        return len(self._places)
+        """Return the number of cases that have an output."""
+        return len(self._offsets)
 
     def append(self, output: Output) -> None:
-        """Replaces any earlier output of the same case and trial."""
-        written = output.written()
-        written["trial"] = output.trial
-        line = canonical.line(written)
-        if self._reading:
+        """Add an output. It takes the place of any earlier one of the same case and trial."""
+        fields = output.written()
+        fields["trial"] = output.trial
+        line = canonical.line(fields)
+        if not self._is_at_end:
             self._file.seek(self._end)
-            self._reading = False
+            self._is_at_end = True
         self._file.write(line)
-        self._note(output, len(line))
+        self._index_line(output, len(line))
 
     def sync(self) -> None:
+        """Force everything that was appended onto the disk."""
         self._file.flush()
         os.fsync(self._file.fileno())
 
     def has(self, case: str, trial: int) -> bool:
-        return trial in self._places.get(case, ())
+        """Return whether there is an output for this trial of a case."""
+        return trial in self._offsets.get(case, ())
 
     def lines(self, case: str) -> list[bytes]:
-        """In order of trial."""
-        self._reading, lines, places = True, [], self._places.get(case, {})
-        for trial in sorted(places):
-            self._file.seek(places[trial])
+        """Return a case's outputs as lines of canonical JSON, in order of trial."""
+        self._is_at_end = False
+        offsets = self._offsets.get(case, {})
+        lines = []
+        for trial in sorted(offsets):
+            self._file.seek(offsets[trial])
             lines.append(self._file.readline())
         return lines
 
     def outputs(self, case: str) -> list[Output]:
+        """Return a case's outputs, in order of trial."""
         return [read_output(line) for line in self.lines(case)]
 
-    def _note(self, output: Output, size: int) -> None:
-        self._places.setdefault(output.case, {})[output.trial] = self._end
-        self._end += size
+    def _index_line(self, output: Output, length: int) -> None:
+        self._offsets.setdefault(output.case, {})[output.trial] = self._end
+        self._end += length
 
 
 @contextmanager
 def scratch_journal() -> Iterator[Journal]:
-    """Outside the workspace, for outputs that may yet be refused."""
-    with TemporaryFile(buffering=1 << 16) as file:
+    """Yield a journal in a temporary file outside the workspace, for outputs that may yet be refused."""
+    with TemporaryFile(buffering=_BUFFER_SIZE) as file:
         yield Journal(file)

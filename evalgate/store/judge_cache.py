@@ -1,4 +1,7 @@
-"""Replies that a judge was paid for, one file each. Any of them may be deleted at any time."""
+"""Caches the replies of a judge, a model that grades answers, so that the same request is not paid for twice.
+
+Each reply is one file in the workspace's cache folder. Any of them may be deleted at any time.
+"""
 
 from pathlib import Path
 
@@ -10,14 +13,18 @@ from evalgate.store.writing import prepare_cache_folder, write_file
 
 
 def key_for(endpoint: str, body: object, trial: int) -> str:
+    """Return the cache key of a request. `trial` tells deliberate repeats of the same request apart."""
     return canonical.digest(canonical.line([endpoint, body, trial])).removeprefix("sha256:")
 
 
 class JudgeCache:
+    """A workspace's cached replies. Each is an `Output` whose `case` field holds its cache key."""
+
     def __init__(self, workspace: Workspace) -> None:
         self._root = workspace.cache
 
     def get(self, key: str) -> Output | None:
+        """Return the reply with this key, or None if its file is missing or damaged."""
         try:
             output = read_output(self._path(key).read_bytes())
         except (FileNotFoundError, ValueError):
@@ -25,7 +32,7 @@ class JudgeCache:
         return output if output.case == key else None
 
     def put(self, output: Output) -> None:
-        """Its `case` is its key."""
+        """Store a reply under the key in its `case` field."""
         prepare_cache_folder(self._root)
         write_file(self._path(output.case), [canonical.line(output.written())])
 

@@ -1,4 +1,4 @@
-"""The file and line where a case or a key is written."""
+"""Finds the file and line where a case or a ruleset's key is written, so that a CI annotation can point there."""
 
 from pathlib import Path
 
@@ -8,25 +8,39 @@ from evalgate.store.formats.entry import Entry
 from evalgate.store.workspace import Workspace
 
 Place = tuple[Path, int]
+"""A file, and a line in it."""
 
 
 def case_places(workspace: Workspace, suite: str) -> dict[str, Place]:
-    """What cannot be read has no place."""
-    entries = Reader(workspace, lambda _, options: options, []).entries(workspace.suites().get(suite, []), "cases")
-    return {str(e.value.get("id")).strip(): (e.file, e.line) for e in entries if isinstance(e.value, dict)}
+    """Return where each of a suite's cases is written, by id. A case that cannot be read is left out."""
+    reader = Reader(workspace, lambda _name, options: options, [])
+    places = {}
+    for entry in reader.read_entries(workspace.suites().get(suite, []), "cases"):
+        if isinstance(entry.value, dict):
+            places[str(entry.value.get("id")).strip()] = (entry.file, entry.line)
+    return places
 
 
-def key_place(whole: Entry, key: str) -> Place:
-    """Of a dotted key, or else of the nearest above it that is written."""
-    return whole.file, whole.fault("", *_steps(whole.value, f"{key}.")).line or 1
+def key_place(document: Entry, key: str) -> Place:
+    """Return where a dotted key such as `gate.max_flaky` is written, or else the nearest key above it that is."""
+    return document.file, document.line_of(_match_key_path(document.value, f"{key}.")) or 1
 
 
-def _steps(value: object, rest: str) -> KeyPath:
-    """A name may hold dots itself. In a list, as of checks, an item goes by its name if no other has that."""
+def _match_key_path(value: object, dotted_key: str) -> KeyPath:
+    """Return the keys and indexes that lead as far into `value` as the dotted key does. It must end in a dot.
+
+    A name may hold dots itself, as `text.length` does. In a list, an item is matched only if no other item matches.
+    """
     if isinstance(value, list):
-        named = [(n, *steps) for n, item in enumerate(value) if (steps := _steps(item, rest))]
-        return named[0] if len(named) == 1 else ()
-    if isinstance(value, dict) and (names := [name for name in value if rest.startswith(f"{name}.")]):
-        name = max(names, key=len)
-        return name, *_steps(value[name], rest[len(name) + 1 :])
+        matches = []
+        for index, item in enumerate(value):
+            key_path = _match_key_path(item, dotted_key)
+            if key_path:
+                matches.append((index, *key_path))
+        return matches[0] if len(matches) == 1 else ()
+    if isinstance(value, dict):
+        names = [name for name in value if dotted_key.startswith(f"{name}.")]
+        if names:
+            name = max(names, key=len)
+            return name, *_match_key_path(value[name], dotted_key.removeprefix(f"{name}."))
     return ()

@@ -1,14 +1,12 @@
-"""Reads and edits `runs/release.yaml`."""
+"""Reads and edits `runs/release.yaml`, which names each suite's candidate run and the baseline to compare it with."""
 
 import io
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from ruamel.yaml import YAML
-from ruamel.yaml.comments import CommentedMap
-
 from evalgate.model.errors import Fault, InputError
+from evalgate.model.record import KeyPath
 from evalgate.model.release import Release
 from evalgate.store.formats.entry import Entry
 from evalgate.store.formats.text_file import read_text
@@ -20,37 +18,47 @@ _HEADER = "# What a merge would release, for each suite. `evalgate release RUN` 
 
 
 def release_file(workspace: Workspace) -> Path:
+    """Return the path of the workspace's `release.yaml`, which need not exist."""
     return workspace.runs / "release.yaml"
 
 
 def read_releases(workspace: Workspace) -> dict[str, Release]:
-    """Nothing where there is no such file."""
-    if not (path := release_file(workspace)).is_file():
+    """Return each suite's release, or none if there is no such file. Raises InputError if the file is invalid."""
+    path = release_file(workspace)
+    if not path.is_file():
         return {}
-    faults: list[Fault] = []
-    whole = read_yaml(path, faults)
-    if not isinstance(listed := whole.value or {}, dict):
-        raise InputError(whole.fault("must map each suite to `{candidate: RUN, baseline: RUN}`."))
-    found = {
-        suite: replace(whole, value=value, locate=partial(_line, whole, suite)).to(Release, faults)
-        for suite, value in sorted(listed.items())
-    }
-    if faults:
-        raise InputError(*faults)
-    return {suite: release for suite, release in found.items() if release}
+    errors: list[Fault] = []
+    document = read_yaml(path, errors)
+    values_by_suite = document.value or {}
+    if not isinstance(values_by_suite, dict):
+        raise InputError(document.fault("must map each suite to `{candidate: RUN, baseline: RUN}`."))
+    releases = {}
+    for suite, value in sorted(values_by_suite.items()):
+        entry = replace(document, value=value, locate=partial(_find_line_in_suite, document, suite))
+        release = entry.to(Release, errors)
+        if release:
+            releases[suite] = release
+    if errors:
+        raise InputError(*errors)
+    return releases
 
 
 def write_release(workspace: Workspace, suite: str, release: Release) -> None:
-    """Keeps the other suites' entries, and the comments."""
-    path, yaml, text = release_file(workspace), YAML(), io.StringIO()
-    listed = yaml.load(read_text(path)) if path.is_file() else None
-    if not listed:
-        listed = CommentedMap()
+    """Set one suite's release. The other suites' entries and the file's comments are kept."""
+    from ruamel.yaml import YAML  # It keeps comments, but is slow to import and is not needed for reading.
+    from ruamel.yaml.comments import CommentedMap
+
+    path = release_file(workspace)
+    yaml = YAML()
+    text = io.StringIO()
+    document = yaml.load(read_text(path)) if path.is_file() else None
+    if not document:
+        document = CommentedMap()
         text.write(_HEADER)
-    listed[suite] = release.written()
-    yaml.dump(listed, text)
+    document[suite] = release.written()
+    yaml.dump(document, text)
     write_file(path, [text.getvalue().encode()])
 
 
-def _line(whole: Entry, suite: str, path: tuple[str | int, ...]) -> int:
-    return whole.fault("", suite, *path).line or whole.line
+def _find_line_in_suite(document: Entry, suite: str, key_path: KeyPath) -> int:
+    return document.line_of((suite, *key_path))

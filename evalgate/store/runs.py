@@ -1,4 +1,8 @@
-"""Reads finished runs. A `StoredRun` exists only once every byte of it has matched its hash."""
+"""Reads finished runs from `runs/NAME/`, after checking every byte of them against its hash.
+
+A run's folder holds a header, the system's outputs, the checks' results, and a SHA256SUMS of those files. The
+SHA256SUMS also covers the run's pinned inputs: the copies of its cases, sources and ruleset in `runs/_inputs/`.
+"""
 
 import re
 from collections.abc import Callable, Iterator
@@ -22,131 +26,167 @@ from evalgate.store import hashed
 from evalgate.store.formats.entry import shown
 from evalgate.store.workspace import Workspace, visible
 
-T = TypeVar("T")
+RecordT = TypeVar("RecordT")
 
-HEADER, OUTPUTS, RESULTS, SUMS = "run.json", "outputs.jsonl", "results.jsonl", "SHA256SUMS"
-_SUM = re.compile(rb"^([0-9a-f]{64})  (\S+)", re.MULTILINE)
+HEADER = "run.json"
+OUTPUTS = "outputs.jsonl"
+RESULTS = "results.jsonl"
+SUMS = "SHA256SUMS"
+# A line of SHA256SUMS: a hash, two spaces and a file's name.
+_CHECKSUM_LINE = re.compile(rb"^([0-9a-f]{64})  (\S+)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class StoredRun:
+    """A finished run whose hashes all match. Get one from `open_run`. Its files are read a line at a time."""
+
     workspace: Workspace
     folder: Path
     header: Run
     digest: str
-    """Of its SHA256SUMS, and so of everything in it."""
+    """The digest of its SHA256SUMS, and so of everything in it."""
 
     @cached_property
     def ruleset(self) -> Ruleset:
+        """Return the ruleset that the run was made with."""
         return hashed.pinned_ruleset(self.workspace, self.header.inputs.ruleset)
 
     @cached_property
     def registry(self) -> Registry:
+        """Return the sources that the run was made with."""
         path = hashed.pinned_path(self.workspace, self.header.inputs.sources)
-        return Registry(_read(path, lambda line: Source.from_written(parse_json(line))))
+        return Registry(_read_records(path, lambda line: Source.from_written(parse_json(line))))
 
     def cases(self) -> Iterator[tuple[Case, bytes]]:
-        """Each case and its canonical line, in order of id."""
+        """Yield each case and its stored line of canonical JSON, in order of id."""
         path = hashed.pinned_path(self.workspace, self.header.inputs.cases)
-        return _read(path, lambda line: (read_case(line), line))
+        return _read_records(path, lambda line: (read_case(line), line))
 
     def answered(self) -> Iterator[tuple[Case, bytes, list[Output]]]:
-        """Each case with its outputs."""
-        outputs = _read(self.folder / OUTPUTS, read_output)
-        output = next(outputs, None)
+        """Yield each case, its stored line, and the outputs that the system gave for it."""
+        outputs = _read_records(self.folder / OUTPUTS, read_output)
+        next_output = next(outputs, None)
         for case, line in self.cases():
-            own = []
-            while output and output.case == case.id:
-                own.append(output)
-                output = next(outputs, None)
-            yield case, line, own
-        if output:
-            raise self._inconsistent(OUTPUTS)
+            case_outputs = []
+            while next_output and next_output.case == case.id:
+                case_outputs.append(next_output)
+                next_output = next(outputs, None)
+            yield case, line, case_outputs
+        if next_output:
+            raise self._out_of_step_error(OUTPUTS)
 
     def results(self) -> Iterator[tuple[Case, bytes, CaseResult]]:
-        """Each case with its findings under the pinned ruleset."""
-        results = _read(self.folder / RESULTS, _results().validate_json)
+        """Yield each case, its stored line, and what the checks of the run's own ruleset found."""
+        results = _read_records(self.folder / RESULTS, _result_adapter().validate_json)
         for case, line in self.cases():
-            if not (result := next(results, None)) or result.case != case.id or not result.trials:
-                raise self._inconsistent(RESULTS)
+            result = next(results, None)
+            if not result or result.case != case.id or not result.trials:
+                raise self._out_of_step_error(RESULTS)
             yield case, line, result
         if next(results, None):
-            raise self._inconsistent(RESULTS)
+            raise self._out_of_step_error(RESULTS)
 
-    def _inconsistent(self, file: str) -> EvidenceError:
+    def _out_of_step_error(self, file: str) -> EvidenceError:
         return EvidenceError(Fault(f"does not follow the run's cases. {hashed.RESTORE}", shown(self.folder / file)))
 
 
 def open_run(workspace: Workspace, name: str) -> StoredRun:
-    """Raises InputError if there is no such run, and EvidenceError if it is unfinished or damaged."""
+    """Check a run's hashes and return it.
+
+    Raises InputError if there is no such run, and EvidenceError if it is unfinished or damaged.
+    """
     folder = workspace.run_folder(name)
     if not folder.is_dir():
         if (workspace.drafts / name).is_dir():
             raise EvidenceError(f"the run `{name}` is unfinished. Repeat its `evalgate run` command with --resume.")
         raise InputError(f"there is no run `{name}`. {suggest(name, workspace.run_names())}")
     header = peek(workspace, name)
-    pinned = [hashed.pinned_path(workspace, digest) for digest in header.inputs.written().values()] if header else []
-    workspace.fetch(folder, *pinned)
+    input_digests = header.inputs.written().values() if header else []
+    input_paths = [hashed.pinned_path(workspace, digest) for digest in input_digests]
+    workspace.fetch(folder, *input_paths)
     if not (folder / SUMS).is_file():
         raise EvidenceError(Fault(f"is missing, so the run is not sealed. {hashed.RESTORE}", shown(folder / SUMS)))
-    written = (folder / SUMS).read_bytes()
-    listed = {file.decode(errors="replace"): digest.decode() for digest, file in _SUM.findall(written)}
-    own = {file: listed.get(file, "") for file in (HEADER, OUTPUTS, RESULTS)}
-    faults = [fault for file, digest in own.items() for fault in hashed.damage(folder / file, digest)]
-    strays = [path for path in visible(folder) if path.name not in (*own, SUMS)]
-    faults += [Fault("is not part of the run. Move it elsewhere.", shown(path)) for path in strays]
-    if faults or not header:
-        raise EvidenceError(*faults or [Fault(f"does not describe a run. {hashed.RESTORE}", shown(folder / HEADER))])
-    if written != (expected := manifest(header, own)):
-        converted = written.replace(b"\r\n", b"\n") == expected
-        faults.append(
-            Fault(hashed.LINE_ENDINGS if converted else f"was changed. {hashed.RESTORE}", shown(folder / SUMS))
-        )
+
+    checksums = (folder / SUMS).read_bytes()
+    hashes = _parse_own_hashes(checksums)
+    errors = _check_own_files(folder, hashes)
+    if errors:
+        raise EvidenceError(*errors)
+    if not header:
+        raise EvidenceError(Fault(f"does not describe a run. {hashed.RESTORE}", shown(folder / HEADER)))
+
+    expected_checksums = render_checksums(header, hashes)
+    if checksums != expected_checksums:
+        only_line_endings_differ = checksums.replace(b"\r\n", b"\n") == expected_checksums
+        message = hashed.LINE_ENDINGS_MESSAGE if only_line_endings_differ else f"was changed. {hashed.RESTORE}"
+        errors.append(Fault(message, shown(folder / SUMS)))
     if header.name != name:
-        faults.append(Fault(f"holds the run `{header.name}`. Give the folder that name again.", shown(folder)))
-    faults += [fault for path in pinned for fault in hashed.damage(path, path.stem)]
-    if faults:
-        raise EvidenceError(*faults)
-    return StoredRun(workspace, folder, header, canonical.digest(written))
+        errors.append(Fault(f"holds the run `{header.name}`. Give the folder that name again.", shown(folder)))
+    for path in input_paths:
+        errors += hashed.damage(path, path.stem)
+    if errors:
+        raise EvidenceError(*errors)
+    return StoredRun(workspace, folder, header, canonical.digest(checksums))
 
 
 def peek(workspace: Workspace, name: str) -> Run | None:
-    """What a run says about itself, finished or not, without checking any hash. Never decide on this."""
+    """Return the header of a run, finished or not, or None. No hash is checked, so never base a verdict on it."""
     folder = workspace.run_folder(name)
-    path = (folder if folder.is_dir() else workspace.drafts / name) / HEADER
+    if not folder.is_dir():
+        folder = workspace.drafts / name
     try:
-        hashed.refuse_newer(content := path.read_bytes(), path)
+        content = (folder / HEADER).read_bytes()
+        hashed.refuse_newer(content, folder / HEADER)
         return Run.from_written(parse_json(content))
     except (OSError, ValueError):
         return None
 
 
-def manifest(header: Run, own: dict[str, str]) -> bytes:
-    """A SHA256SUMS that covers the pinned inputs too."""
-    pinned = [digest.removeprefix("sha256:") for digest in header.inputs.written().values()]
-    files = {f"../_inputs/{digest}.jsonl": digest for digest in pinned} | own
-    return "".join(f"{files[file]}  {file}\n" for file in sorted(files)).encode()
+def render_checksums(header: Run, own_hashes: dict[str, str]) -> bytes:
+    """Return a run's SHA256SUMS, from the hashes of its own files by name and the pinned inputs in its header."""
+    input_hashes = [digest.removeprefix("sha256:") for digest in header.inputs.written().values()]
+    hashes = {f"../_inputs/{sha256}.jsonl": sha256 for sha256 in input_hashes} | own_hashes
+    return "".join(f"{hashes[file]}  {file}\n" for file in sorted(hashes)).encode()
 
 
 def read_case(line: bytes) -> Case:
+    """Parse a stored line as a case, or raise ValueError."""
     return Case.from_written(parse_json(line))
 
 
 def read_output(line: bytes) -> Output:
+    """Parse a stored line as an output, or raise ValueError."""
     return Output.from_written(parse_json(line))
 
 
 def result_line(result: CaseResult) -> bytes:
-    written = _results().dump_python(result, mode="json", exclude_defaults=True)
-    return canonical.line(written)
+    """Return a case's result as its line in `results.jsonl`."""
+    return canonical.line(_result_adapter().dump_python(result, mode="json", exclude_defaults=True))
+
+
+def _parse_own_hashes(checksums: bytes) -> dict[str, str]:
+    """Return the hash that a SHA256SUMS gives for each file of the run's folder. It is empty for one not listed."""
+    listed = {file.decode(errors="replace"): sha256.decode() for sha256, file in _CHECKSUM_LINE.findall(checksums)}
+    return {file: listed.get(file, "") for file in (HEADER, OUTPUTS, RESULTS)}
+
+
+def _check_own_files(folder: Path, hashes: dict[str, str]) -> list[Fault]:
+    """Return an error for each file of a run's folder that is missing, is changed or does not belong there."""
+    errors = []
+    for file, sha256 in hashes.items():
+        errors += hashed.damage(folder / file, sha256)
+    for path in visible(folder):
+        if path.name not in (*hashes, SUMS):
+            errors.append(Fault("is not part of the run. Move it elsewhere.", shown(path)))
+    return errors
 
 
 @cache
-def _results() -> TypeAdapter[CaseResult]:
+def _result_adapter() -> TypeAdapter[CaseResult]:
     return TypeAdapter(CaseResult)
 
 
-def _read(path: Path, parse: Callable[[bytes], T]) -> Iterator[T]:
+def _read_records(path: Path, parse: Callable[[bytes], RecordT]) -> Iterator[RecordT]:
     with path.open("rb") as file:
         for number, line in enumerate(file, 1):
             try:

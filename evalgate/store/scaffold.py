@@ -1,4 +1,7 @@
-"""Adds files to a workspace for people to edit, and finds those that ship with evalgate."""
+"""Finds the starter and example files that ship with evalgate, and adds files to a workspace for people to edit.
+
+A set of files is a mapping from relative path to content.
+"""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,30 +12,43 @@ from evalgate.store.writing import write_file
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 STARTER = _PACKAGE / "starter"
+"""The folder of templates, such as those that `evalgate init` writes."""
 EXAMPLES = _PACKAGE / "_examples" if (_PACKAGE / "_examples").is_dir() else _PACKAGE.parent
-"""A workspace: the wheel's copy of the repository's data folders, or in a checkout the repository itself."""
+"""The example workspace: the wheel's copy of the repository's data folders, or in a checkout the repository itself."""
 
 
 def read_files(root: Path, *patterns: str) -> dict[str, bytes]:
-    paths = sorted(path for pattern in patterns for path in root.glob(pattern) if path.is_file())
-    return {path.relative_to(root).as_posix(): path.read_bytes() for path in paths if "__pycache__" not in path.parts}
+    """Return the files under `root` that match any of the glob patterns, in order of path."""
+    paths = sorted(path for pattern in patterns for path in root.glob(pattern))
+    files = (path for path in paths if path.is_file() and "__pycache__" not in path.parts)
+    return {path.relative_to(root).as_posix(): path.read_bytes() for path in files}
 
 
 def absent(root: Path, files: Mapping[str, bytes]) -> dict[str, bytes]:
+    """Return those of the files that do not exist under `root` yet."""
     return {name: content for name, content in files.items() if not (root / name).exists()}
 
 
 def add_files(root: Path, files: Mapping[str, bytes]) -> list[str]:
-    """Writes nothing if a file would replace another."""
+    """Write the files under `root`, and return all their names.
+
+    A file that is there with the same content is left alone. If anything else is in the way, this raises InputError
+    and writes nothing.
+    """
     if root.exists() and not root.is_dir():
         raise InputError(Fault("is not a folder. Name another.", shown(root)))
     folders = dict.fromkeys(root / folder for name in files for folder in Path(name).parents)
-    if blocked := [folder for folder in folders if folder.exists() and not folder.is_dir()]:
+    blocked = [folder for folder in folders if folder.exists() and not folder.is_dir()]
+    if blocked:
         raise InputError(*(Fault("is a file, where a folder is needed. Move it.", shown(path)) for path in blocked))
-    present = [name for name in files if (root / name).exists()]
-    if taken := [name for name in present if (root / name).is_dir() or (root / name).read_bytes() != files[name]]:
-        raise InputError(*(Fault("exists already. Move it, or use another folder.", shown(root / n)) for n in taken))
+    new_files = absent(root, files)
+    conflicts = []
     for name, content in files.items():
-        if name not in present:
-            write_file(root / name, [content])
+        path = root / name
+        if name not in new_files and (path.is_dir() or path.read_bytes() != content):
+            conflicts.append(Fault("exists already. Move it, or use another folder.", shown(path)))
+    if conflicts:
+        raise InputError(*conflicts)
+    for name, content in new_files.items():
+        write_file(root / name, [content])
     return list(files)

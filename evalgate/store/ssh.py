@@ -1,6 +1,10 @@
-"""Signs and verifies with `ssh-keygen`. evalgate never reads a private key itself."""
+"""Signs records and verifies their signatures by running `ssh-keygen`. evalgate never reads a private key itself.
+
+`keys` always means one reviewer's public keys, each written as in a `.pub` file.
+"""
 
 import os
+import stat
 import subprocess
 from collections.abc import Iterator
 from functools import lru_cache
@@ -10,68 +14,81 @@ from tempfile import TemporaryDirectory
 from evalgate.model.errors import EvalgateError
 
 KEY_VARIABLE = "EVALGATE_SIGNING_KEY"
-_NAMESPACE = ("-n", "evalgate")
+"""The environment variable that may hold the path of the key to sign with."""
+_NAMESPACE = "evalgate"
 """Keeps a signature that was made for a commit or a login from counting here."""
 
 
 class NoKeyError(Exception):
-    """No private half of the keys is at hand. Its text says what was tried."""
+    """No private key that matches the public keys can be used. The text says what was tried."""
 
 
 def sign(message: bytes, keys: tuple[str, ...]) -> str:
-    """A signature by one of these public keys."""
-    why = "None is in ssh-agent or in ~/.ssh."
-    with TemporaryDirectory() as folder:
-        for file in _key_files(keys, Path(folder)):
-            done = _keygen("sign", *_NAMESPACE, "-f", file, message=message)
-            if not done.returncode and verifies(message, signature := done.stdout.decode(), keys):
-                return signature
-            if not file.is_relative_to(folder):
-                why = _unfit(file, done)
-    raise NoKeyError(why)
+    """Return a signature of the message that one of the public keys verifies, or raise NoKeyError."""
+    reason = "None is in ssh-agent or in ~/.ssh."
+    with TemporaryDirectory() as scratch:
+        for key_file in _candidate_key_files(keys, Path(scratch)):
+            process = _run_ssh_keygen("sign", "-f", key_file, message=message)
+            if process.returncode == 0:
+                signature = process.stdout.decode()
+                if verifies(message, signature, keys):
+                    return signature
+            if not key_file.is_relative_to(scratch):
+                reason = _explain_unusable_key(key_file, did_sign=process.returncode == 0)
+    raise NoKeyError(reason)
 
 
 @lru_cache(maxsize=100_000)
 def verifies(message: bytes, signature: str, keys: tuple[str, ...]) -> bool:
-    with TemporaryDirectory() as folder:
-        signers, signed = Path(folder, "signers"), Path(folder, "signature")
-        signers.write_text("".join(f"reviewer {_bare(key)}\n" for key in keys))
-        signed.write_bytes(signature.encode())
-        return not _keygen(
-            "verify", *_NAMESPACE, "-I", "reviewer", "-f", signers, "-s", signed, message=message
-        ).returncode
+    """Return whether the signature was made for this message by the holder of one of the public keys."""
+    with TemporaryDirectory() as scratch:
+        signers_file = Path(scratch, "signers")
+        signers_file.write_text("".join(f"reviewer {_strip_comment(key)}\n" for key in keys))
+        signature_file = Path(scratch, "signature")
+        signature_file.write_bytes(signature.encode())
+        process = _run_ssh_keygen("verify", "-I", "reviewer", "-f", signers_file, "-s", signature_file, message=message)
+        return process.returncode == 0
 
 
-def _key_files(keys: tuple[str, ...], scratch: Path) -> Iterator[Path]:
-    """The file that the user named. Or else the agent, which a public key stands for, and then ~/.ssh."""
-    if named := os.environ.get(KEY_VARIABLE):
-        yield Path(named).expanduser()
+def _candidate_key_files(keys: tuple[str, ...], scratch: Path) -> Iterator[Path]:
+    """Yield the key files to try: only the one that the user named, or else ssh-agent's keys and then `~/.ssh`."""
+    named_file = os.environ.get(KEY_VARIABLE)
+    if named_file:
+        yield Path(named_file).expanduser()
         return
-    for key in keys if os.environ.get("SSH_AUTH_SOCK") else ():
-        (scratch / "agent.pub").write_text(f"{_bare(key)}\n")
-        yield scratch / "agent.pub"
-    for public in sorted(Path.home().glob(".ssh/*.pub")):
-        if _bare(public.read_text(errors="replace")) in map(_bare, keys):
-            yield public.with_suffix("")
+    bare_keys = [_strip_comment(key) for key in keys]
+    if os.environ.get("SSH_AUTH_SOCK"):
+        for key in bare_keys:  # Given a public key's file, ssh-keygen asks the agent to sign.
+            (scratch / "agent.pub").write_text(f"{key}\n")
+            yield scratch / "agent.pub"
+    for public_file in sorted(Path.home().glob(".ssh/*.pub")):
+        if _strip_comment(public_file.read_text(errors="replace")) in bare_keys:
+            yield public_file.with_suffix("")
 
 
-def _unfit(file: Path, done: subprocess.CompletedProcess[bytes]) -> str:
-    """Never quotes ssh-keygen, nor a name that is no file: the variable may hold the key itself."""
-    if not os.path.isfile(file):  # noqa: PTH113, since Path raises on a name that is too long.
+def _explain_unusable_key(key_file: Path, *, did_sign: bool) -> str:
+    """Return why a key file gave no valid signature.
+
+    This never quotes ssh-keygen, or a name that is not a file: the variable may hold the private key itself.
+    """
+    if not os.path.isfile(key_file):  # noqa: PTH113, since Path raises on a name that is too long.
         return f"The private key's file is missing, or {KEY_VARIABLE} is not its path."
-    if not done.returncode:
-        return f"{file} is another key."
-    if os.name == "posix" and file.stat().st_mode & 0o077 and file.suffix != ".pub":
-        return f"{file} can be read by others, so ssh-keygen refuses it. Run `chmod 600` on it."
-    return f"{file} cannot be loaded. If it has a passphrase, give it to `ssh-add`."
+    if did_sign:
+        return f"{key_file} is another key."
+    is_open_to_others = os.name == "posix" and key_file.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO)
+    if is_open_to_others and key_file.suffix != ".pub":
+        return f"{key_file} can be read by others, so ssh-keygen refuses it. Run `chmod 600` on it."
+    return f"{key_file} cannot be loaded. If it has a passphrase, give it to `ssh-add`."
 
 
-def _bare(key: str) -> str:
-    return " ".join(key.split()[:2])
+def _strip_comment(public_key: str) -> str:
+    """Return a public key's type and data, without the comment after them."""
+    return " ".join(public_key.split()[:2])
 
 
-def _keygen(action: str, *arguments: str | Path, message: bytes) -> subprocess.CompletedProcess[bytes]:
+def _run_ssh_keygen(action: str, *arguments: str | Path, message: bytes) -> subprocess.CompletedProcess[bytes]:
+    command = ["ssh-keygen", "-Y", action, "-n", _NAMESPACE, *arguments]
     try:
-        return subprocess.run(["ssh-keygen", "-Y", action, *arguments], input=message, capture_output=True)
+        return subprocess.run(command, input=message, capture_output=True)
     except FileNotFoundError:
         raise EvalgateError("signed records need `ssh-keygen`. Install OpenSSH 8.2 or later.") from None

@@ -1,14 +1,22 @@
-"""The file that GitHub shows as a step's summary."""
+"""Appends a report to the Markdown file that GitHub Actions shows as a step's summary."""
 
 from pathlib import Path
 
-_LIMIT = 1024 * 1024
+_MAX_SIZE = 1024 * 1024
 """GitHub drops a larger summary whole."""
 
 
 def append_summary(path: Path, text: bytes) -> None:
-    """Earlier commands of the step may have used up the room. Then just the first line goes in, with the verdict."""
+    """Append the text if it fits, or else just its first line, which holds the verdict, or else nothing.
+
+    Earlier commands of the same step may have used up the room.
+    """
+    first_line, _, _ = text.partition(b"\n")
+    shortened = first_line + b"\n\nThe rest does not fit here. See the step's log.\n"
     with path.open("ab") as file:
-        gap = b"\n" * bool(file.tell())
-        brief = text.partition(b"\n")[0] + b"\n\nThe rest does not fit here. See the step's log.\n"
-        file.write(next((gap + part for part in (text, brief) if file.tell() + len(gap + part) <= _LIMIT), b""))
+        used = file.tell()
+        separator = b"\n" if used else b""
+        for version in (text, shortened):
+            if used + len(separator) + len(version) <= _MAX_SIZE:
+                file.write(separator + version)
+                return

@@ -1,4 +1,4 @@
-"""Where a workspace keeps the files that describe its systems."""
+"""Lists a workspace's system files, each of which says how to call one system under test."""
 
 from pathlib import Path
 
@@ -6,6 +6,7 @@ from evalgate.store.workspace import YAML_SUFFIXES, Workspace, visible
 
 
 def system_files(workspace: Workspace) -> list[Path]:
-    """`system.yaml`, and those in `systems/`."""
-    found = [path for path in visible(workspace.root) if path.stem == "system"] + visible(workspace.root / "systems")
-    return [path for path in found if path.suffix.lower() in YAML_SUFFIXES]
+    """Return `system.yaml` if it exists, and then the YAML files in `systems/`."""
+    default_files = [path for path in visible(workspace.root) if path.stem == "system"]
+    named_files = visible(workspace.root / "systems")
+    return [path for path in default_files + named_files if path.suffix.lower() in YAML_SUFFIXES]

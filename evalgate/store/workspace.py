@@ -1,7 +1,11 @@
-"""Where things are in a workspace."""
+"""Finds a workspace, and the files in it.
+
+A workspace is a folder with `cases/` and `rulesets/`, and perhaps `sources/`, which people write. evalgate adds `runs/`
+and `reviews/`. A suite is a named set of cases, which is graded by the ruleset of the same name.
+"""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -9,21 +13,24 @@ from typing import Self
 from evalgate.model.errors import InputError, suggest
 
 YAML_SUFFIXES = (".yaml", ".yml")
-RECORD_SUFFIXES = (*YAML_SUFFIXES, ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".xls", ".xlsm", ".ods", ".numbers")
-"""Files that may hold records. One that evalgate cannot read is refused, because skipping it would drop cases."""
-_CASES_IN_JSON = re.compile(rb'(\xef\xbb\xbf)?\s*(\[|\{\s*"(cases|defaults|input)")')
+_RECORD_SUFFIXES = (*YAML_SUFFIXES, ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".xls", ".xlsm", ".ods", ".numbers")
+"""Files that may hold cases or sources. One that evalgate cannot read is refused, as skipping it would drop cases."""
+# The start of a JSON file of cases, such as `[` or `{"cases"`, after any byte order mark.
+_START_OF_JSON_CASES = re.compile(rb'(\xef\xbb\xbf)?\s*(\[|\{\s*"(cases|defaults|input)")')
 _RUN_NAME = re.compile(r"[a-z0-9][a-z0-9._-]{0,127}")
 
 
 @dataclass(frozen=True)
 class Workspace:
+    """The paths of one workspace."""
+
     root: Path
     fetch: Callable[..., None] = lambda *paths: None
-    """Call it with files or folders before reading them. A snapshot of git copies them out only then."""
+    """Call this with files or folders before reading them. A workspace that is a git snapshot copies them out then."""
 
     @classmethod
     def find(cls, start: Path | str) -> Self:
-        """The nearest folder upward that holds `cases/` and `rulesets/`."""
+        """Return the nearest folder, from `start` upward, that holds `cases/` and `rulesets/`, or raise InputError."""
         start = Path(start).resolve()
         for folder in (start, *start.parents):
             if (folder / "cases").is_dir() and (folder / "rulesets").is_dir():
@@ -35,57 +42,70 @@ class Workspace:
 
     @property
     def runs(self) -> Path:
+        """Return the folder of finished runs."""
         return self.root / "runs"
 
     @property
     def reviews(self) -> Path:
+        """Return the folder of what is recorded about runs afterwards, such as reviews and judgements."""
         return self.root / "reviews"
 
     @property
     def inputs(self) -> Path:
+        """Return the folder of the stored copies of the cases, sources and rulesets that runs were made with."""
         return self.runs / "_inputs"
 
     @property
     def drafts(self) -> Path:
+        """Return the folder of unfinished runs."""
         return self.runs / "_unfinished"
 
     @property
     def cache(self) -> Path:
+        """Return the folder of cached data, which may be deleted at any time."""
         return self.root / ".evalgate_cache"
 
     def suites(self) -> dict[str, list[Path]]:
-        """The files of each suite's cases."""
+        """Return the case files of each suite, by name. A suite is one file directly in `cases/`, or a folder there."""
+        cases_folder = self.root / "cases"
         suites: dict[str, list[Path]] = {}
-        for path in filter(_may_hold_cases, _files(self.root / "cases")):
-            first, *below = path.relative_to(self.root / "cases").parts
-            suites.setdefault(first if below else path.stem, []).append(path)
+        for path in filter(_may_hold_cases, _walk_files(cases_folder)):
+            name = path.stem if path.parent == cases_folder else path.relative_to(cases_folder).parts[0]
+            suites.setdefault(name, []).append(path)
         return suites
 
     def case_files(self, suite: str) -> list[Path]:
-        if suite not in (suites := self.suites()):
+        """Return the case files of one suite, or raise InputError if there is no such suite."""
+        suites = self.suites()
+        if suite not in suites:
             raise InputError(f"there is no suite `{suite}` in cases/. {suggest(suite, suites)}")
         return suites[suite]
 
     def source_files(self) -> list[Path]:
-        return [path for path in _files(self.root / "sources") if _may_hold_records(path)]
+        """Return the files under `sources/` that may hold a list of sources."""
+        return [path for path in _walk_files(self.root / "sources") if _may_hold_records(path)]
 
     def ruleset_files(self) -> list[Path]:
+        """Return the YAML files in `rulesets/`."""
         return [path for path in visible(self.root / "rulesets") if path.suffix.lower() in YAML_SUFFIXES]
 
     def ruleset_file(self, suite: str) -> Path:
+        """Return a suite's ruleset file, or raise InputError unless there is exactly one."""
         files = [path for path in self.ruleset_files() if path.stem == suite]
         if len(files) > 1:
-            raise InputError(f"the suite `{suite}` has two rulesets: {' and '.join(f.name for f in files)}. Keep one.")
+            names = " and ".join(file.name for file in files)
+            raise InputError(f"the suite `{suite}` has two rulesets: {names}. Keep one.")
         if not files:
             raise InputError(f"the suite `{suite}` has no ruleset. Write rulesets/{suite}.yaml.")
         return files[0]
 
     def run_names(self) -> list[str]:
-        """Finished or not."""
+        """Return the sorted names of all runs, finished or not."""
         folders = [*visible(self.runs), *visible(self.drafts)]
         return sorted({path.name for path in folders if path.is_dir() and _RUN_NAME.fullmatch(path.name)})
 
     def run_folder(self, name: str) -> Path:
+        """Return the folder that a finished run of this name has or would have. Raises InputError for a bad name."""
         if not _RUN_NAME.fullmatch(name) or name == "release.yaml":
             raise InputError(
                 f"`{name}` cannot name a run. Use up to 128 of a-z, 0-9, `.`, `_` and `-`, "
@@ -94,31 +114,37 @@ class Workspace:
         return self.runs / name
 
     def refuse_as_output(self, path: Path) -> None:
-        """A report or a sheet must not land among the inputs or the evidence."""
-        folders = (self.root / name for name in ("cases", "rulesets", "sources", "runs", "reviews"))
-        if taken := next((folder for folder in folders if path.resolve().is_relative_to(folder)), None):
-            raise InputError(f"{path} is inside {taken.name}/, which evalgate reads. Write it elsewhere.")
+        """Raise InputError if a report or sheet must not go to this path: it is a folder, or in one that is read."""
+        for name in ("cases", "rulesets", "sources", "runs", "reviews"):
+            if path.resolve().is_relative_to(self.root / name):
+                raise InputError(f"{path} is inside {name}/, which evalgate reads. Write it elsewhere.")
         if path.is_dir():
             raise InputError(f"{path} is a folder. Name a file.")
 
 
 def visible(folder: Path) -> list[Path]:
-    """What a folder holds, less hidden files and the lock files of editors."""
-    return sorted(p for p in folder.iterdir() if not p.name.startswith((".", "~$"))) if folder.is_dir() else []
+    """Return a folder's sorted contents, without hidden files and editors' lock files. A missing folder has none."""
+    if not folder.is_dir():
+        return []
+    return sorted(path for path in folder.iterdir() if not path.name.startswith((".", "~$")))
 
 
-def _files(folder: Path) -> list[Path]:
-    return [file for path in visible(folder) for file in (_files(path) if path.is_dir() else [path])]
+def _walk_files(folder: Path) -> Iterator[Path]:
+    for path in visible(folder):
+        if path.is_dir():
+            yield from _walk_files(path)
+        else:
+            yield path
 
 
 def _may_hold_records(path: Path) -> bool:
-    """Notepad saves `a.yaml` as `a.yaml.txt`."""
-    return path.name.lower().removesuffix(".txt").endswith(RECORD_SUFFIXES)
+    """Return whether a file is named like one of cases or sources. Notepad saves `a.yaml` as `a.yaml.txt`."""
+    return path.name.lower().removesuffix(".txt").endswith(_RECORD_SUFFIXES)
 
 
 def _may_hold_cases(path: Path) -> bool:
-    """A JSON file among cases is a schema, unless it begins as cases do."""
+    """Return whether a file under `cases/` is meant as cases. A JSON file is a schema, unless it begins as cases do."""
     if path.suffix.lower() != ".json" or not path.is_file():
         return _may_hold_records(path)
     with path.open("rb") as file:
-        return bool(_CASES_IN_JSON.match(file.read(1024)))
+        return bool(_START_OF_JSON_CASES.match(file.read(1024)))

@@ -1,4 +1,8 @@
-"""Turns the rows of a sheet into cases: a column's name is a dotted key, and the key says how a cell is read."""
+"""Reads a suite's cases from a CSV or xlsx sheet, one case on each row.
+
+A column's name is a dotted key of the case, such as `input`, `expect.cites` or `checks.text.contains.all`. The key
+decides whether a cell is read as text, as a list or as JSON.
+"""
 
 import json
 import re
@@ -13,113 +17,158 @@ from evalgate.model.errors import Fault, InputError, closest, suggest
 from evalgate.model.json_parser import parse_lenient_json
 from evalgate.model.values import listed
 from evalgate.store.formats.entry import Entry
-from evalgate.store.formats.table_file import NoHeaderError, column_key, read_tables
+from evalgate.store.formats.jsonl_file import describe_json_error
+from evalgate.store.formats.table_file import NoHeaderError, Table, column_key, read_tables
 
-Key = tuple[str, ...]
+CaseKey = tuple[str, ...]
+"""The path to a value in a case, such as `("expect", "cites")`."""
 
-_REQUIRED = ("id", "input")
-_FIXED = (*Case.model_fields, *(f"expect.{name}" for name in Expectation.model_fields))
-_OPEN = ("input", "scope", "slices", "meta")
+_REQUIRED_COLUMNS = ("id", "input")
+_FIXED_COLUMNS = (*Case.model_fields, *(f"expect.{name}" for name in Expectation.model_fields))
+_OPEN_KEYS = ("input", "scope", "slices", "meta")
 """Keys under which the user chooses the names."""
-_MAPPINGS = {("scope",), ("slices",), ("meta",), ("expect",)}
-_LISTS = {("sources",), ("checks",), ("expect", "cites"), ("expect", "disposition")}
-_BETWEEN_ITEMS = re.compile(r"[\n,;|，；、]")
+_MAPPING_KEYS = {("scope",), ("slices",), ("meta",), ("expect",)}
+_LIST_KEYS = {("sources",), ("checks",), ("expect", "cites"), ("expect", "disposition")}
+_ITEM_SEPARATOR = re.compile(r"[\n,;|，；、]")
+# The start of a JSON object, or of a list of texts, objects or lists. `[A, B]` and `[1]` do not match.
 _JSON_START = re.compile(r'\{|\[\s*["{\[]')
 
 
-def read_case_sheet(path: Path, faults: list[Fault]) -> Iterator[Entry]:
+def read_case_sheet(path: Path, errors: list[Fault]) -> Iterator[Entry]:
+    """Yield each row as a case that is not validated yet. What is wrong with a column or cell goes to `errors`."""
     try:
-        for table in read_tables(path, _REQUIRED, faults):
-            keys = {name: key for name in table.header.value if (key := case_key(name))}
-            unknown = [name for name in table.header.value if name not in keys]
-            faults.extend(table.header.fault(f"unknown column. {_advice(name)}", name) for name in unknown)
-            missing = [name for name in _REQUIRED if name not in {key[0] for key in keys.values()}]
-            for name in missing:
-                if not closest(name, unknown):
-                    remedy = "Add it, or let `evalgate init --from` make a suite of the sheet."
-                    faults.append(table.header.fault(f"the column `{name}` is missing. {remedy}"))
-            if not missing:
-                yield from filter(None, (case_entry(row, keys, faults) for row in table.rows))
+        for table in read_tables(path, _REQUIRED_COLUMNS, errors):
+            yield from _read_table(table, errors)
     except NoHeaderError as error:
         hint = "Or let `evalgate init --from` make a suite of the sheet."
-        raise InputError(*(replace(fault, message=f"{fault.message} {hint}") for fault in error.faults)) from None
+        raise InputError(*(replace(cause, message=f"{cause.message} {hint}") for cause in error.faults)) from None
 
 
-def case_key(column: str) -> Key | None:
-    """The key of a case that a column names. A check's column gives `("checks", NAME, OPTION)`."""
-    head, *rest = folded = column_key(column).split(".")
-    if ".".join(folded) in _FIXED:
-        return tuple(folded)
+def _read_table(table: Table, errors: list[Fault]) -> Iterator[Entry]:
+    keys_by_column = {}
+    unknown_columns = []
+    for column in table.header.value:
+        key = parse_column_name(column)
+        if key:
+            keys_by_column[column] = key
+        else:
+            unknown_columns.append(column)
+            errors.append(table.header.fault(f"unknown column. {_suggest_column_name(column)}", column))
+    top_level_keys = {key[0] for key in keys_by_column.values()}
+    missing_columns = [column for column in _REQUIRED_COLUMNS if column not in top_level_keys]
+    for column in missing_columns:
+        if not closest(column, unknown_columns):  # A misspelt one is reported above.
+            fix = "Add it, or let `evalgate init --from` make a suite of the sheet."
+            errors.append(table.header.fault(f"the column `{column}` is missing. {fix}"))
+    if missing_columns:
+        return
+    for row in table.rows:
+        case = row_to_case(row, keys_by_column, errors)
+        if case:
+            yield case
+
+
+def parse_column_name(column: str) -> CaseKey | None:
+    """Return the key of a case that a column names, or None. A check's column gives `("checks", NAME, OPTION)`."""
+    normalised = column_key(column)
+    head, *rest = normalised.split(".")
+    if normalised in _FIXED_COLUMNS:
+        return head, *rest
     if head == "checks" and len(rest) == 3:
-        return head, ".".join(rest[:2]), rest[2]
-    if head not in _OPEN or not rest or not all(rest):
+        family, check, option = rest
+        return head, f"{family}.{check}", option
+    if head not in _OPEN_KEYS or not rest or not all(rest):
         return None
     # The user's own names keep their capitals, unless the whole header was given capitals.
-    written, *own = (part.strip() for part in column.split("."))
-    own = own if written == head and own else rest
-    return (head, *own) if head in ("input", "meta") else (head, ".".join(own))
+    written_head, *written_rest = (part.strip() for part in column.split("."))
+    if written_head == head and written_rest:
+        rest = written_rest
+    if head in ("input", "meta"):
+        return head, *rest
+    return head, ".".join(rest)
 
 
-def _advice(column: str) -> str:
-    head, dot, rest = (key := column_key(column)).partition(".")
+def _suggest_column_name(column: str) -> str:
+    """Return a sentence that says what an unknown column should be called."""
+    key = column_key(column)
+    head, dot, rest = key.partition(".")
     if head == "checks":
         return "Name a check and its option, as in `checks.text.contains.all`."
-    if dot and (meant := closest(head, _OPEN)):
-        return f"Did you mean `{meant}.{rest or 'NAME'}`?"
-    if meant := closest(key, Expectation.model_fields):
-        return f"Did you mean `expect.{meant}`?"
-    if head == "expect" or closest(key, _FIXED):
-        return suggest(key, _FIXED)
+    open_key = closest(head, _OPEN_KEYS)
+    if dot and open_key:
+        return f"Did you mean `{open_key}.{rest or 'NAME'}`?"
+    expectation = closest(key, Expectation.model_fields)
+    if expectation:
+        return f"Did you mean `expect.{expectation}`?"
+    if head == "expect" or closest(key, _FIXED_COLUMNS):
+        return suggest(key, _FIXED_COLUMNS)
     return f"To keep it, name it `slices.{key}` or `meta.{key}`."
 
 
-def case_entry(row: Entry, keys: Mapping[str, Key], faults: list[Fault]) -> Entry | None:
-    """The row as a case would be written in YAML, or else None with every reason added to `faults`."""
-    before = len(faults)
+def row_to_case(row: Entry, keys_by_column: Mapping[str, CaseKey], errors: list[Fault]) -> Entry | None:
+    """Return the row nested as a case would be in YAML, or append every error and return None."""
+    errors_before = len(errors)
     case: dict[str, Any] = {}
-    options: dict[str, dict[str, Any]] = {}
-    for name in sorted(row.value.keys() & keys.keys(), key=lambda name: (len(keys[name]), keys[name])):
-        key, text = keys[name], row.value[name]
+    options_by_check: dict[str, dict[str, Any]] = {}
+    # Short keys go first, so that the column `meta.a` can add to the object in the column `meta`.
+    columns = sorted(
+        row.value.keys() & keys_by_column.keys(),
+        key=lambda column: (len(keys_by_column[column]), keys_by_column[column]),
+    )
+    for column in columns:
+        key = keys_by_column[column]
+        text = row.value[column]
         try:
-            if key[0] == "checks" and key[1:]:
-                lines = [line.strip() for line in text.split("\n") if line.strip()]
-                options.setdefault(key[1], {})[key[2]] = text if key[2] == "value" or len(lines) == 1 else lines
+            if key[0] == "checks" and len(key) > 1:
+                _, check, option = key
+                options_by_check.setdefault(check, {})[option] = _parse_option(option, text)
             else:
-                _put(case, key, _value(key, text))
+                _set_nested(case, key, _parse_cell(key, text))
         except json.JSONDecodeError as error:
-            cause = f"{error.msg.removesuffix(' at').lower()} at character {error.pos + 1}"
-            faults.append(row.fault(f'not JSON: {cause}. Write keys and text in straight "double quotes".', name))
+            cause = f"{describe_json_error(error)} at character {error.pos + 1}"
+            errors.append(row.fault(f'not JSON: {cause}. Write keys and text in straight "double quotes".', column))
         except ValueError as error:
-            faults.append(row.fault(f"{error}.", name))
-    if options:
-        case["checks"] = [*listed(case.get("checks", [])), *({name: given} for name, given in options.items())]
-    return replace(row, value=case) if len(faults) == before else None
+            errors.append(row.fault(f"{error}.", column))
+    if options_by_check:
+        column_checks = [{check: options} for check, options in options_by_check.items()]
+        case["checks"] = [*listed(case.get("checks", [])), *column_checks]
+    return replace(row, value=case) if len(errors) == errors_before else None
 
 
-def _items(text: str) -> list[str]:
-    """The items of a list that is typed in one cell."""
-    return [item.strip() for item in _BETWEEN_ITEMS.split(text) if item.strip()]
+def _parse_option(option: str, text: str) -> str | list[str]:
+    """Return a check's option. Several lines are a list, except in the option `value`, which is one text."""
+    lines = [line.strip() for line in text.split("\n") if line.strip()]
+    return text if option == "value" or len(lines) == 1 else lines
 
 
-def _value(key: Key, text: str) -> Any:
-    is_json = _JSON_START.match(text)
-    if key in _MAPPINGS and not is_json:
+def _parse_cell(key: CaseKey, text: str) -> Any:
+    """Return a cell's value in the form that its key takes, or raise ValueError."""
+    looks_like_json = _JSON_START.match(text)
+    if key in _MAPPING_KEYS and not looks_like_json:
         raise ValueError(f"must be a JSON object. Or give each key a column of its own, named `{key[0]}.KEY`")
-    if key in _MAPPINGS or (key in _LISTS and is_json):
+    if key in _MAPPING_KEYS or (key in _LIST_KEYS and looks_like_json):
         return parse_lenient_json(text)
-    if key in _LISTS:
-        found = [item.strip("'") for item in _items(text[1:-1] if text[0] + text[-1] == "[]" else text)]
-        return found[0] if key == ("expect", "disposition") and len(found) == 1 else found
-    if key[0] in ("input", "meta") and is_json:
+    if key in _LIST_KEYS:
+        items = _split_list(text)
+        return items[0] if key == ("expect", "disposition") and len(items) == 1 else items
+    if key[0] in ("input", "meta") and looks_like_json:
         with suppress(json.JSONDecodeError):  # A question may well begin with a brace.
             return parse_lenient_json(text)
     return text
 
 
-def _put(case: dict[str, Any], key: Key, value: Any) -> None:
-    place: Any = case
+def _split_list(text: str) -> list[str]:
+    """Return the items of a list that is typed in one cell, as `A; B` or `['A', 'B']`."""
+    if text.startswith("[") and text.endswith("]"):
+        text = text[1:-1]
+    return [item.strip().strip("'") for item in _ITEM_SEPARATOR.split(text) if item.strip()]
+
+
+def _set_nested(case: dict[str, Any], key: CaseKey, value: Any) -> None:
+    """Put the value at its key, or raise ValueError if another column has filled that place."""
+    parent: Any = case
     for step in key[:-1]:
-        place = place.setdefault(step, {}) if isinstance(place, dict) else None
-    if not isinstance(place, dict) or key[-1] in place:
+        parent = parent.setdefault(step, {}) if isinstance(parent, dict) else None
+    if not isinstance(parent, dict) or key[-1] in parent:
         raise ValueError(f"another column of this row gives `{key[0]}` this value too. Empty one of the two cells")
-    place[key[-1]] = value
+    parent[key[-1]] = value

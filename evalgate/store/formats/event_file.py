@@ -1,10 +1,14 @@
-"""Reads the rows of a file of business events, in any of its formats."""
+"""Reads a JSONL, CSV or xlsx file of business events, for `evalgate outcomes import`.
+
+An event says what happened to an answer or a document in real use, such as that it was edited or sent.
+"""
 
 import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from evalgate.model.errors import Fault, suggest
 from evalgate.model.outcomes import Happening
@@ -12,33 +16,52 @@ from evalgate.store.formats.entry import Entry
 from evalgate.store.formats.jsonl_file import read_jsonl
 from evalgate.store.formats.table_file import TABLE_SUFFIXES, column_key, read_tables
 
-_KEYS = tuple(dict.fromkeys(("action", "document", "at", *Happening.model_fields)))
+# The first three are those that an error message offers as examples.
+_COLUMNS = tuple(dict.fromkeys(("action", "document", "at", *Happening.model_fields)))
+_SHEET_SUFFIXES = (*TABLE_SUFFIXES, ".xls", ".ods", ".numbers")
+"""The last three are not supported, but the table reader gives the better message for them."""
+# `2,5` has too few digits after its comma for that to separate thousands.
+_DECIMAL_COMMA = re.compile(r"-?\d+,\d\d?")
+# `1.500` is 1500 to someone who writes decimal commas.
+_POSSIBLE_THOUSANDS_POINT = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 
 
-def event_rows(file: Path, faults: list[Fault]) -> Iterator[Entry]:
-    """Each row with its filled cells, less those under a name that begins with `_`."""
-    is_table = file.suffix.lower() in (*TABLE_SUFFIXES, ".xls", ".ods", ".numbers")
-    commas, points = False, []
-    for row in _table_rows(file, faults) if is_table else read_jsonl(file, faults):
-        cells = {k: v for k, v in row.value.items() if not k.startswith("_") and v is not None and str(v).strip()}
-        if re.fullmatch(r"-?\d+,\d\d?", str(cells.get("minutes"))):  # Too few digits after it to part thousands.
-            commas, cells["minutes"] = True, cells["minutes"].replace(",", ".")
-        elif isinstance(typed := cells.get("minutes"), str) and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", typed):
-            points.append(row.fault(f"`{typed}` is ambiguous beside decimal commas. Write no point in it.", "minutes"))
+def event_rows(file: Path, errors: list[Fault]) -> Iterator[Entry]:
+    """Yield each event with its filled cells, not validated yet. Keys that begin with `_` are left out."""
+    rows = _read_sheet(file, errors) if file.suffix.lower() in _SHEET_SUFFIXES else read_jsonl(file, errors)
+    has_decimal_commas = False
+    ambiguous_numbers = []
+    for row in rows:
+        cells = {key: value for key, value in row.value.items() if not key.startswith("_") and _is_filled(value)}
+        minutes = cells.get("minutes")
+        if isinstance(minutes, str) and _DECIMAL_COMMA.fullmatch(minutes):
+            has_decimal_commas = True
+            cells["minutes"] = minutes.replace(",", ".")
+        elif isinstance(minutes, str) and _POSSIBLE_THOUSANDS_POINT.fullmatch(minutes):
+            message = f"`{minutes}` is ambiguous beside decimal commas. Write no point in it."
+            ambiguous_numbers.append(row.fault(message, "minutes"))
         for key in ("document", "answer", "reviewer"):  # Names that look the same are the same, in every export.
-            if isinstance(name := cells.get(key), str):
-                cells[key] = " ".join(unicodedata.normalize("NFC", name).split())
+            if isinstance(cells.get(key), str):
+                cells[key] = " ".join(unicodedata.normalize("NFC", cells[key]).split())
         if cells:
             yield replace(row, value=cells)
-    faults += points if commas else ()
+    if has_decimal_commas:
+        errors.extend(ambiguous_numbers)
 
 
-def _table_rows(file: Path, faults: list[Fault]) -> Iterator[Entry]:
-    for table in read_tables(file, _KEYS, faults):
+def _is_filled(value: Any) -> bool:
+    return value is not None and bool(str(value).strip())
+
+
+def _read_sheet(file: Path, errors: list[Fault]) -> Iterator[Entry]:
+    """Yield the rows under normalised column names. A table with an unknown column yields none."""
+    for table in read_tables(file, _COLUMNS, errors):
         keys = {name: column_key(name) for name in table.header.value if not name.startswith("_")}
-        if strays := [name for name, key in keys.items() if key not in _KEYS]:
-            remedy = "To keep notes in it, begin its name with `_`."
-            faults += [table.header.fault(f"unknown column. {suggest(name, _KEYS)} {remedy}", name) for name in strays]
+        unknown_columns = [name for name, key in keys.items() if key not in _COLUMNS]
+        for name in unknown_columns:
+            message = f"unknown column. {suggest(name, _COLUMNS)} To keep notes in it, begin its name with `_`."
+            errors.append(table.header.fault(message, name))
+        if unknown_columns:
             continue
         for row in table.rows:
             yield replace(row, value={keys[name]: text for name, text in row.value.items() if name in keys})

@@ -1,4 +1,4 @@
-"""Reads JSON Lines that people and other programs wrote."""
+"""Reads JSON Lines files that people and other programs wrote, and says how to fix each bad line."""
 
 import json
 from collections.abc import Iterator
@@ -7,42 +7,49 @@ from pathlib import Path
 from evalgate.model import limits
 from evalgate.model.errors import Fault
 from evalgate.model.json_parser import parse_lenient_json
-from evalgate.store.formats.entry import Entry, shown
+from evalgate.store.formats.entry import TOO_MANY_ERRORS, Entry, shown
 from evalgate.store.formats.text_file import read_lines
 
+_NOT_AN_OBJECT = "the line is not a JSON object. Write one {…} on each line, with no list around them."
+_INDENTED_JSON = "this is JSON spread over several lines. Write one whole object on each line, as `jq -c` does."
 
-def read_jsonl(path: Path, faults: list[Fault]) -> Iterator[Entry]:
-    """Each object of the file. A line that is not one is added to `faults`."""
-    before = len(faults)
-    for number, line in enumerate(read_lines(path), 1):
-        if len(faults) - before >= limits.FAULTS:
-            faults.append(
-                Fault(f"reading stopped after {limits.FAULTS} faults. Mend those first.", shown(path), number)
-            )
+
+def read_jsonl(path: Path, errors: list[Fault]) -> Iterator[Entry]:
+    """Yield the object on each line. A blank line is skipped, and any other line is reported in `errors`."""
+    errors_before = len(errors)
+    for number, raw_line in enumerate(read_lines(path), 1):
+        if len(errors) - errors_before >= limits.FAULTS:
+            errors.append(Fault(TOO_MANY_ERRORS, shown(path), number))
             return
         # Files that were joined with `cat` carry a byte order mark in the middle.
-        if not (line := line.lstrip("\ufeff").strip()):
+        line = raw_line.lstrip("\ufeff").strip()
+        if not line:
             continue
+        if line in ("[", "{"):
+            errors.append(Fault(_INDENTED_JSON, shown(path), number))
+            return
         try:
-            if isinstance(value := parse_lenient_json(line), dict):
-                yield Entry(value, path, number)
-                continue
-            message = "the line is not a JSON object. Write one {…} on each line, with no list around them."
+            value = parse_lenient_json(line)
         except json.JSONDecodeError as error:
-            if line in ("[", "{"):
-                message = (
-                    "this is JSON spread over several lines. Write one whole object on each line, as `jq -c` does."
-                )
-                faults.append(Fault(message, shown(path), number))
-                return
-            message = f"not JSON: {error.msg.removesuffix(' at').lower()} at column {error.colno}. {_remedy(error)}"
+            message = f"not JSON: {describe_json_error(error)} at column {error.colno}. {_suggest_fix(error)}"
         except ValueError as error:
             message = f"{error}."
-        faults.append(Fault(message, shown(path), number))
+        else:
+            if isinstance(value, dict):
+                yield Entry(value, path, number)
+                continue
+            message = _NOT_AN_OBJECT
+        errors.append(Fault(message, shown(path), number))
 
 
-def _remedy(error: json.JSONDecodeError) -> str:
-    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+def describe_json_error(error: json.JSONDecodeError) -> str:
+    """Return the parser's complaint as a phrase that "at column 5" can follow."""
+    return error.msg.removesuffix(" at").lower()
+
+
+def _suggest_fix(error: json.JSONDecodeError) -> str:
+    before = error.doc[: error.pos].rstrip()
+    rest = error.doc[error.pos :]
     if not before and rest.startswith(("<<<<<<<", "=======", ">>>>>>>")):
         return "Resolve the merge conflict in this file, and `git add` it."
     if not before and rest.startswith(("#", "//", "```")):

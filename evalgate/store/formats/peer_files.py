@@ -1,4 +1,8 @@
-"""Reads the files of other eval tools: whole JSON, zipped JSON, and the files that a config names."""
+"""Reads the files of other eval tools, such as promptfoo and Inspect, for `evalgate import`.
+
+These are JSON and YAML documents, JSONL and CSV rows, ZIP archives of JSON, and the further files that a config names.
+Everything here raises InputError for a file that it cannot read.
+"""
 
 import glob
 import io
@@ -18,62 +22,53 @@ from evalgate.model.errors import Fault, InputError
 from evalgate.model.json_parser import parse_lenient_json
 from evalgate.store.formats.csv_file import read_csv_rows
 from evalgate.store.formats.entry import Entry, shown
-from evalgate.store.formats.jsonl_file import read_jsonl
+from evalgate.store.formats.jsonl_file import describe_json_error, read_jsonl
 from evalgate.store.formats.text_file import read_lines
 from evalgate.store.formats.yaml_file import read_yaml
 from evalgate.store.workspace import YAML_SUFFIXES
 
-_ZSTANDARD = 93
+_ZIP_ZSTANDARD = 93
+"""The number of a compression method that `zipfile` cannot read before Python 3.14."""
 _LOCAL_HEADER = struct.Struct("<26xHH")
-_DAMAGE = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, OSError, RuntimeError, ValueError)
-
-
-@contextmanager
-def _opened(path: Path) -> Iterator[BinaryIO]:
-    try:
-        file = path.open("rb")
-    except OSError as error:
-        raise InputError(Fault(f"cannot be read: {error.strerror}. Check the path.", shown(path))) from None
-    with file:
-        yield file
+"""The fixed part of a ZIP member's header. It ends in the lengths of the two fields between it and the data."""
+_DAMAGED_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, OSError, RuntimeError, ValueError)
 
 
 def read_document(path: Path) -> Entry:
-    """A JSON or YAML file as one entry."""
+    """Return a whole JSON or YAML file as one entry."""
     if path.suffix.lower() in YAML_SUFFIXES:
-        faults: list[Fault] = []
-        entry = read_yaml(path, faults)
-        if faults:
-            raise InputError(*faults)
+        errors: list[Fault] = []
+        entry = read_yaml(path, errors)
+        if errors:
+            raise InputError(*errors)
         return entry
-    with _opened(path) as file:
+    with _open_binary(path) as file:
         content = file.read(limits.JSON_SIZE + 1)
     if len(content) > limits.JSON_SIZE:
         message = f"is over the limit of {limits.JSON_SIZE // limits.MIB} MiB. Use the tool's .jsonl or .eval format."
         raise InputError(Fault(message, shown(path)))
-    return _parsed(content, path)
+    return _parse_json_document(content, path)
 
 
 def read_rows(path: Path) -> Iterator[Entry]:
-    """Each object of a JSONL file. Its bad lines are refused at the end."""
-    faults: list[Fault] = []
-    yield from read_jsonl(path, faults)
-    if faults:
-        raise InputError(*faults)
+    """Yield each object of a JSONL file. Its bad lines are raised together at the end."""
+    errors: list[Fault] = []
+    yield from read_jsonl(path, errors)
+    if errors:
+        raise InputError(*errors)
 
 
 def read_table(path: Path) -> Iterator[Entry]:
-    """The rows under a header, with each cell as it is: white space is part of an assertion's meaning."""
-    separator = max(",;\t", key=next(filter(str.strip, read_lines(path)), "").count)
-    rows = (
-        (line, row)
-        for line, row in read_csv_rows(path, separator, skip_initial_space=False)
-        if any(map(str.strip, row))
-    )
-    line, header = next(rows, (1, []))
+    """Yield a CSV file's rows by column name. Cells are not trimmed: white space is part of an assertion's meaning."""
+    first_line = next((line for line in read_lines(path) if line.strip()), "")
+    separator = max(",;\t", key=first_line.count)
+    all_rows = read_csv_rows(path, separator, skip_initial_space=False)
+    rows = ((line, row) for line, row in all_rows if any(cell.strip() for cell in row))
+    header_line, header = next(rows, (1, []))
     names = [name.strip() for name in header]
-    if twice := next((name for name in names if name and names.count(name) > 1), None):
-        raise InputError(Fault(f"two columns are named `{twice}`. Rename one.", shown(path), line))
+    for name in names:
+        if name and names.count(name) > 1:
+            raise InputError(Fault(f"two columns are named `{name}`. Rename one.", shown(path), header_line))
     for line, row in rows:
         cells = list(zip_longest(names, row, fillvalue=""))
         if any(cell.strip() and not name for name, cell in cells):
@@ -82,45 +77,45 @@ def read_table(path: Path) -> Iterator[Entry]:
         yield Entry({name: cell for name, cell in cells if name}, path, line)
 
 
-def _parsed(content: bytes, path: Path) -> Entry:
-    try:
-        return Entry(parse_lenient_json(content.decode(json.detect_encoding(content))), path, 0)
-    except UnicodeError:
-        raise InputError(Fault("is not UTF-8 text. Export it again.", shown(path))) from None
-    except json.JSONDecodeError as error:
-        message = f"not JSON: {error.msg.removesuffix(' at').lower()} at column {error.colno}. Export it again."
-        raise InputError(Fault(message, shown(path), error.lineno)) from None
-    except ValueError as error:
-        raise InputError(Fault(f"{error}.", shown(path))) from None
-
-
 @dataclass(frozen=True)
 class Neighbours:
-    """The files that a config may name. Their text goes into evidence, so none is hidden or from elsewhere."""
+    """Finds the files that another tool's config refers to.
+
+    Their text is stored with the run, and so is committed. That is why a hidden file is refused, and so is one outside
+    both the config's folder and the workspace.
+    """
 
     folder: Path
+    """The folder of the config."""
     workspace: Path
 
     def find(self, pattern: str) -> list[Path]:
+        """Return the files that a path or a glob pattern names. There is at least one."""
         pattern = pattern.replace("\\", "/").replace("\0", "")
         names = [pattern]
         if "*" in pattern:
             names = sorted(glob.glob(pattern, root_dir=self.folder, recursive=True))  # noqa: PTH207 (may be absolute)
-        paths = [path for name in names if (path := (self.folder / name).resolve()).is_file()]
+        candidates = [(self.folder / name).resolve() for name in names]
+        paths = [path for path in candidates if path.is_file()]
         if not paths:
             raise InputError(f"there is no file `{pattern}`. Put it beside the file that names it.")
-        for path in paths:
-            root = next(filter(path.is_relative_to, (self.folder.resolve(), self.workspace)), None)
-            if not root or any(part.startswith(".") for part in path.relative_to(root).parts):
-                raise InputError(f"`{pattern}` is hidden, or outside both this folder and the workspace. Copy it in.")
+        if not all(map(self._is_allowed, paths)):
+            raise InputError(f"`{pattern}` is hidden, or outside both this folder and the workspace. Copy it in.")
         return paths
 
+    def _is_allowed(self, path: Path) -> bool:
+        for root in (self.folder.resolve(), self.workspace):
+            if path.is_relative_to(root):
+                return not any(part.startswith(".") for part in path.relative_to(root).parts)
+        return False
 
-class Archive:
-    """A ZIP of JSON files. Of two members with one name, the last counts."""
+
+class JsonArchive:
+    """A ZIP archive of JSON files, such as Inspect's `.eval` log. Of two members with one name, the last counts."""
 
     def __init__(self, path: Path, file: BinaryIO) -> None:
-        self._path, self._file = path, file
+        self._path = path
+        self._file = file
         try:
             self._zip = zipfile.ZipFile(file)
         except (zipfile.BadZipFile, NotImplementedError, ValueError, OSError):
@@ -128,36 +123,62 @@ class Archive:
         self.members = {member.filename: member for member in self._zip.infolist()}
         sizes = [member.file_size for member in self.members.values()]
         if max(sizes, default=0) > limits.JSON_SIZE or sum(sizes) > limits.ARCHIVE_SIZE:
-            each, whole = limits.JSON_SIZE // limits.MIB, limits.ARCHIVE_SIZE // limits.MIB
-            limit = f"{each} MiB a member or {whole} MiB in all"
+            limit = f"{limits.JSON_SIZE // limits.MIB} MiB a member or {limits.ARCHIVE_SIZE // limits.MIB} MiB in all"
             raise InputError(Fault(f"unpacks past the limit of {limit}. Split the evaluation.", shown(path)))
 
     def read(self, name: str) -> Entry:
-        """Never unpacks more than the size that the archive states."""
+        """Return the parsed JSON of one member."""
         import zstandard
 
-        member = self.members[name]
-        damage: tuple[type[Exception], ...] = (*_DAMAGE, zstandard.ZstdError)
+        damage_errors: tuple[type[Exception], ...] = (*_DAMAGED_ZIP_ERRORS, zstandard.ZstdError)
         try:
-            if member.compress_type == _ZSTANDARD:
-                self._file.seek(member.header_offset)
-                self._file.seek(sum(_LOCAL_HEADER.unpack(self._file.read(_LOCAL_HEADER.size))), io.SEEK_CUR)
-                packed = self._file.read(min(member.compress_size, limits.JSON_SIZE))
-                stream = zstandard.ZstdDecompressor().stream_reader(packed, read_across_frames=True)
-                content = stream.read(member.file_size + 1)
-            elif member.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                with self._zip.open(member) as unpacked:
-                    content = unpacked.read(member.file_size + 1)
-            else:
-                raise zipfile.BadZipFile
-            if (len(content), zlib.crc32(content)) != (member.file_size, member.CRC):
-                raise zipfile.BadZipFile
-        except damage:
+            content = self._unpack(self.members[name])
+        except damage_errors:
             raise InputError(Fault("is damaged. Copy or export the log again.", shown(self._path), key=name)) from None
-        return _parsed(content, self._path / name.lstrip("/"))
+        return _parse_json_document(content, self._path / name.lstrip("/"))
+
+    def _unpack(self, member: zipfile.ZipInfo) -> bytes:
+        """Return a member's bytes. Unpacking stops just past its stated size, which was checked against the limit."""
+        import zstandard
+
+        if member.compress_type == _ZIP_ZSTANDARD:
+            self._file.seek(member.header_offset)
+            name_length, extra_length = _LOCAL_HEADER.unpack(self._file.read(_LOCAL_HEADER.size))
+            self._file.seek(name_length + extra_length, io.SEEK_CUR)
+            packed = self._file.read(min(member.compress_size, limits.JSON_SIZE))
+            stream = zstandard.ZstdDecompressor().stream_reader(packed, read_across_frames=True)
+            content = stream.read(member.file_size + 1)
+        elif member.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            with self._zip.open(member) as unpacked:
+                content = unpacked.read(member.file_size + 1)
+        else:
+            raise zipfile.BadZipFile
+        if len(content) != member.file_size or zlib.crc32(content) != member.CRC:
+            raise zipfile.BadZipFile
+        return content
 
 
 @contextmanager
-def open_archive(path: Path) -> Iterator[Archive]:
-    with _opened(path) as file:
-        yield Archive(path, file)
+def open_archive(path: Path) -> Iterator[JsonArchive]:
+    """Open a ZIP archive of JSON files."""
+    with _open_binary(path) as file:
+        yield JsonArchive(path, file)
+
+
+def _open_binary(path: Path) -> BinaryIO:
+    try:
+        return path.open("rb")
+    except OSError as error:
+        raise InputError(Fault(f"cannot be read: {error.strerror}. Check the path.", shown(path))) from None
+
+
+def _parse_json_document(content: bytes, path: Path) -> Entry:
+    try:
+        return Entry(parse_lenient_json(content.decode(json.detect_encoding(content))), path, line=0)
+    except UnicodeError:
+        raise InputError(Fault("is not UTF-8 text. Export it again.", shown(path))) from None
+    except json.JSONDecodeError as error:
+        message = f"not JSON: {describe_json_error(error)} at column {error.colno}. Export it again."
+        raise InputError(Fault(message, shown(path), error.lineno)) from None
+    except ValueError as error:
+        raise InputError(Fault(f"{error}.", shown(path))) from None

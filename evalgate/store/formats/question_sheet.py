@@ -1,4 +1,8 @@
-"""Makes cases of a sheet that was not written for evalgate, by the names that such columns usually have."""
+"""Makes cases from a sheet of questions that was not written for evalgate, for `evalgate init --from`.
+
+Columns are recognised by their usual names in English and Chinese. Any other column becomes a slice: a label by which
+results can be grouped. A row without an id gets one that is made from its question.
+"""
 
 import hashlib
 import json
@@ -11,14 +15,12 @@ from pathlib import Path
 from typing import Any
 
 from evalgate.model.errors import Fault, InputError
-from evalgate.store.formats.case_sheet import Key, case_entry, case_key
+from evalgate.store.formats.case_sheet import CaseKey, parse_column_name, row_to_case
 from evalgate.store.formats.entry import Entry, shown
 from evalgate.store.formats.table_file import NoHeaderError, Table, column_key, read_tables
 
-_INPUT, _RISK, _CONTEXT = ("input",), ("risk",), ("context",)
-_REQUIRED, _FORBIDDEN = (("checks", "text.contains", option) for option in ("all", "none"))
-_USUAL: dict[Key, str] = {
-    _INPUT: """input question questions user_question test_question customer_question question_text query queries
+_USUAL_NAMES: dict[CaseKey, str] = {
+    ("input",): """input question questions user_question test_question customer_question question_text query queries
         user_query user_input input_text user_message user_prompt prompt prompts utterance instruction message q
         问题 用户问题 测试问题 客户问题 标准问题 标准问 问题描述 提问 用户提问 问句 题目 输入 用户输入 提示词 查询 问
         問題 提問 輸入""",
@@ -27,130 +29,174 @@ _USUAL: dict[Key, str] = {
         target answer answers response reply output completion a 参考答案 标准答案 期望答案 预期答案 正确答案 期望输出
         预期输出 期望回答 预期回答 期望结果 预期结果 答案 回答 回复 答 參考答案 標準答案 回覆""",
     ("id",): "id case_id test_id test_case_id question_id qid 编号 用例编号 问题编号 用例id 问题id 編號",
-    _CONTEXT: "context contexts passage 上下文 参考资料",
-    _REQUIRED: "must_contain must_include should_contain expected_keywords 必须包含 必含",
-    _FORBIDDEN: "must_not_contain must_not_include should_not_contain forbidden 不得包含 不能包含 禁止包含 禁用词",
-    _RISK: "risk risk_level 风险 风险等级",
+    ("context",): "context contexts passage 上下文 参考资料",
+    ("checks", "text.contains", "all"): "must_contain must_include should_contain expected_keywords 必须包含 必含",
+    ("checks", "text.contains", "none"): """must_not_contain must_not_include should_not_contain forbidden
+        不得包含 不能包含 禁止包含 禁用词""",
+    ("risk",): "risk risk_level 风险 风险等级",
     ("language",): "language lang 语言",
     ("expect", "disposition"): "disposition expected_disposition",
     ("meta", "number"): "# no no. number 序号",
 }
-"""For each key, the names of its column. Where a sheet has several, the earliest here is taken."""
-_RISKS = {"high": "high", "高": "high"} | dict.fromkeys(("normal", "medium", "low", "中", "低", "普通"), "normal")
+"""For each key of a case, the names that its column may have. Where a sheet has several, the earliest here is taken."""
+_HEADER_KEYS = (("input",), ("expect", "reference"), ("id",))
+"""The keys by whose columns the header row is found."""
+_KEYS_KEPT_BY_NAME = (("tenant",), ("as_of",), ("document",))
+"""Further keys that a column may name. One called `scope` or `sources` holds words here, not evalgate's records."""
+_RISK_LEVELS = {"high": "high", "高": "high"} | dict.fromkeys(("normal", "medium", "low", "中", "低", "普通"), "normal")
+# What separates phrases in a cell. The comma of `1,000` does not.
+_PHRASE_SEPARATOR = re.compile(r"[\n;|，；、]|(?<!\d),|,(?!\d{3}\b)")
+_ACCENT_OR_APOSTROPHE = re.compile(r"[\u0300-\u036f'’]")
+_MAX_ID_WORDS = 4
+_MAX_ID_WORDS_LENGTH = 24
 
 
 @dataclass
 class Questions:
+    """The cases that were made from a sheet, and what the user should be told about how."""
+
     cases: list[Entry] = field(default_factory=list)
-    columns: dict[str, Key] = field(default_factory=dict)
-    """What became of each column."""
+    columns: dict[str, CaseKey] = field(default_factory=dict)
+    """The key that each column became."""
     made_ids: int = 0
+    """The number of cases whose id was made from their question."""
     twins: int = 0
-    """Cases that share their question, or their given id, with another."""
+    """The number of cases that share their question, or their given id, with another."""
     unasked: list[Entry] = field(default_factory=list)
     """Rows that have no question, and so gave no case."""
     read: list[str] = field(default_factory=list)
+    """The worksheets that were read, in a workbook that has several."""
     skipped: list[str] = field(default_factory=list)
-    """Worksheets that have no column of questions."""
+    """The worksheets that have no column of questions."""
 
 
-def read_questions(path: Path, faults: list[Fault]) -> Questions:
-    names = [name for key in (_INPUT, ("expect", "reference"), ("id",)) for name in _USUAL[key].split()]
+def read_questions(path: Path, errors: list[Fault]) -> Questions:
+    """Return the cases of a CSV or xlsx file, not validated yet. Raises InputError if no column holds questions."""
+    all_names = " ".join(_USUAL_NAMES[key] for key in _HEADER_KEYS).split()
     # `Q` and `A` are values as often as they are names, so they mark a header only where nothing else does.
-    for marks in ([name for name in names if len(name) > 1], names):
-        found = Questions()
+    longer_names = [name for name in all_names if len(name) > 1]
+    for header_names in (longer_names, all_names):
+        questions = Questions()
         with suppress(NoHeaderError):
-            for table in read_tables(path, marks, faults, found.skipped):
-                _take(table, found, faults)
-        if found.columns:
+            for table in read_tables(path, header_names, errors, questions.skipped):
+                _add_table(table, questions, errors)
+        if questions.columns:
             break
-    if not found.columns:
+    if not questions.columns:
         message = "no column is named as one of questions. Write `question` above it, in the header row."
-        raise InputError(*faults, Fault(message, shown(path), 1))
-    if not found.cases and not faults:
-        faults.append(Fault("holds no question below its header. Add one.", shown(path)))
-    _give_ids(found)
-    return found
+        raise InputError(*errors, Fault(message, shown(path), 1))
+    if not questions.cases and not errors:
+        errors.append(Fault("holds no question below its header. Add one.", shown(path)))
+    _assign_ids(questions)
+    return questions
 
 
-def _take(table: Table, found: Questions, faults: list[Fault]) -> None:
-    keys, rows = _map_columns(table.header.value), list(table.rows)
+def _add_table(table: Table, questions: Questions, errors: list[Fault]) -> None:
+    """Add one worksheet's cases to `questions`."""
+    keys = _map_columns(table.header.value)
+    rows = list(table.rows)
     if not any(key[0] == "input" for key in keys.values()):
-        found.skipped.append(table.header.sheet or "")
+        questions.skipped.append(table.header.sheet or "")
         return
-    for name, key in keys.items():
-        if key == _RISK and any(row.value.get(name, "low").casefold() not in _RISKS for row in rows):
-            keys[name] = ("slices", column_key(name))
-    found.columns |= keys
-    found.read += filter(None, [table.header.sheet])
+    for column, key in keys.items():
+        if key == ("risk",) and any(row.value.get(column, "low").casefold() not in _RISK_LEVELS for row in rows):
+            keys[column] = ("slices", column_key(column))  # The sheet has a scale of its own.
+    questions.columns |= keys
+    if table.header.sheet:
+        questions.read.append(table.header.sheet)
     for row in rows:
-        if not (entry := case_entry(row, keys, faults)):
+        entry = row_to_case(row, keys, errors)
+        if entry is None:
             continue
         if "input" in entry.value:
-            found.cases.append(replace(entry, value=_finished(entry.value)))
+            questions.cases.append(replace(entry, value=_normalise_case(entry.value)))
         else:
-            found.unasked.append(row)
+            questions.unasked.append(row)
 
 
-def _map_columns(columns: list[str]) -> dict[str, Key]:
-    keys = {name: key for name in columns if "." in name and (key := case_key(name))}
-    plain = {_without_remark(name): name for name in reversed(columns)} | {column_key(name): name for name in columns}
-    for key, usual in _USUAL.items():
-        name = next((plain[word] for word in usual.split() if word in plain), None)
-        if name and not any(taken[: len(key)] == key for taken in keys.values()):
-            keys[name] = key
-    for name in columns:
-        own = case_key(name)
-        # A column that is called `scope` or `sources` in such a sheet holds words, not evalgate's records.
-        keys.setdefault(name, own if own in (("tenant",), ("as_of",), ("document",)) else ("slices", column_key(name)))
-    return {name: keys[name] for name in columns}
+def _map_columns(columns: list[str]) -> dict[str, CaseKey]:
+    """Return the key that each column becomes: by its dotted name, or else by a usual name, or else as a slice."""
+    keys = {}
+    for column in columns:
+        key = parse_column_name(column)
+        if key and "." in column:
+            keys[column] = key
+    # An exact name wins over one with a remark, and of those with a remark the first wins.
+    columns_by_name = {_strip_remark(column): column for column in reversed(columns)}
+    columns_by_name |= {column_key(column): column for column in columns}
+    for key, usual_names in _USUAL_NAMES.items():
+        matches = [columns_by_name[name] for name in usual_names.split() if name in columns_by_name]
+        is_taken = any(taken[: len(key)] == key for taken in keys.values())
+        if matches and not is_taken:
+            keys[matches[0]] = key
+    for column in columns:
+        key = parse_column_name(column)
+        keys.setdefault(column, key if key in _KEYS_KEPT_BY_NAME else ("slices", column_key(column)))
+    return {column: keys[column] for column in columns}
 
 
-def _without_remark(column: str) -> str:
-    """`Question (English)` is `question`."""
+def _strip_remark(column: str) -> str:
+    """Return a column's normalised name without a remark in brackets: `Question (English)` is `question`."""
     return column_key(re.split(r"[(（]", column)[0] or column)
 
 
-def _finished(case: dict[str, Any]) -> dict[str, Any]:
-    if context := case.pop("context", None):
+def _normalise_case(case: dict[str, Any]) -> dict[str, Any]:
+    """Rewrite a row's context, risk level and lists of phrases in the form that a case takes, and return it."""
+    context = case.pop("context", None)
+    if context:
         case["sources"] = [{"id": "context", "text": context}]
     if "risk" in case:
-        case["risk"] = _RISKS[case["risk"].casefold()]
-    for rule in case.get("checks", ()):
-        if options := rule.get("text.contains"):
+        case["risk"] = _RISK_LEVELS[case["risk"].casefold()]
+    for check in case.get("checks", ()):
+        options = check.get("text.contains")
+        if options:
             for option in sorted(options.keys() & {"all", "any", "none"}):
-                options[option] = _phrases(options[option])
+                options[option] = _split_phrases(options[option])
             options.setdefault("ignore_case", True)
     return case
 
 
-def _phrases(cell: str | list[str]) -> list[str]:
-    """The comma of 1,000 parts nothing."""
+def _split_phrases(cell: str | list[str]) -> list[str]:
     text = cell if isinstance(cell, str) else "\n".join(cell)
-    return [part.strip() for part in re.split(r"[\n;|，；、]|(?<!\d),|,(?!\d{3}\b)", text) if part.strip()] or [text]
+    return [phrase.strip() for phrase in _PHRASE_SEPARATOR.split(text) if phrase.strip()] or [text]
 
 
-def _give_ids(found: Questions) -> None:
-    """An id comes from the question alone, so that it outlives a new answer and any move of its row."""
-    groups: dict[str, list[dict[str, Any]]] = defaultdict(list)
-    for entry in found.cases:
-        found.made_ids += "id" not in entry.value
-        groups[entry.value.get("id") or _made_id(entry.value["input"])].append(entry.value)
-    for name, cases in groups.items():
-        found.twins += len(cases) if len(cases) > 1 else 0
-        marks = [_hash({key: case[key] for key in case.keys() - {"meta"}})[:6] for case in cases]
-        differ, seen = len(set(marks)) > 1, Counter[str]()
-        for case, mark in zip(cases, marks, strict=True):
-            seen[mark] += 1
-            case["id"] = name + f"-{mark}" * differ + f"-{seen[mark]}" * (seen[mark] > 1)
+def _assign_ids(questions: Questions) -> None:
+    """Give every case a unique id. It comes from the question alone, so it outlives a new answer or a moved row."""
+    cases_by_id: dict[str, list[dict[str, Any]]] = defaultdict(list)
+    for entry in questions.cases:
+        case = entry.value
+        if "id" not in case:
+            questions.made_ids += 1
+        cases_by_id[case.get("id") or _make_id(case["input"])].append(case)
+    for shared_id, cases in cases_by_id.items():
+        if len(cases) > 1:
+            questions.twins += len(cases)
+        _assign_distinct_ids(shared_id, cases)
 
 
-def _made_id(question: Any) -> str:
+def _assign_distinct_ids(shared_id: str, cases: list[dict[str, Any]]) -> None:
+    """Give cases the id, plus a hash of their content if they differ, plus a count for each exact repeat."""
+    content_hashes = [_hash({key: case[key] for key in case.keys() - {"meta"}})[:6] for case in cases]
+    contents_differ = len(set(content_hashes)) > 1
+    repeats = Counter[str]()
+    for case, content_hash in zip(cases, content_hashes, strict=True):
+        repeats[content_hash] += 1
+        case["id"] = shared_id
+        if contents_differ:
+            case["id"] += f"-{content_hash}"
+        if repeats[content_hash] > 1:
+            case["id"] += f"-{repeats[content_hash]}"
+
+
+def _make_id(question: Any) -> str:
+    """Return an id of the question's first words and its hash, such as `how-long-do-refunds-3fa1c2d4`."""
     text = question if isinstance(question, str) else json.dumps(question, sort_keys=True)
     text = " ".join(unicodedata.normalize("NFC", text).split())
-    letters = re.sub(r"[\u0300-\u036f'’]", "", unicodedata.normalize("NFKD", text[:200]).lower())
-    words = "-".join(re.findall(r"[a-z0-9]+", letters)[:4])[:24].rstrip("-")
-    return f"{words or 'q'}-{_hash(text)[:8]}"
+    unaccented = _ACCENT_OR_APOSTROPHE.sub("", unicodedata.normalize("NFKD", text[:200]).lower())
+    words = re.findall(r"[a-z0-9]+", unaccented)[:_MAX_ID_WORDS]
+    prefix = "-".join(words)[:_MAX_ID_WORDS_LENGTH].rstrip("-")
+    return f"{prefix or 'q'}-{_hash(text)[:8]}"
 
 
 def _hash(value: Any) -> str:

@@ -1,10 +1,11 @@
-"""Opens the text files that people save."""
+"""Reads the text files that people save: UTF-8, UTF-16 or UTF-32, with any line endings, within the limits on size."""
 
 import io
 import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from evalgate.model import limits
@@ -15,37 +16,43 @@ _NOT_UTF8 = (
     "the file is not UTF-8 text: it may be in a legacy code page, such as GBK or Windows-1252. "
     "Save it again with the UTF-8 encoding (in Excel, as CSV UTF-8)."
 )
-_UNDECODED = re.compile("[\udc80-\udcff]")
-
-
-@contextmanager
-def _opened(path: Path) -> Iterator[io.TextIOWrapper]:
-    try:
-        with path.open("rb") as raw:
-            yield io.TextIOWrapper(raw, json.detect_encoding(raw.peek(4)[:4]), errors="surrogateescape")
-    except UnicodeError:
-        raise InputError(Fault(_NOT_UTF8, shown(path))) from None
-    except OSError as error:
-        raise InputError(Fault(f"cannot be read: {error.strerror}. Check the path.", shown(path))) from None
+# What `surrogateescape` makes of a byte that cannot be decoded. Finding it gives the error its line number.
+_UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
 
 
 def read_lines(path: Path) -> Iterator[str]:
-    """Each line, ended by LF whatever the file uses."""
-    with _opened(path) as file:
-        for number, line in enumerate(iter(lambda: file.readline(limits.LINE_SIZE + 1), ""), 1):
+    """Yield each line, with LF for whatever line ending the file uses. Raises InputError if it cannot be read."""
+    with _open_text(path) as file:
+        read_bounded_line = partial(file.readline, limits.LINE_SIZE + 1)
+        for number, line in enumerate(iter(read_bounded_line, ""), 1):
             if len(line) > limits.LINE_SIZE:
                 message = f"the line is over the limit of {limits.LINE_SIZE // limits.MIB} MiB. Shorten or remove it."
                 raise InputError(Fault(message, shown(path), number))
-            if not line.isascii() and _UNDECODED.search(line):
+            if not line.isascii() and _UNDECODED_BYTE.search(line):
                 raise InputError(Fault(_NOT_UTF8, shown(path), number))
             yield line
 
 
 def read_text(path: Path) -> str:
-    text, size = io.StringIO(), 0
+    """Return the whole file, with LF line endings. Raises InputError if it cannot be read or is too large."""
+    text = io.StringIO()
+    size = 0
     for line in read_lines(path):
-        if (size := size + len(line)) > limits.FILE_SIZE:
+        size += len(line)
+        if size > limits.FILE_SIZE:
             message = f"the file is over the limit of {limits.FILE_SIZE // limits.MIB} MiB. Split it, or use JSONL."
             raise InputError(Fault(message, shown(path)))
         text.write(line)
     return text.getvalue()
+
+
+@contextmanager
+def _open_text(path: Path) -> Iterator[io.TextIOWrapper]:
+    try:
+        with path.open("rb") as file:
+            encoding = json.detect_encoding(file.peek(4)[:4])
+            yield io.TextIOWrapper(file, encoding, errors="surrogateescape")
+    except UnicodeError:
+        raise InputError(Fault(_NOT_UTF8, shown(path))) from None
+    except OSError as error:
+        raise InputError(Fault(f"cannot be read: {error.strerror}. Check the path.", shown(path))) from None
