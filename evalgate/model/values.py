@@ -142,6 +142,10 @@ def _parse_date_text(text: str) -> date:
     raise LookupError
 
 
+class AmbiguousDateError(ValueError):
+    """A text such as "01/07/2026" could mean more than one date."""
+
+
 def read_day(value: Any) -> date:
     """Return the date that a value names, in any spelling. Raises a ValueError unless it has exactly one reading."""
     if isinstance(value, datetime):
@@ -151,7 +155,7 @@ def read_day(value: Any) -> date:
     try:
         return _parse_date_text(str(value).strip()[:64])
     except LookupError:
-        raise ValueError(f"`{value}` is ambiguous: it could be more than one date. Write YYYY-MM-DD.") from None
+        raise AmbiguousDateError(f"`{value}` is ambiguous: it could be more than one date. Write YYYY-MM-DD.") from None
     except (ValueError, OverflowError):
         raise ValueError(f"`{value}` is not a date. Write YYYY-MM-DD.") from None
 

@@ -1,6 +1,9 @@
-"""Describes the sources that an answer cited or was offered, for display."""
+"""Describes the sources that an answer cited or was offered, for `evalgate show`, reviews and reports.
 
-from collections.abc import Iterator
+The *registry* is the workspace's list of approved documents, with the status, dates and owner (*tenant*) of each. A
+source that only a case or an answer gives is in no registry.
+"""
+
 from dataclasses import dataclass
 
 from evalgate.checks.answer import Answer
@@ -15,45 +18,55 @@ UNREGISTERED = "in no registry"
 
 @dataclass(frozen=True, slots=True)
 class SourceView:
+    """One source, as it is shown beside an answer."""
+
     id: str
     text: str
     cited: bool
     standing: str
-    """Its status and limits in the registry, in words."""
+    """Its status and its limits in the registry, in words. This is for display only."""
     tenants: tuple[str, ...] = ()
-    """Whose it is. With none, any tenant may cite it."""
+    """The tenants that it belongs to. With none, any tenant may cite it."""
 
 
 def sources_of(answers: list[Answer]) -> list[SourceView]:
-    cited = {source.id: source for answer in answers for source in _cited(answer)}
+    """Describe the sources that the answers cite, and then the others that they were offered."""
+    cited = {source.id: source for answer in answers for source in _list_cited_sources(answer)}
     offered = {source.id: source for answer in answers for source in answer.sources.offered()}
     return [
-        SourceView(s.id, cut("\n\n".join(s.texts), LONGEST_TEXT), s.id in cited, _standing(s), _tenants(s))
-        for s in (cited | offered).values()
+        SourceView(
+            id=source.id,
+            text=cut("\n\n".join(source.texts), LONGEST_TEXT),
+            cited=source.id in cited,
+            standing=_describe_registry_entry(source),
+            tenants=tuple(sorted({entry.tenant for entry in source.entries if entry.tenant})),
+        )
+        for source in (cited | offered).values()
     ]
 
 
-def _cited(answer: Answer) -> Iterator[Cited]:
+def _list_cited_sources(answer: Answer) -> list[Cited]:
+    """Return the known sources that an answer cites. An answer whose claims cannot be read cites none."""
     try:
-        yield from (cited for _, _, cited in answer.citations() if cited)
+        return [source for _, _, source in answer.citations() if source]
     except (Unreadable, TimeoutError):
-        return
+        return []
 
 
-def _tenants(source: Cited) -> tuple[str, ...]:
-    return tuple(sorted({entry.tenant for entry in source.entries if entry.tenant}))
-
-
-def _standing(source: Cited) -> str:
-    if len(source.entries) != 1:
-        return "entries in the registry conflict" if source.entries else UNREGISTERED
+def _describe_registry_entry(source: Cited) -> str:
+    """Return what the registry says about a source, as in "approved, version 2, until 2026-12-31"."""
+    if not source.entries:
+        return UNREGISTERED
+    if len(source.entries) > 1:
+        return "entries in the registry conflict"
     entry = source.entries[0]
-    facts = {
+    details = {
         "version": entry.version,
         "from": entry.valid_from,
         "until": entry.valid_until,
         "superseded by": entry.superseded_by,
         "tenant": entry.tenant,
         "supports": "/".join(entry.supports) if "supports" in entry.model_fields_set else None,
-    } | {key: "/".join(values) for key, values in entry.scope.items()}
-    return ", ".join([entry.status or "no status", *(f"{name} {value}" for name, value in facts.items() if value)])
+    }
+    details |= {key: "/".join(values) for key, values in entry.scope.items()}
+    return ", ".join([entry.status or "no status", *(f"{name} {value}" for name, value in details.items() if value)])

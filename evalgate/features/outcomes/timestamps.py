@@ -14,7 +14,7 @@ from zoneinfo import ZoneInfo
 
 from evalgate.model.errors import InputError
 from evalgate.model.outcomes import DateOrder
-from evalgate.model.values import read_day
+from evalgate.model.values import AmbiguousDateError, read_day
 
 _FORMAT_HINT = "Write it like 2026-07-01T09:30:00+02:00."
 _MAX_LENGTH = 100
@@ -86,13 +86,13 @@ class TimestampParser:
             return _parse_in_order(year_last, self.date_order, timestamp)
         try:
             return read_day(written_date)
-        except ValueError as error:
-            if "ambiguous" not in str(error):
-                raise ValueError(f"`{timestamp}` is not a date. {_FORMAT_HINT}") from None
+        except AmbiguousDateError:
             remedy = "Write YYYY-MM-DD"
             if year_last:
                 remedy += ", or give --date-order dmy or mdy"
             raise ValueError(f"`{timestamp}` is ambiguous: it could be more than one date. {remedy}.") from None
+        except ValueError:
+            raise ValueError(f"`{timestamp}` is not a date. {_FORMAT_HINT}") from None
 
 
 def parse_time_zone(name: str) -> tzinfo:
