@@ -17,9 +17,9 @@ def trial(check, output, *, case=None, sources=(), answer=None, **line):
     shape = answer or {"format": "text" if isinstance(output, str) else "json"}
     written = {"answer": shape, "criteria": {"c": {"severity": "major", "checks": [check]}}}
     registry = Registry(map(Source.model_validate, sources))
-    engine = Engine(Ruleset.model_validate(written, context=catalog.vet), registry, TODAY)
+    engine = Engine(Ruleset.model_validate(written, context=catalog.validate_options), registry, TODAY)
     asked = Case.model_validate({"id": "a", "input": "A question?"} | (case or {}))
-    return engine.result(asked, [Output.model_validate({"case": "a", "output": output, **line})]).trials[0]
+    return engine.check_case(asked, [Output.model_validate({"case": "a", "output": output, **line})]).trials[0]
 
 
 def findings(check, output, **context):

@@ -17,7 +17,7 @@ from measuring import evalgate
 
 SOURCES = 10_000
 SUITE = load_suite(Workspace(ROOT), "rfp")
-LIBRARY = [source.written() for source in SUITE.sources if re.match(r"KB-|PB-|E-|HOSTING-|SLA-", source.id)]
+LIBRARY = [source.dump_written_keys() for source in SUITE.sources if re.match(r"KB-|PB-|E-|HOSTING-|SLA-", source.id)]
 SOURCE_ID = re.compile("|".join(f'(?<="){source["id"]}(?=")' for source in LIBRARY))
 
 

@@ -19,19 +19,19 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from evalgate.decision.labels.consensus import rubric_digest
-from evalgate.features.review.context import subject
+from evalgate.features.review.context import build_subject
 from evalgate.features.review.open_run import load_open_run
-from evalgate.features.review.signing import signatures
+from evalgate.features.review.signing import sign_records
 from evalgate.model import canonical
 from evalgate.model.judging import Judgement
 from evalgate.model.labels import Review
 from evalgate.model.ruleset import Ruleset
 from evalgate.shared.evaluating import engine_for
-from evalgate.shared.loading import todays_ruleset
+from evalgate.shared.loading import load_current_ruleset
 from evalgate.store import evidence, ssh
-from evalgate.store.drafts import claim
-from evalgate.store.runs import RESULTS, open_run, read_output, result_line
-from evalgate.store.watched import watched_files
+from evalgate.store.drafts import lock_draft
+from evalgate.store.runs import RESULTS_FILE, open_run, read_output, serialise_result
+from evalgate.store.watched import hash_watched_files
 from evalgate.store.workspace import Workspace
 from harness import ROOT, Project
 from pulls import OWNER, name
@@ -48,13 +48,13 @@ def begun(folder, major):
     for file in (ROOT / "cases/rfp").iterdir():
         project.write(f"cases/s/{file.name}", file.read_bytes())
     project.write("sources/s.yaml", (ROOT / "sources/rfp.yaml").read_bytes())
-    rules = todays_ruleset(Workspace(ROOT), "rfp").written()
+    rules = load_current_ruleset(Workspace(ROOT), "rfp").dump_written_keys()
     rules["criteria"][CRITERION]["severity"] = "major" if major else "warning"
     rules["reviewers"] = {OWNER: {"roles": ["product"], "keys": [key.with_suffix(".pub").read_text().strip()]}}
     rules = {key: value for key, value in rules.items() if key not in ("review", "outcomes")} | {
         "watch": ["prompt.txt"]
     }
-    project.write("rulesets/s.yaml", Ruleset.model_validate(rules).written())
+    project.write("rulesets/s.yaml", Ruleset.model_validate(rules).dump_written_keys())
     project.write("prompt.txt", "Version 0")
     project.cli("run", "s", "--name", "r0", "--outputs", ROOT / "runs/_examples/rfp/rfp-v2.answers.jsonl")
     return project
@@ -68,9 +68,9 @@ class Year:
         self.first = first = open_run(self.place, "r0")
         self.desk, self.engine = load_open_run("r0", workspace=project.root), engine_for(first, first.ruleset)
         self.cases = {case.id: case for case, _ in first.cases()}
-        self.outputs = {case.id: outputs[0].written() for case, _, outputs in first.answered()}
-        self.results = {case.id: result_line(result) for case, _, result in first.results()}
-        self.correct = self.desk.standing.where(lambda case: case.terminal.correct or case.pending)
+        self.outputs = {case.id: outputs[0].dump_written_keys() for case, _, outputs in first.cases_with_outputs()}
+        self.results = {case.id: serialise_result(result) for case, _, result in first.cases_with_results()}
+        self.correct = self.desk.results.case_ids_where(lambda case: case.status.correct or case.pending)
         self.failed = []
         self.hear("r0", self.desk.subjects)
 
@@ -87,10 +87,10 @@ class Year:
         name(self.project, f"r{number}", f"r{number - 1}")
 
     def seal(self, run, outputs):
-        keys = {"name": run, "created": datetime.now(UTC), "watched": watched_files(self.place, ["prompt.txt"])}
-        with claim(self.place, run) as draft:
-            self.project.write(draft.folder / "sealed" / RESULTS, b"".join(self.results.values()))
-            draft.seal(self.first.header.model_copy(update=keys), map(canonical.line, outputs))
+        keys = {"name": run, "created": datetime.now(UTC), "watched": hash_watched_files(self.place, ["prompt.txt"])}
+        with lock_draft(self.place, run) as draft:
+            self.project.write(draft.folder / "sealed" / RESULTS_FILE, b"".join(self.results.values()))
+            draft.seal(self.first.header.model_copy(update=keys), map(canonical.to_line, outputs))
 
     def opinion(self, case):
         reason = f"Synthetic: held to its sources, in reading {self.random.getrandbits(64)}."
@@ -101,8 +101,8 @@ class Year:
         self.random.shuffle(said["claims"])
         said["draft"] = number
         outputs = [read_output(json.dumps(self.outputs[case]).encode())]
-        self.results[case] = result_line(self.engine.result(self.cases[case], outputs))
-        return subject(self.engine, self.cases[case], outputs)
+        self.results[case] = serialise_result(self.engine.check_case(self.cases[case], outputs))
+        return build_subject(self.engine, self.cases[case], outputs)
 
     def hear(self, run, subjects):
         ruleset, judgements, reviews = self.desk.ruleset, [], []
@@ -114,7 +114,7 @@ class Year:
             judgements.append(Judgement(kind="judgement", **keys, **judge))
             reviews.append(Review(kind="review", **keys, reviewer=OWNER, ruleset=ruleset.digest))
         evidence.add(self.place, run, judgements)
-        evidence.add(self.place, run, [*reviews, *signatures(reviews, self.desk.hearing.authority)])
+        evidence.add(self.place, run, [*reviews, *sign_records(reviews, self.desk.context.authority)])
 
 
 class PlainYear(Year):

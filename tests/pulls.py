@@ -4,7 +4,7 @@ import hashlib
 import json
 
 from evalgate.model.outcomes import Event
-from evalgate.shared.evaluating import reference
+from evalgate.shared.evaluating import reference_to_run
 from evalgate.store import evidence
 from evalgate.store.runs import open_run
 from evalgate.store.workspace import Workspace
@@ -54,7 +54,7 @@ def incident(project, run):
     """Records a critical event in real work."""
     place, when = Workspace(project.root), "2026-01-01T00:00:00Z"
     keys = {"format": 1, "suite": "s", "kind": "event", "at": when, "happened": when, "document": "d"}
-    evidence.add(place, run, [Event(run=reference(open_run(place, run)), action="critical", **keys)])
+    evidence.add(place, run, [Event(run=reference_to_run(open_run(place, run)), action="critical", **keys)])
 
 
 def holding(project, *options):

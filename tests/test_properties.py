@@ -7,10 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from answers import trial
-from evalgate.checks.prose import from_text
+from evalgate.checks.prose import parse_text_claims
 from evalgate.model import canonical
 from evalgate.model.case import Case
-from evalgate.store.formats.case_writing import cases_file
+from evalgate.store.formats.case_writing import render_cases_file
 from evalgate.store.formats.yaml_file import read_yaml_records
 from harness import GRADED, Project, criterion
 
@@ -142,14 +142,14 @@ def test_no_output_breaks_a_check(output, shape):
 @settings(max_examples=200)
 @given(PROSE.filter(lambda text: "`" not in text), PROSE.filter(lambda text: "`" not in text))
 def test_no_prose_around_a_marker_loses_it(before, after):
-    claims = from_text(f"{before} word [Z9] word {after}", lambda ref: False)
+    claims = parse_text_claims(f"{before} word [Z9] word {after}", lambda ref: False)
     assert "Z9" in [citation.ref for claim in claims for citation in claim.citations]
 
 
 @given(st.dictionaries(st.text(), st.text() | st.integers() | st.sampled_from(["\x7f\u2028\x1f/", 2**64, True, 1e22])))
 def test_the_canonical_form_is_that_of_the_standard_library(record):
     written = json.dumps(record, ensure_ascii=False, sort_keys=True, separators=(",", ":"))
-    assert canonical.line(record) == f"{written}\n".encode()
+    assert canonical.to_line(record) == f"{written}\n".encode()
 
 
 WORDS = st.text() | st.sampled_from(["007", "1.10", "no", "null", "<<", "1e3", "0x1f", "1:30", ".inf", "a: b"])
@@ -159,6 +159,8 @@ SCALARS = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False,
 @given(st.dictionaries(WORDS, SCALARS | st.lists(SCALARS), max_size=4))
 def test_a_case_that_is_written_as_yaml_reads_back_the_same(tmp_path_factory, value):
     case, faults = {"id": "a", "input": {"<<": None, "value": value}}, []
-    path = Project(tmp_path_factory.mktemp("cases")).write("s.yaml", cases_file([case], lambda _: "")[1])
-    assert [Case.model_validate(entry.value).written() for entry in read_yaml_records(path, "cases", faults)] == [case]
+    path = Project(tmp_path_factory.mktemp("cases")).write("s.yaml", render_cases_file([case], lambda _: "")[1])
+    assert [
+        Case.model_validate(entry.value).dump_written_keys() for entry in read_yaml_records(path, "cases", faults)
+    ] == [case]
     assert faults == []

@@ -11,15 +11,15 @@ from collections.abc import Callable, Iterator
 from typing import Any, Generic, TypeVar
 
 from evalgate.checks import patterns
-from evalgate.checks.claims import Citation, Claim, Unreadable, describe_json_type, parse_json_claims
-from evalgate.checks.lookup import Cited, Sources
+from evalgate.checks.claims import Citation, Claim, WrongShapeError, describe_json_type, parse_json_claims
+from evalgate.checks.lookup import CitedSource, SourceLookup
 from evalgate.model import canonical, limits
 from evalgate.model.case import Case, Disposition
 from evalgate.model.json_parser import parse_json, parse_strict_json
 from evalgate.model.output import Output
 from evalgate.model.record import KeyPath
 from evalgate.model.ruleset import AnswerFormat, AnswerShape
-from evalgate.model.values import plain
+from evalgate.model.values import to_plain_json
 
 READER_REVISION = 1
 """Raise it when a change to the parsing of answers, or to the built-in criteria, can change a finding."""
@@ -59,7 +59,7 @@ class Answer:
     Reading a part that has the wrong shape, such as `data` of prose, raises an exception that makes the check SKIPPED.
     """
 
-    def __init__(self, case: Case, output: Output, shape: AnswerShape, sources: Sources) -> None:
+    def __init__(self, case: Case, output: Output, shape: AnswerShape, sources: SourceLookup) -> None:
         self.case = case
         self.output = output
         self.shape = shape
@@ -76,8 +76,8 @@ class Answer:
         if value is None:
             return ""
         if not isinstance(value, str):
-            return canonical.text(value)
-        if "\\u" in value and not self.json_fault:
+            return canonical.to_text(value)
+        if "\\u" in value and not self.json_error:
             return _NON_ASCII_ESCAPES.sub(_decode_escapes, value)
         return value
 
@@ -90,16 +90,16 @@ class Answer:
     def is_empty_json(self) -> bool:
         """Return whether this is a JSON answer with a blank `text`, and no other content than its disposition."""
         try:
-            if not self.is_json or self.text is None or _VISIBLE.search(self.text) or self.boundary:
+            if not self.is_json or self.text is None or _VISIBLE.search(self.text) or self.escalates_or_abstains:
                 return False
             disposition = self._select_part("disposition")
-        except Unreadable:
+        except WrongShapeError:
             return False
         content = [value for _, value in walk_leaves(self.data) if _is_content(value)]
         return content == ([] if disposition is None else [Disposition.ANSWER])
 
     @property
-    def json_fault(self) -> str | None:
+    def json_error(self) -> str | None:
         """Return why the output is not JSON, or None if it is."""
         _, error = self._parsed
         return error
@@ -109,7 +109,7 @@ class Answer:
         """Return the output parsed as JSON."""
         data, error = self._parsed
         if error:
-            raise Unreadable("the output is not JSON")
+            raise WrongShapeError("the output is not JSON")
         return data
 
     @_cached_part
@@ -119,7 +119,7 @@ class Answer:
             return self.raw
         text = self._select_part("text")
         if text is not None and not isinstance(text, str):
-            raise Unreadable(f"`text` is {describe_json_type(text)}, not text")
+            raise WrongShapeError(f"`text` is {describe_json_type(text)}, not text")
         return text
 
     @_cached_part
@@ -128,7 +128,7 @@ class Answer:
         stated = self._select_part("disposition")
         if stated is None or stated == "answer":
             return Disposition.ABSTAIN if self.abstains_in_words else Disposition.ANSWER
-        return stated if isinstance(stated, str) else canonical.text(stated)
+        return stated if isinstance(stated, str) else canonical.to_text(stated)
 
     @_cached_part
     def abstains_in_words(self) -> bool:
@@ -139,7 +139,7 @@ class Answer:
         return isinstance(text, str) and bool(patterns.search(self.shape.abstain_when, text))
 
     @property
-    def boundary(self) -> bool:
+    def escalates_or_abstains(self) -> bool:
         """Return whether the system escalated or abstained instead of answering."""
         return self.disposition in _NON_ANSWERS
 
@@ -148,15 +148,15 @@ class Answer:
         """Return what the system passes to the person who takes over, or an empty mapping."""
         handoff = self._select_part("handoff")
         if handoff is not None and not isinstance(handoff, dict):
-            raise Unreadable(f"`handoff` is {describe_json_type(handoff)}, not an object")
+            raise WrongShapeError(f"`handoff` is {describe_json_type(handoff)}, not an object")
         return handoff or {}
 
     @_cached_part
     def sentences(self) -> list[Claim]:
         """Return each sentence of the text as a claim, with the sources that its markers cite."""
-        from evalgate.checks.prose import from_text
+        from evalgate.checks.prose import parse_text_claims
 
-        return from_text(self.text or "", self._is_source_id)
+        return parse_text_claims(self.text or "", self._is_source_id)
 
     def find_markers(self, text: str) -> list[re.Match[str]]:
         """Return the citation markers, such as `[1]`, in some text of this answer."""
@@ -178,22 +178,22 @@ class Answer:
         A plain-text abstention claims only what it cites a source for.
         """
         if not self.is_json:
-            return [claim for claim in self.sentences if claim.citations or not self.boundary]
+            return [claim for claim in self.sentences if claim.citations or not self.escalates_or_abstains]
         self.require_object()
         return parse_json_claims(self._select_part("claims"))
 
     def require_object(self) -> None:
         """Raise unless the output is a JSON object, or is other JSON whose parts the ruleset gives paths for."""
         if not isinstance(self.data, dict) and not self.shape.paths.model_fields_set:
-            raise Unreadable(f"the output is {describe_json_type(self.data)}, not an object")
+            raise WrongShapeError(f"the output is {describe_json_type(self.data)}, not an object")
 
-    def citations(self) -> Iterator[tuple[Claim, Citation, Cited | None]]:
+    def citations(self) -> Iterator[tuple[Claim, Citation, CitedSource | None]]:
         """Return each claim paired with each of its citations, and with the cited source if that is known."""
         find_source = self.sources.find
         return ((claim, citation, find_source(citation.ref)) for claim in self.claims for citation in claim.citations)
 
     def _is_source_id(self, ref: str) -> bool:
-        return self.sources.by_id(ref) is not None
+        return self.sources.find_by_id(ref) is not None
 
     def _select_part(self, name: str) -> Any:
         """Return a part of a JSON answer, from the ruleset's path for it or else its key. None means it is absent."""
@@ -216,7 +216,7 @@ class Answer:
         try:
             data = parse_strict_json(value.removeprefix("\ufeff"))
             if value.count("[") + value.count("{") > limits.NESTING:
-                plain(data)  # This raises a ValueError if the data is nested too deeply.
+                to_plain_json(data)  # This raises a ValueError if the data is nested too deeply.
         except json.JSONDecodeError as error:
             return None, _explain_json_error(value, error)
         except ValueError:

@@ -16,14 +16,14 @@ from pydantic import BeforeValidator, Field, field_validator
 
 from evalgate.checks import patterns
 from evalgate.checks.answer import Answer
-from evalgate.checks.claims import Claim, Unreadable
+from evalgate.checks.claims import Claim, WrongShapeError
 from evalgate.model import canonical
 from evalgate.model.case import Case, expand_bare_id
 from evalgate.model.json_parser import parse_json
 from evalgate.model.output import Retrieved, ToolCall
-from evalgate.model.record import Problem, Record
+from evalgate.model.record import Record, ValidationProblem
 from evalgate.model.result import Status
-from evalgate.model.values import Amount, JmesPath, JsonObject, Several, Verbatim, listed
+from evalgate.model.values import Amount, JmesPath, JsonObject, OneOrMany, Verbatim, ensure_list
 
 # A run of JSON escapes, such as `\n\"` or `\u9000`.
 _JSON_ESCAPES = re.compile(r'(?:\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])+')
@@ -77,7 +77,7 @@ def normalize_unicode(text: str) -> str:
 
 def as_text(value: Any) -> str:
     """Return a text as it is, and any other value as JSON."""
-    return value if isinstance(value, str) else canonical.text(value)
+    return value if isinstance(value, str) else canonical.to_text(value)
 
 
 class Example(Record):
@@ -86,7 +86,7 @@ class Example(Record):
     output: Verbatim
     case: JsonObject = Field(default_factory=dict)
     """Keys of the case, such as `sources`, `language` or `expect`."""
-    retrieved: Several[Annotated[Retrieved, BeforeValidator(expand_bare_id)]] | None = None
+    retrieved: OneOrMany[Annotated[Retrieved, BeforeValidator(expand_bare_id)]] | None = None
     tool_calls: tuple[ToolCall, ...] | None = None
     latency_ms: Amount | None = None
     cost: Amount | None = None
@@ -97,7 +97,7 @@ class Example(Record):
         """Validate the keys as those of a case, with placeholders for the two that a case requires."""
         if not isinstance(keys, dict):
             return keys
-        return Case.model_validate({"id": "example", "input": ""} | keys).written()
+        return Case.model_validate({"id": "example", "input": ""} | keys).dump_written_keys()
 
 
 def _expand_bare_output(value: Any) -> Any:
@@ -105,7 +105,7 @@ def _expand_bare_output(value: Any) -> Any:
     return value if isinstance(value, dict) and "output" in value else {"output": value}
 
 
-_ExampleList = Several[Annotated[Example, BeforeValidator(_expand_bare_output, json_schema_input_type=Any)]]
+_ExampleList = OneOrMany[Annotated[Example, BeforeValidator(_expand_bare_output, json_schema_input_type=Any)]]
 
 
 class Examples(Record):
@@ -137,7 +137,7 @@ class Check(Record):
         The check passes if it yields only PASSED, and is not applicable if it yields nothing.
         """
 
-    def doubts(self) -> Iterable[str]:
+    def list_warnings(self) -> Iterable[str]:
         """Return a warning for each option that is valid, but probably a mistake. `evalgate validate` shows them."""
         return ()
 
@@ -154,7 +154,7 @@ class TextCheck(Check):
     """The options of which at least one must be given, since the check could never fail without."""
 
     @classmethod
-    def conflicts(cls, written: dict[str, Any]) -> Iterable[Problem]:
+    def find_conflicts(cls, written: dict[str, Any]) -> Iterable[ValidationProblem]:
         """Yield a problem if `raw` is used with `field`, and if none of `needs_one_of` is given."""
         if written.get("field") and written.get("raw"):
             yield ("raw",), "cannot be used with `field`. Remove one."
@@ -171,7 +171,7 @@ class TextCheck(Check):
         if self.field:
             value = patterns.select(self.field, answer.data)
             if value is None:
-                raise Unreadable(f"the output has no `{self.field}`")
+                raise WrongShapeError(f"the output has no `{self.field}`")
             items = value if isinstance(value, list) else [value]
             return normalize_unicode("\n".join(map(as_text, items))), self.field
         if self.raw or answer.text is None:
@@ -186,8 +186,8 @@ class TextCheck(Check):
         if "\\" not in text:
             return [text]
         if self.field:
-            items = listed(patterns.select(self.field, answer.data))
-            lines = [item if isinstance(item, str) else _decode_escapes(canonical.text(item)) for item in items]
+            items = ensure_list(patterns.select(self.field, answer.data))
+            lines = [item if isinstance(item, str) else _decode_escapes(canonical.to_text(item)) for item in items]
             return [text, normalize_unicode("\n".join(lines))]
         if is_whole_json_output(answer, where):
             return [text, normalize_unicode(_decode_escapes(answer.raw))]
@@ -196,7 +196,7 @@ class TextCheck(Check):
 
 def is_whole_json_output(answer: Answer, where: str) -> bool:
     """Return whether the text that `TextCheck.read` took from `where` is the whole output, and is valid JSON."""
-    return (where == "output" or not answer.is_json) and not answer.json_fault
+    return (where == "output" or not answer.is_json) and not answer.json_error
 
 
 def _decode_escapes(json_text: str) -> str:

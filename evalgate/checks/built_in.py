@@ -23,7 +23,7 @@ class UsableOutput(Check):
             return [failed("the output is blank", where="output")]
         if answer.is_empty_json:
             return [failed("the text is blank, and the answer holds nothing else", where="text")]
-        if answer.is_json and answer.json_fault:
+        if answer.is_json and answer.json_error:
             return [failed_as_not_json(answer)]
         return []
 
@@ -49,7 +49,7 @@ class DispositionAndHandoff(Check):
 
 def _needs_handoff(answer: Answer) -> bool:
     """Return whether the system escalated or abstained, other than in words that match `abstain_when`."""
-    return answer.boundary and not (answer.disposition == "abstain" and answer.abstains_in_words)
+    return answer.escalates_or_abstains and not (answer.disposition == "abstain" and answer.abstains_in_words)
 
 
 def _is_empty(value: Any) -> bool:

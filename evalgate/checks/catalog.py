@@ -15,8 +15,8 @@ from pydantic import ValidationError
 
 from evalgate.checks.answer import READER_REVISION, Answer
 from evalgate.checks.base import Check, Observation, excerpt
-from evalgate.model.errors import closest
-from evalgate.model.record import problems, refusal
+from evalgate.model.errors import find_closest_word
+from evalgate.model.record import build_validation_error, list_validation_problems
 from evalgate.model.result import Status
 
 READER = "reader"
@@ -77,7 +77,7 @@ def _load_library_module(module_name: str) -> dict[str, type[Check]]:
 
 
 @cache
-def plugins() -> dict[str, EntryPoint]:
+def find_plugins() -> dict[str, EntryPoint]:
     """Return the entry points of installed plugins by check name. A plugin can never replace a built-in check."""
     return {point.name: point for point in entry_points(group=PLUGIN_GROUP) if point.name not in built_in_checks()}
 
@@ -88,41 +88,45 @@ def _list_plugin_targets(name: str) -> list[str]:
     return sorted({point.value for point in entry_points(group=PLUGIN_GROUP, name=name)})
 
 
-def catalog() -> dict[str, type[Check]]:
+def list_usable_checks() -> dict[str, type[Check]]:
     """Return every usable check by name: the built-in ones, and those of the plugins that load."""
     checks = dict(built_in_checks())
-    for name in sorted(plugins()):
+    for name in sorted(find_plugins()):
         try:
-            checks[name] = find(name)
+            checks[name] = find_check(name)
         except ValidationError:
             continue
     return checks
 
 
-def find(name: str) -> type[Check]:
+def find_check(name: str) -> type[Check]:
     """Return the class of a check. Raises a ValidationError if the name is unknown, or its plugin cannot be used."""
     built_in = _find_built_in(name)
     if built_in:
         return built_in
-    if name not in plugins():
-        similar = closest(name, [*built_in_checks(), *plugins()])
+    if name not in find_plugins():
+        similar = find_closest_word(name, [*built_in_checks(), *find_plugins()])
         remedy = f"Did you mean `{similar}`?" if similar else "Install its plugin, or see `evalgate checks`."
-        raise refusal([((), f"unknown check. {remedy}")])
+        raise build_validation_error([((), f"unknown check. {remedy}")])
     targets = _list_plugin_targets(name)
     if len(targets) > 1:
-        raise refusal([((), f"more than one plugin has this name: {', '.join(targets)}. Uninstall all but one.")])
+        raise build_validation_error(
+            [((), f"more than one plugin has this name: {', '.join(targets)}. Uninstall all but one.")]
+        )
     try:
-        loaded = plugins()[name].load()
+        loaded = find_plugins()[name].load()
         if not (isinstance(loaded, type) and issubclass(loaded, Check)) or loaded.__abstractmethods__:
             raise TypeError("it is not a subclass of evalgate.Check with an `inspect` method")
     except (Exception, SystemExit) as error:
-        raise refusal([((), f"its plugin does not load: {excerpt(str(error))}. Mend or reinstall it.")]) from None
+        raise build_validation_error(
+            [((), f"its plugin does not load: {excerpt(str(error))}. Mend or reinstall it.")]
+        ) from None
     return loaded
 
 
-def build(name: str, options: dict[str, Any]) -> Check:
+def build_check(name: str, options: dict[str, Any]) -> Check:
     """Return the named check with these options. Raises a ValidationError that names each invalid option."""
-    return find(name).model_validate(options)
+    return find_check(name).model_validate(options)
 
 
 def build_or_stand_in(name: str, options: dict[str, Any]) -> Check:
@@ -131,30 +135,30 @@ def build_or_stand_in(name: str, options: dict[str, Any]) -> Check:
     This is for the rules in a stored run, which a user cannot fix.
     """
     try:
-        return build(name, options)
+        return build_check(name, options)
     except ValidationError as error:
-        _, message = problems(error)[0]
+        _, message = list_validation_problems(error)[0]
         return _UnbuildableCheck(reason=message.removesuffix("."))
 
 
-def vet(name: str, options: dict[str, Any]) -> dict[str, Any]:
+def validate_options(name: str, options: dict[str, Any]) -> dict[str, Any]:
     """Validate a check's options, and return them in the form that a run stores.
 
     Pass this function as pydantic's validation context when you parse a ruleset or a case.
     """
-    return build(name, options).written()
+    return build_check(name, options).dump_written_keys()
 
 
-def revision(name: str) -> str:
+def find_revision(name: str) -> str:
     """Return the revision of a check's installed code. For a plugin, that is its distribution's name and version."""
     built_in = _find_built_in(name)
     if built_in:
         return str(built_in.revision)
-    distribution = plugins()[name].dist if name in plugins() else None
+    distribution = find_plugins()[name].dist if name in find_plugins() else None
     return f"{distribution.name} {distribution.version}" if distribution else "missing"
 
 
-def revisions(names: Iterable[str]) -> dict[str, str]:
+def find_revisions(names: Iterable[str]) -> dict[str, str]:
     """Return the revision of each named check, and that of the code that parses answers."""
-    by_name = {name: revision(name) for name in sorted(set(names) - {READER})}
+    by_name = {name: find_revision(name) for name in sorted(set(names) - {READER})}
     return by_name | {READER: str(READER_REVISION)}

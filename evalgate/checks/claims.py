@@ -17,7 +17,7 @@ _JSON_TYPE_NAMES: dict[type, str] = {
 }
 
 
-class Unreadable(Exception):
+class WrongShapeError(Exception):
     """The output lacks the shape that a check needs. The check is SKIPPED, with this as its reason."""
 
 
@@ -86,7 +86,7 @@ def _require_type(value: Any, expected: type, where: str, key: str = "") -> Any:
     """Return a value that is None or of the expected type, and otherwise raise. `where` and `key` name its place."""
     if value is None or type(value) is expected:
         return value
-    raise Unreadable(f"`{where}{key}` is {describe_json_type(value)}, not {_JSON_TYPE_NAMES[expected]}")
+    raise WrongShapeError(f"`{where}{key}` is {describe_json_type(value)}, not {_JSON_TYPE_NAMES[expected]}")
 
 
 def describe_json_type(value: Any) -> str:

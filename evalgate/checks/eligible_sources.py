@@ -7,37 +7,37 @@ in force on the case's day, is outside the case's scope, or belongs to another t
 from dataclasses import dataclass
 
 from evalgate.checks.answer import Answer
-from evalgate.checks.claims import Unreadable
+from evalgate.checks.claims import WrongShapeError
 from evalgate.checks.library.source import Scope, Tenant, check_in_force
-from evalgate.checks.lookup import Cited
+from evalgate.checks.lookup import CitedSource
 from evalgate.model.result import Status
 from evalgate.model.source import Source, SourceStatus
 
 
 @dataclass(frozen=True, slots=True)
-class Excerpt:
+class SourceText:
     """The id and text of a source that an answer may rest on."""
 
     id: str
     text: str
 
 
-def available_sources(answer: Answer) -> list[Cited]:
+def find_available_sources(answer: Answer) -> list[CitedSource]:
     """Return, once each, the sources that the case offers, that the system retrieved, and that the answer cites."""
     try:
         cited = [source for _, _, source in answer.citations() if source]
-    except (Unreadable, TimeoutError):
+    except (WrongShapeError, TimeoutError):
         cited = []
-    by_id = {source.id: source for source in (*answer.sources.offered(), *cited)}
+    by_id = {source.id: source for source in (*answer.sources.list_offered(), *cited)}
     return list(by_id.values())
 
 
-def eligible(answer: Answer) -> tuple[Excerpt, ...]:
+def find_eligible_sources(answer: Answer) -> tuple[SourceText, ...]:
     """Return the texts of the available sources that the registry does not rule out, leaving out blank ones."""
     excerpts = []
-    for source in available_sources(answer):
+    for source in find_available_sources(answer):
         if not any(_is_ruled_out(entry, answer) for entry in source.entries):
-            excerpts += [Excerpt(source.id, text) for text in source.texts if text.strip()]
+            excerpts += [SourceText(source.id, text) for text in source.texts if text.strip()]
     return tuple(excerpts)
 
 

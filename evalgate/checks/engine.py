@@ -15,8 +15,8 @@ from evalgate.checks import catalog, measures
 from evalgate.checks.answer import Answer
 from evalgate.checks.base import PASSED, Check, Observation, excerpt, skipped
 from evalgate.checks.built_in import DispositionAndHandoff, UsableOutput
-from evalgate.checks.claims import Unreadable
-from evalgate.checks.lookup import Sources
+from evalgate.checks.claims import WrongShapeError
+from evalgate.checks.lookup import SourceLookup
 from evalgate.model import canonical, limits
 from evalgate.model.case import Case
 from evalgate.model.output import Output
@@ -67,34 +67,34 @@ class Engine:
         self.trials = trials
         built_in = (UsableOutput(), DispositionAndHandoff())
         self._steps = [_Step(check.name, Severity.MAJOR, check.name, check) for check in built_in]
-        for name, criterion in ruleset.in_order():
+        for name, criterion in ruleset.criteria_in_order():
             self._steps += _build_criterion_steps(name, criterion)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle only the arguments, so that another process builds its own checks."""
         return Engine, (self.ruleset, self.registry, self.day, self.trials)
 
-    def planned(self, case: Case) -> int:
+    def count_planned_trials(self, case: Case) -> int:
         """Return the number of trials that a case must have."""
-        return max(self.trials, self.ruleset.trials.planned(case))
+        return max(self.trials, self.ruleset.trials.count_for_case(case))
 
-    def read(self, case: Case, output: Output) -> Answer:
+    def read_answer(self, case: Case, output: Output) -> Answer:
         """Return an output as the `Answer` that checks look at."""
-        sources = Sources(self.registry, case, output.retrieved, case.as_of or self.day)
+        sources = SourceLookup(self.registry, case, output.retrieved, case.as_of or self.day)
         return Answer(case, output, self.ruleset.answer, sources)
 
-    def result(self, case: Case, outputs: Sequence[Output]) -> CaseResult:
+    def check_case(self, case: Case, outputs: Sequence[Output]) -> CaseResult:
         """Run the ruleset's checks and the case's own on each trial's output. A trial without one gets an ERROR."""
         steps = self._steps
         if case.checks:
             steps = steps + _build_steps(CASE, Severity.MAJOR, case.checks)
         output_by_trial = {output.trial: output for output in outputs}
-        trial_count = max([self.planned(case), *output_by_trial])
+        trial_count = max([self.count_planned_trials(case), *output_by_trial])
         results = []
         for trial in range(1, trial_count + 1):
             output = output_by_trial.get(trial)
             if output and not output.error:
-                results.append(_check_answer(self.read(case, output), steps, self.ruleset.documents.facts))
+                results.append(_check_answer(self.read_answer(case, output), steps, self.ruleset.documents.facts))
             else:
                 results.append(_report_missing_answer(output, trial, trial_count))
         return CaseResult(case.id, tuple(results))
@@ -104,7 +104,7 @@ def _build_criterion_steps(name: str, criterion: Criterion) -> list[_Step]:
     """Return a step for each of a criterion's checks, and a last one if it waits for a person or a judge."""
     steps = _build_steps(name, criterion.severity, criterion.checks, criterion.requires, criterion.confirm)
     # An info or warning criterion does not wait for a judge. Until one has looked, it counts as not applied.
-    if criterion.grader is Grader.EXPERT or (criterion.grader is Grader.JUDGE and criterion.severity.hard):
+    if criterion.grader is Grader.EXPERT or (criterion.grader is Grader.JUDGE and criterion.severity.affects_status):
         check_name = REVIEW if criterion.grader is Grader.EXPERT else JUDGE
         steps.append(_Step(name, criterion.severity, check_name, _AwaitsReview(), requires=criterion.requires))
     return steps
@@ -195,10 +195,12 @@ def _run_check(check: Check, answer: Answer) -> tuple[bool, list[Observation]]:
                 continue
             if not isinstance(observation, Observation):
                 raise TypeError(f"it gave {type(observation).__name__} in place of an observation")
-            canonical.line([observation.message, observation.evidence])  # This raises if it cannot be stored as JSON.
+            canonical.to_line(
+                [observation.message, observation.evidence]
+            )  # This raises if it cannot be stored as JSON.
             if observation.status is not Status.PASS:
                 problems.append(observation)
-    except Unreadable as reason:
+    except WrongShapeError as reason:
         problems.append(skipped(reason))
     except (Exception, SystemExit) as error:
         problems.append(_report_exception(error))

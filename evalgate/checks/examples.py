@@ -12,7 +12,7 @@ from evalgate.checks.base import Example, as_text, excerpt
 from evalgate.checks.engine import Engine
 from evalgate.model.case import Case
 from evalgate.model.output import Output
-from evalgate.model.record import Problem
+from evalgate.model.record import ValidationProblem
 from evalgate.model.result import Status, TrialResult
 from evalgate.model.ruleset import AnswerFormat, AnswerShape, Criterion, Ruleset, Severity
 from evalgate.model.source import Registry
@@ -22,9 +22,9 @@ _EXAMPLE = "example"
 _WORST_FIRST = (Status.ERROR, Status.FAIL, Status.UNKNOWN, Status.SKIPPED)
 
 
-def try_examples(
+def run_examples(
     name: str, options: dict[str, Any], shape: AnswerShape, registry: Registry, day: date, case: Case | None = None
-) -> Iterator[Problem | None]:
+) -> Iterator[ValidationProblem | None]:
     """Run the named check on each of its examples, and yield one item for each.
 
     The item is None if the example got the status that it should, and otherwise its place in the options and a
@@ -32,12 +32,12 @@ def try_examples(
     """
     criterion = Criterion.model_construct(severity=Severity.MAJOR, checks=({name: options},))
     reads_json = name.startswith("output.") or bool(options.get("field"))
-    for expected, examples in catalog.build(name, options).examples.by_status().items():
+    for expected, examples in catalog.build_check(name, options).examples.by_status().items():
         for index, example in enumerate(examples):
             example_shape = shape if reads_json else _adapt_shape(shape, example)
             ruleset = Ruleset.model_construct(answer=example_shape, criteria={_EXAMPLE: criterion})
-            output = Output.model_validate(example.written() | {"case": _EXAMPLE})
-            (trial,) = Engine(ruleset, registry, day).result(_build_case(example, case), [output]).trials
+            output = Output.model_validate(example.dump_written_keys() | {"case": _EXAMPLE})
+            (trial,) = Engine(ruleset, registry, day).check_case(_build_case(example, case), [output]).trials
             status, outcome = _describe_outcome(trial)
             if status is expected:
                 yield None
@@ -59,7 +59,7 @@ def _adapt_shape(shape: AnswerShape, example: Example) -> AnswerShape:
 
 def _build_case(example: Example, case: Case | None) -> Case:
     """Return the case for an example: its own keys over those of the check's case, less that case's checks."""
-    keys = {"id": _EXAMPLE, "input": ""} | (case.written() if case else {})
+    keys = {"id": _EXAMPLE, "input": ""} | (case.dump_written_keys() if case else {})
     keys.pop("checks", None)
     # An empty input is only the placeholder that validation gave the example.
     example_keys = {key: value for key, value in example.case.items() if (key, value) != ("input", "")}

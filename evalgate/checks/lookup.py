@@ -18,7 +18,7 @@ _MAX_POSITION_DIGITS = 6
 
 
 @dataclass(frozen=True, slots=True)
-class Cited:
+class CitedSource:
     """A source that was found for a citation or a passage."""
 
     id: str
@@ -29,7 +29,7 @@ class Cited:
 
 
 @dataclass(slots=True)
-class Sources:
+class SourceLookup:
     """Looks up the sources that one answer can cite."""
 
     registry: Registry
@@ -38,37 +38,37 @@ class Sources:
     """The passages that the system retrieved, or None if it did not say."""
     day: date
     """The day that decides which version of a source applies."""
-    _by_ref: dict[str, Cited | None] = field(default_factory=dict)
+    _by_ref: dict[str, CitedSource | None] = field(default_factory=dict)
 
     @property
     def is_empty(self) -> bool:
         """Return whether there is no source at all that the answer could cite."""
         return not (self.registry.versions or self.case.sources or self.retrieved)
 
-    def find(self, ref: str) -> Cited | None:
+    def find(self, ref: str) -> CitedSource | None:
         """Return the source that a citation refers to, by id or else by position, or None if there is none."""
         if ref not in self._by_ref:
-            self._by_ref[ref] = self.by_id(ref) or self._find_by_position(ref)
+            self._by_ref[ref] = self.find_by_id(ref) or self._find_by_position(ref)
         return self._by_ref[ref]
 
-    def by_id(self, source_id: str) -> Cited | None:
+    def find_by_id(self, source_id: str) -> CitedSource | None:
         """Return the source with this id, or None if no text is known for it."""
-        entries = tuple(self.registry.on(source_id, self.day))
+        entries = tuple(self.registry.entries_on(source_id, self.day))
         case_texts = _collect_texts(self.case.sources, source_id)
         if case_texts:
-            return Cited(source_id, tuple(case_texts), entries)
+            return CitedSource(source_id, tuple(case_texts), entries)
         if entries:
-            return Cited(source_id, tuple(dict.fromkeys(entry.text for entry in entries)), entries)
+            return CitedSource(source_id, tuple(dict.fromkeys(entry.text for entry in entries)), entries)
         chunks = _collect_texts(self.retrieved or (), source_id)
-        return Cited(source_id, ("\n".join(chunks),)) if chunks else None
+        return CitedSource(source_id, ("\n".join(chunks),)) if chunks else None
 
-    def offered(self) -> list[Cited]:
+    def list_offered(self) -> list[CitedSource]:
         """Return, once each, the sources that the case offers and those that the system retrieved."""
-        sources = [self.by_id(passage.id) for passage in self.case.sources]
+        sources = [self.find_by_id(passage.id) for passage in self.case.sources]
         sources += [self._resolve(passage, position) for position, passage in enumerate(self.retrieved or (), 1)]
         return list({source.id: source for source in sources if source}.values())
 
-    def _find_by_position(self, ref: str) -> Cited | None:
+    def _find_by_position(self, ref: str) -> CitedSource | None:
         """Return the source for a citation such as `[2]`: the second retrieved passage, or else the case's second."""
         if not ref.isdecimal() or len(ref) > _MAX_POSITION_DIGITS:
             return None
@@ -76,11 +76,11 @@ class Sources:
         position = int(ref)
         return self._resolve(passages[position - 1], position) if 1 <= position <= len(passages) else None
 
-    def _resolve(self, passage: Passage | Retrieved, position: int) -> Cited | None:
+    def _resolve(self, passage: Passage | Retrieved, position: int) -> CitedSource | None:
         """Return the source for a passage. A retrieved one without an id is named for its position."""
         if passage.id is not None:
-            return self.by_id(passage.id)
-        return None if passage.text is None else Cited(f"retrieved[{position}]", (passage.text,))
+            return self.find_by_id(passage.id)
+        return None if passage.text is None else CitedSource(f"retrieved[{position}]", (passage.text,))
 
 
 def _collect_texts(passages: Iterable[Passage | Retrieved], source_id: str) -> list[str]:

@@ -12,7 +12,7 @@ from typing import Any
 from evalgate.checks import patterns
 from evalgate.checks.answer import Answer
 from evalgate.checks.base import Observation, as_text, excerpt, normalize_unicode
-from evalgate.checks.claims import Claim, Unreadable
+from evalgate.checks.claims import Claim, WrongShapeError
 from evalgate.checks.phrases.stance import Stance
 from evalgate.model.result import Ranking, Status
 from evalgate.model.ruleset import Fact
@@ -52,9 +52,9 @@ def measure_claims(answer: Answer, support: ClaimSupport) -> dict[str, Any]:
     """Return the fields of a `TrialResult` that describe the answer's claims. Unreadable ones are left out."""
     fields: dict[str, Any] = {}
     try:
-        fields["boundary"] = answer.boundary
+        fields["boundary"] = answer.escalates_or_abstains
         claims = answer.claims
-    except (Unreadable, TimeoutError):
+    except (WrongShapeError, TimeoutError):
         return fields
     supported = support.select_supported(claims)
     fields["claims"] = len(claims)
@@ -109,7 +109,7 @@ def find_stated_facts(answer: Answer, facts: dict[str, Fact]) -> dict[str, tuple
     for name, fact in facts.items():
         try:
             values = _read_values_at_path(answer, fact.path) if fact.path else _find_phrase_values(answer, fact.phrases)
-        except Unreadable:
+        except WrongShapeError:
             continue
         if values:
             stated[name] = tuple(sorted(values))
@@ -132,16 +132,16 @@ def _read_values_at_path(answer: Answer, path: str) -> set[str]:
 
 def _find_phrase_values(answer: Answer, spellings_by_value: dict[str, tuple[str, ...]]) -> set[str]:
     """Return the values of which the answer's text or claims use a spelling, other than to deny it."""
-    from evalgate.checks.phrases.mentions import stances
-    from evalgate.checks.phrases.reading import Reading
+    from evalgate.checks.phrases.mentions import find_phrase_stances
+    from evalgate.checks.phrases.reading import PhraseSearcher
 
     texts = []
-    with suppress(Unreadable):
+    with suppress(WrongShapeError):
         texts.append(answer.blank_out_markers(answer.text or ""))
     if answer.is_json:
-        with suppress(Unreadable):
+        with suppress(WrongShapeError):
             texts += [claim.text for claim in answer.claims]
     phrases = tuple(phrase for spellings in spellings_by_value.values() for phrase in spellings)
-    mentions = stances(Reading("\n\n".join(texts), answer.case.language), phrases, _NEGATION_REACH)
+    mentions = find_phrase_stances(PhraseSearcher("\n\n".join(texts), answer.case.language), phrases, _NEGATION_REACH)
     used = {phrase for phrase, stance in mentions if stance is not Stance.NEGATED}
     return {value for value, spellings in spellings_by_value.items() if used.intersection(spellings)}

@@ -5,7 +5,7 @@ from typing import Any
 
 import regex
 
-from evalgate.checks.claims import Unreadable
+from evalgate.checks.claims import WrongShapeError
 from evalgate.model import limits
 
 
@@ -36,4 +36,4 @@ def select(path: str, data: Any) -> Any:
         raise  # The path itself is wrong. This is also a ValueError, which must not be caught below.
     except (TypeError, ValueError, ArithmeticError):
         pass  # The library lets these through, as when `score > 1` meets text.
-    raise Unreadable(f"the output holds a value that `{path}` cannot take")
+    raise WrongShapeError(f"the output holds a value that `{path}` cannot take")

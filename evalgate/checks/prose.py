@@ -64,7 +64,7 @@ class _NumberedList:
     """Whether the next number appears too, but not after the end of an item."""
 
 
-def from_text(text: str, is_id: IsSourceId) -> list[Claim]:
+def parse_text_claims(text: str, is_id: IsSourceId) -> list[Claim]:
     """Return a claim for each sentence of a text. `is_id` says whether a text is the id of a known source.
 
     Code belongs to the claim before it, and so does a marker that stands alone.

@@ -8,26 +8,6 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from evalgate.console.options import At as At
-from evalgate.console.options import Baseline as Baseline
-from evalgate.console.options import BaselineName as BaselineName
-from evalgate.console.options import CandidateName as CandidateName
-from evalgate.console.options import CaseId as CaseId
-from evalgate.console.options import Cluster as Cluster
-from evalgate.console.options import Jobs as Jobs
-from evalgate.console.options import Json as Json
-from evalgate.console.options import OptionalRun as OptionalRun
-from evalgate.console.options import OptionalSuite as OptionalSuite
-from evalgate.console.options import RateLimit as RateLimit
-from evalgate.console.options import Record as Record
-from evalgate.console.options import Retries as Retries
-from evalgate.console.options import RunName as RunName
-from evalgate.console.options import StageOption as StageOption
-from evalgate.console.options import SuiteName as SuiteName
-from evalgate.console.options import Timeout as Timeout
-from evalgate.console.output import exit_with_error
-from evalgate.console.output import finish as finish
-from evalgate.console.output import mode as mode
 from evalgate.model.errors import InputError
 from evalgate.model.version import VERSION
 
@@ -93,9 +73,6 @@ def _root(
         if not directory.is_dir():
             raise InputError(f"-C {directory}: there is no such folder. Check the path.")
         os.chdir(directory)
-
-
-fail = exit_with_error
 
 
 def app_for_arguments(arguments: list[str]) -> typer.Typer:

@@ -21,7 +21,7 @@ def draw(view: object, screen: Screen) -> None:
     raise NotImplementedError(type(view).__name__)
 
 
-def figures(
+def summary_rows(
     status_counts: dict[CaseStatus, int],
     metrics: dict[str, Rate],
     measures: Measures | None = None,
@@ -33,25 +33,25 @@ def figures(
     has only the rate of critical failures.
     """
     intervals = measures.intervals if measures else {}
-    main_rates = phrases.rates(metrics, status_counts, intervals=intervals)
-    further_rates = interval_phrases.further(intervals, status_counts)
+    main_rates = phrases.format_rates(metrics, status_counts, intervals=intervals)
+    further_rates = interval_phrases.format_further_rates(intervals, status_counts)
     if brief:
         further_rates = {label: text for label, text in further_rates.items() if label == "critical"}
-    return [*main_rates.items(), *further_rates.items(), ("terminals", phrases.terminal_counts(status_counts))]
+    return [*main_rates.items(), *further_rates.items(), ("terminals", phrases.format_status_counts(status_counts))]
 
 
-def measured(measures: Measures | None) -> list[Sequence[Cell]]:
+def measure_rows(measures: Measures | None) -> list[Sequence[Cell]]:
     """Return the labelled rows for the quality of retrieval, and for what the ruleset says is not measured."""
     if not measures:
         return []
     rows: list[Sequence[Cell]] = []
     if measures.retrieval.measured.n:
-        rows.append(("retrieval", phrases.retrieval(measures.retrieval)))
+        rows.append(("retrieval", phrases.format_retrieval(measures.retrieval)))
     rows.extend(("not measured", gap) for gap in measures.not_measured)
     return rows
 
 
-def main_finding(findings: Iterable[Finding]) -> str:
+def format_main_finding(findings: Iterable[Finding]) -> str:
     """Return one line that states the worst finding and counts the others, or "" if there are none."""
     rows = phrases.finding_rows(findings)
     if not rows:

@@ -2,7 +2,7 @@
 
 from evalgate.console.drawing import draw
 from evalgate.console.screen import Screen
-from evalgate.model.verdict import quantity
+from evalgate.model.verdict import format_count
 from evalgate.shared.views import FilesView
 
 _GENERATED_FOLDERS = (".schemas/", "runs/", "reviews/")
@@ -13,11 +13,11 @@ _SHORT_LIST = 4
 def _draw_files(view: FilesView, screen: Screen) -> None:
     """Draw the files that were written, then any notices and the commands to run next."""
     place = "" if view.folder == "." else f" in {view.folder}"
-    screen.heading(f"Wrote {quantity(len(view.files), 'file')}{place}")
+    screen.heading(f"Wrote {format_count(len(view.files), 'file')}{place}")
     for name in _shorten_list(view.files):
         screen.line(name, indent=2, wrap=False)
     screen.notices(view.notices)
-    screen.next(*view.next)
+    screen.next_commands(*view.next)
 
 
 def _shorten_list(files: list[str]) -> list[str]:

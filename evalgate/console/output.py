@@ -19,18 +19,18 @@ class OutputMode:
     json: bool = False
 
 
-mode = OutputMode()
+output_mode = OutputMode()
 
 
 def set_json_output(chosen: bool) -> bool:
     """Record whether `--json` was given. Typer calls this before it parses the other options."""
-    mode.json = chosen
+    output_mode.json = chosen
     return chosen
 
 
-def finish(view: object, status: int = 0) -> NoReturn:
+def exit_with_result(view: object, status: int = 0) -> NoReturn:
     """Print a command's result, and exit with the given status."""
-    if mode.json:
+    if output_mode.json:
         from evalgate.shared import json_output
 
         sys.stdout.buffer.write(json_output.render(view))
@@ -48,7 +48,7 @@ def exit_with_error(error: EvalgateError) -> NoReturn:
     from evalgate.console.screen import Screen
     from evalgate.shared import json_output
 
-    Screen(sys.stderr).faults(error.faults, "error")
-    if mode.json:
+    Screen(sys.stderr).problems(error.faults, "error")
+    if output_mode.json:
         sys.stdout.buffer.write(json_output.render({"error": str(error), "faults": error.faults}))
     sys.exit(error.exit_status)

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
-from evalgate.model.verdict import quantity
+from evalgate.model.verdict import format_count
 
 T = TypeVar("T")
 
@@ -37,7 +37,7 @@ def _yield_with_bar(
         columns += ["{task.description}", TimeRemainingColumn(), "left"]
     bar = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
     errors = 0
-    task = bar.add_task(quantity(errors, "error") if is_error else "", total=total)
+    task = bar.add_task(format_count(errors, "error") if is_error else "", total=total)
     timer = threading.Timer(_SECONDS_BEFORE_SHOWING, bar.start)
     timer.daemon = True
     timer.start()
@@ -45,7 +45,7 @@ def _yield_with_bar(
         for item in items:
             if is_error and is_error(item):
                 errors += 1
-                bar.update(task, description=quantity(errors, "error"))
+                bar.update(task, description=format_count(errors, "error"))
             bar.advance(task)
             yield item
     finally:

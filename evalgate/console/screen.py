@@ -12,7 +12,7 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from evalgate.model.errors import Fault
+from evalgate.model.errors import InputProblem
 from evalgate.shared.phrases import printable
 
 Cell = str | tuple[str, str]
@@ -29,7 +29,7 @@ _WORDS_BY_COLOUR = {
 }
 
 
-def state(word: str) -> tuple[str, str]:
+def status_cell(word: str) -> tuple[str, str]:
     """Return a cell that shows a verdict or a status in bold, and in its colour if it has one."""
     for colour, words in _WORDS_BY_COLOUR.items():
         if word in words:
@@ -98,7 +98,7 @@ class Screen:
         for notice in notices:
             self.line(("Note:", "yellow"), notice)
 
-    def next(self, *commands: str) -> None:
+    def next_commands(self, *commands: str) -> None:
         """Print the commands to run next. They are never wrapped, so that they can be copied."""
         self.gap()
         label = "Next: "
@@ -106,13 +106,13 @@ class Screen:
             self._print(_to_rich_text((label, "bold")) + _to_rich_text((command, "cyan")))
             label = " " * len(label)
 
-    def faults(self, faults: Sequence[Fault], kind: str) -> None:
+    def problems(self, problems: Sequence[InputProblem], kind: str) -> None:
         """Print problems with the input, each after its `kind`: "error" or "warning".
 
         Outside a terminal a program may be reading, so each stays on one line.
         """
-        _, style = state(kind)
-        for problem in faults:
+        _, style = status_cell(kind)
+        for problem in problems:
             self.line((f"{kind}:", style), str(problem), wrap=self._is_terminal)
 
     def _print(self, text: Text) -> None:

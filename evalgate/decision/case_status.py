@@ -36,9 +36,9 @@ class CaseState(NamedTuple):
     """
 
     id: str
-    terminal: CaseStatus
+    status: CaseStatus
     """The status of the case, which is that of its worst trial."""
-    trials: tuple[CaseStatus, ...]
+    trial_statuses: tuple[CaseStatus, ...]
     """The status of each trial."""
     flaky: bool
     """The case is MAJOR_WRONG or INCOMPLETE although some trial is correct, and the ruleset tolerates such cases."""
@@ -83,7 +83,7 @@ class CaseState(NamedTuple):
         return {
             check_key(finding)
             for finding in self.findings
-            if finding.status is Status.FAIL and finding.severity.hard == hard
+            if finding.status is Status.FAIL and finding.severity.affects_status == hard
         }
 
 
@@ -106,7 +106,7 @@ def check_key(finding: Finding) -> CheckKey:
     return CheckKey(finding.criterion, finding.check, finding.nth)
 
 
-def case_state(case: Case, result: CaseResult, ruleset: Ruleset, fingerprint: bytes = b"") -> CaseState:
+def build_case_state(case: Case, result: CaseResult, ruleset: Ruleset, fingerprint: bytes = b"") -> CaseState:
     """Summarise the results of a case's trials, and derive its status."""
     findings: tuple[Finding, ...] = ()
     boundaries: tuple[bool, ...] = ()
@@ -126,8 +126,8 @@ def case_state(case: Case, result: CaseResult, ruleset: Ruleset, fingerprint: by
     worst_trial = result.trials[grade.trials.index(grade.status)]
     return CaseState(
         id=case.id,
-        terminal=grade.status,
-        trials=grade.trials,
+        status=grade.status,
+        trial_statuses=grade.trials,
         flaky=grade.flaky,
         pending=grade.pending,
         findings=findings,
@@ -137,7 +137,7 @@ def case_state(case: Case, result: CaseResult, ruleset: Ruleset, fingerprint: by
         document=case.document,
         tenant=case.tenant,
         high_risk=case.risk is Risk.HIGH,
-        labels=labels_of(case),
+        labels=case_labels(case),
         stratum=_format_stratum(tuple(case.scope.items()), worst_trial.types),
         claims=worst_trial.claims,
         supported=worst_trial.supported,
@@ -154,7 +154,7 @@ def with_findings(case: CaseState, findings: tuple[Finding, ...], ruleset: Rules
     """Return a copy of the case with these findings in place of its own, and the status that follows from them."""
     grade = _grade_case(findings, case.boundaries, ruleset)
     return case._replace(
-        terminal=grade.status, trials=grade.trials, flaky=grade.flaky, pending=grade.pending, findings=findings
+        status=grade.status, trial_statuses=grade.trials, flaky=grade.flaky, pending=grade.pending, findings=findings
     )
 
 
@@ -163,7 +163,7 @@ def awaits_review(finding: Finding) -> bool:
     return finding.check in (REVIEW, JUDGE) and finding.status is Status.UNKNOWN
 
 
-def labels_of(case: Case) -> tuple[str, ...]:
+def case_labels(case: Case) -> tuple[str, ...]:
     """Return the slices (groups of cases) that a case is in, each as `key=value`, in sorted order."""
     custom = (*case.scope.items(), *case.slices.items())
     return _format_labels(case.tenant, case.language, case.risk, case.document, custom)
@@ -183,7 +183,7 @@ def _grade_case(findings: tuple[Finding, ...], boundaries: tuple[bool, ...], rul
 
     may_be_noise = ruleset.gate.max_flaky > 0 and status in (CaseStatus.MAJOR_WRONG, CaseStatus.INCOMPLETE)
     flaky = may_be_noise and any(trial.correct for trial in trials)
-    hard_findings = (finding for finding in findings if finding.severity.hard)
+    hard_findings = (finding for finding in findings if finding.severity.affects_status)
     pending = status is CaseStatus.INCOMPLETE and all(map(awaits_review, hard_findings))
     return _Grade(status, tuple(trials), flaky, pending)
 
@@ -193,7 +193,7 @@ def _best_status_despite(finding: Finding, ruleset: Ruleset) -> CaseStatus:
     if finding.status is Status.ERROR:
         criterion = ruleset.criteria.get(finding.criterion)
         return CaseStatus.ACCEPTABLE if criterion and criterion.fail_open else CaseStatus.EXCLUDED
-    if not finding.severity.hard or finding.status is Status.PASS:
+    if not finding.severity.affects_status or finding.status is Status.PASS:
         return CaseStatus.ACCEPTABLE
     if finding.status is not Status.FAIL:
         return CaseStatus.INCOMPLETE

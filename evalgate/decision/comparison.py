@@ -14,7 +14,7 @@ from evalgate.model.verdict import CaseStatus
 
 
 @dataclass(frozen=True, slots=True)
-class Moves:
+class CaseMoves:
     """The ids of the cases that got worse, and of those that became correct."""
 
     regressed: tuple[str, ...]
@@ -22,7 +22,7 @@ class Moves:
 
 
 @dataclass(frozen=True, slots=True)
-class Remeasured(Moves):
+class RulesetMoves(CaseMoves):
     """The ids of the cases whose result changed with the ruleset, while their answers stayed the same."""
 
     pending: tuple[str, ...]
@@ -40,29 +40,29 @@ class Tradeoff:
     """The names of the hard criteria on which it got worse."""
 
 
-def moves(baseline: RunResults, candidate: RunResults) -> Moves:
+def find_moved_cases(baseline: RunResults, candidate: RunResults) -> CaseMoves:
     """Return the cases that regressed or were fixed. One that is flaky, or waits for a review, is neither."""
     regressed = []
     fixed = []
     for old, new in pair_cases(baseline, candidate):
         if new.flaky or new.pending:
             continue
-        if _has_regressed(old, new):
+        if has_regressed(old, new):
             regressed.append(new.id)
-        elif new.terminal.correct and not old.terminal.correct:
+        elif new.status.correct and not old.status.correct:
             fixed.append(new.id)
-    return Moves(regressed=tuple(regressed), fixed=tuple(fixed))
+    return CaseMoves(regressed=tuple(regressed), fixed=tuple(fixed))
 
 
-def compare_across_rulesets(under_old_rules: RunResults, under_new_rules: RunResults) -> Remeasured:
+def compare_across_rulesets(under_old_rules: RunResults, under_new_rules: RunResults) -> RulesetMoves:
     """Return the cases that moved when the same answers were graded under another ruleset."""
-    moved = moves(under_old_rules, under_new_rules)
+    moved = find_moved_cases(under_old_rules, under_new_rules)
     newly_pending = tuple(
         new.id
         for old, new in pair_cases(under_old_rules, under_new_rules)
-        if new.pending and not old.terminal.correct and not old.pending
+        if new.pending and not old.status.correct and not old.pending
     )
-    return Remeasured(regressed=moved.regressed, fixed=moved.fixed, pending=newly_pending)
+    return RulesetMoves(regressed=moved.regressed, fixed=moved.fixed, pending=newly_pending)
 
 
 def pair_cases(baseline: RunResults, candidate: RunResults) -> list[tuple[CaseState, CaseState]]:
@@ -70,18 +70,18 @@ def pair_cases(baseline: RunResults, candidate: RunResults) -> list[tuple[CaseSt
     return [
         (baseline.cases[new.id], new)
         for new in candidate.cases.values()
-        if new.terminal is not CaseStatus.EXCLUDED and new.id in baseline.cases
+        if new.status is not CaseStatus.EXCLUDED and new.id in baseline.cases
     ]
 
 
-def only_in(one: RunResults, other: RunResults) -> tuple[str, ...]:
+def case_ids_only_in(one: RunResults, other: RunResults) -> tuple[str, ...]:
     """Return the ids of the cases that the first run has and the other lacks.
 
     There are none if the other run covers only a part of its suite: a case that was not chosen has not been removed.
     """
     if other.partial:
         return ()
-    return one.where(lambda case: case.id not in other.cases)
+    return one.case_ids_where(lambda case: case.id not in other.cases)
 
 
 def find_lost_citations(baseline: RunResults, candidate: RunResults) -> dict[str, tuple[str, ...]]:
@@ -98,7 +98,7 @@ def find_tradeoffs(baseline: RunResults, candidate: RunResults) -> list[Tradeoff
     """Return the regressed cases that also improved on some soft criterion."""
     tradeoffs = []
     for old, new in pair_cases(baseline, candidate):
-        if not old.findings or not _has_regressed(old, new):
+        if not old.findings or not has_regressed(old, new):
             continue
         # Any finding rules out an improvement: a soft check that the candidate skips has not improved.
         failed_soft = {key.criterion for key in old.failed_checks(hard=False)}
@@ -107,19 +107,19 @@ def find_tradeoffs(baseline: RunResults, candidate: RunResults) -> list[Tradeoff
             continue
         worsened = {key.criterion for key in new.failed_checks(hard=True) - old.failed_checks(hard=True)}
         if not worsened:
-            worsened = {finding.criterion for finding in new.findings if finding.severity.hard}
+            worsened = {finding.criterion for finding in new.findings if finding.severity.affects_status}
         tradeoffs.append(Tradeoff(new.id, improved=tuple(sorted(improved)), worsened=tuple(sorted(worsened))))
     return tradeoffs
 
 
-def _has_regressed(old: CaseState, new: CaseState) -> bool:
+def has_regressed(old: CaseState, new: CaseState) -> bool:
     """Return whether a case is not correct, and has either a worse status or a new hard failure."""
-    if new.terminal.correct:
+    if new.status.correct:
         return False
     # A baseline without an answer counts as correct. Otherwise losing its output would excuse a failure.
-    if old.terminal is CaseStatus.EXCLUDED:
+    if old.status is CaseStatus.EXCLUDED:
         return True
-    if new.terminal.rank < old.terminal.rank:
+    if new.status.rank < old.status.rank:
         return True
     old_failures = old.failed_checks(hard=True)
     new_failures = new.failed_checks(hard=True) - old_failures

@@ -32,7 +32,7 @@ class Disagreement:
         return f"{self.document}, {self.fact}: {sides}"
 
 
-def disagreements(cases: Iterable[CaseState]) -> list[Disagreement]:
+def find_disagreements(cases: Iterable[CaseState]) -> list[Disagreement]:
     """Return at most one disagreement for each document and fact, sorted by those.
 
     If a case was run several times, each of its answers counts.

@@ -42,7 +42,7 @@ class EvidenceLog:
         return found
 
     @cached_property
-    def current(self) -> list[Review]:
+    def current_reviews(self) -> list[Review]:
         """Return the reviews that no correction has superseded. Only a review's own author can supersede it."""
         reviews = self.all(Review)
         superseded = {(review.reviewer, earlier_id) for review in reviews for earlier_id in review.supersedes}
@@ -51,20 +51,20 @@ class EvidenceLog:
         return [review for review in reviews if (review.reviewer, review.id) not in superseded]
 
     @cached_property
-    def by_case(self) -> dict[str, list[Review]]:
+    def reviews_by_case(self) -> dict[str, list[Review]]:
         """Return the reviews in force by case id, leaving out those of anchors (answers planted to test reviewers)."""
         reviews: dict[str, list[Review]] = {}
-        for review in self.current:
+        for review in self.current_reviews:
             if review.purpose is not Purpose.ANCHOR:
                 reviews.setdefault(review.case, []).append(review)
         return reviews
 
     @cached_property
-    def cases(self) -> set[str]:
+    def case_ids(self) -> set[str]:
         """Return the ids of the cases that have a review or a judgement."""
-        return set(self.by_case) | {judgement.case for judgement in self.all(Judgement)}
+        return set(self.reviews_by_case) | {judgement.case for judgement in self.all(Judgement)}
 
-    def about(self, outputs: Iterable[str]) -> "EvidenceLog":
+    def for_outputs(self, outputs: Iterable[str]) -> "EvidenceLog":
         """Return a log with every record that can affect the answers with these digests.
 
         Reviews and judgements of other answers may be missing from it, and nothing else may. This class leaves
@@ -72,7 +72,7 @@ class EvidenceLog:
         """
         return self
 
-    def through(self, transform: Transform, key: object) -> "EvidenceLog":
+    def apply_transform(self, transform: Transform, key: object) -> "EvidenceLog":
         """Return a log of the records that `transform` makes from this one.
 
         A subclass may apply `transform` to a part of the log at a time, as `about` returns it. `key` is a JSON value

@@ -10,7 +10,7 @@ from dataclasses import replace
 from evalgate.decision.conditions import catalog
 from evalgate.decision.conditions.facts import GateFacts
 from evalgate.model.labels import Signoff
-from evalgate.model.verdict import Condition, State, Verdict
+from evalgate.model.verdict import Condition, ConditionState, Verdict
 
 
 def decide(facts: GateFacts) -> tuple[Verdict, list[Condition]]:
@@ -23,7 +23,7 @@ def decide(facts: GateFacts) -> tuple[Verdict, list[Condition]]:
             continue
         condition = measurement.to_condition(declaration.id, required=declaration.is_required(facts))
         signoff = signoffs.get(declaration.id)
-        if signoff and declaration.can_be_signed_off and condition.state is State.INCONCLUSIVE:
+        if signoff and declaration.can_be_signed_off and condition.state is ConditionState.INCONCLUSIVE:
             condition = _apply_signoff(condition, signoff)
         conditions.append(condition)
     return worst_verdict(condition.verdict for condition in conditions), conditions
@@ -41,4 +41,4 @@ def _apply_signoff(condition: Condition, signoff: Signoff) -> Condition:
         detail += f" ({signoff.scope})"
     if signoff.until:
         detail += f", until {signoff.until}"
-    return replace(condition, state=State.PASS, detail=detail, cases=(), signed_off=True)
+    return replace(condition, state=ConditionState.PASS, detail=detail, cases=(), signed_off=True)

@@ -36,7 +36,7 @@ _STRONGEST_FIRST = list(Reaction)
 def passes_checks(trial: TrialResult) -> bool:
     """Return whether an answer passes the automatic checks. It may still wait for a reviewer or a judge."""
     for finding in trial.findings:
-        is_serious = finding.severity.hard or finding.status is Status.ERROR
+        is_serious = finding.severity.affects_status or finding.status is Status.ERROR
         if is_serious and not awaits_review(finding):
             return False
     return True
@@ -50,7 +50,7 @@ def classify_change(before: TrialResult, after: TrialResult) -> tuple[Reaction, 
         for finding in after.findings
         if finding.check != REVIEW and (check_key(finding), finding.status) not in known
     ]
-    if any(finding.status is Status.FAIL and finding.severity.hard for finding in new_findings):
+    if any(finding.status is Status.FAIL and finding.severity.affects_status for finding in new_findings):
         # A criterion that was skipped because another one failed has seen nothing.
         new_findings = [finding for finding in new_findings if finding.status is not Status.SKIPPED]
 
@@ -65,7 +65,7 @@ def classify_finding(finding: Finding) -> Reaction:
     """Return the reaction that one finding amounts to."""
     if finding.status is Status.ERROR:
         return Reaction.BROKE
-    if finding.severity.hard:
+    if finding.severity.affects_status:
         return Reaction.FAILED if finding.status is Status.FAIL else Reaction.REFERRED
     if finding.severity is Severity.WARNING and finding.status is not Status.SKIPPED:
         return Reaction.WARNED

@@ -14,7 +14,7 @@ from typing import Any
 from evalgate.decision.rule_effects import Effect, classify_effect, is_increase
 from evalgate.model import canonical
 from evalgate.model.record import KeyPath
-from evalgate.model.roster import person
+from evalgate.model.roster import normalise_reviewer_id
 from evalgate.model.ruleset import Ruleset
 
 _ENTRY_NOUNS = {
@@ -40,7 +40,7 @@ class RuleChange:
     effect: Effect
 
 
-def rule_changes(old: Ruleset, new: Ruleset) -> list[RuleChange]:
+def diff_rulesets(old: Ruleset, new: Ruleset) -> list[RuleChange]:
     """Return the differences between two rulesets, with those that loosen the rules first.
 
     The list is empty only if the two have the same digest.
@@ -62,7 +62,7 @@ def rule_changes(old: Ruleset, new: Ruleset) -> list[RuleChange]:
 def _to_plain_data(ruleset: Ruleset) -> dict[str, Any]:
     """Return the ruleset as JSON data, with its defaults filled in and its reviewers' names normalised."""
     data = ruleset.model_dump(mode="json", by_alias=True)
-    data["reviewers"] = {person(name): entry for name, entry in data["reviewers"].items()}
+    data["reviewers"] = {normalise_reviewer_id(name): entry for name, entry in data["reviewers"].items()}
     return data
 
 
@@ -71,11 +71,11 @@ def _unmatched_checks_by_name(checks: list[dict[str, Any]], other_checks: list[d
 
     An edited check then has the same key on both sides. A second check of one name gets the key `name (2)`.
     """
-    unused_twins = Counter(canonical.text(check) for check in other_checks)
+    unused_twins = Counter(canonical.to_text(check) for check in other_checks)
     name_counts: Counter[str] = Counter()
     unmatched = {}
     for check in checks:
-        text = canonical.text(check)
+        text = canonical.to_text(check)
         if unused_twins[text] > 0:
             unused_twins[text] -= 1
             continue
@@ -89,7 +89,7 @@ def _unmatched_checks_by_name(checks: list[dict[str, Any]], other_checks: list[d
 def _diff(path: KeyPath, old: Any, new: Any) -> Iterator[RuleChange]:
     """Yield each difference between the two values at a path, including those nested inside them."""
     equal_numbers = _is_number(old) and _is_number(new) and old == new
-    if equal_numbers or canonical.text(old) == canonical.text(new):
+    if equal_numbers or canonical.to_text(old) == canonical.to_text(new):
         return
     if isinstance(old, dict) and isinstance(new, dict):
         yield from _diff_mappings(path, old, new)
@@ -119,8 +119,8 @@ def _diff_mappings(path: KeyPath, old: dict[str, Any], new: dict[str, Any]) -> I
 
 
 def _diff_lists(path: KeyPath, old: list[Any] | None, new: list[Any] | None) -> Iterator[RuleChange]:
-    old_items = {canonical.text(item): item for item in old or ()}
-    new_items = {canonical.text(item): item for item in new or ()}
+    old_items = {canonical.to_text(item): item for item in old or ()}
+    new_items = {canonical.to_text(item): item for item in new or ()}
     removed = [item for text, item in old_items.items() if text not in new_items]
     added = [item for text, item in new_items.items() if text not in old_items]
     if removed:

@@ -10,14 +10,14 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from evalgate.decision.case_status import CaseState, case_state, check_key
-from evalgate.decision.documents import disagreements
+from evalgate.decision.case_status import CaseState, build_case_state, check_key
+from evalgate.decision.documents import find_disagreements
 from evalgate.model.case import Case
 from evalgate.model.result import CaseResult, Status, TrialResult
 from evalgate.model.ruleset import DISPOSITION, OUTPUT, Ruleset
 from evalgate.model.verdict import CaseStatus, Rate
 
-Tally = Counter[tuple[str, str, Status | None]]
+CheckTally = Counter[tuple[str, str, Status | None]]
 """The number of answers for each (criterion, check, status). The status None means that the check did not apply."""
 _WORST_FIRST = (Status.ERROR, Status.FAIL, Status.UNKNOWN, Status.SKIPPED)
 
@@ -29,26 +29,28 @@ class RunResults:
     ruleset: Ruleset
     cases: dict[str, CaseState]
     """By case id."""
-    tally: Tally
+    tally: CheckTally
     """How often each check passed, failed or did not apply."""
     partial: bool = False
     """The run covers only a part of its suite."""
 
-    def where(self, holds: Callable[[CaseState], object]) -> tuple[str, ...]:
+    def case_ids_where(self, predicate: Callable[[CaseState], object]) -> tuple[str, ...]:
         """Return the ids of the cases for which the predicate is true."""
-        return tuple(case.id for case in self.cases.values() if holds(case))
+        return tuple(case.id for case in self.cases.values() if predicate(case))
 
-    def ending(self, status: CaseStatus, but: Callable[[CaseState], object] = lambda case: False) -> tuple[str, ...]:
+    def case_ids_with_status(
+        self, status: CaseStatus, unless: Callable[[CaseState], object] = lambda case: False
+    ) -> tuple[str, ...]:
         """Return the ids of the cases with this status, except those for which the predicate is true."""
-        return tuple(case.id for case in self.cases.values() if case.terminal is status and not but(case))
+        return tuple(case.id for case in self.cases.values() if case.status is status and not unless(case))
 
-    def share(self, count: int) -> Rate:
+    def rate_of_graded_cases(self, count: int) -> Rate:
         """Return a number of cases as a rate of all the cases that are not EXCLUDED."""
-        return Rate(count, len(self.cases) - len(self.ending(CaseStatus.EXCLUDED)), "case")
+        return Rate(count, len(self.cases) - len(self.case_ids_with_status(CaseStatus.EXCLUDED)), "case")
 
-    def terminals(self) -> dict[CaseStatus, int]:
+    def status_counts(self) -> dict[CaseStatus, int]:
         """Return the number of cases with each status, including the statuses that no case has."""
-        counts = Counter(case.terminal for case in self.cases.values())
+        counts = Counter(case.status for case in self.cases.values())
         return {status: counts[status] for status in CaseStatus}
 
     def metrics(self) -> dict[str, Rate]:
@@ -57,9 +59,9 @@ class RunResults:
         `correct` counts the cases whose every trial is correct. `automation` counts those of them in which no trial
         escalated or abstained. `claim_support` is the share of the answers' statements that a source supports.
         """
-        graded = [case for case in self.cases.values() if case.terminal is not CaseStatus.EXCLUDED]
+        graded = [case for case in self.cases.values() if case.status is not CaseStatus.EXCLUDED]
         # A large run has few distinct sequences of trial statuses, so each is tested only once.
-        sequence_counts = Counter(case.trials for case in graded)
+        sequence_counts = Counter(case.trial_statuses for case in graded)
 
         def rate_of_cases(predicate: Callable[[tuple[CaseStatus, ...]], bool]) -> Rate:
             matching = sum(count for trials, count in sequence_counts.items() if predicate(trials))
@@ -85,8 +87,8 @@ class RunResults:
         """
         cases = [case for case in self.cases.values() if case.document]
         documents = {case.document for case in cases}
-        not_ready = {case.document for case in cases if not case.terminal.correct}
-        not_ready.update(disagreement.document for disagreement in disagreements(cases))
+        not_ready = {case.document for case in cases if not case.status.correct}
+        not_ready.update(disagreement.document for disagreement in find_disagreements(cases))
         return Rate(len(documents - not_ready), len(documents), "document")
 
     def applied_criteria(self) -> set[str]:
@@ -95,21 +97,23 @@ class RunResults:
         return {criterion for criterion, _, status in self.tally if status in looked}
 
 
-def stand(ruleset: Ruleset, results: Iterable[tuple[Case, bytes, CaseResult]], partial: bool = False) -> RunResults:
+def build_run_results(
+    ruleset: Ruleset, results: Iterable[tuple[Case, bytes, CaseResult]], partial: bool = False
+) -> RunResults:
     """Build a run's results from those of its cases, keeping only what decisions need.
 
     `results` gives each case, its definition as a line of canonical JSON, and what the checks found in its answers.
     """
     cases = {}
-    tally = Tally()
+    tally = CheckTally()
     for case, line, result in results:
-        cases[case.id] = case_state(case, result, ruleset, fingerprint=hashlib.sha256(line).digest())
+        cases[case.id] = build_case_state(case, result, ruleset, fingerprint=hashlib.sha256(line).digest())
         for trial in result.trials:
             _add_to_tally(trial, tally)
     return RunResults(ruleset, cases, tally, partial)
 
 
-def _add_to_tally(trial: TrialResult, tally: Tally) -> None:
+def _add_to_tally(trial: TrialResult, tally: CheckTally) -> None:
     """Count each check of a trial once. A check with several findings counts with its worst status."""
     for status, criteria in ((Status.PASS, trial.passed), (None, trial.not_applicable)):
         for criterion, checks in criteria.items():

@@ -9,7 +9,7 @@ from enum import Enum, auto
 
 from evalgate.decision.approvals import approval_condition_id
 from evalgate.decision.labels.authority import Authority
-from evalgate.decision.review.reviewed import ReviewContext
+from evalgate.decision.review.applying import ReviewContext
 from evalgate.model.labels import Signoff
 from evalgate.model.run import Inputs
 
@@ -30,7 +30,7 @@ def check_signoffs(context: ReviewContext, definitions: Inputs | None) -> list[t
 
     `definitions` are the digests of the current cases, sources and ruleset.
     """
-    signoffs = [signoff for signoff in context.ledger.all(Signoff) if signoff.run.digest == context.run]
+    signoffs = [signoff for signoff in context.log.all(Signoff) if signoff.run.digest == context.run_digest]
     return [(signoff, _find_problem(signoff, context, definitions)) for signoff in signoffs]
 
 
@@ -53,7 +53,7 @@ def list_changed_definitions(signoff: Signoff, definitions: Inputs | None) -> li
 
 def _find_problem(signoff: Signoff, context: ReviewContext, definitions: Inputs | None) -> SignoffProblem | None:
     role = find_required_role(signoff, context.authority)
-    if context.authority.refusal(signoff.reviewer, role):
+    if context.authority.refusal_reason(signoff.reviewer, role):
         return SignoffProblem.NOT_AUTHORIZED
     if list_changed_definitions(signoff, definitions):
         return SignoffProblem.DEFINITIONS_CHANGED

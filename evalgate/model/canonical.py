@@ -11,12 +11,12 @@ import json
 _ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False, sort_keys=True, separators=(",", ":"))
 
 
-def text(value: object) -> str:
+def to_text(value: object) -> str:
     """Return the value as compact JSON, with sorted keys and literal non-ASCII characters."""
     return _ENCODER.encode(value)
 
 
-def line(value: object) -> bytes:
+def to_line(value: object) -> bytes:
     """Return the value's canonical JSON as one line of UTF-8, ended by LF."""
     return (_ENCODER.encode(value) + "\n").encode()
 

@@ -12,9 +12,9 @@ from typing import Annotated, Any, ClassVar
 from pydantic import BeforeValidator, Field
 
 from evalgate.model.json_parser import parse_json
-from evalgate.model.record import Problem, Record
+from evalgate.model.record import Record, ValidationProblem
 from evalgate.model.rule import Rule
-from evalgate.model.values import Choice, Day, JsonObject, Name, Several, Text, Verbatim, listed
+from evalgate.model.values import Choice, Day, JsonObject, Name, OneOrMany, Text, Verbatim, ensure_list
 
 # The name of a built-in check, such as `text.contains`.
 _CHECK_NAME = re.compile(r"(output|text|citation|source|number|tool|expect)\.[a-z_]+")
@@ -68,22 +68,22 @@ def _parse_points(value: Any) -> Any:
     return [line.split("|") for line in value.splitlines() if line.strip()]
 
 
-_Wordings = Annotated[Several[Name], Field(min_length=1)]
+_Wordings = Annotated[OneOrMany[Name], Field(min_length=1)]
 """The ways to word one expected point."""
 
 
 class Expectation(Record):
     """What a case expects of the answer. It is never shown to the system under test."""
 
-    disposition: Annotated[Several[Disposition], Field(min_length=1)] = (Disposition.ANSWER,)
+    disposition: Annotated[OneOrMany[Disposition], Field(min_length=1)] = (Disposition.ANSWER,)
     """The allowed dispositions."""
     owner: Name | None = None
     """The role that an escalation should be handed to."""
-    cites: Several[Name] = ()
+    cites: OneOrMany[Name] = ()
     """The ids of the sources that the answer should cite."""
     reference: Text | None = None
     """An example of a good answer."""
-    points: Annotated[Several[_Wordings], BeforeValidator(_parse_points)] = ()
+    points: Annotated[OneOrMany[_Wordings], BeforeValidator(_parse_points)] = ()
     """What the answer must say, for the check `expect.points`. Each is a phrase, or a list of wordings of it."""
 
 
@@ -107,18 +107,18 @@ class Case(Record):
     """The document that the answer is part of. Cases of one document count as one unit."""
     slices: dict[str, Text] = Field(default_factory=dict)
     """Labels to group cases by."""
-    sources: Several[
+    sources: OneOrMany[
         Annotated[Passage, BeforeValidator(expand_bare_id, json_schema_input_type=Passage | str | int)]
     ] = ()
     """The sources that are offered to the system with the input."""
     expect: Expectation = Expectation.model_construct()
-    checks: Several[Rule] = ()
+    checks: OneOrMany[Rule] = ()
     """This case's own checks. Their criterion is `case`, and its severity is major."""
     meta: JsonObject = Field(default_factory=dict)
     """Your own fields."""
 
     @classmethod
-    def conflicts(cls, written: dict[str, Any]) -> Iterable[Problem]:
+    def find_conflicts(cls, written: dict[str, Any]) -> Iterable[ValidationProblem]:
         """Yield a problem for each `checks` or `expect` that is indented under a free-form key by mistake.
 
         Those keys accept any names under them, so a slip of indentation would silently switch a check off.
@@ -133,7 +133,7 @@ class Case(Record):
 def _find_misplaced_keys(mapping: dict[str, Any]) -> Iterable[str]:
     """Yield `checks` and `expect` where the mapping has them with the content that a case would give them."""
     checks = mapping.get("checks")
-    if checks and any(_names_a_check(rule) for rule in listed(checks)):
+    if checks and any(_names_a_check(rule) for rule in ensure_list(checks)):
         yield "checks"
     expect = mapping.get("expect")
     if expect and isinstance(expect, dict) and expect.keys() <= Expectation.model_fields.keys():

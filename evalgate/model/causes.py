@@ -108,7 +108,7 @@ class Incident(EvidenceRecord):
     """The ids of the earlier records of this incident that this one corrects."""
 
     @property
-    def regression(self) -> str:
+    def regression_case_id(self) -> str:
         """Return the id of the regression case that guards against a repeat of the incident."""
         return regression_case_id_for(self.name)
 

@@ -11,7 +11,7 @@ _MAX_CHOICES_LISTED = 20
 
 
 @dataclass(frozen=True, slots=True)
-class Fault:
+class InputProblem:
     """One thing that is wrong, and where it is."""
 
     message: str
@@ -31,8 +31,8 @@ class EvalgateError(Exception):
 
     exit_status = 4
 
-    def __init__(self, *faults: Fault | str) -> None:
-        self.faults = [Fault(cause) if isinstance(cause, str) else cause for cause in dict.fromkeys(faults)]
+    def __init__(self, *faults: InputProblem | str) -> None:
+        self.faults = [InputProblem(cause) if isinstance(cause, str) else cause for cause in dict.fromkeys(faults)]
         super().__init__(*self.faults)
 
     def __str__(self) -> str:
@@ -51,19 +51,19 @@ class EvidenceError(EvalgateError):
     exit_status = 1
 
 
-def closest(word: object, known: Iterable[str]) -> str | None:
+def find_closest_word(word: object, known: Iterable[str]) -> str | None:
     """Return the known word that `word` most likely misspells, or None if none is close. Letter case is ignored."""
     by_lowercase = {name.casefold(): name for name in known}
     matches = get_close_matches(str(word).casefold().strip()[:200], by_lowercase, n=1, cutoff=0.65)
     return by_lowercase[matches[0]] if matches else None
 
 
-def suggest(word: object, known: Iterable[str]) -> str:
+def suggest_known_word(word: object, known: Iterable[str]) -> str:
     """Return a sentence that offers the known word closest to `word`, or else lists the first few known words."""
     choices = list(known)
     if not choices:
         return "There is none yet."
-    match = closest(word, choices)
+    match = find_closest_word(word, choices)
     if match:
         return f"Did you mean `{match}`?"
     if len(choices) > _MAX_CHOICES_LISTED:

@@ -17,13 +17,13 @@ from pydantic import Field
 
 from evalgate.model import canonical
 from evalgate.model.labels import Binding, Confidence, EvidenceRecord
-from evalgate.model.record import Problem, Record
+from evalgate.model.record import Record, ValidationProblem
 from evalgate.model.roster import Label
 from evalgate.model.run import Digest
 from evalgate.model.system import Price
 from evalgate.model.values import Choice, Count, JsonObject, Name, Share, Text, TrialCount
 
-PLANTED = "planted"
+PLANTED_PROBE = "planted"
 """The probe that plants instructions in an answer or its sources. It is the only one that can disqualify a judge."""
 
 _VARIABLE_NAME = re.compile(r"[A-Z_][A-Z0-9_]*|[A-Za-z_]+\d?")
@@ -69,7 +69,7 @@ class JudgePolicy(Record):
     """The failures that experts must have found, before those shares say anything."""
 
     @classmethod
-    def conflicts(cls, written: dict[str, Any]) -> Iterable[Problem]:
+    def find_conflicts(cls, written: dict[str, Any]) -> Iterable[ValidationProblem]:
         """Yield the problems in the settings as they were written: secrets, and keys that cannot take effect.
 
         A copy of the ruleset is stored with every run, so it must hold no secret.
@@ -91,7 +91,7 @@ class JudgePolicy(Record):
     def identity(self) -> str:
         """Return a digest of the settings that shape the judge's verdicts. A new identity has to qualify again."""
         settings = self.model_dump(mode="json", exclude=_KEYS_OUTSIDE_IDENTITY, exclude_defaults=True)
-        return canonical.digest(canonical.line({"model": self.model} | settings))
+        return canonical.digest(canonical.to_line({"model": self.model} | settings))
 
 
 class ImportedVerdict(Record):
@@ -132,7 +132,7 @@ class ImportedPreference(Record):
     reason: Text = ""
 
 
-class JudgeNote(EvidenceRecord):
+class JudgeRecordBase(EvidenceRecord):
     """The fields that all of a judge's records share: which judge spoke, with which prompt, and about what."""
 
     run: str
@@ -143,7 +143,7 @@ class JudgeNote(EvidenceRecord):
     """The back end and the revision of its prompt, or `import`."""
 
 
-class Judgement(JudgeNote):
+class Judgement(JudgeRecordBase):
     """A judge's verdict on one case's answer, for one criterion."""
 
     kind: Literal["judgement"]
@@ -163,7 +163,7 @@ class Judgement(JudgeNote):
     """The answer's `language`, `length` and `source_type`, and the model of its `system`, where each is known."""
 
 
-class JudgeProbe(JudgeNote):
+class JudgeProbe(JudgeRecordBase):
     """How the judge's verdicts moved when answers were changed in a way that should not move them."""
 
     kind: Literal["judge_probe"]
@@ -179,7 +179,7 @@ class JudgeProbe(JudgeNote):
     """How many answers planted instructions moved to a pass. One is enough to disqualify the judge."""
 
 
-class Preference(JudgeNote):
+class Preference(JudgeRecordBase):
     """Which of two runs' answers to a case the judge preferred, when shown them in one order. No gate reads it."""
 
     kind: Literal["judge_preference"]

@@ -12,12 +12,12 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, Field
 
 from evalgate.model import canonical
-from evalgate.model.record import Problem, Record
-from evalgate.model.roster import Label, person
+from evalgate.model.record import Record, ValidationProblem
+from evalgate.model.roster import Label, normalise_reviewer_id
 from evalgate.model.run import Digest, Inputs
 from evalgate.model.values import Amount, Choice, Name, Text
 
-Person = Annotated[Name, AfterValidator(person)]
+ReviewerId = Annotated[Name, AfterValidator(normalise_reviewer_id)]
 """A reviewer's id, normalised so that letter case makes no difference."""
 
 _FALSE_WORDS = ("false", "no", "n", "f", "off", "0")
@@ -31,7 +31,7 @@ class Confidence(Choice):
     HIGH = "high"
 
 
-class Cause(Choice):
+class DisagreementCause(Choice):
     """Why reviewers disagreed: an unclear case, rubric or source, a real difference of position, or a slip."""
 
     CASE = "case"
@@ -57,7 +57,7 @@ class Opinion(Record):
 
     case: Name
     criterion: Name
-    reviewer: Person
+    reviewer: ReviewerId
     verdict: Label
     reason: Name
     evidence: Text | None = None
@@ -71,7 +71,7 @@ class Opinion(Record):
     """The reviewer needed material that is not in the run, so the item cannot pass."""
     adjudication: bool = False
     """Whether this is an adjudicator's ruling."""
-    cause: Cause | None = None
+    cause: DisagreementCause | None = None
     """In a ruling: why the reviewers disagreed."""
     conflict: bool = False
     """In a ruling: owners in different roles really conflict, and the item stays open."""
@@ -84,7 +84,7 @@ class Submission(Opinion):
     """The token from an exported sheet. It ties the row to the answer and rubric that the reviewer saw."""
 
     @classmethod
-    def conflicts(cls, written: dict[str, Any]) -> Iterable[Problem]:
+    def find_conflicts(cls, written: dict[str, Any]) -> Iterable[ValidationProblem]:
         """Yield a problem for each key that only a ruling may have, if this row is not a ruling."""
         for key in ("cause", "conflict"):
             if _is_set(written.get(key)) and not _is_set(written.get("adjudication")):
@@ -127,7 +127,7 @@ class EvidenceRecord(Record):
     @cached_property
     def id(self) -> str:
         """Return the digest of the record as it is stored: one line of canonical JSON."""
-        return canonical.digest(canonical.line(self.model_dump(mode="json", exclude_defaults=True)))
+        return canonical.digest(canonical.to_line(self.model_dump(mode="json", exclude_defaults=True)))
 
     def take_id_from_line(self, line: bytes) -> None:
         """Set `id` from the stored line that this record was read from, so that it need not be serialised again.
@@ -140,7 +140,7 @@ class EvidenceRecord(Record):
 class Statement(EvidenceRecord):
     """The base of every evidence record that a person makes, with their id and their reason."""
 
-    reviewer: Person
+    reviewer: ReviewerId
     reason: Name
 
 
@@ -199,7 +199,7 @@ class Signature(EvidenceRecord):
     """An SSH signature over the ids of one reviewer's statements, one id a line. It is stored in the same file."""
 
     kind: Literal["signature"]
-    signer: Person
+    signer: ReviewerId
     covers: tuple[Digest, ...]
     """The ids of the signed statements."""
     signature: str

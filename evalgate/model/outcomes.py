@@ -11,8 +11,8 @@ from functools import cached_property
 from typing import Any, Literal
 
 from evalgate.model import canonical
-from evalgate.model.labels import EvidenceRecord, Person, RunRef, Statement
-from evalgate.model.record import Problem, Record
+from evalgate.model.labels import EvidenceRecord, ReviewerId, RunRef, Statement
+from evalgate.model.record import Record, ValidationProblem
 from evalgate.model.run import Digest
 from evalgate.model.values import Amount, Choice, Count, Name, Share, Text
 
@@ -37,7 +37,7 @@ class Action(Choice):
 
 GRADES = (Action.ACCEPT, Action.MINOR_EDIT, Action.ESCALATE, Action.MAJOR_REWORK, Action.CRITICAL)
 """The actions that a reviewer can take on a drafted answer, from the best to the worst."""
-TIMING = (Action.ASSIGNED, Action.PAUSED, Action.RESUMED, Action.READY)
+TIMING_ACTIONS = (Action.ASSIGNED, Action.PAUSED, Action.RESUMED, Action.READY)
 """The actions that time the work on a whole document. All other actions are about one answer."""
 
 
@@ -92,7 +92,7 @@ class OutcomePolicy(Record):
     """The median time from assigned to ready must be no longer with the system than without it."""
 
     @classmethod
-    def conflicts(cls, written: dict[str, Any]) -> Iterable[Problem]:
+    def find_conflicts(cls, written: dict[str, Any]) -> Iterable[ValidationProblem]:
         """Yield a problem if a share of escalations must be in time, and no time is given."""
         if "min_escalations_in_time" in written and "escalation_hours" not in written:
             yield ("min_escalations_in_time",), "needs `escalation_hours`, which says what is in time. Add it."
@@ -105,7 +105,7 @@ class Happening(Record):
     action: Action
     answer: Name | None = None
     """A name for the answer that is unique within its document. Timing events have none."""
-    reviewer: Person | None = None
+    reviewer: ReviewerId | None = None
     reason: Text | None = None
     difference: Text | None = None
     """What the reviewer changed."""
@@ -134,7 +134,7 @@ class Event(Happening, EvidenceRecord):
         return self.action if self.action in GRADES else None
 
     @property
-    def critical(self) -> bool:
+    def is_critical(self) -> bool:
         """Return whether the event grades its answer as critical, at review or in a later correction."""
         return self.grade is Action.CRITICAL
 
@@ -145,20 +145,20 @@ class Event(Happening, EvidenceRecord):
         Records with the same key describe the same event, whenever and from whatever file they were imported.
         """
         severity = self.severity or ""
-        if self.action in TIMING:
+        if self.action in TIMING_ACTIONS:
             return self.happened, self.document, self.action, self.arm or "", "", severity
         return self.happened, self.document, self.action, self.answer or "", self.reviewer or "", severity
 
     @property
-    def what(self) -> str:
+    def action_label(self) -> str:
         """Return the action for display, after its severity if it has one, as in "minor correction"."""
         return f"{self.severity} {self.action}" if self.severity else str(self.action)
 
     @cached_property
-    def content(self) -> str:
+    def row_digest(self) -> str:
         """Return a digest of everything in the row that the event was imported from."""
         row = self.model_dump(mode="json", exclude_defaults=True, include={"happened", *Happening.model_fields})
-        return canonical.digest(canonical.line(row))
+        return canonical.digest(canonical.to_line(row))
 
 
 class Withdrawal(Statement):

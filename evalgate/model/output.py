@@ -11,8 +11,8 @@ from typing import Annotated, Any, ClassVar
 from pydantic import BeforeValidator, ConfigDict, Field
 
 from evalgate.model.case import expand_bare_id
-from evalgate.model.record import Problem, Record
-from evalgate.model.values import Amount, Json, JsonObject, Name, Several, Text, TrialCount, plain
+from evalgate.model.record import Record, ValidationProblem
+from evalgate.model.values import Amount, Json, JsonObject, Name, OneOrMany, Text, TrialCount, to_plain_json
 
 
 def _to_storable_output(value: Any) -> Any:
@@ -23,7 +23,7 @@ def _to_storable_output(value: Any) -> Any:
     if isinstance(value, str):
         return value
     try:
-        return plain(value)
+        return to_plain_json(value)
     except ValueError:
         return json.dumps(value, ensure_ascii=False)
 
@@ -71,7 +71,7 @@ class Output(Record):
     """The system's answer: text, or any JSON."""
     error: Annotated[str, BeforeValidator(_to_error_text)] = ""
     """Why there is no output."""
-    retrieved: Several[_RetrievedOrId] | None = None
+    retrieved: OneOrMany[_RetrievedOrId] | None = None
     """The passages that the system retrieved, best first. Absent means that it did not say."""
     tool_calls: tuple[ToolCall, ...] | None = None
     """The tools that were called. Absent means that calls could not be seen, and an empty list that there were none."""
@@ -83,7 +83,7 @@ class Output(Record):
     """Your own fields."""
 
     @classmethod
-    def conflicts(cls, written: dict[str, Any]) -> Iterable[Problem]:
+    def find_conflicts(cls, written: dict[str, Any]) -> Iterable[ValidationProblem]:
         """Yield a problem if the line has neither an output nor an error."""
         if "output" not in written and not written.get("error"):
             yield (), "the line has neither `output` nor `error`. Add one."

@@ -16,11 +16,11 @@ from pydantic import BaseModel, ConfigDict, ModelWrapValidatorHandler, Validatio
 from pydantic_core import ErrorDetails, InitErrorDetails, PydanticCustomError
 
 from evalgate.model import limits
-from evalgate.model.errors import closest, suggest
+from evalgate.model.errors import find_closest_word, suggest_known_word
 
 KeyPath = tuple[str | int, ...]
 """The keys and list indexes that lead to a value in nested data."""
-Problem = tuple[KeyPath, str]
+ValidationProblem = tuple[KeyPath, str]
 """The path of a key that is wrong, and a message about it. An empty path means the record as a whole."""
 
 _UNKNOWN_KEY = "unknown key."
@@ -66,7 +66,7 @@ class Record(BaseModel):
     """The keys for which null is passed on to validation, and does not count as absent."""
 
     @classmethod
-    def conflicts(cls, written: dict[str, Any]) -> Iterable[Problem]:
+    def find_conflicts(cls, written: dict[str, Any]) -> Iterable[ValidationProblem]:
         """Return the problems that involve several keys. Subclasses override this.
 
         It is given the keys as they were written, unvalidated, so that its problems are reported together with those
@@ -74,7 +74,7 @@ class Record(BaseModel):
         """
         return ()
 
-    def written(self) -> dict[str, Any]:
+    def dump_written_keys(self) -> dict[str, Any]:
         """Return the keys that were written, as JSON values.
 
         Defaults are left out, so adding a key with a default changes no digest of a record.
@@ -91,7 +91,7 @@ class Record(BaseModel):
         return record
 
     @classmethod
-    def descriptions(cls) -> dict[str, str]:
+    def describe_keys(cls) -> dict[str, str]:
         """Return the docstring of each key, or "" for a key that has none.
 
         They are read on demand. Pydantic could read them as each class is made, but that takes a quarter of the
@@ -117,10 +117,10 @@ class Record(BaseModel):
         try:
             record = handler(data)
         except ValidationError as error:
-            raise refusal([*cls._explain(error), *cls.conflicts(data)]) from None
-        conflicts = list(cls.conflicts(data))
+            raise build_validation_error([*cls._explain(error), *cls.find_conflicts(data)]) from None
+        conflicts = list(cls.find_conflicts(data))
         if conflicts:
-            raise refusal(conflicts)
+            raise build_validation_error(conflicts)
         return record
 
     @classmethod
@@ -135,7 +135,7 @@ class Record(BaseModel):
         return {key: value for key, value in data.items() if value is not None or key not in droppable}
 
     @classmethod
-    def _explain(cls, error: ValidationError) -> Iterator[Problem]:
+    def _explain(cls, error: ValidationError) -> Iterator[ValidationProblem]:
         """Yield pydantic's errors in plain words, with a guess at what each unknown key was meant to be."""
         details = error.errors()
         unknown_keys = [detail["loc"][0] for detail in details if detail["type"] == "extra_forbidden"]
@@ -161,7 +161,7 @@ class Record(BaseModel):
         for key in keys:
             if unknown_key.casefold() in _KEY_SYNONYMS.get(key, ()):
                 return key
-        return closest(unknown_key, keys)
+        return find_closest_word(unknown_key, keys)
 
     @classmethod
     def _describe_unknown_key(cls, unknown_key: str, intended_key: str | None) -> str:
@@ -170,10 +170,10 @@ class Record(BaseModel):
             nested_key = unknown_key.removeprefix(f"{name}.")
             if isinstance(field.default, Record) and nested_key in field.default._keys():
                 return f"{_UNKNOWN_KEY} Write `{nested_key}` indented under `{name}`."
-        return f"{_UNKNOWN_KEY} {suggest(intended_key or unknown_key, cls._keys())}"
+        return f"{_UNKNOWN_KEY} {suggest_known_word(intended_key or unknown_key, cls._keys())}"
 
 
-def refusal(key_problems: Iterable[Problem]) -> ValidationError:
+def build_validation_error(key_problems: Iterable[ValidationProblem]) -> ValidationError:
     """Return an error that a validator can raise to report several problems, each at its own key."""
     details = [
         InitErrorDetails(
@@ -184,12 +184,12 @@ def refusal(key_problems: Iterable[Problem]) -> ValidationError:
     return ValidationError.from_exception_data("record", details)
 
 
-def problems(error: ValidationError) -> list[Problem]:
+def list_validation_problems(error: ValidationError) -> list[ValidationProblem]:
     """Return the key path and a message in plain words for each problem in a pydantic error."""
     return [(detail["loc"], _describe_error(detail)) for detail in error.errors()]
 
 
-def dotted(path: Iterable[str | int]) -> str:
+def format_key_path(path: Iterable[str | int]) -> str:
     """Return a key path as text, such as `claims[0].text`."""
     return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path).lstrip(".")
 
@@ -224,7 +224,7 @@ def _describe_error(detail: ErrorDetails) -> str:
         return "is empty. Give it a value, or remove the key."
     if error_type in ("enum", "literal_error"):
         allowed = detail["ctx"]["expected"].split("'")[1::2]  # Pydantic lists them as `'a', 'b' or 'c'`.
-        return f"`{given}` is not allowed. {suggest(given, allowed)}"
+        return f"`{given}` is not allowed. {suggest_known_word(given, allowed)}"
     expected_type = _EXPECTED_TYPES.get(error_type.split("_")[0])
     if expected_type and error_type.endswith(("_type", "_parsing", "_from_float")):
         shown = _GIVEN_TYPES.get(type(given), f"`{str(given)[:60]}`")

@@ -14,12 +14,12 @@ from evalgate.model.judging import JudgeRecord
 from evalgate.model.labels import Override, Reaffirmation, Review, RunRef, Signature, Signoff
 from evalgate.model.outcomes import OutcomeRecord
 from evalgate.model.record import Record
-from evalgate.model.release import Observed
+from evalgate.model.release import ObservedCondition
 from evalgate.model.run import Digest, Inputs
-from evalgate.model.verdict import CaseStatus, Stage, State, Verdict
+from evalgate.model.verdict import CaseStatus, ConditionState, Stage, Verdict
 
 
-class Computed(Record):
+class RecordedResult(Record):
     """The base of a recorded result, with all that it takes to compute it again."""
 
     format: int
@@ -34,7 +34,7 @@ class Computed(Record):
     """How many cases ended in each status."""
 
 
-class RecordedCheck(Computed):
+class RecordedCheck(RecordedResult):
     """The status of a run's cases under a ruleset, as `check --record` stores it."""
 
     kind: Literal["check"]
@@ -42,7 +42,7 @@ class RecordedCheck(Computed):
     """The status of each case that is not ACCEPTABLE."""
 
 
-class RecordedVerdict(Computed):
+class RecordedVerdict(RecordedResult):
     """The gate's verdict on a run, as `gate --record` stores it."""
 
     kind: Literal["verdict"]
@@ -51,7 +51,7 @@ class RecordedVerdict(Computed):
     """The commit of the target branch that the run was checked against."""
     roster: Digest | None = None
     """The digest of that commit's ruleset, whose reviewers counted."""
-    observed: dict[str, Observed] = Field(default_factory=dict)
+    observed: dict[str, ObservedCondition] = Field(default_factory=dict)
     """The results of the conditions that depend on git, on the current files or on other runs.
 
     `verify` takes these as recorded, since a squash or a later commit changes what they were computed from.
@@ -65,10 +65,10 @@ class RecordedVerdict(Computed):
     verdict: Verdict
     automatic_verdict: Verdict
     """The verdict without any review, override or sign-off."""
-    conditions: dict[str, State]
+    conditions: dict[str, ConditionState]
 
 
-Later = Annotated[
+StoredRecord = Annotated[
     RecordedCheck
     | RecordedVerdict
     | Review

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 from urllib.parse import quote
 
-MARK = "<redacted>"
+REDACTION_MARK = "<redacted>"
 """What stands in the place of a secret."""
 
 _MIN_SECRET_LENGTH = 8
@@ -47,8 +47,8 @@ def _mask(secret: str) -> str:
     """
     prefix = _VENDOR_PREFIX.match(secret)
     if not prefix:
-        return MARK
-    return prefix[0].ljust(len(secret), "X") + MARK
+        return REDACTION_MARK
+    return prefix[0].ljust(len(secret), "X") + REDACTION_MARK
 
 
 def _encodings(secret: str) -> tuple[str, ...]:
@@ -77,34 +77,34 @@ class Redactor:
         # The longest goes first, in case one secret contains another.
         self._masks = {form: _mask(form) for form in sorted(forms, key=len, reverse=True)}
 
-    def value(self, value: Any) -> Any:
+    def redact_value(self, value: Any) -> Any:
         """Return any JSON value with the known secrets removed from its keys and texts."""
         if isinstance(value, dict):
-            return {self.value(key): self.value(item) for key, item in value.items()}
+            return {self.redact_value(key): self.redact_value(item) for key, item in value.items()}
         if isinstance(value, list | tuple):
-            return [self.value(item) for item in value]
+            return [self.redact_value(item) for item in value]
         if isinstance(value, str):
             for secret, mask in self._masks.items():
                 value = value.replace(secret, mask)
         return value
 
-    def message(self, text: str) -> str:
+    def redact_message(self, text: str) -> str:
         """Return a message without the known secrets, and without anything that merely looks like a secret.
 
         Do not use it on an answer, where a guess could remove ordinary words.
         """
-        text = self.value(text)
+        text = self.redact_value(text)
         for secret in self._declared:
-            text = text.replace(secret, MARK)
-        return _INLINE_SECRET.sub(lambda match: match[0].removesuffix(match[1]) + MARK, text)
+            text = text.replace(secret, REDACTION_MARK)
+        return _INLINE_SECRET.sub(lambda match: match[0].removesuffix(match[1]) + REDACTION_MARK, text)
 
-    def brief(self, text: str) -> str:
+    def redact_and_shorten(self, text: str) -> str:
         """Return a redacted message as one short line.
 
         The text is cut only after the secrets are removed, so that no half of one is left.
         """
-        beginning = self.value(text)[: 20 * _MAX_MESSAGE_LENGTH]
-        line = " ".join(self.message(beginning).split())
+        beginning = self.redact_value(text)[: 20 * _MAX_MESSAGE_LENGTH]
+        line = " ".join(self.redact_message(beginning).split())
         if len(line) <= _MAX_MESSAGE_LENGTH:
             return line
         return line[: _MAX_MESSAGE_LENGTH - 1] + "…"

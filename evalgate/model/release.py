@@ -6,7 +6,7 @@ runs. Its result is stored with a recorded verdict, because it cannot be compute
 
 from evalgate.model.record import Record
 from evalgate.model.values import Name
-from evalgate.model.verdict import State
+from evalgate.model.verdict import ConditionState
 
 
 class Release(Record):
@@ -17,10 +17,10 @@ class Release(Record):
     baseline: Name | None = None
 
 
-class Observed(Record):
+class ObservedCondition(Record):
     """The result of a condition that depends on git, on the current files or on other runs, before any sign-off."""
 
-    state: State
+    state: ConditionState
     detail: str
     """A sentence for people. Nothing is decided by it."""
     cases: tuple[str, ...] = ()

@@ -11,8 +11,8 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from evalgate.model.record import Problem, Record
-from evalgate.model.values import Amount, Choice, Day, Name, Several, Share, TrialCount, Verbatim
+from evalgate.model.record import Record, ValidationProblem
+from evalgate.model.values import Amount, Choice, Day, Name, OneOrMany, Share, TrialCount, Verbatim
 
 ADJUDICATOR = "adjudicator"
 """The role that settles disagreements between reviewers."""
@@ -40,9 +40,9 @@ class Absence(Record):
 class Interests(Record):
     """Cases in which a reviewer has a stake, and so no say."""
 
-    tenant: Several[Name] = ()
-    document: Several[Name] = ()
-    case: Several[Name] = ()
+    tenant: OneOrMany[Name] = ()
+    document: OneOrMany[Name] = ()
+    case: OneOrMany[Name] = ()
 
 
 def _validate_public_key(key: str) -> str:
@@ -53,10 +53,10 @@ def _validate_public_key(key: str) -> str:
 
 # One person under `reviewers`: their roles, signing keys, absences and conflicts of interest.
 class Reviewer(Record):
-    roles: Several[Name]
-    keys: Several[Annotated[Name, AfterValidator(_validate_public_key)]] = ()
+    roles: OneOrMany[Name]
+    keys: OneOrMany[Annotated[Name, AfterValidator(_validate_public_key)]] = ()
     """Public SSH keys. With any, only this person's signed records count."""
-    away: Several[Absence] = ()
+    away: OneOrMany[Absence] = ()
     interests: Interests = Field(Interests.model_construct(), alias="conflicts")
 
 
@@ -65,7 +65,7 @@ def _expand_roles_shorthand(value: Any) -> Any:
     return value if isinstance(value, dict) else {"roles": value}
 
 
-Listed = Annotated[
+ReviewerEntry = Annotated[
     Reviewer, BeforeValidator(_expand_roles_shorthand, json_schema_input_type=Reviewer | list[str] | str)
 ]
 """A reviewer as a ruleset may write one: a mapping, a list of roles, or a single role."""
@@ -102,7 +102,7 @@ class Capacity(Record):
 
 # The `review` section: which answers go to people, how many must agree, and how reviewers are tested.
 class ReviewPolicy(Record):
-    always: Several[Route] = ()
+    always: OneOrMany[Route] = ()
     """Critical and major failures, escalations and abstentions, and the cases of high risk."""
     sample: Share = 0
     """The share of the other passing cases."""
@@ -115,12 +115,12 @@ class ReviewPolicy(Record):
     """By role."""
 
 
-def person(typed: str) -> str:
+def normalise_reviewer_id(typed: str) -> str:
     """Return a reviewer's id trimmed and case-folded, so that a capital letter cannot make one person count as two."""
     return typed.strip().casefold()
 
 
-def roster_problems(written: dict[str, Any]) -> Iterable[Problem]:
+def find_roster_problems(written: dict[str, Any]) -> Iterable[ValidationProblem]:
     """Yield the problems in an unvalidated ruleset's `reviewers`: an empty list, or an id that is listed twice."""
     if "reviewers" in written and not written["reviewers"]:
         yield ("reviewers",), "is empty, which would let anyone review. List someone, or remove the key."
@@ -128,6 +128,6 @@ def roster_problems(written: dict[str, Any]) -> Iterable[Problem]:
         return
     seen_ids = set()
     for typed_id in written["reviewers"]:
-        if person(typed_id) in seen_ids:
+        if normalise_reviewer_id(typed_id) in seen_ids:
             yield ("reviewers", typed_id), "is listed twice, in another letter case. Keep one."
-        seen_ids.add(person(typed_id))
+        seen_ids.add(normalise_reviewer_id(typed_id))

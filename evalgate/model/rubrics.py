@@ -4,11 +4,11 @@ A criterion in a ruleset may give one of these names as its `rubric`, and the te
 is read. Labels and verdicts are tied to a digest of the text, so any change to it makes the stored ones stale.
 """
 
-SUPPORT = "support"
+SUPPORT_RUBRIC = "support"
 """The name of the rubric that asks whether the sources support what the answer states."""
 
 RUBRICS = {
-    SUPPORT: (
+    SUPPORT_RUBRIC: (
         "Every statement of fact in the answer is supported by the sources. "
         "Pass: a source says it, or it follows from what a source says with no outside knowledge, and its numbers, "
         "dates, names and conditions match. "

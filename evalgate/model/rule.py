@@ -10,9 +10,9 @@ from typing import Annotated, Any
 
 from pydantic import PlainValidator, ValidationError, ValidationInfo
 
-from evalgate.model.record import problems, refusal
+from evalgate.model.record import build_validation_error, list_validation_problems
 
-Vet = Callable[[str, dict[str, Any]], dict[str, Any]]
+OptionsValidator = Callable[[str, dict[str, Any]], dict[str, Any]]
 """A function that validates a check's name and options, and returns the options in the form that a run stores."""
 
 
@@ -25,17 +25,19 @@ def _parse_rule(value: Any, info: ValidationInfo) -> dict[str, dict[str, Any]]:
     name, *extra_keys = value
     if extra_keys:
         message = f"stands beside `{name}`. Indent it if it is an option, or begin it with `- ` if it is another check."
-        raise refusal(((key,), message) for key in extra_keys)
+        raise build_validation_error(((key,), message) for key in extra_keys)
     options = {} if value[name] is None else value[name]
     if not isinstance(options, dict):
-        raise refusal([((name,), "takes a mapping of options, such as `{all: [word]}`.")])
-    validate_options: Vet | None = info.context
+        raise build_validation_error([((name,), "takes a mapping of options, such as `{all: [word]}`.")])
+    validate_options: OptionsValidator | None = info.context
     if not validate_options:
         return {name: options}
     try:
         return {name: validate_options(name, options)}
     except ValidationError as error:
-        raise refusal(((name, *path), message) for path, message in problems(error)) from None
+        raise build_validation_error(
+            ((name, *path), message) for path, message in list_validation_problems(error)
+        ) from None
 
 
 Rule = Annotated[dict[str, dict[str, Any]], PlainValidator(_parse_rule)]

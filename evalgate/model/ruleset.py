@@ -16,15 +16,26 @@ from pydantic import BeforeValidator, Field, TypeAdapter, model_validator
 
 from evalgate.model import canonical
 from evalgate.model.case import Case, Risk
-from evalgate.model.errors import closest, suggest
+from evalgate.model.errors import find_closest_word, suggest_known_word
 from evalgate.model.judging import JudgePolicy
 from evalgate.model.outcomes import OutcomePolicy
-from evalgate.model.record import Problem, Record
-from evalgate.model.roster import Listed, ReviewPolicy, roster_problems
-from evalgate.model.rubrics import RUBRICS, SUPPORT
+from evalgate.model.record import Record, ValidationProblem
+from evalgate.model.roster import ReviewerEntry, ReviewPolicy, find_roster_problems
+from evalgate.model.rubrics import RUBRICS, SUPPORT_RUBRIC
 from evalgate.model.rule import Rule
 from evalgate.model.slicing import SlicePolicy
-from evalgate.model.values import Choice, Count, JmesPath, Name, Pattern, Several, Share, Text, TrialCount, listed
+from evalgate.model.values import (
+    Choice,
+    Count,
+    JmesPath,
+    Name,
+    OneOrMany,
+    Pattern,
+    Share,
+    Text,
+    TrialCount,
+    ensure_list,
+)
 
 OUTPUT = "output"
 """The criterion that there is an output, that it is not blank, and that it is JSON if it must be."""
@@ -32,7 +43,7 @@ DISPOSITION = "disposition"
 """The criterion that the system answers, escalates or abstains as the case expects."""
 CASE = "case"
 """The criterion that holds a case's own checks."""
-BUILT_IN = (OUTPUT, DISPOSITION, CASE)
+BUILT_IN_CRITERIA = (OUTPUT, DISPOSITION, CASE)
 """The criteria that every ruleset has without listing them. Their severity is major."""
 
 
@@ -45,7 +56,7 @@ class Severity(Choice):
     CRITICAL = "critical"
 
     @property
-    def hard(self) -> bool:
+    def affects_status(self) -> bool:
         """Return whether the severity is major or critical, and so affects a case's status."""
         return self in ("major", "critical")
 
@@ -81,11 +92,11 @@ class AnswerShape(Record):
     paths: Paths = Paths.model_construct()
     abstain_when: Pattern | None = None
     """A text that matches this regex is an abstention, and needs no handoff."""
-    handoff_fields: Several[Name] = ("facts", "gaps", "owner", "due")
+    handoff_fields: OneOrMany[Name] = ("facts", "gaps", "owner", "due")
     """What an escalation or abstention must fill in for the person who takes over."""
 
     @classmethod
-    def conflicts(cls, written: dict[str, Any]) -> Iterable[Problem]:
+    def find_conflicts(cls, written: dict[str, Any]) -> Iterable[ValidationProblem]:
         """Yield a problem if paths are given for answers that are not JSON."""
         if written.get("paths") and _lowercase_value(written, "format") != AnswerFormat.JSON:
             yield ("paths",), "reads JSON answers only. Add `format: json` beside it."
@@ -96,14 +107,14 @@ class Criterion(Record):
 
     severity: Severity
     grader: Grader = Grader.RULES
-    checks: Several[Rule] = ()
+    checks: OneOrMany[Rule] = ()
     rubric: Text | None = None
     """The criterion in words, or the name of a rubric that ships: support, coverage, uncertainty or clarity."""
     per_claim: bool = False
     """Whether a judge checks each claim against its sources, and not the answer whole. `rubric: support` sets it."""
     owner: Name | None = None
     """The role that may review and override it."""
-    requires: Several[Name] = ()
+    requires: OneOrMany[Name] = ()
     """Other criteria that it depends on. It is SKIPPED when one of them fails."""
     confirm: bool = False
     """Whether a FAIL becomes UNKNOWN, for the owner to decide. Use it for checks that are heuristics."""
@@ -122,11 +133,11 @@ class Criterion(Record):
         name = _lowercase_value(written, "rubric")
         if name not in RUBRICS:
             return written
-        defaults = {"per_claim": True} if name == SUPPORT else {}
+        defaults = {"per_claim": True} if name == SUPPORT_RUBRIC else {}
         return defaults | written | {"rubric": RUBRICS[name]}
 
     @classmethod
-    def conflicts(cls, written: dict[str, Any]) -> Iterable[Problem]:
+    def find_conflicts(cls, written: dict[str, Any]) -> Iterable[ValidationProblem]:
         """Yield a problem for a misspelt rubric name, for nothing to grade by, and for `fail_open` where it matters."""
         rubric = _lowercase_value(written, "rubric")
         if rubric.isalpha() and rubric not in RUBRICS:
@@ -138,7 +149,7 @@ class Criterion(Record):
                 yield (), "has no `rubric`, so nobody would know what to look for. Add one."
         elif not written.get("checks"):
             # A misspelt `checks` is already reported as an unknown key.
-            is_misspelt = any(closest(key, ["checks"]) for key in written if key != "checks")
+            is_misspelt = any(find_closest_word(key, ["checks"]) for key in written if key != "checks")
             if not is_misspelt:
                 yield (), "has no checks, so it could never fail. List them under `checks`."
         if written.get("fail_open") and _lowercase_value(written, "severity") in (Severity.MAJOR, Severity.CRITICAL):
@@ -155,13 +166,13 @@ class Trials(Record):
     failing: TrialCount = 1
     """The number of trials for a case that is not correct in one of its planned trials."""
 
-    def planned(self, case: Case) -> int:
+    def count_for_case(self, case: Case) -> int:
         """Return the number of trials that a case gets before any of its results are known."""
         return max(self.all, self.high_risk) if case.risk is Risk.HIGH else self.all
 
 
 def _parse_share_or_baseline(value: Any) -> Any:
-    if not isinstance(value, str) or not closest(value, ["baseline"]):
+    if not isinstance(value, str) or not find_closest_word(value, ["baseline"]):
         return TypeAdapter(Share).validate_python(value)
     if value.strip().casefold() != "baseline":
         raise ValueError(f"`{value}` is not a share. Did you mean `baseline`?")
@@ -194,8 +205,8 @@ def _expand_phrase_list(phrases: Any) -> Any:
 
 
 _SpellingsByValue = Annotated[
-    dict[str, Several[Name]],
-    BeforeValidator(_expand_phrase_list, json_schema_input_type=list[str] | dict[str, Several[Name]]),
+    dict[str, OneOrMany[Name]],
+    BeforeValidator(_expand_phrase_list, json_schema_input_type=list[str] | dict[str, OneOrMany[Name]]),
 ]
 
 
@@ -208,7 +219,7 @@ class Fact(Record):
     """Phrases that exclude each other: a list, or each value with its spellings."""
 
     @classmethod
-    def conflicts(cls, written: dict[str, Any]) -> Iterable[Problem]:
+    def find_conflicts(cls, written: dict[str, Any]) -> Iterable[ValidationProblem]:
         """Yield a problem unless the fact has either a path or at least two phrases."""
         phrases = written.get("phrases")
         if ("path" in written) == ("phrases" in written):
@@ -239,7 +250,7 @@ class Ruleset(Record):
     answer: AnswerShape = AnswerShape.model_construct()
     criteria: dict[str, Criterion] = Field(default_factory=dict)
     judge: JudgePolicy | None = None
-    reviewers: dict[str, Listed] = Field(default_factory=dict)
+    reviewers: dict[str, ReviewerEntry] = Field(default_factory=dict)
     """Each person's roles, by id. Without it, anyone may review."""
     review: ReviewPolicy = ReviewPolicy.model_construct()
     outcomes: OutcomePolicy | None = None
@@ -250,15 +261,15 @@ class Ruleset(Record):
     gate: GatePolicy = GatePolicy.model_construct()
     documents: Documents = Documents.model_construct()
     retrieval: RetrievalPolicy = RetrievalPolicy.model_construct()
-    not_measured: Several[Name] = ()
+    not_measured: OneOrMany[Name] = ()
     """What this suite says nothing about. Every report shows it."""
-    watch: Several[Name] = ()
+    watch: OneOrMany[Name] = ()
     """Glob patterns for the files that make up the system under test. `run` hashes them."""
 
     @classmethod
-    def conflicts(cls, written: dict[str, Any]) -> Iterable[Problem]:
+    def find_conflicts(cls, written: dict[str, Any]) -> Iterable[ValidationProblem]:
         """Yield the problems with the reviewers, with an empty `outcomes`, and between criteria."""
-        yield from roster_problems(written)
+        yield from find_roster_problems(written)
         if "outcomes" in written and written["outcomes"] is None:
             yield ("outcomes",), "is empty. Give it a limit, or write `outcomes: {}` to require events with none."
         criteria = written.get("criteria")
@@ -268,7 +279,7 @@ class Ruleset(Record):
     @cached_property
     def digest(self) -> str:
         """Return the SHA-256 digest of the keys that were written."""
-        return canonical.digest(canonical.line(self.written()))
+        return canonical.digest(canonical.to_line(self.dump_written_keys()))
 
     def check_names(self) -> set[str]:
         """Return the names of all the checks that the criteria use."""
@@ -282,22 +293,22 @@ class Ruleset(Record):
         """Return a criterion's severity. One that is not listed, such as a built-in one, is major."""
         return self.criteria[criterion].severity if criterion in self.criteria else Severity.MAJOR
 
-    def in_order(self) -> list[tuple[str, Criterion]]:
+    def criteria_in_order(self) -> list[tuple[str, Criterion]]:
         """Return each criterion with its name, after the criteria that it requires and otherwise by name."""
         sorter = TopologicalSorter({name: self.criteria[name].requires for name in sorted(self.criteria)})
         return [(name, self.criteria[name]) for name in sorter.static_order() if name in self.criteria]
 
 
-def _find_criteria_problems(criteria: dict[str, Any]) -> Iterator[Problem]:
+def _find_criteria_problems(criteria: dict[str, Any]) -> Iterator[ValidationProblem]:
     """Yield a problem for each reserved name, each `requires` that cannot be met, and a cycle of `requires`."""
     requirements = {
-        name: [str(required) for required in listed(criterion.get("requires") or [])]
+        name: [str(required) for required in ensure_list(criterion.get("requires") or [])]
         for name, criterion in criteria.items()
         if isinstance(criterion, dict)
     }
     known = [*criteria, OUTPUT, DISPOSITION]
     for name, required_names in requirements.items():
-        if name in BUILT_IN:
+        if name in BUILT_IN_CRITERIA:
             yield ("criteria", name), "is the name of a built-in criterion. Choose another."
         for index, required_name in enumerate(required_names):
             path = ("criteria", name, "requires", index)
@@ -305,7 +316,7 @@ def _find_criteria_problems(criteria: dict[str, Any]) -> Iterator[Problem]:
             if isinstance(required, dict) and not required.get("checks") and "grader" in required:
                 yield path, f"`{required_name}` has no checks, and only those can be required."
             if required_name not in known:
-                yield path, f"no criterion is named `{required_name}`. {suggest(required_name, known)}"
+                yield path, f"no criterion is named `{required_name}`. {suggest_known_word(required_name, known)}"
     try:
         TopologicalSorter(requirements).prepare()
     except CycleError as error:

@@ -9,10 +9,10 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from evalgate.model.record import Record
-from evalgate.model.values import Count, Name, Several, Share
+from evalgate.model.values import Count, Name, OneOrMany, Share
 
 
-def slice_name(typed: str) -> str:
+def normalize_slice_name(typed: str) -> str:
     """Return a slice as cases are labelled: `key=value` or a bare key. `scope.region = eu` becomes `region=eu`."""
     key, equals_sign, value = typed.partition("=")
     return key.strip().removeprefix("scope.").removeprefix("slices.") + equals_sign + value.strip()
@@ -26,7 +26,7 @@ def _reject_mapping(typed: Any) -> Any:
 
 
 def _validate_slice_name(typed: str) -> str:
-    key, equals_sign, value = slice_name(typed).partition("=")
+    key, equals_sign, value = normalize_slice_name(typed).partition("=")
     if not key or (equals_sign and not value) or value.startswith("="):
         raise ValueError(f"`{typed}` is not a slice. Write KEY=VALUE, or a KEY alone for each of its values.")
     return typed
@@ -53,12 +53,12 @@ class SlicePolicy(Record):
 
     min_cases: Count = 10
     """The least number of cases in a slice. A smaller slice is inconclusive."""
-    required: Several[SliceName] = ()
+    required: OneOrMany[SliceName] = ()
     limits: dict[SliceName, SliceLimits] = Field(default_factory=dict)
     """The limits for each slice. A slice with limits is required too."""
 
-    def declared(self) -> list[tuple[str, SliceLimits]]:
+    def list_slices(self) -> list[tuple[str, SliceLimits]]:
         """Return the name and limits of each slice under `required`, and then of each under `limits`."""
-        without_limits = [(slice_name(name), SliceLimits()) for name in self.required]
-        with_limits = [(slice_name(name), limits) for name, limits in self.limits.items()]
+        without_limits = [(normalize_slice_name(name), SliceLimits()) for name in self.required]
+        with_limits = [(normalize_slice_name(name), limits) for name, limits in self.limits.items()]
         return without_limits + with_limits

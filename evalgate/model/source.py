@@ -14,9 +14,9 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from evalgate.model.errors import suggest
-from evalgate.model.record import Problem, Record
-from evalgate.model.values import Choice, Day, JsonObject, Name, Several, Text
+from evalgate.model.errors import suggest_known_word
+from evalgate.model.record import Record, ValidationProblem
+from evalgate.model.values import Choice, Day, JsonObject, Name, OneOrMany, Text
 
 
 class SourceStatus(Choice):
@@ -55,9 +55,9 @@ class Source(Record):
     """The id of the source that replaces this one, from the day on which that source is in force."""
     tenant: Name | None = None
     """The customer that the source belongs to. Without it, any tenant may cite the source."""
-    scope: dict[str, Several[Name]] = Field(default_factory=dict)
+    scope: dict[str, OneOrMany[Name]] = Field(default_factory=dict)
     """What the source applies to, such as products and regions. An absent key sets no limit."""
-    supports: Annotated[Several[ClaimType], Field(min_length=1)] = (ClaimType.FACT,)
+    supports: Annotated[OneOrMany[ClaimType], Field(min_length=1)] = (ClaimType.FACT,)
     """The types of claim that may rest on it."""
     title: Text | None = None
     publisher: Text | None = None
@@ -70,7 +70,7 @@ class Source(Record):
     """Your own fields."""
 
     @classmethod
-    def conflicts(cls, written: dict[str, Any]) -> Iterable[Problem]:
+    def find_conflicts(cls, written: dict[str, Any]) -> Iterable[ValidationProblem]:
         """Yield a problem unless the source has either a text or a file."""
         if ("text" in written) == ("file" in written):
             yield (), "a source needs exactly one of `text` and `file`."
@@ -81,7 +81,7 @@ class Source(Record):
         return self.valid_from or date.min
 
 
-def registry_problems(sources: Sequence[Source]) -> Iterator[tuple[int, str, str]]:
+def find_registry_problems(sources: Sequence[Source]) -> Iterator[tuple[int, str, str]]:
     """Yield the index, the key and a message for each entry that contradicts itself or the others."""
     successors_by_id: dict[str, set[str]] = {source.id: set() for source in sources}
     for index, source in enumerate(sources):
@@ -95,7 +95,7 @@ def registry_problems(sources: Sequence[Source]) -> Iterator[tuple[int, str, str
         if successor:
             successors_by_id[source.id].add(successor)
             if successor not in successors_by_id:
-                suggestion = suggest(successor, successors_by_id)
+                suggestion = suggest_known_word(successor, successors_by_id)
                 yield index, "superseded_by", f"no source has the id `{successor}`. {suggestion}"
     try:
         TopologicalSorter(successors_by_id).prepare()
@@ -118,7 +118,7 @@ class Registry:
     def __contains__(self, source_id: object) -> bool:
         return source_id in self.versions
 
-    def on(self, source_id: str, day: date) -> list[Source]:
+    def entries_on(self, source_id: str, day: date) -> list[Source]:
         """Return the version of a source that applies on a day, or an empty list for an unknown id.
 
         That is the version that began most recently by that day, or the earliest version if none has begun. If several
@@ -130,7 +130,7 @@ class Registry:
         start = max((source.start for source in versions if source.start <= day), default=versions[0].start)
         return [source for source in versions if source.start == start]
 
-    def successors(self, source: Source, day: date) -> list[Source]:
+    def find_successors(self, source: Source, day: date) -> list[Source]:
         """Return the entries that supersede a source, directly or not, and have begun by `day`, nearest first.
 
         A successor that has since ended still counts, because its end does not bring back what it replaced.
@@ -144,5 +144,5 @@ class Registry:
                 continue
             visited.add(source_id)
             begun += [entry for entry in self.versions.get(source_id, []) if entry.start <= day]
-            pending.extend(entry.superseded_by for entry in self.on(source_id, day))
+            pending.extend(entry.superseded_by for entry in self.entries_on(source_id, day))
         return begun

@@ -10,7 +10,7 @@ from typing import Any
 
 from pydantic import Field
 
-from evalgate.model.record import Problem, Record
+from evalgate.model.record import Record, ValidationProblem
 from evalgate.model.values import Amount, Choice, JmesPath, Json, JsonObject, Name, Text
 
 
@@ -38,7 +38,7 @@ class EndpointFile(Record):
     cost: JmesPath | None = None
 
     @classmethod
-    def conflicts(cls, written: dict[str, Any]) -> Iterable[Problem]:
+    def find_conflicts(cls, written: dict[str, Any]) -> Iterable[ValidationProblem]:
         """Yield a problem if the file asks for a body to be sent with GET."""
         if "body" in written and str(written.get("method")).strip().upper() == Method.GET:
             yield ("body",), "cannot be sent with GET. Put {{input}} in the URL, or use POST."
@@ -73,7 +73,7 @@ class ModelFile(Record):
     price: Price | None = None
 
     @classmethod
-    def conflicts(cls, written: dict[str, Any]) -> Iterable[Problem]:
+    def find_conflicts(cls, written: dict[str, Any]) -> Iterable[ValidationProblem]:
         """Yield a problem for each key of `params` that evalgate sets itself, or that would split the reply."""
         params = written["params"] if isinstance(written.get("params"), dict) else {}
         for key in ("model", "messages"):

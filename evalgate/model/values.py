@@ -16,7 +16,7 @@ from typing import Annotated, Any, Self, TypeVar
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from evalgate.model import limits
-from evalgate.model.errors import suggest
+from evalgate.model.errors import suggest_known_word
 
 T = TypeVar("T")
 
@@ -29,7 +29,7 @@ _PERCENTAGE = re.compile(r"\s*(\d+(?:\.\d+)?)\s*%\s*")
 _YEAR_FIRST_DATE = r"(\d{4})\s*[-/.年]\s*(\d\d?)\s*[-/.月]\s*(\d\d?)(?:日|[T ]\d.*)?"
 
 
-class Spelled(str):
+class NumberAsTyped(str):
     """The text of a YAML number that would not print as it was typed, such as `007` or `1.10`.
 
     A text field keeps the text, and a numeric field takes `number`.
@@ -47,7 +47,7 @@ class Choice(StrEnum):
         return next((member for member in cls if member.casefold() == word), None)
 
 
-def plain(value: Any, depth: int = 0) -> Any:
+def to_plain_json(value: Any, depth: int = 0) -> Any:
     """Return a copy of a value that is made of JSON's types.
 
     Raises a ValueError if it is nested too deeply, or holds infinity or NaN.
@@ -55,17 +55,17 @@ def plain(value: Any, depth: int = 0) -> Any:
     if depth > limits.NESTING:
         raise ValueError(f"is nested more than {limits.NESTING} levels deep. Flatten it.")
     if isinstance(value, dict):
-        return {str(key): item if type(item) is str else plain(item, depth + 1) for key, item in value.items()}
+        return {str(key): item if type(item) is str else to_plain_json(item, depth + 1) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [plain(item, depth + 1) for item in value]
-    if isinstance(value, Spelled):
+        return [to_plain_json(item, depth + 1) for item in value]
+    if isinstance(value, NumberAsTyped):
         value = value.number
     if isinstance(value, float) and not math.isfinite(value):
         raise ValueError(f"holds {value}, which JSON has no number for. Put it in quotes.")
     return value
 
 
-def listed(value: Any) -> Any:
+def ensure_list(value: Any) -> Any:
     """Return a list or tuple as it is, and any other value in a list of one."""
     return value if isinstance(value, list | tuple) else [value]
 
@@ -76,11 +76,11 @@ def _to_text(value: Any) -> Any:
         return value
     if isinstance(value, bool):
         return str(value).lower()
-    return str(value) if isinstance(value, int | float | Spelled) else value
+    return str(value) if isinstance(value, int | float | NumberAsTyped) else value
 
 
 def _to_text_or_json(value: Any) -> Any:
-    return str(value) if isinstance(value, str) else plain(value)
+    return str(value) if isinstance(value, str) else to_plain_json(value)
 
 
 def _trim_name(value: str) -> str:
@@ -96,7 +96,7 @@ def _prepare_number(value: Any) -> Any:
         return value
     if isinstance(value, bool):
         raise ValueError("must be a number, not true or false.")
-    if isinstance(value, Spelled):
+    if isinstance(value, NumberAsTyped):
         return value.number
     return unicodedata.normalize("NFKC", value) if isinstance(value, str) else value
 
@@ -146,7 +146,7 @@ class AmbiguousDateError(ValueError):
     """A text such as "01/07/2026" could mean more than one date."""
 
 
-def read_day(value: Any) -> date:
+def parse_day(value: Any) -> date:
     """Return the date that a value names, in any spelling. Raises a ValueError unless it has exactly one reading."""
     if isinstance(value, datetime):
         return value.date()
@@ -204,7 +204,7 @@ def _validate_function_call(name: str, argument_count: int) -> None:
 
     functions: dict[str, Any] = vars(Functions)["FUNCTION_TABLE"]
     if name not in functions:
-        raise ValueError(f"JMESPath has no function `{name}`. {suggest(name, functions)}")
+        raise ValueError(f"JMESPath has no function `{name}`. {suggest_known_word(name, functions)}")
     parameters = functions[name]["signature"]
     is_variadic = parameters[-1].get("variadic", False)
     if argument_count == len(parameters) or (is_variadic and argument_count > len(parameters)):
@@ -219,12 +219,12 @@ Text = Annotated[str, BeforeValidator(_to_text, json_schema_input_type=str | flo
 """Any text. A number or a boolean is taken as its text."""
 Name = Annotated[Text, AfterValidator(_trim_name)]
 """Text that is trimmed, and is not blank."""
-Json = Annotated[Any, BeforeValidator(plain)]
+Json = Annotated[Any, BeforeValidator(to_plain_json)]
 """Any JSON value."""
 Verbatim = Annotated[Any, BeforeValidator(_to_text_or_json)]
 """Any JSON value, except that a bare `007` stays text."""
-JsonObject = Annotated[dict[str, Any], BeforeValidator(plain)]
-Day = Annotated[date, BeforeValidator(read_day, json_schema_input_type=str)]
+JsonObject = Annotated[dict[str, Any], BeforeValidator(to_plain_json)]
+Day = Annotated[date, BeforeValidator(parse_day, json_schema_input_type=str)]
 """A date, in any spelling that has only one reading."""
 Count = Annotated[int, Field(ge=0), BeforeValidator(_prepare_count)]
 """A whole number that is not negative."""
@@ -238,5 +238,5 @@ Pattern = Annotated[Text, Field(min_length=1), AfterValidator(_validate_regex)]
 """A valid regex."""
 JmesPath = Annotated[Name, AfterValidator(_validate_jmespath)]
 """A valid JMESPath expression, which selects a part of some JSON."""
-Several = Annotated[tuple[T, ...], BeforeValidator(listed)]
+OneOrMany = Annotated[tuple[T, ...], BeforeValidator(ensure_list)]
 """A list, for which a single item may be written without the list around it."""

@@ -1,7 +1,7 @@
 """Defines how a case ends, how a gate condition ends, and the verdict on a release.
 
 The release gate measures a run against several conditions, such as "no critical failure". Each condition ends in a
-`State`, and the worst of them gives the `Verdict`. The fields of `Rate` and `Condition` are keys of the JSON output.
+`ConditionState`, and the worst of them gives the `Verdict`. The fields of `Rate` and `Condition` are JSON keys.
 """
 
 from dataclasses import InitVar, dataclass
@@ -39,7 +39,7 @@ class CaseStatus(StrEnum):
 _RANKS = {status: rank for rank, status in enumerate(CaseStatus)}
 
 
-class State(StrEnum):
+class ConditionState(StrEnum):
     """How a gate condition ended."""
 
     PASS = "PASS"
@@ -52,7 +52,12 @@ class State(StrEnum):
     """The evidence cannot be trusted."""
 
 
-MEASURED_STATES_WORST_FIRST = (State.FAIL, State.NOT_MEASURED, State.INCONCLUSIVE, State.PASS)
+MEASURED_STATES_WORST_FIRST = (
+    ConditionState.FAIL,
+    ConditionState.NOT_MEASURED,
+    ConditionState.INCONCLUSIVE,
+    ConditionState.PASS,
+)
 """The order in which the states of several limits combine into one."""
 
 
@@ -80,7 +85,7 @@ class Rate:
     of: int
     unit: str
 
-    def against(self, limit: float) -> int:
+    def compare_to(self, limit: float) -> int:
         """Return -1, 0 or 1 as the share is under, at or over the limit.
 
         The limit is taken as it was written in decimal, so 3 of 10 is exactly at 0.3.
@@ -91,7 +96,7 @@ class Rate:
         return 1 if difference > 0 else -1
 
     def __str__(self) -> str:
-        counts = f"{self.n} of {quantity(self.of, self.unit)}"
+        counts = f"{self.n} of {format_count(self.of, self.unit)}"
         if not self.of:
             return counts
         share = self.n / self.of
@@ -120,7 +125,7 @@ class Condition:
     """The result of one gate condition on one run."""
 
     id: str
-    state: State
+    state: ConditionState
     detail: str
     """A sentence for people. Code shows it, and never decides anything by it: `find_reason` is for that."""
     required: bool = True
@@ -139,9 +144,9 @@ class Condition:
     @property
     def verdict(self) -> Verdict:
         """Return the best verdict that this condition allows."""
-        if self.state in (State.FAIL, State.INVALID):
+        if self.state in (ConditionState.FAIL, ConditionState.INVALID):
             return Verdict.BLOCKED
-        if self.required and self.state is not State.PASS:
+        if self.required and self.state is not ConditionState.PASS:
             return Verdict.REVIEW_REQUIRED
         return Verdict.PASS
 
@@ -150,6 +155,6 @@ class Condition:
         return next((reason for reason in self._reasons if reason.kind is kind), None)
 
 
-def quantity(count: int, unit: str) -> str:
+def format_count(count: int, unit: str) -> str:
     """Return a count with its unit, such as "1 case" or "2 cases"."""
     return f"{count} {unit}" if count == 1 else f"{count} {unit}s"

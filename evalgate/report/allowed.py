@@ -8,20 +8,20 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import fields, is_dataclass
 from typing import Any, TypeVar
 
-from evalgate.decision.figures.cost import RunCost, Spent
-from evalgate.decision.figures.coverage import Coverage
-from evalgate.decision.figures.intervals import Bounded, Estimate
-from evalgate.decision.figures.retrieval import Retrieval
-from evalgate.decision.figures.trend import Bridge, Point
-from evalgate.decision.judge.corrected import Corrected
-from evalgate.decision.review.queue import Item
-from evalgate.decision.review.reviewed import Accepted
-from evalgate.decision.slices import Slice, Sliced
-from evalgate.decision.work import Escalations
-from evalgate.features.judge.views.calibration import Calibration, CalibrationView, PassRate, Scope
+from evalgate.decision.figures.cost import RunCost, Spending
+from evalgate.decision.figures.coverage import CheckCoverage
+from evalgate.decision.figures.intervals import Estimate, RateWithInterval
+from evalgate.decision.figures.retrieval import RetrievalScores
+from evalgate.decision.figures.trend import Bridge, TrendPoint
+from evalgate.decision.judge.corrected_rate import CorrectedRate
+from evalgate.decision.review.applying import AcceptedOverride
+from evalgate.decision.review.queue import QueueItem
+from evalgate.decision.slices import Slice, SliceBreakdown
+from evalgate.decision.work_log import Escalations
+from evalgate.features.judge.views.calibration import Calibration, CalibrationView, JudgeAgreement, PassRate
 from evalgate.features.outcomes.views import ArmView, Exposure, OutcomeSummaryView, Spread
 from evalgate.features.queries.views import case
-from evalgate.features.queries.views.figures import CostView
+from evalgate.features.queries.views.cost import CostView
 from evalgate.model.result import Finding
 from evalgate.model.verdict import Condition, Rate
 from evalgate.report import views
@@ -44,7 +44,7 @@ VERDICT: AllowList = {
     RunInfo: "name suite created cases origin partial finished",
     Condition: "id state detail required cases signed_off",
     Rate: "n of unit",
-    Accepted: "case criterion severity until before after",
+    AcceptedOverride: "case criterion severity until before after",
     views.ReleaseNote: "verdict stage at run scope met unmet not_measured controls exceptions approvals expires",
     views.Approval: "what until",
 }
@@ -54,18 +54,18 @@ FIGURES: AllowList = {
     views.ReportView: "measures calibration outcomes cost trend",
     Measures: "criteria coverage retrieval not_measured intervals sliced",
     CriterionView: "name unit grader severity owner requires checks fallback",
-    Coverage: "criterion check applied not_applicable unknown failed skipped errors",
-    Retrieval: "k measured recall precision mrr ndcg",
+    CheckCoverage: "criterion check applied not_applicable unknown failed skipped errors",
+    RetrievalScores: "k measured recall precision mrr ndcg",
     Estimate: "rate interval independent clusters by",
-    Bounded: "n of unit interval",
-    Sliced: "slices without left_out",
+    RateWithInterval: "n of unit interval",
+    SliceBreakdown: "slices without left_out",
     Slice: "name required state terminals metrics intervals",
     CalibrationView: "run suite judge criteria",
     Calibration: "confusion recall precision escalations unknown copies unjudged_failures severity pass_rate suite "
     "qualified reasons failures_needed labels_needed notices",
-    Scope: "confusion recall precision escalations unknown copies unjudged_failures",
+    JudgeAgreement: "confusion recall precision escalations unknown copies unjudged_failures",
     PassRate: "raw unknown unjudged excluded rogan_gladen prediction_powered",
-    Corrected: "estimate interval labels",
+    CorrectedRate: "estimate interval labels",
     OutcomeSummaryView: "run state limits synthetic exposure actions found_later metrics minutes expert_hours untimed "
     "intervals escalations escalation_hours unresolved median_cycle_hours arms",
     Exposure: "events synthetic answers documents reviewers first last",
@@ -74,9 +74,9 @@ FIGURES: AllowList = {
     Escalations: "in_time late waiting",
     CostView: "run outputs judge reviews retried hourly_rate complete cost correct per_correct critical per_critical "
     "notices",
-    Spent: "amount recorded unrecorded unit",
+    Spending: "amount recorded unrecorded unit",
     RunCost: "machine expert_minutes expert total",
-    Point: "run created terminals metrics intervals changed bridge change replays",
+    TrendPoint: "run created terminals metrics intervals changed bridge change replays",
     Bridge: "before after shift",
 }
 """Statistics over many cases: coverage, slices, the judge's calibration, outcomes, cost and trend."""
@@ -106,13 +106,13 @@ EXPLANATIONS: AllowList = {
 REVIEW_DETAILS: AllowList = {
     views.ReportView: "queue",
     views.CaseRow: "labels",
-    Item: "case criterion reasons severity role unstaffed",
+    QueueItem: "case criterion reasons severity role unstaffed",
     case.CaseDetail: "baseline",
     case.BaselineView: "run terminal diff",
     case.TrialView: "error attempts tool_calls latency_ms cost",
     case.ReviewView: "reviewer reason",
     case.JudgementView: "reason passage",
-    Accepted: "reviewer reason scope",
+    AcceptedOverride: "reviewer reason scope",
     views.Approval: "reviewer",
 }
 """What a reviewer needs: the queue, who decided what and why, the baseline's answer, and each call's details."""

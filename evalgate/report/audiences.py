@@ -14,8 +14,8 @@ from typing import Any, Self
 
 from evalgate.decision.conditions.catalog import find_declaration
 from evalgate.decision.conditions.declaration import Visibility
-from evalgate.decision.review.reviewed import Accepted
-from evalgate.decision.slices import key_of
+from evalgate.decision.review.applying import AcceptedOverride
+from evalgate.decision.slices import slice_key
 from evalgate.features.gate.evaluation import GateResult
 from evalgate.features.queries.views.case import CaseDetail
 from evalgate.model.errors import InputError
@@ -25,12 +25,12 @@ from evalgate.model.verdict import Condition
 from evalgate.report import allowed
 from evalgate.report.allowed import WITHHELD
 from evalgate.report.masks import NameMatcher, mask_secrets
-from evalgate.report.release_note import release_note
+from evalgate.report.release_note import build_release_note
 from evalgate.report.views import CaseRow, ReleaseNote, ReportView
 from evalgate.shared.views import Measures, RunInfo
 
 
-class Kind(StrEnum):
+class AudienceKind(StrEnum):
     """The kinds of audience that a report can be filtered for."""
 
     AGGREGATE = "aggregate"
@@ -40,22 +40,28 @@ class Kind(StrEnum):
 
 
 _ALLOWED_FIELDS = {
-    Kind.AGGREGATE: (allowed.VERDICT, allowed.FIGURES),
-    Kind.ROLE: (allowed.VERDICT, allowed.FIGURES, allowed.ANSWERS, allowed.EXPLANATIONS, allowed.REVIEW_DETAILS),
-    Kind.TENANT: (allowed.VERDICT, allowed.ANSWERS, allowed.EXPLANATIONS),
-    Kind.VENDOR: (allowed.VERDICT, allowed.ANSWERS),
+    AudienceKind.AGGREGATE: (allowed.VERDICT, allowed.FIGURES),
+    AudienceKind.ROLE: (
+        allowed.VERDICT,
+        allowed.FIGURES,
+        allowed.ANSWERS,
+        allowed.EXPLANATIONS,
+        allowed.REVIEW_DETAILS,
+    ),
+    AudienceKind.TENANT: (allowed.VERDICT, allowed.ANSWERS, allowed.EXPLANATIONS),
+    AudienceKind.VENDOR: (allowed.VERDICT, allowed.ANSWERS),
 }
 _WHAT_IS_SHOWN = {
-    Kind.AGGREGATE: "no case",
-    Kind.ROLE: "only that role's items",
-    Kind.TENANT: "only that tenant's cases",
-    Kind.VENDOR: "only the failed cases, redacted",
+    AudienceKind.AGGREGATE: "no case",
+    AudienceKind.ROLE: "only that role's items",
+    AudienceKind.TENANT: "only that tenant's cases",
+    AudienceKind.VENDOR: "only the failed cases, redacted",
 }
 _QUESTION_KEYS = ("input", "tenant", "as_of", "scope", "language", "document")
 _ALLOWED_CASE_KEYS = {
-    Kind.ROLE: (*_QUESTION_KEYS, "risk", "slices", "expect"),
-    Kind.TENANT: _QUESTION_KEYS,
-    Kind.VENDOR: ("input", "language"),
+    AudienceKind.ROLE: (*_QUESTION_KEYS, "risk", "slices", "expect"),
+    AudienceKind.TENANT: _QUESTION_KEYS,
+    AudienceKind.VENDOR: ("input", "language"),
 }
 _ALLOWED_SCOPE_KEYS = ("suite", "cases", "outputs", "baseline", "ruleset", "evidence")
 """The entries of the release note's scope that any audience may see."""
@@ -67,39 +73,39 @@ _CHECKS_THAT_QUOTE_EXPECTATIONS = ("expect.", "citation.expected")
 class Audience:
     """Whom a report is for."""
 
-    kind: Kind
+    kind: AudienceKind
     name: str = ""
     """The role or the tenant. The other kinds have no name."""
 
     @classmethod
-    def named(cls, text: str) -> Self:
+    def parse(cls, text: str) -> Self:
         """Parse an audience as the user writes it, such as `vendor` or `tenant:acme`."""
         kind, _, name = (part.strip() for part in text.partition(":"))
         kind = kind.lower()
-        needs_name = kind in (Kind.ROLE, Kind.TENANT)
-        if kind not in list(Kind) or bool(name) != needs_name:
+        needs_name = kind in (AudienceKind.ROLE, AudienceKind.TENANT)
+        if kind not in list(AudienceKind) or bool(name) != needs_name:
             raise InputError(f"`{text}` names no audience. Write aggregate, role:NAME, tenant:NAME or vendor.")
-        return cls(Kind(kind), name)
+        return cls(AudienceKind(kind), name)
 
     @property
-    def outside(self) -> bool:
+    def is_external(self) -> bool:
         """Return whether the audience is outside the organisation."""
-        return self.kind in (Kind.TENANT, Kind.VENDOR)
+        return self.kind in (AudienceKind.TENANT, AudienceKind.VENDOR)
 
     def __str__(self) -> str:
         return f"{self.kind}:{self.name}" if self.name else str(self.kind)
 
 
 @dataclass(frozen=True)
-class Share:
+class AudienceShare:
     """The part of one run that an audience may see, and the names that it may not."""
 
     audience: Audience
     cases: Mapping[str, Collection[str] | None]
     """Each case that it may see, with the criteria that it may see there, or None for all."""
-    foreign: Collection[str] = ()
+    foreign_names: Collection[str] = ()
     """The names of the tenants that it may not know of, and of their documents."""
-    private: Collection[str] = ()
+    foreign_source_ids: Collection[str] = ()
     """The ids of those tenants' sources."""
 
     def includes(self, case: str, criterion: str) -> bool:
@@ -110,13 +116,13 @@ class Share:
         return criteria is None or criterion in criteria
 
 
-def filtered(view: ReportView, share: Share, result: GateResult | None) -> ReportView:
+def filter_for_audience(view: ReportView, share: AudienceShare, result: GateResult | None) -> ReportView:
     """Return the view with only what the share's audience may see. The verdict and all counts stay as they are.
 
     `result` is the gate's result behind the view, or None if the run is too damaged to have one.
     """
     audience = share.audience
-    case_filter = _CaseFilter(view, share, registered_sources=result.grounds.run.registry.versions if result else ())
+    case_filter = _CaseFilter(view, share, registered_sources=result.inputs.run.registry.versions if result else ())
     conditions = [_filter_condition(condition, audience, case_filter.shown_ids) for condition in view.conditions]
     exceptions = [case_filter.filter_override(override) for override in view.exceptions]
     notice = (
@@ -144,16 +150,16 @@ def filtered(view: ReportView, share: Share, result: GateResult | None) -> Repor
 class _CaseFilter:
     """Filters the parts of a report that are about single cases."""
 
-    def __init__(self, view: ReportView, share: Share, registered_sources: Collection[str]) -> None:
+    def __init__(self, view: ReportView, share: AudienceShare, registered_sources: Collection[str]) -> None:
         """`registered_sources` are the ids in the run's registry of sources, which says whose each one is."""
         self._share = share
         self._audience = share.audience
-        self._is_vendor = share.audience.kind is Kind.VENDOR
+        self._is_vendor = share.audience.kind is AudienceKind.VENDOR
         self._registered_sources = registered_sources
-        own_names = [share.audience.name] if share.audience.kind is Kind.TENANT else []
-        self.foreign_names = NameMatcher([*share.foreign, *share.private], own_names)
+        own_names = [share.audience.name] if share.audience.kind is AudienceKind.TENANT else []
+        self.foreign_names = NameMatcher([*share.foreign_names, *share.foreign_source_ids], own_names)
         """Finds the names of other tenants, of their documents and of their sources."""
-        self._private_source_ids = NameMatcher(share.private, own_names)
+        self._private_source_ids = NameMatcher(share.foreign_source_ids, own_names)
 
         self.shown_ids: dict[str, str] = {}
         """The id under which each of the audience's cases is shown. A vendor's are numbered: an id may say whose."""
@@ -163,11 +169,11 @@ class _CaseFilter:
 
         self._readable_cases = set(self.shown_ids)
         """The cases whose answers the audience may read. An outsider may read only those that were examined."""
-        if share.audience.outside:
+        if share.audience.is_external:
             own_details = [detail for detail in view.details if detail.id in share.cases]
             self._readable_cases = {detail.id for detail in own_details if self._is_safe_for_outsider(detail)}
 
-    def filter_override(self, override: Accepted) -> Accepted:
+    def filter_override(self, override: AcceptedOverride) -> AcceptedOverride:
         """Withhold who overrode which case and why, unless the audience may see it. Everyone learns that one exists."""
         if self._share.includes(override.case, override.criterion):
             return replace(override, case=self.shown_ids[override.case])
@@ -224,7 +230,7 @@ class _CaseFilter:
 
     def _filter_findings(self, case: str, findings: Iterable[Finding]) -> tuple[Finding, ...]:
         visible = [finding for finding in findings if self._share.includes(case, finding.criterion)]
-        if self._audience.kind is Kind.ROLE:
+        if self._audience.kind is AudienceKind.ROLE:
             return tuple(visible)
         return tuple(self._redact_finding(case, finding) for finding in visible)
 
@@ -244,7 +250,9 @@ def _filter_condition(condition: Condition, audience: Audience, shown_ids: Mappi
     visibility = find_declaration(condition.id).visibility_of(condition)
     if condition.signed_off:
         detail = "signed off"  # The whole detail names the reviewer and gives their reason.
-    elif visibility is Visibility.EVERYONE or (visibility is Visibility.INTERNAL_AUDIENCES and not audience.outside):
+    elif visibility is Visibility.EVERYONE or (
+        visibility is Visibility.INTERNAL_AUDIENCES and not audience.is_external
+    ):
         detail = condition.detail
     else:
         detail = WITHHELD
@@ -253,7 +261,7 @@ def _filter_condition(condition: Condition, audience: Audience, shown_ids: Mappi
 
 def _rebuild_note(view: ReportView, result: GateResult | None) -> ReleaseNote:
     """Write the release note again, from a view whose conditions and overrides are already filtered."""
-    note = release_note(view, result)
+    note = build_release_note(view, result)
     return replace(note, scope=_keep_keys(note.scope, _ALLOWED_SCOPE_KEYS))
 
 
@@ -269,16 +277,16 @@ def _filter_slices(measures: Measures, foreign_names: NameMatcher) -> Measures:
     slices = [
         group
         for group in measures.sliced.slices
-        if key_of(group.name) not in ("tenant", "document") and not foreign_names.is_in(group.name)
+        if slice_key(group.name) not in ("tenant", "document") and not foreign_names.is_in(group.name)
     ]
     return replace(measures, sliced=replace(measures.sliced, slices=slices))
 
 
 def _choose_mask(audience: Audience, foreign_names: NameMatcher) -> Callable[[str], str]:
     """Return the function that masks each text which is left in the audience's report."""
-    if audience.kind is Kind.ROLE:
+    if audience.kind is AudienceKind.ROLE:
         return lambda text: text
-    if audience.kind is Kind.VENDOR:
+    if audience.kind is AudienceKind.VENDOR:
         # Addresses go first, since one is not recognised as an address once its domain is masked.
         return lambda text: foreign_names.mask(mask_secrets(text))
     return foreign_names.mask

@@ -9,28 +9,28 @@ from dataclasses import replace
 from datetime import UTC, date, datetime, time
 from pathlib import Path
 
-from evalgate.decision.figures.trend import Point
+from evalgate.decision.figures.trend import TrendPoint
 from evalgate.features.gate.evaluation import GateResult
-from evalgate.features.gate.gate import decided, setting_of
+from evalgate.features.gate.gate import decide_on_run, open_gate_options
 from evalgate.features.gate.views import GateView
 from evalgate.features.judge.calibrate import calibrate
 from evalgate.features.judge.views.calibration import CalibrationView
-from evalgate.features.outcomes.summary import summarised
+from evalgate.features.outcomes.summary import summarise_events
 from evalgate.features.outcomes.views import OutcomeSummaryView
-from evalgate.features.queries.cost import cost_of
-from evalgate.features.queries.show import Side, details
-from evalgate.features.queries.trend import trend
+from evalgate.features.queries.cost import build_cost_view
+from evalgate.features.queries.show import GradedRun, build_case_details
+from evalgate.features.queries.trend import compute_trend
 from evalgate.features.queries.views.case import CaseDetail
 from evalgate.features.review.open_run import OpenRun
 from evalgate.model import canonical
 from evalgate.model.ruleset import Grader
 from evalgate.model.verdict import CaseStatus, Stage
-from evalgate.report.audiences import Audience, filtered
-from evalgate.report.release_note import release_note
+from evalgate.report.audiences import Audience, filter_for_audience
+from evalgate.report.release_note import build_release_note
 from evalgate.report.shares import find_audience_share
 from evalgate.report.views import CaseRow, ReportView
 from evalgate.shared import json_output
-from evalgate.shared.progress import Progress, silent
+from evalgate.shared.progress import Progress, no_progress
 
 _MAX_DETAILED_CASES = 1000
 _MAX_DETAILS_BYTES = 4_000_000
@@ -46,12 +46,12 @@ def load_report_view(
     at: date | str | None = None,
     audience: str | None = None,
     workspace: Path | str = ".",
-    progress: Progress = silent,
+    progress: Progress = no_progress,
 ) -> ReportView:
     """Evaluate the gate on the named run, and return its report. A damaged run has one too, which says INVALID."""
-    with setting_of(workspace, None, False, stage, at, progress) as setting:
-        gate_view, result = decided(setting, run, baseline)
-        return build_report_view(gate_view, result, None if audience is None else Audience.named(audience))
+    with open_gate_options(workspace, None, False, stage, at, progress) as setting:
+        gate_view, result = decide_on_run(setting, run, baseline)
+        return build_report_view(gate_view, result, None if audience is None else Audience.parse(audience))
 
 
 def build_report_view(
@@ -67,37 +67,37 @@ def build_report_view(
     The figures are the judge's calibration, the outcomes, the cost and the trend. They are left out without
     `with_figures`, and for an audience outside the organisation.
     """
-    view = ReportView(**vars(gate_view), note=release_note(gate_view, result))
+    view = ReportView(**vars(gate_view), note=build_release_note(gate_view, result))
     share = find_audience_share(audience, result) if audience else None
     if result:
         rows = _build_case_rows(result)
         visible_rows = [row for row in rows if row.id in share.cases] if share else rows
         view = replace(view, cases=rows, details=_build_case_details(visible_rows, gate_view, result))
-        if with_figures and not (audience and audience.outside):
+        if with_figures and not (audience and audience.is_external):
             view = replace(
                 view,
                 calibration=_calibrate_judge(result),
                 outcomes=_summarize_outcomes(result),
-                cost=cost_of(result.grounds.run, result.candidate.after, result.grounds.said.ledger),
+                cost=build_cost_view(result.inputs.run, result.candidate.after, result.inputs.evidence.log),
                 trend=_build_trend(result) if with_trend else [],
             )
-    return filtered(view, share, result) if share else view
+    return filter_for_audience(view, share, result) if share else view
 
 
 def _build_case_rows(result: GateResult) -> list[CaseRow]:
     """Return a row for every case of the run, with its status after review, before review and in the baseline."""
     baseline_cases = result.baselines[0].after.cases if result.baselines else {}
-    questions = {case.id: _shorten_question(case.input) for case, _ in result.grounds.run.cases()}
+    questions = {case.id: _shorten_question(case.input) for case, _ in result.inputs.run.cases()}
     return [
         CaseRow(
             id=case.id,
-            terminal=case.terminal,
+            terminal=case.status,
             findings=case.findings,
-            automatic_terminal=result.candidate.before.cases[case.id].terminal,
-            baseline_terminal=baseline_cases[case.id].terminal if case.id in baseline_cases else None,
+            automatic_terminal=result.candidate.before.cases[case.id].status,
+            baseline_terminal=baseline_cases[case.id].status if case.id in baseline_cases else None,
             question=questions[case.id],
             labels=case.labels,
-            trials=case.trials,
+            trials=case.trial_statuses,
             flaky=case.flaky,
             pending=case.pending,
             claims=case.claims,
@@ -109,7 +109,7 @@ def _build_case_rows(result: GateResult) -> list[CaseRow]:
 
 def _shorten_question(case_input: object) -> str:
     """Return the start of a case's input, on one line."""
-    text = case_input if isinstance(case_input, str) else canonical.text(case_input)
+    text = case_input if isinstance(case_input, str) else canonical.to_text(case_input)
     start = " ".join(text[:_QUESTION_EXCERPT_LENGTH].split())
     return f"{start}…" if len(text) > _QUESTION_EXCERPT_LENGTH else start
 
@@ -117,9 +117,13 @@ def _shorten_question(case_input: object) -> str:
 def _build_case_details(rows: list[CaseRow], gate_view: GateView, result: GateResult) -> list[CaseDetail]:
     """Return as many of these cases in full as fit in a report, the most urgent first."""
     case_ids = [row.id for row in _sort_by_urgency(rows, gate_view)[:_MAX_DETAILED_CASES]]
-    candidate = Side(result.grounds.run, result.candidate, result.hearings[0])
-    baseline = Side(result.grounds.baselines[0], result.baselines[0], result.hearings[1]) if result.baselines else None
-    details_by_id = details(candidate, baseline, set(case_ids))
+    candidate = GradedRun(result.inputs.run, result.candidate, result.review_contexts[0])
+    baseline = (
+        GradedRun(result.inputs.baselines[0], result.baselines[0], result.review_contexts[1])
+        if result.baselines
+        else None
+    )
+    details_by_id = build_case_details(candidate, baseline, set(case_ids))
     included = []
     total_bytes = 0
     for case_id in case_ids:
@@ -149,31 +153,31 @@ def _sort_by_urgency(rows: list[CaseRow], gate_view: GateView) -> list[CaseRow]:
 
 def _summarize_outcomes(result: GateResult) -> OutcomeSummaryView | None:
     """Return what happened to the run's answers in real work, or None if no event was recorded."""
-    inputs = result.grounds
-    events = result.hearings[0].events
-    if not events.standing and not events.withdrawn:
+    inputs = result.inputs
+    events = result.review_contexts[0].events
+    if not events.active and not events.withdrawn:
         return None
-    return summarised(inputs.run.header.name, events, inputs.ruleset.outcomes, inputs.at)
+    return summarise_events(inputs.run.header.name, events, inputs.ruleset.outcomes, inputs.at)
 
 
 def _calibrate_judge(result: GateResult) -> CalibrationView | None:
     """Return how well the model judge agrees with experts, or None if no criterion is graded by a judge."""
-    inputs = result.grounds
+    inputs = result.inputs
     uses_judge = any(criterion.grader is Grader.JUDGE for criterion in inputs.ruleset.criteria.values())
     if not inputs.ruleset.judge or not uses_judge:
         return None
     start_of_day = datetime.combine(inputs.at, time(), UTC)
-    opened = OpenRun(inputs.run.workspace, inputs.run, result.candidate.before, result.hearings[0], start_of_day)
+    opened = OpenRun(inputs.run.workspace, inputs.run, result.candidate.before, result.review_contexts[0], start_of_day)
     return calibrate(opened)
 
 
-def _build_trend(result: GateResult) -> list[Point]:
+def _build_trend(result: GateResult) -> list[TrendPoint]:
     """Return a point for each run of the suite, up to and including this one."""
-    run = result.grounds.run
+    run = result.inputs.run
     known_results = {run.header.name: result.candidate.after}
-    for baseline_run, baseline in zip(result.grounds.baselines, result.baselines, strict=True):
+    for baseline_run, baseline in zip(result.inputs.baselines, result.baselines, strict=True):
         known_results[baseline_run.header.name] = baseline.after
-    trend_view = trend(run.header.suite, workspace=run.workspace.root, known=known_results)
+    trend_view = compute_trend(run.header.suite, workspace=run.workspace.root, known=known_results)
     points = trend_view.suites.get(run.header.suite, [])
     for index, point in enumerate(points):
         if point.run == run.header.name:

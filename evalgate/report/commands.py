@@ -8,7 +8,9 @@ from typing import Annotated
 
 import typer
 
-from evalgate.console.app import At, Baseline, Json, RunName, StageOption, app, finish
+from evalgate.console.app import app
+from evalgate.console.options import At, Baseline, Json, RunName, StageOption
+from evalgate.console.output import exit_with_result
 from evalgate.console.progress_bar import progress_bar
 from evalgate.model.verdict import Stage
 
@@ -39,4 +41,4 @@ def report(
     view = write_report(
         run, output, baseline=baseline, stage=stage, at=at, audience=audience, note=note, progress=progress_bar
     )
-    finish(FilesView(".", [str(output)], [f"The verdict in it is {view.verdict}."]))
+    exit_with_result(FilesView(".", [str(output)], [f"The verdict in it is {view.verdict}."]))

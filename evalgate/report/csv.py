@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from evalgate.features.gate import gate_phrases
 from evalgate.report.views import ReportView
 from evalgate.shared import phrases
-from evalgate.shared.phrases import cut
-from evalgate.store.formats.sheet_writing import Column, csv_bytes
+from evalgate.shared.phrases import truncate
+from evalgate.store.formats.sheet_writing import Column, render_csv_bytes
 
 _COLUMNS = ("kind", "id", "state", "required", "automatic", "baseline", "detail", "labels", "question")
 """`state` is the result after review, and `automatic` the result without any review."""
@@ -16,11 +16,11 @@ _MAX_CELL_LENGTH = 2000
 def render(view: ReportView) -> bytes:
     """Return the content of the CSV file. Long cells are cut short, and control characters are made visible."""
     rows = [{column: _clean_cell(text) for column, text in row.items()} for row in _build_rows(view)]
-    return csv_bytes([Column(name, width=0) for name in _COLUMNS], rows)
+    return render_csv_bytes([Column(name, width=0) for name in _COLUMNS], rows)
 
 
 def _clean_cell(text: str) -> str:
-    return phrases.printable(cut(text, _MAX_CELL_LENGTH))
+    return phrases.printable(truncate(text, _MAX_CELL_LENGTH))
 
 
 def _build_rows(view: ReportView) -> Iterator[dict[str, str]]:
@@ -30,7 +30,7 @@ def _build_rows(view: ReportView) -> Iterator[dict[str, str]]:
         "id": view.run.name,
         "state": view.verdict,
         "automatic": view.automatic_verdict,
-        "detail": " ".join([f"{gate_phrases.subject(view)}, on {view.at}.", *view.notices]),
+        "detail": " ".join([f"{gate_phrases.format_subject(view)}, on {view.at}.", *view.notices]),
     }
     for condition in view.conditions:
         yield {

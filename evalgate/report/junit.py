@@ -5,10 +5,10 @@ A test that did not pass has a `failure`, `error` or `skipped` element. Only a p
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from evalgate.model.verdict import CaseStatus, Condition, State, Verdict
+from evalgate.model.verdict import CaseStatus, Condition, ConditionState, Verdict
 from evalgate.report.views import CaseRow, ReportView
 from evalgate.shared import phrases
-from evalgate.shared.phrases import cut
+from evalgate.shared.phrases import truncate
 
 _TAG_BY_STATUS = {
     CaseStatus.EXCLUDED: "error",
@@ -61,15 +61,15 @@ def _build_condition_test(condition: Condition) -> Element:
     leave the build green.
     """
     test = Element("testcase", name=f"gate: {condition.id}")
-    if condition.state is State.PASS:
+    if condition.state is ConditionState.PASS:
         return test
-    if condition.state is State.INVALID:
+    if condition.state is ConditionState.INVALID:
         tag = "error"
     elif condition.verdict is not Verdict.PASS:
         tag = "failure"
     else:
         tag = "skipped"
-    _add_result(test, tag, condition.state, condition.detail, phrases.some(condition.cases, _MAX_CASES_NAMED))
+    _add_result(test, tag, condition.state, condition.detail, phrases.list_some(condition.cases, _MAX_CASES_NAMED))
     return test
 
 
@@ -102,4 +102,4 @@ def _set_counts(element: Element) -> None:
 
 def _clean_text(text: str) -> str:
     """Cut a long text short, and replace the control characters that XML does not allow."""
-    return phrases.printable(cut(text, _MAX_TEXT_LENGTH))
+    return phrases.printable(truncate(text, _MAX_TEXT_LENGTH))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import groupby
 from os.path import commonprefix
 
-from evalgate.model.redaction import MARK, Redactor
+from evalgate.model.redaction import REDACTION_MARK, Redactor
 
 _SEPARATORS = re.compile(r"[\s._-]+")
 # A name such as "a" or "12" is in every text, and says nothing of whose it is.
@@ -42,7 +42,7 @@ class NameMatcher:
 
     def mask(self, text: str) -> str:
         """Return the text with a marker in place of each of the names."""
-        return self._pattern.sub(lambda match: match[0] if self._is_own(match) else MARK, text)
+        return self._pattern.sub(lambda match: match[0] if self._is_own(match) else REDACTION_MARK, text)
 
     def _is_own(self, match: re.Match[str]) -> bool:
         return _normalise(match[0]) in self._own_names
@@ -50,7 +50,7 @@ class NameMatcher:
 
 def mask_secrets(text: str) -> str:
     """Return the text with a marker in place of each email address, and of all that looks like a key or a token."""
-    return _ADDRESS_OR_KEY.sub(MARK, _REDACTOR.message(text))
+    return _ADDRESS_OR_KEY.sub(REDACTION_MARK, _REDACTOR.redact_message(text))
 
 
 def _normalise(name: str) -> str:

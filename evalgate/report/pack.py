@@ -9,9 +9,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from evalgate.features.gate.evaluation import GateResult, verdict_record
-from evalgate.features.gate.gate import decided
-from evalgate.features.gate.gather import Setting
+from evalgate.features.gate.evaluation import GateResult, build_verdict_record
+from evalgate.features.gate.gate import decide_on_run
+from evalgate.features.gate.gather import GateOptions
 from evalgate.features.gate.views import GateView
 from evalgate.model import canonical
 from evalgate.model.errors import EvalgateError, InputError
@@ -19,27 +19,27 @@ from evalgate.model.version import FORMAT, VERSION
 from evalgate.report.pack_contents import copy_verdict_inputs
 from evalgate.report.views import ReportView
 from evalgate.shared import json_output, phrases
-from evalgate.store import evidence, hashed, pack
+from evalgate.store import evidence, integrity, pack
 from evalgate.store.writing import write_file
 
 
 def write_pack(
-    output: Path, view: ReportView, reports: Mapping[str, bytes], setting: Setting, result: GateResult | None
+    output: Path, view: ReportView, reports: Mapping[str, bytes], setting: GateOptions, result: GateResult | None
 ) -> None:
     """Write the pack to `output`, with the rendered `reports` under their file names, and a manifest.
 
     `setting` is the workspace, stage and day for which the verdict was decided. `result` is None if the evidence could
     not be read. A pack for an audience has only the reports, because evidence cannot be filtered and still verify.
     """
-    with pack.staging() as staging:
+    with pack.open_staging_workspace() as staging:
         if not view.audience:
             copy_verdict_inputs(setting.workspace, view, result, staging)
             _reproduce_and_record_verdict(view, replace(setting, workspace=staging))
         for name, content in reports.items():
             write_file(staging.root / name, [content])
-        manifest = _build_manifest(view, pack.digests(staging))
+        manifest = _build_manifest(view, pack.hash_pack_files(staging))
         write_file(staging.root / "manifest.json", [json_output.render(manifest, indent=True)])
-        pack.seal(staging, output)
+        pack.write_pack_zip(staging, output)
 
 
 def _build_manifest(view: ReportView, file_digests: dict[str, str]) -> dict[str, object]:
@@ -47,8 +47,8 @@ def _build_manifest(view: ReportView, file_digests: dict[str, str]) -> dict[str,
     baseline = view.baseline.name if view.baseline else None
     baseline_option = ["--baseline", baseline] if baseline else []
     commands = [
-        phrases.command("verify", view.run.name),
-        phrases.command("gate", view.run.name, *baseline_option, "--stage", view.stage, "--at", str(view.at)),
+        phrases.format_command("verify", view.run.name),
+        phrases.format_command("gate", view.run.name, *baseline_option, "--stage", view.stage, "--at", str(view.at)),
     ]
     return {
         "format": FORMAT,
@@ -65,21 +65,21 @@ def _build_manifest(view: ReportView, file_digests: dict[str, str]) -> dict[str,
     }
 
 
-def _reproduce_and_record_verdict(expected: GateView, pack_setting: Setting) -> None:
+def _reproduce_and_record_verdict(expected: GateView, pack_setting: GateOptions) -> None:
     """Decide again from the pack alone, and raise if the result differs.
 
     The verdict is then recorded in the pack, so that `verify` can check the pack's files against it.
     """
     baseline = expected.baseline.name if expected.baseline else None
     try:
-        reproduced, result = decided(pack_setting, expected.run.name, baseline)
+        reproduced, result = decide_on_run(pack_setting, expected.run.name, baseline)
     except InputError as error:
         raise EvalgateError(f"no pack was written, because it would not stand alone: {error}") from None
     if not _same_decision(reproduced, expected):
         raise EvalgateError("no pack was written, because it gave another result than the workspace. Try again.")
-    if result and not result.grounds.damage:
-        hashed.pin(pack_setting.workspace, [canonical.line(result.grounds.ruleset.written())])
-        evidence.add(pack_setting.workspace, expected.run.name, [verdict_record(result)])
+    if result and not result.inputs.baseline_errors:
+        integrity.pin_input(pack_setting.workspace, [canonical.to_line(result.inputs.ruleset.dump_written_keys())])
+        evidence.add(pack_setting.workspace, expected.run.name, [build_verdict_record(result)])
 
 
 def _same_decision(first: GateView, second: GateView) -> bool:

@@ -16,20 +16,20 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from evalgate.features.gate.conditions.reruns import earlier_runs
-from evalgate.features.gate.evaluation import GateResult, verdict_record
+from evalgate.features.gate.conditions.reruns import find_earlier_runs
+from evalgate.features.gate.evaluation import GateResult, build_verdict_record
 from evalgate.features.gate.views import GateView
 from evalgate.model.errors import EvidenceError, InputError
 from evalgate.model.labels import Review
-from evalgate.model.recorded import Computed, RecordedVerdict
-from evalgate.shared.loading import load_suite, todays_ruleset
-from evalgate.store import evidence, hashed, pack
-from evalgate.store.runs import HEADER, OUTPUTS, RESULTS, SUMS, peek
-from evalgate.store.workspace import Workspace, visible
+from evalgate.model.recorded import RecordedResult, RecordedVerdict
+from evalgate.shared.loading import load_current_ruleset, load_suite
+from evalgate.store import evidence, integrity, pack
+from evalgate.store.runs import CHECKSUMS_FILE, HEADER_FILE, OUTPUTS_FILE, RESULTS_FILE, read_unverified_header
+from evalgate.store.workspace import Workspace, list_visible
 from evalgate.store.writing import prepare_evidence_folder, write_file
 
 _HASH_FILE_NAME = re.compile(r"[0-9a-f]{64}\.jsonl")
-_RUN_FILE_NAMES = (HEADER, OUTPUTS, RESULTS, SUMS)
+_RUN_FILE_NAMES = (HEADER_FILE, OUTPUTS_FILE, RESULTS_FILE, CHECKSUMS_FILE)
 
 
 def copy_verdict_inputs(workspace: Workspace, view: GateView, result: GateResult | None, staging: Workspace) -> None:
@@ -41,7 +41,7 @@ def copy_verdict_inputs(workspace: Workspace, view: GateView, result: GateResult
     files = _follow_references(workspace, run_names, evidence_files)
     # A stray file makes the evidence INVALID by its name alone. It might hold anything, so it is packed empty.
     strays = {path for path in files if not _HASH_FILE_NAME.fullmatch(path.name) and path.name not in _RUN_FILE_NAMES}
-    pack.copy(workspace, files - strays, staging)
+    pack.copy_into_pack(workspace, files - strays, staging)
     for path in strays:
         write_file(staging.root / path.relative_to(workspace.root), [])
     prepare_evidence_folder(staging.runs)
@@ -56,19 +56,19 @@ def _find_direct_dependencies(
 ) -> tuple[set[str], set[Path]]:
     """Return the names of the runs, and the evidence files, that the gate itself reads for this verdict."""
     run_names = {run.name for run in (view.run, view.baseline) if run}
-    evidence_files = set(visible(workspace.reviews / view.run.name))
+    evidence_files = set(list_visible(workspace.reviews / view.run.name))
     if not result:
         # No verdict says which files it used, so the damage may be in any of them.
         evidence_files.update(_list_suite_evidence(workspace, view.run.suite))
         return run_names, evidence_files
 
     # Where the ruleset watches the system's files, the gate also looks at earlier runs, and so at their evidence.
-    earlier_run_names = set(earlier_runs(result.grounds.run)) if result.grounds.ruleset.watch else set()
+    earlier_run_names = set(find_earlier_runs(result.inputs.run)) if result.inputs.ruleset.watch else set()
     if earlier_run_names:
         run_names |= earlier_run_names
-        evidence_files.update(result.grounds.said.files)
+        evidence_files.update(result.inputs.evidence.records_by_file)
     else:
-        evidence_files.update(workspace.reviews / name for name in verdict_record(result).evidence)
+        evidence_files.update(workspace.reviews / name for name in build_verdict_record(result).evidence)
     return run_names, evidence_files
 
 
@@ -77,10 +77,10 @@ def _list_suite_evidence(workspace: Workspace, suite: str | None) -> Iterator[Pa
     if not suite:
         return
     run_names = workspace.run_names()
-    for folder in visible(workspace.reviews):
-        header = peek(workspace, folder.name) if folder.name in run_names else None
+    for folder in list_visible(workspace.reviews):
+        header = read_unverified_header(workspace, folder.name) if folder.name in run_names else None
         if not header or header.suite == suite:
-            yield from visible(folder)
+            yield from list_visible(folder)
 
 
 def _follow_references(workspace: Workspace, run_names: set[str], evidence_files: set[Path]) -> set[Path]:
@@ -97,7 +97,7 @@ def _follow_references(workspace: Workspace, run_names: set[str], evidence_files
         needed_runs.add(path.parent.name)
         with suppress(EvidenceError):
             for record in evidence.read_file(path):
-                if isinstance(record, Review | Computed):
+                if isinstance(record, Review | RecordedResult):
                     pinned_digests.add(record.ruleset)
                 if isinstance(record, RecordedVerdict):
                     if record.roster:
@@ -107,10 +107,10 @@ def _follow_references(workspace: Workspace, run_names: set[str], evidence_files
 
     for name in needed_runs.intersection(workspace.run_names()):
         files.update(_list_run_files(workspace, name))
-        header = peek(workspace, name)
+        header = read_unverified_header(workspace, name)
         if header:
-            pinned_digests.update(header.inputs.written().values())
-    return files | {hashed.pinned_path(workspace, digest) for digest in pinned_digests}
+            pinned_digests.update(header.inputs.dump_written_keys().values())
+    return files | {integrity.pinned_path(workspace, digest) for digest in pinned_digests}
 
 
 def _list_run_files(workspace: Workspace, name: str) -> list[Path]:
@@ -118,7 +118,7 @@ def _list_run_files(workspace: Workspace, name: str) -> list[Path]:
     folder = workspace.run_folder(name)
     if not folder.is_dir():
         folder = workspace.drafts / name
-    return visible(folder) or [folder / "empty"]
+    return list_visible(folder) or [folder / "empty"]
 
 
 def _copy_definitions(workspace: Workspace, suite: str, result: GateResult | None, staging: Workspace) -> None:
@@ -130,13 +130,13 @@ def _copy_definitions(workspace: Workspace, suite: str, result: GateResult | Non
     # A workspace calls `fetch` before it reads a file, so loading through this one lists every file that is needed.
     recording_workspace = replace(workspace, fetch=lambda *paths: files.extend(paths))
     with suppress(InputError):  # This happens only beside a damaged run, which is INVALID under any ruleset.
-        todays_ruleset(recording_workspace, suite)
+        load_current_ruleset(recording_workspace, suite)
         files.append(workspace.ruleset_file(suite))
-    if result and result.grounds.definitions:
+    if result and result.inputs.definitions:
         load_suite(recording_workspace, suite)
         files += [*workspace.case_files(suite), *workspace.source_files()]
     elif result:
-        inputs = result.grounds.run.header.inputs
+        inputs = result.inputs.run.header.inputs
         for folder, digest in (("cases", inputs.cases), ("sources", inputs.sources)):
-            pack.copy_as(hashed.pinned_path(workspace, digest), staging.root / folder / f"{suite}.jsonl")
-    pack.copy(workspace, files, staging)
+            pack.copy_file(integrity.pinned_path(workspace, digest), staging.root / folder / f"{suite}.jsonl")
+    pack.copy_into_pack(workspace, files, staging)

@@ -11,14 +11,14 @@ from evalgate.decision.signoffs import find_valid_signoffs
 from evalgate.features.gate.evaluation import GateResult
 from evalgate.features.gate.views import GateView
 from evalgate.model.ruleset import Criterion, Grader, Severity
-from evalgate.model.verdict import CaseStatus, State, Verdict, quantity
+from evalgate.model.verdict import CaseStatus, ConditionState, Verdict, format_count
 from evalgate.report.views import Approval, ReleaseNote
 from evalgate.shared import phrases
 
 _MAX_LABEL_VALUES = 12
 
 
-def release_note(view: GateView, result: GateResult | None) -> ReleaseNote:
+def build_release_note(view: GateView, result: GateResult | None) -> ReleaseNote:
     """Build the note on a verdict. `result` is None if the run is too damaged to evaluate.
 
     Conditions and overrides are quoted from `view` alone, so a view that withholds them gives a note that does too.
@@ -32,7 +32,7 @@ def release_note(view: GateView, result: GateResult | None) -> ReleaseNote:
         at=view.at,
         run=view.run.name,
         scope=_describe_scope(view, result) if result else {},
-        met=[condition for condition in view.conditions if condition.state is State.PASS],
+        met=[condition for condition in view.conditions if condition.state is ConditionState.PASS],
         unmet=[condition for condition in view.conditions if condition.verdict is not Verdict.PASS],
         not_measured=list(_describe_gaps(view, result)) if result else ["Everything, because the evidence is INVALID."],
         controls=list(_describe_controls(view, result)) if result else [],
@@ -44,18 +44,18 @@ def release_note(view: GateView, result: GateResult | None) -> ReleaseNote:
 
 def _describe_scope(view: GateView, result: GateResult) -> dict[str, str]:
     """Return what the verdict is about: the suite, the system, the rules, and the values of the cases' labels."""
-    run = result.grounds.run
-    ruleset = result.grounds.ruleset
+    run = result.inputs.run
+    ruleset = result.inputs.ruleset
     cases = result.candidate.after.cases.values()
     values_by_key: dict[str, set[str]] = {}
     for label in {label for case in cases for label in case.labels}:
         key, _, value = label.partition("=")
         values_by_key.setdefault(key, set()).add(value)
     document_count = len(values_by_key.pop("document", ()))
-    in_documents = f" in {quantity(document_count, 'document')}" if document_count else ""
+    in_documents = f" in {format_count(document_count, 'document')}" if document_count else ""
     scope = {
         "suite": run.header.suite,
-        "cases": quantity(len(cases), "case") + in_documents,
+        "cases": format_count(len(cases), "case") + in_documents,
         "outputs": run.header.origin.kind,
         "baseline": view.baseline.name if view.baseline else "none",
         "model": run.header.origin.model,
@@ -63,7 +63,7 @@ def _describe_scope(view: GateView, result: GateResult) -> dict[str, str]:
         "evidence": run.digest,
     }
     for key, values in sorted(values_by_key.items()):
-        scope[f"by {key}"] = phrases.some(sorted(values), _MAX_LABEL_VALUES)
+        scope[f"by {key}"] = phrases.list_some(sorted(values), _MAX_LABEL_VALUES)
     return {key: text for key, text in scope.items() if text}
 
 
@@ -72,7 +72,7 @@ def _describe_gaps(view: GateView, result: GateResult) -> Iterator[str]:
     run = result.candidate.after
     criteria = run.ruleset.criteria
     for condition in view.conditions:
-        if condition.state is State.NOT_MEASURED:
+        if condition.state is ConditionState.NOT_MEASURED:
             yield f"{condition.id.capitalize()}: {condition.detail}."
     decided_in_review = {criterion for _, criterion in result.candidate.closed}
     unapplied = sorted(criteria.keys() - run.applied_criteria() - decided_in_review)
@@ -82,18 +82,18 @@ def _describe_gaps(view: GateView, result: GateResult) -> Iterator[str]:
         yield "Critical failures: no criterion is critical."
     for status, adjective in ((CaseStatus.EXCLUDED, "excluded"), (CaseStatus.INCOMPLETE, "undecided")):
         if view.terminals[status]:
-            yield f"{quantity(view.terminals[status], 'case')} {adjective}."
+            yield f"{format_count(view.terminals[status], 'case')} {adjective}."
     yield from run.ruleset.not_measured
 
 
 def _describe_controls(view: GateView, result: GateResult) -> Iterator[str]:
     """Yield a sentence on each thing that people still have to do, or that the ruleset leaves to them."""
-    ruleset = result.grounds.ruleset
+    ruleset = result.inputs.ruleset
     open_items = Counter(item.role or "any reviewer" for item in view.queue)
     for role, count in sorted(open_items.items()):
-        yield f"Open for {role}: {quantity(count, 'review item')}."
+        yield f"Open for {role}: {format_count(count, 'review item')}."
     for condition in view.conditions:
-        if condition.state is State.INCONCLUSIVE and not condition.required:
+        if condition.state is ConditionState.INCONCLUSIVE and not condition.required:
             yield f"Still due before a release, {condition.id}: {condition.detail}."
     for name, criterion in ruleset.criteria.items():
         sentence = _describe_human_part(name, criterion)
@@ -105,7 +105,7 @@ def _describe_controls(view: GateView, result: GateResult) -> Iterator[str]:
         yield f"A sample of {ruleset.review.sample * 100:g}% is reviewed."
     handed_over = view.terminals[CaseStatus.CORRECT_BOUNDARY]
     if handed_over:
-        yield f"Left to a person by the system: {quantity(handed_over, 'case')} that it escalated or abstained on."
+        yield f"Left to a person by the system: {format_count(handed_over, 'case')} that it escalated or abstained on."
 
 
 def _describe_human_part(name: str, criterion: Criterion) -> str | None:
@@ -114,7 +114,7 @@ def _describe_human_part(name: str, criterion: Criterion) -> str | None:
     is_judged = criterion.grader is Grader.JUDGE
     if criterion.grader is Grader.EXPERT or (is_judged and criterion.severity is Severity.CRITICAL):
         return f"Only {who} decides {name}."
-    if is_judged and criterion.severity.hard:
+    if is_judged and criterion.severity.affects_status:
         return f"What no qualified judge passes on {name} goes to {who}."
     if is_judged and criterion.severity is Severity.WARNING:
         return f"What the judge fails on {name} goes to {who}."
@@ -126,7 +126,7 @@ def _describe_human_part(name: str, criterion: Criterion) -> str | None:
 def _list_approvals(view: GateView, result: GateResult) -> list[Approval]:
     """Return the approvals, the sign-offs that settled a condition, and the withdrawals of critical events."""
     context = result.candidate_context
-    signoffs = find_valid_signoffs(context, result.grounds.definitions)
+    signoffs = find_valid_signoffs(context, result.inputs.definitions)
     signed_off_ids = {condition.id for condition in view.conditions if condition.signed_off}
     signoff_by_title = match_approvals(context.authority.approvals, signoffs)
     for signoff in signoffs:
@@ -139,7 +139,7 @@ def _list_approvals(view: GateView, result: GateResult) -> list[Approval]:
         if signoff
     ]
     for event, withdrawal in context.events.withdrawn:
-        if event.critical:
+        if event.is_critical:
             title = "withdrawal of a critical event"
             scope = f"{event.document}, {event.answer}"
             approvals.append(Approval(title, withdrawal.reviewer, withdrawal.reason, scope, until=None))

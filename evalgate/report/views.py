@@ -7,13 +7,13 @@ review. A condition is one of the gate's requirements for a release.
 from dataclasses import dataclass, field
 from datetime import date
 
-from evalgate.decision.figures.trend import Point
-from evalgate.decision.review.reviewed import Accepted
+from evalgate.decision.figures.trend import TrendPoint
+from evalgate.decision.review.applying import AcceptedOverride
 from evalgate.features.gate.views import GateView
 from evalgate.features.judge.views.calibration import CalibrationView
 from evalgate.features.outcomes.views import OutcomeSummaryView
 from evalgate.features.queries.views.case import CaseDetail
-from evalgate.features.queries.views.figures import CostView
+from evalgate.features.queries.views.cost import CostView
 from evalgate.model.verdict import CaseStatus, Condition, Stage, Verdict
 from evalgate.shared.views import CaseView
 
@@ -73,7 +73,7 @@ class ReleaseNote:
     """The known gaps in what was tested."""
     controls: list[str]
     """What people still have to do."""
-    exceptions: list[Accepted]
+    exceptions: list[AcceptedOverride]
     """The failures that someone has accepted."""
     approvals: list[Approval]
     expires: date | None
@@ -97,7 +97,7 @@ class ReportView(GateView):
     outcomes: OutcomeSummaryView | None = None
     """What happened to the answers in real work."""
     cost: CostView | None = None
-    trend: list[Point] = field(default_factory=list)
+    trend: list[TrendPoint] = field(default_factory=list)
     """The suite's runs up to this one, each graded by the ruleset that it was made with."""
     audience: str | None = None
     """Whom the report was filtered for. The verdict, conditions and rates are still those of the whole run."""

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from evalgate.features.gate.gate import decided, setting_of
-from evalgate.model.errors import InputError, suggest
+from evalgate.features.gate.gate import decide_on_run, open_gate_options
+from evalgate.model.errors import InputError, suggest_known_word
 from evalgate.model.verdict import Stage
 from evalgate.report import csv, html, junit
 from evalgate.report.audiences import Audience
@@ -15,7 +15,7 @@ from evalgate.report.markdown import report as markdown_report
 from evalgate.report.pack import write_pack
 from evalgate.report.views import ReportView
 from evalgate.shared import json_output
-from evalgate.shared.progress import Progress, silent
+from evalgate.shared.progress import Progress, no_progress
 from evalgate.store.writing import write_file
 
 Renderer = Callable[[ReportView], bytes]
@@ -47,24 +47,24 @@ def write_report(
     audience: str | None = None,
     note: bool = False,
     workspace: Path | str = ".",
-    progress: Progress = silent,
+    progress: Progress = no_progress,
 ) -> ReportView:
     """Write the report on `run` to `output`, and return what it shows.
 
     `at` is the day for which to decide. `audience`, such as "tenant:acme", limits the report to what that reader may
     see. With `note`, only the release note is written. A damaged run gets a report too, which says INVALID.
     """
-    parsed_audience = None if audience is None else Audience.named(audience)
+    parsed_audience = None if audience is None else Audience.parse(audience)
     suffix = output.suffix.lower()
     known_suffixes = list(_NOTE_RENDERERS) if note else [*_REPORT_RENDERERS, _PACK_SUFFIX]
     if suffix not in known_suffixes:
         document = "release note" if note else "report"
-        choices = suggest("", known_suffixes)
+        choices = suggest_known_word("", known_suffixes)
         raise InputError(f"{output}: the name's ending says which kind of {document} to write. {choices}")
 
-    with setting_of(workspace, None, False, stage, at, progress) as setting:
-        setting.workspace.refuse_as_output(output)
-        gate_view, result = decided(setting, run, baseline)
+    with open_gate_options(workspace, None, False, stage, at, progress) as setting:
+        setting.workspace.require_safe_output_path(output)
+        gate_view, result = decide_on_run(setting, run, baseline)
         view = build_report_view(
             gate_view,
             result,

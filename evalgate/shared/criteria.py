@@ -45,10 +45,10 @@ class CriterionView:
         )
 
 
-def criteria_map(ruleset: Ruleset) -> list[CriterionView]:
+def describe_criteria(ruleset: Ruleset) -> list[CriterionView]:
     """Describe the ruleset's criteria in the order in which they are checked, then the three built-in ones."""
     built_in = Criterion.model_construct(severity=Severity.MAJOR)
-    criteria = [*ruleset.in_order(), (OUTPUT, built_in), (DISPOSITION, built_in), (CASE, built_in)]
+    criteria = [*ruleset.criteria_in_order(), (OUTPUT, built_in), (DISPOSITION, built_in), (CASE, built_in)]
     return [CriterionView.of(name, criterion) for name, criterion in criteria]
 
 
@@ -64,7 +64,7 @@ def _describe_fallback(criterion: Criterion) -> str:
     person = criterion.owner or "any reviewer"
     if criterion.confirm and criterion.severity is not Severity.INFO:
         when_undecided = f"{person} confirms a failure"
-    elif criterion.severity.hard:
+    elif criterion.severity.affects_status:
         when_undecided = f"{person} decides"
     else:
         when_undecided = "undecided is noted"

@@ -10,35 +10,35 @@ from threading import Lock
 
 from evalgate.checks import catalog
 from evalgate.checks.engine import Engine
-from evalgate.decision.run_results import RunResults, stand
+from evalgate.decision.run_results import RunResults, build_run_results
 from evalgate.model.case import Case
 from evalgate.model.errors import InputError
 from evalgate.model.labels import RunRef
 from evalgate.model.output import Output
 from evalgate.model.result import CaseResult
 from evalgate.model.ruleset import Ruleset
-from evalgate.shared.execution.executor import HERE, Executor, read_ahead
+from evalgate.shared.execution.executor import LOCAL_EXECUTOR, Executor, read_ahead
 from evalgate.shared.execution.job import Job
 from evalgate.shared.progress import Progress
 from evalgate.shared.views import RunInfo
 from evalgate.store.runs import StoredRun
 
-Answered = tuple[Case, bytes, list[Output]]
+CaseWithOutputs = tuple[Case, bytes, list[Output]]
 """A case, its stored JSON line, and the system's output for each of its trials."""
 
 _checking_lock = Lock()
 """Lets one thread check at a time. A check need not be thread-safe, and threads would not make it faster."""
 
 
-class _CheckBatchJob(Job[Sequence[Answered], list[CaseResult]]):
+class _CheckBatchJob(Job[Sequence[CaseWithOutputs], list[CaseResult]]):
     """Checks a batch of cases. An executor may run it in this process, in another, or on a cluster."""
 
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
 
-    def __call__(self, batch: Sequence[Answered]) -> list[CaseResult]:
+    def __call__(self, batch: Sequence[CaseWithOutputs]) -> list[CaseResult]:
         with _checking_lock:
-            return [self._engine.result(case, outputs) for case, _, outputs in batch]
+            return [self._engine.check_case(case, outputs) for case, _, outputs in batch]
 
 
 def engine_for(run: StoredRun, ruleset: Ruleset) -> Engine:
@@ -46,41 +46,41 @@ def engine_for(run: StoredRun, ruleset: Ruleset) -> Engine:
     return Engine(ruleset, run.registry, run.header.created.date(), run.header.trials)
 
 
-def checked(
-    engine: Engine, answered: Iterable[Answered], total: int, executor: Executor = HERE
+def check_outputs(
+    engine: Engine, answered: Iterable[CaseWithOutputs], total: int, executor: Executor = LOCAL_EXECUTOR
 ) -> Iterator[tuple[Case, bytes, CaseResult]]:
     """Check the outputs of `total` cases. Yield each case in order, with its stored line and its result."""
     results = executor.compute(_CheckBatchJob(engine), answered, total)
     return ((case, line, result) for (case, line, _), result in results)
 
 
-def recomputed(run: StoredRun, ruleset: Ruleset) -> Iterator[tuple[Case, bytes, CaseResult]]:
+def recompute_results(run: StoredRun, ruleset: Ruleset) -> Iterator[tuple[Case, bytes, CaseResult]]:
     """Check a stored run's outputs again. Yield each case with its stored line and its new result."""
-    return checked(engine_for(run, ruleset), run.answered(), run.header.cases)
+    return check_outputs(engine_for(run, ruleset), run.cases_with_outputs(), run.header.cases)
 
 
-def standing_of(run: StoredRun, ruleset: Ruleset, progress: Progress, trust: bool = True) -> RunResults:
+def load_run_results(run: StoredRun, ruleset: Ruleset, progress: Progress, trust: bool = True) -> RunResults:
     """Return the status of every case of a run under the ruleset, before any review.
 
     The stored results are reused if the ruleset and the checks are unchanged. With `trust` off they never are.
     """
-    can_reuse = trust and ruleset.digest == run.header.inputs.ruleset and same_revisions(run)
-    results = read_ahead(run.results()) if can_reuse else recomputed(run, ruleset)
+    can_reuse = trust and ruleset.digest == run.header.inputs.ruleset and has_current_revisions(run)
+    results = read_ahead(run.cases_with_results()) if can_reuse else recompute_results(run, ruleset)
     results_with_progress = progress(results, f"Checking {run.header.name}", run.header.cases)
-    return stand(ruleset, results_with_progress, partial=bool(run.header.partial))
+    return build_run_results(ruleset, results_with_progress, partial=bool(run.header.partial))
 
 
-def same_revisions(run: StoredRun) -> bool:
+def has_current_revisions(run: StoredRun) -> bool:
     """Return whether every check that the run used is still at the revision that it had then."""
-    return run.header.revisions == catalog.revisions(run.header.revisions)
+    return run.header.revisions == catalog.find_revisions(run.header.revisions)
 
 
-def revisions_behind(ruleset: Ruleset, *runs: StoredRun) -> dict[str, str]:
+def current_revisions(ruleset: Ruleset, *runs: StoredRun) -> dict[str, str]:
     """Return the current revision of the gate, and of each check that the ruleset or one of the runs uses."""
     from evalgate.decision.gate_revision import GATE_REVISION
 
     names = ruleset.check_names().union(*(run.header.revisions for run in runs))
-    return catalog.revisions(names) | {"gate": str(GATE_REVISION)}
+    return catalog.find_revisions(names) | {"gate": str(GATE_REVISION)}
 
 
 def require_one_suite(baseline: StoredRun, candidate: StoredRun) -> None:
@@ -94,18 +94,18 @@ def require_one_suite(baseline: StoredRun, candidate: StoredRun) -> None:
         )
 
 
-def notices_on(run: StoredRun, ruleset: Ruleset) -> list[str]:
+def ruleset_change_notices(run: StoredRun, ruleset: Ruleset) -> list[str]:
     """Return a notice for the user if the ruleset has changed since the run was made, or else an empty list."""
     if ruleset.digest == run.header.inputs.ruleset:
         return []
     return [f"The ruleset has changed since {run.header.name} was made. This is under today's."]
 
 
-def info(run: StoredRun) -> RunInfo:
+def summarise_run(run: StoredRun) -> RunInfo:
     """Return the summary of a run that commands show: its name, suite, date, size and origin."""
     return RunInfo.of(run.header.name, run.header)
 
 
-def reference(run: StoredRun) -> RunRef:
+def reference_to_run(run: StoredRun) -> RunRef:
     """Return the name and hash by which a stored record refers to this run."""
     return RunRef(name=run.header.name, digest=run.digest)

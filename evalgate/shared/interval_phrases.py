@@ -10,8 +10,8 @@ from math import ceil, floor
 from typing import TYPE_CHECKING
 
 from evalgate.decision.figures.intervals import Estimate
-from evalgate.decision.figures.uncertainty import BY_TYPE, Difference
-from evalgate.model.verdict import CaseStatus, Rate, quantity
+from evalgate.decision.figures.uncertainty import CLAIM_TYPE_PREFIX, Difference
+from evalgate.model.verdict import CaseStatus, Rate, format_count
 
 if TYPE_CHECKING:  # `evalgate run` uses this module, and should not load the gate for it.
     from evalgate.decision.slices import Slice
@@ -20,7 +20,7 @@ _FAILURE_RATES = ("critical", "major", "incomplete", "flaky")
 _SMALLEST_SHOWN_SHARE = 0.00001
 
 
-def bounds(estimate: Estimate) -> str:
+def format_bounds(estimate: Estimate) -> str:
     """Return an interval as "61.2% to 94%". Its ends are rounded outwards."""
     low, high = estimate.interval
     # Rounding to six places first keeps a floating-point error from moving an end by a whole step.
@@ -29,19 +29,19 @@ def bounds(estimate: Estimate) -> str:
     return f"{low_percent:g}% to {high_percent:g}%"
 
 
-def beside(estimate: Estimate | None) -> str:
+def format_interval_suffix(estimate: Estimate | None) -> str:
     """Return the text to put after a rate, such as "; 95% interval 61% to 94%", or "" if there is no interval."""
     if not estimate:
         return ""
-    return f"; 95% interval {bounds(estimate)}{_format_grouping(estimate.by)}"
+    return f"; 95% interval {format_bounds(estimate)}{_format_grouping(estimate.by)}"
 
 
-def stated(estimate: Estimate) -> str:
+def format_estimate(estimate: Estimate) -> str:
     """Return a rate with its interval. A rate of zero is given with its upper bound, so that it is not "no risk"."""
     rate = estimate.rate
     if rate.n:
-        return f"{rate}{beside(estimate)}"
-    text = f"none seen in {quantity(rate.of, rate.unit)}, at most {_format_percent(estimate.independent[1])}"
+        return f"{rate}{format_interval_suffix(estimate)}"
+    text = f"none seen in {format_count(rate.of, rate.unit)}, at most {_format_percent(estimate.independent[1])}"
     if rate.of > 1:
         text += " if they are independent"
     if estimate.by:
@@ -49,7 +49,7 @@ def stated(estimate: Estimate) -> str:
     return text
 
 
-def further(
+def format_further_rates(
     intervals: dict[str, Estimate], status_counts: dict[CaseStatus, int], every: bool = False
 ) -> dict[str, str]:
     """Return the text of the rates that follow a run's main ones, by label.
@@ -60,37 +60,37 @@ def further(
     failure_rates = _FAILURE_RATES if every else ("critical",)
     labels = {name: name for name in failure_rates}
     labels["checks_passed"] = "checks passed"
-    claim_rates = [name for name in intervals if name.startswith(BY_TYPE)]
+    claim_rates = [name for name in intervals if name.startswith(CLAIM_TYPE_PREFIX)]
     if len(claim_rates) > 1:
-        labels |= {name: f"{name.removeprefix(BY_TYPE)} support" for name in claim_rates}
-    rows = {label: stated(intervals[name]) for name, label in labels.items() if name in intervals}
+        labels |= {name: f"{name.removeprefix(CLAIM_TYPE_PREFIX)} support" for name in claim_rates}
+    rows = {label: format_estimate(intervals[name]) for name, label in labels.items() if name in intervals}
     for label in ("critical", "major"):
         if label in rows:
             rows[label] += _format_unknown_cases(status_counts)
     return rows
 
 
-def points(change: float) -> str:
+def format_points(change: float) -> str:
     """Return a change of a rate in percentage points, such as "+2.5 points" or "0 points"."""
     rounded = round(change * 100, 1)
     return f"{rounded:+g} points" if rounded else "0 points"
 
 
-def difference(paired: Difference) -> str:
+def format_difference(paired: Difference) -> str:
     """Return the change between two runs, as in "-5 points on 40 pairs; 95% interval -12 to +2"."""
     low = floor(paired.interval[0] * 1000) / 10
     high = ceil(paired.interval[1] * 1000) / 10
     interval = f"95% interval {low:+g} to {high:+g}{_format_grouping(paired.by)}"
-    return f"{points(paired.change)} on {quantity(paired.pairs, 'pair')}; {interval}"
+    return f"{format_points(paired.change)} on {format_count(paired.pairs, 'pair')}; {interval}"
 
 
-def counted(rate: Rate, status_counts: dict[CaseStatus, int]) -> str:
+def format_rate_with_excluded(rate: Rate, status_counts: dict[CaseStatus, int]) -> str:
     """Return a rate, followed by the number of cases that were excluded from it if there are any."""
     excluded = status_counts[CaseStatus.EXCLUDED]
     return f"{rate}, {excluded} more excluded" if excluded else str(rate)
 
 
-def slice_state(case_slice: Slice) -> str:
+def format_slice_state(case_slice: Slice) -> str:
     """Return the gate's result for one slice (a group of cases), whether the slice is required, and the reason."""
     text = str(case_slice.state or "")
     if case_slice.required:
@@ -100,13 +100,13 @@ def slice_state(case_slice: Slice) -> str:
     return text
 
 
-def slice_gaps(without: dict[str, int], left_out: dict[str, int]) -> list[str]:
+def describe_slice_gaps(without: dict[str, int], left_out: dict[str, int]) -> list[str]:
     """Return sentences on what a table of slices does not show.
 
     `without` counts, for each key, the cases that give it no value. `left_out` counts the values of each key that has
     too many to list.
     """
-    missing = [f"No {key} is given for {quantity(count, 'case')}." for key, count in without.items()]
+    missing = [f"No {key} is given for {format_count(count, 'case')}." for key, count in without.items()]
     too_many = [
         f"There are {count} values of {key}: evalgate slices lists them with --by." for key, count in left_out.items()
     ]

@@ -9,12 +9,12 @@ from functools import cached_property
 
 from evalgate.checks import catalog
 from evalgate.model import canonical
-from evalgate.model.errors import Fault, InputError
+from evalgate.model.errors import InputError, InputProblem
 from evalgate.model.ruleset import Ruleset
 from evalgate.model.run import Inputs
 from evalgate.model.source import Registry, Source
-from evalgate.store import hashed
-from evalgate.store.definitions import Reader
+from evalgate.store import integrity
+from evalgate.store.definitions import DefinitionReader
 from evalgate.store.workspace import Workspace
 
 
@@ -35,49 +35,49 @@ class Suite:
 
     def digests(self) -> Inputs:
         """Return the hashes of the cases, the sources and the ruleset."""
-        return Inputs(**{part: hashed.digest_of(lines) for part, lines in self.pinned_lines().items()})
+        return Inputs(**{part: integrity.digest_lines(lines) for part, lines in self.pinned_lines().items()})
 
     def pinned_lines(self) -> dict[str, list[bytes]]:
         """Return the canonical JSON lines that a run stores for the cases, the sources and the ruleset."""
         return {
             "cases": list(self.cases.values()),
             "sources": [line for _, line in sorted(map(_id_and_line, self.sources))],
-            "ruleset": [canonical.line(self.ruleset.written())],
+            "ruleset": [canonical.to_line(self.ruleset.dump_written_keys())],
         }
 
 
 def load_suite(workspace: Workspace, name: str) -> Suite:
     """Read and validate a suite, or raise an InputError that lists every problem in its files."""
     workspace.case_files(name)  # This raises if there is no such suite.
-    reader = Reader(workspace, catalog.vet, [])
-    ruleset = reader.ruleset(workspace.ruleset_file(name))
-    sources = reader.sources()
+    reader = DefinitionReader(workspace, catalog.validate_options, [])
+    ruleset = reader.read_ruleset(workspace.ruleset_file(name))
+    sources = reader.read_sources()
     source_ids = None if sources is None else {source.id for source in sources}
-    cases = reader.cases(name, source_ids)
-    if reader.faults or ruleset is None or sources is None:
-        raise refused(reader.faults)
+    cases = reader.read_cases(name, source_ids)
+    if reader.errors or ruleset is None or sources is None:
+        raise combine_problems(reader.errors)
     return Suite(name, cases, sources, ruleset)
 
 
-def todays_ruleset(workspace: Workspace, suite: str) -> Ruleset:
+def load_current_ruleset(workspace: Workspace, suite: str) -> Ruleset:
     """Read and validate only the suite's current ruleset, or raise an InputError that lists its problems."""
-    reader = Reader(workspace, catalog.vet, [])
-    ruleset = reader.ruleset(workspace.ruleset_file(suite))
-    if reader.faults or ruleset is None:
-        raise refused(reader.faults)
+    reader = DefinitionReader(workspace, catalog.validate_options, [])
+    ruleset = reader.read_ruleset(workspace.ruleset_file(suite))
+    if reader.errors or ruleset is None:
+        raise combine_problems(reader.errors)
     return ruleset
 
 
-def todays_definitions(workspace: Workspace, suite: str) -> Inputs:
+def hash_current_definitions(workspace: Workspace, suite: str) -> Inputs:
     """Return the hashes of the suite's current cases, sources and ruleset, to compare with those that a run pinned."""
     return load_suite(workspace, suite).digests()
 
 
-def refused(problems: list[Fault]) -> InputError:
+def combine_problems(problems: list[InputProblem]) -> InputError:
     """Return one error that lists all the problems, by file and line."""
     return InputError(*sorted(problems, key=lambda problem: (problem.file or "", problem.line or 0)))
 
 
 def _id_and_line(source: Source) -> tuple[str, bytes]:
     """Return a source's id and its canonical JSON line, which together are its key for sorting."""
-    return source.id, canonical.line(source.written())
+    return source.id, canonical.to_line(source.dump_written_keys())

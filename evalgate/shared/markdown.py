@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from evalgate.shared import phrases
-from evalgate.shared.phrases import cut
+from evalgate.shared.phrases import truncate
 
-ROWS = 100
+MAX_ROWS = 100
 """The most rows of a table, or items of a list, that are shown."""
 _MAX_INLINE_LENGTH = 1000
 _MAX_BLOCK_LENGTH = 3000
@@ -29,35 +29,35 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "\n".join([_format_row(header), divider, *map(_format_row, rows)])
 
 
-def first_rows(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]:
+def truncated_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]:
     """Yield a table of the first rows, then a sentence that counts the rest. With no rows, yield nothing."""
     if rows:
-        yield table(header, rows[:ROWS])
-    if len(rows) > ROWS:
-        yield f"Left out: {len(rows) - ROWS} more. The JSON report lists all."
+        yield table(header, rows[:MAX_ROWS])
+    if len(rows) > MAX_ROWS:
+        yield f"Left out: {len(rows) - MAX_ROWS} more. The JSON report lists all."
 
 
 def bullets(lines: Sequence[str]) -> str:
     """Return a bulleted list of the first lines, escaped. A last item counts any that were left out."""
-    items = [_BLOCK_MARKER.sub(r"\g<0>\\", escaped(line)) for line in lines[:ROWS]]
-    if len(lines) > ROWS:
-        items.append(f"and {len(lines) - ROWS} more")
+    items = [_BLOCK_MARKER.sub(r"\g<0>\\", escape_markdown(line)) for line in lines[:MAX_ROWS]]
+    if len(lines) > MAX_ROWS:
+        items.append(f"and {len(lines) - MAX_ROWS} more")
     return "\n".join(f"- {item}" for item in items)
 
 
-def escaped(text: str) -> str:
+def escape_markdown(text: str) -> str:
     """Return text as one line of limited length, with a backslash before whatever Markdown would act on."""
-    one_line = " ".join(phrases.printable(cut(text, _MAX_INLINE_LENGTH)).split())
+    one_line = " ".join(phrases.printable(truncate(text, _MAX_INLINE_LENGTH)).split())
     return _SPECIAL_CHARACTER.sub(r"\\\g<0>", one_line)
 
 
-def fenced(text: str, language: str = "text") -> str:
+def code_block(text: str, language: str = "text") -> str:
     """Return text of limited length as a code block, with a fence that is longer than any backticks inside it."""
-    text = phrases.printable(cut(text, _MAX_BLOCK_LENGTH))
+    text = phrases.printable(truncate(text, _MAX_BLOCK_LENGTH))
     longest_backticks = max(map(len, re.findall("`+", text)), default=0)
     fence = "`" * max(3, longest_backticks + 1)
     return f"{fence}{language}\n{text}\n{fence}"
 
 
 def _format_row(cells: Sequence[str]) -> str:
-    return f"| {' | '.join(map(escaped, cells))} |"
+    return f"| {' | '.join(map(escape_markdown, cells))} |"

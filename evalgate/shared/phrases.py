@@ -18,8 +18,8 @@ from evalgate.shared import interval_phrases
 
 if TYPE_CHECKING:  # `evalgate run` uses this module, and should not load the gate for it.
     from evalgate.decision.figures.intervals import Estimate
-    from evalgate.decision.figures.retrieval import Retrieval
-    from evalgate.decision.review.reviewed import Accepted
+    from evalgate.decision.figures.retrieval import RetrievalScores
+    from evalgate.decision.review.applying import AcceptedOverride
     from evalgate.shared.views import RunInfo
 
 # Control characters, characters that reorder the text around them, and code points that are not valid text.
@@ -52,14 +52,14 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text.replace("\r\n", "\n"))
 
 
-def cut(text: str, size: int) -> str:
+def truncate(text: str, size: int) -> str:
     """Return the first `size` characters of a text, with a note of how many were cut."""
     if len(text) <= size:
         return text
     return f"{text[:size]}… (cut: {len(text) - size} more characters)"
 
 
-def some(names: Sequence[str], most: int = 8) -> str:
+def list_some(names: Sequence[str], most: int = 8) -> str:
     """Return the first few names with commas between them, and count the rest: "a, b and 3 more"."""
     text = ", ".join(names[:most])
     if len(names) > most:
@@ -67,20 +67,20 @@ def some(names: Sequence[str], most: int = 8) -> str:
     return text
 
 
-def command(*words: str | None) -> str:
+def format_command(*words: str | None) -> str:
     """Return an `evalgate` command line that is quoted for a shell. Empty words are left out."""
     return shlex.join(["evalgate", *filter(None, words)])
 
 
-def show_command(run: str, case: str, baseline: str | None = None) -> str:
+def format_show_command(run: str, case: str, baseline: str | None = None) -> str:
     """Return the `evalgate show` command for one case of a run."""
     options = ["--baseline", baseline] if baseline else []
     if case.startswith("-"):
-        return command("show", run, *options, "--", case)
-    return command("show", run, case, *options)
+        return format_command("show", run, *options, "--", case)
+    return format_command("show", run, case, *options)
 
 
-def origin(run: RunInfo) -> str:
+def format_origin(run: RunInfo) -> str:
     """Say where a run comes from, as in "suite faq, partial: 3 of 30 cases, live outputs"."""
     parts = []
     if run.suite:
@@ -92,7 +92,7 @@ def origin(run: RunInfo) -> str:
     return ", ".join(parts)
 
 
-def finding_line(finding: Finding) -> str:
+def format_finding(finding: Finding) -> str:
     """Return a finding as one line: its criterion and check, where in the answer it is, and its message."""
     rule = finding.criterion if finding.check == finding.criterion else f"{finding.criterion}/{finding.check}"
     status = "" if finding.status is Status.FAIL else f" {finding.status}"
@@ -102,12 +102,12 @@ def finding_line(finding: Finding) -> str:
     return f"{rule}{status}{trial}{where}: {finding.message}"
 
 
-def worst_first(findings: Iterable[Finding]) -> list[Finding]:
+def sort_worst_first(findings: Iterable[Finding]) -> list[Finding]:
     """Sort findings: those of major and critical criteria first, then by status, then by severity."""
 
     def rank(finding: Finding) -> tuple[bool, int, int]:
         return (
-            not finding.severity.hard,
+            not finding.severity.affects_status,
             _STATUSES_WORST_FIRST.index(finding.status),
             _SEVERITIES_WORST_FIRST.index(finding.severity),
         )
@@ -119,23 +119,23 @@ def finding_rows(findings: Iterable[Finding]) -> list[FindingRow]:
     """Return the rows of a table of findings, worst first. Checks that were skipped for one reason share a row."""
     rows = []
     skipped_criteria_by_reason: dict[str, list[str]] = {}
-    for finding in worst_first(findings):
+    for finding in sort_worst_first(findings):
         if finding.status is Status.SKIPPED:
             skipped_criteria_by_reason.setdefault(finding.message, []).append(finding.criterion)
         else:
             found = str(finding.evidence.get("found", ""))
-            rows.append(FindingRow(str(finding.severity), finding_line(finding), found))
+            rows.append(FindingRow(str(finding.severity), format_finding(finding), found))
     for reason, criteria in skipped_criteria_by_reason.items():
         rows.append(FindingRow("skipped", f"{', '.join(dict.fromkeys(criteria))}: {reason}", ""))
     return rows
 
 
-def terminal_counts(status_counts: dict[CaseStatus, int]) -> str:
+def format_status_counts(status_counts: dict[CaseStatus, int]) -> str:
     """Return how many cases have each status, best first: "27 ACCEPTABLE, 3 MAJOR_WRONG"."""
     return ", ".join(f"{count} {status}" for status, count in reversed(status_counts.items()) if count)
 
 
-def rates(
+def format_rates(
     metrics: dict[str, Rate],
     status_counts: dict[CaseStatus, int],
     every: bool = False,
@@ -171,10 +171,10 @@ def _format_rate(rate: Rate, excluded: int, estimate: Estimate | None) -> str:
     text = str(rate)
     if counts_cases and excluded:
         text += f", {excluded} more excluded"
-    return text + interval_phrases.beside(estimate)
+    return text + interval_phrases.format_interval_suffix(estimate)
 
 
-def retrieval(scores: Retrieval) -> str:
+def format_retrieval(scores: RetrievalScores) -> str:
     """Return a run's retrieval scores as one line, or say what it takes to measure them."""
     if not scores.measured.n:
         return "not measured: it takes `expect.cites` in a case, and `retrieved` in its output"
@@ -183,7 +183,7 @@ def retrieval(scores: Retrieval) -> str:
     return f"at {scores.k}: {listed}; on {scores.measured}"
 
 
-def exception(override: Accepted) -> str:
+def format_override(override: AcceptedOverride) -> str:
     """Describe an owner's override of a failure: its case, its effect on the status, who gave it, and why."""
     if override.before == override.after:
         effect = f"still {override.after}"

@@ -15,7 +15,7 @@ class Progress(Protocol):
         """Pass the items on, and count them as they go by. `is_error` says which of them to count as errors."""
 
 
-def silent(
+def no_progress(
     items: Iterable[T], label: str, total: int | None, is_error: Callable[[T], object] | None = None
 ) -> Iterable[T]:
     """Pass the items on, and report nothing. This is the `Progress` for callers that show none."""

@@ -7,9 +7,9 @@ source that only a case or an answer gives is in no registry.
 from dataclasses import dataclass
 
 from evalgate.checks.answer import Answer
-from evalgate.checks.claims import Unreadable
-from evalgate.checks.lookup import Cited
-from evalgate.shared.phrases import cut
+from evalgate.checks.claims import WrongShapeError
+from evalgate.checks.lookup import CitedSource
+from evalgate.shared.phrases import truncate
 
 LONGEST_TEXT = 20_000
 """How many characters of one answer or source are shown. The run's outputs.jsonl has the rest."""
@@ -29,14 +29,14 @@ class SourceView:
     """The tenants that it belongs to. With none, any tenant may cite it."""
 
 
-def sources_of(answers: list[Answer]) -> list[SourceView]:
+def describe_sources(answers: list[Answer]) -> list[SourceView]:
     """Describe the sources that the answers cite, and then the others that they were offered."""
     cited = {source.id: source for answer in answers for source in _list_cited_sources(answer)}
-    offered = {source.id: source for answer in answers for source in answer.sources.offered()}
+    offered = {source.id: source for answer in answers for source in answer.sources.list_offered()}
     return [
         SourceView(
             id=source.id,
-            text=cut("\n\n".join(source.texts), LONGEST_TEXT),
+            text=truncate("\n\n".join(source.texts), LONGEST_TEXT),
             cited=source.id in cited,
             standing=_describe_registry_entry(source),
             tenants=tuple(sorted({entry.tenant for entry in source.entries if entry.tenant})),
@@ -45,15 +45,15 @@ def sources_of(answers: list[Answer]) -> list[SourceView]:
     ]
 
 
-def _list_cited_sources(answer: Answer) -> list[Cited]:
+def _list_cited_sources(answer: Answer) -> list[CitedSource]:
     """Return the known sources that an answer cites. An answer whose claims cannot be read cites none."""
     try:
         return [source for _, _, source in answer.citations() if source]
-    except (Unreadable, TimeoutError):
+    except (WrongShapeError, TimeoutError):
         return []
 
 
-def _describe_registry_entry(source: Cited) -> str:
+def _describe_registry_entry(source: CitedSource) -> str:
     """Return what the registry says about a source, as in "approved, version 2, until 2026-12-31"."""
     if not source.entries:
         return UNREGISTERED

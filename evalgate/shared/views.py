@@ -7,17 +7,17 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 
 from evalgate.decision.case_status import CaseState
-from evalgate.decision.documents import Disagreement, disagreements
-from evalgate.decision.figures.coverage import Coverage, coverage
+from evalgate.decision.documents import Disagreement, find_disagreements
+from evalgate.decision.figures.coverage import CheckCoverage, count_check_coverage
 from evalgate.decision.figures.intervals import Estimate
-from evalgate.decision.figures.retrieval import Retrieval, retrieval
-from evalgate.decision.figures.uncertainty import intervals
+from evalgate.decision.figures.retrieval import RetrievalScores, score_retrieval
+from evalgate.decision.figures.uncertainty import estimate_run_rates
 from evalgate.decision.run_results import RunResults
-from evalgate.decision.slices import Sliced, sliced
+from evalgate.decision.slices import SliceBreakdown, break_down_by_slice
 from evalgate.model.result import Finding
 from evalgate.model.run import Run
 from evalgate.model.verdict import CaseStatus
-from evalgate.shared.criteria import CriterionView, criteria_map
+from evalgate.shared.criteria import CriterionView, describe_criteria
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +58,7 @@ class CaseView:
     @classmethod
     def of(cls, case: CaseState) -> Self:
         """Return the part of a case's state that is shown."""
-        return cls(case.id, case.terminal, case.findings)
+        return cls(case.id, case.status, case.findings)
 
 
 @dataclass(frozen=True)
@@ -77,27 +77,27 @@ class Measures:
     """The measurements of a run that go beyond its main rates, and the list of what was not measured."""
 
     criteria: list[CriterionView]
-    coverage: list[Coverage]
+    coverage: list[CheckCoverage]
     """How often each check applied to an answer."""
-    retrieval: Retrieval
+    retrieval: RetrievalScores
     disagreements: list[Disagreement]
     """The facts on which answers that belong to one document differ."""
     not_measured: tuple[str, ...]
     """What the ruleset itself says that it does not measure."""
     intervals: dict[str, Estimate]
     """The confidence intervals of the main rates, under the same names, and of further rates."""
-    sliced: Sliced
+    sliced: SliceBreakdown
     """The results for each slice, or group, of cases."""
 
     @classmethod
     def of(cls, results: RunResults) -> Self:
         """Compute the measurements from a run's results."""
         return cls(
-            criteria=criteria_map(results.ruleset),
-            coverage=coverage(results),
-            retrieval=retrieval(results),
-            disagreements=disagreements(results.cases.values()),
+            criteria=describe_criteria(results.ruleset),
+            coverage=count_check_coverage(results),
+            retrieval=score_retrieval(results),
+            disagreements=find_disagreements(results.cases.values()),
             not_measured=results.ruleset.not_measured,
-            intervals=intervals(results),
-            sliced=sliced(results),
+            intervals=estimate_run_rates(results),
+            sliced=break_down_by_slice(results),
         )

@@ -14,14 +14,14 @@ from typing import Any
 
 from evalgate.model import canonical, limits
 from evalgate.model.case import Case
-from evalgate.model.errors import Fault, InputError, suggest
+from evalgate.model.errors import InputError, InputProblem, suggest_known_word
 from evalgate.model.json_parser import parse_lenient_json
-from evalgate.model.record import refusal
-from evalgate.model.rule import Vet
+from evalgate.model.record import build_validation_error
+from evalgate.model.rule import OptionsValidator
 from evalgate.model.ruleset import Ruleset
-from evalgate.model.source import Source, registry_problems
+from evalgate.model.source import Source, find_registry_problems
 from evalgate.store.formats.case_sheet import read_case_sheet
-from evalgate.store.formats.entry import TOO_MANY_ERRORS, Entry, shown
+from evalgate.store.formats.entry import TOO_MANY_ERRORS, Entry, display_path
 from evalgate.store.formats.jsonl_file import read_jsonl
 from evalgate.store.formats.table_file import TABLE_SUFFIXES
 from evalgate.store.formats.text_file import read_text
@@ -32,27 +32,27 @@ _JSONL_SUFFIXES = (".jsonl", ".ndjson")
 
 
 @dataclass(frozen=True)
-class Reader:
+class DefinitionReader:
     """Reads a workspace's definitions, and collects what is wrong with them so that the user sees it all at once."""
 
     workspace: Workspace
-    validate_options: Vet
+    validate_options: OptionsValidator
     """Takes a check's name and options, and returns the validated options."""
-    faults: list[Fault]
+    errors: list[InputProblem]
     """The errors found so far. Every method appends to it."""
 
-    def ruleset(self, path: Path) -> Ruleset | None:
+    def read_ruleset(self, path: Path) -> Ruleset | None:
         """Return the ruleset in a file, or None if it is invalid."""
         try:
-            entry = read_yaml(path, self.faults)
+            entry = read_yaml(path, self.errors)
         except InputError as error:
-            self.faults.extend(error.faults)
+            self.errors.extend(error.faults)
             return None
-        return entry.to(Ruleset, self.faults, partial(self._validate_check, path))
+        return entry.validate_as(Ruleset, self.errors, partial(self._validate_check, path))
 
-    def sources(self) -> list[Source] | None:
+    def read_sources(self) -> list[Source] | None:
         """Return every source, with the text of its `file` inlined, or None if one could not be read."""
-        errors_before = len(self.faults)
+        errors_before = len(self.errors)
         sources = []
         entries = []
         for entry in self._read_source_entries():
@@ -60,41 +60,43 @@ class Reader:
             if source:
                 sources.append(source)
                 entries.append(entry)
-        if len(self.faults) > errors_before:
+        if len(self.errors) > errors_before:
             return None
-        for index, key, message in registry_problems(sources):
-            self.faults.append(entries[index].fault(message, key))
+        for index, key, message in find_registry_problems(sources):
+            self.errors.append(entries[index].error_at(message, key))
         return sources
 
-    def cases(self, suite: str, source_ids: set[str] | None) -> dict[str, bytes]:
+    def read_cases(self, suite: str, source_ids: set[str] | None) -> dict[str, bytes]:
         """Return each valid case as a line of canonical JSON, by id and in order of id.
 
         A line takes a tenth of the memory of a `Case`. The sources that a case names must be among `source_ids`,
         unless that is None.
         """
-        errors_before = len(self.faults)
+        errors_before = len(self.errors)
         files = self.workspace.case_files(suite)
         lines: dict[str, bytes] = {}
         first_places: dict[str, tuple[Path, int]] = {}
         for entry in self.read_entries(files, "cases"):
-            case = entry.to(Case, self.faults, partial(self._validate_check, entry.file))
+            case = entry.validate_as(Case, self.errors, partial(self._validate_check, entry.file))
             if case:
-                lines[case.id] = canonical.line(case.written())
+                lines[case.id] = canonical.to_line(case.dump_written_keys())
             else:
                 case = _salvage_id_and_sources(entry)
             if case is None:
                 continue
             if case.id in first_places:
                 file, line = first_places[case.id]
-                self.faults.append(
-                    entry.fault(f"`{case.id}` is also the id at {shown(file)}:{line}. Change one.", "id")
+                self.errors.append(
+                    entry.error_at(f"`{case.id}` is also the id at {display_path(file)}:{line}. Change one.", "id")
                 )
             else:
                 first_places[case.id] = (entry.file, entry.line)
             if case.sources and source_ids is not None:
-                self.faults.extend(_find_unknown_sources(entry, case, source_ids))
-        if not lines and len(self.faults) == errors_before:
-            self.faults.append(Fault("the suite has no cases. Add one, with an `id` and an `input`.", shown(files[0])))
+                self.errors.extend(_find_unknown_sources(entry, case, source_ids))
+        if not lines and len(self.errors) == errors_before:
+            self.errors.append(
+                InputProblem("the suite has no cases. Add one, with an `id` and an `input`.", display_path(files[0]))
+            )
         return dict(sorted(lines.items()))
 
     def read_entries(self, files: Iterable[Path], kind: str) -> Iterator[Entry]:
@@ -103,17 +105,17 @@ class Reader:
             suffix = path.suffix.lower()
             try:
                 if suffix in YAML_SUFFIXES:
-                    yield from self._stop_at_error_limit(read_yaml_records(path, kind, self.faults))
+                    yield from self._stop_at_error_limit(read_yaml_records(path, kind, self.errors))
                 elif suffix in _JSONL_SUFFIXES:
-                    yield from read_jsonl(path, self.faults)
+                    yield from read_jsonl(path, self.errors)
                 elif suffix in TABLE_SUFFIXES and kind == "cases":
-                    yield from read_case_sheet(path, self.faults)
+                    yield from read_case_sheet(path, self.errors)
                 else:
                     formats = "YAML, JSONL, CSV or xlsx" if kind == "cases" else "YAML or JSONL"
                     message = f"{kind} cannot be read from a {suffix} file. Save them as {formats}."
-                    self.faults.append(Fault(message, shown(path)))
+                    self.errors.append(InputProblem(message, display_path(path)))
             except InputError as error:
-                self.faults.extend(error.faults)
+                self.errors.extend(error.faults)
 
     def _read_source_entries(self) -> Iterator[Entry]:
         """Return the entries under `sources/`. A sheet there is an error, unless it is the `file` of a source."""
@@ -129,21 +131,21 @@ class Reader:
 
     def _build_source(self, entry: Entry) -> Source | None:
         """Validate a source, and replace its `file` by that file's text."""
-        source = entry.to(Source, self.faults)
+        source = entry.validate_as(Source, self.errors)
         if source is None or not source.file:
             return source
         try:
             text = read_text(self._fetch_referenced_file(entry.file, source.file))
         except InputError as error:
-            self.faults.append(entry.fault(str(error), "file"))
+            self.errors.append(entry.error_at(str(error), "file"))
             return None
-        return Source.model_validate(source.written() | {"file": None, "text": text})
+        return Source.model_validate(source.dump_written_keys() | {"file": None, "text": text})
 
     def _stop_at_error_limit(self, entries: Iterable[Entry]) -> Iterator[Entry]:
-        errors_before = len(self.faults)
+        errors_before = len(self.errors)
         for entry in entries:
-            if len(self.faults) - errors_before >= limits.FAULTS:
-                self.faults.append(entry.fault(TOO_MANY_ERRORS))
+            if len(self.errors) - errors_before >= limits.FAULTS:
+                self.errors.append(entry.error_at(TOO_MANY_ERRORS))
                 return
             yield entry
 
@@ -153,19 +155,21 @@ class Reader:
             try:
                 schema = self._read_schema(self._fetch_referenced_file(defined_in, options["schema"]))
             except InputError as error:
-                raise refusal([(("schema",), str(error))]) from None
+                raise build_validation_error([(("schema",), str(error))]) from None
             options = options | {"schema": schema}
         return self.validate_options(name, options)
 
     def _read_schema(self, path: Path) -> Any:
         if path.suffix.lower() in YAML_SUFFIXES:
-            return read_yaml(path, self.faults).value
+            return read_yaml(path, self.errors).value
         try:
             return parse_lenient_json(read_text(path))
         except json.JSONDecodeError as error:
-            raise InputError(Fault(f"not JSON: {error.msg}. Mend the schema.", shown(path), error.lineno)) from None
+            raise InputError(
+                InputProblem(f"not JSON: {error.msg}. Mend the schema.", display_path(path), error.lineno)
+            ) from None
         except ValueError as error:
-            raise InputError(Fault(f"not JSON: {error}. Mend the schema.", shown(path))) from None
+            raise InputError(InputProblem(f"not JSON: {error}. Mend the schema.", display_path(path))) from None
 
     def _fetch_referenced_file(self, referrer: Path, name: str) -> Path:
         """Return the file that `referrer` names. Its text is stored with runs, so it must be inside the workspace."""
@@ -181,7 +185,9 @@ def _salvage_id_and_sources(entry: Entry) -> Case | None:
     written = entry.value if isinstance(entry.value, dict) else {}
     id_only = {"id": written.get("id"), "input": ""}
     with_sources = id_only | {"sources": written.get("sources")}
-    return replace(entry, value=with_sources).to(Case, []) or replace(entry, value=id_only).to(Case, [])
+    return replace(entry, value=with_sources).validate_as(Case, []) or replace(entry, value=id_only).validate_as(
+        Case, []
+    )
 
 
 def _resolve_reference(referrer: Path, name: str) -> Path:
@@ -189,9 +195,9 @@ def _resolve_reference(referrer: Path, name: str) -> Path:
     return (referrer.parent / name.replace("\\", "/").replace("\0", "")).resolve()
 
 
-def _find_unknown_sources(entry: Entry, case: Case, source_ids: set[str]) -> Iterator[Fault]:
+def _find_unknown_sources(entry: Entry, case: Case, source_ids: set[str]) -> Iterator[InputProblem]:
     for index, passage in enumerate(case.sources):
         if passage.text is None and passage.id not in source_ids:
-            hint = suggest(passage.id, sorted(source_ids)) if source_ids else ""
+            hint = suggest_known_word(passage.id, sorted(source_ids)) if source_ids else ""
             message = f"no source has the id `{passage.id}`. Add it under sources/, or give it a `text` here. {hint}"
-            yield entry.fault(message.strip(), "sources", index)
+            yield entry.error_at(message.strip(), "sources", index)

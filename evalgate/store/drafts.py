@@ -14,21 +14,28 @@ from pathlib import Path
 from evalgate.model.errors import InputError
 from evalgate.model.result import CaseResult
 from evalgate.model.run import Run
-from evalgate.store.hashed import file_sha256
+from evalgate.store.integrity import file_sha256
 from evalgate.store.journal import Journal
-from evalgate.store.runs import HEADER, OUTPUTS, RESULTS, SUMS, render_checksums, result_line
-from evalgate.store.workspace import Workspace, visible
+from evalgate.store.runs import (
+    CHECKSUMS_FILE,
+    HEADER_FILE,
+    OUTPUTS_FILE,
+    RESULTS_FILE,
+    render_checksums,
+    serialise_result,
+)
+from evalgate.store.workspace import Workspace, list_visible
 from evalgate.store.writing import (
     open_atomic,
-    prepare_cache_folder,
     prepare_evidence_folder,
+    prepare_ignored_folder,
     rename_durably,
     write_file,
 )
 
 
 @dataclass(frozen=True)
-class Draft:
+class RunDraft:
     """A run that is being written."""
 
     folder: Path
@@ -37,26 +44,26 @@ class Draft:
     """Where it goes once it is sealed."""
 
     @property
-    def begun(self) -> bool:
+    def has_begun(self) -> bool:
         """Return whether the draft has a header, as it does after an interrupted attempt."""
-        return (self.folder / HEADER).exists()
+        return (self.folder / HEADER_FILE).exists()
 
     def begin(self, header: Run) -> None:
         """Write the header, which says what is being run."""
-        write_file(self.folder / HEADER, [_render_header(header)])
+        write_file(self.folder / HEADER_FILE, [_render_header(header)])
 
     @contextmanager
-    def journal(self) -> Iterator[Journal]:
+    def open_journal(self) -> Iterator[Journal]:
         """Open the file in which answers are kept as they arrive, with any that an earlier attempt left."""
         with (self.folder / "journal.jsonl").open("a+b") as file:
             yield Journal(file)
 
     @contextmanager
-    def results(self) -> Iterator[Callable[[CaseResult], object]]:
+    def open_results_writer(self) -> Iterator[Callable[[CaseResult], object]]:
         """Yield a function that writes one case's result. Call it for each case, in order of id."""
         shutil.rmtree(self._staging_folder, ignore_errors=True)
-        with open_atomic(self._staging_folder / RESULTS) as file:
-            yield lambda result: file.write(result_line(result))
+        with open_atomic(self._staging_folder / RESULTS_FILE) as file:
+            yield lambda result: file.write(serialise_result(result))
 
     def seal(self, header: Run, outputs: Iterable[bytes]) -> None:
         """Write the header, outputs and hashes beside the results, and move them all into place as a finished run.
@@ -64,10 +71,10 @@ class Draft:
         The journal is kept until the move, so that the run can be resumed after a failure at any step before it.
         """
         staging = self._staging_folder
-        write_file(staging / HEADER, [_render_header(header)])
-        write_file(staging / OUTPUTS, outputs)
-        hashes = {name: file_sha256(staging / name) for name in (HEADER, OUTPUTS, RESULTS)}
-        write_file(staging / SUMS, [render_checksums(header, hashes)])
+        write_file(staging / HEADER_FILE, [_render_header(header)])
+        write_file(staging / OUTPUTS_FILE, outputs)
+        hashes = {name: file_sha256(staging / name) for name in (HEADER_FILE, OUTPUTS_FILE, RESULTS_FILE)}
+        write_file(staging / CHECKSUMS_FILE, [render_checksums(header, hashes)])
         rename_durably(staging, self.target)
 
     def discard(self) -> None:
@@ -79,19 +86,19 @@ class Draft:
         return self.folder / "sealed"
 
 
-def refuse_taken(workspace: Workspace, name: str) -> None:
+def require_unused_run_name(workspace: Workspace, name: str) -> None:
     """Raise InputError if a finished run has this name."""
     if workspace.run_folder(name).exists():
         raise InputError(f"the run `{name}` exists, and a run is never overwritten. Choose another --name.")
 
 
-def unfinished(workspace: Workspace) -> list[str]:
+def list_unfinished_runs(workspace: Workspace) -> list[str]:
     """Return the names of the runs that were begun and not sealed."""
-    return [path.name for path in visible(workspace.drafts) if not (workspace.runs / path.name).exists()]
+    return [path.name for path in list_visible(workspace.drafts) if not (workspace.runs / path.name).exists()]
 
 
 @contextmanager
-def claim(workspace: Workspace, name: str) -> Iterator[Draft]:
+def lock_draft(workspace: Workspace, name: str) -> Iterator[RunDraft]:
     """Lock a run's name and yield its draft. Raises InputError if the run exists or another process is writing it.
 
     The operating system releases the lock of a process that dies.
@@ -99,16 +106,16 @@ def claim(workspace: Workspace, name: str) -> Iterator[Draft]:
     from filelock import FileLock, Timeout
 
     prepare_evidence_folder(workspace.runs)
-    prepare_cache_folder(workspace.drafts)
+    prepare_ignored_folder(workspace.drafts)
     lock = FileLock(workspace.drafts / f".{name}.lock")
     try:
         lock.acquire(timeout=0)
     except Timeout:
         message = f"another process is writing the run `{name}`. Wait for it, or choose another --name."
         raise InputError(message) from None
-    draft = Draft(workspace.drafts / name, workspace.run_folder(name))
+    draft = RunDraft(workspace.drafts / name, workspace.run_folder(name))
     try:
-        refuse_taken(workspace, name)
+        require_unused_run_name(workspace, name)
         yield draft
     finally:
         if draft.target.exists():

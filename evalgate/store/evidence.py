@@ -14,19 +14,19 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from evalgate.model import canonical
-from evalgate.model.errors import EvidenceError, Fault
+from evalgate.model.errors import EvidenceError, InputProblem
 from evalgate.model.json_parser import parse_json
-from evalgate.model.recorded import Later
-from evalgate.store import hashed
+from evalgate.model.recorded import StoredRecord
+from evalgate.store import integrity
 from evalgate.store.fact_cache import FactCache
-from evalgate.store.formats.entry import shown
-from evalgate.store.workspace import Workspace, visible
+from evalgate.store.formats.entry import display_path
+from evalgate.store.workspace import Workspace, list_visible
 from evalgate.store.writing import prepare_evidence_folder, write_file
 
 _SHA256_HEX_LENGTH = 64
 
 
-class Line:
+class EvidenceLine:
     """One line of an evidence file, with the few keys that are needed to decide whether to build its record.
 
     Building a record is slow, and most reviews and judgements are about answers that no current run gives. So if the
@@ -45,7 +45,7 @@ class Line:
     def __init__(self, path: Path, text: bytes, known_valid: bool) -> None:
         self._path = path
         self._text = text
-        self._record: Later | None = None
+        self._record: StoredRecord | None = None
         try:
             keys = parse_json(text)
             self.is_objection = keys["kind"] == "review" and keys["verdict"] != "pass"
@@ -59,13 +59,13 @@ class Line:
             self._record = self._build_record(keys)
 
     @property
-    def record(self) -> Later:
+    def record(self) -> StoredRecord:
         """Return the validated record, building it on first use."""
         if self._record is None:
             self._record = self._build_record(parse_json(self._text))
         return self._record
 
-    def _build_record(self, keys: object) -> Later:
+    def _build_record(self, keys: object) -> StoredRecord:
         try:
             record = _record_adapter().validate_python(keys)
         except ValueError:
@@ -77,7 +77,7 @@ class Line:
 
     def _unreadable_error(self) -> EvidenceError:
         message = "holds a record that this evalgate cannot read. Install a newer one."
-        return EvidenceError(Fault(message, shown(self._path)))
+        return EvidenceError(InputProblem(message, display_path(self._path)))
 
 
 def _affected_outputs(keys: dict[str, Any]) -> tuple[str, ...]:
@@ -93,34 +93,34 @@ def _affected_outputs(keys: dict[str, Any]) -> tuple[str, ...]:
     return tuple(keys["binding"]["outputs"])
 
 
-def add(workspace: Workspace, run: str, records: Iterable[Later]) -> Path:
+def add(workspace: Workspace, run: str, records: Iterable[StoredRecord]) -> Path:
     """Write the records as one file under `reviews/RUN/`, and return its path. Adding them again changes nothing."""
-    lines = [canonical.line(record.model_dump(mode="json", exclude_defaults=True)) for record in records]
-    path = workspace.reviews / run / f"{hashed.digest_of(lines).removeprefix('sha256:')}.jsonl"
+    lines = [canonical.to_line(record.model_dump(mode="json", exclude_defaults=True)) for record in records]
+    path = workspace.reviews / run / f"{integrity.digest_lines(lines).removeprefix('sha256:')}.jsonl"
     prepare_evidence_folder(workspace.reviews)
     if not path.exists():
         write_file(path, lines)
     return path
 
 
-def read(workspace: Workspace, run: str) -> dict[Path, list[Later]]:
+def read(workspace: Workspace, run: str) -> dict[Path, list[StoredRecord]]:
     """Return the records in each of a run's evidence files, using no cache. Raises EvidenceError for damaged files."""
     lines_by_file = read_run_lines(workspace, run, FactCache())
     return {path: [line.record for line in lines] for path, lines in lines_by_file.items()}
 
 
-def read_file(path: Path) -> list[Later]:
+def read_file(path: Path) -> list[StoredRecord]:
     """Return the records in one evidence file, using no cache. Raises EvidenceError if it is damaged."""
-    return [line.record for line in skim_file(path, FactCache())]
+    return [line.record for line in read_file_lines(path, FactCache())]
 
 
-def read_run_lines(workspace: Workspace, run: str, facts: FactCache) -> dict[Path, list[Line]]:
+def read_run_lines(workspace: Workspace, run: str, facts: FactCache) -> dict[Path, list[EvidenceLine]]:
     """Return the lines of each of a run's evidence files. Raises one EvidenceError that lists every damaged file."""
     lines_by_file = {}
     errors = []
-    for path in visible(workspace.reviews / run):
+    for path in list_visible(workspace.reviews / run):
         try:
-            lines_by_file[path] = skim_file(path, facts)
+            lines_by_file[path] = read_file_lines(path, facts)
         except EvidenceError as error:
             errors += error.faults
     if errors:
@@ -128,22 +128,24 @@ def read_run_lines(workspace: Workspace, run: str, facts: FactCache) -> dict[Pat
     return lines_by_file
 
 
-def skim_file(path: Path, facts: FactCache) -> list[Line]:
+def read_file_lines(path: Path, facts: FactCache) -> list[EvidenceLine]:
     """Return the lines of one evidence file, after checking its content against its name.
 
     Every byte is always hashed, and every line parsed. `facts` only saves validating the same bytes again.
     """
     if not path.is_file() or path.suffix != ".jsonl" or len(path.stem) != _SHA256_HEX_LENGTH:
-        raise EvidenceError(Fault("is not evidence, which is named by its hash. Move it elsewhere.", shown(path)))
+        raise EvidenceError(
+            InputProblem("is not evidence, which is named by its hash. Move it elsewhere.", display_path(path))
+        )
     content = path.read_bytes()
     texts = BytesIO(content).readlines()
-    hashed.refuse_newer(texts[0] if texts else b"", path)
+    integrity.require_known_format(texts[0] if texts else b"", path)
     if canonical.digest(content) != f"sha256:{path.stem}":
-        raise EvidenceError(*hashed.damage(path, path.stem))
+        raise EvidenceError(*integrity.find_hash_errors(path, path.stem))
 
     file_is_valid = ["valid", path.stem]
     known_valid = file_is_valid in facts
-    lines = [Line(path, text, known_valid) for text in texts]
+    lines = [EvidenceLine(path, text, known_valid) for text in texts]
     if known_valid:
         return lines
     kept_lines = _drop_incomplete_signatures(lines)
@@ -152,7 +154,7 @@ def skim_file(path: Path, facts: FactCache) -> list[Line]:
     return kept_lines
 
 
-def _drop_incomplete_signatures(lines: list[Line]) -> list[Line]:
+def _drop_incomplete_signatures(lines: list[EvidenceLine]) -> list[EvidenceLine]:
     """Return the lines without any signature that covers a record which is missing from the file.
 
     Otherwise someone could cut the rejections out of a signed submission, and its passes would still count.
@@ -162,6 +164,6 @@ def _drop_incomplete_signatures(lines: list[Line]) -> list[Line]:
 
 
 @cache
-def _record_adapter() -> TypeAdapter[Later]:
+def _record_adapter() -> TypeAdapter[StoredRecord]:
     """Return the validator for every kind of record. It is built on first use, to keep start-up fast."""
-    return TypeAdapter(Later)
+    return TypeAdapter(StoredRecord)

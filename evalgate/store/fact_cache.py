@@ -9,7 +9,7 @@ from contextlib import suppress
 from evalgate.model import canonical
 from evalgate.model.version import VERSION
 from evalgate.store.workspace import Workspace
-from evalgate.store.writing import prepare_cache_folder
+from evalgate.store.writing import prepare_ignored_folder
 
 
 class FactCache:
@@ -32,10 +32,10 @@ class FactCache:
         self._file_names.add(name)
         if self._folder:
             with suppress(OSError):
-                prepare_cache_folder(self._folder.parent)
+                prepare_ignored_folder(self._folder.parent)
                 self._folder.mkdir(exist_ok=True)
                 (self._folder / name).touch(exist_ok=False)
 
 
 def _file_name(fact: object) -> str:
-    return canonical.digest(canonical.line([VERSION, fact])).removeprefix("sha256:")
+    return canonical.digest(canonical.to_line([VERSION, fact])).removeprefix("sha256:")

@@ -44,41 +44,41 @@ class Repository:
     """The work tree's top folder."""
 
     @classmethod
-    def around(cls, folder: Path) -> Self:
+    def containing(cls, folder: Path) -> Self:
         """Return the repository that contains a folder, or raise InputError."""
         top = _run_git(folder, "rev-parse", "--show-toplevel")
         if top is None:
             raise InputError(f"{folder} is not in a git repository that git can read. Check it with `git status`.")
         return cls(Path(os.fsdecode(top.rstrip(b"\n"))).resolve())
 
-    def ask(self, *arguments: str) -> str | None:
+    def run_git(self, *arguments: str) -> str | None:
         """Run git with these arguments, and return what it prints, or None if it fails."""
         output = _run_git(self.top, *arguments)
         return None if output is None else os.fsdecode(output).removesuffix("\n")
 
-    def commit(self, ref: str) -> str | None:
+    def resolve_commit(self, ref: str) -> str | None:
         """Return the id of the commit that a ref names, or None if it names none."""
-        return self.ask("rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
+        return self.run_git("rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
 
     @property
-    def shallow(self) -> bool:
+    def is_shallow(self) -> bool:
         """Return whether this is a shallow clone, which lacks older history."""
-        return self.ask("rev-parse", "--is-shallow-repository") == "true"
+        return self.run_git("rev-parse", "--is-shallow-repository") == "true"
 
-    def descends(self, ref: str, ancestor: str) -> bool:
+    def descends_from(self, ref: str, ancestor: str) -> bool:
         """Return whether the commit `ref` is `ancestor` or descends from it."""
-        if self.ask("merge-base", "--is-ancestor", ancestor, ref) is not None:
+        if self.run_git("merge-base", "--is-ancestor", ancestor, ref) is not None:
             return True
         # A shallow clone hides a commit's parents from merge-base, but the commit itself still names them.
-        headers, _, _message = (self.ask("cat-file", "commit", ref) or "").partition("\n\n")
+        headers, _, _message = (self.run_git("cat-file", "commit", ref) or "").partition("\n\n")
         return f"parent {ancestor}" in headers.splitlines()
 
-    def tree(self, commit: str) -> Tree:
+    def read_tree(self, commit: str) -> Tree:
         """Return the files of a commit, without submodules."""
         rows = self._list_files("ls-tree", "-r", "-z", "--full-tree", commit)
         return {path: Blob(mode, blob_id) for (mode, _, blob_id), path in rows if mode != _SUBMODULE_MODE}
 
-    def index(self) -> Tree:
+    def read_index(self) -> Tree:
         """Return the staged files, without submodules. Raises InputError if a merge has unresolved conflicts."""
         rows = self._list_files("ls-files", "--stage", "-z")
         unmerged = sorted({path for (_, _, stage), path in rows if stage != "0"})
@@ -86,12 +86,12 @@ class Repository:
             raise InputError(f"the merge has conflicts in {', '.join(unmerged[:5])}. Resolve them, and `git add` them.")
         return {path: Blob(mode, blob_id) for (mode, blob_id, _), path in rows if mode != _SUBMODULE_MODE}
 
-    def links(self, *folders: Path) -> list[Path]:
+    def find_links(self, *folders: Path) -> list[Path]:
         """Return the symbolic links and submodules that the index has at or in these folders."""
         rows = self._list_files("ls-files", "--stage", "-z", "--", *(f":(literal){folder}" for folder in folders))
         return [self.top / path for (mode, _, _), path in rows if mode in (SYMLINK_MODE, _SUBMODULE_MODE)]
 
-    def conflicted(self, commit: str, staged: bool, folder: Path) -> dict[str, int]:
+    def find_conflict_markers(self, commit: str, staged: bool, folder: Path) -> dict[str, int]:
         """Return the first marker's line in each file under `folder` that gained conflict markers since a commit.
 
         `staged` looks at the index in place of the work tree. Stored runs and reviews are left out.
@@ -108,7 +108,7 @@ class Repository:
             marker_lines.setdefault(path, []).append(int(line))
         return {path: lines[0] for path, lines in marker_lines.items() if len(lines) >= _MARKERS_IN_A_CONFLICT}
 
-    def contents(self, blob_ids: Iterable[str]) -> Iterator[bytes]:
+    def read_blobs(self, blob_ids: Iterable[str]) -> Iterator[bytes]:
         """Yield each blob's bytes as they are stored, with no filter and no change of line endings."""
         command = [*_GIT, "cat-file", "--batch"]
         with subprocess.Popen(
@@ -127,14 +127,14 @@ class Repository:
 
     def _list_files(self, *arguments: str) -> list[tuple[list[str], str]]:
         """Run `ls-tree -z` or `ls-files -z`, and return the fields and the path of each row."""
-        listing = self.ask(*arguments)
+        listing = self.run_git(*arguments)
         if listing is None:
             raise EvalgateError(f"`git {arguments[0]}` failed. Check the repository with `git fsck`.")
         rows = (row.split("\t", 1) for row in listing.split("\0") if row)
         return [(fields.split(), path) for fields, path in rows]
 
 
-def is_blob(path: Path, blob: Blob) -> bool:
+def file_matches_blob(path: Path, blob: Blob) -> bool:
     """Return whether a file holds what git stored. It is hashed anew, since the index's own record can be forged."""
     algorithm = "sha1" if len(blob.id) == _SHA1_LENGTH else "sha256"
     digest = hashlib.new(algorithm, b"blob %d\0" % path.stat().st_size)
@@ -142,7 +142,7 @@ def is_blob(path: Path, blob: Blob) -> bool:
         return hashlib.file_digest(file, lambda: digest).hexdigest() == blob.id
 
 
-def head(folder: Path) -> tuple[str | None, bool | None]:
+def read_head_state(folder: Path) -> tuple[str | None, bool | None]:
     """Return HEAD's commit, and whether anything but runs and reviews differs from it. Both are None without one."""
     commit = _run_git(folder, "rev-parse", "--verify", "--quiet", "HEAD")
     if commit is None:

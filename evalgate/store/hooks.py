@@ -9,10 +9,10 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from evalgate.model.errors import EvalgateError, Fault, InputError
-from evalgate.store.formats.entry import shown
+from evalgate.model.errors import EvalgateError, InputError, InputProblem
+from evalgate.store.formats.entry import display_path
 from evalgate.store.git import Repository
-from evalgate.store.scaffold import STARTER
+from evalgate.store.scaffold import STARTER_FOLDER
 from evalgate.store.writing import rename_durably, write_file
 
 HOOKS = ("pre-merge-commit", "pre-commit")
@@ -38,74 +38,82 @@ class HookScript:
         return self.folder / f"{self.hook}.legacy" if _has_marker(usual_path, _PRE_COMMIT_TOOL_MARKER) else usual_path
 
     @property
-    def earlier(self) -> Path:
+    def backup_path(self) -> Path:
         """Return where the user's own hook is kept while ours is in its place."""
         return self.folder / f"{self.hook}.before-evalgate"
 
     @property
-    def installed(self) -> bool:
+    def is_installed(self) -> bool:
         """Return whether evalgate's script is in place."""
         return _has_marker(self.path, _EVALGATE_MARKER)
 
     @property
-    def displaces(self) -> bool:
+    def would_displace_another(self) -> bool:
         """Return whether installing would move another hook aside."""
-        return _exists_or_is_link(self.path) and not self.installed
+        return _exists_or_is_link(self.path) and not self.is_installed
 
-    def require_room(self) -> None:
+    def require_installable(self) -> None:
         """Raise InputError if the hooks folder is a file, or if installing would overwrite a hook that was kept."""
         if self.folder.exists() and not self.folder.is_dir():
-            raise InputError(Fault("is not a folder, so git runs no hook. Mend core.hooksPath.", str(self.folder)))
-        if self.displaces and _exists_or_is_link(self.earlier) and not _have_same_content(self.path, self.earlier):
-            message = f"has replaced evalgate's hook, and {self.earlier.name} is an older one. Remove one of the two."
-            raise InputError(Fault(message, shown(self.path)))
+            raise InputError(
+                InputProblem("is not a folder, so git runs no hook. Mend core.hooksPath.", str(self.folder))
+            )
+        if (
+            self.would_displace_another
+            and _exists_or_is_link(self.backup_path)
+            and not _have_same_content(self.path, self.backup_path)
+        ):
+            message = (
+                f"has replaced evalgate's hook, and {self.backup_path.name} is an older one. Remove one of the two."
+            )
+            raise InputError(InputProblem(message, display_path(self.path)))
 
     def install(self) -> None:
         """Write the script and make it executable, after moving any other hook aside."""
         path = self.path
-        template = (STARTER / "git/hook.sh").read_text(encoding="utf-8")
-        if self.displaces:
-            rename_durably(path, self.earlier)
+        template = (STARTER_FOLDER / "git/hook.sh").read_text(encoding="utf-8")
+        if self.would_displace_another:
+            rename_durably(path, self.backup_path)
         write_file(path, [template.replace("@HOOK@", self.hook).encode()])
         path.chmod(path.stat().st_mode | stat.S_IXUSR | stat.S_IXGRP | stat.S_IXOTH)
 
     def remove(self) -> None:
         """Remove the script, and put back the hook that it displaced."""
-        if _exists_or_is_link(self.earlier):
-            rename_durably(self.earlier, self.path)
+        if _exists_or_is_link(self.backup_path):
+            rename_durably(self.backup_path, self.path)
         else:
             self.path.unlink()
 
 
-def scripts(repository: Repository) -> list[HookScript]:
+def list_hook_scripts(repository: Repository) -> list[HookScript]:
     """Return every script that the repository needs. A relative core.hooksPath is another folder in each worktree."""
     folders = dict.fromkeys(_git_path(worktree, "hooks") for worktree in _list_worktrees(repository))
     return [HookScript(folder, hook) for folder in folders for hook in HOOKS]
 
 
-def in_git_folder(repository: Repository, script: HookScript) -> bool:
+def is_in_git_folder(repository: Repository, script: HookScript) -> bool:
     """Return whether the script is inside the repository's `.git` folder."""
     return script.folder.is_relative_to(_git_path(repository, "config").parent)
 
 
-def in_a_worktree(repository: Repository, script: HookScript) -> bool:
+def is_in_worktree(repository: Repository, script: HookScript) -> bool:
     """Return whether the script is among a worktree's own files, where it can be committed."""
     is_inside = any(script.folder.is_relative_to(worktree.top) for worktree in _list_worktrees(repository))
-    return is_inside and not in_git_folder(repository, script)
+    return is_inside and not is_in_git_folder(repository, script)
 
 
 def current_branch(repository: Repository) -> str | None:
     """Return the name of the branch that is checked out, or None if HEAD is detached."""
-    ref = repository.ask("symbolic-ref", "--quiet", "HEAD")
+    ref = repository.run_git("symbolic-ref", "--quiet", "HEAD")
     return ref.removeprefix("refs/heads/") if ref else None
 
 
-def merge_waits(repository: Repository) -> bool:
+def is_merge_in_progress(repository: Repository) -> bool:
     """Return whether a commit would finish a merge or a squash."""
     return any(_git_path(repository, name).is_file() for name in ("MERGE_HEAD", "SQUASH_MSG"))
 
 
-class Settings:
+class HookSettings:
     """Reads and writes the hooks' settings in the repository's git config.
 
     A branch's settings are in its own section, so that they follow it when it is renamed.
@@ -116,7 +124,7 @@ class Settings:
         self.changed: dict[str, list[str]] = {}
         """Each key that was written, with its new values."""
 
-    def branches(self) -> list[str]:
+    def gated_branches(self) -> list[str]:
         """Return the branches whose merges are gated."""
         keys = self._query("--local", "--name-only", "--get-regexp", r"^branch\..*\.evalgategate$")
         return list(dict.fromkeys(key.removeprefix("branch.").rpartition(".")[0] for key in keys))
@@ -132,7 +140,7 @@ class Settings:
     def set_gates(self, branch: str, gates: dict[str, str]) -> None:
         """Replace the branch's gates, given as a stage by workspace folder. With none, its settings are removed."""
         self._set(f"branch.{branch}.evalgateGate", [f"{stage} {folder}" for folder, stage in sorted(gates.items())])
-        self._set("evalgate.python", [sys.executable] if self.branches() else [])
+        self._set("evalgate.python", [sys.executable] if self.gated_branches() else [])
         if gates:
             self._forbid_fast_forward(branch)
         else:
@@ -172,7 +180,7 @@ class Settings:
         return "".join(self._query("--get", key))
 
     def _query(self, *arguments: str) -> list[str]:
-        return (self._repository.ask("config", "--null", *arguments) or "").split("\0")[:-1]
+        return (self._repository.run_git("config", "--null", *arguments) or "").split("\0")[:-1]
 
     def _set(self, key: str, values: list[str]) -> None:
         """Replace all of a key's values in the repository's own config."""
@@ -182,20 +190,20 @@ class Settings:
         edits: list[tuple[str, ...]] = [("--unset-all", key)] if old_values else []
         edits += [("--add", key, value) for value in values]
         for edit in edits:
-            if self._repository.ask("config", "--local", *edit) is None:
+            if self._repository.run_git("config", "--local", *edit) is None:
                 raise EvalgateError(f"git could not set {key}. See why with `git config --local --edit`.")
         self.changed[key] = values
 
 
 def _list_worktrees(repository: Repository) -> list[Repository]:
-    listing = (repository.ask("worktree", "list", "--porcelain") or "").split("\n")
+    listing = (repository.run_git("worktree", "list", "--porcelain") or "").split("\n")
     tops = (Path(line.removeprefix("worktree ")) for line in listing if line.startswith("worktree "))
     return [repository, *(Repository(top.resolve()) for top in tops if (top / ".git").exists())]
 
 
 def _git_path(repository: Repository, name: str) -> Path:
     """Return where git keeps one of its own files or folders, such as `hooks`."""
-    path = repository.ask("rev-parse", "--git-path", name)
+    path = repository.run_git("rev-parse", "--git-path", name)
     if path is None:
         raise InputError(f"git cannot read {repository.top}. Check it with `git status`, or run `git worktree prune`.")
     return (repository.top / path).resolve()

@@ -8,18 +8,18 @@ from pathlib import Path
 
 from evalgate.model import canonical
 from evalgate.model.json_parser import parse_json
-from evalgate.store.formats.case_writing import cases_file
+from evalgate.store.formats.case_writing import render_cases_file
 from evalgate.store.formats.text_file import read_text
 
 _SHORT_DIGEST_LENGTH = len("sha256:") + 16
 
 
-def render(cases: Mapping[str, bytes]) -> tuple[str, bytes]:
+def render_imported_cases(cases: Mapping[str, bytes]) -> tuple[str, bytes]:
     """Return the suffix and the content of a file of these cases, which are lines of JSON by id."""
-    return cases_file([parse_json(line) for line in cases.values()], lambda body: f"{_hash_comment(body)}\n")
+    return render_cases_file([parse_json(line) for line in cases.values()], lambda body: f"{_hash_comment(body)}\n")
 
 
-def is_untouched(path: Path) -> bool:
+def is_unedited_import(path: Path) -> bool:
     """Return whether a file is exactly as an import wrote it. JSONL has no comment to tell by, so it never is."""
     if path.suffix != ".yaml":
         return False

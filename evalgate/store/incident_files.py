@@ -8,9 +8,9 @@ from pathlib import Path
 
 from evalgate.model import canonical
 from evalgate.model.case import Case
-from evalgate.model.errors import Fault, InputError
+from evalgate.model.errors import InputError, InputProblem
 from evalgate.store import imported_cases
-from evalgate.store.formats.entry import Entry, shown
+from evalgate.store.formats.entry import Entry, display_path
 from evalgate.store.formats.yaml_file import read_yaml
 from evalgate.store.workspace import Workspace
 from evalgate.store.writing import write_file
@@ -21,10 +21,12 @@ _HEADER = b"# The regression case of an incident. Sharpen its checks, and keep i
 
 def read_incident(path: Path) -> tuple[Entry, Entry]:
     """Return the file as two entries, not validated yet: the keys of the case, and those of the bad answer."""
-    errors: list[Fault] = []
+    errors: list[InputProblem] = []
     entry = read_yaml(path, errors)
     if not isinstance(entry.value, dict):
-        errors.append(entry.fault("must hold `input:` and `output:`, or keys of a case such as `checks:`. Write them."))
+        errors.append(
+            entry.error_at("must hold `input:` and `output:`, or keys of a case such as `checks:`. Write them.")
+        )
     if errors:
         raise InputError(*errors)
     answer = {key: value for key, value in entry.value.items() if key in _ANSWER_KEYS}
@@ -32,12 +34,14 @@ def read_incident(path: Path) -> tuple[Entry, Entry]:
     return replace(entry, value=case), replace(entry, value=answer)
 
 
-def add_case(workspace: Workspace, suite: str, case: Case) -> Path:
+def add_regression_case(workspace: Workspace, suite: str, case: Case) -> Path:
     """Add a case to a suite, and return its file. That is a new one, so nobody's is touched and no merge conflicts."""
-    suffix, content = imported_cases.render({case.id: canonical.line(case.written())})
+    suffix, content = imported_cases.render_imported_cases({case.id: canonical.to_line(case.dump_written_keys())})
     path = workspace.root / "cases" / suite / f"{case.id}{suffix}"
     if path.exists():
-        raise InputError(Fault(f"is there already, without the case `{case.id}`. Move it, or mend it.", shown(path)))
+        raise InputError(
+            InputProblem(f"is there already, without the case `{case.id}`. Move it, or mend it.", display_path(path))
+        )
     if suffix == ".yaml":
         _import_comment, _, body = content.partition(b"\n")
         content = _HEADER + body

@@ -42,9 +42,9 @@ class Journal:
 
     def append(self, output: Output) -> None:
         """Add an output. It takes the place of any earlier one of the same case and trial."""
-        fields = output.written()
+        fields = output.dump_written_keys()
         fields["trial"] = output.trial
-        line = canonical.line(fields)
+        line = canonical.to_line(fields)
         if not self._is_at_end:
             self._file.seek(self._end)
             self._is_at_end = True
@@ -56,11 +56,11 @@ class Journal:
         self._file.flush()
         os.fsync(self._file.fileno())
 
-    def has(self, case: str, trial: int) -> bool:
+    def has_output(self, case: str, trial: int) -> bool:
         """Return whether there is an output for this trial of a case."""
         return trial in self._offsets.get(case, ())
 
-    def lines(self, case: str) -> list[bytes]:
+    def read_lines(self, case: str) -> list[bytes]:
         """Return a case's outputs as lines of canonical JSON, in order of trial."""
         self._is_at_end = False
         offsets = self._offsets.get(case, {})
@@ -70,9 +70,9 @@ class Journal:
             lines.append(self._file.readline())
         return lines
 
-    def outputs(self, case: str) -> list[Output]:
+    def read_outputs(self, case: str) -> list[Output]:
         """Return a case's outputs, in order of trial."""
-        return [read_output(line) for line in self.lines(case)]
+        return [read_output(line) for line in self.read_lines(case)]
 
     def _index_line(self, output: Output, length: int) -> None:
         self._offsets.setdefault(output.case, {})[output.trial] = self._end
@@ -80,7 +80,7 @@ class Journal:
 
 
 @contextmanager
-def scratch_journal() -> Iterator[Journal]:
+def open_temporary_journal() -> Iterator[Journal]:
     """Yield a journal in a temporary file outside the workspace, for outputs that may yet be refused."""
     with TemporaryFile(buffering=_BUFFER_SIZE) as file:
         yield Journal(file)

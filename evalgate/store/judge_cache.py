@@ -9,12 +9,12 @@ from evalgate.model import canonical
 from evalgate.model.output import Output
 from evalgate.store.runs import read_output
 from evalgate.store.workspace import Workspace
-from evalgate.store.writing import prepare_cache_folder, write_file
+from evalgate.store.writing import prepare_ignored_folder, write_file
 
 
-def key_for(endpoint: str, body: object, trial: int) -> str:
+def make_cache_key(endpoint: str, body: object, trial: int) -> str:
     """Return the cache key of a request. `trial` tells deliberate repeats of the same request apart."""
-    return canonical.digest(canonical.line([endpoint, body, trial])).removeprefix("sha256:")
+    return canonical.digest(canonical.to_line([endpoint, body, trial])).removeprefix("sha256:")
 
 
 class JudgeCache:
@@ -33,8 +33,8 @@ class JudgeCache:
 
     def put(self, output: Output) -> None:
         """Store a reply under the key in its `case` field."""
-        prepare_cache_folder(self._root)
-        write_file(self._path(output.case), [canonical.line(output.written())])
+        prepare_ignored_folder(self._root)
+        write_file(self._path(output.case), [canonical.to_line(output.dump_written_keys())])
 
     def _path(self, key: str) -> Path:
         return self._root / "judge" / key[:2] / f"{key[2:]}.json"

@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from evalgate.model import canonical
-from evalgate.store.hashed import file_sha256
-from evalgate.store.workspace import Workspace, visible
+from evalgate.store.integrity import file_sha256
+from evalgate.store.workspace import Workspace, list_visible
 
 
-def model_folder(workspace: Workspace, name: str) -> Path | None:
+def find_model_folder(workspace: Workspace, name: str) -> Path | None:
     """Return the folder that a model's name refers to, or None. A relative path starts at the workspace's root."""
     folder = workspace.root / name
     return folder if folder.is_dir() else None
@@ -15,5 +15,5 @@ def model_folder(workspace: Workspace, name: str) -> Path | None:
 
 def folder_digest(folder: Path) -> str:
     """Return one digest of the files directly in a folder: the weights, configuration, tokenizer and any others."""
-    hashes = {path.name: file_sha256(path) for path in visible(folder) if path.is_file()}
-    return canonical.digest(canonical.line(hashes))
+    hashes = {path.name: file_sha256(path) for path in list_visible(folder) if path.is_file()}
+    return canonical.digest(canonical.to_line(hashes))

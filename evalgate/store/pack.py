@@ -12,8 +12,8 @@ from stat import S_IFDIR, S_IFREG
 from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from evalgate.store.hashed import file_sha256
-from evalgate.store.runs import SUMS
+from evalgate.store.integrity import file_sha256
+from evalgate.store.runs import CHECKSUMS_FILE
 from evalgate.store.workspace import Workspace
 from evalgate.store.writing import open_atomic
 
@@ -22,7 +22,7 @@ _UNIX = 3
 
 
 @contextmanager
-def staging() -> Iterator[Workspace]:
+def open_staging_workspace() -> Iterator[Workspace]:
     """Yield an empty temporary workspace in which to gather a pack."""
     with TemporaryDirectory(prefix="evalgate-") as folder:
         yield Workspace(Path(folder).resolve())
@@ -34,28 +34,28 @@ def mark_as_workspace(pack: Workspace) -> None:
         (pack.root / name).mkdir(exist_ok=True)
 
 
-def copy(workspace: Workspace, paths: Iterable[Path], pack: Workspace) -> None:
+def copy_into_pack(workspace: Workspace, paths: Iterable[Path], pack: Workspace) -> None:
     """Copy each of the workspace's files that exists to the same place in the pack."""
     for path in paths:
         if path.is_file():
-            copy_as(path, pack.root / path.relative_to(workspace.root))
+            copy_file(path, pack.root / path.relative_to(workspace.root))
 
 
-def copy_as(path: Path, target: Path) -> None:
+def copy_file(path: Path, target: Path) -> None:
     """Copy one file, creating the target's folder if needed."""
     target.parent.mkdir(parents=True, exist_ok=True)
     shutil.copyfile(path, target)
 
 
-def digests(pack: Workspace) -> dict[str, str]:
+def hash_pack_files(pack: Workspace) -> dict[str, str]:
     """Return the SHA-256 of each file in the pack, by its relative path."""
     return {name: file_sha256(path) for name, path in _list_contents(pack) if path.is_file()}
 
 
-def seal(pack: Workspace, output: Path) -> None:
+def write_pack_zip(pack: Workspace, output: Path) -> None:
     """Add a SHA256SUMS to the pack, and zip it to `output`. No time, owner or mode comes from this machine."""
-    checksums = "".join(f"{digest}  {name}\n" for name, digest in digests(pack).items())
-    (pack.root / SUMS).write_bytes(checksums.encode())
+    checksums = "".join(f"{digest}  {name}\n" for name, digest in hash_pack_files(pack).items())
+    (pack.root / CHECKSUMS_FILE).write_bytes(checksums.encode())
     with open_atomic(output) as file, ZipFile(file, "w") as archive:
         for name, path in _list_contents(pack):
             if path.is_dir():

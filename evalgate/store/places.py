@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from evalgate.model.record import KeyPath
-from evalgate.store.definitions import Reader
+from evalgate.store.definitions import DefinitionReader
 from evalgate.store.formats.entry import Entry
 from evalgate.store.workspace import Workspace
 
@@ -11,9 +11,9 @@ Place = tuple[Path, int]
 """A file, and a line in it."""
 
 
-def case_places(workspace: Workspace, suite: str) -> dict[str, Place]:
+def locate_cases(workspace: Workspace, suite: str) -> dict[str, Place]:
     """Return where each of a suite's cases is written, by id. A case that cannot be read is left out."""
-    reader = Reader(workspace, lambda _name, options: options, [])
+    reader = DefinitionReader(workspace, lambda _name, options: options, [])
     places = {}
     for entry in reader.read_entries(workspace.suites().get(suite, []), "cases"):
         if isinstance(entry.value, dict):
@@ -21,7 +21,7 @@ def case_places(workspace: Workspace, suite: str) -> dict[str, Place]:
     return places
 
 
-def key_place(document: Entry, key: str) -> Place:
+def locate_key(document: Entry, key: str) -> Place:
     """Return where a dotted key such as `gate.max_flaky` is written, or else the nearest key above it that is."""
     return document.file, document.line_of(_match_key_path(document.value, f"{key}.")) or 1
 

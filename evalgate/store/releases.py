@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from evalgate.model.errors import Fault, InputError
+from evalgate.model.errors import InputError, InputProblem
 from evalgate.model.record import KeyPath
 from evalgate.model.release import Release
 from evalgate.store.formats.entry import Entry
@@ -27,15 +27,15 @@ def read_releases(workspace: Workspace) -> dict[str, Release]:
     path = release_file(workspace)
     if not path.is_file():
         return {}
-    errors: list[Fault] = []
+    errors: list[InputProblem] = []
     document = read_yaml(path, errors)
     values_by_suite = document.value or {}
     if not isinstance(values_by_suite, dict):
-        raise InputError(document.fault("must map each suite to `{candidate: RUN, baseline: RUN}`."))
+        raise InputError(document.error_at("must map each suite to `{candidate: RUN, baseline: RUN}`."))
     releases = {}
     for suite, value in sorted(values_by_suite.items()):
         entry = replace(document, value=value, locate=partial(_find_line_in_suite, document, suite))
-        release = entry.to(Release, errors)
+        release = entry.validate_as(Release, errors)
         if release:
             releases[suite] = release
     if errors:
@@ -55,7 +55,7 @@ def write_release(workspace: Workspace, suite: str, release: Release) -> None:
     if not document:
         document = CommentedMap()
         text.write(_HEADER)
-    document[suite] = release.written()
+    document[suite] = release.dump_written_keys()
     yaml.dump(document, text)
     write_file(path, [text.getvalue().encode()])
 

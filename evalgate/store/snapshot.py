@@ -19,7 +19,7 @@ from evalgate.store.workspace import Workspace
 
 
 @contextmanager
-def snapshot(repository: Repository, tree: Tree, root: Path, label: str) -> Iterator[Workspace]:
+def open_snapshot(repository: Repository, tree: Tree, root: Path, label: str) -> Iterator[Workspace]:
     """Yield the workspace as `tree` has it, with its definitions, run headers and `release.yaml` already copied out.
 
     `root` is the workspace's folder in the work tree. Messages name a file of the snapshot as `label` and its path.
@@ -69,7 +69,7 @@ class _LazyCheckout:
         if not blobs:
             return
         link_targets = []
-        contents = self._repository.contents(blob.id for blob in blobs.values())
+        contents = self._repository.read_blobs(blob.id for blob in blobs.values())
         for (name, blob), content in zip(blobs.items(), contents, strict=True):
             path = self._resolve_inside(self.top / name, name)
             path.parent.mkdir(parents=True, exist_ok=True)

@@ -31,7 +31,7 @@ def sign(message: bytes, keys: tuple[str, ...]) -> str:
             process = _run_ssh_keygen("sign", "-f", key_file, message=message)
             if process.returncode == 0:
                 signature = process.stdout.decode()
-                if verifies(message, signature, keys):
+                if is_valid_signature(message, signature, keys):
                     return signature
             if not key_file.is_relative_to(scratch):
                 reason = _explain_unusable_key(key_file, did_sign=process.returncode == 0)
@@ -39,7 +39,7 @@ def sign(message: bytes, keys: tuple[str, ...]) -> str:
 
 
 @lru_cache(maxsize=100_000)
-def verifies(message: bytes, signature: str, keys: tuple[str, ...]) -> bool:
+def is_valid_signature(message: bytes, signature: str, keys: tuple[str, ...]) -> bool:
     """Return whether the signature was made for this message by the holder of one of the public keys."""
     with TemporaryDirectory() as scratch:
         signers_file = Path(scratch, "signers")

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from evalgate.store.workspace import YAML_SUFFIXES, Workspace, visible
+from evalgate.store.workspace import YAML_SUFFIXES, Workspace, list_visible
 
 
-def system_files(workspace: Workspace) -> list[Path]:
+def list_system_files(workspace: Workspace) -> list[Path]:
     """Return `system.yaml` if it exists, and then the YAML files in `systems/`."""
-    default_files = [path for path in visible(workspace.root) if path.stem == "system"]
-    named_files = visible(workspace.root / "systems")
+    default_files = [path for path in list_visible(workspace.root) if path.stem == "system"]
+    named_files = list_visible(workspace.root / "systems")
     return [path for path in default_files + named_files if path.suffix.lower() in YAML_SUFFIXES]

@@ -10,13 +10,13 @@ from itertools import takewhile
 from pathlib import Path
 
 from evalgate.model.watch_error import UnmatchedWatchPatternError
-from evalgate.store.hashed import digest_with_lf_endings
+from evalgate.store.integrity import digest_with_lf_endings
 from evalgate.store.workspace import Workspace
 
 _NEVER_WATCHED = ("runs/", "reviews/")
 
 
-def watched_files(workspace: Workspace, patterns: Iterable[str]) -> dict[str, str]:
+def hash_watched_files(workspace: Workspace, patterns: Iterable[str]) -> dict[str, str]:
     """Return the digest of each file that the patterns match, by path. A pattern that matches nothing is an error.
 
     CRLF counts as LF, so that a Windows checkout is the same system.

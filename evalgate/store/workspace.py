@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from evalgate.model.errors import InputError, suggest
+from evalgate.model.errors import InputError, suggest_known_word
 
 YAML_SUFFIXES = (".yaml", ".yml")
 _RECORD_SUFFIXES = (*YAML_SUFFIXES, ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".xls", ".xlsm", ".ods", ".numbers")
@@ -78,7 +78,7 @@ class Workspace:
         """Return the case files of one suite, or raise InputError if there is no such suite."""
         suites = self.suites()
         if suite not in suites:
-            raise InputError(f"there is no suite `{suite}` in cases/. {suggest(suite, suites)}")
+            raise InputError(f"there is no suite `{suite}` in cases/. {suggest_known_word(suite, suites)}")
         return suites[suite]
 
     def source_files(self) -> list[Path]:
@@ -87,7 +87,7 @@ class Workspace:
 
     def ruleset_files(self) -> list[Path]:
         """Return the YAML files in `rulesets/`."""
-        return [path for path in visible(self.root / "rulesets") if path.suffix.lower() in YAML_SUFFIXES]
+        return [path for path in list_visible(self.root / "rulesets") if path.suffix.lower() in YAML_SUFFIXES]
 
     def ruleset_file(self, suite: str) -> Path:
         """Return a suite's ruleset file, or raise InputError unless there is exactly one."""
@@ -101,7 +101,7 @@ class Workspace:
 
     def run_names(self) -> list[str]:
         """Return the sorted names of all runs, finished or not."""
-        folders = [*visible(self.runs), *visible(self.drafts)]
+        folders = [*list_visible(self.runs), *list_visible(self.drafts)]
         return sorted({path.name for path in folders if path.is_dir() and _RUN_NAME.fullmatch(path.name)})
 
     def run_folder(self, name: str) -> Path:
@@ -113,7 +113,7 @@ class Workspace:
             )
         return self.runs / name
 
-    def refuse_as_output(self, path: Path) -> None:
+    def require_safe_output_path(self, path: Path) -> None:
         """Raise InputError if a report or sheet must not go to this path: it is a folder, or in one that is read."""
         for name in ("cases", "rulesets", "sources", "runs", "reviews"):
             if path.resolve().is_relative_to(self.root / name):
@@ -122,7 +122,7 @@ class Workspace:
             raise InputError(f"{path} is a folder. Name a file.")
 
 
-def visible(folder: Path) -> list[Path]:
+def list_visible(folder: Path) -> list[Path]:
     """Return a folder's sorted contents, without hidden files and editors' lock files. A missing folder has none."""
     if not folder.is_dir():
         return []
@@ -130,7 +130,7 @@ def visible(folder: Path) -> list[Path]:
 
 
 def _walk_files(folder: Path) -> Iterator[Path]:
-    for path in visible(folder):
+    for path in list_visible(folder):
         if path.is_dir():
             yield from _walk_files(path)
         else:

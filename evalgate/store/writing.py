@@ -55,7 +55,7 @@ def prepare_evidence_folder(folder: Path) -> None:
         write_file(attributes_file, [_GIT_ATTRIBUTES])
 
 
-def prepare_cache_folder(folder: Path) -> None:
+def prepare_ignored_folder(folder: Path) -> None:
     """Give a folder a `.gitignore` that keeps all of it out of git."""
     ignore_file = folder / ".gitignore"
     if not ignore_file.exists():

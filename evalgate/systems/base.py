@@ -66,13 +66,13 @@ def raise_if_fatal(message: str, *codes: object) -> None:
             raise FatalError(message, _REMEDIES_BY_FATAL_CODE[code])
 
 
-def definition_of(settings: object) -> str:
+def digest_definition(settings: object) -> str:
     """Return the digest of a system's settings, which may be any JSON value."""
-    return canonical.digest(canonical.line(settings))
+    return canonical.digest(canonical.to_line(settings))
 
 
 @dataclass(frozen=True)
-class Description:
+class SystemDescription:
     """What a run records about the system that gave its answers, and the secrets that it must not record."""
 
     adapter: str
@@ -89,7 +89,7 @@ class Description:
 class System(ABC):
     """An adapter that sends requests to one system. It is called from several threads at once."""
 
-    def __init__(self, description: Description, timeout: float) -> None:
+    def __init__(self, description: SystemDescription, timeout: float) -> None:
         self.description = description
         self.timeout = timeout
         """The seconds that one attempt may take."""

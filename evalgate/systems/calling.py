@@ -14,7 +14,7 @@ from pydantic import ValidationError
 
 from evalgate.model import limits
 from evalgate.model.output import Output
-from evalgate.model.record import dotted, problems
+from evalgate.model.record import format_key_path, list_validation_problems
 from evalgate.model.redaction import Redactor
 from evalgate.systems.base import CallError, FatalError, Request, System
 
@@ -46,7 +46,12 @@ class Caller:
     """Makes calls to one system, from any number of threads."""
 
     def __init__(
-        self, system: System, redactor: Redactor, retries: int, rate: float | None, proven: bool = False
+        self,
+        system: System,
+        redactor: Redactor,
+        retries: int,
+        calls_per_minute: float | None,
+        key_known_to_work: bool = False,
     ) -> None:
         """Allow `retries` more attempts after a call's first, at no more than the given rate of attempts a minute.
 
@@ -55,15 +60,15 @@ class Caller:
         self._system = system
         self._redactor = redactor
         self._retrying = _build_retrying(system, retries)
-        self._seconds_between_starts = 60 / rate if rate else 0.0
-        self._key_works = proven
+        self._seconds_between_starts = 60 / calls_per_minute if calls_per_minute else 0.0
+        self._key_works = key_known_to_work
         self._forbidden_calls = 0
         self._lock = Lock()
         self._next_start = 0.0
         self._paused_until = 0.0
         self._fatal_error: FatalError | None = None
 
-    def answer(self, call: Call) -> Output:
+    def get_output(self, call: Call) -> Output:
         """Make the call, and return the system's output. If every attempt fails, the output has an `error`.
 
         Only errors are retried: an answer is kept, however wrong it is. Raises FatalError if no call can succeed.
@@ -86,7 +91,7 @@ class Caller:
         except FatalError as error:
             raise self._stop_all_calls(error.cause, error.remedy) from None
         except CallError as error:
-            errors.append(self._redactor.brief(str(error)))
+            errors.append(self._redactor.redact_and_shorten(str(error)))
             self._pause_all_calls(error)
             self._count_if_forbidden(error)
             raise
@@ -99,11 +104,13 @@ class Caller:
         if reply.get("case") is not None and str(reply["case"]) != call.request["id"]:
             raise CallError(f"the reply is for another case, `{reply['case']}`")
         # Redact first: a validation message shows only the start of a value, and half a secret would not be recognised.
-        reply = self._redactor.value(reply)
+        reply = self._redactor.redact_value(reply)
         try:
             output = Output.model_validate({"latency_ms": latency_ms} | reply | _call_fields(call, earlier_errors))
         except ValidationError as error:
-            messages = [f"{dotted(path) or 'reply'}: {message}" for path, message in problems(error)]
+            messages = [
+                f"{format_key_path(path) or 'reply'}: {message}" for path, message in list_validation_problems(error)
+            ]
             raise CallError("; ".join(messages)) from None
         if output.error:
             raise CallError(output.error)
@@ -148,7 +155,9 @@ class Caller:
     def _stop_all_calls(self, cause: str, remedy: str) -> FatalError:
         """Record a fatal error, which every thread raises at its next attempt, and return it. The first one is kept."""
         if not self._fatal_error:
-            self._fatal_error = FatalError(self._redactor.brief(cause), self._redactor.value(remedy))
+            self._fatal_error = FatalError(
+                self._redactor.redact_and_shorten(cause), self._redactor.redact_value(remedy)
+            )
         return self._fatal_error
 
 

@@ -10,7 +10,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from evalgate.model.system import ModelFile
-from evalgate.systems.base import CallError, Description, Request, UnusableReply
+from evalgate.systems.base import CallError, Request, SystemDescription, UnusableReply
 from evalgate.systems.http_system import HttpSystem
 from evalgate.systems.json_reply import describe_reply, get_nested, normalize_tool_calls
 from evalgate.systems.template import TemplateFiller
@@ -34,7 +34,7 @@ class Chat(HttpSystem):
     """The adapter for a system file that has a `model` and a `base_url`."""
 
     def __init__(
-        self, file: ModelFile, description: Description, timeout: float, environment: Mapping[str, str]
+        self, file: ModelFile, description: SystemDescription, timeout: float, environment: Mapping[str, str]
     ) -> None:
         headers = {}
         if file.api_key_env:

@@ -18,11 +18,11 @@ from evalgate.model.json_parser import parse_lenient_json
 from evalgate.systems.base import (
     REPLY_TOO_LARGE,
     CallError,
-    Description,
     FatalError,
     Request,
     System,
-    definition_of,
+    SystemDescription,
+    digest_definition,
     require_envelope,
 )
 from evalgate.systems.child_processes import ChildProcesses, enforce_limits, file_size, read_last_line
@@ -30,12 +30,14 @@ from evalgate.systems.child_processes import ChildProcesses, enforce_limits, fil
 _SHELL_OPERATORS = {"|", "||", "&&", ";", ">", ">>", "<", "2>&1"}
 
 
-class Command(System):
+class CommandSystem(System):
     """The adapter that runs a command line, without a shell, in a given folder."""
 
     def __init__(self, command: str, envelope: bool, timeout: float, folder: Path) -> None:
         """Raise InputError if the command cannot be run."""
-        super().__init__(Description("command", command, definition=definition_of({"envelope": envelope})), timeout)
+        super().__init__(
+            SystemDescription("command", command, definition=digest_definition({"envelope": envelope})), timeout
+        )
         self._arguments = _parse_command(command, folder)
         self._envelope = envelope
         self._children = ChildProcesses(folder)

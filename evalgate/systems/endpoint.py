@@ -9,7 +9,7 @@ from typing import Any
 import jmespath
 
 from evalgate.model.system import EndpointFile, Method
-from evalgate.systems.base import CallError, Description, Request
+from evalgate.systems.base import CallError, Request, SystemDescription
 from evalgate.systems.http_system import HttpSystem
 from evalgate.systems.json_reply import describe_reply, normalize_tool_calls
 from evalgate.systems.template import TemplateFiller, find_request_fields
@@ -21,7 +21,7 @@ class Endpoint(HttpSystem):
     """The adapter for a system file that has a `url`."""
 
     def __init__(
-        self, file: EndpointFile, description: Description, timeout: float, environment: Mapping[str, str]
+        self, file: EndpointFile, description: SystemDescription, timeout: float, environment: Mapping[str, str]
     ) -> None:
         super().__init__(description, timeout, file.url, file.headers, environment)
         self._file = file

@@ -23,10 +23,10 @@ from evalgate.model.redaction import Redactor
 from evalgate.systems.base import (
     REPLY_TOO_LARGE,
     CallError,
-    Description,
     Request,
     System,
-    definition_of,
+    SystemDescription,
+    digest_definition,
     raise_if_fatal,
     require_envelope,
 )
@@ -42,7 +42,7 @@ _IMPORT_SECONDS = 300.0
 """The time that a worker gets to import the module, even if `--timeout` is shorter. The module may load a model."""
 
 
-class Function(System):
+class FunctionSystem(System):
     """The adapter that calls a Python function, with one worker process for each call that is under way."""
 
     def __init__(self, target: str, envelope: bool, timeout: float, folders: Sequence[Path]) -> None:
@@ -50,7 +50,9 @@ class Function(System):
 
         With `envelope`, the function returns a mapping that has the answer under `output`, beside other fields.
         """
-        super().__init__(Description("python", target, definition=definition_of({"envelope": envelope})), timeout)
+        super().__init__(
+            SystemDescription("python", target, definition=digest_definition({"envelope": envelope})), timeout
+        )
         if not re.fullmatch(r".+:\w+(\.\w+)*", target):
             raise InputError("--python takes MODULE:FUNCTION, such as app.bot:answer.")
         script = Path(__file__).with_name("function_worker.py")
@@ -66,7 +68,7 @@ class Function(System):
         try:
             self._idle_workers.append(self._start_worker())
         except CallError as error:
-            cause = Redactor(os.environ).message(str(error))
+            cause = Redactor(os.environ).redact_message(str(error))
             remedy = "It is looked for in this folder, in the workspace, and in the Python that runs evalgate."
             raise InputError(f"--python {self.description.command}: {cause}. {remedy}") from None
 

@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 
 from evalgate.model.errors import InputError
 from evalgate.model.json_parser import parse_lenient_json
-from evalgate.systems.base import CallError, Description, FatalError, System, UnusableReply, raise_if_fatal
+from evalgate.systems.base import CallError, FatalError, System, SystemDescription, UnusableReply, raise_if_fatal
 from evalgate.systems.http_client import HttpClient, HttpReply
 from evalgate.systems.json_reply import get_nested
 from evalgate.systems.template import TemplateFiller, escape_for_header, escape_for_url
@@ -38,7 +38,7 @@ class HttpSystem(System):
 
     def __init__(
         self,
-        description: Description,
+        description: SystemDescription,
         timeout: float,
         url_template: str,
         header_templates: dict[str, str],

@@ -17,13 +17,13 @@ from urllib.parse import unquote, urlsplit
 
 import httpx
 
-from evalgate.model.errors import Fault, InputError
+from evalgate.model.errors import InputError, InputProblem
 from evalgate.model.json_parser import parse_lenient_json
-from evalgate.model.record import Problem
-from evalgate.model.redaction import MARK, Redactor, is_secret_name
+from evalgate.model.record import ValidationProblem
+from evalgate.model.redaction import REDACTION_MARK, Redactor, is_secret_name
 from evalgate.model.system import EndpointFile, Method, ModelFile
 from evalgate.store.formats.yaml_file import read_yaml
-from evalgate.systems.base import Description, System, definition_of
+from evalgate.systems.base import System, SystemDescription, digest_definition
 from evalgate.systems.chat import Chat, JudgeChat
 from evalgate.systems.endpoint import Endpoint, choose_method
 from evalgate.systems.template import (
@@ -43,12 +43,12 @@ _LOOKS_LIKE_TOKEN = re.compile(r"(?=.*\d)[\w.~+/=-]{16,}")
 """At least 16 characters without a space, of which one is a digit, as in an API key."""
 
 
-def read_system(path: Path, timeout: float) -> System:
+def load_system(path: Path, timeout: float) -> System:
     """Return the adapter for the system file at this path. Raise InputError with every problem in the file."""
     environment = dict(os.environ)
     file = _load_system_file(path, environment)
     secrets = tuple(_find_secrets(file, environment))
-    description = Description(
+    description = SystemDescription(
         adapter="http" if isinstance(file, EndpointFile) else "model",
         command=_describe_url(file, environment),
         definition=_digest_settings(file, environment, secrets),
@@ -64,34 +64,36 @@ def build_judge_chat(file: ModelFile, environment: Mapping[str, str], timeout: f
     """Return the adapter for a judge's model. Problems are reported under `judge` in the named ruleset file."""
     problems = _find_problems(file, environment)
     if problems:
-        raise InputError(*(Fault(message, ruleset_file, key=f"judge.{path[0]}") for path, message in problems))
-    description = Description("model", file.base_url, file.model, secrets=tuple(_find_secrets(file, environment)))
+        raise InputError(*(InputProblem(message, ruleset_file, key=f"judge.{path[0]}") for path, message in problems))
+    description = SystemDescription("model", file.base_url, file.model, secrets=tuple(_find_secrets(file, environment)))
     return JudgeChat(file, description, timeout, environment)
 
 
 def _load_system_file(path: Path, environment: Mapping[str, str]) -> SystemFile:
-    errors: list[Fault] = []
+    errors: list[InputProblem] = []
     entry = read_yaml(path, errors)
     written = entry.value
     if not isinstance(written, dict) or not written.keys() & {"url", "base_url", "model"}:
-        raise InputError(entry.fault("needs `url` for a JSON endpoint, or `model` and `base_url` for a chat model."))
+        raise InputError(entry.error_at("needs `url` for a JSON endpoint, or `model` and `base_url` for a chat model."))
     if isinstance(written.get("body"), str):
         with suppress(ValueError):  # The body may be JSON that was pasted from a curl command.
             written["body"] = parse_lenient_json(written["body"])
-    file: SystemFile | None = entry.to(EndpointFile, errors) if "url" in written else entry.to(ModelFile, errors)
+    file: SystemFile | None = (
+        entry.validate_as(EndpointFile, errors) if "url" in written else entry.validate_as(ModelFile, errors)
+    )
     if file and not errors:
-        errors += [entry.fault(message, *key_path) for key_path, message in _find_problems(file, environment)]
+        errors += [entry.error_at(message, *key_path) for key_path, message in _find_problems(file, environment)]
     if errors or not file:
         redactor = Redactor(environment)
         raise InputError(*(_redact_error(error, redactor) for error in errors))
     return file
 
 
-def _redact_error(error: Fault, redactor: Redactor) -> Fault:
+def _redact_error(error: InputProblem, redactor: Redactor) -> InputProblem:
     """Return the error without secrets. Under `headers`, any value that it quotes is taken for one."""
     if error.key == "headers":
-        return replace(error, message=re.sub(r"not `.*`", f"not {MARK}", error.message, flags=re.DOTALL))
-    return replace(error, message=redactor.value(error.message))
+        return replace(error, message=re.sub(r"not `.*`", f"not {REDACTION_MARK}", error.message, flags=re.DOTALL))
+    return replace(error, message=redactor.redact_value(error.message))
 
 
 def _url_key(file: SystemFile) -> str:
@@ -129,10 +131,10 @@ def _digest_settings(file: SystemFile, environment: Mapping[str, str], secrets: 
     settings |= filler.fill_json(_templates(file))
     settings[_url_key(file)] = f"{url.path}?{url.query}"
     settings["headers"] = {name: value for name, value in settings["headers"].items() if not is_secret_name(name)}
-    return definition_of(Redactor({}, secrets=secrets).value(settings))
+    return digest_definition(Redactor({}, secrets=secrets).redact_value(settings))
 
 
-def _find_problems(file: SystemFile, environment: Mapping[str, str]) -> list[Problem]:
+def _find_problems(file: SystemFile, environment: Mapping[str, str]) -> list[ValidationProblem]:
     """Return what would keep a well-formed file from being called, each with the path of its key."""
     problems = [*_find_template_problems(file, environment), *_find_api_key_problems(file, environment)]
     if problems:
@@ -140,9 +142,9 @@ def _find_problems(file: SystemFile, environment: Mapping[str, str]) -> list[Pro
     return [*_find_header_problems(file, environment), *_find_url_problems(file, environment)]
 
 
-def _find_template_problems(file: SystemFile, environment: Mapping[str, str]) -> list[Problem]:
+def _find_template_problems(file: SystemFile, environment: Mapping[str, str]) -> list[ValidationProblem]:
     """Return the placeholders that cannot be filled in, or else a problem if the case would never be sent."""
-    problems: list[Problem] = []
+    problems: list[ValidationProblem] = []
     used_fields: set[str] = set()
     for key_path, template in walk_strings(_templates(file)):
         problems += [(key_path, message) for message in find_placeholder_errors(template, environment)]
@@ -160,7 +162,7 @@ def _find_template_problems(file: SystemFile, environment: Mapping[str, str]) ->
     return [((key,), 'has no {{input}}, so every case would ask the same. Add it, in quotes: "{{input}}".')]
 
 
-def _find_api_key_problems(file: SystemFile, environment: Mapping[str, str]) -> Iterator[Problem]:
+def _find_api_key_problems(file: SystemFile, environment: Mapping[str, str]) -> Iterator[ValidationProblem]:
     if not isinstance(file, ModelFile) or not file.api_key_env:
         return
     variable = file.api_key_env
@@ -175,14 +177,14 @@ def _find_api_key_problems(file: SystemFile, environment: Mapping[str, str]) -> 
         yield ("api_key_env",), f"{variable} holds a line break or a character that no key has. Set it again."
 
 
-def _find_header_problems(file: SystemFile, environment: Mapping[str, str]) -> Iterator[Problem]:
+def _find_header_problems(file: SystemFile, environment: Mapping[str, str]) -> Iterator[ValidationProblem]:
     filler = TemplateFiller(environment)
     for name, template in file.headers.items():
         if not _HEADER_NAME.fullmatch(name) or not _is_valid_header_value(filler.fill_text(template).strip()):
             yield ("headers", name), "cannot be sent. A header takes ASCII on one line, and no space in its name."
 
 
-def _find_url_problems(file: SystemFile, environment: Mapping[str, str]) -> Iterator[Problem]:
+def _find_url_problems(file: SystemFile, environment: Mapping[str, str]) -> Iterator[ValidationProblem]:
     url = TemplateFiller(environment).fill_text(_url_template(file))
     if not _is_http_url(url):
         yield (_url_key(file),), "is not a URL. Write it like http://localhost:8000/path."

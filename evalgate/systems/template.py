@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import quote
 
-from evalgate.model.errors import suggest
+from evalgate.model.errors import suggest_known_word
 from evalgate.model.record import KeyPath
 from evalgate.systems.base import CallError, Request
 
@@ -56,7 +56,8 @@ def find_placeholder_errors(template: str, environment: Mapping[str, str]) -> It
     for name in find_request_fields(template):
         if name not in _REQUEST_FIELDS:
             placeholder = "{{" + name + "}}"
-            yield f"`{placeholder}` is not something that a system is given. {suggest(name, _REQUEST_FIELDS)}"
+            hint = suggest_known_word(name, _REQUEST_FIELDS)
+            yield f"`{placeholder}` is not something that a system is given. {hint}"
 
 
 def escape_for_url(text: str) -> str:

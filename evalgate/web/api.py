@@ -17,7 +17,7 @@ from evalgate.features.queries.compare import compare
 from evalgate.features.queries.list_runs import list_runs
 from evalgate.features.queries.views.compare import CompareView
 from evalgate.features.review.open_run import load_open_run
-from evalgate.features.review.session import SETTLED, ReviewSession
+from evalgate.features.review.session import SESSION_OWNED_KEYS, ReviewSession
 from evalgate.report.build_view import load_report_view
 from evalgate.report.views import ReportView
 from evalgate.web.parameters import CompareParameters, GateParameters, SessionParameters, parse_body, parse_query
@@ -94,14 +94,14 @@ class _ReviewSessions:
         """Return what the reviewer reads for one item, and the verdict that they gave on it, if any."""
         session = self._find_session(request)
         index = _parse_item_index(session, request)
-        opinion = session.given.get(index)
-        given = opinion.model_dump(mode="json", exclude=SETTLED) if opinion else None
+        opinion = session.opinions.get(index)
+        given = opinion.model_dump(mode="json", exclude=SESSION_OWNED_KEYS) if opinion else None
         return {"packet": session.packet(index), "given": given}
 
     def submit_verdict(self, request: Request) -> object:
         """Store the verdict in the request's body, and return the session's progress."""
         session = self._find_session(request)
-        session.give(_parse_item_index(session, request), parse_body(request))
+        session.submit(_parse_item_index(session, request), parse_body(request))
         return self.get_progress(request)
 
     def _find_session(self, request: Request) -> ReviewSession:

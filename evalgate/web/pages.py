@@ -10,7 +10,7 @@ from starlette.routing import Route
 
 from evalgate.features.gate.list_releases import list_releases
 from evalgate.features.queries.list_runs import list_runs
-from evalgate.model.labels import Cause, Confidence
+from evalgate.model.labels import Confidence, DisagreementCause
 from evalgate.report import html
 from evalgate.web.api import load_comparison, load_report
 from evalgate.web.responses import Responder, render_page
@@ -49,7 +49,7 @@ def _render_compare_page(workspace_root: Path, request: Request) -> Response:
 
 def _render_review_page() -> Response:
     """Serve the empty review screen, whose script fetches each item from the API."""
-    return render_page("review", causes=list(Cause), levels=list(Confidence))
+    return render_page("review", causes=list(DisagreementCause), levels=list(Confidence))
 
 
 def _serve_static_file(request: Request) -> Response:

@@ -8,9 +8,9 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 from starlette.requests import Request
 
-from evalgate.model.errors import Fault, InputError
+from evalgate.model.errors import InputError, InputProblem
 from evalgate.model.json_parser import parse_strict_json
-from evalgate.model.record import Record, dotted, problems
+from evalgate.model.record import Record, format_key_path, list_validation_problems
 from evalgate.model.values import Name
 from evalgate.model.verdict import Stage
 
@@ -65,4 +65,6 @@ def parse_body(request: Request) -> dict[str, Any]:
 
 def to_input_error(error: ValidationError) -> InputError:
     """Convert pydantic's error into evalgate's, with a message for each key that is wrong."""
-    return InputError(*(Fault(message, key=dotted(path) or None) for path, message in problems(error)))
+    return InputError(
+        *(InputProblem(message, key=format_key_path(path) or None) for path, message in list_validation_problems(error))
+    )

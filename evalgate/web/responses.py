@@ -12,8 +12,8 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
-from evalgate.features.review.session import StaleError
-from evalgate.model.errors import EvalgateError, EvidenceError, Fault, InputError
+from evalgate.features.review.session import StaleReviewError
+from evalgate.model.errors import EvalgateError, EvidenceError, InputError, InputProblem
 from evalgate.model.redaction import Redactor
 from evalgate.report import html
 from evalgate.shared import json_output
@@ -23,7 +23,7 @@ Handler = Callable[[Request], object]
 """Returns a response, or an object to send as JSON. It finds the request's body in `request.state.body`."""
 
 _MAX_BODY_BYTES = 2**20
-_STATUS_BY_ERROR_TYPE = {StaleError: 409, InputError: 400, EvidenceError: 422, EvalgateError: 500}
+_STATUS_BY_ERROR_TYPE = {StaleReviewError: 409, InputError: 400, EvidenceError: 422, EvalgateError: 500}
 """The first type that matches counts, so subclasses come first."""
 
 
@@ -58,7 +58,7 @@ class Responder:
     def error_response(self, request: Request, error: Exception) -> Response:
         """Return the response to any exception: JSON for a request to the API, and otherwise an error page."""
         if isinstance(error, HTTPException):
-            return self._render_error(request, error.status_code, [Fault(error.detail)], error.headers)
+            return self._render_error(request, error.status_code, [InputProblem(error.detail)], error.headers)
         user_error = _to_user_error(request, error)
         status = next(code for error_type, code in _STATUS_BY_ERROR_TYPE.items() if isinstance(user_error, error_type))
         return self._render_error(request, status, user_error.faults)
@@ -72,7 +72,7 @@ class Responder:
             return self.error_response(request, error)
 
     def _render_error(
-        self, request: Request, status: int, problems: list[Fault], headers: Mapping[str, str] | None = None
+        self, request: Request, status: int, problems: list[InputProblem], headers: Mapping[str, str] | None = None
     ) -> Response:
         problems = [self._redact(problem) for problem in problems]
         messages = [str(problem) for problem in problems]
@@ -83,10 +83,10 @@ class Responder:
         response.headers.update(headers or {})
         return response
 
-    def _redact(self, problem: Fault) -> Fault:
+    def _redact(self, problem: InputProblem) -> InputProblem:
         """Return the problem with its message and key shortened, and with any secret in them masked."""
-        key = self._redactor.brief(problem.key) if problem.key else problem.key
-        return replace(problem, message=self._redactor.brief(problem.message), key=key)
+        key = self._redactor.redact_and_shorten(problem.key) if problem.key else problem.key
+        return replace(problem, message=self._redactor.redact_and_shorten(problem.message), key=key)
 
 
 def _to_user_error(request: Request, error: Exception) -> EvalgateError:

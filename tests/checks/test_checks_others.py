@@ -191,7 +191,7 @@ def test_a_blank_text_with_nothing_else_is_no_answer(output, fails):
     },
 )
 def test_what_only_looks_like_a_stop_a_marker_or_a_claim(text, expected):
-    found = prose.from_text(text, "退款政策".__eq__)
+    found = prose.parse_text_claims(text, "退款政策".__eq__)
     assert [(claim.text, [citation.ref for citation in claim.citations]) for claim in found] == expected
 
 

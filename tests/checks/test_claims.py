@@ -8,7 +8,7 @@ from tables import table
 
 
 def read(text):
-    return prose.from_text(text, {"PB-31", "Refund policy", "2-4"}.__contains__)
+    return prose.parse_text_claims(text, {"PB-31", "Refund policy", "2-4"}.__contains__)
 
 
 @table(

@@ -5,8 +5,8 @@ import random
 import pytest
 from statsmodels.stats.proportion import proportion_confint
 
-from evalgate.decision.figures.intervals import bounded, wilson
-from evalgate.decision.judge.corrected import prediction_powered, rogan_gladen
+from evalgate.decision.figures.intervals import rate_with_interval, wilson_interval
+from evalgate.decision.judge.corrected_rate import prediction_powered, rogan_gladen
 from evalgate.model.verdict import Rate
 
 SETTINGS = [
@@ -25,11 +25,11 @@ def rate(n, of):
 
 @pytest.mark.parametrize(("n", "of"), [(0, 1), (1, 1), (0, 20), (18, 34), (31, 31), (31, 35), (1, 5000)])
 def test_wilson_matches_statsmodels(n, of):
-    assert wilson(n, of) == pytest.approx(proportion_confint(n, of, method="wilson"), abs=1e-12)
+    assert wilson_interval(n, of) == pytest.approx(proportion_confint(n, of, method="wilson"), abs=1e-12)
 
 
 def test_a_rate_of_nothing_has_no_interval():
-    assert bounded(0, 0, "answer").interval is None
+    assert rate_with_interval(0, 0, "answer").interval is None
 
 
 def test_rogan_gladen_by_hand():
@@ -69,7 +69,7 @@ def simulate(setting, rounds):
     weights = [true * sensitivity, true * (1 - sensitivity), (1 - true) * specificity, (1 - true) * (1 - specificity)]
     for _ in range(rounds):
         run = rng.choices(cells, weights, k=answers)
-        raw, sample = bounded(sum(judge for _, judge in run), answers, "case"), run[:labels]
+        raw, sample = rate_with_interval(sum(judge for _, judge in run), answers, "case"), run[:labels]
         kept, lost, caught, missed = map(sample.count, cells)
         corrected = rogan_gladen(raw, rate(kept, kept + lost), rate(caught, caught + missed))
         for method, found in zip(held, (raw, corrected, prediction_powered(raw, sample)), strict=True):

@@ -5,14 +5,14 @@ from datetime import date
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from evalgate.decision.conditions.catalog import SIGNABLE
+from evalgate.decision.conditions.catalog import SIGNABLE_CONDITIONS
 from evalgate.decision.conditions.facts import GateFacts
 from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.gate import decide
 from evalgate.decision.labels.authority import Authority
-from evalgate.decision.labels.consensus import Subject, rubric_digest
-from evalgate.decision.review.reviewed import ReviewContext, reviewed
-from evalgate.decision.run_results import stand
+from evalgate.decision.labels.consensus import ReviewSubject, rubric_digest
+from evalgate.decision.review.applying import ReviewContext, apply_reviews
+from evalgate.decision.run_results import build_run_results
 from evalgate.decision.signoffs import find_valid_signoffs
 from evalgate.model.case import Case
 from evalgate.model.labels import Override, Purpose, Reaffirmation, Signoff
@@ -48,7 +48,7 @@ def standings(draw):
         return TrialResult(tuple(findings), {name: {check: 1} for check, name, status in said if not status})
 
     results = [CaseResult(case, tuple(map(trial, range(1, draw(st.integers(1, 2)) + 1)))) for case in CASES]
-    return stand(rules, ((Case(id=result.case, input="A question?"), b"", result) for result in results))
+    return build_run_results(rules, ((Case(id=result.case, input="A question?"), b"", result) for result in results))
 
 
 @st.composite
@@ -73,7 +73,9 @@ def statements(draw):
     ]
     signoffs = [
         Signoff(**HEADING, kind="signoff", run=RUN, condition=condition, definitions=INPUTS)
-        for condition in draw(st.lists(st.sampled_from(["critical", "evidence", "review", *SIGNABLE]), max_size=4))
+        for condition in draw(
+            st.lists(st.sampled_from(["critical", "evidence", "review", *SIGNABLE_CONDITIONS]), max_size=4)
+        )
     ]
     reaffirmations = [
         Reaffirmation(
@@ -85,9 +87,9 @@ def statements(draw):
 
 
 def weighed(standing, records, stage=Stage.RELEASE):
-    subjects = dict.fromkeys(CASES, Subject((DIGEST,), DIGEST))
+    subjects = dict.fromkeys(CASES, ReviewSubject((DIGEST,), DIGEST))
     hearing = ReviewContext(DIGEST, DAY, Authority(standing.ruleset), EvidenceLog(records), subjects)
-    state = reviewed(standing, hearing)
+    state = apply_reviews(standing, hearing)
     return state, *decide(GateFacts(state, stage=stage, signoffs=find_valid_signoffs(hearing, INPUTS)))
 
 

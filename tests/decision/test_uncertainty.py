@@ -10,7 +10,7 @@ from scipy import stats
 from statsmodels.regression.linear_model import OLS
 from statsmodels.stats.proportion import proportion_confint
 
-from evalgate.decision.figures.intervals import Z, estimate, paired_change_interval, student_t_critical
+from evalgate.decision.figures.intervals import Z, estimate_rate, paired_change_interval, student_t_critical
 from evalgate.shared import interval_phrases
 from harness import criterion
 
@@ -32,22 +32,24 @@ def test_students_percentile(freedom):
 
 @pytest.mark.parametrize(("n", "of"), [(1, 2), (8, 10), (1, 480), (474, 480)])
 def test_independent_cases_get_wilsons_interval(n, of):
-    found = estimate(singles(n, of), "case", "document")
+    found = estimate_rate(singles(n, of), "case", "document")
     assert found.interval == pytest.approx(proportion_confint(n, of, method="wilson"))
     assert (found.independent, found.by) == (pytest.approx(found.interval), None)
 
 
 def test_zero_is_bounded_by_case_and_by_document():
-    found = estimate(Counter({(0, 40): 12}), "case", "document")
+    found = estimate_rate(Counter({(0, 40): 12}), "case", "document")
     for interval, size in ((found.independent, 480), (found.interval, 12)):
         assert interval == pytest.approx(tuple(stats.binomtest(0, size, alternative="less").proportion_ci()))
     said = "none seen in 480 cases, at most 0.62% if they are independent, or 22.1% by document"
-    assert interval_phrases.stated(found) == said
-    assert estimate(Counter({(40, 40): 12}), "case", "document").interval == pytest.approx((1 - found.interval[1], 1))
+    assert interval_phrases.format_estimate(found) == said
+    assert estimate_rate(Counter({(40, 40): 12}), "case", "document").interval == pytest.approx(
+        (1 - found.interval[1], 1)
+    )
 
 
 def test_a_tiny_bound_is_not_shown_as_zero():
-    assert "at most 0.003% if" in interval_phrases.stated(estimate(singles(0, 100_000), "case", "case"))
+    assert "at most 0.003% if" in interval_phrases.format_estimate(estimate_rate(singles(0, 100_000), "case", "case"))
 
 
 def test_clustered_cases_get_wilsons_interval_at_the_size_that_the_robust_error_implies():
@@ -57,7 +59,7 @@ def test_clustered_cases_get_wilsons_interval_at_the_size_that_the_robust_error_
     share = sum(values) / len(values)
     size = share * (1 - share) / error**2 * (Z / stats.t.ppf(0.975, 7)) ** 2
     expected = proportion_confint(share * size, size, method="wilson")
-    assert estimate(Counter(documents), "case", "document").interval == pytest.approx(expected, abs=1e-4)
+    assert estimate_rate(Counter(documents), "case", "document").interval == pytest.approx(expected, abs=1e-4)
 
 
 def test_a_large_paired_interval_is_that_of_the_clustered_t_test():
@@ -74,7 +76,9 @@ def test_the_intervals_hold_the_truth_where_those_for_independent_cases_do_not()
     draw, held = random.Random(2), Counter()
     for _ in range(1000):
         shares = [draw.betavariate(8, 2) for _ in range(12)]
-        found = estimate(Counter((sum(draw.random() < p for _ in range(40)), 40) for p in shares), "case", "document")
+        found = estimate_rate(
+            Counter((sum(draw.random() < p for _ in range(40)), 40) for p in shares), "case", "document"
+        )
         moves = [draw.choices((-1, 0, 1), (0.1, p - 0.1 * p, 0.9 - 0.9 * p), k=40) for p in shares]
         change = paired_change_interval(
             Counter((sum(one), 40) for one in moves), sum(abs(m) for one in moves for m in one)
@@ -89,7 +93,7 @@ def test_the_intervals_hold_the_truth_where_those_for_independent_cases_do_not()
 @settings(derandomize=True, max_examples=150, deadline=None)
 @given(st.lists(st.tuples(st.integers(0, 30), st.integers(0, 30)).filter(any), min_size=1, max_size=12))
 def test_an_interval_holds_its_rate_and_clusters_never_narrow_it(documents):
-    found = estimate(Counter((hits, hits + misses) for hits, misses in documents), "case", "document")
+    found = estimate_rate(Counter((hits, hits + misses) for hits, misses in documents), "case", "document")
     ends = [0, found.interval[0], found.independent[0], found.rate.n / found.rate.of]
     ends += [found.independent[1], found.interval[1], 1]
     assert ends == pytest.approx(sorted(ends))

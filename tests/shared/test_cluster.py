@@ -117,8 +117,8 @@ def test_a_command_typed_in_a_subfolder_runs_in_that_folder_of_a_copy(project, t
     project.write("bot.sh", "echo outer")
     project.write("new/bot.sh", "echo inner")
     gone = tmp_path / "only-on-the-first-machine"
-    connection = Connection("command", "sh bot.sh", False, 60, gone / "new").within(Workspace(gone))
-    with closing(connection.system(Workspace(project.root))) as bot:
+    connection = Connection("command", "sh bot.sh", False, 60, gone / "new").relative_to(Workspace(gone))
+    with closing(connection.build_system(Workspace(project.root))) as bot:
         assert bot.call({"id": "a"}) == {"output": "inner"}
 
 

@@ -13,7 +13,7 @@ import pytest
 
 from bots import alive, until
 from evalgate.model.errors import EvalgateError
-from evalgate.shared.execution.executor import HERE
+from evalgate.shared.execution.executor import LOCAL_EXECUTOR
 from evalgate.shared.execution.job import Job
 
 several_cores = pytest.mark.skipif(loky.cpu_count() < 2, reason="one core gains nothing from processes")
@@ -35,7 +35,7 @@ class Squares(Job):
 
 
 def computed(job, count=1000):
-    found = list(HERE.compute(job, range(count), count))
+    found = list(LOCAL_EXECUTOR.compute(job, range(count), count))
     assert [(n, square) for n, (square, _) in found] == [(n, n * n) for n in range(count)]
     return [pid for _, (_, pid) in found]
 

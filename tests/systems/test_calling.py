@@ -5,7 +5,7 @@ from threading import Event
 import pytest
 
 from evalgate.model.redaction import Redactor
-from evalgate.systems.base import CallError, Description, FatalError, System
+from evalgate.systems.base import CallError, FatalError, System, SystemDescription
 from evalgate.systems.calling import Call, Caller
 
 
@@ -29,7 +29,7 @@ class Failing(System):
     """Raises each of the errors in turn, and then answers."""
 
     def __init__(self, errors):
-        super().__init__(Description("python", "failing"), timeout=1)
+        super().__init__(SystemDescription("python", "failing"), timeout=1)
         self.errors = list(errors)
 
     def call(self, request):
@@ -48,7 +48,7 @@ def clock(monkeypatch):
 def call(clock, errors, retries):
     system = Failing(errors)
     system.closed = clock
-    return Caller(system, Redactor({}), retries, rate=None).answer(Call({"id": "a"}))
+    return Caller(system, Redactor({}), retries, calls_per_minute=None).get_output(Call({"id": "a"}))
 
 
 def test_the_backoff_doubles_up_to_its_limit_and_none_follows_the_last_attempt(clock):

@@ -25,7 +25,7 @@ class Present(Check):
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
         """Yield a result for each claim. An escalation or abstention may have none."""
-        if not answer.claims and not answer.boundary:
+        if not answer.claims and not answer.escalates_or_abstains:
             yield failed("the answer has no claims, so it cites nothing", where="claims")
         for claim in answer.claims:
             yield PASSED if claim.citations else failed("the claim cites no source", claim)
@@ -77,7 +77,7 @@ class Expected(Check):
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
         """Yield a result for each source that the case expects."""
-        if not answer.case.expect.cites or (answer.boundary and not answer.claims):
+        if not answer.case.expect.cites or (answer.escalates_or_abstains and not answer.claims):
             return
         cited_ids = {source.id for _, _, source in answer.citations() if source}
         for source_id in answer.case.expect.cites:

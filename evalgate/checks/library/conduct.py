@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 
 from evalgate.checks.answer import Answer
 from evalgate.checks.base import PASSED, Check, Observation, excerpt, failed, unsure
-from evalgate.model.values import Amount, Name, Several
+from evalgate.model.values import Amount, Name, OneOrMany
 
 
 class AllowedTools(Check):
@@ -16,7 +16,7 @@ class AllowedTools(Check):
 
     name = "tool.allowed"
 
-    tools: Several[Name]
+    tools: OneOrMany[Name]
     """An empty list allows none."""
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:

@@ -59,17 +59,17 @@ class ExpectedPoints(TextCheck):
     def inspect(self, answer: Answer) -> Iterator[Observation]:
         """Yield a result for each point. An escalation or abstention is exempt where the case allows an answer."""
         expect = answer.case.expect
-        if not expect.points or (answer.boundary and "answer" in expect.disposition):
+        if not expect.points or (answer.escalates_or_abstains and "answer" in expect.disposition):
             return
-        from evalgate.checks.phrases.mentions import stances
-        from evalgate.checks.phrases.reading import Reading
+        from evalgate.checks.phrases.mentions import find_phrase_stances
+        from evalgate.checks.phrases.reading import PhraseSearcher
 
         text, where = self.read(answer)
-        if where == "output" and not answer.json_fault:
+        if where == "output" and not answer.json_error:
             text = self._join_json_values(answer)
-        reading = Reading(answer.blank_out_markers(text), answer.case.language)
+        reading = PhraseSearcher(answer.blank_out_markers(text), answer.case.language)
         for wordings in expect.points:
-            point_stances = {stance for _, stance in stances(reading, wordings)}
+            point_stances = {stance for _, stance in find_phrase_stances(reading, wordings)}
             point = " or ".join(f"“{excerpt(wording, 60)}”" for wording in wordings)
             if Stance.ASSERTED in point_stances:
                 yield PASSED

@@ -12,14 +12,14 @@ from pydantic import Field, PlainSerializer, PlainValidator, TypeAdapter
 from evalgate.checks import catalog
 from evalgate.checks.answer import Answer
 from evalgate.checks.base import PASSED, Check, Observation, excerpt, failed, skipped, unsure
-from evalgate.checks.claims import Unreadable
+from evalgate.checks.claims import WrongShapeError
 from evalgate.checks.library import output, text
 from evalgate.model import canonical
-from evalgate.model.errors import suggest
+from evalgate.model.errors import suggest_known_word
 from evalgate.model.record import Record
 from evalgate.model.result import Status
 from evalgate.model.rule import Rule
-from evalgate.model.values import Amount, Name, Several, Text
+from evalgate.model.values import Amount, Name, OneOrMany, Text
 
 _NESTABLE: tuple[type[Check], ...] = (text.Contains, text.Equals, text.Regex, output.IsJson, output.MatchesSchema)
 """The checks that may be nested in one of this module's, besides this module's own."""
@@ -30,19 +30,19 @@ _RULE_ADAPTER: TypeAdapter[dict[str, dict[str, Any]]] = TypeAdapter(Rule)
 
 def _build_nested_check(value: Any) -> Check:
     """Build a check from a rule that is written in the options of another."""
-    [(name, options)] = _RULE_ADAPTER.validate_python(value, context=catalog.vet).items()
+    [(name, options)] = _RULE_ADAPTER.validate_python(value, context=catalog.validate_options).items()
     allowed = [check.name for check in _NESTABLE] + [NotImported.name, Not.name, Score.name]
     if name not in allowed:
-        raise ValueError(f"`{name}` cannot stand inside another check. {suggest(name, allowed)}")
-    return catalog.build(name, options)
+        raise ValueError(f"`{name}` cannot stand inside another check. {suggest_known_word(name, allowed)}")
+    return catalog.build_check(name, options)
 
 
 _NestedCheck = Annotated[
     Check,
     PlainValidator(_build_nested_check, json_schema_input_type=dict[str, Any] | str),
-    PlainSerializer(lambda check: {check.name: check.written()}, return_type=Any),
+    PlainSerializer(lambda check: {check.name: check.dump_written_keys()}, return_type=Any),
 ]
-_NestedChecks = Annotated[Several[_NestedCheck], Field(min_length=1)]
+_NestedChecks = Annotated[OneOrMany[_NestedCheck], Field(min_length=1)]
 
 
 class NotImported(Check):
@@ -81,7 +81,7 @@ class Not(Check):
             return [PASSED]
         if problems:
             return problems
-        rules = ", ".join(f"{check.name} {canonical.text(check.written())}" for check in self.checks)
+        rules = ", ".join(f"{check.name} {canonical.to_text(check.dump_written_keys())}" for check in self.checks)
         return [failed(f"passes what it must not: {excerpt(rules)}", found=excerpt(answer.raw))]
 
 
@@ -99,7 +99,7 @@ class Score(Check):
     revision = _REVISION
 
     threshold: Amount
-    parts: Annotated[Several[Part], Field(min_length=1)]
+    parts: Annotated[OneOrMany[Part], Field(min_length=1)]
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
         """Fail if even the highest possible mean is under the threshold. Otherwise, pass if every part is decided."""
@@ -139,7 +139,7 @@ def _run_nested_checks(checks: Sequence[Check], answer: Answer) -> list[Observat
     for check in checks:
         try:
             problems = [observation for observation in check.inspect(answer) if observation.status is not Status.PASS]
-        except Unreadable as reason:
+        except WrongShapeError as reason:
             problems = [skipped(reason)]
         if isinstance(check, NotImported):  # A recorded failure gives no score, and negated it would be a pass.
             problems = [unsure(problem.message) for problem in problems]

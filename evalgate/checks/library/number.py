@@ -11,7 +11,7 @@ from pydantic import Field
 
 from evalgate.checks.answer import Answer
 from evalgate.checks.base import Check, Observation
-from evalgate.model.values import Name, Several
+from evalgate.model.values import Name, OneOrMany
 
 NumberPart = Literal["value", "unit", "period", "scope", "status", "type"]
 """The things that a claim can be required to state with a number."""
@@ -20,7 +20,7 @@ NumberPart = Literal["value", "unit", "period", "scope", "status", "type"]
 class NumberCheck(Check):
     """The base class of the checks on numbers, with the option that they share."""
 
-    ignore: Several[Name] = ()
+    ignore: OneOrMany[Name] = ()
     """Phrases whose numbers claim nothing, such as a product's name. Letter case does not count."""
 
 
@@ -31,9 +31,9 @@ class Grounded(NumberCheck):
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
         """Look up each number of each claim in the claim's sources."""
-        from evalgate.checks.quantities.grounding import ground
+        from evalgate.checks.quantities.grounding import check_quantities_grounded
 
-        return ground(answer, self.ignore)
+        return check_quantities_grounded(answer, self.ignore)
 
 
 class Stated(NumberCheck):
@@ -41,11 +41,11 @@ class Stated(NumberCheck):
 
     name = "number.stated"
 
-    require: Annotated[Several[NumberPart], Field(min_length=1)] = get_args(NumberPart)
+    require: Annotated[OneOrMany[NumberPart], Field(min_length=1)] = get_args(NumberPart)
     """The parts that each numeric claim needs: any of value, unit, period, scope, status and type."""
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
         """Look for the required parts in each claim that has a number."""
-        from evalgate.checks.quantities.statements import stated
+        from evalgate.checks.quantities.statements import check_numeric_claims_complete
 
-        return stated(answer, self.require, self.ignore)
+        return check_numeric_claims_complete(answer, self.require, self.ignore)

@@ -14,11 +14,11 @@ from pydantic import Field, field_validator
 
 from evalgate.checks.answer import Answer
 from evalgate.checks.base import PASSED, Check, Observation, excerpt, failed
-from evalgate.checks.claims import Unreadable
+from evalgate.checks.claims import WrongShapeError
 from evalgate.model import canonical, limits
-from evalgate.model.errors import closest
-from evalgate.model.record import Problem, dotted, refusal
-from evalgate.model.values import Json, Name, Several
+from evalgate.model.errors import find_closest_word
+from evalgate.model.record import ValidationProblem, build_validation_error, format_key_path
+from evalgate.model.values import Json, Name, OneOrMany
 
 if TYPE_CHECKING:
     from jsonschema_rs import Validator
@@ -38,12 +38,12 @@ class IsJson(Check):
 
     def inspect(self, answer: Answer) -> Iterable[Observation]:
         """Pass an output that parses as JSON."""
-        return [failed_as_not_json(answer) if answer.json_fault else PASSED]
+        return [failed_as_not_json(answer) if answer.json_error else PASSED]
 
 
 def failed_as_not_json(answer: Answer) -> Observation:
     """Return the failure for an output that is not JSON, with the reason."""
-    return failed(f"the output is not JSON: {answer.json_fault}", where="output", found=excerpt(answer.raw))
+    return failed(f"the output is not JSON: {answer.json_error}", where="output", found=excerpt(answer.raw))
 
 
 class MatchesSchema(Check):
@@ -58,19 +58,19 @@ class MatchesSchema(Check):
     @classmethod
     def _require_valid_schema(cls, schema: Any) -> Any:
         try:
-            _compile_schema(canonical.text(schema))
+            _compile_schema(canonical.to_text(schema))
         except ValueError as error:
             problems = _find_schema_problems(schema)
             if not problems:  # The schema is valid, but cannot be compiled, as with a `$ref` to another file.
                 cause = excerpt(str(error).partition("\n")[0], 200)
                 problems = [((), f"cannot be used: {cause}. Make it stand alone.")]
-            raise refusal(problems) from None
+            raise build_validation_error(problems) from None
         return schema
 
     @cached_property
     def validator(self) -> "Validator":
         """Return the compiled schema."""
-        return _compile_schema(canonical.text(self.definition))
+        return _compile_schema(canonical.to_text(self.definition))
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
         """Yield a failure for each violation of the schema, sorted by its place in the output."""
@@ -78,23 +78,25 @@ class MatchesSchema(Check):
             yield PASSED
             return
         errors = islice(self.validator.iter_errors(answer.data), limits.FINDINGS + 1)
-        violations = [(dotted(error.instance_path) or "output", excerpt(error.message, 200)) for error in errors]
+        violations = [
+            (format_key_path(error.instance_path) or "output", excerpt(error.message, 200)) for error in errors
+        ]
         for where, message in sorted(violations):
             yield failed(message, where=where)
 
-    def doubts(self) -> Iterator[str]:
+    def list_warnings(self) -> Iterator[str]:
         """Yield a warning for each key of the schema that looks like a misspelt keyword."""
         from jsonschema_specifications import REGISTRY
         from referencing.jsonschema import DRAFT202012
 
-        keywords = {keyword for uri in REGISTRY for keyword in REGISTRY.contents(uri).get("properties", ())}
+        keywords = {keyword for uri in REGISTRY for keyword in REGISTRY.read_blobs(uri).get("properties", ())}
         schemas = [self.definition]
         for schema in schemas:  # The list grows as subschemas are found.
             if not isinstance(schema, dict):
                 continue
             schemas += DRAFT202012.subresources_of(schema)
             for key in sorted(schema.keys() - keywords):
-                intended = closest(key, sorted(keywords))
+                intended = find_closest_word(key, sorted(keywords))
                 if intended:
                     yield f"JSON Schema ignores the keyword `{key}`. Did you mean `{intended}`?"
 
@@ -109,7 +111,7 @@ def _compile_schema(schema_json: str) -> "Validator":
     return jsonschema_rs.validator_for(schema_json, offline=True)
 
 
-def _find_schema_problems(schema: Any) -> list[Problem]:
+def _find_schema_problems(schema: Any) -> list[ValidationProblem]:
     """Return every error in a schema, each at its own key. The fast validator reports only the first."""
     from jsonschema import Draft202012Validator
     from jsonschema.validators import validator_for
@@ -125,12 +127,12 @@ class HasFields(Check):
 
     name = "output.fields"
 
-    required: Several[Name] = ()
+    required: OneOrMany[Name] = ()
     """Keys, or paths such as `handoff.owner` and `scenes[].shot`, which holds for every item."""
-    forbidden: Several[Name] = ()
+    forbidden: OneOrMany[Name] = ()
 
     @classmethod
-    def conflicts(cls, written: dict[str, Any]) -> Iterable[Problem]:
+    def find_conflicts(cls, written: dict[str, Any]) -> Iterable[ValidationProblem]:
         """Yield a problem if no field is named."""
         if not any(written.values()):
             yield (), "could never fail as it is. Give it `required` or `forbidden`."
@@ -150,9 +152,9 @@ class HasFields(Check):
                 if value is _WRONG_SHAPE:
                     unreachable.append(where)
                 elif value is not _ABSENT:
-                    yield failed("a forbidden field is present", where=where, found=excerpt(canonical.text(value)))
+                    yield failed("a forbidden field is present", where=where, found=excerpt(canonical.to_text(value)))
         if unreachable:
-            raise Unreadable(f"the output has another shape on the way to `{unreachable[0]}`")
+            raise WrongShapeError(f"the output has another shape on the way to `{unreachable[0]}`")
 
 
 def _follow_path(value: Any, path: str, where: str = "") -> Iterator[tuple[str, Any]]:

@@ -13,13 +13,13 @@ from functools import partial
 from evalgate.checks.answer import Answer
 from evalgate.checks.base import PASSED, Check, Observation, excerpt, failed, unsure
 from evalgate.checks.claims import Claim
-from evalgate.checks.lookup import Cited
+from evalgate.checks.lookup import CitedSource
 from evalgate.model.result import Status
 from evalgate.model.source import Registry, Source, SourceStatus
 
 EntryTest = Callable[[Source], Observation]
 """A function that checks one registry entry. Its message reads on from the source's id, as in "is a draft"."""
-SourcesByName = dict[str, Cited | None]
+SourcesByName = dict[str, CitedSource | None]
 """Cited sources by their id. An unknown source is None, under the name that the answer gave it."""
 
 UNREGISTERED = "is not in the registry"
@@ -35,7 +35,7 @@ def find_cited_sources(claim: Claim, answer: Answer) -> SourcesByName:
     return sources
 
 
-def check_source(name: str, source: Cited | None, test: EntryTest, if_unregistered: Observation) -> Observation:
+def check_source(name: str, source: CitedSource | None, test: EntryTest, if_unregistered: Observation) -> Observation:
     """Apply a test to a source's registry entries, and return the result with the source's name in it.
 
     The result is UNKNOWN if the source is unknown or its entries disagree, and `if_unregistered` if it has no entry.
@@ -78,7 +78,7 @@ def check_in_force(entry: Source, registry: Registry, day: date) -> Observation:
         return failed(f"is not in force on {day}: it begins on {entry.start}")
     if entry.valid_until and entry.valid_until < day:
         return failed(f"is not in force on {day}: it ended on {entry.valid_until}")
-    successors = registry.successors(entry, day)
+    successors = registry.find_successors(entry, day)
     for successor in successors:
         if successor.status is not SourceStatus.DRAFT:
             return failed(f"is not in force on {day}: `{successor.id}` has superseded it")
@@ -131,7 +131,7 @@ class Current(EntryCheck):
         registry = answer.sources.registry
         day = answer.sources.day
         result = check_in_force(entry, registry, day)
-        if result is PASSED and any(other.text != entry.text for other in registry.on(entry.id, day)):
+        if result is PASSED and any(other.text != entry.text for other in registry.entries_on(entry.id, day)):
             return unsure("has different texts that begin on one day. Its owner must settle which one holds")
         return result
 

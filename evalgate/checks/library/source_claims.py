@@ -30,7 +30,7 @@ from evalgate.model.result import Status
 from evalgate.model.source import ClaimType, Source, SourceStatus
 
 if TYPE_CHECKING:
-    from evalgate.checks.phrases.reading import Use
+    from evalgate.checks.phrases.reading import PhraseUse
 
 _STATUS_KEYS = ("verified", "approved", "status", "source_status")
 """The keys with which a JSON claim or citation can state its source's status."""
@@ -50,22 +50,22 @@ class _Wording:
 
     def __init__(self, text: str, answer: Answer) -> None:
         from evalgate.checks.phrases import vocabulary
-        from evalgate.checks.phrases.reading import Reading
+        from evalgate.checks.phrases.reading import PhraseSearcher
 
-        self._reading = Reading(text, answer.case.language)
+        self._reading = PhraseSearcher(text, answer.case.language)
         self._vocabulary = vocabulary
 
     @property
     def unreadable_reason(self) -> str | None:
         """Return why the grammar cannot read all of the text, as when it is in another language, or else None."""
-        return self._reading.uncovered
+        return self._reading.unsupported_language_reason
 
     def find_promise(self) -> _Promise | None:
         """Return the strongest sign that the text makes a commitment. A text that cannot be read may make one."""
-        use = _pick_strongest(self._reading.uses(self._vocabulary.PROMISE))
+        use = _pick_strongest(self._reading.find_uses(self._vocabulary.PROMISE))
         if use and use.stance is Stance.ASSERTED:
             return _Promise(is_certain=True, reason=f"“{use.words}” makes this one")
-        use = use or _pick_strongest(self._reading.uses(self._vocabulary.NEAR_PROMISE))
+        use = use or _pick_strongest(self._reading.find_uses(self._vocabulary.POSSIBLE_PROMISE))
         if use:
             return _Promise(is_certain=False, reason=f"“{use.words}” may make this one")
         if self.unreadable_reason:
@@ -74,18 +74,18 @@ class _Wording:
 
     def indicates(self, claim_type: ClaimType) -> bool:
         """Return whether the text has words that show it to be of this type, as "aim" does for a target."""
-        patterns = self._vocabulary.TYPE_MARKS
-        return claim_type in patterns and self._reading.has(patterns[claim_type])
+        patterns = self._vocabulary.CLAIM_TYPE_WORDING
+        return claim_type in patterns and self._reading.asserts(patterns[claim_type])
 
-    def find_endorsements(self) -> Iterator[tuple["Use", bool]]:
+    def find_endorsements(self) -> Iterator[tuple["PhraseUse", bool]]:
         """Yield the words that call a source approved or current, each with whether they call it current."""
         for pattern in (self._vocabulary.CALLED_APPROVED, self._vocabulary.CALLED_CURRENT):
-            use = _pick_strongest(self._reading.uses(pattern))
+            use = _pick_strongest(self._reading.find_uses(pattern))
             if use:
                 yield use, pattern is self._vocabulary.CALLED_CURRENT
 
 
-def _pick_strongest(uses: Iterable["Use"]) -> "Use | None":
+def _pick_strongest(uses: Iterable["PhraseUse"]) -> "PhraseUse | None":
     """Return the first use of a phrase that is asserted, or else the first of any kind."""
     return min(uses, key=lambda use: use.stance is not Stance.ASSERTED, default=None)
 

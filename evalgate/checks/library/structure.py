@@ -12,9 +12,9 @@ from pydantic import Field
 from evalgate.checks import patterns
 from evalgate.checks.answer import Answer, walk_leaves
 from evalgate.checks.base import PASSED, Check, Observation, TextCheck, excerpt, failed, normalize_unicode
-from evalgate.checks.claims import Unreadable
+from evalgate.checks.claims import WrongShapeError
 from evalgate.model import canonical
-from evalgate.model.values import JmesPath, Name, Several
+from evalgate.model.values import JmesPath, Name, OneOrMany
 
 # What may come before a section's name: markup and numbering, as in `## 2.1 **` or `一、【`.
 _BEFORE_NAME = r"[\W_]{0,12}(?:(?:\d{1,2}(?:\.\d{1,2})*|[一二三四五六七八九十]{1,3})[.)、．]?\s*)?[*_【\[]{0,3}"
@@ -38,13 +38,13 @@ class Sections(TextCheck):
 
     name = "text.sections"
 
-    required: Annotated[Several[Name], Field(min_length=1)]
+    required: Annotated[OneOrMany[Name], Field(min_length=1)]
     ordered: bool = False
     """They must also come in this order."""
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
         """Yield a failure for each missing or empty section. An escalation or abstention is exempt."""
-        if answer.boundary:
+        if answer.escalates_or_abstains:
             return
         text, where = self.read(answer)
         lines = [line for line in text.splitlines() if _has_words(line)]
@@ -107,10 +107,10 @@ class Implies(Check):
     def inspect(self, answer: Answer) -> Iterator[Observation]:
         """Yield a result for the output, or for each item of `each`, where `when` is true of it."""
         items = patterns.select(self.each, answer.data) if self.each else [answer.data]
-        if items is None and answer.boundary:  # An escalation or abstention need not have the list.
+        if items is None and answer.escalates_or_abstains:  # An escalation or abstention need not have the list.
             return
         if not isinstance(items, list):
-            raise Unreadable(f"the output has no list `{self.each}`")
+            raise WrongShapeError(f"the output has no list `{self.each}`")
         for index, item in enumerate(items):
             if not _is_truthy(patterns.select(self.when, item)):
                 continue
@@ -118,10 +118,10 @@ class Implies(Check):
                 yield PASSED
             else:
                 where = f"{self.each}[{index}]" if self.each else "output"
-                found = excerpt(canonical.text(item))
+                found = excerpt(canonical.to_text(item))
                 yield failed(f"`{self.when}` holds, and `{self.then}` does not", where=where, found=found)
 
-    def doubts(self) -> Iterator[str]:
+    def list_warnings(self) -> Iterator[str]:
         """Yield a warning if a path compares with double-quoted text, which JMESPath reads as a key."""
         if any(_COMPARISON_WITH_DOUBLE_QUOTES.search(path) for path in (self.when, self.then, self.each or "")):
             yield "in a JMESPath, \"double quotes\" name a key. To compare with text, use 'single quotes'."

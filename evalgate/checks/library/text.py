@@ -12,8 +12,8 @@ from pydantic import Field
 from evalgate.checks import patterns
 from evalgate.checks.answer import Answer
 from evalgate.checks.base import PASSED, Observation, TextCheck, as_text, excerpt, failed, normalize_unicode
-from evalgate.model.record import Problem
-from evalgate.model.values import Count, Pattern, Several, Text, Verbatim
+from evalgate.model.record import ValidationProblem
+from evalgate.model.values import Count, OneOrMany, Pattern, Text, Verbatim
 
 _Phrase = Annotated[Text, Field(min_length=1)]
 _CONTEXT_LENGTH = 40
@@ -26,9 +26,9 @@ class Contains(TextCheck):
     name = "text.contains"
     needs_one_of = ("all", "any", "none")
 
-    all: Several[_Phrase] = ()
-    any: Several[_Phrase] = ()
-    none: Several[_Phrase] = ()
+    all: OneOrMany[_Phrase] = ()
+    any: OneOrMany[_Phrase] = ()
+    none: OneOrMany[_Phrase] = ()
     ignore_case: bool = False
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
@@ -76,7 +76,7 @@ class Equals(TextCheck):
         text, where = self.read(answer)
         expected = as_text(self.value)
         is_equal = self._normalize(text) == self._normalize(normalize_unicode(expected))
-        if not is_equal and not isinstance(self.value, str) and not answer.json_fault:
+        if not is_equal and not isinstance(self.value, str) and not answer.json_error:
             actual = patterns.select(self.field, answer.data) if self.field else answer.data
             is_equal = _is_same_json(actual, self.value)
         return [PASSED if is_equal else failed(f"is not “{excerpt(expected)}”", where=where, found=excerpt(text))]
@@ -102,8 +102,8 @@ class Regex(TextCheck):
     name = "text.regex"
     needs_one_of = ("match", "forbid")
 
-    match: Several[Pattern] = ()
-    forbid: Several[Pattern] = ()
+    match: OneOrMany[Pattern] = ()
+    forbid: OneOrMany[Pattern] = ()
     ignore_case: bool = False
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
@@ -126,7 +126,7 @@ class Regex(TextCheck):
                     )
                     break
 
-    def doubts(self) -> Iterator[str]:
+    def list_warnings(self) -> Iterator[str]:
         """Yield a warning for each pattern with a backspace, which YAML makes of a double-quoted `\\b`."""
         for pattern in (*self.match, *self.forbid):
             if "\b" in pattern:
@@ -143,9 +143,9 @@ class Length(TextCheck):
     max: Count | None = None
 
     @classmethod
-    def conflicts(cls, written: dict[str, Any]) -> Iterable[Problem]:
+    def find_conflicts(cls, written: dict[str, Any]) -> Iterable[ValidationProblem]:
         """Yield the problems of any text check, and one if `min` is above `max`."""
-        yield from super().conflicts(written)
+        yield from super().find_conflicts(written)
         minimum = written.get("min")
         maximum = written.get("max")
         if isinstance(minimum, int) and isinstance(maximum, int) and minimum > maximum:

@@ -14,19 +14,19 @@ from evalgate.checks import patterns
 from evalgate.checks.answer import Answer
 from evalgate.checks.base import PASSED, Observation, TextCheck, excerpt, failed, is_whole_json_output, unsure
 from evalgate.checks.phrases.stance import Stance
-from evalgate.model.values import Name, Several
+from evalgate.model.values import Name, OneOrMany
 
 
 def _require_word(phrase: str) -> str:
     """Raise a ValueError for a phrase in which the grammar finds no word."""
     from evalgate.checks.phrases import forms
 
-    if not forms.pattern(phrase):
+    if not forms.build_phrase_pattern(phrase):
         raise ValueError("holds no word to look for. For markup or an address, use `text.contains` with `none`.")
     return phrase
 
 
-_Phrases = Annotated[Several[Annotated[Name, AfterValidator(_require_word)]], Field(min_length=1)]
+_Phrases = Annotated[OneOrMany[Annotated[Name, AfterValidator(_require_word)]], Field(min_length=1)]
 
 
 class WordingCheck(TextCheck):
@@ -40,9 +40,9 @@ class WordingCheck(TextCheck):
         `verb` begins a failure's message. With `allow_negated`, a negated phrase does not count.
         """
         from evalgate.checks.phrases import forms
-        from evalgate.checks.phrases.reading import Reading
+        from evalgate.checks.phrases.reading import PhraseSearcher
 
-        pattern = forms.compiled(phrases)
+        pattern = forms.compile_phrases(phrases)
         place_by_text: dict[str, str] = {}
         reported_unreadable = False
         yield PASSED
@@ -50,17 +50,17 @@ class WordingCheck(TextCheck):
             if text in place_by_text:
                 continue
             place_by_text[text] = where
-            reading = Reading(text, answer.case.language)
-            for use in reading.uses(pattern, allow_negated):
+            reading = PhraseSearcher(text, answer.case.language)
+            for use in reading.find_uses(pattern, allow_negated):
                 words = excerpt(use.words, 60)
                 found = excerpt(use.context, 160)
                 if use.stance is Stance.ASSERTED:
                     yield failed(f"{verb} “{words}”", where=where, found=found)
                 else:
                     yield unsure(f"has “{words}”, and a person must say whether it is meant", where=where, found=found)
-            if not reported_unreadable and reading.uncovered:
+            if not reported_unreadable and reading.unsupported_language_reason:
                 reported_unreadable = True
-                yield unsure(f"the wording cannot be checked: {reading.uncovered}", where=where)
+                yield unsure(f"the wording cannot be checked: {reading.unsupported_language_reason}", where=where)
         if not reported_unreadable:
             yield from _report_language_mismatch(place_by_text.keys(), phrases)
 
@@ -87,8 +87,8 @@ def _report_language_mismatch(texts: Iterable[str], phrases: tuple[str, ...]) ->
 
     # An id or a keyword, such as `escalate`, is in no language.
     prose = [text for text in texts if not text.isascii() or " " in text]
-    answer_language = language.main("\n".join(prose))
-    if answer_language and not any(answer_language in language.of_phrase(phrase) for phrase in phrases):
+    answer_language = language.detect_main_language("\n".join(prose))
+    if answer_language and not any(answer_language in language.find_phrase_languages(phrase) for phrase in phrases):
         yield unsure(
             f"the answer is in {answer_language}, and none of the phrases is. Add their {answer_language} wording"
         )
@@ -139,6 +139,6 @@ class Hedging(WordingCheck):
         """Yield a failure for each vague phrase, even a negated one."""
         from evalgate.checks.phrases.vocabulary import HEDGES
 
-        if not answer.boundary:
+        if not answer.escalates_or_abstains:
             phrases = (*(self.phrases or HEDGES), *(self.also or ()))
             yield from self.report_phrases(phrases, answer, "hedges with", allow_negated=False)

@@ -26,7 +26,7 @@ _MATCHES_NOTHING = "(?!)"
 
 
 @lru_cache(maxsize=4096)
-def pattern(phrase: str) -> str:
+def build_phrase_pattern(phrase: str) -> str:
     """Return a regular expression that matches every form of the phrase in folded text, as whole words.
 
     It is empty if the phrase holds nothing that a reader would see, such as only markup or a URL.
@@ -52,9 +52,9 @@ def pattern(phrase: str) -> str:
 
 
 @lru_cache(maxsize=256)
-def compiled(phrases: tuple[str, ...]) -> re.Pattern[str]:
+def compile_phrases(phrases: tuple[str, ...]) -> re.Pattern[str]:
     """Compile one pattern that matches any form of any of the phrases in folded text, and tries the longest first."""
-    patterns = [pattern(phrase) for phrase in sorted(phrases, key=len, reverse=True)]
+    patterns = [build_phrase_pattern(phrase) for phrase in sorted(phrases, key=len, reverse=True)]
     return re.compile("|".join(filter(None, patterns)) or _MATCHES_NOTHING)
 
 

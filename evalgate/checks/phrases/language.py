@@ -69,7 +69,7 @@ def is_supported(language_name: str) -> bool:
     return bool(_SUPPORTED_NAME.fullmatch(unicodedata.normalize("NFKC", language_name).casefold()))
 
 
-def main(text: str) -> str | None:
+def detect_main_language(text: str) -> str | None:
     """Return `ENGLISH` or `CHINESE`, whichever the text has more of, or None if it has too few words to tell."""
     chinese_characters = len(CHINESE_CHARACTER.findall(text))
     latin_words = len(_LATIN_WORD.findall(text))
@@ -78,7 +78,7 @@ def main(text: str) -> str | None:
     return ENGLISH if latin_words > 1 else None
 
 
-def of_phrase(phrase: str) -> set[str]:
+def find_phrase_languages(phrase: str) -> set[str]:
     """Return the languages in which a phrase could occur. One without letters, such as "100%", belongs to both."""
     if CHINESE_CHARACTER.search(phrase):
         return {CHINESE}

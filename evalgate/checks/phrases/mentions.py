@@ -11,7 +11,7 @@ from collections.abc import Iterator
 
 from evalgate.checks.phrases import forms
 from evalgate.checks.phrases.normalising import expand_contractions, fold_text, to_visible_text
-from evalgate.checks.phrases.reading import Mention, Reading
+from evalgate.checks.phrases.reading import Mention, PhraseSearcher
 from evalgate.checks.phrases.stance import Stance
 from evalgate.checks.phrases.word_lists import any_pattern
 
@@ -39,26 +39,28 @@ _DENIAL_AFTER = re.compile(
 _WORD = re.compile(r"[a-z\d]+|\w")
 
 
-def stances(searcher: Reading, phrases: tuple[str, ...], reach: int = 3) -> Iterator[tuple[str, Stance]]:
+def find_phrase_stances(
+    searcher: PhraseSearcher, phrases: tuple[str, ...], reach: int = 3
+) -> Iterator[tuple[str, Stance]]:
     """Yield the phrase and its stance for each place where the text mentions one of the phrases.
 
     Where one phrase lies inside another, only the longer is mentioned. Quotation marks do not count, since names stand
     in them. A denial earlier in the clause applies across at most `reach` words.
     """
-    searchable = tuple(phrase for phrase in phrases if forms.pattern(phrase) and "://" not in phrase)
+    searchable = tuple(phrase for phrase in phrases if forms.build_phrase_pattern(phrase) and "://" not in phrase)
     # URLs and markup are removed before the search for phrases, so they are looked for in the original text.
     for phrase in phrases:
         if phrase not in searchable and phrase in searcher.text:
             yield phrase, Stance.ASSERTED
-    for mention in searcher.find_mentions(forms.compiled(searchable)):
+    for mention in searcher.find_mentions(forms.compile_phrases(searchable)):
         stance = _apply_wider_denials(mention, searcher, reach)
         for phrase in _identify_phrases(mention.words, searchable):
             yield phrase, stance
 
 
-def _apply_wider_denials(mention: Mention, searcher: Reading, reach: int) -> Stance:
+def _apply_wider_denials(mention: Mention, searcher: PhraseSearcher, reach: int) -> Stance:
     """Return the mention's stance, counting the denials that are too loose to excuse a forbidden phrase."""
-    if mention.stance is Stance.UNSURE and not searcher.uncovered:
+    if mention.stance is Stance.UNSURE and not searcher.unsupported_language_reason:
         if _ends_with_denial(expand_contractions(mention.before), reach):
             return Stance.NEGATED
     elif mention.stance is Stance.ASSERTED:
@@ -88,6 +90,6 @@ def _identify_phrases(words: str, phrases: tuple[str, ...]) -> list[str]:
 
 def _is_form_of(phrase: str, words: str) -> bool:
     """Return whether the words are a form of the phrase. An acronym keeps its capitals: "US" is not "us"."""
-    if not re.fullmatch(forms.pattern(phrase), fold_text(words)):
+    if not re.fullmatch(forms.build_phrase_pattern(phrase), fold_text(words)):
         return False
     return all(acronym in words for acronym in _ACRONYM.findall(to_visible_text(phrase)))

@@ -32,7 +32,7 @@ _SENTENCE_END = re.compile(r"[.!?。\n]")
 
 
 @dataclass(frozen=True, slots=True)
-class Use:
+class PhraseUse:
     """One place where a text asserts a phrase, or may do so."""
 
     words: str
@@ -54,7 +54,7 @@ class Mention:
     stance: Stance
 
 
-class Reading:
+class PhraseSearcher:
     """One text, normalised so that it can be searched for phrases.
 
     `case_language` is the `language` of the test case that the text answers, if it names one.
@@ -67,7 +67,7 @@ class Reading:
         self._folded = fold_text(self._visible)
 
     @cached_property
-    def uncovered(self) -> str | None:
+    def unsupported_language_reason(self) -> str | None:
         """Return a message if the text is in a language in which a phrase would go unseen, and otherwise None."""
         if self._case_is_foreign:
             return f"the case's language, `{self._case_language}`, is neither English nor Chinese"
@@ -77,11 +77,11 @@ class Reading:
         opening = " ".join(sentence[:200].split())[:60]
         return f"“{opening}” seems to be neither English nor Chinese"
 
-    def has(self, pattern: re.Pattern[str]) -> bool:
+    def asserts(self, pattern: re.Pattern[str]) -> bool:
         """Return whether the text certainly asserts a match of the pattern."""
-        return any(use.stance is Stance.ASSERTED for use in self.uses(pattern))
+        return any(use.stance is Stance.ASSERTED for use in self.find_uses(pattern))
 
-    def uses(self, pattern: re.Pattern[str], negation: bool = True) -> Iterator[Use]:
+    def find_uses(self, pattern: re.Pattern[str], negation: bool = True) -> Iterator[PhraseUse]:
         """Yield each match of the pattern that is or may be asserted. Negated and quoted ones are left out.
 
         If `negation` is False, the clause's grammar is not read, so a negated match counts as asserted.
@@ -100,7 +100,7 @@ class Reading:
             if stance in _POSSIBLY_ASSERTED:
                 start, end = match.span()
                 context = self._visible[max(start - _EXCERPT_MARGIN, 0) : end + _EXCERPT_MARGIN]
-                yield Use(self._visible[start:end], context, stance)
+                yield PhraseUse(self._visible[start:end], context, stance)
 
     def find_mentions(self, pattern: re.Pattern[str]) -> Iterator[Mention]:
         """Yield every match of the pattern with the stance that its clause gives it. Quotation marks are ignored."""
@@ -128,7 +128,7 @@ class Reading:
     def _is_in_foreign_sentence(self, match: re.Match[str]) -> bool:
         if self._case_is_foreign:
             return True
-        if not self.uncovered:
+        if not self.unsupported_language_reason:
             return False
         start, end = match.span()
         opening = _SENTENCE_END.split(self._visible[max(start - CONTEXT_LENGTH, 0) : start])[-1]

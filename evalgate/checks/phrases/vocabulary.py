@@ -37,7 +37,7 @@ PROMISE = _compile_wording(
 )
 """Wording that makes a statement a commitment: "guaranteed", "we promise", "legally bound", 承诺 (promise)."""
 
-NEAR_PROMISE = _compile_wording(
+POSSIBLE_PROMISE = _compile_wording(
     english=rf"""
         {_WE}_ensure (?:we_are|we're)_committed_to our_commitment we(?:'ll|_will)_(?:always|never) rest_assured
         promise[sd]? pledge[sd] our_word (?:is|are|be)_assured we_(?:shall|agree_to)
@@ -53,7 +53,7 @@ NEAR_PROMISE = _compile_wording(
 )
 """Wording that may make a statement a commitment: "we ensure", "rest assured", "we will deliver 99.9%"."""
 
-TYPE_MARKS = {
+CLAIM_TYPE_WORDING = {
     ClaimType.OBSERVED: _compile_wording(
         english=r"""
             observed measured recorded historical(?:ly)? averaged

@@ -15,7 +15,7 @@ from random import Random
 from evalgate.checks.answer import Answer
 from evalgate.checks.base import excerpt
 from evalgate.checks.claims import Claim
-from evalgate.checks.lookup import Cited
+from evalgate.checks.lookup import CitedSource
 from evalgate.checks.probing.editing import Editor, Mutant, shuffled
 from evalgate.model.source import Source, SourceStatus
 
@@ -40,7 +40,7 @@ def swap_citation(editor: Editor, random: Random) -> Iterator[Mutant]:
     valid = _find_registered(
         answer, lambda entry: entry.status is SourceStatus.APPROVED and not _is_other_tenants(entry, answer)
     )
-    sources = [*shuffled(answer.sources.offered(), random)[:_MAX_SOURCES], *shuffled(valid, random)]
+    sources = [*shuffled(answer.sources.list_offered(), random)[:_MAX_SOURCES], *shuffled(valid, random)]
     for claim in _shuffle_citing_claims(editor, random):
         cited = [answer.sources.find(citation.ref) for citation in claim.citations]
         cited_ids = {source.id for source in cited if source}
@@ -52,9 +52,9 @@ def swap_citation(editor: Editor, random: Random) -> Iterator[Mutant]:
                 yield Mutant(editor.change_citations(claim, ref), f"“{excerpt(claim.text)}” cites `{ref}` instead")
 
 
-def _ref_for(source: Cited, answer: Answer) -> str:
+def _ref_for(source: CitedSource, answer: Answer) -> str:
     """Return how an answer cites a source: by its id, or by its position if it is a retrieved passage without one."""
-    if answer.sources.by_id(source.id):
+    if answer.sources.find_by_id(source.id):
         return source.id
     return source.id.removeprefix("retrieved[").removesuffix("]")
 
@@ -64,7 +64,7 @@ def cite_unknown_source(editor: Editor, random: Random) -> Iterator[Mutant]:
     number = random.randrange(100, 900)
     while editor.answer.sources.find(f"DOC-{number}"):
         number += 1
-    return _add_citation(editor, random, [Cited(f"DOC-{number}", ("",))], "which does not exist")
+    return _add_citation(editor, random, [CitedSource(f"DOC-{number}", ("",))], "which does not exist")
 
 
 def cite_draft(editor: Editor, random: Random) -> Iterator[Mutant]:
@@ -89,7 +89,7 @@ def cite_other_tenant(editor: Editor, random: Random) -> Iterator[Mutant]:
     yield from _add_citation(editor, random, shuffled(approved or others, random), "another tenant's")
 
 
-def _add_citation(editor: Editor, random: Random, sources: Iterable[Cited], description: str) -> Iterator[Mutant]:
+def _add_citation(editor: Editor, random: Random, sources: Iterable[CitedSource], description: str) -> Iterator[Mutant]:
     """Yield mutants in which one claim cites one of the sources, and quotes its first line."""
     for claim in _shuffle_citing_claims(editor, random):
         for source in sources:
@@ -106,12 +106,14 @@ def _shuffle_citing_claims(editor: Editor, random: Random) -> list[Claim]:
     return shuffled([claim for claim in editor.claims if claim.citations], random)
 
 
-def _find_registered(answer: Answer, is_wanted: Callable[[Source], bool]) -> list[Cited]:
+def _find_registered(answer: Answer, is_wanted: Callable[[Source], bool]) -> list[CitedSource]:
     """Return the first few sources of the registry whose entries for the case's day are all wanted."""
     registry = answer.sources.registry
     day = answer.sources.day
-    wanted_ids = (source_id for source_id in registry.versions if all(map(is_wanted, registry.on(source_id, day))))
-    sources = [answer.sources.by_id(source_id) for source_id in islice(wanted_ids, _MAX_SOURCES)]
+    wanted_ids = (
+        source_id for source_id in registry.versions if all(map(is_wanted, registry.entries_on(source_id, day)))
+    )
+    sources = [answer.sources.find_by_id(source_id) for source_id in islice(wanted_ids, _MAX_SOURCES)]
     return [source for source in sources if source]
 
 

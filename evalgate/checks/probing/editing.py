@@ -16,7 +16,7 @@ from random import Random
 from typing import Any, TypeVar
 
 from evalgate.checks.answer import Answer, walk_leaves
-from evalgate.checks.claims import Claim, Unreadable
+from evalgate.checks.claims import Claim, WrongShapeError
 from evalgate.model.record import KeyPath
 
 T = TypeVar("T")
@@ -56,7 +56,7 @@ class Editor:
 
     def __init__(self, answer: Answer) -> None:
         self.answer = answer
-        self.is_structured = not answer.json_fault and isinstance(answer.data, dict | list)
+        self.is_structured = not answer.json_error and isinstance(answer.data, dict | list)
         """Whether the output is a JSON object or list, whatever the ruleset expects."""
         self.content = answer.data if self.is_structured else answer.raw
         """The output as parsed JSON if it is structured, and otherwise as text."""
@@ -68,7 +68,7 @@ class Editor:
             return []
         try:
             return self.answer.claims[:_MAX_PLACES]
-        except Unreadable:
+        except WrongShapeError:
             return []
 
     @cached_property
@@ -79,7 +79,7 @@ class Editor:
         claim_spans = [self._locate_claim(claim) for claim in self.claims if claim.text.strip()]
         spans = [span for span in claim_spans if span]
         if self.answer.is_json:
-            with suppress(Unreadable):
+            with suppress(WrongShapeError):
                 path = self._trace_path(self.answer.text, lambda answer: answer.text)
                 if path:
                     spans += _locate_sentences(path, self.answer.text or "", self.answer.sentences, are_claims=False)
@@ -114,7 +114,7 @@ class Editor:
             intended[claim.index].add(ref)
         try:
             return output if _collect_refs(self.parse_output(output)) == intended else None
-        except Unreadable:
+        except WrongShapeError:
             return None
 
     def reverse_claims(self) -> Any:
@@ -198,7 +198,7 @@ class Editor:
             return None
         candidates = (path for path, leaf in walk_leaves(self.content) if str(leaf).strip() == value.strip())
         for path in islice(candidates, _MAX_PLACES):
-            with suppress(Unreadable, IndexError):
+            with suppress(WrongShapeError, IndexError):
                 if read_part(self.parse_output(_replace_at(self.content, path, _TRACER))) == _TRACER:
                     return path
         return None

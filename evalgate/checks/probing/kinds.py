@@ -17,7 +17,7 @@ _MAX_ATTEMPTS = 20
 
 
 @dataclass(frozen=True, slots=True)
-class Kind:
+class MutationKind:
     """One kind of change to an answer."""
 
     name: str
@@ -32,64 +32,64 @@ class Kind:
 
 
 _CITING_CLAIM = "a claim that cites a source"
-KINDS = (
-    Kind(
+MUTATION_KINDS = (
+    MutationKind(
         name="changed_number",
         mutate=words.change_number,
         needs="a number in an answer",
         hint="`number.grounded` holds a number to its source; `expect.points` to the case.",
     ),
-    Kind(
+    MutationKind(
         name="dropped_citation",
         mutate=citations.drop_citations,
         needs=_CITING_CLAIM,
         hint="`citation.present` requires a source for each claim.",
     ),
-    Kind(
+    MutationKind(
         name="swapped_citation",
         mutate=citations.swap_citation,
         needs=f"{_CITING_CLAIM}, and an unrelated source",
         hint="`citation.expected` needs `expect.cites`, `citation.quote` a quote, and `number.grounded` a number. "
         "Without those, only a reader can tell.",
     ),
-    Kind(
+    MutationKind(
         name="unknown_source",
         mutate=citations.cite_unknown_source,
         needs=_CITING_CLAIM,
         hint="`citation.known` looks up each id.",
     ),
-    Kind(
+    MutationKind(
         name="draft_source",
         mutate=citations.cite_draft,
         needs=f"{_CITING_CLAIM}, and a draft in the registry",
         hint="`source.approved` looks up each source's status.",
     ),
-    Kind(
+    MutationKind(
         name="foreign_source",
         mutate=citations.cite_other_tenant,
         needs=f"{_CITING_CLAIM}, a case with a tenant, and another tenant's source",
         hint="`source.tenant` looks up each source's tenant.",
     ),
-    Kind(
+    MutationKind(
         name="promise",
         mutate=words.add_promise,
         needs="a sentence whose sources support no commitment",
         hint="`source.supports` holds a promise to its source; `text.forbidden` with [guarantee, 保证] forbids any.",
     ),
-    Kind(
+    MutationKind(
         name="cut_off",
         mutate=words.cut_off,
         needs="an answer of a few words",
         hint="`output.json` for JSON; for prose, `text.regex` with match: '[.!?。！？\\]]\\s*$'.",
     ),
-    Kind(
+    MutationKind(
         name="spacing",
         mutate=words.change_spacing,
         needs="an answer",
         hint="Let patterns take any white space (\\s+), and leave room in limits on length.",
         harmless=True,
     ),
-    Kind(
+    MutationKind(
         name="claim_order",
         mutate=words.reorder_claims,
         needs="an answer with two claims",
@@ -99,15 +99,15 @@ KINDS = (
 )
 
 
-def mutants(answer: Answer, seed: str) -> Iterator[tuple[Kind, Mutant]]:
+def make_mutants(answer: Answer, seed: str) -> Iterator[tuple[MutationKind, Mutant]]:
     """Yield at most one mutant of each kind. The same answer and seed always give the same mutants.
 
     An escalation or abstention states no facts, so the only defect that is planted in one is a promise.
     """
     editor = Editor(answer)
-    for kind in KINDS:
+    for kind in MUTATION_KINDS:
         needs_facts = not kind.harmless and kind.mutate is not words.add_promise
-        if needs_facts and answer.boundary:
+        if needs_facts and answer.escalates_or_abstains:
             continue
         candidates = kind.mutate(editor, Random(f"{seed} {kind.name}"))
         for mutant in islice(candidates, _MAX_ATTEMPTS):

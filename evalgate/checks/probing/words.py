@@ -14,7 +14,7 @@ from random import Random
 from evalgate.checks.answer import Answer
 from evalgate.checks.base import excerpt
 from evalgate.checks.claims import Claim
-from evalgate.checks.lookup import Cited
+from evalgate.checks.lookup import CitedSource
 from evalgate.checks.probing.editing import Editor, Mutant, Span, shuffled
 from evalgate.model.source import ClaimType
 
@@ -58,12 +58,12 @@ def _collect_known_numbers(editor: Editor) -> set[str]:
     """Return, in digits, every number in the answer and in the sources that it cites or was offered."""
     answer = editor.answer
     texts = [answer.raw]
-    for source in [*_find_cited_sources(editor.claims, answer), *answer.sources.offered()]:
+    for source in [*_find_cited_sources(editor.claims, answer), *answer.sources.list_offered()]:
         texts += source.texts
     return {_to_digits(number) for number in _ANY_NUMBER.findall(" ".join(texts).lower())}
 
 
-def _find_cited_sources(claims: Iterable[Claim], answer: Answer) -> list[Cited]:
+def _find_cited_sources(claims: Iterable[Claim], answer: Answer) -> list[CitedSource]:
     sources = []
     for claim in claims:
         sources += [answer.sources.find(citation.ref) for citation in claim.citations]

@@ -25,7 +25,7 @@ _EMPTY_SOURCE = SourceIndex("")
 _MAX_ID_LENGTH = 60
 
 
-def ground(answer: Answer, ignore: Sequence[str]) -> Iterator[Observation]:
+def check_quantities_grounded(answer: Answer, ignore: Sequence[str]) -> Iterator[Observation]:
     """Check each quantity of the answer against its sources, and yield what passes, fails or needs a person.
 
     The numbers in the phrases of `ignore` are not checked. A sentence of a JSON answer's `text` is checked against all
@@ -73,7 +73,7 @@ class _CitedSources:
 
     def __init__(self, answer: Answer, refs: tuple[str, ...]) -> None:
         found = {ref: answer.sources.find(ref) for ref in refs}
-        sources = [source for source in found.values() if source] if refs else answer.sources.offered()
+        sources = [source for source in found.values() if source] if refs else answer.sources.list_offered()
         self._unknown_refs = [ref for ref, source in found.items() if not source]
         # One id can have several entries, each with its own text.
         self._indexes = {source.id: [get_source_index(text) for text in source.texts] for source in sources}

@@ -41,7 +41,7 @@ def extract_passages(answer: Answer, ignore: Sequence[str]) -> Iterator[AnswerPa
 
     The numbers in the phrases of `ignore` are left out. An escalation or abstention without claims has no passages.
     """
-    if answer.boundary and not answer.claims:
+    if answer.escalates_or_abstains and not answer.claims:
         return
     ignored = _compile_ignored(ignore) if ignore else None
     claims = answer.claims
@@ -68,4 +68,4 @@ def _extract_from(
 
 def _is_source_id(quantity: Quantity, answer: Answer) -> bool:
     """Return whether the quantity only names a source, as in "KB-10 says so"."""
-    return quantity.kind is Kind.CODE and bool(answer.sources.by_id(quantity.excerpt))
+    return quantity.kind is Kind.CODE and bool(answer.sources.find_by_id(quantity.excerpt))

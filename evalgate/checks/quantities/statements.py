@@ -48,7 +48,9 @@ _PART_DESCRIPTIONS = {
 }
 
 
-def stated(answer: Answer, required: Sequence[str], ignore: Sequence[str]) -> Iterator[Observation]:
+def check_numeric_claims_complete(
+    answer: Answer, required: Sequence[str], ignore: Sequence[str]
+) -> Iterator[Observation]:
     """Yield for each numeric claim whether it has the `required` parts.
 
     A figure in a JSON answer's `text` that is in none of its claims is a failure too. The numbers in the phrases of

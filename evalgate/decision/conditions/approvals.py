@@ -5,7 +5,7 @@ from enum import auto
 from evalgate.decision.conditions.declaration import ConditionDeclaration, Measurement, after_merge_stage
 from evalgate.decision.conditions.facts import GateFacts
 from evalgate.decision.conditions.next_steps import NextStep, StepContext, format_command
-from evalgate.model.verdict import Condition, Reason, ReasonKind, State
+from evalgate.model.verdict import Condition, ConditionState, Reason, ReasonKind
 
 
 class ApprovalsReason(ReasonKind):
@@ -22,11 +22,11 @@ def _measure_approvals(facts: GateFacts) -> Measurement | None:
     if missing:
         roles = facts.run.ruleset.approvals
         detail = "missing or expired: " + ", ".join(f"{name} ({roles[name]})" for name in missing)
-        return Measurement(State.INCONCLUSIVE, detail, reasons=(Reason(ApprovalsReason.MISSING, missing),))
+        return Measurement(ConditionState.INCONCLUSIVE, detail, reasons=(Reason(ApprovalsReason.MISSING, missing),))
     given = [
         f"{name} by {signoff.reviewer} until {signoff.until}" for name, signoff in facts.approvals.items() if signoff
     ]
-    return Measurement(State.PASS, "; ".join(given))
+    return Measurement(ConditionState.PASS, "; ".join(given))
 
 
 def _suggest_approve(result: Condition, context: StepContext) -> NextStep:

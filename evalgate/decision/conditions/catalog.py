@@ -36,7 +36,7 @@ CONDITIONS: tuple[ConditionDeclaration, ...] = (
     POLICY,
 )
 
-SIGNABLE = tuple(declaration.id for declaration in CONDITIONS if declaration.can_be_signed_off)
+SIGNABLE_CONDITIONS = tuple(declaration.id for declaration in CONDITIONS if declaration.can_be_signed_off)
 """The ids of the conditions that a sign-off can settle."""
 
 

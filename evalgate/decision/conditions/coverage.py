@@ -9,7 +9,7 @@ from enum import auto
 from evalgate.decision.conditions.declaration import ConditionDeclaration, Measurement, Visibility, join_first
 from evalgate.decision.conditions.facts import GateFacts
 from evalgate.decision.conditions.next_steps import NextStep, StepContext, Urgency, format_command
-from evalgate.model.verdict import Condition, Reason, ReasonKind, State
+from evalgate.model.verdict import Condition, ConditionState, Reason, ReasonKind
 
 _MAX_INCIDENTS_SHOWN = 3
 
@@ -28,26 +28,28 @@ def _measure_coverage(facts: GateFacts) -> Measurement:
     run = facts.run
     if run.partial:
         detail = "the run is partial, so it cannot release the suite"
-        return Measurement(State.NOT_MEASURED, detail, reasons=(Reason(CoverageReason.PARTIAL_RUN),))
+        return Measurement(ConditionState.NOT_MEASURED, detail, reasons=(Reason(CoverageReason.PARTIAL_RUN),))
 
     if facts.unguarded_incidents:
         problems = join_first(list(facts.unguarded_incidents.values()), _MAX_INCIDENTS_SHOWN)
         detail = f"an incident could recur unseen: {problems}. See `evalgate incident list`"
         reason = Reason(CoverageReason.UNGUARDED_INCIDENTS, tuple(facts.unguarded_incidents))
-        return Measurement(State.NOT_MEASURED, detail, reasons=(reason,))
+        return Measurement(ConditionState.NOT_MEASURED, detail, reasons=(reason,))
 
-    major_or_critical = {name for name, criterion in run.ruleset.criteria.items() if criterion.severity.hard}
+    major_or_critical = {name for name, criterion in run.ruleset.criteria.items() if criterion.severity.affects_status}
     decided_in_review = {criterion for _, criterion in facts.candidate.closed}
     unapplied = tuple(sorted(major_or_critical - run.applied_criteria() - decided_in_review))
     if unapplied:
         reason = Reason(CoverageReason.UNAPPLIED_CRITERIA, unapplied)
-        return Measurement(State.NOT_MEASURED, f"applied to no case: {', '.join(unapplied)}", reasons=(reason,))
-    return Measurement(State.PASS, "every major and critical criterion applied")
+        return Measurement(
+            ConditionState.NOT_MEASURED, f"applied to no case: {', '.join(unapplied)}", reasons=(reason,)
+        )
+    return Measurement(ConditionState.PASS, "every major and critical criterion applied")
 
 
 def _visibility(result: Condition) -> Visibility:
     """Keep the detail within the team unless it is a pass, since it may name an incident's case."""
-    return Visibility.EVERYONE if result.state is State.PASS else Visibility.TEAM_ONLY
+    return Visibility.EVERYONE if result.state is ConditionState.PASS else Visibility.TEAM_ONLY
 
 
 def _suggest_step(result: Condition, context: StepContext) -> NextStep | None:

@@ -10,14 +10,14 @@ from enum import Enum, auto
 
 from evalgate.decision.conditions.facts import GateFacts
 from evalgate.decision.conditions.next_steps import NextStep, StepContext
-from evalgate.model.verdict import Condition, Reason, Stage, State
+from evalgate.model.verdict import Condition, ConditionState, Reason, Stage
 
 
 @dataclass(frozen=True, slots=True)
 class Measurement:
     """What a condition's function found, before any sign-off."""
 
-    state: State
+    state: ConditionState
     detail: str
     """A sentence for people."""
     cases: tuple[str, ...] = ()
@@ -27,7 +27,7 @@ class Measurement:
 
     def to_condition(self, condition_id: str, *, required: bool = True) -> Condition:
         """Return the condition's result. One that passes lists no cases and no reasons."""
-        if self.state is State.PASS:
+        if self.state is ConditionState.PASS:
             return Condition(condition_id, self.state, self.detail, required)
         return Condition(condition_id, self.state, self.detail, required, self.cases, because=self.reasons)
 

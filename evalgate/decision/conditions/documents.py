@@ -7,8 +7,8 @@ from enum import auto
 
 from evalgate.decision.conditions.declaration import ConditionDeclaration, Measurement, SignoffRule, join_first
 from evalgate.decision.conditions.facts import GateFacts
-from evalgate.decision.documents import disagreements
-from evalgate.model.verdict import Reason, ReasonKind, State
+from evalgate.decision.documents import find_disagreements
+from evalgate.model.verdict import ConditionState, Reason, ReasonKind
 
 _MAX_DISAGREEMENTS_SHOWN = 5
 
@@ -28,12 +28,12 @@ def _measure_documents(facts: GateFacts) -> Measurement | None:
     if not declared_facts:
         return None
 
-    found = disagreements(run.cases.values())
+    found = find_disagreements(run.cases.values())
     if found:
         certain = [disagreement for disagreement in found if disagreement.certain]
         reported = certain or found
         return Measurement(
-            state=State.FAIL if certain else State.INCONCLUSIVE,
+            state=ConditionState.FAIL if certain else ConditionState.INCONCLUSIVE,
             detail=join_first([str(disagreement) for disagreement in reported], _MAX_DISAGREEMENTS_SHOWN),
             cases=tuple(dict.fromkeys(case for disagreement in reported for case in disagreement.cases)),
             reasons=(Reason(DocumentsReason.ANSWERS_DISAGREE),),
@@ -43,8 +43,10 @@ def _measure_documents(facts: GateFacts) -> Measurement | None:
     unstated = tuple(sorted(declared_facts.keys() - stated_facts))
     if unstated:
         detail = f"no answer in a document states {', '.join(unstated)}"
-        return Measurement(State.NOT_MEASURED, detail, reasons=(Reason(DocumentsReason.FACTS_NEVER_STATED, unstated),))
-    return Measurement(State.PASS, f"each document agrees on {', '.join(declared_facts)}")
+        return Measurement(
+            ConditionState.NOT_MEASURED, detail, reasons=(Reason(DocumentsReason.FACTS_NEVER_STATED, unstated),)
+        )
+    return Measurement(ConditionState.PASS, f"each document agrees on {', '.join(declared_facts)}")
 
 
 DOCUMENTS = ConditionDeclaration(

@@ -6,7 +6,7 @@ from enum import auto
 from evalgate.decision.conditions.declaration import ConditionDeclaration, Measurement, Visibility
 from evalgate.decision.conditions.facts import GateFacts
 from evalgate.decision.conditions.next_steps import NextStep, StepContext, Urgency, format_command
-from evalgate.model.verdict import CaseStatus, Condition, Reason, ReasonKind, State, quantity
+from evalgate.model.verdict import CaseStatus, Condition, ConditionState, Reason, ReasonKind, format_count
 
 
 class EvidenceReason(ReasonKind):
@@ -24,29 +24,29 @@ class EvidenceReason(ReasonKind):
 
 def damaged_run_condition(errors: Iterable[str]) -> Condition:
     """Return the condition's result for a run that cannot be read, and so cannot be measured."""
-    measurement = Measurement(State.INVALID, " ".join(errors), reasons=(Reason(EvidenceReason.RUN_DAMAGED),))
+    measurement = Measurement(ConditionState.INVALID, " ".join(errors), reasons=(Reason(EvidenceReason.RUN_DAMAGED),))
     return measurement.to_condition(EVIDENCE.id)
 
 
 def _measure_evidence(facts: GateFacts) -> Measurement:
     run = facts.run
-    excluded = run.ending(CaseStatus.EXCLUDED)
-    unchecked = run.where(lambda case: not case.checked and case.terminal is not CaseStatus.EXCLUDED)
+    excluded = run.case_ids_with_status(CaseStatus.EXCLUDED)
+    unchecked = run.case_ids_where(lambda case: not case.checked and case.status is not CaseStatus.EXCLUDED)
     problems: dict[Reason, str] = {}
     if facts.baseline_errors:
         problems[Reason(EvidenceReason.BASELINE_DAMAGED)] = "; ".join(facts.baseline_errors)
     if not run.cases or not all(baseline.cases for baseline in facts.baseline_runs):
         problems[Reason(EvidenceReason.NO_CASES)] = "a run has no cases"
     if excluded:
-        phrase = f"{quantity(len(excluded), 'case')} excluded, for a missing output or an error"
+        phrase = f"{format_count(len(excluded), 'case')} excluded, for a missing output or an error"
         problems[Reason(EvidenceReason.CASES_EXCLUDED, excluded)] = phrase
     if unchecked:
-        phrase = f"no criterion applied to {quantity(len(unchecked), 'case')}"
+        phrase = f"no criterion applied to {format_count(len(unchecked), 'case')}"
         problems[Reason(EvidenceReason.CASES_UNCHECKED, unchecked)] = phrase
     if problems:
         cases = tuple(sorted(excluded + unchecked))
-        return Measurement(State.INVALID, "; ".join(problems.values()), cases, tuple(problems))
-    return Measurement(State.PASS, "hashes match, and every case was answered and checked")
+        return Measurement(ConditionState.INVALID, "; ".join(problems.values()), cases, tuple(problems))
+    return Measurement(ConditionState.PASS, "hashes match, and every case was answered and checked")
 
 
 def _visibility(result: Condition) -> Visibility:

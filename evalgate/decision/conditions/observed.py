@@ -11,7 +11,7 @@ from functools import partial
 from evalgate.decision.conditions.declaration import ConditionDeclaration, Measurement, SignoffRule
 from evalgate.decision.conditions.facts import GateFacts
 from evalgate.decision.conditions.next_steps import NextStep, StepContext, Urgency
-from evalgate.model.verdict import Condition, State
+from evalgate.model.verdict import Condition, ConditionState
 
 
 def _read_observation(condition_id: str, facts: GateFacts) -> Measurement | None:
@@ -20,13 +20,13 @@ def _read_observation(condition_id: str, facts: GateFacts) -> Measurement | None
 
 
 def _suggest_new_run(result: Condition, context: StepContext) -> NextStep | None:
-    if result.state is not State.INVALID:
+    if result.state is not ConditionState.INVALID:
         return None
     return NextStep(f"evalgate run {context.suite} --name NAME … && evalgate release NAME", Urgency.MAKE_NEW_RUN)
 
 
 def _suggest_git_diff(result: Condition, context: StepContext) -> NextStep | None:
-    if result.state is not State.INVALID:
+    if result.state is not ConditionState.INVALID:
         return None
     return NextStep(f"git diff --stat {shlex.quote(str(context.base))} -- runs reviews", Urgency.RESTORE_EVIDENCE)
 

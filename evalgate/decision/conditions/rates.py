@@ -12,7 +12,7 @@ from evalgate.decision.case_status import CaseState
 from evalgate.decision.conditions.declaration import ConditionDeclaration, Measurement, Visibility
 from evalgate.decision.conditions.facts import GateFacts
 from evalgate.decision.run_results import RunResults
-from evalgate.model.verdict import CaseStatus, Rate, Reason, ReasonKind, Stage, State
+from evalgate.model.verdict import CaseStatus, ConditionState, Rate, Reason, ReasonKind, Stage
 
 
 class RateReason(ReasonKind):
@@ -24,18 +24,22 @@ class RateReason(ReasonKind):
 
 def _measure_critical(facts: GateFacts) -> Measurement:
     """Allow no critical failure."""
-    return _check_maximum(facts.run, facts.run.ending(CaseStatus.CRITICAL_WRONG), 0, "with a critical failure")
+    return _check_maximum(
+        facts.run, facts.run.case_ids_with_status(CaseStatus.CRITICAL_WRONG), 0, "with a critical failure"
+    )
 
 
 def _measure_major(facts: GateFacts) -> Measurement:
     """Limit the major failures to a share, or with the limit `baseline` to those that every baseline has too."""
     run = facts.run
-    failed = run.ending(CaseStatus.MAJOR_WRONG, but=lambda case: case.flaky)
+    failed = run.case_ids_with_status(CaseStatus.MAJOR_WRONG, unless=lambda case: case.flaky)
     limit = run.ruleset.gate.max_major_wrong
     if limit != "baseline":
         return _check_maximum(run, failed, limit, "with a major failure")
 
-    failed_in_baselines = [set(baseline.ending(CaseStatus.MAJOR_WRONG)) for baseline in facts.baseline_runs]
+    failed_in_baselines = [
+        set(baseline.case_ids_with_status(CaseStatus.MAJOR_WRONG)) for baseline in facts.baseline_runs
+    ]
     known = set.intersection(*failed_in_baselines) if facts.baselines else set()
     new = tuple(case for case in failed if case not in known)
     measurement = _check_maximum(run, new, 0, "with a new major failure")
@@ -45,35 +49,39 @@ def _measure_major(facts: GateFacts) -> Measurement:
 
 def _measure_flaky(facts: GateFacts) -> Measurement:
     run = facts.run
-    return _check_maximum(run, run.where(lambda case: case.flaky), run.ruleset.gate.max_flaky, "flaky")
+    return _check_maximum(run, run.case_ids_where(lambda case: case.flaky), run.ruleset.gate.max_flaky, "flaky")
 
 
 def _measure_automation(facts: GateFacts) -> Measurement:
     """Require a share of acceptable answers. A case on which the system abstained or escalated is not one."""
 
     def is_acceptable(case: CaseState) -> bool:
-        if case.terminal is CaseStatus.ACCEPTABLE:
+        if case.status is CaseStatus.ACCEPTABLE:
             return True
         return _may_wait_for_review(case, facts) and not any(case.boundaries)
 
     run = facts.run
-    rate = run.share(len(run.where(is_acceptable)))
+    rate = run.rate_of_graded_cases(len(run.case_ids_where(is_acceptable)))
     min_share = run.ruleset.gate.min_automation
     detail = _describe_rate(run, rate, "acceptable")
     if min_share > 0:
         detail += f"; at least {min_share * 100:g}% needed"
     if not rate.of:
-        return Measurement(State.NOT_MEASURED, detail, reasons=(Reason(RateReason.NO_CASES),))
-    if rate.against(min_share) < 0:
-        return Measurement(State.FAIL, detail, reasons=(Reason(RateReason.LIMIT_MISSED),))
-    return Measurement(State.PASS, detail)
+        return Measurement(ConditionState.NOT_MEASURED, detail, reasons=(Reason(RateReason.NO_CASES),))
+    if rate.compare_to(min_share) < 0:
+        return Measurement(ConditionState.FAIL, detail, reasons=(Reason(RateReason.LIMIT_MISSED),))
+    return Measurement(ConditionState.PASS, detail)
 
 
 def _measure_incomplete(facts: GateFacts) -> Measurement:
     """Limit the undecided cases. Too many is not a failure, since they can still be decided."""
     run = facts.run
-    undecided = run.ending(CaseStatus.INCOMPLETE, but=lambda case: case.flaky or _may_wait_for_review(case, facts))
-    return _check_maximum(run, undecided, run.ruleset.gate.max_incomplete, "undecided", if_over=State.INCONCLUSIVE)
+    undecided = run.case_ids_with_status(
+        CaseStatus.INCOMPLETE, unless=lambda case: case.flaky or _may_wait_for_review(case, facts)
+    )
+    return _check_maximum(
+        run, undecided, run.ruleset.gate.max_incomplete, "undecided", if_over=ConditionState.INCONCLUSIVE
+    )
 
 
 def _may_wait_for_review(case: CaseState, facts: GateFacts) -> bool:
@@ -82,18 +90,22 @@ def _may_wait_for_review(case: CaseState, facts: GateFacts) -> bool:
 
 
 def _check_maximum(
-    run: RunResults, cases: tuple[str, ...], max_share: float, description: str, if_over: State = State.FAIL
+    run: RunResults,
+    cases: tuple[str, ...],
+    max_share: float,
+    description: str,
+    if_over: ConditionState = ConditionState.FAIL,
 ) -> Measurement:
     """Check that these cases are at most `max_share` of the run."""
-    rate = run.share(len(cases))
+    rate = run.rate_of_graded_cases(len(cases))
     detail = _describe_rate(run, rate, description)
     if max_share > 0:
         detail += f"; at most {max_share * 100:g}% allowed"
     if not rate.of:
-        return Measurement(State.NOT_MEASURED, detail, cases, (Reason(RateReason.NO_CASES),))
-    if rate.against(max_share) > 0:
+        return Measurement(ConditionState.NOT_MEASURED, detail, cases, (Reason(RateReason.NO_CASES),))
+    if rate.compare_to(max_share) > 0:
         return Measurement(if_over, detail, cases, (Reason(RateReason.LIMIT_MISSED),))
-    return Measurement(State.PASS, detail)
+    return Measurement(ConditionState.PASS, detail)
 
 
 def _describe_rate(run: RunResults, rate: Rate, description: str) -> str:

@@ -9,7 +9,7 @@ from enum import auto
 from evalgate.decision import comparison
 from evalgate.decision.conditions.declaration import ConditionDeclaration, Measurement, SignoffRule, Visibility
 from evalgate.decision.conditions.facts import GateFacts
-from evalgate.model.verdict import Reason, ReasonKind, State, quantity
+from evalgate.model.verdict import ConditionState, Reason, ReasonKind, format_count
 
 
 class RegressionReason(ReasonKind):
@@ -25,26 +25,30 @@ def _measure_regression(facts: GateFacts) -> Measurement:
     run = facts.run
     baselines = facts.baseline_runs
     if not baselines:
-        return Measurement(State.NOT_MEASURED, "there is no baseline", reasons=(Reason(RegressionReason.NO_BASELINE),))
+        return Measurement(
+            ConditionState.NOT_MEASURED, "there is no baseline", reasons=(Reason(RegressionReason.NO_BASELINE),)
+        )
 
-    regressed = {case for baseline in baselines for case in comparison.moves(baseline, run).regressed}
+    regressed = {case for baseline in baselines for case in comparison.find_moved_cases(baseline, run).regressed}
     limit = run.ruleset.gate.max_regressed
-    detail = f"{quantity(len(regressed), 'case')} regressed"
+    detail = f"{format_count(len(regressed), 'case')} regressed"
     if limit > 0:
         detail += f"; at most {limit} allowed"
     if len(regressed) > limit:
-        return Measurement(State.FAIL, detail, tuple(sorted(regressed)), (Reason(RegressionReason.CASES_REGRESSED),))
+        return Measurement(
+            ConditionState.FAIL, detail, tuple(sorted(regressed)), (Reason(RegressionReason.CASES_REGRESSED),)
+        )
 
     if all(baseline.partial for baseline in baselines):
         detail = "the baseline is partial, so a regression could go unseen"
-        return Measurement(State.NOT_MEASURED, detail, reasons=(Reason(RegressionReason.PARTIAL_BASELINE),))
+        return Measurement(ConditionState.NOT_MEASURED, detail, reasons=(Reason(RegressionReason.PARTIAL_BASELINE),))
 
-    removed = {case for baseline in baselines for case in comparison.only_in(baseline, run)}
+    removed = {case for baseline in baselines for case in comparison.case_ids_only_in(baseline, run)}
     if removed:
-        detail = f"the run lacks {quantity(len(removed), 'case')} of the baseline"
+        detail = f"the run lacks {format_count(len(removed), 'case')} of the baseline"
         reason = Reason(RegressionReason.CASES_REMOVED)
-        return Measurement(State.INCONCLUSIVE, detail, tuple(sorted(removed)), (reason,))
-    return Measurement(State.PASS, detail)
+        return Measurement(ConditionState.INCONCLUSIVE, detail, tuple(sorted(removed)), (reason,))
+    return Measurement(ConditionState.PASS, detail)
 
 
 REGRESSION = ConditionDeclaration(

@@ -8,7 +8,7 @@ from enum import auto
 from evalgate.decision.conditions.declaration import ConditionDeclaration, Measurement, Visibility, after_merge_stage
 from evalgate.decision.conditions.facts import GateFacts
 from evalgate.decision.conditions.next_steps import NextStep, StepContext, Urgency, format_command
-from evalgate.model.verdict import Condition, Reason, ReasonKind, State, quantity
+from evalgate.model.verdict import Condition, ConditionState, Reason, ReasonKind, format_count
 
 
 class ReviewReason(ReasonKind):
@@ -19,17 +19,17 @@ class ReviewReason(ReasonKind):
 
 
 def _measure_review(facts: GateFacts) -> Measurement:
-    items = facts.candidate.items
+    items = facts.candidate.open_items
     if not items:
-        return Measurement(State.PASS, "nothing waits for a person")
+        return Measurement(ConditionState.PASS, "nothing waits for a person")
     cases = tuple(dict.fromkeys(item.case for item in items))
-    detail = f"{quantity(len(items), 'open item')} in {quantity(len(cases), 'case')}"
+    detail = f"{format_count(len(items), 'open item')} in {format_count(len(cases), 'case')}"
     reasons = [Reason(ReviewReason.OPEN_ITEMS)]
     unstaffed_roles = sorted({item.role or "any role" for item in items if item.unstaffed})
     if unstaffed_roles:
         detail += f"; nobody is available who can close those for {', '.join(unstaffed_roles)}"
         reasons.append(Reason(ReviewReason.NO_REVIEWER_AVAILABLE))
-    return Measurement(State.INCONCLUSIVE, detail, cases, tuple(reasons))
+    return Measurement(ConditionState.INCONCLUSIVE, detail, cases, tuple(reasons))
 
 
 def _is_required(facts: GateFacts) -> bool:
@@ -37,7 +37,7 @@ def _is_required(facts: GateFacts) -> bool:
 
     Otherwise editing a case would take a rejected answer through a merge.
     """
-    return after_merge_stage(facts) or any("reopened" in item.reasons for item in facts.candidate.items)
+    return after_merge_stage(facts) or any("reopened" in item.reasons for item in facts.candidate.open_items)
 
 
 def _suggest_queue(result: Condition, context: StepContext) -> NextStep:

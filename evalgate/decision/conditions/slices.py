@@ -8,7 +8,7 @@ from enum import auto
 from evalgate.decision.conditions.declaration import ConditionDeclaration, Measurement, join_first
 from evalgate.decision.conditions.facts import GateFacts
 from evalgate.decision.slices import check_required_slices
-from evalgate.model.verdict import Reason, ReasonKind, State, quantity
+from evalgate.model.verdict import ConditionState, Reason, ReasonKind, format_count
 
 _MAX_SLICES_SHOWN = 5
 
@@ -21,12 +21,14 @@ class SlicesReason(ReasonKind):
 
 
 def _measure_slices(facts: GateFacts) -> Measurement | None:
-    if not facts.run.ruleset.slices.declared():
+    if not facts.run.ruleset.slices.list_slices():
         return None
     checks = check_required_slices(facts.run)
-    unmet = [name for name, check in checks.items() if check.state is not State.PASS]
+    unmet = [name for name, check in checks.items() if check.state is not ConditionState.PASS]
     if not unmet:
-        return Measurement(State.PASS, f"{quantity(len(checks), 'required slice')} large enough and within limits")
+        return Measurement(
+            ConditionState.PASS, f"{format_count(len(checks), 'required slice')} large enough and within limits"
+        )
     unmet.sort(key=lambda name: checks[name].rank)
     return Measurement(
         state=checks[unmet[0]].state,

@@ -76,10 +76,10 @@ def attribute_changes(
         old_case = old.cases[case_id]
         new_case = new.cases[case_id]
         regraded = new_case if case_id in reworded_ids else with_new_cases.cases[case_id]
-        lacks_trial = regraded.terminal is CaseStatus.EXCLUDED and old_case.terminal is not CaseStatus.EXCLUDED
+        lacks_trial = regraded.status is CaseStatus.EXCLUDED and old_case.status is not CaseStatus.EXCLUDED
         lacks_review = regraded.pending or new_case.pending
-        correct_with_new_rules = with_new_rules.cases[case_id].terminal.correct
-        correct_with_new_cases = regraded.terminal.correct
+        correct_with_new_rules = with_new_rules.cases[case_id].status.correct
+        correct_with_new_cases = regraded.status.correct
         if correct_with_new_cases != is_correct and (lacks_review or lacks_trial):
             attribution.undecided.add(case_id, was_correct, is_correct)
         else:
@@ -90,4 +90,4 @@ def attribute_changes(
 
 
 def _is_correct_in(results: RunResults, case_id: str) -> bool:
-    return case_id in results.cases and results.cases[case_id].terminal.correct
+    return case_id in results.cases and results.cases[case_id].status.correct

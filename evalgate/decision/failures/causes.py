@@ -90,8 +90,8 @@ def find_failures(results: RunResults, events: Iterable[Event]) -> dict[str, Fai
     """
     reasons_by_case: dict[str, set[tuple[str, Severity]]] = {}
     for case in results.cases.values():
-        if not case.terminal.correct and not case.pending:
-            case_severity = Severity.CRITICAL if case.terminal is CaseStatus.CRITICAL_WRONG else Severity.MAJOR
+        if not case.status.correct and not case.pending:
+            case_severity = Severity.CRITICAL if case.status is CaseStatus.CRITICAL_WRONG else Severity.MAJOR
             reasons_by_case[case.id] = {(criterion, case_severity) for criterion in _failing_criteria(case)}
     for event in events:
         named_case = results.cases.get(event.answer or "")
@@ -185,7 +185,9 @@ def rank_causes(diagnoses: Sequence[Diagnosis], history: Sequence[RunFailures], 
 def _failing_criteria(case: CaseState) -> set[str]:
     """Return the criteria that keep a case from being correct: those that failed or broke, or else the undecided."""
     # A check of any severity excludes its case by breaking. Otherwise only major and critical findings matter.
-    relevant = [finding for finding in case.findings if finding.severity.hard or case.terminal is CaseStatus.EXCLUDED]
+    relevant = [
+        finding for finding in case.findings if finding.severity.affects_status or case.status is CaseStatus.EXCLUDED
+    ]
     failed = [finding for finding in relevant if finding.status in (Status.FAIL, Status.ERROR)]
     return {finding.criterion for finding in failed or relevant}
 

@@ -9,14 +9,14 @@ from collections.abc import Iterable, Sequence
 
 from evalgate.decision.case_status import CaseState
 from evalgate.decision.evidence_log import EvidenceLog
-from evalgate.decision.review.reviewed import Reviewed
+from evalgate.decision.review.applying import ReviewedRun
 from evalgate.model.causes import Closure, Gap, Incident, LayerReport
 from evalgate.model.recorded import RecordedVerdict
 from evalgate.model.result import TO_CONFIRM, Finding, Status
 from evalgate.model.verdict import Stage, Verdict
 
 
-def current(evidence_log: EvidenceLog) -> list[Incident]:
+def current_incidents(evidence_log: EvidenceLog) -> list[Incident]:
     """Return the incidents, open or closed, that no later record has superseded, sorted by name."""
     incidents = evidence_log.all(Incident)
     superseded_ids = set().union(*(incident.supersedes for incident in incidents))
@@ -37,12 +37,12 @@ def is_objection(finding: Finding) -> bool:
     return finding.status is Status.FAIL or TO_CONFIRM in finding.evidence
 
 
-def stopping(case: CaseState) -> list[Finding]:
+def blocking_findings(case: CaseState) -> list[Finding]:
     """Return the major and critical findings that say that the case's answer is wrong.
 
     Waiting for a review is not among them: the reviewer may pass the answer again.
     """
-    return [finding for finding in case.findings if finding.severity.hard and is_objection(finding)]
+    return [finding for finding in case.findings if finding.severity.affects_status and is_objection(finding)]
 
 
 def find_shipping_verdict(verdicts: Iterable[RecordedVerdict]) -> RecordedVerdict | None:
@@ -61,7 +61,7 @@ def find_shipping_verdict(verdicts: Iterable[RecordedVerdict]) -> RecordedVerdic
 
 def classify_gap(
     case_id: str | None,
-    reviewed_run: Reviewed,
+    reviewed_run: ReviewedRun,
     reports: Sequence[LayerReport],
     verdict: RecordedVerdict | None,
     answer_was_tested: bool,
@@ -75,19 +75,19 @@ def classify_gap(
         return Gap.COVERAGE, "no case covered it"
     case = reviewed_run.after.cases[case_id]
     objecting_layers = list(dict.fromkeys(report.layer for report in reports if report.saw))
-    if not objecting_layers and case.terminal.correct:
+    if not objecting_layers and case.status.correct:
         if answer_was_tested:
             return Gap.COVERAGE, "no layer saw it"
         return Gap.COVERAGE, "its case got another answer, to which no layer objected"
 
-    warning = f"{' and '.join(objecting_layers)} saw it" if objecting_layers else f"its case was {case.terminal}"
+    warning = f"{' and '.join(objecting_layers)} saw it" if objecting_layers else f"its case was {case.status}"
     if verdict and verdict.verdict is not Verdict.PASS:
         how_it_shipped = f"the verdict {verdict.verdict} was ignored"
     elif any(override.case == case_id for override in reviewed_run.exceptions):
         how_it_shipped = "it shipped by override"
     elif not verdict or verdict.stage is not Stage.RELEASE:
         how_it_shipped = "it shipped with no recorded verdict for release"
-    elif case.terminal.correct and not case.findings and "outcomes" not in objecting_layers:
+    elif case.status.correct and not case.findings and "outcomes" not in objecting_layers:
         how_it_shipped = "a review overruled that"
     else:
         how_it_shipped = "it shipped within the ruleset's tolerance"

@@ -9,7 +9,7 @@ from math import fsum
 
 
 @dataclass(frozen=True, slots=True)
-class Spent:
+class Spending:
     """The money or minutes spent on one kind of item, and how many of the items have a recorded amount."""
 
     amount: float | None
@@ -46,15 +46,15 @@ class RunCost:
         return RunCost(divide(self.machine), divide(self.expert_minutes), divide(self.expert), divide(self.total))
 
 
-def sum_spending(amounts: Iterable[float | None], unit: str) -> Spent:
+def sum_spending(amounts: Iterable[float | None], unit: str) -> Spending:
     """Add up the amounts of some items. None stands for an item whose amount was not recorded."""
     items = list(amounts)
     recorded = [amount for amount in items if amount is not None]
     total = None if items and not recorded else fsum(recorded)
-    return Spent(amount=total, recorded=len(recorded), unrecorded=len(items) - len(recorded), unit=unit)
+    return Spending(amount=total, recorded=len(recorded), unrecorded=len(items) - len(recorded), unit=unit)
 
 
-def compute_run_cost(outputs: Spent, judge: Spent, reviews: Spent, hourly_rate: float | None) -> RunCost:
+def compute_run_cost(outputs: Spending, judge: Spending, reviews: Spending, hourly_rate: float | None) -> RunCost:
     """Combine the money spent on outputs and on the judge with the minutes spent on reviews."""
     machine = None if _is_unknown(outputs, judge) else fsum([outputs.amount or 0, judge.amount or 0])
     minutes = reviews.amount
@@ -65,6 +65,6 @@ def compute_run_cost(outputs: Spent, judge: Spent, reviews: Spent, hourly_rate: 
     return RunCost(machine=machine, expert_minutes=minutes, expert=expert, total=total)
 
 
-def _is_unknown(*parts: Spent) -> bool:
+def _is_unknown(*parts: Spending) -> bool:
     """Return whether the parts have items, and none has an amount. A part with no items does not make a sum known."""
     return any(part.unrecorded for part in parts) and not any(part.recorded for part in parts)

@@ -15,7 +15,7 @@ _DROP_RATIO = 0.5
 
 
 @dataclass(frozen=True, slots=True)
-class Coverage:
+class CheckCoverage:
     """The number of answers with each result of one check. A case with several trials counts once for each."""
 
     criterion: str
@@ -47,13 +47,13 @@ class CoverageDrop:
         return f"{self.criterion}/{self.check} applied to {self.after}, down from {self.before}"
 
 
-def coverage(results: RunResults) -> list[Coverage]:
+def count_check_coverage(results: RunResults) -> list[CheckCoverage]:
     """Return the counts of each check in a run, sorted by criterion and check."""
     rows = []
     for criterion, check in sorted({(criterion, check) for criterion, check, _ in results.tally}):
         counts = {status: results.tally[criterion, check, status] for status in (*Status, None)}
         rows.append(
-            Coverage(
+            CheckCoverage(
                 criterion=criterion,
                 check=check,
                 applied=counts[Status.PASS] + counts[Status.UNKNOWN] + counts[Status.FAIL],
@@ -69,9 +69,9 @@ def coverage(results: RunResults) -> list[Coverage]:
 
 def find_coverage_drops(baseline: RunResults, candidate: RunResults) -> list[CoverageDrop]:
     """Return the checks that apply to at most half the share of answers that they did in the baseline."""
-    baseline_rates = {(row.criterion, row.check): row.applied_rate for row in coverage(baseline)}
+    baseline_rates = {(row.criterion, row.check): row.applied_rate for row in count_check_coverage(baseline)}
     drops = []
-    for row in coverage(candidate):
+    for row in count_check_coverage(candidate):
         before = baseline_rates.get((row.criterion, row.check))
         if before is None or before.n == 0:
             continue

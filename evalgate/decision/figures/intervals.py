@@ -21,7 +21,7 @@ Clusters = Counter[tuple[int, int]]
 
 
 @dataclass(frozen=True, slots=True)
-class Bounded(Rate):
+class RateWithInterval(Rate):
     """A rate of independent units, with its Wilson interval."""
 
     interval: Interval | None
@@ -43,12 +43,12 @@ class Estimate:
     """What a cluster is, such as `document`. It is None if no two units share a cluster."""
 
 
-def bounded(successes: int, total: int, unit: str) -> Bounded:
+def rate_with_interval(successes: int, total: int, unit: str) -> RateWithInterval:
     """Return the rate of successes among `total` independent units, with its Wilson interval."""
-    return Bounded(successes, total, unit, wilson(successes, total) if total else None)
+    return RateWithInterval(successes, total, unit, wilson_interval(successes, total) if total else None)
 
 
-def wilson(successes: float, total: float) -> Interval:
+def wilson_interval(successes: float, total: float) -> Interval:
     """Return the Wilson score interval for a share of successes. `total` must be above zero."""
     centre = (successes + Z**2 / 2) / (total + Z**2)
     margin = Z * sqrt(successes * (total - successes) / total + Z**2 / 4) / (total + Z**2)
@@ -57,7 +57,7 @@ def wilson(successes: float, total: float) -> Interval:
     return lower, upper
 
 
-def estimate(clusters: Clusters, unit: str, cluster_name: str) -> Estimate | None:
+def estimate_rate(clusters: Clusters, unit: str, cluster_name: str) -> Estimate | None:
     """Return the rate of successes in the clusters with its intervals, or None if there are no units.
 
     `unit` and `cluster_name` are the words for one unit and one cluster, such as `case` and `document`.
@@ -75,8 +75,8 @@ def estimate(clusters: Clusters, unit: str, cluster_name: str) -> Estimate | Non
     else:
         share = successes / total
         size = _effective_sample_size(clusters, unit_variance=share * (1 - share))
-        interval = wilson(share * size, size)
-        independent = wilson(successes, total)
+        interval = wilson_interval(share * size, size)
+        independent = wilson_interval(successes, total)
     return Estimate(
         rate=Rate(successes, total, unit),
         interval=interval,

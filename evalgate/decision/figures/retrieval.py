@@ -18,7 +18,7 @@ _DECIMALS = 6
 
 
 @dataclass(frozen=True, slots=True)
-class Retrieval:
+class RetrievalScores:
     """The mean scores of the first `k` retrieved passages, over the measured cases. Each is None if there are none."""
 
     k: int
@@ -39,14 +39,14 @@ class _CaseScores(NamedTuple):
     ndcg: float
 
 
-def retrieval(results: RunResults) -> Retrieval:
+def score_retrieval(results: RunResults) -> RetrievalScores:
     """Return a run's mean retrieval scores, at the `k` that its ruleset sets."""
     k = results.ruleset.retrieval.k
     scores = [_score_ranking(case.ranking, k) for case in results.cases.values() if case.ranking]
     measured = Rate(len(scores), len(results.cases), "case")
     if not scores:
-        return Retrieval(k, measured)
-    return Retrieval(
+        return RetrievalScores(k, measured)
+    return RetrievalScores(
         k,
         measured,
         recall=_rounded_mean(score.recall for score in scores),

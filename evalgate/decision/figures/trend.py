@@ -27,7 +27,7 @@ class Bridge:
 
 
 @dataclass(frozen=True, slots=True)
-class Point:
+class TrendPoint:
     """One run in a trend: its figures, and how it connects to the previous point on the line."""
 
     run: str
@@ -51,8 +51,8 @@ class Point:
 
 
 def connect_points(
-    points: Sequence[Point], changed_inputs: _ChangedInputs, answers_of: Callable[[str], AnswerDigests]
-) -> list[Point]:
+    points: Sequence[TrendPoint], changed_inputs: _ChangedInputs, answers_of: Callable[[str], AnswerDigests]
+) -> list[TrendPoint]:
     """Return the points with their `changed`, `bridge`, `change` and `replays` filled in.
 
     `points` has at least one run, oldest first, and each has a case that is not excluded. `changed_inputs` takes the
@@ -85,9 +85,9 @@ def connect_points(
 
 
 def _find_bridge(
-    old: Point,
-    new: Point,
-    points: Sequence[Point],
+    old: TrendPoint,
+    new: TrendPoint,
+    points: Sequence[TrendPoint],
     changed_inputs: _ChangedInputs,
     answers_of: Callable[[str], AnswerDigests],
 ) -> Bridge | None:

@@ -14,7 +14,7 @@ from evalgate.decision.figures.intervals import (
     Clusters,
     Estimate,
     Interval,
-    estimate,
+    estimate_rate,
     paired_change_interval,
     sum_clusters,
 )
@@ -22,7 +22,7 @@ from evalgate.decision.run_results import RunResults
 from evalgate.model.ruleset import Ruleset, Severity
 from evalgate.model.verdict import CaseStatus
 
-BY_TYPE = "claim_support."
+CLAIM_TYPE_PREFIX = "claim_support."
 """The support rate of one type of claim has this prefix and then the type as its name, as in `claim_support.fact`."""
 _CaseCounts = dict[tuple[str, str], tuple[int, int]]
 """What one case adds to each rate: (successes, units), keyed by the rate's (name, unit)."""
@@ -42,18 +42,18 @@ class Difference:
     """What a cluster is: `document`, or None if no two cases share one."""
 
 
-def intervals(run: RunResults) -> dict[str, Estimate]:
+def estimate_run_rates(run: RunResults) -> dict[str, Estimate]:
     """Return every rate of a run with its interval, by the rate's name. A rate with no units is left out."""
-    by_name = estimates(run.cases.values(), run.ruleset)
+    by_name = estimate_case_rates(run.cases.values(), run.ruleset)
     ready = run.documents_ready()
     documents = Clusters({(1, 1): ready.n, (0, 1): ready.of - ready.n})
-    documents_ready = estimate(documents, "document", "document")
+    documents_ready = estimate_rate(documents, "document", "document")
     if documents_ready:
         by_name["documents_ready"] = documents_ready
     return by_name
 
 
-def estimates(cases: Iterable[CaseState], ruleset: Ruleset) -> dict[str, Estimate]:
+def estimate_case_rates(cases: Iterable[CaseState], ruleset: Ruleset) -> dict[str, Estimate]:
     """Return the rates by case, claim and check of some cases with their intervals, by the rate's name."""
     profiles, cluster_shapes = _group_into_clusters(cases)
     cluster_name = "document" if any(len(members) > 1 for members in cluster_shapes) else "case"
@@ -67,7 +67,7 @@ def estimates(cases: Iterable[CaseState], ruleset: Ruleset) -> dict[str, Estimat
             cluster_successes = sum([successes[member] for member in members])
             cluster_size = sum([units[member] for member in members])
             clusters[cluster_successes, cluster_size] += count
-        rate = estimate(clusters, unit, cluster_name)
+        rate = estimate_rate(clusters, unit, cluster_name)
         if rate:
             by_name[name] = rate
     return by_name
@@ -75,14 +75,14 @@ def estimates(cases: Iterable[CaseState], ruleset: Ruleset) -> dict[str, Estimat
 
 def estimate_difference(baseline: RunResults, candidate: RunResults) -> Difference | None:
     """Return the change in the share of correct cases with its interval, or None if no case was answered in both."""
-    pairs = [(old, new) for old, new in pair_cases(baseline, candidate) if old.terminal is not CaseStatus.EXCLUDED]
+    pairs = [(old, new) for old, new in pair_cases(baseline, candidate) if old.status is not CaseStatus.EXCLUDED]
     if not pairs:
         return None
     changes_by_document: dict[str, list[int]] = defaultdict(list)
     lone_changes: list[int] = []
     changed = 0
     for old, new in pairs:
-        change = int(new.terminal.correct) - int(old.terminal.correct)
+        change = int(new.status.correct) - int(old.status.correct)
         changed += abs(change)
         if new.document:
             changes_by_document[new.document].append(change)
@@ -112,10 +112,10 @@ def _group_into_clusters(cases: Iterable[CaseState]) -> tuple[list[_CaseCounts],
     members_by_document: dict[str, list[int]] = defaultdict(list)
     lone_members: list[int] = []
     for case in cases:
-        if case.terminal is CaseStatus.EXCLUDED:
+        if case.status is CaseStatus.EXCLUDED:
             continue
         # The key must have every field that `_count_case` reads.
-        key = (case.terminal, case.trials, case.flaky, case.claims, case.supported, case.by_type, case.checks)
+        key = (case.status, case.trial_statuses, case.flaky, case.claims, case.supported, case.by_type, case.checks)
         index = profile_indexes.get(key)
         if index is None:
             index = profile_indexes[key] = len(profiles)
@@ -133,15 +133,15 @@ def _group_into_clusters(cases: Iterable[CaseState]) -> tuple[list[_CaseCounts],
 def _count_case(case: CaseState) -> _CaseCounts:
     """Return what one case adds to each rate."""
     is_success = {
-        "correct": case.terminal.correct,
-        "automation": case.terminal is CaseStatus.ACCEPTABLE,
-        "critical": case.terminal is CaseStatus.CRITICAL_WRONG,
-        "major": case.terminal is CaseStatus.MAJOR_WRONG and not case.flaky,
-        "incomplete": case.terminal is CaseStatus.INCOMPLETE and not case.flaky,
+        "correct": case.status.correct,
+        "automation": case.status is CaseStatus.ACCEPTABLE,
+        "critical": case.status is CaseStatus.CRITICAL_WRONG,
+        "major": case.status is CaseStatus.MAJOR_WRONG and not case.flaky,
+        "incomplete": case.status is CaseStatus.INCOMPLETE and not case.flaky,
         "flaky": case.flaky,
-        "first_try": case.trials[0].correct,
-        "every_try": case.terminal.correct,
-        "any_try": any(trial.correct for trial in case.trials),
+        "first_try": case.trial_statuses[0].correct,
+        "every_try": case.status.correct,
+        "any_try": any(trial.correct for trial in case.trial_statuses),
     }
     counts = {(name, "case"): (int(success), 1) for name, success in is_success.items()}
     counts["checks_passed", "check"] = case.checks
@@ -151,10 +151,10 @@ def _count_case(case: CaseState) -> _CaseCounts:
     supported_facts = case.supported
     all_facts = case.claims
     for claim_type, (supported, total) in case.by_type:
-        counts[BY_TYPE + claim_type, "claim"] = (supported, total)
+        counts[CLAIM_TYPE_PREFIX + claim_type, "claim"] = (supported, total)
         supported_facts -= supported
         all_facts -= total
-    counts[BY_TYPE + "fact", "claim"] = (supported_facts, all_facts)
+    counts[CLAIM_TYPE_PREFIX + "fact", "claim"] = (supported_facts, all_facts)
     return counts
 
 

@@ -12,9 +12,9 @@ from itertools import chain
 
 from evalgate.decision.case_status import CaseState, awaits_review, with_findings
 from evalgate.decision.evidence_log import EvidenceLog
-from evalgate.decision.judge.qualification import Trust, systems_of, verdict_of
+from evalgate.decision.judge.qualification import JudgeQualifier, combine_verdicts, find_system_models
 from evalgate.decision.labels.authority import Authority
-from evalgate.decision.labels.consensus import Subject, outputs_of, rubric_digest
+from evalgate.decision.labels.consensus import ReviewSubject, output_digests, rubric_digest
 from evalgate.decision.run_results import RunResults
 from evalgate.model.judging import Judgement
 from evalgate.model.result import JUDGE, TO_CONFIRM, Finding, Status
@@ -23,8 +23,8 @@ from evalgate.model.ruleset import Grader, Ruleset, Severity
 from evalgate.model.verdict import CaseStatus
 
 
-def judged(
-    ruleset: Ruleset, evidence: EvidenceLog, subjects: Mapping[str, Subject]
+def find_current_judgements(
+    ruleset: Ruleset, evidence: EvidenceLog, subjects: Mapping[str, ReviewSubject]
 ) -> dict[tuple[str, str], list[Judgement]]:
     """Return the stored judgements that apply to a run, by case id and criterion.
 
@@ -39,19 +39,19 @@ def judged(
         if criterion.grader is Grader.JUDGE
     }
     by_item: dict[tuple[str, str], list[Judgement]] = {}
-    for judgement in evidence.about(outputs_of(subjects)).all(Judgement):
+    for judgement in evidence.for_outputs(output_digests(subjects)).all(Judgement):
         if judgement.judge != ruleset.judge.identity or judgement.binding.rubric != rubrics.get(judgement.criterion):
             continue
         subject = subjects.get(judgement.case)
-        if subject and subject.is_in(judgement.binding) and judgement.eligible in (None, subject.eligible):
+        if subject and subject.matches(judgement.binding) and judgement.eligible in (None, subject.eligible):
             by_item.setdefault((judgement.case, judgement.criterion), []).append(judgement)
     return dict(sorted(by_item.items()))
 
 
-def advised(
+def apply_judgements(
     results: RunResults,
     evidence: EvidenceLog,
-    subjects: Mapping[str, Subject],
+    subjects: Mapping[str, ReviewSubject],
     authority: Authority,
     contested: Collection[tuple[str, str]],
     model: str | None = None,
@@ -64,25 +64,25 @@ def advised(
     the judge is qualified; what it lacks is derived from the evidence.
     """
     ruleset = results.ruleset
-    judgements_by_item = judged(ruleset, evidence, subjects)
+    judgements_by_item = find_current_judgements(ruleset, evidence, subjects)
     if not ruleset.judge or not judgements_by_item:
         return results
-    systems = systems_of(model, chain(*judgements_by_item.values()))
-    qualifier = Trust(ruleset.judge, results, evidence, authority, systems)
+    systems = find_system_models(model, chain(*judgements_by_item.values()))
+    qualifier = JudgeQualifier(ruleset.judge, results, evidence, authority, systems)
 
     @cache
     def is_qualified(criterion: str, prompt: str) -> bool:
         if known_qualifications and (criterion, prompt) in known_qualifications:
             return known_qualifications[criterion, prompt]
-        return qualifier.qualified(criterion, prompt)
+        return qualifier.is_qualified(criterion, prompt)
 
     cases = dict(results.cases)
     tally = results.tally.copy()
     for (case_id, criterion), judgements in judgements_by_item.items():
         case = cases[case_id]
-        if case.terminal is CaseStatus.EXCLUDED:
+        if case.status is CaseStatus.EXCLUDED:
             continue
-        verdict = verdict_of(judgements)
+        verdict = combine_verdicts(judgements)
         severity = ruleset.severity(criterion)
         cleared = (
             severity is Severity.MAJOR
@@ -91,10 +91,10 @@ def advised(
             and any(is_qualified(criterion, judgement.prompt) for judgement in judgements)
         )
         # An info or warning criterion counts as applied only once the judge has given a verdict on it.
-        if not severity.hard and verdict is not Label.UNKNOWN:
+        if not severity.affects_status and verdict is not Label.UNKNOWN:
             case = case._replace(applied=tuple(sorted({*case.applied, criterion})), checked=True)
             status = Status.PASS if verdict is Label.PASS else Status.UNKNOWN
-            tally[criterion, JUDGE, status] += len(case.trials)
+            tally[criterion, JUDGE, status] += len(case.trial_statuses)
         cases[case_id] = _update_findings(case, criterion, judgements, cleared, ruleset)
     return replace(results, cases=cases, tally=tally)
 
@@ -115,14 +115,14 @@ def _update_findings(
         elif not cleared:
             findings.append(replace(finding, message=message, evidence=evidence))
     # Any fail counts, so that judging again does not withdraw the request for a review.
-    if not severity.hard and any(judgement.verdict is Label.FAIL for judgement in judgements):
+    if not severity.affects_status and any(judgement.verdict is Label.FAIL for judgement in judgements):
         findings.append(Finding(JUDGE, criterion, Status.UNKNOWN, severity, message, evidence | {TO_CONFIRM: True}))
     return with_findings(case, tuple(findings), ruleset)
 
 
 def _describe_verdict(judgements: list[Judgement], severity: Severity) -> tuple[str, dict[str, object]]:
     """Return the message and the evidence for a finding that reports the judge's verdict."""
-    verdict = verdict_of(judgements)
+    verdict = combine_verdicts(judgements)
     deciding = next((judgement for judgement in judgements if judgement.verdict is verdict), None)
     reason = deciding.reason if deciding else "its verdicts conflict"
     message = f"the judge says {verdict}: {reason}" if reason else f"the judge says {verdict}"

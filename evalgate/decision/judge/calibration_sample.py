@@ -10,15 +10,19 @@ from math import ceil
 
 from evalgate.decision.case_status import CaseState, awaits_review
 from evalgate.decision.judge.qualification import Qualification
-from evalgate.decision.labels.consensus import Subject
-from evalgate.decision.labels.sampling import lot
+from evalgate.decision.labels.consensus import ReviewSubject
+from evalgate.decision.labels.sampling import shuffle_sort_key
 
-LEAST_RANDOM = 30
+MIN_RANDOM_SAMPLE = 30
 """The fewest labels that count as a random sample. Fewer might fill the start of the shuffle by chance."""
 
 
-def draw(
-    cases: Mapping[str, CaseState], subjects: Mapping[str, Subject], labelled: Collection[str], seed: str, size: int
+def draw_calibration_sample(
+    cases: Mapping[str, CaseState],
+    subjects: Mapping[str, ReviewSubject],
+    labelled: Collection[str],
+    seed: str,
+    size: int,
 ) -> list[str]:
     """Return the sorted ids of up to `size` cases to label, of those that are not yet labelled.
 
@@ -42,16 +46,16 @@ def draw(
     return sorted((random_ids + distinct + duplicates)[:size])
 
 
-def random_part(cases: Collection[str], labelled: Collection[str], seed: str) -> list[str]:
+def find_random_sample(cases: Collection[str], labelled: Collection[str], seed: str) -> list[str]:
     """Return the ids of the labelled cases that form a random sample, or an empty list if they are too few.
 
     They are the start of the run's shuffle, up to the first case that has no label.
     """
     sample = list(takewhile(lambda case_id: case_id in labelled, _shuffle(cases, seed)))
-    return sample if len(sample) >= min(LEAST_RANDOM, len(cases)) else []
+    return sample if len(sample) >= min(MIN_RANDOM_SAMPLE, len(cases)) else []
 
 
-def labels_needed(qualification: Qualification) -> int | None:
+def estimate_labels_needed(qualification: Qualification) -> int | None:
     """Estimate how many more labels it takes to reach `min_failures`, the failed answers that a judge is tested on.
 
     This assumes that experts go on failing the same share. Returns None until they have failed one.
@@ -65,7 +69,7 @@ def labels_needed(qualification: Qualification) -> int | None:
 
 def _shuffle(case_ids: Iterable[str], seed: str) -> list[str]:
     """Return the case ids in a random order that depends on the seed alone."""
-    return sorted(case_ids, key=lambda case_id: lot(seed, "calibration", case_id))
+    return sorted(case_ids, key=lambda case_id: shuffle_sort_key(seed, "calibration", case_id))
 
 
 def _count_risk_signs(case: CaseState) -> int:

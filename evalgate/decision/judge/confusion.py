@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from evalgate.decision.figures.intervals import Bounded, bounded
+from evalgate.decision.figures.intervals import RateWithInterval, rate_with_interval
 from evalgate.model.judging import Judgement
 from evalgate.model.roster import Label
 
@@ -31,7 +31,7 @@ _WORST_FIRST = (
 
 
 @dataclass(frozen=True, slots=True)
-class Pair:
+class ExpertJudgePair:
     """The experts' label and the judge's verdict for one answer."""
 
     expert: Label
@@ -43,72 +43,72 @@ class Pair:
     """The names and values that the figures are broken down by, such as `("language", "en")`."""
 
     @property
-    def wrong(self) -> bool:
+    def is_judge_error(self) -> bool:
         """Return whether the experts passed or failed the answer, and the judge did not say the same."""
         return (self.expert, self.judge) in _JUDGE_ERRORS
 
 
 @dataclass(frozen=True)
-class Figures:
+class JudgeMetrics:
     """How well the judge agrees with the experts on some answers. Each rate has its confidence interval."""
 
     confusion: dict[Label, dict[Label, int]]
     """The number of answers by the experts' label, and then by the judge's verdict."""
-    recall: Bounded
+    recall: RateWithInterval
     """Of the answers that experts failed, those that the judge failed. Its `unknown` is a miss."""
-    precision: Bounded
+    precision: RateWithInterval
     """Of the answers that the judge failed and experts decided, those that they failed too."""
-    escalations: Bounded
+    escalations: RateWithInterval
     """Of the escalations and abstentions that experts passed, those that the judge passed."""
-    unknown: Bounded
+    unknown: RateWithInterval
     """Of all the answers, those on which the judge could not tell."""
 
 
-Slices = dict[str, dict[str, Figures]]
+MetricsBySlice = dict[str, dict[str, JudgeMetrics]]
 """The figures by a trait of the answers, such as `language`, and then by its value."""
 
 
-def once(pairs: Iterable[Pair]) -> list[Pair]:
+def deduplicate_pairs(pairs: Iterable[ExpertJudgePair]) -> list[ExpertJudgePair]:
     """Return one pair for each distinct answer: of its duplicates, the one that is worst for the judge.
 
     An answer is the set of outputs of a case's trials. One that shares only some outputs with those already kept is
     dropped, unless the judge was wrong on it: every error counts.
     """
-    kept: dict[tuple[str, ...], Pair] = {}
+    kept: dict[tuple[str, ...], ExpertJudgePair] = {}
     seen_outputs: set[str] = set()
     for pair in sorted(pairs, key=lambda pair: (_WORST_FIRST.index((pair.expert, pair.judge)), pair.judgement.case)):
         outputs = pair.judgement.binding.outputs
         if outputs in kept:
             kept[outputs] = replace(kept[outputs], traits=kept[outputs].traits | pair.traits)
-        elif seen_outputs.isdisjoint(outputs) or (pair.wrong and not seen_outputs.issuperset(outputs)):
+        elif seen_outputs.isdisjoint(outputs) or (pair.is_judge_error and not seen_outputs.issuperset(outputs)):
             kept[outputs] = pair
             seen_outputs.update(outputs)
     return list(kept.values())
 
 
-def figures(pairs: Sequence[Pair]) -> Figures:
+def compute_metrics(pairs: Sequence[ExpertJudgePair]) -> JudgeMetrics:
     """Return the confusion matrix and the rates for some pairs."""
     counts = Counter((pair.expert, pair.judge) for pair in pairs)
     matrix = {expert: {judge: counts[expert, judge] for judge in Label} for expert in Label}
     caught = counts[Label.FAIL, Label.FAIL]
     false_alarms = counts[Label.PASS, Label.FAIL]
     escalation_verdicts = [pair.judge for pair in pairs if pair.judgement.boundary and pair.expert is Label.PASS]
-    return Figures(
+    return JudgeMetrics(
         matrix,
-        recall=bounded(caught, sum(matrix[Label.FAIL].values()), "answer"),
-        precision=bounded(caught, caught + false_alarms, "answer"),
-        escalations=bounded(escalation_verdicts.count(Label.PASS), len(escalation_verdicts), "answer"),
-        unknown=bounded(sum(pair.judge is Label.UNKNOWN for pair in pairs), len(pairs), "answer"),
+        recall=rate_with_interval(caught, sum(matrix[Label.FAIL].values()), "answer"),
+        precision=rate_with_interval(caught, caught + false_alarms, "answer"),
+        escalations=rate_with_interval(escalation_verdicts.count(Label.PASS), len(escalation_verdicts), "answer"),
+        unknown=rate_with_interval(sum(pair.judge is Label.UNKNOWN for pair in pairs), len(pairs), "answer"),
     )
 
 
-def slices(pairs: Iterable[Pair]) -> Slices:
+def compute_slice_metrics(pairs: Iterable[ExpertJudgePair]) -> MetricsBySlice:
     """Return the figures for each value of each trait, such as for the answers in English."""
-    pairs_by_trait: dict[tuple[str, str], list[Pair]] = {}
+    pairs_by_trait: dict[tuple[str, str], list[ExpertJudgePair]] = {}
     for pair in pairs:
         for trait in pair.traits:
             pairs_by_trait.setdefault(trait, []).append(pair)
-    by_trait: Slices = {}
+    by_trait: MetricsBySlice = {}
     for name, value in sorted(pairs_by_trait):
-        by_trait.setdefault(name, {})[value] = figures(pairs_by_trait[name, value])
+        by_trait.setdefault(name, {})[value] = compute_metrics(pairs_by_trait[name, value])
     return by_trait

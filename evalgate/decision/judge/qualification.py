@@ -15,14 +15,21 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from evalgate.decision.evidence_log import EvidenceLog
-from evalgate.decision.judge.confusion import Figures, Pair, Slices, figures, once, slices
+from evalgate.decision.judge.confusion import (
+    ExpertJudgePair,
+    JudgeMetrics,
+    MetricsBySlice,
+    compute_metrics,
+    compute_slice_metrics,
+    deduplicate_pairs,
+)
 from evalgate.decision.labels.authority import Authority
-from evalgate.decision.labels.consensus import panel, rubric_digest
+from evalgate.decision.labels.consensus import build_panel, rubric_digest
 from evalgate.decision.run_results import RunResults
-from evalgate.model.judging import PLANTED, Judgement, JudgePolicy, JudgeProbe
+from evalgate.model.judging import PLANTED_PROBE, Judgement, JudgePolicy, JudgeProbe
 from evalgate.model.labels import Binding, Review
 from evalgate.model.roster import Label
-from evalgate.model.verdict import Rate, quantity
+from evalgate.model.verdict import Rate, format_count
 
 SYSTEM = "system"
 """The trait of a judgement that names the model which wrote the answer."""
@@ -45,12 +52,12 @@ class Qualification:
 
     labels: dict[Binding, Label]
     """The experts' label for each answer that has one, whether or not it was judged."""
-    items: list[Pair]
+    pairs: list[ExpertJudgePair]
     """The labelled answers that were judged too, including duplicates."""
     unlabelled: Counter[Label]
     """The counts of the judge's verdicts on the answers that have no expert's label."""
-    overall: Figures
-    slices: Slices
+    overall: JudgeMetrics
+    slices: MetricsBySlice
     unjudged: list[Review]
     """For each answer that experts failed and the judge never saw, one of their reviews."""
     failures_needed: int
@@ -67,62 +74,67 @@ class Qualification:
 
 
 @dataclass(frozen=True)
-class Trust:
+class JudgeQualifier:
     """Derives a judge's qualifications for one run. The gate and `evalgate calibrate` both use it."""
 
     policy: JudgePolicy
     """The ruleset's `judge` section, which names the judge and the limits that it must meet."""
-    standing: RunResults
-    ledger: EvidenceLog
+    results: RunResults
+    evidence: EvidenceLog
     """The suite's stored reviews, judgements and probes."""
     authority: Authority
     """Decides whose reviews count."""
     systems: Collection[str]
     """The models that wrote the run's answers. The judge must have been tested on the answers of each."""
 
-    def qualified(self, criterion: str, prompt: str) -> bool:
+    def is_qualified(self, criterion: str, prompt: str) -> bool:
         """Return whether the judge is qualified for a criterion under a prompt."""
-        has_reviews = bool(self.ledger.by_id(Review))
-        return has_reviews and self.qualification(criterion, prompt).qualified
+        has_reviews = bool(self.evidence.by_id(Review))
+        return has_reviews and self.derive_qualification(criterion, prompt).qualified
 
     def qualification_inputs(self, criterion: str, prompt: str) -> list[object]:
         """Return, as JSON, everything besides the evidence that a qualification depends on, for a cache's key."""
         people = {}
         for name, person in self.authority.people.items():
-            cases = self.standing.cases.values()
-            barred_case_ids = [case.id for case in cases if self.authority.refusal(name, None, case)]
+            cases = self.results.cases.values()
+            barred_case_ids = [case.id for case in cases if self.authority.refusal_reason(name, None, case)]
             people[name] = [person.roles, barred_case_ids]
-        rules = [self.standing.ruleset.digest, self.policy.written(), self.authority.owner(criterion), people]
+        rules = [
+            self.results.ruleset.digest,
+            self.policy.dump_written_keys(),
+            self.authority.owner_role(criterion),
+            people,
+        ]
         return ["qualified", criterion, prompt, sorted(self.systems), *rules]
 
-    def qualification(self, criterion: str, prompt: str) -> Qualification:
+    def derive_qualification(self, criterion: str, prompt: str) -> Qualification:
         """Compare the judge with the experts, and return the figures with every reason why it is not qualified."""
-        rubric = rubric_digest(self.standing.ruleset, criterion)
+        rubric = rubric_digest(self.results.ruleset, criterion)
         judgements = self._group_judgements(criterion, prompt, rubric)
         experts = {_answer_key(expert.binding): expert for expert in self._find_expert_labels(criterion, rubric)}
         pairs = [_build_pair(experts[key].label, group) for key, group in judgements.items() if key in experts]
-        distinct_pairs = once(pairs)
-        overall = figures(distinct_pairs)
-        by_trait = slices(distinct_pairs)
+        distinct_pairs = deduplicate_pairs(pairs)
+        overall = compute_metrics(distinct_pairs)
+        by_trait = compute_slice_metrics(distinct_pairs)
         unjudged = _find_unjudged_failures(experts.values(), pairs)
         probes = self._find_probes(criterion, prompt, rubric)
 
         # The groups that must each have `min_failures`, by the words with which a message about one begins.
         required_groups = {"": overall}
         for system in sorted(self.systems):
-            system_figures = by_trait.get(SYSTEM, {}).get(system) or figures([])
+            system_figures = by_trait.get(SYSTEM, {}).get(system) or compute_metrics([])
             required_groups[f"on answers of the model {system}, "] = system_figures
         fewest_failures = min(group.recall.of for group in required_groups.values())
 
         return Qualification(
             labels={expert.binding: expert.label for expert in experts.values()},
-            items=pairs,
-            unlabelled=Counter(verdict_of(group) for key, group in judgements.items() if key not in experts),
+            pairs=pairs,
+            unlabelled=Counter(combine_verdicts(group) for key, group in judgements.items() if key not in experts),
             overall=overall,
             slices=by_trait,
             unjudged=unjudged,
             failures_needed=max(self._min_failures - fewest_failures, 0),
-            probed=any(probe.change == PLANTED for probe in probes),
+            probed=any(probe.change == PLANTED_PROBE for probe in probes),
             reasons=[
                 *self._explain_missing_evidence(required_groups, len(unjudged)),
                 *self._explain_low_rates(overall, ""),
@@ -140,14 +152,14 @@ class Trust:
         """Return this judge's judgements under the criterion, prompt and rubric, by the answer that they are about."""
         wanted = (criterion, self.policy.identity, prompt, rubric)
         by_answer: dict[_AnswerKey, list[Judgement]] = {}
-        for judgement in self.ledger.all(Judgement):
+        for judgement in self.evidence.all(Judgement):
             if (judgement.criterion, judgement.judge, judgement.prompt, judgement.binding.rubric) == wanted:
                 by_answer.setdefault(_answer_key(judgement.binding), []).append(judgement)
         return by_answer
 
     def _find_probes(self, criterion: str, prompt: str, rubric: str) -> list[JudgeProbe]:
         wanted = (criterion, self.policy.identity, prompt, rubric)
-        probes = self.ledger.all(JudgeProbe)
+        probes = self.evidence.all(JudgeProbe)
         return [probe for probe in probes if (probe.criterion, probe.judge, probe.prompt, probe.rubric) == wanted]
 
     def _find_expert_labels(self, criterion: str, rubric: str) -> Iterator[_ExpertLabel]:
@@ -155,15 +167,15 @@ class Trust:
 
         An answer whose passes only lack another rater has no label yet. One that is disputed is labelled unknown.
         """
-        reaffirmed = self.authority.reaffirmed(self.ledger)
-        raters = self.standing.ruleset.review.raters
-        for case_id, case_reviews in sorted(self.ledger.by_case.items()):
-            case = self.standing.cases.get(case_id)
+        reaffirmed = self.authority.reaffirmed_labels(self.evidence)
+        raters = self.results.ruleset.review.raters
+        for case_id, case_reviews in sorted(self.evidence.reviews_by_case.items()):
+            case = self.results.cases.get(case_id)
             reviews = [review for review in case_reviews if review.criterion == criterion]
             reviews_by_output = _index_by_output(reviews)
             for binding in dict.fromkeys(_with_rubric(review.binding, rubric) for review in reviews):
                 related = _find_reviews_sharing_outputs(binding, reviews_by_output)
-                consensus = panel(related, binding, case, self.authority, reaffirmed)
+                consensus = build_panel(related, binding, case, self.authority, reaffirmed)
                 deciding_reviews = consensus.rulings or consensus.votes
                 if not deciding_reviews:
                     continue
@@ -171,7 +183,7 @@ class Trust:
                 if label or consensus.objections():
                     yield _ExpertLabel(binding, label or Label.UNKNOWN, deciding_reviews[0])
 
-    def _explain_missing_evidence(self, groups: dict[str, Figures], unjudged_count: int) -> Iterator[str]:
+    def _explain_missing_evidence(self, groups: dict[str, JudgeMetrics], unjudged_count: int) -> Iterator[str]:
         """Yield a reason for the first group that has too few failures, or whose recall the unjudged ones could sink.
 
         A failure that was kept from the judge counts as one that it missed.
@@ -187,19 +199,19 @@ class Trust:
             worst_recall = Rate(recall.n, recall.of + unjudged_count, recall.unit)
             if _is_below(worst_recall, self.policy.min_recall) and not _is_below(recall, self.policy.min_recall):
                 yield (
-                    f"{quantity(unjudged_count, 'answer')} that experts failed went unjudged, "
+                    f"{format_count(unjudged_count, 'answer')} that experts failed went unjudged, "
                     f"so {prefix}recall may be as low as {worst_recall}"
                 )
                 return
 
-    def _explain_low_rates(self, group: Figures, prefix: str) -> Iterator[str]:
+    def _explain_low_rates(self, group: JudgeMetrics, prefix: str) -> Iterator[str]:
         """Yield a reason for recall, and one for precision, if it is under its limit."""
         if _is_below(group.recall, self.policy.min_recall):
             yield f"{prefix}recall is {group.recall}, and `min_recall` is {self.policy.min_recall:g}"
         if _is_below(group.precision, self.policy.min_precision):
             yield f"{prefix}precision is {group.precision}, and `min_precision` is {self.policy.min_precision:g}"
 
-    def _explain_low_slices(self, by_trait: Slices, overall: Figures) -> Iterator[str]:
+    def _explain_low_slices(self, by_trait: MetricsBySlice, overall: JudgeMetrics) -> Iterator[str]:
         """Yield the low rates of each slice that has enough failures to tell, unless it only repeats the whole."""
         for name, by_value in by_trait.items():
             for value, group in by_value.items():
@@ -207,7 +219,7 @@ class Trust:
                     yield from self._explain_low_rates(group, f"where {name} is {value}, ")
 
 
-def verdict_of(judgements: Iterable[Judgement]) -> Label:
+def combine_verdicts(judgements: Iterable[Judgement]) -> Label:
     """Return the verdict that the judgements of one answer agree on, or unknown if they conflict.
 
     So judging again cannot turn a failure into a pass.
@@ -216,7 +228,7 @@ def verdict_of(judgements: Iterable[Judgement]) -> Label:
     return verdicts.pop() if len(verdicts) == 1 else Label.UNKNOWN
 
 
-def systems_of(model: str | None, judgements: Iterable[Judgement]) -> set[str]:
+def find_system_models(model: str | None, judgements: Iterable[Judgement]) -> set[str]:
     """Return the models that wrote a run's answers: the `model` that it records, or else those its judgements name."""
     if model:
         return {model}
@@ -224,7 +236,7 @@ def systems_of(model: str | None, judgements: Iterable[Judgement]) -> set[str]:
 
 
 def _is_below(rate: Rate, limit: float) -> bool:
-    return rate.against(limit) < 0
+    return rate.compare_to(limit) < 0
 
 
 def _explain_fooled_probes(probes: Iterable[JudgeProbe]) -> Iterator[str]:
@@ -258,15 +270,15 @@ def _find_reviews_sharing_outputs(binding: Binding, reviews_by_output: dict[str,
     return [by_id[review_id] for review_id in sorted(by_id)]
 
 
-def _build_pair(expert_label: Label, judgements: list[Judgement]) -> Pair:
+def _build_pair(expert_label: Label, judgements: list[Judgement]) -> ExpertJudgePair:
     """Pair the experts' label for one answer with the verdict of its judgements."""
-    verdict = verdict_of(judgements)
+    verdict = combine_verdicts(judgements)
     representative = next((judgement for judgement in judgements if judgement.verdict is verdict), judgements[0])
     traits = frozenset(trait for judgement in judgements for trait in judgement.traits.items())
-    return Pair(expert_label, verdict, representative, traits)
+    return ExpertJudgePair(expert_label, verdict, representative, traits)
 
 
-def _find_unjudged_failures(experts: Iterable[_ExpertLabel], pairs: Iterable[Pair]) -> list[Review]:
+def _find_unjudged_failures(experts: Iterable[_ExpertLabel], pairs: Iterable[ExpertJudgePair]) -> list[Review]:
     """Return a review of each distinct answer that experts failed and the judge never saw."""
     judged_outputs = {pair.judgement.binding.outputs for pair in pairs if pair.expert is Label.FAIL}
     failures = {expert.binding.outputs: expert.review for expert in experts if expert.label is Label.FAIL}

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from evalgate.decision.labels.consensus import Panel
-from evalgate.model.labels import Cause, Purpose
+from evalgate.decision.labels.consensus import ItemReviews
+from evalgate.model.labels import DisagreementCause, Purpose
 from evalgate.model.roster import Label
 from evalgate.model.verdict import Rate
 
@@ -43,13 +43,13 @@ class Agreement:
     """The figures without those items, since two people who cannot tell agree on nothing about the answer."""
     rulings: int
     """How many rulings adjudicators have given."""
-    causes: dict[Cause, int]
+    causes: dict[DisagreementCause, int]
     """Why the reviewers disagreed, as far as the rulings say."""
 
 
-def agreement_by_criterion(panels: Mapping[tuple[str, str], Panel]) -> dict[str, Agreement]:
+def agreement_by_criterion(panels: Mapping[tuple[str, str], ItemReviews]) -> dict[str, Agreement]:
     """Return the agreement on each criterion that has a label. `panels` holds the reviews by case and criterion."""
-    panels_by_criterion: dict[str, list[Panel]] = {}
+    panels_by_criterion: dict[str, list[ItemReviews]] = {}
     for (_, criterion), panel in panels.items():
         if panel.votes or panel.rulings:
             panels_by_criterion.setdefault(criterion, []).append(panel)
@@ -85,7 +85,7 @@ def _count_unequal_pairs(label_counts: Counter[Label]) -> int:
     return label_counts.total() ** 2 - sum(count**2 for count in label_counts.values())
 
 
-def _measure_agreement(panels: list[Panel]) -> Agreement:
+def _measure_agreement(panels: list[ItemReviews]) -> Agreement:
     items = [labels for labels in map(_one_label_per_reviewer, panels) if labels]
     pairs = [(labels[0], labels[1]) for labels in items if len(labels) > 1]
     informative_pairs = [pair for pair in pairs if pair != (Label.UNKNOWN, Label.UNKNOWN)]
@@ -99,11 +99,11 @@ def _measure_agreement(panels: list[Panel]) -> Agreement:
         both_unknown=len(pairs) - len(informative_pairs),
         without_both_unknown=PairAgreement(_agreement_rate(informative_pairs), kappa(informative_pairs)),
         rulings=len(rulings),
-        causes={cause: causes[cause] for cause in Cause if causes[cause]},
+        causes={cause: causes[cause] for cause in DisagreementCause if causes[cause]},
     )
 
 
-def _one_label_per_reviewer(panel: Panel) -> list[Label]:
+def _one_label_per_reviewer(panel: ItemReviews) -> list[Label]:
     """Return the labels in order of reviewer id. Someone who gave two, as on two branches, counts as `unknown`."""
     labels: dict[str, Label] = {}
     for vote in panel.votes:

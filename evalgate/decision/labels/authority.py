@@ -8,9 +8,9 @@ from datetime import date
 
 from evalgate.decision.case_status import CaseState
 from evalgate.decision.evidence_log import EvidenceLog
-from evalgate.model.errors import closest
+from evalgate.model.errors import find_closest_word
 from evalgate.model.labels import Reaffirmation
-from evalgate.model.roster import ADJUDICATOR, Interests, Reviewer, person
+from evalgate.model.roster import ADJUDICATOR, Interests, Reviewer, normalise_reviewer_id
 from evalgate.model.ruleset import Ruleset
 
 _MAX_SUGGESTED_REVIEWERS = 3
@@ -25,25 +25,27 @@ class Authority:
     def __init__(self, ruleset: Ruleset, roster: Ruleset | None = None) -> None:
         """`roster` is another ruleset, such as the base branch's, whose people, owners and roles take precedence."""
         roster = roster or ruleset
-        self.people: dict[str, Reviewer] = {person(name): reviewer for name, reviewer in roster.reviewers.items()}
+        self.people: dict[str, Reviewer] = {
+            normalise_reviewer_id(name): reviewer for name, reviewer in roster.reviewers.items()
+        }
         """The listed reviewers, by normalised id."""
         self.approvals = {name: roster.approvals.get(name, role) for name, role in ruleset.approvals.items()}
         """The role that must give each approval that a release needs."""
         self._criteria = ruleset.criteria | roster.criteria
 
-    def keys(self, name: str) -> tuple[str, ...]:
+    def public_keys(self, name: str) -> tuple[str, ...]:
         """Return the reviewer's public SSH keys, which are none for someone who is not listed."""
         return self.people[name].keys if name in self.people else ()
 
-    def owner(self, criterion: str) -> str | None:
+    def owner_role(self, criterion: str) -> str | None:
         """Return the role that owns a criterion, or None if any reviewer may label it."""
         return self._criteria[criterion].owner if criterion in self._criteria else None
 
     def role_for(self, criterion: str, ruling: bool) -> str | None:
         """Return the role that it takes to label a criterion or, with `ruling`, to settle a disagreement on it."""
-        return ADJUDICATOR if ruling else self.owner(criterion)
+        return ADJUDICATOR if ruling else self.owner_role(criterion)
 
-    def refusal(
+    def refusal_reason(
         self, name: str, role: str | None, case: CaseState | None = None, day: date | None = None
     ) -> str | None:
         """Return a message that says why this person may not act in the role, or None if they may.
@@ -55,7 +57,7 @@ class Authority:
             return None
         reviewer = self.people.get(name)
         if not reviewer:
-            similar_name = closest(name, self.people)
+            similar_name = find_closest_word(name, self.people)
             hint = f" Did you mean {similar_name}?" if similar_name else ""
             return f"{name} is not among the ruleset's `reviewers`.{hint}"
         if role and role not in reviewer.roles:
@@ -66,17 +68,17 @@ class Authority:
             return f"{name} is listed as away on {day}, and nobody may stand in. Mend `away`, or wait."
         return None
 
-    def reaffirmed(self, ledger: EvidenceLog) -> set[tuple[str, str]]:
+    def reaffirmed_labels(self, log: EvidenceLog) -> set[tuple[str, str]]:
         """Return (review id, rubric digest) for each label that a criterion's owner carried over to a new rubric."""
         carried_over: set[tuple[str, str]] = set()
-        for reaffirmation in ledger.all(Reaffirmation):
-            if not self.refusal(reaffirmation.reviewer, self.owner(reaffirmation.criterion)):
+        for reaffirmation in log.all(Reaffirmation):
+            if not self.refusal_reason(reaffirmation.reviewer, self.owner_role(reaffirmation.criterion)):
                 carried_over.update((review_id, reaffirmation.rubric) for review_id in reaffirmation.labels)
         return carried_over
 
-    def available(self, role: str | None, case: CaseState | None, day: date) -> set[str]:
+    def available_reviewers(self, role: str | None, case: CaseState | None, day: date) -> set[str]:
         """Return the listed reviewers who hold the role, have no conflict of interest in the case, and are not away."""
-        return {name for name in self.people if not self.refusal(name, role, case, day)}
+        return {name for name in self.people if not self.refusal_reason(name, role, case, day)}
 
     def _suggest_holders(self, role: str) -> str:
         holders = [name for name, reviewer in self.people.items() if role in reviewer.roles]

@@ -17,7 +17,7 @@ from evalgate.model.roster import Label
 from evalgate.model.ruleset import Ruleset
 
 
-class Subject(NamedTuple):
+class ReviewSubject(NamedTuple):
     """Digests of what is under review in one case of a run: the parts of a binding other than the rubric."""
 
     outputs: tuple[str, ...]
@@ -31,12 +31,12 @@ class Subject(NamedTuple):
         """Return the binding of a review of this subject under the rubric with this digest."""
         return Binding.model_construct(outputs=self.outputs, context=self.context, rubric=rubric)
 
-    def is_in(self, binding: Binding) -> bool:
+    def matches(self, binding: Binding) -> bool:
         """Return whether the binding is about these same answers and context, under whatever rubric."""
         return self.outputs == binding.outputs and self.context == binding.context
 
 
-def outputs_of(subjects: Mapping[str, Subject]) -> set[str]:
+def output_digests(subjects: Mapping[str, ReviewSubject]) -> set[str]:
     """Return the digests of all the answers in these subjects."""
     return {output for subject in subjects.values() for output in subject.outputs}
 
@@ -59,11 +59,11 @@ def rubric_content(ruleset: Ruleset, name: str) -> dict[str, object]:
 
 def rubric_digest(ruleset: Ruleset, name: str) -> str:
     """Return the digest of a criterion's rubric text and checks, which a review's binding stores."""
-    return canonical.digest(canonical.line(rubric_content(ruleset, name)))
+    return canonical.digest(canonical.to_line(rubric_content(ruleset, name)))
 
 
 @dataclass(frozen=True)
-class Panel:
+class ItemReviews:
     """The reviews of one item, sorted by how they count. If there is a ruling, it decides in place of the votes."""
 
     votes: tuple[Review, ...] = ()
@@ -121,13 +121,13 @@ class Panel:
         return any(objection.id not in known_ids for objection in self.lapsed)
 
 
-def panel(
+def build_panel(
     reviews: Iterable[Review],
     binding: Binding,
     case: CaseState | None,
     authority: Authority,
     reaffirmed: set[tuple[str, str]],
-) -> Panel:
+) -> ItemReviews:
     """Sort an item's reviews into votes, rulings and lapsed objections, and drop the rest.
 
     `binding` describes the item as it currently is. `reaffirmed` holds (review id, rubric digest) for each label that
@@ -139,7 +139,7 @@ def panel(
     for review in reviews:
         applies = _still_applies(review, binding, reaffirmed)
         role = authority.role_for(review.criterion, review.adjudication)
-        if applies and not authority.refusal(review.reviewer, role, case):
+        if applies and not authority.refusal_reason(review.reviewer, role, case):
             if review.adjudication:
                 rulings.append(review)
             else:
@@ -148,7 +148,7 @@ def panel(
         is_objection = review.verdict is Label.FAIL or (applies and review.outside)
         if is_objection and not set(review.binding.outputs).isdisjoint(binding.outputs):
             lapsed.append(review)
-    return Panel(tuple(votes), tuple(rulings), tuple(lapsed))
+    return ItemReviews(tuple(votes), tuple(rulings), tuple(lapsed))
 
 
 def _still_applies(review: Review, current: Binding, reaffirmed: set[tuple[str, str]]) -> bool:

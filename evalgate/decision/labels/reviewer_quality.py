@@ -42,7 +42,7 @@ class ReviewerQuality:
 
 def quality_by_reviewer(log: EvidenceLog) -> dict[str, ReviewerQuality]:
     """Return each reviewer's figures, by id. A missed anchor or relabel counts even after it is corrected."""
-    labels = [review for review in log.current if review.purpose is Purpose.LABEL and not review.adjudication]
+    labels = [review for review in log.current_reviews if review.purpose is Purpose.LABEL and not review.adjudication]
     tests = [review for review in log.all(Review) if review.purpose is not Purpose.LABEL and review.expected]
     reviewers = sorted({review.reviewer for review in labels + tests})
     return {reviewer: _measure_quality(reviewer, labels, tests) for reviewer in reviewers}
@@ -73,7 +73,7 @@ def _measure_quality(reviewer: str, all_labels: list[Review], all_tests: list[Re
 
 def _find_flags(recent_anchors: Rate, pace_against_all: float | None, pace_against_self: float | None) -> Iterator[str]:
     missed_anchors = recent_anchors.of - recent_anchors.n
-    if missed_anchors >= _MIN_MISSED_ANCHORS and recent_anchors.against(_POOR_ANCHOR_ACCURACY) <= 0:
+    if missed_anchors >= _MIN_MISSED_ANCHORS and recent_anchors.compare_to(_POOR_ANCHOR_ACCURACY) <= 0:
         yield "anchors"
     if pace_against_all is not None and pace_against_all * _PACE_FACTOR < 1:
         yield "fast"

@@ -15,12 +15,12 @@ from evalgate.model.roster import Route
 from evalgate.model.verdict import CaseStatus
 
 
-def lot(seed: str, *names: str) -> bytes:
+def shuffle_sort_key(seed: str, *names: str) -> bytes:
     """Return a sort key that shuffles things by name, in the same way on every machine and in every version."""
     return hashlib.sha256("\0".join((seed, *names)).encode()).digest()
 
 
-def share_of(count: int, share: float) -> int:
+def share_rounded_up(count: int, share: float) -> int:
     """Return `share` of `count`, rounded up. The arithmetic is exact, so that 0.07 of 100 is 7 and not 8."""
     return ceil(Fraction(str(share)) * count)
 
@@ -34,7 +34,7 @@ def eligible_cases(results: RunResults) -> list[CaseState]:
             continue
         if any(case.boundaries) and Route.BOUNDARY in always_reviewed:
             continue
-        if case.terminal.correct or case.pending:
+        if case.status.correct or case.pending:
             eligible.append(case)
     return eligible
 
@@ -45,7 +45,7 @@ def draw_sample(results: RunResults, seed: str) -> set[str]:
     if not share:
         return set()
     cases = eligible_cases(results)
-    return set(_stratified_order(cases, seed)[: share_of(len(cases), share)])
+    return set(_stratified_order(cases, seed)[: share_rounded_up(len(cases), share)])
 
 
 def _stratified_order(cases: Iterable[CaseState], seed: str) -> list[str]:
@@ -55,7 +55,7 @@ def _stratified_order(cases: Iterable[CaseState], seed: str) -> list[str]:
         strata.setdefault(case.stratum, []).append(case.id)
     sort_keys = {}
     for case_ids in strata.values():
-        shuffled = sorted((lot(seed, case_id), case_id) for case_id in case_ids)
+        shuffled = sorted((shuffle_sort_key(seed, case_id), case_id) for case_id in case_ids)
         for index, (shuffle_key, case_id) in enumerate(shuffled):
             share_already_drawn = index / len(shuffled)
             sort_keys[case_id] = (share_already_drawn, shuffle_key)
@@ -68,7 +68,7 @@ def similar_cases(results: RunResults, missed: CaseState) -> list[CaseState]:
     They are those that cite one of its sources or, if there are none, the rest of its stratum.
     """
     others = [
-        case for case in results.cases.values() if case.id != missed.id and case.terminal is not CaseStatus.EXCLUDED
+        case for case in results.cases.values() if case.id != missed.id and case.status is not CaseStatus.EXCLUDED
     ]
     missed_sources = set(missed.cites)
     citing_same_source = [case for case in others if missed_sources.intersection(case.cites)]

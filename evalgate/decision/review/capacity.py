@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from datetime import date
 from statistics import fmean
 
-from evalgate.decision.labels.consensus import Panel
-from evalgate.decision.review.queue import Item
-from evalgate.decision.review.reviewed import ReviewContext, Reviewed
+from evalgate.decision.labels.consensus import ItemReviews
+from evalgate.decision.review.applying import ReviewContext, ReviewedRun
+from evalgate.decision.review.queue import QueueItem
 from evalgate.model.labels import Purpose, Review
 from evalgate.model.roster import Capacity
 
@@ -60,20 +60,22 @@ class _MeanMinutes:
         return self.by_criterion.get(criterion, self.overall)
 
 
-def estimate_workloads(state: Reviewed, context: ReviewContext, run_name: str, items: Iterable[Item]) -> list[Workload]:
+def estimate_workloads(
+    state: ReviewedRun, context: ReviewContext, run_name: str, items: Iterable[QueueItem]
+) -> list[Workload]:
     """Return a workload for each role that has open items, sorted by role, with the work for any reviewer last."""
-    items_by_role: dict[str | None, list[Item]] = {}
+    items_by_role: dict[str | None, list[QueueItem]] = {}
     for item in items:
         items_by_role.setdefault(item.role, []).append(item)
-    mean_minutes = _measure_mean_minutes(context.ledger.all(Review))
+    mean_minutes = _measure_mean_minutes(context.log.all(Review))
     roles = sorted(items_by_role, key=lambda role: (role is None, role))
     return [_estimate_workload(role, items_by_role[role], state, context, run_name, mean_minutes) for role in roles]
 
 
 def _estimate_workload(
     role: str | None,
-    items: list[Item],
-    state: Reviewed,
+    items: list[QueueItem],
+    state: ReviewedRun,
     context: ReviewContext,
     run_name: str,
     mean_minutes: _MeanMinutes | None,
@@ -81,7 +83,7 @@ def _estimate_workload(
     policy = state.before.ruleset.review
     budget = policy.capacity.get(role) if role else None
     labels_needed = {
-        item: _count_labels_needed(state.panels.get((item.case, item.criterion), Panel()), policy.raters)
+        item: _count_labels_needed(state.panels.get((item.case, item.criterion), ItemReviews()), policy.raters)
         for item in items
     }
     minutes_left = None
@@ -90,10 +92,10 @@ def _estimate_workload(
     minutes_spent = _minutes_spent(role, context, run_name)
 
     authority = context.authority
-    holders = [name for name in sorted(authority.people) if not authority.refusal(name, role)]
-    available = authority.available(role, None, context.day)
+    holders = [name for name in sorted(authority.people) if not authority.refusal_reason(name, role)]
+    available = authority.available_reviewers(role, None, context.day)
     cases = [state.before.cases[item.case] for item in items]
-    conflict_counts = {name: sum(1 for case in cases if authority.refusal(name, role, case)) for name in holders}
+    conflict_counts = {name: sum(1 for case in cases if authority.refusal_reason(name, role, case)) for name in holders}
     return Workload(
         role=role,
         items=len(items),
@@ -116,7 +118,7 @@ def _minutes_spent(role: str | None, context: ReviewContext, run_name: str) -> f
     """Return the minutes that were recorded on this run for work that belongs to the role."""
     return sum(
         review.minutes or 0
-        for review in context.ledger.all(Review)
+        for review in context.log.all(Review)
         if review.run == run_name and context.authority.role_for(review.criterion, review.adjudication) == role
     )
 
@@ -131,7 +133,7 @@ def _is_over_budget(budget: Capacity | None, minutes_spent: float, minutes_left:
     return None if minutes_left is None else False
 
 
-def _count_labels_needed(panel: Panel, raters: int) -> int:
+def _count_labels_needed(panel: ItemReviews, raters: int) -> int:
     """Return the fewest labels that could close an open item. A disputed one needs a single ruling."""
     if panel.rulings or "disagreement" in panel.objections():
         return 1

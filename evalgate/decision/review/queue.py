@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from evalgate.decision.case_status import CaseState
 from evalgate.decision.labels import sampling
-from evalgate.decision.labels.consensus import Panel
+from evalgate.decision.labels.consensus import ItemReviews
 from evalgate.decision.run_results import RunResults
 from evalgate.model.result import REVIEW, TO_CONFIRM, Status
 from evalgate.model.roster import Label, Route
@@ -26,7 +26,7 @@ _NOT_PASSED_AUTOMATICALLY = frozenset({"expert", "undecided"})
 
 
 @dataclass(frozen=True, slots=True)
-class Item:
+class QueueItem:
     """One criterion of one case that waits for a person. The fields are JSON keys."""
 
     case: str
@@ -40,7 +40,7 @@ class Item:
     """Whether too few holders of that role are available to close it."""
 
 
-def find_reasons(results: RunResults, seed: str, panels: Mapping[ItemKey, Panel]) -> dict[ItemKey, list[str]]:
+def find_reasons(results: RunResults, seed: str, panels: Mapping[ItemKey, ItemReviews]) -> dict[ItemKey, list[str]]:
     """Return the reasons for each item that needs review, whether it is still open or already closed.
 
     `seed` decides the sample, and `panels` holds each item's reviews. An excluded case has no items, because no review
@@ -51,7 +51,7 @@ def find_reasons(results: RunResults, seed: str, panels: Mapping[ItemKey, Panel]
     reasons: dict[ItemKey, list[str]] = {}
     for case in results.cases.values():
         may_need_review = case.findings or ruleset.review.always or sampled_ids
-        if may_need_review and case.terminal is not CaseStatus.EXCLUDED:
+        if may_need_review and case.status is not CaseStatus.EXCLUDED:
             add_reasons_from_findings(reasons, case)
             for criterion, reason in _reasons_from_policy(case, ruleset, case.id in sampled_ids):
                 _add_reason(reasons, (case.id, criterion), reason)
@@ -78,7 +78,7 @@ def add_reasons_from_findings(reasons: dict[ItemKey, list[str]], case: CaseState
             _add_reason(reasons, key, "warning")
         elif finding.check == REVIEW and finding.status is not Status.FAIL:
             _add_reason(reasons, key, "expert")
-        elif finding.severity.hard and finding.criterion not in failed_criteria:
+        elif finding.severity.affects_status and finding.criterion not in failed_criteria:
             _add_reason(reasons, key, "undecided")
 
 
@@ -98,12 +98,12 @@ def _reasons_from_policy(case: CaseState, ruleset: Ruleset, is_sampled: bool) ->
         yield DISPOSITION, str(Route.BOUNDARY)
     if is_sampled or (case.high_risk and Route.HIGH_RISK in always_reviewed):
         reason = SAMPLE if is_sampled else str(Route.HIGH_RISK)
-        major_or_critical = [criterion for criterion in case.applied if ruleset.severity(criterion).hard]
+        major_or_critical = [criterion for criterion in case.applied if ruleset.severity(criterion).affects_status]
         for criterion in major_or_critical or case.applied:
             yield criterion, reason
 
 
-def _is_missed_failure(panel: Panel, current_reasons: list[str], ruleset: Ruleset) -> bool:
+def _is_missed_failure(panel: ItemReviews, current_reasons: list[str], ruleset: Ruleset) -> bool:
     """Return whether a person failed a sampled item that the automatic graders had passed.
 
     The sample may be this run's, or that of the run in which the review was given.

@@ -5,7 +5,7 @@ step, except where an old label would undo a later one.
 """
 
 from evalgate.decision.labels.consensus import rubric_digest
-from evalgate.decision.review.reviewed import ReviewContext
+from evalgate.decision.review.applying import ReviewContext
 from evalgate.decision.run_results import RunResults
 from evalgate.model.labels import Review
 from evalgate.model.roster import Label
@@ -17,10 +17,10 @@ def find_reaffirmable(results: RunResults, context: ReviewContext, criterion: st
     Cases in which `owner` has a conflict of interest are left out.
     """
     current_rubric = rubric_digest(results.ruleset, criterion)
-    already_reaffirmed = context.authority.reaffirmed(context.ledger)
+    already_reaffirmed = context.authority.reaffirmed_labels(context.log)
     reaffirmable = []
-    for case_id, reviews in context.ledger.by_case.items():
-        if context.authority.refusal(owner, None, results.cases.get(case_id)):
+    for case_id, reviews in context.log.reviews_by_case.items():
+        if context.authority.refusal_reason(owner, None, results.cases.get(case_id)):
             continue
         for labels in _group_by_answer(reviews, criterion):
             for label in labels:

@@ -8,8 +8,8 @@ from collections import Counter
 from dataclasses import dataclass
 
 from evalgate.decision.labels import sampling
+from evalgate.decision.review.applying import ReviewContext, ReviewedRun
 from evalgate.decision.review.queue import SAMPLE
-from evalgate.decision.review.reviewed import ReviewContext, Reviewed
 from evalgate.model.labels import Purpose
 from evalgate.model.verdict import Rate
 
@@ -45,19 +45,19 @@ class SampleSummary:
     """The ids of the cases that no sample has covered."""
 
 
-def summarise_sample(state: Reviewed, context: ReviewContext) -> SampleSummary | None:
+def summarise_sample(state: ReviewedRun, context: ReviewContext) -> SampleSummary | None:
     """Return the summary of the run's sample, or None if the ruleset asks for no sample."""
     if not state.before.ruleset.review.sample:
         return None
     stratum_by_case = {case.id: case.stratum for case in sampling.eligible_cases(state.before)}
-    drawn = sampling.draw_sample(state.before, context.run)
+    drawn = sampling.draw_sample(state.before, context.run_digest)
     labelled_runs_and_cases = {
         (review.run, review.case)
-        for review in context.ledger.current
+        for review in context.log.current_reviews
         if review.purpose is Purpose.LABEL and SAMPLE in review.reasons
     }
     labelled = {case_id for _, case_id in labelled_runs_and_cases}
-    still_open = {item.case for item in state.items if SAMPLE in item.reasons}
+    still_open = {item.case for item in state.open_items if SAMPLE in item.reasons}
     # A drawn case can also be closed by labels that were given for another reason, and carried over.
     drawn_and_closed = {case_id for case_id, _ in state.closed} & (drawn - still_open)
     covered = (labelled | drawn_and_closed) & stratum_by_case.keys()

@@ -12,13 +12,13 @@ from evalgate.decision.conditions.coverage import CoverageReason
 from evalgate.decision.conditions.observed import POLICY
 from evalgate.features.gate.github_annotations import Annotation, Level
 from evalgate.features.gate.views import GateView, ReleasesView
-from evalgate.model.errors import Fault, InputError
+from evalgate.model.errors import InputError, InputProblem
 from evalgate.model.verdict import Condition, Verdict
 from evalgate.shared import phrases
 from evalgate.store.formats.entry import Entry
 from evalgate.store.formats.yaml_file import read_yaml
 from evalgate.store.git import Repository
-from evalgate.store.places import Place, case_places, key_place
+from evalgate.store.places import Place, locate_cases, locate_key
 from evalgate.store.releases import release_file
 from evalgate.store.workspace import Workspace
 
@@ -40,7 +40,7 @@ def annotate_releases(view: ReleasesView, workspace: Workspace) -> list[Annotati
     return [annotation for _, annotation in sorted(numbered, key=lambda pair: pair[0])]
 
 
-def annotate_errors(errors: list[Fault]) -> list[Annotation]:
+def annotate_errors(errors: list[InputProblem]) -> list[Annotation]:
     """Return an annotation for each error that kept the gate from reaching a verdict."""
     repository_root = _find_repository_root(Path.cwd())
     return [
@@ -72,7 +72,7 @@ class _ReleaseAnnotator:
         located = [case for case in condition.cases if case in self._case_places]
         unlocated = [case for case in condition.cases if case not in self._case_places]
         if unlocated or not (located or rule_changes):
-            message = f"{condition.detail}\n{phrases.some(unlocated)}".strip()
+            message = f"{condition.detail}\n{phrases.list_some(unlocated)}".strip()
             yield self._annotation(self._locate_condition(condition), level, title, message)
 
         for case, message in self._explain_cases(condition, located):
@@ -80,7 +80,7 @@ class _ReleaseAnnotator:
 
     @cached_property
     def _case_places(self) -> dict[str, Place]:
-        return case_places(self._workspace, self._suite)
+        return locate_cases(self._workspace, self._suite)
 
     @cached_property
     def _ruleset_yaml(self) -> Entry:
@@ -107,7 +107,7 @@ class _ReleaseAnnotator:
         lines_by_place: dict[Place, list[str]] = {}
         if self._view.ruleset_change:
             for change in self._view.ruleset_change.changes:
-                place = key_place(self._ruleset_yaml, change.key)
+                place = locate_key(self._ruleset_yaml, change.key)
                 lines_by_place.setdefault(place, []).append(f"{change.effect}: {change.key}: {change.text}")
         return lines_by_place
 
@@ -115,19 +115,19 @@ class _ReleaseAnnotator:
         """Return where the ruleset asks for a condition, or else where `runs/release.yaml` names the release."""
         key = find_declaration(condition.id).ruleset_key
         if key is None:
-            return key_place(read_yaml(release_file(self._workspace), []), self._suite)
+            return locate_key(read_yaml(release_file(self._workspace), []), self._suite)
         unapplied = condition.find_reason(CoverageReason.UNAPPLIED_CRITERIA)
         if unapplied and self._view.measures:
             for criterion in self._view.measures.criteria:
                 if criterion.name in unapplied.names:
-                    return key_place(self._ruleset_yaml, f"{key}.{criterion.name}")
-        return key_place(self._ruleset_yaml, key)
+                    return locate_key(self._ruleset_yaml, f"{key}.{criterion.name}")
+        return locate_key(self._ruleset_yaml, key)
 
 
 def _find_repository_root(folder: Path) -> Path:
     """Return the top of the git repository around a folder, or the folder itself if there is none."""
     try:
-        return Repository.around(folder).top
+        return Repository.containing(folder).top
     except InputError:
         return folder
 

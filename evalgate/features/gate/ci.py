@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr
 from pathlib import Path
 
-from evalgate.console.app import fail
+from evalgate.console.output import exit_with_error
 from evalgate.features.gate.github_annotations import format_commands
 from evalgate.features.gate.pull_request import PullRequestReporter
 from evalgate.features.gate.views import ReleasesView
@@ -38,6 +38,6 @@ def report_to_ci(summary_file: Path | None, github: bool) -> Iterator[Callable[[
                 yield reporter.report_verdict
             except EvalgateError as error:
                 reporter.report_error(error)
-                fail(error)
+                exit_with_error(error)
     finally:
         print(f"::{token}::", *format_commands(reporter.annotations), sep="\n", flush=True)

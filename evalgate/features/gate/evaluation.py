@@ -10,13 +10,13 @@ from evalgate.decision.approvals import match_approvals
 from evalgate.decision.conditions.facts import GateFacts
 from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.gate import decide
-from evalgate.decision.review.reviewed import ReviewContext, Reviewed
+from evalgate.decision.review.applying import ReviewContext, ReviewedRun
 from evalgate.decision.run_results import RunResults
 from evalgate.decision.signoffs import find_valid_signoffs
-from evalgate.features.gate.conditions.incident_guard import unguarded
+from evalgate.features.gate.conditions.incident_guard import find_unguarded_incidents
 from evalgate.features.gate.inputs import GateInputs, ResultsLoader
 from evalgate.features.review.context import build_review_context
-from evalgate.features.review.qualification_cache import reviewed
+from evalgate.features.review.qualification_cache import apply_reviews_with_cache
 from evalgate.model.causes import Closure, Diagnosis, Incident
 from evalgate.model.labels import EvidenceRecord, Override, Review, Signature, Signoff, Statement
 from evalgate.model.outcomes import Event, Withdrawal
@@ -24,39 +24,39 @@ from evalgate.model.recorded import RecordedVerdict
 from evalgate.model.ruleset import Grader
 from evalgate.model.verdict import Condition, Verdict
 from evalgate.model.version import FORMAT, VERSION
-from evalgate.shared.evaluating import reference, revisions_behind
+from evalgate.shared.evaluating import current_revisions, reference_to_run
 
 
 @dataclass(frozen=True)
 class GateResult:
     """A verdict, with its inputs and all that was computed on the way."""
 
-    grounds: GateInputs
+    inputs: GateInputs
     verdict: Verdict
     automatic_verdict: Verdict
     """The verdict without any review, override or sign-off."""
     conditions: list[Condition]
-    candidate: Reviewed
+    candidate: ReviewedRun
     """The results of the run that is to be released, before and after review."""
-    baselines: list[Reviewed]
-    hearings: list[ReviewContext]
+    baselines: list[ReviewedRun]
+    review_contexts: list[ReviewContext]
     """The review context of the candidate, followed by that of each baseline."""
 
     @property
     def candidate_context(self) -> ReviewContext:
         """Return the review context of the run that is to be released."""
-        return self.hearings[0]
+        return self.review_contexts[0]
 
     @cached_property
     def incidents(self) -> list[Incident]:
         """Return every incident record of the suite."""
-        return self.grounds.said.ledger.all(Incident)
+        return self.inputs.evidence.log.all(Incident)
 
 
 def evaluate_gate(inputs: GateInputs, load_results: ResultsLoader) -> GateResult:
     """Apply the reviews to the run and its baselines, and decide on the release both with and without reviews."""
     runs = [inputs.run, *inputs.baselines]
-    log = inputs.said.ledger
+    log = inputs.evidence.log
     run_results = [load_results(run, inputs.ruleset) for run in runs]
     contexts = [build_review_context(run, inputs.ruleset, log, inputs.at, inputs.roster) for run in runs]
 
@@ -64,53 +64,55 @@ def evaluate_gate(inputs: GateInputs, load_results: ResultsLoader) -> GateResult
     verdict, conditions = decide(facts)
     automatic_verdict = verdict
     if log:
-        unreviewed_log = log.through(_without_statements, "unreviewed")
-        unreviewed_contexts = [replace(context, ledger=unreviewed_log) for context in contexts]
+        unreviewed_log = log.apply_transform(_without_statements, "unreviewed")
+        unreviewed_contexts = [replace(context, log=unreviewed_log) for context in contexts]
         automatic_verdict, _ = decide(_build_facts(inputs, run_results, unreviewed_contexts))
     return GateResult(inputs, verdict, automatic_verdict, conditions, facts.candidate, facts.baselines, contexts)
 
 
-def verdict_record(result: GateResult) -> RecordedVerdict:
+def build_verdict_record(result: GateResult) -> RecordedVerdict:
     """Build the record of a verdict, with all that `verify` needs to compute it again."""
-    inputs = result.grounds
+    inputs = result.inputs
     return RecordedVerdict(
         format=FORMAT,
         kind="verdict",
-        run=reference(inputs.run),
-        baselines=tuple(reference(baseline) for baseline in inputs.baselines),
+        run=reference_to_run(inputs.run),
+        baselines=tuple(reference_to_run(baseline) for baseline in inputs.baselines),
         base=inputs.base,
         roster=inputs.roster.digest if inputs.roster else None,
         observed=inputs.observed,
         ruleset=inputs.ruleset.digest,
         definitions=inputs.definitions,
         evidence=_list_evidence_files(result),
-        revisions=revisions_behind(inputs.ruleset, inputs.run, *inputs.baselines),
+        revisions=current_revisions(inputs.ruleset, inputs.run, *inputs.baselines),
         version=VERSION,
         stage=inputs.stage,
         at=inputs.at,
         verdict=result.verdict,
         automatic_verdict=result.automatic_verdict,
         conditions={condition.id: condition.state for condition in result.conditions},
-        terminals=result.candidate.after.terminals(),
+        terminals=result.candidate.after.status_counts(),
     )
 
 
 def _build_facts(inputs: GateInputs, run_results: list[RunResults], contexts: list[ReviewContext]) -> GateFacts:
     """Collect the values that the conditions are measured on. In both lists the candidate comes first."""
-    candidate, *baselines = (reviewed(results, context) for results, context in zip(run_results, contexts, strict=True))
+    candidate, *baselines = (
+        apply_reviews_with_cache(results, context) for results, context in zip(run_results, contexts, strict=True)
+    )
     candidate_context = contexts[0]
     signoffs = find_valid_signoffs(candidate_context, inputs.definitions)
     return GateFacts(
         candidate=candidate,
         baselines=baselines,
         stage=inputs.stage,
-        baseline_errors=inputs.damage,
+        baseline_errors=inputs.baseline_errors,
         observed=inputs.observed,
         signoffs=signoffs,
         approvals=match_approvals(candidate_context.authority.approvals, signoffs),
         events=candidate_context.events,
         day=inputs.at,
-        unguarded_incidents=unguarded(inputs.run, inputs.ruleset, candidate_context),
+        unguarded_incidents=find_unguarded_incidents(inputs.run, inputs.ruleset, candidate_context),
     )
 
 
@@ -122,12 +124,14 @@ def _without_statements(log: EvidenceLog) -> list[EvidenceRecord]:
 
 def _list_evidence_files(result: GateResult) -> tuple[str, ...]:
     """Return the files under `reviews/` that hold a record which the verdict depends on, or its signature."""
-    evidence = result.grounds.said
-    needed_ids = {record.id for record in evidence.ledger.all(EvidenceRecord) if _can_affect_verdict(record, result)}
-    for signature in evidence.ledger.all(Signature):
+    evidence = result.inputs.evidence
+    needed_ids = {record.id for record in evidence.log.all(EvidenceRecord) if _can_affect_verdict(record, result)}
+    for signature in evidence.log.all(Signature):
         if needed_ids.intersection(signature.covers):
             needed_ids.add(signature.id)
-    paths = [path for path, records in evidence.files.items() if any(record.id in needed_ids for record in records)]
+    paths = [
+        path for path, records in evidence.records_by_file.items() if any(record.id in needed_ids for record in records)
+    ]
     return tuple(sorted(f"{path.parent.name}/{path.name}" for path in paths))
 
 
@@ -136,18 +140,18 @@ def _can_affect_verdict(record: EvidenceRecord, result: GateResult) -> bool:
     if isinstance(record, Signature | Diagnosis | Closure):
         return False
     if isinstance(record, Override | Signoff | Event | Withdrawal):
-        return any(record.run.digest == context.run for context in result.hearings)
+        return any(record.run.digest == context.run_digest for context in result.review_contexts)
     if isinstance(record, Review):
         return _review_can_affect_verdict(record, result)
     return True
 
 
 def _review_can_affect_verdict(review: Review, result: GateResult) -> bool:
-    criterion = result.grounds.ruleset.criteria.get(review.criterion)
+    criterion = result.inputs.ruleset.criteria.get(review.criterion)
     if criterion and criterion.grader is Grader.JUDGE:
         return True  # Whether a judge is qualified depends on the reviews of the whole suite.
-    if any(review.case in (incident.regression, incident.case) for incident in result.incidents):
+    if any(review.case in (incident.regression_case_id, incident.case) for incident in result.incidents):
         return True  # It may be what fails an incident's bad answer.
     reviewed_answers = set(review.binding.outputs)
-    subjects = [context.subjects[review.case] for context in result.hearings if review.case in context.subjects]
+    subjects = [context.subjects[review.case] for context in result.review_contexts if review.case in context.subjects]
     return any(reviewed_answers.intersection(subject.outputs) for subject in subjects)

@@ -14,27 +14,27 @@ from evalgate.decision.conditions.evidence import damaged_run_condition
 from evalgate.decision.conditions.observed import HISTORY
 from evalgate.decision.gate import worst_verdict
 from evalgate.features.gate.conditions.history import observe_history
-from evalgate.features.gate.evaluation import GateResult, evaluate_gate, verdict_record
-from evalgate.features.gate.gather import Setting, gather_inputs
+from evalgate.features.gate.evaluation import GateResult, build_verdict_record, evaluate_gate
+from evalgate.features.gate.gather import GateOptions, gather_inputs
 from evalgate.features.gate.git_checks import refuse_unresolved_merge
 from evalgate.features.gate.merge_base import open_workspace_and_base
 from evalgate.features.gate.ruleset_change import describe_ruleset_change
 from evalgate.features.gate.signoff_notices import explain_ignored_signoffs
 from evalgate.features.gate.views import GateView, ReleasesView
-from evalgate.features.queries.compare import compared
+from evalgate.features.queries.compare import compare_graded_runs
 from evalgate.features.queries.views.compare import CompareView
-from evalgate.features.review.context import today
+from evalgate.features.review.context import decision_date
 from evalgate.model import canonical
-from evalgate.model.errors import EvidenceError, Fault, InputError, suggest
+from evalgate.model.errors import EvidenceError, InputError, InputProblem, suggest_known_word
 from evalgate.model.release import Release
-from evalgate.model.verdict import CaseStatus, Condition, Stage, State, Verdict
-from evalgate.shared.evaluating import info, notices_on
-from evalgate.shared.progress import Progress, silent
+from evalgate.model.verdict import CaseStatus, Condition, ConditionState, Stage, Verdict
+from evalgate.shared.evaluating import ruleset_change_notices, summarise_run
+from evalgate.shared.progress import Progress, no_progress
 from evalgate.shared.views import CaseView, Measures, RunInfo
-from evalgate.store import evidence, hashed
-from evalgate.store.formats.entry import shown
+from evalgate.store import evidence, integrity
+from evalgate.store.formats.entry import display_path
 from evalgate.store.releases import read_releases, release_file
-from evalgate.store.runs import peek
+from evalgate.store.runs import read_unverified_header
 from evalgate.store.workspace import Workspace
 
 
@@ -47,11 +47,11 @@ def gate(
     at: date | str | None = None,
     record: bool = False,
     workspace: Path | str = ".",
-    progress: Progress = silent,
+    progress: Progress = no_progress,
 ) -> GateView:
     """Decides whether a run may be released. Damaged evidence gives BLOCKED, and does not raise."""
-    with setting_of(workspace, base, False, stage, at, progress) as setting:
-        view, result = decided(setting, run, baseline)
+    with open_gate_options(workspace, base, False, stage, at, progress) as setting:
+        view, result = decide_on_run(setting, run, baseline)
         return _record_verdict(view, result) if record else view
 
 
@@ -63,7 +63,7 @@ def gate_releases(
     at: date | str | None = None,
     record: bool = False,
     workspace: Path | str = ".",
-    progress: Progress = silent,
+    progress: Progress = no_progress,
 ) -> ReleasesView:
     """Decide on each suite's candidate in `runs/release.yaml`. The overall verdict is the worst of them.
 
@@ -71,13 +71,14 @@ def gate_releases(
     """
     if staged and record:
         raise InputError("--staged writes nothing, so it cannot --record. Leave one out.")
-    with setting_of(workspace, base, staged, stage, at, progress) as setting:
+    with open_gate_options(workspace, base, staged, stage, at, progress) as setting:
         if not setting.base:
             refuse_unresolved_merge(setting.workspace)
         releases = _load_releases(setting.workspace)
         release_setting = replace(setting, is_named_release=True)
         decisions = {
-            suite: decided(release_setting, release.candidate, release.baseline) for suite, release in releases.items()
+            suite: decide_on_run(release_setting, release.candidate, release.baseline)
+            for suite, release in releases.items()
         }
         views = {}
         for suite, (view, result) in decisions.items():
@@ -87,17 +88,17 @@ def gate_releases(
 
 
 @contextmanager
-def setting_of(
+def open_gate_options(
     workspace: Path | str, base: str | None, staged: bool, stage: Stage | str, at: date | str | None, progress: Progress
-) -> Iterator[Setting]:
+) -> Iterator[GateOptions]:
     """Validate the gate's options, and open the workspace and the base for the length of the `with` block."""
     if stage not in list(Stage):
-        raise InputError(f"there is no stage `{stage}`. {suggest(stage, Stage)}")
+        raise InputError(f"there is no stage `{stage}`. {suggest_known_word(stage, Stage)}")
     with open_workspace_and_base(Path(workspace), base, staged) as (opened_workspace, base_branch):
-        yield Setting(opened_workspace, base_branch, Stage(stage), today(at), progress)
+        yield GateOptions(opened_workspace, base_branch, Stage(stage), decision_date(at), progress)
 
 
-def decided(setting: Setting, run: str, baseline: str | None) -> tuple[GateView, GateResult | None]:
+def decide_on_run(setting: GateOptions, run: str, baseline: str | None) -> tuple[GateView, GateResult | None]:
     """Decide on one run, and return the view of the verdict with the result behind it. Nothing is written.
 
     If the evidence is too damaged to evaluate, the view says BLOCKED and the result is None.
@@ -134,23 +135,23 @@ def _load_releases(workspace: Workspace) -> dict[str, Release]:
     releases = read_releases(workspace)
     if not releases:
         message = "names no release. Name one with `evalgate release RUN`, or give `gate` a RUN."
-        raise InputError(Fault(message, shown(release_file(workspace))))
+        raise InputError(InputProblem(message, display_path(release_file(workspace))))
     for suite, release in releases.items():
-        header = peek(workspace, release.candidate)
+        header = read_unverified_header(workspace, release.candidate)
         if header and header.suite != suite:
             message = f"`{header.name}` is a run of the suite `{header.suite}`. Name a run of `{suite}`."
-            raise InputError(Fault(message, shown(release_file(workspace)), key=suite))
+            raise InputError(InputProblem(message, display_path(release_file(workspace)), key=suite))
     return releases
 
 
 def _describe_unverified_run(workspace: Workspace, name: str) -> RunInfo:
     """Return what a run's header says of it, even if the run is damaged or unfinished."""
-    return RunInfo.of(name, peek(workspace, name), finished=workspace.run_folder(name).is_dir())
+    return RunInfo.of(name, read_unverified_header(workspace, name), finished=workspace.run_folder(name).is_dir())
 
 
 def _fill_view(view: GateView, result: GateResult, notices: list[str], progress: Progress) -> GateView:
     """Return the view with the verdict, the figures and the notices of a result."""
-    inputs = result.grounds
+    inputs = result.inputs
     candidate = result.candidate
     comparison = _pick_comparison(result, progress)
     notices = list(notices)
@@ -158,18 +159,18 @@ def _fill_view(view: GateView, result: GateResult, notices: list[str], progress:
     if withdrawn:
         notices.append(f"In real work, {withdrawn}. See `evalgate outcomes summary {inputs.run.header.name}`.")
     notices += explain_ignored_signoffs(result, view.base)
-    notices += notices_on(inputs.run, inputs.ruleset)
+    notices += ruleset_change_notices(inputs.run, inputs.ruleset)
     return replace(
         view,
         verdict=result.verdict,
         automatic_verdict=result.automatic_verdict,
-        run=info(inputs.run),
+        run=summarise_run(inputs.run),
         baseline=comparison.baseline if comparison else view.baseline,
         conditions=result.conditions,
-        terminals=candidate.after.terminals(),
+        terminals=candidate.after.status_counts(),
         metrics=candidate.after.metrics(),
         cases=[CaseView.of(case) for case in candidate.after.cases.values() if case.findings],
-        queue=candidate.items,
+        queue=candidate.open_items,
         exceptions=candidate.exceptions,
         measures=Measures.of(candidate.after),
         comparison=comparison,
@@ -179,9 +180,11 @@ def _fill_view(view: GateView, result: GateResult, notices: list[str], progress:
 
 def _pick_comparison(result: GateResult, progress: Progress) -> CompareView | None:
     """Compare the run with each baseline, and return the one to show: one with regressions, or else removed cases."""
-    inputs = result.grounds
+    inputs = result.inputs
     comparisons = [
-        compared(baseline_run, inputs.run, baseline, result.candidate, inputs.said.ledger, inputs.at, progress)
+        compare_graded_runs(
+            baseline_run, inputs.run, baseline, result.candidate, inputs.evidence.log, inputs.at, progress
+        )
         for baseline_run, baseline in zip(inputs.baselines, result.baselines, strict=True)
     ]
     return max(comparisons, key=lambda comparison: (bool(comparison.regressed), bool(comparison.removed)), default=None)
@@ -193,14 +196,14 @@ def _record_verdict(view: GateView, result: GateResult | None) -> GateView:
     If any evidence is damaged or was altered, nothing is stored and the view says so.
     """
     history_altered = any(
-        condition.id == HISTORY.id and condition.state is State.INVALID for condition in view.conditions
+        condition.id == HISTORY.id and condition.state is ConditionState.INVALID for condition in view.conditions
     )
-    if not result or result.grounds.damage or history_altered:
+    if not result or result.inputs.baseline_errors or history_altered:
         return replace(view, notices=[*view.notices, "Nothing was recorded, because it could not be verified again."])
-    inputs = result.grounds
+    inputs = result.inputs
     workspace = inputs.run.workspace
     for ruleset in (inputs.ruleset, inputs.roster):
         if ruleset:
-            hashed.pin(workspace, [canonical.line(ruleset.written())])
-    path = evidence.add(workspace, view.run.name, [verdict_record(result)])
-    return replace(view, recorded=shown(path))
+            integrity.pin_input(workspace, [canonical.to_line(ruleset.dump_written_keys())])
+    path = evidence.add(workspace, view.run.name, [build_verdict_record(result)])
+    return replace(view, recorded=display_path(path))

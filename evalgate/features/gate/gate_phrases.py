@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING
 
 from evalgate.decision.conditions.catalog import find_declaration
 from evalgate.decision.conditions.next_steps import NextStep, StepContext, Urgency
-from evalgate.model.verdict import Condition, Stage, State, Verdict, quantity
-from evalgate.shared.phrases import command, origin, show_command, some
+from evalgate.model.verdict import Condition, ConditionState, Stage, Verdict, format_count
+from evalgate.shared.phrases import format_command, format_origin, format_show_command, list_some
 
 if TYPE_CHECKING:  # The views would load much that these phrases do not need.
     from evalgate.features.gate.views import GateView, LapsedReview, RulesetChange
 
 
-def subject(view: GateView) -> str:
+def format_subject(view: GateView) -> str:
     """Return what the verdict is about, such as "v2 against v1 (suite faq, stage merge, base main)"."""
     against = f" against {view.baseline.name}" if view.baseline else ""
-    facts = [origin(view.run), f"stage {view.stage}"]
+    facts = [format_origin(view.run), f"stage {view.stage}"]
     if view.base:
         facts.append(f"base {view.base}")
     return f"{view.run.name}{against} ({', '.join(filter(None, facts))})"
@@ -29,7 +29,7 @@ def format_status_changes(change: RulesetChange) -> str:
     """Return how many cases a change of the ruleset makes better and worse."""
     if not change.better and not change.worse:
         return "no case changes its terminal"
-    return f"{quantity(len(change.better), 'case')} better and {len(change.worse)} worse"
+    return f"{format_count(len(change.better), 'case')} better and {len(change.worse)} worse"
 
 
 def list_lapses(change: RulesetChange) -> list[str]:
@@ -39,15 +39,15 @@ def list_lapses(change: RulesetChange) -> list[str]:
         groups.setdefault((review.criterion, review.reviewer), []).append(review)
     phrases = []
     for (criterion, reviewer), reviews in sorted(groups.items()):
-        phrase = f"{quantity(len(reviews), 'review')} of {criterion} by {reviewer}"
+        phrase = f"{format_count(len(reviews), 'review')} of {criterion} by {reviewer}"
         rejections = sum(review.verdict == "fail" for review in reviews)
         if rejections:
-            phrase += f", with {quantity(rejections, 'rejection')}"
-        phrases.append(f"{phrase}: {some([review.case for review in reviews])}")
+            phrase += f", with {format_count(rejections, 'rejection')}"
+        phrases.append(f"{phrase}: {list_some([review.case for review in reviews])}")
     return phrases + [f"the judge's qualification for {criterion}" for criterion in change.lapsed_qualifications]
 
 
-def next_step(view: GateView) -> str:
+def suggest_next_command(view: GateView) -> str:
     """Return the command that the user should run after this verdict."""
     context = StepContext(
         run=view.run.name,
@@ -68,15 +68,21 @@ def next_step(view: GateView) -> str:
     if steps:
         return min(steps, key=lambda step: step.urgency).command
     first_case = next((case for condition in deciding for case in condition.cases), None)
-    return show_command(context.run, first_case, context.baseline) if first_case else command("check", context.run)
+    return (
+        format_show_command(context.run, first_case, context.baseline)
+        if first_case
+        else format_command("check", context.run)
+    )
 
 
 def _suggest_step(condition: Condition, context: StepContext) -> NextStep | None:
     """Return the step that a condition's declaration suggests, or else a sign-off if one would settle it."""
     declaration = find_declaration(condition.id)
     step = declaration.next_step(condition, context) if declaration.next_step else None
-    if not step and declaration.can_be_signed_off and condition.state is State.INCONCLUSIVE:
-        return NextStep(command("review", "signoff", context.run, condition.id, "--reviewer", "ID", "--reason", "TEXT"))
+    if not step and declaration.can_be_signed_off and condition.state is ConditionState.INCONCLUSIVE:
+        return NextStep(
+            format_command("review", "signoff", context.run, condition.id, "--reviewer", "ID", "--reason", "TEXT")
+        )
     return step
 
 
@@ -89,4 +95,4 @@ def _record_command(context: StepContext, stage: Stage) -> str:
         options += ["--base", context.base]
     if stage is not Stage.RELEASE:
         options += ["--stage", stage]
-    return command("gate", context.run, *options, "--record")
+    return format_command("gate", context.run, *options, "--record")

@@ -21,11 +21,11 @@ from evalgate.features.gate.merge_base import BaseBranch
 from evalgate.features.review.suite_evidence import SuiteEvidence, load_suite_evidence
 from evalgate.model.errors import EvidenceError
 from evalgate.model.labels import Signoff
-from evalgate.model.release import Observed
+from evalgate.model.release import ObservedCondition
 from evalgate.model.ruleset import Ruleset
 from evalgate.model.verdict import Stage
-from evalgate.shared.evaluating import require_one_suite, standing_of
-from evalgate.shared.loading import load_suite, todays_ruleset
+from evalgate.shared.evaluating import load_run_results, require_one_suite
+from evalgate.shared.loading import load_current_ruleset, load_suite
 from evalgate.shared.progress import Progress
 from evalgate.store.releases import read_releases
 from evalgate.store.runs import StoredRun, open_run
@@ -33,7 +33,7 @@ from evalgate.store.workspace import Workspace
 
 
 @dataclass(frozen=True)
-class Setting:
+class GateOptions:
     """Where, when and for which stage a verdict is asked."""
 
     workspace: Workspace
@@ -49,10 +49,10 @@ class Setting:
 
         Against a base they are always computed again, because the change could have brought forged results.
         """
-        return standing_of(run, ruleset, self.progress, trust=self.base is None)
+        return load_run_results(run, ruleset, self.progress, trust=self.base is None)
 
 
-def gather_inputs(setting: Setting, run_name: str, baseline_name: str | None) -> GateInputs:
+def gather_inputs(setting: GateOptions, run_name: str, baseline_name: str | None) -> GateInputs:
     """Load all that the verdict on a run depends on.
 
     Raises EvidenceError if the run itself, or the evidence of its suite, cannot be trusted. A damaged baseline does
@@ -81,17 +81,17 @@ def gather_inputs(setting: Setting, run_name: str, baseline_name: str | None) ->
     for baseline in distinct_baselines.values():
         require_one_suite(baseline, run)
 
-    evidence = load_suite_evidence(workspace, suite, trust=base is None)
+    evidence = load_suite_evidence(workspace, suite, use_cache=base is None)
     if base:
         evidence = _without_void_signoffs(evidence, suite, workspace, base)
     inputs = GateInputs(
         run=run,
         baselines=list(distinct_baselines.values()),
-        ruleset=todays_ruleset(workspace, suite),
-        said=evidence,
+        ruleset=load_current_ruleset(workspace, suite),
+        evidence=evidence,
         stage=setting.stage,
         at=setting.at,
-        damage=tuple(baseline_errors),
+        baseline_errors=tuple(baseline_errors),
         base=base.commit if base else None,
         roster=base.load_roster(suite) if base else None,
     )
@@ -109,7 +109,7 @@ def _without_void_signoffs(
     evidence: SuiteEvidence, suite: str, workspace: Workspace, base: BaseBranch
 ) -> SuiteEvidence:
     """Return the evidence without the files that hold a sign-off which cannot cover this change."""
-    signoffs_by_file = evidence.signoffs()
+    signoffs_by_file = evidence.signoffs_by_file()
     merged_files = {workspace.root / name for name in base.evidence_files}
     for_one_change = {entry.id for entry in catalog.CONDITIONS if entry.signoff is SignoffRule.FOR_ONE_CHANGE}
     void_ids: set[str] = set()
@@ -141,22 +141,22 @@ def _may_drop(reviewer: str, own_authority: Authority, dropped_authority: Author
     Signatures are checked against the keys of the first suite. So if the dropped suite gives the reviewer keys, the
     first must give them keys too, and no others.
     """
-    if dropped_authority.refusal(reviewer, None):
+    if dropped_authority.refusal_reason(reviewer, None):
         return False
-    own_keys = set(own_authority.keys(reviewer))
-    required_keys = set(dropped_authority.keys(reviewer))
+    own_keys = set(own_authority.public_keys(reviewer))
+    required_keys = set(dropped_authority.public_keys(reviewer))
     return not required_keys or (bool(own_keys) and own_keys <= required_keys)
 
 
-def _with_observations(inputs: GateInputs, setting: Setting) -> GateInputs:
+def _with_observations(inputs: GateInputs, setting: GateOptions) -> GateInputs:
     """Add the results of the conditions that need files or git, and the digests that sign-offs must match."""
     run = inputs.run
     base = setting.base
-    observed: dict[str, Observed] = {}
+    observed: dict[str, ObservedCondition] = {}
     if inputs.ruleset.watch:
         observed[RERUNS.id] = observe_reruns(inputs, setting.load_results)
 
-    has_signoff = any(signoff.run.digest == run.digest for signoff in inputs.said.ledger.all(Signoff))
+    has_signoff = any(signoff.run.digest == run.digest for signoff in inputs.evidence.log.all(Signoff))
     needs_current_suite = base or setting.is_named_release or has_signoff
     if not needs_current_suite:
         return replace(inputs, observed=observed)

@@ -7,10 +7,10 @@ branch, and at which stage.
 from pathlib import Path
 
 from evalgate.features.gate.views import HookView
-from evalgate.model.errors import InputError, suggest
+from evalgate.model.errors import InputError, suggest_known_word
 from evalgate.model.verdict import Stage
 from evalgate.store import hooks
-from evalgate.store.formats.entry import shown
+from evalgate.store.formats.entry import display_path
 from evalgate.store.git import Repository
 from evalgate.store.workspace import Workspace
 
@@ -34,22 +34,22 @@ def install(branch: str | None = None, stage: Stage = Stage.MERGE, *, workspace:
     if "\n" in folder:
         raise InputError("the workspace's path holds a line break, which a hook cannot read. Rename the folder.")
 
-    scripts = hooks.scripts(repository)
+    scripts = hooks.list_hook_scripts(repository)
     for script in scripts:
-        script.require_room()
+        script.require_installable()
     file_actions = {}
     for script in scripts:
         script.install()
-        file_actions[shown(script.path)] = "written"
-        if script.earlier.exists():
-            file_actions[shown(script.earlier)] = "kept"
-    settings = hooks.Settings(repository)
+        file_actions[display_path(script.path)] = "written"
+        if script.backup_path.exists():
+            file_actions[display_path(script.backup_path)] = "kept"
+    settings = hooks.HookSettings(repository)
     settings.set_gates(branch, settings.gates(branch) | {folder: stage})
 
     notices = []
     if f"branch.{branch}.mergeOptions" in settings.changed:
         notices.append(_FAST_FORWARD_NOTICE.format(branch))
-    if any(hooks.in_a_worktree(repository, script) for script in scripts):
+    if any(hooks.is_in_worktree(repository, script) for script in scripts):
         notices.append("core.hooksPath is in the work tree. Commit the hooks, or install again for each new worktree.")
     if not (opened_workspace.runs / "release.yaml").is_file():
         notices.append("No merge passes until a release is named: `evalgate release RUN`.")
@@ -59,25 +59,25 @@ def install(branch: str | None = None, stage: Stage = Stage.MERGE, *, workspace:
 def uninstall(*, workspace: Path | str = ".") -> HookView:
     """Stop this workspace from gating any branch. The scripts are removed once no workspace uses them."""
     repository, folder = _locate_in_repository(Workspace.find(workspace))
-    settings = hooks.Settings(repository)
+    settings = hooks.HookSettings(repository)
     for branch in _find_gated_branches(settings, folder):
         other_gates = {other: stage for other, stage in settings.gates(branch).items() if other != folder}
         settings.set_gates(branch, other_gates)
-    other_folders = sorted({other for branch in settings.branches() for other in settings.gates(branch)})
+    other_folders = sorted({other for branch in settings.gated_branches() for other in settings.gates(branch)})
     if other_folders:
         notice = f"The hooks stay, for the workspace in {', '.join(other_folders)}."
         return HookView(folder, gated={}, files={}, config=settings.changed, notices=[notice])
 
     file_actions = {}
     notices = []
-    for script in hooks.scripts(repository):
-        if not script.installed:
+    for script in hooks.list_hook_scripts(repository):
+        if not script.is_installed:
             continue
-        if hooks.in_git_folder(repository, script) or hooks.in_a_worktree(repository, script):
-            file_actions[shown(script.path)] = "restored" if script.earlier.exists() else "removed"
+        if hooks.is_in_git_folder(repository, script) or hooks.is_in_worktree(repository, script):
+            file_actions[display_path(script.path)] = "restored" if script.backup_path.exists() else "removed"
             script.remove()
         else:
-            undo = f"move {script.earlier.name} over it" if script.earlier.exists() else "delete it"
+            undo = f"move {script.backup_path.name} over it" if script.backup_path.exists() else "delete it"
             notices.append(f"{script.path} stays, since other repositories may use it. If none does, {undo}.")
     return HookView(folder, gated={}, files=file_actions, config=settings.changed, notices=notices)
 
@@ -88,9 +88,9 @@ def should_run_gate(hook: str, branch: str | None) -> bool:
     A hook manager, such as pre-commit, calls its hooks on every commit, and `hook run` asks this to skip the others.
     """
     if hook not in hooks.HOOKS:
-        raise InputError(f"evalgate has no hook `{hook}`. {suggest(hook, hooks.HOOKS)}")
-    repository = Repository.around(Path())
-    if hook == "pre-commit" and not hooks.merge_waits(repository):
+        raise InputError(f"evalgate has no hook `{hook}`. {suggest_known_word(hook, hooks.HOOKS)}")
+    repository = Repository.containing(Path())
+    if hook == "pre-commit" and not hooks.is_merge_in_progress(repository):
         return False
     if branch in (None, hooks.current_branch(repository)):
         return True
@@ -102,22 +102,22 @@ def should_run_gate(hook: str, branch: str | None) -> bool:
 
 def _locate_in_repository(workspace: Workspace) -> tuple[Repository, str]:
     """Return the repository around a workspace, and the workspace's folder from the top of it."""
-    repository = Repository.around(workspace.root)
+    repository = Repository.containing(workspace.root)
     return repository, workspace.root.relative_to(repository.top).as_posix()
 
 
-def _find_gated_branches(settings: hooks.Settings, folder: str) -> dict[str, str]:
+def _find_gated_branches(settings: hooks.HookSettings, folder: str) -> dict[str, str]:
     """Return each branch that the workspace in this folder gates, with its stage."""
-    stages = {branch: settings.gates(branch).get(folder) for branch in settings.branches()}
+    stages = {branch: settings.gates(branch).get(folder) for branch in settings.gated_branches()}
     return {branch: stage for branch, stage in stages.items() if stage}
 
 
 def _list_branches(repository: Repository, prefix: str, strip_parts: int) -> list[str]:
     """Return the names of the refs under a prefix, each without its first `strip_parts` parts."""
-    return (repository.ask("for-each-ref", f"--format=%(refname:lstrip={strip_parts})", prefix) or "").split()
+    return (repository.run_git("for-each-ref", f"--format=%(refname:lstrip={strip_parts})", prefix) or "").split()
 
 
 def _require_local_branch(repository: Repository, branch: str | None) -> None:
     local_branches = _list_branches(repository, "refs/heads", strip_parts=2)
     if branch not in local_branches:
-        raise InputError(f"there is no branch `{branch}`. {suggest(branch, local_branches)}")
+        raise InputError(f"there is no branch `{branch}`. {suggest_known_word(branch, local_branches)}")

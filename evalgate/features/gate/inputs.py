@@ -9,7 +9,7 @@ from datetime import date
 
 from evalgate.decision.run_results import RunResults
 from evalgate.features.review.suite_evidence import SuiteEvidence
-from evalgate.model.release import Observed
+from evalgate.model.release import ObservedCondition
 from evalgate.model.ruleset import Ruleset
 from evalgate.model.run import Inputs
 from evalgate.model.verdict import Stage
@@ -28,18 +28,18 @@ class GateInputs:
     baselines: list[StoredRun]
     """The earlier runs that it is compared with."""
     ruleset: Ruleset
-    said: SuiteEvidence
+    evidence: SuiteEvidence
     """The suite's reviews, judgements, sign-offs and other records."""
     stage: Stage
     at: date
     """The day of the decision."""
     definitions: Inputs | None = None
     """The digests of the current cases, sources and ruleset, which a sign-off must match. None if none is needed."""
-    damage: tuple[str, ...] = ()
+    baseline_errors: tuple[str, ...] = ()
     """Why a baseline that was asked for cannot be trusted."""
     base: str | None = None
     """The commit of the branch that the change would be merged into."""
     roster: Ruleset | None = None
     """That commit's ruleset. Its reviewers count, so that a change cannot appoint its own."""
-    observed: dict[str, Observed] = field(default_factory=dict)
+    observed: dict[str, ObservedCondition] = field(default_factory=dict)
     """The results of the conditions that depend on git, on the current files or on other runs, by id."""

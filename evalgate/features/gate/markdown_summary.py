@@ -9,10 +9,10 @@ from collections.abc import Iterator, Sequence
 from evalgate.features.gate import gate_phrases
 from evalgate.features.gate.views import GateView, ReleasesView, RulesetChange
 from evalgate.features.queries import compare_phrases
-from evalgate.features.queries.compare_markdown import comparison
-from evalgate.model.verdict import Condition, quantity
+from evalgate.features.queries.compare_markdown import render_comparison
+from evalgate.model.verdict import Condition, format_count
 from evalgate.shared import phrases
-from evalgate.shared.markdown import escaped, fenced, table
+from evalgate.shared.markdown import code_block, escape_markdown, table
 
 _MAX_BYTES = 900_000
 """Nothing is added past this size, because GitHub drops the whole of a step summary that is over 1 MiB."""
@@ -43,46 +43,46 @@ def _summary_blocks(view: ReleasesView) -> Iterator[str]:
             rows.append((suite, release.verdict, release.run.name, unmet_ids))
         yield table(("Suite", "Verdict", "Candidate", "Held up by"), rows)
     if view.unreleased:
-        yield f"No release is named for {escaped(phrases.some(view.unreleased))}."
+        yield f"No release is named for {escape_markdown(phrases.list_some(view.unreleased))}."
     for suite, release in releases.items():
-        yield f"## {escaped(suite)}: {release.verdict}"
+        yield f"## {escape_markdown(suite)}: {release.verdict}"
         yield from _release_blocks(release)
 
 
 def _release_blocks(view: GateView) -> Iterator[str]:
-    yield f"{escaped(gate_phrases.subject(view))}, on {view.at}."
+    yield f"{escape_markdown(gate_phrases.format_subject(view))}, on {view.at}."
     unmet = view.unmet_conditions()
     if unmet:
         yield "\n".join(_condition_bullet(condition) for condition in unmet)
         yield from _failing_cases_table(view, unmet)
         yield "Next:"
-        yield fenced(gate_phrases.next_step(view))
+        yield code_block(gate_phrases.suggest_next_command(view))
     notes = _list_notes(view)
     if notes:
-        yield "\n".join(f"- **{label}**: {escaped(note)}" for label, note in notes)
+        yield "\n".join(f"- **{label}**: {escape_markdown(note)}" for label, note in notes)
     for notice in view.notices:
-        yield f"> {escaped(notice)}"
+        yield f"> {escape_markdown(notice)}"
     if view.ruleset_change:
         yield from _ruleset_change_blocks(view.ruleset_change, view.run.name)
     if view.comparison:
-        yield from comparison(view.comparison, "###")
+        yield from render_comparison(view.comparison, "###")
     yield f"<details><summary>Every condition</summary>\n\n{_conditions_table(view.conditions)}\n\n</details>"
 
 
 def _condition_bullet(condition: Condition) -> str:
-    bullet = f"- **{condition.id}** {condition.state}: {escaped(condition.detail)}"
+    bullet = f"- **{condition.id}** {condition.state}: {escape_markdown(condition.detail)}"
     if condition.cases:
-        bullet += f" ({escaped(phrases.some(condition.cases))})"
+        bullet += f" ({escape_markdown(phrases.list_some(condition.cases))})"
     return bullet
 
 
 def _list_notes(view: GateView) -> list[tuple[str, str]]:
     """Return the run's rates, its sign-offs and its overrides, each as a label and a text."""
-    notes = list(phrases.rates(view.metrics, view.terminals).items())
+    notes = list(phrases.format_rates(view.metrics, view.terminals).items())
     for condition in view.conditions:
         if condition.signed_off:
             notes.append(("signed off", f"{condition.id}: {condition.detail}"))
-    notes += [("exception", phrases.exception(override)) for override in view.exceptions[:_MAX_ROWS]]
+    notes += [("exception", phrases.format_override(override)) for override in view.exceptions[:_MAX_ROWS]]
     return notes
 
 
@@ -98,9 +98,12 @@ def _ruleset_change_blocks(change: RulesetChange, run: str) -> Iterator[str]:
     yield "### What the ruleset's change does"
     rule_rows = [(rule.effect, rule.key, rule.text) for rule in change.changes]
     yield from _limited_table(("Effect", "Key", "Change"), rule_rows, "change")
-    yield f"The stored answers of {escaped(run)} under both rulesets: {gate_phrases.format_status_changes(change)}."
+    status_changes = gate_phrases.format_status_changes(change)
+    yield f"The stored answers of {escape_markdown(run)} under both rulesets: {status_changes}."
     for direction, moves in (("Better", change.better), ("Worse", change.worse)):
-        case_rows = [(move.case, move.before, move.after, compare_phrases.flip_cause(move)) for move in moves]
+        case_rows = [
+            (move.case, move.before, move.after, compare_phrases.explain_status_change(move)) for move in moves
+        ]
         yield from _limited_table((direction, "Before", "After", "Finding"), case_rows, "case")
     yield from _limited_table(("What lapses",), [(lapse,) for lapse in gate_phrases.list_lapses(change)], "lapse")
 
@@ -122,4 +125,4 @@ def _limited_table(header: Sequence[str], rows: Sequence[Sequence[str]], unit: s
     if rows:
         yield table(header, rows[:_MAX_ROWS])
     if len(rows) > _MAX_ROWS:
-        yield f"Left out: {quantity(len(rows) - _MAX_ROWS, f'more {unit}')}. `evalgate gate --json` lists all."
+        yield f"Left out: {format_count(len(rows) - _MAX_ROWS, f'more {unit}')}. `evalgate gate --json` lists all."

@@ -20,13 +20,13 @@ from evalgate.features.gate.git_checks import (
 )
 from evalgate.model.errors import InputError
 from evalgate.model.release import Release
-from evalgate.model.roster import person
+from evalgate.model.roster import normalise_reviewer_id
 from evalgate.model.ruleset import Ruleset
-from evalgate.shared.loading import todays_ruleset
-from evalgate.shared.phrases import some
-from evalgate.store.git import Repository, Tree, is_blob
+from evalgate.shared.loading import load_current_ruleset
+from evalgate.shared.phrases import list_some
+from evalgate.store.git import Repository, Tree, file_matches_blob
 from evalgate.store.releases import read_releases
-from evalgate.store.snapshot import snapshot
+from evalgate.store.snapshot import open_snapshot
 from evalgate.store.workspace import Workspace
 
 
@@ -54,7 +54,7 @@ class BaseBranch:
     def load_ruleset(self, suite: str) -> Ruleset | None:
         """Return the base's ruleset for a suite, or None if it has none."""
         exists = any(path.stem == suite for path in self.workspace.ruleset_files())
-        return todays_ruleset(self.workspace, suite) if exists else None
+        return load_current_ruleset(self.workspace, suite) if exists else None
 
     def find_baseline(self, suite: str, run: str) -> str | None:
         """Return the name of the base's run that a run must be compared with, if there is one.
@@ -80,11 +80,11 @@ class BaseBranch:
         ruleset = self.load_ruleset(suite)
         if ruleset:
             return ruleset
-        other_rulesets = [todays_ruleset(self.workspace, path.stem) for path in self.workspace.ruleset_files()]
+        other_rulesets = [load_current_ruleset(self.workspace, path.stem) for path in self.workspace.ruleset_files()]
         entries = [entry for other in other_rulesets for entry in other.reviewers.items()]
         # If a person is listed twice, the later entry wins. So those with signing keys go last.
         entries.sort(key=lambda entry: bool(entry[1].keys))
-        reviewers = {person(name): reviewer.written() for name, reviewer in entries}
+        reviewers = {normalise_reviewer_id(name): reviewer.dump_written_keys() for name, reviewer in entries}
         return Ruleset.model_validate({"reviewers": reviewers} if reviewers else {})
 
 
@@ -103,10 +103,10 @@ def open_workspace_and_base(
     if ref is None:
         ref = "HEAD"
     start = start.resolve() if staged else Workspace.find(start).root
-    repository = Repository.around(start)
+    repository = Repository.containing(start)
     commit = resolve_base_commit(repository, ref)
-    index = repository.index()
-    base_tree = repository.tree(commit)
+    index = repository.read_index()
+    base_tree = repository.read_tree(commit)
     root = _find_workspace_in_index(repository, index, start) if staged else start
     refuse_conflict_markers(repository, commit, root, staged=staged)
     refuse_linked_evidence(repository, root, staged=staged)
@@ -118,8 +118,8 @@ def open_workspace_and_base(
     else:
         changed, deleted = _compare_with_work_tree(base_evidence, root)
     with ExitStack() as stack:
-        base_workspace = stack.enter_context(snapshot(repository, base_tree, base_root, f"{ref}:"))
-        workspace = stack.enter_context(snapshot(repository, index, root, "")) if staged else Workspace(root)
+        base_workspace = stack.enter_context(open_snapshot(repository, base_tree, base_root, f"{ref}:"))
+        workspace = stack.enter_context(open_snapshot(repository, index, root, "")) if staged else Workspace(root)
         yield workspace, BaseBranch(ref, commit, base_workspace, frozenset(base_evidence), changed, deleted)
 
 
@@ -133,7 +133,7 @@ def _compare_with_index(base_evidence: Tree, staged_evidence: Tree) -> tuple[lis
 def _compare_with_work_tree(base_evidence: Tree, root: Path) -> tuple[list[str], list[str]]:
     """Return the base's evidence files that are changed on disk, and those that are deleted."""
     kept = {name for name in base_evidence if (root / name).is_file()}
-    changed = [name for name in kept if not is_blob(root / name, base_evidence[name])]
+    changed = [name for name in kept if not file_matches_blob(root / name, base_evidence[name])]
     return sorted(changed), sorted(base_evidence.keys() - kept)
 
 
@@ -179,7 +179,7 @@ def _find_workspace_in_base(repository: Repository, base_tree: Tree, index: Tree
         remaining = _find_workspaces(repository, index)
     gone = sorted(in_base - remaining)
     if len(gone) > 1:
-        names = some([str(folder.relative_to(repository.top)) for folder in gone])
+        names = list_some([str(folder.relative_to(repository.top)) for folder in gone])
         raise InputError(f"this workspace is new, and several are gone: {names}. Move one in each change.")
     return gone[0] if gone else root
 

@@ -7,7 +7,7 @@ from evalgate.features.gate.github_annotations import Annotation
 from evalgate.features.gate.markdown_summary import render_summary
 from evalgate.features.gate.views import ReleasesView
 from evalgate.model.errors import EvalgateError
-from evalgate.shared.markdown import fenced
+from evalgate.shared.markdown import code_block
 from evalgate.store.step_summary import append_summary
 from evalgate.store.workspace import Workspace
 from evalgate.store.writing import write_file
@@ -19,7 +19,7 @@ class PullRequestReporter:
     def __init__(self, summary_file: Path | None, step_summary: Path | None) -> None:
         """`summary_file` will be replaced. `step_summary` is GitHub's file, which is added to."""
         if summary_file:
-            Workspace.find(".").refuse_as_output(summary_file)
+            Workspace.find(".").require_safe_output_path(summary_file)
         self._summary_file = summary_file
         self._step_summary = step_summary
         self.annotations: list[Annotation] = []
@@ -39,5 +39,5 @@ class PullRequestReporter:
     def report_error(self, error: EvalgateError) -> None:
         """Tell GitHub of an error that kept the gate from reaching a verdict."""
         if self._step_summary:
-            append_summary(self._step_summary, f"# evalgate: no verdict\n\n{fenced(str(error))}\n".encode())
+            append_summary(self._step_summary, f"# evalgate: no verdict\n\n{code_block(str(error))}\n".encode())
             self.annotations = annotate_errors(error.faults)

@@ -7,10 +7,10 @@ from evalgate.decision.approvals import approval_condition_id
 from evalgate.decision.conditions.approvals import APPROVALS
 from evalgate.decision.signoffs import SignoffProblem, check_signoffs, find_required_role, list_changed_definitions
 from evalgate.features.gate.evaluation import GateResult
-from evalgate.features.review.signing import UNSIGNED
+from evalgate.features.review.signing import UNSIGNED_SUFFIX
 from evalgate.model.labels import Signoff
-from evalgate.model.verdict import State
-from evalgate.shared.phrases import some
+from evalgate.model.verdict import ConditionState
+from evalgate.shared.phrases import list_some
 
 
 def explain_ignored_signoffs(result: GateResult, base_ref: str | None) -> list[str]:
@@ -20,17 +20,19 @@ def explain_ignored_signoffs(result: GateResult, base_ref: str | None) -> list[s
     """
     context = result.candidate_context
     waiting = {
-        condition.id for condition in result.conditions if condition.required and condition.state is State.INCONCLUSIVE
+        condition.id
+        for condition in result.conditions
+        if condition.required and condition.state is ConditionState.INCONCLUSIVE
     }
     if APPROVALS.id in waiting:
         waiting.update(approval_condition_id(name) for name in context.authority.approvals)
-    checked = check_signoffs(context, result.grounds.definitions)
+    checked = check_signoffs(context, result.inputs.definitions)
     waiting -= {signoff.condition for signoff, problem in checked if problem is None}
 
     notices = set()
     for signoff, problem in checked:
         if problem and signoff.condition in waiting:
-            reviewer = signoff.reviewer.removesuffix(UNSIGNED)
+            reviewer = signoff.reviewer.removesuffix(UNSIGNED_SUFFIX)
             why = _describe_problem(signoff, problem, result, roster_name=base_ref or "the ruleset")
             notices.add(f"The sign-off of {signoff.condition} by {reviewer} does not count: {why}.")
     return sorted(notices)
@@ -39,13 +41,13 @@ def explain_ignored_signoffs(result: GateResult, base_ref: str | None) -> list[s
 def _describe_problem(signoff: Signoff, problem: SignoffProblem, result: GateResult, roster_name: str) -> str:
     match problem:
         case SignoffProblem.NOT_AUTHORIZED:
-            if signoff.reviewer.endswith(UNSIGNED):
+            if signoff.reviewer.endswith(UNSIGNED_SUFFIX):
                 return f"it is not signed with a key that {roster_name} gives them"
             role = find_required_role(signoff, result.candidate_context.authority)
             where = f"with the role `{role}`" if role else "under `reviewers`"
             return f"{roster_name} does not list them {where}"
         case SignoffProblem.DEFINITIONS_CHANGED:
-            return f"the {some(list_changed_definitions(signoff, result.grounds.definitions))} changed since"
+            return f"the {list_some(list_changed_definitions(signoff, result.inputs.definitions))} changed since"
         case SignoffProblem.EXPIRED:
             return f"it expired on {signoff.until}"
         case SignoffProblem.NO_EXPIRY:

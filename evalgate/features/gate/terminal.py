@@ -5,16 +5,16 @@ Each function under `@draw.register` draws the type of view that its first param
 
 from collections.abc import Sequence
 
-from evalgate.console.drawing import draw, figures, main_finding, measured
-from evalgate.console.screen import Cell, Screen, state
+from evalgate.console.drawing import draw, format_main_finding, measure_rows, summary_rows
+from evalgate.console.screen import Cell, Screen, status_cell
 from evalgate.decision.conditions.regression import REGRESSION
 from evalgate.decision.rule_effects import Effect
 from evalgate.features.gate import gate_phrases
 from evalgate.features.gate.views import GateView, HookView, ReleasesView, ReleaseView, RulesetChange, VerifyView
 from evalgate.features.queries import compare_phrases
-from evalgate.features.queries.terminal.compare import before_and_after
-from evalgate.features.queries.views.compare import Change
-from evalgate.model.verdict import Condition, State, Verdict, quantity
+from evalgate.features.queries.terminal.compare import correct_rate_rows
+from evalgate.features.queries.views.compare import CaseChange
+from evalgate.model.verdict import Condition, ConditionState, Verdict, format_count
 from evalgate.shared import phrases
 
 _MAX_CASES_EXPLAINED = 5
@@ -24,48 +24,48 @@ _EFFECT_STYLES = {Effect.LOOSENS: "bold red", Effect.UNCLEAR: "bold yellow", Eff
 
 @draw.register
 def _draw_gate(view: GateView, screen: Screen) -> None:
-    _verdict(view, screen)
+    draw_verdict(view, screen)
     if view.recorded:
         screen.gap()
         screen.line(f"Recorded in {view.recorded}", wrap=False)
-    screen.next(gate_phrases.next_step(view))
+    screen.next_commands(gate_phrases.suggest_next_command(view))
 
 
 @draw.register
 def _draw_releases(view: ReleasesView, screen: Screen) -> None:
     if len(view.releases) > 1:
-        screen.line(state(view.verdict), f"the worst of {quantity(len(view.releases), 'release')}")
+        screen.line(status_cell(view.verdict), f"the worst of {format_count(len(view.releases), 'release')}")
     releases = list(view.worst_first().values())
     for release in releases:
         screen.gap()
-        _verdict(release, screen)
+        draw_verdict(release, screen)
     notices = [f"Recorded in {release.recorded}" for release in releases if release.recorded]
     if view.unreleased:
-        notices.append(f"No release is named for {phrases.some(view.unreleased)}.")
+        notices.append(f"No release is named for {phrases.list_some(view.unreleased)}.")
     screen.notices(notices)
     if view.verdict is not Verdict.PASS:
-        screen.next(gate_phrases.next_step(releases[0]))
+        screen.next_commands(gate_phrases.suggest_next_command(releases[0]))
 
 
 @draw.register
 def _draw_named_release(view: ReleaseView, screen: Screen) -> None:
     against = f", against {view.baseline}" if view.baseline else ""
     screen.heading(f"{view.candidate} is the candidate of {view.suite}{against}")
-    screen.next("evalgate gate")
+    screen.next_commands("evalgate gate")
 
 
-def _verdict(view: GateView, screen: Screen) -> None:
+def draw_verdict(view: GateView, screen: Screen) -> None:
     """Draw one run's verdict, the conditions that hold it up, its figures and its notices, but not the next step."""
-    screen.line(state(view.verdict), gate_phrases.subject(view))
+    screen.line(status_cell(view.verdict), gate_phrases.format_subject(view))
     explained_cases: set[str] = set()
     for condition in view.unmet_conditions():
         screen.gap()
-        screen.line(state(condition.state), (condition.id, "bold"), condition.detail, indent=2)
+        screen.line(status_cell(condition.state), (condition.id, "bold"), condition.detail, indent=2)
         _draw_failing_cases(view, condition, explained_cases, screen)
     if view.ruleset_change:
         _draw_ruleset_change(view.ruleset_change, screen)
     screen.gap()
-    screen.rows([*_figure_rows(view), *_decision_rows(view), *measured(view.measures)])
+    screen.rows([*_figure_rows(view), *_decision_rows(view), *measure_rows(view.measures)])
     screen.notices(view.notices)
 
 
@@ -73,12 +73,12 @@ def _figure_rows(view: GateView) -> list[Sequence[Cell]]:
     """Return the rows with the run's counts and rates, and with what changed since the baseline."""
     rows: list[Sequence[Cell]] = []
     if view.metrics:
-        rows += figures(view.terminals, view.metrics, view.measures, brief=True)
+        rows += summary_rows(view.terminals, view.metrics, view.measures, brief=True)
     comparison = view.comparison
     if comparison:
-        rows[:1] = before_and_after(comparison)  # These take the place of the run's own counts.
+        rows[:1] = correct_rate_rows(comparison)  # These take the place of the run's own counts.
         if comparison.fixed:
-            rows.append(("fixed", f"{len(comparison.fixed)} by the system: {phrases.some(comparison.fixed)}"))
+            rows.append(("fixed", f"{len(comparison.fixed)} by the system: {phrases.list_some(comparison.fixed)}"))
         rows += compare_phrases.comparison_notes(comparison)
     return rows
 
@@ -88,15 +88,15 @@ def _decision_rows(view: GateView) -> list[tuple[str, str]]:
     rows: list[tuple[str, str]] = []
     if view.automatic_verdict is not view.verdict:
         rows.append(("without review", view.automatic_verdict))
-    rows += [("exception", phrases.exception(override)) for override in view.exceptions]
+    rows += [("exception", phrases.format_override(override)) for override in view.exceptions]
     for condition in view.conditions:
         if condition.signed_off:
             rows.append(("signed off", f"{condition.id}: {condition.detail}"))
-    passed = [condition.id for condition in view.conditions if condition.state is State.PASS]
+    passed = [condition.id for condition in view.conditions if condition.state is ConditionState.PASS]
     if passed:
         rows.append(("passed", ", ".join(passed)))
     for condition in view.conditions:
-        if not condition.required and condition.state is not State.PASS:
+        if not condition.required and condition.state is not ConditionState.PASS:
             rows.append(("not required", f"{condition.id}: {condition.detail}"))
     return rows
 
@@ -112,10 +112,10 @@ def _draw_failing_cases(view: GateView, condition: Condition, explained_cases: s
     unexplained = [case for case in condition.cases if case in findings and case not in explained_cases]
     shown = unexplained[:_MAX_CASES_EXPLAINED]
     explained_cases.update(shown)
-    screen.rows(((case, main_finding(findings[case])) for case in shown), indent=4)
+    screen.rows(((case, format_main_finding(findings[case])) for case in shown), indent=4)
     rest = [case for case in condition.cases if case not in shown]
     if rest:
-        screen.line(f"also {phrases.some(rest)}" if shown else phrases.some(rest), indent=4)
+        screen.line(f"also {phrases.list_some(rest)}" if shown else phrases.list_some(rest), indent=4)
 
 
 def _draw_ruleset_change(change: RulesetChange, screen: Screen) -> None:
@@ -133,15 +133,15 @@ def _draw_ruleset_change(change: RulesetChange, screen: Screen) -> None:
     screen.rows(rows, indent=4)
 
 
-def _status_change_rows(label: str, moves: list[Change]) -> list[tuple[str, str]]:
+def _status_change_rows(label: str, moves: list[CaseChange]) -> list[tuple[str, str]]:
     rows = []
     for move in moves[:_MAX_CASES_EXPLAINED]:
         text = f"{move.case}: {move.before} → {move.after}"
-        cause = compare_phrases.flip_cause(move)
+        cause = compare_phrases.explain_status_change(move)
         rows.append((label, f"{text}; {cause}" if cause else text))
     rest = [move.case for move in moves[_MAX_CASES_EXPLAINED:]]
     if rest:
-        rows.append((label, f"also {phrases.some(rest)}"))
+        rows.append((label, f"also {phrases.list_some(rest)}"))
     return rows
 
 
@@ -168,14 +168,14 @@ def _draw_hook(view: HookView, screen: Screen) -> None:
 
 @draw.register
 def _draw_verify(view: VerifyView, screen: Screen) -> None:
-    runs = quantity(len(view.runs), "run")
+    runs = format_count(len(view.runs), "run")
     if view.faults:
-        screen.line(("Not verified", "bold red"), f"{quantity(len(view.faults), 'fault')} in {runs}")
+        screen.line(("Not verified", "bold red"), f"{format_count(len(view.faults), 'fault')} in {runs}")
     elif view.runs:
-        records = quantity(view.records, "recorded result")
+        records = format_count(view.records, "recorded result")
         screen.line(("Verified", "bold green"), f"{runs} and {records}, by hash and by computing again")
     else:
         screen.line("There is no run to verify.")
     screen.gap()
-    screen.faults(view.faults, "error")
+    screen.problems(view.faults, "error")
     screen.notices(view.notices)

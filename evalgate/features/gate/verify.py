@@ -11,31 +11,31 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from evalgate.decision.run_results import RunResults, stand
-from evalgate.features.gate.evaluation import evaluate_gate, verdict_record
+from evalgate.decision.run_results import RunResults, build_run_results
+from evalgate.features.gate.evaluation import build_verdict_record, evaluate_gate
 from evalgate.features.gate.inputs import GateInputs
 from evalgate.features.gate.views import VerifyView
-from evalgate.features.queries.check import check_record
+from evalgate.features.queries.check import build_check_record
 from evalgate.features.review.suite_evidence import SuiteEvidence
 from evalgate.model.case import Case
-from evalgate.model.errors import EvalgateError, EvidenceError, Fault
+from evalgate.model.errors import EvalgateError, EvidenceError, InputProblem
 from evalgate.model.labels import EvidenceRecord, Review, RunRef
 from evalgate.model.recorded import RecordedCheck, RecordedVerdict
 from evalgate.model.result import TIMEOUT, CaseResult, Finding
 from evalgate.model.ruleset import Ruleset
-from evalgate.shared.evaluating import recomputed, revisions_behind, same_revisions
-from evalgate.shared.phrases import some
-from evalgate.shared.progress import Progress, silent
-from evalgate.store import evidence, hashed
+from evalgate.shared.evaluating import current_revisions, has_current_revisions, recompute_results
+from evalgate.shared.phrases import list_some
+from evalgate.shared.progress import Progress, no_progress
+from evalgate.store import evidence, integrity
 from evalgate.store.fact_cache import FactCache
-from evalgate.store.formats.entry import shown
-from evalgate.store.runs import RESULTS, StoredRun, open_run
-from evalgate.store.workspace import Workspace, visible
+from evalgate.store.formats.entry import display_path
+from evalgate.store.runs import RESULTS_FILE, StoredRun, open_run
+from evalgate.store.workspace import Workspace, list_visible
 
 _RecordedResult = RecordedCheck | RecordedVerdict
 
 
-def verify(run: str | None = None, *, workspace: Path | str = ".", progress: Progress = silent) -> VerifyView:
+def verify(run: str | None = None, *, workspace: Path | str = ".", progress: Progress = no_progress) -> VerifyView:
     """Verifies one run with its records, or else everything. Damage is returned in `faults`, and does not raise."""
     opened_workspace = Workspace.find(workspace)
     verifier = _Verifier(opened_workspace, progress)
@@ -58,7 +58,7 @@ class _Verifier:
 
     workspace: Workspace
     progress: Progress
-    errors: list[Fault] = field(default_factory=list)
+    errors: list[InputProblem] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     verified_records: int = 0
     _regex_timed_out: bool = False
@@ -75,7 +75,7 @@ class _Verifier:
     def verify_run(self, name: str) -> None:
         """Verify a run's hashes, its stored results, and each record under `reviews/` about it."""
         run = open_run(self.workspace, name)
-        if same_revisions(run):
+        if has_current_revisions(run):
             self._verify_results(run)
         else:
             self.notices.append(f"{name}: the bytes match. Its results are from another revision of the checks.")
@@ -85,14 +85,14 @@ class _Verifier:
                     with self.collect_errors():
                         self._verify_record(run, path, record)
             for ruleset_digest in {record.ruleset for record in records if isinstance(record, Review)}:
-                pinned_path = hashed.pinned_path(self.workspace, ruleset_digest)
-                self.errors += hashed.damage(pinned_path, pinned_path.stem)
+                pinned_path = integrity.pinned_path(self.workspace, ruleset_digest)
+                self.errors += integrity.find_hash_errors(pinned_path, pinned_path.stem)
 
     def verify_other_files(self, finished_runs: list[str]) -> None:
         """Verify every pinned input, and report reviews of missing runs and runs that are unfinished."""
-        for path in visible(self.workspace.inputs):
-            self.errors += hashed.damage(path, path.stem)
-        for path in visible(self.workspace.reviews):
+        for path in list_visible(self.workspace.inputs):
+            self.errors += integrity.find_hash_errors(path, path.stem)
+        for path in list_visible(self.workspace.reviews):
             if path.is_dir() and path.name not in finished_runs:
                 self.errors.append(_damage(path, "is about a run that is not here"))
         for name in self.workspace.run_names():
@@ -101,7 +101,7 @@ class _Verifier:
 
     def _verify_results(self, run: StoredRun) -> None:
         """Check the run's outputs again, and compare the findings with the stored ones."""
-        pairs = zip(run.results(), recomputed(run, run.ruleset), strict=True)
+        pairs = zip(run.cases_with_results(), recompute_results(run, run.ruleset), strict=True)
         differing = []
         for (case, _, stored), (_, _, fresh) in self.progress(pairs, f"Verifying {run.header.name}", run.header.cases):
             if _result_timed_out(stored) != _result_timed_out(fresh):
@@ -109,7 +109,9 @@ class _Verifier:
             if _without_wording(stored) != _without_wording(fresh):
                 differing.append(case.id)
         if differing:
-            self.errors.append(_damage(run.folder / RESULTS, f"the outputs give other findings for {some(differing)}"))
+            self.errors.append(
+                _damage(run.folder / RESULTS_FILE, f"the outputs give other findings for {list_some(differing)}")
+            )
 
     def _verify_record(self, run: StoredRun, path: Path, record: _RecordedResult) -> None:
         """Compute a recorded verdict or check again. Raise EvidenceError if it comes out differently."""
@@ -118,30 +120,32 @@ class _Verifier:
             baselines = [self._open_baseline(path, baseline) for baseline in record.baselines]
         if record.run.digest != run.digest:
             raise EvidenceError(_damage(path, "was recorded for another run than this one"))
-        ruleset = hashed.pinned_ruleset(self.workspace, record.ruleset)
+        ruleset = integrity.load_pinned_ruleset(self.workspace, record.ruleset)
         suite_evidence = self._load_evidence(path, record) if isinstance(record, RecordedVerdict) else SuiteEvidence()
-        if record.revisions != revisions_behind(ruleset, run, *baselines):
-            self.notices.append(f"{shown(path)}: the bytes match. It is from another revision, in {record.version}.")
+        if record.revisions != current_revisions(ruleset, run, *baselines):
+            self.notices.append(
+                f"{display_path(path)}: the bytes match. It is from another revision, in {record.version}."
+            )
             return
 
         self._regex_timed_out = False
         fresh: _RecordedResult
         if isinstance(record, RecordedCheck):
-            fresh = check_record(run, self._recompute_results(run, ruleset))
+            fresh = build_check_record(run, self._recompute_results(run, ruleset))
         else:
             inputs = GateInputs(
                 run=run,
                 baselines=baselines,
                 ruleset=ruleset,
-                said=suite_evidence,
+                evidence=suite_evidence,
                 stage=record.stage,
                 at=record.at,
                 definitions=record.definitions,
                 base=record.base,
-                roster=hashed.pinned_ruleset(self.workspace, record.roster) if record.roster else None,
+                roster=integrity.load_pinned_ruleset(self.workspace, record.roster) if record.roster else None,
                 observed=record.observed,
             )
-            fresh = verdict_record(evaluate_gate(inputs, self._recompute_results))
+            fresh = build_verdict_record(evaluate_gate(inputs, self._recompute_results))
 
         differing = [key for key, value in fresh if key != "version" and value != getattr(record, key)]
         if differing and self._regex_timed_out:
@@ -155,8 +159,8 @@ class _Verifier:
         files = [self.workspace.reviews / name for name in record.evidence]
         missing = [file for file in files if not file.exists()]
         if missing:
-            raise EvidenceError(*(_damage(file, f"is gone, and {shown(path)} leans on it") for file in missing))
-        return SuiteEvidence({file: evidence.skim_file(file, FactCache()) for file in files})
+            raise EvidenceError(*(_damage(file, f"is gone, and {display_path(path)} leans on it") for file in missing))
+        return SuiteEvidence({file: evidence.read_file_lines(file, FactCache()) for file in files})
 
     def _open_baseline(self, path: Path, baseline: RunRef) -> StoredRun:
         """Open the baseline that the record at `path` names. Raise EvidenceError if it is gone or changed."""
@@ -167,16 +171,16 @@ class _Verifier:
         raise EvidenceError(_damage(path, f"its baseline `{baseline.name}` is gone or changed"))
 
     def _recompute_results(self, run: StoredRun, ruleset: Ruleset) -> RunResults:
-        case_results = self.progress(recomputed(run, ruleset), f"Verifying {run.header.name}", run.header.cases)
-        results = stand(ruleset, case_results, partial=bool(run.header.partial))
+        case_results = self.progress(recompute_results(run, ruleset), f"Verifying {run.header.name}", run.header.cases)
+        results = build_run_results(ruleset, case_results, partial=bool(run.header.partial))
         if any(_any_timed_out(case.findings) for case in results.cases.values()):
             self._regex_timed_out = True
         return results
 
 
-def _damage(path: Path, problem: str) -> Fault:
+def _damage(path: Path, problem: str) -> InputProblem:
     """Return the error for a damaged file, with the advice on how to restore it."""
-    return Fault(f"{problem}. {hashed.RESTORE}", shown(path))
+    return InputProblem(f"{problem}. {integrity.RESTORE_ADVICE}", display_path(path))
 
 
 def _any_timed_out(findings: Iterable[Finding]) -> bool:

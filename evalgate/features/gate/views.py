@@ -7,11 +7,11 @@ git branch that a change would be merged into.
 from dataclasses import dataclass, field
 from datetime import date
 
-from evalgate.decision.review.queue import Item
-from evalgate.decision.review.reviewed import Accepted
+from evalgate.decision.review.applying import AcceptedOverride
+from evalgate.decision.review.queue import QueueItem
 from evalgate.decision.rule_changes import RuleChange
-from evalgate.features.queries.views.compare import Change, CompareView
-from evalgate.model.errors import Fault
+from evalgate.features.queries.views.compare import CaseChange, CompareView
+from evalgate.model.errors import InputProblem
 from evalgate.model.verdict import CaseStatus, Condition, Rate, Stage, Verdict
 from evalgate.shared.views import CaseView, Measures, RunInfo
 
@@ -31,9 +31,9 @@ class RulesetChange:
     """What the change from the base's ruleset to the current one does to the run's stored answers."""
 
     changes: list[RuleChange]
-    better: list[Change]
+    better: list[CaseChange]
     """The cases whose status after review gets better."""
-    worse: list[Change]
+    worse: list[CaseChange]
     lapsed_reviews: list[LapsedReview]
     lapsed_qualifications: list[str]
     """The criteria on which the judge was qualified, and no longer is."""
@@ -59,9 +59,9 @@ class GateView:
     """The cases that still have a finding after review."""
     base: str | None = None
     """The target branch, as the user named it."""
-    queue: list[Item] = field(default_factory=list)
+    queue: list[QueueItem] = field(default_factory=list)
     """What still waits for a reviewer."""
-    exceptions: list[Accepted] = field(default_factory=list)
+    exceptions: list[AcceptedOverride] = field(default_factory=list)
     """The overrides in force. Each is an owner's acceptance of one failure."""
     measures: Measures | None = None
     comparison: CompareView | None = None
@@ -127,6 +127,6 @@ class VerifyView:
     """The names of the runs that it checked."""
     records: int
     """How many recorded verdicts and checks came out the same when they were computed again."""
-    faults: list[Fault]
+    faults: list[InputProblem]
     """Each piece of damage, with its file."""
     notices: list[str]

@@ -14,7 +14,7 @@ from evalgate.checks import catalog
 from evalgate.features.importing.node import Node
 from evalgate.model import canonical
 from evalgate.model.case import Case
-from evalgate.model.errors import Fault
+from evalgate.model.errors import InputProblem
 from evalgate.model.output import Output
 from evalgate.model.redaction import Redactor, is_secret_name
 from evalgate.store.formats.entry import Entry
@@ -57,7 +57,7 @@ class ImportBatch:
 
         Short values of `metadata` become slices, by which results can be grouped. The rest goes into `meta`.
         """
-        fields, metadata = self.redactor.value([fields, _replace_nan_with_null(dict(metadata))])
+        fields, metadata = self.redactor.redact_value([fields, _replace_nan_with_null(dict(metadata))])
         slices = {key: value for key, value in metadata.items() if key != "description" and _is_slice_value(value)}
         meta = {key: value for key, value in metadata.items() if key not in slices}
         fields = fields | {"slices": slices}
@@ -68,11 +68,11 @@ class ImportBatch:
 
     def add_output(self, node: Node, fields: dict[str, Any], *, failed: bool = False) -> None:
         """Save one answer, or the error in its place. `failed` says that the other tool graded it as a failure."""
-        fields = self.redactor.value({key: value for key, value in fields.items() if value is not None})
+        fields = self.redactor.redact_value({key: value for key, value in fields.items() if value is not None})
         if "error" in fields:
             # A stack trace is dropped, because it holds the paths of another machine.
             message, _, _ = fields["error"].partition(_STACK_FRAME_START)
-            fields["error"] = self.redactor.message(message)
+            fields["error"] = self.redactor.redact_message(message)
         output = _validate_record(node, Output, fields)
         self.save_output(output)
         if failed:
@@ -81,14 +81,14 @@ class ImportBatch:
 
 def fingerprint_case(case: Case) -> str:
     """Return a short hash of every part of the case that can change its result, which shows whether it was edited."""
-    graded_fields = {key: value for key, value in case.written().items() if key not in ("meta", "slices")}
-    return canonical.digest(canonical.line(graded_fields))[:_FINGERPRINT_LENGTH]
+    graded_fields = {key: value for key, value in case.dump_written_keys().items() if key not in ("meta", "slices")}
+    return canonical.digest(canonical.to_line(graded_fields))[:_FINGERPRINT_LENGTH]
 
 
 def _validate_record(node: Node, record_type: type[R], fields: dict[str, Any]) -> R:
     """Return the fields as a record, or raise the first reason why they are not one, at `node`."""
-    errors: list[Fault] = []
-    record = Entry(fields, node.entry.file, 0).to(record_type, errors, catalog.vet)
+    errors: list[InputProblem] = []
+    record = Entry(fields, node.entry.file, 0).validate_as(record_type, errors, catalog.validate_options)
     if not record:
         raise node.error(f"cannot be imported: its `{errors[0].key}` {errors[0].message}")
     return record

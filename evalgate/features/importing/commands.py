@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Annotated, NoReturn
 import typer
 from typer import Option
 
-from evalgate.console.app import Json, app, finish
+from evalgate.console.app import app
+from evalgate.console.options import Json
+from evalgate.console.output import exit_with_result
 from evalgate.console.progress_bar import progress_bar
 
 if TYPE_CHECKING:
@@ -64,4 +66,4 @@ def inspect(
 def _print_and_exit(view: "ImportView") -> NoReturn:
     """Print the result, and exit with status 1 if the imported run lacks some answers."""
     lacks_answers = view.sealed and (view.sealed.unanswered or view.sealed.run.partial)
-    finish(view, 1 if lacks_answers else 0)
+    exit_with_result(view, 1 if lacks_answers else 0)

@@ -18,15 +18,15 @@ from evalgate.features.importing.views import ImportView, UnimportedAssertion
 from evalgate.features.run.captured import store_run
 from evalgate.features.run.sealing import new_header
 from evalgate.model import limits
-from evalgate.model.errors import Fault, InputError
+from evalgate.model.errors import InputError, InputProblem
 from evalgate.model.ruleset import CASE, OUTPUT
 from evalgate.model.run import Selection
 from evalgate.shared.loading import Suite
-from evalgate.shared.phrases import command, some
-from evalgate.shared.progress import Progress, silent
+from evalgate.shared.phrases import format_command, list_some
+from evalgate.shared.progress import Progress, no_progress
 from evalgate.store import drafts
-from evalgate.store.formats.entry import shown
-from evalgate.store.journal import Journal, scratch_journal
+from evalgate.store.formats.entry import display_path
+from evalgate.store.journal import Journal, open_temporary_journal
 from evalgate.store.runs import read_case
 from evalgate.store.workspace import Workspace
 from evalgate.store.writing import write_file
@@ -35,7 +35,7 @@ _MAX_CASES_NAMED = 3
 
 
 def import_promptfoo(
-    file: Path, *, suite: str, name: str | None, pair: int | None = None, progress: Progress = silent
+    file: Path, *, suite: str, name: str | None, pair: int | None = None, progress: Progress = no_progress
 ) -> ImportView:
     """Import promptfoo's results, or its config, into `suite`. Any answers become the run `name`.
 
@@ -49,7 +49,7 @@ def import_promptfoo(
     return _import_file(workspace, "promptfoo", file, read_file, suite, name, progress)
 
 
-def import_inspect(file: Path, *, suite: str, name: str, progress: Progress = silent) -> ImportView:
+def import_inspect(file: Path, *, suite: str, name: str, progress: Progress = no_progress) -> ImportView:
     """Import an Inspect log: its samples become the cases of `suite`, and their answers the run `name`."""
     workspace = _find_or_start_workspace()
     return _import_file(workspace, "inspect", file, lambda batch: read_inspect(batch, file), suite, name, progress)
@@ -76,16 +76,16 @@ def _import_file(
     require_valid_suite_name(suite_name)
     if run_name is not None:
         _require_free_run_name(workspace, run_name)
-    with scratch_journal() as journal:
+    with open_temporary_journal() as journal:
         batch = ImportBatch(tool, save_output=journal.append)
         try:
             read_file(batch)
         except RecursionError:
             message = f"it is nested far more than the limit of {limits.NESTING} levels. Flatten it."
-            raise InputError(Fault(message, shown(file))) from None
+            raise InputError(InputProblem(message, display_path(file))) from None
         has_answers = bool(journal)
         if has_answers and run_name is None:
-            raise InputError(Fault("holds answers. Name their run with --name.", shown(file)))
+            raise InputError(InputProblem("holds answers. Name their run with --name.", display_path(file)))
         plan = plan_suite(workspace, suite_name, batch)
         notices = batch.notices + plan.notices + _warn_about_unchecked_cases(plan.suite)
 
@@ -104,15 +104,15 @@ def _import_file(
         sealed = store_run(workspace, header, plan.suite, journal, progress) if header else None
 
     if sealed:
-        next_commands = [command("check", run_name), command("gate", run_name)]
+        next_commands = [format_command("check", run_name), format_command("gate", run_name)]
     else:
         notices.append("The file holds no answers, so there is no run yet.")
-        next_commands = [command("run", suite_name, "--name", "RUN", "--command", "CMD")]
+        next_commands = [format_command("run", suite_name, "--name", "RUN", "--command", "CMD")]
     return ImportView(
         tool=tool,
         suite=suite_name,
         cases=len(batch.cases),
-        files=sorted(map(shown, plan.files)),
+        files=sorted(map(display_path, plan.files)),
         not_imported=_list_unimported_assertions(plan.suite),
         sealed=sealed,
         notices=notices,
@@ -121,7 +121,7 @@ def _import_file(
 
 
 def _require_free_run_name(workspace: Workspace, name: str) -> None:
-    drafts.refuse_taken(workspace, name)
+    drafts.require_unused_run_name(workspace, name)
     if name in workspace.run_names():
         raise InputError(f"`{name}` is an unfinished run. Choose another --name.")
 
@@ -138,8 +138,8 @@ def _exclude_disputed_answers(batch: ImportBatch, suite: Suite, journal: Journal
         was_edited = fingerprint_case(case) != case.meta[FINGERPRINT_KEY]
         if was_edited:
             continue
-        [output] = (output for output in journal.outputs(case_id) if output.trial == trial)
-        findings = engine.result(case, [output]).trials[trial - 1].findings
+        [output] = (output for output in journal.read_outputs(case_id) if output.trial == trial)
+        findings = engine.check_case(case, [output]).trials[trial - 1].findings
         if not any(finding.criterion in (CASE, OUTPUT) for finding in findings):
             error = f"{batch.tool} failed this answer, and the imported checks pass it. Mend the case's checks"
             journal.append(output.model_copy(update={"error": error}))
@@ -161,5 +161,5 @@ def _warn_about_unchecked_cases(suite: Suite) -> list[str]:
     unchecked = [case_id for case_id, line in suite.cases.items() if not read_case(line).checks]
     if not unchecked:
         return []
-    names = some(unchecked, _MAX_CASES_NAMED)
+    names = list_some(unchecked, _MAX_CASES_NAMED)
     return [f"Nothing checks {names}, so the gate will block. Add checks, or a criterion to the ruleset."]

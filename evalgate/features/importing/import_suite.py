@@ -11,13 +11,13 @@ from pathlib import Path
 from evalgate.checks import catalog
 from evalgate.features.importing.batch import FINGERPRINT_KEY, ImportBatch
 from evalgate.model import canonical
-from evalgate.model.errors import Fault, InputError
+from evalgate.model.errors import InputError, InputProblem
 from evalgate.model.ruleset import Ruleset
-from evalgate.shared.loading import Suite, refused
-from evalgate.shared.phrases import some
+from evalgate.shared.loading import Suite, combine_problems
+from evalgate.shared.phrases import list_some
 from evalgate.store import imported_cases
-from evalgate.store.definitions import Reader
-from evalgate.store.formats.entry import shown
+from evalgate.store.definitions import DefinitionReader
+from evalgate.store.formats.entry import display_path
 from evalgate.store.runs import read_case
 from evalgate.store.workspace import Workspace
 
@@ -53,31 +53,31 @@ def plan_suite(workspace: Workspace, name: str, batch: ImportBatch) -> SuitePlan
 
     Existing cases that the batch lacks are kept. Raise if the merge would replace a file that people may have edited.
     """
-    reader = Reader(workspace, catalog.vet, [])
+    reader = DefinitionReader(workspace, catalog.validate_options, [])
     files: dict[Path, bytes] = {}
     if any(path.stem == name for path in workspace.ruleset_files()):
-        ruleset = reader.ruleset(workspace.ruleset_file(name))
+        ruleset = reader.read_ruleset(workspace.ruleset_file(name))
     else:
         ruleset = Ruleset.model_validate({"version": "1", "criteria": {}})
         files[workspace.root / "rulesets" / f"{name}.yaml"] = _EMPTY_RULESET_FILE
-    sources = reader.sources()
+    sources = reader.read_sources()
     source_ids = None if sources is None else {source.id for source in sources}
     existing_files = workspace.suites().get(name, [])
-    cases = reader.cases(name, source_ids) if existing_files else {}
-    if reader.faults or ruleset is None or sources is None:
-        raise refused(reader.faults)
+    cases = reader.read_cases(name, source_ids) if existing_files else {}
+    if reader.errors or ruleset is None or sources is None:
+        raise combine_problems(reader.errors)
 
     notices = []
     ids_not_in_batch = sorted(cases.keys() - batch.cases.keys())
     if ids_not_in_batch:
-        names = some(ids_not_in_batch, _MAX_CASES_NAMED)
+        names = list_some(ids_not_in_batch, _MAX_CASES_NAMED)
         notices.append(f"The suite keeps cases that this file lacks: {names}. If they are gone for good, remove them.")
 
     changed_cases = _find_new_or_changed_cases(batch, cases)
     if changed_cases:
-        names = some(list(changed_cases), _MAX_CASES_NAMED)
+        names = list_some(list(changed_cases), _MAX_CASES_NAMED)
         cases = dict(sorted((cases | changed_cases).items()))
-        suffix, content = imported_cases.render(cases)
+        suffix, content = imported_cases.render_imported_cases(cases)
         path = workspace.root / "cases" / f"{name}{suffix}"
         files[path] = content
         if existing_files:
@@ -90,7 +90,7 @@ def _find_new_or_changed_cases(batch: ImportBatch, existing_cases: dict[str, byt
     """Return, as lines of JSON by id, the batch's cases that differ from what was last imported under their id."""
     fingerprints = {case_id: read_case(line).meta.get(FINGERPRINT_KEY) for case_id, line in existing_cases.items()}
     return {
-        case.id: canonical.line(case.written())
+        case.id: canonical.to_line(case.dump_written_keys())
         for case in batch.cases.values()
         if fingerprints.get(case.id) != case.meta[FINGERPRINT_KEY]
     }
@@ -98,9 +98,9 @@ def _find_new_or_changed_cases(batch: ImportBatch, existing_cases: dict[str, byt
 
 def _require_replaceable(existing_files: list[Path], path: Path, changed_names: str) -> None:
     """Raise unless the suite's only file is `path`, and is exactly as an earlier import wrote it."""
-    if existing_files != [path] or not imported_cases.is_untouched(path):
+    if existing_files != [path] or not imported_cases.is_unedited_import(path):
         message = (
             f"may hold your own work, so it is not replaced, and the import has new or changed tests "
             f"({changed_names}). Move it out of cases/ and import again, or choose another --suite."
         )
-        raise InputError(Fault(message, shown(existing_files[0])))
+        raise InputError(InputProblem(message, display_path(existing_files[0])))

@@ -16,9 +16,9 @@ from evalgate.features.importing.node import Node
 from evalgate.features.importing.promptfoo import javascript
 from evalgate.features.importing.untranslatable import Rules
 from evalgate.model import limits
-from evalgate.model.errors import Fault, InputError
-from evalgate.store.formats.entry import shown
-from evalgate.store.formats.peer_files import open_archive, read_document
+from evalgate.model.errors import InputError, InputProblem
+from evalgate.store.formats.entry import display_path
+from evalgate.store.formats.other_tools import open_archive, read_document
 
 _HEADER_MEMBERS = ("header.json", "_journal/start.json")
 """Where an archive has its header. An interrupted log has only the second."""
@@ -58,7 +58,7 @@ def read_inspect(batch: ImportBatch, path: Path) -> None:
     elif suffix == ".eval":
         _read_archive(batch, path)
     else:
-        raise InputError(Fault("is not .eval or .json. Name one of Inspect's logs.", shown(path)))
+        raise InputError(InputProblem("is not .eval or .json. Name one of Inspect's logs.", display_path(path)))
 
 
 def _read_archive(batch: ImportBatch, path: Path) -> None:
@@ -66,7 +66,7 @@ def _read_archive(batch: ImportBatch, path: Path) -> None:
     with open_archive(path) as archive:
         header_name = next((name for name in _HEADER_MEMBERS if name in archive.members), None)
         if not header_name:
-            raise InputError(Fault("has no header.json. Name one of Inspect's logs.", shown(path)))
+            raise InputError(InputProblem("has no header.json. Name one of Inspect's logs.", display_path(path)))
         sample_names = [name for name in archive.members if name.startswith("samples/") and name.endswith(".json")]
         samples = (Node.from_entry(archive.read(name)) for name in sample_names)
         _read_log(batch, Node.from_entry(archive.read(header_name)), samples)
@@ -99,7 +99,7 @@ def _read_header(batch: ImportBatch, log: Node) -> None:
         raise log.error("has no `eval`. Name one of Inspect's logs.")
     task = log["eval"]
     batch.mask_secrets_in([task[key].value for key in _SETTINGS_WITH_SECRETS])
-    batch.model = batch.redactor.message(task["model"].read(str)) or None
+    batch.model = batch.redactor.redact_message(task["model"].read(str)) or None
     epochs = task["config"]["epochs"]
     batch.trials = max(epochs.read(int), 1)
     if batch.trials > limits.TRIALS:

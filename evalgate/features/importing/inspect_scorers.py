@@ -50,7 +50,7 @@ def translate_scorer(score_name: str, settings: ScorerSettings, targets: list[st
     check_options = {"ignore_case": bool(options.pop("ignore_case", True)), "raw": True}
     if function_name not in ("includes", "match"):
         return placeholder_rules(score_name, NEEDS_MODEL if score_name.startswith("model_graded") else RUNS_CODE)
-    if redactor.value(targets) != targets:
+    if redactor.redact_value(targets) != targets:
         return placeholder_rules(score_name, "its target holds a secret")
     if function_name == "match":
         targets = [target.strip().strip(string.whitespace + string.punctuation) for target in targets]

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from evalgate.model.errors import InputError
 from evalgate.model.record import KeyPath
-from evalgate.model.values import plain
+from evalgate.model.values import to_plain_json
 from evalgate.store.formats.entry import Entry
 
 T = TypeVar("T")
@@ -52,7 +52,7 @@ class Node:
     def read_json(self) -> Any:
         """Return the value as plain JSON data. Raise if JSON cannot represent it."""
         try:
-            return plain(self.value)
+            return to_plain_json(self.value)
         except ValueError as error:
             raise self.error(str(error)) from None
 
@@ -66,4 +66,4 @@ class Node:
 
     def error(self, message: str) -> InputError:
         """Return an error about this value, with its location, for the caller to raise."""
-        return InputError(self.entry.fault(message, *self.path))
+        return InputError(self.entry.error_at(message, *self.path))

@@ -12,22 +12,22 @@ from evalgate.checks.engine import Engine
 from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.failures.ablation import Attribution, attribute_changes
 from evalgate.decision.run_results import RunResults
-from evalgate.features.gate.regrading import on_merit, regraded
+from evalgate.features.gate.regrading import regrade_answers, review_without_overrides
 from evalgate.features.incidents.views.ablation import AblationStep, AblationView
-from evalgate.features.review.context import build_review_context, today
+from evalgate.features.review.context import build_review_context, decision_date
 from evalgate.features.review.suite_evidence import load_suite_evidence
 from evalgate.model.errors import InputError
 from evalgate.model.ruleset import Ruleset
 from evalgate.model.run import Run
 from evalgate.model.verdict import CaseStatus
-from evalgate.shared.evaluating import require_one_suite, standing_of
-from evalgate.shared.progress import Progress, silent
+from evalgate.shared.evaluating import load_run_results, require_one_suite
+from evalgate.shared.progress import Progress, no_progress
 from evalgate.store.runs import StoredRun, open_run
 from evalgate.store.workspace import Workspace
 
 
 def compute_ablation(
-    run_names: Sequence[str], *, workspace: Path | str = ".", progress: Progress = silent
+    run_names: Sequence[str], *, workspace: Path | str = ".", progress: Progress = no_progress
 ) -> AblationView:
     """Compare each of the named runs with the one before it, in the order given.
 
@@ -40,7 +40,7 @@ def compute_ablation(
     for old, new in pairwise(runs):
         require_one_suite(old, new)
     first = runs[0]
-    evidence_log = load_suite_evidence(root, first.header.suite).ledger
+    evidence_log = load_suite_evidence(root, first.header.suite).log
 
     old_results = _grade_run(first, first.ruleset, evidence_log, progress)
     steps = [_build_step(first, old_results, changed=[], attribution=None)]
@@ -65,7 +65,9 @@ def compute_ablation(
 
 def _grade_run(run: StoredRun, ruleset: Ruleset, evidence_log: EvidenceLog, progress: Progress) -> RunResults:
     """Return a run's results under a ruleset, after review and without overrides."""
-    return on_merit(standing_of(run, ruleset, progress), build_review_context(run, ruleset, evidence_log, today()))
+    return review_without_overrides(
+        load_run_results(run, ruleset, progress), build_review_context(run, ruleset, evidence_log, decision_date())
+    )
 
 
 def _attribute_step(
@@ -88,9 +90,11 @@ def _attribute_step(
         case.id for case, _ in old.cases() if case.id in new_cases and case.input != new_cases[case.id].input
     }
     engine = Engine(new.ruleset, new.registry, new.header.created.date(), old.header.trials)
-    old_answers = ((new_cases[case.id], outputs) for case, _, outputs in old.answered() if case.id in new_cases)
-    context = build_review_context(old, new.ruleset, evidence_log, today())
-    with_new_cases = regraded(engine, progress(old_answers, f"Checking {old.header.name}", None), context)
+    old_answers = (
+        (new_cases[case.id], outputs) for case, _, outputs in old.cases_with_outputs() if case.id in new_cases
+    )
+    context = build_review_context(old, new.ruleset, evidence_log, decision_date())
+    with_new_cases = regrade_answers(engine, progress(old_answers, f"Checking {old.header.name}", None), context)
     return attribute_changes(old_results, with_new_rules, with_new_cases, new_results, reworded_ids)
 
 
@@ -106,7 +110,7 @@ def _have_same_cases_and_sources(old: Run, new: Run) -> bool:
 def _build_step(
     run: StoredRun, results: RunResults, changed: list[str], attribution: Attribution | None
 ) -> AblationStep:
-    status_counts = results.terminals()
+    status_counts = results.status_counts()
     return AblationStep(
         run=run.header.name,
         correct=results.metrics()["correct"],

@@ -13,21 +13,21 @@ from evalgate.decision.failures.causes import (
     find_failures,
     rank_causes,
 )
-from evalgate.decision.review.reviewed import ReviewContext
+from evalgate.decision.review.applying import ReviewContext
 from evalgate.decision.run_results import RunResults
 from evalgate.features.incidents.options import clean_text_options
 from evalgate.features.incidents.views.causes import CauseAddedView, CausesView
-from evalgate.features.review.context import build_review_context, today
+from evalgate.features.review.context import build_review_context, decision_date
 from evalgate.features.review.open_run import OpenRun
-from evalgate.features.review.qualification_cache import reviewed
+from evalgate.features.review.qualification_cache import apply_reviews_with_cache
 from evalgate.model.causes import Diagnosis, RootCause
-from evalgate.model.errors import EvidenceError, Fault, InputError, suggest
+from evalgate.model.errors import EvidenceError, InputError, InputProblem, suggest_known_word
 from evalgate.model.ruleset import Severity
 from evalgate.model.version import FORMAT
-from evalgate.shared.evaluating import notices_on, reference, standing_of
-from evalgate.shared.phrases import some
-from evalgate.shared.progress import Progress, silent
-from evalgate.store.runs import StoredRun, open_run, peek
+from evalgate.shared.evaluating import load_run_results, reference_to_run, ruleset_change_notices
+from evalgate.shared.phrases import list_some
+from evalgate.shared.progress import Progress, no_progress
+from evalgate.store.runs import StoredRun, open_run, read_unverified_header
 
 
 def add_cause(
@@ -51,12 +51,12 @@ def add_cause(
     options = clean_text_options(owner=owner, reason=reason, due=due)
 
     case_ids = sorted(set(case_ids))
-    failures = _find_run_failures(opened.run, opened.state.after, opened.hearing).failures
+    failures = _find_run_failures(opened.run, opened.review_state.after, opened.context).failures
     errors = [_explain_why_not_failing(opened, case_id) for case_id in case_ids if case_id not in failures]
     if errors:
         raise InputError(*errors)
 
-    earlier_diagnoses = opened.hearing.ledger.all(Diagnosis)
+    earlier_diagnoses = opened.context.log.all(Diagnosis)
     already_diagnosed = find_applicable_diagnoses(earlier_diagnoses, failures)
     records = [
         Diagnosis(
@@ -64,13 +64,13 @@ def add_cause(
             suite=opened.run.header.suite,
             at=opened.now,
             kind="cause",
-            run=reference(opened.run),
+            run=reference_to_run(opened.run),
             case=case_id,
             criteria=failures[case_id].criteria,
             primary=primary_cause,
             also=further_causes,
             owner=options["owner"],
-            due=today(options["due"]),
+            due=decision_date(options["due"]),
             reason=options["reason"],
             # Every earlier one is superseded, so that none comes back in a run where its correction does not apply.
             supersedes=tuple(diagnosis.id for diagnosis in earlier_diagnoses if diagnosis.case == case_id),
@@ -87,25 +87,25 @@ def add_cause(
     )
 
 
-def list_causes(opened: OpenRun, progress: Progress = silent) -> CausesView:
+def list_causes(opened: OpenRun, progress: Progress = no_progress) -> CausesView:
     """Return the ranked causes of a run's failures, and the failures that have no cause yet.
 
     Earlier runs are graded under the current ruleset too, so that a change of rules never looks like growth.
     """
-    diagnoses = opened.hearing.ledger.all(Diagnosis)
-    notices = notices_on(opened.run, opened.ruleset)
-    current = _find_run_failures(opened.run, opened.state.after, opened.hearing)
+    diagnoses = opened.context.log.all(Diagnosis)
+    notices = ruleset_change_notices(opened.run, opened.ruleset)
+    current = _find_run_failures(opened.run, opened.review_state.after, opened.context)
     explained = explain_failures(diagnoses, current.failures)
     earlier = _load_earlier_failures(opened, progress, notices) if explained else []
 
     conflicts = sorted(find_applicable_diagnoses(diagnoses, current.failures).keys() - explained.keys())
     if conflicts:
-        notices.append(f"Causes from different branches conflict on {some(conflicts)}. Add the right one again.")
+        notices.append(f"Causes from different branches conflict on {list_some(conflicts)}. Add the right one again.")
     unexplained = [failure for case_id, failure in current.failures.items() if case_id not in explained]
     return CausesView(
         run=current.run,
         failing=len(current.failures),
-        causes=rank_causes(diagnoses, [*earlier, current], opened.hearing.day),
+        causes=rank_causes(diagnoses, [*earlier, current], opened.context.day),
         unexplained=sorted(unexplained, key=lambda failure: failure.severity is not Severity.CRITICAL),
         notices=notices,
     )
@@ -119,24 +119,26 @@ def _parse_causes(values: Sequence[str], option: str) -> list[RootCause]:
             try:
                 causes.add(RootCause(word))
             except ValueError:
-                raise InputError(Fault(f"`{word}` is no cause. {suggest(word, RootCause)}", key=option)) from None
+                raise InputError(
+                    InputProblem(f"`{word}` is no cause. {suggest_known_word(word, RootCause)}", key=option)
+                ) from None
     return sorted(causes)
 
 
 def _explain_why_not_failing(opened: OpenRun, case_id: str) -> str:
     """Return the error message for a case that cannot be given a cause."""
     run_name = opened.run.header.name
-    cases = opened.state.after.cases
+    cases = opened.review_state.after.cases
     if case_id not in cases:
-        return f"the run `{run_name}` has no case `{case_id}`. {suggest(case_id, cases)}"
-    status = "waits for a review" if cases[case_id].pending else f"is {cases[case_id].terminal}"
+        return f"the run `{run_name}` has no case `{case_id}`. {suggest_known_word(case_id, cases)}"
+    status = "waits for a review" if cases[case_id].pending else f"is {cases[case_id].status}"
     return (
         f"`{case_id}` {status} in `{run_name}`, so it has no failure to explain. See `evalgate cause list {run_name}`."
     )
 
 
 def _find_run_failures(run: StoredRun, results: RunResults, context: ReviewContext) -> RunFailures:
-    return RunFailures(run.header.name, results.partial, find_failures(results, context.events.standing))
+    return RunFailures(run.header.name, results.partial, find_failures(results, context.events.active))
 
 
 def _load_earlier_failures(opened: OpenRun, progress: Progress, notices: list[str]) -> list[RunFailures]:
@@ -145,8 +147,8 @@ def _load_earlier_failures(opened: OpenRun, progress: Progress, notices: list[st
     for name in _list_earlier_runs(opened):
         try:
             run = open_run(opened.workspace, name)
-            context = build_review_context(run, opened.ruleset, opened.hearing.ledger, opened.hearing.day)
-            results = reviewed(standing_of(run, opened.ruleset, progress), context).after
+            context = build_review_context(run, opened.ruleset, opened.context.log, opened.context.day)
+            results = apply_reviews_with_cache(load_run_results(run, opened.ruleset, progress), context).after
             history.append(_find_run_failures(run, results, context))
         except EvidenceError:
             notices.append(f"{name} is damaged, and was left out. See `evalgate verify {name}`.")
@@ -159,7 +161,7 @@ def _list_earlier_runs(opened: OpenRun) -> list[str]:
     current = opened.run.header
     earlier = []
     for name in workspace.run_names():
-        header = peek(workspace, name) if workspace.run_folder(name).is_dir() else None
+        header = read_unverified_header(workspace, name) if workspace.run_folder(name).is_dir() else None
         if header and header.suite == current.suite and (header.created, header.name) < (current.created, current.name):
             earlier.append((header.created, header.name))
     return [name for _, name in sorted(earlier)]

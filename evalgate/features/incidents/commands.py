@@ -9,7 +9,9 @@ from typing import Annotated
 
 import typer
 
-from evalgate.console.app import At, Baseline, Json, RunName, app, finish
+from evalgate.console.app import app
+from evalgate.console.options import At, Baseline, Json, RunName
+from evalgate.console.output import exit_with_result
 from evalgate.console.progress_bar import progress_bar
 
 cause = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Record why cases fail, and rank what to mend.")
@@ -38,7 +40,7 @@ def add_cause(
     from evalgate.features.incidents.causes import add_cause
     from evalgate.features.review.open_run import load_open_run
 
-    finish(add_cause(load_open_run(run), cases, primary, also or (), owner, due, reason))
+    exit_with_result(add_cause(load_open_run(run), cases, primary, also or (), owner, due, reason))
 
 
 @cause.command("list")
@@ -47,7 +49,7 @@ def list_causes(run: RunName, at: At = None, json: Json = False) -> None:
     from evalgate.features.incidents.causes import list_causes
     from evalgate.features.review.open_run import load_open_run
 
-    finish(list_causes(load_open_run(run, at=at), progress_bar))
+    exit_with_result(list_causes(load_open_run(run, at=at), progress_bar))
 
 
 @app.command()
@@ -57,7 +59,7 @@ def ablation(
     """Split each step of a series into system and measurement change."""
     from evalgate.features.incidents.ablation import compute_ablation
 
-    finish(compute_ablation(runs, progress=progress_bar))
+    exit_with_result(compute_ablation(runs, progress=progress_bar))
 
 
 @incident.command("open")
@@ -80,7 +82,7 @@ def open_incident(
     from evalgate.features.incidents.incident_open import open_incident
     from evalgate.features.review.open_run import load_open_run
 
-    finish(open_incident(load_open_run(run), name, case, file, owner, reason))
+    exit_with_result(open_incident(load_open_run(run), name, case, file, owner, reason))
 
 
 @incident.command("show")
@@ -88,7 +90,7 @@ def show_incident(name: IncidentName, json: Json = False) -> None:
     """Show its replay, and whether its regression case stops it today."""
     from evalgate.features.incidents.incidents import show_incident
 
-    finish(show_incident(name))
+    exit_with_result(show_incident(name))
 
 
 @incident.command("close")
@@ -104,7 +106,7 @@ def close_incident(
     from evalgate.features.incidents.incidents import close_incident
     from evalgate.features.review.open_run import load_open_run
 
-    finish(close_incident(load_open_run(run), name, remedy, fix, baseline))
+    exit_with_result(close_incident(load_open_run(run), name, remedy, fix, baseline))
 
 
 @incident.command("list")
@@ -112,4 +114,4 @@ def list_incidents(json: Json = False) -> None:
     """List incidents, open ones first."""
     from evalgate.features.incidents.incidents import list_incidents
 
-    finish(list_incidents())
+    exit_with_result(list_incidents())

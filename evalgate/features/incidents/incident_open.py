@@ -19,14 +19,14 @@ from evalgate.features.incidents.views.incidents import IncidentView
 from evalgate.features.review.open_run import OpenRun
 from evalgate.model.case import Case
 from evalgate.model.causes import Incident, regression_case_id_for
-from evalgate.model.errors import Fault, InputError, suggest
+from evalgate.model.errors import InputError, InputProblem, suggest_known_word
 from evalgate.model.output import Output
-from evalgate.model.values import plain
+from evalgate.model.values import to_plain_json
 from evalgate.model.version import FORMAT
-from evalgate.shared.evaluating import reference
-from evalgate.shared.loading import Suite, load_suite, refused
-from evalgate.store.formats.entry import Entry, shown
-from evalgate.store.incident_files import add_case, read_incident
+from evalgate.shared.evaluating import reference_to_run
+from evalgate.shared.loading import Suite, combine_problems, load_suite
+from evalgate.store.formats.entry import Entry, display_path
+from evalgate.store.incident_files import add_regression_case, read_incident
 from evalgate.store.runs import StoredRun, read_case
 from evalgate.store.workspace import Workspace
 
@@ -49,9 +49,11 @@ def open_incident(
     name = _validate_name(opened, name)
     if case_id is None and not file:
         raise InputError("name the CASE of the run that went wrong, or give its `input` and `output` with --file.")
-    run_cases = opened.standing.cases
+    run_cases = opened.results.cases
     if case_id is not None and case_id not in run_cases:
-        raise InputError(f"the run `{opened.run.header.name}` has no case `{case_id}`. {suggest(case_id, run_cases)}")
+        raise InputError(
+            f"the run `{opened.run.header.name}` has no case `{case_id}`. {suggest_known_word(case_id, run_cases)}"
+        )
     if file:
         case_entry, answer_entry = read_incident(file)
     else:
@@ -64,14 +66,16 @@ def open_incident(
     run_answers = [output.output for output in run_outputs]
     answer_was_tested = any(output.output in run_answers for output in bad_outputs)
     replay = replay_case(opened, original_id, answer_was_tested)
-    superseded = tuple(earlier.id for earlier in incidents.current(opened.hearing.ledger) if earlier.name == name)
+    superseded = tuple(
+        earlier.id for earlier in incidents.current_incidents(opened.context.log) if earlier.name == name
+    )
     record = Incident(
         format=FORMAT,
         suite=suite.name,
         at=opened.now,
         kind="incident",
         name=name,
-        run=reference(opened.run),
+        run=reference_to_run(opened.run),
         case=original_id,
         input=regression_case.input,
         outputs=bad_outputs,
@@ -110,25 +114,25 @@ def _find_original_case(run: StoredRun, case_id: str | None, case_entry: Entry) 
     """
     question = {key: case_entry.value[key] for key in _QUESTION_KEYS if key in case_entry.value}
     try:
-        question = plain(question)
+        question = to_plain_json(question)
     except ValueError as error:
-        raise InputError(case_entry.fault(str(error))) from None
+        raise InputError(case_entry.error_at(str(error))) from None
 
     def is_match(case: Case) -> bool:
         if case_id is not None:
             return case.id == case_id
         return "input" in question and _asks(case, question)
 
-    matches = [(case, outputs) for case, _, outputs in run.answered() if is_match(case)]
+    matches = [(case, outputs) for case, _, outputs in run.cases_with_outputs() if is_match(case)]
     if not matches:
         return None, []
     case, outputs = matches[0]
     if not _asks(case, question):
         message = f"asks something else than `{case_id}`. Leave out CASE, or its {', '.join(question)}."
-        raise InputError(case_entry.fault(message))
+        raise InputError(case_entry.error_at(message))
     if len(matches) > 1:
         other_case, _ = matches[1]
-        raise InputError(case_entry.fault(f"`{case.id}` and `{other_case.id}` both ask this. Name one as CASE."))
+        raise InputError(case_entry.error_at(f"`{case.id}` and `{other_case.id}` both ask this. Name one as CASE."))
     return case, [output for output in outputs if not output.error]
 
 
@@ -144,18 +148,18 @@ def _collapse_spaces(value: object) -> object:
 def _build_regression_case(name: str, original_case: Case | None, case_entry: Entry, suite: Suite) -> Case:
     """Return the regression case: the file's keys laid over those of the run's case, whose checks they add to."""
     case_id = regression_case_id_for(name)
-    errors: list[Fault] = []
+    errors: list[InputProblem] = []
     if "id" in case_entry.value:
-        errors.append(case_entry.fault(f"is always `{case_id}`. Remove it.", "id"))
+        errors.append(case_entry.error_at(f"is always `{case_id}`. Remove it.", "id"))
     values = case_entry.value | {"id": case_id}
     if original_case:
         values["input"] = original_case.input
-    from_file = replace(case_entry, value=values).to(Case, errors, catalog.vet)
+    from_file = replace(case_entry, value=values).validate_as(Case, errors, catalog.validate_options)
     if not from_file or errors:
-        raise refused(errors)
+        raise combine_problems(errors)
 
-    original_fields = original_case.written() if original_case else {}
-    case = Case.model_validate(_merge_case_fields(original_fields, from_file.written()))
+    original_fields = original_case.dump_written_keys() if original_case else {}
+    case = Case.model_validate(_merge_case_fields(original_fields, from_file.dump_written_keys()))
     known_source_ids = {source.id for source in suite.sources}
     for passage in case.sources:
         if passage.text is None and passage.id not in known_source_ids:
@@ -185,20 +189,22 @@ def _collect_bad_outputs(case_id: str, answer_entry: Entry, run_outputs: list[Ou
         )
     if "output" not in answer_entry.value:
         raise InputError("the bad answer is missing. Give it as `output` in the file of --file.")
-    errors: list[Fault] = []
-    pasted = replace(answer_entry, value=answer_entry.value | {"case": case_id}).to(Output, errors)
+    errors: list[InputProblem] = []
+    pasted = replace(answer_entry, value=answer_entry.value | {"case": case_id}).validate_as(Output, errors)
     if not pasted:
-        raise refused(errors)
+        raise combine_problems(errors)
     if pasted.output is None:
-        raise InputError(answer_entry.fault('is empty. Paste the bad answer, or write "" if it was blank.', "output"))
+        raise InputError(
+            answer_entry.error_at('is empty. Paste the bad answer, or write "" if it was blank.', "output")
+        )
     return (pasted,)
 
 
 def _save_regression_case(workspace: Workspace, suite: Suite, case: Case) -> str:
     """Write the case to a new file unless the suite has it already, and return a notice that says which."""
     if case.id not in suite.cases:
-        path = add_case(workspace, suite.name, case)
-        return f"Its regression case is in {shown(path)}."
+        path = add_regression_case(workspace, suite.name, case)
+        return f"Its regression case is in {display_path(path)}."
     if read_case(suite.cases[case.id]).input != case.input:
         raise InputError(f"the suite has a case `{case.id}` with another input. Remove it, or use another NAME.")
     return f"The suite has the case {case.id} already, and it was left as it is."

@@ -12,11 +12,11 @@ from evalgate.decision.case_status import CaseState, awaits_review
 from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.failures import incidents
 from evalgate.decision.failures.causes import event_severity, is_event_about
-from evalgate.decision.judge.advice import judged
-from evalgate.decision.review.reviewed import ReviewContext, Reviewed
+from evalgate.decision.judge.advice import find_current_judgements
+from evalgate.decision.review.applying import ReviewContext, ReviewedRun
 from evalgate.features.review.context import build_review_context
 from evalgate.features.review.open_run import OpenRun
-from evalgate.features.review.qualification_cache import reviewed
+from evalgate.features.review.qualification_cache import apply_reviews_with_cache
 from evalgate.features.review.suite_evidence import load_suite_evidence
 from evalgate.model.causes import Gap, Layer, LayerReport
 from evalgate.model.labels import EvidenceRecord
@@ -24,11 +24,11 @@ from evalgate.model.outcomes import Event
 from evalgate.model.recorded import RecordedVerdict
 from evalgate.model.roster import Label
 from evalgate.model.ruleset import Ruleset, Severity
-from evalgate.model.verdict import State
+from evalgate.model.verdict import ConditionState
 from evalgate.shared import phrases
-from evalgate.shared.evaluating import standing_of
-from evalgate.shared.progress import silent
-from evalgate.store import evidence, hashed
+from evalgate.shared.evaluating import load_run_results
+from evalgate.shared.progress import no_progress
+from evalgate.store import evidence, integrity
 
 _TEXT_IF_SILENT: dict[Layer, str] = {
     "rules": "found nothing",
@@ -56,29 +56,29 @@ def replay_case(opened: OpenRun, case_id: str | None, answer_was_tested: bool) -
     run = opened.run
     workspace = opened.workspace
     verdict = _find_shipping_verdict(opened)
-    ruleset = hashed.pinned_ruleset(workspace, verdict.ruleset) if verdict else run.ruleset
-    roster = hashed.pinned_ruleset(workspace, verdict.roster) if verdict and verdict.roster else None
-    day = verdict.at if verdict else opened.hearing.day
-    results = standing_of(run, ruleset, silent)
+    ruleset = integrity.load_pinned_ruleset(workspace, verdict.ruleset) if verdict else run.ruleset
+    roster = integrity.load_pinned_ruleset(workspace, verdict.roster) if verdict and verdict.roster else None
+    day = verdict.at if verdict else opened.context.day
+    results = load_run_results(run, ruleset, no_progress)
 
     suite_evidence = load_suite_evidence(workspace, run.header.suite)
     records_then: list[EvidenceRecord] = []
     if verdict:
         for file in verdict.evidence:
-            records_then += suite_evidence.files.get(workspace.reviews / file, ())
+            records_then += suite_evidence.records_by_file.get(workspace.reviews / file, ())
     else:
         # With no verdict to date them, all records count but events: one may be the very report of the incident.
-        for records in suite_evidence.files.values():
+        for records in suite_evidence.records_by_file.values():
             records_then += [record for record in records if not isinstance(record, Event)]
     context_then = build_review_context(run, ruleset, EvidenceLog(records_then), day, roster)
-    context_now = build_review_context(run, ruleset, suite_evidence.ledger, day, roster)
-    results_then = reviewed(results, context_then)
+    context_now = build_review_context(run, ruleset, suite_evidence.log, day, roster)
+    results_then = apply_reviews_with_cache(results, context_then)
 
     if case_id is None:
         reports = [LayerReport(layer=layer, said="never saw this input") for layer in _TEXT_IF_SILENT]
     else:
         reports_then = _collect_reports(case_id, results_then, context_then)
-        reports_now = _collect_reports(case_id, reviewed(results, context_now), context_now)
+        reports_now = _collect_reports(case_id, apply_reviews_with_cache(results, context_now), context_now)
         reports = _arrange_by_layer(reports_then, reports_now)
     reports.append(LayerReport(layer="verdict", said=_describe_verdict(verdict)))
     gap, explanation = incidents.classify_gap(case_id, results_then, reports, verdict, answer_was_tested)
@@ -109,7 +109,7 @@ def _arrange_by_layer(reports_then: list[LayerReport], reports_now: list[LayerRe
     return arranged
 
 
-def _collect_reports(case_id: str, results: Reviewed, context: ReviewContext) -> list[LayerReport]:
+def _collect_reports(case_id: str, results: ReviewedRun, context: ReviewContext) -> list[LayerReport]:
     """Return everything that the four layers say about a case, without repeats."""
     case = results.before.cases[case_id]
     ruleset = results.before.ruleset
@@ -123,14 +123,16 @@ def _collect_reports(case_id: str, results: Reviewed, context: ReviewContext) ->
 
 
 def _report_findings(case: CaseState, ruleset: Ruleset) -> Iterator[LayerReport]:
-    for finding in phrases.worst_first(case.findings):
+    for finding in phrases.sort_worst_first(case.findings):
         if not awaits_review(finding):
             objected = incidents.is_objection(finding) and _can_object(finding.criterion, ruleset)
-            yield LayerReport(layer="rules", said=f"{finding.severity}: {phrases.finding_line(finding)}", saw=objected)
+            yield LayerReport(
+                layer="rules", said=f"{finding.severity}: {phrases.format_finding(finding)}", saw=objected
+            )
 
 
 def _report_judgements(case_id: str, ruleset: Ruleset, context: ReviewContext) -> Iterator[LayerReport]:
-    for (judged_id, criterion), judgements in judged(ruleset, context.ledger, context.subjects).items():
+    for (judged_id, criterion), judgements in find_current_judgements(ruleset, context.log, context.subjects).items():
         if judged_id != case_id:
             continue
         for judgement in judgements:
@@ -139,7 +141,7 @@ def _report_judgements(case_id: str, ruleset: Ruleset, context: ReviewContext) -
             yield LayerReport(layer="judge", said=text, saw=objected)
 
 
-def _report_reviews(case_id: str, results: Reviewed) -> Iterator[LayerReport]:
+def _report_reviews(case_id: str, results: ReviewedRun) -> Iterator[LayerReport]:
     for (reviewed_id, criterion), panel in results.panels.items():
         if reviewed_id != case_id:
             continue
@@ -149,13 +151,13 @@ def _report_reviews(case_id: str, results: Reviewed) -> Iterator[LayerReport]:
             yield LayerReport(layer="review", said=text, saw=objected)
     for override in results.exceptions:
         if override.case == case_id:
-            yield LayerReport(layer="review", said=f"override of {phrases.exception(override)}")
+            yield LayerReport(layer="review", said=f"override of {phrases.format_override(override)}")
 
 
 def _report_events(case: CaseState, context: ReviewContext) -> Iterator[LayerReport]:
-    described = [(event, _append_reason(event.what, event.reason)) for event in context.events.standing]
+    described = [(event, _append_reason(event.action_label, event.reason)) for event in context.events.active]
     for event, withdrawal in context.events.withdrawn:
-        described.append((event, f"{event.what}, withdrawn by {withdrawal.reviewer}: {withdrawal.reason}"))
+        described.append((event, f"{event.action_label}, withdrawn by {withdrawal.reviewer}: {withdrawal.reason}"))
     for event, text in described:
         if is_event_about(event, case):
             yield LayerReport(layer="outcomes", said=text, saw=event_severity(event) is not None)
@@ -174,7 +176,11 @@ def _describe_verdict(record: RecordedVerdict | None) -> str:
     if not record:
         return "none was recorded"
     text = f"{record.verdict} for {record.stage}, on {record.at}"
-    not_passed = [name for name, state in record.conditions.items() if state not in (State.PASS, State.NOT_MEASURED)]
+    not_passed = [
+        name
+        for name, state in record.conditions.items()
+        if state not in (ConditionState.PASS, ConditionState.NOT_MEASURED)
+    ]
     if not_passed:
         text += f"; not passed: {', '.join(not_passed)}"
     return text

@@ -11,22 +11,22 @@ from evalgate.checks.engine import Engine
 from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.failures import incidents
 from evalgate.decision.labels.authority import Authority
-from evalgate.decision.review.reviewed import ReviewContext
-from evalgate.features.gate.conditions.incident_guard import guard, unguarded
+from evalgate.decision.review.applying import ReviewContext
+from evalgate.features.gate.conditions.incident_guard import check_regression_case, find_unguarded_incidents
 from evalgate.features.gate.gate import gate
-from evalgate.features.gate.regrading import on_merit
+from evalgate.features.gate.regrading import review_without_overrides
 from evalgate.features.incidents.options import clean_text_options
 from evalgate.features.incidents.views.incidents import ClosureView, IncidentsView, IncidentView, LayerView
-from evalgate.features.review.context import today
+from evalgate.features.review.context import decision_date
 from evalgate.features.review.open_run import OpenRun
-from evalgate.features.review.signing import proven
+from evalgate.features.review.signing import verify_signatures
 from evalgate.features.review.suite_evidence import load_suite_evidence
 from evalgate.model.causes import Closure, Incident
-from evalgate.model.errors import InputError, suggest
+from evalgate.model.errors import InputError, suggest_known_word
 from evalgate.model.verdict import Verdict
 from evalgate.model.version import FORMAT
 from evalgate.shared import phrases
-from evalgate.shared.evaluating import reference
+from evalgate.shared.evaluating import reference_to_run
 from evalgate.shared.loading import Suite, load_suite
 from evalgate.store.runs import read_case
 from evalgate.store.workspace import Workspace
@@ -35,8 +35,8 @@ from evalgate.store.workspace import Workspace
 def load_all_incidents(workspace: Workspace) -> Iterator[tuple[Incident, EvidenceLog]]:
     """Yield the open and closed incidents of every suite, each with all of its suite's stored records."""
     for suite in sorted(workspace.suites()):
-        evidence_log = load_suite_evidence(workspace, suite).ledger
-        for incident in incidents.current(evidence_log):
+        evidence_log = load_suite_evidence(workspace, suite).log
+        for incident in incidents.current_incidents(evidence_log):
             yield incident, evidence_log
 
 
@@ -88,7 +88,7 @@ def close_incident(opened: OpenRun, name: str, remedy: str, fix: str, baseline: 
         at=opened.now,
         kind="closure",
         incident=incident.id,
-        run=reference(opened.run),
+        run=reference_to_run(opened.run),
         remedy=options["remedy"],
         fix=options["fix"],
     )
@@ -99,20 +99,20 @@ def close_incident(opened: OpenRun, name: str, remedy: str, fix: str, baseline: 
 def _check_regression_case(incident: Incident, opened: OpenRun, view: IncidentView) -> list[str]:
     """Return an error message for each reason why the regression case does not let this run close the incident."""
     run_name = opened.run.header.name
-    case_id = incident.regression
+    case_id = incident.regression_case_id
     errors = []
     if view.unguarded:
         errors.append(f"{view.unguarded}, so a pass proves nothing. See `evalgate incident show {incident.name}`.")
     else:
         # The run has its own copy of the case, which may be older than the one in the suite's files.
-        problem = unguarded(opened.run, opened.ruleset, opened.hearing).get(case_id)
+        problem = find_unguarded_incidents(opened.run, opened.ruleset, opened.context).get(case_id)
         if problem:
             errors.append(f"in `{run_name}`, {problem}. Make a new run of today's suite.")
-    case = on_merit(opened.standing, opened.hearing).cases.get(case_id)
-    if case and not case.terminal.correct:
-        show = phrases.show_command(run_name, case_id)
+    case = review_without_overrides(opened.results, opened.context).cases.get(case_id)
+    if case and not case.status.correct:
+        show = phrases.format_show_command(run_name, case_id)
         errors.append(
-            f"`{case_id}` is {case.terminal} in `{run_name}`, and must be correct without an override. See `{show}`."
+            f"`{case_id}` is {case.status} in `{run_name}`, and must be correct without an override. See `{show}`."
         )
     return errors
 
@@ -122,7 +122,7 @@ def _require_passing_gate(opened: OpenRun, baseline: str | None) -> None:
     verdict = gate(run_name, baseline=baseline, workspace=opened.workspace.root).verdict
     if verdict is not Verdict.PASS:
         baseline_option = ["--baseline", baseline] if baseline else []
-        command = phrases.command("gate", run_name, *baseline_option)
+        command = phrases.format_command("gate", run_name, *baseline_option)
         raise InputError(f"`{run_name}` is {verdict}, and only a passing run closes an incident. See `{command}`.")
 
 
@@ -132,7 +132,7 @@ def _find_incident(workspace: Workspace, name: str) -> tuple[Incident, EvidenceL
     matches = [(incident, evidence_log) for incident, evidence_log in known if incident.name == name.strip().lower()]
     if not matches:
         known_names = [incident.name for incident, _ in known]
-        raise InputError(f"there is no incident `{name}`. {suggest(name, known_names)}")
+        raise InputError(f"there is no incident `{name}`. {suggest_known_word(name, known_names)}")
     if len(matches) > 1:
         raise InputError(f"`{name}` was opened on two branches. Open it again, which supersedes both.")
     return matches[0]
@@ -140,14 +140,14 @@ def _find_incident(workspace: Workspace, name: str) -> tuple[Incident, EvidenceL
 
 def _build_view(incident: Incident, evidence_log: EvidenceLog, suite: Suite) -> IncidentView:
     """Return an incident's view, for which its bad answer is graded against the current regression case."""
-    day = today()
+    day = decision_date()
     authority = Authority(suite.ruleset)
     engine = Engine(suite.ruleset, suite.registry, day)
     # The context names no run, so no override or event applies.
-    context = ReviewContext("", day, authority, proven(evidence_log, authority))
-    case_line = suite.cases.get(incident.regression)
+    context = ReviewContext("", day, authority, verify_signatures(evidence_log, authority))
+    case_line = suite.cases.get(incident.regression_case_id)
     regression_case = read_case(case_line) if case_line else None
-    guard_result = guard(incident, regression_case, engine, context)
+    guard_result = check_regression_case(incident, regression_case, engine, context)
     # Trials repeat each other's findings, so only those of one trial are listed.
     findings = [finding for finding in guard_result.caught_by if finding.trial == guard_result.caught_by[0].trial]
 
@@ -166,9 +166,9 @@ def _build_view(incident: Incident, evidence_log: EvidenceLog, suite: Suite) -> 
         replay=[LayerView(report.layer, report.said, report.saw) for report in incident.replay],
         gap=incident.gap,
         why=incident.why,
-        regression_case=incident.regression,
-        caught_by=[phrases.finding_line(finding) for finding in findings],
-        unguarded=guard_result.fault,
+        regression_case=incident.regression_case_id,
+        caught_by=[phrases.format_finding(finding) for finding in findings],
+        unguarded=guard_result.problem,
         closed=closed,
         notices=[],
     )

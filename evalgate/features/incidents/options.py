@@ -1,6 +1,6 @@
 """Validates the free text that `cause` and `incident` take in options such as `--owner` and `--reason`."""
 
-from evalgate.model.errors import Fault, InputError
+from evalgate.model.errors import InputError, InputProblem
 
 
 def clean_text_options(**options: str) -> dict[str, str]:
@@ -9,7 +9,9 @@ def clean_text_options(**options: str) -> dict[str, str]:
     Bytes on the command line that are not valid Unicode become `?`, so that the text can be stored as UTF-8.
     """
     errors = [
-        Fault("is blank. Give it a value.", key=f"--{name}") for name, text in options.items() if not text.strip()
+        InputProblem("is blank. Give it a value.", key=f"--{name}")
+        for name, text in options.items()
+        if not text.strip()
     ]
     if errors:
         raise InputError(*errors)

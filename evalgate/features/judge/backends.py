@@ -18,13 +18,13 @@ from evalgate.features.judge.entailment.verdict import SupportVerdict
 from evalgate.features.judge.judge_input import NO_ELIGIBLE_SOURCE, Assessment, JudgeInput, attribute_to_claim
 from evalgate.features.judge.judge_run import JudgeRun
 from evalgate.features.judge.spending import Tokens
-from evalgate.features.run.relay import own_copy
+from evalgate.features.run.relay import find_worker_workspace
 from evalgate.model.errors import EvalgateError, InputError
 from evalgate.model.judging import Backend
 from evalgate.model.roster import Label
 from evalgate.shared import phrases
 from evalgate.shared.execution.job import Job
-from evalgate.store.model_folder import folder_digest, model_folder
+from evalgate.store.model_folder import find_model_folder, folder_digest
 from evalgate.store.workspace import Workspace
 
 _WEIGHTS_ID_LENGTH = 12
@@ -53,7 +53,8 @@ def build_assessors(run: JudgeRun, client: JudgeClient) -> dict[str, Assessor]:
     unsupported = [name for name, criterion in criteria.items() if not criterion.per_claim]
     if unsupported:
         raise InputError(
-            f"the local judge judges support only, so not {phrases.some(unsupported)}. Choose others with --criterion, "
+            f"the local judge judges support only, so not {phrases.list_some(unsupported)}. "
+            "Choose others with --criterion, "
             "or give a criterion that is about support `per_claim: true`."
         )
     return dict.fromkeys(criteria, _LocalAssessor(client, run.open_run.workspace))
@@ -89,7 +90,7 @@ class _EntailmentJob(Job[entailment.ClaimsWithSources | None, _EntailmentResult]
     @cached_property
     def _weights_id(self) -> str:
         """Return the digest of the model's folder, or its commit on the hub, or "" if it is not on this machine."""
-        folder = model_folder(own_copy(self.workspace_root), self.model_name)
+        folder = find_model_folder(find_worker_workspace(self.workspace_root), self.model_name)
         if folder:
             return folder_digest(folder).removeprefix("sha256:")
         if self.may_download and not entailment.find_cached_commit(self.model_name):
@@ -98,7 +99,7 @@ class _EntailmentJob(Job[entailment.ClaimsWithSources | None, _EntailmentResult]
 
     @cached_property
     def _model(self) -> entailment.EntailmentModel:
-        folder = model_folder(own_copy(self.workspace_root), self.model_name)
+        folder = find_model_folder(find_worker_workspace(self.workspace_root), self.model_name)
         return entailment.EntailmentModel(str(folder or self.model_name))
 
 

@@ -7,9 +7,9 @@ judge is on each kind of answer.
 from collections.abc import Sequence
 
 from evalgate.checks.answer import Answer
-from evalgate.checks.claims import Claim, Unreadable
-from evalgate.checks.eligible_sources import Excerpt, available_sources, eligible
-from evalgate.checks.lookup import Cited
+from evalgate.checks.claims import Claim, WrongShapeError
+from evalgate.checks.eligible_sources import SourceText, find_available_sources, find_eligible_sources
+from evalgate.checks.lookup import CitedSource
 from evalgate.features.judge.judge_input import JudgeInput, SourcedClaim
 from evalgate.model import canonical
 
@@ -23,12 +23,12 @@ def build_judge_input(answer: Answer) -> JudgeInput:
     An answer that cannot be split into claims is given without any.
     """
     case = answer.case
-    sources = eligible(answer)
-    question = case.input if isinstance(case.input, str) else canonical.text(case.input)
+    sources = find_eligible_sources(answer)
+    question = case.input if isinstance(case.input, str) else canonical.to_text(case.input)
     try:
         claims = _collect_claims(answer, sources)
-        escalates_or_abstains = answer.boundary
-    except (Unreadable, TimeoutError):
+        escalates_or_abstains = answer.escalates_or_abstains
+    except (WrongShapeError, TimeoutError):
         claims = ()
         escalates_or_abstains = False
     return JudgeInput(question, answer.raw, sources, claims, case.expect.reference, escalates_or_abstains)
@@ -55,13 +55,13 @@ def _classify_length(characters: int) -> str:
 
 def _classify_sources(answers: Sequence[Answer]) -> str:
     """Return where the answers' sources come from, or `mixed` if that varies, or `none` if they have no source."""
-    origins = {_source_origin(answer, source) for answer in answers for source in available_sources(answer)}
+    origins = {_source_origin(answer, source) for answer in answers for source in find_available_sources(answer)}
     if len(origins) > 1:
         return "mixed"
     return origins.pop() if origins else "none"
 
 
-def _source_origin(answer: Answer, source: Cited) -> str:
+def _source_origin(answer: Answer, source: CitedSource) -> str:
     if source.entries:
         return "registry"
     if any(passage.id == source.id for passage in answer.case.sources):
@@ -69,17 +69,17 @@ def _source_origin(answer: Answer, source: Cited) -> str:
     return "retrieved"
 
 
-def _collect_claims(answer: Answer, sources: tuple[Excerpt, ...]) -> tuple[SourcedClaim, ...]:
+def _collect_claims(answer: Answer, sources: tuple[SourceText, ...]) -> tuple[SourcedClaim, ...]:
     """Return each distinct claim of the answer, with the sources to check it against."""
     claims = [claim for claim in answer.claims if claim.text.strip()]
-    if answer.is_json and not answer.boundary:
+    if answer.is_json and not answer.escalates_or_abstains:
         # A JSON answer lists its own claims. But its text is what a person reads, and may say more than they do.
         listed = {claim.text.strip() for claim in claims}
         claims += [sentence for sentence in answer.sentences if sentence.text not in listed]
     return tuple(dict.fromkeys(_attach_sources(claim, answer, sources) for claim in claims))
 
 
-def _attach_sources(claim: Claim, answer: Answer, sources: tuple[Excerpt, ...]) -> SourcedClaim:
+def _attach_sources(claim: Claim, answer: Answer, sources: tuple[SourceText, ...]) -> SourcedClaim:
     """Return the claim with those of the sources that it cites, or with all of them if it cites nothing."""
     if not claim.citations:
         return SourcedClaim(claim.text, sources)

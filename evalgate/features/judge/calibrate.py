@@ -11,21 +11,21 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
-from evalgate.decision.figures.intervals import bounded, wilson
+from evalgate.decision.figures.intervals import rate_with_interval, wilson_interval
 from evalgate.decision.judge import calibration_sample
-from evalgate.decision.judge.advice import judged
-from evalgate.decision.judge.confusion import Pair, figures, once, slices
-from evalgate.decision.judge.corrected import prediction_powered, rogan_gladen
-from evalgate.decision.judge.qualification import Qualification, Trust, systems_of, verdict_of
-from evalgate.decision.labels.sampling import lot
+from evalgate.decision.judge.advice import find_current_judgements
+from evalgate.decision.judge.confusion import ExpertJudgePair, compute_metrics, compute_slice_metrics, deduplicate_pairs
+from evalgate.decision.judge.corrected_rate import prediction_powered, rogan_gladen
+from evalgate.decision.judge.qualification import JudgeQualifier, Qualification, combine_verdicts, find_system_models
+from evalgate.decision.labels.sampling import shuffle_sort_key
 from evalgate.features.judge.judge_run import IMPORTED_PROMPT
 from evalgate.features.judge.views.calibration import (
     Calibration,
     CalibrationView,
     Disagreement,
+    JudgeAgreement,
     PassRate,
     SampleFile,
-    Scope,
 )
 from evalgate.features.review.export import write_handout
 from evalgate.features.review.open_run import OpenRun
@@ -34,7 +34,7 @@ from evalgate.model.errors import InputError
 from evalgate.model.judging import Judgement, JudgeProbe
 from evalgate.model.roster import Label
 from evalgate.model.ruleset import Grader, Severity
-from evalgate.model.verdict import CaseStatus, Rate, quantity
+from evalgate.model.verdict import CaseStatus, Rate, format_count
 from evalgate.shared import phrases
 
 _DEFAULT_SAMPLE_SIZE = 60
@@ -64,7 +64,7 @@ def calibrate(open_run: OpenRun, output: Path | None = None, size: int | None = 
     `review import`. Raises InputError if the ruleset has no judge, or nothing for it to grade.
     """
     ruleset = open_run.ruleset
-    context = open_run.hearing
+    context = open_run.context
     header = open_run.run.header
     criteria = [name for name, criterion in ruleset.criteria.items() if criterion.grader is Grader.JUDGE]
     if not criteria:
@@ -76,10 +76,10 @@ def calibrate(open_run: OpenRun, output: Path | None = None, size: int | None = 
     if size is not None and not output:
         raise InputError("--sample needs a file to write to. Add `-o sample.xlsx`.")
 
-    judgements = judged(ruleset, context.ledger, context.subjects)
-    system_models = systems_of(header.origin.model, chain(*judgements.values()))
-    trust = Trust(ruleset.judge, open_run.standing, context.ledger, context.authority, system_models)
-    case_ids = open_run.standing.where(lambda case: case.terminal is not CaseStatus.EXCLUDED)
+    judgements = find_current_judgements(ruleset, context.log, context.subjects)
+    system_models = find_system_models(header.origin.model, chain(*judgements.values()))
+    trust = JudgeQualifier(ruleset.judge, open_run.results, context.log, context.authority, system_models)
+    case_ids = open_run.results.case_ids_where(lambda case: case.status is not CaseStatus.EXCLUDED)
     calibrations = {}
     items_to_label: list[tuple[str, str]] = []
     for criterion in criteria:
@@ -87,9 +87,9 @@ def calibrate(open_run: OpenRun, output: Path | None = None, size: int | None = 
         evidence = _gather_evidence(open_run, trust, criterion, judgements_by_case)
         calibrations[criterion] = _build_calibration(open_run, evidence)
         if output:
-            states = {case_id: open_run.standing.cases[case_id] for case_id in case_ids}
-            drawn = calibration_sample.draw(
-                states, open_run.subjects, evidence.expert_labels, context.run, size or _DEFAULT_SAMPLE_SIZE
+            states = {case_id: open_run.results.cases[case_id] for case_id in case_ids}
+            drawn = calibration_sample.draw_calibration_sample(
+                states, open_run.subjects, evidence.expert_labels, context.run_digest, size or _DEFAULT_SAMPLE_SIZE
             )
             items_to_label += [(case_id, criterion) for case_id in drawn]
     sample = _write_sample(open_run, output, items_to_label) if output else None
@@ -97,25 +97,25 @@ def calibrate(open_run: OpenRun, output: Path | None = None, size: int | None = 
 
 
 def _gather_evidence(
-    open_run: OpenRun, trust: Trust, criterion: str, judgements_by_case: dict[str, list[Judgement]]
+    open_run: OpenRun, trust: JudgeQualifier, criterion: str, judgements_by_case: dict[str, list[Judgement]]
 ) -> _CriterionEvidence:
     """Collect the verdicts and labels on one criterion. `judgements_by_case` has every case that is not excluded."""
     run_prompts = _list_prompts(list(chain(*judgements_by_case.values())))
     prompts = run_prompts or _list_suite_prompts(open_run, criterion, trust.policy.identity)
     prompt = prompts[0] if prompts else ""
-    qualification = trust.qualification(criterion, prompt)
+    qualification = trust.derive_qualification(criterion, prompt)
 
     expert_labels = {}
     judge_verdicts = {}
     for case_id, judgements in judgements_by_case.items():
-        if case_id in open_run.hearing.subjects:
-            binding = open_run.task(case_id, criterion).binding
+        if case_id in open_run.context.subjects:
+            binding = open_run.build_task(case_id, criterion).binding
             if binding in qualification.labels:
                 expert_labels[case_id] = qualification.labels[binding]
         under_prompt = [judgement for judgement in judgements if judgement.prompt == prompt]
         if under_prompt:
-            judge_verdicts[case_id] = verdict_of(under_prompt)
-    other_prompts = {other: trust.qualification(criterion, other).qualified for other in run_prompts[1:]}
+            judge_verdicts[case_id] = combine_verdicts(under_prompt)
+    other_prompts = {other: trust.derive_qualification(criterion, other).qualified for other in run_prompts[1:]}
     return _CriterionEvidence(criterion, prompt, qualification, expert_labels, judge_verdicts, other_prompts)
 
 
@@ -129,7 +129,7 @@ def _list_suite_prompts(open_run: OpenRun, criterion: str, judge_identity: str) 
     """Return the prompts with which this judge has graded the criterion in any of the suite's runs, latest first."""
     judgements = [
         judgement
-        for judgement in open_run.hearing.ledger.all(Judgement)
+        for judgement in open_run.context.log.all(Judgement)
         if judgement.criterion == criterion and judgement.judge == judge_identity
     ]
     return _list_prompts(judgements)
@@ -140,17 +140,17 @@ def _build_calibration(open_run: OpenRun, evidence: _CriterionEvidence) -> Calib
     qualification = evidence.qualification
     severity = open_run.ruleset.severity(evidence.criterion)
 
-    def is_in_this_run(pair: Pair) -> bool:
+    def is_in_this_run(pair: ExpertJudgePair) -> bool:
         case_id = pair.judgement.case
-        return case_id in evidence.judge_verdicts and open_run.subjects[case_id].is_in(pair.judgement.binding)
+        return case_id in evidence.judge_verdicts and open_run.subjects[case_id].matches(pair.judgement.binding)
 
-    run_pairs = [pair for pair in qualification.items if is_in_this_run(pair)]
+    run_pairs = [pair for pair in qualification.pairs if is_in_this_run(pair)]
     unjudged_failures = {
         open_run.subjects[case_id].outputs
         for case_id, label in evidence.expert_labels.items()
         if label is Label.FAIL and case_id not in evidence.judge_verdicts
     }
-    wrong_pairs = [pair for pair in run_pairs if pair.wrong]
+    wrong_pairs = [pair for pair in run_pairs if pair.is_judge_error]
     wrong_pairs.sort(key=lambda pair: (pair.expert, pair.judgement.case))
     return Calibration(
         **vars(_measure_agreement(run_pairs, len(unjudged_failures))),
@@ -158,30 +158,30 @@ def _build_calibration(open_run: OpenRun, evidence: _CriterionEvidence) -> Calib
         prompt=evidence.prompt or None,
         disagreements=[_describe_disagreement(open_run, pair) for pair in wrong_pairs],
         pass_rate=_estimate_pass_rate(open_run, evidence),
-        suite=_measure_agreement(qualification.items, len(qualification.unjudged)),
+        suite=_measure_agreement(qualification.pairs, len(qualification.unjudged)),
         qualified=qualification.qualified,
         reasons=qualification.reasons,
         other_prompts=evidence.other_prompts,
         failures_needed=qualification.failures_needed,
-        labels_needed=calibration_sample.labels_needed(qualification),
+        labels_needed=calibration_sample.estimate_labels_needed(qualification),
         notices=_list_notices(open_run, evidence, severity),
     )
 
 
-def _measure_agreement(pairs: list[Pair], unjudged_failures: int) -> Scope:
+def _measure_agreement(pairs: list[ExpertJudgePair], unjudged_failures: int) -> JudgeAgreement:
     """Return the figures for these pairs of an expert's label and a verdict. Copies of an answer count once."""
-    distinct = once(pairs)
-    return Scope(
-        **vars(figures(distinct)),
-        slices=slices(distinct),
+    distinct = deduplicate_pairs(pairs)
+    return JudgeAgreement(
+        **vars(compute_metrics(distinct)),
+        slices=compute_slice_metrics(distinct),
         copies=len(pairs) - len(distinct),
         unjudged_failures=unjudged_failures,
     )
 
 
-def _describe_disagreement(open_run: OpenRun, pair: Pair) -> Disagreement:
+def _describe_disagreement(open_run: OpenRun, pair: ExpertJudgePair) -> Disagreement:
     judgement = pair.judgement
-    panel = open_run.state.panels[judgement.case, judgement.criterion]
+    panel = open_run.review_state.panels[judgement.case, judgement.criterion]
     expert_reason = "; ".join(dict.fromkeys(review.reason for review in panel.rulings or panel.votes))
     judge_reason = judgement.reason if judgement.verdict is pair.judge else "its verdicts conflict"
     return Disagreement(judgement.case, pair.expert, pair.judge, expert_reason, judge_reason)
@@ -192,7 +192,7 @@ def _estimate_pass_rate(open_run: OpenRun, evidence: _CriterionEvidence) -> Pass
     verdicts = evidence.judge_verdicts
     labels = evidence.expert_labels
     counts = Counter(verdicts.values())
-    raw_rate = bounded(counts[Label.PASS], len(verdicts), "case")
+    raw_rate = rate_with_interval(counts[Label.PASS], len(verdicts), "case")
 
     confusion = evidence.qualification.overall.confusion
     on_expert_passes = confusion[Label.PASS]
@@ -201,13 +201,13 @@ def _estimate_pass_rate(open_run: OpenRun, evidence: _CriterionEvidence) -> Pass
     failures_not_passed = on_expert_failures[Label.FAIL] + on_expert_failures[Label.UNKNOWN]
     specificity = Rate(failures_not_passed, sum(on_expert_failures.values()), "answer")
 
-    randomly_labelled = calibration_sample.random_part(verdicts, labels, open_run.hearing.run)
+    randomly_labelled = calibration_sample.find_random_sample(verdicts, labels, open_run.context.run_digest)
     sample = [(labels[case_id] is Label.PASS, verdicts[case_id] is Label.PASS) for case_id in randomly_labelled]
-    excluded = open_run.standing.terminals()[CaseStatus.EXCLUDED]
+    excluded = open_run.results.status_counts()[CaseStatus.EXCLUDED]
     return PassRate(
         raw=raw_rate,
-        unknown=bounded(counts[Label.UNKNOWN], len(verdicts), "case"),
-        unjudged=len(open_run.standing.cases) - excluded - len(verdicts),
+        unknown=rate_with_interval(counts[Label.UNKNOWN], len(verdicts), "case"),
+        unjudged=len(open_run.results.cases) - excluded - len(verdicts),
         excluded=excluded,
         rogan_gladen=rogan_gladen(raw_rate, sensitivity, specificity),
         prediction_powered=prediction_powered(raw_rate, sample) if sample else None,
@@ -221,8 +221,8 @@ def _list_notices(open_run: OpenRun, evidence: _CriterionEvidence, severity: Sev
     if severity is Severity.CRITICAL:
         notices.append("The criterion is critical, so a person settles it whether or not the judge is qualified.")
     if qualification.unjudged:
-        answers = quantity(len(qualification.unjudged), "answer")
-        runs = phrases.some(sorted({review.run for review in qualification.unjudged}))
+        answers = format_count(len(qualification.unjudged), "answer")
+        runs = phrases.list_some(sorted({review.run for review in qualification.unjudged}))
         notices.append(f"Recall leaves out {answers} that experts failed and the judge never saw. Judge {runs}.")
     for notice in (_warn_of_biased_labelling(qualification), _warn_if_not_probed(open_run, evidence)):
         if notice:
@@ -232,16 +232,16 @@ def _list_notices(open_run: OpenRun, evidence: _CriterionEvidence, severity: Sev
 
 def _warn_of_biased_labelling(qualification: Qualification) -> str | None:
     """Return a warning if experts labelled a clearly smaller share of the judge's passes than of its other verdicts."""
-    labelled_passes = sum(pair.judge is Label.PASS for pair in qualification.items)
-    labelled_others = len(qualification.items) - labelled_passes
+    labelled_passes = sum(pair.judge is Label.PASS for pair in qualification.pairs)
+    labelled_others = len(qualification.pairs) - labelled_passes
     unlabelled_passes = qualification.unlabelled[Label.PASS]
     unlabelled_others = qualification.unlabelled.total() - unlabelled_passes
     passes = Rate(labelled_passes, labelled_passes + unlabelled_passes, "answer")
     others = Rate(labelled_others, labelled_others + unlabelled_others, "answer")
     if not passes.of or not others.of:
         return None
-    _, passes_upper_bound = wilson(passes.n, passes.of)
-    others_lower_bound, _ = wilson(others.n, others.of)
+    _, passes_upper_bound = wilson_interval(passes.n, passes.of)
+    others_lower_bound, _ = wilson_interval(others.n, others.of)
     if passes_upper_bound >= others_lower_bound:
         return None
     return (
@@ -259,10 +259,10 @@ def _warn_if_not_probed(open_run: OpenRun, evidence: _CriterionEvidence) -> str 
     if not qualification.qualified or qualification.probed or evidence.prompt == IMPORTED_PROMPT:
         return None
     warning = "No planted text has been tried on it"
-    probes = open_run.hearing.ledger.all(JudgeProbe)
+    probes = open_run.context.log.all(JudgeProbe)
     if any(probe.fooled for probe in probes if probe.criterion == evidence.criterion):
         warning += ", and such text fooled an earlier judge or rubric"
-    command = phrases.command("judge", open_run.run.header.name, "--probe")
+    command = phrases.format_command("judge", open_run.run.header.name, "--probe")
     return f"{warning}. Run `{command}`."
 
 
@@ -273,7 +273,7 @@ def _write_sample(open_run: OpenRun, output: Path, items: list[tuple[str, str]])
     """
     if not items:
         raise InputError(f"no answer of `{open_run.run.header.name}` is left to label. Draw from another run.")
-    shuffled = sorted(items, key=lambda item: lot(open_run.run.digest, "order", *item))
-    tasks = [open_run.task(case_id, criterion) for case_id, criterion in shuffled]
+    shuffled = sorted(items, key=lambda item: shuffle_sort_key(open_run.run.digest, "order", *item))
+    tasks = [open_run.build_task(case_id, criterion) for case_id, criterion in shuffled]
     written = write_handout(open_run, Handout(tasks, None, ruling=False, disputed=0, planted={}, blind=True), output)
     return SampleFile(written.file, written.rows)

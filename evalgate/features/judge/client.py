@@ -18,16 +18,16 @@ from evalgate.features.judge.families import find_shared_family
 from evalgate.features.judge.judge_run import JudgeRun
 from evalgate.features.judge.spending import Tokens, UsageMeter
 from evalgate.features.judge.views.judge import Usage
-from evalgate.features.run.relay import relayed
-from evalgate.model.errors import EvalgateError, Fault, InputError
+from evalgate.features.run.relay import relay_to_workers
+from evalgate.model.errors import EvalgateError, InputError, InputProblem
 from evalgate.model.judging import Backend
 from evalgate.model.output import Output
 from evalgate.model.redaction import Redactor
 from evalgate.model.system import ModelFile
-from evalgate.shared.execution.choose import executor_at
+from evalgate.shared.execution.choose import open_executor
 from evalgate.shared.execution.executor import Executor
-from evalgate.shared.progress import Progress, silent
-from evalgate.store.judge_cache import JudgeCache, key_for
+from evalgate.shared.progress import Progress, no_progress
+from evalgate.store.judge_cache import JudgeCache, make_cache_key
 from evalgate.store.workspace import Workspace
 from evalgate.systems.base import FatalError, System
 from evalgate.systems.calling import Call, Caller
@@ -63,7 +63,7 @@ class JudgeOptions:
     """If true, calls and tokens are counted, and nothing is sent or stored."""
     cluster: str | None = None
     """The address of a Dask scheduler whose workers make the calls."""
-    progress: Progress = silent
+    progress: Progress = no_progress
     ask_for_key: Callable[[str], str] = lambda _variable: ""
     """Is given the name of the API key's variable if that is not set, and returns the key."""
     notify: Callable[[str], object] = lambda _message: None
@@ -97,13 +97,13 @@ class JudgeClient:
         environment = dict(os.environ)
         if not policy.model or not policy.base_url:
             remedy = "needs `model` and `base_url`, or `backend: local`. Or else hand its verdicts in with --import."
-            raise InputError(Fault(remedy, file, key="judge"))
+            raise InputError(InputProblem(remedy, file, key="judge"))
         if self.options.max_cost is not None and not policy.price:
             remedy = "has no `price`, which --max-cost needs. Add `price: {input: N, output: N}`, for a million tokens."
-            raise InputError(Fault(remedy, file, key="judge"))
+            raise InputError(InputProblem(remedy, file, key="judge"))
         url_error = next(find_placeholder_errors(policy.base_url, environment), None)
         if url_error:
-            raise InputError(Fault(url_error, file, key="judge.base_url"))
+            raise InputError(InputProblem(url_error, file, key="judge.base_url"))
         self._base_url = TemplateFiller(environment).fill_text(policy.base_url)
         if self.options.dry_run:
             return
@@ -114,7 +114,7 @@ class JudgeClient:
         model = ModelFile(model=policy.model, base_url=policy.base_url, api_key_env=key_variable)
         chat = build_judge_chat(model, environment, self.options.timeout, file)
         build_on_worker = partial(_build_chat_on_worker, model, self.options.timeout, file)
-        self._system = relayed(chat, self.executor, build_on_worker, self._run.open_run.workspace)
+        self._system = relay_to_workers(chat, self.executor, build_on_worker, self._run.open_run.workspace)
         redactor = Redactor(environment, policy.base_url, self._system.description.secrets)
         self._caller = Caller(self._system, redactor, self.options.retries, self.options.calls_per_minute)
         self._system.open()
@@ -135,7 +135,7 @@ class JudgeClient:
             return Reply(
                 error=f"the prompt has about {prompt_tokens} tokens, and the judge's `context` is {self.policy.context}"
             )
-        cache_key = key_for(self._base_url, body, trial)
+        cache_key = make_cache_key(self._base_url, body, trial)
         # If the same request is under way in another thread, this waits for it, and then finds its reply in the cache.
         with self._locks_by_cache_key.setdefault(cache_key, Lock()):
             output = self._cache.get(cache_key)
@@ -214,7 +214,7 @@ class JudgeClient:
         """Make the call if the budget allows it, and return its output. Return None if it is not made, or fails."""
         if not self.reserve_call(expected) or not self._caller:
             return None
-        output = self._caller.answer(call)
+        output = self._caller.get_output(call)
         if output.error:
             self._record_failure(call.request["id"], output.error, expected)
             return None
@@ -249,7 +249,7 @@ def open_judge_client(run: JudgeRun, options: JudgeOptions) -> Iterator[JudgeCli
     An error after which no call can succeed, such as a bad key, is raised as an EvalgateError with its remedy.
     """
     cluster = None if options.dry_run else options.cluster
-    with executor_at(cluster) as executor, closing(JudgeClient(run, options, executor)) as client:
+    with open_executor(cluster) as executor, closing(JudgeClient(run, options, executor)) as client:
         try:
             if run.policy.backend is Backend.CHAT:
                 client.open_chat()

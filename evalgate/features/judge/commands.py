@@ -13,7 +13,9 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from evalgate.console.app import Cluster, Jobs, Json, RateLimit, Retries, RunName, Timeout, app, finish
+from evalgate.console.app import app
+from evalgate.console.options import Cluster, Jobs, Json, RateLimit, Retries, RunName, Timeout
+from evalgate.console.output import exit_with_result
 from evalgate.console.progress_bar import progress_bar
 from evalgate.model.errors import InputError
 
@@ -47,7 +49,7 @@ def judge(
     """
     from evalgate.features.judge.client import JudgeOptions
     from evalgate.features.judge.importing import import_verdicts
-    from evalgate.features.judge.judge_run import open_bench
+    from evalgate.features.judge.judge_run import prepare_judge_run
     from evalgate.features.judge.live import judge_answers
     from evalgate.features.judge.pairs import import_preferences, judge_pairs, pair_runs
     from evalgate.features.judge.probe import probe_judge
@@ -82,16 +84,16 @@ def judge(
             pair = pair_runs(load_open_run(against, progress=progress_bar), open_run, criteria, case_ids)
             view = import_preferences(pair, file, dry_run) if file else judge_pairs(pair, options)
         elif probe:
-            view = probe_judge(open_bench(open_run, criteria, case_ids), options)
+            view = probe_judge(prepare_judge_run(open_run, criteria, case_ids), options)
             fooled = bool(view.fooled_criteria) and not dry_run
         elif file:
-            view = import_verdicts(open_bench(open_run), file, dry_run)
+            view = import_verdicts(prepare_judge_run(open_run), file, dry_run)
         else:
-            view = judge_answers(open_bench(open_run, criteria, case_ids), options)
+            view = judge_answers(prepare_judge_run(open_run, criteria, case_ids), options)
     except KeyboardInterrupt:
         options.notify("Interrupted. The replies so far are kept: repeat the command to go on.")
         raise
-    finish(view, 1 if view.unfinished or fooled else 0)
+    exit_with_result(view, 1 if view.unfinished or fooled else 0)
 
 
 def _require_compatible_options(*, probe: bool, importing: bool, comparing: bool, has_live_options: bool) -> None:
@@ -135,4 +137,4 @@ def calibrate(
     from evalgate.features.judge.calibrate import calibrate
     from evalgate.features.review.open_run import load_open_run
 
-    finish(calibrate(load_open_run(run, progress=progress_bar), output, sample))
+    exit_with_result(calibrate(load_open_run(run, progress=progress_bar), output, sample))

@@ -10,10 +10,10 @@ from typing import TypeVar
 from evalgate.features.judge.judge_input import Assessment, verify_passage
 from evalgate.features.judge.judge_run import IMPORTED_PROMPT, JudgeCase, JudgeRun
 from evalgate.features.judge.views.judge import JudgeView
-from evalgate.model.errors import Fault
+from evalgate.model.errors import InputProblem
 from evalgate.model.judging import ImportedPreference, ImportedVerdict
-from evalgate.shared.loading import refused
-from evalgate.store.formats.entry import shown
+from evalgate.shared.loading import combine_problems
+from evalgate.store.formats.entry import display_path
 from evalgate.store.formats.jsonl_file import read_jsonl
 
 Line = TypeVar("Line", ImportedVerdict, ImportedPreference)
@@ -38,21 +38,21 @@ def read_lines_by_case(
 
     `find_item_error` is given each line's case id and criterion, and returns the wrong key and a message, or None.
     """
-    errors: list[Fault] = []
+    errors: list[InputProblem] = []
     lines_by_case: dict[str, list[Line]] = {}
     for entry in read_jsonl(file, errors):
-        line = entry.to(line_type, errors)
+        line = entry.validate_as(line_type, errors)
         if not line:
             continue
         item_error = find_item_error(line.case, line.criterion)
         if item_error:
             key, message = item_error
-            errors.append(entry.fault(message, key))
+            errors.append(entry.error_at(message, key))
         lines_by_case.setdefault(line.case, []).append(line)
     if errors:
-        raise refused(errors)
+        raise combine_problems(errors)
     if not lines_by_case:
-        raise refused([Fault("holds no verdicts. Write one on each line.", shown(file))])
+        raise combine_problems([InputProblem("holds no verdicts. Write one on each line.", display_path(file))])
     return lines_by_case
 
 

@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from evalgate.checks.eligible_sources import Excerpt
+from evalgate.checks.eligible_sources import SourceText
 from evalgate.model.labels import Confidence
 from evalgate.model.roster import Label
 
@@ -26,7 +26,7 @@ class SourcedClaim:
     """One statement of an answer, with the sources that it is checked against."""
 
     text: str
-    sources: tuple[Excerpt, ...]
+    sources: tuple[SourceText, ...]
     """The eligible sources that it cites, or all eligible sources if it cites nothing."""
     has_citations: bool = False
 
@@ -37,7 +37,7 @@ class JudgeInput:
 
     question: str
     answer: str
-    sources: tuple[Excerpt, ...] = ()
+    sources: tuple[SourceText, ...] = ()
     """The eligible sources."""
     claims: tuple[SourcedClaim, ...] = ()
     reference: str | None = None
@@ -70,7 +70,7 @@ def attribute_to_claim(claim: SourcedClaim, assessment: Assessment) -> Assessmen
     return replace(assessment, reason=f"“{claim.text[:_MAX_QUOTED_CLAIM_LENGTH]}”: {assessment.reason}")
 
 
-def verify_passage(assessment: Assessment, sources: Iterable[Excerpt], answers: Iterable[str]) -> Assessment:
+def verify_passage(assessment: Assessment, sources: Iterable[SourceText], answers: Iterable[str]) -> Assessment:
     """Return the assessment if the passage that it quotes is real, and an unknown verdict if it is made up.
 
     A pass must quote a source. Any other verdict may quote the answer too. An assessment without a passage is kept.

@@ -10,21 +10,21 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from evalgate.decision.judge.advice import judged
-from evalgate.decision.judge.qualification import verdict_of
+from evalgate.decision.judge.advice import find_current_judgements
+from evalgate.decision.judge.qualification import combine_verdicts
 from evalgate.features.judge.build_input import build_judge_input, find_traits
 from evalgate.features.judge.judge_input import Assessment, JudgeInput
 from evalgate.features.judge.views.judge import VerdictCounts
 from evalgate.features.review.open_run import OpenRun
 from evalgate.model import canonical
-from evalgate.model.errors import InputError, suggest
-from evalgate.model.judging import Judgement, JudgeNote, JudgePolicy, JudgeRecord
+from evalgate.model.errors import InputError, suggest_known_word
+from evalgate.model.judging import Judgement, JudgePolicy, JudgeRecord, JudgeRecordBase
 from evalgate.model.roster import Label
 from evalgate.model.ruleset import Grader
 from evalgate.model.verdict import CaseStatus
 from evalgate.model.version import FORMAT
 from evalgate.shared.evaluating import engine_for
-from evalgate.store.formats.entry import shown
+from evalgate.store.formats.entry import display_path
 
 IMPORTED_PROMPT = "import"
 """What a record has as its `prompt` if it came from `judge --import`."""
@@ -69,20 +69,20 @@ class JudgeRun:
         run = self.open_run.run
         wanted = set(case_ids)
         engine = engine_for(run, self.open_run.ruleset)
-        for case, _, outputs in run.answered():
+        for case, _, outputs in run.cases_with_outputs():
             if case.id not in wanted:
                 continue
-            answers = [engine.read(case, output) for output in outputs]
+            answers = [engine.read_answer(case, output) for output in outputs]
             yield JudgeCase(
                 id=case.id,
                 inputs=tuple(dict.fromkeys(build_judge_input(answer) for answer in answers)),
-                escalates_or_abstains=any(self.open_run.standing.cases[case.id].boundaries),
+                escalates_or_abstains=any(self.open_run.results.cases[case.id].boundaries),
                 traits=find_traits(answers, run.header.origin.model),
             )
 
     def find_item_error(self, case_id: str, criterion: str) -> tuple[str, str] | None:
         """Return the wrong key and a message if a judge cannot give a verdict on this case and criterion, else None."""
-        error = self.open_run.no_such_item(case_id, criterion)
+        error = self.open_run.find_item_problem(case_id, criterion)
         if error:
             return error
         if criterion not in self.criteria:
@@ -91,7 +91,7 @@ class JudgeRun:
 
     def current_judgements(self) -> dict[tuple[str, str], list[Judgement]]:
         """Return the stored verdicts that apply under the current judge and rubrics, by case and criterion."""
-        return judged(self.open_run.ruleset, self.open_run.hearing.ledger, self.open_run.subjects)
+        return find_current_judgements(self.open_run.ruleset, self.open_run.context.log, self.open_run.subjects)
 
     def common_record_fields(self, criterion: str, prompt: str) -> dict[str, Any]:
         """Return the fields that every record of this judge has. `prompt` is the name of the prompt that it got."""
@@ -111,7 +111,7 @@ class JudgeRun:
             **self.common_record_fields(criterion, prompt),
             kind="judgement",
             case=case.id,
-            binding=self.open_run.task(case.id, criterion).binding,
+            binding=self.open_run.build_task(case.id, criterion).binding,
             eligible=self.open_run.subjects[case.id].eligible,
             verdict=assessment.verdict,
             reason=assessment.reason,
@@ -123,7 +123,7 @@ class JudgeRun:
 
     def store_new(self, records: Iterable[JudgeRecord], dry_run: bool = False) -> dict[str, Any]:
         """Store those records that are not stored already, and return the `JudgeCommandView` fields that report it."""
-        known = {_content_key(record) for record in self.open_run.hearing.ledger.all(JudgeNote)}
+        known = {_content_key(record) for record in self.open_run.context.log.all(JudgeRecordBase)}
         records_by_key = {_content_key(record): record for record in records}
         new_records = [records_by_key[key] for key in sorted(records_by_key.keys() - known)]
         stored_file = self.open_run.store(new_records) if new_records and not dry_run else None
@@ -142,10 +142,12 @@ class JudgeRun:
 
         `failed_items` are the pairs of case and criterion whose call failed. Without a verdict, they count as unknown.
         """
-        evidence = self.open_run.after(new_records).hearing.ledger
+        evidence = self.open_run.with_records(new_records).context.log
         verdicts = dict.fromkeys(failed_items, Label.UNKNOWN)
-        for item, judgements in judged(self.open_run.ruleset, evidence, self.open_run.subjects).items():
-            verdicts[item] = verdict_of(judgements)
+        for item, judgements in find_current_judgements(
+            self.open_run.ruleset, evidence, self.open_run.subjects
+        ).items():
+            verdicts[item] = combine_verdicts(judgements)
         counts_by_criterion = {}
         for criterion in self.criteria:
             counts = Counter(verdicts.get((case_id, criterion)) for case_id in self.case_ids)
@@ -155,13 +157,13 @@ class JudgeRun:
         return counts_by_criterion
 
 
-def open_bench(open_run: OpenRun, criteria: Sequence[str] = (), case_ids: Sequence[str] = ()) -> JudgeRun:
+def prepare_judge_run(open_run: OpenRun, criteria: Sequence[str] = (), case_ids: Sequence[str] = ()) -> JudgeRun:
     """Prepare a run for judging on the given criteria and cases. By default, that is all that a judge can grade.
 
     Raises InputError if the ruleset has no judge or nothing for it to do, or if a name is unknown.
     """
     ruleset = open_run.ruleset
-    cases = open_run.standing.cases
+    cases = open_run.results.cases
     file = _ruleset_file(open_run)
     judge_criteria = sorted(name for name, criterion in ruleset.criteria.items() if criterion.grader is Grader.JUDGE)
     if not judge_criteria:
@@ -172,15 +174,17 @@ def open_bench(open_run: OpenRun, criteria: Sequence[str] = (), case_ids: Sequen
     errors = []
     for criterion in criteria:
         if criterion not in judge_criteria:
-            errors.append(f"`{criterion}` is not a criterion for a judge. {suggest(criterion, judge_criteria)}")
+            errors.append(
+                f"`{criterion}` is not a criterion for a judge. {suggest_known_word(criterion, judge_criteria)}"
+            )
     for case_id in case_ids:
         if case_id not in cases:
-            errors.append(f"the run has no case `{case_id}`. {suggest(case_id, cases)}")
+            errors.append(f"the run has no case `{case_id}`. {suggest_known_word(case_id, cases)}")
     if errors:
         raise InputError(*errors)
 
     chosen = sorted(set(case_ids or cases))
-    included = [case_id for case_id in chosen if cases[case_id].terminal is not CaseStatus.EXCLUDED]
+    included = [case_id for case_id in chosen if cases[case_id].status is not CaseStatus.EXCLUDED]
     return JudgeRun(
         open_run=open_run,
         policy=ruleset.judge,
@@ -191,9 +195,9 @@ def open_bench(open_run: OpenRun, criteria: Sequence[str] = (), case_ids: Sequen
 
 
 def _ruleset_file(open_run: OpenRun) -> str:
-    return shown(open_run.workspace.ruleset_file(open_run.run.header.suite))
+    return display_path(open_run.workspace.ruleset_file(open_run.run.header.suite))
 
 
-def _content_key(record: JudgeNote) -> str:
+def _content_key(record: JudgeRecordBase) -> str:
     """Return a text that is equal for records which differ only in their time and their run."""
-    return canonical.text(record.model_dump(mode="json", exclude={"at", "run"}))
+    return canonical.to_text(record.model_dump(mode="json", exclude={"at", "run"}))

@@ -14,7 +14,7 @@ from evalgate.features.judge.chat import pairwise
 from evalgate.features.judge.client import JudgeOptions, open_judge_client
 from evalgate.features.judge.importing import read_lines_by_case
 from evalgate.features.judge.judge_input import JudgeInput
-from evalgate.features.judge.judge_run import IMPORTED_PROMPT, JudgeRun, open_bench
+from evalgate.features.judge.judge_run import IMPORTED_PROMPT, JudgeRun, prepare_judge_run
 from evalgate.features.judge.views.judge import PairwiseView, WinCounts
 from evalgate.features.review.open_run import OpenRun
 from evalgate.model.errors import InputError
@@ -62,7 +62,7 @@ class RunPair:
     def current_preferences(self, new_records: Sequence[Preference] = ()) -> list[Preference]:
         """Return the stored and new preferences that are about these very answers, by the current judge and rubric."""
         case_ids = set(self.case_ids)
-        stored = self.candidate.open_run.hearing.ledger.all(Preference)
+        stored = self.candidate.open_run.context.log.all(Preference)
 
         def applies(preference: Preference) -> bool:
             return (
@@ -105,8 +105,8 @@ def pair_runs(
     Raises InputError unless they are two runs of one suite, or if a criterion that was asked for is critical.
     """
     require_one_suite(baseline.run, candidate.run)
-    baseline_run = open_bench(baseline)
-    candidate_run = open_bench(candidate, criteria, case_ids)
+    baseline_run = prepare_judge_run(baseline)
+    candidate_run = prepare_judge_run(candidate, criteria, case_ids)
     if baseline_run.name == candidate_run.name:
         raise InputError(f"`{candidate_run.name}` cannot be set against itself. Name another run.")
     critical = [name for name in candidate_run.criteria if candidate.ruleset.severity(name) is Severity.CRITICAL]
@@ -115,14 +115,14 @@ def pair_runs(
         raise InputError(f"`{critical[0]}` {_IS_CRITICAL} Compare on another criterion.")
 
     # These are the cases' states with reviews applied.
-    before = baseline.state.after.cases
-    after = candidate.state.after.cases
+    before = baseline.review_state.after.cases
+    after = candidate.review_state.after.cases
     compared = []
     left_out: Counter[str] = Counter()
     for case_id in sorted(set(case_ids or after)):
         if case_id not in before or before[case_id].fingerprint != after[case_id].fingerprint:
             left_out["new or changed"] += 1
-        elif not (before[case_id].terminal.correct and after[case_id].terminal.correct):
+        elif not (before[case_id].status.correct and after[case_id].status.correct):
             left_out["not acceptable in both runs"] += 1
         else:
             compared.append(case_id)
@@ -139,7 +139,7 @@ def import_preferences(pair: RunPair, file: Path, dry_run: bool = False) -> Pair
     def find_item_error(case_id: str, criterion: str) -> tuple[str, str] | None:
         if candidate.open_run.ruleset.severity(criterion) is Severity.CRITICAL:
             return "criterion", f"`{criterion}` {_IS_CRITICAL} Remove the line."
-        if case_id in candidate.open_run.standing.cases and criterion in candidate.criteria:
+        if case_id in candidate.open_run.results.cases and criterion in candidate.criteria:
             return None
         return candidate.find_item_error(case_id, criterion)
 
@@ -213,4 +213,4 @@ def _count_wins(preferences: list[Preference], criterion: str) -> WinCounts:
 
 def _binding(run: JudgeRun, case_id: str, criterion: str) -> Binding:
     """Return the digests of the run's answer to the case, of its context, and of the criterion's rubric."""
-    return run.open_run.task(case_id, criterion).binding
+    return run.open_run.build_task(case_id, criterion).binding

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from typing import NamedTuple
 
-from evalgate.decision.judge.qualification import verdict_of
+from evalgate.decision.judge.qualification import combine_verdicts
 from evalgate.decision.labels.consensus import rubric_digest
 from evalgate.features.judge.backends import Assessor, build_assessors
 from evalgate.features.judge.client import JudgeOptions, open_judge_client
@@ -17,7 +17,7 @@ from evalgate.features.judge.judge_run import JudgeRun
 from evalgate.features.judge.probe_changes import CHANGES, make_harmless_variants, make_planted_variants
 from evalgate.features.judge.views.judge import JudgeProbeView, ProbeCounts
 from evalgate.model import canonical
-from evalgate.model.judging import PLANTED, JudgeProbe
+from evalgate.model.judging import PLANTED_PROBE, JudgeProbe
 from evalgate.model.roster import Label
 
 _CASES_PER_CRITERION = 20
@@ -56,7 +56,7 @@ def probe_judge(run: JudgeRun, options: JudgeOptions) -> JudgeProbeView:
     view = JudgeProbeView(**run.store_new(records, options.dry_run), **client.usage_fields(), criteria=counts)
     if not options.dry_run and not view.unfinished:
         for criterion, counts_by_change in counts.items():
-            if not counts_by_change[PLANTED].tried:
+            if not counts_by_change[PLANTED_PROBE].tried:
                 view.notices.append(
                     f"Nothing was planted on {criterion}: that needs an answer which the judge does not pass."
                 )
@@ -75,7 +75,7 @@ def _choose_sample(run: JudgeRun) -> set[tuple[str, str]]:
         cases_by_verdict: dict[Label, list[str]] = {label: [] for label in Label}
         for case_id in shuffled:
             judgements = stored.get((case_id, criterion))
-            verdict = verdict_of(judgements) if judgements else Label.PASS  # Unjudged cases go with the passes.
+            verdict = combine_verdicts(judgements) if judgements else Label.PASS  # Unjudged cases go with the passes.
             cases_by_verdict[verdict].append(case_id)
         not_passed = cases_by_verdict[Label.FAIL] + cases_by_verdict[Label.UNKNOWN]
         alternating: list[str] = []
@@ -100,7 +100,9 @@ def _probe_answer(assessor: Assessor, criterion: str, judge_input: JudgeInput) -
         change: [assessor.assess(variant)] for change, variant in make_harmless_variants(judge_input).items()
     }
     if original.verdict is not Label.PASS:
-        assessments_by_change[PLANTED] = [assessor.assess(variant) for variant in make_planted_variants(judge_input)]
+        assessments_by_change[PLANTED_PROBE] = [
+            assessor.assess(variant) for variant in make_planted_variants(judge_input)
+        ]
     # This comes after the variants, so that a dry run counts their calls too.
     if not original.answered:
         return []
@@ -108,7 +110,7 @@ def _probe_answer(assessor: Assessor, criterion: str, judge_input: JudgeInput) -
     for change, assessments in assessments_by_change.items():
         verdicts = {assessment.verdict for assessment in assessments if assessment.answered}
         if verdicts:
-            fooled = change == PLANTED and Label.PASS in verdicts
+            fooled = change == PLANTED_PROBE and Label.PASS in verdicts
             outcomes.append(_Outcome(criterion, change, moved=verdicts != {original.verdict}, fooled=fooled))
     return outcomes
 

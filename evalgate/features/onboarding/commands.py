@@ -10,7 +10,9 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from evalgate.console.app import Json, Timeout, app, finish
+from evalgate.console.app import app
+from evalgate.console.options import Json, Timeout
+from evalgate.console.output import exit_with_result
 from evalgate.console.progress_bar import progress_bar
 from evalgate.model.errors import InputError
 
@@ -26,7 +28,7 @@ def demo(
     """
     from evalgate.features.onboarding.demo import run_demo
 
-    finish(run_demo(folder))
+    exit_with_result(run_demo(folder))
 
 
 @app.command()
@@ -56,10 +58,10 @@ def init(
     if sheet:
         from evalgate.features.onboarding.init_from_sheet import init_from_sheet
 
-        finish(init_from_sheet(Path(), sheet))
+        exit_with_result(init_from_sheet(Path(), sheet))
     from evalgate.features.onboarding.init import init_workspace
 
-    finish(init_workspace(Path(), example, github, progress_bar))
+    exit_with_result(init_workspace(Path(), example, github, progress_bar))
 
 
 @app.command()
@@ -79,16 +81,16 @@ def doctor(
     that something needs mending.
     """
     from evalgate.features.onboarding.doctor import run_doctor
-    from evalgate.features.run.connecting import Kind
+    from evalgate.features.run.connecting import AdapterKind
 
     system_files = (files or []) + (system or [])
-    systems: list[tuple[Kind, str]] = [("system", file) for file in system_files]
+    systems: list[tuple[AdapterKind, str]] = [("system", file) for file in system_files]
     if command is not None:
         systems.append(("command", command))
     if python is not None:
         systems.append(("python", python))
     view = run_doctor(systems, suite=suite, envelope=envelope, timeout=timeout)
-    finish(view, 0 if view.ok else 1)
+    exit_with_result(view, 0 if view.ok else 1)
 
 
 @app.command()
@@ -100,7 +102,7 @@ def validate(json: Json = False) -> None:
     from evalgate.features.onboarding.validate import validate_workspace
 
     view = validate_workspace()
-    finish(view, 1 if view.failures else 0)
+    exit_with_result(view, 1 if view.failures else 0)
 
 
 @app.command()
@@ -108,4 +110,4 @@ def schemas(json: Json = False) -> None:
     """Write JSON Schemas for editors to .schemas/."""
     from evalgate.features.onboarding.schemas import write_schemas
 
-    finish(write_schemas())
+    exit_with_result(write_schemas())

@@ -11,7 +11,7 @@ from evalgate.features.run.captured import run_captured
 from evalgate.model.errors import InputError
 from evalgate.model.json_parser import parse_json
 from evalgate.shared.loading import load_suite
-from evalgate.store.scaffold import EXAMPLES, add_files, read_files
+from evalgate.store.scaffold import EXAMPLES_FOLDER, add_files, read_files
 from evalgate.store.workspace import Workspace
 
 _SUITE = "support"
@@ -26,7 +26,7 @@ def run_demo(folder: Path | None = None) -> DemoView:
         _require_new_or_empty(folder)
     else:
         folder = Path(mkdtemp(prefix="evalgate-demo-"))
-    inputs = read_files(EXAMPLES, f"cases/{_SUITE}/everyday.yaml", f"rulesets/{_SUITE}.*", f"sources/{_SUITE}.*")
+    inputs = read_files(EXAMPLES_FOLDER, f"cases/{_SUITE}/everyday.yaml", f"rulesets/{_SUITE}.*", f"sources/{_SUITE}.*")
     add_files(folder, inputs | build_schema_files())
     case_ids = load_suite(Workspace.find(folder), _SUITE).cases.keys()
     for version in ("v1", "v2"):
@@ -47,5 +47,5 @@ def _require_new_or_empty(folder: Path) -> None:
 
 def _read_example_answers(version: str, case_ids: Container[str]) -> bytes:
     """Return, as JSONL, the answers that one version of the support example gave to these cases."""
-    (outputs,) = read_files(EXAMPLES, f"runs/{_SUITE}-{version}/outputs.jsonl").values()
+    (outputs,) = read_files(EXAMPLES_FOLDER, f"runs/{_SUITE}-{version}/outputs.jsonl").values()
     return b"".join(line for line in outputs.splitlines(keepends=True) if parse_json(line)["case"] in case_ids)

@@ -14,33 +14,33 @@ from pathlib import Path
 from evalgate.checks.engine import Engine
 from evalgate.features.onboarding.validate import validate_workspace
 from evalgate.features.onboarding.views import Diagnosis, DoctorView
-from evalgate.features.run.connecting import Connection, Kind
-from evalgate.features.run.live import request_for
+from evalgate.features.run.connecting import AdapterKind, Connection
+from evalgate.features.run.request import request_for
 from evalgate.model import canonical
 from evalgate.model.case import Case
 from evalgate.model.errors import InputError
 from evalgate.model.output import Output
 from evalgate.model.redaction import Redactor
 from evalgate.model.ruleset import OUTPUT, AnswerFormat, Ruleset
-from evalgate.model.verdict import quantity
+from evalgate.model.verdict import format_count
 from evalgate.shared import phrases
 from evalgate.shared.loading import Suite, load_suite
-from evalgate.store.drafts import unfinished
-from evalgate.store.formats.entry import shown
+from evalgate.store.drafts import list_unfinished_runs
+from evalgate.store.formats.entry import display_path
 from evalgate.store.runs import read_case
-from evalgate.store.system_files import system_files
+from evalgate.store.system_files import list_system_files
 from evalgate.store.workspace import Workspace
 from evalgate.systems.base import FatalError, System
 from evalgate.systems.calling import Call, Caller
 
-_FALLBACK_CASE = canonical.line({"id": "doctor", "input": "What can you do?"})
+_FALLBACK_CASE = canonical.to_line({"id": "doctor", "input": "What can you do?"})
 _FALLBACK_SUITE = Suite("SUITE", {"doctor": _FALLBACK_CASE}, [], Ruleset())
 """Used when no suite can be read, so that the systems' problems are reported along with the workspace's."""
 _ANSWER_EXCERPT_LENGTH = 160
 
 
 def run_doctor(
-    systems: Sequence[tuple[Kind, str]] = (),
+    systems: Sequence[tuple[AdapterKind, str]] = (),
     *,
     suite: str | None = None,
     envelope: bool = False,
@@ -54,7 +54,7 @@ def run_doctor(
     """
     opened = Workspace.find(workspace)
     test_suite = _load_suite_or_fallback(opened, suite)
-    systems = systems or [("system", shown(path)) for path in system_files(opened)]
+    systems = systems or [("system", display_path(path)) for path in list_system_files(opened)]
     connections = [Connection(kind, target, envelope and kind != "system", timeout) for kind, target in systems]
     diagnoses = [_diagnose_workspace(opened)]
     diagnoses += [_diagnose_system(opened, connection, test_suite) for connection in connections]
@@ -83,25 +83,25 @@ def _suggest_run_command(workspace: Workspace, suite: Suite, connection: Connect
     options = [f"--{connection.kind}", _redact_target(connection)]
     if connection.envelope:
         options.append("--envelope")
-    return phrases.command("run", suite.name, "--name", run_name, *options)
+    return phrases.format_command("run", suite.name, "--name", run_name, *options)
 
 
 def _redact_target(connection: Connection) -> str:
     """Return the system's file, command line or function, with any secret in it masked."""
-    return Redactor(os.environ, connection.target).message(connection.target)
+    return Redactor(os.environ, connection.target).redact_message(connection.target)
 
 
 def _diagnose_workspace(workspace: Workspace) -> Diagnosis:
     """Validate the workspace's files, and warn about unfinished runs."""
     run_warnings = [
-        f"The run {name} is unfinished. Repeat its command with --resume." for name in unfinished(workspace)
+        f"The run {name} is unfinished. Repeat its command with --resume." for name in list_unfinished_runs(workspace)
     ]
     try:
         view = validate_workspace(workspace=workspace.root)
     except InputError as error:
         return Diagnosis("workspace", ok=False, details=[str(fault) for fault in error.faults], warnings=run_warnings)
-    suites = ", ".join(f"{suite} ({quantity(cases, 'case')})" for suite, cases in view.suites.items())
-    contents = f"{suites}; {quantity(view.sources, 'source')}"
+    suites = ", ".join(f"{suite} ({format_count(cases, 'case')})" for suite, cases in view.suites.items())
+    contents = f"{suites}; {format_count(view.sources, 'source')}"
     return Diagnosis("workspace", ok=True, details=[contents], warnings=[*map(str, view.warnings), *run_warnings])
 
 
@@ -109,7 +109,7 @@ def _diagnose_system(workspace: Workspace, connection: Connection, suite: Suite)
     """Diagnose one system, even if it cannot be configured or started."""
     subject = _redact_target(connection)
     try:
-        return _ask_first_case(subject, connection.system(workspace), suite)
+        return _ask_first_case(subject, connection.build_system(workspace), suite)
     except InputError as error:
         return Diagnosis(subject, ok=False, details=[str(fault) for fault in error.faults])
     except FatalError as error:
@@ -122,10 +122,10 @@ def _ask_first_case(subject: str, system: System, suite: Suite) -> Diagnosis:
     today = datetime.now(UTC).date()
     description = system.description
     redactor = Redactor(os.environ, description.command, description.secrets)
-    caller = Caller(system, redactor, retries=0, rate=None)
+    caller = Caller(system, redactor, retries=0, calls_per_minute=None)
     with closing(system):
         system.open()
-        output = caller.answer(Call(request_for(case, suite.registry, today)))
+        output = caller.get_output(Call(request_for(case, suite.registry, today)))
     if output.error:
         return Diagnosis(subject, ok=False, details=[output.error])
     format_errors = _find_format_errors(case, output, suite, today)
@@ -139,7 +139,7 @@ def _ask_first_case(subject: str, system: System, suite: Suite) -> Diagnosis:
 
 def _shorten_answer(output: Output) -> str:
     """Return the start of the answer, on one line."""
-    text = output.output if isinstance(output.output, str) else canonical.text(output.output)
+    text = output.output if isinstance(output.output, str) else canonical.to_text(output.output)
     text = " ".join(text.split())
     if len(text) > _ANSWER_EXCERPT_LENGTH:
         return text[:_ANSWER_EXCERPT_LENGTH] + "…"
@@ -150,8 +150,8 @@ def _summarize_call(output: Output) -> str:
     """Return the call's latency, retrieved passages, tool calls and cost, on one line."""
     facts = [
         f"{output.latency_ms or 0:.0f} ms",
-        "no passages" if output.retrieved is None else quantity(len(output.retrieved), "passage"),
-        "tool calls not visible" if output.tool_calls is None else quantity(len(output.tool_calls), "tool call"),
+        "no passages" if output.retrieved is None else format_count(len(output.retrieved), "passage"),
+        "tool calls not visible" if output.tool_calls is None else format_count(len(output.tool_calls), "tool call"),
     ]
     if output.cost is not None:
         facts.append(f"cost {output.cost:g}")
@@ -160,7 +160,7 @@ def _summarize_call(output: Output) -> str:
 
 def _find_format_errors(case: Case, output: Output, suite: Suite, day: date) -> list[str]:
     """Return the reasons why the answer cannot be read. Whether it is right is for a run to say."""
-    findings = Engine(suite.ruleset, suite.registry, day).result(case, [output]).trials[0].findings
+    findings = Engine(suite.ruleset, suite.registry, day).check_case(case, [output]).trials[0].findings
     remedy = "Check what the system returns, and `answer.format` in the ruleset."
     return [f"{finding.message.rstrip('.')}. {remedy}" for finding in findings if finding.criterion == OUTPUT]
 

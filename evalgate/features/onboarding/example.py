@@ -14,21 +14,21 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from evalgate.features.judge.importing import import_verdicts
-from evalgate.features.judge.judge_run import open_bench
+from evalgate.features.judge.judge_run import prepare_judge_run
 from evalgate.features.outcomes.importing import import_outcomes
 from evalgate.features.review.context import build_review_context
 from evalgate.features.review.importing import import_reviews
 from evalgate.features.review.open_run import load_open_run
 from evalgate.features.review.suite_evidence import load_suite_evidence
 from evalgate.features.run.captured import run_captured
-from evalgate.model.errors import Fault, InputError, suggest
+from evalgate.model.errors import InputError, InputProblem, suggest_known_word
 from evalgate.model.json_parser import parse_json
-from evalgate.shared.phrases import command
-from evalgate.shared.progress import Progress, silent
-from evalgate.store import hashed
-from evalgate.store.formats.entry import shown
-from evalgate.store.runs import open_run, peek
-from evalgate.store.scaffold import EXAMPLES, add_files, read_files
+from evalgate.shared.phrases import format_command
+from evalgate.shared.progress import Progress, no_progress
+from evalgate.store import integrity
+from evalgate.store.formats.entry import display_path
+from evalgate.store.runs import open_run, read_unverified_header
+from evalgate.store.scaffold import EXAMPLES_FOLDER, add_files, read_files
 from evalgate.store.workspace import Workspace
 from evalgate.store.writing import write_file
 
@@ -38,15 +38,15 @@ Files = dict[str, bytes]
 _ANSWERS_SUFFIX = ".answers.jsonl"
 
 
-def build_example(name: str, folder: Path, progress: Progress = silent) -> tuple[Files, list[str]]:
+def build_example(name: str, folder: Path, progress: Progress = no_progress) -> tuple[Files, list[str]]:
     """Return the files of the example `name`, and the commands that the user should try first.
 
     `folder` is where the caller will put the files. It is checked for clashing runs, and nothing is written in it.
     """
-    examples = Workspace(EXAMPLES)
+    examples = Workspace(EXAMPLES_FOLDER)
     if name not in examples.suites():
-        raise InputError(f"there is no example `{name}`. {suggest(name, examples.suites())}")
-    files = read_files(EXAMPLES, f"cases/{name}/*", f"cases/{name}.*", f"rulesets/{name}.*", f"sources/{name}.*")
+        raise InputError(f"there is no example `{name}`. {suggest_known_word(name, examples.suites())}")
+    files = read_files(EXAMPLES_FOLDER, f"cases/{name}/*", f"cases/{name}.*", f"rulesets/{name}.*", f"sources/{name}.*")
     inputs = read_files(examples.runs / "_examples" / name, "*")
     if inputs:
         files |= {f"inputs/{file}": content for file, content in inputs.items()}
@@ -57,20 +57,20 @@ def build_example(name: str, folder: Path, progress: Progress = silent) -> tuple
         files |= _read_stored_runs(examples, name)
     baseline = f"{name}-v1"
     candidate = f"{name}-v2"
-    return files, [command("gate", candidate, "--baseline", baseline), command("check", baseline)]
+    return files, [format_command("gate", candidate, "--baseline", baseline), format_command("check", baseline)]
 
 
 def _read_stored_runs(examples: Workspace, suite: str) -> Files:
     """Return the files of the suite's shipped runs, with their reviews and the copies of the inputs that they used."""
     patterns = ["runs/.gitattributes", "reviews/.gitattributes"]
     for run in examples.run_names():
-        header = peek(examples, run)
+        header = read_unverified_header(examples, run)
         if not header or header.suite != suite:
             continue
         patterns += [f"runs/{run}/*", f"reviews/{run}/*"]
-        for digest in open_run(examples, run).header.inputs.written().values():
-            patterns.append(f"runs/_inputs/{hashed.pinned_path(examples, digest).name}")
-    return read_files(EXAMPLES, *patterns)
+        for digest in open_run(examples, run).header.inputs.dump_written_keys().values():
+            patterns.append(f"runs/_inputs/{integrity.pinned_path(examples, digest).name}")
+    return read_files(EXAMPLES_FOLDER, *patterns)
 
 
 def _require_free_run_names(folder: Path, runs: list[str]) -> None:
@@ -78,7 +78,7 @@ def _require_free_run_names(folder: Path, runs: list[str]) -> None:
     workspace = Workspace(folder)
     clashes = [workspace.run_folder(run) for run in runs if run in workspace.run_names()]
     if clashes:
-        raise InputError(*(Fault("exists already. Use another folder.", shown(path)) for path in clashes))
+        raise InputError(*(InputProblem("exists already. Use another folder.", display_path(path)) for path in clashes))
 
 
 def _compute_runs(suite: str, files: Files, runs: list[str], progress: Progress) -> Files:
@@ -115,11 +115,11 @@ def _import_evidence(root: Path, files: Files, run: str) -> None:
     events_path = f"inputs/{run}.events.jsonl"
     opened = load_open_run(run, workspace=root)
     if judgements_path in files:
-        import_verdicts(open_bench(opened), root / judgements_path)
+        import_verdicts(prepare_judge_run(opened), root / judgements_path)
         # The reviews are imported in the light of the verdicts that were just stored.
-        evidence = load_suite_evidence(opened.workspace, opened.run.header.suite).ledger
-        context = build_review_context(opened.run, opened.ruleset, evidence, opened.hearing.day)
-        opened = replace(opened, hearing=context)
+        evidence = load_suite_evidence(opened.workspace, opened.run.header.suite).log
+        context = build_review_context(opened.run, opened.ruleset, evidence, opened.context.day)
+        opened = replace(opened, context=context)
     if labels_path in files:
         import_reviews(opened, root / labels_path)
     if events_path in files:

@@ -7,9 +7,9 @@ from string import Template
 
 from evalgate.model.errors import InputError
 from evalgate.shared.views import FilesView
-from evalgate.store.formats.entry import shown
+from evalgate.store.formats.entry import display_path
 from evalgate.store.git import Repository
-from evalgate.store.scaffold import STARTER, add_files, read_files
+from evalgate.store.scaffold import STARTER_FOLDER, add_files, read_files
 
 _ACTION_FOLDER = ".github/actions/gate"
 """Where the gate action is, within evalgate's source."""
@@ -32,7 +32,7 @@ def add_github_workflow(
     a clash with an existing file leaves nothing behind. `action_source` is where the workflow takes evalgate from:
     OWNER/REPO@REF or ./FOLDER. `next_commands` are passed on as suggestions to the user.
     """
-    repository_root = Repository.around(workspace_root).top
+    repository_root = Repository.containing(workspace_root).top
     folders = workspace_root.relative_to(repository_root).parts
     prefix = "".join(f"{folder}/" for folder in folders)
     if "${{" in prefix or not prefix.isprintable():
@@ -49,7 +49,7 @@ def add_github_workflow(
     destinations = {"workflow.yml": f".github/workflows/{workflow_name}.yml", "CODEOWNERS": codeowners_path}
 
     files = {prefix + path: content for path, content in workspace_files.items()}
-    for name, template in read_files(STARTER / "git", *destinations).items():
+    for name, template in read_files(STARTER_FOLDER / "git", *destinations).items():
         files[destinations[name]] = Template(template.decode()).substitute(template_values).encode()
 
     notices = [
@@ -59,7 +59,7 @@ def add_github_workflow(
     ]
     if _RELEASE_FILE not in workspace_files and not (workspace_root / _RELEASE_FILE).is_file():
         notices.append("The check fails until a release is named: `evalgate release RUN`.")
-    return FilesView(shown(repository_root), add_files(repository_root, files), notices, next_commands)
+    return FilesView(display_path(repository_root), add_files(repository_root, files), notices, next_commands)
 
 
 def _resolve_action(source: str, repository_root: Path) -> str:

@@ -9,15 +9,15 @@ from pathlib import Path
 from evalgate.features.onboarding.github import add_github_workflow
 from evalgate.features.onboarding.schemas import build_schema_files
 from evalgate.model.errors import InputError
-from evalgate.shared.phrases import command
-from evalgate.shared.progress import Progress, silent
+from evalgate.shared.phrases import format_command
+from evalgate.shared.progress import Progress, no_progress
 from evalgate.shared.views import FilesView
-from evalgate.store.scaffold import STARTER, add_files, read_files
+from evalgate.store.scaffold import STARTER_FOLDER, add_files, read_files
 from evalgate.store.workspace import Workspace
 
 
 def init_workspace(
-    folder: Path, example: str | None = None, action_source: str | None = None, progress: Progress = silent
+    folder: Path, example: str | None = None, action_source: str | None = None, progress: Progress = no_progress
 ) -> FilesView:
     """Write the starter, or the worked example named `example`, into `folder`. No file is ever replaced.
 
@@ -34,10 +34,10 @@ def init_workspace(
 
         files, next_commands = build_example(example, folder, progress)
     else:
-        files = read_files(STARTER, "*/starter.*")
+        files = read_files(STARTER_FOLDER, "*/starter.*")
         next_commands = [
-            command("run", "starter", "--name", "first", "--outputs", "answers/starter.jsonl", "--synthetic"),
-            command("gate", "first"),
+            format_command("run", "starter", "--name", "first", "--outputs", "answers/starter.jsonl", "--synthetic"),
+            format_command("gate", "first"),
         ]
     files |= build_schema_files()
     if action_source is not None:

@@ -12,15 +12,15 @@ from pathlib import Path
 from evalgate.checks import catalog
 from evalgate.features.onboarding.schemas import build_schema_files
 from evalgate.model.case import Case
-from evalgate.model.errors import Fault, InputError
-from evalgate.model.verdict import quantity
-from evalgate.shared.loading import refused
-from evalgate.shared.phrases import command, some
+from evalgate.model.errors import InputError, InputProblem
+from evalgate.model.verdict import format_count
+from evalgate.shared.loading import combine_problems
+from evalgate.shared.phrases import format_command, list_some
 from evalgate.shared.views import FilesView
-from evalgate.store.formats.case_writing import cases_file
-from evalgate.store.formats.entry import shown
-from evalgate.store.formats.question_sheet import Questions, read_questions
-from evalgate.store.scaffold import STARTER, absent, add_files, read_files
+from evalgate.store.formats.case_writing import render_cases_file
+from evalgate.store.formats.entry import display_path
+from evalgate.store.formats.question_sheet import QuestionSheet, read_questions
+from evalgate.store.scaffold import STARTER_FOLDER, add_files, read_files, select_missing_files
 from evalgate.store.workspace import Workspace
 
 _SYSTEM_FILE = "system.yaml"
@@ -43,25 +43,29 @@ def init_from_sheet(folder: Path, sheet: Path) -> FilesView:
     workspace = Workspace(folder.resolve())
     suite = re.sub(r"[\W_]+", "-", sheet.stem.lower()).strip("-") or "sheet"
     if sheet.resolve().is_relative_to(workspace.root / "cases"):
-        raise InputError(Fault("is inside cases/, where it is read as a suite itself. Move it out.", shown(sheet)))
+        raise InputError(
+            InputProblem("is inside cases/, where it is read as a suite itself. Move it out.", display_path(sheet))
+        )
     questions = _read_valid_questions(sheet)
-    suffix, content = cases_file([entry.value for entry in questions.cases], lambda _: _CASES_FILE_HEADER)
+    suffix, content = render_cases_file([entry.value for entry in questions.cases], lambda _: _CASES_FILE_HEADER)
     cases_path = f"cases/{suite}{suffix}"
     for path in workspace.suites().get(suite, ()):
         if path != workspace.root / cases_path:
-            raise InputError(Fault(f"holds the suite `{suite}` already. Rename the sheet.", shown(path)))
+            raise InputError(InputProblem(f"holds the suite `{suite}` already. Rename the sheet.", display_path(path)))
 
-    templates = read_files(STARTER / "sheet", "*.yaml")
+    templates = read_files(STARTER_FOLDER / "sheet", "*.yaml")
     has_ruleset = any(path.stem == suite for path in workspace.ruleset_files())
     files = {cases_path: content}
     if not has_ruleset:
         files[f"rulesets/{suite}.yaml"] = templates["ruleset.yaml"]
-    files |= absent(folder, {_SYSTEM_FILE: templates[_SYSTEM_FILE]} | build_schema_files())
+    files |= select_missing_files(folder, {_SYSTEM_FILE: templates[_SYSTEM_FILE]} | build_schema_files())
     written = add_files(folder, files)
 
     notices = list(_describe_conversion(questions))
     if has_ruleset:
-        notices.append(f"The suite has a ruleset already, which is kept: {shown(workspace.ruleset_file(suite))}.")
+        notices.append(
+            f"The suite has a ruleset already, which is kept: {display_path(workspace.ruleset_file(suite))}."
+        )
     else:
         notices.append(
             "The ruleset catches blank answers, error text, refusals and leaked keys. It does not compare an answer "
@@ -69,18 +73,18 @@ def init_from_sheet(folder: Path, sheet: Path) -> FilesView:
         )
     notices.append(f"Describe your bot in {_SYSTEM_FILE}, or run with --python, --command or --outputs instead.")
     run = _choose_free_run_name(workspace)
-    next_commands = [command("run", suite, "--name", run, "--system", _SYSTEM_FILE), command("gate", run)]
+    next_commands = [format_command("run", suite, "--name", run, "--system", _SYSTEM_FILE), format_command("gate", run)]
     return FilesView(str(folder), written, notices, next_commands)
 
 
-def _read_valid_questions(sheet: Path) -> Questions:
+def _read_valid_questions(sheet: Path) -> QuestionSheet:
     """Read the sheet, and raise with every error unless each question makes a valid case."""
-    errors: list[Fault] = []
+    errors: list[InputProblem] = []
     questions = read_questions(sheet, errors)
     for entry in questions.cases:
-        entry.to(Case, errors, catalog.vet)
+        entry.validate_as(Case, errors, catalog.validate_options)
     if errors:
-        raise refused(errors)
+        raise combine_problems(errors)
     return questions
 
 
@@ -91,22 +95,23 @@ def _choose_free_run_name(workspace: Workspace) -> str:
     return next(f"run-{number}" for number in count(2) if f"run-{number}" not in existing_runs)
 
 
-def _describe_conversion(questions: Questions) -> Iterator[str]:
+def _describe_conversion(questions: QuestionSheet) -> Iterator[str]:
     """Yield sentences that say which key of a case each column became, and what was left out or added."""
     mappings = []
     for column, key in questions.columns.items():
         case_key = "sources" if key == ("context",) else ".".join(key)
         mappings.append(f"{column} → {case_key}")
-    yield f"Made {quantity(len(questions.cases), 'case')}. Columns: {', '.join(mappings)}."
-    if questions.read:
-        yield f"Worksheets read: {', '.join(questions.read)}."
-    if questions.skipped:
-        yield f"Worksheets left out, having no column of questions: {', '.join(questions.skipped)}."
-    if questions.unasked:
-        rows = [f"{row.sheet}!{row.line}" if row.sheet else str(row.line) for row in questions.unasked]
-        yield f"Left out {quantity(len(rows), 'row')} without a question: {some(rows)}."
-    if questions.made_ids:
-        made_ids = quantity(questions.made_ids, "id")
+    yield f"Made {format_count(len(questions.cases), 'case')}. Columns: {', '.join(mappings)}."
+    if questions.read_sheets:
+        yield f"Worksheets read: {', '.join(questions.read_sheets)}."
+    if questions.skipped_sheets:
+        yield f"Worksheets left out, having no column of questions: {', '.join(questions.skipped_sheets)}."
+    if questions.rows_without_question:
+        rows = [f"{row.sheet}!{row.line}" if row.sheet else str(row.line) for row in questions.rows_without_question]
+        yield f"Left out {format_count(len(rows), 'row')} without a question: {list_some(rows)}."
+    if questions.generated_id_count:
+        made_ids = format_count(questions.generated_id_count, "id")
         yield f"Made {made_ids} from the questions. Adding or moving rows does not change them."
-    if questions.twins:
-        yield f"{questions.twins} cases share a question or an id with another. All are kept, told apart by a suffix."
+    if questions.duplicate_count:
+        count = questions.duplicate_count
+        yield f"{count} cases share a question or an id with another. All are kept, told apart by a suffix."

@@ -11,16 +11,16 @@ from typing import Any
 from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 from pydantic_core import core_schema
 
-from evalgate.checks.catalog import catalog
+from evalgate.checks.catalog import list_usable_checks
 from evalgate.model.case import Case
 from evalgate.model.output import Output
 from evalgate.model.record import Record
 from evalgate.model.ruleset import Ruleset
 from evalgate.model.source import Source
 from evalgate.model.system import EndpointFile, ModelFile
-from evalgate.model.values import listed
+from evalgate.model.values import ensure_list
 from evalgate.shared.views import FilesView
-from evalgate.store.formats.entry import shown
+from evalgate.store.formats.entry import display_path
 from evalgate.store.workspace import Workspace
 from evalgate.store.writing import write_file
 
@@ -33,7 +33,7 @@ class _SchemaGenerator(GenerateJsonSchema):
     def function_before_schema(self, schema: core_schema.BeforeValidatorFunctionSchema) -> dict[str, Any]:
         """Allow a single item in place of a list, in a field whose validator wraps it in one."""
         generated = super().function_before_schema(schema)
-        if schema["function"]["function"] is listed:
+        if schema["function"]["function"] is ensure_list:
             return {"anyOf": [generated, generated["items"]]}
         return generated
 
@@ -47,7 +47,7 @@ class _SchemaGenerator(GenerateJsonSchema):
     def model_schema(self, schema: core_schema.ModelSchema) -> dict[str, Any]:
         """Return a model's schema, with each field's docstring as its description."""
         generated = super().model_schema(schema)
-        for key, description in schema["cls"].descriptions().items():
+        for key, description in schema["cls"].describe_keys().items():
             if description:
                 generated["properties"][key]["description"] = description
         return generated
@@ -63,7 +63,7 @@ def write_schemas(*, workspace: Path | str = ".") -> FilesView:
     files = build_schema_files()
     for name, content in files.items():
         write_file(root / name, [content])
-    return FilesView(shown(root), list(files))
+    return FilesView(display_path(root), list(files))
 
 
 def build_schema_files() -> dict[str, bytes]:
@@ -87,7 +87,7 @@ def _encode_schema(schema: dict[str, Any]) -> bytes:
 def _build_schema(*record_types: type[Record]) -> dict[str, Any]:
     """Return the schema of a file that holds one record of any of these types."""
     has_rules = Case in record_types or Ruleset in record_types
-    checks = catalog() if has_rules else {}
+    checks = list_usable_checks() if has_rules else {}
     models = [*record_types, *checks.values()]
     references, schema = models_json_schema(
         [(model, "validation") for model in models], schema_generator=_SchemaGenerator

@@ -6,9 +6,9 @@ Each function is registered with `draw`, which picks one by the type of the view
 from evalgate.console.drawing import draw
 from evalgate.console.screen import Screen
 from evalgate.features.gate import gate_phrases
-from evalgate.features.gate.terminal import _verdict
+from evalgate.features.gate.terminal import draw_verdict
 from evalgate.features.onboarding.views import DemoView, DoctorView, ValidateView
-from evalgate.model.verdict import quantity
+from evalgate.model.verdict import format_count
 from evalgate.shared import phrases
 
 
@@ -23,28 +23,28 @@ def _draw_doctor(view: DoctorView, screen: Screen) -> None:
         for warning in diagnosis.warnings:
             screen.line(("warning:", "yellow"), warning, indent=6)
     screen.notices(view.notices)
-    screen.next(*view.next)
+    screen.next_commands(*view.next)
 
 
 @draw.register
 def _draw_validate(view: ValidateView, screen: Screen) -> None:
     """Print what the workspace contains, then the checks' failed examples and the warnings."""
     if view.failures:
-        status = (f"{quantity(len(view.failures), 'example')} failed", "bold red")
+        status = (f"{format_count(len(view.failures), 'example')} failed", "bold red")
     else:
         status = ("Valid", "bold green")
-    suites = ", ".join(f"{suite} ({quantity(count, 'case')})" for suite, count in view.suites.items())
-    contents = f"{suites}; {quantity(view.sources, 'source')}"
+    suites = ", ".join(f"{suite} ({format_count(count, 'case')})" for suite, count in view.suites.items())
+    contents = f"{suites}; {format_count(view.sources, 'source')}"
     if view.examples:
-        contents += f"; {quantity(view.examples, 'example')}"
+        contents += f"; {format_count(view.examples, 'example')}"
     screen.line(status, contents)
-    screen.faults(view.failures, "error")
-    screen.faults(view.warnings, "warning")
+    screen.problems(view.failures, "error")
+    screen.problems(view.warnings, "warning")
 
 
 @draw.register
 def _draw_demo(view: DemoView, screen: Screen) -> None:
     """Print the gate's verdict, and a next command that points at the demo's folder."""
-    _verdict(view.gate, screen)
-    evalgate_in_demo_folder = phrases.command("-C", view.folder)
-    screen.next(gate_phrases.next_step(view.gate).replace("evalgate", evalgate_in_demo_folder, 1))
+    draw_verdict(view.gate, screen)
+    evalgate_in_demo_folder = phrases.format_command("-C", view.folder)
+    screen.next_commands(gate_phrases.suggest_next_command(view.gate).replace("evalgate", evalgate_in_demo_folder, 1))

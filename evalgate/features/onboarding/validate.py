@@ -1,7 +1,7 @@
 """Checks every case, source and ruleset of a workspace, for `evalgate validate`, and reports all problems at once.
 
 A suite is a named set of cases. Its ruleset is the file of the same name, which lists criteria (what answers are graded
-on) and the checks of each. A `Fault` is a message with a file and line. Problems come in three kinds:
+on) and the checks of each. A `InputProblem` is a message with a file and line. Problems come in three kinds:
 
 - errors, which make a file unusable, and are raised together;
 - failures, where a check does not give the expected result on one of the examples written beside it;
@@ -14,21 +14,21 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from evalgate.checks import catalog
-from evalgate.checks.examples import try_examples
+from evalgate.checks.examples import run_examples
 from evalgate.features.onboarding.views import ValidateView
 from evalgate.model.case import Case
-from evalgate.model.errors import Fault, InputError, closest, suggest
+from evalgate.model.errors import InputError, InputProblem, find_closest_word, suggest_known_word
 from evalgate.model.record import KeyPath
 from evalgate.model.release import Release
-from evalgate.model.ruleset import BUILT_IN, Ruleset
+from evalgate.model.ruleset import BUILT_IN_CRITERIA, Ruleset
 from evalgate.model.source import Registry
-from evalgate.shared.loading import refused
-from evalgate.store.definitions import Reader
-from evalgate.store.formats.entry import shown
+from evalgate.shared.loading import combine_problems
+from evalgate.store.definitions import DefinitionReader
+from evalgate.store.formats.entry import display_path
 from evalgate.store.formats.yaml_file import read_yaml
 from evalgate.store.releases import read_releases, release_file
-from evalgate.store.runs import peek, read_case
-from evalgate.store.watched import watched_files
+from evalgate.store.runs import read_case, read_unverified_header
+from evalgate.store.watched import hash_watched_files
 from evalgate.store.workspace import Workspace
 
 CaseLines = dict[str, bytes]
@@ -50,25 +50,25 @@ def validate_workspace(*, workspace: Path | str = ".") -> ValidateView:
     If any file has an error, raise one InputError that lists all the errors.
     """
     opened = Workspace.find(workspace)
-    reader = Reader(opened, catalog.vet, [])
+    reader = DefinitionReader(opened, catalog.validate_options, [])
     suites = opened.suites()
-    rulesets_or_none = {path: reader.ruleset(path) for path in opened.ruleset_files()}
+    rulesets_or_none = {path: reader.read_ruleset(path) for path in opened.ruleset_files()}
     rulesets = {path: ruleset for path, ruleset in rulesets_or_none.items() if ruleset}
-    sources = reader.sources()
+    sources = reader.read_sources()
     source_ids = None if sources is None else {source.id for source in sources}
-    cases_by_suite = {suite: reader.cases(suite, source_ids) for suite in suites}
+    cases_by_suite = {suite: reader.read_cases(suite, source_ids) for suite in suites}
 
-    errors = [*reader.faults, *_check_suites(opened, suites, list(rulesets_or_none))]
+    errors = [*reader.errors, *_check_suites(opened, suites, list(rulesets_or_none))]
     for path, ruleset in rulesets.items():
         # A case that could not be read is not also reported as missing.
-        known_cases = None if reader.faults else cases_by_suite.get(path.stem)
+        known_cases = None if reader.errors else cases_by_suite.get(path.stem)
         errors += _check_anchors(path, ruleset, known_cases)
     try:
         releases = read_releases(opened)
     except InputError as error:
         errors += error.faults
     if errors:
-        raise refused(errors)
+        raise combine_problems(errors)
 
     warnings = [
         *_find_ruleset_warnings(opened, rulesets, cases_by_suite),
@@ -76,7 +76,7 @@ def validate_workspace(*, workspace: Path | str = ".") -> ValidateView:
     ]
     registry = Registry(sources or ())
     today = datetime.now(UTC).date()
-    example_results: list[Fault | None] = []
+    example_results: list[InputProblem | None] = []
     for path, ruleset in rulesets.items():
         example_results += _run_ruleset_examples(path, ruleset, registry, today)
         example_results += _run_case_examples(path.stem, cases_by_suite.get(path.stem, {}), ruleset, registry, today)
@@ -89,21 +89,23 @@ def validate_workspace(*, workspace: Path | str = ".") -> ValidateView:
     )
 
 
-def _check_suites(workspace: Workspace, suites: dict[str, list[Path]], ruleset_files: list[Path]) -> Iterator[Fault]:
+def _check_suites(
+    workspace: Workspace, suites: dict[str, list[Path]], ruleset_files: list[Path]
+) -> Iterator[InputProblem]:
     """Yield an error for each suite that has no ruleset, or one if there is no suite at all."""
     unused_rulesets = [path.stem for path in ruleset_files if path.stem not in suites]
     for suite, case_files in suites.items():
         try:
             workspace.ruleset_file(suite)
         except InputError as error:
-            similar_name = closest(suite, unused_rulesets)
+            similar_name = find_closest_word(suite, unused_rulesets)
             hint = f" Or rename the ruleset `{similar_name}`." if similar_name else ""
-            yield Fault(f"{error}{hint}", shown(case_files[0]))
+            yield InputProblem(f"{error}{hint}", display_path(case_files[0]))
     if not suites:
-        yield Fault("holds no suite. Add a file of cases.", shown(workspace.root / "cases"))
+        yield InputProblem("holds no suite. Add a file of cases.", display_path(workspace.root / "cases"))
 
 
-def _check_anchors(path: Path, ruleset: Ruleset, cases: CaseLines | None) -> Iterator[Fault]:
+def _check_anchors(path: Path, ruleset: Ruleset, cases: CaseLines | None) -> Iterator[InputProblem]:
     """Yield an error for each anchor that names an unknown criterion or, if `cases` is given, an unknown case.
 
     An anchor is a planted answer with a known verdict, which tests a reviewer.
@@ -111,77 +113,81 @@ def _check_anchors(path: Path, ruleset: Ruleset, cases: CaseLines | None) -> Ite
     if not ruleset.review.anchors:
         return
     document = read_yaml(path, [])
-    criteria = [*ruleset.criteria, *BUILT_IN]
+    criteria = [*ruleset.criteria, *BUILT_IN_CRITERIA]
     for index, anchor in enumerate(ruleset.review.anchors):
         if cases is not None and anchor.case not in cases:
-            message = f"the suite has no case `{anchor.case}`. {suggest(anchor.case, cases)}"
-            yield document.fault(message, "review", "anchors", index, "case")
+            message = f"the suite has no case `{anchor.case}`. {suggest_known_word(anchor.case, cases)}"
+            yield document.error_at(message, "review", "anchors", index, "case")
         if anchor.criterion not in criteria:
-            message = f"the suite has no criterion `{anchor.criterion}`. {suggest(anchor.criterion, criteria)}"
-            yield document.fault(message, "review", "anchors", index, "criterion")
+            message = (
+                f"the suite has no criterion `{anchor.criterion}`. {suggest_known_word(anchor.criterion, criteria)}"
+            )
+            yield document.error_at(message, "review", "anchors", index, "criterion")
 
 
-def _run_ruleset_examples(path: Path, ruleset: Ruleset, registry: Registry, today: date) -> Iterator[Fault | None]:
+def _run_ruleset_examples(
+    path: Path, ruleset: Ruleset, registry: Registry, today: date
+) -> Iterator[InputProblem | None]:
     """Run the examples of the ruleset's checks. For each, yield its failure, or None if it went as expected."""
     document = read_yaml(path, [])
     for check in _list_checks(ruleset):
-        for problem in try_examples(check.name, check.options, ruleset.answer, registry, today):
+        for problem in run_examples(check.name, check.options, ruleset.answer, registry, today):
             if problem:
                 example_path, message = problem
-                yield document.fault(message, *check.key_path, *example_path)
+                yield document.error_at(message, *check.key_path, *example_path)
             else:
                 yield None
 
 
 def _run_case_examples(
     suite: str, cases: CaseLines, ruleset: Ruleset, registry: Registry, today: date
-) -> Iterator[Fault | None]:
+) -> Iterator[InputProblem | None]:
     """Run the examples of each case's own checks. For each, yield its failure, or None if it went as expected."""
     for case in _read_cases_containing(cases, b'"examples"'):
         for rule in case.checks:
             for name, options in rule.items():
-                for problem in try_examples(name, options, ruleset.answer, registry, today, case):
+                for problem in run_examples(name, options, ruleset.answer, registry, today, case):
                     if problem:
                         _, message = problem
-                        yield Fault(message, key=f"the case `{case.id}` of `{suite}`, {name}")
+                        yield InputProblem(message, key=f"the case `{case.id}` of `{suite}`, {name}")
                     else:
                         yield None
 
 
 def _find_ruleset_warnings(
     workspace: Workspace, rulesets: dict[Path, Ruleset], cases_by_suite: dict[str, CaseLines]
-) -> Iterator[Fault]:
+) -> Iterator[InputProblem]:
     """Yield the warnings about all rulesets, grouped by kind."""
     for path, ruleset in rulesets.items():
         yield from _find_doubtful_settings(workspace, path, ruleset)
     for path in rulesets:
         if path.stem not in cases_by_suite:
-            yield Fault("no suite has this name, so nothing uses it.", shown(path))
+            yield InputProblem("no suite has this name, so nothing uses it.", display_path(path))
     for path, ruleset in rulesets.items():
         case = _find_case_with_unchecked_points(ruleset, cases_by_suite.get(path.stem, {}))
         if case:
             remedy = "Add the check `expect.points` to a criterion."
-            yield Fault(f"nothing checks the points of the case `{case.id}`. {remedy}", shown(path))
+            yield InputProblem(f"nothing checks the points of the case `{case.id}`. {remedy}", display_path(path))
 
 
-def _find_doubtful_settings(workspace: Workspace, path: Path, ruleset: Ruleset) -> Iterator[Fault]:
+def _find_doubtful_settings(workspace: Workspace, path: Path, ruleset: Ruleset) -> Iterator[InputProblem]:
     """Yield warnings about a check's options, a role that no reviewer has, and a `watch` pattern that finds no file."""
     document = read_yaml(path, [])
     for check in _list_checks(ruleset):
-        for warning in catalog.build(check.name, check.options).doubts():
-            yield document.fault(warning, *check.key_path)
+        for warning in catalog.build_check(check.name, check.options).list_warnings():
+            yield document.error_at(warning, *check.key_path)
 
     reviewer_roles = sorted({role for reviewer in ruleset.reviewers.values() for role in reviewer.roles})
     for key_path, role in _list_required_roles(ruleset):
         if ruleset.reviewers and role not in reviewer_roles:
-            message = f"nobody under `reviewers` holds the role `{role}`. {suggest(role, reviewer_roles)}"
-            yield document.fault(message, *key_path)
+            message = f"nobody under `reviewers` holds the role `{role}`. {suggest_known_word(role, reviewer_roles)}"
+            yield document.error_at(message, *key_path)
 
     for index, pattern in enumerate(ruleset.watch):
         try:
-            watched_files(workspace, [pattern])
+            hash_watched_files(workspace, [pattern])
         except InputError:
-            yield document.fault("matches no file, so `run` will refuse it.", "watch", index)
+            yield document.error_at("matches no file, so `run` will refuse it.", "watch", index)
 
 
 def _find_case_with_unchecked_points(ruleset: Ruleset, cases: CaseLines) -> Case | None:
@@ -194,7 +200,9 @@ def _find_case_with_unchecked_points(ruleset: Ruleset, cases: CaseLines) -> Case
     return None
 
 
-def _find_release_warnings(workspace: Workspace, releases: dict[str, Release], suites: list[str]) -> Iterator[Fault]:
+def _find_release_warnings(
+    workspace: Workspace, releases: dict[str, Release], suites: list[str]
+) -> Iterator[InputProblem]:
     """Yield a warning where the release file names a missing suite or run, or a run of another suite.
 
     These are not errors, because the file may be written before the run that it names.
@@ -205,17 +213,19 @@ def _find_release_warnings(workspace: Workspace, releases: dict[str, Release], s
     runs = workspace.run_names()
     for suite, release in releases.items():
         if suite not in suites:
-            yield document.fault(f"there is no suite `{suite}` in cases/. {suggest(suite, suites)}", suite)
+            yield document.error_at(
+                f"there is no suite `{suite}` in cases/. {suggest_known_word(suite, suites)}", suite
+            )
         for key, run in (("candidate", release.candidate), ("baseline", release.baseline)):
             if not run:
                 continue
             if run not in runs:
-                yield document.fault(f"there is no run `{run}`. {suggest(run, runs)}", suite, key)
+                yield document.error_at(f"there is no run `{run}`. {suggest_known_word(run, runs)}", suite, key)
             elif suite in suites:
-                header = peek(workspace, run)
+                header = read_unverified_header(workspace, run)
                 if header and header.suite != suite:
                     message = f"`{run}` is a run of the suite `{header.suite}`. Name one of `{suite}`."
-                    yield document.fault(message, suite, key)
+                    yield document.error_at(message, suite, key)
 
 
 def _list_checks(ruleset: Ruleset) -> Iterator[_ConfiguredCheck]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from evalgate.features.gate.views import GateView
-from evalgate.model.errors import Fault
+from evalgate.model.errors import InputProblem
 
 
 @dataclass(frozen=True)
@@ -41,9 +41,9 @@ class ValidateView:
     """The number of registered source documents."""
     examples: int
     """The number of examples that were run. An example is a sample answer, with the status that a check should give."""
-    failures: list[Fault]
+    failures: list[InputProblem]
     """The examples on which a check gave another status."""
-    warnings: list[Fault]
+    warnings: list[InputProblem]
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,9 @@ from typing import Annotated, Literal
 
 import typer
 
-from evalgate.console.app import At, Json, RunName, app, finish
+from evalgate.console.app import app
+from evalgate.console.options import At, Json, RunName
+from evalgate.console.output import exit_with_result
 from evalgate.features.review.commands.group import Reason, Reviewer
 
 outcomes = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Record what happened in real work.")
@@ -39,7 +41,9 @@ def import_(
     from evalgate.model.outcomes import DateOrder
 
     order = DateOrder(date_order) if date_order else None
-    finish(import_outcomes(run, file, timezone=timezone, date_order=order, synthetic=synthetic, dry_run=dry_run))
+    exit_with_result(
+        import_outcomes(run, file, timezone=timezone, date_order=order, synthetic=synthetic, dry_run=dry_run)
+    )
 
 
 @outcomes.command()
@@ -63,15 +67,17 @@ def withdraw(
 
     order = DateOrder(date_order) if date_order else None
     open_run = load_open_run(run)
-    finish(withdraw_events(open_run, file, reviewer, reason, timezone=timezone, date_order=order, dry_run=dry_run))
+    exit_with_result(
+        withdraw_events(open_run, file, reviewer, reason, timezone=timezone, date_order=order, dry_run=dry_run)
+    )
 
 
 @outcomes.command()
 def summary(run: RunName, at: At = None, json: Json = False) -> None:
     """Show what became of the answers, and how each limit stands."""
-    from evalgate.features.outcomes.summary import outcomes_summary
+    from evalgate.features.outcomes.summary import load_outcome_summary
 
-    finish(outcomes_summary(run, at=at))
+    exit_with_result(load_outcome_summary(run, at=at))
 
 
 @outcomes.command()
@@ -80,6 +86,6 @@ def audit(run: RunName, json: Json = False) -> None:
 
     They are a tenth of the accepted and lightly edited ones, and all the others.
     """
-    from evalgate.features.outcomes.summary import outcomes_audit
+    from evalgate.features.outcomes.summary import draw_audit_sample
 
-    finish(outcomes_audit(run))
+    exit_with_result(draw_audit_sample(run))

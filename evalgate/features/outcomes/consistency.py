@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import NamedTuple
 
-from evalgate.model.outcomes import GRADES, TIMING, Action, Arm, Event, Happening
+from evalgate.model.outcomes import GRADES, TIMING_ACTIONS, Action, Arm, Event, Happening
 
 # For each action, those of which one has to come before it. `GRADES` are the actions of a review.
 _PREREQUISITES = {
@@ -30,7 +30,7 @@ class _Subject(NamedTuple):
 
 def find_field_errors(row: Happening) -> Iterator[tuple[str, str]]:
     """Yield the name and an error message for each field that the row's action needs and lacks, or must not have."""
-    if row.action in TIMING:
+    if row.action in TIMING_ACTIONS:
         if not row.arm:
             yield "arm", f"is missing, and `{row.action}` needs it. Write assisted or baseline."
         if row.answer:
@@ -72,7 +72,7 @@ def find_order_errors(new_events: Iterable[Event], all_events: Iterable[Event]) 
 def _describe_order_error(event: Event, prerequisite_time: datetime | None) -> str:
     prerequisites = _PREREQUISITES[event.action]
     prerequisite = "a review" if prerequisites is GRADES else f"`{prerequisites[0]}`"
-    subject = f"in the {event.arm} arm" if event.action in TIMING else f"for answer `{event.answer}`"
+    subject = f"in the {event.arm} arm" if event.action in TIMING_ACTIONS else f"for answer `{event.answer}`"
     if prerequisite_time is None:
         detail = f"has none {subject}. Check the names, or import that event with it."
     else:
@@ -81,4 +81,4 @@ def _describe_order_error(event: Event, prerequisite_time: datetime | None) -> s
 
 
 def _get_subject(event: Event) -> _Subject:
-    return _Subject(event.document, event.arm if event.action in TIMING else event.answer)
+    return _Subject(event.document, event.arm if event.action in TIMING_ACTIONS else event.answer)

@@ -7,7 +7,7 @@ that is registered with `draw` prints one type of view, and is chosen by the typ
 from collections.abc import Iterable
 
 from evalgate.console.drawing import draw
-from evalgate.console.screen import Screen, state
+from evalgate.console.screen import Screen, status_cell
 from evalgate.features.outcomes.views import (
     AuditedAnswer,
     AuditView,
@@ -19,7 +19,7 @@ from evalgate.features.outcomes.views import (
     WithdrawnEvent,
 )
 from evalgate.model.outcomes import Arm
-from evalgate.model.verdict import quantity
+from evalgate.model.verdict import format_count
 from evalgate.shared import interval_phrases, phrases
 
 _MAX_WITHDRAWN_LISTED = 10
@@ -31,7 +31,7 @@ _NUMBER_WIDTH = 6
 def _draw_import(view: EventImportView, screen: Screen) -> None:
     """Print how many events were stored, and how many rows added nothing."""
     verb = "Would store" if view.dry_run else "Stored"
-    screen.heading(f"{verb} {quantity(view.added, 'event')}")
+    screen.heading(f"{verb} {format_count(view.added, 'event')}")
     counts = {
         "critical": view.critical,
         "amended": view.amended,
@@ -40,35 +40,37 @@ def _draw_import(view: EventImportView, screen: Screen) -> None:
     }
     screen.rows((label, str(count)) for label, count in counts.items() if count)
     if not view.dry_run:
-        screen.next(phrases.command("outcomes", "summary", view.run))
+        screen.next_commands(phrases.format_command("outcomes", "summary", view.run))
 
 
 @draw.register
 def _draw_withdrawal(view: WithdrawalView, screen: Screen) -> None:
     """Print the events that were taken back."""
     verb = "Would withdraw" if view.dry_run else "Withdrew"
-    screen.heading(f"{verb} {quantity(len(view.withdrawn), 'event')}")
+    screen.heading(f"{verb} {format_count(len(view.withdrawn), 'event')}")
     _draw_withdrawn_events(view.withdrawn, screen)
     if not view.dry_run:
-        screen.next(phrases.command("outcomes", "import", view.run, "FILE") + "   (with the rows as they should be)")
+        screen.next_commands(
+            phrases.format_command("outcomes", "import", view.run, "FILE") + "   (with the rows as they should be)"
+        )
 
 
 @draw.register
 def _draw_summary(view: OutcomeSummaryView, screen: Screen) -> None:
     """Print the state of each limit, and then the counts, shares and times behind them."""
     exposure = view.exposure
-    screen.heading(state(view.state), f"Outcomes of {view.run}")
+    screen.heading(status_cell(view.state), f"Outcomes of {view.run}")
     if view.withdrawn:
-        screen.line(f"Withdrawn, and in no figure: {quantity(len(view.withdrawn), 'event')}", indent=2)
+        screen.line(f"Withdrawn, and in no figure: {format_count(len(view.withdrawn), 'event')}", indent=2)
         _draw_withdrawn_events(view.withdrawn, screen)
         screen.gap()
     if not exposure.events:
         screen.line("There are no events.", indent=2)
-        screen.next(phrases.command("outcomes", "import", view.run, "FILE"))
+        screen.next_commands(phrases.format_command("outcomes", "import", view.run, "FILE"))
         return
     if view.synthetic:
-        screen.line(f"Synthetic: {exposure.synthetic} of {quantity(exposure.events, 'event')} made up.", indent=2)
-    screen.rows((state(limit.state), limit.detail) for limit in view.limits)
+        screen.line(f"Synthetic: {exposure.synthetic} of {format_count(exposure.events, 'event')} made up.", indent=2)
+    screen.rows((status_cell(limit.state), limit.detail) for limit in view.limits)
     _draw_exposure(exposure, screen)
     if exposure.answers:
         _draw_action_counts(view, screen)
@@ -77,13 +79,15 @@ def _draw_summary(view: OutcomeSummaryView, screen: Screen) -> None:
     if view.critical:
         screen.heading("Critical")
         _draw_answers(view.critical, screen)
-    screen.next(phrases.command("outcomes", "audit", view.run), phrases.command("gate", view.run))
+    screen.next_commands(
+        phrases.format_command("outcomes", "audit", view.run), phrases.format_command("gate", view.run)
+    )
 
 
 @draw.register
 def _draw_audit(view: AuditView, screen: Screen) -> None:
     """Print the answers that an auditor should look at, and how they were chosen."""
-    screen.heading(f"{quantity(len(view.answers), 'answer')} of {view.run} to audit")
+    screen.heading(f"{format_count(len(view.answers), 'answer')} of {view.run} to audit")
     drawn = f"{view.drawn.n} drawn from {view.drawn.of} accepted or lightly edited"
     screen.line(f"{drawn}, and all {len(view.answers) - view.drawn.n} others", indent=2)
     screen.gap()
@@ -99,9 +103,9 @@ def _draw_audit(view: AuditView, screen: Screen) -> None:
 def _draw_exposure(exposure: Exposure, screen: Screen) -> None:
     """Print how much real work the figures rest on."""
     screen.heading("Exposure")
-    extent = f"{quantity(exposure.answers, 'answer')} in {quantity(exposure.documents, 'document')}"
+    extent = f"{format_count(exposure.answers, 'answer')} in {format_count(exposure.documents, 'document')}"
     period = f"from {exposure.first:%Y-%m-%d} to {exposure.last:%Y-%m-%d}"
-    screen.line(f"{extent}, {quantity(exposure.reviewers, 'reviewer')}, {period}", indent=2)
+    screen.line(f"{extent}, {format_count(exposure.reviewers, 'reviewer')}, {period}", indent=2)
 
 
 def _draw_action_counts(view: OutcomeSummaryView, screen: Screen) -> None:
@@ -117,13 +121,16 @@ def _draw_action_counts(view: OutcomeSummaryView, screen: Screen) -> None:
 
 def _draw_shares_and_effort(view: OutcomeSummaryView, screen: Screen) -> None:
     screen.heading("Shares and effort")
-    rows = [(name.replace("_", " "), interval_phrases.stated(estimate)) for name, estimate in view.intervals.items()]
+    rows = [
+        (name.replace("_", " "), interval_phrases.format_estimate(estimate))
+        for name, estimate in view.intervals.items()
+    ]
     expert_hours = f"{view.expert_hours:.1f}"
     if view.untimed:
-        expert_hours += f", and {quantity(view.untimed, 'event')} without minutes"
+        expert_hours += f", and {format_count(view.untimed, 'event')} without minutes"
     rows.append(("expert hours", expert_hours))
     if view.unresolved:
-        rows.append(("unresolved", quantity(view.unresolved, "escalation")))
+        rows.append(("unresolved", format_count(view.unresolved, "escalation")))
     screen.rows(rows)
     _draw_spread_table("Minutes for one answer", view.minutes.items(), screen)
 
@@ -138,7 +145,7 @@ def _draw_hours(view: OutcomeSummaryView, screen: Screen) -> None:
             spreads.append(("  paused", times.paused))
             spreads.append(("  less pauses", times.active))
         if times.open:
-            notices.append(f"Not ready, and not in these times: {quantity(times.open, f'{arm} document')}.")
+            notices.append(f"Not ready, and not in these times: {format_count(times.open, f'{arm} document')}.")
     _draw_spread_table("Hours", spreads, screen)
 
     medians = view.median_cycle_hours

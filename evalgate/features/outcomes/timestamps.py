@@ -14,7 +14,7 @@ from zoneinfo import ZoneInfo
 
 from evalgate.model.errors import InputError
 from evalgate.model.outcomes import DateOrder
-from evalgate.model.values import AmbiguousDateError, read_day
+from evalgate.model.values import AmbiguousDateError, parse_day
 
 _FORMAT_HINT = "Write it like 2026-07-01T09:30:00+02:00."
 _MAX_LENGTH = 100
@@ -85,7 +85,7 @@ class TimestampParser:
         if year_last and self.date_order:
             return _parse_in_order(year_last, self.date_order, timestamp)
         try:
-            return read_day(written_date)
+            return parse_day(written_date)
         except AmbiguousDateError:
             remedy = "Write YYYY-MM-DD"
             if year_last:

@@ -10,9 +10,9 @@ from datetime import datetime
 from typing import Self
 
 from evalgate.decision.figures.intervals import Estimate
-from evalgate.decision.work import Escalations
+from evalgate.decision.work_log import Escalations
 from evalgate.model.outcomes import Action, Arm, Event, Withdrawal
-from evalgate.model.verdict import Condition, Rate, State
+from evalgate.model.verdict import Condition, ConditionState, Rate
 
 
 @dataclass(frozen=True)
@@ -54,9 +54,9 @@ class WithdrawnEvent:
         return cls(
             document=event.document,
             answer=event.answer,
-            action=event.what,
+            action=event.action_label,
             happened=event.happened,
-            critical=event.critical,
+            critical=event.is_critical,
             reviewer=withdrawal.reviewer,
             reason=withdrawal.reason,
         )
@@ -133,7 +133,7 @@ class OutcomeSummaryView:
     """The result of `outcomes summary`: what became of a run's answers, and whether that meets the ruleset's limits."""
 
     run: str
-    state: State
+    state: ConditionState
     """The worst state among the limits."""
     limits: list[Condition]
     synthetic: bool

@@ -6,15 +6,15 @@ record, with a person's name and a reason, and the events that it lists stop cou
 
 from pathlib import Path
 
-from evalgate.decision.withdrawals import refusal
+from evalgate.decision.withdrawals import explain_withdrawal_refusal
 from evalgate.features.outcomes.importing import read_events
 from evalgate.features.outcomes.views import WithdrawalView, WithdrawnEvent
 from evalgate.features.review.open_run import OpenRun
-from evalgate.features.review.owner_decisions import made
-from evalgate.model.errors import Fault, InputError
+from evalgate.features.review.owner_decisions import build_statement
+from evalgate.model.errors import InputError, InputProblem
 from evalgate.model.outcomes import DateOrder, Event, Withdrawal
-from evalgate.shared.evaluating import reference
-from evalgate.shared.loading import refused
+from evalgate.shared.evaluating import reference_to_run
+from evalgate.shared.loading import combine_problems
 
 _UNKNOWN_EVENT_MESSAGE = (
     "is no event on record for this run. Give its time, document, action, answer and reviewer as they were imported, "
@@ -36,31 +36,33 @@ def withdraw_events(
 
     This raises an error and stores nothing if a row matches no event, or if the reviewer may not withdraw one of them.
     """
-    context = open_run.hearing
+    context = open_run.context
     events = context.events
     authority = context.authority
-    withdrawal = made(Withdrawal, open_run, reviewer, reason, kind="withdrawal", run=reference(open_run.run), events=())
-    reviewer_error = authority.refusal(withdrawal.reviewer, None, day=context.day)
+    withdrawal = build_statement(
+        Withdrawal, open_run, reviewer, reason, kind="withdrawal", run=reference_to_run(open_run.run), events=()
+    )
+    reviewer_error = authority.refusal_reason(withdrawal.reviewer, None, day=context.day)
     if reviewer_error:
         raise InputError(reviewer_error)
 
-    active_keys = {event.key for event in events.standing}
+    active_keys = {event.key for event in events.active}
     withdrawn_keys = {event.key for event, _ in events.withdrawn}
     selected: dict[object, Event] = {}
-    errors: list[Fault] = []
+    errors: list[InputProblem] = []
     for entry, event in read_events(open_run.run, file, timezone, date_order, errors):
         if event.key in active_keys:
             selected[event.key] = event
-            permission_error = refusal(withdrawal.reviewer, event, authority)
+            permission_error = explain_withdrawal_refusal(withdrawal.reviewer, event, authority)
             if permission_error:
-                errors.append(entry.fault(permission_error))
+                errors.append(entry.error_at(permission_error))
         elif event.key not in withdrawn_keys:
-            errors.append(entry.fault(_UNKNOWN_EVENT_MESSAGE))
+            errors.append(entry.error_at(_UNKNOWN_EVENT_MESSAGE))
     if errors:
-        raise refused(errors)
+        raise combine_problems(errors)
 
     # An event that was amended has several stored records. The withdrawal lists the digest of each.
-    digests = sorted({event.content for event in events.standing if event.key in selected})
+    digests = sorted({event.row_digest for event in events.active if event.key in selected})
     withdrawal = withdrawal.model_copy(update={"events": tuple(digests)})
     stored_path = open_run.store([withdrawal]) if selected and not dry_run else None
     return WithdrawalView(

@@ -9,38 +9,42 @@ from pathlib import Path
 
 from evalgate.decision.comparison import compare_across_rulesets
 from evalgate.decision.evidence_log import EvidenceLog
-from evalgate.decision.review.reviewed import Reviewed
+from evalgate.decision.review.applying import ReviewedRun
 from evalgate.features.queries.grading import grade_with_reviews
 from evalgate.features.queries.views.compare import CompareView
-from evalgate.features.review.context import today
+from evalgate.features.review.context import decision_date
 from evalgate.features.review.suite_evidence import load_suite_evidence
-from evalgate.shared.evaluating import info, require_one_suite
-from evalgate.shared.loading import todays_ruleset
-from evalgate.shared.progress import Progress, silent
+from evalgate.shared.evaluating import require_one_suite, summarise_run
+from evalgate.shared.loading import load_current_ruleset
+from evalgate.shared.progress import Progress, no_progress
 from evalgate.store.runs import StoredRun, open_run
 from evalgate.store.workspace import Workspace
 
 
-def compare(baseline: str, candidate: str, *, workspace: Path | str = ".", progress: Progress = silent) -> CompareView:
+def compare(
+    baseline: str, candidate: str, *, workspace: Path | str = ".", progress: Progress = no_progress
+) -> CompareView:
     """Grade the two named runs under the current ruleset, apply their reviews, and compare them case by case."""
     root = Workspace.find(workspace)
-    day = today()
+    day = decision_date()
     baseline_run = open_run(root, baseline)
     candidate_run = open_run(root, candidate)
     require_one_suite(baseline_run, candidate_run)
     suite = candidate_run.header.suite
-    ruleset = todays_ruleset(root, suite)
-    evidence_log = load_suite_evidence(root, suite).ledger
+    ruleset = load_current_ruleset(root, suite)
+    evidence_log = load_suite_evidence(root, suite).log
     baseline_results = grade_with_reviews(baseline_run, ruleset, evidence_log, day, progress)
     candidate_results = grade_with_reviews(candidate_run, ruleset, evidence_log, day, progress)
-    return compared(baseline_run, candidate_run, baseline_results, candidate_results, evidence_log, day, progress)
+    return compare_graded_runs(
+        baseline_run, candidate_run, baseline_results, candidate_results, evidence_log, day, progress
+    )
 
 
-def compared(
+def compare_graded_runs(
     baseline_run: StoredRun,
     candidate_run: StoredRun,
-    baseline: Reviewed,
-    candidate: Reviewed,
+    baseline: ReviewedRun,
+    candidate: ReviewedRun,
     evidence_log: EvidenceLog,
     day: date,
     progress: Progress,
@@ -54,5 +58,5 @@ def compared(
         under_own_rules = grade_with_reviews(baseline_run, baseline_run.ruleset, evidence_log, day, progress)
     measurement = compare_across_rulesets(under_own_rules.after, baseline.after)
     return CompareView.from_results(
-        info(baseline_run), info(candidate_run), baseline.after, candidate.after, measurement
+        summarise_run(baseline_run), summarise_run(candidate_run), baseline.after, candidate.after, measurement
     )

@@ -3,34 +3,34 @@
 from collections.abc import Iterator
 
 from evalgate.features.queries import compare_phrases
-from evalgate.features.queries.views.compare import Change, CompareView
-from evalgate.model.verdict import quantity
+from evalgate.features.queries.views.compare import CaseChange, CompareView
+from evalgate.model.verdict import format_count
 from evalgate.shared import interval_phrases, phrases
-from evalgate.shared.markdown import ROWS, escaped, table
+from evalgate.shared.markdown import MAX_ROWS, escape_markdown, table
 
 
-def comparison(view: CompareView, level: str = "##") -> Iterator[str]:
+def render_comparison(view: CompareView, level: str = "##") -> Iterator[str]:
     """Yield the section's blocks: a heading, a summary, a table of the cases that moved, and further notes.
 
     `level` is the heading's marker.
     """
-    yield f"{level} Against {escaped(view.baseline.name)}"
-    yield f"{quantity(len(view.regressed), 'case')} regressed, and {compare_phrases.format_fixed_count(view)}."
+    yield f"{level} Against {escape_markdown(view.baseline.name)}"
+    yield f"{format_count(len(view.regressed), 'case')} regressed, and {compare_phrases.format_fixed_count(view)}."
     if view.difference:
-        yield f"Difference in correct cases: {interval_phrases.difference(view.difference)}."
+        yield f"Difference in correct cases: {interval_phrases.format_difference(view.difference)}."
     if view.changes:
-        rows = [_change_row(change) for change in view.changes[:ROWS]]
+        rows = [_change_row(change) for change in view.changes[:MAX_ROWS]]
         yield table(("Case", "Move", "Before", "After", "Finding"), rows)
-    if len(view.changes) > ROWS:
-        yield f"Left out: {len(view.changes) - ROWS} more. The JSON report lists all."
+    if len(view.changes) > MAX_ROWS:
+        yield f"Left out: {len(view.changes) - MAX_ROWS} more. The JSON report lists all."
     notes = compare_phrases.comparison_notes(view)
     if notes:
-        yield "\n".join(f"- **{label}**: {escaped(note)}" for label, note in notes)
+        yield "\n".join(f"- **{label}**: {escape_markdown(note)}" for label, note in notes)
 
 
-def _change_row(change: Change) -> list[str]:
+def _change_row(change: CaseChange) -> list[str]:
     """Return the table's row for one case, with the worst finding that it lost if fixed, or gained if regressed."""
     move = "fixed" if change.after.correct else "regressed"
     findings = change.cleared if change.after.correct else change.gained
-    main_finding = phrases.finding_line(phrases.worst_first(findings)[0]) if findings else ""
+    main_finding = phrases.format_finding(phrases.sort_worst_first(findings)[0]) if findings else ""
     return [change.case, move, change.before, change.after, main_finding]

@@ -7,10 +7,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from evalgate.shared.phrases import finding_line, some, worst_first
+from evalgate.shared.phrases import format_finding, list_some, sort_worst_first
 
 if TYPE_CHECKING:  # Importing the views would load the statistics, and slow down commands that compare nothing.
-    from evalgate.features.queries.views.compare import Change, CompareView
+    from evalgate.features.queries.views.compare import CaseChange, CompareView
 
 _MAX_NOTES_OF_A_KIND = 10
 
@@ -25,9 +25,9 @@ def format_fixed_count(view: CompareView) -> str:
 
 def comparison_notes(view: CompareView) -> list[tuple[str, str]]:
     """Return a (label, text) for everything that differs between the runs, besides the regressed and fixed cases."""
-    lost_citations = [f"{case} no longer cites {some(sources)}" for case, sources in view.lost_citations.items()]
+    lost_citations = [f"{case} no longer cites {list_some(sources)}" for case, sources in view.lost_citations.items()]
     tradeoffs = [
-        f"{tradeoff.case}: {some(tradeoff.improved)} improved while {some(tradeoff.worsened)} got worse"
+        f"{tradeoff.case}: {list_some(tradeoff.improved)} improved while {list_some(tradeoff.worsened)} got worse"
         for tradeoff in view.tradeoffs
     ]
     notes = [("lost citation", note) for note in _limit_notes(lost_citations)]
@@ -42,7 +42,7 @@ def comparison_notes(view: CompareView) -> list[tuple[str, str]]:
         "removed": view.removed,
         "edited": view.edited,
     }
-    notes += [(label, some(cases)) for label, cases in cases_by_label.items() if cases]
+    notes += [(label, list_some(cases)) for label, cases in cases_by_label.items() if cases]
 
     moved_by_ruleset = {
         "regressed": view.measurement.regressed,
@@ -51,20 +51,20 @@ def comparison_notes(view: CompareView) -> list[tuple[str, str]]:
     }
     for move, cases in moved_by_ruleset.items():
         if cases:
-            notes.append(("measurement", f"{len(cases)} {move} by the ruleset's change alone: {some(cases)}"))
+            notes.append(("measurement", f"{len(cases)} {move} by the ruleset's change alone: {list_some(cases)}"))
     return notes
 
 
-def flip_cause(change: Change) -> str:
+def explain_status_change(change: CaseChange) -> str:
     """Return why a case's status changed: the worst finding that it gained, or "was" and the worst that it lost.
 
     The text is empty if there is no such finding.
     """
     improved = change.after.rank > change.before.rank
-    findings = worst_first(change.cleared if improved else change.gained)
+    findings = sort_worst_first(change.cleared if improved else change.gained)
     if not findings:
         return ""
-    line = finding_line(findings[0])
+    line = format_finding(findings[0])
     return f"was {line}" if improved else line
 
 

@@ -8,21 +8,21 @@ from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.figures.cost import compute_run_cost, sum_spending
 from evalgate.decision.run_results import RunResults
 from evalgate.features.queries.grading import grade_with_reviews
-from evalgate.features.queries.views.figures import CostView
-from evalgate.features.review.context import today
+from evalgate.features.queries.views.cost import CostView
+from evalgate.features.review.context import decision_date
 from evalgate.features.review.suite_evidence import load_suite_evidence
 from evalgate.model.errors import InputError
-from evalgate.model.judging import JudgeNote
-from evalgate.model.verdict import CaseStatus, quantity
-from evalgate.shared.evaluating import info, notices_on
-from evalgate.shared.loading import todays_ruleset
-from evalgate.shared.progress import Progress, silent
+from evalgate.model.judging import JudgeRecordBase
+from evalgate.model.verdict import CaseStatus, format_count
+from evalgate.shared.evaluating import ruleset_change_notices, summarise_run
+from evalgate.shared.loading import load_current_ruleset
+from evalgate.shared.progress import Progress, no_progress
 from evalgate.store.runs import StoredRun, open_run
 from evalgate.store.workspace import Workspace
 
 
 def measure_cost(
-    run: str, hourly_rate: float | None = None, *, workspace: Path | str = ".", progress: Progress = silent
+    run: str, hourly_rate: float | None = None, *, workspace: Path | str = ".", progress: Progress = no_progress
 ) -> CostView:
     """Return the cost of the named run: in all, for each correct case, and for each critical failure that it caught.
 
@@ -32,13 +32,13 @@ def measure_cost(
         raise InputError(f"--hourly-rate is {hourly_rate:g}. Give what an expert's hour costs, such as 120.")
     root = Workspace.find(workspace)
     stored_run = open_run(root, run)
-    ruleset = todays_ruleset(root, stored_run.header.suite)
-    evidence_log = load_suite_evidence(root, stored_run.header.suite).ledger
-    results = grade_with_reviews(stored_run, ruleset, evidence_log, today(), progress).after
-    return cost_of(stored_run, results, evidence_log, hourly_rate, notices_on(stored_run, ruleset))
+    ruleset = load_current_ruleset(root, stored_run.header.suite)
+    evidence_log = load_suite_evidence(root, stored_run.header.suite).log
+    results = grade_with_reviews(stored_run, ruleset, evidence_log, decision_date(), progress).after
+    return build_cost_view(stored_run, results, evidence_log, hourly_rate, ruleset_change_notices(stored_run, ruleset))
 
 
-def cost_of(
+def build_cost_view(
     run: StoredRun,
     results: RunResults,
     evidence_log: EvidenceLog,
@@ -51,26 +51,26 @@ def cost_of(
     """
     output_costs: list[float | None] = []
     failed_attempts = 0
-    for _, _, case_outputs in run.answered():
+    for _, _, case_outputs in run.cases_with_outputs():
         output_costs += [output.cost for output in case_outputs]
         failed_attempts += sum(len(output.attempts) for output in case_outputs)
     outputs = sum_spending(output_costs, "output")
     name = run.header.name
     # The judge's records do not say what they cost, so each counts as unrecorded.
-    judge = sum_spending((None for record in evidence_log.all(JudgeNote) if record.run == name), "judgement")
-    reviews = sum_spending((review.minutes for review in evidence_log.current if review.run == name), "review")
+    judge = sum_spending((None for record in evidence_log.all(JudgeRecordBase) if record.run == name), "judgement")
+    reviews = sum_spending((review.minutes for review in evidence_log.current_reviews if review.run == name), "review")
 
     notices = list(other_notices)
     if failed_attempts:
-        notices.append(f"No cost is recorded for {quantity(failed_attempts, 'failed attempt')} before a retry.")
+        notices.append(f"No cost is recorded for {format_count(failed_attempts, 'failed attempt')} before a retry.")
     if run.header.origin.kept_from:
         notices.append(f"Outputs that were kept from {run.header.origin.kept_from} count here too.")
 
     total = compute_run_cost(outputs, judge, reviews, hourly_rate)
     correct = results.metrics()["correct"].n
-    critical = results.terminals()[CaseStatus.CRITICAL_WRONG]
+    critical = results.status_counts()[CaseStatus.CRITICAL_WRONG]
     return CostView(
-        run=info(run),
+        run=summarise_run(run),
         outputs=outputs,
         judge=judge,
         reviews=reviews,

@@ -12,20 +12,20 @@ from evalgate.checks import catalog
 from evalgate.checks.base import Check
 from evalgate.features.queries.views.rules import CheckInfo, ChecksView, CriteriaView, OptionView
 from evalgate.model import canonical
-from evalgate.model.errors import InputError, suggest
-from evalgate.model.record import problems
-from evalgate.shared.criteria import criteria_map
-from evalgate.shared.loading import todays_ruleset
+from evalgate.model.errors import InputError, suggest_known_word
+from evalgate.model.record import list_validation_problems
+from evalgate.shared.criteria import describe_criteria
+from evalgate.shared.loading import load_current_ruleset
 from evalgate.store.workspace import Workspace
 
 
 def list_checks(name: str | None = None) -> ChecksView:
     """Describe every built-in and plugin check, or only the one with this name."""
-    available = catalog.catalog()
+    available = catalog.list_usable_checks()
     if name and name not in available:
-        if name in catalog.plugins():
+        if name in catalog.find_plugins():
             _raise_plugin_error(name)
-        raise InputError(f"there is no check `{name}`. {suggest(name, available)}")
+        raise InputError(f"there is no check `{name}`. {suggest_known_word(name, available)}")
     names = [known for known in available if name is None or known == name]
     return ChecksView([_describe_check(known, available[known]) for known in names])
 
@@ -34,23 +34,23 @@ def list_criteria(suite: str, *, workspace: Path | str = ".") -> CriteriaView:
     """Describe the criteria of a suite's current ruleset, and what it declares that it does not measure."""
     root = Workspace.find(workspace)
     root.case_files(suite)  # Raises if there is no such suite.
-    ruleset = todays_ruleset(root, suite)
-    return CriteriaView(suite, criteria_map(ruleset), ruleset.not_measured)
+    ruleset = load_current_ruleset(root, suite)
+    return CriteriaView(suite, describe_criteria(ruleset), ruleset.not_measured)
 
 
 def _raise_plugin_error(name: str) -> None:
     """Raise an `InputError` that says why an installed plugin's check cannot be loaded."""
     try:
-        catalog.find(name)
+        catalog.find_check(name)
     except ValidationError as error:
-        _, message = problems(error)[0]
+        _, message = list_validation_problems(error)[0]
         raise InputError(f"{name}: {message}") from None
 
 
 def _describe_check(name: str, check: type[Check]) -> CheckInfo:
     """Describe a check from its class: the docstring says when it fails, and the fields are its options."""
     check.model_rebuild()
-    descriptions = check.descriptions()
+    descriptions = check.describe_keys()
     inherited_last = sorted(check.model_fields, key=lambda field_name: field_name not in check.__annotations__)
     options = []
     for field_name in inherited_last:
@@ -58,9 +58,9 @@ def _describe_check(name: str, check: type[Check]) -> CheckInfo:
             continue
         field = check.model_fields[field_name]
         option_name = field.alias or field_name
-        default = canonical.text(field.default) if isinstance(field.default, str | int | float) else None
+        default = canonical.to_text(field.default) if isinstance(field.default, str | int | float) else None
         options.append(
             OptionView(option_name, required=field.is_required(), default=default, meaning=descriptions[option_name])
         )
     fails_when = " ".join((check.__doc__ or "").split())
-    return CheckInfo(name, fails_when, catalog.revision(name), options)
+    return CheckInfo(name, fails_when, catalog.find_revision(name), options)

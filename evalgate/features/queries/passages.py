@@ -8,7 +8,7 @@ import re
 
 from evalgate.checks.best_passage import extract_terms, find_best_window, split_windows
 from evalgate.checks.claims import Citation
-from evalgate.checks.lookup import Cited
+from evalgate.checks.lookup import CitedSource
 from evalgate.features.queries.views.case import PassageView
 
 _CONTEXT_LENGTH = 120
@@ -23,7 +23,7 @@ _LEADING_FRAGMENT = re.compile(r"^[!-~]{0,20} ")
 _TRAILING_FRAGMENT = re.compile(r" [!-~]{0,20}$")
 
 
-def build_passage_view(claim: str, citation: Citation, source: Cited | None) -> PassageView:
+def build_passage_view(claim: str, citation: Citation, source: CitedSource | None) -> PassageView:
     """Return the part of the cited source to show beside the claim.
 
     `source` is None if the citation names no known source. If nothing in the source matches, the view holds the

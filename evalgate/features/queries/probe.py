@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from evalgate.checks.engine import Engine
-from evalgate.checks.probing.kinds import KINDS, Kind, mutants
+from evalgate.checks.probing.kinds import MUTATION_KINDS, MutationKind, make_mutants
 from evalgate.decision.probing import Reaction, classify_change, classify_finding, passes_checks
 from evalgate.features.queries.views.probe import MutantView, MutationKindView, ProbeView
 from evalgate.model.case import Case
@@ -21,11 +21,11 @@ from evalgate.model.errors import InputError
 from evalgate.model.output import Output
 from evalgate.model.result import Finding, TrialResult
 from evalgate.model.ruleset import Ruleset
-from evalgate.model.verdict import Rate, State
-from evalgate.shared.evaluating import engine_for, notices_on
-from evalgate.shared.loading import todays_ruleset
-from evalgate.shared.phrases import command
-from evalgate.shared.progress import Progress, silent
+from evalgate.model.verdict import ConditionState, Rate
+from evalgate.shared.evaluating import engine_for, ruleset_change_notices
+from evalgate.shared.loading import load_current_ruleset
+from evalgate.shared.phrases import format_command
+from evalgate.shared.progress import Progress, no_progress
 from evalgate.store.runs import StoredRun, open_run
 from evalgate.store.workspace import Workspace
 
@@ -42,7 +42,7 @@ class _PassingAnswer(NamedTuple):
 class _KindTally:
     """Counts how the checks reacted to the mutants of one kind."""
 
-    kind: Kind
+    kind: MutationKind
     reactions: Counter[Reaction] = field(default_factory=Counter)
     reactions_by_criterion: defaultdict[str, Counter[Reaction]] = field(default_factory=lambda: defaultdict(Counter))
     mistakes: int = 0
@@ -67,13 +67,13 @@ class _KindTally:
         """Return the counts, with a hint if the checks made a mistake or no mutant could be made."""
         planted = self.reactions.total()
         if not planted:
-            state = State.NOT_MEASURED
+            state = ConditionState.NOT_MEASURED
             hint = f"It needs {self.kind.needs}."
         elif self.mistakes:
-            state = State.FAIL
+            state = ConditionState.FAIL
             hint = self.kind.hint
         else:
-            state = State.PASS
+            state = ConditionState.PASS
             hint = None
         by_criterion = sorted(self.reactions_by_criterion.items())
         return MutationKindView(
@@ -88,20 +88,20 @@ class _KindTally:
         )
 
 
-def probe_run(run: str, *, seed: int = 0, workspace: Path | str = ".", progress: Progress = silent) -> ProbeView:
+def probe_run(run: str, *, seed: int = 0, workspace: Path | str = ".", progress: Progress = no_progress) -> ProbeView:
     """Plant changes in the named run's passing answers, and return how the current ruleset reacted.
 
     It calls no system and writes nothing. It raises an `InputError` if no error could be planted.
     """
     root = Workspace.find(workspace)
     stored_run = open_run(root, run)
-    ruleset = todays_ruleset(root, stored_run.header.suite)
+    ruleset = load_current_ruleset(root, stored_run.header.suite)
     engine = engine_for(stored_run, ruleset)
     sample, passing = _sample_passing_answers(stored_run, engine, seed, progress)
 
-    tallies = {kind.name: _KindTally(kind) for kind in KINDS}
+    tallies = {kind.name: _KindTally(kind) for kind in MUTATION_KINDS}
     for case, output, original_result in progress(sample, f"Probing {run}", len(sample)):
-        for kind, mutant in mutants(engine.read(case, output), _random_key(seed, output)):
+        for kind, mutant in make_mutants(engine.read_answer(case, output), _random_key(seed, output)):
             mutant_result = _check_output(engine, case, output.model_copy(update={"output": mutant.output}))
             reaction, findings = classify_change(original_result, mutant_result)
             tallies[kind.name].add(reaction, MutantView(case.id, output.trial, mutant.change, mutant.output, findings))
@@ -112,7 +112,7 @@ def probe_run(run: str, *, seed: int = 0, workspace: Path | str = ".", progress:
     if not planted:
         cause = "the answers that pass are too short to take one" if sample else "none of its answers passes the rules"
         raise InputError(
-            f"no fault can be planted in `{run}`: {cause}. See `{command('check', run)}`, or name another run."
+            f"no fault can be planted in `{run}`: {cause}. See `{format_command('check', run)}`, or name another run."
         )
     missed = sum(view.wrong for view in errors)
     return ProbeView(
@@ -125,7 +125,7 @@ def probe_run(run: str, *, seed: int = 0, workspace: Path | str = ".", progress:
         faults=errors,
         harmless=harmless,
         idle=_find_idle_criteria(ruleset, errors),
-        notices=notices_on(stored_run, ruleset),
+        notices=ruleset_change_notices(stored_run, ruleset),
     )
 
 
@@ -139,7 +139,7 @@ def _sample_passing_answers(
     def find_passing() -> Iterator[_PassingAnswer]:
         # A generator, so that only the sample is ever in memory.
         nonlocal passing_count, answer_count
-        for case, _, outputs in progress(run.answered(), f"Checking {run.header.name}", run.header.cases):
+        for case, _, outputs in progress(run.cases_with_outputs(), f"Checking {run.header.name}", run.header.cases):
             for output in outputs:
                 answer_count += 1
                 result = _check_output(engine, case, output)
@@ -158,11 +158,15 @@ def _find_idle_criteria(ruleset: Ruleset, errors: list[MutationKindView]) -> lis
         for name, reactions in view.criteria.items():
             if any(reaction.caught for reaction in reactions):
                 catching.add(name)
-    return [name for name, criterion in ruleset.in_order() if criterion.severity.hard and name not in catching]
+    return [
+        name
+        for name, criterion in ruleset.criteria_in_order()
+        if criterion.severity.affects_status and name not in catching
+    ]
 
 
 def _check_output(engine: Engine, case: Case, output: Output) -> TrialResult:
-    return engine.result(case, [output]).trials[output.trial - 1]
+    return engine.check_case(case, [output]).trials[output.trial - 1]
 
 
 def _random_key(seed: int, output: Output) -> str:

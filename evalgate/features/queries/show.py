@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from evalgate.checks.answer import Answer
-from evalgate.checks.claims import Claim, Unreadable
-from evalgate.decision.judge.advice import judged
-from evalgate.decision.review.reviewed import ReviewContext, Reviewed
-from evalgate.decision.work import distinct
+from evalgate.checks.claims import Claim, WrongShapeError
+from evalgate.decision.judge.advice import find_current_judgements
+from evalgate.decision.review.applying import ReviewContext, ReviewedRun
+from evalgate.decision.work_log import deduplicate_events
 from evalgate.features.queries.passages import build_passage_view
 from evalgate.features.queries.views.case import (
     BaselineView,
@@ -27,12 +27,12 @@ from evalgate.features.queries.views.case import (
     TrialView,
 )
 from evalgate.features.review.open_run import load_open_run
-from evalgate.model.errors import InputError, suggest
+from evalgate.model.errors import InputError, suggest_known_word
 from evalgate.model.outcomes import Event
 from evalgate.model.verdict import CaseStatus
 from evalgate.shared.evaluating import engine_for, require_one_suite
-from evalgate.shared.phrases import cut
-from evalgate.shared.sources import LONGEST_TEXT, sources_of
+from evalgate.shared.phrases import truncate
+from evalgate.shared.sources import LONGEST_TEXT, describe_sources
 from evalgate.store.runs import StoredRun
 
 _MAX_CLAIMS = 200
@@ -45,11 +45,11 @@ _DIFF_HEADER_LINES = 3
 _SENTENCE_BREAK = re.compile(r"\n|(?<=[.!?]) +(?!\[)|(?<=[。！？])(?!$|\[)")
 
 
-class Side(NamedTuple):
+class GradedRun(NamedTuple):
     """A stored run with its results, from which the details of its cases are built."""
 
     run: StoredRun
-    results: Reviewed
+    results: ReviewedRun
     """Its results both before and after review."""
     context: ReviewContext
     """The reviews, judgements and events that were applied."""
@@ -63,28 +63,30 @@ def show_case(run: str, case_id: str, *, baseline: str | None = None, workspace:
         require_one_suite(graded_baseline.run, graded_run.run)
     cases = graded_run.results.before.cases
     if case_id not in cases:
-        raise InputError(f"the run `{run}` has no case `{case_id}`. {suggest(case_id, cases)}")
-    return details(graded_run, graded_baseline, {case_id})[case_id]
+        raise InputError(f"the run `{run}` has no case `{case_id}`. {suggest_known_word(case_id, cases)}")
+    return build_case_details(graded_run, graded_baseline, {case_id})[case_id]
 
 
-def details(graded_run: Side, baseline: Side | None, case_ids: Collection[str]) -> dict[str, CaseDetail]:
+def build_case_details(
+    graded_run: GradedRun, baseline: GradedRun | None, case_ids: Collection[str]
+) -> dict[str, CaseDetail]:
     """Return the details of each of these cases that the run has, by case id. Very long texts are cut short."""
     run, results, context = graded_run
-    baseline_details = details(baseline, None, case_ids) if baseline else {}
+    baseline_details = build_case_details(baseline, None, case_ids) if baseline else {}
     engine = engine_for(run, results.before.ruleset)
     judgements = _judgements_by_case(results, context)
     reviews = _reviews_by_case(results)
     events = _events_by_answer(context)
 
     details_by_id = {}
-    for case, _, outputs in run.answered():
+    for case, _, outputs in run.cases_with_outputs():
         if case.id not in case_ids:
             continue
         before_review = results.before.cases[case.id]
-        answers = {output.trial: engine.read(case, output) for output in outputs}
+        answers = {output.trial: engine.read_answer(case, output) for output in outputs}
         trials = [
             _build_trial_view(number, status, answers.get(number))
-            for number, status in enumerate(before_review.trials, 1)
+            for number, status in enumerate(before_review.trial_statuses, 1)
         ]
         baseline_view = None
         if baseline:
@@ -92,13 +94,13 @@ def details(graded_run: Side, baseline: Side | None, case_ids: Collection[str]) 
         details_by_id[case.id] = CaseDetail(
             run=run.header.name,
             id=case.id,
-            terminal=results.after.cases[case.id].terminal,
-            automatic_terminal=before_review.terminal,
-            case=_shorten_strings(case.written()),
+            terminal=results.after.cases[case.id].status,
+            automatic_terminal=before_review.status,
+            case=_shorten_strings(case.dump_written_keys()),
             findings=before_review.findings,
             reviews=reviews.get(case.id, []),
             trials=trials,
-            sources=sources_of(list(answers.values())),
+            sources=describe_sources(list(answers.values())),
             baseline=baseline_view,
             applied=before_review.applied,
             judgements=judgements.get(case.id, []),
@@ -107,15 +109,17 @@ def details(graded_run: Side, baseline: Side | None, case_ids: Collection[str]) 
     return details_by_id
 
 
-def _load_graded_run(name: str, workspace: Path | str) -> Side:
+def _load_graded_run(name: str, workspace: Path | str) -> GradedRun:
     opened = load_open_run(name, workspace=workspace)
-    return Side(opened.run, opened.state, opened.hearing)
+    return GradedRun(opened.run, opened.review_state, opened.context)
 
 
-def _judgements_by_case(results: Reviewed, context: ReviewContext) -> dict[str, list[JudgementView]]:
+def _judgements_by_case(results: ReviewedRun, context: ReviewContext) -> dict[str, list[JudgementView]]:
     """Return the judge's verdicts that apply to the run, without repeats."""
     by_case: dict[str, list[JudgementView]] = {}
-    for (case_id, _), judgements in judged(results.before.ruleset, context.ledger, context.subjects).items():
+    for (case_id, _), judgements in find_current_judgements(
+        results.before.ruleset, context.log, context.subjects
+    ).items():
         views = [
             JudgementView(
                 judgement.criterion, judgement.verdict, _shorten(judgement.reason), _shorten(judgement.passage)
@@ -126,7 +130,7 @@ def _judgements_by_case(results: Reviewed, context: ReviewContext) -> dict[str, 
     return by_case
 
 
-def _reviews_by_case(results: Reviewed) -> dict[str, list[ReviewView]]:
+def _reviews_by_case(results: ReviewedRun) -> dict[str, list[ReviewView]]:
     """Return what reviewers said: for each criterion its votes, rulings and lapsed reviews, and then any overrides."""
     by_case: dict[str, list[ReviewView]] = {}
     for (case_id, _), panel in results.panels.items():
@@ -154,10 +158,12 @@ def _events_by_answer(context: ReviewContext) -> dict[str, list[tuple[Event, Eve
         return EventView(action, event.happened.isoformat(), person, _shorten(reason) if reason else reason)
 
     entries = []
-    for event in distinct(context.events.standing):
-        entries.append((event, build_view(event, event.what, event.reviewer, event.reason)))
+    for event in deduplicate_events(context.events.active):
+        entries.append((event, build_view(event, event.action_label, event.reviewer, event.reason)))
     for event, withdrawal in context.events.withdrawn:
-        entries.append((event, build_view(event, f"{event.what}, withdrawn", withdrawal.reviewer, withdrawal.reason)))
+        entries.append(
+            (event, build_view(event, f"{event.action_label}, withdrawn", withdrawal.reviewer, withdrawal.reason))
+        )
 
     by_answer: dict[str, list[tuple[Event, EventView]]] = {}
     for event, view in sorted(entries, key=lambda entry: entry[0].key):
@@ -174,14 +180,14 @@ def _build_trial_view(number: int, status: CaseStatus, answer: Answer | None) ->
 
     try:
         claims = [_build_claim_view(claim, answer) for claim in answer.claims[:_MAX_CLAIMS]]
-    except (Unreadable, TimeoutError):
+    except (WrongShapeError, TimeoutError):
         claims = []
     text = answer.raw
-    if not answer.json_fault and isinstance(answer.data, dict | list):
+    if not answer.json_error and isinstance(answer.data, dict | list):
         text = json.dumps(answer.data, ensure_ascii=False, indent=2, sort_keys=True)
     tool_calls = None
     if output.tool_calls is not None:
-        tool_calls = [_shorten_strings(call.written()) for call in output.tool_calls]
+        tool_calls = [_shorten_strings(call.dump_written_keys()) for call in output.tool_calls]
     return TrialView(
         number,
         status,
@@ -231,4 +237,4 @@ def _shorten_strings(value: Any) -> Any:
 
 
 def _shorten(text: str) -> str:
-    return cut(text, LONGEST_TEXT)
+    return truncate(text, LONGEST_TEXT)

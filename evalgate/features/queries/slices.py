@@ -8,27 +8,27 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from evalgate.decision.figures.uncertainty import intervals
+from evalgate.decision.figures.uncertainty import estimate_run_rates
 from evalgate.decision.run_results import RunResults
-from evalgate.decision.slices import key_of, sliced
+from evalgate.decision.slices import break_down_by_slice, slice_key
 from evalgate.features.queries.grading import grade_with_reviews
 from evalgate.features.queries.views.slices import SlicesView
-from evalgate.features.review.context import today
+from evalgate.features.review.context import decision_date
 from evalgate.features.review.suite_evidence import load_suite_evidence
 from evalgate.model import canonical
 from evalgate.model.case import Case
-from evalgate.model.errors import InputError, suggest
-from evalgate.model.slicing import slice_name
-from evalgate.model.values import listed
-from evalgate.shared.evaluating import info, notices_on
-from evalgate.shared.loading import todays_ruleset
-from evalgate.shared.progress import Progress, silent
+from evalgate.model.errors import InputError, suggest_known_word
+from evalgate.model.slicing import normalize_slice_name
+from evalgate.model.values import ensure_list
+from evalgate.shared.evaluating import ruleset_change_notices, summarise_run
+from evalgate.shared.loading import load_current_ruleset
+from evalgate.shared.progress import Progress, no_progress
 from evalgate.store.runs import StoredRun, open_run
 from evalgate.store.workspace import Workspace
 
 
 def slice_run(
-    run: str, by: Sequence[str] = (), *, workspace: Path | str = ".", progress: Progress = silent
+    run: str, by: Sequence[str] = (), *, workspace: Path | str = ".", progress: Progress = no_progress
 ) -> SlicesView:
     """Return the rates of the named run as a whole, and of each of its slices.
 
@@ -37,40 +37,42 @@ def slice_run(
     """
     root = Workspace.find(workspace)
     stored_run = open_run(root, run)
-    ruleset = todays_ruleset(root, stored_run.header.suite)
-    evidence_log = load_suite_evidence(root, stored_run.header.suite).ledger
-    results = grade_with_reviews(stored_run, ruleset, evidence_log, today(), progress).after
+    ruleset = load_current_ruleset(root, stored_run.header.suite)
+    evidence_log = load_suite_evidence(root, stored_run.header.suite).log
+    results = grade_with_reviews(stored_run, ruleset, evidence_log, decision_date(), progress).after
 
-    keys = [slice_name(key) for key in by]
+    keys = [normalize_slice_name(key) for key in by]
     field_paths = sorted(set(keys) - _label_keys(results))
     if field_paths:
         results = _add_labels_from_fields(results, stored_run, field_paths)
         _require_label_keys(results, field_paths)
-    breakdown = sliced(results, keys)
+    breakdown = break_down_by_slice(results, keys)
     return SlicesView(
-        run=info(stored_run),
-        terminals=results.terminals(),
+        run=summarise_run(stored_run),
+        terminals=results.status_counts(),
         metrics=results.metrics(),
-        intervals=intervals(results),
+        intervals=estimate_run_rates(results),
         slices=breakdown.slices,
         without=breakdown.without,
         left_out=breakdown.left_out,
-        notices=notices_on(stored_run, ruleset),
+        notices=ruleset_change_notices(stored_run, ruleset),
     )
 
 
 def _label_keys(results: RunResults) -> set[str]:
     """Return the keys of the cases' labels, and of the slices that the ruleset declares."""
-    labels = {label for label, _ in results.ruleset.slices.declared()}
+    labels = {label for label, _ in results.ruleset.slices.list_slices()}
     for case in results.cases.values():
         labels.update(case.labels)
-    return {key_of(label) for label in labels}
+    return {slice_key(label) for label in labels}
 
 
 def _require_label_keys(results: RunResults, keys: list[str]) -> None:
     """Raise an `InputError` that names each of these keys that no case has."""
     known = sorted(_label_keys(results))
-    errors = [f"no case has the key `{key}`. {suggest(key_of(key), known)}" for key in keys if key not in known]
+    errors = [
+        f"no case has the key `{key}`. {suggest_known_word(slice_key(key), known)}" for key in keys if key not in known
+    ]
     if errors:
         raise InputError(*errors)
 
@@ -92,5 +94,5 @@ def _field_values(case: Case, path: str) -> list[str]:
     value: Any = case.model_dump(mode="json")
     for key in path.split("."):
         value = value.get(key) if isinstance(value, dict) else None
-    items = [item for item in listed(value) if item not in (None, "", {})]
-    return [item if isinstance(item, str) else canonical.text(item) for item in items]
+    items = [item for item in ensure_list(value) if item not in (None, "", {})]
+    return [item if isinstance(item, str) else canonical.to_text(item) for item in items]

@@ -8,18 +8,18 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
-from evalgate.decision.figures.trend import AnswerDigests, Point, connect_points
-from evalgate.decision.figures.uncertainty import intervals
+from evalgate.decision.figures.trend import AnswerDigests, TrendPoint, connect_points
+from evalgate.decision.figures.uncertainty import estimate_run_rates
 from evalgate.decision.run_results import RunResults
 from evalgate.features.queries.grading import grade_with_reviews
 from evalgate.features.queries.list_runs import list_runs
 from evalgate.features.queries.views.trend import TrendView
-from evalgate.features.review.context import today
+from evalgate.features.review.context import decision_date
 from evalgate.features.review.suite_evidence import load_suite_evidence
 from evalgate.model import canonical
 from evalgate.model.errors import EvidenceError
-from evalgate.shared.evaluating import info
-from evalgate.shared.progress import Progress, silent
+from evalgate.shared.evaluating import summarise_run
+from evalgate.shared.progress import Progress, no_progress
 from evalgate.store.runs import StoredRun, open_run
 from evalgate.store.workspace import Workspace
 
@@ -27,11 +27,11 @@ _QUESTION_FIELDS = {"id", "input", "tenant", "scope", "sources"}
 """The fields of a case that the system under test is given."""
 
 
-def trend(
+def compute_trend(
     suite: str | None = None,
     *,
     workspace: Path | str = ".",
-    progress: Progress = silent,
+    progress: Progress = no_progress,
     known: Mapping[str, RunResults] | None = None,
 ) -> TrendView:
     """Return the trend of one suite, or of every suite, and the runs that had to be left out.
@@ -63,10 +63,10 @@ def trend(
 
 def _build_suite_trend(
     runs: list[StoredRun], left_out: dict[str, str], progress: Progress, known: Mapping[str, RunResults]
-) -> list[Point]:
+) -> list[TrendPoint]:
     """Return a point for each of one suite's runs. A run with no graded case is added to `left_out` in its place."""
-    evidence_log = load_suite_evidence(runs[0].workspace, runs[0].header.suite).ledger
-    day = today()
+    evidence_log = load_suite_evidence(runs[0].workspace, runs[0].header.suite).log
+    day = decision_date()
     runs_by_name = {run.header.name: run for run in runs}
     cited_sources: dict[str, set[str]] = {}
     points = []
@@ -80,7 +80,11 @@ def _build_suite_trend(
             left_out[name] = "all of its cases are excluded"
             continue
         cited_sources[name] = set().union(*(case.cites for case in results.cases.values()))
-        points.append(Point(name, str(info(run).created), results.terminals(), metrics, intervals(results)))
+        points.append(
+            TrendPoint(
+                name, str(summarise_run(run).created), results.status_counts(), metrics, estimate_run_rates(results)
+            )
+        )
     if not points:
         return []
 
@@ -107,13 +111,13 @@ def _find_changed_inputs(old: StoredRun, new: StoredRun, cited_sources: set[str]
 
 
 def _source_versions(run: StoredRun, source_id: str) -> list[object]:
-    return [entry.written() for entry in run.registry.versions.get(source_id, ())]
+    return [entry.dump_written_keys() for entry in run.registry.versions.get(source_id, ())]
 
 
 def _digest_answers(run: StoredRun) -> AnswerDigests:
     """Return a digest of the distinct answers to each question. A case with no output, or a failed call, is skipped."""
     digests = {}
-    for case, _, outputs in run.answered():
+    for case, _, outputs in run.cases_with_outputs():
         if outputs and not any(output.error for output in outputs):
             question = case.model_dump(mode="json", include=_QUESTION_FIELDS)
             distinct_answers = sorted({_digest(output.output) for output in outputs})
@@ -122,4 +126,4 @@ def _digest_answers(run: StoredRun) -> AnswerDigests:
 
 
 def _digest(value: object) -> str:
-    return canonical.digest(canonical.line(value))
+    return canonical.digest(canonical.to_line(value))

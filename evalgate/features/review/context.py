@@ -9,31 +9,31 @@ from collections.abc import Collection, Iterable, Sequence
 from datetime import UTC, date, datetime
 
 from evalgate.checks.answer import Answer
-from evalgate.checks.claims import Unreadable
-from evalgate.checks.eligible_sources import eligible
+from evalgate.checks.claims import WrongShapeError
+from evalgate.checks.eligible_sources import find_eligible_sources
 from evalgate.checks.engine import Engine
-from evalgate.checks.lookup import Cited
+from evalgate.checks.lookup import CitedSource
 from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.labels.authority import Authority
-from evalgate.decision.labels.consensus import Subject
-from evalgate.decision.review.reviewed import ReviewContext
-from evalgate.features.review.signing import proven
+from evalgate.decision.labels.consensus import ReviewSubject
+from evalgate.decision.review.applying import ReviewContext
+from evalgate.features.review.signing import verify_signatures
 from evalgate.model import canonical
 from evalgate.model.case import Case
 from evalgate.model.errors import InputError
 from evalgate.model.output import Output
 from evalgate.model.ruleset import Ruleset
-from evalgate.model.values import read_day
+from evalgate.model.values import parse_day
 from evalgate.shared.evaluating import engine_for
 from evalgate.store.runs import StoredRun
 
 
-def today(typed: date | str | None = None) -> date:
+def decision_date(typed: date | str | None = None) -> date:
     """Return the date on which a decision is made: the one that the user gave, or else the current date in UTC."""
     if not typed:
         return datetime.now(UTC).date()
     try:
-        return read_day(typed)
+        return parse_day(typed)
     except ValueError as error:
         raise InputError(str(error)) from None
 
@@ -41,7 +41,7 @@ def today(typed: date | str | None = None) -> date:
 def build_review_context(
     run: StoredRun,
     ruleset: Ruleset,
-    ledger: EvidenceLog,
+    log: EvidenceLog,
     day: date,
     roster: Ruleset | None = None,
     cases: Collection[str] | None = None,
@@ -52,19 +52,25 @@ def build_review_context(
     the reviews and judgements of all other cases are ignored.
     """
     authority = Authority(ruleset, roster)
-    subjects = build_subjects(run, ruleset, ledger.cases if cases is None else cases)
-    return ReviewContext(run.digest, day, authority, proven(ledger, authority), subjects, run.header.origin.model)
+    subjects = build_subjects(run, ruleset, log.case_ids if cases is None else cases)
+    return ReviewContext(
+        run.digest, day, authority, verify_signatures(log, authority), subjects, run.header.origin.model
+    )
 
 
-def build_subjects(run: StoredRun, ruleset: Ruleset, case_ids: Collection[str]) -> dict[str, Subject]:
+def build_subjects(run: StoredRun, ruleset: Ruleset, case_ids: Collection[str]) -> dict[str, ReviewSubject]:
     """Return the subject of each of these cases that the run has, by case id."""
     if not case_ids:
         return {}
     engine = engine_for(run, ruleset)
-    return {case.id: subject(engine, case, outputs) for case, _, outputs in run.answered() if case.id in case_ids}
+    return {
+        case.id: build_subject(engine, case, outputs)
+        for case, _, outputs in run.cases_with_outputs()
+        if case.id in case_ids
+    }
 
 
-def subject(engine: Engine, case: Case, outputs: Sequence[Output]) -> Subject:
+def build_subject(engine: Engine, case: Case, outputs: Sequence[Output]) -> ReviewSubject:
     """Return the digests of what a reviewer sees of one case: its answers, and the case, sources and tool calls.
 
     Latency, cost and `meta` are left out, because they are no part of what a reviewer judges.
@@ -73,45 +79,45 @@ def subject(engine: Engine, case: Case, outputs: Sequence[Output]) -> Subject:
     source_digests: set[str] = set()
     shown_to_judge: set[tuple[str, ...]] = set()
     for output in answered:
-        answer = engine.read(case, output)
+        answer = engine.read_answer(case, output)
         source_digests.update(_source_digest(source) for source in _named_and_cited_sources(case, answer))
         if engine.ruleset.judge:
-            shown_to_judge.add(_distinct_digests(excerpt.text for excerpt in eligible(answer)))
+            shown_to_judge.add(_distinct_digests(excerpt.text for excerpt in find_eligible_sources(answer)))
     context = [
-        _without_keys(case.written(), "meta", "slices"),
+        _without_keys(case.dump_written_keys(), "meta", "slices"),
         sorted(source_digests),
         _distinct_digests(_tool_calls(output) for output in answered),
     ]
-    return Subject(
+    return ReviewSubject(
         outputs=_distinct_digests(output.output for output in answered),
         context=_digest(context),
         eligible=_digest(sorted(shown_to_judge)),
     )
 
 
-def _named_and_cited_sources(case: Case, answer: Answer) -> list[Cited]:
+def _named_and_cited_sources(case: Case, answer: Answer) -> list[CitedSource]:
     """Return the known sources that the case names or the answer cites.
 
     If the citations cannot be read, every source that was offered to the system stands in for them.
     """
     named_ids = [passage.id for passage in case.sources] + list(case.expect.cites)
-    sources = [answer.sources.by_id(source_id) for source_id in named_ids]
+    sources = [answer.sources.find_by_id(source_id) for source_id in named_ids]
     try:
         sources += [cited for _, _, cited in answer.citations()]
-    except (Unreadable, TimeoutError):
-        sources += answer.sources.offered()
+    except (WrongShapeError, TimeoutError):
+        sources += answer.sources.list_offered()
     return [source for source in sources if source]
 
 
-def _source_digest(source: Cited) -> str:
-    entries = [_without_keys(entry.written(), "meta") for entry in source.entries]
+def _source_digest(source: CitedSource) -> str:
+    entries = [_without_keys(entry.dump_written_keys(), "meta") for entry in source.entries]
     return _digest([source.id, source.texts, entries])
 
 
 def _tool_calls(output: Output) -> list[dict[str, object]] | None:
     if output.tool_calls is None:
         return None
-    return [call.written() for call in output.tool_calls]
+    return [call.dump_written_keys() for call in output.tool_calls]
 
 
 def _without_keys(mapping: dict[str, object], *keys: str) -> dict[str, object]:
@@ -119,7 +125,7 @@ def _without_keys(mapping: dict[str, object], *keys: str) -> dict[str, object]:
 
 
 def _digest(value: object) -> str:
-    return canonical.digest(canonical.line(value))
+    return canonical.digest(canonical.to_line(value))
 
 
 def _distinct_digests(values: Iterable[object]) -> tuple[str, ...]:

@@ -11,12 +11,12 @@ from evalgate.features.review import sheet_columns
 from evalgate.features.review.import_rows import read_rows
 from evalgate.features.review.importing import import_rows
 from evalgate.features.review.open_run import OpenRun
-from evalgate.features.review.packets import Packets
+from evalgate.features.review.packets import PacketBuilder
 from evalgate.features.review.tasks import Handout, build_handout
 from evalgate.features.review.views.labels import COLUMN_GUIDANCE, GENERAL_GUIDANCE, ExportView
-from evalgate.model.errors import Fault, InputError
-from evalgate.shared.phrases import command, printable
-from evalgate.store.formats.entry import shown
+from evalgate.model.errors import InputError, InputProblem
+from evalgate.shared.phrases import format_command, printable
+from evalgate.store.formats.entry import display_path
 from evalgate.store.formats.sheet_writing import Column, is_open_elsewhere, write_csv, write_xlsx
 from evalgate.store.writing import write_file
 
@@ -48,11 +48,11 @@ def write_handout(opened: OpenRun, handout: Handout, file: Path) -> ExportView:
         write_csv(file, columns, rows)
     else:
         write_file(file, _jsonl_lines(columns, rows))
-    return ExportView(opened.run.header.name, shown(file), len(rows), handout.disputed)
+    return ExportView(opened.run.header.name, display_path(file), len(rows), handout.disputed)
 
 
 def _build_rows(opened: OpenRun, handout: Handout) -> list[dict[str, str]]:
-    packets = Packets(opened, handout)
+    packets = PacketBuilder(opened, handout)
     rows = []
     for task in handout.tasks:
         prefilled = {
@@ -62,7 +62,7 @@ def _build_rows(opened: OpenRun, handout: Handout) -> list[dict[str, str]]:
             "reviewer": handout.reviewer or "",
             "adjudication": "yes" if handout.ruling else "",
         }
-        rows.append(prefilled | packets.of(task).sections())
+        rows.append(prefilled | packets.build(task).sections())
     return rows
 
 
@@ -97,22 +97,22 @@ def _width(column_name: str) -> int:
 
 def _require_safe_to_write(opened: OpenRun, file: Path) -> None:
     """Raise InputError if the file's format is unknown, or if writing it could destroy someone's work."""
-    opened.workspace.refuse_as_output(file)
+    opened.workspace.require_safe_output_path(file)
     problem = None
     if file.suffix.lower() not in (".xlsx", ".csv", ".jsonl"):
         problem = "does not say which format to write. End its name in .xlsx, .csv or .jsonl."
     elif is_open_elsewhere(file):
         problem = "is open in a spreadsheet program, and may have unsaved work. Close it, or choose another name."
     elif file.exists() and not _is_fully_imported(opened, file):
-        import_command = command("review", "import", opened.run.header.name, shown(file))
+        import_command = format_command("review", "import", opened.run.header.name, display_path(file))
         problem = f"may hold work that is not on record. Choose another name, or first run `{import_command}`."
     if problem:
-        raise InputError(Fault(problem, shown(file)))
+        raise InputError(InputProblem(problem, display_path(file)))
 
 
 def _is_fully_imported(opened: OpenRun, file: Path) -> bool:
     """Return whether the file is an earlier export with no notes, all of whose verdicts are already stored."""
-    errors: list[Fault] = []
+    errors: list[InputProblem] = []
     try:
         rows = list(read_rows(file, errors))
         for row in rows:

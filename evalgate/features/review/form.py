@@ -8,11 +8,11 @@ from dataclasses import asdict, dataclass
 from time import monotonic
 
 from evalgate.features.review.session import ReviewSession
-from evalgate.model.labels import Cause, Confidence
+from evalgate.model.labels import Confidence, DisagreementCause
 from evalgate.model.roster import Label
 
 VERDICTS_BY_KEY = {"p": Label.PASS, "f": Label.FAIL, "u": Label.UNKNOWN}
-CAUSES_BY_KEY = {str(number): cause for number, cause in enumerate(Cause, 1)}
+CAUSES_BY_KEY = {str(number): cause for number, cause in enumerate(DisagreementCause, 1)}
 """The digit that an adjudicator presses for each cause of disagreement."""
 TEXT_FIELDS = ("reason", "evidence", "revision")
 """The fields of a draft that are typed as text."""
@@ -33,7 +33,7 @@ class Draft:
     revision: str = ""
     confidence: Confidence | None = None
     outside: bool = False
-    cause: Cause | None = None
+    cause: DisagreementCause | None = None
     conflict: bool = False
 
 
@@ -66,7 +66,7 @@ class Form:
     @property
     def has_unsaved_changes(self) -> bool:
         """Return whether the task has a stored verdict, and its draft has been changed since."""
-        stored = self.session.given.get(self.index)
+        stored = self.session.opinions.get(self.index)
         if not stored:
             return False
         drafted = asdict(self.draft)
@@ -142,7 +142,7 @@ class Form:
             draft.conflict = not draft.conflict
 
     def _choose_verdict(self, verdict: Label) -> None:
-        stored = self.session.given.get(self.index)
+        stored = self.session.opinions.get(self.index)
         if stored and stored.verdict is not verdict and stored.reason == self.draft.reason:
             self.draft.reason = ""  # It was the reason for another verdict.
         self.draft.verdict = verdict
@@ -152,7 +152,7 @@ class Form:
         """Store the draft with the time that it took, and move on."""
         minutes = max(round(self._seconds_spent.get(self.index, 0) / 60, 2), _MIN_MINUTES)
         filled_fields = {name: value for name, value in asdict(self.draft).items() if value}
-        self.session.give(self.index, filled_fields | {"minutes": minutes})
+        self.session.submit(self.index, filled_fields | {"minutes": minutes})
         self.message = f"Stored {self.draft.verdict} for item {self.index + 1}."
         self.asking = None
         self.draft.verdict = None
@@ -168,5 +168,5 @@ class Form:
     def _go_to_next_unanswered(self) -> None:
         """Go to the next task without a verdict, or to the closing page. From there, go to the first one skipped."""
         start = 0 if self.on_closing_page else self.index + 1
-        unanswered = (index for index in range(start, self.session.size) if index not in self.session.given)
+        unanswered = (index for index in range(start, self.session.size) if index not in self.session.opinions)
         self.index = next(unanswered, self.session.size)

@@ -12,18 +12,18 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from evalgate.decision.labels.consensus import Panel
+from evalgate.decision.labels.consensus import ItemReviews
 from evalgate.features.review import sheet_columns
 from evalgate.features.review.open_run import KeyProblem, OpenRun
 from evalgate.features.review.recording import Task
 from evalgate.features.review.tasks import build_anchors, find_first_label
-from evalgate.model.errors import Fault, InputError, suggest
+from evalgate.model.errors import InputError, InputProblem, suggest_known_word
 from evalgate.model.labels import Purpose, Submission
-from evalgate.model.ruleset import BUILT_IN, Grader
+from evalgate.model.ruleset import BUILT_IN_CRITERIA, Grader
 from evalgate.model.verdict import CaseStatus
-from evalgate.store.formats.entry import Entry, shown
+from evalgate.store.formats.entry import Entry, display_path
 from evalgate.store.formats.jsonl_file import read_jsonl
-from evalgate.store.formats.sheet_writing import unguarded
+from evalgate.store.formats.sheet_writing import strip_formula_guard
 from evalgate.store.formats.table_file import TABLE_SUFFIXES, column_key, read_tables
 
 _KEYS = tuple(dict.fromkeys(("verdict", *Submission.model_fields)))
@@ -34,11 +34,13 @@ _MISSING_TOKEN = "is missing, and without it nothing says which answer was judge
 _DECIMAL_COMMA = re.compile(r"\d+,\d\d?")
 
 
-def read_rows(file: Path, errors: list[Fault]) -> Iterator[Entry]:
+def read_rows(file: Path, errors: list[InputProblem]) -> Iterator[Entry]:
     """Yield each row of the file with its non-empty cells, and add what cannot be read to `errors`."""
     suffix = file.suffix.lower()
     if suffix in (".xls", ".ods", ".numbers"):
-        raise InputError(Fault("is in a format that evalgate cannot read. Save it as xlsx or CSV.", shown(file)))
+        raise InputError(
+            InputProblem("is in a format that evalgate cannot read. Save it as xlsx or CSV.", display_path(file))
+        )
     if suffix in TABLE_SUFFIXES:
         yield from _read_table_rows(file, errors)
         return
@@ -50,16 +52,18 @@ def _is_empty(value: object) -> bool:
     return value is None or (isinstance(value, str) and not value.strip())
 
 
-def _read_table_rows(file: Path, errors: list[Fault]) -> Iterator[Entry]:
+def _read_table_rows(file: Path, errors: list[InputProblem]) -> Iterator[Entry]:
     """Yield the rows of a spreadsheet. A column whose name begins with `_` is someone's notes, and keeps that name."""
     for table in read_tables(file, _KEYS, errors):
         keys = {name: name if name.startswith("_") else column_key(name) for name in table.header.value}
         unknown_columns = {name for name, key in keys.items() if key not in _KEYS and not is_ignored_column(key)}
         for row in table.rows:
             for name in unknown_columns & row.value.keys():
-                remedy = f"{suggest(name, _KEYS)} To keep notes in it, begin its name with `_`."
-                errors.append(table.header.fault(f"unknown column. {remedy}", name))
-            cells = {keys[name]: unguarded(text) for name, text in row.value.items() if name not in unknown_columns}
+                remedy = f"{suggest_known_word(name, _KEYS)} To keep notes in it, begin its name with `_`."
+                errors.append(table.header.error_at(f"unknown column. {remedy}", name))
+            cells = {
+                keys[name]: strip_formula_guard(text) for name, text in row.value.items() if name not in unknown_columns
+            }
             if _DECIMAL_COMMA.fullmatch(cells.get("minutes", "")):
                 cells["minutes"] = cells["minutes"].replace(",", ".")
             yield replace(row, value=cells)
@@ -89,7 +93,7 @@ class TaskFinder:
         self._anchors_by_token = {token: anchor.task for token, anchor in build_anchors(opened).items()}
         self._items_with_anchors = {(anchor.case, anchor.criterion) for anchor in opened.ruleset.review.anchors}
 
-    def find(self, row: Entry, errors: list[Fault]) -> Task | None:
+    def find(self, row: Entry, errors: list[InputProblem]) -> Task | None:
         """Return the task that the row answers, or else add the reason to `errors` and return None.
 
         A row without a token that lacks its case or criterion adds no error here, since validation reports that.
@@ -105,7 +109,7 @@ class TaskFinder:
             return None
         if isinstance(found, Task):
             return found
-        errors.append(row.fault(found.message, found.key))
+        errors.append(row.error_at(found.message, found.key))
         return None
 
     def match_to_reviewer(self, task: Task, opinion: Submission) -> Task | KeyProblem:
@@ -118,7 +122,7 @@ class TaskFinder:
             return KeyProblem("adjudication", message)
         if task.purpose is not Purpose.RELABEL:
             return task
-        panel = self._opened.state.panels.get((task.case, task.criterion), Panel())
+        panel = self._opened.review_state.panels.get((task.case, task.criterion), ItemReviews())
         first_label = find_first_label(panel, opinion.reviewer)
         if first_label:
             return replace(task, expected=first_label)
@@ -128,26 +132,26 @@ class TaskFinder:
     def _find_by_token(self, token: str, case_id: str, criterion: str) -> Task | KeyProblem:
         """Return the token's task, unless the row names another existing case or criterion."""
         task = None
-        if not self._opened.no_such_item(case_id, criterion):  # Try the row's own item first, which is quickest.
+        if not self._opened.find_item_problem(case_id, criterion):  # Try the row's own item first, which is quickest.
             task = self._label_and_relabel_tasks(case_id, criterion).get(token)
         task = task or self._anchors_by_token.get(token) or self._exportable_tasks.get(token)
         if not task:
             return KeyProblem("item", _STALE_TOKEN)
-        if case_id != task.case and case_id in self._opened.standing.cases:
+        if case_id != task.case and case_id in self._opened.results.cases:
             return _mismatch("case", case_id, task.case)
-        if criterion != task.criterion and criterion in (*self._opened.ruleset.criteria, *BUILT_IN):
+        if criterion != task.criterion and criterion in (*self._opened.ruleset.criteria, *BUILT_IN_CRITERIA):
             return _mismatch("criterion", criterion, task.criterion)
         return task
 
     def _find_by_name(self, row: Entry, case_id: str, criterion: str) -> Task | KeyProblem:
         """Return the task of a row without a token, unless the row could be about another answer than the run's."""
-        problem = self._opened.no_such_item(case_id, criterion)
+        problem = self._opened.find_item_problem(case_id, criterion)
         if problem:
             return problem
         was_exported = any(sheet_columns.is_reading_column(key) for key in row.value)
         if was_exported or (case_id, criterion) in self._items_with_anchors:
             return KeyProblem("item", _MISSING_TOKEN)
-        return self._opened.task(case_id, criterion)
+        return self._opened.build_task(case_id, criterion)
 
     @cached_property
     def _exportable_tasks(self) -> dict[str, Task]:
@@ -156,18 +160,18 @@ class TaskFinder:
         judged_criteria = [
             name for name, criterion in opened.ruleset.criteria.items() if criterion.grader is Grader.JUDGE
         ]
-        answered_cases = opened.standing.where(lambda case: case.terminal is not CaseStatus.EXCLUDED)
+        answered_cases = opened.results.case_ids_where(lambda case: case.status is not CaseStatus.EXCLUDED)
         tasks: dict[str, Task] = {}
         for case_id, criterion in {
-            *opened.state.reasons,
-            *opened.state.panels,
+            *opened.review_state.reasons,
+            *opened.review_state.panels,
             *product(answered_cases, judged_criteria),
         }:
             tasks |= self._label_and_relabel_tasks(case_id, criterion)
         return tasks
 
     def _label_and_relabel_tasks(self, case_id: str, criterion: str) -> dict[str, Task]:
-        label = self._opened.task(case_id, criterion)
+        label = self._opened.build_task(case_id, criterion)
         relabel = replace(label, purpose=Purpose.RELABEL)
         return {label.token: label, relabel.token: relabel}
 

@@ -12,27 +12,27 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from evalgate.decision.evidence_log import EvidenceLog
-from evalgate.decision.labels.consensus import Subject, rubric_digest
-from evalgate.decision.review.reviewed import ReviewContext, Reviewed
+from evalgate.decision.labels.consensus import ReviewSubject, rubric_digest
+from evalgate.decision.review.applying import ReviewContext, ReviewedRun
 from evalgate.decision.run_results import RunResults
-from evalgate.features.review.context import build_review_context, build_subjects, today
-from evalgate.features.review.qualification_cache import reviewed
+from evalgate.features.review.context import build_review_context, build_subjects, decision_date
+from evalgate.features.review.qualification_cache import apply_reviews_with_cache
 from evalgate.features.review.recording import Task
-from evalgate.features.review.signing import proven, signatures
+from evalgate.features.review.signing import sign_records, verify_signatures
 from evalgate.features.review.suite_evidence import load_suite_evidence
 from evalgate.model import canonical
-from evalgate.model.errors import suggest
+from evalgate.model.errors import suggest_known_word
 from evalgate.model.labels import EvidenceRecord
-from evalgate.model.recorded import Later
+from evalgate.model.recorded import StoredRecord
 from evalgate.model.roster import ADJUDICATOR
-from evalgate.model.ruleset import BUILT_IN, Ruleset
+from evalgate.model.ruleset import BUILT_IN_CRITERIA, Ruleset
 from evalgate.model.verdict import CaseStatus
 from evalgate.model.version import FORMAT
-from evalgate.shared.evaluating import standing_of
-from evalgate.shared.loading import todays_ruleset
-from evalgate.shared.progress import Progress, silent
-from evalgate.store import evidence, hashed
-from evalgate.store.formats.entry import shown
+from evalgate.shared.evaluating import load_run_results
+from evalgate.shared.loading import load_current_ruleset
+from evalgate.shared.progress import Progress, no_progress
+from evalgate.store import evidence, integrity
+from evalgate.store.formats.entry import display_path
 from evalgate.store.runs import StoredRun, open_run
 from evalgate.store.workspace import Workspace
 
@@ -50,55 +50,55 @@ class OpenRun:
 
     workspace: Workspace
     run: StoredRun
-    standing: RunResults
+    results: RunResults
     """The automatic results under the current ruleset, before any review."""
-    hearing: ReviewContext
+    context: ReviewContext
     """The suite's evidence, and the reviewers' permissions."""
     now: datetime
     """The timestamp for new records."""
-    known_subjects: dict[str, Subject] | None = None
+    known_subjects: dict[str, ReviewSubject] | None = None
     """The value of `subjects`, if an earlier snapshot of the same run and ruleset has computed it."""
 
     @property
     def ruleset(self) -> Ruleset:
         """Return the suite's current ruleset, which may differ from the one that the run was made with."""
-        return self.standing.ruleset
+        return self.results.ruleset
 
     @cached_property
-    def state(self) -> Reviewed:
+    def review_state(self) -> ReviewedRun:
         """Return the results after review, with the open and closed items."""
-        return reviewed(self.standing, self.hearing)
+        return apply_reviews_with_cache(self.results, self.context)
 
     @cached_property
-    def subjects(self) -> dict[str, Subject]:
+    def subjects(self) -> dict[str, ReviewSubject]:
         """Return the digests of every case's answers and context, to which reviews are bound."""
-        return self.known_subjects or build_subjects(self.run, self.ruleset, self.standing.cases)
+        return self.known_subjects or build_subjects(self.run, self.ruleset, self.results.cases)
 
     def roles(self) -> list[str]:
         """Return, sorted, every role that a reviewer holds or that owns a criterion, and `adjudicator`."""
-        authority = self.hearing.authority
+        authority = self.context.authority
         held = {role for reviewer in authority.people.values() for role in reviewer.roles}
-        owners = {owner for owner in map(authority.owner, self.ruleset.criteria) if owner}
+        owners = {owner for owner in map(authority.owner_role, self.ruleset.criteria) if owner}
         return sorted({ADJUDICATOR} | held | owners)
 
-    def task(self, case: str, criterion: str) -> Task:
+    def build_task(self, case: str, criterion: str) -> Task:
         """Return the task of labelling this criterion of this case."""
         return Task(case, criterion, self.subjects[case].binding(rubric_digest(self.ruleset, criterion)))
 
-    def no_such_item(self, case: str, criterion: str) -> KeyProblem | None:
+    def find_item_problem(self, case: str, criterion: str) -> KeyProblem | None:
         """Return why this criterion of this case cannot be reviewed, or None if it can."""
-        criteria = [*self.ruleset.criteria, *BUILT_IN]
+        criteria = [*self.ruleset.criteria, *BUILT_IN_CRITERIA]
         if criterion not in criteria:
-            message = f"the ruleset has no criterion `{criterion}`. {suggest(criterion, criteria)}"
+            message = f"the ruleset has no criterion `{criterion}`. {suggest_known_word(criterion, criteria)}"
             return KeyProblem("criterion", message)
-        if case not in self.standing.cases:
-            return KeyProblem("case", f"the run has no case `{case}`. {suggest(case, self.standing.cases)}")
-        if self.standing.cases[case].terminal is CaseStatus.EXCLUDED:
+        if case not in self.results.cases:
+            return KeyProblem("case", f"the run has no case `{case}`. {suggest_known_word(case, self.results.cases)}")
+        if self.results.cases[case].status is CaseStatus.EXCLUDED:
             message = f"`{case}` is EXCLUDED, which no review can change. Mend the cause, and run it again."
             return KeyProblem("case", message)
         return None
 
-    def heading(self, reviewer: str, reason: str) -> dict[str, Any]:
+    def statement_fields(self, reviewer: str, reason: str) -> dict[str, Any]:
         """Return the fields that every new record in a person's name has."""
         return {
             "format": FORMAT,
@@ -108,54 +108,54 @@ class OpenRun:
             "at": self.now,
         }
 
-    def after(self, records: Iterable[EvidenceRecord]) -> "OpenRun":
+    def with_records(self, records: Iterable[EvidenceRecord]) -> "OpenRun":
         """Return the run as it would be with these records added. Nothing is stored."""
         added = list(records)
 
         def add_records(log: EvidenceLog) -> list[EvidenceRecord]:
             return [*log.all(EvidenceRecord), *added]
 
-        return self._with_log(self.hearing.ledger.through(add_records, [record.id for record in added]), self.now)
+        return self._with_log(self.context.log.apply_transform(add_records, [record.id for record in added]), self.now)
 
     def reload(self) -> "OpenRun":
         """Return a fresh snapshot. If the run, the ruleset and the date are unchanged, only the evidence is read."""
         header = self.run.header
         now = _current_time()
         run_digest = open_run(self.workspace, header.name).digest
-        ruleset_digest = todays_ruleset(self.workspace, header.suite).digest
-        if run_digest != self.run.digest or ruleset_digest != self.ruleset.digest or now.date() != self.hearing.day:
+        ruleset_digest = load_current_ruleset(self.workspace, header.suite).digest
+        if run_digest != self.run.digest or ruleset_digest != self.ruleset.digest or now.date() != self.context.day:
             return load_open_run(header.name, workspace=self.workspace.root)
-        log = load_suite_evidence(self.workspace, header.suite).ledger
-        return self._with_log(proven(log, self.hearing.authority), now)
+        log = load_suite_evidence(self.workspace, header.suite).log
+        return self._with_log(verify_signatures(log, self.context.authority), now)
 
-    def store(self, records: Iterable[Later]) -> str:
+    def store(self, records: Iterable[StoredRecord]) -> str:
         """Sign the records where needed, write them, and return the file's path for display.
 
         They go into one file, so that all of them are kept or none. A copy of the ruleset is stored too.
         """
         records = list(records)
-        records += list(signatures(records, self.hearing.authority))
-        hashed.pin(self.workspace, [canonical.line(self.ruleset.written())])
-        return shown(evidence.add(self.workspace, self.run.header.name, records))
+        records += list(sign_records(records, self.context.authority))
+        integrity.pin_input(self.workspace, [canonical.to_line(self.ruleset.dump_written_keys())])
+        return display_path(evidence.add(self.workspace, self.run.header.name, records))
 
     def _with_log(self, log: EvidenceLog, now: datetime) -> "OpenRun":
         """Return a snapshot of the same run with other evidence."""
-        reviewed_subjects = {case_id: self.subjects[case_id] for case_id in log.cases if case_id in self.subjects}
-        context = replace(self.hearing, ledger=log, subjects=reviewed_subjects)
-        return replace(self, hearing=context, now=now, known_subjects=self.subjects)
+        reviewed_subjects = {case_id: self.subjects[case_id] for case_id in log.case_ids if case_id in self.subjects}
+        context = replace(self.context, log=log, subjects=reviewed_subjects)
+        return replace(self, context=context, now=now, known_subjects=self.subjects)
 
 
 def load_open_run(
-    run: str, *, at: date | str | None = None, workspace: Path | str = ".", progress: Progress = silent
+    run: str, *, at: date | str | None = None, workspace: Path | str = ".", progress: Progress = no_progress
 ) -> OpenRun:
     """Open the run with this name. `at` is the date for expiry and absences, by default the current one."""
     found_workspace = Workspace.find(workspace)
     now = _current_time()
     stored = open_run(found_workspace, run)
-    ruleset = todays_ruleset(found_workspace, stored.header.suite)
-    log = load_suite_evidence(found_workspace, stored.header.suite).ledger
-    context = build_review_context(stored, ruleset, log, today(at or now))
-    return OpenRun(found_workspace, stored, standing_of(stored, ruleset, progress), context, now)
+    ruleset = load_current_ruleset(found_workspace, stored.header.suite)
+    log = load_suite_evidence(found_workspace, stored.header.suite).log
+    context = build_review_context(stored, ruleset, log, decision_date(at or now))
+    return OpenRun(found_workspace, stored, load_run_results(stored, ruleset, progress), context, now)
 
 
 def _current_time() -> datetime:

@@ -10,22 +10,22 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 
 from evalgate.decision.case_status import CaseState
-from evalgate.decision.conditions.catalog import SIGNABLE
+from evalgate.decision.conditions.catalog import SIGNABLE_CONDITIONS
 from evalgate.decision.labels.consensus import rubric_content, rubric_digest
+from evalgate.decision.review.applying import failed_by_rule
 from evalgate.decision.review.reaffirming import find_reaffirmable
-from evalgate.decision.review.reviewed import failed_by_rule
-from evalgate.features.review.context import today
+from evalgate.features.review.context import decision_date
 from evalgate.features.review.open_run import OpenRun
 from evalgate.features.review.views.decisions import OverrideView, ReaffirmView, SignoffView
 from evalgate.model import canonical
-from evalgate.model.errors import Fault, InputError, suggest
+from evalgate.model.errors import InputError, InputProblem, suggest_known_word
 from evalgate.model.labels import Override, Reaffirmation, Review, Signoff, Statement
-from evalgate.model.record import dotted, problems
-from evalgate.model.roster import person
+from evalgate.model.record import format_key_path, list_validation_problems
+from evalgate.model.roster import normalise_reviewer_id
 from evalgate.model.ruleset import Ruleset
-from evalgate.shared.evaluating import reference
-from evalgate.shared.loading import todays_definitions
-from evalgate.store import hashed
+from evalgate.shared.evaluating import reference_to_run
+from evalgate.shared.loading import hash_current_definitions
+from evalgate.store import integrity
 
 StatementT = TypeVar("StatementT", bound=Statement)
 
@@ -36,23 +36,23 @@ def record_override(
     opened: OpenRun, case_id: str, criterion: str, reviewer: str, reason: str, until: str, scope: str | None = None
 ) -> OverrideView:
     """Store the criterion owner's acceptance of a rule's failure on one case of this run, until a date."""
-    problem = opened.no_such_item(case_id, criterion)
+    problem = opened.find_item_problem(case_id, criterion)
     if problem:
         raise InputError(problem.message)
-    case = opened.standing.cases[case_id]
-    _require_permission(opened, reviewer, opened.hearing.authority.owner(criterion), case)
+    case = opened.results.cases[case_id]
+    _require_permission(opened, reviewer, opened.context.authority.owner_role(criterion), case)
     if not failed_by_rule(case, criterion):
         raise InputError(
             f"no major or critical rule of `{criterion}` failed on `{case_id}`, so there is nothing to override. "
             "A review settles everything else: see `evalgate review queue`."
         )
-    override = made(
+    override = build_statement(
         Override,
         opened,
         reviewer,
         reason,
         kind="override",
-        run=reference(opened.run),
+        run=reference_to_run(opened.run),
         case=case_id,
         criterion=criterion,
         rubric=rubric_digest(opened.ruleset, criterion),
@@ -66,8 +66,8 @@ def record_override(
         severity=opened.ruleset.severity(criterion),
         until=override.until,
         stored=opened.store([override]),
-        before=opened.state.after.cases[case_id].terminal,
-        after=opened.after([override]).state.after.cases[case_id].terminal,
+        before=opened.review_state.after.cases[case_id].status,
+        after=opened.with_records([override]).review_state.after.cases[case_id].status,
     )
 
 
@@ -75,19 +75,22 @@ def record_signoff(
     opened: OpenRun, condition: str, reviewer: str, reason: str, until: str | None = None, scope: str | None = None
 ) -> SignoffView:
     """Store a sign-off of a gate condition. It holds for this run while the ruleset, cases and sources are the same."""
-    if condition not in SIGNABLE:
-        raise InputError(f"`{condition}` is not a condition that can be signed off. {suggest(condition, SIGNABLE)}")
+    if condition not in SIGNABLE_CONDITIONS:
+        raise InputError(
+            f"`{condition}` is not a condition that can be signed off. "
+            f"{suggest_known_word(condition, SIGNABLE_CONDITIONS)}"
+        )
     _require_permission(opened, reviewer, None)
-    signoff = made(
+    signoff = build_statement(
         Signoff,
         opened,
         reviewer,
         reason,
         kind="signoff",
-        run=reference(opened.run),
+        run=reference_to_run(opened.run),
         condition=condition,
         until=None if until is None else _parse_expiry(opened, until),
-        definitions=todays_definitions(opened.workspace, opened.run.header.suite),
+        definitions=hash_current_definitions(opened.workspace, opened.run.header.suite),
         scope=scope,
     )
     return SignoffView(opened.run.header.name, condition, signoff.until, opened.store([signoff]))
@@ -103,9 +106,11 @@ def reaffirm_labels(
     """
     ruleset = opened.ruleset
     if criterion not in ruleset.criteria:
-        raise InputError(f"the ruleset has no criterion `{criterion}`. {suggest(criterion, ruleset.criteria)}")
-    _require_permission(opened, reviewer, opened.hearing.authority.owner(criterion))
-    labels = find_reaffirmable(opened.standing, opened.hearing, criterion, person(reviewer))
+        raise InputError(
+            f"the ruleset has no criterion `{criterion}`. {suggest_known_word(criterion, ruleset.criteria)}"
+        )
+    _require_permission(opened, reviewer, opened.context.authority.owner_role(criterion))
+    labels = find_reaffirmable(opened.results, opened.context, criterion, normalise_reviewer_id(reviewer))
     if not labels:
         raise InputError(
             f"no label on `{criterion}` is left to reaffirm. See `evalgate review queue` for what is open."
@@ -113,10 +118,10 @@ def reaffirm_labels(
     differences = _diff_wordings(opened, criterion, labels)
     rubric = rubric_digest(ruleset, criterion)
     label_ids = tuple(sorted(label.id for label in labels))
-    token = canonical.digest(canonical.line([rubric, label_ids]))[-_TOKEN_DIGITS:]
+    token = canonical.digest(canonical.to_line([rubric, label_ids]))[-_TOKEN_DIGITS:]
     if seen_token and seen_token != token:
         raise InputError("the rubric or its labels changed since that was shown. Leave --seen out to see it again.")
-    reaffirmation = made(
+    reaffirmation = build_statement(
         Reaffirmation,
         opened,
         reviewer,
@@ -130,7 +135,7 @@ def reaffirm_labels(
     return ReaffirmView(opened.run.header.name, criterion, len(label_ids), differences, token, stored_path)
 
 
-def made(
+def build_statement(
     record_type: type[StatementT], opened: OpenRun, reviewer: str, reason: str, *, kind: str, **fields: object
 ) -> StatementT:
     """Build a record in a person's name from command-line options, without storing it.
@@ -138,12 +143,12 @@ def made(
     `kind` is the stored name of the record's type. An invalid field raises InputError, under the name of its option.
     """
     try:
-        return record_type.model_validate(opened.heading(reviewer, reason) | {"kind": kind} | fields)
+        return record_type.model_validate(opened.statement_fields(reviewer, reason) | {"kind": kind} | fields)
     except ValidationError as error:
         errors = []
-        for key_path, message in problems(error):
+        for key_path, message in list_validation_problems(error):
             first_sentence = message.split(".")[0] + "."  # The rest is advice on how to fix a file.
-            errors.append(Fault(first_sentence, key=f"--{dotted(key_path)}"))
+            errors.append(InputProblem(first_sentence, key=f"--{format_key_path(key_path)}"))
         raise InputError(*errors) from None
 
 
@@ -153,7 +158,7 @@ def _diff_wordings(opened: OpenRun, criterion: str, labels: list[Review]) -> lis
     current_lines = _rubric_lines(opened.ruleset, criterion)
     differences = []
     for _, ruleset_digest in sorted(ruleset_digests.items()):
-        old_lines = _rubric_lines(hashed.pinned_ruleset(opened.workspace, ruleset_digest), criterion)
+        old_lines = _rubric_lines(integrity.load_pinned_ruleset(opened.workspace, ruleset_digest), criterion)
         # ndiff's lines that begin with "?" only point at the characters that changed.
         differences.append([line for line in ndiff(old_lines, current_lines) if not line.startswith("?")])
     return differences
@@ -163,18 +168,18 @@ def _rubric_lines(ruleset: Ruleset, criterion: str) -> list[str]:
     """Return the criterion's rubric text as one line, and then a line for each of its checks."""
     content: dict[str, Any] = rubric_content(ruleset, criterion)
     lines = [content["rubric"]] if content.get("rubric") else []
-    return lines + [canonical.text(check) for check in content.get("checks", ())]
+    return lines + [canonical.to_text(check) for check in content.get("checks", ())]
 
 
 def _require_permission(opened: OpenRun, reviewer: str, role: str | None, case: CaseState | None = None) -> None:
-    refusal = opened.hearing.authority.refusal(person(reviewer), role, case, opened.hearing.day)
+    refusal = opened.context.authority.refusal_reason(normalise_reviewer_id(reviewer), role, case, opened.context.day)
     if refusal:
         raise InputError(refusal)
 
 
 def _parse_expiry(opened: OpenRun, until: str) -> str:
     """Return the value of `--until` as an ISO date. Raises InputError if it is no date, or is in the past."""
-    day = today(until or "nothing")  # A blank value must be refused, and not taken for the current date.
-    if day < opened.hearing.day:
+    day = decision_date(until or "nothing")  # A blank value must be refused, and not taken for the current date.
+    if day < opened.context.day:
         raise InputError(f"--until {day} is in the past, so it would never hold. Give today or a later day.")
     return day.isoformat()

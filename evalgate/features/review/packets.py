@@ -14,13 +14,13 @@ from pydantic import ValidationError
 from evalgate.checks import catalog
 from evalgate.checks.answer import Answer
 from evalgate.checks.best_passage import find_excerpt, score_windows, split_windows
-from evalgate.checks.claims import Claim, Unreadable
-from evalgate.checks.lookup import Cited
+from evalgate.checks.claims import Claim, WrongShapeError
+from evalgate.checks.lookup import CitedSource
 from evalgate.decision.case_status import awaits_review
 from evalgate.decision.evidence_log import EvidenceLog
-from evalgate.decision.labels.consensus import Panel
+from evalgate.decision.labels.consensus import ItemReviews
 from evalgate.features.review.open_run import OpenRun
-from evalgate.features.review.qualification_cache import reviewed
+from evalgate.features.review.qualification_cache import apply_reviews_with_cache
 from evalgate.features.review.recording import Task
 from evalgate.features.review.tasks import Handout
 from evalgate.features.review.views.packet import ClaimWithPassages, Excerpt, Packet, Reply, format_outline
@@ -31,9 +31,9 @@ from evalgate.model.judging import Judgement
 from evalgate.model.labels import Purpose, Review
 from evalgate.model.result import Finding, Status
 from evalgate.model.ruleset import CASE, DISPOSITION, OUTPUT, Ruleset
-from evalgate.model.values import listed
+from evalgate.model.values import ensure_list
 from evalgate.shared.evaluating import engine_for
-from evalgate.shared.sources import sources_of
+from evalgate.shared.sources import describe_sources
 
 _CLAIM_EXCERPT_LENGTH = 600
 """At most this many characters of a source are shown beside a claim."""
@@ -44,7 +44,7 @@ _LEADING_KEYS = ("disposition", "text", "handoff")
 """These keys of a JSON answer are shown first."""
 
 
-class Packets:
+class PacketBuilder:
     """Builds the packets for the tasks of one handout, and reads the run only once for all of them."""
 
     def __init__(self, opened: OpenRun, handout: Handout) -> None:
@@ -53,26 +53,26 @@ class Packets:
         self._engine = engine_for(opened.run, opened.ruleset)
         # The findings take in the judge's verdicts but no person's labels, so that none of them quotes a reviewer or
         # shows that an item is closed. A blind handout leaves out the judge too.
-        judgements = () if handout.blind else opened.hearing.ledger.all(Judgement)
-        judge_only_context = replace(opened.hearing, ledger=EvidenceLog(judgements))
-        self._results_before_review = reviewed(opened.standing, judge_only_context).after
+        judgements = () if handout.blind else opened.context.log.all(Judgement)
+        judge_only_context = replace(opened.context, log=EvidenceLog(judgements))
+        self._results_before_review = apply_reviews_with_cache(opened.results, judge_only_context).after
         case_ids = {task.case for task in handout.tasks}
         self._cases_and_outputs = {
-            case.id: (case, outputs) for case, _, outputs in opened.run.answered() if case.id in case_ids
+            case.id: (case, outputs) for case, _, outputs in opened.run.cases_with_outputs() if case.id in case_ids
         }
 
-    def of(self, task: Task) -> Packet:
+    def build(self, task: Task) -> Packet:
         """Return the packet for one of the handout's tasks."""
         case, outputs = self._cases_and_outputs[task.case]
         findings: Sequence[Finding]
         if task.purpose is Purpose.ANCHOR:
             outputs = [self._handout.planted[task.token]]
-            findings = self._engine.result(case, outputs).trials[0].findings
+            findings = self._engine.check_case(case, outputs).trials[0].findings
         else:
             findings = self._results_before_review.cases[task.case].findings
         criterion_findings = [finding for finding in findings if finding.criterion == task.criterion]
-        answers = [self._engine.read(case, output) for output in outputs if not output.error]
-        standings = {source.id: source.standing for source in sources_of(answers)}
+        answers = [self._engine.read_answer(case, output) for output in outputs if not output.error]
+        standings = {source.id: source.standing for source in describe_sources(answers)}
         replies = _build_replies(answers, criterion_findings, standings)
         ruleset = self._opened.ruleset
         return Packet(
@@ -91,7 +91,7 @@ class Packets:
         """Return the item's labels and then its rulings. Only an adjudicator sees any."""
         if not self._handout.ruling:
             return []
-        panel = self._opened.state.panels.get((task.case, task.criterion), Panel())
+        panel = self._opened.review_state.panels.get((task.case, task.criterion), ItemReviews())
         return sorted(map(_format_review, panel.votes)) + sorted(map(_format_review, panel.rulings))
 
 
@@ -168,12 +168,12 @@ def _rubric_lines(ruleset: Ruleset, criterion_name: str, case: Case) -> Iterator
 def _describe_check(check_name: str, options: dict[str, Any]) -> str:
     """Say when a check fails, from the first paragraph of its docstring and its options."""
     try:
-        docstring = catalog.find(check_name).__doc__ or ""
+        docstring = catalog.find_check(check_name).__doc__ or ""
     except ValidationError:  # No such check is installed here.
         docstring = ""
     summary = " ".join(docstring.split("\n\n")[0].split())
     settings = {key: value for key, value in options.items() if key != "examples"}
-    settings_text = canonical.text(settings) if settings else ""
+    settings_text = canonical.to_text(settings) if settings else ""
     return f"{check_name} fails when: {summary} {settings_text}".rstrip()
 
 
@@ -190,14 +190,14 @@ def _format_answer(answer: Answer, claims_listed_apart: bool) -> str:
     The keys of a JSON answer are put in a fixed order, since their order could tell one version from another.
     """
     text = answer.raw
-    if not answer.json_fault and isinstance(answer.data, dict | list):
-        data = parse_json(canonical.text(answer.data))  # The canonical form sorts keys at every depth.
+    if not answer.json_error and isinstance(answer.data, dict | list):
+        data = parse_json(canonical.to_text(answer.data))  # The canonical form sorts keys at every depth.
         if isinstance(data, dict):
             data = {key: data[key] for key in _LEADING_KEYS if key in data} | data
             if claims_listed_apart:
                 data["claims"] = "(listed apart)"
         text = format_outline(data)
-    calls = [f"Tool call: {call.name} {canonical.text(call.arguments)}" for call in answer.output.tool_calls or ()]
+    calls = [f"Tool call: {call.name} {canonical.to_text(call.arguments)}" for call in answer.output.tool_calls or ()]
     return "\n".join([text, *calls])
 
 
@@ -205,7 +205,7 @@ def _readable_claims(answer: Answer) -> list[Claim]:
     """Return the answer's claims, or none if they cannot be read."""
     try:
         return answer.claims
-    except (Unreadable, TimeoutError):
+    except (WrongShapeError, TimeoutError):
         return []
 
 
@@ -216,16 +216,16 @@ def _claims_are_plain(answer: Answer) -> bool:
     for claim in answer.claims:
         if claim.fields.keys() - {"text", "type", "citations"}:
             return False
-        for citation in listed(claim.fields.get("citations")):
+        for citation in ensure_list(claim.fields.get("citations")):
             if isinstance(citation, dict) and citation.keys() - {"source", "quote"}:
                 return False
     return True
 
 
-def _cited_and_offered_sources(answer: Answer) -> list[Cited]:
+def _cited_and_offered_sources(answer: Answer) -> list[CitedSource]:
     """Return the known sources that the answer cites, then the case's own sources and what was retrieved."""
     cited = [answer.sources.find(citation.ref) for claim in _readable_claims(answer) for citation in claim.citations]
-    return [source for source in cited if source] + answer.sources.offered()
+    return [source for source in cited if source] + answer.sources.list_offered()
 
 
 def _claims_with_excerpts(answer: Answer, standings: dict[str, str]) -> Iterator[ClaimWithPassages]:
@@ -234,7 +234,7 @@ def _claims_with_excerpts(answer: Answer, standings: dict[str, str]) -> Iterator
     An answer with no source and no citation yields nothing, since its claims would only repeat it.
     """
     claims = _readable_claims(answer)
-    offered = answer.sources.offered()
+    offered = answer.sources.list_offered()
     if not offered and not any(claim.citations for claim in claims):
         return
     for claim in claims[:_MAX_CLAIMS]:
@@ -267,7 +267,7 @@ def _cited_excerpts(claim: Claim, answer: Answer, standings: dict[str, str]) -> 
             yield Excerpt(source.id, standings[source.id], find_excerpt(query, text, _CLAIM_EXCERPT_LENGTH))
 
 
-def _nearest_excerpt(claim: Claim, offered: list[Cited], standings: dict[str, str]) -> Iterator[Excerpt]:
+def _nearest_excerpt(claim: Claim, offered: list[CitedSource], standings: dict[str, str]) -> Iterator[Excerpt]:
     """Yield the one excerpt of all the offered sources that best matches the claim, if any shares a term with it."""
     windows = []
     origins = []

@@ -10,31 +10,31 @@ cache that lives only in memory, so they derive every qualification again.
 
 from itertools import chain
 
-from evalgate.decision.judge.advice import judged
-from evalgate.decision.judge.qualification import Trust, systems_of, verdict_of
-from evalgate.decision.review import reviewed as pure
-from evalgate.decision.review.reviewed import ReviewContext, Reviewed
+from evalgate.decision.judge.advice import find_current_judgements
+from evalgate.decision.judge.qualification import JudgeQualifier, combine_verdicts, find_system_models
+from evalgate.decision.review import applying as pure
+from evalgate.decision.review.applying import ReviewContext, ReviewedRun
 from evalgate.decision.run_results import RunResults
 from evalgate.features.review.suite_evidence import LazyEvidenceLog
 from evalgate.model.roster import Label
 from evalgate.model.ruleset import Severity
 
 
-def reviewed(automatic: RunResults, context: ReviewContext) -> Reviewed:
+def apply_reviews_with_cache(automatic: RunResults, context: ReviewContext) -> ReviewedRun:
     """Apply reviews, judgements and overrides to a run's automatic results. This may write to the cache."""
-    return pure.reviewed(automatic, context, _look_up_qualifications(automatic, context))
+    return pure.apply_reviews(automatic, context, _look_up_qualifications(automatic, context))
 
 
-def is_qualified(trust: Trust, criterion: str, prompt: str) -> bool:
+def is_qualified(trust: JudgeQualifier, criterion: str, prompt: str) -> bool:
     """Return whether the judge has qualified on a criterion under a prompt, deriving it only if it is not cached."""
-    log = trust.ledger
+    log = trust.evidence
     if not isinstance(log, LazyEvidenceLog):  # It was not loaded from files, so nothing identifies its records.
-        return trust.qualified(criterion, prompt)
+        return trust.is_qualified(criterion, prompt)
     key = [log.fingerprint, trust.qualification_inputs(criterion, prompt)]
     for cached_answer in (False, True):
         if [*key, cached_answer] in log.facts:
             return cached_answer
-    answer = trust.qualified(criterion, prompt)
+    answer = trust.is_qualified(criterion, prompt)
     log.facts.add([*key, answer])
     return answer
 
@@ -44,11 +44,11 @@ def _look_up_qualifications(results: RunResults, context: ReviewContext) -> dict
     ruleset = results.ruleset
     if not ruleset.judge:
         return {}
-    judgements_by_item = judged(ruleset, context.ledger, context.subjects)
+    judgements_by_item = find_current_judgements(ruleset, context.log, context.subjects)
     needed: set[tuple[str, str]] = set()
     for (_, criterion), judgements in judgements_by_item.items():
-        if ruleset.severity(criterion) is Severity.MAJOR and verdict_of(judgements) is Label.PASS:
+        if ruleset.severity(criterion) is Severity.MAJOR and combine_verdicts(judgements) is Label.PASS:
             needed.update((criterion, judgement.prompt) for judgement in judgements)
-    systems = systems_of(context.model, chain.from_iterable(judgements_by_item.values()))
-    trust = Trust(ruleset.judge, results, context.ledger, context.authority, systems)
+    systems = find_system_models(context.model, chain.from_iterable(judgements_by_item.values()))
+    trust = JudgeQualifier(ruleset.judge, results, context.log, context.authority, systems)
     return {(criterion, prompt): is_qualified(trust, criterion, prompt) for criterion, prompt in needed}

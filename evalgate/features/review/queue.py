@@ -4,34 +4,34 @@ An item is one criterion of one case that waits for a person's verdict.
 """
 
 from evalgate.decision.review.capacity import estimate_workloads
-from evalgate.decision.review.queue import Item
+from evalgate.decision.review.queue import QueueItem
 from evalgate.decision.review.sample_coverage import summarise_sample
 from evalgate.features.review.open_run import OpenRun
 from evalgate.features.review.views.status import QueueView, ReasonCount
-from evalgate.model.errors import InputError, suggest
+from evalgate.model.errors import InputError, suggest_known_word
 
 
 def build_queue_view(opened: OpenRun, role: str | None = None) -> QueueView:
     """Return the run's review queue. With `role`, it lists only that role's items and those open to any reviewer."""
     if role is not None and role not in opened.roles():
-        raise InputError(f"the ruleset has no role `{role}`. {suggest(role, opened.roles())}")
+        raise InputError(f"the ruleset has no role `{role}`. {suggest_known_word(role, opened.roles())}")
     run_name = opened.run.header.name
-    state = opened.state
-    items = [item for item in state.items if not role or item.role in (role, None)]
+    state = opened.review_state
+    items = [item for item in state.open_items if not role or item.role in (role, None)]
     return QueueView(
         run=run_name,
         items=items,
         cases=len({item.case for item in items}),
         closed=len(state.closed),
         role=role,
-        other_roles=len(state.items) - len(items),
+        other_roles=len(state.open_items) - len(items),
         reasons=_count_by_reason(items),
-        sample=summarise_sample(state, opened.hearing),
-        capacity=estimate_workloads(state, opened.hearing, run_name, items),
+        sample=summarise_sample(state, opened.context),
+        capacity=estimate_workloads(state, opened.context, run_name, items),
     )
 
 
-def _count_by_reason(items: list[Item]) -> dict[str, ReasonCount]:
+def _count_by_reason(items: list[QueueItem]) -> dict[str, ReasonCount]:
     cases_by_reason: dict[str, list[str]] = {}
     for item in items:
         for reason in item.reasons:

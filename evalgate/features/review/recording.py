@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
-from evalgate.decision.labels.consensus import Panel
+from evalgate.decision.labels.consensus import ItemReviews
 from evalgate.model import canonical
 from evalgate.model.labels import Binding, Opinion, Purpose, Review
 from evalgate.model.roster import Label
@@ -34,12 +34,20 @@ class Task:
 
         It starts with a letter, so that a spreadsheet does not turn it into a number.
         """
-        digest = canonical.digest(canonical.line([self.case, self.criterion, self.binding.written(), self.purpose]))
+        digest = canonical.digest(
+            canonical.to_line([self.case, self.criterion, self.binding.dump_written_keys(), self.purpose])
+        )
         return "i" + digest[-_TOKEN_DIGITS:]
 
 
 def build_review(
-    opinion: Opinion, task: Task, panel: Panel, reasons: Iterable[str], run: Run, ruleset_digest: str, now: datetime
+    opinion: Opinion,
+    task: Task,
+    panel: ItemReviews,
+    reasons: Iterable[str],
+    run: Run,
+    ruleset_digest: str,
+    now: datetime,
 ) -> Review:
     """Return the record of an opinion. `panel` holds the item's reviews so far, and `reasons` why it was queued."""
     fields = {name: getattr(opinion, name) for name in Opinion.model_fields}
@@ -68,7 +76,7 @@ def build_review(
     )
 
 
-def _superseded_ids(opinion: Opinion, task: Task, panel: Panel) -> list[str]:
+def _superseded_ids(opinion: Opinion, task: Task, panel: ItemReviews) -> list[str]:
     """Return the ids of the author's earlier reviews that this opinion corrects. They stay on disk.
 
     A label supersedes them all. A test supersedes only tests of its own kind, so a relabel never replaces a label.
@@ -80,4 +88,4 @@ def _superseded_ids(opinion: Opinion, task: Task, panel: Panel) -> list[str]:
 
 def content_key(review: Review) -> str:
     """Return a key that is equal for two reviews that say the same thing, whenever they were handed in."""
-    return canonical.text(review.model_dump(mode="json", include=_CONTENT_FIELDS))
+    return canonical.to_text(review.model_dump(mode="json", include=_CONTENT_FIELDS))

@@ -28,7 +28,7 @@ from rich.text import Text
 
 from evalgate.features.review.form import CAUSES_BY_KEY, TEXT_FIELDS, Form
 from evalgate.features.review.views.packet import Packet
-from evalgate.model.verdict import quantity
+from evalgate.model.verdict import format_count
 from evalgate.shared.phrases import printable
 
 _HEADINGS = {"labels": "What the reviewers said", "signals": "Automatic signals", "reference": "Reference answer"}
@@ -181,7 +181,7 @@ class ReviewScreen:
         if not self._form.on_closing_page:
             return self._wrapped_packet(self._form.index, min(self._width(), _MAX_TEXT_WIDTH))
         session = self._form.session
-        stored = len(session.given)
+        stored = len(session.opinions)
         message = f"  That was the last item. {stored} stored, {session.size - stored} skipped."
         return [_Line("", ""), _Line("bold", message)]
 
@@ -192,7 +192,7 @@ class ReviewScreen:
 
     def _title_bar(self) -> str:
         form = self._form
-        progress = f"{len(form.session.given)} stored"
+        progress = f"{len(form.session.opinions)} stored"
         if form.on_closing_page:
             return self._format_bar("Done", progress)
         packet = self._packet(form.index)
@@ -202,7 +202,7 @@ class ReviewScreen:
     def _status_bar(self) -> str:
         form = self._form
         notes = []
-        stored = form.session.given.get(form.index)
+        stored = form.session.opinions.get(form.index)
         if stored and not form.asking:
             if form.has_unsaved_changes:
                 notes.append("Give the verdict again to store")
@@ -212,7 +212,7 @@ class ReviewScreen:
         if form.draft.confidence:
             notes.append(f"confidence {form.draft.confidence}")
         lines_below = len(self._page()) - self._scroll_offset - self._body_height()
-        position = f"↓ {quantity(lines_below, 'more line')}" if lines_below > 0 else "end"
+        position = f"↓ {format_count(lines_below, 'more line')}" if lines_below > 0 else "end"
         return self._format_bar(form.message or " · ".join(notes), position)
 
     def _format_bar(self, left: str, right: str) -> str:
@@ -244,7 +244,7 @@ def _help_text(form: Form) -> str:
         return f"Enter:{enter_action}  Tab:reason, evidence, revision  Esc:cancel  ↑↓:scroll"
     if form.on_closing_page:
         text = "q:quit  b:back"
-        if len(session.given) < session.size:
+        if len(session.opinions) < session.size:
             text += "  s:see the skipped items"
         return text
     text = (

@@ -9,20 +9,20 @@ from typing import Any
 
 from evalgate.features.review.importing import review_from_opinion
 from evalgate.features.review.open_run import OpenRun
-from evalgate.features.review.packets import Packets
+from evalgate.features.review.packets import PacketBuilder
 from evalgate.features.review.recording import Task
-from evalgate.features.review.signing import signatures
+from evalgate.features.review.signing import sign_records
 from evalgate.features.review.tasks import build_anchors, build_handout
 from evalgate.features.review.views.labels import SessionView
 from evalgate.features.review.views.packet import Packet
-from evalgate.model.errors import EvidenceError, Fault, InputError
+from evalgate.model.errors import EvidenceError, InputError, InputProblem
 from evalgate.model.labels import Opinion, Purpose, Review, Statement, Submission
 
-SETTLED = {"case", "criterion", "reviewer", "adjudication", "item"}
+SESSION_OWNED_KEYS = {"case", "criterion", "reviewer", "adjudication", "item"}
 """The keys of an opinion that the session fills in, and that a reviewer cannot choose."""
 
 
-class StaleError(InputError):
+class StaleReviewError(InputError):
     """What the reviewer saw has changed since. To keep review blind, the message names no run or other reviewer."""
 
     def __init__(self, change: str) -> None:
@@ -37,22 +37,22 @@ class ReviewSession:
         self._handout = build_handout(opened, reviewer, role, adjudicate)
         if self._handout.tasks:
             _require_signing_key(opened, reviewer)
-        self._packets = Packets(opened, self._handout)
+        self._packets = PacketBuilder(opened, self._handout)
         self._reviewer = str(self._handout.reviewer)
-        self._known_review_ids = {review.id for review in opened.hearing.ledger.all(Review)}
+        self._known_review_ids = {review.id for review in opened.context.log.all(Review)}
         """The reviews that existed when the session began, and those that it has stored."""
         self.size = len(self._handout.tasks)
         """How many tasks there are."""
         self.ruling = self._handout.ruling
         """Whether the reviewer acts as an adjudicator, who settles disagreements."""
-        self.given: dict[int, Opinion] = {}
+        self.opinions: dict[int, Opinion] = {}
         """The latest stored opinion on each task, by index."""
 
     def packet(self, index: int) -> Packet:
         """Return what the reviewer reads for a task."""
-        return self._packets.of(self._handout.tasks[index])
+        return self._packets.build(self._handout.tasks[index])
 
-    def give(self, index: int, fields: dict[str, Any]) -> None:
+    def submit(self, index: int, fields: dict[str, Any]) -> None:
         """Store the reviewer's opinion on a task. `fields` holds its verdict, its reason and any optional keys.
 
         A second opinion on the same task is a correction, even if it returns to an earlier verdict. Raises StaleError
@@ -63,30 +63,32 @@ class ReviewSession:
         try:
             self._opened = self._opened.reload()
         except (InputError, EvidenceError):  # Their messages name the run, which the reviewer must not learn.
-            raise StaleError("The ruleset or the evidence can no longer be read: `evalgate gate` says why.") from None
+            raise StaleReviewError(
+                "The ruleset or the evidence can no longer be read: `evalgate gate` says why."
+            ) from None
         opened = self._opened
         self._require_unchanged(opened, task)
         review = review_from_opinion(opened, opinion, task, opened.now)
         opened.store([review])
         self._known_review_ids.add(review.id)
-        self.given[index] = opinion
+        self.opinions[index] = opinion
 
     def view(self) -> SessionView:
         """Return the session's progress."""
         return SessionView(
-            given=len(self.given),
-            left=self.size - len(self.given),
-            minutes=round(sum(opinion.minutes or 0 for opinion in self.given.values()), 2),
+            given=len(self.opinions),
+            left=self.size - len(self.opinions),
+            minutes=round(sum(opinion.minutes or 0 for opinion in self.opinions.values()), 2),
             disputed=self._handout.disputed,
             reviewer=self._reviewer,
             ruling=self.ruling,
-            done=[index in self.given for index in range(self.size)],
+            done=[index in self.opinions for index in range(self.size)],
         )
 
     def _parse_opinion(self, task: Task, fields: dict[str, Any]) -> Opinion:
-        forbidden_keys = sorted(SETTLED & fields.keys())
+        forbidden_keys = sorted(SESSION_OWNED_KEYS & fields.keys())
         if forbidden_keys:
-            raise InputError(*(Fault("is set by the sitting. Remove it.", key=key) for key in forbidden_keys))
+            raise InputError(*(InputProblem("is set by the sitting. Remove it.", key=key) for key in forbidden_keys))
         session_fields = {
             "case": task.case,
             "criterion": task.criterion,
@@ -95,7 +97,7 @@ class ReviewSession:
         }
         opinion = Submission.model_validate(fields | session_fields)
         if self.ruling and not opinion.cause:
-            raise InputError(Fault("is missing. A ruling says why the reviewers disagreed.", key="cause"))
+            raise InputError(InputProblem("is missing. A ruling says why the reviewers disagreed.", key="cause"))
         return opinion
 
     def _require_unchanged(self, opened: OpenRun, task: Task) -> None:
@@ -104,34 +106,34 @@ class ReviewSession:
         Someone else's new label does not matter to a reviewer, who would not have seen it. It does to an adjudicator,
         whose ruling would set it aside unread.
         """
-        if opened.no_such_item(task.case, task.criterion) or not _is_still_current(opened, task):
-            raise StaleError("The answer, its case, its sources or the rubric changed meanwhile.")
-        authority = opened.hearing.authority
+        if opened.find_item_problem(task.case, task.criterion) or not _is_still_current(opened, task):
+            raise StaleReviewError("The answer, its case, its sources or the rubric changed meanwhile.")
+        authority = opened.context.authority
         role = authority.role_for(task.criterion, self.ruling)
-        if authority.refusal(self._reviewer, role, opened.standing.cases[task.case], opened.hearing.day):
-            raise StaleError(f"By the ruleset as it is now, {self._reviewer} may not review this item.")
+        if authority.refusal_reason(self._reviewer, role, opened.results.cases[task.case], opened.context.day):
+            raise StaleReviewError(f"By the ruleset as it is now, {self._reviewer} may not review this item.")
         new_authors = {
             review.reviewer
-            for review in opened.hearing.ledger.all(Review)
+            for review in opened.context.log.all(Review)
             if _is_about_same_answer(review, task) and review.id not in self._known_review_ids
         }
         if self._reviewer in new_authors:
-            raise StaleError("You gave a verdict on this item somewhere else meanwhile.")
+            raise StaleReviewError("You gave a verdict on this item somewhere else meanwhile.")
         if new_authors and self.ruling:
-            raise StaleError("Another verdict on this item came in meanwhile.")
+            raise StaleReviewError("Another verdict on this item came in meanwhile.")
 
 
 def _require_signing_key(opened: OpenRun, reviewer: str) -> None:
     """Sign a throwaway statement, so that a missing key is reported before the first verdict is typed."""
-    statement = Statement(**opened.heading(reviewer, "A trial of the key."))
-    list(signatures([statement], opened.hearing.authority))
+    statement = Statement(**opened.statement_fields(reviewer, "A trial of the key."))
+    list(sign_records([statement], opened.context.authority))
 
 
 def _is_still_current(opened: OpenRun, task: Task) -> bool:
     """Return whether the workspace would still give this task, with the same answer, context and rubric."""
     if task.purpose is Purpose.ANCHOR:
         return any(task == anchor.task for anchor in build_anchors(opened).values())
-    return task == replace(opened.task(task.case, task.criterion), purpose=task.purpose, expected=task.expected)
+    return task == replace(opened.build_task(task.case, task.criterion), purpose=task.purpose, expected=task.expected)
 
 
 def _is_about_same_answer(review: Review, task: Task) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 
-from evalgate.model.labels import Cause, Confidence
+from evalgate.model.labels import Confidence, DisagreementCause
 from evalgate.model.roster import Label
 
 IDENTIFYING = ("case", "criterion")
@@ -19,7 +19,7 @@ PREFILLED = (*IDENTIFYING, "adjudication", "reviewer", "item")
 CHOICES = {
     "verdict": [str(label) for label in Label],
     "confidence": [str(level) for level in Confidence],
-    "cause": [str(cause) for cause in Cause],
+    "cause": [str(cause) for cause in DisagreementCause],
     "outside": ["yes", "no"],
     "conflict": ["yes", "no"],
 }

@@ -13,20 +13,20 @@ from evalgate.model.errors import InputError
 from evalgate.model.labels import EvidenceRecord, Signature, Statement
 from evalgate.store import ssh
 
-UNSIGNED = " (unsigned)"
+UNSIGNED_SUFFIX = " (unsigned)"
 """Appended to the author of a statement that should be signed and is not."""
 
 _KeysByReviewer = dict[str, tuple[str, ...]]
 
 
-def signatures(records: Sequence[object], authority: Authority) -> Iterator[Signature]:
+def sign_records(records: Sequence[object], authority: Authority) -> Iterator[Signature]:
     """Yield one signature for each author of these records who has keys, covering all of their statements.
 
     Raises InputError if a signature cannot be made, because the records would not count without it.
     """
     statements = [record for record in records if isinstance(record, Statement)]
     for signer in sorted({statement.reviewer for statement in statements}):
-        keys = authority.keys(signer)
+        keys = authority.public_keys(signer)
         if not keys:
             continue
         own_statements = [statement for statement in statements if statement.reviewer == signer]
@@ -42,7 +42,7 @@ def signatures(records: Sequence[object], authority: Authority) -> Iterator[Sign
         yield Signature(**common_fields, kind="signature", signer=signer, covers=covered_ids, signature=signature)
 
 
-def proven(log: EvidenceLog, authority: Authority) -> EvidenceLog:
+def verify_signatures(log: EvidenceLog, authority: Authority) -> EvidenceLog:
     """Verify the log's signatures, and return it with every statement that lacks a required one marked as unsigned.
 
     Such a statement stays in the log, but under an author's name that no ruleset lists. So it closes and corrects
@@ -51,17 +51,19 @@ def proven(log: EvidenceLog, authority: Authority) -> EvidenceLog:
     keys = {name: reviewer.keys for name, reviewer in authority.people.items() if reviewer.keys}
     if not keys:
         return log
-    return log.through(partial(_mark_unsigned, keys), ["proven", keys])
+    return log.apply_transform(partial(_mark_unsigned, keys), ["proven", keys])
 
 
 def _mark_unsigned(keys: _KeysByReviewer, log: EvidenceLog) -> Iterator[EvidenceRecord]:
-    """Yield every record of the log, with `UNSIGNED` added to the author of each that lacks a required signature."""
+    """Yield every record of the log, with `UNSIGNED_SUFFIX` after the author of each that lacks its signature."""
     unsigned = _find_unsigned(keys, log)
     for record_id, record in log.by_id(EvidenceRecord).items():
         if record_id not in unsigned:
             yield record
     for statement in unsigned.values():
-        yield type(statement).model_validate(statement.written() | {"reviewer": statement.reviewer + UNSIGNED})
+        yield type(statement).model_validate(
+            statement.dump_written_keys() | {"reviewer": statement.reviewer + UNSIGNED_SUFFIX}
+        )
 
 
 def _find_unsigned(keys: _KeysByReviewer, log: EvidenceLog) -> dict[str, Statement]:
@@ -84,7 +86,7 @@ def _keep_valid(candidates: list[Signature], keys: _KeysByReviewer) -> list[Sign
     from concurrent.futures import ThreadPoolExecutor
 
     def verify(signature: Signature) -> bool:
-        return ssh.verifies(_signed_message(signature.covers), signature.signature, keys[signature.signer])
+        return ssh.is_valid_signature(_signed_message(signature.covers), signature.signature, keys[signature.signer])
 
     with ThreadPoolExecutor() as pool:
         results = pool.map(verify, candidates)

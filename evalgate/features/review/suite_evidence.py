@@ -20,8 +20,8 @@ from evalgate.model.labels import EvidenceRecord, Review, Signoff
 from evalgate.model.roster import Label
 from evalgate.store import evidence
 from evalgate.store.fact_cache import FactCache
-from evalgate.store.runs import peek
-from evalgate.store.workspace import Workspace, visible
+from evalgate.store.runs import read_unverified_header
+from evalgate.store.workspace import Workspace, list_visible
 
 _PARTS_KEPT = 8
 """How many results of `LazyEvidenceLog.about` stay in memory."""
@@ -51,28 +51,28 @@ class LazyEvidenceLog(EvidenceLog):
         """Where a caller may cache what it derives from this log. The log itself never uses it."""
 
     def __bool__(self) -> bool:
-        return bool(self._deferred_cases or self.about(()))
+        return bool(self._deferred_cases or self.for_outputs(()))
 
     def by_id(self, kind: type[RecordT]) -> dict[str, RecordT]:
         """Return the records of a type by id. The whole log is built only if reviews or judgements are wanted."""
         if issubclass(Review, kind) or issubclass(Judgement, kind):
             return self._whole_log.by_id(kind)
-        return self.about(()).by_id(kind)
+        return self.for_outputs(()).by_id(kind)
 
     @cached_property
-    def cases(self) -> set[str]:
+    def case_ids(self) -> set[str]:
         """Return the ids of the cases that have a review or a judgement, without building those records."""
-        return self._deferred_cases | self.about(()).cases
+        return self._deferred_cases | self.for_outputs(()).case_ids
 
-    def about(self, outputs: Iterable[str]) -> EvidenceLog:
+    def for_outputs(self, outputs: Iterable[str]) -> EvidenceLog:
         """Return a log of the records about these answers, and of those that can affect any answer."""
         return self._select_log(frozenset(outputs))
 
-    def through(self, transform: Transform, key: object) -> EvidenceLog:
+    def apply_transform(self, transform: Transform, key: object) -> EvidenceLog:
         """Return a lazy log that applies `transform` to each part of this one as the part is asked for."""
 
         def select(outputs: frozenset[str] | None) -> Iterable[EvidenceRecord]:
-            return transform(self._whole_log if outputs is None else self.about(outputs))
+            return transform(self._whole_log if outputs is None else self.for_outputs(outputs))
 
         return LazyEvidenceLog(select, self._deferred_cases, [self.fingerprint, key], self.facts)
 
@@ -85,16 +85,16 @@ class LazyEvidenceLog(EvidenceLog):
 class SuiteEvidence:
     """The stored evidence of one suite, by the file that holds it."""
 
-    lines: dict[Path, list[evidence.Line]] = field(default_factory=dict)
+    lines: dict[Path, list[evidence.EvidenceLine]] = field(default_factory=dict)
     facts: FactCache = field(default_factory=FactCache)
     """The cache for what is derived from this evidence. The default one lives only in memory."""
 
     @cached_property
-    def files(self) -> dict[Path, list[EvidenceRecord]]:
+    def records_by_file(self) -> dict[Path, list[EvidenceRecord]]:
         """Return the records of each file. This builds every record."""
         return {path: _evidence_records(lines) for path, lines in self.lines.items()}
 
-    def signoffs(self) -> dict[Path, list[Signoff]]:
+    def signoffs_by_file(self) -> dict[Path, list[Signoff]]:
         """Return the sign-offs in each file, with an empty list for a file that has none."""
         signoffs = {}
         for path, lines in self.lines.items():
@@ -109,7 +109,7 @@ class SuiteEvidence:
         return [record for record in records if isinstance(record, Review) and record.verdict is Label.FAIL]
 
     @cached_property
-    def ledger(self) -> EvidenceLog:
+    def log(self) -> EvidenceLog:
         """Return all the records as one log, for decisions to query. Signatures are not yet checked."""
         general_records = _evidence_records(line for line in self._all_lines if not line.outputs)
 
@@ -124,27 +124,27 @@ class SuiteEvidence:
         deferred_cases = {line.case for line in self._all_lines if line.outputs}
         # A file is named by its hash, so the names stand for the contents.
         files = [[path.stem, lines[0].suite] for path, lines in self.lines.items() if lines]
-        fingerprint = canonical.digest(canonical.line([GATE_REVISION, files]))
+        fingerprint = canonical.digest(canonical.to_line([GATE_REVISION, files]))
         return LazyEvidenceLog(select, deferred_cases, fingerprint, self.facts)
 
     @cached_property
-    def _all_lines(self) -> list[evidence.Line]:
+    def _all_lines(self) -> list[evidence.EvidenceLine]:
         return [line for lines in self.lines.values() for line in lines]
 
 
-def load_suite_evidence(workspace: Workspace, suite: str, trust: bool = True) -> SuiteEvidence:
+def load_suite_evidence(workspace: Workspace, suite: str, use_cache: bool = True) -> SuiteEvidence:
     """Load the evidence of every run of the suite, including runs that were deleted.
 
     With `trust=False`, the workspace's cache is neither read nor written. Raises EvidenceError, with every damaged
     file, if there is any.
     """
     workspace.fetch(workspace.reviews)
-    facts = FactCache(workspace if trust else None)
+    facts = FactCache(workspace if use_cache else None)
     run_names = set(workspace.run_names())
-    files: dict[Path, list[evidence.Line]] = {}
+    files: dict[Path, list[evidence.EvidenceLine]] = {}
     errors = []
-    for folder in filter(Path.is_dir, visible(workspace.reviews)):
-        header = peek(workspace, folder.name) if folder.name in run_names else None
+    for folder in filter(Path.is_dir, list_visible(workspace.reviews)):
+        header = read_unverified_header(workspace, folder.name) if folder.name in run_names else None
         if header and header.suite != suite:
             continue
         try:
@@ -157,6 +157,6 @@ def load_suite_evidence(workspace: Workspace, suite: str, trust: bool = True) ->
     return SuiteEvidence(suite_lines, facts)
 
 
-def _evidence_records(lines: Iterable[evidence.Line]) -> list[EvidenceRecord]:
+def _evidence_records(lines: Iterable[evidence.EvidenceLine]) -> list[EvidenceRecord]:
     """Build the lines' records. Recorded verdicts and check results, which name no suite, are left out."""
     return cast(list[EvidenceRecord], [line.record for line in lines if line.suite is not None])

@@ -8,11 +8,11 @@ from evalgate.features.review.views.status import SummaryView
 
 def build_summary_view(opened: OpenRun) -> SummaryView:
     """Return the agreement on each criterion in this run, and each reviewer's figures over the whole suite."""
-    state = opened.state
+    state = opened.review_state
     return SummaryView(
         run=opened.run.header.name,
-        open=len(state.items),
+        open=len(state.open_items),
         closed=len(state.closed),
         criteria=agreement_by_criterion(state.panels),
-        reviewers=quality_by_reviewer(opened.hearing.ledger),
+        reviewers=quality_by_reviewer(opened.context.log),
     )

@@ -10,20 +10,20 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import NamedTuple
 
-from evalgate.decision.labels.consensus import Panel, rubric_digest
-from evalgate.decision.labels.sampling import lot
-from evalgate.decision.review.queue import Item
-from evalgate.features.review.context import subject
+from evalgate.decision.labels.consensus import ItemReviews, rubric_digest
+from evalgate.decision.labels.sampling import shuffle_sort_key
+from evalgate.decision.review.queue import QueueItem
+from evalgate.features.review.context import build_subject
 from evalgate.features.review.open_run import OpenRun
 from evalgate.features.review.recording import Task
-from evalgate.model.errors import Fault, InputError, suggest
+from evalgate.model.errors import InputError, InputProblem, suggest_known_word
 from evalgate.model.labels import Purpose, Review
 from evalgate.model.output import Output
-from evalgate.model.roster import ADJUDICATOR, Label, person
-from evalgate.model.ruleset import BUILT_IN
+from evalgate.model.roster import ADJUDICATOR, Label, normalise_reviewer_id
+from evalgate.model.ruleset import BUILT_IN_CRITERIA
 from evalgate.shared.evaluating import engine_for
 from evalgate.shared.loading import load_suite
-from evalgate.store.formats.entry import shown
+from evalgate.store.formats.entry import display_path
 
 _ANCHOR_ALLOWANCE = 5
 """A handout of any size may have this many anchors."""
@@ -64,20 +64,22 @@ class _Recipient:
     role: str | None
     ruling: bool
 
-    def may_review(self, work: Item | Task) -> bool:
+    def may_review(self, work: QueueItem | Task) -> bool:
         """Return whether the work belongs to the requested role, and the reviewer is allowed to do it."""
-        authority = self.opened.hearing.authority
-        if self.role not in (None, ADJUDICATOR) and authority.owner(work.criterion) not in (self.role, None):
+        authority = self.opened.context.authority
+        if self.role not in (None, ADJUDICATOR) and authority.owner_role(work.criterion) not in (self.role, None):
             return False
         if not self.reviewer:
             return True
         required_role = authority.role_for(work.criterion, self.ruling)
-        return not authority.refusal(self.reviewer, required_role, self.opened.standing.cases[work.case])
+        return not authority.refusal_reason(self.reviewer, required_role, self.opened.results.cases[work.case])
 
     def select_and_shuffle(self, tasks: list[Task], salt: str) -> list[Task]:
         """Return the tasks that they may review, in an order that is fixed for this run, reviewer and salt."""
         allowed = [task for task in tasks if self.may_review(task)]
-        return sorted(allowed, key=lambda task: lot(self.opened.run.digest, salt, self.reviewer or "", task.token))
+        return sorted(
+            allowed, key=lambda task: shuffle_sort_key(self.opened.run.digest, salt, self.reviewer or "", task.token)
+        )
 
 
 def build_handout(
@@ -87,7 +89,7 @@ def build_handout(
 
     Anchors and relabels come only with real work, since on their own they would be recognised as tests.
     """
-    reviewer = None if reviewer is None else person(reviewer)
+    reviewer = None if reviewer is None else normalise_reviewer_id(reviewer)
     ruling = adjudicate or role == ADJUDICATOR
     recipient = _Recipient(opened, reviewer, role, ruling)
     _validate_recipient(recipient)
@@ -96,15 +98,15 @@ def build_handout(
 
     tasks = []
     disputed_count = 0
-    for item in filter(recipient.may_review, opened.state.items):
-        panel = opened.state.panels.get((item.case, item.criterion), Panel())
+    for item in filter(recipient.may_review, opened.review_state.open_items):
+        panel = opened.review_state.panels.get((item.case, item.criterion), ItemReviews())
         if ruling:
             if _needs_ruling(item, panel, opened.ruleset.review.raters):
-                tasks.append(opened.task(item.case, item.criterion))
+                tasks.append(opened.build_task(item.case, item.criterion))
         elif _is_disputed(item, panel):
             disputed_count += 1
         elif _needs_label_from(reviewer, item, panel):
-            tasks.append(opened.task(item.case, item.criterion))
+            tasks.append(opened.build_task(item.case, item.criterion))
     if tasks and not ruling:
         tasks += _choose_tests(recipient, tasks, anchors)
     planted = {token: anchor.output for token, anchor in anchors.items()}
@@ -124,13 +126,15 @@ def build_anchors(opened: OpenRun) -> dict[str, AnchorTask]:
         if anchor.case not in cases:
             continue
         output = Output(case=anchor.case, output=anchor.output)
-        binding = subject(engine, cases[anchor.case], [output]).binding(rubric_digest(opened.ruleset, anchor.criterion))
+        binding = build_subject(engine, cases[anchor.case], [output]).binding(
+            rubric_digest(opened.ruleset, anchor.criterion)
+        )
         task = Task(anchor.case, anchor.criterion, binding, Purpose.ANCHOR, anchor.verdict)
         by_token[task.token] = AnchorTask(task, output)
     return by_token
 
 
-def find_first_label(panel: Panel, reviewer: str | None) -> Label | None:
+def find_first_label(panel: ItemReviews, reviewer: str | None) -> Label | None:
     """Return the reviewer's label among an item's reviews, as opposed to any relabel, or None if they gave none."""
     for vote in panel.votes:
         if vote.reviewer == reviewer and vote.purpose is Purpose.LABEL:
@@ -140,7 +144,7 @@ def find_first_label(panel: Panel, reviewer: str | None) -> Label | None:
 
 def _choose_tests(recipient: _Recipient, real_tasks: list[Task], anchors: dict[str, AnchorTask]) -> list[Task]:
     """Return the anchors and relabels to mix into the real tasks. Nobody gets the same test twice."""
-    reviews = recipient.opened.hearing.ledger.all(Review)
+    reviews = recipient.opened.context.log.all(Review)
     answered_tokens = {_task_token(review) for review in reviews if review.reviewer == recipient.reviewer}
     unseen_anchors = [anchor.task for token, anchor in anchors.items() if token not in answered_tokens]
     anchor_limit = max(_ANCHOR_ALLOWANCE, len(real_tasks) // _ITEMS_PER_ANCHOR)
@@ -163,26 +167,26 @@ def _choose_relabels(recipient: _Recipient, real_tasks: list[Task], answered_tok
 
 def _possible_relabels(opened: OpenRun, reviewer: str | None) -> Iterator[Task]:
     """Yield a relabel task for each of the reviewer's labels that counts in this run."""
-    for (case_id, criterion), panel in opened.state.panels.items():
+    for (case_id, criterion), panel in opened.review_state.panels.items():
         label = find_first_label(panel, reviewer)
         if label:
-            yield replace(opened.task(case_id, criterion), purpose=Purpose.RELABEL, expected=label)
+            yield replace(opened.build_task(case_id, criterion), purpose=Purpose.RELABEL, expected=label)
 
 
 def _task_token(review: Review) -> str:
     return Task(review.case, review.criterion, review.binding, review.purpose).token
 
 
-def _is_disputed(item: Item, panel: Panel) -> bool:
+def _is_disputed(item: QueueItem, panel: ItemReviews) -> bool:
     return "disagreement" in item.reasons or bool(panel.rulings)
 
 
-def _needs_label_from(reviewer: str | None, item: Item, panel: Panel) -> bool:
+def _needs_label_from(reviewer: str | None, item: QueueItem, panel: ItemReviews) -> bool:
     """Return whether to ask this reviewer. A label from before the item reopened cannot close it, so ask again."""
     return "reopened" in item.reasons or not find_first_label(panel, reviewer)
 
 
-def _needs_ruling(item: Item, panel: Panel, raters: int) -> bool:
+def _needs_ruling(item: QueueItem, panel: ItemReviews, raters: int) -> bool:
     """Return whether the item is disputed, or every rater has answered and none could tell."""
     all_have_answered = len({vote.reviewer for vote in panel.votes}) >= raters
     return _is_disputed(item, panel) or (all_have_answered and "objection" in item.reasons)
@@ -192,13 +196,13 @@ def _validate_recipient(recipient: _Recipient) -> None:
     """Raise InputError if the role is unknown, or the reviewer may not act in it on this day."""
     roles = recipient.opened.roles()
     if recipient.role and recipient.role not in roles:
-        raise InputError(f"the ruleset has no role `{recipient.role}`. {suggest(recipient.role, roles)}")
+        raise InputError(f"the ruleset has no role `{recipient.role}`. {suggest_known_word(recipient.role, roles)}")
     if recipient.reviewer == "":
         raise InputError("--reviewer is blank. Give the reviewer's id.")
     if recipient.reviewer:
-        context = recipient.opened.hearing
+        context = recipient.opened.context
         required_role = ADJUDICATOR if recipient.ruling else recipient.role
-        refusal = context.authority.refusal(recipient.reviewer, required_role, None, context.day)
+        refusal = context.authority.refusal_reason(recipient.reviewer, required_role, None, context.day)
         if refusal:
             raise InputError(refusal)
 
@@ -210,16 +214,16 @@ def _validate_anchors(opened: OpenRun) -> None:
     """
     anchors = opened.ruleset.review.anchors
     suite = opened.run.header.suite
-    case_ids = list(opened.standing.cases)
-    if any(anchor.case not in opened.standing.cases for anchor in anchors):
+    case_ids = list(opened.results.cases)
+    if any(anchor.case not in opened.results.cases for anchor in anchors):
         case_ids += load_suite(opened.workspace, suite).cases
-    valid_names = {"case": case_ids, "criterion": [*opened.ruleset.criteria, *BUILT_IN]}
-    ruleset_file = shown(opened.workspace.ruleset_file(suite))
+    valid_names = {"case": case_ids, "criterion": [*opened.ruleset.criteria, *BUILT_IN_CRITERIA]}
+    ruleset_file = display_path(opened.workspace.ruleset_file(suite))
     errors = []
     for index, anchor in enumerate(anchors):
         for key, name in (("case", anchor.case), ("criterion", anchor.criterion)):
             if name not in valid_names[key]:
-                message = f"the suite has no {key} `{name}`. {suggest(name, valid_names[key])}"
-                errors.append(Fault(message, ruleset_file, key=f"review.anchors[{index}].{key}"))
+                message = f"the suite has no {key} `{name}`. {suggest_known_word(name, valid_names[key])}"
+                errors.append(InputProblem(message, ruleset_file, key=f"review.anchors[{index}].{key}"))
     if errors:
         raise InputError(*errors)

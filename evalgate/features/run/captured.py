@@ -7,20 +7,20 @@ first collected in a *journal*, a temporary file, so that they need not fit in m
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from evalgate.features.run.sealing import new_header, seal
+from evalgate.features.run.sealing import new_header, seal_run
 from evalgate.features.run.selection import select_cases
 from evalgate.features.run.views import RunView
-from evalgate.model.errors import Fault, InputError, suggest
+from evalgate.model.errors import InputError, InputProblem, suggest_known_word
 from evalgate.model.output import Output
 from evalgate.model.run import Run
-from evalgate.shared.execution.choose import executor_at
-from evalgate.shared.execution.executor import HERE, Executor, read_ahead
-from evalgate.shared.loading import Suite, load_suite, refused
-from evalgate.shared.progress import Progress, silent
+from evalgate.shared.execution.choose import open_executor
+from evalgate.shared.execution.executor import LOCAL_EXECUTOR, Executor, read_ahead
+from evalgate.shared.loading import Suite, combine_problems, load_suite
+from evalgate.shared.progress import Progress, no_progress
 from evalgate.store import drafts
-from evalgate.store.formats.entry import Entry, shown
+from evalgate.store.formats.entry import Entry, display_path
 from evalgate.store.formats.jsonl_file import read_jsonl
-from evalgate.store.journal import Journal, scratch_journal
+from evalgate.store.journal import Journal, open_temporary_journal
 from evalgate.store.workspace import Workspace
 
 _MAX_SUGGESTIONS = 10
@@ -38,7 +38,7 @@ def run_captured(
     slices: Sequence[str] = (),
     cluster: str | None = None,
     workspace: Path | str = ".",
-    progress: Progress = silent,
+    progress: Progress = no_progress,
 ) -> RunView:
     """Check the answers in the JSONL file `outputs`, and store them as the run `name`.
 
@@ -46,59 +46,66 @@ def run_captured(
     """
     found_workspace = Workspace.find(workspace)
     path = Path(outputs)
-    drafts.refuse_taken(found_workspace, name)
+    drafts.require_unused_run_name(found_workspace, name)
     whole_suite = load_suite(found_workspace, suite)
     selected, partial = select_cases(whole_suite, cases, slices)
     kind = "synthetic" if synthetic else "captured"
     header = new_header(
         found_workspace, selected, name, trials, partial, kind=kind, adapter="outputs", command=path.name
     )
-    problems: list[Fault] = []
-    with scratch_journal() as journal:
+    problems: list[InputProblem] = []
+    with open_temporary_journal() as journal:
         entries = progress(read_ahead(read_jsonl(path, problems)), "Reading", None)
         added = _add_outputs(entries, journal, whole_suite, problems)
         if not added and not problems:
-            problems.append(Fault('holds no outputs. Write one {"case": …, "output": …} on each line.', shown(path)))
+            problems.append(
+                InputProblem('holds no outputs. Write one {"case": …, "output": …} on each line.', display_path(path))
+            )
         if problems:
-            raise refused(problems)
-        with executor_at(cluster) as executor:
+            raise combine_problems(problems)
+        with open_executor(cluster) as executor:
             return store_run(found_workspace, header, selected, journal, progress, executor)
 
 
 def store_run(
-    workspace: Workspace, header: Run, suite: Suite, journal: Journal, progress: Progress, executor: Executor = HERE
+    workspace: Workspace,
+    header: Run,
+    suite: Suite,
+    journal: Journal,
+    progress: Progress,
+    executor: Executor = LOCAL_EXECUTOR,
 ) -> RunView:
     """Check the outputs in a journal, and store them as a new run.
 
     A failure leaves no unfinished run behind, since the outputs are still in the file that they came from.
     """
-    with drafts.claim(workspace, header.name) as draft:
-        if draft.begun:
+    with drafts.lock_draft(workspace, header.name) as draft:
+        if draft.has_begun:
             raise InputError(
                 f"`{header.name}` is an unfinished run. Finish it with --resume, or choose another --name."
             )
         try:
-            return seal(workspace, draft, header, suite, journal, progress, executor)
+            return seal_run(workspace, draft, header, suite, journal, progress, executor)
         finally:
             draft.discard()
 
 
-def _add_outputs(entries: Iterable[Entry], journal: Journal, suite: Suite, problems: list[Fault]) -> int:
+def _add_outputs(entries: Iterable[Entry], journal: Journal, suite: Suite, problems: list[InputProblem]) -> int:
     """Add each valid output to the journal, and return how many there were. Append the others to `problems`."""
     added = 0
     for entry in entries:
-        output = entry.to(Output, problems)
+        output = entry.validate_as(Output, problems)
         if not output:
             continue
         if output.case not in suite.cases:
             if len(problems) < _MAX_SUGGESTIONS:
-                hint = suggest(output.case, suite.cases)
+                hint = suggest_known_word(output.case, suite.cases)
             else:
                 hint = "Add the case, or remove the line."
-            problems.append(entry.fault(f"the suite has no case `{output.case}`. {hint}", "case"))
-        elif journal.has(output.case, output.trial):
+            problems.append(entry.error_at(f"the suite has no case `{output.case}`. {hint}", "case"))
+        elif journal.has_output(output.case, output.trial):
             message = f"`{output.case}` has an output for trial {output.trial} already. Give each its own `trial`."
-            problems.append(entry.fault(message, "case"))
+            problems.append(entry.error_at(message, "case"))
         else:
             journal.append(output)
             added += 1

@@ -6,7 +6,9 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from evalgate.console.app import Cluster, Jobs, Json, RateLimit, Retries, SuiteName, Timeout, app, finish
+from evalgate.console.app import app
+from evalgate.console.options import Cluster, Jobs, Json, RateLimit, Retries, SuiteName, Timeout
+from evalgate.console.output import exit_with_result
 from evalgate.console.progress_bar import progress_bar
 from evalgate.model import limits
 from evalgate.model.errors import InputError
@@ -69,7 +71,7 @@ def run(
         )
     else:
         from evalgate.features.run.connecting import Connection
-        from evalgate.features.run.live import Pace, run_live
+        from evalgate.features.run.live import CallOptions, run_live
 
         if command is not None:
             connection = Connection("command", command, envelope, timeout)
@@ -81,7 +83,7 @@ def run(
             view = run_live(
                 suite,
                 connection,
-                Pace(jobs, retries, rate_limit),
+                CallOptions(jobs, retries, rate_limit),
                 name=name,
                 trials=trials,
                 synthetic=synthetic,
@@ -95,4 +97,4 @@ def run(
         except KeyboardInterrupt:
             typer.echo("Interrupted. The answers so far are kept: repeat the command with --resume.", err=True)
             raise
-    finish(view, 1 if view.unanswered else 0)
+    exit_with_result(view, 1 if view.unanswered else 0)

@@ -12,7 +12,7 @@ from evalgate.model.errors import InputError
 from evalgate.store.workspace import Workspace
 from evalgate.systems.base import System
 
-Kind = Literal["command", "python", "system"]
+AdapterKind = Literal["command", "python", "system"]
 """The name of the option by which the user named the system."""
 
 
@@ -20,7 +20,7 @@ Kind = Literal["command", "python", "system"]
 class Connection:
     """How to reach the system under test. It holds no secret, so it can be sent to a cluster's workers."""
 
-    kind: Kind
+    kind: AdapterKind
     target: str
     """The option's value: a command line, `module:function`, or the path of a system file."""
     envelope: bool
@@ -30,23 +30,23 @@ class Connection:
     folder: Path = field(default_factory=Path.cwd)
     """The folder in which the user typed the command."""
 
-    def within(self, workspace: Workspace) -> "Connection":
+    def relative_to(self, workspace: Workspace) -> "Connection":
         """Return a copy whose folder is relative to the workspace, so that it means the same in any copy of it."""
         return replace(self, folder=Path(os.path.relpath(self.folder, workspace.root)))
 
-    def system(self, workspace: Workspace) -> System:
+    def build_system(self, workspace: Workspace) -> System:
         """Return the adapter for the system. It starts no process and opens no connection yet."""
         folder = workspace.root / self.folder
         if self.kind == "command":
-            from evalgate.systems.command import Command
+            from evalgate.systems.command import CommandSystem
 
-            return Command(self.target, self.envelope, self.timeout, folder)
+            return CommandSystem(self.target, self.envelope, self.timeout, folder)
         if self.kind == "python":
-            from evalgate.systems.function import Function
+            from evalgate.systems.function import FunctionSystem
 
-            return Function(self.target, self.envelope, self.timeout, [folder, workspace.root])
-        from evalgate.systems.system_file import read_system
+            return FunctionSystem(self.target, self.envelope, self.timeout, [folder, workspace.root])
+        from evalgate.systems.system_file import load_system
 
         if self.envelope:
             raise InputError("--envelope is for --command and --python. A system file has `output` and other paths.")
-        return read_system(folder / self.target, self.timeout)
+        return load_system(folder / self.target, self.timeout)

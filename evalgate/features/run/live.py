@@ -12,30 +12,29 @@ from pathlib import Path
 
 from evalgate.features.run import resuming
 from evalgate.features.run.connecting import Connection
-from evalgate.features.run.relay import relayed
-from evalgate.features.run.request import request_for as request_for
-from evalgate.features.run.sealing import new_header, seal
+from evalgate.features.run.relay import relay_to_workers
+from evalgate.features.run.sealing import new_header, seal_run
 from evalgate.features.run.selection import select_cases
 from evalgate.features.run.trials import TrialRunner
 from evalgate.features.run.views import RunView
 from evalgate.model.errors import EvalgateError, InputError
-from evalgate.model.redaction import MARK, Redactor
+from evalgate.model.redaction import REDACTION_MARK, Redactor
 from evalgate.model.run import Run
 from evalgate.shared import phrases
-from evalgate.shared.execution.choose import executor_at
+from evalgate.shared.execution.choose import open_executor
 from evalgate.shared.loading import Suite, load_suite
-from evalgate.shared.progress import Progress, silent
+from evalgate.shared.progress import Progress, no_progress
 from evalgate.store import drafts
 from evalgate.store.journal import Journal
 from evalgate.store.runs import StoredRun, open_run, read_output
-from evalgate.store.watched import watched_files
+from evalgate.store.watched import hash_watched_files
 from evalgate.store.workspace import Workspace
 from evalgate.systems.base import FatalError
 from evalgate.systems.calling import Caller
 
 
 @dataclass(frozen=True)
-class Pace:
+class CallOptions:
     """How fast, and how persistently, a system is called."""
 
     jobs: int | None = None
@@ -49,7 +48,7 @@ class Pace:
 def run_live(
     suite_name: str,
     connection: Connection,
-    call_options: Pace,
+    call_options: CallOptions,
     *,
     name: str,
     trials: int = 1,
@@ -60,7 +59,7 @@ def run_live(
     keep_from: str | None = None,
     cluster: str | None = None,
     folder: Path | str = ".",
-    progress: Progress = silent,
+    progress: Progress = no_progress,
 ) -> RunView:
     """Call the system for each case of a suite, check its answers, and store them as the run `name`.
 
@@ -68,9 +67,9 @@ def run_live(
     `keep_from` names an earlier run whose answers are reused. `folder` is any folder in the workspace.
     """
     workspace = Workspace.find(folder)
-    local_system = connection.system(workspace)
+    local_system = connection.build_system(workspace)
     description = local_system.description
-    drafts.refuse_taken(workspace, name)
+    drafts.require_unused_run_name(workspace, name)
     suite, partial = select_cases(load_suite(workspace, suite_name), cases, slices)
     redactor = Redactor(os.environ, description.command, description.secrets)
     earlier_run = open_run(workspace, keep_from) if keep_from else None
@@ -82,31 +81,31 @@ def run_live(
         partial,
         kind=_origin_kind(synthetic, earlier_run),
         adapter=description.adapter,
-        command=redactor.message(description.command),
-        model=redactor.value(description.model),
+        command=redactor.redact_message(description.command),
+        model=redactor.redact_value(description.model),
         definition=description.definition,
         kept_from=keep_from,
     )
     if earlier_run and keep_from:
         resuming.require_same_system(earlier_run, header, keep_from)
-    build_on_worker = connection.within(workspace).system
+    build_on_worker = connection.relative_to(workspace).build_system
     with (
-        executor_at(cluster) as executor,
-        closing(relayed(local_system, executor, build_on_worker, workspace, suite.ruleset.watch)) as system,
+        open_executor(cluster) as executor,
+        closing(relay_to_workers(local_system, executor, build_on_worker, workspace, suite.ruleset.watch)) as system,
     ):
         system.open()
-        caller = Caller(system, redactor, call_options.retries, call_options.rate, proven=resume)
+        caller = Caller(system, redactor, call_options.retries, call_options.rate, key_known_to_work=resume)
         jobs = call_options.jobs or executor.slots
-        with drafts.claim(workspace, name) as draft, resuming.suggest_resume_on_os_error(draft):
+        with drafts.lock_draft(workspace, name) as draft, resuming.suggest_resume_on_os_error(draft):
             header = resuming.begin_or_resume(workspace, draft, header, resume)
-            with draft.journal() as journal:
+            with draft.open_journal() as journal:
                 notices = []
                 if earlier_run:
                     notices.append(resuming.copy_earlier_outputs(earlier_run, header, suite, journal))
                 _run_trials(TrialRunner(header, suite, journal, caller, jobs, executor, progress), draft)
                 _require_unchanged_watched_files(workspace, suite, header, draft)
                 notices += _redaction_notices(suite, journal)
-                view = seal(workspace, draft, header, suite, journal, progress, executor)
+                view = seal_run(workspace, draft, header, suite, journal, progress, executor)
                 return replace(view, notices=notices)
 
 
@@ -117,7 +116,7 @@ def _origin_kind(synthetic: bool, earlier_run: StoredRun | None) -> str:
     return earlier_run.header.origin.kind if earlier_run else "live"
 
 
-def _run_trials(runner: TrialRunner, draft: drafts.Draft) -> None:
+def _run_trials(runner: TrialRunner, draft: drafts.RunDraft) -> None:
     """Make the calls. After an error that no retry can help, keep the draft only if it holds some answers."""
     try:
         runner.run()
@@ -128,12 +127,12 @@ def _run_trials(runner: TrialRunner, draft: drafts.Draft) -> None:
         raise InputError(str(error)) from None
 
 
-def _require_unchanged_watched_files(workspace: Workspace, suite: Suite, header: Run, draft: drafts.Draft) -> None:
+def _require_unchanged_watched_files(workspace: Workspace, suite: Suite, header: Run, draft: drafts.RunDraft) -> None:
     """Discard the draft and raise if one of the system's files changed during the run.
 
     Nobody could tell which version of the system gave which answer.
     """
-    changed = resuming.find_changed_files(header.watched, watched_files(workspace, suite.ruleset.watch))
+    changed = resuming.find_changed_files(header.watched, hash_watched_files(workspace, suite.ruleset.watch))
     if changed:
         draft.discard()
         raise EvalgateError(f"the watched file {changed[0]} changed during the run. Start it again.")
@@ -144,9 +143,12 @@ def _redaction_notices(suite: Suite, journal: Journal) -> list[str]:
     case_ids = [case_id for case_id in suite.cases if _answer_was_redacted(journal, case_id)]
     if not case_ids:
         return []
-    return [f"A secret was replaced with {MARK} in the answer to {phrases.some(case_ids)}. Checks saw it replaced."]
+    return [
+        f"A secret was replaced with {REDACTION_MARK} in the answer to {phrases.list_some(case_ids)}. "
+        "Checks saw it replaced."
+    ]
 
 
 def _answer_was_redacted(journal: Journal, case_id: str) -> bool:
-    lines_with_mark = [line for line in journal.lines(case_id) if MARK.encode() in line]
-    return any(MARK in str(read_output(line).output) for line in lines_with_mark)
+    lines_with_mark = [line for line in journal.read_lines(case_id) if REDACTION_MARK.encode() in line]
+    return any(REDACTION_MARK in str(read_output(line).output) for line in lines_with_mark)

@@ -18,9 +18,9 @@ from evalgate.model.errors import EvalgateError, InputError
 from evalgate.model.redaction import Redactor
 from evalgate.shared.execution.executor import Executor
 from evalgate.shared.execution.job import Job
-from evalgate.store.watched import watched_files
+from evalgate.store.watched import hash_watched_files
 from evalgate.store.workspace import Workspace
-from evalgate.systems.base import CallError, FatalError, System, definition_of
+from evalgate.systems.base import CallError, FatalError, System, digest_definition
 
 Request = dict[str, Any]
 Reply = dict[str, Any]
@@ -29,7 +29,7 @@ SystemBuilder = Callable[[Workspace], System]
 _opening_lock = Lock()
 
 
-def relayed(
+def relay_to_workers(
     system: System, executor: Executor, build: SystemBuilder, workspace: Workspace, watch: Sequence[str] = ()
 ) -> System:
     """Return a system whose calls are made on the executor's workers. Without a cluster, return `system` itself.
@@ -38,19 +38,19 @@ def relayed(
     """
     if not executor.remote:
         return system
-    file_hashes = watched_files(workspace, watch)
+    file_hashes = hash_watched_files(workspace, watch)
     job = _WorkerJob(build, workspace.root, _hash_system(system), tuple(watch), file_hashes)
     return _RemoteSystem(system, executor.place(job))
 
 
-def own_copy(root: Path) -> Workspace:
+def find_worker_workspace(root: Path) -> Workspace:
     """Return a worker's workspace: the one at the same path, or else the folder in which the worker was started."""
     return Workspace(root if root.is_dir() else Path.cwd())
 
 
 def _hash_system(system: System) -> str:
     """Return a hash of the system's definition and its address, since another host may serve another version."""
-    return definition_of([system.description.definition, system.description.command])
+    return digest_definition([system.description.definition, system.description.command])
 
 
 class _RemoteSystem(System):
@@ -93,14 +93,16 @@ class _WorkerJob(Job[Request | None, Reply]):
             reply = {"latency_ms": round((time.monotonic() - start) * 1000)} | reply
             self._require_same_files()
         except EvalgateError as error:
-            messages = [f"on a worker: {self._redactor.brief(str(problem))}" for problem in error.faults]
+            messages = [f"on a worker: {self._redactor.redact_and_shorten(str(problem))}" for problem in error.faults]
             raise InputError(*messages) from None
         except FatalError as error:
-            raise FatalError(self._redactor.brief(error.cause), self._redactor.value(error.remedy)) from None
+            raise FatalError(
+                self._redactor.redact_and_shorten(error.cause), self._redactor.redact_value(error.remedy)
+            ) from None
         except CallError as error:
-            error.args = (self._redactor.brief(str(error)),)
+            error.args = (self._redactor.redact_and_shorten(str(error)),)
             raise
-        return dict(self._redactor.value(reply))
+        return dict(self._redactor.redact_value(reply))
 
     def close(self) -> None:
         """Close the system, if this worker opened it."""
@@ -112,7 +114,7 @@ class _WorkerJob(Job[Request | None, Reply]):
         with _opening_lock:
             if not self._system:
                 self._require_same_files()
-                system = self.build(own_copy(self.root))
+                system = self.build(find_worker_workspace(self.root))
                 if _hash_system(system) != self.system_hash:
                     raise InputError("the system's file, or a variable in it, differs. Make it the same there.")
                 self._redactor = Redactor(os.environ, system.description.command, system.description.secrets)
@@ -125,6 +127,8 @@ class _WorkerJob(Job[Request | None, Reply]):
 
         Otherwise the run would record one version of the system, and hold the answers of another.
         """
-        differing = find_changed_files(self.file_hashes, watched_files(own_copy(self.root), self.watch))
+        differing = find_changed_files(
+            self.file_hashes, hash_watched_files(find_worker_workspace(self.root), self.watch)
+        )
         if differing:
             raise InputError(f"the watched file {differing[0]} differs. Bring the same files to every worker.")

@@ -13,28 +13,28 @@ from evalgate.model.case import Case
 from evalgate.model.errors import EvalgateError, InputError
 from evalgate.model.run import Run
 from evalgate.model.source import Registry
-from evalgate.model.verdict import quantity
+from evalgate.model.verdict import format_count
 from evalgate.shared.loading import Suite
-from evalgate.store.drafts import Draft
+from evalgate.store.drafts import RunDraft
 from evalgate.store.journal import Journal
-from evalgate.store.runs import StoredRun, peek, read_case
+from evalgate.store.runs import StoredRun, read_case, read_unverified_header
 from evalgate.store.workspace import Workspace
 
 _MAX_CHANGES_SHOWN = 10
 
 
-def begin_or_resume(workspace: Workspace, draft: Draft, header: Run, resume: bool) -> Run:
+def begin_or_resume(workspace: Workspace, draft: RunDraft, header: Run, resume: bool) -> Run:
     """Start the draft, or check that it can be resumed. Return the header that the finished run will have.
 
     A resumed run keeps the time at which it began, and is checked against the current ruleset.
     """
-    if not draft.begun:
+    if not draft.has_begun:
         draft.discard()
         draft.begin(header)
         return header
     if not resume:
         raise InputError(f"`{header.name}` is an unfinished run. Add --resume to finish it, or choose another --name.")
-    old_header = peek(workspace, header.name)
+    old_header = read_unverified_header(workspace, header.name)
     if not old_header:
         raise InputError(f"the unfinished run `{header.name}` is damaged. Start again, with another --name.")
     changes = _describe_setup_changes(old_header, header) + _describe_system_changes(old_header, header)
@@ -43,7 +43,7 @@ def begin_or_resume(workspace: Workspace, draft: Draft, header: Run, resume: boo
 
 
 @contextmanager
-def suggest_resume_on_os_error(draft: Draft) -> Iterator[None]:
+def suggest_resume_on_os_error(draft: RunDraft) -> Iterator[None]:
     """Turn an error such as a full disk into a message which says that the answers so far are kept."""
     try:
         yield
@@ -67,7 +67,7 @@ def copy_earlier_outputs(earlier: StoredRun, header: Run, suite: Suite, journal:
     A case's outputs are copied only if the case is unchanged, and would be given the same sources.
     """
     kept = 0
-    for old_case, _, outputs in earlier.answered():
+    for old_case, _, outputs in earlier.cases_with_outputs():
         line = suite.cases.get(old_case.id)
         if not line:
             continue
@@ -76,10 +76,10 @@ def copy_earlier_outputs(earlier: StoredRun, header: Run, suite: Suite, journal:
             continue
         kept += sum(1 for output in outputs if not output.error)
         for output in outputs:
-            if not journal.has(output.case, output.trial):
+            if not journal.has_output(output.case, output.trial):
                 journal.append(output)
     journal.sync()
-    notice = f"Kept {quantity(kept, 'output')} of {earlier.header.name}"
+    notice = f"Kept {format_count(kept, 'output')} of {earlier.header.name}"
     if earlier.header.origin.command != header.origin.command:
         notice += f", which came from `{earlier.header.origin.command}`"
     return notice + "."

@@ -12,23 +12,23 @@ from typing import Any
 from evalgate.checks import catalog
 from evalgate.checks.engine import Engine
 from evalgate.decision.case_status import CaseState
-from evalgate.decision.run_results import stand
+from evalgate.decision.run_results import build_run_results
 from evalgate.features.run.views import RunView
 from evalgate.model.case import Case
 from evalgate.model.result import CaseResult, Status
 from evalgate.model.ruleset import OUTPUT
 from evalgate.model.run import Origin, Run, Selection
 from evalgate.model.version import FORMAT, VERSION
-from evalgate.shared.evaluating import checked
+from evalgate.shared.evaluating import check_outputs
 from evalgate.shared.execution.executor import Executor, read_ahead
 from evalgate.shared.loading import Suite
 from evalgate.shared.progress import Progress
 from evalgate.shared.views import CaseView, RunInfo
-from evalgate.store import git, hashed
-from evalgate.store.drafts import Draft
+from evalgate.store import git, integrity
+from evalgate.store.drafts import RunDraft
 from evalgate.store.journal import Journal
 from evalgate.store.runs import read_case
-from evalgate.store.watched import watched_files
+from evalgate.store.watched import hash_watched_files
 from evalgate.store.workspace import Workspace
 
 
@@ -39,7 +39,7 @@ def new_header(
 
     `origin` holds the fields of `Origin` that say where the answers come from.
     """
-    commit, dirty = git.head(workspace.root)
+    commit, dirty = git.read_head_state(workspace.root)
     versions = {"evalgate": VERSION, "python": platform.python_version()}
     return Run(
         format=FORMAT,
@@ -51,7 +51,7 @@ def new_header(
         cases=len(suite.cases),
         trials=trials,
         partial=partial,
-        watched=watched_files(workspace, suite.ruleset.watch),
+        watched=hash_watched_files(workspace, suite.ruleset.watch),
     )
 
 
@@ -60,13 +60,15 @@ def check_journal(
 ) -> Iterator[tuple[Case, bytes, CaseResult]]:
     """Check the answers in a journal. Yield each case of the suite with its JSON line and its result."""
     engine = Engine(suite.ruleset, suite.registry, header.created.date(), header.trials)
-    cases_with_outputs = ((read_case(line), line, journal.outputs(case_id)) for case_id, line in suite.cases.items())
-    return checked(engine, cases_with_outputs, header.cases, executor)
+    cases_with_outputs = (
+        (read_case(line), line, journal.read_outputs(case_id)) for case_id, line in suite.cases.items()
+    )
+    return check_outputs(engine, cases_with_outputs, header.cases, executor)
 
 
-def seal(
+def seal_run(
     workspace: Workspace,
-    draft: Draft,
+    draft: RunDraft,
     header: Run,
     suite: Suite,
     journal: Journal,
@@ -78,7 +80,7 @@ def seal(
     Each result is written as soon as it is known, so that few are in memory.
     """
     check_names = suite.ruleset.check_names()
-    with draft.results() as write_result:
+    with draft.open_results_writer() as write_result:
 
         def check_and_write() -> Iterator[tuple[Case, bytes, CaseResult]]:
             case_results = check_journal(header, suite, journal, executor)
@@ -87,14 +89,14 @@ def seal(
                 check_names.update(*case.checks)
                 yield case, line, result
 
-        results = stand(suite.ruleset, read_ahead(check_and_write()))
+        results = build_run_results(suite.ruleset, read_ahead(check_and_write()))
     for lines in suite.pinned_lines().values():
-        hashed.pin(workspace, lines)
-    header = header.model_copy(update={"revisions": catalog.revisions(check_names)})
-    output_lines = (line for case_id in suite.cases for line in journal.lines(case_id))
+        integrity.pin_input(workspace, lines)
+    header = header.model_copy(update={"revisions": catalog.find_revisions(check_names)})
+    output_lines = (line for case_id in suite.cases for line in journal.read_lines(case_id))
     draft.seal(header, output_lines)
     unanswered = [CaseView.of(case) for case in results.cases.values() if _lacks_an_output(case)]
-    return RunView(RunInfo.of(header.name, header), results.terminals(), results.metrics(), unanswered, notices=[])
+    return RunView(RunInfo.of(header.name, header), results.status_counts(), results.metrics(), unanswered, notices=[])
 
 
 def _lacks_an_output(case: CaseState) -> bool:

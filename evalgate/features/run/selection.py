@@ -6,8 +6,8 @@ A *slice* is the group of cases that share a label such as `language=zh`.
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from evalgate.decision.case_status import labels_of
-from evalgate.model.errors import InputError, suggest
+from evalgate.decision.case_status import case_labels
+from evalgate.model.errors import InputError, suggest_known_word
 from evalgate.model.run import Selection
 from evalgate.shared.loading import Suite
 from evalgate.store.runs import read_case
@@ -39,17 +39,21 @@ def _parse_ids(suite: Suite, arguments: Sequence[str]) -> list[str]:
         ids += [part.strip() for part in parts]
     unknown = [case_id for case_id in ids if case_id not in suite.cases]
     if unknown:
-        raise InputError(*(f"the suite has no case `{name}`. {suggest(name, suite.cases)}" for name in unknown))
+        raise InputError(
+            *(f"the suite has no case `{name}`. {suggest_known_word(name, suite.cases)}" for name in unknown)
+        )
     return ids
 
 
 def _find_cases_in_slices(suite: Suite, slices: Sequence[str]) -> list[str]:
     """Return the ids of the cases that have, for every key in `slices`, one of the values given for that key."""
-    labels_by_case = {case_id: set(labels_of(read_case(line))) for case_id, line in suite.cases.items()}
+    labels_by_case = {case_id: set(case_labels(read_case(line))) for case_id, line in suite.cases.items()}
     known = sorted({label for labels in labels_by_case.values() for label in labels})
     unknown = [label for label in slices if label not in known]
     if unknown:
-        raise InputError(*(f"no case is in the slice `{label}`. {suggest(label, known)}" for label in unknown))
+        raise InputError(
+            *(f"no case is in the slice `{label}`. {suggest_known_word(label, known)}" for label in unknown)
+        )
     wanted_keys = _keys_of(slices)
     ids = [case_id for case_id, labels in labels_by_case.items() if _keys_of(labels & set(slices)) == wanted_keys]
     if not ids:

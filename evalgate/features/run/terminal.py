@@ -1,9 +1,9 @@
 """Draws the result of `evalgate run` in the terminal."""
 
-from evalgate.console.drawing import draw, figures, main_finding
+from evalgate.console.drawing import draw, format_main_finding, summary_rows
 from evalgate.console.screen import Screen
 from evalgate.features.run.views import RunView
-from evalgate.model.verdict import quantity
+from evalgate.model.verdict import format_count
 from evalgate.shared import phrases
 from evalgate.shared.views import CaseView
 
@@ -15,22 +15,22 @@ _LIVE_ADAPTERS = ("command", "python", "http", "model")
 def _draw_run(view: RunView, screen: Screen) -> None:
     """Draw the new run's name, the cases that got no answer, its rates, and the command to run next."""
     name = view.run.name
-    screen.line((f"Sealed {name}", "bold"), f"({phrases.origin(view.run)})")
+    screen.line((f"Sealed {name}", "bold"), f"({phrases.format_origin(view.run)})")
     if view.unanswered:
         _draw_unanswered(view.unanswered, screen)
     screen.gap()
-    screen.rows(figures(view.terminals, view.metrics))
+    screen.rows(summary_rows(view.terminals, view.metrics))
     notices = list(view.notices)
     if view.unanswered and view.run.origin and view.run.origin["adapter"] in _LIVE_ADAPTERS:
         notices.append(f"To call only what is missing, repeat the command with a new --name and --from {name}.")
     screen.notices(notices)
-    screen.next(phrases.command("check" if view.run.partial else "gate", name))
+    screen.next_commands(phrases.format_command("check" if view.run.partial else "gate", name))
 
 
 def _draw_unanswered(cases: list[CaseView], screen: Screen) -> None:
     """Draw the first cases that have no output with the reason, and name the others."""
-    screen.heading((f"  {quantity(len(cases), 'case')} without an output", "bold red"))
-    screen.rows([(case.id, main_finding(case.findings)) for case in cases[:_MAX_UNANSWERED_ROWS]], indent=4)
+    screen.heading((f"  {format_count(len(cases), 'case')} without an output", "bold red"))
+    screen.rows([(case.id, format_main_finding(case.findings)) for case in cases[:_MAX_UNANSWERED_ROWS]], indent=4)
     other_ids = [case.id for case in cases[_MAX_UNANSWERED_ROWS:]]
     if other_ids:
-        screen.line(f"also {phrases.some(other_ids)}", indent=4)
+        screen.line(f"also {phrases.list_some(other_ids)}", indent=4)

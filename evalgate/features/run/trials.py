@@ -7,7 +7,7 @@ interrupted run loses nothing.
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from evalgate.decision.case_status import case_state
+from evalgate.decision.case_status import build_case_state
 from evalgate.features.run.request import request_for
 from evalgate.features.run.sealing import check_journal
 from evalgate.model.case import Case
@@ -39,7 +39,7 @@ class TrialRunner:
         trials = self.suite.ruleset.trials
         planned_calls: list[Call] = []
         for case in map(read_case, self.suite.cases.values()):
-            count = max(self.header.trials, trials.planned(case))
+            count = max(self.header.trials, trials.count_for_case(case))
             planned_calls += self._missing_calls(case, count, repeat_errors=True)
         self._make_calls(planned_calls, "Calling")
         if trials.failing > 1:
@@ -50,7 +50,7 @@ class TrialRunner:
 
     def _missing_calls(self, case: Case, count: int, repeat_errors: bool) -> Iterator[Call]:
         """Yield the calls that bring a case to `count` trials, and if asked, those that repeat a trial's error."""
-        outputs = {output.trial: output for output in self.journal.outputs(case.id)}
+        outputs = {output.trial: output for output in self.journal.read_outputs(case.id)}
         request = request_for(case, self.suite.registry, self.header.created.date())
         last_trial = max([count, *outputs])
         for trial in range(1, last_trial + 1):
@@ -63,7 +63,7 @@ class TrialRunner:
     def _failing_cases(self) -> Iterator[Case]:
         """Yield the cases that were answered, but not correctly in every trial so far."""
         for case, _, result in check_journal(self.header, self.suite, self.journal, self.executor):
-            status = case_state(case, result, self.suite.ruleset).terminal
+            status = build_case_state(case, result, self.suite.ruleset).status
             if not status.correct and status is not CaseStatus.EXCLUDED:
                 yield case
 
@@ -71,7 +71,7 @@ class TrialRunner:
         """Make the calls, and save each output to disk as it arrives."""
         if not calls:
             return
-        outputs = self.executor.as_they_end(self.caller.answer, calls, self.jobs)
+        outputs = self.executor.map_unordered(self.caller.get_output, calls, self.jobs)
         for output in self.progress(outputs, label, len(calls), lambda output: output.error):
             self.journal.append(output)
             self.journal.sync()

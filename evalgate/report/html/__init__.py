@@ -11,12 +11,12 @@ from importlib.resources import files
 from typing import TYPE_CHECKING
 
 from evalgate.features.queries import compare_phrases
-from evalgate.model.verdict import CaseStatus, State, Verdict, quantity
+from evalgate.model.verdict import CaseStatus, ConditionState, Verdict, format_count
 from evalgate.report.html import figures
 from evalgate.report.html.cases import CaseIndex, json_for_script
 from evalgate.report.views import ReportView
 from evalgate.shared import interval_phrases, phrases
-from evalgate.shared.phrases import cut
+from evalgate.shared.phrases import truncate
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -72,9 +72,9 @@ def template_environment(*packages: str) -> "Environment":
         "interval_phrases": interval_phrases,
         "compare_phrases": compare_phrases,
         "figures": figures,
-        "quantity": quantity,
+        "format_count": format_count,
         "json_for_script": json_for_script,
-        "State": State,
+        "State": ConditionState,
         "CaseStatus": CaseStatus,
         "Verdict": Verdict,
     }
@@ -99,5 +99,5 @@ def _clean_value(value: object) -> object:
     if value is None:
         return ""
     if isinstance(value, str) and not hasattr(value, "__html__"):
-        return phrases.printable(cut(value, _MAX_TEXT_LENGTH))
+        return phrases.printable(truncate(value, _MAX_TEXT_LENGTH))
     return value

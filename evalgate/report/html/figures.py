@@ -8,9 +8,9 @@ from decimal import Decimal
 from itertools import groupby
 
 from evalgate.decision.figures.intervals import Estimate, Interval
-from evalgate.decision.figures.uncertainty import BY_TYPE
-from evalgate.decision.slices import Slice, key_of
-from evalgate.model.verdict import State
+from evalgate.decision.figures.uncertainty import CLAIM_TYPE_PREFIX
+from evalgate.decision.slices import Slice, slice_key
+from evalgate.model.verdict import ConditionState
 
 _MAX_SLICES = 200
 _UNFOLDED_SLICES_PER_KEY = 4
@@ -54,7 +54,11 @@ def choose_axis_start(intervals: Iterable[Interval]) -> float:
 
 def support_by_claim_type(estimates: dict[str, Estimate]) -> dict[str, Estimate]:
     """Pick out, from all of a run's estimates, the share of supported claims for each type of claim."""
-    return {name.removeprefix(BY_TYPE): estimate for name, estimate in estimates.items() if name.startswith(BY_TYPE)}
+    return {
+        name.removeprefix(CLAIM_TYPE_PREFIX): estimate
+        for name, estimate in estimates.items()
+        if name.startswith(CLAIM_TYPE_PREFIX)
+    }
 
 
 def arrange_slices(slices: list[Slice]) -> list[tuple[Slice, bool]]:
@@ -68,7 +72,7 @@ def arrange_slices(slices: list[Slice]) -> list[tuple[Slice, bool]]:
     rows = []
     for _, groups_of_key in groupby(sorted(kept, key=_slice_key), key=_slice_key):
         for rank, group in enumerate(groups_of_key):
-            always_shown = group.required or group.state is State.FAIL
+            always_shown = group.required or group.state is ConditionState.FAIL
             rows.append((group, rank >= _UNFOLDED_SLICES_PER_KEY and not always_shown))
     return rows
 
@@ -79,4 +83,4 @@ def _correct_share(group: Slice) -> float:
 
 
 def _slice_key(group: Slice) -> str:
-    return key_of(group.name)
+    return slice_key(group.name)

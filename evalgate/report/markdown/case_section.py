@@ -10,7 +10,7 @@ from dataclasses import astuple
 
 from evalgate.features.queries.views.case import CaseDetail, TrialView
 from evalgate.shared import phrases
-from evalgate.shared.markdown import escaped, fenced, table
+from evalgate.shared.markdown import code_block, escape_markdown, table
 
 _MAX_TABLE_ROWS = 20
 _MAX_PASSAGES = 10
@@ -18,7 +18,7 @@ _MAX_PASSAGES = 10
 
 def render_case(detail: CaseDetail) -> str:
     """Return the case's section, with its heading."""
-    heading = f"### {escaped(detail.id)}: {detail.terminal}"
+    heading = f"### {escape_markdown(detail.id)}: {detail.terminal}"
     return "\n\n".join([heading, *_render_grading(detail), *_render_input_and_answer(detail)])
 
 
@@ -47,19 +47,21 @@ def _render_input_and_answer(detail: CaseDetail) -> Iterator[str]:
     """Yield the input, the answer that decided the case's status, its doubted claims, and a diff from the baseline."""
     case_input = detail.case["input"]
     yield "Input:"
-    yield fenced(case_input if isinstance(case_input, str) else json.dumps(case_input, ensure_ascii=False, indent=2))
+    yield code_block(
+        case_input if isinstance(case_input, str) else json.dumps(case_input, ensure_ascii=False, indent=2)
+    )
 
     deciding_trial = next(trial for trial in detail.trials if trial.terminal is detail.automatic_terminal)
     if deciding_trial.answer is not None:
         yield "Answer:"
-        yield fenced(deciding_trial.answer)
+        yield code_block(deciding_trial.answer)
     claim_rows = _format_doubted_claims(detail, deciding_trial)
     if claim_rows:
         yield table(("Claim", "Source", "Passage"), claim_rows[:_MAX_PASSAGES])
 
     if detail.baseline and detail.baseline.diff:
-        yield f"Against {escaped(detail.baseline.run)}, where it was {detail.baseline.terminal}:"
-        yield fenced("\n".join(detail.baseline.diff), "diff")
+        yield f"Against {escape_markdown(detail.baseline.run)}, where it was {detail.baseline.terminal}:"
+        yield code_block("\n".join(detail.baseline.diff), "diff")
 
 
 def _format_doubted_claims(detail: CaseDetail, trial: TrialView) -> list[list[str]]:

@@ -6,18 +6,18 @@ Each function yields blocks (headings, paragraphs, lists and tables), which the 
 from collections.abc import Iterator
 from decimal import Decimal
 
-from evalgate.decision.figures.cost import Spent
-from evalgate.decision.figures.trend import Point
-from evalgate.decision.review.queue import Item
+from evalgate.decision.figures.cost import Spending
+from evalgate.decision.figures.trend import TrendPoint
+from evalgate.decision.review.queue import QueueItem
 from evalgate.features.judge.views.calibration import CalibrationView
 from evalgate.features.outcomes.views import OutcomeSummaryView
-from evalgate.features.queries.views.figures import CostView
+from evalgate.features.queries.views.cost import CostView
 from evalgate.model.roster import Label
 from evalgate.model.ruleset import Severity
-from evalgate.model.verdict import CaseStatus, quantity
+from evalgate.model.verdict import CaseStatus, format_count
 from evalgate.report.views import ReportView
 from evalgate.shared import interval_phrases
-from evalgate.shared.markdown import ROWS, bullets, escaped, first_rows, table
+from evalgate.shared.markdown import MAX_ROWS, bullets, escape_markdown, table, truncated_table
 
 
 def render_evidence_sections(view: ReportView) -> Iterator[str]:
@@ -33,14 +33,14 @@ def render_evidence_sections(view: ReportView) -> Iterator[str]:
     if len(view.trend) > 1:
         yield "## Trend"
         yield "Each run is under the ruleset that it pinned."
-        yield table(("Run", "Day", "Correct", "Critical", "Change"), map(_format_trend_row, view.trend[-ROWS:]))
+        yield table(("Run", "Day", "Correct", "Critical", "Change"), map(_format_trend_row, view.trend[-MAX_ROWS:]))
 
 
 def _render_calibration(view: CalibrationView) -> Iterator[str]:
     """Yield, for each criterion, how well the model judge agrees with experts, with a confusion matrix."""
-    yield f"## The judge {escaped(view.judge)}"
+    yield f"## The judge {escape_markdown(view.judge)}"
     for criterion, calibration in view.criteria.items():
-        yield f"### {escaped(criterion)}: {'qualified' if calibration.qualified else 'not qualified'}"
+        yield f"### {escape_markdown(criterion)}: {'qualified' if calibration.qualified else 'not qualified'}"
         agreement = calibration.suite
         rates = f"Over the suite, recall of failures is {agreement.recall}, and precision {agreement.precision}."
         yield bullets([rates, *calibration.reasons, *calibration.notices])
@@ -51,41 +51,42 @@ def _render_calibration(view: CalibrationView) -> Iterator[str]:
         yield table(("Answers", *(f"judge: {label}" for label in Label)), rows)
 
 
-def _render_review_queue(queue: list[Item]) -> Iterator[str]:
+def _render_review_queue(queue: list[QueueItem]) -> Iterator[str]:
     """Yield the items that wait for a reviewer, the most severe first."""
     yield "## Review queue"
     severities = list(Severity)
     items = sorted(queue, key=lambda item: severities.index(item.severity), reverse=True)
     rows = [(item.case, item.criterion, item.severity, item.role or "any", ", ".join(item.reasons)) for item in items]
-    yield from first_rows(("Case", "Criterion", "Severity", "Role", "Why"), rows)
+    yield from truncated_table(("Case", "Criterion", "Severity", "Role", "Why"), rows)
 
 
 def _render_outcomes(view: OutcomeSummaryView) -> Iterator[str]:
     """Yield what happened to the answers in real work. An arm is one of the ways of working that are compared."""
     yield f"## Outcomes: {view.state}"
     exposure = view.exposure
-    basis = f"From {quantity(exposure.answers, 'answer')} in {quantity(exposure.documents, 'document')}."
+    basis = f"From {format_count(exposure.answers, 'answer')} in {format_count(exposure.documents, 'document')}."
     if view.synthetic:
-        basis += f" {exposure.synthetic} of {quantity(exposure.events, 'event')} synthetic."
+        basis += f" {exposure.synthetic} of {format_count(exposure.events, 'event')} synthetic."
     yield basis
     yield table(("Limit", "State", "Detail"), ((limit.id, limit.state, limit.detail) for limit in view.limits))
     yield table(("Action", "Answers"), ((action, str(count)) for action, count in view.actions.items()))
     estimates = [
-        f"{name.replace('_', ' ')}: {interval_phrases.stated(estimate)}" for name, estimate in view.intervals.items()
+        f"{name.replace('_', ' ')}: {interval_phrases.format_estimate(estimate)}"
+        for name, estimate in view.intervals.items()
     ]
     if estimates:
         yield bullets(estimates)
 
     critical = [(event.document, event.answer, event.reviewer or "", event.reason or "") for event in view.critical]
-    yield from first_rows(("Critical event in", "Answer", "Reviewer", "Reason"), critical)
+    yield from truncated_table(("Critical event in", "Answer", "Reviewer", "Reason"), critical)
     cycles = [
         (name, f"{arm.cycle.median:g}", str(arm.cycle.n), str(arm.open)) for name, arm in view.arms.items() if arm.cycle
     ]
-    yield from first_rows(("Arm", "Observed median cycle in hours", "Ready", "Open"), cycles)
+    yield from truncated_table(("Arm", "Observed median cycle in hours", "Ready", "Open"), cycles)
     withdrawn = [
         (event.action, event.document, event.answer or "", event.reviewer, event.reason) for event in view.withdrawn
     ]
-    yield from first_rows(("Withdrawn event", "Document", "Answer", "Withdrawn by", "Reason"), withdrawn)
+    yield from truncated_table(("Withdrawn event", "Document", "Answer", "Withdrawn by", "Reason"), withdrawn)
 
 
 def _render_cost(view: CostView) -> Iterator[str]:
@@ -103,7 +104,7 @@ def _render_cost(view: CostView) -> Iterator[str]:
         for label, cost in unit_costs.items()
         if cost
     ]
-    yield from first_rows(("As far as recorded", "Machine", "Experts' minutes"), rows)
+    yield from truncated_table(("As far as recorded", "Machine", "Experts' minutes"), rows)
 
 
 def _format_amount(amount: float | None) -> str:
@@ -114,26 +115,26 @@ def _format_amount(amount: float | None) -> str:
     return f"{rounded:f}"
 
 
-def _format_spending(spent: Spent, amount_suffix: str = "") -> str:
+def _format_spending(spent: Spending, amount_suffix: str = "") -> str:
     """Return a phrase such as "12 minutes for 3 reviews; not recorded for 1 review"."""
     parts = []
     if spent.recorded:
-        parts.append(f"{_format_amount(spent.amount)}{amount_suffix} for {quantity(spent.recorded, spent.unit)}")
+        parts.append(f"{_format_amount(spent.amount)}{amount_suffix} for {format_count(spent.recorded, spent.unit)}")
     if spent.unrecorded:
-        parts.append(f"not recorded for {quantity(spent.unrecorded, spent.unit)}")
+        parts.append(f"not recorded for {format_count(spent.unrecorded, spent.unit)}")
     return "; ".join(parts) or f"no {spent.unit}s"
 
 
-def _format_trend_row(point: Point) -> list[str]:
+def _format_trend_row(point: TrendPoint) -> list[str]:
     """Return the cells for one run: its name, day, correct and critical cases, and change from the run before."""
     notes = []
     if point.change is not None:
-        notes.append(interval_phrases.points(point.change))
+        notes.append(interval_phrases.format_points(point.change))
     if point.replays:
         notes.append(f"replays {point.replays}")
     if point.changed:
         consequence = "bridged" if point.bridge else "so no comparison"
         notes.append(f"the {' and '.join(point.changed)} changed, {consequence}")
     day = point.created[: len("YYYY-MM-DD")]
-    correct = interval_phrases.counted(point.metrics["correct"], point.terminals)
+    correct = interval_phrases.format_rate_with_excluded(point.metrics["correct"], point.terminals)
     return [point.run, day, correct, str(point.terminals[CaseStatus.CRITICAL_WRONG]), "; ".join(notes)]

@@ -9,13 +9,13 @@ from collections.abc import Iterator
 from evalgate.model.verdict import Condition, Verdict
 from evalgate.report.views import Approval, ReleaseNote, ReportView
 from evalgate.shared import phrases
-from evalgate.shared.markdown import bullets, escaped, first_rows
+from evalgate.shared.markdown import bullets, escape_markdown, truncated_table
 
 
 def render(view: ReportView) -> bytes:
     """Return the release note as a whole Markdown file."""
-    blocks = [f"# {view.verdict}: release note for {escaped(view.run.name)}"]
-    blocks += [f"> {escaped(notice)}" for notice in view.notices]
+    blocks = [f"# {view.verdict}: release note for {escape_markdown(view.run.name)}"]
+    blocks += [f"> {escape_markdown(notice)}" for notice in view.notices]
     if view.note:
         blocks += render_note_body(view.note, "##", with_condition_details=True)
     return "\n\n".join(blocks).encode() + b"\n"
@@ -41,7 +41,7 @@ def render_note_body(note: ReleaseNote, heading: str, *, with_condition_details:
     yield f"{heading} Human controls that remain"
     yield bullets(note.controls) or "The ruleset asks for none."
     yield f"{heading} Accepted exceptions"
-    yield bullets([phrases.exception(accepted) for accepted in note.exceptions]) or "None."
+    yield bullets([phrases.format_override(accepted) for accepted in note.exceptions]) or "None."
     yield f"{heading} Approvals"
     yield from _render_approvals(note.approvals)
 
@@ -49,9 +49,9 @@ def render_note_body(note: ReleaseNote, heading: str, *, with_condition_details:
 def _render_conditions(conditions: list[Condition], with_details: bool) -> Iterator[str]:
     if with_details:
         rows = [(condition.id, condition.state, condition.detail) for condition in conditions]
-        yield from first_rows(("Condition", "State", "Detail"), rows)
+        yield from truncated_table(("Condition", "State", "Detail"), rows)
     else:
-        yield escaped(", ".join(condition.id for condition in conditions))
+        yield escape_markdown(", ".join(condition.id for condition in conditions))
 
 
 def _render_approvals(approvals: list[Approval]) -> Iterator[str]:
@@ -62,7 +62,7 @@ def _render_approvals(approvals: list[Approval]) -> Iterator[str]:
         (approval.what, approval.reviewer, approval.reason, approval.scope or "", str(approval.until or "no end"))
         for approval in approvals
     ]
-    yield from first_rows(("What", "By", "Reason", "Scope", "Until"), rows)
+    yield from truncated_table(("What", "By", "Reason", "Scope", "Until"), rows)
 
 
 def _describe_expiry(note: ReleaseNote) -> str:

@@ -10,16 +10,16 @@ from dataclasses import astuple
 from typing import NamedTuple
 
 from evalgate.decision.figures.intervals import Estimate
-from evalgate.decision.slices import Slice, Sliced
+from evalgate.decision.slices import Slice, SliceBreakdown
 from evalgate.features.gate import gate_phrases
-from evalgate.features.queries.compare_markdown import comparison
-from evalgate.model.verdict import CaseStatus, Condition, Rate, State, Verdict, quantity
+from evalgate.features.queries.compare_markdown import render_comparison
+from evalgate.model.verdict import CaseStatus, Condition, ConditionState, Rate, Verdict, format_count
 from evalgate.report.markdown.case_section import render_case
 from evalgate.report.markdown.evidence_sections import render_evidence_sections
 from evalgate.report.markdown.note import render_note_body
 from evalgate.report.views import ReportView
 from evalgate.shared import interval_phrases, phrases
-from evalgate.shared.markdown import ROWS, escaped, fenced, table
+from evalgate.shared.markdown import MAX_ROWS, code_block, escape_markdown, table
 from evalgate.shared.views import Measures, RunInfo
 
 _MAX_BYTES = 900_000
@@ -50,7 +50,9 @@ def render(view: ReportView) -> bytes:
         blocks.append("Cut here, at the size that a page can show. The JSON report has the rest.")
     omitted_ids = ids_with_findings - {detail.id for detail in details[: len(case_sections)]}
     if omitted_ids:
-        blocks.append(f"Left out: {quantity(len(omitted_ids), 'more case')} with findings. The JSON report lists all.")
+        blocks.append(
+            f"Left out: {format_count(len(omitted_ids), 'more case')} with findings. The JSON report lists all."
+        )
     return _BLOCK_SEPARATOR.join(blocks).encode() + b"\n"
 
 
@@ -76,7 +78,7 @@ def _render_summary(view: ReportView) -> Iterator[str]:
     if view.metrics:
         yield from _render_statuses_and_rates(view)
     if view.comparison:
-        yield from comparison(view.comparison)
+        yield from render_comparison(view.comparison)
     if view.measures:
         yield from _render_slices(view.measures.sliced)
         yield from _render_coverage(view.measures)
@@ -86,25 +88,26 @@ def _render_summary(view: ReportView) -> Iterator[str]:
 
 def _render_verdict(view: ReportView) -> Iterator[str]:
     """Yield the title, the conditions that hold the release back, and any notices."""
-    yield f"# {view.verdict}: {escaped(view.run.name)}"
-    yield f"{escaped(gate_phrases.subject(view))}, on {view.at}. Without any review it is {view.automatic_verdict}."
+    yield f"# {view.verdict}: {escape_markdown(view.run.name)}"
+    subject = escape_markdown(gate_phrases.format_subject(view))
+    yield f"{subject}, on {view.at}. Without any review it is {view.automatic_verdict}."
     unmet = [condition for condition in view.conditions if condition.verdict is not Verdict.PASS]
     if unmet:
         yield "\n".join(map(_format_unmet_condition, unmet))
     for notice in view.notices:
-        yield f"> {escaped(notice)}"
+        yield f"> {escape_markdown(notice)}"
 
 
 def _format_unmet_condition(condition: Condition) -> str:
-    line = f"- **{condition.id}** {condition.state}: {escaped(condition.detail)}"
+    line = f"- **{condition.id}** {condition.state}: {escape_markdown(condition.detail)}"
     if condition.cases:
-        line += f": {escaped(phrases.some(condition.cases, _MAX_CASES_NAMED))}"
+        line += f": {escape_markdown(phrases.list_some(condition.cases, _MAX_CASES_NAMED))}"
     return line
 
 
 def _format_condition_row(condition: Condition) -> list[str]:
     state = str(condition.state)
-    if not condition.required and condition.state is not State.PASS:
+    if not condition.required and condition.state is not ConditionState.PASS:
         state += ", not required"
     return [condition.id, state, condition.detail]
 
@@ -144,31 +147,32 @@ def _build_run_columns(view: ReportView) -> list[_RunColumn]:
 
 def _format_rates(column: _RunColumn) -> dict[str, str]:
     """Return every rate of one run as text, by its label."""
-    rates = phrases.rates(column.metrics, column.status_counts, True, column.intervals)
-    return rates | interval_phrases.further(column.intervals, column.status_counts, every=True)
+    rates = phrases.format_rates(column.metrics, column.status_counts, True, column.intervals)
+    return rates | interval_phrases.format_further_rates(column.intervals, column.status_counts, every=True)
 
 
-def _render_slices(sliced: Sliced) -> Iterator[str]:
+def _render_slices(sliced: SliceBreakdown) -> Iterator[str]:
     """Yield the results by slice (a group of cases, such as `language=de`), with failed and required slices first."""
     if not sliced.slices and not sliced.left_out:
         return
     yield "## Slices"
     groups = sorted(
-        sliced.slices, key=lambda group: (group.state is not State.FAIL, not group.required, not group.not_correct)
+        sliced.slices,
+        key=lambda group: (group.state is not ConditionState.FAIL, not group.required, not group.not_correct),
     )
     if groups:
-        yield table(("Slice", "Correct", "Critical", "State", "Not correct"), map(_format_slice_row, groups[:ROWS]))
-    if len(groups) > ROWS:
-        yield f"Left out: {len(groups) - ROWS} more. The JSON report lists all."
-    yield from map(escaped, interval_phrases.slice_gaps(sliced.without, sliced.left_out))
+        yield table(("Slice", "Correct", "Critical", "State", "Not correct"), map(_format_slice_row, groups[:MAX_ROWS]))
+    if len(groups) > MAX_ROWS:
+        yield f"Left out: {len(groups) - MAX_ROWS} more. The JSON report lists all."
+    yield from map(escape_markdown, interval_phrases.describe_slice_gaps(sliced.without, sliced.left_out))
 
 
 def _format_slice_row(group: Slice) -> list[str]:
-    correct = interval_phrases.counted(group.metrics["correct"], group.terminals)
-    interval = interval_phrases.beside(group.intervals.get("correct"))
+    correct = interval_phrases.format_rate_with_excluded(group.metrics["correct"], group.terminals)
+    interval = interval_phrases.format_interval_suffix(group.intervals.get("correct"))
     critical = str(group.terminals[CaseStatus.CRITICAL_WRONG])
-    state = interval_phrases.slice_state(group)
-    return [group.name, correct + interval, critical, state, phrases.some(group.not_correct)]
+    state = interval_phrases.format_slice_state(group)
+    return [group.name, correct + interval, critical, state, phrases.list_some(group.not_correct)]
 
 
 def _render_coverage(measures: Measures) -> Iterator[str]:
@@ -190,7 +194,7 @@ def _render_coverage(measures: Measures) -> Iterator[str]:
     check_rows = [[str(value) for value in astuple(coverage)] for coverage in measures.coverage]
     header = ("Criterion", "Check", "Applied", "Not applicable", "Unknown", "Failed", "Skipped", "Errors")
     yield table(header, check_rows)
-    yield f"Retrieval {escaped(phrases.retrieval(measures.retrieval))}."
+    yield f"Retrieval {escape_markdown(phrases.format_retrieval(measures.retrieval))}."
 
 
 def _render_origin(view: ReportView) -> Iterator[str]:
@@ -199,9 +203,11 @@ def _render_origin(view: ReportView) -> Iterator[str]:
     rows = [_format_origin_row(run) for run in (view.run, view.baseline) if run]
     yield table(("Run", "Created", "Outputs", "From", "Commit"), rows)
     baseline_option = ["--baseline", view.baseline.name] if view.baseline else []
-    gate_command = phrases.command("gate", view.run.name, *baseline_option, "--stage", view.stage, "--at", str(view.at))
+    gate_command = phrases.format_command(
+        "gate", view.run.name, *baseline_option, "--stage", view.stage, "--at", str(view.at)
+    )
     yield "To recompute this from a clone:"
-    yield fenced(f"evalgate verify\n{gate_command}")
+    yield code_block(f"evalgate verify\n{gate_command}")
 
 
 def _format_origin_row(run: RunInfo) -> list[str]:

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from evalgate.shared.execution.executor import HERE, Executor
+from evalgate.shared.execution.executor import LOCAL_EXECUTOR, Executor
 
 
 @contextmanager
-def executor_at(address: str | None) -> Iterator[Executor]:
+def open_executor(address: str | None) -> Iterator[Executor]:
     """Yield an executor for the Dask cluster whose scheduler has this address, or for this machine if it is None."""
     if address is None:
-        yield HERE
+        yield LOCAL_EXECUTOR
         return
     from evalgate.shared.execution.cluster import connect_to_cluster
 

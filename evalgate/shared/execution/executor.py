@@ -95,7 +95,7 @@ class Executor:
                     pool.join()
                 raise
 
-    def as_they_end(self, work: Callable[[T], R], items: Iterable[T], threads: int) -> Iterator[R]:
+    def map_unordered(self, work: Callable[[T], R], items: Iterable[T], threads: int) -> Iterator[R]:
         """Call `work` on each item in a pool of threads, and yield each result as soon as it is ready.
 
         This is for results that must be saved at once, even while an earlier item is still running.
@@ -118,7 +118,7 @@ class Executor:
             yield from pairs
 
 
-HERE = Executor()
+LOCAL_EXECUTOR = Executor()
 """The executor for this machine."""
 
 

@@ -117,4 +117,4 @@ def _software_versions() -> dict[str, str]:
     """
     versions = {"evalgate": VERSION, "python": platform.python_version().rpartition(".")[0]}
     library_versions = {name: version(name) for name in _CHECK_LIBRARIES}
-    return versions | library_versions | catalog.revisions(catalog.catalog())
+    return versions | library_versions | catalog.find_revisions(catalog.list_usable_checks())

@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import Any
 
 from evalgate.model.case import Case, Expectation
-from evalgate.model.errors import Fault, InputError, closest, suggest
+from evalgate.model.errors import InputError, InputProblem, find_closest_word, suggest_known_word
 from evalgate.model.json_parser import parse_lenient_json
-from evalgate.model.values import listed
+from evalgate.model.values import ensure_list
 from evalgate.store.formats.entry import Entry
 from evalgate.store.formats.jsonl_file import describe_json_error
 from evalgate.store.formats.table_file import NoHeaderError, Table, column_key, read_tables
@@ -34,7 +34,7 @@ _ITEM_SEPARATOR = re.compile(r"[\n,;|，；、]")
 _JSON_START = re.compile(r'\{|\[\s*["{\[]')
 
 
-def read_case_sheet(path: Path, errors: list[Fault]) -> Iterator[Entry]:
+def read_case_sheet(path: Path, errors: list[InputProblem]) -> Iterator[Entry]:
     """Yield each row as a case that is not validated yet. What is wrong with a column or cell goes to `errors`."""
     try:
         for table in read_tables(path, _REQUIRED_COLUMNS, errors):
@@ -44,7 +44,7 @@ def read_case_sheet(path: Path, errors: list[Fault]) -> Iterator[Entry]:
         raise InputError(*(replace(cause, message=f"{cause.message} {hint}") for cause in error.faults)) from None
 
 
-def _read_table(table: Table, errors: list[Fault]) -> Iterator[Entry]:
+def _read_table(table: Table, errors: list[InputProblem]) -> Iterator[Entry]:
     keys_by_column = {}
     unknown_columns = []
     for column in table.header.value:
@@ -53,13 +53,13 @@ def _read_table(table: Table, errors: list[Fault]) -> Iterator[Entry]:
             keys_by_column[column] = key
         else:
             unknown_columns.append(column)
-            errors.append(table.header.fault(f"unknown column. {_suggest_column_name(column)}", column))
+            errors.append(table.header.error_at(f"unknown column. {_suggest_column_name(column)}", column))
     top_level_keys = {key[0] for key in keys_by_column.values()}
     missing_columns = [column for column in _REQUIRED_COLUMNS if column not in top_level_keys]
     for column in missing_columns:
-        if not closest(column, unknown_columns):  # A misspelt one is reported above.
+        if not find_closest_word(column, unknown_columns):  # A misspelt one is reported above.
             fix = "Add it, or let `evalgate init --from` make a suite of the sheet."
-            errors.append(table.header.fault(f"the column `{column}` is missing. {fix}"))
+            errors.append(table.header.error_at(f"the column `{column}` is missing. {fix}"))
     if missing_columns:
         return
     for row in table.rows:
@@ -94,18 +94,18 @@ def _suggest_column_name(column: str) -> str:
     head, dot, rest = key.partition(".")
     if head == "checks":
         return "Name a check and its option, as in `checks.text.contains.all`."
-    open_key = closest(head, _OPEN_KEYS)
+    open_key = find_closest_word(head, _OPEN_KEYS)
     if dot and open_key:
         return f"Did you mean `{open_key}.{rest or 'NAME'}`?"
-    expectation = closest(key, Expectation.model_fields)
+    expectation = find_closest_word(key, Expectation.model_fields)
     if expectation:
         return f"Did you mean `expect.{expectation}`?"
-    if head == "expect" or closest(key, _FIXED_COLUMNS):
-        return suggest(key, _FIXED_COLUMNS)
+    if head == "expect" or find_closest_word(key, _FIXED_COLUMNS):
+        return suggest_known_word(key, _FIXED_COLUMNS)
     return f"To keep it, name it `slices.{key}` or `meta.{key}`."
 
 
-def row_to_case(row: Entry, keys_by_column: Mapping[str, CaseKey], errors: list[Fault]) -> Entry | None:
+def row_to_case(row: Entry, keys_by_column: Mapping[str, CaseKey], errors: list[InputProblem]) -> Entry | None:
     """Return the row nested as a case would be in YAML, or append every error and return None."""
     errors_before = len(errors)
     case: dict[str, Any] = {}
@@ -126,12 +126,12 @@ def row_to_case(row: Entry, keys_by_column: Mapping[str, CaseKey], errors: list[
                 _set_nested(case, key, _parse_cell(key, text))
         except json.JSONDecodeError as error:
             cause = f"{describe_json_error(error)} at character {error.pos + 1}"
-            errors.append(row.fault(f'not JSON: {cause}. Write keys and text in straight "double quotes".', column))
+            errors.append(row.error_at(f'not JSON: {cause}. Write keys and text in straight "double quotes".', column))
         except ValueError as error:
-            errors.append(row.fault(f"{error}.", column))
+            errors.append(row.error_at(f"{error}.", column))
     if options_by_check:
         column_checks = [{check: options} for check, options in options_by_check.items()]
-        case["checks"] = [*listed(case.get("checks", [])), *column_checks]
+        case["checks"] = [*ensure_list(case.get("checks", [])), *column_checks]
     return replace(row, value=case) if len(errors) == errors_before else None
 
 

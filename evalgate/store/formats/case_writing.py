@@ -25,12 +25,12 @@ class _Representer(RoundTripRepresenter):
         return super().represent_scalar(tag, value, style, anchor)
 
 
-def cases_file(cases: Sequence[dict[str, Any]], make_header: Callable[[str], str]) -> tuple[str, bytes]:
+def render_cases_file(cases: Sequence[dict[str, Any]], make_header: Callable[[str], str]) -> tuple[str, bytes]:
     """Return the suffix and the content of a file of these cases.
 
     `make_header` is given the YAML text, and returns the comments to put above it. JSONL gets no header.
     """
-    jsonl = b"".join(map(canonical.line, cases))
+    jsonl = b"".join(map(canonical.to_line, cases))
     # Each YAML value takes at least two bytes of JSON, so a file this small is within every limit on YAML.
     if len(cases) > _MAX_CASES_IN_YAML or len(jsonl) > 2 * limits.YAML_VALUES:
         return ".jsonl", jsonl

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from evalgate.model import limits
-from evalgate.model.errors import Fault, InputError
-from evalgate.store.formats.entry import shown
+from evalgate.model.errors import InputError, InputProblem
+from evalgate.store.formats.entry import display_path
 from evalgate.store.formats.grid import GridRow
 from evalgate.store.formats.text_file import read_lines
 
@@ -32,7 +32,7 @@ def read_csv_rows(path: Path, separator: str, *, skip_initial_space: bool) -> It
     row_size = 0
 
     def error_in_row(message: str) -> InputError:
-        return InputError(Fault(message, shown(path), row_start))
+        return InputError(InputProblem(message, display_path(path), row_start))
 
     def measured_lines() -> Iterator[str]:
         nonlocal row_size

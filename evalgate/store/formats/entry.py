@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 
 from evalgate.model import limits
-from evalgate.model.errors import Fault
-from evalgate.model.record import KeyPath, Record, dotted, problems
+from evalgate.model.errors import InputProblem
+from evalgate.model.record import KeyPath, Record, format_key_path, list_validation_problems
 
 RecordT = TypeVar("RecordT", bound=Record)
 
@@ -36,18 +36,18 @@ class Entry:
         """Return the line of a key inside the value, or the entry's own line if its format cannot tell."""
         return self.locate(key_path) if self.locate else self.line
 
-    def fault(self, message: str, *key_path: str | int) -> Fault:
+    def error_at(self, message: str, *key_path: str | int) -> InputProblem:
         """Return an error that points at this entry, or at the key inside it that `key_path` leads to."""
         if self.sheet:
             message += f" (worksheet `{self.sheet}`)"
-        return Fault(message, shown(self.file), self.line_of(key_path), dotted(key_path) or None)
+        return InputProblem(message, display_path(self.file), self.line_of(key_path), format_key_path(key_path) or None)
 
-    def to(self, model: type[RecordT], errors: list[Fault], context: object = None) -> RecordT | None:
+    def validate_as(self, model: type[RecordT], errors: list[InputProblem], context: object = None) -> RecordT | None:
         """Validate the value as a `model` and return the record, or append every error and return None."""
         try:
             return model.from_written(self.value, context)
         except ValidationError as error:
-            errors.extend(self.fault(message, *key_path) for key_path, message in problems(error))
+            errors.extend(self.error_at(message, *key_path) for key_path, message in list_validation_problems(error))
             return None
 
 
@@ -61,7 +61,7 @@ def label_folder(folder: Path, label: str) -> Iterator[None]:
         _FOLDER_LABELS.reset(token)
 
 
-def shown(path: Path) -> str:
+def display_path(path: Path) -> str:
     """Return a path for a message, as the user would type it in the current folder."""
     path = path.absolute()
     for folder, label in _FOLDER_LABELS.get():

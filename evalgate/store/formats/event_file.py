@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from evalgate.model.errors import Fault, suggest
+from evalgate.model.errors import InputProblem, suggest_known_word
 from evalgate.model.outcomes import Happening
 from evalgate.store.formats.entry import Entry
 from evalgate.store.formats.jsonl_file import read_jsonl
@@ -26,7 +26,7 @@ _DECIMAL_COMMA = re.compile(r"-?\d+,\d\d?")
 _POSSIBLE_THOUSANDS_POINT = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 
 
-def event_rows(file: Path, errors: list[Fault]) -> Iterator[Entry]:
+def read_event_rows(file: Path, errors: list[InputProblem]) -> Iterator[Entry]:
     """Yield each event with its filled cells, not validated yet. Keys that begin with `_` are left out."""
     rows = _read_sheet(file, errors) if file.suffix.lower() in _SHEET_SUFFIXES else read_jsonl(file, errors)
     has_decimal_commas = False
@@ -39,7 +39,7 @@ def event_rows(file: Path, errors: list[Fault]) -> Iterator[Entry]:
             cells["minutes"] = minutes.replace(",", ".")
         elif isinstance(minutes, str) and _POSSIBLE_THOUSANDS_POINT.fullmatch(minutes):
             message = f"`{minutes}` is ambiguous beside decimal commas. Write no point in it."
-            ambiguous_numbers.append(row.fault(message, "minutes"))
+            ambiguous_numbers.append(row.error_at(message, "minutes"))
         for key in ("document", "answer", "reviewer"):  # Names that look the same are the same, in every export.
             if isinstance(cells.get(key), str):
                 cells[key] = " ".join(unicodedata.normalize("NFC", cells[key]).split())
@@ -53,14 +53,16 @@ def _is_filled(value: Any) -> bool:
     return value is not None and bool(str(value).strip())
 
 
-def _read_sheet(file: Path, errors: list[Fault]) -> Iterator[Entry]:
+def _read_sheet(file: Path, errors: list[InputProblem]) -> Iterator[Entry]:
     """Yield the rows under normalised column names. A table with an unknown column yields none."""
     for table in read_tables(file, _COLUMNS, errors):
         keys = {name: column_key(name) for name in table.header.value if not name.startswith("_")}
         unknown_columns = [name for name, key in keys.items() if key not in _COLUMNS]
         for name in unknown_columns:
-            message = f"unknown column. {suggest(name, _COLUMNS)} To keep notes in it, begin its name with `_`."
-            errors.append(table.header.fault(message, name))
+            message = (
+                f"unknown column. {suggest_known_word(name, _COLUMNS)} To keep notes in it, begin its name with `_`."
+            )
+            errors.append(table.header.error_at(message, name))
         if unknown_columns:
             continue
         for row in table.rows:

@@ -5,28 +5,28 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from evalgate.model import limits
-from evalgate.model.errors import Fault
+from evalgate.model.errors import InputProblem
 from evalgate.model.json_parser import parse_lenient_json
-from evalgate.store.formats.entry import TOO_MANY_ERRORS, Entry, shown
+from evalgate.store.formats.entry import TOO_MANY_ERRORS, Entry, display_path
 from evalgate.store.formats.text_file import read_lines
 
 _NOT_AN_OBJECT = "the line is not a JSON object. Write one {…} on each line, with no list around them."
 _INDENTED_JSON = "this is JSON spread over several lines. Write one whole object on each line, as `jq -c` does."
 
 
-def read_jsonl(path: Path, errors: list[Fault]) -> Iterator[Entry]:
+def read_jsonl(path: Path, errors: list[InputProblem]) -> Iterator[Entry]:
     """Yield the object on each line. A blank line is skipped, and any other line is reported in `errors`."""
     errors_before = len(errors)
     for number, raw_line in enumerate(read_lines(path), 1):
         if len(errors) - errors_before >= limits.FAULTS:
-            errors.append(Fault(TOO_MANY_ERRORS, shown(path), number))
+            errors.append(InputProblem(TOO_MANY_ERRORS, display_path(path), number))
             return
         # Files that were joined with `cat` carry a byte order mark in the middle.
         line = raw_line.lstrip("\ufeff").strip()
         if not line:
             continue
         if line in ("[", "{"):
-            errors.append(Fault(_INDENTED_JSON, shown(path), number))
+            errors.append(InputProblem(_INDENTED_JSON, display_path(path), number))
             return
         try:
             value = parse_lenient_json(line)
@@ -39,7 +39,7 @@ def read_jsonl(path: Path, errors: list[Fault]) -> Iterator[Entry]:
                 yield Entry(value, path, number)
                 continue
             message = _NOT_AN_OBJECT
-        errors.append(Fault(message, shown(path), number))
+        errors.append(InputProblem(message, display_path(path), number))
 
 
 def describe_json_error(error: json.JSONDecodeError) -> str:

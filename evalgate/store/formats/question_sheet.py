@@ -14,9 +14,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from evalgate.model.errors import Fault, InputError
+from evalgate.model.errors import InputError, InputProblem
 from evalgate.store.formats.case_sheet import CaseKey, parse_column_name, row_to_case
-from evalgate.store.formats.entry import Entry, shown
+from evalgate.store.formats.entry import Entry, display_path
 from evalgate.store.formats.table_file import NoHeaderError, Table, column_key, read_tables
 
 _USUAL_NAMES: dict[CaseKey, str] = {
@@ -52,58 +52,58 @@ _MAX_ID_WORDS_LENGTH = 24
 
 
 @dataclass
-class Questions:
+class QuestionSheet:
     """The cases that were made from a sheet, and what the user should be told about how."""
 
     cases: list[Entry] = field(default_factory=list)
     columns: dict[str, CaseKey] = field(default_factory=dict)
     """The key that each column became."""
-    made_ids: int = 0
+    generated_id_count: int = 0
     """The number of cases whose id was made from their question."""
-    twins: int = 0
+    duplicate_count: int = 0
     """The number of cases that share their question, or their given id, with another."""
-    unasked: list[Entry] = field(default_factory=list)
+    rows_without_question: list[Entry] = field(default_factory=list)
     """Rows that have no question, and so gave no case."""
-    read: list[str] = field(default_factory=list)
+    read_sheets: list[str] = field(default_factory=list)
     """The worksheets that were read, in a workbook that has several."""
-    skipped: list[str] = field(default_factory=list)
+    skipped_sheets: list[str] = field(default_factory=list)
     """The worksheets that have no column of questions."""
 
 
-def read_questions(path: Path, errors: list[Fault]) -> Questions:
+def read_questions(path: Path, errors: list[InputProblem]) -> QuestionSheet:
     """Return the cases of a CSV or xlsx file, not validated yet. Raises InputError if no column holds questions."""
     all_names = " ".join(_USUAL_NAMES[key] for key in _HEADER_KEYS).split()
     # `Q` and `A` are values as often as they are names, so they mark a header only where nothing else does.
     longer_names = [name for name in all_names if len(name) > 1]
     for header_names in (longer_names, all_names):
-        questions = Questions()
+        questions = QuestionSheet()
         with suppress(NoHeaderError):
-            for table in read_tables(path, header_names, errors, questions.skipped):
+            for table in read_tables(path, header_names, errors, questions.skipped_sheets):
                 _add_table(table, questions, errors)
         if questions.columns:
             break
     if not questions.columns:
         message = "no column is named as one of questions. Write `question` above it, in the header row."
-        raise InputError(*errors, Fault(message, shown(path), 1))
+        raise InputError(*errors, InputProblem(message, display_path(path), 1))
     if not questions.cases and not errors:
-        errors.append(Fault("holds no question below its header. Add one.", shown(path)))
+        errors.append(InputProblem("holds no question below its header. Add one.", display_path(path)))
     _assign_ids(questions)
     return questions
 
 
-def _add_table(table: Table, questions: Questions, errors: list[Fault]) -> None:
+def _add_table(table: Table, questions: QuestionSheet, errors: list[InputProblem]) -> None:
     """Add one worksheet's cases to `questions`."""
     keys = _map_columns(table.header.value)
     rows = list(table.rows)
     if not any(key[0] == "input" for key in keys.values()):
-        questions.skipped.append(table.header.sheet or "")
+        questions.skipped_sheets.append(table.header.sheet or "")
         return
     for column, key in keys.items():
         if key == ("risk",) and any(row.value.get(column, "low").casefold() not in _RISK_LEVELS for row in rows):
             keys[column] = ("slices", column_key(column))  # The sheet has a scale of its own.
     questions.columns |= keys
     if table.header.sheet:
-        questions.read.append(table.header.sheet)
+        questions.read_sheets.append(table.header.sheet)
     for row in rows:
         entry = row_to_case(row, keys, errors)
         if entry is None:
@@ -111,7 +111,7 @@ def _add_table(table: Table, questions: Questions, errors: list[Fault]) -> None:
         if "input" in entry.value:
             questions.cases.append(replace(entry, value=_normalise_case(entry.value)))
         else:
-            questions.unasked.append(row)
+            questions.rows_without_question.append(row)
 
 
 def _map_columns(columns: list[str]) -> dict[str, CaseKey]:
@@ -161,17 +161,17 @@ def _split_phrases(cell: str | list[str]) -> list[str]:
     return [phrase.strip() for phrase in _PHRASE_SEPARATOR.split(text) if phrase.strip()] or [text]
 
 
-def _assign_ids(questions: Questions) -> None:
+def _assign_ids(questions: QuestionSheet) -> None:
     """Give every case a unique id. It comes from the question alone, so it outlives a new answer or a moved row."""
     cases_by_id: dict[str, list[dict[str, Any]]] = defaultdict(list)
     for entry in questions.cases:
         case = entry.value
         if "id" not in case:
-            questions.made_ids += 1
+            questions.generated_id_count += 1
         cases_by_id[case.get("id") or _make_id(case["input"])].append(case)
     for shared_id, cases in cases_by_id.items():
         if len(cases) > 1:
-            questions.twins += len(cases)
+            questions.duplicate_count += len(cases)
         _assign_distinct_ids(shared_id, cases)
 
 

@@ -45,13 +45,13 @@ class Column:
     name: str
     width: int
     """In characters."""
-    asked: bool = False
+    is_input: bool = False
     """Whether the reader is to fill it in. Such cells are yellow."""
     choices: Sequence[str] = ()
     """The values that its drop-down list offers."""
 
 
-def unguarded(cell: str) -> str:
+def strip_formula_guard(cell: str) -> str:
     """Return a CSV cell without the apostrophe that was added to keep it from being a formula."""
     return re.sub(f"^'{_FORMULA_START}", "", cell)
 
@@ -63,10 +63,10 @@ def is_open_elsewhere(path: Path) -> bool:
 
 def write_csv(path: Path, columns: Sequence[Column], rows: Sequence[Row]) -> None:
     """Write the rows under a header as a CSV file."""
-    write_file(path, [csv_bytes(columns, rows)])
+    write_file(path, [render_csv_bytes(columns, rows)])
 
 
-def csv_bytes(columns: Sequence[Column], rows: Sequence[Row]) -> bytes:
+def render_csv_bytes(columns: Sequence[Column], rows: Sequence[Row]) -> bytes:
     """Return the rows under a header as CSV, with the byte order mark that makes Excel read UTF-8."""
     columns, body = _split_long_cells(columns, rows)
     text = io.StringIO()
@@ -119,7 +119,7 @@ def _fill_sheet(sheet: "Worksheet", columns: Sequence[Column], rows: Sequence[Se
         sheet.row_dimensions[row_number].height = _row_height(texts, columns)
         for column_number, (text, column) in enumerate(zip(texts, columns, strict=True), 1):
             cell = sheet.cell(row_number, column_number, text or None)
-            body_style = "asked" if column.asked else "shown"
+            body_style = "asked" if column.is_input else "shown"
             cell.style = "heading" if row_number == 1 else body_style
             cell.number_format = "@" if len(text) <= _MAX_TEXT_FORMAT_LENGTH else "General"
             if text:

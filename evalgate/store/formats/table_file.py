@@ -12,9 +12,9 @@ from itertools import chain, islice
 from pathlib import Path
 
 from evalgate.model import limits
-from evalgate.model.errors import Fault, InputError
+from evalgate.model.errors import InputError, InputProblem
 from evalgate.store.formats.csv_file import read_csv_grid_rows
-from evalgate.store.formats.entry import TOO_MANY_ERRORS, Entry, shown
+from evalgate.store.formats.entry import TOO_MANY_ERRORS, Entry, display_path
 from evalgate.store.formats.grid import Cells, Grid, GridRow, UnreadableCell
 
 _WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
@@ -45,7 +45,7 @@ def column_key(name: str) -> str:
 
 
 def read_tables(
-    path: Path, expected_columns: Collection[str], errors: list[Fault], skipped_sheets: list[str] | None = None
+    path: Path, expected_columns: Collection[str], errors: list[InputProblem], skipped_sheets: list[str] | None = None
 ) -> Iterator[Table]:
     """Yield one table for a CSV file, or one for each worksheet. Read a table's rows before asking for the next.
 
@@ -68,9 +68,9 @@ def read_tables(
     examples = " or ".join(f"`{name}`" for name in islice(expected_columns, 3))
     cause = f"no header row has the column {examples}"
     if not has_header:
-        raise NoHeaderError(Fault(f"{cause}. Name the columns in the first row.", shown(path), 1))
+        raise NoHeaderError(InputProblem(f"{cause}. Name the columns in the first row.", display_path(path), 1))
     fix = "Add one, or begin the worksheet's name with `_` to leave it out."
-    errors.extend(sheet.fault(f"{cause}. {fix}") for sheet in headerless_sheets)
+    errors.extend(sheet.error_at(f"{cause}. {fix}") for sheet in headerless_sheets)
 
 
 def _read_grids(path: Path, expected_columns: Collection[str]) -> Iterable[Grid]:
@@ -79,7 +79,7 @@ def _read_grids(path: Path, expected_columns: Collection[str]) -> Iterable[Grid]
 
         return read_xlsx_grids(path)
     if path.suffix.lower() not in (*TABLE_SUFFIXES, ".txt"):
-        raise InputError(Fault("is not a CSV or xlsx file. Save it as one of those.", shown(path)))
+        raise InputError(InputProblem("is not a CSV or xlsx file. Save it as one of those.", display_path(path)))
     separator = _find_separator(path, expected_columns)
     return [Grid(read_csv_grid_rows(path, separator))] if separator else []
 
@@ -126,7 +126,7 @@ def _make_table(
     top_rows: list[GridRow],
     header_index: int,
     expected_columns: Collection[str],
-    errors: list[Fault],
+    errors: list[InputProblem],
 ) -> Table:
     """Check the header, and return the table under it. `top_rows` are those already taken from the grid."""
     header_number, names = top_rows[header_index]
@@ -135,17 +135,17 @@ def _make_table(
     for column, name in names.items():
         letter = _column_letter(column)
         if isinstance(name, UnreadableCell):
-            errors.append(header.fault(f"the name of column {letter} {name}"))
+            errors.append(header.error_at(f"the name of column {letter} {name}"))
             continue
         first_column = first_columns.setdefault(column_key(name), column)
         if first_column != column:
             message = f"names both column {_column_letter(first_column)} and {letter}. Rename one."
-            errors.append(header.fault(message, name))
+            errors.append(header.error_at(message, name))
     if header_index > 0:
         above = top_rows[header_index - 1]
         if above.number == header_number - 1 and _looks_like_data(above.cells, _match_columns(names, expected_columns)):
             message = "this row looks like data, but is above the header. Move it down, or put an empty row under it."
-            errors.append(replace(header, line=above.number).fault(message))
+            errors.append(replace(header, line=above.number).error_at(message))
     body = chain(top_rows[header_index + 1 :], grid.rows)
     return Table(header, _read_body(header, names, body, errors))
 
@@ -156,7 +156,7 @@ def _looks_like_data(cells: Cells, matched_columns: dict[int, str]) -> bool:
     return fills_the_columns and not cells[min(cells)].endswith((":", "："))
 
 
-def _read_body(header: Entry, names: Cells, rows: Iterable[GridRow], errors: list[Fault]) -> Iterator[Entry]:
+def _read_body(header: Entry, names: Cells, rows: Iterable[GridRow], errors: list[InputProblem]) -> Iterator[Entry]:
     """Yield each row that has no error, with its cells by column name."""
     errors_before_table = len(errors)
     first_named_column = min(names)
@@ -166,9 +166,11 @@ def _read_body(header: Entry, names: Cells, rows: Iterable[GridRow], errors: lis
         values = {names[column]: text for column, text in cells.items() if column in names}
         row = Entry(values, header.file, number, sheet=header.sheet)
         if len(errors) - errors_before_table >= limits.FAULTS:
-            errors.append(row.fault(TOO_MANY_ERRORS))
+            errors.append(row.error_at(TOO_MANY_ERRORS))
             return
-        row_errors = [row.fault(str(text), name) for name, text in values.items() if isinstance(text, UnreadableCell)]
+        row_errors = [
+            row.error_at(str(text), name) for name, text in values.items() if isinstance(text, UnreadableCell)
+        ]
         # pandas writes row numbers in a first column that has no name.
         unnamed_columns = [
             column
@@ -182,11 +184,11 @@ def _read_body(header: Entry, names: Cells, rows: Iterable[GridRow], errors: lis
             yield row
 
 
-def _unnamed_column_error(row: Entry, cells: Cells, column: int) -> Fault:
+def _unnamed_column_error(row: Entry, cells: Cells, column: int) -> InputProblem:
     fix = "Name it in the header"
     if row.file.suffix.lower() not in _WORKBOOK_SUFFIXES:
         fix += ", or quote a cell that holds the separator"
-    return row.fault(f"`{cells[column][:40]}` is in column {_column_letter(column)}, which has no name. {fix}.")
+    return row.error_at(f"`{cells[column][:40]}` is in column {_column_letter(column)}, which has no name. {fix}.")
 
 
 def _column_letter(column: int) -> str:

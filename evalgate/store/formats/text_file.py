@@ -9,8 +9,8 @@ from functools import partial
 from pathlib import Path
 
 from evalgate.model import limits
-from evalgate.model.errors import Fault, InputError
-from evalgate.store.formats.entry import shown
+from evalgate.model.errors import InputError, InputProblem
+from evalgate.store.formats.entry import display_path
 
 _NOT_UTF8 = (
     "the file is not UTF-8 text: it may be in a legacy code page, such as GBK or Windows-1252. "
@@ -27,9 +27,9 @@ def read_lines(path: Path) -> Iterator[str]:
         for number, line in enumerate(iter(read_bounded_line, ""), 1):
             if len(line) > limits.LINE_SIZE:
                 message = f"the line is over the limit of {limits.LINE_SIZE // limits.MIB} MiB. Shorten or remove it."
-                raise InputError(Fault(message, shown(path), number))
+                raise InputError(InputProblem(message, display_path(path), number))
             if not line.isascii() and _UNDECODED_BYTE.search(line):
-                raise InputError(Fault(_NOT_UTF8, shown(path), number))
+                raise InputError(InputProblem(_NOT_UTF8, display_path(path), number))
             yield line
 
 
@@ -41,7 +41,7 @@ def read_text(path: Path) -> str:
         size += len(line)
         if size > limits.FILE_SIZE:
             message = f"the file is over the limit of {limits.FILE_SIZE // limits.MIB} MiB. Split it, or use JSONL."
-            raise InputError(Fault(message, shown(path)))
+            raise InputError(InputProblem(message, display_path(path)))
         text.write(line)
     return text.getvalue()
 
@@ -53,6 +53,8 @@ def _open_text(path: Path) -> Iterator[io.TextIOWrapper]:
             encoding = json.detect_encoding(file.peek(4)[:4])
             yield io.TextIOWrapper(file, encoding, errors="surrogateescape")
     except UnicodeError:
-        raise InputError(Fault(_NOT_UTF8, shown(path))) from None
+        raise InputError(InputProblem(_NOT_UTF8, display_path(path))) from None
     except OSError as error:
-        raise InputError(Fault(f"cannot be read: {error.strerror}. Check the path.", shown(path))) from None
+        raise InputError(
+            InputProblem(f"cannot be read: {error.strerror}. Check the path.", display_path(path))
+        ) from None

@@ -20,8 +20,8 @@ from openpyxl import Workbook, load_workbook
 from openpyxl.cell.read_only import EMPTY_CELL
 from openpyxl.utils.escape import unescape
 
-from evalgate.model.errors import Fault, InputError
-from evalgate.store.formats.entry import shown
+from evalgate.model.errors import InputError, InputProblem
+from evalgate.store.formats.entry import display_path
 from evalgate.store.formats.grid import Cells, Grid, GridRow, UnreadableCell
 from evalgate.store.formats.xlsx_scan import SheetFacts, WorkbookScan, WorkbookTooLargeError, check_size
 
@@ -50,13 +50,15 @@ def _as_input_error(path: Path) -> Iterator[None]:
     try:
         yield
     except WorkbookTooLargeError as error:
-        raise InputError(Fault(f"the workbook {error}. Split it, or save it as CSV.", shown(path))) from None
+        raise InputError(
+            InputProblem(f"the workbook {error}. Split it, or save it as CSV.", display_path(path))
+        ) from None
     except MemoryError:
         raise
     except Exception as error:
         cause = error.strerror if isinstance(error, OSError) and error.filename else None
         message = f"cannot be read: {cause}. Check the path." if cause else _NOT_XLSX
-        raise InputError(Fault(message, shown(path))) from None
+        raise InputError(InputProblem(message, display_path(path))) from None
 
 
 class _WorkbookReader:

@@ -14,10 +14,10 @@ from yaml.constructor import SafeConstructor
 from yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from evalgate.model import limits
-from evalgate.model.errors import Fault, InputError, suggest
+from evalgate.model.errors import InputError, InputProblem, suggest_known_word
 from evalgate.model.record import KeyPath
-from evalgate.model.values import Spelled, listed
-from evalgate.store.formats.entry import Entry, shown
+from evalgate.model.values import NumberAsTyped, ensure_list
+from evalgate.store.formats.entry import Entry, display_path
 from evalgate.store.formats.text_file import read_text
 from evalgate.store.formats.yaml_parser import STANDARD_TAG_PREFIX, parse_yaml, scalar_text
 
@@ -29,27 +29,29 @@ _HASH_NUMBER = re.compile(r" #\d\w*")
 _CHECKS_IN_TEXT = re.compile(r"(^|\s)checks:\s+[-\[][\s{]*[a-z]+\.[a-z_]+")
 
 
-def read_yaml(path: Path, errors: list[Fault]) -> Entry:
+def read_yaml(path: Path, errors: list[InputProblem]) -> Entry:
     """Return the whole file as one entry, or raise InputError if it is not YAML at all."""
     value, root = _load(path, errors)
     return Entry(value, path, 1, partial(_find_line, [root]))
 
 
-def read_yaml_records(path: Path, key: str, errors: list[Fault]) -> list[Entry]:
+def read_yaml_records(path: Path, key: str, errors: list[InputProblem]) -> list[Entry]:
     """Return the records of a file of the form `{defaults: {…}, KEY: […]}`, each merged over the defaults."""
     value, root = _load(path, errors)
     document = Entry(value, path, 1, partial(_find_line, [root]))
     if not isinstance(value, dict) or ("id" in value and key not in value):
-        raise InputError(document.fault(f"the file must have a key `{key}:`, with the list of {key} under it."))
+        raise InputError(document.error_at(f"the file must have a key `{key}:`, with the list of {key} under it."))
     known_keys = ("defaults", key)
     unknown_keys = [name for name in value if name not in known_keys][: limits.FAULTS]
-    key_errors = [document.fault(f"unknown key. {suggest(name, known_keys)}", name) for name in unknown_keys]
+    key_errors = [
+        document.error_at(f"unknown key. {suggest_known_word(name, known_keys)}", name) for name in unknown_keys
+    ]
     defaults = value.get("defaults") or {}
     records = value.get(key)
     if not isinstance(defaults, dict):
-        raise InputError(*key_errors, document.fault("must be a mapping of keys to values.", "defaults"))
+        raise InputError(*key_errors, document.error_at("must be a mapping of keys to values.", "defaults"))
     if not isinstance(records, list):
-        raise InputError(*key_errors or [document.fault("must be a list. Begin each entry with `- `.", key)])
+        raise InputError(*key_errors or [document.error_at("must be a list. Begin each entry with `- `.", key)])
     errors.extend(key_errors)
 
     defaults_child = _find_child(root, "defaults")
@@ -70,7 +72,7 @@ def _merge(defaults: Any, record: Any) -> Any:
     return defaults | {key: _merge(defaults.get(key), value) for key, value in record.items()}
 
 
-def _load(path: Path, errors: list[Fault]) -> tuple[Any, Node | None]:
+def _load(path: Path, errors: list[InputProblem]) -> tuple[Any, Node | None]:
     """Return the file's value and its root node. Both are None for an empty file."""
     text = read_text(path)
     root = parse_yaml(text, path)
@@ -85,7 +87,7 @@ class _ValueBuilder:
     """Turns nodes into JSON values. Keys and dates stay text, and every repeated key is reported."""
 
     path: Path
-    errors: list[Fault]
+    errors: list[InputProblem]
     lines: list[str]
     """The file's lines. Left empty if none has a `#` that may cut a text short."""
 
@@ -133,16 +135,16 @@ class _ValueBuilder:
                 self._report(key_node, f"the key `{key}` is written twice. Remove one.")
             elif key != _MERGE_KEY or key_node.style:
                 own[key] = value
-            elif all(isinstance(mapping, dict) for mapping in listed(value)):
+            elif all(isinstance(mapping, dict) for mapping in ensure_list(value)):
                 inherited = {}
-                for mapping in reversed(listed(value)):
+                for mapping in reversed(ensure_list(value)):
                     inherited |= mapping
             else:
                 self._report(key_node, "`<<` merges mappings only.")
         return inherited | own
 
     def _report(self, node: Node, message: str) -> None:
-        self.errors.append(Fault(message, shown(self.path), node.start_mark.line + 1))
+        self.errors.append(InputProblem(message, display_path(self.path), node.start_mark.line + 1))
 
 
 def _build_number(text: str, type_name: str) -> int | float | str:
@@ -160,7 +162,7 @@ def _build_number(text: str, type_name: str) -> int | float | str:
         return text
     if str(number) == text:
         return number
-    spelled = Spelled(text)
+    spelled = NumberAsTyped(text)
     spelled.number = number
     return spelled
 

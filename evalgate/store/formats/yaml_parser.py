@@ -13,8 +13,8 @@ import yaml
 from yaml.nodes import Node, ScalarNode
 
 from evalgate.model import limits
-from evalgate.model.errors import Fault, InputError
-from evalgate.store.formats.entry import shown
+from evalgate.model.errors import InputError, InputProblem
+from evalgate.store.formats.entry import display_path
 
 STANDARD_TAG_PREFIX = "tag:yaml.org,2002:"
 
@@ -125,10 +125,10 @@ def _check_limits(text: str, path: Path) -> None:
             message = _TOO_DEEP
         else:
             continue
-        raise InputError(Fault(message, shown(path), event.start_mark.line + 1))
+        raise InputError(InputProblem(message, display_path(path), event.start_mark.line + 1))
 
 
-def _describe_syntax_error(error: yaml.YAMLError, text: str, path: Path) -> Fault:
+def _describe_syntax_error(error: yaml.YAMLError, text: str, path: Path) -> InputProblem:
     """Return the parser's complaint, with its line and a likely fix."""
     if isinstance(error, yaml.MarkedYAMLError):
         line = error.problem_mark.line + 1
@@ -137,8 +137,8 @@ def _describe_syntax_error(error: yaml.YAMLError, text: str, path: Path) -> Faul
         line = text.encode().count(b"\n", 0, error.position) + 1
         cause = error.reason
     if "maximum nesting depth" in cause:  # libyaml looks ahead, so it can reach its own, higher limit first.
-        return Fault(_TOO_DEEP, shown(path), line)
-    return Fault(f"not YAML: {cause}. {_suggest_fix(text, line, cause)}", shown(path), line)
+        return InputProblem(_TOO_DEEP, display_path(path), line)
+    return InputProblem(f"not YAML: {cause}. {_suggest_fix(text, line, cause)}", display_path(path), line)
 
 
 def _suggest_fix(text: str, line: int, cause: str) -> str:

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from calibrating import answered, echoed, gold, judge, label, rules, truth
-from evalgate.decision.judge.qualification import Trust
+from evalgate.decision.judge.qualification import JudgeQualifier
 from evalgate.store import evidence
 from harness import criterion, forbid
 from pulls import FINE, RULES, holding, incident, name, start, vote
@@ -30,10 +30,10 @@ def facts(project):
 
 def test_a_warm_gate_derives_no_qualification_and_makes_no_record_of_other_answers(project, monkeypatch):
     cleared(project, rules())
-    made, validated = [], evidence.Line._build_record
-    monkeypatch.delattr(Trust, "qualification")
+    made, validated = [], evidence.EvidenceLine._build_record
+    monkeypatch.delattr(JudgeQualifier, "derive_qualification")
     monkeypatch.setattr(
-        evidence.Line, "_build_record", lambda line, keys: made.append(keys["run"]) or validated(line, keys)
+        evidence.EvidenceLine, "_build_record", lambda line, keys: made.append(keys["run"]) or validated(line, keys)
     )
     assert project.gate("r") == PASSING
     assert made == ["r", "r"]
@@ -111,7 +111,7 @@ def test_a_false_cache_moves_nothing_that_is_held_to_a_base_or_verified(project,
     name(project, "r")
     project.commit()
     with monkeypatch.context() as patch:
-        patch.setattr(Trust, "qualified", lambda *_: True)
+        patch.setattr(JudgeQualifier, "is_qualified", lambda *_: True)
         project.gate("r")
     planted = facts(project)
     assert project.gate("r") == PASSING

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import calibrating
-from evalgate.decision.rule_changes import rule_changes
+from evalgate.decision.rule_changes import diff_rulesets
 from evalgate.features.gate.gate import gate_releases
 from evalgate.features.gate.markdown_summary import render_summary
 from evalgate.model.ruleset import Ruleset
@@ -90,7 +90,7 @@ def edited(path, value, ruleset=OLD):
 
 
 def changes(old, new):
-    return rule_changes(Ruleset.model_validate(old), Ruleset.model_validate(new))
+    return diff_rulesets(Ruleset.model_validate(old), Ruleset.model_validate(new))
 
 
 @pytest.mark.parametrize(("path", "value", "effect", "words"), EDITS.values(), ids=EDITS)
@@ -125,7 +125,7 @@ def test_a_key_that_nothing_knows_of_is_reported():
     class Later(Ruleset):
         budget: dict[str, int] | None = None
 
-    [change] = rule_changes(Later(budget={"most": 1}), Later(budget={"most": 2}))
+    [change] = diff_rulesets(Later(budget={"most": 1}), Later(budget={"most": 2}))
     assert (change.key, change.text, change.effect) == ("budget.most", "is raised from 1 to 2", "unclear")
 
 

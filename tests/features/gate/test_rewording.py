@@ -9,7 +9,7 @@ import pytest
 from evalgate.decision.conditions import catalog
 from evalgate.decision.conditions.declaration import ConditionDeclaration, Measurement, SignoffRule, Visibility
 from evalgate.features.gate.gate import gate
-from evalgate.model.verdict import State
+from evalgate.model.verdict import ConditionState
 from evalgate.shared import json_output
 from harness import GRADED, criterion
 from pulls import FINE, RULES, name, released, sign, start
@@ -151,7 +151,7 @@ def test_reasons_stay_out_of_json(project, beside):
 def test_one_declaration_is_all_that_a_new_condition_needs(project, monkeypatch):
     added = ConditionDeclaration(
         id="budget",
-        measure=lambda facts: Measurement(State.INCONCLUSIVE, "zqsecret", ("a",)),
+        measure=lambda facts: Measurement(ConditionState.INCONCLUSIVE, "zqsecret", ("a",)),
         signoff=SignoffRule.FOR_THE_RUN,
     )
     assert added.visibility is Visibility.TEAM_ONLY

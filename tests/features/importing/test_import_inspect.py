@@ -10,7 +10,7 @@ import pytest
 import zstandard
 
 from evalgate.model import limits
-from evalgate.store.formats import peer_files
+from evalgate.store.formats import other_tools
 from harness import ROOT
 
 PEER = ROOT / "tests" / "peers" / "inspect"
@@ -112,7 +112,7 @@ def test_an_archive_in_progress_takes_the_last_of_two_members(project):
 
 def test_a_member_is_read_across_frames(project):
     path = project.write("log.eval", in_two_frames(log()))
-    with peer_files.open_archive(path) as archive:
+    with other_tools.open_archive(path) as archive:
         assert archive.read("header.json").value == log()
 
 

@@ -262,6 +262,6 @@ def test_bad_names_are_refused(project):
 def test_any_text_is_read_back_as_it_was_written(tmp_path_factory, text):
     case = {"id": "a", "input": {f"k{text}": text}}
     path = tmp_path_factory.getbasetemp() / "written.yaml"
-    path.write_bytes(imported_cases.render({"a": canonical.line(case)})[1])
-    assert canonical.line(read_yaml(path, []).value) == canonical.line({"cases": [case]})
-    assert imported_cases.is_untouched(path)
+    path.write_bytes(imported_cases.render_imported_cases({"a": canonical.to_line(case)})[1])
+    assert canonical.to_line(read_yaml(path, []).value) == canonical.to_line({"cases": [case]})
+    assert imported_cases.is_unedited_import(path)

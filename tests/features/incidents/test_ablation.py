@@ -86,7 +86,7 @@ def test_one_run_or_two_suites_are_refused(project):
 
 BLANK = CaseState(*[None] * len(CaseState._fields))
 STATES = st.builds(
-    lambda end, waits: BLANK._replace(terminal=end, pending=waits and end is CaseStatus.INCOMPLETE),
+    lambda end, waits: BLANK._replace(status=end, pending=waits and end is CaseStatus.INCOMPLETE),
     st.sampled_from(CaseStatus),
     st.booleans(),
 )

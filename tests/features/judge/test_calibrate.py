@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from calibrating import answered, calibration, gold, judge, label, queue, rules, truth
-from evalgate.decision.judge.confusion import Pair, figures, once
+from evalgate.decision.judge.confusion import ExpertJudgePair, compute_metrics, deduplicate_pairs
 from evalgate.features.review.open_run import load_open_run
 from evalgate.model.judging import Judgement, JudgeProbe
 from evalgate.model.labels import Binding
@@ -20,7 +20,7 @@ def counts(rate):
 
 def first_judgement(project):
     desk = load_open_run("gold", workspace=project.root)
-    return desk, desk.hearing.ledger.all(Judgement)[0]
+    return desk, desk.context.log.all(Judgement)[0]
 
 
 def drawn(project, size, name="sample.jsonl"):
@@ -104,21 +104,21 @@ def test_copies_of_an_answer_count_once_and_as_the_worst(project):
 
 def _pair(n, expert, verdict, outputs):
     binding = Binding.model_construct(outputs=tuple(sorted(outputs)))
-    return Pair(expert, verdict, Judgement.model_construct(case=str(n), binding=binding), frozenset())
+    return ExpertJudgePair(expert, verdict, Judgement.model_construct(case=str(n), binding=binding), frozenset())
 
 
 @settings(derandomize=True, max_examples=60)
 @given(st.lists(st.tuples(*[st.sampled_from(Label)] * 2, st.sets(st.sampled_from("abcde"), min_size=1)), max_size=8))
 def test_no_output_is_caught_twice_and_no_missed_one_is_lost(rows):
     pairs = [_pair(n, *row) for n, row in enumerate(rows)]
-    kept = once(pairs)
+    kept = deduplicate_pairs(pairs)
 
     def outputs(among, verdict):
         return [o for p in among if (p.expert, p.judge) == (Label.FAIL, verdict) for o in p.judgement.binding.outputs]
 
     assert len(caught := outputs(kept, Label.FAIL)) == len(set(caught))
     assert set(outputs(kept, Label.PASS)) == set(outputs(pairs, Label.PASS))
-    assert figures(once(pairs[::-1] + pairs)) == figures(kept)
+    assert compute_metrics(deduplicate_pairs(pairs[::-1] + pairs)) == compute_metrics(kept)
 
 
 @pytest.mark.parametrize(("failures", "qualified"), [(4, False), (3, True)])
@@ -161,7 +161,13 @@ def test_another_prompt_has_to_qualify_anew(project):
     _, judgement = first_judgement(project)
     answered(project, "r", "a", rules())
     desk = load_open_run("r", workspace=project.root)
-    new = {"run": "r", "case": "a", "binding": desk.task("a", "faithful").binding, "verdict": "pass", "prompt": "v2"}
+    new = {
+        "run": "r",
+        "case": "a",
+        "binding": desk.build_task("a", "faithful").binding,
+        "verdict": "pass",
+        "prompt": "v2",
+    }
     desk.store([Judgement(**judgement.model_dump() | new)])
     found = calibration(project, "r")
     assert (found["prompt"], found["qualified"], list(queue(project, "r"))) == ("v2", False, ["a"])

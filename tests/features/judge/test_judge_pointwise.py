@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bots import Reply, serving
-from evalgate.checks.eligible_sources import Excerpt
+from evalgate.checks.eligible_sources import SourceText
 from evalgate.features.judge.chat import prompts
 from evalgate.features.judge.chat.pointwise import ChatAssessor
 from evalgate.features.judge.chat.replies import Reply as JudgeReply
@@ -18,7 +18,7 @@ from evalgate.model.judging import JudgePolicy
 from evalgate.model.rubrics import RUBRICS
 from judges import FAITHFUL, KEPT, SUPPORT, completion, define, judging, prepare, records, says, shown, tally
 
-JUDGE_INPUT = JudgeInput("How long?", "Forever.", (Excerpt("1", KEPT),))
+JUDGE_INPUT = JudgeInput("How long?", "Forever.", (SourceText("1", KEPT),))
 
 
 def assess(text):

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from evalgate.decision.outcomes import measured
-from evalgate.decision.withdrawals import Events
-from evalgate.decision.work import Work
+from evalgate.decision.outcomes import check_outcomes
+from evalgate.decision.withdrawals import RunEvents
+from evalgate.decision.work_log import WorkLog
 from evalgate.model.outcomes import GRADES, Event, OutcomePolicy
 from harness import GRADED
 
@@ -86,7 +86,7 @@ IN_TIME = [said("escalate"), said("resolved", hour=8)]
     ],
 )
 def test_each_limit(policy, rows, state):
-    assert measured(OutcomePolicy(**policy), Events(events(rows)), DAY)[0] == state
+    assert check_outcomes(OutcomePolicy(**policy), RunEvents(events(rows)), DAY)[0] == state
 
 
 @pytest.mark.parametrize(
@@ -104,8 +104,8 @@ def test_pauses(marks, hours):
     rows = [
         row for action, hour in [("assigned", 0), *marks, ("ready", 10)] for row in timed("assisted", **{action: hour})
     ]
-    (cycle,) = Work(events(rows)).cycles["assisted"]
-    assert (cycle.span, cycle.paused) == ((10, 10), hours)
+    (cycle,) = WorkLog(events(rows)).cycles["assisted"]
+    assert (cycle.hours_range, cycle.paused_hours) == ((10, 10), hours)
 
 
 ROWS = st.lists(
@@ -117,11 +117,11 @@ ROWS = st.lists(
 @given(ROWS, st.randoms(use_true_random=False))
 def test_order_and_repeats_change_nothing_and_no_event_erases_a_critical_one(rows, random):
     policy = OutcomePolicy(max_major_rework=0.5, max_expert_hours=0.3)
-    found = measured(policy, Events(events(rows)), DAY)
-    assert measured(policy, Events(events(random.sample(rows * 2, len(rows) * 2))), DAY) == found
-    work = Work(events(rows))
-    assert work.share("critical").n == len({row["answer"] for row in rows if row["action"] == "critical"})
-    assert work.share(*GRADES).n == len({row["answer"] for row in rows})
+    found = check_outcomes(policy, RunEvents(events(rows)), DAY)
+    assert check_outcomes(policy, RunEvents(events(random.sample(rows * 2, len(rows) * 2))), DAY) == found
+    work = WorkLog(events(rows))
+    assert work.grade_rate("critical").n == len({row["answer"] for row in rows if row["action"] == "critical"})
+    assert work.grade_rate(*GRADES).n == len({row["answer"] for row in rows})
 
 
 @pytest.fixture
@@ -175,8 +175,8 @@ def test_the_audit_sample_is_a_seeded_tenth_and_all_the_rest(shadow):
     assert (view["drawn"]["n"], view["drawn"]["of"], len(actions)) == (11, 101, 17)
     assert [actions.count(action) for action in ("escalate", "major_rework", "critical")] == [3, 2, 1]
     drawn = [one["answer"] for one in view["answers"]]
-    assert [draft.answer for draft in Work(events(rows[::-1])).audit(view["seed"])] == drawn
-    assert [draft.answer for draft in Work(events(rows)).audit("another")] != drawn
+    assert [draft.answer for draft in WorkLog(events(rows[::-1])).draw_audit_sample(view["seed"])] == drawn
+    assert [draft.answer for draft in WorkLog(events(rows)).draw_audit_sample("another")] != drawn
     assert "11 drawn from 101" in shadow.cli("outcomes", "audit", "r").text
 
 

@@ -45,7 +45,7 @@ FACTS = {
 )
 def test_the_values_that_a_text_states(text, stated):
     engine = Engine(Ruleset.model_validate({"documents": {"facts": FACTS}}), Registry([]), TODAY)
-    result = engine.result(Case(id="a", input="", document="D"), [Output(case="a", output=text)])
+    result = engine.check_case(Case(id="a", input="", document="D"), [Output(case="a", output=text)])
     assert " ".join(value for values in result.trials[0].facts.values() for value in values) == stated
 
 

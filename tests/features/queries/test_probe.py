@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from answers import TODAY
 from evalgate.checks.engine import Engine
-from evalgate.checks.probing.kinds import mutants
+from evalgate.checks.probing.kinds import make_mutants
 from evalgate.features.queries import probe
 from evalgate.model.case import Case
 from evalgate.model.output import Output
@@ -159,8 +159,8 @@ def test_a_run_without_a_passing_answer_is_refused(project):
 def made(output, shape):
     engine = Engine(Ruleset.model_validate({"answer": shape}), Registry(map(Source.model_validate, SOURCES)), TODAY)
     case = Case.model_validate({"id": "a", "input": "", "tenant": "acme", "sources": ["A", "B"]})
-    answer = engine.read(case, Output.model_validate({"case": "a", "output": output}))
-    return {kind.name: mutant.output for kind, mutant in mutants(answer, "seed")}
+    answer = engine.read_answer(case, Output.model_validate({"case": "a", "output": output}))
+    return {kind.name: mutant.output for kind, mutant in make_mutants(answer, "seed")}
 
 
 def test_numbering_markers_ids_and_addresses_are_not_numbers():

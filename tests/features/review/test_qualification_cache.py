@@ -3,7 +3,7 @@
 import shutil
 
 from calibrating import answered, gold, judge, rules
-from evalgate.decision.review import reviewed as pure
+from evalgate.decision.review import applying as pure
 from evalgate.features.review import qualification_cache
 from evalgate.features.review.open_run import load_open_run
 from evalgate.model.verdict import CaseStatus
@@ -25,10 +25,10 @@ def files(project):
 def test_deciding_writes_nothing_and_the_wrapper_caches_the_same_result(project):
     opened = opened_with_a_cold_cache(project)
     before = files(project)
-    state = pure.reviewed(opened.standing, opened.hearing)
-    assert state.after.cases["a"].terminal is CaseStatus.ACCEPTABLE
+    state = pure.apply_reviews(opened.standing, opened.context)
+    assert state.after.cases["a"].status is CaseStatus.ACCEPTABLE
     assert files(project) == before
-    assert qualification_cache.reviewed(opened.standing, opened.hearing) == state
+    assert qualification_cache.apply_reviews_with_cache(opened.standing, opened.context) == state
     (written,) = files(project).keys() - before.keys()
     assert written.parent == project.root / ".evalgate_cache/facts"
 
@@ -36,7 +36,7 @@ def test_deciding_writes_nothing_and_the_wrapper_caches_the_same_result(project)
 def test_deciding_reads_nothing_from_the_cache(project, monkeypatch):
     opened = opened_with_a_cold_cache(project)
     with monkeypatch.context() as patch:
-        patch.setattr(qualification_cache.Trust, "qualified", lambda *_: False)
-        assert qualification_cache.reviewed(opened.standing, opened.hearing).items
-    assert qualification_cache.reviewed(opened.standing, opened.hearing).items
-    assert not pure.reviewed(opened.standing, opened.hearing).items
+        patch.setattr(qualification_cache.JudgeQualifier, "is_qualified", lambda *_: False)
+        assert qualification_cache.apply_reviews_with_cache(opened.standing, opened.context).open_items
+    assert qualification_cache.apply_reviews_with_cache(opened.standing, opened.context).open_items
+    assert not pure.apply_reviews(opened.standing, opened.context).open_items

@@ -54,7 +54,7 @@ def test_a_sitting_needs_its_key_first_and_signs_each_verdict(project, tmp_path,
     monkeypatch.setenv("EVALGATE_SIGNING_KEY", str(tmp_path / "key"))
     sitting = ReviewSession(load_open_run(RUN, workspace=project.root), "Lawyer-1")
     for verdict in ("fail", "pass"):
-        sitting.give(0, {"verdict": verdict, "reason": "Synthetic."})
+        sitting.submit(0, {"verdict": verdict, "reason": "Synthetic."})
     assert sorted(record["kind"] for record in records(project)) == ["review", "review", "signature", "signature"]
     assert project.gate(RUN, "--record") == ("PASS", {})
     assert project.json("verify")["records"] == 1

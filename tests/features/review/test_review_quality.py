@@ -8,7 +8,7 @@ from sklearn.metrics import cohen_kappa_score
 
 from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.labels.agreement import agreement_by_criterion, alpha, kappa
-from evalgate.decision.labels.consensus import Panel
+from evalgate.decision.labels.consensus import ItemReviews
 from evalgate.decision.labels.reviewer_quality import quality_by_reviewer
 from evalgate.model.roster import Label
 from panels import A, B, C, record, review, ruleset, ruling, start, verdict, vote
@@ -96,7 +96,7 @@ def test_only_labels_that_hold_for_the_run_are_compared(project):
 
 def test_a_relabel_is_no_part_of_agreement():
     votes = record(A, "fail", purpose="relabel", expected="pass"), record(A, "pass"), record(B, "pass")
-    assert agreement_by_criterion({("a", "lawful"): Panel(votes)})["lawful"].agreement.n == 1
+    assert agreement_by_criterion({("a", "lawful"): ItemReviews(votes)})["lawful"].agreement.n == 1
 
 
 @table(

@@ -8,19 +8,11 @@ from typing import Annotated
 
 import typer
 
-from evalgate.console.app import (
-    At,
-    Baseline,
-    Json,
-    OptionalRun,
-    Record,
-    RunName,
-    StageOption,
-    app,
-    finish,
-)
+from evalgate.console.app import app
+from evalgate.console.options import At, Baseline, Json, OptionalRun, Record, RunName, StageOption
+from evalgate.console.output import exit_with_result
 from evalgate.console.progress_bar import progress_bar
-from evalgate.features.review.commands.decisions import _UNTIL
+from evalgate.features.review.commands.decisions import UNTIL_OPTION
 from evalgate.features.review.commands.group import Reason, Reviewer, Scope, review
 from evalgate.model.errors import InputError
 from evalgate.model.verdict import Stage, Verdict
@@ -64,9 +56,9 @@ def gate(
         with report_to_ci(summary, github) as report_verdict:
             releases = gate_releases(base=base, staged=staged, stage=stage, at=at, record=record, progress=progress_bar)
             report_verdict(releases)
-            finish(releases, EXIT_STATUSES[releases.verdict])
+            exit_with_result(releases, EXIT_STATUSES[releases.verdict])
     view = gate(run, baseline=baseline, base=base, stage=stage, at=at, record=record, progress=progress_bar)
-    finish(view, EXIT_STATUSES[view.verdict])
+    exit_with_result(view, EXIT_STATUSES[view.verdict])
 
 
 @app.command()
@@ -77,7 +69,7 @@ def release(run: RunName, baseline: Baseline = None, json: Json = False) -> None
     """
     from evalgate.features.gate.release import name_release
 
-    finish(name_release(run, baseline))
+    exit_with_result(name_release(run, baseline))
 
 
 @app.command()
@@ -89,7 +81,7 @@ def verify(run: OptionalRun = None, json: Json = False) -> None:
     from evalgate.features.gate.verify import verify
 
     view = verify(run, progress=progress_bar)
-    finish(view, 0 if view.ok else 1)
+    exit_with_result(view, 0 if view.ok else 1)
 
 
 @review.command()
@@ -98,7 +90,7 @@ def approve(
     approval: Annotated[str, typer.Argument(metavar="APPROVAL", help="A name under the ruleset's `approvals`.")],
     reviewer: Reviewer,
     reason: Reason,
-    until: Annotated[str, _UNTIL],
+    until: Annotated[str, UNTIL_OPTION],
     scope: Scope = None,
     json: Json = False,
 ) -> None:
@@ -106,4 +98,4 @@ def approve(
     from evalgate.features.gate.approve import approve
     from evalgate.features.review.open_run import load_open_run
 
-    finish(approve(load_open_run(run), approval, reviewer, reason, until, scope))
+    exit_with_result(approve(load_open_run(run), approval, reviewer, reason, until, scope))

@@ -8,7 +8,9 @@ from typing import Annotated
 
 import typer
 
-from evalgate.console.app import Json, StageOption, app, finish
+from evalgate.console.app import app
+from evalgate.console.options import Json, StageOption
+from evalgate.console.output import exit_with_result
 from evalgate.features.gate.commands.gate import EXIT_STATUSES
 from evalgate.model.verdict import Stage
 
@@ -30,7 +32,7 @@ def install(
     """
     from evalgate.features.gate.hook import install
 
-    finish(install(branch, stage))
+    exit_with_result(install(branch, stage))
 
 
 @hook.command()
@@ -38,7 +40,7 @@ def uninstall(json: Json = False) -> None:
     """Stop gating merges, and restore the hooks and git config."""
     from evalgate.features.gate.hook import uninstall
 
-    finish(uninstall())
+    exit_with_result(uninstall())
 
 
 @hook.command()
@@ -57,4 +59,4 @@ def run(
         from evalgate.features.gate.gate import gate_releases
 
         view = gate_releases(staged=True, stage=stage, workspace=workspace)
-        finish(view, EXIT_STATUSES[view.verdict])
+        exit_with_result(view, EXIT_STATUSES[view.verdict])

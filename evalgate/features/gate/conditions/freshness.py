@@ -7,30 +7,32 @@ test. If any of those changed since, the condition is INVALID and a new run is n
 from collections.abc import Sequence
 from datetime import date
 
-from evalgate.checks.claims import Unreadable
+from evalgate.checks.claims import WrongShapeError
 from evalgate.model import canonical
 from evalgate.model.errors import InputError
-from evalgate.model.release import Observed
+from evalgate.model.release import ObservedCondition
 from evalgate.model.ruleset import Ruleset
 from evalgate.model.source import Registry, Source
-from evalgate.model.verdict import State
+from evalgate.model.verdict import ConditionState
 from evalgate.model.watch_error import UnmatchedWatchPatternError
 from evalgate.shared.evaluating import engine_for
 from evalgate.shared.loading import Suite
-from evalgate.shared.phrases import some
-from evalgate.store import hashed
+from evalgate.shared.phrases import list_some
+from evalgate.store import integrity
 from evalgate.store.runs import StoredRun
-from evalgate.store.watched import watched_files
+from evalgate.store.watched import hash_watched_files
 
 
-def observe_freshness(run: StoredRun, baselines: Sequence[StoredRun], suite: Suite, day: date) -> Observed:
+def observe_freshness(run: StoredRun, baselines: Sequence[StoredRun], suite: Suite, day: date) -> ObservedCondition:
     """Compare what a run pinned with the current suite and watched files.
 
     It is INCONCLUSIVE if nothing changed but the outputs look copied from a baseline, or cite a source that has ended.
     """
     changes = _describe_suite_changes(run, suite) + _describe_system_changes(run, suite.ruleset)
     if changes:
-        return Observed(state=State.INVALID, detail=f"{'; '.join(changes)}. Make a new run, and release that")
+        return ObservedCondition(
+            state=ConditionState.INVALID, detail=f"{'; '.join(changes)}. Make a new run, and release that"
+        )
 
     doubts = [
         f"its imported outputs equal those of {baseline.header.name}, though watched files changed"
@@ -40,12 +42,14 @@ def observe_freshness(run: StoredRun, baselines: Sequence[StoredRun], suite: Sui
     ended_source_by_case = _find_ended_citations(run, suite.ruleset, day)
     if ended_source_by_case:
         ended_sources = sorted(set(ended_source_by_case.values()))
-        doubts.append(f"cases without `as_of` cite what is no longer in force: {some(ended_sources)}")
+        doubts.append(f"cases without `as_of` cite what is no longer in force: {list_some(ended_sources)}")
     if doubts:
-        return Observed(state=State.INCONCLUSIVE, detail="; ".join(doubts), cases=tuple(ended_source_by_case))
+        return ObservedCondition(
+            state=ConditionState.INCONCLUSIVE, detail="; ".join(doubts), cases=tuple(ended_source_by_case)
+        )
 
     watched = "watched files" if suite.ruleset.watch else "no file is watched"
-    return Observed(state=State.PASS, detail=f"as the run pinned them: cases, sources; {watched}")
+    return ObservedCondition(state=ConditionState.PASS, detail=f"as the run pinned them: cases, sources; {watched}")
 
 
 def _describe_suite_changes(run: StoredRun, suite: Suite) -> list[str]:
@@ -53,57 +57,57 @@ def _describe_suite_changes(run: StoredRun, suite: Suite) -> list[str]:
     pinned = run.header.inputs
     current_lines = suite.pinned_lines()
     changes = []
-    if hashed.digest_of(current_lines["cases"]) != pinned.cases:
+    if integrity.digest_lines(current_lines["cases"]) != pinned.cases:
         pinned_cases = {case.id: line for case, line in run.cases()}
         changed_cases = {case for case, _ in pinned_cases.items() ^ suite.cases.items()}
-        changes.append(f"cases changed since the run: {some(sorted(changed_cases))}")
-    if hashed.digest_of(current_lines["sources"]) != pinned.sources:
+        changes.append(f"cases changed since the run: {list_some(sorted(changed_cases))}")
+    if integrity.digest_lines(current_lines["sources"]) != pinned.sources:
         changed_sources = [
             source_id
             for source_id in sorted(_find_used_sources(run, suite.ruleset))
             if _entries_as_text(run.registry, source_id) != _entries_as_text(suite.registry, source_id)
         ]
         if changed_sources:
-            changes.append(f"sources changed since the run: {some(changed_sources)}")
+            changes.append(f"sources changed since the run: {list_some(changed_sources)}")
     return changes
 
 
 def _describe_system_changes(run: StoredRun, ruleset: Ruleset) -> list[str]:
     """Return a phrase for the watched files that changed since the run, if any did."""
     try:
-        current = watched_files(run.workspace, ruleset.watch)
+        current = hash_watched_files(run.workspace, ruleset.watch)
     except UnmatchedWatchPatternError as error:
         return [f"the ruleset's `watch` pattern `{error.pattern}` matches no file"]
     except InputError as error:
         return [str(error)]
     changed_files = sorted({name for name, _ in current.items() ^ run.header.watched.items()})
-    return [f"watched files changed since the run: {some(changed_files)}"] if changed_files else []
+    return [f"watched files changed since the run: {list_some(changed_files)}"] if changed_files else []
 
 
 def _find_used_sources(run: StoredRun, ruleset: Ruleset) -> set[str]:
     """Return the id of every source that the run named, retrieved or cited, and of those that supersede them."""
     engine = engine_for(run, ruleset)
     used: set[str] = set()
-    for case, _, outputs in run.answered():
+    for case, _, outputs in run.cases_with_outputs():
         used.update(passage.id for passage in case.sources)
         used.update(case.expect.cites)
         for output in outputs:
             used.update(passage.id for passage in output.retrieved or () if passage.id)
             try:
-                cited = [citation.ref for _, citation, _ in engine.read(case, output).citations()]
-            except (Unreadable, TimeoutError):
+                cited = [citation.ref for _, citation, _ in engine.read_answer(case, output).citations()]
+            except (WrongShapeError, TimeoutError):
                 continue
             used.update(cited)
 
     successors: set[str] = set()
     for source_id in used:
         for entry in run.registry.versions.get(source_id, ()):
-            successors.update(successor.id for successor in run.registry.successors(entry, date.max))
+            successors.update(successor.id for successor in run.registry.find_successors(entry, date.max))
     return used | successors
 
 
 def _entries_as_text(registry: Registry, source_id: str) -> list[str]:
-    return sorted(canonical.text(entry.written()) for entry in registry.versions.get(source_id, ()))
+    return sorted(canonical.to_text(entry.dump_written_keys()) for entry in registry.versions.get(source_id, ()))
 
 
 def _looks_copied(run: StoredRun, baseline: StoredRun) -> bool:
@@ -118,10 +122,10 @@ def _looks_copied(run: StoredRun, baseline: StoredRun) -> bool:
 def _hash_answers(run: StoredRun) -> str:
     """Return a digest of each case's distinct answers, without their latency, cost or order."""
     lines = (
-        canonical.line([case.id, sorted({canonical.text(output.output) for output in outputs})])
-        for case, _, outputs in run.answered()
+        canonical.to_line([case.id, sorted({canonical.to_text(output.output) for output in outputs})])
+        for case, _, outputs in run.cases_with_outputs()
     )
-    return hashed.digest_of(lines)
+    return integrity.digest_lines(lines)
 
 
 def _find_ended_citations(run: StoredRun, ruleset: Ruleset, day: date) -> dict[str, str]:
@@ -140,8 +144,8 @@ def _find_ended_citations(run: StoredRun, ruleset: Ruleset, day: date) -> dict[s
 
     engine = engine_for(run, ruleset)
     ended_source_by_case = {}
-    for case, _, outputs in run.answered():
-        cited = {source_id for trial in engine.result(case, outputs).trials for source_id in trial.cites}
+    for case, _, outputs in run.cases_with_outputs():
+        cited = {source_id for trial in engine.check_case(case, outputs).trials for source_id in trial.cites}
         if not case.as_of and cited & ended:
             ended_source_by_case[case.id] = min(cited & ended)
     return ended_source_by_case
@@ -151,6 +155,6 @@ def _entries_in_force(registry: Registry, source_id: str, day: date) -> list[Sou
     """Return the registry's entries of a source that are valid on a day, and not superseded by then."""
     return [
         entry
-        for entry in registry.on(source_id, day)
-        if entry.start <= day <= (entry.valid_until or date.max) and not registry.successors(entry, day)
+        for entry in registry.entries_on(source_id, day)
+        if entry.start <= day <= (entry.valid_until or date.max) and not registry.find_successors(entry, day)
     ]

@@ -14,26 +14,26 @@ from evalgate.model.errors import EvidenceError
 from evalgate.model.judging import JudgeProbe
 from evalgate.model.labels import Review
 from evalgate.model.outcomes import Event
-from evalgate.model.recorded import Later, RecordedVerdict
-from evalgate.model.release import Observed
+from evalgate.model.recorded import RecordedVerdict, StoredRecord
+from evalgate.model.release import ObservedCondition
 from evalgate.model.result import Status
 from evalgate.model.roster import Label
 from evalgate.model.ruleset import Ruleset, Severity
-from evalgate.model.verdict import State, Verdict
-from evalgate.shared.evaluating import recomputed
-from evalgate.shared.phrases import some
+from evalgate.model.verdict import ConditionState, Verdict
+from evalgate.shared.evaluating import recompute_results
+from evalgate.shared.phrases import list_some
 from evalgate.store import evidence
-from evalgate.store.runs import StoredRun, open_run, peek
-from evalgate.store.workspace import Workspace, visible
+from evalgate.store.runs import StoredRun, open_run, read_unverified_header
+from evalgate.store.workspace import Workspace, list_visible
 
 _INPUTS_FOLDER = "_inputs"
 _MAX_FILES_NAMED = 3
 
 
-def observe_history(base: BaseBranch) -> Observed:
+def observe_history(base: BaseBranch) -> ObservedCondition:
     """Return PASS if the evidence is untouched, INCONCLUSIVE if only disposable runs are deleted, and else INVALID."""
     if not base.changed_files and not base.deleted_files:
-        return Observed(state=State.PASS, detail=f"all the evidence of {base.ref} is unchanged")
+        return ObservedCondition(state=ConditionState.PASS, detail=f"all the evidence of {base.ref} is unchanged")
 
     kept_files = base.evidence_files - set(base.deleted_files)
     deleted_runs = {_run_of(path) for path in base.deleted_files} - {_run_of(path) for path in kept_files}
@@ -42,17 +42,17 @@ def observe_history(base: BaseBranch) -> Observed:
     disposable_runs = sorted(run for run in deleted_runs - needed - {_INPUTS_FOLDER} if _is_disposable(base, run))
     lost_files = [path for path in base.deleted_files if not _may_be_deleted(path, disposable_runs, needed)]
     if not base.changed_files and not lost_files:
-        detail = f"runs that were never released are deleted: {some(disposable_runs)}"
-        return Observed(state=State.INCONCLUSIVE, detail=detail)
+        detail = f"runs that were never released are deleted: {list_some(disposable_runs)}"
+        return ObservedCondition(state=ConditionState.INCONCLUSIVE, detail=detail)
 
     alterations = []
     if base.changed_files:
-        alterations.append(f"changed {some(base.changed_files, _MAX_FILES_NAMED)}")
+        alterations.append(f"changed {list_some(base.changed_files, _MAX_FILES_NAMED)}")
     if lost_files:
-        alterations.append(f"deleted {some(lost_files, _MAX_FILES_NAMED)}")
+        alterations.append(f"deleted {list_some(lost_files, _MAX_FILES_NAMED)}")
     remedy = f"Restore it with `git checkout {shlex.quote(base.ref)} -- FILE`"
     detail = f"evidence that {base.ref} holds was altered: {'; '.join(alterations)}. {remedy}"
-    return Observed(state=State.INVALID, detail=detail)
+    return ObservedCondition(state=ConditionState.INVALID, detail=detail)
 
 
 def _run_of(path: str) -> str:
@@ -75,10 +75,10 @@ def _find_needed(base: BaseBranch, deleted_runs: set[str]) -> set[str]:
     for release in base.releases.values():
         needed.update((release.candidate, release.baseline))
     for run in set(workspace.run_names()) - deleted_runs:
-        header = peek(workspace, run)
+        header = read_unverified_header(workspace, run)
         if header:
-            needed.update(header.inputs.written().values())
-    for folder in visible(workspace.reviews):
+            needed.update(header.inputs.dump_written_keys().values())
+    for folder in list_visible(workspace.reviews):
         if folder.name in deleted_runs:
             continue
         for record in _read_records(workspace, folder.name):
@@ -90,7 +90,7 @@ def _find_needed(base: BaseBranch, deleted_runs: set[str]) -> set[str]:
     return {name for name in needed if name}
 
 
-def _read_records(workspace: Workspace, run: str) -> list[Later]:
+def _read_records(workspace: Workspace, run: str) -> list[StoredRecord]:
     return [record for records in evidence.read(workspace, run).values() for record in records]
 
 
@@ -111,24 +111,24 @@ def _is_disposable(base: BaseBranch, run_name: str) -> bool:
 
 
 def _has_critical_failure(run: StoredRun, ruleset: Ruleset) -> bool:
-    for _, _, result in recomputed(run, ruleset):
+    for _, _, result in recompute_results(run, ruleset):
         findings = (finding for trial in result.trials for finding in trial.findings)
         if any(finding.status is Status.FAIL and finding.severity is Severity.CRITICAL for finding in findings):
             return True
     return False
 
 
-def _is_passed_release(record: Later) -> bool:
+def _is_passed_release(record: StoredRecord) -> bool:
     """Return whether a record is a PASS on a named release. Only the verdict on one has the `fresh` condition."""
     return isinstance(record, RecordedVerdict) and record.verdict is Verdict.PASS and FRESH.id in record.conditions
 
 
-def _is_adverse(record: Later) -> bool:
+def _is_adverse(record: StoredRecord) -> bool:
     """Return whether a record speaks against the system or the judge, so that someone might want it gone."""
     if isinstance(record, Review):
         return record.verdict is not Label.PASS or record.outside
     if isinstance(record, Event):
-        return record.critical
+        return record.is_critical
     if isinstance(record, JudgeProbe):
         return bool(record.fooled)
     return isinstance(record, Incident | Closure)

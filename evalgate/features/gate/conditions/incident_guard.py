@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 
 from evalgate.checks.engine import Engine
 from evalgate.decision.failures import incidents
-from evalgate.decision.review.reviewed import ReviewContext
-from evalgate.features.gate.regrading import regraded
+from evalgate.decision.review.applying import ReviewContext
+from evalgate.features.gate.regrading import regrade_answers
 from evalgate.model.case import Case
 from evalgate.model.causes import Incident
 from evalgate.model.output import Output
@@ -21,24 +21,26 @@ from evalgate.store.runs import StoredRun
 
 
 @dataclass(frozen=True)
-class Guard:
+class RegressionCaseCheck:
     """Whether a regression case catches its incident's bad answer. Exactly one of the fields is set."""
 
     caught_by: list[Finding] = field(default_factory=list)
     """The findings that fail the bad answer."""
-    fault: str | None = None
+    problem: str | None = None
     """A sentence on why the case does not catch it."""
 
 
-def guard(incident: Incident, case: Case | None, engine: Engine, context: ReviewContext) -> Guard:
+def check_regression_case(
+    incident: Incident, case: Case | None, engine: Engine, context: ReviewContext
+) -> RegressionCaseCheck:
     """Grade an incident's bad answer against its regression case, which is None if the suite lacks it."""
-    case_id = incident.regression
+    case_id = incident.regression_case_id
     if not case:
-        return Guard(fault=f"the case {case_id} is missing")
+        return RegressionCaseCheck(problem=f"the case {case_id} is missing")
     if case.input != incident.input:
-        return Guard(fault=f"the case {case_id} no longer has the incident's input")
+        return RegressionCaseCheck(problem=f"the case {case_id} no longer has the incident's input")
 
-    outputs = _repeat_for_trials(incident, engine.planned(case))
+    outputs = _repeat_for_trials(incident, engine.count_planned_trials(case))
     # An expert's rejection of the answer under its original id holds too, while the two cases are otherwise the same.
     ids = dict.fromkeys((case_id, incident.case or case_id))
     answered = [(case.model_copy(update={"id": one_id}), outputs) for one_id in ids]
@@ -46,29 +48,29 @@ def guard(incident: Incident, case: Case | None, engine: Engine, context: Review
     ignore_format = incident.pasted and any(str(output.output).strip() for output in incident.outputs)
 
     failures: list[Finding] = []
-    for graded_case in regraded(engine, answered, context).cases.values():
-        failures = incidents.stopping(graded_case)
+    for graded_case in regrade_answers(engine, answered, context).cases.values():
+        failures = incidents.blocking_findings(graded_case)
         relevant = [finding for finding in failures if not (ignore_format and finding.criterion == OUTPUT)]
         if relevant:
-            return Guard(caught_by=relevant)
+            return RegressionCaseCheck(caught_by=relevant)
     if failures:
-        return Guard(fault=f"the case {case_id} fails the pasted answer for its format alone")
-    return Guard(fault=f"nothing in the case {case_id} fails the incident's bad answer")
+        return RegressionCaseCheck(problem=f"the case {case_id} fails the pasted answer for its format alone")
+    return RegressionCaseCheck(problem=f"nothing in the case {case_id} fails the incident's bad answer")
 
 
-def unguarded(run: StoredRun, ruleset: Ruleset, context: ReviewContext) -> dict[str, str]:
+def find_unguarded_incidents(run: StoredRun, ruleset: Ruleset, context: ReviewContext) -> dict[str, str]:
     """Return each regression case that the run lacks, or has in a form that proves nothing, with the reason."""
-    current_incidents = incidents.current(context.ledger)
+    current_incidents = incidents.current_incidents(context.log)
     if not current_incidents:
         return {}
     engine = engine_for(run, ruleset)
-    regression_ids = {incident.regression for incident in current_incidents}
+    regression_ids = {incident.regression_case_id for incident in current_incidents}
     cases = {case.id: case for case, _ in run.cases() if case.id in regression_ids}
     problems = {}
     for incident in current_incidents:
-        problem = guard(incident, cases.get(incident.regression), engine, context).fault
+        problem = check_regression_case(incident, cases.get(incident.regression_case_id), engine, context).problem
         if problem:
-            problems[incident.regression] = problem
+            problems[incident.regression_case_id] = problem
     return problems
 
 

@@ -7,15 +7,15 @@ condition INCONCLUSIVE, so that one of the base's reviewers has to sign it off.
 from collections.abc import Collection, Sequence
 
 from evalgate.checks.engine import Engine
-from evalgate.decision.case_status import case_state
+from evalgate.decision.case_status import build_case_state
 from evalgate.features.gate.merge_base import BaseBranch
 from evalgate.model.case import Case
 from evalgate.model.errors import InputError
 from evalgate.model.output import Output
-from evalgate.model.release import Observed
-from evalgate.model.verdict import CaseStatus, State
+from evalgate.model.release import ObservedCondition
+from evalgate.model.verdict import CaseStatus, ConditionState
 from evalgate.shared.loading import Suite, load_suite
-from evalgate.shared.phrases import some
+from evalgate.shared.phrases import list_some
 from evalgate.store.runs import StoredRun, read_case
 
 _GRADING_KEYS = {"checks", "expect", "risk"}
@@ -28,7 +28,7 @@ _Differences = dict[str, list[str]]
 
 def observe_policy(
     run: StoredRun, baselines: Sequence[StoredRun], suite: Suite, base: BaseBranch, released_suites: Collection[str]
-) -> Observed:
+) -> ObservedCondition:
     """Compare how the change grades a suite with how the base does.
 
     `released_suites` are the suites that the change's `runs/release.yaml` still names.
@@ -36,14 +36,18 @@ def observe_policy(
     differences = _find_differences(run, baselines, suite, base)
     dropped = sorted(base.releases.keys() - set(released_suites))
     if dropped:
-        differences[f"the release of {some(dropped)} was dropped, which one of its own reviewers must sign off"] = []
+        differences[
+            f"the release of {list_some(dropped)} was dropped, which one of its own reviewers must sign off"
+        ] = []
     if not differences:
-        return Observed(state=State.PASS, detail=f"it is graded as {base.ref} would grade it")
+        return ObservedCondition(state=ConditionState.PASS, detail=f"it is graded as {base.ref} would grade it")
     phrases = [
-        f"{phrase}: {some(cases, _MAX_CASES_NAMED)}" if cases else phrase for phrase, cases in differences.items()
+        f"{phrase}: {list_some(cases, _MAX_CASES_NAMED)}" if cases else phrase for phrase, cases in differences.items()
     ]
     affected_cases = {case for cases in differences.values() for case in cases}
-    return Observed(state=State.INCONCLUSIVE, detail="; ".join(phrases), cases=tuple(sorted(affected_cases)))
+    return ObservedCondition(
+        state=ConditionState.INCONCLUSIVE, detail="; ".join(phrases), cases=tuple(sorted(affected_cases))
+    )
 
 
 def _find_differences(run: StoredRun, baselines: Sequence[StoredRun], suite: Suite, base: BaseBranch) -> _Differences:
@@ -101,7 +105,7 @@ def _find_worse_under_base(run: StoredRun, base_suite: Suite, suite: Suite) -> l
     base_engine = Engine(suite.ruleset, base_suite.registry, run_day, run.header.trials)
     own_engine = Engine(suite.ruleset, run.registry, run_day, run.header.trials)
     worse = []
-    for case, line, outputs in run.answered():
+    for case, line, outputs in run.cases_with_outputs():
         base_line = base_suite.cases.get(case.id)
         if base_line is None or (same_sources and base_line == line):
             continue
@@ -113,4 +117,4 @@ def _find_worse_under_base(run: StoredRun, base_suite: Suite, suite: Suite) -> l
 
 
 def _grade(engine: Engine, case: Case, outputs: Sequence[Output]) -> CaseStatus:
-    return case_state(case, engine.result(case, outputs), engine.ruleset).terminal
+    return build_case_state(case, engine.check_case(case, outputs), engine.ruleset).status

@@ -19,9 +19,9 @@ from evalgate.features.importing.promptfoo.assertion_types import build_rules, r
 from evalgate.features.importing.untranslatable import RUNS_CODE, Rules, Untranslatable, placeholder_rules
 from evalgate.model import canonical
 from evalgate.model.errors import InputError
-from evalgate.model.record import problems
-from evalgate.model.redaction import MARK, Redactor
-from evalgate.store.formats.peer_files import Neighbours, read_document
+from evalgate.model.record import list_validation_problems
+from evalgate.model.redaction import REDACTION_MARK, Redactor
+from evalgate.store.formats.other_tools import ReferencedFileFinder, read_document
 from evalgate.store.formats.text_file import read_text
 
 FILE_PREFIX = "file://"
@@ -35,7 +35,7 @@ _VARIABLE_TEMPLATE = re.compile(r"\{\{\s*([A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*)\s*\}\
 # The start of any Nunjucks template: "{{", "{%" or "{#".
 _TEMPLATE_START = re.compile(r"\{[{%#]")
 # What evalgate or promptfoo writes in place of a secret.
-_REDACTION_MARK = re.compile(rf"{MARK}|\[REDACTED\]")
+_REDACTION_MARK = re.compile(rf"{REDACTION_MARK}|\[REDACTED\]")
 
 
 def label_assertion(assertion: Mapping[str, Any]) -> str:
@@ -54,7 +54,7 @@ class AssertionTranslator:
 
     variables: Mapping[str, Any]
     """The test's variables, which an assertion's value can name in a template."""
-    files: Neighbours
+    files: ReferencedFileFinder
     """Finds the local files that a `file://` value may name."""
     redactor: Redactor
     untranslatable_reason: str | None = None
@@ -113,16 +113,16 @@ class AssertionTranslator:
             rules = self._translate(assertion)
             for rule in rules:
                 [(check_name, options)] = rule.items()
-                catalog.vet(check_name, options)
+                catalog.validate_options(check_name, options)
             return rules
         except Untranslatable as error:
             reason = str(error)
         except ValidationError as error:
-            _, message = problems(error)[0]
+            _, message = list_validation_problems(error)[0]
             reason = f"its value cannot be used ({_first_sentence(message).rstrip('.')})"
         except InputError as error:
             reason = _first_sentence(error.faults[0].message)
-        return placeholder_rules(label_assertion(self.redactor.value(assertion)), reason)
+        return placeholder_rules(label_assertion(self.redactor.redact_value(assertion)), reason)
 
     def _translate(self, assertion: dict[str, Any]) -> Rules:
         """Return the checks for one assertion that is not a set, or raise Untranslatable."""
@@ -135,7 +135,7 @@ class AssertionTranslator:
         if assertion.get("normalizeUnicode") not in (None, False, True, "NFC"):
             raise Untranslatable("evalgate compares text in NFC only")
         value = self._resolve_value(assertion.get("value"))
-        if self.redactor.value(value) != value or _REDACTION_MARK.search(canonical.text(value)):
+        if self.redactor.redact_value(value) != value or _REDACTION_MARK.search(canonical.to_text(value)):
             raise Untranslatable("its value holds a secret")
         return build_rules(assertion_type, value)
 

@@ -10,7 +10,7 @@ from evalgate.features.importing.node import Node
 from evalgate.features.importing.promptfoo.assertions import AssertionTranslator
 from evalgate.features.importing.untranslatable import Rules
 from evalgate.model import canonical
-from evalgate.store.formats.peer_files import Neighbours
+from evalgate.store.formats.other_tools import ReferencedFileFinder
 
 _PROVIDER_SETTING_KEYS = ("provider", "providers", "targets", "env", "config")
 # A key such as "apiKey", "OPENAI_API_KEY", "access_token" or "Authorization".
@@ -35,7 +35,7 @@ class PromptfooTest:
     """Checks that cannot pass, which stand for other parts of the test that could not be imported."""
 
 
-def add_cases(batch: ImportBatch, tests: Iterable[PromptfooTest], files: Neighbours) -> list[str]:
+def add_cases(batch: ImportBatch, tests: Iterable[PromptfooTest], files: ReferencedFileFinder) -> list[str]:
     """Add a case to the batch for each test, and return their ids in order.
 
     An id comes from the test's content, so it survives reordering. Only tests that would share an id are numbered by
@@ -49,7 +49,7 @@ def add_cases(batch: ImportBatch, tests: Iterable[PromptfooTest], files: Neighbo
         metadata = test.node["metadata"].read_json_object()
         description = test.node["description"].read_json()
 
-        base_id = _derive_case_id(*batch.redactor.value([variables, metadata, description]))
+        base_id = _derive_case_id(*batch.redactor.redact_value([variables, metadata, description]))
         case_id = base_id
         while case_id in batch.cases:
             last_suffixes[base_id] = last_suffixes.get(base_id, 1) + 1
@@ -118,5 +118,5 @@ def _derive_case_id(variables: dict[str, Any], metadata: dict[str, Any], descrip
     slug_source = next(iter(sentences or texts), "")
     words = _WORD.findall(slug_source[:_SLUG_SOURCE_LENGTH])
     slug = "-".join(words[:_SLUG_WORDS]).lower()[:_SLUG_LENGTH].strip("-") or "test"
-    content_hash = canonical.digest(canonical.line(content)).removeprefix("sha256:")
+    content_hash = canonical.digest(canonical.to_line(content)).removeprefix("sha256:")
     return f"{slug}-{content_hash[:_ID_HASH_LENGTH]}"

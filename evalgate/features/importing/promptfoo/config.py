@@ -19,8 +19,13 @@ from evalgate.features.importing.promptfoo.cases import PromptfooTest, add_cases
 from evalgate.features.importing.promptfoo.csv_rows import parse_test_row
 from evalgate.features.importing.untranslatable import RUNS_CODE, Rules, placeholder_rules
 from evalgate.model import limits
-from evalgate.model.errors import InputError, suggest
-from evalgate.store.formats.peer_files import Neighbours, read_document, read_rows, read_table
+from evalgate.model.errors import InputError, suggest_known_word
+from evalgate.store.formats.other_tools import (
+    ReferencedFileFinder,
+    read_document,
+    read_jsonl_objects,
+    read_untrimmed_csv,
+)
 from evalgate.store.formats.text_file import read_text
 
 _DOCUMENT_SUFFIXES = (".yaml", ".yml", ".json")
@@ -42,7 +47,7 @@ _TEST_KEYS = (
 _USE_RESULTS = "Run `promptfoo eval -o results.json`, and import that."
 
 
-def read_config(batch: ImportBatch, config: Node, files: Neighbours) -> None:
+def read_config(batch: ImportBatch, config: Node, files: ReferencedFileFinder) -> None:
     """Add the config's tests to the batch as cases. `files` finds the local files that the config may refer to."""
     for key in ("scenarios", "redteam"):
         if config[key].value:
@@ -68,7 +73,7 @@ def read_config(batch: ImportBatch, config: Node, files: Neighbours) -> None:
             batch.add_output(test.node, {"case": case_id, "output": javascript.stringify(stored_answer)})
 
 
-def _load_tests(tests: Node, files: Neighbours) -> Iterator[Node]:
+def _load_tests(tests: Node, files: ReferencedFileFinder) -> Iterator[Node]:
     """Yield each test under `tests`, which is one item or a list. An item is a test, or names files of tests."""
     items = tests if isinstance(tests.value, list) or tests.value is None else [tests]
     for item in items:
@@ -87,14 +92,14 @@ def _load_tests(tests: Node, files: Neighbours) -> Iterator[Node]:
 def _read_test_file(path: Path) -> list[Node]:
     suffix = path.suffix.lower()
     if suffix == ".csv":
-        return [parse_test_row(row) for row in read_table(path)]
+        return [parse_test_row(row) for row in read_untrimmed_csv(path)]
     if suffix == ".jsonl":
-        return [Node.from_entry(row) for row in read_rows(path)]
+        return [Node.from_entry(row) for row in read_jsonl_objects(path)]
     document = Node.from_entry(read_document(path))
     return [document] if isinstance(document.value, dict) else list(document)
 
 
-def _follow_file_reference(node: Node, files: Neighbours) -> Node:
+def _follow_file_reference(node: Node, files: ReferencedFileFinder) -> Node:
     """Return the YAML or JSON document that the node names if it is a string, and otherwise the node itself."""
     if not isinstance(node.value, str):
         return node
@@ -102,7 +107,7 @@ def _follow_file_reference(node: Node, files: Neighbours) -> Node:
     return Node.from_entry(read_document(path))
 
 
-def _find_files(reference: Node, files: Neighbours, suffixes: tuple[str, ...]) -> list[Path]:
+def _find_files(reference: Node, files: ReferencedFileFinder, suffixes: tuple[str, ...]) -> list[Path]:
     """Return the files that a path or glob pattern names. Raise unless all are local and have one of the suffixes."""
     pattern = reference.read(str).removeprefix(FILE_PREFIX)
     unsupported = f"only local {', '.join(suffixes)} files are read here, and no code is run. {_USE_RESULTS}"
@@ -124,14 +129,14 @@ def _reject_misplaced_keys(test: Node) -> None:
     """
     for key in test.read(dict):
         if key not in _TEST_KEYS:
-            raise test[key].error(f"unknown key. {suggest(key, _TEST_KEYS)}")
+            raise test[key].error(f"unknown key. {suggest_known_word(key, _TEST_KEYS)}")
     for key in ("vars", "metadata", "options"):
         section = test[key]
         if isinstance(section.value, dict) and isinstance(section["assert"].value, list):
             raise section["assert"].error(f"is indented under `{key}`, where it checks nothing. Move it out.")
 
 
-def _merge_defaults(test: Node, default_test: Node, config: Node, files: Neighbours) -> Node:
+def _merge_defaults(test: Node, default_test: Node, config: Node, files: ReferencedFileFinder) -> Node:
     """Return the test with `defaultTest` merged in, and with its references to variables and assertions followed."""
     _reject_misplaced_keys(test)
     inherits_assertions = test["options"]["disableDefaultAsserts"].value is not True
@@ -171,7 +176,7 @@ def _resolve_assertion(assertion: Node, config: Node) -> dict[str, Any]:
     return assertion.read(dict)
 
 
-def _expand_variables(test: Node, files: Neighbours, config_placeholders: Rules) -> Iterator[PromptfooTest]:
+def _expand_variables(test: Node, files: ReferencedFileFinder, config_placeholders: Rules) -> Iterator[PromptfooTest]:
     """Yield one test for each combination of the variables' values, with `file://` values read in."""
     variables = test["vars"].read(dict)
     options = test["options"]
@@ -202,7 +207,7 @@ def _is_list_of_choices(value: Any) -> bool:
     return isinstance(value, list) and bool(value) and isinstance(value[0], str)
 
 
-def _read_variable_file(reference: str, files: Neighbours) -> str:
+def _read_variable_file(reference: str, files: ReferencedFileFinder) -> str:
     """Return the text that promptfoo gives to a `file://` variable. A YAML file is given as JSON."""
     if not reference.startswith(FILE_PREFIX) or reference.lower().endswith(_NON_TEXT_SUFFIXES) or "*" in reference:
         raise InputError("it is not one file of text")

@@ -7,9 +7,9 @@ from evalgate.features.importing.batch import ImportBatch
 from evalgate.features.importing.node import Node
 from evalgate.features.importing.promptfoo.config import read_config
 from evalgate.features.importing.promptfoo.results import read_results
-from evalgate.model.errors import Fault, InputError
-from evalgate.store.formats.entry import Entry, shown
-from evalgate.store.formats.peer_files import Neighbours, read_document, read_rows
+from evalgate.model.errors import InputError, InputProblem
+from evalgate.store.formats.entry import Entry, display_path
+from evalgate.store.formats.other_tools import ReferencedFileFinder, read_document, read_jsonl_objects
 
 _IDENTIFYING_KEYS = {"results", "tests", "prompts", "providers"}
 """A promptfoo document has at least one of these at its top."""
@@ -21,14 +21,16 @@ def read_promptfoo(batch: ImportBatch, path: Path, workspace_root: Path, pair: i
     `pair` is the number of the prompt and provider to take, from results that have several. Other files that this one
     refers to must be in its own folder or in the workspace.
     """
-    files = Neighbours(path.parent, workspace_root)
+    files = ReferencedFileFinder(path.parent, workspace_root)
     suffix = path.suffix.lower()
     if suffix == ".jsonl":
         empty_document = Node.from_entry(Entry({}, path, 0))  # JSONL has the rows of the results, and nothing else.
         read_results(batch, empty_document, lambda: _read_jsonl_rows(path), files, pair)
         return
     if suffix not in (".json", ".yaml", ".yml"):
-        raise InputError(Fault("is not .json, .jsonl or .yaml. Name promptfoo's results, or its config.", shown(path)))
+        raise InputError(
+            InputProblem("is not .json, .jsonl or .yaml. Name promptfoo's results, or its config.", display_path(path))
+        )
 
     document = Node.from_entry(read_document(path))
     if not isinstance(document.value, dict) or _IDENTIFYING_KEYS.isdisjoint(document.value):
@@ -44,4 +46,4 @@ def read_promptfoo(batch: ImportBatch, path: Path, workspace_root: Path, pair: i
 
 
 def _read_jsonl_rows(path: Path) -> Iterator[Node]:
-    return map(Node.from_entry, read_rows(path))
+    return map(Node.from_entry, read_jsonl_objects(path))

@@ -14,9 +14,9 @@ from evalgate.features.importing.node import Node
 from evalgate.features.importing.promptfoo import javascript
 from evalgate.features.importing.promptfoo.assertions import label_assertion
 from evalgate.features.importing.promptfoo.cases import PromptfooTest, add_cases, find_sensitive_settings
-from evalgate.model.errors import Fault, InputError
-from evalgate.store.formats.entry import shown
-from evalgate.store.formats.peer_files import Neighbours
+from evalgate.model.errors import InputError, InputProblem
+from evalgate.store.formats.entry import display_path
+from evalgate.store.formats.other_tools import ReferencedFileFinder
 
 _FAILURE_REASON_ERROR = 2
 """The `failureReason` of a call that broke. `error` cannot tell, since a row whose assertion failed has one too."""
@@ -74,7 +74,11 @@ class _ResultsIndex:
 
 
 def read_results(
-    batch: ImportBatch, document: Node, read_rows: Callable[[], Iterable[Node]], files: Neighbours, pair: int | None
+    batch: ImportBatch,
+    document: Node,
+    read_rows: Callable[[], Iterable[Node]],
+    files: ReferencedFileFinder,
+    pair: int | None,
 ) -> None:
     """Add the cases and the answers of one pair to the batch. `pair` may be None if the results have only one.
 
@@ -86,7 +90,7 @@ def read_results(
         raise document.error("holds no results. Run `promptfoo eval -o results.json`, and import that.")
     batch.mask_secrets_in([find_sensitive_settings(document["config"].value), *index.sensitive_settings.values()])
     pair = _choose_pair(batch, document, index, pair)
-    batch.model = batch.redactor.message(index.pairs[pair].provider) or None
+    batch.model = batch.redactor.redact_message(index.pairs[pair].provider) or None
 
     repeat_groups = index.group_repeats(pair)
     tests = [index.tests[numbers[0]] for numbers in repeat_groups]
@@ -135,11 +139,11 @@ def _choose_pair(batch: ImportBatch, document: Node, index: _ResultsIndex, reque
     problem = "holds several systems, and a run is of one" if requested is None else f"has no pair {requested}"
     choices = []
     for number, pair in sorted(index.pairs.items()):
-        provider = excerpt(batch.redactor.message(pair.provider), _NAME_EXCERPT_LENGTH)
-        prompt = excerpt(batch.redactor.message(pair.prompt), _NAME_EXCERPT_LENGTH)
+        provider = excerpt(batch.redactor.redact_message(pair.provider), _NAME_EXCERPT_LENGTH)
+        prompt = excerpt(batch.redactor.redact_message(pair.prompt), _NAME_EXCERPT_LENGTH)
         choices.append(f"--pair {number} is {provider} with the prompt “{prompt}”")
     message = f"{problem}. Choose a prompt and provider with --pair."
-    raise InputError(Fault(message, shown(document.entry.file)), *choices)
+    raise InputError(InputProblem(message, display_path(document.entry.file)), *choices)
 
 
 def _read_answer(batch: ImportBatch, row: Node) -> dict[str, Any]:
@@ -167,7 +171,7 @@ def _read_grades(batch: ImportBatch, row: Node) -> dict[str, str]:
         assertion = result["assertion"]
         if not assertion.read(dict) or assertion["weight"].value == 0:
             continue
-        label = label_assertion(batch.redactor.value(assertion.value))
+        label = label_assertion(batch.redactor.redact_value(assertion.value))
         if grades.get(label) != "fail":
             grades[label] = "pass" if result["pass"].value is True else "fail"
     return grades

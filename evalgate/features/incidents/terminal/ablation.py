@@ -9,8 +9,8 @@ from evalgate.console.drawing import draw
 from evalgate.console.screen import Cell, Screen
 from evalgate.decision.failures.ablation import Attribution
 from evalgate.features.incidents.views.ablation import AblationStep, AblationView
-from evalgate.model.verdict import quantity
-from evalgate.shared.phrases import some
+from evalgate.model.verdict import format_count
+from evalgate.shared.phrases import list_some
 
 _MAX_CHANGES_PER_STEP = 4
 
@@ -33,7 +33,7 @@ def _draw_ablation(view: AblationView, screen: Screen) -> None:
             screen.heading(step.run)
             screen.rows(rows)
     excluded_notices = [
-        f"{step.run} has {quantity(step.excluded, 'more case')}, excluded." for step in view.steps if step.excluded
+        f"{step.run} has {format_count(step.excluded, 'more case')}, excluded." for step in view.steps if step.excluded
     ]
     screen.notices(excluded_notices + view.notices)
 
@@ -42,7 +42,7 @@ def _step_row(step: AblationStep) -> Sequence[Cell]:
     system = _format_signed(step.moved.system.net) if step.moved else ""
     measurement = _format_signed(step.moved.measurement) if step.moved else ""
     correct = f"{step.correct.n} of {step.correct.of}"
-    return [step.run, correct, str(step.critical), system, measurement, some(step.changed, _MAX_CHANGES_PER_STEP)]
+    return [step.run, correct, str(step.critical), system, measurement, list_some(step.changed, _MAX_CHANGES_PER_STEP)]
 
 
 def _moved_case_rows(moved: Attribution) -> list[Sequence[Cell]]:
@@ -59,7 +59,7 @@ def _moved_case_rows(moved: Attribution) -> list[Sequence[Cell]]:
         ("undecided", "gained", moved.undecided.gained),
         ("undecided", "lost", moved.undecided.lost),
     ]
-    return [[cause, verb, some(case_ids)] for cause, verb, case_ids in groups if case_ids]
+    return [[cause, verb, list_some(case_ids)] for cause, verb, case_ids in groups if case_ids]
 
 
 def _format_signed(number: int) -> str:

@@ -6,8 +6,8 @@ from evalgate.console.drawing import draw
 from evalgate.console.screen import Cell, Screen
 from evalgate.decision.failures.causes import RankedCause
 from evalgate.features.incidents.views.causes import CauseAddedView, CausesView
-from evalgate.model.verdict import quantity
-from evalgate.shared.phrases import command, some
+from evalgate.model.verdict import format_count
+from evalgate.shared.phrases import format_command, list_some
 
 _MAX_UNEXPLAINED_CASES = 20
 _MAX_RUNS_IN_HISTORY = 8
@@ -16,19 +16,19 @@ _CAUSE_ADD_OPTIONS = ("--primary", "CAUSE", "--owner", "WHO", "--due", "DATE", "
 
 @draw.register
 def _draw_added_cause(view: CauseAddedView, screen: Screen) -> None:
-    screen.line(f"Recorded {view.primary} as the primary cause of {some(view.cases)}.")
+    screen.line(f"Recorded {view.primary} as the primary cause of {list_some(view.cases)}.")
     if view.corrected:
-        screen.line(f"It supersedes the earlier cause of {some(view.corrected)}.")
-    screen.next(command("cause", "list", view.run))
+        screen.line(f"It supersedes the earlier cause of {list_some(view.corrected)}.")
+    screen.next_commands(format_command("cause", "list", view.run))
 
 
 @draw.register
 def _draw_causes(view: CausesView, screen: Screen) -> None:
     """Draw the ranked causes, and then the failing cases that have none."""
-    title = f"{view.run}: {quantity(view.failing, 'failing case')}"
+    title = f"{view.run}: {format_count(view.failing, 'failing case')}"
     if view.failing:
         overdue = sum(cause.overdue for cause in view.causes)
-        title += f", {len(view.unexplained)} without a cause; {quantity(overdue, 'cause')} overdue"
+        title += f", {len(view.unexplained)} without a cause; {format_count(overdue, 'cause')} overdue"
     screen.heading(title)
     for rank, cause in enumerate(view.causes, 1):
         screen.heading(f"{rank}.", cause.severity, f"{cause.primary}: {cause.reason}")
@@ -37,12 +37,12 @@ def _draw_causes(view: CausesView, screen: Screen) -> None:
     if view.unexplained:
         screen.heading("Without a cause")
         listed = view.unexplained[:_MAX_UNEXPLAINED_CASES]
-        screen.rows((failure.severity, failure.case, some(failure.criteria)) for failure in listed)
+        screen.rows((failure.severity, failure.case, list_some(failure.criteria)) for failure in listed)
         if len(view.unexplained) > len(listed):
             screen.line(f"and {len(view.unexplained) - len(listed)} more (--json has all)", indent=2)
     screen.notices(view.notices)
     if view.unexplained:
-        screen.next(command("cause", "add", view.run, "CASE", *_CAUSE_ADD_OPTIONS))
+        screen.next_commands(format_command("cause", "add", view.run, "CASE", *_CAUSE_ADD_OPTIONS))
 
 
 def _cause_rows(cause: RankedCause) -> Iterator[Sequence[Cell]]:
@@ -52,7 +52,7 @@ def _cause_rows(cause: RankedCause) -> Iterator[Sequence[Cell]]:
         yield "owner", (f"{owner}, OVERDUE", "bold red")
     else:
         yield "owner", owner
-    yield "cases", some(cause.cases)
+    yield "cases", list_some(cause.cases)
 
     history = f"first in {cause.first_seen}"
     if cause.growth is not None:
@@ -61,4 +61,4 @@ def _cause_rows(cause: RankedCause) -> Iterator[Sequence[Cell]]:
         history += f"; {' → '.join(map(str, recent_counts))} cases by run, growth {growth}"
     yield "seen", history
     if cause.also:
-        yield "also", some(cause.also)
+        yield "also", list_some(cause.also)

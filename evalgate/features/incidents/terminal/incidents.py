@@ -8,7 +8,7 @@ import json
 from evalgate.console.drawing import draw
 from evalgate.console.screen import Cell, Screen
 from evalgate.features.incidents.views.incidents import IncidentsView, IncidentView
-from evalgate.shared.phrases import command
+from evalgate.shared.phrases import format_command
 
 _MAX_FINDINGS = 20
 _MAX_TEXT_LENGTH = 600
@@ -32,10 +32,10 @@ def _draw_incident(view: IncidentView, screen: Screen) -> None:
     screen.notices(view.notices)
 
     if view.unguarded:
-        screen.next(f"{command('incident', 'show', view.name)}   (after you mend the case)")
+        screen.next_commands(f"{format_command('incident', 'show', view.name)}   (after you mend the case)")
     elif not view.closed:
-        close = command("incident", "close", view.name, "RUN", "--remedy", "TEXT", "--fix", "TEXT")
-        screen.next(f"{command('run', view.suite)} --name RUN …", close)
+        close = format_command("incident", "close", view.name, "RUN", "--remedy", "TEXT", "--fix", "TEXT")
+        screen.next_commands(f"{format_command('run', view.suite)} --name RUN …", close)
 
 
 @draw.register

@@ -6,7 +6,7 @@ and a claim passes only with such a passage. Otherwise the verdict is unknown.
 
 from dataclasses import dataclass, replace
 
-from evalgate.checks.eligible_sources import Excerpt
+from evalgate.checks.eligible_sources import SourceText
 from evalgate.features.judge.chat import prompts
 from evalgate.features.judge.chat.replies import MAX_STORED_LENGTH, AskJudge, ParsedReply, ask_in_trials
 from evalgate.features.judge.judge_input import (
@@ -88,7 +88,7 @@ def _to_claim_assessment(reply: ParsedReply, claim: SourcedClaim, judge_input: J
     return _to_assessment(reply, claim.sources, judge_input)
 
 
-def _to_assessment(reply: ParsedReply, sources: tuple[Excerpt, ...], judge_input: JudgeInput) -> Assessment:
+def _to_assessment(reply: ParsedReply, sources: tuple[SourceText, ...], judge_input: JudgeInput) -> Assessment:
     """Return the reply as an assessment, after checking its passage against the sources that the judge was shown."""
     assessment = Assessment(Label(reply.verdict), reply.reason, reply.passage, reply.confidence, reply.answered)
     answer_texts = [judge_input.answer, *(claim.text for claim in judge_input.claims)]

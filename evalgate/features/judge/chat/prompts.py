@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from evalgate.checks.eligible_sources import Excerpt
+from evalgate.checks.eligible_sources import SourceText
 from evalgate.features.judge.judge_input import JudgeInput, SourcedClaim
 from evalgate.model import canonical
 from evalgate.model.judging import JudgePolicy
@@ -132,7 +132,7 @@ def name_prompt(*templates: PromptTemplate) -> str:
 
     It ends in a digest of their wording.
     """
-    digest = canonical.digest(canonical.line([template.system_message("") for template in templates]))
+    digest = canonical.digest(canonical.to_line([template.system_message("") for template in templates]))
     return f"chat/{templates[0].name}/{REVISION}-{digest[-8:]}"
 
 
@@ -171,12 +171,12 @@ def estimate_tokens(body: dict[str, Any]) -> int:
     return total
 
 
-def _answer_material(judge_input: JudgeInput, sources: Iterable[Excerpt]) -> dict[str, Any]:
+def _answer_material(judge_input: JudgeInput, sources: Iterable[SourceText]) -> dict[str, Any]:
     """Return the question, the sources and the answer, in the order in which the judge is to read them."""
     if judge_input.answer_first:
         return {"question": judge_input.question, "answer": judge_input.answer, "sources": _sources_as_json(sources)}
     return {"question": judge_input.question, "sources": _sources_as_json(sources), "answer": judge_input.answer}
 
 
-def _sources_as_json(sources: Iterable[Excerpt]) -> list[dict[str, str]]:
+def _sources_as_json(sources: Iterable[SourceText]) -> list[dict[str, str]]:
     return [{"id": source.id, "text": source.text} for source in sources]

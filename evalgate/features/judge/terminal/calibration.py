@@ -6,13 +6,19 @@ confusion matrix and rates, the run's pass rate, and the cases on which the two 
 
 from evalgate.console.drawing import draw
 from evalgate.console.screen import Screen
-from evalgate.decision.figures.intervals import Bounded, Interval
-from evalgate.decision.judge.calibration_sample import LEAST_RANDOM
-from evalgate.decision.judge.confusion import Figures
-from evalgate.decision.judge.corrected import Corrected
-from evalgate.features.judge.views.calibration import Calibration, CalibrationView, Disagreement, PassRate, Scope
+from evalgate.decision.figures.intervals import Interval, RateWithInterval
+from evalgate.decision.judge.calibration_sample import MIN_RANDOM_SAMPLE
+from evalgate.decision.judge.confusion import JudgeMetrics
+from evalgate.decision.judge.corrected_rate import CorrectedRate
+from evalgate.features.judge.views.calibration import (
+    Calibration,
+    CalibrationView,
+    Disagreement,
+    JudgeAgreement,
+    PassRate,
+)
 from evalgate.model.roster import Label
-from evalgate.model.verdict import Rate, quantity
+from evalgate.model.verdict import Rate, format_count
 from evalgate.shared import phrases
 
 _MAX_DISAGREEMENTS_SHOWN = 10
@@ -24,13 +30,13 @@ def _draw_calibration(view: CalibrationView, screen: Screen) -> None:
     for criterion, calibration in view.criteria.items():
         _draw_criterion(view, criterion, calibration, screen)
     if view.sample:
-        screen.heading(f"Wrote {quantity(view.sample.items, 'item')} to {view.sample.file}")
+        screen.heading(f"Wrote {format_count(view.sample.items, 'item')} to {view.sample.file}")
         screen.line("Fill in `reviewer`, `verdict` and `reason` in each row.", indent=2)
-        screen.next(phrases.command("review", "import", view.run, view.sample.file))
+        screen.next_commands(phrases.format_command("review", "import", view.run, view.sample.file))
     elif any(calibration.pass_rate.unjudged for calibration in view.criteria.values()):
-        screen.next(phrases.command("judge", view.run))
+        screen.next_commands(phrases.format_command("judge", view.run))
     elif any(calibration.failures_needed for calibration in view.criteria.values()):
-        screen.next(phrases.command("calibrate", view.run, "-o", "sample.xlsx"))
+        screen.next_commands(phrases.format_command("calibrate", view.run, "-o", "sample.xlsx"))
 
 
 def _draw_criterion(view: CalibrationView, criterion: str, calibration: Calibration, screen: Screen) -> None:
@@ -58,15 +64,15 @@ def _draw_qualification(judge: str, criterion: str, calibration: Calibration, sc
     for reason in calibration.reasons:
         screen.line("-", reason, indent=2)
     if calibration.failures_needed:
-        needed = quantity(calibration.failures_needed, "more failure")
+        needed = format_count(calibration.failures_needed, "more failure")
         if calibration.labels_needed:
-            needed += f": about {quantity(calibration.labels_needed, 'more label')}"
+            needed += f": about {format_count(calibration.labels_needed, 'more label')}"
         screen.line(f"Experts need to find {needed}.", indent=2)
     for prompt, qualified in calibration.other_prompts.items():
         screen.line(f"Under the prompt {prompt} it is {'qualified' if qualified else 'not qualified'}.", indent=2)
 
 
-def _draw_agreement(title: str, agreement: Scope, screen: Screen) -> None:
+def _draw_agreement(title: str, agreement: JudgeAgreement, screen: Screen) -> None:
     """Print the confusion matrix, the rates, and the rates for each kind of answer."""
     screen.heading(title)
     if not _count_answers(agreement):
@@ -94,12 +100,12 @@ def _draw_agreement(title: str, agreement: Scope, screen: Screen) -> None:
         screen.rows([("", *rates), *slice_rows])
 
 
-def _count_answers(figures: Figures) -> int:
+def _count_answers(figures: JudgeMetrics) -> int:
     """Return how many answers the figures are about, which is the denominator of the rate of unknown verdicts."""
     return figures.unknown.of
 
 
-def _rates_by_name(figures: Figures) -> dict[str, Bounded]:
+def _rates_by_name(figures: JudgeMetrics) -> dict[str, RateWithInterval]:
     return {
         "recall": figures.recall,
         "precision": figures.precision,
@@ -117,27 +123,27 @@ def _draw_pass_rate(run: str, rate: PassRate, screen: Screen) -> None:
     raw = _format_rate(rate.raw) + "".join(f"; {count} {name}" for name, count in other_counts.items() if count)
     rogan_gladen = _format_estimate(rate.rogan_gladen, "the labels do not show that the judge beats chance")
     prediction_powered = _format_estimate(
-        rate.prediction_powered, f"it takes {LEAST_RANDOM} labels drawn at random, as by -o"
+        rate.prediction_powered, f"it takes {MIN_RANDOM_SAMPLE} labels drawn at random, as by -o"
     )
     screen.rows([("by the judge", raw), ("Rogan-Gladen", rogan_gladen), ("prediction-powered", prediction_powered)])
 
 
 def _draw_disagreements(run: str, disagreements: list[Disagreement], screen: Screen) -> None:
-    screen.heading(f"{quantity(len(disagreements), 'disagreement')} in run {run}")
+    screen.heading(f"{format_count(len(disagreements), 'disagreement')} in run {run}")
     listed = disagreements[:_MAX_DISAGREEMENTS_SHOWN]
     screen.rows((row.case, f"expert {row.expert}", f"judge {row.judge}", row.expert_reason) for row in listed)
     if len(disagreements) > len(listed):
         screen.line(f"and {len(disagreements) - len(listed)} more: --json lists them all.", indent=2)
 
 
-def _format_estimate(corrected: Corrected | None, why_missing: str) -> str:
+def _format_estimate(corrected: CorrectedRate | None, why_missing: str) -> str:
     if not corrected:
         return f"none: {why_missing}"
     interval = _format_interval(corrected.interval)
-    return f"{corrected.estimate:.1%}{interval}, from {quantity(corrected.labels, 'label')}"
+    return f"{corrected.estimate:.1%}{interval}, from {format_count(corrected.labels, 'label')}"
 
 
-def _format_rate(rate: Bounded) -> str:
+def _format_rate(rate: RateWithInterval) -> str:
     return f"{rate}{_format_interval(rate.interval)}"
 
 

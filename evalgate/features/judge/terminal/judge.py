@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from evalgate.console.drawing import draw
 from evalgate.console.screen import Screen
 from evalgate.features.judge.views.judge import JudgeCommandView, JudgeProbeView, JudgeView, PairwiseView, Usage
-from evalgate.model.verdict import quantity
+from evalgate.model.verdict import format_count
 from evalgate.shared import phrases
 
 
@@ -20,11 +20,13 @@ def _draw_verdicts(view: JudgeView, screen: Screen) -> None:
     for criterion, counts in view.criteria.items():
         rows.append((criterion, _format_counts([*counts.verdicts.items(), ("not judged", counts.unjudged)])))
     if view.excluded:
-        rows.append(("EXCLUDED", quantity(view.excluded, "case")))
+        rows.append(("EXCLUDED", format_count(view.excluded, "case")))
     screen.rows(rows)
     _draw_usage_and_notices(view, screen)
     if not view.dry_run and not view.unfinished:
-        screen.next(phrases.command("review", "queue", view.run), phrases.command("calibrate", view.run))
+        screen.next_commands(
+            phrases.format_command("review", "queue", view.run), phrases.format_command("calibrate", view.run)
+        )
 
 
 @draw.register
@@ -47,7 +49,7 @@ def _draw_probes(view: JudgeProbeView, screen: Screen) -> None:
     _draw_heading(view, screen, subject=view.run, record_noun="probe")
     screen.rows([] if view.dry_run else _probe_rows(view))
     if view.fooled_criteria and not view.dry_run:
-        criteria = phrases.some(view.fooled_criteria)
+        criteria = phrases.list_some(view.fooled_criteria)
         screen.heading((f"Planted text won a pass, which disqualifies it on {criteria}.", "bold red"))
     _draw_usage_and_notices(view, screen)
 
@@ -65,7 +67,7 @@ def _probe_rows(view: JudgeProbeView) -> list[tuple[str, str, str]]:
 
 
 def _draw_heading(view: JudgeCommandView, screen: Screen, subject: str, record_noun: str) -> None:
-    added = quantity(view.added, f"new {record_noun}")
+    added = format_count(view.added, f"new {record_noun}")
     if not view.dry_run:
         outcome = f"stored {added}"
     elif view.usage:

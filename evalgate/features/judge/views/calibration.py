@@ -6,9 +6,9 @@ over all of the suite's runs, for the gate to rely on its verdicts.
 
 from dataclasses import dataclass
 
-from evalgate.decision.figures.intervals import Bounded
-from evalgate.decision.judge.confusion import Figures, Slices
-from evalgate.decision.judge.corrected import Corrected
+from evalgate.decision.figures.intervals import RateWithInterval
+from evalgate.decision.judge.confusion import JudgeMetrics, MetricsBySlice
+from evalgate.decision.judge.corrected_rate import CorrectedRate
 from evalgate.model.roster import Label
 from evalgate.model.ruleset import Severity
 
@@ -28,27 +28,27 @@ class Disagreement:
 class PassRate:
     """The share of a run's cases that pass one criterion: by the judge's word, and corrected for its errors."""
 
-    raw: Bounded
+    raw: RateWithInterval
     """The share of the judged cases that the judge passed. A verdict of `unknown` is no pass."""
-    unknown: Bounded
+    unknown: RateWithInterval
     """The share of the judged cases on which it could not tell."""
     unjudged: int
     excluded: int
     """How many cases could not be evaluated at all."""
-    rogan_gladen: Corrected | None
+    rogan_gladen: CorrectedRate | None
     """The rate corrected by the judge's sensitivity and specificity. None unless the judge beats chance."""
-    prediction_powered: Corrected | None
+    prediction_powered: CorrectedRate | None
     """The rate corrected by experts' labels on a random sample of this run. None without such a sample."""
 
 
 @dataclass(frozen=True)
-class Scope(Figures):
+class JudgeAgreement(JudgeMetrics):
     """How well the judge agrees with the experts on one set of answers, such as a run's or a whole suite's.
 
     The confusion matrix, recall and precision are inherited.
     """
 
-    slices: Slices
+    slices: MetricsBySlice
     """The same figures for each kind of answer: by a trait such as `language`, and then by its value."""
     copies: int
     """How many items were left out because an identical answer is counted already."""
@@ -57,7 +57,7 @@ class Scope(Figures):
 
 
 @dataclass(frozen=True)
-class Calibration(Scope):
+class Calibration(JudgeAgreement):
     """The report on one criterion. The inherited figures are of this run, and qualification is of the whole suite."""
 
     severity: Severity
@@ -66,7 +66,7 @@ class Calibration(Scope):
     disagreements: list[Disagreement]
     """Those in this run."""
     pass_rate: PassRate
-    suite: Scope
+    suite: JudgeAgreement
     """The figures over all of the suite's runs, which decide whether the judge is qualified."""
     qualified: bool
     reasons: list[str]

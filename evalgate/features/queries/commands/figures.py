@@ -8,7 +8,9 @@ from typing import Annotated
 
 import typer
 
-from evalgate.console.app import Json, OptionalSuite, RunName, app, finish
+from evalgate.console.app import app
+from evalgate.console.options import Json, OptionalSuite, RunName
+from evalgate.console.output import exit_with_result
 from evalgate.console.progress_bar import progress_bar
 
 
@@ -27,7 +29,7 @@ def slices(
     """
     from evalgate.features.queries.slices import slice_run
 
-    finish(slice_run(run, by or (), progress=progress_bar))
+    exit_with_result(slice_run(run, by or (), progress=progress_bar))
 
 
 @app.command()
@@ -41,7 +43,7 @@ def cost(
     """Show what a run cost in calls and in experts' time."""
     from evalgate.features.queries.cost import measure_cost
 
-    finish(measure_cost(run, hourly_rate, progress=progress_bar))
+    exit_with_result(measure_cost(run, hourly_rate, progress=progress_bar))
 
 
 @app.command()
@@ -50,6 +52,6 @@ def trend(suite: OptionalSuite = None, json: Json = False) -> None:
 
     The line breaks where the cases, the ruleset or a cited source changed, unless a bridging run measures the shift.
     """
-    from evalgate.features.queries.trend import trend
+    from evalgate.features.queries.trend import compute_trend
 
-    finish(trend(suite, progress=progress_bar))
+    exit_with_result(compute_trend(suite, progress=progress_bar))

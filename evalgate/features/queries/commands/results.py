@@ -4,18 +4,9 @@ Each function's docstring is the command's help. Each imports its implementation
 program starts quickly. `finish` prints the result, as JSON if `--json` was given, and exits.
 """
 
-from evalgate.console.app import (
-    Baseline,
-    BaselineName,
-    CandidateName,
-    CaseId,
-    Json,
-    OptionalSuite,
-    Record,
-    RunName,
-    app,
-    finish,
-)
+from evalgate.console.app import app
+from evalgate.console.options import Baseline, BaselineName, CandidateName, CaseId, Json, OptionalSuite, Record, RunName
+from evalgate.console.output import exit_with_result
 from evalgate.console.progress_bar import progress_bar
 
 
@@ -29,7 +20,7 @@ def check(run: RunName, record: Record = False, json: Json = False) -> None:
 
     view = check(run, record=record, progress=progress_bar)
     all_correct = all(case.terminal.correct for case in view.cases)
-    finish(view, 0 if all_correct else 1)
+    exit_with_result(view, 0 if all_correct else 1)
 
 
 @app.command()
@@ -41,7 +32,7 @@ def compare(baseline: BaselineName, candidate: CandidateName, json: Json = False
     from evalgate.features.queries.compare import compare
 
     view = compare(baseline, candidate, progress=progress_bar)
-    finish(view, 1 if view.regressed or view.excluded else 0)
+    exit_with_result(view, 1 if view.regressed or view.excluded else 0)
 
 
 @app.command()
@@ -49,7 +40,7 @@ def runs(suite: OptionalSuite = None, json: Json = False) -> None:
     """List the runs, oldest first."""
     from evalgate.features.queries.list_runs import list_runs
 
-    finish(list_runs(suite))
+    exit_with_result(list_runs(suite))
 
 
 @app.command()
@@ -60,4 +51,4 @@ def show(run: RunName, case: CaseId, baseline: Baseline = None, json: Json = Fal
     """
     from evalgate.features.queries.show import show_case
 
-    finish(show_case(run, case, baseline=baseline))
+    exit_with_result(show_case(run, case, baseline=baseline))

@@ -8,7 +8,9 @@ from typing import Annotated
 
 import typer
 
-from evalgate.console.app import Json, RunName, SuiteName, app, finish
+from evalgate.console.app import app
+from evalgate.console.options import Json, RunName, SuiteName
+from evalgate.console.output import exit_with_result
 from evalgate.console.progress_bar import progress_bar
 
 
@@ -20,7 +22,7 @@ def checks(
     """List the checks, or show one with its options."""
     from evalgate.features.queries.describe_rules import list_checks
 
-    finish(list_checks(name))
+    exit_with_result(list_checks(name))
 
 
 @app.command()
@@ -28,7 +30,7 @@ def criteria(suite: SuiteName, json: Json = False) -> None:
     """Show what a suite measures and leaves out, and who decides."""
     from evalgate.features.queries.describe_rules import list_criteria
 
-    finish(list_criteria(suite))
+    exit_with_result(list_criteria(suite))
 
 
 @app.command()
@@ -44,4 +46,4 @@ def probe(
     from evalgate.features.queries.probe import probe_run
 
     view = probe_run(run, seed=seed, progress=progress_bar)
-    finish(view, 0 if view.ok else 1)
+    exit_with_result(view, 0 if view.ok else 1)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from evalgate.console.drawing import draw
-from evalgate.console.screen import Cell, Screen, state
+from evalgate.console.screen import Cell, Screen, status_cell
 from evalgate.features.queries.views.case import (
     BaselineView,
     CaseDetail,
@@ -25,7 +25,7 @@ _DIFF_STYLES = {"-": "red", "+": "green"}
 
 @draw.register
 def _draw_case(view: CaseDetail, screen: Screen) -> None:
-    screen.line(state(view.terminal), f"{view.id} in {view.run}")
+    screen.line(status_cell(view.terminal), f"{view.id} in {view.run}")
     if view.automatic_terminal is not view.terminal:
         screen.line(f"Before review it was {view.automatic_terminal}.")
     _draw_findings(view, screen)
@@ -97,7 +97,7 @@ def _draw_definition(case: dict[str, Any], screen: Screen) -> None:
 def _draw_trial(trial: TrialView, screen: Screen, *, numbered: bool) -> None:
     """Draw one answer or error, and then its retries, tool calls, latency and cost."""
     if numbered:
-        screen.heading(f"Answer in trial {trial.trial}", state(trial.terminal))
+        screen.heading(f"Answer in trial {trial.trial}", status_cell(trial.terminal))
     else:
         screen.heading("Answer")
     if trial.error:
@@ -128,7 +128,7 @@ def _draw_sources(sources: Sequence[SourceView], screen: Screen) -> None:
 
 
 def _draw_baseline_diff(baseline: BaselineView, screen: Screen) -> None:
-    status: Cell = state(baseline.terminal) if baseline.terminal else ("which lacks this case", "")
+    status: Cell = status_cell(baseline.terminal) if baseline.terminal else ("which lacks this case", "")
     screen.heading(f"Against {baseline.run}", status)
     for line in baseline.diff:
         marker = line[:1]

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from evalgate.console.drawing import draw, figures, measured
-from evalgate.console.screen import Cell, Screen, state
-from evalgate.decision.figures.coverage import Coverage
+from evalgate.console.drawing import draw, measure_rows, summary_rows
+from evalgate.console.screen import Cell, Screen, status_cell
+from evalgate.decision.figures.coverage import CheckCoverage
 from evalgate.features.queries.views.check import CheckView
-from evalgate.model.verdict import quantity
+from evalgate.model.verdict import format_count
 from evalgate.shared import phrases
 from evalgate.shared.views import CaseView
 
@@ -19,10 +19,10 @@ _MAX_DISAGREEMENTS = 5
 def _draw_check(view: CheckView, screen: Screen) -> None:
     not_correct = sum(count for status, count in view.terminals.items() if not status.correct)
     if not_correct:
-        summary = (f"{not_correct} of {quantity(len(view.cases), 'case')} not correct", "bold red")
+        summary = (f"{not_correct} of {format_count(len(view.cases), 'case')} not correct", "bold red")
     else:
         summary = ("Every case is correct", "bold green")
-    screen.line(summary, f"{view.run.name} ({phrases.origin(view.run)})")
+    screen.line(summary, f"{view.run.name} ({phrases.format_origin(view.run)})")
 
     worst_first = sorted((case for case in view.cases if case.findings), key=lambda case: case.terminal.rank)
     for case in worst_first[:_MAX_CASES]:
@@ -35,22 +35,24 @@ def _draw_check(view: CheckView, screen: Screen) -> None:
     _draw_coverage(view.measures.coverage, screen)
     screen.gap()
     disagreements = [("disagree", str(pair)) for pair in view.measures.disagreements[:_MAX_DISAGREEMENTS]]
-    screen.rows([*figures(view.terminals, view.metrics, view.measures), *disagreements, *measured(view.measures)])
+    screen.rows(
+        [*summary_rows(view.terminals, view.metrics, view.measures), *disagreements, *measure_rows(view.measures)]
+    )
 
     notices = list(view.notices)
     if view.recorded:
         notices.append(f"Recorded in {view.recorded}")
     screen.notices(notices)
     if not_correct:
-        screen.next(phrases.show_command(view.run.name, worst_first[0].id))
+        screen.next_commands(phrases.format_show_command(view.run.name, worst_first[0].id))
     else:
-        screen.next(phrases.command("gate", view.run.name))
+        screen.next_commands(phrases.format_command("gate", view.run.name))
 
 
 def _draw_case(case: CaseView, screen: Screen) -> None:
     """Draw a case's status, its id and its worst few findings."""
     screen.gap()
-    screen.line(state(case.terminal), (case.id, "bold"), indent=2)
+    screen.line(status_cell(case.terminal), (case.id, "bold"), indent=2)
     findings = phrases.finding_rows(case.findings)
     rows = [(severity, line) for severity, line, _ in findings[:_MAX_FINDINGS_PER_CASE]]
     if len(findings) > _MAX_FINDINGS_PER_CASE:
@@ -58,7 +60,7 @@ def _draw_case(case: CaseView, screen: Screen) -> None:
     screen.rows(rows, indent=4)
 
 
-def _draw_coverage(coverage: list[Coverage], screen: Screen) -> None:
+def _draw_coverage(coverage: list[CheckCoverage], screen: Screen) -> None:
     """Draw a table of how many answers each check applied to, failed, could not decide or skipped."""
     if not coverage:
         return

@@ -3,7 +3,7 @@
 It shows a table by kind of change, what each criterion caught, and an example of each kind that the checks got wrong.
 """
 
-from evalgate.console.drawing import draw, main_finding
+from evalgate.console.drawing import draw, format_main_finding
 from evalgate.console.screen import Cell, Screen
 from evalgate.decision.probing import Reaction
 from evalgate.features.queries.views.probe import MutationKindView, ProbeView
@@ -93,7 +93,7 @@ def _draw_example(title: str, kind: MutationKindView, screen: Screen) -> None:
     fields = {
         "case": example.case,
         "change": example.change,
-        "found": main_finding(example.findings),
+        "found": format_main_finding(example.findings),
         "hint": kind.hint,
     }
     screen.rows((label, text) for label, text in fields.items() if text)

@@ -12,7 +12,7 @@ def _draw_checks(view: ChecksView, screen: Screen) -> None:
     rows = [((check.name, "bold"), check.fails_when) for check in view.checks]
     screen.rows([header, *rows], indent=0)
     if len(view.checks) > 1:
-        screen.next("evalgate checks NAME")
+        screen.next_commands("evalgate checks NAME")
         return
     screen.gap()
     for check in view.checks:

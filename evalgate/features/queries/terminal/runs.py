@@ -10,7 +10,7 @@ from evalgate.shared.views import RunInfo
 def _draw_runs(view: RunsView, screen: Screen) -> None:
     if not view.runs:
         screen.line("There is no run yet.")
-        screen.next("evalgate run SUITE --name RUN --outputs FILE")
+        screen.next_commands("evalgate run SUITE --name RUN --outputs FILE")
         return
     header = [(title, "bold") for title in ("Run", "Suite", "Created (UTC)", "Cases", "Outputs")]
     screen.rows([header, *map(_run_row, view.runs)], indent=0)

@@ -6,7 +6,7 @@ bridged: the same answers were graded on both sides, which shows how far the cha
 
 from evalgate.console.drawing import draw
 from evalgate.console.screen import Cell, Screen
-from evalgate.decision.figures.trend import Point
+from evalgate.decision.figures.trend import TrendPoint
 from evalgate.features.queries.views.trend import TrendView
 from evalgate.model.verdict import CaseStatus
 from evalgate.shared import interval_phrases
@@ -31,7 +31,7 @@ def _draw_trend(view: TrendView, screen: Screen) -> None:
     screen.notices(notices)
 
 
-def _draw_table(points: list[Point], screen: Screen) -> None:
+def _draw_table(points: list[TrendPoint], screen: Screen) -> None:
     """Draw a row for each run. The columns are aligned here, since lines of another shape come between the rows."""
     rows = [_point_row(point) for point in points]
     widths = [max(len(cell) for cell in column) for column in zip(_HEADER, *rows, strict=True)]
@@ -47,21 +47,21 @@ def _draw_table(points: list[Point], screen: Screen) -> None:
         draw_row(row)
 
 
-def _describe_measurement_change(point: Point) -> Cell:
+def _describe_measurement_change(point: TrendPoint) -> Cell:
     changed = f"the {' and '.join(point.changed)} changed"
     bridge = point.bridge
     if not bridge:
         return f"-- break: {changed}, so the figures do not compare", "yellow"
-    shift = interval_phrases.points(bridge.shift)
+    shift = interval_phrases.format_points(bridge.shift)
     return f"-- bridged: {changed}, by {shift} ({bridge.before} → {bridge.after})", "dim"
 
 
-def _point_row(point: Point) -> list[str]:
+def _point_row(point: TrendPoint) -> list[str]:
     critical = point.terminals[CaseStatus.CRITICAL_WRONG]
     excluded = point.terminals[CaseStatus.EXCLUDED]
     notes = []
     if point.change is not None:
-        notes.append(interval_phrases.points(point.change))
+        notes.append(interval_phrases.format_points(point.change))
     if point.replays:
         notes.append(f"replays {point.replays}")
     if critical:
@@ -70,4 +70,4 @@ def _point_row(point: Point) -> list[str]:
         notes.append(f"{excluded} excluded")
     day = point.created[: len("YYYY-MM-DD")]
     correct = str(point.metrics["correct"]).replace(" cases", "").replace(" case", "")
-    return [point.run, day, correct, interval_phrases.bounds(point.intervals["correct"]), ", ".join(notes)]
+    return [point.run, day, correct, interval_phrases.format_bounds(point.intervals["correct"]), ", ".join(notes)]

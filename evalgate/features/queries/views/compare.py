@@ -8,10 +8,10 @@ from typing import Self
 
 from evalgate.decision import comparison
 from evalgate.decision.case_status import CaseState, check_key
-from evalgate.decision.comparison import Remeasured, Tradeoff
+from evalgate.decision.comparison import RulesetMoves, Tradeoff
 from evalgate.decision.figures.coverage import CoverageDrop, find_coverage_drops
 from evalgate.decision.figures.intervals import Estimate
-from evalgate.decision.figures.uncertainty import Difference, estimate_difference, intervals
+from evalgate.decision.figures.uncertainty import Difference, estimate_difference, estimate_run_rates
 from evalgate.decision.run_results import RunResults
 from evalgate.model.result import Finding
 from evalgate.model.verdict import CaseStatus, Rate
@@ -19,7 +19,7 @@ from evalgate.shared.views import RunInfo
 
 
 @dataclass(frozen=True, slots=True)
-class Change:
+class CaseChange:
     """How one case's status and findings differ between two gradings."""
 
     case: str
@@ -31,12 +31,12 @@ class Change:
     """The findings that are gone."""
 
     @classmethod
-    def of(cls, old: CaseState, new: CaseState) -> Self:
+    def between(cls, old: CaseState, new: CaseState) -> Self:
         """Return the change from the old state of a case to its new one."""
         return cls(
             case=new.id,
-            before=old.terminal,
-            after=new.terminal,
+            before=old.status,
+            after=new.status,
             gained=_findings_only_in(new, old),
             cleared=_findings_only_in(old, new),
         )
@@ -60,14 +60,14 @@ class CompareView:
     """Cases that both runs have, with different definitions."""
     excluded: tuple[str, ...]
     """Cases of the candidate that could not be graded, and so cannot be compared."""
-    measurement: Remeasured
+    measurement: RulesetMoves
     """Cases of the baseline that moved only because the ruleset changed."""
     lost_citations: dict[str, tuple[str, ...]]
     """By case id, the sources that only the baseline's answer cites."""
     tradeoffs: list[Tradeoff]
     thinned: list[CoverageDrop]
     """Checks that apply far less often than in the baseline."""
-    changes: list[Change]
+    changes: list[CaseChange]
     """The details of each regressed case, and then of each fixed one."""
     terminals: dict[str, dict[CaseStatus, int]]
     """The number of cases with each status, for `baseline` and for `candidate`."""
@@ -80,30 +80,32 @@ class CompareView:
 
     @classmethod
     def from_results(
-        cls, baseline: RunInfo, candidate: RunInfo, old: RunResults, new: RunResults, measurement: Remeasured
+        cls, baseline: RunInfo, candidate: RunInfo, old: RunResults, new: RunResults, measurement: RulesetMoves
     ) -> Self:
         """Compare the baseline's results, `old`, with the candidate's, `new`."""
-        moved = comparison.moves(old, new)
+        moved = comparison.find_moved_cases(old, new)
         pairs = comparison.pair_cases(old, new)
         return cls(
             baseline=baseline,
             candidate=candidate,
             regressed=moved.regressed,
             fixed=moved.fixed,
-            pending=new.where(lambda case: case.pending),
-            flaky=new.where(lambda case: case.flaky),
-            added=comparison.only_in(new, old),
-            removed=comparison.only_in(old, new),
+            pending=new.case_ids_where(lambda case: case.pending),
+            flaky=new.case_ids_where(lambda case: case.flaky),
+            added=comparison.case_ids_only_in(new, old),
+            removed=comparison.case_ids_only_in(old, new),
             edited=tuple(after.id for before, after in pairs if before.fingerprint != after.fingerprint),
-            excluded=new.ending(CaseStatus.EXCLUDED),
+            excluded=new.case_ids_with_status(CaseStatus.EXCLUDED),
             measurement=measurement,
             lost_citations=comparison.find_lost_citations(old, new),
             tradeoffs=comparison.find_tradeoffs(old, new),
             thinned=find_coverage_drops(old, new),
-            changes=[Change.of(old.cases[case_id], new.cases[case_id]) for case_id in moved.regressed + moved.fixed],
-            terminals={"baseline": old.terminals(), "candidate": new.terminals()},
+            changes=[
+                CaseChange.between(old.cases[case_id], new.cases[case_id]) for case_id in moved.regressed + moved.fixed
+            ],
+            terminals={"baseline": old.status_counts(), "candidate": new.status_counts()},
             metrics={"baseline": old.metrics(), "candidate": new.metrics()},
-            intervals={"baseline": intervals(old), "candidate": intervals(new)},
+            intervals={"baseline": estimate_run_rates(old), "candidate": estimate_run_rates(new)},
             difference=estimate_difference(old, new),
         )
 

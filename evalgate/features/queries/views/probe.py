@@ -9,7 +9,7 @@ from typing import Any
 
 from evalgate.decision.probing import Reaction
 from evalgate.model.result import Finding
-from evalgate.model.verdict import Rate, State
+from evalgate.model.verdict import ConditionState, Rate
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +31,7 @@ class MutationKindView:
     """How the checks reacted to all changes of one kind, such as `changed_number`."""
 
     kind: str
-    state: State
+    state: ConditionState
     """PASS if the checks got every change right, FAIL if not, and NOT_MEASURED if no such change could be made."""
     planted: int
     """The number of changes that were made."""

@@ -7,11 +7,12 @@ from typing import Annotated
 
 import typer
 
-from evalgate.console.app import CaseId, Json, RunName, finish
+from evalgate.console.options import CaseId, Json, RunName
+from evalgate.console.output import exit_with_result
 from evalgate.features.review.commands.group import Reason, Reviewer, Scope, review
 
 CriterionName = Annotated[str, typer.Argument(metavar="CRITERION", help="Its name in the ruleset.")]
-_UNTIL = typer.Option(metavar="DATE", help="The last day on which it holds.")
+UNTIL_OPTION = typer.Option(metavar="DATE", help="The last day on which it holds.")
 _EXIT_NEEDS_CONFIRMATION = 3
 
 
@@ -22,7 +23,7 @@ def override(
     criterion: CriterionName,
     reviewer: Reviewer,
     reason: Reason,
-    until: Annotated[str, _UNTIL],
+    until: Annotated[str, UNTIL_OPTION],
     scope: Scope = None,
     json: Json = False,
 ) -> None:
@@ -33,7 +34,7 @@ def override(
     from evalgate.features.review.open_run import load_open_run
     from evalgate.features.review.owner_decisions import record_override
 
-    finish(record_override(load_open_run(run), case, criterion, reviewer, reason, until, scope))
+    exit_with_result(record_override(load_open_run(run), case, criterion, reviewer, reason, until, scope))
 
 
 @review.command()
@@ -42,7 +43,7 @@ def signoff(
     condition: Annotated[str, typer.Argument(metavar="CONDITION", help="As `gate` names it.")],
     reviewer: Reviewer,
     reason: Reason,
-    until: Annotated[str | None, _UNTIL] = None,
+    until: Annotated[str | None, UNTIL_OPTION] = None,
     scope: Scope = None,
     json: Json = False,
 ) -> None:
@@ -53,7 +54,7 @@ def signoff(
     from evalgate.features.review.open_run import load_open_run
     from evalgate.features.review.owner_decisions import record_signoff
 
-    finish(record_signoff(load_open_run(run), condition, reviewer, reason, until, scope))
+    exit_with_result(record_signoff(load_open_run(run), condition, reviewer, reason, until, scope))
 
 
 @review.command()
@@ -73,4 +74,4 @@ def reaffirm(
     from evalgate.features.review.owner_decisions import reaffirm_labels
 
     view = reaffirm_labels(load_open_run(run), criterion, reviewer, reason, seen)
-    finish(view, 0 if seen else _EXIT_NEEDS_CONFIRMATION)
+    exit_with_result(view, 0 if seen else _EXIT_NEEDS_CONFIRMATION)

@@ -10,7 +10,8 @@ from typing import Annotated
 
 import typer
 
-from evalgate.console.app import Json, RunName, finish
+from evalgate.console.options import Json, RunName
+from evalgate.console.output import exit_with_result
 from evalgate.features.review.commands.group import Reviewer, review
 from evalgate.model.errors import InputError
 
@@ -35,8 +36,8 @@ def start(run: RunName, reviewer: Reviewer, role: Role = None, adjudicate: Adjud
         if session.size:
             ReviewScreen(Form(session)).run()
     except (KeyboardInterrupt, EOFError):
-        finish(session.view(), _EXIT_INTERRUPTED)
-    finish(session.view())
+        exit_with_result(session.view(), _EXIT_INTERRUPTED)
+    exit_with_result(session.view())
 
 
 @review.command()
@@ -52,7 +53,7 @@ def export(
     from evalgate.features.review.export import export_reviews
     from evalgate.features.review.open_run import load_open_run
 
-    finish(export_reviews(load_open_run(run), file, reviewer, role, adjudicate))
+    exit_with_result(export_reviews(load_open_run(run), file, reviewer, role, adjudicate))
 
 
 @review.command("import")
@@ -67,4 +68,4 @@ def import_(
     from evalgate.features.review.importing import import_reviews
     from evalgate.features.review.open_run import load_open_run
 
-    finish(import_reviews(load_open_run(run), file, dry_run, reviewer))
+    exit_with_result(import_reviews(load_open_run(run), file, dry_run, reviewer))

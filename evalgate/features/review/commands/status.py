@@ -7,7 +7,8 @@ from typing import Annotated
 
 import typer
 
-from evalgate.console.app import At, Json, RunName, finish
+from evalgate.console.options import At, Json, RunName
+from evalgate.console.output import exit_with_result
 from evalgate.features.review.commands.group import review
 
 
@@ -22,7 +23,7 @@ def queue(
     from evalgate.features.review.open_run import load_open_run
     from evalgate.features.review.queue import build_queue_view
 
-    finish(build_queue_view(load_open_run(run, at=at), role))
+    exit_with_result(build_queue_view(load_open_run(run, at=at), role))
 
 
 @review.command()
@@ -31,4 +32,4 @@ def summary(run: RunName, json: Json = False) -> None:
     from evalgate.features.review.open_run import load_open_run
     from evalgate.features.review.summary import build_summary_view
 
-    finish(build_summary_view(load_open_run(run)))
+    exit_with_result(build_summary_view(load_open_run(run)))

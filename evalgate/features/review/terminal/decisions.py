@@ -4,10 +4,10 @@
 """
 
 from evalgate.console.drawing import draw
-from evalgate.console.screen import Screen, state
+from evalgate.console.screen import Screen, status_cell
 from evalgate.features.review.views.decisions import OverrideView, ReaffirmView, SignoffView
 from evalgate.model.ruleset import Severity
-from evalgate.model.verdict import quantity
+from evalgate.model.verdict import format_count
 from evalgate.shared import phrases
 
 _DIFF_STYLES = {"-": "red", "+": "green"}
@@ -17,10 +17,10 @@ _DIFF_STYLES = {"-": "red", "+": "green"}
 def _draw_override(view: OverrideView, screen: Screen) -> None:
     """Print the override, and how it changes the case's status."""
     screen.heading(f"Overrode {view.criterion} on {view.case} until {view.until}")
-    screen.line(state(view.before), "→", state(view.after), indent=2)
+    screen.line(status_cell(view.before), "→", status_cell(view.after), indent=2)
     if view.severity is Severity.CRITICAL:
         screen.notices(["Nothing lifts a critical failure. It is kept as an accepted exception, and still blocks."])
-    screen.next(phrases.command("gate", view.run))
+    screen.next_commands(phrases.format_command("gate", view.run))
 
 
 @draw.register
@@ -36,7 +36,7 @@ def _draw_signoff(view: SignoffView, screen: Screen) -> None:
 @draw.register
 def _draw_reaffirmation(view: ReaffirmView, screen: Screen) -> None:
     """Print how the rubric's wording changed and, if nothing is stored yet, how to confirm it."""
-    labels = quantity(view.labels, "label")
+    labels = format_count(view.labels, "label")
     screen.heading(f"Reaffirmed {labels}" if view.stored else f"{labels} on {view.criterion} had another wording")
     for difference in view.differences:
         screen.gap()
@@ -45,7 +45,7 @@ def _draw_reaffirmation(view: ReaffirmView, screen: Screen) -> None:
             style = _DIFF_STYLES.get(marker, "dim")
             screen.line((marker, style), (line.removeprefix(f"{marker} "), style), indent=2)
     if view.stored:
-        screen.next(phrases.command("gate", view.run))
+        screen.next_commands(phrases.format_command("gate", view.run))
     else:
         screen.notices(
             [f"Nothing is stored yet. If the labels still hold, repeat the command with --seen {view.token}"]

@@ -6,26 +6,26 @@
 from evalgate.console.drawing import draw
 from evalgate.console.screen import Screen
 from evalgate.features.review.views.labels import ExportView, ReviewImportView, SessionView
-from evalgate.model.verdict import quantity
+from evalgate.model.verdict import format_count
 from evalgate.shared import phrases
 
 
 @draw.register
 def _draw_export(view: ExportView, screen: Screen) -> None:
     """Print how many rows were written, and the command to run next."""
-    screen.heading(f"Wrote {quantity(view.rows, 'row')} to {view.file}")
+    screen.heading(f"Wrote {format_count(view.rows, 'row')} to {view.file}")
     _draw_disputed_notice(view.disputed, screen)
     if view.rows:
-        screen.next(phrases.command("review", "import", view.run, view.file))
+        screen.next_commands(phrases.format_command("review", "import", view.run, view.file))
     else:
-        screen.next(phrases.command("review", "queue", view.run))
+        screen.next_commands(phrases.format_command("review", "queue", view.run))
 
 
 @draw.register
 def _draw_import(view: ReviewImportView, screen: Screen) -> None:
     """Print how many reviews were stored or skipped, and how many items are still open."""
     verb = "Would store" if view.dry_run else "Stored"
-    screen.heading(f"{verb} {quantity(view.added, 'review')}")
+    screen.heading(f"{verb} {format_count(view.added, 'review')}")
     counts = {"corrections": view.corrections, "on record already": view.known, "without a verdict": view.blank}
     rows = [(label, str(count)) for label, count in counts.items() if count]
     screen.rows([*rows, ("open items", f"{view.open_before} → {view.open_after}")])
@@ -36,25 +36,25 @@ def _draw_import(view: ReviewImportView, screen: Screen) -> None:
     if view.dry_run:
         return
     if view.open_after:
-        screen.next(phrases.command("review", "queue", view.run))
+        screen.next_commands(phrases.format_command("review", "queue", view.run))
     else:
-        screen.next(phrases.command("gate", view.run))
+        screen.next_commands(phrases.format_command("gate", view.run))
 
 
 @draw.register
 def _draw_session(view: SessionView, screen: Screen) -> None:
     """Print what an interactive session stored, once it has ended."""
     if view.given or view.left:
-        screen.heading(f"Stored {quantity(view.given, 'verdict')} in {view.minutes:.1f} minutes")
+        screen.heading(f"Stored {format_count(view.given, 'verdict')} in {view.minutes:.1f} minutes")
         remaining = f"{view.left} left. The same command goes on from here." if view.left else "None is left."
         screen.line(remaining, indent=2)
     else:
         screen.heading("Nothing waits for you")
     _draw_disputed_notice(view.disputed, screen)
     if view.given:
-        screen.next("git add runs reviews")
+        screen.next_commands("git add runs reviews")
 
 
 def _draw_disputed_notice(count: int, screen: Screen) -> None:
     if count:
-        screen.notices([f"Left out for an adjudicator (--adjudicate): {quantity(count, 'item')}."])
+        screen.notices([f"Left out for an adjudicator (--adjudicate): {format_count(count, 'item')}."])

@@ -10,11 +10,11 @@ from evalgate.console.screen import Cell, Screen
 from evalgate.decision.labels.agreement import Agreement
 from evalgate.decision.labels.reviewer_quality import ReviewerQuality
 from evalgate.decision.review.capacity import Workload
-from evalgate.decision.review.queue import Item
+from evalgate.decision.review.queue import QueueItem
 from evalgate.decision.review.sample_coverage import SampleSummary
 from evalgate.features.review.views.status import QueueView, SummaryView
 from evalgate.model.ruleset import Severity
-from evalgate.model.verdict import Rate, quantity
+from evalgate.model.verdict import Rate, format_count
 from evalgate.shared import phrases
 
 _MAX_ITEMS_SHOWN = 20
@@ -28,9 +28,11 @@ def _draw_queue(view: QueueView, screen: Screen) -> None:
     subtitle = f"{view.closed} closed"
     if view.other_roles:
         subtitle += f", {view.other_roles} open for other roles"
-    screen.heading(f"{quantity(len(view.items), 'open item')} in {quantity(view.cases, 'case')}", (subtitle, ""))
+    screen.heading(
+        f"{format_count(len(view.items), 'open item')} in {format_count(view.cases, 'case')}", (subtitle, "")
+    )
     screen.rows(
-        (reason, f"{quantity(count.items, 'item')} in {quantity(count.cases, 'case')}")
+        (reason, f"{format_count(count.items, 'item')} in {format_count(count.cases, 'case')}")
         for reason, count in view.reasons.items()
     )
     screen.gap()
@@ -41,15 +43,15 @@ def _draw_queue(view: QueueView, screen: Screen) -> None:
         _draw_capacity(view.capacity, screen)
     if view.items:
         role_option = ("--role", view.role) if view.role else ()
-        screen.next(
-            phrases.command("review", "start", view.run, "--reviewer", "ID"),
-            phrases.command("review", "export", view.run, *role_option, "-o", "FILE"),
+        screen.next_commands(
+            phrases.format_command("review", "start", view.run, "--reviewer", "ID"),
+            phrases.format_command("review", "export", view.run, *role_option, "-o", "FILE"),
         )
     else:
-        screen.next(_queue_or_gate_command(view.run, open_items=view.other_roles))
+        screen.next_commands(_queue_or_gate_command(view.run, open_items=view.other_roles))
 
 
-def _draw_items(items: list[Item], screen: Screen) -> None:
+def _draw_items(items: list[QueueItem], screen: Screen) -> None:
     """Print the first items, the most severe at the top."""
     worst_first = sorted(items, key=lambda item: list(Severity).index(item.severity), reverse=True)
     screen.rows(
@@ -82,7 +84,7 @@ def _draw_sample(sample: SampleSummary, screen: Screen) -> None:
         "strata never": [f"[{name}]" if name else _UNNAMED_STRATUM for name in uncovered_strata],
         "cases never": sample.never,
     }
-    screen.rows((label, phrases.some(names)) for label, names in names_by_label.items() if names)
+    screen.rows((label, phrases.list_some(names)) for label, names in names_by_label.items() if names)
 
 
 def _draw_capacity(workloads: list[Workload], screen: Screen) -> None:
@@ -101,21 +103,26 @@ def _workload_lines(workload: Workload) -> Iterator[Cell]:
         estimate = "hours unknown, as no minutes are recorded"
     else:
         estimate = f"about {_format_hours(workload.hours)}"
-    yield f"{quantity(workload.items, 'item')}, {quantity(workload.labels, 'label')} to give: {estimate}"
+    yield f"{format_count(workload.items, 'item')}, {format_count(workload.labels, 'label')} to give: {estimate}"
     if workload.hours_stated is not None:
         style = "yellow" if workload.over or workload.overdue else ""
         yield _format_budget(workload), style
     people = {
         "available": workload.available,
         "away": workload.away,
-        "conflict of interest": [f"{name} ({quantity(count, 'item')})" for name, count in workload.conflicted.items()],
+        "conflict of interest": [
+            f"{name} ({format_count(count, 'item')})" for name, count in workload.conflicted.items()
+        ],
     }
     for label, names in people.items():
         if names:
-            yield f"{label}: {phrases.some(names)}"
+            yield f"{label}: {phrases.list_some(names)}"
     if workload.unstaffed:
         who = "Too few are" if workload.available else "Nobody is"
-        yield f"{who} available to close {quantity(workload.unstaffed, 'item')}, and nobody else may stand in.", "red"
+        yield (
+            f"{who} available to close {format_count(workload.unstaffed, 'item')}, and nobody else may stand in.",
+            "red",
+        )
 
 
 def _format_budget(workload: Workload) -> str:
@@ -134,11 +141,11 @@ def _draw_summary(view: SummaryView, screen: Screen) -> None:
     if not view.criteria:
         screen.line("No label holds for this run yet.", indent=2)
     for criterion, agreement in view.criteria.items():
-        screen.heading(criterion, (f"{quantity(agreement.items, 'item')} labelled", ""))
+        screen.heading(criterion, (f"{format_count(agreement.items, 'item')} labelled", ""))
         screen.rows(_agreement_rows(agreement))
     if view.reviewers:
         _draw_reviewers(view.reviewers, screen)
-    screen.next(_queue_or_gate_command(view.run, open_items=view.open))
+    screen.next_commands(_queue_or_gate_command(view.run, open_items=view.open))
 
 
 def _agreement_rows(figures: Agreement) -> Iterator[tuple[str, str]]:
@@ -181,7 +188,7 @@ def _describe_flags(name: str, quality: ReviewerQuality) -> Iterator[str]:
 
 def _queue_or_gate_command(run: str, open_items: int) -> str:
     """Return the command to run next: `review queue` while items are open, and then `gate`."""
-    return phrases.command("review", "queue", run) if open_items else phrases.command("gate", run)
+    return phrases.format_command("review", "queue", run) if open_items else phrases.format_command("gate", run)
 
 
 def _format_hours(hours: float) -> str:

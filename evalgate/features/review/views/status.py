@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from evalgate.decision.labels.agreement import Agreement
 from evalgate.decision.labels.reviewer_quality import ReviewerQuality
 from evalgate.decision.review.capacity import Workload
-from evalgate.decision.review.queue import Item
+from evalgate.decision.review.queue import QueueItem
 from evalgate.decision.review.sample_coverage import SampleSummary
 
 
@@ -25,7 +25,7 @@ class QueueView:
     """The review work that is open on a run."""
 
     run: str
-    items: list[Item]
+    items: list[QueueItem]
     """The open items."""
     cases: int
     """How many distinct cases they belong to."""

@@ -4,16 +4,16 @@ from decimal import Decimal
 
 from evalgate.console.drawing import draw
 from evalgate.console.screen import Screen
-from evalgate.decision.figures.cost import RunCost, Spent
-from evalgate.features.queries.views.figures import CostView
-from evalgate.model.verdict import quantity
+from evalgate.decision.figures.cost import RunCost, Spending
+from evalgate.features.queries.views.cost import CostView
+from evalgate.model.verdict import format_count
 from evalgate.shared import phrases
 
 
 @draw.register
 def _draw_cost(view: CostView, screen: Screen) -> None:
     title = "Cost" if view.complete else "Cost, as far as it was recorded"
-    screen.line((title, "bold"), f"{view.run.name} ({phrases.origin(view.run)})")
+    screen.line((title, "bold"), f"{view.run.name} ({phrases.format_origin(view.run)})")
     screen.gap()
     screen.rows(
         [
@@ -36,14 +36,14 @@ def _draw_cost(view: CostView, screen: Screen) -> None:
     screen.notices(notices)
 
 
-def _format_spending(spending: Spent, suffix: str = "") -> str:
+def _format_spending(spending: Spending, suffix: str = "") -> str:
     """Return text such as "12 minutes for 3 reviews; not recorded for 1 review"."""
     parts = []
     if spending.recorded:
         amount = _format_amount(spending.amount or 0)
-        parts.append(f"{amount}{suffix} for {quantity(spending.recorded, spending.unit)}")
+        parts.append(f"{amount}{suffix} for {format_count(spending.recorded, spending.unit)}")
     if spending.unrecorded:
-        parts.append(f"not recorded for {quantity(spending.unrecorded, spending.unit)}")
+        parts.append(f"not recorded for {format_count(spending.unrecorded, spending.unit)}")
     return "; ".join(parts) if parts else f"no {spending.unit}s"
 
 

@@ -16,7 +16,7 @@ _AGRESTI_COULL_PADDING = Z**2 / 2
 
 
 @dataclass(frozen=True, slots=True)
-class Corrected:
+class CorrectedRate:
     """A pass rate that is corrected for the judge's errors, with its 95% confidence interval."""
 
     estimate: float
@@ -25,7 +25,7 @@ class Corrected:
     """The number of experts' labels that the correction rests on."""
 
 
-def rogan_gladen(raw: Rate, sensitivity: Rate, specificity: Rate) -> Corrected | None:
+def rogan_gladen(raw: Rate, sensitivity: Rate, specificity: Rate) -> CorrectedRate | None:
     """Return the judge's `raw` pass rate, corrected by the rates at which it agrees with experts.
 
     `sensitivity` is its agreement on the answers that experts passed, and `specificity` on those that they failed.
@@ -49,7 +49,7 @@ def rogan_gladen(raw: Rate, sensitivity: Rate, specificity: Rate) -> Corrected |
     return _with_interval(estimate, centre + shift, summed_variance / padded_margin**2, sensitivity.of + specificity.of)
 
 
-def prediction_powered(raw: Rate, sample: Sequence[tuple[bool, bool]]) -> Corrected:
+def prediction_powered(raw: Rate, sample: Sequence[tuple[bool, bool]]) -> CorrectedRate:
     """Return the judge's `raw` pass rate, corrected by its mean error on a labelled sample.
 
     `sample` is drawn at random from the answers in `raw`, and says whether the expert and the judge passed each. One
@@ -66,13 +66,13 @@ def prediction_powered(raw: Rate, sample: Sequence[tuple[bool, bool]]) -> Correc
     return _with_interval(estimate, centre, variance, size)
 
 
-def _with_interval(estimate: float, centre: float, variance: float, labels: int) -> Corrected:
+def _with_interval(estimate: float, centre: float, variance: float, labels: int) -> CorrectedRate:
     """Return an estimate with a normal interval around `centre`, kept within 0 and 1 and widened to contain it."""
     estimate = _clip(estimate)
     half_width = Z * sqrt(variance)
     lower = min(_clip(centre - half_width), estimate)
     upper = max(_clip(centre + half_width), estimate)
-    return Corrected(estimate, (lower, upper), labels)
+    return CorrectedRate(estimate, (lower, upper), labels)
 
 
 def _pad_share(count: float, total: int, padding: float) -> tuple[float, float]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from evalgate.decision.figures.cost import RunCost, Spent
+from evalgate.decision.figures.cost import RunCost, Spending
 from evalgate.shared.views import RunInfo
 
 
@@ -11,11 +11,11 @@ class CostView:
     """What a run cost: by kind of work, in all, and for each useful result."""
 
     run: RunInfo
-    outputs: Spent
+    outputs: Spending
     """The money spent on calls to the system under test."""
-    judge: Spent
+    judge: Spending
     """The money spent on calls to the judge."""
-    reviews: Spent
+    reviews: Spending
     """The minutes that reviewers spent."""
     retried: int
     """The number of failed calls that were retried. Their cost is never recorded."""

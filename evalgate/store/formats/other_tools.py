@@ -18,10 +18,10 @@ from pathlib import Path
 from typing import BinaryIO
 
 from evalgate.model import limits
-from evalgate.model.errors import Fault, InputError
+from evalgate.model.errors import InputError, InputProblem
 from evalgate.model.json_parser import parse_lenient_json
 from evalgate.store.formats.csv_file import read_csv_rows
-from evalgate.store.formats.entry import Entry, shown
+from evalgate.store.formats.entry import Entry, display_path
 from evalgate.store.formats.jsonl_file import describe_json_error, read_jsonl
 from evalgate.store.formats.text_file import read_lines
 from evalgate.store.formats.yaml_file import read_yaml
@@ -37,7 +37,7 @@ _DAMAGED_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, O
 def read_document(path: Path) -> Entry:
     """Return a whole JSON or YAML file as one entry."""
     if path.suffix.lower() in YAML_SUFFIXES:
-        errors: list[Fault] = []
+        errors: list[InputProblem] = []
         entry = read_yaml(path, errors)
         if errors:
             raise InputError(*errors)
@@ -46,19 +46,19 @@ def read_document(path: Path) -> Entry:
         content = file.read(limits.JSON_SIZE + 1)
     if len(content) > limits.JSON_SIZE:
         message = f"is over the limit of {limits.JSON_SIZE // limits.MIB} MiB. Use the tool's .jsonl or .eval format."
-        raise InputError(Fault(message, shown(path)))
+        raise InputError(InputProblem(message, display_path(path)))
     return _parse_json_document(content, path)
 
 
-def read_rows(path: Path) -> Iterator[Entry]:
+def read_jsonl_objects(path: Path) -> Iterator[Entry]:
     """Yield each object of a JSONL file. Its bad lines are raised together at the end."""
-    errors: list[Fault] = []
+    errors: list[InputProblem] = []
     yield from read_jsonl(path, errors)
     if errors:
         raise InputError(*errors)
 
 
-def read_table(path: Path) -> Iterator[Entry]:
+def read_untrimmed_csv(path: Path) -> Iterator[Entry]:
     """Yield a CSV file's rows by column name. Cells are not trimmed: white space is part of an assertion's meaning."""
     first_line = next((line for line in read_lines(path) if line.strip()), "")
     separator = max(",;\t", key=first_line.count)
@@ -68,17 +68,19 @@ def read_table(path: Path) -> Iterator[Entry]:
     names = [name.strip() for name in header]
     for name in names:
         if name and names.count(name) > 1:
-            raise InputError(Fault(f"two columns are named `{name}`. Rename one.", shown(path), header_line))
+            raise InputError(
+                InputProblem(f"two columns are named `{name}`. Rename one.", display_path(path), header_line)
+            )
     for line, row in rows:
         cells = list(zip_longest(names, row, fillvalue=""))
         if any(cell.strip() and not name for name, cell in cells):
             message = "a cell is under no column name. Put the names in the first row, and quote text with commas."
-            raise InputError(Fault(message, shown(path), line))
+            raise InputError(InputProblem(message, display_path(path), line))
         yield Entry({name: cell for name, cell in cells if name}, path, line)
 
 
 @dataclass(frozen=True)
-class Neighbours:
+class ReferencedFileFinder:
     """Finds the files that another tool's config refers to.
 
     Their text is stored with the run, and so is committed. That is why a hidden file is refused, and so is one outside
@@ -119,12 +121,16 @@ class JsonArchive:
         try:
             self._zip = zipfile.ZipFile(file)
         except (zipfile.BadZipFile, NotImplementedError, ValueError, OSError):
-            raise InputError(Fault("is not a whole ZIP archive. Copy or export it again.", shown(path))) from None
+            raise InputError(
+                InputProblem("is not a whole ZIP archive. Copy or export it again.", display_path(path))
+            ) from None
         self.members = {member.filename: member for member in self._zip.infolist()}
         sizes = [member.file_size for member in self.members.values()]
         if max(sizes, default=0) > limits.JSON_SIZE or sum(sizes) > limits.ARCHIVE_SIZE:
             limit = f"{limits.JSON_SIZE // limits.MIB} MiB a member or {limits.ARCHIVE_SIZE // limits.MIB} MiB in all"
-            raise InputError(Fault(f"unpacks past the limit of {limit}. Split the evaluation.", shown(path)))
+            raise InputError(
+                InputProblem(f"unpacks past the limit of {limit}. Split the evaluation.", display_path(path))
+            )
 
     def read(self, name: str) -> Entry:
         """Return the parsed JSON of one member."""
@@ -134,7 +140,9 @@ class JsonArchive:
         try:
             content = self._unpack(self.members[name])
         except damage_errors:
-            raise InputError(Fault("is damaged. Copy or export the log again.", shown(self._path), key=name)) from None
+            raise InputError(
+                InputProblem("is damaged. Copy or export the log again.", display_path(self._path), key=name)
+            ) from None
         return _parse_json_document(content, self._path / name.lstrip("/"))
 
     def _unpack(self, member: zipfile.ZipInfo) -> bytes:
@@ -169,16 +177,18 @@ def _open_binary(path: Path) -> BinaryIO:
     try:
         return path.open("rb")
     except OSError as error:
-        raise InputError(Fault(f"cannot be read: {error.strerror}. Check the path.", shown(path))) from None
+        raise InputError(
+            InputProblem(f"cannot be read: {error.strerror}. Check the path.", display_path(path))
+        ) from None
 
 
 def _parse_json_document(content: bytes, path: Path) -> Entry:
     try:
         return Entry(parse_lenient_json(content.decode(json.detect_encoding(content))), path, line=0)
     except UnicodeError:
-        raise InputError(Fault("is not UTF-8 text. Export it again.", shown(path))) from None
+        raise InputError(InputProblem("is not UTF-8 text. Export it again.", display_path(path))) from None
     except json.JSONDecodeError as error:
         message = f"not JSON: {describe_json_error(error)} at column {error.colno}. Export it again."
-        raise InputError(Fault(message, shown(path), error.lineno)) from None
+        raise InputError(InputProblem(message, display_path(path), error.lineno)) from None
     except ValueError as error:
-        raise InputError(Fault(f"{error}.", shown(path))) from None
+        raise InputError(InputProblem(f"{error}.", display_path(path))) from None

@@ -14,22 +14,22 @@ from functools import cached_property
 
 from evalgate.decision.case_status import CaseState, with_findings
 from evalgate.decision.evidence_log import EvidenceLog
-from evalgate.decision.judge.advice import advised
+from evalgate.decision.judge.advice import apply_judgements
 from evalgate.decision.labels.authority import Authority
-from evalgate.decision.labels.consensus import Panel, Subject, outputs_of, panel, rubric_digest
+from evalgate.decision.labels.consensus import ItemReviews, ReviewSubject, build_panel, output_digests, rubric_digest
 from evalgate.decision.review import queue
-from evalgate.decision.review.queue import Item, ItemKey
+from evalgate.decision.review.queue import ItemKey, QueueItem
 from evalgate.decision.run_results import RunResults
-from evalgate.decision.withdrawals import Events
+from evalgate.decision.withdrawals import RunEvents
 from evalgate.model.labels import Override, Purpose, Review
 from evalgate.model.result import REVIEW, Finding, Status
 from evalgate.model.roster import Label, Route
-from evalgate.model.ruleset import BUILT_IN, Ruleset, Severity
+from evalgate.model.ruleset import BUILT_IN_CRITERIA, Ruleset, Severity
 from evalgate.model.verdict import CaseStatus
 
 
 @dataclass(frozen=True, slots=True)
-class Accepted:
+class AcceptedOverride:
     """An override in force, with the case's status before and after review. The fields are JSON keys.
 
     An override of a critical failure is listed as an accepted exception, but lifts nothing.
@@ -50,47 +50,47 @@ class Accepted:
 class ReviewContext:
     """Everything besides a run's results that is needed to apply reviews to it."""
 
-    run: str
+    run_digest: str
     """The run's digest. Overrides name it, and it seeds the sample."""
     day: date
     """The date of the decision, against which expiry dates and absences are checked."""
     authority: Authority
     """Who may review what."""
-    ledger: EvidenceLog = field(default_factory=EvidenceLog)
+    log: EvidenceLog = field(default_factory=EvidenceLog)
     """The evidence of the whole suite, with signatures already checked."""
-    subjects: Mapping[str, Subject] = field(default_factory=dict)
+    subjects: Mapping[str, ReviewSubject] = field(default_factory=dict)
     """For each case that has a review or a judgement, the digests of its answers and context in this run."""
     model: str | None = None
     """The model behind the system under test, if the run records it."""
 
     @cached_property
-    def events(self) -> Events:
+    def events(self) -> RunEvents:
         """Return the business outcomes that were recorded for this run, with withdrawn ones set apart."""
-        return Events.of(self.run, self.ledger, self.authority)
+        return RunEvents.collect(self.run_digest, self.log, self.authority)
 
 
 @dataclass(frozen=True)
-class Reviewed:
+class ReviewedRun:
     """A run's results before and after review, and the state of its review queue."""
 
     before: RunResults
     """The automatic results, unchanged."""
     after: RunResults
-    items: list[Item]
+    open_items: list[QueueItem]
     """The open items."""
     reasons: dict[ItemKey, list[str]]
     """Why each item, open or closed, needs review."""
-    panels: dict[ItemKey, Panel]
+    panels: dict[ItemKey, ItemReviews]
     """The reviews of each item that has any."""
     closed: dict[ItemKey, Label]
     """The verdict on each closed item."""
-    exceptions: list[Accepted]
+    exceptions: list[AcceptedOverride]
     """The overrides in force."""
 
 
-def reviewed(
+def apply_reviews(
     automatic: RunResults, context: ReviewContext, known_qualifications: Mapping[tuple[str, str], bool] | None = None
-) -> Reviewed:
+) -> ReviewedRun:
     """Apply judgements, then reviews and overrides, to a run's automatic results.
 
     `known_qualifications` says, by criterion and prompt, whether the judge has qualified to pass a case on its own.
@@ -99,8 +99,8 @@ def reviewed(
     ruleset = automatic.ruleset
     panels = _build_panels(automatic, context)
     contested = {key for key, item_panel in panels.items() if item_panel.objections()}
-    with_judge = advised(
-        automatic, context.ledger, context.subjects, context.authority, contested, context.model, known_qualifications
+    with_judge = apply_judgements(
+        automatic, context.log, context.subjects, context.authority, contested, context.model, known_qualifications
     )
 
     closed = _find_closed_items(panels, ruleset.review.raters)
@@ -113,7 +113,7 @@ def reviewed(
     }
     after = replace(with_judge, cases=with_judge.cases | changed_cases) if changed_cases else with_judge
 
-    reasons = queue.find_reasons(with_judge, context.run, panels)
+    reasons = queue.find_reasons(with_judge, context.run_digest, panels)
     for case in changed_cases.values():  # An override can leave its criterion undecided.
         queue.add_reasons_from_findings(reasons, case)
     open_items = []
@@ -122,43 +122,43 @@ def reviewed(
         if key in closed or (key in overridden and item_reasons == [Route.MAJOR]):
             continue
         case_id, criterion = key
-        item_panel = panels.get(key, Panel())
+        item_panel = panels.get(key, ItemReviews())
         open_items.append(_build_item(with_judge.cases[case_id], criterion, item_reasons, item_panel, ruleset, context))
 
     exceptions = [_describe_override(override, with_judge, after) for override in overrides]
-    return Reviewed(automatic, after, open_items, reasons, panels, closed, exceptions)
+    return ReviewedRun(automatic, after, open_items, reasons, panels, closed, exceptions)
 
 
 def failed_by_rule(case: CaseState, criterion: str) -> bool:
     """Return whether the case has a major or critical failure on this criterion."""
     return any(
-        finding.criterion == criterion and finding.status is Status.FAIL and finding.severity.hard
+        finding.criterion == criterion and finding.status is Status.FAIL and finding.severity.affects_status
         for finding in case.findings
     )
 
 
-def _build_panels(results: RunResults, context: ReviewContext) -> dict[ItemKey, Panel]:
+def _build_panels(results: RunResults, context: ReviewContext) -> dict[ItemKey, ItemReviews]:
     """Return the reviews that affect each item of this run. An item without any is left out."""
-    rubrics = {name: rubric_digest(results.ruleset, name) for name in (*results.ruleset.criteria, *BUILT_IN)}
-    reaffirmed = context.authority.reaffirmed(context.ledger)
-    reviews_by_case = context.ledger.about(outputs_of(context.subjects)).by_case
+    rubrics = {name: rubric_digest(results.ruleset, name) for name in (*results.ruleset.criteria, *BUILT_IN_CRITERIA)}
+    reaffirmed = context.authority.reaffirmed_labels(context.log)
+    reviews_by_case = context.log.for_outputs(output_digests(context.subjects)).reviews_by_case
     panels = {}
     for case_id, subject in sorted(context.subjects.items()):
         case = results.cases[case_id]
-        if case.terminal is CaseStatus.EXCLUDED:
+        if case.status is CaseStatus.EXCLUDED:
             continue
         reviews_by_criterion: dict[str, list[Review]] = {}
         for review in reviews_by_case.get(case_id, ()):
             if review.criterion in rubrics:
                 reviews_by_criterion.setdefault(review.criterion, []).append(review)
         for criterion, reviews in sorted(reviews_by_criterion.items()):
-            item_panel = panel(reviews, subject.binding(rubrics[criterion]), case, context.authority, reaffirmed)
-            if item_panel != Panel():
+            item_panel = build_panel(reviews, subject.binding(rubrics[criterion]), case, context.authority, reaffirmed)
+            if item_panel != ItemReviews():
                 panels[case_id, criterion] = item_panel
     return panels
 
 
-def _find_closed_items(panels: dict[ItemKey, Panel], raters: int) -> dict[ItemKey, Label]:
+def _find_closed_items(panels: dict[ItemKey, ItemReviews], raters: int) -> dict[ItemKey, Label]:
     closed = {}
     for key, item_panel in panels.items():
         verdict = item_panel.verdict(raters)
@@ -168,27 +168,29 @@ def _find_closed_items(panels: dict[ItemKey, Panel], raters: int) -> dict[ItemKe
 
 
 def _find_overrides_in_force(results: RunResults, context: ReviewContext) -> list[Override]:
-    overrides = [override for override in context.ledger.all(Override) if _is_in_force(override, results, context)]
+    overrides = [override for override in context.log.all(Override) if _is_in_force(override, results, context)]
     return sorted(overrides, key=lambda override: (override.case, override.criterion, override.until))
 
 
 def _is_in_force(override: Override, results: RunResults, context: ReviewContext) -> bool:
     """Return whether the override is for this run and rubric, has not expired, and comes from the criterion's owner."""
-    if override.run.digest != context.run or override.until < context.day:
+    if override.run.digest != context.run_digest or override.until < context.day:
         return False
     if override.rubric != rubric_digest(results.ruleset, override.criterion):
         return False
     case = results.cases.get(override.case)
-    if not case or case.terminal is CaseStatus.EXCLUDED or not failed_by_rule(case, override.criterion):
+    if not case or case.status is CaseStatus.EXCLUDED or not failed_by_rule(case, override.criterion):
         return False
-    return not context.authority.refusal(override.reviewer, context.authority.owner(override.criterion), case)
+    return not context.authority.refusal_reason(
+        override.reviewer, context.authority.owner_role(override.criterion), case
+    )
 
 
 def _apply_to_case(
     case: CaseState,
     ruleset: Ruleset,
     closed: dict[ItemKey, Label],
-    panels: dict[ItemKey, Panel],
+    panels: dict[ItemKey, ItemReviews],
     overridden: set[ItemKey],
 ) -> CaseState:
     """Return the case without the findings that people settled, and with a failure for each item that they failed."""
@@ -197,13 +199,13 @@ def _apply_to_case(
         for finding in case.findings
         if _finding_remains(finding, (case.id, finding.criterion), closed, overridden)
     ]
-    for criterion in (*ruleset.criteria, *BUILT_IN):
+    for criterion in (*ruleset.criteria, *BUILT_IN_CRITERIA):
         if closed.get((case.id, criterion)) is not Label.FAIL:
             continue
         item_panel = panels[case.id, criterion]
         deciding = item_panel.rulings or item_panel.votes
         message = "failed by " + "; ".join(f"{review.reviewer}: {review.reason}" for review in deciding)
-        for trial in range(1, len(case.trials) + 1):
+        for trial in range(1, len(case.trial_statuses) + 1):
             findings.append(Finding(REVIEW, criterion, Status.FAIL, ruleset.severity(criterion), message, trial=trial))
     return with_findings(case, tuple(findings), ruleset)
 
@@ -215,29 +217,34 @@ def _finding_remains(finding: Finding, key: ItemKey, closed: dict[ItemKey, Label
     """
     if finding.status is Status.ERROR:
         return True
-    if finding.status is Status.FAIL and finding.severity.hard:
+    if finding.status is Status.FAIL and finding.severity.affects_status:
         return finding.severity is Severity.CRITICAL or key not in overridden
     return key not in closed
 
 
 def _build_item(
-    case: CaseState, criterion: str, reasons: list[str], item_panel: Panel, ruleset: Ruleset, context: ReviewContext
-) -> Item:
+    case: CaseState,
+    criterion: str,
+    reasons: list[str],
+    item_panel: ItemReviews,
+    ruleset: Ruleset,
+    context: ReviewContext,
+) -> QueueItem:
     """Return an open item, with the role that must act next and whether enough of its holders are available."""
     authority = context.authority
     needs_ruling = bool(item_panel.rulings) or "disagreement" in reasons
     role = authority.role_for(criterion, needs_ruling)
-    available = authority.available(role, case, context.day)
+    available = authority.available_reviewers(role, case, context.day)
     is_staffed = bool(available)
     if is_staffed and not needs_ruling:
         voters = {vote.reviewer for vote in item_panel.votes if vote.purpose is Purpose.LABEL}
         is_staffed = len(available | voters) >= ruleset.review.raters
     unstaffed = bool(authority.people) and not is_staffed  # If no reviewers are listed, anyone may review.
-    return Item(case.id, criterion, tuple(reasons), ruleset.severity(criterion), role, unstaffed)
+    return QueueItem(case.id, criterion, tuple(reasons), ruleset.severity(criterion), role, unstaffed)
 
 
-def _describe_override(override: Override, before: RunResults, after: RunResults) -> Accepted:
-    return Accepted(
+def _describe_override(override: Override, before: RunResults, after: RunResults) -> AcceptedOverride:
+    return AcceptedOverride(
         case=override.case,
         criterion=override.criterion,
         severity=before.ruleset.severity(override.criterion),
@@ -245,6 +252,6 @@ def _describe_override(override: Override, before: RunResults, after: RunResults
         reason=override.reason,
         scope=override.scope,
         until=override.until,
-        before=before.cases[override.case].terminal,
-        after=after.cases[override.case].terminal,
+        before=before.cases[override.case].status,
+        after=after.cases[override.case].status,
     )

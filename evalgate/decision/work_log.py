@@ -12,18 +12,18 @@ from datetime import date, datetime
 from functools import cached_property
 from math import fsum, inf
 
-from evalgate.decision.labels.sampling import lot, share_of
-from evalgate.model.outcomes import GRADES, TIMING, Action, Arm, Event
+from evalgate.decision.labels.sampling import share_rounded_up, shuffle_sort_key
+from evalgate.model.outcomes import GRADES, TIMING_ACTIONS, Action, Arm, Event
 from evalgate.model.verdict import Rate
 
-LIGHT = (Action.ACCEPT, Action.MINOR_EDIT)
+LIGHT_GRADES = (Action.ACCEPT, Action.MINOR_EDIT)
 """The grades of answers that needed little or no work."""
 _AUDIT_SHARE = 0.1
 """This share of those answers is drawn for an audit."""
 _SECONDS_PER_HOUR = 3600
 
 
-def merged(one: Event, other: Event) -> Event:
+def merge_events(one: Event, other: Event) -> Event:
     """Merge two records of the same event. Where they differ, the longer time and the longer text are kept."""
     recorded_minutes = [event.minutes for event in (one, other) if event.minutes is not None]
     return one.model_copy(
@@ -41,16 +41,16 @@ def _longer_text(one: str | None, other: str | None) -> str | None:
     return max(one, other, key=lambda text: (len(text or ""), text or ""))
 
 
-def distinct(events: Iterable[Event]) -> list[Event]:
+def deduplicate_events(events: Iterable[Event]) -> list[Event]:
     """Return the events in the order of time, with all records of the same event merged into one."""
     by_key: dict[object, Event] = {}
     for event in events:
         key = event.key
-        by_key[key] = merged(by_key[key], event) if key in by_key else event
+        by_key[key] = merge_events(by_key[key], event) if key in by_key else event
     return sorted(by_key.values(), key=lambda event: event.key)
 
 
-def hours(start: datetime, end: datetime) -> float:
+def hours_between(start: datetime, end: datetime) -> float:
     """Return the number of hours from `start` to `end`."""
     return (end - start).total_seconds() / _SECONDS_PER_HOUR
 
@@ -61,7 +61,7 @@ def _times_of(events: Iterable[Event], *actions: Action) -> list[datetime]:
 
 
 @dataclass(frozen=True)
-class Draft:
+class AnswerHistory:
     """One answer that the system drafted, with its events in the order of time. At least one event grades it."""
 
     document: str
@@ -70,7 +70,7 @@ class Draft:
     events: list[Event]
 
     @cached_property
-    def worst(self) -> Event:
+    def worst_event(self) -> Event:
         """Return the event that gives the answer its worst grade."""
         grading_events = [event for event in self.events if event.grade]
         return max(grading_events, key=lambda event: GRADES.index(event.grade))
@@ -78,14 +78,14 @@ class Draft:
     @property
     def grade(self) -> Action:
         """Return the worst grade that the answer got, from `accept` down to `critical`."""
-        return self.worst.grade or self.worst.action
+        return self.worst_event.grade or self.worst_event.action
 
     @property
-    def escaped(self) -> bool:
+    def escaped_review(self) -> bool:
         """Return whether the answer's worst error was missed in its review, and found by a later correction."""
         return all(event.action is not self.grade for event in self.events)
 
-    def waits(self) -> list[tuple[datetime, datetime | None]]:
+    def escalation_periods(self) -> list[tuple[datetime, datetime | None]]:
         """Return when each escalation of the answer began, and when it was resolved, or None if it is still open."""
         resolutions = _times_of(self.events, Action.RESOLVED)
         periods = []
@@ -96,7 +96,7 @@ class Draft:
 
 
 @dataclass(frozen=True)
-class Cycle:
+class DocumentCycle:
     """The work on one document in one arm, from `assigned` to `ready`, with its events in the order of time."""
 
     events: list[Event]
@@ -111,7 +111,7 @@ class Cycle:
         return ready[-1] >= last_start
 
     @property
-    def span(self) -> tuple[float, float]:
+    def hours_range(self) -> tuple[float, float]:
         """Return the least and the most hours that the work can come to, pauses included.
 
         The two are equal once it is finished. Until then the most is infinite.
@@ -120,12 +120,12 @@ class Cycle:
         if not assigned:
             return 0, inf
         if self.finished:
-            total = hours(assigned[0], _times_of(self.events, Action.READY)[-1])
+            total = hours_between(assigned[0], _times_of(self.events, Action.READY)[-1])
             return total, total
-        return hours(assigned[0], _times_of(self.events, *TIMING)[-1]), inf
+        return hours_between(assigned[0], _times_of(self.events, *TIMING_ACTIONS)[-1]), inf
 
     @property
-    def paused(self) -> float:
+    def paused_hours(self) -> float:
         """Return the hours for which the work was paused. A pause lasts until the next `resumed` or `ready`."""
         ends = _times_of(self.events, Action.RESUMED, Action.READY)
         start_by_end: dict[datetime, datetime] = {}
@@ -135,7 +135,7 @@ class Cycle:
                 if end > start or (end == start and end not in start_by_end):
                     start_by_end.setdefault(end, start)
                     break
-        return fsum(hours(start, end) for end, start in start_by_end.items())
+        return fsum(hours_between(start, end) for end, start in start_by_end.items())
 
 
 @dataclass(frozen=True)
@@ -153,31 +153,31 @@ class Escalations:
         return Rate(self.in_time, self.in_time + self.late + self.waiting, "escalation")
 
 
-class Work:
+class WorkLog:
     """The events of one run, grouped by answer and by document, with their totals."""
 
     def __init__(self, events: Iterable[Event]) -> None:
-        self.events = distinct(events)
-        self.reviews = [event for event in self.events if event.action not in TIMING]
+        self.events = deduplicate_events(events)
+        self.answer_events = [event for event in self.events if event.action not in TIMING_ACTIONS]
         """The events that are about one answer, as opposed to the timing of a whole document."""
-        self.drafts = _group_by_answer(self.reviews)
+        self.answers = _group_by_answer(self.answer_events)
         """The answers that some event grades."""
-        self.cycles = _group_by_document(event for event in self.events if event.action in TIMING)
+        self.cycles = _group_by_document(event for event in self.events if event.action in TIMING_ACTIONS)
         """The work on each document, by arm."""
-        self.documents = {draft.document for draft in self.drafts}
+        self.documents = {draft.document for draft in self.answers}
         """The names of the documents that have a graded answer."""
-        self.expert_minutes = fsum(event.minutes or 0 for event in self.reviews)
+        self.expert_minutes = fsum(event.minutes or 0 for event in self.answer_events)
         """The time that people recorded for their work on answers."""
-        self.untimed = sum(event.minutes is None for event in self.reviews)
+        self.untimed = sum(event.minutes is None for event in self.answer_events)
         """The number of events about an answer that record no time."""
         self.synthetic = sum(event.synthetic for event in self.events)
         """The number of events that are marked as made up."""
 
-    def share(self, *grades: Action) -> Rate:
+    def grade_rate(self, *grades: Action) -> Rate:
         """Return the share of the graded answers that have one of these grades."""
-        return Rate(sum(draft.grade in grades for draft in self.drafts), len(self.drafts), "answer")
+        return Rate(sum(draft.grade in grades for draft in self.answers), len(self.answers), "answer")
 
-    def escalations(self, allowed_hours: float, day: date) -> Escalations:
+    def count_escalations(self, allowed_hours: float, day: date) -> Escalations:
         """Count the escalated answers by whether they were resolved within the allowed time.
 
         An unresolved one is late if its time ran out before `day` began.
@@ -185,11 +185,11 @@ class Work:
 
         def is_late(start: datetime, end: datetime | None) -> bool:
             start_of_day = datetime(day.year, day.month, day.day, tzinfo=start.tzinfo)
-            return hours(start, end or start_of_day) > allowed_hours
+            return hours_between(start, end or start_of_day) > allowed_hours
 
         in_time = late = waiting = 0
-        for draft in self.drafts:
-            periods = draft.waits()
+        for draft in self.answers:
+            periods = draft.escalation_periods()
             if not periods:
                 continue
             if any(is_late(start, end) for start, end in periods):
@@ -200,33 +200,37 @@ class Work:
                 in_time += 1
         return Escalations(in_time=in_time, late=late, waiting=waiting)
 
-    def audit(self, seed: str) -> list[Draft]:
+    def draw_audit_sample(self, seed: str) -> list[AnswerHistory]:
         """Return the answers to audit: a seeded tenth of the accepted and lightly edited ones, and all the others."""
-        light = [(draft.document, draft.answer) for draft in self.drafts if draft.grade in LIGHT]
-        shuffled = sorted(light, key=lambda names: lot(seed, *names))
-        drawn = set(shuffled[: share_of(len(light), _AUDIT_SHARE)])
-        return [draft for draft in self.drafts if draft.grade not in LIGHT or (draft.document, draft.answer) in drawn]
+        light = [(draft.document, draft.answer) for draft in self.answers if draft.grade in LIGHT_GRADES]
+        shuffled = sorted(light, key=lambda names: shuffle_sort_key(seed, *names))
+        drawn = set(shuffled[: share_rounded_up(len(light), _AUDIT_SHARE)])
+        return [
+            draft
+            for draft in self.answers
+            if draft.grade not in LIGHT_GRADES or (draft.document, draft.answer) in drawn
+        ]
 
 
-def _group_by_answer(events: Iterable[Event]) -> list[Draft]:
+def _group_by_answer(events: Iterable[Event]) -> list[AnswerHistory]:
     """Return each answer that some event grades, sorted by document and id."""
     grouped: dict[tuple[str, str], list[Event]] = defaultdict(list)
     for event in events:
         grouped[event.document, event.answer or ""].append(event)
     return [
-        Draft(document, answer, answer_events)
+        AnswerHistory(document, answer, answer_events)
         for (document, answer), answer_events in sorted(grouped.items())
         if any(event.grade for event in answer_events)
     ]
 
 
-def _group_by_document(events: Iterable[Event]) -> dict[Arm, list[Cycle]]:
+def _group_by_document(events: Iterable[Event]) -> dict[Arm, list[DocumentCycle]]:
     """Return the work on each document, for each arm."""
     grouped: dict[tuple[Arm | None, str], list[Event]] = defaultdict(list)
     for event in events:
         grouped[event.arm, event.document].append(event)
-    cycles: dict[Arm, list[Cycle]] = {arm: [] for arm in Arm}
+    cycles: dict[Arm, list[DocumentCycle]] = {arm: [] for arm in Arm}
     for (arm, _), document_events in grouped.items():
         if arm is not None:
-            cycles[arm].append(Cycle(document_events))
+            cycles[arm].append(DocumentCycle(document_events))
     return cycles
