@@ -32,6 +32,8 @@ SLIPS = {
     "a full-width colon": (C, CASE.replace("id: ", "id："), "full-width `：`"),
     "no space after a colon": (C, CASE.replace("id: ", "id:"), "Put a space after the `:`"),
     "a control character": (C, "# " + "好" * 40 + "\n\x07" + CASE, "2: not YAML: control characters"),
+    "an anchor in Chinese": (C, CASE[:-2] + "&问题 Q", "Give each anchor its own name of ASCII letters"),
+    "an anchor defined twice": (C, CASE[:-2] + "[&a Q, &a R]", "Give each anchor its own name"),
     "a code fence": (C, f"```yaml\n{CASE}```", "Remove the code fence"),
     "two documents": (C, f"{CASE}---\n{CASE}", "Remove the `---`"),
     "a bare list": (C, "- id: a\n  input: Q", "1: the file must have a key `cases:`"),

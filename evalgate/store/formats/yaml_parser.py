@@ -146,6 +146,8 @@ def _suggest_fix(text: str, line: int, cause: str) -> str:
         return "Resolve the merge conflict in this file, and `git add` it."
     if "single document" in cause:
         return "Remove the `---`, and join the two parts."
+    if "scanning an anchor" in cause or "duplicate anchor" in cause:
+        return "Give each anchor its own name of ASCII letters and digits, and put text that begins with `&` in quotes."
     nearby_lines = text.split("\n", line)[max(line - 3, 0) : line]
     for pattern, fix in _FIXES_BY_LINE_PATTERN.items():
         if any(re.match(pattern, nearby) for nearby in nearby_lines):
