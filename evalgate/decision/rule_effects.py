@@ -9,7 +9,7 @@ from enum import StrEnum
 from typing import Any
 
 from evalgate.model.record import KeyPath
-from evalgate.model.ruleset import Severity
+from evalgate.model.ruleset import Severity, Undecided
 
 
 class Effect(StrEnum):
@@ -62,11 +62,13 @@ _MORE_TIGHTENS = (
 _MORE_LOOSENS = (
     "criteria/*/confirm",
     "criteria/*/fail_open",
+    "criteria/*/undecided",
     "gate/max_flaky",
     "gate/max_incomplete",
     "gate/max_major_wrong",
     "gate/max_regressed",
     "judge",
+    "judge/provisional",
     "reviewers/*/roles",
     "limit.cost/max",
     "limit.latency/max_ms",
@@ -115,6 +117,8 @@ def is_increase(path: KeyPath, old: Any, new: Any) -> bool | None:
     """Return whether the new value of a setting is greater than the old one, or None if neither is greater."""
     if _matches(path, ("criteria/*/severity",)):
         return _SEVERITY_RANKS[new] > _SEVERITY_RANKS[old]
+    if _matches(path, ("criteria/*/undecided",)):
+        return bool(new == Undecided.JUDGE)
     if _matches(path, ("gate/max_major_wrong",)) and "baseline" in (old, new):
         # "As many as the baseline has" allows more than zero, but has no order against any other number.
         return new == "baseline" if 0 in (old, new) else None

@@ -32,7 +32,15 @@ _LOGIN_IN_URL = re.compile(r"://[^/$]*@")
 """The `://user:password@` of a URL, unless it comes from a `${VARIABLE}`."""
 _RESERVED_PARAMS = {"model", "messages", "stream", "n"}
 _CHAT_ONLY_KEYS = {"base_url", "api_key_env", "params", "trials", "context", "price"}
-_KEYS_OUTSIDE_IDENTITY = {"base_url", "api_key_env", "price", "min_recall", "min_precision", "min_failures"}
+_KEYS_OUTSIDE_IDENTITY = {
+    "base_url",
+    "api_key_env",
+    "price",
+    "min_recall",
+    "min_precision",
+    "min_failures",
+    "provisional",
+}
 """The settings that do not affect a judge's verdicts."""
 
 
@@ -67,6 +75,8 @@ class JudgePolicy(Record):
     """Of the judge's failures, the share that experts must have confirmed."""
     min_failures: Count = 20
     """The failures that experts must have found, before those shares say anything."""
+    provisional: bool = False
+    """Whether it may clear major criteria once it meets those minima on test answers, without experts' labels."""
 
     @classmethod
     def find_conflicts(cls, written: dict[str, Any]) -> Iterable[ValidationProblem]:

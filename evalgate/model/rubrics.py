@@ -8,6 +8,15 @@ SUPPORT_RUBRIC = "support"
 """The name of the rubric that asks whether the sources support what the answer states."""
 
 RUBRICS = {
+    "correct": (
+        "The answer agrees with the reference, and leaves out nothing that was asked for. "
+        "Pass: it gives what the reference gives in reply to the question, in any words, order, format or language, "
+        "and its numbers, dates, names and conditions mean the same; it may add detail that does not conflict. "
+        "Fail: it contradicts or denies the reference; a number, date, name or condition differs; a part of the "
+        "reference that the question asks for is missing; it offers alternatives without choosing; it declines to "
+        "answer; or it answers another question. "
+        "If there are several references, agreeing with one is enough. If there is none, say unknown."
+    ),
     SUPPORT_RUBRIC: (
         "Every statement of fact in the answer is supported by the sources. "
         "Pass: a source says it, or it follows from what a source says with no outside knowledge, and its numbers, "

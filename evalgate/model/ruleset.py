@@ -69,6 +69,13 @@ class Grader(Choice):
     EXPERT = "expert"
 
 
+class Undecided(Choice):
+    """Who is asked first about an answer that a criterion's checks could not decide."""
+
+    PERSON = "person"
+    JUDGE = "judge"
+
+
 class AnswerFormat(Choice):
     """Whether the system answers in plain text or in JSON."""
 
@@ -108,8 +115,10 @@ class Criterion(Record):
     severity: Severity
     grader: Grader = Grader.RULES
     checks: OneOrMany[Rule] = ()
+    undecided: Undecided = Undecided.PERSON
+    """Who gets the answers on which the checks say UNKNOWN. What the judge cannot clear still goes to a person."""
     rubric: Text | None = None
-    """The criterion in words, or the name of a rubric that ships: support, coverage, uncertainty or clarity."""
+    """The criterion in words, or the name of a built-in rubric: correct, support, coverage, uncertainty or clarity."""
     per_claim: bool = False
     """Whether a judge checks each claim against its sources, and not the answer whole. `rubric: support` sets it."""
     owner: Name | None = None
@@ -120,6 +129,11 @@ class Criterion(Record):
     """Whether a FAIL becomes UNKNOWN, for the owner to decide. Use it for checks that are heuristics."""
     fail_open: bool = False
     """Whether a check that breaks only gives a warning. It is allowed for info and warning criteria alone."""
+
+    @property
+    def uses_judge(self) -> bool:
+        """Return whether a model judge reads any answers: all of them, or those that the checks could not decide."""
+        return self.grader is Grader.JUDGE or self.undecided is Undecided.JUDGE
 
     @model_validator(mode="before")
     @classmethod
@@ -152,6 +166,12 @@ class Criterion(Record):
             is_misspelt = any(find_closest_word(key, ["checks"]) for key in written if key != "checks")
             if not is_misspelt:
                 yield (), "has no checks, so it could never fail. List them under `checks`."
+        if _lowercase_value(written, "undecided") == Undecided.JUDGE:
+            grader = _lowercase_value(written, "grader")
+            if grader in (Grader.JUDGE, Grader.EXPERT):
+                yield ("undecided",), f"has no effect with `grader: {grader}`, which sees every answer. Remove one."
+            elif not rubric:
+                yield ("undecided",), "needs a `rubric` for the judge to go by. Add one, such as `rubric: correct`."
         if written.get("fail_open") and _lowercase_value(written, "severity") in (Severity.MAJOR, Severity.CRITICAL):
             yield ("fail_open",), "is only for info and warning criteria. Remove it, or lower the severity."
 
@@ -288,6 +308,10 @@ class Ruleset(Record):
             for rule in criterion.checks:
                 names.update(rule.keys())
         return names
+
+    def judged_criteria(self) -> list[str]:
+        """Return the names of the criteria on which a model judge reads any answers, sorted."""
+        return sorted(name for name, criterion in self.criteria.items() if criterion.uses_judge)
 
     def severity(self, criterion: str) -> Severity:
         """Return a criterion's severity. One that is not listed, such as a built-in one, is major."""

@@ -20,7 +20,6 @@ from evalgate.model import canonical
 from evalgate.model.errors import InputError, suggest_known_word
 from evalgate.model.judging import Judgement, JudgePolicy, JudgeRecord, JudgeRecordBase
 from evalgate.model.roster import Label
-from evalgate.model.ruleset import Grader
 from evalgate.model.verdict import CaseStatus
 from evalgate.model.version import FORMAT
 from evalgate.shared.evaluating import engine_for
@@ -165,7 +164,7 @@ def prepare_judge_run(open_run: OpenRun, criteria: Sequence[str] = (), case_ids:
     ruleset = open_run.ruleset
     cases = open_run.results.cases
     file = _ruleset_file(open_run)
-    judge_criteria = sorted(name for name, criterion in ruleset.criteria.items() if criterion.grader is Grader.JUDGE)
+    judge_criteria = ruleset.judged_criteria()
     if not judge_criteria:
         raise InputError(f"no criterion in {file} is for a judge. Give one `grader: judge` and a `rubric`.")
     if not ruleset.judge:
