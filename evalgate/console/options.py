@@ -50,6 +50,9 @@ OptionalRun = Annotated[
 ]
 BaselineName = Annotated[str, typer.Argument(metavar="BASELINE", help="The earlier run.", autocompletion=_complete_run)]
 CandidateName = Annotated[str, typer.Argument(metavar="CANDIDATE", help="The new run.", autocompletion=_complete_run)]
+FurtherRuns = Annotated[
+    list[str] | None, typer.Argument(metavar="RUN", help="Any further runs.", autocompletion=_complete_run)
+]
 SuiteName = Annotated[str, typer.Argument(metavar="SUITE", help="A name under cases/.", autocompletion=_complete_suite)]
 OptionalSuite = Annotated[
     str | None, typer.Argument(metavar="SUITE", help="Only this suite.", autocompletion=_complete_suite)

@@ -1,6 +1,6 @@
-"""Declares `evalgate report`, which writes the verdict on a run to a file.
+"""Declares `evalgate report` and `evalgate compare`, the commands that can write a report to a file.
 
-The docstring is the command's help. The implementation is imported only when it runs, to keep start-up fast.
+A docstring is its command's help. The implementation is imported only when it runs, to keep start-up fast.
 """
 
 from pathlib import Path
@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from evalgate.console.app import app
-from evalgate.console.options import At, Baseline, Json, RunName, StageOption
+from evalgate.console.options import At, Baseline, BaselineName, CandidateName, FurtherRuns, Json, RunName, StageOption
 from evalgate.console.output import exit_with_result
 from evalgate.console.progress_bar import progress_bar
 from evalgate.model.verdict import Stage
@@ -42,3 +42,24 @@ def report(
         run, output, baseline=baseline, stage=stage, at=at, audience=audience, note=note, progress=progress_bar
     )
     exit_with_result(FilesView(".", [str(output)], [f"The verdict in it is {view.verdict}."]))
+
+
+@app.command()
+def compare(
+    baseline: BaselineName,
+    candidate: CandidateName,
+    further: FurtherRuns = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Also write a .html, .md or .json file.")
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Compare runs: regressed and fixed cases, answers, latency and cost.
+
+    All are graded by today's ruleset, and each is compared with the first.
+    Exit status 1 if a case regressed or is excluded in any later run.
+    """
+    from evalgate.report.comparison import compare_and_write
+
+    view = compare_and_write([baseline, candidate, *(further or [])], output, progress_bar)
+    exit_with_result(view, 1 if view.has_regression_or_exclusion() else 0)

@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 import shlex
 from collections.abc import Iterable, Sequence
+from decimal import Decimal
 from typing import TYPE_CHECKING, NamedTuple
 
 from evalgate.model.result import Finding, Status
@@ -65,6 +66,14 @@ def list_some(names: Sequence[str], most: int = 8) -> str:
     if len(names) > most:
         text += f" and {len(names) - most} more"
     return text
+
+
+def format_amount(amount: float) -> str:
+    """Return money or minutes as "1,250" or "3.50". An amount under 1 keeps three significant digits: "0.00125"."""
+    if amount >= 1:
+        return f"{amount:,.2f}".removesuffix(".00")
+    rounded = Decimal(f"{amount:.3g}")
+    return f"{rounded:f}"
 
 
 def format_command(*words: str | None) -> str:

@@ -5,7 +5,7 @@ SHA256SUMS also covers the run's pinned inputs: the copies of its cases, sources
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -61,6 +61,25 @@ class StoredRun:
         """Yield each case and its stored line of canonical JSON, in order of id."""
         path = integrity.pinned_path(self.workspace, self.header.inputs.cases)
         return _read_records(path, lambda line: (read_case(line), line))
+
+    def find_cases(self, case_ids: Container[str]) -> Iterator[Case]:
+        """Yield the cases with these ids. The others are not validated, which makes it quicker than `cases`."""
+
+        def read_if_wanted(line: bytes) -> Case | None:
+            written = parse_json(line)
+            return Case.from_written(written) if written["id"] in case_ids else None
+
+        path = integrity.pinned_path(self.workspace, self.header.inputs.cases)
+        return filter(None, _read_records(path, read_if_wanted))
+
+    def find_outputs(self, case_ids: Container[str]) -> Iterator[Output]:
+        """Yield the outputs of the cases with these ids, without reading the cases."""
+
+        def read_if_wanted(line: bytes) -> Output | None:
+            written = parse_json(line)
+            return Output.from_written(written) if written["case"] in case_ids else None
+
+        return filter(None, _read_records(self.folder / OUTPUTS_FILE, read_if_wanted))
 
     def cases_with_outputs(self) -> Iterator[tuple[Case, bytes, list[Output]]]:
         """Yield each case, its stored line, and the outputs that the system gave for it."""
@@ -206,6 +225,6 @@ def _read_records(path: Path, parse: Callable[[bytes], RecordT]) -> Iterator[Rec
         for number, line in enumerate(file, 1):
             try:
                 yield parse(line)
-            except ValueError:
+            except (ValueError, KeyError, TypeError):
                 message = f"is not a record that this evalgate wrote. {integrity.RESTORE_ADVICE}"
                 raise EvidenceError(InputProblem(message, display_path(path), number)) from None

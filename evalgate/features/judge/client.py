@@ -12,6 +12,7 @@ from functools import partial
 from threading import Lock
 from typing import Any, TypeVar
 
+from evalgate.decision.figures.latency import summarize_latency
 from evalgate.features.judge.chat.prompts import Question, estimate_tokens
 from evalgate.features.judge.chat.replies import Reply
 from evalgate.features.judge.families import find_shared_family
@@ -188,7 +189,7 @@ class JudgeClient:
             output_tokens=meter.tokens.output,
             estimated=meter.estimated,
             cost=meter.cost,
-            latency_ms=meter.summarize_latency(),
+            latency_ms=summarize_latency(meter.latencies),
             stopped=bool(self._stop_reason),
         )
         return {"usage": usage, "notices": self._notices()}

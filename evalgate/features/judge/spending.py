@@ -1,10 +1,7 @@
 """Counts the calls, tokens and money that one `judge` command uses, and enforces `--max-calls` and `--max-cost`."""
 
-import math
-import statistics
 from dataclasses import dataclass, field
 
-from evalgate.features.judge.views.judge import Latency
 from evalgate.model.system import Price
 
 
@@ -73,14 +70,6 @@ class UsageMeter:
         cost = self._cost_of(used) if self.price else stated_cost
         if cost is not None:
             self.cost = round((self.cost or 0) + cost, 12)
-
-    def summarize_latency(self) -> Latency | None:
-        """Return the median latency and the 95th percentile by nearest rank, or None if no call was answered."""
-        ranked = sorted(self.latencies)
-        if not ranked:
-            return None
-        p95_rank = math.ceil(len(ranked) * 95 / 100)
-        return Latency(median=statistics.median(ranked), p95=ranked[p95_rank - 1], n=len(ranked))
 
     def _cost_of(self, tokens: Tokens) -> float:
         """Return the cost of the tokens, or 0 if there is no price."""

@@ -1,17 +1,23 @@
-"""Implements `compare`: which cases regressed or were fixed from a baseline run to a candidate run.
+"""Implements `compare`: which cases regressed or were fixed from a baseline run to one or more candidate runs.
 
-Both runs are graded under one ruleset, so that their differences are the system's. What a change of the ruleset did to
+All runs are graded under one ruleset, so that their differences are the system's. What a change of the ruleset did to
 the baseline's own answers is reported separately, as `measurement`.
 """
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
+from typing import Self
 
 from evalgate.decision.comparison import compare_across_rulesets
 from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.review.applying import ReviewedRun
+from evalgate.features.queries.compared_answers import ComparedRun, scan_outputs
 from evalgate.features.queries.grading import grade_with_reviews
-from evalgate.features.queries.views.compare import CompareView
+from evalgate.features.queries.side_by_side import set_side_by_side
+from evalgate.features.queries.views.compare import CompareView, PairView
+from evalgate.features.queries.views.side_by_side import SideBySideView
 from evalgate.features.review.context import decision_date
 from evalgate.features.review.suite_evidence import load_suite_evidence
 from evalgate.shared.evaluating import require_one_suite, summarise_run
@@ -21,23 +27,46 @@ from evalgate.store.runs import StoredRun, open_run
 from evalgate.store.workspace import Workspace
 
 
+@dataclass(frozen=True)
+class Comparison:
+    """Runs of one suite, graded under the current ruleset and with their reviews. The first is the baseline."""
+
+    runs: list[ComparedRun]
+    evidence_log: EvidenceLog
+    day: date
+    progress: Progress
+
+    @classmethod
+    def load(cls, workspace: Workspace, names: Sequence[str], progress: Progress) -> Self:
+        """Open the named runs, grade them, and read their outputs."""
+        day = decision_date()
+        stored_runs = [open_run(workspace, name) for name in names]
+        for run in stored_runs[1:]:
+            require_one_suite(stored_runs[0], run)
+        suite = stored_runs[0].header.suite
+        ruleset = load_current_ruleset(workspace, suite)
+        evidence_log = load_suite_evidence(workspace, suite).log
+        runs = [scan_outputs(run, grade_with_reviews(run, ruleset, evidence_log, day, progress)) for run in stored_runs]
+        return cls(runs, evidence_log, day, progress)
+
+    def build_view(self) -> SideBySideView:
+        """Return the runs side by side. If there are two, it has all the details of a baseline and its candidate."""
+        return self.build_pair_view() if len(self.runs) == 2 else set_side_by_side(self.runs)
+
+    def build_pair_view(self) -> PairView:
+        """Return the comparison of exactly two runs."""
+        old, new = self.runs
+        moves = compare_graded_runs(
+            old.stored, new.stored, old.results, new.results, self.evidence_log, self.day, self.progress
+        )
+        return PairView(**vars(moves), **vars(set_side_by_side(self.runs)))
+
+
 def compare(
     baseline: str, candidate: str, *, workspace: Path | str = ".", progress: Progress = no_progress
-) -> CompareView:
+) -> PairView:
     """Grade the two named runs under the current ruleset, apply their reviews, and compare them case by case."""
-    root = Workspace.find(workspace)
-    day = decision_date()
-    baseline_run = open_run(root, baseline)
-    candidate_run = open_run(root, candidate)
-    require_one_suite(baseline_run, candidate_run)
-    suite = candidate_run.header.suite
-    ruleset = load_current_ruleset(root, suite)
-    evidence_log = load_suite_evidence(root, suite).log
-    baseline_results = grade_with_reviews(baseline_run, ruleset, evidence_log, day, progress)
-    candidate_results = grade_with_reviews(candidate_run, ruleset, evidence_log, day, progress)
-    return compare_graded_runs(
-        baseline_run, candidate_run, baseline_results, candidate_results, evidence_log, day, progress
-    )
+    return Comparison.load(Workspace.find(workspace), [baseline, candidate], progress).build_pair_view()
 
 
 def compare_graded_runs(

@@ -33,8 +33,8 @@ def render(view: ReportView, home: str | None = None) -> bytes:
         view=view,
         sets=CaseIndex(view),
         home=home,
-        style=_join_assets(_STYLE_FILES),
-        script=_join_assets(_SCRIPT_FILES),
+        style=join_assets(_STYLE_FILES),
+        script=join_assets(_SCRIPT_FILES),
         policy=content_security_policy(),
     ).encode()
 
@@ -46,8 +46,8 @@ def read_asset(name: str) -> str:
 
 def content_security_policy() -> str:
     """Return the policy of every report, which allows its own inline style and script and nothing else."""
-    style_hash = _hash_assets(_STYLE_FILES)
-    script_hash = _hash_assets(_SCRIPT_FILES)
+    style_hash = hash_assets(_STYLE_FILES)
+    script_hash = hash_assets(_SCRIPT_FILES)
     return (
         f"default-src 'none'; style-src 'sha256-{style_hash}'; script-src 'sha256-{script_hash}'; img-src data:; "
         "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
@@ -81,13 +81,14 @@ def template_environment(*packages: str) -> "Environment":
     return environment
 
 
-def _join_assets(names: tuple[str, ...]) -> str:
+def join_assets(names: tuple[str, ...]) -> str:
+    """Return the texts of these files in `static/`, joined for one inline element."""
     return "\n".join(map(read_asset, names))
 
 
-def _hash_assets(names: tuple[str, ...]) -> str:
+def hash_assets(names: tuple[str, ...]) -> str:
     """Return the SHA-256 of the joined files in base64, as a content security policy names an inline element."""
-    return b64encode(sha256(_join_assets(names).encode()).digest()).decode()
+    return b64encode(sha256(join_assets(names).encode()).digest()).decode()
 
 
 def _clean_value(value: object) -> object:

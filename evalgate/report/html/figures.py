@@ -4,7 +4,6 @@ A plot is laid out in percent, so that its text keeps its size at any width. A s
 """
 
 from collections.abc import Iterable
-from decimal import Decimal
 from itertools import groupby
 
 from evalgate.decision.figures.intervals import Estimate, Interval
@@ -36,14 +35,6 @@ def format_interval(interval: Interval | None) -> str:
         return ""
     low, high = interval
     return f"{format_percent(low)} to {format_percent(high)}"
-
-
-def format_amount(value: float) -> str:
-    """Return money or minutes as "1,250" or "3.50". An amount under 1 keeps three significant digits: "0.00125"."""
-    if value >= 1:
-        return f"{round(value, 2):,.2f}".removesuffix(".00")
-    rounded = Decimal(f"{value:.3g}")
-    return f"{rounded:f}"
 
 
 def choose_axis_start(intervals: Iterable[Interval]) -> float:

@@ -8,8 +8,8 @@ import threading
 import pytest
 
 from bots import TOKEN, Reply, serving, until
+from evalgate.decision.figures.latency import summarize_latency
 from evalgate.features.judge.families import find_shared_family
-from evalgate.features.judge.spending import UsageMeter
 from judges import FAITHFUL, KEPT, define, prepare, records, says, tally
 
 ANSWERS = {case: f"Answer {case}." for case in "abcdef"}
@@ -140,5 +140,5 @@ def test_a_judge_of_the_systems_family_is_warned_of(project):
 
 
 def test_latency_is_the_median_and_the_nearest_rank():
-    latency = UsageMeter(latencies=list(range(100, 0, -1))).summarize_latency()
+    latency = summarize_latency(range(100, 0, -1))
     assert (latency.median, latency.p95) == (50.5, 95)

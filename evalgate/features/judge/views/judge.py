@@ -6,18 +6,10 @@ Their fields are the keys of `--json`. A criterion is one requirement in the sui
 
 from dataclasses import dataclass, field
 
+from evalgate.decision.figures.latency import Latency
 from evalgate.model.judging import Winner
 from evalgate.model.roster import Label
 from evalgate.model.verdict import Rate
-
-
-@dataclass(frozen=True)
-class Latency:
-    """The median and the 95th percentile of the milliseconds that `n` answered calls took."""
-
-    median: float
-    p95: float
-    n: int
 
 
 @dataclass(frozen=True)

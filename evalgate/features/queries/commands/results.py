@@ -1,11 +1,11 @@
-"""Declares the commands `check`, `compare`, `runs` and `show`, which report the results of runs.
+"""Declares the commands `check`, `runs` and `show`, which report the results of runs.
 
 Each function's docstring is the command's help. Each imports its implementation only when it is called, so that the
 program starts quickly. `finish` prints the result, as JSON if `--json` was given, and exits.
 """
 
 from evalgate.console.app import app
-from evalgate.console.options import Baseline, BaselineName, CandidateName, CaseId, Json, OptionalSuite, Record, RunName
+from evalgate.console.options import Baseline, CaseId, Json, OptionalSuite, Record, RunName
 from evalgate.console.output import exit_with_result
 from evalgate.console.progress_bar import progress_bar
 
@@ -21,18 +21,6 @@ def check(run: RunName, record: Record = False, json: Json = False) -> None:
     view = check(run, record=record, progress=progress_bar)
     all_correct = all(case.terminal.correct for case in view.cases)
     exit_with_result(view, 0 if all_correct else 1)
-
-
-@app.command()
-def compare(baseline: BaselineName, candidate: CandidateName, json: Json = False) -> None:
-    """Show which cases regressed or were fixed between two runs.
-
-    Both are held to today's ruleset. Exit status 1 if a case regressed or is excluded.
-    """
-    from evalgate.features.queries.compare import compare
-
-    view = compare(baseline, candidate, progress=progress_bar)
-    exit_with_result(view, 1 if view.regressed or view.excluded else 0)
 
 
 @app.command()

@@ -1,7 +1,5 @@
 """Draws the result of `cost` in a terminal: what was spent on outputs, the judge and experts, and the totals."""
 
-from decimal import Decimal
-
 from evalgate.console.drawing import draw
 from evalgate.console.screen import Screen
 from evalgate.decision.figures.cost import RunCost, Spending
@@ -40,7 +38,7 @@ def _format_spending(spending: Spending, suffix: str = "") -> str:
     """Return text such as "12 minutes for 3 reviews; not recorded for 1 review"."""
     parts = []
     if spending.recorded:
-        amount = _format_amount(spending.amount or 0)
+        amount = phrases.format_amount(spending.amount or 0)
         parts.append(f"{amount}{suffix} for {format_count(spending.recorded, spending.unit)}")
     if spending.unrecorded:
         parts.append(f"not recorded for {format_count(spending.unrecorded, spending.unit)}")
@@ -56,7 +54,7 @@ def _format_cost(cost: RunCost | None, view: CostView) -> str:
     experts = _format_figure(cost.expert_minutes, is_lower_bound=view.reviews.unrecorded > 0, suffix=" minutes")
     text = f"machine {machine}; experts {experts}"
     if cost.expert:
-        text += f" ({_format_amount(cost.expert)})"
+        text += f" ({phrases.format_amount(cost.expert)})"
     if cost.total is not None:
         text += f"; in all {_format_figure(cost.total, is_lower_bound=not view.complete)}"
     return text
@@ -65,13 +63,5 @@ def _format_cost(cost: RunCost | None, view: CostView) -> str:
 def _format_figure(amount: float | None, *, is_lower_bound: bool, suffix: str = "") -> str:
     if amount is None:
         return "not recorded"
-    text = _format_amount(amount) + suffix
+    text = phrases.format_amount(amount) + suffix
     return f"at least {text}" if is_lower_bound else text
-
-
-def _format_amount(amount: float) -> str:
-    """Return an amount with two decimals, or one below 1 with three significant digits and no exponent."""
-    if amount >= 1:
-        return f"{amount:,.2f}".removesuffix(".00")
-    rounded = Decimal(f"{amount:.3g}")
-    return f"{rounded:f}"

@@ -1,6 +1,6 @@
 """Defines and fills in the result of `compare`: what changed from a baseline run to a candidate run.
 
-The fields are the keys of the command's JSON output. The gate includes the same view in its own result.
+The fields are the keys of the command's JSON output. The gate includes a `CompareView` in its own result.
 """
 
 from dataclasses import dataclass
@@ -13,6 +13,7 @@ from evalgate.decision.figures.coverage import CoverageDrop, find_coverage_drops
 from evalgate.decision.figures.intervals import Estimate
 from evalgate.decision.figures.uncertainty import Difference, estimate_difference, estimate_run_rates
 from evalgate.decision.run_results import RunResults
+from evalgate.features.queries.views.side_by_side import SideBySideView
 from evalgate.model.result import Finding
 from evalgate.model.verdict import CaseStatus, Rate
 from evalgate.shared.views import RunInfo
@@ -108,6 +109,11 @@ class CompareView:
             intervals={"baseline": estimate_run_rates(old), "candidate": estimate_run_rates(new)},
             difference=estimate_difference(old, new),
         )
+
+
+@dataclass(frozen=True)
+class PairView(SideBySideView, CompareView):
+    """The result of `compare` for two runs. It adds what only the outputs tell: the answers, latency and cost."""
 
 
 def _findings_only_in(one: CaseState, other: CaseState) -> tuple[Finding, ...]:
