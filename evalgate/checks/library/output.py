@@ -89,7 +89,7 @@ class MatchesSchema(Check):
         from jsonschema_specifications import REGISTRY
         from referencing.jsonschema import DRAFT202012
 
-        keywords = {keyword for uri in REGISTRY for keyword in REGISTRY.read_blobs(uri).get("properties", ())}
+        keywords = {keyword for uri in REGISTRY for keyword in REGISTRY.contents(uri).get("properties", ())}
         schemas = [self.definition]
         for schema in schemas:  # The list grows as subschemas are found.
             if not isinstance(schema, dict):
