@@ -18,7 +18,7 @@ from evalgate.model.result import Ranking, Status
 from evalgate.model.ruleset import Fact
 from evalgate.model.source import ClaimType
 
-_SUPPORT_CHECK_PREFIXES = ("citation.", "source.", "number.")
+_SUPPORT_CHECK_PREFIXES = ("citation.", "source.", "number.", "claim.grounded")
 """The families of checks that test whether a claim rests on its sources."""
 _NEGATION_REACH = 12
 """How many words before a fact's phrase are searched for a negation."""
@@ -26,7 +26,7 @@ _NEGATION_REACH = 12
 
 @dataclass(slots=True)
 class ClaimSupport:
-    """Tracks which claims of one answer the citation, source and number checks have objected to."""
+    """Tracks which claims of one answer the citation, source, number and claim checks have objected to."""
 
     objected_indexes: set[object] = field(default_factory=set)
     has_unfinished_check: bool = False

@@ -8,7 +8,7 @@ from typing import Self
 
 from evalgate.model.ruleset import CASE, DISPOSITION, OUTPUT, Criterion, Grader, Ruleset, Severity
 
-_PREFIXES_OF_CLAIM_CHECKS = ("citation.", "source.", "number.")
+_PREFIXES_OF_CLAIM_CHECKS = ("citation.", "source.", "number.", "claim.grounded")
 
 
 @dataclass(frozen=True, slots=True)

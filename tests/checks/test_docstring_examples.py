@@ -6,11 +6,12 @@ import pkgutil
 
 import pytest
 
-from evalgate.checks import phrases, quantities
+from evalgate.checks import grounding, phrases, quantities
 
 MODULES = [
     *(module.name for module in pkgutil.iter_modules(quantities.__path__, f"{quantities.__name__}.")),
     *(module.name for module in pkgutil.iter_modules(phrases.__path__, f"{phrases.__name__}.")),
+    *(module.name for module in pkgutil.iter_modules(grounding.__path__, f"{grounding.__name__}.")),
     "evalgate.features.outcomes.timestamps",
 ]
 

@@ -154,6 +154,11 @@ def find_stance(before: str, phrase: str, after: str) -> Stance:
     return Stance.NEGATED if _DENIED_AFTERWARDS.match(after) else Stance.ASSERTED
 
 
+def split_at_denials(clause: str) -> list[str]:
+    """Return the pieces of a folded clause between its denials. A word such as 不仅 (not only) is no denial."""
+    return _ANY_NEGATOR.split(_AFFIRMING_WORD.sub(_NEUTRAL_CHARACTER, clause))
+
+
 def _isolate_clause(before: str) -> str:
     """Return the phrase's clause up to the phrase, without spaces and without the words that only look negative."""
     clause = _AFFIRMING_WORD.sub(_NEUTRAL_CHARACTER, before.replace(" ", ""))

@@ -38,6 +38,7 @@ _NEGATING_IDIOM = re.compile(
     r"|(?<=\bwe )avoid|lacks?|rather than|instead of|as opposed to|far from|(?:stops?|falls?) short of|no longer"
     r"|(?:in|by|under|at) no (?:way|means|circumstances?|event|case|time|point|sense))\b"
 )
+_DENYING_WORD = re.compile(r"\b(?:not|never|unable|impossible|no|none|nothing|nobody|neither|without|non|avoid)\b")
 # A negator with an aside after it, just before the phrase: "not, however, ". The group is the negator.
 _NEGATOR_WITH_ASIDE = re.compile(
     r"\b(not|never) ?[,(—–] ?(?:however|therefore|though|unfortunately|sadly|\w+ly"
@@ -134,6 +135,15 @@ def find_stance(before: str, phrase: str, after: str) -> Stance:
     if _HYPOTHETICAL.search(clause_text):
         return Stance.UNSURE
     return stance
+
+
+def split_at_denials(clause: str) -> list[str]:
+    """Return the pieces of a folded clause between its denials. An idiom such as "not only" is no denial.
+
+    >>> split_at_denials("we not only ship, we never charge")
+    ['we indeed ship, we ', ' charge']
+    """
+    return _DENYING_WORD.split(_NEGATING_IDIOM.sub("not", _AFFIRMING_IDIOM.sub("indeed", clause)))
 
 
 def _isolate_clause(before: str, after: str) -> str:

@@ -56,6 +56,11 @@ def _index_irregular_words() -> dict[str, list[str]]:
 _IRREGULAR_FORMS = _index_irregular_words()
 
 
+def find_irregular_base(word: str) -> str:
+    """Return the base form of an irregular word, as "pay" for "paid", and any other word as it is."""
+    return _IRREGULAR_FORMS[word][0] if word in _IRREGULAR_FORMS else word
+
+
 def list_word_forms(word: str) -> set[str]:
     """Return a lower-case word together with its other forms. A word that is not English is returned alone."""
     forms = {word, *_IRREGULAR_FORMS.get(word, ())}

@@ -14,32 +14,34 @@ from typing import NamedTuple
 
 from evalgate.checks.answer import Answer
 from evalgate.checks.base import PASSED, Observation, excerpt
-from evalgate.checks.claims import Claim
+from evalgate.checks.claim_sources import MAX_ID_LENGTH, collect_refs, select_sources
 from evalgate.checks.quantities.index import SourceIndex, get_source_index, meaning_key
 from evalgate.checks.quantities.matching import match_quantity
 from evalgate.checks.quantities.passages import AnswerPassage, extract_passages
-from evalgate.checks.quantities.quantity import Quantity
+from evalgate.checks.quantities.quantity import Kind, Quantity
 from evalgate.checks.quantities.support import Match, Support
 
 _EMPTY_SOURCE = SourceIndex("")
-_MAX_ID_LENGTH = 60
 
 
-def check_quantities_grounded(answer: Answer, ignore: Sequence[str]) -> Iterator[Observation]:
+def check_quantities_grounded(
+    answer: Answer, ignore: Sequence[str], *, changes_only: bool = False
+) -> Iterator[Observation]:
     """Check each quantity of the answer against its sources, and yield what passes, fails or needs a person.
 
     The numbers in the phrases of `ignore` are not checked. A sentence of a JSON answer's `text` is checked against all
-    that the answer cites, and does not repeat a problem that has been reported already.
+    that the answer cites, and does not repeat a problem that has been reported already. With
+    `changes_only`, doubts about a number that has not visibly changed are left out.
     """
     sources_by_refs: dict[tuple[str, ...] | None, _CitedSources] = {}  # None is the key for the sentences of `text`.
     reported: set[Hashable] = set()
     for passage in extract_passages(answer, ignore):
         if not passage.quantities:
             continue
-        key = _collect_refs([passage.claim]) if passage.is_claim else None
+        key = collect_refs([passage.claim]) if passage.is_claim else None
         if key not in sources_by_refs:
-            refs = _collect_refs([*answer.claims, *answer.sentences]) if key is None else key
-            sources_by_refs[key] = _CitedSources(answer, refs)
+            refs = collect_refs([*answer.claims, *answer.sentences]) if key is None else key
+            sources_by_refs[key] = _CitedSources(answer, refs, changes_only)
         sources = sources_by_refs[key]
 
         messages = set()
@@ -55,14 +57,6 @@ def check_quantities_grounded(answer: Answer, ignore: Sequence[str]) -> Iterator
             yield observation
 
 
-def _collect_refs(claims: Sequence[Claim]) -> tuple[str, ...]:
-    """Return the distinct references by which the claims cite sources, in order."""
-    refs: list[str] = []
-    for claim in claims:
-        refs.extend(citation.ref for citation in claim.citations)
-    return tuple(dict.fromkeys(refs))
-
-
 class _SourceMatch(NamedTuple):
     match: Match
     source_id: str
@@ -71,19 +65,12 @@ class _SourceMatch(NamedTuple):
 class _CitedSources:
     """The sources that some citations refer to, or all of the case's sources if there is no citation."""
 
-    def __init__(self, answer: Answer, refs: tuple[str, ...]) -> None:
-        found = {ref: answer.sources.find(ref) for ref in refs}
-        sources = [source for source in found.values() if source] if refs else answer.sources.list_offered()
-        self._unknown_refs = [ref for ref, source in found.items() if not source]
+    def __init__(self, answer: Answer, refs: tuple[str, ...], changes_only: bool) -> None:
+        sources, self._unknown_refs, self._description = select_sources(answer, refs)
+        self._changes_only = changes_only
         # One id can have several entries, each with its own text.
         self._indexes = {source.id: [get_source_index(text) for text in source.texts] for source in sources}
         self._best_matches: dict[Hashable, _SourceMatch] = {}
-        if len(self._indexes) == 1:
-            self._description = f"source `{excerpt(sources[0].id, _MAX_ID_LENGTH)}`"
-        elif refs:
-            self._description = "the cited sources"
-        else:
-            self._description = "the case's sources"
 
     def check_quantity(self, passage: AnswerPassage, quantity: Quantity) -> Observation | None:
         """Return the observation on one quantity of a passage, or None if it is probably no quantity."""
@@ -93,11 +80,13 @@ class _CitedSources:
         match, source_id = self._best_matches[meaning]
         if match.support is Support.IGNORED or (match.support is Support.SAME and quantity.is_weak):
             return None
+        if self._changes_only and _is_not_visibly_changed(quantity, match):
+            return None
 
         quoted = f"“{quantity.excerpt}”"
         evidence = {"quantity": quantity.excerpt}
         if self._unknown_refs and (match.support is Support.SAME or not self._indexes):
-            message = f"{quoted} cites `{excerpt(self._unknown_refs[0], _MAX_ID_LENGTH)}`, which is no known source"
+            message = f"{quoted} cites `{excerpt(self._unknown_refs[0], MAX_ID_LENGTH)}`, which is no known source"
             return passage.report(message, is_failure=match.support is Support.ABSENT, **evidence)
         if match.support is Support.SAME:
             return PASSED
@@ -106,7 +95,7 @@ class _CitedSources:
         if not self._indexes:
             reason = "has no source: nothing is cited, and the case has no source text"
         elif match.nearest and match.nearest.excerpt:
-            reason += f". The nearest in `{excerpt(source_id, _MAX_ID_LENGTH)}` is “{match.nearest.excerpt}”"
+            reason += f". The nearest in `{excerpt(source_id, MAX_ID_LENGTH)}` is “{match.nearest.excerpt}”"
             evidence |= {"nearest": match.nearest.excerpt, "source": source_id}
         is_failure = match.support in (Support.ABSENT, Support.DIFFERENT)
         return passage.report(f"{quoted} {reason}", is_failure=is_failure, **evidence)
@@ -120,12 +109,20 @@ class _CitedSources:
             if matches[0].support is Support.SAME:
                 return _SourceMatch(best, source_id)
             if best.support is Support.SAME and not quantity.is_weak:
-                reason = f"is in only some of the entries for `{excerpt(source_id, _MAX_ID_LENGTH)}`"
+                reason = f"is in only some of the entries for `{excerpt(source_id, MAX_ID_LENGTH)}`"
                 best = Match(Support.DOUBTFUL, reason)
             candidates.append(_SourceMatch(best, source_id))
         if not candidates:
             return _SourceMatch(match_quantity(quantity, _EMPTY_SOURCE), "")
         return max(candidates, key=lambda candidate: _rank_match(quantity, candidate.match))
+
+
+def _is_not_visibly_changed(quantity: Quantity, match: Match) -> bool:
+    """Return whether a doubt is only about wording, as "in 5 days" for "within 5 days", or about "two reasons"."""
+    if match.nearest is None:
+        return match.support is Support.UNCONFIRMED and quantity.kind is not Kind.CODE
+    is_same_amount = (quantity.value, quantity.unit) == (match.nearest.value, match.nearest.unit)
+    return match.support is Support.DOUBTFUL and quantity.kind is Kind.AMOUNT and is_same_amount
 
 
 def _rank_match(quantity: Quantity, match: Match) -> tuple[Support, bool, Fraction]:

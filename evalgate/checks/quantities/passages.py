@@ -43,14 +43,14 @@ def extract_passages(answer: Answer, ignore: Sequence[str]) -> Iterator[AnswerPa
     """
     if answer.escalates_or_abstains and not answer.claims:
         return
-    ignored = _compile_ignored(ignore) if ignore else None
+    ignored = compile_ignored(ignore) if ignore else None
     claims = answer.claims
     sentences = answer.sentences if answer.is_json else []
     yield from _extract_from(claims, answer, ignored, is_claim=True)
     yield from _extract_from(sentences, answer, ignored, is_claim=False)
 
 
-def _compile_ignored(phrases: Sequence[str]) -> re.Pattern[str]:
+def compile_ignored(phrases: Sequence[str]) -> re.Pattern[str]:
     """Return a pattern for the phrases as whole words and numbers: "Plan 3" is not in "Plan 30" or "Plan 3.5"."""
     return re.compile(rf"(?<![a-z\d])(?<!\d[.,]){any_of(phrases)}(?![a-z\d]|[.,]\d)", re.IGNORECASE)
 

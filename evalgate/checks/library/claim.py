@@ -1,0 +1,28 @@
+"""Defines the `claim.*` checks, which test whether the sources say what an answer's claims say.
+
+The work is done in `checks/grounding/`, which is imported only when the check runs because its patterns are slow to
+load. A *claim* is one statement in an answer. The check's docstring is shown to users, and says what it doubts.
+"""
+
+from collections.abc import Iterator
+
+from evalgate.checks.answer import Answer
+from evalgate.checks.base import Check, Observation
+from evalgate.model.values import Name, OneOrMany, Share
+
+
+class GroundedClaims(Check):
+    """UNKNOWN where a claim's words, numbers or denials are not in the sources it cites (if none: the case's)."""
+
+    name = "claim.grounded"
+
+    min_overlap: Share = 0.5
+    """The least share of a claim's words that its sources must have."""
+    ignore: OneOrMany[Name] = ()
+    """Phrases that need no source, such as your product's name or a fixed greeting. Letter case does not count."""
+
+    def inspect(self, answer: Answer) -> Iterator[Observation]:
+        """Look for each claim in its sources."""
+        from evalgate.checks.grounding.claims import check_claims_grounded
+
+        return check_claims_grounded(answer, self.min_overlap, self.ignore)
