@@ -17,6 +17,7 @@ from evalgate.checks.base import PASSED, Check, Observation, excerpt, skipped
 from evalgate.checks.built_in import DispositionAndHandoff, UsableOutput
 from evalgate.checks.claims import WrongShapeError
 from evalgate.checks.lookup import SourceLookup
+from evalgate.checks.predictions import PREDICTION_CHECKS, measure_predictions
 from evalgate.model import canonical, limits
 from evalgate.model.case import Case
 from evalgate.model.output import Output
@@ -147,6 +148,7 @@ def _check_answer(answer: Answer, steps: list[_Step], facts: dict[str, Fact]) ->
     # For each criterion that failed or was skipped, the criterion whose failure is the cause.
     root_failures: dict[str, str] = {}
     support = measures.ClaimSupport()
+    prediction_problems: dict[str, list[Observation]] = {}
     for step in steps:
         root_failure = _find_root_failure(step, root_failures)
         if root_failure:
@@ -154,6 +156,8 @@ def _check_answer(answer: Answer, steps: list[_Step], facts: dict[str, Fact]) ->
             root_failures[step.criterion] = root_failure
         else:
             applied, problems = _run_check(step.check, answer)
+            if applied and step.check_name in PREDICTION_CHECKS:
+                prediction_problems.setdefault(step.check_name, []).extend(problems)
             if not problems:
                 if step.criterion not in _UNCOUNTED_CRITERIA:
                     counts = (passed if applied else not_applicable).setdefault(step.criterion, {})
@@ -170,6 +174,7 @@ def _check_answer(answer: Answer, steps: list[_Step], facts: dict[str, Fact]) ->
         ranking=measures.rank_expected_sources(answer),
         facts=measures.find_stated_facts(answer, facts) if answer.case.document else {},
         **measures.measure_claims(answer, support),
+        **measure_predictions(answer.case, prediction_problems),
     )
 
 

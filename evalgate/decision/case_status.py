@@ -9,6 +9,12 @@ import sys
 from functools import lru_cache
 from typing import NamedTuple
 
+from evalgate.decision.predictions import (
+    FieldsPrediction,
+    LabelPrediction,
+    find_fields_prediction,
+    find_label_prediction,
+)
 from evalgate.model.case import Case, Risk
 from evalgate.model.result import JUDGE, REVIEW, CaseResult, Finding, Ranking, Status, TrialResult
 from evalgate.model.ruleset import DISPOSITION, OUTPUT, Ruleset, Severity
@@ -77,6 +83,10 @@ class CaseState(NamedTuple):
     """For each type of claim besides `fact`, the numbers of supported claims and of all claims."""
     checks: tuple[int, int] = (0, 0)
     """The number of checks that passed, and the number that applied or were skipped."""
+    label_prediction: LabelPrediction | None = None
+    """The expected label and the one given, if the case is checked for a label."""
+    fields_prediction: FieldsPrediction | None = None
+    """The expected fields and the wrong ones, if the case is checked for fields."""
 
     def failed_checks(self, *, hard: bool) -> set[CheckKey]:
         """Return the failed checks of major and critical criteria if `hard` is set, or else those of the others."""
@@ -147,6 +157,8 @@ def build_case_state(case: Case, result: CaseResult, ruleset: Ruleset, fingerpri
         fingerprint=fingerprint,
         by_type=tuple(worst_trial.by_type.items()),
         checks=_count_checks(worst_trial),
+        label_prediction=find_label_prediction(case, result, ruleset),
+        fields_prediction=find_fields_prediction(case, result, ruleset),
     )
 
 

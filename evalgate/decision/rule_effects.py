@@ -30,6 +30,10 @@ _MORE_TIGHTENS = (
     "criteria/*/owner",
     "criteria/*/severity",
     "documents/facts",
+    "gate/fields/*",
+    "gate/fields/*/*",
+    "gate/labels/*",
+    "gate/labels/*/*",
     "gate/min_automation",
     "judge/min_failures",
     "judge/min_precision",
@@ -46,6 +50,7 @@ _MORE_TIGHTENS = (
     "trials/all",
     "trials/high_risk",
     "watch",
+    "claim.grounded/min_overlap",
     "number.stated/require",
     "output.fields/forbidden",
     "output.fields/required",
@@ -70,6 +75,11 @@ _MORE_LOOSENS = (
     "judge",
     "judge/provisional",
     "reviewers/*/roles",
+    "claim.grounded/ignore",
+    "expect.fields/ignore_case",
+    "expect.fields/missing_is_null",
+    "expect.fields/tolerance",
+    "expect.fields/unordered",
     "limit.cost/max",
     "limit.latency/max_ms",
     "number.grounded/ignore",
@@ -87,7 +97,10 @@ _UNLIMITED_WHEN_EMPTY = (
     "text.length/max",
 )
 """More makes these settings more lenient too, but leaving them empty is the most lenient of all."""
-_UNCLEAR_WHEN_UNSET = ("number.stated/require",)
+_UNCLEAR_WHEN_UNSET = (
+    "claim.grounded/min_overlap",
+    "number.stated/require",
+)
 """Leaving these settings out is not the same as giving them the least value."""
 _NEUTRAL = ("version", "not_measured", "retrieval", "review/capacity", "*.*/examples")
 """No verdict depends on these settings, or on anything inside them."""

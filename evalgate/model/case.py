@@ -85,6 +85,14 @@ class Expectation(Record):
     """An example of a good answer."""
     points: Annotated[OneOrMany[_Wordings], BeforeValidator(_parse_points)] = ()
     """What the answer must say, for the check `expect.points`. Each is a phrase, or a list of wordings of it."""
+    label: Name | None = None
+    """The class that a classifier should give the input, for the check `expect.label`."""
+    fields: JsonObject | None = None
+    """The values that an extractor's JSON output should have, for the check `expect.fields`. They may be nested."""
+
+
+_TELLING_EXPECT_KEYS = Expectation.model_fields.keys() - {"label", "fields"}
+"""The keys that mark an `expect` as misplaced. The other two are common in users' own data, and in stored cases."""
 
 
 class Case(Record):
@@ -136,7 +144,7 @@ def _find_misplaced_keys(mapping: dict[str, Any]) -> Iterable[str]:
     if checks and any(_names_a_check(rule) for rule in ensure_list(checks)):
         yield "checks"
     expect = mapping.get("expect")
-    if expect and isinstance(expect, dict) and expect.keys() <= Expectation.model_fields.keys():
+    if expect and isinstance(expect, dict) and expect.keys() <= _TELLING_EXPECT_KEYS:
         yield "expect"
 
 

@@ -78,7 +78,7 @@ class TrialResult:
     claims: int = 0
     """The number of claims in the answer."""
     supported: int = 0
-    """The number of claims that cite a source, and that no citation, source or number check objected to."""
+    """The number of claims that cite a source, and that no citation, source, number or claim check objected to."""
     cites: tuple[str, ...] = ()
     """The ids of the known sources that the answer cites."""
     types: tuple[str, ...] = ()
@@ -89,6 +89,10 @@ class TrialResult:
     """How good the retrieval was. None means that it could not be measured."""
     facts: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """The values that the answer states for each fact that all answers of its document must agree on."""
+    label: str | None = None
+    """The label that `expect.label` read in the answer, normalised. None means that none was read."""
+    wrong_fields: tuple[str, ...] | None = None
+    """The names of the fields that `expect.fields` found wrong. None means that no fields were compared."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,6 +17,7 @@ from pydantic import BeforeValidator, Field, TypeAdapter, model_validator
 from evalgate.model import canonical
 from evalgate.model.case import Case, Risk
 from evalgate.model.errors import find_closest_word, suggest_known_word
+from evalgate.model.expected_values import FieldMinimums, LabelMinimums
 from evalgate.model.judging import JudgePolicy
 from evalgate.model.outcomes import OutcomePolicy
 from evalgate.model.record import Record, ValidationProblem
@@ -217,6 +218,10 @@ class GatePolicy(Record):
     """The least share of cases that are ACCEPTABLE, that is, answered without a person."""
     max_flaky: Share = 0
     """The largest share of cases that are correct in only some trials. At 0, they count by their worst trial."""
+    labels: dict[Name, LabelMinimums] = Field(default_factory=dict)
+    """The least precision, recall or F1 of a label that cases expect, by label."""
+    fields: dict[Name, FieldMinimums] = Field(default_factory=dict)
+    """The least accuracy of a field that cases expect, by a name such as `buyer.city`."""
 
 
 def _expand_phrase_list(phrases: Any) -> Any:

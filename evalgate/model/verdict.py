@@ -99,12 +99,7 @@ class Rate:
         counts = f"{self.n} of {format_count(self.of, self.unit)}"
         if not self.of:
             return counts
-        share = self.n / self.of
-        if self.n not in (0, self.of):
-            # Rounding must not show a miss as 100%, nor a hit as 0%.
-            share = min(max(share, _SMALLEST_SHARE_SHOWN), _LARGEST_SHARE_SHOWN)
-        percentage = f"{share:.1%}".replace(".0%", "%")
-        return f"{counts} ({percentage})"
+        return f"{counts} ({format_percent(self.n / self.of)})"
 
 
 class ReasonKind(Enum):
@@ -158,3 +153,10 @@ class Condition:
 def format_count(count: int, unit: str) -> str:
     """Return a count with its unit, such as "1 case" or "2 cases"."""
     return f"{count} {unit}" if count == 1 else f"{count} {unit}s"
+
+
+def format_percent(share: float) -> str:
+    """Return a share as "87.5%" or "90%". Rounding never shows a miss as 100%, nor a hit as 0%."""
+    if share not in (0, 1):
+        share = min(max(share, _SMALLEST_SHARE_SHOWN), _LARGEST_SHARE_SHOWN)
+    return f"{share:.1%}".replace(".0%", "%")

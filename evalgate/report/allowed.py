@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from evalgate.decision.figures.cost import RunCost, Spending
 from evalgate.decision.figures.coverage import CheckCoverage
 from evalgate.decision.figures.intervals import Estimate, RateWithInterval
+from evalgate.decision.figures.prediction_scores import FieldScore, FieldScores, LabelScore, LabelScores
 from evalgate.decision.figures.retrieval import RetrievalScores
 from evalgate.decision.figures.trend import Bridge, TrendPoint
 from evalgate.decision.judge.corrected_rate import CorrectedRate
@@ -52,7 +53,11 @@ VERDICT: AllowList = {
 
 FIGURES: AllowList = {
     views.ReportView: "measures calibration outcomes cost trend",
-    Measures: "criteria coverage retrieval not_measured intervals sliced",
+    Measures: "criteria coverage retrieval not_measured intervals sliced labels fields",
+    LabelScores: "accuracy macro_f1 unanswered not_applicable by_label",
+    LabelScore: "label precision recall f1 confusion other unanswered",
+    FieldScores: "accuracy unanswered not_applicable by_field",
+    FieldScore: "field accuracy unanswered",
     CriterionView: "name unit grader severity owner requires checks fallback",
     CheckCoverage: "criterion check applied not_applicable unknown failed skipped errors",
     RetrievalScores: "k measured recall precision mrr ndcg",
@@ -79,7 +84,7 @@ FIGURES: AllowList = {
     TrendPoint: "run created terminals metrics intervals changed bridge change replays",
     Bridge: "before after shift",
 }
-"""Statistics over many cases: coverage, slices, the judge's calibration, outcomes, cost and trend."""
+"""Statistics over many cases: coverage, slices, labels, fields, the judge's calibration, outcomes, cost and trend."""
 
 ANSWERS: AllowList = {
     views.ReportView: "cases details",

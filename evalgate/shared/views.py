@@ -10,6 +10,7 @@ from evalgate.decision.case_status import CaseState
 from evalgate.decision.documents import Disagreement, find_disagreements
 from evalgate.decision.figures.coverage import CheckCoverage, count_check_coverage
 from evalgate.decision.figures.intervals import Estimate
+from evalgate.decision.figures.prediction_scores import FieldScores, LabelScores, score_fields, score_labels
 from evalgate.decision.figures.retrieval import RetrievalScores, score_retrieval
 from evalgate.decision.figures.uncertainty import estimate_run_rates
 from evalgate.decision.run_results import RunResults
@@ -88,6 +89,10 @@ class Measures:
     """The confidence intervals of the main rates, under the same names, and of further rates."""
     sliced: SliceBreakdown
     """The results for each slice, or group, of cases."""
+    labels: LabelScores | None = None
+    """Precision, recall, F1 and the confusion matrix, if cases are checked with `expect.label`."""
+    fields: FieldScores | None = None
+    """The accuracy of each field, if cases are checked with `expect.fields`."""
 
     @classmethod
     def of(cls, results: RunResults) -> Self:
@@ -100,4 +105,6 @@ class Measures:
             not_measured=results.ruleset.not_measured,
             intervals=estimate_run_rates(results),
             sliced=break_down_by_slice(results),
+            labels=score_labels(results),
+            fields=score_fields(results),
         )

@@ -11,6 +11,7 @@ from evalgate.decision.conditions.documents import DOCUMENTS
 from evalgate.decision.conditions.evidence import EVIDENCE
 from evalgate.decision.conditions.observed import FRESH, HISTORY, POLICY, RERUNS
 from evalgate.decision.conditions.outcomes import OUTCOMES
+from evalgate.decision.conditions.predictions import FIELDS, LABELS
 from evalgate.decision.conditions.rates import AUTOMATION, CRITICAL, FLAKY, INCOMPLETE, MAJOR
 from evalgate.decision.conditions.regression import REGRESSION
 from evalgate.decision.conditions.review import REVIEW
@@ -29,6 +30,8 @@ CONDITIONS: tuple[ConditionDeclaration, ...] = (
     RERUNS,
     DOCUMENTS,
     SLICES,
+    LABELS,
+    FIELDS,
     APPROVALS,
     OUTCOMES,
     FRESH,

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 
 from evalgate.checks import catalog
 from evalgate.checks.examples import run_examples
+from evalgate.features.onboarding.prediction_warnings import find_prediction_warnings
 from evalgate.features.onboarding.views import ValidateView
 from evalgate.model.case import Case
 from evalgate.model.errors import InputError, InputProblem, find_closest_word, suggest_known_word
@@ -168,6 +169,10 @@ def _find_ruleset_warnings(
         if case:
             remedy = "Add the check `expect.points` to a criterion."
             yield InputProblem(f"nothing checks the points of the case `{case.id}`. {remedy}", display_path(path))
+    for path, ruleset in rulesets.items():
+        cases = _read_cases_containing(cases_by_suite.get(path.stem, {}), b'"label"', b'"fields"')
+        for key_path, warning in find_prediction_warnings(ruleset, cases):
+            yield read_yaml(path, []).error_at(warning, *key_path)
 
 
 def _find_doubtful_settings(workspace: Workspace, path: Path, ruleset: Ruleset) -> Iterator[InputProblem]:
@@ -247,6 +252,6 @@ def _list_required_roles(ruleset: Ruleset) -> Iterator[tuple[KeyPath, str]]:
         yield ("approvals", name), role
 
 
-def _read_cases_containing(cases: CaseLines, text: bytes) -> Iterator[Case]:
-    """Parse just the cases whose JSON contains `text`, which is far cheaper than parsing a whole large suite."""
-    return (read_case(line) for line in cases.values() if text in line)
+def _read_cases_containing(cases: CaseLines, *texts: bytes) -> Iterator[Case]:
+    """Parse just the cases whose JSON has one of the texts, which is far cheaper than parsing a large suite."""
+    return (read_case(line) for line in cases.values() if any(text in line for text in texts))

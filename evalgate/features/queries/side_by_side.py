@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from evalgate.decision.comparison import CaseMoves, find_moved_cases
+from evalgate.decision.figures.prediction_scores import score_fields, score_labels
 from evalgate.decision.figures.uncertainty import estimate_difference, estimate_run_rates
 from evalgate.features.queries.compared_answers import ComparedRun, find_changed_cases, list_case_ids, read_answers
 from evalgate.features.queries.views.side_by_side import RunFigures, SideBySideView
@@ -40,6 +41,8 @@ def _compute_figures(run: ComparedRun, baseline: ComparedRun | None) -> RunFigur
         difference=estimate_difference(baseline.results.after, results) if baseline else None,
         latency_ms=run.latency_ms,
         cost=run.cost,
+        labels=score_labels(results),
+        fields=score_fields(results),
     )
 
 

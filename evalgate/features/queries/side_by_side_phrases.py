@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from evalgate.model.verdict import CaseStatus, format_count
-from evalgate.shared import interval_phrases
+from evalgate.shared import interval_phrases, prediction_tables
 from evalgate.shared.phrases import format_amount
 
 if TYPE_CHECKING:
@@ -27,6 +27,19 @@ def build_tables(view: SideBySideView) -> list[Table]:
         rows = zip((figures.run.name for figures in view.runs), *usage.values(), strict=True)
         tables.append([["run", *usage], *map(list, rows)])
     return tables
+
+
+def build_score_tables(
+    runs: list[RunFigures], max_width: int = prediction_tables.MAX_MATRIX_WIDTH
+) -> list[prediction_tables.ScoreTable]:
+    """Return the scores by label and by field, if there are any: in full for two runs, and in brief for more."""
+    if len(runs) == 2:
+        old, new = runs
+        label_tables = prediction_tables.build_label_tables(new.labels, old.labels, max_width)
+        return label_tables + prediction_tables.build_field_tables(new.fields, old.fields)
+    return prediction_tables.build_tables_by_run(
+        {figures.run.name: figures.labels for figures in runs}, {figures.run.name: figures.fields for figures in runs}
+    )
 
 
 def format_usage(runs: list[RunFigures]) -> dict[str, list[str]]:

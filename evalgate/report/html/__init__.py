@@ -15,7 +15,7 @@ from evalgate.model.verdict import CaseStatus, ConditionState, Verdict, format_c
 from evalgate.report.html import figures
 from evalgate.report.html.cases import CaseIndex, json_for_script
 from evalgate.report.views import ReportView
-from evalgate.shared import interval_phrases, phrases
+from evalgate.shared import interval_phrases, phrases, prediction_tables
 from evalgate.shared.phrases import truncate
 
 if TYPE_CHECKING:
@@ -71,6 +71,7 @@ def template_environment(*packages: str) -> "Environment":
         "phrases": phrases,
         "interval_phrases": interval_phrases,
         "compare_phrases": compare_phrases,
+        "prediction_tables": prediction_tables,
         "figures": figures,
         "format_count": format_count,
         "json_for_script": json_for_script,

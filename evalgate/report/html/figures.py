@@ -9,7 +9,7 @@ from itertools import groupby
 from evalgate.decision.figures.intervals import Estimate, Interval
 from evalgate.decision.figures.uncertainty import CLAIM_TYPE_PREFIX
 from evalgate.decision.slices import Slice, slice_key
-from evalgate.model.verdict import ConditionState
+from evalgate.model.verdict import ConditionState, format_percent
 
 _MAX_SLICES = 200
 _UNFOLDED_SLICES_PER_KEY = 4
@@ -20,13 +20,6 @@ def position(value: float, axis_length: float = 1) -> str:
     """Return how far along an axis the value lies, as an SVG length such as "42.50%"."""
     percentage = 100 * value / axis_length if axis_length else 0
     return f"{percentage:.2f}%"
-
-
-def format_percent(share: float) -> str:
-    """Return a share as "87.5%" or "90%". Only exactly 0 and 1 are shown as 0% and 100%, never a rounded share."""
-    if share not in (0, 1):
-        share = min(max(share, 0.001), 0.999)
-    return f"{share:.1%}".replace(".0%", "%")
 
 
 def format_interval(interval: Interval | None) -> str:

@@ -17,6 +17,7 @@ from evalgate.model.verdict import CaseStatus, Condition, ConditionState, Rate, 
 from evalgate.report.markdown.case_section import render_case
 from evalgate.report.markdown.evidence_sections import render_evidence_sections
 from evalgate.report.markdown.note import render_note_body
+from evalgate.report.markdown.score_sections import render_score_sections
 from evalgate.report.views import ReportView
 from evalgate.shared import interval_phrases, phrases
 from evalgate.shared.markdown import MAX_ROWS, code_block, escape_markdown, table
@@ -79,6 +80,7 @@ def _render_summary(view: ReportView) -> Iterator[str]:
         yield from _render_statuses_and_rates(view)
     if view.comparison:
         yield from render_comparison(view.comparison)
+    yield from render_score_sections(view)
     if view.measures:
         yield from _render_slices(view.measures.sliced)
         yield from _render_coverage(view.measures)

@@ -7,6 +7,7 @@ from evalgate.features.queries.compare_markdown import render_comparison
 from evalgate.features.queries.views.compare import PairView
 from evalgate.features.queries.views.side_by_side import CaseAnswers, RunAnswer, SideBySideView
 from evalgate.model.verdict import format_count
+from evalgate.report.markdown.score_sections import render_score_tables
 from evalgate.shared.markdown import escape_markdown, table
 
 
@@ -22,6 +23,7 @@ def _render_blocks(view: SideBySideView) -> Iterator[str]:
         yield f"> {escape_markdown(notice)}"
     for header, *rows in side_by_side_phrases.build_tables(view):
         yield table([title[0].upper() + title[1:] for title in header], rows)
+    yield from render_score_tables(side_by_side_phrases.build_score_tables(view.runs))
     if isinstance(view, PairView):
         yield from render_comparison(view)
 

@@ -14,7 +14,7 @@ from typing import Any
 
 from evalgate.model.case import Case, Expectation
 from evalgate.model.errors import InputError, InputProblem, find_closest_word, suggest_known_word
-from evalgate.model.json_parser import parse_lenient_json
+from evalgate.model.json_parser import parse_lenient_json, parse_strict_json
 from evalgate.model.values import ensure_list
 from evalgate.store.formats.entry import Entry
 from evalgate.store.formats.jsonl_file import describe_json_error
@@ -27,7 +27,8 @@ _REQUIRED_COLUMNS = ("id", "input")
 _FIXED_COLUMNS = (*Case.model_fields, *(f"expect.{name}" for name in Expectation.model_fields))
 _OPEN_KEYS = ("input", "scope", "slices", "meta")
 """Keys under which the user chooses the names."""
-_MAPPING_KEYS = {("scope",), ("slices",), ("meta",), ("expect",)}
+_FIELDS_KEY = ("expect", "fields")
+_MAPPING_KEYS = {("scope",), ("slices",), ("meta",), ("expect",), _FIELDS_KEY}
 _LIST_KEYS = {("sources",), ("checks",), ("expect", "cites"), ("expect", "disposition")}
 _ITEM_SEPARATOR = re.compile(r"[\n,;|，；、]")
 # The start of a JSON object, or of a list of texts, objects or lists. `[A, B]` and `[1]` do not match.
@@ -77,6 +78,9 @@ def parse_column_name(column: str) -> CaseKey | None:
     if head == "checks" and len(rest) == 3:
         family, check, option = rest
         return head, f"{family}.{check}", option
+    if (head, *rest[:1]) == _FIELDS_KEY and all(rest):
+        # An output's keys are compared exactly, so a field's name stays as it was written.
+        return *_FIELDS_KEY, *(part.strip() for part in column.split(".")[2:])
     if head not in _OPEN_KEYS or not rest or not all(rest):
         return None
     # The user's own names keep their capitals, unless the whole header was given capitals.
@@ -145,16 +149,26 @@ def _parse_cell(key: CaseKey, text: str) -> Any:
     """Return a cell's value in the form that its key takes, or raise ValueError."""
     looks_like_json = _JSON_START.match(text)
     if key in _MAPPING_KEYS and not looks_like_json:
-        raise ValueError(f"must be a JSON object. Or give each key a column of its own, named `{key[0]}.KEY`")
+        raise ValueError(f"must be a JSON object. Or give each key a column of its own, named `{'.'.join(key)}.KEY`")
     if key in _MAPPING_KEYS or (key in _LIST_KEYS and looks_like_json):
         return parse_lenient_json(text)
     if key in _LIST_KEYS:
         items = _split_list(text)
         return items[0] if key == ("expect", "disposition") and len(items) == 1 else items
+    if key[:2] == _FIELDS_KEY:
+        return _parse_field_value(text)
     if key[0] in ("input", "meta") and looks_like_json:
         with suppress(json.JSONDecodeError):  # A question may well begin with a brace.
             return parse_lenient_json(text)
     return text
+
+
+def _parse_field_value(text: str) -> Any:
+    """Return an expected field's value: JSON if the cell is JSON, and otherwise text. Spreadsheets write TRUE."""
+    try:
+        return parse_strict_json(text.lower() if text.lower() in ("true", "false") else text)
+    except json.JSONDecodeError:
+        return text
 
 
 def _split_list(text: str) -> list[str]:

@@ -9,6 +9,7 @@ from collections.abc import Collection, Sequence
 from evalgate.checks.engine import Engine
 from evalgate.decision.case_status import build_case_state
 from evalgate.features.gate.merge_base import BaseBranch
+from evalgate.model import canonical
 from evalgate.model.case import Case
 from evalgate.model.errors import InputError
 from evalgate.model.output import Output
@@ -81,7 +82,9 @@ def _find_regraded_cases(base_suite: Suite, suite: Suite) -> list[str]:
 
 
 def _grading_of(case_line: bytes) -> object:
-    return read_case(case_line).model_dump(include=_GRADING_KEYS)
+    """Return what decides how a case is graded. Expected fields are compared as JSON too, in which true is not 1."""
+    case = read_case(case_line)
+    return case.model_dump(include=_GRADING_KEYS), canonical.to_text(case.expect.fields)
 
 
 def _find_removed_cases(base_suite: Suite, suite: Suite, baselines: Sequence[StoredRun]) -> list[str]:

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 
 from evalgate.console.drawing import draw, measure_rows, summary_rows
+from evalgate.console.score_tables import MAX_TABLE_WIDTH, draw_score_tables
 from evalgate.console.screen import Cell, Screen, status_cell
 from evalgate.decision.figures.coverage import CheckCoverage
 from evalgate.features.queries.views.check import CheckView
 from evalgate.model.verdict import format_count
 from evalgate.shared import phrases
+from evalgate.shared.prediction_tables import build_field_tables, build_label_tables
 from evalgate.shared.views import CaseView
 
 _MAX_CASES = 30
@@ -33,6 +35,8 @@ def _draw_check(view: CheckView, screen: Screen) -> None:
         screen.gap()
 
     _draw_coverage(view.measures.coverage, screen)
+    draw_score_tables(build_label_tables(view.measures.labels, max_width=MAX_TABLE_WIDTH), screen)
+    draw_score_tables(build_field_tables(view.measures.fields), screen)
     screen.gap()
     disagreements = [("disagree", str(pair)) for pair in view.measures.disagreements[:_MAX_DISAGREEMENTS]]
     screen.rows(

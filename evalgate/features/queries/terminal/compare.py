@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from evalgate.console.drawing import draw, format_main_finding
+from evalgate.console.score_tables import MAX_TABLE_WIDTH, draw_score_tables
 from evalgate.console.screen import Cell, Screen, status_cell
 from evalgate.features.queries import compare_phrases, side_by_side_phrases
 from evalgate.features.queries.terminal import side_by_side
@@ -47,6 +48,7 @@ def _draw_comparison(view: PairView, screen: Screen) -> None:
     screen.gap()
     usage = [(label, " → ".join(texts)) for label, texts in side_by_side_phrases.format_usage(view.runs).items()]
     screen.rows([*rows, *correct_rate_rows(view), *usage, *compare_phrases.comparison_notes(view)])
+    draw_score_tables(side_by_side_phrases.build_score_tables(view.runs, MAX_TABLE_WIDTH), screen)
     screen.notices(view.notices)
     side_by_side.draw_report_path(view, screen)
     if view.regressed:

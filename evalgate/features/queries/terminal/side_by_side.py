@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from evalgate.console.drawing import draw
+from evalgate.console.score_tables import draw_score_tables
 from evalgate.console.screen import Cell, Screen, status_cell
 from evalgate.features.queries import side_by_side_phrases
 from evalgate.features.queries.excerpts import cut_around_difference, shorten
@@ -20,6 +21,7 @@ def _draw_side_by_side(view: SideBySideView, screen: Screen) -> None:
     for header, *rows in side_by_side_phrases.build_tables(view):
         screen.gap()
         screen.rows([[(title, "dim") for title in header], *rows])
+    draw_score_tables(side_by_side_phrases.build_score_tables(view.runs), screen)
 
     screen.heading(side_by_side_phrases.format_changed_count(view))
     for case in view.answers[:MAX_CHANGED_CASES]:

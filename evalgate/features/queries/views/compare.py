@@ -11,6 +11,7 @@ from evalgate.decision.case_status import CaseState, check_key
 from evalgate.decision.comparison import RulesetMoves, Tradeoff
 from evalgate.decision.figures.coverage import CoverageDrop, find_coverage_drops
 from evalgate.decision.figures.intervals import Estimate
+from evalgate.decision.figures.prediction_scores import FieldScores, LabelScores, score_fields, score_labels
 from evalgate.decision.figures.uncertainty import Difference, estimate_difference, estimate_run_rates
 from evalgate.decision.run_results import RunResults
 from evalgate.features.queries.views.side_by_side import SideBySideView
@@ -78,6 +79,10 @@ class CompareView:
     """The rates with their confidence intervals, for `baseline` and for `candidate`."""
     difference: Difference | None
     """The change in the share of correct cases. It is None if no case was answered in both runs."""
+    labels: dict[str, LabelScores | None]
+    """The scores by label, for `baseline` and for `candidate`. A run that is not checked for labels has None."""
+    fields: dict[str, FieldScores | None]
+    """The accuracy by field, in the same way."""
 
     @classmethod
     def from_results(
@@ -108,6 +113,8 @@ class CompareView:
             metrics={"baseline": old.metrics(), "candidate": new.metrics()},
             intervals={"baseline": estimate_run_rates(old), "candidate": estimate_run_rates(new)},
             difference=estimate_difference(old, new),
+            labels={"baseline": score_labels(old), "candidate": score_labels(new)},
+            fields={"baseline": score_fields(old), "candidate": score_fields(new)},
         )
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from evalgate.decision.figures.cost import Spending
 from evalgate.decision.figures.intervals import Estimate
 from evalgate.decision.figures.latency import Latency
+from evalgate.decision.figures.prediction_scores import FieldScores, LabelScores
 from evalgate.decision.figures.uncertainty import Difference
 from evalgate.model.verdict import CaseStatus
 from evalgate.shared.views import RunInfo
@@ -32,6 +33,9 @@ class RunFigures:
     """Of the calls that gave an answer. It is None if none of them has a latency."""
     cost: Spending | None
     """The money spent on the outputs. It is None if none of them has a cost."""
+    labels: LabelScores | None
+    """The scores by label. It is None if no case is checked for one, as `fields` is for fields."""
+    fields: FieldScores | None
 
 
 @dataclass(frozen=True, slots=True)
