@@ -10,6 +10,7 @@ from itertools import count
 from pathlib import Path
 
 from evalgate.checks import catalog
+from evalgate.features.onboarding.prediction_criterion import add_prediction_criterion
 from evalgate.features.onboarding.schemas import build_schema_files
 from evalgate.model.case import Case
 from evalgate.model.errors import InputError, InputProblem
@@ -57,7 +58,9 @@ def init_from_sheet(folder: Path, sheet: Path) -> FilesView:
     has_ruleset = any(path.stem == suite for path in workspace.ruleset_files())
     files = {cases_path: content}
     if not has_ruleset:
-        files[f"rulesets/{suite}.yaml"] = templates["ruleset.yaml"]
+        files[f"rulesets/{suite}.yaml"] = add_prediction_criterion(
+            templates["ruleset.yaml"], (entry.value for entry in questions.cases)
+        )
     files |= select_missing_files(folder, {_SYSTEM_FILE: templates[_SYSTEM_FILE]} | build_schema_files())
     written = add_files(folder, files)
 

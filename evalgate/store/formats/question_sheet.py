@@ -28,6 +28,9 @@ _USUAL_NAMES: dict[CaseKey, str] = {
         expected_result ground_truth gold gold_answer golden_answer ideal ideal_answer correct_answer model_answer
         target answer answers response reply output completion a 参考答案 标准答案 期望答案 预期答案 正确答案 期望输出
         预期输出 期望回答 预期回答 期望结果 预期结果 答案 回答 回复 答 參考答案 標準答案 回覆""",
+    ("expect", "label"): """expected_label gold_label true_label correct_label expected_class expected_intent
+        期望标签 预期标签 正确标签 期望意图 预期意图""",
+    ("expect", "fields"): "expected_fields 期望字段 预期字段",
     ("id",): "id case_id test_id test_case_id question_id qid 编号 用例编号 问题编号 用例id 问题id 編號",
     ("context",): "context contexts passage 上下文 参考资料",
     ("checks", "text.contains", "all"): "must_contain must_include should_contain expected_keywords 必须包含 必含",

@@ -263,3 +263,14 @@ def test_a_sheet_gives_labels_and_fields(project):
     project.run("r", {"a": first, "b": {"total": 1, "buyer": {"zipCode": "50667"}, "paid": 12.5, "tags": "new"}})
     assert project.findings("r") == {"a": [], "b": []}
     assert len(project.json("check", "r")["measures"]["fields"]["by_field"]) == 4
+
+
+@pytest.mark.parametrize(
+    ("column", "right", "wrong"), [("Expected label", "billing", "sales"), ("expect.fields.n", '{"n": 1}', '{"n": 2}')]
+)
+def test_init_checks_the_labels_and_fields_of_a_sheet(project, column, right, wrong):
+    cell = right if column == "Expected label" else "1"
+    project.write("s.csv", f"ID,Question,{column}\na,First?,{cell}\nb,Second?,{cell}\n")
+    project.cli("init", "--from", "s.csv")
+    project.run("r", {"a": right, "b": wrong})
+    assert project.terminals("r") == {"a": "ACCEPTABLE", "b": "MAJOR_WRONG"}
