@@ -39,7 +39,7 @@ def test_the_installed_copy_runs_its_examples(source, tmp_path):
     run(*PIP, "install", *ALONE, "--no-compile", "--target", site, source(origin))
     shutil.rmtree(origin)
     there = {"cwd": work.root, "env": os.environ | {"PYTHONPATH": str(site)}}
-    found = run(sys.executable, "-c", "from evalgate.store import scaffold; print(scaffold.EXAMPLES)", **there)
+    found = run(sys.executable, "-c", "from evalgate.store import scaffold; print(scaffold.EXAMPLES_FOLDER)", **there)
     assert found.startswith(str(site.resolve()))
 
     evalgate = site / "bin/evalgate"

@@ -96,9 +96,9 @@ def weighed(standing, records, stage=Stage.RELEASE):
 @settings(max_examples=200)
 @given(standings(), statements(), st.sampled_from(Stage))
 def test_nothing_lifts_a_critical_rule_failure_or_an_excluded_case(standing, records, stage):
-    fixed = standing.where(lambda case: case.terminal in (CaseStatus.EXCLUDED, CaseStatus.CRITICAL_WRONG))
+    fixed = standing.case_ids_where(lambda case: case.status in (CaseStatus.EXCLUDED, CaseStatus.CRITICAL_WRONG))
     state, verdict, _ = weighed(standing, records, stage)
-    assert [state.after.cases[case].terminal for case in fixed] == [standing.cases[case].terminal for case in fixed]
+    assert [state.after.cases[case].status for case in fixed] == [standing.cases[case].status for case in fixed]
     assert verdict is Verdict.BLOCKED or not fixed
 
 

@@ -98,5 +98,5 @@ IDS = st.sampled_from("abcd")
 def test_the_parts_add_up_to_the_whole_difference(old, new, reasked):
     sides = [{case: states[n] for case, states in old.items()} for n in range(3)] + [new]
     found = attribute_changes(*(RunResults(None, side, None) for side in sides), reasked)
-    before, after = (sum(state.terminal.correct for state in side.values()) for side in (sides[0], new))
+    before, after = (sum(state.status.correct for state in side.values()) for side in (sides[0], new))
     assert found.system.net + found.measurement + found.undecided.net == after - before

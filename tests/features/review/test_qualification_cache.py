@@ -25,10 +25,10 @@ def files(project):
 def test_deciding_writes_nothing_and_the_wrapper_caches_the_same_result(project):
     opened = opened_with_a_cold_cache(project)
     before = files(project)
-    state = pure.apply_reviews(opened.standing, opened.context)
+    state = pure.apply_reviews(opened.results, opened.context)
     assert state.after.cases["a"].status is CaseStatus.ACCEPTABLE
     assert files(project) == before
-    assert qualification_cache.apply_reviews_with_cache(opened.standing, opened.context) == state
+    assert qualification_cache.apply_reviews_with_cache(opened.results, opened.context) == state
     (written,) = files(project).keys() - before.keys()
     assert written.parent == project.root / ".evalgate_cache/facts"
 
@@ -37,6 +37,6 @@ def test_deciding_reads_nothing_from_the_cache(project, monkeypatch):
     opened = opened_with_a_cold_cache(project)
     with monkeypatch.context() as patch:
         patch.setattr(qualification_cache.JudgeQualifier, "is_qualified", lambda *_: False)
-        assert qualification_cache.apply_reviews_with_cache(opened.standing, opened.context).open_items
-    assert qualification_cache.apply_reviews_with_cache(opened.standing, opened.context).open_items
-    assert not pure.apply_reviews(opened.standing, opened.context).open_items
+        assert qualification_cache.apply_reviews_with_cache(opened.results, opened.context).open_items
+    assert qualification_cache.apply_reviews_with_cache(opened.results, opened.context).open_items
+    assert not pure.apply_reviews(opened.results, opened.context).open_items

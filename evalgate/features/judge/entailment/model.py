@@ -155,7 +155,7 @@ def _load_model(name: str) -> _LoadedModel:
         tokenizer = transformers.AutoTokenizer.from_pretrained(name, split_special_tokens=True, **options)
         if len(tokenizer) * 2 < config.vocab_size:  # Without its files, a tokenizer is built that knows no words.
             raise OSError("its tokenizer's files are missing")
-        return _LoadedModel(tokenizer, classifier.validate_as(torch.float32).eval().requires_grad_(False), labels)
+        return _LoadedModel(tokenizer, classifier.to(torch.float32).eval().requires_grad_(False), labels)
 
     try:
         try:
