@@ -1,5 +1,6 @@
 """Registers every command. Importing a module of commands adds them to the application."""
 
+import evalgate.features.gate.commands.accept
 import evalgate.features.gate.commands.gate
 import evalgate.features.gate.commands.hook
 import evalgate.features.importing.commands

@@ -14,7 +14,7 @@ from evalgate.model.version import VERSION
 # The sections of `evalgate --help`, each with its commands in order. Every command must be listed here.
 _SECTIONS = {
     "Start": "demo init import validate doctor schemas",
-    "Run and decide": "run check compare gate release hook verify",
+    "Run and decide": "run check compare gate accept release hook verify",
     "Look": "runs show report serve slices cost trend",
     "Test the rules": "checks criteria probe",
     "Judge, review and outcomes": "judge calibrate review outcomes",

@@ -7,9 +7,9 @@ and otherwise "soft".
 
 from dataclasses import dataclass
 
-from evalgate.decision.case_status import CaseState
+from evalgate.decision.case_status import CaseState, awaits_review
 from evalgate.decision.run_results import RunResults
-from evalgate.model.result import REVIEW
+from evalgate.model.result import READING_CHECKS, REVIEW, Status
 from evalgate.model.verdict import CaseStatus
 
 
@@ -45,7 +45,7 @@ def find_moved_cases(baseline: RunResults, candidate: RunResults) -> CaseMoves:
     regressed = []
     fixed = []
     for old, new in pair_cases(baseline, candidate):
-        if new.flaky or new.pending:
+        if new.flaky or new.pending or _only_needs_reading(new):
             continue
         if has_regressed(old, new):
             regressed.append(new.id)
@@ -110,6 +110,18 @@ def find_tradeoffs(baseline: RunResults, candidate: RunResults) -> list[Tradeoff
             worsened = {finding.criterion for finding in new.findings if finding.severity.affects_status}
         tradeoffs.append(Tradeoff(new.id, improved=tuple(sorted(improved)), worsened=tuple(sorted(worsened))))
     return tradeoffs
+
+
+def _only_needs_reading(case: CaseState) -> bool:
+    """Return whether a case is undecided only because the rules cannot follow its wording.
+
+    A bot that paraphrases has not got worse. The case still counts as undecided, so it cannot pass unread.
+    """
+    return case.status is CaseStatus.INCOMPLETE and all(
+        awaits_review(finding) or (finding.check in READING_CHECKS and finding.status is Status.UNKNOWN)
+        for finding in case.findings
+        if finding.severity.affects_status
+    )
 
 
 def has_regressed(old: CaseState, new: CaseState) -> bool:

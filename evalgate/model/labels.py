@@ -122,7 +122,7 @@ class EvidenceRecord(Record):
     """The version of the storage format."""
     suite: str
     at: datetime
-    """When it was made. No decision orders records by it: a correction names what it supersedes."""
+    """When it was made. It does not order records: a correction names what it supersedes."""
 
     @cached_property
     def id(self) -> str:
@@ -193,6 +193,15 @@ class Signoff(Statement):
     """The last day on which it holds."""
     scope: Text | None = None
     """What it covers, in words."""
+
+
+class Acceptance(Statement):
+    """A person's sign-off of a run as its suite's baseline, and of the cases that it newly gets wrong."""
+
+    kind: Literal["acceptance"]
+    run: RunRef
+    failures: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+    """Each case that becomes a known failure, with the criteria that it fails."""
 
 
 class Signature(EvidenceRecord):

@@ -11,7 +11,7 @@ from pydantic import Field
 
 from evalgate.model.causes import CauseRecord
 from evalgate.model.judging import JudgeRecord
-from evalgate.model.labels import Override, Reaffirmation, Review, RunRef, Signature, Signoff
+from evalgate.model.labels import Acceptance, Override, Reaffirmation, Review, RunRef, Signature, Signoff
 from evalgate.model.outcomes import OutcomeRecord
 from evalgate.model.record import Record
 from evalgate.model.release import ObservedCondition
@@ -74,6 +74,7 @@ StoredRecord = Annotated[
     | Review
     | Override
     | Signoff
+    | Acceptance
     | Reaffirmation
     | Signature
     | JudgeRecord

@@ -14,6 +14,8 @@ REVIEW = "review"
 """The `check` of a finding that waits for a person's verdict, or that gives it."""
 JUDGE = "judge"
 """Like the `check` above, for a criterion that a qualified model judge may also pass."""
+READING_CHECKS = frozenset({"expect.reference", "claim.grounded"})
+"""The checks whose UNKNOWN only means that the answer is worded in a way that someone has to read."""
 TIMEOUT = "timeout"
 """The key in an ERROR's evidence which says that a check ran out of time, as it may not on another machine."""
 TO_CONFIRM = "to_confirm"

@@ -41,7 +41,7 @@ _FIELDS_WITH_FIXED_KEYS = ("metrics", "intervals", "case", "origin", "partial", 
 
 VERDICT: AllowList = {
     views.ReportView: "verdict automatic_verdict stage at run baseline conditions terminals metrics exceptions "
-    "notices note audience",
+    "notices note audience is_simple",
     RunInfo: "name suite created cases origin partial finished",
     Condition: "id state detail required cases signed_off",
     Rate: "n of unit",

@@ -29,7 +29,9 @@ def render(view: ReportView) -> bytes:
     gate_suite.insert(0, _build_properties(view))
     root.append(gate_suite)
     if view.cases:
-        root.append(_build_suite(f"{suite_name}.cases", [_build_case_test(case) for case in view.cases]))
+        known_ids = {failure.case for failure in view.known_failures}
+        tests = [_build_case_test(case, is_known_failure=case.id in known_ids) for case in view.cases]
+        root.append(_build_suite(f"{suite_name}.cases", tests))
     _set_counts(root)
     indent(root)
     return bytes(tostring(root, encoding="utf-8", xml_declaration=True)) + b"\n"
@@ -73,14 +75,18 @@ def _build_condition_test(condition: Condition) -> Element:
     return test
 
 
-def _build_case_test(case: CaseRow) -> Element:
-    """Return the test for a case. A correct case's findings, such as warnings, go into `system-out`."""
+def _build_case_test(case: CaseRow, *, is_known_failure: bool) -> Element:
+    """Return the test for a case. A correct case's findings, such as warnings, go into `system-out`.
+
+    A known failure, which a person has accepted, is marked as skipped, so that it does not fail the CI job.
+    """
     test = Element("testcase", name=phrases.printable(case.id))
     lines = [f"{line} (found: {found})" if found else line for _, line, found in phrases.finding_rows(case.findings)]
     status = case.terminal
     if not status.correct:
         worst_finding = lines[0] if lines else ""
-        _add_result(test, _TAG_BY_STATUS[status], status, worst_finding, "\n".join(lines))
+        tag = "skipped" if is_known_failure else _TAG_BY_STATUS[status]
+        _add_result(test, tag, status, worst_finding, "\n".join(lines))
     elif lines:
         SubElement(test, "system-out").text = _clean_text("\n".join(lines))
     return test

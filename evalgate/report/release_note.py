@@ -138,9 +138,21 @@ def _list_approvals(view: GateView, result: GateResult) -> list[Approval]:
         for title, signoff in signoff_by_title.items()
         if signoff
     ]
+    approvals += _list_known_failures(view)
     for event, withdrawal in context.events.withdrawn:
         if event.is_critical:
             title = "withdrawal of a critical event"
             scope = f"{event.document}, {event.answer}"
             approvals.append(Approval(title, withdrawal.reviewer, withdrawal.reason, scope, until=None))
     return approvals
+
+
+def _list_known_failures(view: GateView) -> list[Approval]:
+    """Return an entry for each acceptance of known failures. Their cases go in `scope`, which not everyone may see."""
+    cases_by_acceptance: dict[tuple[str, str], list[str]] = {}
+    for failure in view.known_failures:
+        cases_by_acceptance.setdefault((failure.reviewer, failure.reason), []).append(failure.case)
+    return [
+        Approval(format_count(len(cases), "known failure"), reviewer, reason, ", ".join(cases), until=None)
+        for (reviewer, reason), cases in cases_by_acceptance.items()
+    ]

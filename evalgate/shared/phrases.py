@@ -25,7 +25,7 @@ if TYPE_CHECKING:  # `evalgate run` uses this module, and should not load the ga
 
 # Control characters, characters that reorder the text around them, and code points that are not valid text.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
-_METRIC_LABELS = {
+METRIC_LABELS = {
     "correct": "correct",
     "automation": "automation",
     "claim_support": "claim support",
@@ -153,7 +153,7 @@ def format_rates(
     """Return the text of a run's main rates, by label. A rate that tells nothing new is left out, unless `every`."""
     excluded = status_counts.get(CaseStatus.EXCLUDED, 0)
     rows = {}
-    for name, label in _METRIC_LABELS.items():
+    for name, label in METRIC_LABELS.items():
         if name in metrics and (every or _is_informative(name, metrics)):
             estimate = intervals.get(name) if intervals else None
             rows[label] = _format_rate(metrics[name], excluded, estimate)

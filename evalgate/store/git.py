@@ -151,6 +151,15 @@ def read_head_state(folder: Path) -> tuple[str | None, bool | None]:
     return commit.decode().strip(), changes != b""
 
 
+def find_user(folder: Path) -> str | None:
+    """Return the e-mail address, or else the name, under which git would commit here. None if it has neither."""
+    for variable, key in (("GIT_AUTHOR_EMAIL", "user.email"), ("GIT_AUTHOR_NAME", "user.name")):
+        user = os.environ.get(variable) or os.fsdecode(_run_git(folder, "config", "--get", key) or b"")
+        if user.strip():
+            return user.strip()
+    return None
+
+
 def _run_git(folder: Path, *arguments: str, ok_statuses: tuple[int, ...] = (0,)) -> bytes | None:
     """Return what git prints, or None if it fails or is not installed."""
     try:

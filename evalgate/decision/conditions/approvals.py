@@ -37,6 +37,7 @@ def _suggest_approve(result: Condition, context: StepContext) -> NextStep:
 APPROVALS = ConditionDeclaration(
     id="approvals",
     measure=_measure_approvals,
+    headline="An approval that the ruleset requires is missing.",
     is_required=after_merge_stage,
     next_step=_suggest_approve,
     ruleset_key="approvals",

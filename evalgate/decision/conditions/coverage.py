@@ -61,9 +61,18 @@ def _suggest_step(result: Condition, context: StepContext) -> NextStep | None:
     return None
 
 
+def _choose_headline(result: Condition) -> str:
+    if result.find_reason(CoverageReason.PARTIAL_RUN):
+        return "Only a part of the suite was run."
+    if result.find_reason(CoverageReason.UNGUARDED_INCIDENTS):
+        return "An incident could happen again without any case catching it."
+    return "A major or critical criterion applied to no case."
+
+
 COVERAGE = ConditionDeclaration(
     id="coverage",
     measure=_measure_coverage,
+    headline=_choose_headline,
     visibility=_visibility,
     next_step=_suggest_step,
     ruleset_key="criteria",

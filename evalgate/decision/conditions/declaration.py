@@ -68,6 +68,11 @@ class ConditionDeclaration:
     id: str
     measure: Callable[[GateFacts], Measurement | None]
     """Measures the run. It returns None where the condition does not apply, which leaves it out of the verdict."""
+    headline: str | Callable[[Condition], str]
+    """One plain sentence on what it means that the condition does not pass, or a function that picks the sentence.
+
+    `{cases}` in it stands for the cases that count against the condition, as in "2 cases (refund, hours)".
+    """
     is_required: Callable[[GateFacts], bool] = always
     signoff: SignoffRule = SignoffRule.NEVER
     visibility: Visibility | Callable[[Condition], Visibility] = Visibility.TEAM_ONLY
@@ -83,6 +88,10 @@ class ConditionDeclaration:
     def can_be_signed_off(self) -> bool:
         """Return whether a sign-off can settle the condition."""
         return self.signoff is not SignoffRule.NEVER
+
+    def headline_of(self, result: Condition) -> str:
+        """Return the plain sentence for this result, which does not pass."""
+        return self.headline if isinstance(self.headline, str) else self.headline(result)
 
     def visibility_of(self, result: Condition) -> Visibility:
         """Return who may read the detail of this result."""

@@ -50,5 +50,9 @@ def _measure_documents(facts: GateFacts) -> Measurement | None:
 
 
 DOCUMENTS = ConditionDeclaration(
-    id="documents", measure=_measure_documents, signoff=SignoffRule.FOR_THE_RUN, ruleset_key="documents"
+    id="documents",
+    measure=_measure_documents,
+    headline="The answers of one document could not be shown to agree.",
+    signoff=SignoffRule.FOR_THE_RUN,
+    ruleset_key="documents",
 )

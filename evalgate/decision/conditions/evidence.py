@@ -63,9 +63,16 @@ def _suggest_verify(result: Condition, context: StepContext) -> NextStep | None:
     return None
 
 
+def _choose_headline(result: Condition) -> str:
+    if result.find_reason(EvidenceReason.CASES_EXCLUDED) or result.find_reason(EvidenceReason.CASES_UNCHECKED):
+        return "There is no answer, or nothing checked it, in {cases}."
+    return "The stored run, its baseline or its reviews are damaged or unfinished."
+
+
 EVIDENCE = ConditionDeclaration(
     id="evidence",
     measure=_measure_evidence,
+    headline=_choose_headline,
     visibility=_visibility,
     next_step=_suggest_verify,
     explained_by_findings=True,

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass, field
 from datetime import date
+from functools import cached_property
 
+from evalgate.decision.known_failures import KnownFailure
 from evalgate.decision.review.applying import ReviewedRun
 from evalgate.decision.run_results import RunResults
 from evalgate.decision.withdrawals import RunEvents
@@ -20,20 +22,31 @@ class GateFacts:
     baselines: list[ReviewedRun] = field(default_factory=list)
     """The earlier runs that it is compared with."""
     stage: Stage = Stage.RELEASE
+    """The step that the verdict is for. A merge requires fewer conditions than a release."""
     baseline_errors: tuple[str, ...] = ()
     """Why a baseline that was asked for cannot be trusted."""
     observed: dict[str, ObservedCondition] = field(default_factory=dict)
     """The results of the conditions that depend on git, on the current files or on other runs, by id."""
     signoffs: list[Signoff] = field(default_factory=list)
-    """The sign-offs that count."""
+    """The reviewers' approvals of inconclusive conditions that are authorised and have not lapsed."""
     approvals: dict[str, Signoff | None] = field(default_factory=dict)
     """Each approval that the ruleset requires, with the sign-off that gives it."""
     events: RunEvents = field(default_factory=RunEvents)
-    """What happened to the run's answers in real work."""
+    """What users did with the run's answers after they were given, such as editing or rejecting one."""
     day: date = date.max
     """The day of the decision."""
     unguarded_incidents: dict[str, str] = field(default_factory=dict)
-    """Incidents' regression cases that the run lacks, or that would pass their bad answer, each with a sentence."""
+    """The incidents that could happen again unseen, by the id of the case that should catch each, with the reason.
+
+    An incident is a bad answer that was found in real use. Its case is missing from the run, or would pass that answer.
+    """
+    known_failures: list[KnownFailure] = field(default_factory=list)
+    """The wrong cases that a person has accepted, which do not block."""
+
+    @cached_property
+    def known_failure_ids(self) -> frozenset[str]:
+        """Return the ids of the cases that are known failures."""
+        return frozenset(failure.case for failure in self.known_failures)
 
     @property
     def run(self) -> RunResults:

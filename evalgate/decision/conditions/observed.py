@@ -34,6 +34,7 @@ def _suggest_git_diff(result: Condition, context: StepContext) -> NextStep | Non
 RERUNS = ConditionDeclaration(
     id="reruns",
     measure=partial(_read_observation, "reruns"),
+    headline="An earlier run of this same version had a critical failure, or is damaged.",
     signoff=SignoffRule.FOR_THE_RUN,
     ruleset_key="watch",
 )
@@ -42,6 +43,7 @@ RERUNS = ConditionDeclaration(
 FRESH = ConditionDeclaration(
     id="fresh",
     measure=partial(_read_observation, "fresh"),
+    headline="The run may no longer speak for the system and the cases as they are.",
     signoff=SignoffRule.FOR_THE_RUN,
     next_step=_suggest_new_run,
 )
@@ -50,6 +52,7 @@ FRESH = ConditionDeclaration(
 HISTORY = ConditionDeclaration(
     id="history",
     measure=partial(_read_observation, "history"),
+    headline="This change alters or deletes stored runs or reviews.",
     signoff=SignoffRule.FOR_ONE_CHANGE,
     next_step=_suggest_git_diff,
 )
@@ -58,6 +61,7 @@ HISTORY = ConditionDeclaration(
 POLICY = ConditionDeclaration(
     id="policy",
     measure=partial(_read_observation, "policy"),
+    headline="This change alters the rules or cases that it is graded by, which a reviewer must sign off.",
     signoff=SignoffRule.FOR_ONE_CHANGE,
     ruleset_key="",
 )

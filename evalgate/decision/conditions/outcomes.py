@@ -30,6 +30,7 @@ def _is_required(facts: GateFacts) -> bool:
 OUTCOMES = ConditionDeclaration(
     id="outcomes",
     measure=_measure_outcomes,
+    headline="What happened to the answers in real work does not meet the ruleset's limits.",
     is_required=_is_required,
     visibility=Visibility.INTERNAL_AUDIENCES,
     ruleset_key="outcomes",

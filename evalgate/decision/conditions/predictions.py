@@ -105,8 +105,16 @@ def _combine(measurements: list[Measurement], unanswered: int) -> Measurement:
 
 
 LABELS = ConditionDeclaration(
-    id="labels", measure=_measure_labels, visibility=Visibility.INTERNAL_AUDIENCES, ruleset_key="gate.labels"
+    id="labels",
+    measure=_measure_labels,
+    headline="A label does not reach the score that the ruleset requires.",
+    visibility=Visibility.INTERNAL_AUDIENCES,
+    ruleset_key="gate.labels",
 )
 FIELDS = ConditionDeclaration(
-    id="fields", measure=_measure_fields, visibility=Visibility.INTERNAL_AUDIENCES, ruleset_key="gate.fields"
+    id="fields",
+    measure=_measure_fields,
+    headline="A field does not reach the accuracy that the ruleset requires.",
+    visibility=Visibility.INTERNAL_AUDIENCES,
+    ruleset_key="gate.fields",
 )

@@ -8,11 +8,13 @@ not under `major` or `incomplete`. Excluded cases, which have no usable output, 
 from dataclasses import replace
 from enum import auto
 
-from evalgate.decision.case_status import CaseState
+from evalgate.decision.case_status import CaseState, awaits_review
 from evalgate.decision.conditions.declaration import ConditionDeclaration, Measurement, Visibility
 from evalgate.decision.conditions.facts import GateFacts
+from evalgate.decision.known_failures import list_failed_criteria
 from evalgate.decision.run_results import RunResults
-from evalgate.model.verdict import CaseStatus, ConditionState, Rate, Reason, ReasonKind, Stage
+from evalgate.model.result import Status
+from evalgate.model.verdict import CaseStatus, ConditionState, Rate, Reason, ReasonKind, Stage, format_count
 
 
 class RateReason(ReasonKind):
@@ -30,9 +32,20 @@ def _measure_critical(facts: GateFacts) -> Measurement:
 
 
 def _measure_major(facts: GateFacts) -> Measurement:
-    """Limit the major failures to a share, or with the limit `baseline` to those that every baseline has too."""
+    """Limit the major failures other than the known ones, which a person has accepted."""
+    failed = facts.run.case_ids_with_status(
+        CaseStatus.MAJOR_WRONG, unless=lambda case: case.flaky or case.id in facts.known_failure_ids
+    )
+    measurement = _limit_major_failures(failed, facts)
+    if not facts.known_failures:
+        return measurement
+    known = format_count(len(facts.known_failures), "known failure")
+    return replace(measurement, detail=f"{measurement.detail}, besides {known}")
+
+
+def _limit_major_failures(failed: tuple[str, ...], facts: GateFacts) -> Measurement:
+    """Limit the failures to a share, or with the limit `baseline` to those that every baseline has too."""
     run = facts.run
-    failed = run.case_ids_with_status(CaseStatus.MAJOR_WRONG, unless=lambda case: case.flaky)
     limit = run.ruleset.gate.max_major_wrong
     if limit != "baseline":
         return _check_maximum(run, failed, limit, "with a major failure")
@@ -76,12 +89,27 @@ def _measure_automation(facts: GateFacts) -> Measurement:
 def _measure_incomplete(facts: GateFacts) -> Measurement:
     """Limit the undecided cases. Too many is not a failure, since they can still be decided."""
     run = facts.run
-    undecided = run.case_ids_with_status(
-        CaseStatus.INCOMPLETE, unless=lambda case: case.flaky or _may_wait_for_review(case, facts)
-    )
+    undecided = run.case_ids_where(lambda case: _counts_as_undecided(case, facts))
     return _check_maximum(
         run, undecided, run.ruleset.gate.max_incomplete, "undecided", if_over=ConditionState.INCONCLUSIVE
     )
+
+
+def _counts_as_undecided(case: CaseState, facts: GateFacts) -> bool:
+    """Return whether a case counts under `incomplete`.
+
+    A known failure does if one of its other criteria is undecided: accepting one failure says nothing of those.
+    """
+    if case.id in facts.known_failure_ids:
+        failed_criteria = list_failed_criteria(case)
+        return any(
+            finding.severity.affects_status
+            and finding.status in (Status.UNKNOWN, Status.SKIPPED)
+            and finding.criterion not in failed_criteria
+            and not (awaits_review(finding) and facts.stage is Stage.MERGE)
+            for finding in case.findings
+        )
+    return case.status is CaseStatus.INCOMPLETE and not case.flaky and not _may_wait_for_review(case, facts)
 
 
 def _may_wait_for_review(case: CaseState, facts: GateFacts) -> bool:
@@ -115,17 +143,37 @@ def _describe_rate(run: RunResults, rate: Rate, description: str) -> str:
 
 
 CRITICAL = ConditionDeclaration(
-    id="critical", measure=_measure_critical, visibility=Visibility.EVERYONE, explained_by_findings=True
+    id="critical",
+    measure=_measure_critical,
+    headline="A critical check failed in {cases}.",
+    visibility=Visibility.EVERYONE,
+    explained_by_findings=True,
 )
 MAJOR = ConditionDeclaration(
-    id="major", measure=_measure_major, visibility=Visibility.EVERYONE, explained_by_findings=True
+    id="major",
+    measure=_measure_major,
+    headline="The answer is wrong in {cases}.",
+    visibility=Visibility.EVERYONE,
+    explained_by_findings=True,
 )
 FLAKY = ConditionDeclaration(
-    id="flaky", measure=_measure_flaky, visibility=Visibility.EVERYONE, explained_by_findings=True
+    id="flaky",
+    measure=_measure_flaky,
+    headline="The answer is right in only some trials in {cases}.",
+    visibility=Visibility.EVERYONE,
+    explained_by_findings=True,
 )
 AUTOMATION = ConditionDeclaration(
-    id="automation", measure=_measure_automation, visibility=Visibility.EVERYONE, ruleset_key="gate.min_automation"
+    id="automation",
+    measure=_measure_automation,
+    headline="Fewer cases are answered correctly than the ruleset requires.",
+    visibility=Visibility.EVERYONE,
+    ruleset_key="gate.min_automation",
 )
 INCOMPLETE = ConditionDeclaration(
-    id="incomplete", measure=_measure_incomplete, visibility=Visibility.EVERYONE, explained_by_findings=True
+    id="incomplete",
+    measure=_measure_incomplete,
+    headline="The checks could not tell whether the answer is right in {cases}.",
+    visibility=Visibility.EVERYONE,
+    explained_by_findings=True,
 )

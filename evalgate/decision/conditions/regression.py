@@ -9,7 +9,7 @@ from enum import auto
 from evalgate.decision import comparison
 from evalgate.decision.conditions.declaration import ConditionDeclaration, Measurement, SignoffRule, Visibility
 from evalgate.decision.conditions.facts import GateFacts
-from evalgate.model.verdict import ConditionState, Reason, ReasonKind, format_count
+from evalgate.model.verdict import Condition, ConditionState, Reason, ReasonKind, format_count
 
 
 class RegressionReason(ReasonKind):
@@ -30,8 +30,12 @@ def _measure_regression(facts: GateFacts) -> Measurement:
         )
 
     regressed = {case for baseline in baselines for case in comparison.find_moved_cases(baseline, run).regressed}
+    accepted = regressed & facts.known_failure_ids
+    regressed -= accepted
     limit = run.ruleset.gate.max_regressed
     detail = f"{format_count(len(regressed), 'case')} regressed"
+    if accepted:
+        detail += f", besides {format_count(len(accepted), 'known failure')}"
     if limit > 0:
         detail += f"; at most {limit} allowed"
     if len(regressed) > limit:
@@ -51,9 +55,18 @@ def _measure_regression(facts: GateFacts) -> Measurement:
     return Measurement(ConditionState.PASS, detail)
 
 
+def _choose_headline(result: Condition) -> str:
+    if result.find_reason(RegressionReason.CASES_REGRESSED):
+        return "The answer is worse than the baseline's in {cases}."
+    if result.find_reason(RegressionReason.CASES_REMOVED):
+        return "The run lacks {cases} that the baseline has."
+    return "The baseline covers only some cases, so a regression could go unseen."
+
+
 REGRESSION = ConditionDeclaration(
     id="regression",
     measure=_measure_regression,
+    headline=_choose_headline,
     is_required=lambda facts: bool(facts.baselines),
     signoff=SignoffRule.FOR_THE_RUN,
     visibility=Visibility.EVERYONE,

@@ -47,6 +47,7 @@ def _suggest_queue(result: Condition, context: StepContext) -> NextStep:
 REVIEW = ConditionDeclaration(
     id="review",
     measure=_measure_review,
+    headline="A person has yet to read the answer in {cases}.",
     is_required=_is_required,
     visibility=Visibility.EVERYONE,
     next_step=_suggest_queue,

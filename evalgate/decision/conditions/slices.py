@@ -38,4 +38,9 @@ def _measure_slices(facts: GateFacts) -> Measurement | None:
     )
 
 
-SLICES = ConditionDeclaration(id="slices", measure=_measure_slices, ruleset_key="slices")
+SLICES = ConditionDeclaration(
+    id="slices",
+    measure=_measure_slices,
+    headline="A required group of cases is too small, or misses its limit.",
+    ruleset_key="slices",
+)

@@ -10,6 +10,7 @@ from evalgate.decision.approvals import match_approvals
 from evalgate.decision.conditions.facts import GateFacts
 from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.gate import decide
+from evalgate.decision.known_failures import DatedResults, KnownFailure, find_known_failures
 from evalgate.decision.review.applying import ReviewContext, ReviewedRun
 from evalgate.decision.run_results import RunResults
 from evalgate.decision.signoffs import find_valid_signoffs
@@ -18,7 +19,7 @@ from evalgate.features.gate.inputs import GateInputs, ResultsLoader
 from evalgate.features.review.context import build_review_context
 from evalgate.features.review.qualification_cache import apply_reviews_with_cache
 from evalgate.model.causes import Closure, Diagnosis, Incident
-from evalgate.model.labels import EvidenceRecord, Override, Review, Signature, Signoff, Statement
+from evalgate.model.labels import Acceptance, EvidenceRecord, Override, Review, Signature, Signoff, Statement
 from evalgate.model.outcomes import Event, Withdrawal
 from evalgate.model.recorded import RecordedVerdict
 from evalgate.model.ruleset import Grader
@@ -41,6 +42,7 @@ class GateResult:
     baselines: list[ReviewedRun]
     review_contexts: list[ReviewContext]
     """The review context of the candidate, followed by that of each baseline."""
+    known_failures: list[KnownFailure]
 
     @property
     def candidate_context(self) -> ReviewContext:
@@ -67,7 +69,9 @@ def evaluate_gate(inputs: GateInputs, load_results: ResultsLoader) -> GateResult
         unreviewed_log = log.apply_transform(_without_statements, "unreviewed")
         unreviewed_contexts = [replace(context, log=unreviewed_log) for context in contexts]
         automatic_verdict, _ = decide(_build_facts(inputs, run_results, unreviewed_contexts))
-    return GateResult(inputs, verdict, automatic_verdict, conditions, facts.candidate, facts.baselines, contexts)
+    return GateResult(
+        inputs, verdict, automatic_verdict, conditions, facts.candidate, facts.baselines, contexts, facts.known_failures
+    )
 
 
 def build_verdict_record(result: GateResult) -> RecordedVerdict:
@@ -102,7 +106,12 @@ def _build_facts(inputs: GateInputs, run_results: list[RunResults], contexts: li
     )
     candidate_context = contexts[0]
     signoffs = find_valid_signoffs(candidate_context, inputs.definitions)
+    dated_baselines = [
+        DatedResults(baseline.after, run.header.created)
+        for baseline, run in zip(baselines, inputs.baselines, strict=True)
+    ]
     return GateFacts(
+        known_failures=find_known_failures(candidate.after, dated_baselines, candidate_context),
         candidate=candidate,
         baselines=baselines,
         stage=inputs.stage,
@@ -141,6 +150,9 @@ def _can_affect_verdict(record: EvidenceRecord, result: GateResult) -> bool:
         return False
     if isinstance(record, Override | Signoff | Event | Withdrawal):
         return any(record.run.digest == context.run_digest for context in result.review_contexts)
+    if isinstance(record, Acceptance):
+        is_of_this_run = record.run.digest == result.candidate_context.run_digest
+        return is_of_this_run or any(failure.case in record.failures for failure in result.known_failures)
     if isinstance(record, Review):
         return _review_can_affect_verdict(record, result)
     return True

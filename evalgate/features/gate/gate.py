@@ -13,6 +13,7 @@ from pathlib import Path
 from evalgate.decision.conditions.evidence import damaged_run_condition
 from evalgate.decision.conditions.observed import HISTORY
 from evalgate.decision.gate import worst_verdict
+from evalgate.features.gate.accepted_baseline import find_accepted_baseline
 from evalgate.features.gate.conditions.history import observe_history
 from evalgate.features.gate.evaluation import GateResult, build_verdict_record, evaluate_gate
 from evalgate.features.gate.gather import GateOptions, gather_inputs
@@ -27,12 +28,14 @@ from evalgate.features.review.context import decision_date
 from evalgate.model import canonical
 from evalgate.model.errors import EvidenceError, InputError, InputProblem, suggest_known_word
 from evalgate.model.release import Release
+from evalgate.model.ruleset import Grader
 from evalgate.model.verdict import CaseStatus, Condition, ConditionState, Stage, Verdict
 from evalgate.shared.evaluating import ruleset_change_notices, summarise_run
 from evalgate.shared.progress import Progress, no_progress
 from evalgate.shared.views import CaseView, Measures, RunInfo
 from evalgate.store import evidence, integrity
 from evalgate.store.formats.entry import display_path
+from evalgate.store.latest_run import find_latest_run
 from evalgate.store.releases import read_releases, release_file
 from evalgate.store.runs import read_unverified_header
 from evalgate.store.workspace import Workspace
@@ -49,9 +52,12 @@ def gate(
     workspace: Path | str = ".",
     progress: Progress = no_progress,
 ) -> GateView:
-    """Decides whether a run may be released. Damaged evidence gives BLOCKED, and does not raise."""
-    with open_gate_options(workspace, base, False, stage, at, progress) as setting:
-        view, result = decide_on_run(setting, run, baseline)
+    """Decide whether a run may be released. Damaged evidence gives BLOCKED, and does not raise.
+
+    Without a `baseline`, the run is compared with the one that `evalgate accept` made the baseline, if there is one.
+    """
+    with open_gate_options(workspace, base, False, stage, at, progress) as options:
+        view, result = decide_on_run(options, run, baseline)
         return _record_verdict(view, result) if record else view
 
 
@@ -71,20 +77,29 @@ def gate_releases(
     """
     if staged and record:
         raise InputError("--staged writes nothing, so it cannot --record. Leave one out.")
-    with open_gate_options(workspace, base, staged, stage, at, progress) as setting:
-        if not setting.base:
-            refuse_unresolved_merge(setting.workspace)
-        releases = _load_releases(setting.workspace)
-        release_setting = replace(setting, is_named_release=True)
+    with open_gate_options(workspace, base, staged, stage, at, progress) as options:
+        if not options.base:
+            refuse_unresolved_merge(options.workspace)
+        releases = _load_releases(options.workspace)
+        release_options = replace(options, is_named_release=True)
         decisions = {
-            suite: decide_on_run(release_setting, release.candidate, release.baseline)
+            suite: decide_on_run(release_options, release.candidate, release.baseline)
             for suite, release in releases.items()
         }
         views = {}
         for suite, (view, result) in decisions.items():
             views[suite] = _record_verdict(view, result) if record else view
-        unreleased = sorted(setting.workspace.suites().keys() - releases.keys())
+        unreleased = sorted(options.workspace.suites().keys() - releases.keys())
     return ReleasesView(worst_verdict(view.verdict for view in views.values()), views, unreleased)
+
+
+def decide_on_release(
+    workspace: Workspace, release: Release, *, record: bool = False, progress: Progress = no_progress
+) -> tuple[GateView, GateResult | None]:
+    """Decide on a run as if `runs/release.yaml` named it as this release, and record the verdict if asked to."""
+    options = GateOptions(workspace, None, Stage.RELEASE, decision_date(None), progress, is_named_release=True)
+    view, result = decide_on_run(options, release.candidate, release.baseline)
+    return (_record_verdict(view, result) if record else view), result
 
 
 @contextmanager
@@ -98,7 +113,7 @@ def open_gate_options(
         yield GateOptions(opened_workspace, base_branch, Stage(stage), decision_date(at), progress)
 
 
-def decide_on_run(setting: GateOptions, run: str, baseline: str | None) -> tuple[GateView, GateResult | None]:
+def decide_on_run(options: GateOptions, run: str, baseline: str | None) -> tuple[GateView, GateResult | None]:
     """Decide on one run, and return the view of the verdict with the result behind it. Nothing is written.
 
     If the evidence is too damaged to evaluate, the view says BLOCKED and the result is None.
@@ -110,22 +125,24 @@ def decide_on_run(setting: GateOptions, run: str, baseline: str | None) -> tuple
     view = GateView(
         verdict=Verdict.BLOCKED,
         automatic_verdict=Verdict.BLOCKED,
-        stage=setting.stage,
-        at=setting.at,
-        run=_describe_unverified_run(setting.workspace, run),
-        baseline=_describe_unverified_run(setting.workspace, baseline) if baseline else None,
+        stage=options.stage,
+        at=options.at,
+        run=_describe_unverified_run(options.workspace, run),
+        baseline=_describe_unverified_run(options.workspace, baseline) if baseline else None,
         conditions=[],
         terminals=dict.fromkeys(CaseStatus, 0),
-        base=setting.base.ref if setting.base else None,
+        base=options.base.ref if options.base else None,
     )
     try:
-        result = evaluate_gate(gather_inputs(setting, run, baseline), setting.load_results)
-        view = replace(view, ruleset_change=describe_ruleset_change(setting, result))
-        return _fill_view(view, result, notices, setting.progress), result
+        if baseline is None and not options.is_named_release:
+            baseline = find_accepted_baseline(options.workspace, run)
+        result = evaluate_gate(gather_inputs(options, run, baseline), options.load_results)
+        view = replace(view, ruleset_change=describe_ruleset_change(options, result))
+        return _fill_view(view, result, notices, options.progress), result
     except EvidenceError as error:
         conditions = [damaged_run_condition(map(str, error.faults))]
-        if setting.base:
-            history = observe_history(setting.base)
+        if options.base:
+            history = observe_history(options.base)
             conditions.append(Condition(HISTORY.id, history.state, history.detail))
         return replace(view, conditions=conditions), None
 
@@ -172,10 +189,36 @@ def _fill_view(view: GateView, result: GateResult, notices: list[str], progress:
         cases=[CaseView.of(case) for case in candidate.after.cases.values() if case.findings],
         queue=candidate.open_items,
         exceptions=candidate.exceptions,
+        known_failures=result.known_failures,
+        is_simple=_is_simple(result),
+        is_latest=_is_latest(result),
         measures=Measures.of(candidate.after),
         comparison=comparison,
         notices=notices,
     )
+
+
+def _is_simple(result: GateResult) -> bool:
+    """Return whether neither the ruleset nor the evidence uses the features for teams that answer to others."""
+    ruleset = result.inputs.ruleset
+    events = result.candidate_context.events
+    advanced_features = (
+        ruleset.reviewers,
+        ruleset.review.always,
+        ruleset.review.sample,
+        ruleset.approvals,
+        ruleset.outcomes is not None,
+        ruleset.gate.min_automation,
+        any(criterion.grader is not Grader.RULES for criterion in ruleset.criteria.values()),
+        events.active or events.withdrawn,
+    )
+    return not any(advanced_features)
+
+
+def _is_latest(result: GateResult) -> bool:
+    """Return whether the run is the workspace's newest. Against a base it is never asked, so no time is spent on it."""
+    run = result.inputs.run
+    return not result.inputs.base and find_latest_run(run.workspace) == run.header.name
 
 
 def _pick_comparison(result: GateResult, progress: Progress) -> CompareView | None:

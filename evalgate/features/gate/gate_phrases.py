@@ -9,20 +9,47 @@ from typing import TYPE_CHECKING
 
 from evalgate.decision.conditions.catalog import find_declaration
 from evalgate.decision.conditions.next_steps import NextStep, StepContext, Urgency
+from evalgate.decision.conditions.outcomes import OUTCOMES
+from evalgate.decision.conditions.rates import AUTOMATION
 from evalgate.model.verdict import Condition, ConditionState, Stage, Verdict, format_count
 from evalgate.shared.phrases import format_command, format_origin, format_show_command, list_some
 
 if TYPE_CHECKING:  # The views would load much that these phrases do not need.
     from evalgate.features.gate.views import GateView, LapsedReview, RulesetChange
 
+_MAX_KNOWN_FAILURES_NAMED = 20
+
 
 def format_subject(view: GateView) -> str:
     """Return what the verdict is about, such as "v2 against v1 (suite faq, stage merge, base main)"."""
     against = f" against {view.baseline.name}" if view.baseline else ""
-    facts = [format_origin(view.run), f"stage {view.stage}"]
+    facts = [format_origin(view.run)]
+    if not view.is_simple:
+        facts.append(f"stage {view.stage}")
     if view.base:
         facts.append(f"base {view.base}")
     return f"{view.run.name}{against} ({', '.join(filter(None, facts))})"
+
+
+def list_relevant_conditions(view: GateView) -> list[Condition]:
+    """Return the conditions to show. A simple suite sees none about automation or outcomes, which it does not use."""
+    unused = (AUTOMATION.id, OUTCOMES.id) if view.is_simple else ()
+    return [
+        condition
+        for condition in view.conditions
+        if condition.id not in unused or condition.verdict is not Verdict.PASS
+    ]
+
+
+def describe_known_failures(view: GateView) -> list[str]:
+    """Return one line for each acceptance of known failures: their cases, who accepted them, and why."""
+    cases_by_acceptance: dict[tuple[str, str], list[str]] = {}
+    for failure in view.known_failures:
+        cases_by_acceptance.setdefault((failure.reviewer, failure.reason), []).append(failure.case)
+    return [
+        f"{list_some(cases, _MAX_KNOWN_FAILURES_NAMED)} (accepted by {reviewer}: {reason})"
+        for (reviewer, reason), cases in cases_by_acceptance.items()
+    ]
 
 
 def format_status_changes(change: RulesetChange) -> str:
@@ -56,6 +83,11 @@ def suggest_next_command(view: GateView) -> str:
         was_compared=view.comparison is not None,
         base=view.base,
     )
+    is_everyday_run = view.is_simple and view.is_latest
+    if view.verdict is Verdict.PASS and is_everyday_run and not view.recorded:
+        return format_command("accept")
+    if view.verdict is Verdict.REVIEW_REQUIRED and is_everyday_run and view.queue:
+        return format_command("review")
     if view.verdict is Verdict.PASS:
         return "git add runs reviews" if view.recorded else _record_command(context, view.stage)
 

@@ -7,6 +7,7 @@ The private functions yield Markdown blocks, which are joined by blank lines.
 from collections.abc import Iterator, Sequence
 
 from evalgate.features.gate import gate_phrases
+from evalgate.features.gate.headline import build_headline
 from evalgate.features.gate.views import GateView, ReleasesView, RulesetChange
 from evalgate.features.queries import compare_phrases
 from evalgate.features.queries.compare_markdown import render_comparison
@@ -51,6 +52,7 @@ def _summary_blocks(view: ReleasesView) -> Iterator[str]:
 
 def _release_blocks(view: GateView) -> Iterator[str]:
     yield f"{escape_markdown(gate_phrases.format_subject(view))}, on {view.at}."
+    yield escape_markdown(build_headline(view)[0])
     unmet = view.unmet_conditions()
     if unmet:
         yield "\n".join(_condition_bullet(condition) for condition in unmet)
@@ -66,7 +68,8 @@ def _release_blocks(view: GateView) -> Iterator[str]:
         yield from _ruleset_change_blocks(view.ruleset_change, view.run.name)
     if view.comparison:
         yield from render_comparison(view.comparison, "###")
-    yield f"<details><summary>Every condition</summary>\n\n{_conditions_table(view.conditions)}\n\n</details>"
+    conditions = _conditions_table(gate_phrases.list_relevant_conditions(view))
+    yield f"<details><summary>Every condition</summary>\n\n{conditions}\n\n</details>"
 
 
 def _condition_bullet(condition: Condition) -> str:
@@ -79,6 +82,9 @@ def _condition_bullet(condition: Condition) -> str:
 def _list_notes(view: GateView) -> list[tuple[str, str]]:
     """Return the run's rates, its sign-offs and its overrides, each as a label and a text."""
     notes = list(phrases.format_rates(view.metrics, view.terminals).items())
+    if view.is_simple:
+        notes = [note for note in notes if note[0] != phrases.METRIC_LABELS["automation"]]
+    notes += [("known failures", line) for line in gate_phrases.describe_known_failures(view)[:_MAX_ROWS]]
     for condition in view.conditions:
         if condition.signed_off:
             notes.append(("signed off", f"{condition.id}: {condition.detail}"))

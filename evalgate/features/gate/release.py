@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from evalgate.features.gate.accepted_baseline import was_accepted
 from evalgate.features.gate.gate import gate
 from evalgate.features.gate.views import ReleaseView
 from evalgate.model.errors import InputError
@@ -16,29 +17,38 @@ from evalgate.store.workspace import Workspace
 def name_release(run: str, baseline: str | None = None, *, workspace: Path | str = ".") -> ReleaseView:
     """Make a run its suite's candidate. Without a `baseline`, the suite's last good candidate becomes the baseline."""
     opened_workspace = Workspace.find(workspace)
-    stored_run = open_run(opened_workspace, run)
+    suite, release = plan_release(opened_workspace, run, baseline)
+    write_release(opened_workspace, suite, release)
+    return ReleaseView(suite, run, release.baseline)
+
+
+def plan_release(workspace: Workspace, run: str, baseline: str | None = None) -> tuple[str, Release]:
+    """Return a run's suite, and the entry that would make the run its candidate. Nothing is written."""
+    stored_run = open_run(workspace, run)
     suite = stored_run.header.suite
     if stored_run.header.partial:
         raise InputError(f"`{run}` is a partial run, which can never release its suite. Make a whole one.")
     if baseline == run:
         raise InputError("a run cannot be its own baseline. Name another, or leave --baseline out.")
     if baseline:
-        require_one_suite(open_run(opened_workspace, baseline), stored_run)
+        require_one_suite(open_run(workspace, baseline), stored_run)
     else:
-        previous = read_releases(opened_workspace).get(suite)
+        previous = read_releases(workspace).get(suite)
         if previous:
-            baseline = _choose_baseline(opened_workspace, previous, run)
-    write_release(opened_workspace, suite, Release.model_validate({"candidate": run, "baseline": baseline}))
-    return ReleaseView(suite, run, baseline)
+            baseline = _choose_baseline(workspace, previous, run)
+    return suite, Release.model_validate({"candidate": run, "baseline": baseline})
 
 
 def _choose_baseline(workspace: Workspace, previous: Release, run: str) -> str | None:
-    """Return the previous candidate, or its baseline if the gate blocks it. A run that is gone is never chosen."""
+    """Return the previous candidate, or its baseline if it is blocked and nobody accepted it.
+
+    A run that is gone is never chosen.
+    """
     existing_runs = workspace.run_names()
     choices = [name for name in (previous.candidate, previous.baseline) if name in existing_runs and name != run]
     if not choices:
         return None
-    if len(choices) == 1:
+    if len(choices) == 1 or was_accepted(workspace, choices[0]):
         return choices[0]
     view = gate(previous.candidate, baseline=previous.baseline, stage=Stage.MERGE, workspace=workspace.root)
     return previous.baseline if view.verdict is Verdict.BLOCKED else previous.candidate

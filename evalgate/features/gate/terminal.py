@@ -3,6 +3,7 @@
 Each function under `@draw.register` draws the type of view that its first parameter names.
 """
 
+import shlex
 from collections.abc import Sequence
 
 from evalgate.console.drawing import draw, format_main_finding, measure_rows, summary_rows
@@ -10,7 +11,16 @@ from evalgate.console.screen import Cell, Screen, status_cell
 from evalgate.decision.conditions.regression import REGRESSION
 from evalgate.decision.rule_effects import Effect
 from evalgate.features.gate import gate_phrases
-from evalgate.features.gate.views import GateView, HookView, ReleasesView, ReleaseView, RulesetChange, VerifyView
+from evalgate.features.gate.headline import build_headline
+from evalgate.features.gate.views import (
+    AcceptView,
+    GateView,
+    HookView,
+    ReleasesView,
+    ReleaseView,
+    RulesetChange,
+    VerifyView,
+)
 from evalgate.features.queries import compare_phrases
 from evalgate.features.queries.terminal.compare import correct_rate_rows
 from evalgate.features.queries.views.compare import CaseChange
@@ -29,6 +39,16 @@ def _draw_gate(view: GateView, screen: Screen) -> None:
         screen.gap()
         screen.line(f"Recorded in {view.recorded}", wrap=False)
     screen.next_commands(gate_phrases.suggest_next_command(view))
+
+
+@draw.register
+def _draw_accepted(view: AcceptView, screen: Screen) -> None:
+    screen.line((f"{view.run.name} is now the baseline", "bold"), f"(accepted by {view.reviewer})")
+    screen.gap()
+    draw_verdict(view, screen)
+    screen.gap()
+    screen.line("Commit these files together with the system's own, so that everyone tests against this baseline.")
+    screen.next_commands(f"{shlex.join(['git', 'add', *view.commit])} && git commit")
 
 
 @draw.register
@@ -57,16 +77,27 @@ def _draw_named_release(view: ReleaseView, screen: Screen) -> None:
 def draw_verdict(view: GateView, screen: Screen) -> None:
     """Draw one run's verdict, the conditions that hold it up, its figures and its notices, but not the next step."""
     screen.line(status_cell(view.verdict), gate_phrases.format_subject(view))
+    for line in build_headline(view):
+        screen.line(line)
     explained_cases: set[str] = set()
     for condition in view.unmet_conditions():
         screen.gap()
         screen.line(status_cell(condition.state), (condition.id, "bold"), condition.detail, indent=2)
         _draw_failing_cases(view, condition, explained_cases, screen)
+    if view.known_failures:
+        _draw_known_failures(view, screen)
     if view.ruleset_change:
         _draw_ruleset_change(view.ruleset_change, screen)
     screen.gap()
     screen.rows([*_figure_rows(view), *_decision_rows(view), *measure_rows(view.measures)])
     screen.notices(view.notices)
+
+
+def _draw_known_failures(view: GateView, screen: Screen) -> None:
+    """Draw the known failures, with who accepted them and why. Those with one author and reason share a line."""
+    screen.heading(f"  {format_count(len(view.known_failures), 'known failure')}, which the gate lets through")
+    for line in gate_phrases.describe_known_failures(view):
+        screen.line(line, indent=4)
 
 
 def _figure_rows(view: GateView) -> list[Sequence[Cell]]:
@@ -80,22 +111,25 @@ def _figure_rows(view: GateView) -> list[Sequence[Cell]]:
         if comparison.fixed:
             rows.append(("fixed", f"{len(comparison.fixed)} by the system: {phrases.list_some(comparison.fixed)}"))
         rows += compare_phrases.comparison_notes(comparison)
+    if view.is_simple:
+        rows = [row for row in rows if row[0] != phrases.METRIC_LABELS["automation"]]
     return rows
 
 
 def _decision_rows(view: GateView) -> list[tuple[str, str]]:
     """Return the rows on what people decided, and on the conditions that do not hold the release up."""
     rows: list[tuple[str, str]] = []
-    if view.automatic_verdict is not view.verdict:
+    if view.automatic_verdict is not view.verdict and not view.is_simple:
         rows.append(("without review", view.automatic_verdict))
     rows += [("exception", phrases.format_override(override)) for override in view.exceptions]
     for condition in view.conditions:
         if condition.signed_off:
             rows.append(("signed off", f"{condition.id}: {condition.detail}"))
-    passed = [condition.id for condition in view.conditions if condition.state is ConditionState.PASS]
+    conditions = gate_phrases.list_relevant_conditions(view)
+    passed = [condition.id for condition in conditions if condition.state is ConditionState.PASS]
     if passed:
         rows.append(("passed", ", ".join(passed)))
-    for condition in view.conditions:
+    for condition in conditions:
         if not condition.required and condition.state is not ConditionState.PASS:
             rows.append(("not required", f"{condition.id}: {condition.detail}"))
     return rows

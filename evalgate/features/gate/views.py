@@ -7,6 +7,7 @@ git branch that a change would be merged into.
 from dataclasses import dataclass, field
 from datetime import date
 
+from evalgate.decision.known_failures import KnownFailure
 from evalgate.decision.review.applying import AcceptedOverride
 from evalgate.decision.review.queue import QueueItem
 from evalgate.decision.rule_changes import RuleChange
@@ -63,18 +64,35 @@ class GateView:
     """What still waits for a reviewer."""
     exceptions: list[AcceptedOverride] = field(default_factory=list)
     """The overrides in force. Each is an owner's acceptance of one failure."""
+    known_failures: list[KnownFailure] = field(default_factory=list)
+    """The wrong cases that a person has accepted, which do not block."""
     measures: Measures | None = None
     comparison: CompareView | None = None
     ruleset_change: RulesetChange | None = None
     notices: list[str] = field(default_factory=list)
     recorded: str | None = None
     """The file in which `--record` stored the verdict."""
+    is_simple: bool = False
+    """Whether the suite uses none of reviewers, approvals, outcomes and the like, so that nothing need mention them."""
+    is_latest: bool = False
+    """Whether `evalgate accept` and `evalgate review` would take this run by default. It is not set against a base."""
 
     def unmet_conditions(self) -> list[Condition]:
         """Return the conditions that hold the release up: those that block it, and then those that need a review."""
         blocking = [condition for condition in self.conditions if condition.verdict is Verdict.BLOCKED]
         waiting = [condition for condition in self.conditions if condition.verdict is Verdict.REVIEW_REQUIRED]
         return blocking + waiting
+
+
+@dataclass(frozen=True, kw_only=True)
+class AcceptView(GateView):
+    """The recorded verdict on a run that `accept` has made the baseline."""
+
+    reviewer: str
+    accepted: list[str]
+    """The cases that became known failures just now."""
+    commit: list[str]
+    """The files and folders to commit."""
 
 
 @dataclass(frozen=True)
