@@ -15,5 +15,6 @@ import evalgate.features.review.commands.decisions
 import evalgate.features.review.commands.labels
 import evalgate.features.review.commands.status
 import evalgate.features.run.commands
+import evalgate.features.testing.commands
 import evalgate.report.commands
 import evalgate.web.commands  # noqa: F401

@@ -13,11 +13,12 @@ from evalgate.model.version import VERSION
 
 # The sections of `evalgate --help`, each with its commands in order. Every command must be listed here.
 _SECTIONS = {
-    "Start": "demo init import validate doctor schemas",
-    "Run and decide": "run check compare gate accept release hook verify",
+    "Every day": "init test review accept",
+    "Set up": "demo import validate doctor schemas",
+    "Run and decide": "run check compare gate release hook verify",
     "Look": "runs show report serve slices cost trend",
     "Test the rules": "checks criteria probe",
-    "Judge, review and outcomes": "judge calibrate review outcomes",
+    "Judge and outcomes": "judge calibrate outcomes",
     "From failure to fix": "cause ablation incident",
 }
 
@@ -32,7 +33,8 @@ class _CommandGroup(TyperGroup):
     def format_commands(self, ctx: typer.Context, formatter: Any) -> None:  # type: ignore[override]
         """Write each section of the help page, with one line for each of its commands."""
         for title, names in _SECTIONS.items():
-            rows = [(f"{name:9}", self.commands[name].get_short_help_str(100)) for name in names.split()]
+            registered = [name for name in names.split() if name in self.commands]
+            rows = [(f"{name:9}", self.commands[name].get_short_help_str(100)) for name in registered]
             with formatter.section(title):
                 formatter.write_dl(rows)
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from evalgate.console.output import set_json_output
+from evalgate.model import limits
 from evalgate.model.errors import InputError
 from evalgate.model.verdict import Stage
 
@@ -65,7 +66,9 @@ Record = Annotated[bool, typer.Option("--record", help="Keep the result under re
 At = Annotated[str | None, typer.Option("--at", metavar="DATE", help="Decide as on this day, for what expires.")]
 Jobs = Annotated[
     int | None,
-    typer.Option(metavar="N", min=1, max=512, help="Calls at one time: 1, or as many as the cluster has threads."),
+    typer.Option(
+        metavar="N", min=1, max=limits.JOBS, help="Calls at one time: 1, or as many as the cluster has threads."
+    ),
 ]
 RateLimit = Annotated[float | None, typer.Option(metavar="N", min=0.01, help="Calls a minute, at most.")]
 Timeout = Annotated[float, typer.Option(metavar="S", min=0.01, max=86_400, help="Seconds for one call.")]

@@ -39,6 +39,8 @@ REGEX_SECONDS = 2.0
 """The longest time that one regex may take on one answer."""
 TRIALS = 1000
 """The most trials of one case, that is, calls of the system with the same input."""
+JOBS = 512
+"""The most calls of the system at one time."""
 CLAIMS = 200
 """The most claims of one answer that a chat model judges one by one."""
 FAULTS = 1000

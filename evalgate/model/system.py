@@ -1,8 +1,8 @@
-"""Defines the keys of a system file, the YAML file that tells `run --system` how to call the system under test.
+"""Defines the keys of a system file, the YAML file that tells `test` and `run --system` how to call the system.
 
-The system is either a JSON endpoint (`EndpointFile`) or a chat model (`ModelFile`). Text values may hold placeholders:
-`${NAME}` for an environment variable, and `{{input}}` for a field of the case. The docstrings of the classes and fields
-are published in the JSON Schemas that editors show, so remarks for developers are comments.
+The system is a JSON endpoint, a chat model, a Python function or a command. For the first two, text values may hold
+placeholders: `${NAME}` for an environment variable, and `{{input}}` for a field of the case. The docstrings of the
+classes and fields are published in the JSON Schemas that editors show, so remarks for developers are comments.
 """
 
 from collections.abc import Iterable
@@ -11,7 +11,7 @@ from typing import Any
 from pydantic import Field
 
 from evalgate.model.record import Record, ValidationProblem
-from evalgate.model.values import Amount, Choice, JmesPath, Json, JsonObject, Name, Text
+from evalgate.model.values import Amount, Choice, JmesPath, JobCount, Json, JsonObject, Name, Text
 
 
 # The HTTP method with which an endpoint is called.
@@ -36,6 +36,8 @@ class EndpointFile(Record):
     retrieved: JmesPath | None = None
     tool_calls: JmesPath | None = None
     cost: JmesPath | None = None
+    jobs: JobCount | None = None
+    """The number of calls at one time."""
 
     @classmethod
     def find_conflicts(cls, written: dict[str, Any]) -> Iterable[ValidationProblem]:
@@ -71,6 +73,8 @@ class ModelFile(Record):
     params: JsonObject = Field(default_factory=dict)
     """Further keys of the request, such as `temperature`, sent as they are."""
     price: Price | None = None
+    jobs: JobCount | None = None
+    """The number of calls at one time."""
 
     @classmethod
     def find_conflicts(cls, written: dict[str, Any]) -> Iterable[ValidationProblem]:
@@ -82,3 +86,25 @@ class ModelFile(Record):
         for key, only_value in {"stream": False, "n": 1}.items():
             if params.get(key, only_value) != only_value:
                 yield ("params", key), "cannot be set, as a call must give one whole reply. Remove it."
+
+
+class FunctionFile(Record):
+    """A Python function of one argument, the case."""
+
+    python: Name
+    """FILE.py:FUNCTION or MODULE:FUNCTION, looked for in this file's folder."""
+    envelope: bool = False
+    """The reply is a whole output line, not just the answer."""
+    jobs: JobCount | None = None
+    """The number of calls at one time."""
+
+
+class CommandFile(Record):
+    """A program that reads a case as JSON on standard input, and prints the answer."""
+
+    command: Name
+    """The command line. It runs without a shell, in this file's folder."""
+    envelope: bool = False
+    """The reply is a whole output line, not just the answer."""
+    jobs: JobCount | None = None
+    """The number of calls at one time."""

@@ -234,6 +234,8 @@ Share = Annotated[float, Field(ge=0, le=1), BeforeValidator(_prepare_share, json
 """A fraction from 0 to 1, which may be written as a percentage."""
 TrialCount = Annotated[int, Field(ge=1, le=limits.TRIALS), BeforeValidator(_prepare_number)]
 """A whole number from 1 up to the limit on the trials of one case."""
+JobCount = Annotated[int, Field(ge=1, le=limits.JOBS), BeforeValidator(_prepare_number)]
+"""A whole number from 1 up to the limit on calls at one time."""
 Pattern = Annotated[Text, Field(min_length=1), AfterValidator(_validate_regex)]
 """A valid regex."""
 JmesPath = Annotated[Name, AfterValidator(_validate_jmespath)]

@@ -27,6 +27,12 @@ class Suite:
     """Each case as a canonical JSON line, by id, in the order of the ids."""
     sources: list[Source]
     ruleset: Ruleset
+    file_order: tuple[str, ...] = ()
+    """The case ids in the order in which they are written, if the suite was read from its files."""
+
+    def lines_in_file_order(self) -> list[bytes]:
+        """Return the cases' lines in the order of their files, which is the order in which a system is asked."""
+        return [self.cases[case_id] for case_id in self.file_order or self.cases if case_id in self.cases]
 
     @cached_property
     def registry(self) -> Registry:
@@ -56,7 +62,7 @@ def load_suite(workspace: Workspace, name: str) -> Suite:
     cases = reader.read_cases(name, source_ids)
     if reader.errors or ruleset is None or sources is None:
         raise combine_problems(reader.errors)
-    return Suite(name, cases, sources, ruleset)
+    return Suite(name, dict(sorted(cases.items())), sources, ruleset, file_order=tuple(cases))
 
 
 def load_current_ruleset(workspace: Workspace, suite: str) -> Ruleset:

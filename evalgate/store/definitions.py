@@ -67,7 +67,7 @@ class DefinitionReader:
         return sources
 
     def read_cases(self, suite: str, source_ids: set[str] | None) -> dict[str, bytes]:
-        """Return each valid case as a line of canonical JSON, by id and in order of id.
+        """Return each valid case as a line of canonical JSON, by id and in the order of the files.
 
         A line takes a tenth of the memory of a `Case`. The sources that a case names must be among `source_ids`,
         unless that is None.
@@ -97,7 +97,7 @@ class DefinitionReader:
             self.errors.append(
                 InputProblem("the suite has no cases. Add one, with an `id` and an `input`.", display_path(files[0]))
             )
-        return dict(sorted(lines.items()))
+        return lines
 
     def read_entries(self, files: Iterable[Path], kind: str) -> Iterator[Entry]:
         """Yield the records of each file, not validated yet. `kind` is `cases` or `sources`."""

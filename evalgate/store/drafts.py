@@ -105,9 +105,8 @@ def lock_draft(workspace: Workspace, name: str) -> Iterator[RunDraft]:
     """
     from filelock import FileLock, Timeout
 
-    prepare_evidence_folder(workspace.runs)
-    prepare_ignored_folder(workspace.drafts)
-    lock = FileLock(workspace.drafts / f".{name}.lock")
+    _prepare_folders(workspace)
+    lock = FileLock(draft_lock_file(workspace, name))
     try:
         lock.acquire(timeout=0)
     except Timeout:
@@ -121,6 +120,29 @@ def lock_draft(workspace: Workspace, name: str) -> Iterator[RunDraft]:
         if draft.target.exists():
             draft.discard()
         lock.release()
+
+
+def draft_lock_file(workspace: Workspace, name: str) -> Path:
+    """Return the file that is locked while a run of this name is being written."""
+    return workspace.drafts / f".{name}.lock"
+
+
+@contextmanager
+def lock_runs_folder(workspace: Workspace) -> Iterator[None]:
+    """Wait until no other process is sealing or deleting a run, and keep them from it during the `with` block.
+
+    Otherwise a pinned input could be deleted as unused just as a new run comes to use it.
+    """
+    from filelock import FileLock
+
+    _prepare_folders(workspace)
+    with FileLock(workspace.drafts / "._runs.lock"):
+        yield
+
+
+def _prepare_folders(workspace: Workspace) -> None:
+    prepare_evidence_folder(workspace.runs)
+    prepare_ignored_folder(workspace.drafts)
 
 
 def _render_header(header: Run) -> bytes:

@@ -160,6 +160,17 @@ def find_user(folder: Path) -> str | None:
     return None
 
 
+def list_tracked_files(folder: Path, *subfolders: str) -> set[Path]:
+    """Return the files in these subfolders that are staged or in HEAD. Raise if git cannot read the repository."""
+    staged = _run_git(folder, "ls-files", "-z", "--", *subfolders)
+    if staged is None:
+        if any((parent / ".git").exists() for parent in (folder, *folder.parents)):
+            raise EvalgateError("git cannot say which files it tracks. Check the repository with `git status`.")
+        return set()
+    committed = _run_git(folder, "ls-tree", "-r", "-z", "--name-only", "HEAD", "--", *subfolders) or b""
+    return {folder / name for name in os.fsdecode(staged + committed).split("\0") if name}
+
+
 def _run_git(folder: Path, *arguments: str, ok_statuses: tuple[int, ...] = (0,)) -> bytes | None:
     """Return what git prints, or None if it fails or is not installed."""
     try:

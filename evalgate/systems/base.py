@@ -93,11 +93,20 @@ class System(ABC):
         self.description = description
         self.timeout = timeout
         """The seconds that one attempt may take."""
+        self.jobs: int | None = None
+        """The number of calls at one time that the system's file asks for."""
         self.closed = Event()
         """Set once no more attempts should start. Threads that wait for their turn wake up on it."""
 
     def open(self) -> None:  # noqa: B027
         """Get ready for the first call, or raise InputError."""
+
+    def takes_parallel_calls(self) -> bool:
+        """Return whether calls can safely overlap although nobody has said so. Ask only after `open`.
+
+        A server is built for that. A program or a plain function may keep state between calls, in memory or in files.
+        """
+        return self.description.adapter in ("http", "model")
 
     @abstractmethod
     def call(self, request: Request) -> dict[str, Any]:

@@ -33,12 +33,12 @@ _SHELL_OPERATORS = {"|", "||", "&&", ";", ">", ">>", "<", "2>&1"}
 class CommandSystem(System):
     """The adapter that runs a command line, without a shell, in a given folder."""
 
-    def __init__(self, command: str, envelope: bool, timeout: float, folder: Path) -> None:
-        """Raise InputError if the command cannot be run."""
+    def __init__(self, command: str, envelope: bool, timeout: float, folder: Path, label: str = "--command") -> None:
+        """Raise InputError if the command cannot be run. `label` is what that error calls the place that named it."""
         super().__init__(
             SystemDescription("command", command, definition=digest_definition({"envelope": envelope})), timeout
         )
-        self._arguments = _parse_command(command, folder)
+        self._arguments = _parse_command(command, folder, label)
         self._envelope = envelope
         self._children = ChildProcesses(folder)
 
@@ -87,20 +87,20 @@ class CommandSystem(System):
             raise CallError(f"with --envelope the command must print one JSON object: {error}") from None
 
 
-def _parse_command(command: str, folder: Path) -> list[str]:
+def _parse_command(command: str, folder: Path, label: str) -> list[str]:
     """Split a command line into arguments. Raise InputError if its program does not exist, or it needs a shell."""
     try:
         # On Windows a backslash is part of a path, and no escape.
         arguments = shlex.split(command if os.name == "posix" else command.replace("\\", "\\\\"))
     except ValueError as error:
-        raise InputError(f"--command cannot be read: {str(error).lower()}. Check its quotes.") from None
+        raise InputError(f"{label} cannot be read: {str(error).lower()}. Check its quotes.") from None
     program = arguments[0] if arguments else ""
     is_bare_name = Path(program).name == program
     if not shutil.which(program if is_bare_name else folder / program):
         name = program.partition("=")[0]  # In `KEY=value program`, the value may be a secret.
-        raise InputError(f"--command: there is no program `{name}` to run. Check its path and permissions.")
+        raise InputError(f"{label}: there is no program `{name}` to run. Check its path and permissions.")
     # An operator counts only if it is a whole argument and is not in quotes.
     operators = _SHELL_OPERATORS & set(command.split()) & set(arguments)
     if operators:
-        raise InputError(f"--command runs without a shell, so `{min(operators)}` cannot work. Wrap it in sh -c '…'.")
+        raise InputError(f"{label} runs without a shell, so `{min(operators)}` cannot work. Wrap it in sh -c '…'.")
     return arguments

@@ -40,25 +40,32 @@ from evalgate.systems.child_processes import (
 
 _IMPORT_SECONDS = 300.0
 """The time that a worker gets to import the module, even if `--timeout` is shorter. The module may load a model."""
+_QUICK_IMPORT_SECONDS = 10.0
+"""A module that takes longer to import is not given several processes, unless the user asks for them."""
 
 
 class FunctionSystem(System):
     """The adapter that calls a Python function, with one worker process for each call that is under way."""
 
-    def __init__(self, target: str, envelope: bool, timeout: float, folders: Sequence[Path]) -> None:
+    def __init__(
+        self, target: str, envelope: bool, timeout: float, folders: Sequence[Path], label: str = "--python"
+    ) -> None:
         """Prepare to call `target`, which is MODULE:FUNCTION. It is looked for in `folders`, and runs in the first.
 
         With `envelope`, the function returns a mapping that has the answer under `output`, beside other fields.
+        `label` is what errors call the place that named the function.
         """
         super().__init__(
             SystemDescription("python", target, definition=digest_definition({"envelope": envelope})), timeout
         )
         if not re.fullmatch(r".+:\w+(\.\w+)*", target):
-            raise InputError("--python takes MODULE:FUNCTION, such as app.bot:answer.")
+            raise InputError(f"{label} takes MODULE:FUNCTION, such as app.bot:answer.")
         script = Path(__file__).with_name("function_worker.py")
         # -P keeps the script's own folder off the import path, and -u turns buffering off.
         self._arguments = [sys.executable, "-P", "-u", str(script), target, *map(str, folders)]
         self._envelope = envelope
+        self._label = label
+        self._is_async = False
         self._children = ChildProcesses(folders[0])
         self._lock = Lock()
         self._idle_workers: list[_Worker] = []
@@ -70,7 +77,20 @@ class FunctionSystem(System):
         except CallError as error:
             cause = Redactor(os.environ).redact_message(str(error))
             remedy = "It is looked for in this folder, in the workspace, and in the Python that runs evalgate."
-            raise InputError(f"--python {self.description.command}: {cause}. {remedy}") from None
+            raise InputError(f"{self._label} {self.description.command}: {cause}. {remedy}") from None
+
+    def takes_parallel_calls(self) -> bool:
+        """Return whether the function is async, and so written for calls that overlap, and can be loaded twice.
+
+        A module that holds a port or a lock, or that takes long to load a model, gets one process.
+        """
+        if not self._is_async:
+            return False
+        try:
+            self._idle_workers.append(self._start_worker(_QUICK_IMPORT_SECONDS))
+        except CallError:
+            return False
+        return True
 
     def call(self, request: Request) -> dict[str, Any]:
         """Call the function on one case, and return its value and latency as the fields of an `Output`."""
@@ -95,14 +115,15 @@ class FunctionSystem(System):
             while self._idle_workers:
                 self._idle_workers.pop().stop()
 
-    def _start_worker(self) -> "_Worker":
+    def _start_worker(self, seconds: float | None = None) -> "_Worker":
         """Start a worker, and wait until it has imported the function. Raise CallError if it cannot."""
         worker = _Worker(self._children, self._arguments)
         # A worker's first line comes unasked.
-        failure = worker.exchange(b"", max(self.timeout, _IMPORT_SECONDS)).get("failure")
-        if failure:
+        greeting = worker.exchange(b"", seconds or max(self.timeout, _IMPORT_SECONDS))
+        if "failure" in greeting:
             worker.stop()
-            raise CallError(f"it cannot be loaded: {failure}")
+            raise CallError(f"it cannot be loaded: {greeting['failure']}")
+        self._is_async = greeting["async"]
         return worker
 
 

@@ -1,7 +1,7 @@
 """Imports a user's Python function and calls it for each case, in a process that `function.py` starts for `--python`.
 
 It runs as a script, and imports nothing of evalgate. Its arguments are MODULE:FUNCTION and the folders to look in.
-It writes `{}` once the function is imported. Then, for each line of JSON that comes in, one goes out:
+It writes `{"async": …}` once the function is imported. Then, for each line of JSON that comes in, one goes out:
 `{"value": …, "latency_ms": …}`, or `{"failure": …, "codes": […]}` if the function raised.
 """
 
@@ -47,7 +47,7 @@ def main(target: str, *folders: str) -> None:
     except BaseException as error:
         send(_format_failure(error))
         return
-    send("{}")
+    send(json.dumps({"async": inspect.iscoroutinefunction(function)}))
     with asyncio.Runner() as runner:
         while True:
             request = json.loads(requests.get())

@@ -1,8 +1,8 @@
 """Reads a system file, validates it, and builds the adapter that calls the system which it describes.
 
-A system file is the YAML file given to `--system`. It describes a JSON endpoint or a chat model, and its values may
-hold `${VARIABLE}` and `{{input}}` placeholders. This module also works out which of its values are secrets, so that
-they can be kept out of everything that is recorded. A judge's model is set up here too, under the same rules.
+A system file is the YAML file given to `--system`. If it describes a JSON endpoint or a chat model, its values may
+hold `${VARIABLE}` and `{{input}}` placeholders. This module also works out which of those are secrets, so that they
+can be kept out of everything that is recorded. A judge's model is set up here too, under the same rules.
 """
 
 import os
@@ -12,20 +12,23 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 from urllib.parse import unquote, urlsplit
 
 import httpx
 
 from evalgate.model.errors import InputError, InputProblem
 from evalgate.model.json_parser import parse_lenient_json
-from evalgate.model.record import ValidationProblem
+from evalgate.model.record import Record, ValidationProblem
 from evalgate.model.redaction import REDACTION_MARK, Redactor, is_secret_name
-from evalgate.model.system import EndpointFile, Method, ModelFile
+from evalgate.model.system import CommandFile, EndpointFile, FunctionFile, Method, ModelFile
+from evalgate.store.formats.entry import Entry
 from evalgate.store.formats.yaml_file import read_yaml
 from evalgate.systems.base import System, SystemDescription, digest_definition
 from evalgate.systems.chat import Chat, JudgeChat
+from evalgate.systems.command import CommandSystem
 from evalgate.systems.endpoint import Endpoint, choose_method
+from evalgate.systems.function import FunctionSystem
 from evalgate.systems.template import (
     TemplateFiller,
     find_placeholder_errors,
@@ -35,7 +38,17 @@ from evalgate.systems.template import (
 )
 
 SystemFile = EndpointFile | ModelFile
+"""The file of a system that is called over HTTP."""
+_AnyFile = SystemFile | FunctionFile | CommandFile
 
+_FILE_TYPES: dict[str, type[Record]] = {
+    "python": FunctionFile,
+    "command": CommandFile,
+    "url": EndpointFile,
+    "model": ModelFile,
+    "base_url": ModelFile,
+}
+"""The keys by which each kind of system is recognised."""
 _TEMPLATE_KEYS = {"url", "base_url", "headers", "body", "model", "system", "prompt", "params"}
 """The keys of a system file whose values may hold placeholders."""
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
@@ -43,10 +56,23 @@ _LOOKS_LIKE_TOKEN = re.compile(r"(?=.*\d)[\w.~+/=-]{16,}")
 """At least 16 characters without a space, of which one is a digit, as in an API key."""
 
 
-def load_system(path: Path, timeout: float) -> System:
+def load_system(path: Path, timeout: float, workspace_root: Path) -> System:
     """Return the adapter for the system file at this path. Raise InputError with every problem in the file."""
     environment = dict(os.environ)
-    file = _load_system_file(path, environment)
+    file, entry = _load_system_file(path, environment)
+    system: System
+    if isinstance(file, FunctionFile):
+        folders = [path.parent, workspace_root]
+        system = FunctionSystem(file.python, file.envelope, timeout, folders, str(entry.error_at("", "python")))
+    elif isinstance(file, CommandFile):
+        system = CommandSystem(file.command, file.envelope, timeout, path.parent, str(entry.error_at("", "command")))
+    else:
+        system = _build_http_system(file, environment, timeout)
+    system.jobs = file.jobs
+    return system
+
+
+def _build_http_system(file: SystemFile, environment: Mapping[str, str], timeout: float) -> System:
     secrets = tuple(_find_secrets(file, environment))
     description = SystemDescription(
         adapter="http" if isinstance(file, EndpointFile) else "model",
@@ -69,24 +95,36 @@ def build_judge_chat(file: ModelFile, environment: Mapping[str, str], timeout: f
     return JudgeChat(file, description, timeout, environment)
 
 
-def _load_system_file(path: Path, environment: Mapping[str, str]) -> SystemFile:
+def _load_system_file(path: Path, environment: Mapping[str, str]) -> tuple[_AnyFile, Entry]:
     errors: list[InputProblem] = []
     entry = read_yaml(path, errors)
     written = entry.value
-    if not isinstance(written, dict) or not written.keys() & {"url", "base_url", "model"}:
-        raise InputError(entry.error_at("needs `url` for a JSON endpoint, or `model` and `base_url` for a chat model."))
+    file_type = _choose_file_type(entry)
     if isinstance(written.get("body"), str):
         with suppress(ValueError):  # The body may be JSON that was pasted from a curl command.
             written["body"] = parse_lenient_json(written["body"])
-    file: SystemFile | None = (
-        entry.validate_as(EndpointFile, errors) if "url" in written else entry.validate_as(ModelFile, errors)
-    )
-    if file and not errors:
+    file = cast(_AnyFile | None, entry.validate_as(file_type, errors))
+    if isinstance(file, SystemFile) and not errors:
         errors += [entry.error_at(message, *key_path) for key_path, message in _find_problems(file, environment)]
     if errors or not file:
         redactor = Redactor(environment)
         raise InputError(*(_redact_error(error, redactor) for error in errors))
-    return file
+    return file, entry
+
+
+def _choose_file_type(entry: Entry) -> type[Record]:
+    """Return the kind of system that a file describes, going by its keys. Raise InputError unless there is just one."""
+    keys = [key for key in _FILE_TYPES if isinstance(entry.value, dict) and key in entry.value]
+    if not keys:
+        message = (
+            "needs `url` for a JSON endpoint, `model` and `base_url` for a chat model, "
+            "`python` for a function, or `command` for a program."
+        )
+        raise InputError(entry.error_at(message))
+    if keys[0] in ("python", "command") and len(keys) > 1:
+        message = f"names a second system, beside `{keys[0]}`. Keep one, and remove the other's lines."
+        raise InputError(entry.error_at(message, keys[1]))
+    return _FILE_TYPES[keys[0]]
 
 
 def _redact_error(error: InputProblem, redactor: Redactor) -> InputProblem:
@@ -122,12 +160,12 @@ def _describe_url(file: SystemFile, environment: Mapping[str, str]) -> str:
 def _digest_settings(file: SystemFile, environment: Mapping[str, str], secrets: tuple[str, ...]) -> str:
     """Return a digest of the settings that shape the system's answers, with their variables filled in.
 
-    Secrets, the host and the price are left out: a key may be replaced, and a server may move, while the answers stay
-    the same.
+    Secrets, the host, the price and the jobs are left out: a key may be replaced, and a server may move, while the
+    answers stay the same.
     """
     filler = TemplateFiller(environment)
     url = urlsplit(filler.fill_text(_url_template(file)))
-    settings = file.model_dump(mode="json", exclude_unset=True, exclude={"api_key_env", "price"})
+    settings = file.model_dump(mode="json", exclude_unset=True, exclude={"api_key_env", "price", "jobs"})
     settings |= filler.fill_json(_templates(file))
     settings[_url_key(file)] = f"{url.path}?{url.query}"
     settings["headers"] = {name: value for name, value in settings["headers"].items() if not is_secret_name(name)}

@@ -63,7 +63,7 @@ def plan_suite(workspace: Workspace, name: str, batch: ImportBatch) -> SuitePlan
     sources = reader.read_sources()
     source_ids = None if sources is None else {source.id for source in sources}
     existing_files = workspace.suites().get(name, [])
-    cases = reader.read_cases(name, source_ids) if existing_files else {}
+    cases = dict(sorted(reader.read_cases(name, source_ids).items())) if existing_files else {}
     if reader.errors or ruleset is None or sources is None:
         raise combine_problems(reader.errors)
 

@@ -17,7 +17,7 @@ from evalgate.model.output import Output
 from evalgate.model.record import Record
 from evalgate.model.ruleset import Ruleset
 from evalgate.model.source import Source
-from evalgate.model.system import EndpointFile, ModelFile
+from evalgate.model.system import CommandFile, EndpointFile, FunctionFile, ModelFile
 from evalgate.model.values import ensure_list
 from evalgate.shared.views import FilesView
 from evalgate.store.formats.entry import display_path
@@ -73,7 +73,7 @@ def build_schema_files() -> dict[str, bytes]:
         "sources": _build_list_schema(Source, "sources"),
         "ruleset": _build_schema(Ruleset),
         "output": _build_schema(Output),
-        "system": _build_schema(EndpointFile, ModelFile),
+        "system": _build_schema(EndpointFile, ModelFile, FunctionFile, CommandFile),
     }
     return {f"{_SCHEMA_FOLDER}/{name}.json": _encode_schema(schema) for name, schema in schemas.items()}
 

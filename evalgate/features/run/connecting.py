@@ -48,5 +48,7 @@ class Connection:
         from evalgate.systems.system_file import load_system
 
         if self.envelope:
-            raise InputError("--envelope is for --command and --python. A system file has `output` and other paths.")
-        return load_system(folder / self.target, self.timeout)
+            raise InputError(
+                "--envelope is for --command and --python. A system file has `envelope`, or `output` and other paths."
+            )
+        return load_system(folder / self.target, self.timeout, workspace.root)

@@ -22,6 +22,7 @@ from evalgate.model.redaction import REDACTION_MARK, Redactor
 from evalgate.model.run import Run
 from evalgate.shared import phrases
 from evalgate.shared.execution.choose import open_executor
+from evalgate.shared.execution.executor import Executor
 from evalgate.shared.loading import Suite, load_suite
 from evalgate.shared.progress import Progress, no_progress
 from evalgate.store import drafts
@@ -29,8 +30,11 @@ from evalgate.store.journal import Journal
 from evalgate.store.runs import StoredRun, open_run, read_output
 from evalgate.store.watched import hash_watched_files
 from evalgate.store.workspace import Workspace
-from evalgate.systems.base import FatalError
+from evalgate.systems.base import FatalError, System
 from evalgate.systems.calling import Caller
+
+_PARALLEL_JOBS = 4
+"""Few enough for a model on a laptop, and for the lowest rate limits of hosted ones."""
 
 
 @dataclass(frozen=True)
@@ -38,11 +42,13 @@ class CallOptions:
     """How fast, and how persistently, a system is called."""
 
     jobs: int | None = None
-    """The number of calls at one time. None leaves it to the executor."""
+    """The number of calls at one time. None leaves it to the system's file, or else to the default."""
     retries: int = 2
     """The number of further attempts after an error."""
     rate: float | None = None
     """The most calls in a minute."""
+    parallel_if_safe: bool = False
+    """Whether the default is several calls at one time, for a system that can take them. Otherwise it is one."""
 
 
 def run_live(
@@ -95,7 +101,7 @@ def run_live(
     ):
         system.open()
         caller = Caller(system, redactor, call_options.retries, call_options.rate, key_known_to_work=resume)
-        jobs = call_options.jobs or executor.slots
+        jobs = _choose_jobs(call_options, local_system, executor)
         with drafts.lock_draft(workspace, name) as draft, resuming.suggest_resume_on_os_error(draft):
             header = resuming.begin_or_resume(workspace, draft, header, resume)
             with draft.open_journal() as journal:
@@ -107,6 +113,16 @@ def run_live(
                 notices += _redaction_notices(suite, journal)
                 view = seal_run(workspace, draft, header, suite, journal, progress, executor)
                 return replace(view, notices=notices)
+
+
+def _choose_jobs(call_options: CallOptions, system: System, executor: Executor) -> int:
+    """Return the number of calls to make at one time: what the options say, or the system's file, or the default."""
+    chosen = call_options.jobs or system.jobs
+    if chosen:
+        return chosen
+    if call_options.parallel_if_safe and not executor.remote and system.takes_parallel_calls():
+        return _PARALLEL_JOBS
+    return executor.slots
 
 
 def _origin_kind(synthetic: bool, earlier_run: StoredRun | None) -> str:

@@ -126,4 +126,4 @@ def _describe_system_changes(old: Run, new: Run) -> list[str]:
 def _refuse_if_changed(refusal: str, changes: list[str]) -> None:
     if changes:
         listed = "; ".join(changes[:_MAX_CHANGES_SHOWN])
-        raise InputError(f"{refusal}: {listed}. Undo that, or start a whole run with another --name.")
+        raise InputError(f"{refusal}: {listed}. Undo that, or start a new run that calls for every case.")

@@ -25,7 +25,7 @@ from evalgate.shared.loading import Suite
 from evalgate.shared.progress import Progress
 from evalgate.shared.views import CaseView, RunInfo
 from evalgate.store import git, integrity
-from evalgate.store.drafts import RunDraft
+from evalgate.store.drafts import RunDraft, lock_runs_folder
 from evalgate.store.journal import Journal
 from evalgate.store.runs import read_case
 from evalgate.store.watched import hash_watched_files
@@ -90,11 +90,12 @@ def seal_run(
                 yield case, line, result
 
         results = build_run_results(suite.ruleset, read_ahead(check_and_write()))
-    for lines in suite.pinned_lines().values():
-        integrity.pin_input(workspace, lines)
     header = header.model_copy(update={"revisions": catalog.find_revisions(check_names)})
     output_lines = (line for case_id in suite.cases for line in journal.read_lines(case_id))
-    draft.seal(header, output_lines)
+    with lock_runs_folder(workspace):
+        for lines in suite.pinned_lines().values():
+            integrity.pin_input(workspace, lines)
+        draft.seal(header, output_lines)
     unanswered = [CaseView.of(case) for case in results.cases.values() if _lacks_an_output(case)]
     return RunView(RunInfo.of(header.name, header), results.status_counts(), results.metrics(), unanswered, notices=[])
 

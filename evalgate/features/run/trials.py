@@ -38,14 +38,16 @@ class TrialRunner:
         """Make the planned trials of every case. Then make the extra trials that the ruleset asks of failing cases."""
         trials = self.suite.ruleset.trials
         planned_calls: list[Call] = []
-        for case in map(read_case, self.suite.cases.values()):
+        for case in map(read_case, self.suite.lines_in_file_order()):
             count = max(self.header.trials, trials.count_for_case(case))
             planned_calls += self._missing_calls(case, count, repeat_errors=True)
         self._make_calls(planned_calls, "Calling")
         if trials.failing > 1:
             extra_calls: list[Call] = []
-            for case in self._failing_cases():
-                extra_calls += self._missing_calls(case, trials.failing, repeat_errors=False)
+            failing_ids = set(self._find_failing_cases())
+            for case in map(read_case, self.suite.lines_in_file_order()):
+                if case.id in failing_ids:
+                    extra_calls += self._missing_calls(case, trials.failing, repeat_errors=False)
             self._make_calls(extra_calls, "Retrying failures")
 
     def _missing_calls(self, case: Case, count: int, repeat_errors: bool) -> Iterator[Call]:
@@ -60,12 +62,12 @@ class TrialRunner:
             elif repeat_errors and output.error:
                 yield Call(request, trial, (*output.attempts, output.error))
 
-    def _failing_cases(self) -> Iterator[Case]:
-        """Yield the cases that were answered, but not correctly in every trial so far."""
+    def _find_failing_cases(self) -> Iterator[str]:
+        """Yield the ids of the cases that were answered, but not correctly in every trial so far."""
         for case, _, result in check_journal(self.header, self.suite, self.journal, self.executor):
             status = build_case_state(case, result, self.suite.ruleset).status
             if not status.correct and status is not CaseStatus.EXCLUDED:
-                yield case
+                yield case.id
 
     def _make_calls(self, calls: list[Call], label: str) -> None:
         """Make the calls, and save each output to disk as it arrives."""
