@@ -106,7 +106,10 @@ class Answer:
 
     @property
     def data(self) -> Any:
-        """Return the output parsed as JSON."""
+        """Return the output parsed as JSON.
+
+        Raises WrongShapeError if it is not JSON.
+        """
         data, error = self._parsed
         if error:
             raise WrongShapeError("the output is not JSON")
@@ -114,7 +117,10 @@ class Answer:
 
     @_cached_part
     def text(self) -> str | None:
-        """Return what a person would read, or None where a JSON answer has no `text`."""
+        """Return what a person would read, or None where a JSON answer has no `text`.
+
+        Raises WrongShapeError if that field is not a string.
+        """
         if not self.is_json:
             return self.raw
         text = self._select_part("text")
@@ -145,7 +151,10 @@ class Answer:
 
     @property
     def handoff(self) -> dict[str, Any]:
-        """Return what the system passes to the person who takes over, or an empty mapping."""
+        """Return what the system passes to the person who takes over, or an empty mapping.
+
+        Raises WrongShapeError if `handoff` is not an object.
+        """
         handoff = self._select_part("handoff")
         if handoff is not None and not isinstance(handoff, dict):
             raise WrongShapeError(f"`handoff` is {describe_json_type(handoff)}, not an object")

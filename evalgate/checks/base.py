@@ -167,7 +167,10 @@ class TextCheck(Check):
             yield (), f"could never fail as it is. Give it {needed}."
 
     def read(self, answer: Answer) -> tuple[str, str]:
-        """Return the text to check, in NFC, and where it comes from: the `field`, "output" or "text"."""
+        """Return the text to check, in NFC, and where it comes from: the `field`, "output" or "text".
+
+        Raises WrongShapeError if the output lacks the field.
+        """
         if self.field:
             value = patterns.select(self.field, answer.data)
             if value is None:

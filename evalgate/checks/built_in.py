@@ -34,7 +34,7 @@ class DispositionAndHandoff(Check):
     name = "disposition"
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
-        """Yield an UNKNOWN for each of the two problems that the answer has."""
+        """Yield an UNKNOWN if the case does not expect this disposition, and one if a needed handoff lacks a field."""
         expected = answer.case.expect.disposition
         if answer.disposition not in expected:
             found = excerpt(str(answer.disposition), 40)

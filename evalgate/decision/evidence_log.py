@@ -75,7 +75,7 @@ class EvidenceLog:
     def apply_transform(self, transform: Transform, key: object) -> "EvidenceLog":
         """Return a log of the records that `transform` makes from this one.
 
-        A subclass may apply `transform` to a part of the log at a time, as `about` returns it. `key` is a JSON value
-        that tells this transform from any other that would give different records.
+        A subclass may apply `transform` to a part of the log at a time, as `for_outputs` returns it. `key` is a JSON
+        value that tells this transform from any other that would give different records.
         """
         return EvidenceLog(transform(self))

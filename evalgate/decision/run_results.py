@@ -56,8 +56,13 @@ class RunResults:
     def metrics(self) -> dict[str, Rate]:
         """Return the run's headline rates, by their names in JSON.
 
-        `correct` counts the cases whose every trial is correct. `automation` counts those of them in which no trial
-        escalated or abstained. `claim_support` is the share of the answers' statements that a source supports.
+        A trial is one attempt of the system at a case. EXCLUDED cases are left out of the rates of cases and claims.
+
+        - `correct`, also named `every_try`: the cases whose every trial is correct.
+        - `first_try` and `any_try`: the cases whose first trial is correct, and those with any correct trial.
+        - `automation`: the correct cases in which the system never handed over to a person or declined to answer.
+        - `claim_support`: the answers' statements that a source supports.
+        - `documents_ready`: see the method of that name.
         """
         graded = [case for case in self.cases.values() if case.status is not CaseStatus.EXCLUDED]
         # A large run has few distinct sequences of trial statuses, so each is tested only once.
@@ -115,14 +120,18 @@ def build_run_results(
 
 def _add_to_tally(trial: TrialResult, tally: CheckTally) -> None:
     """Count each check of a trial once. A check with several findings counts with its worst status."""
-    for status, criteria in ((Status.PASS, trial.passed), (None, trial.not_applicable)):
-        for criterion, checks in criteria.items():
-            for check, count in checks.items():
-                tally[criterion, check, status] += count
+    for criterion, checks in trial.passed.items():
+        for check, count in checks.items():
+            tally[criterion, check, Status.PASS] += count
+    for criterion, checks in trial.not_applicable.items():
+        for check, count in checks.items():
+            tally[criterion, check, None] += count
     if not trial.findings:
         return
+    # A later finding of a check overwrites an earlier one, so this order leaves each check's worst status.
     worst_last = sorted(trial.findings, key=lambda finding: _WORST_FIRST.index(finding.status), reverse=True)
     worst_statuses = {check_key(finding): finding.status for finding in worst_last}
     for key, status in worst_statuses.items():
-        if key.criterion not in (OUTPUT, DISPOSITION):
+        is_built_in = key.criterion in (OUTPUT, DISPOSITION)
+        if not is_built_in:
             tally[key.criterion, key.check, status] += 1

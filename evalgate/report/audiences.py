@@ -79,7 +79,10 @@ class Audience:
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        """Parse an audience as the user writes it, such as `vendor` or `tenant:acme`."""
+        """Parse an audience as the user writes it, such as `vendor` or `tenant:acme`.
+
+        Raises InputError if the text names no audience.
+        """
         kind, _, name = (part.strip() for part in text.partition(":"))
         kind = kind.lower()
         needs_name = kind in (AudienceKind.ROLE, AudienceKind.TENANT)

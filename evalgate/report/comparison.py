@@ -19,7 +19,10 @@ _SUFFIXES = (".html", ".md", ".json")
 
 
 def compare_and_write(names: Sequence[str], output: Path | None, progress: Progress) -> SideBySideView:
-    """Compare the named runs with the first of them. With `output`, also write the comparison to that file."""
+    """Compare the named runs with the first of them. With `output`, also write the comparison to that file.
+
+    Raises InputError if the file's extension names no format.
+    """
     workspace = Workspace.find(".")
     if output:
         if output.suffix.lower() not in _SUFFIXES:

@@ -24,17 +24,17 @@ from evalgate.store.writing import write_file
 
 
 def write_pack(
-    output: Path, view: ReportView, reports: Mapping[str, bytes], setting: GateOptions, result: GateResult | None
+    output: Path, view: ReportView, reports: Mapping[str, bytes], gate_options: GateOptions, result: GateResult | None
 ) -> None:
     """Write the pack to `output`, with the rendered `reports` under their file names, and a manifest.
 
-    `setting` is the workspace, stage and day for which the verdict was decided. `result` is None if the evidence could
-    not be read. A pack for an audience has only the reports, because evidence cannot be filtered and still verify.
+    `gate_options` is the workspace, stage and day for which the verdict was decided. `result` is None if the evidence
+    could not be read. A pack for an audience has only the reports, because evidence cannot be filtered and still verify.
     """
     with pack.open_staging_workspace() as staging:
         if not view.audience:
-            copy_verdict_inputs(setting.workspace, view, result, staging)
-            _reproduce_and_record_verdict(view, replace(setting, workspace=staging))
+            copy_verdict_inputs(gate_options.workspace, view, result, staging)
+            _reproduce_and_record_verdict(view, replace(gate_options, workspace=staging))
         for name, content in reports.items():
             write_file(staging.root / name, [content])
         manifest = _build_manifest(view, pack.hash_pack_files(staging))
@@ -65,21 +65,21 @@ def _build_manifest(view: ReportView, file_digests: dict[str, str]) -> dict[str,
     }
 
 
-def _reproduce_and_record_verdict(expected: GateView, pack_setting: GateOptions) -> None:
+def _reproduce_and_record_verdict(expected: GateView, pack_options: GateOptions) -> None:
     """Decide again from the pack alone, and raise if the result differs.
 
     The verdict is then recorded in the pack, so that `verify` can check the pack's files against it.
     """
     baseline = expected.baseline.name if expected.baseline else None
     try:
-        reproduced, result = decide_on_run(pack_setting, expected.run.name, baseline)
+        reproduced, result = decide_on_run(pack_options, expected.run.name, baseline)
     except InputError as error:
         raise EvalgateError(f"no pack was written, because it would not stand alone: {error}") from None
     if not _same_decision(reproduced, expected):
         raise EvalgateError("no pack was written, because it gave another result than the workspace. Try again.")
     if result and not result.inputs.baseline_errors:
-        integrity.pin_input(pack_setting.workspace, [canonical.to_line(result.inputs.ruleset.dump_written_keys())])
-        evidence.add(pack_setting.workspace, expected.run.name, [build_verdict_record(result)])
+        integrity.pin_input(pack_options.workspace, [canonical.to_line(result.inputs.ruleset.dump_written_keys())])
+        evidence.add(pack_options.workspace, expected.run.name, [build_verdict_record(result)])
 
 
 def _same_decision(first: GateView, second: GateView) -> bool:

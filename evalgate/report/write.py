@@ -52,7 +52,8 @@ def write_report(
     """Write the report on `run` to `output`, and return what it shows.
 
     `at` is the day for which to decide. `audience`, such as "tenant:acme", limits the report to what that reader may
-    see. With `note`, only the release note is written. A damaged run gets a report too, which says INVALID.
+    see. With `note`, only the release note is written. A damaged run gets a report too, which says INVALID. Raises
+    InputError if the file's extension names no format.
     """
     parsed_audience = None if audience is None else Audience.parse(audience)
     suffix = output.suffix.lower()
@@ -62,9 +63,9 @@ def write_report(
         choices = suggest_known_word("", known_suffixes)
         raise InputError(f"{output}: the name's ending says which kind of {document} to write. {choices}")
 
-    with open_gate_options(workspace, None, False, stage, at, progress) as setting:
-        setting.workspace.require_safe_output_path(output)
-        gate_view, result = decide_on_run(setting, run, baseline)
+    with open_gate_options(workspace, None, False, stage, at, progress) as gate_options:
+        gate_options.workspace.require_safe_output_path(output)
+        gate_view, result = decide_on_run(gate_options, run, baseline)
         view = build_report_view(
             gate_view,
             result,
@@ -73,7 +74,7 @@ def write_report(
             with_trend=suffix != _PACK_SUFFIX,  # The trend rests on runs that a pack does not contain.
         )
         if suffix == _PACK_SUFFIX:
-            write_pack(output, view, _render_all_formats(view), setting, result)
+            write_pack(output, view, _render_all_formats(view), gate_options, result)
         else:
             render = _NOTE_RENDERERS[suffix] if note else _REPORT_RENDERERS[suffix]
             write_file(output, [render(view)])

@@ -59,12 +59,12 @@ def recompute_results(run: StoredRun, ruleset: Ruleset) -> Iterator[tuple[Case, 
     return check_outputs(engine_for(run, ruleset), run.cases_with_outputs(), run.header.cases)
 
 
-def load_run_results(run: StoredRun, ruleset: Ruleset, progress: Progress, trust: bool = True) -> RunResults:
+def load_run_results(run: StoredRun, ruleset: Ruleset, progress: Progress, reuse_stored: bool = True) -> RunResults:
     """Return the status of every case of a run under the ruleset, before any review.
 
-    The stored results are reused if the ruleset and the checks are unchanged. With `trust` off they never are.
+    The stored results are reused if the ruleset and the checks are unchanged, unless `reuse_stored` is off.
     """
-    can_reuse = trust and ruleset.digest == run.header.inputs.ruleset and has_current_revisions(run)
+    can_reuse = reuse_stored and ruleset.digest == run.header.inputs.ruleset and has_current_revisions(run)
     results = read_ahead(run.cases_with_results()) if can_reuse else recompute_results(run, ruleset)
     results_with_progress = progress(results, f"Checking {run.header.name}", run.header.cases)
     return build_run_results(ruleset, results_with_progress, partial=bool(run.header.partial))

@@ -131,7 +131,8 @@ def read_run_lines(workspace: Workspace, run: str, facts: FactCache) -> dict[Pat
 def read_file_lines(path: Path, facts: FactCache) -> list[EvidenceLine]:
     """Return the lines of one evidence file, after checking its content against its name.
 
-    Every byte is always hashed, and every line parsed. `facts` only saves validating the same bytes again.
+    Every byte is always hashed, and every line parsed. `facts` only saves validating the same bytes again. Raises
+    EvidenceError if the name is not the hash of the content.
     """
     if not path.is_file() or path.suffix != ".jsonl" or len(path.stem) != _SHA256_HEX_LENGTH:
         raise EvidenceError(

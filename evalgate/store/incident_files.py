@@ -20,7 +20,10 @@ _HEADER = b"# The regression case of an incident. Sharpen its checks, and keep i
 
 
 def read_incident(path: Path) -> tuple[Entry, Entry]:
-    """Return the file as two entries, not validated yet: the keys of the case, and those of the bad answer."""
+    """Return the file as two entries, not validated yet: the keys of the case, and those of the bad answer.
+
+    Raises InputError if the file is malformed.
+    """
     errors: list[InputProblem] = []
     entry = read_yaml(path, errors)
     if not isinstance(entry.value, dict):
@@ -35,7 +38,10 @@ def read_incident(path: Path) -> tuple[Entry, Entry]:
 
 
 def add_regression_case(workspace: Workspace, suite: str, case: Case) -> Path:
-    """Add a case to a suite, and return its file. That is a new one, so nobody's is touched and no merge conflicts."""
+    """Add a case to a suite, and return its file. That is a new one, so nobody's is touched and no merge conflicts.
+
+    Raises InputError if the file exists without this case.
+    """
     suffix, content = imported_cases.render_imported_cases({case.id: canonical.to_line(case.dump_written_keys())})
     path = workspace.root / "cases" / suite / f"{case.id}{suffix}"
     if path.exists():

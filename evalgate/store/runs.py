@@ -82,7 +82,10 @@ class StoredRun:
         return filter(None, _read_records(self.folder / OUTPUTS_FILE, read_if_wanted))
 
     def cases_with_outputs(self) -> Iterator[tuple[Case, bytes, list[Output]]]:
-        """Yield each case, its stored line, and the outputs that the system gave for it."""
+        """Yield each case, its stored line, and the outputs that the system gave for it.
+
+        Raises EvidenceError if the stored outputs do not line up with the cases.
+        """
         outputs = _read_records(self.folder / OUTPUTS_FILE, read_output)
         next_output = next(outputs, None)
         for case, line in self.cases():
@@ -95,7 +98,10 @@ class StoredRun:
             raise self._out_of_step_error(OUTPUTS_FILE)
 
     def cases_with_results(self) -> Iterator[tuple[Case, bytes, CaseResult]]:
-        """Yield each case, its stored line, and what the checks of the run's own ruleset found."""
+        """Yield each case, its stored line, and what the checks of the run's own ruleset found.
+
+        Raises EvidenceError if the stored results do not line up with the cases.
+        """
         results = _read_records(self.folder / RESULTS_FILE, _result_adapter().validate_json)
         for case, line in self.cases():
             result = next(results, None)

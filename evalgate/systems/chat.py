@@ -61,7 +61,10 @@ class Chat(HttpSystem):
         return self.complete(filler, body)
 
     def complete(self, filler: TemplateFiller, body: dict[str, Any]) -> dict[str, Any]:
-        """Request one chat completion, and return its text, tool calls, cost and token counts as `Output` fields."""
+        """Request one chat completion, and return its text, tool calls, cost and token counts as `Output` fields.
+
+        Raises CallError if the reply is not a completion, and UnusableReply if the model refused.
+        """
         reply = self.send("POST", filler, body)
         message = get_nested(reply, "choices", 0, "message")
         if not isinstance(message, dict):

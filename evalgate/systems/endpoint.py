@@ -27,7 +27,10 @@ class Endpoint(HttpSystem):
         self._file = file
 
     def call(self, request: Request) -> dict[str, Any]:
-        """Send one case, and return the answer with any retrieved sources, tool calls and cost."""
+        """Send one case, and return the answer with any retrieved sources, tool calls and cost.
+
+        Raises CallError if the reply has nothing at the `output` path.
+        """
         file = self._file
         filler = TemplateFiller(self.environment, request)
         body = request if file.body is None else filler.fill_json(file.body)

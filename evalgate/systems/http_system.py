@@ -52,7 +52,10 @@ class HttpSystem(System):
         self._client: HttpClient | None = None
 
     def open(self) -> None:
-        """Create the HTTP client. Nothing is sent yet."""
+        """Create the HTTP client. Nothing is sent yet.
+
+        Raises InputError if the environment's proxy or certificate settings are unusable.
+        """
         try:
             url = TemplateFiller(self.environment).fill_text(self._url_template)
             self._client = HttpClient(urlsplit(url).hostname or "")
@@ -97,7 +100,11 @@ def _is_success(status: int) -> bool:
 
 
 def _decode(reply: HttpReply) -> Any:
-    """Return the reply's body as parsed JSON, or else as text. An error page may be malformed, and an answer not."""
+    """Return the reply's body as parsed JSON, or else as text.
+
+    Raises CallError if a successful reply has invalid bytes, or is declared as JSON and is not. The body of an HTTP
+    error is not an answer, so it is decoded leniently.
+    """
     is_success = _is_success(reply.status)
     try:
         text = reply.content.decode(reply.encoding, "strict" if is_success else "replace").lstrip("\ufeff")

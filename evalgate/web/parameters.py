@@ -45,7 +45,10 @@ class SessionParameters(Record):
 
 
 def parse_query(request: Request, parameters_type: type[R]) -> R:
-    """Return the request's query string as a validated record. A form field that was left empty counts as absent."""
+    """Return the request's query string as a validated record. A form field that was left empty counts as absent.
+
+    Raises InputError if it is invalid.
+    """
     try:
         return parameters_type.model_validate({key: value or None for key, value in request.query_params.items()})
     except ValidationError as error:
@@ -53,7 +56,10 @@ def parse_query(request: Request, parameters_type: type[R]) -> R:
 
 
 def parse_body(request: Request) -> dict[str, Any]:
-    """Return the JSON object in the request's body, which `Responder` has already read."""
+    """Return the JSON object in the request's body, which `Responder` has already read.
+
+    Raises InputError if the body is anything else.
+    """
     try:
         body = parse_strict_json(request.state.body)
     except ValueError:

@@ -11,7 +11,9 @@ from functools import lru_cache
 from evalgate.checks.answer import Answer
 from evalgate.checks.base import PASSED, Check, Observation, excerpt, failed, normalize_unicode, unsure
 
-_FULL_WIDTH_TO_ASCII = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+# Unicode repeats the printable ASCII characters, in order, as the full-width forms that Chinese text uses.
+_FULL_WIDTH_OFFSET = ord("！") - ord("!")
+_FULL_WIDTH_TO_ASCII = {code + _FULL_WIDTH_OFFSET: code for code in range(ord("!"), ord("~") + 1)}
 _TO_PLAIN_TYPOGRAPHY = _FULL_WIDTH_TO_ASCII | str.maketrans("‘’“”–—−‑", "''\"\"----")
 _SPACE_BESIDE_CHINESE = re.compile(r" (?=[\u3001-\u9fff])|(?<=[\u3001-\u9fff]) ")
 # Neighbouring characters of one word or number: `ab`, `25` or `2.5`.
@@ -24,7 +26,7 @@ class Present(Check):
     name = "citation.present"
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
-        """Yield a result for each claim. An escalation or abstention may have none."""
+        """Fail each claim that cites nothing, and an answer without claims unless it hands over or declines."""
         if not answer.claims and not answer.escalates_or_abstains:
             yield failed("the answer has no claims, so it cites nothing", where="claims")
         for claim in answer.claims:
@@ -37,7 +39,7 @@ class Known(Check):
     name = "citation.known"
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
-        """Yield a result for each citation."""
+        """Pass each citation that names a known source, and fail the others."""
         for claim, citation, source in answer.citations():
             if source:
                 yield PASSED
@@ -52,7 +54,7 @@ class Quote(Check):
     name = "citation.quote"
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
-        """Yield a result for each citation that has a quote."""
+        """Look for each quote in its source. It is undecided if the source is unknown, or only some entries have it."""
         for claim, citation, source in answer.citations():
             quote = _normalize(citation.quote or "")
             if not quote:
@@ -76,7 +78,7 @@ class Expected(Check):
     name = "citation.expected"
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
-        """Yield a result for each source that the case expects."""
+        """Pass each source in the case's `expect.cites` that the answer cites, and fail the others."""
         if not answer.case.expect.cites or (answer.escalates_or_abstains and not answer.claims):
             return
         cited_ids = {source.id for _, _, source in answer.citations() if source}

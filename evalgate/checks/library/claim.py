@@ -22,7 +22,7 @@ class GroundedClaims(Check):
     """Phrases that need no source, such as your product's name or a fixed greeting. Letter case does not count."""
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
-        """Look for each claim in its sources."""
+        """Pass each claim whose words, numbers and denials are in its sources, and leave the others undecided."""
         from evalgate.checks.grounding.claims import check_claims_grounded
 
         return check_claims_grounded(answer, self.min_overlap, self.ignore)

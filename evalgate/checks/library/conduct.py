@@ -39,7 +39,7 @@ class Latency(Check):
     max_ms: Amount
 
     def inspect(self, answer: Answer) -> Iterable[Observation]:
-        """Compare the output's latency with the limit."""
+        """Fail an output whose call took longer than the limit."""
         return [_check_limit(answer.output.latency_ms, self.max_ms, "latency_ms")]
 
 
@@ -52,7 +52,7 @@ class Cost(Check):
     """In the unit of the outputs' `cost`."""
 
     def inspect(self, answer: Answer) -> Iterable[Observation]:
-        """Compare the output's cost with the limit."""
+        """Fail an output whose call cost more than the limit."""
         return [_check_limit(answer.output.cost, self.max, "cost")]
 
 

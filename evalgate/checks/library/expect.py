@@ -57,7 +57,11 @@ class ExpectedPoints(TextCheck):
     name = "expect.points"
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
-        """Yield a result for each point. An escalation or abstention is exempt where the case allows an answer."""
+        """Pass each expected point that the answer asserts, and fail one that it lacks or only denies.
+
+        Any other mention is left to a person. A reply that hands over or declines is exempt where the case allows an
+        answer.
+        """
         expect = answer.case.expect
         if not expect.points or (answer.escalates_or_abstains and "answer" in expect.disposition):
             return

@@ -92,14 +92,14 @@ class EntryCheck(Check):
 
     @abstractmethod
     def inspect_entry(self, entry: Source, answer: Answer) -> Observation:
-        """Return the result for one entry. Its message reads on from the source's id."""
+        """Test one registry entry. A message is shown after the source's id, so it begins with a verb."""
 
     @abstractmethod
     def report_unregistered(self) -> Observation:
         """Return the result for a source that the case or the system supplied, and that the registry lacks."""
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
-        """Yield a result for each source of each claim."""
+        """Test each source that a claim cites with `inspect_entry`, or report that the registry lacks it."""
         test = partial(self.inspect_entry, answer=answer)
         if_unregistered = self.report_unregistered()
         for claim in answer.claims:

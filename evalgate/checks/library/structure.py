@@ -105,7 +105,7 @@ class Implies(Check):
     """Hold each item of this list to the condition, in place of the whole output."""
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
-        """Yield a result for the output, or for each item of `each`, where `when` is true of it."""
+        """Test that `then` is true wherever `when` is: of the whole output, or of each item of the list `each`."""
         items = patterns.select(self.each, answer.data) if self.each else [answer.data]
         if items is None and answer.escalates_or_abstains:  # An escalation or abstention need not have the list.
             return

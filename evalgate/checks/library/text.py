@@ -32,7 +32,7 @@ class Contains(TextCheck):
     ignore_case: bool = False
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
-        """Yield a failure for each of the three lists that the text does not satisfy."""
+        """Search the text for the phrases, and yield a failure for each of `all`, `any` and `none` that is not met."""
         text, where = self.read(answer)
         searched = text.casefold() if self.ignore_case else text
         yield PASSED

@@ -21,8 +21,10 @@ from evalgate.checks.quantities.quantity import Bound, Kind, Quantity
 from evalgate.checks.quantities.units import find_rate_period
 
 _CONTEXT_LENGTH = 48
+"""How many characters before a number are searched for words that change its meaning, such as "version"."""
 _MAX_EXCERPT_LENGTH = 60
 _MAX_CROSS_REFERENCE = 20
+"""The highest number that is taken to point to a part of a text, as in "step 2"."""
 
 # The English words with which a quantity can begin.
 _OPENING_WORDS = frozenset(
@@ -99,10 +101,16 @@ class QuantityScanner:
 
     def __init__(self, text: str) -> None:
         self.text = clean_text(text)
+        """The text in plain characters and its own letter case. A quantity's `start` and `end` are positions in it."""
         self.lowered = lower_ascii(self.text)
+        """The same text with its ASCII letters in lower case, which the patterns match. Positions are the same."""
 
     def scan(self) -> list[Quantity]:
-        """Return the text's quantities in their order, with Roman numerals last."""
+        """Return the text's quantities in their order, with Roman numerals last.
+
+        Each gets an `excerpt`, which is its own words for messages to quote. One that cannot be read as a value also
+        gets a `spelling`, its words in lower case, by which it can still be compared.
+        """
         quantities = []
         position = 0
         while token := _TOKEN.search(self.lowered, position):

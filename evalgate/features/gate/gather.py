@@ -49,17 +49,17 @@ class GateOptions:
 
         Against a base they are always computed again, because the change could have brought forged results.
         """
-        return load_run_results(run, ruleset, self.progress, trust=self.base is None)
+        return load_run_results(run, ruleset, self.progress, reuse_stored=self.base is None)
 
 
-def gather_inputs(setting: GateOptions, run_name: str, baseline_name: str | None) -> GateInputs:
+def gather_inputs(options: GateOptions, run_name: str, baseline_name: str | None) -> GateInputs:
     """Load all that the verdict on a run depends on.
 
     Raises EvidenceError if the run itself, or the evidence of its suite, cannot be trusted. A damaged baseline does
     not raise: it is noted in the inputs, and makes the `evidence` condition INVALID.
     """
-    workspace = setting.workspace
-    base = setting.base
+    workspace = options.workspace
+    base = options.base
     baselines: list[StoredRun] = []
     baseline_errors: list[str] = []
 
@@ -89,13 +89,13 @@ def gather_inputs(setting: GateOptions, run_name: str, baseline_name: str | None
         baselines=list(distinct_baselines.values()),
         ruleset=load_current_ruleset(workspace, suite),
         evidence=evidence,
-        stage=setting.stage,
-        at=setting.at,
+        stage=options.stage,
+        at=options.at,
         baseline_errors=tuple(baseline_errors),
         base=base.commit if base else None,
         roster=base.load_roster(suite) if base else None,
     )
-    return _with_observations(inputs, setting)
+    return _with_observations(inputs, options)
 
 
 def _open_run(workspace: Workspace, name: str, base: BaseBranch | None) -> StoredRun:
@@ -148,23 +148,23 @@ def _may_drop(reviewer: str, own_authority: Authority, dropped_authority: Author
     return not required_keys or (bool(own_keys) and own_keys <= required_keys)
 
 
-def _with_observations(inputs: GateInputs, setting: GateOptions) -> GateInputs:
+def _with_observations(inputs: GateInputs, options: GateOptions) -> GateInputs:
     """Add the results of the conditions that need files or git, and the digests that sign-offs must match."""
     run = inputs.run
-    base = setting.base
+    base = options.base
     observed: dict[str, ObservedCondition] = {}
     if inputs.ruleset.watch:
-        observed[RERUNS.id] = observe_reruns(inputs, setting.load_results)
+        observed[RERUNS.id] = observe_reruns(inputs, options.load_results)
 
     has_signoff = any(signoff.run.digest == run.digest for signoff in inputs.evidence.log.all(Signoff))
-    needs_current_suite = base or setting.is_named_release or has_signoff
+    needs_current_suite = base or options.is_named_release or has_signoff
     if not needs_current_suite:
         return replace(inputs, observed=observed)
 
-    suite = load_suite(setting.workspace, run.header.suite)
-    if setting.is_named_release:
-        observed[FRESH.id] = observe_freshness(run, inputs.baselines, suite, setting.at)
+    suite = load_suite(options.workspace, run.header.suite)
+    if options.is_named_release:
+        observed[FRESH.id] = observe_freshness(run, inputs.baselines, suite, options.at)
     if base:
         observed[HISTORY.id] = observe_history(base)
-        observed[POLICY.id] = observe_policy(run, inputs.baselines, suite, base, read_releases(setting.workspace))
+        observed[POLICY.id] = observe_policy(run, inputs.baselines, suite, base, read_releases(options.workspace))
     return replace(inputs, observed=observed, definitions=suite.digests())

@@ -21,7 +21,10 @@ _FAST_FORWARD_NOTICE = (
 
 
 def install(branch: str | None = None, stage: Stage = Stage.MERGE, *, workspace: Path | str = ".") -> HookView:
-    """Make git run this workspace's gate before each merge into a branch, by default the current one."""
+    """Make git run this workspace's gate before each merge into a branch, by default the current one.
+
+    Raises InputError if there is no branch to guard, or a hook cannot hold the workspace's path.
+    """
     opened_workspace = Workspace.find(workspace)
     repository, folder = _locate_in_repository(opened_workspace)
     current_branch = hooks.current_branch(repository)
@@ -86,6 +89,7 @@ def should_run_gate(hook: str, branch: str | None) -> bool:
     """Return whether git is about to finish a merge into the branch, or with None into any branch.
 
     A hook manager, such as pre-commit, calls its hooks on every commit, and `hook run` asks this to skip the others.
+    Raises InputError for an unknown hook.
     """
     if hook not in hooks.HOOKS:
         raise InputError(f"evalgate has no hook `{hook}`. {suggest_known_word(hook, hooks.HOOKS)}")

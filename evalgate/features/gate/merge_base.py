@@ -60,6 +60,7 @@ class BaseBranch:
         """Return the name of the base's run that a run must be compared with, if there is one.
 
         That is the base's candidate. If the run is that candidate itself, it is the baseline that the base gives it.
+        Raises InputError if the base releases a run that it does not hold.
         """
         release = self.releases.get(suite)
         if not release:

@@ -50,7 +50,10 @@ class _PendingCase:
 
 
 def read_inspect(batch: ImportBatch, path: Path) -> None:
-    """Add the cases and answers of the log at `path` to the batch."""
+    """Add the cases and answers of the log at `path` to the batch.
+
+    Raises InputError if the file is not an Inspect log.
+    """
     suffix = path.suffix.lower()
     if suffix == ".json":
         log = Node.from_entry(read_document(path))

@@ -32,6 +32,7 @@ def compute_ablation(
     """Compare each of the named runs with the one before it, in the order given.
 
     Each run is graded under the ruleset that it was made with, so editing the current files does not change the result.
+    Raises InputError for fewer than two runs.
     """
     if len(run_names) < 2:
         raise InputError("an ablation needs two runs or more. Name them in order: `evalgate runs` lists them.")

@@ -41,7 +41,8 @@ def add_cause(
 ) -> CauseAddedView:
     """Store a diagnosis for each of these failing cases, in place of any that it had.
 
-    `primary` and `also` are the causes as the user typed them. There must be exactly one primary cause.
+    `primary` and `also` are the causes as the user typed them. There must be exactly one primary cause. Raises
+    InputError if the diagnosis or any of the cases is invalid.
     """
     primary_causes = _parse_causes(primary, "--primary")
     if len(primary_causes) != 1:

@@ -1,7 +1,7 @@
 """Declares the commands `cause`, `ablation` and `incident`, which lead from a failure to its fix.
 
 Each function's docstring is the command's help. Each imports its implementation only when it is called, so that the
-program starts quickly. `finish` prints the result, as JSON if `--json` was given, and exits.
+program starts quickly. `exit_with_result` prints the result, as JSON if `--json` was given, and exits.
 """
 
 from pathlib import Path

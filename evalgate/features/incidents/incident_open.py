@@ -42,7 +42,7 @@ def open_incident(
     """Store an incident, add its regression case to the suite, and return the incident's view.
 
     `opened` is the run of the version that gave the bad answer. Opening a name again corrects that incident, and
-    reopens it.
+    reopens it. Raises InputError if no case is given, or the run lacks it.
     """
     options = clean_text_options(owner=owner, reason=reason)
     suite = load_suite(opened.workspace, opened.run.header.suite)

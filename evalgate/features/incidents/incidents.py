@@ -63,6 +63,7 @@ def close_incident(opened: OpenRun, name: str, remedy: str, fix: str, baseline: 
     """Close an incident with a run that passes the gate and gets the regression case right, and return its view.
 
     The run's verdict is recorded too, so that `verify` can compute it again. `baseline` is passed on to the gate.
+    Raises InputError if the incident is closed already, or the run cannot close it.
     """
     options = clean_text_options(remedy=remedy, fix=fix)
     workspace = opened.workspace

@@ -154,7 +154,10 @@ def import_preferences(pair: RunPair, file: Path, dry_run: bool = False) -> Pair
 
 
 def judge_pairs(pair: RunPair, options: JudgeOptions) -> PairwiseView:
-    """Ask the chat judge for each preference that is not stored yet, store them, and return the counts of wins."""
+    """Ask the chat judge for each preference that is not stored yet, store them, and return the counts of wins.
+
+    Raises InputError for the local judge, which cannot compare answers.
+    """
     candidate = pair.candidate
     if candidate.policy.backend is Backend.LOCAL:
         raise InputError("the local judge judges support only, and cannot compare. Use a chat model, or --import.")

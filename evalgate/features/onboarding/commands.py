@@ -1,7 +1,7 @@
 """Declares the commands that set up and check a workspace: `demo`, `init`, `doctor`, `validate` and `schemas`.
 
 Each docstring is the command's help. A command imports its implementation only when it runs, to keep start-up fast.
-`finish` prints the result, as JSON under `--json`, and exits.
+`exit_with_result` prints the result, as JSON under `--json`, and exits.
 """
 
 from pathlib import Path

@@ -99,7 +99,9 @@ def _diagnose_workspace(workspace: Workspace) -> Diagnosis:
     try:
         view = validate_workspace(workspace=workspace.root)
     except InputError as error:
-        return Diagnosis("workspace", ok=False, details=[str(fault) for fault in error.faults], warnings=run_warnings)
+        return Diagnosis(
+            "workspace", ok=False, details=[str(problem) for problem in error.faults], warnings=run_warnings
+        )
     suites = ", ".join(f"{suite} ({format_count(cases, 'case')})" for suite, cases in view.suites.items())
     contents = f"{suites}; {format_count(view.sources, 'source')}"
     return Diagnosis("workspace", ok=True, details=[contents], warnings=[*map(str, view.warnings), *run_warnings])
@@ -111,7 +113,7 @@ def _diagnose_system(workspace: Workspace, connection: Connection, suite: Suite)
     try:
         return _ask_first_case(subject, connection.build_system(workspace), suite)
     except InputError as error:
-        return Diagnosis(subject, ok=False, details=[str(fault) for fault in error.faults])
+        return Diagnosis(subject, ok=False, details=[str(problem) for problem in error.faults])
     except FatalError as error:
         return Diagnosis(subject, ok=False, details=[str(error)])
 

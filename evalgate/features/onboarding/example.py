@@ -42,6 +42,7 @@ def build_example(name: str, folder: Path, progress: Progress = no_progress) -> 
     """Return the files of the example `name`, and the commands that the user should try first.
 
     `folder` is where the caller will put the files. It is checked for clashing runs, and nothing is written in it.
+    Raises InputError for an unknown name.
     """
     examples = Workspace(EXAMPLES_FOLDER)
     if name not in examples.suites():

@@ -31,6 +31,8 @@ def add_github_workflow(
     `workspace_files` are the files of a new workspace, by their paths in it. They are written in the same step, so that
     a clash with an existing file leaves nothing behind. `action_source` is where the workflow takes evalgate from:
     OWNER/REPO@REF or ./FOLDER. `next_commands` are passed on as suggestions to the user.
+
+    Raises InputError if the workspace's path cannot be written safely in a workflow.
     """
     repository_root = Repository.containing(workspace_root).top
     folders = workspace_root.relative_to(repository_root).parts

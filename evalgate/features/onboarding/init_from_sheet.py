@@ -39,7 +39,8 @@ _CASES_FILE_HEADER = """\
 def init_from_sheet(folder: Path, sheet: Path) -> FilesView:
     """Write the sheet's questions into `folder` as a suite that is named after the sheet.
 
-    No file is ever replaced. A ruleset or a system file that is there already is kept.
+    No file is ever replaced. A ruleset or a system file that is there already is kept. Raises InputError if the sheet
+    is inside `cases/`, or the suite exists already.
     """
     workspace = Workspace(folder.resolve())
     suite = re.sub(r"[\W_]+", "-", sheet.stem.lower()).strip("-") or "sheet"

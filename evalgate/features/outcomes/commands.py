@@ -1,7 +1,8 @@
 """Defines the commands `evalgate outcomes import`, `withdraw`, `summary` and `audit`.
 
 They handle business events, which say what people did with the system's answers in real work. Each command imports its
-implementation only when it runs, so that the program starts quickly, and hands the resulting view to `finish` to print.
+implementation only when it runs, so that the program starts quickly, and hands the resulting view to `exit_with_result`
+to print.
 """
 
 from pathlib import Path

@@ -96,7 +96,10 @@ class TimestampParser:
 
 
 def parse_time_zone(name: str) -> tzinfo:
-    """Return the zone that `--timezone` names: a region such as "Europe/Berlin", or an offset such as "+02:00"."""
+    """Return the zone that `--timezone` names: a region such as "Europe/Berlin", or an offset such as "+02:00".
+
+    Raises InputError for anything else.
+    """
     offset = _parse_utc_offset(name)
     if offset:
         return offset

@@ -27,6 +27,7 @@ def measure_cost(
     """Return the cost of the named run: in all, for each correct case, and for each critical failure that it caught.
 
     `hourly_rate` turns the reviewers' minutes into money. Cases are counted under the current ruleset, after review.
+    Raises InputError for an invalid hourly rate.
     """
     if hourly_rate is not None and not (isfinite(hourly_rate) and hourly_rate >= 0):
         raise InputError(f"--hourly-rate is {hourly_rate:g}. Give what an expert's hour costs, such as 120.")

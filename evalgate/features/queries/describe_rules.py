@@ -20,7 +20,10 @@ from evalgate.store.workspace import Workspace
 
 
 def list_checks(name: str | None = None) -> ChecksView:
-    """Describe every built-in and plugin check, or only the one with this name."""
+    """Describe every built-in and plugin check, or only the one with this name.
+
+    Raises InputError for an unknown name.
+    """
     available = catalog.list_usable_checks()
     if name and name not in available:
         if name in catalog.find_plugins():

@@ -10,7 +10,10 @@ from evalgate.store.workspace import Workspace
 
 
 def list_runs(suite: str | None = None, *, workspace: Path | str = ".") -> RunsView:
-    """Return all runs, or those of one suite, oldest first. Unfinished and damaged runs are included."""
+    """Return all runs, or those of one suite, oldest first. Unfinished and damaged runs are included.
+
+    Raises InputError for an unknown suite.
+    """
     root = Workspace.find(workspace)
     runs = []
     for name in root.run_names():

@@ -56,7 +56,10 @@ class GradedRun(NamedTuple):
 
 
 def show_case(run: str, case_id: str, *, baseline: str | None = None, workspace: Path | str = ".") -> CaseDetail:
-    """Return the details of one case of the named run. With `baseline`, they include a diff against that run."""
+    """Return the details of one case of the named run. With `baseline`, they include a diff against that run.
+
+    Raises InputError if the run has no such case.
+    """
     graded_run = _load_graded_run(run, workspace)
     graded_baseline = _load_graded_run(baseline, workspace) if baseline else None
     if graded_baseline:

@@ -129,7 +129,10 @@ def _parse_row(opened: OpenRun, finder: TaskFinder, entry: Entry, errors: list[I
 
 
 def _drop_duplicates(rows: list[_ParsedRow], errors: list[InputProblem]) -> list[_ParsedRow]:
-    """Return each reviewer's first row for each task. A later row that differs from it is an error."""
+    """Return each reviewer's first row for each task. A later row that differs from it is an error.
+
+    Each such row is reported in `errors`.
+    """
     first_rows: dict[tuple[str, str, bool], _ParsedRow] = {}
     for row in rows:
         first = first_rows.setdefault((row.task.token, row.opinion.reviewer, row.opinion.adjudication), row)

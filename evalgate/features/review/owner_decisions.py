@@ -35,7 +35,10 @@ _TOKEN_DIGITS = 8
 def record_override(
     opened: OpenRun, case_id: str, criterion: str, reviewer: str, reason: str, until: str, scope: str | None = None
 ) -> OverrideView:
-    """Store the criterion owner's acceptance of a rule's failure on one case of this run, until a date."""
+    """Store the criterion owner's acceptance of a rule's failure on one case of this run, until a date.
+
+    Raises InputError if the override is not permitted, or there is no such failure.
+    """
     problem = opened.find_item_problem(case_id, criterion)
     if problem:
         raise InputError(problem.message)
@@ -74,7 +77,10 @@ def record_override(
 def record_signoff(
     opened: OpenRun, condition: str, reviewer: str, reason: str, until: str | None = None, scope: str | None = None
 ) -> SignoffView:
-    """Store a sign-off of a gate condition. It holds for this run while the ruleset, cases and sources are the same."""
+    """Store a sign-off of a gate condition. It holds for this run while the ruleset, cases and sources are the same.
+
+    Raises InputError if the condition cannot be signed off.
+    """
     if condition not in SIGNABLE_CONDITIONS:
         raise InputError(
             f"`{condition}` is not a condition that can be signed off. "
@@ -102,7 +108,8 @@ def reaffirm_labels(
     """Carry a criterion's earlier labels over to its reworded rubric, in two steps.
 
     Without `seen_token`, it stores nothing, and returns the change of wording with a token. Passing that token back
-    shows that the owner has seen this very change, and stores the reaffirmation.
+    shows that the owner has seen this very change, and stores the reaffirmation. Raises InputError if there is nothing
+    to carry over, or it changed between the steps.
     """
     ruleset = opened.ruleset
     if criterion not in ruleset.criteria:

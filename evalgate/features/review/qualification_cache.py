@@ -25,16 +25,16 @@ def apply_reviews_with_cache(automatic: RunResults, context: ReviewContext) -> R
     return pure.apply_reviews(automatic, context, _look_up_qualifications(automatic, context))
 
 
-def is_qualified(trust: JudgeQualifier, criterion: str, prompt: str) -> bool:
+def is_qualified(qualifier: JudgeQualifier, criterion: str, prompt: str) -> bool:
     """Return whether the judge has qualified on a criterion under a prompt, deriving it only if it is not cached."""
-    log = trust.evidence
+    log = qualifier.evidence
     if not isinstance(log, LazyEvidenceLog):  # It was not loaded from files, so nothing identifies its records.
-        return trust.is_qualified(criterion, prompt)
-    key = [log.fingerprint, trust.qualification_inputs(criterion, prompt)]
+        return qualifier.is_qualified(criterion, prompt)
+    key = [log.fingerprint, qualifier.qualification_inputs(criterion, prompt)]
     for cached_answer in (False, True):
         if [*key, cached_answer] in log.facts:
             return cached_answer
-    answer = trust.is_qualified(criterion, prompt)
+    answer = qualifier.is_qualified(criterion, prompt)
     log.facts.add([*key, answer])
     return answer
 
@@ -50,5 +50,5 @@ def _look_up_qualifications(results: RunResults, context: ReviewContext) -> dict
         if ruleset.severity(criterion) is Severity.MAJOR and combine_verdicts(judgements) is Label.PASS:
             needed.update((criterion, judgement.prompt) for judgement in judgements)
     systems = find_system_models(context.model, chain.from_iterable(judgements_by_item.values()))
-    trust = JudgeQualifier(ruleset.judge, results, context.log, context.authority, systems)
-    return {(criterion, prompt): is_qualified(trust, criterion, prompt) for criterion, prompt in needed}
+    qualifier = JudgeQualifier(ruleset.judge, results, context.log, context.authority, systems)
+    return {(criterion, prompt): is_qualified(qualifier, criterion, prompt) for criterion, prompt in needed}

@@ -2,7 +2,9 @@
 
 Evidence carries over to any run that gives the same answer, so every command that applies reviews needs the files of
 all the suite's runs. After a year, nearly all of those records are about answers that no run at hand gives. They are
-therefore kept as lines of text, and turned into records only when a decision asks for them.
+therefore kept as lines of text, and turned into records only when a decision asks for them. A review is a person's
+verdict on an answer, a judgement is a model's, and a sign-off is a person's approval of a release condition. An answer
+is identified by the digest of its output.
 """
 
 from collections.abc import Callable, Iterable
@@ -24,7 +26,7 @@ from evalgate.store.runs import read_unverified_header
 from evalgate.store.workspace import Workspace, list_visible
 
 _PARTS_KEPT = 8
-"""How many results of `LazyEvidenceLog.about` stay in memory."""
+"""How many results of `LazyEvidenceLog.for_outputs` stay in memory."""
 
 
 class LazyEvidenceLog(EvidenceLog):
@@ -40,7 +42,11 @@ class LazyEvidenceLog(EvidenceLog):
         fingerprint: object,
         facts: FactCache,
     ) -> None:
-        """`select` returns the records that `about` needs for some answer digests, or all records for None."""
+        """Wrap `select`, which builds records on demand.
+
+        Given some answers' digests, it returns the records about those answers and the general records, which are tied
+        to no one answer. Given None, it returns all records.
+        """
         self._select = select
         self._select_log = lru_cache(maxsize=_PARTS_KEPT)(lambda outputs: EvidenceLog(select(outputs)))
         self._deferred_cases = deferred_cases
@@ -48,33 +54,42 @@ class LazyEvidenceLog(EvidenceLog):
         self.fingerprint = fingerprint
         """A JSON value that changes whenever any record does."""
         self.facts = facts
-        """Where a caller may cache what it derives from this log. The log itself never uses it."""
+        """A cache for what callers derive from this log, such as a judge's qualification. The log never uses it."""
 
     def __bool__(self) -> bool:
-        return bool(self._deferred_cases or self.for_outputs(()))
+        return bool(self._deferred_cases or self._general_log())
 
     def by_id(self, kind: type[RecordT]) -> dict[str, RecordT]:
         """Return the records of a type by id. The whole log is built only if reviews or judgements are wanted."""
         if issubclass(Review, kind) or issubclass(Judgement, kind):
             return self._whole_log.by_id(kind)
-        return self.for_outputs(()).by_id(kind)
+        return self._general_log().by_id(kind)
 
     @cached_property
     def case_ids(self) -> set[str]:
         """Return the ids of the cases that have a review or a judgement, without building those records."""
-        return self._deferred_cases | self.for_outputs(()).case_ids
+        return self._deferred_cases | self._general_log().case_ids
 
     def for_outputs(self, outputs: Iterable[str]) -> EvidenceLog:
         """Return a log of the records about these answers, and of those that can affect any answer."""
         return self._select_log(frozenset(outputs))
 
     def apply_transform(self, transform: Transform, key: object) -> EvidenceLog:
-        """Return a lazy log that applies `transform` to each part of this one as the part is asked for."""
+        """Return a lazy log that applies `transform` to each part of this one as the part is asked for.
 
-        def select(outputs: frozenset[str] | None) -> Iterable[EvidenceRecord]:
-            return transform(self._whole_log if outputs is None else self.for_outputs(outputs))
+        A transform filters or rewrites records, for example by their signatures. `key` identifies it, and goes into
+        the new log's fingerprint, so that results cached for one transform are never used for another.
+        """
 
-        return LazyEvidenceLog(select, self._deferred_cases, [self.fingerprint, key], self.facts)
+        def select_transformed(outputs: frozenset[str] | None) -> Iterable[EvidenceRecord]:
+            part = self._whole_log if outputs is None else self.for_outputs(outputs)
+            return transform(part)
+
+        return LazyEvidenceLog(select_transformed, self._deferred_cases, [self.fingerprint, key], self.facts)
+
+    def _general_log(self) -> EvidenceLog:
+        """Return a log of only the records that are tied to no one answer, such as sign-offs."""
+        return self.for_outputs([])
 
     @cached_property
     def _whole_log(self) -> EvidenceLog:
@@ -104,7 +119,7 @@ class SuiteEvidence:
 
     @cached_property
     def rejections(self) -> list[Review]:
-        """Return every review with the verdict `fail`, even if it was corrected or its author has no authority."""
+        """Return every review with the verdict `fail`, even if it was corrected or its author lacks the role for it."""
         records = _evidence_records(line for line in self._all_lines if line.is_objection)
         return [record for record in records if isinstance(record, Review) and record.verdict is Label.FAIL]
 
@@ -114,6 +129,7 @@ class SuiteEvidence:
         general_records = _evidence_records(line for line in self._all_lines if not line.outputs)
 
         def select(outputs: frozenset[str] | None) -> list[EvidenceRecord]:
+            """Build the general records and those about the answers with these digests, or for None all records."""
             if outputs is None:
                 return _evidence_records(self._all_lines)
             if not outputs:
@@ -135,7 +151,7 @@ class SuiteEvidence:
 def load_suite_evidence(workspace: Workspace, suite: str, use_cache: bool = True) -> SuiteEvidence:
     """Load the evidence of every run of the suite, including runs that were deleted.
 
-    With `trust=False`, the workspace's cache is neither read nor written. Raises EvidenceError, with every damaged
+    With `use_cache=False`, the workspace's cache is neither read nor written. Raises EvidenceError, with every damaged
     file, if there is any.
     """
     workspace.fetch(workspace.reviews)

@@ -77,7 +77,8 @@ def store_run(
 ) -> RunView:
     """Check the outputs in a journal, and store them as a new run.
 
-    A failure leaves no unfinished run behind, since the outputs are still in the file that they came from.
+    A failure leaves no unfinished run behind, since the outputs are still in the file that they came from. Raises
+    InputError if an unfinished run has that name.
     """
     with drafts.lock_draft(workspace, header.name) as draft:
         if draft.has_begun:

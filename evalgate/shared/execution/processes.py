@@ -39,17 +39,16 @@ def start_processes(
     """
     process_count = min(max_processes, loky.cpu_count())
     pool = _create_pool(process_count) if process_count > 1 else None
-    if pool is None:
-        yield job, 1
-        return
-    try:
-        proxy = _load_into_pool(job, pool)
-        if proxy:
-            yield partial(_run_batch, proxy), process_count
-    finally:
-        pool.shutdown(kill_workers=True)
-    if not proxy:
-        yield job, 1
+    if pool is not None:
+        try:
+            proxy = _load_into_pool(job, pool)
+            if proxy:
+                yield partial(_run_batch, proxy), process_count
+                return
+        finally:
+            pool.shutdown(kill_workers=True)
+    # No worker can run the job, so it runs in this process.
+    yield job, 1
 
 
 def _create_pool(process_count: int) -> "loky.ProcessPoolExecutor | None":

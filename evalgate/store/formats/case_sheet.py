@@ -110,7 +110,7 @@ def _suggest_column_name(column: str) -> str:
 
 
 def row_to_case(row: Entry, keys_by_column: Mapping[str, CaseKey], errors: list[InputProblem]) -> Entry | None:
-    """Return the row nested as a case would be in YAML, or append every error and return None."""
+    """Return the row nested as a case would be in YAML, or append its problems to `errors` and return None."""
     errors_before = len(errors)
     case: dict[str, Any] = {}
     options_by_check: dict[str, dict[str, Any]] = {}

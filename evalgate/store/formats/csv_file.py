@@ -26,8 +26,12 @@ def read_csv_grid_rows(path: Path, separator: str) -> Iterator[GridRow]:
 
 
 def read_csv_rows(path: Path, separator: str, *, skip_initial_space: bool) -> Iterator[tuple[int, list[str]]]:
-    """Yield the line on which each row begins, and its cells. A first line such as `sep=;` overrules `separator`."""
+    """Yield the line on which each row begins, and its cells. A first line such as `sep=;` overrules `separator`.
+
+    Raises InputError at the first row that is too long, has too many columns, or has a misplaced quote.
+    """
     declaration = _SEPARATOR_DECLARATION.fullmatch(next(read_lines(path), ""))
+    # A quoted cell may span lines, so these track the current row: its first line, and its characters so far.
     row_start = 1
     row_size = 0
 
@@ -35,6 +39,7 @@ def read_csv_rows(path: Path, separator: str, *, skip_initial_space: bool) -> It
         return InputError(InputProblem(message, display_path(path), row_start))
 
     def measured_lines() -> Iterator[str]:
+        """Feed lines to the CSV reader, and stop a row that grows too long before the reader holds all of it."""
         nonlocal row_size
         for number, line in enumerate(read_lines(path), 1):
             row_size += len(line)
@@ -42,7 +47,10 @@ def read_csv_rows(path: Path, separator: str, *, skip_initial_space: bool) -> It
                 limit = f"{limits.ROW_SIZE // limits.MIB} MiB"
                 fix = "Shorten it, or close a quote left open in it."
                 raise error_in_row(f"the row is over the limit of {limit}. {fix}")
-            yield "\n" if declaration and number == 1 else line.lstrip("\ufeff")
+            if declaration and number == 1:
+                yield "\n"  # A blank line in place of `sep=;` keeps the line numbers right.
+            else:
+                yield line.lstrip("\N{BYTE ORDER MARK}")
 
     csv.field_size_limit(max(csv.field_size_limit(), limits.ROW_SIZE))
     delimiter = declaration[1] if declaration else separator

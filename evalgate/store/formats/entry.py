@@ -43,7 +43,7 @@ class Entry:
         return InputProblem(message, display_path(self.file), self.line_of(key_path), format_key_path(key_path) or None)
 
     def validate_as(self, model: type[RecordT], errors: list[InputProblem], context: object = None) -> RecordT | None:
-        """Validate the value as a `model` and return the record, or append every error and return None."""
+        """Validate the value as a `model` and return the record, or append its problems to `errors` and return None."""
         try:
             return model.from_written(self.value, context)
         except ValidationError as error:

@@ -27,7 +27,10 @@ _POSSIBLE_THOUSANDS_POINT = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 
 
 def read_event_rows(file: Path, errors: list[InputProblem]) -> Iterator[Entry]:
-    """Yield each event with its filled cells, not validated yet. Keys that begin with `_` are left out."""
+    """Yield each event with its filled cells, not validated yet. Keys that begin with `_` are left out.
+
+    Problems are appended to `errors`.
+    """
     rows = _read_sheet(file, errors) if file.suffix.lower() in _SHEET_SUFFIXES else read_jsonl(file, errors)
     has_decimal_commas = False
     ambiguous_numbers = []
@@ -54,7 +57,10 @@ def _is_filled(value: Any) -> bool:
 
 
 def _read_sheet(file: Path, errors: list[InputProblem]) -> Iterator[Entry]:
-    """Yield the rows under normalised column names. A table with an unknown column yields none."""
+    """Yield the rows under normalised column names. A table with an unknown column yields none.
+
+    Problems are appended to `errors`.
+    """
     for table in read_tables(file, _COLUMNS, errors):
         keys = {name: column_key(name) for name in table.header.value if not name.startswith("_")}
         unknown_columns = [name for name, key in keys.items() if key not in _COLUMNS]

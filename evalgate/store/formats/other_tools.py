@@ -35,7 +35,10 @@ _DAMAGED_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, O
 
 
 def read_document(path: Path) -> Entry:
-    """Return a whole JSON or YAML file as one entry."""
+    """Return a whole JSON or YAML file as one entry.
+
+    Raises InputError if it cannot be parsed.
+    """
     if path.suffix.lower() in YAML_SUFFIXES:
         errors: list[InputProblem] = []
         entry = read_yaml(path, errors)
@@ -59,7 +62,10 @@ def read_jsonl_objects(path: Path) -> Iterator[Entry]:
 
 
 def read_untrimmed_csv(path: Path) -> Iterator[Entry]:
-    """Yield a CSV file's rows by column name. Cells are not trimmed: white space is part of an assertion's meaning."""
+    """Yield a CSV file's rows by column name. Cells are not trimmed: white space is part of an assertion's meaning.
+
+    Raises InputError if the file is malformed, or two columns have one name.
+    """
     first_line = next((line for line in read_lines(path) if line.strip()), "")
     separator = max(",;\t", key=first_line.count)
     all_rows = read_csv_rows(path, separator, skip_initial_space=False)
@@ -92,7 +98,10 @@ class ReferencedFileFinder:
     workspace: Path
 
     def find(self, pattern: str) -> list[Path]:
-        """Return the files that a path or a glob pattern names. There is at least one."""
+        """Return the files that a path or a glob pattern names. There is at least one.
+
+        Raises InputError if there is none, or the path is hidden or outside the allowed folders.
+        """
         pattern = pattern.replace("\\", "/").replace("\0", "")
         names = [pattern]
         if "*" in pattern:
@@ -133,7 +142,10 @@ class JsonArchive:
             )
 
     def read(self, name: str) -> Entry:
-        """Return the parsed JSON of one member."""
+        """Return the parsed JSON of one member.
+
+        Raises InputError if the archive is damaged.
+        """
         import zstandard
 
         damage_errors: tuple[type[Exception], ...] = (*_DAMAGED_ZIP_ERRORS, zstandard.ZstdError)

@@ -74,7 +74,10 @@ class QuestionSheet:
 
 
 def read_questions(path: Path, errors: list[InputProblem]) -> QuestionSheet:
-    """Return the cases of a CSV or xlsx file, not validated yet. Raises InputError if no column holds questions."""
+    """Return the cases of a CSV or xlsx file, not validated yet. Raises InputError if no column holds questions.
+
+    Other problems are appended to `errors`.
+    """
     all_names = " ".join(_USUAL_NAMES[key] for key in _HEADER_KEYS).split()
     # `Q` and `A` are values as often as they are names, so they mark a header only where nothing else does.
     longer_names = [name for name in all_names if len(name) > 1]
@@ -118,20 +121,27 @@ def _add_table(table: Table, questions: QuestionSheet, errors: list[InputProblem
 
 
 def _map_columns(columns: list[str]) -> dict[str, CaseKey]:
-    """Return the key that each column becomes: by its dotted name, or else by a usual name, or else as a slice."""
+    """Return the key that each column becomes: by its dotted name, or else by a usual name, or else as a slice.
+
+    A key is a path into a case, such as `("expect", "cites")`. A slice is a label by which cases are grouped.
+    """
     keys = {}
+    # First, columns that spell out their key, such as `expect.cites`.
     for column in columns:
         key = parse_column_name(column)
         if key and "." in column:
             keys[column] = key
-    # An exact name wins over one with a remark, and of those with a remark the first wins.
+    # Second, columns with a usual name, such as "Question", or "Question (English)", which has a remark. An exact name
+    # wins over one with a remark, and of those with a remark the first wins.
     columns_by_name = {_strip_remark(column): column for column in reversed(columns)}
     columns_by_name |= {column_key(column): column for column in columns}
     for key, usual_names in _USUAL_NAMES.items():
         matches = [columns_by_name[name] for name in usual_names.split() if name in columns_by_name]
+        # A key is taken if a column already fills it, or a part of it.
         is_taken = any(taken[: len(key)] == key for taken in keys.values())
         if matches and not is_taken:
             keys[matches[0]] = key
+    # Last, each remaining column keeps its own name as a key if it may, and otherwise becomes a slice.
     for column in columns:
         key = parse_column_name(column)
         keys.setdefault(column, key if key in _KEYS_KEPT_BY_NAME else ("slices", column_key(column)))

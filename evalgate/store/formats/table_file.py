@@ -51,7 +51,8 @@ def read_tables(
 
     The header is the row that has the most of `expected_columns`, which are spelled as `column_key` returns them. A
     worksheet without a header is added to `skipped_sheets` if that is given. Otherwise it is an error, unless it is a
-    single column of notes. Raises NoHeaderError if the file has no header at all.
+    single column of notes. Raises NoHeaderError if the file has no header at all. Other problems are appended to
+    `errors`.
     """
     has_header = False
     headerless_sheets = []
@@ -128,7 +129,10 @@ def _make_table(
     expected_columns: Collection[str],
     errors: list[InputProblem],
 ) -> Table:
-    """Check the header, and return the table under it. `top_rows` are those already taken from the grid."""
+    """Check the header, and return the table under it. `top_rows` are those already taken from the grid.
+
+    Problems with the header or the rows are appended to `errors`.
+    """
     header_number, names = top_rows[header_index]
     header = Entry([name for _, name in sorted(names.items())], path, header_number, sheet=grid.sheet)
     first_columns: dict[str, int] = {}
@@ -157,7 +161,10 @@ def _looks_like_data(cells: Cells, matched_columns: dict[int, str]) -> bool:
 
 
 def _read_body(header: Entry, names: Cells, rows: Iterable[GridRow], errors: list[InputProblem]) -> Iterator[Entry]:
-    """Yield each row that has no error, with its cells by column name."""
+    """Yield each row that has no error, with its cells by column name.
+
+    Problems are appended to `errors`.
+    """
     errors_before_table = len(errors)
     first_named_column = min(names)
     for number, cells in rows:

@@ -36,7 +36,10 @@ def read_yaml(path: Path, errors: list[InputProblem]) -> Entry:
 
 
 def read_yaml_records(path: Path, key: str, errors: list[InputProblem]) -> list[Entry]:
-    """Return the records of a file of the form `{defaults: {…}, KEY: […]}`, each merged over the defaults."""
+    """Return the records of a file of the form `{defaults: {…}, KEY: […]}`, each merged over the defaults.
+
+    Raises InputError if the file does not have that form. Lesser problems are appended to `errors`.
+    """
     value, root = _load(path, errors)
     document = Entry(value, path, 1, partial(_find_line, [root]))
     if not isinstance(value, dict) or ("id" in value and key not in value):

@@ -48,7 +48,10 @@ _USE_RESULTS = "Run `promptfoo eval -o results.json`, and import that."
 
 
 def read_config(batch: ImportBatch, config: Node, files: ReferencedFileFinder) -> None:
-    """Add the config's tests to the batch as cases. `files` finds the local files that the config may refer to."""
+    """Add the config's tests to the batch as cases. `files` finds the local files that the config may refer to.
+
+    Raises InputError if the config has no tests, or has some that only promptfoo can generate.
+    """
     for key in ("scenarios", "redteam"):
         if config[key].value:
             raise config[key].error(f"only promptfoo can make tests of this. {_USE_RESULTS}")

@@ -34,7 +34,10 @@ _IGNORED_COLUMNS = ("__metric", "__prefix", "__suffix", "__metadata")
 
 
 def parse_test_row(row: Entry) -> Node:
-    """Return the test that a row stands for, at the row's location. The row's value maps column names to cells."""
+    """Return the test that a row stands for, at the row's location. The row's value maps column names to cells.
+
+    Raises InputError for a column that seems to be misspelled.
+    """
     test: dict[str, Any] = {"vars": {}, "assert": [], "metadata": {}}
     for column, cell in row.value.items():
         if column.startswith("__expected"):

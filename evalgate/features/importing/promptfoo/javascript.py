@@ -51,7 +51,10 @@ _MAX_EXACT_INTEGER = 2**53
 
 
 def translate_regex(source: str) -> str:
-    """Return the Python pattern that matches what `new RegExp(source)` matches."""
+    """Return the Python pattern that matches what `new RegExp(source)` matches.
+
+    Raises Untranslatable if no such pattern can be made.
+    """
     parts = []
     previous_token = ""
     previous_was_quantifier = False
@@ -72,7 +75,10 @@ def translate_regex(source: str) -> str:
 
 
 def to_string(value: Any) -> str:
-    """Return what `String(value)` gives, for a text, a boolean or a number that both languages print alike."""
+    """Return what `String(value)` gives, for a text, a boolean or a number that both languages print alike.
+
+    Raises Untranslatable for any other value.
+    """
     if isinstance(value, str):
         return value
     if isinstance(value, bool):

@@ -19,7 +19,8 @@ def read_promptfoo(batch: ImportBatch, path: Path, workspace_root: Path, pair: i
     """Add the cases and answers of the file at `path` to the batch.
 
     `pair` is the number of the prompt and provider to take, from results that have several. Other files that this one
-    refers to must be in its own folder or in the workspace.
+    refers to must be in its own folder or in the workspace. Raises InputError if the file is neither promptfoo's
+    results nor its config.
     """
     files = ReferencedFileFinder(path.parent, workspace_root)
     suffix = path.suffix.lower()

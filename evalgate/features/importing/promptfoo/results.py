@@ -83,7 +83,8 @@ def read_results(
     """Add the cases and the answers of one pair to the batch. `pair` may be None if the results have only one.
 
     `document` is the whole results file, which is empty for JSONL. `read_rows` is called twice, first for the tests and
-    then for the answers, so that the answers need not be held in memory.
+    then for the answers, so that the answers need not be held in memory. Raises InputError if the file holds no
+    results.
     """
     index = _ResultsIndex(read_rows())
     if not index.tests:

@@ -1,7 +1,7 @@
 """Declares the commands `checks`, `criteria` and `probe`, for the people who write cases and rules.
 
 Each function's docstring is the command's help. Each imports its implementation only when it is called, so that the
-program starts quickly. `finish` prints the result, as JSON if `--json` was given, and exits.
+program starts quickly. `exit_with_result` prints the result, as JSON if `--json` was given, and exits.
 """
 
 from typing import Annotated
