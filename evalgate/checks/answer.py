@@ -2,7 +2,8 @@
 
 An output is plain text or JSON. Its parts are the *text* that a person would read, the *claims* (single statements,
 each with its citations), the *disposition* (whether the system answered, escalated to a person or abstained) and the
-*handoff* (what it passes to that person). A part is computed when a check first needs it.
+*handoff* (what it passes to that person). A part is computed when a check first needs it. The suite's ruleset, which is
+its file of checks, says where in a JSON output each part is.
 """
 
 import json

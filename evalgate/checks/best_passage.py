@@ -2,8 +2,9 @@
 
 A claim is one statement in an answer. A source is split into windows of about one sentence, and both are reduced to
 terms: their meaningful words, cut short so that inflections match. `show`, the reports, the reviewer's packet and the
-local judge all find their passages here. The check `claim.grounded` takes its terms and windows from here too, so
-raise its `revision` after a change to them.
+local judge all find their passages here. The check `claim.grounded` takes its terms and windows from here too, so raise
+its `revision` after a change to them. The local judge is a model on this machine that tells whether a passage supports
+a claim.
 
 The local judge's verdicts depend on `split_windows` and `extract_terms` with `english_only`, on `extract_numbers` and
 on `cover_terms`. After a change to what those return, raise `REVISION` in `features/judge/entailment/model.py`.

@@ -2,7 +2,8 @@
 
 A ruleset groups checks into *criteria*, each with a severity. A *trial* is one call of the system for a case, and a
 *finding* is anything that a check reports other than a pass. The result depends on the arguments alone. No output can
-make the engine raise: a check that breaks gives an ERROR finding.
+make the engine raise: a check that breaks gives an ERROR finding. The registry is the workspace's list of source
+documents.
 """
 
 from collections import Counter

@@ -1,7 +1,8 @@
 """Matches the approvals that a ruleset requires of a release with the sign-offs that give them.
 
 A ruleset's `approvals` names each approval and the role that must give it. An approval is stored as a sign-off whose
-condition is `approval:NAME`. `signoffs.py` decides which sign-offs count.
+condition is `approval:NAME`. `signoffs.py` decides which sign-offs count. A sign-off is a named person's recorded
+consent to one condition of a release.
 """
 
 from collections.abc import Iterable, Sequence

@@ -1,8 +1,8 @@
 """Derives the status of one test case, such as ACCEPTABLE or MAJOR_WRONG, from what the checks found in its answers.
 
 A trial is one attempt of the system at a case. A criterion is a named group of checks with a severity, and is "hard" if
-that is major or critical. A finding is any result of a check other than a pass. The worst finding decides the status
-of its trial, and the worst trial decides the status of the case.
+that is major or critical. A finding is any result of a check other than a pass. The worst finding decides the status of
+its trial, and the worst trial decides the status of the case. A tenant is the customer that a case belongs to.
 """
 
 import sys

@@ -1,7 +1,8 @@
 """Measures a run against every release condition, and derives the verdict.
 
 The conditions are declared in `conditions/`. Each passes only on positive evidence, and none can offset another: the
-verdict is the worst that any of them allows. Nothing here reads a file or the clock.
+verdict is the worst that any of them allows. Nothing here reads a file or the clock. A sign-off is a reviewer's
+recorded consent, which lets some inconclusive conditions pass.
 """
 
 from collections.abc import Iterable

@@ -1,7 +1,9 @@
 """Checks what happened to a run's answers in real work against the limits in the ruleset's `outcomes`.
 
 The gate's `outcomes` condition and `outcomes summary` both use this. Real work can veto a release, and never offsets an
-error. A limit with nothing to measure does not pass. Nor does one that unfinished work could still break.
+error. A limit with nothing to measure does not pass. Nor does one that unfinished work could still break. The ruleset
+is the suite's configuration file, and the gate is what decides whether a run may be released. An escalation is a
+question that was handed on to someone else to resolve.
 """
 
 from collections.abc import Sequence

@@ -1,7 +1,8 @@
 """Classifies how the checks reacted when `probe` changed an answer that had passed them.
 
 `probe` is mutation testing for a ruleset: it plants errors in passing answers, and checks those answers again. Only a
-finding that the change brought about counts. A finding is "hard" if its severity is major or critical.
+finding that the change brought about counts. A finding is "hard" if its severity is major or critical. A trial is one
+attempt of the system at a case.
 """
 
 from enum import StrEnum

@@ -3,6 +3,7 @@
 A ruleset is a suite's configuration: its criteria (named groups of checks), gate limits and reviewers. The tables below
 name its settings by pattern. `gate/max_flaky` is a path of keys, in which `*` stands for any one key. `text.length/min`
 is an option of a check in any criterion, and `*.*` stands for any check. A setting in no table has an unclear effect.
+The gate is what decides whether a run may be released.
 """
 
 from enum import StrEnum

@@ -2,7 +2,7 @@
 
 A run is one set of answers to the cases of a suite, and a trial is one attempt at one case. A case is EXCLUDED if it
 could not be graded, because it has no output or a check broke. Such cases are outside the denominator of each rate by
-case, and are shown beside it.
+case, and are shown beside it. A criterion is a named group of checks.
 """
 
 import hashlib

@@ -1,8 +1,8 @@
 """Decides whether a sign-off counts, and if it does not, why.
 
 A sign-off is a reviewer's stored statement that accepts an inconclusive gate condition, or that gives a named approval.
-It counts for one run, while the cases, sources and ruleset (the "definitions") stay as they were when it was given.
-The gate, its notices and the release note all ask this module.
+It counts for one run, while the cases, sources and ruleset (the "definitions") stay as they were when it was given. The
+gate, its notices and the release note all ask this module. `Authority` says what each reviewer's roles permit.
 """
 
 from enum import Enum, auto

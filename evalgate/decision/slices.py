@@ -2,7 +2,7 @@
 
 A slice is the group of cases that share a label of the form `key=value`, such as `language=de`. A ruleset can require
 slices, so that a total cannot hide a group that does badly, or that nobody tested. The `slices` command and the reports
-show the breakdown, and the gate's `slices` condition uses the checks.
+show the breakdown, and the gate's `slices` condition uses the checks. The ruleset is the suite's configuration file.
 """
 
 from collections import Counter, defaultdict

@@ -2,6 +2,7 @@
 
 An event records what happened to an answer in real work, such as a rework. A reviewer can withdraw one that was
 recorded in error. A withdrawal erases nothing, and counts only while the ruleset's `reviewers` let its author make it.
+`Authority` says what each reviewer's roles permit.
 """
 
 from dataclasses import dataclass, field

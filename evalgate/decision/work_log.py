@@ -2,7 +2,8 @@
 
 These are the business outcomes. An event says that a person accepted, edited or escalated one of the system's answers,
 or that work on a whole document was assigned, paused, resumed or ready. A document belongs to an arm: `assisted` if the
-system helped with it, or `baseline` if not. Neither the order of the events nor a repeated one changes any result.
+system helped with it, or `baseline` if not. Neither the order of the events nor a repeated one changes any result. An
+escalation hands a question on to someone else, and stays open until it is resolved.
 """
 
 from collections import defaultdict

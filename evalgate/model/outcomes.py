@@ -1,8 +1,8 @@
 """Defines business outcomes: what happened to the system's answers in real work, and a ruleset's limits on that.
 
-Users import *events* from a file, one to a row. An event says what a reviewer did with one drafted answer, or when
-work on a whole document (such as a bid made of many answers) began, paused or ended. Stored events are never changed
-or erased: a *withdrawal* marks them as recorded in error.
+Users import *events* from a file, one to a row. An event says what a reviewer did with one drafted answer, or when work
+on a whole document (such as a bid made of many answers) began, paused or ended. Stored events are never changed or
+erased: a *withdrawal* marks them as recorded in error. An *escalation* hands a question on to someone else to resolve.
 """
 
 from collections.abc import Iterable

@@ -3,7 +3,8 @@
 A *criterion* is one thing that an answer must get right. It has a severity, and is graded by automatic checks, a model
 judge or a human expert. Each case ends with a status: ACCEPTABLE is a correct answer, and MAJOR_WRONG one that failed a
 major or critical criterion. The docstrings of these records and their fields also appear in the JSON Schemas that
-editors use.
+editors use. A *trial* is one attempt of the system at a case. A *disposition* is what the system did with the question:
+answer it, escalate it to a person, or abstain.
 """
 
 from collections.abc import Iterable, Iterator

@@ -3,7 +3,8 @@
 An audience is `aggregate` (figures only), a role of reviewers, a tenant (one customer of the system) or a vendor. Every
 format is drawn from what is left. First the cases are narrowed to the audience's own. Then `allowed.py` takes out every
 field that is not listed, and the names of other tenants are masked. What is confidential is decided from typed values
-and from the conditions' declarations, never from the wording of a message.
+and from the conditions' declarations, never from the wording of a message. A tenant is one customer of the system, and
+a slice is a group of cases with the same label.
 """
 
 from collections.abc import Callable, Collection, Iterable, Mapping

@@ -29,7 +29,8 @@ def write_pack(
     """Write the pack to `output`, with the rendered `reports` under their file names, and a manifest.
 
     `gate_options` is the workspace, stage and day for which the verdict was decided. `result` is None if the evidence
-    could not be read. A pack for an audience has only the reports, because evidence cannot be filtered and still verify.
+    could not be read. A pack for an audience has only the reports, because evidence cannot be filtered and still
+    verify.
     """
     with pack.open_staging_workspace() as staging:
         if not view.audience:

@@ -1,7 +1,8 @@
 """Defines what a report shows, whatever its format. The fields are the keys of the JSON report.
 
 A field named `terminal` holds a case's status, such as ACCEPTABLE or CRITICAL_WRONG. "Automatic" means without any
-review. A condition is one of the gate's requirements for a release.
+review. A condition is one of the gate's requirements for a release. The ruleset is the suite's file of checks and
+limits.
 """
 
 from dataclasses import dataclass, field

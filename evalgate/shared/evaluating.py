@@ -1,8 +1,9 @@
 """Gets the results of a stored run under a ruleset, by reading them or by checking its answers again.
 
-`check`, `compare`, `gate`, `show` and `verify` all start here. A run stores the results that its answers had under the
-ruleset of that time. It also stores the *revision* of each check, a number that is raised when the check's behaviour
-changes. The stored results are reused only while the ruleset and those revisions are the same.
+A ruleset is a suite's file of checks and limits. `check`, `compare`, `gate`, `show` and `verify` all start here. A run
+stores the results that its answers had under the ruleset of that time. It also stores the *revision* of each check, a
+number that is raised when the check's behaviour changes. The stored results are reused only while the ruleset and those
+revisions are the same.
 """
 
 from collections.abc import Iterable, Iterator, Sequence

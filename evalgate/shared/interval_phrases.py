@@ -1,7 +1,7 @@
 """Puts rates and their 95% confidence intervals into words, for the terminal and the reports alike.
 
-Cases that share a document are not independent. Where an interval allows for that, its text ends with the grouping,
-as in "95% interval 61% to 94% by document".
+Cases that share a document are not independent. Where an interval allows for that, its text ends with the grouping, as
+in "95% interval 61% to 94% by document". A slice is a group of cases with the same label, such as `language=de`.
 """
 
 from __future__ import annotations

@@ -1,6 +1,7 @@
 """Defines the views that several commands return: a run, a case, a list of files, and what was measured.
 
-A *view* is a frozen dataclass that holds a command's result. Its fields are the keys that `--json` prints.
+A *view* is a frozen dataclass that holds a command's result. Its fields are the keys that `--json` prints. A *slice* is
+a group of cases with the same label, such as `language=de`.
 """
 
 from dataclasses import dataclass, field

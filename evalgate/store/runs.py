@@ -1,7 +1,8 @@
 """Reads finished runs from `runs/NAME/`, after checking every byte of them against its hash.
 
 A run's folder holds a header, the system's outputs, the checks' results, and a SHA256SUMS of those files. The
-SHA256SUMS also covers the run's pinned inputs: the copies of its cases, sources and ruleset in `runs/_inputs/`.
+SHA256SUMS also covers the run's pinned inputs: the copies of its cases, sources and ruleset in `runs/_inputs/`. The
+ruleset is the suite's file of checks and limits.
 """
 
 import re

@@ -1,7 +1,8 @@
 """Finds a workspace, and the files in it.
 
 A workspace is a folder with `cases/` and `rulesets/`, and perhaps `sources/`, which people write. evalgate adds `runs/`
-and `reviews/`. A suite is a named set of cases, which is graded by the ruleset of the same name.
+and `reviews/`. A suite is a named set of cases, which is graded by the ruleset of the same name. A ruleset is a YAML
+file of checks and release limits.
 """
 
 import re

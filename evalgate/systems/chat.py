@@ -1,7 +1,7 @@
 """Calls a model behind an OpenAI-compatible chat endpoint, as the system under test or as a judge.
 
 Both use `Chat.complete`, and differ only in where the request's body comes from. Servers differ in the parameters that
-they accept, so this module adds none of its own.
+they accept, so this module adds none of its own. A judge is a model that grades the system's answers.
 """
 
 import re

@@ -2,7 +2,8 @@
 
 `evalgate probe` uses the edits to make *mutants*: changed copies of an answer that test whether the rules notice. A
 *claim* is one statement in an answer, and a *marker* is a citation in plain text, such as `[1]`. Each edit returns a
-new output and leaves the answer as it was. An edit that cannot be made as intended returns None.
+new output and leaves the answer as it was. An edit that cannot be made as intended returns None. The rules are the
+checks in the suite's configuration file, its ruleset.
 """
 
 import copy

@@ -1,6 +1,7 @@
 """Lists the kinds of change that `evalgate probe` makes to a passing answer, and makes one mutant of each kind.
 
-A *mutant* is a changed copy of an answer. The rules should fail one with a planted defect, and pass a harmless one.
+A *mutant* is a changed copy of an answer. The rules should fail one with a planted defect, and pass a harmless one. A
+*tenant* is a customer, whose sources must not be used in answers to another.
 """
 
 from collections.abc import Callable, Iterator

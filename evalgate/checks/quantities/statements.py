@@ -2,7 +2,8 @@
 
 A claim is one statement of an answer. A numeric one can be required to have six parts: a value, a unit, a period, a
 scope, a source with a status, and a type. A part can come from the claim's sentence, from its fields in a JSON answer,
-or from the source registry's entries for the sources that it cites.
+or from the source registry's entries for the sources that it cites. The registry is the workspace's list of source
+documents.
 
 For example, "Uptime was 99.9%" has a value and a unit. It lacks a period, unless the sentence adds "in 2025" or the
 claim has the field `period`.

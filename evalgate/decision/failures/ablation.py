@@ -1,7 +1,8 @@
 """Splits the change in correct cases between two runs into what the system caused and what the measurement caused.
 
 The old answers are graded again with one thing changed at a time: first the ruleset, then the cases and sources. What
-remains is due to the new answers. The parts always add up to the whole difference.
+remains is due to the new answers. The parts always add up to the whole difference. The ruleset is the suite's file of
+checks, so changing it can change a grade without any change in the system.
 """
 
 from collections.abc import Collection

@@ -2,7 +2,8 @@
 
 An incident is a bad answer that reached real work. Four layers could have objected to it: the automatic checks, the
 judge, human review and recorded outcomes. If none did, the gap is one of coverage. If one did and the answer shipped
-all the same, the gap is one of governance.
+all the same, the gap is one of governance. A verdict's stage says what it was for: a merge, a shadow deployment or a
+release.
 """
 
 from collections.abc import Iterable, Sequence

@@ -2,7 +2,8 @@
 
 Two runs are comparable only if they were measured alike: with the same cases, ruleset and sources. Where one of those
 changed, the line breaks, unless there is a bridge: the same answers graded on both sides of the change. A bridge shows
-how far the measurement alone shifted the figure, and that shift is taken out of the step.
+how far the measurement alone shifted the figure, and that shift is taken out of the step. The ruleset is the suite's
+file of checks and limits.
 """
 
 from collections.abc import Callable, Mapping, Sequence

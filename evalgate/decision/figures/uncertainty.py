@@ -1,7 +1,8 @@
 """Gives each rate of a run its 95% confidence interval, and does the same for the change between two runs.
 
 The rates count cases, claims (the statements in answers) or checks. A document is a group of cases that are answered
-together, and so tend to be alike. Each document is therefore one cluster, and so is each case that is in no document.
+together, and so tend to be alike. Each document is therefore one cluster, and so is each case that is in no document. A
+trial is one attempt of the system at a case.
 """
 
 from collections import Counter, defaultdict

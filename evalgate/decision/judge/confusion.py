@@ -1,7 +1,7 @@
 """Compares a model judge's verdicts with human experts' labels: the confusion matrix, recall and precision.
 
 A failure is the positive class, since the judge's job is to catch bad answers. Duplicates of an answer are counted
-once, so that they add nothing in the judge's favour.
+once, so that they add nothing in the judge's favour. An escalation is an answer that hands the question to a person.
 """
 
 from collections import Counter

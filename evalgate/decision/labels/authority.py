@@ -1,7 +1,9 @@
 """Decides who may label, rule on, override or sign off what, from the ruleset's list of reviewers.
 
-Permissions always come from the current list, never from a stored record. So the labels of someone who has left, or
-has lost a role, stop counting.
+The ruleset is a suite's configuration file. It gives each reviewer roles, and says which role grades and which owns
+each criterion (one thing that an answer must get right). Permissions always come from the current list, never from a
+stored record. So the labels of someone who has left, or has lost a role, stop counting. That list is also called the
+roster.
 """
 
 from datetime import date

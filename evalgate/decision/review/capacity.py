@@ -1,6 +1,7 @@
 """Estimates the open review work of each role, and compares it with the hours and the people that the role has.
 
 `review queue` shows the result, which affects no verdict. An item is one criterion of one case that waits for a person.
+A criterion is one thing that an answer must get right. `Authority` says what each reviewer's roles permit.
 """
 
 from collections.abc import Iterable

@@ -1,7 +1,9 @@
 """Finds the labels that a criterion's owner may carry over to a reworded rubric, for `review reaffirm`.
 
-Rewording a rubric invalidates the labels that were given under the old wording. The owner can reaffirm them in one
-step, except where an old label would undo a later one.
+A criterion is one thing that an answer must get right, its rubric tells reviewers how to grade it, and a label is a
+reviewer's verdict. Rewording a rubric invalidates the labels that were given under the old wording. The owner can
+reaffirm them in one step, except where an old label would undo a later one. A label's binding holds the digests of the
+answers, the case and the rubric that its author saw.
 """
 
 from evalgate.decision.labels.consensus import rubric_digest

@@ -1,4 +1,8 @@
-"""Records one of the approvals that a ruleset requires of a release, for `review approve`."""
+"""Records one of the approvals that a ruleset requires of a release, for `review approve`.
+
+An approval is a named person's consent to the release. It is stored as a sign-off, the record by which a reviewer
+accepts a gate condition.
+"""
 
 from evalgate.decision.approvals import approval_condition_id
 from evalgate.features.review.context import decision_date

@@ -1,7 +1,8 @@
 """Gathers the inputs of the release gate's verdict from a workspace, and from the branch that it would be merged into.
 
 That branch is called the base. This module also observes the conditions that need files or git, since the code that
-decides reads neither.
+decides reads neither. A condition is one requirement for a release, and a sign-off is a person's recorded approval of
+one. The stage says what the verdict is for: a merge, a shadow deployment or a release.
 """
 
 from dataclasses import dataclass, replace

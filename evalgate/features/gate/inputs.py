@@ -1,5 +1,6 @@
 """Defines everything that the release gate's verdict is computed from.
 
+The gate decides whether a run may be released, by the checks and limits in its suite's configuration file, the ruleset.
 `gate` gathers these inputs from the workspace, and `verify` rebuilds them from a recorded verdict.
 """
 

@@ -2,7 +2,7 @@
 
 The target branch is called the base. `gate --base` and `gate --staged` check a change against the base's rules,
 reviewers and evidence, so that a change cannot loosen what it is graded by. Evidence means the files in the folders of
-`runs/` and `reviews/`.
+`runs/` and `reviews/`. The rules and reviewers are in each suite's configuration file, its ruleset.
 """
 
 import re

@@ -1,6 +1,8 @@
 """Words the gate's notices about sign-offs and approvals that were given but do not count.
 
-Without such a notice, a reviewer would simply give the same sign-off again. `decision/signoffs.py` decides what counts.
+A sign-off is a reviewer's recorded consent to a release condition that waits for a person. An approval is a sign-off
+that every release of the suite needs. Without a notice, a reviewer would simply give the same sign-off again.
+`decision/signoffs.py` decides what counts.
 """
 
 from evalgate.decision.approvals import approval_condition_id

@@ -1,7 +1,7 @@
 """Collects the cases and answers that are read from another eval tool's file, for `evalgate import`.
 
 The promptfoo and Inspect readers both fill an `ImportBatch`, which masks secrets and validates each record. A trial is
-one of several attempts at the same case.
+one of several attempts at the same case. A slice is a label by which cases are grouped, such as `language=de`.
 """
 
 import json

@@ -1,7 +1,8 @@
 """Turns a promptfoo or Inspect file into a suite of cases and, if it has answers, a run, for `evalgate import`.
 
 The whole file is read before anything is written to the workspace. Meanwhile the answers wait in a journal, which is a
-temporary file. They are then graded again by evalgate's own checks, and stored as a sealed (immutable) run.
+temporary file. They are then graded again by evalgate's own checks, and stored as a sealed (immutable) run. A case that
+was run several times has one answer for each attempt, or trial.
 """
 
 from collections.abc import Callable

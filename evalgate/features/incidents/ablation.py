@@ -1,7 +1,8 @@
 """Implements `ablation`: for each step in a series of runs, did the system change, or did the measurement?
 
 The measurement is the ruleset, the cases and the sources. To tell the two apart, the earlier run's answers are graded
-again with the later run's measurement. All results are after review, and without overrides.
+again with the later run's measurement. All results are after review, and without overrides. A trial is one attempt of
+the system at a case.
 """
 
 from collections.abc import Iterator, Sequence

@@ -2,7 +2,8 @@
 
 The layers are the automatic checks (`rules`), the judge, human review, and outcomes reported from real work. The replay
 uses the ruleset and the evidence of the verdict on which the run shipped. Whatever was said later is listed too, but is
-marked "afterwards" and does not count as an objection.
+marked "afterwards" and does not count as an objection. A criterion is one thing that an answer must get right, and the
+roster is the list of reviewers whose verdicts count.
 """
 
 from collections.abc import Iterator

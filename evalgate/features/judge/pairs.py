@@ -1,7 +1,9 @@
 """Implements `judge RUN --against BASELINE`: asks a model judge which of two runs answered each case better.
 
-Only cases that both runs answered acceptably are compared, and never on a critical criterion. So the result is a
-matter of taste, and no gate reads it. Each pair is judged in both orders, since a judge may favour a position.
+Only cases that both runs answered acceptably are compared, and never on a critical criterion. So the result is a matter
+of taste, and no gate reads it. Each pair is judged in both orders, since a judge may favour a position. A criterion is
+one of the qualities that answers are graded on. A preference is stored with bindings: digests that tie it to the exact
+answers that were compared.
 """
 
 from collections import Counter

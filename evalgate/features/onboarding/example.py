@@ -1,6 +1,7 @@
 """Builds the files of a worked example, for `evalgate init --example`.
 
 Every example ships its cases, ruleset and sources. Its runs are either shipped as they are stored, or computed here.
+The ruleset is the suite's file of checks and limits.
 
 An example with a folder under `runs/_examples/` ships only inputs, from which the ordinary commands compute its runs
 and reviews in a temporary workspace. That folder holds `RUN.answers.jsonl` for each run. It may also hold the run's

@@ -2,7 +2,8 @@
 
 An event says what a person did in real work with an answer or a document. An answer that has been reviewed is a draft,
 and its grade is the worst thing that happened to it, from `accept` to `critical`. A cycle is the time from assigning a
-document until it is ready, in one of two arms: `assisted` by the system, or `baseline` without it.
+document until it is ready, in one of two arms: `assisted` by the system, or `baseline` without it. An escalation is a
+question that was handed on to someone else to resolve.
 """
 
 from collections import Counter

@@ -1,8 +1,9 @@
 """Defines the results of the `evalgate outcomes` commands. Their field names are the keys that `--json` prints.
 
-The commands handle business events, which say what people did with the system's answers in real work. An event is
-about one answer, such as `accept` or `critical`, or times the work on a whole document, such as `assigned` or `ready`.
-In each view, `run` names the run of the version that people used.
+The commands handle business events, which say what people did with the system's answers in real work. An event is about
+one answer, such as `accept` or `critical`, or times the work on a whole document, such as `assigned` or `ready`. In
+each view, `run` names the run of the version that people used. An escalation is a question that was handed on to
+someone else to resolve.
 """
 
 from dataclasses import dataclass

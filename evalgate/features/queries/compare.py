@@ -1,7 +1,8 @@
 """Implements `compare`: which cases regressed or were fixed from a baseline run to one or more candidate runs.
 
-All runs are graded under one ruleset, so that their differences are the system's. What a change of the ruleset did to
-the baseline's own answers is reported separately, as `measurement`.
+A ruleset is a suite's file of checks, release limits and reviewers. All runs are graded under one ruleset, so that
+their differences are the system's. What a change of the ruleset did to the baseline's own answers is reported
+separately, as `measurement`.
 """
 
 from collections.abc import Sequence

@@ -1,7 +1,8 @@
 """Reads the outputs of the runs that `compare` takes: which answers differ, what they say, and what the calls took.
 
 Every output is read once, and only a digest of its answer is kept. The few answers that are shown are then read again.
-The gate does not come here, so that it reads no more outputs than it needs.
+The gate does not come here, so that it reads no more outputs than it needs. A case has one output for each trial, which
+is one attempt of the system at it.
 """
 
 import hashlib

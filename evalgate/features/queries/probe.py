@@ -1,7 +1,8 @@
 """Implements `probe`, which is mutation testing for a ruleset: would its checks notice an error in an answer?
 
 It takes a sample of a run's passing answers and makes changed copies of each, called mutants. Most kinds of change are
-errors, such as a wrong number, and should be caught. Some are harmless, and should raise no alarm.
+errors, such as a wrong number, and should be caught. Some are harmless, and should raise no alarm. A criterion is a
+named group of checks, and a trial is one attempt of the system at a case.
 """
 
 import hashlib

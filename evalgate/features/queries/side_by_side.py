@@ -1,4 +1,7 @@
-"""Sets two or more graded runs side by side for `compare`, so that a team can choose between prompts or models."""
+"""Sets two or more graded runs side by side for `compare`, so that a team can choose between prompts or models.
+
+A run may hold several answers to a case, one for each attempt, or trial.
+"""
 
 from collections.abc import Iterator, Sequence
 

@@ -1,6 +1,7 @@
 """Implements `slices`: a run's rates for each group of its cases, under the current ruleset and after review.
 
-A slice is the group of cases that share a label. A label has the form `key=value`, such as `topic=refunds`.
+A slice is the group of cases that share a label. A label has the form `key=value`, such as `topic=refunds`. The ruleset
+is the suite's configuration file, and can require certain slices to pass.
 """
 
 from collections.abc import Sequence

@@ -1,7 +1,8 @@
 """Implements `trend`: the share of correct cases in each of a suite's runs, oldest first.
 
-Each run is graded under the ruleset that it was made with, and after review. This module loads the runs and computes
-their figures. `decision/figures/trend.py` decides which of them are comparable.
+A ruleset is a suite's file of checks and limits, and may change between runs. Each run is graded under the ruleset that
+it was made with, and after review. This module loads the runs and computes their figures. `decision/figures/trend.py`
+decides which of them are comparable.
 """
 
 from collections.abc import Mapping

@@ -1,7 +1,8 @@
 """Opens a stored run for review, with the current ruleset and all the evidence of its suite.
 
-Every way of reviewing (terminal, browser, sheets, the model judge) takes its tasks from an `OpenRun`, and stores its
-records through it.
+The ruleset is the suite's configuration file. It lists the reviewers and the criteria, which are the things that an
+answer must get right. A task asks for a verdict on one criterion of one case. Every way of reviewing (terminal,
+browser, sheets, the model judge) takes its tasks from an `OpenRun`, and stores its records through it.
 """
 
 from collections.abc import Iterable

@@ -1,7 +1,8 @@
 """Records the decisions that go beyond a label: `review override`, `review signoff` and `review reaffirm`.
 
-An override accepts a rule's failure on one case. A sign-off approves a gate condition that waits for a person. A
-reaffirmation carries a criterion's labels over to a reworded rubric.
+A label is a reviewer's verdict on a criterion, which is one thing that an answer must get right. An override accepts a
+rule's failure on one case. A sign-off approves a gate condition that waits for a person. A reaffirmation carries a
+criterion's labels over to a reworded rubric.
 """
 
 from difflib import ndiff

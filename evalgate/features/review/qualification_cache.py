@@ -2,7 +2,8 @@
 
 A model judge may pass a major criterion on its own only once it has qualified: its verdicts have agreed well enough
 with experts' labels. Deriving that reads every label of the suite, which is slow after a year of runs. Commands
-therefore apply reviews through this module, which wraps the pure function in `decision/` with a cache.
+therefore apply reviews through this module, which wraps the pure function in `decision/` with a cache. A criterion is
+one thing that an answer must get right.
 
 Each cached answer is keyed by everything that it depends on. `verify` and `gate --base` load their evidence with a
 cache that lives only in memory, so they derive every qualification again.

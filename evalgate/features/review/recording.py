@@ -1,4 +1,8 @@
-"""Defines a review task, and turns a reviewer's opinion on one into the record that is stored."""
+"""Defines a review task, and turns a reviewer's opinion on one into the record that is stored.
+
+A task asks for a verdict on one criterion (a thing that an answer must get right) of one case. A binding is the set of
+digests that ties a verdict to the exact answers, case and rubric that it was given on.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

@@ -1,7 +1,8 @@
 """Runs one reviewer's interactive session, in a terminal or a browser, and stores each verdict as it is given.
 
 A session is a fixed list of tasks, each of which asks for a verdict on one criterion of one case. Other people may
-change the workspace meanwhile, so each verdict is checked against the workspace as it is at that moment.
+change the workspace meanwhile, so each verdict is checked against the workspace as it is at that moment. `Authority`
+says what each reviewer's roles permit.
 """
 
 from dataclasses import replace

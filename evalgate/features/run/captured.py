@@ -1,7 +1,8 @@
 """Makes a run from answers that already exist in a file, for `evalgate run --outputs`.
 
 A *run* is the stored, unchangeable record of a suite's answers and of what the checks found in them. The answers are
-first collected in a *journal*, a temporary file, so that they need not fit in memory.
+first collected in a *journal*, a temporary file, so that they need not fit in memory. A *trial* is one attempt of the
+system at a case.
 """
 
 from collections.abc import Iterable, Sequence

@@ -1,8 +1,9 @@
 """Links the numbers in the HTML report to the cases behind them, and gives the page's scripts their data on cases.
 
 A number such as "3 failed" is a link that filters the page's list of cases. A template looks up the ids of those cases
-here, and registers them as a named set. The sets are embedded in the page after all sections have been rendered.
-A case's status is in the fields that are named `terminal`.
+here, and registers them as a named set. The sets are embedded in the page after all sections have been rendered. A
+case's status is in the fields that are named `terminal`. A number may count the cases that failed one criterion, which
+is one thing that an answer must get right.
 """
 
 from collections import defaultdict

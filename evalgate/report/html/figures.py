@@ -1,6 +1,7 @@
 """Formats numbers, and works out positions and row orders, for the plots in the HTML report's templates.
 
-A plot is laid out in percent, so that its text keeps its size at any width. A share is a number from 0 to 1.
+A plot is laid out in percent, so that its text keeps its size at any width. A share is a number from 0 to 1. A slice is
+a group of cases with the same label, such as `language=de`.
 """
 
 from collections.abc import Iterable

@@ -2,7 +2,8 @@
 
 A summary of the verdict comes first, and then as many cases with findings as fit. Text from a case, a source or a model
 is always escaped or fenced. The helpers yield blocks (headings, paragraphs, lists and tables), which are joined with
-blank lines. Fields named `terminals` count the cases of each status.
+blank lines. Fields named `terminals` count the cases of each status. A trial is one attempt of the system at a case. A
+criterion is one thing that an answer must get right, and a slice is a group of cases with the same label.
 """
 
 from collections.abc import Iterable, Iterator

@@ -1,6 +1,7 @@
 """Defines the `gate`, `release`, `verify` and `review approve` commands.
 
-Each imports its implementation only when it runs, so that the command line starts quickly.
+Each imports its implementation only when it runs, so that the command line starts quickly. The stage says what the
+verdict is for: a merge, a shadow deployment or a release.
 """
 
 from pathlib import Path

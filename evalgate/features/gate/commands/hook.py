@@ -1,6 +1,7 @@
 """Defines the `hook` commands, which make git run the release gate before a merge in a local repository.
 
-Each imports its implementation only when it runs, so that the command line starts quickly.
+The gate decides from a run's results whether a change may go ahead. Each command imports its implementation only when
+it runs, so that the command line starts quickly.
 """
 
 from pathlib import Path

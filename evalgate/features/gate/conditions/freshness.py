@@ -1,7 +1,8 @@
 """Observes the gate's `fresh` condition: whether a run still speaks for the system and the suite as they are.
 
 A run pins its cases, its sources and the hashes of its watched files, which are the files that make up the system under
-test. If any of those changed since, the condition is INVALID and a new run is needed.
+test. If any of those changed since, the condition is INVALID and a new run is needed. The registry is the workspace's
+list of source documents.
 """
 
 from collections.abc import Sequence

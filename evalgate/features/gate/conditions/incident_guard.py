@@ -2,7 +2,7 @@
 
 An incident records a bad answer that reached real use, and names a regression case that is meant to stop it from
 recurring. If that case would pass the bad answer, passing it proves nothing, and the incident is "unguarded". The
-gate's `coverage` condition and the `incident` commands use this.
+gate's `coverage` condition and the `incident` commands use this. A trial is one attempt of the system at a case.
 """
 
 from dataclasses import dataclass, field

@@ -1,6 +1,7 @@
 """Asks a chat judge which of two answers to one question is better, for `judge --against`.
 
-The answers come from a baseline run and a candidate run. The judge is told only which is first and which is second.
+The answers come from a baseline run and a candidate run. The judge is told only which is first and which is second. The
+judge may be asked the same question several times, and each time is a trial.
 """
 
 from collections.abc import Iterable, Mapping

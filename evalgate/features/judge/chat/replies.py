@@ -1,7 +1,8 @@
 """Parses a chat judge's reply into a verdict, a reason, a quoted passage and a confidence.
 
-Only the `verdict` field counts, and only in a reply that is exactly one JSON object. An object among other words is
-not looked for, since it may be one that the judge quoted from the answer that it is judging.
+A chat judge is a chat model that is asked to grade an answer. Only the `verdict` field counts, and only in a reply that
+is exactly one JSON object. An object among other words is not looked for, since it may be one that the judge quoted
+from the answer that it is judging.
 """
 
 import re

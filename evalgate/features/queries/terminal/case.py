@@ -1,4 +1,8 @@
-"""Draws the result of `show` in a terminal: one case with its findings, input, answers, sources and diff."""
+"""Draws the result of `show` in a terminal: one case with its findings, input, answers, sources and diff.
+
+A case has one answer for each trial (an attempt of the system), and each finding belongs to a criterion (one thing that
+an answer must get right).
+"""
 
 import json
 from collections.abc import Sequence

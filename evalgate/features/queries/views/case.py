@@ -1,7 +1,8 @@
 """Defines the result of `show`: one case with its answers, sources, findings and reviews.
 
 The reports show their cases from the same classes. The fields are the keys of the JSON output, in which `terminal` is
-the name for a case's status.
+the name for a case's status. A criterion is one thing that an answer must get right, and is graded by checks, by people
+or by a model (the judge). A trial is one attempt of the system at a case.
 """
 
 from dataclasses import dataclass, field

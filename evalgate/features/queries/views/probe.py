@@ -1,7 +1,7 @@
 """Defines the result of `probe`, which changes passing answers to see whether the checks notice.
 
 A changed answer is a mutant. Most changes plant an error, which the output calls a fault, and the others are harmless.
-The fields are the keys of the command's JSON output.
+The fields are the keys of the command's JSON output. A criterion is a named group of checks.
 """
 
 from dataclasses import dataclass

@@ -1,4 +1,8 @@
-"""Defines the results of `checks` and `criteria`. The fields are the keys of the commands' JSON output."""
+"""Defines the results of `checks` and `criteria`. The fields are the keys of the commands' JSON output.
+
+A check is one kind of automatic test. A criterion is a named requirement in a suite's configuration file, its ruleset,
+and is graded by checks, a model or a person.
+"""
 
 from dataclasses import dataclass
 

@@ -1,6 +1,7 @@
 """Declares the commands `review override`, `review signoff` and `review reaffirm`.
 
-Each command imports its implementation only when it runs, to keep start-up fast. Its docstring is its `--help` text.
+Each command imports its implementation only when it runs, to keep start-up fast. Its docstring is its `--help` text. A
+criterion is one thing that an answer must get right.
 """
 
 from typing import Annotated
