@@ -150,6 +150,7 @@ def test_reasons_stay_out_of_json(project, beside):
 
 def test_one_declaration_is_all_that_a_new_condition_needs(project, monkeypatch):
     added = ConditionDeclaration(
+        headline="The run is too small.",
         id="budget",
         measure=lambda facts: Measurement(ConditionState.INCONCLUSIVE, "zqsecret", ("a",)),
         signoff=SignoffRule.FOR_THE_RUN,
