@@ -14,7 +14,7 @@ from evalgate.store.formats.yaml_file import read_yaml
 from evalgate.store.workspace import Workspace
 from evalgate.store.writing import write_file
 
-_HEADER = "# What a merge would release, for each suite. `evalgate release RUN` edits this file.\n"
+_HEADER = "# What a merge would release, for each suite. `evalgate accept` and `evalgate release` edit this file.\n"
 
 
 def release_file(workspace: Workspace) -> Path:

@@ -54,7 +54,7 @@ def _visibility(result: Condition) -> Visibility:
 
 def _suggest_step(result: Condition, context: StepContext) -> NextStep | None:
     if result.find_reason(CoverageReason.PARTIAL_RUN):
-        command = f"evalgate run {context.suite} --name NAME …   (without --case and --slice)"
+        command = f"evalgate test {context.suite}   (without --case and --slice)"
         return NextStep(command, Urgency.MAKE_NEW_RUN)
     if result.find_reason(CoverageReason.UNGUARDED_INCIDENTS):
         return NextStep(format_command("incident", "list"))

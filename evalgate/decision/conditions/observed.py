@@ -22,7 +22,7 @@ def _read_observation(condition_id: str, facts: GateFacts) -> Measurement | None
 def _suggest_new_run(result: Condition, context: StepContext) -> NextStep | None:
     if result.state is not ConditionState.INVALID:
         return None
-    return NextStep(f"evalgate run {context.suite} --name NAME … && evalgate release NAME", Urgency.MAKE_NEW_RUN)
+    return NextStep(f"evalgate test {context.suite} && evalgate accept", Urgency.MAKE_NEW_RUN)
 
 
 def _suggest_git_diff(result: Condition, context: StepContext) -> NextStep | None:

@@ -151,7 +151,7 @@ def _load_releases(workspace: Workspace) -> dict[str, Release]:
     """Read `runs/release.yaml`. Raise if it names no release, or names a run under the wrong suite."""
     releases = read_releases(workspace)
     if not releases:
-        message = "names no release. Name one with `evalgate release RUN`, or give `gate` a RUN."
+        message = "names no release. Name one with `evalgate accept`, or give `gate` a RUN."
         raise InputError(InputProblem(message, display_path(release_file(workspace))))
     for suite, release in releases.items():
         header = read_unverified_header(workspace, release.candidate)

@@ -55,7 +55,7 @@ def install(branch: str | None = None, stage: Stage = Stage.MERGE, *, workspace:
     if any(hooks.is_in_worktree(repository, script) for script in scripts):
         notices.append("core.hooksPath is in the work tree. Commit the hooks, or install again for each new worktree.")
     if not (opened_workspace.runs / "release.yaml").is_file():
-        notices.append("No merge passes until a release is named: `evalgate release RUN`.")
+        notices.append("No merge passes until a release is named: `evalgate accept`.")
     return HookView(folder, _find_gated_branches(settings, folder), file_actions, settings.changed, notices)
 
 

@@ -24,7 +24,7 @@ from evalgate.features.gate.views import (
 from evalgate.features.queries import compare_phrases
 from evalgate.features.queries.terminal.compare import correct_rate_rows
 from evalgate.features.queries.views.compare import CaseChange
-from evalgate.model.verdict import Condition, ConditionState, Verdict, format_count
+from evalgate.model.verdict import Condition, ConditionState, Stage, Verdict, format_count
 from evalgate.shared import phrases
 
 _MAX_CASES_EXPLAINED = 5
@@ -183,7 +183,8 @@ def _status_change_rows(label: str, moves: list[CaseChange]) -> list[tuple[str, 
 def _draw_hook(view: HookView, screen: Screen) -> None:
     by_workspace = "" if view.workspace == "." else f" by {view.workspace}"
     for branch, stage in view.gated.items():
-        screen.line((f"Merges into {branch} are gated{by_workspace}", "bold"), f"(stage {stage})")
+        unusual_stage = [] if stage == Stage.MERGE else [f"(stage {stage})"]
+        screen.line((f"Merges into {branch} are gated{by_workspace}", "bold"), *unusual_stage)
     if not view.gated:
         screen.heading(f"No merge is gated{by_workspace}")
     screen.gap()

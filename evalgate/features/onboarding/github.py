@@ -60,7 +60,7 @@ def add_github_workflow(
         "and the owners' review.",
     ]
     if _RELEASE_FILE not in workspace_files and not (workspace_root / _RELEASE_FILE).is_file():
-        notices.append("The check fails until a release is named: `evalgate release RUN`.")
+        notices.append("The check fails until a release is named: `evalgate accept`.")
     return FilesView(display_path(repository_root), add_files(repository_root, files), notices, next_commands)
 
 

@@ -125,6 +125,6 @@ def test_init_writes_a_new_workspace_with_its_workflow(project):
         assert "OWNER/REPO@REF" in project.refused("init", "--github", source)
     assert "holds no" in project.refused("init", "--github", "./tools")
     project.write("tools/.github/actions/gate/action.yml", "")
-    assert "`evalgate release RUN`" in project.cli("init", "--github", "./tools/").text
+    assert "`evalgate accept`" in project.cli("init", "--github", "./tools/").text
     project.cli("validate")
     assert "uses: ./tools/.github/actions/gate\n" in (project.root / ".github/workflows/evalgate.yml").read_text()
