@@ -1,8 +1,9 @@
 """Compares two runs case by case, to find which cases regressed and which were fixed.
 
 The baseline is the earlier run, and the candidate is the new one. `compare` and the gate both use this module. It never
-compares totals, since a fix would then hide a regression. A finding is "hard" if its severity is major or critical,
-and otherwise "soft".
+compares totals, since a fix would then hide a regression. A finding is "hard" if its severity is major or critical, and
+otherwise "soft". A finding belongs to a criterion, which is a named group of checks in the suite's configuration (its
+ruleset).
 """
 
 from dataclasses import dataclass

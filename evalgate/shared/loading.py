@@ -1,7 +1,8 @@
 """Loads a suite from the workspace's current files: its cases, its sources and its ruleset.
 
-A suite is either loaded whole, or refused with every problem that was found in it. A run *pins* its suite: it stores
-the three parts as canonical JSON lines, under their hashes, so that later edits of the files cannot change the run.
+The ruleset is the suite's file of checks and limits, and the sources are the documents that answers may rely on. A
+suite is either loaded whole, or refused with every problem that was found in it. A run *pins* its suite: it stores the
+three parts as canonical JSON lines, under their hashes, so that later edits of the files cannot change the run.
 """
 
 from dataclasses import dataclass

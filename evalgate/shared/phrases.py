@@ -1,7 +1,7 @@
 """Puts findings, rates, runs and commands into words, so that the terminal and the reports say the same.
 
 A *finding* is anything other than a pass that a check reported about an answer. A *trial* is one call of the system
-under test for a case.
+under test for a case. A *criterion* is one thing that an answer must get right.
 """
 
 from __future__ import annotations

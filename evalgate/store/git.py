@@ -94,7 +94,8 @@ class Repository:
     def find_conflict_markers(self, commit: str, staged: bool, folder: Path) -> dict[str, int]:
         """Return the first marker's line in each file under `folder` that gained conflict markers since a commit.
 
-        `staged` looks at the index in place of the work tree. Stored runs and reviews are left out.
+        `staged` looks at the index in place of the work tree. Stored runs and reviews are left out. Raises
+        EvalgateError if git fails.
         """
         workspace = folder.relative_to(self.top)
         exclusions = [f":(exclude,glob){workspace / name}/*/**" for name in ("runs", "reviews")]
@@ -109,7 +110,10 @@ class Repository:
         return {path: lines[0] for path, lines in marker_lines.items() if len(lines) >= _MARKERS_IN_A_CONFLICT}
 
     def read_blobs(self, blob_ids: Iterable[str]) -> Iterator[bytes]:
-        """Yield each blob's bytes as they are stored, with no filter and no change of line endings."""
+        """Yield each blob's bytes as they are stored, with no filter and no change of line endings.
+
+        Raises EvalgateError if the repository lacks one.
+        """
         command = [*_GIT, "cat-file", "--batch"]
         with subprocess.Popen(
             command, cwd=self.top, env=_git_environment(), stdin=subprocess.PIPE, stdout=subprocess.PIPE

@@ -93,7 +93,10 @@ class FunctionSystem(System):
         return True
 
     def call(self, request: Request) -> dict[str, Any]:
-        """Call the function on one case, and return its value and latency as the fields of an `Output`."""
+        """Call the function on one case, and return its value and latency as the fields of an `Output`.
+
+        Raises CallError if the function fails.
+        """
         with self._lock:
             idle_worker = self._idle_workers.pop() if self._idle_workers else None
         worker = idle_worker or self._start_worker()

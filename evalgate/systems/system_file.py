@@ -87,7 +87,10 @@ def _build_http_system(file: SystemFile, environment: Mapping[str, str], timeout
 
 
 def build_judge_chat(file: ModelFile, environment: Mapping[str, str], timeout: float, ruleset_file: str) -> JudgeChat:
-    """Return the adapter for a judge's model. Problems are reported under `judge` in the named ruleset file."""
+    """Return the adapter for a judge's model. Problems are reported under `judge` in the named ruleset file.
+
+    Raises InputError if there are any.
+    """
     problems = _find_problems(file, environment)
     if problems:
         raise InputError(*(InputProblem(message, ruleset_file, key=f"judge.{path[0]}") for path, message in problems))

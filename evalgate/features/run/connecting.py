@@ -35,7 +35,10 @@ class Connection:
         return replace(self, folder=Path(os.path.relpath(self.folder, workspace.root)))
 
     def build_system(self, workspace: Workspace) -> System:
-        """Return the adapter for the system. It starts no process and opens no connection yet."""
+        """Return the adapter for the system. It starts no process and opens no connection yet.
+
+        Raises InputError for options that do not fit the kind of system.
+        """
         folder = workspace.root / self.folder
         if self.kind == "command":
             from evalgate.systems.command import CommandSystem

@@ -1,7 +1,8 @@
 """Makes a run by calling the system under test, for `evalgate run` with `--command`, `--python` or `--system`.
 
 A *run* is the stored, unchangeable record of a suite's answers and of what the checks found in them. Until it is
-finished, or *sealed*, it is a *draft* whose answers are in a *journal* on disk, so that it can be resumed.
+finished, or *sealed*, it is a *draft* whose answers are in a *journal* on disk, so that it can be resumed. A *trial* is
+one attempt of the system at a case.
 """
 
 import os

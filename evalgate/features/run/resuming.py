@@ -1,8 +1,8 @@
 """Lets a run reuse answers that were already paid for: `--resume` after an interruption, and `--from` another run.
 
-Both are refused if the system has changed since, because one run must hold the answers of one version of the system.
-An unfinished run is a *draft*, and its answers so far are in its *journal*. The *watched* files are those that the
-ruleset names as making up the system, such as its prompts.
+Both are refused if the system has changed since, because one run must hold the answers of one version of the system. An
+unfinished run is a *draft*, and its answers so far are in its *journal*. The *watched* files are those that the ruleset
+names as making up the system, such as its prompts. A trial is one attempt of the system at a case.
 """
 
 from collections.abc import Iterator
@@ -26,7 +26,8 @@ _MAX_CHANGES_SHOWN = 10
 def begin_or_resume(workspace: Workspace, draft: RunDraft, header: Run, resume: bool) -> Run:
     """Start the draft, or check that it can be resumed. Return the header that the finished run will have.
 
-    A resumed run keeps the time at which it began, and is checked against the current ruleset.
+    A resumed run keeps the time at which it began, and is checked against the current ruleset. Raises InputError if an
+    unfinished run is in the way, or is damaged.
     """
     if not draft.has_begun:
         draft.discard()

@@ -1,7 +1,8 @@
 """Turns collected answers into a finished run, whether they came from a file or from calling the system.
 
-A run starts as a *draft* with a *header*, which says what was run and when. Its answers wait in a *journal*, a file.
-To *seal* the run is to check the answers, write the results, and record a hash of every file so that none can change.
+A run starts as a *draft* with a *header*, which says what was run and when. Its answers wait in a *journal*, a file. To
+*seal* the run is to check the answers, write the results, and record a hash of every file so that none can change. A
+*trial* is one attempt of the system at a case.
 """
 
 import platform
