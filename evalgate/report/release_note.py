@@ -11,7 +11,7 @@ from evalgate.decision.signoffs import find_valid_signoffs
 from evalgate.features.gate.evaluation import GateResult
 from evalgate.features.gate.views import GateView
 from evalgate.model.ruleset import Criterion, Grader, Severity
-from evalgate.model.verdict import CaseStatus, ConditionState, Verdict, format_count
+from evalgate.model.verdict import CaseStatus, Condition, ConditionState, Verdict, format_count
 from evalgate.report.views import Approval, ReleaseNote
 from evalgate.shared import phrases
 
@@ -40,6 +40,11 @@ def build_release_note(view: GateView, result: GateResult | None) -> ReleaseNote
         approvals=approvals,
         expires=min(last_days, default=None),
     )
+
+
+def describe_unmeasured_condition(condition: Condition) -> str:
+    """Return the sentence with which the note lists a condition among what was not measured."""
+    return f"{condition.id.capitalize()}: {condition.detail}."
 
 
 def _describe_scope(view: GateView, result: GateResult) -> dict[str, str]:
@@ -73,7 +78,7 @@ def _describe_gaps(view: GateView, result: GateResult) -> Iterator[str]:
     criteria = run.ruleset.criteria
     for condition in view.conditions:
         if condition.state is ConditionState.NOT_MEASURED:
-            yield f"{condition.id.capitalize()}: {condition.detail}."
+            yield describe_unmeasured_condition(condition)
     decided_in_review = {criterion for _, criterion in result.candidate.closed}
     unapplied = sorted(criteria.keys() - run.applied_criteria() - decided_in_review)
     if unapplied:
@@ -105,7 +110,8 @@ def _describe_controls(view: GateView, result: GateResult) -> Iterator[str]:
         yield f"A sample of {ruleset.review.sample * 100:g}% is reviewed."
     handed_over = view.terminals[CaseStatus.CORRECT_BOUNDARY]
     if handed_over:
-        yield f"Left to a person by the system: {format_count(handed_over, 'case')} that it escalated or abstained on."
+        action = "abstained" if view.is_simple else "escalated or abstained"
+        yield f"Left to a person by the system: {format_count(handed_over, 'case')} that it {action} on."
 
 
 def _describe_human_part(name: str, criterion: Criterion) -> str | None:

@@ -50,7 +50,7 @@ def test_a_blocked_verdict_leads_to_the_source_of_a_case(tab, example):
     expect(page.locator("#list a")).to_have_text(["banned-wording"])
     page.locator("#list a").click()
     sheet = page.get_by_role("dialog")
-    expect(sheet.locator(".layers dt")).to_have_text(["Rules", "Judge", "Experts", "Outcomes"])
+    expect(sheet.locator(".layers dt")).to_have_text(["Rules", "Judge", "Experts"])  # The example is simple.
     expect(sheet.locator(".claim mark")).to_have_text("holds 0.6 litres")
     sheet.get_by_role("button", name="KETTLE").click()
     expect(sheet.locator(".source blockquote")).to_be_in_viewport()
@@ -120,7 +120,7 @@ def test_every_case_opens_for_an_audience_and_only_a_pass_is_green(tab, support,
     assert bool(addresses) == (audience != "aggregate")
     for address in addresses:
         page.evaluate(SHOWN, address)
-        assert page.locator(".layers dt").count() == 4
+        assert page.locator(".layers dt").count() == 3
 
 
 def test_a_pass_says_what_it_tolerates_and_a_settled_review_waits_no_more(tab, project):
@@ -129,6 +129,7 @@ def test_a_pass_says_what_it_tolerates_and_a_settled_review_waits_no_more(tab, p
     project.write("rulesets/s.yaml", ruleset | {"gate": {"max_major_wrong": 0.5}})
     page = tab.open(written(project, RUN), "#case?id=a")
     expect(page.locator(".layers dd").nth(2)).to_contain_text("Not decided yet")
+    expect(page.locator(".layers dt").last).to_have_text("Outcomes")
     label(project, "a", "pass")
     label(project, "b", "fail")
     written(project, RUN)

@@ -38,7 +38,8 @@ def test_pages_keep_text_as_text_under_a_strict_policy(server):
         assert "default-src 'none'" in policy and "frame-ancestors 'none'" in policy and "unsafe" not in policy
         assert (reply.headers["referrer-policy"], reply.headers["cache-control"]) == ("no-referrer", "no-store")
         assert "<img" not in reply.text and server.token not in reply.text
-    assert "&lt;img src=x" in server.api.get("/compare?baseline=old&candidate=new").text
+    compared = server.api.get("/compare?baseline=old&candidate=new").text
+    assert "&lt;img src=x" in compared and "Changed answers" in compared
 
 
 @pytest.mark.parametrize("path", ["/", "/?token=wrong", "/?token=%E4%B8%AD", "/runs/new", "/api/runs", "/nowhere"])

@@ -37,7 +37,7 @@ def list_relevant_conditions(view: GateView) -> list[Condition]:
     return [
         condition
         for condition in view.conditions
-        if condition.id not in unused or condition.verdict is not Verdict.PASS
+        if condition.id not in unused or condition.state is ConditionState.FAIL
     ]
 
 

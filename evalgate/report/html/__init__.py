@@ -10,10 +10,11 @@ from hashlib import sha256
 from importlib.resources import files
 from typing import TYPE_CHECKING
 
-from evalgate.features.queries import compare_phrases
+from evalgate.features.queries import compare_phrases, side_by_side_phrases
 from evalgate.model.verdict import CaseStatus, ConditionState, Verdict, format_count
 from evalgate.report.html import figures
 from evalgate.report.html.cases import CaseIndex, json_for_script
+from evalgate.report.simple import hide_unused_parts, stage_to_show, statuses_to_show
 from evalgate.report.views import ReportView
 from evalgate.shared import interval_phrases, phrases, prediction_tables
 from evalgate.shared.phrases import truncate
@@ -28,9 +29,12 @@ _MAX_TEXT_LENGTH = 2000
 
 def render(view: ReportView, home: str | None = None) -> bytes:
     """Return the content of the HTML file. `home` is the address of a page to link back to, if there is one."""
+    view = hide_unused_parts(view)
     template = template_environment().get_template("page.html")
     return template.render(
         view=view,
+        stage=stage_to_show(view),
+        statuses=statuses_to_show(view),
         sets=CaseIndex(view),
         home=home,
         style=join_assets(_STYLE_FILES),
@@ -72,6 +76,7 @@ def template_environment(*packages: str) -> "Environment":
         "interval_phrases": interval_phrases,
         "compare_phrases": compare_phrases,
         "prediction_tables": prediction_tables,
+        "side_by_side_phrases": side_by_side_phrases,
         "figures": figures,
         "format_count": format_count,
         "json_for_script": json_for_script,

@@ -5,7 +5,6 @@ The page has no script, and its policy allows none. It holds more cases and long
 
 from collections.abc import Sequence
 
-from evalgate.features.queries import side_by_side_phrases
 from evalgate.features.queries.compared_answers import ComparedRun, list_case_ids, read_answers
 from evalgate.features.queries.excerpts import split_at_change
 from evalgate.features.queries.views.compare import PairView
@@ -35,7 +34,6 @@ def render(view: SideBySideView, runs: Sequence[ComparedRun]) -> bytes:
     return template.render(
         view=view,
         is_pair=isinstance(view, PairView),
-        side_by_side_phrases=side_by_side_phrases,
         sections=sections,
         folded_section=_NOTHING_DIFFERS if changed else None,
         left_out=len(case_ids) - shown_count,
@@ -56,9 +54,7 @@ def _render_cases(view: SideBySideView, cases: list[CaseAnswers]) -> dict[str, l
     bytes_left = _MAX_CASES_BYTES
     for case in cases:
         moves = [moves_of_run.get(case.case) for moves_of_run in moves_by_run]
-        html = template.render(
-            case=case, moves=moves, side_by_side_phrases=side_by_side_phrases, split_at_change=split_at_change
-        )
+        html = template.render(case=case, moves=moves, split_at_change=split_at_change)
         bytes_left -= len(html.encode())
         if bytes_left < 0:
             break

@@ -7,6 +7,7 @@ approved what, and when the verdict expires.
 from collections.abc import Iterator
 
 from evalgate.model.verdict import Condition, Verdict
+from evalgate.report.simple import hide_unused_parts, stage_to_show
 from evalgate.report.views import Approval, ReleaseNote, ReportView
 from evalgate.shared import phrases
 from evalgate.shared.markdown import bullets, escape_markdown, truncated_table
@@ -16,17 +17,20 @@ def render(view: ReportView) -> bytes:
     """Return the release note as a whole Markdown file."""
     blocks = [f"# {view.verdict}: release note for {escape_markdown(view.run.name)}"]
     blocks += [f"> {escape_markdown(notice)}" for notice in view.notices]
-    if view.note:
-        blocks += render_note_body(view.note, "##", with_condition_details=True)
+    blocks += render_note_body(hide_unused_parts(view), "##", with_condition_details=True)
     return "\n\n".join(blocks).encode() + b"\n"
 
 
-def render_note_body(note: ReleaseNote, heading: str, *, with_condition_details: bool = False) -> Iterator[str]:
+def render_note_body(view: ReportView, heading: str, *, with_condition_details: bool = False) -> Iterator[str]:
     """Yield the note's Markdown blocks, below its title. `heading` starts each of its headings, as in "##".
 
     Without `with_condition_details` the conditions are only named, which suits a report that lists them elsewhere.
     """
-    yield f"{note.verdict} for the stage {note.stage}, on {note.at}. {_describe_expiry(note)}"
+    note = view.note
+    if not note:
+        return
+    for_stage = f" for the stage {note.stage}," if stage_to_show(view) else ""
+    yield f"{note.verdict}{for_stage} on {note.at}. {_describe_expiry(note)}"
     if note.scope:
         yield f"{heading} Scope"
         yield bullets([f"{key}: {value}" for key, value in note.scope.items()])
@@ -42,8 +46,9 @@ def render_note_body(note: ReleaseNote, heading: str, *, with_condition_details:
     yield bullets(note.controls) or "The ruleset asks for none."
     yield f"{heading} Accepted exceptions"
     yield bullets([phrases.format_override(accepted) for accepted in note.exceptions]) or "None."
-    yield f"{heading} Approvals"
-    yield from _render_approvals(note.approvals)
+    if note.approvals or not view.is_simple:
+        yield f"{heading} Approvals"
+        yield from _render_approvals(note.approvals)
 
 
 def _render_conditions(conditions: list[Condition], with_details: bool) -> Iterator[str]:

@@ -19,6 +19,7 @@ from evalgate.report.markdown.case_section import render_case
 from evalgate.report.markdown.evidence_sections import render_evidence_sections
 from evalgate.report.markdown.note import render_note_body
 from evalgate.report.markdown.score_sections import render_score_sections
+from evalgate.report.simple import hide_unused_parts, stage_to_show, statuses_to_show
 from evalgate.report.views import ReportView
 from evalgate.shared import interval_phrases, phrases
 from evalgate.shared.markdown import MAX_ROWS, code_block, escape_markdown, table
@@ -42,6 +43,7 @@ class _RunColumn(NamedTuple):
 
 def render(view: ReportView) -> bytes:
     """Return the content of the Markdown file. It ends by saying what was left out for lack of room."""
+    view = hide_unused_parts(view)
     ids_with_findings = {case.id for case in view.cases if case.findings}
     details = [detail for detail in view.details if detail.findings or detail.id in ids_with_findings]
     blocks, bytes_left = _take_while_fitting(_render_summary(view), _MAX_BYTES)
@@ -76,7 +78,7 @@ def _render_summary(view: ReportView) -> Iterator[str]:
     yield table(("Condition", "State", "Detail"), map(_format_condition_row, view.conditions))
     if view.note:
         yield "## Release note"
-        yield from render_note_body(view.note, "###")
+        yield from render_note_body(view, "###")
     if view.metrics:
         yield from _render_statuses_and_rates(view)
     if view.comparison:
@@ -120,7 +122,9 @@ def _render_statuses_and_rates(view: ReportView) -> Iterator[str]:
     columns = _build_run_columns(view)
     run_names = [column.name for column in columns]
     yield "## Terminals and rates"
-    status_rows = [[status, *(str(column.status_counts[status]) for column in columns)] for status in CaseStatus]
+    status_rows = [
+        [status, *(str(column.status_counts[status]) for column in columns)] for status in statuses_to_show(view)
+    ]
     yield table(("Terminal", *run_names), status_rows)
 
     rates_by_column = [_format_rates(column) for column in columns]
@@ -206,9 +210,8 @@ def _render_origin(view: ReportView) -> Iterator[str]:
     rows = [_format_origin_row(run) for run in (view.run, view.baseline) if run]
     yield table(("Run", "Created", "Outputs", "From", "Commit"), rows)
     baseline_option = ["--baseline", view.baseline.name] if view.baseline else []
-    gate_command = phrases.format_command(
-        "gate", view.run.name, *baseline_option, "--stage", view.stage, "--at", str(view.at)
-    )
+    stage_option = ["--stage", view.stage] if stage_to_show(view) else []
+    gate_command = phrases.format_command("gate", view.run.name, *baseline_option, *stage_option, "--at", str(view.at))
     yield "To recompute this from a clone:"
     yield code_block(f"evalgate verify\n{gate_command}")
 

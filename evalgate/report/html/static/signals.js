@@ -35,12 +35,14 @@ function layers(row, detail) {
   );
   const awaited = grouped(detail.findings.filter((one) => !byRule(one) && row.open.includes(one.criterion)), (one) => one.criterion);
   const waiting = awaited.map(([one]) => signal(state("UNKNOWN"), el("b", one.criterion), tag(one.severity), " Not decided yet."));
+  // The page gives no title if its workspace records no events.
+  const { eventsTitle } = document.body.dataset;
   return el(
     "dl.facts.layers.card",
     layer("Rules", ruleSignals(detail), "No rule applied."),
     layer("Judge", judged, "Not judged."),
     layer("Experts", [...waiting, ...expertSignals(detail.reviews)], "Not reviewed."),
-    layer("Outcomes", happened, "No event from real work."),
+    eventsTitle && layer(eventsTitle, happened, "No event from real work."),
   );
 }
 

@@ -1,0 +1,45 @@
+"""Keeps stages, outcomes, escalation and automation out of the HTML and Markdown reports of a simple workspace.
+
+The gate says whether a workspace is simple, in `is_simple`. Nothing that bears on the verdict is left out, and the
+formats for programs keep everything.
+"""
+
+from dataclasses import replace
+
+from evalgate.features.gate.gate_phrases import list_relevant_conditions
+from evalgate.model.verdict import CaseStatus, Condition, Stage
+from evalgate.report.release_note import describe_unmeasured_condition
+from evalgate.report.views import ReportView
+
+
+def hide_unused_parts(view: ReportView) -> ReportView:
+    """Return the view without the conditions and the rate that a simple workspace has no use for."""
+    if not view.is_simple:
+        return view
+    relevant = list_relevant_conditions(view)
+    hidden = [condition for condition in view.conditions if condition not in relevant]
+    hidden_ids = {condition.id for condition in hidden}
+    hidden_gaps = set(map(describe_unmeasured_condition, hidden))
+
+    def keep_used(conditions: list[Condition]) -> list[Condition]:
+        return [condition for condition in conditions if condition.id not in hidden_ids]
+
+    note = view.note
+    if note:
+        gaps = [gap for gap in note.not_measured if gap not in hidden_gaps]
+        note = replace(note, met=keep_used(note.met), unmet=keep_used(note.unmet), not_measured=gaps)
+    metrics = {name: rate for name, rate in view.metrics.items() if name != "automation"}
+    return replace(view, conditions=relevant, metrics=metrics, note=note)
+
+
+def stage_to_show(view: ReportView) -> Stage | None:
+    """Return the verdict's stage, or None in a simple workspace that did not ask for one."""
+    return None if view.is_simple and view.stage is Stage.RELEASE else view.stage
+
+
+def statuses_to_show(view: ReportView) -> list[CaseStatus]:
+    """Return the statuses to count. A simple workspace sees CORRECT_BOUNDARY only if some case has it."""
+    counts = view.comparison.terminals.values() if view.comparison else [view.terminals]
+    if view.is_simple and not any(by_status[CaseStatus.CORRECT_BOUNDARY] for by_status in counts):
+        return [status for status in CaseStatus if status is not CaseStatus.CORRECT_BOUNDARY]
+    return list(CaseStatus)
