@@ -16,6 +16,7 @@ import sys
 import time
 import traceback
 from collections.abc import Callable
+from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from queue import SimpleQueue
 from threading import Thread
@@ -24,6 +25,7 @@ from typing import Any
 _STDIN = 0
 _STDOUT = 1
 _STDERR = 2
+_FRESH_SECONDS = 2
 
 
 def main(target: str, *folders: str) -> None:
@@ -40,6 +42,7 @@ def main(target: str, *folders: str) -> None:
         reply_pipe.write(line.encode(errors="backslashreplace") + b"\n")
         reply_pipe.flush()
 
+    _skip_caching_of_fresh_files()
     sys.path[:0] = folders
     del sys.argv[1:]  # The user's module may parse the command line when it is imported.
     try:
@@ -64,6 +67,21 @@ def _read_requests(request_pipe: int, requests: SimpleQueue[bytes]) -> None:
     if os.name == "posix":
         os.killpg(os.getpid(), signal.SIGKILL)
     os._exit(1)
+
+
+def _skip_caching_of_fresh_files() -> None:
+    """Keep Python from caching the bytecode of a file that has only just been saved.
+
+    Its cache goes by size and by whole seconds. A second edit within that second would go unseen, and the next test
+    would pass the old code.
+    """
+    write_cache = SourceFileLoader.set_data
+
+    def write_cache_unless_fresh(loader: SourceFileLoader, path: str, data: Any, **options: Any) -> None:
+        if time.time() - Path(loader.path).stat().st_mtime > _FRESH_SECONDS:
+            write_cache(loader, path, data, **options)
+
+    SourceFileLoader.set_data = write_cache_unless_fresh  # type: ignore[method-assign, assignment]
 
 
 def _import_function(target: str) -> Any:

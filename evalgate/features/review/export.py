@@ -16,6 +16,7 @@ from evalgate.features.review.tasks import Handout, build_handout
 from evalgate.features.review.views.labels import COLUMN_GUIDANCE, GENERAL_GUIDANCE, ExportView
 from evalgate.model.errors import InputError, InputProblem
 from evalgate.shared.phrases import format_command, printable
+from evalgate.store import scratch_runs
 from evalgate.store.formats.entry import display_path
 from evalgate.store.formats.sheet_writing import Column, is_open_elsewhere, write_csv, write_xlsx
 from evalgate.store.writing import write_file
@@ -48,6 +49,8 @@ def write_handout(opened: OpenRun, handout: Handout, file: Path) -> ExportView:
         write_csv(file, columns, rows)
     else:
         write_file(file, _jsonl_lines(columns, rows))
+    if rows:
+        scratch_runs.keep(opened.workspace, opened.run.header.name)  # The sheet may come back after many tests.
     return ExportView(opened.run.header.name, display_path(file), len(rows), handout.disputed)
 
 

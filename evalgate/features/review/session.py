@@ -18,6 +18,7 @@ from evalgate.features.review.views.labels import SessionView
 from evalgate.features.review.views.packet import Packet
 from evalgate.model.errors import EvidenceError, InputError, InputProblem
 from evalgate.model.labels import Opinion, Purpose, Review, Statement, Submission
+from evalgate.store import scratch_runs
 
 SESSION_OWNED_KEYS = {"case", "criterion", "reviewer", "adjudication", "item"}
 """The keys of an opinion that the session fills in, and that a reviewer cannot choose."""
@@ -38,6 +39,7 @@ class ReviewSession:
         self._handout = build_handout(opened, reviewer, role, adjudicate)
         if self._handout.tasks:
             _require_signing_key(opened, reviewer)
+            scratch_runs.keep(opened.workspace, opened.run.header.name)  # A test may end while it is being read.
         self._packets = PacketBuilder(opened, self._handout)
         self._reviewer = str(self._handout.reviewer)
         self._known_review_ids = {review.id for review in opened.context.log.all(Review)}

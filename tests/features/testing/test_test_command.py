@@ -1,11 +1,13 @@
 """`evalgate test`: what it chooses when it is not told, and how it calls the system."""
 
 import json
+import os
 import re
 from unittest import mock
 
 import pytest
 
+from bots import serving
 from evalgate.shared.execution.executor import Executor
 from harness import GRADED
 
@@ -139,6 +141,23 @@ def test_calls_overlap_only_where_that_is_safe_or_asked_for(bot, jobs_used, syst
     bot.write("bot.py", code)
     bot.cli(*arguments, "--system", "system.yaml")
     assert jobs_used() == [jobs]
+
+
+def test_an_endpoint_is_called_in_parallel_by_test_and_not_by_run(bot, jobs_used):
+    with serving({"answer": "Fine."}) as server:
+        bot.write("system.yaml", {"url": server.url, "output": "answer"})
+        bot.cli("test")
+        bot.cli("run", "s", "--name", "r", "--system", "system.yaml")
+        bot.write("system.yaml", {"url": server.url, "output": "answer", "jobs": 2})
+        bot.cli("test", "--from", "r", "--trials", "2")
+    assert jobs_used() == [4, 1, 2]
+
+
+def test_an_edit_within_the_same_second_is_tested(bot):
+    for answer, status in {"right": 0, "major": 1}.items():
+        path = bot.write("bot.py", f"def answer(case): return '{answer}'")
+        os.utime(path, (4e9, 4e9))
+        bot.cli("test", status=status, env={"PYTHONDONTWRITEBYTECODE": ""})
 
 
 def test_failed_calls_can_be_made_again_alone(bot):

@@ -1,6 +1,7 @@
 """Declares the `evalgate review` command group, and the options that its subcommands share.
 
-Other modules add their subcommands to `review`. Each one must also be listed in `_HELP_ORDER`.
+Other modules add their subcommands to `review`, and `labels.py` says what it does without one.
+Each subcommand must also be listed in `_HELP_ORDER`.
 """
 
 from typing import Annotated
@@ -23,9 +24,7 @@ class _ReviewCommands(TyperGroup):
 
 review = typer.Typer(
     cls=_ReviewCommands,
-    no_args_is_help=True,
     rich_markup_mode=None,
-    help="Put answers before experts, and keep what they say.",
 )
 app.add_typer(review, name="review")
 

@@ -1,4 +1,4 @@
-"""Declares the commands through which reviewers label answers: `review start`, `review export` and `review import`.
+"""Declares the commands through which reviewers label answers: `review`, with its `start`, `export` and `import`.
 
 Each command imports its implementation only when it runs, to keep start-up fast. Its docstring is its `--help` text.
 """
@@ -6,7 +6,7 @@ Each command imports its implementation only when it runs, to keep start-up fast
 import os
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -15,29 +15,49 @@ from evalgate.console.output import exit_with_result
 from evalgate.features.review.commands.group import Reviewer, review
 from evalgate.model.errors import InputError
 
+if TYPE_CHECKING:
+    from evalgate.features.review.session import ReviewSession
+
 Role = Annotated[str | None, typer.Option("--role", metavar="ROLE", help="Only what this role can review.")]
 Adjudicate = Annotated[bool, typer.Option("--adjudicate", help="The disputed items, with what the reviewers said.")]
 _EXIT_INTERRUPTED = 130
 
 
+@review.callback(invoke_without_command=True)
+def review_latest(
+    ctx: typer.Context,
+    reviewer: Annotated[str | None, typer.Option(metavar="ID", help="Who you are. By default, git's user.")] = None,
+    json: Json = False,
+) -> None:
+    """Say whether the answers that no rule could decide are right.
+
+    Without a command, it opens what waits in the latest run. Without a terminal, it lists that.
+    """
+    if ctx.invoked_subcommand:
+        if reviewer is not None or json:
+            raise InputError(f"options go after the command, as in `evalgate review {ctx.invoked_subcommand} RUN …`.")
+        return
+    from evalgate.features.review.waiting import list_waiting, open_latest_run, start_session
+
+    opened = open_latest_run()
+    if json or not _has_terminal() or not opened.review_state.open_items:
+        exit_with_result(list_waiting(opened))
+    session = start_session(opened, reviewer)
+    status = _run_on_screen(session)
+    exit_with_result(list_waiting(opened.reload(), session.view()), status)
+
+
 @review.command()
 def start(run: RunName, reviewer: Reviewer, role: Role = None, adjudicate: Adjudicate = False) -> None:
     """Review in the terminal, by single keys. Each verdict is stored as it is given."""
-    from evalgate.features.review.form import Form
     from evalgate.features.review.open_run import load_open_run
-    from evalgate.features.review.screen import ReviewScreen
     from evalgate.features.review.session import ReviewSession
 
-    is_interactive = sys.stdin.isatty() and sys.stdout.isatty()
-    if not is_interactive or os.environ.get("TERM") == "dumb":
+    if not _has_terminal():
         raise InputError("`review start` needs a terminal. Without one, use `review export` and `review import`.")
     session = ReviewSession(load_open_run(run), reviewer, role, adjudicate)
-    try:
-        if session.size:
-            ReviewScreen(Form(session)).run()
-    except (KeyboardInterrupt, EOFError):
-        exit_with_result(session.view(), _EXIT_INTERRUPTED)
-    exit_with_result(session.view())
+    status = _run_on_screen(session)
+    exit_with_result(session.view(), status)
 
 
 @review.command()
@@ -69,3 +89,20 @@ def import_(
     from evalgate.features.review.open_run import load_open_run
 
     exit_with_result(import_reviews(load_open_run(run), file, dry_run, reviewer))
+
+
+def _has_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def _run_on_screen(session: "ReviewSession") -> int:
+    """Let the reviewer work through the session's tasks, if it has any, and return the exit status."""
+    from evalgate.features.review.form import Form
+    from evalgate.features.review.screen import ReviewScreen
+
+    try:
+        if session.size:
+            ReviewScreen(Form(session)).run()
+    except (KeyboardInterrupt, EOFError):
+        return _EXIT_INTERRUPTED
+    return 0

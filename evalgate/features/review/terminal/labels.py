@@ -1,13 +1,16 @@
-"""Prints the results of `review export`, `review import` and `review start` in a terminal.
+"""Prints the results of `review`, `review export`, `review import` and `review start` in a terminal.
 
 `draw` picks one of these functions by the type of the view.
 """
 
 from evalgate.console.drawing import draw
 from evalgate.console.screen import Screen
-from evalgate.features.review.views.labels import ExportView, ReviewImportView, SessionView
+from evalgate.features.review.views.labels import ExportView, ReviewImportView, SessionView, WaitingView
 from evalgate.model.verdict import format_count
 from evalgate.shared import phrases
+
+_MAX_ITEMS_SHOWN = 20
+_SHEET = "review.csv"
 
 
 @draw.register
@@ -53,6 +56,35 @@ def _draw_session(view: SessionView, screen: Screen) -> None:
     _draw_disputed_notice(view.disputed, screen)
     if view.given:
         screen.next_commands("git add runs reviews")
+
+
+@draw.register
+def _draw_waiting(view: WaitingView, screen: Screen) -> None:
+    """Print what the reviewer stored, what still waits in the latest run, and how to go on."""
+    session = view.session
+    if session and session.given:
+        screen.heading(f"Stored {format_count(session.given, 'verdict')}")
+    if not view.items:
+        screen.heading(f"Nothing waits for review in the latest run, {view.run}.")
+        screen.next_commands(phrases.format_command("gate", view.run))
+        return
+
+    case_count = len({item.case for item in view.items})
+    screen.heading(f"Waiting for review in the latest run, {view.run}: {format_count(case_count, 'case')}")
+    screen.rows((item.case, item.criterion, item.why) for item in view.items[:_MAX_ITEMS_SHOWN])
+    if len(view.items) > _MAX_ITEMS_SHOWN:
+        screen.line(f"and {len(view.items) - _MAX_ITEMS_SHOWN} more: --json lists them all.", indent=2)
+    if session is None:
+        screen.notices(["Run `evalgate review` in a terminal to decide them, or fill in a sheet and import it."])
+        screen.next_commands(
+            phrases.format_command("review", "export", view.run, "-o", _SHEET),
+            phrases.format_command("review", "import", view.run, _SHEET, "--reviewer", "NAME"),
+        )
+    elif session.given or session.left:
+        screen.next_commands(phrases.format_command("review"))
+    else:
+        screen.notices(["These wait for someone other than you."])
+        screen.next_commands(phrases.format_command("review", "queue", view.run))
 
 
 def _draw_disputed_notice(count: int, screen: Screen) -> None:

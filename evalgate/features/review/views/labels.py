@@ -58,6 +58,25 @@ class ReviewImportView:
     """Warnings about labels that change nothing."""
 
 
+@dataclass(frozen=True)
+class WaitingItem:
+    """One criterion of one case that waits for a person."""
+
+    case: str
+    criterion: str
+    why: str
+
+
+@dataclass(frozen=True)
+class WaitingView:
+    """The result of `review` without a subcommand: what still waits in the latest run."""
+
+    run: str
+    items: list[WaitingItem]
+    session: SessionView | None
+    """The review that has just ended. None if no screen was opened."""
+
+
 GENERAL_GUIDANCE = {
     "How to review": "Each row asks whether one answer meets one rubric. Fill in the yellow cells, save the file, and "
     "send it back. Leave a row empty to skip it. You may sort, filter and delete whole rows.",
