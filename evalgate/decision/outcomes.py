@@ -23,7 +23,7 @@ _LimitResult = tuple[ConditionState, str]
 _NO_ANSWER: _LimitResult = (ConditionState.NOT_MEASURED, "no event is about an answer")
 _SHORTEST = 0
 _LONGEST = 1
-"""The positions in a cycle's `span` of the fewest and the most hours that it can come to."""
+"""The positions in a cycle's `hours_range` of the fewest and the most hours that it can come to."""
 
 
 class OutcomesResult(NamedTuple):

@@ -22,7 +22,7 @@ class RunEvents:
     withdrawn: list[tuple[Event, Withdrawal]] = field(default_factory=list)
     """Each withdrawn event once, in the order of time, with its withdrawal."""
     withdrawn_digests: frozenset[str] = frozenset()
-    """The `content` digest of every stored event that was withdrawn."""
+    """The `row_digest` of every stored event that was withdrawn."""
 
     @classmethod
     def collect(cls, run_digest: str, log: EvidenceLog, authority: Authority) -> "RunEvents":

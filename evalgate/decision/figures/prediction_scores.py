@@ -37,7 +37,7 @@ class LabelScores:
 
     accuracy: Rate
     macro_f1: float
-    """The mean of the labels' F1, in which a rare label weighs as much as a common one."""
+    """The mean of the labels' F1, in which a rare label counts as much as a common one."""
     unanswered: int
     not_applicable: int
     """The number of cases that are not checked for a label, and so are in none of these figures."""

@@ -36,7 +36,7 @@ class ClosureView:
 
 @dataclass(frozen=True)
 class IncidentView:
-    """One incident: what went wrong, why it was not stopped, and whether it would be stopped today."""
+    """One incident: what went wrong, why it was not stopped, and whether the current rules would stop it."""
 
     name: str
     suite: str
