@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 
+from evalgate.decision.gate_revision import GATE_REVISION
 from evalgate.decision.known_failures import KnownFailure
 from evalgate.decision.review.applying import ReviewedRun
 from evalgate.decision.run_results import RunResults
@@ -42,6 +43,8 @@ class GateFacts:
     """
     known_failures: list[KnownFailure] = field(default_factory=list)
     """The wrong cases that a person has accepted, which do not block."""
+    revision: int = GATE_REVISION
+    """The revision of the gate's logic to decide by. Only `verify` asks for an earlier one."""
 
     @cached_property
     def known_failure_ids(self) -> frozenset[str]:

@@ -14,6 +14,7 @@ from functools import cached_property
 
 from evalgate.decision.case_status import CaseState, with_findings
 from evalgate.decision.evidence_log import EvidenceLog
+from evalgate.decision.gate_revision import GATE_REVISION
 from evalgate.decision.judge.advice import apply_judgements
 from evalgate.decision.labels.authority import Authority
 from evalgate.decision.labels.consensus import ItemReviews, ReviewSubject, build_panel, output_digests, rubric_digest
@@ -62,6 +63,8 @@ class ReviewContext:
     """For each case that has a review or a judgement, the digests of its answers and context in this run."""
     model: str | None = None
     """The model behind the system under test, if the run records it."""
+    revision: int = GATE_REVISION
+    """The revision of the gate's logic to decide by. Only `verify` asks for an earlier one."""
 
     @cached_property
     def events(self) -> RunEvents:

@@ -60,7 +60,7 @@ def evaluate_gate(inputs: GateInputs, load_results: ResultsLoader) -> GateResult
     runs = [inputs.run, *inputs.baselines]
     log = inputs.evidence.log
     run_results = [load_results(run, inputs.ruleset) for run in runs]
-    contexts = [build_review_context(run, inputs.ruleset, log, inputs.at, inputs.roster) for run in runs]
+    contexts = [_build_context(run, inputs) for run in runs]
 
     facts = _build_facts(inputs, run_results, contexts)
     verdict, conditions = decide(facts)
@@ -99,6 +99,11 @@ def build_verdict_record(result: GateResult) -> RecordedVerdict:
     )
 
 
+def _build_context(run: StoredRun, inputs: GateInputs) -> ReviewContext:
+    context = build_review_context(run, inputs.ruleset, inputs.evidence.log, inputs.at, inputs.roster)
+    return replace(context, revision=inputs.revision)
+
+
 def _build_facts(inputs: GateInputs, run_results: list[RunResults], contexts: list[ReviewContext]) -> GateFacts:
     """Collect the values that the conditions are measured on. In both lists the candidate comes first."""
     candidate, *baselines = (
@@ -122,6 +127,7 @@ def _build_facts(inputs: GateInputs, run_results: list[RunResults], contexts: li
         events=candidate_context.events,
         day=inputs.at,
         unguarded_incidents=find_unguarded_incidents(inputs.run, inputs.ruleset, candidate_context),
+        revision=inputs.revision,
     )
 
 

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date
 
+from evalgate.decision.gate_revision import GATE_REVISION
 from evalgate.decision.run_results import RunResults
 from evalgate.features.review.suite_evidence import SuiteEvidence
 from evalgate.model.release import ObservedCondition
@@ -44,3 +45,5 @@ class GateInputs:
     """That commit's ruleset. Its reviewers count, so that a change cannot appoint its own."""
     observed: dict[str, ObservedCondition] = field(default_factory=dict)
     """The results of the conditions that depend on git, on the current files or on other runs, by id."""
+    revision: int = GATE_REVISION
+    """The revision of the gate's logic to decide by. Only `verify` asks for an earlier one."""

@@ -5,12 +5,14 @@ are the copies of cases, sources and rulesets that runs refer to by hash. No sto
 is never compared, so a reworded finding or condition is not damage.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from evalgate.decision.gate_revision import GATE_REVISION
 from evalgate.decision.run_results import RunResults, build_run_results
 from evalgate.features.gate.evaluation import build_verdict_record, evaluate_gate
 from evalgate.features.gate.inputs import GateInputs
@@ -18,7 +20,7 @@ from evalgate.features.gate.views import VerifyView
 from evalgate.features.queries.check import build_check_record
 from evalgate.features.review.suite_evidence import SuiteEvidence
 from evalgate.model.case import Case
-from evalgate.model.errors import EvalgateError, EvidenceError, InputProblem
+from evalgate.model.errors import EvalgateError, EvidenceError, InputError, InputProblem
 from evalgate.model.labels import EvidenceRecord, Review, RunRef
 from evalgate.model.recorded import RecordedCheck, RecordedVerdict
 from evalgate.model.result import TIMEOUT, CaseResult, Finding
@@ -122,7 +124,12 @@ class _Verifier:
             raise EvidenceError(_damage(path, "was recorded for another run than this one"))
         ruleset = integrity.load_pinned_ruleset(self.workspace, record.ruleset)
         suite_evidence = self._load_evidence(path, record) if isinstance(record, RecordedVerdict) else SuiteEvidence()
-        if record.revisions != current_revisions(ruleset, run, *baselines):
+        gate_revision = _read_gate_revision(path, record)
+        has_current_checks = record.revisions | {"gate": str(GATE_REVISION)} == current_revisions(
+            ruleset, run, *baselines
+        )
+        load_results = self._recompute_results if has_current_checks else _read_stored_results
+        if not has_current_checks and any(other.header.inputs.ruleset != ruleset.digest for other in (run, *baselines)):
             self.notices.append(
                 f"{display_path(path)}: the bytes match. It is from another revision, in {record.version}."
             )
@@ -131,7 +138,7 @@ class _Verifier:
         self._regex_timed_out = False
         fresh: _RecordedResult
         if isinstance(record, RecordedCheck):
-            fresh = build_check_record(run, self._recompute_results(run, ruleset))
+            fresh = build_check_record(run, load_results(run, ruleset))
         else:
             inputs = GateInputs(
                 run=run,
@@ -144,10 +151,13 @@ class _Verifier:
                 base=record.base,
                 roster=integrity.load_pinned_ruleset(self.workspace, record.roster) if record.roster else None,
                 observed=record.observed,
+                revision=gate_revision,
             )
-            fresh = build_verdict_record(evaluate_gate(inputs, self._recompute_results))
+            fresh = build_verdict_record(evaluate_gate(inputs, load_results))
 
-        differing = [key for key, value in fresh if key != "version" and value != getattr(record, key)]
+        differing = [
+            key for key, value in fresh if key not in ("version", "revisions") and value != getattr(record, key)
+        ]
         if differing and self._regex_timed_out:
             raise _timeout_error(run, None)
         if differing:
@@ -176,6 +186,24 @@ class _Verifier:
         if any(_any_timed_out(case.findings) for case in results.cases.values()):
             self._regex_timed_out = True
         return results
+
+
+def _read_gate_revision(path: Path, record: _RecordedResult) -> int:
+    """Return the revision of the gate that made a record. Raise if it names none, or one newer than this gate's."""
+    written = record.revisions.get("gate", "")
+    if not re.fullmatch("[0-9]{1,9}", written):
+        raise EvidenceError(_damage(path, "names no revision of the gate"))
+    if int(written) > GATE_REVISION:
+        message = (
+            f"was recorded by revision {written} of the gate, and this evalgate has revision {GATE_REVISION}. "
+            "Install a newer evalgate."
+        )
+        raise InputError(InputProblem(message, display_path(path)))
+    return int(written)
+
+
+def _read_stored_results(run: StoredRun, ruleset: Ruleset) -> RunResults:
+    return build_run_results(ruleset, run.cases_with_results(), partial=bool(run.header.partial))
 
 
 def _damage(path: Path, problem: str) -> InputProblem:
