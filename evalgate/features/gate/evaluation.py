@@ -26,6 +26,7 @@ from evalgate.model.ruleset import Grader
 from evalgate.model.verdict import Condition, Verdict
 from evalgate.model.version import FORMAT, VERSION
 from evalgate.shared.evaluating import current_revisions, reference_to_run
+from evalgate.store.runs import StoredRun
 
 
 @dataclass(frozen=True)
