@@ -14,7 +14,7 @@ from pydantic import BeforeValidator, Field
 from evalgate.model.json_parser import parse_json
 from evalgate.model.record import Record, ValidationProblem
 from evalgate.model.rule import Rule
-from evalgate.model.values import Choice, Day, JsonObject, Name, OneOrMany, Text, Verbatim, ensure_list
+from evalgate.model.values import Choice, Day, JsonObject, Name, OneOrMany, Text, TextOrTexts, Verbatim, ensure_list
 
 # The name of a built-in check, such as `text.contains`.
 _CHECK_NAME = re.compile(r"(output|text|citation|source|number|tool|expect)\.[a-z_]+")
@@ -68,6 +68,15 @@ def _parse_points(value: Any) -> Any:
     return [line.split("|") for line in value.splitlines() if line.strip()]
 
 
+def _parse_list_of_texts(text: str) -> tuple[str, ...]:
+    """Return the items of a JSON list of texts that are not blank, or nothing if the text is anything else."""
+    try:
+        items = parse_json(text) if _JSON_LIST_START.match(text) else []
+    except (ValueError, RecursionError):
+        return ()
+    return tuple(items) if all(isinstance(item, str) and item.strip() for item in items) else ()
+
+
 _Wordings = Annotated[OneOrMany[Name], Field(min_length=1)]
 """The ways to word one expected point."""
 
@@ -81,14 +90,35 @@ class Expectation(Record):
     """The role that an escalation should be handed to."""
     cites: OneOrMany[Name] = ()
     """The ids of the sources that the answer should cite."""
-    reference: Text | None = None
-    """An example of a good answer."""
+    reference: TextOrTexts | None = None
+    """The right answer, or a list of which any one will do. For the check `expect.reference`, judges and reviewers."""
     points: Annotated[OneOrMany[_Wordings], BeforeValidator(_parse_points)] = ()
     """What the answer must say, for the check `expect.points`. Each is a phrase, or a list of wordings of it."""
     label: Name | None = None
     """The class that a classifier should give the input, for the check `expect.label`."""
     fields: JsonObject | None = None
     """The values that an extractor's JSON output should have, for the check `expect.fields`. They may be nested."""
+
+    @property
+    def references(self) -> tuple[str, ...]:
+        """Return each answer that will do, or none if the case has no reference.
+
+        A spreadsheet's cell is stored as text, so a text that is a JSON list of texts counts as that list.
+        """
+        if isinstance(self.reference, tuple):
+            return self.reference
+        if not self.reference or not self.reference.strip():
+            return ()
+        return _parse_list_of_texts(self.reference) or (self.reference,)
+
+    @property
+    def reference_text(self) -> str | None:
+        """Return the reference as one text to show to a judge or a reviewer, or None if the case has none."""
+        if not isinstance(self.reference, tuple):
+            return self.reference
+        if len(self.reference) == 1:
+            return self.reference[0]
+        return "\n- ".join(["Any one of these will do:", *self.reference])
 
 
 _TELLING_EXPECT_KEYS = Expectation.model_fields.keys() - {"label", "fields"}

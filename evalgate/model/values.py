@@ -79,6 +79,17 @@ def _to_text(value: Any) -> Any:
     return str(value) if isinstance(value, int | float | NumberAsTyped) else value
 
 
+def _to_text_or_texts(value: Any) -> Any:
+    """Return a text as it is, so that it is stored as a text, and a list as a tuple of texts that are not blank."""
+    is_list = isinstance(value, list | tuple)
+    texts = tuple(_to_text(item) for item in ensure_list(value))
+    if not all(isinstance(text, str) for text in texts):
+        raise ValueError("must be a text, or a list of texts. Put it in quotes.")
+    if is_list and not (texts and all(text.strip() for text in texts)):
+        raise ValueError("is an empty list, or has a blank item. Give it a value, or remove it.")
+    return texts if is_list else texts[0]
+
+
 def _to_text_or_json(value: Any) -> Any:
     return str(value) if isinstance(value, str) else to_plain_json(value)
 
@@ -217,6 +228,11 @@ def _validate_function_call(name: str, argument_count: int) -> None:
 
 Text = Annotated[str, BeforeValidator(_to_text, json_schema_input_type=str | float | bool)]
 """Any text. A number or a boolean is taken as its text."""
+TextOrTexts = Annotated[
+    str | tuple[str, ...],
+    BeforeValidator(_to_text_or_texts, json_schema_input_type=str | float | bool | list[str | float | bool]),
+]
+"""A text, or a list of texts. Unlike `OneOrMany`, it keeps a single text as it is."""
 Name = Annotated[Text, AfterValidator(_trim_name)]
 """Text that is trimmed, and is not blank."""
 Json = Annotated[Any, BeforeValidator(to_plain_json)]

@@ -22,6 +22,9 @@ def claim(text, *cites, **fields):
     [
         ("Kept for 30 days [KB-10].", "PASS"),
         ("Kept for 30 days [B].", "FAIL"),
+        ("Kept for **30** days [KB-10].", "PASS"),
+        ("Kept for **30** hours [KB-10].", "FAIL"),
+        ("It costs ***$20*** million [B].", "FAIL"),
         ("Kept for 30 days, for $20 [KB-10, B].", "PASS"),
         ("KB-10 says 30 days [KB-10].", "PASS"),
         ("Kept for 30 days.", "FAIL"),

@@ -20,6 +20,8 @@ NumberPart = Literal["value", "unit", "period", "scope", "status", "type"]
 class NumberCheck(Check):
     """The base class of the checks on numbers, with the option that they share."""
 
+    revision = 2
+
     ignore: OneOrMany[Name] = ()
     """Phrases whose numbers claim nothing, such as a product's name. Letter case does not count."""
 

@@ -43,7 +43,7 @@ _OTHER_SEPARATOR = re.compile(
 # A digit of another script, such as the Arabic "٣".
 _NON_ASCII_DIGIT = re.compile(r"[^\D0-9]")
 # Markdown's asterisks and backticks, and the backslash of "\$". The asterisk of "7*24" is kept.
-_MARKUP = re.compile(r"(?<!\d)\*|\*(?![\d*])|`|\\(?=[$%])")
+_MARKUP = re.compile(r"(?<!\d)\*|\*(?!\*{0,8}\d)|`|\\(?=[$%])")
 # Text whose digits are no quantity.
 _NOT_A_QUANTITY = re.compile(
     r"(?:https?://|www\.)[!#-'*-;=?-Z_a-z~]{1,2000}"  # A URL

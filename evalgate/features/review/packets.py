@@ -82,7 +82,7 @@ class PacketBuilder:
             rubric="\n".join(_rubric_lines(ruleset, task.criterion, case)),
             question=_format_question(case),
             replies=replies,
-            reference=case.expect.reference or "",
+            reference=case.expect.reference_text or "",
             sources=_remaining_sources(answers, replies, standings),
             labels=self._labels_to_show(task),
         )
