@@ -128,12 +128,10 @@ class _Verifier:
         has_current_checks = record.revisions | {"gate": str(GATE_REVISION)} == current_revisions(
             ruleset, run, *baselines
         )
-        load_results = self._recompute_results if has_current_checks else _read_stored_results
-        if not has_current_checks and any(other.header.inputs.ruleset != ruleset.digest for other in (run, *baselines)):
-            self.notices.append(
-                f"{display_path(path)}: the bytes match. It is from another revision, in {record.version}."
-            )
-            return
+        # A run stores its results under its own ruleset only. Under another, today's checks stand in for earlier ones.
+        has_stored_results = all(other.header.inputs.ruleset == ruleset.digest for other in (run, *baselines))
+        uses_stored_results = has_stored_results and not has_current_checks
+        load_results = _read_stored_results if uses_stored_results else self._recompute_results
 
         self._regex_timed_out = False
         fresh: _RecordedResult
@@ -158,6 +156,11 @@ class _Verifier:
         differing = [
             key for key, value in fresh if key not in ("version", "revisions") and value != getattr(record, key)
         ]
+        if differing and not has_current_checks and not has_stored_results:
+            self.notices.append(
+                f"{display_path(path)}: the bytes match. It is from another revision, in {record.version}."
+            )
+            return
         if differing and self._regex_timed_out:
             raise _timeout_error(run, None)
         if differing:
