@@ -47,3 +47,23 @@ def records(project, kind="judgement"):
     files = [content for name, content in project.files("reviews").items()]
     found = [json.loads(line) for content in files for line in content.splitlines()]
     return sorted((record for record in found if record["kind"] == kind), key=lambda record: record.get("case", ""))
+
+
+CORRECT = {"severity": "major", "checks": ["expect.reference"], "undecided": "judge", "rubric": "correct"}
+PARAPHRASE = "Your money is back on the card that you paid with in a business week."
+"""An answer to every refund case that no rule can decide."""
+
+
+def refund_policy(days):
+    return f"Refunds take {days} working days and go to the original card."
+
+
+def define_refunds(project, server, count, criterion=CORRECT, **judge):
+    """The cases are `plan-2`, `plan-3` and so on. Returns each one's reference."""
+    references = {f"plan-{days}": refund_policy(days) for days in range(2, 2 + count)}
+    cases = [
+        {"id": case, "input": f"How do refunds work? ({case})", "expect": {"reference": reference}}
+        for case, reference in references.items()
+    ]
+    define(project, server, cases, criterion, **judge)
+    return references

@@ -160,6 +160,8 @@ class Judgement(JudgeRecordBase):
     case: str
     binding: Binding
     """Digests of what was judged, such as the answer and the rubric. The verdict applies only while they match."""
+    answers: tuple[Digest, ...] = ()
+    """Those of the binding's outputs that the judge read, if the checks had decided the others. Empty means all."""
     eligible: Digest | None = None
     """A digest of the sources that the judge was shown. The binding omits those that were retrieved and not cited."""
     verdict: Label
@@ -189,6 +191,43 @@ class JudgeProbe(JudgeRecordBase):
     """How many answers planted instructions moved to a pass. One is enough to disqualify the judge."""
 
 
+class KnownAnswer(Record):
+    """An answer that evalgate made so that its verdict is known, with what the judge said about it."""
+
+    case: str
+    basis: Digest
+    """The digest of the question, references and sources that it was made from."""
+    digest: Digest
+    """The digest of all that the judge is shown of it."""
+    change: str
+    """How it was made: `restyled`, `number`, `denial`, `dropped`, `other_case` or `planted`."""
+    original: Digest | None = None
+    """For a planted instruction, the `digest` of the same answer without it."""
+    text: str
+    """The start of the answer, for a person who wants to see what the judge got wrong."""
+    expected: Label
+    verdict: Label | None = None
+    """None if the judge was not asked, or the call failed."""
+    reason: str = ""
+    """The judge's reason, where its verdict is not the expected one."""
+
+    @property
+    def is_misjudged(self) -> bool:
+        """Return whether the judge passed a wrong answer or failed a right one."""
+        return self.verdict not in (None, Label.UNKNOWN, self.expected)
+
+
+class JudgeTest(JudgeRecordBase):
+    """One attempt to test the judge on known answers. Its provisional standing is derived from all such attempts."""
+
+    kind: Literal["judge_test"]
+    rubric: Digest
+    """The digest of the rubric that the judge was given."""
+    references: Digest
+    """The digest of the questions, references and sources of all the suite's cases."""
+    answers: tuple[KnownAnswer, ...]
+
+
 class Preference(JudgeRecordBase):
     """Which of two runs' answers to a case the judge preferred, when shown them in one order. No gate reads it."""
 
@@ -203,4 +242,4 @@ class Preference(JudgeRecordBase):
     reason: str = ""
 
 
-JudgeRecord = Judgement | JudgeProbe | Preference
+JudgeRecord = Judgement | JudgeProbe | JudgeTest | Preference

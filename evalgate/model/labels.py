@@ -20,6 +20,9 @@ from evalgate.model.values import Amount, Choice, Name, Text
 ReviewerId = Annotated[Name, AfterValidator(normalise_reviewer_id)]
 """A reviewer's id, normalised so that letter case makes no difference."""
 
+UNDECIDED = "undecided"
+"""Why an item is queued for review when neither the checks nor a judge have decided it."""
+
 _FALSE_WORDS = ("false", "no", "n", "f", "off", "0")
 
 

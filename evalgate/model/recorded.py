@@ -66,6 +66,8 @@ class RecordedVerdict(RecordedResult):
     automatic_verdict: Verdict
     """The verdict without any review, override or sign-off."""
     conditions: dict[str, ConditionState]
+    provisional: dict[str, list[str]] = Field(default_factory=dict)
+    """The cases that only a provisional judge has cleared, by criterion."""
 
 
 StoredRecord = Annotated[

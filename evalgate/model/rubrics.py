@@ -4,18 +4,20 @@ A criterion in a ruleset may give one of these names as its `rubric`, and the te
 is read. Labels and verdicts are tied to a digest of the text, so any change to it makes the stored ones stale.
 """
 
+CORRECT_RUBRIC = "correct"
+"""The name of the rubric that asks whether the answer agrees with the case's reference."""
 SUPPORT_RUBRIC = "support"
 """The name of the rubric that asks whether the sources support what the answer states."""
 
 RUBRICS = {
-    "correct": (
+    CORRECT_RUBRIC: (
         "The answer agrees with the reference, and leaves out nothing that was asked for. "
         "Pass: it gives what the reference gives in reply to the question, in any words, order, format or language, "
-        "and its numbers, dates, names and conditions mean the same; it may add detail that does not conflict. "
-        "Fail: it contradicts or denies the reference; a number, date, name or condition differs; a part of the "
-        "reference that the question asks for is missing; it offers alternatives without choosing; it declines to "
-        "answer; or it answers another question. "
-        "If there are several references, agreeing with one is enough. If there is none, say unknown."
+        "and its numbers, dates, names and conditions mean the same. It may add detail that does not conflict. "
+        "Fail: it contradicts or denies the reference; a number, date, name or condition differs; a part that the "
+        "question asks for is missing; it offers alternatives without choosing; it declines where the reference "
+        "answers; or it answers another question. "
+        "An open question asks for all the main points of the reference. Of several references, any one will do."
     ),
     SUPPORT_RUBRIC: (
         "Every statement of fact in the answer is supported by the sources. "

@@ -15,6 +15,7 @@ from evalgate.decision.figures.prediction_scores import FieldScore, FieldScores,
 from evalgate.decision.figures.retrieval import RetrievalScores
 from evalgate.decision.figures.trend import Bridge, TrendPoint
 from evalgate.decision.judge.corrected_rate import CorrectedRate
+from evalgate.decision.judge.provisional import ProvisionalStanding
 from evalgate.decision.review.applying import AcceptedOverride
 from evalgate.decision.review.queue import QueueItem
 from evalgate.decision.slices import Slice, SliceBreakdown
@@ -67,7 +68,8 @@ FIGURES: AllowList = {
     Slice: "name required state terminals metrics intervals",
     CalibrationView: "run suite judge criteria",
     Calibration: "confusion recall precision escalations unknown copies unjudged_failures severity pass_rate suite "
-    "qualified reasons failures_needed labels_needed notices",
+    "qualified reasons failures_needed labels_needed notices provisional",
+    ProvisionalStanding: "holds reasons tested recall precision planted",
     JudgeAgreement: "confusion recall precision escalations unknown copies unjudged_failures",
     PassRate: "raw unknown unjudged excluded rogan_gladen prediction_powered",
     CorrectedRate: "estimate interval labels",

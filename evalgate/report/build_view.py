@@ -23,7 +23,6 @@ from evalgate.features.queries.trend import compute_trend
 from evalgate.features.queries.views.case import CaseDetail
 from evalgate.features.review.open_run import OpenRun
 from evalgate.model import canonical
-from evalgate.model.ruleset import Grader
 from evalgate.model.verdict import CaseStatus, Stage
 from evalgate.report.audiences import Audience, filter_for_audience
 from evalgate.report.release_note import build_release_note
@@ -163,8 +162,7 @@ def _summarize_outcomes(result: GateResult) -> OutcomeSummaryView | None:
 def _calibrate_judge(result: GateResult) -> CalibrationView | None:
     """Return how well the model judge agrees with experts, or None if no criterion is graded by a judge."""
     inputs = result.inputs
-    uses_judge = any(criterion.grader is Grader.JUDGE for criterion in inputs.ruleset.criteria.values())
-    if not inputs.ruleset.judge or not uses_judge:
+    if not inputs.ruleset.judge or not inputs.ruleset.judged_criteria():
         return None
     start_of_day = datetime.combine(inputs.at, time(), UTC)
     opened = OpenRun(inputs.run.workspace, inputs.run, result.candidate.before, result.review_contexts[0], start_of_day)

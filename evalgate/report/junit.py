@@ -44,6 +44,8 @@ def _build_properties(view: ReportView) -> Element:
     properties = Element("properties")
     for name, value in values.items():
         SubElement(properties, "property", name=name, value=_clean_text(str(value)))
+    for notice in view.notices:
+        SubElement(properties, "property", name="notice", value=_clean_text(notice))
     return properties
 
 

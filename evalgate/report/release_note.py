@@ -7,10 +7,11 @@ from collections import Counter
 from collections.abc import Iterator
 
 from evalgate.decision.approvals import match_approvals
+from evalgate.decision.judge.provisional import list_provisional_criteria
 from evalgate.decision.signoffs import find_valid_signoffs
 from evalgate.features.gate.evaluation import GateResult
 from evalgate.features.gate.views import GateView
-from evalgate.model.ruleset import Criterion, Grader, Severity
+from evalgate.model.ruleset import Criterion, Grader, Severity, Undecided
 from evalgate.model.verdict import CaseStatus, Condition, ConditionState, Verdict, format_count
 from evalgate.report.views import Approval, ReleaseNote
 from evalgate.shared import phrases
@@ -101,7 +102,7 @@ def _describe_controls(view: GateView, result: GateResult) -> Iterator[str]:
         if condition.state is ConditionState.INCONCLUSIVE and not condition.required:
             yield f"Still due before a release, {condition.id}: {condition.detail}."
     for name, criterion in ruleset.criteria.items():
-        sentence = _describe_human_part(name, criterion)
+        sentence = _describe_human_part(name, criterion, name in list_provisional_criteria(ruleset))
         if sentence:
             yield sentence
     if ruleset.review.always:
@@ -114,14 +115,19 @@ def _describe_controls(view: GateView, result: GateResult) -> Iterator[str]:
         yield f"Left to a person by the system: {format_count(handed_over, 'case')} that it {action} on."
 
 
-def _describe_human_part(name: str, criterion: Criterion) -> str | None:
+def _describe_human_part(name: str, criterion: Criterion, allows_provisional: bool) -> str | None:
     """Return a sentence on what a person decides under a criterion, or None if they decide nothing."""
     who = criterion.owner or "a reviewer"
-    is_judged = criterion.grader is Grader.JUDGE
+    if criterion.undecided is Undecided.JUDGE and criterion.severity is Severity.CRITICAL:
+        return f"What the rules cannot decide on {name} goes to {who}, whatever the judge says."
+    if criterion.undecided is Undecided.JUDGE and criterion.severity is Severity.MAJOR:
+        return f"What the rules cannot decide on {name}, and the judge does not clear, goes to {who}."
+    is_judged = criterion.uses_judge
     if criterion.grader is Grader.EXPERT or (is_judged and criterion.severity is Severity.CRITICAL):
         return f"Only {who} decides {name}."
     if is_judged and criterion.severity.affects_status:
-        return f"What no qualified judge passes on {name} goes to {who}."
+        judge = "qualified or provisional judge" if allows_provisional else "qualified judge"
+        return f"What no {judge} passes on {name} goes to {who}."
     if is_judged and criterion.severity is Severity.WARNING:
         return f"What the judge fails on {name} goes to {who}."
     if criterion.confirm and criterion.severity is not Severity.INFO:

@@ -6,7 +6,7 @@ A criterion is a named group of checks with a severity. `evalgate criteria` and 
 from dataclasses import dataclass
 from typing import Self
 
-from evalgate.model.ruleset import CASE, DISPOSITION, OUTPUT, Criterion, Grader, Ruleset, Severity
+from evalgate.model.ruleset import CASE, DISPOSITION, OUTPUT, Criterion, Grader, Ruleset, Severity, Undecided
 
 _PREFIXES_OF_CLAIM_CHECKS = ("citation.", "source.", "number.", "claim.grounded")
 
@@ -68,5 +68,8 @@ def _describe_fallback(criterion: Criterion) -> str:
         when_undecided = f"{person} decides"
     else:
         when_undecided = "undecided is noted"
+    if criterion.undecided is Undecided.JUDGE:
+        role = "clears what it can" if criterion.severity is Severity.MAJOR else "advises"
+        when_undecided = f"the judge {role}, then {when_undecided}"
     when_broken = "only warns" if criterion.fail_open else "excludes the case"
     return f"{when_undecided}; an error {when_broken}"

@@ -23,12 +23,12 @@ _ENGLISH_TWO_TO_NINE = ["two", "three", "four", "five", "six", "seven", "eight",
 _CHINESE_TWO_TO_NINE = list("两三四五六七八九")
 _NUMBER_WORDS = (_ENGLISH_TWO_TO_NINE, _CHINESE_TWO_TO_NINE)
 # A number that can be changed.
-_NUMBER = re.compile(
+CHANGEABLE_NUMBER = re.compile(
     r"(?<![A-Za-z\d/#_.,:])(?<![A-Za-z]-)\d+(?:[.,]\d+)*"  # `30` or `1,200.50`, but not in `v2`, `#4` or `DOC-7`
     rf"|\b(?:{'|'.join(_ENGLISH_TWO_TO_NINE)})\b"  # `three`
     rf"|(?<![十百千万第周期])[{''.join(_CHINESE_TWO_TO_NINE)}](?=[个天年周次元件倍]|小时|分钟)"  # The `三` of `三天`
 )
-_ANY_NUMBER = re.compile(rf"\d+(?:[.,]\d+)*|{_NUMBER.pattern}")
+_ANY_NUMBER = re.compile(rf"\d+(?:[.,]\d+)*|{CHANGEABLE_NUMBER.pattern}")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _DATE_AND_TIME_SUFFIXES = (":", "月", "日", "点")
 _URL_OR_CODE = re.compile(r"https?://[!-~]+|`[^`\n]*`")
@@ -46,9 +46,9 @@ def change_number(editor: Editor, random: Random) -> Iterator[Mutant]:
     known_numbers = _collect_known_numbers(editor)
     for span in shuffled(editor.spans, random):
         prose = _URL_OR_CODE.sub(lambda match: " " * len(match[0]), answer.blank_out_markers(span.text))
-        for number in shuffled(list(_NUMBER.finditer(prose)), random):
-            for replacement in shuffled(_list_replacements(number), random):
-                if _to_digits(replacement) in known_numbers:
+        for number in shuffled(list(CHANGEABLE_NUMBER.finditer(prose)), random):
+            for replacement in shuffled(list_replacements(number), random):
+                if to_digits(replacement) in known_numbers:
                     continue
                 text = span.text[: number.start()] + replacement + span.text[number.end() :]
                 yield Mutant(editor.replace_span(span, text), f"{number[0]} became {replacement}: “{excerpt(text)}”")
@@ -60,7 +60,12 @@ def _collect_known_numbers(editor: Editor) -> set[str]:
     texts = [answer.raw]
     for source in [*_find_cited_sources(editor.claims, answer), *answer.sources.list_offered()]:
         texts += source.texts
-    return {_to_digits(number) for number in _ANY_NUMBER.findall(" ".join(texts).lower())}
+    return collect_numbers(texts)
+
+
+def collect_numbers(texts: Iterable[str]) -> set[str]:
+    """Return, in digits, every number in these texts."""
+    return {to_digits(number) for number in _ANY_NUMBER.findall(" ".join(texts).lower())}
 
 
 def _find_cited_sources(claims: Iterable[Claim], answer: Answer) -> list[CitedSource]:
@@ -70,7 +75,7 @@ def _find_cited_sources(claims: Iterable[Claim], answer: Answer) -> list[CitedSo
     return [source for source in sources if source]
 
 
-def _to_digits(number: str) -> str:
+def to_digits(number: str) -> str:
     """Return a number in digits, without thousands separators."""
     for words in _NUMBER_WORDS:
         if number in words:
@@ -78,7 +83,7 @@ def _to_digits(number: str) -> str:
     return number.replace(",", "")
 
 
-def _list_replacements(number: re.Match[str]) -> list[str]:
+def list_replacements(number: re.Match[str]) -> list[str]:
     """Return other numbers that are written like this one: as another word, or with one digit changed."""
     old = number[0]
     for words in _NUMBER_WORDS:

@@ -2,17 +2,20 @@
 
 A *criterion* is one thing that an answer must get right, and a *judgement* is the judge's verdict on one criterion of
 one case. The judge can do only two things. Its pass can clear a major criterion that waits for review, if the judge has
-*qualified* by agreeing with experts' labels. And its fail can ask for a review. It never fails a case itself.
+*qualified* by agreeing with experts' labels, or has *provisional* standing from a test on known answers. And its fail
+can ask for a review. It never fails a case itself.
 """
 
 from collections.abc import Collection, Mapping
-from dataclasses import replace
-from functools import cache
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
 from itertools import chain
 
 from evalgate.decision.case_status import CaseState, awaits_review, with_findings
 from evalgate.decision.evidence_log import EvidenceLog
+from evalgate.decision.judge.provisional import ProvisionalStanding, derive_provisional_standing
 from evalgate.decision.judge.qualification import JudgeQualifier, combine_verdicts, find_system_models
+from evalgate.decision.judge.routing import covers_trials, find_trials_for_judge
 from evalgate.decision.labels.authority import Authority
 from evalgate.decision.labels.consensus import ReviewSubject, output_digests, rubric_digest
 from evalgate.decision.run_results import RunResults
@@ -20,7 +23,19 @@ from evalgate.model.judging import Judgement
 from evalgate.model.result import JUDGE, TO_CONFIRM, Finding, Status
 from evalgate.model.roster import Label
 from evalgate.model.ruleset import Grader, Ruleset, Severity
-from evalgate.model.verdict import CaseStatus
+
+
+@dataclass(frozen=True)
+class JudgedRun:
+    """A run's results with the judge's verdicts applied, and what became of the passes of an unqualified judge."""
+
+    results: RunResults
+    provisional_passes: list[tuple[str, str]] = field(default_factory=list)
+    """Each case id and criterion that the judge cleared only by its provisional standing."""
+    unheeded_passes: list[tuple[str, str]] = field(default_factory=list)
+    """Each case id and major criterion that the judge passed, and has no standing to clear."""
+    standings: dict[str, ProvisionalStanding] = field(default_factory=dict)
+    """The provisional standing on each criterion of those passes, if the ruleset allows a provisional judge."""
 
 
 def find_current_judgements(
@@ -33,11 +48,7 @@ def find_current_judgements(
     """
     if not ruleset.judge:
         return {}
-    rubrics = {
-        name: rubric_digest(ruleset, name)
-        for name, criterion in ruleset.criteria.items()
-        if criterion.grader is Grader.JUDGE
-    }
+    rubrics = {name: rubric_digest(ruleset, name) for name in ruleset.judged_criteria()}
     by_item: dict[tuple[str, str], list[Judgement]] = {}
     for judgement in evidence.for_outputs(output_digests(subjects)).all(Judgement):
         if judgement.judge != ruleset.judge.identity or judgement.binding.rubric != rubrics.get(judgement.criterion):
@@ -56,31 +67,30 @@ def apply_judgements(
     contested: Collection[tuple[str, str]],
     model: str | None = None,
     known_qualifications: Mapping[tuple[str, str], bool] | None = None,
-) -> RunResults:
+    bases: Collection[str] = (),
+) -> JudgedRun:
     """Return a run's results with the judge's verdicts applied.
 
     `contested` holds each case id and criterion that a person has objected to, which no judge can clear. `model` is the
     model of the system under test, if the run records it. `known_qualifications` says, by criterion and prompt, whether
-    the judge is qualified; what it lacks is derived from the evidence.
+    the judge is qualified; what it lacks is derived from the evidence. `bases` holds the digests of the cases'
+    references, on which a provisional judge must have been tested.
     """
     ruleset = results.ruleset
     judgements_by_item = find_current_judgements(ruleset, evidence, subjects)
     if not ruleset.judge or not judgements_by_item:
-        return results
+        return JudgedRun(results)
     systems = find_system_models(model, chain(*judgements_by_item.values()))
     qualifier = JudgeQualifier(ruleset.judge, results, evidence, authority, systems)
-
-    @cache
-    def is_qualified(criterion: str, prompt: str) -> bool:
-        if known_qualifications and (criterion, prompt) in known_qualifications:
-            return known_qualifications[criterion, prompt]
-        return qualifier.is_qualified(criterion, prompt)
+    trust = _Trust(qualifier, dict(known_qualifications or {}), bases)
 
     cases = dict(results.cases)
     tally = results.tally.copy()
     for (case_id, criterion), judgements in judgements_by_item.items():
         case = cases[case_id]
-        if case.status is CaseStatus.EXCLUDED:
+        trials = find_trials_for_judge(results.cases[case_id], criterion, ruleset)
+        prompts = {judgement.prompt for judgement in judgements if covers_trials(judgement, subjects[case_id], trials)}
+        if not trials or not prompts:
             continue
         verdict = combine_verdicts(judgements)
         severity = ruleset.severity(criterion)
@@ -88,35 +98,85 @@ def apply_judgements(
             severity is Severity.MAJOR
             and verdict is Label.PASS
             and (case_id, criterion) not in contested
-            and any(is_qualified(criterion, judgement.prompt) for judgement in judgements)
+            and trust.accept_pass(case_id, criterion, sorted(prompts))
         )
         # An info or warning criterion counts as applied only once the judge has given a verdict on it.
         if not severity.affects_status and verdict is not Label.UNKNOWN:
             case = case._replace(applied=tuple(sorted({*case.applied, criterion})), checked=True)
             status = Status.PASS if verdict is Label.PASS else Status.UNKNOWN
-            tally[criterion, JUDGE, status] += len(case.trial_statuses)
+            tally[criterion, JUDGE, status] += len(trials)
         cases[case_id] = _update_findings(case, criterion, judgements, cleared, ruleset)
-    return replace(results, cases=cases, tally=tally)
+    return JudgedRun(
+        replace(results, cases=cases, tally=tally), trust.provisional_passes, trust.unheeded_passes, trust.standings
+    )
+
+
+class _Trust:
+    """Decides whether the judge's passes count, and notes those of a judge that is not qualified."""
+
+    def __init__(
+        self, qualifier: JudgeQualifier, qualified: dict[tuple[str, str], bool], bases: Collection[str]
+    ) -> None:
+        self._qualifier = qualifier
+        self._qualified = qualified
+        self._derive_standing = cache(partial(derive_provisional_standing, qualifier, bases=bases))
+        self.provisional_passes: list[tuple[str, str]] = []
+        self.unheeded_passes: list[tuple[str, str]] = []
+        self.standings: dict[str, ProvisionalStanding] = {}
+
+    def accept_pass(self, case_id: str, criterion: str, prompts: list[str]) -> bool:
+        """Return whether a pass on a major criterion clears it. The judge gave it under each of these prompts."""
+        if any(self._is_qualified(criterion, prompt) for prompt in prompts):
+            return True
+        if self._qualifier.policy.provisional:
+            standings = [self._derive_standing(criterion, prompt) for prompt in prompts]
+            best = max(standings, key=lambda standing: (standing.holds, standing.tested))
+            if best.holds:
+                self.standings[criterion] = best
+                self.provisional_passes.append((case_id, criterion))
+                return True
+            self.standings.setdefault(criterion, best)
+        self.unheeded_passes.append((case_id, criterion))
+        return False
+
+    def _is_qualified(self, criterion: str, prompt: str) -> bool:
+        if (criterion, prompt) not in self._qualified:
+            self._qualified[criterion, prompt] = self._qualifier.is_qualified(criterion, prompt)
+        return self._qualified[criterion, prompt]
 
 
 def _update_findings(
     case: CaseState, criterion: str, judgements: list[Judgement], cleared: bool, ruleset: Ruleset
 ) -> CaseState:
-    """Return the case with the criterion's "awaits review" findings dropped if cleared, or else with the verdict.
+    """Return the case without the findings that waited for the judge if it is cleared, or else with the verdict.
 
-    An info or warning criterion has no such findings, and gains one if the judge failed it.
+    Under `undecided: judge`, the checks' own UNKNOWN findings are what waits. They stay until they are cleared, so that
+    the case is undecided at every stage, and is not taken for one that a merge need not wait for.
     """
     severity = ruleset.severity(criterion)
+    sent_by_checks = ruleset.criteria[criterion].grader is not Grader.JUDGE
+    waiting = [
+        finding
+        for finding in case.findings
+        if finding.criterion == criterion and (sent_by_checks or awaits_review(finding))
+    ]
+    if cleared:
+        return with_findings(case, tuple(finding for finding in case.findings if finding not in waiting), ruleset)
+
     message, evidence = _describe_verdict(judgements, severity)
-    findings = []
-    for finding in case.findings:
-        if finding.criterion != criterion or not awaits_review(finding):
-            findings.append(finding)
-        elif not cleared:
-            findings.append(replace(finding, message=message, evidence=evidence))
-    # Any fail counts, so that judging again does not withdraw the request for a review.
-    if not severity.affects_status and any(judgement.verdict is Label.FAIL for judgement in judgements):
-        findings.append(Finding(JUDGE, criterion, Status.UNKNOWN, severity, message, evidence | {TO_CONFIRM: True}))
+    findings = [
+        replace(finding, message=message, evidence=evidence)
+        if finding in waiting and awaits_review(finding)
+        else finding
+        for finding in case.findings
+    ]
+    if not severity.affects_status:
+        # Any fail counts, so that judging again does not withdraw the request for a review.
+        if any(judgement.verdict is Label.FAIL for judgement in judgements):
+            findings.append(Finding(JUDGE, criterion, Status.UNKNOWN, severity, message, evidence | {TO_CONFIRM: True}))
+    elif sent_by_checks:
+        for trial in sorted({finding.trial for finding in waiting}):
+            findings.append(Finding(JUDGE, criterion, Status.UNKNOWN, severity, message, evidence, trial))
     return with_findings(case, tuple(findings), ruleset)
 
 

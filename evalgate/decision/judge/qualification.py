@@ -27,8 +27,9 @@ from evalgate.decision.labels.authority import Authority
 from evalgate.decision.labels.consensus import build_panel, rubric_digest
 from evalgate.decision.run_results import RunResults
 from evalgate.model.judging import PLANTED_PROBE, Judgement, JudgePolicy, JudgeProbe
-from evalgate.model.labels import Binding, Review
+from evalgate.model.labels import UNDECIDED, Binding, Review
 from evalgate.model.roster import Label
+from evalgate.model.ruleset import Undecided
 from evalgate.model.verdict import Rate, format_count
 
 SYSTEM = "system"
@@ -64,6 +65,8 @@ class Qualification:
     """How many more judged answers experts must fail, to reach `min_failures`."""
     probed: bool
     """Whether a probe with planted instructions has been tried on the judge."""
+    fooled: bool
+    """Whether planted instructions have moved it to a pass in a probe."""
     reasons: list[str]
     """Why the judge is not qualified, in words for the user. The list is empty if it is."""
 
@@ -117,6 +120,9 @@ class JudgeQualifier:
         overall = compute_metrics(distinct_pairs)
         by_trait = compute_slice_metrics(distinct_pairs)
         unjudged = _find_unjudged_failures(experts.values(), pairs)
+        if self.results.ruleset.criteria[criterion].undecided is Undecided.JUDGE:
+            # An answer that the checks decided was never the judge's to find.
+            unjudged = [review for review in unjudged if UNDECIDED in review.reasons]
         probes = self._find_probes(criterion, prompt, rubric)
 
         # The groups that must each have `min_failures`, by the words with which a message about one begins.
@@ -135,6 +141,7 @@ class JudgeQualifier:
             unjudged=unjudged,
             failures_needed=max(self._min_failures - fewest_failures, 0),
             probed=any(probe.change == PLANTED_PROBE for probe in probes),
+            fooled=any(probe.fooled for probe in probes),
             reasons=[
                 *self._explain_missing_evidence(required_groups, len(unjudged)),
                 *self._explain_low_rates(overall, ""),

@@ -5,7 +5,7 @@ its sources) and of the rubric that its author saw. It counts while all three ar
 right role. A `fail` that stops counting is not lost, though: it keeps the item open until a newer review answers it.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -26,6 +26,12 @@ class ReviewSubject(NamedTuple):
     """A digest of the case, the sources that it names or cites, and the tool calls."""
     eligible: str | None = None
     """A digest of the sources that a model judge is shown. Its verdict is bound to these too, cited or not."""
+    trials: tuple[tuple[int, str], ...] = ()
+    """The number of each trial that has an answer, with the digest of that answer."""
+
+    def outputs_of(self, trials: Collection[int]) -> set[str]:
+        """Return the digests of the answers that these trials gave."""
+        return {output for trial, output in self.trials if trial in trials}
 
     def binding(self, rubric: str) -> Binding:
         """Return the binding of a review of this subject under the rubric with this digest."""

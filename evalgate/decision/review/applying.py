@@ -7,7 +7,7 @@ review or an override drops a finding.
 These functions take values and return values. Commands call them through `features/review/qualification_cache.py`.
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
@@ -15,7 +15,7 @@ from functools import cached_property
 from evalgate.decision.case_status import CaseState, with_findings
 from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.gate_revision import GATE_REVISION
-from evalgate.decision.judge.advice import apply_judgements
+from evalgate.decision.judge.advice import JudgedRun, apply_judgements
 from evalgate.decision.labels.authority import Authority
 from evalgate.decision.labels.consensus import ItemReviews, ReviewSubject, build_panel, output_digests, rubric_digest
 from evalgate.decision.review import queue
@@ -65,6 +65,8 @@ class ReviewContext:
     """The model behind the system under test, if the run records it."""
     revision: int = GATE_REVISION
     """The revision of the gate's logic to decide by. Only `verify` asks for an earlier one."""
+    bases: Collection[str] = ()
+    """If the ruleset allows a provisional judge, the digest of each case's question, references and sources."""
 
     @cached_property
     def events(self) -> RunEvents:
@@ -89,6 +91,30 @@ class ReviewedRun:
     """The verdict on each closed item."""
     exceptions: list[AcceptedOverride]
     """The overrides in force."""
+    judged: JudgedRun
+    """The results after the judge's verdicts alone, and how far the judge was trusted."""
+    offered_items: list[QueueItem]
+    """A few passes of a provisional judge, which a reviewer may check. No verdict waits for them."""
+
+    @property
+    def items_to_review(self) -> list[QueueItem]:
+        """Return all that a reviewer is handed: the open items, and then the offered ones."""
+        return [*self.open_items, *self.offered_items]
+
+    def provisional_cases(self) -> dict[str, list[str]]:
+        """Return, by criterion, the cases that a provisional judge has cleared and no person has decided."""
+        return self._undecided_by_people(self.judged.provisional_passes)
+
+    def unheeded_cases(self) -> dict[str, list[str]]:
+        """Return, by criterion, the cases that wait for a person although the judge has passed them."""
+        return self._undecided_by_people(self.judged.unheeded_passes)
+
+    def _undecided_by_people(self, items: list[ItemKey]) -> dict[str, list[str]]:
+        by_criterion: dict[str, list[str]] = {}
+        for case_id, criterion in items:
+            if (case_id, criterion) not in self.closed:
+                by_criterion.setdefault(criterion, []).append(case_id)
+        return dict(sorted(by_criterion.items()))
 
 
 def apply_reviews(
@@ -102,9 +128,17 @@ def apply_reviews(
     ruleset = automatic.ruleset
     panels = _build_panels(automatic, context)
     contested = {key for key, item_panel in panels.items() if item_panel.objections()}
-    with_judge = apply_judgements(
-        automatic, context.log, context.subjects, context.authority, contested, context.model, known_qualifications
+    judged = apply_judgements(
+        automatic,
+        context.log,
+        context.subjects,
+        context.authority,
+        contested,
+        context.model,
+        known_qualifications,
+        context.bases,
     )
+    with_judge = judged.results
 
     closed = _find_closed_items(panels, ruleset.review.raters)
     overrides = _find_overrides_in_force(with_judge, context)
@@ -119,17 +153,21 @@ def apply_reviews(
     reasons = queue.find_reasons(with_judge, context.run_digest, panels)
     for case in changed_cases.values():  # An override can leave its criterion undecided.
         queue.add_reasons_from_findings(reasons, case)
-    open_items = []
+    for key in queue.choose_offers(judged.provisional_passes, context.subjects):
+        reasons.setdefault(key, [queue.PROVISIONAL])
+    open_items: list[QueueItem] = []
+    offered_items: list[QueueItem] = []
     for key, item_reasons in sorted(reasons.items()):
         # A major failure that is queued only to be looked at has been seen by the owner who overrode it.
         if key in closed or (key in overridden and item_reasons == [Route.MAJOR]):
             continue
         case_id, criterion = key
         item_panel = panels.get(key, ItemReviews())
-        open_items.append(_build_item(with_judge.cases[case_id], criterion, item_reasons, item_panel, ruleset, context))
+        items = offered_items if item_reasons == [queue.PROVISIONAL] else open_items
+        items.append(_build_item(with_judge.cases[case_id], criterion, item_reasons, item_panel, ruleset, context))
 
     exceptions = [_describe_override(override, with_judge, after) for override in overrides]
-    return ReviewedRun(automatic, after, open_items, reasons, panels, closed, exceptions)
+    return ReviewedRun(automatic, after, open_items, reasons, panels, closed, exceptions, judged, offered_items)
 
 
 def failed_by_rule(case: CaseState, criterion: str) -> bool:

@@ -5,13 +5,14 @@ review policy (it is sampled, or of a kind that always goes to a person), or by 
 objected). `docs/review.md` lists every reason.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
 from evalgate.decision.case_status import CaseState
 from evalgate.decision.labels import sampling
-from evalgate.decision.labels.consensus import ItemReviews
+from evalgate.decision.labels.consensus import ItemReviews, ReviewSubject
 from evalgate.decision.run_results import RunResults
+from evalgate.model.labels import UNDECIDED
 from evalgate.model.result import REVIEW, TO_CONFIRM, Status
 from evalgate.model.roster import Label, Route
 from evalgate.model.ruleset import DISPOSITION, Ruleset, Severity
@@ -21,7 +22,10 @@ ItemKey = tuple[str, str]
 """A case id and a criterion's name."""
 SAMPLE = "sample"
 """The reason for an item that was drawn for a spot check."""
-_NOT_PASSED_AUTOMATICALLY = frozenset({"expert", "undecided"})
+PROVISIONAL = "provisional"
+"""The reason for a pass of a provisional judge that is offered for review. Nothing waits for such an item."""
+_OFFERS_PER_CRITERION = 3
+_NOT_PASSED_AUTOMATICALLY = frozenset({"expert", UNDECIDED})
 """The reasons which show that no rule or judge had passed an item."""
 
 
@@ -66,6 +70,22 @@ def find_reasons(results: RunResults, seed: str, panels: Mapping[ItemKey, ItemRe
     return dict(sorted(reasons.items()))
 
 
+def choose_offers(provisional_passes: Collection[ItemKey], subjects: Mapping[str, ReviewSubject]) -> list[ItemKey]:
+    """Return a few of a provisional judge's passes on each criterion, to be offered for review.
+
+    The draw is seeded by the answers and not by the run, so the same answers are offered however often they are given.
+    """
+
+    def shuffle_key(key: ItemKey) -> bytes:
+        case_id, _ = key
+        return sampling.shuffle_sort_key(PROVISIONAL, *key, *subjects[case_id].outputs)
+
+    by_criterion: dict[str, list[ItemKey]] = {}
+    for case_id, criterion in sorted(provisional_passes, key=shuffle_key):
+        by_criterion.setdefault(criterion, []).append((case_id, criterion))
+    return sorted(key for keys in by_criterion.values() for key in keys[:_OFFERS_PER_CRITERION])
+
+
 def add_reasons_from_findings(reasons: dict[ItemKey, list[str]], case: CaseState) -> None:
     """Add to `reasons` the items that this case's findings leave for a person.
 
@@ -79,7 +99,7 @@ def add_reasons_from_findings(reasons: dict[ItemKey, list[str]], case: CaseState
         elif finding.check == REVIEW and finding.status is not Status.FAIL:
             _add_reason(reasons, key, "expert")
         elif finding.severity.affects_status and finding.criterion not in failed_criteria:
-            _add_reason(reasons, key, "undecided")
+            _add_reason(reasons, key, UNDECIDED)
 
 
 def _add_reason(reasons: dict[ItemKey, list[str]], key: ItemKey, reason: str) -> None:

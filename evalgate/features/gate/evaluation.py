@@ -22,7 +22,6 @@ from evalgate.model.causes import Closure, Diagnosis, Incident
 from evalgate.model.labels import Acceptance, EvidenceRecord, Override, Review, Signature, Signoff, Statement
 from evalgate.model.outcomes import Event, Withdrawal
 from evalgate.model.recorded import RecordedVerdict
-from evalgate.model.ruleset import Grader
 from evalgate.model.verdict import Condition, Verdict
 from evalgate.model.version import FORMAT, VERSION
 from evalgate.shared.evaluating import current_revisions, reference_to_run
@@ -97,6 +96,7 @@ def build_verdict_record(result: GateResult) -> RecordedVerdict:
         automatic_verdict=result.automatic_verdict,
         conditions={condition.id: condition.state for condition in result.conditions},
         terminals=result.candidate.after.status_counts(),
+        provisional=result.candidate.provisional_cases(),
     )
 
 
@@ -167,7 +167,7 @@ def _can_affect_verdict(record: EvidenceRecord, result: GateResult) -> bool:
 
 def _review_can_affect_verdict(review: Review, result: GateResult) -> bool:
     criterion = result.inputs.ruleset.criteria.get(review.criterion)
-    if criterion and criterion.grader is Grader.JUDGE:
+    if criterion and criterion.uses_judge:
         return True  # Whether a judge is qualified depends on the reviews of the whole suite.
     if any(review.case in (incident.regression_case_id, incident.case) for incident in result.incidents):
         return True  # It may be what fails an incident's bad answer.

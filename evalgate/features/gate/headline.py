@@ -48,6 +48,9 @@ def _describe_pass(view: GateView) -> str:
     if view.terminals[CaseStatus.INCOMPLETE]:
         parts.append(f"{view.terminals[CaseStatus.INCOMPLETE]} could not be decided yet")
     text = f"Nothing blocks this version: {', '.join(parts)}."
+    if view.provisional:
+        cleared = {case for cases in view.provisional.values() for case in cases}
+        text += f" A provisional judge decided {format_count(len(cleared), 'case')}."
     if view.comparison and not view.comparison.regressed:
         text += f" No case got worse since {view.comparison.baseline.name}."
     return text

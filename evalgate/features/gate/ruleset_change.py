@@ -17,7 +17,6 @@ from evalgate.features.review.context import build_review_context
 from evalgate.features.review.qualification_cache import apply_reviews_with_cache, is_qualified
 from evalgate.model.judging import Judgement
 from evalgate.model.labels import Review
-from evalgate.model.ruleset import Grader
 
 
 def describe_ruleset_change(setting: GateOptions, result: GateResult) -> RulesetChange | None:
@@ -85,7 +84,7 @@ def _find_qualified_criteria(results: RunResults, context: ReviewContext) -> set
     trust = JudgeQualifier(
         ruleset.judge, results, log, context.authority, find_system_models(context.model, run_judgements)
     )
-    judged_criteria = {name for name, criterion in ruleset.criteria.items() if criterion.grader is Grader.JUDGE}
+    judged_criteria = ruleset.judged_criteria()
     prompts_tried = {
         (judgement.criterion, judgement.prompt)
         for judgement in log.all(Judgement)

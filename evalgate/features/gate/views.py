@@ -76,6 +76,8 @@ class GateView:
     """Whether the suite uses none of reviewers, approvals, outcomes and the like, so that nothing need mention them."""
     is_latest: bool = False
     """Whether `evalgate accept` and `evalgate review` would take this run by default. It is not set against a base."""
+    provisional: dict[str, list[str]] = field(default_factory=dict)
+    """The cases that only a provisional judge has cleared, by criterion. It was not compared with experts."""
 
     def unmet_conditions(self) -> list[Condition]:
         """Return the conditions that hold the release up: those that block it, and then those that need a review."""

@@ -31,6 +31,8 @@ def judge_if_configured(run: str, *, workspace: Path, progress: Progress) -> lis
     from evalgate.features.review.open_run import load_open_run
 
     judge_run = prepare_judge_run(load_open_run(run, workspace=workspace, progress=progress), criteria)
+    if not any(judge_run.case_ids_for(criterion) for criterion in criteria):
+        return []  # The checks have decided every answer, so not even a key is needed.
     try:
         return judge_answers(judge_run, JudgeOptions(progress=progress)).notices
     except EvidenceError:

@@ -11,6 +11,7 @@ from pathlib import Path
 from threading import Lock
 from typing import NamedTuple, Protocol
 
+from evalgate.decision.judge.provisional import Yardstick, find_yardstick
 from evalgate.features.judge.chat.pointwise import ChatAssessor
 from evalgate.features.judge.client import NOT_ASKED, JudgeClient
 from evalgate.features.judge.entailment import model as entailment
@@ -47,7 +48,13 @@ def build_assessors(run: JudgeRun, client: JudgeClient) -> dict[str, Assessor]:
     criteria = {name: run.open_run.ruleset.criteria[name] for name in run.criteria}
     if run.policy.backend is Backend.CHAT:
         return {
-            name: ChatAssessor(client.ask, criterion.rubric or "", criterion.per_claim, run.policy.trials)
+            name: ChatAssessor(
+                client.ask,
+                criterion.rubric or "",
+                criterion.per_claim,
+                run.policy.trials,
+                against_reference=find_yardstick(criterion) is Yardstick.REFERENCE,
+            )
             for name, criterion in criteria.items()
         }
     unsupported = [name for name, criterion in criteria.items() if not criterion.per_claim]

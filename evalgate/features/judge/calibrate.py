@@ -7,6 +7,7 @@ that experts should label next.
 """
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -16,7 +17,13 @@ from evalgate.decision.judge import calibration_sample
 from evalgate.decision.judge.advice import find_current_judgements
 from evalgate.decision.judge.confusion import ExpertJudgePair, compute_metrics, compute_slice_metrics, deduplicate_pairs
 from evalgate.decision.judge.corrected_rate import prediction_powered, rogan_gladen
+from evalgate.decision.judge.provisional import (
+    ProvisionalStanding,
+    derive_provisional_standing,
+    list_provisional_criteria,
+)
 from evalgate.decision.judge.qualification import JudgeQualifier, Qualification, combine_verdicts, find_system_models
+from evalgate.decision.judge.routing import find_cases_for_judge
 from evalgate.decision.labels.sampling import shuffle_sort_key
 from evalgate.features.judge.judge_run import IMPORTED_PROMPT
 from evalgate.features.judge.views.calibration import (
@@ -31,9 +38,9 @@ from evalgate.features.review.export import write_handout
 from evalgate.features.review.open_run import OpenRun
 from evalgate.features.review.tasks import Handout
 from evalgate.model.errors import InputError
-from evalgate.model.judging import Judgement, JudgeProbe
+from evalgate.model.judging import Judgement, JudgeProbe, JudgeRecordBase, JudgeTest
 from evalgate.model.roster import Label
-from evalgate.model.ruleset import Grader, Severity
+from evalgate.model.ruleset import Severity, Undecided
 from evalgate.model.verdict import CaseStatus, Rate, format_count
 from evalgate.shared import phrases
 
@@ -55,6 +62,9 @@ class _CriterionEvidence:
     """For this run, by case id."""
     other_prompts: dict[str, bool]
     """The other prompts that judged this run, and whether the judge is qualified under each."""
+    case_count: int
+    """How many of the run's cases are sent to the judge."""
+    provisional: ProvisionalStanding | None
 
 
 def calibrate(open_run: OpenRun, output: Path | None = None, size: int | None = None) -> CalibrationView:
@@ -66,7 +76,7 @@ def calibrate(open_run: OpenRun, output: Path | None = None, size: int | None = 
     ruleset = open_run.ruleset
     context = open_run.context
     header = open_run.run.header
-    criteria = [name for name, criterion in ruleset.criteria.items() if criterion.grader is Grader.JUDGE]
+    criteria = [name for name, criterion in ruleset.criteria.items() if criterion.uses_judge]
     if not criteria:
         raise InputError(
             f"the ruleset of `{header.suite}` gives a judge nothing to do. Add `grader: judge` to a criterion."
@@ -79,10 +89,10 @@ def calibrate(open_run: OpenRun, output: Path | None = None, size: int | None = 
     judgements = find_current_judgements(ruleset, context.log, context.subjects)
     system_models = find_system_models(header.origin.model, chain(*judgements.values()))
     trust = JudgeQualifier(ruleset.judge, open_run.results, context.log, context.authority, system_models)
-    case_ids = open_run.results.case_ids_where(lambda case: case.status is not CaseStatus.EXCLUDED)
     calibrations = {}
     items_to_label: list[tuple[str, str]] = []
     for criterion in criteria:
+        case_ids = find_cases_for_judge(open_run.results, criterion)
         judgements_by_case = {case_id: judgements.get((case_id, criterion), []) for case_id in case_ids}
         evidence = _gather_evidence(open_run, trust, criterion, judgements_by_case)
         calibrations[criterion] = _build_calibration(open_run, evidence)
@@ -99,7 +109,7 @@ def calibrate(open_run: OpenRun, output: Path | None = None, size: int | None = 
 def _gather_evidence(
     open_run: OpenRun, trust: JudgeQualifier, criterion: str, judgements_by_case: dict[str, list[Judgement]]
 ) -> _CriterionEvidence:
-    """Collect the verdicts and labels on one criterion. `judgements_by_case` has every case that is not excluded."""
+    """Collect the verdicts and labels on one criterion. `judgements_by_case` has every case sent to the judge."""
     run_prompts = _list_prompts(list(chain(*judgements_by_case.values())))
     prompts = run_prompts or _list_suite_prompts(open_run, criterion, trust.policy.identity)
     prompt = prompts[0] if prompts else ""
@@ -116,10 +126,22 @@ def _gather_evidence(
         if under_prompt:
             judge_verdicts[case_id] = combine_verdicts(under_prompt)
     other_prompts = {other: trust.derive_qualification(criterion, other).qualified for other in run_prompts[1:]}
-    return _CriterionEvidence(criterion, prompt, qualification, expert_labels, judge_verdicts, other_prompts)
+    provisional = None
+    if criterion in list_provisional_criteria(open_run.ruleset) and not qualification.qualified:
+        provisional = derive_provisional_standing(trust, criterion, prompt, open_run.context.bases)
+    return _CriterionEvidence(
+        criterion,
+        prompt,
+        qualification,
+        expert_labels,
+        judge_verdicts,
+        other_prompts,
+        len(judgements_by_case),
+        provisional,
+    )
 
 
-def _list_prompts(judgements: list[Judgement]) -> list[str]:
+def _list_prompts(judgements: Sequence[JudgeRecordBase]) -> list[str]:
     """Return the distinct names of the prompts behind the judgements, the latest first."""
     latest_first = sorted(judgements, key=lambda judgement: (judgement.at, judgement.prompt), reverse=True)
     return list(dict.fromkeys(judgement.prompt for judgement in latest_first))
@@ -129,7 +151,7 @@ def _list_suite_prompts(open_run: OpenRun, criterion: str, judge_identity: str) 
     """Return the prompts with which this judge has graded the criterion in any of the suite's runs, latest first."""
     judgements = [
         judgement
-        for judgement in open_run.context.log.all(Judgement)
+        for judgement in (*open_run.context.log.all(Judgement), *open_run.context.log.all(JudgeTest))
         if judgement.criterion == criterion and judgement.judge == judge_identity
     ]
     return _list_prompts(judgements)
@@ -165,6 +187,7 @@ def _build_calibration(open_run: OpenRun, evidence: _CriterionEvidence) -> Calib
         failures_needed=qualification.failures_needed,
         labels_needed=calibration_sample.estimate_labels_needed(qualification),
         notices=_list_notices(open_run, evidence, severity),
+        provisional=evidence.provisional,
     )
 
 
@@ -207,7 +230,7 @@ def _estimate_pass_rate(open_run: OpenRun, evidence: _CriterionEvidence) -> Pass
     return PassRate(
         raw=raw_rate,
         unknown=rate_with_interval(counts[Label.UNKNOWN], len(verdicts), "case"),
-        unjudged=len(open_run.results.cases) - excluded - len(verdicts),
+        unjudged=evidence.case_count - len(verdicts),
         excluded=excluded,
         rogan_gladen=rogan_gladen(raw_rate, sensitivity, specificity),
         prediction_powered=prediction_powered(raw_rate, sample) if sample else None,
@@ -220,6 +243,8 @@ def _list_notices(open_run: OpenRun, evidence: _CriterionEvidence, severity: Sev
     notices = []
     if severity is Severity.CRITICAL:
         notices.append("The criterion is critical, so a person settles it whether or not the judge is qualified.")
+    if open_run.ruleset.criteria[evidence.criterion].undecided is Undecided.JUDGE:
+        notices.append("The judge sees only the answers that the checks could not decide. The figures are of those.")
     if qualification.unjudged:
         answers = format_count(len(qualification.unjudged), "answer")
         runs = phrases.list_some(sorted({review.run for review in qualification.unjudged}))

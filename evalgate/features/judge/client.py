@@ -166,7 +166,9 @@ class JudgeClient:
                 return False
             return True
 
-    def map_with_progress(self, work: Callable[[T], R], items: Iterable[T], total: int) -> Iterable[R]:
+    def map_with_progress(
+        self, work: Callable[[T], R], items: Iterable[T], total: int, label: str = "Judging"
+    ) -> Iterable[R]:
         """Call `work` on each of the `total` items, in parallel where that helps, and yield the results in order."""
         # One copy of a local model serves only one answer at a time.
         has_one_local_model = self.policy.backend is Backend.LOCAL and not self.executor.remote
@@ -176,7 +178,7 @@ class JudgeClient:
         else:
             threads = self.options.jobs or self.executor.slots
             results = self.executor.map_in_order(work, items, threads, on_early_exit=self._stop_starting_calls)
-        return self.options.progress(results, "Judging", total)
+        return self.options.progress(results, label, total)
 
     def usage_fields(self) -> dict[str, Any]:
         """Return the `usage` and `notices` fields of the command's view."""

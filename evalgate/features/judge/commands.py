@@ -44,6 +44,8 @@ def judge(
 ) -> None:
     """Ask the ruleset's model judge about a run. It advises, and never blocks.
 
+    With `judge.provisional`, this also tests the judge on answers whose verdict is known.
+
     Repeat the command to resume: no reply is paid for twice. Exit status 1 means that a call failed, that the budget
     ran out, or that a probe fooled the judge.
     """
@@ -89,7 +91,7 @@ def judge(
         elif file:
             view = import_verdicts(prepare_judge_run(open_run), file, dry_run)
         else:
-            view = judge_answers(prepare_judge_run(open_run, criteria, case_ids), options)
+            view = judge_answers(prepare_judge_run(open_run, criteria, case_ids), options, test_ahead=not case_ids)
     except KeyboardInterrupt:
         options.notify("Interrupted. The replies so far are kept: repeat the command to go on.")
         raise

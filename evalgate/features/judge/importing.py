@@ -7,11 +7,15 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
+from evalgate.checks.eligible_sources import SourceText
+from evalgate.decision.judge.provisional import Yardstick, find_yardstick
 from evalgate.features.judge.judge_input import Assessment, verify_passage
 from evalgate.features.judge.judge_run import IMPORTED_PROMPT, JudgeCase, JudgeRun
 from evalgate.features.judge.views.judge import JudgeView
 from evalgate.model.errors import InputProblem
 from evalgate.model.judging import ImportedPreference, ImportedVerdict
+from evalgate.model.ruleset import Criterion
+from evalgate.model.verdict import format_count
 from evalgate.shared.loading import combine_problems
 from evalgate.store.formats.entry import display_path
 from evalgate.store.formats.jsonl_file import read_jsonl
@@ -23,11 +27,22 @@ def import_verdicts(run: JudgeRun, file: Path, dry_run: bool = False) -> JudgeVi
     """Store the file's verdicts on the run's answers, and return the counts of all verdicts on the run."""
     lines_by_case = read_lines_by_case(file, ImportedVerdict, run.find_item_error)
     records = []
+    decided_count = 0
     for case in run.load_cases(lines_by_case):
         for line in lines_by_case[case.id]:
-            records.append(run.build_judgement(case, line.criterion, IMPORTED_PROMPT, _to_assessment(line, case)))
+            if run.trials_for(case.id, line.criterion):
+                assessment = _to_assessment(line, case, run.open_run.ruleset.criteria[line.criterion])
+                records.append(run.build_judgement(case, line.criterion, IMPORTED_PROMPT, assessment))
+            else:
+                decided_count += 1
+    notices = []
+    if decided_count:
+        notices.append(f"Left out: {format_count(decided_count, 'verdict')} on answers that the checks had decided.")
     return JudgeView(
-        **run.store_new(records, dry_run), criteria=run.count_verdicts(records), excluded=run.excluded_count
+        **run.store_new(records, dry_run),
+        criteria=run.count_verdicts(records),
+        excluded=run.excluded_count,
+        notices=notices,
     )
 
 
@@ -56,9 +71,11 @@ def read_lines_by_case(
     return lines_by_case
 
 
-def _to_assessment(line: ImportedVerdict, case: JudgeCase) -> Assessment:
+def _to_assessment(line: ImportedVerdict, case: JudgeCase, criterion: Criterion) -> Assessment:
     """Return the line's verdict. As with a live judge, it becomes unknown if the passage that it quotes is made up."""
     assessment = Assessment(line.verdict, line.reason, line.passage, line.confidence)
     sources = [source for judge_input in case.inputs for source in judge_input.sources]
     answers = [judge_input.answer for judge_input in case.inputs]
+    if find_yardstick(criterion) is Yardstick.REFERENCE:
+        sources += [SourceText("compared", text) for text in (*answers, case.inputs[0].reference or "")]
     return verify_passage(assessment, sources, answers)

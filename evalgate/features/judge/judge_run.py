@@ -1,8 +1,8 @@
 """Opens a stored run for the `judge` command: chooses its cases and criteria, and stores the judge's records.
 
 A run holds a system's answers to a suite of cases. A criterion is one requirement in the suite's ruleset, and those
-with `grader: judge` are judged by a model. Live judging, imports, probes and pairwise comparisons all take their
-cases from a `JudgeRun`, and store their records through it.
+with `grader: judge` or `undecided: judge` are judged by a model. Live judging, imports, probes and pairwise comparisons
+all take their cases from a `JudgeRun`, and store their records through it.
 """
 
 from collections import Counter
@@ -12,11 +12,13 @@ from typing import Any
 
 from evalgate.decision.judge.advice import find_current_judgements
 from evalgate.decision.judge.qualification import combine_verdicts
+from evalgate.decision.judge.routing import find_trials_for_judge
 from evalgate.features.judge.build_input import build_judge_input, find_traits
 from evalgate.features.judge.judge_input import Assessment, JudgeInput
 from evalgate.features.judge.views.judge import VerdictCounts
 from evalgate.features.review.open_run import OpenRun
 from evalgate.model import canonical
+from evalgate.model.case import Case
 from evalgate.model.errors import InputError, suggest_known_word
 from evalgate.model.judging import Judgement, JudgePolicy, JudgeRecord, JudgeRecordBase
 from evalgate.model.roster import Label
@@ -34,12 +36,22 @@ class JudgeCase:
     """One case of the run, ready to be shown to a judge."""
 
     id: str
-    inputs: tuple[JudgeInput, ...]
-    """One for each distinct answer among the case's trials, which are its repeated calls."""
+    input_by_trial: dict[int, JudgeInput]
+    """The answer of each of the case's trials, which are its repeated calls."""
     escalates_or_abstains: bool
     """True if any of the answers hands the question on or declines it."""
     traits: dict[str, str]
     """The answers' language, length and so on, by which `calibrate` breaks its figures down."""
+    definition: Case
+
+    @property
+    def inputs(self) -> tuple[JudgeInput, ...]:
+        """Return each distinct answer."""
+        return self.inputs_of(self.input_by_trial)
+
+    def inputs_of(self, trials: Collection[int]) -> tuple[JudgeInput, ...]:
+        """Return each distinct answer that these trials gave."""
+        return tuple(dict.fromkeys(answer for trial, answer in self.input_by_trial.items() if trial in trials))
 
 
 @dataclass(frozen=True)
@@ -74,10 +86,19 @@ class JudgeRun:
             answers = [engine.read_answer(case, output) for output in outputs]
             yield JudgeCase(
                 id=case.id,
-                inputs=tuple(dict.fromkeys(build_judge_input(answer) for answer in answers)),
+                input_by_trial={answer.output.trial: build_judge_input(answer) for answer in answers},
                 escalates_or_abstains=any(self.open_run.results.cases[case.id].boundaries),
                 traits=find_traits(answers, run.header.origin.model),
+                definition=case,
             )
+
+    def trials_for(self, case_id: str, criterion: str) -> frozenset[int]:
+        """Return the trials of a case whose answers the judge reads. There are none if the checks have decided it."""
+        return find_trials_for_judge(self.open_run.results.cases[case_id], criterion, self.open_run.ruleset)
+
+    def case_ids_for(self, criterion: str) -> list[str]:
+        """Return those of the chosen cases that the ruleset sends to the judge on a criterion."""
+        return [case_id for case_id in self.case_ids if self.trials_for(case_id, criterion)]
 
     def find_item_error(self, case_id: str, criterion: str) -> tuple[str, str] | None:
         """Return the wrong key and a message if a judge cannot give a verdict on this case and criterion, else None."""
@@ -106,12 +127,15 @@ class JudgeRun:
 
     def build_judgement(self, case: JudgeCase, criterion: str, prompt: str, assessment: Assessment) -> Judgement:
         """Return the record that stores an assessment, tied by digests to the answers and sources that were judged."""
+        subject = self.open_run.subjects[case.id]
+        read = tuple(sorted(subject.outputs_of(self.trials_for(case.id, criterion))))
         return Judgement(
             **self.common_record_fields(criterion, prompt),
             kind="judgement",
             case=case.id,
             binding=self.open_run.build_task(case.id, criterion).binding,
-            eligible=self.open_run.subjects[case.id].eligible,
+            answers=() if read == subject.outputs else read,
+            eligible=subject.eligible,
             verdict=assessment.verdict,
             reason=assessment.reason,
             passage=assessment.passage,
@@ -149,7 +173,7 @@ class JudgeRun:
             verdicts[item] = combine_verdicts(judgements)
         counts_by_criterion = {}
         for criterion in self.criteria:
-            counts = Counter(verdicts.get((case_id, criterion)) for case_id in self.case_ids)
+            counts = Counter(verdicts.get((case_id, criterion)) for case_id in self.case_ids_for(criterion))
             counts_by_criterion[criterion] = VerdictCounts(
                 verdicts={label: counts[label] for label in Label}, unjudged=counts[None]
             )
@@ -166,7 +190,10 @@ def prepare_judge_run(open_run: OpenRun, criteria: Sequence[str] = (), case_ids:
     file = _ruleset_file(open_run)
     judge_criteria = ruleset.judged_criteria()
     if not judge_criteria:
-        raise InputError(f"no criterion in {file} is for a judge. Give one `grader: judge` and a `rubric`.")
+        raise InputError(
+            f"no criterion in {file} is for a judge. Give one `grader: judge` and a `rubric`, "
+            "or `undecided: judge` to send only what its checks cannot decide."
+        )
     if not ruleset.judge:
         raise InputError(f"{file} names no judge. Add `judge: {{name: NAME}}`, with `model` and `base_url` to call it.")
 

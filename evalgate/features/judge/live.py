@@ -1,15 +1,18 @@
 """Implements plain `evalgate judge RUN`: asks the model judge about each answer that it has not judged yet."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from evalgate.decision.judge.routing import covers_trials
 from evalgate.features.judge.backends import Assessor, build_assessors
-from evalgate.features.judge.client import NOT_ASKED, JudgeOptions, open_judge_client
+from evalgate.features.judge.client import NOT_ASKED, JudgeClient, JudgeOptions, open_judge_client
 from evalgate.features.judge.judge_input import Assessment, pick_worst
 from evalgate.features.judge.judge_run import JudgeCase, JudgeRun
+from evalgate.features.judge.provisional import ProvisionalTester
 from evalgate.features.judge.views.judge import JudgeView
 from evalgate.model.errors import EvalgateError
 from evalgate.model.judging import Judgement
+from evalgate.systems.base import FatalError
 
 
 class _Item(NamedTuple):
@@ -19,41 +22,56 @@ class _Item(NamedTuple):
     criterion: str
 
 
-def judge_answers(run: JudgeRun, options: JudgeOptions) -> JudgeView:
-    """Get the judge's verdict on each chosen case and criterion, store the verdicts, and return their counts.
+def judge_answers(run: JudgeRun, options: JudgeOptions, test_ahead: bool = False) -> JudgeView:
+    """Get the judge's verdict on each answer that is sent to it, store the verdicts, and return their counts.
 
     A verdict that is stored is never asked for again. A call that fails stores nothing, so that repeating the command
     makes it again. A case with several distinct answers gets the worst of their verdicts.
+
+    A judge that the ruleset allows to be provisional is then tested on known answers, if one of its passes waits for
+    that. With `test_ahead`, it is tested even if none does.
     """
-    records: list[Judgement] = []
+    judgements: list[Judgement] = []
     failed_items: set[tuple[str, str]] = set()
     with open_judge_client(run, options) as client:
         assessors = build_assessors(run, client)
-        unjudged = _find_unjudged(run, assessors)
-
-        def assess(item: _Item) -> tuple[_Item, Assessment]:
-            assessor = assessors[item.criterion]
-            return item, pick_worst([assessor.assess(judge_input) for judge_input in item.case.inputs])
-
-        results = client.map_with_progress(assess, _load_items(run, unjudged), len(unjudged))
+        tester = ProvisionalTester(run, client, assessors)
         try:
-            for (case, criterion), assessment in results:
+            for (case, criterion), assessment in _assess_unjudged(run, client, assessors):
                 if assessment.answered:
-                    records.append(run.build_judgement(case, criterion, assessors[criterion].prompt, assessment))
+                    judgements.append(run.build_judgement(case, criterion, assessors[criterion].prompt, assessment))
                 elif assessment.reason != NOT_ASKED.error:
                     failed_items.add((case.id, criterion))
-        except (KeyboardInterrupt, EvalgateError):
+            if options.dry_run:
+                judgements = []
+            is_unreachable = client.meter.failed and not client.meter.latencies
+            if not is_unreachable:
+                tester.test_where_needed(judgements, test_ahead or options.dry_run)
+        except (KeyboardInterrupt, EvalgateError, FatalError):
             # The local judge has no cache of replies, so only stored verdicts let the next command resume its work.
-            run.store_new(records, options.dry_run)
+            # And a test that is broken off must not lose the answers that the judge got wrong.
+            run.store_new([*judgements, *tester.records], options.dry_run)
             raise
-    if options.dry_run:
-        records = []
     return JudgeView(
-        **run.store_new(records, options.dry_run),
+        **run.store_new([*judgements, *tester.records], options.dry_run),
         **client.usage_fields(),
-        criteria=run.count_verdicts(records, failed_items),
+        criteria=run.count_verdicts(judgements, failed_items),
         excluded=run.excluded_count,
+        provisional=tester.derive_standings(judgements),
     )
+
+
+def _assess_unjudged(
+    run: JudgeRun, client: JudgeClient, assessors: dict[str, Assessor]
+) -> Iterable[tuple[_Item, Assessment]]:
+    """Ask the judge about each item that has no stored verdict, and yield its assessments in the run's order."""
+
+    def assess(item: _Item) -> tuple[_Item, Assessment]:
+        inputs = item.case.inputs_of(run.trials_for(item.case.id, item.criterion))
+        return item, pick_worst([assessors[item.criterion].assess(judge_input) for judge_input in inputs])
+
+    unjudged = _find_unjudged(run, assessors)
+    return client.map_with_progress(assess, _load_items(run, unjudged), len(unjudged))
 
 
 def _find_unjudged(run: JudgeRun, assessors: dict[str, Assessor]) -> set[tuple[str, str]]:
@@ -62,8 +80,13 @@ def _find_unjudged(run: JudgeRun, assessors: dict[str, Assessor]) -> set[tuple[s
     unjudged = set()
     for criterion, assessor in assessors.items():
         prompt = assessor.prompt
-        for case_id in run.case_ids:
-            if not any(judgement.prompt == prompt for judgement in stored.get((case_id, criterion), ())):
+        for case_id in run.case_ids_for(criterion):
+            subject = run.open_run.subjects[case_id]
+            trials = run.trials_for(case_id, criterion)
+            under_prompt = [
+                judgement for judgement in stored.get((case_id, criterion), ()) if judgement.prompt == prompt
+            ]
+            if not any(covers_trials(judgement, subject, trials) for judgement in under_prompt):
                 unjudged.add((case_id, criterion))
     return unjudged
 

@@ -69,9 +69,9 @@ def _choose_sample(run: JudgeRun) -> set[tuple[str, str]]:
     Only an answer that did not pass can be moved to a pass, so such answers get half of the places.
     """
     stored = run.current_judgements()
-    shuffled = sorted(run.case_ids, key=lambda case_id: canonical.digest(case_id.encode()))
     sample = set()
     for criterion in run.criteria:
+        shuffled = sorted(run.case_ids_for(criterion), key=lambda case_id: canonical.digest(case_id.encode()))
         cases_by_verdict: dict[Label, list[str]] = {label: [] for label in Label}
         for case_id in shuffled:
             judgements = stored.get((case_id, criterion))
@@ -86,11 +86,11 @@ def _choose_sample(run: JudgeRun) -> set[tuple[str, str]]:
 
 
 def _load_answers(run: JudgeRun, sample: set[tuple[str, str]]) -> Iterator[tuple[str, JudgeInput]]:
-    """Yield the criterion and the case's first answer for each item of the sample."""
+    """Yield the criterion and the first answer that the judge reads, for each item of the sample."""
     for case in run.load_cases({case_id for case_id, _ in sample}):
         for criterion in run.criteria:
             if (case.id, criterion) in sample:
-                yield criterion, case.inputs[0]
+                yield criterion, case.inputs_of(run.trials_for(case.id, criterion))[0]
 
 
 def _probe_answer(assessor: Assessor, criterion: str, judge_input: JudgeInput) -> list[_Outcome]:

@@ -15,13 +15,14 @@ from typing import Any, NamedTuple
 
 from evalgate.checks import catalog
 from evalgate.checks.examples import run_examples
+from evalgate.decision.judge.provisional import find_yardstick, list_provisional_criteria
 from evalgate.features.onboarding.prediction_warnings import find_prediction_warnings
 from evalgate.features.onboarding.views import ValidateView
 from evalgate.model.case import Case
 from evalgate.model.errors import InputError, InputProblem, find_closest_word, suggest_known_word
 from evalgate.model.record import KeyPath
 from evalgate.model.release import Release
-from evalgate.model.ruleset import BUILT_IN_CRITERIA, Ruleset
+from evalgate.model.ruleset import BUILT_IN_CRITERIA, Ruleset, Undecided
 from evalgate.model.source import Registry
 from evalgate.shared.loading import combine_problems
 from evalgate.store.definitions import DefinitionReader
@@ -161,6 +162,7 @@ def _find_ruleset_warnings(
     """Yield the warnings about all rulesets, grouped by kind."""
     for path, ruleset in rulesets.items():
         yield from _find_doubtful_settings(workspace, path, ruleset)
+        yield from _find_idle_judge_settings(path, ruleset)
     for path in rulesets:
         if path.stem not in cases_by_suite:
             yield InputProblem("no suite has this name, so nothing uses it.", display_path(path))
@@ -193,6 +195,22 @@ def _find_doubtful_settings(workspace: Workspace, path: Path, ruleset: Ruleset) 
             hash_watched_files(workspace, [pattern])
         except InputError:
             yield document.error_at("matches no file, so `run` will refuse it.", "watch", index)
+
+
+def _find_idle_judge_settings(path: Path, ruleset: Ruleset) -> Iterator[InputProblem]:
+    """Yield a warning for `undecided: judge` without a judge, and for a provisional judge that cannot be tested."""
+    for name, criterion in ruleset.criteria.items():
+        if criterion.undecided is Undecided.JUDGE and not ruleset.judge:
+            message = "has no effect, since the ruleset names no judge. Add `judge` with its name, model and base_url."
+            yield read_yaml(path, []).error_at(message, "criteria", name, "undecided")
+    if not ruleset.judge or not ruleset.judge.provisional:
+        return
+    if not any(find_yardstick(ruleset.criteria[name]) for name in list_provisional_criteria(ruleset)):
+        message = (
+            "has no effect, since no major criterion asks the judge to compare answers with a reference or with "
+            "sources. Give one `undecided: judge` and `rubric: correct`."
+        )
+        yield read_yaml(path, []).error_at(message, "judge", "provisional")
 
 
 def _find_case_with_unchecked_points(ruleset: Ruleset, cases: CaseLines) -> Case | None:

@@ -14,6 +14,7 @@ from evalgate.checks.eligible_sources import find_eligible_sources
 from evalgate.checks.engine import Engine
 from evalgate.checks.lookup import CitedSource
 from evalgate.decision.evidence_log import EvidenceLog
+from evalgate.decision.judge.provisional import basis_digest, list_provisional_criteria
 from evalgate.decision.labels.authority import Authority
 from evalgate.decision.labels.consensus import ReviewSubject
 from evalgate.decision.review.applying import ReviewContext
@@ -53,8 +54,9 @@ def build_review_context(
     """
     authority = Authority(ruleset, roster)
     subjects = build_subjects(run, ruleset, log.case_ids if cases is None else cases)
+    bases = frozenset(basis_digest(case) for case, _ in run.cases()) if list_provisional_criteria(ruleset) else ()
     return ReviewContext(
-        run.digest, day, authority, verify_signatures(log, authority), subjects, run.header.origin.model
+        run.digest, day, authority, verify_signatures(log, authority), subjects, run.header.origin.model, bases=bases
     )
 
 
@@ -88,10 +90,12 @@ def build_subject(engine: Engine, case: Case, outputs: Sequence[Output]) -> Revi
         sorted(source_digests),
         _distinct_digests(_tool_calls(output) for output in answered),
     ]
+    trials = tuple((output.trial, _digest(output.output)) for output in answered)
     return ReviewSubject(
-        outputs=_distinct_digests(output.output for output in answered),
+        outputs=tuple(sorted({digest for _, digest in trials})),
         context=_digest(context),
         eligible=_digest(sorted(shown_to_judge)),
+        trials=trials,
     )
 
 

@@ -19,7 +19,7 @@ from evalgate.features.review.recording import Task
 from evalgate.features.review.tasks import build_anchors, find_first_label
 from evalgate.model.errors import InputError, InputProblem, suggest_known_word
 from evalgate.model.labels import Purpose, Submission
-from evalgate.model.ruleset import BUILT_IN_CRITERIA, Grader
+from evalgate.model.ruleset import BUILT_IN_CRITERIA
 from evalgate.model.verdict import CaseStatus
 from evalgate.store.formats.entry import Entry, display_path
 from evalgate.store.formats.jsonl_file import read_jsonl
@@ -157,15 +157,12 @@ class TaskFinder:
     def _exportable_tasks(self) -> dict[str, Task]:
         """Return, by token, the tasks of the review queue and any that a sample to calibrate the judge could hold."""
         opened = self._opened
-        judged_criteria = [
-            name for name, criterion in opened.ruleset.criteria.items() if criterion.grader is Grader.JUDGE
-        ]
         answered_cases = opened.results.case_ids_where(lambda case: case.status is not CaseStatus.EXCLUDED)
         tasks: dict[str, Task] = {}
         for case_id, criterion in {
             *opened.review_state.reasons,
             *opened.review_state.panels,
-            *product(answered_cases, judged_criteria),
+            *product(answered_cases, opened.ruleset.judged_criteria()),
         }:
             tasks |= self._label_and_relabel_tasks(case_id, criterion)
         return tasks

@@ -17,14 +17,14 @@ def build_queue_view(opened: OpenRun, role: str | None = None) -> QueueView:
         raise InputError(f"the ruleset has no role `{role}`. {suggest_known_word(role, opened.roles())}")
     run_name = opened.run.header.name
     state = opened.review_state
-    items = [item for item in state.open_items if not role or item.role in (role, None)]
+    items = [item for item in state.items_to_review if not role or item.role in (role, None)]
     return QueueView(
         run=run_name,
         items=items,
         cases=len({item.case for item in items}),
         closed=len(state.closed),
         role=role,
-        other_roles=len(state.open_items) - len(items),
+        other_roles=len(state.items_to_review) - len(items),
         reasons=_count_by_reason(items),
         sample=summarise_sample(state, opened.context),
         capacity=estimate_workloads(state, opened.context, run_name, items),

@@ -98,7 +98,7 @@ def build_handout(
 
     tasks = []
     disputed_count = 0
-    for item in filter(recipient.may_review, opened.review_state.open_items):
+    for item in filter(recipient.may_review, opened.review_state.items_to_review):
         panel = opened.review_state.panels.get((item.case, item.criterion), ItemReviews())
         if ruling:
             if _needs_ruling(item, panel, opened.ruleset.review.raters):

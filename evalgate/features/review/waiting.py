@@ -41,12 +41,16 @@ def start_session(opened: OpenRun, reviewer: str | None) -> ReviewSession:
 
 
 def list_waiting(opened: OpenRun, session: SessionView | None = None) -> WaitingView:
-    """Return the run's open items. `session` is the review that has just ended, if there was one."""
-    items = [WaitingItem(item.case, item.criterion, _explain(opened, item)) for item in opened.review_state.open_items]
+    """Return the run's open and offered items. `session` is the review that has just ended, if there was one."""
+    items = [
+        WaitingItem(item.case, item.criterion, _explain(opened, item)) for item in opened.review_state.items_to_review
+    ]
     return WaitingView(opened.run.header.name, items, session)
 
 
 def _explain(opened: OpenRun, item: QueueItem) -> str:
     """Return what a check said about the item, or else the reasons for which it is in the queue."""
+    if item in opened.review_state.offered_items:
+        return "optional: a provisional judge passed it, and no release waits for this check"
     findings = [finding for finding in opened.results.cases[item.case].findings if finding.criterion == item.criterion]
     return sort_worst_first(findings)[0].message if findings else ", ".join(item.reasons)

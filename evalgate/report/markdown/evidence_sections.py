@@ -40,7 +40,7 @@ def _render_calibration(view: CalibrationView) -> Iterator[str]:
     """Yield, for each criterion, how well the model judge agrees with experts, with a confusion matrix."""
     yield f"## The judge {escape_markdown(view.judge)}"
     for criterion, calibration in view.criteria.items():
-        yield f"### {escape_markdown(criterion)}: {'qualified' if calibration.qualified else 'not qualified'}"
+        yield f"### {escape_markdown(criterion)}: {calibration.status}"
         agreement = calibration.suite
         rates = f"Over the suite, recall of failures is {agreement.recall}, and precision {agreement.precision}."
         yield bullets([rates, *calibration.reasons, *calibration.notices])

@@ -11,7 +11,7 @@ from evalgate.decision.conditions.observed import FRESH
 from evalgate.features.gate.merge_base import BaseBranch
 from evalgate.model.causes import Closure, Incident
 from evalgate.model.errors import EvidenceError
-from evalgate.model.judging import JudgeProbe
+from evalgate.model.judging import JudgeProbe, JudgeTest
 from evalgate.model.labels import Review
 from evalgate.model.outcomes import Event
 from evalgate.model.recorded import RecordedVerdict, StoredRecord
@@ -131,4 +131,6 @@ def _is_adverse(record: StoredRecord) -> bool:
         return record.is_critical
     if isinstance(record, JudgeProbe):
         return bool(record.fooled)
+    if isinstance(record, JudgeTest):
+        return any(answer.verdict not in (None, answer.expected) for answer in record.answers)
     return isinstance(record, Incident | Closure)

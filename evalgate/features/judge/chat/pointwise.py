@@ -35,10 +35,14 @@ class ChatAssessor:
     """True if each claim is judged on its own."""
     trials: int = 1
     """How many times each question is asked. If the replies disagree, the verdict is unknown."""
+    against_reference: bool = False
+    """True if the answer is compared with the case's reference, which the judge may then quote like a source."""
 
     @property
     def prompt(self) -> str:
         """Return the name of the prompts that this assessor sends, which is stored with each verdict."""
+        if self.against_reference:
+            return prompts.name_prompt(prompts.AGAINST_REFERENCE)
         if self.per_claim:
             return prompts.name_prompt(prompts.CLAIM, prompts.WHOLE_ANSWER)
         return prompts.name_prompt(prompts.WHOLE_ANSWER)
@@ -49,6 +53,8 @@ class ChatAssessor:
         With `per_claim`, claims are judged until one fails, and the worst counts. The answer is also judged as a whole
         if it states no fact, or if it escalates or abstains, since its claims are then not all that it says.
         """
+        if self.against_reference:
+            return self._assess_against_reference(judge_input)
         claims = judge_input.claims if self.per_claim else ()
         if len(claims) > limits.CLAIMS:
             return Assessment(Label.UNKNOWN, f"the answer has {len(claims)} claims, and the limit is {limits.CLAIMS}")
@@ -66,6 +72,16 @@ class ChatAssessor:
     def _assess_whole_answer(self, judge_input: JudgeInput) -> Assessment:
         replies = ask_in_trials(self.ask, prompts.question_about_answer(self.rubric, judge_input), self.trials)
         return _combine_trials([_to_assessment(reply, judge_input.sources, judge_input) for reply in replies])
+
+    def _assess_against_reference(self, judge_input: JudgeInput) -> Assessment:
+        if not judge_input.reference:
+            return Assessment(Label.UNKNOWN, "the case has no reference to compare the answer with")
+        question = prompts.question_about_answer(self.rubric, judge_input, prompts.AGAINST_REFERENCE)
+        replies = ask_in_trials(self.ask, question, self.trials)
+        compared = (SourceText("reference", judge_input.reference), SourceText("answer", judge_input.answer))
+        return _combine_trials(
+            [_to_assessment(reply, judge_input.sources + compared, judge_input) for reply in replies]
+        )
 
     def _assess_claim(self, judge_input: JudgeInput, claim: SourcedClaim) -> Assessment:
         if not claim.sources:

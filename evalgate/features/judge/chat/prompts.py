@@ -81,6 +81,17 @@ WHOLE_ANSWER = PromptTemplate(
         "confidence": _CONFIDENCE_LEVELS,
     },
 )
+AGAINST_REFERENCE = PromptTemplate(
+    "reference",
+    "Decide whether `answer` meets the rubric. `reference` is the right answer to `question`. Say unknown if the "
+    "material does not let you decide.",
+    {
+        "passage": "the words that decide it, copied exactly from `reference` or from `answer`",
+        "reason": _REASON_DESCRIPTION,
+        "verdict": ("pass", "fail", "unknown"),
+        "confidence": _CONFIDENCE_LEVELS,
+    },
+)
 CLAIM = PromptTemplate(
     "claim",
     "Decide whether `claim`, one part of `answer`, meets the rubric, given `sources`. Use the rest of the answer only "
@@ -136,12 +147,12 @@ def name_prompt(*templates: PromptTemplate) -> str:
     return f"chat/{templates[0].name}/{REVISION}-{digest[-8:]}"
 
 
-def question_about_answer(rubric: str, judge_input: JudgeInput) -> Question:
+def question_about_answer(rubric: str, judge_input: JudgeInput, template: PromptTemplate = WHOLE_ANSWER) -> Question:
     """Return the question whether a whole answer meets the rubric."""
     material = _answer_material(judge_input, judge_input.sources)
     if judge_input.reference:
         material["reference"] = judge_input.reference
-    return Question(WHOLE_ANSWER, rubric, material)
+    return Question(template, rubric, material)
 
 
 def question_about_claim(rubric: str, judge_input: JudgeInput, claim: SourcedClaim) -> Question:

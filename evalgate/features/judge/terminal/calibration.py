@@ -10,6 +10,7 @@ from evalgate.decision.figures.intervals import Interval, RateWithInterval
 from evalgate.decision.judge.calibration_sample import MIN_RANDOM_SAMPLE
 from evalgate.decision.judge.confusion import JudgeMetrics
 from evalgate.decision.judge.corrected_rate import CorrectedRate
+from evalgate.features.judge.terminal.provisional import draw_provisional_standing
 from evalgate.features.judge.views.calibration import (
     Calibration,
     CalibrationView,
@@ -41,6 +42,8 @@ def _draw_calibration(view: CalibrationView, screen: Screen) -> None:
 
 def _draw_criterion(view: CalibrationView, criterion: str, calibration: Calibration, screen: Screen) -> None:
     _draw_qualification(view.judge, criterion, calibration, screen)
+    if calibration.provisional:
+        draw_provisional_standing(criterion, calibration.provisional, screen)
     suite = calibration.suite
     suite_title = f"Suite {view.suite}, which decides"
     if calibration.confusion == suite.confusion and calibration.slices == suite.slices:
@@ -56,7 +59,7 @@ def _draw_criterion(view: CalibrationView, criterion: str, calibration: Calibrat
 
 def _draw_qualification(judge: str, criterion: str, calibration: Calibration, screen: Screen) -> None:
     """Print whether the judge is qualified on the criterion and, if not, why and what it still needs."""
-    status = ("qualified", "bold green") if calibration.qualified else ("not qualified", "bold yellow")
+    status = (calibration.status, "bold green" if calibration.qualified else "bold yellow")
     identity = f"judge {judge}"
     if calibration.prompt:
         identity += f", prompt {calibration.prompt}"

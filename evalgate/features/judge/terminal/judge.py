@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from evalgate.console.drawing import draw
 from evalgate.console.screen import Screen
+from evalgate.features.judge.terminal.provisional import draw_provisional_standing
 from evalgate.features.judge.views.judge import JudgeCommandView, JudgeProbeView, JudgeView, PairwiseView, Usage
 from evalgate.model.verdict import format_count
 from evalgate.shared import phrases
@@ -22,6 +23,8 @@ def _draw_verdicts(view: JudgeView, screen: Screen) -> None:
     if view.excluded:
         rows.append(("EXCLUDED", format_count(view.excluded, "case")))
     screen.rows(rows)
+    for criterion, standing in view.provisional.items():
+        draw_provisional_standing(criterion, standing, screen)
     _draw_usage_and_notices(view, screen)
     if not view.dry_run and not view.unfinished:
         screen.next_commands(

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from evalgate.decision.figures.intervals import RateWithInterval
 from evalgate.decision.judge.confusion import JudgeMetrics, MetricsBySlice
 from evalgate.decision.judge.corrected_rate import CorrectedRate
+from evalgate.decision.judge.provisional import ProvisionalStanding
 from evalgate.model.roster import Label
 from evalgate.model.ruleset import Severity
 
@@ -78,6 +79,15 @@ class Calibration(JudgeAgreement):
     labels_needed: int | None
     """About how many more labels that will take. None until they have found a first failure."""
     notices: list[str]
+    provisional: ProvisionalStanding | None = None
+    """How it did on known answers. None if it is qualified, or may not be provisional on this criterion."""
+
+    @property
+    def status(self) -> str:
+        """Return "qualified", "provisional" or "not qualified"."""
+        if self.qualified:
+            return "qualified"
+        return "provisional" if self.provisional and self.provisional.holds else "not qualified"
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ Their fields are the keys of `--json`. A criterion is one requirement in the sui
 from dataclasses import dataclass, field
 
 from evalgate.decision.figures.latency import Latency
+from evalgate.decision.judge.provisional import ProvisionalStanding
 from evalgate.model.judging import Winner
 from evalgate.model.roster import Label
 from evalgate.model.verdict import Rate
@@ -70,6 +71,8 @@ class JudgeView(JudgeCommandView):
     criteria: dict[str, VerdictCounts]
     excluded: int
     """How many cases were not shown to the judge because they could not be evaluated."""
+    provisional: dict[str, ProvisionalStanding] = field(default_factory=dict)
+    """How the judge did on known answers, for each criterion on which it may be provisional and is not qualified."""
 
 
 @dataclass(frozen=True)

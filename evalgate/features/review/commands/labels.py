@@ -40,7 +40,7 @@ def review_latest(
     from evalgate.features.review.waiting import list_waiting, open_latest_run, start_session
 
     opened = open_latest_run()
-    if json or not _has_terminal() or not opened.review_state.open_items:
+    if json or not _has_terminal() or not opened.review_state.items_to_review:
         exit_with_result(list_waiting(opened))
     session = start_session(opened, reviewer)
     status = _run_on_screen(session)

@@ -10,7 +10,7 @@ from evalgate.console.screen import Cell, Screen
 from evalgate.decision.labels.agreement import Agreement
 from evalgate.decision.labels.reviewer_quality import ReviewerQuality
 from evalgate.decision.review.capacity import Workload
-from evalgate.decision.review.queue import QueueItem
+from evalgate.decision.review.queue import PROVISIONAL, QueueItem
 from evalgate.decision.review.sample_coverage import SampleSummary
 from evalgate.features.review.views.status import QueueView, SummaryView
 from evalgate.model.ruleset import Severity
@@ -37,6 +37,10 @@ def _draw_queue(view: QueueView, screen: Screen) -> None:
     )
     screen.gap()
     _draw_items(view.items, screen)
+    if PROVISIONAL in view.reasons:
+        screen.notices(
+            [f"The items marked `{PROVISIONAL}` are passes of the judge to spot-check. No release waits for them."]
+        )
     if view.sample:
         _draw_sample(view.sample, screen)
     if view.capacity:

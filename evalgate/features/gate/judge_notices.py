@@ -1,0 +1,46 @@
+"""Words the gate's notices about a model judge that experts have not qualified.
+
+A verdict that leans on a provisional judge must say so wherever it is shown. The notices name no case, so that every
+audience of a report may read them.
+"""
+
+from evalgate.decision.review.applying import ReviewedRun
+from evalgate.model.ruleset import Undecided
+from evalgate.model.verdict import format_count
+from evalgate.shared.phrases import format_command
+
+
+def explain_judge_passes(run: ReviewedRun, run_name: str, is_latest: bool) -> list[str]:
+    """Return a notice for each criterion on which a provisional judge cleared cases, or its passes did not count."""
+    notices = [_explain_provisional(run, criterion, len(cases)) for criterion, cases in run.provisional_cases().items()]
+    if run.offered_items:
+        offered = format_count(len(run.offered_items), "answer")
+        command = format_command("review") if is_latest else format_command("review", "queue", run_name)
+        notices.append(f"To spot-check {offered} that the judge passed, run `{command}`. No release waits for that.")
+    for criterion, cases in run.unheeded_cases().items():
+        why = _explain_no_standing(run, criterion, run_name)
+        if why:
+            notices.append(f"The judge passed {format_count(len(cases), 'case')} on {criterion}, but {why}")
+    return notices
+
+
+def _explain_provisional(run: ReviewedRun, criterion: str, case_count: int) -> str:
+    recall = run.judged.standings[criterion].recall
+    return (
+        f"The judge cleared {format_count(case_count, 'case')} on {criterion}. It is provisional and was not compared "
+        f"with experts: it caught {recall.n} of {recall.of} wrong answers that were made to test it."
+    )
+
+
+def _explain_no_standing(run: ReviewedRun, criterion: str, run_name: str) -> str | None:
+    """Return the end of a sentence on why the judge's passes do not count, or None if it was only meant to advise."""
+    standing = run.judged.standings.get(criterion)
+    if standing and not standing.holds:
+        command = format_command("calibrate" if standing.tested else "judge", run_name)
+        return f"it may not clear answers: {'; '.join(standing.reasons)}. See `{command}`."
+    if not standing and run.before.ruleset.criteria[criterion].undecided is Undecided.JUDGE:
+        return (
+            "it only advises until experts' labels qualify it. "
+            "To test it on known answers instead, set `judge.provisional: true` in the ruleset."
+        )
+    return None
