@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test docs bench
+.PHONY: demo test test-lowest docs bench
 
 demo: .venv/installed
 	@$(BIN)/evalgate demo
@@ -12,6 +12,10 @@ test: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest -q -n auto --cov --cov-report=
+
+# evalgate is installed beside applications, which may hold a dependency back to its lowest declared version.
+test-lowest: .venv/installed-lowest
+	PYTHONPATH="$(CURDIR)/.venv/lowest" $(BIN)/pytest -q -n auto -m lowest $$(grep -rl --include='test_*.py' mark.lowest tests)
 
 docs: .venv/installed-dev
 	$(BIN)/python tests/reference.py
@@ -30,3 +34,11 @@ $(BIN)/python:
 .venv/installed-dev: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
 	@touch $@ .venv/installed
+
+.venv/installed-lowest: .venv/installed-dev
+	rm -rf .venv/lowest
+	$(BIN)/python -c 'import sys, tomllib; print(*tomllib.load(sys.stdin.buffer)["project"]["dependencies"], sep="\n")' \
+	  < pyproject.toml | sed 's/>=/==/' > .venv/lowest.txt
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile --no-warn-conflicts \
+	  --target .venv/lowest --requirement .venv/lowest.txt
+	@touch $@

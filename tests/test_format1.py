@@ -32,6 +32,7 @@ def test_the_fixture_is_as_it_was_written_and_holds_every_kind():
     assert {json.loads(line)["kind"] for line in lines} == KINDS
 
 
+@pytest.mark.lowest
 def test_it_verifies(stored):
     verified = stored.json("verify")
     assert (verified["ok"], len(verified["runs"]), verified["records"]) == (True, 3, 4)
@@ -57,6 +58,7 @@ def test_it_gates_alike(stored, arguments, verdict, holding, terminals):
     assert view["automatic_verdict"] == "BLOCKED"
 
 
+@pytest.mark.lowest
 def test_its_release_is_still_fresh_so_todays_files_have_the_digests_that_it_pinned(stored):
     conditions = stored.json("gate", "--at", "2027-01-01")["releases"]["shop"]["conditions"]
     assert {condition["id"]: condition["state"] for condition in conditions}["fresh"] == "PASS"

@@ -49,6 +49,7 @@ SCHEMA = {
         "encoded twice": ('"{\\"text\\": \\"ok\\"}"', ["output"]),
     },
 )
+@pytest.mark.lowest
 def test_a_schema_names_each_place_that_breaks_it(output, places):
     check = {"output.schema": {"schema": SCHEMA}}
     assert [finding.evidence["where"] for finding in findings(check, output)] == places
@@ -85,5 +86,6 @@ def test_a_schema_pattern_that_gives_up_does_not_pass():
         "no JSON": ({"forbidden": "a"}, "{", "SKIPPED"),
     },
 )
+@pytest.mark.lowest
 def test_fields(options, output, expected):
     assert status({"output.fields": options}, output) == expected

@@ -49,6 +49,7 @@ def test_work_that_is_nearly_done_starts_no_process():
 
 
 @several_cores
+@pytest.mark.lowest
 def test_dear_work_moves_to_other_processes():
     pids = computed(Squares(0.8))
     assert pids[0] == os.getpid() and os.getpid() not in pids[1:]

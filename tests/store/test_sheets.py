@@ -147,6 +147,7 @@ def test_a_faulty_sheet_is_refused_with_its_place_and_cause(project, name):
         ("a_x000D_\nb", "@", "a\nb"),
     ],
 )
+@pytest.mark.lowest
 def test_a_typed_cell_becomes_the_text_that_was_meant(project, value, style, text):
     content = workbook(lambda book: setattr(book["A"]["A2"], "number_format", style), A=[HEADER, [value, "Q"]])
     assert read(project, "s.xlsx", content)[0]["id"] == text

@@ -158,6 +158,7 @@ def test_what_no_call_can_get_past_stops_the_run_at_once(project, reply, said):
     assert len(server.requests) == 1
 
 
+@pytest.mark.lowest
 def test_a_run_that_a_key_stopped_resumes_with_another_key(project):
     def answer(request):
         return FINE if request.body["id"] == "a" or request.headers["X-Pass"].endswith("2") else Reply("", 401)

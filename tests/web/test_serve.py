@@ -30,6 +30,7 @@ def test_the_api_answers_as_the_command_line_does(server):
     assert report == json.loads((project.root / "../report.json").read_bytes())
 
 
+@pytest.mark.lowest
 def test_pages_keep_text_as_text_under_a_strict_policy(server):
     two_runs(server.project)
     for path in ("/", "/runs/new", "/compare?baseline=old&candidate=new", f"/runs/{HOSTILE}", "/review/x", "/nowhere"):

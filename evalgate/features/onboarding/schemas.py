@@ -32,6 +32,9 @@ class _SchemaGenerator(GenerateJsonSchema):
 
     def function_before_schema(self, schema: core_schema.BeforeValidatorFunctionSchema) -> dict[str, Any]:
         """Allow a single item in place of a list, in a field whose validator wraps it in one."""
+        if schema.get("json_schema_input_schema", {}).get("type") == "union":
+            # Pydantic 2.11 leaves out the definition of a record that only the union refers to.
+            self.generate_inner(schema["schema"])
         generated = super().function_before_schema(schema)
         if schema["function"]["function"] is ensure_list:
             return {"anyOf": [generated, generated["items"]]}
@@ -51,6 +54,12 @@ class _SchemaGenerator(GenerateJsonSchema):
             if description:
                 generated["properties"][key]["description"] = description
         return generated
+
+    def encode_default(self, dft: Any) -> Any:
+        """Return a field's default as JSON data. Before 2.14, pydantic cannot encode a record of an unbuilt class."""
+        if isinstance(dft, Record):
+            type(dft).model_rebuild()
+        return super().encode_default(dft)
 
     def field_title_should_be_set(self, schema: object) -> bool:
         """Leave out the titles of fields, which would only repeat their keys."""

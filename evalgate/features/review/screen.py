@@ -18,7 +18,9 @@ from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.document import Document
 from prompt_toolkit.filters import Condition, FilterOrBool
 from prompt_toolkit.formatted_text import StyleAndTextTuples
-from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.key_binding import KeyBindings
+from prompt_toolkit.key_binding.key_processor import KeyPressEvent
+from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import BufferControl, ConditionalContainer, FormattedTextControl, HSplit, Layout, Window
 from prompt_toolkit.layout.processors import BeforeInput
 from prompt_toolkit.output import ColorDepth
@@ -90,13 +92,16 @@ class ReviewScreen:
 
         Raises KeyboardInterrupt on Ctrl-C or SIGTERM.
         """
-        previous_handler = signal.signal(signal.SIGTERM, self._on_sigterm)
+        previous_handlers = {
+            number: signal.signal(number, self._on_signal) for number in (signal.SIGINT, signal.SIGTERM)
+        }
         try:
             self._app.run()
         finally:
-            signal.signal(signal.SIGTERM, previous_handler)
+            for number, handler in previous_handlers.items():
+                signal.signal(number, handler)
 
-    def _on_sigterm(self, *_: object) -> None:
+    def _on_signal(self, *_: object) -> None:
         """Exit through the event loop, since raising in a signal handler would skip restoring the terminal."""
         if not self._app.loop:
             raise KeyboardInterrupt
@@ -128,7 +133,9 @@ class ReviewScreen:
             else:
                 self._perform(lambda: form.press(key))
 
-        bind("c-c <sigint>", self._interrupt)
+        bind("c-c", self._interrupt)
+        if hasattr(Keys, "SIGINT"):  # Later releases of prompt_toolkit 3.0 take the signal over, and send it as a key.
+            bind("<sigint>", self._interrupt)
         bind("<bracketed-paste> enter", lambda: None, reading)  # Pasted text must not be taken for commands.
         bind("enter", lambda: form.enter(self._input.text), typing)
         bind("tab", lambda: form.next_field(self._input.text), typing)

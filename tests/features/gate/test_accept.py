@@ -32,6 +32,7 @@ def accepted(project):
     return project
 
 
+@pytest.mark.lowest
 def test_a_clean_run_becomes_the_baseline_with_no_flags(project):
     project.define("abc")
     run(project, "v1")

@@ -49,6 +49,7 @@ def in_two_frames(value, size=None):
     return bytes(data)
 
 
+@pytest.mark.lowest
 def test_both_formats_give_the_same_suite_and_answers(project):
     view = project.json(*command(PEER / "sample.eval", "a"))
     assert [omission["assertion"] for omission in view["not_imported"]] == ["rules"]

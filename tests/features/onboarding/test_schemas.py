@@ -1,6 +1,7 @@
 """The schemas for editors, with `jsonschema` as the oracle."""
 
 import json
+import re
 
 import pytest
 from jsonschema import Draft202012Validator
@@ -75,3 +76,15 @@ def test_the_command_replaces_stale_schemas(project):
     path = project.write(".schemas/cases.json", "{}")
     project.cli("schemas")
     assert path.read_bytes() == build_schema_files()[".schemas/cases.json"]
+
+
+@pytest.mark.lowest
+def test_a_fresh_process_writes_schemas_that_define_all_they_refer_to(project):
+    """Only in a fresh process are the record classes still unbuilt."""
+    with project.spawn("demo", project.root) as process:
+        out, err = process.communicate()
+    assert out.startswith("BLOCKED"), err
+    texts = [path.read_text() for path in project.root.glob(".schemas/*.json")]
+    assert texts
+    for text in texts:
+        assert set(re.findall(r'"#/\$defs/([^"]+)"', text)) <= json.loads(text)["$defs"].keys()

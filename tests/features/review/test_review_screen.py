@@ -48,6 +48,7 @@ def screen(project, *options, status=0):
             os.close(theirs)
 
 
+@pytest.mark.lowest
 def test_keys_give_skip_and_correct_verdicts(project):
     waiting(project, dict.fromkeys("abc", "退款\x1b]0;title\x07\n" + "line\n" * 40 + "LASTWORD"))
     with screen(project, "lawyer-1") as terminal:
@@ -64,12 +65,12 @@ def test_keys_give_skip_and_correct_verdicts(project):
     assert len(still_open(project)) == 2
 
 
-@pytest.mark.parametrize("stop", ["\x03", signal.SIGTERM])
+@pytest.mark.parametrize("stop", ["\x03", signal.SIGTERM, pytest.param(signal.SIGINT, marks=pytest.mark.lowest)])
 def test_an_interruption_loses_no_verdict(project, stop):
     waiting(project, "ab")
     with screen(project, "lawyer-1", status=130) as terminal:
         terminal.send("pFine.\rfHALFWAY", "HALFWAY")
-        if stop is signal.SIGTERM:
+        if isinstance(stop, signal.Signals):
             terminal.process.send_signal(stop)
         terminal.send(stop if isinstance(stop, str) else "", "minutes")
     assert [record["verdict"] for record in records(project)] == ["pass"]

@@ -16,6 +16,7 @@ def refused(project, rows, name="sheet.csv"):
 
 
 @FORMATS
+@pytest.mark.lowest
 def test_a_sheet_goes_out_and_comes_back_once(project, name):
     waiting(project, "ab")
     rows = export(project, name, "--reviewer", "Lawyer-1")
