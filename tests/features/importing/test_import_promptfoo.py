@@ -265,3 +265,14 @@ def test_any_text_is_read_back_as_it_was_written(tmp_path_factory, text):
     path.write_bytes(imported_cases.render_imported_cases({"a": canonical.to_line(case)})[1])
     assert canonical.to_line(read_yaml(path, []).value) == canonical.to_line({"cases": [case]})
     assert imported_cases.is_unedited_import(path)
+
+
+def test_a_null_assertion_keeps_its_case_open(project):
+    grades = {"gradingResult": {"componentResults": [None, {"pass": True, "assertion": None}]}}
+    rows = [
+        row(0, "yes", has("yes"), None, **grades),
+        row(1, "yes", {"type": "assert-set", "assert": [None]}),
+        row(2, "yes", has("yes"), **grades),
+    ]
+    assert "the assertion is empty" in project.cli(*command(project.write("../r.jsonl", rows)), status=None).text
+    assert project.terminals("r") == {"t0": OPEN, "t1": OPEN, "t2": OK}

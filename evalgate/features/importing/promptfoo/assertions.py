@@ -108,7 +108,7 @@ class AssertionTranslator:
 
     def _translate_or_placeholder(self, node: Node) -> Rules:
         """Return valid checks for one assertion that is not a set, or else a placeholder with the reason."""
-        assertion = node.read_json()
+        assertion = node.read_json_object()
         try:
             rules = self._translate(assertion)
             for rule in rules:
@@ -126,6 +126,8 @@ class AssertionTranslator:
 
     def _translate(self, assertion: dict[str, Any]) -> Rules:
         """Return the checks for one assertion that is not a set, or raise Untranslatable."""
+        if not assertion:
+            raise Untranslatable("the assertion is empty")
         assertion_type = str(assertion.get("type"))
         require_supported_type(assertion_type)
         if self.untranslatable_reason:
