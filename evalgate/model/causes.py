@@ -8,7 +8,7 @@ from datetime import date
 from enum import StrEnum
 from typing import Any, Literal
 
-from evalgate.model.labels import EvidenceRecord, RunRef
+from evalgate.model.labels import EvidenceRecord, RunRef, Statement
 from evalgate.model.output import Output
 from evalgate.model.record import Record
 from evalgate.model.run import Digest
@@ -127,10 +127,18 @@ class Closure(EvidenceRecord):
     """What was changed so that it does not recur."""
 
 
+class IncidentWithdrawal(Statement):
+    """A person's statement that an incident was opened in error. It stays stored, and the gate leaves it out."""
+
+    kind: Literal["incident_withdrawal"]
+    incident: Digest
+    """The id of the incident's record."""
+
+
 def regression_case_id_for(incident_name: str) -> str:
     """Return the id of the case that `incident open` adds to the suite for an incident of this name."""
     return f"incident-{incident_name}"
 
 
-CauseRecord = Diagnosis | Incident | Closure
+CauseRecord = Diagnosis | Incident | Closure | IncidentWithdrawal
 """Any of the records that this module defines."""

@@ -10,15 +10,16 @@ from collections.abc import Iterable, Sequence
 
 from evalgate.decision.case_status import CaseState
 from evalgate.decision.evidence_log import EvidenceLog
+from evalgate.decision.labels.authority import Authority
 from evalgate.decision.review.applying import ReviewedRun
-from evalgate.model.causes import Closure, Gap, Incident, LayerReport
+from evalgate.model.causes import Closure, Gap, Incident, IncidentWithdrawal, LayerReport
 from evalgate.model.recorded import RecordedVerdict
 from evalgate.model.result import TO_CONFIRM, Finding, Status
 from evalgate.model.verdict import Stage, Verdict
 
 
 def current_incidents(evidence_log: EvidenceLog) -> list[Incident]:
-    """Return the incidents, open or closed, that no later record has superseded, sorted by name."""
+    """Return the incidents, whether open, closed or withdrawn, that no later record has superseded, sorted by name."""
     incidents = evidence_log.all(Incident)
     superseded_ids = set().union(*(incident.supersedes for incident in incidents))
     latest = [incident for incident in incidents if incident.id not in superseded_ids]
@@ -28,6 +29,17 @@ def current_incidents(evidence_log: EvidenceLog) -> list[Incident]:
 def find_closure(incident: Incident, evidence_log: EvidenceLog) -> Closure | None:
     """Return the record that closed an incident, or None if it is open."""
     return next((closure for closure in evidence_log.all(Closure) if closure.incident == incident.id), None)
+
+
+def find_withdrawal(incident: Incident, evidence_log: EvidenceLog, authority: Authority) -> IncidentWithdrawal | None:
+    """Return the record that withdrew an incident, or None. The log's signatures must have been checked.
+
+    A withdrawal counts only while the ruleset's `reviewers` include its author, or list nobody.
+    """
+    for withdrawal in evidence_log.all(IncidentWithdrawal):
+        if withdrawal.incident == incident.id and not authority.refusal_reason(withdrawal.reviewer, None):
+            return withdrawal
+    return None
 
 
 def is_objection(finding: Finding) -> bool:

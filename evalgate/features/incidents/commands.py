@@ -13,6 +13,7 @@ from evalgate.console.app import app
 from evalgate.console.options import At, Baseline, Json, RunName
 from evalgate.console.output import exit_with_result
 from evalgate.console.progress_bar import progress_bar
+from evalgate.features.review.commands.group import Reviewer
 
 cause = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Record why cases fail, and rank what to mend.")
 incident = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Follow up a bad answer in real work.")
@@ -107,6 +108,22 @@ def close_incident(
     from evalgate.features.review.open_run import load_open_run
 
     exit_with_result(close_incident(load_open_run(run), name, remedy, fix, baseline))
+
+
+@incident.command("withdraw")
+def withdraw_incident(
+    name: IncidentName,
+    reviewer: Reviewer,
+    reason: Annotated[str, typer.Option(metavar="TEXT", help="Why it was no incident.")],
+    json: Json = False,
+) -> None:
+    """Take back an incident that was opened in error.
+
+    It stays on record and in the list, and the gate no longer asks for its regression case.
+    """
+    from evalgate.features.incidents.incident_withdraw import withdraw_incident
+
+    exit_with_result(withdraw_incident(name, reviewer, reason))
 
 
 @incident.command("list")

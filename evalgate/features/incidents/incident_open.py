@@ -90,7 +90,7 @@ def open_incident(
 
     notices = []
     if superseded:
-        notices.append("This supersedes the earlier record of the incident, and any closing of it.")
+        notices.append("This supersedes the earlier record of the incident, and any closing or withdrawal of it.")
     notices.append(_save_regression_case(opened.workspace, suite, regression_case))
     opened.store([record])
     return replace(show_incident(name, workspace=opened.workspace.root), notices=notices)

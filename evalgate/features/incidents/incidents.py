@@ -16,7 +16,13 @@ from evalgate.features.gate.conditions.incident_guard import check_regression_ca
 from evalgate.features.gate.gate import gate
 from evalgate.features.gate.regrading import review_without_overrides
 from evalgate.features.incidents.options import clean_text_options
-from evalgate.features.incidents.views.incidents import ClosureView, IncidentsView, IncidentView, LayerView
+from evalgate.features.incidents.views.incidents import (
+    ClosureView,
+    IncidentsView,
+    IncidentView,
+    IncidentWithdrawalView,
+    LayerView,
+)
 from evalgate.features.review.context import decision_date
 from evalgate.features.review.open_run import OpenRun
 from evalgate.features.review.signing import verify_signatures
@@ -33,7 +39,7 @@ from evalgate.store.workspace import Workspace
 
 
 def load_all_incidents(workspace: Workspace) -> Iterator[tuple[Incident, EvidenceLog]]:
-    """Yield the open and closed incidents of every suite, each with all of its suite's stored records."""
+    """Yield the incidents of every suite, in any state, each with all of its suite's stored records."""
     for suite in sorted(workspace.suites()):
         evidence_log = load_suite_evidence(workspace, suite).log
         for incident in incidents.current_incidents(evidence_log):
@@ -41,7 +47,7 @@ def load_all_incidents(workspace: Workspace) -> Iterator[tuple[Incident, Evidenc
 
 
 def list_incidents(*, workspace: Path | str = ".") -> IncidentsView:
-    """Return all incidents: the open ones and then the closed ones, each oldest first."""
+    """Return all incidents: the open ones, the closed ones and the withdrawn ones, each oldest first."""
     root = Workspace.find(workspace)
     suites: dict[str, Suite] = {}
     views = []
@@ -49,13 +55,14 @@ def list_incidents(*, workspace: Path | str = ".") -> IncidentsView:
         if incident.suite not in suites:
             suites[incident.suite] = load_suite(root, incident.suite)
         views.append(_build_view(incident, evidence_log, suites[incident.suite]))
-    return IncidentsView(sorted(views, key=lambda view: (view.closed is not None, view.opened, view.name)))
+    views.sort(key=lambda view: (view.withdrawn is not None, view.closed is not None, view.opened, view.name))
+    return IncidentsView(views)
 
 
 def show_incident(name: str, *, workspace: Path | str = ".") -> IncidentView:
     """Return one incident, and whether its regression case stops the bad answer under the current ruleset."""
     root = Workspace.find(workspace)
-    incident, evidence_log = _find_incident(root, name)
+    incident, evidence_log = find_incident(root, name)
     return _build_view(incident, evidence_log, load_suite(root, incident.suite))
 
 
@@ -63,12 +70,12 @@ def close_incident(opened: OpenRun, name: str, remedy: str, fix: str, baseline: 
     """Close an incident with a run that passes the gate and gets the regression case right, and return its view.
 
     The run's verdict is recorded too, so that `verify` can compute it again. `baseline` is passed on to the gate.
-    Raises InputError if the incident is closed already, or the run cannot close it.
+    Raises InputError if the incident is closed or withdrawn, or the run cannot close it.
     """
     options = clean_text_options(remedy=remedy, fix=fix)
     workspace = opened.workspace
     header = opened.run.header
-    incident, evidence_log = _find_incident(workspace, name)
+    incident, evidence_log = find_incident(workspace, name)
     earlier_closure = incidents.find_closure(incident, evidence_log)
     if earlier_closure:
         closing_run = earlier_closure.run.name
@@ -77,6 +84,8 @@ def close_incident(opened: OpenRun, name: str, remedy: str, fix: str, baseline: 
         raise InputError(f"`{header.name}` is a run of the suite `{header.suite}`. Name a run of `{incident.suite}`.")
 
     view = _build_view(incident, evidence_log, load_suite(workspace, header.suite))
+    if view.withdrawn:
+        raise InputError(f"`{incident.name}` was withdrawn, so there is nothing to close.")
     errors = _check_regression_case(incident, opened, view)
     if errors:
         raise InputError(*errors)
@@ -127,7 +136,7 @@ def _require_passing_gate(opened: OpenRun, baseline: str | None) -> None:
         raise InputError(f"`{run_name}` is {verdict}, and only a passing run closes an incident. See `{command}`.")
 
 
-def _find_incident(workspace: Workspace, name: str) -> tuple[Incident, EvidenceLog]:
+def find_incident(workspace: Workspace, name: str) -> tuple[Incident, EvidenceLog]:
     """Return the incident of this name with its suite's records. Raise if there is none, or more than one."""
     known = list(load_all_incidents(workspace))
     matches = [(incident, evidence_log) for incident, evidence_log in known if incident.name == name.strip().lower()]
@@ -154,6 +163,10 @@ def _build_view(incident: Incident, evidence_log: EvidenceLog, suite: Suite) -> 
 
     closure = incidents.find_closure(incident, evidence_log)
     closed = ClosureView(closure.run.name, closure.at.date(), closure.remedy, closure.fix) if closure else None
+    withdrawal = incidents.find_withdrawal(incident, context.log, authority)
+    withdrawn = (
+        IncidentWithdrawalView(withdrawal.reviewer, withdrawal.at.date(), withdrawal.reason) if withdrawal else None
+    )
     return IncidentView(
         name=incident.name,
         suite=incident.suite,
@@ -169,7 +182,8 @@ def _build_view(incident: Incident, evidence_log: EvidenceLog, suite: Suite) -> 
         why=incident.why,
         regression_case=incident.regression_case_id,
         caught_by=[phrases.format_finding(finding) for finding in findings],
-        unguarded=guard_result.problem,
+        unguarded=None if withdrawn else guard_result.problem,
         closed=closed,
         notices=[],
+        withdrawn=withdrawn,
     )

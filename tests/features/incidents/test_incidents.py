@@ -237,3 +237,39 @@ def test_a_name_stays_inside_the_suite_and_a_file_is_never_overwritten(project):
     project.write("cases/s/incident-refund.yaml", {"cases": [{"id": "mine", "input": "Mine?"}]})
     assert "is there already" in project.refused(*opening(project, "a"))
     assert "there is no incident" in project.refused("incident", "show", "refund")
+
+
+def withdrawing(reviewer="ana"):
+    return "incident", "withdraw", "refund", "--reviewer", reviewer, "--reason", "It was another product."
+
+
+def test_a_withdrawn_incident_stays_in_sight_and_no_longer_holds_the_gate(project):
+    live(project)
+    opened(project, "a")
+    assert project.gate("live")[1] == {"coverage": "NOT_MEASURED"}
+    said = project.cli(*withdrawing()).text
+    assert "by ana reason It was another product." in said and "proves nothing" not in said
+    (project.root / "cases/s/incident-refund.yaml").unlink()
+    assert record(project) == "PASS" and project.json("verify")["ok"]
+    listed = project.cli("incident", "list").text
+    assert "WITHDRAWN refund" in listed and "unguarded" not in listed
+    assert "was withdrawn by ana" in project.refused(*withdrawing())
+    assert "nothing to close" in project.refused(*closing("live"))
+
+    assert opened(project, "a")["withdrawn"] is None
+    assert project.gate("live")[1] == {"coverage": "NOT_MEASURED"}
+    assert project.json("verify")["ok"]
+
+
+def test_a_withdrawal_counts_only_from_a_listed_reviewer(project):
+    live(
+        project,
+        ruleset=GRADED | {"reviewers": {"ana": ["lead"], "bo": {"roles": ["lead"], "conflicts": {"case": ["a"]}}}},
+    )
+    opened(project, "a")
+    assert "not among the ruleset's `reviewers`" in project.refused(*withdrawing("eve"))
+    assert "conflict of interest" in project.refused(*withdrawing("bo"))
+    project.cli(*withdrawing())
+    assert project.gate("live")[0] == "PASS"
+    project.write("rulesets/s.yaml", GRADED | {"reviewers": {"bo": ["lead"]}})
+    assert project.gate("live")[1] == {"coverage": "NOT_MEASURED"}

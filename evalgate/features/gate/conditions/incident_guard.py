@@ -60,7 +60,11 @@ def check_regression_case(
 
 def find_unguarded_incidents(run: StoredRun, ruleset: Ruleset, context: ReviewContext) -> dict[str, str]:
     """Return each regression case that the run lacks, or has in a form that proves nothing, with the reason."""
-    current_incidents = incidents.current_incidents(context.log)
+    current_incidents = [
+        incident
+        for incident in incidents.current_incidents(context.log)
+        if not incidents.find_withdrawal(incident, context.log, context.authority)
+    ]
     if not current_incidents:
         return {}
     engine = engine_for(run, ruleset)

@@ -25,7 +25,11 @@ def _draw_incident(view: IncidentView, screen: Screen) -> None:
     screen.rows(rows)
 
     _draw_replay(view, screen)
-    _draw_regression_case(view, screen)
+    if view.withdrawn:
+        screen.heading(f"Withdrawn on {view.withdrawn.on}, by {view.withdrawn.reviewer}")
+        screen.rows([("reason", view.withdrawn.reason)])
+    else:
+        _draw_regression_case(view, screen)
     if view.closed:
         screen.heading(f"Closed on {view.closed.on}, with {view.closed.run}")
         screen.rows([("remedy", view.closed.remedy), ("fix", view.closed.fix)])
@@ -33,7 +37,7 @@ def _draw_incident(view: IncidentView, screen: Screen) -> None:
 
     if view.unguarded:
         screen.next_commands(f"{format_command('incident', 'show', view.name)}   (after you mend the case)")
-    elif not view.closed:
+    elif not view.closed and not view.withdrawn:
         close = format_command("incident", "close", view.name, "RUN", "--remedy", "TEXT", "--fix", "TEXT")
         screen.next_commands(f"{format_command('run', view.suite)} --name RUN …", close)
 
@@ -75,6 +79,8 @@ def _draw_regression_case(view: IncidentView, screen: Screen) -> None:
 
 
 def _status_cell(view: IncidentView) -> Cell:
+    if view.withdrawn:
+        return ("WITHDRAWN", "bold")
     return ("CLOSED", "bold green") if view.closed else ("OPEN", "bold red")
 
 

@@ -35,6 +35,15 @@ class ClosureView:
 
 
 @dataclass(frozen=True)
+class IncidentWithdrawalView:
+    """Who withdrew an incident, when and why."""
+
+    reviewer: str
+    on: date
+    reason: str
+
+
+@dataclass(frozen=True)
 class IncidentView:
     """One incident: what went wrong, why it was not stopped, and whether the current rules would stop it."""
 
@@ -60,10 +69,11 @@ class IncidentView:
     caught_by: list[str]
     """The findings that stop the bad answer, under the current regression case and ruleset."""
     unguarded: str | None
-    """Why nothing stops the bad answer, or None if something does."""
+    """Why nothing stops the bad answer, or None if something does or the incident is withdrawn."""
     closed: ClosureView | None
-    """None while the incident is open."""
+    """None until the incident is closed."""
     notices: list[str]
+    withdrawn: IncidentWithdrawalView | None = None
 
 
 @dataclass(frozen=True)
