@@ -35,8 +35,8 @@ def run(
 ) -> None:
     """Get a suite's answers, check them, and seal them as a run.
 
-    Exit status 1 means only that a case has no output: `gate` gives the verdict. A partial run, made with --case or
-    --slice, can never release the suite.
+    Exit status 1 means only that a case has no output, or that a check could not finish on it: `gate` gives the
+    verdict. A partial run, made with --case or --slice, can never release the suite.
     """
     from evalgate.features.run.make_run import RunOptions, make_run
 
@@ -59,4 +59,4 @@ def run(
         synthetic=synthetic,
     )
     view = make_run(suite, name, run_options, progress_bar)
-    exit_with_result(view, 1 if view.unanswered else 0)
+    exit_with_result(view, 1 if view.unanswered or view.unchecked else 0)

@@ -98,9 +98,17 @@ def seal_run(
             integrity.pin_input(workspace, lines)
         draft.seal(header, output_lines)
     unanswered = [CaseView.of(case) for case in results.cases.values() if _lacks_an_output(case)]
-    return RunView(RunInfo.of(header.name, header), results.status_counts(), results.metrics(), unanswered, notices=[])
+    unchecked = [CaseView.of(case) for case in results.cases.values() if _has_a_broken_check(case)]
+    info = RunInfo.of(header.name, header)
+    return RunView(info, results.status_counts(), results.metrics(), unanswered, notices=[], unchecked=unchecked)
 
 
 def _lacks_an_output(case: CaseState) -> bool:
     """Return whether some trial of the case has no output."""
     return any(finding.criterion == OUTPUT and finding.status is Status.ERROR for finding in case.findings)
+
+
+def _has_a_broken_check(case: CaseState) -> bool:
+    """Return whether the case has all its outputs, and a check that decides its status ended in an error."""
+    has_error = any(finding.status is Status.ERROR and finding.severity.affects_status for finding in case.findings)
+    return has_error and not _lacks_an_output(case)

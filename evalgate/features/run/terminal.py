@@ -3,21 +3,24 @@
 from evalgate.console.drawing import draw, format_main_finding, summary_rows
 from evalgate.console.screen import Screen
 from evalgate.features.run.views import RunView
+from evalgate.model.result import Status
 from evalgate.model.verdict import format_count
 from evalgate.shared import phrases
 from evalgate.shared.views import CaseView
 
-_MAX_UNANSWERED_ROWS = 5
+_MAX_ERROR_ROWS = 5
 _LIVE_ADAPTERS = ("command", "python", "http", "model")
 
 
 @draw.register
 def _draw_run(view: RunView, screen: Screen) -> None:
-    """Draw the new run's name, the cases that got no answer, its rates, and the command to run next."""
+    """Draw the new run's name, the cases that got no answer or broke a check, its rates, and the next command."""
     name = view.run.name
     screen.line((f"Sealed {name}", "bold"), f"({phrases.format_origin(view.run)})")
     if view.unanswered:
-        _draw_unanswered(view.unanswered, screen)
+        _draw_errors(view.unanswered, "without an output", screen)
+    if view.unchecked:
+        _draw_errors(view.unchecked, "on which a check could not finish", screen)
     screen.gap()
     screen.rows(summary_rows(view.terminals, view.metrics))
     notices = list(view.notices)
@@ -27,10 +30,14 @@ def _draw_run(view: RunView, screen: Screen) -> None:
     screen.next_commands(phrases.format_command("check" if view.run.partial else "gate", name))
 
 
-def _draw_unanswered(cases: list[CaseView], screen: Screen) -> None:
-    """Draw the first cases that have no output with the reason, and name the others."""
-    screen.heading((f"  {format_count(len(cases), 'case')} without an output", "bold red"))
-    screen.rows([(case.id, format_main_finding(case.findings)) for case in cases[:_MAX_UNANSWERED_ROWS]], indent=4)
-    other_ids = [case.id for case in cases[_MAX_UNANSWERED_ROWS:]]
+def _draw_errors(cases: list[CaseView], problem: str, screen: Screen) -> None:
+    """Draw the first cases that have this problem with the reason, and name the others."""
+    screen.heading((f"  {format_count(len(cases), 'case')} {problem}", "bold red"))
+    rows = []
+    for case in cases[:_MAX_ERROR_ROWS]:
+        errors = [finding for finding in case.findings if finding.status is Status.ERROR]
+        rows.append((case.id, format_main_finding(errors)))
+    screen.rows(rows, indent=4)
+    other_ids = [case.id for case in cases[_MAX_ERROR_ROWS:]]
     if other_ids:
         screen.line(f"also {phrases.list_some(other_ids)}", indent=4)

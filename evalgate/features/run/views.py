@@ -1,6 +1,6 @@
 """Defines the result of `evalgate run`. Its fields are the keys that `--json` prints."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from evalgate.model.verdict import CaseStatus, Rate
 from evalgate.shared.views import CaseView, RunInfo
@@ -18,3 +18,5 @@ class RunView:
     unanswered: list[CaseView]
     """The cases for which some call of the system gave no output."""
     notices: list[str]
+    unchecked: list[CaseView] = field(default_factory=list)
+    """The cases with an output on which a major or critical check could not finish, as when a regex timed out."""

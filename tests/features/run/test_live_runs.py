@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 import pytest
 
 from bots import Reply, alive, calls, outputs, run, script, serving, system, until
-from harness import GRADED, criterion
+from harness import GRADED, criterion, forbid
 
 STALLS_AT_C = "[ $id$seen = c0 ] && echo $$ > ../pid && exec sleep 600; echo answer for $id"
 WATCHING = GRADED | {"watch": ["prompt.txt"]}
@@ -174,3 +174,11 @@ def test_answer_paths_read_a_bots_own_shape(project):
     with serving(lambda request: replies.get(request.body["id"], replies["a"] | {"action": "escalate"})) as server:
         run(project, *system(project, server, output=None))
     assert project.terminals("r") == {"a": "ACCEPTABLE", "b": "MAJOR_WRONG", "c": "INCOMPLETE"}
+
+
+@pytest.mark.parametrize(("severity", "status"), [("major", 1), ("warning", 0)])
+def test_a_regex_that_times_out_is_reported_if_it_excludes_the_case(project, monkeypatch, severity, status):
+    monkeypatch.setattr("evalgate.model.limits.REGEX_SECONDS", 0.01)
+    project.define("a", {"criteria": {"slow": criterion(severity, forbid("^(a|aa)+$"))}})
+    said = run(project, *script(project, f"echo {'a' * 80}b"), status=status).text
+    assert ("1 case on which a check could not finish" in said and "Simplify the pattern" in said) == bool(status)
