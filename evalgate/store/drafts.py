@@ -26,6 +26,7 @@ from evalgate.store.runs import (
 )
 from evalgate.store.workspace import Workspace, list_visible
 from evalgate.store.writing import (
+    name_file_in_errors,
     open_atomic,
     prepare_evidence_folder,
     prepare_ignored_folder,
@@ -55,7 +56,8 @@ class RunDraft:
     @contextmanager
     def open_journal(self) -> Iterator[Journal]:
         """Open the file in which answers are kept as they arrive, with any that an earlier attempt left."""
-        with (self.folder / "journal.jsonl").open("a+b") as file:
+        path = self.folder / "journal.jsonl"
+        with name_file_in_errors(path), path.open("a+b") as file:
             yield Journal(file)
 
     @contextmanager

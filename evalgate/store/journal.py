@@ -6,12 +6,13 @@ An output is the system's answer in one trial, and a trial is one of several att
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from tempfile import TemporaryFile
+from tempfile import TemporaryFile, gettempdir
 from typing import IO
 
 from evalgate.model import canonical
 from evalgate.model.output import Output
 from evalgate.store.runs import read_output
+from evalgate.store.writing import name_file_in_errors
 
 _BUFFER_SIZE = 64 * 1024
 
@@ -82,5 +83,5 @@ class Journal:
 @contextmanager
 def open_temporary_journal() -> Iterator[Journal]:
     """Yield a journal in a temporary file outside the workspace, for outputs that may yet be refused."""
-    with TemporaryFile(buffering=_BUFFER_SIZE) as file:
+    with name_file_in_errors(gettempdir()), TemporaryFile(buffering=_BUFFER_SIZE) as file:
         yield Journal(file)

@@ -16,6 +16,7 @@ from evalgate.model.errors import InputError
 from evalgate.store.formats.entry import label_folder
 from evalgate.store.git import SYMLINK_MODE, Repository, Tree
 from evalgate.store.workspace import Workspace
+from evalgate.store.writing import name_file_in_errors
 
 
 @contextmanager
@@ -78,7 +79,8 @@ class _LazyCheckout:
                 path.symlink_to(target)
                 link_targets.append(target)
             else:
-                path.write_bytes(content)
+                with name_file_in_errors(path):
+                    path.write_bytes(content)
         self.fetch(*link_targets)
 
     def _resolve_inside(self, path: Path, name: str) -> Path:

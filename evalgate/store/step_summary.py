@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from evalgate.store.writing import name_file_in_errors
+
 _MAX_SIZE = 1024 * 1024
 """GitHub drops a larger summary whole."""
 
@@ -13,7 +15,7 @@ def append_summary(path: Path, text: bytes) -> None:
     """
     first_line, _, _ = text.partition(b"\n")
     shortened = first_line + b"\n\nThe rest does not fit here. See the step's log.\n"
-    with path.open("ab") as file:
+    with name_file_in_errors(path), path.open("ab") as file:
         used = file.tell()
         separator = b"\n" if used else b""
         for version in (text, shortened):
