@@ -1,11 +1,13 @@
 """Starts, watches and kills the child processes in which a system under test runs, for `--command` and `--python`.
 
-Each child leads a process group of its own, so that killing it also kills everything that it started.
+Each child leads a process group of its own, so that killing it also kills everything that it started. If evalgate
+itself is killed, `watchdog.py` does that.
 """
 
 import os
 import signal
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -13,7 +15,13 @@ from pathlib import Path
 from threading import Event, Lock, Thread
 from typing import IO, Any
 
+from evalgate.model import limits
+
 Process = subprocess.Popen[bytes]
+
+TOO_MUCH_ON_STDERR = (
+    f"it wrote more than {limits.FILE_SIZE // limits.MIB} MiB to standard error in one call. Make it log less"
+)
 
 _POLL_SECONDS = 0.05
 _TAIL_BYTES = 4096
@@ -27,6 +35,7 @@ class ChildProcesses:
         self._running: set[Process] = set()
         self._lock = Lock()
         self._closed = False
+        self._watchdog: Process | None = None
 
     def start(self, arguments: list[str], **streams: Any) -> Process:
         """Start a process with the given `stdin`, `stdout` and `stderr`. Raise InterruptedError after `close`."""
@@ -34,16 +43,20 @@ class ChildProcesses:
         with self._lock:
             if self._closed:
                 raise InterruptedError("the run has ended")
+            if not self._watchdog and os.name == "posix":
+                self._watchdog = _start_watchdog()
             process: Process = subprocess.Popen(
                 arguments, cwd=self._folder, env=environment, start_new_session=True, **streams
             )
             self._running.add(process)
+            self._tell_watchdog(f"+{process.pid}")
         return process
 
     def forget(self, process: Process) -> None:
         """Stop tracking a process that has ended."""
         with self._lock:
             self._running.discard(process)
+            self._tell_watchdog(f"-{process.pid}")
 
     def close(self) -> None:
         """Kill every process that is still running, and refuse to start any more."""
@@ -51,6 +64,29 @@ class ChildProcesses:
             self._closed = True
             for process in self._running:
                 kill_process_tree(process)
+            if self._watchdog:
+                self._watchdog.kill()
+                self._watchdog.communicate()
+                self._watchdog = None
+
+    def _tell_watchdog(self, line: str) -> None:
+        if self._watchdog and self._watchdog.stdin:
+            with suppress(BrokenPipeError):  # The run can go on without it.
+                self._watchdog.stdin.write(f"{line}\n".encode())
+
+
+def _start_watchdog() -> Process:
+    """Start the watchdog in a session of its own, so that a signal to evalgate's process group does not reach it."""
+    script = Path(__file__).with_name("watchdog.py")
+    # -I and -S keep the user's settings and packages out of it, so that it starts quickly.
+    return subprocess.Popen(
+        [sys.executable, "-I", "-S", str(script)],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        bufsize=0,
+        start_new_session=True,
+    )
 
 
 def kill_process_tree(process: Process) -> None:

@@ -9,12 +9,13 @@ import os
 import shlex
 import shutil
 from pathlib import Path
-from tempfile import TemporaryFile
+from tempfile import TemporaryFile, gettempdir
 from typing import IO, Any
 
 from evalgate.model import limits
 from evalgate.model.errors import InputError
 from evalgate.model.json_parser import parse_lenient_json
+from evalgate.store.writing import name_file_in_errors
 from evalgate.systems.base import (
     REPLY_TOO_LARGE,
     CallError,
@@ -25,7 +26,13 @@ from evalgate.systems.base import (
     digest_definition,
     require_envelope,
 )
-from evalgate.systems.child_processes import ChildProcesses, enforce_limits, file_size, read_last_line
+from evalgate.systems.child_processes import (
+    TOO_MUCH_ON_STDERR,
+    ChildProcesses,
+    enforce_limits,
+    file_size,
+    read_last_line,
+)
 
 _SHELL_OPERATORS = {"|", "||", "&&", ";", ">", ">>", "<", "2>&1"}
 
@@ -45,7 +52,12 @@ class CommandSystem(System):
     def call(self, request: Request) -> dict[str, Any]:
         """Run the program on one case, and return what it printed as the fields of an `Output`."""
         # These are files, because a pipe would hang on a program that reads nothing, or that leaves a child behind.
-        with TemporaryFile() as stdin, TemporaryFile() as stdout, TemporaryFile() as stderr:
+        with (
+            name_file_in_errors(gettempdir()),
+            TemporaryFile() as stdin,
+            TemporaryFile() as stdout,
+            TemporaryFile() as stderr,
+        ):
             stdin.write(json.dumps(request, ensure_ascii=False).encode() + b"\n")
             stdin.seek(0)
             self._run(stdin, stdout, stderr)
@@ -73,7 +85,7 @@ class CommandSystem(System):
         if timed_out.is_set():
             raise self.timeout_error()
         if printed_too_much():
-            raise CallError(REPLY_TOO_LARGE)
+            raise CallError(REPLY_TOO_LARGE if file_size(stdout) > limits.REPLY_SIZE else TOO_MUCH_ON_STDERR)
         if exit_status != 0:
             raise CallError(f"exit status {exit_status}: {read_last_line(stderr)}".removesuffix(": "))
 

@@ -31,6 +31,7 @@ from evalgate.systems.base import (
     require_envelope,
 )
 from evalgate.systems.child_processes import (
+    TOO_MUCH_ON_STDERR,
     ChildProcesses,
     enforce_limits,
     file_size,
@@ -152,8 +153,10 @@ class _Worker:
 
         if timed_out.is_set():
             cause = f"no answer within {timeout:g} seconds"
-        elif len(reply) > limits.REPLY_SIZE or self._printed_too_much():
+        elif len(reply) > limits.REPLY_SIZE:
             cause = REPLY_TOO_LARGE
+        elif self._printed_too_much():
+            cause = TOO_MUCH_ON_STDERR
         elif not reply.endswith(b"\n"):
             kill_process_tree(process)
             exit_status = process.wait()

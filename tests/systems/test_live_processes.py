@@ -5,6 +5,7 @@ import json
 import pytest
 
 from bots import TOKEN, alive, calls, function, outputs, run, script, until
+from evalgate.systems.watchdog import kill_remaining_groups
 from harness import criterion, forbid
 
 
@@ -132,6 +133,31 @@ def test_a_function_does_not_outlive_a_killed_run(project):
         until(pids.read_text)
         process.kill()
     until(lambda: not any(map(alive, pids.read_text().split())))
+
+
+def test_a_command_does_not_outlive_a_killed_run(project):
+    project.define("a")
+    pids = project.write("../pids", "")
+    with project.spawn(
+        "run", "s", "--name", "r", *script(project, "sleep 600 & echo $$ $! > ../pids; wait")
+    ) as process:
+        until(pids.read_text)
+        process.kill()
+    until(lambda: not any(map(alive, pids.read_text().split())))
+
+
+def test_the_watchdog_spares_a_process_group_that_has_ended(monkeypatch):
+    killed = []
+    monkeypatch.setattr("os.killpg", lambda group, _: killed.append(group))
+    kill_remaining_groups(["+11\n", "+12\n", "-11\n"])
+    assert killed == [12]
+
+
+@pytest.mark.parametrize(("adapter", "body"), [(script, "yes >&2"), (function, "while True: print('x' * 9999)")])
+def test_endless_logging_is_not_called_a_large_reply(project, adapter, body):
+    project.define("a")
+    run(project, *adapter(project, body), "--retries", 0, status=1)
+    assert "more than 32 MiB to standard error" in outputs(project)["a"]["error"]
 
 
 def test_a_bad_key_inside_a_function_stops_the_run(project):
