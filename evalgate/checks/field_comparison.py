@@ -4,7 +4,6 @@ Types are compared strictly: `true` is not `1`, and `"5"` is not `5`, but `5.0` 
 mention are ignored at every depth. A list must have exactly the expected items.
 """
 
-import unicodedata
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -13,6 +12,7 @@ from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
 from evalgate.model.expected_values import format_field_name, walk_fields
+from evalgate.model.plain_text import to_plain_text
 from evalgate.model.record import KeyPath
 
 T = TypeVar("T")
@@ -96,8 +96,8 @@ class FieldComparison:
         return expected is found and not isinstance(expected, dict | list)
 
     def _normalize_text(self, text: str) -> str:
-        composed = unicodedata.normalize("NFC", text).strip()
-        return composed.casefold() if self.ignore_case else composed
+        plain = to_plain_text(text, keep_markup=True).strip()
+        return plain.casefold() if self.ignore_case else plain
 
 
 def _is_number(value: Any) -> bool:

@@ -11,9 +11,10 @@ from typing import Any
 
 from evalgate.checks import patterns
 from evalgate.checks.answer import Answer
-from evalgate.checks.base import Observation, as_text, excerpt, normalize_unicode
+from evalgate.checks.base import Observation, as_text, excerpt
 from evalgate.checks.claims import Claim, WrongShapeError
 from evalgate.checks.phrases.stance import Stance
+from evalgate.model.plain_text import to_comparable_text
 from evalgate.model.result import Ranking, Status
 from evalgate.model.ruleset import Fact
 from evalgate.model.source import ClaimType
@@ -126,7 +127,7 @@ def _read_values_at_path(answer: Answer, path: str) -> set[str]:
             continue
         is_whole_float = isinstance(item, float) and item.is_integer()
         text = as_text(int(item) if is_whole_float else item)
-        values.add(" ".join(normalize_unicode(text).casefold().split()))
+        values.add(to_comparable_text(text, keep_markup=True))
     return values - {""}
 
 

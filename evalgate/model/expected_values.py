@@ -5,10 +5,10 @@ named by its keys, as `buyer.city` is. The docstrings of the records also appear
 """
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from evalgate.model.plain_text import to_comparable_text
 from evalgate.model.record import Record, ValidationProblem
 from evalgate.model.values import Share
 
@@ -16,7 +16,7 @@ LABEL_CHECK = "expect.label"
 FIELDS_CHECK = "expect.fields"
 
 # Quotation marks and Markdown emphasis, which may stand on both sides of a label.
-_WRAPPERS = "\"'`*_“”‘’「」 "
+_WRAPPERS = "\"'`*_「」 "
 _FINAL_STOP = re.compile(r"[.!。]$")
 
 
@@ -25,7 +25,7 @@ def normalize_label(text: str) -> str:
 
     Other punctuation stays, so that "C++" is not "C", and "-1" is not "1". So does a label that is all punctuation.
     """
-    label = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    label = to_comparable_text(text, keep_markup=True)
     unwrapped = _FINAL_STOP.sub("", label).strip()
     while len(unwrapped) > 1 and unwrapped[0] in _WRAPPERS and unwrapped[-1] in _WRAPPERS:
         unwrapped = _FINAL_STOP.sub("", unwrapped[1:-1]).strip()

@@ -9,12 +9,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from evalgate.checks.answer import Answer
-from evalgate.checks.base import PASSED, Check, Observation, excerpt, failed, normalize_unicode, unsure
+from evalgate.checks.base import PASSED, Check, Observation, excerpt, failed, unsure
+from evalgate.model.plain_text import to_comparable_text
 
-# Unicode repeats the printable ASCII characters, in order, as the full-width forms that Chinese text uses.
-_FULL_WIDTH_OFFSET = ord("！") - ord("!")
-_FULL_WIDTH_TO_ASCII = {code + _FULL_WIDTH_OFFSET: code for code in range(ord("!"), ord("~") + 1)}
-_TO_PLAIN_TYPOGRAPHY = _FULL_WIDTH_TO_ASCII | str.maketrans("‘’“”–—−‑", "''\"\"----")
 _SPACE_BESIDE_CHINESE = re.compile(r" (?=[\u3001-\u9fff])|(?<=[\u3001-\u9fff]) ")
 # Neighbouring characters of one word or number: `ab`, `25` or `2.5`.
 _JOINED_CHARACTERS = re.compile(r"[0-9a-z]{2}|\d[.,]\d")
@@ -49,7 +46,7 @@ class Known(Check):
 
 
 class Quote(Check):
-    """A quote is not in its source. Letter case, white space and the style of punctuation do not count."""
+    """A quote is not in its source. Letter case, white space, markup and the style of punctuation do not count."""
 
     name = "citation.quote"
 
@@ -92,8 +89,7 @@ class Expected(Check):
 @lru_cache(maxsize=1024)
 def _normalize(text: str) -> str:
     """Return a text in lower case, with plain punctuation, single spaces, and no spaces beside Chinese."""
-    folded = normalize_unicode(text).translate(_TO_PLAIN_TYPOGRAPHY).casefold()
-    return _SPACE_BESIDE_CHINESE.sub("", " ".join(folded.split()))
+    return _SPACE_BESIDE_CHINESE.sub("", to_comparable_text(text))
 
 
 def _contains_quote(text: str, quote: str) -> bool:

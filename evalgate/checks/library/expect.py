@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from evalgate.checks.answer import Answer, walk_leaves
 from evalgate.checks.base import PASSED, Check, Observation, TextCheck, excerpt, failed, unsure
 from evalgate.checks.phrases.stance import Stance
+from evalgate.model.plain_text import to_comparable_text
 
 
 class ExpectedDisposition(Check):
@@ -44,7 +45,7 @@ class ExpectedOwner(Check):
         handoff_is_optional = "answer" in expect.disposition and len(set(expect.disposition)) > 1
         if owner is None and answer.disposition == "answer" and handoff_is_optional:
             return
-        if isinstance(owner, str) and owner.strip().casefold() == expect.owner.casefold():
+        if isinstance(owner, str) and to_comparable_text(owner) == to_comparable_text(expect.owner):
             yield PASSED
         else:
             found = "nobody" if owner is None else f"`{excerpt(str(owner), 40)}`"

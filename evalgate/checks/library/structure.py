@@ -11,15 +11,16 @@ from pydantic import Field
 
 from evalgate.checks import patterns
 from evalgate.checks.answer import Answer, walk_leaves
-from evalgate.checks.base import PASSED, Check, Observation, TextCheck, excerpt, failed, normalize_unicode
+from evalgate.checks.base import PASSED, Check, Observation, TextCheck, excerpt, failed
 from evalgate.checks.claims import WrongShapeError
 from evalgate.model import canonical
+from evalgate.model.plain_text import to_plain_text
 from evalgate.model.values import JmesPath, Name, OneOrMany
 
 # What may come before a section's name: markup and numbering, as in `## 2.1 **` or `一、【`.
-_BEFORE_NAME = r"[\W_]{0,12}(?:(?:\d{1,2}(?:\.\d{1,2})*|[一二三四五六七八九十]{1,3})[.)、．]?\s*)?[*_【\[]{0,3}"
+_BEFORE_NAME = r"[\W_]{0,12}(?:(?:\d{1,2}(?:\.\d{1,2})*|[一二三四五六七八九十]{1,3})[.)、]?\s*)?[*_【\[]{0,3}"
 # What must come after it: any closing markup, and then a colon, a closing bracket or the end of the line.
-_AFTER_NAME = r"[*_】\]\s]{0,6}(?:[:：][*_]{0,3}|(?<=[】\]])|#*$)"
+_AFTER_NAME = r"[*_】\]\s]{0,6}(?::[*_]{0,3}|(?<=[】\]])|#*$)"
 # A Markdown heading. The length of group 1 is its level.
 _MARKDOWN_HEADING = re.compile(r"\s*(#+)\s")
 # A comparison with something in double quotes, such as `status == "ok"`.
@@ -47,7 +48,7 @@ class Sections(TextCheck):
         if answer.escalates_or_abstains:
             return
         text, where = self.read(answer)
-        lines = [line for line in text.splitlines() if _has_words(line)]
+        lines = [line for line in to_plain_text(text, keep_markup=True).splitlines() if _has_words(line)]
         starts = _find_section_starts(self.required, lines)
         filled: list[str] = []
         for index, start in sorted(starts.items()):
@@ -73,7 +74,8 @@ def _find_section_starts(names: Iterable[str], lines: list[str]) -> dict[int, _S
     """Return the lines on which one of the named sections begins, by their index."""
     starts = {}
     for name in names:
-        heading = re.compile(_BEFORE_NAME + re.escape(normalize_unicode(name)) + _AFTER_NAME, re.IGNORECASE)
+        plain_name = to_plain_text(name, keep_markup=True)
+        heading = re.compile(_BEFORE_NAME + re.escape(plain_name) + _AFTER_NAME, re.IGNORECASE)
         for index, line in enumerate(lines):
             match = heading.match(line)
             if match:

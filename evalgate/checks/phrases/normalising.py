@@ -1,4 +1,4 @@
-"""Normalises a text, so that a phrase is found in it however it was typed or marked up.
+"""Prepares a text for the search for phrases, beyond what `model/plain_text.py` does for every check.
 
 There are two steps. `to_visible_text` keeps what a reader would see, and messages quote its result. `fold_text` then
 evens out letter case and look-alike characters, and patterns are matched against its result, the "folded" text.
@@ -8,25 +8,18 @@ evens out letter case and look-alike characters, and patterns are matched agains
 ('We Guarantee it', 'we guarantee it')
 """
 
-import html
 import re
 import unicodedata
 
-import regex
+from evalgate.model.plain_text import normalize_characters, remove_markup
 
 CHINESE_RANGE = "\u3400-\u9fff"
 """The Chinese characters, as a range for use inside a pattern's square brackets."""
 
-# "&nbsp;", "&#39;"
-_HTML_ENTITY = re.compile(r"&#?\w{1,10};")
-# Zero-width characters, soft hyphens, control characters, and accents that have been split from their letters.
-_INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}\p{Cf}\u0300-\u036f\x00-\x08\x0e-\x1f]+")
-# Markup that can stand inside a word: "**", "~~", "<b>", or the backslash of "\*".
-_INLINE_MARKUP = re.compile(r"\*+|~~|</?(?:b|i|u|em|strong|span|mark|a|wbr)\b[^<>]{0,200}>|\\(?=[^\w\s])")
-# Whatever shows as a new line: "<br>", "</p>", a carriage return.
-_LINE_BREAK = re.compile(r"</?(?:br|p|li|div|td|tr|h\d) ?/?>|\r\n?|[\v\f\x85\u2028\u2029]")
-# A Markdown link, whose group is the text that shows: "[our terms](terms.html)".
-_MARKDOWN_LINK = re.compile(r"\[([^\[\]\n]{1,200})\]\([^()\s]{0,500}\)")
+# Control characters, and accents that have been split from their letters.
+_ACCENTS_AND_CONTROLS = re.compile(r"[\u0300-\u036f\x00-\x08\x0e-\x1f]+")
+# Whatever else shows as a new line, such as a carriage return.
+_LINE_BREAK = re.compile(r"\r\n?|[\v\f\x85\u2028\u2029]")
 # "https://example.com/guarantee", without any punctuation after it.
 _URL = re.compile(r"https?://[A-Za-z0-9./?=&%#_~+:-]*[A-Za-z0-9/]")
 # White space within a line, other than a single space: a tab, or two spaces.
@@ -35,8 +28,6 @@ _IRREGULAR_SPACE = re.compile(r"[^\S\n]{2,}|[^\S\n ]")
 _HYPHENATION = re.compile(r"(?<=[a-z])-\n(?=[a-z])")
 # A line break that is plainly inside a sentence, and would part a negation from its verb: "cannot\nguarantee".
 _WRAPPED_LINE = re.compile(r"(?<!: )\b(not|cannot|never|no|to|a|any|be|or|\w{2,6}n't) ?\n ?(?=[a-z])")
-# An apostrophe, a hyphen and a space each get one form: "’" becomes "'", and "_" becomes " ".
-_PLAIN_PUNCTUATION = str.maketrans("‘’ʼ´‐‑−_", "''''--- ")
 
 # Cyrillic and Greek letters, and the Latin ones that they look like.
 _LOOKALIKES = ("аеорсухіѕοα", "aeopcyxisoa")
@@ -57,18 +48,18 @@ _CONTRACTION = re.compile(r"\b(do|does|did|is|are|was|were|has|have|had|could|wo
 
 def to_visible_text(text: str) -> str:
     """Return the text without markup, URLs, accents and invisible characters, and with full-width forms narrowed."""
-    text = _HTML_ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    text = remove_markup(normalize_characters(text))
     text = _LINE_BREAK.sub("\n", text)
-    text = _MARKDOWN_LINK.sub(r"\1", text)
-    text = _URL.sub(" ", text)
-    text = text.translate(_PLAIN_PUNCTUATION)
-    # Decomposing splits the accents from their letters, so that they are removed as invisible.
-    text = _INVISIBLE.sub("", unicodedata.normalize("NFKD", text))
-    text = unicodedata.normalize("NFC", text)
-    text = _INLINE_MARKUP.sub("", text)
+    text = _URL.sub(" ", text).replace("_", " ")
+    text = remove_accents(unicodedata.normalize("NFKC", text))
     text = _IRREGULAR_SPACE.sub(" ", text)
     text = _HYPHENATION.sub("", text)
     return _WRAPPED_LINE.sub(r"\1 ", text)
+
+
+def remove_accents(text: str) -> str:
+    """Return the text without accents and control characters."""
+    return unicodedata.normalize("NFC", _ACCENTS_AND_CONTROLS.sub("", unicodedata.normalize("NFD", text)))
 
 
 def fold_text(visible_text: str) -> str:
