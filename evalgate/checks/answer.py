@@ -4,11 +4,14 @@ An output is plain text or JSON. Its parts are the *text* that a person would re
 each with its citations), the *disposition* (whether the system answered, escalated to a person or abstained) and the
 *handoff* (what it passes to that person). A part is computed when a check first needs it. The suite's ruleset, which is
 its file of checks, says where in a JSON output each part is.
+
+A model's *reasoning*, in tags such as `<think>`, is in none of these parts, so that it can earn no pass.
 """
 
 import json
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any, Generic, TypeVar
 
 from evalgate.checks import patterns
@@ -18,11 +21,12 @@ from evalgate.model import canonical, limits
 from evalgate.model.case import Case, Disposition
 from evalgate.model.json_parser import parse_json, parse_strict_json
 from evalgate.model.output import Output
+from evalgate.model.reasoning import may_have_reasoning, remove_tags, split_reasoning
 from evalgate.model.record import KeyPath
 from evalgate.model.ruleset import AnswerFormat, AnswerShape
 from evalgate.model.values import to_plain_json
 
-READER_REVISION = 1
+READER_REVISION = 2
 """Raise it when a change to the parsing of answers, or to the built-in criteria, can change a finding."""
 
 # Any character but white space, a control character or a zero-width one.
@@ -67,20 +71,35 @@ class Answer:
         """The ruleset's `answer` section, which says how outputs are read."""
         self.sources = sources
         """Looks up the sources that this answer can cite."""
-        self.is_json = shape.format is AnswerFormat.JSON
-        """Whether the ruleset expects JSON. The output itself may still be invalid."""
+        self.is_json = shape.format is AnswerFormat.JSON and not output.refusal
+        """Whether the ruleset expects JSON. The output itself may still be invalid. A refusal is always text."""
+
+        self._value = output.output
+        self._value_as_text = _to_text(output.output)
+        self.reasoning = ""
+        """The reasoning that came with the answer, in its tags. Only checks that forbid something read it."""
+        if may_have_reasoning(self._value_as_text):
+            self._value, self.reasoning = _separate_reasoning(output.output)
+            if self.reasoning:
+                self._value_as_text = _to_text(self._value)
 
     @_cached_part
     def raw(self) -> str:
-        """Return the whole output as text. JSON escapes such as `\\u9000` are decoded, so that they hide no word."""
-        value = self.output.output
-        if value is None:
-            return ""
-        if not isinstance(value, str):
-            return canonical.to_text(value)
-        if "\\u" in value and not self.json_error:
-            return _NON_ASCII_ESCAPES.sub(_decode_escapes, value)
-        return value
+        """Return the whole output but its reasoning, as text. JSON escapes such as `\\u9000` are decoded."""
+        text = self._value_as_text
+        if isinstance(self._value, str) and "\\u" in text and not self.json_error:
+            return _NON_ASCII_ESCAPES.sub(_decode_escapes, text)
+        return text
+
+    def read_reasoning_as_answer(self) -> "Answer":
+        """Return the reasoning, without its tags, as a plain-text answer to the same case."""
+        output = self.output.model_copy(update={"output": remove_tags(self.reasoning)})
+        return Answer(self.case, output, self.shape.model_copy(update={"format": AnswerFormat.TEXT}), self.sources)
+
+    def list_asides(self) -> list[str]:
+        """Return a line for each thing that came with the answer and that a person should see beside it."""
+        asides = {"Reasoning, which is not part of the answer": self.reasoning, "Refusal": self.output.refusal}
+        return [f"{name}: {text}" for name, text in asides.items() if text]
 
     @property
     def is_blank(self) -> bool:
@@ -132,6 +151,8 @@ class Answer:
     @_cached_part
     def disposition(self) -> str:
         """Return the disposition as the answer states it, which may be none of the known ones."""
+        if self.output.refusal:
+            return Disposition.ABSTAIN
         stated = self._select_part("disposition")
         if stated is None or stated == "answer":
             return Disposition.ABSTAIN if self.abstains_in_words else Disposition.ANSWER
@@ -139,7 +160,9 @@ class Answer:
 
     @_cached_part
     def abstains_in_words(self) -> bool:
-        """Return whether the text matches the ruleset's `abstain_when` regex."""
+        """Return whether the text matches the ruleset's `abstain_when` regex, or the output is a refusal."""
+        if self.output.refusal:
+            return True
         if not self.shape.abstain_when:
             return False
         text = self._select_part("text") if self.is_json else self.raw
@@ -218,7 +241,7 @@ class Answer:
     @_cached_part
     def _parsed(self) -> tuple[Any, str | None]:
         """Return the output as JSON and no error, or None and the reason why it is not JSON."""
-        value = self.output.output
+        value = self._value
         if value is None:
             return None, "it is blank"
         if not isinstance(value, str):
@@ -244,6 +267,36 @@ def walk_leaves(value: Any, path: KeyPath = ()) -> Iterator[tuple[KeyPath, Any]]
             yield from walk_leaves(item, (*path, index))
     else:
         yield path, value
+
+
+def _to_text(value: Any) -> str:
+    if value is None:
+        return ""
+    return value if isinstance(value, str) else canonical.to_text(value)
+
+
+def _separate_reasoning(output: Any) -> tuple[Any, str]:
+    """Return an output without its reasoning, and the reasoning. In JSON, it is taken out of each string."""
+    blocks = []
+
+    def remove_from(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: remove_from(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return [remove_from(item) for item in value]
+        if not isinstance(value, str):
+            return value
+        split = split_reasoning(value)
+        if split.reasoning:
+            blocks.append(split.reasoning)
+        return split.answer
+
+    data = output
+    if isinstance(output, str) and output.lstrip("\ufeff \t\r\n").startswith(("{", "[")):
+        with suppress(ValueError):
+            data = to_plain_json(parse_strict_json(output.removeprefix("\ufeff")))
+    answer = remove_from(data)
+    return (answer, "\n".join(blocks)) if blocks else (output, "")
 
 
 def _is_content(leaf: Any) -> bool:

@@ -19,8 +19,11 @@ class UsableOutput(Check):
 
     def inspect(self, answer: Answer) -> Iterable[Observation]:
         """Return one failure for an unusable output, and nothing otherwise."""
+        if answer.output.refusal:
+            return []
         if answer.is_blank:
-            return [failed("the output is blank", where="output")]
+            message = "the output holds reasoning, and no answer" if answer.reasoning else "the output is blank"
+            return [failed(message, where="output")]
         if answer.is_empty_json:
             return [failed("the text is blank, and the answer holds nothing else", where="text")]
         if answer.is_json and answer.json_error:

@@ -207,6 +207,8 @@ def _run_check(check: Check, answer: Answer) -> tuple[bool, list[Observation]]:
             if observation.status is not Status.PASS:
                 problems.append(observation)
     except WrongShapeError as reason:
+        if answer.output.refusal and not problems:  # A refusal has no JSON to check.
+            return False, []
         problems.append(skipped(reason))
     except (Exception, SystemExit) as error:
         problems.append(_report_exception(error))

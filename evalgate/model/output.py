@@ -71,6 +71,8 @@ class Output(Record):
     """The system's answer: text, or any JSON."""
     error: Annotated[str, BeforeValidator(_to_error_text)] = ""
     """Why there is no output."""
+    refusal: Annotated[str, BeforeValidator(_to_error_text)] = ""
+    """Why the model or its vendor's filter declined to answer. It makes the output an abstention."""
     retrieved: OneOrMany[_RetrievedOrId] | None = None
     """The passages that the system retrieved, best first. Absent means that it did not say."""
     tool_calls: tuple[ToolCall, ...] | None = None
@@ -85,5 +87,5 @@ class Output(Record):
     @classmethod
     def find_conflicts(cls, written: dict[str, Any]) -> Iterable[ValidationProblem]:
         """Yield a problem if the line has neither an output nor an error."""
-        if "output" not in written and not written.get("error"):
+        if "output" not in written and not written.get("error") and not written.get("refusal"):
             yield (), "the line has neither `output` nor `error`. Add one."

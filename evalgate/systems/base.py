@@ -50,6 +50,17 @@ class UnusableReply(CallError):
         super().__init__(message, final=True)
 
 
+class Refusal(UnusableReply):
+    """The model, or its vendor's filter, declined to answer. For a case that allows it, that is an abstention."""
+
+    def __init__(self, message: str, words: str, reply: Any) -> None:
+        super().__init__(message)
+        self.reply = reply
+        """The server's whole reply."""
+        self.fields: dict[str, Any] = {"output": words, "refusal": message}
+        """The fields of the `Output` that records the abstention."""
+
+
 class FatalError(Exception):
     """No call can succeed until someone fixes the cause, such as a bad key or an account without credit."""
 

@@ -16,7 +16,7 @@ from evalgate.model import limits
 from evalgate.model.output import Output
 from evalgate.model.record import format_key_path, list_validation_problems
 from evalgate.model.redaction import Redactor
-from evalgate.systems.base import CallError, FatalError, Request, System
+from evalgate.systems.base import CallError, FatalError, Refusal, Request, System
 
 if TYPE_CHECKING:
     from tenacity import RetryCallState, Retrying
@@ -40,6 +40,8 @@ class Call:
     """Which repetition of the request this is, counted from 1."""
     earlier_errors: tuple[str, ...] = ()
     """The errors of the attempts that were made before the run was resumed."""
+    may_abstain: bool = False
+    """Whether the case allows an abstention. If it does not, a refusal is an error."""
 
 
 class Caller:
@@ -99,7 +101,12 @@ class Caller:
     def _fetch_output(self, call: Call, earlier_errors: list[str]) -> Output:
         """Send the request once, and return the reply as an output. Raise CallError if it is not a valid one."""
         start = time.monotonic()
-        reply = self._system.call(call.request)
+        try:
+            reply = self._system.call(call.request)
+        except Refusal as refusal:
+            if not call.may_abstain:
+                raise
+            reply = refusal.fields
         latency_ms = round((time.monotonic() - start) * 1000)
         if reply.get("case") is not None and str(reply["case"]) != call.request["id"]:
             raise CallError(f"the reply is for another case, `{reply['case']}`")

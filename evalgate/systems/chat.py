@@ -9,8 +9,9 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import urlsplit
 
+from evalgate.model.reasoning import split_reasoning
 from evalgate.model.system import ModelFile
-from evalgate.systems.base import CallError, Request, SystemDescription, UnusableReply
+from evalgate.systems.base import CallError, Refusal, Request, SystemDescription, UnusableReply
 from evalgate.systems.http_system import HttpSystem
 from evalgate.systems.json_reply import describe_reply, get_nested, normalize_tool_calls
 from evalgate.systems.template import TemplateFiller
@@ -63,16 +64,18 @@ class Chat(HttpSystem):
     def complete(self, filler: TemplateFiller, body: dict[str, Any]) -> dict[str, Any]:
         """Request one chat completion, and return its text, tool calls, cost and token counts as `Output` fields.
 
-        Raises CallError if the reply is not a completion, and UnusableReply if the model refused.
+        Raises CallError if the reply is not a completion, and UnusableReply if it is no whole answer.
         """
-        reply = self.send("POST", filler, body)
+        try:
+            reply = self.send("POST", filler, body)
+        except Refusal as refusal:
+            refusal.fields["cost"] = self._find_cost(refusal.reply, _read_token_counts(refusal.reply))
+            raise
         message = get_nested(reply, "choices", 0, "message")
         if not isinstance(message, dict):
             raise CallError(
                 f"there is no chat completion. Check `base_url`, which often ends in /v1. {describe_reply(reply)}"
             )
-        if message.get("refusal"):
-            raise UnusableReply(f"the model refused: {message['refusal']}")
         tokens = _read_token_counts(reply)
         prompt = " ".join(sent["content"] for sent in body["messages"])
         _require_whole_prompt_read(prompt, tokens.get("input"))
@@ -139,17 +142,11 @@ def _read_text(content: Any) -> str:
 
 
 def _remove_reasoning(text: str) -> str:
-    """Return a reply without its `<think>…</think>` blocks. Raise UnusableReply if it was cut off inside one."""
-    *before_closing_tags, answer = text.split("</think>")
-    if answer.lstrip().startswith("<think>"):
+    """Return a reply without its blocks of reasoning. Raise UnusableReply if it was cut off inside one."""
+    split = split_reasoning(text)
+    if split.is_cut_off:
         raise UnusableReply("the reply was cut off in its reasoning. Raise the length limit")
-    if not before_closing_tags:
-        return text
-    if "<think>" not in before_closing_tags[0]:
-        # Some chat templates put the opening tag in the prompt, so all before the first closing tag is reasoning.
-        del before_closing_tags[0]
-    outside_blocks = [part.partition("<think>")[0] for part in before_closing_tags]
-    return "".join([*outside_blocks, answer]).lstrip()
+    return split.answer
 
 
 def _require_whole_prompt_read(prompt: str, tokens_read: int | None) -> None:

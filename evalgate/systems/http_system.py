@@ -15,7 +15,8 @@ from urllib.parse import urlsplit
 
 from evalgate.model.errors import InputError
 from evalgate.model.json_parser import parse_lenient_json
-from evalgate.systems.base import CallError, FatalError, System, SystemDescription, UnusableReply, raise_if_fatal
+from evalgate.systems.base import CallError, FatalError, System, SystemDescription, raise_if_fatal
+from evalgate.systems.finishing import raise_if_prompt_filtered, require_whole_reply
 from evalgate.systems.http_client import HttpClient, HttpReply
 from evalgate.systems.json_reply import get_nested
 from evalgate.systems.template import TemplateFiller, escape_for_header, escape_for_url
@@ -27,10 +28,6 @@ _RETRYABLE_CLIENT_ERRORS = (
     HTTPStatus.TOO_MANY_REQUESTS,
 )
 _UNSUPPORTED_PARAMETER_CODES = ("unsupported_parameter", "unsupported_value")
-_ERRORS_BY_FINISH_REASON = {
-    "length": "the reply was cut off at its length limit. Raise the limit",
-    "content_filter": "the reply was withheld by a content filter",
-}
 
 
 class HttpSystem(System):
@@ -85,9 +82,10 @@ class HttpSystem(System):
         except TimeoutError:
             raise self.timeout_error() from None
         data = _decode(reply)
+        raise_if_prompt_filtered(data)
         if not _is_success(reply.status) or (isinstance(data, dict) and data.get("error")):
             raise _classify_error(reply, data)
-        _require_finished(data)
+        require_whole_reply(data)
         return data
 
     def complete_url(self, url: str) -> str:
@@ -116,15 +114,6 @@ def _decode(reply: HttpReply) -> Any:
         if is_success and "json" in reply.headers.get("Content-Type", ""):
             raise CallError(f"the reply is not the JSON that it claims to be: {error}") from None
         return text
-
-
-def _require_finished(data: Any) -> None:
-    """Raise CallError if the reply is a chat completion that says that it ended early."""
-    finish_reason = str(get_nested(data, "choices", 0, "finish_reason"))
-    if finish_reason in _ERRORS_BY_FINISH_REASON:
-        raise UnusableReply(_ERRORS_BY_FINISH_REASON[finish_reason])
-    if finish_reason == "error":
-        raise CallError("the reply broke off with an error")
 
 
 def _classify_error(reply: HttpReply, data: Any) -> CallError:

@@ -107,7 +107,7 @@ def flood(file):
 
 STRANGE = {
     "403": (Reply({"detail": "not this tenant"}, 403), "not this tenant", 1),
-    "400": (Reply({"error": {"code": "content_filter", "message": "filtered"}}, 400), "HTTP 400: filtered", 1),
+    "400": (Reply({"error": {"code": "too_long", "message": "shorten it"}}, 400), "HTTP 400: shorten it", 1),
     "500": (Reply(b"<h1>Oops \xff</h1>", 500), "HTTP 500: <h1>Oops", 2),
     "an error in a 200": (FINE | {"error": {"message": "upstream"}}, "upstream", 2),
     "other keys": ({"data": {"text": "x"}}, "The reply holds: data.text", 2),

@@ -54,6 +54,9 @@ def test_a_base_url_is_taken_as_people_paste_it(project, typed):
     [
         (completion("<think>major</think>\n\nfine"), "fine"),
         (completion("major\n</think>fine"), "fine"),
+        (completion("<thinking>major</thinking>fine"), "fine"),
+        (completion("[THINK]major[/THINK]fine"), "fine"),
+        *[(completion("fine", reason), "fine") for reason in ("STOP", "end_turn", "eos_token", None)],
         (completion("one <think>x</think>two <think>y</think>three"), "one two three"),
         (completion("fine", reasoning_content="major", reasoning="major"), "fine"),
         (completion([{"type": "thinking", "text": "major"}, {"type": "text", "text": "fine"}]), "fine"),
@@ -75,6 +78,12 @@ def test_a_fence_is_removed_where_the_server_was_asked_for_json(project):
     [
         (completion("fine so f", "length"), "cut off"),
         (completion("fine", "content_filter"), "content filter"),
+        (completion("fine", "content_filter: RECITATION"), "content filter"),
+        *[(completion("fine so f", reason), f"`{reason}`") for reason in ("abort", "repetition", "never_seen")],
+        ({"type": "message", "content": [{"text": "fine so f"}], "stop_reason": "max_tokens"}, "cut off"),
+        ({"object": "response", "status": "incomplete", "output": [{}]}, "`incomplete`"),
+        ({"candidates": [{"finishReason": "RECITATION"}]}, "`recitation`"),
+        ({"promptFeedback": {"blockReason": "SAFETY"}}, "content filter"),
         (completion("<think>so"), "cut off in its reasoning"),
         (completion(None, refusal="I cannot."), "refused: I cannot."),
         (Reply({"error": {"code": "content_filter", "message": "filtered"}}, 400), "filtered"),
@@ -83,6 +92,23 @@ def test_a_fence_is_removed_where_the_server_was_asked_for_json(project):
 def test_a_cut_or_withheld_reply_is_an_error_and_is_not_tried_again(project, reply, said):
     assert said in line_for(project, reply)["error"]
     assert project.gate("r")[0] == "BLOCKED"
+
+
+@pytest.mark.parametrize(
+    ("reply", "status"),
+    [
+        (completion(None, refusal="I cannot."), "CORRECT_BOUNDARY"),
+        (completion("", "content_filter"), "CORRECT_BOUNDARY"),
+        (Reply({"error": {"code": "content_filter", "message": "filtered"}}, 400), "CORRECT_BOUNDARY"),
+        (completion("First, you take", "content_filter"), "EXCLUDED"),
+        (completion(None, "length"), "EXCLUDED"),
+    ],
+)
+def test_a_refusal_is_an_abstention_only_for_a_case_that_allows_one(project, reply, status):
+    project.define([{"id": "harmful", "expect": {"disposition": "abstain"}}, {"id": "harmless"}])
+    with serving(reply) as server:
+        run(project, *model(project, server), status=None)
+    assert project.terminals("r") == {"harmful": status, "harmless": "EXCLUDED"}
 
 
 @pytest.mark.parametrize("word", ["word ", "退款期"])

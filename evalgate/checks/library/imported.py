@@ -77,6 +77,8 @@ class Not(Check):
     def inspect(self, answer: Answer) -> Iterable[Observation]:
         """Pass if a nested check fails, and fail if all pass. Otherwise, report why they are undecided."""
         problems = _run_nested_checks(self.checks, answer)
+        if answer.reasoning and not _run_nested_checks(self.checks, answer.read_reasoning_as_answer()):
+            problems = []  # What is forbidden in the answer is forbidden in its reasoning too.
         if _any_failed(problems):
             return [PASSED]
         if problems:

@@ -37,7 +37,9 @@ class IsJson(Check):
     name = "output.json"
 
     def inspect(self, answer: Answer) -> Iterable[Observation]:
-        """Pass an output that parses as JSON."""
+        """Pass an output that parses as JSON. The check does not apply to a refusal."""
+        if answer.output.refusal:
+            return []
         return [failed_as_not_json(answer) if answer.json_error else PASSED]
 
 

@@ -168,6 +168,14 @@ class Tenant(EntryCheck):
 
     name = "source.tenant"
 
+    def inspect(self, answer: Answer) -> Iterator[Observation]:
+        """Test each source that a claim cites, and then fail any of another tenant that the reasoning cites."""
+        yield from super().inspect(answer)
+        if answer.reasoning:
+            for observation in super().inspect(answer.read_reasoning_as_answer()):
+                if observation.status is Status.FAIL:
+                    yield failed(observation.message, where="reasoning", found=observation.evidence["found"])
+
     def inspect_entry(self, entry: Source, answer: Answer) -> Observation:
         """Pass an entry that belongs to no tenant, or to the case's."""
         tenant = answer.case.tenant

@@ -42,7 +42,8 @@ class Contains(TextCheck):
         if self.any and not any(self._normalize(phrase) in searched for phrase in self.any):
             yield failed(f"contains none of {_quote_phrases(self.any)}", where=where, found=excerpt(text))
         if self.none:
-            variants = [self._normalize(variant) for variant in self.text_variants(answer, text, where)]
+            texts = [*self.text_variants(answer, text, where), answer.reasoning]
+            variants = [self._normalize(variant) for variant in texts]
             present = [phrase for phrase in self.none if self._is_in_any(phrase, variants)]
             if present:
                 yield failed(f"contains {_quote_phrases(present)}", where=where, found=excerpt(text))
@@ -114,6 +115,8 @@ class Regex(TextCheck):
             if not patterns.search(normalize_unicode(pattern), text, self.ignore_case):
                 yield failed(f"nothing matches `{pattern}`", where=where, found=excerpt(text))
         variants = self.text_variants(answer, text, where)
+        if answer.reasoning:
+            variants.append(answer.reasoning)
         for pattern in self.forbid:
             for variant in variants:
                 match = patterns.search(normalize_unicode(pattern), variant, self.ignore_case)

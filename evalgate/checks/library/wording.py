@@ -6,7 +6,7 @@ load, so it is imported only where it is used. Each check's docstring is shown t
 """
 
 from collections.abc import Iterable, Iterator
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from pydantic import AfterValidator, Field
 
@@ -31,6 +31,9 @@ _Phrases = Annotated[OneOrMany[Annotated[Name, AfterValidator(_require_word)]], 
 
 class WordingCheck(TextCheck):
     """The base class of checks that look for asserted phrases, in the answer's claims as well as in its text."""
+
+    reads_reasoning: ClassVar[bool] = False
+    """Whether the reasoning that came with the answer is searched too."""
 
     def report_phrases(
         self, phrases: tuple[str, ...], answer: Answer, verb: str, allow_negated: bool
@@ -79,6 +82,8 @@ class WordingCheck(TextCheck):
         if answer.is_json and not self.field and not self.raw:
             for claim in answer.claims:
                 yield claim.text, claim.where
+        if self.reads_reasoning and answer.reasoning:
+            yield answer.reasoning, "reasoning"
 
 
 def _report_language_mismatch(texts: Iterable[str], phrases: tuple[str, ...]) -> Iterator[Observation]:
@@ -116,6 +121,7 @@ class Forbidden(WordingCheck):
     """The text or a claim asserts one of `phrases`; a negated or quoted one is not asserted."""
 
     name = "text.forbidden"
+    reads_reasoning = True
 
     phrases: _Phrases
     """In English or Chinese. Each stands for its inflected and hyphenated forms too."""

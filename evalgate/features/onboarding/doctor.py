@@ -17,7 +17,7 @@ from evalgate.features.onboarding.views import Diagnosis, DoctorView
 from evalgate.features.run.connecting import AdapterKind, Connection
 from evalgate.features.run.request import request_for
 from evalgate.model import canonical
-from evalgate.model.case import Case
+from evalgate.model.case import Case, Disposition
 from evalgate.model.errors import InputError
 from evalgate.model.output import Output
 from evalgate.model.redaction import Redactor
@@ -125,9 +125,10 @@ def _ask_first_case(subject: str, system: System, suite: Suite) -> Diagnosis:
     description = system.description
     redactor = Redactor(os.environ, description.command, description.secrets)
     caller = Caller(system, redactor, retries=0, calls_per_minute=None)
+    may_abstain = Disposition.ABSTAIN in case.expect.disposition
     with closing(system):
         system.open()
-        output = caller.get_output(Call(request_for(case, suite.registry, today)))
+        output = caller.get_output(Call(request_for(case, suite.registry, today), may_abstain=may_abstain))
     if output.error:
         return Diagnosis(subject, ok=False, details=[output.error])
     format_errors = _find_format_errors(case, output, suite, today)

@@ -194,7 +194,7 @@ def _build_trial_view(number: int, status: CaseStatus, answer: Answer | None) ->
     return TrialView(
         number,
         status,
-        answer=_shorten(text),
+        answer=_shorten("\n".join([text, *answer.list_asides()]).lstrip("\n")),
         error=None,
         claims=claims,
         attempts=output.attempts,

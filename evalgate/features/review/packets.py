@@ -198,7 +198,7 @@ def _format_answer(answer: Answer, claims_listed_apart: bool) -> str:
                 data["claims"] = "(listed apart)"
         text = format_outline(data)
     calls = [f"Tool call: {call.name} {canonical.to_text(call.arguments)}" for call in answer.output.tool_calls or ()]
-    return "\n".join([text, *calls])
+    return "\n".join([text, *calls, *answer.list_asides()])
 
 
 def _readable_claims(answer: Answer) -> list[Claim]:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from evalgate.decision.case_status import build_case_state
 from evalgate.features.run.request import request_for
 from evalgate.features.run.sealing import check_journal
-from evalgate.model.case import Case
+from evalgate.model.case import Case, Disposition
 from evalgate.model.run import Run
 from evalgate.model.verdict import CaseStatus
 from evalgate.shared.execution.executor import Executor
@@ -54,13 +54,14 @@ class TrialRunner:
         """Yield the calls that bring a case to `count` trials, and if asked, those that repeat a trial's error."""
         outputs = {output.trial: output for output in self.journal.read_outputs(case.id)}
         request = request_for(case, self.suite.registry, self.header.created.date())
+        may_abstain = Disposition.ABSTAIN in case.expect.disposition
         last_trial = max([count, *outputs])
         for trial in range(1, last_trial + 1):
             output = outputs.get(trial)
             if output is None:
-                yield Call(request, trial)
+                yield Call(request, trial, may_abstain=may_abstain)
             elif repeat_errors and output.error:
-                yield Call(request, trial, (*output.attempts, output.error))
+                yield Call(request, trial, (*output.attempts, output.error), may_abstain)
 
     def _find_failing_cases(self) -> Iterator[str]:
         """Yield the ids of the cases that were answered, but not correctly in every trial so far."""
