@@ -184,6 +184,14 @@ class Override(Statement):
     """What it covers, in words."""
 
 
+class WorkspaceListing(Record):
+    """The runs and the releases that a workspace had at one time."""
+
+    runs: tuple[str, ...]
+    releases: tuple[str, ...]
+    """The suites that `runs/release.yaml` named."""
+
+
 class Signoff(Statement):
     """A person's approval of a gate condition that waits for one, for one run."""
 
@@ -196,6 +204,8 @@ class Signoff(Statement):
     """The last day on which it holds."""
     scope: Text | None = None
     """What it covers, in words."""
+    workspace: WorkspaceListing | None = None
+    """For a sign-off of one change: what was still there at signing, and so is not signed away by it."""
 
 
 class Acceptance(Statement):

@@ -14,6 +14,8 @@ from evalgate.model.record import Record
 Digest = Annotated[str, Field(pattern=r"^sha256:[0-9a-f]{64}$")]
 OriginKind = Literal["live", "captured", "synthetic"]
 """Whether evalgate called the system, read its outputs from a file, or read outputs that were made up."""
+RESOLVED_HOST_SEPARATOR = " at "
+"""In an origin's `command`, it stands between a URL that has variables and the host that they led to."""
 
 
 class Origin(Record):
@@ -29,12 +31,21 @@ class Origin(Record):
     """A digest of the settings that shape the system's answers."""
     kept_from: str | None = None
     """The earlier run whose outputs were reused, with `--from`."""
+    kept_system: str | None = None
+    """The system that gave those outputs, if it is another one than this run called."""
+    file: str | None = None
+    """The system file that describes the endpoint or the model, by its path in the workspace."""
     commit: str | None = None
     """The git commit that was checked out."""
     dirty: bool | None = None
     """Whether the work tree differed from the commit, not counting evalgate's own stored files. None outside git."""
     versions: dict[str, str] = Field(default_factory=dict)
     """The versions of evalgate and Python."""
+
+    @property
+    def written_address(self) -> str:
+        """Return the URL as the system file has it, without the host that its variables led to."""
+        return self.command.partition(RESOLVED_HOST_SEPARATOR)[0]
 
 
 class Inputs(Record):

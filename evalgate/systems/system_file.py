@@ -21,6 +21,7 @@ from evalgate.model.errors import InputError, InputProblem
 from evalgate.model.json_parser import parse_lenient_json
 from evalgate.model.record import Record, ValidationProblem
 from evalgate.model.redaction import REDACTION_MARK, Redactor, is_secret_name
+from evalgate.model.run import RESOLVED_HOST_SEPARATOR
 from evalgate.model.system import CommandFile, EndpointFile, FunctionFile, Method, ModelFile
 from evalgate.store.formats.entry import Entry
 from evalgate.store.formats.yaml_file import read_yaml
@@ -157,7 +158,7 @@ def _describe_url(file: SystemFile, environment: Mapping[str, str]) -> str:
         return template
     url = urlsplit(TemplateFiller(environment).fill_text(template))
     host = url.netloc.rpartition("@")[2]
-    return f"{template} at {url.scheme}://{host}"
+    return f"{template}{RESOLVED_HOST_SEPARATOR}{url.scheme}://{host}"
 
 
 def _digest_settings(file: SystemFile, environment: Mapping[str, str], secrets: tuple[str, ...]) -> str:

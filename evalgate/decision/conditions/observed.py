@@ -61,8 +61,8 @@ HISTORY = ConditionDeclaration(
 POLICY = ConditionDeclaration(
     id="policy",
     measure=partial(_read_observation, "policy"),
-    headline="This change alters the rules or cases that it is graded by, which a reviewer must sign off.",
+    headline="This change alters the rules, the cases or which system is tested, which a reviewer must sign off.",
     signoff=SignoffRule.FOR_ONE_CHANGE,
     ruleset_key="",
 )
-"""The change does not alter the rules or the cases by which it is graded."""
+"""The change is graded by the same rules, on the same questions, and tests the same system."""

@@ -25,7 +25,6 @@ from evalgate.model.recorded import RecordedVerdict
 from evalgate.model.verdict import Condition, Verdict
 from evalgate.model.version import FORMAT, VERSION
 from evalgate.shared.evaluating import current_revisions, reference_to_run
-from evalgate.store.runs import StoredRun
 
 
 @dataclass(frozen=True)
@@ -60,15 +59,15 @@ def evaluate_gate(inputs: GateInputs, load_results: ResultsLoader) -> GateResult
     runs = [inputs.run, *inputs.baselines]
     log = inputs.evidence.log
     run_results = [load_results(run, inputs.ruleset) for run in runs]
-    contexts = [_build_context(run, inputs) for run in runs]
+    contexts = build_review_contexts(inputs)
 
-    facts = _build_facts(inputs, run_results, contexts)
+    facts = build_facts(inputs, run_results, contexts)
     verdict, conditions = decide(facts)
     automatic_verdict = verdict
     if log:
         unreviewed_log = log.apply_transform(_without_statements, "unreviewed")
         unreviewed_contexts = [replace(context, log=unreviewed_log) for context in contexts]
-        automatic_verdict, _ = decide(_build_facts(inputs, run_results, unreviewed_contexts))
+        automatic_verdict, _ = decide(build_facts(inputs, run_results, unreviewed_contexts))
     return GateResult(
         inputs, verdict, automatic_verdict, conditions, facts.candidate, facts.baselines, contexts, facts.known_failures
     )
@@ -100,12 +99,16 @@ def build_verdict_record(result: GateResult) -> RecordedVerdict:
     )
 
 
-def _build_context(run: StoredRun, inputs: GateInputs) -> ReviewContext:
-    context = build_review_context(run, inputs.ruleset, inputs.evidence.log, inputs.at, inputs.roster)
-    return replace(context, revision=inputs.revision)
+def build_review_contexts(inputs: GateInputs) -> list[ReviewContext]:
+    """Return the review context of the candidate, followed by that of each baseline."""
+    contexts = [
+        build_review_context(run, inputs.ruleset, inputs.evidence.log, inputs.at, inputs.roster)
+        for run in (inputs.run, *inputs.baselines)
+    ]
+    return [replace(context, revision=inputs.revision) for context in contexts]
 
 
-def _build_facts(inputs: GateInputs, run_results: list[RunResults], contexts: list[ReviewContext]) -> GateFacts:
+def build_facts(inputs: GateInputs, run_results: list[RunResults], contexts: list[ReviewContext]) -> GateFacts:
     """Collect the values that the conditions are measured on. In both lists the candidate comes first."""
     candidate, *baselines = (
         apply_reviews_with_cache(results, context) for results, context in zip(run_results, contexts, strict=True)

@@ -11,10 +11,11 @@ from datetime import date
 from evalgate.decision.gate_revision import GATE_REVISION
 from evalgate.decision.run_results import RunResults
 from evalgate.features.review.suite_evidence import SuiteEvidence
+from evalgate.model.labels import Signoff
 from evalgate.model.release import ObservedCondition
 from evalgate.model.ruleset import Ruleset
 from evalgate.model.run import Inputs
-from evalgate.model.verdict import Stage
+from evalgate.model.verdict import Condition, Stage
 from evalgate.store.runs import StoredRun
 
 ResultsLoader = Callable[[StoredRun, Ruleset], RunResults]
@@ -43,7 +44,19 @@ class GateInputs:
     """The commit of the branch that the change would be merged into."""
     roster: Ruleset | None = None
     """That commit's ruleset. Its reviewers count, so that a change cannot appoint its own."""
+    void_signoffs: list[tuple[Signoff, str]] = field(default_factory=list)
+    """The sign-offs that were left out of `evidence` because they do not cover the change, each with the reason."""
     observed: dict[str, ObservedCondition] = field(default_factory=dict)
     """The results of the conditions that depend on git, on the current files or on other runs, by id."""
     revision: int = GATE_REVISION
     """The revision of the gate's logic to decide by. Only `verify` asks for an earlier one."""
+
+
+@dataclass(frozen=True)
+class BaseReplay:
+    """What would be worse if the same answers were graded with the base's cases and sources."""
+
+    cases: list[str] = field(default_factory=list)
+    """The cases that would have a worse status, and not be correct."""
+    conditions: list[Condition] = field(default_factory=list)
+    """The conditions that would allow only a worse verdict, each as it would come out."""

@@ -51,6 +51,10 @@ class BaseBranch:
         """Return the base's `runs/release.yaml`, by suite."""
         return read_releases(self.workspace)
 
+    def find_dropped_releases(self, changed: Workspace) -> list[str]:
+        """Return the suites that the base releases, and the changed workspace does not."""
+        return sorted(self.releases.keys() - read_releases(changed).keys())
+
     def load_ruleset(self, suite: str) -> Ruleset | None:
         """Return the base's ruleset for a suite, or None if it has none."""
         exists = any(path.stem == suite for path in self.workspace.ruleset_files())

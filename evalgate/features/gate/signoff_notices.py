@@ -37,6 +37,9 @@ def explain_ignored_signoffs(result: GateResult, base_ref: str | None) -> list[s
             reviewer = signoff.reviewer.removesuffix(UNSIGNED_SUFFIX)
             why = _describe_problem(signoff, problem, result, roster_name=base_ref or "the ruleset")
             notices.add(f"The sign-off of {signoff.condition} by {reviewer} does not count: {why}.")
+    for signoff, why in result.inputs.void_signoffs:
+        if signoff.condition in waiting and signoff.run.digest == context.run_digest:
+            notices.add(f"The sign-off of {signoff.condition} by {signoff.reviewer} does not count: {why}.")
     return sorted(notices)
 
 

@@ -11,7 +11,8 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 
 from evalgate.decision.case_status import CaseState
-from evalgate.decision.conditions.catalog import SIGNABLE_CONDITIONS
+from evalgate.decision.conditions.catalog import SIGNABLE_CONDITIONS, find_declaration
+from evalgate.decision.conditions.declaration import SignoffRule
 from evalgate.decision.labels.consensus import rubric_content, rubric_digest
 from evalgate.decision.review.applying import failed_by_rule
 from evalgate.decision.review.reaffirming import find_reaffirmable
@@ -20,13 +21,14 @@ from evalgate.features.review.open_run import OpenRun
 from evalgate.features.review.views.decisions import OverrideView, ReaffirmView, SignoffView
 from evalgate.model import canonical
 from evalgate.model.errors import InputError, InputProblem, suggest_known_word
-from evalgate.model.labels import Override, Reaffirmation, Review, Signoff, Statement
+from evalgate.model.labels import Override, Reaffirmation, Review, Signoff, Statement, WorkspaceListing
 from evalgate.model.record import format_key_path, list_validation_problems
 from evalgate.model.roster import normalise_reviewer_id
 from evalgate.model.ruleset import Ruleset
 from evalgate.shared.evaluating import reference_to_run
 from evalgate.shared.loading import hash_current_definitions
 from evalgate.store import integrity
+from evalgate.store.releases import read_releases
 
 StatementT = TypeVar("StatementT", bound=Statement)
 
@@ -88,6 +90,10 @@ def record_signoff(
             f"{suggest_known_word(condition, SIGNABLE_CONDITIONS)}"
         )
     _require_permission(opened, reviewer, None)
+    listing = None
+    if find_declaration(condition).signoff is SignoffRule.FOR_ONE_CHANGE:
+        workspace = opened.workspace
+        listing = WorkspaceListing(runs=tuple(workspace.run_names()), releases=tuple(read_releases(workspace)))
     signoff = build_statement(
         Signoff,
         opened,
@@ -99,6 +105,7 @@ def record_signoff(
         until=None if until is None else _parse_expiry(opened, until),
         definitions=hash_current_definitions(opened.workspace, opened.run.header.suite),
         scope=scope,
+        workspace=listing,
     )
     return SignoffView(opened.run.header.name, condition, signoff.until, opened.store([signoff]))
 

@@ -34,6 +34,12 @@ class Connection:
         """Return a copy whose folder is relative to the workspace, so that it means the same in any copy of it."""
         return replace(self, folder=Path(os.path.relpath(self.folder, workspace.root)))
 
+    def name_system_file(self, workspace: Workspace) -> str:
+        """Return the system file's path in the workspace, or only its name if it lies outside."""
+        path = (workspace.root / self.folder / self.target).resolve()
+        root = workspace.root.resolve()
+        return path.relative_to(root).as_posix() if path.is_relative_to(root) else path.name
+
     def build_system(self, workspace: Workspace) -> System:
         """Return the adapter for the system. It starts no process and opens no connection yet.
 

@@ -92,9 +92,11 @@ def run_live(
         model=redactor.redact_value(description.model),
         definition=description.definition,
         kept_from=keep_from,
+        file=connection.name_system_file(workspace) if description.adapter in ("http", "model") else None,
     )
     if earlier_run and keep_from:
         resuming.require_same_system(earlier_run, header, keep_from)
+        header = resuming.note_borrowed_system(earlier_run, header)
     build_on_worker = connection.relative_to(workspace).build_system
     with (
         open_executor(cluster) as executor,

@@ -8,6 +8,7 @@ names as making up the system, such as its prompts. A trial is one attempt of th
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from evalgate.decision.same_system import find_borrowed_system
 from evalgate.features.run.request import request_for
 from evalgate.model.case import Case
 from evalgate.model.errors import EvalgateError, InputError
@@ -60,6 +61,13 @@ def require_same_system(earlier: StoredRun, header: Run, earlier_name: str) -> N
     """Raise InputError if the system has changed since the earlier run, whose outputs the new run wants to keep."""
     changes = _describe_system_changes(earlier.header, header)
     _refuse_if_changed(f"the outputs of `{earlier_name}` cannot be kept", changes)
+
+
+def note_borrowed_system(earlier: StoredRun, header: Run) -> Run:
+    """Return the header with a note of the other system, if any, whose answers the run keeps."""
+    borrowed = find_borrowed_system(earlier.header.origin, header.origin)
+    origin = header.origin.model_copy(update={"kept_system": borrowed})
+    return header.model_copy(update={"origin": origin})
 
 
 def copy_earlier_outputs(earlier: StoredRun, header: Run, suite: Suite, journal: Journal) -> str:

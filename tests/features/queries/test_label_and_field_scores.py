@@ -251,7 +251,7 @@ def test_a_change_cannot_lower_its_own_minimum_or_retype_a_field(project):
     project.define(
         [*CASES, {"id": "paid", "expect": {"fields": {"paid": 1}}}], with_gate(labels={"sales": {"min_recall": 0.5}})
     )
-    assert "checks, expect or risk changed: paid" in project.cli("gate", "--base", "main", status=None).text
+    assert "`expect` changed: paid" in project.cli("gate", "--base", "main", status=None).text
 
 
 def test_a_sheet_gives_labels_and_fields(project):
