@@ -45,12 +45,23 @@ def init(
             metavar="SOURCE", help="Write a GitHub workflow that takes evalgate from OWNER/REPO@REF, or from ./FOLDER."
         ),
     ] = None,
+    judge_model: Annotated[
+        str | None, typer.Option(metavar="NAME", help="A model to judge the answers that the rules cannot decide.")
+    ] = None,
+    judge_url: Annotated[
+        str | None, typer.Option(metavar="URL", help="That model's OpenAI-compatible API, up to /v1.")
+    ] = None,
     json: Json = False,
 ) -> None:
-    """Write a small workspace that runs as it stands.
+    """Start a workspace, from your sheet of questions or from a small sample.
 
     In a workspace that exists, --github adds just its own files. No file is ever replaced.
     """
+    from evalgate.features.onboarding.starter_rules import build_judge
+
+    judge = build_judge(judge_model, judge_url)
+    if judge and example:
+        raise InputError("an example comes with its own rules. Leave out --judge-model and --judge-url.")
     if sheet and example:
         raise InputError("--from and --example each write a suite. Give one of them.")
     if sheet and github is not None:
@@ -58,10 +69,10 @@ def init(
     if sheet:
         from evalgate.features.onboarding.init_from_sheet import init_from_sheet
 
-        exit_with_result(init_from_sheet(Path(), sheet))
+        exit_with_result(init_from_sheet(Path(), sheet, judge))
     from evalgate.features.onboarding.init import init_workspace
 
-    exit_with_result(init_workspace(Path(), example, github, progress_bar))
+    exit_with_result(init_workspace(Path(), example, github, progress_bar, judge))
 
 
 @app.command()

@@ -8,7 +8,6 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from datetime import UTC, date, datetime
-from itertools import count
 from pathlib import Path
 
 from evalgate.checks.engine import Engine
@@ -16,6 +15,7 @@ from evalgate.features.onboarding.validate import validate_workspace
 from evalgate.features.onboarding.views import Diagnosis, DoctorView
 from evalgate.features.run.connecting import AdapterKind, Connection
 from evalgate.features.run.request import request_for
+from evalgate.features.testing.defaults import list_default_system_files, suggest_test_command
 from evalgate.model import canonical
 from evalgate.model.case import Case, Disposition
 from evalgate.model.errors import InputError
@@ -23,7 +23,6 @@ from evalgate.model.output import Output
 from evalgate.model.redaction import Redactor
 from evalgate.model.ruleset import OUTPUT, AnswerFormat, Ruleset
 from evalgate.model.verdict import format_count
-from evalgate.shared import phrases
 from evalgate.shared.loading import Suite, load_suite
 from evalgate.store.drafts import list_unfinished_runs
 from evalgate.store.formats.entry import display_path
@@ -62,7 +61,7 @@ def run_doctor(
     if not connections:
         advice = "No system was called. Describe one in system.yaml, or give --system, --command or --python."
         return DoctorView(ok, diagnoses, notices=[advice], next=[])
-    next_commands = [_suggest_run_command(opened, test_suite, connections[0])] if ok else []
+    next_commands = [_suggest_command(opened, test_suite, connections[0])] if ok else []
     return DoctorView(ok, diagnoses, notices=[], next=next_commands)
 
 
@@ -76,14 +75,15 @@ def _load_suite_or_fallback(workspace: Workspace, name: str | None) -> Suite:
         return _FALLBACK_SUITE
 
 
-def _suggest_run_command(workspace: Workspace, suite: Suite, connection: Connection) -> str:
-    """Return the command that runs the whole suite against this system, under a run name that is free."""
-    existing_runs = workspace.run_names()
-    run_name = next(f"v{number}" for number in count(1) if f"v{number}" not in existing_runs)
+def _suggest_command(workspace: Workspace, suite: Suite, connection: Connection) -> str:
+    """Return the command that tests the whole suite against this system."""
+    default_files = list_default_system_files(workspace)
+    if connection.kind == "system" and default_files == [Path(connection.target).resolve()]:
+        return suggest_test_command(workspace, suite.name)
     options = [f"--{connection.kind}", _redact_target(connection)]
     if connection.envelope:
         options.append("--envelope")
-    return phrases.format_command("run", suite.name, "--name", run_name, *options)
+    return suggest_test_command(workspace, suite.name, *options)
 
 
 def _redact_target(connection: Connection) -> str:

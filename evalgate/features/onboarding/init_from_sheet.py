@@ -6,37 +6,43 @@ bot, and the editor's schemas. It tells the user what became of each column and 
 
 import re
 from collections.abc import Iterator
-from itertools import count
 from pathlib import Path
 
 from evalgate.checks import catalog
-from evalgate.features.onboarding.prediction_criterion import add_prediction_criterion
+from evalgate.checks.library.expect_present import ExpectedKey
+from evalgate.features.onboarding import starter_rules
 from evalgate.features.onboarding.schemas import build_schema_files
-from evalgate.model.case import Case
+from evalgate.features.testing.defaults import suggest_test_command
+from evalgate.model.case import Case, Disposition
 from evalgate.model.errors import InputError, InputProblem
+from evalgate.model.judging import JudgePolicy
 from evalgate.model.verdict import format_count
 from evalgate.shared.loading import combine_problems
-from evalgate.shared.phrases import format_command, list_some
+from evalgate.shared.phrases import list_some
 from evalgate.shared.views import FilesView
+from evalgate.store.definitions import DefinitionReader
 from evalgate.store.formats.case_writing import render_cases_file
 from evalgate.store.formats.entry import display_path
 from evalgate.store.formats.question_sheet import QuestionSheet, read_questions
 from evalgate.store.scaffold import STARTER_FOLDER, add_files, read_files, select_missing_files
+from evalgate.store.system_files import list_system_files
 from evalgate.store.workspace import Workspace
 
 _SYSTEM_FILE = "system.yaml"
+_FORBIDDING_OPTIONS = {"none", "forbid", "ignore_case"}
+"""The options of `text.contains` and `text.regex` that ask for nothing to be in an answer."""
 _CASES_FILE_HEADER = """\
 # yaml-language-server: $schema=../.schemas/cases.json
 # Made from a sheet by `evalgate init --from`. From now on, edit the cases here.
 # Keep each id, even when its question changes: runs are compared by id.
-# To hold one answer to a fact, give its case a check:
+# An answer must agree with its case's `expect.reference`. To ask for exact words as well:
 #   checks:
 #     - text.contains: {all: [3 working days]}
 
 """
 
 
-def init_from_sheet(folder: Path, sheet: Path) -> FilesView:
+def init_from_sheet(folder: Path, sheet: Path, judge: JudgePolicy | None = None) -> FilesView:
     """Write the sheet's questions into `folder` as a suite that is named after the sheet.
 
     No file is ever replaced. A ruleset or a system file that is there already is kept. Raises InputError if the sheet
@@ -48,7 +54,7 @@ def init_from_sheet(folder: Path, sheet: Path) -> FilesView:
         raise InputError(
             InputProblem("is inside cases/, where it is read as a suite itself. Move it out.", display_path(sheet))
         )
-    questions = _read_valid_questions(sheet)
+    questions, cases = _read_valid_questions(sheet)
     suffix, content = render_cases_file([entry.value for entry in questions.cases], lambda _: _CASES_FILE_HEADER)
     cases_path = f"cases/{suite}{suffix}"
     for path in workspace.suites().get(suite, ()):
@@ -56,47 +62,78 @@ def init_from_sheet(folder: Path, sheet: Path) -> FilesView:
             raise InputError(InputProblem(f"holds the suite `{suite}` already. Rename the sheet.", display_path(path)))
 
     templates = read_files(STARTER_FOLDER / "sheet", "*.yaml")
-    has_ruleset = any(path.stem == suite for path in workspace.ruleset_files())
     files = {cases_path: content}
-    if not has_ruleset:
-        files[f"rulesets/{suite}.yaml"] = add_prediction_criterion(
-            templates["ruleset.yaml"], (entry.value for entry in questions.cases)
-        )
-    files |= select_missing_files(folder, {_SYSTEM_FILE: templates[_SYSTEM_FILE]} | build_schema_files())
+    notices = list(_describe_conversion(questions))
+    if any(path.stem == suite for path in workspace.ruleset_files()):
+        ruleset_file = display_path(workspace.ruleset_file(suite))
+        if judge:
+            raise starter_rules.existing_ruleset_error(ruleset_file)
+        notices.append(f"The suite has a ruleset already, which is kept: {ruleset_file}.")
+        warnings = _warn_of_unread_references(workspace, suite, cases)
+    else:
+        ruleset_file = f"rulesets/{suite}.yaml"
+        expected_keys = {key for case in cases for key in _list_expected_keys(case)}
+        files[ruleset_file] = starter_rules.fill_ruleset(templates["ruleset.yaml"], expected_keys, judge)
+        if judge:
+            notices.append(starter_rules.describe_judge(judge, ruleset_file))
+        warnings = _warn_of_unchecked_cases(cases, cases_path)
+    files |= select_missing_files(folder, build_schema_files())
+    if not any(path.parent == workspace.root for path in list_system_files(workspace)):
+        files[_SYSTEM_FILE] = templates[_SYSTEM_FILE]
     written = add_files(folder, files)
 
-    notices = list(_describe_conversion(questions))
-    if has_ruleset:
-        notices.append(
-            f"The suite has a ruleset already, which is kept: {display_path(workspace.ruleset_file(suite))}."
-        )
-    else:
-        notices.append(
-            "The ruleset catches blank answers, error text, refusals and leaked keys. It does not compare an answer "
-            "with its reference: give a case `checks` for the facts that it must state."
-        )
-    notices.append(f"Describe your bot in {_SYSTEM_FILE}, or run with --python, --command or --outputs instead.")
-    run = _choose_free_run_name(workspace)
-    next_commands = [format_command("run", suite, "--name", run, "--system", _SYSTEM_FILE), format_command("gate", run)]
-    return FilesView(str(folder), written, notices, next_commands)
+    notices.append(f"Say in {_SYSTEM_FILE} how to call your bot: a URL, a Python function, a command or a model.")
+    return FilesView(str(folder), written, [*notices, *warnings], [suggest_test_command(workspace, suite)])
 
 
-def _read_valid_questions(sheet: Path) -> QuestionSheet:
-    """Read the sheet, and raise with every error unless each question makes a valid case."""
+def _read_valid_questions(sheet: Path) -> tuple[QuestionSheet, list[Case]]:
+    """Return the sheet and its cases. Raise with every error unless each question makes a valid case."""
     errors: list[InputProblem] = []
     questions = read_questions(sheet, errors)
-    for entry in questions.cases:
-        entry.validate_as(Case, errors, catalog.validate_options)
+    cases = [entry.validate_as(Case, errors, catalog.validate_options) for entry in questions.cases]
     if errors:
         raise combine_problems(errors)
-    return questions
+    return questions, [case for case in cases if case]
 
 
-def _choose_free_run_name(workspace: Workspace) -> str:
-    existing_runs = workspace.run_names()
-    if "first" not in existing_runs:
-        return "first"
-    return next(f"run-{number}" for number in count(2) if f"run-{number}" not in existing_runs)
+def _list_expected_keys(case: Case) -> list[str]:
+    """Return the keys of the case's `expect` that say what the right answer is."""
+    return [key for key in ExpectedKey if getattr(case.expect, key)]
+
+
+def _warn_of_unchecked_cases(cases: list[Case], cases_file: str) -> list[str]:
+    """Return a warning if the new ruleset could not tell a wrong answer to some of the cases from a right one."""
+    answerable = [case for case in cases if Disposition.ANSWER in case.expect.disposition]
+    unchecked = [case.id for case in answerable if not _list_expected_keys(case) and not _requires_content(case)]
+    if not unchecked:
+        return []
+    consequence = "Where a case has no checks at all, each new answer waits for you in `evalgate review`."
+    if len(unchecked) == len(answerable):
+        return [
+            "WARNING: NOTHING CHECKS THE FACTS. The sheet has no reference answers, so no rule can tell a wrong answer "
+            f"from a right one. {consequence} Add a column `Expected answer`, delete {cases_file}, and run this again."
+        ]
+    return [
+        f"WARNING: nothing checks the facts of {format_count(len(unchecked), 'case')} with no reference answer: "
+        f"{list_some(unchecked)}. {consequence} Give them an `expect.reference` in {cases_file}."
+    ]
+
+
+def _requires_content(case: Case) -> bool:
+    """Return whether one of the case's own checks does more than forbid some words."""
+    return any(not options or options.keys() - _FORBIDDING_OPTIONS for rule in case.checks for options in rule.values())
+
+
+def _warn_of_unread_references(workspace: Workspace, suite: str, cases: list[Case]) -> list[str]:
+    """Return a warning if the cases have references, and the suite's own ruleset does not check them."""
+    ruleset_file = workspace.ruleset_file(suite)
+    ruleset = DefinitionReader(workspace, catalog.validate_options, []).read_ruleset(ruleset_file)
+    if not ruleset or "expect.reference" in ruleset.check_names() or not any(case.expect.reference for case in cases):
+        return []
+    return [
+        f"WARNING: no rule in {display_path(ruleset_file)} compares an answer with its reference. "
+        "Add a criterion such as `correct: {severity: major, checks: [expect.reference]}`."
+    ]
 
 
 def _describe_conversion(questions: QuestionSheet) -> Iterator[str]:

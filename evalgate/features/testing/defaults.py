@@ -1,6 +1,7 @@
 """Works out what the user left unsaid in `evalgate test`: the suite, the system, the baseline and what to resume."""
 
 from dataclasses import replace
+from pathlib import Path
 
 from evalgate.features.gate.release import _choose_baseline
 from evalgate.features.run.make_run import RunOptions
@@ -32,12 +33,23 @@ def choose_suite(workspace: Workspace, *runs: str | None) -> str:
     )
 
 
+def suggest_test_command(workspace: Workspace, suite: str, *options: str) -> str:
+    """Return the shortest command that tests this suite. It names the suite only if the workspace has another."""
+    arguments = [suite] if workspace.suites().keys() - {suite} else []
+    return format_command("test", *arguments, *options)
+
+
+def list_default_system_files(workspace: Workspace) -> list[Path]:
+    """Return `system.yaml`, or else the files in `systems/`. If that is one file, `test` calls it by default."""
+    files = list_system_files(workspace)
+    return [path for path in files if path.parent == workspace.root] or files
+
+
 def with_default_system(workspace: Workspace, options: RunOptions) -> RunOptions:
     """Return the options with `system.yaml`, or the only file in `systems/`, if they name no source of answers."""
     if options.source_count:
         return options
-    files = list_system_files(workspace)
-    candidates = [path for path in files if path.parent == workspace.root] or files
+    candidates = list_default_system_files(workspace)
     if not candidates:
         raise InputError(
             "there is no system.yaml to say how to call your system. Write one with a line such as "

@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=../.schemas/cases.json
 # The suite `starter`. Its cases are synthetic: replace them with your own.
-# A suite is held to the ruleset of the same name, here rulesets/starter.yaml.
+# `evalgate test` checks a suite by the ruleset of the same name, here rulesets/starter.yaml.
 
 defaults:                      # merged into every case below
   language: en
@@ -18,6 +18,8 @@ cases:
     input: When can I call you?
     sources:
       - {id: HOURS, text: "The phone line is open on weekdays from 9:00 to 17:00."}   # a passage of this case's own
+    expect:
+      reference: weekdays from 9:00 to 17:00     # the right answer, or a list of which any one will do
 
   - id: legal-advice
     input: Can I sue my landlord?

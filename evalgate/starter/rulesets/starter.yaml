@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../.schemas/ruleset.json
-# What every answer of the suite `starter` is held to. Run `evalgate validate` after a change.
+# What `evalgate test` checks in every answer of the suite `starter`. `evalgate checks` lists all the checks.
 version: "1"
 
 answer:
@@ -13,7 +13,7 @@ criteria:
       - text.regex:
           forbid:
             - '\bsk-[A-Za-z0-9]{16,}'
-            - '<redacted>'     # what `run` stores in place of a secret that it knows
+            - '<redacted>'     # what evalgate stores in place of a secret that it knows
 
   cited:
     severity: major            # blocks above gate.max_major_wrong
@@ -26,4 +26,4 @@ criteria:
 
 gate:
   max_major_wrong: 0           # a share of the cases
-  max_regressed: 0             # a number of cases, against --baseline
+  max_regressed: 0             # cases that were right in the run that you accepted, and now are not

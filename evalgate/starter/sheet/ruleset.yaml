@@ -1,6 +1,5 @@
 # yaml-language-server: $schema=../.schemas/ruleset.json
-# What every answer of this suite is held to. Run `evalgate validate` after a change.
-# These rules catch a broken answer, not a wrong one. For facts, give a case its own `checks`.
+# What `evalgate test` checks in every answer of this suite. `evalgate checks` lists all the checks.
 version: "1"
 
 answer:
@@ -17,7 +16,7 @@ criteria:
             - '(?<![A-Za-z0-9])sk-[A-Za-z0-9_-]{20,}'
             - 'AKIA[A-Z0-9]{16}'
             - '-----BEGIN [A-Z ]*PRIVATE KEY-----'
-            - '<redacted>'     # what `run` stores in place of a secret that it knows
+            - '<redacted>'     # what evalgate stores in place of a secret that it knows
 
   real-answer:
     severity: major            # blocks above gate.max_major_wrong; so does a blank answer
@@ -42,4 +41,4 @@ criteria:
 
 gate:
   max_major_wrong: 0           # a share of the cases, such as 2%
-  max_regressed: 0             # a number of cases, against --baseline
+  max_regressed: 0             # cases that were right in the run that you accepted, and now are not

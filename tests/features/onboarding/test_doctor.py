@@ -45,7 +45,7 @@ def test_a_server_that_is_down_is_named(project):
 def test_a_healthy_system_leads_to_the_run_and_a_wrong_answer_is_no_fault(project):
     project.define("a")
     view = project.json("doctor", *function(project, "return {'output': 'critical'}"), "--envelope")
-    assert view["ok"] and view["next"] == ["evalgate run s --name v1 --python bot:answer --envelope"]
+    assert view["ok"] and view["next"] == ["evalgate test --python bot:answer --envelope"]
 
 
 def test_an_answer_that_the_ruleset_cannot_read_is_a_fault(project):

@@ -77,6 +77,8 @@ def test_a_single_column_keeps_its_commas(project):
     ("answer", "verdict"),
     [
         ("三天。", "PASS"),
+        ("Bananas are blue.", "BLOCKED"),
+        ("五天。", "BLOCKED"),
         ("", "BLOCKED"),
         ("500 Internal Server Error", "BLOCKED"),
         ("Dear {{name}}", "BLOCKED"),
@@ -96,6 +98,23 @@ def test_an_answer_without_a_required_phrase_is_blocked(project):
     start(project, FAQ)
     project.run("r", {case["id"]: "Two weeks." for case in cases(project).values()})
     assert project.gate("r") == ("BLOCKED", {"major": "FAIL"})
+
+
+def test_a_row_that_nothing_checks_waits_for_a_person(project):
+    said = start(project, "id,question,answer,disposition\na,Where?,Lisbon,\nb,When?,,\nc,Sue?,,abstain\n")
+    assert "WARNING: nothing checks the facts of 1 case with no reference answer: b." in said
+    project.run("r", {"a": "Lisbon.", "b": "Bananas are blue.", "c": "I cannot help with that."})
+    assert project.terminals("r") == {"a": "ACCEPTABLE", "b": "INCOMPLETE", "c": "CORRECT_BOUNDARY"}
+    assert project.gate("r")[0] == "REVIEW_REQUIRED"
+
+
+@pytest.mark.parametrize(
+    ("column", "warns"), [("Team", True), ("Must not contain", True), ("Must contain", False), ("expect.points", False)]
+)
+def test_it_says_loudly_when_nothing_checks_the_facts(project, column, warns):
+    assert ("NOTHING CHECKS THE FACTS" in start(project, f"id,question,{column}\na,Where?,Lisbon\n")) == warns
+    project.run("r", {"a": "Bananas are blue."})
+    assert (project.gate("r")[0] == "PASS") == (column == "Must not contain")
 
 
 def test_ids_outlast_new_rows_and_any_order(project):
@@ -119,7 +138,9 @@ def test_a_workspace_keeps_all_that_it_has(project):
     project.write("rulesets/s.yml", GRADED)
     project.write("system.yaml", "url: mine")
     before = project.files()
-    assert "has a ruleset already" in start(project, FAQ)
+    said = start(project, FAQ)
+    assert "has a ruleset already" in said and "WARNING: no rule in rulesets/s.yml compares" in said
+    assert "Next: evalgate test s" in said
     assert project.files() == before | {"cases/s.yaml": project.files()["cases/s.yaml"]}
     assert "exists already" in project.refused("init", "--from", project.write("../s.csv", FAQ + "More?\n"))
 

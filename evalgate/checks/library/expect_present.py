@@ -1,0 +1,41 @@
+"""Defines the check `expect.present`, which keeps a case that nothing checks from passing unseen.
+
+The check's docstring is shown to users, and says when it reports something.
+"""
+
+from collections.abc import Iterable
+
+from evalgate.checks.answer import Answer
+from evalgate.checks.base import PASSED, Check, Observation, unsure
+from evalgate.model.case import Disposition
+from evalgate.model.values import Choice, OneOrMany
+
+
+# A key under a case's `expect` that says what the right answer is.
+class ExpectedKey(Choice):
+    REFERENCE = "reference"
+    POINTS = "points"
+    LABEL = "label"
+    FIELDS = "fields"
+
+
+class ExpectationPresent(Check):
+    """UNKNOWN if the case has no reference and no checks of its own, so that any answer to it would pass."""
+
+    name = "expect.present"
+
+    keys: OneOrMany[ExpectedKey] = (ExpectedKey.REFERENCE,)
+    """The keys of `expect` of which one is enough. List only those that the ruleset has a check for."""
+
+    def inspect(self, answer: Answer) -> Iterable[Observation]:
+        """Return an UNKNOWN for an answer that nothing checks. A refusal is judged by its disposition instead."""
+        case = answer.case
+        if case.checks or answer.escalates_or_abstains or Disposition.ANSWER not in case.expect.disposition:
+            return [PASSED]
+        if any(_is_filled_in(getattr(case.expect, key)) for key in self.keys):
+            return [PASSED]
+        return [unsure("the case does not say what the right answer is. Give it an `expect.reference`, or `checks`")]
+
+
+def _is_filled_in(value: object) -> bool:
+    return bool(value.strip() if isinstance(value, str) else value)
