@@ -1,6 +1,7 @@
 """How answers to a support bot's questions compare with references. The data is synthetic and model-labelled."""
 
 import random
+from pathlib import Path
 
 import pytest
 
@@ -572,6 +573,8 @@ FU 退款将在5个工作日内处理，不会退回原支付账户。
 U  退款需要5个工作日。
 U  钱会在一周左右原路返还。
 """
+# Answers in the style of a chat, in both languages. Many have the words of the reference and are wrong all the same.
+CHAT = Path(__file__).with_name("reference_answers.txt").read_text(encoding="utf-8")
 
 
 def list_rows(table):
@@ -582,7 +585,7 @@ def list_rows(table):
             yield question, references.split(" || "), line[3:].replace("\\n", "\n"), line[:2].strip()
 
 
-@pytest.mark.parametrize("table", [ENGLISH, CHINESE], ids=["English", "Chinese"])
+@pytest.mark.parametrize("table", [ENGLISH, CHINESE, CHAT], ids=["English", "Chinese", "chat"])
 def test_each_answer_gets_a_result_that_it_may_have(table):
     mistakes = []
     for question, references, answer, allowed in list_rows(table):

@@ -10,7 +10,7 @@ from evalgate.checks.phrases import language
 from evalgate.checks.quantities.quantity import Kind
 from evalgate.checks.quantities.unit_table import UNITS
 from evalgate.checks.reference.locating import MAX_SHORT_LENGTH, Clause, Comparison, quote
-from evalgate.checks.reference.outcome import Outcome, undecided, wrong
+from evalgate.checks.reference.outcome import ON_TOPIC, Outcome, undecided, wrong
 from evalgate.checks.reference.parsing import ParsedText, Term
 from evalgate.checks.reference.rivals import is_denied, list_different_values
 from evalgate.checks.reference.values import Agreement, compare_values
@@ -74,7 +74,7 @@ def judge_absence(missing: list[Clause], comparison: Comparison) -> Outcome:
     if not is_exact and _gives_no_answer(comparison):
         return wrong("says that it does not know")
     if not is_exact and is_on_topic(comparison):
-        return undecided("is on the subject, but in other words")
+        return ON_TOPIC
     return wrong("does not have it" if is_exact else "has nothing in common with it")
 
 

@@ -14,7 +14,7 @@ from evalgate.checks.phrases.stance import Stance
 from evalgate.checks.reference.absence import find_contradiction, judge_absence
 from evalgate.checks.reference.doubts import find_denial, find_doubt
 from evalgate.checks.reference.locating import Clause, Comparison, Place
-from evalgate.checks.reference.outcome import STATED, Outcome, undecided, wrong
+from evalgate.checks.reference.outcome import ON_TOPIC, STATED, Outcome, undecided, wrong
 from evalgate.checks.reference.parsing import ParsedText, Term
 from evalgate.checks.reference.rivals import find_rival
 from evalgate.checks.reference.yes_no import compare_yes_or_no, judge_without_yes_or_no, split_yes_or_no
@@ -25,7 +25,11 @@ MAX_LENGTH = 20_000
 _MAX_TERM_PAIRS = 500_000
 _MAX_VALUE_PAIRS = 5_000
 _MAX_QUESTION_LENGTH = 2_000
+_MIN_COMPLETE_LIST = 5
+"""A list of this many references is taken to cover the paraphrases, so an answer with no trace of any fails."""
 _WITH_ABBREVIATION = re.compile(r"(?P<name>[A-Za-z][A-Za-z -]{1,60}) \((?P<abbreviation>[A-Z]{1,6})\)")
+# A word with the number of a footnote that is no longer raised: "Lisbon1."
+_WITH_FOOTNOTE = re.compile(r"\b([A-Za-z][a-z]{2,30})\d{1,3}(?=[.,](?:\s|$))")
 _BEST_FIRST = (Status.PASS, Status.UNKNOWN, Status.FAIL)
 
 # Each trial of a case has the same question and references.
@@ -38,7 +42,7 @@ def compare_with_references(references: Sequence[str], answer: str, question: st
         return STATED
     if max(len(answer), *map(len, references)) > MAX_LENGTH:
         return undecided(f"cannot be compared with it by rule, since one has more than {MAX_LENGTH:,} characters")
-    parsed_answer = ParsedText(answer)
+    parsed_answer = ParsedText(_remove_footnotes(answer, references))
     parsed_question = _parse_cached(question[-_MAX_QUESTION_LENGTH:])
     comparisons = []
     for reference in _split_abbreviations(references):
@@ -59,8 +63,16 @@ def compare_with_references(references: Sequence[str], answer: str, question: st
         )
         if outcome is STATED:
             return STATED
+        if outcome is ON_TOPIC and len(references) >= _MIN_COMPLETE_LIST:
+            outcome = wrong("has none of them")
         outcomes.append(outcome)
     return min(outcomes, key=lambda outcome: _BEST_FIRST.index(outcome.status))
+
+
+def _remove_footnotes(answer: str, references: Sequence[str]) -> str:
+    """Return the answer without numbers that are joined to the last word of a reference."""
+    last_words = {reference.rstrip(" .").rpartition(" ")[2].lower() for reference in references}
+    return _WITH_FOOTNOTE.sub(lambda match: match[1] if match[1].lower() in last_words else match[0], answer)
 
 
 def _split_abbreviations(references: Sequence[str]) -> Iterator[str]:
@@ -118,7 +130,18 @@ def _compare(comparison: Comparison, accepted: set[Term]) -> Outcome:
             doubts.append(outcome)
     if doubts:
         return doubts[0]
-    return judge_absence(missing, comparison) if missing else STATED
+    if not missing:
+        return STATED
+    absence = judge_absence(missing, comparison)
+    if absence.status is Status.FAIL and _says_no_like_reference(comparison):
+        return undecided("says no, but in other words")
+    return absence
+
+
+def _says_no_like_reference(comparison: Comparison) -> bool:
+    """Return whether the answer opens with a no, where the reference says no to the question without that word."""
+    is_negative = any(clause.is_negative for clause in comparison.clauses)
+    return comparison.question_is_closed and is_negative and split_yes_or_no(comparison.answer.text)[0] is False
 
 
 def _have_same_words(reference: ParsedText, answer: ParsedText) -> bool:

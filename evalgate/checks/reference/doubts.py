@@ -11,36 +11,33 @@ from evalgate.checks.phrases import chinese, english, forms, language
 from evalgate.checks.phrases.quotation import QUOTATION_MARK
 from evalgate.checks.phrases.stance import CONTEXT_LENGTH, Stance
 from evalgate.checks.phrases.vocabulary import HEDGES
-from evalgate.checks.phrases.word_lists import any_pattern, word_set
+from evalgate.checks.phrases.word_lists import word_set
 from evalgate.checks.reference.locating import Clause, Comparison, Place
 from evalgate.checks.reference.parsing import Sentence, Term
-from evalgate.checks.reference.words import list_related_words
-
-
-def _compile_wording(english_wording: str, chinese_wording: str) -> re.Pattern[str]:
-    """Compile two lists of regular expressions, in which `_` stands for a space, the English ones as whole words."""
-    return re.compile(rf"\b{any_pattern(english_wording)}\b|{any_pattern(chinese_wording)}".replace("_", " "))
-
+from evalgate.checks.reference.subjects import find_other_subject
+from evalgate.checks.reference.wording import compile_wording, find_new_wording
 
 # Wording by which a statement is a guess, somebody else's opinion, out of date, or true only in part.
-_RESERVATION = _compile_wording(
+_RESERVATION = compile_wording(
     r"""
     (?:may|could)_be(?!_\w+(?:ed|en|nd|de|id)\b) likely unlikely unsure unclear doubt guess whether
     not_(?:know|confirm|say|tell|verify|find) no_(?:information|idea)
     (?:some|many|people|others|you|they)_(?:\w+_)?(?:say|said|think|thought|believe|claim|assume|asked|mentioned)
-    mistaken(?:ly)? misconception myth rumou?r(?:s|ed)? wrong(?:ly)? incorrect(?:ly)? false untrue outdated
-    used_to_(?:be|take|cost|have|offer) formerly previously no_longer any_?more discontinued
+    mistaken(?:ly)? misconception myth rumou?r(?:s|ed)? wrong(?:ly)? incorrect(?:ly)? false untrue outdated a_lie
+    used_to_(?:be|take|cost|have|offer) formerly previously until_(?:last|recently) no_longer any_?more discontinued
+    rarely seldom hardly coming_soon not_yet (?:we|i)_(?:plan|hope|intend|wish|are_planning) in_the_future
     if_(?:\w+_){1,3}were unless except only_(?:if|when|for) other_than apart_from anything_but
     """,
     """
     不知道 不清楚 无法确[认定] 是否 有人[说认] 很多人 误?以为 据说 听说 错误
-    以前 曾经 原[来先本] 过去 不再 除非 除了 仅限
+    以前 曾经 原[来先本] 过去 不再 除非 除了 仅限 很少 即将(?:支持|上线|推出|开通)
     """,
 )
 # Wording that takes back what came before it.
-_RETRACTION = _compile_wording(
+_RETRACTION = compile_wording(
     r"""
-    actually,?_(?:no|not|it|they|the) (?:no|wait|sorry),_(?:wait|no|actually|it_is|it's) i_meant? correction
+    actually,?_(?:no|not|it|they|the) (?:no|wait|sorry),_(?:wait|no|actually) (?<!^)(?:no|wait|sorry),_it(?:_is|'s)
+    i_meant? correction
     just_kidding scratch_that (?:that|this|which)(?:_is|_was|'s)_(?:wrong|false|incorrect|not_(?:true|right|correct|so))
     or_(?:maybe|perhaps|possibly) (?:could|might|may)_also_be (?:i_am|i'm)_not_(?:sure|certain)
     i_(?:may|could|might)_be_wrong
@@ -48,16 +45,16 @@ _RETRACTION = _compile_wording(
     "不对 更正 说错 其实是 开玩笑 也可能是 也许是 不太?确定",
 )
 # Wording that may deny a statement without a negator.
-_IMPLIED_DENIAL = _compile_wording(
+_IMPLIED_DENIAL = compile_wording(
     r"""
     exclud\w+ prohibit\w+ forbid\w+ banned barred impossible ineligible exempt waived? refus\w+ den(?:y|ies|ied)
-    reject\w+ stopped removed avoid disabled optional lacks?
+    reject\w+ stopped removed avoid disabled optional lacks? abolished scrapped dropped withdrawn (?:is|are)_planned
     """,
     "禁止 拒绝 谢绝 排除 除外 停止",
 )
 # Wording by which a statement that is not negative may mean the same as one that is: "sales are final".
-_RESTRICTION = _compile_wording("only final free", "仅 只 免 取消")
-_DENIAL_IN_LEAD_IN = _compile_wording(
+_RESTRICTION = compile_wording("only final free", "仅 只 免 取消")
+_DENIAL_IN_LEAD_IN = compile_wording(
     "not no never except exclud\\w+ options possibilities one_of", "[不没无] 除外 之一"
 )
 # A denial that follows a place in its clause: "(PayPal) is not accepted".
@@ -65,22 +62,30 @@ _NEGATORS_OF_VERB = word_set("not never non 不 没 无 未 非")
 # "Or" just before a place, or after it and any further items of a list.
 _OR_BEFORE = re.compile(r"(?:\bor(?: (?:in|on|at|by|to|from|the|an?|else|even|is|it))*|或者?是?|还是|\w ?/)\W{0,3}$")
 _OR_AFTER = re.compile(
-    r"\W{0,2}(?:[,、] ?[^,、.;]{1,25}){0,6}?,? ?(?:\bor\b(?! (?:so|less|more|fewer)\b)|或|还是)| ?/ ?(?!mo|y|\d)\w"
+    r"\W{0,2}(?:[,、] ?[^,、.;]{1,25}){0,6}?,? ?(?:\bor\b(?! (?:so|less|more|fewer)\b)|或|还是)"
+    r"| ?/ ?(?!mo|y|\d|user|seat|[年月周天日人次件个])\w"
 )
 _LIST_WORDS = word_set("and a an the 和 及")
 # The end of a text after which a name or a value is only a point of comparison: "unlike", "far from", "tax-".
 _COMPARED_WITH = re.compile(
     r"\b(?:unlike|near|outside(?: of)?|(?:moved|changed|switched|renamed|away|far|different|up|down) from|left|feel"
-    r"|(?:close|next|similar|compared) (?:to|with)|(?:north|south|east|west) of|than) (?:the )?$|(?:不同于|靠近|比)$"
+    r"|replace[sd]|succeed(?:s|ed)"
+    r"|(?:minutes?|hours?|miles?|km|kilomet\w+) from|(?:close|next|similar|compared) (?:to|with)"
+    r"|(?:north|south|east|west) of|than) (?:the )?$|(?:不同于|靠近|比|替|已经?从|距离?)$"
 )
 _OPPOSITES = {"on": ("off",), "in": ("out", "up"), "up": ("down", "out", "in")}
-# A clause that gives the time or price of something that it names: "shipping takes". The group is that subject.
-_MEASURED_SUBJECT = re.compile(r"(?:the |our )?((?:\w+ ){1,2}?)(?:usually )?(?:takes?|costs?|lasts?|ships? in) ")
+# The words just before and just after an amount that make it a difference, a multiple or a part of the answer.
+_MODIFIER_BEFORE = re.compile(
+    r"\b(?:twice|double|half(?: of)?|extra|additional|another|further|saves?"
+    r"|(?:increased?|reduced?|extended|delayed|raised|cut) by)(?= $)"
+    r"|(?:额外|再加|另加|节省|优惠|延长|缩短|[多少]收)(?=了?$)"
+)
+_MODIFIER_AFTER = re.compile(
+    r"(?<=^ )(?:longer|shorter|faster|slower|sooner|earlier|ago|more|less|cheaper|extra|off)\b"
+)
+_DISCOUNT_WORDS = word_set("off save saves less cheaper 节省 优惠")
+_DISCOUNT_TOPICS = {"discount", "discounts", "save", "coupon", "code", "offer", "sale", "deal", "优惠", "折扣"}
 _END_OF_COMPOUND = re.compile(r"[a-z]-$")
-# Words that make another name of a name: "New York", "iPhone 15 Pro", "South Sudan".
-_NAME_CHANGERS = word_set("""
-    new north south east west northern southern eastern western plus pro max mini lite ultra premium
-""")
 
 
 @cache
@@ -116,6 +121,8 @@ def may_imply_denial(folded: str) -> bool:
 
 def _reaches_place(negator: Term, place: Place, comparison: Comparison) -> bool:
     """Return whether a negator is about the place: "we do not charge a fee", but not "no way to avoid the fee"."""
+    if negator.word in ("no", "without") and negator.index > place.last.index:
+        return False  # It is about what follows it: "instalments with no interest".
     start, end = min(negator.index, place.first.index), max(negator.index, place.last.index)
     own_words = [term for term in place.sentence.terms[start:end] if comparison.is_new(term)]
     return len(own_words) <= (0 if negator.word == "no" else 2 if negator.is_chinese else 1)
@@ -158,11 +165,27 @@ def find_doubt(place: Place, clause: Clause, comparison: Comparison, accepted: s
     reservation = find_reservation(sentence, comparison)
     if reservation:
         return f"with the reservation “{reservation}”"
-    if sentence.lead_in and _find_new_wording(_DENIAL_IN_LEAD_IN, sentence.lead_in, comparison):
+    if sentence.lead_in and find_new_wording(_DENIAL_IN_LEAD_IN, sentence.lead_in, comparison):
         return "in a list that may be of other things"
     if _is_an_alternative(place, comparison, accepted):
         return "as one of several alternatives"
+    if not clause.is_negative and _denies_what_was_asked(place, comparison):
+        return "also denies what the question asks about"
     return _find_doubt_in_clause(place, clause, comparison)
+
+
+def _denies_what_was_asked(place: Place, comparison: Comparison) -> bool:
+    """Return whether another clause only denies the question's subject: "There is no fee" for "What is the fee?"."""
+    if comparison.question_is_closed or any(term.is_negator for term in comparison.reference.terms):
+        return False
+    for sentence in comparison.answer.sentences:
+        for terms in sentence.clauses.values():
+            content = [term for term in terms if term.is_content]
+            has_most_of_question = len(content) * 2 > len(comparison.question.content)
+            is_only_subject = has_most_of_question and comparison.echoes.issuperset(content)
+            if is_only_subject and place.first not in terms and any(term.is_negator for term in terms):
+                return not any(term.is_negator for term in comparison.question.terms)
+    return False
 
 
 def _find_doubt_in_clause(place: Place, clause: Clause, comparison: Comparison) -> str | None:
@@ -170,11 +193,11 @@ def _find_doubt_in_clause(place: Place, clause: Clause, comparison: Comparison) 
     sentence = place.sentence
     surroundings = place.surroundings
     own_clause = sentence.folded[surroundings[0].start : surroundings[-1].end]
-    implied_denial = _find_new_wording(_IMPLIED_DENIAL, own_clause, comparison)
+    implied_denial = find_new_wording(_IMPLIED_DENIAL, own_clause, comparison)
     if implied_denial:
         return f"with “{implied_denial}”, which may deny it"
     before = sentence.folded[max(place.first.start - CONTEXT_LENGTH, 0) : place.first.start]
-    compared_with = _find_new_wording(_COMPARED_WITH, before, comparison)
+    compared_with = find_new_wording(_COMPARED_WITH, before, comparison)
     if compared_with:
         return f"after “{compared_with.strip()}”"
     is_one_word = len(clause.terms) == 1 and not clause.is_negative and place.first.text.islower()
@@ -186,32 +209,22 @@ def _find_doubt_in_clause(place: Place, clause: Clause, comparison: Comparison) 
     opposite = _find_opposite(place, clause)
     if opposite:
         return f"with “{opposite}”"
-    if _is_part_of_other_name(place, comparison):
-        return "as part of a longer name"
-    if _has_other_subject(place, clause, comparison):
-        return "perhaps about something else"
+    modifier = _find_modifier_of_value(place, comparison)
+    if modifier:
+        return f"with “{modifier.strip()}”, which may change the amount"
     if _is_in_other_language(place, comparison):
         return "in a language in which a denial would go unseen"
-    return None
+    return find_other_subject(place, clause, comparison)
 
 
 def find_reservation(sentence: Sentence, comparison: Comparison) -> str | None:
     """Return the words by which a sentence is hedged or later taken back, unless the reference has them too."""
     for pattern in (_compile_hedges(), _RESERVATION):
-        wording = _find_new_wording(pattern, sentence.folded, comparison)
+        wording = find_new_wording(pattern, sentence.folded, comparison)
         if wording:
             return wording
     following = comparison.answer.sentences[sentence.number : sentence.number + 3]
-    return _find_new_wording(_RETRACTION, " ".join(later.folded for later in following), comparison)
-
-
-def _find_new_wording(pattern: re.Pattern[str], folded: str, comparison: Comparison) -> str | None:
-    """Return the first match of the pattern that the answer did not take from the reference or from the question."""
-    given = [*comparison.reference.sentences, *comparison.question.sentences]
-    for match in pattern.finditer(folded):
-        if not any(match[0] in sentence.folded for sentence in given):
-            return match[0]
-    return None
+    return find_new_wording(_RETRACTION, " ".join(later.folded for later in following), comparison)
 
 
 def _is_an_alternative(place: Place, comparison: Comparison, accepted: set[Term]) -> bool:
@@ -238,29 +251,19 @@ def _find_opposite(place: Place, clause: Clause) -> str | None:
     return min(opposites & (found - expected), default=None)
 
 
-def _is_part_of_other_name(place: Place, comparison: Comparison) -> bool:
-    for end in (place.first, place.last):
-        for term in end.list_neighbours() if end.is_capitalised or end.value else ():
-            if term.word in _NAME_CHANGERS and term.is_capitalised and comparison.is_new(term):
-                return True
-    return False
-
-
-def _has_other_subject(place: Place, clause: Clause, comparison: Comparison) -> bool:
-    """Return whether the place has a word of its own where the reference has the question's subject.
-
-    "Exchanges take 5 days" does not state "Refunds take 5 days", although "It takes 5 days" does.
-    """
-    surroundings = place.surroundings
-    if comparison.question.content and comparison.echoes.isdisjoint(place.sentence.terms):
-        subject = _MEASURED_SUBJECT.match(place.sentence.folded, surroundings[0].start)
-        words = [term for term in surroundings if subject and term.end <= subject.end(1) and comparison.is_new(term)]
-        related = list_related_words(frozenset().union(*(term.list_keys() for term in words)))
-        if any(not term.word.startswith("process") for term in words) and not comparison.question.has_any(related):
-            return True
-    if clause.terms[0] in place.matches or clause.is_name:
-        return False
-    return any(comparison.is_new(term) for term in place.surroundings if term.index < place.first.index)
+def _find_modifier_of_value(place: Place, comparison: Comparison) -> str | None:
+    """Return the words that make an amount a difference or a part, as in "5 days longer" and "save $20"."""
+    folded = place.sentence.folded
+    for match in place.matches.values():
+        if match.value and match.value.unit:
+            before = folded[max(match.start - CONTEXT_LENGTH, 0) : match.start]
+            after = folded[match.end : match.end + CONTEXT_LENGTH]
+            for pattern, text in ((_MODIFIER_BEFORE, before), (_MODIFIER_AFTER, after)):
+                modifier = find_new_wording(pattern, text, comparison)
+                is_discount = modifier in _DISCOUNT_WORDS and comparison.question.has_any(_DISCOUNT_TOPICS)
+                if modifier and not is_discount:
+                    return modifier
+    return None
 
 
 def _is_in_other_language(place: Place, comparison: Comparison) -> bool:

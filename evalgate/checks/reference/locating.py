@@ -5,10 +5,12 @@ has one *required* term, "5 days", and "refund" is optional. A place may still d
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
 
+from evalgate.checks.phrases.word_lists import word_set
+from evalgate.checks.quantities.quantity import Bound
 from evalgate.checks.reference.parsing import ParsedText, Sentence, Term
 from evalgate.checks.reference.values import Agreement, compare_values, find_relation
 from evalgate.checks.reference.words import list_forms
@@ -23,6 +25,9 @@ _RATE_WORD = re.compile(r"(?:hour|day|dai|week|month|quarter|year)(?:ly)?|mo|yr|
 MAX_SHORT_LENGTH = 12
 """A reference with more terms than this is long. Some of them then turn up in any answer by chance."""
 _DIRECTIONS = {"from": -1, "从": -1, "to": 1, "到": 1, "至": 1}
+# An address says by itself how to use it, so an answer may leave these out.
+_WAYS_TO_REACH = word_set("email mail write contact visit go see")
+_PREPOSITIONS = word_set("via through with in on per")
 _MAX_NAME_LENGTH = 5
 _MAX_CHINESE_NAME_LENGTH = 4
 _MAX_EXTRA_TERMS = 3
@@ -158,6 +163,8 @@ class Comparison:
                     own_terms = [term for term in terms if term.value or not self.is_in_question(term)]
                     if self._is_full_name(terms):
                         own_terms = [term for term in own_terms if term is not terms[1]]
+                    if any(term.is_address for term in terms):
+                        own_terms = [term for term in own_terms if term.word not in _WAYS_TO_REACH]
                     needs_all = self.question_is_closed or negators or not own_terms
                     clauses.append(Clause(terms, terms if needs_all else own_terms, negators))
         return clauses
@@ -174,11 +181,22 @@ class Comparison:
             return [match for match in matches if not _are_different_names(term, match)]
         return [match for match in self.answer.values if self._states_value(term, match)]
 
+    @cached_property
+    def _asked_bound(self) -> Bound | None:
+        """Return the bound that the question asks for, if it asks for a minimum or a maximum."""
+        if self.question.has_any({"minimum", "最低", "最少"}):
+            return Bound.LOWER
+        return Bound.UPPER if self.question.has_any({"maximum", "最高", "最多"}) else None
+
     def _states_value(self, term: Term, match: Term) -> bool:
         """Return whether the answer's value is the reference's, given the units that the question supplies."""
         expected, found = term.value, match.value
         assert expected
         assert found
+        if expected.bound is Bound.EXACT and found.bound in (Bound.LOWER, Bound.UPPER) and self._asked_bound:
+            if found.bound is not self._asked_bound or found.other_end is not None:
+                return False
+            found = replace(found, bound=Bound.EXACT)  # "At least 12" is the answer "12" to "What is the minimum?".
         agreement = compare_values(expected, found)
         if agreement is Agreement.CLOSE and expected.unit and not found.unit and found.bound is expected.bound:
             unit_words = set(list_forms(expected.unit.name.rpartition("_")[2])) | {term.word[-1:]}
@@ -267,13 +285,38 @@ def _find_direction(term: Term) -> int:
     return _DIRECTIONS.get(term.sentence.terms[term.index - 1].word, 0) if term.index else 0
 
 
+def _is_range_made_a_pair(term: Term, match: Term) -> bool:
+    """Return whether the end of a range has become an item of a list: "Monday and Friday" for "Monday to Friday"."""
+    if _find_direction(term) <= 0 or "between " in match.sentence.folded:
+        return False
+    return _find_word_before(match) in ("and", "和")
+
+
+def _find_word_before(term: Term) -> str:
+    """Return the word before a term in its sentence, not counting articles, or an empty string."""
+    words = [other.word for other in term.sentence.terms[: term.index] if other.word not in ("a", "an", "the")]
+    return words[-1] if words else ""
+
+
+def _is_agent_of_passive(match: Term, place: Place) -> bool:
+    """Return whether a match follows "by" and a verb of the place, as "buyer" does in "paid by the buyer"."""
+    if match.value or _find_word_before(match) != "by":
+        return False
+    return any(0 < match.index - other.index <= 3 and not other.is_capitalised for other in place.matches.values())
+
+
 def _keeps_order(place: Place, clause: Clause) -> bool:
     """Return whether no two terms have changed roles, as in "from Oslo to Rome" and "the seller pays the buyer"."""
     sentence = clause.terms[0].sentence
     if any(term.word in ("or", "或") for term in sentence.clauses[clause.terms[0].clause]):
         return True
-    if any(_find_direction(term) * _find_direction(match) < 0 for term, match in place.matches.items()):
-        return False
+    for term, match in place.matches.items():
+        if _find_direction(term) * _find_direction(match) < 0 or _is_range_made_a_pair(term, match):
+            return False
+    if all(term.word != "by" for term in sentence.terms):
+        for term, match in place.matches.items():
+            if _is_agent_of_passive(match, place) and _find_word_before(term) not in _PREPOSITIONS:
+                return term is clause.terms[0]  # "It is paid by the buyer" states "The buyer pays", and no other payer.
     names = [match.index for term, match in place.matches.items() if term.is_capitalised and match.is_capitalised]
     values = [match.index for match in place.matches.values() if match.value]
     if names != sorted(names) or values != sorted(values):

@@ -14,6 +14,8 @@ class Outcome(NamedTuple):
 
 
 STATED = Outcome(Status.PASS)
+ON_TOPIC = Outcome(Status.UNKNOWN, "is on the subject, but in other words")
+"""The answer takes up the question, and has no trace of the reference."""
 
 
 def wrong(reason: str) -> Outcome:

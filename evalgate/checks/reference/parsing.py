@@ -40,7 +40,11 @@ _MARKDOWN_LINK = re.compile(r"\[([^\[\]]{1,200})\]\((https?://[^()\s]{1,500})\)"
 _STRUCK_OUT = re.compile(r"~~[^~\n]{1,200}~~")
 # A raised number after a word or a year, but not the power of "10³" or "km²".
 _FOOTNOTE = re.compile(r"(?<=[A-Za-z\d]{3})[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,3}")
-_DOTTED_ACRONYM = re.compile(r"\b(?:[A-Z]\.){2,6}")
+# "U.S." and the initials of "E. L. James".
+_DOTTED_ACRONYM = re.compile(r"\b[A-Z]\.(?: ?[A-Z]\.){1,5}")
+# A small word that lost its space when the markup of a name was removed: "written byRich Mullins".
+_JOINED_TO_NAME = re.compile(r"\b(by|in|is|was|of|on|at|as|to|the|and)(?=[A-Z][a-z]{2})")
+_CHINESE_WEEKDAY = re.compile("(?:星期|礼拜)(?=[一二三四五六日])")
 _CONTRACTION = re.compile(r"\b(?:[a-z]{2,6}n'?t|cannot)\b", re.IGNORECASE)
 _NEGATING_PREFIX = re.compile(r"\b(?:non(?=[a-z]{5})|un(?=[a-z]{2,20}able\b|limited))", re.IGNORECASE)
 # Letters that have no accent to remove, and the ampersand.
@@ -198,7 +202,9 @@ def _to_plain_text(line: str) -> str:
     """Return a line without markup, accents and contractions, and with one spelling for telephone numbers."""
     line = to_visible_text(_FOOTNOTE.sub("", clean_text(line)).translate(_PLAIN_LETTERS))
     line = _TELEPHONE.sub(lambda number: "".join(filter(str.isdecimal, number[0])), line)
-    line = _DOTTED_ACRONYM.sub(lambda acronym: acronym[0].replace(".", ""), line)
+    line = _DOTTED_ACRONYM.sub(lambda acronym: "".join(filter(str.isalpha, acronym[0])), line)
+    line = _CHINESE_WEEKDAY.sub("周", line)
+    line = _JOINED_TO_NAME.sub(r"\1 ", line)
     line = _NEGATING_PREFIX.sub("non ", line)
     return _CONTRACTION.sub(_expand_contraction, line).strip()
 

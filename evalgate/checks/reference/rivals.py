@@ -16,10 +16,14 @@ from evalgate.checks.reference.values import Agreement, compare_values
 
 # The words that set one statement against another within a sentence.
 _CONTRASTS = word_set("but while whereas although though however 但 而")
+_NEW_STATEMENT = re.compile(r"(?<=, )and (?:the|our|your) ")
 # The end of a text after which a name is what a statement gives: "is", "is located in", "written by".
 _BEFORE_ANSWER = re.compile(r"\b(?:(?:is|are|was|were)(?: \w+ed)?(?: (?:in|at|on|by|as))?|called|named) \W?$")
 # A name as the subject of "is the", in the sentence's own letter case.
 _SUBJECT = re.compile(r"(?:[A-Z]\w* ){1,3}(?:is|was) (?:the|our|your) ")
+# The end of a text after which a value comes on top of another: "5 days to approve, and another 10 days to arrive".
+_ADDED = re.compile(r"(?:\b(?:another|plus|then|additional|further|extra) (?:an? )?|再[加等需]要?|另[加需收])$")
+_EXTREME_TIMES = word_set("forever indefinitely permanently instant instantly immediate immediately overnight")
 _MIN_OTHER_ITEMS = 2
 _MAX_RIVALS = 50
 
@@ -31,6 +35,7 @@ def find_rival(place: Place, clause: Clause, comparison: Comparison, accepted: s
     """
     rivals = [
         *_find_rival_values(place, clause, comparison),
+        *_find_rival_extremes(place, clause, comparison),
         *_find_rival_choices(clause, comparison),
         *_find_successors(place, comparison),
         *_find_rival_names(place, clause, comparison, accepted),
@@ -61,10 +66,11 @@ def _find_rival_values(place: Place, clause: Clause, comparison: Comparison) -> 
         own_score = _score(_get_statement(match), clause, comparison)
         for rival in list_different_values(term, comparison)[:_MAX_RIVALS]:
             assert rival.value
-            is_conversion = rival.sentence is match.sentence and rival.value.unit != match.value.unit
+            words = rival.sentence.clauses[rival.clause]
+            has_other_unit = rival.sentence is match.sentence and rival.value.unit != match.value.unit
+            is_conversion = has_other_unit and (rival.clause == match.clause or comparison.echoes.isdisjoint(words))
             if is_conversion or not _counts_same_thing(rival, match, clause, comparison):
                 continue
-            words = rival.sentence.clauses[rival.clause]
             has_own_subject = any(comparison.is_new(word) and not word.value for word in words)
             score = _score(_get_statement(rival), clause, comparison)
             if _position(rival) < _position(match):
@@ -73,15 +79,28 @@ def _find_rival_values(place: Place, clause: Clause, comparison: Comparison) -> 
                 is_closer = score > own_score
             else:
                 is_closer = score > own_score + 1  # A bare "5 days" answers the question without repeating it.
-            if is_closer or not has_own_subject:
+            is_added = _ADDED.search(rival.sentence.folded, 0, rival.start) and rival.sentence is match.sentence
+            if is_closer or is_added or not has_own_subject:
                 yield rival
+
+
+def _find_rival_extremes(place: Place, clause: Clause, comparison: Comparison) -> Iterator[Term]:
+    """Yield each word such as "forever" or "free" that gives the amount in a statement closer to the question."""
+    for match in place.matches.values():
+        if match.value and match.value.unit and _has_new_words(match, comparison):
+            extremes = _EXTREME_TIMES if match.value.dimension.endswith("time") else {"free"}
+            own_score = _score(_get_statement(match), clause, comparison)
+            for term in comparison.answer.content:
+                is_extreme = term.word in extremes and comparison.is_new(term)
+                if is_extreme and _score(_get_statement(term), clause, comparison) > own_score:
+                    yield term
 
 
 def _counts_same_thing(rival: Term, match: Term, clause: Clause, comparison: Comparison) -> bool:
     """Return whether two values have the same sort of unit or noun, or the rival counts what was asked for."""
     assert rival.value
     assert match.value
-    if rival.value.dimension != match.value.dimension:
+    if rival.value.dimension.removeprefix("working ") != match.value.dimension.removeprefix("working "):
         return False
     if rival.value.unit or rival.value.kind is Kind.DATE_TIME or rival.value.noun == match.value.noun:
         return True
@@ -162,7 +181,8 @@ def _get_statement(term: Term) -> list[Term]:
     for other in term.sentence.terms:
         if statement and other.clause != statement[-1].clause:
             gap = term.sentence.text[statement[-1].end : other.start]
-            if is_complete or other.word in _CONTRASTS or ";" in gap or other.is_chinese:
+            opens_statement = other.word in _CONTRASTS or _NEW_STATEMENT.match(term.sentence.folded, other.start)
+            if is_complete or opens_statement or ";" in gap or other.is_chinese:
                 if other.index > term.index:
                     break
                 statement = []

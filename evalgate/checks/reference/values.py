@@ -23,7 +23,7 @@ _NUMBER_WITHOUT_NOUN = re.compile(r".*\d(?:st|nd|rd|th)?(?: (?:hundred|thousand|
 _BEFORE_THRESHOLD = re.compile(r"(?:\b(?:from|over|above|starting at) |满 ?)$")
 _THRESHOLD = re.compile(r"(?:over|above|from)\b")
 # A bound that is a common way to state an allowance: "up to 30 days" for "30 days".
-_ALLOWANCE = re.compile(r"up to|(?:a )?max|at most|no more than|最[多长高]|不超过|.*内$")
+_ALLOWANCE = re.compile(r"up to|(?:a )?max|at most|no more than|limit|cap|最[多长高]|不超过|.*内$")
 # The words around a value that make it the start or the end of something else: "after 30 days", 30天后.
 _RELATION_BEFORE = re.compile(r"\b(after|before|beyond|past|every|except) (?:the )?$")
 _RELATION_AFTER = re.compile(r"[以之]?([前后])")

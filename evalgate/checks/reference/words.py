@@ -20,7 +20,7 @@ FILLER_WORDS = word_set("""
     and or but so if then than also too both either because while whereas although though however
     what which who whom whose when where why how s ll re ve d m
     please just simply currently usually typically normally generally very really any each such
-    take takes took taking get gets got located situated mr mrs ms dr sir
+    take takes took taking get gets got offer offers located situated mr mrs ms dr sir
     的 了 是 在 和 与 及 或 将 会 把 被 就 都 也 还 要 需 您 你 我 们 它 这 那 请 吗 呢 啊 吧 哦 可 以 能 为 于 个 有
     并 且 但 而 即 者 之 从 由 到 至 向 给 市 省
 """)
@@ -34,7 +34,7 @@ _EQUIVALENTS = """
     must,need,needs,needed,require,requires,required,necessary,mandatory
     saint,st mount,mt road,rd avenue,ave junior,jr versus,vs yearly,annual,annually cancelled,canceled gray,grey
 """
-# Words of which one may stand for another in a paraphrase. Sharing a group never makes an answer pass.
+# Words of which one may stand for another in a paraphrase. A required word is never matched by its group.
 _RELATED = """
     free,charge,cost,fee,price,pay,complimentary,gratis,included,nothing,zero,免费,收费,费用,包邮,运费,价格,花钱,承担
     refund,reimburse,money,repay,credit,return,退款,退回,退还,返还,退钱,到账,退货
@@ -54,6 +54,8 @@ _RELATED = """
 _BRITISH_ENDING = re.compile(
     r"(?<=[a-z]{3})(?:(?P<or>our)(?=s?$|ite|ed$)|(?P<iz>is)(?=e[sd]?$|ing$|ation)|(?<=[tb])(?P<er>re)(?=s?$))"
 )
+# "Fees" and "pays", whose base is too short for `list_word_forms` to guess.
+_SHORT_PLURAL = re.compile("[a-z]{2}[^siu]s")
 _MIN_SIMILAR_LENGTH = 4
 _SHARED_PREFIX_LENGTH = 5
 _MIN_SIMILARITY = 0.8
@@ -76,7 +78,10 @@ def normalise_spelling(word: str) -> str:
 @lru_cache(maxsize=4096)
 def list_forms(word: str) -> frozenset[str]:
     """Return a word with its inflected forms."""
-    return frozenset(list_word_forms(word))
+    forms = list_word_forms(word)
+    if _SHORT_PLURAL.fullmatch(word) and word not in FILLER_WORDS and len(forms) > 1:
+        forms |= list_word_forms(word[:-1])
+    return frozenset(forms)
 
 
 def list_related_words(forms: frozenset[str]) -> set[str]:

@@ -9,11 +9,11 @@ An answer says it outright ("No, they are final"), or by restating the question 
 
 import re
 
-from evalgate.checks.phrases.word_lists import any_pattern
+from evalgate.checks.phrases.word_lists import any_pattern, word_set
 from evalgate.checks.quantities.quantity import Bound
 from evalgate.checks.reference.absence import are_in_different_languages, is_on_topic
 from evalgate.checks.reference.doubts import find_reservation, may_imply_denial
-from evalgate.checks.reference.locating import Comparison, find_term
+from evalgate.checks.reference.locating import Comparison, find_term, quote
 from evalgate.checks.reference.outcome import STATED, Outcome, undecided, wrong
 from evalgate.checks.reference.parsing import Sentence, Term
 
@@ -36,8 +36,9 @@ _MAY_REPLY = re.compile(
     r"\b(?:sure|of course|absolutely|certainly|definitely|indeed|ok|okay|sorry|you|we|it|they|them|that|all)\b"
     r"|好的|没问题|抱歉|可以|[您你我都]"
 )
-# These characters restate the "can" of a question: 支持 (support), 无法 (cannot), 允许 (allow).
-_CHINESE_MODALS = frozenset("支持法允许")
+# These characters restate the "can" of a question: 支持 (support), 无法 (cannot), 允许 (allow), 暂 (for now).
+_CHINESE_MODALS = frozenset("支持法允许暂")
+_PRONOUNS = word_set("it that this them those there")
 _CONDITION = re.compile(r"\b(?:if|only|depends?|provided|as long as|sometimes)\b|如果|只有|取决于|视情况|仅")
 _CHINESE_QUESTION_WORD = re.compile(r"是否|能否|(.)[不没]\1")
 
@@ -68,6 +69,8 @@ def compare_yes_or_no(expected: bool, comparison: Comparison) -> Outcome | None:
     condition = _CONDITION.search(sentence.folded)
     if not reservation and condition and not any(condition[0] in own.folded for own in comparison.reference.sentences):
         reservation = condition[0] if says_yes or not outright else None
+    if says_yes and not reservation:
+        reservation = _find_denial_of_question(statements, comparison)
     if reservation:
         return undecided(f"says {word}, but with the reservation “{reservation}”")
     return STATED if says_yes == expected else wrong(f"says {word}")
@@ -85,6 +88,23 @@ def judge_without_yes_or_no(comparison: Comparison) -> Outcome:
     if are_in_different_languages(comparison):
         return undecided("is in another language")
     return wrong("says neither yes nor no, and has nothing in common with the question")
+
+
+def _find_denial_of_question(statements: list[Sentence], comparison: Comparison) -> str | None:
+    """Return a negative clause that may take back a yes: "Yes, we ship to Mexico, but not to Canada"."""
+    if any(term.is_negator for term in comparison.reference.terms):
+        return None
+    for sentence in statements:
+        for terms in sentence.clauses.values():
+            if not any(term.is_negator and term.word not in ("no", "without", "无") for term in terms):
+                continue
+            echo_count = sum(term in comparison.echoes for term in terms)
+            new_count = sum(_is_own_word(term, comparison) for term in terms)
+            refers_back = any(term.word in _PRONOUNS for term in terms[1:])
+            has_asked_name = any(term.is_name and term in comparison.echoes for term in terms)
+            if has_asked_name or new_count <= echo_count + refers_back:
+                return quote(terms[0], terms[-1])
+    return None
 
 
 def _find_outright(sentence: Sentence) -> list[bool]:
