@@ -37,10 +37,9 @@ _RESERVATION = compile_wording(
 _RETRACTION = compile_wording(
     r"""
     actually,?_(?:no|not|it|they|the) (?:no|wait|sorry),_(?:wait|no|actually) (?<!^)(?:no|wait|sorry),_it(?:_is|'s)
-    i_meant? correction
+    i_meant? correction i_(?:may|could|might)_be_wrong
     just_kidding scratch_that (?:that|this|which)(?:_is|_was|'s)_(?:wrong|false|incorrect|not_(?:true|right|correct|so))
     or_(?:maybe|perhaps|possibly) (?:could|might|may)_also_be (?:i_am|i'm)_not_(?:sure|certain)
-    i_(?:may|could|might)_be_wrong
     """,
     "不对 更正 说错 其实是 开玩笑 也可能是 也许是 不太?确定",
 )
