@@ -33,6 +33,7 @@ def render(view: ReportView) -> bytes:
         tests = [_build_case_test(case, is_known_failure=case.id in known_ids) for case in view.cases]
         root.append(_build_suite(f"{suite_name}.cases", tests))
     _set_counts(root)
+    del root.attrib["skipped"]  # The schema of Jenkins xUnit does not allow it here.
     indent(root)
     return bytes(tostring(root, encoding="utf-8", xml_declaration=True)) + b"\n"
 

@@ -80,6 +80,8 @@ UNDECIDED = {"criteria": GRADED["criteria"] | {"sure": criterion("major", forbid
 
 def marks(project):
     root = ElementTree.fromstring(written(project, "r.xml").encode())
+    assert set(root.attrib) == {"name", "tests", "failures", "errors"}  # Jenkins xUnit refuses `skipped` here.
+    root.set("skipped", str(sum(int(suite.get("skipped")) for suite in root)))
     for suite in (root, *root):
         counts = [len(list(suite.iter(tag))) for tag in ("testcase", "failure", "error", "skipped")]
         assert counts == [int(suite.get(name)) for name in ("tests", "failures", "errors", "skipped")]
