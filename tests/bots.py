@@ -58,11 +58,14 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def serving(answer):
-    """`answer` is a reply, or makes one of a request. The server has `url` and `requests`."""
+def serving(answer, tls=None):
+    """`answer` is a reply or makes one of a request. `tls` is an SSLContext. The server has `url` and `requests`."""
     with _Server(("127.0.0.1", 0), _Handler) as server:
         server.answer = answer if callable(answer) else lambda _: answer
         server.url, server.requests = f"http://127.0.0.1:{server.server_port}", []
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
+            server.url = server.url.replace("http:", "https:")
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         try:
             yield server

@@ -16,16 +16,19 @@ Request = dict[str, Any]
 
 REPLY_TOO_LARGE = f"the reply is over the limit of {limits.REPLY_SIZE // limits.MIB} MiB"
 
-_CHECK_THE_KEY = "Check the key."
-_ADD_CREDIT = "Add credit to the account."
+CHECK_THE_KEY = "Check the key."
+ADD_CREDIT = "Add credit to the account."
+CHECK_THE_MODEL = "Check the model's name."
 _REMEDIES_BY_FATAL_CODE: dict[int | str, str] = {
-    401: _CHECK_THE_KEY,
-    "invalid_api_key": _CHECK_THE_KEY,
-    402: _ADD_CREDIT,
-    "insufficient_quota": _ADD_CREDIT,
-    "model_not_found": "Check the model's name.",
+    401: CHECK_THE_KEY,
+    "invalid_api_key": CHECK_THE_KEY,
+    "API_KEY_INVALID": CHECK_THE_KEY,
+    402: ADD_CREDIT,
+    "insufficient_quota": ADD_CREDIT,
+    "model_not_found": CHECK_THE_MODEL,
+    "DeploymentNotFound": "Check the deployment's name, in the URL or as the model.",
 }
-"""The HTTP statuses and OpenAI error codes after which no call can succeed."""
+"""The HTTP statuses and vendors' error codes after which no call can succeed."""
 
 
 class CallError(Exception):
@@ -41,6 +44,10 @@ class CallError(Exception):
         """True if another attempt would fail alike, or would only pick the luckier of two replies."""
         self.forbidden = forbidden
         """True for HTTP 403, whose cause may be this one case or the key."""
+
+
+class RateLimited(CallError):
+    """The system turned the call away with HTTP 429, and did not say for how long."""
 
 
 class UnusableReply(CallError):

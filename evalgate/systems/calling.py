@@ -16,7 +16,7 @@ from evalgate.model import limits
 from evalgate.model.output import Output
 from evalgate.model.record import format_key_path, list_validation_problems
 from evalgate.model.redaction import Redactor
-from evalgate.systems.base import CallError, FatalError, Refusal, Request, System
+from evalgate.systems.base import CallError, FatalError, RateLimited, Refusal, Request, System
 
 if TYPE_CHECKING:
     from tenacity import RetryCallState, Retrying
@@ -27,6 +27,8 @@ _BACKOFF_JITTER = 0.25
 """Each backoff is made longer or shorter by up to this share, so that threads do not all retry at once."""
 _MAX_RETRY_AFTER_SECONDS = 300.0
 """If the system asks for a longer pause, the command stops."""
+_RATE_LIMIT_PAUSES = (5.0, 10.0, 20.0, 40.0)
+"""The seconds of each pause in a row after HTTP 429 without a wait. Together they outlast a limit by the minute."""
 _MAX_FORBIDDEN_CALLS = 20
 """So many calls that end in HTTP 403 before any is answered point to the key, not to the cases."""
 
@@ -57,13 +59,16 @@ class Caller:
     ) -> None:
         """Allow `retries` more attempts after a call's first, at no more than the given rate of attempts a minute.
 
-        Set the last argument if the key is already known to work, so that no number of HTTP 403s is blamed on it.
+        Set the last argument if the key is already known to work, so that no number of HTTP 403s or 429s stops all
+        calls.
         """
         self._system = system
         self._redactor = redactor
         self._retrying = _build_retrying(system, retries)
         self._seconds_between_starts = 60 / calls_per_minute if calls_per_minute else 0.0
         self._key_works = key_known_to_work
+        self._outwaits_rate_limits = key_known_to_work
+        self._pauses_since_answer = 0
         self._forbidden_calls = 0
         self._lock = Lock()
         self._next_start = 0.0
@@ -122,6 +127,7 @@ class Caller:
         if output.error:
             raise CallError(output.error)
         self._key_works = True
+        self._pauses_since_answer = 0
         return output
 
     def _wait_for_turn(self) -> None:
@@ -140,7 +146,10 @@ class Caller:
             self._system.closed.wait(delay)
 
     def _pause_all_calls(self, error: CallError) -> None:
-        """Hold back every thread for as long as the error's Retry-After asks, if it has one."""
+        """Hold back every thread for as long as the error's wait asks, or for a while after a rate limit."""
+        if isinstance(error, RateLimited):
+            self._pause_for_rate_limit(error)
+            return
         seconds = error.retry_after
         if not seconds:
             return
@@ -149,6 +158,22 @@ class Caller:
             raise self._stop_all_calls(str(error), remedy)
         with self._lock:
             self._paused_until = max(self._paused_until, time.monotonic() + seconds)
+
+    def _pause_for_rate_limit(self, error: RateLimited) -> None:
+        """Hold back every thread, for longer each time until a call is answered. Stop if the pauses do not help."""
+        with self._lock:
+            now = time.monotonic()
+            if now < self._paused_until:
+                return  # This call was under way when the pause began.
+            if self._pauses_since_answer < len(_RATE_LIMIT_PAUSES):
+                self._paused_until = now + _RATE_LIMIT_PAUSES[self._pauses_since_answer]
+                self._pauses_since_answer += 1
+            elif self._outwaits_rate_limits:
+                self._paused_until = now + _RATE_LIMIT_PAUSES[-1]
+            else:
+                waited = sum(_RATE_LIMIT_PAUSES)
+                remedy = f"Pauses of {waited:.0f} seconds in all did not help: check the quota, or set --rate-limit."
+                raise self._stop_all_calls(str(error), remedy)
 
     def _count_if_forbidden(self, error: CallError) -> None:
         """Count an HTTP 403, and stop all calls once there are many and no call has been answered."""
@@ -176,7 +201,7 @@ def _build_retrying(system: System, retries: int) -> "Retrying":
 
     def seconds_before_retry(state: "RetryCallState") -> float:
         error = state.outcome.exception() if state.outcome else None
-        if isinstance(error, CallError) and error.retry_after:
+        if isinstance(error, RateLimited) or (isinstance(error, CallError) and error.retry_after):
             return 0  # The pause that holds back all threads takes the place of the backoff.
         return backoff(state) * random.uniform(1 - _BACKOFF_JITTER, 1 + _BACKOFF_JITTER)
 

@@ -10,6 +10,7 @@ import re
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from http import HTTPStatus
 from pathlib import Path
 from subprocess import PIPE
 from tempfile import TemporaryFile
@@ -23,6 +24,7 @@ from evalgate.model.redaction import Redactor
 from evalgate.systems.base import (
     REPLY_TOO_LARGE,
     CallError,
+    RateLimited,
     Request,
     System,
     SystemDescription,
@@ -106,7 +108,8 @@ class FunctionSystem(System):
             self._idle_workers.append(worker)
         if "failure" in reply:
             raise_if_fatal(reply["failure"], *reply["codes"])
-            raise CallError(reply["failure"])
+            error_type = RateLimited if HTTPStatus.TOO_MANY_REQUESTS in reply["codes"] else CallError
+            raise error_type(reply["failure"])
         value = reply.pop("value")
         output_fields = require_envelope(value) if self._envelope else {"output": value}
         return reply | output_fields

@@ -6,6 +6,7 @@ and retries nothing.
 
 import asyncio
 import json
+import ssl
 from concurrent.futures import CancelledError
 from dataclasses import dataclass
 from threading import Lock, Thread
@@ -16,13 +17,13 @@ import httpx
 from evalgate.model import limits
 from evalgate.model.version import VERSION
 from evalgate.systems.base import REPLY_TOO_LARGE, CallError, FatalError
+from evalgate.systems.connection import build_transport, explain_failure_to_connect, find_proxy
 
 _DEFAULT_HEADERS = {
     "Accept": "application/json, */*",
     "Accept-Encoding": "identity",
     "User-Agent": f"evalgate/{VERSION}",
 }
-_LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "::1")
 _SAFE_COMPRESSIONS = ("", "identity", "gzip")
 """One chunk of gzip grows a thousandfold at most. The other compressions have no useful bound."""
 
@@ -45,10 +46,10 @@ class HttpClient:
     timeouts of httpx start again with each byte that arrives.
     """
 
-    def __init__(self, host: str) -> None:
-        """Start the event loop. The environment's proxy and TLS settings apply unless `host` is this machine."""
-        unlimited = httpx.Limits(max_connections=None, max_keepalive_connections=None)
-        self._client = httpx.AsyncClient(timeout=None, limits=unlimited, trust_env=host not in _LOOPBACK_HOSTS)
+    def __init__(self, url: str) -> None:
+        """Start the event loop, for requests to this URL's host. Raise InputError if its proxy is unusable."""
+        self._proxy = find_proxy(url)
+        self._client = httpx.AsyncClient(timeout=None, transport=build_transport(url, self._proxy), trust_env=False)
         self._loop = asyncio.new_event_loop()
         self._stop_loop = asyncio.Event()
         self._lock = Lock()
@@ -59,7 +60,8 @@ class HttpClient:
     def send(self, method: str, url: str, headers: dict[str, str], body: Any, timeout: float) -> HttpReply:
         """Send a request, with `body` as JSON unless the method is GET, and return the reply whatever its status.
 
-        Raises TimeoutError after `timeout` seconds, CallError if the exchange fails, and FatalError once closed.
+        Raises TimeoutError after `timeout` seconds, and CallError if the exchange fails. Raises FatalError if the
+        server's certificate is refused, or once the client is closed.
         """
         all_headers = httpx.Headers(_DEFAULT_HEADERS)
         content = None
@@ -76,10 +78,9 @@ class HttpClient:
             return future.result()
         except CancelledError:
             raise FatalError("the run has ended") from None
-        except httpx.ConnectError as error:
-            host = request.url.netloc.decode()
-            raise CallError(f"cannot connect to {host} ({error}). Start the system, or mend its URL") from None
-        except (httpx.HTTPError, httpx.InvalidURL) as error:
+        except (httpx.ConnectError, httpx.ProxyError) as error:
+            raise explain_failure_to_connect(error, request.url.netloc.decode(), bool(self._proxy)) from None
+        except (httpx.HTTPError, httpx.InvalidURL, ssl.SSLError) as error:
             raise CallError(f"the exchange broke off: {str(error) or type(error).__name__}") from None
 
     def close(self) -> None:

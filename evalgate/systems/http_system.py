@@ -5,20 +5,16 @@ whole run.
 """
 
 import json
-import re
 from collections.abc import Mapping
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 from http import HTTPStatus
 from typing import Any
-from urllib.parse import urlsplit
 
-from evalgate.model.errors import InputError
 from evalgate.model.json_parser import parse_lenient_json
-from evalgate.systems.base import CallError, FatalError, System, SystemDescription, raise_if_fatal
+from evalgate.systems.base import CallError, RateLimited, System, SystemDescription
 from evalgate.systems.finishing import raise_if_prompt_filtered, require_whole_reply
 from evalgate.systems.http_client import HttpClient, HttpReply
 from evalgate.systems.json_reply import get_nested
+from evalgate.systems.server_errors import raise_if_hopeless, read_wait, unwrap_error
 from evalgate.systems.template import TemplateFiller, escape_for_header, escape_for_url
 
 _RETRYABLE_CLIENT_ERRORS = (
@@ -27,7 +23,6 @@ _RETRYABLE_CLIENT_ERRORS = (
     HTTPStatus.TOO_EARLY,
     HTTPStatus.TOO_MANY_REQUESTS,
 )
-_UNSUPPORTED_PARAMETER_CODES = ("unsupported_parameter", "unsupported_value")
 
 
 class HttpSystem(System):
@@ -53,12 +48,7 @@ class HttpSystem(System):
 
         Raises InputError if the environment's proxy or certificate settings are unusable.
         """
-        try:
-            url = TemplateFiller(self.environment).fill_text(self._url_template)
-            self._client = HttpClient(urlsplit(url).hostname or "")
-        except (ImportError, ValueError, OSError) as error:
-            cause = type(error).__name__  # The error's text may hold the password of a proxy.
-            raise InputError(f"no HTTP client could be made ({cause}). Check HTTPS_PROXY and SSL_CERT_FILE.") from None
+        self._client = HttpClient(TemplateFiller(self.environment).fill_text(self._url_template))
 
     def close(self) -> None:
         """Cancel the requests that are under way."""
@@ -118,17 +108,13 @@ def _decode(reply: HttpReply) -> Any:
 
 def _classify_error(reply: HttpReply, data: Any) -> CallError:
     """Return the CallError for a reply that reports an error, or raise FatalError if no call can succeed."""
-    error = get_nested(data, "error") or data
+    error = unwrap_error(data)
     code = get_nested(error, "code")
     status = reply.status
     if _is_success(status) and isinstance(code, int) and 400 <= code < 600:
         status = code  # Some gateways send status 200, and the real status as the error's code.
     message = _format_error(status, error)
-
-    raise_if_fatal(message, status, code, get_nested(error, "type"))
-    parameter = get_nested(error, "param")
-    if code in _UNSUPPORTED_PARAMETER_CODES and parameter:
-        raise FatalError(message, f"Change or remove `{parameter}` in the system's file.")
+    raise_if_hopeless(message, status, error)
 
     if 300 <= status < 400:
         target = reply.headers.get("Location", "").partition("?")[0]
@@ -139,7 +125,10 @@ def _classify_error(reply: HttpReply, data: Any) -> CallError:
         message = f"{message.rstrip('.')}. Check the URL and `method`"
     if 300 <= status < 500 and status not in _RETRYABLE_CLIENT_ERRORS:
         return CallError(message, final=True, forbidden=status == HTTPStatus.FORBIDDEN)
-    return CallError(message, parse_retry_after(reply.headers))
+    wait = read_wait(reply.headers, error)
+    if status == HTTPStatus.TOO_MANY_REQUESTS and wait is None:
+        return RateLimited(message)
+    return CallError(message, wait)
 
 
 def _format_error(status: int, error: Any) -> str:
@@ -150,26 +139,3 @@ def _format_error(status: int, error: Any) -> str:
     if _is_success(status):
         return f"the reply is an error: {detail}".rstrip(": ")
     return f"HTTP {status}: {detail.strip()}".rstrip(": ")
-
-
-def parse_retry_after(headers: Mapping[str, str]) -> float | None:
-    """Return the seconds that the Retry-After header asks for, or None if it is absent or malformed.
-
-    If the header is a date, it is compared with the server's own clock, where the Date header shows that.
-    """
-    value = headers.get("Retry-After", "").strip()
-    if re.fullmatch(r"[0-9]+(\.[0-9]+)?", value):
-        return float(value)
-    retry_at = _parse_http_date(value)
-    if not retry_at:
-        return None
-    now = _parse_http_date(headers.get("Date", "")) or datetime.now(UTC)
-    return max((retry_at - now).total_seconds(), 0)
-
-
-def _parse_http_date(text: str) -> datetime | None:
-    try:
-        moment = parsedate_to_datetime(text)
-    except (ValueError, OverflowError):
-        return None
-    return moment.replace(tzinfo=moment.tzinfo or UTC)

@@ -1,11 +1,12 @@
 """The delays and attempt counts of retries, on a system that never really waits."""
 
-from threading import Event
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier, Event
 
 import pytest
 
 from evalgate.model.redaction import Redactor
-from evalgate.systems.base import CallError, FatalError, System, SystemDescription
+from evalgate.systems.base import CallError, FatalError, RateLimited, System, SystemDescription
 from evalgate.systems.calling import Call, Caller
 
 
@@ -60,6 +61,34 @@ def test_the_backoff_doubles_up_to_its_limit_and_none_follows_the_last_attempt(c
 def test_retry_after_takes_the_place_of_the_backoff(clock):
     output = call(clock, [CallError("busy", retry_after=7)], retries=1)
     assert output.output == "fine" and list(output.attempts) == ["busy"] and clock.waits == [7]
+
+
+def test_a_rate_limit_pauses_for_longer_each_time_until_a_call_is_answered(clock):
+    system = Failing([RateLimited("busy")] * 4)
+    system.closed = clock
+    caller = Caller(system, Redactor({}), retries=2, calls_per_minute=None)
+    assert caller.get_output(Call({"id": "a"})).error == "busy"
+    assert caller.get_output(Call({"id": "b"})).output == "fine"
+    system.errors = [RateLimited("busy")]
+    assert caller.get_output(Call({"id": "c"})).output == "fine"
+    assert clock.waits == [5, 10, 20, 40, 5]
+
+
+def test_calls_that_meet_one_rate_limit_together_make_one_pause(clock):
+    all_under_way = Barrier(6)
+
+    class Crowded(Failing):
+        def call(self, request):
+            if self.errors:
+                all_under_way.wait(timeout=60)
+            return super().call(request)
+
+    system = Crowded([RateLimited("busy")] * 6)
+    system.closed = clock
+    caller = Caller(system, Redactor({}), retries=0, calls_per_minute=None)
+    with ThreadPoolExecutor(6) as pool:
+        assert all(output.error for output in pool.map(caller.get_output, [Call({"id": "a"})] * 6))
+    assert caller.get_output(Call({"id": "b"})).output == "fine" and clock.waits == [5]
 
 
 def test_a_final_error_is_not_retried(clock):

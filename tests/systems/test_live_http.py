@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from bots import TOKEN, Reply, outputs, run, serving, system
 from evalgate.model import limits
-from evalgate.systems.http_system import parse_retry_after
+from evalgate.systems.server_errors import read_wait
 from evalgate.systems.template import TemplateFiller, escape_for_header, escape_for_url
 from harness import criterion
 
@@ -105,7 +105,13 @@ def flood(file):
         file.write(b"x" * 65536)
 
 
+def failure(message):
+    return {"error": {"message": message}}
+
+
 STRANGE = {
+    "a case about keys": (Reply(failure("Cannot answer: API key not valid"), 400), "Cannot answer", 1),
+    "an echoed request": (Reply({"detail": [{"loc": ["q"], "input": {"response_format": 1}}]}, 422), "HTTP 422", 1),
     "403": (Reply({"detail": "not this tenant"}, 403), "not this tenant", 1),
     "400": (Reply({"error": {"code": "too_long", "message": "shorten it"}}, 400), "HTTP 400: shorten it", 1),
     "500": (Reply(b"<h1>Oops \xff</h1>", 500), "HTTP 500: <h1>Oops", 2),
@@ -147,6 +153,18 @@ HOPELESS = {
     "quota by type": (Reply({"error": {"type": "insufficient_quota"}}, 429), "Add credit"),
     "in a 200": ({"error": {"code": 402, "message": "empty"}}, "Add credit"),
     "tomorrow": (Reply("", 429, {"Retry-After": "86400"}), "pause of 86400 seconds"),
+    "tomorrow in ms": (Reply("", 429, {"Retry-After-Ms": "86400000"}), "pause of 86400 seconds"),
+    "Gemini's tomorrow": (Reply([{"error": {"details": [{"retryDelay": "86400s"}]}}], 429), "pause of 86400 seconds"),
+    "Gemini's key": (Reply([{"error": {"details": [{"reason": "API_KEY_INVALID"}]}}], 400), "Check the key"),
+    "Gemini's key in words": (Reply([failure("Please pass a valid API key")], 400), "key. Check the key"),
+    "Anthropic's credit": (Reply(failure("Your credit balance is too low to go on."), 400), "Add credit"),
+    "Azure's deployment": (Reply({"error": {"code": "DeploymentNotFound"}}, 404), "deployment's name"),
+    "Anthropic's model": (Reply(failure("model: m-1"), 404), "model's name"),
+    "Gemini's model": (Reply([failure("models/m-1 is not found for API version v1")], 404), "model's name"),
+    "Ollama's model": (Reply(failure('model "m:1" not found, try pulling it first'), 404), "model's name"),
+    "vLLM's model": (Reply({"message": "The model `m-1` does not exist."}, 404), "model's name"),
+    "temperature": (Reply(failure("`temperature` is deprecated for this model."), 400), "remove `temperature`"),
+    "format": (Reply({"detail": [{"loc": ["body", "response_format"]}]}, 422), "remove `response_format`"),
 }
 
 
@@ -181,10 +199,10 @@ def test_nothing_but_403_points_to_the_key_and_resume_goes_on_regardless(project
 
 def test_retry_after_holds_back_the_next_call(project):
     project.define("a")
-    replies = iter([Reply("slow down", 429, {"Retry-After": "1"}), FINE])
+    replies = iter([Reply("slow down", 429, {"Retry-After": "0.4"}), FINE])
     with serving(lambda _: next(replies)) as server:
         run(project, *system(project, server))
-    assert server.requests[1].at - server.requests[0].at >= 1
+    assert server.requests[1].at - server.requests[0].at >= 0.4
     assert outputs(project)["a"]["attempts"] == ["HTTP 429: slow down"]
 
 
@@ -200,7 +218,31 @@ def test_retry_after_holds_back_the_next_call(project):
     ],
 )
 def test_retry_after_is_seconds_or_a_date_on_the_servers_clock(value, seconds):
-    assert parse_retry_after({"Retry-After": value, "Date": "Wed, 21 Oct 2015 07:28:00 GMT"}) == seconds
+    assert read_wait({"Retry-After": value, "Date": "Wed, 21 Oct 2015 07:28:00 GMT"}, None) == seconds
+
+
+@pytest.mark.parametrize(
+    ("headers", "details", "seconds"),
+    [
+        ({"retry-after-ms": "1500", "Retry-After": "2"}, None, 1.5),
+        ({"retry-after-ms": "soon", "Retry-After": "2"}, [{"retryDelay": "9s"}], 2),
+        ({}, [None, {"links": []}, {"retryDelay": "34.5s"}], 34.5),
+        ({}, [{"retryDelay": "-3s"}], None),
+        ({}, "none", None),
+    ],
+)
+def test_the_most_precise_form_of_the_wait_counts(headers, details, seconds):
+    assert read_wait(headers, {"details": details}) == seconds
+
+
+@pytest.mark.parametrize("limit", [Reply("slow down", 429), {"error": {"code": 429, "message": "slow down"}}])
+def test_a_rate_limit_that_names_no_wait_pauses_and_then_stops_the_run(project, monkeypatch, limit):
+    monkeypatch.setattr("evalgate.systems.calling._RATE_LIMIT_PAUSES", (0.01,) * 4)
+    project.define("abcdef")
+    with serving(lambda request: FINE if request.body["id"] == "a" else limit) as server:
+        said = run(project, *system(project, server), status=4).text
+        assert "--rate-limit" in said and "--resume" in said and len(server.requests) == 1 + 5
+        run(project, *system(project, server), "--resume", status=1)
 
 
 SECRET_PLACES = {

@@ -160,6 +160,13 @@ def test_endless_logging_is_not_called_a_large_reply(project, adapter, body):
     assert "more than 32 MiB to standard error" in outputs(project)["a"]["error"]
 
 
+def test_a_rate_limit_inside_a_function_pauses_and_then_stops_the_run(project, monkeypatch):
+    monkeypatch.setattr("evalgate.systems.calling._RATE_LIMIT_PAUSES", (0.01,))
+    project.define("ab")
+    options = function(project, "raise Busy('slow down')", head="class Busy(Exception): status_code = 429")
+    assert "--rate-limit" in project.refused("run", "s", "--name", "r", *options)
+
+
 def test_a_bad_key_inside_a_function_stops_the_run(project):
     project.define("ab")
     options = function(project, "raise Denied('who?')", head="class Denied(Exception): status_code = 401")
