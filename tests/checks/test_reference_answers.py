@@ -99,6 +99,21 @@ F  On orders up to 50 euros.
 F  From 60 euros.
 F  From 50 dollars.
 
+From what amount is shipping free? => 50 euros
+P  Shipping is free from €50.
+P  Shipping is free on orders of €50 or more.
+UF Shipping is free up to €50.
+
+Which version do I need? => 3.10
+P  You need 3.10.
+UF You need 3.1.
+
+What do I need? => Python 3.10
+UF You need Python 3.1.
+
+What is the rating? => 4.50
+P  It is 4.5.
+
 How long does delivery take? => 3-5 days
 P  Three to five days.
 P  Between 3 and 5 days.

@@ -20,6 +20,9 @@ _CLOSED_QUESTION = re.compile(
     r"^\W*(?:is|are|was|were|do|does|did|can|could|will|would|should|may|must|has|have)\b(?! you (?:tell|know))"
     r"|\bor\b|吗|是否|能否|还是|(.)[不没]\1"
 )
+# A question whose answer is a least value.
+_ASKS_FOR_MINIMUM = re.compile(r"\bminimum\b|\bat least\b|\bfrom what\b|\bhow old (?:must|do)\b|最低|最少|至少|满多少")
+_DECIMAL = re.compile(r"\d+\.(\d+)")
 # The words that say what a rate is per. The value holds that already.
 _RATE_WORD = re.compile(r"(?:hour|day|dai|week|month|quarter|year)(?:ly)?|mo|yr|every|[每天日周月年]")
 MAX_SHORT_LENGTH = 12
@@ -184,7 +187,7 @@ class Comparison:
     @cached_property
     def _asked_bound(self) -> Bound | None:
         """Return the bound that the question asks for, if it asks for a minimum or a maximum."""
-        if self.question.has_any({"minimum", "最低", "最少"}):
+        if any(_ASKS_FOR_MINIMUM.search(sentence.folded) for sentence in self.question.sentences):
             return Bound.LOWER
         return Bound.UPPER if self.question.has_any({"maximum", "最高", "最多"}) else None
 
@@ -203,11 +206,22 @@ class Comparison:
             return expected.value == found.value and not found.noun and self.question.has_any(unit_words)
         if agreement is not Agreement.SAME or match.sentence.folded.startswith("one of ", match.start):
             return False
+        if self._are_different_versions(term, match):
+            return False
         if expected.rate_period and not found.rate_period:
             period = expected.rate_period
             return self.question.has_any({period, f"{period}ly"})
         relation = find_relation(match.sentence.folded, found)
         return relation in ("", find_relation(term.sentence.folded, expected)) or self.question.has_any({relation})
+
+    def _are_different_versions(self, term: Term, match: Term) -> bool:
+        """Return whether two equal decimals are version numbers that differ, as Python 3.1 and Python 3.10 do."""
+        expected, found = (_DECIMAL.fullmatch(value.word) for value in (term, match))
+        if not expected or not found or expected[1] == found[1]:
+            return False
+        words_before = [value.sentence.terms[value.index - 1] for value in (term, match) if value.index]
+        follows_name = any(word.is_capitalised and word.is_content for word in words_before)
+        return follows_name or self.question.has_any({"version", "release", "版本"})
 
     def _is_compact(self, place: Place, clause: Clause) -> bool:
         """Return whether little stands between the matches, and nothing that belongs to another clause."""
