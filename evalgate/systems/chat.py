@@ -14,6 +14,7 @@ from evalgate.model.system import ModelFile
 from evalgate.systems.base import CallError, Refusal, Request, SystemDescription, UnusableReply
 from evalgate.systems.http_system import HttpSystem
 from evalgate.systems.json_reply import describe_reply, get_nested, normalize_tool_calls
+from evalgate.systems.server_errors import RESPONSE_FORMAT, UnsupportedParameter
 from evalgate.systems.template import TemplateFiller
 
 UNUSABLE_REPLY_KEY = "spoilt"
@@ -108,18 +109,36 @@ class Chat(HttpSystem):
 
 
 class JudgeChat(Chat):
-    """The adapter for a judge's model. A request is an `id` and a finished `body`, in place of a case."""
+    """The adapter for a judge's model. A request is an `id`, a finished `body` and its `fallback_formats`."""
+
+    _refused_formats = 0
+    """How many of the formats, from the body's own on, the server has refused. They are not sent again."""
 
     def call(self, request: Request) -> dict[str, Any]:
-        """Send the request's `body` as it is, and return the model's reply.
+        """Send the request's `body`, and return the model's reply.
 
         A reply that is cut off or a refusal is returned as an empty answer, with the reason in its `meta`. It is then
         cached like any other, since asking again would pick the luckier of two replies.
         """
         try:
-            return self.complete(TemplateFiller(self.environment), request["body"]) | {"tool_calls": None}
+            return self._complete_in_any_format(request["body"], request["fallback_formats"]) | {"tool_calls": None}
         except UnusableReply as error:
             return {"output": "", "meta": {UNUSABLE_REPLY_KEY: str(error)}}
+
+    def _complete_in_any_format(self, body: dict[str, Any], fallback_formats: list[Any]) -> dict[str, Any]:
+        """Request a completion, and move on to the next `response_format` whenever the server refuses one."""
+        formats = [body.get(RESPONSE_FORMAT), *fallback_formats]
+        while True:
+            position = self._refused_formats
+            attempt = body | {RESPONSE_FORMAT: formats[position]}
+            if formats[position] is None:
+                del attempt[RESPONSE_FORMAT]
+            try:
+                return self.complete(TemplateFiller(self.environment), attempt)
+            except UnsupportedParameter as error:
+                if error.parameter != RESPONSE_FORMAT or position == len(fallback_formats):
+                    raise
+                self._refused_formats = max(self._refused_formats, position + 1)
 
 
 def _read_token_counts(reply: Any) -> dict[str, int]:

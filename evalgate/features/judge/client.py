@@ -20,7 +20,7 @@ from evalgate.features.judge.judge_run import JudgeRun
 from evalgate.features.judge.spending import Tokens, UsageMeter
 from evalgate.features.judge.views.judge import Usage
 from evalgate.features.run.relay import relay_to_workers
-from evalgate.model.errors import EvalgateError, InputError, InputProblem
+from evalgate.model.errors import InputError, InputProblem
 from evalgate.model.judging import Backend
 from evalgate.model.output import Output
 from evalgate.model.redaction import Redactor
@@ -40,7 +40,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 NOT_ASKED = Reply(error="it was not asked", answered=False)
-"""The reply to a question that was never sent, because of a dry run, the budget or an interruption."""
+"""The reply to a question that was never sent, because of a dry run, the budget or a stop."""
 
 _DEFAULT_REPLY_TOKENS = 200
 """The tokens that a reply is expected to have, where the judge's `params` set no limit."""
@@ -79,6 +79,8 @@ class JudgeClient:
         self.executor = executor
         self.policy = run.policy
         self.meter = UsageMeter(run.policy.price, options.max_calls, options.max_cost)
+        self.fatal_error = ""
+        """Why no call can succeed, with the remedy. It is empty until a call shows that."""
         self._run = run
         self._cache = JudgeCache(run.open_run.workspace)
         self._meter_lock = Lock()
@@ -146,7 +148,8 @@ class JudgeClient:
             elif cache_key not in self._attempted_cache_keys:
                 self._attempted_cache_keys.add(cache_key)
                 expected = Tokens(prompt_tokens, _expected_reply_tokens(body))
-                output = self._call_and_cache(Call({"id": cache_key, "body": body}, trial), expected)
+                request = {"id": cache_key, "body": body, "fallback_formats": question.fallback_formats(self.policy)}
+                output = self._call_and_cache(Call(request, trial), expected)
         if output:
             return Reply(text=str(output.output), error=output.meta.get(UNUSABLE_REPLY_KEY, ""))
         if cache_key in self._errors_by_cache_key:
@@ -209,6 +212,11 @@ class JudgeClient:
         if self.options.dry_run:
             if self._stop_reason:
                 notices.append("The budget would stop it early.")
+        elif self.fatal_error:
+            notices.append(f"{self._stop_reason} Then repeat the command to ask for what is missing.")
+        elif errors and not self.meter.latencies:
+            advice = "No call was answered. Mend that, in the ruleset's `judge` or at its server, and try again."
+            notices.append(f"{self._stop_reason} {advice}".strip())
         elif self._stop_reason or errors:
             notices.append(f"{self._stop_reason} Repeat the command to ask for what is missing.".strip())
         return notices
@@ -217,7 +225,11 @@ class JudgeClient:
         """Make the call if the budget allows it, and return its output. Return None if it is not made, or fails."""
         if not self.reserve_call(expected) or not self._caller:
             return None
-        output = self._caller.get_output(call)
+        try:
+            output = self._caller.get_output(call)
+        except FatalError as error:
+            self._record_fatal_error(error, expected)
+            return None
         if output.error:
             self._record_failure(call.request["id"], output.error, expected)
             return None
@@ -236,6 +248,13 @@ class JudgeClient:
             if self.meter.failed >= _MAX_FAILURES_WITHOUT_ANSWER and not self.meter.latencies:
                 self._stop_reason = f"It stopped after {_MAX_FAILURES_WITHOUT_ANSWER} failed calls with none answered."
 
+    def _record_fatal_error(self, error: FatalError, expected: Tokens) -> None:
+        """Start no more calls. The command still ends as usual, so that it stores and counts the replies it has."""
+        with self._meter_lock:
+            self.meter.record_failure(expected)
+            self.fatal_error = str(error).replace("the system's file", "the judge's `params`")
+            self._stop_reason = f"It stopped: {self.fatal_error}"
+
     def _stop_starting_calls(self, by_ctrl_c: bool) -> None:
         """Let no further call start. Those under way are paid for, so their replies are waited for and cached."""
         self._stop_reason = "It was interrupted."
@@ -249,20 +268,15 @@ class JudgeClient:
 def open_judge_client(run: JudgeRun, options: JudgeOptions) -> Iterator[JudgeClient]:
     """Yield a client for the run's judge, and close it afterwards.
 
-    An error after which no call can succeed, such as a bad key, is raised as an EvalgateError with its remedy.
+    Raises InputError at the end if no call could succeed, as with a bad key, and there is no reply to report on.
     """
     cluster = None if options.dry_run else options.cluster
     with open_executor(cluster) as executor, closing(JudgeClient(run, options, executor)) as client:
-        try:
-            if run.policy.backend is Backend.CHAT:
-                client.open_chat()
-            yield client
-        except FatalError as error:
-            message = str(error).replace("the system's file", "the judge's `params`")
-            some_call_was_answered = bool(client.meter.latencies)
-            if some_call_was_answered:
-                raise EvalgateError(f"{message} Then repeat the command: the replies so far are kept.") from None
-            raise InputError(message) from None
+        if run.policy.backend is Backend.CHAT:
+            client.open_chat()
+        yield client
+        if client.fatal_error and not client.meter.latencies and not client.meter.cached:
+            raise InputError(client.fatal_error)
 
 
 def _expected_reply_tokens(body: dict[str, Any]) -> int:

@@ -12,7 +12,6 @@ from evalgate.features.judge.provisional import ProvisionalTester
 from evalgate.features.judge.views.judge import JudgeView
 from evalgate.model.errors import EvalgateError
 from evalgate.model.judging import Judgement
-from evalgate.systems.base import FatalError
 
 
 class _Item(NamedTuple):
@@ -47,7 +46,7 @@ def judge_answers(run: JudgeRun, options: JudgeOptions, test_ahead: bool = False
             is_unreachable = client.meter.failed and not client.meter.latencies
             if not is_unreachable:
                 tester.test_where_needed(judgements, test_ahead or options.dry_run)
-        except (KeyboardInterrupt, EvalgateError, FatalError):
+        except (KeyboardInterrupt, EvalgateError):
             # The local judge has no cache of replies, so only stored verdicts let the next command resume its work.
             # And a test that is broken off must not lose the answers that the judge got wrong.
             run.store_new([*judgements, *tester.records], options.dry_run)

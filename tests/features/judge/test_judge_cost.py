@@ -1,5 +1,6 @@
 """What a judge's calls cost, and how none is paid for twice."""
 
+import json
 import os
 import pty
 import signal
@@ -10,7 +11,7 @@ import pytest
 from bots import TOKEN, Reply, serving, until
 from evalgate.decision.figures.latency import summarize_latency
 from evalgate.features.judge.families import find_shared_family
-from judges import FAITHFUL, KEPT, define, prepare, records, says, tally
+from judges import FAITHFUL, KEPT, define, judging, prepare, records, says, tally
 
 ANSWERS = {case: f"Answer {case}." for case in "abcdef"}
 PRICE = {"input": 2, "output": 10}
@@ -102,8 +103,51 @@ def test_a_bad_key_or_a_dead_endpoint_stops_it(project):
         text = project.refused("judge", "shiny", env={"JUDGE_KEY": TOKEN})
         assert "Check the key" in text and TOKEN not in text and len(server.requests) == 1
         server.answer = lambda _: Reply("gone", 404)
-        project.cli("judge", "shiny", status=1, env={"JUDGE_KEY": TOKEN})
-        assert len(server.requests) == 21
+        text = project.cli("judge", "shiny", status=1, env={"JUDGE_KEY": TOKEN}).text
+        assert len(server.requests) == 21 and "No call was answered" in text and "Repeat the command" not in text
+
+
+@pytest.mark.parametrize("jobs", [1, 4])
+def test_a_judge_without_credit_stores_and_counts_every_verdict_that_was_paid_for(project, jobs):
+    with judging(lambda shown: Reply("empty", 402) if "6" in shown["answer"] else says("pass")) as server:
+        prepare(project, server, {str(n): f"Answer {n}." for n in range(8)})
+        view = json.loads(project.cli("judge", "shiny", "--jobs", jobs, "--json", status=1).out)
+        paid = len(server.requests) - 1
+        assert view["added"] == len(records(project)) == paid >= 3 and view["usage"]["input_tokens"] == 1000 * paid
+        assert view["criteria"]["c"]["unjudged"] == 8 - paid and "Add credit" in view["notices"][0]
+        server.answer = lambda _: says("pass")
+        assert tally(project) == {"pass": 8} and len(server.requests) == 9
+
+
+def test_a_probe_without_credit_reports_its_calls(project):
+    replies = iter([says("pass")])
+    with serving(lambda _: next(replies, Reply("empty", 402))) as server:
+        prepare(project, server, {"a": "One.", "b": "Two."})
+        said = project.cli("judge", "shiny", "--probe", status=1).text
+    assert "calls 2, 1 failed" in said and "Add credit" in said
+
+
+def format_of(request):
+    return request.body.get("response_format", {}).get("type")
+
+
+FORMAT_REFUSALS = {
+    "Anthropic": ("json_schema", {"error": {"message": "response_format.type: Input should be 'json_schema'"}}),
+    "LM Studio": ("json_schema", {"error": "'response_format.type' must be 'json_schema' or 'text'"}),
+    "no format": (None, {"error": {"code": "unsupported_parameter", "param": "response_format"}}),
+}
+
+
+@pytest.mark.parametrize(("taken", "refusal"), FORMAT_REFUSALS.values(), ids=FORMAT_REFUSALS)
+def test_a_refused_default_format_is_replaced_once_and_a_chosen_one_never(project, taken, refusal):
+    with serving(lambda request: says("pass") if format_of(request) == taken else Reply(refusal, 400)) as server:
+        prepare(project, server, {"a": "One.", "b": "Two."})
+        assert tally(project, "--retries", 0) == {"pass": 2}
+        refused = ["json_object"] if taken else ["json_object", "json_schema"]
+        assert [format_of(request) for request in server.requests] == [*refused, taken, taken]
+
+        define(project, server, "ab", params={"response_format": {"type": "json_object"}, "seed": 1})
+        assert "remove `response_format` in the judge's `params`" in project.refused("judge", "shiny")
 
 
 def test_params_shape_the_request(project):

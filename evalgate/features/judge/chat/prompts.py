@@ -123,11 +123,9 @@ class Question:
 
     def request_body(self, policy: JudgePolicy) -> dict[str, Any]:
         """Return the body of the chat completion request, with the judge's model and `params`."""
-        # `json_object` is the one format that every known server either supports or ignores.
         params = {"response_format": {"type": "json_object"}} | policy.params
         if params["response_format"] == {"type": "json_schema"}:
-            schema = {"name": self.template.name, "strict": True, "schema": self.template.reply_schema()}
-            params["response_format"] = {"type": "json_schema", "json_schema": schema}
+            params["response_format"] = self._schema_format()
         # JSON keeps a text from closing its own quotes, and escaping `<` keeps `<|im_end|>` from ending the message.
         user_message = _START_OF_TAG.sub(r"\\u003c", json.dumps(self.material, ensure_ascii=False, indent=1))
         messages = [
@@ -136,6 +134,20 @@ class Question:
         ]
         params_to_send = {key: value for key, value in params.items() if value is not None}
         return params_to_send | {"model": policy.model, "messages": messages}
+
+    def fallback_formats(self, policy: JudgePolicy) -> list[dict[str, Any] | None]:
+        """Return the values of `response_format` to try in turn if a server refuses the default. None sends none.
+
+        No format suits every server: Anthropic and LM Studio refuse `json_object`, and DeepSeek refuses `json_schema`.
+        A format that the judge's `params` choose is never replaced.
+        """
+        if "response_format" in policy.params:
+            return []
+        return [self._schema_format(), None]
+
+    def _schema_format(self) -> dict[str, Any]:
+        schema = {"name": self.template.name, "strict": True, "schema": self.template.reply_schema()}
+        return {"type": "json_schema", "json_schema": schema}
 
 
 def name_prompt(*templates: PromptTemplate) -> str:
