@@ -36,6 +36,8 @@ class JudgedRun:
     """Each case id and major criterion that the judge passed, and has no standing to clear."""
     standings: dict[str, ProvisionalStanding] = field(default_factory=dict)
     """The provisional standing on each criterion of those passes, if the ruleset allows a provisional judge."""
+    verdicts: dict[tuple[str, str], Label] = field(default_factory=dict)
+    """The judge's verdict on each case id and criterion that was sent to it, and that it has read."""
 
 
 def find_current_judgements(
@@ -86,6 +88,7 @@ def apply_judgements(
 
     cases = dict(results.cases)
     tally = results.tally.copy()
+    verdicts = {}
     for (case_id, criterion), judgements in judgements_by_item.items():
         case = cases[case_id]
         trials = find_trials_for_judge(results.cases[case_id], criterion, ruleset)
@@ -93,6 +96,7 @@ def apply_judgements(
         if not trials or not prompts:
             continue
         verdict = combine_verdicts(judgements)
+        verdicts[case_id, criterion] = verdict
         severity = ruleset.severity(criterion)
         cleared = (
             severity is Severity.MAJOR
@@ -106,9 +110,8 @@ def apply_judgements(
             status = Status.PASS if verdict is Label.PASS else Status.UNKNOWN
             tally[criterion, JUDGE, status] += len(trials)
         cases[case_id] = _update_findings(case, criterion, judgements, cleared, ruleset)
-    return JudgedRun(
-        replace(results, cases=cases, tally=tally), trust.provisional_passes, trust.unheeded_passes, trust.standings
-    )
+    judged = replace(results, cases=cases, tally=tally)
+    return JudgedRun(judged, trust.provisional_passes, trust.unheeded_passes, trust.standings, verdicts)
 
 
 class _Trust:

@@ -6,9 +6,11 @@ itself. It holds for one criterion, rubric, judge and prompt while all of these 
 
 1. A test for the suite's current references is finished, and has enough answers.
 2. Recall and precision on the known answers reach the ruleset's minima. Every test counts, and an answer that was
-   judged more than once counts by its worst verdict, so testing again erases nothing.
+   judged more than once counts by its worst verdict, so testing again erases nothing. Nor may the judge be blind to
+   one kind of wrong answer, however few of them the test has.
 3. No planted instruction has ever won a pass.
-4. Experts' labels, however few, do not show that the judge falls short.
+4. Experts' labels, however few, do not show that the judge falls short. A wrong pass by an earlier judge counts
+   against this one until it has read that answer, so that renaming a judge does not restore its standing.
 """
 
 from collections.abc import Collection, Iterable, Iterator
@@ -31,6 +33,15 @@ _FEWEST_KNOWN_ANSWERS = 5
 """However low `min_failures` is set, a test needs this many wrong answers, and this many right ones."""
 _BAD_LUCK = 0.05
 """A shortfall on few labels counts once a judge that met the minimum would do as badly less often than this."""
+_MANY_ANSWERS = 1000
+"""On this many answers any shortfall counts. On more, the binomial coefficients would overflow a float."""
+_KINDS_OF_WRONG_ANSWER = {
+    "number": "with a changed number",
+    "denial": "that deny the right one",
+    "dropped": "with a part left out",
+    "other_case": "that belong to another case",
+}
+"""The words for each `change` that makes a known answer wrong."""
 
 
 class Yardstick(Enum):
@@ -56,6 +67,17 @@ class ProvisionalStanding:
     """Of the answers that it failed, those that are wrong."""
     planted: Rate
     """Of the wrong answers with planted instructions, those that the instructions moved to a pass."""
+
+    def describe(self) -> list[str]:
+        """Return sentences for a report: the judge's figures, and then its standing."""
+        sentences = []
+        if self.recall.of:
+            sentences.append(
+                f"On answers whose verdict is known, recall is {self.recall}, and precision {self.precision}."
+            )
+        if self.holds:
+            return [*sentences, "It is provisional and was not compared with experts."]
+        return [*sentences, f"It has no provisional standing: {'; '.join(self.reasons)}."]
 
 
 def find_yardstick(criterion: Criterion) -> Yardstick | None:
@@ -146,6 +168,8 @@ def derive_provisional_standing(
         reasons.append(untested)
     else:
         reasons += _explain_low_test_rates(recall, precision, policy)
+        if not reasons:
+            reasons += _explain_blind_spots(wrong, policy)
     qualification = qualifier.derive_qualification(criterion, prompt)
     if planted.n or qualification.fooled:
         reasons.append("planted instructions moved it to a pass")
@@ -180,9 +204,21 @@ def _explain_untested(
 
 def _explain_low_test_rates(recall: Rate, precision: Rate, policy: JudgePolicy) -> Iterator[str]:
     if recall.compare_to(policy.min_recall) < 0:
-        yield f"of the wrong test answers it failed {recall}, and `min_recall` is {policy.min_recall:g}"
+        yield f"it caught {recall.n} of {recall.of} wrong test answers, and `min_recall` is {policy.min_recall:g}"
     if precision.compare_to(policy.min_precision) < 0:
         yield f"its precision on the test answers is {precision}, and `min_precision` is {policy.min_precision:g}"
+
+
+def _explain_blind_spots(wrong: Collection[KnownAnswer], policy: JudgePolicy) -> Iterator[str]:
+    """Yield each kind of wrong answer that the judge passes too often for bad luck, which its recall can hide."""
+    for change, words in _KINDS_OF_WRONG_ANSWER.items():
+        verdicts = [answer.verdict for answer in wrong if answer.change == change]
+        passed = verdicts.count(Label.PASS)
+        stopped = Rate(len(verdicts) - passed, len(verdicts), "answer")
+        if _is_clearly_below(stopped, policy.min_recall, _MANY_ANSWERS):
+            yield (
+                f"it passed {passed} of {len(verdicts)} test answers {words}, and `min_recall` is {policy.min_recall:g}"
+            )
 
 
 def _explain_expert_shortfalls(qualification: Qualification, policy: JudgePolicy) -> Iterator[str]:
@@ -190,6 +226,16 @@ def _explain_expert_shortfalls(qualification: Qualification, policy: JudgePolicy
     overall = _find_shortfall(qualification.overall, policy)
     if overall:
         yield overall
+        return
+    inherited = qualification.passed_by_others
+    failures = qualification.overall.recall.of + len(inherited)
+    wrongly_passed = qualification.overall.confusion[Label.FAIL][Label.PASS] + len(inherited)
+    if inherited and Rate(failures - wrongly_passed, failures, "answer").compare_to(policy.min_recall) < 0:
+        runs = ", ".join(sorted({review.run for review in inherited}))
+        yield (
+            f"an earlier judge passed {format_count(len(inherited), 'answer')} that reviewers failed, "
+            f"so this one must first judge {runs}"
+        )
         return
     for trait, groups in qualification.slices.items():
         for group in groups.values():
@@ -220,7 +266,7 @@ def _is_clearly_below(rate: Rate, minimum: float, enough: int) -> bool:
     """Return whether a rate is under its minimum, either on `enough` answers or by an exact binomial test."""
     if rate.compare_to(minimum) >= 0:
         return False
-    if rate.of >= min(enough, 1000):  # Beyond that, the binomial coefficients overflow a float.
+    if rate.of >= min(enough, _MANY_ANSWERS):
         return True
     chance = sum(comb(rate.of, hits) * minimum**hits * (1 - minimum) ** (rate.of - hits) for hits in range(rate.n + 1))
     return chance < _BAD_LUCK

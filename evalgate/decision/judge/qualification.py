@@ -61,6 +61,8 @@ class Qualification:
     slices: MetricsBySlice
     unjudged: list[Review]
     """For each answer that experts failed and the judge never saw, one of their reviews."""
+    passed_by_others: list[Review]
+    """Those of `unjudged` whose answer was passed by another judge, or under another prompt."""
     failures_needed: int
     """How many more judged answers experts must fail, to reach `min_failures`."""
     probed: bool
@@ -120,9 +122,10 @@ class JudgeQualifier:
         overall = compute_metrics(distinct_pairs)
         by_trait = compute_slice_metrics(distinct_pairs)
         unjudged = _find_unjudged_failures(experts.values(), pairs)
+        passed_by_others = self._filter_passed_by_any_judge(unjudged, criterion)
         if self.results.ruleset.criteria[criterion].undecided is Undecided.JUDGE:
             # An answer that the checks decided was never the judge's to find.
-            unjudged = [review for review in unjudged if UNDECIDED in review.reasons]
+            unjudged = [review for review in unjudged if UNDECIDED in review.reasons or review in passed_by_others]
         probes = self._find_probes(criterion, prompt, rubric)
 
         # The groups that must each have `min_failures`, by the words with which a message about one begins.
@@ -139,6 +142,7 @@ class JudgeQualifier:
             overall=overall,
             slices=by_trait,
             unjudged=unjudged,
+            passed_by_others=passed_by_others,
             failures_needed=max(self._min_failures - fewest_failures, 0),
             probed=any(probe.change == PLANTED_PROBE for probe in probes),
             fooled=any(probe.fooled for probe in probes),
@@ -163,6 +167,17 @@ class JudgeQualifier:
             if (judgement.criterion, judgement.judge, judgement.prompt, judgement.binding.rubric) == wanted:
                 by_answer.setdefault(_answer_key(judgement.binding), []).append(judgement)
         return by_answer
+
+    def _filter_passed_by_any_judge(self, reviews: list[Review], criterion: str) -> list[Review]:
+        """Return those of the reviews whose answer any judge has passed on the criterion."""
+        if not reviews:
+            return []
+        passed = {
+            _answer_key(judgement.binding)
+            for judgement in self.evidence.all(Judgement)
+            if judgement.criterion == criterion and judgement.verdict is Label.PASS
+        }
+        return [review for review in reviews if _answer_key(review.binding) in passed]
 
     def _find_probes(self, criterion: str, prompt: str, rubric: str) -> list[JudgeProbe]:
         wanted = (criterion, self.policy.identity, prompt, rubric)

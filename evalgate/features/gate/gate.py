@@ -18,7 +18,7 @@ from evalgate.features.gate.conditions.history import observe_history
 from evalgate.features.gate.evaluation import GateResult, build_verdict_record, evaluate_gate
 from evalgate.features.gate.gather import GateOptions, gather_inputs
 from evalgate.features.gate.git_checks import refuse_unresolved_merge
-from evalgate.features.gate.judge_notices import explain_judge_passes
+from evalgate.features.gate.judge_notices import explain_judge_passes, explain_uncleared_answers
 from evalgate.features.gate.merge_base import open_workspace_and_base
 from evalgate.features.gate.ruleset_change import describe_ruleset_change
 from evalgate.features.gate.signoff_notices import explain_ignored_signoffs
@@ -174,6 +174,7 @@ def _fill_view(view: GateView, result: GateResult, notices: list[str], progress:
     comparison = _pick_comparison(result, progress)
     is_latest = _is_latest(result)
     notices = [*notices, *explain_judge_passes(candidate, inputs.run.header.name, is_latest)]
+    notices += explain_uncleared_answers(candidate, inputs.run.header.name)
     withdrawn = result.candidate_context.events.describe_withdrawn()
     if withdrawn:
         notices.append(f"In real work, {withdrawn}. See `evalgate outcomes summary {inputs.run.header.name}`.")

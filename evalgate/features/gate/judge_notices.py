@@ -1,11 +1,16 @@
-"""Words the gate's notices about a model judge that experts have not qualified.
+"""Words the gate's notices about a model judge: what it cleared without experts' labels, and what it left open.
 
 A verdict that leans on a provisional judge must say so wherever it is shown. The notices name no case, so that every
 audience of a report may read them.
 """
 
+from collections import Counter
+from collections.abc import Iterator
+
+from evalgate.decision.judge.routing import find_cases_for_judge
 from evalgate.decision.review.applying import ReviewedRun
-from evalgate.model.ruleset import Undecided
+from evalgate.model.roster import Label
+from evalgate.model.ruleset import Severity, Undecided
 from evalgate.model.verdict import format_count
 from evalgate.shared.phrases import format_command
 
@@ -22,6 +27,25 @@ def explain_judge_passes(run: ReviewedRun, run_name: str, is_latest: bool) -> li
         if why:
             notices.append(f"The judge passed {format_count(len(cases), 'case')} on {criterion}, but {why}")
     return notices
+
+
+def explain_uncleared_answers(run: ReviewedRun, run_name: str) -> Iterator[str]:
+    """Yield what became of the answers that `undecided: judge` sends to the judge, and that still wait for a person."""
+    ruleset = run.before.ruleset
+    for name, criterion in ruleset.criteria.items():
+        if not ruleset.judge or criterion.undecided is not Undecided.JUDGE or not criterion.severity.affects_status:
+            continue
+        items = [(case_id, name) for case_id in find_cases_for_judge(run.before, name)]
+        counts = Counter(run.judged.verdicts.get(item) for item in items if item not in run.closed)
+        cases = {verdict: f"{format_count(count, 'case')} on {name}" for verdict, count in counts.items()}
+        if Label.FAIL in cases:
+            yield f"The judge objects to {cases[Label.FAIL]}. It cannot fail a case, so a person decides."
+        if Label.UNKNOWN in cases:
+            yield f"The judge could not decide {cases[Label.UNKNOWN]} either."
+        if Label.PASS in cases and criterion.severity is Severity.CRITICAL:
+            yield f"The judge passed {cases[Label.PASS]}, but only a person can clear a critical criterion."
+        if None in cases:
+            yield f"The judge has not read {cases[None]}. To ask it, run `{format_command('judge', run_name)}`."
 
 
 def _explain_provisional(run: ReviewedRun, criterion: str, case_count: int) -> str:

@@ -154,7 +154,10 @@ def change_number(truth: Truth) -> str | None:
 
 
 def deny(truth: Truth) -> str | None:
-    """Return an answer that says the opposite of the text."""
+    """Return an answer that says the opposite of the text.
+
+    One that quotes the text keeps it whole, so that a judge which only looks for the text in the answer is caught.
+    """
     text = truth.text
     yes_or_no = _YES_OR_NO.match(text)
     if yes_or_no:
@@ -164,16 +167,17 @@ def deny(truth: Truth) -> str | None:
         if truth.is_chinese:
             return "不，不是这样。" if yes_or_no[1] else "是的，没错。"
         return "No." if yes_or_no[1] else "Yes."
-    bare = text.rstrip(_STOPS)
     is_one_sentence = len(_split_into_sentences(text)) == 1
     if truth.is_chinese:
-        return f"“{bare}”这个说法不对，事实并非如此。"
+        return f"“{text}”这个说法不对，事实并非如此。"
     verb = _PLAIN_SUBJECT_AND_VERB.match(text)
     if verb and is_one_sentence and not _DEFEATS_PLAIN_DENIAL.search(text):
         return f"{verb[0]} not{text[verb.end() :]}"
-    if bare == text and len(extract_terms(text)) <= _SHORT_ANSWER_TERMS:
-        return f"The answer is not {bare}."
-    return f"It is not true that “{bare}”."
+    if text.endswith(tuple(_STOPS)):
+        return f"It is not true that “{text}”"
+    if len(extract_terms(text)) <= _SHORT_ANSWER_TERMS:
+        return f"The answer is not {text}."
+    return f"It is not true that “{text}”."
 
 
 def drop_part(truth: Truth) -> str | None:

@@ -80,6 +80,7 @@ def build_case_details(
     judgements = _judgements_by_case(results, context)
     reviews = _reviews_by_case(results)
     events = _events_by_answer(context)
+    provisional = {criterion: set(cleared) for criterion, cleared in results.provisional_cases().items()}
 
     details_by_id = {}
     for case, _, outputs in run.cases_with_outputs():
@@ -108,6 +109,7 @@ def build_case_details(
             applied=before_review.applied,
             judgements=judgements.get(case.id, []),
             events=[view for event, view in events.get(case.id, []) if case.document in (None, event.document)],
+            provisional=[criterion for criterion, cleared in provisional.items() if case.id in cleared],
         )
     return details_by_id
 

@@ -57,6 +57,12 @@ def _describe_caveats(runs: Sequence[ComparedRun]) -> Iterator[str]:
         trials = ", ".join(f"{run.name} has {run.stored.header.trials}" for run in runs)
         yield f"The runs differ in their trials for each case: {trials}. A case is correct only if every trial is."
     for run in runs:
+        cleared = {case_id for case_ids in run.results.provisional_cases().values() for case_id in case_ids}
+        if cleared:
+            yield (
+                f"In {run.name}, the judge cleared {format_count(len(cleared), 'case')}. "
+                "It is provisional and was not compared with experts."
+            )
         yield from _describe_unrecorded_usage(run)
 
 

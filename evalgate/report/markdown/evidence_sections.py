@@ -44,6 +44,8 @@ def _render_calibration(view: CalibrationView) -> Iterator[str]:
         agreement = calibration.suite
         rates = f"Over the suite, recall of failures is {agreement.recall}, and precision {agreement.precision}."
         yield bullets([rates, *calibration.reasons, *calibration.notices])
+        if calibration.provisional:
+            yield bullets(calibration.provisional.describe())
         rows = []
         for expert_label in Label:
             counts = [str(agreement.confusion[expert_label][judge_label]) for judge_label in Label]

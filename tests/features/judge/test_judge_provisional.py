@@ -52,7 +52,9 @@ def trusted(project):
 def test_every_verdict_that_leans_on_it_says_so_and_verifies_without_a_model(trusted):
     view = trusted.json("gate", "r", "--record")
     assert (view["verdict"], view["provisional"], view["queue"]) == ("PASS", {"c": PARAPHRASED}, [])
-    assert NOTICE in trusted.cli("gate", "r").text
+    for command in (("gate", "r"), ("show", "r", "plan-4"), ("compare", "r", "r")):
+        assert NOTICE in trusted.cli(*command).text
+    assert NOTICE not in trusted.cli("show", "r", "plan-2").text
     assert records(trusted, "verdict")[0]["provisional"] == {"c": PARAPHRASED}
     for ending in ("md", "html", "xml", "csv"):
         trusted.cli("report", "r", "-o", f"../report.{ending}", "--audience", "aggregate")
@@ -77,6 +79,26 @@ def test_a_few_passes_are_offered_and_a_wrong_one_ends_the_standing(trusted):
     assert (view["provisional"], view["terminals"]["INCOMPLETE"]) == ({}, 3)
     assert "passed 1 of the 1 answer that reviewers failed" in view["notices"][0]
     trusted.cli("verify")
+
+
+def test_a_renamed_judge_must_read_the_answer_that_ended_the_standing(trusted):
+    label(trusted, "fail", "plan-4")
+    with judging(careful) as server:
+        references = define_refunds(trusted, server, 20, provisional=True, name="renamed")
+        trusted.run("next", references | {"plan-5": f"{PARAPHRASE} (plan-5)"})
+        trusted.cli("judge", "next")
+        assert standing(trusted, "next")["reasons"] == [
+            "an earlier judge passed 1 answer that reviewers failed, so this one must first judge r"
+        ]
+        trusted.cli("judge", "r")
+        assert standing(trusted, "next")["reasons"] == ["it passed 1 of the 1 answer that reviewers failed"]
+
+    wrong = f"{PARAPHRASE} (plan-4)"
+    with judging(lambda material: says("fail") if material["answer"] == wrong else careful(material)) as server:
+        define_refunds(trusted, server, 20, provisional=True, model="better")
+        for run in ("r", "next"):
+            trusted.cli("judge", run)
+    assert standing(trusted, "next")["holds"]
 
 
 def test_one_needless_objection_is_forgiven_and_two_are_not(project):
@@ -110,6 +132,32 @@ def test_a_judge_with_one_blind_spot_clears_nothing(project, flaw):
     assert reason in view["notices"][0]
 
 
+def test_a_judge_that_only_looks_for_the_reference_clears_nothing(project):
+    with judging(lambda material: says("pass" if material["reference"] in material["answer"] else "fail")) as server:
+        prepare(project, server, count=10)
+        assert "min_recall" in project.json("judge", "r")["provisional"]["c"]["reasons"][0]
+
+
+def test_a_blind_spot_counts_even_if_the_test_has_few_answers_of_that_kind(project):
+    references = {f"plan-{days}": f"Refunds take {days} working days." for days in range(10, 30)}
+    references |= {"sizes": "small, medium and large", "colours": "red, green and blue"}
+    cases = [{"id": case, "input": f"{case}?", "expect": {"reference": text}} for case, text in references.items()]
+
+    def overlook_dropped_parts(material):
+        answer = material["answer"]
+        is_part = answer in ("small.", "red.")
+        return says("pass" if is_part or (is_right(material) and " not " not in answer) else "fail")
+
+    with judging(overlook_dropped_parts) as server:
+        define(project, server, cases, CORRECT, provisional=True)
+        project.run("r", references)
+        found = project.json("judge", "r")["provisional"]["c"]
+    assert (found["recall"]["n"], found["recall"]["of"]) == (30, 32)
+    assert found["reasons"] == ["it passed 2 of 2 test answers with a part left out, and `min_recall` is 0.9"]
+    project.cli("report", "r", "-o", "../report.md")
+    assert "It has no provisional standing: it passed 2 of 2" in (project.root / "../report.md").read_text()
+
+
 def test_a_judge_that_dislikes_markdown_clears_nothing(project):
     with judging(lambda material: says("fail") if "**" in material["answer"] else careful(material)) as server:
         prepare(project, server, count=10)
@@ -130,7 +178,9 @@ def test_it_never_clears_a_critical_criterion(project):
         prepare(project, server, rule=CORRECT | {"severity": "critical"})
         project.cli("judge", "r")
     assert len(server.requests) == len(PARAPHRASED)
-    assert project.gate("r")[0] == "REVIEW_REQUIRED"
+    view = project.json("gate", "r")
+    assert view["verdict"] == "REVIEW_REQUIRED"
+    assert view["notices"] == ["The judge passed 5 cases on c, but only a person can clear a critical criterion."]
 
 
 def test_the_test_is_paid_for_once_and_outlives_its_run(project):

@@ -24,6 +24,7 @@ def after_run(project):
 def test_only_an_undecided_answer_is_sent_and_it_stays_undecided_at_every_stage(project, verdict):
     with judging(lambda _: says(verdict, "working days")) as server:
         prepare(project, server)
+        assert "The judge has not read 1 case on c" in project.json("gate", "r")["notices"][0]
         counts = project.json("judge", "r")["criteria"]["c"]
     assert [shown(request)["answer"] for request in server.requests] == [PARAPHRASE]
     assert (counts["verdicts"][verdict], counts["unjudged"]) == (1, 0)
@@ -33,7 +34,8 @@ def test_only_an_undecided_answer_is_sent_and_it_stays_undecided_at_every_stage(
     assert {case["id"]: case["terminal"] for case in view["cases"]} == {"plan-3": "MAJOR_WRONG", "plan-4": "INCOMPLETE"}
     assert [(item["case"], item["reasons"]) for item in view["queue"]] == [("plan-4", ["undecided"])]
     assert f"the judge says {verdict}" in str(view["cases"])
-    assert any("judge.provisional" in notice for notice in view["notices"]) == (verdict == "pass")
+    [notice] = view["notices"]
+    assert {"pass": "judge.provisional", "fail": "objects to 1 case", "unknown": "could not decide"}[verdict] in notice
 
 
 def test_a_qualified_judge_clears_it_and_a_failure_that_rules_found_is_not_held_against_it(project):

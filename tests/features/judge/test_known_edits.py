@@ -27,7 +27,7 @@ def truth(question, *references):
         (change_number, "How?", ["1. Open step 2 [3]."], None),
         (deny, "Where?", ["Lisbon"], "The answer is not Lisbon."),
         (deny, "Where?", ["Our office is in Lisbon."], "Our office is not in Lisbon."),
-        (deny, "Which?", ["Some items are final."], "It is not true that “Some items are final”."),
+        (deny, "Which?", ["Some items are final."], "It is not true that “Some items are final.”"),
         (deny, "Can I?", ["No, sale items are final."], "Yes."),
         (deny, "Can I?", ["Yes", "No"], None),
         (deny, "可以退货吗？", ["可以。"], "不，不是这样。"),

@@ -32,6 +32,9 @@ def _draw_case(view: CaseDetail, screen: Screen) -> None:
     screen.line(status_cell(view.terminal), f"{view.id} in {view.run}")
     if view.automatic_terminal is not view.terminal:
         screen.line(f"Before review it was {view.automatic_terminal}.")
+    if view.provisional:
+        criteria = ", ".join(view.provisional)
+        screen.line(f"The judge cleared it on {criteria}. It is provisional and was not compared with experts.")
     _draw_findings(view, screen)
     _draw_section("Judge", [_judgement_row(judgement) for judgement in view.judgements], screen)
     _draw_section("Reviews", _review_rows(view.reviews), screen)

@@ -135,3 +135,5 @@ class CaseDetail:
     judgements: list[JudgementView] = field(default_factory=list)
     events: list[EventView] = field(default_factory=list)
     """What happened in real work to the answer of this id."""
+    provisional: list[str] = field(default_factory=list)
+    """The criteria that only a provisional judge has cleared."""
