@@ -205,7 +205,7 @@ class Signoff(Statement):
     scope: Text | None = None
     """What it covers, in words."""
     workspace: WorkspaceListing | None = None
-    """For a sign-off of one change: what was still there at signing, and so is not signed away by it."""
+    """For a sign-off of one change or of `reruns`: what was there at signing, which sets how far it reaches."""
 
 
 class Acceptance(Statement):

@@ -16,8 +16,8 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from evalgate.features.gate.conditions.reruns import find_earlier_runs
 from evalgate.features.gate.evaluation import GateResult, build_verdict_record
+from evalgate.features.gate.other_runs import find_runs_of_same_system
 from evalgate.features.gate.views import GateView
 from evalgate.model.errors import EvidenceError, InputError
 from evalgate.model.labels import Review
@@ -62,10 +62,10 @@ def _find_direct_dependencies(
         evidence_files.update(_list_suite_evidence(workspace, view.run.suite))
         return run_names, evidence_files
 
-    # Where the ruleset watches the system's files, the gate also looks at earlier runs, and so at their evidence.
-    earlier_run_names = set(find_earlier_runs(result.inputs.run)) if result.inputs.ruleset.watch else set()
-    if earlier_run_names:
-        run_names |= earlier_run_names
+    # Where the ruleset watches the system's files, the gate also looks at its other runs, and so at their evidence.
+    other_run_names = set(find_runs_of_same_system(result.inputs.run)) if result.inputs.ruleset.watch else set()
+    if other_run_names:
+        run_names |= other_run_names
         evidence_files.update(result.inputs.evidence.records_by_file)
     else:
         evidence_files.update(workspace.reviews / name for name in build_verdict_record(result).evidence)

@@ -36,6 +36,14 @@ Tree = dict[str, Blob]
 """Each file by its path from the top of the repository."""
 
 
+class Addition(NamedTuple):
+    """A file that a commit added or changed."""
+
+    commit: str
+    path: str
+    blob: Blob
+
+
 @dataclass(frozen=True)
 class Repository:
     """One work tree of a git repository."""
@@ -85,6 +93,28 @@ class Repository:
         if unmerged:
             raise InputError(f"the merge has conflicts in {', '.join(unmerged[:5])}. Resolve them, and `git add` them.")
         return {path: Blob(mode, blob_id) for (mode, blob_id, _), path in rows if mode != _SUBMODULE_MODE}
+
+    def list_additions(self, base: str, tips: Iterable[str], *pathspecs: str) -> list[Addition]:
+        """Return what each commit of the tips that the base lacks added or changed at these paths, newest first.
+
+        A merge commit is compared with each of its parents. A tip that the repository does not have is skipped.
+        """
+        selection = ("--full-history", "--ignore-missing", "--diff-filter=AMT")
+        form = ("--format=%H", "-z", "--raw", "-m", "--root", "--no-abbrev", "--no-renames", "--no-show-signature")
+        log = self.run_git("log", *selection, *form, *tips, f"^{base}", "--", *pathspecs)
+        if log is None:
+            raise EvalgateError("`git log` failed. Check the repository with `git fsck`.")
+        additions = []
+        commit = ""
+        # A commit's id is followed by two fields for each file: `:OLD_MODE MODE OLD_ID ID STATUS`, and its path.
+        fields = (field.lstrip("\n") for field in log.split("\0"))
+        for field in fields:
+            if field.startswith(":"):
+                _, mode, _, blob_id, _ = field.split()
+                additions.append(Addition(commit, next(fields), Blob(mode, blob_id)))
+            elif field:
+                commit = field
+        return additions
 
     def find_links(self, *folders: Path) -> list[Path]:
         """Return the symbolic links and submodules that the index has at or in these folders."""

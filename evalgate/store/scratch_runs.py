@@ -5,6 +5,7 @@ came from another machine is never one, and losing a marker only means that its 
 the test ends. Then it holds the hash of the run's SHA256SUMS, so that it cannot pass for another run of the same name.
 """
 
+import re
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -25,6 +26,11 @@ _NAME_LENGTH = 7
 def generate_name() -> str:
     """Return a name such as `test-k3f9x2a`. It is one of 27 billion, so that two branches do not choose the same."""
     return "test-" + "".join(secrets.choice(_NAME_CHARACTERS) for _ in range(_NAME_LENGTH))
+
+
+def is_generated_name(name: str) -> bool:
+    """Return whether a run has the kind of name that `evalgate test` gives, on any machine."""
+    return re.fullmatch(f"test-[{_NAME_CHARACTERS}]{{{_NAME_LENGTH}}}", name) is not None
 
 
 @contextmanager

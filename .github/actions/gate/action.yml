@@ -54,11 +54,8 @@ runs:
           exit 2
         fi
         if [ "$(git rev-parse --is-shallow-repository)" = true ]; then
-          git fetch --quiet --no-tags --depth=1 origin "+refs/heads/$BRANCH:$target"
-          # A merge checkout names the tip as a parent. Any other needs the history, to show that it holds the tip.
-          if ! git cat-file commit HEAD | sed '/^$/,$d' | grep -x "parent $(git rev-parse "$target")" >/dev/null; then
-            git fetch --quiet --no-tags --unshallow origin "+refs/heads/$BRANCH:$target" "$(git rev-parse HEAD)"
-          fi
+          # The gate reads the pull request's own commits too, for runs that they added and then deleted.
+          git fetch --quiet --no-tags --unshallow origin "+refs/heads/$BRANCH:$target" "$(git rev-parse HEAD)"
         else
           git fetch --quiet --no-tags origin "+refs/heads/$BRANCH:$target"
         fi

@@ -34,11 +34,11 @@ def _suggest_git_diff(result: Condition, context: StepContext) -> NextStep | Non
 RERUNS = ConditionDeclaration(
     id="reruns",
     measure=partial(_read_observation, "reruns"),
-    headline="An earlier run of this same version had a critical failure, or is damaged.",
+    headline="Another run that may be of this same version failed, or is damaged, so this one may have been lucky.",
     signoff=SignoffRule.FOR_THE_RUN,
     ruleset_key="watch",
 )
-"""No earlier run of the same system had a critical failure, so this run is not just a lucky one."""
+"""No other run of the same system failed where this one passes, so this run is not just a lucky one."""
 
 FRESH = ConditionDeclaration(
     id="fresh",

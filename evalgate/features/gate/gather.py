@@ -9,20 +9,20 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import partial
 
-from evalgate.decision.conditions.observed import FRESH, HISTORY, POLICY, RERUNS
+from evalgate.decision.conditions.observed import FRESH, HISTORY, POLICY
 from evalgate.decision.run_results import RunResults
 from evalgate.features.gate.base_replay import replay_with_base
+from evalgate.features.gate.blocking_failures import find_blocking_failures
 from evalgate.features.gate.conditions.freshness import observe_freshness
 from evalgate.features.gate.conditions.history import observe_history
 from evalgate.features.gate.conditions.policy import observe_policy
-from evalgate.features.gate.conditions.reruns import observe_reruns
+from evalgate.features.gate.conditions.reruns import add_reruns
 from evalgate.features.gate.inputs import GateInputs
 from evalgate.features.gate.merge_base import BaseBranch
 from evalgate.features.gate.void_signoffs import set_aside_void_signoffs
 from evalgate.features.review.suite_evidence import load_suite_evidence
 from evalgate.model.errors import EvidenceError
 from evalgate.model.labels import Signoff
-from evalgate.model.release import ObservedCondition
 from evalgate.model.ruleset import Ruleset
 from evalgate.model.verdict import Stage
 from evalgate.shared.evaluating import load_run_results, require_one_suite
@@ -119,15 +119,14 @@ def _with_observations(inputs: GateInputs, options: GateOptions) -> GateInputs:
     """Add the results of the conditions that need files or git, and the digests that sign-offs must match."""
     run = inputs.run
     base = options.base
-    observed: dict[str, ObservedCondition] = {}
-    if inputs.ruleset.watch:
-        observed[RERUNS.id] = observe_reruns(inputs, options.load_results)
+    inputs = add_reruns(inputs, options.load_results, find_blocking_failures, base, options.is_named_release)
 
     has_signoff = any(signoff.run.digest == run.digest for signoff in inputs.evidence.log.all(Signoff))
     needs_current_suite = base or options.is_named_release or has_signoff
     if not needs_current_suite:
-        return replace(inputs, observed=observed)
+        return inputs
 
+    observed = dict(inputs.observed)
     suite = load_suite(options.workspace, run.header.suite)
     if options.is_named_release:
         observed[FRESH.id] = observe_freshness(run, inputs.baselines, suite, options.at)

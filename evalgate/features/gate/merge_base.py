@@ -45,6 +45,11 @@ class BaseBranch:
     """The files of evidence that the change alters."""
     deleted_files: list[str]
     """The files of evidence that the change removes."""
+    repository: Repository
+    root: Path
+    """The folder of the change's workspace in the work tree."""
+    is_staged: bool
+    """Whether the change is read from git's index, and not from the work tree."""
 
     @cached_property
     def releases(self) -> dict[str, Release]:
@@ -125,7 +130,10 @@ def open_workspace_and_base(
     with ExitStack() as stack:
         base_workspace = stack.enter_context(open_snapshot(repository, base_tree, base_root, f"{ref}:"))
         workspace = stack.enter_context(open_snapshot(repository, index, root, "")) if staged else Workspace(root)
-        yield workspace, BaseBranch(ref, commit, base_workspace, frozenset(base_evidence), changed, deleted)
+        base = BaseBranch(
+            ref, commit, base_workspace, frozenset(base_evidence), changed, deleted, repository, root, staged
+        )
+        yield workspace, base
 
 
 def _compare_with_index(base_evidence: Tree, staged_evidence: Tree) -> tuple[list[str], list[str]]:

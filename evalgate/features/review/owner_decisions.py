@@ -13,6 +13,7 @@ from pydantic import ValidationError
 from evalgate.decision.case_status import CaseState
 from evalgate.decision.conditions.catalog import SIGNABLE_CONDITIONS, find_declaration
 from evalgate.decision.conditions.declaration import SignoffRule
+from evalgate.decision.conditions.observed import RERUNS
 from evalgate.decision.labels.consensus import rubric_content, rubric_digest
 from evalgate.decision.review.applying import failed_by_rule
 from evalgate.decision.review.reaffirming import find_reaffirmable
@@ -91,7 +92,7 @@ def record_signoff(
         )
     _require_permission(opened, reviewer, None)
     listing = None
-    if find_declaration(condition).signoff is SignoffRule.FOR_ONE_CHANGE:
+    if find_declaration(condition).signoff is SignoffRule.FOR_ONE_CHANGE or condition == RERUNS.id:
         workspace = opened.workspace
         listing = WorkspaceListing(runs=tuple(workspace.run_names()), releases=tuple(read_releases(workspace)))
     signoff = build_statement(

@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from evalgate.decision.run_results import RunResults
-from evalgate.features.gate.conditions.reruns import find_earlier_runs
+from evalgate.features.gate.other_runs import find_runs_of_same_system
 from evalgate.features.review.open_run import load_open_run
 from evalgate.model.errors import EvalgateError
 from evalgate.model.judging import JudgeRecordBase
@@ -110,9 +110,10 @@ def _without_critical_runs(workspace: Workspace, names: list[str]) -> list[str]:
             run = open_run(workspace, name)
             # `reruns` applies only where files are watched, and compares only runs that watched the same.
             unseen = set(critical_failures(name)) if run.header.watched else set()
-            for earlier in find_earlier_runs(run):
-                if unseen and earlier not in unneeded:
-                    unseen -= critical_failures(earlier)
+            for other, header in find_runs_of_same_system(run).items():
+                is_earlier = header is None or header.created <= run.header.created
+                if unseen and is_earlier and other not in unneeded:
+                    unseen -= critical_failures(other)
         except EvalgateError:
             continue
         if unseen:

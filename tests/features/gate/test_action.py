@@ -62,11 +62,20 @@ def job(origin, tmp_path, ref, base="main", **inputs):
     return done.returncode, done.stdout + done.stderr, summary.read_text()
 
 
-def test_a_good_pull_request_passes_on_a_checkout_that_stays_shallow(origin, tmp_path):
+def test_a_good_pull_request_passes_on_a_shallow_checkout(origin, tmp_path):
     branched(origin, "good", "fine too")
     status, said, summary = job(origin, tmp_path, pull_request(origin, "good"))
     assert status == 0 and summary.startswith("# evalgate: PASS") and "base origin/main" in said
-    assert Project(tmp_path / "checkout").git("rev-list", "--count", "--all") == "2\n"
+
+
+def test_a_critical_run_that_the_pull_request_deleted_is_fetched_and_seen(origin, tmp_path):
+    branched(origin, "bad", "critical")
+    origin.git("switch", "bad")
+    origin.git("rm", "-r", "runs/bad")
+    origin.git("checkout", "main", "--", "runs/release.yaml")
+    origin.git("commit", "--message=Delete")
+    status, said, _ = job(origin, tmp_path, pull_request(origin, "bad"))
+    assert status == 3 and "reruns INCONCLUSIVE" in said
 
 
 def test_a_bad_one_fails_on_the_line_of_its_case(origin, tmp_path):

@@ -1,0 +1,29 @@
+"""Reads what git knows of a merge that is not yet committed."""
+
+import os
+import re
+
+from evalgate.store.git import Repository
+
+_COMMIT_ID = "[0-9a-f]{40}(?:[0-9a-f]{24})?"
+# `git merge` gives its hooks a variable of this name for each commit that it merges.
+_MERGED_COMMIT_VARIABLE = re.compile(f"GITHEAD_({_COMMIT_ID})")
+# A line of MERGE_HEAD, or the line of SQUASH_MSG that starts the log of one squashed commit.
+_COMMIT_LINE = re.compile(f"^(?:commit )?({_COMMIT_ID})$", re.MULTILINE)
+
+
+def list_incoming_commits(repository: Repository) -> list[str]:
+    """Return the commits that a merge or a squash is bringing in. The list is empty if there is neither."""
+    commits = _list_commits_given_to_hook()
+    paths = repository.run_git("rev-parse", "--git-path", "MERGE_HEAD", "--git-path", "SQUASH_MSG") or ""
+    for name in paths.split("\n"):
+        path = repository.top / name
+        if path.is_file():
+            commits += _COMMIT_LINE.findall(path.read_text(encoding="utf-8", errors="replace"))
+    return commits
+
+
+def _list_commits_given_to_hook() -> list[str]:
+    """Return the commits that `git merge` is merging. It writes MERGE_HEAD only after its hook has run."""
+    matches = map(_MERGED_COMMIT_VARIABLE.fullmatch, os.environ)
+    return [match[1] for match in matches if match]
