@@ -15,7 +15,7 @@ test: .venv/installed-dev
 
 # evalgate is installed beside applications, which may hold a dependency back to its lowest declared version.
 test-lowest: .venv/installed-lowest
-	PYTHONPATH="$(CURDIR)/.venv/lowest" $(BIN)/pytest -q -n auto -m lowest $$(grep -rl --include='test_*.py' mark.lowest tests)
+	PYTHONPATH="$(CURDIR)/.venv/lowest" $(BIN)/pytest -q -m lowest $$(grep -rl --include='test_*.py' mark.lowest tests)
 
 docs: .venv/installed-dev
 	$(BIN)/python tests/reference.py
