@@ -134,7 +134,7 @@ def explain_too_few(answers: Collection[KnownAnswer], policy: JudgePolicy) -> st
         return None
     return (
         f"the suite's references and sources give only {wrong} wrong and {right} right test answers, "
-        f"and it takes {needed} of each"
+        f"and it takes {needed} of each, so the suite needs more cases"
     )
 
 
@@ -164,7 +164,9 @@ def derive_provisional_standing(
 
     reasons = []
     untested = _explain_untested(current_tests, verdicts, qualifier.results.ruleset.criteria[criterion], policy)
-    if untested:
+    if untested and qualifier.results.partial and not tests:
+        reasons.append("it has not been tested, and this run is only a part of the suite")
+    elif untested:
         reasons.append(untested)
     else:
         reasons += _explain_low_test_rates(recall, precision, policy)

@@ -60,8 +60,12 @@ def _explain_no_standing(run: ReviewedRun, criterion: str, run_name: str) -> str
     """Return the end of a sentence on why the judge's passes do not count, or None if it was only meant to advise."""
     standing = run.judged.standings.get(criterion)
     if standing and not standing.holds:
-        command = format_command("calibrate" if standing.tested else "judge", run_name)
-        return f"it may not clear answers: {'; '.join(standing.reasons)}. See `{command}`."
+        why = f"it may not clear answers: {'; '.join(standing.reasons)}."
+        if standing.tested:
+            return f"{why} See `{format_command('calibrate', run_name)}`."
+        if run.before.partial:
+            return f"{why} Test the whole suite first."
+        return f"{why} `{format_command('judge', run_name)}` tests it where it can."
     if not standing and run.before.ruleset.criteria[criterion].undecided is Undecided.JUDGE:
         return (
             "it only advises until experts' labels qualify it. "

@@ -208,7 +208,7 @@ class JudgeClient:
             notices.append(f"The judge and the system, {system}, are of one family ({family}), which it may favour.")
         errors = list(self._errors_by_cache_key.values())
         if errors:
-            notices.append(f"A call failed: {errors[0].rstrip('.')}.")
+            notices.append(f"A call to the judge failed: {errors[0].rstrip('.')}.")
         if self.options.dry_run:
             if self._stop_reason:
                 notices.append("The budget would stop it early.")

@@ -86,8 +86,10 @@ class ProvisionalTester:
         earlier_tests = find_tests(qualifier, criterion, assessor.prompt)
         if explain_too_few(answers.values(), self._run.policy):
             # No call is worth making. One record lets the gate say why the judge has no standing.
-            references = references_digest(self._run.open_run.context.bases)
-            if not any(test.references == references for test in earlier_tests):
+            # A part of a suite leaves none, since it does not show that the whole is too small.
+            opened = self._run.open_run
+            references = references_digest(opened.context.bases)
+            if not opened.results.partial and not any(test.references == references for test in earlier_tests):
                 self._add_record(criterion, list(answers.values()))
             return
 

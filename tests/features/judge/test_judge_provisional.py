@@ -173,6 +173,17 @@ def test_a_small_suite_gives_no_standing_and_costs_no_test(project):
     assert "and it takes 20 of each" in project.json("gate", "r")["notices"][0]
 
 
+def test_a_part_of_the_suite_leans_on_the_test_of_the_whole(project):
+    answer = project.write("../one.jsonl", [{"case": "plan-4", "output": f"{PARAPHRASE} (plan-4)"}])
+    with judging(careful) as server:
+        prepare(project, server)
+        view = project.json("test", "--case", "plan-4", "--outputs", answer)
+        assert "this run is only a part of the suite" in view["notices"][0]
+        assert not records(project, "judge_test")
+        project.cli("judge", "r")
+    assert project.json("gate", view["run"]["name"])["provisional"] == {"c": ["plan-4"]}
+
+
 def test_it_never_clears_a_critical_criterion(project):
     with judging(careful) as server:
         prepare(project, server, rule=CORRECT | {"severity": "critical"})
