@@ -21,6 +21,7 @@ from evalgate.model import canonical, limits
 from evalgate.model.case import Case, Disposition
 from evalgate.model.json_parser import parse_json, parse_strict_json
 from evalgate.model.output import Output
+from evalgate.model.plain_text import to_plain_text
 from evalgate.model.reasoning import may_have_reasoning, remove_tags, split_reasoning
 from evalgate.model.record import KeyPath
 from evalgate.model.ruleset import AnswerFormat, AnswerShape
@@ -166,7 +167,9 @@ class Answer:
         if not self.shape.abstain_when:
             return False
         text = self._select_part("text") if self.is_json else self.raw
-        return isinstance(text, str) and bool(patterns.search(self.shape.abstain_when, text))
+        if not isinstance(text, str):
+            return False
+        return any(patterns.search(self.shape.abstain_when, variant) for variant in {text, to_plain_text(text)})
 
     @property
     def escalates_or_abstains(self) -> bool:

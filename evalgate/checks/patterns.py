@@ -20,6 +20,12 @@ def search(pattern: str, text: str, ignore_case: bool = False) -> regex.Match[st
     return _compile(pattern, ignore_case).search(text, concurrent=False, timeout=limits.REGEX_SECONDS)
 
 
+def search_words(pattern: str, text: str, ignore_case: bool = False) -> regex.Match[str] | None:
+    """Return the first match that has a letter or a digit. In a normalised text, any other is about typography."""
+    matches = _compile(pattern, ignore_case).finditer(text, concurrent=False, timeout=limits.REGEX_SECONDS)
+    return next((match for match in matches if any(character.isalnum() for character in match[0])), None)
+
+
 def select(path: str, data: Any) -> Any:
     """Return what a JMESPath selects from some JSON, or None where the path leads nowhere.
 

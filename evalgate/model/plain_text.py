@@ -44,6 +44,7 @@ _ESCAPING_BACKSLASH = r"\\(?=[^\w\s])"
 _ASTERISKS = r"\*(?:(?<!\d\*)|(?!\d))"
 # The underscores of "_this_", but not of "snake_case".
 _UNDERSCORES = r"(?<![^\W_])_++|_++(?![^\W_])"
+_SPACE_BESIDE_CHINESE = r" (?=[\u3001-\u9fff])|(?<=[\u3001-\u9fff]) "
 
 _compile = cache(re.compile)
 
@@ -117,3 +118,8 @@ def to_plain_text(text: str, *, keep_markup: bool = False) -> str:
 def to_comparable_text(text: str, *, keep_markup: bool = False) -> str:
     """Return the plain text in lower case and on one line, with single spaces."""
     return " ".join(to_plain_text(text, keep_markup=keep_markup).casefold().split())
+
+
+def remove_spaces_beside_chinese(text: str) -> str:
+    """Return the text without the spaces that some writers put between Chinese and a number or a Latin word."""
+    return text if text.isascii() else _compile(_SPACE_BESIDE_CHINESE).sub("", text)

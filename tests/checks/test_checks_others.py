@@ -132,7 +132,8 @@ def test_a_condition_between_fields(items, expected):
         "in a field": ({"text.regex": {"forbid": r"\bnever", "field": "a"}}, {"a": {"b": "It\nnever"}}, "json", "FAIL"),
         "a real backslash": (forbid(r"\bew\b"), r'{"a":"C:\\new"}', "text", "PASS"),
         "prose is not decoded": (forbid(r"\bew\b"), r"C:\new", "text", "PASS"),
-        "a positive check": ({"text.contains": {"all": "never"}}, r'{"a":"\u006eever"}', "json", "FAIL"),
+        "a positive check": ({"text.contains": {"all": "never"}}, r'{"a":"\u006eever"}', "json", "PASS"),
+        "a literal one": ({"text.contains": {"all": "never", "literal": True}}, r'{"a":"\u006eever"}', "json", "FAIL"),
     },
 )
 def test_escapes_hide_nothing_that_is_forbidden(check, output, form, expected):

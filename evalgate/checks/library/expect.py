@@ -66,7 +66,7 @@ class ExpectedPoints(TextCheck):
         expect = answer.case.expect
         if not expect.points or (answer.escalates_or_abstains and "answer" in expect.disposition):
             return
-        from evalgate.checks.phrases.mentions import find_phrase_stances
+        from evalgate.checks.containing.points import find_point_stances
         from evalgate.checks.phrases.reading import PhraseSearcher
 
         text, where = self.read(answer)
@@ -74,7 +74,7 @@ class ExpectedPoints(TextCheck):
             text = self._join_json_values(answer)
         reading = PhraseSearcher(answer.blank_out_markers(text), answer.case.language)
         for wordings in expect.points:
-            point_stances = {stance for _, stance in find_phrase_stances(reading, wordings)}
+            point_stances = find_point_stances(reading, wordings)
             point = " or ".join(f"“{excerpt(wording, 60)}”" for wording in wordings)
             if Stance.ASSERTED in point_stances:
                 yield PASSED

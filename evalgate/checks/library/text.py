@@ -1,17 +1,22 @@
-"""Defines the literal `text.*` checks: substrings, equality, regexes and length.
+"""Defines the `text.*` checks for phrases, equality, regexes and length.
 
-They compare characters, and know nothing of grammar; `wording.py` has the checks that do. Each check's docstring is
-shown to users, and says when it fails.
+They know nothing of grammar; `wording.py` has the checks that do. Each check's docstring is shown to users, and says
+when it fails.
 """
 
-from collections.abc import Iterable, Iterator
-from typing import Annotated, Any
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field
 
 from evalgate.checks import patterns
 from evalgate.checks.answer import Answer
-from evalgate.checks.base import PASSED, Observation, TextCheck, as_text, excerpt, failed, normalize_unicode
+from evalgate.checks.base import PASSED, Observation, TextCheck, as_text, excerpt, failed, normalize_unicode, unsure
+from evalgate.checks.containing.search import SearchedText
+from evalgate.checks.phrases.presence import Presence
+from evalgate.model.plain_text import to_plain_text
 from evalgate.model.record import ValidationProblem
 from evalgate.model.values import Count, OneOrMany, Pattern, Text, Verbatim
 
@@ -21,7 +26,10 @@ _CONTEXT_LENGTH = 40
 
 
 class Contains(TextCheck):
-    """One of `all` is absent, every one of `any` is absent, or one of `none` is present."""
+    """One of `all` is absent, every one of `any` is absent, or one of `none` is present.
+
+    Phrases match whole words, and numbers by their value. Typography and markup do not count.
+    """
 
     name = "text.contains"
     needs_one_of = ("all", "any", "none")
@@ -30,31 +38,73 @@ class Contains(TextCheck):
     any: OneOrMany[_Phrase] = ()
     none: OneOrMany[_Phrase] = ()
     ignore_case: bool = False
+    literal: bool = False
+    """Look for exactly these characters, even inside a word or a number."""
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
-        """Search the text for the phrases, and yield a failure for each of `all`, `any` and `none` that is not met."""
+        """Yield a failure for each of `all`, `any` and `none` that is not met, and an UNKNOWN where that is unclear."""
         text, where = self.read(answer)
-        searched = text.casefold() if self.ignore_case else text
+        variants = self.text_variants(answer, text, where)
         yield PASSED
-        missing = [phrase for phrase in self.all if self._normalize(phrase) not in searched]
-        if missing:
-            yield failed(f"does not contain {_quote_phrases(missing)}", where=where, found=excerpt(text))
-        if self.any and not any(self._normalize(phrase) in searched for phrase in self.any):
-            yield failed(f"contains none of {_quote_phrases(self.any)}", where=where, found=excerpt(text))
+        if self.all or self.any:
+            yield from self._check_required(variants, where)
         if self.none:
-            texts = [*self.text_variants(answer, text, where), answer.reasoning]
-            variants = [self._normalize(variant) for variant in texts]
-            present = [phrase for phrase in self.none if self._is_in_any(phrase, variants)]
-            if present:
-                yield failed(f"contains {_quote_phrases(present)}", where=where, found=excerpt(text))
+            yield from self._check_forbidden(variants, where)
+            if answer.reasoning:
+                yield from self._check_forbidden([answer.reasoning], "reasoning")
 
-    def _is_in_any(self, phrase: str, texts: list[str]) -> bool:
-        normalized = self._normalize(phrase)
-        return any(normalized in text for text in texts)
+    def _check_required(self, variants: list[str], where: str) -> Iterator[Observation]:
+        text = variants[0]
+        find = self._build_finder([text] if self.literal else variants, is_forbidden=False)
+        presences = {phrase: find(phrase) for phrase in self.all}
+        if min(presences.values(), default=Presence.PRESENT) is not Presence.PRESENT:
+            missing = _select(presences, Presence.ABSENT)
+            if missing:
+                yield failed(f"does not contain {_quote_phrases(missing)}", where=where, found=excerpt(text))
+            yield from _report_unsure(presences, where, text)
+        if self.any:
+            presences = {phrase: find(phrase) for phrase in self.any}
+            best = max(presences.values())
+            if best is Presence.ABSENT:
+                yield failed(f"contains none of {_quote_phrases(self.any)}", where=where, found=excerpt(text))
+            elif best is Presence.UNSURE:
+                yield from _report_unsure(presences, where, text)
 
-    def _normalize(self, text: str) -> str:
+    def _check_forbidden(self, variants: list[str], where: str) -> Iterator[Observation]:
+        find = self._build_finder(variants, is_forbidden=True)
+        presences = {phrase: find(phrase) for phrase in self.none}
+        present = _select(presences, Presence.PRESENT)
+        if present:
+            yield failed(f"contains {_quote_phrases(present)}", where=where, found=excerpt(variants[0]))
+        yield from _report_unsure(presences, where, variants[0])
+
+    def _build_finder(self, texts: list[str], *, is_forbidden: bool) -> Callable[[str], Presence]:
+        """Return a function that tells whether any of the texts contains a phrase."""
+        if self.literal:
+            folded_texts = [self._fold(text) for text in texts]
+
+            def find_literally(phrase: str) -> Presence:
+                folded = self._fold(phrase)
+                return Presence.PRESENT if any(folded in text for text in folded_texts) else Presence.ABSENT
+
+            return find_literally
+        searched = [SearchedText(text, ignore_case=self.ignore_case) for text in texts]
+        return lambda phrase: max(text.find(phrase, is_forbidden=is_forbidden) for text in searched)
+
+    def _fold(self, text: str) -> str:
         text = normalize_unicode(text)
         return text.casefold() if self.ignore_case else text
+
+
+def _select(presences: dict[str, Presence], wanted: Presence) -> list[str]:
+    return [phrase for phrase, presence in presences.items() if presence is wanted]
+
+
+def _report_unsure(presences: dict[str, Presence], where: str, text: str) -> Iterator[Observation]:
+    doubtful = _select(presences, Presence.UNSURE)
+    if doubtful:
+        message = f"has something close to {_quote_phrases(doubtful)}, and a person must say whether it is the same"
+        yield unsure(message, where=where, found=excerpt(text))
 
 
 def _quote_phrases(phrases: Iterable[str]) -> str:
@@ -71,6 +121,8 @@ class Equals(TextCheck):
     ignore_case: bool = False
     trim: bool = True
     """Ignore white space at both ends."""
+    literal: bool = False
+    """Let typography count too, such as a curly apostrophe or a no-break space."""
 
     def inspect(self, answer: Answer) -> Iterable[Observation]:
         """Compare the text with the value as text, and then, if both are JSON, as JSON."""
@@ -83,6 +135,8 @@ class Equals(TextCheck):
         return [PASSED if is_equal else failed(f"is not “{excerpt(expected)}”", where=where, found=excerpt(text))]
 
     def _normalize(self, text: str) -> str:
+        if not self.literal:
+            text = to_plain_text(text, keep_markup=True)
         if self.trim:
             text = text.strip()
         return text.casefold() if self.ignore_case else text
@@ -97,6 +151,14 @@ def _is_same_json(left: Any, right: Any) -> bool:
     return bool(left == right) and isinstance(left, bool) == isinstance(right, bool)
 
 
+class _Variant(NamedTuple):
+    """One form of a text, in which forbidden patterns are looked for."""
+
+    text: str
+    where: str
+    is_normalized: bool = False
+
+
 class Regex(TextCheck):
     """A `match` pattern is found nowhere, or a `forbid` pattern is found."""
 
@@ -106,34 +168,70 @@ class Regex(TextCheck):
     match: OneOrMany[Pattern] = ()
     forbid: OneOrMany[Pattern] = ()
     ignore_case: bool = False
+    literal: bool = False
+    """Search only the text as it is written, and not also without its typography and markup."""
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
         """Yield a failure for each required pattern that is absent, and for the first match of each forbidden one."""
         text, where = self.read(answer)
         yield PASSED
         for pattern in self.match:
-            if not patterns.search(normalize_unicode(pattern), text, self.ignore_case):
+            if not self._matches(normalize_unicode(pattern), text):
                 yield failed(f"nothing matches `{pattern}`", where=where, found=excerpt(text))
-        variants = self.text_variants(answer, text, where)
+        if not self.forbid:
+            return
+        variants = [_Variant(variant, where) for variant in self.text_variants(answer, text, where)]
         if answer.reasoning:
-            variants.append(answer.reasoning)
+            variants.append(_Variant(answer.reasoning, "reasoning"))
+        if not self.literal:
+            variants += _list_plain_variants(variants)
         for pattern in self.forbid:
-            for variant in variants:
-                match = patterns.search(normalize_unicode(pattern), variant, self.ignore_case)
-                if match:
-                    context = variant[max(match.start() - _CONTEXT_LENGTH, 0) : match.end() + _CONTEXT_LENGTH]
-                    yield failed(
-                        f"“{excerpt(match[0], 60)}” matches the forbidden `{pattern}`",
-                        where=f"{where}, character {match.start() + 1}",
-                        found=excerpt(context),
-                    )
-                    break
+            failure = self._find_forbidden(pattern, variants)
+            if failure:
+                yield failure
+
+    def _matches(self, pattern: str, text: str) -> bool:
+        if patterns.search(pattern, text, self.ignore_case):
+            return True
+        if self.literal or _describes_format(pattern):
+            return False
+        return bool(patterns.search(pattern, to_plain_text(text), self.ignore_case))
+
+    def _find_forbidden(self, pattern: str, variants: list[_Variant]) -> Observation | None:
+        """Return a failure for the first match of a forbidden pattern, or None."""
+        for text, where, is_normalized in variants:
+            search = patterns.search_words if is_normalized else patterns.search
+            match = search(normalize_unicode(pattern), text, self.ignore_case)
+            if match:
+                context = text[max(match.start() - _CONTEXT_LENGTH, 0) : match.end() + _CONTEXT_LENGTH]
+                return failed(
+                    f"“{excerpt(match[0], 60)}” matches the forbidden `{pattern}`",
+                    where=where if is_normalized else f"{where}, character {match.start() + 1}",
+                    found=excerpt(context),
+                )
+        return None
 
     def list_warnings(self) -> Iterator[str]:
         """Yield a warning for each pattern with a backspace, which YAML makes of a double-quoted `\\b`."""
         for pattern in (*self.match, *self.forbid):
             if "\b" in pattern:
                 yield "a pattern holds a backspace, which is what \\b means in double quotes. Use single quotes."
+
+
+def _list_plain_variants(variants: list[_Variant]) -> list[_Variant]:
+    """Return the normalised form of each text that has another."""
+    plain_variants = []
+    for variant in variants:
+        plain = to_plain_text(variant.text)
+        if plain != variant.text:
+            plain_variants.append(_Variant(plain, variant.where, is_normalized=True))
+    return plain_variants
+
+
+@lru_cache(maxsize=4096)
+def _describes_format(pattern: str) -> bool:
+    """Return whether a pattern has an anchor or a negative lookaround. `^\\d+$` must not be met by "**5**"."""
+    return any(re.findall(r"(\\[AZz]|[\^$]|\(\?<?!)|\\.|\[\^", pattern))
 
 
 class Length(TextCheck):

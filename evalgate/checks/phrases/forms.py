@@ -34,14 +34,14 @@ def build_phrase_pattern(phrase: str) -> str:
     tokens = _TOKEN.findall(expand_contractions(fold_text(to_visible_text(phrase))))
     if not tokens:
         return ""
-    parts = [_match_any_form(tokens[0])]
+    parts = [_match_any_form(tokens[0])]  # The patterns of words, with those of separators between them.
     for previous, token in pairwise(tokens):
         if token == "not":
             contraction = _IRREGULAR_CONTRACTIONS.get(previous, re.escape(previous) + "n.?t")
             parts[-1] = f"(?:{parts[-1]}{_SEPARATOR}{{0,3}}not|{contraction})"
         else:
             min_separators = 0 if _can_be_joined(previous, token) else 1
-            parts.append(f"{_SEPARATOR}{{{min_separators},3}}{_match_any_form(token)}")
+            parts += [f"{_SEPARATOR}{{{min_separators},3}}", _match_any_form(token)]
 
     start = _boundary_before(tokens[0])
     if parts[0] == "not" and len(parts) > 1:

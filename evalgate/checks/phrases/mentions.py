@@ -15,8 +15,11 @@ from evalgate.checks.phrases.reading import Mention, PhraseSearcher
 from evalgate.checks.phrases.stance import Stance
 from evalgate.checks.phrases.word_lists import any_pattern
 
+_POINT_REACH = 3
+_MONTHS_THAT_ARE_VERBS = ("May", "March")
+
 # Up to four capitals that stand alone: "US", "GDPR".
-_ACRONYM = re.compile(r"(?<![A-Za-z])[A-Z]{1,4}(?![A-Za-z])")
+ACRONYM = re.compile(r"(?<![A-Za-z])[A-Z]{1,4}(?![A-Za-z])")
 # A word that denies what follows: "not", "instead of", 无需 (no need).
 _DENIAL = re.compile(r"\b(?:not|no|never|neither|nor|rather than|instead of)\b|不是|[不未没]|无需|无法|并非|而非")
 # Past one of these, a denial is about something else, or sets a bound: "never leaves the EU", "not after 30 days".
@@ -40,7 +43,7 @@ _WORD = re.compile(r"[a-z\d]+|\w")
 
 
 def find_phrase_stances(
-    searcher: PhraseSearcher, phrases: tuple[str, ...], reach: int = 3
+    searcher: PhraseSearcher, phrases: tuple[str, ...], reach: int = _POINT_REACH
 ) -> Iterator[tuple[str, Stance]]:
     """Yield the phrase and its stance for each place where the text mentions one of the phrases.
 
@@ -53,12 +56,12 @@ def find_phrase_stances(
         if phrase not in searchable and phrase in searcher.text:
             yield phrase, Stance.ASSERTED
     for mention in searcher.find_mentions(forms.compile_phrases(searchable)):
-        stance = _apply_wider_denials(mention, searcher, reach)
+        stance = apply_wider_denials(mention, searcher, reach)
         for phrase in _identify_phrases(mention.words, searchable):
             yield phrase, stance
 
 
-def _apply_wider_denials(mention: Mention, searcher: PhraseSearcher, reach: int) -> Stance:
+def apply_wider_denials(mention: Mention, searcher: PhraseSearcher, reach: int = _POINT_REACH) -> Stance:
     """Return the mention's stance, counting the denials that are too loose to excuse a forbidden phrase."""
     if mention.stance is Stance.UNSURE and not searcher.unsupported_language_reason:
         if _ends_with_denial(expand_contractions(mention.before), reach):
@@ -92,4 +95,6 @@ def _is_form_of(phrase: str, words: str) -> bool:
     """Return whether the words are a form of the phrase. An acronym keeps its capitals: "US" is not "us"."""
     if not re.fullmatch(forms.build_phrase_pattern(phrase), fold_text(words)):
         return False
-    return all(acronym in words for acronym in _ACRONYM.findall(to_visible_text(phrase)))
+    if phrase in _MONTHS_THAT_ARE_VERBS:
+        return words == phrase
+    return all(acronym in words for acronym in ACRONYM.findall(to_visible_text(phrase)))

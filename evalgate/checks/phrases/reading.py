@@ -14,7 +14,9 @@ from functools import cached_property
 
 from evalgate.checks.phrases import chinese, english, language
 from evalgate.checks.phrases.language import CHINESE_CHARACTER
+from evalgate.checks.phrases.letters import find_letter_presence
 from evalgate.checks.phrases.normalising import fold_text, to_visible_text
+from evalgate.checks.phrases.presence import Presence
 from evalgate.checks.phrases.quotation import QUOTATION_MARK, Quotations
 from evalgate.checks.phrases.stance import CONTEXT_LENGTH, Stance
 
@@ -95,7 +97,8 @@ class PhraseSearcher:
                 by_quotation = self._quotations.find_stance(match.start())
                 if by_quotation is not Stance.ASSERTED:
                     stance = by_quotation
-            if self._is_in_foreign_sentence(match) or (stance is Stance.QUOTED and _ANSWERED_YES.match(after)):
+            is_foreign = self._is_in_foreign_sentence(*self._split_visible(match))
+            if is_foreign or (stance is Stance.QUOTED and _ANSWERED_YES.match(after)):
                 stance = Stance.UNSURE
             if stance in _POSSIBLY_ASSERTED:
                 start, end = match.span()
@@ -103,14 +106,30 @@ class PhraseSearcher:
                 yield PhraseUse(self._visible[start:end], context, stance)
 
     def find_mentions(self, pattern: re.Pattern[str]) -> Iterator[Mention]:
-        """Yield every match of the pattern with the stance that its clause gives it. Quotation marks are ignored."""
+        """Yield every match of the pattern with the stance that its clause gives it. Quotation marks are ignored.
+
+        A letter that is an ordinary word, as in "A better fit", is no mention.
+        """
         for match in pattern.finditer(self._folded):
             before, after = self._get_surroundings(match)
             if chinese.is_inside_other_word(before, match[0], after):
                 continue
-            is_foreign = self._is_in_foreign_sentence(match)
-            stance = Stance.UNSURE if is_foreign else _find_stance_in_clause(before, match[0], after)
-            yield Mention(self._visible[match.start() : match.end()], before, after, stance)
+            visible_before, words, visible_after = self._split_visible(match)
+            presence = find_letter_presence(visible_before, words, visible_after)
+            if presence is Presence.ABSENT:
+                continue
+            is_foreign = self._is_in_foreign_sentence(visible_before, words, visible_after)
+            is_unclear = is_foreign or presence is Presence.UNSURE
+            stance = Stance.UNSURE if is_unclear else _find_stance_in_clause(before, match[0], after)
+            yield Mention(words, before, after, stance)
+
+    def read_mention(self, before: str, words: str, after: str) -> Mention:
+        """Return the mention of some words that were found by other means, between two pieces of this text."""
+        is_foreign = self._is_in_foreign_sentence(before, words, after)
+        before = fold_text(to_visible_text(before))
+        after = fold_text(to_visible_text(after))
+        stance = Stance.UNSURE if is_foreign else _find_stance_in_clause(before, fold_text(words), after)
+        return Mention(words, before, after, stance)
 
     @cached_property
     def _quotations(self) -> Quotations:
@@ -125,15 +144,19 @@ class PhraseSearcher:
         start, end = match.span()
         return self._folded[max(start - CONTEXT_LENGTH, 0) : start], self._folded[end : end + CONTEXT_LENGTH]
 
-    def _is_in_foreign_sentence(self, match: re.Match[str]) -> bool:
+    def _split_visible(self, match: re.Match[str]) -> tuple[str, str, str]:
+        """Return the text just before a match, in it and just after it, in its own letter case."""
+        start, end = match.span()
+        before = self._visible[max(start - CONTEXT_LENGTH, 0) : start]
+        return before, self._visible[start:end], self._visible[end : end + CONTEXT_LENGTH]
+
+    def _is_in_foreign_sentence(self, before: str, words: str, after: str) -> bool:
         if self._case_is_foreign:
             return True
         if not self.unsupported_language_reason:
             return False
-        start, end = match.span()
-        opening = _SENTENCE_END.split(self._visible[max(start - CONTEXT_LENGTH, 0) : start])[-1]
-        closing = _SENTENCE_END.split(self._visible[end : end + CONTEXT_LENGTH])[0]
-        return any(language.find_foreign_sentences(opening + self._visible[start:end] + closing))
+        sentence = _SENTENCE_END.split(before)[-1] + words + _SENTENCE_END.split(after)[0]
+        return any(language.find_foreign_sentences(sentence))
 
 
 def _find_stance_in_clause(before: str, phrase: str, after: str) -> Stance:

@@ -68,11 +68,11 @@ def find_values(scanner: QuantityScanner) -> list[Quantity]:
         if is_threshold and value.unit and value.bound in (Bound.EXACT, Bound.AMBIGUOUS):
             value.bound = Bound.LOWER
     values.sort(key=lambda value: value.start)
-    _restore_ranges(values, scanner.lowered)
+    restore_ranges(values, scanner.lowered)
     return values
 
 
-def _restore_ranges(values: list[Quantity], lowered: str) -> None:
+def restore_ranges(values: list[Quantity], lowered: str) -> None:
     """Make "from 3 to 5 days" the same range as "3-5 days". The scanner leaves open whether it is a change."""
     for first, second in pairwise(values):
         is_joined = lowered[first.end : second.start].strip() in ("to", "-", "到", "至")

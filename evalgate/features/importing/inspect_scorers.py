@@ -9,7 +9,7 @@ import string
 from typing import Any
 
 from evalgate.features.importing.node import Node
-from evalgate.features.importing.untranslatable import NEEDS_MODEL, RUNS_CODE, Rules, placeholder_rules
+from evalgate.features.importing.untranslatable import AS_WRITTEN, NEEDS_MODEL, RUNS_CODE, Rules, placeholder_rules
 from evalgate.model.redaction import Redactor
 
 ScorerSettings = dict[str, Any]
@@ -47,7 +47,7 @@ def translate_scorer(score_name: str, settings: ScorerSettings, targets: list[st
     """Return the check that grades one sample as the scorer does, or a placeholder that says why there is none."""
     options = dict(settings)
     function_name = options.pop("scorer", None)
-    check_options = {"ignore_case": bool(options.pop("ignore_case", True)), "raw": True}
+    check_options = {"ignore_case": bool(options.pop("ignore_case", True)), **AS_WRITTEN}
     if function_name not in ("includes", "match"):
         return placeholder_rules(score_name, NEEDS_MODEL if score_name.startswith("model_graded") else RUNS_CODE)
     if redactor.redact_value(targets) != targets:

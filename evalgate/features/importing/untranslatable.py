@@ -12,6 +12,9 @@ from evalgate.checks.library.imported import NotImported
 Rules = list[dict[str, Any]]
 """Checks as a case lists them: each is `{name of the check: its options}`."""
 
+AS_WRITTEN = {"raw": True, "literal": True}
+"""The options with which a check of text reads an output as the other tools do: whole, and character by character."""
+
 RUNS_CODE = "it runs code"
 NEEDS_MODEL = "it needs a model"
 

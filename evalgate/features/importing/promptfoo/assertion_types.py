@@ -8,7 +8,7 @@ import re
 from typing import Any
 
 from evalgate.features.importing.promptfoo import javascript
-from evalgate.features.importing.untranslatable import NEEDS_MODEL, RUNS_CODE, Rules, Untranslatable
+from evalgate.features.importing.untranslatable import AS_WRITTEN, NEEDS_MODEL, RUNS_CODE, Rules, Untranslatable
 from evalgate.model.json_parser import parse_lenient_json
 
 _NEGATION_PREFIX = "not-"
@@ -69,7 +69,7 @@ def _build_positive_rules(assertion_type: str, value: Any) -> Rules:
         return rules
     if assertion_type == "equals":
         expected = value if isinstance(value, dict | list) else javascript.to_string(value)
-        return [{"text.equals": {"value": expected, "trim": False, "raw": True}}]
+        return [{"text.equals": {"value": expected, "trim": False, **AS_WRITTEN}}]
     contains = _CONTAINS_TYPES.fullmatch(assertion_type)
     if contains:
         return _build_contains_rules(value, contains["quantifier"], ignore_case=bool(contains["ignore_case"]))
@@ -80,7 +80,7 @@ def _build_positive_rules(assertion_type: str, value: Any) -> Rules:
         pattern = "^" + re.escape(value).replace("\\ ", " ")
     else:
         pattern = javascript.translate_regex(value)
-    return [{"text.regex": {"match": [pattern], "raw": True}}]
+    return [{"text.regex": {"match": [pattern], **AS_WRITTEN}}]
 
 
 def _build_contains_rules(value: Any, quantifier: str | None, *, ignore_case: bool) -> Rules:
@@ -93,7 +93,7 @@ def _build_contains_rules(value: Any, quantifier: str | None, *, ignore_case: bo
         phrases = value
     else:
         raise Untranslatable("its value is not a list")
-    options = {quantifier or "all": [javascript.to_string(phrase) for phrase in phrases], "raw": True}
+    options = {quantifier or "all": [javascript.to_string(phrase) for phrase in phrases], **AS_WRITTEN}
     if ignore_case:
         options["ignore_case"] = True
     return [{"text.contains": options}]
@@ -106,7 +106,7 @@ def _negate(rules: Rules) -> Rules:
     """
     [(name, options)] = rules[0].items()
     if name == "text.regex":
-        return [{name: {"forbid": options["match"], "raw": True}}]
+        return [{name: {"forbid": options["match"], **AS_WRITTEN}}]
     # The opposite of "all of several phrases" is not "none of them".
     if name == "text.contains" and ("any" in options or len(options["all"]) == 1):
         renamed = {"all": "none", "any": "none"}
