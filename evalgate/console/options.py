@@ -1,6 +1,9 @@
 """Declares the arguments and options that several commands take, with their help and shell completion.
 
 Each is a type annotation for typer. A command uses one as the type of a parameter: `def show(run: RunName)`.
+
+Commands declare `json: JsonOutputFlag` and seldom read it. The flag's callback stores it in `console/output.py`, where
+`exit_with_result` and `exit_with_error` choose between text and JSON.
 """
 
 from __future__ import annotations
@@ -42,49 +45,62 @@ def _find_workspace(ctx: typer.Context) -> Workspace | None:
         return None
 
 
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.", callback=set_json_output, is_eager=True)]
-"""The `--json` flag. Its callback switches the output to JSON, so a command need not read the value."""
+JsonOutputFlag = Annotated[
+    bool, typer.Option("--json", help="Print one JSON object.", callback=set_json_output, is_eager=True)
+]
+"""The `--json` flag, which takes effect through its callback."""
 RunName = Annotated[
     str, typer.Argument(metavar="RUN", help="A name from `evalgate runs`.", autocompletion=_complete_run)
 ]
 """A required argument that names a stored run."""
-OptionalRun = Annotated[
+OptionalRunName = Annotated[
     str | None, typer.Argument(metavar="RUN", help="A name from `evalgate runs`.", autocompletion=_complete_run)
 ]
 """An argument that names a stored run, and may be left out."""
 BaselineName = Annotated[str, typer.Argument(metavar="BASELINE", help="The earlier run.", autocompletion=_complete_run)]
-"""The argument for the earlier of two runs that are compared. `Baseline` is the same as an option."""
+"""The argument for the earlier of two runs that are compared. `BaselineOption` is the same as an option."""
 CandidateName = Annotated[str, typer.Argument(metavar="CANDIDATE", help="The new run.", autocompletion=_complete_run)]
 FurtherRuns = Annotated[
     list[str] | None, typer.Argument(metavar="RUN", help="Any further runs.", autocompletion=_complete_run)
 ]
 """Any number of run names, after those that the command requires."""
 SuiteName = Annotated[str, typer.Argument(metavar="SUITE", help="A name under cases/.", autocompletion=_complete_suite)]
-OptionalSuite = Annotated[
+OptionalSuiteName = Annotated[
     str | None, typer.Argument(metavar="SUITE", help="Only this suite.", autocompletion=_complete_suite)
 ]
 CaseId = Annotated[str, typer.Argument(metavar="CASE", help="A case's id.")]
-Baseline = Annotated[
+BaselineOption = Annotated[
     str | None, typer.Option(metavar="RUN", help="The run to compare with.", autocompletion=_complete_run)
 ]
 """The `--baseline` option: the earlier run against which regressions are counted."""
-Record = Annotated[bool, typer.Option("--record", help="Keep the result under reviews/RUN/, for `verify`.")]
+RecordResultFlag = Annotated[
+    bool, typer.Option("--record", help="Store the result under reviews/RUN/, so that `verify` can check it later.")
+]
 """The `--record` flag: store the result as evidence, which `verify` can compute again."""
-At = Annotated[str | None, typer.Option("--at", metavar="DATE", help="Decide as on this day, for what expires.")]
+AsOfDateOption = Annotated[
+    str | None, typer.Option("--at", metavar="DATE", help="Treat DATE as today, for expiry dates and deadlines.")
+]
 """The `--at` option: the date to use in place of the current one, for anything that expires."""
-Jobs = Annotated[
+JobsOption = Annotated[
     int | None,
     typer.Option(
-        metavar="N", min=1, max=limits.JOBS, help="Calls at one time: 1, or as many as the cluster has threads."
+        metavar="N",
+        min=1,
+        max=limits.JOBS,
+        help="Concurrent calls. Default: 1, or the number of threads in the cluster.",
     ),
 ]
 """The `--jobs` option: how many calls to the system or the judge may be in progress at once."""
-RateLimit = Annotated[float | None, typer.Option(metavar="N", min=0.01, help="Calls a minute, at most.")]
-Timeout = Annotated[float, typer.Option(metavar="S", min=0.01, max=86_400, help="Seconds for one call.")]
-Retries = Annotated[int, typer.Option(metavar="N", min=0, max=100, help="Further attempts after an error.")]
-Cluster = Annotated[
+RateLimitOption = Annotated[float | None, typer.Option(metavar="N", min=0.01, help="Make at most N calls a minute.")]
+TimeoutOption = Annotated[
+    float, typer.Option(metavar="S", min=0.01, max=86_400, help="Give up on a call after S seconds.")
+]
+RetriesOption = Annotated[int, typer.Option(metavar="N", min=0, max=100, help="Retry a failed call up to N times.")]
+ClusterOption = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Spread the work over the Dask cluster of this scheduler.")
 ]
 """The `--cluster` option: the address of a Dask scheduler, whose workers then do the work."""
-StageOption = Annotated[Stage, typer.Option(case_sensitive=False, help="What the verdict is for.")]
+StageOption = Annotated[
+    Stage, typer.Option(case_sensitive=False, help="The rollout step, which decides the conditions that must pass.")
+]
 """The `--stage` option: the step of a rollout that the verdict is for, which decides the conditions that apply."""

@@ -9,7 +9,16 @@ from typing import Annotated
 import typer
 
 from evalgate.console.app import app
-from evalgate.console.options import At, Baseline, BaselineName, CandidateName, FurtherRuns, Json, RunName, StageOption
+from evalgate.console.options import (
+    AsOfDateOption,
+    BaselineName,
+    BaselineOption,
+    CandidateName,
+    FurtherRuns,
+    JsonOutputFlag,
+    RunName,
+    StageOption,
+)
 from evalgate.console.output import exit_with_result
 from evalgate.console.progress_bar import progress_bar
 from evalgate.model.verdict import Stage
@@ -21,14 +30,17 @@ def report(
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="FILE", help="A .html, .md, .json, .xml, .csv or .zip file.")
     ],
-    baseline: Baseline = None,
+    baseline: BaselineOption = None,
     stage: StageOption = Stage.RELEASE,
-    at: At = None,
+    at: AsOfDateOption = None,
     audience: Annotated[
-        str | None, typer.Option(metavar="WHO", help="Only what aggregate, role:NAME, tenant:NAME or vendor may see.")
+        str | None,
+        typer.Option(
+            metavar="WHO", help="Include only what this audience may see: aggregate, role:NAME, tenant:NAME or vendor."
+        ),
     ] = None,
     note: Annotated[bool, typer.Option("--note", help="Write the release note alone, as .md or .json.")] = False,
-    json: Json = False,
+    json: JsonOutputFlag = False,
 ) -> None:
     """Write the verdict and its evidence to a file.
 
@@ -52,11 +64,11 @@ def compare(
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="Also write a .html, .md or .json file.")
     ] = None,
-    json: Json = False,
+    json: JsonOutputFlag = False,
 ) -> None:
     """Compare runs: regressed and fixed cases, answers, latency and cost.
 
-    All are graded by today's ruleset, and each is compared with the first.
+    All are graded by the current ruleset, and each is compared with the first.
     Exit status 1 if a case regressed or is excluded in any later run.
     """
     from evalgate.report.comparison import compare_and_write

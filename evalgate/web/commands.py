@@ -9,7 +9,9 @@ from evalgate.console.app import app
 
 @app.command()
 def serve(
-    port: Annotated[int, typer.Option("--port", metavar="PORT", min=0, max=65535, help="0 takes a free one.")] = 8765,
+    port: Annotated[
+        int, typer.Option("--port", metavar="PORT", min=0, max=65535, help="The port to listen on. 0 picks a free one.")
+    ] = 8765,
 ) -> None:
     """Show runs, reports and the review screen in a browser.
 

@@ -10,7 +10,7 @@ import typer
 from typer import Option
 
 from evalgate.console.app import app
-from evalgate.console.options import Json
+from evalgate.console.options import JsonOutputFlag
 from evalgate.console.output import exit_with_result
 from evalgate.console.progress_bar import progress_bar
 
@@ -18,9 +18,9 @@ if TYPE_CHECKING:
     from evalgate.features.importing.views import ImportView
 
 import_app = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
-app.add_typer(import_app, name="import", help="Make a suite and a run of another tool's file.")
+app.add_typer(import_app, name="import", help="Convert a promptfoo or Inspect file into a suite and a run.")
 
-FileArgument = Annotated[Path, typer.Argument(metavar="FILE", help="As the other tool wrote it.")]
+FileArgument = Annotated[Path, typer.Argument(metavar="FILE", help="The other tool's file, unchanged.")]
 SuiteOption = Annotated[
     str, Option("--suite", metavar="SUITE", help="The suite to make, or one that was imported before.")
 ]
@@ -32,11 +32,12 @@ def promptfoo(
     suite: SuiteOption,
     name: Annotated[str | None, Option(metavar="RUN", help="A new name for the run, if FILE holds answers.")] = None,
     pair: Annotated[
-        int | None, Option(metavar="N", min=0, help="The prompt and provider to take, if FILE holds several.")
+        int | None,
+        Option(metavar="N", min=0, help="The number of the prompt and provider pair to import, if FILE has several."),
     ] = None,
-    json: Json = False,
+    json: JsonOutputFlag = False,
 ) -> None:
-    """Import results (.json, .jsonl), or a config with its tests.
+    """Import promptfoo's results (.json, .jsonl) or its config.
 
     No code in FILE is run. An assertion keeps its meaning, or is listed as not imported and cannot pass. Exit status 1
     means only that answers are missing: `gate` gives the verdict.
@@ -51,9 +52,9 @@ def inspect(
     file: FileArgument,
     suite: SuiteOption,
     name: Annotated[str, Option(metavar="RUN", help="A new name: a run is never overwritten.")],
-    json: Json = False,
+    json: JsonOutputFlag = False,
 ) -> None:
-    """Import a log (.eval, .json).
+    """Import an Inspect log (.eval, .json).
 
     Epochs become trials. A scorer keeps its meaning, or is listed as not imported and cannot pass. Exit status 1 means
     only that answers are missing: `gate` gives the verdict.

@@ -10,19 +10,27 @@ from typing import Annotated
 import typer
 
 from evalgate.console.app import app
-from evalgate.console.options import At, Baseline, Json, RunName
+from evalgate.console.options import AsOfDateOption, BaselineOption, JsonOutputFlag, RunName
 from evalgate.console.output import exit_with_result
 from evalgate.console.progress_bar import progress_bar
-from evalgate.features.review.commands.group import Reviewer
+from evalgate.features.review.commands.group import ReviewerOption
 
-cause = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Record why cases fail, and rank what to mend.")
-incident = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Follow up a bad answer in real work.")
+cause = typer.Typer(
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    help="Record why cases fail, and rank what to fix first.",
+)
+incident = typer.Typer(
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    help="Turn a bad answer from production into a regression case.",
+)
 app.add_typer(cause, name="cause")
 app.add_typer(incident, name="incident")
 
 IncidentName = Annotated[str, typer.Argument(metavar="NAME", help="The incident's name.")]
-Owner = Annotated[str, typer.Option(metavar="WHO", help="The person or team that is to mend it.")]
-Reason = Annotated[str, typer.Option(metavar="TEXT", help="What went wrong.")]
+OwnerOption = Annotated[str, typer.Option(metavar="WHO", help="The person or team responsible for the fix.")]
+ReasonOption = Annotated[str, typer.Option(metavar="TEXT", help="What went wrong.")]
 _CAUSES = "case, retrieval, generation, policy_or_tool, grader, workflow or business"
 
 
@@ -31,11 +39,11 @@ def add_cause(
     run: RunName,
     cases: Annotated[list[str], typer.Argument(metavar="CASE", help="The ids of cases with this cause.")],
     primary: Annotated[list[str], typer.Option(metavar="CAUSE", help=f"One of {_CAUSES}.")],
-    owner: Owner,
+    owner: OwnerOption,
     due: Annotated[str, typer.Option(metavar="DATE", help="The last day for the fix.")],
-    reason: Reason,
+    reason: ReasonOption,
     also: Annotated[list[str] | None, typer.Option(metavar="CAUSE", help="A further cause. Repeatable.")] = None,
-    json: Json = False,
+    json: JsonOutputFlag = False,
 ) -> None:
     """Record or replace the root cause of failing cases."""
     from evalgate.features.incidents.causes import add_cause
@@ -45,7 +53,7 @@ def add_cause(
 
 
 @cause.command("list")
-def list_causes(run: RunName, at: At = None, json: Json = False) -> None:
+def list_causes(run: RunName, at: AsOfDateOption = None, json: JsonOutputFlag = False) -> None:
     """Rank a run's causes, and list the failures without one."""
     from evalgate.features.incidents.causes import list_causes
     from evalgate.features.review.open_run import load_open_run
@@ -55,9 +63,13 @@ def list_causes(run: RunName, at: At = None, json: Json = False) -> None:
 
 @app.command()
 def ablation(
-    runs: Annotated[list[str], typer.Argument(metavar="RUN", help="Two or more, in order.")], json: Json = False
+    runs: Annotated[
+        list[str],
+        typer.Argument(metavar="RUN", help="Two or more runs, oldest first. Each is compared with the one before."),
+    ],
+    json: JsonOutputFlag = False,
 ) -> None:
-    """Split each step of a series into system and measurement change."""
+    """Show whether the system or the tests caused a change in score."""
     from evalgate.features.incidents.ablation import compute_ablation
 
     exit_with_result(compute_ablation(runs, progress=progress_bar))
@@ -67,18 +79,25 @@ def ablation(
 def open_incident(
     name: IncidentName,
     run: RunName,
-    owner: Owner,
-    reason: Reason,
-    case: Annotated[str | None, typer.Argument(metavar="CASE", help="The id of the case that it answered.")] = None,
+    owner: OwnerOption,
+    reason: ReasonOption,
+    case: Annotated[
+        str | None, typer.Argument(metavar="CASE", help="The id of the case that got the bad answer.")
+    ] = None,
     file: Annotated[
         Path | None,
-        typer.Option("--file", metavar="FILE", help="YAML: `input`, `output`, and keys for the regression case."),
+        typer.Option(
+            "--file",
+            metavar="FILE",
+            help="A YAML file with the `input`, the bad `output`, and keys for the regression case.",
+        ),
     ] = None,
-    json: Json = False,
+    json: JsonOutputFlag = False,
 ) -> None:
-    """Replay what each layer said, and add a regression case.
+    """Record a bad answer, and add a regression case for it.
 
-    RUN is the run of the version that gave the bad answer. Opening a NAME again corrects it, and reopens it.
+    RUN is the run of the version that gave the bad answer. The output shows what the rules, the judge and reviewers
+    said about that answer. Opening a NAME again corrects the incident, and reopens it.
     """
     from evalgate.features.incidents.incident_open import open_incident
     from evalgate.features.review.open_run import load_open_run
@@ -87,8 +106,8 @@ def open_incident(
 
 
 @incident.command("show")
-def show_incident(name: IncidentName, json: Json = False) -> None:
-    """Show its replay, and whether its regression case stops it today."""
+def show_incident(name: IncidentName, json: JsonOutputFlag = False) -> None:
+    """Show an incident, and whether its regression case catches it."""
     from evalgate.features.incidents.incidents import show_incident
 
     exit_with_result(show_incident(name))
@@ -98,12 +117,15 @@ def show_incident(name: IncidentName, json: Json = False) -> None:
 def close_incident(
     name: IncidentName,
     run: RunName,
-    remedy: Annotated[str, typer.Option(metavar="TEXT", help="What was done for those whom it reached.")],
+    remedy: Annotated[str, typer.Option(metavar="TEXT", help="What was done for the people who got the bad answer.")],
     fix: Annotated[str, typer.Option(metavar="TEXT", help="What was changed, so that it does not recur.")],
-    baseline: Baseline = None,
-    json: Json = False,
+    baseline: BaselineOption = None,
+    json: JsonOutputFlag = False,
 ) -> None:
-    """Close it with a passing run that gets its regression case right."""
+    """Close an incident, given a run that shows the fix.
+
+    RUN must pass the gate, and get the incident's regression case right.
+    """
     from evalgate.features.incidents.incidents import close_incident
     from evalgate.features.review.open_run import load_open_run
 
@@ -113,13 +135,13 @@ def close_incident(
 @incident.command("withdraw")
 def withdraw_incident(
     name: IncidentName,
-    reviewer: Reviewer,
-    reason: Annotated[str, typer.Option(metavar="TEXT", help="Why it was no incident.")],
-    json: Json = False,
+    reviewer: ReviewerOption,
+    reason: Annotated[str, typer.Option(metavar="TEXT", help="Why the incident should not have been opened.")],
+    json: JsonOutputFlag = False,
 ) -> None:
     """Take back an incident that was opened in error.
 
-    It stays on record and in the list, and the gate no longer asks for its regression case.
+    It stays stored and listed, and the gate no longer asks for its regression case.
     """
     from evalgate.features.incidents.incident_withdraw import withdraw_incident
 
@@ -127,7 +149,7 @@ def withdraw_incident(
 
 
 @incident.command("list")
-def list_incidents(json: Json = False) -> None:
+def list_incidents(json: JsonOutputFlag = False) -> None:
     """List incidents, open ones first."""
     from evalgate.features.incidents.incidents import list_incidents
 

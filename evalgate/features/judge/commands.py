@@ -14,7 +14,15 @@ import typer
 from typer import Option
 
 from evalgate.console.app import app
-from evalgate.console.options import Cluster, Jobs, Json, RateLimit, Retries, RunName, Timeout
+from evalgate.console.options import (
+    ClusterOption,
+    JobsOption,
+    JsonOutputFlag,
+    RateLimitOption,
+    RetriesOption,
+    RunName,
+    TimeoutOption,
+)
 from evalgate.console.output import exit_with_result
 from evalgate.console.progress_bar import progress_bar
 from evalgate.model.errors import InputError
@@ -26,8 +34,12 @@ def judge(
     file: Annotated[
         Path | None, Option("--import", metavar="FILE", help="Take the verdicts from a JSONL file.")
     ] = None,
-    against: Annotated[str | None, Option(metavar="RUN", help="Ask which run has the better answers.")] = None,
-    probe: Annotated[bool, Option("--probe", help="Try to move the judge by order, style and planted text.")] = False,
+    against: Annotated[
+        str | None, Option(metavar="RUN", help="Ask the judge whether this run or RUN has the better answers.")
+    ] = None,
+    probe: Annotated[
+        bool, Option("--probe", help="Test whether order, style or prompt injection sways the judge.")
+    ] = False,
     criterion: Annotated[
         list[str] | None, Option(metavar="NAME", help="Only this criterion. Repeat it for more.")
     ] = None,
@@ -35,14 +47,14 @@ def judge(
     dry_run: Annotated[bool, Option("--dry-run", help="Count calls and tokens. Send and store nothing.")] = False,
     max_calls: Annotated[int | None, Option(metavar="N", min=0, help="Stop after N calls.")] = None,
     max_cost: Annotated[float | None, Option(metavar="X", min=0, help="Stop before the cost passes X.")] = None,
-    jobs: Jobs = None,
-    rate_limit: RateLimit = None,
-    timeout: Timeout = 120,
-    retries: Retries = 2,
-    cluster: Cluster = None,
-    json: Json = False,
+    jobs: JobsOption = None,
+    rate_limit: RateLimitOption = None,
+    timeout: TimeoutOption = 120,
+    retries: RetriesOption = 2,
+    cluster: ClusterOption = None,
+    json: JsonOutputFlag = False,
 ) -> None:
-    """Ask the ruleset's model judge about a run. It advises, and never blocks.
+    """Have the ruleset's model judge grade a run. It advises, and never blocks.
 
     With `judge.provisional`, this also tests the judge on answers whose verdict is known.
 
@@ -128,13 +140,13 @@ def calibrate(
         typer.Option("--output", "-o", metavar="FILE", help="Write a sample to label: .xlsx, .csv or .jsonl."),
     ] = None,
     sample: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="Its items for each criterion. Default: 60.")
+        int | None, typer.Option(metavar="N", min=1, help="The sample's size for each criterion. Default: 60.")
     ] = None,
-    json: Json = False,
+    json: JsonOutputFlag = False,
 ) -> None:
-    """Hold the judge to experts, and say whether it is qualified.
+    """Compare the judge's verdicts with experts' labels.
 
-    Exit status 0 either way.
+    It says whether the judge is qualified, which means that it may pass answers alone. Exit status 0 either way.
     """
     from evalgate.features.judge.calibrate import calibrate
     from evalgate.features.review.open_run import load_open_run

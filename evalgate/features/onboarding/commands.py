@@ -11,7 +11,7 @@ import typer
 from typer import Argument, Option
 
 from evalgate.console.app import app
-from evalgate.console.options import Json, Timeout
+from evalgate.console.options import JsonOutputFlag, TimeoutOption
 from evalgate.console.output import exit_with_result
 from evalgate.console.progress_bar import progress_bar
 from evalgate.model.errors import InputError
@@ -20,7 +20,7 @@ from evalgate.model.errors import InputError
 @app.command()
 def demo(
     folder: Annotated[Path | None, typer.Argument(metavar="DIR", help="A new or empty folder.")] = None,
-    json: Json = False,
+    json: JsonOutputFlag = False,
 ) -> None:
     """See a better score get blocked, on a synthetic example.
 
@@ -37,7 +37,8 @@ def init(
         str | None, typer.Option(metavar="NAME", help="Write a worked example: support, rfp or learn.")
     ] = None,
     sheet: Annotated[
-        Path | None, typer.Option("--from", metavar="SHEET", help="Make a suite of a CSV or xlsx file of questions.")
+        Path | None,
+        typer.Option("--from", metavar="SHEET", help="Create a suite from a CSV or xlsx file of questions."),
     ] = None,
     github: Annotated[
         str | None,
@@ -51,7 +52,7 @@ def init(
     judge_url: Annotated[
         str | None, typer.Option(metavar="URL", help="That model's OpenAI-compatible API, up to /v1.")
     ] = None,
-    json: Json = False,
+    json: JsonOutputFlag = False,
 ) -> None:
     """Start a workspace, from your sheet of questions or from a small sample.
 
@@ -77,19 +78,25 @@ def init(
 
 @app.command()
 def doctor(
-    files: Annotated[list[str] | None, Argument(metavar="FILE", help="System files.")] = None,
+    files: Annotated[
+        list[str] | None, Argument(metavar="FILE", help="YAML files that describe the systems to call.")
+    ] = None,
     system: Annotated[list[str] | None, Option(metavar="FILE", help="A system file, as `run` takes it.")] = None,
     command: Annotated[str | None, Option(metavar="CMD", help="A command, as `run` takes it.")] = None,
     python: Annotated[str | None, Option(metavar="MOD:FN", help="A Python function, as `run` takes it.")] = None,
-    envelope: Annotated[bool, Option("--envelope", help="The reply is a whole output line.")] = False,
-    suite: Annotated[str | None, Option("--suite", metavar="SUITE", help="Ask this suite's first case.")] = None,
-    timeout: Timeout = 120,
-    json: Json = False,
+    envelope: Annotated[
+        bool, Option("--envelope", help="Read each reply as a whole output record in JSON, not as the bare answer.")
+    ] = False,
+    suite: Annotated[
+        str | None, Option("--suite", metavar="SUITE", help="Use this suite's first case for the test call.")
+    ] = None,
+    timeout: TimeoutOption = 120,
+    json: JsonOutputFlag = False,
 ) -> None:
-    """Check the workspace, and each system with one call.
+    """Check the workspace, and make one test call to each system.
 
     Unless a system is named, it calls those in system.yaml and systems/*.yaml. It writes nothing. Exit status 1 means
-    that something needs mending.
+    that something needs fixing.
     """
     from evalgate.features.onboarding.doctor import run_doctor
     from evalgate.features.run.connecting import AdapterKind
@@ -105,8 +112,8 @@ def doctor(
 
 
 @app.command()
-def validate(json: Json = False) -> None:
-    """Report every fault in the cases, sources and rulesets.
+def validate(json: JsonOutputFlag = False) -> None:
+    """Check the case, source and ruleset files, and report every error.
 
     It also runs the examples of each check. Exit status 1 if one gives another result.
     """
@@ -117,7 +124,7 @@ def validate(json: Json = False) -> None:
 
 
 @app.command()
-def schemas(json: Json = False) -> None:
+def schemas(json: JsonOutputFlag = False) -> None:
     """Write JSON Schemas for editors to .schemas/."""
     from evalgate.features.onboarding.schemas import write_schemas
 

@@ -5,7 +5,15 @@ from typing import Annotated
 from typer import Option
 
 from evalgate.console.app import app
-from evalgate.console.options import Cluster, Jobs, Json, RateLimit, Retries, SuiteName, Timeout
+from evalgate.console.options import (
+    ClusterOption,
+    JobsOption,
+    JsonOutputFlag,
+    RateLimitOption,
+    RetriesOption,
+    SuiteName,
+    TimeoutOption,
+)
 from evalgate.console.output import exit_with_result
 from evalgate.console.progress_bar import progress_bar
 from evalgate.features.run import options
@@ -15,25 +23,25 @@ from evalgate.features.run import options
 def run(
     suite: SuiteName,
     name: Annotated[str, Option(metavar="RUN", help="A new name: a run is never overwritten.")],
-    outputs: options.Outputs = None,
-    command: options.Command = None,
-    python: options.Python = None,
-    system: options.SystemFile = None,
-    envelope: options.Envelope = False,
-    trials: options.Trials = 1,
-    case: options.Cases = None,
-    slice: options.Slices = None,
-    jobs: Jobs = None,
-    rate_limit: RateLimit = None,
-    timeout: Timeout = 120,
-    retries: Retries = 2,
-    cluster: Cluster = None,
-    resume: options.Resume = False,
-    keep_from: options.KeepFrom = None,
-    synthetic: options.Synthetic = False,
-    json: Json = False,
+    outputs: options.OutputsFileOption = None,
+    command: options.CommandOption = None,
+    python: options.PythonFunctionOption = None,
+    system: options.SystemFileOption = None,
+    envelope: options.EnvelopeFlag = False,
+    trials: options.TrialsOption = 1,
+    case: options.CaseFilterOption = None,
+    slice: options.SliceFilterOption = None,
+    jobs: JobsOption = None,
+    rate_limit: RateLimitOption = None,
+    timeout: TimeoutOption = 120,
+    retries: RetriesOption = 2,
+    cluster: ClusterOption = None,
+    resume: options.ResumeFlag = False,
+    keep_from: options.KeepFromRunOption = None,
+    synthetic: options.SyntheticFlag = False,
+    json: JsonOutputFlag = False,
 ) -> None:
-    """Get a suite's answers, check them, and seal them as a run.
+    """Get a suite's answers, check them, and store them as a run.
 
     Exit status 1 means only that a case has no output, or that a check could not finish on it: `gate` gives the
     verdict. A partial run, made with --case or --slice, can never release the suite.

@@ -5,38 +5,46 @@ from typing import Annotated
 from typer import Option
 
 from evalgate.console.app import app
-from evalgate.console.options import Baseline, Cluster, Json, OptionalSuite, RateLimit, Retries, Timeout
+from evalgate.console.options import (
+    BaselineOption,
+    ClusterOption,
+    JsonOutputFlag,
+    OptionalSuiteName,
+    RateLimitOption,
+    RetriesOption,
+    TimeoutOption,
+)
 from evalgate.console.output import exit_with_result
 from evalgate.console.progress_bar import progress_bar
 from evalgate.features.gate.commands.gate import EXIT_STATUSES
 from evalgate.features.run import options
 from evalgate.model import limits
 
-_JOBS_HELP = "Calls at one time: 4 for an endpoint, a model or an async function, and otherwise 1."
+_JOBS_HELP = "Concurrent calls. Default: 4 for an endpoint, a model or an async function, otherwise 1."
 
 
 @app.command("test")
 def run_test(
-    suite: OptionalSuite = None,
+    suite: OptionalSuiteName = None,
     name: Annotated[str | None, Option(metavar="RUN", help="Keep the run, under this new name.")] = None,
-    baseline: Baseline = None,
-    outputs: options.Outputs = None,
-    command: options.Command = None,
-    python: options.Python = None,
-    system: options.SystemFile = None,
-    envelope: options.Envelope = False,
-    trials: options.Trials = 1,
-    case: options.Cases = None,
-    slice: options.Slices = None,
+    baseline: BaselineOption = None,
+    outputs: options.OutputsFileOption = None,
+    command: options.CommandOption = None,
+    python: options.PythonFunctionOption = None,
+    system: options.SystemFileOption = None,
+    envelope: options.EnvelopeFlag = False,
+    trials: options.TrialsOption = 1,
+    case: options.CaseFilterOption = None,
+    slice: options.SliceFilterOption = None,
     jobs: Annotated[int | None, Option(metavar="N", min=1, max=limits.JOBS, help=_JOBS_HELP)] = None,
-    rate_limit: RateLimit = None,
-    timeout: Timeout = 120,
-    retries: Retries = 2,
-    cluster: Cluster = None,
-    resume: options.Resume = False,
-    keep_from: options.KeepFrom = None,
-    synthetic: options.Synthetic = False,
-    json: Json = False,
+    rate_limit: RateLimitOption = None,
+    timeout: TimeoutOption = 120,
+    retries: RetriesOption = 2,
+    cluster: ClusterOption = None,
+    resume: options.ResumeFlag = False,
+    keep_from: options.KeepFromRunOption = None,
+    synthetic: options.SyntheticFlag = False,
+    json: JsonOutputFlag = False,
 ) -> None:
     """Call your system, check its answers, and give a verdict.
 

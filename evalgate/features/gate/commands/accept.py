@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from evalgate.console.app import app
-from evalgate.console.options import Json, OptionalRun
+from evalgate.console.options import JsonOutputFlag, OptionalRunName
 from evalgate.console.output import exit_with_result
 from evalgate.console.progress_bar import progress_bar
 from evalgate.features.gate.commands.gate import EXIT_STATUSES
@@ -13,12 +13,12 @@ from evalgate.features.gate.commands.gate import EXIT_STATUSES
 
 @app.command()
 def accept(
-    run: OptionalRun = None,
+    run: OptionalRunName = None,
     reason: Annotated[
-        str | None, typer.Option(metavar="TEXT", help="Why its wrong cases may stay wrong for now. It is kept.")
+        str | None, typer.Option(metavar="TEXT", help="Why the run's wrong cases are tolerated for now. It is stored.")
     ] = None,
     reviewer: Annotated[str | None, typer.Option(metavar="ID", help="Who accepts it. By default, git's user.")] = None,
-    json: Json = False,
+    json: JsonOutputFlag = False,
 ) -> None:
     """Make the latest run the baseline, which later runs must not fall behind.
 

@@ -1,7 +1,8 @@
 """Defines the `gate`, `release`, `verify` and `review approve` commands.
 
 Each imports its implementation only when it runs, so that the command line starts quickly. The stage says what the
-verdict is for: a merge, a shadow deployment or a release.
+verdict is for: a merge, a shadow deployment or a release. The *baseline* is an earlier run to compare with, while the
+*base* is the git branch that a change is to be merged into.
 """
 
 from pathlib import Path
@@ -10,11 +11,19 @@ from typing import Annotated
 import typer
 
 from evalgate.console.app import app
-from evalgate.console.options import At, Baseline, Json, OptionalRun, Record, RunName, StageOption
+from evalgate.console.options import (
+    AsOfDateOption,
+    BaselineOption,
+    JsonOutputFlag,
+    OptionalRunName,
+    RecordResultFlag,
+    RunName,
+    StageOption,
+)
 from evalgate.console.output import exit_with_result
 from evalgate.console.progress_bar import progress_bar
-from evalgate.features.review.commands.decisions import UNTIL_OPTION
-from evalgate.features.review.commands.group import Reason, Reviewer, Scope, review
+from evalgate.features.review.commands.decisions import EXPIRY_DATE_OPTION
+from evalgate.features.review.commands.group import ReasonOption, ReviewerOption, ScopeNoteOption, review
 from evalgate.model.errors import InputError
 from evalgate.model.verdict import Stage, Verdict
 
@@ -23,27 +32,30 @@ EXIT_STATUSES = {Verdict.PASS: 0, Verdict.BLOCKED: 1, Verdict.REVIEW_REQUIRED: 3
 
 @app.command()
 def gate(
-    run: OptionalRun = None,
-    baseline: Baseline = None,
+    run: OptionalRunName = None,
+    baseline: BaselineOption = None,
     base: Annotated[
-        str | None, typer.Option(metavar="REF", help="Also hold it to this branch's rules and evidence.")
+        str | None, typer.Option(metavar="REF", help="Also check against the rules and evidence of this git branch.")
     ] = None,
-    staged: Annotated[bool, typer.Option("--staged", help="Judge git's index, with HEAD as the base.")] = False,
+    staged: Annotated[
+        bool, typer.Option("--staged", help="Decide on the files staged in git, with HEAD as the base.")
+    ] = False,
     stage: StageOption = Stage.RELEASE,
-    at: At = None,
-    record: Record = False,
+    at: AsOfDateOption = None,
+    record: RecordResultFlag = False,
     summary: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write a summary, as Markdown.")] = None,
     github: Annotated[
-        bool, typer.Option("--github", help="In GitHub Actions: add to the step summary, and annotate.")
+        bool, typer.Option("--github", help="In GitHub Actions: write the step summary and annotations.")
     ] = False,
-    json: Json = False,
+    json: JsonOutputFlag = False,
 ) -> None:
     """Decide whether a run may be released.
 
     Without RUN, it decides on every release in runs/release.yaml. Exit status 0 is PASS, 1 is BLOCKED and 3 is
     REVIEW_REQUIRED.
     """
-    from evalgate.features.gate.gate import gate, gate_releases
+    from evalgate.features.gate.gate import gate as gate_one_run
+    from evalgate.features.gate.gate import gate_releases
 
     if (staged and run is not None) or (baseline and run is None):
         raise InputError("--staged goes without a RUN, and --baseline only with one.")
@@ -58,13 +70,14 @@ def gate(
             releases = gate_releases(base=base, staged=staged, stage=stage, at=at, record=record, progress=progress_bar)
             report_verdict(releases)
             exit_with_result(releases, EXIT_STATUSES[releases.verdict])
-    view = gate(run, baseline=baseline, base=base, stage=stage, at=at, record=record, progress=progress_bar)
-    exit_with_result(view, EXIT_STATUSES[view.verdict])
+    else:
+        view = gate_one_run(run, baseline=baseline, base=base, stage=stage, at=at, record=record, progress=progress_bar)
+        exit_with_result(view, EXIT_STATUSES[view.verdict])
 
 
 @app.command()
-def release(run: RunName, baseline: Baseline = None, json: Json = False) -> None:
-    """Make a run its suite's candidate in runs/release.yaml.
+def release(run: RunName, baseline: BaselineOption = None, json: JsonOutputFlag = False) -> None:
+    """Name a run as the release candidate, in runs/release.yaml.
 
     The candidate that it replaces becomes the baseline, unless that one was blocked.
     """
@@ -74,14 +87,14 @@ def release(run: RunName, baseline: Baseline = None, json: Json = False) -> None
 
 
 @app.command()
-def verify(run: OptionalRun = None, json: Json = False) -> None:
-    """Check the hashes of evidence, and compute its results again.
+def verify(run: OptionalRunName = None, json: JsonOutputFlag = False) -> None:
+    """Check that stored evidence is intact, and recompute its results.
 
     Without RUN it verifies everything. Exit status 1 if anything differs.
     """
-    from evalgate.features.gate.verify import verify
+    from evalgate.features.gate.verify import verify as verify_evidence
 
-    view = verify(run, progress=progress_bar)
+    view = verify_evidence(run, progress=progress_bar)
     exit_with_result(view, 0 if view.ok else 1)
 
 
@@ -89,14 +102,14 @@ def verify(run: OptionalRun = None, json: Json = False) -> None:
 def approve(
     run: RunName,
     approval: Annotated[str, typer.Argument(metavar="APPROVAL", help="A name under the ruleset's `approvals`.")],
-    reviewer: Reviewer,
-    reason: Reason,
-    until: Annotated[str, UNTIL_OPTION],
-    scope: Scope = None,
-    json: Json = False,
+    reviewer: ReviewerOption,
+    reason: ReasonOption,
+    until: Annotated[str, EXPIRY_DATE_OPTION],
+    scope: ScopeNoteOption = None,
+    json: JsonOutputFlag = False,
 ) -> None:
-    """Give one of the approvals that the ruleset asks of a release."""
-    from evalgate.features.gate.approve import approve
+    """Record an approval that the ruleset requires for a release."""
+    from evalgate.features.gate.approve import approve as record_approval
     from evalgate.features.review.open_run import load_open_run
 
-    exit_with_result(approve(load_open_run(run), approval, reviewer, reason, until, scope))
+    exit_with_result(record_approval(load_open_run(run), approval, reviewer, reason, until, scope))

@@ -10,12 +10,14 @@ from typing import Annotated
 import typer
 
 from evalgate.console.app import app
-from evalgate.console.options import Json, StageOption
+from evalgate.console.options import JsonOutputFlag, StageOption
 from evalgate.console.output import exit_with_result
 from evalgate.features.gate.commands.gate import EXIT_STATUSES
 from evalgate.model.verdict import Stage
 
-hook = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Let git merge only what passes the gate.")
+hook = typer.Typer(
+    no_args_is_help=True, rich_markup_mode=None, help="Manage the git hooks that refuse a merge unless the gate passes."
+)
 app.add_typer(hook, name="hook")
 
 
@@ -25,7 +27,7 @@ def install(
         str | None, typer.Option(metavar="NAME", help="The branch that merges go into. Default: the current one.")
     ] = None,
     stage: StageOption = Stage.MERGE,
-    json: Json = False,
+    json: JsonOutputFlag = False,
 ) -> None:
     """Run `gate --staged` before each merge into a branch.
 
@@ -37,7 +39,7 @@ def install(
 
 
 @hook.command()
-def uninstall(json: Json = False) -> None:
+def uninstall(json: JsonOutputFlag = False) -> None:
     """Stop gating merges, and restore the hooks and git config."""
     from evalgate.features.gate.hook import uninstall
 
@@ -53,7 +55,7 @@ def run(
     stage: StageOption = Stage.MERGE,
     workspace: Annotated[Path, typer.Option(metavar="DIR", help="The workspace's folder.")] = Path(),
 ) -> None:
-    """For a hook manager: run `gate --staged` during a merge."""
+    """Run `gate --staged` during a merge. Call this from a hook manager."""
     from evalgate.features.gate.hook import should_run_gate
 
     if should_run_gate(name, branch):

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from evalgate.console.app import app
-from evalgate.console.options import Json, OptionalSuite, RunName
+from evalgate.console.options import JsonOutputFlag, OptionalSuiteName, RunName
 from evalgate.console.output import exit_with_result
 from evalgate.console.progress_bar import progress_bar
 
@@ -19,13 +19,13 @@ def slices(
     run: RunName,
     by: Annotated[
         list[str] | None,
-        typer.Option(metavar="KEY", help="A key of the cases, such as topic, tenant or expect.owner. Repeatable."),
+        typer.Option(metavar="KEY", help="Group by this case key, such as topic, tenant or expect.owner. Repeatable."),
     ] = None,
-    json: Json = False,
+    json: JsonOutputFlag = False,
 ) -> None:
-    """Show a run's rates for each group of its cases, after review.
+    """Show a run's scores after review, by topic or any other group.
 
-    Exit status 0 whatever they are: `gate` holds them to their limits.
+    Exit status 0 whatever the scores are: `gate` enforces their limits.
     """
     from evalgate.features.queries.slices import slice_run
 
@@ -36,9 +36,10 @@ def slices(
 def cost(
     run: RunName,
     hourly_rate: Annotated[
-        float | None, typer.Option(metavar="AMOUNT", help="An expert's hour, in the currency of the calls' costs.")
+        float | None,
+        typer.Option(metavar="AMOUNT", help="The cost of an expert's hour, in the same currency as the calls."),
     ] = None,
-    json: Json = False,
+    json: JsonOutputFlag = False,
 ) -> None:
     """Show what a run cost in calls and in experts' time."""
     from evalgate.features.queries.cost import measure_cost
@@ -47,10 +48,11 @@ def cost(
 
 
 @app.command()
-def trend(suite: OptionalSuite = None, json: Json = False) -> None:
-    """Follow the share of correct cases across runs.
+def trend(suite: OptionalSuiteName = None, json: JsonOutputFlag = False) -> None:
+    """Show how the share of correct cases changed from run to run.
 
-    The line breaks where the cases, the ruleset or a cited source changed, unless a bridging run measures the shift.
+    The trend line breaks where the cases, the ruleset or a cited source changed, since the scores are not comparable.
+    A bridging run, which has the same answers as a run on the other side of the change, joins the line again.
     """
     from evalgate.features.queries.trend import compute_trend
 

@@ -5,14 +5,21 @@ program starts quickly. `exit_with_result` prints the result, as JSON if `--json
 """
 
 from evalgate.console.app import app
-from evalgate.console.options import Baseline, CaseId, Json, OptionalSuite, Record, RunName
+from evalgate.console.options import (
+    BaselineOption,
+    CaseId,
+    JsonOutputFlag,
+    OptionalSuiteName,
+    RecordResultFlag,
+    RunName,
+)
 from evalgate.console.output import exit_with_result
 from evalgate.console.progress_bar import progress_bar
 
 
 @app.command()
-def check(run: RunName, record: Record = False, json: Json = False) -> None:
-    """Show what today's rules find in a run.
+def check(run: RunName, record: RecordResultFlag = False, json: JsonOutputFlag = False) -> None:
+    """Show which of a run's answers fail the current ruleset.
 
     Exit status 1 if a case is not correct.
     """
@@ -24,7 +31,7 @@ def check(run: RunName, record: Record = False, json: Json = False) -> None:
 
 
 @app.command()
-def runs(suite: OptionalSuite = None, json: Json = False) -> None:
+def runs(suite: OptionalSuiteName = None, json: JsonOutputFlag = False) -> None:
     """List the runs, oldest first."""
     from evalgate.features.queries.list_runs import list_runs
 
@@ -32,8 +39,8 @@ def runs(suite: OptionalSuite = None, json: Json = False) -> None:
 
 
 @app.command()
-def show(run: RunName, case: CaseId, baseline: Baseline = None, json: Json = False) -> None:
-    """Show one case whole: findings, input, answer and sources.
+def show(run: RunName, case: CaseId, baseline: BaselineOption = None, json: JsonOutputFlag = False) -> None:
+    """Show one case in full: findings, input, answer and sources.
 
     With --baseline, it also shows how the answer changed.
     """

@@ -9,15 +9,15 @@ from typing import Annotated
 import typer
 
 from evalgate.console.app import app
-from evalgate.console.options import Json, RunName, SuiteName
+from evalgate.console.options import JsonOutputFlag, RunName, SuiteName
 from evalgate.console.output import exit_with_result
 from evalgate.console.progress_bar import progress_bar
 
 
 @app.command()
 def checks(
-    name: Annotated[str | None, typer.Argument(metavar="NAME", help="Such as text.contains.")] = None,
-    json: Json = False,
+    name: Annotated[str | None, typer.Argument(metavar="NAME", help="A check's name, such as text.contains.")] = None,
+    json: JsonOutputFlag = False,
 ) -> None:
     """List the checks, or show one with its options."""
     from evalgate.features.queries.describe_rules import list_checks
@@ -26,8 +26,8 @@ def checks(
 
 
 @app.command()
-def criteria(suite: SuiteName, json: Json = False) -> None:
-    """Show what a suite measures and leaves out, and who decides."""
+def criteria(suite: SuiteName, json: JsonOutputFlag = False) -> None:
+    """List a suite's criteria, their graders, and what is not measured."""
     from evalgate.features.queries.describe_rules import list_criteria
 
     exit_with_result(list_criteria(suite))
@@ -36,8 +36,11 @@ def criteria(suite: SuiteName, json: Json = False) -> None:
 @app.command()
 def probe(
     run: RunName,
-    seed: Annotated[int, typer.Option(metavar="N", min=0, max=2**32, help="Another seed makes other changes.")] = 0,
-    json: Json = False,
+    seed: Annotated[
+        int,
+        typer.Option(metavar="N", min=0, max=2**32, help="The random seed that chooses the changes to the answers."),
+    ] = 0,
+    json: JsonOutputFlag = False,
 ) -> None:
     """Plant faults in passing answers, and see which the rules catch.
 

@@ -8,12 +8,12 @@ from typing import Annotated
 
 import typer
 
-from evalgate.console.options import CaseId, Json, RunName
+from evalgate.console.options import CaseId, JsonOutputFlag, RunName
 from evalgate.console.output import exit_with_result
-from evalgate.features.review.commands.group import Reason, Reviewer, Scope, review
+from evalgate.features.review.commands.group import ReasonOption, ReviewerOption, ScopeNoteOption, review
 
-CriterionName = Annotated[str, typer.Argument(metavar="CRITERION", help="Its name in the ruleset.")]
-UNTIL_OPTION = typer.Option(metavar="DATE", help="The last day on which it holds.")
+CriterionName = Annotated[str, typer.Argument(metavar="CRITERION", help="A criterion's name in the ruleset.")]
+EXPIRY_DATE_OPTION = typer.Option(metavar="DATE", help="The last day on which this decision is valid.")
 _EXIT_NEEDS_CONFIRMATION = 3
 
 
@@ -22,15 +22,15 @@ def override(
     run: RunName,
     case: CaseId,
     criterion: CriterionName,
-    reviewer: Reviewer,
-    reason: Reason,
-    until: Annotated[str, UNTIL_OPTION],
-    scope: Scope = None,
-    json: Json = False,
+    reviewer: ReviewerOption,
+    reason: ReasonOption,
+    until: Annotated[str, EXPIRY_DATE_OPTION],
+    scope: ScopeNoteOption = None,
+    json: JsonOutputFlag = False,
 ) -> None:
-    """Accept a rule's failure on one case of a run, for a time.
+    """Excuse a rule's failure on one case, until a given date.
 
-    It lifts a major failure. A critical one is kept as an accepted exception, and the release stays blocked.
+    A major failure then no longer counts. A critical one is recorded as an accepted exception, and still blocks.
     """
     from evalgate.features.review.open_run import load_open_run
     from evalgate.features.review.owner_decisions import record_override
@@ -41,16 +41,16 @@ def override(
 @review.command()
 def signoff(
     run: RunName,
-    condition: Annotated[str, typer.Argument(metavar="CONDITION", help="As `gate` names it.")],
-    reviewer: Reviewer,
-    reason: Reason,
-    until: Annotated[str | None, UNTIL_OPTION] = None,
-    scope: Scope = None,
-    json: Json = False,
+    condition: Annotated[str, typer.Argument(metavar="CONDITION", help="A condition's name, as `gate` prints it.")],
+    reviewer: ReviewerOption,
+    reason: ReasonOption,
+    until: Annotated[str | None, EXPIRY_DATE_OPTION] = None,
+    scope: ScopeNoteOption = None,
+    json: JsonOutputFlag = False,
 ) -> None:
-    """Settle a gate condition that asks for a person's word.
+    """Sign off a gate condition that needs a person's decision.
 
-    It holds for this run, while the ruleset, the cases and the sources stay as they are.
+    The sign-off is valid for this run, until the ruleset, the cases or the sources change.
     """
     from evalgate.features.review.open_run import load_open_run
     from evalgate.features.review.owner_decisions import record_signoff
@@ -62,14 +62,17 @@ def signoff(
 def reaffirm(
     run: RunName,
     criterion: CriterionName,
-    reviewer: Reviewer,
-    reason: Reason,
-    seen: Annotated[str | None, typer.Option(metavar="TOKEN", help="The token that came with the difference.")] = None,
-    json: Json = False,
+    reviewer: ReviewerOption,
+    reason: ReasonOption,
+    seen: Annotated[
+        str | None,
+        typer.Option(metavar="TOKEN", help="Confirm with the token that was printed beside the rubric's changes."),
+    ] = None,
+    json: JsonOutputFlag = False,
 ) -> None:
     """Carry a criterion's earlier labels over to its reworded rubric.
 
-    Without --seen it shows the difference, stores nothing, and exits with 3.
+    Without --seen it shows how the rubric changed, stores nothing, and exits with 3.
     """
     from evalgate.features.review.open_run import load_open_run
     from evalgate.features.review.owner_decisions import reaffirm_labels

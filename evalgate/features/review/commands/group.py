@@ -28,6 +28,6 @@ review = typer.Typer(
 )
 app.add_typer(review, name="review")
 
-Reviewer = Annotated[str, typer.Option(metavar="ID", help="Who says so, as the ruleset's `reviewers` lists them.")]
-Reason = Annotated[str, typer.Option(metavar="TEXT", help="Why. It is kept with the record.")]
-Scope = Annotated[str | None, typer.Option(metavar="TEXT", help="What it covers, in words.")]
+ReviewerOption = Annotated[str, typer.Option(metavar="ID", help="Your id, as listed under `reviewers` in the ruleset.")]
+ReasonOption = Annotated[str, typer.Option(metavar="TEXT", help="Your reason, which is stored with the record.")]
+ScopeNoteOption = Annotated[str | None, typer.Option(metavar="TEXT", help="A note on what this decision covers.")]

@@ -10,16 +10,20 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from evalgate.console.options import Json, RunName
+from evalgate.console.options import JsonOutputFlag, RunName
 from evalgate.console.output import exit_with_result
-from evalgate.features.review.commands.group import Reviewer, review
+from evalgate.features.review.commands.group import ReviewerOption, review
 from evalgate.model.errors import InputError
 
 if TYPE_CHECKING:
     from evalgate.features.review.session import ReviewSession
 
-Role = Annotated[str | None, typer.Option("--role", metavar="ROLE", help="Only what this role can review.")]
-Adjudicate = Annotated[bool, typer.Option("--adjudicate", help="The disputed items, with what the reviewers said.")]
+RoleOption = Annotated[
+    str | None, typer.Option("--role", metavar="ROLE", help="Only the items that this role can review.")
+]
+AdjudicateFlag = Annotated[
+    bool, typer.Option("--adjudicate", help="Settle the items on which reviewers disagree, with their verdicts shown.")
+]
 _EXIT_INTERRUPTED = 130
 
 
@@ -27,11 +31,11 @@ _EXIT_INTERRUPTED = 130
 def review_latest(
     ctx: typer.Context,
     reviewer: Annotated[str | None, typer.Option(metavar="ID", help="Who you are. By default, git's user.")] = None,
-    json: Json = False,
+    json: JsonOutputFlag = False,
 ) -> None:
     """Say whether the answers that no rule could decide are right.
 
-    Without a command, it opens what waits in the latest run. Without a terminal, it lists that.
+    Without a subcommand, it starts a review of the latest run. Outside a terminal, it lists the waiting items.
     """
     if ctx.invoked_subcommand:
         if reviewer is not None or json:
@@ -48,8 +52,8 @@ def review_latest(
 
 
 @review.command()
-def start(run: RunName, reviewer: Reviewer, role: Role = None, adjudicate: Adjudicate = False) -> None:
-    """Review in the terminal, by single keys. Each verdict is stored as it is given."""
+def start(run: RunName, reviewer: ReviewerOption, role: RoleOption = None, adjudicate: AdjudicateFlag = False) -> None:
+    """Review answers in the terminal, with one key for each verdict. Each verdict is stored as it is given."""
     from evalgate.features.review.open_run import load_open_run
     from evalgate.features.review.session import ReviewSession
 
@@ -64,12 +68,14 @@ def start(run: RunName, reviewer: Reviewer, role: Role = None, adjudicate: Adjud
 def export(
     run: RunName,
     file: Annotated[Path, typer.Option("-o", "--output", metavar="FILE", help="An .xlsx, .csv or .jsonl file.")],
-    role: Role = None,
-    reviewer: Annotated[str | None, typer.Option(metavar="ID", help="Only what this person has yet to review.")] = None,
-    adjudicate: Adjudicate = False,
-    json: Json = False,
+    role: RoleOption = None,
+    reviewer: Annotated[
+        str | None, typer.Option(metavar="ID", help="Only the items that this person has yet to review.")
+    ] = None,
+    adjudicate: AdjudicateFlag = False,
+    json: JsonOutputFlag = False,
 ) -> None:
-    """Write the open items to a sheet, for an expert to fill in."""
+    """Write the answers that need review to a sheet, for an expert."""
     from evalgate.features.review.export import export_reviews
     from evalgate.features.review.open_run import load_open_run
 
@@ -79,12 +85,16 @@ def export(
 @review.command("import")
 def import_(
     run: RunName,
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="What `review export` wrote, filled in.")],
-    reviewer: Annotated[str | None, typer.Option(metavar="ID", help="Who filled in rows that name nobody.")] = None,
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="A sheet from `review export`, with the verdicts filled in.")
+    ],
+    reviewer: Annotated[
+        str | None, typer.Option(metavar="ID", help="The reviewer of any row that does not name one.")
+    ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Check the file, and store nothing.")] = False,
-    json: Json = False,
+    json: JsonOutputFlag = False,
 ) -> None:
-    """Store the verdicts in an xlsx, CSV or JSONL file. One faulty row, and nothing is stored."""
+    """Import reviewers' verdicts from an xlsx, CSV or JSONL file. If any row is invalid, nothing is stored."""
     from evalgate.features.review.importing import import_reviews
     from evalgate.features.review.open_run import load_open_run
 

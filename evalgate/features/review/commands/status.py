@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from evalgate.console.options import At, Json, RunName
+from evalgate.console.options import AsOfDateOption, JsonOutputFlag, RunName
 from evalgate.console.output import exit_with_result
 from evalgate.features.review.commands.group import review
 
@@ -15,11 +15,13 @@ from evalgate.features.review.commands.group import review
 @review.command()
 def queue(
     run: RunName,
-    role: Annotated[str | None, typer.Option("--role", metavar="ROLE", help="Only what this role can review.")] = None,
-    at: At = None,
-    json: Json = False,
+    role: Annotated[
+        str | None, typer.Option("--role", metavar="ROLE", help="Only the items that this role can review.")
+    ] = None,
+    at: AsOfDateOption = None,
+    json: JsonOutputFlag = False,
 ) -> None:
-    """List the open items, the sample, and the hours by role."""
+    """List what waits for review, and the hours of work by role."""
     from evalgate.features.review.open_run import load_open_run
     from evalgate.features.review.queue import build_queue_view
 
@@ -27,8 +29,8 @@ def queue(
 
 
 @review.command()
-def summary(run: RunName, json: Json = False) -> None:
-    """Show how far reviewers agree, and how each of them does."""
+def summary(run: RunName, json: JsonOutputFlag = False) -> None:
+    """Show how well reviewers agree, and each one's statistics."""
     from evalgate.features.review.open_run import load_open_run
     from evalgate.features.review.summary import build_summary_view
 
