@@ -5,12 +5,13 @@ sign-off, a signature, and so on. Each has an id, which is a digest of its conte
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import cached_property
 from typing import Any, TypeVar
 
 from evalgate.model.judging import Judgement
 from evalgate.model.labels import EvidenceRecord, Purpose, Review
+from evalgate.model.roster import Label
 
 RecordT = TypeVar("RecordT", bound=EvidenceRecord)
 Transform = Callable[["EvidenceLog"], Iterable[EvidenceRecord]]
@@ -63,6 +64,15 @@ class EvidenceLog:
     def case_ids(self) -> set[str]:
         """Return the ids of the cases that have a review or a judgement."""
         return set(self.reviews_by_case) | {judgement.case for judgement in self.all(Judgement)}
+
+    @cached_property
+    def rejected_items(self) -> Collection[tuple[str, str]]:
+        """Return the case id and the criterion of each `fail` that a person gave, even if it no longer counts."""
+        return {(review.case, review.criterion) for review in self.all(Review) if review.verdict is Label.FAIL}
+
+    def for_rejected_items(self, items: Iterable[tuple[str, str]]) -> "EvidenceLog":
+        """Return a log with every review of these `rejected_items`, on whatever answer. Others may be missing."""
+        return self
 
     def for_outputs(self, outputs: Iterable[str]) -> "EvidenceLog":
         """Return a log with every record that can affect the answers with these digests.

@@ -166,7 +166,7 @@ class Review(Opinion, Statement):
     supersedes: tuple[Digest, ...] = ()
     """The ids of the same reviewer's earlier reviews that this one corrects."""
     despite: tuple[Digest, ...] = ()
-    """The ids of the objections to this answer that were known at the time, and so do not reopen the item."""
+    """The ids of the objections on this item that were known at the time, and so do not reopen it."""
 
 
 class Override(Statement):

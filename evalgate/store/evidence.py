@@ -33,14 +33,16 @@ class EvidenceLine:
     file is known to be valid, such a record is built only when `record` is read. Any other is built at once.
     """
 
-    __slots__ = ("_path", "_record", "_text", "case", "is_objection", "outputs", "suite")
+    __slots__ = ("_path", "_record", "_text", "case", "is_rejection", "outputs", "reviewed_criterion", "suite")
     suite: str | None
     """None for a recorded gate verdict or check result, which names no suite."""
     case: str
     outputs: tuple[str, ...]
     """The digests of the only answers that the record can affect. Empty if it may affect any."""
-    is_objection: bool
-    """Whether it is a review with a verdict other than `pass`."""
+    is_rejection: bool
+    """Whether it is a review with the verdict `fail`."""
+    reviewed_criterion: str
+    """The criterion of a review. It is empty for any other record."""
 
     def __init__(self, path: Path, text: bytes, known_valid: bool) -> None:
         self._path = path
@@ -48,7 +50,8 @@ class EvidenceLine:
         self._record: StoredRecord | None = None
         try:
             keys = parse_json(text)
-            self.is_objection = keys["kind"] == "review" and keys["verdict"] != "pass"
+            self.is_rejection = keys["kind"] == "review" and keys["verdict"] not in ("pass", "unknown")
+            self.reviewed_criterion = keys["criterion"].strip() if keys["kind"] == "review" else ""
             self.suite = keys.get("suite")
             self.case = keys.get("case")
             self.outputs = _affected_outputs(keys)

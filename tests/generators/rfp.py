@@ -31,6 +31,7 @@ def files():
         **_calibration(asked, random),
         "rfp-v2.events": events(Random(SEED)),
     }
+    inputs["rfp-v2.labels"] += _second_looks(inputs, asked)
     note = "Synthetic: {} of a company that does not exist."
     return {
         "sources/rfp.yaml": yaml(note.format("the library"), rfp_suite.sources()),
@@ -116,6 +117,23 @@ def _opinions(run, asked, behaviours, old_score=None):
             judgements.append(_said(question, "overall", *_overall(behaviour, question in disliked)))
             labels += _both(question, "overall", *truth)
     return {f"{run}.judgements": judgements, f"{run}.labels": labels}
+
+
+def _second_looks(inputs, asked):
+    """Experts pass the second version's answer wherever they rejected an earlier one, but for the old score."""
+    rejected = set()
+    for labels in (inputs["rfp-calibration.labels"], inputs["rfp-v1.labels"]):
+        failed = {(row["case"], row["criterion"]) for row in labels if row["verdict"] == "fail"}
+        rulings = [row for row in labels if row.get("adjudication")]
+        rejected |= failed - {(row["case"], row["criterion"]) for row in rulings if row["verdict"] == "pass"}
+    labelled = {(row["case"], row["criterion"]) for row in inputs["rfp-v2.labels"]}
+    questions = {question.id: question for question in asked}
+    return [
+        label
+        for case, criterion in sorted(rejected - labelled)
+        if criterion != "overall"
+        for label in _both(questions[case], criterion, "pass", "the earlier fault is gone")
+    ]
 
 
 def _overall(behaviour, disliked):

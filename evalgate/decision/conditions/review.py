@@ -8,6 +8,9 @@ from enum import auto
 from evalgate.decision.conditions.declaration import ConditionDeclaration, Measurement, Visibility, after_merge_stage
 from evalgate.decision.conditions.facts import GateFacts
 from evalgate.decision.conditions.next_steps import NextStep, StepContext, Urgency, format_command
+from evalgate.decision.labels.rejections import FIRST_REVISION_WITH_LASTING_REJECTIONS
+from evalgate.decision.review.queue import QueueItem
+from evalgate.model.roster import Label
 from evalgate.model.verdict import Condition, ConditionState, Reason, ReasonKind, format_count
 
 
@@ -33,11 +36,22 @@ def _measure_review(facts: GateFacts) -> Measurement:
 
 
 def _is_required(facts: GateFacts) -> bool:
-    """Require review after the merge stage, and for a merge too if a rejected answer was reopened.
+    """Require review after the merge stage, and for a merge too while a rejection keeps an item open.
 
-    Otherwise editing a case would take a rejected answer through a merge.
+    Otherwise editing a case, or rewording the answer, would take a rejected answer through a merge.
     """
-    return after_merge_stage(facts) or any("reopened" in item.reasons for item in facts.candidate.open_items)
+    return after_merge_stage(facts) or any(_is_held_by_rejection(item, facts) for item in facts.candidate.open_items)
+
+
+def _is_held_by_rejection(item: QueueItem, facts: GateFacts) -> bool:
+    """Return whether someone failed this or an earlier answer, even if other raters or a ruling are still awaited."""
+    panel = facts.candidate.panels.get((item.case, item.criterion))
+    if not panel:
+        return False
+    if "reopened" in item.reasons or panel.earlier:
+        return True
+    counts = facts.revision >= FIRST_REVISION_WITH_LASTING_REJECTIONS and item.severity.affects_status
+    return counts and any(review.verdict is Label.FAIL for review in panel.rulings or panel.votes)
 
 
 def _suggest_queue(result: Condition, context: StepContext) -> NextStep:

@@ -78,6 +78,8 @@ class ItemReviews:
     """The adjudicators' rulings that count."""
     lapsed: tuple[Review, ...] = ()
     """Objections to this same answer that no longer count, because their binding or their author's role changed."""
+    earlier: tuple[Review, ...] = ()
+    """Rejections of other answers to this case that no pass has settled. Only a person can close the item then."""
 
     def verdict(self, raters: int) -> Label | None:
         """Return PASS or FAIL if the item is closed, or else None.
@@ -104,6 +106,7 @@ class ItemReviews:
             "conflict": self._owners_conflict,
             "outside_material": self._needed_outside_material,
             "reopened": self._is_reopened,
+            "rejected": bool(self.earlier),
         }
         return [reason for reason in applies if applies[reason]]
 

@@ -18,6 +18,7 @@ from evalgate.decision.gate_revision import GATE_REVISION
 from evalgate.decision.judge.advice import JudgedRun, apply_judgements
 from evalgate.decision.labels.authority import Authority
 from evalgate.decision.labels.consensus import ItemReviews, ReviewSubject, build_panel, output_digests, rubric_digest
+from evalgate.decision.labels.rejections import FIRST_REVISION_WITH_LASTING_REJECTIONS, find_standing_rejections
 from evalgate.decision.review import queue
 from evalgate.decision.review.queue import ItemKey, QueueItem
 from evalgate.decision.run_results import RunResults
@@ -127,6 +128,8 @@ def apply_reviews(
     """
     ruleset = automatic.ruleset
     panels = _build_panels(automatic, context)
+    if context.revision >= FIRST_REVISION_WITH_LASTING_REJECTIONS:
+        panels = _with_earlier_rejections(panels, automatic, context)
     contested = {key for key, item_panel in panels.items() if item_panel.objections()}
     judged = apply_judgements(
         automatic,
@@ -197,6 +200,39 @@ def _build_panels(results: RunResults, context: ReviewContext) -> dict[ItemKey, 
             if item_panel != ItemReviews():
                 panels[case_id, criterion] = item_panel
     return panels
+
+
+def _with_earlier_rejections(
+    panels: dict[ItemKey, ItemReviews], results: RunResults, context: ReviewContext
+) -> dict[ItemKey, ItemReviews]:
+    """Return the panels with the standing rejections of other answers, on major and critical criteria.
+
+    An answer that people have passed needs no second look, and nor does one that a rule fails anyway.
+    """
+    ruleset = results.ruleset
+    raters = ruleset.review.raters
+    items = []
+    for key in context.log.rejected_items:
+        case_id, criterion = key
+        if case_id not in context.subjects or criterion not in (*ruleset.criteria, *BUILT_IN_CRITERIA):
+            continue
+        case = results.cases[case_id]
+        is_decided = failed_by_rule(case, criterion) or (key in panels and panels[key].verdict(raters) is Label.PASS)
+        if ruleset.severity(criterion).affects_status and case.status is not CaseStatus.EXCLUDED and not is_decided:
+            items.append(key)
+    if not items:
+        return panels
+
+    reviews_by_case = context.log.for_rejected_items(items).reviews_by_case
+    updated = dict(panels)
+    for case_id, criterion in items:
+        reviews = [review for review in reviews_by_case.get(case_id, ()) if review.criterion == criterion]
+        standing = find_standing_rejections(reviews, results.cases[case_id], context.authority, raters)
+        own_outputs = set(context.subjects[case_id].outputs)
+        earlier = tuple(review for review in standing if own_outputs.isdisjoint(review.binding.outputs))
+        if earlier:
+            updated[case_id, criterion] = replace(panels.get((case_id, criterion), ItemReviews()), earlier=earlier)
+    return dict(sorted(updated.items()))
 
 
 def _find_closed_items(panels: dict[ItemKey, ItemReviews], raters: int) -> dict[ItemKey, Label]:

@@ -11,6 +11,7 @@ from evalgate.decision.conditions.facts import GateFacts
 from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.gate import decide
 from evalgate.decision.known_failures import DatedResults, KnownFailure, find_known_failures
+from evalgate.decision.labels.rejections import FIRST_REVISION_WITH_LASTING_REJECTIONS
 from evalgate.decision.review.applying import ReviewContext, ReviewedRun
 from evalgate.decision.run_results import RunResults
 from evalgate.decision.signoffs import find_valid_signoffs
@@ -174,6 +175,10 @@ def _review_can_affect_verdict(review: Review, result: GateResult) -> bool:
         return True  # Whether a judge is qualified depends on the reviews of the whole suite.
     if any(review.case in (incident.regression_case_id, incident.case) for incident in result.incidents):
         return True  # It may be what fails an incident's bad answer.
+    log = result.inputs.evidence.log
+    rejections_last = result.inputs.revision >= FIRST_REVISION_WITH_LASTING_REJECTIONS
+    if rejections_last and (review.case, review.criterion) in log.rejected_items:
+        return True  # It may be a rejection that stays with its case, or the pass that settles one.
     reviewed_answers = set(review.binding.outputs)
     subjects = [context.subjects[review.case] for context in result.review_contexts if review.case in context.subjects]
     return any(reviewed_answers.intersection(subject.outputs) for subject in subjects)

@@ -140,7 +140,8 @@ def _reviews_by_case(results: ReviewedRun) -> dict[str, list[ReviewView]]:
     by_case: dict[str, list[ReviewView]] = {}
     for (case_id, _), panel in results.panels.items():
         views = by_case.setdefault(case_id, [])
-        for kind, reviews in ((None, panel.votes), ("ruling", panel.rulings), ("lapsed", panel.lapsed)):
+        by_kind = {None: panel.votes, "ruling": panel.rulings, "lapsed": panel.lapsed, "earlier": panel.earlier}
+        for kind, reviews in by_kind.items():
             for review in sorted(reviews, key=lambda review: review.reviewer):
                 reason = _shorten(review.reason)
                 views.append(

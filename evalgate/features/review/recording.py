@@ -56,7 +56,7 @@ def build_review(
     """Return the record of an opinion. `panel` holds the item's reviews so far, and `reasons` why it was queued."""
     fields = {name: getattr(opinion, name) for name in Opinion.model_fields}
     fields |= {"case": task.case, "criterion": task.criterion}
-    known_reviews = panel.lapsed
+    known_reviews = panel.lapsed + panel.earlier
     reviewers_labels = {}
     if opinion.adjudication:  # An adjudicator has seen the reviewers' labels.
         known_reviews += panel.votes

@@ -7,7 +7,7 @@ verdict on an answer, a judgement is a model's, and a sign-off is a person's app
 is identified by the digest of its output.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -15,11 +15,11 @@ from typing import cast
 
 from evalgate.decision.evidence_log import EvidenceLog, RecordT, Transform
 from evalgate.decision.gate_revision import GATE_REVISION
+from evalgate.decision.review.queue import ItemKey
 from evalgate.model import canonical
 from evalgate.model.errors import EvidenceError
 from evalgate.model.judging import Judgement
 from evalgate.model.labels import EvidenceRecord, Review, Signoff
-from evalgate.model.roster import Label
 from evalgate.store import evidence
 from evalgate.store.fact_cache import FactCache
 from evalgate.store.runs import read_unverified_header
@@ -39,6 +39,7 @@ class LazyEvidenceLog(EvidenceLog):
         self,
         select: Callable[[frozenset[str] | None], Iterable[EvidenceRecord]],
         deferred_cases: set[str],
+        outputs_by_rejected_item: dict[ItemKey, set[str]],
         fingerprint: object,
         facts: FactCache,
     ) -> None:
@@ -51,6 +52,8 @@ class LazyEvidenceLog(EvidenceLog):
         self._select_log = lru_cache(maxsize=_PARTS_KEPT)(lambda outputs: EvidenceLog(select(outputs)))
         self._deferred_cases = deferred_cases
         """The case ids of the reviews and judgements that `select` can leave out."""
+        self._outputs_by_rejected_item = outputs_by_rejected_item
+        """For each case and criterion with a rejection, the digests of all the answers that were reviewed on it."""
         self.fingerprint = fingerprint
         """A JSON value that changes whenever any record does."""
         self.facts = facts
@@ -70,6 +73,15 @@ class LazyEvidenceLog(EvidenceLog):
         """Return the ids of the cases that have a review or a judgement, without building those records."""
         return self._deferred_cases | self._general_log().case_ids
 
+    @cached_property
+    def rejected_items(self) -> Collection[ItemKey]:
+        """Return the case id and the criterion of each `fail` that a person gave, without building any record."""
+        return self._outputs_by_rejected_item.keys()
+
+    def for_rejected_items(self, items: Iterable[ItemKey]) -> EvidenceLog:
+        """Return a log of the records about every answer that was reviewed on these items."""
+        return self.for_outputs(output for item in items for output in self._outputs_by_rejected_item[item])
+
     def for_outputs(self, outputs: Iterable[str]) -> EvidenceLog:
         """Return a log of the records about these answers, and of those that can affect any answer."""
         return self._select_log(frozenset(outputs))
@@ -85,7 +97,13 @@ class LazyEvidenceLog(EvidenceLog):
             part = self._whole_log if outputs is None else self.for_outputs(outputs)
             return transform(part)
 
-        return LazyEvidenceLog(select_transformed, self._deferred_cases, [self.fingerprint, key], self.facts)
+        return LazyEvidenceLog(
+            select_transformed,
+            self._deferred_cases,
+            self._outputs_by_rejected_item,
+            [self.fingerprint, key],
+            self.facts,
+        )
 
     def _general_log(self) -> EvidenceLog:
         """Return a log of only the records that are tied to no one answer, such as sign-offs."""
@@ -120,8 +138,7 @@ class SuiteEvidence:
     @cached_property
     def rejections(self) -> list[Review]:
         """Return every review with the verdict `fail`, even if it was corrected or its author lacks the role for it."""
-        records = _evidence_records(line for line in self._all_lines if line.is_objection)
-        return [record for record in records if isinstance(record, Review) and record.verdict is Label.FAIL]
+        return cast(list[Review], _evidence_records(line for line in self._all_lines if line.is_rejection))
 
     @cached_property
     def log(self) -> EvidenceLog:
@@ -141,7 +158,19 @@ class SuiteEvidence:
         # A file is named by its hash, so the names stand for the contents.
         files = [[path.stem, lines[0].suite] for path, lines in self.lines.items() if lines]
         fingerprint = canonical.digest(canonical.to_line([GATE_REVISION, files]))
-        return LazyEvidenceLog(select, deferred_cases, fingerprint, self.facts)
+        return LazyEvidenceLog(select, deferred_cases, self._index_rejected_items(), fingerprint, self.facts)
+
+    def _index_rejected_items(self) -> dict[ItemKey, set[str]]:
+        """Return each case and criterion that has a rejection, with the digests of the answers reviewed on it."""
+        outputs_by_item: dict[ItemKey, set[str]] = {
+            (line.case.strip(), line.reviewed_criterion): set() for line in self._all_lines if line.is_rejection
+        }
+        if outputs_by_item:
+            for line in self._all_lines:
+                outputs = outputs_by_item.get((line.case, line.reviewed_criterion))
+                if outputs is not None:
+                    outputs.update(line.outputs)
+        return outputs_by_item
 
     @cached_property
     def _all_lines(self) -> list[evidence.EvidenceLine]:

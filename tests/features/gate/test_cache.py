@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from calibrating import answered, echoed, gold, judge, label, rules, truth
+from calibrating import answered, echoed, gold, judge, label, queue, rules, truth
 from evalgate.decision.judge.qualification import JudgeQualifier
 from evalgate.store import evidence
 from harness import criterion, forbid
@@ -19,8 +19,8 @@ EXPERT = {"expert": ["product"]}
 def cleared(project, ruleset):
     """The run `r` passes on the word of a judge that qualified on another run."""
     gold(project, ruleset)
-    answered(project, "r", ["f0", "a"], ruleset)
-    judge(project, "r", {"f0": "pass", "a": "pass"})
+    answered(project, "r", ["p1", "a"], ruleset)
+    judge(project, "r", {"p1": "pass", "a": "pass"})
     assert project.gate("r") == PASSING
 
 
@@ -46,15 +46,23 @@ def test_a_warm_gate_derives_no_qualification_and_makes_no_record_of_other_answe
         rules(review={"raters": 2}, reviewers=EXPERT),
         rules(reviewers={"another": ["product"]}),
         rules(criterion={"owner": "legal"}, reviewers=EXPERT | {"another": ["legal"]}),
-        rules(reviewers={"expert": {"roles": ["product"], "conflicts": {"case": ["f0"]}}}),
         rules(reviewers={"expert": {"roles": ["product"], "keys": ["ssh-ed25519 AAAA"]}}),
     ],
-    ids=["minimum", "raters", "author left", "owner", "conflict", "keys"],
+    ids=["minimum", "raters", "author left", "owner", "keys"],
 )
 def test_a_qualification_lapses_with_the_rules(project, changed):
     cleared(project, rules(reviewers=EXPERT))
     project.write("rulesets/s.yaml", changed)
     assert project.gate("r") == WAITING
+
+
+def test_a_qualification_lapses_with_a_conflict_of_interest(project):
+    gold(project, rules(reviewers=EXPERT))
+    answered(project, "r", ["f0", "a"], rules(reviewers=EXPERT))
+    judge(project, "r", {"f0": "pass", "a": "pass"})
+    assert set(queue(project, "r")) == {"f0"}
+    project.write("rulesets/s.yaml", rules(reviewers={"expert": {"roles": ["product"], "conflicts": {"case": ["f0"]}}}))
+    assert set(queue(project, "r")) == {"a", "f0"}
 
 
 def test_a_qualification_lapses_with_its_labels(project):
@@ -128,6 +136,7 @@ def test_an_earlier_run_that_was_clean_is_not_held_to_be_so_for_ever(project, si
     assert project.gate("v2") == project.gate("v2") == PASSING
     if since == "rejection":
         vote(project, "v1", "a", "fail", "safe")
+        vote(project, "v2", "a", "pass", "safe")
     elif since == "rule":
         project.write("rulesets/s.yaml", RULES | {"criteria": {"safe": criterion("critical", forbid("risky"))}})
     elif since == "event":

@@ -64,10 +64,10 @@ def test_a_pass_carries_over_unless_what_it_was_about_changed(project, change, c
     {
         "nothing": ({}, "BLOCKED", {}),
         "the case": ({"case": {"input": "Another?"}}, OPEN, {("a", "safe"): ["reopened"]}),
-        "the answer": ({"line": {"output": "Mended."}}, "PASS", {}),
+        "the answer": ({"line": {"output": "Mended."}}, OPEN, {("a", "safe"): ["rejected"]}),
     },
 )
-def test_a_fail_follows_its_answer_though_no_rule_sees_a_fault(project, change, release, reasons):
+def test_a_fail_follows_its_case_though_no_rule_sees_a_fault(project, change, release, reasons):
     start(project, ruleset(RULES), a=ANSWER)
     review(project, vote(A, "fail", criterion="safe"))
     project.define([{"id": "a"} | change.get("case", {})], ruleset(RULES))

@@ -86,7 +86,10 @@ class ReviewView:
     """For an override, this says until when it lasts."""
     reason: str
     standing: str
-    """The kind of entry: `label`, `ruling` (settles a disagreement), `relabel`, `lapsed` (void) or `override`."""
+    """The kind of entry: `label`, `ruling` (settles a disagreement), `relabel`, `lapsed` (void) or `override`.
+
+    `earlier` is a rejection of another answer to the case, which no pass has settled.
+    """
 
 
 @dataclass(frozen=True, slots=True)

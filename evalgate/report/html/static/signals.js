@@ -54,7 +54,11 @@ function expertSignals(reviews) {
   }));
   return grouped(alike, (one) => [one.verdict, one.reason, one.standing, one.reviewer]).map((group) => {
     const { verdict, reason, reviewer, standing } = group[0];
-    const marks = { lapsed: state("SKIPPED", "LAPSED"), override: state("INCONCLUSIVE", "OVERRIDE") };
+    const marks = {
+      lapsed: state("SKIPPED", "LAPSED"),
+      earlier: state("INCONCLUSIVE", "EARLIER ANSWER"),
+      override: state("INCONCLUSIVE", "OVERRIDE"),
+    };
     const how = standing in marks ? verdict : standing !== "label" && standing;
     return signal(marks[standing] ?? said(verdict), el("b", distinct(group, "criterion")), tag(how), " ", reason, el("p.quiet.small", reviewer));
   });
