@@ -28,6 +28,8 @@ class RecordedResult(Record):
     ruleset: Digest
     revisions: dict[str, str]
     """The revision of each check, and of the gate's logic, that the result depends on."""
+    findings: dict[Digest, Digest] = Field(default_factory=dict)
+    """The pinned findings of each run, by the run's digest, where they are not those that the run itself stores."""
     version: str
     """The version of evalgate that recorded it."""
     terminals: dict[CaseStatus, int]

@@ -9,17 +9,16 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from evalgate.features.gate.evaluation import GateResult, build_verdict_record
-from evalgate.features.gate.gate import decide_on_run
+from evalgate.features.gate.evaluation import GateResult
+from evalgate.features.gate.gate import decide_on_run, store_verdict
 from evalgate.features.gate.gather import GateOptions
 from evalgate.features.gate.views import GateView
-from evalgate.model import canonical
 from evalgate.model.errors import EvalgateError, InputError
 from evalgate.model.version import FORMAT, VERSION
 from evalgate.report.pack_contents import copy_verdict_inputs
 from evalgate.report.views import ReportView
 from evalgate.shared import json_output, phrases
-from evalgate.store import evidence, integrity, pack
+from evalgate.store import pack
 from evalgate.store.writing import write_file
 
 
@@ -79,8 +78,7 @@ def _reproduce_and_record_verdict(expected: GateView, pack_options: GateOptions)
     if not _same_decision(reproduced, expected):
         raise EvalgateError("no pack was written, because it gave another result than the workspace. Try again.")
     if result and not result.inputs.baseline_errors:
-        integrity.pin_input(pack_options.workspace, [canonical.to_line(result.inputs.ruleset.dump_written_keys())])
-        evidence.add(pack_options.workspace, expected.run.name, [build_verdict_record(result)])
+        store_verdict(result)
 
 
 def _same_decision(first: GateView, second: GateView) -> bool:

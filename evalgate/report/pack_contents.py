@@ -99,6 +99,8 @@ def _follow_references(workspace: Workspace, run_names: set[str], evidence_files
             for record in evidence.read_file(path):
                 if isinstance(record, Review | RecordedResult):
                     pinned_digests.add(record.ruleset)
+                if isinstance(record, RecordedResult):
+                    pinned_digests.update(record.findings.values())
                 if isinstance(record, RecordedVerdict):
                     if record.roster:
                         pinned_digests.add(record.roster)

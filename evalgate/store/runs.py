@@ -96,28 +96,28 @@ class StoredRun:
                 next_output = next(outputs, None)
             yield case, line, case_outputs
         if next_output:
-            raise self._out_of_step_error(OUTPUTS_FILE)
+            raise _out_of_step_error(self.folder / OUTPUTS_FILE)
 
-    def cases_with_results(self) -> Iterator[tuple[Case, bytes, CaseResult]]:
+    def cases_with_results(self, file: Path | None = None) -> Iterator[tuple[Case, bytes, CaseResult]]:
         """Yield each case, its stored line, and what the checks of the run's own ruleset found.
 
-        Raises EvidenceError if the stored results do not line up with the cases.
+        With `file`, the results are read from there. Raises EvidenceError if they do not line up with the cases.
         """
-        results = _read_records(self.folder / RESULTS_FILE, _result_adapter().validate_json)
+        file = file or self.folder / RESULTS_FILE
+        results = _read_records(file, _result_adapter().validate_json)
         for case, line in self.cases():
             result = next(results, None)
             if not result or result.case != case.id or not result.trials:
-                raise self._out_of_step_error(RESULTS_FILE)
+                raise _out_of_step_error(file)
             yield case, line, result
         if next(results, None):
-            raise self._out_of_step_error(RESULTS_FILE)
+            raise _out_of_step_error(file)
 
-    def _out_of_step_error(self, file: str) -> EvidenceError:
-        return EvidenceError(
-            InputProblem(
-                f"does not follow the run's cases. {integrity.RESTORE_ADVICE}", display_path(self.folder / file)
-            )
-        )
+
+def _out_of_step_error(file: Path) -> EvidenceError:
+    return EvidenceError(
+        InputProblem(f"does not follow the run's cases. {integrity.RESTORE_ADVICE}", display_path(file))
+    )
 
 
 def open_run(workspace: Workspace, name: str) -> StoredRun:

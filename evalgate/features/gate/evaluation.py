@@ -106,7 +106,10 @@ def build_review_contexts(inputs: GateInputs) -> list[ReviewContext]:
         build_review_context(run, inputs.ruleset, inputs.evidence.log, inputs.at, inputs.roster)
         for run in (inputs.run, *inputs.baselines)
     ]
-    return [replace(context, revision=inputs.revision) for context in contexts]
+    return [
+        replace(context, revision=inputs.revision, subjects=inputs.subjects.get(context.run_digest) or context.subjects)
+        for context in contexts
+    ]
 
 
 def build_facts(inputs: GateInputs, run_results: list[RunResults], contexts: list[ReviewContext]) -> GateFacts:
@@ -120,6 +123,9 @@ def build_facts(inputs: GateInputs, run_results: list[RunResults], contexts: lis
         DatedResults(baseline.after, run.header.created)
         for baseline, run in zip(baselines, inputs.baselines, strict=True)
     ]
+    unguarded_incidents = inputs.unguarded_incidents
+    if unguarded_incidents is None:
+        unguarded_incidents = find_unguarded_incidents(inputs.run, inputs.ruleset, candidate_context)
     return GateFacts(
         known_failures=find_known_failures(candidate.after, dated_baselines, candidate_context),
         candidate=candidate,
@@ -131,7 +137,7 @@ def build_facts(inputs: GateInputs, run_results: list[RunResults], contexts: lis
         approvals=match_approvals(candidate_context.authority.approvals, signoffs),
         events=candidate_context.events,
         day=inputs.at,
-        unguarded_incidents=find_unguarded_incidents(inputs.run, inputs.ruleset, candidate_context),
+        unguarded_incidents=unguarded_incidents,
         revision=inputs.revision,
     )
 

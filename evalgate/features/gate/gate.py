@@ -32,6 +32,7 @@ from evalgate.model.release import Release
 from evalgate.model.ruleset import Grader
 from evalgate.model.verdict import CaseStatus, Condition, ConditionState, Stage, Verdict
 from evalgate.shared.evaluating import ruleset_change_notices, summarise_run
+from evalgate.shared.kept_findings import pin_findings
 from evalgate.shared.progress import Progress, no_progress
 from evalgate.shared.views import CaseView, Measures, RunInfo
 from evalgate.store import evidence, integrity
@@ -247,10 +248,16 @@ def _record_verdict(view: GateView, result: GateResult | None) -> GateView:
     )
     if not result or result.inputs.baseline_errors or history_altered:
         return replace(view, notices=[*view.notices, "Nothing was recorded, because it could not be verified again."])
+    return replace(view, recorded=display_path(store_verdict(result)))
+
+
+def store_verdict(result: GateResult) -> Path:
+    """Store a verdict with the rulesets and the findings that it takes to compute it again. Return its file."""
     inputs = result.inputs
     workspace = inputs.run.workspace
     for ruleset in (inputs.ruleset, inputs.roster):
         if ruleset:
             integrity.pin_input(workspace, [canonical.to_line(ruleset.dump_written_keys())])
-    path = evidence.add(workspace, view.run.name, [build_verdict_record(result)])
-    return replace(view, recorded=display_path(path))
+    findings = pin_findings([inputs.run, *inputs.baselines], inputs.ruleset)
+    record = build_verdict_record(result).model_copy(update={"findings": findings})
+    return evidence.add(workspace, inputs.run.header.name, [record])

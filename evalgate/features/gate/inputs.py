@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from evalgate.decision.gate_revision import GATE_REVISION
+from evalgate.decision.labels.consensus import ReviewSubject
 from evalgate.decision.run_results import RunResults
 from evalgate.features.review.suite_evidence import SuiteEvidence
 from evalgate.model.labels import Signoff
@@ -50,6 +51,10 @@ class GateInputs:
     """The results of the conditions that depend on git, on the current files or on other runs, by id."""
     revision: int = GATE_REVISION
     """The revision of the gate's logic to decide by. Only `verify` asks for an earlier one."""
+    subjects: dict[str, dict[str, ReviewSubject]] = field(default_factory=dict)
+    """By a run's digest, what earlier checks showed a reviewer of each case. Only `verify` gives any."""
+    unguarded_incidents: dict[str, str] | None = None
+    """The incidents that earlier checks found no case to catch, for `verify`. With None the current checks say."""
 
 
 @dataclass(frozen=True)

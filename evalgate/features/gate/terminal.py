@@ -204,10 +204,14 @@ def _draw_hook(view: HookView, screen: Screen) -> None:
 @draw.register
 def _draw_verify(view: VerifyView, screen: Screen) -> None:
     runs = format_count(len(view.runs), "run")
+    records = format_count(view.records, "recorded result")
     if view.faults:
         screen.line(("Not verified", "bold red"), f"{format_count(len(view.faults), 'fault')} in {runs}")
+    elif view.not_recomputed:
+        files = format_count(len(view.not_recomputed), "file")
+        screen.line(("Verified in part", "bold yellow"), f"{runs} by hash, and {records} by computing again")
+        screen.line(f"Nothing is damaged, but {files} could not be computed again.")
     elif view.runs:
-        records = format_count(view.records, "recorded result")
         screen.line(("Verified", "bold green"), f"{runs} and {records}, by hash and by computing again")
     else:
         screen.line("There is no run to verify.")

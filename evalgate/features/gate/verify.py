@@ -1,8 +1,8 @@
 """Verifies stored evidence for the `verify` command: checks every hash, and computes every result again.
 
 It covers each run's files and results, the verdicts and checks that were recorded for it, and the pinned inputs, which
-are the copies of cases, sources and rulesets that runs refer to by hash. No stored result or cache is trusted. Wording
-is never compared, so a reworded finding or condition is not damage.
+are the copies of cases, sources and rulesets that runs refer to by hash. No cache is trusted, and stored findings
+are only used where a check has changed since. Wording is never compared, so a reworded finding is not damage.
 """
 
 import re
@@ -14,10 +14,9 @@ from pathlib import Path
 
 from evalgate.decision.gate_revision import GATE_REVISION
 from evalgate.decision.run_results import RunResults, build_run_results
-from evalgate.features.gate.evaluation import build_verdict_record, evaluate_gate
 from evalgate.features.gate.inputs import GateInputs
+from evalgate.features.gate.redeciding import Redecider
 from evalgate.features.gate.views import VerifyView
-from evalgate.features.queries.check import build_check_record
 from evalgate.features.review.suite_evidence import SuiteEvidence
 from evalgate.model.case import Case
 from evalgate.model.errors import EvalgateError, EvidenceError, InputError, InputProblem
@@ -25,7 +24,7 @@ from evalgate.model.labels import EvidenceRecord, Review, RunRef
 from evalgate.model.recorded import RecordedCheck, RecordedVerdict
 from evalgate.model.result import TIMEOUT, CaseResult, Finding
 from evalgate.model.ruleset import Ruleset
-from evalgate.shared.evaluating import current_revisions, has_current_revisions, recompute_results
+from evalgate.shared.evaluating import has_current_revisions, recompute_results
 from evalgate.shared.phrases import list_some
 from evalgate.shared.progress import Progress, no_progress
 from evalgate.store import evidence, integrity
@@ -51,7 +50,14 @@ def verify(run: str | None = None, *, workspace: Path | str = ".", progress: Pro
     if not run:
         verifier.verify_other_files(run_names)
     errors = list(dict.fromkeys(verifier.errors))
-    return VerifyView(not errors, run_names, verifier.verified_records, errors, verifier.notices)
+    notices = verifier.notices
+    if verifier.earlier_records:
+        notices.append(
+            f"Of the recorded results, {verifier.earlier_records} came from another revision of the gate or a check. "
+            "Each was decided again by its own revision of the gate, with the findings of that time. "
+            "`evalgate gate RUN` gives the current verdict."
+        )
+    return VerifyView(not errors, run_names, verifier.verified_records, errors, notices, verifier.not_recomputed)
 
 
 @dataclass
@@ -63,6 +69,9 @@ class _Verifier:
     errors: list[InputProblem] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     verified_records: int = 0
+    earlier_records: int = 0
+    """How many of the verified records were made by another revision of the gate or of a check."""
+    not_recomputed: list[str] = field(default_factory=list)
     _regex_timed_out: bool = False
     """A regex ran out of time while the current record was computed again."""
 
@@ -77,10 +86,7 @@ class _Verifier:
     def verify_run(self, name: str) -> None:
         """Verify a run's hashes, its stored results, and each record under `reviews/` about it."""
         run = open_run(self.workspace, name)
-        if has_current_revisions(run):
-            self._verify_results(run)
-        else:
-            self.notices.append(f"{name}: the bytes match. Its results are from another revision of the checks.")
+        self._verify_results(run)
         for path, records in evidence.read(self.workspace, name).items():
             for record in records:
                 if not isinstance(record, EvidenceRecord):
@@ -102,17 +108,28 @@ class _Verifier:
                 self.notices.append(f"{name} is unfinished, and was left out.")
 
     def _verify_results(self, run: StoredRun) -> None:
-        """Check the run's outputs again, and compare the findings with the stored ones."""
+        """Check the run's outputs again, and compare the findings with the stored ones.
+
+        A difference is damage only if the checks are still those that made the run.
+        """
+        has_current_checks = has_current_revisions(run)
         pairs = zip(run.cases_with_results(), recompute_results(run, run.ruleset), strict=True)
         differing = []
         for (case, _, stored), (_, _, fresh) in self.progress(pairs, f"Verifying {run.header.name}", run.header.cases):
-            if _result_timed_out(stored) != _result_timed_out(fresh):
+            if has_current_checks and _result_timed_out(stored) != _result_timed_out(fresh):
                 raise _timeout_error(run, case)
             if _without_wording(stored) != _without_wording(fresh):
                 differing.append(case.id)
-        if differing:
-            self.errors.append(
-                _damage(run.folder / RESULTS_FILE, f"the outputs give other findings for {list_some(differing)}")
+        if not differing:
+            return
+        path = run.folder / RESULTS_FILE
+        if has_current_checks:
+            self.errors.append(_damage(path, f"the outputs give other findings for {list_some(differing)}"))
+        else:
+            self._note_not_recomputed(
+                path,
+                "these findings are from another revision of the checks, and the current checks give other findings "
+                f"for {list_some(differing)}",
             )
 
     def _verify_record(self, run: StoredRun, path: Path, record: _RecordedResult) -> None:
@@ -123,26 +140,22 @@ class _Verifier:
         if record.run.digest != run.digest:
             raise EvidenceError(_damage(path, "was recorded for another run than this one"))
         ruleset = integrity.load_pinned_ruleset(self.workspace, record.ruleset)
-        suite_evidence = self._load_evidence(path, record) if isinstance(record, RecordedVerdict) else SuiteEvidence()
         gate_revision = _read_gate_revision(path, record)
-        has_current_checks = record.revisions | {"gate": str(GATE_REVISION)} == current_revisions(
-            ruleset, run, *baselines
-        )
-        # A run stores its results under its own ruleset only. Under another, today's checks stand in for earlier ones.
-        has_stored_results = all(other.header.inputs.ruleset == ruleset.digest for other in (run, *baselines))
-        uses_stored_results = has_stored_results and not has_current_checks
-        load_results = _read_stored_results if uses_stored_results else self._recompute_results
+        pinned_findings = [integrity.pinned_path(self.workspace, digest) for digest in record.findings.values()]
+        hash_errors = [error for file in pinned_findings for error in integrity.find_hash_errors(file, file.stem)]
+        if hash_errors:
+            raise EvidenceError(*hash_errors)
 
         self._regex_timed_out = False
-        fresh: _RecordedResult
+        redecider = Redecider(record, [run, *baselines], ruleset, self._recompute_results)
         if isinstance(record, RecordedCheck):
-            fresh = build_check_record(run, load_results(run, ruleset))
+            redecision = redecider.redecide_check()
         else:
             inputs = GateInputs(
                 run=run,
                 baselines=baselines,
                 ruleset=ruleset,
-                evidence=suite_evidence,
+                evidence=self._load_evidence(path, record),
                 stage=record.stage,
                 at=record.at,
                 definitions=record.definitions,
@@ -151,21 +164,27 @@ class _Verifier:
                 observed=record.observed,
                 revision=gate_revision,
             )
-            fresh = build_verdict_record(evaluate_gate(inputs, load_results))
+            redecision = redecider.redecide_verdict(inputs)
 
-        differing = [
-            key for key, value in fresh if key not in ("version", "revisions") and value != getattr(record, key)
-        ]
-        if differing and not has_current_checks and not has_stored_results:
-            self.notices.append(
-                f"{display_path(path)}: the bytes match. It is from another revision, in {record.version}."
+        if redecision.contradicted and self._regex_timed_out and redecider.has_current_checks:
+            raise _timeout_error(run, None)
+        if redecision.contradicted:
+            keys = ", ".join(redecision.contradicted)
+            raise EvidenceError(_damage(path, f"the evidence gives another result: {keys}"))
+        if redecision.lost_findings:
+            self._note_not_recomputed(
+                path,
+                f"evalgate {record.version} did not store the findings of {list_some(redecision.lost_findings)} under "
+                "the rules that it used, and the current checks give another result",
             )
             return
-        if differing and self._regex_timed_out:
-            raise _timeout_error(run, None)
-        if differing:
-            raise EvidenceError(_damage(path, f"the evidence gives another result: {', '.join(differing)}"))
         self.verified_records += 1
+        if gate_revision != GATE_REVISION or not redecider.has_current_checks:
+            self.earlier_records += 1
+
+    def _note_not_recomputed(self, path: Path, reason: str) -> None:
+        self.not_recomputed.append(display_path(path))
+        self.notices.append(f"{display_path(path)} matches its hash, but could not be computed again: {reason}.")
 
     def _load_evidence(self, path: Path, record: RecordedVerdict) -> SuiteEvidence:
         """Load only the evidence files that a verdict lists. Later reviews do not make an earlier verdict wrong."""
@@ -203,10 +222,6 @@ def _read_gate_revision(path: Path, record: _RecordedResult) -> int:
         )
         raise InputError(InputProblem(message, display_path(path)))
     return int(written)
-
-
-def _read_stored_results(run: StoredRun, ruleset: Ruleset) -> RunResults:
-    return build_run_results(ruleset, run.cases_with_results(), partial=bool(run.header.partial))
 
 
 def _damage(path: Path, problem: str) -> InputProblem:

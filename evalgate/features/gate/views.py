@@ -150,3 +150,5 @@ class VerifyView:
     faults: list[InputProblem]
     """Each piece of damage, with its file."""
     notices: list[str]
+    not_recomputed: list[str] = field(default_factory=list)
+    """The files that match their hashes, but hold results that only an earlier check could give again."""

@@ -15,6 +15,7 @@ from evalgate.shared.evaluating import (
     ruleset_change_notices,
     summarise_run,
 )
+from evalgate.shared.kept_findings import pin_findings
 from evalgate.shared.loading import load_current_ruleset
 from evalgate.shared.progress import Progress, no_progress
 from evalgate.shared.views import CaseView, Measures
@@ -38,7 +39,9 @@ def check(
     record_path = None
     if record:
         integrity.pin_input(root, [canonical.to_line(ruleset.dump_written_keys())])
-        record_path = display_path(evidence.add(root, run, [build_check_record(stored_run, results)]))
+        findings = pin_findings([stored_run], ruleset)
+        recorded = build_check_record(stored_run, results).model_copy(update={"findings": findings})
+        record_path = display_path(evidence.add(root, run, [recorded]))
     return CheckView(
         run=summarise_run(stored_run),
         terminals=results.status_counts(),

@@ -7,8 +7,11 @@ import subprocess
 
 import pytest
 
+from evalgate.checks import catalog
+from evalgate.checks.answer import Answer
 from evalgate.checks.library.text import Regex
-from harness import Project, criterion, forbid
+from harness import GRADED, Project, criterion, forbid
+from pulls import vote
 from tables import table
 
 
@@ -115,6 +118,112 @@ def test_another_revision_is_reported_as_that_and_its_results_are_not_reused(rec
     monkeypatch.setattr(Regex, "read", lambda self, answer: ("critical", "text"))
     assert "another revision" in recorded.cli("verify").text
     assert set(recorded.terminals("old").values()) == {"CRITICAL_WRONG"}
+
+
+def correct_the_check(monkeypatch):
+    """From now on the check finds nothing, as if each of its failures had been a false alarm."""
+    monkeypatch.setattr(Regex, "revision", Regex.revision + 1)
+    monkeypatch.setattr(Regex, "read", lambda self, answer: ("fine", "text"))
+
+
+def rewrite(project, run, **keys):
+    """Changes keys of the run's one recorded result, and gives the file its new hash."""
+    [path] = [path for path in project.root.glob(f"reviews/{run}/*") if b'"revisions"' in path.read_bytes()]
+    record = json.loads(path.read_bytes())
+    for key, value in keys.items():
+        record[key] = record[key] | value if value and isinstance(value, dict) else value
+    path.write_text(json.dumps(record) + "\n")
+    rename_by_hash(path)
+
+
+AS_A_PASS = {
+    "verdict": "PASS",
+    "automatic_verdict": "PASS",
+    "conditions": {"major": "PASS", "regression": "PASS"},
+    "terminals": {"MAJOR_WRONG": 0, "ACCEPTABLE": 2},
+}
+STRICTER = {"criteria": GRADED["criteria"] | {"right": criterion("major", forbid("major|poor"))}}
+
+
+@pytest.mark.parametrize("gate_revision", ["1", "2"])
+@pytest.mark.parametrize("ruleset", [GRADED, GRADED | {"gate": {"max_flaky": 0.5}}], ids=["same", "other limits"])
+def test_a_verdict_from_before_a_correction_is_decided_again(project, monkeypatch, gate_revision, ruleset):
+    project.define("ab")
+    project.run("old", {"a": "fine", "b": "fine"})
+    project.run("new", {"a": "fine", "b": "major"})
+    project.define("ab", ruleset)
+    project.cli("gate", "new", "--baseline", "old", "--record", status=1)
+    rewrite(project, "new", revisions={"gate": gate_revision})
+    correct_the_check(monkeypatch)
+    view = project.json("verify")
+    assert (view["ok"], view["records"], view["not_recomputed"]) == (True, 1, ["runs/new/results.jsonl"])
+    assert "Verified in part" in project.cli("verify").text
+
+    # It is a forgery even though the corrected check agrees with it.
+    assert project.gate("new", "--baseline", "old") == ("PASS", {})
+    rewrite(project, "new", **AS_A_PASS)
+    assert "another result" in project.cli("verify", status=1).text
+
+
+@pytest.mark.parametrize("command", ["gate", "check"])
+def test_findings_under_other_rules_are_kept_with_the_record(project, monkeypatch, command):
+    project.define("ab")
+    project.run("new", {"a": "fine", "b": "poor"})
+    project.define("ab", STRICTER)
+    project.cli(command, "new", "--record", status=None)
+    [record] = map(json.loads, project.files("reviews").values())
+    [digest] = record["findings"].values()
+    correct_the_check(monkeypatch)
+    view = project.json("verify")
+    assert (view["ok"], view["records"], view["not_recomputed"]) == (True, 1, [])
+    assert "with the findings of that time" in view["notices"][0]
+
+    rewrite(project, "new", terminals=AS_A_PASS["terminals"])
+    assert "another result: terminals" in project.cli("verify", status=1).text
+    (project.root / f"runs/_inputs/{digest.removeprefix('sha256:')}.jsonl").unlink()
+    assert "is missing" in project.cli("verify", status=1).text
+
+
+@pytest.mark.parametrize(
+    ("rules_change_after", "forgery"),
+    [("new", {"verdict": "PASS"}), ("new", {"terminals": {"CRITICAL_WRONG": 1}}), ("old", AS_A_PASS)],
+)
+def test_a_first_revision_verdict_whose_findings_are_lost_is_named(project, monkeypatch, rules_change_after, forgery):
+    project.define("ab")
+    for run in ("old", "new"):
+        project.run(run, {"a": "fine", "b": "poor"})
+        if run == rules_change_after:
+            project.define("ab", STRICTER)
+    project.cli("gate", "new", "--baseline", "old", "--record", status=1)
+    rewrite(project, "new", revisions={"gate": "1"}, findings={})
+    correct_the_check(monkeypatch)
+    view = project.json("verify")
+    assert (view["ok"], view["records"]) == (True, 0)
+    assert view["not_recomputed"][-1].startswith("reviews/new/") and "did not store the findings" in view["notices"][-1]
+    rewrite(project, "new", **forgery)
+    assert "another result" in project.cli("verify", status=1).text
+
+
+def test_a_review_that_lapsed_with_a_new_reading_of_citations_still_held_then(project, monkeypatch):
+    rules = {"criteria": {"right": {"severity": "major", "grader": "expert", "rubric": "Is it right?"}}}
+    project.define("a", rules, [{"id": "S", "text": "A fact."}])
+    for run in ("old", "new"):
+        project.run(run, {"a": "A fact [S]."})
+    vote(project, "old", "a", "pass")
+    project.cli("gate", "new", "--baseline", "old", "--record")
+    monkeypatch.setattr(catalog, "READER_REVISION", catalog.READER_REVISION + 1)
+    monkeypatch.setattr(Answer, "citations", lambda self: [])
+    assert project.gate("new")[0] == "REVIEW_REQUIRED"
+    view = project.json("verify")
+    assert (view["ok"], view["records"]) == (True, 1)
+
+
+@pytest.mark.parametrize(
+    ("revision", "status", "said"), [("0", 1, "another result"), ("x", 1, "no revision"), ("99", 2, "newer evalgate")]
+)
+def test_no_revision_that_a_forgery_claims_lets_it_pass(recorded, revision, status, said):
+    rewrite(recorded, "new", revisions={"gate": revision, "text.regex": "0"}, **AS_A_PASS)
+    assert said in recorded.cli("verify", status=status).text
 
 
 def test_a_regex_that_runs_out_of_time_here_is_not_damage(project, monkeypatch):

@@ -14,7 +14,7 @@ from evalgate.model.errors import EvidenceError
 from evalgate.model.judging import JudgeProbe, JudgeTest
 from evalgate.model.labels import Review
 from evalgate.model.outcomes import Event
-from evalgate.model.recorded import RecordedVerdict, StoredRecord
+from evalgate.model.recorded import RecordedResult, RecordedVerdict, StoredRecord
 from evalgate.model.release import ObservedCondition
 from evalgate.model.result import Status
 from evalgate.model.roster import Label
@@ -83,6 +83,8 @@ def _find_needed(base: BaseBranch, deleted_runs: set[str]) -> set[str]:
             continue
         for record in _read_records(workspace, folder.name):
             needed.add(getattr(record, "ruleset", None))
+            if isinstance(record, RecordedResult):
+                needed.update(record.findings.values())
             if isinstance(record, RecordedVerdict):
                 needed.add(record.roster)
                 needed.update(baseline.name for baseline in record.baselines)
