@@ -146,9 +146,9 @@ class TextCheck(Check):
     """The base class of checks that read the answer's text, or the raw output where there is none."""
 
     field: JmesPath | None = None
-    """Read this JMESPath of the output instead. A list is read one item to a line."""
+    """Check the value at this JMESPath in place of the answer's text. A list is read one item to a line."""
     raw: bool = False
-    """Read the whole output instead."""
+    """Check the whole output in place of the answer's text."""
 
     needs_one_of: ClassVar[tuple[str, ...]] = ()
     """The options of which at least one must be given, since the check could never fail without."""

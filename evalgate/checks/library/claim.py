@@ -1,7 +1,7 @@
 """Defines the `claim.*` checks, which test whether the sources say what an answer's claims say.
 
 The work is done in `checks/grounding/`, which is imported only when the check runs because its patterns are slow to
-load. A *claim* is one statement in an answer. The check's docstring is shown to users, and says what it doubts.
+load. A *claim* is one statement in an answer. The check's docstring is shown to users, under "Fails when".
 """
 
 from collections.abc import Iterator
@@ -12,7 +12,10 @@ from evalgate.model.values import Name, OneOrMany, Share
 
 
 class GroundedClaims(Check):
-    """UNKNOWN where a claim's words, numbers or denials are not in the sources it cites (if none: the case's)."""
+    """A claim's words, numbers or negations are not in its sources. That gives UNKNOWN, never FAIL.
+
+    A claim's sources are those that it cites, or the case's sources if it cites none.
+    """
 
     name = "claim.grounded"
 
@@ -22,7 +25,7 @@ class GroundedClaims(Check):
     """Phrases that need no source, such as your product's name or a fixed greeting. Letter case does not count."""
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
-        """Pass each claim whose words, numbers and denials are in its sources, and leave the others undecided."""
+        """Pass each claim whose words, numbers and negations are in its sources, and leave the others undecided."""
         from evalgate.checks.grounding.claims import check_claims_grounded
 
         return check_claims_grounded(answer, self.min_overlap, self.ignore)

@@ -17,7 +17,7 @@ class AllowedTools(Check):
     name = "tool.allowed"
 
     tools: OneOrMany[Name]
-    """An empty list allows none."""
+    """The names of the tools that may be called. An empty list allows none."""
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
         """Yield a failure for each call of a tool that is not allowed."""
@@ -37,6 +37,7 @@ class Latency(Check):
     name = "limit.latency"
 
     max_ms: Amount
+    """The longest allowed time for one answer, in milliseconds."""
 
     def inspect(self, answer: Answer) -> Iterable[Observation]:
         """Fail an output whose call took longer than the limit."""
@@ -49,7 +50,7 @@ class Cost(Check):
     name = "limit.cost"
 
     max: Amount
-    """In the unit of the outputs' `cost`."""
+    """The highest allowed cost of one answer, in the unit of the outputs' `cost`."""
 
     def inspect(self, answer: Answer) -> Iterable[Observation]:
         """Fail an output whose call cost more than the limit."""

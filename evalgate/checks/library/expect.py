@@ -14,7 +14,10 @@ from evalgate.model.plain_text import to_comparable_text
 
 
 class ExpectedDisposition(Check):
-    """The disposition is not one that the case expects. Without this check, that is left to a person."""
+    """The system answered, escalated or abstained, and the case's `expect.disposition` does not allow that.
+
+    Without this check, such an answer goes to a reviewer.
+    """
 
     name = "expect.disposition"
 
@@ -30,7 +33,7 @@ class ExpectedDisposition(Check):
 
 
 class ExpectedOwner(Check):
-    """The handoff's owner is not the case's `expect.owner`. Where a case allows a plain answer too, that is exempt."""
+    """The question is not handed off to the case's `expect.owner`. A plain answer is exempt if the case allows one."""
 
     name = "expect.owner"
 
@@ -53,7 +56,7 @@ class ExpectedOwner(Check):
 
 
 class ExpectedPoints(TextCheck):
-    """One of the case's `expect.points` is absent, or is only denied."""
+    """The answer leaves out one of the case's `expect.points`, or mentions it only to deny it."""
 
     name = "expect.points"
 

@@ -20,12 +20,12 @@ class ExpectedKey(Choice):
 
 
 class ExpectationPresent(Check):
-    """UNKNOWN if the case has no reference and no checks of its own, so that any answer to it would pass."""
+    """The case has no reference and no checks of its own, so any answer would pass. That gives UNKNOWN, never FAIL."""
 
     name = "expect.present"
 
     keys: OneOrMany[ExpectedKey] = (ExpectedKey.REFERENCE,)
-    """The keys of `expect` of which one is enough. List only those that the ruleset has a check for."""
+    """The case must set at least one of these keys of `expect`. List only those that the ruleset has a check for."""
 
     def inspect(self, answer: Answer) -> Iterable[Observation]:
         """Return an UNKNOWN for an answer that nothing checks. A refusal is judged by its disposition instead."""

@@ -100,6 +100,7 @@ class ExpectedFields(Check):
     ] = False
     """Whether lists may be in any order: true, or the names of the fields in which they may."""
     ignore_case: bool = False
+    """Whether letter case is ignored."""
     missing_is_null: bool = False
     """Whether a key that is left out matches an expected null."""
 

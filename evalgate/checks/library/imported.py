@@ -46,13 +46,14 @@ _NestedChecks = Annotated[OneOrMany[_NestedCheck], Field(min_length=1)]
 
 
 class NotImported(Check):
-    """The other tool recorded that this assertion failed. Otherwise it is UNKNOWN: it never passes."""
+    """An assertion that could not be imported failed in the tool that it came from. Otherwise it is UNKNOWN."""
 
     name = "imported.unknown"
 
     assertion: Name
-    """As the other tool's file has it."""
+    """The assertion's name in the other tool's file."""
     reason: Text = "evalgate has no check like it"
+    """Why it could not be imported."""
 
     def inspect(self, answer: Answer) -> Iterable[Observation]:
         """Report the other tool's result, which the importer stored in the output's `meta.recorded`."""
@@ -67,12 +68,13 @@ class NotImported(Check):
 
 
 class Not(Check):
-    """All of `checks` pass."""
+    """All of the nested `checks` pass. It stands for a negated assertion that was imported from another tool."""
 
     name = "imported.not"
     revision = _REVISION
 
     checks: _NestedChecks
+    """The nested checks, written as in a ruleset."""
 
     def inspect(self, answer: Answer) -> Iterable[Observation]:
         """Pass if a nested check fails, and fail if all pass. Otherwise, report why they are undecided."""
@@ -91,17 +93,20 @@ class Part(Record):
     """Scores 1 when all its checks pass, and else 0. A lone `imported.score` gives its own mean instead."""
 
     checks: _NestedChecks
+    """The nested checks, written as in a ruleset."""
     weight: Annotated[Amount, Field(gt=0)] = 1
 
 
 class Score(Check):
-    """The weighted mean of `parts` is under `threshold`. With an undecided part, it never passes."""
+    """The weighted mean score of `parts` is under `threshold`. With an undecided part, it never passes."""
 
     name = "imported.score"
     revision = _REVISION
 
     threshold: Amount
+    """The lowest mean score that passes."""
     parts: Annotated[OneOrMany[Part], Field(min_length=1)]
+    """Each part has `checks` and a `weight`. It scores 1 if all its checks pass, and otherwise 0."""
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
         """Fail if even the highest possible mean is under the threshold. Otherwise, pass if every part is decided."""

@@ -23,11 +23,14 @@ class NumberCheck(Check):
     revision = 2
 
     ignore: OneOrMany[Name] = ()
-    """Phrases whose numbers claim nothing, such as a product's name. Letter case does not count."""
+    """Phrases whose numbers are not checked, such as a product's name. Letter case does not count."""
 
 
 class Grounded(NumberCheck):
-    """A claim's number, with its sign and unit, is in none of the sources it cites (if it cites none: the case's)."""
+    """A number in a claim, with its sign and unit, is in none of the claim's sources.
+
+    A claim's sources are those that it cites, or the case's sources if it cites none.
+    """
 
     name = "number.grounded"
 

@@ -132,6 +132,7 @@ class HasFields(Check):
     required: OneOrMany[Name] = ()
     """Keys, or paths such as `handoff.owner` and `scenes[].shot`, which holds for every item."""
     forbidden: OneOrMany[Name] = ()
+    """Keys or paths that the output must not have."""
 
     @classmethod
     def find_conflicts(cls, written: dict[str, Any]) -> Iterable[ValidationProblem]:

@@ -110,7 +110,7 @@ def _attach_to_text(text: str, observation: Observation) -> Observation:
 
 
 class Supports(Check):
-    """A cited source does not support the claim's type; guarantee wording is a `commitment` whatever it is called."""
+    """A claim's type is not in the cited source's `supports`. Any claim worded as a guarantee is a `commitment`."""
 
     name = "source.supports"
 

@@ -35,13 +35,14 @@ class _SectionStart(NamedTuple):
 
 
 class Sections(TextCheck):
-    """A required section is missing or empty. It begins with its name, as a heading or before a colon."""
+    """A required section is missing or empty. A section begins with its name, as a heading or before a colon."""
 
     name = "text.sections"
 
     required: Annotated[OneOrMany[Name], Field(min_length=1)]
+    """The names of the sections."""
     ordered: bool = False
-    """They must also come in this order."""
+    """Whether the sections must also come in the order of `required`."""
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
         """Yield a failure for each missing or empty section. An escalation or abstention is exempt."""
@@ -97,14 +98,19 @@ def _has_body(start: int, lines: list[str], section_starts: Container[int]) -> b
 
 
 class Implies(Check):
-    """`when` holds and `then` does not. A JMESPath holds unless it gives false, null or something empty."""
+    """The expression `when` is true of the JSON output, and `then` is not.
+
+    Both are JMESPath expressions, which count as true unless they give false, null or something empty.
+    """
 
     name = "output.condition"
 
     when: JmesPath
+    """The expression that says when the rule applies."""
     then: JmesPath
+    """The expression that must then be true."""
     each: JmesPath | None = None
-    """Hold each item of this list to the condition, in place of the whole output."""
+    """The JMESPath of a list. The condition is then tested on each of its items, and not on the whole output."""
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
         """Test that `then` is true wherever `when` is: of the whole output, or of each item of the list `each`."""

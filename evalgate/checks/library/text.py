@@ -26,7 +26,7 @@ _CONTEXT_LENGTH = 40
 
 
 class Contains(TextCheck):
-    """One of `all` is absent, every one of `any` is absent, or one of `none` is present.
+    """The text lacks a phrase in `all`, has none of those in `any`, or has one of those in `none`.
 
     Phrases match whole words, and numbers by their value. Typography and markup do not count.
     """
@@ -35,9 +35,13 @@ class Contains(TextCheck):
     needs_one_of = ("all", "any", "none")
 
     all: OneOrMany[_Phrase] = ()
+    """Phrases that must all appear."""
     any: OneOrMany[_Phrase] = ()
+    """Phrases of which at least one must appear."""
     none: OneOrMany[_Phrase] = ()
+    """Phrases that must not appear."""
     ignore_case: bool = False
+    """Whether letter case is ignored."""
     literal: bool = False
     """Look for exactly these characters, even inside a word or a number."""
 
@@ -112,13 +116,14 @@ def _quote_phrases(phrases: Iterable[str]) -> str:
 
 
 class Equals(TextCheck):
-    """The text is not `value`."""
+    """The text does not equal `value`."""
 
     name = "text.equals"
 
     value: Verbatim
     """Text, or any JSON, which is compared as JSON."""
     ignore_case: bool = False
+    """Whether letter case is ignored."""
     trim: bool = True
     """Ignore white space at both ends."""
     literal: bool = False
@@ -166,8 +171,11 @@ class Regex(TextCheck):
     needs_one_of = ("match", "forbid")
 
     match: OneOrMany[Pattern] = ()
+    """Regular expressions that must each be found."""
     forbid: OneOrMany[Pattern] = ()
+    """Regular expressions that must not be found."""
     ignore_case: bool = False
+    """Whether letter case is ignored."""
     literal: bool = False
     """Search only the text as it is written, and not also without its typography and markup."""
 
@@ -241,7 +249,9 @@ class Length(TextCheck):
     needs_one_of = ("min", "max")
 
     min: Count = 0
+    """The fewest characters allowed."""
     max: Count | None = None
+    """The most characters allowed."""
 
     @classmethod
     def find_conflicts(cls, written: dict[str, Any]) -> Iterable[ValidationProblem]:

@@ -118,13 +118,13 @@ def _walk_strings(value: Any, where: str, include_quotes: bool) -> Iterator[tupl
 
 
 class Forbidden(WordingCheck):
-    """The text or a claim asserts one of `phrases`; a negated or quoted one is not asserted."""
+    """The text or a claim asserts one of `phrases`. A phrase that is negated or quoted does not count."""
 
     name = "text.forbidden"
     reads_reasoning = True
 
     phrases: _Phrases
-    """In English or Chinese. Each stands for its inflected and hyphenated forms too."""
+    """The forbidden phrases, in English or Chinese. Each also matches its inflected and hyphenated forms."""
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
         """Yield a failure for each use of a forbidden phrase."""
@@ -132,14 +132,14 @@ class Forbidden(WordingCheck):
 
 
 class Hedging(WordingCheck):
-    """The text or a claim has vague wording outside a quotation, and the answer is no escalation or abstention."""
+    """The text or a claim has vague wording outside a quotation. An escalation or abstention is exempt."""
 
     name = "text.hedging"
 
     phrases: _Phrases | None = None
     """Look for these in place of the built-in English and Chinese list."""
     also: _Phrases | None = None
-    """Look for these as well."""
+    """Look for these phrases in addition to the list."""
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
         """Yield a failure for each vague phrase, even a negated one."""
