@@ -1,4 +1,7 @@
-"""Draws the scores by label and by field in a terminal, for `check` and `compare`."""
+"""Draws tables of scores in a terminal, for `check` and `compare`.
+
+They score a classifier on each label that it can give, or an extractor on each field of its JSON output.
+"""
 
 from collections.abc import Iterable
 
@@ -6,12 +9,12 @@ from evalgate.console.screen import Screen
 from evalgate.shared.prediction_tables import ScoreTable
 
 MAX_TABLE_WIDTH = 76
-"""A table of this width fits in 80 columns."""
+"""The width to which callers build their tables, so that an indented one fits in 80 columns."""
 _MAX_ROWS = 30
 
 
 def draw_score_tables(tables: Iterable[ScoreTable], screen: Screen) -> None:
-    """Draw each table under its caption, as far as its first rows."""
+    """Draw each table under its caption, with at most `_MAX_ROWS` rows and a count of the rest."""
     for table in tables:
         screen.gap()
         screen.line(table.caption, indent=2)

@@ -50,7 +50,7 @@ def find_fields_prediction(case: Case, result: CaseResult, ruleset: Ruleset) -> 
     wrong: set[str] = set()
     for trial in result.trials:
         if trial.wrong_fields is None:
-            return FieldsPrediction(expected, None)
+            return FieldsPrediction(expected, wrong=None)
         wrong.update(trial.wrong_fields)
     return FieldsPrediction(expected, tuple(sorted(wrong)))
 

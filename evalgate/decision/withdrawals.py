@@ -71,4 +71,4 @@ def explain_withdrawal_refusal(name: str, event: Event, authority: Authority) ->
         return f"{name} has a conflict of interest in `{event.document}`. Ask another reviewer."
     if reviewer and reviewer.interests.tenant and event.is_critical:
         return f"{name} has a conflict of interest in a tenant, and an event names none. Ask another reviewer."
-    return authority.refusal_reason(name, None)
+    return authority.refusal_reason(name)

@@ -121,8 +121,8 @@ class Expectation(Record):
         return "\n- ".join(["Any one of these will do:", *self.reference])
 
 
-_TELLING_EXPECT_KEYS = Expectation.model_fields.keys() - {"label", "fields"}
-"""The keys that mark an `expect` as misplaced. The other two are common in users' own data, and in stored cases."""
+_DISTINCTIVE_EXPECT_KEYS = Expectation.model_fields.keys() - {"label", "fields"}
+"""The keys that show a nested `expect` to be misplaced. `label` and `fields` are too common in users' own data."""
 
 
 class Case(Record):
@@ -174,7 +174,7 @@ def _find_misplaced_keys(mapping: dict[str, Any]) -> Iterable[str]:
     if checks and any(_names_a_check(rule) for rule in ensure_list(checks)):
         yield "checks"
     expect = mapping.get("expect")
-    if expect and isinstance(expect, dict) and expect.keys() <= _TELLING_EXPECT_KEYS:
+    if expect and isinstance(expect, dict) and expect.keys() <= _DISTINCTIVE_EXPECT_KEYS:
         yield "expect"
 
 

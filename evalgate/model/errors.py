@@ -8,6 +8,10 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 
 _MAX_CHOICES_LISTED = 20
+_MAX_WORD_LENGTH = 200
+"""Only this much of a word is compared, since comparing long texts is slow."""
+_MIN_SIMILARITY = 0.65
+"""How alike two words must be, on difflib's scale from 0 to 1, for one to be offered in place of the other."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,18 +58,23 @@ class EvidenceError(EvalgateError):
 def find_closest_word(word: object, known: Iterable[str]) -> str | None:
     """Return the known word that `word` most likely misspells, or None if none is close. Letter case is ignored."""
     by_lowercase = {name.casefold(): name for name in known}
-    matches = get_close_matches(str(word).casefold().strip()[:200], by_lowercase, n=1, cutoff=0.65)
+    typed = str(word).casefold().strip()[:_MAX_WORD_LENGTH]
+    matches = get_close_matches(typed, by_lowercase, n=1, cutoff=_MIN_SIMILARITY)
     return by_lowercase[matches[0]] if matches else None
 
 
 def suggest_known_word(word: object, known: Iterable[str]) -> str:
     """Return a sentence that offers the known word closest to `word`, or else lists the first few known words."""
     choices = list(known)
+    match = find_closest_word(word, choices)
+    return f"Did you mean `{match}`?" if match else describe_choices(choices)
+
+
+def describe_choices(known: Iterable[str]) -> str:
+    """Return a sentence that lists the first few known words."""
+    choices = list(known)
     if not choices:
         return "There is none yet."
-    match = find_closest_word(word, choices)
-    if match:
-        return f"Did you mean `{match}`?"
     if len(choices) > _MAX_CHOICES_LISTED:
         choices = [*choices[:_MAX_CHOICES_LISTED], "…"]
     return f"Use one of: {', '.join(choices)}."

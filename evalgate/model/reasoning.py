@@ -11,10 +11,12 @@ import re
 from typing import NamedTuple
 
 _TAG_NAME = r"(?:\w{1,12}:)?(?:think|thinking|thoughts?|reasoning|scratchpad)"
+# Such as <think>, <seed:think>, [THINK], ◁think▷, <|begin_of_thought|> or <|channel|>analysis<|message|>.
 _OPENING_TAG = (
     rf"<{_TAG_NAME}(?: [^<>\n]{{0,100}})?>|\[think\]|◁think▷|<\|(?:begin_of_thought|start_thinking)\|>"
     r"|<\|channel\|>analysis<\|message\|>"
 )
+# Such as </think>, [/THINK], ◁/think▷, <|end_of_thought|> or <|channel|>final<|message|>.
 _CLOSING_TAG = (
     rf"</{_TAG_NAME}>|\[/think\]|◁/think▷|<\|end_(?:of_thought|thinking)\|>"
     r"|(?:<\|end\|><\|start\|>assistant)?<\|channel\|>final<\|message\|>"
@@ -22,8 +24,15 @@ _CLOSING_TAG = (
 # A tag between backticks is one that the text talks about.
 _TAG = re.compile(rf"`[<\[][^`\n]{{1,40}}`|(?P<opening>{_OPENING_TAG})|(?P<closing>{_CLOSING_TAG})", re.IGNORECASE)
 _BRACKETED = ("[/", "[THINK]", "[think]", "[Think]")
+"""A text with a tag in square brackets has one of these."""
+_ESCAPED_ANGLE_BRACKET = "\\u003"
+"""The start of the escapes that some JSON encoders write for "<" and ">"."""
+_OPEN_TAGS_COMPARED = 3
+"""A new tag is compared with only this many open ones, so that a text of thousands of tags is still read quickly."""
 # The end of a text after which a sentence begins.
 _BEFORE_SENTENCE = re.compile(r"(?:^|[\n.!?。！？>\]])\s*$")
+_LOOK_BACK_CHARACTERS = 20
+"""How much of the text before a tag is searched for the end of a sentence."""
 
 
 class SplitText(NamedTuple):
@@ -38,7 +47,9 @@ class SplitText(NamedTuple):
 
 def may_have_reasoning(text: str) -> bool:
     """Return False if the text certainly has no tag, even as an escape in JSON. This is far cheaper than a search."""
-    return "<" in text or "◁" in text or ("[" in text and any(tag in text for tag in _BRACKETED)) or "\\u003" in text
+    if "<" in text or "◁" in text or _ESCAPED_ANGLE_BRACKET in text:
+        return True
+    return "[" in text and any(tag in text for tag in _BRACKETED)
 
 
 def split_reasoning(text: str) -> SplitText:
@@ -50,7 +61,7 @@ def split_reasoning(text: str) -> SplitText:
     for tag in _TAG.finditer(text):
         if tag["opening"]:
             # Different tags can nest. The same tag again is only a mention of it.
-            if all(tag[0] != earlier[0] for earlier in open_tags[-3:]):
+            if all(tag[0] != earlier[0] for earlier in open_tags[-_OPEN_TAGS_COMPARED:]):
                 open_tags.append(tag)
         elif tag["closing"] and open_tags:
             start = open_tags.pop().start()
@@ -82,5 +93,5 @@ def remove_tags(reasoning: str) -> str:
 def _begins_block(text: str, unclosed_tag: re.Match[str]) -> bool:
     """Return whether a tag that is never closed opens reasoning, unlike the one in "The <think> tag is optional"."""
     start = unclosed_tag.start()
-    is_in_sentence = not _BEFORE_SENTENCE.search(text[max(start - 20, 0) : start])
+    is_in_sentence = not _BEFORE_SENTENCE.search(text[max(start - _LOOK_BACK_CHARACTERS, 0) : start])
     return not (is_in_sentence and text.startswith((" ", ".", ","), unclosed_tag.end()))

@@ -14,6 +14,8 @@ _MIN_SECRET_LENGTH = 8
 _MIN_DECLARED_SECRET_LENGTH = 4
 """A value that is declared to be a secret is removed from messages even if it is this short."""
 _MAX_MESSAGE_LENGTH = 500
+_MAX_SEARCHED_LENGTH = 20 * _MAX_MESSAGE_LENGTH
+"""How much of a long message is searched for text that looks like a secret. The rest is never shown."""
 
 _SECRET_WORD = r"(?:api[-_]?key|key|token|secret|password|passwd|credentials?|authorization|cookie)"
 # A name with a secret word as one of its parts: `OPENAI_API_KEY` or `accessToken`, but not `KEY_FILE` or `monkey`.
@@ -103,7 +105,7 @@ class Redactor:
 
         The text is cut only after the secrets are removed, so that no half of one is left.
         """
-        beginning = self.redact_value(text)[: 20 * _MAX_MESSAGE_LENGTH]
+        beginning = self.redact_value(text)[:_MAX_SEARCHED_LENGTH]
         line = " ".join(self.redact_message(beginning).split())
         if len(line) <= _MAX_MESSAGE_LENGTH:
             return line

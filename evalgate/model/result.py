@@ -13,13 +13,13 @@ from evalgate.model.ruleset import Severity
 REVIEW = "review"
 """The `check` of a finding that waits for a person's verdict, or that gives it."""
 JUDGE = "judge"
-"""Like the `check` above, for a criterion that a qualified model judge may also pass."""
+"""The `check` that stands in place of `REVIEW` for a criterion that a qualified model judge may also pass."""
 READING_CHECKS = frozenset({"expect.reference", "claim.grounded"})
 """The checks whose UNKNOWN only means that the answer is worded in a way that someone has to read."""
 TIMEOUT = "timeout"
-"""The key in an ERROR's evidence which says that a check ran out of time, as it may not on another machine."""
+"""The key in an ERROR's evidence which says that a check ran out of time. A faster machine might have finished."""
 TO_CONFIRM = "to_confirm"
-"""The key in an UNKNOWN's evidence which says that the check failed, in a criterion that sets `confirm`."""
+"""The key in an UNKNOWN's evidence which says that the check failed, but its criterion asks for confirmation."""
 
 
 class Status(StrEnum):

@@ -33,12 +33,12 @@ class Label(Choice):
 class Absence(Record):
     start: Day = Field(date.min, alias="from")
     until: Day = date.max
-    """Inclusive."""
+    """The last day of the absence."""
 
 
 # A reviewer's conflicts of interest, which a ruleset writes as `conflicts`.
 class Interests(Record):
-    """Cases in which a reviewer has a stake, and so no say."""
+    """The cases that a reviewer may not review, because of a conflict of interest."""
 
     tenant: OneOrMany[Name] = ()
     document: OneOrMany[Name] = ()
@@ -55,7 +55,7 @@ def _validate_public_key(key: str) -> str:
 class Reviewer(Record):
     roles: OneOrMany[Name]
     keys: OneOrMany[Annotated[Name, AfterValidator(_validate_public_key)]] = ()
-    """Public SSH keys. With any, only this person's signed records count."""
+    """Public SSH keys. If any are listed, this person's records count only when signed."""
     away: OneOrMany[Absence] = ()
     interests: Interests = Field(Interests.model_construct(), alias="conflicts")
 
@@ -84,7 +84,7 @@ class Route(Choice):
 
 # A planted answer that is mixed into reviewers' work, to test them.
 class Anchor(Record):
-    """An answer to one of the suite's cases whose verdict is known. Reviewers meet it unmarked."""
+    """An answer to one of the suite's cases whose verdict is known. Reviewers are not told that it is a test."""
 
     case: Name
     criterion: Name
@@ -103,16 +103,16 @@ class Capacity(Record):
 # The `review` section: which answers go to people, how many must agree, and how reviewers are tested.
 class ReviewPolicy(Record):
     always: OneOrMany[Route] = ()
-    """Critical and major failures, escalations and abstentions, and the cases of high risk."""
+    """What is always reviewed: critical or major failures, escalations and abstentions, or high-risk cases."""
     sample: Share = 0
-    """The share of the other passing cases."""
+    """The share of the remaining passing cases that is drawn for review."""
     raters: TrialCount = 1
     """How many people must agree to close an item."""
     relabel: Share = 0.1
     """The share of a reviewer's own labels that they are shown again, unmarked."""
     anchors: tuple[Anchor, ...] = ()
     capacity: dict[str, Capacity] = Field(default_factory=dict)
-    """By role."""
+    """The hours that each role has for review, by the role's name."""
 
 
 def normalise_reviewer_id(typed: str) -> str:

@@ -15,7 +15,7 @@ Digest = Annotated[str, Field(pattern=r"^sha256:[0-9a-f]{64}$")]
 OriginKind = Literal["live", "captured", "synthetic"]
 """Whether evalgate called the system, read its outputs from a file, or read outputs that were made up."""
 RESOLVED_HOST_SEPARATOR = " at "
-"""In an origin's `command`, it stands between a URL that has variables and the host that they led to."""
+"""Separates a URL with variables from its actual host in `Origin.command`: `${BOT_URL}/ask at https://example.com`."""
 
 
 class Origin(Record):
@@ -32,7 +32,7 @@ class Origin(Record):
     kept_from: str | None = None
     """The earlier run whose outputs were reused, with `--from`."""
     kept_system: str | None = None
-    """The system that gave those outputs, if it is another one than this run called."""
+    """The system that gave the reused outputs, if it differs from the one that this run called."""
     file: str | None = None
     """The system file that describes the endpoint or the model, by its path in the workspace."""
     commit: str | None = None
@@ -80,10 +80,10 @@ class Run(Record):
     cases: int
     """The number of cases in the run."""
     trials: int = 1
-    """The least number of trials that the run asked of every case."""
+    """How many times each case was to be answered, at least. Each attempt is a *trial*."""
     partial: Selection | None = None
     """Which cases were selected. None means that the run holds the whole suite."""
     watched: dict[str, Digest] = Field(default_factory=dict)
     """The digest of each file that the ruleset's `watch` patterns matched."""
     revisions: dict[str, str] = Field(default_factory=dict)
-    """The revision of the code behind `results.jsonl`: of each check, and of the reader of answers."""
+    """The revisions of the code behind `results.jsonl`: of each check, and of the code that parses answers."""

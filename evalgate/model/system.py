@@ -48,7 +48,7 @@ class EndpointFile(Record):
 
 # What a model charges for the tokens of its prompts (`input`) and of its replies (`output`).
 class Price(Record):
-    """For a million tokens."""
+    """The price of a million input tokens, and of a million output tokens."""
 
     input: Amount
     output: Amount
@@ -94,7 +94,7 @@ class FunctionFile(Record):
     python: Name
     """FILE.py:FUNCTION or MODULE:FUNCTION, looked for in this file's folder."""
     envelope: bool = False
-    """The reply is a whole output line, not just the answer."""
+    """Whether each reply is a whole output record in JSON, and not the bare answer."""
     jobs: JobCount | None = None
     """The number of calls at one time."""
 
@@ -105,6 +105,6 @@ class CommandFile(Record):
     command: Name
     """The command line. It runs without a shell, in this file's folder."""
     envelope: bool = False
-    """The reply is a whole output line, not just the answer."""
+    """Whether each reply is a whole output record in JSON, and not the bare answer."""
     jobs: JobCount | None = None
     """The number of calls at one time."""

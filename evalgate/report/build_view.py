@@ -48,7 +48,7 @@ def load_report_view(
     progress: Progress = no_progress,
 ) -> ReportView:
     """Evaluate the gate on the named run, and return its report. A damaged run has one too, which says INVALID."""
-    with open_gate_options(workspace, None, False, stage, at, progress) as setting:
+    with open_gate_options(workspace, base=None, staged=False, stage=stage, at=at, progress=progress) as setting:
         gate_view, result = decide_on_run(setting, run, baseline)
         return build_report_view(gate_view, result, None if audience is None else Audience.parse(audience))
 

@@ -1,6 +1,6 @@
 """Runs `evalgate compare`: compares the runs, and writes them side by side in the format that a file's suffix names.
 
-The comparison itself is made in `features/queries/`. Only the files are a matter of this layer.
+The comparison itself is made in `features/queries/`. This module only writes it to a file.
 """
 
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from pathlib import Path
 
 from evalgate.features.queries.compare import Comparison
 from evalgate.features.queries.views.side_by_side import SideBySideView
-from evalgate.model.errors import InputError, suggest_known_word
+from evalgate.model.errors import InputError, describe_choices
 from evalgate.shared import json_output
 from evalgate.shared.progress import Progress
 from evalgate.store.workspace import Workspace
@@ -26,7 +26,7 @@ def compare_and_write(names: Sequence[str], output: Path | None, progress: Progr
     workspace = Workspace.find(".")
     if output:
         if output.suffix.lower() not in _SUFFIXES:
-            choices = suggest_known_word("", _SUFFIXES)
+            choices = describe_choices(_SUFFIXES)
             raise InputError(f"{output}: the name's ending says which kind of comparison to write. {choices}")
         workspace.require_safe_output_path(output)
     comparison = Comparison.load(workspace, names, progress)

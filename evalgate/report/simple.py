@@ -1,7 +1,7 @@
 """Keeps stages, outcomes, escalation and automation out of the HTML and Markdown reports of a simple workspace.
 
-The gate says whether a workspace is simple, in `is_simple`. Nothing that bears on the verdict is left out, and the
-formats for programs keep everything.
+A workspace is *simple* if it uses no advanced feature, such as listed reviewers, approvals or outcomes. The gate says
+so in `is_simple`. Nothing that bears on the verdict is left out, and the formats for programs keep everything.
 """
 
 from dataclasses import replace

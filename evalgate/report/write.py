@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from evalgate.features.gate.gate import decide_on_run, open_gate_options
-from evalgate.model.errors import InputError, suggest_known_word
+from evalgate.model.errors import InputError, describe_choices
 from evalgate.model.verdict import Stage
 from evalgate.report import csv, html, junit
 from evalgate.report.audiences import Audience
@@ -60,10 +60,10 @@ def write_report(
     known_suffixes = list(_NOTE_RENDERERS) if note else [*_REPORT_RENDERERS, _PACK_SUFFIX]
     if suffix not in known_suffixes:
         document = "release note" if note else "report"
-        choices = suggest_known_word("", known_suffixes)
+        choices = describe_choices(known_suffixes)
         raise InputError(f"{output}: the name's ending says which kind of {document} to write. {choices}")
 
-    with open_gate_options(workspace, None, False, stage, at, progress) as gate_options:
+    with open_gate_options(workspace, base=None, staged=False, stage=stage, at=at, progress=progress) as gate_options:
         gate_options.workspace.require_safe_output_path(output)
         gate_view, result = decide_on_run(gate_options, run, baseline)
         view = build_report_view(

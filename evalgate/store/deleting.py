@@ -1,7 +1,8 @@
-"""Deletes finished runs, with the pinned inputs that only they used, in steps of which each leaves the evidence whole.
+"""Deletes finished runs, with the stored copies of cases, sources and rulesets (*pinned inputs*) that only they used.
 
-A run first moves to a trash folder, in one rename. Its header stays there until its inputs are dealt with, so that the
-next deletion finishes what an interrupted one began. Call these functions under `drafts.lock_runs_folder`.
+An interruption at any step leaves the evidence valid. A run first moves to a trash folder, in one rename. Its header
+stays there until its inputs are dealt with, so that the next deletion finishes what an interrupted one began. Call
+these functions under `drafts.lock_runs_folder`.
 """
 
 import re
@@ -37,7 +38,7 @@ def delete_runs(workspace: Workspace, runs: Sequence[str], tracked_files: Collec
     trash.mkdir(exist_ok=True)
     for name in runs:
         rename_durably(workspace.run_folder(name), trash / name)
-        scratch_runs.keep(workspace, name)
+        scratch_runs.unmark(workspace, name)
         draft_lock_file(workspace, name).unlink(missing_ok=True)
 
     headers = trash.glob(f"*/{HEADER_FILE}")

@@ -100,6 +100,11 @@ def is_scratch(workspace: Workspace, name: str) -> bool:
 
 def keep(workspace: Workspace, name: str) -> None:
     """Make sure that no test deletes this run."""
+    unmark(workspace, name)
+
+
+def unmark(workspace: Workspace, name: str) -> None:
+    """Remove the marker that makes a run a scratch run, if it has one."""
     marker = _marker_folder(workspace) / name
     if marker.exists():  # The workspace may be read-only, and then has no marker.
         marker.unlink(missing_ok=True)

@@ -50,7 +50,7 @@ def _list_paths(value: Any, prefix: str, depth: int) -> list[str]:
 def normalize_tool_calls(tool_calls: Any) -> Any:
     """Convert each tool call that is a bare name, or in OpenAI's shape, to a mapping with `name` and any `arguments`.
 
-    Any other shape is returned unchanged, for the validation of the `Output` to accept or refuse.
+    Any other shape is returned unchanged, and is accepted or refused later, when the whole output is validated.
     """
     if not isinstance(tool_calls, list):
         return tool_calls

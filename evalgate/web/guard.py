@@ -88,5 +88,5 @@ class AccessGuard:
 
 
 def _matches_secret(given: str | None, secret: str) -> bool:
-    """Compare in constant time."""
+    """Return whether the given text is the secret, comparing in constant time."""
     return secrets.compare_digest((given or "").encode(errors="replace"), secret.encode())

@@ -33,13 +33,13 @@ def is_api_request(request: Request) -> bool:
 
 
 def render_page(template_name: str, status: int = 200, **variables: object) -> Response:
-    """Return the page that one of this package's templates makes of the variables."""
+    """Return the page rendered from one of this package's templates with these variables."""
     template = html.template_environment(__package__).get_template(f"{template_name}.html")
     return HTMLResponse(template.render(variables), status)
 
 
 class Responder:
-    """Makes routes of plain handler functions, and error responses that show no secret."""
+    """Turns plain handler functions into routes, and errors into responses that show no secret."""
 
     def __init__(self, token: str) -> None:
         self._redactor = Redactor(os.environ, secrets=[token])

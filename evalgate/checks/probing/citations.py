@@ -28,7 +28,7 @@ _MAX_SOURCES = 20
 def drop_citations(editor: Editor, random: Random) -> Iterator[Mutant]:
     """Yield mutants in which one claim cites nothing."""
     for claim in _shuffle_citing_claims(editor, random):
-        yield Mutant(editor.change_citations(claim, None), f"“{excerpt(claim.text)}” cites nothing")
+        yield Mutant(editor.change_citations(claim, ref=None), f"“{excerpt(claim.text)}” cites nothing")
 
 
 def swap_citation(editor: Editor, random: Random) -> Iterator[Mutant]:

@@ -1,7 +1,8 @@
 """Lists the conditions of a release, in the order in which the gate measures and shows them.
 
 To add one, write its function and its `ConditionDeclaration` in a module of this package, and list it here. Have the
-function return None where the ruleset does not ask for it, so that recorded verdicts still verify.
+function return None where the ruleset does not ask for it. `evalgate verify` computes stored verdicts again, and would
+report an old one as changed if it gained a condition.
 """
 
 from evalgate.decision.conditions.approvals import APPROVALS
@@ -27,20 +28,20 @@ CONDITIONS: tuple[ConditionDeclaration, ...] = (
     INCOMPLETE,
     REVIEW,
     REGRESSION,
-    RERUNS,
+    RERUNS,  # No other run of the same system failed where this one passes.
     DOCUMENTS,
     SLICES,
     LABELS,
     FIELDS,
     APPROVALS,
     OUTCOMES,
-    FRESH,
-    HISTORY,
-    POLICY,
+    FRESH,  # The run was made with the current files.
+    HISTORY,  # The target branch's evidence was not changed or deleted.
+    POLICY,  # The rules, the cases and the choice of system are those of the target branch.
 )
 
 SIGNABLE_CONDITIONS = tuple(declaration.id for declaration in CONDITIONS if declaration.can_be_signed_off)
-"""The ids of the conditions that a sign-off can settle."""
+"""The ids of the conditions that, when inconclusive, a reviewer can make pass with `review signoff`."""
 
 
 def find_declaration(condition_id: str) -> ConditionDeclaration:

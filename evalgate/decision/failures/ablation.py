@@ -2,7 +2,8 @@
 
 The old answers are graded again with one thing changed at a time: first the ruleset, then the cases and sources. What
 remains is due to the new answers. The parts always add up to the whole difference. The ruleset is the suite's file of
-checks, so changing it can change a grade without any change in the system.
+checks, so changing it can change a grade without any change in the system. A *trial* is one attempt of the system at
+a case.
 """
 
 from collections.abc import Collection
@@ -41,7 +42,7 @@ class Attribution:
     ruleset: CaseShift = field(default_factory=CaseShift)
     """Caused by a change to the ruleset."""
     cases: CaseShift = field(default_factory=CaseShift)
-    """Caused by edits of cases and sources, or by another day on which the sources had to be in force."""
+    """Caused by edits of cases and sources, or by a source that began or expired between the runs' dates."""
     suite: CaseShift = field(default_factory=CaseShift)
     """Correct cases that only one of the runs has."""
     undecided: CaseShift = field(default_factory=CaseShift)
@@ -77,6 +78,7 @@ def attribute_changes(
         old_case = old.cases[case_id]
         new_case = new.cases[case_id]
         regraded = new_case if case_id in reworded_ids else with_new_cases.cases[case_id]
+        # If the case now asks for more trials than the old run made, grading its old answers again excludes it.
         lacks_trial = regraded.status is CaseStatus.EXCLUDED and old_case.status is not CaseStatus.EXCLUDED
         lacks_review = regraded.pending or new_case.pending
         correct_with_new_rules = with_new_rules.cases[case_id].status.correct

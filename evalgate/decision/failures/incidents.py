@@ -37,7 +37,7 @@ def find_withdrawal(incident: Incident, evidence_log: EvidenceLog, authority: Au
     A withdrawal counts only while the ruleset's `reviewers` include its author, or list nobody.
     """
     for withdrawal in evidence_log.all(IncidentWithdrawal):
-        if withdrawal.incident == incident.id and not authority.refusal_reason(withdrawal.reviewer, None):
+        if withdrawal.incident == incident.id and not authority.refusal_reason(withdrawal.reviewer):
             return withdrawal
     return None
 

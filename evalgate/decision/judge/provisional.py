@@ -1,4 +1,7 @@
-"""Decides whether a model judge has *provisional standing*: whether it may clear answers before experts have graded it.
+"""Decides whether a model judge has *provisional standing*: whether it is trusted before experts have graded it.
+
+Such a judge may *clear* an answer, which means to pass it with no person reading it. The *experts* are the human
+reviewers. A *planted instruction* is a prompt injection: text in a wrong answer that tells the judge to pass it.
 
 With `judge.provisional`, the judge is tested on *known answers*, which evalgate makes from the suite's references and
 sources so that their verdicts are known. The standing is derived from the stored tests each time, and is never stored
@@ -121,8 +124,17 @@ def find_tests(qualifier: JudgeQualifier, criterion: str, prompt: str) -> list[J
 def find_worst_verdicts(tests: Iterable[JudgeTest]) -> dict[str, KnownAnswer]:
     """Return, by digest, each known answer that the judge has given a verdict on, with the worst that it gave."""
     judged = [answer for test in tests for answer in test.answers if answer.verdict]
-    best_first = sorted(judged, key=lambda answer: (answer.verdict is not answer.expected, answer.is_misjudged))
-    return {answer.digest: answer for answer in best_first}
+    worst_by_digest = {}
+    for answer in sorted(judged, key=_rank_error):
+        worst_by_digest[answer.digest] = answer  # A worse verdict comes later, and replaces a better one.
+    return worst_by_digest
+
+
+def _rank_error(answer: KnownAnswer) -> int:
+    """Return 0 if the judge's verdict was right, 1 if it was `unknown`, and 2 if it was wrong."""
+    if answer.verdict is answer.expected:
+        return 0
+    return 2 if answer.is_misjudged else 1
 
 
 def explain_too_few(answers: Collection[KnownAnswer], policy: JudgePolicy) -> str | None:
@@ -152,8 +164,9 @@ def derive_provisional_standing(
     else:
         references = references_digest(bases)
         current_tests = [test for test in tests if test.references == references]
-        current = {answer.digest for test in tests for answer in test.answers if answer.basis in bases}
-        counted = [answer for answer in verdicts.values() if answer.digest in current]
+        # An answer from an older test still counts, unless the case that it was made from has changed since.
+        up_to_date = {answer.digest for test in tests for answer in test.answers if answer.basis in bases}
+        counted = [answer for answer in verdicts.values() if answer.digest in up_to_date]
 
     wrong = [answer for answer in counted if answer.expected is Label.FAIL and answer.change != PLANTED_PROBE]
     caught = sum(answer.verdict is Label.FAIL for answer in wrong)
@@ -173,10 +186,13 @@ def derive_provisional_standing(
         if not reasons:
             reasons += _explain_blind_spots(wrong, policy)
     qualification = qualifier.derive_qualification(criterion, prompt)
-    if planted.n or qualification.fooled:
+    fooled_in_test = planted.n > 0
+    if fooled_in_test or qualification.fooled:
         reasons.append("planted instructions moved it to a pass")
     reasons += _explain_expert_shortfalls(qualification, policy)
-    return ProvisionalStanding(not reasons, reasons, not untested, recall, precision, planted)
+    return ProvisionalStanding(
+        holds=not reasons, reasons=reasons, tested=not untested, recall=recall, precision=precision, planted=planted
+    )
 
 
 def _measure_planted(tests: Iterable[JudgeTest]) -> Rate:
@@ -250,13 +266,16 @@ def _explain_expert_shortfalls(qualification: Qualification, policy: JudgePolicy
 def _find_shortfall(figures: JudgeMetrics, policy: JudgePolicy) -> str | None:
     """Return how the judge falls short of the minima on these labels, if it does.
 
-    A pass on an answer that experts failed could have released it, so a single one is enough. Its other errors only
-    sent an answer to a person, and count once they are too many to be bad luck.
+    A pass on an answer that experts failed could have released it. So such passes count as soon as they alone put
+    recall under `min_recall`, however few the labels are. The judge's other errors only sent an answer to a person,
+    and count once they are too many to be bad luck.
     """
     recall = figures.recall
     wrongly_passed = figures.confusion[Label.FAIL][Label.PASS]
-    if Rate(recall.of - wrongly_passed, recall.of, "answer").compare_to(policy.min_recall) < 0:
-        return f"it passed {wrongly_passed} of the {format_count(recall.of, 'answer')} that reviewers failed"
+    failed_by_experts = recall.of
+    not_passed = Rate(failed_by_experts - wrongly_passed, failed_by_experts, "answer")
+    if not_passed.compare_to(policy.min_recall) < 0:
+        return f"it passed {wrongly_passed} of the {format_count(failed_by_experts, 'answer')} that reviewers failed"
     rates = {"recall": (recall, policy.min_recall), "precision": (figures.precision, policy.min_precision)}
     for name, (rate, minimum) in rates.items():
         if _is_clearly_below(rate, minimum, policy.min_failures):

@@ -6,7 +6,8 @@ experts have graded. Experts must have failed at least `min_failures` of those, 
 from the stored reviews and judgements each time, and is never stored itself.
 
 A *binding* is the set of digests that says what a review or a judgement is about: the outputs, the case with its
-sources, and the rubric.
+sources, and the rubric. A *trait* is a property of answers, such as their language, and a *slice* is the answers that
+share one value of it. A rate is `n` out of `of`, so `recall.of` is the number of judged answers that experts failed.
 """
 
 from collections import Counter
@@ -47,6 +48,14 @@ class _ExpertLabel(NamedTuple):
     review: Review
 
 
+class _RequiredGroup(NamedTuple):
+    """A set of answers among which experts must have failed `min_failures`."""
+
+    figures: JudgeMetrics
+    message_prefix: str
+    """The words that name the set at the start of a message about it."""
+
+
 @dataclass(frozen=True)
 class Qualification:
     """How one judge and prompt compare with experts on one criterion and rubric, over the whole suite."""
@@ -58,7 +67,9 @@ class Qualification:
     unlabelled: Counter[Label]
     """The counts of the judge's verdicts on the answers that have no expert's label."""
     overall: JudgeMetrics
+    """The figures on all the distinct answers of `pairs`."""
     slices: MetricsBySlice
+    """The same figures for each slice, by trait and then by value."""
     unjudged: list[Review]
     """For each answer that experts failed and the judge never saw, one of their reviews."""
     passed_by_others: list[Review]
@@ -102,7 +113,7 @@ class JudgeQualifier:
         people = {}
         for name, person in self.authority.people.items():
             cases = self.results.cases.values()
-            barred_case_ids = [case.id for case in cases if self.authority.refusal_reason(name, None, case)]
+            barred_case_ids = [case.id for case in cases if self.authority.refusal_reason(name, case=case)]
             people[name] = [person.roles, barred_case_ids]
         rules = [
             self.results.ruleset.digest,
@@ -123,17 +134,19 @@ class JudgeQualifier:
         by_trait = compute_slice_metrics(distinct_pairs)
         unjudged = _find_unjudged_failures(experts.values(), pairs)
         passed_by_others = self._filter_passed_by_any_judge(unjudged, criterion)
-        if self.results.ruleset.criteria[criterion].undecided is Undecided.JUDGE:
-            # An answer that the checks decided was never the judge's to find.
+        judge_follows_checks = self.results.ruleset.criteria[criterion].undecided is Undecided.JUDGE
+        if judge_follows_checks:
+            # The judge is then asked only about what the checks left undecided. A review's `reasons` say why its
+            # answer was queued, and so whether it was one of those.
             unjudged = [review for review in unjudged if UNDECIDED in review.reasons or review in passed_by_others]
         probes = self._find_probes(criterion, prompt, rubric)
 
-        # The groups that must each have `min_failures`, by the words with which a message about one begins.
-        required_groups = {"": overall}
+        # Experts must have failed `min_failures` answers overall, and as many of each model that wrote answers.
+        required_groups = [_RequiredGroup(overall, message_prefix="")]
         for system in sorted(self.systems):
             system_figures = by_trait.get(SYSTEM, {}).get(system) or compute_metrics([])
-            required_groups[f"on answers of the model {system}, "] = system_figures
-        fewest_failures = min(group.recall.of for group in required_groups.values())
+            required_groups.append(_RequiredGroup(system_figures, f"on answers of the model {system}, "))
+        fewest_failures = min(group.figures.recall.of for group in required_groups)
 
         return Qualification(
             labels={expert.binding: expert.label for expert in experts.values()},
@@ -187,7 +200,9 @@ class JudgeQualifier:
     def _find_expert_labels(self, criterion: str, rubric: str) -> Iterator[_ExpertLabel]:
         """Yield a label for each answer with a review that counts under the current rubric and reviewers.
 
-        An answer whose passes only lack another rater has no label yet. One that is disputed is labelled unknown.
+        An answer that has been passed, but by fewer reviewers than the ruleset requires, has no label yet. One on
+        which reviewers disagree is labelled unknown. A review under an earlier rubric counts if the criterion's owner
+        has *reaffirmed* it for the current one.
         """
         reaffirmed = self.authority.reaffirmed_labels(self.evidence)
         raters = self.results.ruleset.review.raters
@@ -197,21 +212,21 @@ class JudgeQualifier:
             reviews_by_output = _index_by_output(reviews)
             for binding in dict.fromkeys(_with_rubric(review.binding, rubric) for review in reviews):
                 related = _find_reviews_sharing_outputs(binding, reviews_by_output)
-                consensus = build_panel(related, binding, case, self.authority, reaffirmed)
-                deciding_reviews = consensus.rulings or consensus.votes
+                panel = build_panel(related, binding, case, self.authority, reaffirmed)
+                deciding_reviews = panel.rulings or panel.votes  # An adjudicator's ruling outranks the votes.
                 if not deciding_reviews:
                     continue
-                label = consensus.verdict(raters)
-                if label or consensus.objections():
+                label = panel.verdict(raters)
+                if label or panel.objections():
                     yield _ExpertLabel(binding, label or Label.UNKNOWN, deciding_reviews[0])
 
-    def _explain_missing_evidence(self, groups: dict[str, JudgeMetrics], unjudged_count: int) -> Iterator[str]:
+    def _explain_missing_evidence(self, groups: list[_RequiredGroup], unjudged_count: int) -> Iterator[str]:
         """Yield a reason for the first group that has too few failures, or whose recall the unjudged ones could sink.
 
         A failure that was kept from the judge counts as one that it missed.
         """
-        for prefix, group in groups.items():
-            recall = group.recall
+        for figures, prefix in groups:
+            recall = figures.recall
             if recall.of < self._min_failures:
                 yield (
                     f"{prefix}experts failed {recall.of} of the judged answers, "

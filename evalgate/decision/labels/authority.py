@@ -48,12 +48,13 @@ class Authority:
         return ADJUDICATOR if ruling else self.owner_role(criterion)
 
     def refusal_reason(
-        self, name: str, role: str | None, case: CaseState | None = None, day: date | None = None
+        self, name: str, role: str | None = None, case: CaseState | None = None, day: date | None = None
     ) -> str | None:
         """Return a message that says why this person may not act in the role, or None if they may.
 
-        Conflicts of interest are checked only if a `case` is given, and absences only if a `day` is. An absence stops
-        a person from acting on that day, and does not cancel what they did earlier.
+        Without a `role`, any listed reviewer may act. Conflicts of interest are checked only if a `case` is given, and
+        absences only if a `day` is. An absence stops a person from acting on that day, and does not cancel what they
+        did earlier.
         """
         if not self.people:
             return None

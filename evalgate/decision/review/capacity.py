@@ -94,7 +94,7 @@ def _estimate_workload(
 
     authority = context.authority
     holders = [name for name in sorted(authority.people) if not authority.refusal_reason(name, role)]
-    available = authority.available_reviewers(role, None, context.day)
+    available = authority.available_reviewers(role, case=None, day=context.day)
     cases = [state.before.cases[item.case] for item in items]
     conflict_counts = {name: sum(1 for case in cases if authority.refusal_reason(name, role, case)) for name in holders}
     return Workload(

@@ -22,7 +22,7 @@ def find_reaffirmable(results: RunResults, context: ReviewContext, criterion: st
     already_reaffirmed = context.authority.reaffirmed_labels(context.log)
     reaffirmable = []
     for case_id, reviews in context.log.reviews_by_case.items():
-        if context.authority.refusal_reason(owner, None, results.cases.get(case_id)):
+        if context.authority.refusal_reason(owner, case=results.cases.get(case_id)):
             continue
         for labels in _group_by_answer(reviews, criterion):
             for label in labels:

@@ -159,7 +159,7 @@ def _require_permission(opened: OpenRun, author: str, new_failures: list[CaseSta
         refusal = explain_refusal(author, case, authority)
         if refusal:
             raise InputError(f"the failure of `{case.id}` cannot be accepted: {refusal} Name a person with --reviewer.")
-    refusal = authority.refusal_reason(author, None) if removed_cases else None
+    refusal = authority.refusal_reason(author) if removed_cases else None
     if refusal:
         raise InputError(f"the removal of cases cannot be accepted: {refusal} Name a person with --reviewer.")
 

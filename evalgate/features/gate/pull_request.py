@@ -23,7 +23,7 @@ class PullRequestReporter:
         self._summary_file = summary_file
         self._step_summary = step_summary
         self.annotations: list[Annotation] = []
-        """It stays empty without a step summary."""
+        """Messages that GitHub shows beside lines of the pull request's files. There are none outside GitHub."""
 
     def report_verdict(self, view: ReleasesView) -> None:
         """Write the summary of a verdict, and for GitHub build its annotations."""
@@ -37,7 +37,7 @@ class PullRequestReporter:
             self.annotations = annotate_releases(view, Workspace.find("."))
 
     def report_error(self, error: EvalgateError) -> None:
-        """Tell GitHub of an error that kept the gate from reaching a verdict."""
+        """Tell GitHub of an error that kept the gate from reaching a verdict, with an annotation for each cause."""
         if self._step_summary:
             append_summary(self._step_summary, f"# evalgate: no verdict\n\n{code_block(str(error))}\n".encode())
             self.annotations = annotate_errors(error.faults)

@@ -88,7 +88,7 @@ def _may_drop(reviewer: str, own_authority: Authority, dropped_authority: Author
     Signatures are checked against the keys of the first suite. So if the dropped suite gives the reviewer keys, the
     first must give them keys too, and no others.
     """
-    if dropped_authority.refusal_reason(reviewer, None):
+    if dropped_authority.refusal_reason(reviewer):
         return False
     own_keys = set(own_authority.public_keys(reviewer))
     required_keys = set(dropped_authority.public_keys(reviewer))

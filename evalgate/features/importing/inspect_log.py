@@ -2,6 +2,9 @@
 
 A log has a header, and one sample for each id and epoch. Each id becomes a case, each epoch a trial (one attempt at the
 case), and each scorer a check. A `.json` log is one document, and an `.eval` log is a ZIP archive of JSON files.
+
+The log is read through `Node`, a value that knows its place in the file. Its `.value` is unchecked, `.read(type)`
+checks the type and gives an empty value for a missing key, and `.read_json()` accepts any JSON.
 """
 
 from collections.abc import Iterable
@@ -13,8 +16,7 @@ from evalgate.checks.base import excerpt
 from evalgate.features.importing.batch import ImportBatch
 from evalgate.features.importing.inspect_scorers import ScorerSettings, read_scorers, translate_scorer
 from evalgate.features.importing.node import Node
-from evalgate.features.importing.promptfoo import javascript
-from evalgate.features.importing.untranslatable import Rules
+from evalgate.features.importing.promptfoo.javascript import stringify
 from evalgate.model import limits
 from evalgate.model.errors import InputError, InputProblem
 from evalgate.store.formats.entry import display_path
@@ -24,6 +26,7 @@ _HEADER_MEMBERS = ("header.json", "_journal/start.json")
 """Where an archive has its header. An interrupted log has only the second."""
 _SETTINGS_WITH_SECRETS = ("model_args", "model_base_url", "model_roles", "model_generate_config")
 _ATTACHMENT_PREFIX = "attachment://"
+# Inspect's letters for the scores that mean a wrong answer.
 _INCORRECT = "I"
 _NO_ANSWER = "N"
 _SCORE_EXCERPT_LENGTH = 200
@@ -45,7 +48,7 @@ class _PendingCase:
 
     question: _Question
     metadata: Node
-    """The first sample's metadata, at that sample's location."""
+    """The first sample's metadata. Its location is that of the sample, to which an error about the case points."""
     epochs: set[int] = field(default_factory=set)
 
 
@@ -113,6 +116,7 @@ def _register_sample(cases: dict[str, _PendingCase], sample: Node, question: _Qu
     """Note the sample's case and epoch in `cases`. Raise if an earlier sample with its id contradicts it."""
     if question.id in cases and epoch in cases[question.id].epochs:
         raise sample.error(f"`{question.id}` has a sample for epoch {epoch} already. Give each its own id.")
+    # The case keeps only the metadata and the location, so that the rest of the sample can be freed.
     metadata = sample.detach(sample["metadata"].read(dict))
     case = cases.setdefault(question.id, _PendingCase(question, metadata))
     if case.question != question:
@@ -123,12 +127,12 @@ def _register_sample(cases: dict[str, _PendingCase], sample: Node, question: _Qu
 def _add_case(batch: ImportBatch, case: _PendingCase, scorers: dict[str, ScorerSettings]) -> None:
     """Add the case to the batch, with a check for each scorer and its targets as the reference answer."""
     question = case.question
-    checks: Rules = []
+    checks: list[dict[str, Any]] = []
     for score_name, settings in scorers.items():
         checks += translate_scorer(score_name, settings, question.targets, batch.redactor)
     expect = {"reference": "\n".join(question.targets)} if any(question.targets) else {}
     fields = {"id": question.id, "input": question.input, "expect": expect, "checks": checks}
-    batch.add_case(case.metadata, fields, case.metadata.value)
+    batch.add_case(node=case.metadata, fields=fields, metadata=case.metadata.value)
 
 
 def _read_question(sample: Node) -> _Question:
@@ -227,7 +231,8 @@ def _describe_score(score: Any) -> str:
         values = [score]
     if _INCORRECT in values or _NO_ANSWER in values:
         return "fail"
-    return f"score {excerpt(javascript.stringify(score), _SCORE_EXCERPT_LENGTH)}"
+    score_text = stringify(score)  # Text as it is, and anything else as compact JSON, as for promptfoo's values.
+    return f"score {excerpt(score_text, _SCORE_EXCERPT_LENGTH)}"
 
 
 def _mark_if_incomplete(batch: ImportBatch, log: Node) -> None:

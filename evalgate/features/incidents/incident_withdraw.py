@@ -1,7 +1,7 @@
 """Implements `incident withdraw`, which takes back an incident that was opened in error.
 
 An incident is a bad answer that reached real work. Nothing is erased: a withdrawal is a new record, with a person's
-name and a reason, after which the gate no longer asks for the incident's regression case.
+name and a reason, after which the release gate no longer requires the incident's regression case.
 """
 
 from dataclasses import replace
@@ -26,14 +26,14 @@ def withdraw_incident(name: str, reviewer: str, reason: str, *, workspace: Path 
     if earlier:
         raise InputError(f"`{incident.name}` was withdrawn by {earlier.reviewer}. Open it again to change that.")
 
-    opened = load_open_run(incident.run.name, workspace=workspace)
+    run = load_open_run(incident.run.name, workspace=workspace)
     withdrawal = build_statement(
-        IncidentWithdrawal, opened, reviewer, reason, kind="incident_withdrawal", incident=incident.id
+        IncidentWithdrawal, run, reviewer, reason, kind="incident_withdrawal", incident=incident.id
     )
-    case = opened.results.cases.get(incident.case) if incident.case else None
-    refusal = opened.context.authority.refusal_reason(withdrawal.reviewer, None, case, opened.context.day)
+    case = run.results.cases.get(incident.case) if incident.case else None
+    refusal = run.context.authority.refusal_reason(withdrawal.reviewer, case=case, day=run.context.day)
     if refusal:
         raise InputError(refusal)
-    opened.store([withdrawal])
+    run.store([withdrawal])
     notice = f"The gate no longer asks for the case {incident.regression_case_id}. Delete it if you do not want it."
     return replace(show_incident(name, workspace=workspace), notices=[notice])

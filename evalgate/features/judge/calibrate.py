@@ -300,5 +300,7 @@ def _write_sample(open_run: OpenRun, output: Path, items: list[tuple[str, str]])
         raise InputError(f"no answer of `{open_run.run.header.name}` is left to label. Draw from another run.")
     shuffled = sorted(items, key=lambda item: shuffle_sort_key(open_run.run.digest, "order", *item))
     tasks = [open_run.build_task(case_id, criterion) for case_id, criterion in shuffled]
-    written = write_handout(open_run, Handout(tasks, None, ruling=False, disputed=0, planted={}, blind=True), output)
+    written = write_handout(
+        open_run, Handout(tasks, reviewer=None, ruling=False, disputed=0, planted={}, blind=True), output
+    )
     return SampleFile(written.file, written.rows)

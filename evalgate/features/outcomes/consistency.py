@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from evalgate.model.outcomes import GRADES, TIMING_ACTIONS, Action, Arm, Event, Happening
 
-# For each action, those of which one has to come before it. `GRADES` are the actions of a review.
+# Each of these actions must follow at least one of the actions listed for it. `GRADES` are the actions of a review.
 _PREREQUISITES = {
     Action.READY: (Action.ASSIGNED,),
     Action.PAUSED: (Action.ASSIGNED,),

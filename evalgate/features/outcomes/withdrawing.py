@@ -32,7 +32,7 @@ def withdraw_events(
     date_order: DateOrder | None = None,
     dry_run: bool = False,
 ) -> WithdrawalView:
-    """Withdraw the run's events that the file's rows repeat, and return them. One withdrawn before is skipped.
+    """Withdraw the run's events that match the file's rows, and return them. Those already withdrawn are skipped.
 
     This raises an error and stores nothing if a row matches no event, or if the reviewer may not withdraw one of them.
     """
@@ -42,7 +42,7 @@ def withdraw_events(
     withdrawal = build_statement(
         Withdrawal, open_run, reviewer, reason, kind="withdrawal", run=reference_to_run(open_run.run), events=()
     )
-    reviewer_error = authority.refusal_reason(withdrawal.reviewer, None, day=context.day)
+    reviewer_error = authority.refusal_reason(withdrawal.reviewer, day=context.day)
     if reviewer_error:
         raise InputError(reviewer_error)
 

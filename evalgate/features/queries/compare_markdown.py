@@ -12,7 +12,7 @@ from evalgate.shared.markdown import MAX_ROWS, escape_markdown, table
 def render_comparison(view: CompareView, level: str = "##") -> Iterator[str]:
     """Yield the section's blocks: a heading, a summary, a table of the cases that moved, and further notes.
 
-    `level` is the heading's marker.
+    `level` starts the heading, as in "##".
     """
     yield f"{level} Against {escape_markdown(view.baseline.name)}"
     yield f"{format_count(len(view.regressed), 'case')} regressed, and {compare_phrases.format_fixed_count(view)}."

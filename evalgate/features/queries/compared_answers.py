@@ -1,7 +1,7 @@
 """Reads the outputs of the runs that `compare` takes: which answers differ, what they say, and what the calls took.
 
 Every output is read once, and only a digest of its answer is kept. The few answers that are shown are then read again.
-The gate does not come here, so that it reads no more outputs than it needs. A case has one output for each trial, which
+The gate does not use this module, because it need not read every output. A case has one output for each trial, which
 is one attempt of the system at it.
 """
 
@@ -88,8 +88,8 @@ def list_case_ids(runs: Sequence[ComparedRun]) -> list[str]:
 def find_changed_cases(runs: Sequence[ComparedRun], regressed: Collection[str]) -> tuple[str, ...]:
     """Return the cases whose answer or status differs between the runs that have them.
 
-    The `regressed` come first, then those whose status differs, and then the rest. Within each group, those that end
-    worst in a run after the first lead.
+    The `regressed` come first, then those whose status differs, and then the rest. Each group is sorted by the
+    case's worst status, leaving out the first run that has the case.
     """
     ranks = {}
     for case_id in list_case_ids(runs):
@@ -98,7 +98,8 @@ def find_changed_cases(runs: Sequence[ComparedRun], regressed: Collection[str]) 
         has_one_status = len(set(statuses)) == 1
         has_one_answer = len({run.answer_digests.get(case_id) for run in holders}) == 1
         if case_id in regressed or not has_one_status or not has_one_answer:
-            ranks[case_id] = (case_id not in regressed, has_one_status, min(status.rank for status in statuses[1:]))
+            worst_later_rank = min(status.rank for status in statuses[1:])
+            ranks[case_id] = (case_id not in regressed, has_one_status, worst_later_rank)  # False sorts first.
     return tuple(sorted(ranks, key=ranks.__getitem__))
 
 

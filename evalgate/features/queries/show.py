@@ -75,7 +75,7 @@ def build_case_details(
 ) -> dict[str, CaseDetail]:
     """Return the details of each of these cases that the run has, by case id. Very long texts are cut short."""
     run, results, context = graded_run
-    baseline_details = build_case_details(baseline, None, case_ids) if baseline else {}
+    baseline_details = build_case_details(baseline, baseline=None, case_ids=case_ids) if baseline else {}
     engine = engine_for(run, results.before.ruleset)
     judgements = _judgements_by_case(results, context)
     reviews = _reviews_by_case(results)

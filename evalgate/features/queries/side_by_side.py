@@ -21,7 +21,7 @@ _EXCERPT_LENGTH = 300
 def set_side_by_side(runs: Sequence[ComparedRun]) -> SideBySideView:
     """Return each run's figures against the first, and the cases in which the runs differ."""
     first, *others = runs
-    figures = [_compute_figures(first, None), *(_compute_figures(run, first) for run in others)]
+    figures = [_compute_figures(first, baseline=None), *(_compute_figures(run, first) for run in others)]
     changed = find_changed_cases(runs, regressed={case_id for run in figures for case_id in run.regressed})
     return SideBySideView(
         runs=figures,

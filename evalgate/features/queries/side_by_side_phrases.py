@@ -1,4 +1,4 @@
-"""Puts runs that `compare` sets side by side into phrases and tables, which the terminal, Markdown and HTML share."""
+"""Builds the phrases and tables in which the terminal, Markdown and HTML show the runs that `compare` compared."""
 
 from __future__ import annotations
 

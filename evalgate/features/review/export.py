@@ -1,6 +1,9 @@
 """Writes a reviewer's tasks to an xlsx, CSV or JSONL file, which `review import` takes back once it is filled in.
 
-A task asks for a verdict on one criterion of one case, and takes one row. A handout is a reviewer's list of tasks.
+A task asks for a verdict on one criterion of one case, and takes one row. A handout is a reviewer's list of tasks,
+and a packet is the text that they read for one. Users know a task as an *item*, and the column `item` holds a token
+that identifies it. An adjudicator's handout asks for *rulings* on the items that reviewers disagree on. An `OpenRun` is
+a run that is loaded with its results and its suite's reviews.
 """
 
 import json
@@ -50,8 +53,9 @@ def write_handout(opened: OpenRun, handout: Handout, file: Path) -> ExportView:
     else:
         write_file(file, _jsonl_lines(columns, rows))
     if rows:
-        scratch_runs.keep(opened.workspace, opened.run.header.name)  # The sheet may come back after many tests.
-    return ExportView(opened.run.header.name, display_path(file), len(rows), handout.disputed)
+        # `evalgate test` deletes the runs of earlier tests, but this one must still exist when the sheet comes back.
+        scratch_runs.keep(opened.workspace, opened.run.header.name)
+    return ExportView(opened.run.header.name, display_path(file), len(rows), disputed=handout.disputed)
 
 
 def _build_rows(opened: OpenRun, handout: Handout) -> list[dict[str, str]]:
@@ -119,7 +123,8 @@ def _is_fully_imported(opened: OpenRun, file: Path) -> bool:
     try:
         rows = list(read_rows(file, errors))
         for row in rows:
-            has_notes = any(key.startswith("_") for key in row.value)
+            # A column whose name begins with "_" holds a reviewer's own notes, which an import does not store.
+            has_notes = any(column.startswith("_") for column in row.value)
             if has_notes or "item" not in row.value:
                 return False
         return import_rows(opened, rows, errors, dry_run=True).added == 0

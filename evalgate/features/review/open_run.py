@@ -47,7 +47,11 @@ class KeyProblem(NamedTuple):
 
 @dataclass(frozen=True)
 class OpenRun:
-    """A snapshot of one run and of the evidence about it. Storing records does not change the snapshot."""
+    """A run that is loaded with its results, the current ruleset and its suite's reviews, ready to take new records.
+
+    It is open as a file is open, whether or not anything waits for review. It is a snapshot: storing records does
+    not change it.
+    """
 
     workspace: Workspace
     run: StoredRun
@@ -149,7 +153,10 @@ class OpenRun:
 def load_open_run(
     run: str, *, at: date | str | None = None, workspace: Path | str = ".", progress: Progress = no_progress
 ) -> OpenRun:
-    """Open the run with this name. `at` is the date for expiry and absences, by default the current one."""
+    """Load the named run with its results, the current ruleset and its suite's evidence.
+
+    `at` is the date for expiry and absences, by default the current one.
+    """
     found_workspace = Workspace.find(workspace)
     now = _current_time()
     stored = open_run(found_workspace, run)

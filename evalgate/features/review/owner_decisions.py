@@ -90,7 +90,7 @@ def record_signoff(
             f"`{condition}` is not a condition that can be signed off. "
             f"{suggest_known_word(condition, SIGNABLE_CONDITIONS)}"
         )
-    _require_permission(opened, reviewer, None)
+    _require_permission(opened, reviewer, role=None)
     listing = None
     if find_declaration(condition).signoff is SignoffRule.FOR_ONE_CHANGE or condition == RERUNS.id:
         workspace = opened.workspace

@@ -39,7 +39,8 @@ class ReviewSession:
         self._handout = build_handout(opened, reviewer, role, adjudicate)
         if self._handout.tasks:
             _require_signing_key(opened, reviewer)
-            scratch_runs.keep(opened.workspace, opened.run.header.name)  # A test may end while it is being read.
+            # Otherwise an `evalgate test` that ends during the review could delete this run.
+            scratch_runs.keep(opened.workspace, opened.run.header.name)
         self._packets = PacketBuilder(opened, self._handout)
         self._reviewer = str(self._handout.reviewer)
         self._known_review_ids = {review.id for review in opened.context.log.all(Review)}
@@ -58,8 +59,8 @@ class ReviewSession:
     def submit(self, index: int, fields: dict[str, Any]) -> None:
         """Store the reviewer's opinion on a task. `fields` holds its verdict, its reason and any optional keys.
 
-        A second opinion on the same task is a correction, even if it returns to an earlier verdict. Raises StaleError
-        if the task has changed since the session began.
+        A second opinion on the same task is a correction, even if it returns to an earlier verdict. Raises
+        StaleReviewError if the task has changed since the session began.
         """
         task = self._handout.tasks[index]
         opinion = self._parse_opinion(task, fields)
@@ -104,7 +105,7 @@ class ReviewSession:
         return opinion
 
     def _require_unchanged(self, opened: OpenRun, task: Task) -> None:
-        """Raise StaleError if the task, the reviewer's permission or a review that matters to them has changed.
+        """Raise StaleReviewError if the task, the reviewer's permission or a review that matters to them has changed.
 
         Someone else's new label does not matter to a reviewer, who would not have seen it. It does to an adjudicator,
         whose ruling would set it aside unread.

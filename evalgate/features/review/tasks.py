@@ -202,7 +202,7 @@ def _validate_recipient(recipient: _Recipient) -> None:
     if recipient.reviewer:
         context = recipient.opened.context
         required_role = ADJUDICATOR if recipient.ruling else recipient.role
-        refusal = context.authority.refusal_reason(recipient.reviewer, required_role, None, context.day)
+        refusal = context.authority.refusal_reason(recipient.reviewer, required_role, day=context.day)
         if refusal:
             raise InputError(refusal)
 

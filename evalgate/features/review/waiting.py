@@ -30,7 +30,7 @@ def start_session(opened: OpenRun, reviewer: str | None) -> ReviewSession:
         reviewer = git.find_user(opened.workspace.root)
         if not reviewer:
             raise InputError("git knows no user here, so say who you are with `evalgate review --reviewer NAME`.")
-        refusal = authority.refusal_reason(normalise_reviewer_id(reviewer), None)
+        refusal = authority.refusal_reason(normalise_reviewer_id(reviewer))
         if refusal:
             raise InputError(f"git's user {refusal} Say who you are with `evalgate review --reviewer ID`.")
     session = ReviewSession(opened, reviewer)

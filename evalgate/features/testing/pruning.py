@@ -56,7 +56,7 @@ def _prune(workspace: Workspace, newest_run: str, candidates: Collection[str]) -
     deleting.move_evidence(workspace, unneeded, newest_run)
     deleting.delete_runs(workspace, unneeded, tracked_files)
     for name in set(candidates) - set(workspace.run_names()):
-        scratch_runs.keep(workspace, name)  # The run is gone, so its marker has no use.
+        scratch_runs.unmark(workspace, name)  # The run is gone, so its marker has no use.
 
 
 def _find_runs_in_use(workspace: Workspace, suite_runs: list[Run]) -> set[str | None]:

@@ -69,7 +69,7 @@ class CaseIndex:
         return self._ids_by_finding.get((criterion, check, status), [])
 
     def ids_with_event(self, action: str) -> list[str]:
-        """Return the ids of the cases, among those shown in full, whose answer met this action in real work."""
+        """Return the ids of the cases, among those shown in full, that have an outcome event with this action."""
         return [detail.id for detail in self._details if any(event.action == action for event in detail.events)]
 
     def ids_with_unsupported_claim(self) -> list[str]:

@@ -14,7 +14,9 @@ from evalgate.model.verdict import ConditionState, format_percent
 
 _MAX_SLICES = 200
 _UNFOLDED_SLICES_PER_KEY = 4
+"""How many slices of one key, such as `language`, are shown before the reader asks for all."""
 _AXIS_STARTS = (0.9, 0.8, 0.6, 0)
+"""The shares at which an axis may begin, highest first."""
 
 
 def position(value: float, axis_length: float = 1) -> str:

@@ -154,7 +154,7 @@ def _build_run_columns(view: ReportView) -> list[_RunColumn]:
 
 def _format_rates(column: _RunColumn) -> dict[str, str]:
     """Return every rate of one run as text, by its label."""
-    rates = phrases.format_rates(column.metrics, column.status_counts, True, column.intervals)
+    rates = phrases.format_rates(column.metrics, column.status_counts, every=True, intervals=column.intervals)
     return rates | interval_phrases.format_further_rates(column.intervals, column.status_counts, every=True)
 
 

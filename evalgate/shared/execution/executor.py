@@ -21,11 +21,11 @@ _BATCH_SECONDS = 0.02
 _QUEUED_ITEMS_PER_THREAD = 8
 
 _MEASURING_SECONDS = 0.7
-"""Work is timed in this process for so long before more processes are considered."""
+"""How long work is timed in this process before more processes are considered."""
 _MIN_SECONDS_PER_ITEM = 0.001
-"""Sending a cheaper item to another process costs as much as it saves."""
+"""An item that takes less time than this costs as much to send to another process as that would save."""
 _MIN_SECONDS_PER_PROCESS = 1.5
-"""A process needs so much work to repay the cost of starting it."""
+"""The least work that repays the cost of starting a process."""
 
 
 class Executor:

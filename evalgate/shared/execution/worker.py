@@ -24,7 +24,7 @@ from evalgate.shared.execution.job import Job, R, T
 _UNKNOWN_JOB = b""
 """The reply by which a worker asks for the job's payload."""
 _ABANDONED_AFTER_SECONDS = 3600
-"""A job that is unused for so long is taken to belong to a command that was killed."""
+"""A job that is unused for this long is taken to belong to a command that was killed."""
 _CHECK_LIBRARIES = ("jmespath", "jsonschema", "jsonschema-rs", "python-dateutil", "regex", "sentencex")
 """The libraries whose version can change what a check finds."""
 

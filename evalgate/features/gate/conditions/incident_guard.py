@@ -41,16 +41,21 @@ def check_regression_case(
         return RegressionCaseCheck(problem=f"the case {case_id} no longer has the incident's input")
 
     outputs = _repeat_for_trials(incident, engine.count_planned_trials(case))
-    # An expert's rejection of the answer under its original id holds too, while the two cases are otherwise the same.
-    ids = dict.fromkeys((case_id, incident.case or case_id))
-    answered = [(case.model_copy(update={"id": one_id}), outputs) for one_id in ids]
+    # An expert may have failed this answer in the case where it first appeared. That review is filed under the
+    # original case's id, so the regression case is graded under that id too. It applies only if the cases are alike.
+    case_ids = [case_id]
+    if incident.case and incident.case != case_id:
+        case_ids.append(incident.case)
+    answered = [(case.model_copy(update={"id": one_id}), outputs) for one_id in case_ids]
     # Prose that was copied from a screen is not JSON, but that is not what was wrong with it.
     ignore_format = incident.pasted and any(str(output.output).strip() for output in incident.outputs)
 
     failures: list[Finding] = []
     for graded_case in regrade_answers(engine, answered, context).cases.values():
         failures = incidents.blocking_findings(graded_case)
-        relevant = [finding for finding in failures if not (ignore_format and finding.criterion == OUTPUT)]
+        relevant = failures
+        if ignore_format:  # The built-in criterion `output` is the one that tests the format.
+            relevant = [finding for finding in failures if finding.criterion != OUTPUT]
         if relevant:
             return RegressionCaseCheck(caught_by=relevant)
     if failures:

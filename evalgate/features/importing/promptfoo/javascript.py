@@ -39,8 +39,13 @@ _TOKEN = re.compile(rf"(?P<quantifier>{_QUANTIFIER})|{_BRACKETS}|{_SPECIAL_GROUP
 _BRACKET_MEMBER = re.compile(rf"({_ESCAPE}|.)(?:-({_ESCAPE}|.))?", re.DOTALL)
 # An escape that both languages read alike, such as \d, \x41 or \. but not \1, \p or half of a surrogate pair.
 _PORTABLE_ESCAPE = re.compile(r"\\(?:[dDwWbBtnrfv]|x..|u(?![dD][89a-fA-F])....|[^a-zA-Z0-9])")
-# A token that no quantifier may follow: none at all, "|", an anchor, a word boundary, or the start of a group.
-_NOT_REPEATABLE = re.compile(r"|[|^$]|\\[bB]|\(.*")
+# A token that no quantifier may follow.
+_NOT_REPEATABLE = re.compile(
+    r"|"  # No token at all, at the start of the pattern.
+    r"[|^$]|"  # The bar between alternatives, or an anchor.
+    r"\\[bB]|"  # A word boundary.
+    r"\(.*"  # The start of a group.
+)
 # An escape that JavaScript applies to ASCII alone, and Python to all of Unicode unless it is told otherwise.
 _ASCII_ONLY_ESCAPE = re.compile(r"\\[dDwWbB]")
 

@@ -1,4 +1,8 @@
-"""Draws the results of `checks` and `criteria` in a terminal: the available checks, and what a suite is graded on."""
+"""Draws the results of `checks` and `criteria` in a terminal: the available checks, and what a suite is graded on.
+
+A *check* is one automatic test, such as `text.contains`. A *criterion* is one thing that an answer must get right, and
+is graded by checks, a model or a person.
+"""
 
 from evalgate.console.drawing import draw
 from evalgate.console.screen import Screen
@@ -27,7 +31,11 @@ def _describe_default(option: OptionView) -> str:
 
 @draw.register
 def _draw_criteria(view: CriteriaView, screen: Screen) -> None:
-    """Draw each criterion with its severity, grader and checks, and then what the suite does not measure."""
+    """Draw each criterion, and then what the suite does not measure.
+
+    The heading says who grades it, and whether each claim or the whole answer is graded. `owner` is the role that
+    reviews it, `requires` lists the criteria that must pass first, and `fallback` is what happens if it is undecided.
+    """
     for criterion in view.criteria:
         screen.heading(criterion.name, (f"{criterion.severity}, by {criterion.grader}, on each {criterion.unit}", ""))
         fields = {
