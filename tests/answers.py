@@ -2,8 +2,10 @@
 
 from datetime import date
 
-from evalgate.checks import catalog
+from evalgate.checks import catalog, prose
 from evalgate.checks.engine import Engine
+from evalgate.checks.lookup import SourceLookup
+from evalgate.checks.source_names import SourceNames
 from evalgate.model.case import Case
 from evalgate.model.output import Output
 from evalgate.model.ruleset import Ruleset
@@ -32,3 +34,10 @@ def status(check, output, **context):
     found = {finding.status for finding in result.findings if finding.criterion == "c"}
     worst = next((name for name in ("ERROR", "FAIL", "UNKNOWN", "SKIPPED") if name in found), None)
     return worst or ("PASS" if result.passed else None)
+
+
+def parse_prose(text, *source_ids):
+    """The parts of a plain text whose case offers these sources."""
+    passages = [{"id": source_id, "text": "A text."} for source_id in source_ids]
+    case = Case.model_validate({"id": "a", "input": "A question?", "sources": passages})
+    return prose.parse_prose(text, SourceNames(SourceLookup(Registry([]), case, None, TODAY)))

@@ -12,10 +12,10 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from evalgate.checks import patterns
-from evalgate.checks.claims import Citation, Claim, WrongShapeError, describe_json_type, parse_json_claims
+from evalgate.checks.claims import Citation, Claim, ParsedProse, WrongShapeError, describe_json_type, parse_json_claims
 from evalgate.checks.lookup import CitedSource, SourceLookup
 from evalgate.model import canonical, limits
 from evalgate.model.case import Case, Disposition
@@ -26,6 +26,9 @@ from evalgate.model.reasoning import may_have_reasoning, remove_tags, split_reas
 from evalgate.model.record import KeyPath
 from evalgate.model.ruleset import AnswerFormat, AnswerShape
 from evalgate.model.values import to_plain_json
+
+if TYPE_CHECKING:
+    from evalgate.checks.source_names import SourceNames
 
 READER_REVISION = 2
 """Raise it when a change to the parsing of answers, or to the built-in criteria, can change a finding."""
@@ -188,17 +191,28 @@ class Answer:
         return handoff or {}
 
     @_cached_part
-    def sentences(self) -> list[Claim]:
-        """Return each sentence of the text as a claim, with the sources that its markers cite."""
-        from evalgate.checks.prose import parse_text_claims
+    def source_names(self) -> "SourceNames":
+        """Return the names by which the text can refer to its sources."""
+        from evalgate.checks.source_names import SourceNames
 
-        return parse_text_claims(self.text or "", self._is_source_id)
+        return SourceNames(self.sources)
+
+    @_cached_part
+    def _prose(self) -> ParsedProse:
+        from evalgate.checks.prose import parse_prose
+
+        return parse_prose(self.text or "", self.source_names)
+
+    @property
+    def sentences(self) -> list[Claim]:
+        """Return each sentence of the text, whether or not it states something, with the sources that it cites."""
+        return self._prose.sentences
 
     def find_markers(self, text: str) -> list[re.Match[str]]:
         """Return the citation markers, such as `[1]`, in some text of this answer."""
         from evalgate.checks.markers import find_markers
 
-        return list(find_markers(text, self._is_source_id))
+        return list(find_markers(text, self.source_names))
 
     def blank_out_markers(self, text: str) -> str:
         """Return the text with spaces in place of its citation markers, so that each character keeps its position."""
@@ -209,14 +223,20 @@ class Answer:
 
     @_cached_part
     def claims(self) -> list[Claim]:
-        """Return the `claims` of a JSON answer, or the sentences of a plain text.
+        """Return the `claims` of a JSON answer, or the sentences of a plain text that state something.
 
         A plain-text abstention claims only what it cites a source for.
         """
         if not self.is_json:
-            return [claim for claim in self.sentences if claim.citations or not self.escalates_or_abstains]
+            claims = self._prose.claims
+            return [claim for claim in claims if claim.has_own_citation] if self.escalates_or_abstains else claims
         self.require_object()
         return parse_json_claims(self._select_part("claims"))
+
+    @property
+    def citing_parts(self) -> list[Claim]:
+        """Return the claims, and after them the entries of a plain text's lists of sources."""
+        return self.claims if self.is_json else [*self.claims, *self._prose.source_entries]
 
     def require_object(self) -> None:
         """Raise unless the output is a JSON object, or is other JSON whose parts the ruleset gives paths for."""
@@ -224,12 +244,11 @@ class Answer:
             raise WrongShapeError(f"the output is {describe_json_type(self.data)}, not an object")
 
     def citations(self) -> Iterator[tuple[Claim, Citation, CitedSource | None]]:
-        """Return each claim paired with each of its citations, and with the cited source if that is known."""
+        """Return each citing part paired with each of its citations, and with the cited source if that is known."""
         find_source = self.sources.find
-        return ((claim, citation, find_source(citation.ref)) for claim in self.claims for citation in claim.citations)
-
-    def _is_source_id(self, ref: str) -> bool:
-        return self.sources.find_by_id(ref) is not None
+        return (
+            (part, citation, find_source(citation.ref)) for part in self.citing_parts for citation in part.citations
+        )
 
     def _select_part(self, name: str) -> Any:
         """Return a part of a JSON answer, from the ruleset's path for it or else its key. None means it is absent."""

@@ -6,7 +6,7 @@ them in plain text.
 """
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 _JSON_TYPE_NAMES: dict[type, str] = {
     dict: "an object",
@@ -29,6 +29,8 @@ class Citation:
     """The source's id, or its position among the offered passages, as the answer wrote it."""
     quote: str | None = None
     """The words that the answer quotes from the source."""
+    is_from_list: bool = False
+    """Whether only a list of sources gives it, which does not say which sentence rests on which source."""
 
 
 @dataclass(slots=True)
@@ -46,6 +48,22 @@ class Claim:
     """The type that the answer gives the claim, such as `fact` or `commitment`. It may be an unknown one."""
     fields: dict[str, Any] = field(default_factory=dict)
     """Every key of a JSON claim."""
+
+    @property
+    def has_own_citation(self) -> bool:
+        """Return whether the claim cites a source itself, and not only through a list of sources after it."""
+        return bool(self.citations) and not self.citations[0].is_from_list
+
+
+class ParsedProse(NamedTuple):
+    """The parts of a plain text. Those that are no claims have the indexes after the last claim's."""
+
+    sentences: list[Claim]
+    """Every sentence in order, with greetings and lead-ins but without lists of sources."""
+    claims: list[Claim]
+    """The sentences that state something."""
+    source_entries: list[Claim]
+    """The lines of its lists of sources, each with the sources that it names as its citations."""
 
 
 def parse_json_claims(value: Any) -> list[Claim]:

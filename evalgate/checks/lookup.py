@@ -6,7 +6,7 @@ tenant. A source's text is the case's if the case gives one, or else the registr
 resort.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
@@ -67,6 +67,21 @@ class SourceLookup:
         sources = [self.find_by_id(passage.id) for passage in self.case.sources]
         sources += [self._resolve(passage, position) for position, passage in enumerate(self.retrieved or (), 1)]
         return list({source.id: source for source in sources if source}.values())
+
+    def list_retrieved_texts(self, source_id: str, refs: Sequence[str]) -> list[str]:
+        """Return the retrieved passages of a source that some citations rest on, or none if any lacks its text.
+
+        They are those at the cited positions, unless the source is also cited by its id or nothing is cited.
+        """
+        passages = {
+            str(position): passage
+            for position, passage in enumerate(self.retrieved or (), 1)
+            if passage.id == source_id
+        }
+        at_positions = [passages[ref] for ref in refs if ref in passages and not self.find_by_id(ref)]
+        cited = at_positions if at_positions and source_id not in refs else list(passages.values())
+        texts = _collect_texts(cited, source_id)
+        return texts if len(texts) == len(cited) else []
 
     def _find_by_position(self, ref: str) -> CitedSource | None:
         """Return the source for a citation such as `[2]`: the second retrieved passage, or else the case's second."""

@@ -46,7 +46,7 @@ class ClaimSupport:
         """Return the claims that cite a source, and that no check has objected to."""
         if self.has_unfinished_check:
             return []
-        return [claim for claim in claims if claim.citations and claim.index not in self.objected_indexes]
+        return [claim for claim in claims if claim.has_own_citation and claim.index not in self.objected_indexes]
 
 
 def measure_claims(answer: Answer, support: ClaimSupport) -> dict[str, Any]:

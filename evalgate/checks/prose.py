@@ -1,20 +1,23 @@
-"""Turns a plain-text or Markdown answer into claims: one for each sentence, with the sources that it cites.
+"""Splits a plain-text or Markdown answer into sentences, each with the sources that it cites.
 
 A sentence cites sources with *markers* such as `[1]` or `[DOC-7]`, and a *ref* is one source as a marker names it.
 List numbering is dropped, and so are headings that state nothing. While a line is split into sentences, each marker is
-replaced with the one character `MARKER`.
+replaced with the one character `MARKER`. `sentence_roles` then decides which sentences are claims.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache, partial
 from itertools import pairwise
 from typing import Literal
 
-from evalgate.checks.claims import Citation, Claim
-from evalgate.checks.markers import BRACKETS, IsSourceId, find_label_end, parse_refs
+from evalgate.checks.claims import ParsedProse
+from evalgate.checks.framing import STEP_LABEL
+from evalgate.checks.markers import MarkerReader, find_label_end
+from evalgate.checks.sentence_roles import Draft, assign_roles
 from evalgate.checks.sentences import MARKER, PLACEHOLDERS, split_sentences
+from evalgate.checks.source_lists import SourceListReader
+from evalgate.checks.source_names import SourceNames
 
 _LineKind = Literal["prose", "code", "table header"]
 
@@ -22,6 +25,8 @@ _LineKind = Literal["prose", "code", "table header"]
 _LIST_MARK = re.compile(
     r"^[\s>]*(?:[-*+•·]\s+|\**\d{1,3}(?:[.)]\**\s+|[、）]|[.．](?=[\u3400-\u9fff]))|[(（]\d{1,3}[)）])*\s*"
 )
+# The same, where it opens an item and not only a quotation.
+_ITEM_MARK = re.compile(r"[\s>]*+(?:(?P<bullet>[-*+•·])\s|\**\d{1,3}(?:[.)．](?!\d)|[、）]))")
 # An item's number with markers before its point, as in `1[2]. Text`. Group 1 is the markers.
 _NUMBERING_WITH_MARKERS = re.compile(rf"^\d{{1,3}}((?: ?{MARKER})+)(?:[.)]\s+|[、）])(?=[^\s{MARKER}])")
 _HEADING = re.compile(r"#{1,6}\s")
@@ -48,14 +53,6 @@ _LOOK_BACK = 12
 
 
 @dataclass(slots=True)
-class _DraftClaim:
-    """A sentence, to which the lines of code and lone markers that follow it are still being added."""
-
-    lines: list[str]
-    refs: list[str]
-
-
-@dataclass(slots=True)
 class _NumberedList:
     """The numbers 1, 2, 3 and so on of what may be a list."""
 
@@ -64,35 +61,48 @@ class _NumberedList:
     """Whether the next number appears too, but not after the end of an item."""
 
 
-def parse_text_claims(text: str, is_id: IsSourceId) -> list[Claim]:
-    """Return a claim for each sentence of a text. `is_id` says whether a text is the id of a known source.
+def parse_prose(text: str, names: SourceNames) -> ParsedProse:
+    """Return the sentences of a text, the claims among them, and the entries of its lists of sources.
 
-    Code belongs to the claim before it, and so does a marker that stands alone.
+    Code belongs to the sentence before it, and so does a marker that stands alone.
     """
-    drafts: list[_DraftClaim] = []
+    drafts: list[Draft] = []
     refs_before_first_claim: list[str] = []
-    parse_marker = cache(partial(parse_refs, is_id=is_id))
+    reader = MarkerReader(names)
+    source_lists = SourceListReader(reader)
     for line, kind in _classify_lines(_remove_list_numbers(PLACEHOLDERS.sub(" ", text))):
         if kind == "code" and drafts:
             drafts[-1].lines.append(line)
             continue
-        prepared, markers = _prepare_line(line, is_id, parse_marker)
+        source_line = source_lists.read(line) if drafts else None
+        if source_line:
+            drafts.append(Draft([line.strip()], source_line.refs, source_line=source_line))
+            continue
+        prepared, markers = _prepare_line(line, reader)
         is_heading = kind == "table header" or _HEADING.match(prepared)
         if is_heading and not markers and not _is_statement(prepared):
             continue
+        depth = _measure_item_depth(line)
+        opens_line = True
         for sentence, refs in _split_with_refs(prepared, iter(markers)):
             if any(character.isalnum() for character in sentence):
-                drafts.append(_DraftClaim([sentence], refs if drafts else refs_before_first_claim + refs))
+                refs = (refs if drafts else refs_before_first_claim + refs) + reader.find_attributions(sentence)
+                drafts.append(Draft([sentence], refs, item_depth=depth, opens_line=opens_line))
+                opens_line = False
             elif drafts:
                 drafts[-1].refs += refs
             else:
                 refs_before_first_claim += refs
-    return [_finish_claim(index, draft) for index, draft in enumerate(drafts)]
+    return assign_roles(drafts, source_lists.ids_by_number)
 
 
-def _finish_claim(index: int, draft: _DraftClaim) -> Claim:
-    citations = [Citation(ref) for ref in dict.fromkeys(draft.refs)]
-    return Claim(index, f"sentence {index + 1}", "\n".join(draft.lines), citations)
+def _measure_item_depth(line: str) -> int | None:
+    """Return how deep a list item is nested, or None for any other line. A bullet is deeper than a number beside it."""
+    mark = _ITEM_MARK.match(line)
+    if not mark:
+        return None
+    indent = len(line) - len(line.lstrip())
+    return 2 * indent + (1 if mark["bullet"] else 0)
 
 
 def _remove_list_numbers(text: str) -> str:
@@ -107,7 +117,8 @@ def _remove_list_numbers(text: str) -> str:
             certain_offsets.update(number.start() for number in numbered_list.numbers)
 
     def replace(number: re.Match[str]) -> str:
-        if number.start() not in certain_offsets:
+        opens_line = text[max(0, number.start() - _LOOK_BACK) : number.start()].rstrip(" ").endswith("\n")
+        if number.start() not in certain_offsets or opens_line:  # `_prepare_line` removes the number that opens a line.
             return number[0]
         # Keep the asterisks of a bold span that goes on after the number. Four of them are a whole span.
         return "*" * (number[0].count("*") % 4)
@@ -152,31 +163,32 @@ def _classify_lines(text: str) -> Iterator[tuple[str, _LineKind]]:
                 yield part, "prose"
 
 
-def _prepare_line(
-    line: str, is_id: IsSourceId, parse_marker: Callable[[str, bool], list[str]]
-) -> tuple[str, list[list[str]]]:
+def _prepare_line(line: str, reader: MarkerReader) -> tuple[str, list[list[str]]]:
     """Return a line without its list mark and with `MARKER` for each marker, and the refs of each marker."""
+    line = _LIST_MARK.sub(_keep_open_emphasis, line, count=1)
+    label_end = find_label_end(line, reader.names)
     markers = []
-
-    def replace(match: re.Match[str]) -> str:
-        refs = parse_marker(match["inside"], bool(match["link"])) if match["inside"] else []
-        if not refs:
-            return match[0]
+    pieces = []
+    position = label_end
+    for marker, refs in reader.find_in_line(line, label_end, len(line)):
         markers.append(refs)
-        return MARKER
-
-    line = _LIST_MARK.sub("", line, count=1)
-    label_end = find_label_end(line, is_id)
-    body = BRACKETS.sub(replace, line[label_end:])
+        pieces.append(line[position : marker.start()])
+        position = marker.end()
+    body = MARKER.join([*pieces, line[position:]])
     # A label such as `[Note]` stays with the words that it heads. Alone on its line, it is a heading and is dropped.
     if not body:
         return "", markers
     return _NUMBERING_WITH_MARKERS.sub(r"\1", line[:label_end] + body), markers
 
 
+def _keep_open_emphasis(list_mark: re.Match[str]) -> str:
+    """Return the asterisks of a bold span that opens in a list mark and goes on after it, as in `**1. Refunds**`."""
+    return "**" if list_mark[0].count("**") == 1 else ""
+
+
 def _is_statement(heading: str) -> bool:
     """Return whether a heading is a claim, because it has a digit or ends like a sentence."""
-    words = _LIST_MARK.sub("", heading.lstrip("# "))
+    words = STEP_LABEL.sub("", _LIST_MARK.sub("", heading.lstrip("# ")))
     return bool(re.search(r"\d", words)) or words.rstrip("*# ").endswith((".", "!", "。", "！"))
 
 

@@ -10,6 +10,8 @@ from collections.abc import Iterator
 
 from sentencex import segment
 
+from evalgate.checks.phrases.word_lists import word_set
+
 MARKER = "\ue000"
 """The placeholder for a citation marker."""
 _INCH_MARK = "\ue001"
@@ -41,6 +43,28 @@ _LEADING_DECIMAL_POINT = re.compile(r"(?<![^\s(（$€£¥+±<>=~−为是约-])
 # The name of a list item with its point: `Step 1.`, `2.1.`, `iv.` or `a.`. The library would end a sentence there too.
 # The name stays in the sentence, because it could be a figure.
 _ITEM_NAME = re.compile(r"^(\**(?i:step \d{1,2}|\d{1,2}(?:\.\d{1,2}){1,3}|[ivx]{1,4}|[a-z]))\.(?=\** +\w)")
+# The day of a German date, with its point: `am 5. März`.
+_DAY_OF_MONTH = re.compile(
+    r"\b((?:[Aa][mb]|[Bb]is|de[mnr]|vom|zum) \d\d?)\."
+    r"(?= (?:Januar|Februar|März|April|Mai|Ju[nl]i|August|September|Oktober|November|Dezember)\b)"
+)
+# A point after a short word, which may be an abbreviation. The group is how the next word begins.
+_POINT_AFTER_WORD = re.compile(r"\.(?<=[A-Za-z]\.)(?<![A-Za-z]{7}\.)(?= ++\*{0,3}(?P<next>\S{1,2}))")
+# Abbreviations that lead on to a word of any kind: `esp. Visa`.
+_ALWAYS_CONTINUED = word_set("e.g i.e esp vs cf viz approx appr z.b bzw")
+# Those that can also end a sentence, as in `20 kg max.`, so that it depends on what follows.
+_OFTEN_CONTINUED = word_set("""
+    incl excl max min avg est ca tel ext dept sec secs mins hr hrs mo mos yr yrs wk wks qty pcs pkg ref acct amt appt
+    no nos art para ch fig vol ver pp p govt intl misc std orig opt req temp lb lbs oz ft sq gal ave blvd rd st ste apt
+    a.m p.m u.s u.k etc inc ltd corp co inkl zzgl mind mon tue tues wed thu thur thurs fri sat sun
+    jan feb mar apr jun jul aug sep sept oct nov dec
+""")
+_ABBREVIATIONS = _ALWAYS_CONTINUED | _OFTEN_CONTINUED
+# The word that a text ends with, and any figure, comma or bracket just before it: `20 kg max`, `, incl`.
+_LAST_WORD = re.compile(
+    r"(?P<figure>\d ?(?:[a-z]+ )?)?(?P<aside>[,(] ?)?(?<![A-Za-z])(?P<word>(?:[A-Za-z]\.)?[A-Za-z]+)$"
+)
+_LOOK_BACK = 24
 
 
 def split_sentences(line: str) -> Iterator[str]:
@@ -57,4 +81,21 @@ def _hide_misleading_characters(line: str) -> str:
     """Put placeholders for the points that end no sentence, and for inch marks."""
     line = _ITEM_NAME.sub(rf"\1{_POINT}", line)
     line = _LEADING_DECIMAL_POINT.sub(_POINT, line)
+    line = _DAY_OF_MONTH.sub(rf"\1{_POINT}", line)
+    line = _POINT_AFTER_WORD.sub(lambda point: _POINT if _is_inside_sentence(point) else ".", line)
     return _QUOTATION_OR_INCH_MARK.sub(lambda match: _INCH_MARK if match[1] else match[0], line)
+
+
+def _is_inside_sentence(point: re.Match[str]) -> bool:
+    """Return whether a point belongs to an abbreviation after which its sentence goes on."""
+    before = _LAST_WORD.search(point.string, max(0, point.start() - _LOOK_BACK), point.start())
+    word = before["word"].lower() if before else ""
+    following = point["next"]
+    if not before or following.startswith(MARKER) or word not in _ABBREVIATIONS:
+        return False
+    if word in _ALWAYS_CONTINUED or following[0].islower() or (before["aside"] and word in ("incl", "excl")):
+        return True
+    if following[0].isdecimal() or following[0] in "$€£¥#~":
+        return not (before["figure"] and word in ("max", "min", "etc"))  # As in `It is 5 min. 30 days remain.`
+    is_acronym = following.isalpha() and following.isupper() and len(following) > 1
+    return is_acronym and word in ("incl", "excl", "inkl", "a.m", "p.m")  # As in `incl. VAT` and `5 p.m. EST`.

@@ -2,8 +2,7 @@
 
 import pytest
 
-from answers import status, trial
-from evalgate.checks import prose
+from answers import parse_prose, status, trial
 from harness import criterion, forbid
 from tables import table
 
@@ -192,7 +191,7 @@ def test_a_blank_text_with_nothing_else_is_no_answer(output, fails):
     },
 )
 def test_what_only_looks_like_a_stop_a_marker_or_a_claim(text, expected):
-    found = prose.parse_text_claims(text, "退款政策".__eq__)
+    found = parse_prose(text, "退款政策").sentences
     assert [(claim.text, [citation.ref for citation in claim.citations]) for claim in found] == expected
 
 

@@ -2,13 +2,13 @@
 
 import pytest
 
-from answers import status, trial
-from evalgate.checks import prose, sentences
+from answers import parse_prose, status, trial
+from evalgate.checks import sentences
 from tables import table
 
 
 def read(text):
-    return prose.parse_text_claims(text, {"PB-31", "Refund policy", "2-4"}.__contains__)
+    return parse_prose(text, "PB-31", "Refund policy", "2-4").claims
 
 
 @table(
@@ -83,7 +83,8 @@ def test_each_sentence_keeps_its_own_citations(text, cited):
         ("[Refund policy]", ["Refund policy"]),
         ("[Source: Refund policy]", ["Refund policy"]),
         ("[来源：PB-31]", ["PB-31"]),
-        ("[Source 7]", ["Source 7"]),
+        ("[Source 7]", ["7"]),
+        ("[Memo 7]", ["Memo 7"]),
         ("[1](https://example.com/a)", ["1"]),
         ("[docs](https://example.com/a_(b))", []),
         ('[docs](https://example.com "The docs")', []),

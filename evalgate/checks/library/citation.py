@@ -18,7 +18,7 @@ _JOINED_CHARACTERS = re.compile(r"[0-9a-z]{2}|\d[.,]\d")
 
 
 class Present(Check):
-    """A claim cites nothing, or an answer has no claims."""
+    """A claim cites nothing, or an answer has no claims. Greetings, lead-ins and lists of sources are no claims."""
 
     name = "citation.present"
 
@@ -27,7 +27,12 @@ class Present(Check):
         if not answer.claims and not answer.escalates_or_abstains:
             yield failed("the answer has no claims, so it cites nothing", where="claims")
         for claim in answer.claims:
-            yield PASSED if claim.citations else failed("the claim cites no source", claim)
+            if not claim.citations:
+                yield failed("the claim cites no source", claim)
+            elif not claim.has_own_citation:
+                yield unsure("the claim has no citation of its own, only the list of sources after it", claim)
+            else:
+                yield PASSED
 
 
 class Known(Check):
@@ -36,12 +41,16 @@ class Known(Check):
     name = "citation.known"
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
-        """Pass each citation that names a known source, and fail the others."""
+        """Pass each citation that names a known source, and fail the others. A title needs titles to be held to."""
         for claim, citation, source in answer.citations():
             if source:
                 yield PASSED
+                continue
+            ref = excerpt(citation.ref, 60)
+            is_title = citation.is_from_list and (" " in citation.ref or "://" in citation.ref)
+            if is_title and not answer.source_names.has_titles:
+                yield unsure(f"lists `{ref}`, and the sources have no `title` to compare it with", claim, source=ref)
             else:
-                ref = excerpt(citation.ref, 60)
                 yield failed(f"cites `{ref}`, which is no known source", claim, source=ref)
 
 

@@ -102,7 +102,7 @@ class EntryCheck(Check):
         """Test each source that a claim cites with `inspect_entry`, or report that the registry lacks it."""
         test = partial(self.inspect_entry, answer=answer)
         if_unregistered = self.report_unregistered()
-        for claim in answer.claims:
+        for claim in answer.citing_parts:
             for name, source in find_cited_sources(claim, answer).items():
                 yield attach_to_claim(claim, check_source(name, source, test, if_unregistered))
 
