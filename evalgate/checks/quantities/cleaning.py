@@ -42,8 +42,10 @@ _OTHER_SEPARATOR = re.compile(
 )
 # A digit of another script, such as the Arabic "٣".
 _NON_ASCII_DIGIT = re.compile(r"[^\D0-9]")
-# Markdown's asterisks and backticks, and the backslash of "\$". The asterisk of "7*24" is kept.
-_MARKUP = re.compile(r"(?<!\d)\*|\*(?!\*{0,8}\d)|`|\\(?=[$%])")
+# Emphasis in Markdown or HTML, backticks, and the backslash of "\$". The asterisk of "7*24" is kept.
+_MARKUP = re.compile(
+    r"(?<!\d)\*|\*(?!\*{0,8}\d)|`|\\(?=[$%])|</?(?:b|i|u|em|strong)>|(?<!\w)_{1,3}(?=[\d$])|(?<=\d)_{1,3}(?!\w)"
+)
 # Text whose digits are no quantity.
 _NOT_A_QUANTITY = re.compile(
     r"(?:https?://|www\.)[!#-'*-;=?-Z_a-z~]{1,2000}"  # A URL
@@ -73,7 +75,7 @@ _START_OF_ITEM = re.compile(r"[\s\0*]{0,4}[^\W\d]")
 
 def clean_text(text: str) -> str:
     """Return the text on one line in plain characters, without Markdown, URLs, citation markers and list numbers."""
-    text = _OTHER_SEPARATOR.sub(",", text).translate(_PLAIN_CHARACTERS)
+    text = _OTHER_SEPARATOR.sub(",", text.replace("&nbsp;", "\u00a0")).translate(_PLAIN_CHARACTERS)
     if not text.isascii():
         text = _NON_ASCII_DIGIT.sub(lambda digit: str(int(digit[0])), text)
     text = _MARKUP.sub("", text)

@@ -9,9 +9,9 @@ from fractions import Fraction
 
 from evalgate.checks.quantities.index import SourceIndex
 from evalgate.checks.quantities.nouns import GENERIC_MEASURE_WORD
-from evalgate.checks.quantities.quantity import Bound, Quantity, Unit
+from evalgate.checks.quantities.quantity import Bound, Quantity, Role, Unit
 from evalgate.checks.quantities.support import SAME, Match, Support
-from evalgate.checks.quantities.unit_table import may_be_same_unit
+from evalgate.checks.quantities.unit_table import UNITS, may_be_same_unit
 from evalgate.checks.quantities.units import is_unit_mentioned
 
 # The largest differences, as shares of the source's figure, that a conversion or a rounding can explain.
@@ -46,7 +46,7 @@ def compare_equal_numbers(
         subject = _compare_with_missing_unit(claimed, stated, source)
     else:
         subject = _compare_nouns(claimed, stated, source, same_noun)
-    aspects = [subject, _compare_signs(claimed, stated), _compare_bounds(claimed, stated)]
+    aspects = [subject, _compare_signs(claimed, stated), compare_bounds(claimed, stated)]
 
     if claimed.rate_period and stated.rate_period and claimed.rate_period != stated.rate_period:
         reason = f"is per {claimed.rate_period}, and the source's figure is per {stated.rate_period}"
@@ -105,6 +105,9 @@ def _compare_with_missing_unit(claimed: Quantity, stated: Quantity, source: Sour
     is_share = "share" in (claimed.dimension, stated.dimension)  # "0.5" may be "50%".
     if without_unit.noun_is_certain or without_unit.is_weak or not (is_same_number or is_share):
         return _OTHER_UNIT
+    is_age = (claimed.is_age or stated.is_age) and UNITS["year"] in (claimed.unit, stated.unit)
+    if is_age and is_same_number and without_unit.bound is not Bound.EXACT:
+        return SAME  # "18+" is "at least 18 years old".
     if claimed.unit:
         if is_same_number and is_unit_mentioned(claimed.unit, source.get_context(stated)):
             return SAME
@@ -120,6 +123,8 @@ def _compare_nouns(claimed: Quantity, stated: Quantity, source: SourceIndex, sam
         return SAME
     if stated.is_weak and not claimed.is_weak:
         return _OTHER_NOUN
+    if claimed.noun and stated.noun and not source.is_readable and claimed.noun not in source.get_context(stated):
+        return Match(Support.DOUBTFUL, "is followed by another word in the source, which may be another unit")
     both_certain = claimed.noun_is_certain and stated.noun_is_certain
     both_chinese_nouns = _is_chinese_noun(claimed.noun) and _is_chinese_noun(stated.noun)
     if not both_certain and not both_chinese_nouns:
@@ -148,9 +153,18 @@ def _compare_signs(claimed: Quantity, stated: Quantity) -> Match:
     return SAME
 
 
-def _compare_bounds(claimed: Quantity, stated: Quantity) -> Match:
-    if _LIMIT_SIDES.get(claimed.bound, 0) * _LIMIT_SIDES.get(stated.bound, 0) < 0:
+def compare_bounds(claimed: Quantity, stated: Quantity) -> Match:
+    """Compare the bounds of two quantities with the same number. A prohibition turns its bound round."""
+    sides = _LIMIT_SIDES.get(claimed.bound, 0) * _LIMIT_SIDES.get(stated.bound, 0)
+    roles = {claimed.role, stated.role}
+    if sides and roles == {Role.FORBIDDEN, Role.REQUIRED}:  # "Under 18 cannot join" is "you must be 18 or older".
+        return SAME if sides < 0 else Match(Support.DIFFERENT, "is ruled out in one text and required in the other")
+    if sides < 0:
+        if len(roles) > 1 and roles & {Role.FORBIDDEN, Role.NEGATED}:
+            return Match(Support.DOUBTFUL, "is the opposite bound in the source, and a negation may turn it round")
         return Match(Support.DIFFERENT, "is the opposite bound in the source")
+    if _is_same_allowance(claimed, stated):
+        return SAME
     if claimed.other_end is not None:
         if stated.other_end in (None, claimed.other_end):
             return SAME
@@ -162,3 +176,13 @@ def _compare_bounds(claimed: Quantity, stated: Quantity) -> Match:
     if stated.bound is Bound.ABOUT:
         return Match(Support.DOUBTFUL, "is only an estimate in the source")
     return Match(Support.DOUBTFUL, "is only a bound in the source")
+
+
+def _is_same_allowance(claimed: Quantity, stated: Quantity) -> bool:
+    """Return whether an exact amount in one text says as much as a bound in the other."""
+    if claimed.bound is Bound.EXACT:
+        if stated.role is Role.VERSION:
+            return True  # "Python 3.9" is among "3.9 or later".
+        is_deadline = stated.bound is Bound.WITHIN and stated.dimension.endswith("time")
+        return claimed.role is Role.ALLOWANCE and is_deadline  # "You have 30 days" for "within 30 days".
+    return claimed.bound is Bound.UPPER and stated.role is Role.ALLOWANCE and stated.other_end is None

@@ -138,6 +138,12 @@ def _parse_year_range_or_month(match: re.Match[str], text: str) -> list[Interpre
     return [_keep_possible(DateTimeParts(year, month=suffix))]
 
 
+def _parse_fiscal_year(match: re.Match[str], text: str) -> list[Interpretations]:
+    """Parse "FY25" as the year 2025, and "FY2024/25" as two years."""
+    years = [int(year) for year in match.groups() if year]
+    return [(DateTimeParts(year if year >= 100 else 2000 + year),) for year in years]
+
+
 def _parse_time(match: re.Match[str], text: str) -> list[Interpretations]:
     """Parse a time of day. One that does not say whether it is morning or afternoon has both interpretations."""
     groups = match.groupdict()
@@ -189,6 +195,11 @@ _FORMATS: list[tuple[str, FormatParser]] = [
     (r"(?P<year>[12]\d{3})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)(?:t(?=\d\d:)|(?![-.]?\d))", _parse_named_parts),
     # "03/04/2026", "3.4.2026", "3/4/26"
     (r"(\d\d?)([-/.])(\d\d?)\2([12]\d{3}|\d\d)(?![-./]?\d)", _parse_either_order),
+    # "fy2025", "fiscal year '25", "fy 2024/25"
+    (
+        r"(?:fy|fiscal(?: year)?|financial year)[ -]?'?([12]\d{3}|\d\d)(?:[-/]([12]\d{3}|\d\d))?(?!\d)",
+        _parse_fiscal_year,
+    ),
     # "2025-26", "2025/03"
     (r"((?:1[5-9]|20)\d\d)[-/](\d\d)(?![-./]?\d)", _parse_year_range_or_month),
     # "march 4", "march the 4th to 6th, 2026"

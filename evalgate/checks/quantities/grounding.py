@@ -8,18 +8,21 @@ against all the sources of the test case. Suppose that source KB-10 says "Backup
 - "Kept for at least 30 days [KB-10]" is unknown, which leaves it to a person.
 """
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from fractions import Fraction
+from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 from evalgate.checks.answer import Answer
 from evalgate.checks.base import PASSED, Observation, excerpt
 from evalgate.checks.claim_sources import MAX_ID_LENGTH, collect_refs, select_sources
+from evalgate.checks.quantities import foreign
 from evalgate.checks.quantities.index import SourceIndex, get_source_index, meaning_key
 from evalgate.checks.quantities.matching import match_quantity
-from evalgate.checks.quantities.passages import AnswerPassage, extract_passages
+from evalgate.checks.quantities.passages import AnswerPassage, extract_lead_ins, extract_passages
 from evalgate.checks.quantities.quantity import Kind, Quantity
-from evalgate.checks.quantities.support import Match, Support
+from evalgate.checks.quantities.support import SAME, Match, Support
 
 _EMPTY_SOURCE = SourceIndex("")
 
@@ -35,7 +38,7 @@ def check_quantities_grounded(
     """
     sources_by_refs: dict[tuple[str, ...] | None, _CitedSources] = {}  # None is the key for the sentences of `text`.
     reported: set[Hashable] = set()
-    for passage in extract_passages(answer, ignore):
+    for passage in chain(extract_passages(answer, ignore), extract_lead_ins(answer, ignore)):
         if not passage.quantities:
             continue
         key = collect_refs([passage.claim]) if passage.is_claim else None
@@ -44,17 +47,28 @@ def check_quantities_grounded(
             sources_by_refs[key] = _CitedSources(answer, refs, changes_only)
         sources = sources_by_refs[key]
 
+        is_foreign = _is_foreign(passage, answer)
         messages = set()
         for quantity in passage.quantities:
             if not passage.is_claim and meaning_key(quantity) in reported:
                 continue
-            observation = sources.check_quantity(passage, quantity)
+            observation = sources.check_quantity(passage, quantity, is_foreign)
             if not observation or observation.message in messages:
                 continue
             messages.add(observation.message)
             if observation is not PASSED:
                 reported.add(meaning_key(quantity))
             yield observation
+
+
+def _is_foreign(passage: AnswerPassage, answer: Answer) -> bool:
+    """Return whether a passage is in a language that cannot be read, by its words or else by its case's `language`."""
+    if foreign.is_english_or_chinese(passage.scanner.lowered):
+        return False
+    from evalgate.checks.phrases.language import is_supported
+
+    language = answer.case.language
+    return bool(language and not is_supported(language)) or foreign.is_foreign(passage.scanner.text)
 
 
 class _SourceMatch(NamedTuple):
@@ -70,14 +84,23 @@ class _CitedSources:
         self._changes_only = changes_only
         # One id can have several entries, each with its own text.
         self._indexes = {source.id: [get_source_index(text) for text in source.texts] for source in sources}
+        self._retrieved = {
+            source.id: [get_source_index(text) for text in answer.sources.list_retrieved_texts(source.id, refs)]
+            for source in sources
+        }
         self._best_matches: dict[Hashable, _SourceMatch] = {}
 
-    def check_quantity(self, passage: AnswerPassage, quantity: Quantity) -> Observation | None:
+    def check_quantity(self, passage: AnswerPassage, quantity: Quantity, is_foreign: bool) -> Observation | None:
         """Return the observation on one quantity of a passage, or None if it is probably no quantity."""
-        meaning = meaning_key(quantity)
-        if meaning not in self._best_matches:
-            self._best_matches[meaning] = self._find_best_match(quantity)
-        match, source_id = self._best_matches[meaning]
+        has_foreign_source = any(index.is_foreign for indexes in self._indexes.values() for index in indexes)
+        if is_foreign or has_foreign_source:
+            match_in = partial(_match_in_any_language, passage, quantity, is_foreign)
+            match, source_id = self._find_best_match(quantity, match_in)
+        else:
+            meaning = meaning_key(quantity)
+            if meaning not in self._best_matches:
+                self._best_matches[meaning] = self._find_best_match(quantity, partial(match_quantity, quantity))
+            match, source_id = self._best_matches[meaning]
         if match.support is Support.IGNORED or (match.support is Support.SAME and quantity.is_weak):
             return None
         if self._changes_only and _is_not_visibly_changed(quantity, match):
@@ -100,15 +123,17 @@ class _CitedSources:
         is_failure = match.support in (Support.ABSENT, Support.DIFFERENT)
         return passage.report(f"{quoted} {reason}", is_failure=is_failure, **evidence)
 
-    def _find_best_match(self, quantity: Quantity) -> _SourceMatch:
+    def _find_best_match(self, quantity: Quantity, match_in: Callable[[SourceIndex], Match]) -> _SourceMatch:
         """Return the best match among the sources. A source gives full support only if all its entries do."""
         candidates = []
         for source_id, indexes in self._indexes.items():
-            matches = sorted((match_quantity(quantity, index) for index in indexes), key=lambda match: match.support)
+            matches = sorted(map(match_in, indexes), key=lambda match: match.support)
             best = matches[-1]
             if matches[0].support is Support.SAME:
-                return _SourceMatch(best, source_id)
-            if best.support is Support.SAME and not quantity.is_weak:
+                best = _hold_to_retrieved(quantity, list(map(match_in, self._retrieved[source_id])), source_id)
+                if best.support is Support.SAME:
+                    return _SourceMatch(best, source_id)
+            elif best.support is Support.SAME and not quantity.is_weak:
                 reason = f"is in only some of the entries for `{excerpt(source_id, MAX_ID_LENGTH)}`"
                 best = Match(Support.DOUBTFUL, reason)
             candidates.append(_SourceMatch(best, source_id))
@@ -117,10 +142,36 @@ class _CitedSources:
         return max(candidates, key=lambda candidate: _rank_match(quantity, candidate.match))
 
 
+def _match_in_any_language(passage: AnswerPassage, quantity: Quantity, is_foreign: bool, source: SourceIndex) -> Match:
+    """Match a quantity word for word if either text is foreign. Codes, and dates in digits, are alike everywhere."""
+    is_universal = quantity.kind is Kind.CODE or (quantity.kind is Kind.DATE_TIME and " " not in quantity.excerpt)
+    if is_universal or not (is_foreign or source.is_foreign):
+        return match_quantity(quantity, source)
+    match = source.worded_numbers.match(passage.scanner.lowered, quantity.start, quantity.end)
+    if match.support is Support.IGNORED and not is_foreign and not quantity.is_weak:  # It is in English words.
+        return Match(Support.UNCONFIRMED, "cannot be looked up in a source that is neither English nor Chinese")
+    return match
+
+
+def _hold_to_retrieved(quantity: Quantity, matches: list[Match], source_id: str) -> Match:
+    """Return the match of a quantity that a document has, given its matches in the retrieved passages of it.
+
+    The system read only those passages, so a number from elsewhere in the document is probably about something else.
+    """
+    best = max(matches, key=lambda match: match.support, default=SAME)
+    if best.support in (Support.SAME, Support.IGNORED) or quantity.is_weak:
+        return SAME
+    if best.support in (Support.DOUBTFUL, Support.DIFFERENT):
+        return best
+    rival = next((match.nearest for match in matches if match.nearest), None)
+    reason = f"is in `{excerpt(source_id, MAX_ID_LENGTH)}`, but not in the passage that was retrieved from it"
+    return Match(Support.DIFFERENT if rival and best.support is Support.ABSENT else Support.DOUBTFUL, reason, rival)
+
+
 def _is_not_visibly_changed(quantity: Quantity, match: Match) -> bool:
     """Return whether a doubt is only about wording, as "in 5 days" for "within 5 days", or about "two reasons"."""
     if match.nearest is None:
-        return match.support is Support.UNCONFIRMED and quantity.kind is not Kind.CODE
+        return match.support is Support.UNCONFIRMED and quantity.kind is not Kind.CODE and not quantity.pointer
     is_same_amount = (quantity.value, quantity.unit) == (match.nearest.value, match.nearest.unit)
     return match.support is Support.DOUBTFUL and quantity.kind is Kind.AMOUNT and is_same_amount
 

@@ -12,9 +12,11 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Hashable
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import product
 
+from evalgate.checks.quantities import foreign, phones, schedules
+from evalgate.checks.quantities.context import scan_in_context
 from evalgate.checks.quantities.nouns import GENERIC_MEASURE_WORD
 from evalgate.checks.quantities.quantity import DateTimeParts, Kind, Quantity
 from evalgate.checks.quantities.scanner import QuantityScanner
@@ -43,16 +45,50 @@ class SourceIndex:
         """Dates, under every subset of their parts, so that "May 2026" finds "3 May 2026"."""
         self.by_shape: dict[Hashable, Quantity] = {}
         """The first quantity with each `shape_key`."""
+        self.by_spelling: dict[str, list[Quantity]] = defaultdict(list)
+        """Codes and bare numbers, by their spelling."""
+        self.by_last_digits: dict[str, list[Quantity]] = defaultdict(list)
+        """What may be telephone numbers, by their last seven digits."""
+        self.by_pointer: dict[str, dict[str, Quantity]] = defaultdict(dict)
+        """Places such as "Section 4.2", by their kind and then their spelling."""
+        self.frequencies: list[Quantity] = []
         self._by_dimension: dict[str, list[Quantity]] = defaultdict(list)
 
         scanner = QuantityScanner(text)
+        self._text = scanner.text
         self._lowered = scanner.lowered
-        for quantity in scanner.scan():
+        self._quantities = scan_in_context(scanner)
+        for quantity in self._quantities:
             self._add(quantity)
             for part in quantity.parts:
                 self._add(part)
         for amounts in self._by_dimension.values():
             amounts.sort(key=lambda amount: amount.size)
+
+    @cached_property
+    def periods(self) -> set[Fraction]:
+        """Return the seconds of each frequency, and of each period of a rate."""
+        return schedules.list_periods(self._lowered, self._quantities)
+
+    @cached_property
+    def open_all(self) -> set[str]:
+        """Return which of "day" and "week" the source says that something is open for the whole of."""
+        return schedules.list_opening_times(self._lowered)
+
+    @cached_property
+    def is_readable(self) -> bool:
+        """Return whether the source shows that it is in English or Chinese."""
+        return foreign.is_english_or_chinese(self._lowered)
+
+    @cached_property
+    def is_foreign(self) -> bool:
+        """Return whether the source is plainly in another language."""
+        return not self.is_readable and foreign.is_foreign(self._text)
+
+    @cached_property
+    def worded_numbers(self) -> foreign.WordedNumbers:
+        """Return the numbers with the words around them, for a comparison in another language."""
+        return foreign.WordedNumbers(self._lowered)
 
     def find_neighbours(self, quantity: Quantity) -> list[Quantity]:
         """Return the source's amounts of the same dimension that are next below and next above the quantity's size."""
@@ -72,8 +108,21 @@ class SourceIndex:
         self.spellings.update(_list_spellings(quantity))
         self.by_shape.setdefault(shape_key(quantity), quantity)
         self._add_dates(quantity)
+        self._add_to_lists(quantity)
         if quantity.kind in (Kind.AMOUNT, Kind.ORDINAL):
             self._add_number(quantity)
+
+    def _add_to_lists(self, quantity: Quantity) -> None:
+        lists = [self.frequencies] if quantity.interval else []
+        if quantity.spelling and not quantity.unit:
+            lists.append(self.by_spelling[quantity.spelling])
+            if quantity.spelling.isdecimal() and len(quantity.spelling) >= phones.MIN_DIGITS:
+                lists.append(self.by_last_digits[quantity.spelling[-phones.MIN_DIGITS :]])
+        for quantities in lists:
+            if len(quantities) < _MAX_QUANTITIES_PER_VALUE:
+                quantities.append(quantity)
+        if quantity.pointer:
+            self.by_pointer[quantity.pointer].setdefault(quantity.spelling, quantity)
 
     def _add_dates(self, quantity: Quantity) -> None:
         """File a date under every subset of its parts. Of two dates under one key, the less ambiguous is kept."""
@@ -115,6 +164,10 @@ def meaning_key(quantity: Quantity) -> Hashable:
         quantity.label,
         quantity.dates,
         quantity.is_weak,
+        quantity.role,
+        quantity.pointer,
+        quantity.interval,
+        quantity.topics,
     )
 
 

@@ -14,7 +14,15 @@ from collections.abc import Iterator
 
 from evalgate.checks.quantities.comparison import compare_equal_numbers, explain_near_miss
 from evalgate.checks.quantities.index import SourceIndex, meaning_key, shape_key
-from evalgate.checks.quantities.quantity import Bound, DateTimeParts, Kind, Quantity
+from evalgate.checks.quantities.other_kinds import (
+    match_code,
+    match_frequency,
+    match_phone,
+    match_pointer,
+    match_version,
+)
+from evalgate.checks.quantities.quantity import Bound, DateTimeParts, Kind, Quantity, Role
+from evalgate.checks.quantities.schedules import find_whole_period
 from evalgate.checks.quantities.support import SAME, Match, Support
 
 # Nouns with which an answer arranges its own points, as in "one option". The last three mean "a", "kind" and "type".
@@ -28,27 +36,18 @@ def match_quantity(claimed: Quantity, source: SourceIndex) -> Match:
         return SAME
     if claimed.kind is Kind.UNREADABLE:
         return Match(Support.UNCONFIRMED, "cannot be read as one exact quantity")
+    if claimed.pointer:
+        return match_pointer(claimed, source)
     if claimed.kind is Kind.CODE:
-        return _match_code(claimed, source)
+        return match_code(claimed, source)
+    if claimed.kind is Kind.FREQUENCY:
+        return match_frequency(claimed, source)
     if claimed.kind is Kind.DATE_TIME:
         return _match_date(claimed, source)
+    version = None if claimed.unit or claimed.noun_is_certain else match_version(claimed, source)
+    if version:
+        return version
     return max(_find_amount_matches(claimed, source), key=lambda match: match.support)
-
-
-def _match_code(claimed: Quantity, source: SourceIndex) -> Match:
-    """Match a code. One with letters may be just a name, so it is absent only if the source has one like it."""
-    spelling = claimed.spelling
-    if spelling in source.spellings:
-        return SAME
-    similar = source.by_shape.get(shape_key(claimed))
-    if similar:
-        return Match(Support.ABSENT, nearest=similar)
-    if not any(character.isalpha() for character in spelling):
-        return Match(Support.ABSENT)
-    digit_count = sum(character.isdecimal() for character in spelling)
-    if digit_count == 1 and not spelling[0].isdecimal():
-        return Match(Support.IGNORED)  # A name such as "B2B" or "MP3".
-    return Match(Support.UNCONFIRMED, "is in no source, but may be a name or have an unknown unit")
 
 
 def _match_date(claimed: Quantity, source: SourceIndex) -> Match:
@@ -98,10 +97,11 @@ def _find_date(source: SourceIndex, parts: DateTimeParts) -> Quantity | None:
 
 def _find_amount_matches(claimed: Quantity, source: SourceIndex) -> Iterator[Match]:
     """Yield a match for each way in which the source comes near an amount or ordinal. There is at least one."""
-    if claimed.bound is Bound.EXACT and any(date in source.by_date for date in claimed.dates):
-        yield SAME  # "2026" is in "3 May 2026".
-    if claimed.label and claimed.label + claimed.spelling in source.spellings and not claimed.noun_is_certain:
-        yield SAME  # "AES 256" is "AES-256".
+    if _is_in_other_words(claimed, source):
+        yield SAME
+    phone = None if claimed.unit else match_phone(claimed, source)
+    if phone:
+        yield phone
 
     same_noun = source.by_noun.get((claimed.kind, claimed.noun))
     yield from _match_equal_numbers(claimed, source, same_noun)
@@ -113,7 +113,7 @@ def _find_amount_matches(claimed: Quantity, source: SourceIndex) -> Iterator[Mat
         yield Match(Support.DOUBTFUL, "joins two numbers that the source gives apart")
     neighbours = sorted(source.find_neighbours(claimed), key=lambda stated: abs(stated.size - claimed.size))
     for stated in neighbours:
-        reason = explain_near_miss(claimed, stated)
+        reason = None if claimed.role is Role.VERSION else explain_near_miss(claimed, stated)
         if reason:
             yield Match(Support.DOUBTFUL, reason, stated)
 
@@ -124,6 +124,22 @@ def _find_amount_matches(claimed: Quantity, source: SourceIndex) -> Iterator[Mat
     else:
         closest = neighbours[0] if neighbours else None
         yield Match(Support.ABSENT, nearest=similar_noun or closest)
+
+
+def _is_in_other_words(claimed: Quantity, source: SourceIndex) -> bool:
+    """Return whether the source has an amount as part of a date or a name, or as a frequency or opening hours."""
+    is_unbounded = claimed.bound in (Bound.EXACT, Bound.AMBIGUOUS)
+    if is_unbounded and any(date in source.by_date for date in claimed.dates):
+        return True  # "2026" is in "3 May 2026", and the 5 of "9-5" is "5 pm".
+    named = source.by_spelling.get(claimed.label + claimed.spelling) if claimed.label else None
+    if named and not claimed.noun_is_certain:
+        return True  # "AES 256" is "AES-256".
+    if claimed.unit and claimed.unit.name == "bit":  # And so is "256-bit".
+        return any(f"{cipher}{claimed.spelling}" in source.spellings for cipher in ("aes", "rsa", "sha"))
+    if claimed.interval and claimed.bound is Bound.EXACT and claimed.other_end is None:
+        return any(stated.interval == claimed.interval and stated.bound is Bound.EXACT for stated in source.frequencies)
+    whole_period = find_whole_period(claimed)
+    return bool(whole_period) and whole_period in source.open_all
 
 
 def _match_equal_numbers(claimed: Quantity, source: SourceIndex, same_noun: Quantity | None) -> Iterator[Match]:

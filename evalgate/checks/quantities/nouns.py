@@ -11,6 +11,7 @@ import re
 from typing import NamedTuple
 
 from evalgate.checks.quantities.alternation import any_of
+from evalgate.checks.quantities.english_numerals import CARDINALS
 
 GENERIC_MEASURE_WORD = "个"
 """This Chinese measure word goes with almost any noun, so by itself it does not say what is counted."""
@@ -25,7 +26,7 @@ _GENERIC_MEASURE_AND_NOUN = re.compile(r" ?个(?![的和或及以左])[\u4e00-\u
 _NON_NOUNS = """a an the of in on at to for from by with and or but as is are was were be been has have had do does
     will would can could may might must should that which who when where while if than then this these those it its
     they their we our you your he his she her not no per each every about after before between over under into up out
-    so also only plus versus across unless thus us"""
+    so also only plus versus across unless thus us cannot"""
 # The search for a noun stops at any of these, as in "3 of the seats".
 _FUNCTION_WORDS = frozenset(_NON_NOUNS.split())
 _IRREGULAR_PLURALS = {"people": "person", "children": "child", "men": "man", "women": "woman", "staff": "staff"}
@@ -64,7 +65,7 @@ def _find_english_noun(lowered: str, position: int) -> CountedNoun:
     first_word = ""
     for match in _WORD.finditer(lowered, position, next_words.end()):
         word = match[0]
-        if word in _FUNCTION_WORDS:
+        if word in _FUNCTION_WORDS or (first_word and word in CARDINALS):  # As in "one tablet three times".
             break
         if word in _IRREGULAR_PLURALS:
             return CountedNoun(_IRREGULAR_PLURALS[word], True, match.end())

@@ -15,8 +15,9 @@ from evalgate.checks.base import Observation, excerpt, failed, unsure
 from evalgate.checks.claims import Claim
 from evalgate.checks.quantities.alternation import any_of
 from evalgate.checks.quantities.cleaning import remove_inline_numbering
+from evalgate.checks.quantities.context import scan_in_context
 from evalgate.checks.quantities.quantity import Kind, Quantity
-from evalgate.checks.quantities.scanner import extract_quantities
+from evalgate.checks.quantities.scanner import QuantityScanner
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +27,9 @@ class AnswerPassage:
     claim: Claim
     quantities: list[Quantity]
     is_claim: bool
-    """False for a sentence of the `text`, which has no index among the claims."""
+    """False for a sentence of the `text`, or a lead-in, which has no index among the claims."""
+    scanner: QuantityScanner
+    """It holds the cleaned text, to which the quantities' positions refer."""
 
     def report(self, message: str, *, is_failure: bool, **evidence: Any) -> Observation:
         """Return an observation that points to this passage: a failure, or else a question for a person."""
@@ -50,6 +53,22 @@ def extract_passages(answer: Answer, ignore: Sequence[str]) -> Iterator[AnswerPa
     yield from _extract_from(sentences, answer, ignored, is_claim=False)
 
 
+def extract_lead_ins(answer: Answer, ignore: Sequence[str]) -> Iterator[AnswerPassage]:
+    """Yield the sentences of a plain text that are no claims, with the counts of their own lists as weak quantities.
+
+    "There are two plans:" then needs no source, but is questioned where a source says that there are three.
+    """
+    if answer.is_json or answer.escalates_or_abstains:
+        return
+    others = [sentence for sentence in answer.sentences if sentence.index >= len(answer.claims)]
+    for passage in _extract_from(others, answer, compile_ignored(ignore) if ignore else None, is_claim=False):
+        for quantity in passage.quantities:
+            if quantity.kind is Kind.AMOUNT and not quantity.unit and not quantity.is_weak:
+                quantity.is_weak = True
+                quantity.in_words = True
+        yield passage
+
+
 def compile_ignored(phrases: Sequence[str]) -> re.Pattern[str]:
     """Return a pattern for the phrases as whole words and numbers: "Plan 3" is not in "Plan 30" or "Plan 3.5"."""
     return re.compile(rf"(?<![a-z\d])(?<!\d[.,]){any_of(phrases)}(?![a-z\d]|[.,]\d)", re.IGNORECASE)
@@ -62,10 +81,11 @@ def _extract_from(
     for claim, text in zip(claims, texts, strict=True):
         if ignored:
             text = ignored.sub("|", text)
-        quantities = [quantity for quantity in extract_quantities(text) if not _is_source_id(quantity, answer)]
-        yield AnswerPassage(claim, quantities, is_claim)
+        scanner = QuantityScanner(text)
+        quantities = [quantity for quantity in scan_in_context(scanner) if not _is_source_id(quantity, answer)]
+        yield AnswerPassage(claim, quantities, is_claim, scanner)
 
 
 def _is_source_id(quantity: Quantity, answer: Answer) -> bool:
     """Return whether the quantity only names a source, as in "KB-10 says so"."""
-    return quantity.kind is Kind.CODE and bool(answer.sources.find_by_id(quantity.excerpt))
+    return quantity.kind is Kind.CODE and bool(answer.source_names.resolve(quantity.excerpt))

@@ -27,15 +27,16 @@ _BOUND_BEFORE = re.compile(
     r"|(?P<least>at least|(?:min|minimum)\.?(?: [a-z]{2,14}){0,3}?(?: of| is|:)?"
     r"|as (?:little|few|low) as|start(?:s|ing)? at|starting from)"
     # "fewer than", "under"
-    r"|(?P<less>(?:less|fewer|lower|shorter|smaller|younger|later) than(?: or equal to)?|under|below)"
+    r"|(?P<less>(?:less|fewer|lower|shorter|smaller|younger|earlier|sooner) than(?: or equal to)?|under|below)"
     # "more than", "exceeds"
-    r"|(?P<more>(?:more|greater|higher|longer|larger|older) than(?: or equal to)?|over|above|exceed(?:s|ed|ing)?"
+    r"|(?P<more>(?:more|greater|higher|longer|larger|bigger|heavier|older|later) than(?: or equal to)?|over|above"
+    r"|exceed(?:s|ed|ing)?"
     r"|in excess of|upwards of|beyond)"
     rf"|(?P<within>within)|(?P<about>{_ROUGHLY}))"
     # Words that may come between: "under the age of", "up to about a"
     rf"(?: the age of| age)?(?: (?:{_ROUGHLY}))?(?: an?)? "
     r"|(?:(?P<chinese_most>最多|至多|最高|最长|最大|上限|不足|不到|[不未]满|[≤⩽]|<=?)"
-    r"|(?P<chinese_least>至少|最少|最低|最短|起码|下限|[≥⩾]|>=?)"
+    r"|(?P<chinese_least>至少|最少|最低|最短|起码|下限|年满|[≥⩾]|>=?)"
     r"|(?P<chinese_less>低于|少于|小于|短于)|(?P<chinese_more>超过|超出|高于|多于|大于|长于|逾|超)"
     r"|(?P<chinese_about>大约|大概|约|将近|接近|(?<![最附])近|[~≈]))"
     # Words that may come between: the 可保留 (can keep) of 最多可保留30天.
@@ -44,17 +45,18 @@ _BOUND_BEFORE = re.compile(
 # A piece of the wording above, such as "than". The search for it is quick, and spares most numbers the slow one.
 _BOUND_HINT = re.compile(
     r"than|up to|most|max|limit|cap|ceil|least|min|as |start|under|below|over|above|exce|upw|beyond|within|about|around"
-    r"|approx|roughly|nearly|circa|close|estim|some|[最至限不未起于超逾约概近≤⩽≥⩾<>~≈]"
+    r"|approx|roughly|nearly|circa|close|estim|some|[最至限不未满起于超逾约概近≤⩽≥⩾<>~≈]"
 )
 # A negation just before a comparison: the "cannot be " of "cannot be more than", or the 不得 of 不得超过.
 _NEGATION = re.compile(r"(?:(?:\b(?:no|not|never|cannot)|n't)(?: [a-z]{2,12}){0,2} |(?:不[得能会可应]?|未|没有?))$")
 # A bound after a number. The name of the group that matches is a key of `_BOUND_BY_GROUP`.
 _BOUND_AFTER = re.compile(
     # "+", " or more", " minimum.", 以上
-    r"(?P<least>\+(?!\d)|(?: [a-z]{2,14})?? (?:or|and) (?:more|above|over|higher|greater|longer|older|up)\b"
-    r"(?! than| \d)| (?:minimum|at least)(?= ?[.,;)]|$)|[及或]?以上|起(?=[，。,;]|$))"
+    r"(?P<least>\+(?!\d)|(?: of age| [a-z]{2,14})?? (?:or|and) "
+    r"(?:more|above|over|higher|greater|longer|older|up|later|newer)\b"
+    r"(?! than| \d)|, or (?:later|newer|higher)\b| (?:minimum|at least)(?= ?[.,;)]|$)|[及或]?以上|起(?=[，。,;]|$))"
     # " or less", " at most.", 以下
-    r"|(?P<most>(?: [a-z]{2,14})?? (?:or|and) (?:less|fewer|below|under|lower|younger)\b(?! than| \d)"
+    r"|(?P<most>(?: of age| [a-z]{2,14})?? (?:or|and) (?:less|fewer|below|under|lower|younger|earlier)\b(?! than| \d)"
     r"| (?:max|maximum|at most)(?= ?[.,;)]|$)|[及或]?以下)"
     r"|(?P<within>[以之]?内)"
     r"|(?P<about> or so\b|左右|上下)"
@@ -84,8 +86,8 @@ _CHANGE_AFTER = re.compile(
 )
 # The English word before a date: "by ", "after ".
 _DATE_DIRECTION_BEFORE = re.compile(r"\b(?:(?P<before>before|by|until|no later than)|after) $")
-# The Chinese word after a date: 之前 (before) or 以后 (after), but not 前后 (around).
-_DATE_DIRECTION_AFTER = re.compile(r"[以之]?(?:(?P<before>前)|后)(?!后)")
+# The words after a date: " or later", 之前 (before) or 以后 (after), but not 前后 (around).
+_DATE_DIRECTION_AFTER = re.compile(r"(?:[以之]?| or )(?:(?P<before>前|earlier|before|sooner)|后|later|after)(?!后)")
 _DIRECTION_WINDOW = 16
 
 

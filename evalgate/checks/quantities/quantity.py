@@ -21,6 +21,8 @@ class Kind(Enum):
     """A date or a time of day."""
     CODE = auto()
     """A version, a telephone number or a name with digits in it, such as "AES-256"."""
+    FREQUENCY = auto()
+    """How often something happens, said without a number: "daily" or "every week"."""
     UNREADABLE = auto()
     """A quantity whose exact value cannot be read, such as "several days" or "Chapter IV"."""
 
@@ -36,6 +38,21 @@ class Bound(Enum):
     """A deadline, as in "within 5 days": an upper bound that a source's plain "5 days" supports."""
     AMBIGUOUS = auto()
     """Wording that may or may not be a bound, as in "over 12 months" or "from 3 to 5"."""
+
+
+class Role(Enum):
+    """What its sentence does with a quantity, where that changes what its bound means."""
+
+    PLAIN = auto()
+    REQUIRED = auto()
+    """The bound is the condition for something: "you must be 18 or older"."""
+    FORBIDDEN = auto()
+    """What lies beyond the number is ruled out: "people under 18 cannot join"."""
+    NEGATED = auto()
+    """The clause has some other negation, whose reach is unclear."""
+    ALLOWANCE = auto()
+    """An exact amount that is granted, and so is also a limit: "you have 30 days"."""
+    VERSION = auto()
 
 
 class Unit(NamedTuple):
@@ -119,6 +136,16 @@ class Quantity:
 
     A weak quantity matters only where a source counts the same thing.
     """
+
+    # The fields below are filled in by `context`, and not by the scanner.
+    role: Role = Role.PLAIN
+    is_age: bool = False
+    pointer: str = ""
+    """The kind of place that it numbers: "section" for "Section 4.2"."""
+    interval: Fraction | None = None
+    """For a frequency, the seconds from one time to the next."""
+    topics: frozenset[str] = frozenset()
+    """For a frequency, the stems of the words that say what is frequent."""
 
     @property
     def size(self) -> Fraction:

@@ -9,13 +9,14 @@ two ends of a range, and reads the wording around an amount that makes it a boun
 
 import re
 
-from evalgate.checks.quantities import qualifiers
+from evalgate.checks.quantities import phones, qualifiers
 from evalgate.checks.quantities.alternation import any_of
 from evalgate.checks.quantities.amounts import ARTICLE_AS_ONE, OTHER_NUMBER_WORDS, parse_amount
 from evalgate.checks.quantities.chinese_numerals import CHINESE_NUMERALS
 from evalgate.checks.quantities.cleaning import clean_text, lower_ascii
 from evalgate.checks.quantities.dates import MONTHS, parse_dates
 from evalgate.checks.quantities.english_numerals import CARDINALS, ORDINALS, SCALES
+from evalgate.checks.quantities.nouns import find_noun_at
 from evalgate.checks.quantities.ordinals import QUARTER
 from evalgate.checks.quantities.quantity import Bound, Kind, Quantity
 from evalgate.checks.quantities.units import find_rate_period
@@ -32,6 +33,12 @@ _OPENING_WORDS = frozenset(
     + [f"{scale}s" for scale in SCALES]
     + ["noon", "midnight", "a", "an", "tens", "several", "few", "couple"]
 )
+_LIKELY_YEARS = range(1600, 2100)
+# A bound that is seldom put on a year, or that must be compared even there.
+_BOUND_OF_AMOUNT = re.compile(r"least|most|max|min|limit|cap|(?:more|less|fewer) than|under| or |\+")
+_TIME_COMPARISON = re.compile(r"(?:later|earlier|sooner) than")
+_COUNTS_BACK = re.compile(r" (?:before|prior|ahead|in advance)")
+_FISCAL_WORDS = ("fy", "fiscal", "financial")
 # Where the scanner stops: a word, a digit, the start of ".5", or a character that can begin a Chinese number.
 _TOKEN = re.compile(rf"[a-z]+|\d|(?<![\w.)])\.\d|[{CHINESE_NUMERALS}半数几上]")
 # A quantity that has no exact value, or is in a notation that is not parsed.
@@ -63,19 +70,18 @@ _NUMERIC_CODE = re.compile(
     r"\d{1,9}(?:\.\d{1,9}){2,8}"  # A version: "1.2.3"
     r"|(?:\(\d{3}\) ?|\d{1,5}-)\d{2,5}(?:-\d{1,8}){1,5}"  # A telephone number: "400-820-8820"
     r"|\d{1,3}:\d{1,3}(?![\d:])"  # A ratio: "16:9"
-    r"|24 ?[/x] ?7(?!\d)|7[x×*]24"  # "24/7"
+    r"|24 ?[/x] ?7(?:[/x]365)?(?!\d)|7[x×*]24"  # "24/7"
     r"|\d{25,}"  # Too many digits for an amount
     r"|(?:19|20)?\d0'?s(?<=\d{3}s)(?![a-z])"  # A decade: "1990s"
     r"|\d{1,9}[a-z]{1,9}\d[a-z\d]{0,200}"  # An id: "3f2a"
 )
-# A telephone number, from just inside its bracket: "(555) 010-0199".
-_PHONE_WITH_AREA_CODE = re.compile(r"(?<=\()\d{3}\) ?\d{3}-\d{4}")
 # What looks like an id, but is a number: "1e4", "3x10^8".
 _SCIENTIFIC_NOTATION = re.compile(r"\d(?:e|x10\^)\d\d?(?![\da-z])")
 # Digits with letters after them, which are a code unless the letters are a unit: "5g", "2fa".
 _DIGITS_WITH_SUFFIX = re.compile(r"\d{1,24}[a-z]{1,24}")
 # The characters that make no difference to a code: "v2.1" is "2.1", and "aes-256" is "aes256".
 _INSIGNIFICANT_IN_CODE = re.compile(r"^v(?=\d)|[-_ ()']")
+_OPEN_ALL_WEEK = re.compile(r"^(?:24x7|7[x×*]24)")
 
 # The end of a text after which a number is a version: "version ", 版本号为.
 _BEFORE_VERSION = re.compile(r"(?:\b(?:version|release|ver\.|v\.?) |版本号?[为是:]? ?)$")
@@ -133,12 +139,17 @@ class QuantityScanner:
         if word.isascii() and word.isalpha():
             if QUARTER.match(self.lowered, start):
                 return self._parse_amounts(start)
+            if word in _FISCAL_WORDS:
+                return parse_dates(self.text, self.lowered, start) or self._parse_name_with_digits(start)
             next_character = self.lowered[token.end() : token.end() + 1]
             if word not in _OPENING_WORDS or next_character.isdecimal():
                 return [] if next_character == " " else self._parse_name_with_digits(start)
             if word in ("a", "an"):
                 return self._parse_amounts(start) if ARTICLE_AS_ONE.match(self.lowered, start) else []
 
+        phone = phones.PHONE.match(self.lowered, start)
+        if phone:
+            return [Quantity(Kind.CODE, *phone.span(), spelling=phones.read_digits(phone[0]))]
         dates = parse_dates(self.text, self.lowered, start)
         if dates:
             for date in dates:
@@ -147,7 +158,7 @@ class QuantityScanner:
         unreadable = _UNREADABLE.match(self.lowered, start)
         if unreadable:
             return [Quantity(Kind.UNREADABLE, start, unreadable.end())]
-        code = _NUMERIC_CODE.match(self.lowered, start) or _PHONE_WITH_AREA_CODE.match(self.lowered, start)
+        code = _NUMERIC_CODE.match(self.lowered, start)
         if code and not _SCIENTIFIC_NOTATION.match(self.lowered, start):
             return [_make_code(code)]
         return self._parse_amounts(start)
@@ -208,10 +219,14 @@ class QuantityScanner:
         if second.start < connector.end():  # The dash of "3 -5" was taken for a minus sign.
             second.value = abs(second.value)
             second.start = connector.end()
-        if first.dates and not first.unit:  # A year takes nothing from the amount after it.
-            return second
-
         is_range = bool(connector["range"]) or before.endswith("between ")
+        if first.dates and not first.unit:
+            are_years = first.value in _LIKELY_YEARS and not second.unit
+            if are_years or not is_range or first.value >= second.value or not (second.unit or second.noun):
+                return second  # A year takes nothing from the amount after it.
+            first.dates = ()  # "1200-1500 words" has no year.
+            second.dates = ()
+
         _share_scale_and_unit(first, second, is_range)
         if is_range and first.dimension == second.dimension and not first.dates:
             _mark_as_range(first, second, before)
@@ -227,6 +242,8 @@ class QuantityScanner:
         end = last.end
         before = self._text_before(start)
         rate_period = find_rate_period(before, self.lowered, end)
+        if _COUNTS_BACK.match(self.lowered, end) and _TIME_COMPARISON.search(self.lowered, start, first.start):
+            bound = Bound.LOWER if bound is Bound.UPPER else Bound.UPPER  # "No later than 5 days before" is at least 5.
         if bound is Bound.EXACT:
             bound, end = qualifiers.find_bound_after(self.lowered, end)
         direction, direction_length = qualifiers.find_change_direction(before, self.lowered, end)
@@ -236,8 +253,9 @@ class QuantityScanner:
         for amount in amounts:
             amount.rate_period = rate_period
             amount.direction = direction
-            may_be_year = amount.dates and not amount.unit
-            if amount.bound is Bound.EXACT and not may_be_year:
+            may_be_year = amount.dates and not amount.unit and not find_noun_at(self.lowered, amount.end).is_certain
+            wording = self.lowered[start:end]
+            if amount.bound is Bound.EXACT and not (may_be_year and _may_lead_to_year(wording, amount)):
                 amount.bound = bound
             # Both ends of a range cover the whole of it, so that a message quotes the whole.
             if amount is first or is_range:
@@ -247,6 +265,12 @@ class QuantityScanner:
 
     def _text_before(self, position: int) -> str:
         return self.lowered[max(0, position - _CONTEXT_LENGTH) : position]
+
+
+def _may_lead_to_year(wording: str, amount: Quantity) -> bool:
+    """Return whether a bound's words also suit a year, as in "around 1850" but not "at least 1850" or "up to 1200"."""
+    is_estimate = wording.startswith(("about", "around", "circa", "approx", "roughly", "约", "大约"))
+    return is_estimate or (amount.value in _LIKELY_YEARS and not _BOUND_OF_AMOUNT.search(wording))
 
 
 def _is_cross_reference(number: Quantity, before: str) -> bool:
@@ -285,5 +309,5 @@ def _mark_as_range(first: Quantity, second: Quantity, before: str) -> None:
 
 
 def _make_code(match: re.Match[str]) -> Quantity:
-    spelling = _INSIGNIFICANT_IN_CODE.sub("", match[0]).replace("24x7", "24/7")
+    spelling = _OPEN_ALL_WEEK.sub("24/7", _INSIGNIFICANT_IN_CODE.sub("", match[0]))
     return Quantity(Kind.CODE, *match.span(), spelling=spelling)
