@@ -77,7 +77,7 @@ class EvidenceLog:
     def for_outputs(self, outputs: Iterable[str]) -> "EvidenceLog":
         """Return a log with every record that can affect the answers with these digests.
 
-        Reviews and judgements of other answers may be missing from it, and nothing else may. This class leaves
+        Only reviews and judgements of other answers may be missing from it. This class leaves
         nothing out. A subclass that parses records on demand does, to save time.
         """
         return self

@@ -23,7 +23,7 @@ _REMEDIES_BY_VERIFY_CODE = {
 
 
 def find_proxy(url: str) -> str | None:
-    """Return the URL of the proxy that the environment sets for a URL, or None. This machine never needs one.
+    """Return the URL of the proxy that the environment sets for a URL, or None. A loopback host never gets one.
 
     Left to itself, httpx prepares every proxy in the environment, and fails on an unusable one that it would not use.
     """

@@ -28,6 +28,7 @@ _INVARIABLE_WORDS = word_set(
 # These verbs get no regular endings, which would make other words of them, such as "bed".
 _FULLY_IRREGULAR_VERBS = word_set("be do go")
 _MIN_GUESSED_BASE_LENGTH = 4
+"""A shorter guess at a base form is dropped, since it is often another word."""
 
 # The "ed" of "promised", or the "ing" of "promising".
 _VERB_ENDING = re.compile(r"(?:ed|ing)$")

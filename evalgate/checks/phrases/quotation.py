@@ -58,6 +58,7 @@ _NEW_CLAUSE = re.compile(r", (?:and|so|but)\b")
 _EARLIER_SENTENCES = re.compile(r"(?s:.*)(?:[.!?;]\s|[。!?;]|\n)")
 _SENTENCE_END = re.compile(r"[.!?;。\n]")
 _MAX_ATTRIBUTION_DISTANCE_AFTER = 40
+"""How many characters after a quotation are searched for words that say whose it is."""
 
 
 class Quotations:

@@ -34,7 +34,7 @@ def find_closure(incident: Incident, evidence_log: EvidenceLog) -> Closure | Non
 def find_withdrawal(incident: Incident, evidence_log: EvidenceLog, authority: Authority) -> IncidentWithdrawal | None:
     """Return the record that withdrew an incident, or None. The log's signatures must have been checked.
 
-    A withdrawal counts only while the ruleset's `reviewers` include its author, or list nobody.
+    If the ruleset lists `reviewers`, a withdrawal counts only while its author is among them.
     """
     for withdrawal in evidence_log.all(IncidentWithdrawal):
         if withdrawal.incident == incident.id and not authority.refusal_reason(withdrawal.reviewer):
@@ -67,7 +67,8 @@ def find_shipping_verdict(verdicts: Iterable[RecordedVerdict]) -> RecordedVerdic
     def rank(record: RecordedVerdict) -> tuple[int, bool, int]:
         passed = record.verdict is Verdict.PASS
         day = record.at.toordinal()
-        return list(Stage).index(record.stage), passed, -day if passed else day
+        day_rank = -day if passed else day  # The earliest PASS ranks highest, and otherwise the latest verdict.
+        return list(Stage).index(record.stage), passed, day_rank
 
     return max(verdicts, key=rank, default=None)
 

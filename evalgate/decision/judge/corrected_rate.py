@@ -35,8 +35,8 @@ def rogan_gladen(raw: Rate, sensitivity: Rate, specificity: Rate) -> CorrectedRa
     if not (raw.of and sensitivity.of and specificity.of):
         return None
     padded_raw, raw_variance = _pad_share(raw.n, raw.of, _AGRESTI_COULL_PADDING)
-    padded_sensitivity, sensitivity_variance = _pad_share(sensitivity.n, sensitivity.of, 1)
-    padded_specificity, specificity_variance = _pad_share(specificity.n, specificity.of, 1)
+    padded_sensitivity, sensitivity_variance = _pad_share(sensitivity.n, sensitivity.of, padding=1)
+    padded_specificity, specificity_variance = _pad_share(specificity.n, specificity.of, padding=1)
     # The margin over chance is Youden's index.
     margin = _share(sensitivity) + _share(specificity) - 1
     padded_margin = padded_sensitivity + padded_specificity - 1
@@ -59,7 +59,10 @@ def prediction_powered(raw: Rate, sample: Sequence[tuple[bool, bool]]) -> Correc
     too_strict = sum(expert_passed and not judge_passed for expert_passed, judge_passed in sample)
     too_lenient = sum(judge_passed and not expert_passed for expert_passed, judge_passed in sample)
     estimate = _share(raw) + (too_strict - too_lenient) / size
-    error_variance = (too_strict + too_lenient + 2) / (size + 2) - ((too_strict - too_lenient) / (size + 2)) ** 2
+    padded_size = size + 2
+    mean_squared_error = (too_strict + too_lenient + 2) / padded_size
+    mean_error = (too_strict - too_lenient) / padded_size
+    error_variance = mean_squared_error - mean_error**2
     centre, rate_variance = _pad_share(_clip(estimate) * raw.of, raw.of, _AGRESTI_COULL_PADDING)
     # The second term falls to zero as the sample grows to hold every answer.
     variance = rate_variance + (1 / size - 1 / raw.of) * error_variance

@@ -58,7 +58,7 @@ def gate(
 
     Without a `baseline`, the run is compared with the one that `evalgate accept` made the baseline, if there is one.
     """
-    with open_gate_options(workspace, base, False, stage, at, progress) as options:
+    with open_gate_options(workspace, base, staged=False, stage=stage, at=at, progress=progress) as options:
         view, result = decide_on_run(options, run, baseline)
         return _record_verdict(view, result) if record else view
 
@@ -99,7 +99,9 @@ def decide_on_release(
     workspace: Workspace, release: Release, *, record: bool = False, progress: Progress = no_progress
 ) -> tuple[GateView, GateResult | None]:
     """Decide on a run as if `runs/release.yaml` named it as this release, and record the verdict if asked to."""
-    options = GateOptions(workspace, None, Stage.RELEASE, decision_date(None), progress, is_named_release=True)
+    options = GateOptions(
+        workspace, base=None, stage=Stage.RELEASE, at=decision_date(), progress=progress, is_named_release=True
+    )
     view, result = decide_on_run(options, release.candidate, release.baseline)
     return (_record_verdict(view, result) if record else view), result
 

@@ -52,9 +52,9 @@ class GateInputs:
     revision: int = GATE_REVISION
     """The revision of the gate's logic to decide by. Only `verify` asks for an earlier one."""
     subjects: dict[str, dict[str, ReviewSubject]] = field(default_factory=dict)
-    """By a run's digest, what earlier checks showed a reviewer of each case. Only `verify` gives any."""
+    """What reviewers were shown of each case under an earlier revision of the checks, by run digest. For `verify`."""
     unguarded_incidents: dict[str, str] | None = None
-    """The incidents that earlier checks found no case to catch, for `verify`. With None the current checks say."""
+    """The incidents that no regression case caught under earlier checks, for `verify`. None means to check now."""
 
 
 @dataclass(frozen=True)

@@ -19,18 +19,19 @@ from evalgate.model.judging import Judgement
 from evalgate.model.labels import Review
 
 
-def describe_ruleset_change(setting: GateOptions, result: GateResult) -> RulesetChange | None:
-    """Return the changed rules, the cases whose status moves, and what lapses. None if the ruleset is unchanged.
+def describe_ruleset_change(options: GateOptions, result: GateResult) -> RulesetChange | None:
+    """Return the changed rules, the cases whose status moves, and the reviews and qualifications that stop counting.
 
-    Each side is reviewed by its own ruleset's reviewers, since that is how it will be once the change is merged.
+    Returns None if there is no base, or the ruleset is unchanged. Each side is reviewed by its own ruleset's
+    reviewers, since that is how it will be once the change is merged.
     """
     inputs = result.inputs
     run = inputs.run
-    old_ruleset = setting.base.load_ruleset(run.header.suite) if setting.base else None
+    old_ruleset = options.base.load_ruleset(run.header.suite) if options.base else None
     if not old_ruleset or old_ruleset.digest == inputs.ruleset.digest:
         return None
 
-    old_results = setting.load_results(run, old_ruleset)
+    old_results = options.load_results(run, old_ruleset)
     new_results = result.candidate.before
     old_context = build_review_context(run, old_ruleset, inputs.evidence.log, inputs.at)
     new_context = build_review_context(run, inputs.ruleset, inputs.evidence.log, inputs.at)
@@ -81,7 +82,7 @@ def _find_qualified_criteria(results: RunResults, context: ReviewContext) -> set
     run_judgements = [
         judgement for group in find_current_judgements(ruleset, log, context.subjects).values() for judgement in group
     ]
-    trust = JudgeQualifier(
+    qualifier = JudgeQualifier(
         ruleset.judge, results, log, context.authority, find_system_models(context.model, run_judgements)
     )
     judged_criteria = ruleset.judged_criteria()
@@ -90,4 +91,4 @@ def _find_qualified_criteria(results: RunResults, context: ReviewContext) -> set
         for judgement in log.all(Judgement)
         if judgement.criterion in judged_criteria
     }
-    return {criterion for criterion, prompt in prompts_tried if is_qualified(trust, criterion, prompt)}
+    return {criterion for criterion, prompt in prompts_tried if is_qualified(qualifier, criterion, prompt)}

@@ -167,7 +167,7 @@ class _Verifier:
             redecision = redecider.redecide_verdict(inputs)
 
         if redecision.contradicted and self._regex_timed_out and redecider.has_current_checks:
-            raise _timeout_error(run, None)
+            raise _timeout_error(run, case=None)
         if redecision.contradicted:
             keys = ", ".join(redecision.contradicted)
             raise EvidenceError(_damage(path, f"the evidence gives another result: {keys}"))

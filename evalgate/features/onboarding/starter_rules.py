@@ -97,7 +97,9 @@ def _require_plain_url(url: str) -> None:
         parts = urlsplit(url)
     except ValueError:
         parts = urlsplit("")
-    if not url.startswith("${") and not (parts.scheme in ("http", "https") and parts.hostname):
+    is_variable = url.startswith("${")
+    is_http_url = parts.scheme in ("http", "https") and parts.hostname
+    if not is_variable and not is_http_url:
         raise InputError("--judge-url is not a URL. Write it like http://localhost:11434/v1.")
     if any(is_secret_name(name) and "${" not in values[0] for name, values in parse_qs(parts.query).items()):
         raise InputError("--judge-url holds a key, which every run would keep. Write it as ${VARIABLE}.")

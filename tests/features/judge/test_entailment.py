@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from evalgate.checks.best_passage import MAX_WINDOW_LENGTH
 from evalgate.features.judge.entailment.model import DEFAULT_MODEL, EntailmentModel
-from evalgate.features.judge.entailment.text import PREMISE, evidence, in_english, windows
+from evalgate.features.judge.entailment.text import MAX_PREMISE_LENGTH, evidence, in_english, windows
 from evalgate.features.judge.entailment.verdict import ScoredClaim, UnscoredClaim, decide_support
 from evalgate.model.errors import InputError
 from evalgate.model.labels import Confidence
@@ -35,7 +35,7 @@ def test_windows_are_verbatim_and_lose_nothing(source):
 def test_evidence_is_bounded_and_quotes_the_source(claim, source):
     found = evidence(claim, windows(source))
     assert found.passage and found.passage in source
-    assert len(found.premise.replace(" ", "")) <= PREMISE
+    assert len(found.premise.replace(" ", "")) <= MAX_PREMISE_LENGTH
     assert 0 <= found.overlap <= 1
 
 

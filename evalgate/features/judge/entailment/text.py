@@ -1,4 +1,4 @@
-"""Chooses the source text that the local judge's entailment model reads beside a claim, and tests it for English.
+"""Chooses the source text that the local judge's entailment model reads beside a claim, and checks that it is English.
 
 An entailment model says whether a premise supports a claim. The premise is made of windows: pieces of the sources,
 of about one sentence each. After any change to which text is chosen, raise `REVISION` in `model.py`.
@@ -20,9 +20,11 @@ from evalgate.checks.best_passage import (
     split_windows,
 )
 
-PREMISE = 560
+MAX_PREMISE_LENGTH = 560
 """The windows that are read for one claim have at most this many characters in all."""
 _MIN_WINDOW_LENGTH = 50
+_MAX_NON_LATIN_PERCENT = 5
+"""A text with more of its characters in another script is not taken for English."""
 
 _NON_LATIN_LETTER = regex.compile(r"[^\P{L}\p{Latin}\p{Common}]")
 # A foreign word between two parts of a name, such as the "de" of "Rio de Janeiro".
@@ -66,7 +68,7 @@ def windows(source: str) -> Sequence[Window]:
 def evidence(claim: str, source_windows: Sequence[Window]) -> Evidence:
     """Choose the windows that the model reads beside a claim. There must be at least one to choose from."""
     claim_terms = extract_terms(claim, english_only=True)
-    indexes = sorted(cover_terms(claim_terms, source_windows, PREMISE))
+    indexes = sorted(cover_terms(claim_terms, source_windows, MAX_PREMISE_LENGTH))
     chosen = [source_windows[index] for index in indexes]
     premise = " ".join(word for window in chosen for word in window.text.split())
     covered_terms = {term for window in chosen for term in window.terms & claim_terms}
@@ -76,7 +78,7 @@ def evidence(claim: str, source_windows: Sequence[Window]) -> Evidence:
         premise=premise,
         passage=source_windows[best_index].text,
         overlap=len(covered_terms) / max(len(claim_terms), 1),
-        new_number=not extract_numbers(claim) <= extract_numbers(premise),
+        new_number=bool(extract_numbers(claim) - extract_numbers(premise)),
     )
 
 
@@ -89,7 +91,8 @@ def in_english(claim: str, premise: str) -> bool:
 
 
 def _seems_foreign(text: str) -> bool:
-    if len(_NON_LATIN_LETTER.findall(text)) * 20 > len(text):  # More than 5% of the text is in another script.
+    non_latin_percent = 100 * len(_NON_LATIN_LETTER.findall(text)) / max(len(text), 1)
+    if non_latin_percent > _MAX_NON_LATIN_PERCENT:
         return True
     tokens = (token.strip(punctuation + "¿¡«»“”‘’") for token in _NAME_PARTICLE.sub("", text).split())
     words = [token for token in tokens if token.isalpha()]

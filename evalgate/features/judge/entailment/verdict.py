@@ -13,7 +13,7 @@ from evalgate.model.roster import Label
 THRESHOLD = 0.2
 """A claim whose score is lower fails. `tests/measure_local_judge.py` chooses it."""
 CONTRADICTED = 0.9
-"""A claim that is contradicted with this probability cannot pass. The model errs here too often to fail it."""
+"""A claim that is this likely to be contradicted is unknown. The model is wrong here too often for it to fail."""
 _ENTAILED = 0.5
 """A claim that passes with a lower probability of entailment rests on shared words, and gives low confidence."""
 _MAX_QUOTED_LENGTH = 200
