@@ -17,7 +17,9 @@ from evalgate.model.errors import InputError, InputProblem, find_closest_word, s
 from evalgate.model.json_parser import parse_lenient_json, parse_strict_json
 from evalgate.model.values import ensure_list
 from evalgate.store.formats.entry import Entry
+from evalgate.store.formats.grid import FormattedCell
 from evalgate.store.formats.jsonl_file import describe_json_error
+from evalgate.store.formats.phrase_cell import remove_quotes, split_phrases
 from evalgate.store.formats.table_file import NoHeaderError, Table, column_key, read_tables
 
 CaseKey = tuple[str, ...]
@@ -30,6 +32,11 @@ _OPEN_KEYS = ("input", "scope", "slices", "meta")
 _FIELDS_KEY = ("expect", "fields")
 _MAPPING_KEYS = {("scope",), ("slices",), ("meta",), ("expect",), _FIELDS_KEY}
 _LIST_KEYS = {("sources",), ("checks",), ("expect", "cites"), ("expect", "disposition")}
+_POINTS_KEY = ("expect", "points")
+_CONTAINS_KEYS = {("checks", "text.contains", option) for option in ("all", "any", "none")}
+_PHRASE_KEYS = {*_CONTAINS_KEYS, ("checks", "text.forbidden", "phrases")}
+_WORDING_KEYS = {*_PHRASE_KEYS, _POINTS_KEY, ("expect", "reference"), ("checks", "text.equals", "value")}
+"""Keys that hold what an answer must say, or must not."""
 _ITEM_SEPARATOR = re.compile(r"[\n,;|，；、]")
 # The start of a JSON object, or of a list of texts, objects or lists. `[A, B]` and `[1]` do not match.
 _JSON_START = re.compile(r'\{|\[\s*["{\[]')
@@ -109,8 +116,13 @@ def _suggest_column_name(column: str) -> str:
     return f"To keep it, name it `slices.{key}` or `meta.{key}`."
 
 
-def row_to_case(row: Entry, keys_by_column: Mapping[str, CaseKey], errors: list[InputProblem]) -> Entry | None:
-    """Return the row nested as a case would be in YAML, or append its problems to `errors` and return None."""
+def row_to_case(
+    row: Entry, keys_by_column: Mapping[str, CaseKey], errors: list[InputProblem], *, commas_part_phrases: bool = False
+) -> Entry | None:
+    """Return the row nested as a case would be in YAML, or append its problems to `errors` and return None.
+
+    A cell of `text.contains` has a phrase on each line, or with `commas_part_phrases` also between commas.
+    """
     errors_before = len(errors)
     case: dict[str, Any] = {}
     options_by_check: dict[str, dict[str, Any]] = {}
@@ -121,11 +133,13 @@ def row_to_case(row: Entry, keys_by_column: Mapping[str, CaseKey], errors: list[
     )
     for column in columns:
         key = keys_by_column[column]
-        text = row.value[column]
+        text = _read_text(key, row.value[column])
         try:
-            if key[0] == "checks" and len(key) > 1:
+            if key in _CONTAINS_KEYS and commas_part_phrases:
+                options_by_check.setdefault(key[1], {})[key[2]] = split_phrases(text)
+            elif key[0] == "checks" and len(key) > 1:
                 _, check, option = key
-                options_by_check.setdefault(check, {})[option] = _parse_option(option, text)
+                options_by_check.setdefault(check, {})[option] = _parse_option(key, text)
             else:
                 _set_nested(case, key, _parse_cell(key, text))
         except json.JSONDecodeError as error:
@@ -139,10 +153,21 @@ def row_to_case(row: Entry, keys_by_column: Mapping[str, CaseKey], errors: list[
     return replace(row, value=case) if len(errors) == errors_before else None
 
 
-def _parse_option(option: str, text: str) -> str | list[str]:
+def _read_text(key: CaseKey, cell: str) -> str:
+    """Return a cell's text. What an answer is expected to say keeps the form that the cell shows, such as $1,250."""
+    if isinstance(cell, FormattedCell):
+        return cell.shown if key in _WORDING_KEYS else str(cell)
+    return cell
+
+
+def _parse_option(key: CaseKey, text: str) -> str | list[str]:
     """Return a check's option. Several lines are a list, except in the option `value`, which is one text."""
     lines = [line.strip() for line in text.split("\n") if line.strip()]
-    return text if option == "value" or len(lines) == 1 else lines
+    if key[-1] == "value":
+        return text
+    if key in _PHRASE_KEYS:
+        lines = [remove_quotes(line) for line in lines]
+    return lines[0] if len(lines) == 1 else lines
 
 
 def _parse_cell(key: CaseKey, text: str) -> Any:
@@ -155,12 +180,21 @@ def _parse_cell(key: CaseKey, text: str) -> Any:
     if key in _LIST_KEYS:
         items = _split_list(text)
         return items[0] if key == ("expect", "disposition") and len(items) == 1 else items
+    if key == _POINTS_KEY and not looks_like_json:
+        return "\n".join(map(_remove_quotes_from_wordings, text.split("\n")))
     if key[:2] == _FIELDS_KEY:
         return _parse_field_value(text)
     if key[0] in ("input", "meta") and looks_like_json:
         with suppress(json.JSONDecodeError):  # A question may well begin with a brace.
             return parse_lenient_json(text)
     return text
+
+
+def _remove_quotes_from_wordings(point: str) -> str:
+    """Return a line of `expect.points` without quotation marks around its wordings, and otherwise as it is."""
+    wordings = [wording.strip() for wording in point.split("|")]
+    unquoted = [remove_quotes(wording) for wording in wordings]
+    return point if unquoted == wordings else "|".join(unquoted)
 
 
 def _parse_field_value(text: str) -> Any:

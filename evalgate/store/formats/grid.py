@@ -20,6 +20,13 @@ class UnreadableCell(str):
     """Stands for a cell that has no value to read, such as `#REF!`. Its text is the error message."""
 
 
+class FormattedCell(str):
+    """The text of a number, a date or a time whose cell shows it in another form, such as `1250` for $1,250."""
+
+    shown: str
+    """What the cell shows, which is what an answer is expected to say."""
+
+
 @dataclass(frozen=True)
 class Grid:
     """The rows of one CSV file or worksheet, which can be read once."""

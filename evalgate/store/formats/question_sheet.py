@@ -47,8 +47,6 @@ _HEADER_KEYS = (("input",), ("expect", "reference"), ("id",))
 _KEYS_KEPT_BY_NAME = (("tenant",), ("as_of",), ("document",))
 """Further keys that a column may name. One called `scope` or `sources` holds words here, not evalgate's records."""
 _RISK_LEVELS = {"high": "high", "高": "high"} | dict.fromkeys(("normal", "medium", "low", "中", "低", "普通"), "normal")
-# What separates phrases in a cell. The comma of `1,000` does not.
-_PHRASE_SEPARATOR = re.compile(r"[\n;|，；、]|(?<!\d),|,(?!\d{3}\b)")
 _ACCENT_OR_APOSTROPHE = re.compile(r"[\u0300-\u036f'’]")
 _MAX_ID_WORDS = 4
 _MAX_ID_WORDS_LENGTH = 24
@@ -111,7 +109,7 @@ def _add_table(table: Table, questions: QuestionSheet, errors: list[InputProblem
     if table.header.sheet:
         questions.read_sheets.append(table.header.sheet)
     for row in rows:
-        entry = row_to_case(row, keys, errors)
+        entry = row_to_case(row, keys, errors, commas_part_phrases=True)
         if entry is None:
             continue
         if "input" in entry.value:
@@ -154,7 +152,7 @@ def _strip_remark(column: str) -> str:
 
 
 def _normalise_case(case: dict[str, Any]) -> dict[str, Any]:
-    """Rewrite a row's context, risk level and lists of phrases in the form that a case takes, and return it."""
+    """Rewrite a row's context, risk level and checks in the form that a case takes, and return it."""
     context = case.pop("context", None)
     if context:
         case["sources"] = [{"id": "context", "text": context}]
@@ -163,15 +161,8 @@ def _normalise_case(case: dict[str, Any]) -> dict[str, Any]:
     for check in case.get("checks", ()):
         options = check.get("text.contains")
         if options:
-            for option in sorted(options.keys() & {"all", "any", "none"}):
-                options[option] = _split_phrases(options[option])
             options.setdefault("ignore_case", True)
     return case
-
-
-def _split_phrases(cell: str | list[str]) -> list[str]:
-    text = cell if isinstance(cell, str) else "\n".join(cell)
-    return [phrase.strip() for phrase in _PHRASE_SEPARATOR.split(text) if phrase.strip()] or [text]
 
 
 def _assign_ids(questions: QuestionSheet) -> None:

@@ -21,8 +21,9 @@ from openpyxl.cell.read_only import EMPTY_CELL
 from openpyxl.utils.escape import unescape
 
 from evalgate.model.errors import InputError, InputProblem
+from evalgate.store.formats.cell_display import display_moment, display_number
 from evalgate.store.formats.entry import display_path
-from evalgate.store.formats.grid import Cells, Grid, GridRow, UnreadableCell
+from evalgate.store.formats.grid import Cells, FormattedCell, Grid, GridRow, UnreadableCell
 from evalgate.store.formats.xlsx_scan import SheetFacts, WorkbookScan, WorkbookTooLargeError, check_size
 
 _NOT_XLSX = "is not an xlsx workbook, or is damaged or has a password. Save it again as xlsx or CSV, without one."
@@ -139,10 +140,23 @@ def _read_cell(cell: Any, is_formula: bool) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, int | float):
-        return _format_number(value, cell.number_format)
-    if isinstance(value, datetime) and value.time() == time():
-        return str(value.date())
+        exact = Decimal(value if isinstance(value, int) else f"{value:.15g}")  # Excel keeps 15 significant digits.
+        text = _format_number(exact, cell.number_format)
+        return _keep_shown(text, None if cell.number_format == "General" else display_number(exact, cell.number_format))
+    if isinstance(value, datetime | time):
+        is_date = isinstance(value, datetime) and value.time() == time()
+        text = str(value).partition(" ")[0] if is_date else str(value)
+        return _keep_shown(text, display_moment(value, cell.number_format))
     return str(value)
+
+
+def _keep_shown(text: str, shown: str | None) -> str:
+    """Return a cell's text, which also carries what the cell shows if that differs."""
+    if not shown or shown == text:
+        return text
+    cell = FormattedCell(text)
+    cell.shown = shown
+    return cell
 
 
 def _unescape(text: str) -> str:
@@ -152,9 +166,8 @@ def _unescape(text: str) -> str:
     return unescape(text).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
-def _format_number(value: float, number_format: str) -> str:
+def _format_number(exact: Decimal, number_format: str) -> str:
     """Return a number with the zeros and the percent sign that its cell shows, but never rounded to what it shows."""
-    exact = Decimal(value if isinstance(value, int) else f"{value:.15g}")  # Excel keeps 15 significant digits.
     padding = _PADDED_FORMAT.fullmatch(number_format)
     if not padding:
         return f"{exact:f}"
