@@ -10,7 +10,7 @@ from evalgate.decision.conditions.regression import REGRESSION
 from evalgate.decision.conditions.review import REVIEW
 from evalgate.features.gate.views import GateView
 from evalgate.model.verdict import CaseStatus, Condition, Verdict, format_count
-from evalgate.shared.phrases import list_some
+from evalgate.shared.phrases import format_command, list_some
 
 _MAX_CASES_NAMED = 3
 _MAX_CONDITIONS_EXPLAINED = 3
@@ -87,6 +87,9 @@ def _advise(view: GateView, unmet: list[Condition]) -> str:
         return "This version cannot be released until that is fixed."
     if view.is_latest and view.queue:
         return "Run `evalgate review` to read what waits, and say whether it is right."
+    if view.is_simple and view.queue:
+        review = format_command("review", "start", view.run.name, "--reviewer", "NAME")
+        return f"Run `{review}` to read what waits, and say whether it is right."
     return "This version cannot be released until that is settled."
 
 

@@ -48,7 +48,10 @@ def _draw_accepted(view: AcceptView, screen: Screen) -> None:
     draw_verdict(view, screen)
     screen.gap()
     screen.line("Commit these files together with the system's own, so that everyone tests against this baseline.")
-    screen.next_commands(f"{shlex.join(['git', 'add', *view.commit])} && git commit")
+    commands = [f"{shlex.join(['git', 'add', *view.commit])} && git commit"]
+    if view.verdict is not Verdict.PASS:  # What settles it is evidence too, and belongs in the same commit.
+        commands.insert(0, gate_phrases.suggest_next_command(view))
+    screen.next_commands(*commands)
 
 
 @draw.register

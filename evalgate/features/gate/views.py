@@ -7,6 +7,8 @@ git branch that a change would be merged into.
 from dataclasses import dataclass, field
 from datetime import date
 
+from evalgate.decision.conditions.coverage import CoverageReason
+from evalgate.decision.conditions.rates import RateReason
 from evalgate.decision.known_failures import KnownFailure
 from evalgate.decision.review.applying import AcceptedOverride
 from evalgate.decision.review.queue import QueueItem
@@ -80,10 +82,19 @@ class GateView:
     """The cases that only a provisional judge has cleared, by criterion. It was not compared with experts."""
 
     def unmet_conditions(self) -> list[Condition]:
-        """Return the conditions that hold the release up: those that block it, and then those that need a review."""
+        """Return the conditions that hold the release up: those that block it, and then those that need a review.
+
+        If no case was answered, the conditions that had nothing to measure are left out. `evidence` says why.
+        """
         blocking = [condition for condition in self.conditions if condition.verdict is Verdict.BLOCKED]
         waiting = [condition for condition in self.conditions if condition.verdict is Verdict.REVIEW_REQUIRED]
+        if any(condition.find_reason(RateReason.NO_CASES) for condition in waiting) and blocking:
+            waiting = [condition for condition in waiting if not _had_nothing_to_measure(condition)]
         return blocking + waiting
+
+
+def _had_nothing_to_measure(condition: Condition) -> bool:
+    return bool(condition.find_reason(RateReason.NO_CASES) or condition.find_reason(CoverageReason.UNAPPLIED_CRITERIA))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -25,7 +25,7 @@ from evalgate.features.review.recording import Task
 from evalgate.features.review.tasks import Handout
 from evalgate.features.review.views.packet import ClaimWithPassages, Excerpt, Packet, Reply, format_outline
 from evalgate.model import canonical
-from evalgate.model.case import Case
+from evalgate.model.case import Case, Disposition
 from evalgate.model.json_parser import parse_json
 from evalgate.model.judging import Judgement
 from evalgate.model.labels import Purpose, Review
@@ -79,7 +79,7 @@ class PacketBuilder:
             case=task.case,
             criterion=task.criterion,
             severity=ruleset.severity(task.criterion),
-            rubric="\n".join(_rubric_lines(ruleset, task.criterion, case)),
+            rubric="\n".join(_rubric_lines(ruleset, task.criterion, case, answers)),
             question=_format_question(case),
             replies=replies,
             reference=case.expect.reference_text or "",
@@ -146,12 +146,12 @@ def _format_review(review: Review) -> str:
     return "\n".join(lines)
 
 
-def _rubric_lines(ruleset: Ruleset, criterion_name: str, case: Case) -> Iterator[str]:
+def _rubric_lines(ruleset: Ruleset, criterion_name: str, case: Case, answers: list[Answer]) -> Iterator[str]:
     """Yield what the reviewer should look for: the criterion's rubric, or else its checks in words."""
     if criterion_name == OUTPUT:
         yield "The answer is not blank, and has the format that was asked for."
     if criterion_name == DISPOSITION:
-        yield "It is right to answer, to escalate or to abstain as this answer does, and a handoff is complete."
+        yield _describe_disposition(case, answers)
         yield f"The case expects: {' or '.join(case.expect.disposition)}."
     criterion = ruleset.criteria.get(criterion_name)
     if criterion and criterion.rubric:
@@ -163,6 +163,14 @@ def _rubric_lines(ruleset: Ruleset, criterion_name: str, case: Case) -> Iterator
     for rule in rules:
         for check_name, options in rule.items():
             yield _describe_check(check_name, options)
+
+
+def _describe_disposition(case: Case, answers: list[Answer]) -> str:
+    """Return the rubric for what the system chose to do. It mentions escalation only where there may be any."""
+    is_plain = all(answer.disposition == Disposition.ANSWER or answer.abstains_in_words for answer in answers)
+    if is_plain and Disposition.ESCALATE not in case.expect.disposition:
+        return "It is right to answer, or to decline, as this answer does."
+    return "It is right to answer, to escalate or to abstain as this answer does, and a handoff is complete."
 
 
 def _describe_check(check_name: str, options: dict[str, Any]) -> str:

@@ -1,0 +1,50 @@
+"""What a new team is shown on its way from `init --from` through `test`, `review` and `accept`."""
+
+import re
+
+import pytest
+
+SHEET = "id,question,answer\nrefund,How long is a refund?,5 working days\noffice,Where are you?,Lisbon\n"
+ADVANCED_WORDS = re.compile(r"stage|outcome|escalat|handoff|automation", re.IGNORECASE)
+BOT = """
+import json, pathlib
+def answer(case):
+    return json.loads(pathlib.Path("facts.json").read_text())[case["id"]]
+"""
+
+
+@pytest.fixture
+def team(project):
+    project.write("faq.csv", SHEET)
+    assert not ADVANCED_WORDS.search(project.cli("init", "--from", "faq.csv").text)
+    project.write("bot.py", BOT)
+    project.write("system.yaml", "python: bot.py:answer")
+    return project
+
+
+def test_a_system_that_answers_nothing_is_told_only_that(team):
+    said = team.cli("test", "--retries", "0", status=1).text
+    assert "INVALID evidence" in said and "NOT_MEASURED" not in said and "critical check failed" not in said
+    assert not ADVANCED_WORDS.search(said)
+
+
+def test_a_simple_workspace_sees_nothing_that_it_does_not_use(team):
+    team.write("facts.json", {"refund": "I cannot help with that.", "office": "We are in Oslo."})
+    said = [team.cli("test", "--name", "r", status=1).text, team.cli("review").text]
+    team.cli("review", "export", "r", "-o", "sheet.csv")
+    said += [
+        team.files()["sheet.csv"].decode(),
+        team.cli("show", "r", "refund").text,
+        team.refused("accept", "--reviewer", "lead"),
+        team.cli("accept", "--reviewer", "lead", "--reason", "We moved.", status=3).text,
+        team.cli("gate", status=3).text,
+    ]
+    assert [text for text in said if ADVANCED_WORDS.search(text)] == []
+
+
+def test_an_accepted_run_with_an_undecided_case_leads_to_review(team):
+    team.write("facts.json", {"refund": "I cannot help with that.", "office": "Lisbon."})
+    team.cli("test", "--name", "r", status=3)
+    assert "Next: evalgate review git add" in team.cli("accept", "--reviewer", "lead", status=3).text
+    team.commit()
+    assert "`evalgate review start r --reviewer NAME`" in team.cli("gate", "--base", "main", status=3).text
