@@ -4,8 +4,9 @@ A *run* is one stored evaluation of a suite of cases: the system's outputs, and 
 its inputs, that is, it stores copies of the cases, sources and ruleset that it used and names them by their hashes.
 """
 
+from collections.abc import Container
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from pydantic import Field
 
@@ -85,5 +86,30 @@ class Run(Record):
     """Which cases were selected. None means that the run holds the whole suite."""
     watched: dict[str, Digest] = Field(default_factory=dict)
     """The digest of each file that the ruleset's `watch` patterns matched."""
+    untracked: dict[str, Digest] | None = None
+    """The digest of each hidden file that the patterns would have matched if git had tracked it.
+
+    None means that the run does not know its hidden files: it was made outside git, or before they were watched.
+    """
     revisions: dict[str, str] = Field(default_factory=dict)
     """The revisions of the code behind `results.jsonl`: of each check, and of the code that parses answers."""
+
+    def watched_with(self, names: Container[str]) -> dict[str, str]:
+        """Return the digests of the watched files, and of those untracked ones that are among these names."""
+        return self.watched | {name: digest for name, digest in (self.untracked or {}).items() if name in names}
+
+    def has_same_watched_files(self, other: Self) -> bool:
+        """Return whether two runs watched the same content, leaving out hidden files that one of them does not know."""
+        ours = self.watched_with(other.watched)
+        theirs = other.watched_with(self.watched)
+        differing = {name for name, _ in ours.items() ^ theirs.items()}
+        if self.untracked is None:
+            differing = {name for name in differing if name in ours or not is_hidden(name)}
+        if other.untracked is None:
+            differing = {name for name in differing if name in theirs or not is_hidden(name)}
+        return not differing
+
+
+def is_hidden(path: str) -> bool:
+    """Return whether the name of a watched file, or of one of its folders, starts with a dot."""
+    return any(part.startswith(".") and part != ".." for part in path.split("/"))

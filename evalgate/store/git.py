@@ -116,6 +116,18 @@ class Repository:
                 commit = field
         return additions
 
+    def find_last_change(self, tips: Iterable[str], path: str) -> str | None:
+        """Return the newest commit in the tips' history that added or changed a file, if there is one."""
+        return self.run_git("rev-list", "--max-count=1", "--ignore-missing", *tips, "--", f":(literal){path}") or None
+
+    def list_changed_files(self, commit: str, staged: bool, *pathspecs: str) -> list[str]:
+        """Return the tracked files at these paths that differ from a commit, in the index or else in the work tree."""
+        options = ["--cached"] if staged else []
+        listing = self.run_git("diff", *options, "--name-only", "-z", "--no-renames", commit, "--", *pathspecs)
+        if listing is None:
+            raise EvalgateError("`git diff` failed. Check the repository with `git fsck`.")
+        return [path for path in listing.split("\0") if path]
+
     def find_links(self, *folders: Path) -> list[Path]:
         """Return the symbolic links and submodules that the index has at or in these folders."""
         rows = self._list_files("ls-files", "--stage", "-z", "--", *(f":(literal){folder}" for folder in folders))
@@ -203,6 +215,13 @@ def list_tracked_files(folder: Path, *subfolders: str) -> set[Path]:
         return set()
     committed = _run_git(folder, "ls-tree", "-r", "-z", "--name-only", "HEAD", "--", *subfolders) or b""
     return {folder / name for name in os.fsdecode(staged + committed).split("\0") if name}
+
+
+def list_work_tree(folder: Path, untracked: bool) -> set[Path] | None:
+    """Return a folder's files that are in the index, or else those neither there nor ignored. None outside git."""
+    options = ("--others", "--exclude-standard") if untracked else ("--cached",)
+    listing = _run_git(folder, "ls-files", "-z", *options)
+    return None if listing is None else {folder / name for name in os.fsdecode(listing).split("\0") if name}
 
 
 def _run_git(folder: Path, *arguments: str, ok_statuses: tuple[int, ...] = (0,)) -> bytes | None:

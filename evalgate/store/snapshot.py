@@ -27,7 +27,7 @@ def open_snapshot(repository: Repository, tree: Tree, root: Path, label: str) ->
     """
     with TemporaryDirectory(prefix="evalgate-") as folder:
         checkout = _LazyCheckout(repository, tree, Path(folder).resolve())
-        workspace = Workspace(checkout.top / root.relative_to(repository.top), checkout.fetch)
+        workspace = Workspace(checkout.top / root.relative_to(repository.top), checkout.fetch, is_snapshot=True)
         with label_folder(workspace.root, label):
             checkout.fetch(*(workspace.root / name for name in ("cases", "rulesets", "sources")))
             run_files = checkout.names_needed_for(workspace.runs)

@@ -28,6 +28,8 @@ class Workspace:
     root: Path
     fetch: Callable[..., None] = lambda *paths: None
     """Call this with files or folders before reading them. A workspace that is a git snapshot copies them out then."""
+    is_snapshot: bool = False
+    """Whether it is a copy of a git commit or of the index, so that git tracks every file in it."""
 
     @classmethod
     def find(cls, start: Path | str) -> Self:

@@ -19,6 +19,11 @@ def _read_observation(condition_id: str, facts: GateFacts) -> Measurement | None
     return Measurement(observed.state, observed.detail, observed.cases) if observed else None
 
 
+def _is_freshness_measured(facts: GateFacts) -> bool:
+    """Require `fresh` unless it is unmeasured, which it is for a ruleset that does not ask for files to be watched."""
+    return facts.observed["fresh"].state is not ConditionState.NOT_MEASURED
+
+
 def _suggest_new_run(result: Condition, context: StepContext) -> NextStep | None:
     if result.state is not ConditionState.INVALID:
         return None
@@ -44,6 +49,7 @@ FRESH = ConditionDeclaration(
     id="fresh",
     measure=partial(_read_observation, "fresh"),
     headline="The run may no longer speak for the system and the cases as they are.",
+    is_required=_is_freshness_measured,
     signoff=SignoffRule.FOR_THE_RUN,
     next_step=_suggest_new_run,
 )

@@ -129,7 +129,7 @@ def _with_observations(inputs: GateInputs, options: GateOptions) -> GateInputs:
     observed = dict(inputs.observed)
     suite = load_suite(options.workspace, run.header.suite)
     if options.is_named_release:
-        observed[FRESH.id] = observe_freshness(run, inputs.baselines, suite, options.at)
+        observed[FRESH.id] = observe_freshness(run, inputs.baselines, suite, options.at, base)
     if base:
         observed[HISTORY.id] = observe_history(base)
         replay = partial(replay_with_base, inputs, options.load_and_keep_results)

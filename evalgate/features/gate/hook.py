@@ -9,6 +9,7 @@ from pathlib import Path
 from evalgate.features.gate.views import HookView
 from evalgate.model.errors import InputError, suggest_known_word
 from evalgate.model.verdict import Stage
+from evalgate.shared.watch_advice import describe_missing_watch, list_unwatched_rulesets, suggest_watch_line
 from evalgate.store import hooks
 from evalgate.store.formats.entry import display_path
 from evalgate.store.git import Repository
@@ -56,6 +57,9 @@ def install(branch: str | None = None, stage: Stage = Stage.MERGE, *, workspace:
         notices.append("core.hooksPath is in the work tree. Commit the hooks, or install again for each new worktree.")
     if not (opened_workspace.runs / "release.yaml").is_file():
         notices.append("No merge passes until a release is named: `evalgate accept`.")
+    unwatched_rulesets = list_unwatched_rulesets(opened_workspace)
+    if unwatched_rulesets:
+        notices.append(describe_missing_watch(unwatched_rulesets, suggest_watch_line(opened_workspace)))
     return HookView(folder, _find_gated_branches(settings, folder), file_actions, settings.changed, notices)
 
 

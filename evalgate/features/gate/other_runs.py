@@ -90,7 +90,7 @@ def find_runs_of_same_system(run: StoredRun) -> dict[str, Run | None]:
 
 def may_be_same_system(other: Run | None, header: Run) -> bool:
     """Return whether another run has this one's suite and watched files. One whose header is unreadable may have."""
-    return other is None or (other.suite == header.suite and other.watched == header.watched)
+    return other is None or (other.suite == header.suite and other.has_same_watched_files(header))
 
 
 def _list_tracked_runs(workspace: Workspace) -> set[str]:

@@ -151,7 +151,8 @@ def _require_unchanged_watched_files(workspace: Workspace, suite: Suite, header:
 
     Nobody could tell which version of the system gave which answer.
     """
-    changed = resuming.find_changed_files(header.watched, hash_watched_files(workspace, suite.ruleset.watch))
+    current = hash_watched_files(workspace, suite.ruleset.watch, hidden=header.watched)
+    changed = resuming.find_changed_files(header.watched, current)
     if changed:
         draft.discard()
         raise EvalgateError(f"the watched file {changed[0]} changed during the run. Start it again.")

@@ -127,8 +127,8 @@ class _WorkerJob(Job[Request | None, Reply]):
 
         Otherwise the run would record one version of the system, and hold the answers of another.
         """
-        differing = find_changed_files(
-            self.file_hashes, hash_watched_files(find_worker_workspace(self.root), self.watch)
-        )
+        # A worker's copy need not be a git repository, so it is told which hidden files count.
+        own_hashes = hash_watched_files(find_worker_workspace(self.root), self.watch, hidden=self.file_hashes)
+        differing = find_changed_files(self.file_hashes, own_hashes)
         if differing:
             raise InputError(f"the watched file {differing[0]} differs. Bring the same files to every worker.")

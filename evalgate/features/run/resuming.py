@@ -124,7 +124,8 @@ def _describe_setup_changes(old: Run, new: Run) -> list[str]:
 
 def _describe_system_changes(old: Run, new: Run) -> list[str]:
     """List how the system under test, or the suite's name, differs between two runs."""
-    changes = [f"the watched file {name} changed" for name in find_changed_files(old.watched, new.watched)]
+    changed_files = find_changed_files(old.watched_with(new.watched), new.watched_with(old.watched))
+    changes = [f"the watched file {name} changed" for name in changed_files]
     if old.suite != new.suite:
         changes.append(f"it is a run of the suite `{old.suite}`")
     if old.origin.definition and new.origin.definition and old.origin.definition != new.origin.definition:

@@ -29,7 +29,7 @@ from evalgate.store import git, integrity
 from evalgate.store.drafts import RunDraft, lock_runs_folder
 from evalgate.store.journal import Journal
 from evalgate.store.runs import read_case
-from evalgate.store.watched import hash_watched_files
+from evalgate.store.watched import hash_untracked_hidden_files, hash_watched_files
 from evalgate.store.workspace import Workspace
 
 
@@ -53,6 +53,7 @@ def new_header(
         trials=trials,
         partial=partial,
         watched=hash_watched_files(workspace, suite.ruleset.watch),
+        untracked=hash_untracked_hidden_files(workspace, suite.ruleset.watch),
     )
 
 

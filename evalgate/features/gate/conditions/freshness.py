@@ -9,6 +9,8 @@ from collections.abc import Sequence
 from datetime import date
 
 from evalgate.checks.claims import WrongShapeError
+from evalgate.features.gate.merge_base import BaseBranch
+from evalgate.features.gate.watched_changes import find_watched_changes
 from evalgate.model import canonical
 from evalgate.model.errors import InputError
 from evalgate.model.release import ObservedCondition
@@ -21,15 +23,17 @@ from evalgate.shared.loading import Suite
 from evalgate.shared.phrases import list_some
 from evalgate.store import integrity
 from evalgate.store.runs import StoredRun
-from evalgate.store.watched import hash_watched_files
 
 
-def observe_freshness(run: StoredRun, baselines: Sequence[StoredRun], suite: Suite, day: date) -> ObservedCondition:
+def observe_freshness(
+    run: StoredRun, baselines: Sequence[StoredRun], suite: Suite, day: date, base: BaseBranch | None
+) -> ObservedCondition:
     """Compare what a run pinned with the current suite and watched files.
 
     It is INCONCLUSIVE if nothing changed but the outputs look copied from a baseline, or cite a source that has ended.
+    It is NOT_MEASURED if there is no such doubt, but no file is watched.
     """
-    changes = _describe_suite_changes(run, suite) + _describe_system_changes(run, suite.ruleset)
+    changes = _describe_suite_changes(run, suite) + _describe_system_changes(run, suite.ruleset, base)
     if changes:
         return ObservedCondition(
             state=ConditionState.INVALID, detail=f"{'; '.join(changes)}. Make a new run, and release that"
@@ -49,8 +53,10 @@ def observe_freshness(run: StoredRun, baselines: Sequence[StoredRun], suite: Sui
             state=ConditionState.INCONCLUSIVE, detail="; ".join(doubts), cases=tuple(ended_source_by_case)
         )
 
-    watched = "watched files" if suite.ruleset.watch else "no file is watched"
-    return ObservedCondition(state=ConditionState.PASS, detail=f"as the run pinned them: cases, sources; {watched}")
+    if not suite.ruleset.watch:
+        detail = "not measured, so a changed system would go unseen. List its files under `watch` in the ruleset"
+        return ObservedCondition(state=ConditionState.NOT_MEASURED, detail=detail)
+    return ObservedCondition(state=ConditionState.PASS, detail="as the run pinned them: cases, sources; watched files")
 
 
 def _describe_suite_changes(run: StoredRun, suite: Suite) -> list[str]:
@@ -73,15 +79,14 @@ def _describe_suite_changes(run: StoredRun, suite: Suite) -> list[str]:
     return changes
 
 
-def _describe_system_changes(run: StoredRun, ruleset: Ruleset) -> list[str]:
+def _describe_system_changes(run: StoredRun, ruleset: Ruleset, base: BaseBranch | None) -> list[str]:
     """Return a phrase for the watched files that changed since the run, if any did."""
     try:
-        current = hash_watched_files(run.workspace, ruleset.watch)
+        changed_files = find_watched_changes(run, ruleset.watch, base)
     except UnmatchedWatchPatternError as error:
         return [f"the ruleset's `watch` pattern `{error.pattern}` matches no file"]
     except InputError as error:
         return [str(error)]
-    changed_files = sorted({name for name, _ in current.items() ^ run.header.watched.items()})
     return [f"watched files changed since the run: {list_some(changed_files)}"] if changed_files else []
 
 
@@ -115,7 +120,7 @@ def _looks_copied(run: StoredRun, baseline: StoredRun) -> bool:
     """Return whether a run's imported answers all equal the baseline's, although the system's files differ."""
     return (
         run.header.origin.kind != "live"
-        and baseline.header.watched != run.header.watched
+        and not baseline.header.has_same_watched_files(run.header)
         and _hash_answers(baseline) == _hash_answers(run)
     )
 
