@@ -13,6 +13,7 @@ from fractions import Fraction
 from statistics import median
 from typing import NamedTuple
 
+from evalgate.decision.gate_revision import GATE_REVISION
 from evalgate.decision.withdrawals import RunEvents
 from evalgate.decision.work_log import WorkLog
 from evalgate.model.outcomes import Action, Arm, OutcomePolicy
@@ -21,6 +22,7 @@ from evalgate.model.verdict import MEASURED_STATES_WORST_FIRST, Condition, Condi
 _LimitResult = tuple[ConditionState, str]
 """The state of one limit, and a sentence about it."""
 _NO_ANSWER: _LimitResult = (ConditionState.NOT_MEASURED, "no event is about an answer")
+_FIRST_REVISION_WITH_DATES_CHECKED = 2
 _SHORTEST = 0
 _LONGEST = 1
 """The positions in a cycle's `hours_range` of the fewest and the most hours that it can come to."""
@@ -35,10 +37,12 @@ class OutcomesResult(NamedTuple):
     """The ruleset's keys of the limits that did not pass."""
 
 
-def check_outcomes(policy: OutcomePolicy | None, events: RunEvents, day: date) -> OutcomesResult:
+def check_outcomes(
+    policy: OutcomePolicy | None, events: RunEvents, day: date, revision: int = GATE_REVISION
+) -> OutcomesResult:
     """Check a run's events against every limit, and combine the results. The detail also counts withdrawn events."""
     work = WorkLog(events.active)
-    result = combine_limit_results(work, check_limits(policy, work, day))
+    result = combine_limit_results(work, check_limits(policy, work, day, revision))
     if events.withdrawn:
         return result._replace(detail=f"{result.detail}; {events.describe_withdrawn()}")
     return result
@@ -56,7 +60,9 @@ def combine_limit_results(work: WorkLog, limit_results: Sequence[Condition]) -> 
     return OutcomesResult(state, "; ".join(dict.fromkeys(details)), tuple(limit.id for limit in unmet))
 
 
-def check_limits(policy: OutcomePolicy | None, work: WorkLog, day: date) -> list[Condition]:
+def check_limits(
+    policy: OutcomePolicy | None, work: WorkLog, day: date, revision: int = GATE_REVISION
+) -> list[Condition]:
     """Return the result of each limit that the policy sets, under its key in the ruleset. `critical` always applies."""
     policy = policy or OutcomePolicy()
     results = {"critical": _check_no_critical_event(work)}
@@ -71,6 +77,11 @@ def check_limits(policy: OutcomePolicy | None, work: WorkLog, day: date) -> list
         results["max_expert_hours"] = _check_expert_hours(work, policy.max_expert_hours)
     if policy.max_median_cycle:
         results["max_median_cycle"] = _check_median_cycle(work)
+    postdated = sum(event.is_postdated for event in work.events)
+    if postdated and revision >= _FIRST_REVISION_WITH_DATES_CHECKED:
+        # They stay in the counts, so that a wrong date cannot hide a failure. But they must not earn a pass.
+        detail = f"{format_count(postdated, 'event')} dated after the import, to be withdrawn"
+        results["dates"] = (ConditionState.INCONCLUSIVE, detail)
     return [Condition(key, state, detail) for key, (state, detail) in results.items()]
 
 

@@ -6,7 +6,7 @@ erased: a *withdrawal* marks them as recorded in error. An *escalation* hands a 
 """
 
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Any, Literal
 
@@ -15,6 +15,9 @@ from evalgate.model.labels import EvidenceRecord, ReviewerId, RunRef, Statement
 from evalgate.model.record import Record, ValidationProblem
 from evalgate.model.run import Digest
 from evalgate.model.values import Amount, Choice, Count, Name, Share, Text
+
+_CLOCK_TOLERANCE = timedelta(minutes=10)
+"""How far the clock that timed an event may be ahead of the one that imports it."""
 
 
 class Action(Choice):
@@ -137,6 +140,11 @@ class Event(Happening, EvidenceRecord):
     def is_critical(self) -> bool:
         """Return whether the event grades its answer as critical, at review or in a later correction."""
         return self.grade is Action.CRITICAL
+
+    @property
+    def is_postdated(self) -> bool:
+        """Return whether the event still lay in the future when it was imported."""
+        return self.happened > self.at + _CLOCK_TOLERANCE
 
     @property
     def key(self) -> tuple[datetime, str, str, str, str, str]:

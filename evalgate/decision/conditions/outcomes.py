@@ -19,7 +19,7 @@ class OutcomesReason(ReasonKind):
 
 
 def _measure_outcomes(facts: GateFacts) -> Measurement:
-    result = outcomes.check_outcomes(facts.run.ruleset.outcomes, facts.events, facts.day)
+    result = outcomes.check_outcomes(facts.run.ruleset.outcomes, facts.events, facts.day, facts.revision)
     return Measurement(result.state, result.detail, reasons=(Reason(OutcomesReason.LIMITS_UNMET, result.unmet_limits),))
 
 

@@ -34,7 +34,8 @@ def replay_with_base(inputs: GateInputs, load_results: ResultsLoader, base_suite
     candidate = own_results[0]
     regraded = _regrade(inputs, base_suite, candidate, same_sources)
     adds_cases = not candidate.cases.keys() <= base_suite.cases.keys()
-    if not regraded and not adds_cases:
+    keeps_cases = not candidate.cases.keys().isdisjoint(base_suite.cases)
+    if not keeps_cases or not (regraded or adds_cases):
         return BaseReplay()
 
     base_results = [replace(candidate, cases=candidate.cases | regraded), *own_results[1:]]

@@ -1,11 +1,13 @@
 """Names a run in `runs/release.yaml` as its suite's candidate, which is the run that a merge would release."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from evalgate.features.gate.accepted_baseline import was_accepted
 from evalgate.features.gate.gate import gate
+from evalgate.features.gate.owed_signoffs import owes_signoff
 from evalgate.features.gate.views import ReleaseView
-from evalgate.model.errors import InputError
+from evalgate.model.errors import EvidenceError, InputError
 from evalgate.model.release import Release
 from evalgate.model.verdict import Stage, Verdict
 from evalgate.shared.evaluating import require_one_suite
@@ -40,15 +42,21 @@ def plan_release(workspace: Workspace, run: str, baseline: str | None = None) ->
 
 
 def _choose_baseline(workspace: Workspace, previous: Release, run: str) -> str | None:
-    """Return the previous candidate, or its baseline if it is blocked and nobody accepted it.
+    """Return the previous candidate, or else its baseline if the candidate did not earn its place.
 
-    A run that is gone is never chosen.
+    That is so if it still owes a sign-off, or is blocked and nobody accepted it. A run that is gone is never chosen.
     """
     existing_runs = workspace.run_names()
     choices = [name for name in (previous.candidate, previous.baseline) if name in existing_runs and name != run]
     if not choices:
         return None
-    if len(choices) == 1 or was_accepted(workspace, choices[0]):
+    if len(choices) == 1:
         return choices[0]
+    candidate, baseline = choices
+    with suppress(EvidenceError):  # The gate reports the damage.
+        if owes_signoff(open_run(workspace, candidate), open_run(workspace, baseline)):
+            return baseline
+    if was_accepted(workspace, candidate):
+        return candidate
     view = gate(previous.candidate, baseline=previous.baseline, stage=Stage.MERGE, workspace=workspace.root)
     return previous.baseline if view.verdict is Verdict.BLOCKED else previous.candidate

@@ -82,6 +82,10 @@ def import_outcomes(
             amended.append(event)
 
     entries = {event.key: entry for entry, event in rows}
+    for event in new:
+        if event.is_postdated:
+            message = f"is in the future, at {event.happened:%Y-%m-%d %H:%M} UTC. Check its date and its time zone."
+            errors.append(entries[event.key].error_at(message, _TIME_COLUMN))
     for event, message in find_order_errors(new, [*known.values(), *new]):
         errors.append(entries[event.key].error_at(message))
     if errors:

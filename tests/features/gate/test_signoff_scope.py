@@ -2,7 +2,9 @@
 
 import shutil
 
-from pulls import FINE, OPEN, OWNER, RULES, holding, holding_either_way, merge, other_run, sign, start
+import pytest
+
+from pulls import FINE, OPEN, OWNER, RULES, holding, holding_either_way, merge, other_run, released, sign, start
 
 BETTER = {"a": "fine", "b": "better"}
 LOOSER = RULES | {"gate": {"max_major_wrong": 0.1}}
@@ -65,3 +67,48 @@ def test_a_sign_off_does_not_cover_a_release_that_a_later_merge_loses(project):
     project.git("merge", "--no-edit", "main")
     drop_the_second_release(project)
     assert holding(project) == {"policy": OPEN}
+
+
+def release_anew(project, run, outputs, command="release"):
+    """Returns what holds the plain gate up afterwards."""
+    project.run(run, outputs)
+    project.cli(command, run, status=None)
+    return holding(project, "--stage", "release")
+
+
+def test_a_removed_case_is_asked_about_until_it_is_signed_off(project):
+    start(project).define("a", RULES)
+    for run in ("v2", "v3", "v4"):
+        assert release_anew(project, run, {"a": f"fine in {run}"}) == {"regression": OPEN}
+    sign(project, "v4", "regression")
+    project.define("ac", RULES)
+    assert release_anew(project, "v5", {"a": "fine", "c": "fine"}) == {}
+    assert project.json("gate")["releases"]["s"]["baseline"]["name"] == "v4"
+
+
+@pytest.mark.parametrize("command", ["release", "accept"])
+def test_copied_outputs_are_asked_about_until_they_are_signed_off(project, command):
+    start(project).write("prompts/system.txt", "Be bold.")
+    for run in ("v2", "v3"):
+        assert release_anew(project, run, FINE, command) == {"fresh": OPEN}
+    sign(project, "v3", "fresh")
+    assert release_anew(project, "v4", FINE, command) == {}
+
+
+@pytest.mark.parametrize(
+    ("cases", "outputs", "expected"),
+    [
+        ("abc", FINE | {"c": "fine"}, {"fresh": OPEN}),
+        ("a", {"a": "fine"}, {"fresh": OPEN, "regression": OPEN}),
+        ("ab", {"a": "fine", "b": " fine\n"}, {"fresh": OPEN}),
+        (["a", {"id": "b", "input": "Another?"}], BETTER, {"fresh": OPEN, "policy": OPEN}),
+        ("abc", BETTER | {"c": "fine"}, {}),
+        ("c", {"c": "fine"}, {"regression": OPEN}),
+    ],
+    ids=["a case added", "a case removed", "white space", "a question changed", "a new answer", "no case in common"],
+)
+def test_old_outputs_are_known_by_the_questions_that_both_runs_share(project, cases, outputs, expected):
+    start(project).write("prompts/system.txt", "Be bold.")
+    project.define(cases, RULES)
+    released(project, "v2", outputs)
+    assert holding(project) == expected

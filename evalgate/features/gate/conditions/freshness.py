@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from datetime import date
 
 from evalgate.checks.claims import WrongShapeError
+from evalgate.features.gate.conditions.copied_outputs import looks_copied
 from evalgate.features.gate.merge_base import BaseBranch
 from evalgate.features.gate.watched_changes import find_watched_changes
 from evalgate.model import canonical
@@ -42,7 +43,7 @@ def observe_freshness(
     doubts = [
         f"its imported outputs equal those of {baseline.header.name}, though watched files changed"
         for baseline in baselines
-        if _looks_copied(run, baseline)
+        if looks_copied(run, baseline)
     ]
     ended_source_by_case = _find_ended_citations(run, suite.ruleset, day)
     if ended_source_by_case:
@@ -114,24 +115,6 @@ def _find_used_sources(run: StoredRun, ruleset: Ruleset) -> set[str]:
 
 def _entries_as_text(registry: Registry, source_id: str) -> list[str]:
     return sorted(canonical.to_text(entry.dump_written_keys()) for entry in registry.versions.get(source_id, ()))
-
-
-def _looks_copied(run: StoredRun, baseline: StoredRun) -> bool:
-    """Return whether a run's imported answers all equal the baseline's, although the system's files differ."""
-    return (
-        run.header.origin.kind != "live"
-        and not baseline.header.has_same_watched_files(run.header)
-        and _hash_answers(baseline) == _hash_answers(run)
-    )
-
-
-def _hash_answers(run: StoredRun) -> str:
-    """Return a digest of each case's distinct answers, without their latency, cost or order."""
-    lines = (
-        canonical.to_line([case.id, sorted({canonical.to_text(output.output) for output in outputs})])
-        for case, _, outputs in run.cases_with_outputs()
-    )
-    return integrity.digest_lines(lines)
 
 
 def _find_ended_citations(run: StoredRun, ruleset: Ruleset, day: date) -> dict[str, str]:
