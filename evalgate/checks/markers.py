@@ -9,19 +9,22 @@ import re
 from collections.abc import Iterator
 
 from evalgate.checks.source_names import SourceNames
-from evalgate.checks.statement_cues import states_something
+from evalgate.checks.statement_cues import DIGIT, states_something
 
 # The target of a Markdown link: `(https://example.com/a_(b) "A title")`. It must begin in ASCII, because Chinese in
 # round brackets has no spaces either, but is prose.
 _LINK_TARGET = r'\((?=[!-~]{3})(?:[^()\s]|\([^()\s]{0,200}+\)){0,2000}+(?: "[^"]{0,200}")?\)'
 # Whatever may be a marker.
 _BRACKETS = re.compile(
+    r"(?=[`\\\[【［(（S来])(?:"  # The first characters, by which most positions are rejected quickly.
     r"`[^`\n]{1,500}`"  # Inline code, which is matched only so that its brackets are skipped.
     r"|\\?[\[【［]\^?(?P<inside>[^\[\]【】［］\n]{1,200}?)\\?[\]】］]"  # `[1]`, `[^1]`, `\[1\]` or `【1】`
     rf"(?P<link>{_LINK_TARGET})?"
     r"|[(（](?P<round>(?:[^()（）\[【［`\n]|\([^()\[\n]{1,40}+\)){2,200}+)[)）]"  # `(Source: DOC-7)`
-    r"|(?<=[.!?。！？])[ *_]{0,3}(?P<closing>(?:Sources?|来源)[:：][^\n]{1,200}+)$"  # `It is so. Source: DOC-7.`
+    # `It is so. Source: DOC-7.`
+    r"|(?:(?<=[。！？])|(?<=[.!?] )|(?<=[.!?] [*_])|(?<=[.!?] \*\*))(?P<closing>(?:Sources?|来源)[:：][^\n]{1,200}+)$)"
 )
+_BRACKET_OR_COLON = re.compile(r"[\[【［(（:：]")
 # Words in brackets that open a line as its label, as in `【重要提示】` or `[Note] Refunds take a week.`
 _LABEL = re.compile(r"[\s#*>+•·-]*+[\[【［]([\u3400-\u9fff]{1,20}|[A-Z][a-z]{1,20}(?=.[*:\s]*+\w))[\]】］][*:：\s]*")
 _SEPARATOR = re.compile(r"\s*(?:[,;，；、|]| and | & )\s*")
@@ -105,6 +108,8 @@ class MarkerReader:
 
     def find_in_line(self, text: str, start: int, end: int) -> Iterator[tuple[re.Match[str], list[str]]]:
         """Yield each marker between two offsets of one line, with its refs."""
+        if not _BRACKET_OR_COLON.search(text, start, end):  # A quick test, which spares most lines the slow one.
+            return
         for match in _BRACKETS.finditer(text, start, end):
             if match[0] not in self._refs_by_marker:
                 self._refs_by_marker[match[0]] = self._parse(match)
@@ -114,6 +119,8 @@ class MarkerReader:
 
     def find_attributions(self, sentence: str) -> list[str]:
         """Return the refs that a sentence gives without brackets, as in "According to KB-1, it is free"."""
+        if not DIGIT.search(sentence):
+            return []
         refs = []
         for name in _ATTRIBUTION.findall(sentence):
             refs += self._parse_name(name) or self.find_ids(name)

@@ -12,7 +12,7 @@ from itertools import pairwise
 from typing import Literal
 
 from evalgate.checks.claims import ParsedProse
-from evalgate.checks.framing import STEP_LABEL
+from evalgate.checks.lead_ins import STEP_LABEL
 from evalgate.checks.markers import MarkerReader, find_label_end
 from evalgate.checks.sentence_roles import Draft, assign_roles
 from evalgate.checks.sentences import MARKER, PLACEHOLDERS, split_sentences
@@ -111,6 +111,8 @@ def _remove_list_numbers(text: str) -> str:
     Only their sequence tells them from figures. A list that may go on without full stops is left alone, because the
     rest of its numbers would then pass for figures.
     """
+    if "1." not in text and "1．" not in text:
+        return text
     certain_offsets: set[int] = set()
     for numbered_list in _find_numbered_lists(text):
         if len(numbered_list.numbers) > 1 and not numbered_list.may_continue:
@@ -178,7 +180,9 @@ def _prepare_line(line: str, reader: MarkerReader) -> tuple[str, list[list[str]]
     # A label such as `[Note]` stays with the words that it heads. Alone on its line, it is a heading and is dropped.
     if not body:
         return "", markers
-    return _NUMBERING_WITH_MARKERS.sub(r"\1", line[:label_end] + body), markers
+    line = line[:label_end] + body
+    numbering = _NUMBERING_WITH_MARKERS.match(line)
+    return numbering[1] + line[numbering.end() :] if numbering else line, markers
 
 
 def _keep_open_emphasis(list_mark: re.Match[str]) -> str:
@@ -204,5 +208,5 @@ def _split_with_refs(line: str, markers: Iterator[list[str]]) -> Iterator[tuple[
             refs = []
             for _ in range(part.count(MARKER)):
                 refs += next(markers)
-            spaced = _MARKER_RUN.sub(" ", part)  # The space keeps `3[1]5` from becoming 35.
+            spaced = _MARKER_RUN.sub(" ", part) if MARKER in part else part  # The space keeps `3[1]5` from being 35.
             yield _SPARE_SPACE.sub("", spaced).strip(), refs

@@ -7,7 +7,8 @@ The citation of a lead-in covers its list, and a list of sources stands in where
 from dataclasses import dataclass, field
 
 from evalgate.checks.claims import Citation, Claim, ParsedProse
-from evalgate.checks.framing import is_courtesy, is_lead_in, is_signature
+from evalgate.checks.courtesies import is_courtesy
+from evalgate.checks.lead_ins import is_lead_in, is_signature
 from evalgate.checks.source_lists import SourceLine
 
 _MAX_SHARED_REFS = 20

@@ -6,6 +6,7 @@ placeholders from Unicode's private-use area. Citation markers such as `[1]` mus
 """
 
 import re
+import string
 from collections.abc import Iterator
 
 from sentencex import segment
@@ -39,17 +40,17 @@ _CHUNK = re.compile(r".{1,2000}$|.{1,2000}(?:[.!?] |[。！？])|.{1,2000}\s|.{1
 # A quotation, or else (group 1) an inch mark as in `27"`. The library takes all between two inch marks for a quotation.
 _QUOTATION_OR_INCH_MARK = re.compile(r'(?<!\d)"[^"]*"|(")')
 # The point of `.50`, at which the library would end a sentence.
-_LEADING_DECIMAL_POINT = re.compile(r"(?<![^\s(（$€£¥+±<>=~−为是约-])\.(?=\d)")
+_LEADING_DECIMAL_POINT = re.compile(r"\.(?<![^\s(（$€£¥+±<>=~−为是约-]\.)(?=\d)")
 # The name of a list item with its point: `Step 1.`, `2.1.`, `iv.` or `a.`. The library would end a sentence there too.
 # The name stays in the sentence, because it could be a figure.
 _ITEM_NAME = re.compile(r"^(\**(?i:step \d{1,2}|\d{1,2}(?:\.\d{1,2}){1,3}|[ivx]{1,4}|[a-z]))\.(?=\** +\w)")
-# The day of a German date, with its point: `am 5. März`.
-_DAY_OF_MONTH = re.compile(
-    r"\b((?:[Aa][mb]|[Bb]is|de[mnr]|vom|zum) \d\d?)\."
-    r"(?= (?:Januar|Februar|März|April|Mai|Ju[nl]i|August|September|Oktober|November|Dezember)\b)"
+# The point of a German date, as in `am 5. März`.
+_POINT_OF_DAY = re.compile(
+    r"\.(?<=\d\.)(?= (?:Januar|Februar|März|April|Mai|Ju[nl]i|August|September|Oktober|November|Dezember)\b)"
 )
+_BEFORE_DAY = re.compile(r"\b(?:[Aa][mb]|[Bb]is|de[mnr]|vom|zum) \d\d?$")
 # A point after a short word, which may be an abbreviation. The group is how the next word begins.
-_POINT_AFTER_WORD = re.compile(r"\.(?<=[A-Za-z]\.)(?<![A-Za-z]{7}\.)(?= ++\*{0,3}(?P<next>\S{1,2}))")
+_POINT_AFTER_WORD = re.compile(r"\.(?<=[A-Za-z]\.)(?<![A-Za-z]{7}\.)(?=(?: ++\*{0,3}|(?=[-–]))(?P<next>\S{1,2}))")
 # Abbreviations that lead on to a word of any kind: `esp. Visa`.
 _ALWAYS_CONTINUED = word_set("e.g i.e esp vs cf viz approx appr z.b bzw")
 # Those that can also end a sentence, as in `20 kg max.`, so that it depends on what follows.
@@ -60,10 +61,8 @@ _OFTEN_CONTINUED = word_set("""
     jan feb mar apr jun jul aug sep sept oct nov dec
 """)
 _ABBREVIATIONS = _ALWAYS_CONTINUED | _OFTEN_CONTINUED
-# The word that a text ends with, and any figure, comma or bracket just before it: `20 kg max`, `, incl`.
-_LAST_WORD = re.compile(
-    r"(?P<figure>\d ?(?:[a-z]+ )?)?(?P<aside>[,(] ?)?(?<![A-Za-z])(?P<word>(?:[A-Za-z]\.)?[A-Za-z]+)$"
-)
+_LETTERS_AND_POINT = string.ascii_letters + "."
+_ENDS_WITH_FIGURE = re.compile(r"\d ?(?:[a-z]+ )?$")
 _LOOK_BACK = 24
 
 
@@ -79,23 +78,35 @@ def split_sentences(line: str) -> Iterator[str]:
 
 def _hide_misleading_characters(line: str) -> str:
     """Put placeholders for the points that end no sentence, and for inch marks."""
-    line = _ITEM_NAME.sub(rf"\1{_POINT}", line)
+    item_name = _ITEM_NAME.match(line)
+    if item_name:
+        line = item_name[1] + _POINT + line[item_name.end() :]
     line = _LEADING_DECIMAL_POINT.sub(_POINT, line)
-    line = _DAY_OF_MONTH.sub(rf"\1{_POINT}", line)
+    line = _POINT_OF_DAY.sub(lambda point: _POINT if _follows_german_day(point) else ".", line)
     line = _POINT_AFTER_WORD.sub(lambda point: _POINT if _is_inside_sentence(point) else ".", line)
+    if '"' not in line:
+        return line
     return _QUOTATION_OR_INCH_MARK.sub(lambda match: _INCH_MARK if match[1] else match[0], line)
+
+
+def _follows_german_day(point: re.Match[str]) -> bool:
+    return bool(_BEFORE_DAY.search(point.string, max(0, point.start() - _LOOK_BACK), point.start()))
 
 
 def _is_inside_sentence(point: re.Match[str]) -> bool:
     """Return whether a point belongs to an abbreviation after which its sentence goes on."""
-    before = _LAST_WORD.search(point.string, max(0, point.start() - _LOOK_BACK), point.start())
-    word = before["word"].lower() if before else ""
+    text_before = point.string[max(0, point.start() - _LOOK_BACK) : point.start()]
+    word = text_before[len(text_before.rstrip(_LETTERS_AND_POINT)) :].lower()
     following = point["next"]
-    if not before or following.startswith(MARKER) or word not in _ABBREVIATIONS:
+    if word not in _ABBREVIATIONS or following.startswith(MARKER):
         return False
-    if word in _ALWAYS_CONTINUED or following[0].islower() or (before["aside"] and word in ("incl", "excl")):
+    text_before = text_before[: -len(word)]
+    if word in _ALWAYS_CONTINUED or following[0].islower() or following[0] in "-–":
+        return True
+    if text_before.rstrip().endswith((",", "(")) and word in ("incl", "excl"):
         return True
     if following[0].isdecimal() or following[0] in "$€£¥#~":
-        return not (before["figure"] and word in ("max", "min", "etc"))  # As in `It is 5 min. 30 days remain.`
+        # After a figure it ends the sentence: `It is 5 min. 30 days remain.`
+        return not (word in ("max", "min", "etc") and _ENDS_WITH_FIGURE.search(text_before))
     is_acronym = following.isalpha() and following.isupper() and len(following) > 1
     return is_acronym and word in ("incl", "excl", "inkl", "a.m", "p.m")  # As in `incl. VAT` and `5 p.m. EST`.

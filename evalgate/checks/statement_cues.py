@@ -24,6 +24,7 @@ VERBS = word_set("""
 """)
 """Frequent verbs, and the pronouns that a verb follows. A phrase that has one is a clause, and no mere label."""
 
+DIGIT = re.compile(r"\d")
 CHINESE_CUES = re.compile("免费|全免|保证|承诺|永久|一律|所有|无法|不能|不可|不支持|已经?|将|必须|立即")
 _AMOUNT = re.compile(r"[$€£¥] ?\d|\d ?(?:%|[元天]|个|-?(?:business |working )?(?:minute|hour|day|week|month|year)s?\b)")
 _WORD = re.compile(r"[^\W_]+(?:['-][^\W_]+)*")

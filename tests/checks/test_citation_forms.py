@@ -19,6 +19,7 @@ OFFERED = {"case": {"sources": PASSAGES}}
         "If you need cash, visit a store.",
         "Would you like a full refund?",
         "Have a refund on us!",
+        "You can ask for more time.",
         "Here is a voucher for you.",
         "I'm sorry that exchanges ended.",
         "Let me know within a week.",
@@ -39,6 +40,7 @@ def test_a_statement_cannot_pass_for_a_courtesy_or_a_lead_in(sentence):
     "output, expected",
     {
         "only courtesies": ("Hello! Thanks for asking.", "FAIL"),
+        "a courtesy that may say more": ("It is slow [1]. Feel free to keep the item.", "UNKNOWN"),
         "a lead-in to nothing": ("It is slow [1]. Here are the steps:", "FAIL"),
         "a lead-in cites for its list": ("The steps are [1]:\n1. Open it.\n2. Send it.", "PASS"),
         "but not for the text after it": ("The steps are [1]:\n- Open it.\n\nIt is free.", "FAIL"),

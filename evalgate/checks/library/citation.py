@@ -10,6 +10,7 @@ from functools import lru_cache
 
 from evalgate.checks.answer import Answer
 from evalgate.checks.base import PASSED, Check, Observation, excerpt, failed, unsure
+from evalgate.checks.claims import Claim
 from evalgate.model.plain_text import to_comparable_text
 
 _SPACE_BESIDE_CHINESE = re.compile(r" (?=[\u3001-\u9fff])|(?<=[\u3001-\u9fff]) ")
@@ -26,13 +27,24 @@ class Present(Check):
         """Fail each claim that cites nothing, and an answer without claims unless it hands over or declines."""
         if not answer.claims and not answer.escalates_or_abstains:
             yield failed("the answer has no claims, so it cites nothing", where="claims")
+        is_cited_prose = not answer.is_json and any(claim.citations for claim in answer.claims)
         for claim in answer.claims:
             if not claim.citations:
-                yield failed("the claim cites no source", claim)
+                yield _report_uncited(claim, is_among_cited=is_cited_prose)
             elif not claim.has_own_citation:
                 yield unsure("the claim has no citation of its own, only the list of sources after it", claim)
             else:
                 yield PASSED
+
+
+def _report_uncited(claim: Claim, is_among_cited: bool) -> Observation:
+    """Fail a claim that cites nothing, unless it stands among cited sentences and may only be a courtesy."""
+    if is_among_cited:
+        from evalgate.checks.courtesies import may_be_courtesy
+
+        if may_be_courtesy(claim.text):
+            return unsure("the sentence cites no source, and may be a claim or only a courtesy", claim)
+    return failed("the claim cites no source", claim)
 
 
 class Known(Check):

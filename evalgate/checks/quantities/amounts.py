@@ -31,7 +31,9 @@ OTHER_NUMBER_WORDS = (*_MULTIPLES, "half", "once")
 # An article that may mean "one": the "a" of "a week" or "a third".
 ARTICLE_AS_ONE = re.compile(rf"an?(?= (?:{any_of([*DENOMINATORS, *_DURATIONS])}|business day|working day)\b)")
 # The end of a text after which "a week" is a duration ("within a week") and not a rate ("$5 a week").
-_BEFORE_DURATION = re.compile(r"\b(?:for|within|after|in|takes?|lasts?|about|over|than|to|least|most|is|nearly) $")
+_BEFORE_DURATION = re.compile(
+    r"\b(?:for|within|after|in|takes?|lasts?|about|over|than|to|least|most|is|nearly|roughly|around) $"
+)
 # "twice" or "doubled", but not the "double" of "double-check".
 _MULTIPLE = re.compile(rf"{any_of(_MULTIPLES)}(?![a-z-])")
 # "Once" as a frequency: "once a day", "once daily".
@@ -91,7 +93,7 @@ def _parse_number(text: str, lowered: str, start: int, after_currency: bool) -> 
     article = ARTICLE_AS_ONE.match(lowered, start)
     if article:
         may_be_ordinal = lowered.startswith(" second", article.end())  # As in "for a second opinion".
-        if may_be_ordinal or not _BEFORE_DURATION.search(lowered[max(0, start - 8) : start]):
+        if may_be_ordinal or not _BEFORE_DURATION.search(lowered[max(0, start - 9) : start]):
             return None
         return Quantity(Kind.AMOUNT, start, article.end(), value=Fraction(1))
     discount = _CHINESE_DISCOUNT.match(lowered, start)

@@ -44,7 +44,8 @@ _OTHER_SEPARATOR = re.compile(
 _NON_ASCII_DIGIT = re.compile(r"[^\D0-9]")
 # Emphasis in Markdown or HTML, backticks, and the backslash of "\$". The asterisk of "7*24" is kept.
 _MARKUP = re.compile(
-    r"(?<!\d)\*|\*(?!\*{0,8}\d)|`|\\(?=[$%])|</?(?:b|i|u|em|strong)>|(?<!\w)_{1,3}(?=[\d$])|(?<=\d)_{1,3}(?!\w)"
+    r"\*(?<!\d\*)|\*(?!\*{0,8}\d)|`|\\(?=[$%])|</?(?:b|i|u|em|strong)>"
+    r"|_(?<!\w_)_{0,2}(?=[\d$])|_(?<=\d_)_{0,2}(?!\w)"
 )
 # Text whose digits are no quantity.
 _NOT_A_QUANTITY = re.compile(

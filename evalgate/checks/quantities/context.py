@@ -37,7 +37,8 @@ _LIMIT_WORDING = re.compile(r"max|min|limit|cap|最|上限|下限")
 _INCLUSIVE = re.compile(r" (?:or|and) [a-z]|\+|at (?:least|most)|up to|within|max|min|no |not |n't|及|至[少多]|最")
 # The words before an amount that grant it: "you have ", "the plan allows ".
 _ALLOWANCE = re.compile(
-    r"\b(?:have|has|allows?|permits?|supports?|takes?|gives? you|in|(?:window|period|deadline) (?:is|of)) (?:an? )?$"
+    r"\b(?:have|has|allows?|permits?|supports?|takes?|gives? you|in|(?:window|period|deadline) (?:is|of)"
+    r"|(?:may|can) (?:make|send|create|add|use|store|upload|invite)) (?:an? )?$"
 )
 _AGE_AFTER = re.compile(r"[ -]old\b| of age\b")
 _AGE_WORDING = re.compile(r"\bage|older|younger|岁")

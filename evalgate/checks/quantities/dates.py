@@ -221,7 +221,7 @@ _FORMATS: list[tuple[str, FormatParser]] = [
     # "21:30", "21:30:05.250z"
     (r"(?P<hour>\d\d?):(?P<minute>\d\d)(?::\d\d(?:\.\d{1,9})?)?z?(?!\d)", _parse_time),
     # "nine o'clock", or the 9 of "9-5pm"
-    (rf"{_HOUR}(?: o'clock|(?=(?: ?- ?| to )\d\d?(?::\d\d)? ?[ap]\.?m\b))", _parse_time),
+    (rf"{_HOUR}(?: o'clock|(?=(?: ?- ?| to | and )\d\d?(?::\d\d)? ?[ap]\.?m\b))", _parse_time),
     # 9点, 九点半, 9时30分, but not 三点五 (3.5)
     (
         rf"(?P<hour>{_SMALL_NUMBER})(?P<oclock>点|时(?![间代期]))"

@@ -88,12 +88,12 @@ class _CitedSources:
             source.id: [get_source_index(text) for text in answer.sources.list_retrieved_texts(source.id, refs)]
             for source in sources
         }
+        self._has_foreign_source = any(index.is_foreign for indexes in self._indexes.values() for index in indexes)
         self._best_matches: dict[Hashable, _SourceMatch] = {}
 
     def check_quantity(self, passage: AnswerPassage, quantity: Quantity, is_foreign: bool) -> Observation | None:
         """Return the observation on one quantity of a passage, or None if it is probably no quantity."""
-        has_foreign_source = any(index.is_foreign for indexes in self._indexes.values() for index in indexes)
-        if is_foreign or has_foreign_source:
+        if is_foreign or self._has_foreign_source:
             match_in = partial(_match_in_any_language, passage, quantity, is_foreign)
             match, source_id = self._find_best_match(quantity, match_in)
         else:

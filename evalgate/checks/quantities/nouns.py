@@ -65,7 +65,7 @@ def _find_english_noun(lowered: str, position: int) -> CountedNoun:
     first_word = ""
     for match in _WORD.finditer(lowered, position, next_words.end()):
         word = match[0]
-        if word in _FUNCTION_WORDS or (first_word and word in CARDINALS):  # As in "one tablet three times".
+        if word in _FUNCTION_WORDS or word in CARDINALS:  # As in "one tablet three times" or "first six months".
             break
         if word in _IRREGULAR_PLURALS:
             return CountedNoun(_IRREGULAR_PLURALS[word], True, match.end())

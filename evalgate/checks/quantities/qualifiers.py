@@ -24,7 +24,7 @@ _BOUND_BEFORE = re.compile(
     r"|as (?:much|many|high|long) as"
     r"|(?:capped|limited) (?:at|to))"
     # "at least", "a minimum of", "starting at"
-    r"|(?P<least>at least|(?:min|minimum)\.?(?: [a-z]{2,14}){0,3}?(?: of| is|:)?"
+    r"|(?P<least>at least|(?:(?<!\d )min|minimum)\.?(?: [a-z]{2,14}){0,3}?(?: of| is|:)?"
     r"|as (?:little|few|low) as|start(?:s|ing)? at|starting from)"
     # "fewer than", "under"
     r"|(?P<less>(?:less|fewer|lower|shorter|smaller|younger|earlier|sooner) than(?: or equal to)?|under|below)"

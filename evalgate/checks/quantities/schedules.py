@@ -8,6 +8,7 @@ import re
 from fractions import Fraction
 from itertools import pairwise
 
+from evalgate.checks.phrases.word_lists import word_set
 from evalgate.checks.quantities.quantity import DateTimeParts, Kind, Quantity
 from evalgate.checks.quantities.unit_table import TIMES, UNITS
 
@@ -29,7 +30,8 @@ _FREQUENCY = re.compile(
     r"|(?:every|each) (?P<other>other )?(minute|hour|day|night|morning|week|month|quarter|year))\b"
     r"|每个?(小时|天|日|周|月|季度|年)"
 )
-_FREQUENCY_HINT = re.compile(r"ly\b|annual|every |each |每")
+# A piece of each of those. The search for them is quick, and spares most texts the slow one.
+_FREQUENCY_HINTS = word_set("hourly daily nightly weekly monthly quarterly yearly annual every each 每")
 # What follows a frequency that says when something is done, and describes no noun as in "daily life".
 _AFTER_ADVERB = re.compile(r" ?(?:[.,;:|)!]|$)| (?:at|on|in|by|to|and|or|for|from|with|via|basis)\b")
 _PERIOD_ALONE = re.compile(r"(?:\bper |/ ?)(hour|day|night|week|month|quarter|year)\b")
@@ -38,7 +40,7 @@ _CLAUSE_START = re.compile(r"(?:(?! and )[^.;|。；])*$")
 _TOPIC_WORD = re.compile(r"[a-z]{4,}|[\u3400-\u9fff]{2}")
 _NO_TOPICS = frozenset({"your", "this", "that", "with", "from", "they", "their", "have", "will", "which", "also"})
 # Nouns with which a frequency is a figure of speech, or no schedule.
-_EVERYDAY_NOUN = re.compile(r" (?:life|lives|living|routine|activit|task|use\b|usage|needs|work\b|operations|news)")
+_EVERYDAY_NOUN = re.compile(r" (?:life|lives|living|routine|activit|task|use\b|usage|needs|work\b|operations|news\b)")
 _RATE_REACH = 30
 """How many characters from an amount a frequency can be its rate, as in "$20 billed monthly"."""
 _TOPIC_REACH = 40
@@ -63,7 +65,7 @@ def add_frequencies(lowered: str, quantities: list[Quantity]) -> None:
             amount.interval = amount.size
         if amount.interval:
             amount.topics = _find_topics(lowered, amount.start, amount.end)
-    if not _FREQUENCY_HINT.search(lowered):
+    if not any(hint in lowered for hint in _FREQUENCY_HINTS):
         return
     rate_places = {
         (_SECONDS.get(amount.rate_period), (amount.start + offset) // _RATE_REACH)
