@@ -101,7 +101,7 @@ class OutcomePolicy(Record):
             yield ("min_escalations_in_time",), "needs `escalation_hours`, which says what is in time. Add it."
 
 
-class Happening(Record):
+class EventRow(Record):
     """One row of a file for `outcomes import`, without its time."""
 
     document: Name
@@ -121,7 +121,7 @@ class Happening(Record):
     """The event is made up, as for a demonstration."""
 
 
-class Event(Happening, EvidenceRecord):
+class Event(EventRow, EvidenceRecord):
     """An imported row as it is stored, with its time and the run that it is about."""
 
     kind: Literal["event"]
@@ -165,7 +165,7 @@ class Event(Happening, EvidenceRecord):
     @cached_property
     def row_digest(self) -> str:
         """Return a digest of everything in the row that the event was imported from."""
-        row = self.model_dump(mode="json", exclude_defaults=True, include={"happened", *Happening.model_fields})
+        row = self.model_dump(mode="json", exclude_defaults=True, include={"happened", *EventRow.model_fields})
         return canonical.digest(canonical.to_line(row))
 
 

@@ -19,7 +19,7 @@ _JOINED_CHARACTERS = re.compile(r"[0-9a-z]{2}|\d[.,]\d")
 
 
 class Present(Check):
-    """A claim cites nothing, or an answer has no claims. Greetings, lead-ins and lists of sources are no claims."""
+    """A claim cites nothing, or an answer has no claims. Greetings, lead-ins and lists of sources are not claims."""
 
     name = "citation.present"
 
@@ -48,7 +48,7 @@ def _report_uncited(claim: Claim, is_among_cited: bool) -> Observation:
 
 
 class Known(Check):
-    """A cited id is in neither the registry, the case nor what was retrieved."""
+    """The answer cites a source that is not under sources/, in the case, or among the retrieved passages."""
 
     name = "citation.known"
 

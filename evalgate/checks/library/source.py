@@ -122,7 +122,7 @@ class Approved(EntryCheck):
 
 
 class Current(EntryCheck):
-    """A cited source has not begun, has ended, is retired or is superseded on the case's `as_of`."""
+    """A cited source is not yet valid, has expired, is retired or is superseded on the case's `as_of` date."""
 
     name = "source.current"
 
@@ -141,7 +141,7 @@ class Current(EntryCheck):
 
 
 class Scope(EntryCheck):
-    """A cited source's `scope` excludes the case's."""
+    """A cited source's `scope`, such as its products or regions, excludes the case's `scope`."""
 
     name = "source.scope"
 
@@ -164,7 +164,7 @@ class Scope(EntryCheck):
 
 
 class Tenant(EntryCheck):
-    """A cited source belongs to another tenant than the case's."""
+    """A cited source belongs to a different customer (`tenant`) than the case does."""
 
     name = "source.tenant"
 

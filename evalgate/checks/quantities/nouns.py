@@ -50,29 +50,29 @@ def find_noun_at(lowered: str, position: int) -> CountedNoun:
     """Return what is counted by the number that ends at `position` of a lower-case text."""
     generic = _GENERIC_MEASURE_AND_NOUN.match(lowered, position)
     if generic:
-        return CountedNoun(generic[0].strip(), False, generic.end())
+        return CountedNoun(generic[0].strip(), is_certain=False, end=generic.end())
     measure = _MEASURE_WORD.match(lowered, position)
     if measure:
         stem = "人" if measure[1] in ("名", "位") else measure[1]  # All three count people.
-        return CountedNoun(stem, stem != GENERIC_MEASURE_WORD, measure.end())
+        return CountedNoun(stem, is_certain=stem != GENERIC_MEASURE_WORD, end=measure.end())
     return _find_english_noun(lowered, position)
 
 
 def _find_english_noun(lowered: str, position: int) -> CountedNoun:
     next_words = _NEXT_WORDS.match(lowered, position)
     if not next_words:
-        return CountedNoun("", False, position)
+        return CountedNoun("", is_certain=False, end=position)
     first_word = ""
     for match in _WORD.finditer(lowered, position, next_words.end()):
         word = match[0]
         if word in _FUNCTION_WORDS or word in CARDINALS:  # As in "one tablet three times" or "first six months".
             break
         if word in _IRREGULAR_PLURALS:
-            return CountedNoun(_IRREGULAR_PLURALS[word], True, match.end())
+            return CountedNoun(_IRREGULAR_PLURALS[word], is_certain=True, end=match.end())
         if word.endswith("s") and not word.endswith(("ss", "us", "is")):
-            return CountedNoun(_stem(word[:-1]), True, match.end())
+            return CountedNoun(_stem(word[:-1]), is_certain=True, end=match.end())
         first_word = first_word or word
-    return CountedNoun(_stem(first_word), False, position)
+    return CountedNoun(_stem(first_word), is_certain=False, end=position)
 
 
 def _stem(word: str) -> str:

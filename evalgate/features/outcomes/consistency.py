@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import NamedTuple
 
-from evalgate.model.outcomes import GRADES, TIMING_ACTIONS, Action, Arm, Event, Happening
+from evalgate.model.outcomes import GRADES, TIMING_ACTIONS, Action, Arm, Event, EventRow
 
 # Each of these actions must follow at least one of the actions listed for it. `GRADES` are the actions of a review.
 _PREREQUISITES = {
@@ -28,7 +28,7 @@ class _Subject(NamedTuple):
     arm_or_answer: str | None
 
 
-def find_field_errors(row: Happening) -> Iterator[tuple[str, str]]:
+def find_field_errors(row: EventRow) -> Iterator[tuple[str, str]]:
     """Yield the name and an error message for each field that the row's action needs and lacks, or must not have."""
     if row.action in TIMING_ACTIONS:
         if not row.arm:

@@ -19,7 +19,7 @@ from evalgate.features.review.signing import verify_signatures
 from evalgate.features.review.suite_evidence import load_suite_evidence
 from evalgate.model import limits
 from evalgate.model.errors import InputProblem
-from evalgate.model.outcomes import Action, DateOrder, Event, Happening
+from evalgate.model.outcomes import Action, DateOrder, Event, EventRow
 from evalgate.model.ruleset import Ruleset
 from evalgate.model.version import FORMAT
 from evalgate.shared.evaluating import reference_to_run
@@ -146,15 +146,16 @@ def read_events(
     return rows
 
 
-def _parse_fields(entry: Entry, errors: list[InputProblem]) -> Happening | None:
+def _parse_fields(entry: Entry, errors: list[InputProblem]) -> EventRow | None:
     """Return all of a row but its time, or None if it cannot be read. Append its problems to `errors`."""
     without_time = {column: value for column, value in entry.value.items() if column != _TIME_COLUMN}
-    fields = replace(entry, value=without_time).validate_as(Happening, errors)
+    fields = replace(entry, value=without_time).validate_as(EventRow, errors)
     if not fields:
         return None
     for column, message in find_field_errors(fields):
         errors.append(entry.error_at(message, column))
-    if fields.action is Action.RESOLVED and _TIME_COLUMN in entry.value and ":" not in str(entry.value[_TIME_COLUMN]):
+    lacks_time_of_day = _TIME_COLUMN in entry.value and ":" not in str(entry.value[_TIME_COLUMN])
+    if fields.action is Action.RESOLVED and lacks_time_of_day:
         message = "has no time of day, so the wait would seem shorter than it was. Add it."
         errors.append(entry.error_at(message, _TIME_COLUMN))
     return fields

@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import Any
 
 from evalgate.model.errors import InputProblem, suggest_known_word
-from evalgate.model.outcomes import Happening
+from evalgate.model.outcomes import EventRow
 from evalgate.store.formats.entry import Entry
 from evalgate.store.formats.jsonl_file import read_jsonl
 from evalgate.store.formats.table_file import TABLE_SUFFIXES, column_key, read_tables
 
 # The first three are those that an error message offers as examples.
-_COLUMNS = tuple(dict.fromkeys(("action", "document", "at", *Happening.model_fields)))
+_COLUMNS = tuple(dict.fromkeys(("action", "document", "at", *EventRow.model_fields)))
 _SHEET_SUFFIXES = (*TABLE_SUFFIXES, ".xls", ".ods", ".numbers")
 """The last three are not supported, but the table reader gives the better message for them."""
 # `2,5` has too few digits after its comma for that to separate thousands.
