@@ -17,8 +17,8 @@ from evalgate.decision.predictions import (
 )
 from evalgate.model.case import Case, Risk
 from evalgate.model.result import JUDGE, REVIEW, CaseResult, Finding, Ranking, Status, TrialResult
-from evalgate.model.ruleset import DISPOSITION, OUTPUT, Ruleset, Severity
-from evalgate.model.verdict import CaseStatus
+from evalgate.model.ruleset import DISPOSITION, OUTPUT, GatePolicy, Ruleset, Severity
+from evalgate.model.verdict import CaseStatus, Rate
 
 _BUILT_IN_CRITERIA = frozenset((OUTPUT, DISPOSITION))
 """Every answer is checked on these two, whatever the ruleset lists."""
@@ -193,11 +193,22 @@ def _grade_case(findings: tuple[Finding, ...], boundaries: tuple[bool, ...], rul
             trials[finding.trial - 1] = best_allowed
     status = min(trials, key=lambda trial: trial.rank)
 
-    may_be_noise = ruleset.gate.max_flaky > 0 and status in (CaseStatus.MAJOR_WRONG, CaseStatus.INCOMPLETE)
-    flaky = may_be_noise and any(trial.correct for trial in trials)
+    flaky = _is_tolerated_as_flaky(status, trials, ruleset.gate)
     hard_findings = (finding for finding in findings if finding.severity.affects_status)
     pending = status is CaseStatus.INCOMPLETE and all(map(awaits_review, hard_findings))
     return _Grade(status, tuple(trials), flaky, pending)
+
+
+def _is_tolerated_as_flaky(status: CaseStatus, trials: list[CaseStatus], gate: GatePolicy) -> bool:
+    """Return whether a case that is not correct in every trial is correct in enough of them to count as flaky."""
+    correct = Rate(sum(trial.correct for trial in trials), len(trials), "trial")
+    if not correct.n:
+        return False
+    if gate.min_correct_trials is not None:
+        return status is CaseStatus.MAJOR_WRONG and correct.compare_to(gate.min_correct_trials) >= 0
+    if status is CaseStatus.INCOMPLETE:
+        return gate.max_flaky > 0 and gate.max_drop is None  # With `max_drop`, an undecided answer is never noise.
+    return gate.max_flaky > 0 and status is CaseStatus.MAJOR_WRONG
 
 
 def _best_status_despite(finding: Finding, ruleset: Ruleset) -> CaseStatus:

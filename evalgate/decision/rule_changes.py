@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from evalgate.decision.rule_effects import Effect, classify_effect, is_increase
+from evalgate.decision.rule_effects import NOT_APPLIED, Effect, classify_effect, is_increase
 from evalgate.model import canonical
 from evalgate.model.record import KeyPath
 from evalgate.model.roster import normalise_reviewer_id
@@ -63,6 +63,9 @@ def _to_plain_data(ruleset: Ruleset) -> dict[str, Any]:
     """Return the ruleset as JSON data, with its defaults filled in and its reviewers' names normalised."""
     data = ruleset.model_dump(mode="json", by_alias=True)
     data["reviewers"] = {normalise_reviewer_id(name): entry for name, entry in data["reviewers"].items()}
+    for limit in ("max_major_wrong", "max_flaky", "max_regressed"):
+        if not ruleset.gate.enforces(limit):
+            data["gate"][limit] = NOT_APPLIED
     return data
 
 

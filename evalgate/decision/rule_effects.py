@@ -23,6 +23,8 @@ class Effect(StrEnum):
     """No verdict depends on the setting."""
 
 
+NOT_APPLIED = "not applied"
+"""It stands for the value of a limit whose place `gate.max_drop` has taken."""
 _MORE_TIGHTENS = (
     "answer/handoff_fields",
     "approvals",
@@ -36,6 +38,7 @@ _MORE_TIGHTENS = (
     "gate/labels/*",
     "gate/labels/*/*",
     "gate/min_automation",
+    "gate/min_correct_trials",
     "judge/min_failures",
     "judge/min_precision",
     "judge/min_recall",
@@ -49,6 +52,7 @@ _MORE_TIGHTENS = (
     "review/sample",
     "reviewers/*/conflicts/*",
     "trials/all",
+    "trials/follow_up",
     "trials/high_risk",
     "watch",
     "claim.grounded/min_overlap",
@@ -69,6 +73,7 @@ _MORE_LOOSENS = (
     "criteria/*/confirm",
     "criteria/*/fail_open",
     "criteria/*/undecided",
+    "gate/max_drop",
     "gate/max_flaky",
     "gate/max_incomplete",
     "gate/max_major_wrong",
@@ -99,6 +104,7 @@ _UNLIMITED_WHEN_EMPTY = (
 )
 """More makes these settings more lenient too, but leaving them empty is the most lenient of all."""
 _UNCLEAR_WHEN_UNSET = (
+    "gate/min_correct_trials",
     "claim.grounded/min_overlap",
     "number.stated/require",
 )
@@ -133,6 +139,10 @@ def is_increase(path: KeyPath, old: Any, new: Any) -> bool | None:
         return _SEVERITY_RANKS[new] > _SEVERITY_RANKS[old]
     if _matches(path, ("criteria/*/undecided",)):
         return bool(new == Undecided.JUDGE)
+    if path[0] == "gate" and NOT_APPLIED in (old, new):
+        return bool(new == NOT_APPLIED)
+    if _matches(path, ("gate/max_drop",)) and None in (old, new):
+        return old is None  # Even at 0, it takes the place of stricter limits.
     if _matches(path, ("gate/max_major_wrong",)) and "baseline" in (old, new):
         # "As many as the baseline has" allows more than zero, but has no order against any other number.
         return new == "baseline" if 0 in (old, new) else None

@@ -215,6 +215,8 @@ class Acceptance(Statement):
     run: RunRef
     failures: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     """Each case that becomes a known failure, with the criteria that it fails."""
+    has_reason: bool = False
+    """Whether the person gave the reason. Otherwise it is a default, for a run that needed none."""
 
 
 class Signature(EvidenceRecord):

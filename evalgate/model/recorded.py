@@ -49,6 +49,10 @@ class RecordedVerdict(RecordedResult):
 
     kind: Literal["verdict"]
     baselines: tuple[RunRef, ...] = ()
+    anchor: RunRef | None = None
+    """With `gate.max_drop`: the last run that was accepted with a reason, unless it is among the baselines."""
+    further_runs: tuple[RunRef, ...] = ()
+    """With `gate.max_drop`: the other runs of the same system, whose answers counted as further trials."""
     base: str | None = None
     """The commit of the target branch that the run was checked against."""
     roster: Digest | None = None
@@ -70,6 +74,11 @@ class RecordedVerdict(RecordedResult):
     conditions: dict[str, ConditionState]
     provisional: dict[str, list[str]] = Field(default_factory=dict)
     """The cases that only a provisional judge has cleared, by criterion."""
+
+    @property
+    def other_runs(self) -> tuple[RunRef, ...]:
+        """Return every run besides its own that the verdict depends on."""
+        return (*self.baselines, *([self.anchor] if self.anchor else []), *self.further_runs)
 
 
 StoredRecord = Annotated[

@@ -187,6 +187,8 @@ class Trials(Record):
     """The number of trials for a case with `risk: high`."""
     failing: TrialCount = 1
     """The number of trials for a case that is not correct in one of its planned trials."""
+    follow_up: Share = 0.25
+    """With `gate.max_drop`: the most calls that `test` adds for suspect cases, as a share of the planned calls."""
 
     def count_for_case(self, case: Case) -> int:
         """Return the number of trials that a case gets before any of its results are known."""
@@ -223,6 +225,23 @@ class GatePolicy(Record):
     """The least precision, recall or F1 of a label that cases expect, by label."""
     fields: dict[Name, FieldMinimums] = Field(default_factory=dict)
     """The least accuracy of a field that cases expect, by a name such as `buyer.city`."""
+    max_drop: Share | None = None
+    """For a system whose answers vary: the largest drop in correct cases since the baseline that you can live with.
+
+    With it, `max_major_wrong`, `max_flaky` and `max_regressed` apply only if they are set.
+    """
+    min_correct_trials: Share | None = None
+    """The least share of its trials in which each case must be correct. A case that reaches it is no major failure."""
+
+    @property
+    def allows_for_noise(self) -> bool:
+        """Return whether a key says that the system's answers vary."""
+        return self.max_drop is not None or self.min_correct_trials is not None
+
+    def enforces(self, limit: Literal["max_major_wrong", "max_flaky", "max_regressed"]) -> bool:
+        """Return whether a limit applies. A key that allows for noise takes the place of those that are not set."""
+        is_replaced = self.allows_for_noise if limit == "max_flaky" else self.max_drop is not None
+        return not is_replaced or limit in self.model_fields_set
 
 
 def _expand_phrase_list(phrases: Any) -> Any:

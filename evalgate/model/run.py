@@ -34,8 +34,10 @@ class Origin(Record):
     """The earlier run whose outputs were reused, with `--from`."""
     kept_system: str | None = None
     """The system that gave the reused outputs, if it differs from the one that this run called."""
+    first_trials: int | None = None
+    """With `--from`: the trials of each case in the first of the runs whose outputs were kept."""
     file: str | None = None
-    """The system file that describes the endpoint or the model, by its path in the workspace."""
+    """The system file that says how the system is called, by its path in the workspace."""
     commit: str | None = None
     """The git commit that was checked out."""
     dirty: bool | None = None

@@ -104,7 +104,7 @@ def _follow_references(workspace: Workspace, run_names: set[str], evidence_files
                 if isinstance(record, RecordedVerdict):
                     if record.roster:
                         pinned_digests.add(record.roster)
-                    needed_runs.update(baseline.name for baseline in record.baselines)
+                    needed_runs.update(run.name for run in record.other_runs)
                     unread += [workspace.reviews / name for name in record.evidence]
 
     for name in needed_runs.intersection(workspace.run_names()):

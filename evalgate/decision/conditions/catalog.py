@@ -9,6 +9,7 @@ from evalgate.decision.conditions.approvals import APPROVALS
 from evalgate.decision.conditions.coverage import COVERAGE
 from evalgate.decision.conditions.declaration import ConditionDeclaration
 from evalgate.decision.conditions.documents import DOCUMENTS
+from evalgate.decision.conditions.drop import DROP
 from evalgate.decision.conditions.evidence import EVIDENCE
 from evalgate.decision.conditions.observed import FRESH, HISTORY, POLICY, RERUNS
 from evalgate.decision.conditions.outcomes import OUTCOMES
@@ -17,6 +18,7 @@ from evalgate.decision.conditions.rates import AUTOMATION, CRITICAL, FLAKY, INCO
 from evalgate.decision.conditions.regression import REGRESSION
 from evalgate.decision.conditions.review import REVIEW
 from evalgate.decision.conditions.slices import SLICES
+from evalgate.decision.conditions.trials import TRIALS
 
 CONDITIONS: tuple[ConditionDeclaration, ...] = (
     EVIDENCE,
@@ -24,6 +26,8 @@ CONDITIONS: tuple[ConditionDeclaration, ...] = (
     CRITICAL,
     MAJOR,
     FLAKY,
+    TRIALS,
+    DROP,
     AUTOMATION,
     INCOMPLETE,
     REVIEW,

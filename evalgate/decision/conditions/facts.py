@@ -6,6 +6,7 @@ from functools import cached_property
 
 from evalgate.decision.gate_revision import GATE_REVISION
 from evalgate.decision.known_failures import KnownFailure
+from evalgate.decision.noise.assessing import DropAssessment, NoiseFacts, assess_drop
 from evalgate.decision.review.applying import ReviewedRun
 from evalgate.decision.run_results import RunResults
 from evalgate.decision.withdrawals import RunEvents
@@ -45,6 +46,15 @@ class GateFacts:
     """The wrong cases that a person has accepted, which do not block."""
     revision: int = GATE_REVISION
     """The revision of the gate's logic to decide by. Only `verify` asks for an earlier one."""
+    noise: NoiseFacts = field(default_factory=NoiseFacts)
+    """The other runs that count under `gate.max_drop`."""
+
+    @cached_property
+    def drop(self) -> DropAssessment | None:
+        """Return the run's comparisons with its baselines that allow for noise, or None without `gate.max_drop`."""
+        if self.run.ruleset.gate.max_drop is None:
+            return None
+        return assess_drop(self.run, self.baseline_runs, self.noise, waits_for_people=self.stage is not Stage.MERGE)
 
     @cached_property
     def known_failure_ids(self) -> frozenset[str]:

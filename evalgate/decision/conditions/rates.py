@@ -31,8 +31,10 @@ def _measure_critical(facts: GateFacts) -> Measurement:
     )
 
 
-def _measure_major(facts: GateFacts) -> Measurement:
+def _measure_major(facts: GateFacts) -> Measurement | None:
     """Limit the major failures other than the known ones, which a person has accepted."""
+    if not facts.run.ruleset.gate.enforces("max_major_wrong"):
+        return None
     failed = facts.run.case_ids_with_status(
         CaseStatus.MAJOR_WRONG, unless=lambda case: case.flaky or case.id in facts.known_failure_ids
     )
@@ -60,8 +62,10 @@ def _limit_major_failures(failed: tuple[str, ...], facts: GateFacts) -> Measurem
     return replace(measurement, detail=f"{measurement.detail}; {tolerated}")
 
 
-def _measure_flaky(facts: GateFacts) -> Measurement:
+def _measure_flaky(facts: GateFacts) -> Measurement | None:
     run = facts.run
+    if not run.ruleset.gate.enforces("max_flaky"):
+        return None
     return _check_maximum(run, run.case_ids_where(lambda case: case.flaky), run.ruleset.gate.max_flaky, "flaky")
 
 
@@ -98,9 +102,10 @@ def _measure_incomplete(facts: GateFacts) -> Measurement:
 def _counts_as_undecided(case: CaseState, facts: GateFacts) -> bool:
     """Return whether a case counts under `incomplete`.
 
-    A known failure does if one of its other criteria is undecided: accepting one failure says nothing of those.
+    A wrong case that does not block, as a known failure or as noise, does if one of its other criteria is undecided.
     """
-    if case.id in facts.known_failure_ids:
+    may_be_noise = case.status is CaseStatus.MAJOR_WRONG and facts.run.ruleset.gate.allows_for_noise
+    if may_be_noise or case.id in facts.known_failure_ids:
         failed_criteria = list_failed_criteria(case)
         return any(
             finding.severity.affects_status

@@ -29,6 +29,9 @@ def _measure_regression(facts: GateFacts) -> Measurement:
             ConditionState.NOT_MEASURED, "there is no baseline", reasons=(Reason(RegressionReason.NO_BASELINE),)
         )
 
+    if not run.ruleset.gate.enforces("max_regressed"):
+        return _require_same_cases(facts, "the run has every case of the baseline")
+
     regressed = {case for baseline in baselines for case in comparison.find_moved_cases(baseline, run).regressed}
     accepted = regressed & facts.known_failure_ids
     regressed -= accepted
@@ -42,7 +45,13 @@ def _measure_regression(facts: GateFacts) -> Measurement:
         return Measurement(
             ConditionState.FAIL, detail, tuple(sorted(regressed)), (Reason(RegressionReason.CASES_REGRESSED),)
         )
+    return _require_same_cases(facts, detail)
 
+
+def _require_same_cases(facts: GateFacts, detail: str) -> Measurement:
+    """Pass with this detail, unless a regression could hide in cases that the run or its baselines lack."""
+    run = facts.run
+    baselines = facts.baseline_runs
     if all(baseline.partial for baseline in baselines):
         detail = "the baseline is partial, so a regression could go unseen"
         return Measurement(ConditionState.NOT_MEASURED, detail, reasons=(Reason(RegressionReason.PARTIAL_BASELINE),))

@@ -1,4 +1,4 @@
-"""Decides whether a run's correct cases dropped from a baseline's by more than noise, by too little to matter, or neither.
+"""Decides whether a run's drop from a baseline is more than noise, is too small to matter, or is still open.
 
 Three kinds of test can find a real drop: one of the whole suite, one of each required slice (a group of cases), and one
 of each case. They share a chance of 1 in 100 of blocking a system that has not changed.

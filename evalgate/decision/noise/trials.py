@@ -6,7 +6,7 @@ made because the case had failed, so it says something about that case, but woul
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import lru_cache
 
 from evalgate.decision.case_status import CaseState
@@ -52,8 +52,8 @@ class FurtherRun:
     """Another run of the same system, whose answers count as further trials."""
 
     results: RunResults
-    copied_trials: Mapping[str, int] = field(default_factory=dict)
-    """By case, how many of its first trials are copies of trials that are counted elsewhere."""
+    copied_trials: Mapping[str, int]
+    """For each case that it asks as the new run does, how many of its first trials are already counted elsewhere."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,9 +84,8 @@ def collect_trials(run: RunResults, further_runs: Sequence[FurtherRun] = ()) -> 
     trials = _split_trials(run, {})
     for further in further_runs:
         for case_id, more in _split_trials(further.results, further.copied_trials).items():
-            own_case = run.cases.get(case_id)
-            if not own_case or own_case.fingerprint != further.results.cases[case_id].fingerprint:
-                continue  # The case was edited in between, so its answers are to another question.
+            if case_id not in trials or case_id not in further.copied_trials:
+                continue
             if further.results.partial:  # Somebody chose its cases, perhaps because they had failed.
                 trials[case_id] += CaseTrials(extra=more.planned + more.extra)
             else:
@@ -94,9 +93,7 @@ def collect_trials(run: RunResults, further_runs: Sequence[FurtherRun] = ()) -> 
     return trials
 
 
-def pair_trials(
-    before: Mapping[str, CaseTrials], after: Mapping[str, CaseTrials], run: RunResults
-) -> list[PairedCase]:
+def pair_trials(before: Mapping[str, CaseTrials], after: Mapping[str, CaseTrials], run: RunResults) -> list[PairedCase]:
     """Return each of the new run's cases with both sets of trials. A case that the baseline lacks has none before."""
     return [
         PairedCase(case.id, before.get(case.id, CaseTrials()), after[case.id], case.document, case.labels)

@@ -10,8 +10,10 @@ from pathlib import Path
 
 from evalgate.decision.case_status import CaseState
 from evalgate.decision.comparison import case_ids_only_in
+from evalgate.decision.conditions.drop import DROP
 from evalgate.decision.conditions.rates import CRITICAL, MAJOR
 from evalgate.decision.conditions.regression import REGRESSION
+from evalgate.decision.conditions.trials import TRIALS
 from evalgate.decision.known_failures import explain_refusal, list_failed_criteria, list_major_failures
 from evalgate.features.gate.evaluation import GateResult
 from evalgate.features.gate.gate import decide_on_release
@@ -34,6 +36,8 @@ from evalgate.store.releases import write_release
 from evalgate.store.workspace import Workspace
 
 _MAX_CASES_EXPLAINED = 20
+_ACCEPTABLE = (MAJOR.id, TRIALS.id, DROP.id)
+"""The conditions that pass once a person has accepted the wrong answers."""
 _DEFAULT_REASON = "Accepted as the baseline."
 _PATHS_TO_COMMIT = (".schemas", "cases", "rulesets", "sources", "system.yaml", "runs", "reviews")
 
@@ -56,16 +60,19 @@ def accept(
     view, result = decide_on_release(workspace, release, progress=progress)
     if not result:
         raise _refusal(view, [condition.detail for condition in view.unmet_conditions()])
-    new_failures = _find_new_failures(result)
+    has_reason = bool(reason and reason.strip())
+    noise_problems = _describe_noise_problems(view) if result.drop else []
+    # Under `max_drop`, wrong answers that noise explains need no reason, and become known failures only with one.
+    new_failures = _find_new_failures(result) if has_reason or noise_problems or not result.drop else []
     removed_cases = _find_removed_cases(view, result)
     _require_nothing_else_blocks(view, result)
-    if (new_failures or removed_cases) and not (reason and reason.strip()):
-        raise InputError(_ask_for_reason(run, new_failures, removed_cases))
+    if (new_failures or removed_cases or noise_problems) and not has_reason:
+        raise InputError(_ask_for_reason(run, new_failures, removed_cases, noise_problems))
 
     author = normalise_reviewer_id(reviewer or _find_git_user(workspace))
     opened = OpenRun(workspace, result.inputs.run, result.candidate.before, result.candidate_context, datetime.now(UTC))
-    _require_permission(opened, author, new_failures, removed_cases)
-    records = _build_records(opened, result, author, reason or _DEFAULT_REASON, new_failures, removed_cases)
+    _require_permission(opened, author, new_failures, bool(removed_cases or noise_problems))
+    records = _build_records(opened, result, author, reason if has_reason else None, new_failures, removed_cases)
     if records:
         opened.store(records)
     write_release(workspace, suite, release)
@@ -86,6 +93,15 @@ def _find_new_failures(result: GateResult) -> list[CaseState]:
     return [case for case in list_major_failures(result.candidate.after) if case.id not in known]
 
 
+def _describe_noise_problems(view: GateView) -> list[str]:
+    """Return a sentence on each limit on wrong answers that a run under `gate.max_drop` does not meet."""
+    return [
+        f"{explain_condition(condition)} ({condition.id}: {condition.detail})"
+        for condition in view.unmet_conditions()
+        if condition.id in _ACCEPTABLE or (condition.id == REGRESSION.id and condition.verdict is Verdict.BLOCKED)
+    ]
+
+
 def _find_removed_cases(view: GateView, result: GateResult) -> list[str]:
     """Return the baseline's cases that the run lacks, unless their removal is already signed off."""
     if any(condition.id == REGRESSION.id and condition.signed_off for condition in view.conditions):
@@ -97,7 +113,7 @@ def _require_nothing_else_blocks(view: GateView, result: GateResult) -> None:
     """Raise InputError if the run would still be blocked once its major failures are accepted."""
     problems = []
     for condition in view.conditions:
-        if condition.verdict is not Verdict.BLOCKED or condition.id == MAJOR.id:
+        if condition.verdict is not Verdict.BLOCKED or condition.id in _ACCEPTABLE:
             continue
         if condition.id == CRITICAL.id:
             cases = phrases.list_some(condition.cases)
@@ -126,9 +142,9 @@ def _refusal(view: GateView, problems: list[str]) -> InputError:
     return InputError("\n".join([f"`{view.run.name}` cannot be accepted.", *problems]))
 
 
-def _ask_for_reason(run: str, new_failures: list[CaseState], removed_cases: list[str]) -> str:
+def _ask_for_reason(run: str, new_failures: list[CaseState], removed_cases: list[str], problems: list[str]) -> str:
     """Return the message that lists what the user would be accepting, and asks for `--reason`."""
-    lines = []
+    lines = list(problems)
     if new_failures:
         lines.append(f"`{run}` gets {format_count(len(new_failures), 'case')} wrong:")
         for case in new_failures[:_MAX_CASES_EXPLAINED]:
@@ -152,34 +168,48 @@ def _find_git_user(workspace: Workspace) -> str:
     return user
 
 
-def _require_permission(opened: OpenRun, author: str, new_failures: list[CaseState], removed_cases: list[str]) -> None:
-    """Raise InputError unless the ruleset lets the author accept these. Anyone may accept a run with nothing new."""
+def _require_permission(opened: OpenRun, author: str, new_failures: list[CaseState], signs_more: bool) -> None:
+    """Raise InputError unless the ruleset lets the author accept these. Anyone may accept a run with nothing new.
+
+    `signs_more` says that they also accept a removal of cases, or a drop.
+    """
     authority = opened.context.authority
     for case in new_failures:
         refusal = explain_refusal(author, case, authority)
         if refusal:
             raise InputError(f"the failure of `{case.id}` cannot be accepted: {refusal} Name a person with --reviewer.")
-    refusal = authority.refusal_reason(author) if removed_cases else None
+    refusal = authority.refusal_reason(author) if signs_more else None
     if refusal:
-        raise InputError(f"the removal of cases cannot be accepted: {refusal} Name a person with --reviewer.")
+        raise InputError(f"the run cannot be accepted: {refusal} Name a person with --reviewer.")
 
 
 def _build_records(
     opened: OpenRun,
     result: GateResult,
     author: str,
-    reason: str,
+    given_reason: str | None,
     new_failures: list[CaseState],
     removed_cases: list[str],
 ) -> list[Acceptance | Signoff]:
     """Return the acceptance, and a sign-off for any removed cases. Accepting a run again adds only what is new."""
     run = reference_to_run(opened.run)
     records: list[Acceptance | Signoff] = []
-    already_accepted = any(acceptance.run == run for acceptance in opened.context.log.all(Acceptance))
-    if new_failures or not already_accepted:
+    reason = given_reason or _DEFAULT_REASON
+    earlier = [acceptance for acceptance in opened.context.log.all(Acceptance) if acceptance.run == run]
+    adds_reason = given_reason and not any(one.has_reason and one.reviewer == author for one in earlier)
+    if new_failures or adds_reason or not earlier:
         failures = {case.id: list_failed_criteria(case) for case in new_failures}
         records.append(
-            build_statement(Acceptance, opened, author, reason, kind="acceptance", run=run, failures=failures)
+            build_statement(
+                Acceptance,
+                opened,
+                author,
+                reason,
+                kind="acceptance",
+                run=run,
+                failures=failures,
+                has_reason=bool(given_reason),
+            )
         )
     if removed_cases:
         fields = {"run": run, "condition": REGRESSION.id, "definitions": result.inputs.definitions}

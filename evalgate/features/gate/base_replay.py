@@ -30,7 +30,7 @@ def replay_with_base(inputs: GateInputs, load_results: ResultsLoader, base_suite
     if same_sources and base_digests.cases == pinned.cases:
         return BaseReplay()
 
-    own_results = [load_results(run, inputs.ruleset) for run in (inputs.run, *inputs.baselines)]
+    own_results = [load_results(run, inputs.ruleset) for run in inputs.all_runs]
     candidate = own_results[0]
     regraded = _regrade(inputs, base_suite, candidate, same_sources)
     adds_cases = not candidate.cases.keys() <= base_suite.cases.keys()

@@ -3,11 +3,12 @@
 from evalgate.decision.case_status import CaseState
 from evalgate.decision.conditions.rates import FLAKY, MAJOR
 from evalgate.decision.conditions.regression import REGRESSION
+from evalgate.decision.conditions.trials import TRIALS
 from evalgate.features.gate.evaluation import evaluate_gate
 from evalgate.features.gate.inputs import GateInputs, ResultsLoader
 from evalgate.model.verdict import CaseStatus, ConditionState
 
-_LIMITS_ON_MAJOR_FAILURES = (MAJOR.id, FLAKY.id, REGRESSION.id)
+_LIMITS_ON_MAJOR_FAILURES = (MAJOR.id, FLAKY.id, TRIALS.id, REGRESSION.id)
 
 
 def find_blocking_failures(inputs: GateInputs, load_results: ResultsLoader) -> list[CaseState]:

@@ -12,11 +12,13 @@ from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.gate import decide
 from evalgate.decision.known_failures import DatedResults, KnownFailure, find_known_failures
 from evalgate.decision.labels.rejections import FIRST_REVISION_WITH_LASTING_REJECTIONS
+from evalgate.decision.noise.assessing import DropAssessment
 from evalgate.decision.review.applying import ReviewContext, ReviewedRun
 from evalgate.decision.run_results import RunResults
 from evalgate.decision.signoffs import find_valid_signoffs
 from evalgate.features.gate.conditions.incident_guard import find_unguarded_incidents
 from evalgate.features.gate.inputs import GateInputs, ResultsLoader
+from evalgate.features.gate.noise_inputs import build_noise_facts
 from evalgate.features.review.context import build_review_context
 from evalgate.features.review.qualification_cache import apply_reviews_with_cache
 from evalgate.model.causes import Closure, Diagnosis, Incident
@@ -41,8 +43,10 @@ class GateResult:
     """The results of the run that is to be released, before and after review."""
     baselines: list[ReviewedRun]
     review_contexts: list[ReviewContext]
-    """The review context of the candidate, followed by that of each baseline."""
+    """The review context of the candidate, followed by that of each of the inputs' other runs."""
     known_failures: list[KnownFailure]
+    drop: DropAssessment | None
+    """The comparisons that allow for noise, if the ruleset has `gate.max_drop`."""
 
     @property
     def candidate_context(self) -> ReviewContext:
@@ -57,9 +61,8 @@ class GateResult:
 
 def evaluate_gate(inputs: GateInputs, load_results: ResultsLoader) -> GateResult:
     """Apply the reviews to the run and its baselines, and decide on the release both with and without reviews."""
-    runs = [inputs.run, *inputs.baselines]
     log = inputs.evidence.log
-    run_results = [load_results(run, inputs.ruleset) for run in runs]
+    run_results = [load_results(run, inputs.ruleset) for run in inputs.all_runs]
     contexts = build_review_contexts(inputs)
 
     facts = build_facts(inputs, run_results, contexts)
@@ -70,7 +73,15 @@ def evaluate_gate(inputs: GateInputs, load_results: ResultsLoader) -> GateResult
         unreviewed_contexts = [replace(context, log=unreviewed_log) for context in contexts]
         automatic_verdict, _ = decide(build_facts(inputs, run_results, unreviewed_contexts))
     return GateResult(
-        inputs, verdict, automatic_verdict, conditions, facts.candidate, facts.baselines, contexts, facts.known_failures
+        inputs,
+        verdict,
+        automatic_verdict,
+        conditions,
+        facts.candidate,
+        facts.baselines,
+        contexts,
+        facts.known_failures,
+        facts.drop,
     )
 
 
@@ -82,13 +93,15 @@ def build_verdict_record(result: GateResult) -> RecordedVerdict:
         kind="verdict",
         run=reference_to_run(inputs.run),
         baselines=tuple(reference_to_run(baseline) for baseline in inputs.baselines),
+        anchor=reference_to_run(inputs.anchor) if inputs.anchor else None,
+        further_runs=tuple(map(reference_to_run, inputs.further_runs)),
         base=inputs.base,
         roster=inputs.roster.digest if inputs.roster else None,
         observed=inputs.observed,
         ruleset=inputs.ruleset.digest,
         definitions=inputs.definitions,
         evidence=_list_evidence_files(result),
-        revisions=current_revisions(inputs.ruleset, inputs.run, *inputs.baselines),
+        revisions=current_revisions(inputs.ruleset, *inputs.all_runs),
         version=VERSION,
         stage=inputs.stage,
         at=inputs.at,
@@ -101,10 +114,10 @@ def build_verdict_record(result: GateResult) -> RecordedVerdict:
 
 
 def build_review_contexts(inputs: GateInputs) -> list[ReviewContext]:
-    """Return the review context of the candidate, followed by that of each baseline."""
+    """Return the review context of the candidate, followed by that of each of the inputs' other runs."""
     contexts = [
         build_review_context(run, inputs.ruleset, inputs.evidence.log, inputs.at, inputs.roster)
-        for run in (inputs.run, *inputs.baselines)
+        for run in inputs.all_runs
     ]
     return [
         replace(context, revision=inputs.revision, subjects=inputs.subjects.get(context.run_digest) or context.subjects)
@@ -113,10 +126,12 @@ def build_review_contexts(inputs: GateInputs) -> list[ReviewContext]:
 
 
 def build_facts(inputs: GateInputs, run_results: list[RunResults], contexts: list[ReviewContext]) -> GateFacts:
-    """Collect the values that the conditions are measured on. In both lists the candidate comes first."""
-    candidate, *baselines = (
+    """Collect the values that the conditions are measured on. Both lists are in the order of `all_runs`."""
+    candidate, *others = (
         apply_reviews_with_cache(results, context) for results, context in zip(run_results, contexts, strict=True)
     )
+    baselines = others[: len(inputs.baselines)]
+    noise_results = [other.after for other in others[len(inputs.baselines) :]]
     candidate_context = contexts[0]
     signoffs = find_valid_signoffs(candidate_context, inputs.definitions)
     dated_baselines = [
@@ -128,6 +143,7 @@ def build_facts(inputs: GateInputs, run_results: list[RunResults], contexts: lis
         unguarded_incidents = find_unguarded_incidents(inputs.run, inputs.ruleset, candidate_context)
     return GateFacts(
         known_failures=find_known_failures(candidate.after, dated_baselines, candidate_context),
+        noise=build_noise_facts(inputs, noise_results, candidate_context),
         candidate=candidate,
         baselines=baselines,
         stage=inputs.stage,

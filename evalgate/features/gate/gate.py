@@ -15,6 +15,7 @@ from evalgate.decision.conditions.observed import HISTORY
 from evalgate.decision.gate import worst_verdict
 from evalgate.features.gate.accepted_baseline import find_accepted_baseline
 from evalgate.features.gate.conditions.history import observe_history
+from evalgate.features.gate.drop_summary import explain_noise_settings, summarise_drop
 from evalgate.features.gate.evaluation import GateResult, build_verdict_record, evaluate_gate
 from evalgate.features.gate.gather import GateOptions, gather_inputs
 from evalgate.features.gate.git_checks import refuse_unresolved_merge
@@ -182,6 +183,7 @@ def _fill_view(view: GateView, result: GateResult, notices: list[str], progress:
     if withdrawn:
         notices.append(f"In real work, {withdrawn}. See `evalgate outcomes summary {inputs.run.header.name}`.")
     notices += explain_ignored_signoffs(result, view.base)
+    notices += explain_noise_settings(result)
     notices += ruleset_change_notices(inputs.run, inputs.ruleset)
     return replace(
         view,
@@ -201,6 +203,7 @@ def _fill_view(view: GateView, result: GateResult, notices: list[str], progress:
         provisional=candidate.provisional_cases(),
         measures=Measures.of(candidate.after),
         comparison=comparison,
+        drop=summarise_drop(result),
         notices=notices,
     )
 
@@ -260,6 +263,6 @@ def store_verdict(result: GateResult) -> Path:
     for ruleset in (inputs.ruleset, inputs.roster):
         if ruleset:
             integrity.pin_input(workspace, [canonical.to_line(ruleset.dump_written_keys())])
-    findings = pin_findings([inputs.run, *inputs.baselines], inputs.ruleset)
+    findings = pin_findings(inputs.all_runs, inputs.ruleset)
     record = build_verdict_record(result).model_copy(update={"findings": findings})
     return evidence.add(workspace, inputs.run.header.name, [record])

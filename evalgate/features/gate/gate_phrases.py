@@ -15,7 +15,7 @@ from evalgate.model.verdict import Condition, ConditionState, Stage, Verdict, fo
 from evalgate.shared.phrases import format_command, format_origin, format_show_command, list_some
 
 if TYPE_CHECKING:  # The views would load much that these phrases do not need.
-    from evalgate.features.gate.views import GateView, LapsedReview, RulesetChange
+    from evalgate.features.gate.views import DropView, GateView, LapsedReview, RulesetChange
 
 _MAX_KNOWN_FAILURES_NAMED = 20
 
@@ -50,6 +50,24 @@ def describe_known_failures(view: GateView) -> list[str]:
         f"{list_some(cases, _MAX_KNOWN_FAILURES_NAMED)} (accepted by {reviewer}: {reason})"
         for (reviewer, reason), cases in cases_by_acceptance.items()
     ]
+
+
+def describe_drop(drop: DropView) -> list[tuple[str, str]]:
+    """Return the figures behind the `drop` condition, each as a label and a text."""
+    lowest, highest = (f"{-100 * end:+.1f}" for end in reversed(drop.interval))
+    change = f"{0 - 100 * drop.drop:+.1f} points against {drop.baseline}; 95% interval {lowest} to {highest}"
+    trials = f"{drop.trials} of each case, against {drop.baseline_trials}"
+    if drop.further_runs:
+        trials += f"; with those of {list_some(drop.further_runs)}"
+    rows = [("change", f"{change}; the limit is {0 - 100 * drop.max_drop:g}"), ("trials", trials)]
+    suspects = [
+        f"{case.case} ({sum(case.before)} of {len(case.before)} → {sum(case.after)} of {len(case.after)})"
+        for case in drop.varying
+        if case.case in drop.suspects
+    ]
+    if suspects:
+        rows.append(("suspect", list_some(suspects)))
+    return rows
 
 
 def format_status_changes(change: RulesetChange) -> str:
@@ -90,6 +108,8 @@ def suggest_next_command(view: GateView) -> str:
         return format_command("review")
     if view.verdict is Verdict.PASS:
         return "git add runs reviews" if view.recorded else _record_command(context, view.stage)
+    if view.verdict is Verdict.REVIEW_REQUIRED and view.drop and view.drop.more_trials and not view.queue:
+        return view.drop.more_trials
 
     deciding = [condition for condition in view.conditions if condition.verdict is view.verdict]
     steps = []

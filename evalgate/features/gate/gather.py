@@ -19,6 +19,7 @@ from evalgate.features.gate.conditions.policy import observe_policy
 from evalgate.features.gate.conditions.reruns import add_reruns
 from evalgate.features.gate.inputs import GateInputs
 from evalgate.features.gate.merge_base import BaseBranch
+from evalgate.features.gate.noise_inputs import add_noise_inputs
 from evalgate.features.gate.void_signoffs import set_aside_void_signoffs
 from evalgate.features.review.suite_evidence import load_suite_evidence
 from evalgate.model.errors import EvidenceError
@@ -120,6 +121,7 @@ def _with_observations(inputs: GateInputs, options: GateOptions) -> GateInputs:
     run = inputs.run
     base = options.base
     inputs = add_reruns(inputs, options.load_results, find_blocking_failures, base, options.is_named_release)
+    inputs = add_noise_inputs(inputs, base)
 
     has_signoff = any(signoff.run.digest == run.digest for signoff in inputs.evidence.log.all(Signoff))
     needs_current_suite = base or options.is_named_release or has_signoff

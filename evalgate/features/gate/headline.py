@@ -5,9 +5,11 @@ this one is compared with. A *known failure* is a wrong case that a person has a
 """
 
 from evalgate.decision.conditions.catalog import find_declaration
+from evalgate.decision.conditions.drop import DROP
 from evalgate.decision.conditions.rates import INCOMPLETE, MAJOR
 from evalgate.decision.conditions.regression import REGRESSION
 from evalgate.decision.conditions.review import REVIEW
+from evalgate.decision.conditions.trials import TRIALS
 from evalgate.features.gate.views import GateView
 from evalgate.model.verdict import CaseStatus, Condition, Verdict, format_count
 from evalgate.shared.phrases import format_command, list_some
@@ -36,6 +38,9 @@ def explain_condition(condition: Condition) -> str:
 
 def _describe_pass(view: GateView) -> str:
     """Say how many cases are right, and account for all the others."""
+    drop = next((condition for condition in view.conditions if condition.id == DROP.id), None)
+    if drop and view.drop:
+        return f"Nothing blocks this version: {drop.detail}.{_mention_provisional_judge(view)}"
     total = sum(view.terminals.values())
     correct = sum(count for status, count in view.terminals.items() if status.correct)
     known = len(view.known_failures)
@@ -47,13 +52,15 @@ def _describe_pass(view: GateView) -> str:
         parts.append(f"{tolerated} failed within the ruleset's limits")
     if view.terminals[CaseStatus.INCOMPLETE]:
         parts.append(f"{view.terminals[CaseStatus.INCOMPLETE]} could not be decided yet")
-    text = f"Nothing blocks this version: {', '.join(parts)}."
-    if view.provisional:
-        cleared = {case for cases in view.provisional.values() for case in cases}
-        text += f" A provisional judge decided {format_count(len(cleared), 'case')}."
+    text = f"Nothing blocks this version: {', '.join(parts)}.{_mention_provisional_judge(view)}"
     if view.comparison and not view.comparison.regressed:
         text += f" No case got worse since {view.comparison.baseline.name}."
     return text
+
+
+def _mention_provisional_judge(view: GateView) -> str:
+    cleared = {case for cases in view.provisional.values() for case in cases}
+    return f" A provisional judge decided {format_count(len(cleared), 'case')}." if cleared else ""
 
 
 def _drop_repetitions(unmet: list[Condition]) -> list[Condition]:
@@ -80,8 +87,8 @@ def _position(condition: Condition, unmet: list[Condition]) -> float:
 def _advise(view: GateView, unmet: list[Condition]) -> str:
     """Say what to do about the conditions that decide the verdict."""
     deciding = [condition for condition in unmet if condition.verdict is view.verdict]
+    accept = "evalgate accept" if view.is_latest else f"evalgate accept {view.run.name}"
     if view.verdict is Verdict.BLOCKED and _can_be_accepted(view, deciding):
-        accept = "evalgate accept" if view.is_latest else f"evalgate accept {view.run.name}"
         return f"Fix that and test again, or accept it as a known failure with `{accept} --reason TEXT`."
     if view.verdict is Verdict.BLOCKED:
         return "This version cannot be released until that is fixed."
@@ -90,6 +97,10 @@ def _advise(view: GateView, unmet: list[Condition]) -> str:
     if view.is_simple and view.queue:
         review = format_command("review", "start", view.run.name, "--reviewer", "NAME")
         return f"Run `{review}` to read what waits, and say whether it is right."
+    if view.drop and view.drop.needed:
+        return f"Add trials, or if you can live with the doubt, say why with `{accept} --reason TEXT`."
+    if any(condition.id == DROP.id for condition in deciding):
+        return f"Fix that and test again, or accept this run as it is with `{accept} --reason TEXT`."
     return "This version cannot be released until that is settled."
 
 
@@ -97,6 +108,6 @@ def _can_be_accepted(view: GateView, blocking: list[Condition]) -> bool:
     """Return whether only major failures block the run, which `evalgate accept` can make known failures."""
     major_failures = {case.id for case in view.cases if case.terminal is CaseStatus.MAJOR_WRONG}
     return not view.run.partial and all(
-        condition.id in (MAJOR.id, REGRESSION.id) and major_failures.issuperset(condition.cases)
+        condition.id in (MAJOR.id, REGRESSION.id, TRIALS.id, DROP.id) and major_failures.issuperset(condition.cases)
         for condition in blocking
     )

@@ -55,6 +55,15 @@ class GateInputs:
     """What reviewers were shown of each case under an earlier revision of the checks, by run digest. For `verify`."""
     unguarded_incidents: dict[str, str] | None = None
     """The incidents that no regression case caught under earlier checks, for `verify`. None means to check now."""
+    anchor: StoredRun | None = None
+    """With `gate.max_drop`: the last run that was accepted with a reason, unless it is among the baselines."""
+    further_runs: list[StoredRun] = field(default_factory=list)
+    """With `gate.max_drop`: the other runs of the same system, whose answers count as further trials."""
+
+    @property
+    def all_runs(self) -> list[StoredRun]:
+        """Return every run that the verdict depends on: its own, the baselines, the anchor and the further runs."""
+        return [self.run, *self.baselines, *([self.anchor] if self.anchor else []), *self.further_runs]
 
 
 @dataclass(frozen=True)

@@ -84,6 +84,8 @@ def _list_notes(view: GateView) -> list[tuple[str, str]]:
     notes = list(phrases.format_rates(view.metrics, view.terminals).items())
     if view.is_simple:
         notes = [note for note in notes if note[0] != phrases.METRIC_LABELS["automation"]]
+    if view.drop:
+        notes = gate_phrases.describe_drop(view.drop) + notes
     notes += [("known failures", line) for line in gate_phrases.describe_known_failures(view)[:_MAX_ROWS]]
     for condition in view.conditions:
         if condition.signed_off:

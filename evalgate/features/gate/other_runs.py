@@ -61,7 +61,7 @@ def find_other_runs(inputs: GateInputs, base: BaseBranch | None, is_release: boo
 
     @cache
     def list_committed() -> set[str]:
-        return set(run.workspace.run_names()) if base and base.is_staged else _list_tracked_runs(run.workspace)
+        return list_committed_runs(run.workspace, base)
 
     def is_relevant(header: Run | None) -> bool:
         if is_watched:
@@ -93,8 +93,17 @@ def may_be_same_system(other: Run | None, header: Run) -> bool:
     return other is None or (other.suite == header.suite and other.has_same_watched_files(header))
 
 
-def _list_tracked_runs(workspace: Workspace) -> set[str]:
+def settings_differ(one: Run, other: Run) -> bool:
+    """Return whether two runs called the system with another model or other settings. An imported run does not say."""
+    if one.origin.kind != "live" or other.origin.kind != "live":
+        return False
+    return (one.origin.model, one.origin.definition) != (other.origin.model, other.origin.definition)
+
+
+def list_committed_runs(workspace: Workspace, base: BaseBranch | None) -> set[str]:
     """Return the runs that are staged or in HEAD. If git cannot read the repository, any run may be."""
+    if base and base.is_staged:
+        return set(workspace.run_names())
     try:
         return {path.parent.name for path in git.list_tracked_files(workspace.root, "runs")}
     except EvalgateError:

@@ -109,7 +109,9 @@ def _figure_rows(view: GateView) -> list[Sequence[Cell]]:
     if view.metrics:
         rows += summary_rows(view.terminals, view.metrics, view.measures, brief=True)
     comparison = view.comparison
-    if comparison:
+    if view.drop:  # Cases move by chance, so lists of those that were fixed or lost a citation would mislead.
+        rows = [*gate_phrases.describe_drop(view.drop), *rows]
+    elif comparison:
         rows[:1] = correct_rate_rows(comparison)  # These take the place of the run's own counts.
         if comparison.fixed:
             rows.append(("fixed", f"{len(comparison.fixed)} by the system: {phrases.list_some(comparison.fixed)}"))

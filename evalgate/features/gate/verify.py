@@ -134,9 +134,9 @@ class _Verifier:
 
     def _verify_record(self, run: StoredRun, path: Path, record: _RecordedResult) -> None:
         """Compute a recorded verdict or check again. Raise EvidenceError if it comes out differently."""
-        baselines = []
+        others = {}
         if isinstance(record, RecordedVerdict):
-            baselines = [self._open_baseline(path, baseline) for baseline in record.baselines]
+            others = {other.digest: self._open_baseline(path, other) for other in record.other_runs}
         if record.run.digest != run.digest:
             raise EvidenceError(_damage(path, "was recorded for another run than this one"))
         ruleset = integrity.load_pinned_ruleset(self.workspace, record.ruleset)
@@ -147,13 +147,15 @@ class _Verifier:
             raise EvidenceError(*hash_errors)
 
         self._regex_timed_out = False
-        redecider = Redecider(record, [run, *baselines], ruleset, self._recompute_results)
+        redecider = Redecider(record, [run, *others.values()], ruleset, self._recompute_results)
         if isinstance(record, RecordedCheck):
             redecision = redecider.redecide_check()
         else:
             inputs = GateInputs(
                 run=run,
-                baselines=baselines,
+                baselines=[others[baseline.digest] for baseline in record.baselines],
+                anchor=others[record.anchor.digest] if record.anchor else None,
+                further_runs=[others[further.digest] for further in record.further_runs],
                 ruleset=ruleset,
                 evidence=self._load_evidence(path, record),
                 stage=record.stage,
@@ -195,7 +197,7 @@ class _Verifier:
         return SuiteEvidence({file: evidence.read_file_lines(file, FactCache()) for file in files})
 
     def _open_baseline(self, path: Path, baseline: RunRef) -> StoredRun:
-        """Open the baseline that the record at `path` names. Raise EvidenceError if it is gone or changed."""
+        """Open another run that the record at `path` names. Raise EvidenceError if it is gone or changed."""
         if baseline.name in self.workspace.run_names():
             run = open_run(self.workspace, baseline.name)
             if run.digest == baseline.digest:

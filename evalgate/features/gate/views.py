@@ -10,6 +10,7 @@ from datetime import date
 from evalgate.decision.conditions.coverage import CoverageReason
 from evalgate.decision.conditions.rates import RateReason
 from evalgate.decision.known_failures import KnownFailure
+from evalgate.decision.noise.planning import EvidenceNeeded
 from evalgate.decision.review.applying import AcceptedOverride
 from evalgate.decision.review.queue import QueueItem
 from evalgate.decision.rule_changes import RuleChange
@@ -40,6 +41,44 @@ class RulesetChange:
     lapsed_reviews: list[LapsedReview]
     lapsed_qualifications: list[str]
     """The criteria on which the judge was qualified, and no longer is."""
+
+
+@dataclass(frozen=True, slots=True)
+class VaryingCase:
+    """The decided trials of a case that was both right and wrong. True stands for a right answer."""
+
+    case: str
+    before: tuple[bool, ...]
+    after: tuple[bool, ...]
+
+
+@dataclass(frozen=True)
+class DropView:
+    """The comparison that decided the `drop` condition. Drops are shares of the cases, and a negative one is a gain."""
+
+    baseline: str
+    """The run that it is with: a baseline, or the last one that was accepted with a reason."""
+    max_drop: float
+    drop: float
+    interval: tuple[float, float]
+    """The 95% interval of the drop."""
+    cases: int
+    """The number of cases that were compared."""
+    baseline_trials: int
+    trials: int
+    """The planned trials of each case, including those of the further runs."""
+    further_runs: list[str]
+    """The other committed runs of the same system, whose answers count as further trials."""
+    broken: list[str]
+    """The cases that a real drop is due to."""
+    suspects: list[str]
+    """The cases that were always right, and now are so in under half of their trials, which may still be noise."""
+    varying: list[VaryingCase]
+    """From the largest fall to the largest rise."""
+    needed: EvidenceNeeded | None
+    """What would decide it, if it is inconclusive."""
+    more_trials: str | None
+    """The command that adds trials without repeating a call, if it is inconclusive and the system can be called."""
 
 
 @dataclass(frozen=True)
@@ -80,6 +119,8 @@ class GateView:
     """Whether `evalgate accept` and `evalgate review` would take this run by default. It is not set against a base."""
     provisional: dict[str, list[str]] = field(default_factory=dict)
     """The cases that only a provisional judge has cleared, by criterion. It was not compared with experts."""
+    drop: DropView | None = None
+    """The test for a drop, if the ruleset has `gate.max_drop` and there is a baseline."""
 
     def unmet_conditions(self) -> list[Condition]:
         """Return the conditions that hold the release up: those that block it, and then those that need a review.

@@ -16,7 +16,7 @@ from evalgate.features.run.connecting import Connection
 from evalgate.features.run.relay import relay_to_workers
 from evalgate.features.run.sealing import new_header, seal_run
 from evalgate.features.run.selection import select_cases
-from evalgate.features.run.trials import TrialRunner
+from evalgate.features.run.trials import FollowUpPlan, TrialRunner
 from evalgate.features.run.views import RunView
 from evalgate.model.errors import EvalgateError, InputError
 from evalgate.model.redaction import REDACTION_MARK, Redactor
@@ -67,6 +67,7 @@ def run_live(
     cluster: str | None = None,
     folder: Path | str = ".",
     progress: Progress = no_progress,
+    plan_follow_up: FollowUpPlan | None = None,
 ) -> RunView:
     """Call the system for each case of a suite, check its answers, and store them as the run `name`.
 
@@ -92,7 +93,8 @@ def run_live(
         model=redactor.redact_value(description.model),
         definition=description.definition,
         kept_from=keep_from,
-        file=connection.name_system_file(workspace) if description.adapter in ("http", "model") else None,
+        file=connection.name_system_file(workspace) if connection.kind == "system" else None,
+        first_trials=resuming.count_first_trials(earlier_run) if earlier_run else None,
     )
     if earlier_run and keep_from:
         resuming.require_same_system(earlier_run, header, keep_from)
@@ -111,7 +113,9 @@ def run_live(
                 notices = []
                 if earlier_run:
                     notices.append(resuming.copy_earlier_outputs(earlier_run, header, suite, journal))
-                _run_trials(TrialRunner(header, suite, journal, caller, jobs, executor, progress), draft)
+                _run_trials(
+                    TrialRunner(header, suite, journal, caller, jobs, executor, progress, plan_follow_up), draft
+                )
                 _require_unchanged_watched_files(workspace, suite, header, draft)
                 notices += _redaction_notices(suite, journal)
                 view = seal_run(workspace, draft, header, suite, journal, progress, executor)

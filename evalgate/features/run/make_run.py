@@ -3,12 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import typer
 
 from evalgate.features.run.views import RunView
 from evalgate.model.errors import InputError
 from evalgate.shared.progress import Progress
+
+if TYPE_CHECKING:  # A run from a file does not need the code that calls a system.
+    from evalgate.features.run.trials import FollowUpPlan
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,8 @@ class RunOptions:
     synthetic: bool
     parallel_if_safe: bool = False
     """Whether calls overlap, where that is safe, if nobody has set the number of jobs."""
+    plan_follow_up: "FollowUpPlan | None" = None
+    """Chooses the suspect cases to call again under `gate.max_drop`. No option sets it."""
 
     @property
     def source_count(self) -> int:
@@ -92,6 +98,7 @@ def _call_system(suite: str, name: str, options: RunOptions, progress: Progress)
         slices=options.slices,
         resume=options.resume,
         keep_from=options.keep_from,
+        plan_follow_up=options.plan_follow_up,
         cluster=options.cluster,
         progress=progress,
     )

@@ -70,6 +70,11 @@ def note_borrowed_system(earlier: StoredRun, header: Run) -> Run:
     return header.model_copy(update={"origin": origin})
 
 
+def count_first_trials(run: StoredRun) -> int:
+    """Return the trials of each case that a live run planned, or if it kept another run's outputs, that one."""
+    return run.header.origin.first_trials or max(run.header.trials, run.ruleset.trials.all)
+
+
 def copy_earlier_outputs(earlier: StoredRun, header: Run, suite: Suite, journal: Journal) -> str:
     """Copy an earlier run's outputs into the journal, and return a notice that says how many were kept.
 

@@ -4,10 +4,11 @@ A *trial* is one call for one case. Each answer goes into the run's *journal*, a
 interrupted run loses nothing.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 
 from evalgate.decision.case_status import build_case_state
+from evalgate.decision.run_results import RunResults, build_run_results
 from evalgate.features.run.request import request_for
 from evalgate.features.run.sealing import check_journal
 from evalgate.model.case import Case, Disposition
@@ -19,6 +20,9 @@ from evalgate.shared.progress import Progress
 from evalgate.store.journal import Journal
 from evalgate.store.runs import read_case
 from evalgate.systems.calling import Call, Caller
+
+FollowUpPlan = Callable[[Run, RunResults], dict[str, int]]
+"""Returns how many more calls to make of each case, given a run's header and its results so far."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,7 @@ class TrialRunner:
     """The number of calls at one time."""
     executor: Executor
     progress: Progress
+    plan_follow_up: FollowUpPlan | None = None
 
     def run(self) -> None:
         """Make the planned trials of every case. Then make the extra trials that the ruleset asks of failing cases."""
@@ -49,6 +54,24 @@ class TrialRunner:
                 if case.id in failing_ids:
                     extra_calls += self._missing_calls(case, trials.failing, repeat_errors=False)
             self._make_calls(extra_calls, "Retrying failures")
+        if self.plan_follow_up and self.suite.ruleset.gate.max_drop is not None:
+            self._follow_up(self.plan_follow_up)
+
+    def _follow_up(self, plan: FollowUpPlan) -> None:
+        """Call suspect cases again in rounds, until the plan asks for no more."""
+        results = self._check(self.suite)
+        while more_calls := plan(self.header, results):
+            suspects = replace(self.suite, cases={case_id: self.suite.cases[case_id] for case_id in sorted(more_calls)})
+            calls: list[Call] = []
+            for case in map(read_case, suspects.cases.values()):
+                count = len(results.cases[case.id].trial_statuses) + more_calls[case.id]
+                calls += self._missing_calls(case, count, repeat_errors=False)
+            self._make_calls(calls, "Calling suspect cases again")
+            results = replace(results, cases=results.cases | self._check(suspects).cases)
+
+    def _check(self, suite: Suite) -> RunResults:
+        """Return the results so far of these cases."""
+        return build_run_results(suite.ruleset, check_journal(self.header, suite, self.journal, self.executor))
 
     def _missing_calls(self, case: Case, count: int, repeat_errors: bool) -> Iterator[Call]:
         """Yield the calls that bring a case to `count` trials, and if asked, those that repeat a trial's error."""

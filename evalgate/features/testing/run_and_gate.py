@@ -11,6 +11,8 @@ from evalgate.features.judge.after_run import judge_if_configured
 from evalgate.features.run.make_run import RunOptions, make_run
 from evalgate.features.run.views import RunView
 from evalgate.features.testing import defaults
+from evalgate.features.testing.follow_up import FollowUpPlanner
+from evalgate.features.testing.noise_advice import suggest_max_drop
 from evalgate.features.testing.pruning import prune_scratch_runs
 from evalgate.model.run import Run
 from evalgate.shared.phrases import format_command
@@ -39,12 +41,15 @@ def run_and_gate(
     if interrupted:
         run_name, options = _plan_resumption(workspace, interrupted, run_name, options)
     baseline = defaults.choose_baseline(workspace, suite, run_name, baseline)
+    if baseline:
+        options = replace(options, plan_follow_up=FollowUpPlanner(workspace, baseline).plan)
 
     with scratch_runs.test_in_progress(workspace, run_name, is_scratch=not name) as earlier_runs:
         run = make_run(suite, run_name, options, progress)
         notices += [*run.notices, *_explain_missing_answers(run, options)]
         notices += judge_if_configured(run_name, workspace=workspace.root, progress=progress)
         view = gate(run_name, baseline=baseline, workspace=workspace.root, progress=progress)
+        notices += suggest_max_drop(workspace, suite, view)
 
     unused_runs = earlier_runs - {run_name, baseline, options.keep_from}
     notices += prune_scratch_runs(workspace, run_name, unused_runs)

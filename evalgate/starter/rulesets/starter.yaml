@@ -16,7 +16,7 @@ criteria:
             - '<redacted>'     # what evalgate stores in place of a secret that it knows
 
   cited:
-    severity: major            # blocks above gate.max_major_wrong
+    severity: major            # a failure blocks until it is accepted
     checks: [citation.present, citation.known, citation.expected]
 
   brief:
@@ -24,6 +24,9 @@ criteria:
     checks:
       - text.length: {max: 600}
 
-gate:
-  max_major_wrong: 0           # a share of the cases
-  max_regressed: 0             # cases that were right in the run that you accepted, and now are not
+# A wrong case blocks until you fix it, or accept it with `evalgate accept --reason TEXT`.
+# If your bot's answers vary from call to call, turn these lines on. Noise then does not block, and a real drop does:
+# gate:
+#   max_drop: 3%               # the largest drop in correct cases that you can live with
+# trials:
+#   all: 3                     # calls of each case; `evalgate noise` helps to choose both values

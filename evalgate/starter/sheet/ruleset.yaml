@@ -19,7 +19,7 @@ criteria:
             - '<redacted>'     # what evalgate stores in place of a secret that it knows
 
   real-answer:
-    severity: major            # blocks above gate.max_major_wrong; so does a blank answer
+    severity: major            # a failure blocks until it is accepted; so does a blank answer
     checks:
       - text.regex:
           forbid:
@@ -39,6 +39,9 @@ criteria:
   #   checks:
   #     - text.contains: {none: [we guarantee], ignore_case: true}
 
-gate:
-  max_major_wrong: 0           # a share of the cases, such as 2%
-  max_regressed: 0             # cases that were right in the run that you accepted, and now are not
+# A wrong case blocks until you fix it, or accept it with `evalgate accept --reason TEXT`.
+# If your bot's answers vary from call to call, turn these lines on. Noise then does not block, and a real drop does:
+# gate:
+#   max_drop: 3%               # the largest drop in correct cases that you can live with
+# trials:
+#   all: 3                     # calls of each case; `evalgate noise` helps to choose both values

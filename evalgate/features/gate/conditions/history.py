@@ -87,7 +87,7 @@ def _find_needed(base: BaseBranch, deleted_runs: set[str]) -> set[str]:
                 needed.update(record.findings.values())
             if isinstance(record, RecordedVerdict):
                 needed.add(record.roster)
-                needed.update(baseline.name for baseline in record.baselines)
+                needed.update(run.name for run in record.other_runs)
                 needed.update(file.partition("/")[0] for file in record.evidence)
     return {name for name in needed if name}
 

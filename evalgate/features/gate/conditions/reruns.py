@@ -16,7 +16,7 @@ from evalgate.decision.review.applying import ReviewContext
 from evalgate.decision.run_results import RunResults
 from evalgate.features.gate.inputs import GateInputs, ResultsLoader
 from evalgate.features.gate.merge_base import BaseBranch
-from evalgate.features.gate.other_runs import OtherRun, find_other_runs
+from evalgate.features.gate.other_runs import OtherRun, find_other_runs, settings_differ
 from evalgate.features.review.context import build_review_context
 from evalgate.features.review.qualification_cache import apply_reviews_with_cache
 from evalgate.features.review.suite_evidence import SuiteEvidence
@@ -122,7 +122,11 @@ class _Examiner:
         try:
             other_inputs = other.as_inputs(self.inputs)
             self._examine_critical(other, other_inputs)
-            if self._counts_major_failures(other, other_inputs.run.header):
+            if not self._counts_major_failures(other, other_inputs.run.header):
+                return
+            if other.deleted_from and self.inputs.ruleset.gate.max_drop is not None:
+                self._critical_problems.append(_Problem(other, "had answers that count as trials"))
+            else:
                 self._major_failures.append((other, self._find_new_major_failures(other_inputs)))
         except EvidenceError:
             self._critical_problems.append(_Problem(other, "is damaged"))
@@ -164,7 +168,7 @@ class _Examiner:
         own = self.inputs.run.header
         if not self.inputs.ruleset.watch or not other.is_committed:
             return False
-        if header.inputs.sources != own.inputs.sources or _settings_differ(header, own):
+        if header.inputs.sources != own.inputs.sources or settings_differ(header, own):
             return False
         baseline_times = [baseline.header.created for baseline in self.inputs.baselines]
         if baseline_times and header.created <= min(baseline_times):
@@ -193,13 +197,6 @@ class _Examiner:
                 self._kept_results = {key: kept for key, kept in self._kept_results.items() if key in needed}
             self._kept_results[run.digest] = self.load_results(run, ruleset)
         return self._kept_results[run.digest]
-
-
-def _settings_differ(one: Run, other: Run) -> bool:
-    """Return whether two runs called the system with another model or other settings. An imported run does not say."""
-    if one.origin.kind != "live" or other.origin.kind != "live":
-        return False
-    return (one.origin.model, one.origin.definition) != (other.origin.model, other.origin.definition)
 
 
 def _find_critical_rejections(inputs: GateInputs) -> set[str]:
