@@ -28,7 +28,6 @@ from evalgate.model.system import ModelFile
 from evalgate.shared.execution.choose import open_executor
 from evalgate.shared.execution.executor import Executor
 from evalgate.shared.progress import Progress, no_progress
-from evalgate.store import scratch_runs
 from evalgate.store.judge_cache import JudgeCache, make_cache_key
 from evalgate.store.workspace import Workspace
 from evalgate.systems.base import FatalError, System
@@ -270,7 +269,6 @@ def open_judge_client(run: JudgeRun, options: JudgeOptions) -> Iterator[JudgeCli
     """Yield a client for the run's judge, and close it afterwards.
 
     Raises InputError at the end if no call could succeed, as with a bad key, and there is no reply to report on.
-    A run that cost money to judge is never deleted by `evalgate test`.
     """
     cluster = None if options.dry_run else options.cluster
     with open_executor(cluster) as executor, closing(JudgeClient(run, options, executor)) as client:
@@ -279,8 +277,6 @@ def open_judge_client(run: JudgeRun, options: JudgeOptions) -> Iterator[JudgeCli
         yield client
         if client.fatal_error and not client.meter.latencies and not client.meter.cached:
             raise InputError(client.fatal_error)
-        if client.meter.cost and not options.dry_run:
-            scratch_runs.keep(run.open_run.workspace, run.open_run.run.header.name)
 
 
 def _expected_reply_tokens(body: dict[str, Any]) -> int:

@@ -172,13 +172,6 @@ def test_the_judges_records_outlive_their_runs_in_one_file(project):
     project.cli("verify")
 
 
-def test_a_run_that_cost_money_to_judge_is_kept(project):
-    with judges.judging(lambda shown: judges.says("fail", "Answer")) as server:
-        judges.define(project, server, "ab", price={"input": 1, "output": 1})
-        paid_for, _, newest = [run_test(project, a="Answer.", b="Answer.") for _ in range(3)]
-    assert runs(project) == {paid_for, newest}
-
-
 @pytest.mark.parametrize("step", ["shutil.rmtree", "rename_durably", "_select_unused"])
 def test_an_interrupted_deletion_loses_nothing_and_is_finished_later(project, step):
     with judges.judging(lambda shown: judges.says("fail", "Answer")) as server:
