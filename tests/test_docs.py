@@ -74,9 +74,15 @@ def test_the_readme_shows_what_the_demo_prints(project):
 
 
 def test_the_readmes_first_steps_work(project):
-    for line in blocks("README.md", "sh")[1].splitlines():
-        project.cli(*shlex.split(line, comments=True)[1:])
-    assert b"PASS" in project.files()["report.html"]
+    project.git("init", "--quiet")
+    project.git("config", "user.email", "engineer@example.com")
+    project.write("questions.csv", "Question,Expected answer\nHow long?,5 days\nHow much?,$10\n")
+    project.write("bot.py", "def answer(case):\n    return 'It takes five days.'\n")
+    init, *others = (shlex.split(line, comments=True)[1:] for line in blocks("README.md", "sh")[1].splitlines())
+    project.cli(*init)
+    project.write("system.yaml", "python: bot.py:answer\n")
+    assert [project.cli(*arguments, status=None).status for arguments in others] == [1, 0, 0]
+    assert len(project.json("test")["known_failures"]) == 1
 
 
 def test_the_sample_files_are_valid(project):

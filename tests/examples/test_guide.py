@@ -1,19 +1,11 @@
-"""Follows docs/guide.md: saves its files, starts its bot, and holds each command to the output that it shows."""
+"""Follows docs/guide.md: saves its files, and compares each command's output with the lines that the guide shows."""
 
 import re
 import shlex
-import socket
-import subprocess
-import sys
-from contextlib import ExitStack
 
-from bots import until
 from harness import ROOT
 
-
-def listening(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
+GENERATED_NAME = re.compile(r"test-[a-z0-9]{7}")
 
 
 def follow(project, session):
@@ -22,22 +14,31 @@ def follow(project, session):
         assert program == "evalgate"
         said = project.cli(*arguments, status=int(typed.partition("# exits ")[2] or 0)).text
         for line in shown:
-            assert " ".join(line.split()) in said, typed
+            assert GENERATED_NAME.sub("RUN", " ".join(line.split())) in GENERATED_NAME.sub("RUN", said), typed
+        if arguments == ["review"]:
+            pass_what_waits(project, GENERATED_NAME.search(said)[0])
+
+
+def pass_what_waits(project, run):
+    """Give from a file the verdict that the guide's reader gives by keys."""
+    verdict = {"case": "payment", "criterion": "correct", "reviewer": "engineer", "verdict": "pass", "reason": "Same."}
+    project.cli("review", "import", run, project.write("../verdicts.jsonl", [verdict]))
 
 
 def test_the_guide_leads_to_a_pass_and_then_to_a_regression(project):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    guide = (ROOT / "docs/guide.md").read_text(encoding="utf-8").replace("8770", str(port))
-    with ExitStack() as stack:
-        for prose, language, block in re.findall(r"(.*?)```(\w+)\n(.*?)```", guide, re.DOTALL):
-            if language == "console":
-                follow(project, block)
-            elif language == "sh":
-                bot = subprocess.Popen([sys.executable, *block.split()[1:]], cwd=project.root)
-                stack.enter_context(bot)
-                stack.callback(bot.kill)
-                until(lambda: listening(port))
-            else:
-                project.write(re.search(r"`(\w+\.\w+)`", prose)[1], block)
-    assert project.json("compare", "v1", "v2")["regressed"] == ["refund"]
+    project.git("init", "--quiet")
+    project.git("config", "user.email", "engineer@example.com")
+    guide = (ROOT / "docs/guide.md").read_text(encoding="utf-8")
+    for prose, language, block in re.findall(r"(.*?)```(\w+)\n(.*?)```", guide, re.DOTALL):
+        if language == "console":
+            follow(project, block)
+        elif language == "sh":
+            for line in block.splitlines():
+                project.git(*shlex.split(line)[1:])
+        else:
+            project.write(re.findall(r"`(\w+\.\w+)`", prose)[-1], block)
+
+    facts = project.root / "facts.json"
+    project.write("facts.json", facts.read_text(encoding="utf-8").replace("just 3", "just 5"))
+    assert project.json("test")["verdict"] == "PASS"
+    assert project.json("accept")["known_failures"] == []
