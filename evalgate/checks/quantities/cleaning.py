@@ -11,28 +11,21 @@ import string
 import unicodedata
 from collections.abc import Sequence
 
-_FULL_WIDTH_OFFSET = 0xFEE0
+from evalgate.model.plain_text import normalize_characters, remove_markup
 
 
-def _build_plain_characters() -> dict[int, str]:
-    """Return a table for `str.translate` that gives each character its plainest form."""
-    # "２" becomes "2". The Chinese comma stays, so that it is not mistaken for a thousands separator.
-    table = {chr(code): chr(code - _FULL_WIDTH_OFFSET) for code in range(ord("！"), ord("～") + 1)}
-    del table["，"]
-    # Variants of dashes and symbols: "−" becomes "-".
-    table.update(zip("−–‑‐‒﹣〜’￥￡﹪µ", "------~'¥£%μ", strict=True))
+def _build_number_characters() -> dict[int, str]:
+    """Return a table for `str.translate` with what quantities need beyond the normaliser of all checks."""
+    table = {"–": "-", "〜": "~", "⁄": "/", "`": ""}
     # Traditional Chinese characters that occur in quantities: 萬 becomes 万.
     table.update(zip("兩萬億點個幾歲時週噸號餘約過於", "两万亿点个几岁时周吨号余约过于", strict=True))
-    # Invisible characters are dropped.
-    table.update(dict.fromkeys("\u200b\u200c\u200d\u2060\ufeff\u00ad", ""))
     # "1½" becomes "1 1/2".
     for fraction in "¼½¾⅓⅔⅕⅛⅜⅝⅞":
         table[fraction] = " " + unicodedata.normalize("NFKC", fraction).replace("⁄", "/")
-    table.update({"⁄": "/", "℃": "°C", "℉": "°F", "㎡": "m²"})
     return str.maketrans(table)
 
 
-_PLAIN_CHARACTERS = _build_plain_characters()
+_NUMBER_CHARACTERS = _build_number_characters()
 _ASCII_LOWER_CASE = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 
 # A thousands separator other than a comma.
@@ -40,13 +33,8 @@ _OTHER_SEPARATOR = re.compile(
     r"(?<=[０-９])，(?=[０-９]{3}(?![０-９]))"  # "１，２００"
     r"|(?<=\d)[\u202f\u2009\u00a0'’](?=\d{3}(?!\d))"  # "1'200", or the same with a thin or non-breaking space
 )
-# A digit of another script, such as the Arabic "٣".
-_NON_ASCII_DIGIT = re.compile(r"[^\D0-9]")
-# Emphasis in Markdown or HTML, backticks, and the backslash of "\$". The asterisk of "7*24" is kept.
-_MARKUP = re.compile(
-    r"\*(?<!\d\*)|\*(?!\*{0,8}\d)|`|\\(?=[$%])|</?(?:b|i|u|em|strong)>"
-    r"|_(?<!\w_)_{0,2}(?=[\d$])|_(?<=\d_)_{0,2}(?!\w)"
-)
+# What the normaliser must leave alone: a Chinese comma is no thousands separator, and "Ⅳ" is not the word "IV".
+_KEPT_CHARACTER = re.compile("([，Ⅰ-ⅿ])")
 # Text whose digits are no quantity.
 _NOT_A_QUANTITY = re.compile(
     r"(?:https?://|www\.)[!#-'*-;=?-Z_a-z~]{1,2000}"  # A URL
@@ -76,10 +64,12 @@ _START_OF_ITEM = re.compile(r"[\s\0*]{0,4}[^\W\d]")
 
 def clean_text(text: str) -> str:
     """Return the text on one line in plain characters, without Markdown, URLs, citation markers and list numbers."""
-    text = _OTHER_SEPARATOR.sub(",", text.replace("&nbsp;", "\u00a0")).translate(_PLAIN_CHARACTERS)
+    text = _OTHER_SEPARATOR.sub(",", text.replace("&nbsp;", "\u00a0"))
     if not text.isascii():
-        text = _NON_ASCII_DIGIT.sub(lambda digit: str(int(digit[0])), text)
-    text = _MARKUP.sub("", text)
+        pieces = _KEPT_CHARACTER.split(text)
+        pieces[::2] = map(normalize_characters, pieces[::2])
+        text = "".join(pieces)
+    text = remove_markup(text).translate(_NUMBER_CHARACTERS)
     text = _NOT_A_QUANTITY.sub(" | ", text)
     text = _BLANK_LINE.sub(" | ", text)
     return _WHITE_SPACE.sub(" ", text)
