@@ -91,7 +91,8 @@ class Answer:
     def raw(self) -> str:
         """Return the whole output but its reasoning, as text. JSON escapes such as `\\u9000` are decoded."""
         text = self._value_as_text
-        if isinstance(self._value, str) and "\\u" in text and not self.json_error:
+        has_escapes = "\\" in text and "\\u" in text  # The first search is far quicker, and mostly settles it.
+        if has_escapes and isinstance(self._value, str) and not self.json_error:
             return _NON_ASCII_ESCAPES.sub(_decode_escapes, text)
         return text
 

@@ -111,7 +111,9 @@ def to_plain_text(text: str, *, keep_markup: bool = False) -> str:
     """Return the text in plain characters, with straight quotation marks, hyphens for dashes, and no markup."""
     text = normalize_characters(text)
     if not keep_markup:
-        text = remove_markup(text).replace("`", "")
+        text = remove_markup(text)
+        if "`" in text:
+            text = text.replace("`", "")
     return text if text.isascii() else text.translate(_QUOTES_AND_DASHES)
 
 

@@ -23,8 +23,8 @@ _CLOSING_TAG = (
 )
 # A tag between backticks is one that the text talks about.
 _TAG = re.compile(rf"`[<\[][^`\n]{{1,40}}`|(?P<opening>{_OPENING_TAG})|(?P<closing>{_CLOSING_TAG})", re.IGNORECASE)
-_BRACKETED = ("[/", "[THINK]", "[think]", "[Think]")
-"""A text with a tag in square brackets has one of these."""
+_BRACKETED_TAG = re.compile(r"\[/?[Tt][Hh]")
+"""The start of "[THINK]" or "[/THINK]", in any letter case."""
 _ESCAPED_ANGLE_BRACKET = "\\u003"
 """The start of the escapes that some JSON encoders write for "<" and ">"."""
 _OPEN_TAGS_COMPARED = 3
@@ -47,9 +47,10 @@ class SplitText(NamedTuple):
 
 def may_have_reasoning(text: str) -> bool:
     """Return False if the text certainly has no tag, even as an escape in JSON. This is far cheaper than a search."""
-    if "<" in text or "◁" in text or _ESCAPED_ANGLE_BRACKET in text:
+    # One character is found many times faster than several, so each longer search waits for a rare one.
+    if "<" in text or "◁" in text or ("\\" in text and _ESCAPED_ANGLE_BRACKET in text):
         return True
-    return "[" in text and any(tag in text for tag in _BRACKETED)
+    return "[" in text and _BRACKETED_TAG.search(text) is not None
 
 
 def split_reasoning(text: str) -> SplitText:

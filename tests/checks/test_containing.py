@@ -207,6 +207,13 @@ def test_an_abstention_is_seen_behind_typography():
     assert status("expect.disposition", "**I don’t know.**", **context) == "PASS"
 
 
+@pytest.mark.parametrize(("middle", "expected"), [("5 days", "PASS"), ("twenty-five days or 15 days", "FAIL")])
+def test_a_long_answer_is_read_as_a_short_one_is(middle, expected):
+    for length in range(40, 70):  # Wherever the text is cut for a first look, "five days" is no number of its own.
+        text = f"{'So ' * 50}twenty five days {'x' * length} {middle} {'and so on ' * 20}"
+        assert contains("all", "5 days", text) == expected
+
+
 def test_an_amount_is_found_in_any_spelling_and_no_other_amount_is():
     random = Random(1)
     for _ in range(100):

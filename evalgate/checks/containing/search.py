@@ -6,6 +6,7 @@
 """
 
 import re
+from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -15,8 +16,10 @@ from evalgate.checks.phrases.presence import Presence
 from evalgate.model.plain_text import remove_spaces_beside_chinese, to_plain_text
 
 if TYPE_CHECKING:
-    from evalgate.checks.containing.numbers import NumberSearcher
+    from evalgate.checks.containing.numbers import NumberPhrase, NumberSearcher, Place
 
+_MARGIN = 60
+"""How many characters on each side of a number are enough to read it."""
 _NUMBER_WORDS = """
     zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
     seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million billion
@@ -43,6 +46,19 @@ def _read_phrase(phrase: str) -> _Phrase:
     return _Phrase(_tidy_spaces(plain).strip(), is_punctuation, to_plain_text(phrase) != plain, may_hold_number(plain))
 
 
+def is_plainly_in(text: str, phrase: str) -> bool:
+    """Return True if a phrase without a number stands in the text as it is written, between a space and a break.
+
+    Most required phrases do, and this spares their text the normaliser. False means that only `SearchedText` can tell.
+    """
+    start = text.find(phrase)
+    if start < 0 or len(phrase) < MIN_STEM_LENGTH or _read_phrase(phrase).may_hold_number:
+        return False
+    end = start + len(phrase)
+    is_word_start = start == 0 or (text[start - 1] == " " and text[start - 4 : start].lower() != "non ")
+    return is_word_start and text[end : end + 1] in " .,\n"
+
+
 def may_hold_number(phrase: str) -> bool:
     """Return False if a phrase in plain characters has no digit and no word for a number."""
     return not _NUMBER_TOKENS.isdisjoint(re.findall(r"[a-z]+|.", phrase.lower()))
@@ -61,7 +77,6 @@ class SearchedText:
     def __init__(self, text: str, *, ignore_case: bool) -> None:
         self._text = text
         self._ignore_case = ignore_case
-        self._visible = _tidy_spaces(to_plain_text(text))
 
     def find(self, written: str, *, is_forbidden: bool = False) -> Presence:
         """Return whether the text contains a phrase. A forbidden one also counts inside a name, a key or a URL."""
@@ -85,12 +100,28 @@ class SearchedText:
             best = self._find_words(phrase, " ".join(self._identifiers), is_forbidden)  # An order's number in a link.
         if best is Presence.PRESENT:
             return best
-        for place in self._numbers.find(number_phrase):
+        for place in self._find_number_places(written, number_phrase):
             if self._ignore_case or _has_same_case(phrase.plain, place.words):
                 best = max(best, place.presence)
             if best is Presence.PRESENT:
                 break
         return best
+
+    def _find_number_places(self, written: str, phrase: "NumberPhrase") -> Iterator["Place"]:
+        """Yield the places of a phrase. Reading numbers is slow, so the words around its spelling are read first."""
+        from evalgate.checks.containing.numbers import NumberSearcher
+
+        text = self._text
+        position = text.find(written)
+        if position >= 0 and len(text) > 4 * _MARGIN:
+            start = max(text.rfind(" ", 0, max(position - _MARGIN, 0)), 0)
+            end = text.find(" ", position + len(written) + _MARGIN)
+            for place in NumberSearcher(text[start:end] if end > 0 else text[start:]).find(phrase):
+                is_near_start = start > 0 and len(place.before) < _MARGIN // 2
+                is_near_end = end > 0 and len(place.after) < _MARGIN // 2
+                if not is_near_start and not is_near_end:  # A cut may have gone through its number.
+                    yield place
+        yield from self._numbers.find(phrase)
 
     def _find_by_spelling(self, phrase: _Phrase, is_forbidden: bool) -> Presence:
         """Look for the phrase in what a reader sees, and then in the markup, which holds the targets of links."""
@@ -113,6 +144,10 @@ class SearchedText:
             return phrase in self._with_markup and any(phrase in identifier for identifier in self._identifiers)
         phrase = phrase.casefold()
         return phrase in self._with_markup.casefold() and phrase in " ".join(self._identifiers).casefold()
+
+    @cached_property
+    def _visible(self) -> str:
+        return _tidy_spaces(to_plain_text(self._text))
 
     @cached_property
     def _with_markup(self) -> str:

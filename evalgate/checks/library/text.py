@@ -7,14 +7,15 @@ when it fails.
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
+import regex
 from pydantic import Field
 
 from evalgate.checks import patterns
 from evalgate.checks.answer import Answer
 from evalgate.checks.base import PASSED, Observation, TextCheck, as_text, excerpt, failed, normalize_unicode, unsure
-from evalgate.checks.containing.search import SearchedText
+from evalgate.checks.containing.search import SearchedText, is_plainly_in
 from evalgate.checks.phrases.presence import Presence
 from evalgate.model.plain_text import to_plain_text
 from evalgate.model.record import ValidationProblem
@@ -23,6 +24,7 @@ from evalgate.model.values import Count, OneOrMany, Pattern, Text, Verbatim
 _Phrase = Annotated[Text, Field(min_length=1)]
 _CONTEXT_LENGTH = 40
 """How many characters on each side of a forbidden match are shown with it."""
+_to_plain_text = lru_cache(maxsize=4)(to_plain_text)  # All the patterns for one answer share its plain form.
 
 
 class Contains(TextCheck):
@@ -48,24 +50,23 @@ class Contains(TextCheck):
     def inspect(self, answer: Answer) -> Iterator[Observation]:
         """Yield a failure for each of `all`, `any` and `none` that is not met, and an UNKNOWN where that is unclear."""
         text, where = self.read(answer)
-        variants = self.text_variants(answer, text, where)
         yield PASSED
-        if self.all or self.any:
-            yield from self._check_required(variants, where)
+        needs_search = [phrase for phrase in self.all if not is_plainly_in(text, phrase)]
+        if needs_search or self.any:
+            yield from self._check_required(needs_search, self.text_variants(answer, text, where), where)
         if self.none:
-            yield from self._check_forbidden(variants, where)
+            yield from self._check_forbidden(self.text_variants(answer, text, where), where)
             if answer.reasoning:
                 yield from self._check_forbidden([answer.reasoning], "reasoning")
 
-    def _check_required(self, variants: list[str], where: str) -> Iterator[Observation]:
+    def _check_required(self, phrases: list[str], variants: list[str], where: str) -> Iterator[Observation]:
         text = variants[0]
         find = self._build_finder([text] if self.literal else variants, is_forbidden=False)
-        presences = {phrase: find(phrase) for phrase in self.all}
-        if min(presences.values(), default=Presence.PRESENT) is not Presence.PRESENT:
-            missing = _select(presences, Presence.ABSENT)
-            if missing:
-                yield failed(f"does not contain {_quote_phrases(missing)}", where=where, found=excerpt(text))
-            yield from _report_unsure(presences, where, text)
+        presences = {phrase: find(phrase) for phrase in phrases}
+        missing = _select(presences, Presence.ABSENT)
+        if missing:
+            yield failed(f"does not contain {_quote_phrases(missing)}", where=where, found=excerpt(text))
+        yield from _report_unsure(presences, where, text)
         if self.any:
             presences = {phrase: find(phrase) for phrase in self.any}
             best = max(presences.values())
@@ -156,14 +157,6 @@ def _is_same_json(left: Any, right: Any) -> bool:
     return bool(left == right) and isinstance(left, bool) == isinstance(right, bool)
 
 
-class _Variant(NamedTuple):
-    """One form of a text, in which forbidden patterns are looked for."""
-
-    text: str
-    where: str
-    is_normalized: bool = False
-
-
 class Regex(TextCheck):
     """A `match` pattern is found nowhere, or a `forbid` pattern is found."""
 
@@ -188,13 +181,11 @@ class Regex(TextCheck):
                 yield failed(f"nothing matches `{pattern}`", where=where, found=excerpt(text))
         if not self.forbid:
             return
-        variants = [_Variant(variant, where) for variant in self.text_variants(answer, text, where)]
-        if answer.reasoning:
-            variants.append(_Variant(answer.reasoning, "reasoning"))
-        if not self.literal:
-            variants += _list_plain_variants(variants)
+        variants = self.text_variants(answer, text, where)
         for pattern in self.forbid:
-            failure = self._find_forbidden(pattern, variants)
+            failure = self._find_forbidden(pattern, variants, where)
+            if not failure and answer.reasoning:
+                failure = self._find_forbidden(pattern, [answer.reasoning], "reasoning")
             if failure:
                 yield failure
 
@@ -205,18 +196,17 @@ class Regex(TextCheck):
             return False
         return bool(patterns.search(pattern, to_plain_text(text), self.ignore_case))
 
-    def _find_forbidden(self, pattern: str, variants: list[_Variant]) -> Observation | None:
-        """Return a failure for the first match of a forbidden pattern, or None."""
-        for text, where, is_normalized in variants:
-            search = patterns.search_words if is_normalized else patterns.search
-            match = search(normalize_unicode(pattern), text, self.ignore_case)
+    def _find_forbidden(self, pattern: str, variants: list[str], where: str) -> Observation | None:
+        """Return a failure for the first match of a forbidden pattern, as the text is written or in its plain form."""
+        composed = normalize_unicode(pattern)
+        for text in variants:
+            match = patterns.search(composed, text, self.ignore_case)
             if match:
-                context = text[max(match.start() - _CONTEXT_LENGTH, 0) : match.end() + _CONTEXT_LENGTH]
-                return failed(
-                    f"“{excerpt(match[0], 60)}” matches the forbidden `{pattern}`",
-                    where=where if is_normalized else f"{where}, character {match.start() + 1}",
-                    found=excerpt(context),
-                )
+                return _report_match(pattern, match, f"{where}, character {match.start() + 1}")
+            plain = text if self.literal else _to_plain_text(text)
+            match = None if plain == text else patterns.search_words(composed, plain, self.ignore_case)
+            if match:
+                return _report_match(pattern, match, where)
         return None
 
     def list_warnings(self) -> Iterator[str]:
@@ -226,14 +216,9 @@ class Regex(TextCheck):
                 yield "a pattern holds a backspace, which is what \\b means in double quotes. Use single quotes."
 
 
-def _list_plain_variants(variants: list[_Variant]) -> list[_Variant]:
-    """Return the normalised form of each text that has another."""
-    plain_variants = []
-    for variant in variants:
-        plain = to_plain_text(variant.text)
-        if plain != variant.text:
-            plain_variants.append(_Variant(plain, variant.where, is_normalized=True))
-    return plain_variants
+def _report_match(pattern: str, match: regex.Match[str], where: str) -> Observation:
+    context = match.string[max(match.start() - _CONTEXT_LENGTH, 0) : match.end() + _CONTEXT_LENGTH]
+    return failed(f"“{excerpt(match[0], 60)}” matches the forbidden `{pattern}`", where=where, found=excerpt(context))
 
 
 @lru_cache(maxsize=4096)
