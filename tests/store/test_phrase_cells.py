@@ -13,7 +13,7 @@ from workbooks import workbook
     "phrases",
     [
         ["4,99 €", "1.299,00 €", "$1,250.50", "12,50,000"],
-        ["March 5, 2026", "5 March, 2026", "Thursday, Mar. 5th, 2026", "May 3-5, 2026"],
+        ["March 5, 2026", "5 March, 2026", "Thursday, Mar. 5th, 2026", "May 3-5, 2026", "May\u00a03,\u00a02026"],
         ["Monday", "Tuesday", "5", "2026", "refund"],
         ["don't", "the users' guide", '5" screen', "[1]"],
     ],

@@ -8,6 +8,7 @@ import re
 
 _QUOTATION_MARKS = {'"': '"”', "“": '”"', "„": '“”"', "'": "'’", "‘": "’'", "«": "»", "「": "」", "『": "』"}
 """Each opening mark, with the marks that can close it."""
+_SPACE = r"[^\S\n]"  # Pasted text often has no-break spaces.
 _SEPARATORS = "\n,;|，；、"
 _MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?"
@@ -21,14 +22,14 @@ _VALUE_WITH_COMMA = (
     rf"|\b{_MONTH}(?: {_DAY}(?: ?[-–] ?{_DAY})?)?, ?[12]\d{{3}}\b"  # "March 5, 2026"
     r"|(?<![\d,])\d{1,3}(?:,\d\d){0,3}(?:,\d{3})+(?!\d)"  # "1,250,000", "12,50,000"
     r"|(?<!\d)(?<!\d,)\d+,\d{1,3}(?!,?\d)"  # "4,99", but not the list "10,20,30"
-)
+).replace(" ", _SPACE)
 # A phrase in quotation marks that ends at a separator. A mark inside it, as in "don't", is text.
 _QUOTED = "|".join(
     rf"{opening}(?:[^\n{closing}]|(?<=\w)[{closing}](?=\w))+[{closing}]"
     for opening, closing in _QUOTATION_MARKS.items()
 )
 _PHRASE = re.compile(
-    rf"[ \t]*+(?:(?P<quoted>{_QUOTED})(?=[ \t]*(?:[{_SEPARATORS}]|\Z))|(?:{_VALUE_WITH_COMMA}|[^{_SEPARATORS}])+)",
+    rf"{_SPACE}*+(?:(?P<quoted>{_QUOTED})(?={_SPACE}*(?:[{_SEPARATORS}]|\Z))|(?:{_VALUE_WITH_COMMA}|[^{_SEPARATORS}])+)",
     re.IGNORECASE,
 )
 # A list as a program writes it: ["a", "b"].
