@@ -9,9 +9,11 @@ import re
 from collections.abc import Iterable
 from typing import Annotated, Any, ClassVar
 
-from pydantic import BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
+from evalgate.model import limits
 from evalgate.model.json_parser import parse_json
+from evalgate.model.messages import read_messages
 from evalgate.model.record import Record, ValidationProblem
 from evalgate.model.rule import Rule
 from evalgate.model.values import Choice, Day, JsonObject, Name, OneOrMany, Text, TextOrTexts, Verbatim, ensure_list
@@ -81,6 +83,14 @@ _Wordings = Annotated[OneOrMany[Name], Field(min_length=1)]
 """The ways to word one expected point."""
 
 
+class ExpectedCall(Record):
+    """A call of a tool that the system must make."""
+
+    name: Name
+    arguments: JsonObject | None = None
+    """The arguments that the call must have. Default: any will do."""
+
+
 class Expectation(Record):
     """What a case expects of the answer. It is never shown to the system under test."""
 
@@ -98,6 +108,10 @@ class Expectation(Record):
     """The class that a classifier should give the input, for the check `expect.label`."""
     fields: JsonObject | None = None
     """The values that an extractor's JSON output should have, for the check `expect.fields`. They may be nested."""
+    calls: OneOrMany[ExpectedCall] | None = None
+    """The tool calls that must be made, for the check `expect.calls`. An empty list means none."""
+    state: JsonObject | None = None
+    """The values that the system's end `state` should have, for the check `expect.state`. They may be nested."""
 
     @property
     def references(self) -> tuple[str, ...]:
@@ -121,18 +135,49 @@ class Expectation(Record):
         return "\n- ".join(["Any one of these will do:", *self.reference])
 
 
-_DISTINCTIVE_EXPECT_KEYS = Expectation.model_fields.keys() - {"label", "fields"}
-"""The keys that show a nested `expect` to be misplaced. `label` and `fields` are too common in users' own data."""
+_DISTINCTIVE_EXPECT_KEYS = Expectation.model_fields.keys() - {"label", "fields", "calls", "state"}
+"""The keys that show a nested `expect` to be misplaced. The others are too common in users' own data."""
+
+
+def _require_known_shapes(messages: tuple[dict[str, Any], ...]) -> tuple[dict[str, Any], ...]:
+    read_messages(messages)
+    return messages
+
+
+ChatMessages = Annotated[tuple[JsonObject, ...], AfterValidator(_require_known_shapes)]
+"""Chat messages in any shape that `model/messages.py` reads. They are kept as they were written."""
+
+
+class Turn(Record):
+    """One message of the user in a scripted conversation, and what is expected of the system in that turn."""
+
+    keeps_null: ClassVar = frozenset({"checks"})
+
+    input: Verbatim
+    """What the user says: text, or any JSON."""
+    expect: Expectation = Expectation.model_construct()
+    checks: OneOrMany[Rule] = ()
+    """This turn's own checks. Their criterion is `case`, and its severity is major."""
+
+    @classmethod
+    def find_conflicts(cls, written: dict[str, Any]) -> Iterable[ValidationProblem]:
+        """Yield a problem for each `checks` or `expect` that is indented under `input` by mistake."""
+        return _find_misplaced_checks(written)
 
 
 class Case(Record):
     """One input for the system under test, and what is expected of its answer."""
 
     keeps_null: ClassVar = frozenset({"checks"})
+    defaults_from: ClassVar = "turns"
 
     id: Name
-    input: Verbatim
-    """What the system is asked: text, or any JSON."""
+    input: Verbatim = None
+    """What the system is asked: text, a list of chat messages, or any JSON. With `turns`, it is the last turn's."""
+    history: ChatMessages = ()
+    """Recorded chat messages that come before the input. They are not graded."""
+    turns: tuple[Turn, ...] = ()
+    """The user's messages in a scripted conversation, in place of `input`. The system replies to each in order."""
     tenant: Name | None = None
     """The customer who asks. The check `source.tenant` fails an answer that cites another customer's source."""
     as_of: Day | None = None
@@ -155,17 +200,42 @@ class Case(Record):
     meta: JsonObject = Field(default_factory=dict)
     """Your own fields."""
 
+    @property
+    def all_checks(self) -> tuple[dict[str, dict[str, Any]], ...]:
+        """Return the case's own checks, and those of each of its turns."""
+        if not self.turns:
+            return self.checks
+        return (*self.checks, *(rule for turn in self.turns for rule in turn.checks))
+
+    def derive_defaults(self) -> dict[str, Any]:
+        """Return the last turn's input as `input`, since that is what the last reply answers."""
+        return {"input": self.turns[-1].input}
+
     @classmethod
     def find_conflicts(cls, written: dict[str, Any]) -> Iterable[ValidationProblem]:
-        """Yield a problem for each `checks` or `expect` that is indented under a free-form key by mistake.
+        """Yield a problem unless there is either `input` or `turns`, and for each misplaced `checks` or `expect`."""
+        if "turns" in written:
+            if "input" in written:
+                yield ("input",), "cannot be used with `turns`. Make it the first turn, or remove it."
+            elif written["turns"] in ([], ()):
+                yield ("turns",), "is empty. Give it a turn, such as `- input: Hello`."
+        elif "input" not in written:
+            intended_keys = {cls._guess_intended_key(str(key)) for key in list(written)[: limits.FAULTS]}
+            if not intended_keys & {"input", "turns"}:  # A misspelt key is already reported.
+                yield ("input",), "is missing. Add it."
+        yield from _find_misplaced_checks(written)
 
-        Those keys accept any names under them, so a slip of indentation would silently switch a check off.
-        """
-        for key, value in written.items():
-            if isinstance(value, dict) and key in _FREE_FORM_KEYS:
-                for name in _find_misplaced_keys(value):
-                    message = f"has no effect under `{key}`. Move it left, to stand beside `{key}`, or rename it."
-                    yield (key, name), message
+
+def _find_misplaced_checks(written: dict[str, Any]) -> Iterable[ValidationProblem]:
+    """Yield a problem for each `checks` or `expect` that is indented under a free-form key by mistake.
+
+    Those keys accept any names under them, so a slip of indentation would silently switch a check off.
+    """
+    for key, value in written.items():
+        if isinstance(value, dict) and key in _FREE_FORM_KEYS:
+            for name in _find_misplaced_keys(value):
+                message = f"has no effect under `{key}`. Move it left, to stand beside `{key}`, or rename it."
+                yield (key, name), message
 
 
 def _find_misplaced_keys(mapping: dict[str, Any]) -> Iterable[str]:

@@ -39,6 +39,12 @@ REGEX_SECONDS = 2.0
 """The longest time that one regex may take on one answer."""
 TRIALS = 1000
 """The most trials of one case, that is, calls of the system with the same input."""
+TURNS = 500
+"""The most turns in one conversation."""
+MESSAGES = 10_000
+"""The most messages and tool calls in one conversation."""
+CONVERSATION_SIZE = 4 * MIB
+"""The most characters in one conversation's messages, tool arguments and tool results."""
 JOBS = 512
 """The most calls of the system at one time."""
 CLAIMS = 200

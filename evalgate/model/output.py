@@ -10,7 +10,8 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import BeforeValidator, ConfigDict, Field
 
-from evalgate.model.case import expand_bare_id
+from evalgate.model.case import ChatMessages, expand_bare_id
+from evalgate.model.messages import read_messages
 from evalgate.model.record import Record, ValidationProblem
 from evalgate.model.values import Amount, Json, JsonObject, Name, OneOrMany, Text, TrialCount, to_plain_json
 
@@ -62,13 +63,20 @@ class Output(Record):
     """What the system returned for one case in one trial. It is one line of an outputs file."""
 
     keeps_null: ClassVar = frozenset({"output"})
+    defaults_from: ClassVar = "messages"
 
     case: Name
     """The id of the case."""
     trial: TrialCount = 1
     """Which call of the system for this case it is, counted from 1."""
     output: Annotated[Any, BeforeValidator(_to_storable_output)] = None
-    """The system's answer: text, or any JSON."""
+    """The system's answer: text, or any JSON. Default: the last reply with text in `messages`."""
+    messages: ChatMessages | None = None
+    """The conversation, as OpenAI's chat or Responses API or Anthropic's API writes it, with tool calls and results."""
+    calls_hidden: bool = False
+    """Whether tool calls are left out of `messages`. Otherwise messages without a call show that none was made."""
+    state: Json = None
+    """The state in which the system ended, such as its orders, for the check `expect.state`."""
     error: Annotated[str, BeforeValidator(_to_error_text)] = ""
     """Why there is no output."""
     refusal: Annotated[str, BeforeValidator(_to_error_text)] = ""
@@ -76,7 +84,7 @@ class Output(Record):
     retrieved: OneOrMany[_RetrievedOrId] | None = None
     """The passages that the system retrieved, best first. Absent means that it did not say."""
     tool_calls: tuple[ToolCall, ...] | None = None
-    """The tools that were called. Absent means that calls could not be seen, and an empty list that there were none."""
+    """The tools that were called. An empty list means none. Default: those in `messages`, or else they are unseen."""
     latency_ms: Amount | None = None
     cost: Amount | None = None
     attempts: tuple[str, ...] = ()
@@ -84,8 +92,30 @@ class Output(Record):
     meta: JsonObject = Field(default_factory=dict)
     """Your own fields."""
 
+    def derive_defaults(self) -> dict[str, Any]:
+        """Return the last reply with text as `output`, and the calls in the messages as `tool_calls`.
+
+        An output does not know its case, so these include any recorded history that the messages repeat. Grade the
+        conversation that `read_transcript` gives.
+        """
+        messages = read_messages(self.messages or ())
+        last_reply = next((message for message in reversed(messages) if message.is_reply), None)
+        calls = [call for message in messages for call in message.calls]
+        tool_calls = tuple(ToolCall.from_written({"name": call.name, "arguments": call.arguments}) for call in calls)
+        return {
+            "output": last_reply.text if last_reply else None,
+            "refusal": last_reply.text if last_reply and last_reply.is_refusal else "",
+            "tool_calls": None if self.calls_hidden else tool_calls,
+        }
+
+    def with_messages(self, messages: Iterable[dict[str, Any]]) -> "Output":
+        """Return a copy with other messages, and with the defaults that follow from them."""
+        return Output.from_written(self.dump_written_keys() | {"messages": list(messages)})
+
     @classmethod
     def find_conflicts(cls, written: dict[str, Any]) -> Iterable[ValidationProblem]:
-        """Yield a problem if the line has neither an output nor an error."""
-        if "output" not in written and not written.get("error") and not written.get("refusal"):
+        """Yield a problem if the line has no output, no messages and no error."""
+        if "output" in written or "messages" in written:
+            return
+        if not written.get("error") and not written.get("refusal"):
             yield (), "the line has neither `output` nor `error`. Add one."

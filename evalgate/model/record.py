@@ -64,6 +64,12 @@ class Record(BaseModel):
 
     keeps_null: ClassVar[frozenset[str]] = frozenset()
     """The keys for which null is passed on to validation, and does not count as absent."""
+    defaults_from: ClassVar[str | None] = None
+    """A key that other keys take their defaults from. `derive_defaults` is called only where it is written."""
+
+    def derive_defaults(self) -> dict[str, Any]:
+        """Return the defaults that follow from the key `defaults_from`. They do not count as written."""
+        return {}
 
     @classmethod
     def find_conflicts(cls, written: dict[str, Any]) -> Iterable[ValidationProblem]:
@@ -121,6 +127,11 @@ class Record(BaseModel):
         conflicts = list(cls.find_conflicts(data))
         if conflicts:
             raise build_validation_error(conflicts)
+        if cls.defaults_from in data:
+            for key, default in record.derive_defaults().items():
+                if data.get(key) is None:
+                    record.__dict__[key] = default
+                    record.model_fields_set.discard(key)
         return record
 
     @classmethod
