@@ -16,7 +16,7 @@ _SECTIONS = {
     "Every day": "init test review accept",
     "Set up": "demo import validate doctor schemas",
     "Run and decide": "run check compare gate release hook verify",
-    "Look": "runs show report serve slices cost trend",
+    "Look": "runs show report serve slices cost trend noise",
     "Test the rules": "checks criteria probe",
     "Judge and outcomes": "judge calibrate outcomes",
     "From failure to fix": "cause ablation incident",

@@ -7,5 +7,6 @@ A *trial* is one answer of the system to a case. Start with `comparing`, which u
 3. `interval` gives the range of drops that the trials leave possible.
 
 `planning` estimates how much more evidence would decide an open result, and `follow_up` chooses the cases that are
-worth calling again. Nothing is drawn at random, so every machine gets the same result.
+worth calling again. `reliability` and `advice` describe one run, for `evalgate noise`.
+Nothing is drawn at random, so every machine gets the same result.
 """

@@ -1,4 +1,4 @@
-"""Declares the commands `slices`, `cost` and `trend`, which break a run's figures down and follow them over time.
+"""Declares the commands `slices`, `cost`, `trend` and `noise`, which break figures down and follow them over time.
 
 Each function's docstring is the command's help. Each imports its implementation only when it is called, so that the
 program starts quickly. `exit_with_result` prints the result, as JSON if `--json` was given, and exits.
@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from evalgate.console.app import app
-from evalgate.console.options import JsonOutputFlag, OptionalSuiteName, RunName
+from evalgate.console.options import JsonOutputFlag, OptionalRunName, OptionalSuiteName, RunName
 from evalgate.console.output import exit_with_result
 from evalgate.console.progress_bar import progress_bar
 
@@ -57,3 +57,15 @@ def trend(suite: OptionalSuiteName = None, json: JsonOutputFlag = False) -> None
     from evalgate.features.queries.trend import compute_trend
 
     exit_with_result(compute_trend(suite, progress=progress_bar))
+
+
+@app.command()
+def noise(run: OptionalRunName = None, json: JsonOutputFlag = False) -> None:
+    """Show how much the answers vary, and which trials and max_drop to choose.
+
+    It reads a run with several trials of each case, by default the latest, and makes no call. It lists the cases that
+    vary, pass^k and pass@k, and for each number of trials its calls and the smallest drop that the gate would detect.
+    """
+    from evalgate.features.queries.noise import describe_noise
+
+    exit_with_result(describe_noise(run, progress=progress_bar))
