@@ -20,6 +20,7 @@ from evalgate.decision.review.applying import AcceptedOverride
 from evalgate.decision.review.queue import QueueItem
 from evalgate.decision.slices import Slice, SliceBreakdown
 from evalgate.decision.work_log import Escalations
+from evalgate.features.gate.views import DropView, VaryingCase
 from evalgate.features.judge.views.calibration import Calibration, CalibrationView, JudgeAgreement, PassRate
 from evalgate.features.outcomes.views import ArmView, Exposure, OutcomeSummaryView, Spread
 from evalgate.features.queries.views import case
@@ -42,7 +43,8 @@ _FIELDS_WITH_FIXED_KEYS = ("metrics", "intervals", "case", "origin", "partial", 
 
 VERDICT: AllowList = {
     views.ReportView: "verdict automatic_verdict stage at run baseline conditions terminals metrics exceptions "
-    "notices note audience is_simple",
+    "notices note audience is_simple drop",
+    DropView: "baseline max_drop drop interval cases baseline_trials trials",
     RunInfo: "name suite created cases origin partial finished",
     Condition: "id state detail required cases signed_off",
     Rate: "n of unit",
@@ -54,6 +56,7 @@ VERDICT: AllowList = {
 
 FIGURES: AllowList = {
     views.ReportView: "measures calibration outcomes cost trend",
+    DropView: "further_runs",
     Measures: "criteria coverage retrieval not_measured intervals sliced labels fields",
     LabelScores: "accuracy macro_f1 unanswered not_applicable by_label",
     LabelScore: "label precision recall f1 confusion other unanswered",
@@ -90,6 +93,8 @@ FIGURES: AllowList = {
 
 ANSWERS: AllowList = {
     views.ReportView: "cases details",
+    DropView: "broken suspects varying",
+    VaryingCase: "case before after",
     views.CaseRow: "id terminal findings automatic_terminal baseline_terminal question trials flaky pending claims "
     "supported",
     case.CaseDetail: "run id terminal automatic_terminal case findings trials applied",

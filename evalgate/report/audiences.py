@@ -18,6 +18,7 @@ from evalgate.decision.conditions.declaration import Visibility
 from evalgate.decision.review.applying import AcceptedOverride
 from evalgate.decision.slices import slice_key
 from evalgate.features.gate.evaluation import GateResult
+from evalgate.features.gate.views import DropView
 from evalgate.features.queries.views.case import CaseDetail
 from evalgate.model.errors import InputError
 from evalgate.model.result import JUDGE, REVIEW, Finding, Status
@@ -139,6 +140,7 @@ def filter_for_audience(view: ReportView, share: AudienceShare, result: GateResu
         baseline=_filter_run_info(view.baseline) if view.baseline else None,
         conditions=conditions,
         exceptions=exceptions,
+        drop=_filter_drop(view, audience, case_filter.shown_ids),
         notices=[notice, *view.notices],
         note=_rebuild_note(replace(view, conditions=conditions, exceptions=exceptions), result) if view.note else None,
         measures=_filter_slices(view.measures, case_filter.foreign_names) if view.measures else None,
@@ -261,6 +263,21 @@ def _filter_condition(condition: Condition, audience: Audience, shown_ids: Mappi
     else:
         detail = WITHHELD
     return replace(condition, detail=detail, cases=tuple(shown_ids[id_] for id_ in condition.cases if id_ in shown_ids))
+
+
+def _filter_drop(view: ReportView, audience: Audience, shown_ids: Mapping[str, str]) -> DropView | None:
+    """Keep only the audience's own cases. An outsider is told the name of no run but the verdict's own baseline."""
+    drop = view.drop
+    if not drop:
+        return None
+    is_own_baseline = view.baseline is not None and drop.baseline == view.baseline.name
+    return replace(
+        drop,
+        baseline=WITHHELD if audience.is_external and not is_own_baseline else drop.baseline,
+        broken=[shown_ids[case] for case in drop.broken if case in shown_ids],
+        suspects=[shown_ids[case] for case in drop.suspects if case in shown_ids],
+        varying=[replace(case, case=shown_ids[case.case]) for case in drop.varying if case.case in shown_ids],
+    )
 
 
 def _rebuild_note(view: ReportView, result: GateResult | None) -> ReleaseNote:

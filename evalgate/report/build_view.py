@@ -140,6 +140,8 @@ def _sort_by_urgency(rows: list[CaseRow], gate_view: GateView) -> list[CaseRow]:
     whose status differs from the baseline's or from the one before review.
     """
     regressed = set(gate_view.comparison.regressed) if gate_view.comparison else set()
+    if gate_view.drop:  # Most of those only wobbled.
+        regressed = {*gate_view.drop.broken, *gate_view.drop.suspects}
     queued = {item.case for item in gate_view.queue}
 
     def sort_key(row: CaseRow) -> tuple[int, ...]:

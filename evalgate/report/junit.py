@@ -5,10 +5,14 @@ A test that did not pass has a `failure`, `error` or `skipped` element. Only a p
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from evalgate.decision.conditions.drop import DROP
+from evalgate.features.gate.drop_phrases import find_drop_condition, label_cases
+from evalgate.features.gate.gate_phrases import describe_drop
 from evalgate.model.verdict import CaseStatus, Condition, ConditionState, Verdict
 from evalgate.report.views import CaseRow, ReportView
 from evalgate.shared import phrases
 from evalgate.shared.phrases import truncate
+from evalgate.shared.trial_phrases import format_right_count, summarise_findings
 
 _TAG_BY_STATUS = {
     CaseStatus.EXCLUDED: "error",
@@ -29,8 +33,9 @@ def render(view: ReportView) -> bytes:
     gate_suite.insert(0, _build_properties(view))
     root.append(gate_suite)
     if view.cases:
-        known_ids = {failure.case for failure in view.known_failures}
-        tests = [_build_case_test(case, is_known_failure=case.id in known_ids) for case in view.cases]
+        tolerated = _find_tolerated_cases(view)
+        remarks = _describe_varying_cases(view)
+        tests = [_build_case_test(case, remarks.get(case.id), is_tolerated=case.id in tolerated) for case in view.cases]
         root.append(_build_suite(f"{suite_name}.cases", tests))
     _set_counts(root)
     del root.attrib["skipped"]  # The schema of Jenkins xUnit does not allow it here.
@@ -42,12 +47,33 @@ def _build_properties(view: ReportView) -> Element:
     values = {"verdict": view.verdict, "automatic_verdict": view.automatic_verdict, "stage": view.stage, "at": view.at}
     if view.audience:
         values["audience"] = view.audience
+    if view.drop:
+        values |= {f"drop.{label}": text for label, text in describe_drop(view.drop)}
     properties = Element("properties")
     for name, value in values.items():
         SubElement(properties, "property", name=name, value=_clean_text(str(value)))
     for notice in view.notices:
         SubElement(properties, "property", name="notice", value=_clean_text(notice))
     return properties
+
+
+def _find_tolerated_cases(view: ReportView) -> set[str]:
+    """Return the known failures and, under `gate.max_drop`, the wrong cases that no unmet condition lists."""
+    tolerated = {failure.case for failure in view.known_failures}
+    if find_drop_condition(view):
+        blamed = {case for condition in view.unmet_conditions() for case in condition.cases}
+        tolerated |= {case.id for case in view.cases if case.terminal is CaseStatus.MAJOR_WRONG} - blamed
+    return tolerated
+
+
+def _describe_varying_cases(view: ReportView) -> dict[str, str]:
+    """Return a remark on the trials of each case that varies, by its id."""
+    remarks = {}
+    for label, case in label_cases(view.drop) if view.drop else []:
+        now = format_right_count(case.after)
+        before = format_right_count(case.before)
+        remarks[case.case] = f"right in {now} trials, and before in {before} ({label})"
+    return remarks
 
 
 def _build_suite(name: str, tests: list[Element]) -> Element:
@@ -67,6 +93,8 @@ def _build_condition_test(condition: Condition) -> Element:
     """
     test = Element("testcase", name=f"gate: {condition.id}")
     if condition.state is ConditionState.PASS:
+        if condition.id == DROP.id:
+            SubElement(test, "system-out").text = _clean_text(condition.detail)
         return test
     if condition.state is ConditionState.INVALID:
         tag = "error"
@@ -78,18 +106,21 @@ def _build_condition_test(condition: Condition) -> Element:
     return test
 
 
-def _build_case_test(case: CaseRow, *, is_known_failure: bool) -> Element:
+def _build_case_test(case: CaseRow, remark: str | None, *, is_tolerated: bool) -> Element:
     """Return the test for a case. A correct case's findings, such as warnings, go into `system-out`.
 
-    A known failure, which a person has accepted, is marked as skipped, so that it does not fail the CI job.
+    A wrong case that the gate tolerates is marked as skipped, so that it does not fail the CI job.
     """
     test = Element("testcase", name=phrases.printable(case.id))
-    lines = [f"{line} (found: {found})" if found else line for _, line, found in phrases.finding_rows(case.findings)]
+    findings = summarise_findings(case.findings, len(case.trials))
+    lines = [f"{line} (found: {found})" if found else line for _, line, found in findings]
+    if remark:
+        lines.insert(0, remark)
     status = case.terminal
     if not status.correct:
-        worst_finding = lines[0] if lines else ""
-        tag = "skipped" if is_known_failure else _TAG_BY_STATUS[status]
-        _add_result(test, tag, status, worst_finding, "\n".join(lines))
+        first_line = lines[0] if lines else ""
+        tag = "skipped" if is_tolerated else _TAG_BY_STATUS[status]
+        _add_result(test, tag, status, first_line, "\n".join(lines))
     elif lines:
         SubElement(test, "system-out").text = _clean_text("\n".join(lines))
     return test

@@ -164,5 +164,5 @@ def _is_measurable(rate_name: str, ruleset: Ruleset) -> bool:
     if rate_name == "critical":
         return any(criterion.severity is Severity.CRITICAL for criterion in ruleset.criteria.values())
     if rate_name == "flaky":
-        return ruleset.gate.max_flaky > 0
+        return ruleset.gate.max_flaky > 0 or ruleset.gate.min_correct_trials is not None
     return True

@@ -6,7 +6,7 @@ The private functions yield Markdown blocks, which are joined by blank lines.
 
 from collections.abc import Iterator, Sequence
 
-from evalgate.features.gate import gate_phrases
+from evalgate.features.gate import drop_phrases, gate_phrases
 from evalgate.features.gate.headline import build_headline
 from evalgate.features.gate.views import GateView, ReleasesView, RulesetChange
 from evalgate.features.queries import compare_phrases
@@ -18,6 +18,7 @@ from evalgate.shared.markdown import code_block, escape_markdown, table
 _MAX_BYTES = 900_000
 """Nothing is added past this size, because GitHub drops the whole of a step summary that is over 1 MiB."""
 _MAX_ROWS = 50
+_MAX_VARYING_CASES = 20
 
 
 def render_summary(view: ReleasesView) -> bytes:
@@ -66,7 +67,9 @@ def _release_blocks(view: GateView) -> Iterator[str]:
         yield f"> {escape_markdown(notice)}"
     if view.ruleset_change:
         yield from _ruleset_change_blocks(view.ruleset_change, view.run.name)
-    if view.comparison:
+    if drop_phrases.find_drop_condition(view):
+        yield from drop_phrases.render_drop_section(view, "###", _MAX_VARYING_CASES)
+    elif view.comparison:
         yield from render_comparison(view.comparison, "###")
     conditions = _conditions_table(gate_phrases.list_relevant_conditions(view))
     yield f"<details><summary>Every condition</summary>\n\n{conditions}\n\n</details>"
@@ -84,8 +87,6 @@ def _list_notes(view: GateView) -> list[tuple[str, str]]:
     notes = list(phrases.format_rates(view.metrics, view.terminals).items())
     if view.is_simple:
         notes = [note for note in notes if note[0] != phrases.METRIC_LABELS["automation"]]
-    if view.drop:
-        notes = gate_phrases.describe_drop(view.drop) + notes
     notes += [("known failures", line) for line in gate_phrases.describe_known_failures(view)[:_MAX_ROWS]]
     for condition in view.conditions:
         if condition.signed_off:

@@ -10,6 +10,7 @@ from hashlib import sha256
 from importlib.resources import files
 from typing import TYPE_CHECKING
 
+from evalgate.features.gate import drop_phrases, gate_phrases
 from evalgate.features.queries import compare_phrases, side_by_side_phrases
 from evalgate.model.verdict import CaseStatus, ConditionState, Verdict, format_count
 from evalgate.report.html import figures
@@ -75,6 +76,8 @@ def template_environment(*packages: str) -> "Environment":
         "phrases": phrases,
         "interval_phrases": interval_phrases,
         "compare_phrases": compare_phrases,
+        "drop_phrases": drop_phrases,
+        "gate_phrases": gate_phrases,
         "prediction_tables": prediction_tables,
         "side_by_side_phrases": side_by_side_phrases,
         "figures": figures,

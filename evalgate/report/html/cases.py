@@ -14,6 +14,7 @@ from evalgate.model.result import Finding, Status
 from evalgate.model.verdict import CaseStatus, Condition
 from evalgate.report.views import CaseRow, ReportView
 from evalgate.shared import json_output, phrases
+from evalgate.shared.trial_phrases import describe_trials
 
 _CASES_COUNTED_BY_CONDITION = {
     "major": ("terminal", CaseStatus.MAJOR_WRONG),
@@ -112,6 +113,8 @@ def json_for_script(value: object) -> str:
 
 def _to_script_row(case: CaseRow) -> dict[str, object]:
     notes = []
+    if len(set(case.trials)) > 1:
+        notes.append(describe_trials(case.trials))
     if case.flaky:
         notes.append("flaky")
     if case.pending:

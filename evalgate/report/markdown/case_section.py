@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from dataclasses import astuple
 
 from evalgate.features.queries.views.case import CaseDetail, TrialView
-from evalgate.shared import phrases
 from evalgate.shared.markdown import code_block, escape_markdown, table
+from evalgate.shared.trial_phrases import describe_trials, summarise_findings
 
 _MAX_TABLE_ROWS = 20
 _MAX_PASSAGES = 10
@@ -19,12 +19,16 @@ _MAX_PASSAGES = 10
 def render_case(detail: CaseDetail) -> str:
     """Return the case's section, with its heading."""
     heading = f"### {escape_markdown(detail.id)}: {detail.terminal}"
+    if len(detail.trials) > 1:
+        heading += f", {describe_trials([trial.terminal for trial in detail.trials])}"
+        if detail.terminal is not detail.automatic_terminal:
+            heading += " before review"
     return "\n\n".join([heading, *_render_grading(detail), *_render_input_and_answer(detail)])
 
 
 def _render_grading(detail: CaseDetail) -> Iterator[str]:
     """Yield a table each for the findings, the judge's verdicts, the reviews and the events from real work."""
-    findings = phrases.finding_rows(detail.findings)
+    findings = summarise_findings(detail.findings, len(detail.trials))
     if findings:
         yield table(("Severity", "Finding", "Found"), findings[:_MAX_TABLE_ROWS])
     if len(findings) > _MAX_TABLE_ROWS:

@@ -10,9 +10,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import astuple
 from typing import NamedTuple
 
+from evalgate.decision.conditions.rates import FLAKY, MAJOR
 from evalgate.decision.figures.intervals import Estimate
 from evalgate.decision.slices import Slice, SliceBreakdown
-from evalgate.features.gate import gate_phrases
+from evalgate.features.gate import drop_phrases, gate_phrases
+from evalgate.features.gate.headline import build_headline
 from evalgate.features.queries.compare_markdown import render_comparison
 from evalgate.model.verdict import CaseStatus, Condition, ConditionState, Rate, Verdict, format_count
 from evalgate.report.markdown.case_section import render_case
@@ -81,7 +83,9 @@ def _render_summary(view: ReportView) -> Iterator[str]:
         yield from render_note_body(view, "###")
     if view.metrics:
         yield from _render_statuses_and_rates(view)
-    if view.comparison:
+    if drop_phrases.find_drop_condition(view):
+        yield from drop_phrases.render_drop_section(view, "##", MAX_ROWS)
+    elif view.comparison:
         yield from render_comparison(view.comparison)
     yield from render_score_sections(view)
     if view.measures:
@@ -99,6 +103,8 @@ def _render_verdict(view: ReportView) -> Iterator[str]:
     unmet = [condition for condition in view.conditions if condition.verdict is not Verdict.PASS]
     if unmet:
         yield "\n".join(map(_format_unmet_condition, unmet))
+    elif view.drop:
+        yield escape_markdown(build_headline(view)[0])
     for notice in view.notices:
         yield f"> {escape_markdown(notice)}"
 
@@ -132,6 +138,9 @@ def _render_statuses_and_rates(view: ReportView) -> Iterator[str]:
     # "Correct in any trial" and "correct in every trial" say nothing new unless some case's trials disagree.
     if all(column.metrics["any_try"] == column.metrics["every_try"] for column in columns):
         labels = [label for label in labels if not label.endswith("-try")]
+    if drop_phrases.find_drop_condition(view):  # These count a case by its worst trial, which the gate then does not.
+        condition_ids = {condition.id for condition in view.conditions}
+        labels = [label for label in labels if label not in (MAJOR.id, FLAKY.id) or label in condition_ids]
     rate_rows = [[label, *(rates.get(label, "") for rates in rates_by_column)] for label in labels]
     yield table(("Rate", *run_names), rate_rows)
 

@@ -5,6 +5,7 @@ an answer must get right).
 """
 
 import json
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -18,10 +19,12 @@ from evalgate.features.queries.views.case import (
     ReviewView,
     TrialView,
 )
-from evalgate.shared import phrases
+from evalgate.model.verdict import format_count
+from evalgate.shared import trial_phrases
 from evalgate.shared.sources import SourceView
 
 _MAX_SOURCE_LENGTH = 600
+_MAX_ANSWERS_OF_A_KIND = 2
 _KEYS_NOT_LISTED = ("id", "input", "sources", "checks", "expect")
 """These keys of a case's definition are shown in another form, or not at all."""
 _DIFF_STYLES = {"-": "red", "+": "green"}
@@ -32,6 +35,8 @@ def _draw_case(view: CaseDetail, screen: Screen) -> None:
     screen.line(status_cell(view.terminal), f"{view.id} in {view.run}")
     if view.automatic_terminal is not view.terminal:
         screen.line(f"Before review it was {view.automatic_terminal}.")
+    if len(view.trials) > 1:
+        _draw_trial_results(view, screen)
     if view.provisional:
         criteria = ", ".join(view.provisional)
         screen.line(f"The judge cleared it on {criteria}. It is provisional and was not compared with experts.")
@@ -40,12 +45,22 @@ def _draw_case(view: CaseDetail, screen: Screen) -> None:
     _draw_section("Reviews", _review_rows(view.reviews), screen)
     _draw_section("Real work", [_event_row(event) for event in view.events], screen)
     _draw_definition(view.case, screen)
-    for trial in view.trials:
-        _draw_trial(trial, screen, numbered=len(view.trials) > 1)
+    if len(view.trials) > trial_phrases.MAX_TRIALS_IN_FULL:
+        _draw_sample_of_trials(view, screen)
+    else:
+        for trial in view.trials:
+            _draw_trial(trial, [trial.trial] if len(view.trials) > 1 else [], screen)
     if view.sources:
         _draw_sources(view.sources, screen)
     if view.baseline:
         _draw_baseline_diff(view.baseline, screen)
+
+
+def _draw_trial_results(view: CaseDetail, screen: Screen) -> None:
+    statuses = [trial.terminal for trial in view.trials]
+    grader = "By the rules it" if view.reviews or view.judgements else "It"
+    marks = trial_phrases.format_marks(trial_phrases.list_results(statuses))
+    screen.line(f"{grader} is {trial_phrases.describe_trials(statuses)}:", marks)
 
 
 def _draw_findings(view: CaseDetail, screen: Screen) -> None:
@@ -54,7 +69,7 @@ def _draw_findings(view: CaseDetail, screen: Screen) -> None:
     passed = [criterion for criterion in view.applied if criterion not in with_findings]
     if view.findings or passed:
         screen.heading("Findings")
-    for severity, line, found_text in phrases.finding_rows(view.findings):
+    for severity, line, found_text in trial_phrases.summarise_findings(view.findings, len(view.trials)):
         screen.line(f"{severity:8}", line, indent=2)
         if found_text:
             screen.line((f"found: {found_text}", "dim"), indent=12)
@@ -101,10 +116,32 @@ def _draw_definition(case: dict[str, Any], screen: Screen) -> None:
     screen.rows(((key, "dim"), _format_value(value)) for key, value in fields.items())
 
 
-def _draw_trial(trial: TrialView, screen: Screen, *, numbered: bool) -> None:
-    """Draw one answer or error, and then its retries, tool calls, latency and cost."""
-    if numbered:
-        screen.heading(f"Answer in trial {trial.trial}", status_cell(trial.terminal))
+def _draw_sample_of_trials(view: CaseDetail, screen: Screen) -> None:
+    """Draw equal answers once, the worst first. Of those with the same kinds of findings, draw only the first few."""
+    equal_trials: dict[str, list[TrialView]] = {}
+    for trial in sorted(view.trials, key=lambda trial: trial.terminal.rank):
+        equal_trials.setdefault(repr((trial.terminal, trial.answer, trial.error, trial.tool_calls)), []).append(trial)
+    drawn: Counter[object] = Counter()
+    left_out = 0
+    for trials in equal_trials.values():
+        first = trials[0]
+        kinds = frozenset(
+            (finding.criterion, finding.check) for finding in view.findings if finding.trial == first.trial
+        )
+        drawn[first.terminal, kinds] += 1
+        if drawn[first.terminal, kinds] <= _MAX_ANSWERS_OF_A_KIND:
+            _draw_trial(first, [trial.trial for trial in trials], screen)
+        else:
+            left_out += len(trials)
+    if left_out:
+        screen.gap()
+        screen.line((f"Left out: {format_count(left_out, 'more trial')} like these. --json has all.", "dim"))
+
+
+def _draw_trial(trial: TrialView, numbers: list[int], screen: Screen) -> None:
+    """Draw one answer or error, and then its retries, tool calls, latency and cost. `numbers` are for the heading."""
+    if numbers:
+        screen.heading(f"Answer in {trial_phrases.format_trial_numbers(numbers)}", status_cell(trial.terminal))
     else:
         screen.heading("Answer")
     if trial.error:
