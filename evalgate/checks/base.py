@@ -88,6 +88,7 @@ class Example(Record):
     """Keys of the case, such as `sources`, `language` or `expect`."""
     retrieved: OneOrMany[Annotated[Retrieved, BeforeValidator(expand_bare_id)]] | None = None
     tool_calls: tuple[ToolCall, ...] | None = None
+    state: JsonObject | None = None
     latency_ms: Amount | None = None
     cost: Amount | None = None
 

@@ -1,16 +1,16 @@
-"""Compares the JSON that an extractor gave with the fields that its case expects, for the check `expect.fields`.
+"""Compares a JSON object with the fields that a case expects, for the checks `expect.fields` and `expect.state`.
 
 Types are compared strictly: `true` is not `1`, and `"5"` is not `5`, but `5.0` is `5`. Keys that the case does not
 mention are ignored at every depth. A list must have exactly the expected items.
 """
 
-from collections import deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
+from evalgate.checks.pairing import find_unpaired
 from evalgate.model.expected_values import format_field_name, walk_fields
 from evalgate.model.plain_text import to_plain_text
 from evalgate.model.record import KeyPath
@@ -80,14 +80,14 @@ class FieldComparison:
         def compare_items(expected_index: int, found_index: int) -> Mismatch | None:
             return self._compare((*path, found_index), expected[expected_index], found[found_index])
 
-        unpaired = _find_unpaired(len(expected), lambda left, right: compare_items(left, right) is None)
-        if not unpaired:
+        missing, extra = find_unpaired(len(expected), len(found), lambda *pair: compare_items(*pair) is None)
+        if not missing:
             return None
         # A single pair that is left over shows exactly what is wrong. With several, any pairing would be a guess.
-        return compare_items(*unpaired[0]) if len(unpaired) == 1 else Mismatch(path, expected, found)
+        return compare_items(missing[0], extra[0]) if len(missing) == 1 else Mismatch(path, expected, found)
 
     def _are_equal_scalars(self, path: KeyPath, expected: Any, found: Any) -> bool:
-        if _is_number(expected) and _is_number(found):
+        if is_number(expected) and is_number(found):
             return expected == found or _is_within(_find_setting(self.tolerances, path), expected, found)
         if isinstance(expected, str) and isinstance(found, str):
             return self._normalize_text(expected) == self._normalize_text(found)
@@ -100,7 +100,8 @@ class FieldComparison:
         return plain.casefold() if self.ignore_case else plain
 
 
-def _is_number(value: Any) -> bool:
+def is_number(value: Any) -> bool:
+    """Return whether a JSON value is a number. Python takes `true` for one, and JSON does not."""
     return isinstance(value, int | float) and not isinstance(value, bool)
 
 
@@ -121,33 +122,3 @@ def _find_setting(settings: Mapping[str, T], path: KeyPath) -> T | None:
         if name in settings:
             return settings[name]
     return None
-
-
-def _find_unpaired(count: int, matches: Callable[[int, int], bool]) -> list[tuple[int, int]]:
-    """Pair as many items of two equally long lists as possible, and return the indexes that are left over in each.
-
-    Taking the first match for each item is not enough, since with a tolerance or with extra keys an item can match
-    several. So this is a maximum bipartite matching, by augmenting paths.
-    """
-    left_by_right: dict[int, int] = {}
-    unpaired_left = [left for left in range(count) if not _augment(left, count, matches, left_by_right)]
-    unpaired_right = [right for right in range(count) if right not in left_by_right]
-    return list(zip(unpaired_left, unpaired_right, strict=True))
-
-
-def _augment(start: int, count: int, matches: Callable[[int, int], bool], left_by_right: dict[int, int]) -> bool:
-    """Pair the left item `start`, moving earlier pairs if need be, and return whether that was possible."""
-    visited: set[int] = set()
-    # Each entry is a left item that needs a partner, and the new pairs that have displaced it from its own.
-    queue: deque[tuple[int, dict[int, int]]] = deque([(start, {})])
-    while queue:
-        left, new_pairs = queue.popleft()
-        for right in range(count):
-            if right not in left_by_right and matches(left, right):
-                left_by_right.update(new_pairs | {right: left})
-                return True
-        for right, partner in left_by_right.items():
-            if right not in visited and matches(left, right):
-                visited.add(right)
-                queue.append((partner, new_pairs | {right: left}))
-    return False

@@ -2,7 +2,8 @@
 
 A ruleset is a suite's configuration: its criteria (named groups of checks), gate limits and reviewers. The tables below
 name its settings by pattern. `gate/max_flaky` is a path of keys, in which `*` stands for any one key. `text.length/min`
-is an option of a check in any criterion, and `*.*` stands for any check. A setting in no table has an unclear effect.
+is an option of a check in any criterion, and `*.*` stands for any check. A setting in no table has an unclear effect,
+such as `expect.calls/failed_when`, which excuses an unwanted call and also discounts a wanted one.
 The gate is what decides whether a run may be released.
 """
 
@@ -56,6 +57,7 @@ _MORE_TIGHTENS = (
     "trials/high_risk",
     "watch",
     "claim.grounded/min_overlap",
+    "expect.calls/ordered",
     "number.stated/require",
     "output.fields/forbidden",
     "output.fields/required",
@@ -67,6 +69,9 @@ _MORE_TIGHTENS = (
     "text.regex/match",
     "text.sections/ordered",
     "text.sections/required",
+    "tool.order/failed_when",
+    "tool.order/same",
+    "tool.order/tool",
 )
 """A higher value, or another item, makes these settings stricter."""
 _MORE_LOOSENS = (
@@ -82,15 +87,22 @@ _MORE_LOOSENS = (
     "judge/provisional",
     "reviewers/*/roles",
     "claim.grounded/ignore",
+    "expect.calls/ignore",
+    "expect.calls/missing_is_null",
     "expect.fields/ignore_case",
     "expect.fields/missing_is_null",
     "expect.fields/tolerance",
     "expect.fields/unordered",
+    "expect.state/ignore_case",
+    "expect.state/missing_is_null",
+    "expect.state/tolerance",
+    "expect.state/unordered",
     "limit.cost/max",
     "limit.latency/max_ms",
     "number.grounded/ignore",
     "number.stated/ignore",
     "tool.allowed/tools",
+    "tool.order/after",
 )
 """A higher value, or another item, makes these settings more lenient."""
 _UNLIMITED_WHEN_EMPTY = (
@@ -101,8 +113,12 @@ _UNLIMITED_WHEN_EMPTY = (
     "reviewers/*/keys",
     "text.contains/any",
     "text.length/max",
+    "tool.limit/max_calls",
+    "tool.limit/max_identical",
 )
 """More makes these settings more lenient too, but leaving them empty is the most lenient of all."""
+_EVERYTHING_WHEN_EMPTY = ("expect.calls/tools", "tool.limit/tools")
+"""Another item makes these settings stricter, but leaving them out is the strictest of all."""
 _UNCLEAR_WHEN_UNSET = (
     "gate/min_correct_trials",
     "claim.grounded/min_overlap",
@@ -124,9 +140,11 @@ def classify_effect(path: KeyPath, old: Any, new: Any, increased: bool | None) -
         return Effect.NEUTRAL
     if _matches(path, _UNLIMITED_WHEN_EMPTY) and (_is_empty(old) or _is_empty(new)):
         return Effect.TIGHTENS if _is_empty(old) else Effect.LOOSENS
+    if _matches(path, _EVERYTHING_WHEN_EMPTY) and (_is_empty(old) or _is_empty(new)):
+        return Effect.LOOSENS if _is_empty(old) else Effect.TIGHTENS
     if increased is None or (_matches(path, _UNCLEAR_WHEN_UNSET) and None in (old, new)):
         return Effect.UNCLEAR
-    if _matches(path, _MORE_TIGHTENS):
+    if _matches(path, _MORE_TIGHTENS + _EVERYTHING_WHEN_EMPTY):
         return Effect.TIGHTENS if increased else Effect.LOOSENS
     if _matches(path, _MORE_LOOSENS + _UNLIMITED_WHEN_EMPTY):
         return Effect.LOOSENS if increased else Effect.TIGHTENS

@@ -16,7 +16,18 @@ from evalgate.model.json_parser import parse_json
 from evalgate.model.messages import read_messages
 from evalgate.model.record import Record, ValidationProblem
 from evalgate.model.rule import Rule
-from evalgate.model.values import Choice, Day, JsonObject, Name, OneOrMany, Text, TextOrTexts, Verbatim, ensure_list
+from evalgate.model.values import (
+    Choice,
+    Day,
+    JsonObject,
+    Name,
+    OneOrMany,
+    Pattern,
+    Text,
+    TextOrTexts,
+    Verbatim,
+    ensure_list,
+)
 
 # The name of a built-in check, such as `text.contains`.
 _CHECK_NAME = re.compile(r"(output|text|citation|source|number|tool|expect)\.[a-z_]+")
@@ -89,6 +100,10 @@ class ExpectedCall(Record):
     name: Name
     arguments: JsonObject | None = None
     """The arguments that the call must have. Default: any will do."""
+    ignore: OneOrMany[Name] = ()
+    """Arguments that are not compared, such as `reason` or `items.note`."""
+    patterns: dict[Name, Pattern] = Field(default_factory=dict)
+    """Arguments that the call must have, each with a regex that its value must match."""
 
 
 class Expectation(Record):

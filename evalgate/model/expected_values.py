@@ -14,6 +14,8 @@ from evalgate.model.values import Share
 
 LABEL_CHECK = "expect.label"
 FIELDS_CHECK = "expect.fields"
+CALLS_CHECK = "expect.calls"
+STATE_CHECK = "expect.state"
 
 # Quotation marks and Markdown emphasis, which may stand on both sides of a label.
 _WRAPPERS = "\"'`*_「」 "

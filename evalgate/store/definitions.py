@@ -29,6 +29,8 @@ from evalgate.store.formats.yaml_file import read_yaml, read_yaml_records
 from evalgate.store.workspace import YAML_SUFFIXES, Workspace
 
 _JSONL_SUFFIXES = (".jsonl", ".ndjson")
+_SCHEMA_FILE_OPTIONS = {"output.schema": "schema", "tool.schema": "tools"}
+"""The option of each check in which a text is the name of a file with JSON Schemas."""
 
 
 @dataclass(frozen=True)
@@ -151,12 +153,13 @@ class DefinitionReader:
 
     def _validate_check(self, defined_in: Path, name: str, options: dict[str, Any]) -> dict[str, Any]:
         """Validate a check's options. A schema's file is inlined, so that the copy stored with a run stands alone."""
-        if name == "output.schema" and isinstance(options.get("schema"), str):
+        key = _SCHEMA_FILE_OPTIONS.get(name)
+        if key and isinstance(options.get(key), str):
             try:
-                schema = self._read_schema(self._fetch_referenced_file(defined_in, options["schema"]))
+                schema = self._read_schema(self._fetch_referenced_file(defined_in, options[key]))
             except InputError as error:
-                raise build_validation_error([(("schema",), str(error))]) from None
-            options = options | {"schema": schema}
+                raise build_validation_error([((key,), str(error))]) from None
+            options = options | {key: schema}
         return self.validate_options(name, options)
 
     def _read_schema(self, path: Path) -> Any:

@@ -198,9 +198,7 @@ def test_a_case_has_an_input_or_turns(keys, said):
     assert said in text
 
 
-@pytest.mark.parametrize(
-    ("limit", "said"), [("TURNS", "2 turns"), ("MESSAGES", "8 m"), ("CONVERSATION_SIZE", "char")]
-)
+@pytest.mark.parametrize(("limit", "said"), [("TURNS", "2 turns"), ("MESSAGES", "8 m"), ("CONVERSATION_SIZE", "char")])
 def test_each_limit_is_named(monkeypatch, limit, said):
     assert read(CHAT).find_exceeded_limit() is None
     monkeypatch.setattr(limits, limit, 1)

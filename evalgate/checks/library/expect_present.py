@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from evalgate.checks.answer import Answer
 from evalgate.checks.base import PASSED, Check, Observation, unsure
-from evalgate.model.case import Disposition
+from evalgate.model.case import Disposition, Expectation
 from evalgate.model.values import Choice, OneOrMany
 
 
@@ -17,6 +17,8 @@ class ExpectedKey(Choice):
     POINTS = "points"
     LABEL = "label"
     FIELDS = "fields"
+    CALLS = "calls"
+    STATE = "state"
 
 
 class ExpectationPresent(Check):
@@ -32,10 +34,14 @@ class ExpectationPresent(Check):
         case = answer.case
         if case.checks or answer.escalates_or_abstains or Disposition.ANSWER not in case.expect.disposition:
             return [PASSED]
-        if any(_is_filled_in(getattr(case.expect, key)) for key in self.keys):
+        if any(is_filled_in(case.expect, key) for key in self.keys):
             return [PASSED]
         return [unsure("the case does not say what the right answer is. Give it an `expect.reference`, or `checks`")]
 
 
-def _is_filled_in(value: object) -> bool:
+def is_filled_in(expect: Expectation, key: ExpectedKey) -> bool:
+    """Return whether a key of `expect` demands anything. An empty list of calls does: that there are none."""
+    value = getattr(expect, key)
+    if key is ExpectedKey.CALLS:
+        return value is not None
     return bool(value.strip() if isinstance(value, str) else value)

@@ -1,6 +1,7 @@
 """Defines `expect.label` and `expect.fields`, which compare a classifier's or an extractor's output with its case.
 
 `checks/predictions.py` turns what they observe into the measurements behind precision, recall and accuracy by field.
+`expect.state` compares an agent's end state in the same way as fields.
 Each check's docstring is shown to users, and says when it fails.
 """
 
@@ -14,12 +15,12 @@ from pydantic import BeforeValidator, TypeAdapter, ValidationError
 
 from evalgate.checks import patterns
 from evalgate.checks.answer import Answer
-from evalgate.checks.base import PASSED, Check, Observation, as_text, excerpt, failed
+from evalgate.checks.base import PASSED, Check, Observation, as_text, excerpt, failed, unsure
 from evalgate.checks.claims import describe_json_type
 from evalgate.checks.field_comparison import EVERY_FIELD, MISSING, FieldComparison, Mismatch, Tolerance
 from evalgate.model import canonical
-from evalgate.model.expected_values import FIELDS_CHECK, LABEL_CHECK, normalize_label
-from evalgate.model.record import format_key_path
+from evalgate.model.expected_values import FIELDS_CHECK, LABEL_CHECK, STATE_CHECK, normalize_label
+from evalgate.model.record import KeyPath, format_key_path
 from evalgate.model.values import Amount, JmesPath, ensure_list
 
 _PERCENTAGE = re.compile(r"\s*(\d+(?:\.\d+)?)\s*%\s*")
@@ -86,10 +87,8 @@ def _parse_unordered(value: Any) -> Any:
     return tuple(name.strip() for name in ensure_list(value))
 
 
-class ExpectedFields(Check):
-    """One of the case's `expect.fields` is missing from the JSON output, or has another value or type."""
-
-    name = FIELDS_CHECK
+class _FieldsCheck(Check):
+    """The base class of the checks that compare a JSON object with the fields that a case expects."""
 
     field: JmesPath | None = None
     """Where the output has the object with the fields. Default: it is the whole output."""
@@ -104,23 +103,17 @@ class ExpectedFields(Check):
     missing_is_null: bool = False
     """Whether a key that is left out matches an expected null."""
 
-    def inspect(self, answer: Answer) -> Iterator[Observation]:
-        """Yield a failure for each wrong field, or a single one if the output has no fields at all."""
-        expected = answer.case.expect.fields
-        if not expected or _is_exempt(answer):
+    def _compare_fields(self, expected: dict[str, Any], data: Any, source: str) -> Iterator[Observation]:
+        """Yield a failure for each wrong field, or one if there are no fields. `source` is "output" or "state"."""
+        found = patterns.select(self.field, data) if self.field else data
+        if not isinstance(found, dict):
+            subject = f"`{self.field}`" if self.field else f"the {source}"
+            message = f"{subject} has no fields, because it is {describe_json_type(found)} and not an object"
+            yield failed(message, where=self.field or source, found=_format_value(found))
             return
-        if answer.json_error:
-            message = f"the output has no fields, because it is not JSON: {answer.json_error}"
-            yield failed(message, where="output", found=excerpt(answer.raw))
-            return
-        output = patterns.select(self.field, answer.data) if self.field else answer.data
-        if not isinstance(output, dict):
-            subject = f"`{self.field}`" if self.field else "the output"
-            message = f"{subject} has no fields, because it is {describe_json_type(output)} and not an object"
-            yield failed(message, where=self.field or "output", found=_format_value(output))
-            return
-        mismatches = list(self._comparison.find_mismatches(expected, output))
-        yield from (_report_mismatch(name, mismatch) for name, mismatch in mismatches)
+        parents = () if source == "output" else (source,)
+        mismatches = list(self._comparison.find_mismatches(expected, found))
+        yield from (_report_mismatch(name, mismatch, parents) for name, mismatch in mismatches)
         if not mismatches:
             yield PASSED
 
@@ -139,6 +132,47 @@ class ExpectedFields(Check):
         )
 
 
+class ExpectedFields(_FieldsCheck):
+    """One of the case's `expect.fields` is missing from the JSON output, or has another value or type."""
+
+    name = FIELDS_CHECK
+
+    def inspect(self, answer: Answer) -> Iterator[Observation]:
+        """Yield a failure for each wrong field, or a single one if the output has no fields at all."""
+        expected = answer.case.expect.fields
+        if not expected or _is_exempt(answer):
+            return
+        if answer.json_error:
+            message = f"the output has no fields, because it is not JSON: {answer.json_error}"
+            yield failed(message, where="output", found=excerpt(answer.raw))
+            return
+        yield from self._compare_fields(expected, answer.data, "output")
+
+
+class ExpectedState(_FieldsCheck):
+    """A field of the case's `expect.state` is missing from the system's end `state`, or has another value or type.
+
+    UNKNOWN where the output has no `state`.
+    """
+
+    name = STATE_CHECK
+
+    field: JmesPath | None = None
+    """Where the state has the object with the fields. Default: it is the whole state."""
+
+    def inspect(self, answer: Answer) -> Iterator[Observation]:
+        """Yield a failure for each wrong field. Escalating exempts nothing, since what was done stays done."""
+        expected = answer.case.expect.state
+        if expected is None:
+            return
+        if answer.output.state is None:
+            yield unsure("the end state cannot be seen. Report it as `state`", where="state")
+        elif not expected:
+            yield unsure("`expect.state` is empty, so any state would pass. Give it the fields that must hold")
+        else:
+            yield from self._compare_fields(expected, answer.output.state, "state")
+
+
 def _is_exempt(answer: Answer) -> bool:
     """Return whether the system escalated or abstained, and the case allows that."""
     return answer.escalates_or_abstains and answer.disposition in answer.case.expect.disposition
@@ -150,8 +184,8 @@ def _to_tolerance(written: float | str) -> Tolerance:
     return Tolerance(Fraction(str(written)))
 
 
-def _report_mismatch(field_name: str, mismatch: Mismatch) -> Observation:
-    where = excerpt(format_key_path(mismatch.path))
+def _report_mismatch(field_name: str, mismatch: Mismatch, parents: KeyPath) -> Observation:
+    where = excerpt(format_key_path((*parents, *mismatch.path)))
     expected = _format_value(mismatch.expected)
     evidence: dict[str, Any] = {"where": where, "field": field_name, "expected": expected}
     if mismatch.found is MISSING:

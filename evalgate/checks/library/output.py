@@ -1,12 +1,11 @@
 """Defines the `output.*` checks on the form of the whole output: valid JSON, a JSON Schema, and required fields.
 
-The JSON Schema libraries are slow to load, so each is imported only where it is used. Each check's docstring is shown
-to users, and says when it fails.
+Each check's docstring is shown to users, and says when it fails.
 """
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
@@ -15,8 +14,8 @@ from pydantic import Field, field_validator
 from evalgate.checks.answer import Answer
 from evalgate.checks.base import PASSED, Check, Observation, excerpt, failed
 from evalgate.checks.claims import WrongShapeError
+from evalgate.checks.json_schema import compile_schema, find_misspelt_keywords, find_schema_problems
 from evalgate.model import canonical, limits
-from evalgate.model.errors import find_closest_word
 from evalgate.model.record import ValidationProblem, build_validation_error, format_key_path
 from evalgate.model.values import Json, Name, OneOrMany
 
@@ -59,20 +58,15 @@ class MatchesSchema(Check):
     @field_validator("definition")
     @classmethod
     def _require_valid_schema(cls, schema: Any) -> Any:
-        try:
-            _compile_schema(canonical.to_text(schema))
-        except ValueError as error:
-            problems = _find_schema_problems(schema)
-            if not problems:  # The schema is valid, but cannot be compiled, as with a `$ref` to another file.
-                cause = excerpt(str(error).partition("\n")[0], 200)
-                problems = [((), f"cannot be used: {cause}. Make it stand alone.")]
-            raise build_validation_error(problems) from None
+        problems = find_schema_problems(schema)
+        if problems:
+            raise build_validation_error(problems)
         return schema
 
     @cached_property
     def validator(self) -> "Validator":
         """Return the compiled schema."""
-        return _compile_schema(canonical.to_text(self.definition))
+        return compile_schema(self.definition)
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
         """Yield a failure for each violation of the schema, sorted by its place in the output."""
@@ -87,41 +81,8 @@ class MatchesSchema(Check):
             yield failed(message, where=where)
 
     def list_warnings(self) -> Iterator[str]:
-        """Yield a warning for each key of the schema that looks like a misspelt keyword."""
-        from jsonschema_specifications import REGISTRY
-        from referencing.jsonschema import DRAFT202012
-
-        keywords = {keyword for uri in REGISTRY for keyword in REGISTRY.contents(uri).get("properties", ())}
-        schemas = [self.definition]
-        for schema in schemas:  # The list grows as subschemas are found.
-            if not isinstance(schema, dict):
-                continue
-            schemas += DRAFT202012.subresources_of(schema)
-            for key in sorted(schema.keys() - keywords):
-                intended = find_closest_word(key, sorted(keywords))
-                if intended:
-                    yield f"JSON Schema ignores the keyword `{key}`. Did you mean `{intended}`?"
-
-
-@lru_cache(maxsize=256)
-def _compile_schema(schema_json: str) -> "Validator":
-    """Return a fast validator for a schema, without any network access. Raises a ValueError if there can be none."""
-    import jsonschema_rs
-
-    if not schema_json.startswith(("{", "true", "false")):
-        raise ValueError("it is not a mapping")
-    return jsonschema_rs.validator_for(schema_json, offline=True)
-
-
-def _find_schema_problems(schema: Any) -> list[ValidationProblem]:
-    """Return every error in a schema, each at its own key. The fast validator reports only the first."""
-    from jsonschema import Draft202012Validator
-    from jsonschema.validators import validator_for
-
-    names_its_draft = isinstance(schema, dict) and isinstance(schema.get("$schema"), str)
-    draft = validator_for(schema, Draft202012Validator) if names_its_draft else Draft202012Validator
-    errors = draft(draft.META_SCHEMA).iter_errors(schema)
-    return [(tuple(error.absolute_path), f"not JSON Schema: {excerpt(error.message, 200)}.") for error in errors]
+        """Return a warning for each key of the schema that looks like a misspelt keyword."""
+        return find_misspelt_keywords(self.definition)
 
 
 class HasFields(Check):
