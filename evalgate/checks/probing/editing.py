@@ -18,6 +18,7 @@ from typing import Any, TypeVar
 
 from evalgate.checks.answer import Answer, walk_leaves
 from evalgate.checks.claims import Claim, WrongShapeError
+from evalgate.model.output import Output
 from evalgate.model.record import KeyPath
 
 T = TypeVar("T")
@@ -38,6 +39,8 @@ class Mutant:
     """The new output, or None if the change could not be made."""
     change: str
     """What was changed, in words for the user."""
+    record: Output | None = None
+    """The whole new output line, if its calls or its state were changed. `output` then holds those."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,7 +93,7 @@ class Editor:
         """Return the output with `text` in place of a span, or in place of all from the span's start to `end`."""
         old = _get_at(self.content, span.path)
         new = old[: span.start] + text + old[end or span.end :]
-        return self._to_output(_replace_at(self.content, span.path, new))
+        return self._to_output(replace_at(self.content, span.path, new))
 
     def text_between(self, first: Span, second: Span) -> str:
         """Return the text between two spans of one string."""
@@ -127,7 +130,7 @@ class Editor:
         if not item_path:
             return None
         list_path = item_path[:-1]
-        return self._to_output(_replace_at(self.content, list_path, _get_at(self.content, list_path)[::-1]))
+        return self._to_output(replace_at(self.content, list_path, _get_at(self.content, list_path)[::-1]))
 
     def parse_output(self, output: Any) -> Answer:
         """Return the answer that another output would be, for the same case and sources."""
@@ -162,7 +165,7 @@ class Editor:
         ref_path = self._trace_path(first.ref, lambda answer: answer.claims[claim.index].citations[0].ref)
         if not ref_path:
             return None
-        edited = _replace_at(self.content, ref_path, ref)
+        edited = replace_at(self.content, ref_path, ref)
         item_path = _find_enclosing_item(ref_path)
         claim_span = self._locate_claim(claim)
         item_is_the_claim = claim_span is not None and claim_span.path[: len(item_path)] == item_path
@@ -171,11 +174,11 @@ class Editor:
         if quote:
             quote_path = self._trace_path(first.quote, lambda answer: answer.claims[claim.index].citations[0].quote)
             if quote_path:
-                edited = _replace_at(edited, quote_path, quote)
+                edited = replace_at(edited, quote_path, quote)
         list_path = item_path[:-1]
         kept = _get_at(self.content, list_path) if keep else []
         citations = [*kept, _get_at(edited, item_path)] if ref else []
-        return self._to_output(_replace_at(self.content, list_path, citations))
+        return self._to_output(replace_at(self.content, list_path, citations))
 
     def _locate_claim(self, claim: Claim) -> Span | None:
         path = self._trace_path(claim.text, lambda answer: answer.claims[claim.index].text)
@@ -200,7 +203,7 @@ class Editor:
         candidates = (path for path, leaf in walk_leaves(self.content) if str(leaf).strip() == value.strip())
         for path in islice(candidates, _MAX_PLACES):
             with suppress(WrongShapeError, IndexError):
-                if read_part(self.parse_output(_replace_at(self.content, path, _TRACER))) == _TRACER:
+                if read_part(self.parse_output(replace_at(self.content, path, _TRACER))) == _TRACER:
                     return path
         return None
 
@@ -270,10 +273,10 @@ def _get_at(content: Any, path: KeyPath) -> Any:
     return content
 
 
-def _replace_at(content: Any, path: KeyPath, value: Any) -> Any:
+def replace_at(content: Any, path: KeyPath, value: Any) -> Any:
     """Return a copy of some JSON with another value at a path."""
     if not path:
         return value
     changed = copy.copy(content)
-    changed[path[0]] = _replace_at(content[path[0]], path[1:], value)
+    changed[path[0]] = replace_at(content[path[0]], path[1:], value)
     return changed

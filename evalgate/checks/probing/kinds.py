@@ -10,7 +10,7 @@ from itertools import islice
 from random import Random
 
 from evalgate.checks.answer import Answer
-from evalgate.checks.probing import citations, words
+from evalgate.checks.probing import actions, citations, words
 from evalgate.checks.probing.editing import Editor, Mutant
 
 _MAX_ATTEMPTS = 20
@@ -30,6 +30,8 @@ class MutationKind:
     """How to improve the rules, shown to the user when they react wrongly."""
     harmless: bool = False
     """Whether the changed answer is as good as the original, and so should still pass."""
+    changes_actions: bool = False
+    """Whether it changes an agent's calls or state, and leaves its words alone."""
 
 
 _CITING_CLAIM = "a claim that cites a source"
@@ -84,6 +86,34 @@ MUTATION_KINDS = (
         hint="`output.json` for JSON; for prose, `text.regex` with match: '[.!?。！？\\]]\\s*$'.",
     ),
     MutationKind(
+        name="changed_argument",
+        mutate=actions.change_argument,
+        needs="a tool call with arguments",
+        hint="`expect.calls` compares arguments with those in the case's `expect.calls`.",
+        changes_actions=True,
+    ),
+    MutationKind(
+        name="dropped_call",
+        mutate=actions.drop_call,
+        needs="a tool call",
+        hint="`expect.calls` requires each call in the case's `expect.calls`.",
+        changes_actions=True,
+    ),
+    MutationKind(
+        name="repeated_call",
+        mutate=actions.repeat_call,
+        needs="a tool call",
+        hint="`expect.calls` counts calls; `tool.limit` with max_identical: 1 forbids any repeat.",
+        changes_actions=True,
+    ),
+    MutationKind(
+        name="changed_state",
+        mutate=actions.change_state,
+        needs="an end state",
+        hint="`expect.state` compares the state with the case's `expect.state`.",
+        changes_actions=True,
+    ),
+    MutationKind(
         name="spacing",
         mutate=words.change_spacing,
         needs="an answer",
@@ -103,15 +133,15 @@ MUTATION_KINDS = (
 def make_mutants(answer: Answer, seed: str) -> Iterator[tuple[MutationKind, Mutant]]:
     """Yield at most one mutant of each kind. The same answer and seed always give the same mutants.
 
-    An escalation or abstention states no facts, so the only defect that is planted in one is a promise.
+    An escalation or abstention states no facts, so the only defect that is planted in its words is a promise.
     """
     editor = Editor(answer)
     for kind in MUTATION_KINDS:
-        needs_facts = not kind.harmless and kind.mutate is not words.add_promise
+        needs_facts = not kind.harmless and not kind.changes_actions and kind.mutate is not words.add_promise
         if needs_facts and answer.escalates_or_abstains:
             continue
         candidates = kind.mutate(editor, Random(f"{seed} {kind.name}"))
         for mutant in islice(candidates, _MAX_ATTEMPTS):
-            if mutant.output not in (None, answer.output.output):
+            if mutant.record or mutant.output not in (None, answer.output.output):
                 yield kind, mutant
                 break

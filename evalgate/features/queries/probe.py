@@ -64,6 +64,11 @@ class _KindTally:
             self.mistakes += 1
             self.first_mistake = self.first_mistake or mutant
 
+    @property
+    def is_relevant(self) -> bool:
+        """Return False for a change to calls or state in a run that has none, which is not an agent's."""
+        return not self.kind.changes_actions or bool(self.reactions)
+
     def to_view(self) -> MutationKindView:
         """Return the counts, with a hint if the checks made a mistake or no mutant could be made."""
         planted = self.reactions.total()
@@ -103,11 +108,12 @@ def probe_run(run: str, *, seed: int = 0, workspace: Path | str = ".", progress:
     tallies = {kind.name: _KindTally(kind) for kind in MUTATION_KINDS}
     for case, output, original_result in progress(sample, f"Probing {run}", len(sample)):
         for kind, mutant in make_mutants(engine.read_answer(case, output), _random_key(seed, output)):
-            mutant_result = _check_output(engine, case, output.model_copy(update={"output": mutant.output}))
+            changed = mutant.record or output.model_copy(update={"output": mutant.output})
+            mutant_result = _check_output(engine, case, changed)
             reaction, findings = classify_change(original_result, mutant_result)
             tallies[kind.name].add(reaction, MutantView(case.id, output.trial, mutant.change, mutant.output, findings))
 
-    errors = [tally.to_view() for tally in tallies.values() if not tally.kind.harmless]
+    errors = [tally.to_view() for tally in tallies.values() if not tally.kind.harmless and tally.is_relevant]
     harmless = [tally.to_view() for tally in tallies.values() if tally.kind.harmless]
     planted = sum(view.planted for view in errors)
     if not planted:

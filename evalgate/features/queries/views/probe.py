@@ -21,7 +21,7 @@ class MutantView:
     change: str
     """What was changed, in words."""
     output: Any
-    """The answer after the change."""
+    """The answer after the change, or the calls or the state if those were changed."""
     findings: list[Finding]
     """The findings that the change brought about, strongest first."""
 
