@@ -34,7 +34,7 @@ def demo(
 @app.command()
 def init(
     example: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Write a worked example: support, rfp or learn.")
+        str | None, typer.Option(metavar="NAME", help="Write a worked example: support, agent, rfp or learn.")
     ] = None,
     sheet: Annotated[
         Path | None,

@@ -19,6 +19,7 @@ from evalgate.features.testing.defaults import list_default_system_files, sugges
 from evalgate.model import canonical
 from evalgate.model.case import Case, Disposition
 from evalgate.model.errors import InputError
+from evalgate.model.expected_values import CALLS_CHECK, STATE_CHECK
 from evalgate.model.output import Output
 from evalgate.model.redaction import Redactor
 from evalgate.model.ruleset import OUTPUT, AnswerFormat, Ruleset
@@ -173,8 +174,12 @@ def _find_output_warnings(case: Case, output: Output, suite: Suite) -> Iterator[
     rules = list(case.checks)
     for criterion in suite.ruleset.criteria.values():
         rules += criterion.checks
-    if output.tool_calls is None and any("tool.allowed" in rule for rule in rules):
-        yield "`tool.allowed` will be UNKNOWN. Report `tool_calls`, with --envelope or a path in the system's file."
+    names = dict.fromkeys(name for rule in rules for name in rule)
+    for name in names:
+        if output.tool_calls is None and (name.startswith("tool.") or name == CALLS_CHECK):
+            yield f"`{name}` will be UNKNOWN. Report `tool_calls`, with --envelope or a path in the system's file."
+    if output.state is None and STATE_CHECK in names:
+        yield f"`{STATE_CHECK}` will be UNKNOWN. Report `state`, with --envelope or a path in the system's file."
 
     if isinstance(output.output, dict | list) and suite.ruleset.answer.format is AnswerFormat.TEXT:
         yield "The answer is JSON, and the ruleset reads text. Point `output` at the text, or set `answer.format`."

@@ -1,7 +1,8 @@
 """Builds the files of a worked example, for `evalgate init --example`.
 
 Every example ships its cases, ruleset and sources. Its runs are either shipped as they are stored, or computed here.
-The ruleset is the suite's file of checks and limits.
+The ruleset is the suite's file of checks and limits. The example `agent` ships a program in place of runs, so that the
+user makes them with `evalgate test`.
 
 An example with a folder under `runs/_examples/` ships only inputs, from which the ordinary commands compute its runs
 and reviews in a temporary workspace. That folder holds `RUN.answers.jsonl` for each run. It may also hold the run's
@@ -22,6 +23,7 @@ from evalgate.features.review.importing import import_reviews
 from evalgate.features.review.open_run import load_open_run
 from evalgate.features.review.suite_evidence import load_suite_evidence
 from evalgate.features.run.captured import run_captured
+from evalgate.features.testing.defaults import suggest_test_command
 from evalgate.model.errors import InputError, InputProblem, suggest_known_word
 from evalgate.model.json_parser import parse_json
 from evalgate.shared.phrases import format_command
@@ -29,7 +31,7 @@ from evalgate.shared.progress import Progress, no_progress
 from evalgate.store import integrity
 from evalgate.store.formats.entry import display_path
 from evalgate.store.runs import open_run, read_unverified_header
-from evalgate.store.scaffold import EXAMPLES_FOLDER, add_files, read_files
+from evalgate.store.scaffold import EXAMPLES_FOLDER, STARTER_FOLDER, add_files, read_files
 from evalgate.store.workspace import Workspace
 from evalgate.store.writing import write_file
 
@@ -37,6 +39,7 @@ Files = dict[str, bytes]
 """The content of each file, by its path in a workspace."""
 
 _ANSWERS_SUFFIX = ".answers.jsonl"
+_AGENT = "agent"
 
 
 def build_example(name: str, folder: Path, progress: Progress = no_progress) -> tuple[Files, list[str]]:
@@ -45,9 +48,11 @@ def build_example(name: str, folder: Path, progress: Progress = no_progress) -> 
     `folder` is where the caller will put the files. It is checked for clashing runs, and nothing is written in it.
     Raises InputError for an unknown name.
     """
+    if name == _AGENT:
+        return _build_agent_example(Workspace(folder.resolve()))
     examples = Workspace(EXAMPLES_FOLDER)
     if name not in examples.suites():
-        raise InputError(f"there is no example `{name}`. {suggest_known_word(name, examples.suites())}")
+        raise InputError(f"there is no example `{name}`. {suggest_known_word(name, [_AGENT, *examples.suites()])}")
     files = read_files(EXAMPLES_FOLDER, f"cases/{name}/*", f"cases/{name}.*", f"rulesets/{name}.*", f"sources/{name}.*")
     inputs = read_files(examples.runs / "_examples" / name, "*")
     if inputs:
@@ -60,6 +65,17 @@ def build_example(name: str, folder: Path, progress: Progress = no_progress) -> 
     baseline = f"{name}-v1"
     candidate = f"{name}-v2"
     return files, [format_command("gate", candidate, "--baseline", baseline), format_command("check", baseline)]
+
+
+def _build_agent_example(workspace: Workspace) -> tuple[Files, list[str]]:
+    """Return the synthetic agent's files, and the commands that accept its first version and test its second."""
+    templates = read_files(STARTER_FOLDER / _AGENT, "**/*")
+    files = {name.removesuffix(".txt"): content for name, content in templates.items()}
+    return files, [
+        suggest_test_command(workspace, _AGENT),
+        format_command("accept"),
+        suggest_test_command(workspace, _AGENT, "--python", "shop_agent.py:v2", "--envelope"),
+    ]
 
 
 def _read_stored_runs(examples: Workspace, suite: str) -> Files:

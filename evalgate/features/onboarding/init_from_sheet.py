@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from evalgate.checks import catalog
-from evalgate.checks.library.expect_present import ExpectedKey
+from evalgate.checks.library.expect_present import ExpectedKey, is_filled_in
 from evalgate.features.onboarding import starter_rules
 from evalgate.features.onboarding.schemas import build_schema_files
 from evalgate.features.testing.defaults import suggest_test_command
@@ -98,7 +98,7 @@ def _read_valid_questions(sheet: Path) -> tuple[QuestionSheet, list[Case]]:
 
 def _list_expected_keys(case: Case) -> list[str]:
     """Return the keys of the case's `expect` that say what the right answer is."""
-    return [key for key in ExpectedKey if getattr(case.expect, key)]
+    return [key for key in ExpectedKey if is_filled_in(case.expect, key)]
 
 
 def _warn_of_unchecked_cases(cases: list[Case], cases_file: str) -> list[str]:

@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 from evalgate.checks import catalog
 from evalgate.checks.examples import run_examples
 from evalgate.decision.judge.provisional import find_yardstick, list_provisional_criteria
+from evalgate.features.onboarding.agent_warnings import find_agent_warnings
 from evalgate.features.onboarding.prediction_warnings import find_prediction_warnings
 from evalgate.features.onboarding.views import ValidateView
 from evalgate.model.case import Case
@@ -175,6 +176,10 @@ def _find_ruleset_warnings(
         cases = _read_cases_containing(cases_by_suite.get(path.stem, {}), b'"label"', b'"fields"')
         for key_path, warning in find_prediction_warnings(ruleset, cases):
             yield read_yaml(path, []).error_at(warning, *key_path)
+    for path, ruleset in rulesets.items():
+        cases = _read_cases_containing(cases_by_suite.get(path.stem, {}), b'"calls"', b'"state"')
+        for warning in find_agent_warnings(ruleset, cases):
+            yield InputProblem(warning, display_path(path))
 
 
 def _find_doubtful_settings(workspace: Workspace, path: Path, ruleset: Ruleset) -> Iterator[InputProblem]:

@@ -29,14 +29,17 @@ _REQUIRED_COLUMNS = ("id", "input")
 _FIXED_COLUMNS = (*Case.model_fields, *(f"expect.{name}" for name in Expectation.model_fields))
 _OPEN_KEYS = ("input", "scope", "slices", "meta")
 """Keys under which the user chooses the names."""
-_FIELDS_KEY = ("expect", "fields")
-_MAPPING_KEYS = {("scope",), ("slices",), ("meta",), ("expect",), _FIELDS_KEY}
+_FIELDS_KEYS = {("expect", "fields"), ("expect", "state")}
+"""Keys that hold the fields of a JSON object, of which each may have a column."""
+_CALLS_KEY = ("expect", "calls")
+_MAPPING_KEYS = {("scope",), ("slices",), ("meta",), ("expect",), *_FIELDS_KEYS}
 _LIST_KEYS = {("sources",), ("checks",), ("expect", "cites"), ("expect", "disposition")}
 _POINTS_KEY = ("expect", "points")
 _CONTAINS_KEYS = {("checks", "text.contains", option) for option in ("all", "any", "none")}
 _PHRASE_KEYS = {*_CONTAINS_KEYS, ("checks", "text.forbidden", "phrases")}
 _WORDING_KEYS = {*_PHRASE_KEYS, _POINTS_KEY, ("expect", "reference"), ("checks", "text.equals", "value")}
 """Keys that hold what an answer must say, or must not."""
+_TOOL_NAME = re.compile(r"\w[\w./:-]*")
 _ITEM_SEPARATOR = re.compile(r"[\n,;|，；、]")
 # The start of a JSON object, or of a list of texts, objects or lists. `[A, B]` and `[1]` do not match.
 _JSON_START = re.compile(r'\{|\[\s*["{\[]')
@@ -85,9 +88,9 @@ def parse_column_name(column: str) -> CaseKey | None:
     if head == "checks" and len(rest) == 3:
         family, check, option = rest
         return head, f"{family}.{check}", option
-    if (head, *rest[:1]) == _FIELDS_KEY and all(rest):
+    if (head, *rest[:1]) in _FIELDS_KEYS and all(rest):
         # An output's keys are compared exactly, so a field's name stays as it was written.
-        return *_FIELDS_KEY, *(part.strip() for part in column.split(".")[2:])
+        return head, rest[0], *(part.strip() for part in column.split(".")[2:])
     if head not in _OPEN_KEYS or not rest or not all(rest):
         return None
     # The user's own names keep their capitals, unless the whole header was given capitals.
@@ -182,7 +185,9 @@ def _parse_cell(key: CaseKey, text: str) -> Any:
         return items[0] if key == ("expect", "disposition") and len(items) == 1 else items
     if key == _POINTS_KEY and not looks_like_json:
         return "\n".join(map(_remove_quotes_from_wordings, text.split("\n")))
-    if key[:2] == _FIELDS_KEY:
+    if key == _CALLS_KEY:
+        return _parse_calls(text)
+    if key[:2] in _FIELDS_KEYS:
         return _parse_field_value(text)
     if key[0] in ("input", "meta") and looks_like_json:
         with suppress(json.JSONDecodeError):  # A question may well begin with a brace.
@@ -195,6 +200,16 @@ def _remove_quotes_from_wordings(point: str) -> str:
     wordings = [wording.strip() for wording in point.split("|")]
     unquoted = [remove_quotes(wording) for wording in wordings]
     return point if unquoted == wordings else "|".join(unquoted)
+
+
+def _parse_calls(text: str) -> Any:
+    """Return the calls in a cell, which holds them as JSON or only names their tools. `[]` means none."""
+    if text.startswith(("[", "{")):
+        return parse_lenient_json(text)
+    names = _split_list(text)
+    if not all(_TOOL_NAME.fullmatch(name) and name.lower() != "none" for name in names):
+        raise ValueError('must be names of tools, `[]` for none, or JSON such as [{"name": "refund", "arguments": {}}]')
+    return [{"name": name} for name in names]
 
 
 def _parse_field_value(text: str) -> Any:

@@ -31,6 +31,7 @@ _USUAL_NAMES: dict[CaseKey, str] = {
     ("expect", "label"): """expected_label gold_label true_label correct_label expected_class expected_intent
         期望标签 预期标签 正确标签 期望意图 预期意图""",
     ("expect", "fields"): "expected_fields 期望字段 预期字段",
+    ("expect", "calls"): "expected_calls expected_tool_calls 期望调用 预期调用",
     ("id",): "id case_id test_id test_case_id question_id qid 编号 用例编号 问题编号 用例id 问题id 編號",
     ("context",): "context contexts passage 上下文 参考资料",
     ("checks", "text.contains", "all"): "must_contain must_include should_contain expected_keywords 必须包含 必含",
