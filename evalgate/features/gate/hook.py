@@ -13,6 +13,7 @@ from evalgate.shared.watch_advice import describe_missing_watch, list_unwatched_
 from evalgate.store import hooks
 from evalgate.store.formats.entry import display_path
 from evalgate.store.git import Repository
+from evalgate.store.merge_state import mark_merge_in_progress
 from evalgate.store.workspace import Workspace
 
 _FAST_FORWARD_NOTICE = (
@@ -106,6 +107,12 @@ def should_run_gate(hook: str, branch: str | None) -> bool:
     if branch not in _list_branches(repository, "refs/remotes", strip_parts=3):
         _require_local_branch(repository, branch)
     return False
+
+
+def keep_merge_state(hook: str) -> None:
+    """Make sure that the commit which finishes this merge is gated too, even if git is killed during the hook."""
+    if hook == "pre-merge-commit":
+        mark_merge_in_progress(Repository.containing(Path()))
 
 
 def _locate_in_repository(workspace: Workspace) -> tuple[Repository, str]:

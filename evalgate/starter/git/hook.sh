@@ -3,6 +3,22 @@
 # It does nothing until the git config names a gate: branch.BRANCH.evalgateGate = STAGE FOLDER.
 hook=@HOOK@
 
+branch=$(git symbolic-ref --quiet HEAD)
+branch=${branch#refs/heads/}
+gates=$(git config --get-all "branch.$branch.evalgateGate" 2>/dev/null)
+
+# Git writes MERGE_HEAD only after this hook. If it is killed first, as by `git merge | head` or Ctrl-C, the merge stays
+# staged and would pass for an ordinary commit. So write the file now. Git names each merged commit in a variable.
+if [ "$hook" = pre-merge-commit ] && [ -n "$gates" ]; then
+    merged=$(export -p | while IFS='= ' read -r _ name _; do
+        case $name in (GITHEAD_*) git rev-parse --quiet --verify "${name#GITHEAD_}^{commit}" ;; esac
+    done)
+    if [ -n "$merged" ]; then
+        printf '%s\n' "$merged" >"$(git rev-parse --git-path MERGE_HEAD)" || exit
+        printf no-ff >"$(git rev-parse --git-path MERGE_MODE)"
+    fi
+fi
+
 earlier="$(dirname "$0")/$hook.before-evalgate"
 if [ -x "$earlier" ]; then
     # Hook managers choose what to run by $0, so a shell script is read under the name that it had.
@@ -18,11 +34,13 @@ fi
 if [ "$hook" = pre-commit ]; then
     [ -f "$(git rev-parse --git-path MERGE_HEAD)" ] || [ -f "$(git rev-parse --git-path SQUASH_MSG)" ] || exit 0
 fi
-branch=$(git symbolic-ref --quiet HEAD) || exit 0
-branch=${branch#refs/heads/}
-gates=$(git config --get-all "branch.$branch.evalgateGate") || exit 0
+[ -n "$gates" ] || exit 0
 
 refuse() {
+    message=$(git rev-parse --git-path MERGE_MSG)
+    if [ "$hook" = pre-merge-commit ] && [ ! -f "$message" ]; then
+        printf 'Merge into %s\n' "$branch" >"$message"    # Git replaces this if it is still running.
+    fi
     printf '\n%s\n' "evalgate: the merge into $branch is refused: $1" >&2
     printf '%s\n' "Mend that and run \`git commit\`, or give up with \`git reset --merge\`." >&2
     exit 1

@@ -108,6 +108,8 @@ def test_a_checkout_of_the_target_does_not_pass_for_the_pull_request(origin, tmp
 
 
 def test_a_push_is_judged_without_a_base(origin, tmp_path):
+    origin.write("rulesets/s.yaml", GRADED | {"reviewers": {"owner@example.com": ["legal"]}})
+    origin.git("commit", "--all", "--message=Name a reviewer, so that the stage is shown")
     status, said, _ = job(origin, tmp_path, "main", base="", stage="release")
     assert status == 0 and "stage release" in said and "base" not in said.splitlines()[1]
 
@@ -122,6 +124,8 @@ def test_init_adds_a_workflow_at_the_top_of_an_existing_repository(origin):
     written = origin.json("init", "--github", "team/tools@v1.2")["files"]
     owners, workflow = (origin.root.parent / name for name in written)
     step = YAML(typ="safe").load(workflow)["jobs"]["gate"]["steps"][-1]
+    events = YAML(typ="safe").load(workflow)["on"]["pull_request"]["types"]
+    assert set(events) == {"opened", "synchronize", "reopened", "edited"}
     assert step["uses"] == f"team/tools/{FOLDER.relative_to(ROOT).as_posix()}@v1.2"
     assert step["with"]["workspace"] == SUBFOLDER and step["with"].keys() <= ACTION["inputs"].keys()
     assert "\n/it's\\ $(evals)/rulesets/ @" in owners.read_text() and origin.files() == before

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from ruamel.yaml import YAML
 
-from harness import GRADED, ROOT, Project
+from harness import EVALGATE, GRADED, ROOT, Project
 from merges import branched, started, tried
 
 
@@ -37,6 +37,32 @@ def test_a_merge_that_could_fast_forward_is_gated_and_no_commit_finishes_it(repo
     assert tried(repo, "merge", "good")[0]
 
 
+@pytest.mark.parametrize("manager", [False, True], ids=["our script", "a hook manager"])
+def test_a_merge_is_still_gated_after_git_was_killed_in_a_pipe(repo, manager):
+    branched(repo, "bad", "critical")
+    if manager:
+        for hook in ("pre-merge-commit", "pre-commit"):
+            script(repo, f".git/hooks/{hook}", f"#!/bin/sh\nexec {shlex.join(EVALGATE)} hook run {hook}\n")
+    else:
+        repo.cli("hook", "install")
+    repo.git("-c", "alias.piped=!git merge --no-ff bad 2>&1 | head -n 1", "piped")
+    moved, said = tried(repo, "commit", "--message=Finish")
+    assert not moved and "BLOCKED" in said
+    repo.git("merge", "--abort")
+    repo.write("rulesets/s.yaml", "not: [a ruleset")
+    assert tried(repo, "commit", "--all", "--message=An ordinary commit")[0]
+
+
+def test_a_merge_that_an_earlier_hook_refused_in_a_pipe_is_finished_as_a_merge(repo):
+    branched(repo, "good", "fine too")
+    script(repo, ".git/hooks/pre-merge-commit", "#!/bin/sh\nyes refused\nexit 1\n")
+    repo.cli("hook", "install")
+    repo.git("-c", "alias.piped=!git merge good 2>&1 | head -n 1", "piped")
+    moved, said = tried(repo, "commit", "--message=Finish")
+    assert moved and "PASS" in said
+    assert repo.git("rev-parse", "HEAD^2") == repo.git("rev-parse", "good")
+
+
 def test_a_squash_is_gated(repo):
     branched(repo, "bad", "critical")
     repo.cli("hook", "install")
@@ -60,7 +86,7 @@ def test_a_conflicted_merge_is_gated_as_it_was_resolved(repo):
 
 def test_review_required_does_not_merge_and_a_renamed_branch_stays_gated(repo):
     repo.git("switch", "--create", "loose")
-    repo.write("rulesets/s.yaml", GRADED | {"gate": {"max_major_wrong": 0.5}})
+    repo.write("rulesets/s.yaml", GRADED | {"reviewers": {"owner@example.com": ["legal"]}})
     repo.commit()
     repo.cli("hook", "install", "--branch", "main", "--stage", "shadow")
     repo.git("branch", "--move", "main", "trunk")

@@ -56,9 +56,10 @@ def run(
     workspace: Annotated[Path, typer.Option(metavar="DIR", help="The workspace's folder.")] = Path(),
 ) -> None:
     """Run `gate --staged` during a merge. Call this from a hook manager."""
-    from evalgate.features.gate.hook import should_run_gate
+    from evalgate.features.gate.hook import keep_merge_state, should_run_gate
 
     if should_run_gate(name, branch):
+        keep_merge_state(name)
         from evalgate.features.gate.gate import gate_releases
 
         view = gate_releases(staged=True, stage=stage, workspace=workspace)
