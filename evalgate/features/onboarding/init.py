@@ -47,7 +47,11 @@ def init_workspace(
         files, next_commands = build_example(example, folder, progress)
     else:
         files = read_files(STARTER_FOLDER, "*/starter.*")
-        files[_RULESET_FILE] = starter_rules.fill_ruleset(files[_RULESET_FILE], (), judge)
+        ruleset = starter_rules.fill_ruleset(files[_RULESET_FILE], (), judge)
+        files[_RULESET_FILE], watch_notice = starter_rules.add_watch(
+            ruleset, _RULESET_FILE, Workspace(folder.resolve())
+        )
+        notices.append(watch_notice)
         files |= _build_stand_in_system(folder)
         if judge:
             notices.append(starter_rules.describe_judge(judge, _RULESET_FILE))

@@ -73,7 +73,9 @@ def init_from_sheet(folder: Path, sheet: Path, judge: JudgePolicy | None = None)
     else:
         ruleset_file = f"rulesets/{suite}.yaml"
         expected_keys = {key for case in cases for key in _list_expected_keys(case)}
-        files[ruleset_file] = starter_rules.fill_ruleset(templates["ruleset.yaml"], expected_keys, judge)
+        ruleset = starter_rules.fill_ruleset(templates["ruleset.yaml"], expected_keys, judge)
+        files[ruleset_file], watch_notice = starter_rules.add_watch(ruleset, ruleset_file, workspace)
+        notices.append(watch_notice)
         if judge:
             notices.append(starter_rules.describe_judge(judge, ruleset_file))
         warnings = _warn_of_unchecked_cases(cases, cases_path)

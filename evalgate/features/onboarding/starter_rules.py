@@ -1,4 +1,4 @@
-"""Fills in the ruleset that `evalgate init` writes: the criterion for a right answer, and the model judge, if any.
+"""Fills in the ruleset that `evalgate init` writes: the criterion for a right answer, `watch`, and any model judge.
 
 The templates are edited as text, so that their comments stay.
 """
@@ -14,6 +14,8 @@ from evalgate.model.errors import InputError
 from evalgate.model.judging import JudgePolicy
 from evalgate.model.record import list_validation_problems
 from evalgate.model.redaction import is_secret_name
+from evalgate.shared.watch_advice import EXAMPLE_WATCH_LINE, suggest_watch_line
+from evalgate.store.workspace import Workspace
 
 _CRITERIA_KEY = b"\ncriteria:\n"
 _CORRECT = """\
@@ -31,6 +33,10 @@ _UNDECIDED_TO_PERSON = """\
 _UNDECIDED_TO_JUDGE = """\
     undecided: judge           # where the checks cannot tell, the judge reads the answer, and then you
     rubric: correct
+"""
+_WATCH = """
+# Your system's code, prompts and settings. If one of these files changes, a merge needs a new `evalgate test`.
+{line}
 """
 _JUDGE = """
 judge:
@@ -57,6 +63,20 @@ def fill_ruleset(template: bytes, expected_keys: Collection[str], judge: JudgePo
     if judge:
         ruleset += _JUDGE.format(model=json.dumps(judge.model), url=json.dumps(judge.base_url)).encode()
     return ruleset
+
+
+def add_watch(ruleset: bytes, ruleset_file: str, workspace: Workspace) -> tuple[bytes, str]:
+    """Return a ruleset's text with `watch`, and a notice about it.
+
+    The key is commented out unless the workspace's system file already shows which code it runs.
+    """
+    line = suggest_watch_line(workspace)
+    if line:
+        notice = f"{ruleset_file} has `{line}`. Add any other code, prompts and data that shape the answers."
+    else:
+        line = f"# {EXAMPLE_WATCH_LINE}"
+        notice = f"List your bot's files under `watch` in {ruleset_file}, so that the gate sees when they change."
+    return ruleset + _WATCH.format(line=line).encode(), notice
 
 
 def build_judge(model: str | None, url: str | None) -> JudgePolicy | None:

@@ -4,6 +4,7 @@ import pytest
 
 from evalgate.features.run import sealing
 from evalgate.store import watched
+from merges import tried
 from pulls import FINE, INVALID, OPEN, RULES, holding, holding_either_way, merge, released, start
 
 BETTER = FINE | {"b": "better"}
@@ -89,3 +90,27 @@ def test_installing_the_hook_says_what_to_watch(project, system, advice):
     assert advice in " ".join(project.json("hook", "install")["notices"])
     project.define("ab", RULES)
     assert "watch" not in " ".join(project.json("hook", "install")["notices"])
+
+
+@pytest.mark.parametrize("has_system", [False, True], ids=["the stand-in", "a system of one's own"])
+def test_from_init_to_a_harmless_merge_takes_no_other_step(project, has_system):
+    project.commit()
+    bot = "bot.py" if has_system else "starter_bot.py"
+    options = ()
+    if has_system:
+        project.write(bot, "def answer(case):\n    return 'Lisbon'\n")
+        project.write("system.yaml", "python: bot.py:answer")
+        options = ("--from", project.write("faq.csv", "question,answer\nWhere?,Lisbon\n"))
+    assert "`watch" in project.cli("init", *options).text
+    project.cli("test")
+    project.cli("accept")
+    project.commit()
+    assert ("No file is watched" in project.cli("hook", "install").text) is not has_system
+    project.git("switch", "--create", "change")
+    project.write("README.md", "Harmless.")
+    project.commit()
+    project.git("switch", "main")
+    moved, said = tried(project, "merge", "change")
+    assert moved and ("fresh: not measured" in said) is not has_system
+    project.write(bot, "# Changed.")
+    assert holding(project) == ({"fresh": INVALID} if has_system else {})
