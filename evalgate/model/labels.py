@@ -217,6 +217,8 @@ class Acceptance(Statement):
     """Each case that becomes a known failure, with the criteria that it fails."""
     has_reason: bool = False
     """Whether the person gave the reason. Otherwise it is a default, for a run that needed none."""
+    further_runs: tuple[RunRef, ...] = ()
+    """With `gate.max_drop`: the other runs of the same system, whose answers counted as further trials."""
 
 
 class Signature(EvidenceRecord):

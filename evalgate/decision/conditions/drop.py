@@ -9,6 +9,7 @@ from enum import auto
 
 from evalgate.decision.conditions.declaration import ConditionDeclaration, Measurement, Visibility
 from evalgate.decision.conditions.facts import GateFacts
+from evalgate.decision.conditions.next_steps import NextStep, StepContext, format_command
 from evalgate.decision.known_failures import list_major_failures
 from evalgate.decision.noise.assessing import DropAssessment, DropComparison
 from evalgate.decision.noise.comparing import DropTest
@@ -27,6 +28,8 @@ class DropReason(ReasonKind):
     """It names the slices."""
     CASES_CONFIRMED = auto()
     NEVER_RIGHT = auto()
+    UNDECIDED = auto()
+    """A drop over the limit is possible if the undecided answers are wrong."""
     TOO_LITTLE_EVIDENCE = auto()
     NOT_ACCEPTED = auto()
     """Cases are wrong, and have no result in a baseline to be compared with."""
@@ -34,12 +37,13 @@ class DropReason(ReasonKind):
 
 _HEADLINES = {
     DropReason.REGRESSED_WITHOUT_NOISE: "The answer got worse in {cases}, and this system shows no noise.",
-    DropReason.BEYOND_NOISE: "Fewer answers are right than noise explains, above all in {cases}.",
-    DropReason.SLICES_DROPPED: "A required group of cases got worse than noise explains, above all in {cases}.",
+    DropReason.BEYOND_NOISE: "The system got worse by more than noise explains, above all in {cases}.",
+    DropReason.SLICES_DROPPED: "A required slice got worse by more than noise explains, above all in {cases}.",
     DropReason.CASES_CONFIRMED: "Repeated calls confirm that the system broke in {cases}.",
-    DropReason.NEVER_RIGHT: "The answer used to be right, and was wrong in every repeated call, in {cases}.",
+    DropReason.NEVER_RIGHT: "The answer used to be right, and now is wrong call after call, in {cases}.",
+    DropReason.UNDECIDED: "A real drop could hide among the undecided answers of {cases}.",
     DropReason.TOO_LITTLE_EVIDENCE: "There are too few answers yet to tell noise from a real drop.",
-    DropReason.NOT_ACCEPTED: "The answer is wrong at least once in {cases}, with no baseline to compare it with.",
+    DropReason.NOT_ACCEPTED: "The answer is wrong at least once in {cases}, and has no baseline to be compared with.",
 }
 
 
@@ -51,24 +55,42 @@ def _measure_drop(facts: GateFacts) -> Measurement | None:
     unaccepted = _find_unaccepted_cases(facts, assessment)
     if unaccepted and (not measurement or measurement.state is ConditionState.PASS):
         detail = f"{format_count(len(unaccepted), 'case')} wrong at least once, with no baseline and not accepted"
+        if any(facts.run.cases[case].status.correct for case in unaccepted):
+            detail += "; other committed runs of this system count too"
         return Measurement(ConditionState.INCONCLUSIVE, detail, unaccepted, (Reason(DropReason.NOT_ACCEPTED),))
     if not measurement:
         return Measurement(ConditionState.PASS, "there is no baseline, and no wrong case that is not accepted")
-    has_only_known_failures = facts.known_failure_ids.issuperset(case.id for case in list_major_failures(facts.run))
-    if measurement.state is not ConditionState.PASS and facts.noise.is_accepted and has_only_known_failures:
+    if measurement.state is not ConditionState.PASS and _is_accepted(facts, assessment):
         return Measurement(ConditionState.PASS, "a person accepted this run's results, with a reason")
     return measurement
 
 
+def _is_accepted(facts: GateFacts, assessment: DropAssessment) -> bool:
+    """Return whether a person has accepted the run with all its wrong cases, and no later run has made it worse."""
+    noise = facts.noise
+    wrong_cases = (case.id for case in list_major_failures(facts.run))
+    if not noise.is_accepted or not facts.known_failure_ids.issuperset(wrong_cases):
+        return False
+    if len(noise.accepted_further_runs) == len(noise.further_runs):
+        return True
+    as_accepted = replace(facts, noise=replace(noise, further_runs=noise.accepted_further_runs)).drop
+    assert as_accepted
+    return not assessment.is_worse_than(as_accepted)
+
+
 def _find_unaccepted_cases(facts: GateFacts, assessment: DropAssessment) -> tuple[str, ...]:
-    """Return the wrong cases that some baseline has no decided answer to, other than known failures."""
+    """Return the wrong cases that some baseline has no decided answer to, other than known failures.
+
+    Until the run is accepted with a reason, a case that only a further run has wrong counts too.
+    """
     tests = [comparison.test for comparison in assessment.comparisons if not comparison.is_anchor]
     uncompared = {pair.id for test in tests for pair in test.pairs if not pair.is_comparable}
-    return tuple(
-        case.id
-        for case in list_major_failures(facts.run)
-        if case.id not in facts.known_failure_ids and (not tests or case.id in uncompared)
-    )
+    wrong_cases = {case.id for case in list_major_failures(facts.run)}
+    if not facts.noise.is_accepted:
+        for further in facts.noise.further_runs:
+            wrong_cases |= {case.id for case in list_major_failures(further.results)} & further.copied_trials.keys()
+    unaccepted = wrong_cases - facts.known_failure_ids
+    return tuple(case for case in facts.run.cases if case in unaccepted and (not tests or case in uncompared))
 
 
 def _measure_against(comparison: DropComparison) -> Measurement:
@@ -104,22 +126,38 @@ def _describe_noise(test: DropTest) -> Measurement:
     """Return the measurement of a comparison that found no real drop."""
     if test.never_right:
         cases = tuple(pair.id for pair in test.never_right)
-        detail = f"{format_count(len(cases), 'case')} never right now; the baseline has too few trials to be certain"
+        count = format_count(len(cases), "case")
+        detail = f"{count} never or hardly ever right now; the baseline has too few trials to confirm that it broke"
         return Measurement(ConditionState.INCONCLUSIVE, detail, cases, (Reason(DropReason.NEVER_RIGHT),))
-    too_little = (Reason(DropReason.TOO_LITTLE_EVIDENCE),)
-    if not test.spread:
-        return Measurement(ConditionState.INCONCLUSIVE, "no case has a decided answer in both runs", (), too_little)
 
-    change = _describe_change(test)
-    is_fall = test.spread.drop >= _LEAST_CHANGE_SHOWN
     limit = format_percent(test.max_drop)
     if test.state is ConditionState.PASS:
-        remark = ", which noise explains" if is_fall else ""
-        return Measurement(ConditionState.PASS, f"{change}{remark}; a drop over {limit} is ruled out")
-    remark = ", which may be noise" if is_fall else ""
-    worst = format_percent(test.spread.bounds()[1])
-    detail = f"{change}{remark}; the drop could be up to {worst}, and {limit} is allowed; {_describe_need(test)}"
-    return Measurement(ConditionState.INCONCLUSIVE, detail, tuple(pair.id for pair in test.suspects), too_little)
+        return Measurement(ConditionState.PASS, f"{_interpret_change(test)}; a drop over {limit} is ruled out")
+
+    detail = "no case has a decided answer in both runs"
+    if test.spread:
+        worst = format_percent(test.spread.bounds()[1])
+        detail = f"{_interpret_change(test)}; the drop could be up to {worst}, and {limit} is allowed"
+    undecided = tuple(pair.id for pair in test.newly_undecided)
+    if undecided:
+        return Measurement(ConditionState.INCONCLUSIVE, detail, undecided, (Reason(DropReason.UNDECIDED),))
+    if test.spread:
+        detail += f"; {_describe_need(test)}"
+    suspects = tuple(pair.id for pair in test.suspects)
+    return Measurement(ConditionState.INCONCLUSIVE, detail, suspects, (Reason(DropReason.TOO_LITTLE_EVIDENCE),))
+
+
+def _interpret_change(test: DropTest) -> str:
+    """Return the change, and if it is a fall that is not certain, what it may be due to."""
+    change = _describe_change(test)
+    spread = test.spread
+    if not spread or spread.drop < _LEAST_CHANGE_SHOWN:
+        return change
+    if test.newly_undecided:
+        return f"{change} if the undecided answers are wrong"
+    if test.state is ConditionState.PASS and spread.bounds()[0] <= 0:
+        return f"{change}, which noise explains"
+    return f"{change}, which may be noise"
 
 
 def _describe_change(test: DropTest) -> str:
@@ -151,6 +189,13 @@ def _choose_headline(result: Condition) -> str:
     return next(headline for kind, headline in _HEADLINES.items() if result.find_reason(kind))
 
 
+def _suggest_step(result: Condition, context: StepContext) -> NextStep | None:
+    """Suggest a look at the noise. The gate puts the command that adds trials before this, where there is one."""
+    if result.find_reason(DropReason.TOO_LITTLE_EVIDENCE):
+        return NextStep(format_command("noise", context.run))
+    return None
+
+
 def _choose_visibility(result: Condition) -> Visibility:
     """Keep a detail that names slices within the team, since a slice may be a customer."""
     return Visibility.TEAM_ONLY if result.find_reason(DropReason.SLICES_DROPPED) else Visibility.EVERYONE
@@ -161,6 +206,7 @@ DROP = ConditionDeclaration(
     measure=_measure_drop,
     headline=_choose_headline,
     visibility=_choose_visibility,
+    next_step=_suggest_step,
     ruleset_key="gate.max_drop",
     explained_by_findings=True,
 )

@@ -28,6 +28,8 @@ class NoiseFacts:
     """The trials of each case when this system was first gated. None stands for as many as the baseline has."""
     is_accepted: bool = False
     """Whether a person has accepted this very run with a reason."""
+    accepted_further_runs: Sequence[FurtherRun] = ()
+    """Those of the further runs that counted when it was accepted."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,8 @@ class DropComparison:
     is_anchor: bool
     regressed: tuple[str, ...]
     """The cases that got worse in a system that shows no noise. It is empty for any other system."""
+    is_alone: bool = False
+    """Whether the further runs are left out, because the run fails without them."""
 
     @property
     def state(self) -> ConditionState:
@@ -57,6 +61,12 @@ class DropAssessment:
     def worst(self) -> DropComparison | None:
         """Return the first of the comparisons with the worst state, or None if there is no baseline."""
         return min(self.comparisons, key=lambda one: MEASURED_STATES_WORST_FIRST.index(one.state), default=None)
+
+    def is_worse_than(self, other: "DropAssessment") -> bool:
+        """Return whether the worst state is worse than the other's. Both must have a comparison."""
+        assert self.worst and other.worst
+        order = MEASURED_STATES_WORST_FIRST
+        return order.index(self.worst.state) < order.index(other.worst.state)
 
 
 def assess_drop(
@@ -83,12 +93,14 @@ def assess_drop(
     for position, earlier in enumerate(earlier_runs):
         before = collect_trials(earlier)
         test = DropTest(pair_trials(before, all_trials, run), max_drop, slices, count, noise.first_trials)
+        is_alone = False
         if own_trials and test.state is not ConditionState.FAIL:
             # A vendor can change a model behind the same files. Many good runs must not drown the one that shows it.
             alone = replace(test, pairs=pair_trials(before, own_trials, run))
-            test = alone if alone.state is ConditionState.FAIL else test
+            is_alone = alone.state is ConditionState.FAIL
+            test = alone if is_alone else test
         regressed = find_moved_cases(earlier, run).regressed if test.shows_no_noise else ()
-        comparisons.append(DropComparison(test, position, position >= len(baselines), regressed))
+        comparisons.append(DropComparison(test, position, position >= len(baselines), regressed, is_alone))
     return DropAssessment(comparisons)
 
 

@@ -7,6 +7,7 @@ of each case. They share a chance of 1 in 100 of blocking a system that has not 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from math import fsum
 
 from evalgate.decision.noise.exact_tests import case_p_value, suite_p_value
 from evalgate.decision.noise.interval import Spread, measure_spread, widening_for_later_look
@@ -17,9 +18,9 @@ SUITE_ALPHA = 0.005
 CASES_ALPHA = 0.003
 SLICES_ALPHA = 0.002
 WRONG_TRIALS_TO_ASK = 10
-"""A case that was stable and is now never right in this many trials needs a person, even if it cannot be confirmed."""
+"""A suspect needs a person, even if it cannot be confirmed, at 0 right and 10 wrong trials, 1 and 20, and so on."""
 _FALLS_TO_BLAME = (0.75, 0.5, 1e-9)
-"""A real drop is blamed on the cases whose share of right trials fell by the first of these that any case reaches."""
+"""A real drop is blamed on the cases that fell by the first of these shares at which they make up half of it."""
 
 
 @dataclass(frozen=True)
@@ -105,8 +106,18 @@ class DropTest:
 
     @property
     def never_right(self) -> list[PairedCase]:
-        """Return the suspects that many trials did not clear. The baseline has too few trials to confirm them."""
-        return [pair for pair in self.suspects if not pair.after.right and pair.after.wrong >= WRONG_TRIALS_TO_ASK]
+        """Return the suspects that are never or hardly ever right. The baseline has too few trials to confirm them."""
+        return [pair for pair in self.suspects if pair.after.wrong >= WRONG_TRIALS_TO_ASK * (pair.after.right + 1)]
+
+    @property
+    def newly_undecided(self) -> list[PairedCase]:
+        """Return the cases that gained undecided answers, if those are what keeps the comparison from passing."""
+        if not self.spread:
+            return [pair for pair in self.pairs if pair.after.undecided]
+        if not self.spread.counts_undecided:
+            return []
+        gains = [(pair, pair.after.undecided_share - pair.before.undecided_share) for pair in self.pairs]
+        return [pair for pair, gain in gains if gain > 0] if fsum(gain for _, gain in gains) > 0 else []
 
     @cached_property
     def broken(self) -> list[str]:
@@ -139,8 +150,9 @@ class DropTest:
 
 
 def _find_largest_falls(pairs: list[PairedCase]) -> list[PairedCase]:
+    drop = fsum(pair.fall for pair in pairs)
     for least_fall in _FALLS_TO_BLAME:
         fallen = [pair for pair in pairs if pair.fall >= least_fall]
-        if fallen:
+        if fallen and fsum(pair.fall for pair in fallen) >= drop / 2:
             return fallen
     return []

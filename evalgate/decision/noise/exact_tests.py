@@ -24,6 +24,7 @@ class _Distribution(NamedTuple):
     chances: list[float]
 
 
+@lru_cache(maxsize=4096)
 def case_p_value(right_before: int, total_before: int, right_after: int, total_after: int) -> float:
     """Return the p-value of Fisher's one-sided exact test that one case is right less often than before.
 
@@ -44,6 +45,8 @@ def suite_p_value(pairs: Iterable[PairedCase]) -> float:
     observed = 0
     clusters: Counter[tuple[tuple[int, ...], int]] = Counter()
     for cluster in group_by_document(pair for pair in pairs if pair.is_comparable):
+        if not any(pair.before.wrong or pair.after.wrong for pair in cluster):
+            continue
         before = _count_wrong_by_round([pair.before.planned for pair in cluster])
         after = _count_wrong_by_round([pair.after.planned for pair in cluster])
         if len(set(before + after)) > 1:  # Otherwise every way of dealing them out gives the same.

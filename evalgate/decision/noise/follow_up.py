@@ -5,10 +5,11 @@ as soon as it reaches half, or is right too often ever to be confirmed.
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from evalgate.decision.noise.comparing import WRONG_TRIALS_TO_ASK, DropTest
 from evalgate.decision.noise.exact_tests import case_p_value
-from evalgate.decision.noise.trials import PairedCase
+from evalgate.decision.noise.trials import CaseTrials
 from evalgate.model.verdict import ConditionState
 
 MAX_TRIALS_OF_A_SUSPECT = 100
@@ -22,7 +23,11 @@ def plan_follow_up(tests: Sequence[DropTest], budget: int) -> dict[str, int]:
     """
     if any(test.state is ConditionState.FAIL for test in tests):
         return {}
-    needs = [(_count_calls_needed(pair, test.case_alpha, budget), pair) for test in tests for pair in test.suspects]
+    needs = [
+        (_count_calls_needed(pair.before, pair.after, test.case_alpha, budget), pair)
+        for test in tests
+        for pair in test.suspects
+    ]
     needs.sort(key=lambda need: (need[1].after.right, need[0], need[1].id))
     calls: dict[str, int] = {}
     for needed, pair in needs:
@@ -32,10 +37,9 @@ def plan_follow_up(tests: Sequence[DropTest], budget: int) -> dict[str, int]:
     return calls
 
 
-def _count_calls_needed(pair: PairedCase, alpha: float, budget: int) -> int:
+@lru_cache(maxsize=256)  # Many suspects have the same trials.
+def _count_calls_needed(before: CaseTrials, after: CaseTrials, alpha: float, budget: int) -> int:
     """Return how many more wrong trials would confirm a suspect, or failing that, would take it to a person."""
-    before = pair.before
-    after = pair.after
     for total in range(after.total + 1, min(after.total + budget, MAX_TRIALS_OF_A_SUSPECT) + 1):
         if case_p_value(before.right, before.total, after.right, total) <= alpha:
             return total - after.total

@@ -9,7 +9,7 @@ pays for looking again after more trials: such a look gets a somewhat wider inte
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import fsum, log2, sqrt
 
 from evalgate.decision.figures.intervals import student_t_critical
@@ -33,6 +33,8 @@ class Spread:
     """The number of independent pieces of evidence, which is the clusters times the trials of each."""
     widening: float = 0.0
     """What is added to the critical value because the trials were looked at before."""
+    counts_undecided: bool = False
+    """Whether undecided answers count as not right. Otherwise they are left out."""
 
     def bounds(self) -> tuple[float, float]:
         """Return the lowest and the highest drop within the interval, as shares of the cases."""
@@ -63,7 +65,7 @@ def widening_for_later_look(trials_before: int, first_trials: int, trials_now: i
     """Return what to add to the critical value once the new run has grown from `first_trials` to `trials_now`.
 
     All looks share the baseline and the earlier trials, so each adds risk only as far as it adds information. The
-    constants come from simulation: they keep the chance that any look passes falsely under 5%, which a test checks.
+    constants come from simulation: they keep the chance that any look passes falsely under 5%. See docs/noise.md.
     """
     information = (1 / trials_before + 1 / first_trials) / (1 / trials_before + 1 / trials_now)
     return 0.35 * pow(log2(information), 0.75) if information > 1 else 0.0
@@ -81,7 +83,8 @@ def measure_spread(pairs: Sequence[PairedCase]) -> Spread | None:
     readings = _measure_with_and_without_clusters(comparable, _share_of_decided)
     if any(pair.after.undecided for pair in pairs):
         answered = [pair for pair in pairs if _count_answers(pair.before) and _count_answers(pair.after)]
-        readings += _measure_with_and_without_clusters(answered, _share_of_all)
+        with_undecided = _measure_with_and_without_clusters(answered, _share_of_all)
+        readings += [replace(spread, counts_undecided=True) for spread in with_undecided]
     return max(readings, key=lambda spread: spread.bounds()[1])
 
 

@@ -7,14 +7,14 @@ made because the case had failed, so it says something about that case, but woul
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from evalgate.decision.case_status import CaseState
 from evalgate.decision.run_results import RunResults
 from evalgate.model.verdict import CaseStatus
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class CaseTrials:
     """The trials of one case. True stands for a right answer, and False for a wrong one."""
 
@@ -23,17 +23,17 @@ class CaseTrials:
     undecided: int = 0
     """The number of planned trials that nobody has decided yet. They are in neither of the lists."""
 
-    @property
+    @cached_property
     def right(self) -> int:
         """Return the number of right trials, planned or extra."""
         return sum(self.planned) + sum(self.extra)
 
-    @property
+    @cached_property
     def total(self) -> int:
         """Return the number of decided trials, planned or extra."""
         return len(self.planned) + len(self.extra)
 
-    @property
+    @cached_property
     def wrong(self) -> int:
         """Return the number of wrong trials, planned or extra."""
         return self.total - self.right
@@ -42,6 +42,11 @@ class CaseTrials:
     def varies(self) -> bool:
         """Return whether the case was both right and wrong."""
         return 0 < self.right < self.total
+
+    @property
+    def undecided_share(self) -> float:
+        """Return the share of the planned trials that are undecided."""
+        return self.undecided / (len(self.planned) + self.undecided) if self.undecided else 0.0
 
     def __add__(self, other: "CaseTrials") -> "CaseTrials":
         return CaseTrials(self.planned + other.planned, self.extra + other.extra, self.undecided + other.undecided)
@@ -116,10 +121,12 @@ def find_usual_count(trials: Iterable[CaseTrials]) -> int:
 
 def _split_trials(run: RunResults, copied_trials: Mapping[str, int]) -> dict[str, CaseTrials]:
     """Return each case's trials as planned and extra ones, without the copies."""
-    planned_counts = {
-        high_risk: _count_planned([case for case in run.cases.values() if case.high_risk == high_risk])
-        for high_risk in (False, True)  # A ruleset can plan more trials for cases of high risk.
-    }
+    ordinary = _count_planned([case for case in run.cases.values() if not case.high_risk])
+    risky_cases = [case for case in run.cases.values() if case.high_risk]  # A ruleset can plan more trials for these.
+    risky = _count_planned(risky_cases)
+    if ordinary and not any(case.status.correct for case in risky_cases):  # Each of them may have extra trials.
+        risky = min(risky, max(ordinary, run.ruleset.trials.high_risk))
+    planned_counts = {False: ordinary, True: risky}
     return {
         case.id: _split_statuses(case.trial_statuses, planned_counts[case.high_risk], copied_trials.get(case.id, 0))
         for case in run.cases.values()

@@ -67,11 +67,13 @@ def accept(
     removed_cases = _find_removed_cases(view, result)
     _require_nothing_else_blocks(view, result)
     if (new_failures or removed_cases or noise_problems) and not has_reason:
-        raise InputError(_ask_for_reason(run, new_failures, removed_cases, noise_problems))
+        raise InputError(_ask_for_reason(result, new_failures, removed_cases, noise_problems))
 
     author = normalise_reviewer_id(reviewer or _find_git_user(workspace))
     opened = OpenRun(workspace, result.inputs.run, result.candidate.before, result.candidate_context, datetime.now(UTC))
     _require_permission(opened, author, new_failures, bool(removed_cases or noise_problems))
+    if has_reason:
+        new_failures += _find_failures_to_confirm(opened, result, author)
     records = _build_records(opened, result, author, reason if has_reason else None, new_failures, removed_cases)
     if records:
         opened.store(records)
@@ -93,10 +95,27 @@ def _find_new_failures(result: GateResult) -> list[CaseState]:
     return [case for case in list_major_failures(result.candidate.after) if case.id not in known]
 
 
+def _find_failures_to_confirm(opened: OpenRun, result: GateResult, author: str) -> list[CaseState]:
+    """Return the failures that someone else accepted in this run, and that the author may accept too.
+
+    The other person's word may not count on the target branch, if only this change makes them a reviewer.
+    """
+    cases = result.candidate.after.cases
+    run = result.inputs.run.header.name
+    theirs = [cases[known.case] for known in result.known_failures if known.run == run and known.reviewer != author]
+    own = [one for one in opened.context.log.all(Acceptance) if one.run.name == run and one.reviewer == author]
+    return [
+        case
+        for case in theirs
+        if not explain_refusal(author, case, opened.context.authority)
+        and not any(case.id in acceptance.failures for acceptance in own)
+    ]
+
+
 def _describe_noise_problems(view: GateView) -> list[str]:
     """Return a sentence on each limit on wrong answers that a run under `gate.max_drop` does not meet."""
     return [
-        f"{explain_condition(condition)} ({condition.id}: {condition.detail})"
+        f"{explain_condition(condition)}\n  {condition.id}: {condition.detail}"
         for condition in view.unmet_conditions()
         if condition.id in _ACCEPTABLE or (condition.id == REGRESSION.id and condition.verdict is Verdict.BLOCKED)
     ]
@@ -142,8 +161,11 @@ def _refusal(view: GateView, problems: list[str]) -> InputError:
     return InputError("\n".join([f"`{view.run.name}` cannot be accepted.", *problems]))
 
 
-def _ask_for_reason(run: str, new_failures: list[CaseState], removed_cases: list[str], problems: list[str]) -> str:
+def _ask_for_reason(
+    result: GateResult, new_failures: list[CaseState], removed_cases: list[str], problems: list[str]
+) -> str:
     """Return the message that lists what the user would be accepting, and asks for `--reason`."""
+    run = result.inputs.run.header.name
     lines = list(problems)
     if new_failures:
         lines.append(f"`{run}` gets {format_count(len(new_failures), 'case')} wrong:")
@@ -156,7 +178,9 @@ def _ask_for_reason(run: str, new_failures: list[CaseState], removed_cases: list
         count = format_count(len(removed_cases), "case")
         lines.append(f"`{run}` lacks {count} of the baseline: {phrases.list_some(removed_cases)}.")
     lines.append("To accept it all the same, repeat the command with --reason TEXT.")
-    if new_failures:
+    if result.drop:
+        lines.append("Later runs are then held to this one, and no longer to any earlier baseline.")
+    elif new_failures:
         lines.append("A wrong case is then a known failure: it blocks only if it is fixed and breaks again.")
     return "\n".join(lines)
 
@@ -196,7 +220,10 @@ def _build_records(
     records: list[Acceptance | Signoff] = []
     reason = given_reason or _DEFAULT_REASON
     earlier = [acceptance for acceptance in opened.context.log.all(Acceptance) if acceptance.run == run]
-    adds_reason = given_reason and not any(one.has_reason and one.reviewer == author for one in earlier)
+    further_runs = tuple(map(reference_to_run, result.inputs.further_runs))
+    adds_reason = given_reason and not any(
+        one.has_reason and one.reviewer == author and set(further_runs) <= set(one.further_runs) for one in earlier
+    )
     if new_failures or adds_reason or not earlier:
         failures = {case.id: list_failed_criteria(case) for case in new_failures}
         records.append(
@@ -209,6 +236,7 @@ def _build_records(
                 run=run,
                 failures=failures,
                 has_reason=bool(given_reason),
+                further_runs=further_runs,
             )
         )
     if removed_cases:

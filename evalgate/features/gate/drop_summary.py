@@ -7,7 +7,8 @@ right in under half of its trials, though that may still be noise.
 from evalgate.decision.conditions.drop import DROP, DropReason
 from evalgate.decision.conditions.rates import FLAKY, MAJOR
 from evalgate.decision.conditions.regression import REGRESSION
-from evalgate.decision.noise.planning import estimate_evidence_needed
+from evalgate.decision.noise.comparing import DropTest
+from evalgate.decision.noise.planning import EvidenceNeeded, estimate_evidence_needed
 from evalgate.decision.noise.trials import PairedCase
 from evalgate.features.gate.evaluation import GateResult
 from evalgate.features.gate.views import DropView, VaryingCase
@@ -30,10 +31,7 @@ def summarise_drop(result: GateResult) -> DropView | None:
     assert earlier_run
     condition = next(condition for condition in result.conditions if condition.id == DROP.id)
     needed = estimate_evidence_needed(test) if condition.find_reason(DropReason.TOO_LITTLE_EVIDENCE) else None
-    more_trials = None
-    if needed:
-        missing = (needed.trials or 2 * test.trials_after) - test.trials_after
-        more_trials = _suggest_more_trials(inputs.run, missing)
+    missing_trials = _count_trials_to_add(needed, test, inputs.run) if needed else 0
     varying = [pair for pair in test.comparable if pair.before.varies or pair.after.varies or pair.fall]
     varying.sort(key=lambda pair: (-pair.fall, pair.id))
     return DropView(
@@ -44,12 +42,12 @@ def summarise_drop(result: GateResult) -> DropView | None:
         cases=int(spread.cases),
         baseline_trials=test.trials_before,
         trials=test.trials_after,
-        further_runs=[run.header.name for run in inputs.further_runs],
+        further_runs=[] if comparison.is_alone else [run.header.name for run in inputs.further_runs],
         broken=list(condition.cases) if condition.state is ConditionState.FAIL else [],
         suspects=[pair.id for pair in test.suspects if condition.state is not ConditionState.FAIL],
         varying=[_describe_case(pair) for pair in varying],
         needed=needed,
-        more_trials=more_trials,
+        more_trials=_suggest_more_trials(inputs.run, missing_trials) if missing_trials else None,
     )
 
 
@@ -69,6 +67,18 @@ def explain_noise_settings(result: GateResult) -> list[str]:
 
 def _describe_case(pair: PairedCase) -> VaryingCase:
     return VaryingCase(pair.id, pair.before.planned + pair.before.extra, pair.after.planned + pair.after.extra)
+
+
+def _count_trials_to_add(needed: EvidenceNeeded, test: DropTest, run: StoredRun) -> int:
+    """Return how many more trials of each case are worth their calls, which may be none.
+
+    If trials of this run alone are unlikely to decide, they are suggested only once: they make it a better baseline.
+    """
+    if needed.trials:
+        return needed.trials - test.trials_after
+    if run.header.origin.kept_from:
+        return 0
+    return (needed.trials_in_both or 2 * test.trials_after) - test.trials_after
 
 
 def _suggest_more_trials(run: StoredRun, missing: int) -> str | None:

@@ -56,9 +56,9 @@ def describe_drop(drop: DropView) -> list[tuple[str, str]]:
     """Return the figures behind the `drop` condition, each as a label and a text."""
     lowest, highest = (f"{-100 * end:+.1f}" for end in reversed(drop.interval))
     change = f"{0 - 100 * drop.drop:+.1f} points against {drop.baseline}; 95% interval {lowest} to {highest}"
-    trials = f"{drop.trials} of each case, against {drop.baseline_trials}"
+    trials = f"{drop.trials} of each case, against {drop.baseline_trials} in {drop.baseline}"
     if drop.further_runs:
-        trials += f"; with those of {list_some(drop.further_runs)}"
+        trials += f"; the committed answers of {list_some(drop.further_runs)} count too"
     rows = [("change", f"{change}; the limit is {0 - 100 * drop.max_drop:g}"), ("trials", trials)]
     suspects = [
         f"{case.case} ({sum(case.before)} of {len(case.before)} → {sum(case.after)} of {len(case.after)})"
@@ -120,6 +120,8 @@ def suggest_next_command(view: GateView) -> str:
     if steps:
         return min(steps, key=lambda step: step.urgency).command
     first_case = next((case for condition in deciding for case in condition.cases), None)
+    if view.drop and view.drop.further_runs and first_case in view.drop.broken:  # This run may have that case right.
+        return format_command("compare", view.drop.baseline, view.drop.further_runs[-1], view.run.name)
     return (
         format_show_command(context.run, first_case, context.baseline)
         if first_case

@@ -26,7 +26,10 @@ def build_headline(view: GateView) -> list[str]:
         return [_describe_pass(view)]
     unmet = view.unmet_conditions()
     sentences = [explain_condition(condition) for condition in _drop_repetitions(unmet)]
-    return [" ".join(sentences[:_MAX_CONDITIONS_EXPLAINED]), _advise(view, unmet)]
+    sentences = sentences[:_MAX_CONDITIONS_EXPLAINED]
+    if view.drop and view.drop.further_runs and any(condition.id == DROP.id for condition in unmet):
+        sentences.append(f"Committed runs of the same system count too: {list_some(view.drop.further_runs)}.")
+    return [" ".join(sentences), _advise(view, unmet)]
 
 
 def explain_condition(condition: Condition) -> str:
@@ -89,7 +92,9 @@ def _advise(view: GateView, unmet: list[Condition]) -> str:
     deciding = [condition for condition in unmet if condition.verdict is view.verdict]
     accept = "evalgate accept" if view.is_latest else f"evalgate accept {view.run.name}"
     if view.verdict is Verdict.BLOCKED and _can_be_accepted(view, deciding):
-        return f"Fix that and test again, or accept it as a known failure with `{accept} --reason TEXT`."
+        is_drop = any(condition.id == DROP.id for condition in deciding)
+        what = "this run as it is" if is_drop else "it as a known failure"
+        return f"Fix that and test again, or accept {what} with `{accept} --reason TEXT`."
     if view.verdict is Verdict.BLOCKED:
         return "This version cannot be released until that is fixed."
     if view.is_latest and view.queue:
@@ -98,7 +103,10 @@ def _advise(view: GateView, unmet: list[Condition]) -> str:
         review = format_command("review", "start", view.run.name, "--reviewer", "NAME")
         return f"Run `{review}` to read what waits, and say whether it is right."
     if view.drop and view.drop.needed:
-        return f"Add trials, or if you can live with the doubt, say why with `{accept} --reason TEXT`."
+        remedy = "Add trials" if view.drop.needed.trials else "More trials of this run alone are unlikely to decide it"
+        if view.drop.more_trials and not view.drop.needed.trials:
+            remedy += ", but would make it a better baseline"
+        return f"{remedy}. If you can live with the doubt, say why with `{accept} --reason TEXT`."
     if any(condition.id == DROP.id for condition in deciding):
         return f"Fix that and test again, or accept this run as it is with `{accept} --reason TEXT`."
     return "This version cannot be released until that is settled."
@@ -108,6 +116,7 @@ def _can_be_accepted(view: GateView, blocking: list[Condition]) -> bool:
     """Return whether only major failures block the run, which `evalgate accept` can make known failures."""
     major_failures = {case.id for case in view.cases if case.terminal is CaseStatus.MAJOR_WRONG}
     return not view.run.partial and all(
-        condition.id in (MAJOR.id, REGRESSION.id, TRIALS.id, DROP.id) and major_failures.issuperset(condition.cases)
+        condition.id == DROP.id
+        or (condition.id in (MAJOR.id, REGRESSION.id, TRIALS.id) and major_failures.issuperset(condition.cases))
         for condition in blocking
     )

@@ -22,8 +22,7 @@ from evalgate.features.gate.inputs import GateInputs
 from evalgate.features.gate.merge_base import BaseBranch
 from evalgate.features.gate.other_runs import list_committed_runs, settings_differ
 from evalgate.features.review.signing import verify_signatures
-from evalgate.features.run.request import request_for
-from evalgate.features.run.resuming import count_first_trials
+from evalgate.features.run.resuming import count_first_trials, what_is_asked
 from evalgate.model import canonical
 from evalgate.model.errors import EvidenceError
 from evalgate.model.labels import Acceptance, RunRef
@@ -36,7 +35,8 @@ from evalgate.store.workspace import Workspace
 class _Answers(NamedTuple):
     """What one run asked and got for one case, as digests."""
 
-    request: str
+    asked: str
+    """The case and the sources that it was given. `--from` keeps the answers to a case while this stays the same."""
     trials: tuple[str | None, ...]
     """None stands for a call that failed."""
 
@@ -56,13 +56,25 @@ def build_noise_facts(inputs: GateInputs, results: Sequence[RunResults], context
     """Return the facts on noise. `results` has those of the anchor, if there is one, and then of each further run."""
     if inputs.ruleset.gate.max_drop is None:
         return NoiseFacts()
-    is_accepted = any(
-        acceptance.run.digest == context.run_digest and _has_valid_reason(acceptance, context.authority)
+    acceptances = [
+        acceptance
         for acceptance in context.log.all(Acceptance)
-    )
+        if acceptance.run.digest == context.run_digest and _has_valid_reason(acceptance, context.authority)
+    ]
+    accepted_digests = {run.digest for acceptance in acceptances for run in acceptance.further_runs}
     further_results = results[1:] if inputs.anchor else results
     further_runs = _describe_further_runs(inputs.run, inputs.further_runs, further_results)
-    return NoiseFacts(results[0] if inputs.anchor else None, further_runs, _count_first_trials(inputs), is_accepted)
+    return NoiseFacts(
+        anchor=results[0] if inputs.anchor else None,
+        further_runs=further_runs,
+        first_trials=_count_first_trials(inputs),
+        is_accepted=bool(acceptances),
+        accepted_further_runs=[
+            further
+            for further, run in zip(further_runs, inputs.further_runs, strict=True)
+            if run.digest in accepted_digests
+        ],
+    )
 
 
 def find_anchor(
@@ -148,7 +160,7 @@ def _count_first_trials(inputs: GateInputs) -> int | None:
 
 
 def _describe_further_runs(run: StoredRun, others: list[StoredRun], results: Sequence[RunResults]) -> list[FurtherRun]:
-    """Return each further run's results, with the cases that it asks differently and the trials that it only copies."""
+    """Return each further run's results, with the cases that it shares unedited and the trials that it only copies."""
     if not others:
         return []
     own_answers = _read_answers(run)
@@ -158,7 +170,7 @@ def _describe_further_runs(run: StoredRun, others: list[StoredRun], results: Seq
         answers = {
             case: theirs
             for case, theirs in _read_answers(other).items()
-            if case in own_answers and theirs.request == own_answers[case].request
+            if case in own_answers and theirs.asked == own_answers[case].asked
         }
         copies = [_count_copied_trials(answers, earlier) for earlier in counted]
         first_new_trial = {case: max(copied.get(case, 0) for copied in copies) for case in answers}
@@ -168,12 +180,11 @@ def _describe_further_runs(run: StoredRun, others: list[StoredRun], results: Seq
 
 
 def _read_answers(run: StoredRun) -> dict[str, _Answers]:
-    day = run.header.created.date()
     answers = {}
     for case, _, outputs in run.cases_with_outputs():
-        request = request_for(case, run.registry, day)
+        asked = _digest(what_is_asked(case, run.registry, run.header))
         trials = tuple(None if output.error else _digest(output.dump_written_keys()) for output in outputs)
-        answers[case.id] = _Answers(_digest([request["input"], request["sources"]]), trials)
+        answers[case.id] = _Answers(asked, trials)
     return answers
 
 

@@ -78,7 +78,7 @@ class DropView:
     needed: EvidenceNeeded | None
     """What would decide it, if it is inconclusive."""
     more_trials: str | None
-    """The command that adds trials without repeating a call, if it is inconclusive and the system can be called."""
+    """The command that adds trials without repeating a call, if they would help and the system can be called."""
 
 
 @dataclass(frozen=True)

@@ -85,8 +85,8 @@ def copy_earlier_outputs(earlier: StoredRun, header: Run, suite: Suite, journal:
         line = suite.cases.get(old_case.id)
         if not line:
             continue
-        asked_before = _what_is_asked(old_case, earlier.registry, earlier.header)
-        if asked_before != _what_is_asked(read_case(line), suite.registry, header):
+        asked_before = what_is_asked(old_case, earlier.registry, earlier.header)
+        if asked_before != what_is_asked(read_case(line), suite.registry, header):
             continue
         kept += sum(1 for output in outputs if not output.error)
         for output in outputs:
@@ -104,9 +104,9 @@ def find_changed_files(old: dict[str, str], new: dict[str, str]) -> list[str]:
     return sorted(name for name in old.keys() | new.keys() if old.get(name) != new.get(name))
 
 
-def _what_is_asked(case: Case, registry: Registry, run: Run) -> object:
+def what_is_asked(case: Case, registry: Registry, run: Run) -> object:
     """Return a value that is equal for two runs if they have the same case and send the same request for it."""
-    return case.model_dump(exclude={"meta", "slices"}), request_for(case, registry, run.created.date())
+    return case.model_dump(mode="json", exclude={"meta", "slices"}), request_for(case, registry, run.created.date())
 
 
 def _describe_setup_changes(old: Run, new: Run) -> list[str]:
