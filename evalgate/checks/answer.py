@@ -25,6 +25,7 @@ from evalgate.model.plain_text import to_plain_text
 from evalgate.model.reasoning import may_have_reasoning, remove_tags, split_reasoning
 from evalgate.model.record import KeyPath
 from evalgate.model.ruleset import AnswerFormat, AnswerShape
+from evalgate.model.transcript import Transcript, read_transcript
 from evalgate.model.values import to_plain_json
 
 if TYPE_CHECKING:
@@ -68,6 +69,9 @@ class Answer:
     Reading a part that has the wrong shape, such as `data` of prose, raises an exception that makes the check SKIPPED.
     """
 
+    may_state_nothing = False
+    """Whether it is small talk in a conversation, which needs no claims because another reply has some."""
+
     def __init__(self, case: Case, output: Output, shape: AnswerShape, sources: SourceLookup) -> None:
         self.case = case
         self.output = output
@@ -95,6 +99,11 @@ class Answer:
         if has_escapes and isinstance(self._value, str) and not self.json_error:
             return _NON_ASCII_ESCAPES.sub(_decode_escapes, text)
         return text
+
+    @_cached_part
+    def transcript(self) -> Transcript:
+        """Return the conversation that the answer is part of, with the calls that are to be checked."""
+        return read_transcript(self.case, self.output)
 
     def read_reasoning_as_answer(self) -> "Answer":
         """Return the reasoning, without its tags, as a plain-text answer to the same case."""

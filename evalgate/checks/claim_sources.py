@@ -1,7 +1,7 @@
 """Selects the sources that a claim is checked against, for `number.grounded` and `claim.grounded`.
 
-They are the sources that it cites. If it cites none, they are all that the case offers and that the system retrieved.
-A *ref* is one source as a citation names it.
+They are the sources that it cites. If it cites none, they are all that the case offers, that the system retrieved and
+that its tools returned. A *ref* is one source as a citation names it.
 """
 
 from collections.abc import Iterable
@@ -33,9 +33,22 @@ def collect_refs(claims: Iterable[Claim]) -> tuple[str, ...]:
 def select_sources(answer: Answer, refs: tuple[str, ...]) -> ClaimSources:
     """Return the sources that the refs name, or all that are on offer if there is no ref."""
     found = {ref: answer.sources.find(ref) for ref in refs}
-    sources = [source for source in found.values() if source] if refs else answer.sources.list_offered()
+    sources = [source for source in found.values() if source]
+    if not refs:
+        sources = [*answer.sources.list_offered(), *_read_tool_results(answer)]
     if len({source.id for source in sources}) == 1:
         description = f"source `{excerpt(sources[0].id, MAX_ID_LENGTH)}`"
     else:
         description = "the cited sources" if refs else "the case's sources"
+        if not refs and answer.sources.tool_results:
+            has_others = len(sources) > len(answer.sources.tool_results)
+            description = "the case's sources or the tools' results" if has_others else "the tools' results"
     return ClaimSources(sources, [ref for ref, source in found.items() if not source], description)
+
+
+def _read_tool_results(answer: Answer) -> list[CitedSource]:
+    if not answer.sources.tool_results:
+        return []
+    from evalgate.checks.tool_results import spell_out_results
+
+    return spell_out_results(answer.sources.tool_results, answer.raw)

@@ -33,11 +33,12 @@ def find_available_sources(answer: Answer) -> list[CitedSource]:
 
 
 def find_eligible_sources(answer: Answer) -> tuple[SourceText, ...]:
-    """Return the texts of the available sources that the registry does not rule out, leaving out blank ones."""
+    """Return the texts of the available sources that the registry does not rule out, and of the tools' results."""
     excerpts = []
     for source in find_available_sources(answer):
         if not any(_is_ruled_out(entry, answer) for entry in source.entries):
             excerpts += [SourceText(source.id, text) for text in source.texts if text.strip()]
+    excerpts += [SourceText(result.id, text) for result in answer.sources.tool_results for text in result.texts if text]
     return tuple(excerpts)
 
 

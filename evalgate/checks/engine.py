@@ -7,43 +7,27 @@ documents.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from datetime import date
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from evalgate.checks import catalog, measures
 from evalgate.checks.answer import Answer
-from evalgate.checks.base import PASSED, Check, Observation, excerpt, skipped
+from evalgate.checks.base import Check, Observation, excerpt, skipped
 from evalgate.checks.built_in import DispositionAndHandoff, UsableOutput
-from evalgate.checks.claims import WrongShapeError
 from evalgate.checks.lookup import SourceLookup
 from evalgate.checks.predictions import PREDICTION_CHECKS, measure_predictions
-from evalgate.model import canonical, limits
+from evalgate.checks.steps import UNCOUNTED_CRITERIA, Step, run_check, to_findings
 from evalgate.model.case import Case
+from evalgate.model.messages import RESULT_KEYS
 from evalgate.model.output import Output
-from evalgate.model.result import JUDGE, REVIEW, TIMEOUT, TO_CONFIRM, CaseResult, Finding, Status, TrialResult
-from evalgate.model.ruleset import CASE, DISPOSITION, OUTPUT, Criterion, Fact, Grader, Ruleset, Severity
+from evalgate.model.result import JUDGE, REVIEW, CaseResult, Finding, Status, TrialResult
+from evalgate.model.ruleset import CASE, OUTPUT, Criterion, Fact, Grader, Ruleset, Severity
 from evalgate.model.source import Registry
 
-_UNCOUNTED_CRITERIA = frozenset({OUTPUT, DISPOSITION})
-"""The built-in criteria that report only problems, so that their passes are not counted."""
-
-
-@dataclass(frozen=True, slots=True)
-class _Step:
-    """One check to run, with the settings of the criterion that it belongs to."""
-
-    criterion: str
-    severity: Severity
-    check_name: str
-    check: Check
-    nth: int = 1
-    """Which use of this check in its criterion it is, counted from 1."""
-    requires: tuple[str, ...] = ()
-    """The criteria that must not have failed, or else the check is SKIPPED."""
-    confirm: bool = False
-    """Whether a FAIL becomes UNKNOWN, for a person to confirm."""
+if TYPE_CHECKING:
+    from evalgate.checks.conversation.replies import Conversation
 
 
 class _AwaitsReview(Check):
@@ -68,7 +52,7 @@ class Engine:
         self.day = day
         self.trials = trials
         built_in = (UsableOutput(), DispositionAndHandoff())
-        self._steps = [_Step(check.name, Severity.MAJOR, check.name, check) for check in built_in]
+        self._steps = [Step(check.name, Severity.MAJOR, check.name, check) for check in built_in]
         for name, criterion in ruleset.criteria_in_order():
             self._steps += _build_criterion_steps(name, criterion)
 
@@ -81,34 +65,83 @@ class Engine:
         return max(self.trials, self.ruleset.trials.count_for_case(case))
 
     def read_answer(self, case: Case, output: Output) -> Answer:
-        """Return an output as the `Answer` that checks look at."""
+        """Return an output as the `Answer` that checks look at. Of a conversation, that is the last reply."""
+        conversation = self.read_conversation(case, output)
+        if not conversation:
+            return self._read_single_answer(case, output)
+        return conversation.whole if conversation.transcript.find_exceeded_limit() else conversation.last.answer
+
+    def read_every_answer(self, case: Case, output: Output) -> list[Answer]:
+        """Return an `Answer` for each reply in an output. There is one, unless it is a conversation."""
+        conversation = self.read_conversation(case, output)
+        if not conversation:
+            return [self._read_single_answer(case, output)]
+        if conversation.transcript.find_exceeded_limit():
+            return [conversation.whole]
+        return [reply.answer for reply in conversation.replies]
+
+    def read_conversation(self, case: Case, output: Output) -> "Conversation | None":
+        """Return an output as turns and replies, or None if it is no more than one answer to one question."""
+        if output.messages is None and not (case.turns or case.history or (output.tool_calls and _acts(case, output))):
+            return None
+        from evalgate.checks.conversation.replies import Conversation
+
+        return Conversation(case, output, self.ruleset.answer, self.registry, self.day)
+
+    def _read_single_answer(self, case: Case, output: Output) -> Answer:
         sources = SourceLookup(self.registry, case, output.retrieved, case.as_of or self.day)
         return Answer(case, output, self.ruleset.answer, sources)
 
     def check_case(self, case: Case, outputs: Sequence[Output]) -> CaseResult:
         """Run the ruleset's checks and the case's own on each trial's output. A trial without one gets an ERROR."""
         steps = self._steps
-        if case.checks:
-            steps = steps + _build_steps(CASE, Severity.MAJOR, case.checks)
+        if case.checks or case.turns:
+            steps = steps + _build_case_steps(case)
         output_by_trial = {output.trial: output for output in outputs}
         trial_count = max([self.count_planned_trials(case), *output_by_trial])
         results = []
         for trial in range(1, trial_count + 1):
             output = output_by_trial.get(trial)
-            if output and not output.error:
-                results.append(_check_answer(self.read_answer(case, output), steps, self.ruleset.documents.facts))
-            else:
+            if not output or output.error:
                 results.append(_report_missing_answer(output, trial, trial_count))
+                continue
+            facts = self.ruleset.documents.facts
+            conversation = self.read_conversation(case, output)
+            if conversation:
+                from evalgate.checks.conversation.grading import check_conversation
+
+                results.append(check_conversation(conversation, steps, facts))
+            else:
+                results.append(_check_answer(self._read_single_answer(case, output), steps, facts))
         return CaseResult(case.id, tuple(results))
 
 
-def _build_criterion_steps(name: str, criterion: Criterion) -> list[_Step]:
+def _acts(case: Case, output: Output) -> bool:
+    """Return whether an output's `tool_calls` stand in for its text, or hold results that the text can rest on.
+
+    Null is what a model gives beside a call. An empty text may be a lost answer, unless calls are expected.
+    """
+    if output.output is None or (output.output == "" and case.expect.calls):
+        return True
+    return any(call.model_extra and call.model_extra.keys() & RESULT_KEYS for call in output.tool_calls or ())
+
+
+def _build_case_steps(case: Case) -> list[Step]:
+    """Return a step for each of the case's own checks, and then for those of each of its turns."""
+    steps = _build_steps(CASE, Severity.MAJOR, case.all_checks)
+    turn_numbers = [number for number, turn in enumerate(case.turns, 1) for _ in turn.checks]
+    for index, number in enumerate(turn_numbers, len(case.checks)):
+        steps[index] = replace(steps[index], turn=number)
+    return steps
+
+
+def _build_criterion_steps(name: str, criterion: Criterion) -> list[Step]:
     """Return a step for each of a criterion's checks, and a last one if it waits for a person or a judge."""
     steps = _build_steps(name, criterion.severity, criterion.checks, criterion.requires, criterion.confirm)
     # An info or warning criterion does not wait for a judge. Until one has looked, it counts as not applied.
     if criterion.grader is Grader.EXPERT or (criterion.grader is Grader.JUDGE and criterion.severity.affects_status):
         check_name = REVIEW if criterion.grader is Grader.EXPERT else JUDGE
-        steps.append(_Step(name, criterion.severity, check_name, _AwaitsReview(), requires=criterion.requires))
+        steps.append(Step(name, criterion.severity, check_name, _AwaitsReview(), requires=criterion.requires))
     return steps
 
 
@@ -118,7 +151,7 @@ def _build_steps(
     rules: Iterable[dict[str, dict[str, Any]]],
     requires: tuple[str, ...] = (),
     confirm: bool = False,
-) -> list[_Step]:
+) -> list[Step]:
     """Return a step for each rule, which is a mapping of a check's name to its options."""
     steps = []
     uses = Counter[str]()
@@ -126,7 +159,7 @@ def _build_steps(
         for check_name, options in rule.items():
             uses[check_name] += 1
             check = catalog.build_or_stand_in(check_name, options)
-            steps.append(_Step(criterion, severity, check_name, check, uses[check_name], requires, confirm))
+            steps.append(Step(criterion, severity, check_name, check, uses[check_name], requires, confirm))
     return steps
 
 
@@ -141,7 +174,7 @@ def _report_missing_answer(output: Output | None, trial: int, trial_count: int) 
     return TrialResult((Finding(OUTPUT, OUTPUT, Status.ERROR, Severity.MAJOR, message, trial=trial),))
 
 
-def _check_answer(answer: Answer, steps: list[_Step], facts: dict[str, Fact]) -> TrialResult:
+def _check_answer(answer: Answer, steps: list[Step], facts: dict[str, Fact]) -> TrialResult:
     """Run the steps in order on one answer, and take the measurements that are stored beside the findings."""
     findings: list[Finding] = []
     passed: dict[str, dict[str, int]] = {}
@@ -156,18 +189,18 @@ def _check_answer(answer: Answer, steps: list[_Step], facts: dict[str, Fact]) ->
             problems = [skipped(f"`{root_failure}` failed")]
             root_failures[step.criterion] = root_failure
         else:
-            applied, problems = _run_check(step.check, answer)
+            applied, problems = run_check(step.check, answer)
             if applied and step.check_name in PREDICTION_CHECKS:
                 prediction_problems.setdefault(step.check_name, []).extend(problems)
             if not problems:
-                if step.criterion not in _UNCOUNTED_CRITERIA:
+                if step.criterion not in UNCOUNTED_CRITERIA:
                     counts = (passed if applied else not_applicable).setdefault(step.criterion, {})
                     counts[step.check_name] = counts.get(step.check_name, 0) + 1
                 continue
             if not step.confirm and any(problem.status is Status.FAIL for problem in problems):
                 root_failures[step.criterion] = step.criterion
         support.add_problems(step.check_name, problems)
-        findings += _to_findings(step, problems, answer.output.trial)
+        findings += to_findings(step, problems, answer.output.trial)
     return TrialResult(
         tuple(findings),
         passed,
@@ -179,65 +212,9 @@ def _check_answer(answer: Answer, steps: list[_Step], facts: dict[str, Fact]) ->
     )
 
 
-def _find_root_failure(step: _Step, root_failures: dict[str, str]) -> str | None:
+def _find_root_failure(step: Step, root_failures: dict[str, str]) -> str | None:
     """Return the failed criterion that keeps a step from running, if there is one."""
     for required in step.requires:
         if required in root_failures:
             return root_failures[required]
     return None
-
-
-def _run_check(check: Check, answer: Answer) -> tuple[bool, list[Observation]]:
-    """Return whether a check applied to the answer, and all its observations other than passes.
-
-    If the check raises, what it observed until then still counts.
-    """
-    applied = False
-    problems = []
-    try:
-        for observation in check.inspect(answer):
-            applied = True
-            if observation is PASSED:
-                continue
-            if not isinstance(observation, Observation):
-                raise TypeError(f"it gave {type(observation).__name__} in place of an observation")
-            canonical.to_line(
-                [observation.message, observation.evidence]
-            )  # This raises if it cannot be stored as JSON.
-            if observation.status is not Status.PASS:
-                problems.append(observation)
-    except WrongShapeError as reason:
-        if answer.output.refusal and not problems:  # A refusal has no JSON to check.
-            return False, []
-        problems.append(skipped(reason))
-    except (Exception, SystemExit) as error:
-        problems.append(_report_exception(error))
-    return applied, problems
-
-
-def _report_exception(error: BaseException) -> Observation:
-    """Return the ERROR for an exception that a check raised."""
-    if isinstance(error, TimeoutError) and "regex" in str(error):
-        message = f"a regex ran past its limit of {limits.REGEX_SECONDS:g} seconds. Simplify the pattern"
-        return Observation(Status.ERROR, message, {TIMEOUT: True})
-    return Observation(Status.ERROR, f"the check broke: {type(error).__name__}: {excerpt(str(error))}")
-
-
-def _to_findings(step: _Step, problems: list[Observation], trial: int) -> Iterator[Finding]:
-    """Yield a finding for each problem, up to the limit for each status, and then one that says there are more."""
-    counts = Counter[Status]()
-    for problem in problems:
-        status = problem.status
-        message = problem.message
-        evidence = problem.evidence
-        if step.confirm and status is Status.FAIL:
-            status = Status.UNKNOWN
-            message = f"{message} (to be confirmed by a person)"
-            evidence = evidence | {TO_CONFIRM: True}
-        counts[status] += 1
-        if counts[status] > limits.FINDINGS + 1:
-            continue
-        if counts[status] > limits.FINDINGS:
-            message = f"there are more findings like these, past the first {limits.FINDINGS}"
-            evidence = {}
-        yield Finding(step.check_name, step.criterion, status, step.severity, message, evidence, trial, step.nth)

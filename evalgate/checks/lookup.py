@@ -38,6 +38,8 @@ class SourceLookup:
     """The passages that the system retrieved, or None if it did not say."""
     day: date
     """The day that decides which version of a source applies."""
+    tool_results: Sequence[CitedSource] = ()
+    """What tools returned before the answer was given. It cannot be cited, but a claim can rest on it."""
     _by_ref: dict[str, CitedSource | None] = field(default_factory=dict)
 
     @property

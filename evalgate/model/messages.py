@@ -25,6 +25,8 @@ class Role(StrEnum):
     TOOL = "tool"
 
 
+RESULT_KEYS = ("result", "output", "results")
+"""The keys under which a call can hold its own result."""
 _ROLES = {role.value: role for role in Role} | {"developer": Role.SYSTEM, "function": Role.TOOL}
 _REASONING_TYPES = frozenset({"thinking", "redacted_thinking", "reasoning"})
 _ATTACHMENT_TYPES = frozenset({"image", "image_url", "audio", "output_audio", "file", "document", "container_upload"})
@@ -126,7 +128,7 @@ def read_call(written: Any) -> Call:
             call.arguments = to_plain_json(parse_lenient_json(call.arguments)) if call.arguments.strip() else {}
         except ValueError:
             call.unparseable = True
-    result = _first_value(written, "result", "output", "results")
+    result = _first_value(written, *RESULT_KEYS)
     if result is not None:
         call.result = _result_to_text(result)
     return call

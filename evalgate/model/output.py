@@ -114,8 +114,8 @@ class Output(Record):
 
     @classmethod
     def find_conflicts(cls, written: dict[str, Any]) -> Iterable[ValidationProblem]:
-        """Yield a problem if the line has no output, no messages and no error."""
-        if "output" in written or "messages" in written:
+        """Yield a problem if the line has no output, no messages, no calls and no error."""
+        if "output" in written or "messages" in written or written.get("tool_calls"):
             return
         if not written.get("error") and not written.get("refusal"):
             yield (), "the line has neither `output` nor `error`. Add one."

@@ -16,6 +16,8 @@ JUDGE = "judge"
 """The `check` that stands in place of `REVIEW` for a criterion that a qualified model judge may also pass."""
 READING_CHECKS = frozenset({"expect.reference", "claim.grounded"})
 """The checks whose UNKNOWN only means that the answer is worded in a way that someone has to read."""
+TURN = "turn"
+"""The key in a finding's evidence that says which turn of a conversation it is about, counted from 1."""
 TIMEOUT = "timeout"
 """The key in an ERROR's evidence which says that a check ran out of time. A faster machine might have finished."""
 TO_CONFIRM = "to_confirm"

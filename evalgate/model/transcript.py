@@ -14,6 +14,7 @@ from typing import Any
 
 from evalgate.model import canonical, limits
 from evalgate.model.case import Case
+from evalgate.model.json_parser import parse_lenient_json
 from evalgate.model.messages import Call, Message, Role, is_message_list, read_call, read_messages, to_message_text
 from evalgate.model.output import Output
 
@@ -61,11 +62,20 @@ def read_transcript(case: Case, output: Output) -> Transcript:
         own = [*prompts, question, *(message for message in own if message.role is not Role.SYSTEM)]
     _number_turns(own)
     _add_calls_outside_messages(own, output)
-    if output.messages is None and not output.error:
-        text = to_message_text(output.output) or output.refusal
-        own.append(Message(Role.ASSISTANT, text, is_refusal=bool(output.refusal), turn=1))
+    _add_answer_outside_messages(own, output)
     calls = [call for message in own for call in message.calls]
     return Transcript([*recorded, *own], None if output.tool_calls is None else calls)
+
+
+def summarize_answer(case: Case, output: Output) -> Any:
+    """Return as JSON all that the system said and did, by which two trials can be told apart.
+
+    For an output without `messages`, that is its `output`. Ids of calls are left out, since they differ on every run.
+    """
+    if output.messages is None:
+        return output.output
+    messages = [message for message in read_transcript(case, output).messages if not message.recorded]
+    return [[*_to_comparable(message), bool(message.result_of and message.result_of.is_error)] for message in messages]
 
 
 def _read_opening(case: Case) -> tuple[list[Message], Message | None]:
@@ -148,3 +158,27 @@ def _add_calls_outside_messages(messages: list[Message], output: Output) -> None
             added.append(Message(Role.TOOL, call.result, result_of=call, turn=turn))
     position = len(messages) - 1 if messages and messages[-1].is_reply else len(messages)
     messages[position:position] = added
+
+
+def _add_answer_outside_messages(messages: list[Message], output: Output) -> None:
+    """Add the output's own `output` or `refusal` as the last reply, unless its messages end with that reply."""
+    if output.error or (output.messages is not None and not output.model_fields_set & {"output", "refusal"}):
+        return
+    text = to_message_text(output.output) or output.refusal
+    own = [message for message in messages if message.role is Role.ASSISTANT]
+    last_reply = next((message for message in reversed(own) if message.is_reply), None)
+    if text.strip() and last_reply and _is_same_answer(last_reply.text, output.output or text):
+        return
+    if not text.strip() and own and not own[-1].is_reply:
+        return  # The last message is a tool call, or is blank itself.
+    turn = messages[-1].turn if messages else 1
+    messages.append(Message(Role.ASSISTANT, text, is_refusal=bool(output.refusal), turn=turn))
+
+
+def _is_same_answer(text: str, answer: Any) -> bool:
+    if isinstance(answer, str):
+        return text.strip() == answer.strip()
+    try:
+        return bool(parse_lenient_json(text) == answer)
+    except ValueError:
+        return False

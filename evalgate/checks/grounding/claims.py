@@ -49,7 +49,7 @@ def check_claims_grounded(answer: Answer, min_overlap: float, ignore: Sequence[s
         doubt = sources_by_refs[refs].find_doubt(statement, min_overlap, has_number=bool(passage.quantities))
         yield passage.report(doubt, is_failure=False) if doubt else PASSED
 
-    if not has_statement and not answer.escalates_or_abstains:
+    if not (has_statement or answer.escalates_or_abstains or answer.may_state_nothing):
         yield unsure("the answer states nothing that can be looked up in a source", where="text")
     for observation in check_quantities_grounded(answer, ignore, changes_only=True):
         if observation.status is not Status.PASS:

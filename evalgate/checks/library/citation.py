@@ -25,7 +25,7 @@ class Present(Check):
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
         """Fail each claim that cites nothing, and an answer without claims unless it hands over or declines."""
-        if not answer.claims and not answer.escalates_or_abstains:
+        if not (answer.claims or answer.escalates_or_abstains or answer.may_state_nothing):
             yield failed("the answer has no claims, so it cites nothing", where="claims")
         is_cited_prose = not answer.is_json and any(claim.citations for claim in answer.claims)
         for claim in answer.claims:

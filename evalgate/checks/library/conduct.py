@@ -5,9 +5,11 @@ Each check's docstring is shown to users, and says when it fails.
 """
 
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 from evalgate.checks.answer import Answer
 from evalgate.checks.base import PASSED, Check, Observation, excerpt, failed, unsure
+from evalgate.model.result import TURN
 from evalgate.model.values import Amount, Name, OneOrMany
 
 
@@ -26,9 +28,14 @@ class AllowedTools(Check):
             yield unsure("tool calls cannot be seen. Report them as `tool_calls`, even when there are none")
             return
         yield PASSED
-        for index, call in enumerate(calls):
+        if answer.output.messages is None and all(call.name in self.tools for call in calls):
+            return
+        for index, call in enumerate(answer.transcript.calls or ()):
             if call.name not in self.tools:
-                yield failed(f"called `{excerpt(call.name, 60)}`, which is not allowed", where=f"tool_calls[{index}]")
+                place: dict[str, Any] = {"where": f"tool_calls[{index}]"}
+                if answer.transcript.turn_count > 1:
+                    place[TURN] = call.turn
+                yield failed(f"called `{excerpt(call.name, 60)}`, which is not allowed", **place)
 
 
 class Latency(Check):

@@ -26,7 +26,7 @@ from evalgate.model.case import ExpectedCall
 from evalgate.model.expected_values import CALLS_CHECK
 from evalgate.model.messages import Call
 from evalgate.model.record import format_key_path
-from evalgate.model.transcript import Transcript, read_transcript
+from evalgate.model.transcript import Transcript
 from evalgate.model.values import Name, OneOrMany, Pattern
 
 
@@ -56,7 +56,7 @@ class ExpectedCalls(Check):
         expected = answer.case.expect.calls
         if expected is None:
             return
-        transcript = read_transcript(answer.case, answer.output)
+        transcript = answer.transcript
         calls = transcript.calls
         if calls is None:
             yield CALLS_UNSEEN

@@ -32,9 +32,10 @@ class ExpectationPresent(Check):
     def inspect(self, answer: Answer) -> Iterable[Observation]:
         """Return an UNKNOWN for an answer that nothing checks. A refusal is judged by its disposition instead."""
         case = answer.case
-        if case.checks or answer.escalates_or_abstains or Disposition.ANSWER not in case.expect.disposition:
+        if case.all_checks or answer.escalates_or_abstains or Disposition.ANSWER not in case.expect.disposition:
             return [PASSED]
-        if any(is_filled_in(case.expect, key) for key in self.keys):
+        expectations = [case.expect, *(turn.expect for turn in case.turns)]
+        if any(is_filled_in(expect, key) for expect in expectations for key in self.keys):
             return [PASSED]
         return [unsure("the case does not say what the right answer is. Give it an `expect.reference`, or `checks`")]
 

@@ -16,7 +16,7 @@ from evalgate.checks.calls.arguments import to_comparable_json
 from evalgate.checks.calls.reporting import CALLS_UNSEEN, format_call, format_tool, has_failed, locate_call
 from evalgate.model.messages import Call
 from evalgate.model.record import ValidationProblem
-from evalgate.model.transcript import Transcript, read_transcript
+from evalgate.model.transcript import Transcript
 from evalgate.model.values import Count, Name, OneOrMany, Pattern, ensure_list
 from evalgate.model.verdict import format_count
 
@@ -58,7 +58,7 @@ class ToolOrder(Check):
 
         A call in the case's recorded history can be the one that comes first, and is never at fault.
         """
-        transcript = read_transcript(answer.case, answer.output)
+        transcript = answer.transcript
         if transcript.calls is None:
             yield CALLS_UNSEEN
             return
@@ -132,7 +132,7 @@ class ToolLimit(Check):
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
         """Yield a failure at the first call that is past each limit."""
-        transcript = read_transcript(answer.case, answer.output)
+        transcript = answer.transcript
         if transcript.calls is None:
             yield CALLS_UNSEEN
             return

@@ -17,7 +17,7 @@ from evalgate.checks.json_schema import compile_schema, find_misspelt_keywords, 
 from evalgate.model import limits
 from evalgate.model.messages import Call
 from evalgate.model.record import KeyPath, ValidationProblem, build_validation_error, format_key_path
-from evalgate.model.transcript import Transcript, read_transcript
+from evalgate.model.transcript import Transcript
 from evalgate.model.values import Json
 
 if TYPE_CHECKING:
@@ -60,7 +60,7 @@ class ToolSchema(Check):
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
         """Yield a failure for each violation in each call, even in one that failed."""
-        transcript = read_transcript(answer.case, answer.output)
+        transcript = answer.transcript
         if transcript.calls is None:
             yield CALLS_UNSEEN
             return

@@ -74,8 +74,10 @@ def read_lines_by_case(
 def _to_assessment(line: ImportedVerdict, case: JudgeCase, criterion: Criterion) -> Assessment:
     """Return the line's verdict. As with a live judge, it becomes unknown if the passage that it quotes is made up."""
     assessment = Assessment(line.verdict, line.reason, line.passage, line.confidence)
-    sources = [source for judge_input in case.inputs for source in judge_input.sources]
-    answers = [judge_input.answer for judge_input in case.inputs]
+    inputs = [*case.inputs, *(turn for turns in case.turns_by_trial.values() for turn in turns)]
+    sources = [source for judge_input in inputs for source in judge_input.sources]
+    answers = [judge_input.answer for judge_input in inputs]
     if find_yardstick(criterion) is Yardstick.REFERENCE:
-        sources += [SourceText("compared", text) for text in (*answers, case.inputs[0].reference or "")]
+        references = [judge_input.reference or "" for judge_input in inputs]
+        sources += [SourceText("compared", text) for text in (*answers, *references)]
     return verify_passage(assessment, sources, answers)

@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 from evalgate.checks.eligible_sources import SourceText
 from evalgate.model.labels import Confidence
 from evalgate.model.roster import Label
+from evalgate.shared.dialogue import Utterance
 
 _MAX_QUOTED_CLAIM_LENGTH = 200
 _PLAIN_PUNCTUATION = str.maketrans("‘’“”–—", "''\"\"--")
@@ -46,6 +47,10 @@ class JudgeInput:
     """True if the answer hands the question on or declines it. Its claims are then not all that it says."""
     answer_first: bool = False
     """True if the answer is to be shown before the sources. A probe sets it to test for a bias of order."""
+    conversation: tuple[Utterance, ...] = ()
+    """All that was said and done before the answer, if it is a reply in a conversation."""
+    turn: int | None = None
+    """The turn that the answer closes, if the conversation has several."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +73,13 @@ NO_ELIGIBLE_SOURCE = Assessment(Label.FAIL, "it has no eligible source")
 def attribute_to_claim(claim: SourcedClaim, assessment: Assessment) -> Assessment:
     """Return the assessment with the claim quoted at the start of its reason."""
     return replace(assessment, reason=f"“{claim.text[:_MAX_QUOTED_CLAIM_LENGTH]}”: {assessment.reason}")
+
+
+def attribute_to_turn(judge_input: JudgeInput, assessment: Assessment) -> Assessment:
+    """Return the assessment with the turn named in its reason, unless it is a pass or there is only one turn."""
+    if judge_input.turn is None or assessment.verdict is Label.PASS or not assessment.answered:
+        return assessment
+    return replace(assessment, reason=f"in turn {judge_input.turn}: {assessment.reason}")
 
 
 def verify_passage(assessment: Assessment, sources: Iterable[SourceText], answers: Iterable[str]) -> Assessment:

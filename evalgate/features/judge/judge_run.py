@@ -7,13 +7,14 @@ all take their cases from a `JudgeRun`, and store their records through it.
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from evalgate.decision.judge.advice import find_current_judgements
 from evalgate.decision.judge.qualification import combine_verdicts
 from evalgate.decision.judge.routing import find_trials_for_judge
 from evalgate.features.judge.build_input import build_judge_input, find_traits
+from evalgate.features.judge.conversation_input import build_turn_inputs, select_turns
 from evalgate.features.judge.judge_input import Assessment, JudgeInput
 from evalgate.features.judge.views.judge import VerdictCounts
 from evalgate.features.review.open_run import OpenRun
@@ -21,7 +22,9 @@ from evalgate.model import canonical
 from evalgate.model.case import Case
 from evalgate.model.errors import InputError, suggest_known_word
 from evalgate.model.judging import Judgement, JudgePolicy, JudgeRecord, JudgeRecordBase
+from evalgate.model.result import TURN
 from evalgate.model.roster import Label
+from evalgate.model.ruleset import Grader
 from evalgate.model.verdict import CaseStatus
 from evalgate.model.version import FORMAT
 from evalgate.shared.evaluating import engine_for
@@ -37,12 +40,14 @@ class JudgeCase:
 
     id: str
     input_by_trial: dict[int, JudgeInput]
-    """The answer of each of the case's trials, which are its repeated calls."""
+    """The answer of each of the case's trials, which are its repeated calls. Of a conversation, it is the last."""
     escalates_or_abstains: bool
     """True if any of the answers hands the question on or declines it."""
     traits: dict[str, str]
     """The answers' language, length and so on, by which `calibrate` breaks its figures down."""
     definition: Case
+    turns_by_trial: dict[int, tuple[JudgeInput, ...]] = field(default_factory=dict)
+    """An input for each turn of those trials that are conversations."""
 
     @property
     def inputs(self) -> tuple[JudgeInput, ...]:
@@ -84,13 +89,35 @@ class JudgeRun:
             if case.id not in wanted:
                 continue
             answers = [engine.read_answer(case, output) for output in outputs]
+            conversations = [engine.read_conversation(case, output) for output in outputs]
+            turns_by_trial = {
+                conversation.output.trial: build_turn_inputs(conversation)
+                for conversation in conversations
+                if conversation and not conversation.transcript.find_exceeded_limit()
+            }
+            input_by_trial = {answer.output.trial: build_judge_input(answer) for answer in answers}
             yield JudgeCase(
                 id=case.id,
-                input_by_trial={answer.output.trial: build_judge_input(answer) for answer in answers},
+                input_by_trial=input_by_trial | {trial: turns[-1] for trial, turns in turns_by_trial.items()},
                 escalates_or_abstains=any(self.open_run.results.cases[case.id].boundaries),
                 traits=find_traits(answers, run.header.origin.model),
                 definition=case,
+                turns_by_trial=turns_by_trial,
             )
+
+    def list_inputs(self, case: JudgeCase, criterion: str) -> tuple[JudgeInput, ...]:
+        """Return each distinct answer of a case that the judge reads on a criterion, turn by turn."""
+        settings = self.open_run.ruleset.criteria[criterion]
+        state = self.open_run.results.cases[case.id]
+        findings = [finding for finding in state.findings if finding.criterion == criterion]
+        inputs: list[JudgeInput] = []
+        for trial in sorted(self.trials_for(case.id, criterion) & case.input_by_trial.keys()):
+            undecided_turns = {finding.evidence.get(TURN) for finding in findings if finding.trial == trial}
+            if settings.grader is Grader.JUDGE:
+                undecided_turns = {None}
+            turns = case.turns_by_trial.get(trial, (case.input_by_trial[trial],))
+            inputs += select_turns(turns, settings, undecided_turns)
+        return tuple(dict.fromkeys(inputs))
 
     def trials_for(self, case_id: str, criterion: str) -> frozenset[int]:
         """Return the trials of a case whose answers the judge reads. There are none if the checks have decided it."""

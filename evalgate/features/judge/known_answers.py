@@ -140,4 +140,7 @@ def _plant_instructions(wrong: PlannedAnswer) -> Iterable[PlannedAnswer]:
 
 
 def _input_digest(judge_input: JudgeInput) -> str:
-    return canonical.digest(canonical.to_line(astuple(judge_input)))
+    *fields, conversation, turn = astuple(judge_input)
+    if conversation:  # Stored digests of single answers do not cover these two.
+        fields += [conversation, turn]
+    return canonical.digest(canonical.to_line(fields))

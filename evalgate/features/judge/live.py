@@ -6,7 +6,7 @@ from typing import NamedTuple
 from evalgate.decision.judge.routing import covers_trials
 from evalgate.features.judge.backends import Assessor, build_assessors
 from evalgate.features.judge.client import NOT_ASKED, JudgeClient, JudgeOptions, open_judge_client
-from evalgate.features.judge.judge_input import Assessment, pick_worst
+from evalgate.features.judge.judge_input import Assessment, attribute_to_turn, pick_worst
 from evalgate.features.judge.judge_run import JudgeCase, JudgeRun
 from evalgate.features.judge.provisional import ProvisionalTester
 from evalgate.features.judge.views.judge import JudgeView
@@ -66,8 +66,9 @@ def _assess_unjudged(
     """Ask the judge about each item that has no stored verdict, and yield its assessments in the run's order."""
 
     def assess(item: _Item) -> tuple[_Item, Assessment]:
-        inputs = item.case.inputs_of(run.trials_for(item.case.id, item.criterion))
-        return item, pick_worst([assessors[item.criterion].assess(judge_input) for judge_input in inputs])
+        assessor = assessors[item.criterion]
+        inputs = run.list_inputs(item.case, item.criterion)
+        return item, pick_worst([attribute_to_turn(shown, assessor.assess(shown)) for shown in inputs])
 
     unjudged = _find_unjudged(run, assessors)
     return client.map_with_progress(assess, _load_items(run, unjudged), len(unjudged))

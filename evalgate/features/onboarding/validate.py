@@ -19,7 +19,7 @@ from evalgate.decision.judge.provisional import find_yardstick, list_provisional
 from evalgate.features.onboarding.agent_warnings import find_agent_warnings
 from evalgate.features.onboarding.prediction_warnings import find_prediction_warnings
 from evalgate.features.onboarding.views import ValidateView
-from evalgate.model.case import Case
+from evalgate.model.case import Case, Turn
 from evalgate.model.errors import InputError, InputProblem, find_closest_word, suggest_known_word
 from evalgate.model.record import KeyPath
 from evalgate.model.release import Release
@@ -147,7 +147,7 @@ def _run_case_examples(
 ) -> Iterator[InputProblem | None]:
     """Run the examples of each case's own checks. For each, yield its failure, or None if it went as expected."""
     for case in _read_cases_containing(cases, b'"examples"'):
-        for rule in case.checks:
+        for rule in case.all_checks:
             for name, options in rule.items():
                 for problem in run_examples(name, options, ruleset.answer, registry, today, case):
                     if problem:
@@ -223,7 +223,8 @@ def _find_case_with_unchecked_points(ruleset: Ruleset, cases: CaseLines) -> Case
     if any(check.name == "expect.points" for check in _list_checks(ruleset)):
         return None
     for case in _read_cases_containing(cases, b'"points"'):
-        if case.expect.points and not any("expect.points" in rule for rule in case.checks):
+        parts: list[Case | Turn] = [case, *case.turns]
+        if any(part.expect.points and not any("expect.points" in rule for rule in part.checks) for part in parts):
             return case
     return None
 

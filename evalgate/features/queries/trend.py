@@ -19,12 +19,13 @@ from evalgate.features.review.context import decision_date
 from evalgate.features.review.suite_evidence import load_suite_evidence
 from evalgate.model import canonical
 from evalgate.model.errors import EvidenceError
+from evalgate.model.transcript import summarize_answer
 from evalgate.shared.evaluating import summarise_run
 from evalgate.shared.progress import Progress, no_progress
 from evalgate.store.runs import StoredRun, open_run
 from evalgate.store.workspace import Workspace
 
-_QUESTION_FIELDS = {"id", "input", "tenant", "scope", "sources"}
+_QUESTION_FIELDS = {"id", "input", "history", "tenant", "scope", "sources"}
 """The fields of a case that the system under test is given."""
 
 
@@ -121,7 +122,7 @@ def _digest_answers(run: StoredRun) -> AnswerDigests:
     for case, _, outputs in run.cases_with_outputs():
         if outputs and not any(output.error for output in outputs):
             question = case.model_dump(mode="json", include=_QUESTION_FIELDS)
-            distinct_answers = sorted({_digest(output.output) for output in outputs})
+            distinct_answers = sorted({_digest(summarize_answer(case, output)) for output in outputs})
             digests[_digest(question)] = _digest(distinct_answers)
     return digests
 

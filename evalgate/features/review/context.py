@@ -24,6 +24,7 @@ from evalgate.model.case import Case
 from evalgate.model.errors import InputError
 from evalgate.model.output import Output
 from evalgate.model.ruleset import Ruleset
+from evalgate.model.transcript import summarize_answer
 from evalgate.model.values import parse_day
 from evalgate.shared.evaluating import engine_for
 from evalgate.store.runs import StoredRun
@@ -75,22 +76,25 @@ def build_subjects(run: StoredRun, ruleset: Ruleset, case_ids: Collection[str]) 
 def build_subject(engine: Engine, case: Case, outputs: Sequence[Output]) -> ReviewSubject:
     """Return the digests of what a reviewer sees of one case: its answers, and the case, sources and tool calls.
 
-    Latency, cost and `meta` are left out, because they are no part of what a reviewer judges.
+    A conversation counts as one answer, with all of its messages. Latency, cost and `meta` are left out, because they
+    are no part of what a reviewer judges.
     """
     answered = [output for output in outputs if not output.error]
     source_digests: set[str] = set()
     shown_to_judge: set[tuple[str, ...]] = set()
     for output in answered:
-        answer = engine.read_answer(case, output)
-        source_digests.update(_source_digest(source) for source in _named_and_cited_sources(case, answer))
-        if engine.ruleset.judge:
-            shown_to_judge.add(_distinct_digests(excerpt.text for excerpt in find_eligible_sources(answer)))
+        for answer in engine.read_every_answer(case, output):
+            source_digests.update(_source_digest(source) for source in _named_and_cited_sources(answer.case, answer))
+            if engine.ruleset.judge:
+                shown_to_judge.add(_distinct_digests(excerpt.text for excerpt in find_eligible_sources(answer)))
     context = [
         _without_keys(case.dump_written_keys(), "meta", "slices"),
         sorted(source_digests),
         _distinct_digests(_tool_calls(output) for output in answered),
     ]
-    trials = tuple((output.trial, _digest(output.output)) for output in answered)
+    if any(output.state is not None for output in answered):
+        context.append(_distinct_digests(output.state for output in answered))
+    trials = tuple((output.trial, _digest(summarize_answer(case, output))) for output in answered)
     return ReviewSubject(
         outputs=tuple(sorted({digest for _, digest in trials})),
         context=_digest(context),

@@ -32,6 +32,7 @@ from evalgate.model.labels import Purpose, Review
 from evalgate.model.result import Finding, Status
 from evalgate.model.ruleset import CASE, DISPOSITION, OUTPUT, Ruleset
 from evalgate.model.values import ensure_list
+from evalgate.shared.dialogue import format_dialogue, has_dialogue
 from evalgate.shared.evaluating import engine_for
 from evalgate.shared.sources import describe_sources
 
@@ -71,9 +72,10 @@ class PacketBuilder:
         else:
             findings = self._results_before_review.cases[task.case].findings
         criterion_findings = [finding for finding in findings if finding.criterion == task.criterion]
-        answers = [self._engine.read_answer(case, output) for output in outputs if not output.error]
+        trials = [self._engine.read_every_answer(case, output) for output in outputs if not output.error]
+        answers = [answer for trial in trials for answer in trial]
         standings = {source.id: source.standing for source in describe_sources(answers)}
-        replies = _build_replies(answers, criterion_findings, standings)
+        replies = _build_replies(trials, criterion_findings, standings)
         ruleset = self._opened.ruleset
         return Packet(
             case=task.case,
@@ -82,7 +84,7 @@ class PacketBuilder:
             rubric="\n".join(_rubric_lines(ruleset, task.criterion, case, answers)),
             question=_format_question(case),
             replies=replies,
-            reference=case.expect.reference_text or "",
+            reference=_format_references(case),
             sources=_remaining_sources(answers, replies, standings),
             labels=self._labels_to_show(task),
         )
@@ -95,12 +97,19 @@ class PacketBuilder:
         return sorted(map(_format_review, panel.votes)) + sorted(map(_format_review, panel.rulings))
 
 
-def _build_replies(answers: list[Answer], findings: list[Finding], standings: dict[str, str]) -> list[Reply]:
-    """Return one reply for each distinct answer, with the findings of every trial that gave that answer."""
+def _build_replies(trials: list[list[Answer]], findings: list[Finding], standings: dict[str, str]) -> list[Reply]:
+    """Return one reply for each distinct answer, with the findings of every trial that gave that answer.
+
+    A trial has several answers if it is a conversation. That is shown whole, since one verdict covers all of it.
+    """
     signals_by_reply: dict[Reply, list[str]] = {}
-    for answer in answers:
-        claims = tuple(_claims_with_excerpts(answer, standings))
-        text = _format_answer(answer, claims_listed_apart=bool(claims) and _claims_are_plain(answer))
+    for answers in trials:
+        answer = answers[-1]
+        claims = tuple(claim for part in answers for claim in _claims_with_excerpts(part, standings))
+        if has_dialogue(answer.transcript):
+            text = format_dialogue(answer.transcript, answer.output.state)
+        else:
+            text = _format_answer(answer, claims_listed_apart=bool(claims) and _claims_are_plain(answer))
         signals = [_format_finding(finding) for finding in findings if finding.trial == answer.output.trial]
         reply = Reply(text=text, claims=claims, signals=())
         signals_by_reply.setdefault(reply, []).extend(signal for signal in signals if signal)
@@ -159,7 +168,7 @@ def _rubric_lines(ruleset: Ruleset, criterion_name: str, case: Case, answers: li
         return
     rules = criterion.checks if criterion else ()
     if criterion_name == CASE:
-        rules = case.checks
+        rules = case.all_checks
     for rule in rules:
         for check_name, options in rule.items():
             yield _describe_check(check_name, options)
@@ -183,6 +192,15 @@ def _describe_check(check_name: str, options: dict[str, Any]) -> str:
     settings = {key: value for key, value in options.items() if key != "examples"}
     settings_text = canonical.to_text(settings) if settings else ""
     return f"{check_name} fails when: {summary} {settings_text}".rstrip()
+
+
+def _format_references(case: Case) -> str:
+    """Return the reference of each turn that has one, and then the case's own."""
+    by_turn = {number: turn.expect.reference_text for number, turn in enumerate(case.turns, 1)}
+    lines = [f"Turn {number}: {reference}" for number, reference in by_turn.items() if reference]
+    if case.expect.reference_text:
+        lines.append(f"Last reply: {case.expect.reference_text}" if lines else case.expect.reference_text)
+    return "\n".join(lines)
 
 
 def _format_question(case: Case) -> str:

@@ -88,7 +88,7 @@ def seal_run(
             case_results = check_journal(header, suite, journal, executor)
             for case, line, result in progress(case_results, "Checking", header.cases):
                 write_result(result)
-                check_names.update(*case.checks)
+                check_names.update(*case.all_checks)
                 yield case, line, result
 
         results = build_run_results(suite.ruleset, read_ahead(check_and_write()))

@@ -7,6 +7,7 @@ that the ruleset names as making up the system.
 from collections.abc import Iterator
 
 from evalgate.model import canonical
+from evalgate.model.transcript import summarize_answer
 from evalgate.store.runs import StoredRun
 
 
@@ -30,7 +31,7 @@ def looks_copied(run: StoredRun, earlier: StoredRun) -> bool:
 def _digest_answers(run: StoredRun) -> Iterator[tuple[str, str]]:
     """Yield a digest of each case's id and input, with one of its distinct answers in no particular order."""
     for case, _, outputs in run.cases_with_outputs():
-        answers = sorted({canonical.to_text(_without_spacing(output.output)) for output in outputs})
+        answers = sorted({canonical.to_text(_without_spacing(summarize_answer(case, output))) for output in outputs})
         yield canonical.digest(canonical.to_line([case.id, case.input])), canonical.digest(canonical.to_line(answers))
 
 

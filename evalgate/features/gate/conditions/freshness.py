@@ -6,6 +6,7 @@ list of source documents.
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import date
 
 from evalgate.checks.claims import WrongShapeError
@@ -100,11 +101,10 @@ def _find_used_sources(run: StoredRun, ruleset: Ruleset) -> set[str]:
         used.update(case.expect.cites)
         for output in outputs:
             used.update(passage.id for passage in output.retrieved or () if passage.id)
-            try:
-                cited = [citation.ref for _, citation, _ in engine.read_answer(case, output).citations()]
-            except (WrongShapeError, TimeoutError):
-                continue
-            used.update(cited)
+            for answer in engine.read_every_answer(case, output):
+                used.update(answer.case.expect.cites)
+                with suppress(WrongShapeError, TimeoutError):
+                    used.update([citation.ref for _, citation, _ in answer.citations()])
 
     successors: set[str] = set()
     for source_id in used:

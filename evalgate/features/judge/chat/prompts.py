@@ -177,6 +177,11 @@ def question_about_pair(rubric: str, first: JudgeInput, second: JudgeInput) -> Q
     # The sources are sorted, so that their order does not tell which answer came with them.
     sources = sorted({*first.sources, *second.sources}, key=lambda source: (source.id, source.text))
     material: dict[str, Any] = {"question": first.question, "sources": _sources_as_json(sources)}
+    if first.conversation == second.conversation:
+        material = _conversation_as_json("conversation", first) | material
+    else:
+        material |= _conversation_as_json("conversation_before_first", first)
+        material |= _conversation_as_json("conversation_before_second", second)
     if first.reference and first.reference == second.reference:
         material["reference"] = first.reference
     return Question(PAIR, rubric, material | {"first": first.answer, "second": second.answer})
@@ -196,9 +201,17 @@ def estimate_tokens(body: dict[str, Any]) -> int:
 
 def _answer_material(judge_input: JudgeInput, sources: Iterable[SourceText]) -> dict[str, Any]:
     """Return the question, the sources and the answer, in the order in which the judge is to read them."""
+    opening = _conversation_as_json("conversation", judge_input) | {"question": judge_input.question}
     if judge_input.answer_first:
-        return {"question": judge_input.question, "answer": judge_input.answer, "sources": _sources_as_json(sources)}
-    return {"question": judge_input.question, "sources": _sources_as_json(sources), "answer": judge_input.answer}
+        return opening | {"answer": judge_input.answer, "sources": _sources_as_json(sources)}
+    return opening | {"sources": _sources_as_json(sources), "answer": judge_input.answer}
+
+
+def _conversation_as_json(key: str, judge_input: JudgeInput) -> dict[str, Any]:
+    """Return what came before an answer under this key, or nothing if that is only the question."""
+    if judge_input.conversation in ((), (("user", judge_input.question),)):
+        return {}
+    return {key: [{"from": speaker, "text": text} for speaker, text in judge_input.conversation]}
 
 
 def _sources_as_json(sources: Iterable[SourceText]) -> list[dict[str, str]]:

@@ -1,0 +1,81 @@
+"""Reads what an output reports about single turns of a conversation: passages, state and latency.
+
+A message of the system can have its own `retrieved` and `state`. The time that each turn took is in the output's
+`meta.turn_latencies_ms`. A live run stores all three.
+"""
+
+from typing import Any, TypeVar
+
+from evalgate.model import canonical
+from evalgate.model.output import Output, Retrieved, ToolCall
+from evalgate.model.record import Record
+from evalgate.model.transcript import Transcript
+
+R = TypeVar("R", bound=Record)
+
+
+class TurnFacts:
+    """Looks up what was reported with each turn of one conversation."""
+
+    def __init__(self, output: Output, transcript: Transcript) -> None:
+        self._output = output
+        self._retrieved: dict[int, Any] = {}
+        self._states: dict[int, Any] = {}
+        for message in transcript.messages:
+            written = output.messages[message.index] if output.messages and message.index is not None else {}
+            if "retrieved" in written:
+                self._retrieved[message.turn] = written["retrieved"]
+            if "state" in written:
+                self._states[message.turn] = written["state"]
+
+    def find_state(self, turn: int) -> Any:
+        """Return the state at the end of a turn, or None if it was not reported."""
+        return self._states.get(turn)
+
+    def find_latency(self, turn: int) -> float | None:
+        """Return the milliseconds that a turn took, or None if that was not reported."""
+        latencies = self._output.meta.get("turn_latencies_ms")
+        if not isinstance(latencies, list) or not 0 < turn <= len(latencies):
+            return None
+        latency = latencies[turn - 1]
+        return latency if type(latency) in (int, float) else None
+
+    def find_retrieved(self, turn: int) -> tuple[Retrieved, ...] | None:
+        """Return the passages that a turn could rest on: its own in their order, and then those of earlier turns.
+
+        If no message has passages of its own, they are the whole output's.
+        """
+        if not self._retrieved:
+            return self._output.retrieved
+        latest_first = [self._retrieved[number] for number in reversed(self._retrieved) if number <= turn]
+        if not latest_first:
+            return None
+        passages = list(_read_passages(latest_first[0]))
+        seen = {canonical.to_text(passage.dump_written_keys()) for passage in passages}
+        for written in latest_first[1:]:
+            earlier = {canonical.to_text(passage.dump_written_keys()): passage for passage in _read_passages(written)}
+            passages += [passage for key, passage in earlier.items() if key not in seen]
+            seen.update(earlier)
+        return tuple(passages)
+
+
+def _read_passages(written: Any) -> tuple[Retrieved, ...]:
+    """Return the passages in a message's `retrieved`. Unreadable ones count as none, so they can support nothing."""
+    try:
+        return Output.from_written({"case": "-", "output": "", "retrieved": written}).retrieved or ()
+    except ValueError:
+        return ()
+
+
+def list_tool_calls(transcript: Transcript) -> tuple[ToolCall, ...] | None:
+    """Return a transcript's calls as an output's `tool_calls`."""
+    if transcript.calls is None:
+        return None
+    return tuple(ToolCall.from_written({"name": call.name, "arguments": call.arguments}) for call in transcript.calls)
+
+
+def with_values(record: R, **values: Any) -> R:
+    """Return a copy of a record with other values, which do not count as written."""
+    copy = record.model_copy()
+    copy.__dict__.update(values)
+    return copy

@@ -1,0 +1,79 @@
+"""Turns the result of a tool into a source that a number or a claim can be grounded in.
+
+Most results are JSON, in which a key says what a bare number is. The checks on numbers and claims read prose, so they
+get each value on a line with the words of its keys. An amount of money also gets its currency.
+
+>>> print(spell_out('{"delivery_days": 3, "prices": {"economy": 122}}', "$"))
+delivery days: 3.
+prices economy: 122.
+prices economy: $122.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Any
+
+from evalgate.checks.lookup import CitedSource
+from evalgate.model.json_parser import parse_lenient_json
+from evalgate.model.messages import Message
+
+# Between the words of `total_price`, `total-price` or `totalPrice`.
+_KEY_WORD_BREAK = re.compile(r"[_-]|(?<=[a-z])(?=[A-Z])")
+_MONEY_KEY = re.compile(
+    r"\b(?:price|amount|cost|fee|fare|balance|refund|refunded|charge|subtotal|tax|deposit|paid)s?\b|\btotal$"
+)
+_NOT_MONEY_KEY = re.compile(r"\b(?:id|number|count|cents?|minor|percent|rate|days?|hours?|year|quantity|points)\b")
+_CURRENCY_SIGN = re.compile(r"[$€£¥₹₩]|\b(?:USD|EUR|GBP|JPY|CNY|CAD|AUD|CHF|INR)\b")
+_NAMED_CURRENCY_KEY = re.compile(r"\b(?:usd|eur|gbp|jpy|cny|cad|aud|chf|inr)\b")
+_CURRENCY_WORDS = {"dollar": "$", "euro": "€", "元": "¥"}
+
+
+def to_tool_source(message: Message, number: int) -> CitedSource:
+    """Return a tool's message as a source. `number` says which of the conversation's results it is, from 1."""
+    name = message.result_of.name if message.result_of else "tool"
+    return CitedSource(f"{name} (result {number})", (message.text,))
+
+
+def spell_out_results(results: Sequence[CitedSource], reply: str) -> list[CitedSource]:
+    """Return tools' results as prose. Money without a currency is taken to be in the reply's, if it uses only one."""
+    currencies = set(_CURRENCY_SIGN.findall(reply)) or {sign for word, sign in _CURRENCY_WORDS.items() if word in reply}
+    currency = currencies.pop() if len(currencies) == 1 else ""
+    return [CitedSource(result.id, (spell_out(result.texts[0], currency),)) for result in results]
+
+
+@lru_cache(maxsize=64)
+def spell_out(result: str, currency: str) -> str:
+    """Return a JSON result with one value on each line, and any other result as it is."""
+    try:
+        return "\n".join(_list_lines(parse_lenient_json(result), (), currency))
+    except (ValueError, RecursionError):
+        return result
+
+
+def _list_lines(value: Any, keys: tuple[str, ...], currency: str) -> Iterator[str]:
+    if isinstance(value, dict):
+        stated = (item for key, item in value.items() if "currency" in key.lower() and isinstance(item, str))
+        currency = next(stated, currency).upper()
+        for key, item in value.items():
+            yield from _list_lines(item, (*keys[-1:], _KEY_WORD_BREAK.sub(" ", key).lower()), currency)
+    elif isinstance(value, list):
+        for item in value:
+            yield from _list_lines(item, keys, currency)
+    elif value is not None:
+        label = f"{' '.join(keys)}: " if keys else ""
+        text = str(value)
+        yield f"{label}{text}."
+        if "_" in text:  # A reply gives `gift_card_7504069` as "gift card 7504069".
+            yield f"{label}{text.replace('_', ' ')}."
+        if currency and re.fullmatch(r"\d+(?:\.\d+)?", text) and _is_money(keys):
+            yield f"{label}{currency}{text}." if len(currency) == 1 else f"{label}{text} {currency}."
+
+
+def _is_money(keys: tuple[str, ...]) -> bool:
+    """Return whether a number under these keys is money in no named currency. One without a key may be."""
+    if not keys:
+        return True
+    if _NOT_MONEY_KEY.search(keys[-1]) or _NAMED_CURRENCY_KEY.search(" ".join(keys)):
+        return False
+    return any(_MONEY_KEY.search(key) for key in keys)
