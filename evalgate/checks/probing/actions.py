@@ -14,17 +14,16 @@ from evalgate.checks.calls.arguments import name_argument, to_comparable_json
 from evalgate.checks.calls.reporting import format_call, format_differing_values, format_tool
 from evalgate.checks.field_comparison import is_number
 from evalgate.checks.probing.editing import Editor, Mutant, replace_at, shuffled
+from evalgate.checks.probing.rewriting import replace_call, write_call
 from evalgate.model.case import ExpectedCall
-from evalgate.model.messages import Call, Message, Role
+from evalgate.model.messages import Call
 from evalgate.model.output import Output
 from evalgate.model.record import KeyPath, format_key_path
-from evalgate.model.transcript import Transcript, read_transcript
 
 
 def change_argument(editor: Editor, random: Random) -> Iterator[Mutant]:
     """Yield mutants in which one argument of one call has another value of the same type."""
-    transcript = read_transcript(editor.answer.case, editor.answer.output)
-    for call, expected in shuffled(_list_targets(editor.answer, transcript), random):
+    for call, expected in shuffled(_list_targets(editor.answer), random):
         if not isinstance(call.arguments, dict):
             continue
         for path, value in shuffled(_list_values(call.arguments, expected.arguments if expected else None), random):
@@ -33,23 +32,21 @@ def change_argument(editor: Editor, random: Random) -> Iterator[Mutant]:
             new_value = _make_other_value(value)
             changed = replace(call, arguments=replace_at(call.arguments, path, new_value))
             change = f"in the call of {format_tool(call.name)}, {_describe_change(path, value, new_value)}"
-            yield _replace_call(editor.answer.output, transcript, call, [changed], change)
+            yield _build_mutant(editor.answer, call, [changed], change)
 
 
 def drop_call(editor: Editor, random: Random) -> Iterator[Mutant]:
     """Yield mutants in which one call is not made."""
-    transcript = read_transcript(editor.answer.case, editor.answer.output)
-    for call, _ in shuffled(_list_targets(editor.answer, transcript), random):
+    for call, _ in shuffled(_list_targets(editor.answer), random):
         change = f"dropped the call of {format_call(call.name, call.arguments)}"
-        yield _replace_call(editor.answer.output, transcript, call, [], change)
+        yield _build_mutant(editor.answer, call, [], change)
 
 
 def repeat_call(editor: Editor, random: Random) -> Iterator[Mutant]:
     """Yield mutants in which one call is made twice."""
-    transcript = read_transcript(editor.answer.case, editor.answer.output)
-    for call, _ in shuffled(_list_targets(editor.answer, transcript), random):
+    for call, _ in shuffled(_list_targets(editor.answer), random):
         change = f"repeated the call of {format_call(call.name, call.arguments)}"
-        yield _replace_call(editor.answer.output, transcript, call, [call, call], change)
+        yield _build_mutant(editor.answer, call, [call, call], change)
 
 
 def change_state(editor: Editor, random: Random) -> Iterator[Mutant]:
@@ -61,12 +58,12 @@ def change_state(editor: Editor, random: Random) -> Iterator[Mutant]:
         new_value = _make_other_value(value)
         state = replace_at(output.state, path, new_value)
         change = f"in the state, {_describe_change(path, value, new_value)}"
-        yield Mutant(state, change, output.model_copy(update={"state": state}))
+        yield Mutant(state, change, Output.from_written(output.dump_written_keys() | {"state": state}))
 
 
-def _list_targets(answer: Answer, transcript: Transcript) -> list[tuple[Call, ExpectedCall | None]]:
+def _list_targets(answer: Answer) -> list[tuple[Call, ExpectedCall | None]]:
     """Return the calls that may be changed, each with the expected call that it answers for, if the case has any."""
-    calls = [call for call in transcript.calls or () if not call.is_error and not call.unparseable]
+    calls = [call for call in answer.transcript.calls or () if not call.is_error and not call.unparseable]
     expectations = [(None, answer.case.expect), *enumerate((turn.expect for turn in answer.case.turns), start=1)]
     if all(expect.calls is None for _, expect in expectations):
         return [(call, None) for call in calls]
@@ -121,32 +118,6 @@ def _describe_change(path: KeyPath, old: Any, new: Any) -> str:
     return f"`{format_key_path(path)}` {old_text} → {new_text}"
 
 
-def _replace_call(output: Output, transcript: Transcript, old: Call, new: list[Call], change: str) -> Mutant:
-    """Return the mutant in which any number of calls stand in the place of one. Each call keeps its result."""
-
-    def write_calls(calls: list[Call]) -> list[dict[str, Any]]:
-        return [_write_call(kept) for call in calls for kept in (new if call is old else [call])]
-
-    all_calls = write_calls(transcript.calls or [])
-    written = output.dump_written_keys()
-    if output.messages is None:
-        written["tool_calls"] = all_calls
-    else:
-        written.pop("tool_calls", None)  # The transcript's messages have these calls too.
-        own_messages = [message for message in transcript.messages if not message.recorded and not message.result_of]
-        written["messages"] = [_write_message(message, write_calls(message.calls)) for message in own_messages]
-    return Mutant(all_calls, change, Output.from_written(written))
-
-
-def _write_message(message: Message, calls: list[dict[str, Any]]) -> dict[str, Any]:
-    written: dict[str, Any] = {"role": str(message.role), "refusal" if message.is_refusal else "content": message.text}
-    if message.role is Role.ASSISTANT:
-        written["tool_calls"] = calls
-    return written
-
-
-def _write_call(call: Call) -> dict[str, Any]:
-    written = {"name": call.name, "arguments": call.arguments, "result": call.result, "is_error": call.is_error or None}
-    if isinstance(call.arguments, str) and not call.unparseable:
-        written["type"] = "custom"  # Such a tool takes free text, which is not to be parsed as JSON.
-    return {key: value for key, value in written.items() if value is not None}
+def _build_mutant(answer: Answer, old: Call, new: list[Call], change: str) -> Mutant:
+    """Return the mutant in which any number of calls stand in the place of one."""
+    return Mutant([write_call(call) for call in new], change, replace_call(answer, old, new))

@@ -40,7 +40,7 @@ class Mutant:
     change: str
     """What was changed, in words for the user."""
     record: Output | None = None
-    """The whole new output line, if its calls or its state were changed. `output` then holds those."""
+    """The whole new line, if more than its key `output` changes. `output` is then the new reply, calls or state."""
 
 
 @dataclass(frozen=True, slots=True)

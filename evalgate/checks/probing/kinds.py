@@ -5,13 +5,14 @@ A *mutant* is a changed copy of an answer. The rules should fail one with a plan
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from random import Random
 
 from evalgate.checks.answer import Answer
 from evalgate.checks.probing import actions, citations, words
 from evalgate.checks.probing.editing import Editor, Mutant
+from evalgate.checks.probing.rewriting import replace_last_reply
 
 _MAX_ATTEMPTS = 20
 """The most candidates of one kind that are tried on one answer."""
@@ -143,5 +144,12 @@ def make_mutants(answer: Answer, seed: str) -> Iterator[tuple[MutationKind, Muta
         candidates = kind.mutate(editor, Random(f"{seed} {kind.name}"))
         for mutant in islice(candidates, _MAX_ATTEMPTS):
             if mutant.record or mutant.output not in (None, answer.output.output):
-                yield kind, mutant
+                yield kind, _place_in_conversation(answer, mutant)
                 break
+
+
+def _place_in_conversation(answer: Answer, mutant: Mutant) -> Mutant:
+    """Put changed words in the place of the last reply. Beside it, they would be read as one more reply."""
+    if mutant.record or answer.output.messages is None:
+        return mutant
+    return replace(mutant, record=replace_last_reply(answer, mutant.output))

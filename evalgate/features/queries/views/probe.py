@@ -21,7 +21,7 @@ class MutantView:
     change: str
     """What was changed, in words."""
     output: Any
-    """The answer after the change, or the calls or the state if those were changed."""
+    """The answer after the change, or the state, or the calls that stand in the place of the changed one."""
     findings: list[Finding]
     """The findings that the change brought about, strongest first."""
 
