@@ -19,6 +19,7 @@ from evalgate.checks.built_in import DispositionAndHandoff, UsableOutput
 from evalgate.checks.lookup import SourceLookup
 from evalgate.checks.predictions import PREDICTION_CHECKS, measure_predictions
 from evalgate.checks.steps import UNCOUNTED_CRITERIA, Step, run_check, to_findings
+from evalgate.checks.unchecked import MissingChecks, list_missing_checks
 from evalgate.model.case import Case
 from evalgate.model.messages import RESULT_KEYS
 from evalgate.model.output import Output
@@ -51,6 +52,7 @@ class Engine:
         self.registry = registry
         self.day = day
         self.trials = trials
+        self._check_names = ruleset.check_names()
         built_in = (UsableOutput(), DispositionAndHandoff())
         self._steps = [Step(check.name, Severity.MAJOR, check.name, check) for check in built_in]
         for name, criterion in ruleset.criteria_in_order():
@@ -97,6 +99,10 @@ class Engine:
         steps = self._steps
         if case.checks or case.turns:
             steps = steps + _build_case_steps(case)
+        if case.turns or case.expect.calls is not None or case.expect.state is not None:
+            missing = list_missing_checks(case, self._check_names)
+            if missing:
+                steps = [*steps, Step(CASE, Severity.MAJOR, "expect.present", MissingChecks(names=tuple(missing)))]
         output_by_trial = {output.trial: output for output in outputs}
         trial_count = max([self.count_planned_trials(case), *output_by_trial])
         results = []

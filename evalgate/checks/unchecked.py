@@ -3,16 +3,33 @@
 What an agent does cannot be told from its words, so no other check and no judge stands in for these two.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
+from evalgate.checks.answer import Answer
+from evalgate.checks.base import Check, Observation, unsure
 from evalgate.model.case import Case, Turn
 from evalgate.model.expected_values import CALLS_CHECK, STATE_CHECK
 
 
-def list_missing_checks(part: Case | Turn, ruleset_checks: Collection[str]) -> list[str]:
-    """Return the names of the checks that a case's or a turn's `expect` needs, and neither it nor the ruleset has."""
+def list_missing_checks(case: Case, ruleset_checks: Collection[str]) -> list[str]:
+    """Return the names of the checks that the `expect` of a case or of its turns needs, and that nothing runs on it."""
+    parts: list[Case | Turn] = [case, *case.turns]
     missing = []
-    for name, expected in ((CALLS_CHECK, part.expect.calls), (STATE_CHECK, part.expect.state)):
-        if expected is not None and name not in ruleset_checks and not any(name in rule for rule in part.checks):
-            missing.append(name)
+    for part in parts:
+        for name, expected in ((CALLS_CHECK, part.expect.calls), (STATE_CHECK, part.expect.state)):
+            if expected is None or name in ruleset_checks or name in missing:
+                continue
+            if not any(name in rule for rule in (*case.checks, *part.checks)):
+                missing.append(name)
     return missing
+
+
+class MissingChecks(Check):
+    """Gives UNKNOWN in the place of each check that a case needs and lacks."""
+
+    names: tuple[str, ...]
+
+    def inspect(self, answer: Answer) -> Iterator[Observation]:
+        """Yield the UNKNOWNs, whatever the answer is."""
+        for name in self.names:
+            yield unsure(f"nothing checks the case's `{name}`. Add the check `{name}` to a criterion")

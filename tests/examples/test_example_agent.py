@@ -54,8 +54,16 @@ def test_expected_calls_and_state_that_nothing_checks_do_not_pass(project):
         {"id": "calls", "expect": {"calls": []}},
         {"id": "state", "expect": {"state": {"a": 1}}},
         {"id": "own", "expect": {"calls": [REFUND]}, "checks": [{"expect.calls": {"tools": "mail"}}]},
+        {"id": "turn", "input": None, "turns": [{"input": "Hi.", "expect": {"calls": []}}]},
     ]
     project.define(cases)
+    project.run("r", [{"case": case["id"], "output": "Done.", "tool_calls": [], "state": {"a": 1}} for case in cases])
+    assert project.terminals("r") == {
+        "calls": "INCOMPLETE",
+        "state": "INCOMPLETE",
+        "turn": "INCOMPLETE",
+        "own": "ACCEPTABLE",
+    }
     warned = project.cli("validate").text
     assert "nothing checks `expect.calls` of the case `calls`" in warned
     assert "nothing checks `expect.state` of the case `state`" in warned
@@ -84,3 +92,34 @@ def test_the_manuals_samples_are_valid(project):
     project.write("cases/s.yaml", cases)
     project.write("rulesets/s.yaml", rulesets[0] + rulesets[1].removeprefix("criteria:\n"))
     assert project.json("validate")["warnings"] == []
+
+
+def test_probe_changes_a_conversation_in_place(project):
+    turns = [{"input": "Refund A1.", "expect": {"calls": [REFUND], "state": {"paid": 5}}}, {"input": "How much?"}]
+    rules = {"says": criterion("major", "expect.points"), "does": criterion("major", "expect.calls", "expect.state")}
+    project.define([], {"criteria": rules})
+    project.write("cases/s.jsonl", [{"id": "a", "turns": turns, "expect": {"points": ["5 dollars"]}}])
+    messages = [
+        {"role": "user", "content": "Refund A1."},
+        {
+            "role": "assistant",
+            "content": [{"type": "tool_use", "id": "1", "name": "refund", "input": REFUND["arguments"]}],
+        },
+        {"role": "user", "content": [{"type": "tool_result", "tool_use_id": "1", "content": "Ok."}]},
+        {"role": "assistant", "content": "Done.", "state": {"paid": 5}},
+        {"role": "user", "content": "How much?"},
+        {"role": "assistant", "content": "I refunded 5 dollars."},
+    ]
+    project.run(
+        "r",
+        [
+            {"case": "a", "messages": messages},
+            {"case": "a", "trial": 2, "messages": messages, "output": "I refunded 5 dollars."},
+        ],
+    )
+    view = project.json("probe", "r")
+    caught = {kind["kind"]: list(kind["criteria"]) for kind in view["faults"] if kind["planted"] and not kind["wrong"]}
+    assert (
+        caught.items() >= {"changed_number": ["says"], "changed_argument": ["does"], "dropped_call": ["does"]}.items()
+    )
+    assert view["false_alarms"]["n"] == 0

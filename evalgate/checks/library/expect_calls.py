@@ -22,6 +22,7 @@ from evalgate.checks.calls.reporting import (
     locate_call,
 )
 from evalgate.checks.field_comparison import MISSING
+from evalgate.model import limits
 from evalgate.model.case import ExpectedCall
 from evalgate.model.expected_values import CALLS_CHECK
 from evalgate.model.messages import Call
@@ -72,7 +73,7 @@ class ExpectedCalls(Check):
         for missing in mismatches.missing:
             attempts = [call for call in compared if call.name == missing.name and has_failed(call, self.failed_when)]
             yield _report_missing(transcript, missing, made, attempts)
-        for call in mismatches.extra:
+        for call in mismatches.extra[: limits.FINDINGS + 1]:
             yield _report_extra(transcript, call, wanted)
         if mismatches.out_of_order:
             yield _report_order(transcript, *mismatches.out_of_order)

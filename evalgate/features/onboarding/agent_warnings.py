@@ -13,12 +13,12 @@ def find_agent_warnings(ruleset: Ruleset, cases: Iterable[Case]) -> list[str]:
     check_names = ruleset.check_names()
     warnings: dict[tuple[str, str], str] = {}
     for case in cases:
+        for check in list_missing_checks(case, check_names):
+            warning = f"nothing checks `{check}` of the case `{case.id}`. Add the check `{check}` to a criterion."
+            warnings.setdefault(("check", check), warning)
         parts: list[Case | Turn] = [case, *case.turns]
         for part in parts:
-            for check in list_missing_checks(part, check_names):
-                warning = f"nothing checks `{check}` of the case `{case.id}`. Add the check `{check}` to a criterion."
-                warnings.setdefault(("check", check), warning)
-            for tool in _find_uncompared_tools(part, ruleset):
+            for tool in _find_uncompared_tools(case, part, ruleset):
                 warning = (
                     f"the case `{case.id}` expects a call of `{tool}`, which is not compared. "
                     f"Add it to `tools` of the check `{CALLS_CHECK}`, or remove the call."
@@ -27,9 +27,13 @@ def find_agent_warnings(ruleset: Ruleset, cases: Iterable[Case]) -> list[str]:
     return list(warnings.values())
 
 
-def _find_uncompared_tools(part: Case | Turn, ruleset: Ruleset) -> Iterator[str]:
-    """Yield the expected tools that the option `tools` leaves out in every use of `expect.calls`."""
-    rules = [*part.checks, *(rule for criterion in ruleset.criteria.values() for rule in criterion.checks)]
+def _find_uncompared_tools(case: Case, part: Case | Turn, ruleset: Ruleset) -> Iterator[str]:
+    """Yield the tools that a case or its turn expects, and that `tools` leaves out in every use of `expect.calls`."""
+    rules = [
+        *case.checks,
+        *part.checks,
+        *(rule for criterion in ruleset.criteria.values() for rule in criterion.checks),
+    ]
     selections = [rule[CALLS_CHECK].get("tools") for rule in rules if CALLS_CHECK in rule]
     for call in part.expect.calls or ():
         if selections and not any(tools is None or call.name in tools for tools in selections):
