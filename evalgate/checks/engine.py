@@ -22,7 +22,7 @@ from evalgate.checks.steps import UNCOUNTED_CRITERIA, Step, run_check, to_findin
 from evalgate.checks.unchecked import MissingChecks, list_missing_checks
 from evalgate.model.case import Case
 from evalgate.model.messages import RESULT_KEYS
-from evalgate.model.output import Output
+from evalgate.model.output import ErrorSource, Output
 from evalgate.model.result import JUDGE, REVIEW, CaseResult, Finding, Status, TrialResult
 from evalgate.model.ruleset import CASE, OUTPUT, Criterion, Fact, Grader, Ruleset, Severity
 from evalgate.model.source import Registry
@@ -171,7 +171,9 @@ def _build_steps(
 
 def _report_missing_answer(output: Output | None, trial: int, trial_count: int) -> TrialResult:
     """Return the result of a trial that has no output, or in which the system gave an error."""
-    if output:
+    if output and output.error_source is not ErrorSource.SYSTEM:
+        message = f"{excerpt(output.error, 300).rstrip('.')}. This is no fault of the system"
+    elif output:
         message = f"the system gave an error: {excerpt(output.error, 300)}"
     elif trial_count > 1:
         message = f"there is no output for trial {trial} of {trial_count}"

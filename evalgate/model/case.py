@@ -16,6 +16,7 @@ from evalgate.model.json_parser import parse_json
 from evalgate.model.messages import read_messages
 from evalgate.model.record import Record, ValidationProblem
 from evalgate.model.rule import Rule
+from evalgate.model.simulated_user import SimulatedUser
 from evalgate.model.values import (
     Choice,
     Day,
@@ -193,6 +194,8 @@ class Case(Record):
     """Recorded chat messages that come before the input. They are not graded."""
     turns: tuple[Turn, ...] = ()
     """The user's messages in a scripted conversation, in place of `input`. The system replies to each in order."""
+    simulated_user: SimulatedUser | None = None
+    """A user whom a model plays, in place of `turns`. Any `input` is that user's first message."""
     tenant: Name | None = None
     """The customer who asks. The check `source.tenant` fails an answer that cites another customer's source."""
     as_of: Day | None = None
@@ -228,15 +231,17 @@ class Case(Record):
 
     @classmethod
     def find_conflicts(cls, written: dict[str, Any]) -> Iterable[ValidationProblem]:
-        """Yield a problem unless there is either `input` or `turns`, and for each misplaced `checks` or `expect`."""
+        """Yield a problem unless the case says in one way what the user asks, and for each misplaced key."""
         if "turns" in written:
             if "input" in written:
                 yield ("input",), "cannot be used with `turns`. Make it the first turn, or remove it."
             elif written["turns"] in ([], ()):
                 yield ("turns",), "is empty. Give it a turn, such as `- input: Hello`."
-        elif "input" not in written:
+            if "simulated_user" in written:
+                yield ("simulated_user",), "cannot be used with `turns`. Keep one."
+        elif "input" not in written and "simulated_user" not in written:
             intended_keys = {cls._guess_intended_key(str(key)) for key in list(written)[: limits.FAULTS]}
-            if not intended_keys & {"input", "turns"}:  # A misspelt key is already reported.
+            if not intended_keys & {"input", "turns", "simulated_user"}:  # A misspelt key is already reported.
                 yield ("input",), "is missing. Add it."
         yield from _find_misplaced_checks(written)
 

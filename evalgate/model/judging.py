@@ -8,7 +8,6 @@ The docstrings of `JudgePolicy` and its fields are published in the ruleset's JS
 are comments there.
 """
 
-import re
 from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, Literal
@@ -20,17 +19,12 @@ from evalgate.model.labels import Binding, Confidence, EvidenceRecord
 from evalgate.model.record import Record, ValidationProblem
 from evalgate.model.roster import Label
 from evalgate.model.run import Digest
-from evalgate.model.system import Price
+from evalgate.model.system import Price, find_stored_model_problems
 from evalgate.model.values import Choice, Count, JsonObject, Name, Share, Text, TrialCount
 
 PLANTED_PROBE = "planted"
 """The probe that plants instructions in an answer or its sources. It is the only one that can disqualify a judge."""
 
-_VARIABLE_NAME = re.compile(r"[A-Z_][A-Z0-9_]*|[A-Za-z_]+\d?")
-"""A name such as `OPENAI_API_KEY` or `my_key2`. It does not match a key, which mixes small letters and digits."""
-_LOGIN_IN_URL = re.compile(r"://[^/$]*@")
-"""The `://user:password@` of a URL, unless it comes from a `${VARIABLE}`."""
-_RESERVED_PARAMS = {"model", "messages", "stream", "n"}
 _CHAT_ONLY_KEYS = {"base_url", "api_key_env", "params", "trials", "context", "price"}
 _KEYS_OUTSIDE_IDENTITY = {
     "base_url",
@@ -84,15 +78,9 @@ class JudgePolicy(Record):
 
         A copy of the ruleset is stored with every run, so it must hold no secret.
         """
-        if not _VARIABLE_NAME.fullmatch(str(written.get("api_key_env", "KEY")).strip()):
-            yield ("api_key_env",), "must be the name of a variable, such as OPENAI_API_KEY, and never the key."
-        if _LOGIN_IN_URL.search(str(written.get("base_url"))):
-            yield ("base_url",), "holds a login, which every run would keep. Write it as ${VARIABLE}."
+        yield from find_stored_model_problems(written)
         if "${" in str(written.get("model")):
             yield ("model",), "cannot come from a variable, as a judge qualifies with one model. Write its name."
-        params = written["params"] if isinstance(written.get("params"), dict) else {}
-        for key in sorted(params.keys() & _RESERVED_PARAMS):
-            yield ("params", key), "is set by evalgate. Remove it."
         if str(written.get("backend")).strip().casefold() == Backend.LOCAL:
             for key in sorted(written.keys() & _CHAT_ONLY_KEYS):
                 yield (key,), "has no effect with `backend: local`. Remove it."

@@ -45,6 +45,8 @@ MESSAGES = 10_000
 """The most messages and tool calls in one conversation."""
 CONVERSATION_SIZE = 4 * MIB
 """The most characters in one conversation's messages, tool arguments and tool results."""
+TOOL_ROUNDS = 100
+"""The highest `max_rounds` of a model with canned tools."""
 JOBS = 512
 """The most calls of the system at one time."""
 CLAIMS = 200

@@ -13,7 +13,7 @@ from pydantic import BeforeValidator, ConfigDict, Field
 from evalgate.model.case import ChatMessages, expand_bare_id
 from evalgate.model.messages import read_messages
 from evalgate.model.record import Record, ValidationProblem
-from evalgate.model.values import Amount, Json, JsonObject, Name, OneOrMany, Text, TrialCount, to_plain_json
+from evalgate.model.values import Amount, Choice, Json, JsonObject, Name, OneOrMany, Text, TrialCount, to_plain_json
 
 
 def _to_storable_output(value: Any) -> Any:
@@ -59,6 +59,14 @@ class ToolCall(Record):
     arguments: Json = None
 
 
+class ErrorSource(Choice):
+    """What kept a trial from giving an output."""
+
+    SYSTEM = "system"
+    SIMULATED_USER = "simulated_user"
+    CASE = "case"
+
+
 class Output(Record):
     """What the system returned for one case in one trial. It is one line of an outputs file."""
 
@@ -79,6 +87,8 @@ class Output(Record):
     """The state in which the system ended, such as its orders, for the check `expect.state`."""
     error: Annotated[str, BeforeValidator(_to_error_text)] = ""
     """Why there is no output."""
+    error_source: ErrorSource = ErrorSource.SYSTEM
+    """Whose fault that is: the system's, that of the model which played the user, or the case's."""
     refusal: Annotated[str, BeforeValidator(_to_error_text)] = ""
     """Why the model or its vendor's filter declined to answer. It makes the output an abstention."""
     retrieved: OneOrMany[_RetrievedOrId] | None = None

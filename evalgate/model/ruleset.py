@@ -25,6 +25,7 @@ from evalgate.model.record import Record, ValidationProblem
 from evalgate.model.roster import ReviewerEntry, ReviewPolicy, find_roster_problems
 from evalgate.model.rubrics import RUBRICS, SUPPORT_RUBRIC
 from evalgate.model.rule import Rule
+from evalgate.model.simulated_user import SimulatedUserModel
 from evalgate.model.slicing import SlicePolicy
 from evalgate.model.values import (
     Choice,
@@ -295,6 +296,7 @@ class Ruleset(Record):
     answer: AnswerShape = AnswerShape.model_construct()
     criteria: dict[str, Criterion] = Field(default_factory=dict)
     judge: JudgePolicy | None = None
+    simulated_user: SimulatedUserModel | None = None
     reviewers: dict[str, ReviewerEntry] = Field(default_factory=dict)
     """Each person's roles, by id. Without it, anyone may review."""
     review: ReviewPolicy = ReviewPolicy.model_construct()

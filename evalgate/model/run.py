@@ -36,6 +36,8 @@ class Origin(Record):
     """The system that gave the reused outputs, if it differs from the one that this run called."""
     first_trials: int | None = None
     """With `--from`: the trials of each case in the first of the runs whose outputs were kept."""
+    simulated_user: Digest | None = None
+    """A digest of the settings of the model that played the simulated users, if the run has any."""
     file: str | None = None
     """The system file that says how the system is called, by its path in the workspace."""
     commit: str | None = None

@@ -5,13 +5,21 @@ placeholders: `${NAME}` for an environment variable, and `{{input}}` for a field
 classes and fields are published in the JSON Schemas that editors show, so remarks for developers are comments.
 """
 
+import re
 from collections.abc import Iterable
-from typing import Any
+from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
 
+from evalgate.model import limits
 from evalgate.model.record import Record, ValidationProblem
-from evalgate.model.values import Amount, Choice, JmesPath, JobCount, Json, JsonObject, Name, Text
+from evalgate.model.values import Amount, Choice, Count, JmesPath, JobCount, Json, JsonObject, Name, Text
+
+_VARIABLE_NAME = re.compile(r"[A-Z_][A-Z0-9_]*|[A-Za-z_]+\d?")
+"""A name such as `OPENAI_API_KEY` or `my_key2`. It does not match a key, which mixes small letters and digits."""
+_LOGIN_IN_URL = re.compile(r"://[^/$]*@")
+"""The `://user:password@` of a URL, unless it comes from a `${VARIABLE}`."""
+_RESERVED_PARAMS = {"model", "messages", "stream", "n"}
 
 
 # The HTTP method with which an endpoint is called.
@@ -36,14 +44,24 @@ class EndpointFile(Record):
     retrieved: JmesPath | None = None
     tool_calls: JmesPath | None = None
     cost: JmesPath | None = None
+    messages: JmesPath | None = None
+    """Where the reply holds this turn's messages, with its tool calls and their results."""
+    state: JmesPath | None = None
+    """Where the reply holds the system's state after the turn."""
+    session: JmesPath | None = None
+    """Where the reply holds a session id. The next turn of the conversation sends it back as `{{session}}`."""
+    session_header: Name | None = None
+    """The header of the reply that holds that id, if it is not in the body."""
     jobs: JobCount | None = None
     """The number of calls at one time."""
 
     @classmethod
     def find_conflicts(cls, written: dict[str, Any]) -> Iterable[ValidationProblem]:
-        """Yield a problem if the file asks for a body to be sent with GET."""
+        """Yield a problem for a body that is to be sent with GET, and for two places of the session id."""
         if "body" in written and str(written.get("method")).strip().upper() == Method.GET:
             yield ("body",), "cannot be sent with GET. Put {{input}} in the URL, or use POST."
+        if "session" in written and "session_header" in written:
+            yield ("session_header",), "names a second place for the session id, beside `session`. Keep one."
 
 
 # What a model charges for the tokens of its prompts (`input`) and of its replies (`output`).
@@ -56,6 +74,31 @@ class Price(Record):
     def cost_of(self, input_tokens: int, output_tokens: int) -> float:
         """Return the cost of a call that used these tokens."""
         return (input_tokens * self.input + output_tokens * self.output) / 1_000_000
+
+
+class CannedResult(Record):
+    """What a tool returns for certain arguments."""
+
+    keeps_null: ClassVar = frozenset({"result"})
+
+    when: Annotated[JsonObject, Field(min_length=1)]
+    """The arguments that the call must have. It may have others too."""
+    result: Json
+
+
+class CannedTool(Record):
+    """A tool that is offered to the model. It is never run: its results are written here."""
+
+    keeps_null: ClassVar = frozenset({"result"})
+
+    name: Name
+    description: Text | None = None
+    parameters: JsonObject = Field(default_factory=lambda: {"type": "object", "properties": {}})
+    """The JSON Schema of its arguments."""
+    result: Json
+    """What it returns, as text or any JSON, unless one of `results` fits."""
+    results: tuple[CannedResult, ...] = ()
+    """What it returns for certain arguments. The first that fits counts."""
 
 
 class ModelFile(Record):
@@ -72,13 +115,20 @@ class ModelFile(Record):
     prompt: Text = "{{input}}"
     params: JsonObject = Field(default_factory=dict)
     """Further keys of the request, such as `temperature`, sent as they are."""
+    tools: tuple[CannedTool, ...] = ()
+    """Tools that the model may call, with the results that it then gets."""
+    max_rounds: Annotated[Count, Field(ge=1, le=limits.TOOL_ROUNDS)] = 10
+    """The most replies in one turn that may call those tools."""
     price: Price | None = None
     jobs: JobCount | None = None
     """The number of calls at one time."""
 
     @classmethod
     def find_conflicts(cls, written: dict[str, Any]) -> Iterable[ValidationProblem]:
-        """Yield a problem for each key of `params` that evalgate sets itself, or that would split the reply."""
+        """Yield a problem for each key of `params` that evalgate sets itself, or that would split the reply.
+
+        Also yield one for each tool whose name is taken.
+        """
         params = written["params"] if isinstance(written.get("params"), dict) else {}
         for key in ("model", "messages"):
             if key in params:
@@ -86,6 +136,24 @@ class ModelFile(Record):
         for key, only_value in {"stream": False, "n": 1}.items():
             if params.get(key, only_value) != only_value:
                 yield ("params", key), "cannot be set, as a call must give one whole reply. Remove it."
+        tools = written["tools"] if isinstance(written.get("tools"), list) else []
+        if tools and "tools" in params:
+            yield ("params", "tools"), "is made from `tools`. Declare every tool there."
+        names = [tool.get("name") if isinstance(tool, dict) else None for tool in tools]
+        for index, name in enumerate(names):
+            if name and name in names[:index]:
+                yield ("tools", index, "name"), f"`{name}` is declared twice. Give one tool several `results`."
+
+
+def find_stored_model_problems(written: dict[str, Any]) -> Iterable[ValidationProblem]:
+    """Yield the problems of a model that a ruleset names: a secret, which every run would store, and reserved keys."""
+    if not _VARIABLE_NAME.fullmatch(str(written.get("api_key_env", "KEY")).strip()):
+        yield ("api_key_env",), "must be the name of a variable, such as OPENAI_API_KEY, and never the key."
+    if _LOGIN_IN_URL.search(str(written.get("base_url"))):
+        yield ("base_url",), "holds a login, which every run would keep. Write it as ${VARIABLE}."
+    params = written["params"] if isinstance(written.get("params"), dict) else {}
+    for key in sorted(params.keys() & _RESERVED_PARAMS):
+        yield ("params", key), "is set by evalgate. Remove it."
 
 
 class FunctionFile(Record):

@@ -1,18 +1,21 @@
 """Defines `System`, the base class of every adapter, and the errors with which a call can fail.
 
 An adapter reaches the application under test in one way: as a command, a Python function, a JSON endpoint or a chat
-model. It makes single attempts. `calling.py` adds retries, the rate limit and the removal of secrets.
+model. It makes single attempts. `calling.py` adds retries, the rate limit and the removal of secrets. The requests of
+one conversation go through one `Session`.
 """
 
-from abc import ABC, abstractmethod
+from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass
 from threading import Event
 from typing import Any
+from uuid import uuid4
 
 from evalgate.model import canonical, limits
 
 Request = dict[str, Any]
-"""What a system is given for one case: `id`, `input`, `tenant`, `scope` and `sources`."""
+"""What a system is given for one turn: `id`, `input`, `tenant`, `scope`, `sources`, `messages` and `conversation`."""
 
 REPLY_TOO_LARGE = f"the reply is over the limit of {limits.REPLY_SIZE // limits.MIB} MiB"
 
@@ -104,8 +107,29 @@ class SystemDescription:
     """Values such as API keys. They are removed from everything that is recorded."""
 
 
-class System(ABC):
-    """An adapter that sends requests to one system. It is called from several threads at once."""
+class Session:
+    """One conversation with a system, under an id that no other has. It is not used again after an error."""
+
+    def __init__(self, call: Callable[[Request], dict[str, Any]], on_close: Callable[[], None] | None = None) -> None:
+        self.id = str(uuid4())
+        self._call = call
+        self._on_close = on_close
+
+    def send(self, request: Request) -> dict[str, Any]:
+        """Make one attempt, and return the reply as the fields of an `Output`. Raise CallError if it fails."""
+        return self._call(request | {"conversation": self.id})
+
+    def close(self) -> None:
+        """Give up whatever was held for this conversation."""
+        if self._on_close:
+            self._on_close()
+
+
+class System:
+    """An adapter that sends requests to one system. It is called from several threads at once.
+
+    A subclass implements `call`, or else `start_session` if it holds something from one turn to the next.
+    """
 
     def __init__(self, description: SystemDescription, timeout: float) -> None:
         self.description = description
@@ -113,10 +137,14 @@ class System(ABC):
         """The seconds that one attempt may take."""
         self.jobs: int | None = None
         """The number of calls at one time that the system's file asks for."""
+        self.may_keep_sessions = True
+        """False if the system is known to remember nothing, so that a failed request can simply be sent again."""
+        self.max_rounds = 0
+        """For a model with canned tools: the most replies in a row that may call them. It is 0 for any other system."""
         self.closed = Event()
         """Set once no more attempts should start. Threads that wait for their turn wake up on it."""
 
-    def open(self) -> None:  # noqa: B027
+    def open(self) -> None:
         """Get ready for the first call, or raise InputError."""
 
     def takes_parallel_calls(self) -> bool:
@@ -126,9 +154,18 @@ class System(ABC):
         """
         return self.description.adapter in ("http", "model")
 
-    @abstractmethod
     def call(self, request: Request) -> dict[str, Any]:
         """Make one attempt, and return the reply as the fields of an `Output`. Raise CallError if it fails."""
+        raise NotImplementedError
+
+    def start_session(self) -> Session:
+        """Return a new conversation with the system. Nothing is sent yet."""
+        return Session(self.call)
+
+    def ask_once(self, request: Request) -> dict[str, Any]:
+        """Send a request as the only one of a new conversation, and return the reply."""
+        with closing(self.start_session()) as session:
+            return session.send(request)
 
     def close(self) -> None:
         """Stop whatever is still running."""

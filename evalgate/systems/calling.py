@@ -6,9 +6,10 @@ the rate limit, a pause that the system asks for, and a fatal error apply to all
 
 import random
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from threading import Lock
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from pydantic import ValidationError
 
@@ -16,10 +17,12 @@ from evalgate.model import limits
 from evalgate.model.output import Output
 from evalgate.model.record import format_key_path, list_validation_problems
 from evalgate.model.redaction import Redactor
-from evalgate.systems.base import CallError, FatalError, RateLimited, Refusal, Request, System
+from evalgate.systems.base import CallError, FatalError, RateLimited, Refusal, Request, Session, System
 
 if TYPE_CHECKING:
     from tenacity import RetryCallState, Retrying
+
+T = TypeVar("T")
 
 _FIRST_BACKOFF_SECONDS = 0.25
 _MAX_BACKOFF_SECONDS = 30.0
@@ -44,6 +47,8 @@ class Call:
     """The errors of the attempts that were made before the run was resumed."""
     may_abstain: bool = False
     """Whether the case allows an abstention. If it does not, a refusal is an error."""
+    error_prefix: str = ""
+    """What each error begins with, such as the number of the turn."""
 
 
 class Caller:
@@ -62,8 +67,8 @@ class Caller:
         Set the last argument if the key is already known to work, so that no number of HTTP 403s or 429s stops all
         calls.
         """
-        self._system = system
-        self._redactor = redactor
+        self.system = system
+        self.redactor = redactor
         self._retrying = _build_retrying(system, retries)
         self._seconds_between_starts = 60 / calls_per_minute if calls_per_minute else 0.0
         self._key_works = key_known_to_work
@@ -82,32 +87,40 @@ class Caller:
         """
         errors = list(call.earlier_errors)
         try:
-            return self._retrying(self._attempt, call, errors)
+            return self.with_retries(self.attempt, call, errors)
         except CallError:
-            pass  # The attempt has added its error to the list.
-        except RecursionError:
-            errors.append(f"the reply is nested far more than the limit of {limits.NESTING} levels")
-        *earlier_errors, last_error = errors
+            *earlier_errors, last_error = errors
         return Output.model_validate(_call_fields(call, earlier_errors) | {"error": last_error})
 
-    def _attempt(self, call: Call, errors: list[str]) -> Output:
-        """Make one attempt when the rate limit allows it. If it fails, add its message to `errors`, and raise."""
+    def with_retries(self, attempt: Callable[..., T], *arguments: Any) -> T:
+        """Return what a function returns. Call it again after each CallError that is not final, while retries last."""
+        return self._retrying(attempt, *arguments)
+
+    def attempt(self, call: Call, errors: list[str], session: Session | None = None) -> Output:
+        """Make one attempt when the rate limit allows it, in a session or else in a conversation of its own.
+
+        If it fails, add its message to `errors`, and raise CallError.
+        """
         self._wait_for_turn()
         try:
-            return self._fetch_output(call, errors)
+            return self._fetch_output(call, errors, session)
+        except RecursionError:
+            message = f"the reply is nested far more than the limit of {limits.NESTING} levels"
+            errors.append(call.error_prefix + message)
+            raise CallError(message, final=True) from None
         except FatalError as error:
             raise self._stop_all_calls(error.cause, error.remedy) from None
         except CallError as error:
-            errors.append(self._redactor.redact_and_shorten(str(error)))
+            errors.append(call.error_prefix + self.redactor.redact_and_shorten(str(error)))
             self._pause_all_calls(error)
             self._count_if_forbidden(error)
             raise
 
-    def _fetch_output(self, call: Call, earlier_errors: list[str]) -> Output:
+    def _fetch_output(self, call: Call, earlier_errors: list[str], session: Session | None) -> Output:
         """Send the request once, and return the reply as an output. Raise CallError if it is not a valid one."""
         start = time.monotonic()
         try:
-            reply = self._system.call(call.request)
+            reply = session.send(call.request) if session else self.system.ask_once(call.request)
         except Refusal as refusal:
             if not call.may_abstain:
                 raise
@@ -116,7 +129,7 @@ class Caller:
         if reply.get("case") is not None and str(reply["case"]) != call.request["id"]:
             raise CallError(f"the reply is for another case, `{reply['case']}`")
         # Redact first: a validation message shows only the start of a value, and half a secret would not be recognised.
-        reply = self._redactor.redact_value(reply)
+        reply = self.redactor.redact_value(reply)
         try:
             output = Output.model_validate({"latency_ms": latency_ms} | reply | _call_fields(call, earlier_errors))
         except ValidationError as error:
@@ -135,7 +148,7 @@ class Caller:
         while True:
             if self._fatal_error:
                 raise self._fatal_error
-            if self._system.closed.is_set():
+            if self.system.closed.is_set():
                 raise FatalError("the run has ended")
             with self._lock:
                 now = time.monotonic()
@@ -143,7 +156,7 @@ class Caller:
                 if delay <= 0:
                     self._next_start = now + self._seconds_between_starts
                     return
-            self._system.closed.wait(delay)
+            self.system.closed.wait(delay)
 
     def _pause_all_calls(self, error: CallError) -> None:
         """Hold back every thread for as long as the error's wait asks, or for a while after a rate limit."""
@@ -187,9 +200,7 @@ class Caller:
     def _stop_all_calls(self, cause: str, remedy: str) -> FatalError:
         """Record a fatal error, which every thread raises at its next attempt, and return it. The first one is kept."""
         if not self._fatal_error:
-            self._fatal_error = FatalError(
-                self._redactor.redact_and_shorten(cause), self._redactor.redact_value(remedy)
-            )
+            self._fatal_error = FatalError(self.redactor.redact_and_shorten(cause), self.redactor.redact_value(remedy))
         return self._fatal_error
 
 

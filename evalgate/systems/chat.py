@@ -12,10 +12,12 @@ from urllib.parse import urlsplit
 from evalgate.model.reasoning import split_reasoning
 from evalgate.model.system import ModelFile
 from evalgate.systems.base import CallError, Refusal, Request, SystemDescription, UnusableReply
+from evalgate.systems.canned_tools import answer_calls, declare_tools
+from evalgate.systems.chat_messages import build_messages, read_text
 from evalgate.systems.http_system import HttpSystem
 from evalgate.systems.json_reply import describe_reply, get_nested, normalize_tool_calls
 from evalgate.systems.server_errors import RESPONSE_FORMAT, UnsupportedParameter
-from evalgate.systems.template import TemplateFiller
+from evalgate.systems.template import TemplateFiller, list_used_fields
 
 UNUSABLE_REPLY_KEY = "spoilt"
 """The key in the `meta` of a judge's output that says why its reply cannot be used. Cached replies store it."""
@@ -43,6 +45,9 @@ class Chat(HttpSystem):
             headers["Authorization"] = "Bearer ${" + file.api_key_env + "}"
         super().__init__(description, timeout, file.base_url, headers | file.headers, environment)
         self._file = file
+        # A gateway that is given the conversation's id may keep a session under it.
+        self.may_keep_sessions = "conversation" in list_used_fields(file.model_dump(mode="json", exclude={"tools"}))
+        self.max_rounds = file.max_rounds if file.tools else 0
 
     def complete_url(self, url: str) -> str:
         """Add `/chat/completions` to the URL's path, unless it is there already."""
@@ -51,25 +56,35 @@ class Chat(HttpSystem):
         return parts._replace(path=base_path + _ROUTE).geturl()
 
     def call(self, request: Request) -> dict[str, Any]:
-        """Fill the case into the file's system message and prompt, and return the model's answer."""
+        """Send the conversation with the file's system message and prompt, and return the model's next reply.
+
+        If the reply calls canned tools, its `messages` end with their results, for the caller to send back.
+        """
         file = self._file
         filler = TemplateFiller(self.environment, request)
-        messages = []
-        if file.system:
-            messages.append({"role": "system", "content": filler.fill_text(file.system)})
-        if file.prompt:
-            messages.append({"role": "user", "content": filler.fill_text(file.prompt)})
+        messages = build_messages(file, filler)
         body = filler.fill_json(file.params) | {"model": filler.fill_text(file.model), "messages": messages}
-        return self.complete(filler, body)
+        if file.tools:
+            body["tools"] = declare_tools(file.tools)
+        fields, message = self.complete(filler, body)
+        if body.get("tools") and not fields["tool_calls"]:
+            fields["tool_calls"] = []
+        if fields["tool_calls"] and not fields["output"].strip():
+            fields["output"] = None  # A reply that is only a call is not blank.
+        if file.tools and fields["tool_calls"]:
+            fields["messages"] = answer_calls(file.tools, message | {"content": fields["output"]})
+            del fields["tool_calls"]  # They are read from the messages.
+        return fields
 
-    def complete(self, filler: TemplateFiller, body: dict[str, Any]) -> dict[str, Any]:
-        """Request one chat completion, and return its text, tool calls, cost and token counts as `Output` fields.
+    def complete(self, filler: TemplateFiller, body: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+        """Request one chat completion. Return its text, calls, cost and tokens as `Output` fields, and its message.
 
         Raises CallError if the reply is not a completion, and UnusableReply if it is no whole answer.
         """
         try:
-            reply = self.send("POST", filler, body)
+            reply = self.send("POST", filler, body).data
         except Refusal as refusal:
+            refusal.fields["tool_calls"] = [] if body.get("tools") else None
             refusal.fields["cost"] = self._find_cost(refusal.reply, _read_token_counts(refusal.reply))
             raise
         message = get_nested(reply, "choices", 0, "message")
@@ -78,10 +93,12 @@ class Chat(HttpSystem):
                 f"there is no chat completion. Check `base_url`, which often ends in /v1. {describe_reply(reply)}"
             )
         tokens = _read_token_counts(reply)
-        prompt = " ".join(sent["content"] for sent in body["messages"])
+        prompt = " ".join(read_text(sent.get("content")) for sent in body["messages"])
         _require_whole_prompt_read(prompt, tokens.get("input"))
 
-        text = _remove_reasoning(_read_text(message.get("content")))
+        if not isinstance(message.get("content"), str | list | None):
+            raise CallError("the message's `content` is not text")
+        text = _remove_reasoning(read_text(message.get("content")))
         # Some servers ignore a request for JSON. If JSON was not asked for, a code fence is part of the answer.
         if str(get_nested(body, "response_format", "type")).startswith("json"):
             fence = _CODE_FENCE.fullmatch(text.strip())
@@ -92,12 +109,13 @@ class Chat(HttpSystem):
             meta["model"] = reply["model"]
         if tokens:
             meta["tokens"] = tokens
-        return {
+        fields = {
             "output": text,
             "tool_calls": normalize_tool_calls(message.get("tool_calls")),
             "cost": self._find_cost(reply, tokens),
             "meta": meta or None,
         }
+        return fields, message
 
     def _find_cost(self, reply: Any, tokens: dict[str, int]) -> float | None:
         """Return the cost at the file's price, or else the cost that the server states, or else None."""
@@ -109,7 +127,7 @@ class Chat(HttpSystem):
 
 
 class JudgeChat(Chat):
-    """The adapter for a judge's model. A request is an `id`, a finished `body` and its `fallback_formats`."""
+    """The adapter for a judge or a simulated user. A request is an `id`, a `body` and its `fallback_formats`."""
 
     _refused_formats = 0
     """How many of the formats, from the body's own on, the server has refused. They are not sent again."""
@@ -134,7 +152,7 @@ class JudgeChat(Chat):
             if formats[position] is None:
                 del attempt[RESPONSE_FORMAT]
             try:
-                return self.complete(TemplateFiller(self.environment), attempt)
+                return self.complete(TemplateFiller(self.environment), attempt)[0]
             except UnsupportedParameter as error:
                 if error.parameter != RESPONSE_FORMAT or position == len(fallback_formats):
                     raise
@@ -148,16 +166,6 @@ def _read_token_counts(reply: Any) -> dict[str, int]:
         "output": get_nested(reply, "usage", "completion_tokens"),
     }
     return {side: count for side, count in counts.items() if type(count) is int and 0 <= count <= _MAX_TOKEN_COUNT}
-
-
-def _read_text(content: Any) -> str:
-    """Return the text of a message's `content`, which may be text, a list of typed parts, or null."""
-    if isinstance(content, list):
-        text_parts = [part for part in content if get_nested(part, "type") == "text"]
-        return "".join(str(get_nested(part, "text") or "") for part in text_parts)
-    if content is not None and not isinstance(content, str):
-        raise CallError("the message's `content` is not text")
-    return content or ""
 
 
 def _remove_reasoning(text: str) -> str:

@@ -3,18 +3,23 @@
 The user's system file says how to build the request from a case, and gives JMESPath paths to the parts of the reply.
 """
 
+import re
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import jmespath
 
 from evalgate.model.system import EndpointFile, Method
-from evalgate.systems.base import CallError, Request, SystemDescription
-from evalgate.systems.http_system import HttpSystem
+from evalgate.systems.base import CallError, Request, Session, SystemDescription
+from evalgate.systems.endpoint_session import EndpointSession
+from evalgate.systems.http_system import DecodedReply, HttpSystem, InvalidRequest
 from evalgate.systems.json_reply import describe_reply, normalize_tool_calls
-from evalgate.systems.template import TemplateFiller, find_request_fields
+from evalgate.systems.template import TemplateFiller, find_request_fields, list_used_fields
 
 _WHOLE_REPLY = "@"
+_CONVERSATION_KEYS = ("messages", "conversation")
+_NAMES_A_CONVERSATION_KEY = re.compile(r"\b(messages|conversation)\b")
 
 
 class Endpoint(HttpSystem):
@@ -25,31 +30,97 @@ class Endpoint(HttpSystem):
     ) -> None:
         super().__init__(description, timeout, file.url, file.headers, environment)
         self._file = file
+        self._method = choose_method(file)
+        self._sent_fields = list_used_fields([file.url, file.headers, file.body])
+        self._posts_whole_request = file.body is None and self._method is not Method.GET
+        self._refuses_conversation_keys = False
 
-    def call(self, request: Request) -> dict[str, Any]:
-        """Send one case, and return the answer with any retrieved sources, tool calls and cost.
+    def start_session(self) -> Session:
+        """Return a conversation with its own cookies and session id, of which it has none at first."""
+        return Session(partial(self._send_turn, EndpointSession()))
 
-        Raises CallError if the reply has nothing at the `output` path.
+    def _send_turn(self, session: EndpointSession, request: Request) -> dict[str, Any]:
+        """Send one turn, and return the answer with whatever else the file has a path to."""
+        file = self._file
+        self._require_earlier_messages_known(request, session)
+        if session.id is not None:
+            request = request | {"session": session.id}
+        filler = TemplateFiller(self.environment, request)
+        if file.body is None:
+            reply = self._send_whole_request(filler, request, session)
+        else:
+            reply = self.send(self._method, filler, filler.fill_json(file.body), session)
+        session_id = (
+            reply.headers.get(file.session_header) if file.session_header else _select(file.session, reply.data)
+        )
+        if session_id not in (None, ""):
+            session.id = session_id
+        session.last_reply = session.redact(reply.data)
+        session.turns_answered += 1
+        return self._read_reply(session.last_reply)
+
+    def _send_whole_request(self, filler: TemplateFiller, request: Request, session: EndpointSession) -> DecodedReply:
+        """Send the request as the body.
+
+        An endpoint that was written for single questions may refuse keys that it does not know. It is asked again
+        without those of a conversation, and is not sent them from then on.
+        """
+        is_single_question = len(request["messages"]) == 1
+        if not (is_single_question and self._refuses_conversation_keys):
+            try:
+                return self.send(self._method, filler, request, session)
+            except InvalidRequest as error:
+                if not is_single_question or not _NAMES_A_CONVERSATION_KEY.search(str(error)):
+                    raise
+        question = {key: value for key, value in request.items() if key not in _CONVERSATION_KEYS}
+        reply = self.send(self._method, filler, question, session)
+        self._refuses_conversation_keys = True
+        return reply
+
+    def _require_earlier_messages_known(self, request: Request, session: EndpointSession) -> None:
+        """Raise CallError if the endpoint could not know what was said before this turn.
+
+        It would answer another question than the case asks, and might well pass.
         """
         file = self._file
-        filler = TemplateFiller(self.environment, request)
-        body = request if file.body is None else filler.fill_json(file.body)
-        reply = self.send(choose_method(file), filler, body)
+        if session.turns_answered and session.id is None and (file.session or file.session_header):
+            place = f"the `session` path `{file.session}`" if file.session else f"the header {file.session_header}"
+            raise CallError(f"{place} gave no session id. {describe_reply(session.last_reply)}", final=True)
+        if self._posts_whole_request or self._sent_fields & {"messages", "history"}:
+            return
+        if not session.turns_answered:
+            if len(request["messages"]) > 1 and request["messages"] != request["input"]:
+                remedy = 'Put "{{messages}}" or "{{history}}" in its `body`'
+                raise CallError(f"the system's file does not send the case's `history`. {remedy}", final=True)
+        elif not session.has_cookies and not self._sent_fields & {"conversation", "session"}:
+            remedy = "Send {{messages}}, {{history}}, {{conversation}} or {{session}} in the system's file"
+            raise CallError(f"nothing ties this turn to the last, and no cookie was set. {remedy}", final=True)
 
-        output_path = file.output or _WHOLE_REPLY
-        output = _select(output_path, reply)
-        if output is None:
-            raise CallError(f"the `output` path `{output_path}` finds nothing. {describe_reply(reply)}")
-        retrieved = None
-        if file.retrieved:
-            # With None, a citation by position, such as [1], would be looked up in the case's own sources.
-            retrieved = _select(file.retrieved, reply) or []
-        return {
-            "output": output,
-            "retrieved": retrieved,
+    def _read_reply(self, reply: Any) -> dict[str, Any]:
+        """Return a reply as the fields of an `Output`. Raise CallError if it has no answer where the file says."""
+        file = self._file
+        fields = {
             "tool_calls": normalize_tool_calls(_select(file.tool_calls, reply)),
             "cost": _select(file.cost, reply),
+            "messages": _select(file.messages, reply),
+            "state": _select(file.state, reply),
         }
+        if file.retrieved:
+            # With None, a citation by position, such as [1], would be looked up in the case's own sources.
+            fields["retrieved"] = _select(file.retrieved, reply) or []
+        if file.messages and not fields["messages"]:
+            raise CallError(f"the `messages` path `{file.messages}` finds nothing. {describe_reply(reply)}")
+        if file.messages and not file.output:
+            return fields
+        output_path = file.output or _WHOLE_REPLY
+        output = _select(output_path, reply)
+        if output is not None:
+            return fields | {"output": output}
+        if fields["messages"]:
+            return fields
+        if fields["tool_calls"]:
+            return fields | {"output": None}
+        raise CallError(f"the `output` path `{output_path}` finds nothing. {describe_reply(reply)}")
 
 
 def choose_method(file: EndpointFile) -> Method:

@@ -1,7 +1,8 @@
 """Calls a system under test that is a Python function, for `--python MODULE:FUNCTION`.
 
 The function runs in worker processes, which import it once and last for the whole run. A function that crashes, exits
-or hangs therefore costs one attempt, and no more. `function_worker.py` is the program that each worker runs.
+or hangs therefore costs one attempt, and no more. `function_worker.py` is the program that each worker runs. All turns
+of a conversation go to one worker, so that the function can keep its sessions in memory.
 """
 
 import json
@@ -26,6 +27,7 @@ from evalgate.systems.base import (
     CallError,
     RateLimited,
     Request,
+    Session,
     System,
     SystemDescription,
     digest_definition,
@@ -48,7 +50,7 @@ _QUICK_IMPORT_SECONDS = 10.0
 
 
 class FunctionSystem(System):
-    """The adapter that calls a Python function, with one worker process for each call that is under way."""
+    """The adapter that calls a Python function, with one worker process for each conversation under way."""
 
     def __init__(
         self, target: str, envelope: bool, timeout: float, folders: Sequence[Path], label: str = "--python"
@@ -95,17 +97,39 @@ class FunctionSystem(System):
             return False
         return True
 
-    def call(self, request: Request) -> dict[str, Any]:
-        """Call the function on one case, and return its value and latency as the fields of an `Output`.
+    def start_session(self) -> Session:
+        """Return a conversation that has a worker to itself, from its first request until it is closed."""
+        worker: _Worker | None = None
+
+        def call(request: Request) -> dict[str, Any]:
+            nonlocal worker
+            worker = worker or self._take_worker()
+            return self._call_function(worker, request)
+
+        def give_back_worker() -> None:
+            if worker and not worker.is_stopped:
+                self._give_back(worker)
+
+        return Session(call, give_back_worker)
+
+    def _take_worker(self) -> "_Worker":
+        with self._lock:
+            idle_worker = self._idle_workers.pop() if self._idle_workers else None
+        return idle_worker or self._start_worker()
+
+    def _give_back(self, worker: "_Worker") -> None:
+        with self._lock:
+            if self.closed.is_set():
+                worker.stop()
+            else:
+                self._idle_workers.append(worker)
+
+    def _call_function(self, worker: "_Worker", request: Request) -> dict[str, Any]:
+        """Call the function on one request, and return its value and latency as the fields of an `Output`.
 
         Raises CallError if the function fails.
         """
-        with self._lock:
-            idle_worker = self._idle_workers.pop() if self._idle_workers else None
-        worker = idle_worker or self._start_worker()
         reply = worker.exchange(json.dumps(request).encode() + b"\n", self.timeout)
-        with self._lock:
-            self._idle_workers.append(worker)
         if "failure" in reply:
             raise_if_fatal(reply["failure"], *reply["codes"])
             error_type = RateLimited if HTTPStatus.TOO_MANY_REQUESTS in reply["codes"] else CallError
@@ -138,6 +162,7 @@ class _Worker:
     """One worker process, which handles one call at a time."""
 
     def __init__(self, children: ChildProcesses, arguments: list[str]) -> None:
+        self.is_stopped = False
         self._children = children
         self._stderr = TemporaryFile(buffering=0)  # noqa: SIM115
         self._process = children.start(arguments, stdin=PIPE, stdout=PIPE, stderr=self._stderr)
@@ -174,6 +199,7 @@ class _Worker:
 
     def stop(self) -> None:
         """Kill the process if it is still running, wait for it, and close its files."""
+        self.is_stopped = True
         if self._process.returncode is None:
             kill_process_tree(self._process)
         with suppress(BrokenPipeError), self._stderr, self._process:

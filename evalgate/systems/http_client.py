@@ -1,7 +1,7 @@
 """Sends HTTP requests with a limit on the whole time that each takes, and on the size of its reply.
 
-It is the only HTTP client, for the system under test and for a judge alike. It follows no redirect, keeps no cookie
-and retries nothing.
+It is the only HTTP client, for the system under test and for a judge alike. It follows no redirect and retries
+nothing. It keeps no cookie itself: those belong to one conversation.
 """
 
 import asyncio
@@ -9,6 +9,7 @@ import json
 import ssl
 from concurrent.futures import CancelledError
 from dataclasses import dataclass
+from http.cookiejar import CookieJar, DefaultCookiePolicy
 from threading import Lock, Thread
 from typing import Any
 
@@ -18,6 +19,7 @@ from evalgate.model import limits
 from evalgate.model.version import VERSION
 from evalgate.systems.base import REPLY_TOO_LARGE, CallError, FatalError
 from evalgate.systems.connection import build_transport, explain_failure_to_connect, find_proxy
+from evalgate.systems.endpoint_session import EndpointSession
 
 _DEFAULT_HEADERS = {
     "Accept": "application/json, */*",
@@ -49,7 +51,9 @@ class HttpClient:
     def __init__(self, url: str) -> None:
         """Start the event loop, for requests to this URL's host. Raise InputError if its proxy is unusable."""
         self._proxy = find_proxy(url)
-        self._client = httpx.AsyncClient(timeout=None, transport=build_transport(url, self._proxy), trust_env=False)
+        transport = build_transport(url, self._proxy)
+        no_cookies = CookieJar(DefaultCookiePolicy(allowed_domains=[]))
+        self._client = httpx.AsyncClient(timeout=None, transport=transport, cookies=no_cookies, trust_env=False)
         self._loop = asyncio.new_event_loop()
         self._stop_loop = asyncio.Event()
         self._lock = Lock()
@@ -57,8 +61,18 @@ class HttpClient:
         self._thread = Thread(target=self._run_event_loop, daemon=True)
         self._thread.start()
 
-    def send(self, method: str, url: str, headers: dict[str, str], body: Any, timeout: float) -> HttpReply:
+    def send(
+        self,
+        method: str,
+        url: str,
+        headers: dict[str, str],
+        body: Any,
+        timeout: float,
+        session: EndpointSession | None = None,
+    ) -> HttpReply:
         """Send a request, with `body` as JSON unless the method is GET, and return the reply whatever its status.
+
+        Cookies are sent and kept only with a `session`.
 
         Raises TimeoutError after `timeout` seconds, and CallError if the exchange fails. Raises FatalError if the
         server's certificate is refused, or once the client is closed.
@@ -71,10 +85,12 @@ class HttpClient:
         all_headers.update(headers)
         try:
             request = httpx.Request(method, url, headers=all_headers, content=content)
+            if session:
+                session.add_cookies(request)
             with self._lock:
                 if self._closed:
                     raise CancelledError
-                future = asyncio.run_coroutine_threadsafe(self._fetch(request, timeout), self._loop)
+                future = asyncio.run_coroutine_threadsafe(self._fetch(request, timeout, session), self._loop)
             return future.result()
         except CancelledError:
             raise FatalError("the run has ended") from None
@@ -98,13 +114,15 @@ class HttpClient:
                 task.cancel()
             runner.run(self._client.aclose())
 
-    async def _fetch(self, request: httpx.Request, timeout: float) -> HttpReply:
+    async def _fetch(self, request: httpx.Request, timeout: float, session: EndpointSession | None) -> HttpReply:
         async with asyncio.timeout(timeout):
             response = await self._client.send(request, stream=True)
             try:
                 content = await _read_limited(response)
             finally:
                 await response.aclose()
+        if session:
+            session.keep_cookies(response)
         return HttpReply(response.status_code, response.headers, content, response.encoding or "utf-8")
 
 

@@ -7,10 +7,11 @@ whole run.
 import json
 from collections.abc import Mapping
 from http import HTTPStatus
-from typing import Any
+from typing import Any, NamedTuple
 
 from evalgate.model.json_parser import parse_lenient_json
 from evalgate.systems.base import CallError, RateLimited, System, SystemDescription
+from evalgate.systems.endpoint_session import EndpointSession
 from evalgate.systems.finishing import raise_if_prompt_filtered, require_whole_reply
 from evalgate.systems.http_client import HttpClient, HttpReply
 from evalgate.systems.json_reply import get_nested
@@ -23,6 +24,18 @@ _RETRYABLE_CLIENT_ERRORS = (
     HTTPStatus.TOO_EARLY,
     HTTPStatus.TOO_MANY_REQUESTS,
 )
+
+
+class DecodedReply(NamedTuple):
+    """A successful reply."""
+
+    data: Any
+    """The body, as parsed JSON, or as text if it is not JSON."""
+    headers: Mapping[str, str]
+
+
+class InvalidRequest(CallError):
+    """The server refused the request as malformed, with HTTP 400 or 422, so it has not acted on it."""
 
 
 class HttpSystem(System):
@@ -56,8 +69,10 @@ class HttpSystem(System):
         if self._client:
             self._client.close()
 
-    def send(self, method: str, filler: TemplateFiller, body: Any) -> Any:
-        """Send one request, and return the reply as parsed JSON, or as text if it is not JSON.
+    def send(
+        self, method: str, filler: TemplateFiller, body: Any, session: EndpointSession | None = None
+    ) -> DecodedReply:
+        """Send one request, with the cookies of any `session`, and return the reply.
 
         `filler` fills in the URL and the headers. Raises CallError or FatalError unless the reply is a whole answer.
         """
@@ -65,18 +80,19 @@ class HttpSystem(System):
         headers = {
             name: filler.fill_text(template, escape_for_header).strip()
             for name, template in self._header_templates.items()
+            if not filler.awaits_session(template)
         }
         url = self.complete_url(filler.fill_text(self._url_template, escape_for_url))
         try:
-            reply = self._client.send(method, url, headers, body, self.timeout)
+            reply = self._client.send(method, url, headers, body, self.timeout, session)
         except TimeoutError:
             raise self.timeout_error() from None
         data = _decode(reply)
         raise_if_prompt_filtered(data)
         if not _is_success(reply.status) or (isinstance(data, dict) and data.get("error")):
-            raise _classify_error(reply, data)
+            raise _classify_error(reply, session.redact(data) if session else data)
         require_whole_reply(data)
-        return data
+        return DecodedReply(data, reply.headers)
 
     def complete_url(self, url: str) -> str:
         """Return the URL to request, given the one that the user configured. A subclass may add a route to it."""
@@ -123,6 +139,8 @@ def _classify_error(reply: HttpReply, data: Any) -> CallError:
         message = f"{message.rstrip('.')}. Check the URL"
     elif status == HTTPStatus.METHOD_NOT_ALLOWED:
         message = f"{message.rstrip('.')}. Check the URL and `method`"
+    if status in (HTTPStatus.BAD_REQUEST, HTTPStatus.UNPROCESSABLE_ENTITY):
+        return InvalidRequest(message, final=True)
     if 300 <= status < 500 and status not in _RETRYABLE_CLIENT_ERRORS:
         return CallError(message, final=True, forbidden=status == HTTPStatus.FORBIDDEN)
     wait = read_wait(reply.headers, error)

@@ -19,7 +19,7 @@ import httpx
 
 from evalgate.model.errors import InputError, InputProblem
 from evalgate.model.json_parser import parse_lenient_json
-from evalgate.model.record import Record, ValidationProblem
+from evalgate.model.record import Record, ValidationProblem, format_key_path
 from evalgate.model.redaction import REDACTION_MARK, Redactor, is_secret_name
 from evalgate.model.run import RESOLVED_HOST_SEPARATOR
 from evalgate.model.system import CommandFile, EndpointFile, FunctionFile, Method, ModelFile
@@ -87,14 +87,21 @@ def _build_http_system(file: SystemFile, environment: Mapping[str, str], timeout
     return Chat(file, replace(description, model=model), timeout, environment)
 
 
-def build_judge_chat(file: ModelFile, environment: Mapping[str, str], timeout: float, ruleset_file: str) -> JudgeChat:
-    """Return the adapter for a judge's model. Problems are reported under `judge` in the named ruleset file.
+def build_judge_chat(
+    file: ModelFile, environment: Mapping[str, str], timeout: float, ruleset_file: str, section: str = "judge"
+) -> JudgeChat:
+    """Return the adapter for the model that a section of the ruleset names.
 
-    Raises InputError if there are any.
+    Raises InputError with any problems, under that section of the named file.
     """
     problems = _find_problems(file, environment)
     if problems:
-        raise InputError(*(InputProblem(message, ruleset_file, key=f"judge.{path[0]}") for path, message in problems))
+        raise InputError(
+            *(
+                InputProblem(message, ruleset_file, key=format_key_path([section, *path[:1]]))
+                for path, message in problems
+            )
+        )
     description = SystemDescription("model", file.base_url, file.model, secrets=tuple(_find_secrets(file, environment)))
     return JudgeChat(file, description, timeout, environment)
 
@@ -192,7 +199,8 @@ def _find_template_problems(file: SystemFile, environment: Mapping[str, str]) ->
         problems += [(key_path, message) for message in find_placeholder_errors(template, environment)]
         used_fields.update(find_request_fields(template))
     posts_whole_request = isinstance(file, EndpointFile) and file.body is None and choose_method(file) is not Method.GET
-    if problems or posts_whole_request or used_fields & {"input", "id"}:
+    problems += _find_session_problems(file, "session" in used_fields, posts_whole_request)
+    if problems or posts_whole_request or used_fields & {"input", "id", "messages"}:
         return problems
 
     if isinstance(file, ModelFile):
@@ -202,6 +210,19 @@ def _find_template_problems(file: SystemFile, environment: Mapping[str, str]) ->
     else:
         key = "body"
     return [((key,), 'has no {{input}}, so every case would ask the same. Add it, in quotes: "{{input}}".')]
+
+
+def _find_session_problems(file: SystemFile, is_used: bool, posts_whole_request: bool) -> Iterator[ValidationProblem]:
+    """Yield a problem if a session id would be sent and never read, or read and never sent."""
+    if isinstance(file, ModelFile):
+        if is_used:
+            yield (), "uses {{session}}, which only an endpoint hands back. Use {{conversation}}."
+    elif not file.session and not file.session_header:
+        if is_used:
+            yield (), "uses {{session}}. Add `session`, the path to that id in the reply, or `session_header`."
+    elif not is_used and not posts_whole_request:
+        key = "session" if file.session else "session_header"
+        yield (key,), 'is never sent back. Put "{{session}}" in the body, a header or the URL.'
 
 
 def _find_api_key_problems(file: SystemFile, environment: Mapping[str, str]) -> Iterator[ValidationProblem]:

@@ -1,7 +1,7 @@
 r"""Fills in the placeholders of a system file, the YAML file that says how to call an endpoint or a model.
 
 `${NAME}` stands for an environment variable. `{{input}}` or `{{input.question}}` stands for a field of the request,
-which is what a system is given for one case. `\${` and `\{{` stand for those characters themselves. There is one pass,
+which is what a system is given for one turn. `\${` and `\{{` stand for those characters themselves. There is one pass,
 so text that was filled in is never searched for placeholders.
 """
 
@@ -22,7 +22,7 @@ _PLACEHOLDER = re.compile(
     r"|\$\{(?P<variable>[A-Za-z_]\w*)\}"  # ${API_KEY}
     r"|\{\{\s*(?P<field>\w[\w-]*(?:\.[\w-]+)*)\s*\}\}"  # {{input}} or {{ input.question }}
 )
-_REQUEST_FIELDS = ("input", "id", "tenant", "scope", "sources")
+_REQUEST_FIELDS = ("input", "id", "tenant", "scope", "sources", "messages", "history", "conversation", "session")
 _SAFE_IN_HEADER = string.punctuation.replace("%", "") + " "
 
 
@@ -34,6 +34,11 @@ def find_variables(template: str) -> list[str]:
 def find_request_fields(template: str) -> list[str]:
     """Return the top-level fields of the request that a template uses: `input` for `{{input.question}}`."""
     return [match["field"].partition(".")[0] for match in _PLACEHOLDER.finditer(template) if match["field"]]
+
+
+def list_used_fields(templates: Any) -> set[str]:
+    """Return the top-level fields of the request that any string in a JSON value uses."""
+    return {name for _, template in walk_strings(templates) for name in find_request_fields(template)}
 
 
 def walk_strings(value: Any, path: KeyPath = ()) -> Iterator[tuple[KeyPath, str]]:
@@ -95,10 +100,11 @@ class TemplateFiller:
     def fill_json(self, template: Any) -> Any:
         """Return a JSON value with each of its strings filled in.
 
-        A string that is one `{{field}}` and nothing else becomes that field's value, whatever its type.
+        A string that is one `{{field}}` and nothing else becomes that field's value, whatever its type. A key whose
+        value is `{{session}}` is left out until the endpoint has named a session.
         """
         if isinstance(template, dict):
-            return {key: self.fill_json(item) for key, item in template.items()}
+            return {key: self.fill_json(item) for key, item in template.items() if not self._is_missing_session(item)}
         if isinstance(template, list):
             return [self.fill_json(item) for item in template]
         if not isinstance(template, str):
@@ -107,6 +113,15 @@ class TemplateFiller:
         if match and match["field"] and self.request:
             return self._field_value(match["field"])
         return self.fill_text(template)
+
+    def awaits_session(self, template: str) -> bool:
+        """Return whether a template uses `{{session}}`, and the endpoint has not named a session yet."""
+        if not self.request or self.request.get("session") is not None:
+            return False
+        return "session" in template and "session" in find_request_fields(template)
+
+    def _is_missing_session(self, template: Any) -> bool:
+        return isinstance(template, str) and self.awaits_session(template) and bool(_PLACEHOLDER.fullmatch(template))
 
     def _field_as_text(self, dotted_name: str) -> str:
         """Return a field as it appears inside a longer text: sources as `[id] text`, and other data as JSON."""
@@ -120,6 +135,11 @@ class TemplateFiller:
         return json.dumps(value, ensure_ascii=False)
 
     def _field_value(self, dotted_name: str) -> Any:
+        assert self.request
+        if dotted_name == "history":
+            return self.request["messages"][:-1]
+        if dotted_name == "session":
+            return self.request.get("session")
         value: Any = self.request
         for key in dotted_name.split("."):
             if not isinstance(value, dict) or key not in value:

@@ -88,6 +88,26 @@ def test_a_function_runs_on_a_worker_and_its_errors_are_tried_again(project, clu
     assert [lines["b"]["error"]] == lines["b"]["attempts"] and "<redacted>" in lines["b"]["error"]
 
 
+def test_a_conversation_stays_on_one_worker_and_starts_again_if_that_is_killed(project, cluster):
+    project.define([{"id": case, "input": None, "turns": [{"input": n} for n in "123"]} for case in "abcdef"])
+    body = """
+        with open('../sent', 'a') as log:
+            log.write(f"{case['conversation']}/{case['input']} ")
+        if case['id'] + case['input'] == 'f2' and not os.path.exists('../killed'):
+            open('../killed', 'w')
+            os.kill(os.getppid(), 9)
+            time.sleep(60)
+        said[case['conversation']] = said.get(case['conversation'], '') + case['input']
+        return said[case['conversation']]
+    """
+    spread(project, cluster, "run", "s", "--name", "r", *function(project, body, "said = {}"), "--jobs", 3)
+    lines = outputs(project)
+    sent = (project.root / "../sent").read_text().split()
+    assert {line["output"] for line in lines.values()} == {"123"} and len(sent) == len(set(sent))
+    assert lines["f"]["attempts"] == ["turn 2: the cluster lost the worker that held the conversation"]
+    assert f"{lines['f']['meta']['conversation']}/3" in sent
+
+
 def test_each_worker_uses_its_own_key_and_none_is_kept(project, cluster):
     project.define(["a"])
     with serving(lambda request: {"answer": f"Yours is {request.headers['X-Key']}"}) as server:
@@ -119,7 +139,7 @@ def test_a_command_typed_in_a_subfolder_runs_in_that_folder_of_a_copy(project, t
     gone = tmp_path / "only-on-the-first-machine"
     connection = Connection("command", "sh bot.sh", False, 60, gone / "new").relative_to(Workspace(gone))
     with closing(connection.build_system(Workspace(project.root))) as bot:
-        assert bot.call({"id": "a"}) == {"output": "inner"}
+        assert bot.ask_once({"id": "a"}) == {"output": "inner"}
 
 
 def test_an_answer_from_other_watched_files_is_never_kept(project, cluster):

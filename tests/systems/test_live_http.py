@@ -34,7 +34,9 @@ def test_passages_tool_calls_latency_and_cost_are_kept(project):
     assert line["retrieved"] == [{"id": "d1", "text": "Three days."}]
     assert line["tool_calls"] == [{"name": "find", "arguments": {"q": 1}}, {"name": "x"}]
     assert line["cost"] == 0.02 and "latency_ms" in line
-    assert server.requests[0].body == {"id": "a", "input": "A question?", "tenant": None, "scope": {}, "sources": []}
+    body = server.requests[0].body
+    assert body.pop("conversation") and body.pop("messages") == [{"role": "user", "content": "A question?"}]
+    assert body == {"id": "a", "input": "A question?", "tenant": None, "scope": {}, "sources": []}
 
 
 def test_missing_passages_are_none_retrieved_and_missing_tool_calls_are_unknown(project):

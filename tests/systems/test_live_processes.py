@@ -74,7 +74,9 @@ def test_a_function_gets_what_a_command_gets_and_may_return_an_envelope(project)
     run(project, "--command", "cat", name="cat")
     run(project, *function(project, "return {'output': case, 'tool_calls': [], 'cost': 2}"), "--envelope")
     line = outputs(project)["a"]
-    assert line["output"] == json.loads(outputs(project, "cat")["a"]["output"]) and "hidden" not in str(line)
+    given_to_command = json.loads(outputs(project, "cat")["a"]["output"])
+    assert line["output"].pop("conversation") != given_to_command.pop("conversation")
+    assert line["output"] == given_to_command and "hidden" not in str(line)
     assert (line["tool_calls"], line["cost"]) == ([], 2)
 
 

@@ -1,4 +1,4 @@
-"""Runs `evalgate doctor`: validates the workspace, and asks each system under test one question.
+"""Runs `evalgate doctor`: validates the workspace, and asks each system under test one case.
 
 It finds set-up problems before a whole run is paid for, and writes nothing. A system is given as a kind ("system" for a
 system file, "command" or "python") and a target (the file, the command line or the function).
@@ -7,6 +7,7 @@ system file, "command" or "python") and a target (the file, the command line or 
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import closing
+from dataclasses import replace
 from datetime import UTC, date, datetime
 from pathlib import Path
 
@@ -14,15 +15,17 @@ from evalgate.checks.engine import Engine
 from evalgate.features.onboarding.validate import validate_workspace
 from evalgate.features.onboarding.views import Diagnosis, DoctorView
 from evalgate.features.run.connecting import AdapterKind, Connection
-from evalgate.features.run.request import request_for
+from evalgate.features.run.conversing import Trial, TrialCaller
+from evalgate.features.run.user_player import UserPlayer, open_user_player
 from evalgate.features.testing.defaults import list_default_system_files, suggest_test_command
 from evalgate.model import canonical
-from evalgate.model.case import Case, Disposition
+from evalgate.model.case import Case
 from evalgate.model.errors import InputError
 from evalgate.model.expected_values import CALLS_CHECK, STATE_CHECK
 from evalgate.model.output import Output
 from evalgate.model.redaction import Redactor
 from evalgate.model.ruleset import OUTPUT, AnswerFormat, Ruleset
+from evalgate.model.transcript import read_transcript
 from evalgate.model.verdict import format_count
 from evalgate.shared.loading import Suite, load_suite
 from evalgate.store.drafts import list_unfinished_runs
@@ -31,7 +34,7 @@ from evalgate.store.runs import read_case
 from evalgate.store.system_files import list_system_files
 from evalgate.store.workspace import Workspace
 from evalgate.systems.base import FatalError, System
-from evalgate.systems.calling import Call, Caller
+from evalgate.systems.calling import Caller
 
 _FALLBACK_CASE = canonical.to_line({"id": "doctor", "input": "What can you do?"})
 _FALLBACK_SUITE = Suite("SUITE", {"doctor": _FALLBACK_CASE}, [], Ruleset())
@@ -47,7 +50,7 @@ def run_doctor(
     timeout: float = 120,
     workspace: Path | str = ".",
 ) -> DoctorView:
-    """Return a diagnosis of the workspace and of each system, which is asked the first case of `suite`.
+    """Return a diagnosis of the workspace and of each system, which is asked one case of `suite`.
 
     Without `systems`, call those that the workspace's system files describe. `envelope` says that a command or function
     replies with a whole output record, and not just with the answer.
@@ -112,31 +115,42 @@ def _diagnose_system(workspace: Workspace, connection: Connection, suite: Suite)
     """Diagnose one system, even if it cannot be configured or started."""
     subject = _redact_target(connection)
     try:
-        return _ask_first_case(subject, connection.build_system(workspace), suite)
+        one_case = _choose_case(suite)
+        with open_user_player(workspace, one_case, connection.timeout, retries=0) as player:
+            return _ask_case(subject, connection.build_system(workspace), one_case, player)
     except InputError as error:
         return Diagnosis(subject, ok=False, details=[str(problem) for problem in error.faults])
     except FatalError as error:
         return Diagnosis(subject, ok=False, details=[str(error)])
 
 
-def _ask_first_case(subject: str, system: System, suite: Suite) -> Diagnosis:
-    """Call the system once, with no retry, and diagnose its reply."""
-    case = read_case(next(iter(suite.cases.values())))
+def _choose_case(suite: Suite) -> Suite:
+    """Return the suite with one case: a conversation, which tries more of the set-up, or else the first."""
+    for key in ("simulated_user", "turns", "history"):
+        for case_id, line in suite.cases.items():
+            if f'"{key}"'.encode() in line and getattr(read_case(line), key):
+                return replace(suite, cases={case_id: line})
+    return replace(suite, cases=dict([next(iter(suite.cases.items()))]))
+
+
+def _ask_case(subject: str, system: System, suite: Suite, player: UserPlayer | None) -> Diagnosis:
+    """Make one trial of the suite's one case, with no retry, and diagnose the reply."""
+    [line] = suite.cases.values()
+    case = read_case(line)
     today = datetime.now(UTC).date()
     description = system.description
-    redactor = Redactor(os.environ, description.command, description.secrets)
+    redactor = Redactor(os.environ, description.command, description.secrets + (player.secrets if player else ()))
     caller = Caller(system, redactor, retries=0, calls_per_minute=None)
-    may_abstain = Disposition.ABSTAIN in case.expect.disposition
     with closing(system):
         system.open()
-        output = caller.get_output(Call(request_for(case, suite.registry, today), may_abstain=may_abstain))
+        output = TrialCaller(caller, suite.registry, today, player).get_output(Trial(line))
     if output.error:
         return Diagnosis(subject, ok=False, details=[output.error])
     format_errors = _find_format_errors(case, output, suite, today)
     return Diagnosis(
         subject,
         ok=not format_errors,
-        details=[f"{case.id}: {_shorten_answer(output)}", _summarize_call(output), *format_errors],
+        details=[f"{case.id}: {_shorten_answer(output)}", _summarize_call(case, output), *format_errors],
         warnings=list(_find_output_warnings(case, output, suite)),
     )
 
@@ -150,13 +164,16 @@ def _shorten_answer(output: Output) -> str:
     return text
 
 
-def _summarize_call(output: Output) -> str:
-    """Return the call's latency, retrieved passages, tool calls and cost, on one line."""
+def _summarize_call(case: Case, output: Output) -> str:
+    """Return the trial's turns, latency, retrieved passages, tool calls and cost, on one line."""
     facts = [
         f"{output.latency_ms or 0:.0f} ms",
         "no passages" if output.retrieved is None else format_count(len(output.retrieved), "passage"),
         "tool calls not visible" if output.tool_calls is None else format_count(len(output.tool_calls), "tool call"),
     ]
+    turn_count = read_transcript(case, output).turn_count
+    if turn_count > 1:
+        facts.insert(0, format_count(turn_count, "turn"))
     if output.cost is not None:
         facts.append(f"cost {output.cost:g}")
     return ", ".join(facts)
@@ -171,7 +188,7 @@ def _find_format_errors(case: Case, output: Output, suite: Suite, day: date) -> 
 
 def _find_output_warnings(case: Case, output: Output, suite: Suite) -> Iterator[str]:
     """Yield a warning for each thing that the suite's checks need and the system's output does not give them."""
-    rules = list(case.checks)
+    rules = list(case.all_checks)
     for criterion in suite.ruleset.criteria.values():
         rules += criterion.checks
     names = dict.fromkeys(name for rule in rules for name in rule)

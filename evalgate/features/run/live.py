@@ -13,10 +13,12 @@ from pathlib import Path
 
 from evalgate.features.run import resuming
 from evalgate.features.run.connecting import Connection
+from evalgate.features.run.conversing import TrialCaller
 from evalgate.features.run.relay import relay_to_workers
 from evalgate.features.run.sealing import new_header, seal_run
 from evalgate.features.run.selection import select_cases
 from evalgate.features.run.trials import FollowUpPlan, TrialRunner
+from evalgate.features.run.user_player import find_user_model, open_user_player
 from evalgate.features.run.views import RunView
 from evalgate.model.errors import EvalgateError, InputError
 from evalgate.model.redaction import REDACTION_MARK, Redactor
@@ -80,6 +82,7 @@ def run_live(
     drafts.require_unused_run_name(workspace, name)
     suite, partial = select_cases(load_suite(workspace, suite_name), cases, slices)
     redactor = Redactor(os.environ, description.command, description.secrets)
+    user_model = find_user_model(workspace, suite)
     earlier_run = open_run(workspace, keep_from) if keep_from else None
     header = new_header(
         workspace,
@@ -93,6 +96,7 @@ def run_live(
         model=redactor.redact_value(description.model),
         definition=description.definition,
         kept_from=keep_from,
+        simulated_user=user_model.identity if user_model else None,
         file=connection.name_system_file(workspace) if connection.kind == "system" else None,
         first_trials=resuming.count_first_trials(earlier_run) if earlier_run else None,
     )
@@ -101,10 +105,13 @@ def run_live(
         header = resuming.note_borrowed_system(earlier_run, header)
     build_on_worker = connection.relative_to(workspace).build_system
     with (
+        open_user_player(workspace, suite, connection.timeout, call_options.retries) as player,
         open_executor(cluster) as executor,
         closing(relay_to_workers(local_system, executor, build_on_worker, workspace, suite.ruleset.watch)) as system,
     ):
         system.open()
+        if player:
+            redactor = Redactor(os.environ, description.command, description.secrets + player.secrets)
         caller = Caller(system, redactor, call_options.retries, call_options.rate, key_known_to_work=resume)
         jobs = _choose_jobs(call_options, local_system, executor)
         with drafts.lock_draft(workspace, name) as draft, resuming.suggest_resume_on_os_error(draft):
@@ -113,8 +120,9 @@ def run_live(
                 notices = []
                 if earlier_run:
                     notices.append(resuming.copy_earlier_outputs(earlier_run, header, suite, journal))
+                trial_caller = TrialCaller(caller, suite.registry, header.created.date(), player)
                 _run_trials(
-                    TrialRunner(header, suite, journal, caller, jobs, executor, progress, plan_follow_up), draft
+                    TrialRunner(header, suite, journal, trial_caller, jobs, executor, progress, plan_follow_up), draft
                 )
                 _require_unchanged_watched_files(workspace, suite, header, draft)
                 notices += _redaction_notices(suite, journal)
@@ -175,4 +183,5 @@ def _redaction_notices(suite: Suite, journal: Journal) -> list[str]:
 
 def _answer_was_redacted(journal: Journal, case_id: str) -> bool:
     lines_with_mark = [line for line in journal.read_lines(case_id) if REDACTION_MARK.encode() in line]
-    return any(REDACTION_MARK in str(read_output(line).output) for line in lines_with_mark)
+    outputs = map(read_output, lines_with_mark)
+    return any(REDACTION_MARK in str([output.output, output.messages]) for output in outputs)

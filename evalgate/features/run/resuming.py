@@ -105,8 +105,13 @@ def find_changed_files(old: dict[str, str], new: dict[str, str]) -> list[str]:
 
 
 def what_is_asked(case: Case, registry: Registry, run: Run) -> object:
-    """Return a value that is equal for two runs if they have the same case and send the same request for it."""
-    return case.model_dump(mode="json", exclude={"meta", "slices"}), request_for(case, registry, run.created.date())
+    """Return a value that is equal for two runs if they have the same case and send the same requests for it.
+
+    The case holds any history and turns. What a simulated user says also depends on the model that plays it.
+    """
+    content = case.model_dump(mode="json", exclude={"meta", "slices"})
+    user_model = run.origin.simulated_user if case.simulated_user else None
+    return content, request_for(case, registry, run.created.date()), user_model
 
 
 def _describe_setup_changes(old: Run, new: Run) -> list[str]:
@@ -120,6 +125,8 @@ def _describe_setup_changes(old: Run, new: Run) -> list[str]:
         changes.append(f"it began with `{old.origin.command}`")
     if old.trials != new.trials:
         changes.append(f"it began with --trials {old.trials}")
+    if old.inputs.cases == new.inputs.cases and old.origin.simulated_user != new.origin.simulated_user:
+        changes.append("the simulated user's model changed")
     if old.origin.kept_from != new.origin.kept_from:
         changes.append("it began with another --from")
     if old.origin.kind == "synthetic" and new.origin.kind != "synthetic":

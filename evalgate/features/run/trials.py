@@ -1,7 +1,7 @@
 """Decides which calls of the system a run needs, and makes them.
 
-A *trial* is one call for one case. Each answer goes into the run's *journal*, a file, as soon as it arrives, so that an
-interrupted run loses nothing.
+A *trial* is one call, or one whole conversation, for one case. Each answer goes into the run's *journal*, a file, as
+soon as it arrives, so that an interrupted run loses nothing.
 """
 
 from collections.abc import Callable, Iterator
@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 
 from evalgate.decision.case_status import build_case_state
 from evalgate.decision.run_results import RunResults, build_run_results
-from evalgate.features.run.request import request_for
+from evalgate.features.run.conversing import Trial, TrialCaller
 from evalgate.features.run.sealing import check_journal
-from evalgate.model.case import Case, Disposition
+from evalgate.model.case import Case
 from evalgate.model.run import Run
 from evalgate.model.verdict import CaseStatus
 from evalgate.shared.execution.executor import Executor
@@ -19,7 +19,6 @@ from evalgate.shared.loading import Suite
 from evalgate.shared.progress import Progress
 from evalgate.store.journal import Journal
 from evalgate.store.runs import read_case
-from evalgate.systems.calling import Call, Caller
 
 FollowUpPlan = Callable[[Run, RunResults], dict[str, int]]
 """Returns how many more calls to make of each case, given a run's header and its results so far."""
@@ -32,7 +31,7 @@ class TrialRunner:
     header: Run
     suite: Suite
     journal: Journal
-    caller: Caller
+    caller: TrialCaller
     jobs: int
     """The number of calls at one time."""
     executor: Executor
@@ -42,13 +41,13 @@ class TrialRunner:
     def run(self) -> None:
         """Make the planned trials of every case. Then make the extra trials that the ruleset asks of failing cases."""
         trials = self.suite.ruleset.trials
-        planned_calls: list[Call] = []
+        planned_calls: list[Trial] = []
         for case in map(read_case, self.suite.lines_in_file_order()):
             count = max(self.header.trials, trials.count_for_case(case))
             planned_calls += self._missing_calls(case, count, repeat_errors=True)
         self._make_calls(planned_calls, "Calling")
         if trials.failing > 1:
-            extra_calls: list[Call] = []
+            extra_calls: list[Trial] = []
             failing_ids = set(self._find_failing_cases())
             for case in map(read_case, self.suite.lines_in_file_order()):
                 if case.id in failing_ids:
@@ -62,7 +61,7 @@ class TrialRunner:
         results = self._check(self.suite)
         while more_calls := plan(self.header, results):
             suspects = replace(self.suite, cases={case_id: self.suite.cases[case_id] for case_id in sorted(more_calls)})
-            calls: list[Call] = []
+            calls: list[Trial] = []
             for case in map(read_case, suspects.cases.values()):
                 count = len(results.cases[case.id].trial_statuses) + more_calls[case.id]
                 calls += self._missing_calls(case, count, repeat_errors=False)
@@ -73,18 +72,17 @@ class TrialRunner:
         """Return the results so far of these cases."""
         return build_run_results(suite.ruleset, check_journal(self.header, suite, self.journal, self.executor))
 
-    def _missing_calls(self, case: Case, count: int, repeat_errors: bool) -> Iterator[Call]:
+    def _missing_calls(self, case: Case, count: int, repeat_errors: bool) -> Iterator[Trial]:
         """Yield the calls that bring a case to `count` trials, and if asked, those that repeat a trial's error."""
         outputs = {output.trial: output for output in self.journal.read_outputs(case.id)}
-        request = request_for(case, self.suite.registry, self.header.created.date())
-        may_abstain = Disposition.ABSTAIN in case.expect.disposition
+        line = self.suite.cases[case.id]
         last_trial = max([count, *outputs])
         for trial in range(1, last_trial + 1):
             output = outputs.get(trial)
             if output is None:
-                yield Call(request, trial, may_abstain=may_abstain)
+                yield Trial(line, trial)
             elif repeat_errors and output.error:
-                yield Call(request, trial, (*output.attempts, output.error), may_abstain)
+                yield Trial(line, trial, (*output.attempts, output.error))
 
     def _find_failing_cases(self) -> Iterator[str]:
         """Yield the ids of the cases that were answered, but not correctly in every trial so far."""
@@ -93,7 +91,7 @@ class TrialRunner:
             if not status.correct and status is not CaseStatus.EXCLUDED:
                 yield case.id
 
-    def _make_calls(self, calls: list[Call], label: str) -> None:
+    def _make_calls(self, calls: list[Trial], label: str) -> None:
         """Make the calls, and save each output to disk as it arrives."""
         if not calls:
             return

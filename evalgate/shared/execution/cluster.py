@@ -1,7 +1,7 @@
 """Runs jobs on an existing Dask cluster, for `run --cluster` and `judge --cluster`.
 
 A job is a picklable function, such as one that checks a batch of answers or calls the system under test. When a
-worker dies, Dask itself gives its work to another.
+worker dies, Dask itself gives its work to another, unless the work is tied to that worker.
 """
 
 import logging
@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from evalgate.model.errors import EvalgateError, InputError
-from evalgate.shared.execution.executor import Executor, split_batches
+from evalgate.shared.execution.executor import Executor, WorkerLostError, split_batches
 from evalgate.shared.execution.job import Job, R, T
 from evalgate.shared.execution.worker import JobProxy, close_jobs
 
@@ -38,9 +38,25 @@ class Cluster(Executor):
 
     def place(self, job: Job[T, R]) -> Callable[[T], R]:
         """Return a function that runs the job on one of the cluster's workers, and waits for its result."""
-        proxy = JobProxy(job, self._send_to_worker)
-        self._job_keys.append(proxy.key)
-        return proxy
+        return self._build_proxy(job)
+
+    def place_with_memory(self, job: Job[T, R]) -> Callable[[], Callable[[T], R]]:
+        """Return a function that opens channels to the job. A channel stays with the worker of its first item."""
+        proxy = self._build_proxy(job)
+
+        def open_channel() -> Callable[[T], R]:
+            address = None
+
+            def send(message: bytes) -> bytes:
+                nonlocal address
+                reply, replying_address = self._send_to_worker(message, address)
+                if reply:  # An empty reply only asks for the job.
+                    address = replying_address
+                return reply
+
+            return proxy.with_sender(send)
+
+        return open_channel
 
     def compute(self, job: Job[Sequence[T], list[R]], items: Iterable[T], total: int) -> Iterator[tuple[T, R]]:
         """Yield each item with its result, in order. The workers get the items in batches."""
@@ -51,34 +67,46 @@ class Cluster(Executor):
         with suppress(Exception):  # The cluster may be gone, and the work is done or has failed already.
             self._client.run(close_jobs, self._job_keys, on_error="ignore")
 
-    def _send_to_worker(self, message: bytes) -> bytes:
-        """Have any one worker handle a message from a `JobProxy`, and return its reply."""
+    def _build_proxy(self, job: Job[T, R]) -> JobProxy[T, R]:
+        proxy = JobProxy(job, lambda message: self._send_to_worker(message)[0])
+        self._job_keys.append(proxy.key)
+        return proxy
+
+    def _send_to_worker(self, message: bytes, address: str | None = None) -> tuple[bytes, str]:
+        """Have the worker at an address, or else any, handle a `JobProxy`'s message. Return its reply and address."""
 
         # A local function is pickled by value, so the scheduler does not need evalgate to be installed.
-        def serve(message: bytes) -> bytes:
+        def serve(message: bytes) -> tuple[bytes, str]:
+            from distributed import get_worker
+
             from evalgate.shared.execution import worker
 
-            return worker.handle_message(message)
+            return worker.handle_message(message), get_worker().address
 
         try:
-            return self._wait_for_reply(self._pool.submit(serve, message))
+            pool = self._client.get_executor(pure=False, workers=[address]) if address else self._pool
+            return self._wait_for_reply(pool.submit(serve, message), address)
         except ImportError as error:
             raise InputError(f"a worker lacks `{error.name}`. Install the same evalgate on every worker.") from None
-        except EvalgateError:
+        except (EvalgateError, WorkerLostError):
             raise
         except Exception as error:  # Dask has many errors for a lost scheduler, and one for a task that kills workers.
             raise EvalgateError(f"the cluster gave up on the work ({type(error).__name__}). See its logs.") from None
 
-    def _wait_for_reply(self, future: Future[bytes]) -> bytes:
-        """Return the future's result, or raise once the cluster has had no worker for too long."""
+    def _wait_for_reply(self, future: Future[tuple[bytes, str]], address: str | None) -> tuple[bytes, str]:
+        """Return the future's result. Raise if the worker at `address` is gone, or there has long been no worker."""
         limit = self._max_seconds_without_workers
         worker_last_seen = time.monotonic()
         while not wait([future], _POLL_SECONDS).done:
-            if self._client.nthreads():
+            workers = self._client.nthreads()
+            if address and address not in workers:
+                future.cancel()
+                raise WorkerLostError
+            if workers:
                 worker_last_seen = time.monotonic()
             elif time.monotonic() - worker_last_seen > limit:
                 raise EvalgateError(f"the cluster has had no worker for {limit:g} seconds. Start one.")
-        return bytes(future.result())
+        return future.result()
 
 
 @contextmanager

@@ -28,6 +28,10 @@ _MIN_SECONDS_PER_PROCESS = 1.5
 """The least work that repays the cost of starting a process."""
 
 
+class WorkerLostError(Exception):
+    """The one worker to which an item could go has left the cluster."""
+
+
 class Executor:
     """Runs work on this machine."""
 
@@ -39,6 +43,14 @@ class Executor:
     def place(self, job: Job[T, R]) -> Callable[[T], R]:
         """Return a function that runs the job wherever this executor works. On this machine, that is the job itself."""
         return job
+
+    def place_with_memory(self, job: Job[T, R]) -> Callable[[], Callable[[T], R]]:
+        """Return a function that opens channels to a job which remembers earlier items.
+
+        A channel is a function like the one that `place` returns, except that all its calls reach the same copy of the
+        job. It raises WorkerLostError if that copy is gone.
+        """
+        return lambda: job
 
     def compute(self, job: Job[Sequence[T], list[R]], items: Iterable[T], total: int) -> Iterator[tuple[T, R]]:
         """Yield each of the `total` items with its result, in order. This is for work that is bound by the CPU.

@@ -5,6 +5,7 @@ the job's payload or None, and one item. The payload is sent only to a worker th
 keeps the job under its key. A worker refuses a job if its software differs from the caller's.
 """
 
+import copy
 import pickle
 import platform
 import time
@@ -48,6 +49,12 @@ class JobProxy(Generic[T, R]):
         self.key = uuid.uuid4().hex
         self._send = send
         self._payload = (_software_versions(), pickle.dumps(job))
+
+    def with_sender(self, send: Callable[[bytes], bytes]) -> "JobProxy[T, R]":
+        """Return a proxy for the same job, whose messages go through another `send`."""
+        proxy = copy.copy(self)
+        proxy._send = send
+        return proxy
 
     def __call__(self, item: T) -> R:
         """Return the job's result for the item, or raise the exception that it raised in the worker."""
