@@ -88,9 +88,10 @@ class DefinitionReader:
                 continue
             if case.id in first_places:
                 file, line = first_places[case.id]
-                self.errors.append(
-                    entry.error_at(f"`{case.id}` is also the id at {display_path(file)}:{line}. Change one.", "id")
-                )
+                message = f"`{case.id}` is also the id at {display_path(file)}:{line}. Change one."
+                if file == entry.file and file.suffix.lower() in TABLE_SUFFIXES:
+                    message += " If the rows are one conversation, number them in a column `turn`."
+                self.errors.append(entry.error_at(message, "id"))
             else:
                 first_places[case.id] = (entry.file, entry.line)
             if case.sources and source_ids is not None:

@@ -99,8 +99,9 @@ def _read_valid_questions(sheet: Path) -> tuple[QuestionSheet, list[Case]]:
 
 
 def _list_expected_keys(case: Case) -> list[str]:
-    """Return the keys of the case's `expect` that say what the right answer is."""
-    return [key for key in ExpectedKey if is_filled_in(case.expect, key)]
+    """Return the keys of the case's `expect`, or of a turn's, that say what the right answer is."""
+    expectations = [case.expect, *(turn.expect for turn in case.turns)]
+    return [key for key in ExpectedKey if any(is_filled_in(expect, key) for expect in expectations)]
 
 
 def _warn_of_unchecked_cases(cases: list[Case], cases_file: str) -> list[str]:
@@ -123,14 +124,16 @@ def _warn_of_unchecked_cases(cases: list[Case], cases_file: str) -> list[str]:
 
 def _requires_content(case: Case) -> bool:
     """Return whether one of the case's own checks does more than forbid some words."""
-    return any(not options or options.keys() - _FORBIDDING_OPTIONS for rule in case.checks for options in rule.values())
+    all_options = (options for rule in case.all_checks for options in rule.values())
+    return any(not options or options.keys() - _FORBIDDING_OPTIONS for options in all_options)
 
 
 def _warn_of_unread_references(workspace: Workspace, suite: str, cases: list[Case]) -> list[str]:
     """Return a warning if the cases have references, and the suite's own ruleset does not check them."""
     ruleset_file = workspace.ruleset_file(suite)
     ruleset = DefinitionReader(workspace, catalog.validate_options, []).read_ruleset(ruleset_file)
-    if not ruleset or "expect.reference" in ruleset.check_names() or not any(case.expect.reference for case in cases):
+    has_references = any(ExpectedKey.REFERENCE in _list_expected_keys(case) for case in cases)
+    if not ruleset or "expect.reference" in ruleset.check_names() or not has_references:
         return []
     return [
         f"WARNING: no rule in {display_path(ruleset_file)} compares an answer with its reference. "
@@ -145,6 +148,7 @@ def _describe_conversion(questions: QuestionSheet) -> Iterator[str]:
         case_key = "sources" if key == ("context",) else ".".join(key)
         mappings.append(f"{column} → {case_key}")
     yield f"Made {format_count(len(questions.cases), 'case')}. Columns: {', '.join(mappings)}."
+    yield from _describe_conversations(questions)
     if questions.read_sheets:
         yield f"Worksheets read: {', '.join(questions.read_sheets)}."
     if questions.skipped_sheets:
@@ -158,3 +162,18 @@ def _describe_conversion(questions: QuestionSheet) -> Iterator[str]:
     if questions.duplicate_count:
         count = questions.duplicate_count
         yield f"{count} cases share a question or an id with another. All are kept, told apart by a suffix."
+        if not questions.generated_id_count:
+            yield "If rows that share an id are one conversation, number them in a column `Turn`, and run this again."
+
+
+def _describe_conversations(questions: QuestionSheet) -> Iterator[str]:
+    """Yield a sentence on the rows that became conversations, and a warning if no column said that they are."""
+    turn_counts = [len(entry.value["turns"]) for entry in questions.cases if "turns" in entry.value]
+    if turn_counts:
+        conversations = format_count(len(turn_counts), "conversation")
+        yield f"Joined {sum(turn_counts)} rows into {conversations}. Each row is a turn, and is checked on its own."
+    if questions.inferred_conversations:
+        yield (
+            f"WARNING: rows were joined only because they share an id: {list_some(questions.inferred_conversations)}. "
+            "If an id is repeated by mistake, change it, delete the file of cases, and run this again."
+        )

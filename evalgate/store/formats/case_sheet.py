@@ -1,4 +1,4 @@
-"""Reads a suite's cases from a CSV or xlsx sheet, one case on each row.
+"""Reads a suite's cases from a CSV or xlsx sheet: one case, or one turn of a conversation, on each row.
 
 A column's name is a dotted key of the case, such as `input`, `expect.cites` or `checks.text.contains.all`. The key
 decides whether a cell is read as text, as a list or as JSON.
@@ -16,6 +16,7 @@ from evalgate.model.case import Case, Expectation
 from evalgate.model.errors import InputError, InputProblem, find_closest_word, suggest_known_word
 from evalgate.model.json_parser import parse_lenient_json, parse_strict_json
 from evalgate.model.values import ensure_list
+from evalgate.store.formats.conversation_rows import TURN, join_neighbouring_rows, join_numbered_rows
 from evalgate.store.formats.entry import Entry
 from evalgate.store.formats.grid import FormattedCell
 from evalgate.store.formats.jsonl_file import describe_json_error
@@ -26,9 +27,11 @@ CaseKey = tuple[str, ...]
 """The path to a value in a case, such as `("expect", "cites")`."""
 
 _REQUIRED_COLUMNS = ("id", "input")
-_FIXED_COLUMNS = (*Case.model_fields, *(f"expect.{name}" for name in Expectation.model_fields))
+_FIXED_COLUMNS = (*Case.model_fields, TURN, *(f"expect.{name}" for name in Expectation.model_fields))
 _OPEN_KEYS = ("input", "scope", "slices", "meta")
 """Keys under which the user chooses the names."""
+_LEAST_REPEATED_IDS = 2
+"""Nothing tells the user how this sheet was read, so a single repeated id is never taken for a conversation."""
 _FIELDS_KEYS = {("expect", "fields"), ("expect", "state")}
 """Keys that hold the fields of a JSON object, of which each may have a column."""
 _CALLS_KEY = ("expect", "calls")
@@ -46,7 +49,7 @@ _JSON_START = re.compile(r'\{|\[\s*["{\[]')
 
 
 def read_case_sheet(path: Path, errors: list[InputProblem]) -> Iterator[Entry]:
-    """Yield each row as a case that is not validated yet. What is wrong with a column or cell goes to `errors`."""
+    """Yield each case of the sheet, not validated yet. What is wrong with a column or cell goes to `errors`."""
     try:
         for table in read_tables(path, _REQUIRED_COLUMNS, errors):
             yield from _read_table(table, errors)
@@ -73,10 +76,11 @@ def _read_table(table: Table, errors: list[InputProblem]) -> Iterator[Entry]:
             errors.append(table.header.error_at(f"the column `{column}` is missing. {fix}"))
     if missing_columns:
         return
-    for row in table.rows:
-        case = row_to_case(row, keys_by_column, errors)
-        if case:
-            yield case
+    rows = filter(None, (row_to_case(row, keys_by_column, errors) for row in table.rows))
+    if TURN in top_level_keys:
+        yield from join_numbered_rows(rows, errors)
+    else:
+        yield from join_neighbouring_rows(rows, least_repeats=_LEAST_REPEATED_IDS)
 
 
 def parse_column_name(column: str) -> CaseKey | None:

@@ -1,7 +1,8 @@
 """Makes cases from a sheet of questions that was not written for evalgate, for `evalgate init --from`.
 
 Columns are recognised by their usual names in English and Chinese. Any other column becomes a slice: a label by which
-results can be grouped. A row without an id gets one that is made from its question.
+results can be grouped. A row without an id gets one that is made from its question. Rows that share an id may be
+the turns of a conversation.
 """
 
 import hashlib
@@ -16,6 +17,13 @@ from typing import Any
 
 from evalgate.model.errors import InputError, InputProblem
 from evalgate.store.formats.case_sheet import CaseKey, parse_column_name, row_to_case
+from evalgate.store.formats.conversation_rows import (
+    TURN,
+    join_neighbouring_rows,
+    join_numbered_rows,
+    join_rows,
+    read_turn_number,
+)
 from evalgate.store.formats.entry import Entry, display_path
 from evalgate.store.formats.table_file import NoHeaderError, Table, column_key, read_tables
 
@@ -43,6 +51,10 @@ _USUAL_NAMES: dict[CaseKey, str] = {
     ("meta", "number"): "# no no. number 序号",
 }
 """For each key of a case, the names that its column may have. Where a sheet has several, the earliest here is taken."""
+_CONVERSATION_NAMES = """conversation_id conversation conv_id dialogue_id dialog_id chat_id session_id thread_id
+    对话id 对话编号 会话id 会话编号"""
+"""The names of a column that says which conversation a row belongs to."""
+_TURN_NAMES = "turn turn_number turn_no turn_no. turn_# turn_id turn_index step round 轮次 轮数 对话轮次 輪次"
 _HEADER_KEYS = (("input",), ("expect", "reference"), ("id",))
 """The keys by whose columns the header row is found."""
 _KEYS_KEPT_BY_NAME = (("tenant",), ("as_of",), ("document",))
@@ -64,6 +76,8 @@ class QuestionSheet:
     """The number of cases whose id was made from their question."""
     duplicate_count: int = 0
     """The number of cases that share their question, or their given id, with another."""
+    inferred_conversations: list[str] = field(default_factory=list)
+    """The ids of the conversations that no column declared: their rows only share an id."""
     rows_without_question: list[Entry] = field(default_factory=list)
     """Rows that have no question, and so gave no case."""
     read_sheets: list[str] = field(default_factory=list)
@@ -106,17 +120,61 @@ def _add_table(table: Table, questions: QuestionSheet, errors: list[InputProblem
     for column, key in keys.items():
         if key == ("risk",) and any(row.value.get(column, "low").casefold() not in _RISK_LEVELS for row in rows):
             keys[column] = ("slices", column_key(column))  # The sheet has a scale of its own.
+    has_conversation_ids = _map_conversation_columns(keys, rows)
     questions.columns |= keys
     if table.header.sheet:
         questions.read_sheets.append(table.header.sheet)
+    entries = []
     for row in rows:
         entry = row_to_case(row, keys, errors, commas_part_phrases=True)
         if entry is None:
             continue
         if "input" in entry.value:
-            questions.cases.append(replace(entry, value=_normalise_case(entry.value)))
+            entries.append(replace(entry, value=_normalise_case(entry.value)))
         else:
             questions.rows_without_question.append(row)
+
+    if (TURN,) in keys.values():
+        questions.cases += join_numbered_rows(entries, errors)
+    elif has_conversation_ids:
+        conversations: dict[object, list[Entry]] = defaultdict(list)
+        for entry in entries:
+            conversations[entry.value.get("id", entry.line)].append(entry)
+        questions.cases += [case for turns in conversations.values() for case in join_rows(turns, errors)]
+    else:
+        cases = list(join_neighbouring_rows(entries, least_repeats=1))
+        questions.inferred_conversations += [case.value["id"] for case in cases if "turns" in case.value]
+        questions.cases += cases
+
+
+def _map_conversation_columns(keys: dict[str, CaseKey], rows: list[Entry]) -> bool:
+    """Give their keys to the columns that name and number conversations. Return whether one names them.
+
+    Where every row has an id of its own, such columns only describe the rows, and so they stay slices.
+    """
+    columns_by_name = {_strip_remark(column): column for column, key in keys.items() if key[0] == "slices"}
+    id_column = next((column for column, key in keys.items() if key == ("id",)), None)
+    named = (columns_by_name[name] for name in _CONVERSATION_NAMES.split() if name in columns_by_name)
+    conversation_column = next((column for column in named if _groups_rows(column, rows)), None)
+    if conversation_column:
+        if id_column:
+            keys[id_column] = ("meta", "id")
+        keys[conversation_column] = ("id",)
+
+    turn_column = next((columns_by_name[name] for name in _TURN_NAMES.split() if name in columns_by_name), None)
+    if turn_column:
+        shares_ids = conversation_column or (id_column and _groups_rows(id_column, rows))
+        numbers = [read_turn_number(row.value.get(turn_column)) for row in rows]
+        # A column "Step" or "Round" may mean something else, so without ids only one that is named "Turn" counts.
+        is_named_turn = _strip_remark(turn_column) not in ("step", "round")
+        if any(numbers) and (shares_ids or (not id_column and is_named_turn)):
+            keys[turn_column] = (TURN,)
+    return conversation_column is not None
+
+
+def _groups_rows(column: str, rows: list[Entry]) -> bool:
+    """Return whether a column has values, and fewer distinct ones than there are rows."""
+    return 0 < len({row.value[column] for row in rows if column in row.value}) < len(rows)
 
 
 def _map_columns(columns: list[str]) -> dict[str, CaseKey]:
@@ -173,7 +231,7 @@ def _assign_ids(questions: QuestionSheet) -> None:
         case = entry.value
         if "id" not in case:
             questions.generated_id_count += 1
-        cases_by_id[case.get("id") or _make_id(case["input"])].append(case)
+        cases_by_id[case.get("id") or _make_id(case.get("turns", [case])[0]["input"])].append(case)
     for shared_id, cases in cases_by_id.items():
         if len(cases) > 1:
             questions.duplicate_count += len(cases)
