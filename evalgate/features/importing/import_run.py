@@ -150,7 +150,7 @@ def _list_unimported_assertions(suite: Suite) -> list[UnimportedAssertion]:
     """Return the assertions for which the suite still has a placeholder, and so not those that people replaced."""
     case_ids: dict[tuple[str, str], list[str]] = {}
     for case in map(read_case, suite.cases.values()):
-        for placeholder in set(find_placeholders(case.checks)):
+        for placeholder in set(find_placeholders(case.all_checks)):
             case_ids.setdefault(placeholder, []).append(case.id)
     return [UnimportedAssertion(assertion, reason, cases) for (assertion, reason), cases in sorted(case_ids.items())]
 
@@ -159,7 +159,7 @@ def _warn_about_unchecked_cases(suite: Suite) -> list[str]:
     """Return a notice if some case has no checks of its own, and the ruleset has none for all cases."""
     if suite.ruleset.criteria:
         return []
-    unchecked = [case_id for case_id, line in suite.cases.items() if not read_case(line).checks]
+    unchecked = [case_id for case_id, line in suite.cases.items() if not read_case(line).all_checks]
     if not unchecked:
         return []
     names = list_some(unchecked, _MAX_CASES_NAMED)

@@ -14,6 +14,7 @@ from typing import Any
 
 from evalgate.checks.base import excerpt
 from evalgate.features.importing.batch import ImportBatch
+from evalgate.features.importing.inspect_messages import read_conversation, read_input_messages, resolve_attachments
 from evalgate.features.importing.inspect_scorers import ScorerSettings, read_scorers, translate_scorer
 from evalgate.features.importing.node import Node
 from evalgate.features.importing.promptfoo.javascript import stringify
@@ -25,11 +26,12 @@ from evalgate.store.formats.other_tools import open_archive, read_document
 _HEADER_MEMBERS = ("header.json", "_journal/start.json")
 """Where an archive has its header. An interrupted log has only the second."""
 _SETTINGS_WITH_SECRETS = ("model_args", "model_base_url", "model_roles", "model_generate_config")
-_ATTACHMENT_PREFIX = "attachment://"
 # Inspect's letters for the scores that mean a wrong answer.
 _INCORRECT = "I"
 _NO_ANSWER = "N"
 _SCORE_EXCERPT_LENGTH = 200
+_MESSAGES_IN_ONE_EXCHANGE = 2
+"""A question and its answer. They are the case's input and the output, so they are not kept as messages too."""
 
 
 @dataclass(frozen=True)
@@ -140,9 +142,9 @@ def _read_question(sample: Node) -> _Question:
     if not isinstance(sample["id"].value, str | int) or sample["input"].value is None:
         raise sample.error("has no `id` or no `input`. Export the log again.")
     if isinstance(sample["input"].value, str):
-        case_input = _resolve_attachments(sample["input"].value, sample)
+        case_input = resolve_attachments(sample["input"].value, sample)
     else:
-        case_input = [_read_message(message, sample) for message in sample["input"]]
+        case_input = read_input_messages(sample)
     choices = sample["choices"].read_json()
     if choices:
         case_input = {"question": case_input, "choices": choices}
@@ -151,23 +153,24 @@ def _read_question(sample: Node) -> _Question:
     return _Question(str(sample["id"].value).strip(), case_input, [node.read(str) for node in target_nodes])
 
 
-def _read_message(message: Node, sample: Node) -> dict[str, Any]:
-    """Return a chat message's role and content. Its id is left out, because that differs in every run."""
-    return {key: _resolve_attachments(message[key].read_json(), sample) for key in ("role", "content")}
-
-
 def _read_answer(sample: Node, scores: dict[str, str]) -> dict[str, Any]:
     """Return the fields of the sample's output record: the answer with Inspect's own scores, or an error."""
+    messages = read_conversation(sample)
+    has_calls = any(message.get("tool_calls") or _has_call_block(message) for message in messages)
+    is_conversation = has_calls or len(messages) > _MESSAGES_IN_ONE_EXCHANGE
     error = _find_error(sample)
     if error:
-        return {"error": error}
+        return {"error": error, "messages": messages if is_conversation else None}
     text = sample["output"]["completion"].read(str) or _read_first_choice(sample)
-    tool_calls = _read_tool_calls(sample)
-    return {
-        "output": _resolve_attachments(text, sample),
-        "tool_calls": tool_calls if sample["messages"].value else None,
-        "meta": {"recorded": scores} if scores else None,
-    }
+    answer = {"output": resolve_attachments(text, sample), "meta": {"recorded": scores} if scores else None}
+    if is_conversation:
+        return answer | {"messages": messages}
+    return answer | {"tool_calls": [] if sample["messages"].value else None}
+
+
+def _has_call_block(message: dict[str, Any]) -> bool:
+    content = message["content"]
+    return isinstance(content, list) and any(block["type"] == "tool_use" for block in content)
 
 
 def _find_error(sample: Node) -> str | None:
@@ -189,33 +192,7 @@ def _read_first_choice(sample: Node) -> str:
     first_choice = next(iter(sample["output"]["choices"]))
     content = first_choice["message"]["content"]
     parts = [content] if isinstance(content.value, str) else [part["text"] for part in content]
-    return "\n".join(_resolve_attachments(part.read(str), sample) for part in parts if part.value)
-
-
-def _read_tool_calls(sample: Node) -> list[dict[str, Any]]:
-    """Return the tool calls that the model made, without those that were given to it in the input."""
-    tool_calls = []
-    for message in sample["messages"]:
-        if message["source"].value == "input":
-            continue
-        for call in message["tool_calls"]:
-            arguments = _resolve_attachments(call["arguments"].read_json(), sample)
-            tool_calls.append({"name": call["function"].value, "arguments": arguments})
-    return tool_calls
-
-
-def _resolve_attachments(value: Any, sample: Node) -> Any:
-    """Replace each `attachment://ID`, at any depth, with the text that the sample stores under that id."""
-    if isinstance(value, dict):
-        return {key: _resolve_attachments(item, sample) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_resolve_attachments(item, sample) for item in value]
-    if not isinstance(value, str) or not value.startswith(_ATTACHMENT_PREFIX):
-        return value
-    attachment = sample["attachments"][value.removeprefix(_ATTACHMENT_PREFIX)]
-    if attachment.value is None:
-        raise attachment.error("is missing. Export the log again.")
-    return attachment.read(str)
+    return "\n".join(resolve_attachments(part.read(str), sample) for part in parts if part.value)
 
 
 def _describe_score(score: Any) -> str:

@@ -1,20 +1,31 @@
 """Converts promptfoo tests into evalgate cases, in the same way whether they come from a config or from results."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
+from evalgate.checks.library.imported import NotImported
 from evalgate.features.importing.batch import ImportBatch
 from evalgate.features.importing.node import Node
 from evalgate.features.importing.promptfoo.assertions import AssertionTranslator
+from evalgate.features.importing.promptfoo.conversations import (
+    CONVERSATION_VARIABLE,
+    build_opening,
+    is_whole_conversation,
+    join_answers,
+)
 from evalgate.features.importing.untranslatable import Rules
 from evalgate.model import canonical
+from evalgate.model.verdict import format_count
 from evalgate.store.formats.other_tools import ReferencedFileFinder
 
 _PROVIDER_SETTING_KEYS = ("provider", "providers", "targets", "env", "config")
 # A key such as "apiKey", "OPENAI_API_KEY", "access_token" or "Authorization".
 _CREDENTIAL_KEY = re.compile(r"api[-_]?key$|(auth|access|api|bearer)[-_]?token$|^authorization$", re.IGNORECASE)
+
+_CONVERSATION_ID = "conversationId"
+"""The key, in a test's metadata, that the tests of one conversation share."""
 
 _WORD = re.compile(r"[^\W_]+")
 _SLUG_SOURCE_LENGTH = 200
@@ -35,38 +46,119 @@ class PromptfooTest:
     """Checks that cannot pass, which stand for other parts of the test that could not be imported."""
 
 
-def add_cases(batch: ImportBatch, tests: Iterable[PromptfooTest], files: ReferencedFileFinder) -> list[str]:
-    """Add a case to the batch for each test, and return their ids in order.
+class CasePlace(NamedTuple):
+    """Where a test went."""
+
+    case: str
+    turn: int
+    """Its position among the turns of the case, from 0. A case without turns has only that one."""
+
+
+class AnswerCollector:
+    """Adds the tests' answers to the batch. Those of a conversation wait until all of its turns have one."""
+
+    def __init__(self, batch: ImportBatch) -> None:
+        self._batch = batch
+        self._waiting: dict[tuple[str, int], dict[int, tuple[dict[str, Any], bool]]] = {}
+        """By case and trial, and then by turn: the answer, and whether promptfoo failed it."""
+
+    def add(self, node: Node, place: CasePlace, trial: int, answer: dict[str, Any], *, failed: bool = False) -> None:
+        """Take the fields of one test's output. `failed` says that promptfoo graded it as a failure."""
+        case = self._batch.cases[place.case]
+        if not case.turns and is_whole_conversation(answer) and all(NotImported.name in rule for rule in case.checks):
+            # No imported check needs that text, and as a last reply it would hold the user's words too.
+            answer = answer | {"output": None}
+        turns = case.turns
+        if turns:
+            received = self._waiting.setdefault((place.case, trial), {})
+            received[place.turn] = (answer, failed)
+            if len(received) < len(turns):
+                return
+            del self._waiting[place.case, trial]
+            answers = [received[turn][0] for turn in range(len(turns))]
+            answer = join_answers([turn.input for turn in turns], answers)
+            failed = any(has_failed for _, has_failed in received.values())
+        fields = {"case": place.case, "trial": trial} | answer
+        self._batch.add_output(node, fields, failed=failed and "error" not in answer)
+
+    def finish(self, node: Node) -> None:
+        """Add an error for each conversation of which only some turns have an answer."""
+        for case_id, trial in self._waiting:
+            error = "promptfoo has an answer for only some turns of this conversation"
+            self._batch.add_output(node, {"case": case_id, "trial": trial, "error": error})
+
+
+def add_cases(
+    batch: ImportBatch, tests: Sequence[PromptfooTest], files: ReferencedFileFinder, *, prompt_has_history: bool
+) -> list[CasePlace]:
+    """Add a case to the batch for each test or conversation, and return the place of each test in order.
 
     An id comes from the test's content, so it survives reordering. Only tests that would share an id are numbered by
-    their position.
+    their position. `prompt_has_history` says that the prompt reads `_conversation`.
     """
-    case_ids = []
+    places: dict[int, CasePlace] = {}
     last_suffixes: dict[str, int] = {}
-    has_weight_zero = False
-    for test in tests:
-        variables = {name: _strip_final_newline(value) for name, value in test.variables.items()}
-        metadata = test.node["metadata"].read_json_object()
-        description = test.node["description"].read_json()
+    conversation_count = 0
+    for positions in _group_conversations(tests, prompt_has_history):
+        first = tests[positions[0]]
+        metadata = first.node["metadata"].read_json_object()
+        description = first.node["description"].read_json()
 
-        base_id = _derive_case_id(*batch.redactor.redact_value([variables, metadata, description]))
+        naming = metadata
+        if len(positions) > 1 and metadata.get(_CONVERSATION_ID):
+            naming = {"id": metadata[_CONVERSATION_ID]}
+        base_id = _derive_case_id(*batch.redactor.redact_value([_clean_variables(first), naming, description]))
         case_id = base_id
         while case_id in batch.cases:
             last_suffixes[base_id] = last_suffixes.get(base_id, 1) + 1
             case_id = f"{base_id}-{last_suffixes[base_id]}"
 
-        translator = AssertionTranslator(variables, files, batch.redactor, _find_untranslatable_reason(test))
-        checks = translator.translate_group(test.node["assert"], test.node["threshold"]) + test.placeholders
+        turns = [_translate_test(tests[position], batch, files) for position in positions]
+        fields = turns[0]
+        if len(turns) > 1:
+            conversation_count += 1
+            fields = {"history": turns[0].get("history"), "turns": [_to_turn(turn) for turn in turns]}
         public_metadata = {key: value for key, value in metadata.items() if not key.startswith("_")}
         if description:
             public_metadata["description"] = description
-        batch.add_case(test.node, {"id": case_id, "input": _build_input(variables), "checks": checks}, public_metadata)
-        case_ids.append(case_id)
-        if any(assertion["weight"].value == 0 for assertion in test.node["assert"]):
-            has_weight_zero = True
-    if has_weight_zero:
+        batch.add_case(first.node, {"id": case_id} | fields, public_metadata)
+        places |= {position: CasePlace(case_id, turn) for turn, position in enumerate(positions)}
+
+    if conversation_count:
+        made = format_count(conversation_count, "conversation")
+        batch.notices.append(f"Made {made} of tests that follow on from each other. Each test is a turn.")
+    if any(assertion["weight"].value == 0 for test in tests for assertion in test.node["assert"]):
         batch.notices.append("Assertions of weight 0 are left out: they cannot fail in promptfoo either.")
-    return case_ids
+    return [places[position] for position in range(len(tests))]
+
+
+def _group_conversations(tests: Sequence[PromptfooTest], prompt_has_history: bool) -> list[list[int]]:
+    """Return the positions of the tests, with those that promptfoo runs as one conversation in one list."""
+    groups: dict[str | int, list[int]] = {}
+    for position, test in enumerate(tests):
+        conversation_id = test.node["metadata"][_CONVERSATION_ID].value
+        is_turn = (conversation_id or prompt_has_history) and not test.node["options"]["disableConversationVar"].value
+        groups.setdefault(str(conversation_id) if is_turn else position, []).append(position)
+    return list(groups.values())
+
+
+def _translate_test(test: PromptfooTest, batch: ImportBatch, files: ReferencedFileFinder) -> dict[str, Any]:
+    """Return the test's `input`, its `checks` and any `history`."""
+    variables = _clean_variables(test)
+    translator = AssertionTranslator(variables, files, batch.redactor, _find_untranslatable_reason(test))
+    checks = translator.translate_group(test.node["assert"], test.node["threshold"]) + test.placeholders
+    return build_opening(variables) | {"checks": checks}
+
+
+def _to_turn(fields: dict[str, Any]) -> dict[str, Any]:
+    return {"input": fields["input"]} | ({"checks": fields["checks"]} if fields["checks"] else {})
+
+
+def _clean_variables(test: PromptfooTest) -> dict[str, Any]:
+    """Return the test's variables as its prompt gets them, without the conversation that promptfoo adds."""
+    return {
+        name: _strip_final_newline(value) for name, value in test.variables.items() if name != CONVERSATION_VARIABLE
+    }
 
 
 def find_sensitive_settings(value: Any) -> list[dict[str, Any]]:
@@ -95,14 +187,6 @@ def _find_untranslatable_reason(test: PromptfooTest) -> str | None:
     if test.node["assertScoringFunction"].value:
         return "the test's `assertScoringFunction` is code"
     return None
-
-
-def _build_input(variables: dict[str, Any]) -> Any:
-    """Return the case's input: the only variable if that is text, and otherwise all the variables."""
-    values = list(variables.values())
-    if len(values) == 1 and isinstance(values[0], str):
-        return values[0]
-    return variables
 
 
 def _derive_case_id(variables: dict[str, Any], metadata: dict[str, Any], description: object) -> str:

@@ -7,6 +7,7 @@ check that cannot pass.
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,13 @@ from evalgate.features.importing.batch import ImportBatch
 from evalgate.features.importing.node import Node
 from evalgate.features.importing.promptfoo import javascript
 from evalgate.features.importing.promptfoo.assertions import FILE_PREFIX, PACKAGE_PREFIX
-from evalgate.features.importing.promptfoo.cases import PromptfooTest, add_cases, find_sensitive_settings
+from evalgate.features.importing.promptfoo.cases import (
+    AnswerCollector,
+    PromptfooTest,
+    add_cases,
+    find_sensitive_settings,
+)
+from evalgate.features.importing.promptfoo.conversations import find_tool_calls, uses_conversation
 from evalgate.features.importing.promptfoo.csv_rows import parse_test_row
 from evalgate.features.importing.untranslatable import RUNS_CODE, Rules, placeholder_rules
 from evalgate.model import limits
@@ -69,11 +76,30 @@ def read_config(batch: ImportBatch, config: Node, files: ReferencedFileFinder) -
     tests: list[PromptfooTest] = []
     for merged_test in merged_tests:
         tests += _expand_variables(merged_test, files, config_placeholders)
-    case_ids = add_cases(batch, tests, files)
-    for case_id, test in zip(case_ids, tests, strict=True):
+    places = add_cases(batch, tests, files, prompt_has_history=_reads_conversation(config["prompts"].value, files))
+    answers = AnswerCollector(batch)
+    for place, test in zip(places, tests, strict=True):
         stored_answer = test.node["providerOutput"].read_json()
         if stored_answer not in (None, ""):
-            batch.add_output(test.node, {"case": case_id, "output": javascript.stringify(stored_answer)})
+            answer = {
+                "output": javascript.stringify(stored_answer),
+                "tool_calls": find_tool_calls(stored_answer) or None,
+            }
+            answers.add(test.node, place, 1, answer)
+    answers.finish(config)
+
+
+def _reads_conversation(prompts: Any, files: ReferencedFileFinder) -> bool:
+    """Return whether a config's prompts, or the files that they name, use the variable `_conversation`."""
+    if isinstance(prompts, dict):
+        prompts = [*prompts, *prompts.values()]
+    if isinstance(prompts, list):
+        return any(_reads_conversation(prompt, files) for prompt in prompts)
+    if isinstance(prompts, str) and prompts.startswith(FILE_PREFIX):
+        with suppress(InputError):  # Prompts are not imported, so one that cannot be read is no fault.
+            paths = files.find(prompts.removeprefix(FILE_PREFIX))
+            return any(uses_conversation(read_text(path)) for path in paths)
+    return isinstance(prompts, str) and uses_conversation(prompts)
 
 
 def _load_tests(tests: Node, files: ReferencedFileFinder) -> Iterator[Node]:

@@ -13,7 +13,14 @@ from evalgate.features.importing.batch import ImportBatch
 from evalgate.features.importing.node import Node
 from evalgate.features.importing.promptfoo import javascript
 from evalgate.features.importing.promptfoo.assertions import label_assertion
-from evalgate.features.importing.promptfoo.cases import PromptfooTest, add_cases, find_sensitive_settings
+from evalgate.features.importing.promptfoo.cases import (
+    AnswerCollector,
+    CasePlace,
+    PromptfooTest,
+    add_cases,
+    find_sensitive_settings,
+)
+from evalgate.features.importing.promptfoo.conversations import CONVERSATION_VARIABLE, read_activity, uses_conversation
 from evalgate.model.errors import InputError, InputProblem
 from evalgate.store.formats.entry import display_path
 from evalgate.store.formats.other_tools import ReferencedFileFinder
@@ -40,6 +47,8 @@ class _ResultsIndex:
         """For each `testIdx`, an id that it shares with the other repeats of the same test."""
         self.pairs: dict[int, _Pair] = {}
         """Each pair, by its `promptIdx`."""
+        self.pairs_with_history: set[int] = set()
+        """The pairs whose prompt reads the conversation so far."""
         self.answered: set[tuple[int, int]] = set()
         """The `testIdx` and `promptIdx` of every row."""
         self.sensitive_settings: dict[str, Any] = {}
@@ -66,6 +75,8 @@ class _ResultsIndex:
         self.answered.add((number, pair))
         provider = row["provider"]["label"].read(str) or row["provider"]["id"].read(str)
         self.pairs.setdefault(pair, _Pair(provider, row["prompt"]["label"].read(str)))
+        if CONVERSATION_VARIABLE in row["vars"].read(dict) or uses_conversation(self.pairs[pair].prompt):
+            self.pairs_with_history.add(pair)
         for setting in find_sensitive_settings([{"provider": row["provider"].value}, row["testCase"].value]):
             self.sensitive_settings[str(setting)] = setting
         if number not in self.tests:
@@ -95,18 +106,20 @@ def read_results(
 
     repeat_groups = index.group_repeats(pair)
     tests = [index.tests[numbers[0]] for numbers in repeat_groups]
-    case_ids = add_cases(batch, tests, files)
-    unanswered_trials: dict[int, dict[str, Any]] = {}
-    for case_id, numbers in zip(case_ids, repeat_groups, strict=True):
+    places = add_cases(batch, tests, files, prompt_has_history=pair in index.pairs_with_history)
+    unanswered: dict[int, tuple[CasePlace, int]] = {}
+    for place, numbers in zip(places, repeat_groups, strict=True):
         for trial, number in enumerate(numbers, 1):
-            unanswered_trials[number] = {"case": case_id, "trial": trial}
+            unanswered[number] = (place, trial)
 
+    answers = AnswerCollector(batch)
     for row in read_rows():
         if row["promptIdx"].read(int) == pair:
-            output = unanswered_trials.pop(row["testIdx"].read(int)) | _read_answer(batch, row)
-            batch.add_output(row, output, failed=row["success"].value is False and "error" not in output)
-    for output in unanswered_trials.values():
-        batch.add_output(document, output | {"error": "promptfoo has no result for this prompt and provider"})
+            place, trial = unanswered.pop(row["testIdx"].read(int))
+            answers.add(row, place, trial, _read_answer(batch, row), failed=row["success"].value is False)
+    for place, trial in unanswered.values():
+        answers.add(document, place, trial, {"error": "promptfoo has no result for this prompt and provider"})
+    answers.finish(document)
 
     if not _any_test_has_option(tests, "repeat"):
         batch.trials = max(document["runtimeOptions"]["repeat"].read(int), 1)
@@ -159,6 +172,7 @@ def _read_answer(batch: ImportBatch, row: Node) -> dict[str, Any]:
     grades = _read_grades(batch, row)
     return {
         "output": javascript.stringify(answer),
+        **read_activity(response),
         "latency_ms": None if response["cached"].value else row["latencyMs"].value,
         "cost": row["cost"].value,
         "meta": {"recorded": grades} if grades else None,
