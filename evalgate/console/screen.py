@@ -53,6 +53,11 @@ class Screen:
         self._has_printed = False
         self._gap_is_pending = False
 
+    @property
+    def width(self) -> int:
+        """Return the number of columns at which lines wrap."""
+        return min(self._console.width, _MAX_LINE_WIDTH) if self._is_terminal else self._console.width
+
     def gap(self) -> None:
         """Ask for one empty line before the next output. None is printed at the very start or end."""
         self._gap_is_pending = self._has_printed
@@ -64,7 +69,7 @@ class Screen:
         """
         *first_texts, last_text = map(_to_rich_text, cells)
         prefix = Text(" " * indent) + Text("").join(text + "  " for text in first_texts)
-        width = min(self._console.width, _MAX_LINE_WIDTH) if self._is_terminal else self._console.width
+        width = self.width
         if wrap and prefix.cell_len > width // 2 and prefix.cell_len + last_text.cell_len > width:
             self._print(prefix)
             prefix = Text(" " * (indent + 4))

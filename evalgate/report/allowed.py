@@ -29,6 +29,8 @@ from evalgate.model.result import Finding
 from evalgate.model.verdict import Condition, Rate
 from evalgate.report import views
 from evalgate.shared import sources
+from evalgate.shared.chat.lines import ChatLine
+from evalgate.shared.chat.parting import Parting
 from evalgate.shared.criteria import CriterionView
 from evalgate.shared.views import Measures, RunInfo
 
@@ -98,7 +100,8 @@ ANSWERS: AllowList = {
     views.CaseRow: "id terminal findings automatic_terminal baseline_terminal question trials flaky pending claims "
     "supported",
     case.CaseDetail: "run id terminal automatic_terminal case findings trials applied",
-    case.TrialView: "trial terminal answer",
+    case.TrialView: "trial terminal answer chat",
+    ChatLine: "kind turn text recorded cut",
     Finding: "check criterion status severity evidence trial nth",
 }
 """The cases, their answers, and which checks they failed."""
@@ -120,8 +123,10 @@ REVIEW_DETAILS: AllowList = {
     views.CaseRow: "labels",
     QueueItem: "case criterion reasons severity role unstaffed",
     case.CaseDetail: "baseline",
-    case.BaselineView: "run terminal diff",
-    case.TrialView: "error attempts tool_calls latency_ms cost",
+    case.BaselineView: "run terminal diff partings",
+    Parting: "before after calls_only",
+    ChatLine: "tool result is_error result_cut parts",
+    case.TrialView: "error attempts tool_calls latency_ms cost state",
     case.ReviewView: "reviewer reason",
     case.JudgementView: "reason passage",
     AcceptedOverride: "reviewer reason scope",

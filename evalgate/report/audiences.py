@@ -21,11 +21,13 @@ from evalgate.features.gate.evaluation import GateResult
 from evalgate.features.gate.views import DropView
 from evalgate.features.queries.views.case import CaseDetail
 from evalgate.model.errors import InputError
+from evalgate.model.messages import is_message_list
 from evalgate.model.result import JUDGE, REVIEW, Finding, Status
 from evalgate.model.ruleset import CASE, DISPOSITION
 from evalgate.model.verdict import Condition
 from evalgate.report import allowed
 from evalgate.report.allowed import WITHHELD
+from evalgate.report.chats import keep_what_was_said, list_chat_texts
 from evalgate.report.masks import NameMatcher, mask_secrets
 from evalgate.report.release_note import build_release_note
 from evalgate.report.views import CaseRow, ReleaseNote, ReportView
@@ -61,7 +63,7 @@ _WHAT_IS_SHOWN = {
 }
 _QUESTION_KEYS = ("input", "tenant", "as_of", "scope", "language", "document")
 _ALLOWED_CASE_KEYS = {
-    AudienceKind.ROLE: (*_QUESTION_KEYS, "risk", "slices", "expect"),
+    AudienceKind.ROLE: (*_QUESTION_KEYS, "risk", "slices", "expect", "turns"),
     AudienceKind.TENANT: _QUESTION_KEYS,
     AudienceKind.VENDOR: ("input", "language"),
 }
@@ -69,6 +71,8 @@ _ALLOWED_SCOPE_KEYS = ("suite", "cases", "outputs", "baseline", "ruleset", "evid
 """The entries of the release note's scope that any audience may see."""
 _CHECKS_THAT_QUOTE_EXPECTATIONS = ("expect.", "citation.expected")
 """How the names begin of the checks whose messages repeat what a case expects."""
+_CHECKS_THAT_QUOTE_ACTIONS = ("tool.", "expect.calls", "expect.state")
+"""How the names begin of the checks whose findings repeat a call's arguments or the end state."""
 
 
 @dataclass(frozen=True)
@@ -198,10 +202,17 @@ class _CaseFilter:
         case = {"id": shown_id} | _keep_keys(detail.case, _ALLOWED_CASE_KEYS[self._audience.kind])
         if detail.id not in self._readable_cases:
             trials = [
-                replace(trial, answer=WITHHELD if trial.answer else trial.answer, claims=[]) for trial in detail.trials
+                replace(trial, answer=WITHHELD if trial.answer else trial.answer, claims=[], chat=())
+                for trial in detail.trials
             ]
             detail = replace(detail, trials=trials, sources=[])
             if self._is_vendor:
+                case["input"] = WITHHELD
+        if self._audience.is_external:
+            detail = replace(
+                detail, trials=[replace(trial, chat=keep_what_was_said(trial.chat)) for trial in detail.trials]
+            )
+            if is_message_list(case.get("input")):  # It may hold a system prompt, calls and their results.
                 case["input"] = WITHHELD
 
         def may_see(criterion: str) -> bool:
@@ -225,6 +236,7 @@ class _CaseFilter:
         if any(tenant != self._audience.name for source in detail.sources for tenant in source.tenants):
             return False
         answers_and_source_ids = [trial.answer or "" for trial in detail.trials]
+        answers_and_source_ids += [text for trial in detail.trials for text in list_chat_texts(trial.chat)]
         answers_and_source_ids += [source.id for source in detail.sources]
         # Nothing says whose a source is if the registry lacks it.
         unregistered_texts = [source.text for source in detail.sources if source.id not in self._registered_sources]
@@ -244,10 +256,12 @@ class _CaseFilter:
         """Withhold what a finding reveals of a hidden answer, of a review, of an error, or of what the case expects."""
         if case not in self._readable_cases or finding.check in (REVIEW, JUDGE) or finding.status is Status.ERROR:
             return replace(finding, message=WITHHELD, evidence={})
+        if finding.check.startswith(_CHECKS_THAT_QUOTE_ACTIONS):
+            return replace(finding, message=WITHHELD, evidence=_keep_keys(finding.evidence, ("turn",)))
         if finding.check.startswith(_CHECKS_THAT_QUOTE_EXPECTATIONS) or finding.criterion in (DISPOSITION, CASE):
             finding = replace(finding, message=WITHHELD)
         # `found` quotes a piece of the answer, and a piece of an address or a key would slip past a vendor's mask.
-        evidence_keys = ("where",) if self._is_vendor else ("where", "found")
+        evidence_keys = ("where", "turn") if self._is_vendor else ("where", "turn", "found")
         return replace(finding, evidence=_keep_keys(finding.evidence, evidence_keys))
 
 

@@ -25,10 +25,12 @@ from evalgate.features.review.open_run import OpenRun
 from evalgate.model import canonical
 from evalgate.model.verdict import CaseStatus, Stage
 from evalgate.report.audiences import Audience, filter_for_audience
+from evalgate.report.chats import shorten_conversations
 from evalgate.report.release_note import build_release_note
 from evalgate.report.shares import find_audience_share
 from evalgate.report.views import CaseRow, ReportView
 from evalgate.shared import json_output
+from evalgate.shared.chat.lines import find_question
 from evalgate.shared.progress import Progress, no_progress
 
 _MAX_DETAILED_CASES = 1000
@@ -80,13 +82,16 @@ def build_report_view(
                 cost=build_cost_view(result.inputs.run, result.candidate.after, result.inputs.evidence.log),
                 trend=_build_trend(result) if with_trend else [],
             )
-    return filter_for_audience(view, share, result) if share else view
+    if share:
+        view = filter_for_audience(view, share, result)
+    # Chats are cut only now, since a name that was cut would slip past an audience's mask.
+    return replace(view, details=[shorten_conversations(detail) for detail in view.details])
 
 
 def _build_case_rows(result: GateResult) -> list[CaseRow]:
     """Return a row for every case of the run, with its status after review, before review and in the baseline."""
     baseline_cases = result.baselines[0].after.cases if result.baselines else {}
-    questions = {case.id: _shorten_question(case.input) for case, _ in result.inputs.run.cases()}
+    questions = {case.id: _shorten_question(find_question(case)) for case, _ in result.inputs.run.cases()}
     return [
         CaseRow(
             id=case.id,
@@ -127,7 +132,7 @@ def _build_case_details(rows: list[CaseRow], gate_view: GateView, result: GateRe
     total_bytes = 0
     for case_id in case_ids:
         included.append(details_by_id[case_id])
-        total_bytes += len(json_output.render(details_by_id[case_id]))
+        total_bytes += len(json_output.render(shorten_conversations(details_by_id[case_id])))
         if total_bytes > _MAX_DETAILS_BYTES:
             break
     return included

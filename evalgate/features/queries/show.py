@@ -7,6 +7,7 @@ judge and the reviewers said, what happened in real work, and a diff against the
 import json
 import re
 from collections.abc import Collection
+from dataclasses import replace
 from difflib import unified_diff
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,6 +17,7 @@ from evalgate.checks.claims import Claim, WrongShapeError
 from evalgate.decision.judge.advice import find_current_judgements
 from evalgate.decision.review.applying import ReviewContext, ReviewedRun
 from evalgate.decision.work_log import deduplicate_events
+from evalgate.features.queries.case_chats import add_chats, find_deciding_trial
 from evalgate.features.queries.passages import build_passage_view
 from evalgate.features.queries.views.case import (
     BaselineView,
@@ -27,8 +29,10 @@ from evalgate.features.queries.views.case import (
     TrialView,
 )
 from evalgate.features.review.open_run import load_open_run
+from evalgate.model.case import Case
 from evalgate.model.errors import InputError, suggest_known_word
 from evalgate.model.outcomes import Event
+from evalgate.model.output import Output
 from evalgate.model.verdict import CaseStatus
 from evalgate.shared.evaluating import engine_for, require_one_suite
 from evalgate.shared.phrases import truncate
@@ -55,6 +59,15 @@ class GradedRun(NamedTuple):
     """The reviews, judgements and events that were applied."""
 
 
+class _BaselineCase(NamedTuple):
+    """A case as it ended in the baseline, with the trial that decided it."""
+
+    status: CaseStatus
+    trial: TrialView
+    evidence: tuple[Case, Output] | None
+    """None if that trial has no output."""
+
+
 def show_case(run: str, case_id: str, *, baseline: str | None = None, workspace: Path | str = ".") -> CaseDetail:
     """Return the details of one case of the named run. With `baseline`, they include a diff against that run.
 
@@ -75,7 +88,7 @@ def build_case_details(
 ) -> dict[str, CaseDetail]:
     """Return the details of each of these cases that the run has, by case id. Very long texts are cut short."""
     run, results, context = graded_run
-    baseline_details = build_case_details(baseline, baseline=None, case_ids=case_ids) if baseline else {}
+    earlier_cases = _read_baseline_cases(baseline, case_ids) if baseline else {}
     engine = engine_for(run, results.before.ruleset)
     judgements = _judgements_by_case(results, context)
     reviews = _reviews_by_case(results)
@@ -92,15 +105,19 @@ def build_case_details(
             _build_trial_view(number, status, answers.get(number))
             for number, status in enumerate(before_review.trial_statuses, 1)
         ]
+        earlier = earlier_cases.get(case.id)
+        trials, partings = add_chats(
+            case, outputs, trials, before_review.findings, earlier.evidence if earlier else None
+        )
         baseline_view = None
         if baseline:
-            baseline_view = _build_baseline_view(baseline.run.header.name, baseline_details.get(case.id), trials)
+            baseline_view = replace(_build_baseline_view(baseline.run.header.name, earlier, trials), partings=partings)
         details_by_id[case.id] = CaseDetail(
             run=run.header.name,
             id=case.id,
             terminal=results.after.cases[case.id].status,
             automatic_terminal=before_review.status,
-            case=_shorten_strings(case.dump_written_keys()),
+            case=_shorten_strings(case.dump_written_keys() | {"input": case.input}),
             findings=before_review.findings,
             reviews=reviews.get(case.id, []),
             trials=trials,
@@ -112,6 +129,22 @@ def build_case_details(
             provisional=[criterion for criterion, cleared in provisional.items() if case.id in cleared],
         )
     return details_by_id
+
+
+def _read_baseline_cases(baseline: GradedRun, case_ids: Collection[str]) -> dict[str, _BaselineCase]:
+    """Return what is needed to compare with each of these cases that the baseline has, by case id."""
+    run, results, _ = baseline
+    engine = engine_for(run, results.before.ruleset)
+    by_id = {}
+    for case, _, outputs in run.cases_with_outputs():
+        if case.id not in case_ids:
+            continue
+        statuses = enumerate(results.before.cases[case.id].trial_statuses, 1)
+        number, status = min(statuses, key=lambda trial: trial[1].rank)
+        output = next((output for output in outputs if output.trial == number), None)
+        trial = _build_trial_view(number, status, engine.read_answer(case, output) if output else None)
+        by_id[case.id] = _BaselineCase(results.after.cases[case.id].status, trial, (case, output) if output else None)
+    return by_id
 
 
 def _load_graded_run(name: str, workspace: Path | str) -> GradedRun:
@@ -204,6 +237,7 @@ def _build_trial_view(number: int, status: CaseStatus, answer: Answer | None) ->
         tool_calls=tool_calls,
         latency_ms=output.latency_ms,
         cost=output.cost,
+        state=None if output.state is None else _shorten(json.dumps(output.state, ensure_ascii=False, sort_keys=True)),
     )
 
 
@@ -216,19 +250,19 @@ def _build_claim_view(claim: Claim, answer: Answer) -> ClaimView:
     return ClaimView(claim.where, text, [citation.ref for citation in claim.citations], claim.type, passages)
 
 
-def _build_baseline_view(baseline_name: str, old: CaseDetail | None, trials: list[TrialView]) -> BaselineView:
+def _build_baseline_view(baseline_name: str, old: _BaselineCase | None, trials: list[TrialView]) -> BaselineView:
     """Return the diff from the baseline's answer to this run's. `old` is None if the baseline lacks the case."""
     if not old:
         return BaselineView(baseline_name, terminal=None, diff=[])
     diff = unified_diff(
-        _split_worst_answer(old.trials), _split_worst_answer(trials), lineterm="", n=_DIFF_CONTEXT_LINES
+        _split_worst_answer([old.trial]), _split_worst_answer(trials), lineterm="", n=_DIFF_CONTEXT_LINES
     )
-    return BaselineView(baseline_name, terminal=old.terminal, diff=list(diff)[_DIFF_HEADER_LINES:])
+    return BaselineView(baseline_name, terminal=old.status, diff=list(diff)[_DIFF_HEADER_LINES:])
 
 
 def _split_worst_answer(trials: list[TrialView]) -> list[str]:
     """Split the answer that decided the case into the pieces to diff: lines of JSON, or sentences of prose."""
-    text = min(trials, key=lambda trial: trial.terminal.rank).answer or ""
+    text = find_deciding_trial(trials).answer or ""
     is_indented_json = text.startswith(("{\n", "[\n"))
     return text.splitlines() if is_indented_json else _SENTENCE_BREAK.split(text)
 

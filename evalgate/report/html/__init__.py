@@ -23,8 +23,8 @@ from evalgate.shared.phrases import truncate
 if TYPE_CHECKING:
     from jinja2 import Environment
 
-_STYLE_FILES = ("base.css", "report.css", "case.css")
-_SCRIPT_FILES = ("dom.js", "signals.js", "case.js", "list.js", "page.js")
+_STYLE_FILES = ("base.css", "report.css", "case.css", "chat.css")
+_SCRIPT_FILES = ("dom.js", "signals.js", "chat.js", "case.js", "list.js", "page.js")
 _MAX_TEXT_LENGTH = 2000
 
 
@@ -45,7 +45,7 @@ def render(view: ReportView, home: str | None = None) -> bytes:
 
 
 def read_asset(name: str) -> str:
-    """Return the text of a file in `static/`. Of these, `base.css` and `dom.js` suit any page."""
+    """Return the text of a file in `static/`. Of these, `base.css`, `dom.js` and the chat's suit any page."""
     return files(__name__).joinpath("static", name).read_text(encoding="utf-8")
 
 

@@ -5,15 +5,22 @@ that are named `terminal`.
 """
 
 import json
+import textwrap
 from collections.abc import Iterator
 from dataclasses import astuple
 
 from evalgate.features.queries.views.case import CaseDetail, TrialView
+from evalgate.shared.chat import rows as chat_rows
+from evalgate.shared.chat.parting import Parting
+from evalgate.shared.chat.shortening import ChatSize, shorten_chat
 from evalgate.shared.markdown import code_block, escape_markdown, table
 from evalgate.shared.trial_phrases import describe_trials, summarise_findings
 
 _MAX_TABLE_ROWS = 20
 _MAX_PASSAGES = 10
+_CHAT_SIZE = ChatSize(message=300, background=80, total=2200)
+"""Small enough for one block of code, so that a case stays brief in a pull request."""
+_FOLDED_WIDTH = 80
 
 
 def render_case(detail: CaseDetail) -> str:
@@ -49,23 +56,44 @@ def _render_grading(detail: CaseDetail) -> Iterator[str]:
 
 def _render_input_and_answer(detail: CaseDetail) -> Iterator[str]:
     """Yield the input, the answer that decided the case's status, its doubted claims, and a diff from the baseline."""
-    case_input = detail.case["input"]
-    yield "Input:"
-    yield code_block(
-        case_input if isinstance(case_input, str) else json.dumps(case_input, ensure_ascii=False, indent=2)
-    )
-
     deciding_trial = next(trial for trial in detail.trials if trial.terminal is detail.automatic_terminal)
-    if deciding_trial.answer is not None:
+    if deciding_trial.chat:
+        notes = chat_rows.group_findings_by_turn(detail.findings, deciding_trial.trial)
+        # The table above has the messages, and a hundred findings must not push the conversation out of its block.
+        marks = {
+            turn: [textwrap.shorten(lines[0], 2 * _FOLDED_WIDTH, placeholder="…")] for turn, lines in notes.items()
+        }
+        yield "Conversation:"
+        yield code_block(
+            chat_rows.format_chat(shorten_chat(deciding_trial.chat, _CHAT_SIZE, marks), marks, _FOLDED_WIDTH)
+        )
+    else:
+        case_input = detail.case["input"]
+        yield "Input:"
+        yield code_block(
+            case_input if isinstance(case_input, str) else json.dumps(case_input, ensure_ascii=False, indent=2)
+        )
+    if deciding_trial.answer is not None and not deciding_trial.chat:
         yield "Answer:"
         yield code_block(deciding_trial.answer)
     claim_rows = _format_doubted_claims(detail, deciding_trial)
     if claim_rows:
         yield table(("Claim", "Source", "Passage"), claim_rows[:_MAX_PASSAGES])
 
-    if detail.baseline and detail.baseline.diff:
-        yield f"Against {escape_markdown(detail.baseline.run)}, where it was {detail.baseline.terminal}:"
-        yield code_block("\n".join(detail.baseline.diff), "diff")
+    baseline = detail.baseline
+    if baseline and (baseline.partings or baseline.diff):
+        yield f"Against {escape_markdown(baseline.run)}, where it was {baseline.terminal}:"
+        yield code_block("\n".join(_format_partings(baseline.partings or []) or baseline.diff), "diff")
+
+
+def _format_partings(partings: list[Parting]) -> list[str]:
+    """Return the lines of a diff that shows where two conversations part."""
+    lines = []
+    for parting in partings:
+        lines.append(f"  {chat_rows.describe_parting(parting)}")
+        for row in chat_rows.list_parting_rows(parting):
+            lines.append(" ".join([row.turn, *row.label.split(), *row.text.split()]))
+    return lines
 
 
 def _format_doubted_claims(detail: CaseDetail, trial: TrialView) -> list[list[str]]:

@@ -10,6 +10,8 @@ from typing import Any
 
 from evalgate.model.result import Finding
 from evalgate.model.verdict import CaseStatus
+from evalgate.shared.chat.lines import Chat
+from evalgate.shared.chat.parting import Parting
 from evalgate.shared.sources import SourceView
 
 
@@ -63,6 +65,10 @@ class TrialView:
     tool_calls: list[dict[str, Any]] | None = None
     latency_ms: float | None = None
     cost: float | None = None
+    chat: Chat = ()
+    """The conversation. It is empty if the trial is one question and one answer."""
+    state: str | None = None
+    """The state in which the system ended, as JSON."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +80,8 @@ class BaselineView:
     """None if the baseline lacks the case."""
     diff: list[str]
     """Each line begins with `-` for the baseline, `+` for this run, a space for both, or `@` for skipped lines."""
+    partings: list[Parting] | None = None
+    """Where the two conversations part. It is empty if they are the same, and None if neither is a conversation."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -43,31 +43,47 @@ function caseBody(row, detail) {
   const sources = new Map(detail.sources.map((source) => [source.id, { ...source, whole: sourceBlock(source) }]));
   const { id, input, sources: offered, ...rest } = detail.case;
   const shownClaims = deciding?.claims.length;
-  return [
+  const exchange = () =>
     el(
       "dl.facts.exchange.card",
       [el("dt", "Question"), el("dd.question", shortened(plain(input ?? "") || "(no input)"))],
-      deciding && [el("dt", others.length ? `Trial ${deciding.trial}` : "Answer"), el("dd", answer(deciding))],
-    ),
+      deciding && [el("dt", others.length ? `Trial ${deciding.trial}` : "Answer"), el("dd", answer(deciding, detail))],
+    );
+  // A conversation is long, so what was found in it and where it parts from the baseline's come first.
+  const isChat = deciding?.chat.length > 0;
+  const against = detail.baseline && (detail.baseline.partings?.length ? partingsBlock : diffBlock)(detail.baseline);
+  // An input that nobody says is what the user was told to ask for.
+  const isUnsaid = isChat && typeof input === "string" && !detail.case.turns && !deciding.chat.some((line) => line.text === input);
+  const chatTitle = others.length ? `Conversation in trial ${deciding?.trial}` : "Conversation";
+  return [
+    !isChat && exchange(),
     layers(row, detail),
+    isChat && [against, block(chatTitle, isUnsaid && fold("The case's input", shortened(input)), el("div.card", answer(deciding, detail)))],
     deciding && claimsBlock(deciding, detail, sources),
     shownClaims > 0 && shownClaims < row.claims && el("p.notice", `Cut: ${row.claims - shownClaims} more claims are not shown.`),
     others.map((trial) =>
-      fold([`Trial ${trial.trial} `, state(trial.terminal)], el("div.stack", el("div.card", answer(trial)), claimsBlock(trial, detail, sources))),
+      fold([`Trial ${trial.trial} `, state(trial.terminal)], el("div.stack", el("div.card", answer(trial, detail)), claimsBlock(trial, detail, sources))),
     ),
-    detail.baseline && diffBlock(detail.baseline),
+    !isChat && against,
     sources.size > 0 && block("Sources", [...sources.values()].map((source) => source.whole)),
     Object.keys(rest).length > 0 && fold("The case's definition", el("pre", plain(rest))),
   ];
 }
 
-function answer(trial) {
+function answer(trial, { findings }) {
+  const isChat = trial.chat.length > 0;
   const calls = (trial.tool_calls ?? []).map((call) => ["Tool call", `${call.name} ${JSON.stringify(call.arguments ?? {})}`]);
+  const notesOn = (turn) =>
+    findings
+      .filter((one) => one.trial === trial.trial && one.evidence.turn === turn && one.status !== "SKIPPED")
+      .map((one) => el("p.small", state(one.status), " ", el("b", one.criterion), " ", prose(one.message)));
   const before = [...trial.attempts.map((error) => ["Earlier attempt", error]), ...calls];
   const spent = [trial.latency_ms !== null && `${Math.round(trial.latency_ms)} ms`, trial.cost !== null && `cost ${trial.cost}`].filter(Boolean);
   return el(
     "div.answer",
-    trial.error ? el("p.text", state("ERROR"), " ", trial.error) : readable(trial.answer || "(blank)"),
+    isChat && chat(trial.chat, notesOn, `trial-${trial.trial}`),
+    trial.error ? el("p.text", state("ERROR"), " ", trial.error) : !isChat && readable(trial.answer || "(blank)"),
+    trial.state && el("div.small", fold("End state", el("pre", indented(trial.state)))),
     before.length > 0 && facts(before),
     spent.length > 0 && el("p.quiet.small", spent.join(" · ")),
   );
@@ -91,7 +107,10 @@ function readable(raw) {
 }
 
 function claimsBlock(trial, detail, sources) {
-  const findings = detail.findings.filter((finding) => finding.trial === trial.trial);
+  // The claims are those of the last reply.
+  const lastTurn = trial.chat.at(-1)?.turn;
+  const inLastTurn = ({ evidence }) => !lastTurn || (evidence.turn ?? lastTurn) === lastTurn;
+  const findings = detail.findings.filter((finding) => finding.trial === trial.trial && inLastTurn(finding));
   const rows = trial.claims.map((claim) => claimRow(claim, findings, sources));
   const [first, rest] = [rows.slice(0, CLAIMS_IN_SIGHT), rows.slice(CLAIMS_IN_SIGHT)];
   const more = rest.length > 0 && fold(quantity(rest.length, "more claim"), rest);
@@ -136,6 +155,16 @@ function reveal(details) {
   details.scrollIntoView({ block: "center" });
 }
 
+function turnLink(trial, turn) {
+  const button = el("button.linked", `go to turn ${turn}`);
+  button.onclick = () => {
+    const target = byId(`trial-${trial}-turn-${turn}`);
+    target.closest("details")?.setAttribute("open", "");
+    target.scrollIntoView();
+  };
+  return button;
+}
+
 function sourceBlock({ id, cited, standing, text }) {
   return el(
     "details.source",
@@ -144,7 +173,26 @@ function sourceBlock({ id, cited, standing, text }) {
   );
 }
 
-function diffBlock({ run, terminal, diff }) {
+function partingsBlock({ run, partings }) {
+  const draw = ({ before, after, calls_only }) => {
+    const { turn } = after ?? before;
+    const place = `${turn ? `in turn ${turn}` : "at the start"}${after ? "" : " of the baseline"}`;
+    const differsInResult = before?.tool && before.tool === after?.tool && before.text === after.text;
+    const describe = (line) => {
+      if (!line) return calls_only ? "(no further call)" : "(the conversation ends)";
+      const result = differsInResult ? `\n${line.is_error ? "error" : "result"}: ${line.result ?? "(none)"}${line.result_cut ? "…" : ""}` : "";
+      return `${line.kind}: ${line.tool ? `${line.tool} ` : ""}${line.text}${line.cut ? "…" : ""}${result}`;
+    };
+    const [old, own] = [before, after].map(describe);
+    return [
+      el("p", `${calls_only ? "The calls first differ" : "The conversations part"} ${place}:`),
+      el("pre.diff", el("del", "- ", changed(old, own)), el("ins", "+ ", changed(own, old))),
+    ];
+  };
+  return block(`Against ${run}`, partings.map(draw));
+}
+
+function diffBlock({ run, terminal, diff, partings }) {
   const kinds = { "-": "del", "+": "ins" };
   const lines = diff.map((line, n) => {
     if (line[0] === "@") return el("span", "  …");
@@ -154,7 +202,7 @@ function diffBlock({ run, terminal, diff }) {
     const other = /[^-]-\+[^+]/.test(signs) && diff[start === n ? n + 1 : start];
     return el(kinds[line[0]] ?? "span", line[0], " ", other ? changed(line.slice(1), other.slice(1)) : line.slice(1));
   });
-  const same = terminal ? "The answer is the same." : "The baseline lacks this case.";
+  const same = terminal ? `The ${partings ? "conversation" : "answer"} is the same.` : "The baseline lacks this case.";
   const rest = lines.splice(LINES_IN_SIGHT);
   return block(
     `Against ${run}`,

@@ -14,9 +14,11 @@ const detailOf = (row) => (details ??= new Map(data("details").map((detail) => [
 const caseAddress = (row) => `#case?${new URLSearchParams({ id: row.id })}`;
 const folded = (text) => text.normalize("NFKC").toLowerCase();
 
+const trialTexts = (trial) => [trial.answer ?? trial.error, ...trial.chat.flatMap((line) => [line.tool, line.text])];
+
 function searchable(row) {
   const detail = detailOf(row);
-  const whole = detail ? [plain(detail.case.input), ...detail.trials.map((trial) => trial.answer ?? trial.error)] : [];
+  const whole = detail ? [plain(detail.case.input), ...detail.trials.flatMap(trialTexts)] : [];
   return folded([row.id, row.question, ...row.labels, ...row.findings, ...whole].join("\n"));
 }
 

@@ -68,12 +68,17 @@ function ruleSignals({ findings, applied, trials }) {
   const rank = ({ status, severity }) => STATUSES.indexOf(status) * SEVERITIES.length + SEVERITIES.indexOf(severity);
   const skipped = findings.filter((finding) => finding.status === "SKIPPED");
   const decided = findings.filter((finding) => finding.status !== "SKIPPED" && byRule(finding)).sort((a, b) => rank(a) - rank(b));
+  const isDrawn = (trial, turn) => trials[trial - 1]?.chat.some((one) => one.turn === turn && !one.recorded);
   const line = ({ status, criterion, severity, message, check, trial, evidence }) =>
     signal(
       state(status),
       [el("b", criterion), tag(severity), " ", prose(message)],
       evidence.found && el("blockquote.text", plain(evidence.found)),
-      el("p.quiet.small", [...new Set([check, evidence.where, trials.length > 1 && `trial ${trial}`])].filter(Boolean).join(" · ")),
+      el(
+        "p.quiet.small",
+        [...new Set([check, evidence.where, trials.length > 1 && `trial ${trial}`])].filter(Boolean).join(" · "),
+        isDrawn(trial, evidence.turn) && [" · ", turnLink(trial, evidence.turn)],
+      ),
     );
   // The first of each check is always in sight, so that a hundred of one kind hide no other.
   const first = new Set([...decided.slice(0, UNFOLDED), ...grouped(decided, (f) => [f.criterion, f.check, f.status]).map(([f]) => f)]);

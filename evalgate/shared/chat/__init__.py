@@ -1,0 +1,1 @@
+"""Turns a transcript into a chat for people to read: its lines, their shortening, and where two chats part."""
