@@ -5,6 +5,8 @@ import json
 
 from openpyxl import load_workbook
 
+from talks import bot, calling, user
+
 RUN = "candidate-v7"
 ROSTER = {"lawyer-1": ["legal"], "lawyer-2": ["legal"], "seller": ["sales"], "chair": ["adjudicator"]}
 LAWFUL = {"severity": "critical", "grader": "expert", "owner": "legal", "rubric": "It promises nothing."}
@@ -16,6 +18,21 @@ def waiting(project, answers, cases=None, sources=None, criterion=LAWFUL, **revi
     ruleset = {"criteria": {"lawful": criterion}, "reviewers": ROSTER, "review": review}
     project.define(cases or list(answers), ruleset, sources)
     project.run(RUN, answers)
+
+
+def waiting_conversation(project, messages=None):
+    """One conversation, with a long result in its first turn and a finding in its second."""
+    messages = messages or [
+        {"role": "system", "content": "VERSION 7"},
+        user("Refund A1."),
+        *calling("refund", {"order": "A1"}, "<b>paid</b> " * 20 + "LASTWORD"),
+        bot("Done."),
+        user("Sure?"),
+        bot("We guarantee it."),
+    ]
+    lawful = LAWFUL | {"checks": [{"text.regex": {"forbid": "guarantee"}}], "confirm": True}
+    project.define(["a"], {"criteria": {"lawful": lawful}, "reviewers": ROSTER})
+    project.run(RUN, [{"case": "a", "messages": messages, "state": {"paid": 5}}])
 
 
 def export(project, name="sheet.csv", *options):

@@ -15,7 +15,7 @@ from evalgate.report import html
 from evalgate.web.api import load_comparison, load_report
 from evalgate.web.responses import Responder, render_page
 
-_ASSETS_SHARED_WITH_REPORT = ("base.css", "dom.js")
+_ASSETS_SHARED_WITH_REPORT = ("base.css", "dom.js", "chat.css", "chat.js")
 _OWN_ASSETS = ("workbench.css", "workbench.js", "runs.js", "packet.js", "review.js")
 
 

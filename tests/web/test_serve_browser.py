@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from browser import chromium, tab  # noqa: F401
-from experts import LAWFUL, ROSTER, RUN, label, records, still_open, waiting
+from experts import LAWFUL, ROSTER, RUN, label, records, still_open, waiting, waiting_conversation
 from serving import server, shared_server  # noqa: F401
 
 # ruff: noqa: F811
@@ -82,3 +82,13 @@ def test_a_ruling_on_a_phone_and_a_verdict_that_came_too_late(server, tab):
     page.get_by_role("alert").get_by_text("was not stored").wait_for()
     assert page.get_by_label("Reason").input_value() == "A slip."
     assert "409" in tab.errors.pop()
+
+
+def test_a_conversation_is_reviewed_as_a_chat(server, tab):
+    waiting_conversation(server.project)
+    page = tab.open(server.address)
+    start(page, "lawyer-1")
+    assert "We guarantee it." in page.inner_text(".turn.noted") and "text.regex" in page.inner_text(".notes")
+    assert "LASTWORD" not in page.inner_text("#item")
+    page.keyboard.press("t")
+    assert "<b>paid</b> LASTWORD" in page.inner_text("#item") and "VERSION" not in page.content()

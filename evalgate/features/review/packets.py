@@ -20,6 +20,7 @@ from evalgate.decision.case_status import awaits_review
 from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.labels.consensus import ItemReviews
 from evalgate.features.review.open_run import OpenRun
+from evalgate.features.review.packet_chat import add_chat, list_turn_signals
 from evalgate.features.review.qualification_cache import apply_reviews_with_cache
 from evalgate.features.review.recording import Task
 from evalgate.features.review.tasks import Handout
@@ -102,7 +103,7 @@ def _build_replies(trials: list[list[Answer]], findings: list[Finding], standing
 
     A trial has several answers if it is a conversation. That is shown whole, since one verdict covers all of it.
     """
-    signals_by_reply: dict[Reply, list[str]] = {}
+    findings_by_reply: dict[Reply, list[Finding]] = {}
     for answers in trials:
         answer = answers[-1]
         claims = tuple(claim for part in answers for claim in _claims_with_excerpts(part, standings))
@@ -110,10 +111,18 @@ def _build_replies(trials: list[list[Answer]], findings: list[Finding], standing
             text = format_dialogue(answer.transcript, answer.output.state)
         else:
             text = _format_answer(answer, claims_listed_apart=bool(claims) and _claims_are_plain(answer))
-        signals = [_format_finding(finding) for finding in findings if finding.trial == answer.output.trial]
         reply = Reply(text=text, claims=claims, signals=())
-        signals_by_reply.setdefault(reply, []).extend(signal for signal in signals if signal)
-    return [replace(reply, signals=tuple(dict.fromkeys(signals))) for reply, signals in signals_by_reply.items()]
+        if has_dialogue(answer.transcript):
+            reply = add_chat(reply, answer)
+        own_findings = (finding for finding in findings if finding.trial == answer.output.trial)
+        findings_by_reply.setdefault(reply, []).extend(own_findings)
+    return [_add_signals(reply, own_findings) for reply, own_findings in findings_by_reply.items()]
+
+
+def _add_signals(reply: Reply, findings: list[Finding]) -> Reply:
+    described = [(finding, _format_finding(finding)) for finding in findings]
+    signals = tuple(dict.fromkeys(text for _, text in described if text))
+    return replace(reply, signals=signals, turn_signals=list_turn_signals(described))
 
 
 def _remaining_sources(answers: list[Answer], replies: list[Reply], standings: dict[str, str]) -> list[Excerpt]:

@@ -4,13 +4,11 @@ From top to bottom it shows a title bar, the current task's packet (what the rev
 while one is being typed in, and the keys. The form in `form.py` holds the state and decides what each key does.
 """
 
-import io
 import os
 import re
 import signal
 from collections.abc import Callable
 from functools import lru_cache
-from typing import NamedTuple
 from unicodedata import normalize
 
 from prompt_toolkit import Application
@@ -25,18 +23,12 @@ from prompt_toolkit.layout import BufferControl, ConditionalContainer, Formatted
 from prompt_toolkit.layout.processors import BeforeInput
 from prompt_toolkit.output import ColorDepth
 from rich.cells import cell_len, set_cell_size
-from rich.console import Console
-from rich.text import Text
 
 from evalgate.features.review.form import CAUSES_BY_KEY, TEXT_FIELDS, Form
-from evalgate.features.review.views.packet import Packet
+from evalgate.features.review.screen_text import ACCENT_STYLE, Line, wrap_packet
 from evalgate.model.verdict import format_count
 from evalgate.shared.phrases import printable
 
-_HEADINGS = {"labels": "What the reviewers said", "signals": "Automatic signals", "reference": "Reference answer"}
-_ACCENT_STYLE = "bold ansicyan"
-# A line's indentation and its list marker, if any: "  " and "12. " in "  12. Refunds take a week".
-_LINE_START = re.compile(r"( *)(\d+\. |• )?")
 # A key in the help text: "Esc" in "Esc:cancel".
 _HELP_KEY = re.compile(r"(\S+):")
 
@@ -45,18 +37,10 @@ _FRAME_HEIGHT = 4
 _INPUT_HEIGHT = 2
 _MIN_BODY_HEIGHT = 2
 _MAX_TEXT_WIDTH = 110
-_MIN_TEXT_WIDTH = 10
 _BAR_PADDING = 4
 _CACHED_TASKS = 4
 _ESCAPE_TIMEOUT_SECONDS = 0.05
 """How long to wait after Escape for the rest of an escape sequence."""
-
-
-class _Line(NamedTuple):
-    """One row of the body, already wrapped to fit."""
-
-    style: str
-    text: str
 
 
 class ReviewScreen:
@@ -65,10 +49,12 @@ class ReviewScreen:
     def __init__(self, form: Form) -> None:
         self._form = form
         self._scroll_offset = 0
+        self._is_folded = True
+        """Whether each tool call and result of a conversation takes one row."""
         self._input = Buffer(multiline=False)
         self._packet = lru_cache(maxsize=_CACHED_TASKS)(form.session.packet)
         self._wrapped_packet = lru_cache(maxsize=_CACHED_TASKS)(
-            lambda index, width: _wrap_packet(self._packet(index), width)
+            lambda index, width, is_folded: wrap_packet(self._packet(index), width, is_folded)
         )
         self._is_typing = Condition(lambda: form.asking in TEXT_FIELDS)
         self._body_window = Window(FormattedTextControl(self._body, focusable=True, show_cursor=False))
@@ -130,6 +116,8 @@ class ReviewScreen:
             key = normalize("NFKC", event.data).lower()
             if key == "q":
                 self._perform(self._app.exit)
+            elif key == "t":
+                self._is_folded = not self._is_folded
             else:
                 self._perform(lambda: form.press(key))
 
@@ -183,14 +171,14 @@ class ReviewScreen:
             height -= _INPUT_HEIGHT
         return max(height, _MIN_BODY_HEIGHT)
 
-    def _page(self) -> list[_Line]:
+    def _page(self) -> list[Line]:
         """Return all the lines of the current page, including those that are scrolled out of view."""
         if not self._form.on_closing_page:
-            return self._wrapped_packet(self._form.index, min(self._width(), _MAX_TEXT_WIDTH))
+            return self._wrapped_packet(self._form.index, min(self._width(), _MAX_TEXT_WIDTH), self._is_folded)
         session = self._form.session
         stored = len(session.opinions)
         message = f"  That was the last item. {stored} stored, {session.size - stored} skipped."
-        return [_Line("", ""), _Line("bold", message)]
+        return [Line("", ""), Line("bold", message)]
 
     def _body(self) -> StyleAndTextTuples:
         self._scroll_by(0)  # The terminal may have been resized, which moves the limits.
@@ -237,7 +225,7 @@ class ReviewScreen:
     def _help(self) -> StyleAndTextTuples:
         indented = " " + _help_text(self._form).replace("\n", "\n ")
         pieces = _HELP_KEY.split(indented)  # The pieces at odd positions are the keys.
-        return [(_ACCENT_STYLE, f"{piece} ") if position % 2 else ("", piece) for position, piece in enumerate(pieces)]
+        return [(ACCENT_STYLE, f"{piece} ") if position % 2 else ("", piece) for position, piece in enumerate(pieces)]
 
 
 def _help_text(form: Form) -> str:
@@ -261,21 +249,3 @@ def _help_text(form: Form) -> str:
     if session.ruling:
         text += "  x:conflict"
     return text
-
-
-def _wrap_packet(packet: Packet, width: int) -> list[_Line]:
-    """Return the packet's sections under their headings, wrapped to the width with hanging indents."""
-    console = Console(file=io.StringIO())  # rich needs one to wrap text. Nothing is printed to it.
-    lines = []
-    for name, text in packet.sections().items():
-        lines.append(_Line(_ACCENT_STYLE, _HEADINGS.get(name, name.capitalize())))
-        for line in text.expandtabs(4).split("\n"):
-            indentation, marker = _LINE_START.findall(line)[0]
-            is_claim = name == "claims" and marker and not indentation
-            style = "bold" if is_claim else ""
-            prefix = " " * min(2 + len(indentation), width // 2) + marker
-            content = Text(line.removeprefix(indentation + marker))
-            for part in content.wrap(console, max(width - len(prefix) - 1, _MIN_TEXT_WIDTH)):
-                lines.append(_Line(style, prefix + part.plain))
-                prefix = " " * len(prefix)  # Only the first row shows the marker.
-    return lines

@@ -12,7 +12,7 @@ from evalgate.model.case import Case
 from evalgate.model.messages import Call, Role, is_message_list, read_messages
 from evalgate.model.output import Output
 from evalgate.model.result import TURN, Finding
-from evalgate.model.transcript import read_transcript
+from evalgate.model.transcript import Transcript, read_transcript
 
 
 class LineKind(StrEnum):
@@ -68,8 +68,13 @@ def is_conversation(case: Case, output: Output) -> bool:
 
 def build_chat(case: Case, output: Output) -> Chat:
     """Return the whole conversation of one trial."""
+    return list_chat_lines(read_transcript(case, output))
+
+
+def list_chat_lines(transcript: Transcript) -> Chat:
+    """Return a line for each message and each call of a transcript."""
     lines = []
-    for message in read_transcript(case, output).messages:
+    for message in transcript.messages:
         if message.result_of:
             continue
         if message.text.strip() or not message.calls:

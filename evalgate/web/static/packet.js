@@ -30,15 +30,29 @@ function claims(listed) {
   );
 }
 
-function reply({ text, signals, claims: listed }, n, all) {
+function conversation({ chat: lines, state: endState, turn_signals }) {
+  const notesOn = (turn) => turn_signals.filter((one) => one.turn === turn).map((one) => el("p.small.text", prose(one.text)));
+  return [chat(lines, notesOn), endState && el("details.call", el("summary", "End state"), el("pre", indented(endState)))];
+}
+
+// Unfolds every call, or folds them all if none is folded.
+function toggleCalls() {
+  const calls = [...document.querySelectorAll("details.call")];
+  const open = calls.some((one) => !one.open);
+  for (const one of calls) one.open = open;
+}
+
+function reply(answer, n, all) {
+  const { text, signals, claims: listed } = answer;
   const which = all.length > 1 ? ` ${n + 1} of ${all.length}` : "";
   const noticed = signals.length ? el("ul", signals.map((one) => el("li.text", prose(one)))) : el("p", "None.");
+  const found = part("Signals from rules and the judge", noticed, signals.length > 0 && el("p.quiet.small", "They can be wrong."));
+  const unfold = answer.chat.some((line) => line.kind === "call") && el("button.small", "Fold or unfold all calls ", el("kbd", "t"));
+  if (unfold) unfold.onclick = toggleCalls;
   return [
-    el(
-      "div.columns",
-      part(`Answer${which}`, passageText(text.trim() || "(blank)")),
-      part("Signals from rules and the judge", noticed, signals.length > 0 && el("p.quiet.small", "They can be wrong.")),
-    ),
+    answer.chat.length > 0
+      ? [found, part(`Conversation${which}`, unfold && el("p", unfold), conversation(answer))]
+      : el("div.columns", part(`Answer${which}`, passageText(text.trim() || "(blank)")), found),
     listed.length > 0 && part("Each claim beside its source", claims(listed)),
   ];
 }

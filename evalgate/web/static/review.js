@@ -120,6 +120,7 @@ const MARKS = {
   c: () => (opened("confidence").selectedIndex = (fields.confidence.selectedIndex + 1) % fields.confidence.length),
   o: () => opened("outside").click(),
   x: () => sitting.ruling && fields.conflict.click(),
+  t: toggleCalls,
   j: () => scrollBy(0, 80),
   k: () => scrollBy(0, -80),
 };

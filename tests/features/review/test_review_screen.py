@@ -11,7 +11,7 @@ import pytest
 from evalgate.features.review.form import Form
 from evalgate.features.review.open_run import load_open_run
 from evalgate.features.review.session import ReviewSession
-from experts import ANCHOR, LAWFUL, ROSTER, RUN, label, records, still_open, waiting
+from experts import ANCHOR, LAWFUL, ROSTER, RUN, label, records, still_open, waiting, waiting_conversation
 
 termios = pytest.importorskip("termios")
 
@@ -110,3 +110,11 @@ def test_minutes_are_measured_less_a_long_break_and_anchors_mixed_in(project):
 def test_it_needs_a_terminal(project):
     waiting(project, "a")
     assert "review export" in project.refused("review", "start", RUN, "--reviewer", "lawyer-1")
+
+
+def test_a_key_unfolds_the_calls_of_a_conversation(project):
+    waiting_conversation(project)
+    with screen(project, "lawyer-1") as terminal:
+        assert b"LASTWORD" not in terminal.written
+        terminal.send("t", "LASTWORD")
+        terminal.send("q", "verdict")

@@ -10,6 +10,7 @@ from textwrap import indent
 from typing import Any
 
 from evalgate.model.ruleset import Severity
+from evalgate.shared.chat.lines import Chat
 from evalgate.shared.phrases import printable
 
 _MAX_SECTION_LENGTH = 300_000
@@ -36,6 +37,14 @@ class ClaimWithPassages:
 
 
 @dataclass(frozen=True, slots=True)
+class TurnSignal:
+    """What an automatic check or the judge found in one turn of a conversation."""
+
+    turn: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
 class Reply:
     """One answer of the system under test."""
 
@@ -43,6 +52,12 @@ class Reply:
     claims: tuple[ClaimWithPassages, ...]
     signals: tuple[str, ...]
     """What the automatic checks and the judge found in it."""
+    chat: Chat = ()
+    """If the answer is a conversation, the lines of it, which a screen draws in place of `text`."""
+    state: str | None = None
+    """The state in which the system ended that conversation, as JSON."""
+    turn_signals: tuple[TurnSignal, ...] = ()
+    """Those of the signals that are about one turn."""
 
 
 @dataclass(frozen=True)
