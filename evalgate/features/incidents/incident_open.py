@@ -21,6 +21,7 @@ from evalgate.model.case import Case
 from evalgate.model.causes import Incident, regression_case_id_for
 from evalgate.model.errors import InputError, InputProblem, suggest_known_word
 from evalgate.model.output import Output
+from evalgate.model.transcript import summarize_answer
 from evalgate.model.values import to_plain_json
 from evalgate.model.version import FORMAT
 from evalgate.shared.evaluating import reference_to_run
@@ -34,6 +35,7 @@ _VALID_NAME = re.compile(r"[a-z0-9][a-z0-9._-]{0,63}")  # Such as "refund-promis
 _QUESTION_KEYS = ("input", "tenant", "scope")
 """These keys of the file identify the run's case that asks the same."""
 _COPIED_OUTPUT_FIELDS = {"output", "retrieved", "tool_calls", "latency_ms", "cost", "meta"}
+_COPIED_CONVERSATION_FIELDS = ("messages", "calls_hidden", "state")
 
 
 def open_incident(
@@ -63,8 +65,8 @@ def open_incident(
     original_id = original_case.id if original_case else None
     regression_case = _build_regression_case(name, original_case, case_entry, suite)
     bad_outputs = _collect_bad_outputs(regression_case.id, answer_entry, run_outputs)
-    run_answers = [output.output for output in run_outputs]
-    answer_was_tested = any(output.output in run_answers for output in bad_outputs)
+    run_answers = [summarize_answer(regression_case, output) for output in run_outputs]
+    answer_was_tested = any(summarize_answer(regression_case, output) in run_answers for output in bad_outputs)
     replay = replay_case(opened, original_id, answer_was_tested)
     superseded = tuple(
         earlier.id for earlier in incidents.current_incidents(opened.context.log) if earlier.name == name
@@ -153,7 +155,8 @@ def _build_regression_case(name: str, original_case: Case | None, case_entry: En
         errors.append(case_entry.error_at(f"is always `{case_id}`. Remove it.", "id"))
     values = case_entry.value | {"id": case_id}
     if original_case:
-        values["input"] = original_case.input
+        written = original_case.dump_written_keys()
+        values |= {key: written[key] for key in ("input", "turns", "simulated_user") if key in written}
     from_file = replace(case_entry, value=values).validate_as(Case, errors, catalog.validate_options)
     if not from_file or errors:
         raise combine_problems(errors)
@@ -180,20 +183,28 @@ def _merge_case_fields(old: dict[str, Any], new: dict[str, Any]) -> dict[str, An
     return merged
 
 
+def _copy_output(output: Output, case_id: str) -> Output:
+    """Return what the system answered, as an output of another case."""
+    written = output.dump_written_keys()
+    fields = {key: written[key] for key in _COPIED_CONVERSATION_FIELDS if key in written}
+    if output.messages is None:
+        fields |= output.model_dump(include=_COPIED_OUTPUT_FIELDS)
+    else:  # Defaults that follow from the messages must stay defaults.
+        fields |= {key: written[key] for key in _COPIED_OUTPUT_FIELDS if key in written}
+    return Output.model_validate(fields | {"case": case_id})
+
+
 def _collect_bad_outputs(case_id: str, answer_entry: Entry, run_outputs: list[Output]) -> tuple[Output, ...]:
     """Return the bad answer from the file, or else the run's own answers, as outputs of the regression case."""
     if not answer_entry.value and run_outputs:
-        return tuple(
-            Output.model_validate(output.model_dump(include=_COPIED_OUTPUT_FIELDS) | {"case": case_id})
-            for output in run_outputs
-        )
-    if "output" not in answer_entry.value:
+        return tuple(_copy_output(output, case_id) for output in run_outputs)
+    if not answer_entry.value.keys() & {"output", "messages"}:
         raise InputError("the bad answer is missing. Give it as `output` in the file of --file.")
     errors: list[InputProblem] = []
     pasted = replace(answer_entry, value=answer_entry.value | {"case": case_id}).validate_as(Output, errors)
     if not pasted:
         raise combine_problems(errors)
-    if pasted.output is None:
+    if pasted.output is None and not pasted.messages:
         raise InputError(
             answer_entry.error_at('is empty. Paste the bad answer, or write "" if it was blank.', "output")
         )
