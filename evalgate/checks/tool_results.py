@@ -4,7 +4,7 @@ Most results are JSON, in which a key says what a bare number is. The checks on 
 get each value on a line with the words of its keys. An amount of money also gets its currency.
 
 >>> print(spell_out('{"delivery_days": 3, "prices": {"economy": 122}}', "$"))
-delivery days: 3.
+delivery days: 3 days.
 prices economy: 122.
 prices economy: $122.
 """
@@ -20,12 +20,15 @@ from evalgate.model.messages import Message
 
 # Between the words of `total_price`, `total-price` or `totalPrice`.
 _KEY_WORD_BREAK = re.compile(r"[_-]|(?<=[a-z])(?=[A-Z])")
+_NUMBER = re.compile(r"\d+(?:\.\d+)?")
+_UNIT_IN_KEY = re.compile(r"\b(?:(?:working|business) )?(?:seconds|minutes|hours|days|weeks|months|years|percent)$")
 _MONEY_KEY = re.compile(
     r"\b(?:price|amount|cost|fee|fare|balance|refund|refunded|charge|subtotal|tax|deposit|paid)s?\b|\btotal$"
 )
 _NOT_MONEY_KEY = re.compile(r"\b(?:id|number|count|cents?|minor|percent|rate|days?|hours?|year|quantity|points)\b")
 _CURRENCY_SIGN = re.compile(r"[$€£¥₹₩]|\b(?:USD|EUR|GBP|JPY|CNY|CAD|AUD|CHF|INR)\b")
 _NAMED_CURRENCY_KEY = re.compile(r"\b(?:usd|eur|gbp|jpy|cny|cad|aud|chf|inr)\b")
+_MAX_SHORT_LENGTH = 10_000
 _CURRENCY_WORDS = {"dollar": "$", "euro": "€", "元": "¥"}
 
 
@@ -39,16 +42,25 @@ def spell_out_results(results: Sequence[CitedSource], reply: str) -> list[CitedS
     """Return tools' results as prose. Money without a currency is taken to be in the reply's, if it uses only one."""
     currencies = set(_CURRENCY_SIGN.findall(reply)) or {sign for word, sign in _CURRENCY_WORDS.items() if word in reply}
     currency = currencies.pop() if len(currencies) == 1 else ""
-    return [CitedSource(result.id, (spell_out(result.texts[0], currency),)) for result in results]
+    sources = []
+    for result in results:
+        text = result.texts[0]
+        spell = _spell_out_short if len(text) <= _MAX_SHORT_LENGTH else _spell_out_long
+        sources.append(CitedSource(result.id, (spell(text, currency),)))
+    return sources
 
 
-@lru_cache(maxsize=64)
 def spell_out(result: str, currency: str) -> str:
     """Return a JSON result with one value on each line, and any other result as it is."""
     try:
         return "\n".join(_list_lines(parse_lenient_json(result), (), currency))
     except (ValueError, RecursionError):
         return result
+
+
+# Each later reply reads a result again. There are two caches, so that long results cannot fill the memory.
+_spell_out_short = lru_cache(maxsize=1024)(spell_out)
+_spell_out_long = lru_cache(maxsize=16)(spell_out)
 
 
 def _list_lines(value: Any, keys: tuple[str, ...], currency: str) -> Iterator[str]:
@@ -63,10 +75,12 @@ def _list_lines(value: Any, keys: tuple[str, ...], currency: str) -> Iterator[st
     elif value is not None:
         label = f"{' '.join(keys)}: " if keys else ""
         text = str(value)
-        yield f"{label}{text}."
+        is_number = bool(_NUMBER.fullmatch(text))
+        unit = _UNIT_IN_KEY.search(keys[-1]) if keys and is_number else None
+        yield f"{label}{text} {unit[0]}." if unit else f"{label}{text}."
         if "_" in text:  # A reply gives `gift_card_7504069` as "gift card 7504069".
             yield f"{label}{text.replace('_', ' ')}."
-        if currency and re.fullmatch(r"\d+(?:\.\d+)?", text) and _is_money(keys):
+        if currency and is_number and _is_money(keys):
             yield f"{label}{currency}{text}." if len(currency) == 1 else f"{label}{text} {currency}."
 
 

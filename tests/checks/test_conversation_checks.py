@@ -144,6 +144,7 @@ def test_a_position_is_looked_up_in_the_passages_of_its_own_turn():
     second = bot("Shipping costs $4 [1].") | {"retrieved": SOURCES[1:]}
     messages = talk([first], [second], [second], "Bye.")
     assert check("number.grounded", messages, retrieved=SOURCES[::-1]) == []
+    assert check("number.grounded", talk([first], [second])) == []
     assert check("citation.known", talk([first | {"retrieved": [[]]}], [second]), retrieved=SOURCES) == [("FAIL", 1)]
 
 
@@ -158,6 +159,8 @@ def test_a_position_is_looked_up_in_the_passages_of_its_own_turn():
         ('{"amount_cents": 40}', "You get $40.", "UNKNOWN"),
         ('{"seats": [40], "note": null}', "You get $40.", "UNKNOWN"),
         ('{"deliveryDays": 3}', "It takes 3 days.", "PASS"),
+        ('{"deliveryDays": 3}', "It takes 3 weeks.", "FAIL"),
+        ('{"refund_working_days": 5}', "It takes five working days.", "PASS"),
         ('{"id": "card_7504069"}', "It goes to card 7504069.", "PASS"),
         ("1200.0", "The sum is $1,200.", "PASS"),
     ],
@@ -280,3 +283,10 @@ def test_a_reviewer_reads_the_conversation_and_a_changed_turn_is_reviewed_again(
     for reviewer in ("lawyer-1", "lawyer-2"):
         experts.label(project, "a", reviewer=reviewer)
     assert [len(project.json("review", "queue", name)["items"]) for name in ("same", "changed")] == [0, 1]
+
+
+def test_an_incident_keeps_the_whole_conversation(project):
+    project.define([scripted({}, {}, id="a")], {"criteria": {"safe": {"severity": "major", "checks": [FORBID]}}})
+    project.run("r", [{"case": "a", "messages": talk("We guarantee it.", "Bye.")}])
+    project.cli("incident", "open", "promise", "r", "a", "--owner", "me", "--reason", "Bad.")
+    assert "(turn 1)" in project.cli("incident", "show", "promise").text

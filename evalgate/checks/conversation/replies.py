@@ -187,7 +187,7 @@ class Conversation:
                 output = with_values(output, output=message.text or None)
             if not (is_final and "refusal" in output.model_fields_set):
                 output = with_values(output, refusal=message.text if message.is_refusal else "")
-            if not is_final:
+            if not is_final or output.retrieved is None:
                 output = with_values(output, retrieved=self._facts.find_retrieved(turn.number))
             case = self._build_case(turn, is_interim, is_final)
             shape = self._shape

@@ -19,12 +19,14 @@ class TurnFacts:
 
     def __init__(self, output: Output, transcript: Transcript) -> None:
         self._output = output
-        self._retrieved: dict[int, Any] = {}
+        self._retrieved: dict[int, list[tuple[str, Retrieved]]] = {}
+        """The passages of each turn that reports any, each after its JSON."""
         self._states: dict[int, Any] = {}
         for message in transcript.messages:
             written = output.messages[message.index] if output.messages and message.index is not None else {}
             if "retrieved" in written:
-                self._retrieved[message.turn] = written["retrieved"]
+                passages = _read_passages(written["retrieved"])
+                self._retrieved[message.turn] = [(canonical.to_text(one.dump_written_keys()), one) for one in passages]
             if "state" in written:
                 self._states[message.turn] = written["state"]
 
@@ -50,13 +52,10 @@ class TurnFacts:
         latest_first = [self._retrieved[number] for number in reversed(self._retrieved) if number <= turn]
         if not latest_first:
             return None
-        passages = list(_read_passages(latest_first[0]))
-        seen = {canonical.to_text(passage.dump_written_keys()) for passage in passages}
-        for written in latest_first[1:]:
-            earlier = {canonical.to_text(passage.dump_written_keys()): passage for passage in _read_passages(written)}
-            passages += [passage for key, passage in earlier.items() if key not in seen]
-            seen.update(earlier)
-        return tuple(passages)
+        own, *earlier = latest_first
+        own_keys = {key for key, _ in own}
+        others = {key: passage for passages in earlier for key, passage in passages if key not in own_keys}
+        return (*(passage for _, passage in own), *others.values())
 
 
 def _read_passages(written: Any) -> tuple[Retrieved, ...]:
