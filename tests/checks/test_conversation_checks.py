@@ -120,7 +120,8 @@ def test_a_reply_that_is_only_a_call_is_not_blank():
     only_call = [bot(None, call("look"))]
     assert check(SHORT, only_call) == check(SHORT, None, tool_calls=[{"name": "look"}]) == []
     assert check(contains("Acme"), talk(only_call, "Acme.")) == []
-    assert check("output.json", only_call, {"expect": {"calls": [{"name": "look"}]}}, {"format": "json"}) == []
+    expects_call = {"expect": {"calls": [{"name": "look"}]}, "checks": ["expect.calls"]}
+    assert check("output.json", only_call, expects_call, {"format": "json"}) == []
     assert check(contains("Acme"), only_call) == [("FAIL", None)]
     assert check(SHORT, talk(via_tool(None, ""), "Bye.")) == [("FAIL", 1)]
     assert check(SHORT, talk(via_tool("Looking.", ""), "Bye.")) == [("FAIL", 1)]
