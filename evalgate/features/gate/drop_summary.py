@@ -13,7 +13,8 @@ from evalgate.decision.noise.trials import PairedCase
 from evalgate.features.gate.evaluation import GateResult
 from evalgate.features.gate.views import DropView, VaryingCase
 from evalgate.model.verdict import ConditionState
-from evalgate.shared.phrases import format_command, list_some
+from evalgate.shared.phrases import list_some
+from evalgate.shared.trial_phrases import format_more_trials_command
 from evalgate.store.runs import StoredRun
 
 _LIMIT_KEYS = {MAJOR.id: "max_major_wrong", FLAKY.id: "max_flaky", REGRESSION.id: "max_regressed"}
@@ -84,13 +85,5 @@ def _count_trials_to_add(needed: EvidenceNeeded, test: DropTest, run: StoredRun)
 def _suggest_more_trials(run: StoredRun, missing: int) -> str | None:
     """Return the command that keeps a run's answers and adds trials, or None if the answers came from a file."""
     header = run.header
-    origin = header.origin
-    if origin.adapter == "outputs" or origin.kind == "captured":
-        return None
-    system = []
-    if origin.file and origin.file != "system.yaml":
-        system = ["--system", origin.file]
-    elif not origin.file and origin.adapter in ("python", "command"):
-        system = [f"--{origin.adapter}", origin.command]
     trials = max(header.trials, run.ruleset.trials.all) + missing
-    return format_command("test", header.suite, *system, "--from", header.name, "--trials", str(trials))
+    return format_more_trials_command(header, trials)
