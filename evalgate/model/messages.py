@@ -158,7 +158,7 @@ class _Reader:
         if item.get("role") is None:
             self._read_responses_item(item)
             return
-        role = _ROLES.get(str(item["role"]))
+        role = _ROLES.get(str(item["role"]).strip().lower())
         if role is None:
             raise ValueError(f"has the unknown role `{str(item['role'])[:40]}`. Use system, user, assistant or tool.")
         if not any(key in item for key in ("content", "tool_calls", "function_call", "refusal")):

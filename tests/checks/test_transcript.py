@@ -46,7 +46,7 @@ CHAT = [
     bot("Goodbye."),
 ]
 RESPONSES = [
-    {"role": "developer", "content": "Be kind."},
+    {"role": "Developer ", "content": "Be kind."},
     user([{"type": "input_text", "text": "Refund A1."}]),
     {"type": "reasoning", "summary": []},
     {"type": "message", **bot([{"type": "output_text", "text": "Looking."}])},
