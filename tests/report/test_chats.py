@@ -84,6 +84,14 @@ def test_an_input_that_nobody_says_is_shown_apart(project):
     assert "Input You want your money back." in project.cli("show", "new", "a").text
 
 
+def test_a_simulated_user_is_listed_by_its_goal(project):
+    project.write("cases/s.jsonl", [{"id": "a", "simulated_user": {"goal": "Get a refund."}}])
+    project.write("rulesets/s.yaml", GRADED)
+    run(project, "new", refund())
+    assert json.loads(report(project, "r.json").read_text())["cases"][0]["question"] == "Get a refund."
+    assert "Input" not in project.cli("show", "new", "a").text
+
+
 def said(*texts):
     return tuple(ChatLine(LineKind.BOT, turn, text) for turn, text in enumerate(texts, 1))
 

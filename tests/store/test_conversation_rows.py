@@ -1,9 +1,11 @@
 """Rows of a sheet that share an id, in `cases/` and in `init --from`."""
 
 import json
+from unittest import mock
 
 import pytest
 
+from evalgate.features.onboarding import init_from_sheet
 from evalgate.shared.loading import load_suite
 from evalgate.store.workspace import Workspace
 from harness import GRADED
@@ -27,7 +29,8 @@ def keep(project, sheet):
 
 
 def start(project, sheet):
-    return project.cli("init", "--from", project.write("../s.csv", sheet)).text
+    with mock.patch.object(init_from_sheet, "build_schema_files", dict):  # They are slow, and are tested elsewhere.
+        return project.cli("init", "--from", project.write("../s.csv", sheet)).text
 
 
 @pytest.mark.parametrize(

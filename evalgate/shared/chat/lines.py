@@ -84,7 +84,9 @@ def list_chat_lines(transcript: Transcript) -> Chat:
 
 
 def find_question(case: Case) -> object:
-    """Return what to list a case by: its input, or what the user says first in it after any recorded messages."""
+    """Return what to list a case by: what its user says first after any recorded messages, or else wants."""
+    if case.simulated_user and case.input is None:
+        return case.simulated_user.goal
     question = case.turns[0].input if case.turns else case.input
     if not is_message_list(question):
         return question
