@@ -99,12 +99,16 @@ def _has_chat_shape(message: ChatMessage) -> bool:
     if role is None or "type" in message or (role == "tool" and not message.get("tool_call_id")):
         return False
     calls = message.get("tool_calls") or []
-    if not all(call.get("id") and isinstance(get_nested(call, "function", "arguments"), str) for call in calls):
+    if not isinstance(calls, list) or not all(map(_is_chat_call, calls)):
         return False
     content = message.get("content")
     if isinstance(content, list):
         return all(get_nested(part, "type") in _CHAT_PART_TYPES for part in content)
     return isinstance(content, str) or (content is None and role == "assistant")
+
+
+def _is_chat_call(call: Any) -> bool:
+    return bool(get_nested(call, "id")) and isinstance(get_nested(call, "function", "arguments"), str)
 
 
 def _write_message(message: Message) -> ChatMessage:

@@ -76,7 +76,7 @@ def explain_failure_to_connect(error: Exception, host: str, through_proxy: bool)
         return CallError(f"TLS with {host} failed ({tls_error.reason}). If it has no TLS, start its URL with http://")
     if through_proxy:
         return CallError(f"cannot connect to the proxy for {host} ({error}). Mend it, or add the host to NO_PROXY")
-    return CallError(f"cannot connect to {host} ({error}). Start the system, or mend its URL")
+    return CallError(f"cannot connect to {host} ({error}). Start the server, or mend its URL")
 
 
 def _find_tls_error(error: BaseException | None) -> ssl.SSLError | None:

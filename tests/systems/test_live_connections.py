@@ -45,7 +45,7 @@ def test_a_certificate_of_this_machine_is_trusted_through_ssl_cert_file(project,
     project.define("ab")
     with serving(FINE, tls(authority)) as server:
         said = project.refused("run", "s", "--name", "r", *system(project, server))
-        assert "Set SSL_CERT_FILE" in said and "Start the system" not in said
+        assert "Set SSL_CERT_FILE" in said and "Start the server" not in said
         run(project, *system(project, server), env={"SSL_CERT_FILE": "../ca.pem"})
     assert outputs(project)["b"]["output"] == "fine"
 
@@ -70,7 +70,7 @@ def test_https_to_a_plain_server_and_a_missing_certificate_file_are_named(projec
         options = system(project, server, url=server.url.replace("http:", "https:"))
         assert "SSL_CERT_FILE" in project.refused("run", "s", "--name", "r", *options, env=missing)
         run(project, *options, "--retries", 0, status=1)
-    assert "http://" in outputs(project)["a"]["error"] and "Start the system" not in outputs(project)["a"]["error"]
+    assert "http://" in outputs(project)["a"]["error"] and "Start the server" not in outputs(project)["a"]["error"]
 
 
 @pytest.mark.parametrize("proxy", [SOCKS, "socks://127.0.0.1:9"])

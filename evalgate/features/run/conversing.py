@@ -11,12 +11,15 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any, NamedTuple
 
+from pydantic import ValidationError
+
 from evalgate.features.run.conversation_log import ConversationLog
 from evalgate.features.run.request import request_for, to_messages
 from evalgate.features.run.user_player import UserFailure, UserPlayer
 from evalgate.model import limits
 from evalgate.model.case import Case, Disposition
 from evalgate.model.output import ErrorSource, Output
+from evalgate.model.record import format_key_path, list_validation_problems
 from evalgate.model.simulated_user import SimulatedUser
 from evalgate.model.source import Registry
 from evalgate.store.runs import read_case
@@ -86,6 +89,14 @@ class _Conversation:
                 fields = self._attempt(session=None)
         except CallError:
             fields = self._describe_failure(self._errors.pop())
+        try:
+            return self._build_output(fields)
+        except ValidationError as error:  # Replies that are valid alone can be too deep or too large together.
+            path, problem = list_validation_problems(error)[0]
+            message = f"the conversation cannot be stored: {format_key_path(path)} {problem}"
+            return self._build_output({"error": message})
+
+    def _build_output(self, fields: dict[str, Any]) -> Output:
         own_fields = {"case": self._case.id, "trial": self._trial, "attempts": self._errors or None}
         return Output.model_validate(self._caller.redactor.redact_value(fields) | own_fields)
 

@@ -39,7 +39,7 @@ def test_a_server_that_is_down_is_named(project):
     project.define("a")
     with serving("") as server:
         system(project, server)
-    assert "Start the system" in project.cli("doctor", status=1).text
+    assert "Start the server" in project.cli("doctor", status=1).text
 
 
 def test_a_healthy_system_leads_to_the_run_and_a_wrong_answer_is_no_fault(project):

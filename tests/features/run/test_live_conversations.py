@@ -174,6 +174,21 @@ def test_a_conversation_past_a_limit_costs_its_own_case(project, monkeypatch):
     assert [request["id"] for request in logged(project)] == ["large", "small", "small"]
 
 
+def test_replies_that_cannot_be_stored_together_cost_their_own_case(project):
+    project.define([talk("a", "one", "two"), "b"])
+    run(project, *function(project, "return {'output': 'fine', 'cost': 1e308}"), "--envelope", status=1)
+    assert project.terminals("r") == {"a": "EXCLUDED", "b": "ACCEPTABLE"}
+    assert outputs(project)["a"]["error"].startswith("the conversation cannot be stored: cost")
+
+
+def test_a_turn_that_is_only_a_call_is_not_blank_and_the_conversation_goes_on(project):
+    project.define([talk("a", "one", "two")])
+    replies = iter([{"answer": None, "calls": ["look"]}, {"answer": "fine", "calls": []}])
+    with serving(lambda _: next(replies)) as server:
+        run(project, *system(project, server, tool_calls="calls"))
+    assert project.terminals("r") == {"a": "ACCEPTABLE"}
+
+
 def test_a_secret_is_removed_from_every_turn_before_it_is_sent_back(project):
     project.define([talk("a", "one", "two")])
     bot = logging_function(project, "return os.environ['BOT_KEY'] if case['input'] == 'one' else 'fine'")
