@@ -124,6 +124,12 @@ def test_canned_results_go_back_to_the_model_until_it_answers(project):
     assert len(line["messages"]) == 8 and "calls_hidden" not in line
 
 
+@pytest.mark.parametrize(("calls", "said"), [("order", "not a list"), ([{"function": {}}], "without a name")])
+def test_a_malformed_call_of_a_canned_tool_is_an_error(project, calls, said):
+    ask_model(project, {}, [completion(None, tool_calls=calls)], "--retries", 0, status=1, tools=TOOLS)
+    assert said in outputs(project)["a"]["error"]
+
+
 def test_a_model_that_never_stops_calling_tools_is_stopped(project):
     replies = [completion(None, tool_calls=[tool_call()])] * 9
     assert len(ask_model(project, {}, replies, status=1, tools=TOOLS, max_rounds=2)) == 3

@@ -10,6 +10,7 @@ import pytest
 
 from bots import TOKEN, Reply, function, outputs, run, serving, system
 from evalgate.systems.calling import Caller
+from harness import GRADED
 
 HISTORY = [{"role": "user", "content": "I am Ada."}, {"role": "assistant", "content": "Hello."}]
 
@@ -297,3 +298,23 @@ def test_the_rate_limit_counts_each_turn(project):
     with serving({"answer": "fine"}) as server, counting as waited:
         run(project, *system(project, server), "--rate-limit", 6000)
     assert waited.call_count == 3
+
+
+def test_runs_are_compared_by_their_turns_and_not_by_their_conversation_ids(project):
+    rules = GRADED | {"gate": {"max_drop": "50%"}, "watch": ["bot.py"]}
+    bot = function(project, "return 'fine'")
+    project.define([talk("a", "one", "two")], rules)
+    run(project, *bot, name="first")
+    project.json("accept", "first", "--reviewer", "owner", "--reason", "The first baseline.")
+    run(project, *bot, name="second")
+    run(project, *bot, name="third")
+    project.commit()
+    assert project.json("gate", "third")["drop"]["trials"] == 2
+
+    project.git("checkout", "--quiet", "-b", "change")
+    project.define([talk("a", "easier", "two")], rules)
+    run(project, *bot, name="edited")
+    project.write("runs/release.yaml", {"s": {"candidate": "edited", "baseline": "first"}})
+    project.commit()
+    assert project.json("gate", "edited")["drop"]["trials"] == 1
+    assert "`turns` changed" in project.cli("gate", "--base", "main", status=3).text
