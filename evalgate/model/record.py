@@ -9,6 +9,7 @@ import ast
 import inspect
 import textwrap
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import pairwise
 from typing import Any, ClassVar, Self
 
@@ -205,8 +206,12 @@ def format_key_path(path: Iterable[str | int]) -> str:
     return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path).lstrip(".")
 
 
+@cache
 def _read_field_docstrings(record_class: type[Record]) -> dict[str, str]:
-    """Return the docstring under each field in the class's own source, on one line."""
+    """Return the docstring under each field in the class's own source, on one line.
+
+    Finding a class's source parses its whole module, and the schemas ask for the same base classes hundreds of times.
+    """
     try:
         module = ast.parse(textwrap.dedent(inspect.getsource(record_class)))
     except (OSError, SyntaxError):  # A plugin may come without its source.
