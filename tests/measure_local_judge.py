@@ -12,7 +12,7 @@ from itertools import product
 from pathlib import Path
 from statistics import fmean, median, quantiles
 
-from evalgate.checks.prose import parse_text_claims
+from answers import parse_prose
 from evalgate.features.judge.entailment.model import DEFAULT_MODEL, EntailmentModel
 from evalgate.features.judge.entailment.verdict import CONTRADICTED, ScoredClaim, UnscoredClaim, decide_support
 from evalgate.model.roster import Label
@@ -68,7 +68,7 @@ def answers_in(data, reader):
         passages = {passage["id"]: passage["text"] for passage in record["passages"]}
         sources = list(passages.values())
         for system, response in record["responses"].items():
-            claims = [claim.text for claim in parse_text_claims(response["text"], passages.__contains__)]
+            claims = [claim.text for claim in parse_prose(response["text"], *passages).claims]
             bad, read = median(response["ratings"].values()) < 3, reader(record["id"], system, claims, sources)
             yield Answer(record["id"], system, record["conversation"], sources, bad, response["judge"], *read)
 

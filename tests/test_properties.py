@@ -6,8 +6,7 @@ from tempfile import TemporaryDirectory
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from answers import trial
-from evalgate.checks.prose import parse_text_claims
+from answers import parse_prose, trial
 from evalgate.model import canonical
 from evalgate.model.case import Case
 from evalgate.store.formats.case_writing import render_cases_file
@@ -142,8 +141,9 @@ def test_no_output_breaks_a_check(output, shape):
 @settings(max_examples=200)
 @given(PROSE.filter(lambda text: "`" not in text), PROSE.filter(lambda text: "`" not in text))
 def test_no_prose_around_a_marker_loses_it(before, after):
-    claims = parse_text_claims(f"{before} word [Z9] word {after}", lambda ref: False)
-    assert "Z9" in [citation.ref for claim in claims for citation in claim.citations]
+    prose = parse_prose(f"{before} word [Z9] word {after}")
+    parts = prose.claims + prose.source_entries
+    assert "Z9" in [citation.ref for part in parts for citation in part.citations]
 
 
 @given(st.dictionaries(st.text(), st.text() | st.integers() | st.sampled_from(["\x7f\u2028\x1f/", 2**64, True, 1e22])))

@@ -83,7 +83,7 @@ def test_support_is_judged_claim_by_claim_on_the_sources_that_each_cites(project
         return says("not_a_claim") if "Hello" in data["claim"] else says("pass", found[0]) if found else says("fail")
 
     answers = {
-        "good": f"Hello! {KEPT} [1] Logs are kept for 7 days.",
+        "good": f"Hello! Hello from the help desk! {KEPT} [1] Logs are kept for 7 days.",
         "miscited": f"{KEPT} [2]",
         "sly": f"{KEPT} [1] Hello, we keep 9 copies.",
         "sourceless": f"{KEPT} [9]",
