@@ -14,7 +14,7 @@ from itertools import pairwise
 from typing import Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, ModelWrapValidatorHandler, ValidationError, model_validator
-from pydantic_core import ErrorDetails, InitErrorDetails, PydanticCustomError
+from pydantic_core import ErrorDetails, InitErrorDetails, PydanticCustomError, from_json
 
 from evalgate.model import limits
 from evalgate.model.errors import find_closest_word, suggest_known_word
@@ -95,6 +95,12 @@ class Record(BaseModel):
         This is `model_validate` without its Python wrapper, which takes a quarter of the time on a small record.
         """
         record: Self = cls.__pydantic_validator__.validate_python(written, context=context)
+        return record
+
+    @classmethod
+    def from_stored(cls, line: bytes) -> Self:
+        """Return the record in a line of JSON that evalgate stored, or raise ValueError if the line is damaged."""
+        record: Self = cls.__pydantic_validator__.validate_python(from_json(line))
         return record
 
     @classmethod

@@ -192,12 +192,12 @@ def render_checksums(header: Run, own_hashes: dict[str, str]) -> bytes:
 
 def read_case(line: bytes) -> Case:
     """Parse a stored line as a case, or raise ValueError."""
-    return Case.from_written(parse_json(line))
+    return Case.from_stored(line)
 
 
 def read_output(line: bytes) -> Output:
     """Parse a stored line as an output, or raise ValueError."""
-    return Output.from_written(parse_json(line))
+    return Output.from_stored(line)
 
 
 def serialise_result(result: CaseResult) -> bytes:
