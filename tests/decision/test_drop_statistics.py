@@ -162,6 +162,12 @@ def test_a_later_look_gets_a_wider_interval():
     assert DropTest(pairs, 0.03, first_trials=3).spread.bounds() < DropTest(pairs, 0.03, first_trials=6).spread.bounds()
 
 
+def test_a_later_look_needs_more_to_block():
+    pairs = suite((9, "++", "+-"), (50, "++", "++"))
+    assert 0.005 / 4 < suite_p_value(pairs) < 0.005
+    assert [DropTest(pairs, 0.03, first_trials=count).state for count in (2, 1)] == [FAIL, OPEN]
+
+
 def test_the_evidence_that_is_asked_for_decides():
     rows = [(80, "+++", "+++"), (8, "+++", "++-"), (8, "+-+", "+++")]
     test = DropTest(suite(*rows), 0.025)

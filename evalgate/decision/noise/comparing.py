@@ -17,6 +17,8 @@ from evalgate.model.verdict import ConditionState
 SUITE_ALPHA = 0.005
 CASES_ALPHA = 0.003
 SLICES_ALPHA = 0.002
+LATER_LOOK_DIVISOR = 4
+"""Each look after more trials is another chance of a false block, so its level is divided by at least this."""
 WRONG_TRIALS_TO_ASK = 10
 """A suspect needs a person, even if it cannot be confirmed, at 0 right and 10 wrong trials, 1 and 20, and so on."""
 _FALLS_TO_BLAME = (0.75, 0.5, 1e-9)
@@ -69,12 +71,12 @@ class DropTest:
     @cached_property
     def is_beyond_noise(self) -> bool:
         """Return whether the whole suite dropped by more than noise explains."""
-        return suite_p_value(self.comparable) <= SUITE_ALPHA / self.comparisons
+        return suite_p_value(self.comparable) <= SUITE_ALPHA / self._divisor
 
     @cached_property
     def dropped_slices(self) -> list[str]:
         """Return the required slices that dropped by more than noise explains."""
-        tests = self.comparisons * len(self.required_slices)
+        tests = self._divisor * len(self.required_slices)
         return [name for name in self.required_slices if suite_p_value(self._in_slice(name)) <= SLICES_ALPHA / tests]
 
     @cached_property
@@ -144,6 +146,12 @@ class DropTest:
         """Return whether the cases had repeated trials, and none of them varied. Such a system gets no allowance."""
         is_repeated = max(self.trials_before, self.trials_after) > 1
         return is_repeated and not any(pair.before.varies or pair.after.varies for pair in self.pairs)
+
+    @property
+    def _divisor(self) -> int:
+        """Return the number by which the levels of the suite's and the slices' tests are divided."""
+        is_later_look = self.trials_after > (self.first_trials or self.trials_before)
+        return max(self.comparisons, LATER_LOOK_DIVISOR) if is_later_look else self.comparisons
 
     def _in_slice(self, name: str) -> list[PairedCase]:
         return [pair for pair in self.comparable if name in pair.labels]

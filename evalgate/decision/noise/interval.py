@@ -68,7 +68,7 @@ def widening_for_later_look(trials_before: int, first_trials: int, trials_now: i
     constants come from simulation: they keep the chance that any look passes falsely under 5%. See docs/noise.md.
     """
     information = (1 / trials_before + 1 / first_trials) / (1 / trials_before + 1 / trials_now)
-    return 0.35 * pow(log2(information), 0.75) if information > 1 else 0.0
+    return 0.5 * pow(log2(information), 0.75) if information > 1 else 0.0
 
 
 def measure_spread(pairs: Sequence[PairedCase]) -> Spread | None:

@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from math import ceil, sqrt
 from statistics import NormalDist
 
-from evalgate.decision.noise.comparing import SUITE_ALPHA, DropTest
+from evalgate.decision.noise.comparing import LATER_LOOK_DIVISOR, SUITE_ALPHA, DropTest
 from evalgate.decision.noise.interval import Spread
 
 _MAX_TRIALS = 30
 _GROWTHS = (1.25, 1.5, 2, 3, 4, 5, 7, 10, 15, 20, 30, 50, 100)
 """The multiples of the suite's size that are tried."""
-_Z_TO_FAIL = NormalDist().inv_cdf(1 - SUITE_ALPHA)
+_Z_TO_FAIL = NormalDist().inv_cdf(1 - SUITE_ALPHA / LATER_LOOK_DIVISOR)
 
 
 @dataclass(frozen=True, slots=True)

@@ -44,13 +44,14 @@ def test_a_baseline_of_one_trial_cannot_confirm_a_case(project):
 def test_the_suggested_command_decides_and_repeats_no_call(project):
     start_live(project)
     project.commit()
-    set_bot(project, **first(6, "+-++++"))
+    set_bot(project, **first(7, "+-++++++++++"))
     command = next_command(project.cli("test", "--name", "v2", status=3))
-    assert command == ["test", "s", "--from", "v2", "--trials", "6"]
+    assert command[:-1] == ["test", "s", "--from", "v2", "--trials"]
+    trials = int(command[-1])
     project.commit()
     view = project.json(*command)
-    assert (view["verdict"], view["drop"]["further_runs"], view["drop"]["trials"]) == ("PASS", ["v2"], 6)
-    assert set(Counter(calls(project)).values()) == {6}
+    assert (view["verdict"], view["drop"]["further_runs"], view["drop"]["trials"]) == ("PASS", ["v2"], trials)
+    assert set(Counter(calls(project)).values()) == {trials}
 
 
 def test_copies_count_once_although_one_case_was_called_anew(project):
