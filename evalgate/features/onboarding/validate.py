@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 from evalgate.checks import catalog
 from evalgate.checks.examples import run_examples
 from evalgate.decision.judge.provisional import find_yardstick, list_provisional_criteria
+from evalgate.decision.judge.routing import rubric_covers
 from evalgate.features.onboarding.agent_warnings import find_agent_warnings
 from evalgate.features.onboarding.prediction_warnings import find_prediction_warnings
 from evalgate.features.onboarding.views import ValidateView
@@ -203,10 +204,15 @@ def _find_doubtful_settings(workspace: Workspace, path: Path, ruleset: Ruleset) 
 
 
 def _find_idle_judge_settings(path: Path, ruleset: Ruleset) -> Iterator[InputProblem]:
-    """Yield a warning for `undecided: judge` without a judge, and for a provisional judge that cannot be tested."""
+    """Yield a warning for an `undecided: judge` that sends nothing, and for a provisional judge that cannot be tested."""
     for name, criterion in ruleset.criteria.items():
         if criterion.undecided is Undecided.JUDGE and not ruleset.judge:
             message = "has no effect, since the ruleset names no judge. Add `judge` with its name, model and base_url."
+            yield read_yaml(path, []).error_at(message, "criteria", name, "undecided")
+        elif criterion.undecided is Undecided.JUDGE and not any(
+            rubric_covers(criterion, check_name) for rule in criterion.checks for check_name in rule
+        ):
+            message = "has no effect, since the rubric does not ask what these checks ask. Write a rubric that does."
             yield read_yaml(path, []).error_at(message, "criteria", name, "undecided")
     if not ruleset.judge or not ruleset.judge.provisional:
         return

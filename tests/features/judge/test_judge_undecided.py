@@ -63,6 +63,26 @@ def test_an_answer_that_another_check_fails_is_not_sent(project, keys):
     assert not server.requests
 
 
+@pytest.mark.parametrize(
+    ("check", "expect"),
+    [("expect.present", {}), ("expect.points", {"reference": refund_policy(4), "points": ["receipt"]})],
+)
+def test_a_pass_clears_no_doubt_that_the_rubric_does_not_cover(project, check, expect):
+    rule = CORRECT | {"checks": ["expect.reference", check]}
+    project.define([{"id": "a", "expect": expect}], {"criteria": {"c": rule}, "judge": {"name": "j"}})
+    project.run("r", {"a": f"{PARAPHRASE} Do you have a receipt?"})
+    assert check in [finding["check"] for finding in project.findings("r")["a"]]
+    verdicts = project.write("../verdicts.jsonl", [{"case": "a", "criterion": "c", "verdict": "pass"}])
+    project.cli("judge", "r", "--import", verdicts, status=None)
+    assert records(project) == []
+    assert [item["case"] for item in project.json("gate", "r")["queue"]] == ["a"]
+
+
+def test_validate_warns_of_a_rubric_that_covers_none_of_the_checks(project):
+    define_refunds(project, None, 1, CORRECT | {"checks": ["number.grounded"]})
+    assert "the rubric does not ask what these checks ask" in project.cli("validate").text
+
+
 def test_of_several_trials_only_the_undecided_answer_is_read(project):
     trials = [{"case": "plan-2", "trial": n, "output": text} for n, text in ((1, refund_policy(2)), (2, PARAPHRASE))]
     with judging(lambda _: says("fail")) as server:
