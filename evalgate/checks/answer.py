@@ -278,6 +278,10 @@ class Answer:
             return None, "it is blank"
         if not isinstance(value, str):
             return value, None
+        if self.reasoning and not str(self.output.output).startswith(
+            '"'
+        ):  # Reasoning inside a JSON string leaves the JSON whole.
+            return None, "it has a model's reasoning outside any JSON, so its caller could not parse it"
         try:
             data = parse_strict_json(value.removeprefix("\ufeff"))
             if value.count("[") + value.count("{") > limits.NESTING:

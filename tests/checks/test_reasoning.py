@@ -39,6 +39,19 @@ def test_a_tag_that_the_answer_talks_about_hides_nothing(output):
     assert status({"text.contains": {"all": "Lisbon"}}, output) == "PASS"
 
 
+@pytest.mark.parametrize("output", ['<think>Hm.</think>{"a": 1}', '{"a": 1}\n[THINK]Hm.[/THINK]'])
+def test_json_with_reasoning_around_it_is_not_json(output):
+    assert status("output.json", output) == "FAIL"
+    assert status("expect.fields", output, case={"expect": {"fields": {"a": 1}}}) == "FAIL"
+    assert status({"output.schema": {"schema": {"type": "object"}}}, output) == "SKIPPED"
+    assert status({"text.regex": {"forbid": "Hm"}}, output) == "FAIL"
+
+
+@pytest.mark.parametrize("output", ['{"a": "<think>Hm.</think>Yes."}', '"Yes. <think>Hm.</think>"'])
+def test_json_with_reasoning_inside_a_string_is_json(output):
+    assert status("output.json", output) == "PASS"
+
+
 def test_an_output_of_reasoning_alone_is_blank():
     (finding,) = trial({"text.length": {"max": 99}}, "<think>Oslo.</think>\n").findings
     assert (finding.status, finding.message) == ("FAIL", "the output holds reasoning, and no answer")
