@@ -223,3 +223,24 @@ def test_an_amount_is_found_in_any_spelling_and_no_other_amount_is():
         other = random.choice([number * 10, number + 0.5, int(f"1{number}")])
         assert contains("all", phrase, f"It is {template.format(f'**{number:,}**')}.") == "PASS"
         assert contains("all", phrase, f"It is {template.format(f'{other:,}')}.") == "FAIL"
+
+
+@pytest.mark.parametrize(
+    ("word", "output", "as_point", "as_phrase"),
+    [
+        ("No", "**No**, you cannot.", "PASS", "PASS"),
+        ("No", "No you can't.", "PASS", "PASS"),
+        ("no", "No problem. The answer is no.", "PASS", "PASS"),
+        ("Yes", "Yes, there is no fee.", "PASS", "PASS"),
+        ("No", "No problem, yes", "FAIL", "FAIL"),
+        ("No", "No worries, you can.", "FAIL", "FAIL"),
+        ("No", "Use form No. 5.", "FAIL", "FAIL"),
+        ("Yes", "Yes-men say so.", "FAIL", "FAIL"),
+        ("no", "Yes. There is no fee.", "UNKNOWN", "PASS"),
+        ("Yes", "Yes and no.", "UNKNOWN", "PASS"),
+    ],
+)
+def test_a_required_yes_or_no_is_not_met_by_a_set_phrase(word, output, as_point, as_phrase):
+    assert status("expect.points", output, case={"expect": {"points": [word]}}) == as_point
+    assert status({"text.contains": {"all": word}}, output) == as_phrase
+    assert status({"text.contains": {"none": word}}, output) == "FAIL"

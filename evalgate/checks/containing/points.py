@@ -6,6 +6,7 @@ A wording that holds a quantity is found by its value, and any other by its word
 
 import re
 
+from evalgate.checks.containing.replies import find_reply_presence, is_yes_or_no
 from evalgate.checks.containing.search import may_hold_number
 from evalgate.checks.phrases.mentions import ACRONYM, apply_wider_denials, find_phrase_stances
 from evalgate.checks.phrases.presence import Presence
@@ -19,6 +20,11 @@ def find_point_stances(searcher: PhraseSearcher, wordings: tuple[str, ...]) -> s
     stances = set()
     without_quantity = []
     for wording in wordings:
+        presence = find_reply_presence(wording, searcher.text) if is_yes_or_no(wording) else Presence.PRESENT
+        if presence is Presence.UNSURE:
+            stances.add(Stance.UNSURE)
+        if presence is not Presence.PRESENT:
+            continue
         by_value = _find_stances_by_value(searcher, wording) if may_hold_number(to_plain_text(wording)) else None
         if by_value is None:
             without_quantity.append(wording)

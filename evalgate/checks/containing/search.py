@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from evalgate.checks.containing.replies import has_word_outside_idioms, is_yes_or_no
 from evalgate.checks.containing.words import MIN_STEM_LENGTH, find_words
 from evalgate.checks.phrases.letters import CHINESE_NUMERALS
 from evalgate.checks.phrases.presence import Presence
@@ -37,13 +38,17 @@ class _Phrase(NamedTuple):
     is_punctuation: bool
     has_markup: bool
     may_hold_number: bool
+    is_yes_or_no: bool
 
 
 @lru_cache(maxsize=4096)
 def _read_phrase(phrase: str) -> _Phrase:
     plain = to_plain_text(phrase, keep_markup=True)
     is_punctuation = not any(character.isalnum() for character in plain)
-    return _Phrase(_tidy_spaces(plain).strip(), is_punctuation, to_plain_text(phrase) != plain, may_hold_number(plain))
+    has_markup = to_plain_text(phrase) != plain
+    return _Phrase(
+        _tidy_spaces(plain).strip(), is_punctuation, has_markup, may_hold_number(plain), is_yes_or_no(phrase)
+    )
 
 
 def is_plainly_in(text: str, phrase: str) -> bool:
@@ -85,6 +90,8 @@ class SearchedText:
             return Presence.PRESENT if written in self._text else Presence.ABSENT
         if is_forbidden and self._is_inside_identifier(phrase.plain):
             return Presence.PRESENT
+        if phrase.is_yes_or_no and not is_forbidden and not has_word_outside_idioms(written, self._text):
+            return Presence.ABSENT
         if not phrase.may_hold_number or phrase.has_markup:
             return self._find_by_spelling(phrase, is_forbidden)
 
