@@ -204,7 +204,7 @@ def _find_doubtful_settings(workspace: Workspace, path: Path, ruleset: Ruleset) 
 
 
 def _find_idle_judge_settings(path: Path, ruleset: Ruleset) -> Iterator[InputProblem]:
-    """Yield a warning for an `undecided: judge` that sends nothing, and for a provisional judge that cannot be tested."""
+    """Yield a warning for an `undecided: judge` that sends nothing, and for an untestable provisional judge."""
     for name, criterion in ruleset.criteria.items():
         if criterion.undecided is Undecided.JUDGE and not ruleset.judge:
             message = "has no effect, since the ruleset names no judge. Add `judge` with its name, model and base_url."
