@@ -161,6 +161,8 @@ class FunctionFile(Record):
 
     python: Name
     """FILE.py:FUNCTION or MODULE:FUNCTION, looked for in this file's folder."""
+    interpreter: Name | None = None
+    """The application's own Python, or its virtual environment, such as `.venv`. It needs no evalgate installed."""
     envelope: bool = False
     """Whether each reply is a whole output record in JSON, and not the bare answer."""
     jobs: JobCount | None = None

@@ -8,7 +8,6 @@ of a conversation go to one worker, so that the function can keep its sessions i
 import json
 import os
 import re
-import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from http import HTTPStatus
@@ -42,6 +41,7 @@ from evalgate.systems.child_processes import (
     kill_process_tree,
     read_last_line,
 )
+from evalgate.systems.interpreter import find_interpreter
 
 _IMPORT_SECONDS = 300.0
 """The time that a worker gets to import the module, even if `--timeout` is shorter. The module may load a model."""
@@ -53,12 +53,18 @@ class FunctionSystem(System):
     """The adapter that calls a Python function, with one worker process for each conversation under way."""
 
     def __init__(
-        self, target: str, envelope: bool, timeout: float, folders: Sequence[Path], label: str = "--python"
+        self,
+        target: str,
+        envelope: bool,
+        timeout: float,
+        folders: Sequence[Path],
+        label: str = "--python",
+        interpreter: str | None = None,
     ) -> None:
         """Prepare to call `target`, which is MODULE:FUNCTION. It is looked for in `folders`, and runs in the first.
 
         With `envelope`, the function returns a mapping that has the answer under `output`, beside other fields.
-        `label` is what errors call the place that named the function.
+        `label` is what errors call the place that named the function. `interpreter` names the Python to run it in.
         """
         super().__init__(
             SystemDescription("python", target, definition=digest_definition({"envelope": envelope})), timeout
@@ -66,8 +72,9 @@ class FunctionSystem(System):
         if not re.fullmatch(r".+:\w+(\.\w+)*", target):
             raise InputError(f"{label} takes MODULE:FUNCTION, such as app.bot:answer.")
         script = Path(__file__).with_name("function_worker.py")
-        # -P keeps the script's own folder off the import path, and -u turns buffering off.
-        self._arguments = [sys.executable, "-P", "-u", str(script), target, *map(str, folders)]
+        self._interpreter = interpreter
+        # -u turns buffering off.
+        self._arguments = [find_interpreter(interpreter, folders[0]), "-u", str(script), target, *map(str, folders)]
         self._envelope = envelope
         self._label = label
         self._is_async = False
@@ -79,9 +86,16 @@ class FunctionSystem(System):
         """Start the first worker. Raise InputError if the function cannot be imported."""
         try:
             self._idle_workers.append(self._start_worker())
-        except CallError as error:
+        except (CallError, OSError) as error:
             cause = Redactor(os.environ).redact_message(str(error))
-            remedy = "It is looked for in this folder, in the workspace, and in the Python that runs evalgate."
+            remedy = "It is looked for in this folder, in the workspace, and in "
+            if self._interpreter:
+                remedy += f"`{self._interpreter}`, which must be Python 3.8 or later."
+            else:
+                remedy += (
+                    "the Python that runs evalgate. If your application has its own packages, name its Python with "
+                    "--interpreter, or with `interpreter` in the system file."
+                )
             raise InputError(f"{self._label} {self.description.command}: {cause}. {remedy}") from None
 
     def takes_parallel_calls(self) -> bool:

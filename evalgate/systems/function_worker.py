@@ -1,9 +1,13 @@
 """Imports a user's Python function and calls it for each case, in a process that `function.py` starts for `--python`.
 
-It runs as a script, and imports nothing of evalgate. Its arguments are MODULE:FUNCTION and the folders to look in.
+It runs as a script, perhaps under the application's own Python. So it imports nothing of evalgate, and must work on
+Python 3.8. Its arguments are MODULE:FUNCTION and the folders to look in.
+
 It writes `{"async": …}` once the function is imported. Then, for each line of JSON that comes in, one goes out:
 `{"value": …, "latency_ms": …}`, or `{"failure": …, "codes": […]}` if the function raised.
 """
+
+from __future__ import annotations
 
 import asyncio
 import dataclasses
@@ -43,18 +47,20 @@ def main(target: str, *folders: str) -> None:
         reply_pipe.flush()
 
     _skip_caching_of_fresh_files()
-    sys.path[:0] = folders
+    own_folder = str(Path(__file__).resolve().parent)  # Its modules must not hide the application's.
+    sys.path[:] = [*folders, *(folder for folder in sys.path if folder != own_folder)]
     del sys.argv[1:]  # The user's module may parse the command line when it is imported.
+    loop = asyncio.new_event_loop()
+    asyncio.set_event_loop(loop)
     try:
         function = _import_function(target)
     except BaseException as error:
         send(_format_failure(error))
         return
     send(json.dumps({"async": inspect.iscoroutinefunction(function)}))
-    with asyncio.Runner() as runner:
-        while True:
-            request = json.loads(requests.get())
-            send(_call_function(function, request, runner))
+    while True:
+        request = json.loads(requests.get())
+        send(_call_function(function, request, loop))
 
 
 def _read_requests(request_pipe: int, requests: SimpleQueue[bytes]) -> None:
@@ -102,13 +108,13 @@ def _import_function(target: str) -> Any:
     return function
 
 
-def _call_function(function: Callable[[Any], Any], request: Any, runner: asyncio.Runner) -> str:
+def _call_function(function: Callable[[Any], Any], request: Any, loop: asyncio.AbstractEventLoop) -> str:
     """Call the function, await its value if it is asynchronous, and return the line to send back."""
     try:
         start = time.monotonic()
         value = function(request)
         if inspect.isawaitable(value):
-            value = runner.run(_as_coroutine(value))
+            value = loop.run_until_complete(_as_coroutine(value))
         latency_ms = round((time.monotonic() - start) * 1000)
         return json.dumps({"value": value, "latency_ms": latency_ms}, ensure_ascii=False, default=_to_json)
     except BaseException as error:
@@ -130,7 +136,7 @@ def _to_json(value: Any) -> Any:
 
 def _format_failure(error: BaseException) -> str:
     """Return the line that reports an exception: its message, where it was raised, and any error codes."""
-    message = f"{type(error).__name__}: {error}".removesuffix(": ")
+    message = f"{type(error).__name__}: {error}" if str(error) else type(error).__name__
     standard_library = str(Path(os.__file__).parent)
     ignored_files = (__file__, "<", standard_library)  # "<" begins names such as <frozen importlib._bootstrap>.
     frames = traceback.extract_tb(error.__traceback__)
@@ -142,7 +148,7 @@ def _format_failure(error: BaseException) -> str:
     codes = []
     if not isinstance(error, SystemExit):  # Its `code` is an exit status.
         candidates = [getattr(error, "status_code", None), getattr(error, "code", None)]
-        codes = [code for code in candidates if isinstance(code, int | str)]
+        codes = [code for code in candidates if isinstance(code, (int, str))]
     return json.dumps({"failure": message, "codes": codes})
 
 

@@ -64,7 +64,8 @@ def load_system(path: Path, timeout: float, workspace_root: Path) -> System:
     system: System
     if isinstance(file, FunctionFile):
         folders = [path.parent, workspace_root]
-        system = FunctionSystem(file.python, file.envelope, timeout, folders, str(entry.error_at("", "python")))
+        label = str(entry.error_at("", "python"))
+        system = FunctionSystem(file.python, file.envelope, timeout, folders, label, file.interpreter)
     elif isinstance(file, CommandFile):
         system = CommandSystem(file.command, file.envelope, timeout, path.parent, str(entry.error_at("", "command")))
     else:

@@ -14,6 +14,7 @@ from evalgate.console.app import app
 from evalgate.console.options import JsonOutputFlag, TimeoutOption
 from evalgate.console.output import exit_with_result
 from evalgate.console.progress_bar import progress_bar
+from evalgate.features.run.options import InterpreterOption
 from evalgate.model.errors import InputError
 
 
@@ -84,6 +85,7 @@ def doctor(
     system: Annotated[list[str] | None, Option(metavar="FILE", help="A system file, as `run` takes it.")] = None,
     command: Annotated[str | None, Option(metavar="CMD", help="A command, as `run` takes it.")] = None,
     python: Annotated[str | None, Option(metavar="MOD:FN", help="A Python function, as `run` takes it.")] = None,
+    interpreter: InterpreterOption = None,
     envelope: Annotated[
         bool, Option("--envelope", help="Read each reply as a whole output record in JSON, not as the bare answer.")
     ] = False,
@@ -107,7 +109,7 @@ def doctor(
         systems.append(("command", command))
     if python is not None:
         systems.append(("python", python))
-    view = run_doctor(systems, suite=suite, envelope=envelope, timeout=timeout)
+    view = run_doctor(systems, suite=suite, envelope=envelope, timeout=timeout, interpreter=interpreter)
     exit_with_result(view, 0 if view.ok else 1)
 
 

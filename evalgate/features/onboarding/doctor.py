@@ -48,6 +48,7 @@ def run_doctor(
     suite: str | None = None,
     envelope: bool = False,
     timeout: float = 120,
+    interpreter: str | None = None,
     workspace: Path | str = ".",
 ) -> DoctorView:
     """Return a diagnosis of the workspace and of each system, which is asked one case of `suite`.
@@ -58,7 +59,10 @@ def run_doctor(
     opened = Workspace.find(workspace)
     test_suite = _load_suite_or_fallback(opened, suite)
     systems = systems or [("system", display_path(path)) for path in list_system_files(opened)]
-    connections = [Connection(kind, target, envelope and kind != "system", timeout) for kind, target in systems]
+    connections = [
+        Connection(kind, target, envelope and kind != "system", timeout, interpreter=interpreter)
+        for kind, target in systems
+    ]
     diagnoses = [_diagnose_workspace(opened)]
     diagnoses += [_diagnose_system(opened, connection, test_suite) for connection in connections]
     ok = all(diagnosis.ok for diagnosis in diagnoses)
@@ -87,6 +91,8 @@ def _suggest_command(workspace: Workspace, suite: Suite, connection: Connection)
     options = [f"--{connection.kind}", _redact_target(connection)]
     if connection.envelope:
         options.append("--envelope")
+    if connection.kind == "python" and connection.interpreter:
+        options += ["--interpreter", connection.interpreter]
     return suggest_test_command(workspace, suite.name, *options)
 
 

@@ -29,6 +29,8 @@ class Connection:
     """The seconds that one call may take."""
     folder: Path = field(default_factory=Path.cwd)
     """The folder in which the user typed the command."""
+    interpreter: str | None = None
+    """The Python that runs a function, if it is not evalgate's own."""
 
     def relative_to(self, workspace: Workspace) -> "Connection":
         """Return a copy whose folder is relative to the workspace, so that it means the same in any copy of it."""
@@ -53,7 +55,9 @@ class Connection:
         if self.kind == "python":
             from evalgate.systems.function import FunctionSystem
 
-            return FunctionSystem(self.target, self.envelope, self.timeout, [folder, workspace.root])
+            return FunctionSystem(
+                self.target, self.envelope, self.timeout, [folder, workspace.root], interpreter=self.interpreter
+            )
         from evalgate.systems.system_file import load_system
 
         if self.envelope:

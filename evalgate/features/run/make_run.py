@@ -35,6 +35,7 @@ class RunOptions:
     resume: bool
     keep_from: str | None
     synthetic: bool
+    interpreter: str | None = None
     parallel_if_safe: bool = False
     """Whether calls overlap, where that is safe, if nobody has set the number of jobs."""
     plan_follow_up: "FollowUpPlan | None" = None
@@ -50,6 +51,8 @@ def make_run(suite: str, name: str, options: RunOptions, progress: Progress) -> 
     """Get the suite's answers, check them, and store them as the run `name`."""
     if options.source_count != 1:
         raise InputError("say where the answers come from, with one of --outputs, --command, --python and --system.")
+    if options.interpreter is not None and options.python is None:
+        raise InputError("--interpreter is for --python. In a system file, write `interpreter` beside `python`.")
     if options.outputs:
         return _read_answers(suite, name, options.outputs, options, progress)
     try:
@@ -84,7 +87,9 @@ def _call_system(suite: str, name: str, options: RunOptions, progress: Progress)
     if options.command is not None:
         connection = Connection("command", options.command, options.envelope, options.timeout)
     elif options.python is not None:
-        connection = Connection("python", options.python, options.envelope, options.timeout)
+        connection = Connection(
+            "python", options.python, options.envelope, options.timeout, interpreter=options.interpreter
+        )
     else:
         connection = Connection("system", options.system or "", options.envelope, options.timeout)
     return run_live(

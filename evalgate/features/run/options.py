@@ -14,6 +14,9 @@ CommandOption = Annotated[
 PythonFunctionOption = Annotated[
     str | None, Option(metavar="MOD:FN", help="Call a Python function, plain or async, for each case.")
 ]
+InterpreterOption = Annotated[
+    str | None, Option(metavar="PATH", help="Run --python under this Python or virtual environment, such as .venv.")
+]
 SystemFileOption = Annotated[
     str | None, Option(metavar="FILE", help="Call the endpoint, model, function or command that a YAML file describes.")
 ]
