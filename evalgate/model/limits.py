@@ -9,6 +9,12 @@ LINE_SIZE = 32 * MIB
 """The most characters in one line of a text file."""
 FILE_SIZE = 32 * MIB
 """The most characters in a file that is read whole: YAML, a schema, or a source's `file`."""
+DOCUMENT_SIZE = 64 * MIB
+"""The most bytes in a document's file, and in the unpacked pages of a PDF or the unpacked text parts of a DOCX."""
+PDF_PAGES = 5000
+"""The most pages in a PDF file."""
+PDF_PAGE_SIZE = 4 * MIB
+"""The most bytes that the text and drawing instructions of one PDF page unpack to."""
 REPLY_SIZE = 4 * MIB
 """The most bytes in one reply from the system under test."""
 NESTING = 100

@@ -66,6 +66,8 @@ class Source(Record):
     """Where to find the original, such as a URL or a section."""
     sha256: Name | None = None
     """The hash of the text in UTF-8 with LF line endings. A text that no longer has this hash is refused."""
+    extracted_from: Name | None = None
+    """The path of the document that the text was extracted from. evalgate fills it in."""
     meta: JsonObject = Field(default_factory=dict)
     """Your own fields."""
 
@@ -79,6 +81,21 @@ class Source(Record):
     def start(self) -> date:
         """Return the first day on which the source is in force, or the earliest possible date if it names none."""
         return self.valid_from or date.min
+
+
+class SourceFiles(Source):
+    """One version of a text that answers may cite, or with `files` the keys that many documents share."""
+
+    id: Name = ""
+    files: Annotated[OneOrMany[Name], Field(min_length=1)]
+    """Patterns for Markdown, text, HTML, PDF and DOCX files, relative to this file. One with `!` leaves files out."""
+
+    @classmethod
+    def find_conflicts(cls, written: dict[str, Any]) -> Iterable[ValidationProblem]:
+        """Yield a problem for each key that can only be about one document."""
+        for key in ("id", "text", "file", "sha256", "extracted_from"):
+            if key in written:
+                yield (key,), "cannot stand beside `files`, since each document has its own. Remove it."
 
 
 def find_registry_problems(sources: Sequence[Source]) -> Iterator[tuple[int, str, str]]:

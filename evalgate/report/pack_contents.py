@@ -19,11 +19,14 @@ from pathlib import Path
 from evalgate.features.gate.evaluation import GateResult, build_verdict_record
 from evalgate.features.gate.other_runs import find_runs_of_same_system
 from evalgate.features.gate.views import GateView
+from evalgate.model import canonical
 from evalgate.model.errors import EvidenceError, InputError
 from evalgate.model.labels import Review
 from evalgate.model.recorded import RecordedResult, RecordedVerdict
+from evalgate.model.source import Source
 from evalgate.shared.loading import load_current_ruleset, load_suite
 from evalgate.store import evidence, integrity, pack
+from evalgate.store.pinned_texts import list_text_digests
 from evalgate.store.runs import CHECKSUMS_FILE, HEADER_FILE, OUTPUTS_FILE, RESULTS_FILE, read_unverified_header
 from evalgate.store.workspace import Workspace, list_visible
 from evalgate.store.writing import prepare_evidence_folder, write_file
@@ -112,6 +115,7 @@ def _follow_references(workspace: Workspace, run_names: set[str], evidence_files
         header = read_unverified_header(workspace, name)
         if header:
             pinned_digests.update(header.inputs.dump_written_keys().values())
+            pinned_digests.update(list_text_digests(workspace, header.inputs.sources))
     return files | {integrity.pinned_path(workspace, digest) for digest in pinned_digests}
 
 
@@ -135,10 +139,23 @@ def _copy_definitions(workspace: Workspace, suite: str, result: GateResult | Non
         load_current_ruleset(recording_workspace, suite)
         files.append(workspace.ruleset_file(suite))
     if result and result.inputs.definitions:
-        load_suite(recording_workspace, suite)
-        files += [*workspace.case_files(suite), *workspace.source_files()]
+        sources = load_suite(recording_workspace, suite).sources
+        files += workspace.case_files(suite)
+        if any(source.extracted_from for source in sources):
+            # The documents may lie outside the workspace, and their texts need no reader.
+            files = [path for path in files if path.is_relative_to(workspace.root)]
+            _write_sources(sources, suite, staging)
+        else:
+            files += workspace.source_files()
     elif result:
-        inputs = result.inputs.run.header.inputs
-        for folder, digest in (("cases", inputs.cases), ("sources", inputs.sources)):
-            pack.copy_file(integrity.pinned_path(workspace, digest), staging.root / folder / f"{suite}.jsonl")
+        run = result.inputs.run
+        cases_file = integrity.pinned_path(workspace, run.header.inputs.cases)
+        pack.copy_file(cases_file, staging.root / "cases" / f"{suite}.jsonl")
+        _write_sources([source for versions in run.registry.versions.values() for source in versions], suite, staging)
     pack.copy_into_pack(workspace, files, staging)
+
+
+def _write_sources(sources: list[Source], suite: str, staging: Workspace) -> None:
+    """Write the sources into the pack as one file, each with its text."""
+    lines = [canonical.to_line(source.dump_written_keys()) for source in sources]
+    write_file(staging.root / "sources" / f"{suite}.jsonl", lines)

@@ -14,7 +14,7 @@ from evalgate.model.errors import InputError, InputProblem
 from evalgate.model.ruleset import Ruleset
 from evalgate.model.run import Inputs
 from evalgate.model.source import Registry, Source
-from evalgate.store import integrity
+from evalgate.store import integrity, pinned_texts
 from evalgate.store.definitions import DefinitionReader
 from evalgate.store.workspace import Workspace
 
@@ -87,4 +87,4 @@ def combine_problems(problems: list[InputProblem]) -> InputError:
 
 def _id_and_line(source: Source) -> tuple[str, bytes]:
     """Return a source's id and its canonical JSON line, which together are its key for sorting."""
-    return source.id, canonical.to_line(source.dump_written_keys())
+    return source.id, pinned_texts.to_pinned_line(source)

@@ -5,10 +5,10 @@ on, and the registry is the list of all sources under `sources/`.
 """
 
 import json
+import os
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -26,9 +26,12 @@ from evalgate.store.formats.jsonl_file import read_jsonl
 from evalgate.store.formats.table_file import TABLE_SUFFIXES
 from evalgate.store.formats.text_file import read_text
 from evalgate.store.formats.yaml_file import read_yaml, read_yaml_records
-from evalgate.store.workspace import YAML_SUFFIXES, Workspace
+from evalgate.store.integrity import digest_with_lf_endings, file_sha256
+from evalgate.store.workspace import HTML_SUFFIXES, YAML_SUFFIXES, Workspace
 
 _JSONL_SUFFIXES = (".jsonl", ".ndjson")
+_ASSET_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".ico", ".css", ".js", *YAML_SUFFIXES)
+"""Files that lie among documents, and that nobody expects to be sources."""
 _SCHEMA_FILE_OPTIONS = {"output.schema": "schema", "tool.schema": "tools"}
 """The option of each check in which a text is the name of a file with JSON Schemas."""
 
@@ -42,6 +45,10 @@ class DefinitionReader:
     """Takes a check's name and options, and returns the validated options."""
     errors: list[InputProblem]
     """The errors found so far. Every method appends to it."""
+    _claimed_files: set[Path] = field(default_factory=set)
+    """The files that a source's `file` names or its `files` matches."""
+    _skipped_files: set[Path] = field(default_factory=set)
+    """Those of them that `files` asks for, in a format that cannot be read."""
 
     def read_ruleset(self, path: Path) -> Ruleset | None:
         """Return the ruleset in a file, or None if it is invalid."""
@@ -53,19 +60,20 @@ class DefinitionReader:
         return entry.validate_as(Ruleset, self.errors, partial(self._validate_check, path))
 
     def read_sources(self) -> list[Source] | None:
-        """Return every source, with the text of its `file` inlined, or None if one could not be read."""
+        """Return every source, with the text of its file inlined, or None if one could not be read."""
         errors_before = len(self.errors)
-        sources = []
-        entries = []
-        for entry in self._read_source_entries():
-            source = self._build_source(entry)
-            if source:
-                sources.append(source)
-                entries.append(entry)
+        files = self.workspace.source_files()
+        list_files = [path for path in files if path.suffix.lower() in (*YAML_SUFFIXES, *_JSONL_SUFFIXES)]
+        built = list(self._build_sources(list(self.read_entries(list_files, "sources"))))
+        # A sheet under sources/ is refused, unless a source's `file` or `files` accounts for it.
+        other_files = [path for path in files if path not in list_files and path.resolve() not in self._claimed_files]
+        list(self.read_entries(other_files, "sources"))
         if len(self.errors) > errors_before:
             return None
+        sources = [source for source, _ in built]
         for index, key, message in find_registry_problems(sources):
-            self.errors.append(entries[index].error_at(message, key))
+            _, entry = built[index]
+            self.errors.append(entry.error_at(message, key))
         return sources
 
     def read_cases(self, suite: str, source_ids: set[str] | None) -> dict[str, bytes]:
@@ -120,29 +128,70 @@ class DefinitionReader:
             except InputError as error:
                 self.errors.extend(error.faults)
 
-    def _read_source_entries(self) -> Iterator[Entry]:
-        """Return the entries under `sources/`. A sheet there is an error, unless it is the `file` of a source."""
-        files = self.workspace.source_files()
-        list_files = [path for path in files if path.suffix.lower() in (*YAML_SUFFIXES, *_JSONL_SUFFIXES)]
-        entries = list(self.read_entries(list_files, "sources"))
-        text_files = set()
+    def find_document_warnings(self) -> Iterator[InputProblem]:
+        """Yield a warning for the documents that are no source. Call `read_sources` first."""
+        unregistered = [
+            path
+            for path in self.workspace.document_files()
+            if path.resolve() not in self._claimed_files and path.stem.lower() != "readme"
+        ]
+        if unregistered:
+            folder, *deeper = unregistered[0].relative_to(self.workspace.root / "sources").parts
+            pattern = f"{folder}/**/*" if deeper else f"*{unregistered[0].suffix}"
+            remedy = f'Write `sources: [{{files: "{pattern}", status: approved}}]` in a YAML file in sources/.'
+            yield _warn_about_files(unregistered, f"is not registered, so no answer can cite it. {remedy}")
+        unreadable = sorted(path for path in self._skipped_files if path.suffix.lower() not in _ASSET_SUFFIXES)
+        if unreadable:
+            remedy = "Save it as Markdown, text, HTML, PDF or DOCX, or leave it out of `files` with a `!` pattern."
+            yield _warn_about_files(unreadable, f"is not registered, since its format cannot be read. {remedy}")
+
+    def _build_sources(self, entries: list[Entry]) -> Iterator[tuple[Source, Entry]]:
+        """Yield each valid source, with the place where it is written."""
+        folder_entries = []
         for entry in entries:
-            if isinstance(entry.value, dict) and "file" in entry.value:
-                text_files.add(_resolve_reference(entry.file, str(entry.value["file"])))
-        other_files = (path for path in files if path not in list_files and path.resolve() not in text_files)
-        return chain(entries, self.read_entries(other_files, "sources"))
+            if isinstance(entry.value, dict) and "files" in entry.value:
+                folder_entries.append(entry)
+                continue
+            source = self._build_source(entry)
+            if source:
+                yield source, entry
+        if folder_entries:
+            from evalgate.store.documents.registering import DocumentRegistrar
+
+            registrar = DocumentRegistrar(self.workspace, self.errors)
+            for entry in folder_entries:
+                yield from registrar.register(entry)
+            self._claimed_files.update(Path(os.path.realpath(path)) for path in registrar.matched)
+            self._skipped_files.update(registrar.skipped)
 
     def _build_source(self, entry: Entry) -> Source | None:
         """Validate a source, and replace its `file` by that file's text."""
+        if isinstance(entry.value, dict) and "file" in entry.value:
+            self._claimed_files.add(_resolve_reference(entry.file, str(entry.value["file"])))
         source = entry.validate_as(Source, self.errors)
         if source is None or not source.file:
             return source
         try:
-            text = read_text(self._fetch_referenced_file(entry.file, source.file))
+            keys = self._read_source_file(source, self._fetch_referenced_file(entry.file, source.file), entry)
         except InputError as error:
             self.errors.append(entry.error_at(str(error), "file"))
             return None
-        return Source.model_validate(source.dump_written_keys() | {"file": None, "text": text})
+        return Source.model_validate(source.dump_written_keys() | {"file": None} | keys)
+
+    def _read_source_file(self, source: Source, path: Path, entry: Entry) -> dict[str, Any]:
+        """Return the keys that a source gets from its `file`. The text of HTML, PDF and DOCX is extracted."""
+        if path.suffix.lower() not in (*HTML_SUFFIXES, ".pdf", ".docx"):
+            return {"text": read_text(path)}
+        from evalgate.store.documents.extracting import read_document
+        from evalgate.store.documents.registering import name_document
+
+        keys: dict[str, Any] = {
+            "text": read_document(self.workspace, path, self.errors).text,
+            "extracted_from": name_document(path, entry.file.parent),
+        }
+        if source.sha256 and source.sha256.lower().removeprefix("sha256:") in _hash_file_both_ways(path):
+            keys["sha256"] = None  # It is the hash of the file and not of the extracted text, and it is right.
+        return keys
 
     def _stop_at_error_limit(self, entries: Iterable[Entry]) -> Iterator[Entry]:
         errors_before = len(self.errors)
@@ -182,6 +231,18 @@ class DefinitionReader:
             raise InputError(f"`{name}` is outside the workspace. Copy the file in.")
         self.workspace.fetch(path)
         return path
+
+
+def _warn_about_files(paths: list[Path], message: str) -> InputProblem:
+    """Return one warning at the first of the files, which counts the others."""
+    if len(paths) > 1:
+        message += f" The same goes for {len(paths) - 1} more, such as {display_path(paths[1])}."
+    return InputProblem(message, display_path(paths[0]))
+
+
+def _hash_file_both_ways(path: Path) -> tuple[str, str]:
+    """Return a file's SHA-256 as it is, and with LF line endings."""
+    return file_sha256(path), digest_with_lf_endings(path).removeprefix("sha256:")
 
 
 def _salvage_id_and_sources(entry: Entry) -> Case | None:

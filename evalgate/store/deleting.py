@@ -10,7 +10,7 @@ import shutil
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from evalgate.store import integrity, scratch_runs
+from evalgate.store import integrity, pinned_texts, scratch_runs
 from evalgate.store.drafts import draft_lock_file
 from evalgate.store.runs import HEADER_FILE
 from evalgate.store.workspace import Workspace, list_visible
@@ -43,11 +43,23 @@ def delete_runs(workspace: Workspace, runs: Sequence[str], tracked_files: Collec
 
     headers = trash.glob(f"*/{HEADER_FILE}")
     digests = {digest for path in headers for digest in _DIGEST.findall(path.read_bytes())}
-    for digest in _select_unused(workspace, digests):
-        path = integrity.pinned_path(workspace, digest.decode())
+    unused = {digest.decode() for digest in _select_unused(workspace, digests)}
+    doomed = {digest for digest in unused if integrity.pinned_path(workspace, digest) not in tracked_files}
+    # The texts go first, since only the files that refer to them tell which they are.
+    for digest in [*_select_unused_texts(workspace, doomed), *doomed]:
+        path = integrity.pinned_path(workspace, digest)
         if path not in tracked_files:
             path.unlink(missing_ok=True)
     shutil.rmtree(trash)
+
+
+def _select_unused_texts(workspace: Workspace, doomed: set[str]) -> set[str]:
+    """Return the digests of the documents' texts that no pinned input but the doomed ones refers to."""
+    texts = {text for digest in doomed for text in pinned_texts.list_text_digests(workspace, digest)}
+    if not texts:
+        return texts
+    staying = {f"sha256:{path.stem}" for path in list_visible(workspace.inputs)} - doomed - texts
+    return texts.difference(*(pinned_texts.list_text_digests(workspace, digest) for digest in staying))
 
 
 def _select_unused(workspace: Workspace, digests: set[bytes]) -> set[bytes]:

@@ -22,8 +22,8 @@ from evalgate.model.output import Output
 from evalgate.model.result import CaseResult
 from evalgate.model.ruleset import Ruleset
 from evalgate.model.run import Run
-from evalgate.model.source import Registry, Source
-from evalgate.store import integrity
+from evalgate.model.source import Registry
+from evalgate.store import integrity, pinned_texts
 from evalgate.store.formats.entry import display_path
 from evalgate.store.workspace import Workspace, list_visible
 
@@ -56,7 +56,7 @@ class StoredRun:
     def registry(self) -> Registry:
         """Return the sources that the run was made with."""
         path = integrity.pinned_path(self.workspace, self.header.inputs.sources)
-        return Registry(_read_records(path, lambda line: Source.from_written(parse_json(line))))
+        return Registry(_read_records(path, lambda line: pinned_texts.read_pinned_source(self.workspace, line)))
 
     def cases(self) -> Iterator[tuple[Case, bytes]]:
         """Yield each case and its stored line of canonical JSON, in order of id."""
@@ -165,9 +165,18 @@ def open_run(workspace: Workspace, name: str) -> StoredRun:
         )
     for path in input_paths:
         errors += integrity.find_hash_errors(path, path.stem)
+    errors = errors or _check_pinned_texts(workspace, header)
     if errors:
         raise EvidenceError(*errors)
     return StoredRun(workspace, folder, header, canonical.digest(checksums))
+
+
+def _check_pinned_texts(workspace: Workspace, header: Run) -> list[InputProblem]:
+    """Return an error for each text of the run's documents that is missing or changed."""
+    digests = sorted(pinned_texts.list_text_digests(workspace, header.inputs.sources))
+    paths = [integrity.pinned_path(workspace, digest) for digest in digests]
+    workspace.fetch(*paths)
+    return [error for path in paths for error in integrity.find_hash_errors(path, path.stem)]
 
 
 def read_unverified_header(workspace: Workspace, name: str) -> Run | None:

@@ -27,8 +27,9 @@ def open_snapshot(repository: Repository, tree: Tree, root: Path, label: str) ->
     """
     with TemporaryDirectory(prefix="evalgate-") as folder:
         checkout = _LazyCheckout(repository, tree, Path(folder).resolve())
-        workspace = Workspace(checkout.top / root.relative_to(repository.top), checkout.fetch, is_snapshot=True)
-        with label_folder(workspace.root, label):
+        copied_root = checkout.top / root.relative_to(repository.top)
+        workspace = Workspace(copied_root, checkout.fetch, is_snapshot=True, snapshot_top=checkout.top)
+        with label_folder(workspace.root, label), label_folder(checkout.top, f"{label}/"):
             checkout.fetch(*(workspace.root / name for name in ("cases", "rulesets", "sources")))
             run_files = checkout.names_needed_for(workspace.runs)
             checkout.copy_out(name for name in run_files if name.endswith(("/run.json", "/release.yaml")))

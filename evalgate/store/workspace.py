@@ -14,6 +14,10 @@ from typing import Self
 from evalgate.model.errors import InputError, suggest_known_word
 
 YAML_SUFFIXES = (".yaml", ".yml")
+MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx")
+HTML_SUFFIXES = (".html", ".htm", ".xhtml")
+DOCUMENT_SUFFIXES = (*MARKDOWN_SUFFIXES, *HTML_SUFFIXES, ".txt", ".text", ".rst", ".pdf", ".docx")
+"""Files that a source's `files` can register."""
 _RECORD_SUFFIXES = (*YAML_SUFFIXES, ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".xls", ".xlsm", ".ods", ".numbers")
 """Files that may hold cases or sources. One that evalgate cannot read is refused, as skipping it would drop cases."""
 # The start of a JSON file of cases, such as `[` or `{"cases"`, after any byte order mark.
@@ -30,6 +34,8 @@ class Workspace:
     """Call this with files or folders before reading them. A workspace that is a git snapshot copies them out then."""
     is_snapshot: bool = False
     """Whether it is a copy of a git commit or of the index, so that git tracks every file in it."""
+    snapshot_top: Path | None = None
+    """In such a copy, the folder that stands for the top of the repository."""
 
     @classmethod
     def find(cls, start: Path | str) -> Self:
@@ -88,6 +94,10 @@ class Workspace:
         """Return the files under `sources/` that may hold a list of sources."""
         return [path for path in _walk_files(self.root / "sources") if _may_hold_records(path)]
 
+    def document_files(self) -> list[Path]:
+        """Return the files under `sources/` that a source's `files` could register."""
+        return [path for path in _walk_files(self.root / "sources") if path.suffix.lower() in DOCUMENT_SUFFIXES]
+
     def ruleset_files(self) -> list[Path]:
         """Return the YAML files in `rulesets/`."""
         return [path for path in list_visible(self.root / "rulesets") if path.suffix.lower() in YAML_SUFFIXES]
@@ -132,12 +142,14 @@ def list_visible(folder: Path) -> list[Path]:
     return sorted(path for path in folder.iterdir() if not path.name.startswith((".", "~$")))
 
 
-def _walk_files(folder: Path) -> Iterator[Path]:
+def _walk_files(folder: Path, ancestors: tuple[Path, ...] = ()) -> Iterator[Path]:
+    """Yield the visible files under a folder. `ancestors` keeps symbolic links from looping."""
+    ancestors = (*ancestors, folder.resolve())
     for path in list_visible(folder):
-        if path.is_dir():
-            yield from _walk_files(path)
-        else:
+        if not path.is_dir():
             yield path
+        elif path.resolve() not in ancestors:
+            yield from _walk_files(path, ancestors)
 
 
 def _may_hold_records(path: Path) -> bool:

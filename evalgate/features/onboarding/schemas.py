@@ -16,7 +16,7 @@ from evalgate.model.case import Case
 from evalgate.model.output import Output
 from evalgate.model.record import Record
 from evalgate.model.ruleset import Ruleset
-from evalgate.model.source import Source
+from evalgate.model.source import SourceFiles
 from evalgate.model.system import CommandFile, EndpointFile, FunctionFile, ModelFile
 from evalgate.model.values import ensure_list
 from evalgate.shared.views import FilesView
@@ -79,7 +79,7 @@ def build_schema_files() -> dict[str, bytes]:
     """Return the content of each schema file, by its path in a workspace."""
     schemas = {
         "cases": _build_list_schema(Case, "cases"),
-        "sources": _build_list_schema(Source, "sources"),
+        "sources": _build_list_schema(SourceFiles, "sources"),
         "ruleset": _build_schema(Ruleset),
         "output": _build_schema(Output),
         "system": _build_schema(EndpointFile, ModelFile, FunctionFile, CommandFile),
@@ -114,11 +114,16 @@ def _build_schema(*record_types: type[Record]) -> dict[str, Any]:
 def _build_list_schema(record_type: type[Record], key: str) -> dict[str, Any]:
     """Return the schema of a file that has a list of records under `key`, and may have `defaults` for them.
 
-    Any key of a record but `id` may come from the defaults, so only `id` is required.
+    Any key of a record but `id` may come from the defaults, so only `id` is required, or `files` in its place.
     """
     schema = _build_schema(record_type)
     record_reference = {"$ref": schema.pop("$ref")}
     record_schema = schema["$defs"][record_type.__name__]
-    record_schema["required"] = ["id"]
-    properties = {"defaults": record_schema | {"required": []}, key: {"type": "array", "items": record_reference}}
+    record_schema["required"] = []
+    defaults_schema = dict(record_schema)
+    if record_type is SourceFiles:
+        record_schema["anyOf"] = [{"required": ["id"]}, {"required": ["files"]}]
+    else:
+        record_schema["required"] = ["id"]
+    properties = {"defaults": defaults_schema, key: {"type": "array", "items": record_reference}}
     return {"type": "object", "properties": properties, "required": [key], "additionalProperties": False} | schema

@@ -75,6 +75,7 @@ def validate_workspace(*, workspace: Path | str = ".") -> ValidateView:
         raise combine_problems(errors)
 
     warnings = [
+        *reader.find_document_warnings(),
         *_find_ruleset_warnings(opened, rulesets, cases_by_suite),
         *_find_release_warnings(opened, releases, list(suites)),
     ]

@@ -28,6 +28,7 @@ from evalgate.shared.views import CaseView, RunInfo
 from evalgate.store import git, integrity
 from evalgate.store.drafts import RunDraft, lock_runs_folder
 from evalgate.store.journal import Journal
+from evalgate.store.pinned_texts import pin_texts
 from evalgate.store.runs import read_case
 from evalgate.store.watched import hash_untracked_hidden_files, hash_watched_files
 from evalgate.store.workspace import Workspace
@@ -95,6 +96,7 @@ def seal_run(
     header = header.model_copy(update={"revisions": catalog.find_revisions(check_names)})
     output_lines = (line for case_id in suite.cases for line in journal.read_lines(case_id))
     with lock_runs_folder(workspace):
+        pin_texts(workspace, suite.sources)
         for lines in suite.pinned_lines().values():
             integrity.pin_input(workspace, lines)
         draft.seal(header, output_lines)

@@ -31,7 +31,12 @@ _CHECKS_IN_TEXT = re.compile(r"(^|\s)checks:\s+[-\[][\s{]*[a-z]+\.[a-z_]+")
 
 def read_yaml(path: Path, errors: list[InputProblem]) -> Entry:
     """Return the whole file as one entry, or raise InputError if it is not YAML at all."""
-    value, root = _load(path, errors)
+    return read_yaml_text(read_text(path), path, errors)
+
+
+def read_yaml_text(text: str, path: Path, errors: list[InputProblem]) -> Entry:
+    """Return YAML that was taken from the start of a file as one entry, or raise InputError if it is not YAML."""
+    value, root = _load(text, path, errors)
     return Entry(value, path, 1, partial(_find_line, [root]))
 
 
@@ -40,7 +45,7 @@ def read_yaml_records(path: Path, key: str, errors: list[InputProblem]) -> list[
 
     Raises InputError if the file does not have that form. Lesser problems are appended to `errors`.
     """
-    value, root = _load(path, errors)
+    value, root = _load(read_text(path), path, errors)
     document = Entry(value, path, 1, partial(_find_line, [root]))
     if not isinstance(value, dict) or ("id" in value and key not in value):
         raise InputError(document.error_at(f"the file must have a key `{key}:`, with the list of {key} under it."))
@@ -75,9 +80,8 @@ def _merge(defaults: Any, record: Any) -> Any:
     return defaults | {key: _merge(defaults.get(key), value) for key, value in record.items()}
 
 
-def _load(path: Path, errors: list[InputProblem]) -> tuple[Any, Node | None]:
+def _load(text: str, path: Path, errors: list[InputProblem]) -> tuple[Any, Node | None]:
     """Return the file's value and its root node. Both are None for an empty file."""
-    text = read_text(path)
     root = parse_yaml(text, path)
     if root is None:
         return None, None

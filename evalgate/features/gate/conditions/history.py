@@ -23,6 +23,7 @@ from evalgate.model.verdict import ConditionState, Verdict
 from evalgate.shared.evaluating import recompute_results
 from evalgate.shared.phrases import list_some
 from evalgate.store import evidence
+from evalgate.store.pinned_texts import list_text_digests
 from evalgate.store.runs import StoredRun, open_run, read_unverified_header
 from evalgate.store.workspace import Workspace, list_visible
 
@@ -78,6 +79,7 @@ def _find_needed(base: BaseBranch, deleted_runs: set[str]) -> set[str]:
         header = read_unverified_header(workspace, run)
         if header:
             needed.update(header.inputs.dump_written_keys().values())
+            needed.update(list_text_digests(workspace, header.inputs.sources))
     for folder in list_visible(workspace.reviews):
         if folder.name in deleted_runs:
             continue

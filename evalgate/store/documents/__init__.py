@@ -1,0 +1,1 @@
+"""Registers documents as sources: finds their files, extracts their text, and stores each text once."""
