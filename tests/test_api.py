@@ -11,6 +11,10 @@ PARAMETERS = {
     "compare": "baseline candidate *",
     "gate": "run * baseline=None base=None stage=release at=None record=False",
     "run_captured": "suite * name outputs trials=1 synthetic=False cases=() slices=() cluster=None",
+    "test": (
+        "suite=None * system=None outputs=None name=None baseline=None envelope=False trials=1 cases=() slices=() "
+        "jobs=None rate_limit=None timeout=120 retries=2"
+    ),
     "verify": "run=None *",
 }
 

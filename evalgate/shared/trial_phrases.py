@@ -78,6 +78,8 @@ def format_more_trials_command(header: Run, trials: int) -> str | None:
     origin = header.origin
     if origin.adapter == "outputs" or origin.kind == "captured":
         return None
+    if origin.adapter == "python" and origin.command.startswith("<"):  # No command can call a closure or a lambda.
+        return None
     system = []
     if origin.file and origin.file != "system.yaml":
         system = ["--system", origin.file]

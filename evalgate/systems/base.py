@@ -141,6 +141,8 @@ class System:
         """False if the system is known to remember nothing, so that a failed request can simply be sent again."""
         self.max_rounds = 0
         """For a model with canned tools: the most replies in a row that may call them. It is 0 for any other system."""
+        self.prefers_calling_thread = False
+        """True if calls that do not overlap should be made in the thread that started the run."""
         self.closed = Event()
         """Set once no more attempts should start. Threads that wait for their turn wake up on it."""
 

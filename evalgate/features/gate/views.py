@@ -16,7 +16,9 @@ from evalgate.decision.review.queue import QueueItem
 from evalgate.decision.rule_changes import RuleChange
 from evalgate.features.queries.views.compare import CaseChange, CompareView
 from evalgate.model.errors import InputProblem
-from evalgate.model.verdict import CaseStatus, Condition, Rate, Stage, Verdict
+from evalgate.model.verdict import CaseStatus, Condition, Rate, Stage, Verdict, format_count
+from evalgate.shared.display import Displayed, Table, tabulate_cases
+from evalgate.shared.phrases import format_status_counts
 from evalgate.shared.views import CaseView, Measures, RunInfo
 
 
@@ -81,8 +83,8 @@ class DropView:
     """The command that adds trials without repeating a call, if they would help and the system can be called."""
 
 
-@dataclass(frozen=True)
-class GateView:
+@dataclass(frozen=True, repr=False)
+class GateView(Displayed):
     """The gate's verdict on one run. If the evidence is too damaged to evaluate, the figures are empty."""
 
     verdict: Verdict
@@ -132,6 +134,23 @@ class GateView:
         if any(condition.find_reason(RateReason.NO_CASES) for condition in waiting) and blocking:
             waiting = [condition for condition in waiting if not _had_nothing_to_measure(condition)]
         return blocking + waiting
+
+    def _title(self) -> str:
+        against = f" against {self.baseline.name}" if self.baseline else ""
+        facts = [format_status_counts(self.terminals) or "no case could be read"]
+        if self.known_failures:
+            facts.append(format_count(len(self.known_failures), "known failure"))
+        unmet = [condition.id for condition in self.unmet_conditions()]
+        if unmet:
+            facts.append(f"unmet: {', '.join(unmet)}")
+        return f"{self.verdict} {self.run.name}{against}: {'; '.join(facts)}"
+
+    def _remarks(self) -> list[str]:
+        unmet = [f"{condition.state} {condition.id}: {condition.detail}" for condition in self.unmet_conditions()]
+        return [*unmet, *self.notices]
+
+    def _table(self) -> Table:
+        return tabulate_cases(self.cases, self.terminals)
 
 
 def _had_nothing_to_measure(condition: Condition) -> bool:
@@ -190,8 +209,8 @@ class HookView:
     notices: list[str]
 
 
-@dataclass(frozen=True)
-class VerifyView:
+@dataclass(frozen=True, repr=False)
+class VerifyView(Displayed):
     """What `verify` found."""
 
     ok: bool
@@ -204,3 +223,17 @@ class VerifyView:
     notices: list[str]
     not_recomputed: list[str] = field(default_factory=list)
     """The files that match their hashes, but hold results that only an earlier check could give again."""
+
+    def _title(self) -> str:
+        if not self.ok:
+            return f"Not verified: {format_count(len(self.faults), 'fault')} in {format_count(len(self.runs), 'run')}"
+        verified = "Verified in part" if self.not_recomputed else "Verified"
+        return f"{verified}: {format_count(len(self.runs), 'run')} and {format_count(self.records, 'recorded result')}"
+
+    def _remarks(self) -> list[str]:
+        return self.notices
+
+    def _table(self) -> Table:
+        if self.faults:
+            return Table(["fault"], ([str(fault)] for fault in self.faults), len(self.faults))
+        return Table(["run"], ([run] for run in self.runs), len(self.runs))

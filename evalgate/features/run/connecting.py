@@ -4,13 +4,14 @@ There is one adapter for each of `--command`, `--python` and `--system`. Each is
 """
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from evalgate.model.errors import InputError
 from evalgate.store.workspace import Workspace
-from evalgate.systems.base import System
+from evalgate.systems.base import Request, System
 
 AdapterKind = Literal["command", "python", "system"]
 """The name of the option by which the user named the system."""
@@ -31,6 +32,8 @@ class Connection:
     """The folder in which the user typed the command."""
     interpreter: str | None = None
     """The Python that runs a function, if it is not evalgate's own."""
+    function: Callable[[Request], Any] | None = None
+    """The callable that `evalgate.test` was given, which takes the place of `target`. It never goes to a cluster."""
 
     def relative_to(self, workspace: Workspace) -> "Connection":
         """Return a copy whose folder is relative to the workspace, so that it means the same in any copy of it."""
@@ -47,6 +50,10 @@ class Connection:
 
         Raises InputError for options that do not fit the kind of system.
         """
+        if self.function is not None:
+            from evalgate.systems.in_process import InProcessSystem
+
+            return InProcessSystem(self.function, self.envelope, self.timeout)
         folder = workspace.root / self.folder
         if self.kind == "command":
             from evalgate.systems.command import CommandSystem

@@ -1,9 +1,9 @@
 """Makes a run from the options of `evalgate run` or `evalgate test`: by reading a file, or by calling the system."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import typer
 
@@ -40,11 +40,16 @@ class RunOptions:
     """Whether calls overlap, where that is safe, if nobody has set the number of jobs."""
     plan_follow_up: "FollowUpPlan | None" = None
     """Chooses the suspect cases to call again under `gate.max_drop`. No option sets it."""
+    function: Callable[[dict[str, Any]], Any] | None = None
+    """The system as a callable in this process. Only `evalgate.test` sets it."""
+    workspace: Path | str = "."
+    """A folder in the workspace."""
 
     @property
     def source_count(self) -> int:
         """Return how many of the options that say where the answers come from were given."""
-        return sum(source is not None for source in (self.outputs, self.command, self.python, self.system))
+        sources = (self.outputs, self.command, self.python, self.system, self.function)
+        return sum(source is not None for source in sources)
 
 
 def make_run(suite: str, name: str, options: RunOptions, progress: Progress) -> RunView:
@@ -58,7 +63,8 @@ def make_run(suite: str, name: str, options: RunOptions, progress: Progress) -> 
     try:
         return _call_system(suite, name, options, progress)
     except KeyboardInterrupt:
-        typer.echo("Interrupted. The answers so far are kept: repeat the command with --resume.", err=True)
+        if options.function is None:
+            typer.echo("Interrupted. The answers so far are kept: repeat the command with --resume.", err=True)
         raise
 
 
@@ -76,6 +82,7 @@ def _read_answers(suite: str, name: str, outputs: Path, options: RunOptions, pro
         cases=options.cases,
         slices=options.slices,
         cluster=options.cluster,
+        workspace=options.workspace,
         progress=progress,
     )
 
@@ -84,7 +91,9 @@ def _call_system(suite: str, name: str, options: RunOptions, progress: Progress)
     from evalgate.features.run.connecting import Connection
     from evalgate.features.run.live import CallOptions, run_live
 
-    if options.command is not None:
+    if options.function is not None:
+        connection = Connection("python", "", options.envelope, options.timeout, function=options.function)
+    elif options.command is not None:
         connection = Connection("command", options.command, options.envelope, options.timeout)
     elif options.python is not None:
         connection = Connection(
@@ -105,5 +114,6 @@ def _call_system(suite: str, name: str, options: RunOptions, progress: Progress)
         keep_from=options.keep_from,
         plan_follow_up=options.plan_follow_up,
         cluster=options.cluster,
+        folder=options.workspace,
         progress=progress,
     )

@@ -12,6 +12,7 @@ from evalgate.decision.run_results import RunResults, build_run_results
 from evalgate.features.run.conversing import Trial, TrialCaller
 from evalgate.features.run.sealing import check_journal
 from evalgate.model.case import Case
+from evalgate.model.output import Output
 from evalgate.model.run import Run
 from evalgate.model.verdict import CaseStatus
 from evalgate.shared.execution.executor import Executor
@@ -95,7 +96,10 @@ class TrialRunner:
         """Make the calls, and save each output to disk as it arrives."""
         if not calls:
             return
-        outputs = self.executor.map_unordered(self.caller.get_output, calls, self.jobs)
+        if self.jobs == 1 and self.caller.caller.system.prefers_calling_thread:
+            outputs: Iterator[Output] = map(self.caller.get_output, calls)
+        else:
+            outputs = self.executor.map_unordered(self.caller.get_output, calls, self.jobs)
         for output in self.progress(outputs, label, len(calls), lambda output: output.error):
             self.journal.append(output)
             self.journal.sync()

@@ -25,7 +25,7 @@ def run_and_gate(
     suite: str | None, options: RunOptions, *, name: str | None, baseline: str | None, progress: Progress
 ) -> GateView:
     """Test a suite, and return the gate's verdict on the new run. `suite` may be None if only one can be meant."""
-    workspace = Workspace.find(".")
+    workspace = Workspace.find(options.workspace)
     options = defaults.with_default_system(workspace, options)
     notices = []
     interrupted = None
@@ -70,7 +70,7 @@ def _plan_resumption(
 
 def _explain_missing_answers(run: RunView, options: RunOptions) -> list[str]:
     """Return a notice that says how to go on, if some calls of the system failed."""
-    if not run.unanswered or options.outputs:
+    if not run.unanswered or options.outputs or options.function is not None:
         return []
     if len(run.unanswered) < sum(run.terminals.values()):
         return [f"Some calls failed. To make only those again, repeat the command with --from {run.run.name}."]

@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 
 from evalgate.model.verdict import CaseStatus, Rate
+from evalgate.shared.display import Displayed, Table, tabulate_cases
+from evalgate.shared.phrases import format_status_counts
 from evalgate.shared.views import CaseView, Measures, RunInfo
 
 
-@dataclass(frozen=True)
-class CheckView:
+@dataclass(frozen=True, repr=False)
+class CheckView(Displayed):
     """What the automatic checks found in a run, before any review."""
 
     run: RunInfo
@@ -21,3 +23,12 @@ class CheckView:
     notices: list[str]
     recorded: str | None = None
     """The path of the file that `--record` wrote."""
+
+    def _title(self) -> str:
+        return f"Checked {self.run.name}: {format_status_counts(self.terminals)}"
+
+    def _remarks(self) -> list[str]:
+        return self.notices
+
+    def _table(self) -> Table:
+        return tabulate_cases(self.cases, self.terminals)

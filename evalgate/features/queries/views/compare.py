@@ -17,6 +17,8 @@ from evalgate.decision.run_results import RunResults
 from evalgate.features.queries.views.side_by_side import SideBySideView
 from evalgate.model.result import Finding
 from evalgate.model.verdict import CaseStatus, Rate
+from evalgate.shared.display import Displayed, Table, describe_worst_finding
+from evalgate.shared.phrases import format_status_counts
 from evalgate.shared.views import RunInfo
 
 
@@ -44,8 +46,8 @@ class CaseChange:
         )
 
 
-@dataclass(frozen=True)
-class CompareView:
+@dataclass(frozen=True, repr=False)
+class CompareView(Displayed):
     """The differences between two runs that were graded under one ruleset. Each tuple of strings lists case ids."""
 
     baseline: RunInfo
@@ -117,8 +119,24 @@ class CompareView:
             fields={"baseline": score_fields(old), "candidate": score_fields(new)},
         )
 
+    def _title(self) -> str:
+        moves = f"{len(self.regressed)} regressed, {len(self.fixed)} fixed"
+        others = {"excluded": self.excluded, "pending": self.pending, "added": self.added, "removed": self.removed}
+        moves += "".join(f", {len(cases)} {label}" for label, cases in others.items() if cases)
+        return f"{self.candidate.name} against {self.baseline.name}: {moves}"
 
-@dataclass(frozen=True)
+    def _remarks(self) -> list[str]:
+        return [f"The {role}: {format_status_counts(counts)}" for role, counts in self.terminals.items()]
+
+    def _table(self) -> Table:
+        rows = (
+            (change.case, str(change.before), str(change.after), describe_worst_finding(change.gained))
+            for change in self.changes
+        )
+        return Table(("case", "before", "after", "new finding"), rows, len(self.changes))
+
+
+@dataclass(frozen=True, repr=False)
 class PairView(SideBySideView, CompareView):
     """The result of `compare` for two runs. It adds what only the outputs tell: the answers, latency and cost."""
 

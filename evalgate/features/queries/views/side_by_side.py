@@ -72,7 +72,7 @@ class CaseAnswers:
         return len({answer.terminal for answer in self.runs} - {None}) == 1
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class SideBySideView:
     """Two or more runs of one suite, graded under one ruleset."""
 
