@@ -278,9 +278,7 @@ class Answer:
             return None, "it is blank"
         if not isinstance(value, str):
             return value, None
-        if self.reasoning and not str(self.output.output).startswith(
-            '"'
-        ):  # Reasoning inside a JSON string leaves the JSON whole.
+        if self.reasoning and not str(self.output.output).startswith('"'):  # A JSON string may hold reasoning.
             return None, "it has a model's reasoning outside any JSON, so its caller could not parse it"
         try:
             data = parse_strict_json(value.removeprefix("\ufeff"))
