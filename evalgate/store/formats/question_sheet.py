@@ -31,7 +31,7 @@ _USUAL_NAMES: dict[CaseKey, str] = {
     ("input",): """input question questions user_question test_question customer_question question_text query queries
         user_query user_input input_text user_message user_prompt prompt prompts utterance instruction message q
         问题 用户问题 测试问题 客户问题 标准问题 标准问 问题描述 提问 用户提问 问句 题目 输入 用户输入 提示词 查询 问
-        問題 提問 輸入""",
+        問題 提問 輸入 text sentence 文本 句子""",
     ("expect", "reference"): """reference reference_answer expected expected_answer expected_output expected_response
         expected_result ground_truth gold gold_answer golden_answer ideal ideal_answer correct_answer model_answer
         target answer answers response reply output completion a 参考答案 标准答案 期望答案 预期答案 正确答案 期望输出
@@ -51,6 +51,10 @@ _USUAL_NAMES: dict[CaseKey, str] = {
     ("meta", "number"): "# no no. number 序号",
 }
 """For each key of a case, the names that its column may have. Where a sheet has several, the earliest here is taken."""
+_CLASSIFIED_TEXT_NAMES = "text sentence utterance message input_text 文本 句子"
+"""The names of an input column that holds texts to classify, and not questions."""
+_BARE_LABEL_NAMES = "label class intent sentiment category 标签 意图 类别 分类"
+"""The names of the column with such a text's right label. Beside questions or expected answers they name slices."""
 _CONVERSATION_NAMES = """conversation_id conversation conv_id dialogue_id dialog_id chat_id session_id thread_id
     对话id 对话编号 会话id 会话编号"""
 """The names of a column that says which conversation a row belongs to."""
@@ -198,11 +202,23 @@ def _map_columns(columns: list[str]) -> dict[str, CaseKey]:
         is_taken = any(taken[: len(key)] == key for taken in keys.values())
         if matches and not is_taken:
             keys[matches[0]] = key
+    label_column = _find_bare_label_column(columns_by_name, keys)
+    if label_column:
+        keys[label_column] = ("expect", "label")
     # Last, each remaining column keeps its own name as a key if it may, and otherwise becomes a slice.
     for column in columns:
         key = parse_column_name(column)
         keys.setdefault(column, key if key in _KEYS_KEPT_BY_NAME else ("slices", column_key(column)))
     return {column: keys[column] for column in columns}
+
+
+def _find_bare_label_column(columns_by_name: dict[str, str], keys: dict[str, CaseKey]) -> str | None:
+    """Return a column such as `Label` in a classifier's sheet, which has texts and expects nothing else of them."""
+    input_names = [_strip_remark(column) for column, key in keys.items() if key == ("input",)]
+    has_texts = any(name in _CLASSIFIED_TEXT_NAMES.split() for name in input_names)
+    if not has_texts or any(key[0] in ("expect", "checks") for key in keys.values()):
+        return None
+    return next((columns_by_name[name] for name in _BARE_LABEL_NAMES.split() if name in columns_by_name), None)
 
 
 def _strip_remark(column: str) -> str:

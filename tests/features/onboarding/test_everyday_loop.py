@@ -48,3 +48,17 @@ def test_an_accepted_run_with_an_undecided_case_leads_to_review(team):
     assert "Next: evalgate review git add" in team.cli("accept", "--reviewer", "lead", status=3).text
     team.commit()
     assert "`evalgate review start r --reviewer NAME`" in team.cli("gate", "--base", "main", status=3).text
+
+
+@pytest.mark.parametrize(
+    ("header", "mapping"),
+    [
+        ("Text,Label,Team", "Text → input, Label → expect.label"),
+        ("Text,Expected label,Category", "Text → input, Expected label → expect.label, Category → slices.category"),
+        ("Text,Answer,Label", "Label → slices.label"),
+        ("Question,Text,Category", "Question → input, Text → slices.text, Category → slices.category"),
+    ],
+)
+def test_a_classifiers_sheet_is_recognised(project, header, mapping):
+    project.write("tickets.csv", f"{header}\nI was charged twice.,billing,web\n")
+    assert mapping in project.cli("init", "--from", "tickets.csv").text
