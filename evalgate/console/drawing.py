@@ -51,6 +51,23 @@ def measure_rows(measures: Measures | None) -> list[Sequence[Cell]]:
     return rows
 
 
+def group_by_reason(reasons: Iterable[tuple[str, str]], limit: int) -> tuple[list[tuple[str, str]], list[str]]:
+    """Return rows that give each of the first `limit` reasons once, and the ids of the cases that have other reasons.
+
+    `reasons` holds each case's id and its reason. When a system is down, all its cases have the same one.
+    """
+    ids_by_reason: dict[str, list[str]] = {}
+    for case_id, reason in reasons:
+        ids_by_reason.setdefault(reason, []).append(case_id)
+    groups = list(ids_by_reason.items())
+    rows = []
+    for reason, (first, *others) in groups[:limit]:
+        rows.append((first, reason))
+        if others:
+            rows.append(("", f"the same for {phrases.list_some(others)}"))
+    return rows, [case_id for _, case_ids in groups[limit:] for case_id in case_ids]
+
+
 def format_main_finding(findings: Iterable[Finding]) -> str:
     """Return one line that states the worst finding and counts the others, or "" if there are none."""
     rows = phrases.finding_rows(findings)

@@ -6,7 +6,7 @@ Each function under `@draw.register` draws the type of view that its first param
 import shlex
 from collections.abc import Sequence
 
-from evalgate.console.drawing import draw, format_main_finding, measure_rows, summary_rows
+from evalgate.console.drawing import draw, format_main_finding, group_by_reason, measure_rows, summary_rows
 from evalgate.console.screen import Cell, Screen, status_cell
 from evalgate.decision.conditions.regression import REGRESSION
 from evalgate.decision.rule_effects import Effect
@@ -149,9 +149,15 @@ def _draw_failing_cases(view: GateView, condition: Condition, explained_cases: s
     if condition.id == REGRESSION.id and view.comparison:
         findings |= {change.case: change.gained for change in view.comparison.changes if change.gained}
     unexplained = [case for case in condition.cases if case in findings and case not in explained_cases]
-    shown = unexplained[:_MAX_CASES_EXPLAINED]
+    if condition.state is ConditionState.INVALID:  # One outage can exclude every case.
+        reasons = ((case, format_main_finding(findings[case])) for case in unexplained)
+        rows, left_out = group_by_reason(reasons, _MAX_CASES_EXPLAINED)
+    else:
+        rows = [(case, format_main_finding(findings[case])) for case in unexplained[:_MAX_CASES_EXPLAINED]]
+        left_out = unexplained[_MAX_CASES_EXPLAINED:]
+    shown = set(unexplained).difference(left_out)
     explained_cases.update(shown)
-    screen.rows(((case, format_main_finding(findings[case])) for case in shown), indent=4)
+    screen.rows(rows, indent=4)
     rest = [case for case in condition.cases if case not in shown]
     if rest:
         screen.line(f"also {phrases.list_some(rest)}" if shown else phrases.list_some(rest), indent=4)

@@ -1,6 +1,6 @@
 """Draws the result of `evalgate run` in the terminal."""
 
-from evalgate.console.drawing import draw, format_main_finding, summary_rows
+from evalgate.console.drawing import draw, format_main_finding, group_by_reason, summary_rows
 from evalgate.console.screen import Screen
 from evalgate.features.run.views import RunView
 from evalgate.model.result import Status
@@ -33,11 +33,11 @@ def _draw_run(view: RunView, screen: Screen) -> None:
 def _draw_errors(cases: list[CaseView], problem: str, screen: Screen) -> None:
     """Draw the first cases that have this problem with the reason, and name the others."""
     screen.heading((f"  {format_count(len(cases), 'case')} {problem}", "bold red"))
-    rows = []
-    for case in cases[:_MAX_ERROR_ROWS]:
+    reasons = []
+    for case in cases:
         errors = [finding for finding in case.findings if finding.status is Status.ERROR]
-        rows.append((case.id, format_main_finding(errors)))
+        reasons.append((case.id, format_main_finding(errors)))
+    rows, other_ids = group_by_reason(reasons, _MAX_ERROR_ROWS)
     screen.rows(rows, indent=4)
-    other_ids = [case.id for case in cases[_MAX_ERROR_ROWS:]]
     if other_ids:
         screen.line(f"also {phrases.list_some(other_ids)}", indent=4)

@@ -62,3 +62,9 @@ def test_an_accepted_run_with_an_undecided_case_leads_to_review(team):
 def test_a_classifiers_sheet_is_recognised(project, header, mapping):
     project.write("tickets.csv", f"{header}\nI was charged twice.,billing,web\n")
     assert mapping in project.cli("init", "--from", "tickets.csv").text
+
+
+@pytest.mark.parametrize("command", [("test",), ("run", "faq", "--name", "r", "--system", "system.yaml")])
+def test_one_reason_for_every_failed_call_is_given_once(team, command):
+    said = team.cli(*command, "--retries", "0", status=None).text
+    assert said.count("FileNotFoundError") == 1 and "the same for refund" in said
