@@ -19,7 +19,7 @@ from evalgate.model.result import Ranking, Status
 from evalgate.model.ruleset import Fact
 from evalgate.model.source import ClaimType
 
-_SUPPORT_CHECK_PREFIXES = ("citation.", "source.", "number.", "claim.grounded")
+SUPPORT_CHECK_PREFIXES = ("citation.", "source.", "number.", "claim.grounded")
 """The families of checks that test whether a claim rests on its sources."""
 _NEGATION_REACH = 12
 """How many words before a fact's phrase are searched for a negation."""
@@ -35,7 +35,7 @@ class ClaimSupport:
 
     def add_problems(self, check_name: str, problems: Iterable[Observation]) -> None:
         """Take note of the problems that a check found, if it is one of those checks."""
-        if not check_name.startswith(_SUPPORT_CHECK_PREFIXES):
+        if not check_name.startswith(SUPPORT_CHECK_PREFIXES):
             return
         for problem in problems:
             self.objected_indexes.add(problem.evidence.get("claim"))

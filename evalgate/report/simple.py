@@ -6,6 +6,7 @@ so in `is_simple`. Nothing that bears on the verdict is left out, and the format
 
 from dataclasses import replace
 
+from evalgate.checks.measures import SUPPORT_CHECK_PREFIXES
 from evalgate.features.gate.gate_phrases import list_relevant_conditions
 from evalgate.model.verdict import CaseStatus, Condition, Stage
 from evalgate.report.release_note import describe_unmeasured_condition
@@ -30,6 +31,15 @@ def hide_unused_parts(view: ReportView) -> ReportView:
         note = replace(note, met=keep_used(note.met), unmet=keep_used(note.unmet), not_measured=gaps)
     metrics = {name: rate for name, rate in view.metrics.items() if name != "automation"}
     return replace(view, conditions=relevant, metrics=metrics, note=note)
+
+
+def has_claim_support(view: ReportView) -> bool:
+    """Return whether the share of supported claims means anything: some claim cites a source, or a check wants that."""
+    all_metrics = [view.metrics, *(view.comparison.metrics.values() if view.comparison else ())]
+    if any(metrics["claim_support"].n for metrics in all_metrics if "claim_support" in metrics):
+        return True
+    coverage = view.measures.coverage if view.measures else ()
+    return any(row.check.startswith(SUPPORT_CHECK_PREFIXES) for row in coverage)
 
 
 def stage_to_show(view: ReportView) -> Stage | None:

@@ -15,7 +15,7 @@ from evalgate.features.queries import compare_phrases, side_by_side_phrases
 from evalgate.model.verdict import CaseStatus, ConditionState, Verdict, format_count
 from evalgate.report.html import figures
 from evalgate.report.html.cases import CaseIndex, json_for_script
-from evalgate.report.simple import hide_unused_parts, stage_to_show, statuses_to_show
+from evalgate.report.simple import has_claim_support, hide_unused_parts, stage_to_show, statuses_to_show
 from evalgate.report.views import ReportView
 from evalgate.shared import interval_phrases, phrases, prediction_tables
 from evalgate.shared.phrases import truncate
@@ -36,6 +36,7 @@ def render(view: ReportView, home: str | None = None) -> bytes:
         view=view,
         stage=stage_to_show(view),
         statuses=statuses_to_show(view),
+        has_claim_support=has_claim_support(view),
         sets=CaseIndex(view),
         home=home,
         style=join_assets(_STYLE_FILES),

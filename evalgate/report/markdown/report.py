@@ -21,7 +21,7 @@ from evalgate.report.markdown.case_section import render_case
 from evalgate.report.markdown.evidence_sections import render_evidence_sections
 from evalgate.report.markdown.note import render_note_body
 from evalgate.report.markdown.score_sections import render_score_sections
-from evalgate.report.simple import hide_unused_parts, stage_to_show, statuses_to_show
+from evalgate.report.simple import has_claim_support, hide_unused_parts, stage_to_show, statuses_to_show
 from evalgate.report.views import ReportView
 from evalgate.shared import interval_phrases, phrases
 from evalgate.shared.markdown import MAX_ROWS, code_block, escape_markdown, table
@@ -138,6 +138,8 @@ def _render_statuses_and_rates(view: ReportView) -> Iterator[str]:
     # "Correct in any trial" and "correct in every trial" say nothing new unless some case's trials disagree.
     if all(column.metrics["any_try"] == column.metrics["every_try"] for column in columns):
         labels = [label for label in labels if not label.endswith("-try")]
+    if not has_claim_support(view):
+        labels = [label for label in labels if label != phrases.METRIC_LABELS["claim_support"]]
     if drop_phrases.find_drop_condition(view):  # These count a case by its worst trial, which the gate then does not.
         condition_ids = {condition.id for condition in view.conditions}
         labels = [label for label in labels if label not in (MAJOR.id, FLAKY.id) or label in condition_ids]

@@ -68,3 +68,13 @@ def test_a_classifiers_sheet_is_recognised(project, header, mapping):
 def test_one_reason_for_every_failed_call_is_given_once(team, command):
     said = team.cli(*command, "--retries", "0", status=None).text
     assert said.count("FileNotFoundError") == 1 and "the same for refund" in said
+
+
+@pytest.mark.parametrize("checks_citations", [False, True])
+def test_reports_give_claim_support_only_where_sources_play_a_part(project, checks_citations):
+    check = "citation.present" if checks_citations else {"text.length": {"max": 99}}
+    project.define("a", {"criteria": {"c": {"severity": "major", "checks": [check]}}})
+    project.run("r", {"a": "We are in Lisbon."})
+    for name in ("r.md", "r.html"):
+        project.cli("report", "r", "-o", name)
+        assert (b"0 of 1 claim" in project.files()[name]) is checks_citations
