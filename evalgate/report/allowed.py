@@ -88,7 +88,7 @@ FIGURES: AllowList = {
     "notices",
     Spending: "amount recorded unrecorded unit",
     RunCost: "machine expert_minutes expert total",
-    TrendPoint: "run created terminals metrics intervals changed bridge change replays",
+    TrendPoint: "run created terminals metrics intervals changed bridge change replays provisional",
     Bridge: "before after shift",
 }
 """Statistics over many cases: coverage, slices, labels, fields, the judge's calibration, outcomes, cost and trend."""

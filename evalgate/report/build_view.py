@@ -179,9 +179,9 @@ def _calibrate_judge(result: GateResult) -> CalibrationView | None:
 def _build_trend(result: GateResult) -> list[TrendPoint]:
     """Return a point for each run of the suite, up to and including this one."""
     run = result.inputs.run
-    known_results = {run.header.name: result.candidate.after}
+    known_results = {run.header.name: result.candidate}
     for baseline_run, baseline in zip(result.inputs.baselines, result.baselines, strict=True):
-        known_results[baseline_run.header.name] = baseline.after
+        known_results[baseline_run.header.name] = baseline
     trend_view = compute_trend(run.header.suite, workspace=run.workspace.root, known=known_results)
     points = trend_view.suites.get(run.header.suite, [])
     for index, point in enumerate(points):

@@ -44,6 +44,8 @@ class TrendPoint:
     """The change in the share of correct cases, less a bridge's shift. It is None where the line begins or breaks."""
     replays: str | None = None
     """The earlier run whose answers this one repeats. Such a run only serves as a bridge, and is not on the line."""
+    provisional: int = 0
+    """The number of cases that only a provisional judge has cleared."""
 
     @property
     def share(self) -> float:

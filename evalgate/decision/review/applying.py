@@ -106,6 +106,10 @@ class ReviewedRun:
         """Return, by criterion, the cases that a provisional judge has cleared and no person has decided."""
         return self._undecided_by_people(self.judged.provisional_passes)
 
+    def count_provisional_cases(self) -> int:
+        """Return the number of cases that only a provisional judge has cleared, on any criterion."""
+        return len({case_id for case_ids in self.provisional_cases().values() for case_id in case_ids})
+
     def unheeded_cases(self) -> dict[str, list[str]]:
         """Return, by criterion, the cases that wait for a person although the judge has passed them."""
         return self._undecided_by_people(self.judged.unheeded_passes)

@@ -7,7 +7,7 @@ from pathlib import Path
 from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.figures.cost import compute_run_cost, sum_spending
 from evalgate.decision.run_results import RunResults
-from evalgate.features.queries.grading import grade_with_reviews
+from evalgate.features.queries.grading import describe_provisional_passes, grade_with_reviews
 from evalgate.features.queries.views.cost import CostView
 from evalgate.features.review.context import decision_date
 from evalgate.features.review.suite_evidence import load_suite_evidence
@@ -35,8 +35,10 @@ def measure_cost(
     stored_run = open_run(root, run)
     ruleset = load_current_ruleset(root, stored_run.header.suite)
     evidence_log = load_suite_evidence(root, stored_run.header.suite).log
-    results = grade_with_reviews(stored_run, ruleset, evidence_log, decision_date(), progress).after
-    return build_cost_view(stored_run, results, evidence_log, hourly_rate, ruleset_change_notices(stored_run, ruleset))
+    reviewed = grade_with_reviews(stored_run, ruleset, evidence_log, decision_date(), progress)
+    notices = ruleset_change_notices(stored_run, ruleset)
+    notices += describe_provisional_passes(run, reviewed.count_provisional_cases())
+    return build_cost_view(stored_run, reviewed.after, evidence_log, hourly_rate, notices)
 
 
 def build_cost_view(

@@ -7,6 +7,7 @@ from evalgate.decision.review.applying import ReviewedRun
 from evalgate.features.review.context import build_review_context
 from evalgate.features.review.qualification_cache import apply_reviews_with_cache
 from evalgate.model.ruleset import Ruleset
+from evalgate.model.verdict import format_count
 from evalgate.shared.evaluating import load_run_results
 from evalgate.shared.progress import Progress
 from evalgate.store.runs import StoredRun
@@ -22,3 +23,11 @@ def grade_with_reviews(
     results = load_run_results(run, ruleset, progress)
     context = build_review_context(run, ruleset, evidence_log, day)
     return apply_reviews_with_cache(results, context)
+
+
+def describe_provisional_passes(run_name: str, case_count: int) -> list[str]:
+    """Return the notice that a run's figures count this many cases that only a provisional judge cleared, if any."""
+    if not case_count:
+        return []
+    cases = format_count(case_count, "case")
+    return [f"In {run_name}, the judge cleared {cases}. It is provisional and was not compared with experts."]

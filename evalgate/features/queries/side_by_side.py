@@ -9,6 +9,7 @@ from evalgate.decision.comparison import CaseMoves, find_moved_cases
 from evalgate.decision.figures.prediction_scores import score_fields, score_labels
 from evalgate.decision.figures.uncertainty import estimate_difference, estimate_run_rates
 from evalgate.features.queries.compared_answers import ComparedRun, find_changed_cases, list_case_ids, read_answers
+from evalgate.features.queries.grading import describe_provisional_passes
 from evalgate.features.queries.views.side_by_side import RunFigures, SideBySideView
 from evalgate.model.verdict import CaseStatus, format_count
 from evalgate.shared.evaluating import summarise_run
@@ -57,12 +58,7 @@ def _describe_caveats(runs: Sequence[ComparedRun]) -> Iterator[str]:
         trials = ", ".join(f"{run.name} has {run.stored.header.trials}" for run in runs)
         yield f"The runs differ in their trials for each case: {trials}. A case is correct only if every trial is."
     for run in runs:
-        cleared = {case_id for case_ids in run.results.provisional_cases().values() for case_id in case_ids}
-        if cleared:
-            yield (
-                f"In {run.name}, the judge cleared {format_count(len(cleared), 'case')}. "
-                "It is provisional and was not compared with experts."
-            )
+        yield from describe_provisional_passes(run.name, run.results.count_provisional_cases())
         yield from _describe_unrecorded_usage(run)
 
 

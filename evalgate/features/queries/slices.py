@@ -12,7 +12,7 @@ from typing import Any
 from evalgate.decision.figures.uncertainty import estimate_run_rates
 from evalgate.decision.run_results import RunResults
 from evalgate.decision.slices import break_down_by_slice, slice_key
-from evalgate.features.queries.grading import grade_with_reviews
+from evalgate.features.queries.grading import describe_provisional_passes, grade_with_reviews
 from evalgate.features.queries.views.slices import SlicesView
 from evalgate.features.review.context import decision_date
 from evalgate.features.review.suite_evidence import load_suite_evidence
@@ -40,7 +40,10 @@ def slice_run(
     stored_run = open_run(root, run)
     ruleset = load_current_ruleset(root, stored_run.header.suite)
     evidence_log = load_suite_evidence(root, stored_run.header.suite).log
-    results = grade_with_reviews(stored_run, ruleset, evidence_log, decision_date(), progress).after
+    reviewed = grade_with_reviews(stored_run, ruleset, evidence_log, decision_date(), progress)
+    results = reviewed.after
+    notices = ruleset_change_notices(stored_run, ruleset)
+    notices += describe_provisional_passes(run, reviewed.count_provisional_cases())
 
     keys = [normalize_slice_name(key) for key in by]
     field_paths = sorted(set(keys) - _label_keys(results))
@@ -56,7 +59,7 @@ def slice_run(
         slices=breakdown.slices,
         without=breakdown.without,
         left_out=breakdown.left_out,
-        notices=ruleset_change_notices(stored_run, ruleset),
+        notices=notices,
     )
 
 

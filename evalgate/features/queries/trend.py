@@ -11,7 +11,7 @@ from pathlib import Path
 
 from evalgate.decision.figures.trend import AnswerDigests, TrendPoint, connect_points
 from evalgate.decision.figures.uncertainty import estimate_run_rates
-from evalgate.decision.run_results import RunResults
+from evalgate.decision.review.applying import ReviewedRun
 from evalgate.features.queries.grading import grade_with_reviews
 from evalgate.features.queries.list_runs import list_runs
 from evalgate.features.queries.views.trend import TrendView
@@ -34,7 +34,7 @@ def compute_trend(
     *,
     workspace: Path | str = ".",
     progress: Progress = no_progress,
-    known: Mapping[str, RunResults] | None = None,
+    known: Mapping[str, ReviewedRun] | None = None,
 ) -> TrendView:
     """Return the trend of one suite, or of every suite, and the runs that had to be left out.
 
@@ -64,7 +64,7 @@ def compute_trend(
 
 
 def _build_suite_trend(
-    runs: list[StoredRun], left_out: dict[str, str], progress: Progress, known: Mapping[str, RunResults]
+    runs: list[StoredRun], left_out: dict[str, str], progress: Progress, known: Mapping[str, ReviewedRun]
 ) -> list[TrendPoint]:
     """Return a point for each of one suite's runs. A run with no graded case is added to `left_out` in its place."""
     evidence_log = load_suite_evidence(runs[0].workspace, runs[0].header.suite).log
@@ -74,9 +74,10 @@ def _build_suite_trend(
     points = []
     for run in sorted(runs_by_name.values(), key=lambda run: run.header.created):
         name = run.header.name
-        results = known.get(name)
-        if results is None or results.ruleset.digest != run.header.inputs.ruleset:
-            results = grade_with_reviews(run, run.ruleset, evidence_log, day, progress).after
+        reviewed = known.get(name)
+        if reviewed is None or reviewed.after.ruleset.digest != run.header.inputs.ruleset:
+            reviewed = grade_with_reviews(run, run.ruleset, evidence_log, day, progress)
+        results = reviewed.after
         metrics = results.metrics()
         if metrics["correct"].of == 0:
             left_out[name] = "all of its cases are excluded"
@@ -84,7 +85,12 @@ def _build_suite_trend(
         cited_sources[name] = set().union(*(case.cites for case in results.cases.values()))
         points.append(
             TrendPoint(
-                name, str(summarise_run(run).created), results.status_counts(), metrics, estimate_run_rates(results)
+                name,
+                str(summarise_run(run).created),
+                results.status_counts(),
+                metrics,
+                estimate_run_rates(results),
+                provisional=reviewed.count_provisional_cases(),
             )
         )
     if not points:

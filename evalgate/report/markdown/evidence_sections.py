@@ -137,6 +137,8 @@ def _format_trend_row(point: TrendPoint) -> list[str]:
     if point.changed:
         consequence = "bridged" if point.bridge else "so no comparison"
         notes.append(f"the {' and '.join(point.changed)} changed, {consequence}")
+    if point.provisional:
+        notes.append(f"{point.provisional} cleared by a provisional judge")
     day = point.created[: len("YYYY-MM-DD")]
     correct = interval_phrases.format_rate_with_excluded(point.metrics["correct"], point.terminals)
     return [point.run, day, correct, str(point.terminals[CaseStatus.CRITICAL_WRONG]), "; ".join(notes)]

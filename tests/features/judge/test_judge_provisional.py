@@ -54,6 +54,9 @@ def test_every_verdict_that_leans_on_it_says_so_and_verifies_without_a_model(tru
     assert (view["verdict"], view["provisional"], view["queue"]) == ("PASS", {"c": PARAPHRASED}, [])
     for command in (("gate", "r"), ("show", "r", "plan-4"), ("compare", "r", "r")):
         assert NOTICE in trusted.cli(*command).text
+    for command in (("trend",), ("slices", "r"), ("cost", "r")):
+        assert NOTICE in trusted.cli(*command).text
+    assert trusted.json("trend")["suites"]["s"][0]["provisional"] == len(PARAPHRASED)
     assert NOTICE not in trusted.cli("show", "r", "plan-2").text
     assert records(trusted, "verdict")[0]["provisional"] == {"c": PARAPHRASED}
     for ending in ("md", "html", "xml", "csv"):

@@ -25,6 +25,8 @@ def _draw_trend(view: TrendView, screen: Screen) -> None:
         if any(point.changed and not point.bridge for point in points):
             has_break = True
     notices = [f"{run} is left out: {reason}." for run, reason in view.left_out.items()]
+    if any(point.provisional for points in view.suites.values() for point in points):
+        notices.append("The judge cleared some cases. It is provisional and was not compared with experts.")
     if has_break:
         notices.append("To bridge a break, run the earlier answers again: `evalgate run` with --from or --outputs.")
         notices.append("`evalgate ablation RUN RUN` splits a step into the system's change and the measurement's.")
@@ -68,6 +70,8 @@ def _point_row(point: TrendPoint) -> list[str]:
         notes.append(f"{critical} critical")
     if excluded:
         notes.append(f"{excluded} excluded")
+    if point.provisional:
+        notes.append(f"{point.provisional} provisional")
     day = point.created[: len("YYYY-MM-DD")]
     correct = str(point.metrics["correct"]).replace(" cases", "").replace(" case", "")
     return [point.run, day, correct, interval_phrases.format_bounds(point.intervals["correct"]), ", ".join(notes)]
