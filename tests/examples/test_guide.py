@@ -35,6 +35,9 @@ def test_the_guide_leads_to_a_pass_and_then_to_a_regression(project):
         elif language == "sh":
             for line in block.splitlines():
                 project.git(*shlex.split(line)[1:])
+        elif "at the end of" in prose:
+            name = re.findall(r"`([\w/]+\.yaml)`", prose)[-1]
+            project.write(name, project.files()[name].decode() + block)
         else:
             project.write(re.findall(r"`(\w+\.\w+)`", prose)[-1], block)
 

@@ -5,6 +5,7 @@ are named in `runs/release.yaml`. Cases that the run gets wrong need a reason, a
 longer block. Nothing is written unless the whole run can be accepted.
 """
 
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -29,6 +30,7 @@ from evalgate.model.verdict import Verdict, format_count
 from evalgate.shared import phrases
 from evalgate.shared.evaluating import reference_to_run
 from evalgate.shared.progress import Progress, no_progress
+from evalgate.shared.watch_advice import describe_missing_watch, suggest_watch_line_for_run
 from evalgate.store import git
 from evalgate.store.formats.entry import display_path
 from evalgate.store.latest_run import find_latest_run
@@ -80,6 +82,8 @@ def accept(
     write_release(workspace, suite, release)
 
     view, _ = decide_on_release(workspace, release, record=True, progress=progress)
+    if not result.inputs.ruleset.watch:
+        view = replace(view, notices=[*view.notices, *_advise_on_watch(workspace, suite, result)])
     paths = [workspace.root / name for name in (*_PATHS_TO_COMMIT, *result.inputs.run.header.watched)]
     return AcceptView(
         **vars(view),
@@ -87,6 +91,12 @@ def accept(
         accepted=[case.id for case in new_failures],
         commit=[display_path(path) for path in paths if path.exists()],
     )
+
+
+def _advise_on_watch(workspace: Workspace, suite: str, result: GateResult) -> list[str]:
+    """Return a notice with the `watch` line for the code that the run called, if that code is in the workspace."""
+    line = suggest_watch_line_for_run(workspace, result.inputs.run.header.origin)
+    return [describe_missing_watch([display_path(workspace.ruleset_file(suite))], line)] if line else []
 
 
 def _find_new_failures(result: GateResult) -> list[CaseState]:

@@ -78,3 +78,17 @@ def test_reports_give_claim_support_only_where_sources_play_a_part(project, chec
     for name in ("r.md", "r.html"):
         project.cli("report", "r", "-o", name)
         assert (b"0 of 1 claim" in project.files()[name]) is checks_citations
+
+
+@pytest.mark.parametrize(
+    ("options", "line"),
+    [((), 'watch: ["bot.py", "system.yaml"]'), (("--python", "app/other.py:answer"), 'watch: ["app/other.py"]')],
+)
+def test_accept_gives_the_watch_line_for_the_system_that_was_called(team, options, line):
+    team.write("facts.json", {"refund": "5 working days", "office": "Lisbon"})
+    team.write("app/other.py", BOT)
+    team.cli("test", *options)
+    assert f"in rulesets/faq.yaml, as in `{line}`" in team.cli("accept", "--reviewer", "lead").text
+    team.write("rulesets/faq.yaml", team.files()["rulesets/faq.yaml"].decode() + line)
+    team.cli("test", *options)
+    assert "No file is watched" not in team.cli("accept", "--reviewer", "lead").text
