@@ -1,6 +1,8 @@
 """evalgate: a release gate for applications on language models.
 
 The names in `__all__` are the whole Python API, and `docs/python.md` describes them. Every submodule is private.
+
+PYTEST_DONT_REWRITE: pytest would otherwise recompile any package that ships with a plugin, or warn that it is too late.
 """
 
 from importlib import import_module
@@ -64,7 +66,8 @@ def __getattr__(name: str) -> Any:
     if isinstance(value, FunctionType):
         from evalgate.api.arguments import with_checked_arguments
 
-        value = with_checked_arguments(value)
+        value = with_checked_arguments(value, f"evalgate.{name}")
+        value.__module__ = __name__  # Pickle finds a function by its module and name.
     return globals().setdefault(name, value)
 
 

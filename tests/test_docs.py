@@ -93,8 +93,10 @@ def test_the_sample_files_are_valid(project):
     assert project.json("validate")["suites"] == {"s": 1}
 
 
-def test_the_pytest_example_passes(project):
+def test_the_python_examples_run(project):
     project.cli("init")
-    project.write("test_release.py", blocks("docs/python.md", "python")[0])
-    done = subprocess.run([sys.executable, "-m", "pytest", "-q"], cwd=project.root, capture_output=True, text=True)
-    assert "1 passed" in done.stdout, done.stdout
+    script, test_module = blocks("docs/python.md", "python")
+    project.write("test_release.py", f"{script}\n{test_module}")
+    command = [sys.executable, "-m", "pytest", "-qs", "-p", "pytest_evalgate"]
+    done = subprocess.run(command, cwd=project.root, capture_output=True, text=True)
+    assert "<BLOCKED test-" in done.stdout and "4 passed" in done.stdout, done.stdout

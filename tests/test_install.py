@@ -42,6 +42,8 @@ def test_the_installed_copy_runs_its_examples(source, tmp_path):
     found = run(sys.executable, "-c", "from evalgate.store import scaffold; print(scaffold.EXAMPLES_FOLDER)", **there)
     assert found.startswith(str(site.resolve()))
 
+    assert "@pytest.mark.evalgate(" in run(sys.executable, "-m", "pytest", "--markers", **there)
+
     evalgate = site / "bin/evalgate"
     assert run(evalgate, "demo", tmp_path / "demo", **there).startswith("BLOCKED")
     run(evalgate, "init", "--example", "support", **there)

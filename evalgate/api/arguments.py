@@ -20,13 +20,12 @@ class _Expected(Exception):
     """An argument is wrong. The message says what it must be."""
 
 
-def with_checked_arguments(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Return the function as `evalgate` exports it: a wrong, missing or unknown argument raises InputError."""
+def with_checked_arguments(function: Callable[..., Any], label: str) -> Callable[..., Any]:
+    """Return a function for which a wrong, missing or unknown argument raises InputError, which calls it `label`."""
     signature = inspect.signature(function)
     parameters = signature.parameters
     rules = {name: _RULES[name] for name in parameters}
     takes_any_keyword = any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values())
-    label = f"evalgate.{function.__name__}"
 
     @wraps(function)
     def checked(*arguments: Any, **keywords: Any) -> Any:
@@ -49,7 +48,6 @@ def with_checked_arguments(function: Callable[..., Any]) -> Callable[..., Any]:
             raise InputError(*problems)
         return function(*bound.args, **bound.kwargs)
 
-    checked.__module__ = "evalgate"  # Pickle finds a function by its module and name.
     return checked
 
 
