@@ -18,6 +18,7 @@ from evalgate.checks.base import Check, Observation, excerpt, skipped
 from evalgate.checks.built_in import DispositionAndHandoff, UsableOutput
 from evalgate.checks.lookup import SourceLookup
 from evalgate.checks.predictions import PREDICTION_CHECKS, measure_predictions
+from evalgate.checks.ranking import rank_expected
 from evalgate.checks.steps import UNCOUNTED_CRITERIA, Step, run_check, to_findings
 from evalgate.checks.unchecked import MissingChecks, list_missing_checks
 from evalgate.model.case import Case
@@ -213,7 +214,8 @@ def _check_answer(answer: Answer, steps: list[Step], facts: dict[str, Fact]) -> 
         tuple(findings),
         passed,
         not_applicable,
-        ranking=measures.rank_expected_sources(answer),
+        ranking=rank_expected(answer.sources),
+        unknown_chunk_keys=answer.sources.list_unknown_keys(),
         facts=measures.find_stated_facts(answer, facts) if answer.case.document else {},
         **measures.measure_claims(answer, support),
         **measure_predictions(answer.case, prediction_problems),

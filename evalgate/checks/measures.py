@@ -1,7 +1,7 @@
 """Takes the measurements that the engine stores beside an answer's findings.
 
-They are the number of claims (statements) and how many of those are supported, the ranks at which the expected sources
-were retrieved, and the values of *facts*: things, such as a currency, that all answers of one document must agree on.
+They are the number of claims (statements) and how many of those are supported, and the values of *facts*: things, such
+as a currency, that all answers of one document must agree on. `ranking.py` measures retrieval.
 """
 
 from collections.abc import Iterable
@@ -15,7 +15,7 @@ from evalgate.checks.base import Observation, as_text, excerpt
 from evalgate.checks.claims import Claim, WrongShapeError
 from evalgate.checks.phrases.stance import Stance
 from evalgate.model.plain_text import to_comparable_text
-from evalgate.model.result import Ranking, Status
+from evalgate.model.result import Status
 from evalgate.model.ruleset import Fact
 from evalgate.model.source import ClaimType
 
@@ -86,22 +86,6 @@ def _normalize_type(stated_type: str) -> str:
         return ClaimType(stated_type.strip() or ClaimType.FACT).value
     except ValueError:
         return "other"
-
-
-def rank_expected_sources(answer: Answer) -> Ranking | None:
-    """Return the ranks of the case's expected sources among the retrieved passages.
-
-    Returns None where the case expects none, or the system did not say which sources it retrieved.
-    """
-    expected = set(answer.case.expect.cites)
-    retrieved = answer.output.retrieved
-    if not expected or retrieved is None:
-        return None
-    retrieved_ids = [passage.id for passage in retrieved]
-    if retrieved_ids and all(source_id is None for source_id in retrieved_ids):
-        return None
-    ranks = sorted(retrieved_ids.index(source_id) + 1 for source_id in expected.intersection(retrieved_ids))
-    return Ranking(len(expected), tuple(ranks))
 
 
 def find_stated_facts(answer: Answer, facts: dict[str, Fact]) -> dict[str, tuple[str, ...]]:

@@ -1,7 +1,7 @@
 """Recognises the names by which a plain-text answer refers to its sources.
 
-A model seldom copies an id exactly. It writes `kb-1` or `KB-1.pdf` for `KB-1`, or gives the source's title or address.
-Such a name counts only if it fits exactly one source.
+A model seldom copies an id exactly. It writes `kb-1` or `KB-1.pdf` for `KB-1`, or gives the source's title, address or
+file name. Such a name counts only if it fits exactly one source.
 """
 
 import re
@@ -17,8 +17,6 @@ _IGNORED = re.compile(r"^(?:the|our) |\.(?:pdf|md|txt|html?|docx?)$|[*\"“”�
 # A space, hyphen or underscore, unless it keeps two numbers apart as in `KB-1-2`.
 _SEPARATOR = re.compile(r"(?<!\d)[\s_‐‑–-]|[\s_‐‑–-](?!\d)")
 _NUMBER = re.compile(r"\d+")
-_NAME_KEYS = ("title", "url")
-"""The keys of a retrieved passage that give it another name."""
 
 
 class _NameIndex(NamedTuple):
@@ -65,16 +63,42 @@ class SourceNames:
     @property
     def _indexes(self) -> tuple[_NameIndex, ...]:
         if not self._cached_indexes:
-            self._cached_indexes = (_build_index(self._list_passages()), _index_registry(self._sources.registry))
+            self._cached_indexes = (
+                _build_index(self._list_passages()),
+                _index_registry(self._sources.registry),
+                _index_file_names(chunk.documents[0] for chunk in self._sources.chunks if chunk.documents),
+                _index_registered_file_names(self._sources.registry),
+            )
         return self._cached_indexes
 
     def _list_passages(self) -> Iterator[tuple[str, list[object]]]:
         """Yield the ref and the other names of each passage that was offered or retrieved."""
         for offered in self._sources.case.sources:
             yield offered.id, [offered.title]
-        for position, retrieved in enumerate(self._sources.retrieved or (), 1):
-            extra = retrieved.model_extra or {}
-            yield retrieved.id or str(position), [extra.get(key) for key in _NAME_KEYS]
+        chunks = self._sources.chunks
+        for position, chunk in enumerate(chunks, 1):
+            ref = chunk.id or str(position)
+            siblings = [other for other in chunks if other.documents[:1] == chunk.documents[:1]]
+            if chunk.documents and len(siblings) > 1 and all(other.titles == chunk.titles for other in siblings):
+                yield ref, []
+                yield chunk.documents[0], list(chunk.titles)  # A title that all its chunks share means the document.
+            else:
+                yield ref, list(chunk.titles)
+
+
+def _index_file_names(paths: Iterable[str]) -> _NameIndex:
+    """Index documents by the name of their file alone, as `refunds.md` for `kb/refunds.md`."""
+    ids_by_name: dict[str, set[str]] = {}
+    for path in paths:
+        file_name = path.replace("\\", "/").rpartition("/")[2]
+        if "." in file_name:
+            ids_by_name.setdefault(_fold(file_name), set()).add(path)
+    return _NameIndex(ids_by_name, id_shapes=set(), has_titles=False)
+
+
+@lru_cache(maxsize=4)
+def _index_registered_file_names(registry: Registry) -> _NameIndex:
+    return _index_file_names(registry.versions)
 
 
 @lru_cache(maxsize=4)

@@ -38,7 +38,7 @@ class CaseState(NamedTuple):
     """The summary of one case's results on which all decisions are made.
 
     It is kept small, since those of a whole run are in memory at once. The fields `stratum`, `claims`, `supported`,
-    `cites`, `ranking`, `by_type` and `checks` describe the trial that the checks found worst.
+    `cites`, `by_type` and `checks` describe the trial that the checks found worst.
     """
 
     id: str
@@ -74,7 +74,7 @@ class CaseState(NamedTuple):
     cites: tuple[str, ...]
     """The ids of the sources that the answer cites."""
     ranking: Ranking | None
-    """Where the expected sources are among the retrieved passages."""
+    """Where the expected sources are among the retrieved passages, in the trial that retrieved worst."""
     facts: tuple[tuple[str, tuple[str, ...]], ...]
     """Each fact on which a document's answers must agree, with the values that a trial gives it."""
     fingerprint: bytes
@@ -87,6 +87,8 @@ class CaseState(NamedTuple):
     """The expected label and the one given, if the case is checked for a label."""
     fields_prediction: FieldsPrediction | None = None
     """The expected fields and the wrong ones, if the case is checked for fields."""
+    expects_retrieval: bool = False
+    """Whether the case says what should be retrieved, even if its `ranking` could not be measured."""
 
     def failed_checks(self, *, hard: bool) -> set[CheckKey]:
         """Return the failed checks of major and critical criteria if `hard` is set, or else those of the others."""
@@ -152,14 +154,30 @@ def build_case_state(case: Case, result: CaseResult, ruleset: Ruleset, fingerpri
         claims=worst_trial.claims,
         supported=worst_trial.supported,
         cites=worst_trial.cites,
-        ranking=worst_trial.ranking,
+        ranking=worst_trial.ranking if len(result.trials) == 1 else _find_worst_ranking(result, ruleset.retrieval.k),
         facts=facts,
         fingerprint=fingerprint,
         by_type=tuple(worst_trial.by_type.items()),
         checks=_count_checks(worst_trial),
         label_prediction=find_label_prediction(case, result, ruleset),
         fields_prediction=find_fields_prediction(case, result, ruleset),
+        expects_retrieval=_expects_retrieval(case),
     )
+
+
+def _find_worst_ranking(result: CaseResult, k: int) -> Ranking | None:
+    """Return the ranking with the fewest and latest hits among the first `k`, or None if a trial has no ranking."""
+    rankings = [trial.ranking for trial in result.trials if trial.ranking]
+    if len(rankings) < len(result.trials):
+        return None
+    return min(rankings, key=lambda ranking: (sum(rank <= k for rank in ranking.ranks), -min(ranking.ranks, default=0)))
+
+
+def _expects_retrieval(case: Case) -> bool:
+    """Return whether the case, or its last turn, names documents or gold passages."""
+    if case.expect.cites or case.expect.passages:
+        return True
+    return bool(case.turns and (case.turns[-1].expect.cites or case.turns[-1].expect.passages))
 
 
 def with_findings(case: CaseState, findings: tuple[Finding, ...], ruleset: Ruleset) -> CaseState:

@@ -8,7 +8,7 @@ whether or not this module knows of it.
 import json
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from evalgate.decision.rule_effects import NOT_APPLIED, Effect, classify_effect, is_increase
@@ -54,6 +54,8 @@ def diff_rulesets(old: Ruleset, new: Ruleset) -> list[RuleChange]:
         after["criteria"][name]["checks"] = _unmatched_checks_by_name(new_checks, old_checks)
 
     changes = list(_diff((), before, after))
+    if not old.retrieval.is_gated and not new.retrieval.is_gated:  # No verdict depends on `k` then.
+        changes = [replace(one, effect=Effect.NEUTRAL) if one.key == "retrieval.k" else one for one in changes]
     if not changes and old.digest != new.digest:
         return [RuleChange("ruleset", "the same rules are written in another way or order", Effect.NEUTRAL)]
     return sorted(changes, key=lambda change: list(Effect).index(change.effect))

@@ -47,6 +47,8 @@ _MORE_TIGHTENS = (
     "outcomes/max_median_cycle",
     "outcomes/min_escalations_in_time",
     "outcomes/min_events",
+    "retrieval/min_mrr",
+    "retrieval/min_recall",
     "review/always",
     "review/raters",
     "review/relabel",
@@ -85,6 +87,7 @@ _MORE_LOOSENS = (
     "gate/max_regressed",
     "judge",
     "judge/provisional",
+    "retrieval/k",
     "reviewers/*/roles",
     "claim.grounded/ignore",
     "expect.calls/ignore",
@@ -125,7 +128,7 @@ _UNCLEAR_WHEN_UNSET = (
     "number.stated/require",
 )
 """Leaving these settings out is not the same as giving them the least value."""
-_NEUTRAL = ("version", "not_measured", "retrieval", "review/capacity", "*.*/examples")
+_NEUTRAL = ("version", "not_measured", "review/capacity", "*.*/examples")
 """No verdict depends on these settings, or on anything inside them."""
 _SEVERITY_RANKS = {str(severity): rank for rank, severity in enumerate(Severity)}
 

@@ -116,6 +116,8 @@ class Expectation(Record):
     """The role that an escalation should be handed to."""
     cites: OneOrMany[Name] = ()
     """The ids of the sources that the answer should cite."""
+    passages: OneOrMany[Name] = ()
+    """Gold passages: texts that the retrieved chunks should hold. They measure retrieval in place of `cites`."""
     reference: TextOrTexts | None = None
     """The right answer, or a list of which any one will do. For the check `expect.reference`, judges and reviewers."""
     points: Annotated[OneOrMany[_Wordings], BeforeValidator(_parse_points)] = ()

@@ -37,7 +37,7 @@ def _to_error_text(value: Any) -> Any:
 
 
 class Retrieved(Record):
-    """A passage that the system says it retrieved. Its other keys are kept, and never trusted."""
+    """A passage that the system says it retrieved. Its other keys, such as `source`, are kept and never trusted."""
 
     model_config = ConfigDict(extra="allow")
     __pydantic_extra__: dict[str, Json] = Field(init=False)
@@ -46,7 +46,23 @@ class Retrieved(Record):
     text: Text | None = None
 
 
-_RetrievedOrId = Annotated[Retrieved, BeforeValidator(expand_bare_id, json_schema_input_type=Retrieved | str)]
+def _prepare_retrieved(value: Any) -> Any:
+    """Return an item of `retrieved` as a mapping. A list must not cost the answer, so it is kept under a key."""
+    if isinstance(value, dict) and "lc" not in value:
+        return value
+    match value:
+        case [dict() as chunk, int() | float() as score]:  # As LangChain's search with scores returns it.
+            return chunk | {"score": score}
+        case list():
+            return {"items": value}
+        case {"id": list() as path, "lc": _}:  # LangChain's serialised form has its class there.
+            return value | {"id": None, "class": path}
+        case str() if not value.strip():
+            return {"text": ""}
+    return expand_bare_id(value)
+
+
+_RetrievedOrId = Annotated[Retrieved, BeforeValidator(_prepare_retrieved, json_schema_input_type=Retrieved | str)]
 
 
 class ToolCall(Record):

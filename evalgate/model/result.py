@@ -56,12 +56,14 @@ class Finding:
 
 @dataclass(frozen=True, slots=True)
 class Ranking:
-    """Where the sources that a case expects came among the passages that the system retrieved."""
+    """Where the sources or gold passages that a case expects came among the passages that the system retrieved."""
 
     expected: int
     """The number of sources that the case expects."""
     ranks: tuple[int, ...]
     """The rank of each expected source that was retrieved, counted from 1, in ascending order."""
+    unmatched: tuple[str, str] | None = None
+    """If no retrieved id is an expected one: an expected id, and then a retrieved one."""
 
 
 @dataclass(slots=True)
@@ -97,6 +99,8 @@ class TrialResult:
     """The label that `expect.label` read in the answer, normalised. None means that none was read."""
     wrong_fields: tuple[str, ...] | None = None
     """The names of the fields that `expect.fields` found wrong. None means that no fields were compared."""
+    unknown_chunk_keys: tuple[str, ...] = ()
+    """The keys of an item of `retrieved` whose shape is not known."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -281,10 +281,19 @@ class Documents(Record):
 
 
 class RetrievalPolicy(Record):
-    """How retrieval is measured."""
+    """How retrieval is measured, and what the gate requires of it."""
 
     k: TrialCount = 5
     """How many of the first retrieved passages count."""
+    min_recall: Share | None = None
+    """The least mean share of a case's `expect.cites` or `expect.passages` that is among those passages."""
+    min_mrr: Share | None = None
+    """The least mean reciprocal rank of the first passage that a case expects."""
+
+    @property
+    def is_gated(self) -> bool:
+        """Return whether the gate has a minimum to hold retrieval to."""
+        return self.min_recall is not None or self.min_mrr is not None
 
 
 class Ruleset(Record):

@@ -12,7 +12,7 @@ from evalgate.decision.figures.cost import RunCost, Spending
 from evalgate.decision.figures.coverage import CheckCoverage
 from evalgate.decision.figures.intervals import Estimate, RateWithInterval
 from evalgate.decision.figures.prediction_scores import FieldScore, FieldScores, LabelScore, LabelScores
-from evalgate.decision.figures.retrieval import RetrievalScores
+from evalgate.decision.figures.retrieval import RetrievalScores, UnmatchedRetrievalScores
 from evalgate.decision.figures.trend import Bridge, TrendPoint
 from evalgate.decision.judge.corrected_rate import CorrectedRate
 from evalgate.decision.judge.provisional import ProvisionalStanding
@@ -67,6 +67,7 @@ FIGURES: AllowList = {
     CriterionView: "name unit grader severity owner requires checks fallback",
     CheckCoverage: "criterion check applied not_applicable unknown failed skipped errors",
     RetrievalScores: "k measured recall precision mrr ndcg",
+    UnmatchedRetrievalScores: "k measured recall precision mrr ndcg",
     Estimate: "rate interval independent clusters by",
     RateWithInterval: "n of unit interval",
     SliceBreakdown: "slices without left_out",

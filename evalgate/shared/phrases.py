@@ -185,11 +185,16 @@ def _format_rate(rate: Rate, excluded: int, estimate: Estimate | None) -> str:
 
 def format_retrieval(scores: RetrievalScores) -> str:
     """Return a run's retrieval scores as one line, or say what it takes to measure them."""
+    from evalgate.decision.figures.retrieval import UnmatchedRetrievalScores, describe_unmatched_ids
+
     if not scores.measured.n:
-        return "not measured: it takes `expect.cites` in a case, and `retrieved` in its output"
+        return "not measured: it takes `expect.cites` or `expect.passages` in a case, and `retrieved` in its output"
     by_name = {"recall": scores.recall, "precision": scores.precision, "MRR": scores.mrr, "nDCG": scores.ndcg}
     listed = ", ".join(f"{name} {score:.2f}" for name, score in by_name.items())
-    return f"at {scores.k}: {listed}; on {scores.measured}"
+    line = f"at {scores.k}: {listed}; on {scores.measured}"
+    if isinstance(scores, UnmatchedRetrievalScores):
+        return f"{describe_unmatched_ids(*scores.unmatched)}; {line}"
+    return line
 
 
 def format_override(override: AcceptedOverride) -> str:

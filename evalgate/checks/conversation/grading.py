@@ -16,6 +16,7 @@ from evalgate.checks.conversation.replies import Conversation, Reply, TurnReplie
 from evalgate.checks.conversation.scopes import MET_ANYWHERE_IN_TURN, Scope, find_scope, select_prohibitions
 from evalgate.checks.conversation.turn_facts import with_values
 from evalgate.checks.predictions import PREDICTION_CHECKS, measure_predictions
+from evalgate.checks.ranking import rank_expected
 from evalgate.checks.steps import UNCOUNTED_CRITERIA, Step, run_check, to_findings
 from evalgate.model.messages import Role
 from evalgate.model.result import JUDGE, REVIEW, TURN, Finding, Status, TrialResult
@@ -103,7 +104,8 @@ class _Grader:
             self._passed,
             self._not_applicable,
             boundary=measured[last].get("boundary", False),
-            ranking=measures.rank_expected_sources(last.answer),
+            ranking=rank_expected(last.answer.sources),
+            unknown_chunk_keys=max(reply.answer.sources.list_unknown_keys() for reply in (last, *conversation.replies)),
             facts=stated,
             **_add_up_claims(list(measured.values())),
             **measure_predictions(last.answer.case, self._prediction_problems),

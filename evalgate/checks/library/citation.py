@@ -11,6 +11,7 @@ from functools import lru_cache
 from evalgate.checks.answer import Answer
 from evalgate.checks.base import PASSED, Check, Observation, excerpt, failed, unsure
 from evalgate.checks.claims import Claim
+from evalgate.checks.lookup import UNREADABLE
 from evalgate.model.plain_text import to_comparable_text
 
 _SPACE_BESIDE_CHINESE = re.compile(r" (?=[\u3001-\u9fff])|(?<=[\u3001-\u9fff]) ")
@@ -60,7 +61,9 @@ class Known(Check):
                 continue
             ref = excerpt(citation.ref, 60)
             is_title = citation.is_from_list and (" " in citation.ref or "://" in citation.ref)
-            if is_title and not answer.source_names.has_titles:
+            if answer.sources.is_unreadable(citation.ref):
+                yield unsure(f"`{ref}` {UNREADABLE}", claim, source=ref)
+            elif is_title and not answer.source_names.has_titles:
                 yield unsure(f"lists `{ref}`, and the sources have no `title` to compare it with", claim, source=ref)
             else:
                 yield failed(f"cites `{ref}`, which is no known source", claim, source=ref)
@@ -99,10 +102,13 @@ class Expected(Check):
         """Pass each source in the case's `expect.cites` that the answer cites, and fail the others."""
         if not answer.case.expect.cites or (answer.escalates_or_abstains and not answer.claims):
             return
-        cited_ids = {source.id for _, _, source in answer.citations() if source}
+        cited = [source for _, _, source in answer.citations() if source]
+        is_unsure = any(not source and answer.sources.is_unreadable(cite.ref) for _, cite, source in answer.citations())
         for source_id in answer.case.expect.cites:
-            if source_id in cited_ids:
+            if any(source.is_known_as(source_id) for source in cited):
                 yield PASSED
+            elif is_unsure:
+                yield unsure(f"may cite `{source_id}`, but a citation {UNREADABLE}", where="claims", source=source_id)
             else:
                 yield failed(f"does not cite `{source_id}`", where="claims", source=source_id)
 

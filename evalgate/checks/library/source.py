@@ -27,11 +27,13 @@ UNREGISTERED = "is not in the registry"
 
 def find_cited_sources(claim: Claim, answer: Answer) -> SourcesByName:
     """Return each source that a claim cites, once."""
-    sources = {}
+    sources: SourcesByName = {}
     for citation in claim.citations:
         source = answer.sources.find(citation.ref)
         name = source.id if source else excerpt(citation.ref, 60)
-        sources[name] = source
+        earlier = sources.get(name)
+        if not (earlier and earlier.is_misquoted):  # A true chunk of a document does not cover for a misquoted one.
+            sources[name] = source
     return sources
 
 
@@ -39,6 +41,7 @@ def check_source(name: str, source: CitedSource | None, test: EntryTest, if_unre
     """Apply a test to a source's registry entries, and return the result with the source's name in it.
 
     The result is UNKNOWN if the source is unknown or its entries disagree, and `if_unregistered` if it has no entry.
+    A chunk whose words are not in its document fares no better than one that has no entry.
     """
     if not source:
         result = unsure("is no known source, so it cannot be looked up")
@@ -48,6 +51,8 @@ def check_source(name: str, source: CitedSource | None, test: EntryTest, if_unre
         result, *others = map(test, source.entries)
         if any(other.status is not result.status for other in others):
             result = unsure("has entries in the registry that conflict. Its owner must settle which one holds")
+        if source.is_misquoted and result.status is not Status.FAIL and if_unregistered.status is not Status.PASS:
+            result = Observation(if_unregistered.status, "does not have the words of the chunk that is cited from it")
     if result.status is Status.PASS:
         return result
     return Observation(result.status, f"`{name}` {result.message}", {"source": name})

@@ -17,6 +17,7 @@ from typing import NamedTuple
 from evalgate.checks.answer import Answer
 from evalgate.checks.base import PASSED, Observation, excerpt
 from evalgate.checks.claim_sources import MAX_ID_LENGTH, collect_refs, select_sources
+from evalgate.checks.lookup import UNREADABLE
 from evalgate.checks.quantities import foreign
 from evalgate.checks.quantities.index import SourceIndex, get_source_index, meaning_key
 from evalgate.checks.quantities.matching import match_quantity
@@ -82,6 +83,10 @@ class _CitedSources:
     def __init__(self, answer: Answer, refs: tuple[str, ...], changes_only: bool) -> None:
         sources, self._unknown_refs, self._description = select_sources(answer, refs)
         self._changes_only = changes_only
+        if refs:
+            self._has_unreadable_source = any(map(answer.sources.is_unreadable, self._unknown_refs))
+        else:
+            self._has_unreadable_source = bool(answer.sources.list_unknown_keys())
         # One id can have several entries, each with its own text.
         self._indexes = {source.id: [get_source_index(text) for text in source.texts] for source in sources}
         self._retrieved = {
@@ -108,6 +113,8 @@ class _CitedSources:
 
         quoted = f"“{quantity.excerpt}”"
         evidence = {"quantity": quantity.excerpt}
+        if self._has_unreadable_source and match.support is not Support.SAME:
+            return passage.report(f"{quoted} {UNREADABLE}", is_failure=False, **evidence)
         if self._unknown_refs and (match.support is Support.SAME or not self._indexes):
             message = f"{quoted} cites `{excerpt(self._unknown_refs[0], MAX_ID_LENGTH)}`, which is no known source"
             return passage.report(message, is_failure=match.support is Support.ABSENT, **evidence)

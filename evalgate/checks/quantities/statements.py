@@ -96,7 +96,7 @@ def _check_claim(
         return passage.report(message, is_failure=True)
 
     cited = [answer.sources.find(citation.ref) for citation in claim.citations]
-    entries_by_source = [source.entries for source in cited if source and source.entries]
+    entries_by_source = [source.entries for source in cited if source and source.entries and not source.is_misquoted]
     # The registry speaks for a claim only if every source that the claim cites is in it.
     entries: list[Source] = []
     if len(entries_by_source) == len(cited):

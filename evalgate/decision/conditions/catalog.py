@@ -16,6 +16,7 @@ from evalgate.decision.conditions.outcomes import OUTCOMES
 from evalgate.decision.conditions.predictions import FIELDS, LABELS
 from evalgate.decision.conditions.rates import AUTOMATION, CRITICAL, FLAKY, INCOMPLETE, MAJOR
 from evalgate.decision.conditions.regression import REGRESSION
+from evalgate.decision.conditions.retrieval import RETRIEVAL
 from evalgate.decision.conditions.review import REVIEW
 from evalgate.decision.conditions.slices import SLICES
 from evalgate.decision.conditions.trials import TRIALS
@@ -37,6 +38,7 @@ CONDITIONS: tuple[ConditionDeclaration, ...] = (
     SLICES,
     LABELS,
     FIELDS,
+    RETRIEVAL,
     APPROVALS,
     OUTCOMES,
     FRESH,  # The run was made with the current files.

@@ -12,6 +12,7 @@ from datetime import UTC, date, datetime
 from pathlib import Path
 
 from evalgate.checks.engine import Engine
+from evalgate.checks.lookup import SourceLookup
 from evalgate.features.onboarding.validate import validate_workspace
 from evalgate.features.onboarding.views import Diagnosis, DoctorView
 from evalgate.features.run.connecting import AdapterKind, Connection
@@ -207,7 +208,6 @@ def _find_output_warnings(case: Case, output: Output, suite: Suite) -> Iterator[
     if isinstance(output.output, dict | list) and suite.ruleset.answer.format is AnswerFormat.TEXT:
         yield "The answer is JSON, and the ruleset reads text. Point `output` at the text, or set `answer.format`."
 
-    case_source_ids = {source.id for source in case.sources}
-    ids_without_text = [passage.id for passage in output.retrieved or () if passage.text is None]
-    if any(source_id not in suite.registry and source_id not in case_source_ids for source_id in ids_without_text):
+    sources = SourceLookup(suite.registry, case, output.retrieved, case.as_of or date.today())
+    if not all(map(sources.find_retrieved, range(1, len(sources.chunks) + 1))):
         yield "A passage has no `text`, and is in no registry. Map its keys, as in `docs[].{id: name, text: body}`."

@@ -30,7 +30,8 @@ def comparison_notes(view: CompareView) -> list[tuple[str, str]]:
         f"{tradeoff.case}: {list_some(tradeoff.improved)} improved while {list_some(tradeoff.worsened)} got worse"
         for tradeoff in view.tradeoffs
     ]
-    notes = [("lost citation", note) for note in _limit_notes(lost_citations)]
+    notes = [("retrieval", note) for note in _describe_retrieval_change(view)]
+    notes += [("lost citation", note) for note in _limit_notes(lost_citations)]
     notes += [("trade-off", note) for note in _limit_notes(tradeoffs)]
     notes += [("applies less", str(coverage_drop)) for coverage_drop in view.thinned]
 
@@ -53,6 +54,31 @@ def comparison_notes(view: CompareView) -> list[tuple[str, str]]:
         if cases:
             notes.append(("measurement", f"{len(cases)} {move} by the ruleset's change alone: {list_some(cases)}"))
     return notes
+
+
+def _describe_retrieval_change(view: CompareView) -> list[str]:
+    """Return a line with each score of retrieval before and after, or no line if the scores are the same."""
+    old = view.retrieval.get("baseline")
+    new = view.retrieval.get("candidate")
+    if not old or not new or not (old.measured.n or new.measured.n):
+        return []
+    from evalgate.decision.figures.retrieval import UnmatchedRetrievalScores, describe_unmatched_ids
+
+    lines = [describe_unmatched_ids(*new.unmatched)] if isinstance(new, UnmatchedRetrievalScores) else []
+    if old == new:
+        return lines
+    pairs = {
+        "recall": (old.recall, new.recall),
+        "precision": (old.precision, new.precision),
+        "MRR": (old.mrr, new.mrr),
+        "nDCG": (old.ndcg, new.ndcg),
+    }
+    changes = [f"{name} {_format_score(before)} → {_format_score(after)}" for name, (before, after) in pairs.items()]
+    return [*lines, f"at {new.k}: {', '.join(changes)}; cases measured {old.measured.n} → {new.measured.n}"]
+
+
+def _format_score(score: float | None) -> str:
+    return "not measured" if score is None else f"{score:.2f}"
 
 
 def explain_status_change(change: CaseChange) -> str:

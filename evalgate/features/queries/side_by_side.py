@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from evalgate.decision.comparison import CaseMoves, find_moved_cases
 from evalgate.decision.figures.prediction_scores import score_fields, score_labels
+from evalgate.decision.figures.retrieval import score_retrieval
 from evalgate.decision.figures.uncertainty import estimate_difference, estimate_run_rates
 from evalgate.features.queries.compared_answers import ComparedRun, find_changed_cases, list_case_ids, read_answers
 from evalgate.features.queries.grading import describe_provisional_passes
@@ -47,6 +48,7 @@ def _compute_figures(run: ComparedRun, baseline: ComparedRun | None) -> RunFigur
         cost=run.cost,
         labels=score_labels(results),
         fields=score_fields(results),
+        retrieval=score_retrieval(results),
     )
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from evalgate.model.verdict import CaseStatus, format_count
 from evalgate.shared import interval_phrases, prediction_tables
-from evalgate.shared.phrases import format_amount
+from evalgate.shared.phrases import format_amount, format_retrieval
 
 if TYPE_CHECKING:
     from evalgate.decision.figures.cost import Spending
@@ -22,6 +22,9 @@ _UNGRADED_STATUSES = {"undecided": CaseStatus.INCOMPLETE, "excluded": CaseStatus
 def build_tables(view: SideBySideView) -> list[Table]:
     """Return tables with a row for each run: its results, its changes against the first, and its latency and cost."""
     tables = [_build_result_table(view.runs), _build_change_table(view.runs)]
+    if any(figures.retrieval and figures.retrieval.measured.n for figures in view.runs):
+        retrieval = [[one.run.name, format_retrieval(one.retrieval)] for one in view.runs if one.retrieval]
+        tables.append([["run", "retrieval"], *retrieval])
     usage = format_usage(view.runs)
     if usage:
         rows = zip((figures.run.name for figures in view.runs), *usage.values(), strict=True)

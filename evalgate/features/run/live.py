@@ -127,7 +127,7 @@ def run_live(
                 _require_unchanged_watched_files(workspace, suite, header, draft)
                 notices += _redaction_notices(suite, journal)
                 view = seal_run(workspace, draft, header, suite, journal, progress, executor)
-                return replace(view, notices=notices)
+                return replace(view, notices=[*notices, *view.notices])
 
 
 def _choose_jobs(call_options: CallOptions, system: System, executor: Executor) -> int:

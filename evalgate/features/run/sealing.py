@@ -8,6 +8,7 @@ A run starts as a *draft* with a *header*, which says what was run and when. Its
 import platform
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from itertools import islice
 from typing import Any
 
 from evalgate.checks import catalog
@@ -23,6 +24,7 @@ from evalgate.model.version import FORMAT, VERSION
 from evalgate.shared.evaluating import check_outputs
 from evalgate.shared.execution.executor import Executor, read_ahead
 from evalgate.shared.loading import Suite
+from evalgate.shared.phrases import list_some
 from evalgate.shared.progress import Progress
 from evalgate.shared.views import CaseView, RunInfo
 from evalgate.store import git, integrity
@@ -83,6 +85,7 @@ def seal_run(
     Each result is written as soon as it is known, so that few are in memory.
     """
     check_names = suite.ruleset.check_names()
+    unknown_chunk_keys: dict[tuple[str, ...], str] = {}
     with draft.open_results_writer() as write_result:
 
         def check_and_write() -> Iterator[tuple[Case, bytes, CaseResult]]:
@@ -90,6 +93,9 @@ def seal_run(
             for case, line, result in progress(case_results, "Checking", header.cases):
                 write_result(result)
                 check_names.update(*case.all_checks)
+                for trial in result.trials:
+                    if trial.unknown_chunk_keys:
+                        unknown_chunk_keys.setdefault(trial.unknown_chunk_keys, case.id)
                 yield case, line, result
 
         results = build_run_results(suite.ruleset, read_ahead(check_and_write()))
@@ -103,7 +109,16 @@ def seal_run(
     unanswered = [CaseView.of(case) for case in results.cases.values() if _lacks_an_output(case)]
     unchecked = [CaseView.of(case) for case in results.cases.values() if _has_a_broken_check(case)]
     info = RunInfo.of(header.name, header)
-    return RunView(info, results.status_counts(), results.metrics(), unanswered, notices=[], unchecked=unchecked)
+    notices = [_describe_unknown_chunks(*first) for first in islice(unknown_chunk_keys.items(), 1)]
+    return RunView(info, results.status_counts(), results.metrics(), unanswered, notices=notices, unchecked=unchecked)
+
+
+def _describe_unknown_chunks(keys: tuple[str, ...], case_id: str) -> str:
+    """Return the notice that `retrieved` has an unknown shape, with its keys and the first case that has it."""
+    return (
+        f"`retrieved` has a shape that is not known, with the keys {list_some(keys)}, first in the case {case_id}. "
+        "What rests on it is left undecided. Give each chunk as {id, source, text}, or as its text alone."
+    )
 
 
 def _lacks_an_output(case: CaseState) -> bool:

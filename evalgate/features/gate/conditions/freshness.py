@@ -103,6 +103,7 @@ def _find_used_sources(run: StoredRun, ruleset: Ruleset) -> set[str]:
             used.update(passage.id for passage in output.retrieved or () if passage.id)
             for answer in engine.read_every_answer(case, output):
                 used.update(answer.case.expect.cites)
+                used.update(entry.id for source in answer.sources.list_offered() for entry in source.entries)
                 with suppress(WrongShapeError, TimeoutError):
                     used.update([citation.ref for _, citation, _ in answer.citations()])
 

@@ -3,7 +3,7 @@
 The fields are the keys of the command's JSON output. The gate includes a `CompareView` in its own result.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 from evalgate.decision import comparison
@@ -12,6 +12,7 @@ from evalgate.decision.comparison import RulesetMoves, Tradeoff
 from evalgate.decision.figures.coverage import CoverageDrop, find_coverage_drops
 from evalgate.decision.figures.intervals import Estimate
 from evalgate.decision.figures.prediction_scores import FieldScores, LabelScores, score_fields, score_labels
+from evalgate.decision.figures.retrieval import RetrievalScores, score_retrieval
 from evalgate.decision.figures.uncertainty import Difference, estimate_difference, estimate_run_rates
 from evalgate.decision.run_results import RunResults
 from evalgate.features.queries.views.side_by_side import SideBySideView
@@ -85,6 +86,8 @@ class CompareView(Displayed):
     """The scores by label, for `baseline` and for `candidate`. A run that is not checked for labels has None."""
     fields: dict[str, FieldScores | None]
     """The accuracy by field, in the same way."""
+    retrieval: dict[str, RetrievalScores] = field(default_factory=dict, kw_only=True)
+    """The scores of retrieval, for `baseline` and for `candidate`."""
 
     @classmethod
     def from_results(
@@ -117,6 +120,7 @@ class CompareView(Displayed):
             difference=estimate_difference(old, new),
             labels={"baseline": score_labels(old), "candidate": score_labels(new)},
             fields={"baseline": score_fields(old), "candidate": score_fields(new)},
+            retrieval={"baseline": score_retrieval(old), "candidate": score_retrieval(new)},
         )
 
     def _title(self) -> str:

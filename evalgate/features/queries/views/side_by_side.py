@@ -9,6 +9,7 @@ from evalgate.decision.figures.cost import Spending
 from evalgate.decision.figures.intervals import Estimate
 from evalgate.decision.figures.latency import Latency
 from evalgate.decision.figures.prediction_scores import FieldScores, LabelScores
+from evalgate.decision.figures.retrieval import RetrievalScores
 from evalgate.decision.figures.uncertainty import Difference
 from evalgate.model.verdict import CaseStatus
 from evalgate.shared.views import RunInfo
@@ -36,6 +37,7 @@ class RunFigures:
     labels: LabelScores | None
     """The scores by label. It is None if no case is checked for one, as `fields` is for fields."""
     fields: FieldScores | None
+    retrieval: RetrievalScores | None = None
 
 
 @dataclass(frozen=True, slots=True)
