@@ -15,6 +15,7 @@ import pytest
 import evalgate
 from evalgate import test  # pytest must not collect it.
 from harness import GRADED
+from judges import PARAPHRASE, define_refunds, judging, says
 
 
 @pytest.fixture
@@ -207,3 +208,12 @@ def test_bad_answers_are_refused_by_position(run, project, outputs, said):
     with pytest.raises(evalgate.InputError, match=said):
         run(outputs=outputs)
     assert not list(project.root.glob("runs/test-*"))
+
+
+def test_the_rulesets_judge_grades_what_the_checks_leave_open(run, project):
+    with judging(lambda material: says("fail")) as server:
+        references = define_refunds(project, server, 2)
+        doubted = min(references)
+        result = run(system=lambda case: PARAPHRASE if case["id"] == doubted else references[case["id"]])
+    assert (result.verdict, [item.case for item in result.queue]) == ("REVIEW_REQUIRED", [doubted])
+    assert list((project.root / "reviews" / result.run.name).iterdir())
