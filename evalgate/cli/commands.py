@@ -4,6 +4,7 @@ import evalgate.features.gate.commands.accept
 import evalgate.features.gate.commands.gate
 import evalgate.features.gate.commands.hook
 import evalgate.features.importing.commands
+import evalgate.features.importing.traces.commands
 import evalgate.features.incidents.commands
 import evalgate.features.judge.commands
 import evalgate.features.onboarding.commands

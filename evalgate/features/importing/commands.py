@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from evalgate.features.importing.views import ImportView
 
 import_app = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
-app.add_typer(import_app, name="import", help="Convert a promptfoo or Inspect file into a suite and a run.")
+app.add_typer(import_app, name="import", help="Make a suite and a run of traces, or of promptfoo's or Inspect's files.")
 
 FileArgument = Annotated[Path, typer.Argument(metavar="FILE", help="The other tool's file, unchanged.")]
 SuiteOption = Annotated[

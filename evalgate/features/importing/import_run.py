@@ -11,6 +11,7 @@ from pathlib import Path
 
 from evalgate.checks.engine import Engine
 from evalgate.features.importing.batch import FINGERPRINT_KEY, ImportBatch, fingerprint_case
+from evalgate.features.importing.destination import find_or_start_workspace, require_free_run_name
 from evalgate.features.importing.import_suite import plan_suite, require_valid_suite_name
 from evalgate.features.importing.inspect_log import read_inspect
 from evalgate.features.importing.promptfoo.reader import read_promptfoo
@@ -25,7 +26,6 @@ from evalgate.model.run import Selection
 from evalgate.shared.loading import Suite
 from evalgate.shared.phrases import format_command, list_some
 from evalgate.shared.progress import Progress, no_progress
-from evalgate.store import drafts
 from evalgate.store.formats.entry import display_path
 from evalgate.store.journal import Journal, open_temporary_journal
 from evalgate.store.runs import read_case
@@ -42,7 +42,7 @@ def import_promptfoo(
 
     `pair` is the number of the prompt and provider to take, from results that have several.
     """
-    workspace = _find_or_start_workspace()
+    workspace = find_or_start_workspace()
 
     def read_file(batch: ImportBatch) -> None:
         read_promptfoo(batch, file, workspace.root, pair)
@@ -52,16 +52,8 @@ def import_promptfoo(
 
 def import_inspect(file: Path, *, suite: str, name: str, progress: Progress = no_progress) -> ImportView:
     """Import an Inspect log: its samples become the cases of `suite`, and their answers the run `name`."""
-    workspace = _find_or_start_workspace()
+    workspace = find_or_start_workspace()
     return _import_file(workspace, "inspect", file, lambda batch: read_inspect(batch, file), suite, name, progress)
-
-
-def _find_or_start_workspace() -> Workspace:
-    """Return the workspace around the current folder, or else treat the current folder as a new one."""
-    try:
-        return Workspace.find(".")
-    except InputError:
-        return Workspace(Path().resolve())
 
 
 def _import_file(
@@ -76,7 +68,7 @@ def _import_file(
     """Let `read_file` fill a batch, then write the suite's files and store the run."""
     require_valid_suite_name(suite_name)
     if run_name is not None:
-        _require_free_run_name(workspace, run_name)
+        require_free_run_name(workspace, run_name)
     with open_temporary_journal() as journal:
         batch = ImportBatch(tool, save_output=journal.append)
         try:
@@ -119,12 +111,6 @@ def _import_file(
         notices=notices,
         next=next_commands,
     )
-
-
-def _require_free_run_name(workspace: Workspace, name: str) -> None:
-    drafts.require_unused_run_name(workspace, name)
-    if name in workspace.run_names():
-        raise InputError(f"`{name}` is an unfinished run. Choose another --name.")
 
 
 def _exclude_disputed_answers(batch: ImportBatch, suite: Suite, journal: Journal, day: date) -> None:

@@ -17,7 +17,7 @@ class UnimportedAssertion:
 
 @dataclass(frozen=True)
 class ImportView:
-    """What was made of a promptfoo or Inspect file."""
+    """What was made of a promptfoo or Inspect file, or of traces."""
 
     tool: str
     suite: str

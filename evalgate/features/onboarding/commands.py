@@ -39,7 +39,7 @@ def init(
     ] = None,
     sheet: Annotated[
         Path | None,
-        typer.Option("--from", metavar="SHEET", help="Create a suite from a CSV or xlsx file of questions."),
+        typer.Option("--from", metavar="SHEET", help="Create a suite from a CSV, xlsx or JSONL file of questions."),
     ] = None,
     github: Annotated[
         str | None,

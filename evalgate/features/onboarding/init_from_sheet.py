@@ -1,4 +1,4 @@
-"""Creates a suite of cases from a CSV or xlsx file of questions, for `evalgate init --from`.
+"""Creates a suite of cases from a CSV, xlsx or JSONL file of questions, for `evalgate init --from`.
 
 Beside the cases it writes a starter ruleset (the checks for every answer), a `system.yaml` in which to describe the
 bot, and the editor's schemas. It tells the user what became of each column and row.
@@ -149,6 +149,14 @@ def _describe_conversion(questions: QuestionSheet) -> Iterator[str]:
         mappings.append(f"{column} → {case_key}")
     yield f"Made {format_count(len(questions.cases), 'case')}. Columns: {', '.join(mappings)}."
     yield from _describe_conversations(questions)
+    if questions.personal_keys:
+        yield f"Left out, so that no user's id becomes a slice: {', '.join(questions.personal_keys)}."
+    if questions.logged_answer_keys:
+        yield (
+            f"Left out, since this looks like a log: {', '.join(questions.logged_answer_keys)}. What a bot said is no "
+            "reference. If these are the right answers, name the key `expected`. To grade them, use `evalgate import "
+            "traces`, which also masks personal details."
+        )
     if questions.read_sheets:
         yield f"Worksheets read: {', '.join(questions.read_sheets)}."
     if questions.skipped_sheets:

@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from evalgate.model.errors import InputError, InputProblem
+from evalgate.store.formats import question_lines
 from evalgate.store.formats.case_sheet import CaseKey, parse_column_name, row_to_case
 from evalgate.store.formats.conversation_rows import (
     TURN,
@@ -88,13 +89,19 @@ class QuestionSheet:
     """The worksheets that were read, in a workbook that has several."""
     skipped_sheets: list[str] = field(default_factory=list)
     """The worksheets that have no column of questions."""
+    personal_keys: list[str] = field(default_factory=list)
+    """The keys of a JSONL file that were left out because they identify a user."""
+    logged_answer_keys: list[str] = field(default_factory=list)
+    """The keys of a JSONL log that were left out because they hold what a system answered."""
 
 
 def read_questions(path: Path, errors: list[InputProblem]) -> QuestionSheet:
-    """Return the cases of a CSV or xlsx file, not validated yet. Raises InputError if no column holds questions.
+    """Return the cases of a CSV, xlsx or JSONL file, not validated yet. Raises InputError if it has no questions.
 
     Other problems are appended to `errors`.
     """
+    if path.suffix.lower() in question_lines.JSONL_SUFFIXES:
+        return _read_jsonl_questions(path, errors)
     all_names = " ".join(_USUAL_NAMES[key] for key in _HEADER_KEYS).split()
     # `Q` and `A` are values as often as they are names, so they mark a header only where nothing else does.
     longer_names = [name for name in all_names if len(name) > 1]
@@ -114,8 +121,27 @@ def read_questions(path: Path, errors: list[InputProblem]) -> QuestionSheet:
     return questions
 
 
-def _add_table(table: Table, questions: QuestionSheet, errors: list[InputProblem]) -> None:
-    """Add one worksheet's cases to `questions`."""
+def _read_jsonl_questions(path: Path, errors: list[InputProblem]) -> QuestionSheet:
+    entries = question_lines.read_lines_of_questions(path, errors)
+    if question_lines.are_cases(entries):
+        questions = QuestionSheet(entries, {key: (key,) for entry in entries for key in entry.value})
+        for entry in entries:
+            entry.value["id"] = str(entry.value["id"])
+    else:
+        lines = question_lines.to_table(entries, _map_columns)
+        questions = QuestionSheet(personal_keys=lines.personal_keys, logged_answer_keys=lines.logged_answer_keys)
+        _add_table(lines.table, questions, errors, lines.case_lists)
+    if not questions.columns:
+        message = "no key is named as one of questions. Name it `question`, or use `evalgate import traces` for a log."
+        raise InputError(*errors, InputProblem(message, display_path(path), entries[0].line))
+    _assign_ids(questions)
+    return questions
+
+
+def _add_table(
+    table: Table, questions: QuestionSheet, errors: list[InputProblem], lists: dict[int, dict[str, Any]] | None = None
+) -> None:
+    """Add one worksheet's cases to `questions`. `lists` has, by line, more items for lists such as `checks`."""
     keys = _map_columns(table.header.value)
     rows = list(table.rows)
     if not any(key[0] == "input" for key in keys.values()):
@@ -134,7 +160,10 @@ def _add_table(table: Table, questions: QuestionSheet, errors: list[InputProblem
         if entry is None:
             continue
         if "input" in entry.value:
-            entries.append(replace(entry, value=_normalise_case(entry.value)))
+            case = _normalise_case(entry.value)
+            for name, items in (lists or {}).get(row.line, {}).items():
+                case[name] = [*case.get(name, ()), *items]
+            entries.append(replace(entry, value=case))
         else:
             questions.rows_without_question.append(row)
 

@@ -1,0 +1,1 @@
+"""Reads traces and logs from production, for `evalgate import traces`."""

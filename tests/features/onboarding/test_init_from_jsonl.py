@@ -1,0 +1,50 @@
+"""`evalgate init --from` a JSON Lines file."""
+
+import json
+
+import pytest
+
+from evalgate.shared.loading import load_suite
+from evalgate.store.workspace import Workspace
+
+
+def init(project, rows):
+    done = project.cli("init", "--from", project.write("s.jsonl", rows))
+    return [json.loads(line) for line in load_suite(Workspace(project.root.resolve()), "s").cases.values()], done.text
+
+
+def test_keys_are_read_like_columns(project):
+    check = {"text.length": {"max": 9}}
+    row = {"id": 7, "inputs": {"question": "How long?"}, "ground_truth": ["5 days", 5], "contexts": ["One.", "Two."]}
+    row |= {"metadata": {"topic": "refunds", "email": "a@corp.test"}, "tags": ["a"], "note": None, "checks": [check]}
+    [case], printed = init(project, [row | {"must_contain": ["5", "days"]}])
+    assert case == {
+        "id": "7",
+        "input": "How long?",
+        "expect": {"reference": '["5 days", "5"]'},
+        "sources": [{"id": "context", "text": "One.\n\nTwo."}],
+        "slices": {"topic": "refunds"},
+        "meta": {"tags": ["a"]},
+        "checks": [{"text.contains": {"all": ["5", "days"], "ignore_case": True}}, check],
+    }
+    assert "no user's id becomes a slice: email" in printed
+
+
+def test_a_logs_answers_are_no_references(project):
+    [case], printed = init(project, [{"question": "How long?", "response": "9 days", "user_id": "u1", "timestamp": 5}])
+    assert not case.keys() & {"expect", "slices"}
+    assert "evalgate import traces" in printed
+    assert "NOTHING CHECKS THE FACTS" in printed
+
+
+def test_cases_stay_as_they_are(project):
+    rows = [{"id": "a", "turns": [{"input": "Hi", "expect": {"reference": "Hello"}}]}]
+    assert init(project, rows)[0] == rows
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [("", "holds no question"), ('{"what": 1}', "import traces"), ('{"question": "Q"}\n{"q', "s.jsonl:2: not JSON")],
+)
+def test_refusals(project, content, message):
+    assert message in project.refused("init", "--from", project.write("s.jsonl", content))
