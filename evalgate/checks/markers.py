@@ -77,6 +77,8 @@ _MAX_RANGE_SPAN = 50
 _MAX_WORDS_IN_ID = 3
 _NOT_IDS = frozenset({"sic", "x"})
 """`[sic]` marks a quotation, and `[x]` is a ticked box."""
+# Two or more words, of which the first has a capital.
+_TITLE = re.compile(r"[A-Z][a-z]+(?: [A-Za-z]+)+")
 
 
 def find_markers(text: str, names: SourceNames) -> Iterator[re.Match[str]]:
@@ -146,7 +148,21 @@ class MarkerReader:
             name = part.strip("[]【】")
             is_title = self.names.has_titles and name.istitle() and not any(map(str.isdecimal, name))
             refs += self._parse_name(name) or self.find_ids(name) or ([name] if is_title or is_id_like(name) else [])
+        refs += [title for title in self.find_unknown_titles(text) if title not in refs]
         return refs or ([text] if any(map(str.isalnum, text)) else [])
+
+    def find_unknown_titles(self, text: str) -> list[str]:
+        """Return what reads as a title and is none, in a text that lists it beside a known title.
+
+        In "Refund policy, Ledger manual" that is the second part. After an id, such words may be its description.
+        """
+        parts = []
+        for piece in re.split("[,;]", text):
+            name = piece.strip(" *_.")
+            parts += [name] if self.names.resolve(name) else name.removeprefix("and ").split(" and ")
+        if not any(self.names.resolve(part) and not self.names.is_id(part) for part in parts):
+            return []
+        return [part for part in parts if _TITLE.fullmatch(part) and not self.names.resolve(part)]
 
     def _parse(self, match: re.Match[str]) -> list[str]:
         """Return the refs in a pair of brackets, or an empty list if they are no citation."""

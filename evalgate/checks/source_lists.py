@@ -84,6 +84,8 @@ class SourceListReader:
             return recognised
         if number:
             return [number, *recognised]
+        if recognised and is_first:
+            return recognised + self._markers.find_unknown_titles(description)
         return recognised or self._markers.parse_named_sources(_LINK.sub(r"\1", description))
 
     def _read_description(self, description: str) -> tuple[list[str], str]:
