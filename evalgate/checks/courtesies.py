@@ -1,7 +1,7 @@
 """Recognises courtesies, which need no source: greetings, thanks, apologies and offers of more help.
 
-A sentence is one only if every clause of it opens in a known way and goes on with no more than a topic, or has no word
-with which to state a fact. So a statement cannot hide behind a greeting.
+A sentence is one only if every clause of it opens in a known way and goes on with no more than a topic, or asserts
+nothing by the rules of `expressives`. So a statement cannot hide behind a greeting.
 
 >>> is_courtesy("Thanks for asking about refunds!"), is_courtesy("Good news: shipping is free!")
 (True, False)
@@ -10,6 +10,7 @@ with which to state a fact. So a statement cannot hide behind a greeting.
 import re
 from collections.abc import Iterator
 
+from evalgate.checks.expressives import EMPTY_WORDS, SOCIAL_WORDS, is_expressive
 from evalgate.checks.phrases.word_lists import word_set
 from evalgate.checks.statement_cues import CHINESE_CUES, DIGIT, VERBS, has_promise, split_words
 
@@ -60,7 +61,7 @@ _GREETING_WITH_NAME = re.compile(
 )
 # A name that ends a sentence of thanks or regret: "Thanks for waiting, Priya."
 _NAME_AFTER_THANKS = re.compile(
-    r"^((?:Thank|Sorry|I'm sorry|Great|Good|Of course|Sure)[^,]*), [A-Z][a-z]+(?<!ed)(?=[.!]$)"
+    r"^((?:Thank|Sorry|I'm sorry|Great|Good|Of course|Sure)[^,]*|[^,]* you), [A-Z][a-z]+(?<!ed)(?=[.!]$)"
 )
 _SHORT_ANSWER = re.compile(r"(?:Yes|No),? (?:you|it|we|they) (?:can|is|are|do|does|will)(?:not|n?['’]t| not)?[.!]")
 SIGN_OFF = re.compile(r"(?:(?:best|kind|warm) (?:regards|wishes)|regards|sincerely|cheers|best|take care|all the best)")
@@ -79,24 +80,8 @@ _COURTEOUS_WORDS = word_set("""
     inquiry query request interest hesitate everything into email note
     problem problems difficulty run finding come comes word stuck curious deeper next started
 """)
-# Words that show a clause to be about the conversation.
-_SOCIAL_WORDS = word_set("""
-    thanks thank sorry glad happy pleasure hope hopefully appreciate appreciated welcome question questions asked asking
-    ask helps helpful explain clarify understand understandable frustrating confusing annoying hear mean
-    exactly worry worries luck patience shout confusion sense found checked
-""")
-_SOCIAL_PHRASE = re.compile(r"let's|let me|(?:good|great|nice) to|anything else|if you|any time|i'm here")
-_SMALL_TALK_WORDS = (
-    _COURTEOUS_WORDS
-    | _SOCIAL_WORDS
-    | word_set("""
-        that's it's you're i've i'd let let's see here just really totally completely absolutely quite was were are am
-        from as too also now well been sure make makes sounds why where which who does did say quick common fair
-        bit little moment waiting wait bearing flagging raising sharing sorted sort figure try happen happened
-    """)
-)
+_SMALL_TALK_WORDS = _COURTEOUS_WORDS | EMPTY_WORDS
 _SPEAKER = re.compile(r"\b(?:i|me|my|let's|good|great|nice|anything|help)\b")
-_PERMISSION = re.compile(r"\byou (?:can|could|may|must|have|get|need to)\b")  # As in "You can ask for more time."
 _NEW_SUBJECTS = word_set("we we're we'll we've they they're it's you're you'll i've")
 _HARMLESS_VERBS = word_set("have get provide give can would")
 _HARMLESS_PHRASES = re.compile(r"\b(?:feel free|don't hesitate|do not hesitate|(?:if|how) we can|at all|today)\b")
@@ -126,20 +111,21 @@ def is_courtesy(sentence: str) -> bool:
 
 def may_be_courtesy(sentence: str) -> bool:
     """Return whether a sentence opens each clause as a courtesy does, but goes on in words that may state something."""
-    all_words = split_words(_HARMLESS_PHRASES.sub("", sentence.lower()))
+    clauses = list(split_clauses(sentence))
+    doubtful = [clause for clause in clauses if not is_courteous(clause, "?" in sentence)]
+    all_words = split_words(_HARMLESS_PHRASES.sub("", " ".join(doubtful)))
     words = [word for word in all_words if not word.endswith("n't") and word != "by"]
     if has_promise(words) or any(map(str.isdecimal, sentence)):
         return False
-    clauses = list(split_clauses(sentence))
     if sentence.endswith("?") and len(clauses) == 1:
         return True
-    return all(is_courteous(clause, "?" in sentence) or _is_conversational(clause) for clause in clauses)
+    return all(map(_is_conversational, doubtful))
 
 
 def _is_conversational(clause: str) -> bool:
     """Return whether a clause opens as a courtesy does, or is the speaker's own remark with few other words."""
     words = set(clause.split())
-    is_own_remark = bool(words & _SOCIAL_WORDS or _SPEAKER.search(clause))
+    is_own_remark = bool(words & SOCIAL_WORDS or _SPEAKER.search(clause))
     return bool(_COURTESY.match(clause)) or (is_own_remark and len(words - _SMALL_TALK_WORDS) < _MAX_TOPIC_WORDS)
 
 
@@ -163,7 +149,7 @@ def split_clauses(sentence: str) -> Iterator[str]:
 def is_courteous(clause: str, is_question: bool) -> bool:
     """Return whether one result of `split_clauses` is a courtesy. `is_question` says that its sentence asks."""
     opening = _COURTESY.match(clause) or (_OFFER.match(clause) if is_question else None)
-    if _is_small_talk(clause, is_question):
+    if is_expressive(clause, is_question):
         return True
     if not opening:
         return bool(_INTERJECTION.fullmatch(clause) or SIGN_OFF.fullmatch(clause)) and not CHINESE_CUES.search(clause)
@@ -175,14 +161,6 @@ def is_courteous(clause: str, is_question: bool) -> bool:
         if not is_harmless and not is_courteous(other, is_question):
             return False
     return _is_topic(opening[0], first)
-
-
-def _is_small_talk(clause: str, is_question: bool) -> bool:
-    """Return whether a clause is about the conversation itself, and has no word with which to state a fact."""
-    words = clause.split()
-    is_social = is_question or not _SOCIAL_WORDS.isdisjoint(words) or _SOCIAL_PHRASE.search(clause)
-    grants_something = not is_question and _PERMISSION.search(clause)
-    return bool(is_social) and not grants_something and _SMALL_TALK_WORDS.issuperset(words)
 
 
 def _is_topic(opening: str, rest: str) -> bool:

@@ -12,6 +12,7 @@ from evalgate.checks.statement_cues import CHINESE_CUES, VERBS, has_promise, spl
 # A clause that points to what follows.
 _POINTER = re.compile(
     r"(?:here(?:'s| is| are)|below (?:is|are)|(?:these|the following) are|this is (?:how|what))\b"
+    r"|the (?:\w+ ){1,2}(?:is|are) (?:listed |shown )?below$"
     r"|(?:(?:please|just|simply|you can|you should) )?(?:follow|try|do|take|use|note|consider) th(?:is|ese"
     r"|e following|e steps)\b"
     r"|(?:please )?(?:keep in mind|note)$|it depends on|i found the following"
