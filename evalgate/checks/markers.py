@@ -156,7 +156,7 @@ class MarkerReader:
 
         In "Refund policy, Ledger manual" that is the second part. After an id, such words may be its description.
         """
-        parts = []
+        parts: list[str] = []
         for piece in re.split("[,;]", text):
             name = piece.strip(" *_.")
             parts += [name] if self.names.resolve(name) else name.removeprefix("and ").split(" and ")
