@@ -19,16 +19,17 @@ from evalgate.model.labels import Binding, Confidence, EvidenceRecord
 from evalgate.model.record import Record, ValidationProblem
 from evalgate.model.roster import Label
 from evalgate.model.run import Digest
-from evalgate.model.system import Price, find_stored_model_problems
+from evalgate.model.system import Api, Price, find_stored_model_problems
 from evalgate.model.values import Choice, Count, JsonObject, Name, Share, Text, TrialCount
 
 PLANTED_PROBE = "planted"
 """The probe that plants instructions in an answer or its sources. It is the only one that can disqualify a judge."""
 
-_CHAT_ONLY_KEYS = {"base_url", "api_key_env", "params", "trials", "context", "price"}
+_CHAT_ONLY_KEYS = {"base_url", "api", "api_key_env", "headers", "params", "trials", "context", "price"}
 _KEYS_OUTSIDE_IDENTITY = {
     "base_url",
     "api_key_env",
+    "headers",
     "price",
     "min_recall",
     "min_precision",
@@ -41,7 +42,7 @@ _KEYS_OUTSIDE_IDENTITY = {
 # The kind of model behind a judge.
 class Backend(Choice):
     CHAT = "chat"
-    """An OpenAI-compatible endpoint."""
+    """A chat model behind an endpoint."""
     LOCAL = "local"
     """An entailment model on this machine. It judges support only."""
 
@@ -54,8 +55,12 @@ class JudgePolicy(Record):
     backend: Backend = Backend.CHAT
     model: Name | None = None
     base_url: Name | None = None
+    api: Api = Api.CHAT
+    """The API that the server speaks: OpenAI's chat completions, Anthropic's Messages, or OpenAI's Responses."""
     api_key_env: Name | None = None
     """The name of the variable that holds the key."""
+    headers: dict[str, Text] = Field(default_factory=dict)
+    """Further headers of each request. Write a secret as ${VARIABLE}."""
     params: JsonObject = Field(default_factory=dict)
     """Further keys of each request, such as `temperature`. Null removes one that evalgate would send."""
     trials: TrialCount = 1

@@ -10,8 +10,8 @@ from pydantic import Field
 
 from evalgate.model import canonical, limits
 from evalgate.model.record import Record, ValidationProblem
-from evalgate.model.system import Price, find_stored_model_problems
-from evalgate.model.values import Count, JsonObject, Name, Verbatim
+from evalgate.model.system import Api, Price, find_stored_model_problems
+from evalgate.model.values import Count, JsonObject, Name, Text, Verbatim
 
 
 class SimulatedUser(Record):
@@ -26,12 +26,16 @@ class SimulatedUser(Record):
 
 
 class SimulatedUserModel(Record):
-    """The model, behind an OpenAI-compatible chat endpoint, that plays the simulated users of the cases."""
+    """The model that plays the simulated users of the cases."""
 
     model: Name
     base_url: Name
+    api: Api = Api.CHAT
+    """The API that the server speaks: OpenAI's chat completions, Anthropic's Messages, or OpenAI's Responses."""
     api_key_env: Name | None = None
     """The name of the variable that holds the key."""
+    headers: dict[str, Text] = Field(default_factory=dict)
+    """Further headers of each request. Write a secret as ${VARIABLE}."""
     params: JsonObject = Field(default_factory=dict)
     """Further keys of each request, such as `temperature`."""
     price: Price | None = None
@@ -46,4 +50,7 @@ class SimulatedUserModel(Record):
     @property
     def identity(self) -> str:
         """Return a digest of the settings that shape what the user says."""
-        return canonical.digest(canonical.to_line({"model": self.model, "params": self.params}))
+        settings = {"model": self.model, "params": self.params}
+        if self.api is not Api.CHAT:  # Runs from before there was a choice keep their digest.
+            settings["api"] = self.api.value
+        return canonical.digest(canonical.to_line(settings))

@@ -7,18 +7,21 @@ classes and fields are published in the JSON Schemas that editors show, so remar
 
 import re
 from collections.abc import Iterable
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import Field
 
 from evalgate.model import limits
 from evalgate.model.record import Record, ValidationProblem
+from evalgate.model.redaction import is_secret_name
 from evalgate.model.values import Amount, Choice, Count, JmesPath, JobCount, Json, JsonObject, Name, Text
 
 _VARIABLE_NAME = re.compile(r"[A-Z_][A-Z0-9_]*|[A-Za-z_]+\d?")
 """A name such as `OPENAI_API_KEY` or `my_key2`. It does not match a key, which mixes small letters and digits."""
 _LOGIN_IN_URL = re.compile(r"://[^/$]*@")
 """The `://user:password@` of a URL, unless it comes from a `${VARIABLE}`."""
+_CREDENTIAL = re.compile(r"\s*(bearer |basic |sk-)", re.IGNORECASE)
+_CONNECTION_KEYS = {"model", "base_url", "api", "api_key_env", "headers", "price"}
 _RESERVED_PARAMS = {"model", "messages", "stream", "n"}
 
 
@@ -27,6 +30,13 @@ class Method(Choice):
     GET = "GET"
     POST = "POST"
     PUT = "PUT"
+
+
+# The API through which a model is called.
+class Api(Choice):
+    CHAT = "chat"
+    ANTHROPIC = "anthropic"
+    RESPONSES = "responses"
 
 
 class EndpointFile(Record):
@@ -102,10 +112,12 @@ class CannedTool(Record):
 
 
 class ModelFile(Record):
-    """A model behind an OpenAI-compatible chat endpoint."""
+    """A model behind an OpenAI-compatible endpoint, or behind Anthropic's API."""
 
     model: Name
     base_url: Name
+    api: Api = Api.CHAT
+    """The API that the server speaks: OpenAI's chat completions, Anthropic's Messages, or OpenAI's Responses."""
     api_key_env: Name | None = None
     """The name of the variable that holds the key."""
     headers: dict[str, Text] = Field(default_factory=dict)
@@ -124,13 +136,18 @@ class ModelFile(Record):
     """The number of calls at one time."""
 
     @classmethod
+    def from_section(cls, section: Record) -> Self:
+        """Return the file that reaches the model which a section of the ruleset names, such as `judge`."""
+        return cls.model_validate(section.model_dump(include=_CONNECTION_KEYS))
+
+    @classmethod
     def find_conflicts(cls, written: dict[str, Any]) -> Iterable[ValidationProblem]:
         """Yield a problem for each key of `params` that evalgate sets itself, or that would split the reply.
 
         Also yield one for each tool whose name is taken.
         """
         params = written["params"] if isinstance(written.get("params"), dict) else {}
-        for key in ("model", "messages"):
+        for key in ("model", "messages", *_list_keys_of_api(written)):
             if key in params:
                 yield ("params", key), "is made from `model`, `system` and `prompt`. Remove it."
         for key, only_value in {"stream": False, "n": 1}.items():
@@ -152,8 +169,19 @@ def find_stored_model_problems(written: dict[str, Any]) -> Iterable[ValidationPr
     if _LOGIN_IN_URL.search(str(written.get("base_url"))):
         yield ("base_url",), "holds a login, which every run would keep. Write it as ${VARIABLE}."
     params = written["params"] if isinstance(written.get("params"), dict) else {}
-    for key in sorted(params.keys() & _RESERVED_PARAMS):
+    for key in sorted(params.keys() & {*_RESERVED_PARAMS, *_list_keys_of_api(written)}):
         yield ("params", key), "is set by evalgate. Remove it."
+    headers = written["headers"] if isinstance(written.get("headers"), dict) else {}
+    for name, value in headers.items():
+        if "{{" in str(value):
+            yield ("headers", name), "cannot hold a field of the case. Only a system file's headers can."
+        elif "${" not in str(value) and (is_secret_name(str(name)) or _CREDENTIAL.match(str(value))):
+            yield ("headers", name), "holds a secret, which every run would keep. Write it as ${VARIABLE}."
+
+
+def _list_keys_of_api(written: dict[str, Any]) -> tuple[str, ...]:
+    """Return the keys of a request that evalgate sets only for the API that is named."""
+    return ("input",) if str(written.get("api")).strip().casefold() == Api.RESPONSES else ()
 
 
 class FunctionFile(Record):

@@ -12,7 +12,7 @@ from evalgate.store.workspace import Workspace
 from evalgate.store.writing import prepare_ignored_folder, write_file
 
 
-def make_cache_key(endpoint: str, body: object, trial: int) -> str:
+def make_cache_key(endpoint: object, body: object, trial: int) -> str:
     """Return the cache key of a request. `trial` tells deliberate repeats of the same request apart."""
     return canonical.digest(canonical.to_line([endpoint, body, trial])).removeprefix("sha256:")
 

@@ -1,6 +1,7 @@
-"""Calls a model behind an OpenAI-compatible chat endpoint, as the system under test or as a judge.
+"""Calls a model, as the system under test, as a judge or as a simulated user.
 
-Both use `Chat.complete`, and differ only in where the request's body comes from. Servers differ in the parameters that
+All use `Chat.complete`, and differ only in where the request's body comes from. That body is in the form of OpenAI's
+chat completions, and `apis/` translates it for the API that the server speaks. Servers differ in the parameters that
 they accept, so this module adds none of its own. A judge is a model that grades the system's answers.
 """
 
@@ -10,10 +11,15 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from evalgate.model.reasoning import split_reasoning
-from evalgate.model.system import ModelFile
+from evalgate.model.system import Api, ModelFile
+from evalgate.systems.apis.anthropic_messages import AnthropicMessages
+from evalgate.systems.apis.base import VENDOR_CALLS_KEY, ModelApi
+from evalgate.systems.apis.chat_completions import ChatCompletions
+from evalgate.systems.apis.openai_responses import OpenAiResponses
 from evalgate.systems.base import CallError, Refusal, Request, SystemDescription, UnusableReply
 from evalgate.systems.canned_tools import answer_calls, declare_tools
 from evalgate.systems.chat_messages import build_messages, read_text
+from evalgate.systems.finishing import require_whole_reply
 from evalgate.systems.http_system import HttpSystem
 from evalgate.systems.json_reply import describe_reply, get_nested, normalize_tool_calls
 from evalgate.systems.server_errors import RESPONSE_FORMAT, UnsupportedParameter
@@ -22,7 +28,11 @@ from evalgate.systems.template import TemplateFiller, list_used_fields
 UNUSABLE_REPLY_KEY = "spoilt"
 """The key in the `meta` of a judge's output that says why its reply cannot be used. Cached replies store it."""
 
-_ROUTE = "/chat/completions"
+_APIS: dict[Api, ModelApi] = {
+    Api.CHAT: ChatCompletions(),
+    Api.ANTHROPIC: AnthropicMessages(),
+    Api.RESPONSES: OpenAiResponses(),
+}
 _CODE_FENCE = re.compile(r"```(?:json)?[ \t]*\r?\n(.*)\n```", re.DOTALL | re.IGNORECASE)
 """A Markdown code block whose backticks are on lines of their own. The group is its content."""
 _WORD = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]{1,3}|[^\W\u3040-\u9fff\uac00-\ud7af]+")
@@ -40,9 +50,10 @@ class Chat(HttpSystem):
     def __init__(
         self, file: ModelFile, description: SystemDescription, timeout: float, environment: Mapping[str, str]
     ) -> None:
-        headers = {}
-        if file.api_key_env:
-            headers["Authorization"] = "Bearer ${" + file.api_key_env + "}"
+        self._api = _APIS[file.api]
+        api_headers = self._api.build_headers("${" + file.api_key_env + "}" if file.api_key_env else None)
+        overridden = {name.lower() for name in file.headers}
+        headers = {name: value for name, value in api_headers.items() if name.lower() not in overridden}
         super().__init__(description, timeout, file.base_url, headers | file.headers, environment)
         self._file = file
         # A gateway that is given the conversation's id may keep a session under it.
@@ -50,10 +61,9 @@ class Chat(HttpSystem):
         self.max_rounds = file.max_rounds if file.tools else 0
 
     def complete_url(self, url: str) -> str:
-        """Add `/chat/completions` to the URL's path, unless it is there already."""
+        """Add the API's route to the URL's path, unless it is there already."""
         parts = urlsplit(url)
-        base_path = parts.path.rstrip("/").removesuffix(_ROUTE)
-        return parts._replace(path=base_path + _ROUTE).geturl()
+        return parts._replace(path=self._api.complete_path(parts.path.rstrip("/"))).geturl()
 
     def call(self, request: Request) -> dict[str, Any]:
         """Send the conversation with the file's system message and prompt, and return the model's next reply.
@@ -62,11 +72,12 @@ class Chat(HttpSystem):
         """
         file = self._file
         filler = TemplateFiller(self.environment, request)
-        messages = build_messages(file, filler)
+        messages = build_messages(file, filler, self._api.attachment_types)
         body = filler.fill_json(file.params) | {"model": filler.fill_text(file.model), "messages": messages}
         if file.tools:
             body["tools"] = declare_tools(file.tools)
         fields, message = self.complete(filler, body)
+        vendor_calls = message.pop(VENDOR_CALLS_KEY, [])
         if body.get("tools") and not fields["tool_calls"]:
             fields["tool_calls"] = []
         if fields["tool_calls"] and not fields["output"].strip():
@@ -74,6 +85,8 @@ class Chat(HttpSystem):
         if file.tools and fields["tool_calls"]:
             fields["messages"] = answer_calls(file.tools, message | {"content": fields["output"]})
             del fields["tool_calls"]  # They are read from the messages.
+        if vendor_calls:
+            fields["tool_calls"] = [*vendor_calls, *(fields.get("tool_calls") or ())]
         return fields
 
     def complete(self, filler: TemplateFiller, body: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -81,18 +94,15 @@ class Chat(HttpSystem):
 
         Raises CallError if the reply is not a completion, and UnusableReply if it is no whole answer.
         """
+        request = self._api.write_request(body)
         try:
-            reply = self.send("POST", filler, body).data
+            reply = self.send("POST", filler, request).data
+            message = self._read_message(reply)
         except Refusal as refusal:
             refusal.fields["tool_calls"] = [] if body.get("tools") else None
-            refusal.fields["cost"] = self._find_cost(refusal.reply, _read_token_counts(refusal.reply))
+            refusal.fields["cost"] = self._find_cost(refusal.reply, self._read_token_counts(refusal.reply))
             raise
-        message = get_nested(reply, "choices", 0, "message")
-        if not isinstance(message, dict):
-            raise CallError(
-                f"there is no chat completion. Check `base_url`, which often ends in /v1. {describe_reply(reply)}"
-            )
-        tokens = _read_token_counts(reply)
+        tokens = self._read_token_counts(reply)
         prompt = " ".join(read_text(sent.get("content")) for sent in body["messages"])
         _require_whole_prompt_read(prompt, tokens.get("input"))
 
@@ -100,7 +110,7 @@ class Chat(HttpSystem):
             raise CallError("the message's `content` is not text")
         text = _remove_reasoning(read_text(message.get("content")))
         # Some servers ignore a request for JSON. If JSON was not asked for, a code fence is part of the answer.
-        if str(get_nested(body, "response_format", "type")).startswith("json"):
+        if _asks_for_json(body):
             fence = _CODE_FENCE.fullmatch(text.strip())
             if fence:
                 text = fence[1]
@@ -116,6 +126,25 @@ class Chat(HttpSystem):
             "meta": meta or None,
         }
         return fields, message
+
+    def _read_message(self, reply: Any) -> dict[str, Any]:
+        """Return the reply's message in the chat form. Raise CallError if it has none, or if that is not whole."""
+        try:
+            choice = self._api.read_choice(reply)
+        except ValueError:
+            raise CallError("the message has a tool call without a name") from None
+        message = get_nested(choice, "message")
+        if not isinstance(message, dict):
+            remedy = "Check `base_url`, which often ends in /v1, and `api`"
+            raise CallError(f"there is no {self._api.reply_name}. {remedy}. {describe_reply(reply)}")
+        # A gateway may leave out the key by which `send` recognises the vendor's form.
+        require_whole_reply(reply | {"choices": [choice]})
+        return message
+
+    def _read_token_counts(self, reply: Any) -> dict[str, int]:
+        """Return the `input` and `output` tokens that the server counted. A missing or absurd count is left out."""
+        counts = self._api.count_tokens(get_nested(reply, "usage"))
+        return {side: count for side, count in counts.items() if type(count) is int and 0 <= count <= _MAX_TOKEN_COUNT}
 
     def _find_cost(self, reply: Any, tokens: dict[str, int]) -> float | None:
         """Return the cost at the file's price, or else the cost that the server states, or else None."""
@@ -159,13 +188,14 @@ class JudgeChat(Chat):
                 self._refused_formats = max(self._refused_formats, position + 1)
 
 
-def _read_token_counts(reply: Any) -> dict[str, int]:
-    """Return the `input` and `output` tokens that the server counted. A missing or absurd count is left out."""
-    counts = {
-        "input": get_nested(reply, "usage", "prompt_tokens"),
-        "output": get_nested(reply, "usage", "completion_tokens"),
-    }
-    return {side: count for side, count in counts.items() if type(count) is int and 0 <= count <= _MAX_TOKEN_COUNT}
+def _asks_for_json(body: dict[str, Any]) -> bool:
+    """Return whether a request asks for JSON, in the words of any API."""
+    formats = (
+        body.get(RESPONSE_FORMAT),
+        get_nested(body, "text", "format"),
+        get_nested(body, "output_config", "format"),
+    )
+    return any(str(get_nested(reply_format, "type")).startswith("json") for reply_format in formats)
 
 
 def _remove_reasoning(text: str) -> str:

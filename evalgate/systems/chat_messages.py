@@ -15,18 +15,21 @@ from evalgate.systems.template import TemplateFiller, list_used_fields
 
 ChatMessage = dict[str, Any]
 
+SYSTEM_ROLES = ("system", "developer")
+
 _PLAIN_PROMPT = "{{input}}"
 _CHAT_PART_TYPES = ("text", "refusal", "image_url", "input_audio", "file", "video_url")
 
 
-def build_messages(file: ModelFile, filler: TemplateFiller) -> list[ChatMessage]:
+def build_messages(file: ModelFile, filler: TemplateFiller, attachment_types: Sequence[str]) -> list[ChatMessage]:
     """Return the file's system message and the conversation, with the user's last message put into the file's prompt.
 
     If the file places the conversation itself, with `{{messages}}` or `{{history}}`, it is not sent a second time.
+    Images and files of the `attachment_types`, which are those of the model's own API, are kept as they are.
     """
     request = filler.request
     assert request
-    conversation = to_chat_messages(request["messages"])
+    conversation = to_chat_messages(request["messages"], attachment_types)
     user_positions = [position for position, message in enumerate(conversation) if message["role"] == "user"]
     if not user_positions:
         return _system_messages(file, filler) + conversation
@@ -59,7 +62,7 @@ def read_text(content: Any) -> str:
     return content or ""
 
 
-def to_chat_messages(written: Sequence[ChatMessage]) -> list[ChatMessage]:
+def to_chat_messages(written: Sequence[ChatMessage], attachment_types: Sequence[str] = ()) -> list[ChatMessage]:
     """Return messages of any known shape in the shape of OpenAI's chat API."""
     if all(map(_has_chat_shape, written)):
         return list(written)
@@ -72,6 +75,10 @@ def to_chat_messages(written: Sequence[ChatMessage]) -> list[ChatMessage]:
         original = written[message.index or 0]
         if _has_chat_shape(original):
             converted.append(original)
+        elif message.role is Role.USER and _list_parts(original, attachment_types):
+            parts = _list_parts(original, [*attachment_types, "text", "input_text"])
+            parts = [part | {"type": "text"} if part["type"] == "input_text" else part for part in parts]
+            converted.append({"role": "user", "content": parts})
         elif message.calls and not message.text and converted and converted[-1]["role"] == "assistant":
             # The Responses API has an item for each call, and the chat API wants calls made together in one message.
             earlier_calls = converted[-1].get("tool_calls") or []
@@ -79,6 +86,11 @@ def to_chat_messages(written: Sequence[ChatMessage]) -> list[ChatMessage]:
         else:
             converted.append(_write_message(message))
     return converted
+
+
+def _list_parts(message: ChatMessage, types: Sequence[str]) -> list[dict[str, Any]]:
+    content = message.get("content")
+    return [part for part in content if get_nested(part, "type") in types] if isinstance(content, list) else []
 
 
 def _system_messages(file: ModelFile, filler: TemplateFiller) -> list[ChatMessage]:

@@ -56,6 +56,13 @@ def raise_if_prompt_filtered(reply: Any) -> None:
         raise Refusal(f"{_WITHHELD}: {get_nested(reply, 'error', 'message') or 'no reason is given'}", "", reply)
 
 
+def _without_types(parts: Any, *types: str) -> list[Any]:
+    """Return the parts of a reply that are of none of these types, and are not an empty text."""
+    if not isinstance(parts, list):
+        return []
+    return [part for part in parts if get_nested(part, "type") not in types and get_nested(part, "text") != ""]
+
+
 def _read_ending(reply: Any) -> _Ending:
     """Read a chat completion, or a reply in the form of Anthropic, OpenAI's Responses, Gemini or Ollama."""
     if not isinstance(reply, dict):
@@ -66,10 +73,13 @@ def _read_ending(reply: Any) -> _Ending:
         content = get_nested(message, "content") or get_nested(message, "tool_calls") or get_nested(choice, "text")
         return _Ending(get_nested(choice, "finish_reason"), content, get_nested(message, "refusal"))
     if reply.get("type") == "message":
-        return _Ending(reply.get("stop_reason"), reply.get("content"))
+        return _Ending(reply.get("stop_reason"), _without_types(reply.get("content"), "thinking", "redacted_thinking"))
     if reply.get("object") == "response":
         reason = get_nested(reply, "incomplete_details", "reason") or reply.get("status")
-        return _Ending(reason, reply.get("output"))
+        items = _without_types(reply.get("output"), "reasoning")
+        parts = [part for item in items for part in _without_types(get_nested(item, "content")) or [item]]
+        refusal = "".join(str(get_nested(part, "refusal") or "") for part in parts)
+        return _Ending(reason, _without_types(parts, "refusal", "message"), refusal)
     if get_nested(reply, "promptFeedback", "blockReason"):
         return _Ending("content_filter")
     candidate = get_nested(reply, "candidates", 0)

@@ -28,6 +28,8 @@ _UNKNOWN_MODEL = (
 )
 _UNSUPPORTED_PARAMETER_CODES = ("unsupported_parameter", "unsupported_value")
 _DEPRECATED_PARAMETER = r"`(\w+)` is deprecated for this model"  # Anthropic
+_NAMES_A_FORMAT = r"\b(response_format|text\.format|output_config\.format|output[ _]format|json_object|json_schema)\b"
+"""What each API calls `response_format`, and its values."""
 _NUMBER = r"[0-9]+(\.[0-9]+)?"
 
 
@@ -65,7 +67,7 @@ def _find_refused_parameter(status: int, error: Any) -> str | None:
     if status in (HTTPStatus.BAD_REQUEST, HTTPStatus.UNPROCESSABLE_ENTITY):
         words = _read_words(error)
         location = get_nested(error, "detail", 0, "loc")  # FastAPI names the field here.
-        if re.search(rf"\b({RESPONSE_FORMAT}|json_object|json_schema)\b", f"{named} {location} {words}"):
+        if re.search(_NAMES_A_FORMAT, f"{named} {location} {words}"):
             return RESPONSE_FORMAT
         deprecated = re.match(_DEPRECATED_PARAMETER, words)
         if deprecated:

@@ -24,7 +24,7 @@ from evalgate.model.errors import InputError, InputProblem
 from evalgate.model.judging import Backend
 from evalgate.model.output import Output
 from evalgate.model.redaction import Redactor
-from evalgate.model.system import ModelFile
+from evalgate.model.system import Api, ModelFile
 from evalgate.shared.execution.choose import open_executor
 from evalgate.shared.execution.executor import Executor
 from evalgate.shared.progress import Progress, no_progress
@@ -89,7 +89,8 @@ class JudgeClient:
         self._attempted_cache_keys: set[str] = set()
         self._stop_reason = ""
         """Why no more calls are made. It is empty while they are."""
-        self._base_url = ""
+        self._endpoint: object = ""
+        """What tells this judge's server from others in the cache."""
         self._system: System | None = None
         self._caller: Caller | None = None
 
@@ -107,14 +108,16 @@ class JudgeClient:
         url_error = next(find_placeholder_errors(policy.base_url, environment), None)
         if url_error:
             raise InputError(InputProblem(url_error, file, key="judge.base_url"))
-        self._base_url = TemplateFiller(environment).fill_text(policy.base_url)
+        self._endpoint = TemplateFiller(environment).fill_text(policy.base_url)
+        if policy.api is not Api.CHAT or policy.headers:  # A gateway may choose the model by a header.
+            self._endpoint = [self._endpoint, policy.api.value, policy.headers]
         if self.options.dry_run:
             return
 
         key_variable = policy.api_key_env
         if key_variable and not environment.get(key_variable, "").strip():
             environment[key_variable] = self.options.ask_for_key(key_variable)
-        model = ModelFile(model=policy.model, base_url=policy.base_url, api_key_env=key_variable)
+        model = ModelFile.from_section(policy)
         chat = build_judge_chat(model, environment, self.options.timeout, file)
         build_on_worker = partial(_build_chat_on_worker, model, self.options.timeout, file)
         self._system = relay_to_workers(chat, self.executor, build_on_worker, self._run.open_run.workspace)
@@ -138,7 +141,7 @@ class JudgeClient:
             return Reply(
                 error=f"the prompt has about {prompt_tokens} tokens, and the judge's `context` is {self.policy.context}"
             )
-        cache_key = make_cache_key(self._base_url, body, trial)
+        cache_key = make_cache_key(self._endpoint, body, trial)
         # If the same request is under way in another thread, this waits for it, and then finds its reply in the cache.
         with self._locks_by_cache_key.setdefault(cache_key, Lock()):
             output = self._cache.get(cache_key)
@@ -280,7 +283,7 @@ def open_judge_client(run: JudgeRun, options: JudgeOptions) -> Iterator[JudgeCli
 
 
 def _expected_reply_tokens(body: dict[str, Any]) -> int:
-    limit = body.get("max_completion_tokens") or body.get("max_tokens")
+    limit = body.get("max_completion_tokens") or body.get("max_output_tokens") or body.get("max_tokens")
     return limit if isinstance(limit, int) else _DEFAULT_REPLY_TOKENS
 
 

@@ -69,9 +69,7 @@ class UserPlayer:
         from evalgate.systems.system_file import build_judge_chat  # Only a suite with such users needs HTTP.
 
         self.settings = settings
-        file = ModelFile(
-            model=settings.model, base_url=settings.base_url, api_key_env=settings.api_key_env, price=settings.price
-        )
+        file = ModelFile.from_section(settings)
         self._chat = build_judge_chat(file, dict(os.environ), timeout, ruleset_file, section="simulated_user")
         self.secrets = self._chat.description.secrets
         redactor = Redactor(os.environ, settings.base_url, self.secrets)
