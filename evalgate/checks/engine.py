@@ -100,7 +100,8 @@ class Engine:
         steps = self._steps
         if case.checks or case.turns:
             steps = steps + _build_case_steps(case)
-        if case.turns or case.expect.calls is not None or case.expect.state is not None:
+        expect = case.expect
+        if case.turns or expect.calls is not None or expect.state is not None or expect.rubric:
             missing = list_missing_checks(case, self._check_names)
             if missing:
                 steps = [*steps, Step(CASE, Severity.MAJOR, "expect.present", MissingChecks(names=tuple(missing)))]

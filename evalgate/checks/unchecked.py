@@ -1,6 +1,7 @@
-"""Keeps a case from passing while no check looks at the calls or the end state that it expects.
+"""Keeps a case from passing while no check looks at the calls, the end state or the rubric that it expects.
 
-What an agent does cannot be told from its words, so no other check and no judge stands in for these two.
+No other check stands in for these: what an agent does cannot be told from its words, and a judge is shown a case's
+rubric only on a criterion that has the check for it.
 """
 
 from collections.abc import Collection, Iterator
@@ -9,6 +10,7 @@ from evalgate.checks.answer import Answer
 from evalgate.checks.base import Check, Observation, unsure
 from evalgate.model.case import Case, Turn
 from evalgate.model.expected_values import CALLS_CHECK, STATE_CHECK
+from evalgate.model.rubrics import RUBRIC_CHECK
 
 
 def list_missing_checks(case: Case, ruleset_checks: Collection[str]) -> list[str]:
@@ -16,7 +18,9 @@ def list_missing_checks(case: Case, ruleset_checks: Collection[str]) -> list[str
     parts: list[Case | Turn] = [case, *case.turns]
     missing = []
     for part in parts:
-        for name, expected in ((CALLS_CHECK, part.expect.calls), (STATE_CHECK, part.expect.state)):
+        expect = part.expect
+        needs = {CALLS_CHECK: expect.calls, STATE_CHECK: expect.state, RUBRIC_CHECK: expect.rubric or None}
+        for name, expected in needs.items():
             if expected is None or name in ruleset_checks or name in missing:
                 continue
             if not any(name in rule for rule in (*case.checks, *part.checks)):

@@ -130,6 +130,8 @@ class Expectation(Record):
     """The tool calls that must be made, for the check `expect.calls`. An empty list means none."""
     state: JsonObject | None = None
     """The values that the system's end `state` should have, for the check `expect.state`. They may be nested."""
+    rubric: OneOrMany[Name] = ()
+    """What this answer must do, in words, for a judge or a reviewer to decide. For the check `expect.rubric`."""
 
     @property
     def references(self) -> tuple[str, ...]:
@@ -153,7 +155,7 @@ class Expectation(Record):
         return "\n- ".join(["Any one of these will do:", *self.reference])
 
 
-_DISTINCTIVE_EXPECT_KEYS = Expectation.model_fields.keys() - {"label", "fields", "calls", "state"}
+_DISTINCTIVE_EXPECT_KEYS = Expectation.model_fields.keys() - {"label", "fields", "calls", "state", "rubric"}
 """The keys that show a nested `expect` to be misplaced. The others are too common in users' own data."""
 
 

@@ -14,7 +14,7 @@ REVIEW = "review"
 """The `check` of a finding that waits for a person's verdict, or that gives it."""
 JUDGE = "judge"
 """The `check` that stands in place of `REVIEW` for a criterion that a qualified model judge may also pass."""
-READING_CHECKS = frozenset({"expect.reference", "claim.grounded"})
+READING_CHECKS = frozenset({"expect.reference", "expect.rubric", "claim.grounded"})
 """The checks whose UNKNOWN only means that the answer is worded in a way that someone has to read."""
 TURN = "turn"
 """The key in a finding's evidence that says which turn of a conversation it is about, counted from 1."""

@@ -4,10 +4,14 @@ A criterion in a ruleset may give one of these names as its `rubric`, and the te
 is read. Labels and verdicts are tied to a digest of the text, so any change to it makes the stored ones stale.
 """
 
+from collections.abc import Iterable
+
 CORRECT_RUBRIC = "correct"
 """The name of the rubric that asks whether the answer agrees with the case's reference."""
 SUPPORT_RUBRIC = "support"
 """The name of the rubric that asks whether the sources support what the answer states."""
+RUBRIC_CHECK = "expect.rubric"
+"""The name of the check that leaves a case's own rubric to a judge or a reviewer."""
 
 RUBRICS = {
     CORRECT_RUBRIC: (
@@ -50,3 +54,11 @@ RUBRICS = {
         "Length, formatting and a confident tone earn nothing."
     ),
 }
+
+
+def add_case_rubric(rubric: str, requirements: Iterable[str]) -> str:
+    """Return a criterion's rubric, followed by the requirements in one case's `expect.rubric`."""
+    lines = [f"({number}) {requirement}" for number, requirement in enumerate(requirements, 1)]
+    if not lines:
+        return rubric
+    return "\n".join([rubric, "This case's rubric, all of which must be met:", *lines]).strip()

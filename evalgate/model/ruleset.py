@@ -23,7 +23,7 @@ from evalgate.model.judging import JudgePolicy
 from evalgate.model.outcomes import OutcomePolicy
 from evalgate.model.record import Record, ValidationProblem
 from evalgate.model.roster import ReviewerEntry, ReviewPolicy, find_roster_problems
-from evalgate.model.rubrics import RUBRICS, SUPPORT_RUBRIC
+from evalgate.model.rubrics import RUBRIC_CHECK, RUBRICS, SUPPORT_RUBRIC
 from evalgate.model.rule import Rule
 from evalgate.model.simulated_user import SimulatedUserModel
 from evalgate.model.slicing import SlicePolicy
@@ -138,6 +138,11 @@ class Criterion(Record):
         """Return whether a model judge reads any answers: all of them, or those that the checks could not decide."""
         return self.grader is Grader.JUDGE or self.undecided is Undecided.JUDGE
 
+    @property
+    def reads_case_rubric(self) -> bool:
+        """Return whether its judge and its reviewers also go by each case's own `expect.rubric`."""
+        return any(RUBRIC_CHECK in rule for rule in self.checks)
+
     @model_validator(mode="before")
     @classmethod
     def _inline_rubric(cls, written: Any) -> Any:
@@ -175,6 +180,15 @@ class Criterion(Record):
                 yield ("undecided",), f"has no effect with `grader: {grader}`, which sees every answer. Remove one."
             elif not rubric:
                 yield ("undecided",), "needs a `rubric` for the judge to go by. Add one, such as `rubric: correct`."
+        rules = ensure_list(written.get("checks") or [])
+        has_case_rubric = any(
+            rule == RUBRIC_CHECK or (isinstance(rule, dict) and RUBRIC_CHECK in rule) for rule in rules
+        )
+        if has_case_rubric and (written.get("per_claim") or rubric == SUPPORT_RUBRIC):
+            yield (
+                ("checks",),
+                f"has `{RUBRIC_CHECK}`, which is not judged claim by claim. Move it to a new criterion.",
+            )
         if written.get("fail_open") and _lowercase_value(written, "severity") in (Severity.MAJOR, Severity.CRITICAL):
             yield ("fail_open",), "is only for info and warning criteria. Remove it, or lower the severity."
 

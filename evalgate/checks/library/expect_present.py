@@ -35,6 +35,8 @@ class ExpectationPresent(Check):
         if case.all_checks or answer.escalates_or_abstains or Disposition.ANSWER not in case.expect.disposition:
             return [PASSED]
         expectations = [case.expect, *(turn.expect for turn in case.turns)]
+        if any(expect.rubric for expect in expectations):  # Such a case waits for a verdict in any ruleset.
+            return [PASSED]
         if any(is_filled_in(expect, key) for expect in expectations for key in self.keys):
             return [PASSED]
         return [unsure("the case does not say what the right answer is. Give it an `expect.reference`, or `checks`")]

@@ -87,6 +87,8 @@ def find_yardstick(criterion: Criterion) -> Yardstick | None:
     """Return what a criterion compares answers with, or None if it is about something else, such as their tone."""
     checks = {name for rule in criterion.checks for name in rule}
     has_own_rubric = criterion.rubric not in RUBRICS.values()
+    if criterion.reads_case_rubric:  # Test answers say nothing of how a judge applies each case's own words.
+        return None
     if criterion.per_claim:
         return Yardstick.SOURCES
     if criterion.rubric == RUBRICS[CORRECT_RUBRIC] or (has_own_rubric and "expect.reference" in checks):

@@ -54,6 +54,7 @@ def build_assessors(run: JudgeRun, client: JudgeClient) -> dict[str, Assessor]:
                 criterion.per_claim,
                 run.policy.trials,
                 against_reference=find_yardstick(criterion) is Yardstick.REFERENCE,
+                reads_case_rubric=criterion.reads_case_rubric,
             )
             for name, criterion in criteria.items()
         }

@@ -31,7 +31,10 @@ def build_judge_input(answer: Answer) -> JudgeInput:
     except (WrongShapeError, TimeoutError):
         claims = ()
         escalates_or_abstains = False
-    return JudgeInput(question, answer.raw, sources, claims, case.expect.reference_text, escalates_or_abstains)
+    reference = case.expect.reference_text
+    return JudgeInput(
+        question, answer.raw, sources, claims, reference, escalates_or_abstains, requirements=case.expect.rubric
+    )
 
 
 def find_traits(answers: Sequence[Answer], system_model: str | None) -> dict[str, str]:

@@ -31,6 +31,7 @@ def build_turn_inputs(conversation: Conversation) -> tuple[JudgeInput, ...]:
             own = [message for message in turn.messages if message.role is Role.ASSISTANT]
             said = [f"Tool call: {utterance.text}" for message in own for utterance in list_utterances(message)]
         is_only_question = not conversation.has_several_turns and isinstance(conversation.case.input, str)
+        turn_requirements = turn.script.expect.rubric if turn.script else ()
         judge_input = replace(
             parts[-1],
             question=conversation.case.input if is_only_question else to_message_text(turn.question),
@@ -38,6 +39,7 @@ def build_turn_inputs(conversation: Conversation) -> tuple[JudgeInput, ...]:
             claims=tuple(dict.fromkeys(claim for part in parts for claim in part.claims)),
             conversation=tuple(utterance for earlier in utterances[: closing.position] for utterance in earlier),
             turn=turn.number if conversation.has_several_turns else None,
+            requirements=tuple(dict.fromkeys((*parts[-1].requirements, *turn_requirements))),
         )
         inputs.append(judge_input)
     return tuple(inputs)
@@ -52,6 +54,8 @@ def select_turns(
     """
     if None not in undecided_turns:
         inputs = [shown for shown in inputs if shown.turn in undecided_turns] or inputs
+    if criterion.reads_case_rubric:
+        return inputs
     if find_yardstick(criterion) is Yardstick.REFERENCE:
         return [shown for shown in inputs if shown.reference] or inputs[-1:]
     if criterion.per_claim and None in undecided_turns:

@@ -51,6 +51,8 @@ class JudgeInput:
     """All that was said and done before the answer, if it is a reply in a conversation."""
     turn: int | None = None
     """The turn that the answer closes, if the conversation has several."""
+    requirements: tuple[str, ...] = ()
+    """The case's own rubric. Only a criterion with the check `expect.rubric` shows it to the judge."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -22,6 +22,7 @@ from evalgate.features.review.open_run import OpenRun
 from evalgate.model.errors import InputError
 from evalgate.model.judging import Backend, ImportedPreference, Preference, Side, Winner
 from evalgate.model.labels import Binding
+from evalgate.model.rubrics import add_case_rubric
 from evalgate.model.ruleset import Severity
 from evalgate.model.verdict import Rate
 from evalgate.shared.evaluating import require_one_suite
@@ -174,7 +175,10 @@ def judge_pairs(pair: RunPair, options: JudgeOptions) -> PairwiseView:
 
         def compare(comparison: _Comparison) -> Preference | None:
             case_id, criterion, first, answers = comparison
-            rubric = candidate.open_run.ruleset.criteria[criterion].rubric or ""
+            settings = candidate.open_run.ruleset.criteria[criterion]
+            rubric = settings.rubric or ""
+            if settings.reads_case_rubric:
+                rubric = add_case_rubric(rubric, answers[first].requirements)
             reply = pairwise.ask_preference(client.ask, rubric, answers, first, candidate.policy.trials)
             if not reply.answered:
                 return None

@@ -31,6 +31,7 @@ from evalgate.model.json_parser import parse_json
 from evalgate.model.judging import Judgement
 from evalgate.model.labels import Purpose, Review
 from evalgate.model.result import Finding, Status
+from evalgate.model.rubrics import RUBRIC_CHECK, add_case_rubric
 from evalgate.model.ruleset import CASE, DISPOSITION, OUTPUT, Ruleset
 from evalgate.model.values import ensure_list
 from evalgate.shared.dialogue import format_dialogue, has_dialogue
@@ -172,15 +173,24 @@ def _rubric_lines(ruleset: Ruleset, criterion_name: str, case: Case, answers: li
         yield _describe_disposition(case, answers)
         yield f"The case expects: {' or '.join(case.expect.disposition)}."
     criterion = ruleset.criteria.get(criterion_name)
-    if criterion and criterion.rubric:
-        yield criterion.rubric.strip()
-        return
     rules = criterion.checks if criterion else ()
     if criterion_name == CASE:
         rules = case.all_checks
-    for rule in rules:
-        for check_name, options in rule.items():
-            yield _describe_check(check_name, options)
+    if criterion and criterion.rubric:
+        yield criterion.rubric.strip()
+    else:
+        for rule in rules:
+            yield from (_describe_check(name, options) for name, options in rule.items() if name != RUBRIC_CHECK)
+    # Where no criterion has the check, the case's rubric is left open under `case`.
+    is_left_to_case = criterion_name == CASE and RUBRIC_CHECK not in ruleset.check_names()
+    if is_left_to_case or any(RUBRIC_CHECK in rule for rule in rules):
+        yield from add_case_rubric("", _list_requirements(case)).splitlines()
+
+
+def _list_requirements(case: Case) -> list[str]:
+    """Return the requirements in the rubric of each turn, and then those in the case's own."""
+    by_turn = [f"Turn {number}: {text}" for number, turn in enumerate(case.turns, 1) for text in turn.expect.rubric]
+    return [*by_turn, *case.expect.rubric]
 
 
 def _describe_disposition(case: Case, answers: list[Answer]) -> str:

@@ -20,6 +20,7 @@ from evalgate.features.judge.judge_input import (
 )
 from evalgate.model import limits
 from evalgate.model.roster import Label
+from evalgate.model.rubrics import add_case_rubric
 
 _STATES_NO_FACT = Assessment(Label.PASS, "it states no fact")
 """The assessment of a sentence such as a greeting, which needs no support."""
@@ -37,10 +38,14 @@ class ChatAssessor:
     """How many times each question is asked. If the replies disagree, the verdict is unknown."""
     against_reference: bool = False
     """True if the answer is compared with the case's reference, which the judge may then quote like a source."""
+    reads_case_rubric: bool = False
+    """True if each case's own rubric is added to the criterion's."""
 
     @property
     def prompt(self) -> str:
         """Return the name of the prompts that this assessor sends, which is stored with each verdict."""
+        if self.reads_case_rubric:
+            return prompts.name_prompt(prompts.CASE_RUBRIC)
         if self.against_reference:
             return prompts.name_prompt(prompts.AGAINST_REFERENCE)
         if self.per_claim:
@@ -53,6 +58,8 @@ class ChatAssessor:
         With `per_claim`, claims are judged until one fails, and the worst counts. The answer is also judged as a whole
         if it states no fact, or if it escalates or abstains, since its claims are then not all that it says.
         """
+        if self.reads_case_rubric:
+            return self._assess_by_case_rubric(judge_input)
         if self.against_reference:
             return self._assess_against_reference(judge_input)
         claims = judge_input.claims if self.per_claim else ()
@@ -72,6 +79,13 @@ class ChatAssessor:
     def _assess_whole_answer(self, judge_input: JudgeInput) -> Assessment:
         replies = ask_in_trials(self.ask, prompts.question_about_answer(self.rubric, judge_input), self.trials)
         return _combine_trials([_to_assessment(reply, judge_input.sources, judge_input) for reply in replies])
+
+    def _assess_by_case_rubric(self, judge_input: JudgeInput) -> Assessment:
+        rubric = add_case_rubric(self.rubric, judge_input.requirements)
+        question = prompts.question_about_answer(rubric, judge_input, prompts.CASE_RUBRIC)
+        replies = ask_in_trials(self.ask, question, self.trials)
+        quotable = (*judge_input.sources, SourceText("answer", judge_input.answer))
+        return _combine_trials([_to_assessment(reply, quotable, judge_input) for reply in replies])
 
     def _assess_against_reference(self, judge_input: JudgeInput) -> Assessment:
         if not judge_input.reference:

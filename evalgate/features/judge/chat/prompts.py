@@ -92,6 +92,17 @@ AGAINST_REFERENCE = PromptTemplate(
         "confidence": _CONFIDENCE_LEVELS,
     },
 )
+CASE_RUBRIC = PromptTemplate(
+    "case",
+    "Decide whether `answer` meets the rubric, and each of its numbered requirements. One that is not met is a fail. "
+    "`reference`, if present, is a good answer to compare with. Say unknown if the material does not let you decide.",
+    {
+        "passage": "the words that decide it, copied exactly from `answer`, or empty if no words of it do",
+        "reason": _REASON_DESCRIPTION,
+        "verdict": ("pass", "fail", "unknown"),
+        "confidence": _CONFIDENCE_LEVELS,
+    },
+)
 CLAIM = PromptTemplate(
     "claim",
     "Decide whether `claim`, one part of `answer`, meets the rubric, given `sources`. Use the rest of the answer only "
