@@ -95,6 +95,9 @@ def shapes(project):
     for call in map(str.strip, CALLS):
         if "reaffirm" in call:
             project.write("rulesets/shop.yaml", project.files()["rulesets/shop.yaml"].replace(b"It keeps", b"It holds"))
+        if call.startswith("import promptfoo"):  # All of the sample's assertions are imported, so add one that is not.
+            code = project.write("code.yaml", {"tests": [{"assert": [{"type": "javascript", "value": "true"}]}]})
+            project.cli("import", "promptfoo", code, "--suite", "other")
         done = project.cli(*shlex.split(call), "--json", status=None, env={"JUDGE_URL": "http://127.0.0.1:1"})
         assert (done.status == 2) == call.endswith("absent"), (call, done)
         shown = (project.root / call.split()[-1]).read_text() if call.startswith("report") else done.out

@@ -25,7 +25,17 @@ class Scope(Enum):
 _ACTION_CHECKS = ("tool.", "limit.", "expect.calls", "expect.state", "expect.present", "imported.unknown")
 _EXPECTATION_CHECKS = ("expect.", "citation.expected")
 _PURE_REQUIREMENTS = frozenset(
-    {"output.json", "output.schema", "output.condition", "text.equals", "text.sections", "imported.score"}
+    {
+        "output.json",
+        "output.schema",
+        "output.condition",
+        "text.equals",
+        "text.sections",
+        "imported.score",
+        "imported.select",
+        "imported.contains_json",
+        "imported.distance",
+    }
 )
 _REQUIRING_OPTIONS: dict[str, dict[str, Any]] = {
     "text.contains": {"all": (), "any": ()},

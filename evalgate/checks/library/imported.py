@@ -1,19 +1,20 @@
 """Defines the `imported.*` checks, which `evalgate import` writes for the assertions of tools such as promptfoo.
 
-`imported.not` negates other checks, `imported.score` takes a weighted mean of them, and `imported.unknown` stands for
-an assertion that has no equivalent here. Each check's docstring is shown to users, and says when it fails.
+`imported.not` negates other checks, `imported.select` runs them on a part of the output, `imported.score` takes a
+weighted mean of them, and `imported.unknown` stands for an assertion that has no equivalent here. Each check's
+docstring is shown to users, and says when it fails.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Annotated, Any
 
-from pydantic import Field, PlainSerializer, PlainValidator, TypeAdapter
+from pydantic import Field, PlainSerializer, PlainValidator, StrictInt, TypeAdapter
 
 from evalgate.checks import catalog
 from evalgate.checks.answer import Answer
 from evalgate.checks.base import PASSED, Check, Observation, excerpt, failed, skipped, unsure
 from evalgate.checks.claims import WrongShapeError
-from evalgate.checks.library import output, text
+from evalgate.checks.library import conduct, imported_values, output, text, tool_schema, tool_use
 from evalgate.model import canonical
 from evalgate.model.errors import suggest_known_word
 from evalgate.model.record import Record
@@ -21,7 +22,22 @@ from evalgate.model.result import Status
 from evalgate.model.rule import Rule
 from evalgate.model.values import Amount, Name, OneOrMany, Text
 
-_NESTABLE: tuple[type[Check], ...] = (text.Contains, text.Equals, text.Regex, output.IsJson, output.MatchesSchema)
+_NESTABLE: tuple[type[Check], ...] = (
+    text.Contains,
+    text.Equals,
+    text.Regex,
+    output.IsJson,
+    output.MatchesSchema,
+    imported_values.ContainsJson,
+    imported_values.EditDistance,
+    conduct.Latency,
+    conduct.Cost,
+    conduct.AllowedTools,
+    tool_schema.ToolSchema,
+    tool_use.ToolUsed,
+    tool_use.ToolSequence,
+    tool_use.ToolF1,
+)
 """The checks that may be nested in one of this module's, besides this module's own."""
 _REVISION = 1 + sum(check.revision - 1 for check in _NESTABLE)
 """A run records the revisions of its outermost checks only, so this rises with that of any check that can be nested."""
@@ -31,7 +47,7 @@ _RULE_ADAPTER: TypeAdapter[dict[str, dict[str, Any]]] = TypeAdapter(Rule)
 def _build_nested_check(value: Any) -> Check:
     """Build a check from a rule that is written in the options of another."""
     [(name, options)] = _RULE_ADAPTER.validate_python(value, context=catalog.validate_options).items()
-    allowed = [check.name for check in _NESTABLE] + [NotImported.name, Not.name, Score.name]
+    allowed = [check.name for check in _NESTABLE] + [NotImported.name, Not.name, Select.name, Score.name]
     if name not in allowed:
         raise ValueError(f"`{name}` cannot stand inside another check. {suggest_known_word(name, allowed)}")
     return catalog.build_check(name, options)
@@ -87,6 +103,31 @@ class Not(Check):
             return problems
         rules = ", ".join(f"{check.name} {canonical.to_text(check.dump_written_keys())}" for check in self.checks)
         return [failed(f"passes what it must not: {excerpt(rules)}", found=excerpt(answer.raw))]
+
+
+class Select(Check):
+    """The nested `checks` fail on the part of the output that `steps` lead to, or there is no such part.
+
+    It stands for a `transform` that was imported. An output that only calls tools is read as OpenAI's list of calls.
+    """
+
+    name = "imported.select"
+    revision = _REVISION
+
+    steps: tuple[StrictInt | str, ...] = ()
+    """Keys and indexes of JSON, and any of `JSON.parse()`, `trim()`, `toLowerCase()` and `toUpperCase()`."""
+    checks: _NestedChecks
+    """The nested checks, written as in a ruleset."""
+
+    def inspect(self, answer: Answer) -> Iterable[Observation]:
+        """Report what the nested checks find in that part."""
+        try:
+            part = imported_values.select_part(answer, self.steps)
+        except ValueError as error:
+            return [failed(f"the output lacks the part to check: {error}", where="output", found=excerpt(answer.raw))]
+        selected = Answer(answer.case, answer.output.model_copy(update={"output": part}), answer.shape, answer.sources)
+        selected.transcript = answer.transcript
+        return _run_nested_checks(self.checks, selected) or [PASSED]
 
 
 class Part(Record):

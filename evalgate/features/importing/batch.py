@@ -47,6 +47,14 @@ class ImportBatch:
     """The case id and trial number of each answer that the other tool graded as a failure."""
     notices: list[str] = field(default_factory=list)
     """Sentences to show to the user."""
+    systems: list[dict[str, Any]] = field(default_factory=list)
+    """The keys of each system file to write."""
+
+    def add_notice(self, notice: str) -> None:
+        """Add a sentence for the user, without secrets, unless it is there already."""
+        notice = self.redactor.redact_value(notice)
+        if notice not in self.notices:
+            self.notices.append(notice)
 
     def mask_secrets_in(self, settings: object) -> None:
         """Find the secrets among the other tool's settings, and mask them in everything that is added afterwards."""

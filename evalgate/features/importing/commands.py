@@ -39,8 +39,9 @@ def promptfoo(
 ) -> None:
     """Import promptfoo's results (.json, .jsonl) or its config.
 
-    No code in FILE is run. An assertion keeps its meaning, or is listed as not imported and cannot pass. Exit status 1
-    means only that answers are missing: `gate` gives the verdict.
+    No code in FILE is run. An assertion becomes a check or a rubric, or is listed as not imported and cannot pass. A
+    config's prompt and its OpenAI or Anthropic provider become a system file. Exit status 1 means only that answers are
+    missing: `gate` gives the verdict.
     """
     from evalgate.features.importing.import_run import import_promptfoo
 

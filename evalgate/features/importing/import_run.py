@@ -12,7 +12,8 @@ from pathlib import Path
 from evalgate.checks.engine import Engine
 from evalgate.features.importing.batch import FINGERPRINT_KEY, ImportBatch, fingerprint_case
 from evalgate.features.importing.destination import find_or_start_workspace, require_free_run_name
-from evalgate.features.importing.import_suite import plan_suite, require_valid_suite_name
+from evalgate.features.importing.import_suite import has_rubric, plan_suite, require_valid_suite_name
+from evalgate.features.importing.import_systems import plan_systems
 from evalgate.features.importing.inspect_log import read_inspect
 from evalgate.features.importing.promptfoo.reader import read_promptfoo
 from evalgate.features.importing.untranslatable import find_placeholders
@@ -21,6 +22,8 @@ from evalgate.features.run.captured import store_run
 from evalgate.features.run.sealing import new_header
 from evalgate.model import limits
 from evalgate.model.errors import InputError, InputProblem
+from evalgate.model.result import Status
+from evalgate.model.rubrics import RUBRIC_CHECK
 from evalgate.model.ruleset import CASE, OUTPUT
 from evalgate.model.run import Selection
 from evalgate.shared.loading import Suite
@@ -80,7 +83,9 @@ def _import_file(
         if has_answers and run_name is None:
             raise InputError(InputProblem("holds answers. Name their run with --name.", display_path(file)))
         plan = plan_suite(workspace, suite_name, batch)
-        notices = batch.notices + plan.notices + _warn_about_unchecked_cases(plan.suite)
+        systems = plan_systems(workspace, suite_name, batch.systems)
+        files = plan.files | systems.files
+        notices = batch.notices + plan.notices + systems.notices + _warn_about_unchecked_cases(plan.suite)
 
         header = None
         if has_answers and run_name:
@@ -92,7 +97,7 @@ def _import_file(
             header = new_header(workspace, plan.suite, run_name, batch.trials, partial, **origin)
             _exclude_disputed_answers(batch, plan.suite, journal, header.created.date())
 
-        for path, content in plan.files.items():
+        for path, content in files.items():
             write_file(path, [content])
         sealed = store_run(workspace, header, plan.suite, journal, progress) if header else None
 
@@ -101,11 +106,13 @@ def _import_file(
     else:
         notices.append("The file holds no answers, so there is no run yet.")
         next_commands = [format_command("run", suite_name, "--name", "RUN", "--command", "CMD")]
+        if systems.usable:
+            next_commands = [format_command("test", suite_name, "--system", display_path(systems.usable[0]))]
     return ImportView(
         tool=tool,
         suite=suite_name,
         cases=len(batch.cases),
-        files=sorted(map(display_path, plan.files)),
+        files=sorted(map(display_path, files)),
         not_imported=_list_unimported_assertions(plan.suite),
         sealed=sealed,
         notices=notices,
@@ -127,7 +134,9 @@ def _exclude_disputed_answers(batch: ImportBatch, suite: Suite, journal: Journal
             continue
         [output] = (output for output in journal.read_outputs(case_id) if output.trial == trial)
         findings = engine.check_case(case, [output]).trials[trial - 1].findings
-        if not any(finding.criterion in (CASE, OUTPUT) for finding in findings):
+        # A rubric that is still open does not count: a reviewer would not know what else the other tool objected to.
+        fails_rubric = any(finding.check == RUBRIC_CHECK and finding.status is Status.FAIL for finding in findings)
+        if not fails_rubric and not any(finding.criterion in (CASE, OUTPUT) for finding in findings):
             error = f"{batch.tool} failed this answer, and the imported checks pass it. Mend the case's checks"
             journal.append(output.model_copy(update={"error": error}))
 
@@ -143,9 +152,10 @@ def _list_unimported_assertions(suite: Suite) -> list[UnimportedAssertion]:
 
 def _warn_about_unchecked_cases(suite: Suite) -> list[str]:
     """Return a notice if some case has no checks of its own, and the ruleset has none for all cases."""
-    if suite.ruleset.criteria:
+    if any(not criterion.reads_case_rubric for criterion in suite.ruleset.criteria.values()):
         return []
-    unchecked = [case_id for case_id, line in suite.cases.items() if not read_case(line).all_checks]
+    cases = map(read_case, suite.cases.values())
+    unchecked = [case.id for case in cases if not case.all_checks and not has_rubric(case)]
     if not unchecked:
         return []
     names = list_some(unchecked, _MAX_CASES_NAMED)

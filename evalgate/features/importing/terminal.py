@@ -18,7 +18,7 @@ def _draw_import(view: ImportView, screen: Screen) -> None:
     screen.line(
         (f"Imported {format_count(view.cases, 'case')}", "bold"), f"from {view.tool} into the suite {view.suite}"
     )
-    screen.line(f"Wrote {' and '.join(view.files)}" if view.files else "The suite's files stay as they are.", indent=2)
+    screen.line(f"Wrote {', '.join(view.files)}" if view.files else "The suite's files stay as they are.", indent=2)
     if view.not_imported:
         _draw_unimported(view.not_imported, screen)
     if view.sealed:

@@ -34,12 +34,17 @@ def render_cases_file(cases: Sequence[dict[str, Any]], make_header: Callable[[st
     # Each YAML value takes at least two bytes of JSON, so a file this small is within every limit on YAML.
     if len(cases) > _MAX_CASES_IN_YAML or len(jsonl) > 2 * limits.YAML_VALUES:
         return ".jsonl", jsonl
+    cases_with_ordered_keys = [{key: case[key] for key in Case.model_fields if key in case} for case in cases]
+    text = render_yaml({"cases": cases_with_ordered_keys})
+    return ".yaml", (make_header(text) + text).encode()
+
+
+def render_yaml(document: dict[str, Any]) -> str:
+    """Return JSON data as YAML in which every text is read back as it was."""
     yaml = YAML(pure=True)
     yaml.width = limits.LINE_SIZE
     yaml.indent(mapping=2, sequence=4, offset=2)
     yaml.Representer = _Representer
-    cases_with_ordered_keys = [{key: case[key] for key in Case.model_fields if key in case} for case in cases]
     stream = io.StringIO()
-    yaml.dump({"cases": cases_with_ordered_keys}, stream)
-    text = stream.getvalue()
-    return ".yaml", (make_header(text) + text).encode()
+    yaml.dump(document, stream)
+    return stream.getvalue()

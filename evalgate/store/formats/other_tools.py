@@ -96,6 +96,8 @@ class ReferencedFileFinder:
     folder: Path
     """The folder of the config."""
     workspace: Path
+    base: Path | None = None
+    """The folder from which a relative path starts, if that is not the config's."""
 
     def find(self, pattern: str) -> list[Path]:
         """Return the files that a path or a glob pattern names. There is at least one.
@@ -103,10 +105,11 @@ class ReferencedFileFinder:
         Raises InputError if there is none, or the path is hidden or outside the allowed folders.
         """
         pattern = pattern.replace("\\", "/").replace("\0", "")
+        base = self.base or self.folder
         names = [pattern]
         if "*" in pattern:
-            names = sorted(glob.glob(pattern, root_dir=self.folder, recursive=True))  # noqa: PTH207 (may be absolute)
-        candidates = [(self.folder / name).resolve() for name in names]
+            names = sorted(glob.glob(pattern, root_dir=base, recursive=True))  # noqa: PTH207 (may be absolute)
+        candidates = [(base / name).resolve() for name in names]
         paths = [path for path in candidates if path.is_file()]
         if not paths:
             raise InputError(f"there is no file `{pattern}`. Put it beside the file that names it.")

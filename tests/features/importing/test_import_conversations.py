@@ -126,7 +126,7 @@ def test_tests_of_one_conversation_become_its_turns(project):
     ]
     rows[-1]["testCase"]["assert"].append({"type": "llm-rubric", "value": "Is polite"})
     said = load(project, "promptfoo", {"results": rows[::-1]}).text
-    assert "Made 3 conversations" in said and "llm-rubric" in said and "Nothing checks" not in said
+    assert "Made 3 conversations" in said and "`expect.rubric` of 1 case" in said and "Nothing checks" not in said
     assert [text for _, text, _ in chat(project, "right")] == ["P", "One", "Q", "Two"]
     assert project.json("show", "r", "right")["trials"][0]["latency_ms"] == 10
     assert project.terminals("r") == {"right": OK, "wrong": WRONG, "broken": EXCLUDED}

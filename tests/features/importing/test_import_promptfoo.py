@@ -42,10 +42,10 @@ def test_each_case_ends_as_promptfoo_ended_it_or_stays_open(project, file):
         "was-anything-captured": OK,
         "what-is-your-uptime": WRONG,
         "typo": WRONG,
-        "sso": OPEN,
+        "sso": OK,
         "broken-transform": EXCLUDED,
     }
-    assert [omission["assertion"] for omission in view["not_imported"]] == ["levenshtein(2): Yep"]
+    assert not view["not_imported"]
     project.cli("verify")
     project.cli("validate")
 
@@ -162,8 +162,16 @@ MEANINGS = [
     (one("not-is-json", {"required": ["a"]}), {'{"a": 1}': WRONG, "{}": OK, "a": OK}),
     (one("contains", "{{ n }} {{o.k}}") | {"vars": {"n": 5, "o": {"k": "<b>"}}}, {"5 <b>": OK, "5": WRONG}),
     *((one("not-contains", text), {"a": OPEN}) for text in ["{{x}}", "{{1+1}}", "file://x.js", "file://x.txt", ""]),
-    (one("contains", "a", transform="output"), {"a": OPEN}),
-    (one("contains", "a") | {"options": {"transform": "output"}}, {"a": OPEN}),
+    (one("contains", "a", transform="output + 1"), {"a": OPEN}),
+    (one("contains", "a") | {"options": {"transform": "output.split()"}}, {"a": OPEN}),
+    *((one("contains", "a", transform=code), {"a": OPEN}) for code in ["output.length", "output)", "file://t.js"]),
+    (one("equals", "a", transform="output.trim().toLowerCase()"), {" A ": OK, "b": WRONG}),
+    (one("equals", "a", transform="output.k.trim()"), {'{"k": "a "}': OK, '{"k": 1}': WRONG}),
+    (one("not-equals", "a", transform="JSON.parse(output).k[1]"), {'{"k": ["a", "b"]}': OK, '{"k": []}': WRONG}),
+    (
+        one("contains", '{"b":1}', transform="output['a']") | {"options": {"transform": "JSON.parse(output).k"}},
+        {'{"k": {"a": {"b": 1}}}': OK, '{"k": {"c": {"b":1}}}': WRONG, '{"b":1} too': WRONG},
+    ),
     (one("contains", "a") | {"assertScoringFunction": "file://s.js"}, {"a": OPEN}),
     (one("contains", "a") | {"vars": {"x": "file://.env"}}, {"a": OPEN}),
     (one("contians", "a"), {"a": OPEN}),

@@ -1,12 +1,13 @@
 """Translates the assertions of a promptfoo test into evalgate checks.
 
-Each assertion keeps its meaning, or becomes a placeholder check that cannot pass and says why. This module handles
-weights, thresholds, nested sets, templates and files. `assertion_types` has the checks for each type.
+Each assertion keeps its meaning, or becomes a placeholder check that cannot pass and says why. One that a model
+grades becomes a requirement in the case's rubric. This module handles weights, thresholds, nested sets and files.
+`assertion_types` has the checks for each type.
 """
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from pydantic import ValidationError
@@ -16,6 +17,11 @@ from evalgate.checks.base import excerpt
 from evalgate.features.importing.node import Node
 from evalgate.features.importing.promptfoo import javascript
 from evalgate.features.importing.promptfoo.assertion_types import build_rules, require_supported_type
+from evalgate.features.importing.promptfoo.model_graded import is_model_graded, word_requirement
+from evalgate.features.importing.promptfoo.providers import Provider, find_shared_tools
+from evalgate.features.importing.promptfoo.templates import FILE_PREFIX, PACKAGE_PREFIX, fill_template
+from evalgate.features.importing.promptfoo.tool_assertions import TOOL_TYPES
+from evalgate.features.importing.promptfoo.transforms import read_steps
 from evalgate.features.importing.untranslatable import RUNS_CODE, Rules, Untranslatable, placeholder_rules
 from evalgate.model import canonical
 from evalgate.model.errors import InputError
@@ -24,16 +30,7 @@ from evalgate.model.redaction import REDACTION_MARK, Redactor
 from evalgate.store.formats.other_tools import ReferencedFileFinder, read_document
 from evalgate.store.formats.text_file import read_text
 
-FILE_PREFIX = "file://"
-"""Starts a value that promptfoo reads from a file."""
-PACKAGE_PREFIX = "package:"
-"""Starts a value that promptfoo gets by running an npm package."""
-
 _LABEL_VALUE_LENGTH = 60
-# A template that only names a variable, such as "{{ city }}" or "{{user.name}}".
-_VARIABLE_TEMPLATE = re.compile(r"\{\{\s*([A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*)\s*\}\}")
-# The start of any Nunjucks template: "{{", "{%" or "{#".
-_TEMPLATE_START = re.compile(r"\{[{%#]")
 # What evalgate or promptfoo writes in place of a secret.
 _REDACTION_MARK = re.compile(rf"{REDACTION_MARK}|\[REDACTED\]")
 
@@ -59,6 +56,15 @@ class AssertionTranslator:
     redactor: Redactor
     untranslatable_reason: str | None = None
     """Why none of the test's assertions can be imported, if that is so."""
+    providers: list[Provider] = field(default_factory=list)
+    factuality: Mapping[str, Any] = field(default_factory=dict)
+    """The test's `options.factuality`."""
+    transform: Any = None
+    """The test's `options.transform`, if the answers are still to go through it."""
+    requirements: dict[str, str] = field(default_factory=dict)
+    """Gathers the case's rubric: each requirement, with the label of the assertion that it stands for."""
+    notices: list[str] = field(default_factory=list)
+    """Gathers what the user must be told."""
 
     def translate_group(self, assertions: Node, threshold: Node) -> Rules:
         """Return the checks for the assertions of a test or of an `assert-set`.
@@ -78,13 +84,29 @@ class AssertionTranslator:
         return rules
 
     def _translate_scored_group(self, weighted: list[tuple[Node, float]], threshold: Node) -> Rules:
-        """Return one check that compares the weighted mean score of the assertions with the threshold."""
-        parts = [
-            {"checks": self._translate_scored_part(assertion), "weight": weight}
-            for assertion, weight in weighted
-            if weight
-        ]
+        """Return one check that compares the weighted mean score of the assertions with the threshold.
+
+        A requirement in the rubric has to be met whatever the others score. So it counts as a full score here, which
+        leaves a lower threshold for the rest.
+        """
+        parts = []
+        checked_weight = 0.0
+        judged_weight = 0.0
+        for assertion, weight in weighted:
+            checks = self._translate_scored_part(assertion) if weight else []
+            if checks:
+                parts.append({"checks": checks, "weight": weight})
+                checked_weight += weight
+            else:
+                judged_weight += weight
         min_score = _read_number(threshold, default=0)
+        if judged_weight:
+            self.notices.append("A model-graded assertion must be met even under a `threshold`, where it scores 1.")
+            missing_score = min_score * (checked_weight + judged_weight) - judged_weight
+            if not parts and missing_score <= 0:
+                return []
+            if parts:
+                min_score = max(0, round(missing_score / checked_weight, 12))
         if parts:
             return [{"imported.score": {"threshold": min_score, "parts": parts}}]
         if weighted:
@@ -101,10 +123,15 @@ class AssertionTranslator:
 
         A nested set contributes its mean score to the group, whatever its own threshold is.
         """
+        if assertion["type"].value == "tool-call-f1" and assertion["threshold"].value not in (None, 1):
+            label = label_assertion(self.redactor.redact_value(assertion.read_json_object()))
+            return placeholder_rules(label, "its partial score cannot count towards a threshold here")
         if not _is_set(assertion):
             return self._translate_or_placeholder(assertion)
+        if not assertion["assert"].value:
+            return placeholder_rules("assert-set", "it is empty")
         full_marks = Node(assertion.entry, 1)
-        return self.translate_group(assertion["assert"], full_marks) or placeholder_rules("assert-set", "it is empty")
+        return self.translate_group(assertion["assert"], full_marks)
 
     def _translate_or_placeholder(self, node: Node) -> Rules:
         """Return valid checks for one assertion that is not a set, or else a placeholder with the reason."""
@@ -132,14 +159,40 @@ class AssertionTranslator:
         require_supported_type(assertion_type)
         if self.untranslatable_reason:
             raise Untranslatable(self.untranslatable_reason)
-        if assertion.get("transform"):
-            raise Untranslatable("its `transform` is code")
+        positive_type = assertion_type.removeprefix("not-")
+        reads_answer = not positive_type.startswith(("latency", "cost", "trajectory:"))
+        transforms = [transform for transform in (self.transform, assertion.get("transform")) if transform]
+        steps = _read_all_steps(transforms) if reads_answer else []
         if assertion.get("normalizeUnicode") not in (None, False, True, "NFC"):
             raise Untranslatable("evalgate compares text in NFC only")
         value = self._resolve_value(assertion.get("value"))
+        if positive_type.startswith("trajectory:") and isinstance(value, dict):
+            value = self._fill_texts(value)
         if self.redactor.redact_value(value) != value or _REDACTION_MARK.search(canonical.to_text(value)):
             raise Untranslatable("its value holds a secret")
-        return build_rules(assertion_type, value)
+        if is_model_graded(positive_type):
+            requirement = word_requirement(assertion, value, self.variables, self.factuality)
+            if steps:
+                part = "`, and of that `".join(str(transform).strip() for transform in transforms)
+                requirement = f"Take only `{part}` as the answer. {requirement}"
+            self.requirements[requirement] = label_assertion(self.redactor.redact_value(assertion))
+            return []
+        rules = build_rules(assertion_type, value, assertion.get("threshold"), find_shared_tools(self.providers))
+        if not reads_answer or positive_type in TOOL_TYPES:
+            return rules
+        if steps:
+            return [{"imported.select": {"steps": steps, "checks": rules}}]
+        if any(provider.tools for provider in self.providers):  # promptfoo reads a tool call as the answer's text.
+            return [{"imported.select": {"checks": rules}}]
+        return rules
+
+    def _fill_texts(self, value: Any) -> Any:
+        """Return a JSON value with the variables filled in, in each text at any depth."""
+        if isinstance(value, dict):
+            return {key: self._fill_texts(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return [self._fill_texts(item) for item in value]
+        return fill_template(value, self.variables) if isinstance(value, str) else value
 
     def _resolve_value(self, value: Any) -> Any:
         """Return an assertion's value with its variables filled in, or the content of the file that it names."""
@@ -151,9 +204,7 @@ class AssertionTranslator:
             raise Untranslatable(RUNS_CODE)
         if value.startswith(FILE_PREFIX):
             return self._read_value_file(value.removeprefix(FILE_PREFIX))
-        if _TEMPLATE_START.search(_VARIABLE_TEMPLATE.sub("", value)):
-            raise Untranslatable("its template does more than name a variable")
-        return _VARIABLE_TEMPLATE.sub(lambda match: self._format_variable(match[1]), value)
+        return fill_template(value, self.variables)
 
     def _read_value_file(self, name: str) -> Any:
         if not name.endswith((".json", ".yaml", ".yml", ".txt")) or "*" in name:
@@ -163,17 +214,16 @@ class AssertionTranslator:
             return read_text(path).strip()
         return Node.from_entry(read_document(path)).read_json()
 
-    def _format_variable(self, dotted_name: str) -> str:
-        """Return the text that promptfoo puts in place of `{{ dotted_name }}`."""
-        value: Any = self.variables
-        for key in dotted_name.split("."):
-            if not isinstance(value, Mapping) or key not in value:
-                raise Untranslatable(f"the test has no variable `{dotted_name}`")
-            value = value[key]
-        text = javascript.to_string(value)
-        if _TEMPLATE_START.search(text) or text.startswith((FILE_PREFIX, PACKAGE_PREFIX)):
-            raise Untranslatable(f"the variable `{dotted_name}` is a template or code")
-        return text
+
+def _read_all_steps(transforms: list[Any]) -> list[str | int]:
+    """Return the steps of each transform in turn. Raise Untranslatable if one does more than pick a part."""
+    all_steps: list[str | int] = []
+    for transform in transforms:
+        steps = read_steps(transform)
+        if steps is None:
+            raise Untranslatable("a `transform` before it is code")
+        all_steps += steps
+    return all_steps
 
 
 def _is_set(assertion: Node) -> bool:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from evalgate.checks.library.imported import NotImported
@@ -15,7 +14,9 @@ from evalgate.features.importing.promptfoo.conversations import (
     is_whole_conversation,
     join_answers,
 )
-from evalgate.features.importing.untranslatable import Rules
+from evalgate.features.importing.promptfoo.notices import list_test_notices
+from evalgate.features.importing.promptfoo.providers import Provider, is_chat_model
+from evalgate.features.importing.promptfoo.variables import AFFIX_VARIABLES, PromptfooTest
 from evalgate.model import canonical
 from evalgate.model.verdict import format_count
 from evalgate.store.formats.other_tools import ReferencedFileFinder
@@ -34,24 +35,14 @@ _SLUG_LENGTH = 24
 _ID_HASH_LENGTH = 8
 
 
-@dataclass(frozen=True)
-class PromptfooTest:
-    """One promptfoo test, with the defaults merged in and one value for each variable."""
-
-    node: Node
-    variables: dict[str, Any]
-    untranslatable_reason: str | None = None
-    """Why none of its assertions can be imported, if that is so."""
-    placeholders: Rules = field(default_factory=list)
-    """Checks that cannot pass, which stand for other parts of the test that could not be imported."""
-
-
 class CasePlace(NamedTuple):
     """Where a test went."""
 
     case: str
     turn: int
     """Its position among the turns of the case, from 0. A case without turns has only that one."""
+    requirements: dict[str, str]
+    """Each requirement in the test's rubric, with the label of the assertion that it stands for."""
 
 
 class AnswerCollector:
@@ -65,6 +56,8 @@ class AnswerCollector:
     def add(self, node: Node, place: CasePlace, trial: int, answer: dict[str, Any], *, failed: bool = False) -> None:
         """Take the fields of one test's output. `failed` says that promptfoo graded it as a failure."""
         case = self._batch.cases[place.case]
+        if failed:
+            answer = _record_unmet_requirements(answer, place.requirements)
         if not case.turns and is_whole_conversation(answer) and all(NotImported.name in rule for rule in case.checks):
             # No imported check needs that text, and as a last reply it would hold the user's words too.
             answer = answer | {"output": None}
@@ -88,8 +81,20 @@ class AnswerCollector:
             self._batch.add_output(node, {"case": case_id, "trial": trial, "error": error})
 
 
+def _record_unmet_requirements(answer: dict[str, Any], requirements: dict[str, str]) -> dict[str, Any]:
+    """Return an output with promptfoo's failures also recorded by requirement, where `expect.rubric` looks for them."""
+    grades = (answer.get("meta") or {}).get("recorded", {})
+    unmet = {requirement: "fail" for requirement, label in requirements.items() if grades.get(label) == "fail"}
+    return answer | {"meta": {"recorded": grades | unmet}} if unmet else answer
+
+
 def add_cases(
-    batch: ImportBatch, tests: Sequence[PromptfooTest], files: ReferencedFileFinder, *, prompt_has_history: bool
+    batch: ImportBatch,
+    tests: Sequence[PromptfooTest],
+    providers: list[Provider],
+    files: ReferencedFileFinder,
+    *,
+    prompt_has_history: bool,
 ) -> list[CasePlace]:
     """Add a case to the batch for each test or conversation, and return the place of each test in order.
 
@@ -99,6 +104,8 @@ def add_cases(
     places: dict[int, CasePlace] = {}
     last_suffixes: dict[str, int] = {}
     conversation_count = 0
+    # One prompt in a system file has to fit every case, so a lone variable keeps its name if other tests have others.
+    keeps_names = any(map(is_chat_model, providers)) and not _have_one_shape(tests)
     for positions in _group_conversations(tests, prompt_has_history):
         first = tests[positions[0]]
         metadata = first.node["metadata"].read_json_object()
@@ -113,7 +120,13 @@ def add_cases(
             last_suffixes[base_id] = last_suffixes.get(base_id, 1) + 1
             case_id = f"{base_id}-{last_suffixes[base_id]}"
 
-        turns = [_translate_test(tests[position], batch, files) for position in positions]
+        turns = []
+        for turn, position in enumerate(positions):
+            turn_fields, requirements = _translate_test(
+                tests[position], batch, files, providers, keeps_names=keeps_names
+            )
+            turns.append(turn_fields)
+            places[position] = CasePlace(case_id, turn, requirements)
         fields = turns[0]
         if len(turns) > 1:
             conversation_count += 1
@@ -122,14 +135,21 @@ def add_cases(
         if description:
             public_metadata["description"] = description
         batch.add_case(first.node, {"id": case_id} | fields, public_metadata)
-        places |= {position: CasePlace(case_id, turn) for turn, position in enumerate(positions)}
 
     if conversation_count:
         made = format_count(conversation_count, "conversation")
         batch.notices.append(f"Made {made} of tests that follow on from each other. Each test is a turn.")
-    if any(assertion["weight"].value == 0 for test in tests for assertion in test.node["assert"]):
-        batch.notices.append("Assertions of weight 0 are left out: they cannot fail in promptfoo either.")
+    for notice in list_test_notices(tests, providers):
+        batch.add_notice(notice)
     return [places[position] for position in range(len(tests))]
+
+
+def _have_one_shape(tests: Sequence[PromptfooTest]) -> bool:
+    """Return whether all tests have the same variables, and the same ones of them are text."""
+    shapes = {
+        frozenset((name, isinstance(value, str)) for name, value in _clean_variables(test).items()) for test in tests
+    }
+    return len(shapes) == 1
 
 
 def _group_conversations(tests: Sequence[PromptfooTest], prompt_has_history: bool) -> list[list[int]]:
@@ -142,22 +162,38 @@ def _group_conversations(tests: Sequence[PromptfooTest], prompt_has_history: boo
     return list(groups.values())
 
 
-def _translate_test(test: PromptfooTest, batch: ImportBatch, files: ReferencedFileFinder) -> dict[str, Any]:
-    """Return the test's `input`, its `checks` and any `history`."""
+def _translate_test(
+    test: PromptfooTest,
+    batch: ImportBatch,
+    files: ReferencedFileFinder,
+    providers: list[Provider],
+    *,
+    keeps_names: bool,
+) -> tuple[dict[str, Any], dict[str, str]]:
+    """Return the test's `input`, `checks`, `expect` and any `history`, and then its requirements with their labels."""
     variables = _clean_variables(test)
-    translator = AssertionTranslator(variables, files, batch.redactor, _find_untranslatable_reason(test))
+    factuality = test.node["options"]["factuality"].read(dict)
+    reason = _find_untranslatable_reason(test)
+    translator = AssertionTranslator(variables, files, batch.redactor, reason, providers, factuality, test.transform)
     checks = translator.translate_group(test.node["assert"], test.node["threshold"]) + test.placeholders
-    return build_opening(variables) | {"checks": checks}
+    fields = build_opening(variables, keeps_names=keeps_names) | {"checks": checks}
+    if translator.requirements:
+        fields["expect"] = {"rubric": list(translator.requirements)}
+    for notice in translator.notices:
+        batch.add_notice(notice)
+    return fields, translator.requirements
 
 
 def _to_turn(fields: dict[str, Any]) -> dict[str, Any]:
-    return {"input": fields["input"]} | ({"checks": fields["checks"]} if fields["checks"] else {})
+    return {"input": fields["input"]} | {key: fields[key] for key in ("expect", "checks") if fields.get(key)}
 
 
 def _clean_variables(test: PromptfooTest) -> dict[str, Any]:
     """Return the test's variables as its prompt gets them, without the conversation that promptfoo adds."""
     return {
-        name: _strip_final_newline(value) for name, value in test.variables.items() if name != CONVERSATION_VARIABLE
+        name: value if name in AFFIX_VARIABLES.values() else _strip_final_newline(value)
+        for name, value in test.variables.items()
+        if name != CONVERSATION_VARIABLE
     }
 
 
@@ -182,8 +218,6 @@ def _strip_final_newline(value: Any) -> Any:
 
 def _find_untranslatable_reason(test: PromptfooTest) -> str | None:
     """Return why none of the test's assertions can be imported, or None."""
-    if test.untranslatable_reason:
-        return test.untranslatable_reason
     if test.node["assertScoringFunction"].value:
         return "the test's `assertScoringFunction` is code"
     return None

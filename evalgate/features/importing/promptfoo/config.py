@@ -1,4 +1,4 @@
-"""Reads the tests of a promptfoo config as cases, and any answers stored in them as `providerOutput`.
+"""Reads the tests of a promptfoo config as cases, its prompts and providers as systems, and any stored answers.
 
 It follows promptfoo's steps: load the tests from the files that the config names, merge `defaultTest` into each, and
 expand variables that list several values. No code is run, so whatever needs code is refused or becomes a placeholder
@@ -8,6 +8,7 @@ check that cannot pass.
 import math
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -15,15 +16,19 @@ from typing import Any
 from evalgate.features.importing.batch import ImportBatch
 from evalgate.features.importing.node import Node
 from evalgate.features.importing.promptfoo import javascript
-from evalgate.features.importing.promptfoo.assertions import FILE_PREFIX, PACKAGE_PREFIX
 from evalgate.features.importing.promptfoo.cases import (
     AnswerCollector,
-    PromptfooTest,
     add_cases,
     find_sensitive_settings,
 )
 from evalgate.features.importing.promptfoo.conversations import find_tool_calls, uses_conversation
 from evalgate.features.importing.promptfoo.csv_rows import parse_test_row
+from evalgate.features.importing.promptfoo.notices import list_config_notices
+from evalgate.features.importing.promptfoo.prompts import read_prompts
+from evalgate.features.importing.promptfoo.providers import read_providers
+from evalgate.features.importing.promptfoo.systems import add_systems
+from evalgate.features.importing.promptfoo.templates import FILE_PREFIX, PACKAGE_PREFIX
+from evalgate.features.importing.promptfoo.variables import PromptfooTest, fill_variables, move_affixes_to_variables
 from evalgate.features.importing.untranslatable import RUNS_CODE, Rules, placeholder_rules
 from evalgate.model import limits
 from evalgate.model.errors import InputError, suggest_known_word
@@ -59,24 +64,32 @@ def read_config(batch: ImportBatch, config: Node, files: ReferencedFileFinder) -
 
     Raises InputError if the config has no tests, or has some that only promptfoo can generate.
     """
-    for key in ("scenarios", "redteam"):
-        if config[key].value:
-            raise config[key].error(f"only promptfoo can make tests of this. {_USE_RESULTS}")
+    if config["redteam"].value:
+        raise config["redteam"].error(f"only promptfoo can make tests of this. {_USE_RESULTS}")
     if config["assert"].value:
         raise config["assert"].error("belongs to no test here. Indent it under a test, or under `defaultTest`.")
-    written_tests = list(_load_tests(config["tests"], files))
-    if not written_tests:
+    merged_tests = _merge_all_tests(config, files)
+    if not merged_tests:
         raise config.error("holds no tests. List them under `tests`, or name a file of results.")
-    default_test = _follow_file_reference(config["defaultTest"], files)
-    _reject_misplaced_keys(default_test)
-    merged_tests = [_merge_defaults(test, default_test, config, files) for test in written_tests]
-    batch.mask_secrets_in(find_sensitive_settings([config.value, *(test.value for test in merged_tests)]))
+    providers = read_providers(config, files)
+    prompts = read_prompts(config["prompts"].value, files)
+    provider_settings = [{"config": provider.config, "env": provider.environment} for provider in providers]
+    batch.mask_secrets_in(
+        find_sensitive_settings([config.value, provider_settings, *(test.value for test in merged_tests)])
+    )
 
     config_placeholders = placeholder_rules("extensions", RUNS_CODE) if config["extensions"].value else []
     tests: list[PromptfooTest] = []
     for merged_test in merged_tests:
         tests += _expand_variables(merged_test, files, config_placeholders)
-    places = add_cases(batch, tests, files, prompt_has_history=_reads_conversation(config["prompts"].value, files))
+    templates = [prompt.text for prompt in prompts]
+    tests = fill_variables(move_affixes_to_variables(tests), templates)
+    places = add_cases(batch, tests, providers, files, prompt_has_history=any(map(uses_conversation, templates)))
+    cases = [batch.cases[place.case] for place in places]
+    add_systems(batch, prompts, providers, list(zip(tests, cases, strict=True)))
+    for notice in list_config_notices(config, tests):
+        batch.add_notice(notice)
+
     answers = AnswerCollector(batch)
     for place, test in zip(places, tests, strict=True):
         stored_answer = test.node["providerOutput"].read_json()
@@ -89,17 +102,22 @@ def read_config(batch: ImportBatch, config: Node, files: ReferencedFileFinder) -
     answers.finish(config)
 
 
-def _reads_conversation(prompts: Any, files: ReferencedFileFinder) -> bool:
-    """Return whether a config's prompts, or the files that they name, use the variable `_conversation`."""
-    if isinstance(prompts, dict):
-        prompts = [*prompts, *prompts.values()]
-    if isinstance(prompts, list):
-        return any(_reads_conversation(prompt, files) for prompt in prompts)
-    if isinstance(prompts, str) and prompts.startswith(FILE_PREFIX):
-        with suppress(InputError):  # Prompts are not imported, so one that cannot be read is no fault.
-            paths = files.find(prompts.removeprefix(FILE_PREFIX))
-            return any(uses_conversation(read_text(path)) for path in paths)
-    return isinstance(prompts, str) and uses_conversation(prompts)
+def _merge_all_tests(config: Node, files: ReferencedFileFinder) -> list[Node]:
+    """Return the config's tests and then those of its scenarios, each with the defaults merged in."""
+    default_test = _follow_file_reference(config["defaultTest"], files)
+    _reject_misplaced_keys(default_test)
+    tests = [_merge_defaults(test, default_test, config, files) for test in _load_tests(config["tests"], files)]
+    for scenario in _load_tests(config["scenarios"], files):
+        scenario_tests = list(_load_tests(scenario["tests"], files)) or [scenario.detach({})]
+        variants = list(_load_tests(scenario["config"], files))
+        if not variants:
+            raise scenario.error("has no `config`, so none of its tests would run. Add one.")
+        if len(variants) * len(scenario_tests) > limits.COMBINATIONS:
+            raise scenario.error(f"expands past the limit of {limits.COMBINATIONS} cases. Split the scenario.")
+        for variant in variants:
+            defaults = _merge_defaults(variant, default_test, config, files)
+            tests += [_merge_defaults(test, defaults, config, files) for test in scenario_tests]
+    return tests
 
 
 def _load_tests(tests: Node, files: ReferencedFileFinder) -> Iterator[Node]:
@@ -180,10 +198,27 @@ def _merge_defaults(test: Node, default_test: Node, config: Node, files: Referen
         merged[key] = test[key].value
     for key in ("metadata", "options"):
         merged[key] = default_test[key].read(dict) | test[key].read(dict)
-    default_variables = _follow_file_reference(default_test["vars"], files).read_json_object()
-    merged["vars"] = default_variables | _follow_file_reference(test["vars"], files).read_json_object()
+    merged["vars"] = _read_variables(default_test["vars"], files) | _read_variables(test["vars"], files)
     merged["assert"] = [_resolve_assertion(node, config) for node in (*inherited_assertions, *test["assert"])]
     return Node(test.entry, merged, test.path)
+
+
+def _read_variables(written: Node, files: ReferencedFileFinder) -> dict[str, Any]:
+    """Return a test's `vars`, which may be the path of a file of them, or a list of such paths."""
+    if not isinstance(written.value, str | list):
+        return written.read_json_object()
+    variables: dict[str, Any] = {}
+    for reference in written if isinstance(written.value, list) else [written]:
+        # promptfoo looks for a bare path beside the file that holds the test, and for `file://` beside the config.
+        beside_test = replace(files, base=reference.entry.file.parent)
+        finder = beside_test
+        if reference.read(str).startswith(FILE_PREFIX):
+            with suppress(InputError):
+                _find_files(reference, files, _DOCUMENT_SUFFIXES)
+                finder = files
+        for path in _find_files(reference, finder, _DOCUMENT_SUFFIXES):
+            variables |= Node.from_entry(read_document(path)).read_json_object()
+    return variables
 
 
 def _resolve_assertion(assertion: Node, config: Node) -> dict[str, Any]:
@@ -213,8 +248,7 @@ def _expand_variables(test: Node, files: ReferencedFileFinder, config_placeholde
     choices = [value if may_expand and _is_list_of_choices(value) else [value] for value in variables.values()]
     if math.prod(map(len, choices)) > limits.COMBINATIONS:
         raise test["vars"].error(f"expands past the limit of {limits.COMBINATIONS} cases. Split the test.")
-    transforms_answer = options["transform"].value or options["postprocess"].value
-    untranslatable_reason = "the test's `options.transform` is code" if transforms_answer else None
+    transform = options["transform"].value or options["postprocess"].value
 
     for combination in product(*choices):
         values = dict(zip(variables, combination, strict=True))
@@ -228,7 +262,7 @@ def _expand_variables(test: Node, files: ReferencedFileFinder, config_placeholde
                 except InputError as error:
                     first_sentence = error.faults[0].message.partition(". ")[0]
                     placeholders += placeholder_rules(f"vars.{name}", first_sentence)
-        yield PromptfooTest(test, values, untranslatable_reason, placeholders)
+        yield PromptfooTest(test, values, placeholders, transform)
 
 
 def _is_list_of_choices(value: Any) -> bool:

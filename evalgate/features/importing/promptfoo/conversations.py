@@ -26,10 +26,11 @@ def uses_conversation(prompt: str) -> bool:
     return _USE_IN_TEMPLATE.search(prompt) is not None
 
 
-def build_opening(variables: dict[str, Any]) -> dict[str, Any]:
+def build_opening(variables: dict[str, Any], *, keeps_names: bool = False) -> dict[str, Any]:
     """Return a case's `input`, and its `history` if one variable holds the messages that come before the others.
 
-    The input is the only variable if that is text or a list of messages, and otherwise all the variables.
+    The input is the only variable if that is text or a list of messages, and otherwise all the variables. With
+    `keeps_names`, a lone text keeps its variable's name too.
     """
     candidates = ((name, _read_chat(value)) for name, value in variables.items())
     chats = {name: messages for name, messages in candidates if messages}
@@ -40,7 +41,7 @@ def build_opening(variables: dict[str, Any]) -> dict[str, Any]:
             return {"input": messages}
         if messages[-1].get("role") != Role.USER:
             return {"history": messages, "input": _build_input(others)}
-    return {"input": _build_input(variables)}
+    return {"input": variables if keeps_names else _build_input(variables)}
 
 
 def read_activity(response: Node) -> dict[str, Any]:

@@ -30,7 +30,14 @@ _MISSPELT_COLUMN = re.compile(r"_+(expected\d*|threshold|providerOutput)$", re.I
 _UNESCAPED_COMMA = re.compile(r"(?<!\\),")
 _TYPE_ALIASES = {"grade": "llm-rubric", "fn": "javascript", "eval": "javascript"}
 _COPIED_COLUMNS = ("__description", "__providerOutput")
-_IGNORED_COLUMNS = ("__metric", "__prefix", "__suffix", "__metadata")
+_IGNORED_COLUMNS = ("__metric", "__metadata")
+_OPTION_COLUMNS = ("__prefix", "__suffix")
+# A column such as "__config:__expected2:threshold". Without a number, it is about every assertion of the row.
+_THRESHOLD_COLUMN = re.compile(r"__config:(__expected\d*):threshold")
+_DEFAULT_THRESHOLD = 0.75
+_TYPES_WITH_DEFAULT_THRESHOLD = re.compile(
+    r"(?:not-)?(?:levenshtein|latency|cost|classifier|answer-relevance|context-.*)"
+)
 
 
 def parse_test_row(row: Entry) -> Node:
@@ -38,11 +45,15 @@ def parse_test_row(row: Entry) -> Node:
 
     Raises InputError for a column that seems to be misspelled.
     """
-    test: dict[str, Any] = {"vars": {}, "assert": [], "metadata": {}}
+    test: dict[str, Any] = {"vars": {}, "assert": [], "metadata": {}, "options": {}}
+    assertions: dict[str, dict[str, Any]] = {}
     for column, cell in row.value.items():
         if column.startswith("__expected"):
             if cell.strip():
-                test["assert"].append(_parse_assertion(cell.strip()))
+                assertions[column] = _parse_assertion(cell.strip())
+        elif column in _OPTION_COLUMNS:
+            if cell:
+                test["options"][column.removeprefix("__")] = cell
         elif column in _COPIED_COLUMNS:
             test[column.removeprefix("__")] = cell or None
         elif column == "__threshold":
@@ -53,7 +64,26 @@ def parse_test_row(row: Entry) -> Node:
             raise Node.from_entry(row).error(f"the column `{column}` would be a variable. Spell it as promptfoo does.")
         elif column not in _IGNORED_COLUMNS and not column.startswith("__config:"):
             test["vars"][column] = cell
+    _apply_settings(row, assertions)
+    test["assert"] = list(assertions.values())
     return Node.from_entry(replace(row, value=test))
+
+
+def _apply_settings(row: Entry, assertions: dict[str, dict[str, Any]]) -> None:
+    """Give the assertions, which are keyed by their columns, the row's `__metric` and `__config:` cells."""
+    for column, cell in row.value.items():
+        if not cell.strip() or not column.startswith(("__config:", "__metric")):
+            continue
+        threshold_column = _THRESHOLD_COLUMN.fullmatch(column)
+        if column.startswith("__config:") and not threshold_column:
+            raise Node.from_entry(row).error(
+                f"the column `{column}` is not a threshold, such as `__config:__expected:threshold`. Remove it."
+            )
+        for name, assertion in assertions.items():
+            if column == "__metric":
+                assertion["metric"] = cell
+            elif threshold_column and threshold_column[1] in ("__expected", name):
+                assertion["threshold"] = _parse_number(cell)
 
 
 def _parse_assertion(cell: str) -> dict[str, Any]:
@@ -72,6 +102,8 @@ def _parse_assertion(cell: str) -> dict[str, Any]:
             assertion["value"] = split_list(value)
     if threshold:
         assertion["threshold"] = _parse_number(threshold)
+    elif _TYPES_WITH_DEFAULT_THRESHOLD.fullmatch(assertion_type):
+        assertion["threshold"] = _DEFAULT_THRESHOLD
     return assertion
 
 

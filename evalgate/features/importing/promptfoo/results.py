@@ -6,6 +6,7 @@ imported. The repeats of a test become the trials (attempts) of one case.
 """
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from evalgate.checks.base import excerpt
@@ -16,11 +17,13 @@ from evalgate.features.importing.promptfoo.assertions import label_assertion
 from evalgate.features.importing.promptfoo.cases import (
     AnswerCollector,
     CasePlace,
-    PromptfooTest,
     add_cases,
     find_sensitive_settings,
 )
 from evalgate.features.importing.promptfoo.conversations import CONVERSATION_VARIABLE, read_activity, uses_conversation
+from evalgate.features.importing.promptfoo.providers import read_providers
+from evalgate.features.importing.promptfoo.templates import resolve_variables
+from evalgate.features.importing.promptfoo.variables import PromptfooTest, move_affixes_to_variables
 from evalgate.model.errors import InputError, InputProblem
 from evalgate.store.formats.entry import display_path
 from evalgate.store.formats.other_tools import ReferencedFileFinder
@@ -105,8 +108,10 @@ def read_results(
     batch.model = batch.redactor.redact_message(index.pairs[pair].provider) or None
 
     repeat_groups = index.group_repeats(pair)
-    tests = [index.tests[numbers[0]] for numbers in repeat_groups]
-    places = add_cases(batch, tests, files, prompt_has_history=pair in index.pairs_with_history)
+    tests = move_affixes_to_variables([index.tests[numbers[0]] for numbers in repeat_groups])
+    tests = [replace(test, variables=resolve_variables(test.variables)[0]) for test in tests]
+    providers = read_providers(document["config"], files)
+    places = add_cases(batch, tests, providers, files, prompt_has_history=pair in index.pairs_with_history)
     unanswered: dict[int, tuple[CasePlace, int]] = {}
     for place, numbers in zip(places, repeat_groups, strict=True):
         for trial, number in enumerate(numbers, 1):
