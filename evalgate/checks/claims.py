@@ -75,6 +75,29 @@ def parse_json_claims(value: Any) -> list[Claim]:
     return [_parse_claim(index, item) for index, item in enumerate(items)]
 
 
+def are_plainly_cited(value: Any) -> bool:
+    """Return True if a `claims` part is a list of claims that each have a text, named sources and no type.
+
+    False means that only `parse_json_claims` can tell what it holds. That takes four times as long, which is a fifth of
+    the time of five cheap checks.
+    """
+    if type(value) is not list:
+        return False
+    for claim in value:
+        if type(claim) is not dict or type(claim.get("text")) is not str or "type" in claim:
+            return False
+        citations = claim.get("citations")
+        if type(citations) is not list or not citations:
+            return False
+        for citation in citations:
+            if type(citation) is not dict or type(citation.get("quote", "")) is not str:
+                return False
+            source = citation.get("source")
+            if type(source) is not str or not source.strip():
+                return False
+    return True
+
+
 def _parse_claim(index: int, value: Any) -> Claim:
     where = f"claims[{index}]"
     fields = _require_type(value, dict, where) or {}

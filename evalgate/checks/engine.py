@@ -194,7 +194,7 @@ def _check_answer(answer: Answer, steps: list[Step], facts: dict[str, Fact]) -> 
     support = measures.ClaimSupport()
     prediction_problems: dict[str, list[Observation]] = {}
     for step in steps:
-        root_failure = _find_root_failure(step, root_failures)
+        root_failure = _find_root_failure(step, root_failures) if root_failures else None
         if root_failure:
             problems = [skipped(f"`{root_failure}` failed")]
             root_failures[step.criterion] = root_failure

@@ -12,7 +12,7 @@ from typing import Any
 from evalgate.checks import patterns
 from evalgate.checks.answer import Answer
 from evalgate.checks.base import Observation, as_text, excerpt
-from evalgate.checks.claims import Claim, WrongShapeError
+from evalgate.checks.claims import Claim, WrongShapeError, are_plainly_cited
 from evalgate.checks.phrases.stance import Stance
 from evalgate.model.plain_text import to_comparable_text
 from evalgate.model.result import Status
@@ -54,6 +54,9 @@ def measure_claims(answer: Answer, support: ClaimSupport) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     try:
         fields["boundary"] = answer.escalates_or_abstains
+        count = 0 if support.objected_indexes else _count_unread_claims(answer)
+        if count:
+            return fields | {"claims": count, "supported": count}
         claims = answer.claims
     except (WrongShapeError, TimeoutError):
         return fields
@@ -68,6 +71,17 @@ def measure_claims(answer: Answer, support: ClaimSupport) -> dict[str, Any]:
         fields["types"] = tuple(sorted(shown_types - {"fact"}))
         fields["by_type"] = _count_by_type(claims, supported)
     return fields
+
+
+def _count_unread_claims(answer: Answer) -> int:
+    """Return the number of a JSON answer's claims without building them, if there is nothing else to measure, or 0.
+
+    That is so where no check has read them, there are no sources to look up, and each has a citation and no type.
+    """
+    if not answer.is_json or "claims" in vars(answer) or answer.shape.paths.claims or not answer.sources.is_empty:
+        return 0
+    data = None if answer.json_error else answer.data
+    return len(data["claims"]) if isinstance(data, dict) and are_plainly_cited(data.get("claims")) else 0
 
 
 def _count_by_type(claims: list[Claim], supported: list[Claim]) -> dict[str, tuple[int, int]]:

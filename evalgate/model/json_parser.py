@@ -72,7 +72,8 @@ def _refuse_lone_surrogates(text: str) -> None:
 
 def _replace_lone_surrogates(text: str) -> str:
     """Replace each escaped surrogate that lacks its other half with U+FFFD's escape, which is just as long."""
-    if "\\u" not in text or not _SURROGATE_ESCAPE.search(text):
+    # One character is found many times faster than several, and most texts have no backslash.
+    if "\\" not in text or not _SURROGATE_ESCAPE.search(text):
         return text
     return _ESCAPE.sub(lambda escape: r"\ufffd" if escape["lone"] else escape[0], text)
 
