@@ -21,8 +21,8 @@ from evalgate.store.runs import (
     HEADER_FILE,
     OUTPUTS_FILE,
     RESULTS_FILE,
+    ResultSerialiser,
     render_checksums,
-    serialise_result,
 )
 from evalgate.store.workspace import Workspace, list_visible
 from evalgate.store.writing import (
@@ -64,8 +64,9 @@ class RunDraft:
     def open_results_writer(self) -> Iterator[Callable[[CaseResult], object]]:
         """Yield a function that writes one case's result. Call it for each case, in order of id."""
         shutil.rmtree(self._staging_folder, ignore_errors=True)
+        serialiser = ResultSerialiser()
         with open_atomic(self._staging_folder / RESULTS_FILE) as file:
-            yield lambda result: file.write(serialise_result(result))
+            yield lambda result: file.write(serialiser.serialise(result))
 
     def seal(self, header: Run, outputs: Iterable[bytes]) -> None:
         """Write the header, outputs and hashes beside the results, and move them all into place as a finished run.
