@@ -57,6 +57,8 @@ def find_moved_cases(baseline: RunResults, candidate: RunResults) -> CaseMoves:
 
 def compare_across_rulesets(under_old_rules: RunResults, under_new_rules: RunResults) -> RulesetMoves:
     """Return the cases that moved when the same answers were graded under another ruleset."""
+    if under_old_rules is under_new_rules:
+        return RulesetMoves(regressed=(), fixed=(), pending=())
     moved = find_moved_cases(under_old_rules, under_new_rules)
     newly_pending = tuple(
         new.id

@@ -20,7 +20,6 @@ from evalgate.model.record import build_validation_error
 from evalgate.model.rule import OptionsValidator
 from evalgate.model.ruleset import Ruleset
 from evalgate.model.source import Source, find_registry_problems
-from evalgate.store.formats.case_sheet import read_case_sheet
 from evalgate.store.formats.entry import TOO_MANY_ERRORS, Entry, display_path
 from evalgate.store.formats.jsonl_file import read_jsonl
 from evalgate.store.formats.table_file import TABLE_SUFFIXES
@@ -120,6 +119,8 @@ class DefinitionReader:
                 elif suffix in _JSONL_SUFFIXES:
                     yield from read_jsonl(path, self.errors)
                 elif suffix in TABLE_SUFFIXES and kind == "cases":
+                    from evalgate.store.formats.case_sheet import read_case_sheet
+
                     yield from read_case_sheet(path, self.errors)
                 else:
                     formats = "YAML, JSONL, CSV or xlsx" if kind == "cases" else "YAML or JSONL"

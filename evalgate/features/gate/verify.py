@@ -116,6 +116,8 @@ class _Verifier:
         pairs = zip(run.cases_with_results(), recompute_results(run, run.ruleset), strict=True)
         differing = []
         for (case, _, stored), (_, _, fresh) in self.progress(pairs, f"Verifying {run.header.name}", run.header.cases):
+            if stored == fresh:  # Nearly all are, and the comparison without wording takes a tenth of `verify`'s time.
+                continue
             if has_current_checks and _result_timed_out(stored) != _result_timed_out(fresh):
                 raise _timeout_error(run, case)
             if _without_wording(stored) != _without_wording(fresh):

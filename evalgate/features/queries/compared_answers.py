@@ -57,7 +57,10 @@ def scan_outputs(run: StoredRun, results: ReviewedRun) -> ComparedRun:
     costs = []
     untimed = 0
     retried = 0
-    for output in run.find_outputs(cases):
+    for output in run.outputs():
+        case = cases.get(output.case)
+        if not case:
+            continue
         costs.append(output.cost)
         retried += len(output.attempts)
         if output.error:  # A call that fails at once must not make the system look fast.
@@ -66,8 +69,8 @@ def scan_outputs(run: StoredRun, results: ReviewedRun) -> ComparedRun:
             untimed += 1
         else:
             latencies.append(output.latency_ms)
-        if output.trial == _find_worst_trial(cases[output.case]):
-            digests[output.case] = hashlib.sha256(_to_text(output.output).encode(errors="replace")).digest()
+        if output.trial == _find_worst_trial(case):
+            digests[case.id] = hashlib.sha256(_to_text(output.output).encode(errors="replace")).digest()
     cost = sum_spending(costs, "output")
     return ComparedRun(
         stored=run,
@@ -93,11 +96,15 @@ def find_changed_cases(runs: Sequence[ComparedRun], regressed: Collection[str]) 
     """
     ranks = {}
     for case_id in list_case_ids(runs):
-        holders = [run for run in runs if case_id in run.cases]
-        statuses = [run.cases[case_id].status for run in holders]
+        statuses = []
+        digests = set()
+        for run in runs:
+            case = run.cases.get(case_id)
+            if case:
+                statuses.append(case.status)
+                digests.add(run.answer_digests.get(case_id))
         has_one_status = len(set(statuses)) == 1
-        has_one_answer = len({run.answer_digests.get(case_id) for run in holders}) == 1
-        if case_id in regressed or not has_one_status or not has_one_answer:
+        if case_id in regressed or not has_one_status or len(digests) > 1:
             worst_later_rank = min(status.rank for status in statuses[1:])
             ranks[case_id] = (case_id not in regressed, has_one_status, worst_later_rank)  # False sorts first.
     return tuple(sorted(ranks, key=ranks.__getitem__))
@@ -175,8 +182,7 @@ def _describe_failure(case: CaseState) -> str | None:
 
 def _find_worst_trial(case: CaseState) -> int:
     """Return the number of the first trial with the case's worst status."""
-    statuses = case.trial_statuses
-    return statuses.index(min(statuses, key=lambda status: status.rank)) + 1
+    return case.trial_statuses.index(case.status) + 1
 
 
 def _to_text(value: object) -> str:
