@@ -53,7 +53,7 @@ def _prepare_retrieved(value: Any) -> Any:
     match value:
         case [dict() as chunk, int() | float() as score]:  # As LangChain's search with scores returns it.
             return chunk | {"score": score}
-        case list():
+        case [_, *_]:
             return {"items": value}
         case {"id": list() as path, "lc": _}:  # LangChain's serialised form has its class there.
             return value | {"id": None, "class": path}
