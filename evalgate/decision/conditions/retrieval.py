@@ -4,15 +4,22 @@ A case that expects documents or gold passages, and whose output does not say wh
 system cannot raise its score by staying silent.
 """
 
+from enum import auto
 from statistics import fmean
 
 from evalgate.decision.conditions.declaration import ConditionDeclaration, Measurement
 from evalgate.decision.conditions.facts import GateFacts
 from evalgate.decision.figures.retrieval import describe_unmatched_ids, find_unmatched_ids, score_cases
-from evalgate.model.verdict import ConditionState, format_count
+from evalgate.model.verdict import Condition, ConditionState, Reason, ReasonKind, format_count
 
 _DECIMALS = 9
 """A mean is rounded to this, so that the error of floating point cannot fail one that equals its minimum."""
+
+
+class RetrievalReason(ReasonKind):
+    """Why the `retrieval` condition does not pass, if it is not simply a low score."""
+
+    IDS_NEVER_MATCH = auto()
 
 
 def _measure_retrieval(facts: GateFacts) -> Measurement | None:
@@ -44,7 +51,16 @@ def _measure_retrieval(facts: GateFacts) -> Measurement | None:
     if silent:
         details.append(f"{format_count(len(silent), 'case')} without a readable `retrieved` counted as missed")
     state = ConditionState.FAIL if short_cases else ConditionState.PASS
-    return Measurement(state, "; ".join(details), tuple(dict.fromkeys(short_cases)))
+    reasons = (Reason(RetrievalReason.IDS_NEVER_MATCH),) if unmatched_ids else ()
+    return Measurement(state, "; ".join(details), tuple(dict.fromkeys(short_cases)), reasons)
+
+
+def _choose_headline(result: Condition) -> str:
+    if result.find_reason(RetrievalReason.IDS_NEVER_MATCH):
+        return "No retrieved id ever matches an expected one, so the two may name documents differently."
+    if result.state is ConditionState.NOT_MEASURED:
+        return "Retrieval cannot be measured, and the ruleset requires a score."
+    return "Retrieval does not reach the score that the ruleset requires."
 
 
 def _format_beside(mean: float, minimum: float) -> str:
@@ -55,6 +71,6 @@ def _format_beside(mean: float, minimum: float) -> str:
 RETRIEVAL = ConditionDeclaration(
     id="retrieval",
     measure=_measure_retrieval,
-    headline="Retrieval does not reach the score that the ruleset requires.",
+    headline=_choose_headline,
     ruleset_key="retrieval",
 )

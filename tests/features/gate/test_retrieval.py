@@ -79,6 +79,7 @@ def test_ids_that_never_match_are_said_first_and_compare_shows_the_change(projec
     run(project, "silent", None, None)
     first = "no retrieved id ever matches an expected one (a case expects `a.md`, and got `doc-17`)"
     assert condition(project, "new")["detail"].startswith(first)
+    assert "No retrieved id ever" in project.cli("gate", "new", status=1).text.partition("FAIL")[0]
     assert f"retrieval {first}" in project.cli("check", "new", status=None).text
     compared = project.cli("compare", "old", "new", status=None).text
     assert first in compared and "recall 1.00 → 0.00" in compared and "MRR 0.75 → 0.00" in compared
