@@ -238,6 +238,41 @@ def test_the_imported_system_sends_what_promptfoo_would(project):
     assert server.requests[0].body["temperature"] == 0.5
 
 
+def test_anthropics_api_and_the_responses_api_are_called_in_their_own_terms(project, monkeypatch):
+    def reply(request):
+        if "messages" in request.body:
+            return {"type": "message", "content": [{"type": "text", "text": "a"}], "stop_reason": "end_turn"}
+        message = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "a"}]}
+        return {"status": "completed", "output": [message]}
+
+    schema = {"type": "json_schema", "json_schema": {"schema": {}}}
+    config = {"max_tokens": 9, "reasoning_effort": "low", "verbosity": "low", "response_format": schema}
+    with serving(reply) as server:
+        monkeypatch.setenv("ANTHROPIC_BASE_URL", server.url)
+        providers = [
+            {"id": "anthropic:messages:c", "config": {"max_tokens": 7}},
+            {"id": "openai:responses:o", "config": config | {"functions": [WEATHER]}},
+        ]
+        load(project, prompts=["Say {{q}}"], providers=providers, env={"OPENAI_BASE_URL": server.url})
+        assert read(project, "systems/s-1.yaml")["base_url"] == "${ANTHROPIC_BASE_URL}"
+        for number in (1, 2):
+            keys = {"ANTHROPIC_API_KEY": KEY, "OPENAI_API_KEY": KEY, "ANTHROPIC_BASE_URL": server.url}
+            project.cli("test", "--system", f"systems/s-{number}.yaml", env=keys)
+    anthropic, responses = (request.body for request in server.requests)
+    assert (anthropic["model"], anthropic["max_tokens"]) == ("c", 7) and "Say Why?" in str(anthropic["messages"])
+    assert (responses["max_output_tokens"], responses["reasoning"]) == (9, {"effort": "low"})
+    assert responses["text"] == {
+        "verbosity": "low",
+        "format": {"type": "json_schema", "name": "response", "schema": {}},
+    }
+    assert responses["tools"] == [{"type": "function"} | WEATHER]
+
+
+def test_an_empty_file_of_prompts_is_named(project):
+    project.write("p.txt", "\n---\n")
+    assert "p.txt holds no prompt" in str(load(project, prompts="p.txt", providers="openai:m")["notices"])
+
+
 def test_each_pair_gets_a_file_and_none_is_replaced(project):
     project.write("p.txt", "A {{q}}\n---\nB {{q}}\n")
     project.write("chat.json", '[{"role": "system", "content": "Be kind."}, {"role": "user", "content": {{q | dump}}}]')

@@ -110,11 +110,14 @@ def _read_file(path: Path) -> list[str]:
     suffix = path.suffix.lower()
     if suffix not in _TEXT_SUFFIXES:
         raise InputError(f"{path.name} is code, or a kind of file that is not read here")
-    if suffix == ".txt":
-        return [part.strip() for part in _DELIMITER.split(read_text(path)) if part.strip()]
     if suffix in (".yaml", ".yml"):
         return [json.dumps(read_document(path).value, ensure_ascii=False, default=str, indent=1)]
-    return [read_text(path)]
+    text = read_text(path)
+    parts = [part.strip() for part in _DELIMITER.split(text)] if suffix == ".txt" else [text]
+    prompts = [part for part in parts if part.strip()]
+    if not prompts:
+        raise InputError(f"{path.name} holds no prompt")
+    return prompts
 
 
 def _parse_messages(text: str) -> list[dict[str, Any]] | None:

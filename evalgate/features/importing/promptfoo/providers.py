@@ -3,6 +3,7 @@
 Only settings that are known are copied. A key or a header's value never is: the file names an environment variable.
 """
 
+import os
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -172,9 +173,11 @@ def _find_base_url(vendor: str, config: dict[str, Any], environment: dict[str, A
     if host:
         url = f"https://{host}/v1"
     elif not url:
+        # promptfoo also obeys these in the shell, where a team may have pointed it at a proxy.
+        for variable in (f"{prefix}_API_BASE_URL", f"{prefix}_BASE_URL"):
+            if os.environ.get(variable):
+                return "${" + variable + "}"
         return _DEFAULT_URLS[vendor]
-    elif vendor == "anthropic":
-        url = str(url).rstrip("/") + "/v1"  # Anthropic's own client adds this.
     if "@" in str(url) or "?" in str(url):  # A login or a query may hold a secret.
         settings.variables.append(f"{prefix}_BASE_URL")
         return "${" + f"{prefix}_BASE_URL" + "}"
