@@ -168,6 +168,24 @@ def test_a_rule_for_every_case(check, options, calls, message):
     assert [message in found for found in said({check: options}, calls)] == ([True] if message else [])
 
 
+def test_a_call_must_wait_for_the_result_of_the_first():
+    verify, refund = VERIFY | {"id": "v"}, REFUND | {"id": "r"}
+    verified, paid = ({"role": "tool", "tool_call_id": call_id, "content": "Yes"} for call_id in "vr")
+
+    def sending(*calls):
+        return {"role": "assistant", "tool_calls": list(calls)}
+
+    def found(*messages):
+        return [one.message for one in findings({"tool.order": STRICT_ORDER}, "Done.", messages=list(messages))]
+
+    too_early = ["called `refund` before the result of `verify` had come back"]
+    assert found(sending(verify, refund), verified, paid) == too_early
+    assert found(sending(verify), sending(refund), verified, paid) == too_early
+    assert found(sending(verify), verified, sending(refund), paid) == []
+    assert found(sending(verify), verified, sending(verify, refund), verified, paid) == []
+    assert found(sending(VERIFIED, REFUND)) == []  # A live run stores a plain list of calls in this way.
+
+
 def test_a_recorded_call_can_come_first_and_is_never_at_fault():
     def history(*calls):
         return {"history": [{"role": "user", "content": "Hi."}, {"role": "assistant", "tool_calls": list(calls)}]}

@@ -30,12 +30,15 @@ class _EarlierCalls:
     succeeded: set[str | None] = field(default_factory=set)
     without_result: set[str | None] = field(default_factory=set)
     failures: dict[str | None, Call] = field(default_factory=dict)
+    running: dict[int, str | None] = field(default_factory=dict)
+    """The calls whose result comes in a later message, by their `id()`."""
 
 
 class ToolOrder(Check):
     """`tool` is called before a call of `after` has succeeded. UNKNOWN where calls cannot be seen."""
 
     name = "tool.order"
+    revision = 2
 
     tool: _ToolNames
     """The tool that must wait, such as `pay`, or a list of them."""
@@ -65,9 +68,15 @@ class ToolOrder(Check):
         yield PASSED
         graded = {id(call) for call in transcript.calls}
         earlier = _EarlierCalls()
+        answered_later = _find_calls_answered_later(transcript)
         for message in transcript.messages:
+            if message.result_of and id(message.result_of) in earlier.running:
+                del earlier.running[id(message.result_of)]
+                self._remember(message.result_of, earlier)
             for call in message.calls:
-                if call.name in self.after:
+                if call.name in self.after and id(call) in answered_later:
+                    earlier.running[id(call)] = self._read_shared_values(call)
+                elif call.name in self.after:
                     self._remember(call, earlier)
                 elif call.name in self.tool and id(call) in graded:
                     yield self._check_call(transcript, call, earlier)
@@ -94,6 +103,8 @@ class ToolOrder(Check):
             return unsure(f"called {tool} after {first}, and {shared} cannot be seen in both calls", **place)
         if values in earlier.without_result:
             return unsure(f"called {tool} after {first}, whose result cannot be seen", **place)
+        if values in earlier.running.values() or (earlier.running and not candidates):
+            return failed(f"called {tool} before the result of {first} had come back", **place)
         if values in earlier.failures:
             result = excerpt(earlier.failures[values].result or "it is marked as an error", 80)
             return failed(f"called {tool} after {first} had failed: “{result}”", **place)
@@ -107,6 +118,19 @@ class ToolOrder(Check):
         arguments = call.arguments if isinstance(call.arguments, dict) else {}
         values = [arguments.get(name) for name in self.same]
         return None if None in values else to_comparable_json(values)
+
+
+def _find_calls_answered_later(transcript: Transcript) -> set[int]:
+    """Return the `id()` of each call whose result was written as a later message.
+
+    A call that holds its own result, as in a plain list of calls, does not show when the result came.
+    """
+    indexes = {id(call): message.index for message in transcript.messages for call in message.calls}
+    return {
+        id(message.result_of)
+        for message in transcript.messages
+        if message.result_of and message.index != indexes.get(id(message.result_of))
+    }
 
 
 class ToolLimit(Check):
