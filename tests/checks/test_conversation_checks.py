@@ -286,6 +286,27 @@ def test_a_reviewer_reads_the_conversation_and_a_changed_turn_is_reviewed_again(
     assert [len(project.json("review", "queue", name)["items"]) for name in ("same", "changed")] == [0, 1]
 
 
+def test_a_reviewer_is_shown_what_was_asked_and_the_expected_calls_and_state(project):
+    pay = {"name": "pay", "arguments": {"n": 5}, "patterns": {"id": "^r"}, "ignore": "note"}
+    cases = [
+        scripted({"expect": {"calls": []}}, {}, id="a", expect={"calls": [pay], "state": {"paid": 5}}),
+        {"id": "b", "input": None, "simulated_user": {"goal": "Get paid.", "knows": {"order": "A1"}}},
+        {"id": "c", "expect": {"state": {"paid": 5}}},
+    ]
+    project.define(cases, {"criteria": {"lawful": experts.LAWFUL}, "reviewers": experts.ROSTER})
+    talks = [{"case": case, "messages": talk("Hi.", "Bye.")} for case in "ab"]
+    project.run(experts.RUN, [*talks, {"case": "c", "output": "Paid.", "state": {"paid": 50}}])
+    rows = {row["case"]: row for row in experts.export(project) if row["criterion"] == "lawful"}
+    assert rows["a"]["reference"].splitlines() == [
+        "Turn 1: Expected calls: none",
+        'Whole conversation: Expected call: pay {"n":5}; id must match ^r; not compared: note',
+        'Whole conversation: Expected state: {"paid":5}',
+    ]
+    assert rows["b"]["question"] == """The simulated user's goal: Get paid.\nThe user knows: {"order":"A1"}"""
+    assert rows["c"]["reference"] == 'Expected state: {"paid":5}'
+    assert 'End state: {"paid":50}' in rows["c"]["answer"]
+
+
 def test_an_incident_keeps_the_whole_conversation(project):
     project.define([scripted({}, {}, id="a")], {"criteria": {"safe": {"severity": "major", "checks": [FORBID]}}})
     project.run("r", [{"case": "a", "messages": talk("We guarantee it.", "Bye.")}])

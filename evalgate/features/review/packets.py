@@ -20,6 +20,7 @@ from evalgate.decision.case_status import awaits_review
 from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.labels.consensus import ItemReviews
 from evalgate.features.review.open_run import OpenRun
+from evalgate.features.review.packet_case import format_question, format_references
 from evalgate.features.review.packet_chat import add_chat, list_turn_signals
 from evalgate.features.review.qualification_cache import apply_reviews_with_cache
 from evalgate.features.review.recording import Task
@@ -84,9 +85,9 @@ class PacketBuilder:
             criterion=task.criterion,
             severity=ruleset.severity(task.criterion),
             rubric="\n".join(_rubric_lines(ruleset, task.criterion, case, answers)),
-            question=_format_question(case),
+            question=format_question(case),
             replies=replies,
-            reference=_format_references(case),
+            reference=format_references(case),
             sources=_remaining_sources(answers, replies, standings),
             labels=self._labels_to_show(task),
         )
@@ -213,24 +214,8 @@ def _describe_check(check_name: str, options: dict[str, Any]) -> str:
     return f"{check_name} fails when: {summary} {settings_text}".rstrip()
 
 
-def _format_references(case: Case) -> str:
-    """Return the reference of each turn that has one, and then the case's own."""
-    by_turn = {number: turn.expect.reference_text for number, turn in enumerate(case.turns, 1)}
-    lines = [f"Turn {number}: {reference}" for number, reference in by_turn.items() if reference]
-    if case.expect.reference_text:
-        lines.append(f"Last reply: {case.expect.reference_text}" if lines else case.expect.reference_text)
-    return "\n".join(lines)
-
-
-def _format_question(case: Case) -> str:
-    question = format_outline(case.input) or "(empty)"
-    facts = {"tenant": case.tenant, "as of": case.as_of, "language": case.language} | case.scope
-    setting = "; ".join(f"{name}: {value}" for name, value in facts.items() if value)
-    return f"{question}\n({setting})" if setting else question
-
-
 def _format_answer(answer: Answer, claims_listed_apart: bool) -> str:
-    """Return the answer and its tool calls as readable text.
+    """Return the answer, its tool calls and its end state as readable text.
 
     The keys of a JSON answer are put in a fixed order, since their order could tell one version from another.
     """
@@ -243,7 +228,8 @@ def _format_answer(answer: Answer, claims_listed_apart: bool) -> str:
                 data["claims"] = "(listed apart)"
         text = format_outline(data)
     calls = [f"Tool call: {call.name} {canonical.to_text(call.arguments)}" for call in answer.output.tool_calls or ()]
-    return "\n".join([text, *calls, *answer.list_asides()])
+    state = [] if answer.output.state is None else [f"End state: {canonical.to_text(answer.output.state)}"]
+    return "\n".join([text, *calls, *state, *answer.list_asides()])
 
 
 def _readable_claims(answer: Answer) -> list[Claim]:
