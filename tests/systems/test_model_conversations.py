@@ -235,6 +235,15 @@ def test_a_run_is_not_resumed_with_another_model_as_the_user(project):
         assert "the simulated user's model changed" in run(project, *bot, "--resume", status=2).text
 
 
+def test_a_run_is_stale_once_another_model_plays_the_user(project):
+    with serving(completion("Hi. [END]")) as server:
+        simulate(project, server, [SIMULATED])
+    project.cli("accept", "r", "--reason", "First.")
+    for keys, is_stale in (({"model": "u"}, False), ({"model": "v"}, True), ({"params": {"seed": 1}}, True)):
+        project.write("rulesets/s.yaml", GRADED | {"simulated_user": {"model": "u", "base_url": server.url} | keys})
+        assert ("the simulated user's model changed" in project.cli("gate", status=None).text) is is_stale
+
+
 def test_from_keeps_a_simulated_conversation_only_with_the_same_model(project):
     with serving(completion("Hi. [END]")) as server:
         simulate(project, server, [SIMULATED, "b"])

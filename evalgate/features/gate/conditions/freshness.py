@@ -62,7 +62,7 @@ def observe_freshness(
 
 
 def _describe_suite_changes(run: StoredRun, suite: Suite) -> list[str]:
-    """Return a phrase for the cases that changed since the run, and one for the changed sources that the run used."""
+    """Return a phrase each for the cases, the used sources and the simulated user's model, if they changed."""
     pinned = run.header.inputs
     current_lines = suite.pinned_lines()
     changes = []
@@ -78,6 +78,10 @@ def _describe_suite_changes(run: StoredRun, suite: Suite) -> list[str]:
         ]
         if changed_sources:
             changes.append(f"sources changed since the run: {list_some(changed_sources)}")
+    used_model = run.header.origin.simulated_user
+    current_model = suite.ruleset.simulated_user
+    if used_model and (current_model is None or current_model.identity != used_model):
+        changes.append("the simulated user's model changed since the run")
     return changes
 
 
