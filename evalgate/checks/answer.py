@@ -11,7 +11,6 @@ A model's *reasoning*, in tags such as `<think>`, is in none of these parts, so 
 import json
 import re
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from evalgate.checks import patterns
@@ -22,7 +21,7 @@ from evalgate.model.case import Case, Disposition
 from evalgate.model.json_parser import parse_json, parse_strict_json
 from evalgate.model.output import Output
 from evalgate.model.plain_text import to_plain_text
-from evalgate.model.reasoning import may_have_reasoning, remove_tags, split_reasoning
+from evalgate.model.reasoning import may_have_reasoning, remove_tags, separate_reasoning
 from evalgate.model.record import KeyPath
 from evalgate.model.ruleset import AnswerFormat, AnswerShape
 from evalgate.model.transcript import Transcript, read_transcript
@@ -87,7 +86,7 @@ class Answer:
         self.reasoning = ""
         """The reasoning that came with the answer, in its tags. Only checks that forbid something read it."""
         if may_have_reasoning(self._value_as_text):
-            self._value, self.reasoning = _separate_reasoning(output.output)
+            self._value, self.reasoning = separate_reasoning(output.output)
             if self.reasoning:
                 self._value_as_text = _to_text(self._value)
 
@@ -307,30 +306,6 @@ def _to_text(value: Any) -> str:
     if value is None:
         return ""
     return value if isinstance(value, str) else canonical.to_text(value)
-
-
-def _separate_reasoning(output: Any) -> tuple[Any, str]:
-    """Return an output without its reasoning, and the reasoning. In JSON, it is taken out of each string."""
-    blocks = []
-
-    def remove_from(value: Any) -> Any:
-        if isinstance(value, dict):
-            return {key: remove_from(item) for key, item in value.items()}
-        if isinstance(value, list):
-            return [remove_from(item) for item in value]
-        if not isinstance(value, str):
-            return value
-        split = split_reasoning(value)
-        if split.reasoning:
-            blocks.append(split.reasoning)
-        return split.answer
-
-    data = output
-    if isinstance(output, str) and output.lstrip("\ufeff \t\r\n").startswith(("{", "[")):
-        with suppress(ValueError):
-            data = to_plain_json(parse_strict_json(output.removeprefix("\ufeff")))
-    answer = remove_from(data)
-    return (answer, "\n".join(blocks)) if blocks else (output, "")
 
 
 def _is_content(leaf: Any) -> bool:

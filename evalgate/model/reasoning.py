@@ -8,7 +8,11 @@ SplitText(answer='We are in Oslo.', reasoning='<think>Lisbon?</think>', is_cut_o
 """
 
 import re
-from typing import NamedTuple
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from evalgate.model.json_parser import parse_strict_json
+from evalgate.model.values import to_plain_json
 
 _TAG_NAME = r"(?:\w{1,12}:)?(?:think|thinking|thoughts?|reasoning|scratchpad)"
 # Such as <think>, <seed:think>, [THINK], ◁think▷, <|begin_of_thought|> or <|channel|>analysis<|message|>.
@@ -84,6 +88,30 @@ def split_reasoning(text: str) -> SplitText:
         position = end
     answer = "".join([*answer_parts, text[position:]]).lstrip()
     return SplitText(answer, "\n".join(text[start:end] for start, end in blocks), is_cut_off)
+
+
+def separate_reasoning(output: Any) -> tuple[Any, str]:
+    """Return an output without its reasoning, and the reasoning. In JSON, it is taken out of each string."""
+    blocks = []
+
+    def remove_from(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: remove_from(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return [remove_from(item) for item in value]
+        if not isinstance(value, str):
+            return value
+        split = split_reasoning(value)
+        if split.reasoning:
+            blocks.append(split.reasoning)
+        return split.answer
+
+    data = output
+    if isinstance(output, str) and output.lstrip("\ufeff \t\r\n").startswith(("{", "[")):
+        with suppress(ValueError):
+            data = to_plain_json(parse_strict_json(output.removeprefix("\ufeff")))
+    answer = remove_from(data)
+    return (answer, "\n".join(blocks)) if blocks else (output, "")
 
 
 def remove_tags(reasoning: str) -> str:
