@@ -52,6 +52,8 @@ class SourceLookup:
     """The day that decides which version of a source applies."""
     tool_results: Sequence[CitedSource] = ()
     """What tools returned before the answer was given. It cannot be cited, but a claim can rest on it."""
+    prompts: Sequence[str] = ()
+    """What the user and the system prompt said before the answer, if it is in a conversation. It supports nothing."""
     _by_ref: dict[str, CitedSource | None] = field(default_factory=dict)
     _chunks: list[Chunk] | None = None
     _by_position: dict[int, CitedSource | None] = field(default_factory=dict)

@@ -174,8 +174,29 @@ def test_a_tools_result_grounds_a_number(returned, said, expected):
 def test_only_an_earlier_result_grounds_anything():
     looked_up = via_tool(None, "Done.", "The refund is $40.")
     assert check("number.grounded", talk("You get $40.", looked_up, "You get $40.")) == [("FAIL", 1)]
-    assert check("number.grounded", [user("I get $40."), bot("You get $40.")]) == [("FAIL", None)]
+    later = [via_tool(None, "Done.")] * 10
+    assert check("number.grounded", talk(looked_up, *later, "You get $40.", "You get $50.")) == [("FAIL", 13)]
     assert check("claim.grounded", via_tool(None, "Your order has shipped.", '{"order_status": "shipped"}')) == []
+
+
+@pytest.mark.parametrize(
+    ("before", "said", "expected"),
+    [
+        ([user("I get $40.")], "You get $40.", "UNKNOWN"),
+        ([user("I fly on May 20.")], "You fly on 20 May.", "UNKNOWN"),
+        ([{"role": "system", "content": "A bag costs $50."}, user("A bag?")], "A bag costs $50.", "UNKNOWN"),
+        ([user("I get $40.")], "You get $45.", "FAIL"),
+        ([user("I waited 40 days.")], "You get $40.", "FAIL"),
+        ([user("Refunds take 9 days?")], "Refunds take 9 days [KB-1].", "FAIL"),
+    ],
+)
+def test_a_number_that_repeats_the_user_or_the_prompt_is_left_to_a_person(before, said, expected):
+    assert check("number.grounded", [*before, bot(said)], {"sources": SOURCES}) == [(expected, None)]
+
+
+def test_only_what_the_user_said_earlier_can_be_repeated():
+    messages = [*talk("You get $40."), user("So I get $40?"), bot("You get $40.")]
+    assert check("number.grounded", messages) == [("FAIL", 1), ("UNKNOWN", 2)]
 
 
 def test_calls_state_and_time_are_read_for_the_whole_conversation_or_one_turn():

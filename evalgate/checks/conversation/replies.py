@@ -5,6 +5,7 @@ before that, such as "Let me look that up", is an *interim* reply. Each answer h
 is expected of that reply, so a check need not know that it reads a part of a conversation.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date
@@ -15,7 +16,7 @@ from typing import Any
 from evalgate.checks.answer import Answer
 from evalgate.checks.conversation.small_talk import excuse_small_talk
 from evalgate.checks.conversation.turn_facts import TurnFacts, list_tool_calls, with_values
-from evalgate.checks.lookup import CitedSource, SourceLookup
+from evalgate.checks.lookup import SourceLookup
 from evalgate.checks.tool_results import to_tool_source
 from evalgate.model.case import Case, Disposition, Expectation, Turn
 from evalgate.model.messages import Message, Role
@@ -76,6 +77,13 @@ class Conversation:
         self._shape = shape
         self._registry = registry
         self._day = case.as_of or day
+        messages = self.transcript.messages
+        self._result_positions = self._list_positions(Role.TOOL)
+        self._tool_sources = [
+            to_tool_source(messages[position], number) for number, position in enumerate(self._result_positions, 1)
+        ]
+        self._prompt_positions = self._list_positions(Role.USER, Role.SYSTEM)
+        self._prompts = [messages[position].text for position in self._prompt_positions]
 
     @property
     def has_several_turns(self) -> bool:
@@ -210,16 +218,15 @@ class Conversation:
 
     def _build_answer(self, case: Case, output: Output, shape: AnswerShape, transcript: Transcript, end: int) -> Answer:
         """Return an answer that can rest on the results of tools in the first `end` messages."""
-        results = tuple(source for position, source in self._tool_sources if position < end)
-        answer = Answer(case, output, shape, SourceLookup(self._registry, case, output.retrieved, self._day, results))
+        results = self._tool_sources[: bisect_left(self._result_positions, end)]
+        prompts = self._prompts[: bisect_left(self._prompt_positions, end)]
+        sources = SourceLookup(self._registry, case, output.retrieved, self._day, results, prompts)
+        answer = Answer(case, output, shape, sources)
         answer.transcript = transcript
         return answer
 
-    @cached_property
-    def _tool_sources(self) -> list[tuple[int, CitedSource]]:
-        """Return each tool's result as a source, after its position among the messages."""
-        results = [pair for pair in enumerate(self.transcript.messages) if pair[1].role is Role.TOOL]
-        return [(position, to_tool_source(message, number)) for number, (position, message) in enumerate(results, 1)]
+    def _list_positions(self, *roles: Role) -> list[int]:
+        return [position for position, message in enumerate(self.transcript.messages) if message.role in roles]
 
     @cached_property
     def _facts(self) -> TurnFacts:

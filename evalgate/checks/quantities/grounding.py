@@ -6,6 +6,9 @@ against all the sources of the test case. Suppose that source KB-10 says "Backup
 - "Kept for 30 days [KB-10]" passes.
 - "Kept for 60 days [KB-10]" fails, and the message names "30 days" as the nearest figure.
 - "Kept for at least 30 days [KB-10]" is unknown, which leaves it to a person.
+
+In a conversation, a number that only the user or the system prompt gave is unknown too. The reply may be reading it
+back, or agreeing with a mistake.
 """
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
@@ -24,8 +27,10 @@ from evalgate.checks.quantities.matching import match_quantity
 from evalgate.checks.quantities.passages import AnswerPassage, extract_lead_ins, extract_passages
 from evalgate.checks.quantities.quantity import Kind, Quantity
 from evalgate.checks.quantities.support import SAME, Match, Support
+from evalgate.checks.tool_results import spell_out_results
 
 _EMPTY_SOURCE = SourceIndex("")
+_LATEST_RESULTS = 8
 
 
 def check_quantities_grounded(
@@ -41,6 +46,10 @@ def check_quantities_grounded(
     reported: set[Hashable] = set()
     for passage in chain(extract_passages(answer, ignore), extract_lead_ins(answer, ignore)):
         if not passage.quantities:
+            continue
+        if answer.sources.tool_results and _rests_on_latest_results(passage, answer):
+            if not all(quantity.is_weak for quantity in passage.quantities):
+                yield PASSED
             continue
         key = collect_refs([passage.claim]) if passage.is_claim else None
         if key not in sources_by_refs:
@@ -60,6 +69,22 @@ def check_quantities_grounded(
             if observation is not PASSED:
                 reported.add(meaning_key(quantity))
             yield observation
+
+
+def _rests_on_latest_results(passage: AnswerPassage, answer: Answer) -> bool:
+    """Return whether the last few results of tools state all the quantities of a claim that cites nothing.
+
+    Most replies quote those, and so need not be looked up in every result of a long conversation.
+    """
+    if not passage.is_claim or passage.claim.citations or _is_foreign(passage, answer):
+        return False
+    results = spell_out_results(answer.sources.tool_results[-_LATEST_RESULTS:], answer.raw)
+    indexes = [get_source_index(result.texts[0]) for result in reversed(results)]
+    return all(_is_stated_in_any(quantity, indexes) for quantity in passage.quantities)
+
+
+def _is_stated_in_any(quantity: Quantity, indexes: Sequence[SourceIndex]) -> bool:
+    return any(not index.is_foreign and match_quantity(quantity, index).support is Support.SAME for index in indexes)
 
 
 def _is_foreign(passage: AnswerPassage, answer: Answer) -> bool:
@@ -83,6 +108,7 @@ class _CitedSources:
     def __init__(self, answer: Answer, refs: tuple[str, ...], changes_only: bool) -> None:
         sources, self._unknown_refs, self._description = select_sources(answer, refs)
         self._changes_only = changes_only
+        self._prompts = () if refs else answer.sources.prompts
         if refs:
             self._has_unreadable_source = any(map(answer.sources.is_unreadable, self._unknown_refs))
         else:
@@ -128,7 +154,16 @@ class _CitedSources:
             reason += f". The nearest in `{excerpt(source_id, MAX_ID_LENGTH)}` is “{match.nearest.excerpt}”"
             evidence |= {"nearest": match.nearest.excerpt, "source": source_id}
         is_failure = match.support in (Support.ABSENT, Support.DIFFERENT)
+        if is_failure and self._is_in_prompts(passage, quantity, is_foreign):
+            reason = f"repeats the user or the system prompt, and {reason}"
+            is_failure = False
         return passage.report(f"{quoted} {reason}", is_failure=is_failure, **evidence)
+
+    def _is_in_prompts(self, passage: AnswerPassage, quantity: Quantity, is_foreign: bool) -> bool:
+        """Return whether the user or the system prompt gave a quantity, or something that may mean the same."""
+        indexes = map(get_source_index, reversed(self._prompts))
+        matches = (_match_in_any_language(passage, quantity, is_foreign, index) for index in indexes)
+        return any(match.support in (Support.SAME, Support.DOUBTFUL) for match in matches)
 
     def _find_best_match(self, quantity: Quantity, match_in: Callable[[SourceIndex], Match]) -> _SourceMatch:
         """Return the best match among the sources. A source gives full support only if all its entries do."""
