@@ -17,6 +17,8 @@ PDF_PAGE_SIZE = 4 * MIB
 """The most bytes that the text and drawing instructions of one PDF page unpack to."""
 REPLY_SIZE = 4 * MIB
 """The most bytes in one reply from the system under test."""
+STREAM_SIZE = 32 * MIB
+"""A streamed reply with its framing, which takes some 300 bytes for each token."""
 NESTING = 100
 """The most levels of lists and mappings in one value."""
 ALIAS_SIZE = 64 * MIB

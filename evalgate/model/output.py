@@ -36,6 +36,10 @@ def _to_error_text(value: Any) -> Any:
     return json.dumps(value, ensure_ascii=False) if value else ""
 
 
+FIRST_TOKEN_KEY = "first_token_ms"
+"""The key in the `meta` of a streamed output that holds the time to the first piece of the answer."""
+
+
 class Retrieved(Record):
     """A passage that the system says it retrieved. Its other keys, such as `source`, are kept and never trusted."""
 
@@ -133,6 +137,11 @@ class Output(Record):
             "refusal": last_reply.text if last_reply and last_reply.is_refusal else "",
             "tool_calls": None if self.calls_hidden else tool_calls,
         }
+
+    def find_first_token_ms(self) -> float | None:
+        """Return the time to the first piece of the answer, or None if the answer was not streamed."""
+        wait = self.meta.get(FIRST_TOKEN_KEY)
+        return wait if isinstance(wait, int | float) else None
 
     def with_messages(self, messages: Iterable[dict[str, Any]]) -> "Output":
         """Return a copy with other messages, and with the defaults that follow from them."""

@@ -22,7 +22,7 @@ _LOGIN_IN_URL = re.compile(r"://[^/$]*@")
 """The `://user:password@` of a URL, unless it comes from a `${VARIABLE}`."""
 _CREDENTIAL = re.compile(r"\s*(bearer |basic |sk-)", re.IGNORECASE)
 _CONNECTION_KEYS = {"model", "base_url", "api", "api_key_env", "headers", "price"}
-_RESERVED_PARAMS = {"model", "messages", "stream", "n"}
+_RESERVED_PARAMS = {"model", "messages", "n"}
 
 
 # The HTTP method with which an endpoint is called.
@@ -49,7 +49,7 @@ class EndpointFile(Record):
     body: Json = None
     """Default: the mapping that a command is given."""
     output: JmesPath | None = None
-    """Where the reply holds the answer. Default: the whole reply."""
+    """Where the reply holds the answer, or each event of a stream a piece of it. Default: the whole reply."""
     # These say where the reply holds the sources that the system retrieved, the tools that it called, and the cost.
     retrieved: JmesPath | None = None
     tool_calls: JmesPath | None = None
@@ -150,9 +150,8 @@ class ModelFile(Record):
         for key in ("model", "messages", *_list_keys_of_api(written)):
             if key in params:
                 yield ("params", key), "is made from `model`, `system` and `prompt`. Remove it."
-        for key, only_value in {"stream": False, "n": 1}.items():
-            if params.get(key, only_value) != only_value:
-                yield ("params", key), "cannot be set, as a call must give one whole reply. Remove it."
+        if params.get("n", 1) != 1:
+            yield ("params", "n"), "cannot be set, as a call must give one whole reply. Remove it."
         tools = written["tools"] if isinstance(written.get("tools"), list) else []
         if tools and "tools" in params:
             yield ("params", "tools"), "is made from `tools`. Declare every tool there."

@@ -127,7 +127,7 @@ REVIEW_DETAILS: AllowList = {
     case.BaselineView: "run terminal diff partings",
     Parting: "before after calls_only",
     ChatLine: "tool result is_error result_cut parts",
-    case.TrialView: "error attempts tool_calls latency_ms cost state",
+    case.TrialView: "error attempts tool_calls latency_ms first_token_ms cost state",
     case.ReviewView: "reviewer reason",
     case.JudgementView: "reason passage",
     AcceptedOverride: "reviewer reason scope",

@@ -10,19 +10,22 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import urlsplit
 
+from evalgate.model.output import FIRST_TOKEN_KEY
 from evalgate.model.reasoning import split_reasoning
 from evalgate.model.system import Api, ModelFile
 from evalgate.systems.apis.anthropic_messages import AnthropicMessages
 from evalgate.systems.apis.base import VENDOR_CALLS_KEY, ModelApi
 from evalgate.systems.apis.chat_completions import ChatCompletions
 from evalgate.systems.apis.openai_responses import OpenAiResponses
+from evalgate.systems.apis.streams import UNFINISHED_STREAM, has_answer_token, join_model_events
 from evalgate.systems.base import CallError, Refusal, Request, SystemDescription, UnusableReply
 from evalgate.systems.canned_tools import answer_calls, declare_tools
 from evalgate.systems.chat_messages import build_messages, read_text
-from evalgate.systems.finishing import require_whole_reply
+from evalgate.systems.finishing import CUT_AT_LIMIT, require_whole_reply
 from evalgate.systems.http_system import HttpSystem
 from evalgate.systems.json_reply import describe_reply, get_nested, normalize_tool_calls
 from evalgate.systems.server_errors import RESPONSE_FORMAT, UnsupportedParameter
+from evalgate.systems.stream_events import Event, require_within_limit
 from evalgate.systems.template import TemplateFiller, list_used_fields
 
 UNUSABLE_REPLY_KEY = "spoilt"
@@ -96,19 +99,21 @@ class Chat(HttpSystem):
         """
         request = self._api.write_request(body)
         try:
-            reply = self.send("POST", filler, request).data
+            received = self.send("POST", filler, request)
+            reply = received.data if received.events is None else _join_stream(received.events)
             message = self._read_message(reply)
         except Refusal as refusal:
             refusal.fields["tool_calls"] = [] if body.get("tools") else None
             refusal.fields["cost"] = self._find_cost(refusal.reply, self._read_token_counts(refusal.reply))
             raise
         tokens = self._read_token_counts(reply)
+        _require_below_output_limit(request.get("max_output_tokens"), tokens.get("output"))
         prompt = " ".join(read_text(sent.get("content")) for sent in body["messages"])
         _require_whole_prompt_read(prompt, tokens.get("input"))
 
         if not isinstance(message.get("content"), str | list | None):
             raise CallError("the message's `content` is not text")
-        text = _remove_reasoning(read_text(message.get("content")))
+        text = _remove_reasoning(require_within_limit(read_text(message.get("content"))))
         # Some servers ignore a request for JSON. If JSON was not asked for, a code fence is part of the answer.
         if _asks_for_json(body):
             fence = _CODE_FENCE.fullmatch(text.strip())
@@ -119,6 +124,9 @@ class Chat(HttpSystem):
             meta["model"] = reply["model"]
         if tokens:
             meta["tokens"] = tokens
+        first_token = next((event for event in received.events or () if has_answer_token(event.data)), None)
+        if first_token:
+            meta[FIRST_TOKEN_KEY] = first_token.arrived_ms
         fields = {
             "output": text,
             "tool_calls": normalize_tool_calls(message.get("tool_calls")),
@@ -188,6 +196,19 @@ class JudgeChat(Chat):
                 self._refused_formats = max(self._refused_formats, position + 1)
 
 
+def _join_stream(events: list[Event]) -> Any:
+    """Return the reply that a model's stream makes up. Raise CallError if a piece of it is damaged or missing."""
+    objects = []
+    for event in events:
+        if isinstance(event.data, dict):
+            objects.append(event.data)
+        elif str(event.data).lstrip().startswith("{"):
+            raise CallError("the stream has an event that is not valid JSON")
+    if not objects:
+        raise CallError(f"{UNFINISHED_STREAM}: it has no events")
+    return join_model_events(objects) or objects[-1]
+
+
 def _asks_for_json(body: dict[str, Any]) -> bool:
     """Return whether a request asks for JSON, in the words of any API."""
     formats = (
@@ -204,6 +225,12 @@ def _remove_reasoning(text: str) -> str:
     if split.is_cut_off:
         raise UnusableReply("the reply was cut off in its reasoning. Raise the length limit")
     return split.answer
+
+
+def _require_below_output_limit(limit: Any, tokens_written: int | None) -> None:
+    """Raise UnusableReply if a reply used all of `max_output_tokens`, which llama.cpp still calls completed."""
+    if tokens_written and type(limit) is int and 0 < limit <= tokens_written:
+        raise UnusableReply(CUT_AT_LIMIT)
 
 
 def _require_whole_prompt_read(prompt: str, tokens_read: int | None) -> None:

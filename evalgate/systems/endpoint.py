@@ -1,20 +1,21 @@
 """Calls a system under test that is an HTTP endpoint which speaks JSON.
 
 The user's system file says how to build the request from a case, and gives JMESPath paths to the parts of the reply.
+If the reply is a stream, they apply to each of its events.
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
-import jmespath
-
+from evalgate.model.output import FIRST_TOKEN_KEY
 from evalgate.model.system import EndpointFile, Method
 from evalgate.systems.base import CallError, Request, Session, SystemDescription
 from evalgate.systems.endpoint_session import EndpointSession
+from evalgate.systems.endpoint_stream import EndpointStream
 from evalgate.systems.http_system import DecodedReply, HttpSystem, InvalidRequest
-from evalgate.systems.json_reply import describe_reply, normalize_tool_calls
+from evalgate.systems.json_reply import describe_reply, normalize_tool_calls, select_path
 from evalgate.systems.template import TemplateFiller, find_request_fields, list_used_fields
 
 _WHOLE_REPLY = "@"
@@ -33,6 +34,7 @@ class Endpoint(HttpSystem):
         self._method = choose_method(file)
         self._sent_fields = list_used_fields([file.url, file.headers, file.body])
         self._posts_whole_request = file.body is None and self._method is not Method.GET
+        self._reads_output = bool(file.output or not file.messages)
         self._refuses_conversation_keys = False
 
     def start_session(self) -> Session:
@@ -50,13 +52,18 @@ class Endpoint(HttpSystem):
             reply = self._send_whole_request(filler, request, session)
         else:
             reply = self.send(self._method, filler, filler.fill_json(file.body), session)
-        session_id = (
-            reply.headers.get(file.session_header) if file.session_header else _select(file.session, reply.data)
-        )
+        stream = None if reply.events is None else EndpointStream(reply.events)
+        if file.session_header:
+            session_id = reply.headers.get(file.session_header)
+        else:
+            session_id = stream.read_last(file.session) if stream else select_path(file.session, reply.data)
         if session_id not in (None, ""):
             session.id = session_id
-        session.last_reply = session.redact(reply.data)
+        session.last_reply = session.redact(stream.documents if stream else reply.data)
         session.turns_answered += 1
+        if stream:
+            fields: dict[str, Any] = session.redact(self._read_stream(stream))  # A secret may span events.
+            return fields
         return self._read_reply(session.last_reply)
 
     def _send_whole_request(self, filler: TemplateFiller, request: Request, session: EndpointSession) -> DecodedReply:
@@ -100,27 +107,45 @@ class Endpoint(HttpSystem):
         """Return a reply as the fields of an `Output`. Raise CallError if it has no answer where the file says."""
         file = self._file
         fields = {
-            "tool_calls": normalize_tool_calls(_select(file.tool_calls, reply)),
-            "cost": _select(file.cost, reply),
-            "messages": _select(file.messages, reply),
-            "state": _select(file.state, reply),
+            "tool_calls": normalize_tool_calls(select_path(file.tool_calls, reply)),
+            "cost": select_path(file.cost, reply),
+            "messages": select_path(file.messages, reply),
+            "state": select_path(file.state, reply),
         }
         if file.retrieved:
             # With None, a citation by position, such as [1], would be looked up in the case's own sources.
-            fields["retrieved"] = _select(file.retrieved, reply) or []
+            fields["retrieved"] = select_path(file.retrieved, reply) or []
+        output = select_path(file.output or _WHOLE_REPLY, reply) if self._reads_output else None
+        return self._add_output(fields, output, partial(describe_reply, reply))
+
+    def _read_stream(self, stream: EndpointStream) -> dict[str, Any]:
+        """Return a stream as the fields of an `Output`. Raise CallError if it has no answer where the file says."""
+        file = self._file
+        output = stream.read_answer(file.output) if self._reads_output else None
+        fields = {
+            "tool_calls": normalize_tool_calls(stream.read_calls(file.tool_calls)),
+            "cost": stream.read_last(file.cost),
+            "messages": stream.read_list(file.messages),
+            "state": stream.read_last(file.state),
+        }
+        if file.retrieved:
+            fields["retrieved"] = stream.read_list(file.retrieved) or []
+        if stream.first_token_ms is not None:
+            fields["meta"] = {FIRST_TOKEN_KEY: stream.first_token_ms}
+        return self._add_output(fields, output, stream.describe)
+
+    def _add_output(self, fields: dict[str, Any], output: Any, describe: Callable[[], str]) -> dict[str, Any]:
+        """Return the fields with the answer. Raise CallError, with the reply's description, if they hold no reply."""
+        file = self._file
         if file.messages and not fields["messages"]:
-            raise CallError(f"the `messages` path `{file.messages}` finds nothing. {describe_reply(reply)}")
-        if file.messages and not file.output:
-            return fields
-        output_path = file.output or _WHOLE_REPLY
-        output = _select(output_path, reply)
+            raise CallError(f"the `messages` path `{file.messages}` finds nothing. {describe()}")
         if output is not None:
             return fields | {"output": output}
         if fields["messages"]:
             return fields
         if fields["tool_calls"]:
             return fields | {"output": None}
-        raise CallError(f"the `output` path `{output_path}` finds nothing. {describe_reply(reply)}")
+        raise CallError(f"the `output` path `{file.output or _WHOLE_REPLY}` finds nothing. {describe()}")
 
 
 def choose_method(file: EndpointFile) -> Method:
@@ -130,14 +155,3 @@ def choose_method(file: EndpointFile) -> Method:
     if file.body is None and find_request_fields(file.url):
         return Method.GET
     return Method.POST
-
-
-def _select(path: str | None, reply: Any) -> Any:
-    """Return what a JMESPath path finds in the reply, or None if there is no path."""
-    if not path:
-        return None
-    try:
-        return jmespath.search(path, reply)
-    except (ValueError, TypeError) as error:
-        cause = type(error).__name__
-        raise CallError(f"the path `{path}` does not fit the reply ({cause}). {describe_reply(reply)}") from None

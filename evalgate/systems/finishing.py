@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 from evalgate.systems.base import CallError, Refusal, UnusableReply
 from evalgate.systems.json_reply import get_nested
 
+CUT_AT_LIMIT = "the reply was cut off at its length limit. Raise the limit"
+
 _FINISHED_REASONS = ("stop", "stop_sequence", "end", "end_turn", "eos", "eos_token", "complete", "completed")
 _TOOL_REASONS = ("tool_call", "tool_calls", "tool_use", "function_call")
 _WHOLE_REASONS = _FINISHED_REASONS + _TOOL_REASONS
@@ -43,7 +45,7 @@ def require_whole_reply(reply: Any) -> None:
             raise UnusableReply(message)
         raise Refusal(message, str(ending.refusal or ""), reply)
     if reason in _LENGTH_REASONS:
-        raise UnusableReply("the reply was cut off at its length limit. Raise the limit")
+        raise UnusableReply(CUT_AT_LIMIT)
     if reason == "error":
         raise CallError("the reply broke off with an error")
     if reason not in _WHOLE_REASONS:

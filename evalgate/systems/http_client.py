@@ -7,11 +7,12 @@ nothing. It keeps no cookie itself: those belong to one conversation.
 import asyncio
 import json
 import ssl
+import time
 from concurrent.futures import CancelledError
 from dataclasses import dataclass
 from http.cookiejar import CookieJar, DefaultCookiePolicy
 from threading import Lock, Thread
-from typing import Any
+from typing import Any, NamedTuple
 
 import httpx
 
@@ -21,6 +22,11 @@ from evalgate.systems.base import REPLY_TOO_LARGE, CallError, FatalError
 from evalgate.systems.connection import build_transport, explain_failure_to_connect, find_proxy
 from evalgate.systems.endpoint_session import EndpointSession
 
+SSE_TYPE = "event-stream"
+NDJSON_TYPES = ("ndjson", "jsonl", "stream+json")
+"""The words by which a Content-Type declares server-sent events, and NDJSON."""
+
+_STREAM_TOO_LARGE = f"the stream is over the limit of {limits.STREAM_SIZE // limits.MIB} MiB"
 _DEFAULT_HEADERS = {
     "Accept": "application/json, */*",
     "Accept-Encoding": "identity",
@@ -28,6 +34,13 @@ _DEFAULT_HEADERS = {
 }
 _SAFE_COMPRESSIONS = ("", "identity", "gzip")
 """One chunk of gzip grows a thousandfold at most. The other compressions have no useful bound."""
+
+
+class Arrival(NamedTuple):
+    """How many bytes of a body had arrived how long after the request was sent."""
+
+    size: int
+    elapsed_ms: int
 
 
 @dataclass(frozen=True)
@@ -39,6 +52,8 @@ class HttpReply:
     content: bytes
     encoding: str
     """The character set of the content."""
+    arrivals: list[Arrival]
+    """One entry for each chunk of the content, from which the time to a stream's first token is known."""
 
 
 class HttpClient:
@@ -115,25 +130,31 @@ class HttpClient:
             runner.run(self._client.aclose())
 
     async def _fetch(self, request: httpx.Request, timeout: float, session: EndpointSession | None) -> HttpReply:
+        start = time.monotonic()
         async with asyncio.timeout(timeout):
             response = await self._client.send(request, stream=True)
             try:
-                content = await _read_limited(response)
+                content, arrivals = await _read_limited(response, start)
             finally:
                 await response.aclose()
         if session:
             session.keep_cookies(response)
-        return HttpReply(response.status_code, response.headers, content, response.encoding or "utf-8")
+        return HttpReply(response.status_code, response.headers, content, response.encoding or "utf-8", arrivals)
 
 
-async def _read_limited(response: httpx.Response) -> bytes:
-    """Return the response's body. Raise CallError as soon as it is over the limit on size."""
+async def _read_limited(response: httpx.Response, start: float) -> tuple[bytes, list[Arrival]]:
+    """Return the response's body, and when its chunks came. Raise CallError as soon as it is over the limit on size."""
     compression = response.headers.get("Content-Encoding", "")
     if compression.lower() not in _SAFE_COMPRESSIONS:
         raise CallError(f"the reply is compressed with `{compression}`, which was not asked for")
+    content_type = response.headers.get("Content-Type", "").lower()
+    is_stream = any(name in content_type for name in (SSE_TYPE, *NDJSON_TYPES))
+    limit = limits.STREAM_SIZE if is_stream else limits.REPLY_SIZE
     content = bytearray()
+    arrivals = []
     async for chunk in response.aiter_bytes():
-        if len(content) + len(chunk) > limits.REPLY_SIZE:
-            raise CallError(REPLY_TOO_LARGE)
+        if len(content) + len(chunk) > limit:
+            raise CallError(_STREAM_TOO_LARGE if is_stream else REPLY_TOO_LARGE)
         content += chunk
-    return bytes(content)
+        arrivals.append(Arrival(len(content), round((time.monotonic() - start) * 1000)))
+    return bytes(content), arrivals

@@ -5,17 +5,20 @@ whole run.
 """
 
 import json
+import re
 from collections.abc import Mapping
 from http import HTTPStatus
 from typing import Any, NamedTuple
 
+from evalgate.model import limits
 from evalgate.model.json_parser import parse_lenient_json
-from evalgate.systems.base import CallError, RateLimited, System, SystemDescription
+from evalgate.systems.base import REPLY_TOO_LARGE, CallError, RateLimited, System, SystemDescription
 from evalgate.systems.endpoint_session import EndpointSession
 from evalgate.systems.finishing import raise_if_prompt_filtered, require_whole_reply
 from evalgate.systems.http_client import HttpClient, HttpReply
 from evalgate.systems.json_reply import get_nested
 from evalgate.systems.server_errors import raise_if_hopeless, read_wait, unwrap_error
+from evalgate.systems.stream_events import Event, read_events
 from evalgate.systems.template import TemplateFiller, escape_for_header, escape_for_url
 
 _RETRYABLE_CLIENT_ERRORS = (
@@ -24,14 +27,23 @@ _RETRYABLE_CLIENT_ERRORS = (
     HTTPStatus.TOO_EARLY,
     HTTPStatus.TOO_MANY_REQUESTS,
 )
+_PAGE_OPENING = re.compile(
+    r"\s*+(<\?xml[^>]*>\s*|<!--.*?-->\s*)*+"  # What may come before the first tag.
+    r"<(!doctype\s+html|html|head|body|meta)[\s>]",
+    re.IGNORECASE | re.DOTALL,
+)
+_SIGN_IN_MARKUP = re.compile(r"""<input[^<>]*type=["']?password|<script[^<>]*>\s*(window|document)\.location""", re.I)
+_PAGE_TITLE = re.compile(r"<title[^<>]*>([^<]{1,100})<", re.I)
 
 
 class DecodedReply(NamedTuple):
     """A successful reply."""
 
     data: Any
-    """The body, as parsed JSON, or as text if it is not JSON."""
+    """The body, as parsed JSON, or as text if it is not JSON. It is None for a stream."""
     headers: Mapping[str, str]
+    events: list[Event] | None = None
+    """The events, if the reply is a stream. None of them is an error, but they may stop short of a whole answer."""
 
 
 class InvalidRequest(CallError):
@@ -87,10 +99,18 @@ class HttpSystem(System):
             reply = self._client.send(method, url, headers, body, self.timeout, session)
         except TimeoutError:
             raise self.timeout_error() from None
+        events = read_events(reply) if _is_success(reply.status) else None
+        if events is not None:
+            error = next(filter(None, map(_read_error_event, events)), None)
+            if error:
+                raise _classify_error(reply, session.redact(error) if session else error)
+            return DecodedReply(None, reply.headers, events)
         data = _decode(reply)
         raise_if_prompt_filtered(data)
         if not _is_success(reply.status) or (isinstance(data, dict) and data.get("error")):
             raise _classify_error(reply, session.redact(data) if session else data)
+        if isinstance(data, str):
+            _require_no_web_page(data, reply.headers.get("Content-Type", ""))
         require_whole_reply(data)
         return DecodedReply(data, reply.headers)
 
@@ -109,6 +129,8 @@ def _decode(reply: HttpReply) -> Any:
     Raises CallError if a successful reply has invalid bytes, or is declared as JSON and is not. The body of an HTTP
     error is not an answer, so it is decoded leniently.
     """
+    if len(reply.content) > limits.REPLY_SIZE:  # It was declared as a stream, which may be larger.
+        raise CallError(REPLY_TOO_LARGE)
     is_success = _is_success(reply.status)
     try:
         text = reply.content.decode(reply.encoding, "strict" if is_success else "replace").lstrip("\ufeff")
@@ -120,6 +142,28 @@ def _decode(reply: HttpReply) -> Any:
         if is_success and "json" in reply.headers.get("Content-Type", ""):
             raise CallError(f"the reply is not the JSON that it claims to be: {error}") from None
         return text
+
+
+def _require_no_web_page(text: str, content_type: str) -> None:
+    """Raise CallError if a reply is a web page, such as the login page that a proxy sends with status 200.
+
+    The type `text/html` alone shows nothing, since Flask and Express give it to any text.
+    """
+    asks_to_sign_in = text.lstrip().startswith("<") and _SIGN_IN_MARKUP.search(text)
+    if asks_to_sign_in or (_PAGE_OPENING.match(text) and "text/plain" not in content_type.lower()):
+        title = _PAGE_TITLE.search(text)
+        page = f'a web page, "{" ".join(title[1].split())}",' if title else "a web page"
+        remedy = "Check the URL, and that `headers` has what a login asks for"
+        raise CallError(f"the reply is {page} and no answer. {remedy}", final=True)
+
+
+def _read_error_event(event: Event) -> dict[str, Any] | None:
+    """Return the error that an event reports, as the body of a reply would have it, or None."""
+    data = event.data
+    error = get_nested(data, "error") or get_nested(data, "response", "error")
+    if not error and "error" in (event.name, get_nested(data, "type"), get_nested(data, "event")):
+        error = data or "the stream gives no reason"
+    return {"error": error} if error else None
 
 
 def _classify_error(reply: HttpReply, data: Any) -> CallError:

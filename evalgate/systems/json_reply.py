@@ -4,7 +4,10 @@ import re
 from contextlib import suppress
 from typing import Any
 
+import jmespath
+
 from evalgate.model.json_parser import parse_lenient_json
+from evalgate.systems.base import CallError
 
 _MAX_LISTED_PATHS = 20
 _MAX_LISTED_DEPTH = 4
@@ -22,16 +25,31 @@ def get_nested(value: Any, *steps: str | int) -> Any:
     return value
 
 
+def select_path(path: str | None, reply: Any) -> Any:
+    """Return what a JMESPath path finds in the reply, or None if there is no path."""
+    if not path:
+        return None
+    try:
+        return jmespath.search(path, reply)
+    except (ValueError, TypeError) as error:
+        cause = type(error).__name__
+        raise CallError(f"the path `{path}` does not fit the reply ({cause}). {describe_reply(reply)}") from None
+
+
 def describe_reply(reply: Any) -> str:
     """Return a sentence that lists the JMESPath paths in a reply, for someone who has to choose one of them."""
     if isinstance(reply, str):
         return f"The reply is not a JSON object: {reply.strip() or 'it is empty'}"
-    paths = _list_paths(reply, "", _MAX_LISTED_DEPTH)
-    if not paths:
-        return "The reply has no keys"
+    paths = list_paths(reply)
+    return f"The reply holds: {paths}" if paths else "The reply has no keys"
+
+
+def list_paths(value: Any) -> str:
+    """Return the first JMESPath paths in a JSON value, with commas between them."""
+    paths = _list_paths(value, "", _MAX_LISTED_DEPTH)
     if len(paths) > _MAX_LISTED_PATHS:
         paths = [*paths[:_MAX_LISTED_PATHS], "…"]
-    return f"The reply holds: {', '.join(paths)}"
+    return ", ".join(paths)
 
 
 def _list_paths(value: Any, prefix: str, depth: int) -> list[str]:

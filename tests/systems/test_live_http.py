@@ -304,7 +304,7 @@ BAD_FILES = {
     "model: m": "base_url: is missing",
     MODEL + f"api_key_env: {TOKEN}": "the name of a variable",
     MODEL + "api_key_env: NOT_SET_HERE": "NOT_SET_HERE is not set",
-    MODEL + "params: {stream: true}": "one whole reply",
+    MODEL + "params: {n: 2}": "one whole reply",
 }
 
 

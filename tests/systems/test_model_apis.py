@@ -61,8 +61,8 @@ def test_requests_and_test_replies_fit_the_vendors_own_types(project):
         replies = [reply(api, "Wait.", [{"n": 1}, {"n": 2}], reasoning=api != "chat"), reply(api, "a"), reply(api, "b")]
         for body in [*replies, reply(api, ending="cut"), reply(api, ending="refusal")]:
             vendors.check_reply(api, body)
-        with serving(lambda _, replies=replies: replies.pop(0)) as server:
-            keys = {"system": "S", "tools": TOOLS, "params": {"response_format": schema}}
+        with serving(lambda _, api=api, replies=replies: vendors.sse(*vendors.stream(api, replies.pop(0)))) as server:
+            keys = {"system": "S", "tools": TOOLS, "params": {"response_format": schema, "stream": True}}
             file = project.write("model.yaml", {"api": api, "model": "m", "base_url": server.url} | keys)
             run(project, "--system", file, name=api)
         assert len(server.requests) == 3
@@ -90,6 +90,12 @@ def test_canned_results_go_back_with_the_reasoning(project, api):
         assert request.body["messages"][1]["tool_calls"] == replies[0]["choices"][0]["message"]["tool_calls"]
         assert request.body["messages"][1]["reasoning_content"] == "UNSEEN"
     assert "UNSEEN" not in str(project.json("show", "r", "a"))
+
+
+@pytest.mark.parametrize(("limit", "is_cut"), [(10, True), (11, False)])
+def test_a_response_that_used_its_whole_limit_is_cut_whatever_its_status(project, limit, is_cut):
+    line, _ = ask(project, "responses", [reply("responses", "It ta")], params={"max_output_tokens": limit})
+    assert ("cut off" in line.get("error", "")) == is_cut
 
 
 def test_reasoning_that_the_server_did_not_store_is_not_sent_back(project):

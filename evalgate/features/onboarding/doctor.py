@@ -178,6 +178,8 @@ def _summarize_call(case: Case, output: Output) -> str:
         "no passages" if output.retrieved is None else format_count(len(output.retrieved), "passage"),
         "tool calls not visible" if output.tool_calls is None else format_count(len(output.tool_calls), "tool call"),
     ]
+    if output.find_first_token_ms() is not None:
+        facts.insert(1, f"first token after {output.find_first_token_ms():.0f} ms")
     turn_count = read_transcript(case, output).turn_count
     if turn_count > 1:
         facts.insert(0, format_count(turn_count, "turn"))

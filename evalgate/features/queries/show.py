@@ -236,6 +236,7 @@ def _build_trial_view(number: int, status: CaseStatus, answer: Answer | None) ->
         attempts=output.attempts,
         tool_calls=tool_calls,
         latency_ms=output.latency_ms,
+        first_token_ms=output.find_first_token_ms(),
         cost=output.cost,
         state=None if output.state is None else _shorten(json.dumps(output.state, ensure_ascii=False, sort_keys=True)),
     )

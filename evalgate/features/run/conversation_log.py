@@ -9,7 +9,7 @@ from typing import Any
 
 from evalgate.model import canonical, limits
 from evalgate.model.messages import Message, Role, read_call, read_messages, to_message_text
-from evalgate.model.output import Output
+from evalgate.model.output import FIRST_TOKEN_KEY, Output
 
 Messages = list[dict[str, Any]]
 
@@ -121,7 +121,7 @@ class ConversationLog:
         return merged
 
     def _merge_meta(self) -> dict[str, Any]:
-        """Return the latest value of each key of the replies' `meta`, with token counts added up."""
+        """Return the latest value of each key of the replies' `meta`, with tokens added up, and the longest wait."""
         meta: dict[str, Any] = {}
         tokens: dict[str, int] = {}
         for reply in self._replies:
@@ -130,6 +130,9 @@ class ConversationLog:
             for side, count in counts.items() if isinstance(counts, dict) else ():
                 if type(count) is int:
                     tokens[side] = tokens.get(side, 0) + count
+        waits = [wait for wait in map(Output.find_first_token_ms, self._replies) if wait is not None]
+        if waits:
+            meta[FIRST_TOKEN_KEY] = max(waits)
         if tokens:
             meta["tokens"] = tokens
         if self.turn > 1:

@@ -18,8 +18,13 @@ class ChatCompletions(ModelApi):
         return base_path.removesuffix(_ROUTE) + _ROUTE
 
     def write_request(self, body: JsonObject) -> JsonObject:
-        """Return the body as it is."""
-        return body
+        """Return the body. A stream is asked for its usage, without which its cost would be unknown."""
+        if not body.get("stream"):
+            return body
+        request = {"stream_options": {"include_usage": True}} | body
+        if not request["stream_options"]:
+            del request["stream_options"]
+        return request
 
     def read_choice(self, reply: Any) -> Any:
         """Return the first choice."""

@@ -179,6 +179,8 @@ def _draw_trial(trial: TrialView, numbers: list[int], view: CaseDetail, screen: 
             rows.append(("tool call", f"{call['name']} {_format_value(call.get('arguments', ''))}"))
     if trial.latency_ms is not None:
         rows.append(("latency", f"{trial.latency_ms:g} ms"))
+    if trial.first_token_ms is not None:
+        rows.append(("first token", f"{trial.first_token_ms:g} ms"))
     if trial.cost is not None:
         rows.append(("cost", f"{trial.cost:g}"))
     screen.gap()

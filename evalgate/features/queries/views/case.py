@@ -69,6 +69,8 @@ class TrialView:
     """The conversation. It is empty if the trial is one question and one answer."""
     state: str | None = None
     """The state in which the system ended, as JSON."""
+    first_token_ms: float | None = None
+    """The time to the first piece of a streamed answer."""
 
 
 @dataclass(frozen=True, slots=True)
