@@ -98,31 +98,47 @@ def kill_process_tree(process: Process) -> None:
             subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
 
 
-@contextmanager
-def enforce_limits(process: Process, timeout: float, printed_too_much: Callable[[], bool]) -> Iterator[Event]:
-    """While the context lasts, kill the process after `timeout` seconds, or as soon as `printed_too_much()` is true.
+class LimitWatcher:
+    """Kills a process if a call to it takes too long or prints too much. Close it when the process has ended.
 
-    Yields an event that is set if the time ran out.
+    One thread watches all calls to the process, since starting one for each takes a quarter of a quick call's CPU time.
     """
-    finished = Event()
-    timed_out = Event()
-    deadline = time.monotonic() + timeout
 
-    def watch() -> None:
-        while not finished.wait(_POLL_SECONDS):
-            if time.monotonic() > deadline:
-                timed_out.set()
-            if timed_out.is_set() or printed_too_much():
-                kill_process_tree(process)
-                return
+    def __init__(self, process: Process, printed_too_much: Callable[[], bool]) -> None:
+        self.timed_out = False
+        """Whether the process was killed because a call's time ran out."""
+        self._process = process
+        self._printed_too_much = printed_too_much
+        self._deadline: float | None = None  # None between calls.
+        self._lock = Lock()  # Keeps the process from being killed for a call that has already returned.
+        self._closed = Event()
+        self._thread = Thread(target=self._watch, daemon=True)
+        self._thread.start()
 
-    watcher = Thread(target=watch, daemon=True)
-    watcher.start()
-    try:
-        yield timed_out
-    finally:
-        finished.set()
-        watcher.join()
+    @contextmanager
+    def enforce(self, timeout: float) -> Iterator[None]:
+        """While the context lasts, kill the process after `timeout` seconds, or as soon as it has printed too much."""
+        self._deadline = time.monotonic() + timeout
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._deadline = None
+
+    def close(self) -> None:
+        """Stop watching."""
+        self._closed.set()
+        self._thread.join()
+
+    def _watch(self) -> None:
+        while not self._closed.wait(_POLL_SECONDS):
+            with self._lock:
+                if self._deadline is None:
+                    continue
+                self.timed_out = time.monotonic() > self._deadline
+                if self.timed_out or self._printed_too_much():
+                    kill_process_tree(self._process)
+                    return
 
 
 def file_size(file: IO[bytes]) -> int:

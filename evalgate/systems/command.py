@@ -8,6 +8,7 @@ import json
 import os
 import shlex
 import shutil
+from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryFile, gettempdir
 from typing import IO, Any
@@ -29,7 +30,7 @@ from evalgate.systems.base import (
 from evalgate.systems.child_processes import (
     TOO_MUCH_ON_STDERR,
     ChildProcesses,
-    enforce_limits,
+    LimitWatcher,
     file_size,
     read_last_line,
 )
@@ -79,10 +80,10 @@ class CommandSystem(System):
         def printed_too_much() -> bool:
             return file_size(stdout) > limits.REPLY_SIZE or file_size(stderr) > limits.FILE_SIZE
 
-        with enforce_limits(process, self.timeout, printed_too_much) as timed_out:
+        with closing(LimitWatcher(process, printed_too_much)) as watcher, watcher.enforce(self.timeout):
             exit_status = process.wait()
         self._children.forget(process)
-        if timed_out.is_set():
+        if watcher.timed_out:
             raise self.timeout_error()
         if printed_too_much():
             raise CallError(REPLY_TOO_LARGE if file_size(stdout) > limits.REPLY_SIZE else TOO_MUCH_ON_STDERR)

@@ -36,7 +36,7 @@ from evalgate.systems.base import (
 from evalgate.systems.child_processes import (
     TOO_MUCH_ON_STDERR,
     ChildProcesses,
-    enforce_limits,
+    LimitWatcher,
     file_size,
     kill_process_tree,
     read_last_line,
@@ -180,6 +180,7 @@ class _Worker:
         self._children = children
         self._stderr = TemporaryFile(buffering=0)  # noqa: SIM115
         self._process = children.start(arguments, stdin=PIPE, stdout=PIPE, stderr=self._stderr)
+        self._watcher = LimitWatcher(self._process, self._printed_too_much)
 
     def exchange(self, line: bytes, timeout: float) -> dict[str, Any]:
         """Send a line, and return the JSON object that comes back. Without one, stop and raise CallError."""
@@ -188,12 +189,12 @@ class _Worker:
         self._stderr.seek(0)
         self._stderr.truncate()
         reply = b""
-        with enforce_limits(process, timeout, self._printed_too_much) as timed_out, suppress(BrokenPipeError):
+        with self._watcher.enforce(timeout), suppress(BrokenPipeError):
             process.stdin.write(line)
             process.stdin.flush()
             reply = process.stdout.readline(limits.REPLY_SIZE + 1)
 
-        if timed_out.is_set():
+        if self._watcher.timed_out:
             cause = f"no answer within {timeout:g} seconds"
         elif len(reply) > limits.REPLY_SIZE:
             cause = REPLY_TOO_LARGE
@@ -214,6 +215,7 @@ class _Worker:
     def stop(self) -> None:
         """Kill the process if it is still running, wait for it, and close its files."""
         self.is_stopped = True
+        self._watcher.close()
         if self._process.returncode is None:
             kill_process_tree(self._process)
         with suppress(BrokenPipeError), self._stderr, self._process:
