@@ -255,6 +255,8 @@ def _count_checks(trial: TrialResult) -> tuple[int, int]:
     passed = 0
     for counts in trial.passed.values():
         passed += sum(counts.values())
+    if not trial.findings:
+        return passed, passed
     not_passed = {
         check_key(finding)
         for finding in trial.findings

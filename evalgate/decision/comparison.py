@@ -46,6 +46,8 @@ def find_moved_cases(baseline: RunResults, candidate: RunResults) -> CaseMoves:
     regressed = []
     fixed = []
     for old, new in pair_cases(baseline, candidate):
+        if old.status is new.status and not new.findings:  # Most cases are correct in both runs.
+            continue
         if new.flaky or new.pending or _only_needs_reading(new):
             continue
         if has_regressed(old, new):
@@ -91,6 +93,8 @@ def find_lost_citations(baseline: RunResults, candidate: RunResults) -> dict[str
     """Return, by case id, the sources that the baseline's answer cites and the candidate's does not."""
     lost_by_case = {}
     for old, new in pair_cases(baseline, candidate):
+        if old.cites == new.cites:
+            continue
         lost = tuple(source for source in old.cites if source not in new.cites)
         if lost:
             lost_by_case[new.id] = lost

@@ -16,7 +16,7 @@ from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.review.applying import ReviewedRun
 from evalgate.features.queries.compared_answers import ComparedRun, scan_outputs
 from evalgate.features.queries.grading import grade_with_reviews
-from evalgate.features.queries.side_by_side import set_side_by_side
+from evalgate.features.queries.side_by_side import set_pair_side_by_side, set_side_by_side
 from evalgate.features.queries.views.compare import CompareView, PairView
 from evalgate.features.queries.views.side_by_side import SideBySideView
 from evalgate.features.review.context import decision_date
@@ -60,7 +60,7 @@ class Comparison:
         moves = compare_graded_runs(
             old.stored, new.stored, old.results, new.results, self.evidence_log, self.day, self.progress
         )
-        return PairView(**vars(moves), **vars(set_side_by_side(self.runs)))
+        return PairView(**vars(moves), **vars(set_pair_side_by_side(old, new, moves)))
 
 
 def compare(

@@ -6,11 +6,13 @@ A run may hold several answers to a case, one for each attempt, or trial.
 from collections.abc import Iterator, Sequence
 
 from evalgate.decision.comparison import CaseMoves, find_moved_cases
+from evalgate.decision.figures.intervals import Estimate
 from evalgate.decision.figures.prediction_scores import score_fields, score_labels
 from evalgate.decision.figures.retrieval import score_retrieval
-from evalgate.decision.figures.uncertainty import estimate_difference, estimate_run_rates
+from evalgate.decision.figures.uncertainty import Difference, estimate_difference, estimate_run_rates
 from evalgate.features.queries.compared_answers import ComparedRun, find_changed_cases, list_case_ids, read_answers
 from evalgate.features.queries.grading import describe_provisional_passes
+from evalgate.features.queries.views.compare import CompareView
 from evalgate.features.queries.views.side_by_side import RunFigures, SideBySideView
 from evalgate.model.verdict import CaseStatus, format_count
 from evalgate.shared.evaluating import summarise_run
@@ -18,12 +20,33 @@ from evalgate.shared.phrases import list_some
 
 _MAX_CASES_WITH_ANSWERS = 100
 _EXCERPT_LENGTH = 300
+_NO_MOVES = CaseMoves(regressed=(), fixed=())
 
 
 def set_side_by_side(runs: Sequence[ComparedRun]) -> SideBySideView:
     """Return each run's figures against the first, and the cases in which the runs differ."""
     first, *others = runs
-    figures = [_compute_figures(first, baseline=None), *(_compute_figures(run, first) for run in others)]
+    baseline = first.results.after
+    figures = [_collect_figures(first, estimate_run_rates(baseline), _NO_MOVES, difference=None)]
+    for run in others:
+        results = run.results.after
+        moved = find_moved_cases(baseline, results)
+        figures.append(
+            _collect_figures(run, estimate_run_rates(results), moved, estimate_difference(baseline, results))
+        )
+    return _build_view(runs, figures)
+
+
+def set_pair_side_by_side(old: ComparedRun, new: ComparedRun, moves: CompareView) -> SideBySideView:
+    """Return what `set_side_by_side` would for two runs, from the figures that their comparison has already."""
+    figures = [
+        _collect_figures(old, moves.intervals["baseline"], _NO_MOVES, difference=None),
+        _collect_figures(new, moves.intervals["candidate"], CaseMoves(moves.regressed, moves.fixed), moves.difference),
+    ]
+    return _build_view([old, new], figures)
+
+
+def _build_view(runs: Sequence[ComparedRun], figures: list[RunFigures]) -> SideBySideView:
     changed = find_changed_cases(runs, regressed={case_id for run in figures for case_id in run.regressed})
     return SideBySideView(
         runs=figures,
@@ -33,17 +56,18 @@ def set_side_by_side(runs: Sequence[ComparedRun]) -> SideBySideView:
     )
 
 
-def _compute_figures(run: ComparedRun, baseline: ComparedRun | None) -> RunFigures:
+def _collect_figures(
+    run: ComparedRun, rates: dict[str, Estimate], moved: CaseMoves, difference: Difference | None
+) -> RunFigures:
     results = run.results.after
-    moved = find_moved_cases(baseline.results.after, results) if baseline else CaseMoves(regressed=(), fixed=())
     return RunFigures(
         run=summarise_run(run.stored),
         terminals=results.status_counts(),
-        correct=estimate_run_rates(results).get("correct"),
+        correct=rates.get("correct"),
         critical=results.case_ids_with_status(CaseStatus.CRITICAL_WRONG),
         regressed=moved.regressed,
         fixed=moved.fixed,
-        difference=estimate_difference(baseline.results.after, results) if baseline else None,
+        difference=difference,
         latency_ms=run.latency_ms,
         cost=run.cost,
         labels=score_labels(results),
