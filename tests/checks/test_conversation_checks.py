@@ -146,8 +146,7 @@ def test_a_position_is_looked_up_in_the_passages_of_its_own_turn():
     messages = talk([first], [second], [second], "Bye.")
     assert check("number.grounded", messages, retrieved=SOURCES[::-1]) == []
     assert check("number.grounded", talk([first], [second])) == []
-    unreadable = talk([first | {"retrieved": [[]]}], [second])
-    assert check("citation.known", unreadable, retrieved=SOURCES) == [("UNKNOWN", 1)]
+    assert check("citation.known", talk([first | {"retrieved": [[]]}], [second]), retrieved=SOURCES) == [("FAIL", 1)]
 
 
 @pytest.mark.parametrize(
