@@ -5,12 +5,14 @@ from the options of every installed check. A rule is one entry under `checks:`, 
 """
 
 import json
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 from pydantic_core import core_schema
 
+from evalgate.checks.base import Check
 from evalgate.checks.catalog import list_usable_checks
 from evalgate.model.case import Case
 from evalgate.model.output import Output
@@ -77,12 +79,18 @@ def write_schemas(*, workspace: Path | str = ".") -> FilesView:
 
 def build_schema_files() -> dict[str, bytes]:
     """Return the content of each schema file, by its path in a workspace."""
+    return dict(_build_files_with_checks(**list_usable_checks()))
+
+
+@cache
+def _build_files_with_checks(**checks: type[Check]) -> dict[str, bytes]:
+    """Return the schema files that allow these checks. Nothing else in them can change while the program runs."""
     schemas = {
-        "cases": _build_list_schema(Case, "cases"),
-        "sources": _build_list_schema(SourceFiles, "sources"),
-        "ruleset": _build_schema(Ruleset),
-        "output": _build_schema(Output),
-        "system": _build_schema(EndpointFile, ModelFile, FunctionFile, CommandFile),
+        "cases": _build_list_schema(Case, "cases", checks=checks),
+        "sources": _build_list_schema(SourceFiles, "sources", checks={}),
+        "ruleset": _build_schema(Ruleset, checks=checks),
+        "output": _build_schema(Output, checks={}),
+        "system": _build_schema(EndpointFile, ModelFile, FunctionFile, CommandFile, checks={}),
     }
     return {f"{_SCHEMA_FOLDER}/{name}.json": _encode_schema(schema) for name, schema in schemas.items()}
 
@@ -93,10 +101,8 @@ def _encode_schema(schema: dict[str, Any]) -> bytes:
     return text.replace('"$dynamicRef": "rule"', '"$ref": "#/$defs/Rule"').encode() + b"\n"
 
 
-def _build_schema(*record_types: type[Record]) -> dict[str, Any]:
-    """Return the schema of a file that holds one record of any of these types."""
-    has_rules = Case in record_types or Ruleset in record_types
-    checks = list_usable_checks() if has_rules else {}
+def _build_schema(*record_types: type[Record], checks: dict[str, type[Check]]) -> dict[str, Any]:
+    """Return the schema of a file that holds one record of any of these types, whose rules may name these checks."""
     models = [*record_types, *checks.values()]
     references, schema = models_json_schema(
         [(model, "validation") for model in models], schema_generator=_SchemaGenerator
@@ -111,12 +117,12 @@ def _build_schema(*record_types: type[Record]) -> dict[str, Any]:
     return {"$schema": _SchemaGenerator.schema_dialect, **root, **schema}
 
 
-def _build_list_schema(record_type: type[Record], key: str) -> dict[str, Any]:
+def _build_list_schema(record_type: type[Record], key: str, checks: dict[str, type[Check]]) -> dict[str, Any]:
     """Return the schema of a file that has a list of records under `key`, and may have `defaults` for them.
 
     Any key of a record but `id` may come from the defaults, so only `id` is required, or `files` in its place.
     """
-    schema = _build_schema(record_type)
+    schema = _build_schema(record_type, checks=checks)
     record_reference = {"$ref": schema.pop("$ref")}
     record_schema = schema["$defs"][record_type.__name__]
     record_schema["required"] = []
