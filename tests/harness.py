@@ -11,6 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from unittest import mock
 
+from typer.main import get_command
+
 from evalgate.cli import main
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -23,6 +25,8 @@ ENVIRONMENT = {
     "GIT_AUTHOR_EMAIL": "test@example.com",
     "GIT_COMMITTER_NAME": "Test",
     "GIT_COMMITTER_EMAIL": "test@example.com",
+    # Tests rewrite a plugin within a second, which Python's cache would miss, and they commit whole workspaces.
+    "PYTHONDONTWRITEBYTECODE": "1",
 }
 
 
@@ -42,6 +46,17 @@ GRADED = {
     }
 }
 """A ruleset under which an answer fails at each severity that it names."""
+
+
+_built_commands = {}
+
+
+def _get_command_once(app):
+    """Typer builds a command's parser anew on each call, which took an eighth of the time of a typical test."""
+    key = tuple(map(id, app.registered_commands + app.registered_groups))
+    if key not in _built_commands:
+        _built_commands[key] = get_command(app)
+    return _built_commands[key]
 
 
 @dataclass
@@ -90,6 +105,7 @@ class Project:
             redirect_stderr(err),
             mock.patch.dict(os.environ, ENVIRONMENT | (env or {})),
             mock.patch.object(sys, "argv", ["evalgate", *map(str, arguments)]),
+            mock.patch("typer.main.get_command", _get_command_once),
         ):
             try:
                 main()
