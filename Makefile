@@ -1,17 +1,28 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# uv installs the tools for development several times as fast as pip.
+INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python
+# The tests start hundreds of processes. Without cached bytecode, each of them would compile all that it imports.
+unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-lowest docs bench
+.PHONY: demo test lint pytest test-lowest docs bench
 
 demo: .venv/installed
 	@$(BIN)/evalgate demo
 
-test: .venv/installed-dev
+test: lint pytest
+
+lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest -q -n auto --cov --cov-report=
+
+# The first two commands fill the cache of bytecode. Each worker would do that again, and slowly under coverage.
+pytest: .venv/installed-dev
+	$(BIN)/python -m compileall -q evalgate
+	$(BIN)/pytest --collect-only -qqq > .venv/collected.txt || { cat .venv/collected.txt; exit 1; }
+	$(BIN)/pytest -q -n auto --dist worksteal --cov --cov-report=
 
 # evalgate is installed beside applications, which may hold a dependency back to its lowest declared version.
 test-lowest: .venv/installed-lowest
@@ -31,14 +42,18 @@ $(BIN)/python:
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
 	@touch $@
 
-.venv/installed-dev: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+$(BIN)/uv: | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check uv
+
+# Only evalgate's own dependencies are compiled ahead. The tests import little of the large libraries among the others.
+.venv/installed-dev: pyproject.toml | $(BIN)/uv
+	$(INSTALL) --compile-bytecode --editable .
+	$(INSTALL) --editable '.[dev]'
 	@touch $@ .venv/installed
 
 .venv/installed-lowest: .venv/installed-dev
 	rm -rf .venv/lowest
 	$(BIN)/python -c 'import sys, tomllib; print(*tomllib.load(sys.stdin.buffer)["project"]["dependencies"], sep="\n")' \
 	  < pyproject.toml | sed 's/>=/==/' > .venv/lowest.txt
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile --no-warn-conflicts \
-	  --target .venv/lowest --requirement .venv/lowest.txt
+	$(INSTALL) --target .venv/lowest --requirement .venv/lowest.txt
 	@touch $@
