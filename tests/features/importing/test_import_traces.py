@@ -145,7 +145,7 @@ def test_the_applications_own_question_and_answer_win_over_the_models(load):
 
 
 def test_what_an_application_tells_its_model_is_neither_question_nor_history(load):
-    draft = {"role": "assistant", "content": "A draft."}
+    draft = HISTORY[-1]  # The same words as in an earlier turn must not cut the history short.
     again = [*HISTORY, ASKED, draft, {"role": "user", "content": "Now make it shorter."}]
     case, output = load(batch(span(1, genai([*HISTORY, ASKED], draft)), span(2, genai(again, REPLY))))["t1"]
     assert (case["input"], case["history"], output.output) == (QUESTION, HISTORY, ANSWER)
@@ -242,6 +242,13 @@ def test_a_log_with_a_mapping(load):
     assert (case["input"], case["slices"], output.output) == (QUESTION, {"plan": "pro"}, ANSWER)
     assert [chunk.text for chunk in output.retrieved] == ["It takes 5 days.", None]
     assert calls_of(case, output) == [REFUND]
+
+
+def test_a_log_is_no_langfuse_export_for_having_one_of_its_keys(project, load):
+    row = {"id": "a", "question": QUESTION, "answer": ANSWER, "observations": ["Found."], "latency_ms": "12 ms"}
+    found = load([row, {"id": "b", "question": QUESTION, "result": "timeout", "trace": {"id": "t"}}])
+    assert [(output.output, bool(output.error)) for _, output in found.values()] == [(ANSWER, False), (None, True)]
+    assert "`latency_ms` is left out where it is not a plain number, as on line 1" in project.last.text
 
 
 def test_rows_of_one_conversation_become_history(load):
@@ -366,6 +373,7 @@ ROW = '{"question": "Q", "answer": "A"}\n'
         ("a.jsonl", ROW, ("--where", "answer=B"), "1 filtered out"),
         ("a.jsonl", ROW, ("--where", "answer"), "write KEY=VALUE"),
         ("a.jsonl", ROW, ("--since", "2026-01-01"), "no trace has a time"),
+        ("a.csv", "input,output,date\nQ,A,2026-01-02\nQ,A,46000\n", ("--since", "2026-01-01"), "a.csv:3: date: is not"),
         ("a.jsonl", ROW, ("--since", "Monday"), "write a day or a time"),
         ("a.jsonl", ROW, ("--slice-by", "metadata.userId"), "never becomes a slice"),
     ],

@@ -116,8 +116,8 @@ def _read_one_turn(tree: _Tree, earlier_rows: list[Span]) -> tuple[dict[str, Any
     # The last call of a model may only write a title or grade the answer.
     main = next((span for span in reversed(tree.models) if answer and _find_answer(span) == answer), last_model)
     if main:
-        own_replies = [reply for span in tree.models[: tree.models.index(main)] for reply in span.content.replies]
-        main.content.prompt = turns.drop_inner_dialogue(main.content.prompt, own_replies)
+        earlier_calls = [span.content for span in tree.models[: tree.models.index(main)]]
+        main.content.prompt = turns.drop_inner_dialogue(main.content.prompt, earlier_calls)
     asking = [*tree.list_steps_around(first_model), *([main] if main else [])]
     asker = next((span for span in asking if _find_question(span) is not None), None)
     if not asker:

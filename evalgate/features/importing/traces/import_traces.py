@@ -113,6 +113,9 @@ def _read_traces(
 def _describe_reading(log: LogReader, draw: Draw, total: int, seed: int) -> Iterator[str]:
     if log.found:
         yield f"Fields: {', '.join(f'{path} → {field}' for field, path in log.found.items())}."
+    for field, line in sorted(log.unreadable.items()):
+        form = "an ISO 8601 time" if field == "time" else "a plain number"
+        yield f"`{log.found[field]}` is left out where it is not {form}, as on line {line}."
     if draw.examined < total:
         yield f"This is a random sample of the file's {total:,} traces, drawn with --seed {seed}."
         if draw.sample is None:

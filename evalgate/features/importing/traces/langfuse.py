@@ -28,8 +28,7 @@ def is_langfuse(record: dict[str, Any]) -> bool:
     """Return whether a record is one of Langfuse's traces or observations."""
     has_project = any(key in record for key in ("projectId", "project_id", "htmlPath", "bookmarked"))
     is_trace_row = has_project and {"id", "timestamp", "input", "output"} <= record.keys()
-    is_download = isinstance(record.get("observations"), list) or "id" in as_mapping(record.get("trace"))
-    return is_trace_row or is_download or _is_observation(record)
+    return is_trace_row or _is_observation(record) or _lists_observations(record)
 
 
 def read_langfuse(record: Node) -> Iterator[tuple[Span, dict[str, Any]]]:
@@ -46,6 +45,18 @@ def read_langfuse(record: Node) -> Iterator[tuple[Span, dict[str, Any]]]:
         for observation in observations:
             if not isinstance(observation.value, str):  # The API's list of traces gives only ids.
                 yield _read_observation(observation, trace_id)
+
+
+def _lists_observations(record: dict[str, Any]) -> bool:
+    """Return whether a record is a trace with its observations. An agent's own log may have a key of that name too."""
+    observations = record.get("observations")
+    if not isinstance(observations, list):
+        return False
+    if "id" in as_mapping(record.get("trace")):
+        return True
+    if not observations:
+        return {"id", "input", "output"} <= record.keys()
+    return isinstance(observations[0], dict) and any(key in observations[0] for key in _START_KEYS)
 
 
 def _is_observation(record: dict[str, Any]) -> bool:

@@ -63,6 +63,8 @@ class LogReader:
         self.paths: dict[str, str] = {}
         self.found: dict[str, str] = {}
         """For each field that some row had, its key or path."""
+        self.unreadable: dict[str, int] = {}
+        """For each field of a time or an amount, the first line on which its value was not understood."""
         self._normalised_keys: dict[str, str] = {}
         for mapping in mappings:
             field, _, path = (part.strip() for part in mapping.partition("="))
@@ -98,14 +100,22 @@ class LogReader:
             content.answer = values.get("output")
         error = to_message_text(values.get("error"))
         content.error = "" if error.lower() in _NO_ERROR else error
+        numbers = {
+            "time": as_seconds(values.get("time")),
+            "latency_ms": as_amount(values.get("latency_ms")),
+            "cost": as_amount(values.get("cost")),
+        }
+        for field in values.keys() & numbers.keys():
+            if numbers[field] is None:
+                self.unreadable.setdefault(field, row.entry.line)
         return Span(
             trace_id=to_message_text(values.get("id")),
             id=str(number),
             kind=Kind.STEP,
             content=content,
-            start=as_seconds(values.get("time")),
-            latency_ms=as_amount(values.get("latency_ms")),
-            cost=as_amount(values.get("cost")),
+            start=numbers["time"],
+            latency_ms=numbers["latency_ms"],
+            cost=numbers["cost"],
             is_cut_off=bool(content.replies) and shapes.says_cut_off(values.get("output")),
             is_whole_conversation="messages" in values and not values.keys() & {"input", "output", "history"},
             conversation_id=to_message_text(values.get("conversation")),

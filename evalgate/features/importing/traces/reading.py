@@ -39,6 +39,9 @@ def fill_spool(spool: Spool, file: Path, log: LogReader, trace_filter: TraceFilt
             span.content.slices = trace_filter.read_slices(fields)
             spool.add(span, trace_filter.match_span(fields), is_row=is_row)
 
+    if trace_filter.needs_time and "time" in log.unreadable:
+        message = "is not a time that --since and --until can read. Write it like 2026-03-01T09:30:00Z."
+        raise InputError(InputProblem(message, display_path(file), log.unreadable["time"], log.found["time"]))
     problem = log.find_problem() if has_rows else None
     if not spool.count_traces():
         problem = "holds no traces. Export it again."

@@ -15,6 +15,8 @@ from typing import Any
 ChatMessage = dict[str, Any]
 """`{role, content, calls}`, of the user or the assistant. A call is `{id, name, arguments, result, is_error}`."""
 
+_EARLIEST_SECONDS = 1e8
+"""A smaller number, such as a spreadsheet's count of days, is no time since 1970."""
 _LATEST_SECONDS = 1e11
 """A larger time since 1970 is in milliseconds, or in a smaller unit still."""
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
@@ -117,7 +119,7 @@ def as_seconds(value: Any) -> float | None:
     if number is not None:
         while number > _LATEST_SECONDS:
             number /= 1000
-        return number
+        return number if number >= _EARLIEST_SECONDS else None
     try:
         time = datetime.fromisoformat(str(value).removesuffix(" UTC"))
     except ValueError:

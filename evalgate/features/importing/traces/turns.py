@@ -5,7 +5,7 @@ One call can be recorded three times: in the reply that asks for it, in the tool
 
 from typing import Any
 
-from evalgate.features.importing.traces.span import ChatMessage
+from evalgate.features.importing.traces.span import ChatMessage, Content
 from evalgate.model.messages import to_message_text
 
 _Call = dict[str, Any]
@@ -39,14 +39,18 @@ def split_at_question(
     return prompt[:position], [message for message in prompt[position + 1 :] if message["role"] == "assistant"]
 
 
-def drop_inner_dialogue(prompt: list[ChatMessage], own_replies: list[ChatMessage]) -> list[ChatMessage]:
+def drop_inner_dialogue(prompt: list[ChatMessage], earlier_calls: list[Content]) -> list[ChatMessage]:
     """Return a prompt without what the application and the model said to each other while working on this request.
 
-    That begins at the first of `own_replies`, the replies earlier in the trace. Only its tool calls are kept.
+    That begins where the prompt goes on from an earlier call of a model in the trace. Only its tool calls are kept.
     """
-    own = [_identify(reply) for reply in own_replies]
-    start = next((position for position, message in enumerate(prompt) if _identify(message) in own), len(prompt))
-    return [*prompt[:start], *(message for message in prompt[start:] if message["calls"])]
+    said = [_identify(message) for message in prompt]
+    for earlier in earlier_calls:
+        start = len(earlier.prompt)
+        exchange = [_identify(message) for message in (*earlier.prompt, *earlier.replies[:1])]
+        if earlier.prompt and earlier.replies and said[: start + 1] == exchange:
+            return [*prompt[:start], *(message for message in prompt[start:] if message["calls"])]
+    return prompt
 
 
 def list_last_replies(messages: list[ChatMessage]) -> list[ChatMessage]:
