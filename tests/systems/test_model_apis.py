@@ -98,6 +98,12 @@ def test_a_response_that_used_its_whole_limit_is_cut_whatever_its_status(project
     assert ("cut off" in line.get("error", "")) == is_cut
 
 
+def test_an_earlier_reply_goes_back_as_a_typed_item(project):
+    history = [{"role": "user", "content": "Hi."}, {"role": "assistant", "content": "Hello."}]
+    _, [request] = ask(project, "responses", [reply("responses", "fine")], {"history": history})
+    assert request.body["input"][1] == {"type": "message", "role": "assistant", "content": "Hello."}
+
+
 def test_reasoning_that_the_server_did_not_store_is_not_sent_back(project):
     replies = [reply("responses", calls=[{}], reasoning=True), reply("responses", "fine")]
     _, requests = ask(project, "responses", replies, tools=TOOLS, params={"store": False})

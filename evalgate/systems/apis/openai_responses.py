@@ -98,7 +98,8 @@ def _write_items(message: JsonObject, is_stored: bool) -> list[JsonObject]:
         parts = content if isinstance(content, str) else list(map(_write_part, content))
         return [{"role": message["role"], "content": parts}]
     text = read_text(content)
-    items: list[JsonObject] = [{"role": "assistant", "content": text}] if text else []
+    # OpenAI does without the `type`, and llama.cpp does not.
+    items: list[JsonObject] = [{"type": "message", "role": "assistant", "content": text}] if text else []
     for call in message.get("tool_calls") or ():
         function = {key: call["function"][key] for key in ("name", "arguments")}
         items.append({"type": "function_call", "call_id": call["id"]} | function)
