@@ -115,6 +115,22 @@ def _count_repeated_messages(recorded: list[Message], own: list[Message], questi
         is_followed_by_user = length < len(start) and start[length][0] is Role.USER
         if (is_followed_by_user or not question) and start[:length] == history[-length:]:
             return positions[length - 1] + 1
+    return _count_reworded_messages(recorded, own, question) if question else 0
+
+
+def _count_reworded_messages(recorded: list[Message], own: list[Message], question: Message) -> int:
+    """Return how many messages come before the question, if the user's among them are those that end the history.
+
+    An application may log the history's replies and calls in other words. They are still not the system's own.
+    """
+    earlier = [message.text.strip() for message in recorded if message.role is Role.USER]
+    positions = [position for position, message in enumerate(own) if message.role is Role.USER]
+    said = [own[position].text.strip() for position in positions]
+    if not said or said[0] == question.text.strip():
+        return 0
+    for length in range(min(len(earlier), len(said) - 1), 0, -1):
+        if said[length] == question.text.strip() and said[:length] == earlier[-length:]:
+            return positions[length]
     return 0
 
 

@@ -152,6 +152,14 @@ def test_recorded_history_is_never_the_systems(case, start):
     assert [message.text for message in transcript.messages][-3:] == ["Older.", "New?", "Older."]
 
 
+def test_history_that_is_logged_in_other_words_is_not_the_systems():
+    case = {"history": [user("Old?"), bot(None, call("pay")), result("ok"), bot("Paid")], "input": "New?"}
+    logged = [user("Old?"), bot(None, call("pay")), result('"ok"'), bot("Paid."), user("New?"), bot("Done.")]
+    transcript = read(logged, case)
+    assert (replies(transcript), transcript.calls) == ([(1, "Done.")], [])
+    assert len(read([user("Other?"), *logged[1:]], case).calls) == 1
+
+
 def test_a_greeting_comes_before_the_first_turn():
     assert replies(read([bot("Welcome."), user("Hi"), bot("Hello.")])) == [(0, "Welcome."), (1, "Hello.")]
 
