@@ -160,6 +160,7 @@ def _add_calls_outside_messages(messages: list[Message], output: Output) -> None
     known = [call for message in messages for call in message.calls]
     unmatched = Counter((call.name, canonical.to_text(call.arguments)) for call in known)
     unmatched.update((call.name, "null") for call in known if call.arguments is not None)  # Listed by name alone.
+    _copy_error_marks(known, output)
     turn = messages[-1].turn if messages else 1
     added = []
     for written in output.tool_calls:
@@ -174,6 +175,18 @@ def _add_calls_outside_messages(messages: list[Message], output: Output) -> None
             added.append(Message(Role.TOOL, call.result, result_of=call, turn=turn))
     position = len(messages) - 1 if messages and messages[-1].is_reply else len(messages)
     messages[position:position] = added
+
+
+def _copy_error_marks(known: list[Call], output: Output) -> None:
+    """Give the messages' calls the errors and results that only `tool_calls` has, if it lists just the same calls."""
+    if [call.name for call in known] != [written.name for written in output.tool_calls or ()]:
+        return
+    for call, written in zip(known, output.tool_calls or (), strict=True):
+        listed = read_call(written.dump_written_keys() | {"function": None, "custom": None})
+        if listed.arguments in (None, call.arguments):
+            call.is_error = call.is_error or listed.is_error
+            if call.result is None:
+                call.result = listed.result
 
 
 def _add_answer_outside_messages(messages: list[Message], output: Output) -> None:

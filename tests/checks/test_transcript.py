@@ -160,6 +160,14 @@ def test_history_that_is_logged_in_other_words_is_not_the_systems():
     assert len(read([user("Other?"), *logged[1:]], case).calls) == 1
 
 
+def test_an_error_that_only_the_list_of_calls_marks_is_kept():
+    listed = [{"name": "pay", "is_error": True, "result": "Busy"}, {"name": "pay"}]
+    messages = [user("Pay."), bot(None, call("pay")), bot(None, call("pay")), result("ok"), bot("Done.")]
+    output = Output.from_written({"case": "a", "messages": messages, "tool_calls": listed})
+    calls = read_transcript(Case.from_written({"id": "a", "input": "Pay."}), output).calls
+    assert [(made.is_error, made.result) for made in calls] == [(True, "Busy"), (False, "ok")]
+
+
 def test_a_greeting_comes_before_the_first_turn():
     assert replies(read([bot("Welcome."), user("Hi"), bot("Hello.")])) == [(0, "Welcome."), (1, "Hello.")]
 
