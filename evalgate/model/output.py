@@ -8,9 +8,10 @@ import json
 from collections.abc import Iterable
 from typing import Annotated, Any, ClassVar
 
-from pydantic import BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field
 
-from evalgate.model.case import ChatMessages, expand_bare_id
+from evalgate.model import limits
+from evalgate.model.case import expand_bare_id
 from evalgate.model.messages import read_messages
 from evalgate.model.record import Record, ValidationProblem
 from evalgate.model.values import Amount, Choice, Json, JsonObject, Name, OneOrMany, Text, TrialCount, to_plain_json
@@ -69,6 +70,15 @@ def _prepare_retrieved(value: Any) -> Any:
 _RetrievedOrId = Annotated[Retrieved, BeforeValidator(_prepare_retrieved, json_schema_input_type=Retrieved | str)]
 
 
+def _require_known_shapes(messages: tuple[dict[str, Any], ...]) -> tuple[dict[str, Any], ...]:
+    """Raise if a message cannot be read. Those past the limit are never read, since they exclude their case."""
+    read_messages(messages[: limits.MESSAGES])
+    return messages
+
+
+_ReportedMessages = Annotated[tuple[JsonObject, ...], AfterValidator(_require_known_shapes)]
+
+
 class ToolCall(Record):
     """A call of a tool that the system made on the way to its answer. Its other keys are kept."""
 
@@ -99,7 +109,7 @@ class Output(Record):
     """Which call of the system for this case it is, counted from 1."""
     output: Annotated[Any, BeforeValidator(_to_storable_output)] = None
     """The system's answer: text, or any JSON. Default: the last reply with text in `messages`."""
-    messages: ChatMessages | None = None
+    messages: _ReportedMessages | None = None
     """The conversation, as OpenAI's chat or Responses API or Anthropic's API writes it, with tool calls and results."""
     calls_hidden: bool = False
     """Whether tool calls are left out of `messages`. Otherwise messages without a call show that none was made."""
@@ -128,7 +138,7 @@ class Output(Record):
         An output does not know its case, so these include any recorded history that the messages repeat. Grade the
         conversation that `read_transcript` gives.
         """
-        messages = read_messages(self.messages or ())
+        messages = read_messages((self.messages or ())[: limits.MESSAGES])
         last_reply = next((message for message in reversed(messages) if message.is_reply), None)
         calls = [call for message in messages for call in message.calls]
         tool_calls = tuple(ToolCall.from_written({"name": call.name, "arguments": call.arguments}) for call in calls)

@@ -27,6 +27,8 @@ class Transcript:
     """Every message in order, with the recorded ones first."""
     calls: list[Call] | None
     """The calls that the system made, in order. None means that calls could not be seen."""
+    unread_count: int = 0
+    """How many of the output's messages were not read, because they are past the limit."""
 
     @property
     def replies(self) -> list[Message]:
@@ -40,6 +42,9 @@ class Transcript:
 
     def find_exceeded_limit(self) -> str | None:
         """Return in words which limit on a conversation's length this one is past, or None if it is within all."""
+        if self.unread_count:
+            count = limits.MESSAGES + self.unread_count
+            return f"the conversation has {count:,} messages, and the limit is {limits.MESSAGES:,}"
         if self.turn_count > limits.TURNS:
             return f"the conversation has {self.turn_count:,} turns, and the limit is {limits.TURNS:,}"
         count = len(self.messages) + len(self.calls or ())
@@ -55,7 +60,8 @@ class Transcript:
 def read_transcript(case: Case, output: Output) -> Transcript:
     """Return the conversation of one trial. It works for any output, with `messages` or without."""
     recorded, question = _read_opening(case)
-    own = read_messages(output.messages or ())
+    written = output.messages or ()
+    own = read_messages(written[: limits.MESSAGES])
     own = own[_count_repeated_messages(recorded, own, question) :]
     if question and not any(message.role is Role.USER for message in own):
         prompts = [message for message in own if message.role is Role.SYSTEM]
@@ -64,7 +70,8 @@ def read_transcript(case: Case, output: Output) -> Transcript:
     _add_calls_outside_messages(own, output)
     _add_answer_outside_messages(own, output)
     calls = [call for message in own for call in message.calls]
-    return Transcript([*recorded, *own], None if output.tool_calls is None else calls)
+    unread_count = max(0, len(written) - limits.MESSAGES)
+    return Transcript([*recorded, *own], None if output.tool_calls is None else calls, unread_count)
 
 
 def summarize_answer(case: Case, output: Output) -> Any:

@@ -249,6 +249,19 @@ def test_a_conversation_past_a_limit_costs_its_own_case(project):
     assert "501 turns, and the limit is 500" in project.cli("show", "r", "a").text
 
 
+def test_messages_past_the_limit_are_not_read_and_never_pass(project, monkeypatch):
+    monkeypatch.setattr(limits, "MESSAGES", 4)
+    project.define("ab", {"criteria": {"short": {"severity": "major", "checks": [SHORT]}}})
+    long = [*talk("Hi."), {"type": "reasoning"}, {"type": "reasoning"}, {"role": "unknown"}]
+    project.run("r", [{"case": "a", "messages": long}, {"case": "b", "messages": talk("Hi.", "Bye.")}])
+    assert project.terminals("r") == {"a": "EXCLUDED", "b": "ACCEPTABLE"}
+    assert "5 messages, and the limit is 4" in project.cli("show", "r", "a").text
+    project.define([scripted({}, {}, id="a")])
+    project.write("long_bot.py", f"def answer(case):\n    return {{'messages': {long}}}\n")
+    project.cli("run", "s", "--name", "live", "--python", "long_bot.py:answer", "--envelope", status=None)
+    assert "over the limit of 4 messages" in project.cli("show", "live", "a").text
+
+
 def test_a_verdict_is_bound_to_the_whole_conversation_but_not_to_ids():
     engine = Engine(Ruleset.model_validate({"criteria": {}}), Registry([]), date(2026, 7, 1))
 

@@ -217,5 +217,5 @@ def test_a_case_has_an_input_or_turns(keys, said):
 @pytest.mark.parametrize(("limit", "said"), [("TURNS", "2 turns"), ("MESSAGES", "8 m"), ("CONVERSATION_SIZE", "char")])
 def test_each_limit_is_named(monkeypatch, limit, said):
     assert read(CHAT).find_exceeded_limit() is None
-    monkeypatch.setattr(limits, limit, 1)
+    monkeypatch.setattr(limits, limit, len(CHAT) if limit == "MESSAGES" else 1)
     assert said in read(CHAT).find_exceeded_limit()

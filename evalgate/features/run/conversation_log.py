@@ -39,6 +39,9 @@ class ConversationLog:
 
     def add_reply(self, reply: Output, keep_state: bool) -> None:
         """Add what the system answered. With `keep_state`, the state that it reported is kept beside its message."""
+        if reply.messages and len(reply.messages) > limits.MESSAGES:
+            self.transcript += reply.messages  # They are not read, and `find_exceeded_limit` ends the conversation.
+            return
         reported = _drop_echo(reply.messages or (), self.sent)
         typed = read_messages(reported)
         texts = [message.text for message in typed if message.is_reply]
