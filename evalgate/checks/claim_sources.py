@@ -41,7 +41,7 @@ def select_sources(answer: Answer, refs: tuple[str, ...]) -> ClaimSources:
     else:
         description = "the cited sources" if refs else "the case's sources"
         if not refs and answer.sources.tool_results:
-            has_others = len(sources) > len(answer.sources.tool_results)
+            has_others = bool(answer.sources.list_offered())
             description = "the case's sources or the tools' results" if has_others else "the tools' results"
     return ClaimSources(sources, [ref for ref, source in found.items() if not source], description)
 

@@ -29,6 +29,8 @@ _NOT_MONEY_KEY = re.compile(r"\b(?:id|number|count|cents?|minor|percent|rate|day
 _CURRENCY_SIGN = re.compile(r"[$€£¥₹₩]|\b(?:USD|EUR|GBP|JPY|CNY|CAD|AUD|CHF|INR)\b")
 _NAMED_CURRENCY_KEY = re.compile(r"\b(?:usd|eur|gbp|jpy|cny|cad|aud|chf|inr)\b")
 _MAX_SHORT_LENGTH = 10_000
+_MAX_GROUP_LENGTH = 1_000
+_RESULTS_KEPT_APART = 32
 _CURRENCY_WORDS = {"dollar": "$", "euro": "€", "元": "¥"}
 
 
@@ -43,11 +45,29 @@ def spell_out_results(results: Sequence[CitedSource], reply: str) -> list[CitedS
     currencies = set(_CURRENCY_SIGN.findall(reply)) or {sign for word, sign in _CURRENCY_WORDS.items() if word in reply}
     currency = currencies.pop() if len(currencies) == 1 else ""
     sources = []
-    for result in results:
-        text = result.texts[0]
-        spell = _spell_out_short if len(text) <= _MAX_SHORT_LENGTH else _spell_out_long
-        sources.append(CitedSource(result.id, (spell(text, currency),)))
+    for group in _group_results(results):
+        texts = tuple(result.texts[0] for result in group)
+        spell = _spell_out_short if len(texts[0]) <= _MAX_SHORT_LENGTH else _spell_out_long
+        name = group[0].id if len(group) == 1 else f"{group[0].id} to {group[-1].id}"
+        sources.append(CitedSource(name, (spell(texts, currency),)))
     return sources
+
+
+def _group_results(results: Sequence[CitedSource]) -> list[list[CitedSource]]:
+    """Return the results in groups that each count as one source. Only old results share a group.
+
+    Every reply is looked up in every source, which would be slow with thousands of them.
+    """
+    groups: list[list[CitedSource]] = []
+    size = 0
+    for result in results[:-_RESULTS_KEPT_APART]:
+        size += len(result.texts[0])
+        if not groups or size > _MAX_GROUP_LENGTH:
+            groups.append([])
+            size = len(result.texts[0])
+        groups[-1].append(result)
+    unfinished = groups.pop() if groups else []  # It grows with each reply, so it would be indexed again each time.
+    return groups + [[result] for result in (*unfinished, *results[-_RESULTS_KEPT_APART:])]
 
 
 def spell_out(result: str, currency: str) -> str:
@@ -58,9 +78,13 @@ def spell_out(result: str, currency: str) -> str:
         return result
 
 
+def _spell_out_all(results: tuple[str, ...], currency: str) -> str:
+    return "\n\n".join(spell_out(result, currency) for result in results)
+
+
 # Each later reply reads a result again. There are two caches, so that long results cannot fill the memory.
-_spell_out_short = lru_cache(maxsize=1024)(spell_out)
-_spell_out_long = lru_cache(maxsize=16)(spell_out)
+_spell_out_short = lru_cache(maxsize=1024)(_spell_out_all)
+_spell_out_long = lru_cache(maxsize=16)(_spell_out_all)
 
 
 def _list_lines(value: Any, keys: tuple[str, ...], currency: str) -> Iterator[str]:

@@ -174,8 +174,8 @@ def test_a_tools_result_grounds_a_number(returned, said, expected):
 def test_only_an_earlier_result_grounds_anything():
     looked_up = via_tool(None, "Done.", "The refund is $40.")
     assert check("number.grounded", talk("You get $40.", looked_up, "You get $40.")) == [("FAIL", 1)]
-    later = [via_tool(None, "Done.")] * 10
-    assert check("number.grounded", talk(looked_up, *later, "You get $40.", "You get $50.")) == [("FAIL", 13)]
+    later = [via_tool(None, "Done.", "x" * 300)] * 40
+    assert check("number.grounded", talk(looked_up, *later, "You get $40.", "You get $50.")) == [("FAIL", 43)]
     assert check("claim.grounded", via_tool(None, "Your order has shipped.", '{"order_status": "shipped"}')) == []
 
 
