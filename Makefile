@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 # uv installs the tools for development several times as fast as pip.
-INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python
+# Like pip, it should trust the machine's own certificates, which a company's package mirror needs.
+INSTALL := UV_SYSTEM_CERTS=true $(BIN)/uv pip install --quiet --python $(BIN)/python
 # The tests start hundreds of processes. Without cached bytecode, each of them would compile all that it imports.
 unexport PYTHONDONTWRITEBYTECODE
 
