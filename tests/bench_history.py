@@ -30,7 +30,8 @@ from evalgate.shared.evaluating import engine_for
 from evalgate.shared.loading import load_current_ruleset
 from evalgate.store import evidence, ssh
 from evalgate.store.drafts import lock_draft
-from evalgate.store.runs import RESULTS_FILE, open_run, read_output, serialise_result
+from evalgate.store.result_lines import serialise_result
+from evalgate.store.runs import RESULTS_FILE, open_run, read_output
 from evalgate.store.watched import hash_watched_files
 from evalgate.store.workspace import Workspace
 from harness import ROOT, Project

@@ -10,7 +10,8 @@ from evalgate.model.recorded import RecordedResult
 from evalgate.model.ruleset import Ruleset
 from evalgate.shared.evaluating import has_current_revisions, recompute_results
 from evalgate.store import integrity
-from evalgate.store.runs import RESULTS_FILE, StoredRun, serialise_result
+from evalgate.store.result_lines import serialise_result
+from evalgate.store.runs import RESULTS_FILE, StoredRun
 
 _FIRST_REVISION_THAT_PINS = 2
 

@@ -16,12 +16,12 @@ from evalgate.model.result import CaseResult
 from evalgate.model.run import Run
 from evalgate.store.integrity import file_sha256
 from evalgate.store.journal import Journal
+from evalgate.store.result_lines import ResultSerialiser
 from evalgate.store.runs import (
     CHECKSUMS_FILE,
     HEADER_FILE,
     OUTPUTS_FILE,
     RESULTS_FILE,
-    ResultSerialiser,
     render_checksums,
 )
 from evalgate.store.workspace import Workspace, list_visible

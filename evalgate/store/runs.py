@@ -8,9 +8,9 @@ ruleset is the suite's file of checks and limits.
 import re
 from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
 
@@ -19,12 +19,13 @@ from evalgate.model.case import Case
 from evalgate.model.errors import EvidenceError, InputError, InputProblem, suggest_known_word
 from evalgate.model.json_parser import parse_json
 from evalgate.model.output import Output
-from evalgate.model.result import CaseResult, TrialResult
+from evalgate.model.result import CaseResult
 from evalgate.model.ruleset import Ruleset
 from evalgate.model.run import Run
 from evalgate.model.source import Registry
 from evalgate.store import integrity, pinned_texts
 from evalgate.store.formats.entry import display_path
+from evalgate.store.result_lines import ResultParser
 from evalgate.store.workspace import Workspace, list_visible
 
 RecordT = TypeVar("RecordT")
@@ -35,6 +36,19 @@ RESULTS_FILE = "results.jsonl"
 CHECKSUMS_FILE = "SHA256SUMS"
 # A line of SHA256SUMS: a hash, two spaces and a file's name.
 _CHECKSUM_LINE = re.compile(rb"^([0-9a-f]{64})  (\S+)", re.MULTILINE)
+
+
+@dataclass(slots=True)
+class OutputSummary:
+    """The fields of a stored `Output` that say what was answered and what it took. They are read in half the time."""
+
+    case: str
+    trial: int = 1
+    output: Any = None
+    error: str = ""
+    latency_ms: float | None = None
+    cost: float | None = None
+    attempts: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -82,16 +96,24 @@ class StoredRun:
 
         return filter(None, _read_records(self.folder / OUTPUTS_FILE, read_if_wanted))
 
-    def outputs(self) -> Iterator[Output]:
-        """Yield every output, in order of case and trial, without reading the cases."""
-        return _read_records(self.folder / OUTPUTS_FILE, read_output)
+    def output_summaries(self) -> Iterator[OutputSummary]:
+        """Yield the summary of every output, in order of case and trial, without reading the cases."""
+        adapter = TypeAdapter(OutputSummary)
+
+        def read_summary(line: bytes) -> OutputSummary:
+            summary = adapter.validate_json(line)
+            if summary.output is None:  # A whole output may derive it from its messages.
+                summary.output = read_output(line).output
+            return summary
+
+        return _read_records(self.folder / OUTPUTS_FILE, read_summary)
 
     def cases_with_outputs(self) -> Iterator[tuple[Case, bytes, list[Output]]]:
         """Yield each case, its stored line, and the outputs that the system gave for it.
 
         Raises EvidenceError if the stored outputs do not line up with the cases.
         """
-        outputs = self.outputs()
+        outputs = _read_records(self.folder / OUTPUTS_FILE, read_output)
         next_output = next(outputs, None)
         for case, line in self.cases():
             case_outputs = []
@@ -108,7 +130,7 @@ class StoredRun:
         With `file`, the results are read from there. Raises EvidenceError if they do not line up with the cases.
         """
         file = file or self.folder / RESULTS_FILE
-        results = _read_records(file, _result_adapter().validate_json)
+        results = _read_records(file, ResultParser().parse)
         for case, line in self.cases():
             result = next(results, None)
             if not result or result.case != case.id or not result.trials:
@@ -213,34 +235,6 @@ def read_output(line: bytes) -> Output:
     return Output.from_stored(line)
 
 
-def serialise_result(result: CaseResult) -> bytes:
-    """Return a case's result as its line in `results.jsonl`."""
-    return canonical.to_line(_result_adapter().dump_python(result, mode="json", exclude_defaults=True))
-
-
-class ResultSerialiser:
-    """Gives the same lines as `serialise_result`, but encodes a stretch of equal results only once.
-
-    Under a simple ruleset, most results differ only in the case's id. Such a line takes 2 µs in place of 10.
-    """
-
-    def __init__(self) -> None:
-        self._last_trials: tuple[TrialResult, ...] | None = None
-        self._last_ending = b""
-
-    def serialise(self, result: CaseResult) -> bytes:
-        """Return a case's result as its line in `results.jsonl`."""
-        beginning = f'{{"case":{canonical.to_text(result.case)}'.encode()
-        if result.trials == self._last_trials:
-            return beginning + self._last_ending
-        line = serialise_result(result)
-        # A finding's evidence may hold 1, 1.0 or true, which are equal in Python and are written differently.
-        if not any(trial.findings for trial in result.trials):
-            self._last_trials = result.trials
-            self._last_ending = line.removeprefix(beginning)
-        return line
-
-
 def _parse_own_hashes(checksums: bytes) -> dict[str, str]:
     """Return the hash that a SHA256SUMS gives for each file of the run's folder. It is empty for one not listed."""
     listed = {file.decode(errors="replace"): sha256.decode() for sha256, file in _CHECKSUM_LINE.findall(checksums)}
@@ -256,11 +250,6 @@ def _check_own_files(folder: Path, hashes: dict[str, str]) -> list[InputProblem]
         if path.name not in (*hashes, CHECKSUMS_FILE):
             errors.append(InputProblem("is not part of the run. Move it elsewhere.", display_path(path)))
     return errors
-
-
-@cache
-def _result_adapter() -> TypeAdapter[CaseResult]:
-    return TypeAdapter(CaseResult)
 
 
 def _read_records(path: Path, parse: Callable[[bytes], RecordT]) -> Iterator[RecordT]:

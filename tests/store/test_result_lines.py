@@ -1,4 +1,4 @@
-"""A run's results are written and tallied in stretches of equal ones, which must give what one at a time would."""
+"""Results are written, read and tallied in stretches of equal ones, which must give what one at a time would."""
 
 from collections import Counter
 from random import Random
@@ -9,8 +9,9 @@ from evalgate.decision.run_results import build_run_results
 from evalgate.model.case import Case
 from evalgate.model.result import CaseResult, Finding, Status, TrialResult
 from evalgate.model.ruleset import Ruleset, Severity
-from evalgate.store.runs import ResultSerialiser, serialise_result
+from evalgate.store.result_lines import ResultParser, ResultSerialiser, serialise_result
 
+ID_ENDINGS = ["", "", "é", '",\\', "\t"]
 PASSED = {"all": {"text.length": 2}}
 
 
@@ -31,7 +32,7 @@ def random_results(seed):
     random = Random(seed)
     stretches = [(tuple(random.choices(TRIALS, k=random.choice((1, 1, 2)))), random.randint(1, 4)) for _ in range(60)]
     all_trials = [trials for trials, length in stretches for _ in range(length)]
-    return [CaseResult(f'c{n}é",\\', trials) for n, trials in enumerate(all_trials)]
+    return [CaseResult(f"c{n}{random.choice(ID_ENDINGS)}", trials) for n, trials in enumerate(all_trials)]
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -48,3 +49,18 @@ def test_the_tally_of_a_run_is_the_sum_of_those_of_its_cases(seed):
     assert whole == sum((build_run_results(ruleset, [row]).tally for row in rows), Counter())
     passing_trials = [trial for _, _, result in rows for trial in result.trials if trial.passed]
     assert whole["all", "text.length", Status.PASS] == 2 * len(passing_trials)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_line_gives_the_same_result_whatever_came_before_it(seed):
+    lines = list(map(serialise_result, random_results(seed)))
+    assert list(map(serialise_result, map(ResultParser().parse, lines))) == lines
+
+
+@pytest.mark.parametrize("damaged_id", [b"\xff", b"\x01", b'a"b', b"a\\"])
+def test_a_damaged_id_is_refused_after_a_line_with_the_same_ending(damaged_id):
+    line = serialise_result(CaseResult("ID", (TrialResult(passed=PASSED),)))
+    parser = ResultParser()
+    parser.parse(line)
+    with pytest.raises(ValueError, match=r"(?i)invalid"):
+        parser.parse(line.replace(b"ID", damaged_id))

@@ -57,7 +57,7 @@ def scan_outputs(run: StoredRun, results: ReviewedRun) -> ComparedRun:
     costs = []
     untimed = 0
     retried = 0
-    for output in run.outputs():
+    for output in run.output_summaries():
         case = cases.get(output.case)
         if not case:
             continue

@@ -131,7 +131,7 @@ def test_many_long_answers_are_capped_with_the_worst_first(project):
 
 def test_the_gate_reads_no_answers_for_its_comparison(three, monkeypatch):
     monkeypatch.delattr(StoredRun, "find_outputs")
-    monkeypatch.delattr(StoredRun, "outputs")
+    monkeypatch.delattr(StoredRun, "output_summaries")
     assert {"answers", "runs"}.isdisjoint(three.json("gate", "two", "--baseline", "one")["comparison"])
 
 
