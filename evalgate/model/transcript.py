@@ -161,13 +161,18 @@ def _set_turn(message: Message, turn: int) -> None:
 
 
 def _add_calls_outside_messages(messages: list[Message], output: Output) -> None:
-    """Add to the last turn each call that the output's own `tool_calls` list has and its messages do not."""
+    """Add to the last turn each call that the output's own `tool_calls` list has and its messages do not.
+
+    A call that both have gets any error or result that only the list gives.
+    """
     if "tool_calls" not in output.model_fields_set or not output.tool_calls:
         return
     known = [call for message in messages for call in message.calls]
     unmatched = Counter((call.name, canonical.to_text(call.arguments)) for call in known)
     unmatched.update((call.name, "null") for call in known if call.arguments is not None)  # Listed by name alone.
-    _copy_error_marks(known, output)
+    for call, twin in pair_with_listed(known, output):
+        call.is_error = call.is_error or twin.is_error
+        call.result = twin.result if call.result is None else call.result
     turn = messages[-1].turn if messages else 1
     added = []
     for written in output.tool_calls:
@@ -184,16 +189,13 @@ def _add_calls_outside_messages(messages: list[Message], output: Output) -> None
     messages[position:position] = added
 
 
-def _copy_error_marks(known: list[Call], output: Output) -> None:
-    """Give the messages' calls the errors and results that only `tool_calls` has, if it lists just the same calls."""
-    if [call.name for call in known] != [written.name for written in output.tool_calls or ()]:
-        return
-    for call, written in zip(known, output.tool_calls or (), strict=True):
-        listed = read_call(written.dump_written_keys() | {"function": None, "custom": None})
-        if listed.arguments in (None, call.arguments):
-            call.is_error = call.is_error or listed.is_error
-            if call.result is None:
-                call.result = listed.result
+def pair_with_listed(calls: list[Call], output: Output) -> list[tuple[Call, Call]]:
+    """Return each call with its twin in the output's `tool_calls`, or nothing unless those are just the same calls."""
+    written = [one.dump_written_keys() for one in output.tool_calls or ()]
+    listed = [read_call(one | {"function": None, "custom": None}) for one in written]
+    pairs = list(zip(calls, listed, strict=False))
+    are_twins = all(call.name == twin.name and twin.arguments in (None, call.arguments) for call, twin in pairs)
+    return pairs if are_twins and len(calls) == len(listed) else []
 
 
 def _add_answer_outside_messages(messages: list[Message], output: Output) -> None:

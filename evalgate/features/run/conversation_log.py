@@ -8,8 +8,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from evalgate.model import canonical, limits
-from evalgate.model.messages import Message, Role, read_call, read_messages, to_message_text
+from evalgate.model.messages import Call, Message, Role, read_call, read_messages, to_message_text
 from evalgate.model.output import FIRST_TOKEN_KEY, Output
+from evalgate.model.transcript import pair_with_listed
 
 Messages = list[dict[str, Any]]
 
@@ -28,6 +29,8 @@ class ConversationLog:
         """The milliseconds that the system took in each turn."""
         self._passages: list[list[dict[str, Any]]] = []
         self._size = 0
+        self._failed_calls: set[int] = set()
+        """The position, among all calls, of each that only the system's `tool_calls` mark as an error."""
 
     def begin_turn(self, messages: Messages) -> None:
         """Add the user's input. Of several messages, all but a last one of the user count as recorded."""
@@ -68,6 +71,10 @@ class ConversationLog:
             stored[-1] = stored[-1] | {"retrieved": passages}
         if keep_state and reply.state is not None:
             stored[-1] = stored[-1] | {"state": reply.state}
+        failed = _find_marked_calls(reply, typed)
+        if failed:
+            earlier_count = len(_list_calls(read_messages(self.transcript)))
+            self._failed_calls.update(earlier_count + position for position in failed)
         self._store(stored)
         self._replies.append(reply)
         self._latencies[-1] += reply.latency_ms or 0
@@ -96,6 +103,12 @@ class ConversationLog:
         }
         if any(reply.tool_calls is None for reply in self._replies):
             fields["calls_hidden"] = True
+        elif self._failed_calls:
+            fields["tool_calls"] = [
+                {"name": call.name, "is_error": position in self._failed_calls}
+                | ({"arguments": call.arguments} if isinstance(call.arguments, dict) else {})
+                for position, call in enumerate(_list_calls(read_messages(self.transcript)))
+            ]
         return fields
 
     def _store(self, messages: Messages) -> None:
@@ -167,11 +180,23 @@ def _find_echoed_question(reported: Sequence[dict[str, Any]], sent: Messages) ->
     return echoed[: len(asked)][-1] if own[0].role is Role.USER else None
 
 
+def _list_calls(messages: list[Message]) -> list[Call]:
+    return [call for message in messages for call in message.calls]
+
+
+def _find_marked_calls(reply: Output, messages: list[Message]) -> list[int]:
+    """Return the positions of the messages' calls that only a reply's `tool_calls` mark as errors."""
+    if "tool_calls" not in reply.model_fields_set:
+        return []
+    pairs = pair_with_listed(_list_calls(messages), reply)
+    return [position for position, (call, listed) in enumerate(pairs) if listed.is_error and not call.is_error]
+
+
 def _find_unlisted_calls(reply: Output, reported: Messages) -> list[dict[str, Any]]:
     """Return the calls that a reply has under `tool_calls`, and not in its messages."""
     if "tool_calls" not in reply.model_fields_set:
         return []
-    known = [call for message in read_messages(reported) for call in message.calls]
+    known = _list_calls(read_messages(reported))
     unlisted = []
     for tool_call in reply.tool_calls or ():
         written = tool_call.dump_written_keys()

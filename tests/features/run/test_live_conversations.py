@@ -158,6 +158,16 @@ def test_resume_and_from_repeat_only_broken_or_changed_conversations_and_from_th
     assert [request.body["id"] for request in server.requests] == ["b", "b", "c"]
 
 
+def test_an_error_that_only_a_turns_list_of_calls_marks_is_kept(project):
+    case = talk("a", "fails", "works", "fails") | {"expect": {"calls": [{"name": "pay", "arguments": {"n": "works"}}]}}
+    project.define([case], {"criteria": {"does": {"severity": "major", "checks": ["expect.calls"]}}})
+    body = """call = {'name': 'pay', 'arguments': {'n': case['input']}}
+messages = [{'role': 'assistant', 'tool_calls': [call]}, {'role': 'assistant', 'content': 'Done.'}]
+return {'messages': messages, 'tool_calls': [call | {'is_error': case['input'] == 'fails'}]}"""
+    run(project, *function(project, body), "--envelope")
+    assert project.terminals("r") == {"a": "ACCEPTABLE"}
+
+
 def test_a_failed_conversation_keeps_its_messages_and_is_excluded(project):
     project.define([talk("a", "one", "two")])
     run(project, *function(project, "assert case['input'] == 'one'\nreturn 'fine'"), "--retries", 0, status=1)
