@@ -140,6 +140,24 @@ def test_small_talk_needs_no_citation_but_a_claim_in_any_turn_does():
     assert (measured.claims, measured.supported, measured.cites) == (2, 2, ("KB-1", "KB-2"))
 
 
+@pytest.mark.parametrize(
+    ("said", "needs_citation"),
+    [
+        ("Sure, what is your order number?", False),
+        ("Please give me your order number and email address.", False),
+        ("Do you have the booking reference?", False),
+        ("Please wait a moment.", False),
+        ("Thanks, goodbye!", False),
+        ("Please send the parcel back.", True),
+        ("Please give me your order number, and shipping is free.", True),
+        ("Sure, shipping is free.", True),
+    ],
+)
+def test_a_routine_request_or_a_goodbye_needs_no_citation(said, needs_citation):
+    found = check("citation.present", talk(said, "Refunds take 5 days [KB-1]."), {"sources": SOURCES})
+    assert found == ([("FAIL", 1)] if needs_citation else [])
+
+
 def test_a_position_is_looked_up_in_the_passages_of_its_own_turn():
     first = bot("Refunds take 5 days [1].") | {"retrieved": SOURCES[:1]}
     second = bot("Shipping costs $4 [1].") | {"retrieved": SOURCES[1:]}

@@ -16,6 +16,19 @@ _REQUEST = re.compile(
     r"(?:which|what|when|where|who|how|(?:could|can) you|(?:may|could|can) i (?:have|get|ask)|请问)[^\d]*[?？]",
     re.IGNORECASE,
 )
+_DETAIL = (
+    r"(?:(?:your|the|an?) )?(?:(?:order|booking|reservation|account|user|customer|tracking|phone|full|e-?mail) )?"
+    r"(?:number|id|code|reference|name|address|e-?mail|details)"
+)
+# A request for details that is worded as an order or as a yes-or-no question, a request to wait, or a goodbye.
+_ROUTINE = re.compile(
+    r"(?:(?:please )?(?:give|send|tell|provide|share|confirm|enter)(?: me| us)?(?: with)?|do you (?:have|know)"
+    rf"|i(?: will|['’]ll)? need) {_DETAIL}(?:(?:,? and|,| or) {_DETAIL})*(?:,? please)?[.?!]?"
+    r"|(?:(?:please )?(?:wait|hold on|give me) |just )?(?:a|one) (?:moment|second)(?:,? please)?[.!…]*"
+    r"|(?:good ?bye|bye(?: for now)?|see you(?: soon)?|再见|请稍[等候])[.!。！]?",
+    re.IGNORECASE,
+)
+_ACKNOWLEDGEMENT = re.compile(r"^(?:sure|ok(?:ay)?|alright|of course|got it|thanks|thank you|great), ", re.IGNORECASE)
 # A courtesy that is also an answer to whatever the user asked.
 _YES_OR_NO = re.compile(
     r"\W*(?:(?:yes|yeah|yep|no(?! problem| worries)|nope|correct|absolutely|definitely)\b|是|不是|对|可以|不可以|不行)",
@@ -47,4 +60,5 @@ def _is_small_talk(answer: Answer) -> bool:
 def _states_nothing(sentence: Claim) -> bool:
     if sentence.citations or _YES_OR_NO.match(sentence.text):
         return False
-    return bool(_REQUEST.fullmatch(sentence.text)) or is_courtesy(sentence.text)
+    text = _ACKNOWLEDGEMENT.sub("", sentence.text)
+    return bool(_REQUEST.fullmatch(text) or _ROUTINE.fullmatch(text)) or is_courtesy(sentence.text)
