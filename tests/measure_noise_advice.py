@@ -13,7 +13,7 @@ from evalgate.decision.noise.advice import USUAL_MAX_DROP, choose_plan, list_tri
 from evalgate.decision.noise.comparing import DropTest
 from evalgate.decision.noise.follow_up import plan_follow_up
 from evalgate.decision.noise.trials import CaseTrials, PairedCase
-from evalgate.model.ruleset import Trials
+from evalgate.model.gate_policy import Trials
 from evalgate.model.verdict import ConditionState
 
 REPEATS = 200

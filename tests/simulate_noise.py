@@ -18,7 +18,7 @@ from evalgate.decision.noise.assessing import DropComparison
 from evalgate.decision.noise.comparing import DropTest
 from evalgate.decision.noise.follow_up import plan_follow_up
 from evalgate.decision.noise.trials import CaseTrials, PairedCase
-from evalgate.model.ruleset import Trials
+from evalgate.model.gate_policy import Trials
 from evalgate.model.verdict import ConditionState
 
 PASS, FAIL, OPEN = ConditionState.PASS, ConditionState.FAIL, ConditionState.INCONCLUSIVE

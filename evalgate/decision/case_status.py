@@ -16,8 +16,9 @@ from evalgate.decision.predictions import (
     find_label_prediction,
 )
 from evalgate.model.case import Case, Risk
+from evalgate.model.gate_policy import GatePolicy
 from evalgate.model.result import JUDGE, REVIEW, CaseResult, Finding, Ranking, Status, TrialResult
-from evalgate.model.ruleset import DISPOSITION, OUTPUT, GatePolicy, Ruleset, Severity
+from evalgate.model.ruleset import DISPOSITION, OUTPUT, Ruleset, Severity
 from evalgate.model.verdict import CaseStatus, Rate
 
 _BUILT_IN_CRITERIA = frozenset((OUTPUT, DISPOSITION))

@@ -13,7 +13,7 @@ from evalgate.decision.noise.trials import CaseTrials, collect_trials
 from evalgate.decision.run_results import RunResults
 from evalgate.features.queries.views.noise import NoiseView, NoisyCase
 from evalgate.features.review.open_run import load_open_run
-from evalgate.model.ruleset import GatePolicy
+from evalgate.model.gate_policy import GatePolicy
 from evalgate.model.verdict import CaseStatus, format_count, format_percent
 from evalgate.shared.evaluating import ruleset_change_notices, summarise_run
 from evalgate.shared.phrases import list_some
