@@ -24,6 +24,7 @@ from evalgate.features.gate.merge_base import open_workspace_and_base
 from evalgate.features.gate.ruleset_change import describe_ruleset_change
 from evalgate.features.gate.signoff_notices import explain_ignored_signoffs
 from evalgate.features.gate.views import GateView, ReleasesView
+from evalgate.features.queries.graded_comparison import compare_graded_runs
 from evalgate.features.queries.views.compare import CompareView
 from evalgate.features.review.context import decision_date
 from evalgate.model import canonical
@@ -233,17 +234,13 @@ def _is_latest(result: GateResult) -> bool:
 def _pick_comparison(result: GateResult, progress: Progress) -> CompareView | None:
     """Compare the run with each baseline, and return the one to show: one with regressions, or else removed cases."""
     inputs = result.inputs
-    if not inputs.baselines:
-        return None
-    from evalgate.features.queries.compare import compare_graded_runs
-
     comparisons = [
         compare_graded_runs(
             baseline_run, inputs.run, baseline, result.candidate, inputs.evidence.log, inputs.at, progress
         )
         for baseline_run, baseline in zip(inputs.baselines, result.baselines, strict=True)
     ]
-    return max(comparisons, key=lambda comparison: (bool(comparison.regressed), bool(comparison.removed)))
+    return max(comparisons, key=lambda comparison: (bool(comparison.regressed), bool(comparison.removed)), default=None)
 
 
 def _record_verdict(view: GateView, result: GateResult | None) -> GateView:

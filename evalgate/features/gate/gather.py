@@ -11,11 +11,8 @@ from functools import partial
 
 from evalgate.decision.conditions.observed import FRESH, HISTORY, POLICY
 from evalgate.decision.run_results import RunResults
-from evalgate.features.gate.base_replay import replay_with_base
 from evalgate.features.gate.blocking_failures import find_blocking_failures
-from evalgate.features.gate.conditions.freshness import observe_freshness
 from evalgate.features.gate.conditions.history import observe_history
-from evalgate.features.gate.conditions.policy import observe_policy
 from evalgate.features.gate.conditions.reruns import add_reruns
 from evalgate.features.gate.inputs import GateInputs
 from evalgate.features.gate.merge_base import BaseBranch
@@ -131,8 +128,13 @@ def _with_observations(inputs: GateInputs, options: GateOptions) -> GateInputs:
     observed = dict(inputs.observed)
     suite = load_suite(options.workspace, run.header.suite)
     if options.is_named_release:
+        from evalgate.features.gate.conditions.freshness import observe_freshness
+
         observed[FRESH.id] = observe_freshness(run, inputs.baselines, suite, options.at, base)
     if base:
+        from evalgate.features.gate.base_replay import replay_with_base
+        from evalgate.features.gate.conditions.policy import observe_policy
+
         observed[HISTORY.id] = observe_history(base)
         replay = partial(replay_with_base, inputs, options.load_and_keep_results)
         observed[POLICY.id] = observe_policy(inputs, suite, base, replay)

@@ -11,20 +11,19 @@ from datetime import date
 from pathlib import Path
 from typing import Self
 
-from evalgate.decision.comparison import compare_across_rulesets
 from evalgate.decision.evidence_log import EvidenceLog
-from evalgate.decision.review.applying import ReviewedRun
 from evalgate.features.queries.compared_answers import ComparedRun, scan_outputs
+from evalgate.features.queries.graded_comparison import compare_graded_runs
 from evalgate.features.queries.grading import grade_with_reviews
 from evalgate.features.queries.side_by_side import set_pair_side_by_side, set_side_by_side
-from evalgate.features.queries.views.compare import CompareView, PairView
+from evalgate.features.queries.views.pair import PairView
 from evalgate.features.queries.views.side_by_side import SideBySideView
 from evalgate.features.review.context import decision_date
 from evalgate.features.review.suite_evidence import load_suite_evidence
-from evalgate.shared.evaluating import require_one_suite, summarise_run
+from evalgate.shared.evaluating import require_one_suite
 from evalgate.shared.loading import load_current_ruleset
 from evalgate.shared.progress import Progress, no_progress
-from evalgate.store.runs import StoredRun, open_run
+from evalgate.store.runs import open_run
 from evalgate.store.workspace import Workspace
 
 
@@ -68,25 +67,3 @@ def compare(
 ) -> PairView:
     """Grade the two named runs under the current ruleset, apply their reviews, and compare them case by case."""
     return Comparison.load(Workspace.find(workspace), [baseline, candidate], progress).build_pair_view()
-
-
-def compare_graded_runs(
-    baseline_run: StoredRun,
-    candidate_run: StoredRun,
-    baseline: ReviewedRun,
-    candidate: ReviewedRun,
-    evidence_log: EvidenceLog,
-    day: date,
-    progress: Progress,
-) -> CompareView:
-    """Compare two runs that are graded already. `baseline` and `candidate` are their results under one ruleset.
-
-    If the baseline was made with another ruleset, it is graded under that one too, to show what the new rules did.
-    """
-    under_own_rules = baseline
-    if baseline.before.ruleset.digest != baseline_run.header.inputs.ruleset:
-        under_own_rules = grade_with_reviews(baseline_run, baseline_run.ruleset, evidence_log, day, progress)
-    measurement = compare_across_rulesets(under_own_rules.after, baseline.after)
-    return CompareView.from_results(
-        summarise_run(baseline_run), summarise_run(candidate_run), baseline.after, candidate.after, measurement
-    )

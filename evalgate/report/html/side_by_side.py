@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from evalgate.features.queries.compared_answers import ComparedRun, list_case_ids, read_answers
 from evalgate.features.queries.excerpts import split_at_change
-from evalgate.features.queries.views.compare import PairView
+from evalgate.features.queries.views.pair import PairView
 from evalgate.features.queries.views.side_by_side import CaseAnswers, SideBySideView
 from evalgate.report.html import hash_assets, join_assets, template_environment
 

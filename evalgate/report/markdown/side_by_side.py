@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from evalgate.features.queries import side_by_side_phrases
 from evalgate.features.queries.compare_markdown import render_comparison
-from evalgate.features.queries.views.compare import PairView
+from evalgate.features.queries.views.pair import PairView
 from evalgate.features.queries.views.side_by_side import CaseAnswers, RunAnswer, SideBySideView
 from evalgate.model.verdict import format_count
 from evalgate.report.markdown.score_sections import render_score_tables

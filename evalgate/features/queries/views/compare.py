@@ -15,7 +15,6 @@ from evalgate.decision.figures.prediction_scores import FieldScores, LabelScores
 from evalgate.decision.figures.retrieval import RetrievalScores, score_retrieval
 from evalgate.decision.figures.uncertainty import Difference, estimate_difference, estimate_run_rates
 from evalgate.decision.run_results import RunResults
-from evalgate.features.queries.views.side_by_side import SideBySideView
 from evalgate.model.result import Finding
 from evalgate.model.verdict import CaseStatus, Rate
 from evalgate.shared.display import Displayed, Table, describe_worst_finding
@@ -138,11 +137,6 @@ class CompareView(Displayed):
             for change in self.changes
         )
         return Table(("case", "before", "after", "new finding"), rows, len(self.changes))
-
-
-@dataclass(frozen=True, repr=False)
-class PairView(SideBySideView, CompareView):
-    """The result of `compare` for two runs. It adds what only the outputs tell: the answers, latency and cost."""
 
 
 def _findings_only_in(one: CaseState, other: CaseState) -> tuple[Finding, ...]:
