@@ -13,6 +13,7 @@ from typing import Any
 
 from evalgate.features.run import captured
 from evalgate.features.run.views import RunView
+from evalgate.model.bundled_answer import find_bundled_key
 from evalgate.model.errors import InputError, InputProblem
 from evalgate.shared.progress import Progress, no_progress
 from evalgate.store.formats.entry import label_folder
@@ -63,13 +64,25 @@ def open_as_file(outputs: Outputs) -> Iterator[Path]:
         yield Path(outputs)
         return
     if isinstance(outputs, Mapping):
-        outputs = [{"case": case, "output": answer} for case, answer in outputs.items()]
+        outputs = [_to_output(case, answer) for case, answer in outputs.items()]
     with TemporaryDirectory() as folder, label_folder(Path(folder), ""):
         path = Path(folder, _FILE_NAME)
         with path.open("w", encoding="utf-8") as file:
             for number, output in enumerate(outputs, 1):
                 file.write(_format_line(output, number))
         yield path
+
+
+def _to_output(case: str, answer: Any) -> dict[str, Any]:
+    """Return a case's answer as an output. Raise InputError if it is a whole reply, with passages or tool calls."""
+    output = {"case": case, "output": answer}
+    key = find_bundled_key(answer)
+    if key:
+        raise InputError(
+            f"outputs: the answer for `{case}` has `{key}` in it, which would be graded as a part of the answer. "
+            'Give a list of {"case": ID, "output": ANSWER, "retrieved": CHUNKS}.'
+        )
+    return output
 
 
 def _format_line(output: object, number: int) -> str:

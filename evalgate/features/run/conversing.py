@@ -17,6 +17,7 @@ from evalgate.features.run.conversation_log import ConversationLog
 from evalgate.features.run.request import request_for, to_messages
 from evalgate.features.run.user_player import UserFailure, UserPlayer
 from evalgate.model import limits
+from evalgate.model.bundled_answer import find_bundled_key
 from evalgate.model.case import Case, Disposition
 from evalgate.model.output import ErrorSource, Output
 from evalgate.model.record import format_key_path, list_validation_problems
@@ -57,7 +58,28 @@ class TrialCaller:
         if case.turns or case.simulated_user or self.caller.system.max_rounds:
             return _Conversation(case, request, trial, self.caller, self.player).hold()
         may_abstain = Disposition.ABSTAIN in case.expect.disposition
-        return self.caller.get_output(Call(request, trial.number, trial.earlier_errors, may_abstain))
+        output = self.caller.get_output(Call(request, trial.number, trial.earlier_errors, may_abstain))
+        problem = _describe_bundled_answer(output)
+        if problem:
+            return Output.model_validate({"case": case.id, "trial": trial.number, "error": problem})
+        return output
+
+
+def _describe_bundled_answer(reply: Output) -> str | None:
+    """Return an error if the system's whole reply was taken for its answer.
+
+    A system that reports `retrieved` or `tool_calls` beside such an answer means it to be the answer.
+    """
+    if reply.retrieved is not None or reply.tool_calls is not None:
+        return None
+    key = find_bundled_key(reply.output)
+    if key is None:
+        return None
+    return (
+        f"the reply has `{key}` beside its answer, and all of it would be graded as the answer. "
+        'Return {"output": ANSWER, "retrieved": CHUNKS} and set `envelope: true` or --envelope. '
+        "For a URL, set the paths `output` and `retrieved`"
+    )
 
 
 class _UserTurn(NamedTuple):
@@ -164,6 +186,9 @@ class _Conversation:
                 reply = self._caller.attempt(call, self._errors, session)
             else:
                 reply = self._caller.with_retries(self._caller.attempt, call, self._errors)
+            problem = _describe_bundled_answer(reply)
+            if problem:
+                raise self._give_up(place + problem)
             self._log.add_reply(reply, keep_state=turn.expects_state)
             exceeded_limit = self._log.find_exceeded_limit()
             if exceeded_limit:

@@ -7,6 +7,7 @@ from unittest import mock
 
 import pytest
 
+import evalgate
 from bots import serving
 from evalgate.shared.execution.executor import Executor
 from harness import GRADED
@@ -196,3 +197,43 @@ def test_resume_does_not_go_back_to_answers_that_a_later_test_replaced(bot):
     bot.write("answer.txt", "major")
     bot.cli("test", status=1)
     bot.cli("test", "--resume", status=1)
+
+
+CHUNK = {"page_content": "Refunds take 5 days.", "metadata": {"source": "refunds.md"}}
+ENVELOPE = {"output": "Ask our staff.", "retrieved": [CHUNK]}
+
+
+@pytest.mark.parametrize(
+    ("reply", "question", "key"),
+    [
+        (ENVELOPE, {"input": "How long?"}, "retrieved"),
+        (json.dumps(ENVELOPE), {"input": "How long?"}, "retrieved"),
+        ({"answer": "Ask our staff.", "context": [CHUNK]}, {"turns": [{"input": "How long?"}]}, "context"),
+    ],
+)
+def test_a_whole_reply_does_not_pass_on_the_words_of_its_passages(project, reply, question, key):
+    project.define("a")
+    project.write("cases/s.jsonl", [{"id": "a", "checks": [{"text.contains": {"all": ["5 days"]}}], **question}])
+    project.write("bot.py", f"def answer(case): return {reply!r}")
+    text = project.cli("test", "--python", "bot.py:answer", status=1).text
+    assert f"the reply has `{key}` beside its answer" in text
+
+
+@pytest.mark.parametrize(
+    ("reply", "options"),
+    [
+        ({"answer": "5 days", "sources": [{"id": "a"}], "output": "5"}, []),
+        ("{5 days}", []),
+        ({"output": ENVELOPE, "retrieved": []}, ["--envelope"]),
+    ],
+)
+def test_other_json_is_an_answer(project, reply, options):
+    project.define("a")
+    project.write("bot.py", f"def answer(case): return {reply!r}")
+    project.cli("test", "--python", "bot.py:answer", *options)
+
+
+def test_a_whole_reply_from_memory_is_refused(project):
+    project.define("a")
+    with pytest.raises(evalgate.InputError, match="`a` has `retrieved` in it"):
+        evalgate.test("s", outputs={"a": ENVELOPE}, workspace=project.root)
