@@ -150,7 +150,10 @@ def _describe_conversion(questions: QuestionSheet) -> Iterator[str]:
     yield f"Made {format_count(len(questions.cases), 'case')}. Columns: {', '.join(mappings)}."
     yield from _describe_conversations(questions)
     if questions.personal_keys:
-        yield f"Left out, so that no user's id becomes a slice: {', '.join(questions.personal_keys)}."
+        yield (
+            f"Left out, so that no user's id becomes a slice: {', '.join(questions.personal_keys)}. "
+            "To keep one, name it `slices.NAME`."
+        )
     if questions.logged_answer_keys:
         yield (
             f"Left out, since this looks like a log: {', '.join(questions.logged_answer_keys)}. What a bot said is no "

@@ -78,6 +78,7 @@ def to_table(entries: list[Entry], map_columns: Callable[[list[str]], dict[str, 
     slices = [column for column, key in keys.items() if key[0] == "slices"]
     # A session's id says which rows are one conversation.
     personal = [column for column in slices if identifies_a_person(column) and column_key(column) != "session_id"]
+    personal = [column for column in personal if not column.startswith("slices.")]
 
     names = {column: column for column in keys if column not in personal}
     for column in slices:

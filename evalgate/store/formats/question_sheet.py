@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from evalgate.model.errors import InputError, InputProblem
+from evalgate.model.personal_keys import identifies_a_person
 from evalgate.store.formats import question_lines
 from evalgate.store.formats.case_sheet import CaseKey, parse_column_name, row_to_case
 from evalgate.store.formats.conversation_rows import (
@@ -90,7 +91,7 @@ class QuestionSheet:
     skipped_sheets: list[str] = field(default_factory=list)
     """The worksheets that have no column of questions."""
     personal_keys: list[str] = field(default_factory=list)
-    """The keys of a JSONL file that were left out because they identify a user."""
+    """The columns or keys that were left out because they identify a user."""
     logged_answer_keys: list[str] = field(default_factory=list)
     """The keys of a JSONL log that were left out because they hold what a system answered."""
 
@@ -151,6 +152,7 @@ def _add_table(
         if key == ("risk",) and any(row.value.get(column, "low").casefold() not in _RISK_LEVELS for row in rows):
             keys[column] = ("slices", column_key(column))  # The sheet has a scale of its own.
     has_conversation_ids = _map_conversation_columns(keys, rows)
+    _leave_out_personal_columns(keys, questions)
     questions.columns |= keys
     if table.header.sheet:
         questions.read_sheets.append(table.header.sheet)
@@ -178,6 +180,15 @@ def _add_table(
         cases = list(join_neighbouring_rows(entries, least_repeats=1))
         questions.inferred_conversations += [case.value["id"] for case in cases if "turns" in case.value]
         questions.cases += cases
+
+
+def _leave_out_personal_columns(keys: dict[str, CaseKey], questions: QuestionSheet) -> None:
+    """Remove the columns that would make a slice of a user's id, unless their name asks for one: `slices.customer`."""
+    for column, key in list(keys.items()):
+        if key[0] == "slices" and parse_column_name(column) != key and identifies_a_person(_strip_remark(column)):
+            del keys[column]
+            if column not in questions.personal_keys:
+                questions.personal_keys.append(column)
 
 
 def _map_conversation_columns(keys: dict[str, CaseKey], rows: list[Entry]) -> bool:

@@ -48,3 +48,13 @@ def test_cases_stay_as_they_are(project):
 )
 def test_refusals(project, content, message):
     assert message in project.refused("init", "--from", project.write("s.jsonl", content))
+
+
+@pytest.mark.parametrize("suffix", ["csv", "jsonl"])
+def test_a_users_id_is_a_slice_only_if_its_name_asks_for_that(project, suffix):
+    row = {"question": "How long?", "User ID": "u1", "session_id": "s1", "user_plan": "pro", "slices.client": "web"}
+    content = [row] if suffix == "jsonl" else f"{','.join(row)}\n{','.join(row.values())}\n"
+    text = project.cli("init", "--from", project.write(f"s.{suffix}", content)).text
+    [line] = load_suite(Workspace(project.root.resolve()), "s").cases.values()
+    assert json.loads(line)["slices"] == {"user_plan": "pro", "client": "web"}
+    assert "becomes a slice: User ID, session_id." in text
