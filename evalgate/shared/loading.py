@@ -30,6 +30,8 @@ class Suite:
     ruleset: Ruleset
     file_order: tuple[str, ...] = ()
     """The case ids in the order in which they are written, if the suite was read from its files."""
+    warnings: tuple[str, ...] = ()
+    """Sentences about the documents that are no source, if the suite was read from its files."""
 
     def lines_in_file_order(self) -> list[bytes]:
         """Return the cases' lines in the order of their files, which is the order in which a system is asked."""
@@ -63,7 +65,8 @@ def load_suite(workspace: Workspace, name: str) -> Suite:
     cases = reader.read_cases(name, source_ids)
     if reader.errors or ruleset is None or sources is None:
         raise combine_problems(reader.errors)
-    return Suite(name, dict(sorted(cases.items())), sources, ruleset, file_order=tuple(cases))
+    warnings = tuple(map(str, reader.find_document_warnings()))
+    return Suite(name, dict(sorted(cases.items())), sources, ruleset, file_order=tuple(cases), warnings=warnings)
 
 
 def load_current_ruleset(workspace: Workspace, suite: str) -> Ruleset:

@@ -169,6 +169,8 @@ def test_documents_that_are_no_source_get_a_warning(project):
         project.write(f"sources/{name}", FIVE)
     text = project.cli("validate").text
     assert "sources/kb/a.md: is not registered" in text and '"kb/**/*"' in text and "1 more" in text
+    outputs = project.write("answers.jsonl", [{"case": "a", "output": FIVE}])
+    assert "sources/kb/a.md: is not registered" in project.cli("test", "--outputs", outputs).text
     register(project, {"prices.csv": "a,b"}, ["kb", "!kb/b.pdf"])
     (warning,) = project.json("validate")["warnings"]
     assert warning["file"] == "sources/kb/prices.csv"

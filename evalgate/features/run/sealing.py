@@ -110,6 +110,7 @@ def seal_run(
     unchecked = [CaseView.of(case) for case in results.cases.values() if _has_a_broken_check(case)]
     info = RunInfo.of(header.name, header)
     notices = [_describe_unknown_chunks(*first) for first in islice(unknown_chunk_keys.items(), 1)]
+    notices += suite.warnings
     return RunView(info, results.status_counts(), results.metrics(), unanswered, notices=notices, unchecked=unchecked)
 
 
