@@ -252,3 +252,16 @@ class _InRepository(Project):
     def commit(self):
         self.git("add", "--all")
         self.git("commit", "--quiet", "--message=Step")
+
+
+@pytest.mark.parametrize("changed", ["b.md", "new.md"])
+@pytest.mark.parametrize(("retrieved", "is_stale"), [([{"source": "kb/a.md", "text": FIVE}], True), (None, False)])
+def test_a_document_that_a_search_may_now_find_needs_a_new_run(project, changed, retrieved, is_stale):
+    register(project, {"a.md": FIVE, "b.md": "Shipping is free."})
+    outputs = project.write("answers.jsonl", [{"case": "a", "output": FIVE, "retrieved": retrieved}])
+    project.cli("test", "--outputs", outputs)
+    project.commit()
+    project.cli("accept", "--reason", "First run")
+    project.write(f"sources/kb/{changed}", "Refunds take 9 days.")
+    text = project.cli("gate", status=None).text
+    assert (f"sources changed since the run: kb/{changed}" in text) == is_stale

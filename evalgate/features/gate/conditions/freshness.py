@@ -71,9 +71,10 @@ def _describe_suite_changes(run: StoredRun, suite: Suite) -> list[str]:
         changed_cases = {case for case, _ in pinned_cases.items() ^ suite.cases.items()}
         changes.append(f"cases changed since the run: {list_some(sorted(changed_cases))}")
     if integrity.digest_lines(current_lines["sources"]) != pinned.sources:
+        relevant_sources = _find_used_sources(run, suite.ruleset) | _find_retrievable_documents(run, suite)
         changed_sources = [
             source_id
-            for source_id in sorted(_find_used_sources(run, suite.ruleset))
+            for source_id in sorted(relevant_sources)
             if _entries_as_text(run.registry, source_id) != _entries_as_text(suite.registry, source_id)
         ]
         if changed_sources:
@@ -116,6 +117,24 @@ def _find_used_sources(run: StoredRun, ruleset: Ruleset) -> set[str]:
         for entry in run.registry.versions.get(source_id, ()):
             successors.update(successor.id for successor in run.registry.find_successors(entry, date.max))
     return used | successors
+
+
+def _find_retrievable_documents(run: StoredRun, suite: Suite) -> set[str]:
+    """Return the id of every document that is registered now, if the run retrieved from registered documents.
+
+    A search goes through all of them, so one that was added or edited may now outrank what the run found.
+    """
+    documents = {source.id for source in suite.sources if source.extracted_from}
+    if not documents:
+        return set()
+    engine = engine_for(run, suite.ruleset)
+    for case, _, outputs in run.cases_with_outputs():
+        for output in outputs:
+            for answer in engine.read_every_answer(case, output):
+                retrieved = map(answer.sources.find_retrieved, range(1, len(answer.sources.chunks) + 1))
+                if any(entry.extracted_from for source in retrieved if source for entry in source.entries):
+                    return documents
+    return set()
 
 
 def _entries_as_text(registry: Registry, source_id: str) -> list[str]:
