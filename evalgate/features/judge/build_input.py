@@ -10,6 +10,7 @@ from evalgate.checks.answer import Answer
 from evalgate.checks.claims import Claim, WrongShapeError
 from evalgate.checks.eligible_sources import SourceText, find_available_sources, find_eligible_sources
 from evalgate.checks.lookup import CitedSource
+from evalgate.features.judge.excerpts import cut_to_retrieved_parts
 from evalgate.features.judge.judge_input import JudgeInput, SourcedClaim
 from evalgate.model import canonical
 
@@ -23,7 +24,7 @@ def build_judge_input(answer: Answer) -> JudgeInput:
     An answer that cannot be split into claims is given without any.
     """
     case = answer.case
-    sources = find_eligible_sources(answer)
+    sources = tuple(cut_to_retrieved_parts(source, answer) for source in find_eligible_sources(answer))
     question = case.input if isinstance(case.input, str) else canonical.to_text(case.input)
     try:
         claims = _collect_claims(answer, sources)
