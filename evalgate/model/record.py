@@ -84,9 +84,13 @@ class Record(BaseModel):
     def dump_written_keys(self) -> dict[str, Any]:
         """Return the keys that were written, as JSON values.
 
-        Defaults are left out, so adding a key with a default changes no digest of a record.
+        Defaults are left out, so adding a key with a default changes no digest of a record. This is `model_dump`
+        without its Python wrapper, which takes a quarter of the time on a small record.
         """
-        return self.model_dump(mode="json", exclude_unset=True, by_alias=True)
+        keys: dict[str, Any] = self.__pydantic_serializer__.to_python(
+            self, mode="json", exclude_unset=True, by_alias=True
+        )
+        return keys
 
     @classmethod
     def from_written(cls, written: object, context: object = None) -> Self:

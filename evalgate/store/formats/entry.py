@@ -20,9 +20,12 @@ TOO_MANY_ERRORS = f"reading stopped after {limits.FAULTS} faults. Mend those fir
 _FOLDER_LABELS: ContextVar[tuple[tuple[Path, str], ...]] = ContextVar("labels", default=())
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Entry:
-    """A value that is not validated yet, such as one row of a sheet, and the place where it is written."""
+    """A value that is not validated yet, such as one row of a sheet, and the place where it is written.
+
+    Treat it as immutable. It is not frozen only because that would make it three times slower to build.
+    """
 
     value: Any
     file: Path
