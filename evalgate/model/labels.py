@@ -20,6 +20,8 @@ from evalgate.model.values import Amount, Choice, Name, Text
 ReviewerId = Annotated[Name, AfterValidator(normalise_reviewer_id)]
 """A reviewer's id, normalised so that letter case makes no difference."""
 
+_OptionalReason = Annotated[Text, AfterValidator(str.strip)]
+
 UNDECIDED = "undecided"
 """Why an item is queued for review when neither the checks nor a judge have decided it."""
 
@@ -62,7 +64,8 @@ class Opinion(Record):
     criterion: Name
     reviewer: ReviewerId
     verdict: Label
-    reason: Name
+    reason: _OptionalReason = ""
+    """Why. Only a reviewer's pass on a criterion that is not critical may go without."""
     evidence: Text | None = None
     """The passage that the verdict rests on."""
     revision: Text | None = None
@@ -151,6 +154,7 @@ class Review(Opinion, Statement):
     """A stored label or ruling, with what its author saw and knew."""
 
     kind: Literal["review"]
+    reason: _OptionalReason = ""
     run: str
     """The name of the run in which it was given. `binding` decides in which runs it counts."""
     binding: Binding

@@ -147,7 +147,7 @@ def _report_reviews(case_id: str, results: ReviewedRun) -> Iterator[LayerReport]
         if reviewed_id != case_id:
             continue
         for review in (*panel.votes, *panel.rulings, *panel.lapsed):
-            text = f"{criterion}: {review.verdict}, by {review.reviewer}: {review.reason}"
+            text = _append_reason(f"{criterion}: {review.verdict}, by {review.reviewer}", review.reason)
             objected = review.verdict is Label.FAIL and _can_object(criterion, results.before.ruleset)
             yield LayerReport(layer="review", said=text, saw=objected)
     for override in results.exceptions:

@@ -205,7 +205,8 @@ def _measure_agreement(pairs: list[ExpertJudgePair], unjudged_failures: int) -> 
 def _describe_disagreement(open_run: OpenRun, pair: ExpertJudgePair) -> Disagreement:
     judgement = pair.judgement
     panel = open_run.review_state.panels[judgement.case, judgement.criterion]
-    expert_reason = "; ".join(dict.fromkeys(review.reason for review in panel.rulings or panel.votes))
+    reasons = [review.reason for review in panel.rulings or panel.votes if review.reason]
+    expert_reason = "; ".join(dict.fromkeys(reasons))
     judge_reason = judgement.reason if judgement.verdict is pair.judge else "its verdicts conflict"
     return Disagreement(judgement.case, pair.expert, pair.judge, expert_reason, judge_reason)
 

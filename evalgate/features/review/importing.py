@@ -15,9 +15,9 @@ from evalgate.decision.labels.consensus import ItemReviews
 from evalgate.decision.review.applying import failed_by_rule
 from evalgate.features.review.import_rows import TaskFinder, is_ignored_column, is_unanswered, read_rows
 from evalgate.features.review.open_run import KeyProblem, OpenRun
-from evalgate.features.review.recording import Task, build_review, content_key
+from evalgate.features.review.recording import Task, build_review, content_key, describe_missing_reason
 from evalgate.features.review.views.labels import ReviewImportView
-from evalgate.model.errors import InputProblem
+from evalgate.model.errors import InputError, InputProblem
 from evalgate.model.labels import Opinion, Purpose, Review, Submission
 from evalgate.model.roster import Label
 from evalgate.shared import phrases
@@ -82,7 +82,13 @@ def import_rows(
 
 
 def review_from_opinion(opened: OpenRun, opinion: Opinion, task: Task, now: datetime) -> Review:
-    """Return the record of an opinion on a task, linked to the earlier reviews of that task. Nothing is stored."""
+    """Return the record of an opinion on a task, linked to the earlier reviews of that task. Nothing is stored.
+
+    Raises InputError if the opinion lacks a reason that it needs.
+    """
+    missing_reason = describe_missing_reason(opinion, opened.ruleset.severity(task.criterion))
+    if missing_reason:
+        raise InputError(InputProblem(missing_reason, key="reason"))
     if task.purpose is Purpose.ANCHOR:
         panel = ItemReviews(votes=_earlier_anchor_reviews(opened, task))
         reasons = []
@@ -113,7 +119,12 @@ def _parse_row(opened: OpenRun, finder: TaskFinder, entry: Entry, errors: list[I
         errors.append(entry.error_at("is missing. Fill it in, or give --reviewer ID.", "reviewer"))
     # The placeholder lets validation report the row's other errors without reporting that one again.
     opinion = replace(entry, value={"reviewer": "nobody"} | cells).validate_as(Submission, errors)
-    if not task or not opinion or not has_reviewer:
+    if not task or not opinion:
+        return None
+    missing_reason = describe_missing_reason(opinion, opened.ruleset.severity(task.criterion))
+    if missing_reason:
+        errors.append(entry.error_at(missing_reason, "reason"))
+    if missing_reason or not has_reviewer:
         return None
 
     authority = opened.context.authority

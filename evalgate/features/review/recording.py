@@ -12,6 +12,7 @@ from evalgate.decision.labels.consensus import ItemReviews
 from evalgate.model import canonical
 from evalgate.model.labels import Binding, Opinion, Purpose, Review
 from evalgate.model.roster import Label
+from evalgate.model.ruleset import Severity
 from evalgate.model.run import Run
 from evalgate.model.version import FORMAT
 
@@ -42,6 +43,26 @@ class Task:
             canonical.to_line([self.case, self.criterion, self.binding.dump_written_keys(), self.purpose])
         )
         return "i" + digest[-_TOKEN_DIGITS:]
+
+
+def pass_needs_reason(severity: Severity, ruling: bool) -> bool:
+    """Return whether a pass needs a reason, as every other verdict does. A packet has the criterion's `severity`."""
+    return ruling or severity is Severity.CRITICAL
+
+
+def describe_missing_reason(opinion: Opinion, severity: Severity) -> str | None:
+    """Return a message about the key `reason` if the opinion needs one and has none, or else None."""
+    if opinion.reason:
+        return None
+    if opinion.adjudication:
+        return "is missing. A ruling needs one."
+    if opinion.verdict is Label.FAIL:
+        return "is missing. Say what is wrong with the answer."
+    if opinion.verdict is Label.UNKNOWN:
+        return "is missing. Say why you cannot tell."
+    if pass_needs_reason(severity, opinion.adjudication):
+        return "is missing. On a critical criterion, a pass needs one too."
+    return None
 
 
 def build_review(

@@ -59,6 +59,20 @@ def test_every_faulty_row_is_named_and_nothing_stored(project):
     assert "sheet.jsonl:1:" not in message
 
 
+def test_only_a_reviewers_pass_on_a_criterion_that_is_not_critical_needs_no_reason(project):
+    project.define(
+        "a", {"criteria": {"lawful": LAWFUL | {"severity": "critical"}, "kind": LAWFUL | {"severity": "major"}}}
+    )
+    project.run(RUN, {"a": "Surely."})
+    bare = {"case": "a", "criterion": "kind", "reviewer": "lawyer-1", "verdict": "pass"}
+    for change in ({"criterion": "lawful"}, {"verdict": "fail"}, {"verdict": "unknown"}, {"adjudication": "yes"}):
+        assert "sheet.csv:2: reason: is missing" in refused(project, [bare | change])
+    assert take(project, [bare])["open_after"] == 1
+    assert take(project, [bare | {"reason": " "}])["known"] == 1
+    assert "pass, by lawyer-1:" not in project.cli("show", RUN, "a").text
+    project.cli("verify")
+
+
 def test_a_reworded_rubric_makes_a_sheet_stale(project):
     waiting(project, "a")
     (row,) = export(project)

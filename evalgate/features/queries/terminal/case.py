@@ -113,7 +113,7 @@ def _review_rows(reviews: list[ReviewView]) -> list[list[str]]:
         opinion = (review.criterion, review.standing, review.verdict, review.reason)
         reviewers_by_opinion.setdefault(opinion, []).append(review.reviewer)
     return [
-        [criterion, kind, f"{verdict}, by {', '.join(reviewers)}: {reason}"]
+        [criterion, kind, f"{verdict}, by {', '.join(reviewers)}" + (f": {reason}" if reason else "")]
         for (criterion, kind, verdict, reason), reviewers in reviewers_by_opinion.items()
     ]
 

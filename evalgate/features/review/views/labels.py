@@ -85,7 +85,7 @@ GENERAL_GUIDANCE = {
 
 COLUMN_GUIDANCE = {
     "verdict": "pass, fail, or unknown when you cannot tell. Where a row has several answers, pass only if all do.",
-    "reason": "Why, in a sentence. Every verdict needs one.",
+    "reason": "Why, in a sentence. A pass needs none, unless the criterion is critical.",
     "evidence": "Optional: the passage that your verdict rests on.",
     "revision": "Optional: what the answer would have to say instead.",
     "confidence": "Optional: low, medium or high.",
