@@ -41,7 +41,7 @@ OUTPUT = "output"
 DISPOSITION = "disposition"
 """The criterion that the system answers, escalates or abstains as the case expects."""
 CASE = "case"
-"""The criterion that holds a case's own checks."""
+"""The criterion that holds a case's own checks. A person who reviews it is asked whether the answer is right."""
 BUILT_IN_CRITERIA = (OUTPUT, DISPOSITION, CASE)
 """The criteria that every ruleset has without listing them. Their severity is major."""
 

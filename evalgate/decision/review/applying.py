@@ -157,7 +157,7 @@ def apply_reviews(
     }
     after = replace(with_judge, cases=with_judge.cases | changed_cases) if changed_cases else with_judge
 
-    reasons = queue.find_reasons(with_judge, context.run_digest, panels)
+    reasons = queue.find_reasons(with_judge, context.run_digest, panels, context.revision)
     for case in changed_cases.values():  # An override can leave its criterion undecided.
         queue.add_reasons_from_findings(reasons, case)
     for key in queue.choose_offers(judged.provisional_passes, context.subjects):

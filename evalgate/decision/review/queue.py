@@ -9,13 +9,15 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
 from evalgate.decision.case_status import CaseState
+from evalgate.decision.gate_revision import GATE_REVISION
 from evalgate.decision.labels import sampling
 from evalgate.decision.labels.consensus import ItemReviews, ReviewSubject
 from evalgate.decision.run_results import RunResults
 from evalgate.model.labels import UNDECIDED
 from evalgate.model.result import REVIEW, TO_CONFIRM, Status
 from evalgate.model.roster import Label, Route
-from evalgate.model.ruleset import DISPOSITION, Ruleset, Severity
+from evalgate.model.rubrics import CORRECT_RUBRIC, RUBRICS
+from evalgate.model.ruleset import CASE, DISPOSITION, Grader, Ruleset, Severity
 from evalgate.model.verdict import CaseStatus
 
 ItemKey = tuple[str, str]
@@ -24,6 +26,8 @@ SAMPLE = "sample"
 """The reason for an item that was drawn for a spot check."""
 PROVISIONAL = "provisional"
 """The reason for a pass of a provisional judge that is offered for review. Nothing waits for such an item."""
+_FIRST_REVISION_WITH_ONE_QUESTION = 2
+"""Before this revision of the gate's logic, a sampled case had an item for each criterion that rules decide."""
 _OFFERS_PER_CRITERION = 3
 _NOT_PASSED_AUTOMATICALLY = frozenset({"expert", UNDECIDED})
 """The reasons which show that no rule or judge had passed an item."""
@@ -44,7 +48,9 @@ class QueueItem:
     """Whether too few holders of that role are available to close it."""
 
 
-def find_reasons(results: RunResults, seed: str, panels: Mapping[ItemKey, ItemReviews]) -> dict[ItemKey, list[str]]:
+def find_reasons(
+    results: RunResults, seed: str, panels: Mapping[ItemKey, ItemReviews], revision: int = GATE_REVISION
+) -> dict[ItemKey, list[str]]:
     """Return the reasons for each item that needs review, whether it is still open or already closed.
 
     `seed` decides the sample, and `panels` holds each item's reviews. An excluded case has no items, because no review
@@ -52,20 +58,27 @@ def find_reasons(results: RunResults, seed: str, panels: Mapping[ItemKey, ItemRe
     """
     ruleset = results.ruleset
     sampled_ids = sampling.draw_sample(results, seed)
+    asks_one_question = revision >= _FIRST_REVISION_WITH_ONE_QUESTION
     reasons: dict[ItemKey, list[str]] = {}
     for case in results.cases.values():
         may_need_review = case.findings or ruleset.review.always or sampled_ids
         if may_need_review and case.status is not CaseStatus.EXCLUDED:
             add_reasons_from_findings(reasons, case)
-            for criterion, reason in _reasons_from_policy(case, ruleset, case.id in sampled_ids):
+            for criterion, reason in _reasons_from_policy(case, ruleset):
                 _add_reason(reasons, (case.id, criterion), reason)
+            if case.id in sampled_ids:
+                criteria = _criteria_to_check(case, ruleset)
+                if asks_one_question:
+                    criteria = _merge_rule_criteria(criteria, case.id, ruleset, panels)
+                for criterion in criteria:
+                    _add_reason(reasons, (case.id, criterion), SAMPLE)
     for key, panel in panels.items():
         case_id, criterion = key
         for reason in panel.objections():
             _add_reason(reasons, key, reason)
         if _is_missed_failure(panel, reasons.get(key, []), ruleset):
             for similar in sampling.similar_cases(results, results.cases[case_id]):
-                if criterion in similar.applied:
+                if criterion in similar.applied or (criterion == CASE and asks_one_question):
                     _add_reason(reasons, (similar.id, criterion), "miss")
     return dict(sorted(reasons.items()))
 
@@ -84,6 +97,12 @@ def choose_offers(provisional_passes: Collection[ItemKey], subjects: Mapping[str
     for case_id, criterion in sorted(provisional_passes, key=shuffle_key):
         by_criterion.setdefault(criterion, []).append((case_id, criterion))
     return sorted(key for keys in by_criterion.values() for key in keys[:_OFFERS_PER_CRITERION])
+
+
+def asks_if_right(ruleset: Ruleset, name: str) -> bool:
+    """Return whether a reviewer of this criterion is asked whether the answer as a whole is right."""
+    criterion = ruleset.criteria.get(name)
+    return criterion.rubric == RUBRICS[CORRECT_RUBRIC] if criterion else name == CASE
 
 
 def add_reasons_from_findings(reasons: dict[ItemKey, list[str]], case: CaseState) -> None:
@@ -108,19 +127,46 @@ def _add_reason(reasons: dict[ItemKey, list[str]], key: ItemKey, reason: str) ->
         item_reasons.append(reason)
 
 
-def _reasons_from_policy(case: CaseState, ruleset: Ruleset, is_sampled: bool) -> Iterator[tuple[str, str]]:
-    """Yield (criterion, reason) for what `review.always` and `review.sample` ask of this case."""
+def _reasons_from_policy(case: CaseState, ruleset: Ruleset) -> Iterator[tuple[str, str]]:
+    """Yield (criterion, reason) for what `review.always` asks of this case."""
     always_reviewed = ruleset.review.always
     for finding in case.findings:
         if finding.status is Status.FAIL and str(finding.severity) in always_reviewed:
             yield finding.criterion, str(finding.severity)
     if Route.BOUNDARY in always_reviewed and any(case.boundaries):
         yield DISPOSITION, str(Route.BOUNDARY)
-    if is_sampled or (case.high_risk and Route.HIGH_RISK in always_reviewed):
-        reason = SAMPLE if is_sampled else str(Route.HIGH_RISK)
-        major_or_critical = [criterion for criterion in case.applied if ruleset.severity(criterion).affects_status]
-        for criterion in major_or_critical or case.applied:
-            yield criterion, reason
+    if case.high_risk and Route.HIGH_RISK in always_reviewed:
+        for criterion in _criteria_to_check(case, ruleset):
+            yield criterion, str(Route.HIGH_RISK)
+
+
+def _criteria_to_check(case: CaseState, ruleset: Ruleset) -> list[str]:
+    """Return the major and critical criteria that applied to the case or, if none did, all that applied."""
+    major_or_critical = [criterion for criterion in case.applied if ruleset.severity(criterion).affects_status]
+    return major_or_critical or list(case.applied)
+
+
+def _merge_rule_criteria(
+    criteria: list[str], case_id: str, ruleset: Ruleset, panels: Mapping[ItemKey, ItemReviews]
+) -> list[str]:
+    """Return the criteria with one question in place of those that rules decide: `case`, or "is this answer right?".
+
+    A criterion that a judge or an expert grades stays, since only a label on it can check that grader, and it may ask
+    that question itself. Nothing is merged if rules decide only one, or if people have closed them all already.
+    """
+    graded = [
+        name
+        for name in criteria
+        if name in ruleset.criteria
+        and (ruleset.criteria[name].uses_judge or ruleset.criteria[name].grader is Grader.EXPERT)
+    ]
+    if any(asks_if_right(ruleset, name) for name in graded):
+        return graded
+    by_rules = [name for name in criteria if name not in graded]
+    all_closed = all(panels.get((case_id, name), ItemReviews()).verdict(ruleset.review.raters) for name in by_rules)
+    if len(by_rules) == 1 or all_closed:
+        return criteria
+    return [*graded, CASE]
 
 
 def _is_missed_failure(panel: ItemReviews, current_reasons: list[str], ruleset: Ruleset) -> bool:

@@ -84,7 +84,7 @@ class PacketBuilder:
             case=task.case,
             criterion=task.criterion,
             severity=ruleset.severity(task.criterion),
-            rubric="\n".join(_rubric_lines(ruleset, task.criterion, case, answers)),
+            rubric="\n".join(_rubric_lines(ruleset, task.criterion, case, answers, criterion_findings)),
             question=format_question(case),
             replies=replies,
             reference=format_references(case),
@@ -166,7 +166,9 @@ def _format_review(review: Review) -> str:
     return "\n".join(lines)
 
 
-def _rubric_lines(ruleset: Ruleset, criterion_name: str, case: Case, answers: list[Answer]) -> Iterator[str]:
+def _rubric_lines(
+    ruleset: Ruleset, criterion_name: str, case: Case, answers: list[Answer], findings: list[Finding]
+) -> Iterator[str]:
     """Yield what the reviewer should look for: the criterion's rubric, or else its checks in words."""
     if criterion_name == OUTPUT:
         yield "The answer is not blank, and has the format that was asked for."
@@ -176,15 +178,14 @@ def _rubric_lines(ruleset: Ruleset, criterion_name: str, case: Case, answers: li
     criterion = ruleset.criteria.get(criterion_name)
     rules = criterion.checks if criterion else ()
     if criterion_name == CASE:
-        rules = case.all_checks
+        yield "Is this answer right?"
+        rules = case.all_checks if findings else ()  # Checks that have passed leave nothing for a person to decide.
     if criterion and criterion.rubric:
         yield criterion.rubric.strip()
     else:
         for rule in rules:
             yield from (_describe_check(name, options) for name, options in rule.items() if name != RUBRIC_CHECK)
-    # Where no criterion has the check, the case's rubric is left open under `case`.
-    is_left_to_case = criterion_name == CASE and RUBRIC_CHECK not in ruleset.check_names()
-    if is_left_to_case or any(RUBRIC_CHECK in rule for rule in rules):
+    if criterion_name == CASE or any(RUBRIC_CHECK in rule for rule in rules):
         yield from add_case_rubric("", _list_requirements(case)).splitlines()
 
 

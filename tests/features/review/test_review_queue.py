@@ -1,5 +1,9 @@
 """What is put before a person, and why."""
 
+from dataclasses import replace
+from unittest import mock
+
+from evalgate.features.gate import gather
 from harness import criterion, forbid
 from panels import LAWFUL, OPEN, RULES, A, B, queue, review, ruleset, ruling, start, verdict, vote
 from tables import table
@@ -122,6 +126,36 @@ def test_the_sample_cannot_be_redrawn_and_its_coverage_grows_over_releases(proje
     assert sample["covered"] == {"n": 15 + len(second), "of": 61, "unit": "case"}
     assert sample["never"] == sorted({case["id"] for case in cases} - {*first, *second} | {"us00"})
     assert "strata never [region=us]" in project.cli("review", "queue", "next").text
+
+
+def test_the_sample_asks_one_question_for_all_rules_and_a_miss_spreads_it(project):
+    start(project, ruleset(RULES, sample=0.25), regions(eu=4))
+    ((drawn, name),) = queue(project)
+    assert name == "case"
+    review(project, vote(A, "fail", drawn, "case"))
+    assert verdict(project) == "BLOCKED"
+    assert [(name, reasons) for (_, name), reasons in queue(project).items()] == [("case", ["miss"])] * 3
+
+
+def test_a_sampled_criterion_that_people_grade_keeps_its_own_question(project):
+    start(project, ruleset(RULES | {"lawful": LAWFUL}, sample=1))
+    assert queue(project) == {("a", "case"): ["sample"], ("a", "lawful"): ["expert", "sample"]}
+    project.define("a", ruleset(RULES | {"correct": LAWFUL | {"rubric": "correct"}}, sample=1))
+    assert list(queue(project)) == [("a", "correct")]
+
+
+def test_a_sample_that_was_asked_rule_by_rule_still_verifies_and_its_labels_hold(project):
+    start(project, ruleset(RULES, sample=1))
+    observe = gather._with_observations
+    with (
+        mock.patch.object(
+            gather, "_with_observations", lambda inputs, options: observe(replace(inputs, revision=1), options)
+        ),
+        mock.patch("evalgate.decision.gate_revision.GATE_REVISION", 1),
+    ):
+        assert "2 open items" in str(project.json("gate", "r", "--record"))
+    review(project, *(vote(A, "pass", criterion=name) for name in RULES))
+    assert (verdict(project), project.json("verify")["ok"]) == ("PASS", True)
 
 
 def with_one_drawn(project, answers):
