@@ -2,7 +2,7 @@
 
 Every example ships its cases, ruleset and sources. Its runs are either shipped as they are stored, or computed here.
 The ruleset is the suite's file of checks and limits. The example `agent` ships a program in place of runs, so that the
-user makes them with `evalgate test`.
+user makes them with `evalgate test`. A suite such as `learn-quiz` is a further suite of the example `learn`.
 
 An example with a folder under `runs/_examples/` ships only inputs, from which the ordinary commands compute its runs
 and reviews in a temporary workspace. That folder holds `RUN.answers.jsonl` for each run. It may also hold the run's
@@ -51,20 +51,29 @@ def build_example(name: str, folder: Path, progress: Progress = no_progress) -> 
     if name == _AGENT:
         return _build_agent_example(Workspace(folder.resolve()))
     examples = Workspace(EXAMPLES_FOLDER)
-    if name not in examples.suites():
-        raise InputError(f"there is no example `{name}`. {suggest_known_word(name, [_AGENT, *examples.suites()])}")
-    files = read_files(EXAMPLES_FOLDER, f"cases/{name}/*", f"cases/{name}.*", f"rulesets/{name}.*", f"sources/{name}.*")
-    inputs = read_files(examples.runs / "_examples" / name, "*")
-    if inputs:
-        files |= {f"inputs/{file}": content for file, content in inputs.items()}
-        runs = [file.removesuffix(_ANSWERS_SUFFIX) for file in inputs if file.endswith(_ANSWERS_SUFFIX)]
-        _require_free_run_names(folder, runs)
-        files |= _compute_runs(name, files, runs, progress)
-    else:
-        files |= _read_stored_runs(examples, name)
-    baseline = f"{name}-v1"
-    candidate = f"{name}-v2"
-    return files, [format_command("gate", candidate, "--baseline", baseline), format_command("check", baseline)]
+    names = [suite for suite in examples.suites() if "-" not in suite]
+    if name not in names:
+        raise InputError(f"there is no example `{name}`. {suggest_known_word(name, [_AGENT, *names])}")
+    files: Files = {}
+    commands = []
+    for suite in sorted(suite for suite in examples.suites() if suite.partition("-")[0] == name):
+        files |= _build_suite(examples, name, suite, folder, progress)
+        baseline = f"{suite}-v1"
+        commands += [format_command("gate", f"{suite}-v2", "--baseline", baseline), format_command("check", baseline)]
+    return files, commands
+
+
+def _build_suite(examples: Workspace, example: str, suite: str, folder: Path, progress: Progress) -> Files:
+    """Return the files of one of an example's suites, with its runs and the example's sources."""
+    patterns = (f"cases/{suite}/*", f"cases/{suite}.*", f"rulesets/{suite}.*", f"sources/{example}.*")
+    files = read_files(EXAMPLES_FOLDER, *patterns)
+    inputs = read_files(examples.runs / "_examples" / suite, "*")
+    if not inputs:
+        return files | _read_stored_runs(examples, suite)
+    files |= {f"inputs/{file}": content for file, content in inputs.items()}
+    runs = [file.removesuffix(_ANSWERS_SUFFIX) for file in inputs if file.endswith(_ANSWERS_SUFFIX)]
+    _require_free_run_names(folder, runs)
+    return files | _compute_runs(suite, files, runs, progress)
 
 
 def _build_agent_example(workspace: Workspace) -> tuple[Files, list[str]]:
