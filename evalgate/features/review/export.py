@@ -8,54 +8,63 @@ a run that is loaded with its results and its suite's reviews.
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from evalgate.features.review import sheet_columns
-from evalgate.features.review.import_rows import read_rows
+from evalgate.features.review.import_rows import find_comments, is_unanswered, read_rows
 from evalgate.features.review.importing import import_rows
 from evalgate.features.review.open_run import OpenRun
 from evalgate.features.review.packets import PacketBuilder
+from evalgate.features.review.selection import ALL_THAT_WAITS, Selection, explain_empty_handout
 from evalgate.features.review.tasks import Handout, build_handout
-from evalgate.features.review.views.labels import COLUMN_GUIDANCE, GENERAL_GUIDANCE, ExportView
+from evalgate.features.review.views.labels import ExportView
 from evalgate.model.errors import InputError, InputProblem
+from evalgate.model.ruleset import Ruleset
 from evalgate.shared.phrases import format_command, printable
 from evalgate.store import scratch_runs
 from evalgate.store.formats.entry import display_path
-from evalgate.store.formats.sheet_writing import Column, is_open_elsewhere, write_csv, write_xlsx
+from evalgate.store.formats.sheet_writing import Column, is_open_elsewhere
 from evalgate.store.writing import write_file
-
-# Column widths are in characters.
-_WIDTHS = {"answer": 48, "claims": 64, "sources": 80, "item": 19, "case": 14, "criterion": 14, "reviewer": 16}
-_PROSE_COLUMNS = (*sheet_columns.READING, "reason", "evidence", "revision")
-_PROSE_WIDTH = 30
-_DEFAULT_WIDTH = 13
 
 
 def export_reviews(
-    opened: OpenRun, file: Path, reviewer: str | None = None, role: str | None = None, adjudicate: bool = False
+    opened: OpenRun,
+    file: Path,
+    reviewer: str | None = None,
+    role: str | None = None,
+    adjudicate: bool = False,
+    selection: Selection = ALL_THAT_WAITS,
 ) -> ExportView:
     """Write the open items of a reviewer or a role to a file. With `adjudicate`, write the disputed items instead."""
-    return write_handout(opened, build_handout(opened, reviewer, role, adjudicate), file)
+    handout = build_handout(opened, reviewer, role, adjudicate, selection)
+    view = write_handout(opened, handout, file)
+    if handout.tasks:
+        return view
+    return replace(view, why_empty=explain_empty_handout(opened, selection, handout.ruling, handout.disputed))
 
 
 def write_handout(opened: OpenRun, handout: Handout, file: Path) -> ExportView:
     """Write one row for each task, in the format that the file's suffix names. It never overwrites unimported work."""
     _require_safe_to_write(opened, file)
     rows = _build_rows(opened, handout)
-    columns = _choose_columns(handout, filled={name for row in rows for name in row})
-    suffix = file.suffix.lower()
-    if suffix == ".xlsx":
-        column_names = {column.name for column in columns}
-        guidance = {name: text for name, text in COLUMN_GUIDANCE.items() if name in column_names}
-        write_xlsx(file, columns, rows, GENERAL_GUIDANCE | guidance)
-    elif suffix == ".csv":
-        write_csv(file, columns, rows)
-    else:
+    is_jsonl = file.suffix.lower() == ".jsonl"
+    columns = _choose_columns(handout, rows, with_further_inputs=is_jsonl or _organises_review(opened.ruleset))
+    if is_jsonl:
         write_file(file, _jsonl_lines(columns, rows))
+    else:
+        sheet_columns.write_sheet(file, columns, rows)
     if rows:
         # `evalgate test` deletes the runs of earlier tests, but this one must still exist when the sheet comes back.
         scratch_runs.keep(opened.workspace, opened.run.header.name)
-    return ExportView(opened.run.header.name, display_path(file), len(rows), disputed=handout.disputed)
+    return ExportView(
+        run=opened.run.header.name,
+        file=display_path(file),
+        rows=len(rows),
+        disputed=handout.disputed,
+        reviewer=handout.reviewer,
+        over_limit=handout.over_limit,
+    )
 
 
 def _build_rows(opened: OpenRun, handout: Handout) -> list[dict[str, str]]:
@@ -81,25 +90,26 @@ def _jsonl_lines(columns: list[Column], rows: list[dict[str, str]]) -> Iterator[
         yield f"{line}\n".encode()
 
 
-def _choose_columns(handout: Handout, filled: set[str]) -> list[Column]:
-    """Return the sheet's columns in order. A column of reading matter is left out if no row has `filled` it."""
-    inputs: list[str] = [*sheet_columns.REQUIRED_INPUTS]
+def _choose_columns(handout: Handout, rows: list[dict[str, str]], with_further_inputs: bool) -> list[Column]:
+    """Return the sheet's columns. Those that no row fills are left out, and those that only an import needs, hidden."""
+    filled = {name for row in rows for name in row}
+    names = [*sheet_columns.BASIC_INPUTS, *sheet_columns.IDENTIFYING, "item"]
+    names += (name for name in sheet_columns.READING if name in filled)
+    if with_further_inputs:
+        names += sheet_columns.FURTHER_INPUTS
     if handout.ruling:
-        inputs += sheet_columns.ADJUDICATOR_INPUTS
-    inputs += [*sheet_columns.OPTIONAL_INPUTS, "reviewer"]
-
-    reading = [name for name in sheet_columns.READING if name in filled and name != "sources"]
-    names = [*sheet_columns.IDENTIFYING, *reading, *inputs]
-    if "sources" in filled:  # The full sources come after the inputs, so that the verdict is near the answer.
-        names.append("sources")
-    if handout.ruling:
-        names.append("adjudication")
-    names.append("item")
-    return [Column(name, _width(name), name in inputs, sheet_columns.CHOICES.get(name, ())) for name in names]
+        names += [*sheet_columns.ADJUDICATOR_INPUTS, "adjudication"]
+    hidden = ["item", "adjudication"]
+    if len({task.criterion for task in handout.tasks}) == 1:
+        hidden.append("criterion")
+    if handout.reviewer:
+        hidden.append("reviewer")
+    return sheet_columns.arrange(names, hidden)
 
 
-def _width(column_name: str) -> int:
-    return _WIDTHS.get(column_name, _PROSE_WIDTH if column_name in _PROSE_COLUMNS else _DEFAULT_WIDTH)
+def _organises_review(ruleset: Ruleset) -> bool:
+    """Return whether the ruleset lists reviewers or budgets their hours, and so has a use for the further inputs."""
+    return bool(ruleset.reviewers or ruleset.review.capacity)
 
 
 def _require_safe_to_write(opened: OpenRun, file: Path) -> None:
@@ -125,7 +135,8 @@ def _is_fully_imported(opened: OpenRun, file: Path) -> bool:
         for row in rows:
             # A column whose name begins with "_" holds a reviewer's own notes, which an import does not store.
             has_notes = any(column.startswith("_") for column in row.value)
-            if has_notes or "item" not in row.value:
+            has_unstored_comments = is_unanswered(row) and bool(find_comments(row))
+            if has_notes or has_unstored_comments or "item" not in row.value:
                 return False
         return import_rows(opened, rows, errors, dry_run=True).added == 0
     except InputError:

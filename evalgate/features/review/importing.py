@@ -1,69 +1,99 @@
-"""Validates the rows of a review sheet and stores them as reviews, for `review import`.
+"""Stores the rows of a review sheet as reviews, for `review import`.
 
-If any row is invalid, nothing is stored. Each row answers one task: a request for a verdict on one criterion of one
-case. It is either a reviewer's label, or a ruling, by which an adjudicator settles a disagreement.
+If any row is invalid, nothing is stored, unless the import is partial. Each row answers one task: a request for a
+verdict on one criterion of one case. It is either a reviewer's label, or a ruling, by which an adjudicator settles a
+disagreement.
 """
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
-from typing import NamedTuple
 
 from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.labels.consensus import ItemReviews
 from evalgate.decision.review.applying import failed_by_rule
-from evalgate.features.review.import_rows import TaskFinder, is_ignored_column, is_unanswered, read_rows
-from evalgate.features.review.open_run import KeyProblem, OpenRun
+from evalgate.features.review.corrections import RefusedRow, choose_corrections_file, write_corrections
+from evalgate.features.review.import_rows import find_comments, read_rows
+from evalgate.features.review.open_run import OpenRun
 from evalgate.features.review.recording import Task, build_review, content_key, describe_missing_reason
+from evalgate.features.review.row_parsing import ParsedRow, SortedRows, hold_back_contested_passes, sort_rows
 from evalgate.features.review.views.labels import ReviewImportView
 from evalgate.model.errors import InputError, InputProblem
-from evalgate.model.labels import Opinion, Purpose, Review, Submission
+from evalgate.model.labels import Opinion, Purpose, Review
 from evalgate.model.roster import Label
+from evalgate.model.ruleset import CASE
 from evalgate.shared import phrases
 from evalgate.shared.loading import combine_problems
-from evalgate.store.formats.entry import Entry
+from evalgate.store.formats.entry import Entry, display_path
+
+_PARTIAL_HINT = "nothing was stored. With --partial, the valid rows are, and the others go to a sheet to correct."
 
 
-class _ParsedRow(NamedTuple):
-    """A row of the file, the opinion in it, and the task that it answers."""
+def import_reviews(
+    opened: OpenRun, file: Path, dry_run: bool = False, reviewer: str | None = None, partial: bool = False
+) -> ReviewImportView:
+    """Store the verdicts in an xlsx, CSV or JSONL file. `reviewer` is the author of any row that names nobody.
 
-    entry: Entry
-    opinion: Submission
-    task: Task
-
-
-def import_reviews(opened: OpenRun, file: Path, dry_run: bool = False, reviewer: str | None = None) -> ReviewImportView:
-    """Store the verdicts in an xlsx, CSV or JSONL file. `reviewer` is the author of any row that names nobody."""
+    With `partial`, the invalid rows are written to a file beside it. A problem with the whole file is still an error.
+    """
     errors: list[InputProblem] = []
+    unreadable: list[RefusedRow] = []
     defaults = {"reviewer": reviewer} if reviewer else {}
-    entries = (replace(entry, value=defaults | entry.value) for entry in read_rows(file, errors))
-    return import_rows(opened, entries, errors, dry_run)
+    entries = (replace(entry, value=defaults | entry.value) for entry in read_rows(file, errors, unreadable))
+    rows = _validate_rows(opened, entries)
+    for entry, problems in unreadable:
+        cells = defaults | entry.value if isinstance(entry.value, dict) else entry.value
+        rows.refused.append(RefusedRow(replace(entry, value=cells), problems))
+    if errors or (rows.refused and not partial):
+        hints = [_PARTIAL_HINT] if rows.valid and not errors else []
+        raise InputError(*combine_problems(errors + _list_problems(rows)).faults, *hints)
+    if rows.refused:
+        return _store_partly(opened, file, rows, dry_run)
+    return _store(opened, rows, dry_run)
 
 
 def import_rows(
     opened: OpenRun, entries: Iterable[Entry], errors: list[InputProblem], dry_run: bool = False
 ) -> ReviewImportView:
-    """Store the rows as one submission, or raise InputError with all their errors and those already in `errors`.
+    """Store the rows as one submission, or raise InputError with all their errors and those already in `errors`."""
+    rows = _validate_rows(opened, entries)
+    if errors or rows.refused:
+        raise combine_problems(errors + _list_problems(rows))
+    return _store(opened, rows, dry_run)
 
-    A row that is already stored adds nothing, even if it has been corrected since.
-    """
-    finder = TaskFinder(opened)
-    rows = []
-    unanswered_count = 0
-    for entry in entries:
-        if is_unanswered(entry.value):
-            unanswered_count += 1
-            continue
-        row = _parse_row(opened, finder, entry, errors)
-        if row:
-            rows.append(row)
-    rows = _drop_duplicates(rows, errors)
-    errors += _find_repeated_objections(opened, rows)
-    if errors:
-        raise combine_problems(errors)
 
-    reviews, after_import = _build_new_reviews(opened, rows)
+def _validate_rows(opened: OpenRun, entries: Iterable[Entry]) -> SortedRows:
+    rows = sort_rows(opened, entries)
+    message = "was given before, and corrected since. Remove the row, or reword its reason."
+    rows.refuse(list(_find_repeated_objections(opened, rows.valid)), message, "verdict")
+    return rows
+
+
+def _list_problems(rows: SortedRows) -> list[InputProblem]:
+    return [problem for row in rows.refused for problem in row.problems]
+
+
+def _store_partly(opened: OpenRun, file: Path, rows: SortedRows, dry_run: bool) -> ReviewImportView:
+    """Write the refused rows to a file to correct, and store the valid ones. Either both happen, or neither."""
+    hold_back_contested_passes(opened, rows)
+    rows.refused.sort(key=lambda row: (row.entry.sheet or "", row.entry.line))
+    if dry_run:
+        return _store(opened, rows, dry_run)
+    corrections_file = choose_corrections_file(file)
+    opened.workspace.require_safe_output_path(corrections_file)
+    write_corrections(corrections_file, rows.refused)
+    try:
+        view = _store(opened, rows, dry_run)
+    except BaseException:
+        corrections_file.unlink()
+        raise
+    return replace(view, to_correct=display_path(corrections_file))
+
+
+def _store(opened: OpenRun, rows: SortedRows, dry_run: bool) -> ReviewImportView:
+    """Store the valid rows as one submission. A row that is already stored adds nothing, even if corrected since."""
+    reviews, after_import = _build_new_reviews(opened, rows.valid)
     stored_path = None
     if reviews and not dry_run:
         stored_path = opened.store(sorted(reviews, key=lambda review: review.id))
@@ -71,14 +101,27 @@ def import_rows(
         run=opened.run.header.name,
         added=len(reviews),
         corrections=sum(1 for review in reviews if review.supersedes),
-        known=len(rows) - len(reviews),
-        blank=unanswered_count,
+        known=len(rows.valid) - len(reviews),
+        blank=len(rows.unanswered),
         open_before=len(opened.review_state.open_items),
         open_after=len(after_import.review_state.open_items),
         dry_run=dry_run,
         stored=stored_path,
-        notices=list(_warn_of_ineffective_labels(after_import, reviews)),
+        notices=[*_describe_reading(rows), *_warn_of_ineffective_labels(after_import, reviews)],
+        refused=len(rows.refused),
+        problems=_list_problems(rows),
     )
+
+
+def _describe_reading(rows: SortedRows) -> Iterator[str]:
+    """Yield notices of how other words for a verdict were read, and of comments that had no verdict to go with."""
+    verdicts = {str(row.entry.value["verdict"]).strip().casefold(): row.opinion.verdict for row in rows.valid}
+    readings = [f"`{word}` as {verdict}" for word, verdict in sorted(verdicts.items()) if word != verdict]
+    if readings:
+        yield f"Read {phrases.list_some(readings)}."
+    lines = [str(entry.line) for entry in rows.unanswered if find_comments(entry)]
+    if lines:
+        yield f"A comment is stored only with a verdict, so these lines' are not: {phrases.list_some(lines)}."
 
 
 def review_from_opinion(opened: OpenRun, opinion: Opinion, task: Task, now: datetime) -> Review:
@@ -108,53 +151,8 @@ def _earlier_anchor_reviews(opened: OpenRun, task: Task) -> tuple[Review, ...]:
     )
 
 
-def _parse_row(opened: OpenRun, finder: TaskFinder, entry: Entry, errors: list[InputProblem]) -> _ParsedRow | None:
-    """Return the row's opinion and task if both can be read, and add all that is wrong with it to `errors`."""
-    task = finder.find(entry, errors)
-    cells = {key: value for key, value in entry.value.items() if not is_ignored_column(key)}
-    if task:
-        cells |= {"case": task.case, "criterion": task.criterion}
-    has_reviewer = "reviewer" in cells
-    if not has_reviewer:
-        errors.append(entry.error_at("is missing. Fill it in, or give --reviewer ID.", "reviewer"))
-    # The placeholder lets validation report the row's other errors without reporting that one again.
-    opinion = replace(entry, value={"reviewer": "nobody"} | cells).validate_as(Submission, errors)
-    if not task or not opinion:
-        return None
-    missing_reason = describe_missing_reason(opinion, opened.ruleset.severity(task.criterion))
-    if missing_reason:
-        errors.append(entry.error_at(missing_reason, "reason"))
-    if missing_reason or not has_reviewer:
-        return None
-
-    authority = opened.context.authority
-    role = authority.role_for(task.criterion, opinion.adjudication)
-    refusal = authority.refusal_reason(opinion.reviewer, role, opened.results.cases[task.case], opened.context.day)
-    if refusal:
-        errors.append(entry.error_at(refusal, "reviewer"))
-    matched = finder.match_to_reviewer(task, opinion)
-    if isinstance(matched, KeyProblem):
-        errors.append(entry.error_at(matched.message, matched.key))
-        return None
-    return _ParsedRow(entry, opinion, matched)
-
-
-def _drop_duplicates(rows: list[_ParsedRow], errors: list[InputProblem]) -> list[_ParsedRow]:
-    """Return each reviewer's first row for each task. A later row that differs from it is an error.
-
-    Each such row is reported in `errors`.
-    """
-    first_rows: dict[tuple[str, str, bool], _ParsedRow] = {}
-    for row in rows:
-        first = first_rows.setdefault((row.task.token, row.opinion.reviewer, row.opinion.adjudication), row)
-        if first.opinion != row.opinion:
-            message = f"{row.opinion.reviewer} speaks on this item at line {first.entry.line} too. Keep one."
-            errors.append(row.entry.error_at(message))
-    return list(first_rows.values())
-
-
-def _find_repeated_objections(opened: OpenRun, rows: list[_ParsedRow]) -> Iterator[InputProblem]:
-    """Yield an error for each `fail` or `unknown` that repeats a review which its author has since corrected.
+def _find_repeated_objections(opened: OpenRun, rows: list[ParsedRow]) -> Iterator[ParsedRow]:
+    """Yield each `fail` or `unknown` that repeats a review which its author has since corrected.
 
     It may come from an old file or from a change of mind, and the two look alike. Skipping it could lose an objection.
     """
@@ -163,16 +161,14 @@ def _find_repeated_objections(opened: OpenRun, rows: list[_ParsedRow]) -> Iterat
     corrected_keys = stored_keys - {content_key(review) for review in log.current_reviews}
     if not corrected_keys:
         return
-    for entry, opinion, task in rows:
-        if opinion.verdict is Label.PASS:
+    for row in rows:
+        if row.opinion.verdict is Label.PASS:
             continue
-        if content_key(review_from_opinion(opened, opinion, task, opened.now)) in corrected_keys:
-            yield entry.error_at(
-                "was given before, and corrected since. Remove the row, or reword its reason.", "verdict"
-            )
+        if content_key(review_from_opinion(opened, row.opinion, row.task, opened.now)) in corrected_keys:
+            yield row
 
 
-def _build_new_reviews(opened: OpenRun, rows: list[_ParsedRow]) -> tuple[list[Review], OpenRun]:
+def _build_new_reviews(opened: OpenRun, rows: list[ParsedRow]) -> tuple[list[Review], OpenRun]:
     """Return the reviews that are not yet stored, and the run as it would be with them."""
     stored_keys = {content_key(review) for review in _log_about(opened, rows).all(Review)}
     labels = [row for row in rows if not row.opinion.adjudication]
@@ -188,7 +184,7 @@ def _build_new_reviews(opened: OpenRun, rows: list[_ParsedRow]) -> tuple[list[Re
     return new_reviews, updated
 
 
-def _log_about(opened: OpenRun, rows: list[_ParsedRow]) -> EvidenceLog:
+def _log_about(opened: OpenRun, rows: list[ParsedRow]) -> EvidenceLog:
     """Return the stored evidence about the answers that these rows review."""
     return opened.context.log.for_outputs(output for row in rows for output in row.task.binding.outputs)
 
@@ -197,7 +193,7 @@ def _warn_of_ineffective_labels(after_import: OpenRun, new_reviews: list[Review]
     """Yield notices of labels that are stored but change nothing, since their authors would assume that they did."""
     state = after_import.review_state
     overruled = set()
-    still_failed = set()
+    still_failed: set[str] = set()
     for review in new_reviews:
         if review.purpose is Purpose.ANCHOR:
             continue
@@ -210,12 +206,15 @@ def _warn_of_ineffective_labels(after_import: OpenRun, new_reviews: list[Review]
         ]
         if earlier_rulings and closed_as not in (None, review.verdict):
             overruled.add(item_name)
-        elif (
-            review.verdict is Label.PASS
-            and closed_as is not Label.FAIL
-            and failed_by_rule(state.after.cases[review.case], review.criterion)
-        ):
-            still_failed.add(item_name)
+        elif review.verdict is Label.PASS and closed_as is not Label.FAIL:
+            case = state.after.cases[review.case]
+            # Someone who says that the whole answer is right contradicts a rule on any criterion.
+            criteria = case.applied if review.criterion == CASE else ()
+            still_failed.update(
+                f"{case.id}/{criterion}"
+                for criterion in (review.criterion, *criteria)
+                if failed_by_rule(case, criterion) and state.closed.get((case.id, criterion)) is not Label.FAIL
+            )
     if overruled:
         yield (
             f"No effect on {phrases.list_some(sorted(overruled))}: an adjudicator has ruled otherwise. "

@@ -16,11 +16,12 @@ from evalgate.decision.review.queue import QueueItem
 from evalgate.features.review.context import build_subject
 from evalgate.features.review.open_run import OpenRun
 from evalgate.features.review.recording import Task
+from evalgate.features.review.selection import ALL_THAT_WAITS, Selection, list_cases_for_plain_question
 from evalgate.model.errors import InputError, InputProblem, suggest_known_word
 from evalgate.model.labels import Purpose, Review
 from evalgate.model.output import Output
 from evalgate.model.roster import ADJUDICATOR, Label, normalise_reviewer_id
-from evalgate.model.ruleset import BUILT_IN_CRITERIA
+from evalgate.model.ruleset import BUILT_IN_CRITERIA, CASE, Severity
 from evalgate.shared.evaluating import engine_for
 from evalgate.shared.loading import load_suite
 from evalgate.store.formats.entry import display_path
@@ -46,6 +47,8 @@ class Handout:
     """The answer of each anchor, by its task's token."""
     blind: bool = False
     """Whether to hide the model judge's verdicts, because these labels will be used to measure it."""
+    over_limit: int = 0
+    """How many items are left out because the handout has a limit."""
 
 
 class AnchorTask(NamedTuple):
@@ -83,22 +86,28 @@ class _Recipient:
 
 
 def build_handout(
-    opened: OpenRun, reviewer: str | None = None, role: str | None = None, adjudicate: bool = False
+    opened: OpenRun,
+    reviewer: str | None = None,
+    role: str | None = None,
+    adjudicate: bool = False,
+    selection: Selection = ALL_THAT_WAITS,
 ) -> Handout:
     """Return the shuffled tasks that wait for a reviewer or a role. With `adjudicate`, they are the disputed items.
 
-    Anchors and relabels come only with real work, since on their own they would be recognised as tests.
+    Anchors and relabels come only with work from the queue, since otherwise they would be recognised as tests.
     """
     reviewer = None if reviewer is None else normalise_reviewer_id(reviewer)
     ruling = adjudicate or role == ADJUDICATOR
     recipient = _Recipient(opened, reviewer, role, ruling)
     _validate_recipient(recipient)
+    selection.validate(opened, ruling)
     _validate_anchors(opened)
     anchors = build_anchors(opened)
 
     tasks = []
     disputed_count = 0
-    for item in filter(recipient.may_review, opened.review_state.items_to_review):
+    selected_items = [item for item in opened.review_state.items_to_review if selection.includes(item.case)]
+    for item in filter(recipient.may_review, selected_items):
         panel = opened.review_state.panels.get((item.case, item.criterion), ItemReviews())
         if ruling:
             if _needs_ruling(item, panel, opened.ruleset.review.raters):
@@ -107,10 +116,16 @@ def build_handout(
             disputed_count += 1
         elif _needs_label_from(reviewer, item, panel):
             tasks.append(opened.build_task(item.case, item.criterion))
-    if tasks and not ruling:
-        tasks += _choose_tests(recipient, tasks, anchors)
+    tests = _choose_tests(recipient, tasks, anchors) if tasks and not ruling and not selection.cases else []
+    if not ruling:
+        tasks += _build_plain_questions(recipient, selection)
+    item_count = len(tasks)
+    if selection.limit is not None and item_count + len(tests) > selection.limit:
+        tests = tests[: selection.limit // _ITEMS_PER_ANCHOR]
+        tasks = _sort_by_urgency(recipient, tasks)[: selection.limit - len(tests)]
     planted = {token: anchor.output for token, anchor in anchors.items()}
-    return Handout(recipient.select_and_shuffle(tasks, "order"), reviewer, ruling, disputed_count, planted)
+    shuffled = recipient.select_and_shuffle(tasks + tests, "order")
+    return Handout(shuffled, reviewer, ruling, disputed_count, planted, over_limit=item_count - len(tasks))
 
 
 def build_anchors(opened: OpenRun) -> dict[str, AnchorTask]:
@@ -140,6 +155,31 @@ def find_first_label(panel: ItemReviews, reviewer: str | None) -> Label | None:
         if vote.reviewer == reviewer and vote.purpose is Purpose.LABEL:
             return vote.verdict
     return None
+
+
+def _build_plain_questions(recipient: _Recipient, selection: Selection) -> list[Task]:
+    """Return the tasks that ask "Is this answer right?" of selected answers, unless the reviewer has said so before."""
+    opened = recipient.opened
+    tasks = [
+        opened.build_task(case_id, CASE)
+        for case_id in list_cases_for_plain_question(opened, selection)
+        if not find_first_label(opened.review_state.panels.get((case_id, CASE), ItemReviews()), recipient.reviewer)
+    ]
+    return [task for task in tasks if recipient.may_review(task)]
+
+
+def _sort_by_urgency(recipient: _Recipient, tasks: list[Task]) -> list[Task]:
+    """Return the open items first, the gravest leading, and wrong answers last. Otherwise the order is random."""
+    opened = recipient.opened
+    open_items = {(item.case, item.criterion) for item in opened.review_state.open_items}
+
+    def rank(task: Task) -> tuple[bool, ...]:
+        severity = opened.ruleset.severity(task.criterion)
+        is_open = (task.case, task.criterion) in open_items
+        is_correct = opened.review_state.after.cases[task.case].status.correct
+        return is_open, severity is Severity.CRITICAL, severity.affects_status, is_open or is_correct
+
+    return sorted(recipient.select_and_shuffle(tasks, "limit"), key=rank, reverse=True)
 
 
 def _choose_tests(recipient: _Recipient, real_tasks: list[Task], anchors: dict[str, AnchorTask]) -> list[Task]:

@@ -35,14 +35,18 @@ class Entry:
     sheet: str | None = None
     """The worksheet's name, in a workbook that has several."""
 
+    @property
+    def worksheet_note(self) -> str:
+        """Return the words that end a message about this entry, to name its worksheet. They may be empty."""
+        return f" (worksheet `{self.sheet}`)" if self.sheet else ""
+
     def line_of(self, key_path: KeyPath) -> int:
         """Return the line of a key inside the value, or the entry's own line if its format cannot tell."""
         return self.locate(key_path) if self.locate else self.line
 
     def error_at(self, message: str, *key_path: str | int) -> InputProblem:
         """Return an error that points at this entry, or at the key inside it that `key_path` leads to."""
-        if self.sheet:
-            message += f" (worksheet `{self.sheet}`)"
+        message += self.worksheet_note
         return InputProblem(message, display_path(self.file), self.line_of(key_path), format_key_path(key_path) or None)
 
     def validate_as(self, model: type[RecordT], errors: list[InputProblem], context: object = None) -> RecordT | None:

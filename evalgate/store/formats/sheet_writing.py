@@ -49,6 +49,10 @@ class Column:
     """Whether the reader is to fill it in. Such cells are yellow."""
     choices: Sequence[str] = ()
     """The values that its drop-down list offers."""
+    takes_other_words: bool = False
+    """Whether a value that is not among the `choices` may be typed."""
+    is_hidden: bool = False
+    """Whether a workbook hides it. CSV cannot."""
 
 
 def strip_formula_guard(cell: str) -> str:
@@ -89,7 +93,7 @@ def write_xlsx(path: Path, columns: Sequence[Column], rows: Sequence[Row], guida
     columns, body = _split_long_cells(columns, rows)
     sheet = book.worksheets[0]
     sheet.title = "Review"
-    sheet.freeze_panes = "A2"
+    sheet.freeze_panes = "B2"  # The header and the first column stay in view.
     sheet.auto_filter.ref = f"A1:{get_column_letter(len(columns))}{len(body) + 1}"
     _fill_sheet(sheet, columns, [[column.name for column in columns], *body])
 
@@ -128,9 +132,11 @@ def _fill_sheet(sheet: "Worksheet", columns: Sequence[Column], rows: Sequence[Se
     for column_number, column in enumerate(columns, 1):
         letter = get_column_letter(column_number)
         sheet.column_dimensions[letter].width = column.width
+        sheet.column_dimensions[letter].hidden = column.is_hidden
         if column.choices and len(rows) > 1:
             choices = ",".join(column.choices)
-            drop_down = DataValidation("list", f'"{choices}"', allow_blank=True, showErrorMessage=True)
+            drop_down = DataValidation("list", f'"{choices}"', allow_blank=True)
+            drop_down.showErrorMessage = not column.takes_other_words
             drop_down.add(f"{letter}2:{letter}{len(rows)}")
             sheet.add_data_validation(drop_down)
 

@@ -7,7 +7,7 @@ separator. No row below a header is left out without an error, which is appended
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from pathlib import Path
 
@@ -36,6 +36,8 @@ class Table:
     """Its value is the list of column names, as they are written."""
     rows: Iterator[Entry]
     """Each value maps column names, as they are written, to the text of the filled cells."""
+    faulty_rows: list[Entry] = field(default_factory=list)
+    """The rows that `rows` has left out so far for an error. A column with no name gets one like `column H`."""
 
 
 def column_key(name: str) -> str:
@@ -151,7 +153,8 @@ def _make_table(
             message = "this row looks like data, but is above the header. Move it down, or put an empty row under it."
             errors.append(replace(header, line=above.number).error_at(message))
     body = chain(top_rows[header_index + 1 :], grid.rows)
-    return Table(header, _read_body(header, names, body, errors))
+    faulty_rows: list[Entry] = []
+    return Table(header, _read_body(header, names, body, errors, faulty_rows), faulty_rows)
 
 
 def _looks_like_data(cells: Cells, matched_columns: dict[int, str]) -> bool:
@@ -160,10 +163,12 @@ def _looks_like_data(cells: Cells, matched_columns: dict[int, str]) -> bool:
     return fills_the_columns and not cells[min(cells)].endswith((":", "："))
 
 
-def _read_body(header: Entry, names: Cells, rows: Iterable[GridRow], errors: list[InputProblem]) -> Iterator[Entry]:
+def _read_body(
+    header: Entry, names: Cells, rows: Iterable[GridRow], errors: list[InputProblem], faulty_rows: list[Entry]
+) -> Iterator[Entry]:
     """Yield each row that has no error, with its cells by column name.
 
-    Problems are appended to `errors`.
+    The other rows are appended to `faulty_rows`, and their problems to `errors`.
     """
     errors_before_table = len(errors)
     first_named_column = min(names)
@@ -187,7 +192,10 @@ def _read_body(header: Entry, names: Cells, rows: Iterable[GridRow], errors: lis
         if unnamed_columns:
             row_errors.append(_unnamed_column_error(row, cells, min(unnamed_columns)))
         errors.extend(row_errors)
-        if values and not row_errors:
+        if row_errors:
+            unnamed_cells = {f"column {_column_letter(column)}": cells[column] for column in sorted(unnamed_columns)}
+            faulty_rows.append(replace(row, value=values | unnamed_cells))
+        elif values:
             yield row
 
 

@@ -47,7 +47,7 @@ def test_every_faulty_row_is_named_and_nothing_stored(project):
     rows = export(project, "sheet.jsonl")
     changes = [
         said(),
-        said("good"),
+        said("later"),
         said(reviewer="seller"),
         {"reason": "No verdict."},
         said(item="i0"),
@@ -124,7 +124,7 @@ def test_text_stays_text_and_whole(project):
     book = load_workbook(project.root / "sheet.xlsx")
     sheet = book["Review"]
     assert {cell.data_type for row in sheet for cell in row if cell.value} == {"s"}
-    assert (book.sheetnames[1], sheet.freeze_panes, sheet["E2"].alignment.wrap_text) == ("_Instructions", "A2", True)
+    assert (book.sheetnames[1], sheet.freeze_panes, sheet["E2"].alignment.wrap_text) == ("_Instructions", "B2", True)
     assert '"pass,fail,unknown"' in [rule.formula1 for rule in sheet.data_validations.dataValidation]
     assert take(project, [row | said() for row in rows.values()], "sheet.xlsx")["added"] == 5
 

@@ -74,12 +74,23 @@ def export(
     ] = None,
     adjudicate: AdjudicateFlag = False,
     json: JsonOutputFlag = False,
+    every_answer: Annotated[
+        bool, typer.Option("--all", help='Also ask "Is this answer right?" of the answers that wait for nobody.')
+    ] = False,
+    case: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="Only this case, even if it waits for nobody. Repeatable.")
+    ] = None,
+    limit: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="At most this many rows, the most urgent first.")
+    ] = None,
 ) -> None:
     """Write the answers that need review to a sheet, for an expert."""
     from evalgate.features.review.export import export_reviews
     from evalgate.features.review.open_run import load_open_run
+    from evalgate.features.review.selection import Selection
 
-    exit_with_result(export_reviews(load_open_run(run), file, reviewer, role, adjudicate))
+    selection = Selection(case or (), limit, every_answer)
+    exit_with_result(export_reviews(load_open_run(run), file, reviewer, role, adjudicate, selection))
 
 
 @review.command("import")
@@ -93,12 +104,19 @@ def import_(
     ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Check the file, and store nothing.")] = False,
     json: JsonOutputFlag = False,
+    partial: Annotated[
+        bool,
+        typer.Option(
+            "--partial", help="Store the valid rows, write any others to a sheet to correct, and exit with 1."
+        ),
+    ] = False,
 ) -> None:
     """Import reviewers' verdicts from an xlsx, CSV or JSONL file. If any row is invalid, nothing is stored."""
     from evalgate.features.review.importing import import_reviews
     from evalgate.features.review.open_run import load_open_run
 
-    exit_with_result(import_reviews(load_open_run(run), file, dry_run, reviewer))
+    view = import_reviews(load_open_run(run), file, dry_run, reviewer, partial)
+    exit_with_result(view, 1 if view.refused else 0)
 
 
 def _has_terminal() -> bool:

@@ -17,28 +17,43 @@ _SHEET = "review.csv"
 def _draw_export(view: ExportView, screen: Screen) -> None:
     """Print how many rows were written, and the command to run next."""
     screen.heading(f"Wrote {format_count(view.rows, 'row')} to {view.file}")
-    _draw_disputed_notice(view.disputed, screen)
-    if view.rows:
-        screen.next_commands(phrases.format_command("review", "import", view.run, view.file))
-    else:
+    if view.why_empty:
+        screen.line(view.why_empty, indent=2)
         screen.next_commands(phrases.format_command("review", "queue", view.run))
+        return
+    _draw_disputed_notice(view.disputed, screen)
+    if view.over_limit:
+        screen.notices([f"Left out by --limit: {format_count(view.over_limit, 'item')}."])
+    reviewer_option = () if view.reviewer else ("--reviewer", "NAME")
+    screen.next_commands(phrases.format_command("review", "import", view.run, view.file, *reviewer_option))
 
 
 @draw.register
 def _draw_import(view: ReviewImportView, screen: Screen) -> None:
     """Print how many reviews were stored or skipped, and how many items are still open."""
+    if view.problems:
+        screen.problems(view.problems, "error")
     verb = "Would store" if view.dry_run else "Stored"
     screen.heading(f"{verb} {format_count(view.added, 'review')}")
-    counts = {"corrections": view.corrections, "on record already": view.known, "without a verdict": view.blank}
+    counts = {
+        "corrections": view.corrections,
+        "on record already": view.known,
+        "without a verdict": view.blank,
+        "to correct": view.refused,
+    }
     rows = [(label, str(count)) for label, count in counts.items() if count]
     screen.rows([*rows, ("open items", f"{view.open_before} → {view.open_after}")])
     notices = list(view.notices)
     if view.known and view.open_after:
-        notices.append("A row on record counts once. To give a verdict anew, reword its reason.")
+        notices.append("A row on record counts once. To give a verdict anew, give it a new reason.")
+    if view.to_correct:
+        notices.append(f"The rows in {view.to_correct} count for nothing until they are corrected and imported.")
     screen.notices(notices)
     if view.dry_run:
         return
-    if view.open_after:
+    if view.to_correct:
+        screen.next_commands(phrases.format_command("review", "import", view.run, view.to_correct))
+    elif view.open_after:
         screen.next_commands(phrases.format_command("review", "queue", view.run))
     else:
         screen.next_commands(phrases.format_command("gate", view.run))
@@ -66,6 +81,9 @@ def _draw_waiting(view: WaitingView, screen: Screen) -> None:
         screen.heading(f"Stored {format_count(session.given, 'verdict')}")
     if not view.items:
         screen.heading(f"Nothing waits for review in the latest run, {view.run}.")
+        export_command = phrases.format_command("review", "export", view.run, "--all", "-o", _SHEET)
+        if session is None:
+            screen.notices([f"To have a person read the answers all the same, run `{export_command}`."])
         screen.next_commands(phrases.format_command("gate", view.run))
         return
 

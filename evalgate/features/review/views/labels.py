@@ -3,7 +3,9 @@
 The fields of the views are `--json` keys. An item is one criterion of one case that waits for a person's verdict.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from evalgate.model.errors import InputProblem
 
 
 @dataclass(frozen=True)
@@ -15,6 +17,12 @@ class ExportView:
     rows: int
     disputed: int
     """How many open items were left out because only an adjudicator can settle them."""
+    reviewer: str | None = None
+    """Whom the rows name. None if the sheet is for whoever picks it up."""
+    over_limit: int = 0
+    """How many items were left out by `--limit`."""
+    why_empty: str | None = None
+    """If there is no row: why, and what to do about it."""
 
 
 @dataclass(frozen=True)
@@ -55,7 +63,13 @@ class ReviewImportView:
     stored: str | None
     """The path of the evidence file, if one was written."""
     notices: list[str]
-    """Warnings about labels that change nothing."""
+    """Warnings about labels that change nothing, and notes on how the rows were read."""
+    refused: int = 0
+    """With `--partial`: how many rows were not stored."""
+    problems: list[InputProblem] = field(default_factory=list)
+    """What is wrong with those rows."""
+    to_correct: str | None = None
+    """The path of the file that holds those rows, if one was written."""
 
 
 @dataclass(frozen=True)
@@ -79,12 +93,14 @@ class WaitingView:
 
 GENERAL_GUIDANCE = {
     "How to review": "Each row asks whether one answer meets one rubric. Fill in the yellow cells, save the file, and "
-    "send it back. Leave a row empty to skip it. You may sort, filter and delete whole rows.",
+    "send it back. Leave a row empty to skip it. You may sort, filter and delete whole rows, and add a column of "
+    "comments.",
 }
 """The instructions that every exported workbook starts with, by heading."""
 
 COLUMN_GUIDANCE = {
-    "verdict": "pass, fail, or unknown when you cannot tell. Where a row has several answers, pass only if all do.",
+    "verdict": "pass (or OK, or yes) if the answer is good, fail (or no) if it is not, and unknown when you cannot "
+    "tell. Where a row has several answers, pass only if all do.",
     "reason": "Why, in a sentence. A pass needs none, unless the criterion is critical.",
     "evidence": "Optional: the passage that your verdict rests on.",
     "revision": "Optional: what the answer would have to say instead.",
@@ -96,6 +112,7 @@ COLUMN_GUIDANCE = {
     "reviewer": "Your id.",
     "signals": "What automatic checks noticed. They can be wrong.",
     "sources": "More of the sources than stands beside the claims. Double-click a cell to read all of it.",
+    "_to correct": "Why the row could not be taken as it was.",
     "item": "Ties the row to the answer that you saw. Leave it as it is.",
 }
 """The instructions for each column that needs any. A workbook shows those of the columns that it has."""
