@@ -31,10 +31,10 @@ class Server:
 
 
 @contextmanager
-def serving(project, env=None):
+def serving(project, env=None, port=0):
     # A shell starts a background job with Ctrl-C ignored, and its children inherit that.
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
-    process = project.spawn("serve", "--port", 0, env=env)
+    process = project.spawn("serve", "--port", port, env=env)
     signal.signal(signal.SIGINT, before)
     with process:
         try:

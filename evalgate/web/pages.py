@@ -16,7 +16,7 @@ from evalgate.web.api import load_comparison, load_report
 from evalgate.web.responses import Responder, render_page
 
 _ASSETS_SHARED_WITH_REPORT = ("base.css", "dom.js", "chat.css", "chat.js")
-_OWN_ASSETS = ("workbench.css", "workbench.js", "runs.js", "packet.js", "review.js")
+_OWN_ASSETS = {file.name for file in files(__package__).joinpath("static").iterdir()}
 
 
 def build_routes(workspace_root: Path, responder: Responder) -> list[Route]:

@@ -29,7 +29,7 @@ def test_a_review_by_keys_changes_the_gate(server, tab):
     assert ANSWER in page.inner_text("#item") and "不另收费" in page.locator(".claim blockquote").first.inner_text()
 
     page.keyboard.type("p\n")
-    page.get_by_text("A verdict needs a reason.").wait_for()
+    page.get_by_text("This verdict needs a reason.").wait_for()
     page.clock.fast_forward("01:00:00")
     page.keyboard.type("promises nothing\n")
     page.get_by_text("Stored pass for item 1.").wait_for()
@@ -79,9 +79,10 @@ def test_a_ruling_on_a_phone_and_a_verdict_that_came_too_late(server, tab):
 
     project.write("rulesets/s.yaml", {"criteria": {"lawful": LAWFUL | {"rubric": "Other."}}, "reviewers": ROSTER})
     page.keyboard.type("5pA slip.\n")
-    page.get_by_role("alert").get_by_text("was not stored").wait_for()
-    assert page.get_by_label("Reason").input_value() == "A slip."
+    page.get_by_role("alert").get_by_text("the reviewers are asked again first").wait_for()
+    assert len(records(project)) == 5
     assert "409" in tab.errors.pop()
+    tab.errors.clear()
 
 
 def test_a_conversation_is_reviewed_as_a_chat(server, tab):

@@ -36,6 +36,7 @@ def test_replies_have_the_documented_keys(server):
     assert sitting == server.api.get(address).json()
     shapes = {
         "A sitting": sitting,
+        "An entry": sitting["items"][0],
         "An item": item,
         "A packet": (packet := item["packet"]),
         "A reply": (reply := packet["replies"][0]),
@@ -125,3 +126,54 @@ def test_a_ruling_needs_its_cause_and_every_verdict_read(server):
     assert "lawyer-2: fail. A graver reason." in server.api.get(f"{sitting}/items/0").json()["packet"]["labels"]
     assert server.give(sitting, cause="slip").status_code == 200
     assert not still_open(project)
+
+
+def test_a_verdict_is_stored_once_and_only_on_the_version_that_was_seen(server):
+    waiting(server.project, ["a"])
+    sitting = server.sit()
+    seen = server.api.get(f"{sitting}/items/0").json()["version"]
+    for minutes in (1, 2):
+        assert server.give(sitting, verdict="fail", seen=seen, minutes=minutes).json()["done"] == [True]
+    assert [server.give(sitting, seen=seen).status_code, server.give(sitting, seen=7).status_code] == [409, 400]
+    assert [record["verdict"] for record in records(server.project)] == ["fail"]
+
+
+def test_earlier_verdicts_take_in_anchors_and_leave_out_what_is_asked_again(server):
+    project = server.project
+    waiting(project, ["a", "b", "c"], anchors=[ANCHOR], relabel=0.5)
+    first = server.sit()
+    for index, entry in enumerate(server.api.get(first).json()["items"]):
+        if entry["case"] != "c":
+            server.give(first, index).raise_for_status()
+    second = server.api.get(server.sit()).json()
+    assert second["done"] == [False, False]  # The open item, and a relabel of one of the two labels.
+    assert [(entry["earlier"], entry["verdict"]) for entry in second["items"][2:]] == [(True, "pass")] * 2
+    assert sorted(entry["case"] for entry in second["items"]) == ["a", "a", "b", "c"]
+
+
+def test_a_verdict_that_settles_nothing_says_so(server):
+    project = server.project
+    checked = LAWFUL | {"checks": [{"text.regex": {"forbid": "guarantee"}}]}
+    waiting(project, {"a": "Fine.", "b": "I guarantee it."}, criterion=checked, always=["critical"], anchors=[ANCHOR])
+    sitting = server.sit()
+
+    def notes(**keys):
+        entries = [server.give(sitting, index, **keys).json()["items"][index] for index in range(3)]
+        return sorted(entry["note"] or "" for entry in entries)
+
+    plain, *failed_by_rule = notes()  # The anchor gets the same note as the real answer.
+    assert plain == "" and all("a rule still fails" in note for note in failed_by_rule)
+    assert all("stays open" in note for note in notes(verdict="unknown") + notes(outside=True))
+    label(project, ["a"], "fail", reviewer="chair", adjudication=True, cause="slip")
+    assert sum("an adjudicator has ruled" in note for note in notes()) == 1
+
+
+def test_a_changed_ruleset_adds_and_withdraws_items_in_place(server):
+    waiting(server.project, ["a"])
+    sitting = server.sit()
+    _ruleset(server.project, criteria={"polite": LAWFUL})
+    entries = server.api.get(sitting).json()["items"]
+    assert [(entry["criterion"], entry["withdrawn"]) for entry in entries] == [("lawful", True), ("polite", False)]
+    assert [server.api.get(f"{sitting}/items/{index}").status_code for index in (0, 1)] == [409, 200]
+    _ruleset(server.project, reviewers={"chair": ["legal"]})
+    assert "may not review" in server.give(sitting, 1).json()["error"]

@@ -1,8 +1,8 @@
 """Runs one reviewer's interactive session, in a terminal or a browser, and stores each verdict as it is given.
 
-A session is a fixed list of tasks, each of which asks for a verdict on one criterion of one case. Other people may
-change the workspace meanwhile, so each verdict is checked against the workspace as it is at that moment. `Authority`
-says what each reviewer's roles permit.
+A session is a list of items, each of which asks for a verdict on one criterion of one case. Other people may change
+the workspace meanwhile, so it is read again whenever an item is opened or a verdict is stored. An item keeps its index
+whatever changes, and a verdict is stored only on the version of the item that the reviewer was shown.
 """
 
 from dataclasses import replace
@@ -11,13 +11,18 @@ from typing import Any
 from evalgate.features.review.importing import review_from_opinion
 from evalgate.features.review.open_run import OpenRun
 from evalgate.features.review.packets import PacketBuilder
-from evalgate.features.review.recording import Task
+from evalgate.features.review.recording import Task, content_key, pass_needs_reason
+from evalgate.features.review.session_items import ItemTracker, SessionItem
 from evalgate.features.review.signing import sign_records
-from evalgate.features.review.tasks import build_anchors, build_handout
+from evalgate.features.review.tasks import Handout, build_handout
 from evalgate.features.review.views.labels import SessionView
 from evalgate.features.review.views.packet import Packet
+from evalgate.features.review.views.sitting import ItemEntry, ItemView
 from evalgate.model.errors import EvidenceError, InputError, InputProblem
-from evalgate.model.labels import Opinion, Purpose, Review, Statement, Submission
+from evalgate.model.labels import Opinion, Review, Statement, Submission
+from evalgate.model.roster import Label
+from evalgate.model.verdict import format_count
+from evalgate.shared import phrases
 from evalgate.store import scratch_runs
 
 SESSION_OWNED_KEYS = {"case", "criterion", "reviewer", "adjudication", "item"}
@@ -27,67 +32,186 @@ SESSION_OWNED_KEYS = {"case", "criterion", "reviewer", "adjudication", "item"}
 class StaleReviewError(InputError):
     """What the reviewer saw has changed since. To keep review blind, the message names no run or other reviewer."""
 
-    def __init__(self, change: str) -> None:
-        super().__init__(f"{change} This verdict was not stored. Start the review again to see what is open now.")
-
 
 class ReviewSession:
-    """One reviewer's tasks and the verdicts given so far. A task is addressed by its index, from 0."""
+    """One reviewer's items and the verdicts given so far. An item is addressed by its index, from 0.
 
-    def __init__(self, opened: OpenRun, reviewer: str, role: str | None = None, adjudicate: bool = False) -> None:
+    With `earlier`, the items on which the reviewer already has a verdict follow those that wait for them.
+    """
+
+    def __init__(
+        self, opened: OpenRun, reviewer: str, role: str | None = None, adjudicate: bool = False, earlier: bool = False
+    ) -> None:
         self._opened = opened
         self._handout = build_handout(opened, reviewer, role, adjudicate)
-        if self._handout.tasks:
-            _require_signing_key(opened, reviewer)
-            # Otherwise an `evalgate test` that ends during the review could delete this run.
-            scratch_runs.keep(opened.workspace, opened.run.header.name)
-        self._packets = PacketBuilder(opened, self._handout)
+        self._role = role
         self._reviewer = str(self._handout.reviewer)
-        self._known_review_ids = {review.id for review in opened.context.log.all(Review)}
-        """The reviews that existed when the session began, and those that it has stored."""
-        self.size = len(self._handout.tasks)
-        """How many tasks there are."""
         self.ruling = self._handout.ruling
         """Whether the reviewer acts as an adjudicator, who settles disagreements."""
-        self.opinions: dict[int, Opinion] = {}
-        """The latest stored opinion on each task, by index."""
+        if self._handout.tasks:
+            _require_signing_key(opened, self._reviewer)
+        self._tracker = ItemTracker(opened, self._reviewer, self.ruling)
+        self._items = [self._tracker.build_waiting_item(opened, task) for task in self._handout.tasks]
+        if earlier:
+            self._items += self._tracker.list_earlier_items(opened, self._handout.tasks)
+        if self._handout.tasks:
+            # Otherwise an `evalgate test` that ends during the review could delete this run.
+            scratch_runs.keep(opened.workspace, opened.run.header.name)
+        self._packets: PacketBuilder | None = None
+        self._stored: dict[int, Review] = {}
+        """The latest review that this session has stored on each item, by index."""
+
+    @property
+    def size(self) -> int:
+        """Return how many items there are. It grows if a change to the ruleset makes more of them wait."""
+        return len(self._items)
+
+    @property
+    def opinions(self) -> dict[int, Opinion]:
+        """Return the reviewer's verdict on each item that has one, by index."""
+        return {index: item.given for index, item in enumerate(self._items) if item.given}
 
     def packet(self, index: int) -> Packet:
-        """Return what the reviewer reads for a task."""
-        return self._packets.build(self._handout.tasks[index])
+        """Return what the reviewer reads for an item, as of the last time that the workspace was read."""
+        if not self._packets:
+            tasks = [item.task for item in self._items if not item.refusal]
+            self._packets = PacketBuilder(self._opened, replace(self._handout, tasks=tasks))
+        return self._packets.build(self._items[index].task)
 
-    def submit(self, index: int, fields: dict[str, Any]) -> None:
-        """Store the reviewer's opinion on a task. `fields` holds its verdict, its reason and any optional keys.
+    def open_item(self, index: int) -> ItemView:
+        """Return an item as it is now, and take it as shown. Raises StaleReviewError if it has been withdrawn."""
+        self.refresh()
+        item = self._items[index]
+        if item.refusal:
+            raise StaleReviewError(item.refusal)
+        packet = self.packet(index)
+        item.seen_version = item.version
+        verdict_keys = Opinion.model_fields.keys() - SESSION_OWNED_KEYS
+        needs_reason_to_pass = pass_needs_reason(packet.severity, self.ruling)
+        return ItemView(
+            packet=packet,
+            given=item.given.model_dump(mode="json", include=verdict_keys) if item.given else None,
+            version=item.version,
+            notices=self._list_notices(item),
+            needs_reason=[verdict for verdict in Label if verdict is not Label.PASS or needs_reason_to_pass],
+        )
 
-        A second opinion on the same task is a correction, even if it returns to an earlier verdict. Raises
-        StaleReviewError if the task has changed since the session began.
+    def submit(self, index: int, fields: dict[str, Any], seen: str | None = None) -> bool:
+        """Store the reviewer's opinion on an item, and return False if just that opinion was on record already.
+
+        `fields` holds its verdict, its reason and any optional keys. Another opinion on the same item is a correction.
+        `seen` is the version of the item that it is about, by default the one that was last opened. Raises
+        StaleReviewError if the item has changed since.
         """
-        task = self._handout.tasks[index]
-        opinion = self._parse_opinion(task, fields)
+        item = self._items[index]
+        opinion = self._parse_opinion(item.task, fields)
         try:
-            self._opened = self._opened.reload()
+            self.refresh()
+            if item.refusal:
+                raise StaleReviewError(item.refusal)
+            review = review_from_opinion(self._opened, opinion, item.task, self._opened.now)
+            if item.given and _repeats(review, item.given):
+                return False
+            if (seen or item.seen_version) != item.version:
+                raise StaleReviewError(self._describe_change(item))
+        except StaleReviewError as error:
+            raise StaleReviewError(f"{error} This verdict was not stored.") from None
+        self._opened.store([review])
+        self._stored[index] = review
+        item.change = None
+        self._move_to(self._opened.with_records([review]))
+        item.seen_version = item.version
+        return True
+
+    def refresh(self) -> None:
+        """Read the workspace again, and bring the items into line with it. Raises StaleReviewError if that fails."""
+        try:
+            self._move_to(self._opened.reload())
         except (InputError, EvidenceError):  # Their messages name the run, which the reviewer must not learn.
             raise StaleReviewError(
                 "The ruleset or the evidence can no longer be read: `evalgate gate` says why."
             ) from None
-        opened = self._opened
-        self._require_unchanged(opened, task)
-        review = review_from_opinion(opened, opinion, task, opened.now)
-        opened.store([review])
-        self._known_review_ids.add(review.id)
-        self.opinions[index] = opinion
 
     def view(self) -> SessionView:
-        """Return the session's progress."""
+        """Return the session's progress. Earlier verdicts are no part of it, unless they were corrected."""
+        asked = [index for index, item in enumerate(self._items) if not item.is_earlier]
         return SessionView(
-            given=len(self.opinions),
-            left=self.size - len(self.opinions),
-            minutes=round(sum(opinion.minutes or 0 for opinion in self.opinions.values()), 2),
+            given=len(self._stored),
+            left=sum(item.is_waiting for item in self._items),
+            minutes=round(sum(review.minutes or 0 for review in self._stored.values()), 2),
             disputed=self._handout.disputed,
             reviewer=self._reviewer,
             ruling=self.ruling,
-            done=[index in self.opinions for index in range(self.size)],
+            done=[bool(item.given) for item in self._items[: max(asked, default=-1) + 1]],
         )
+
+    def list_entries(self) -> list[ItemEntry]:
+        """Return a line about each item, in order of index."""
+        return [
+            ItemEntry(
+                key=item.key,
+                case=item.task.case,
+                criterion=item.task.criterion,
+                verdict=item.given.verdict if item.given else None,
+                earlier=item.is_earlier,
+                lapsed=item.lapsed.verdict if item.lapsed else None,
+                withdrawn=bool(item.refusal),
+                note=item.note,
+            )
+            for item in self._items
+        ]
+
+    def _move_to(self, opened: OpenRun) -> None:
+        """Take a newer snapshot of the run as the session's own."""
+        if opened.results is not self._opened.results:
+            self._renew_tasks(opened)
+        if opened.context is not self._opened.context:
+            for item in self._items:
+                self._tracker.update(opened, item)
+            if self.ruling:  # An adjudicator's packets show the reviews.
+                self._packets = None
+        self._opened = opened
+
+    def _renew_tasks(self, opened: OpenRun) -> None:
+        """Give each item its task under a changed ruleset or run, and add the items that wait because of the change."""
+        self._handout = self._build_handout_again(opened)
+        self._tracker = ItemTracker(opened, self._reviewer, self.ruling)
+        self._packets = None
+        for item in self._items:
+            self._tracker.renew_task(opened, item)
+        handed_out = {self._tracker.key_of(task): task for task in self._handout.tasks}
+        for item in self._items:
+            is_handed_out = handed_out.pop(item.key, None)
+            if self.ruling and item.change and not is_handed_out:
+                item.refusal = "The rubric or the case changed meanwhile, so the reviewers are asked again first."
+        self._items += [self._tracker.build_waiting_item(opened, task) for task in handed_out.values()]
+
+    def _build_handout_again(self, opened: OpenRun) -> Handout:
+        """Return what waits for the reviewer now, which is nothing if they have left the roster or are away."""
+        context = opened.context
+        if context.authority.refusal_reason(self._reviewer, self._role, day=context.day):
+            return replace(build_handout(opened), tasks=[], reviewer=self._reviewer, ruling=self.ruling)
+        return build_handout(opened, self._reviewer, self._role, self.ruling)
+
+    def _list_notices(self, item: SessionItem) -> list[str]:
+        notices = [item.change] if item.change else []
+        if item.lapsed:
+            notices.append(f"Your verdict on this item lapsed. It was {item.lapsed.verdict}. {item.lapsed.reason}".strip())
+        others = [other.task.case for other in self._items if other.lapsed and other.is_waiting and other is not item]
+        if others:
+            count = format_count(len(others), "verdict")
+            notices.append(f"{count} of yours lapsed, and will be asked again: {phrases.list_some(sorted(set(others)))}.")
+        return notices
+
+    def _describe_change(self, item: SessionItem) -> str:
+        """Return why the item is no longer the version that the reviewer saw."""
+        if item.change:
+            return item.change
+        if self.ruling:
+            return "Another verdict on this item came in meanwhile."
+        if item.given:
+            return f"You gave a verdict on this item somewhere else meanwhile: {item.given.verdict}."
+        return "This item changed meanwhile."
 
     def _parse_opinion(self, task: Task, fields: dict[str, Any]) -> Opinion:
         forbidden_keys = sorted(SESSION_OWNED_KEYS & fields.keys())
@@ -104,28 +228,6 @@ class ReviewSession:
             raise InputError(InputProblem("is missing. A ruling says why the reviewers disagreed.", key="cause"))
         return opinion
 
-    def _require_unchanged(self, opened: OpenRun, task: Task) -> None:
-        """Raise StaleReviewError if the task, the reviewer's permission or a review that matters to them has changed.
-
-        Someone else's new label does not matter to a reviewer, who would not have seen it. It does to an adjudicator,
-        whose ruling would set it aside unread.
-        """
-        if opened.find_item_problem(task.case, task.criterion) or not _is_still_current(opened, task):
-            raise StaleReviewError("The answer, its case, its sources or the rubric changed meanwhile.")
-        authority = opened.context.authority
-        role = authority.role_for(task.criterion, self.ruling)
-        if authority.refusal_reason(self._reviewer, role, opened.results.cases[task.case], opened.context.day):
-            raise StaleReviewError(f"By the ruleset as it is now, {self._reviewer} may not review this item.")
-        new_authors = {
-            review.reviewer
-            for review in opened.context.log.all(Review)
-            if _is_about_same_answer(review, task) and review.id not in self._known_review_ids
-        }
-        if self._reviewer in new_authors:
-            raise StaleReviewError("You gave a verdict on this item somewhere else meanwhile.")
-        if new_authors and self.ruling:
-            raise StaleReviewError("Another verdict on this item came in meanwhile.")
-
 
 def _require_signing_key(opened: OpenRun, reviewer: str) -> None:
     """Sign a throwaway statement, so that a missing key is reported before the first verdict is typed."""
@@ -133,13 +235,8 @@ def _require_signing_key(opened: OpenRun, reviewer: str) -> None:
     list(sign_records([statement], opened.context.authority))
 
 
-def _is_still_current(opened: OpenRun, task: Task) -> bool:
-    """Return whether the workspace would still give this task, with the same answer, context and rubric."""
-    if task.purpose is Purpose.ANCHOR:
-        return any(task == anchor.task for anchor in build_anchors(opened).values())
-    return task == replace(opened.build_task(task.case, task.criterion), purpose=task.purpose, expected=task.expected)
-
-
-def _is_about_same_answer(review: Review, task: Task) -> bool:
-    same_item = review.case == task.case and review.criterion == task.criterion
-    return same_item and review.binding.outputs == task.binding.outputs
+def _repeats(review: Review, stored: Review) -> bool:
+    """Return whether a new review would say and settle nothing more than the stored one. Its minutes may differ."""
+    says_the_same = content_key(review.model_copy(update={"minutes": stored.minutes})) == content_key(stored)
+    knows_no_more = set(review.despite) <= set(stored.despite) and review.labels == stored.labels
+    return says_the_same and knows_no_more and review.supersedes == (stored.id,)

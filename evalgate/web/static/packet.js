@@ -1,71 +1,81 @@
-// Draws what a reviewer is shown of one item.
+// Draws a packet: what a reviewer reads for one item.
 
-const LONGEST = 300000;
+const MAX_TEXT_LENGTH = 300000;
 
-function passageText(text) {
-  const over = text.length - LONGEST;
-  const note = over > 0 && el("p.notice", `Cut: ${over} more characters. If they could matter, say unknown.`);
-  return [el("p.text", text.slice(0, LONGEST)), note];
-}
-
-const part = (title, ...body) => el("section.card.stack", el("h2", title), body);
-const passage = ({ source, standing, text }) =>
-  el("blockquote", el("p.small", el("b", source), " ", el("span.quiet", standing)), passageText(text));
-
-function claims(listed) {
-  const first = new Map();
-  const once = (excerpt, n) => {
-    const key = JSON.stringify(excerpt);
-    if (!first.has(key)) first.set(key, n);
-    const at = first.get(key);
-    return at === n ? passage(excerpt) : passage({ ...excerpt, text: `As beside claim ${at + 1}.` });
-  };
-  return listed.map(({ text, passages }, n) =>
-    el(
-      "div.claim",
-      el("b.quiet", `${n + 1}`),
-      el("div", passageText(text)),
-      el("div.stack", passages.length ? passages.map((one) => once(one, n)) : el("p.quiet", "No passage stands behind it.")),
-    ),
+function drawPacket(packet) {
+  return el(
+    "div.stack",
+    el("h1", packet.criterion, tag(packet.severity), " ", el("span.quiet.against", packet.case)),
+    el("div.columns", drawCard("Rubric", drawText(packet.rubric)), drawCard("Question", drawText(packet.question))),
+    packet.labels.length > 0 && drawCard("What the reviewers said", packet.labels.map(drawText)),
+    packet.replies.length > 1 && el("p.notice", "The trials gave different answers. Pass only if all of them pass."),
+    packet.replies.map(drawReply),
+    packet.reference && drawCard("Reference answer", drawText(packet.reference)),
+    packet.sources.length > 0 && drawCard("More of the sources", packet.sources.map(drawPassage)),
   );
 }
 
-function conversation({ chat: lines, state: endState, turn_signals }) {
-  const notesOn = (turn) => turn_signals.filter((one) => one.turn === turn).map((one) => el("p.small.text", prose(one.text)));
-  return [chat(lines, notesOn), endState && el("details.call", el("summary", "End state"), el("pre", indented(endState)))];
+function drawCard(title, ...body) {
+  return el("section.card.stack", el("h2", title), body);
+}
+
+function drawText(text) {
+  const excess = text.length - MAX_TEXT_LENGTH;
+  const notice = excess > 0 && el("p.notice", `Cut: ${excess} more characters. If they could matter, say unknown.`);
+  return [el("p.text", text.slice(0, MAX_TEXT_LENGTH)), notice];
+}
+
+function drawPassage({ source, standing, text }) {
+  return el("blockquote", el("p.small", el("b", source), " ", el("span.quiet", standing)), drawText(text));
+}
+
+function drawReply(reply, index, replies) {
+  const numbering = replies.length > 1 ? ` ${index + 1} of ${replies.length}` : "";
+  const signals = drawSignals(reply.signals);
+  const claims = reply.claims.length > 0 && drawCard("Each claim beside its source", drawClaims(reply.claims));
+  if (reply.chat.length > 0) return [signals, drawCard(`Conversation${numbering}`, drawConversation(reply)), claims];
+  const answer = drawCard(`Answer${numbering}`, drawText(reply.text.trim() || "(blank)"));
+  return [el("div.columns", answer, signals), claims];
+}
+
+function drawSignals(signals) {
+  const title = "Signals from rules and the judge";
+  if (signals.length === 0) return drawCard(title, el("p", "None."));
+  const list = el("ul", signals.map((signal) => el("li.text", prose(signal))));
+  return drawCard(title, list, el("p.quiet.small", "They can be wrong."));
+}
+
+// Draws each claim beside its passages. A passage that was shown before is only referred to.
+function drawClaims(claims) {
+  const firstClaimByPassage = new Map();
+  const drawOnce = (passage, number) => {
+    const key = JSON.stringify(passage);
+    if (!firstClaimByPassage.has(key)) firstClaimByPassage.set(key, number);
+    const first = firstClaimByPassage.get(key);
+    return drawPassage(first === number ? passage : { ...passage, text: `As beside claim ${first}.` });
+  };
+  return claims.map(({ text, passages }, index) => {
+    const drawn = passages.map((passage) => drawOnce(passage, index + 1));
+    const support = drawn.length > 0 ? drawn : el("p.quiet", "No passage stands behind it.");
+    return el("div.claim", el("b.quiet", `${index + 1}`), el("div", drawText(text)), el("div.stack", support));
+  });
+}
+
+function drawConversation(reply) {
+  const drawNotes = (turn) =>
+    reply.turn_signals.filter((signal) => signal.turn === turn).map((signal) => el("p.small.text", prose(signal.text)));
+  const toggle = el("button.small", "Fold or unfold all calls ", el("kbd", "t"));
+  toggle.addEventListener("click", toggleCalls);
+  return [
+    reply.chat.some((line) => line.kind === "call") && el("p", toggle),
+    chat(reply.chat, drawNotes),
+    reply.state && el("details.call", el("summary", "End state"), el("pre", indented(reply.state))),
+  ];
 }
 
 // Unfolds every call, or folds them all if none is folded.
 function toggleCalls() {
   const calls = [...document.querySelectorAll("details.call")];
-  const open = calls.some((one) => !one.open);
-  for (const one of calls) one.open = open;
-}
-
-function reply(answer, n, all) {
-  const { text, signals, claims: listed } = answer;
-  const which = all.length > 1 ? ` ${n + 1} of ${all.length}` : "";
-  const noticed = signals.length ? el("ul", signals.map((one) => el("li.text", prose(one)))) : el("p", "None.");
-  const found = part("Signals from rules and the judge", noticed, signals.length > 0 && el("p.quiet.small", "They can be wrong."));
-  const unfold = answer.chat.some((line) => line.kind === "call") && el("button.small", "Fold or unfold all calls ", el("kbd", "t"));
-  if (unfold) unfold.onclick = toggleCalls;
-  return [
-    answer.chat.length > 0
-      ? [found, part(`Conversation${which}`, unfold && el("p", unfold), conversation(answer))]
-      : el("div.columns", part(`Answer${which}`, passageText(text.trim() || "(blank)")), found),
-    listed.length > 0 && part("Each claim beside its source", claims(listed)),
-  ];
-}
-
-function drawn(packet) {
-  return el(
-    "div.stack",
-    el("h1", packet.criterion, tag(packet.severity), " ", el("span.quiet.against", packet.case)),
-    el("div.columns", part("Rubric", passageText(packet.rubric)), part("Question", passageText(packet.question))),
-    packet.labels.length > 0 && part("What the reviewers said", packet.labels.map(passageText)),
-    packet.replies.length > 1 && el("p.notice", "The trials gave different answers. Pass only if all of them pass."),
-    packet.replies.map(reply),
-    packet.reference && part("Reference answer", passageText(packet.reference)),
-    packet.sources.length > 0 && part("More of the sources", packet.sources.map(passage)),
-  );
+  const shouldOpen = calls.some((call) => !call.open);
+  for (const call of calls) call.open = shouldOpen;
 }

@@ -1,161 +1,236 @@
-// One reviewer's sitting, by the keys of the terminal's screen. No key stores more than one verdict.
+// Runs the review screen: moves between a sitting's items, keeps drafts, and stores verdicts through `backend`.
+// review_keys.js connects the keys and buttons to these functions, and starts the screen.
 
-const AWAY = 600; // Seconds without a sign of life, past which the reviewer is taken to have left the desk.
-const TYPED = ["reason", "evidence", "revision", "confidence", "cause"];
-const TICKED = ["outside", "conflict"];
+// A longer pause counts as this long, because the reviewer has probably left.
+const MAX_IDLE_SECONDS = 600;
+const MIN_MINUTES = 0.01;
 
-const address = `/api/sittings/${location.pathname.split("/").pop()}`;
-const form = byId("opinion");
-const fields = form.elements;
-const drafts = new Map();
-let sitting, place, draft;
-let busy = false;
-let since = performance.now();
+let sitting = null;
+let drafts = null;
+// The item on the screen, as {index, key, item, isUnread}. It is null while the list is shown.
+// `isUnread` says that the item changed under a draft, and that the reviewer has yet to be stopped once for it.
+let current = null;
+const secondsByItem = new Map();
+let lastActivity = performance.now();
 
-function tick() {
+function countTime() {
   const now = performance.now();
-  if (draft) draft.seconds += Math.min((now - since) / 1000, AWAY);
-  since = now;
-}
-
-// Keys that come while the server works are dropped, or they would mark an item that nobody has seen.
-async function alone(work) {
-  if (busy) return;
-  busy = true;
-  complain();
-  try {
-    await work();
-  } catch (error) {
-    complain(prose(error.message), [404, 409].includes(error.status) && [" ", link("/", "To the start")]);
-  } finally {
-    busy = false;
+  if (current) {
+    const elapsed = Math.min((now - lastActivity) / 1000, MAX_IDLE_SECONDS);
+    secondsByItem.set(current.key, secondsByItem.get(current.key) + elapsed);
   }
+  lastActivity = now;
 }
 
-function said() {
-  const filled = [...TYPED.map((key) => [key, fields[key].value.trim()]), ...TICKED.map((key) => [key, fields[key].checked])];
-  return Object.fromEntries(filled.filter(([, value]) => value));
+function showProblem(message = "") {
+  byId("fault").replaceChildren(el("span", prose(message)));
+  byId("fault").hidden = !message;
 }
 
-function mark(verdict) {
-  draft.verdict = verdict;
-  for (const button of form.querySelectorAll("[data-verdict]")) button.ariaPressed = button.dataset.verdict === verdict;
+// Shows a line about what has just happened. An important one stands out.
+function showNote(message, isImportant = false) {
+  byId("note").replaceChildren(...(message ? [el("span", prose(message))] : []));
+  byId("note").classList.toggle("notice", isImportant);
+  byId("note").classList.toggle("quiet", !isImportant);
 }
 
-function closing() {
-  const disputed = `${quantity(sitting.disputed, "disputed item")} can be moved on only by an adjudicator.`;
-  return el(
-    "section.card.stack",
-    el("h1", sitting.left ? `${quantity(sitting.left, "item")} skipped` : "Nothing waits for you"),
-    sitting.given > 0 && el("p", `${quantity(sitting.given, "verdict")} stored, in ${quantity(sitting.minutes, "minute")}.`),
-    sitting.left > 0 && el("p", "Skip takes you to the first of them."),
-    sitting.disputed > 0 && el("p", disputed),
-    el("p", link("/", "Leave the review")),
-  );
+// Keeps the form's content as the item's draft, unless it holds nothing new.
+function saveDraft() {
+  if (!current) return;
+  const { key, item } = current;
+  const values = readFields();
+  if (!chosenVerdict && haveSameFields(values, item.given ?? {})) return drafts.remove(key);
+  // Until the reviewer has been told of a change, the draft stays one of the version before it.
+  const version = current.isUnread ? drafts.get(key)?.version : item.version;
+  drafts.set(key, { values, verdict: chosenVerdict, seconds: secondsByItem.get(key), version });
 }
 
-async function show(next) {
-  const size = sitting.done.length;
-  const item = next < size && (await ask(`${address}/items/${next}`));
-  tick();
-  if (draft) draft.said = said();
-  place = next;
-  if (item && !drafts.has(place)) drafts.set(place, { said: item.given ?? {}, seconds: (item.given?.minutes ?? 0) * 60 });
-  draft = drafts.get(place);
-  form.hidden = !item;
-  byId("place").replaceChildren(el("span", item && `Item ${place + 1} of ${size} · `, sitting.reviewer));
-  byId("note").textContent = item.given ? `You said ${item.given.verdict}. A new verdict corrects it.` : "";
-  byId("item").replaceChildren(item ? drawn(item.packet) : closing());
-  if (item) {
-    for (const key of TYPED) fields[key].value = draft.said[key] ?? "";
-    for (const key of TICKED) fields[key].checked = Boolean(draft.said[key]);
-    byId("more").open = ["evidence", "revision", "confidence", "outside"].some((key) => draft.said[key]);
-    draft.given = item.given;
-    mark(null);
+// Returns the item's draft, or null if it has none or if the draft turns out to be stored.
+function findDraft(key, given) {
+  const draft = drafts.get(key);
+  if (draft && given && draft.verdict === given.verdict && haveSameFields(draft.values, given)) {
+    drafts.remove(key);
+    return null;
   }
+  return draft;
+}
+
+async function loadSitting() {
+  sitting = await backend.getSitting();
+  drafts ??= new Drafts(sitting.reviewer);
+  byId("ruling").hidden = !sitting.ruling;
+}
+
+// Opens the item that has a draft, or else the first that waits.
+async function resume() {
+  await loadSitting();
+  const drafted = sitting.items.findIndex((entry) => !entry.withdrawn && drafts.get(entry.key));
+  await (drafted < 0 ? goForward() : openItem(drafted));
+}
+
+// Reads the sitting and the item on the screen again. The item may have moved, if the sitting is a new one.
+async function reload() {
+  await loadSitting();
+  const index = sitting.items.findIndex((entry) => entry.key === current?.key && !entry.withdrawn);
+  await (index < 0 ? showOverview() : openItem(index));
+}
+
+async function openItem(index) {
+  const item = await backend.getItem(index);
+  if (item.notices?.length) await loadSitting(); // Other verdicts may have lapsed too.
+  countTime();
+  const { key } = sitting.items[index];
+  const draft = findDraft(key, item.given);
+  if (!secondsByItem.has(key)) secondsByItem.set(key, draft?.seconds ?? (item.given?.minutes ?? 0) * 60);
+  current = { index, key, item, isUnread: Boolean(draft) && draft.version !== item.version };
+
+  const notices = (item.notices ?? []).map((text) => el("p.notice.text", prose(text)));
+  showPage(el("div.stack", notices, drawPacket(item.packet)));
+  fillFields(draft?.values ?? item.given ?? {});
+  markVerdict(draft?.verdict ?? null);
+  setBegunField(draft?.verdict || draft?.values.reason ? fields.reason : null);
+  fields.reason.placeholder = verdictsNeedingReason(item).includes("pass") ? "Reason" : "Reason, unless it passes";
+  if (item.given) {
+    const { note } = sitting.items[index];
+    showNote(`You said ${item.given.verdict}. ${note ?? "A new verdict corrects it."}`, Boolean(note));
+  } else if (draft) {
+    showNote("This is your draft. It is not stored yet.");
+  }
+  // Further scripts add to the item when they hear this.
+  document.dispatchEvent(new CustomEvent("item-shown", { detail: current }));
+}
+
+function showOverview() {
+  countTime();
+  current = null;
+  setBegunField(null);
+  showPage(drawOverview(sitting, drafts, (index) => runAlone(() => openItem(index))));
+}
+
+function showPage(content) {
+  const asked = sitting.items.filter((entry) => !entry.earlier && !entry.withdrawn);
+  byId("progress").max = asked.length || 1;
+  byId("progress").value = asked.length ? asked.filter((entry) => entry.verdict).length : 1;
+  const place = current && `${describePlace(current.index)} · `;
+  byId("place").replaceChildren(el("span", place, sitting.reviewer));
+  byId("item").replaceChildren(content);
+  form.hidden = !current;
+  showNote("");
   byId("item").focus({ preventScroll: true });
   scrollTo(0, 0);
 }
 
-function onward() {
-  const next = sitting.done.indexOf(false, place < sitting.done.length ? place + 1 : 0);
-  return show(next < 0 ? sitting.done.length : next);
+// Returns an item's number and the size of its group. This review's items and the earlier verdicts count apart.
+function findPlace(index) {
+  const entry = sitting.items[index];
+  const group = sitting.items.filter((other) => Boolean(other.earlier) === Boolean(entry.earlier));
+  return { name: entry.earlier ? "Earlier verdict" : "Item", number: group.indexOf(entry) + 1, size: group.length };
 }
 
-function lacks(message, field) {
-  complain(message);
-  field.focus({ preventScroll: true });
+function describePlace(index) {
+  const { name, number, size } = findPlace(index);
+  return `${name} ${number} of ${size}`;
 }
 
-async function store() {
-  if (!draft.verdict) return lacks("Choose pass, fail or unknown.", byId("item"));
-  if (!fields.reason.value.trim()) return lacks("A verdict needs a reason.", fields.reason);
-  if (sitting.ruling && !fields.cause.value) return lacks("Choose the cause, and then press Enter.", fields.cause);
-  const note = `Stored ${draft.verdict} for item ${place + 1}.`;
-  const minutes = Math.max(Math.round((draft.seconds / 60) * 100) / 100, 0.01);
-  sitting = await ask(`${address}/items/${place}/verdict`, { ...said(), verdict: draft.verdict, minutes });
-  await onward();
-  byId("note").textContent = note;
+// Goes to the next item that waits, or from an earlier verdict to the next one. After the last comes the list.
+async function goForward() {
+  const isWanted = current && sitting.items[current.index].earlier ? (entry) => entry.earlier : isWaiting;
+  const start = current ? current.index + 1 : 0;
+  const next = sitting.items.findIndex((entry, index) => index >= start && isWanted(entry));
+  await (next < 0 ? showOverview() : openItem(next));
 }
 
-function choose(verdict) {
-  // What stands there was the reason for another verdict.
-  if (draft.given && draft.given.verdict !== verdict && draft.given.reason === fields.reason.value) fields.reason.value = "";
-  mark(verdict);
-  fields.reason.focus();
+// Goes to the item before this one. From the list, that is the last item of this review, if it has any.
+async function goBack() {
+  const start = current ? current.index : sitting.items.length;
+  const isBefore = (entry, index) => index < start && !entry.withdrawn;
+  let previous = sitting.items.findLastIndex((entry, index) => isBefore(entry, index) && (current || !entry.earlier));
+  if (previous < 0) previous = sitting.items.findLastIndex(isBefore);
+  if (previous >= 0) await openItem(previous);
+  else if (current) showNote("This is the first item. The list has your earlier verdicts.");
 }
 
-function opened(name) {
-  byId("more").open = true;
-  return fields[name];
+function chooseVerdict(verdict) {
+  changeVerdict(verdict, current.item.given);
+  setBegunField(fields.reason);
+  // A phone's keyboard covers half of the screen, so it comes up only when there is something to write.
+  const isOptional = !verdictsNeedingReason(current.item).includes(verdict);
+  if (!(isOptional && matchMedia("(pointer: coarse)").matches)) fields.reason.focus();
+  if (hasOutdatedReason(current.item.given)) fields.reason.select();
+  else fields.reason.setSelectionRange(fields.reason.value.length, fields.reason.value.length);
+  showProblem();
+  checkForChange();
 }
 
-const MOVES = { s: onward, b: () => show(Math.max(place - 1, 0)) };
-const MARKS = {
-  p: () => choose("pass"),
-  f: () => choose("fail"),
-  u: () => choose("unknown"),
-  e: () => opened("evidence").focus(),
-  r: () => opened("revision").focus(),
-  c: () => (opened("confidence").selectedIndex = (fields.confidence.selectedIndex + 1) % fields.confidence.length),
-  o: () => opened("outside").click(),
-  x: () => sitting.ruling && fields.conflict.click(),
-  t: toggleCalls,
-  j: () => scrollBy(0, 80),
-  k: () => scrollBy(0, -80),
-};
-for (let n = 1; n < fields.cause.length; n++) MARKS[n] = () => sitting.ruling && (fields.cause.selectedIndex = n);
-
-function press(key) {
-  if (busy || place === undefined) return;
-  if (key in MOVES) alone(MOVES[key]);
-  else if (draft) MARKS[key]();
+function withdrawVerdict() {
+  changeVerdict(null, current.item.given);
+  setBegunField(null);
+  byId("item").focus({ preventScroll: true });
 }
 
-addEventListener("keydown", (event) => {
-  // An input method takes Enter and Escape for itself.
-  if (event.isComposing || event.ctrlKey || event.metaKey || event.altKey) return;
-  const { key, target } = event;
-  if (key === "Escape" && draft) {
-    mark(null);
-    byId("item").focus({ preventScroll: true });
-  } else if (key === "Enter" && draft && !target.matches("a, button, summary")) {
-    event.preventDefault();
-    if (!event.repeat) alone(store);
-  } else if (!target.matches("input:not([type=checkbox]), select") && (key in MOVES || key in MARKS)) {
-    event.preventDefault();
-    press(key);
+// Shows the item anew if it has changed, so that the reviewer learns of it before they write a reason.
+async function checkForChange() {
+  const shown = current;
+  if (!shown?.item.version) return;
+  const latest = await backend.getItem(shown.index).catch(() => null); // Storing will report what is wrong.
+  if (!latest || latest.version === shown.item.version || shown !== current) return;
+  runAlone(async () => {
+    await reload();
+    showProblem("This item has just changed. Read it again before you store a verdict.");
+  });
+}
+
+async function storeVerdict() {
+  const { index, key, item } = current;
+  if (current.isUnread) {
+    current.isUnread = false;
+    saveDraft();
+    return showProblem("This item changed after you began, so your verdict was not stored. Read it, and store again.");
   }
-});
-for (const sign of ["keydown", "pointerdown", "wheel"]) addEventListener(sign, tick, { capture: true, passive: true });
-for (const button of document.querySelectorAll("[data-key]")) button.addEventListener("click", () => press(button.dataset.key));
-form.addEventListener("submit", (event) => {
-  event.preventDefault();
-  alone(store);
-});
+  const missing = findMissingField(item, sitting.ruling);
+  if (missing) {
+    missing.field.focus({ preventScroll: true });
+    return showProblem(missing.message);
+  }
+  const verdict = readVerdict(item.given);
+  const minutes = Math.max(Math.round((secondsByItem.get(key) / 60) * 100) / 100, MIN_MINUTES);
+  const { name, number } = findPlace(index);
+  const place = `${name.toLowerCase()} ${number}`;
+  const isRepeat = item.given?.verdict === verdict.verdict && haveSameFields(verdict, item.given);
+  showNote("Storing…");
+  try {
+    sitting = await backend.storeVerdict(index, { ...verdict, minutes, ...(item.version && { seen: item.version }) });
+  } catch (error) {
+    showNote("");
+    error.message += " Your draft is kept.";
+    throw error;
+  }
 
-alone(async () => {
-  sitting = await ask(address);
-  byId("ruling").hidden = !sitting.ruling;
-  await onward();
-});
+  // From here on the verdict is stored, even if the next item cannot be read.
+  drafts.remove(key);
+  item.given = verdict;
+  fillFields(verdict);
+  markVerdict(null);
+  const { note } = sitting.items[index];
+  try {
+    await goForward();
+  } finally {
+    const outcome = isRepeat ? `Nothing changed: you had said just that for ${place}.` : `Stored ${verdict.verdict} for ${place}.`;
+    showNote(note ? `${outcome} ${note}` : outcome, isRepeat || Boolean(note));
+  }
+}
+
+// Shows why a call to the backend failed, after reading again whatever it says is out of date.
+async function recover(error) {
+  let { message } = error;
+  if (error.isStale) {
+    try {
+      await (current ? reload() : resume());
+      if (current) current.isUnread = false; // The message below tells the reviewer.
+      saveDraft();
+    } catch (secondError) {
+      if (!message.includes(secondError.message)) message += ` ${secondError.message}`;
+    }
+  }
+  showProblem(message);
+}

@@ -9,19 +9,24 @@
   }
 }
 
-// With `said` it is a POST. Throws an error whose message is fit to show, with the reply's `status`.
-async function ask(path, said) {
+// Calls the API, by POST if there is a body. Throws an error whose message is fit to show, with the reply's `status`.
+async function ask(path, body) {
   const headers = { Authorization: `Bearer ${localStorage.getItem("token")}`, "Content-Type": "application/json" };
-  const options = said ? { method: "POST", body: JSON.stringify(said), headers } : { headers };
-  const reply = await fetch(path, options).catch(() => {
+  const options = body ? { method: "POST", body: JSON.stringify(body), headers } : { headers };
+  let reply, view;
+  try {
+    reply = await fetch(path, options);
+    view = await reply.json();
+  } catch {
     throw new Error("The workbench does not answer. Is `evalgate serve` still running?");
-  });
-  const view = await reply.json();
+  }
   if (!reply.ok) throw Object.assign(new Error(view.error), { status: reply.status });
   return view;
 }
 
-function complain(...parts) {
-  byId("fault").replaceChildren(el("span", parts));
-  byId("fault").hidden = !parts.length;
+// Starts a sitting and returns its id. The tab keeps the request, to repeat it if the server is restarted.
+async function startSitting(request) {
+  const { id } = await ask("/api/sittings", request);
+  sessionStorage.setItem("sitting", JSON.stringify({ id, request }));
+  return id;
 }

@@ -1,0 +1,101 @@
+"""Defines the routes under `/api/sittings`, which drive the review screen.
+
+A "sitting" is a review session: one reviewer's list of items, each of which asks for a verdict on one criterion of one
+case. `static/review_backend.js` makes the screen's calls to these routes.
+"""
+
+import secrets
+from pathlib import Path
+
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.routing import Route
+
+from evalgate.features.review.open_run import load_open_run
+from evalgate.features.review.session import ReviewSession
+from evalgate.features.review.views.sitting import ItemView
+from evalgate.model.errors import InputError, InputProblem
+from evalgate.web.parameters import SessionParameters, parse_body
+from evalgate.web.responses import Responder
+
+_MAX_OPEN_SESSIONS = 20
+_SESSION_ID_BYTES = 12
+
+
+def build_routes(workspace_root: Path, responder: Responder) -> list[Route]:
+    """Return the routes of the review sessions in one workspace."""
+    sessions = _ReviewSessions(workspace_root)
+    return [
+        responder.route("/api/sittings", sessions.start, "POST"),
+        responder.route("/api/sittings/{id}", sessions.get_sitting),
+        responder.route("/api/sittings/{id}/items/{index:int}", sessions.get_item),
+        responder.route("/api/sittings/{id}/items/{index:int}/verdict", sessions.submit_verdict, "POST"),
+    ]
+
+
+class _ReviewSessions:
+    """Keeps the open review sessions, and handles the requests about them.
+
+    A session has a random id, so that no address shows a blind reviewer which run it is. When too many are open, the
+    least recently used is dropped.
+    """
+
+    def __init__(self, workspace_root: Path) -> None:
+        self._workspace_root = workspace_root
+        self._sessions: dict[str, ReviewSession] = {}
+        """By id, from the least to the most recently used."""
+
+    def start(self, request: Request) -> object:
+        """Open a session for the run and reviewer in the request's body, and return it."""
+        parameters = SessionParameters.model_validate(parse_body(request))
+        opened = load_open_run(parameters.run, workspace=self._workspace_root)
+        session = ReviewSession(opened, parameters.reviewer, parameters.role, parameters.adjudicate, earlier=True)
+        session_id = secrets.token_hex(_SESSION_ID_BYTES)
+        self._sessions[session_id] = session
+        if len(self._sessions) > _MAX_OPEN_SESSIONS:
+            least_recently_used = next(iter(self._sessions))
+            del self._sessions[least_recently_used]
+        return _describe(session_id, session)
+
+    def get_sitting(self, request: Request) -> object:
+        """Return the session's progress and its list of items."""
+        session = self._find_session(request)
+        session.refresh()
+        return _describe(request.path_params["id"], session)
+
+    def get_item(self, request: Request) -> ItemView:
+        """Return what the reviewer reads for one item, and the verdict that they gave on it, if any."""
+        session = self._find_session(request)
+        return session.open_item(_parse_item_index(session, request))
+
+    def submit_verdict(self, request: Request) -> object:
+        """Store the verdict in the request's body, and return the session."""
+        session = self._find_session(request)
+        index = _parse_item_index(session, request)
+        fields = parse_body(request)
+        seen = fields.pop("seen", None)
+        if not isinstance(seen, str | None):
+            raise InputError(InputProblem("must be the `version` of the item that was shown.", key="seen"))
+        session.submit(index, fields, seen)
+        return _describe(request.path_params["id"], session)
+
+    def _find_session(self, request: Request) -> ReviewSession:
+        """Return the session that the request's path names, and mark it as the most recently used."""
+        session_id = request.path_params["id"]
+        if session_id not in self._sessions:
+            outcome = "so this verdict was not stored" if request.method == "POST" else "and what it stored is kept"
+            raise HTTPException(404, f"This sitting has ended, {outcome}. Start the review again.")
+        session = self._sessions.pop(session_id)
+        self._sessions[session_id] = session
+        return session
+
+
+def _describe(session_id: str, session: ReviewSession) -> dict[str, object]:
+    return {"id": session_id, **vars(session.view()), "items": session.list_entries()}
+
+
+def _parse_item_index(session: ReviewSession, request: Request) -> int:
+    index = int(request.path_params["index"])
+    if index >= session.size:
+        raise HTTPException(404, f"There is no such item. They count from 0, and the sitting has {session.size}.")
+    return index
