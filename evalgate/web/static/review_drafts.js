@@ -5,7 +5,7 @@
 class Drafts {
   constructor(reviewer) {
     this.reviewer = reviewer;
-    // Some browsers give a local file no storage. Drafts then last as long as the page.
+    // This page's own drafts, which another tab cannot overwrite. They also serve where there is no storage.
     this.inMemory = new Map();
   }
 
@@ -24,11 +24,11 @@ class Drafts {
   }
 
   set(itemKey, draft) {
+    this.inMemory.set(itemKey, draft);
     try {
       localStorage.setItem(this.storageKey(itemKey), JSON.stringify(draft));
-      this.inMemory.delete(itemKey);
     } catch {
-      this.inMemory.set(itemKey, draft);
+      // Some browsers give a local file no storage. The draft then lasts as long as the page.
     }
   }
 
