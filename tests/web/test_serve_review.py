@@ -164,7 +164,7 @@ def test_a_verdict_that_settles_nothing_says_so(server):
     plain, *failed_by_rule = notes()  # The anchor gets the same note as the real answer.
     assert plain == "" and all("a rule still fails" in note for note in failed_by_rule)
     assert all("stays open" in note for note in notes(verdict="unknown") + notes(outside=True))
-    label(project, ["a"], "fail", reviewer="chair", adjudication=True, cause="slip")
+    label(project, ["b"], "fail", reviewer="chair", adjudication=True, cause="slip")
     assert sum("an adjudicator has ruled" in note for note in notes()) == 1
 
 

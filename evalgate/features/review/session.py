@@ -196,15 +196,13 @@ class ReviewSession:
     def _list_notices(self, item: SessionItem) -> list[str]:
         notices = [item.change] if item.change else []
         if item.lapsed:
-            notices.append(
-                f"Your verdict on this item lapsed. It was {item.lapsed.verdict}. {item.lapsed.reason}".strip()
-            )
+            lapsed = f"{item.lapsed.verdict}. {item.lapsed.reason}".strip()
+            notices.append(f"Your verdict on this item lapsed. It was {lapsed}")
         others = [other.task.case for other in self._items if other.lapsed and other.is_waiting and other is not item]
         if others:
             count = format_count(len(others), "verdict")
-            notices.append(
-                f"{count} of yours lapsed, and will be asked again: {phrases.list_some(sorted(set(others)))}."
-            )
+            cases = phrases.list_some(sorted(set(others)))
+            notices.append(f"{count} of yours lapsed, and will be asked again: {cases}.")
         return notices
 
     def _describe_change(self, item: SessionItem) -> str:
