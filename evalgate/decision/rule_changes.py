@@ -56,6 +56,10 @@ def diff_rulesets(old: Ruleset, new: Ruleset) -> list[RuleChange]:
     changes = list(_diff((), before, after))
     if not old.retrieval.is_gated and not new.retrieval.is_gated:  # No verdict depends on `k` then.
         changes = [replace(one, effect=Effect.NEUTRAL) if one.key == "retrieval.k" else one for one in changes]
+    if not old.gate.require_capacity and not new.gate.require_capacity:  # Nor on the reviewers' time then.
+        changes = [
+            replace(one, effect=Effect.NEUTRAL) if one.key.startswith("review.capacity.") else one for one in changes
+        ]
     if not changes and old.digest != new.digest:
         return [RuleChange("ruleset", "the same rules are written in another way or order", Effect.NEUTRAL)]
     return sorted(changes, key=lambda change: list(Effect).index(change.effect))

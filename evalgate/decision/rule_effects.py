@@ -40,6 +40,7 @@ _MORE_TIGHTENS = (
     "gate/labels/*/*",
     "gate/min_automation",
     "gate/min_correct_trials",
+    "gate/require_capacity",
     "judge/min_failures",
     "judge/min_precision",
     "judge/min_recall",
@@ -50,6 +51,8 @@ _MORE_TIGHTENS = (
     "retrieval/min_mrr",
     "retrieval/min_recall",
     "review/always",
+    "review/capacity/*",
+    "review/capacity/*/minutes",
     "review/raters",
     "review/relabel",
     "review/sample",
@@ -112,6 +115,10 @@ _UNLIMITED_WHEN_EMPTY = (
     "outcomes/escalation_hours",
     "outcomes/max_expert_hours",
     "outcomes/max_major_rework",
+    "review/capacity/*/due",
+    "review/capacity/*/hours",
+    "review/capacity/*/hours_per_day",
+    "review/capacity/*/within_days/*",
     "reviewers",
     "reviewers/*/keys",
     "text.contains/any",
@@ -124,11 +131,12 @@ _EVERYTHING_WHEN_EMPTY = ("expect.calls/tools", "tool.limit/tools")
 """Another item makes these settings stricter, but leaving them out is the strictest of all."""
 _UNCLEAR_WHEN_UNSET = (
     "gate/min_correct_trials",
+    "review/capacity/*/minutes",
     "claim.grounded/min_overlap",
     "number.stated/require",
 )
 """Leaving these settings out is not the same as giving them the least value."""
-_NEUTRAL = ("version", "not_measured", "review/capacity", "*.*/examples")
+_NEUTRAL = ("version", "not_measured", "review/capacity/*/escalate_to", "*.*/examples")
 """No verdict depends on these settings, or on anything inside them."""
 _SEVERITY_RANKS = {str(severity): rank for rank, severity in enumerate(Severity)}
 
@@ -167,6 +175,8 @@ def is_increase(path: KeyPath, old: Any, new: Any) -> bool | None:
     if _matches(path, ("gate/max_major_wrong",)) and "baseline" in (old, new):
         # "As many as the baseline has" allows more than zero, but has no order against any other number.
         return new == "baseline" if 0 in (old, new) else None
+    if _matches(path, ("review/capacity/*/due",)) and None not in (old, new):
+        return bool(new > old)  # ISO dates sort as text.
     if isinstance(old, int | float | None) and isinstance(new, int | float | None):
         old_number = old or 0
         new_number = new or 0

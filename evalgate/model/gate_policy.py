@@ -74,6 +74,8 @@ class GatePolicy(Record):
     """
     min_correct_trials: Share | None = None
     """The least share of its trials in which each case must be correct. A case that reaches it is no major failure."""
+    require_capacity: bool = False
+    """Whether a review queue that is overdue, or does not fit `review.capacity`, holds every stage, even a merge."""
 
     @property
     def allows_for_noise(self) -> bool:

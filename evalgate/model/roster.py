@@ -11,8 +11,9 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from evalgate.model.capacity import Capacity
 from evalgate.model.record import Record, ValidationProblem
-from evalgate.model.values import Amount, Choice, Day, Name, OneOrMany, Share, TrialCount, Verbatim
+from evalgate.model.values import Choice, Day, Name, OneOrMany, Share, TrialCount, Verbatim
 
 ADJUDICATOR = "adjudicator"
 """The role that settles disagreements between reviewers."""
@@ -90,14 +91,6 @@ class Anchor(Record):
     criterion: Name
     output: Verbatim
     verdict: Label
-
-
-# A role's budget of review hours for one run, and its deadline.
-class Capacity(Record):
-    """What one role can give to a release."""
-
-    hours: Amount
-    due: Day | None = None
 
 
 # The `review` section: which answers go to people, how many must agree, and how reviewers are tested.

@@ -17,7 +17,9 @@ from evalgate.decision.figures.trend import Bridge, TrendPoint
 from evalgate.decision.judge.corrected_rate import CorrectedRate
 from evalgate.decision.judge.provisional import ProvisionalStanding
 from evalgate.decision.review.applying import AcceptedOverride
+from evalgate.decision.review.capacity import Workload
 from evalgate.decision.review.queue import QueueItem
+from evalgate.decision.review.schedule import DayLoad, Schedule
 from evalgate.decision.slices import Slice, SliceBreakdown
 from evalgate.decision.work_log import Escalations
 from evalgate.features.gate.views import DropView, VaryingCase
@@ -57,7 +59,7 @@ VERDICT: AllowList = {
 """The verdict, its conditions and the release note. Every audience sees these."""
 
 FIGURES: AllowList = {
-    views.ReportView: "measures calibration outcomes cost trend",
+    views.ReportView: "measures calibration capacity outcomes cost trend",
     DropView: "further_runs",
     Measures: "criteria coverage retrieval not_measured intervals sliced labels fields",
     LabelScores: "accuracy macro_f1 unanswered not_applicable by_label",
@@ -79,6 +81,9 @@ FIGURES: AllowList = {
     JudgeAgreement: "confusion recall precision escalations unknown copies unjudged_failures",
     PassRate: "raw unknown unjudged excluded rogan_gladen prediction_powered",
     CorrectedRate: "estimate interval labels",
+    Workload: "role items cases labels hours hours_spent hours_stated over due overdue unstaffed schedule",
+    Schedule: "days peak first_unmet finish can_finish",
+    DayLoad: "day hours items_due hours_due met hours_short",
     OutcomeSummaryView: "run state limits synthetic exposure actions found_later metrics minutes expert_hours untimed "
     "intervals escalations escalation_hours unresolved median_cycle_hours arms",
     Exposure: "events synthetic answers documents reviewers first last",
@@ -123,6 +128,8 @@ REVIEW_DETAILS: AllowList = {
     views.ReportView: "queue",
     views.CaseRow: "labels",
     QueueItem: "case criterion reasons severity role unstaffed",
+    Workload: "available away conflicted escalate_to",
+    DayLoad: "on_duty",
     case.CaseDetail: "baseline",
     case.BaselineView: "run terminal diff partings",
     Parting: "before after calls_only",

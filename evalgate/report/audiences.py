@@ -150,6 +150,9 @@ def filter_for_audience(view: ReportView, share: AudienceShare, result: GateResu
         measures=_filter_slices(view.measures, case_filter.foreign_names) if view.measures else None,
         cost=replace(view.cost, run=_filter_run_info(view.run)) if view.cost else None,
         queue=[item for item in view.queue if share.includes(item.case, item.criterion)],
+        capacity=[
+            load for load in view.capacity if audience.kind is not AudienceKind.ROLE or load.role == audience.name
+        ],
         cases=[case_filter.filter_row(row) for row in view.cases if row.id in share.cases],
         details=[case_filter.filter_detail(detail) for detail in view.details if detail.id in share.cases],
     )

@@ -10,6 +10,7 @@ from datetime import UTC, date, datetime, time
 from pathlib import Path
 
 from evalgate.decision.figures.trend import TrendPoint
+from evalgate.decision.review.capacity import Workload, estimate_workloads
 from evalgate.features.gate.evaluation import GateResult
 from evalgate.features.gate.gate import decide_on_run, open_gate_options
 from evalgate.features.gate.views import GateView
@@ -78,6 +79,7 @@ def build_report_view(
             view = replace(
                 view,
                 calibration=_calibrate_judge(result),
+                capacity=_estimate_capacity(result),
                 outcomes=_summarize_outcomes(result),
                 cost=build_cost_view(result.inputs.run, result.candidate.after, result.inputs.evidence.log),
                 trend=_build_trend(result) if with_trend else [],
@@ -155,6 +157,14 @@ def _sort_by_urgency(rows: list[CaseRow], gate_view: GateView) -> list[CaseRow]:
         return status_rank, row.id not in regressed, row.id not in queued, not row.findings, unchanged
 
     return sorted(rows, key=sort_key)
+
+
+def _estimate_capacity(result: GateResult) -> list[Workload]:
+    """Return the open review work of each role, or nothing if the ruleset states no time for any."""
+    if not result.inputs.ruleset.review.capacity:
+        return []
+    candidate = result.candidate
+    return estimate_workloads(candidate, result.candidate_context, result.inputs.run.header, candidate.open_items)
 
 
 def _summarize_outcomes(result: GateResult) -> OutcomeSummaryView | None:

@@ -10,6 +10,7 @@ from datetime import date
 
 from evalgate.decision.figures.trend import TrendPoint
 from evalgate.decision.review.applying import AcceptedOverride
+from evalgate.decision.review.capacity import Workload
 from evalgate.features.gate.views import GateView
 from evalgate.features.judge.views.calibration import CalibrationView
 from evalgate.features.outcomes.views import OutcomeSummaryView
@@ -95,6 +96,8 @@ class ReportView(GateView):
     note: ReleaseNote | None = None
     calibration: CalibrationView | None = None
     """How well the model judge agrees with experts."""
+    capacity: list[Workload] = field(default_factory=list)
+    """Each role's open review work against its time, if the ruleset has `review.capacity`."""
     outcomes: OutcomeSummaryView | None = None
     """What happened to the answers in real work."""
     cost: CostView | None = None

@@ -6,6 +6,7 @@ report an old one as changed if it gained a condition.
 """
 
 from evalgate.decision.conditions.approvals import APPROVALS
+from evalgate.decision.conditions.capacity import CAPACITY
 from evalgate.decision.conditions.coverage import COVERAGE
 from evalgate.decision.conditions.declaration import ConditionDeclaration
 from evalgate.decision.conditions.documents import DOCUMENTS
@@ -32,6 +33,7 @@ CONDITIONS: tuple[ConditionDeclaration, ...] = (
     AUTOMATION,
     INCOMPLETE,
     REVIEW,
+    CAPACITY,
     REGRESSION,
     RERUNS,  # No other run of the same system failed where this one passes.
     DOCUMENTS,

@@ -8,6 +8,7 @@ from evalgate.decision.gate_revision import GATE_REVISION
 from evalgate.decision.known_failures import KnownFailure
 from evalgate.decision.noise.assessing import DropAssessment, NoiseFacts, assess_drop
 from evalgate.decision.review.applying import ReviewedRun
+from evalgate.decision.review.capacity import Workload
 from evalgate.decision.run_results import RunResults
 from evalgate.decision.withdrawals import RunEvents
 from evalgate.model.labels import Signoff
@@ -48,6 +49,8 @@ class GateFacts:
     """The revision of the gate's logic to decide by. Only `verify` asks for an earlier one."""
     noise: NoiseFacts = field(default_factory=NoiseFacts)
     """The other runs that count under `gate.max_drop`."""
+    workloads: list[Workload] = field(default_factory=list)
+    """Under `gate.require_capacity`, the open review work of each role."""
 
     @cached_property
     def drop(self) -> DropAssessment | None:

@@ -14,6 +14,7 @@ from evalgate.decision.known_failures import DatedResults, KnownFailure, find_kn
 from evalgate.decision.labels.rejections import FIRST_REVISION_WITH_LASTING_REJECTIONS
 from evalgate.decision.noise.assessing import DropAssessment
 from evalgate.decision.review.applying import ReviewContext, ReviewedRun
+from evalgate.decision.review.capacity import estimate_workloads
 from evalgate.decision.run_results import RunResults
 from evalgate.decision.signoffs import find_valid_signoffs
 from evalgate.features.gate.conditions.incident_guard import find_unguarded_incidents
@@ -141,7 +142,11 @@ def build_facts(inputs: GateInputs, run_results: list[RunResults], contexts: lis
     unguarded_incidents = inputs.unguarded_incidents
     if unguarded_incidents is None:
         unguarded_incidents = find_unguarded_incidents(inputs.run, inputs.ruleset, candidate_context)
+    workloads = []
+    if inputs.ruleset.gate.require_capacity:
+        workloads = estimate_workloads(candidate, candidate_context, inputs.run.header, candidate.open_items)
     return GateFacts(
+        workloads=workloads,
         known_failures=find_known_failures(candidate.after, dated_baselines, candidate_context),
         noise=build_noise_facts(inputs, noise_results, candidate_context),
         candidate=candidate,
@@ -195,6 +200,8 @@ def _review_can_affect_verdict(review: Review, result: GateResult) -> bool:
     criterion = result.inputs.ruleset.criteria.get(review.criterion)
     if criterion and criterion.uses_judge:
         return True  # Whether a judge is qualified depends on the reviews of the whole suite.
+    if result.inputs.ruleset.gate.require_capacity and result.candidate.open_items and review.minutes is not None:
+        return True  # The open work is estimated from the minutes of the whole suite.
     if any(review.case in (incident.regression_case_id, incident.case) for incident in result.incidents):
         return True  # It may be what fails an incident's bad answer.
     log = result.inputs.evidence.log

@@ -216,6 +216,7 @@ def _is_simple(result: GateResult) -> bool:
         ruleset.reviewers,
         ruleset.review.always,
         ruleset.review.sample,
+        ruleset.gate.require_capacity,
         ruleset.approvals,
         ruleset.outcomes is not None,
         ruleset.gate.min_automation,

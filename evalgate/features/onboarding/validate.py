@@ -18,8 +18,10 @@ from evalgate.checks.examples import run_examples
 from evalgate.decision.judge.provisional import find_yardstick, list_provisional_criteria
 from evalgate.decision.judge.routing import rubric_covers
 from evalgate.features.onboarding.agent_warnings import find_agent_warnings
+from evalgate.features.onboarding.capacity_warnings import find_capacity_warnings
 from evalgate.features.onboarding.prediction_warnings import find_prediction_warnings
 from evalgate.features.onboarding.views import ValidateView
+from evalgate.model.capacity import ANYONE
 from evalgate.model.case import Case, Turn
 from evalgate.model.errors import InputError, InputProblem, find_closest_word, suggest_known_word
 from evalgate.model.record import KeyPath
@@ -197,6 +199,9 @@ def _find_doubtful_settings(workspace: Workspace, path: Path, ruleset: Ruleset) 
             message = f"nobody under `reviewers` holds the role `{role}`. {suggest_known_word(role, reviewer_roles)}"
             yield document.error_at(message, *key_path)
 
+    for key_path, warning in find_capacity_warnings(ruleset):
+        yield document.error_at(warning, *key_path)
+
     for index, pattern in enumerate(ruleset.watch):
         try:
             hash_watched_files(workspace, [pattern])
@@ -278,7 +283,8 @@ def _list_required_roles(ruleset: Ruleset) -> Iterator[tuple[KeyPath, str]]:
         if criterion.owner:
             yield ("criteria", name, "owner"), criterion.owner
     for role in ruleset.review.capacity:
-        yield ("review", "capacity", role), role
+        if role != ANYONE:
+            yield ("review", "capacity", role), role
     for name, role in ruleset.approvals.items():
         yield ("approvals", name), role
 

@@ -15,11 +15,10 @@ def build_queue_view(opened: OpenRun, role: str | None = None) -> QueueView:
     """Return the run's review queue. With `role`, it lists only that role's items and those open to any reviewer."""
     if role is not None and role not in opened.roles():
         raise InputError(f"the ruleset has no role `{role}`. {suggest_known_word(role, opened.roles())}")
-    run_name = opened.run.header.name
     state = opened.review_state
     items = [item for item in state.items_to_review if not role or item.role in (role, None)]
     return QueueView(
-        run=run_name,
+        run=opened.run.header.name,
         items=items,
         cases=len({item.case for item in items}),
         closed=len(state.closed),
@@ -27,7 +26,7 @@ def build_queue_view(opened: OpenRun, role: str | None = None) -> QueueView:
         other_roles=len(state.items_to_review) - len(items),
         reasons=_count_by_reason(items),
         sample=summarise_sample(state, opened.context),
-        capacity=estimate_workloads(state, opened.context, run_name, items),
+        capacity=estimate_workloads(state, opened.context, opened.run.header, items),
     )
 
 

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from evalgate.features.gate import drop_phrases, gate_phrases
 from evalgate.features.queries import compare_phrases, side_by_side_phrases
+from evalgate.features.review import capacity_phrases
 from evalgate.model.verdict import CaseStatus, ConditionState, Verdict, format_count
 from evalgate.report.html import figures
 from evalgate.report.html.cases import CaseIndex, json_for_script
@@ -38,6 +39,7 @@ def render(view: ReportView, home: str | None = None) -> bytes:
         statuses=statuses_to_show(view),
         has_claim_support=has_claim_support(view),
         sets=CaseIndex(view),
+        capacity_phrases=capacity_phrases,
         home=home,
         style=join_assets(_STYLE_FILES),
         script=join_assets(_SCRIPT_FILES),

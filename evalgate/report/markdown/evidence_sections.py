@@ -8,10 +8,12 @@ from decimal import Decimal
 
 from evalgate.decision.figures.cost import Spending
 from evalgate.decision.figures.trend import TrendPoint
+from evalgate.decision.review.capacity import Workload
 from evalgate.decision.review.queue import QueueItem
 from evalgate.features.judge.views.calibration import CalibrationView
 from evalgate.features.outcomes.views import OutcomeSummaryView
 from evalgate.features.queries.views.cost import CostView
+from evalgate.features.review import capacity_phrases
 from evalgate.model.roster import Label
 from evalgate.model.ruleset import Severity
 from evalgate.model.verdict import CaseStatus, format_count
@@ -26,6 +28,8 @@ def render_evidence_sections(view: ReportView) -> Iterator[str]:
         yield from _render_calibration(view.calibration)
     if view.queue:
         yield from _render_review_queue(view.queue)
+    for workload in view.capacity:
+        yield from _render_workload(workload)
     if view.outcomes:
         yield from _render_outcomes(view.outcomes)
     if view.cost:
@@ -60,6 +64,18 @@ def _render_review_queue(queue: list[QueueItem]) -> Iterator[str]:
     items = sorted(queue, key=lambda item: severities.index(item.severity), reverse=True)
     rows = [(item.case, item.criterion, item.severity, item.role or "any", ", ".join(item.reasons)) for item in items]
     yield from truncated_table(("Case", "Criterion", "Severity", "Role", "Why"), rows)
+
+
+def _render_workload(workload: Workload) -> Iterator[str]:
+    """Yield one role's open work against its time, and the days ahead."""
+    yield f"## Capacity: {escape_markdown(workload.role or 'any reviewer')}"
+    yield bullets([statement.text for statement in capacity_phrases.describe_workload(workload)])
+    days = workload.schedule.days if workload.schedule else []
+    if days:
+        columns = capacity_phrases.DAY_COLUMNS
+        if not any(load.on_duty for load in days):
+            columns = columns[:-1]
+        yield table(columns, (capacity_phrases.format_day_row(load)[: len(columns)] for load in days))
 
 
 def _render_outcomes(view: OutcomeSummaryView) -> Iterator[str]:

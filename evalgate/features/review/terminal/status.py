@@ -12,7 +12,10 @@ from evalgate.decision.labels.reviewer_quality import ReviewerQuality
 from evalgate.decision.review.capacity import Workload
 from evalgate.decision.review.queue import PROVISIONAL, QueueItem
 from evalgate.decision.review.sample_coverage import SampleSummary
+from evalgate.decision.review.schedule import DayLoad
+from evalgate.features.review import capacity_phrases
 from evalgate.features.review.views.status import QueueView, SummaryView
+from evalgate.model.capacity import ANYONE
 from evalgate.model.ruleset import Severity
 from evalgate.model.verdict import Rate, format_count
 from evalgate.shared import phrases
@@ -96,21 +99,28 @@ def _draw_capacity(workloads: list[Workload], screen: Screen) -> None:
     rows = []
     for workload in workloads:
         first_line, *other_lines = _workload_lines(workload)
-        rows.append((workload.role or "anyone", first_line))
+        rows.append((workload.role or ANYONE, first_line))
         rows += [("", line) for line in other_lines]
+    screen.rows(rows)
+    for workload in workloads:
+        if workload.schedule and workload.schedule.days:
+            screen.heading(f"Days of {workload.role or ANYONE}")
+            _draw_days(workload.schedule.days, screen)
+
+
+def _draw_days(days: list[DayLoad], screen: Screen) -> None:
+    """Print each day's hours, what is due on it, and who is on duty."""
+    rows: list[list[Cell]] = [[(title.lower(), "dim") for title in capacity_phrases.DAY_COLUMNS]]
+    for load in days:
+        style = "yellow" if load.met is False else ""
+        rows.append([(cell, style) for cell in capacity_phrases.format_day_row(load)])
     screen.rows(rows)
 
 
 def _workload_lines(workload: Workload) -> Iterator[Cell]:
-    """Yield the lines about one role: its open work, its budget, its people, and any shortage of them."""
-    if workload.hours is None:
-        estimate = "hours unknown, as no minutes are recorded"
-    else:
-        estimate = f"about {_format_hours(workload.hours)}"
-    yield f"{format_count(workload.items, 'item')}, {format_count(workload.labels, 'label')} to give: {estimate}"
-    if workload.hours_stated is not None:
-        style = "yellow" if workload.over or workload.overdue else ""
-        yield _format_budget(workload), style
+    """Yield the lines about one role: its open work, its time, its people, and any shortage of them."""
+    for statement in capacity_phrases.describe_workload(workload):
+        yield statement.text, "yellow" if statement.is_warning else ""
     people = {
         "available": workload.available,
         "away": workload.away,
@@ -127,15 +137,6 @@ def _workload_lines(workload: Workload) -> Iterator[Cell]:
             f"{who} available to close {format_count(workload.unstaffed, 'item')}, and nobody else may stand in.",
             "red",
         )
-
-
-def _format_budget(workload: Workload) -> str:
-    text = f"{_format_hours(workload.hours_spent)} spent of {workload.hours_stated:g} h"
-    if workload.over:
-        text += ", which is not enough"
-    if workload.due:
-        text += f"; was due {workload.due}" if workload.overdue else f"; due {workload.due}"
-    return text
 
 
 @draw.register
@@ -193,10 +194,6 @@ def _describe_flags(name: str, quality: ReviewerQuality) -> Iterator[str]:
 def _queue_or_gate_command(run: str, open_items: int) -> str:
     """Return the command to run next: `review queue` while items are open, and then `gate`."""
     return phrases.format_command("review", "queue", run) if open_items else phrases.format_command("gate", run)
-
-
-def _format_hours(hours: float) -> str:
-    return f"{hours:.1f} h" if hours >= 1 else f"{hours * 60:.0f} min"
 
 
 def _format_statistic(value: float | None) -> str:
