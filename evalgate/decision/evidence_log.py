@@ -16,6 +16,8 @@ from evalgate.model.roster import Label
 RecordT = TypeVar("RecordT", bound=EvidenceRecord)
 Transform = Callable[["EvidenceLog"], Iterable[EvidenceRecord]]
 """Makes the records of a new log from an existing one, for example by leaving some out."""
+ReviewedAnswer = tuple[str, str, tuple[str, ...]]
+"""The run and the case id of a review, and the digests of the answers that it is about."""
 
 
 class EvidenceLog:
@@ -69,6 +71,18 @@ class EvidenceLog:
     def rejected_items(self) -> Collection[tuple[str, str]]:
         """Return the case id and the criterion of each `fail` that a person gave, even if it no longer counts."""
         return {(review.case, review.criterion) for review in self.all(Review) if review.verdict is Label.FAIL}
+
+    @cached_property
+    def reviewed_answers(self) -> Collection[ReviewedAnswer]:
+        """Return where to find each answer that a person has reviewed, even if the review no longer counts."""
+        reviews = (review for review in self.by_id(Review).values() if review.purpose is not Purpose.ANCHOR)
+        return {(review.run, review.case, review.binding.outputs) for review in reviews}
+
+    def for_cases(self, case_ids: Collection[str]) -> "EvidenceLog":
+        """Return a log with every review of these cases, on whatever answer. Others may be missing."""
+        return self.for_outputs(
+            output for _, case_id, outputs in self.reviewed_answers if case_id in case_ids for output in outputs
+        )
 
     def for_rejected_items(self, items: Iterable[tuple[str, str]]) -> "EvidenceLog":
         """Return a log with every review of these `rejected_items`, on whatever answer. Others may be missing."""

@@ -33,7 +33,7 @@ class EvidenceLine:
     file is known to be valid, such a record is built only when `record` is read. Any other is built at once.
     """
 
-    __slots__ = ("_path", "_record", "_text", "case", "is_rejection", "outputs", "reviewed_criterion", "suite")
+    __slots__ = ("_path", "_record", "_text", "case", "is_rejection", "outputs", "reviewed_criterion", "run", "suite")
     suite: str | None
     """None for a recorded gate verdict or check result, which names no suite."""
     case: str
@@ -43,6 +43,8 @@ class EvidenceLine:
     """Whether it is a review with the verdict `fail`."""
     reviewed_criterion: str
     """The criterion of a review. It is empty for any other record."""
+    run: str
+    """The name of the run in which a review was given. It is empty for any other record."""
 
     def __init__(self, path: Path, text: bytes, known_valid: bool) -> None:
         self._path = path
@@ -52,6 +54,7 @@ class EvidenceLine:
             keys = parse_json(text)
             self.is_rejection = keys["kind"] == "review" and keys["verdict"] not in ("pass", "unknown")
             self.reviewed_criterion = keys["criterion"].strip() if keys["kind"] == "review" else ""
+            self.run = keys["run"] if keys["kind"] == "review" else ""
             self.suite = keys.get("suite")
             self.case = keys.get("case")
             self.outputs = _affected_outputs(keys)

@@ -6,7 +6,8 @@ ruleset is the suite's file of checks and limits.
 """
 
 import re
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Collection, Container, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -36,6 +37,8 @@ RESULTS_FILE = "results.jsonl"
 CHECKSUMS_FILE = "SHA256SUMS"
 # A line of SHA256SUMS: a hash, two spaces and a file's name.
 _CHECKSUM_LINE = re.compile(rb"^([0-9a-f]{64})  (\S+)", re.MULTILINE)
+# The key `case` of a stored output, and its value as JSON.
+_CASE_KEY = re.compile(rb'"case":("(?:[^"\\]|\\.)*")')
 
 
 @dataclass(slots=True)
@@ -216,6 +219,26 @@ def read_unverified_header(workspace: Workspace, name: str) -> Run | None:
         return Run.from_written(parse_json(content))
     except (OSError, ValueError):
         return None
+
+
+def read_unverified_outputs(
+    workspace: Workspace, case_ids_by_run: Mapping[str, Collection[str]]
+) -> Iterator[tuple[str, Output]]:
+    """Yield these cases' outputs that are no error, each with its run's name. What cannot be read is left out.
+
+    No hash is checked, so the caller must compare each answer with a digest that it trusts.
+    """
+    names = sorted(case_ids_by_run.keys() & set(workspace.run_names()))
+    files = {name: workspace.run_folder(name) / OUTPUTS_FILE for name in names}
+    workspace.fetch(*files.values())
+    for name, path in files.items():
+        wanted = {canonical.to_line(case_id).rstrip() for case_id in case_ids_by_run[name]}
+        with suppress(OSError, ValueError, KeyError, TypeError), path.open("rb") as file:
+            for line in file:
+                case_key = _CASE_KEY.search(line)
+                output = read_output(line) if case_key and case_key[1] in wanted else None
+                if output and not output.error and output.case in case_ids_by_run[name]:
+                    yield name, output
 
 
 def render_checksums(header: Run, own_hashes: dict[str, str]) -> bytes:

@@ -10,13 +10,19 @@ These functions take values and return values. Commands call them through `featu
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
-from functools import cached_property
+from functools import cached_property, partial
 
 from evalgate.decision.case_status import CaseState, with_findings
 from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.gate_revision import GATE_REVISION
 from evalgate.decision.judge.advice import JudgedRun, apply_judgements
 from evalgate.decision.labels.authority import Authority
+from evalgate.decision.labels.carry_over import (
+    FIRST_REVISION_WITH_REFORMATTING,
+    Wordings,
+    carry_passes,
+    is_about_formatting,
+)
 from evalgate.decision.labels.consensus import ItemReviews, ReviewSubject, build_panel, output_digests, rubric_digest
 from evalgate.decision.labels.rejections import FIRST_REVISION_WITH_LASTING_REJECTIONS, find_standing_rejections
 from evalgate.decision.review import queue
@@ -68,6 +74,8 @@ class ReviewContext:
     """The revision of the gate's logic to decide by. Only `verify` asks for an earlier one."""
     bases: Collection[str] = ()
     """If the ruleset allows a provisional judge, the digest of each case's question, references and sources."""
+    wordings: Mapping[str, Wordings] = field(default_factory=dict)
+    """For each case whose answer people have reviewed in other formatting, which answers share a wording."""
 
     @cached_property
     def events(self) -> RunEvents:
@@ -189,7 +197,11 @@ def _build_panels(results: RunResults, context: ReviewContext) -> dict[ItemKey, 
     """Return the reviews that affect each item of this run. An item without any is left out."""
     rubrics = {name: rubric_digest(results.ruleset, name) for name in (*results.ruleset.criteria, *BUILT_IN_CRITERIA)}
     reaffirmed = context.authority.reaffirmed_labels(context.log)
-    reviews_by_case = context.log.for_outputs(output_digests(context.subjects)).reviews_by_case
+    wordings = context.wordings if context.revision >= FIRST_REVISION_WITH_REFORMATTING else {}
+    criteria = results.ruleset.criteria
+    about_formatting = {name for name, criterion in criteria.items() if is_about_formatting(criterion.rubric or "")}
+    answers = output_digests(context.subjects).union(*wordings.values())
+    reviews_by_case = context.log.for_outputs(answers).reviews_by_case
     panels = {}
     for case_id, subject in sorted(context.subjects.items()):
         case = results.cases[case_id]
@@ -200,7 +212,11 @@ def _build_panels(results: RunResults, context: ReviewContext) -> dict[ItemKey, 
             if review.criterion in rubrics:
                 reviews_by_criterion.setdefault(review.criterion, []).append(review)
         for criterion, reviews in sorted(reviews_by_criterion.items()):
-            item_panel = build_panel(reviews, subject.binding(rubrics[criterion]), case, context.authority, reaffirmed)
+            binding = subject.binding(rubrics[criterion])
+            panel_for = partial(build_panel, reviews, case=case, authority=context.authority, reaffirmed=reaffirmed)
+            item_panel = panel_for(binding)
+            if case_id in wordings and criterion not in about_formatting:
+                item_panel = carry_passes(item_panel, binding, reviews, wordings[case_id], panel_for)
             if item_panel != ItemReviews():
                 panels[case_id, criterion] = item_panel
     return panels

@@ -117,7 +117,9 @@ def build_verdict_record(result: GateResult) -> RecordedVerdict:
 def build_review_contexts(inputs: GateInputs) -> list[ReviewContext]:
     """Return the review context of the candidate, followed by that of each of the inputs' other runs."""
     contexts = [
-        build_review_context(run, inputs.ruleset, inputs.evidence.log, inputs.at, inputs.roster)
+        build_review_context(
+            run, inputs.ruleset, inputs.evidence.log, inputs.at, inputs.roster, workspace=inputs.run.workspace
+        )
         for run in inputs.all_runs
     ]
     return [
@@ -209,5 +211,7 @@ def _review_can_affect_verdict(review: Review, result: GateResult) -> bool:
     if rejections_last and (review.case, review.criterion) in log.rejected_items:
         return True  # It may be a rejection that stays with its case, or the pass that settles one.
     reviewed_answers = set(review.binding.outputs)
+    if any(reviewed_answers.intersection(context.wordings.get(review.case, ())) for context in result.review_contexts):
+        return True  # It may be a pass of the same answer in other formatting, or an objection to one.
     subjects = [context.subjects[review.case] for context in result.review_contexts if review.case in context.subjects]
     return any(reviewed_answers.intersection(subject.outputs) for subject in subjects)

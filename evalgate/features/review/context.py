@@ -18,16 +18,17 @@ from evalgate.decision.judge.provisional import basis_digest, list_provisional_c
 from evalgate.decision.labels.authority import Authority
 from evalgate.decision.labels.consensus import ReviewSubject
 from evalgate.decision.review.applying import ReviewContext
+from evalgate.features.review.reviewed_answers import digest_answer, find_wordings
 from evalgate.features.review.signing import verify_signatures
 from evalgate.model import canonical
 from evalgate.model.case import Case
 from evalgate.model.errors import InputError
 from evalgate.model.output import Output
 from evalgate.model.ruleset import Ruleset
-from evalgate.model.transcript import summarize_answer
 from evalgate.model.values import parse_day
 from evalgate.shared.evaluating import engine_for
 from evalgate.store.runs import StoredRun
+from evalgate.store.workspace import Workspace
 
 
 def decision_date(typed: date | str | None = None) -> date:
@@ -47,17 +48,26 @@ def build_review_context(
     day: date,
     roster: Ruleset | None = None,
     cases: Collection[str] | None = None,
+    workspace: Workspace | None = None,
 ) -> ReviewContext:
     """Return everything that is needed to apply the suite's evidence to this run, with signatures checked.
 
     `roster` is another ruleset, such as the base branch's, whose reviewers count in place of this one's. With `cases`,
-    the reviews and judgements of all other cases are ignored.
+    the reviews and judgements of all other cases are ignored. `workspace` has the runs that the reviews were given in,
+    if that is not the run's own.
     """
     authority = Authority(ruleset, roster)
     subjects = build_subjects(run, ruleset, log.case_ids if cases is None else cases)
     bases = frozenset(basis_digest(case) for case, _ in run.cases()) if list_provisional_criteria(ruleset) else ()
     return ReviewContext(
-        run.digest, day, authority, verify_signatures(log, authority), subjects, run.header.origin.model, bases=bases
+        run.digest,
+        day,
+        authority,
+        verify_signatures(log, authority),
+        subjects,
+        run.header.origin.model,
+        bases=bases,
+        wordings=find_wordings(run, log, subjects, workspace or run.workspace),
     )
 
 
@@ -94,7 +104,7 @@ def build_subject(engine: Engine, case: Case, outputs: Sequence[Output]) -> Revi
     ]
     if any(output.state is not None for output in answered):
         context.append(_distinct_digests(output.state for output in answered))
-    trials = tuple((output.trial, _digest(summarize_answer(case, output))) for output in answered)
+    trials = tuple((output.trial, digest_answer(case, output)) for output in answered)
     return ReviewSubject(
         outputs=tuple(sorted({digest for _, digest in trials})),
         context=_digest(context),

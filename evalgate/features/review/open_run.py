@@ -131,6 +131,9 @@ class OpenRun:
         if run_digest != self.run.digest or ruleset_digest != self.ruleset.digest or now.date() != self.context.day:
             return load_open_run(header.name, workspace=self.workspace.root)
         log = load_suite_evidence(self.workspace, header.suite).log
+        changed = set(log.reviewed_answers) ^ set(self.context.log.reviewed_answers)
+        if any(run_name != header.name for run_name, _, _ in changed):  # Its passes may carry over to this run.
+            return load_open_run(header.name, workspace=self.workspace.root)
         return self._with_log(verify_signatures(log, self.context.authority), now)
 
     def store(self, records: Iterable[StoredRecord]) -> str:

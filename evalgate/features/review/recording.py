@@ -107,7 +107,9 @@ def _superseded_ids(opinion: Opinion, task: Task, panel: ItemReviews) -> list[st
     A label supersedes them all. A test supersedes only tests of its own kind, so a relabel never replaces a label.
     """
     earlier = panel.rulings if opinion.adjudication else panel.votes
-    own_reviews = [review for review in earlier if review.reviewer == opinion.reviewer]
+    # A pass that was carried over from an answer in other formatting still holds for that answer.
+    on_same_answer = [review for review in earlier if review.binding.outputs == task.binding.outputs]
+    own_reviews = [review for review in on_same_answer if review.reviewer == opinion.reviewer]
     return [review.id for review in own_reviews if task.purpose is Purpose.LABEL or task.purpose is review.purpose]
 
 

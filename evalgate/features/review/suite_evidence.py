@@ -13,7 +13,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import cast
 
-from evalgate.decision.evidence_log import EvidenceLog, RecordT, Transform
+from evalgate.decision.evidence_log import EvidenceLog, RecordT, ReviewedAnswer, Transform
 from evalgate.decision.gate_revision import GATE_REVISION
 from evalgate.decision.review.queue import ItemKey
 from evalgate.model import canonical
@@ -40,6 +40,7 @@ class LazyEvidenceLog(EvidenceLog):
         select: Callable[[frozenset[str] | None], Iterable[EvidenceRecord]],
         deferred_cases: set[str],
         outputs_by_rejected_item: dict[ItemKey, set[str]],
+        reviewed_answers: set[ReviewedAnswer],
         fingerprint: object,
         facts: FactCache,
     ) -> None:
@@ -54,6 +55,7 @@ class LazyEvidenceLog(EvidenceLog):
         """The case ids of the reviews and judgements that `select` can leave out."""
         self._outputs_by_rejected_item = outputs_by_rejected_item
         """For each case and criterion with a rejection, the digests of all the answers that were reviewed on it."""
+        self._reviewed_answers = reviewed_answers
         self.fingerprint = fingerprint
         """A JSON value that changes whenever any record does."""
         self.facts = facts
@@ -78,6 +80,11 @@ class LazyEvidenceLog(EvidenceLog):
         """Return the case id and the criterion of each `fail` that a person gave, without building any record."""
         return self._outputs_by_rejected_item.keys()
 
+    @cached_property
+    def reviewed_answers(self) -> Collection[ReviewedAnswer]:
+        """Return where to find each answer that a person has reviewed, without building any record."""
+        return self._reviewed_answers
+
     def for_rejected_items(self, items: Iterable[ItemKey]) -> EvidenceLog:
         """Return a log of the records about every answer that was reviewed on these items."""
         return self.for_outputs(output for item in items for output in self._outputs_by_rejected_item[item])
@@ -101,6 +108,7 @@ class LazyEvidenceLog(EvidenceLog):
             select_transformed,
             self._deferred_cases,
             self._outputs_by_rejected_item,
+            self._reviewed_answers,
             [self.fingerprint, key],
             self.facts,
         )
@@ -158,7 +166,9 @@ class SuiteEvidence:
         # A file is named by its hash, so the names stand for the contents.
         files = [[path.stem, lines[0].suite] for path, lines in self.lines.items() if lines]
         fingerprint = canonical.digest(canonical.to_line([GATE_REVISION, files]))
-        return LazyEvidenceLog(select, deferred_cases, self._index_rejected_items(), fingerprint, self.facts)
+        reviewed = {(line.run, line.case, line.outputs) for line in self._all_lines if line.run and line.outputs}
+        reviewed.update(EvidenceLog(general_records).reviewed_answers)
+        return LazyEvidenceLog(select, deferred_cases, self._index_rejected_items(), reviewed, fingerprint, self.facts)
 
     def _index_rejected_items(self) -> dict[ItemKey, set[str]]:
         """Return each case and criterion that has a rejection, with the digests of the answers reviewed on it."""

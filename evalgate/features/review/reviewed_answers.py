@@ -1,0 +1,151 @@
+"""Reads the answers that people reviewed in earlier runs, and finds those that a run repeats in other formatting.
+
+A review holds only the digests of the answers that its author saw, and the name of their run. An answer that is read
+back is used only if it has such a digest, so the run's other files need not be checked. An answer's *wording* is all
+that it says, without white space, emphasis and list markers.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from evalgate.decision.evidence_log import EvidenceLog
+from evalgate.decision.labels.carry_over import Wordings, is_about_formatting
+from evalgate.decision.labels.consensus import ReviewSubject
+from evalgate.decision.labels.formatting import to_wording
+from evalgate.model import canonical
+from evalgate.model.case import Case
+from evalgate.model.json_parser import parse_json
+from evalgate.model.labels import Review
+from evalgate.model.messages import Role
+from evalgate.model.output import Output
+from evalgate.model.transcript import summarize_answer
+from evalgate.store.runs import StoredRun, read_unverified_outputs
+from evalgate.store.workspace import Workspace
+
+_JSON_STRING = re.compile(r'("(?:[^"\\]|\\.)*")')
+_PROSE_KEYS = {f'"{key}"' for key in ("text", "answer", "content", "message", "reply", "response", "summary")}
+"""The keys under which a JSON answer has text for people. Any other value is data, in which each character counts."""
+_NOT_LETTERS = re.compile(r"</?(?:b|strong|i|em)>|[\W\d_]+?")
+
+
+def find_wordings(
+    run: StoredRun, log: EvidenceLog, subjects: Mapping[str, ReviewSubject], workspace: Workspace
+) -> dict[str, Wordings]:
+    """Return the wordings of each case whose answer people have reviewed in other formatting, by case id.
+
+    They are those of the run's own answers, of the reviewed answers that share one, and of any that cannot be read.
+    The earlier runs are looked for in `workspace`.
+    """
+    wanted: dict[str, set[str]] = {}
+    unread: dict[str, set[str]] = {}
+    for run_name, case_id, digests in log.reviewed_answers:
+        if case_id in subjects and digests != subjects[case_id].outputs:
+            wanted.setdefault(run_name, set()).add(case_id)
+            unread.setdefault(case_id, set()).update(set(digests) - set(subjects[case_id].outputs))
+    if not wanted:
+        return {}
+
+    cases = {case.id: case for case in run.find_cases(unread)}
+    own: dict[str, dict[str, str | None]] = {case_id: {} for case_id in cases}
+    own_letters = set()
+    for output in run.find_outputs(cases):
+        if not output.error:
+            own[output.case][digest_answer(cases[output.case], output)] = digest_wording(cases[output.case], output)
+            own_letters.add((output.case, _list_letters(output)))
+
+    matching: dict[str, dict[str, str | None]] = {}
+    for _, output in read_unverified_outputs(workspace, wanted):
+        case = cases[output.case]
+        digest = digest_answer(case, output)
+        if digest in own[case.id]:  # It was reviewed together with other trials' answers.
+            matching.setdefault(case.id, {})
+        elif digest in unread[case.id]:
+            unread[case.id].remove(digest)
+            wording = digest_wording(case, output) if (case.id, _list_letters(output)) in own_letters else None
+            if wording in own[case.id].values():
+                matching.setdefault(case.id, {})[digest] = wording
+    return {
+        case_id: own[case_id] | wordings | dict.fromkeys(unread[case_id])
+        for case_id, wordings in matching.items()
+        if not any(map(is_about_formatting, _list_requirements(cases[case_id])))
+    }
+
+
+def read_reviewed_outputs(
+    workspace: Workspace, reviews: Iterable[Review], cases: Mapping[str, Case]
+) -> dict[str, list[Output]]:
+    """Return the outputs that each review is about, by its id. One whose answers cannot be read is left out."""
+    reviews = list(reviews)
+    wanted: dict[str, set[str]] = {}
+    for review in reviews:
+        wanted.setdefault(review.run, set()).add(review.case)
+    outputs: dict[tuple[str, str], list[Output]] = {}
+    for run_name, output in read_unverified_outputs(workspace, wanted):
+        outputs.setdefault((run_name, output.case), []).append(output)
+    found = {}
+    for review in reviews:
+        trials = outputs.get((review.run, review.case), [])
+        if trials and {digest_answer(cases[review.case], output) for output in trials} == set(review.binding.outputs):
+            found[review.id] = trials
+    return found
+
+
+def digest_answer(case: Case, output: Output) -> str:
+    """Return the digest by which a review names an answer."""
+    return canonical.digest(canonical.to_line(summarize_answer(case, output)))
+
+
+def digest_wording(case: Case, output: Output) -> str:
+    """Return a digest that two answers share only if they differ in nothing but formatting.
+
+    In a conversation only the system's own text may differ. What the user and the tools said must be the same.
+    """
+    answer = summarize_answer(case, output)
+    if output.messages is None:
+        wording = [isinstance(answer, str), _to_answer_wording(answer)]
+    else:
+        wording = [
+            [role, _to_answer_wording(text) if role is Role.ASSISTANT else text, *rest] for role, text, *rest in answer
+        ]
+    return canonical.digest(canonical.to_line(wording))
+
+
+def _to_answer_wording(answer: Any) -> object:
+    if isinstance(answer, str) and not _is_json(answer):
+        return to_wording(answer)
+    # The pieces at odd positions are the strings. The text is not parsed whole, since 1.10 would then equal 1.1.
+    pieces = _JSON_STRING.split(answer if isinstance(answer, str) else canonical.to_text(answer))
+    wording: list[object] = []
+    for position, piece in enumerate(pieces):
+        if position % 2 == 0:
+            wording.append("".join(piece.split()))
+        elif position > 1 and wording[-1] == ":" and pieces[position - 2] in _PROSE_KEYS:
+            wording.append(to_wording(parse_json(piece)))
+        else:
+            wording.append(piece)
+    return {"json": wording}
+
+
+def _is_json(text: str) -> bool:
+    if not text.lstrip().startswith(("{", "[")):
+        return False
+    try:
+        parse_json(text)
+    except (ValueError, RecursionError):
+        return False
+    return True
+
+
+def _list_letters(output: Output) -> str:
+    """Return the letters of a plain answer. Most answers differ in these, which is far quicker to see."""
+    is_plain = output.messages is None and isinstance(output.output, str)
+    if not is_plain or output.output.lstrip().startswith(("{", "[")):
+        return ""
+    return _NOT_LETTERS.sub("", output.output)
+
+
+def _list_requirements(case: Case) -> Iterator[str]:
+    yield from case.expect.rubric
+    for turn in case.turns:
+        yield from turn.expect.rubric
