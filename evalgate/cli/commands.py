@@ -14,6 +14,7 @@ import evalgate.features.queries.commands.results
 import evalgate.features.queries.commands.rules
 import evalgate.features.review.commands.decisions
 import evalgate.features.review.commands.labels
+import evalgate.features.review.commands.proposals
 import evalgate.features.review.commands.status
 import evalgate.features.run.commands
 import evalgate.features.testing.commands

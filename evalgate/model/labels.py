@@ -9,7 +9,7 @@ from datetime import date, datetime
 from functools import cached_property
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from evalgate.model import canonical
 from evalgate.model.record import Record, ValidationProblem
@@ -26,6 +26,14 @@ UNDECIDED = "undecided"
 """Why an item is queued for review when neither the checks nor a judge have decided it."""
 
 _FALSE_WORDS = ("false", "no", "n", "f", "off", "0")
+
+
+def split_marks(written: Any) -> Any:
+    """Return the marked phrases in a text, which has `|` or line breaks between them. Any other value is kept."""
+    if isinstance(written, bool) or not isinstance(written, str | int | float):
+        return written
+    phrases = (phrase.strip() for phrase in str(written).replace("|", "\n").splitlines())
+    return tuple(dict.fromkeys(filter(None, phrases)))
 
 
 class Confidence(Choice):
@@ -70,6 +78,8 @@ class Opinion(Record):
     """The passage that the verdict rests on."""
     revision: Text | None = None
     """What the answer would have to say instead."""
+    marks: Annotated[tuple[Name, ...], BeforeValidator(split_marks, json_schema_input_type=str | list[str])] = ()
+    """The answer's own words that make it right, for a pass, or wrong, for a fail."""
     confidence: Confidence | None = None
     minutes: Amount | None = None
     """How long the review took."""

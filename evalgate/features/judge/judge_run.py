@@ -10,9 +10,11 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from evalgate.checks.engine import Engine
 from evalgate.decision.judge.advice import find_current_judgements
 from evalgate.decision.judge.qualification import combine_verdicts
 from evalgate.decision.judge.routing import find_trials_for_judge
+from evalgate.features.judge.accepted import add_accepted_answers, find_accepted_outputs
 from evalgate.features.judge.build_input import build_judge_input, find_traits
 from evalgate.features.judge.conversation_input import build_turn_inputs, select_turns
 from evalgate.features.judge.judge_input import Assessment, JudgeInput
@@ -22,6 +24,7 @@ from evalgate.model import canonical
 from evalgate.model.case import Case
 from evalgate.model.errors import InputError, suggest_known_word
 from evalgate.model.judging import Judgement, JudgePolicy, JudgeRecord, JudgeRecordBase
+from evalgate.model.output import Output
 from evalgate.model.result import TURN
 from evalgate.model.roster import Label
 from evalgate.model.ruleset import Grader
@@ -48,6 +51,8 @@ class JudgeCase:
     definition: Case
     turns_by_trial: dict[int, tuple[JudgeInput, ...]] = field(default_factory=dict)
     """An input for each turn of those trials that are conversations."""
+    accepted: dict[str, tuple[JudgeInput, ...]] = field(default_factory=dict)
+    """By criterion, the turns of another answer that people have passed."""
 
     @property
     def inputs(self) -> tuple[JudgeInput, ...]:
@@ -85,6 +90,7 @@ class JudgeRun:
         run = self.open_run.run
         wanted = set(case_ids)
         engine = engine_for(run, self.open_run.ruleset)
+        accepted = find_accepted_outputs(self.open_run, wanted, self.criteria)
         for case, _, outputs in run.cases_with_outputs():
             if case.id not in wanted:
                 continue
@@ -103,6 +109,11 @@ class JudgeRun:
                 traits=find_traits(answers, run.header.origin.model),
                 definition=case,
                 turns_by_trial=turns_by_trial,
+                accepted={
+                    criterion: _read_turns(engine, case, accepted[case.id, criterion])
+                    for criterion in self.criteria
+                    if (case.id, criterion) in accepted
+                },
             )
 
     def list_inputs(self, case: JudgeCase, criterion: str) -> tuple[JudgeInput, ...]:
@@ -117,7 +128,7 @@ class JudgeRun:
                 undecided_turns = {None}
             turns = case.turns_by_trial.get(trial, (case.input_by_trial[trial],))
             inputs += select_turns(turns, settings, undecided_turns)
-        return tuple(dict.fromkeys(inputs))
+        return tuple(dict.fromkeys(add_accepted_answers(inputs, case.accepted.get(criterion, ()))))
 
     def trials_for(self, case_id: str, criterion: str) -> frozenset[int]:
         """Return the trials of a case whose answers the judge reads. There are none if the checks have decided it."""
@@ -245,6 +256,13 @@ def prepare_judge_run(open_run: OpenRun, criteria: Sequence[str] = (), case_ids:
         case_ids=included,
         excluded_count=len(chosen) - len(included),
     )
+
+
+def _read_turns(engine: Engine, case: Case, output: Output) -> tuple[JudgeInput, ...]:
+    conversation = engine.read_conversation(case, output)
+    if conversation and not conversation.transcript.find_exceeded_limit():
+        return build_turn_inputs(conversation)
+    return (build_judge_input(engine.read_answer(case, output)),)
 
 
 def _ruleset_file(open_run: OpenRun) -> str:

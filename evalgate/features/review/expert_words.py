@@ -36,6 +36,11 @@ def read_verdict(written: Any) -> Label | None:
     return _VERDICTS_BY_WORD.get(" ".join(text.split()).rstrip(".!。"))
 
 
+def means_same(written: Any) -> bool:
+    """Return whether a verdict's cell confirms the reviewer's earlier verdict."""
+    return str(written).strip().casefold().rstrip(".。") in ("same", "as before", "同前")
+
+
 def is_comment_column(name: str) -> bool:
     """Return whether a column's name says that it holds comments, as `My comments` and `Notes` do."""
     return bool(_COMMENT_COLUMN.search(column_key(name)))

@@ -5,22 +5,27 @@ It draws nothing and reads no terminal, so it can be tested without one. `screen
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
+from functools import lru_cache
 from time import monotonic
 
+from evalgate.features.review.recording import pass_needs_reason
 from evalgate.features.review.session import ReviewSession
-from evalgate.model.labels import Confidence, DisagreementCause
+from evalgate.features.review.views.packet import Packet
+from evalgate.model.labels import Confidence, DisagreementCause, split_marks
+from evalgate.model.plain_text import to_comparable_text
 from evalgate.model.roster import Label
 
 VERDICTS_BY_KEY = {"p": Label.PASS, "f": Label.FAIL, "u": Label.UNKNOWN}
 CAUSES_BY_KEY = {str(number): cause for number, cause in enumerate(DisagreementCause, 1)}
 """The digit that an adjudicator presses for each cause of disagreement."""
-TEXT_FIELDS = ("reason", "evidence", "revision")
+TEXT_FIELDS = ("reason", "evidence", "revision", "marks")
 """The fields of a draft that are typed as text."""
 
 _CONFIDENCE_CYCLE = (None, *Confidence)
 _MAX_IDLE_SECONDS = 600
 """A longer pause between two keys counts as this long, because the reviewer has probably left."""
 _MIN_MINUTES = 0.01
+_CACHED_PACKETS = 4
 
 
 @dataclass
@@ -31,6 +36,8 @@ class Draft:
     reason: str = ""
     evidence: str = ""
     revision: str = ""
+    marks: str = ""
+    """The marked words, with `|` between phrases."""
     confidence: Confidence | None = None
     outside: bool = False
     cause: DisagreementCause | None = None
@@ -48,6 +55,8 @@ class Form:
         """The field that is being asked for, if any: one of `TEXT_FIELDS`, or `cause`."""
         self.message = ""
         """Shown in the status bar until the next key."""
+        self.packet_at: Callable[[int], Packet] = lru_cache(maxsize=_CACHED_PACKETS)(session.packet)
+        """Returns what the reviewer reads for the task with an index."""
         self._drafts: dict[int, Draft] = {}
         self._seconds_spent: dict[int, float] = {}
         self._clock = clock
@@ -69,7 +78,7 @@ class Form:
         stored = self.session.opinions.get(self.index)
         if not stored:
             return False
-        drafted = asdict(self.draft)
+        drafted = asdict(self.draft) | {"marks": split_marks(self.draft.marks)}
         del drafted["verdict"]  # It is cleared from the draft once it is stored.
         return any((getattr(stored, name) or None) != (value or None) for name, value in drafted.items())
 
@@ -97,10 +106,14 @@ class Form:
     def enter(self, text: str) -> None:
         """Handle Enter in a text field: keep the text, then ask for what is still needed or store the verdict."""
         field = self._keep_text(text)
-        if field != "reason":
+        stray_mark = self._find_stray_mark()
+        if stray_mark:
+            self.asking = "marks"
+            self.message = f"The answer does not have the words “{stray_mark}”."
+        elif field != "reason":
             self.asking = "reason" if self.draft.verdict else None
-        elif not self.draft.reason:
-            self.message = "A verdict needs a reason."
+        elif self._lacks_reason():
+            self.message = "This verdict needs a reason."
         elif self.session.ruling:
             self.asking = "cause"
         else:
@@ -119,6 +132,31 @@ class Form:
         self.asking = None
         self.draft.verdict = None
 
+    def _lacks_reason(self) -> bool:
+        if self.draft.reason:
+            return False
+        severity = self.packet_at(self.index).severity
+        return self.draft.verdict is not Label.PASS or pass_needs_reason(severity, self.session.ruling)
+
+    def _find_stray_mark(self) -> str | None:
+        """Return the first marked phrase that is not in the answer, if there is one."""
+        replies = self.packet_at(self.index).replies
+        texts = [text for reply in replies for text in (reply.text, *(claim.text for claim in reply.claims))]
+        answer = to_comparable_text("\n".join(texts))
+        return next((mark for mark in split_marks(self.draft.marks) if to_comparable_text(mark) not in answer), None)
+
+    def _confirm_earlier_verdict(self) -> None:
+        """Give the verdict that the reviewer gave on this item before. What they have entered now takes precedence."""
+        earlier = self.packet_at(self.index).earlier
+        if not earlier:
+            self.message = "You have no earlier verdict on this item."
+            return
+        self._choose_verdict(earlier.verdict)
+        for name, value in earlier.confirmation.items():
+            setattr(self.draft, name, getattr(self.draft, name) or value)
+        if not self._lacks_reason():
+            self._store()
+
     def _keep_text(self, text: str) -> str:
         """Put the text in the draft's field that is being asked for, and return that field's name."""
         field = str(self.asking)
@@ -129,6 +167,10 @@ class Form:
         draft = self.draft
         if key in VERDICTS_BY_KEY:
             self._choose_verdict(VERDICTS_BY_KEY[key])
+        elif key == "a":
+            self._confirm_earlier_verdict()
+        elif key == "m":
+            self.asking = "marks"
         elif key == "e":
             self.asking = "evidence"
         elif key == "r":
@@ -143,8 +185,11 @@ class Form:
 
     def _choose_verdict(self, verdict: Label) -> None:
         stored = self.session.opinions.get(self.index)
-        if stored and stored.verdict is not verdict and stored.reason == self.draft.reason:
-            self.draft.reason = ""  # It was the reason for another verdict.
+        if stored and stored.verdict is not verdict:  # What was given for another verdict is dropped.
+            for name in TEXT_FIELDS:
+                text = getattr(self.draft, name)
+                if getattr(stored, name) == (split_marks(text) if name == "marks" else text):
+                    setattr(self.draft, name, "")
         self.draft.verdict = verdict
         self.asking = "reason"
 

@@ -19,18 +19,22 @@ from evalgate.checks.lookup import CitedSource
 from evalgate.decision.case_status import awaits_review
 from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.labels.consensus import ItemReviews
+from evalgate.features.review.earlier import describe_earlier_review, find_earlier_reviews
 from evalgate.features.review.open_run import OpenRun
 from evalgate.features.review.packet_case import format_question, format_references
 from evalgate.features.review.packet_chat import add_chat, list_turn_signals
 from evalgate.features.review.qualification_cache import apply_reviews_with_cache
 from evalgate.features.review.recording import Task
+from evalgate.features.review.reviewed_answers import read_reviewed_outputs
 from evalgate.features.review.tasks import Handout
+from evalgate.features.review.views.earlier import EarlierVerdict
 from evalgate.features.review.views.packet import ClaimWithPassages, Excerpt, Packet, Reply, format_outline
 from evalgate.model import canonical
 from evalgate.model.case import Case, Disposition
 from evalgate.model.json_parser import parse_json
 from evalgate.model.judging import Judgement
 from evalgate.model.labels import Purpose, Review
+from evalgate.model.output import Output
 from evalgate.model.result import Finding, Status
 from evalgate.model.rubrics import RUBRIC_CHECK, add_case_rubric
 from evalgate.model.ruleset import CASE, DISPOSITION, OUTPUT, Ruleset
@@ -64,6 +68,11 @@ class PacketBuilder:
         self._cases_and_outputs = {
             case.id: (case, outputs) for case, _, outputs in opened.run.cases_with_outputs() if case.id in case_ids
         }
+        self._earlier_reviews: dict[Task, Review] = {}
+        if handout.reviewer and not handout.ruling:
+            self._earlier_reviews = find_earlier_reviews(opened, handout.reviewer, handout.tasks)
+        cases = {case_id: case for case_id, (case, _) in self._cases_and_outputs.items()}
+        self._earlier_outputs = read_reviewed_outputs(opened.workspace, self._earlier_reviews.values(), cases)
 
     def build(self, task: Task) -> Packet:
         """Return the packet for one of the handout's tasks."""
@@ -90,7 +99,21 @@ class PacketBuilder:
             reference=format_references(case),
             sources=_remaining_sources(answers, replies, standings),
             labels=self._labels_to_show(task),
+            earlier=self._describe_earlier(task, case, outputs),
         )
+
+    def _describe_earlier(self, task: Task, case: Case, outputs: list[Output]) -> EarlierVerdict | None:
+        review = self._earlier_reviews.get(task)
+        if not review:
+            return None
+        old_texts = self._format_whole_answers(case, self._earlier_outputs.get(review.id, []))
+        source_ids = {*self._engine.registry.versions, *(passage.id for passage in case.sources)}
+        return describe_earlier_review(review, task, old_texts, self._format_whole_answers(case, outputs), source_ids)
+
+    def _format_whole_answers(self, case: Case, outputs: list[Output]) -> list[str]:
+        """Return each distinct answer as one text, with all of its claims or turns."""
+        answers = [self._engine.read_every_answer(case, output)[-1] for output in outputs if not output.error]
+        return list(dict.fromkeys(_format_answer(answer, claims_listed_apart=False) for answer in answers))
 
     def _labels_to_show(self, task: Task) -> list[str]:
         """Return the item's labels and then its rulings. Only an adjudicator sees any."""
@@ -109,10 +132,8 @@ def _build_replies(trials: list[list[Answer]], findings: list[Finding], standing
     for answers in trials:
         answer = answers[-1]
         claims = tuple(claim for part in answers for claim in _claims_with_excerpts(part, standings))
-        if has_dialogue(answer.transcript):
-            text = format_dialogue(answer.transcript, answer.output.state)
-        else:
-            text = _format_answer(answer, claims_listed_apart=bool(claims) and _claims_are_plain(answer))
+        lists_claims_apart = bool(claims) and not has_dialogue(answer.transcript) and _claims_are_plain(answer)
+        text = _format_answer(answer, lists_claims_apart)
         reply = Reply(text=text, claims=claims, signals=())
         if has_dialogue(answer.transcript):
             reply = add_chat(reply, answer)
@@ -159,7 +180,12 @@ def _format_review(review: Review) -> str:
     if review.purpose is Purpose.RELABEL:
         author += " (relabel)"
     lines = [f"{author}: {review.verdict}. {review.reason}"]
-    notes = {"evidence": review.evidence, "revision": review.revision, "confidence": review.confidence}
+    notes = {
+        "evidence": review.evidence,
+        "revision": review.revision,
+        "marks": " | ".join(review.marks),
+        "confidence": review.confidence,
+    }
     lines += [f"  {name}: {text}" for name, text in notes.items() if text]
     if review.outside:
         lines.append("  needed outside material")
@@ -220,6 +246,8 @@ def _format_answer(answer: Answer, claims_listed_apart: bool) -> str:
 
     The keys of a JSON answer are put in a fixed order, since their order could tell one version from another.
     """
+    if has_dialogue(answer.transcript):
+        return format_dialogue(answer.transcript, answer.output.state)
     text = answer.raw
     if not answer.json_error and isinstance(answer.data, dict | list):
         data = parse_json(canonical.to_text(answer.data))  # The canonical form sorts keys at every depth.

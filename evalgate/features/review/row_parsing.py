@@ -9,7 +9,8 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from evalgate.features.review.corrections import RefusedRow
-from evalgate.features.review.expert_words import is_comment_column, read_verdict
+from evalgate.features.review.earlier import confirm_in_row
+from evalgate.features.review.expert_words import is_comment_column, means_same, read_verdict
 from evalgate.features.review.import_rows import TaskFinder, find_comments, is_ignored_column, is_unanswered
 from evalgate.features.review.open_run import KeyProblem, OpenRun
 from evalgate.features.review.recording import Task, describe_missing_reason
@@ -94,7 +95,15 @@ def _parse_row(opened: OpenRun, finder: TaskFinder, entry: Entry, errors: list[I
     if "reviewer" not in cells:
         errors.append(entry.error_at("is missing. Fill it in, or give --reviewer ID.", "reviewer"))
         placeholders["reviewer"] = "nobody"
-    if "verdict" in cells:
+    if means_same(cells.get("verdict")):
+        confirmation = confirm_in_row(opened, task, entry.value) if task else None
+        if confirmation:
+            cells = confirmation | cells | {"verdict": confirmation["verdict"]}
+        else:
+            message = "the row shows no earlier verdict of this reviewer to confirm. Write pass, fail or unknown."
+            errors.append(entry.error_at(message, "verdict"))
+            placeholders["verdict"] = Label.UNKNOWN
+    elif "verdict" in cells:
         verdict = read_verdict(cells["verdict"])
         if verdict:
             cells["verdict"] = verdict

@@ -52,7 +52,7 @@ class ReviewScreen:
         self._is_folded = True
         """Whether each tool call and result of a conversation takes one row."""
         self._input = Buffer(multiline=False)
-        self._packet = lru_cache(maxsize=_CACHED_TASKS)(form.session.packet)
+        self._packet = form.packet_at
         self._wrapped_packet = lru_cache(maxsize=_CACHED_TASKS)(
             lambda index, width, is_folded: wrap_packet(self._packet(index), width, is_folded)
         )
@@ -183,7 +183,10 @@ class ReviewScreen:
     def _body(self) -> StyleAndTextTuples:
         self._scroll_by(0)  # The terminal may have been resized, which moves the limits.
         visible = self._page()[self._scroll_offset : self._scroll_offset + self._body_height()]
-        return [(line.style, f"\n{line.text}" if row else line.text) for row, line in enumerate(visible)]
+        fragments: StyleAndTextTuples = []
+        for line in visible:
+            fragments += [*(line.fragments or [(line.style, line.text)]), ("", "\n")]
+        return fragments[:-1]
 
     def _title_bar(self) -> str:
         form = self._form
@@ -203,7 +206,8 @@ class ReviewScreen:
                 notes.append("Give the verdict again to store")
             else:
                 notes.append(f"You said {stored.verdict}: {stored.reason}")
-        notes += [field for field in ("evidence", "revision", "outside", "conflict") if getattr(form.draft, field)]
+        optional_fields = ("evidence", "revision", "marks", "outside", "conflict")
+        notes += [field for field in optional_fields if getattr(form.draft, field)]
         if form.draft.confidence:
             notes.append(f"confidence {form.draft.confidence}")
         lines_below = len(self._page()) - self._scroll_offset - self._body_height()
@@ -220,6 +224,8 @@ class ReviewScreen:
         form = self._form
         if form.asking == "reason":
             return f"{str(form.draft.verdict).upper()}, because: "
+        if form.asking == "marks":
+            return "words that make it right or wrong (| between phrases): "
         return f"{form.asking}: "
 
     def _help(self) -> StyleAndTextTuples:
@@ -236,16 +242,18 @@ def _help_text(form: Form) -> str:
         return f"Why did they disagree?  Esc:cancel\n{choices}"
     if form.asking:
         enter_action = "store" if form.asking == "reason" and not session.ruling else "go on"
-        return f"Enter:{enter_action}  Tab:reason, evidence, revision  Esc:cancel  ↑↓:scroll"
+        return f"Enter:{enter_action}  Tab:reason, evidence, revision, marks  Esc:cancel  ↑↓:scroll"
     if form.on_closing_page:
         text = "q:quit  b:back"
         if len(session.opinions) < session.size:
             text += "  s:see the skipped items"
         return text
-    text = (
-        "p:pass  f:fail  u:unknown  s:skip  b:back  q:quit  ↑↓:scroll  Space:page\n"
-        "e:evidence  r:revision  c:confidence  o:needed outside material"
-    )
+    earlier = form.packet_at(form.index).earlier
+    verdict_keys = "p:pass  f:fail  u:unknown"
+    if earlier:
+        text = f"a:{earlier.verdict} as before  {verdict_keys}  s:skip  b:back  q:quit  ↑↓:scroll"
+    else:
+        text = f"{verdict_keys}  s:skip  b:back  q:quit  ↑↓:scroll  Space:page"
     if session.ruling:
-        text += "  x:conflict"
-    return text
+        return f"{text}\nm:mark  e:evidence  r:revision  c:confidence  o:outside material  x:conflict"
+    return f"{text}\nm:mark words  e:evidence  r:revision  c:confidence  o:needed outside material"

@@ -9,9 +9,11 @@ from rich.console import Console
 from rich.text import Text
 
 from evalgate.features.review.packet_chat import list_packet_rows
+from evalgate.features.review.views.earlier import Change, EarlierVerdict, Span
 from evalgate.features.review.views.packet import Packet
 from evalgate.shared.chat import rows as chat_rows
 from evalgate.shared.chat.lines import LineKind
+from evalgate.shared.phrases import printable
 
 _HEADINGS = {"labels": "What the reviewers said", "signals": "Automatic signals", "reference": "Reference answer"}
 ACCENT_STYLE = "bold ansicyan"
@@ -21,6 +23,7 @@ _MIN_TEXT_WIDTH = 10
 _CHAT_TEXT_COLUMN = chat_rows.TURN_WIDTH + chat_rows.LABEL_WIDTH + 2
 _CHAT_STYLES = {LineKind.USER: "bold", LineKind.BOT: "", chat_rows.NOTE: "ansiyellow", chat_rows.ERROR: "ansired"}
 _FOLDED_STYLE = "ansibrightblack"
+_CHANGE_STYLES = {Change.SAME: "", Change.REMOVED: "ansired", Change.ADDED: "ansigreen"}
 
 
 class Line(NamedTuple):
@@ -28,6 +31,8 @@ class Line(NamedTuple):
 
     style: str
     text: str
+    fragments: tuple[tuple[str, str], ...] = ()
+    """The style and the text of each part of the row, if they differ in style."""
 
 
 def wrap_packet(packet: Packet, width: int, is_folded: bool) -> list[Line]:
@@ -37,6 +42,9 @@ def wrap_packet(packet: Packet, width: int, is_folded: bool) -> list[Line]:
     for name, text in packet.sections().items():
         if name == "answer" and packet.replies and all(reply.chat for reply in packet.replies):
             lines += _wrap_chats(packet, width, is_folded, console)
+            continue
+        if name == "earlier" and packet.earlier:
+            lines += _wrap_earlier_verdict(packet.earlier, width, console)
             continue
         lines.append(Line(ACCENT_STYLE, _HEADINGS.get(name, name.capitalize())))
         for line in text.expandtabs(4).split("\n"):
@@ -49,6 +57,25 @@ def wrap_packet(packet: Packet, width: int, is_folded: bool) -> list[Line]:
                 lines.append(Line(style, prefix + part.plain))
                 prefix = " " * len(prefix)  # Only the first row shows the marker.
     return lines
+
+
+def _wrap_earlier_verdict(earlier: EarlierVerdict, width: int, console: Console) -> Iterator[Line]:
+    """Yield the reviewer's earlier verdict and the changes since, with removed words in red and added ones in green."""
+    yield Line(ACCENT_STYLE, "Your earlier verdict, and what has changed")
+    for pieces in earlier.list_lines():
+        # rich only carries prompt_toolkit's styles through the wrapping. It never reads them.
+        text = Text.assemble(*((printable(piece.text).expandtabs(4), _choose_style(piece.span)) for piece in pieces))
+        for row in text.wrap(console, max(width - 3, _MIN_TEXT_WIDTH)):
+            styles = [""] * len(row)
+            for start, end, style in row.spans:
+                styles[start:end] = [str(style)] * (end - start)
+            yield Line("", f"  {row.plain}", (("", "  "), *zip(styles, row.plain, strict=False)))
+
+
+def _choose_style(span: Span | None) -> str:
+    if not span:
+        return ""
+    return f"{_CHANGE_STYLES[span.change]} bold reverse" if span.alert else _CHANGE_STYLES[span.change]
 
 
 def _wrap_chats(packet: Packet, width: int, is_folded: bool, console: Console) -> Iterator[Line]:

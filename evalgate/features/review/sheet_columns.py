@@ -11,13 +11,14 @@ from evalgate.store.formats.sheet_writing import Column, Row, write_csv, write_x
 
 IDENTIFYING = ("case", "criterion")
 """These say what a row is about."""
-READING = ("rubric", "question", "answer", "claims", "signals", "reference", "sources", "labels")
+READING = ("rubric", "question", "earlier", "answer", "claims", "signals", "reference", "sources", "labels")
 """These hold what a reviewer reads, and an import ignores them.
 
 `signals` is what the automatic checks noticed, and `labels` is what other reviewers said, for an adjudicator.
+`earlier` is the reviewer's own last verdict, and what has changed since.
 """
-BASIC_INPUTS = ("verdict", "reason", "revision", "reviewer")
-"""Every sheet has these to fill in. `revision` is what the answer should have said."""
+BASIC_INPUTS = ("verdict", "reason", "marks", "revision", "reviewer")
+"""Every sheet has these to fill in. `marks` are the words that decide, and `revision` is a better answer."""
 FURTHER_INPUTS = ("evidence", "confidence", "minutes", "outside")
 """A sheet has these too if the ruleset organises review. An import takes them from any sheet.
 
@@ -50,12 +51,21 @@ CHOICES = {
 # The verdict comes first, where it is in view however long the answers are.
 _ORDER = (
     *("verdict", "reason", TO_CORRECT, *ADJUDICATOR_INPUTS),
-    *("rubric", "question", "answer", "labels", "reference", "claims", "signals", "sources"),
-    *("revision", *FURTHER_INPUTS, "reviewer", *IDENTIFYING, "adjudication", "item"),
+    *("rubric", "question", "earlier", "answer", "labels", "reference", "claims", "signals", "sources"),
+    *("marks", "revision", *FURTHER_INPUTS, "reviewer", *IDENTIFYING, "adjudication", "item"),
 )
 # Widths are in characters.
-_WIDTHS = {"verdict": 10, "rubric": 26, "answer": 48, "claims": 64, "sources": 80, "item": 19, "reviewer": 16}
-_PROSE_COLUMNS = (*READING, "reason", "evidence", "revision", TO_CORRECT)
+_WIDTHS = {
+    "verdict": 10,
+    "rubric": 26,
+    "earlier": 48,
+    "answer": 48,
+    "claims": 64,
+    "sources": 80,
+    "item": 19,
+    "reviewer": 16,
+}
+_PROSE_COLUMNS = (*READING, "reason", "marks", "evidence", "revision", TO_CORRECT)
 _PROSE_WIDTH = 30
 _DEFAULT_WIDTH = 14
 

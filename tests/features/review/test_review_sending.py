@@ -110,6 +110,7 @@ def test_a_plain_sheet_is_short_and_opens_on_the_verdict(project):
         "answer",
         "answer (2)",
         "answer (3)",
+        "marks",
         "revision",
         "case",
     ]

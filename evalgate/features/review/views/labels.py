@@ -102,6 +102,7 @@ COLUMN_GUIDANCE = {
     "verdict": "pass (or OK, or yes) if the answer is good, fail (or no) if it is not, and unknown when you cannot "
     "tell. Where a row has several answers, pass only if all do.",
     "reason": "Why, in a sentence. A pass needs none, unless the criterion is critical.",
+    "marks": "Optional: the answer's own words that make it right or wrong. Put | between phrases.",
     "evidence": "Optional: the passage that your verdict rests on.",
     "revision": "Optional: what the answer would have to say instead.",
     "confidence": "Optional: low, medium or high.",
@@ -110,6 +111,8 @@ COLUMN_GUIDANCE = {
     "cause": "Why the reviewers disagreed: the case, the rubric, a source, a difference of position, or a slip.",
     "conflict": "yes if owners in different roles really conflict. The item then stays open.",
     "reviewer": "Your id.",
+    "earlier": "What you said of this item before, with each change since in «». To confirm it, write same as the "
+    "verdict.",
     "signals": "What automatic checks noticed. They can be wrong.",
     "sources": "More of the sources than stands beside the claims. Double-click a cell to read all of it.",
     "_to correct": "Why the row could not be taken as it was.",

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from textwrap import indent
 from typing import Any
 
+from evalgate.features.review.views.earlier import EarlierVerdict
 from evalgate.model.ruleset import Severity
 from evalgate.shared.chat.lines import Chat
 from evalgate.shared.phrases import printable
@@ -77,12 +78,15 @@ class Packet:
     """The sources that are not already shown whole beside a claim."""
     labels: list[str]
     """What the reviewers said. Only an adjudicator sees any."""
+    earlier: EarlierVerdict | None = None
+    """What this same reviewer said of the item before, and what has changed since."""
 
     def sections(self) -> dict[str, str]:
         """Return the text of each section that has any, in reading order, by the name of its column in a sheet."""
         sections = {
             "rubric": self.rubric,
             "question": self.question,
+            "earlier": self.earlier.to_text() if self.earlier else "",
             "answer": _join_per_answer([reply.text.strip() or "(blank)" for reply in self.replies]),
             "labels": "\n".join(self.labels),
             "signals": _join_per_answer(["\n".join(reply.signals) for reply in self.replies]),

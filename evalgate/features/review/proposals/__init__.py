@@ -1,0 +1,1 @@
+"""Turns the words that reviewers marked, and their revisions, into edits of cases, for `review propose`."""
