@@ -33,6 +33,7 @@ CALLS = f"""
     slices v2 --by topic
     cost v2 --hourly-rate 100
     trend
+    audit --at 2026-12-26
     probe v1
     ablation v1 v2
     cause list v1

@@ -19,7 +19,7 @@ _SECTIONS = {
     "Look": "runs show report serve slices cost trend noise",
     "Test the rules": "checks criteria probe",
     "Judge and outcomes": "judge calibrate outcomes",
-    "From failure to fix": "cause ablation incident",
+    "From failure to fix": "cause ablation incident audit",
 }
 
 

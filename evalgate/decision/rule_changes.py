@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from evalgate.decision.rule_effects import NOT_APPLIED, Effect, classify_effect, is_increase
+from evalgate.decision.sample_changes import find_rate_changes
 from evalgate.model import canonical
 from evalgate.model.record import KeyPath
 from evalgate.model.roster import normalise_reviewer_id
@@ -25,6 +26,7 @@ _ENTRY_NOUNS = {
     "facts": "fact",
 }
 """The mappings whose keys are names that the user chose, and the word for one entry of each."""
+_SAMPLE_KEY = "review.sample"
 _MAX_VALUE_LENGTH = 200
 _MAX_LISTED_ITEMS = 20
 
@@ -54,6 +56,8 @@ def diff_rulesets(old: Ruleset, new: Ruleset) -> list[RuleChange]:
         after["criteria"][name]["checks"] = _unmatched_checks_by_name(new_checks, old_checks)
 
     changes = list(_diff((), before, after))
+    if isinstance(old.review.sample, tuple) or isinstance(new.review.sample, tuple):
+        changes = [change for change in changes if change.key != _SAMPLE_KEY] + list(_diff_sample_rates(old, new))
     if not old.retrieval.is_gated and not new.retrieval.is_gated:  # No verdict depends on `k` then.
         changes = [replace(one, effect=Effect.NEUTRAL) if one.key == "retrieval.k" else one for one in changes]
     if not old.gate.require_capacity and not new.gate.require_capacity:  # Nor on the reviewers' time then.
@@ -63,6 +67,21 @@ def diff_rulesets(old: Ruleset, new: Ruleset) -> list[RuleChange]:
     if not changes and old.digest != new.digest:
         return [RuleChange("ruleset", "the same rules are written in another way or order", Effect.NEUTRAL)]
     return sorted(changes, key=lambda change: list(Effect).index(change.effect))
+
+
+def _diff_sample_rates(old: Ruleset, new: Ruleset) -> Iterator[RuleChange]:
+    """Yield each criterion and scope of which another share is sampled. Any lower share loosens the rules."""
+    rate_changes = find_rate_changes(old, new)
+    if rate_changes is None and old.review.sample != new.review.sample:
+        yield RuleChange(_SAMPLE_KEY, "changes, and names too many scopes to rule out a lower rate", Effect.LOOSENS)
+    for change in rate_changes or ():
+        increased = change.new > change.old
+        text = _describe_replacement(change.old, change.new, increased)
+        if change.criterion:
+            text += f" for `{change.criterion}`"
+        if change.labels:
+            text += f" in {_format_items(list(change.labels))}"
+        yield RuleChange(_SAMPLE_KEY, text, Effect.TIGHTENS if increased else Effect.LOOSENS)
 
 
 def _to_plain_data(ruleset: Ruleset) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from evalgate.model.capacity import Capacity
 from evalgate.model.record import Record, ValidationProblem
+from evalgate.model.sample_rates import Sample
 from evalgate.model.values import Choice, Day, Name, OneOrMany, Share, TrialCount, Verbatim
 
 ADJUDICATOR = "adjudicator"
@@ -97,8 +98,8 @@ class Anchor(Record):
 class ReviewPolicy(Record):
     always: OneOrMany[Route] = ()
     """What is always reviewed: critical or major failures, escalations and abstentions, or high-risk cases."""
-    sample: Share = 0
-    """The share of the remaining passing cases that is drawn for review."""
+    sample: Sample = 0
+    """The share of the remaining passing cases that is drawn for review, or a list of rates by criterion and scope."""
     raters: TrialCount = 1
     """How many people must agree to close an item."""
     relabel: Share = 0.1

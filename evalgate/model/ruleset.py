@@ -24,6 +24,7 @@ from evalgate.model.record import Record, ValidationProblem
 from evalgate.model.roster import ReviewerEntry, ReviewPolicy, find_roster_problems
 from evalgate.model.rubrics import RUBRIC_CHECK, RUBRICS, SUPPORT_RUBRIC
 from evalgate.model.rule import Rule
+from evalgate.model.sample_rates import find_sample_problems
 from evalgate.model.simulated_user import SimulatedUserModel
 from evalgate.model.slicing import SlicePolicy
 from evalgate.model.values import (
@@ -252,13 +253,14 @@ class Ruleset(Record):
 
     @classmethod
     def find_conflicts(cls, written: dict[str, Any]) -> Iterable[ValidationProblem]:
-        """Yield the problems with the reviewers, with an empty `outcomes`, and between criteria."""
+        """Yield the problems with the reviewers, with an empty `outcomes`, and with the names of criteria."""
         yield from find_roster_problems(written)
         if "outcomes" in written and written["outcomes"] is None:
             yield ("outcomes",), "is empty. Give it a limit, or write `outcomes: {}` to require events with none."
         criteria = written.get("criteria")
         if isinstance(criteria, dict):
             yield from _find_criteria_problems(criteria)
+            yield from find_sample_problems(written, [*criteria, CASE])
 
     @cached_property
     def digest(self) -> str:

@@ -1,4 +1,4 @@
-"""Declares `evalgate report` and `evalgate compare`, the commands that can write a report to a file.
+"""Declares `evalgate report`, `compare` and `audit`, the commands that can write a report to a file.
 
 A docstring is its command's help. The implementation is imported only when it runs, to keep start-up fast.
 """
@@ -16,6 +16,7 @@ from evalgate.console.options import (
     CandidateName,
     FurtherRuns,
     JsonOutputFlag,
+    OptionalSuiteName,
     RunName,
     StageOption,
 )
@@ -75,3 +76,26 @@ def compare(
 
     view = compare_and_write([baseline, candidate, *(further or [])], output, progress_bar)
     exit_with_result(view, 1 if view.has_regression_or_exclusion() else 0)
+
+
+@app.command()
+def audit(
+    suite: OptionalSuiteName = None,
+    period: Annotated[
+        str,
+        typer.Option(metavar="WHEN", help="Such as 2026-07 or 2026-Q3, or the word month or quarter."),
+    ] = "month",
+    at: AsOfDateOption = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Also write a .html, .md or .json file.")
+    ] = None,
+    json: JsonOutputFlag = False,
+) -> None:
+    """Show what each layer missed in a month or a quarter, and propose changes.
+
+    It gives the misses and false alarms of each layer and criterion, the age of the review queue, and drift in
+    outcomes. It changes nothing. Exit status 0 whatever it finds.
+    """
+    from evalgate.report.audit import audit_and_write
+
+    exit_with_result(audit_and_write(suite, period, at, output, progress_bar))

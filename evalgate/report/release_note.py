@@ -12,6 +12,7 @@ from evalgate.decision.signoffs import find_valid_signoffs
 from evalgate.features.gate.evaluation import GateResult
 from evalgate.features.gate.views import GateView
 from evalgate.model.ruleset import Criterion, Grader, Severity, Undecided
+from evalgate.model.sample_rates import list_rates
 from evalgate.model.verdict import CaseStatus, Condition, ConditionState, Verdict, format_count
 from evalgate.report.views import Approval, ReleaseNote
 from evalgate.shared import phrases
@@ -107,8 +108,10 @@ def _describe_controls(view: GateView, result: GateResult) -> Iterator[str]:
             yield sentence
     if ruleset.review.always:
         yield f"Always reviewed: {', '.join(ruleset.review.always)}."
-    if ruleset.review.sample:
-        yield f"A sample of {ruleset.review.sample * 100:g}% is reviewed."
+    for entry in list_rates(ruleset.review.sample):
+        criterion_part = f" on {entry.criterion}" if entry.criterion else ""
+        scope_part = f", of the cases with one {' and '.join(entry.scope)}" if entry.scope else ""
+        yield f"A sample of {entry.rate * 100:g}% is reviewed{criterion_part}{scope_part}."
     handed_over = view.terminals[CaseStatus.CORRECT_BOUNDARY]
     if handed_over:
         action = "abstained" if view.is_simple else "escalated or abstained"

@@ -67,11 +67,11 @@ def estimate_rate(clusters: Clusters, unit: str, cluster_name: str) -> Estimate 
         return None
     cluster_count = _count_nonempty(clusters)
     if successes == 0:
-        interval = (0.0, _upper_bound_at_zero(cluster_count))
-        independent = (0.0, _upper_bound_at_zero(total))
+        interval = (0.0, upper_bound_at_zero(cluster_count))
+        independent = (0.0, upper_bound_at_zero(total))
     elif successes == total:
-        interval = (1 - _upper_bound_at_zero(cluster_count), 1.0)
-        independent = (1 - _upper_bound_at_zero(total), 1.0)
+        interval = (1 - upper_bound_at_zero(cluster_count), 1.0)
+        independent = (1 - upper_bound_at_zero(total), 1.0)
     else:
         share = successes / total
         size = _effective_sample_size(clusters, unit_variance=share * (1 - share))
@@ -132,7 +132,7 @@ def _count_nonempty(clusters: Clusters) -> int:
     return sum(count for (_, size), count in clusters.items() if size)
 
 
-def _upper_bound_at_zero(draws: int) -> float:
+def upper_bound_at_zero(draws: int) -> float:
     """Return the highest share at which this many independent draws would show no success one time in twenty."""
     return -expm1(log(0.05) / draws)
 

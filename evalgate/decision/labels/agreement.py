@@ -86,7 +86,7 @@ def _count_unequal_pairs(label_counts: Counter[Label]) -> int:
 
 
 def _measure_agreement(panels: list[ItemReviews]) -> Agreement:
-    items = [labels for labels in map(_one_label_per_reviewer, panels) if labels]
+    items = [labels for labels in map(one_label_per_reviewer, panels) if labels]
     pairs = [(labels[0], labels[1]) for labels in items if len(labels) > 1]
     informative_pairs = [pair for pair in pairs if pair != (Label.UNKNOWN, Label.UNKNOWN)]
     rulings = [ruling for panel in panels for ruling in panel.rulings]
@@ -103,7 +103,7 @@ def _measure_agreement(panels: list[ItemReviews]) -> Agreement:
     )
 
 
-def _one_label_per_reviewer(panel: ItemReviews) -> list[Label]:
+def one_label_per_reviewer(panel: ItemReviews) -> list[Label]:
     """Return the labels in order of reviewer id. Someone who gave two, as on two branches, counts as `unknown`."""
     labels: dict[str, Label] = {}
     for vote in panel.votes:

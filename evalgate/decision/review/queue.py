@@ -57,20 +57,20 @@ def find_reasons(
     could change its status.
     """
     ruleset = results.ruleset
-    sampled_ids = sampling.draw_sample(results, seed)
+    sampled = sampling.draw_sample(results, seed)
     asks_one_question = revision >= _FIRST_REVISION_WITH_ONE_QUESTION
     reasons: dict[ItemKey, list[str]] = {}
     for case in results.cases.values():
-        may_need_review = case.findings or ruleset.review.always or sampled_ids
+        may_need_review = case.findings or ruleset.review.always or sampled
         if may_need_review and case.status is not CaseStatus.EXCLUDED:
             add_reasons_from_findings(reasons, case)
             for criterion, reason in _reasons_from_policy(case, ruleset):
                 _add_reason(reasons, (case.id, criterion), reason)
-            if case.id in sampled_ids:
-                criteria = _criteria_to_check(case, ruleset)
+            if case.id in sampled:
+                criteria, singled_out = sampled[case.id]
                 if asks_one_question:
                     criteria = _merge_rule_criteria(criteria, case.id, ruleset, panels)
-                for criterion in criteria:
+                for criterion in (*criteria, *singled_out):
                     _add_reason(reasons, (case.id, criterion), SAMPLE)
     for key, panel in panels.items():
         case_id, criterion = key
@@ -136,14 +136,8 @@ def _reasons_from_policy(case: CaseState, ruleset: Ruleset) -> Iterator[tuple[st
     if Route.BOUNDARY in always_reviewed and any(case.boundaries):
         yield DISPOSITION, str(Route.BOUNDARY)
     if case.high_risk and Route.HIGH_RISK in always_reviewed:
-        for criterion in _criteria_to_check(case, ruleset):
+        for criterion in sampling.criteria_to_check(case, ruleset):
             yield criterion, str(Route.HIGH_RISK)
-
-
-def _criteria_to_check(case: CaseState, ruleset: Ruleset) -> list[str]:
-    """Return the major and critical criteria that applied to the case or, if none did, all that applied."""
-    major_or_critical = [criterion for criterion in case.applied if ruleset.severity(criterion).affects_status]
-    return major_or_critical or list(case.applied)
 
 
 def _merge_rule_criteria(

@@ -50,7 +50,7 @@ def summarise_sample(state: ReviewedRun, context: ReviewContext) -> SampleSummar
     if not state.before.ruleset.review.sample:
         return None
     stratum_by_case = {case.id: case.stratum for case in sampling.eligible_cases(state.before)}
-    drawn = sampling.draw_sample(state.before, context.run_digest)
+    drawn = set(sampling.draw_sample(state.before, context.run_digest))
     labelled_runs_and_cases = {
         (review.run, review.case)
         for review in context.log.current_reviews

@@ -20,6 +20,7 @@ from evalgate.decision.judge.routing import rubric_covers
 from evalgate.features.onboarding.agent_warnings import find_agent_warnings
 from evalgate.features.onboarding.capacity_warnings import find_capacity_warnings
 from evalgate.features.onboarding.prediction_warnings import find_prediction_warnings
+from evalgate.features.onboarding.sample_warnings import find_sample_warnings
 from evalgate.features.onboarding.views import ValidateView
 from evalgate.model.capacity import ANYONE
 from evalgate.model.case import Case, Turn
@@ -178,7 +179,8 @@ def _find_ruleset_warnings(
             yield InputProblem(f"nothing checks the points of the case `{case.id}`. {remedy}", display_path(path))
     for path, ruleset in rulesets.items():
         cases = _read_cases_containing(cases_by_suite.get(path.stem, {}), b'"label"', b'"fields"')
-        for key_path, warning in find_prediction_warnings(ruleset, cases):
+        all_cases = map(read_case, cases_by_suite.get(path.stem, {}).values())
+        for key_path, warning in (*find_prediction_warnings(ruleset, cases), *find_sample_warnings(ruleset, all_cases)):
             yield read_yaml(path, []).error_at(warning, *key_path)
     for path, ruleset in rulesets.items():
         cases = _read_cases_containing(cases_by_suite.get(path.stem, {}), b'"calls"', b'"state"')
