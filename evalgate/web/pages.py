@@ -1,6 +1,5 @@
 """Defines the HTML pages of `evalgate serve`, and serves their style sheets and scripts."""
 
-from importlib.resources import files
 from pathlib import Path
 
 from starlette.exceptions import HTTPException
@@ -12,11 +11,9 @@ from evalgate.features.gate.list_releases import list_releases
 from evalgate.features.queries.list_runs import list_runs
 from evalgate.model.labels import Confidence, DisagreementCause
 from evalgate.report import html
+from evalgate.shared.pages import read_static_file
 from evalgate.web.api import load_comparison, load_report
 from evalgate.web.responses import Responder, render_page
-
-_ASSETS_SHARED_WITH_REPORT = ("base.css", "dom.js", "chat.css", "chat.js")
-_OWN_ASSETS = {file.name for file in files(__package__).joinpath("static").iterdir()}
 
 
 def build_routes(workspace_root: Path, responder: Responder) -> list[Route]:
@@ -53,12 +50,9 @@ def _render_review_page() -> Response:
 
 
 def _serve_static_file(request: Request) -> Response:
-    """Serve one of the listed style sheets and scripts, and no other file."""
+    """Serve one of the workbench's own or the shared style sheets and scripts, and no other file."""
     name = request.path_params["name"]
-    if name in _ASSETS_SHARED_WITH_REPORT:
-        text = html.read_asset(name)
-    elif name in _OWN_ASSETS:
-        text = files(__package__).joinpath("static", name).read_text(encoding="utf-8")
-    else:
+    text = read_static_file(name, __package__)
+    if text is None:
         raise HTTPException(404)
     return Response(text, media_type="text/css" if name.endswith(".css") else "text/javascript")

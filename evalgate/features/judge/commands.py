@@ -137,7 +137,7 @@ def calibrate(
     run: RunName,
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Write a sample to label: .xlsx, .csv or .jsonl."),
+        typer.Option("--output", "-o", metavar="FILE", help="Write a sample to label: .html, .xlsx, .csv or .jsonl."),
     ] = None,
     sample: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="The sample's size for each criterion. Default: 60.")

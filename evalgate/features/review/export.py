@@ -1,5 +1,7 @@
 """Writes a reviewer's tasks to an xlsx, CSV or JSONL file, which `review import` takes back once it is filled in.
 
+An HTML file is a form, which `html_form` renders. What comes back from it is a JSONL file.
+
 A task asks for a verdict on one criterion of one case, and takes one row. A handout is a reviewer's list of tasks,
 and a packet is the text that they read for one. Users know a task as an *item*, and the column `item` holds a token
 that identifies it. An adjudicator's handout asks for *rulings* on the items that reviewers disagree on. An `OpenRun` is
@@ -11,14 +13,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from evalgate.features.review import sheet_columns
+from evalgate.features.review import html_form, sheet_columns
 from evalgate.features.review.import_rows import find_comments, is_unanswered, read_rows
 from evalgate.features.review.importing import import_rows
 from evalgate.features.review.open_run import OpenRun
 from evalgate.features.review.packets import PacketBuilder
 from evalgate.features.review.selection import ALL_THAT_WAITS, Selection, explain_empty_handout
 from evalgate.features.review.tasks import Handout, build_handout
-from evalgate.features.review.views.labels import ExportView
+from evalgate.features.review.views.labels import FORM_SUFFIX, ExportView
 from evalgate.model.errors import InputError, InputProblem
 from evalgate.model.ruleset import Ruleset
 from evalgate.shared.phrases import format_command, printable
@@ -47,6 +49,24 @@ def export_reviews(
 def write_handout(opened: OpenRun, handout: Handout, file: Path) -> ExportView:
     """Write one row for each task, in the format that the file's suffix names. It never overwrites unimported work."""
     _require_safe_to_write(opened, file)
+    if file.suffix.lower() == FORM_SUFFIX:
+        write_file(file, [html_form.render_form(opened, handout)])
+    else:
+        _write_rows(opened, handout, file)
+    if handout.tasks:
+        # `evalgate test` deletes the runs of earlier tests, but this one must still exist when the sheet comes back.
+        scratch_runs.keep(opened.workspace, opened.run.header.name)
+    return ExportView(
+        run=opened.run.header.name,
+        file=display_path(file),
+        rows=len(handout.tasks),
+        disputed=handout.disputed,
+        reviewer=handout.reviewer,
+        over_limit=handout.over_limit,
+    )
+
+
+def _write_rows(opened: OpenRun, handout: Handout, file: Path) -> None:
     rows = _build_rows(opened, handout)
     is_jsonl = file.suffix.lower() == ".jsonl"
     columns = _choose_columns(handout, rows, with_further_inputs=is_jsonl or _organises_review(opened.ruleset))
@@ -54,17 +74,6 @@ def write_handout(opened: OpenRun, handout: Handout, file: Path) -> ExportView:
         write_file(file, _jsonl_lines(columns, rows))
     else:
         sheet_columns.write_sheet(file, columns, rows)
-    if rows:
-        # `evalgate test` deletes the runs of earlier tests, but this one must still exist when the sheet comes back.
-        scratch_runs.keep(opened.workspace, opened.run.header.name)
-    return ExportView(
-        run=opened.run.header.name,
-        file=display_path(file),
-        rows=len(rows),
-        disputed=handout.disputed,
-        reviewer=handout.reviewer,
-        over_limit=handout.over_limit,
-    )
 
 
 def _build_rows(opened: OpenRun, handout: Handout) -> list[dict[str, str]]:
@@ -116,8 +125,11 @@ def _require_safe_to_write(opened: OpenRun, file: Path) -> None:
     """Raise InputError if the file's format is unknown, or if writing it could destroy someone's work."""
     opened.workspace.require_safe_output_path(file)
     problem = None
-    if file.suffix.lower() not in (".xlsx", ".csv", ".jsonl"):
-        problem = "does not say which format to write. End its name in .xlsx, .csv or .jsonl."
+    if file.suffix.lower() == FORM_SUFFIX:
+        if file.exists() and not html_form.is_form(file):
+            problem = "exists, and is not a review form. Choose another name."
+    elif file.suffix.lower() not in (".xlsx", ".csv", ".jsonl"):
+        problem = "does not say which format to write. End its name in .html, .xlsx, .csv or .jsonl."
     elif is_open_elsewhere(file):
         problem = "is open in a spreadsheet program, and may have unsaved work. Close it, or choose another name."
     elif file.exists() and not _is_fully_imported(opened, file):

@@ -19,6 +19,7 @@ from evalgate.features.review.expert_words import is_comment_column, read_verdic
 from evalgate.features.review.open_run import KeyProblem, OpenRun
 from evalgate.features.review.recording import Task
 from evalgate.features.review.tasks import build_anchors, find_first_label
+from evalgate.features.review.views.labels import FORM_SUFFIX
 from evalgate.model.errors import InputError, InputProblem
 from evalgate.model.labels import Purpose, Submission
 from evalgate.model.ruleset import BUILT_IN_CRITERIA, CASE
@@ -51,6 +52,9 @@ def read_rows(file: Path, errors: list[InputProblem], unreadable: list[RefusedRo
         raise InputError(
             InputProblem("is in a format that evalgate cannot read. Save it as xlsx or CSV.", display_path(file))
         )
+    if suffix == FORM_SUFFIX:
+        message = "is a form, which holds no verdicts. Import the .jsonl file that its button “Save file” makes."
+        raise InputError(InputProblem(message, display_path(file)))
     left_out: list[Entry] = []
     if suffix in TABLE_SUFFIXES:
         yield from _read_table_rows(file, errors, left_out)

@@ -1,13 +1,10 @@
 """Renders a report as one HTML file that works offline.
 
 Jinja templates make the summary, and escape all text. The cases are embedded as JSON, which the page's inline scripts
-add to the page as text nodes. `evalgate serve` shares the template environment and some of the static files.
+add to the page as text nodes. `evalgate serve` shares the template environment.
 """
 
-from base64 import b64encode
 from functools import cache
-from hashlib import sha256
-from importlib.resources import files
 from typing import TYPE_CHECKING
 
 from evalgate.features.gate import drop_phrases, gate_phrases
@@ -15,10 +12,10 @@ from evalgate.features.queries import compare_phrases, side_by_side_phrases
 from evalgate.features.review import capacity_phrases
 from evalgate.model.verdict import CaseStatus, ConditionState, Verdict, format_count
 from evalgate.report.html import figures
-from evalgate.report.html.cases import CaseIndex, json_for_script
+from evalgate.report.html.cases import CaseIndex
 from evalgate.report.simple import has_claim_support, hide_unused_parts, stage_to_show, statuses_to_show
 from evalgate.report.views import ReportView
-from evalgate.shared import interval_phrases, phrases, prediction_tables
+from evalgate.shared import interval_phrases, pages, phrases, prediction_tables
 from evalgate.shared.phrases import truncate
 
 if TYPE_CHECKING:
@@ -47,19 +44,9 @@ def render(view: ReportView, home: str | None = None) -> bytes:
     ).encode()
 
 
-def read_asset(name: str) -> str:
-    """Return the text of a file in `static/`. Of these, `base.css`, `dom.js` and the chat's suit any page."""
-    return files(__name__).joinpath("static", name).read_text(encoding="utf-8")
-
-
 def content_security_policy() -> str:
     """Return the policy of every report, which allows its own inline style and script and nothing else."""
-    style_hash = hash_assets(_STYLE_FILES)
-    script_hash = hash_assets(_SCRIPT_FILES)
-    return (
-        f"default-src 'none'; style-src 'sha256-{style_hash}'; script-src 'sha256-{script_hash}'; img-src data:; "
-        "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
-    )
+    return pages.build_offline_policy(join_assets(_STYLE_FILES), join_assets(_SCRIPT_FILES))
 
 
 @cache
@@ -68,7 +55,7 @@ def template_environment(*packages: str) -> "Environment":
     from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined  # No other format needs Jinja.
 
     environment = Environment(
-        loader=ChoiceLoader([PackageLoader(package) for package in (*packages, __name__)]),
+        loader=ChoiceLoader([PackageLoader(package) for package in (*packages, __name__, pages.__name__)]),
         autoescape=True,
         undefined=StrictUndefined,
         finalize=_clean_value,
@@ -85,7 +72,7 @@ def template_environment(*packages: str) -> "Environment":
         "side_by_side_phrases": side_by_side_phrases,
         "figures": figures,
         "format_count": format_count,
-        "json_for_script": json_for_script,
+        "json_for_script": pages.json_for_script,
         "State": ConditionState,
         "CaseStatus": CaseStatus,
         "Verdict": Verdict,
@@ -94,13 +81,13 @@ def template_environment(*packages: str) -> "Environment":
 
 
 def join_assets(names: tuple[str, ...]) -> str:
-    """Return the texts of these files in `static/`, joined for one inline element."""
-    return "\n".join(map(read_asset, names))
+    """Return the texts of these files in `static/`, or in the shared one, joined for one inline element."""
+    return pages.join_static_files(names, __name__)
 
 
 def hash_assets(names: tuple[str, ...]) -> str:
     """Return the SHA-256 of the joined files in base64, as a content security policy names an inline element."""
-    return b64encode(sha256(join_assets(names).encode()).digest()).decode()
+    return pages.hash_inline_text(join_assets(names))
 
 
 def _clean_value(value: object) -> object:

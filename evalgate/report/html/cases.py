@@ -13,7 +13,7 @@ from urllib.parse import quote
 from evalgate.model.result import Finding, Status
 from evalgate.model.verdict import CaseStatus, Condition
 from evalgate.report.views import CaseRow, ReportView
-from evalgate.shared import json_output, phrases
+from evalgate.shared import phrases
 from evalgate.shared.trial_phrases import describe_trials
 
 _CASES_COUNTED_BY_CONDITION = {
@@ -104,11 +104,6 @@ class CaseIndex:
     def _index_findings(self, case_id: str, findings: Iterable[Finding]) -> None:
         for key in {(finding.criterion, finding.check, finding.status) for finding in findings}:
             self._ids_by_finding[key].append(case_id)
-
-
-def json_for_script(value: object) -> str:
-    """Return the value as JSON that is safe inside a `<script>` element, which only a `<` could end."""
-    return json_output.render(value).decode().replace("<", "\\u003c")
 
 
 def _to_script_row(case: CaseRow) -> dict[str, object]:

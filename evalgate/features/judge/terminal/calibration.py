@@ -18,6 +18,7 @@ from evalgate.features.judge.views.calibration import (
     JudgeAgreement,
     PassRate,
 )
+from evalgate.features.review.views.labels import FORM_SUFFIX
 from evalgate.model.roster import Label
 from evalgate.model.verdict import Rate, format_count
 from evalgate.shared import phrases
@@ -33,7 +34,8 @@ def _draw_calibration(view: CalibrationView, screen: Screen) -> None:
     if view.sample:
         screen.heading(f"Wrote {format_count(view.sample.items, 'item')} to {view.sample.file}")
         screen.line("Fill in `reviewer`, `verdict` and `reason` in each row.", indent=2)
-        screen.next_commands(phrases.format_command("review", "import", view.run, view.sample.file))
+        returned_file = "FILE" if view.sample.file.lower().endswith(FORM_SUFFIX) else view.sample.file
+        screen.next_commands(phrases.format_command("review", "import", view.run, returned_file))
     elif any(calibration.pass_rate.unjudged for calibration in view.criteria.values()):
         screen.next_commands(phrases.format_command("judge", view.run))
     elif any(calibration.failures_needed for calibration in view.criteria.values()):

@@ -67,7 +67,9 @@ def start(run: RunName, reviewer: ReviewerOption, role: RoleOption = None, adjud
 @review.command()
 def export(
     run: RunName,
-    file: Annotated[Path, typer.Option("-o", "--output", metavar="FILE", help="An .xlsx, .csv or .jsonl file.")],
+    file: Annotated[
+        Path, typer.Option("-o", "--output", metavar="FILE", help="An .html form, or an .xlsx, .csv or .jsonl sheet.")
+    ],
     role: RoleOption = None,
     reviewer: Annotated[
         str | None, typer.Option(metavar="ID", help="Only the items that this person has yet to review.")
@@ -84,7 +86,7 @@ def export(
         int | None, typer.Option(metavar="N", min=1, help="At most this many rows, the most urgent first.")
     ] = None,
 ) -> None:
-    """Write the answers that need review to a sheet, for an expert."""
+    """Write the answers that need review to a form or a sheet, for an expert."""
     from evalgate.features.review.export import export_reviews
     from evalgate.features.review.open_run import load_open_run
     from evalgate.features.review.selection import Selection
@@ -97,7 +99,8 @@ def export(
 def import_(
     run: RunName,
     file: Annotated[
-        Path, typer.Argument(metavar="FILE", help="A sheet from `review export`, with the verdicts filled in.")
+        Path,
+        typer.Argument(metavar="FILE", help="A sheet from `review export`, filled in, or the file that a form saved."),
     ],
     reviewer: Annotated[
         str | None, typer.Option(metavar="ID", help="The reviewer of any row that does not name one.")

@@ -5,7 +5,7 @@
 
 from evalgate.console.drawing import draw
 from evalgate.console.screen import Screen
-from evalgate.features.review.views.labels import ExportView, ReviewImportView, SessionView, WaitingView
+from evalgate.features.review.views.labels import FORM_SUFFIX, ExportView, ReviewImportView, SessionView, WaitingView
 from evalgate.model.verdict import format_count
 from evalgate.shared import phrases
 
@@ -16,7 +16,8 @@ _SHEET = "review.csv"
 @draw.register
 def _draw_export(view: ExportView, screen: Screen) -> None:
     """Print how many rows were written, and the command to run next."""
-    screen.heading(f"Wrote {format_count(view.rows, 'row')} to {view.file}")
+    is_form = view.file.lower().endswith(FORM_SUFFIX)
+    screen.heading(f"Wrote {format_count(view.rows, 'item' if is_form else 'row')} to {view.file}")
     if view.why_empty:
         screen.line(view.why_empty, indent=2)
         screen.next_commands(phrases.format_command("review", "queue", view.run))
@@ -24,6 +25,10 @@ def _draw_export(view: ExportView, screen: Screen) -> None:
     _draw_disputed_notice(view.disputed, screen)
     if view.over_limit:
         screen.notices([f"Left out by --limit: {format_count(view.over_limit, 'item')}."])
+    if is_form:
+        screen.line("Send it to the reviewer. It opens in a browser, and saves a FILE for them to send back.", indent=2)
+        screen.next_commands(phrases.format_command("review", "import", view.run, "FILE"))
+        return
     reviewer_option = () if view.reviewer else ("--reviewer", "NAME")
     screen.next_commands(phrases.format_command("review", "import", view.run, view.file, *reviewer_option))
 

@@ -7,10 +7,13 @@ from dataclasses import dataclass, field
 
 from evalgate.model.errors import InputProblem
 
+FORM_SUFFIX = ".html"
+"""An export to a file with this ending is a form, which the reviewer fills in in a browser."""
+
 
 @dataclass(frozen=True)
 class ExportView:
-    """A sheet that was written for a reviewer to fill in."""
+    """A sheet or a form that was written for a reviewer to fill in."""
 
     run: str
     file: str
