@@ -136,7 +136,7 @@ _UNCLEAR_WHEN_UNSET = (
     "number.stated/require",
 )
 """Leaving these settings out is not the same as giving them the least value."""
-_NEUTRAL = ("version", "not_measured", "review/capacity/*/escalate_to", "*.*/examples")
+_NEUTRAL = ("version", "not_measured", "team", "review/capacity/*/escalate_to", "*.*/examples")
 """No verdict depends on these settings, or on anything inside them."""
 _SEVERITY_RANKS = {str(severity): rank for rank, severity in enumerate(Severity)}
 

@@ -27,6 +27,7 @@ from evalgate.model.rule import Rule
 from evalgate.model.sample_rates import find_sample_problems
 from evalgate.model.simulated_user import SimulatedUserModel
 from evalgate.model.slicing import SlicePolicy
+from evalgate.model.team import Team, find_team_problems
 from evalgate.model.values import (
     Choice,
     JmesPath,
@@ -238,6 +239,7 @@ class Ruleset(Record):
     reviewers: dict[str, ReviewerEntry] = Field(default_factory=dict)
     """Each person's roles, by id. Without it, anyone may review."""
     review: ReviewPolicy = ReviewPolicy.model_construct()
+    team: Team = Team.model_construct()
     outcomes: OutcomePolicy | None = None
     slices: SlicePolicy = SlicePolicy.model_construct()
     approvals: dict[str, Name] = Field(default_factory=dict)
@@ -255,6 +257,7 @@ class Ruleset(Record):
     def find_conflicts(cls, written: dict[str, Any]) -> Iterable[ValidationProblem]:
         """Yield the problems with the reviewers, with an empty `outcomes`, and with the names of criteria."""
         yield from find_roster_problems(written)
+        yield from find_team_problems(written)
         if "outcomes" in written and written["outcomes"] is None:
             yield ("outcomes",), "is empty. Give it a limit, or write `outcomes: {}` to require events with none."
         criteria = written.get("criteria")

@@ -25,7 +25,7 @@ from evalgate.features.queries.views.case import CaseDetail
 from evalgate.features.review.open_run import OpenRun
 from evalgate.model import canonical
 from evalgate.model.verdict import CaseStatus, Stage
-from evalgate.report.audiences import Audience, filter_for_audience
+from evalgate.report.audiences import Audience, AudienceShare, filter_for_audience
 from evalgate.report.chats import shorten_conversations
 from evalgate.report.release_note import build_release_note
 from evalgate.report.shares import find_audience_share
@@ -63,14 +63,16 @@ def build_report_view(
     *,
     with_figures: bool = True,
     with_trend: bool = True,
+    share: AudienceShare | None = None,
 ) -> ReportView:
     """Return the report on a verdict that is already decided. `result` is None if the evidence could not be read.
 
     The figures are the judge's calibration, the outcomes, the cost and the trend. They are left out without
-    `with_figures`, and for an audience outside the organisation.
+    `with_figures`, and for an audience outside the organisation. `share` takes the place of the audience's usual one.
     """
     view = ReportView(**vars(gate_view), note=build_release_note(gate_view, result))
-    share = find_audience_share(audience, result) if audience else None
+    if audience and not share:
+        share = find_audience_share(audience, result)
     if result:
         rows = _build_case_rows(result)
         visible_rows = [row for row in rows if row.id in share.cases] if share else rows

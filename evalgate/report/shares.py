@@ -46,7 +46,7 @@ def _find_visible_cases(audience: Audience, result: GateResult) -> Mapping[str, 
         return {}
     if audience.kind is AudienceKind.ROLE:
         _require_known_role(audience.name, result)
-        return _find_criteria_for_role(audience.name, result)
+        return find_criteria_for_role(audience.name, result)
     run = result.candidate.after
     if audience.kind is AudienceKind.VENDOR:
         return dict.fromkeys(run.case_ids_where(lambda case: case.status in _FAILED_STATUSES))
@@ -71,7 +71,7 @@ def _require_known_role(role: str, result: GateResult) -> None:
         )
 
 
-def _find_criteria_for_role(role: str, result: GateResult) -> dict[str, set[str]]:
+def find_criteria_for_role(role: str, result: GateResult) -> dict[str, set[str]]:
     """Return, by case id, the role's own criteria that have a finding, and the criteria that wait for its review."""
     candidate = result.candidate
     owned_criteria = {name for name, criterion in result.inputs.ruleset.criteria.items() if criterion.owner == role}

@@ -43,28 +43,17 @@ class AccessGuard:
         """Pass the request to the app, or answer it with an error. Either way, add the security headers."""
         request = Request(scope)
         refusal = self._find_refusal(request)
-
-        async def send_with_headers(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                headers = MutableHeaders(scope=message)
-                for name, value in _SECURITY_HEADERS.items():
-                    headers.setdefault(name, value)
-                if not refusal and self._is_login(request):
-                    cookie = f"{self._cookie_name}={self._cookie_secret}"
-                    headers["Set-Cookie"] = f"{cookie}; Path=/; HttpOnly; SameSite=Strict"
-            await send(message)
-
+        cookie = None
+        if not refusal and self._is_login(request):
+            cookie = f"{self._cookie_name}={self._cookie_secret}; Path=/; HttpOnly; SameSite=Strict"
         app = self._responder.error_response(request, refusal) if refusal else self._app
-        await app(scope, receive, send_with_headers)
+        await app(scope, receive, with_security_headers(send, cookie))
 
     def _find_refusal(self, request: Request) -> HTTPException | None:
         """Return the error with which to refuse the request, or None if it is allowed."""
-        host = request.headers.get("host", "").lower()
-        if host not in self._allowed_hosts:
-            return HTTPException(403, "The workbench answers only at the address that `evalgate serve` printed.")
-        own_origin = f"http://{host}"
-        if request.headers.get("origin", own_origin) != own_origin:
-            return HTTPException(403, "The workbench takes no request from another site's page.")
+        foreign_error = find_foreign_request_error(request, self._allowed_hosts)
+        if foreign_error:
+            return foreign_error
         if request.scope["path"].startswith("/static/") or self._has_bearer_token(request):
             return None
         if not is_api_request(request) and (self._is_login(request) or self._has_cookie(request)):
@@ -73,8 +62,7 @@ class AccessGuard:
         return HTTPException(401, message, {"WWW-Authenticate": "Bearer"})
 
     def _has_bearer_token(self, request: Request) -> bool:
-        scheme, _, token = request.headers.get("authorization", "").partition(" ")
-        return scheme.lower() == "bearer" and _matches_secret(token, self._token)
+        return _matches_secret(read_bearer_token(request), self._token)
 
     def _has_cookie(self, request: Request) -> bool:
         return _matches_secret(request.cookies.get(self._cookie_name), self._cookie_secret)
@@ -85,6 +73,43 @@ class AccessGuard:
         No other page accepts the token there, since only this one's script removes it from the address bar.
         """
         return request.scope["path"] == "/" and _matches_secret(request.query_params.get("token"), self._token)
+
+
+def with_security_headers(send: Send, cookie: str | None = None) -> Send:
+    """Return a `send` that adds the security headers to the response, and sets the cookie if one is given."""
+
+    async def send_with_headers(message: Message) -> None:
+        if message["type"] == "http.response.start":
+            headers = MutableHeaders(scope=message)
+            for name, value in _SECURITY_HEADERS.items():
+                headers.setdefault(name, value)
+            if cookie:
+                headers["Set-Cookie"] = cookie
+        await send(message)
+
+    return send_with_headers
+
+
+def find_foreign_request_error(
+    request: Request, allowed_hosts: set[str], origin: str | None = None
+) -> HTTPException | None:
+    """Return the error for a request to another host or from another site's page, or None if it is neither.
+
+    `origin` is that of the server's own pages. By default it follows from the request's host.
+    """
+    host = request.headers.get("host", "").lower()
+    if host not in allowed_hosts:
+        return HTTPException(403, "The workbench answers only at the address that `evalgate serve` printed.")
+    own_origin = origin or f"http://{host}"
+    if request.headers.get("origin", own_origin) != own_origin:
+        return HTTPException(403, "The workbench takes no request from another site's page.")
+    return None
+
+
+def read_bearer_token(request: Request) -> str:
+    """Return the token in the request's Authorization header, or "" if there is none."""
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    return token if scheme.lower() == "bearer" else ""
 
 
 def _matches_secret(given: str | None, secret: str) -> bool:

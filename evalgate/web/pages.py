@@ -14,12 +14,15 @@ from evalgate.report import html
 from evalgate.shared.pages import read_static_file
 from evalgate.web.api import load_comparison, load_report
 from evalgate.web.responses import Responder, render_page
+from evalgate.web.team.home import render_home_page
+from evalgate.web.team.people import find_person
+from evalgate.web.testing.routes import list_systems
 
 
 def build_routes(workspace_root: Path, responder: Responder) -> list[Route]:
     """Return the routes of the list of runs, a report, a comparison, the review screen and the static files."""
     return [
-        responder.route("/", lambda _: _render_runs_page(workspace_root)),
+        responder.route("/", lambda request: _render_runs_page(workspace_root, request)),
         responder.route("/runs/{run}", lambda request: _render_report_page(workspace_root, request)),
         responder.route("/compare", lambda request: _render_compare_page(workspace_root, request)),
         responder.route("/review/{id}", lambda _: _render_review_page()),
@@ -27,11 +30,15 @@ def build_routes(workspace_root: Path, responder: Responder) -> list[Route]:
     ]
 
 
-def _render_runs_page(workspace_root: Path) -> Response:
+def _render_runs_page(workspace_root: Path, request: Request) -> Response:
     """List the runs, the newest first. A release candidate is shown with its baseline."""
+    has_systems = bool(list_systems(workspace_root))
+    person = find_person(request)
+    if person:
+        return render_home_page(workspace_root, person, has_systems)
     baselines = {release.candidate: release.baseline for release in list_releases(workspace_root)}
     runs = list(reversed(list_runs(workspace=workspace_root).runs))
-    return render_page("runs", folder=workspace_root.name, runs=runs, baselines=baselines)
+    return render_page("runs", folder=workspace_root.name, runs=runs, baselines=baselines, can_test=has_systems)
 
 
 def _render_report_page(workspace_root: Path, request: Request) -> Response:

@@ -41,7 +41,7 @@ def render_page(template_name: str, status: int = 200, **variables: object) -> R
 class Responder:
     """Turns plain handler functions into routes, and errors into responses that show no secret."""
 
-    def __init__(self, token: str) -> None:
+    def __init__(self, token: str = "") -> None:
         self._redactor = Redactor(os.environ, secrets=[token])
         self._handler_lock = Lock()
         """Lets one handler run at a time, so that nothing comes between checking a verdict and storing it."""

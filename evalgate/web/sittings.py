@@ -5,6 +5,7 @@ case. `static/review_backend.js` makes the screen's calls to these routes.
 """
 
 import secrets
+from collections import defaultdict
 from pathlib import Path
 
 from starlette.exceptions import HTTPException
@@ -15,10 +16,15 @@ from evalgate.features.review.open_run import load_open_run
 from evalgate.features.review.session import ReviewSession
 from evalgate.features.review.views.sitting import ItemView
 from evalgate.model.errors import InputError, InputProblem
+from evalgate.model.roster import normalise_reviewer_id
 from evalgate.web.parameters import SessionParameters, parse_body
 from evalgate.web.responses import Responder
+from evalgate.web.team.people import Person, find_person
+from evalgate.web.team.permissions import Access
+from evalgate.web.team.reading import require_run
 
 _MAX_OPEN_SESSIONS = 20
+_MAX_OPEN_SESSIONS_OF_PERSON = 5
 _SESSION_ID_BYTES = 12
 
 
@@ -37,24 +43,27 @@ class _ReviewSessions:
     """Keeps the open review sessions, and handles the requests about them.
 
     A session has a random id, so that no address shows a blind reviewer which run it is. When too many are open, the
-    least recently used is dropped.
+    least recently used is dropped. Under `--team` each person has their own, and can neither use nor drop another's.
     """
 
     def __init__(self, workspace_root: Path) -> None:
         self._workspace_root = workspace_root
-        self._sessions: dict[str, ReviewSession] = {}
-        """By id, from the least to the most recently used."""
+        self._sessions_by_person: dict[str | None, dict[str, tuple[str, ReviewSession]]] = defaultdict(dict)
+        """Each session with its run's name, by id, from the least to the most recently used."""
 
     def start(self, request: Request) -> object:
         """Open a session for the run and reviewer in the request's body, and return it."""
-        parameters = SessionParameters.model_validate(parse_body(request))
+        person = find_person(request)
+        body = parse_body(request)
+        parameters = self._parse_as_person(body, person) if person else SessionParameters.model_validate(body)
         opened = load_open_run(parameters.run, workspace=self._workspace_root)
         session = ReviewSession(opened, parameters.reviewer, parameters.role, parameters.adjudicate, earlier=True)
         session_id = secrets.token_hex(_SESSION_ID_BYTES)
-        self._sessions[session_id] = session
-        if len(self._sessions) > _MAX_OPEN_SESSIONS:
-            least_recently_used = next(iter(self._sessions))
-            del self._sessions[least_recently_used]
+        sessions = self._sessions_by_person[person.id if person else None]
+        sessions[session_id] = (parameters.run, session)
+        if len(sessions) > (_MAX_OPEN_SESSIONS_OF_PERSON if person else _MAX_OPEN_SESSIONS):
+            least_recently_used = next(iter(sessions))
+            del sessions[least_recently_used]
         return _describe(session_id, session)
 
     def get_sitting(self, request: Request) -> object:
@@ -79,14 +88,26 @@ class _ReviewSessions:
         session.submit(index, fields, seen)
         return _describe(request.path_params["id"], session)
 
+    def _parse_as_person(self, body: dict[str, object], person: Person) -> SessionParameters:
+        """Return the parameters with this person as the reviewer. Raises unless they may review the run."""
+        parameters = SessionParameters.model_validate({"reviewer": person.id} | body)
+        if normalise_reviewer_id(parameters.reviewer) != person.id:
+            raise HTTPException(403, f"You are signed in as {person.id}, and can review under no other id.")
+        require_run(self._workspace_root, person, parameters.run, Access.REVIEWERS)
+        return parameters
+
     def _find_session(self, request: Request) -> ReviewSession:
         """Return the session that the request's path names, and mark it as the most recently used."""
         session_id = request.path_params["id"]
-        if session_id not in self._sessions:
+        person = find_person(request)
+        sessions = self._sessions_by_person[person.id if person else None]
+        if session_id not in sessions:
             outcome = "so this verdict was not stored" if request.method == "POST" else "and what it stored is kept"
             raise HTTPException(404, f"This sitting has ended, {outcome}. Start the review again.")
-        session = self._sessions.pop(session_id)
-        self._sessions[session_id] = session
+        run, session = sessions.pop(session_id)
+        sessions[session_id] = (run, session)
+        if person:  # The ruleset may have changed since the session began.
+            require_run(self._workspace_root, person, run, Access.REVIEWERS)
         return session
 
 

@@ -11,7 +11,10 @@
 
 // Calls the API, by POST if there is a body. Throws an error whose message is fit to show, with the reply's `status`.
 async function ask(path, body) {
-  const headers = { Authorization: `Bearer ${localStorage.getItem("token")}`, "Content-Type": "application/json" };
+  const headers = { "Content-Type": "application/json" };
+  // Behind a proxy that signs people in there is no token, and the proxy may need this header for itself.
+  const token = localStorage.getItem("token");
+  if (token) headers.Authorization = `Bearer ${token}`;
   const options = body ? { method: "POST", body: JSON.stringify(body), headers } : { headers };
   let reply, view;
   try {
@@ -22,6 +25,12 @@ async function ask(path, body) {
   }
   if (!reply.ok) throw Object.assign(new Error(view.error), { status: reply.status });
   return view;
+}
+
+// Shows a message in the page's element for errors, or hides that element if there is no message.
+function showProblem(message = "") {
+  byId("fault").replaceChildren(el("span", prose(message)));
+  byId("fault").hidden = !message;
 }
 
 // Starts a sitting and returns its id. The tab keeps the request, to repeat it if the server is restarted.
