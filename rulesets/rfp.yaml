@@ -48,6 +48,12 @@ criteria:
     requires: [structure]
     checks: [expect.disposition, expect.owner]
 
+  shown:
+    severity: major      # What the proposal editor showed, beside what the assistant wrote.
+    owner: product
+    requires: [structure]
+    checks: [output.rendered]
+
   faithful:
     severity: warning    # The judge's `fail` sends the answer to experts.
     grader: judge

@@ -84,6 +84,7 @@ class Example(Record):
     """An output, with whatever else the check needs to see."""
 
     output: Verbatim
+    rendered: str | None = None
     case: JsonObject = Field(default_factory=dict)
     """Keys of the case, such as `sources`, `language` or `expect`."""
     retrieved: OneOrMany[Annotated[Retrieved, BeforeValidator(expand_bare_id)]] | None = None

@@ -11,7 +11,7 @@ from evalgate.checks import catalog
 from evalgate.checks.base import Example, as_text, excerpt
 from evalgate.checks.engine import Engine
 from evalgate.model.case import Case
-from evalgate.model.output import Output
+from evalgate.model.output import RENDERED_CHECK, Output
 from evalgate.model.record import ValidationProblem
 from evalgate.model.result import Status, TrialResult
 from evalgate.model.ruleset import AnswerFormat, AnswerShape, Criterion, Ruleset, Severity
@@ -31,7 +31,7 @@ def run_examples(
     message. `case` is the case that the check belongs to, if it is not a ruleset's.
     """
     criterion = Criterion.model_construct(severity=Severity.MAJOR, checks=({name: options},))
-    reads_json = name.startswith("output.") or bool(options.get("field"))
+    reads_json = (name.startswith("output.") and name != RENDERED_CHECK) or bool(options.get("field"))
     for expected, examples in catalog.build_check(name, options).examples.by_status().items():
         for index, example in enumerate(examples):
             example_shape = shape if reads_json else _adapt_shape(shape, example)

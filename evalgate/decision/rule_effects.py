@@ -66,6 +66,8 @@ _MORE_TIGHTENS = (
     "number.stated/require",
     "output.fields/forbidden",
     "output.fields/required",
+    "output.rendered/compare",
+    "output.rendered/qualifiers",
     "text.contains/all",
     "text.contains/none",
     "text.forbidden/phrases",
@@ -134,6 +136,7 @@ _UNCLEAR_WHEN_UNSET = (
     "review/capacity/*/minutes",
     "claim.grounded/min_overlap",
     "number.stated/require",
+    "output.rendered/compare",
 )
 """Leaving these settings out is not the same as giving them the least value."""
 _NEUTRAL = ("version", "not_measured", "team", "review/capacity/*/escalate_to", "*.*/examples")

@@ -26,6 +26,8 @@ class RootCause(Choice):
     """In what the model made of them."""
     POLICY_OR_TOOL = "policy_or_tool"
     """In the system's instructions, permissions or tools."""
+    INTERFACE = "interface"
+    """In how the product showed an answer: it dropped or changed what the model wrote."""
     GRADER = "grader"
     """In a check, rubric, judge or reviewer."""
     WORKFLOW = "workflow"

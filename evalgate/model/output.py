@@ -39,6 +39,8 @@ def _to_error_text(value: Any) -> Any:
 
 FIRST_TOKEN_KEY = "first_token_ms"
 """The key in the `meta` of a streamed output that holds the time to the first piece of the answer."""
+RENDERED_CHECK = "output.rendered"
+"""The name of the check that compares an answer with its `rendered`."""
 
 
 class Retrieved(Record):
@@ -109,6 +111,8 @@ class Output(Record):
     """Which call of the system for this case it is, counted from 1."""
     output: Annotated[Any, BeforeValidator(_to_storable_output)] = None
     """The system's answer: text, or any JSON. Default: the last reply with text in `messages`."""
+    rendered: str | None = None
+    """The answer as the product's interface showed it, in plain text or HTML, for the check `output.rendered`."""
     messages: _ReportedMessages | None = None
     """The conversation, as OpenAI's chat or Responses API or Anthropic's API writes it, with tool calls and results."""
     calls_hidden: bool = False
@@ -152,6 +156,13 @@ class Output(Record):
         """Return the time to the first piece of the answer, or None if the answer was not streamed."""
         wait = self.meta.get(FIRST_TOKEN_KEY)
         return wait if isinstance(wait, int | float) else None
+
+    def list_renderings(self) -> list[str]:
+        """Return all that the interface is reported to have shown: with single messages, and then as `rendered`."""
+        texts = [message.get("rendered") for message in self.messages or ()]
+        if self.rendered not in texts[-1:]:
+            texts.append(self.rendered)
+        return [text for text in texts if isinstance(text, str)]
 
     def with_messages(self, messages: Iterable[dict[str, Any]]) -> "Output":
         """Return a copy with other messages, and with the defaults that follow from them."""

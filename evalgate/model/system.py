@@ -58,6 +58,8 @@ class EndpointFile(Record):
     """Where the reply holds this turn's messages, with its tool calls and their results."""
     state: JmesPath | None = None
     """Where the reply holds the system's state after the turn."""
+    rendered: JmesPath | None = None
+    """Where the reply holds the answer as the product's interface shows it."""
     session: JmesPath | None = None
     """Where the reply holds a session id. The next turn of the conversation sends it back as `{{session}}`."""
     session_header: Name | None = None

@@ -106,7 +106,7 @@ ANSWERS: AllowList = {
     views.CaseRow: "id terminal findings automatic_terminal baseline_terminal question trials flaky pending claims "
     "supported",
     case.CaseDetail: "run id terminal automatic_terminal case findings trials applied",
-    case.TrialView: "trial terminal answer chat",
+    case.TrialView: "trial terminal answer chat rendered",
     ChatLine: "kind turn text recorded cut",
     Finding: "check criterion status severity evidence trial nth",
 }

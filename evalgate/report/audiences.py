@@ -205,7 +205,7 @@ class _CaseFilter:
         case = {"id": shown_id} | _keep_keys(detail.case, _ALLOWED_CASE_KEYS[self._audience.kind])
         if detail.id not in self._readable_cases:
             trials = [
-                replace(trial, answer=WITHHELD if trial.answer else trial.answer, claims=[], chat=())
+                replace(trial, answer=WITHHELD if trial.answer else trial.answer, claims=[], chat=(), rendered=None)
                 for trial in detail.trials
             ]
             detail = replace(detail, trials=trials, sources=[])
@@ -238,7 +238,7 @@ class _CaseFilter:
         """
         if any(tenant != self._audience.name for source in detail.sources for tenant in source.tenants):
             return False
-        answers_and_source_ids = [trial.answer or "" for trial in detail.trials]
+        answers_and_source_ids = [text or "" for trial in detail.trials for text in (trial.answer, trial.rendered)]
         answers_and_source_ids += [text for trial in detail.trials for text in list_chat_texts(trial.chat)]
         answers_and_source_ids += [source.id for source in detail.sources]
         # Nothing says whose a source is if the registry lacks it.

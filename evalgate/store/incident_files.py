@@ -15,7 +15,7 @@ from evalgate.store.formats.yaml_file import read_yaml
 from evalgate.store.workspace import Workspace
 from evalgate.store.writing import write_file
 
-_ANSWER_KEYS = ("output", "retrieved", "tool_calls", "messages", "calls_hidden", "state")
+_ANSWER_KEYS = ("output", "rendered", "retrieved", "tool_calls", "messages", "calls_hidden", "state")
 _HEADER = b"# The regression case of an incident. Sharpen its checks, and keep its id and input.\n"
 
 

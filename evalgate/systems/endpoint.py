@@ -111,6 +111,7 @@ class Endpoint(HttpSystem):
             "cost": select_path(file.cost, reply),
             "messages": select_path(file.messages, reply),
             "state": select_path(file.state, reply),
+            "rendered": select_path(file.rendered, reply),
         }
         if file.retrieved:
             # With None, a citation by position, such as [1], would be looked up in the case's own sources.
@@ -127,6 +128,7 @@ class Endpoint(HttpSystem):
             "cost": stream.read_last(file.cost),
             "messages": stream.read_list(file.messages),
             "state": stream.read_last(file.state),
+            "rendered": stream.read_text(file.rendered),
         }
         if file.retrieved:
             fields["retrieved"] = stream.read_list(file.retrieved) or []

@@ -44,6 +44,13 @@ class EndpointStream:
             return pieces[-1]
         raise CallError(f"the `output` path `{path}` finds values that cannot be joined. {self.describe()}", final=True)
 
+    def read_text(self, path: str | None) -> Any:
+        """Return the pieces of text that a path finds, joined as an answer's are. Of other values, return the last."""
+        pieces = [piece for _, piece in self._find(path)]
+        if pieces and all(isinstance(piece, str) for piece in pieces):
+            return require_within_limit(_join_pieces(pieces))
+        return pieces[-1] if pieces else None
+
     def read_last(self, path: str | None) -> Any:
         """Return what a path finds in the last event in which it finds anything."""
         found = self._find(path)

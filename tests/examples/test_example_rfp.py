@@ -67,6 +67,17 @@ def test_the_calibration_run_is_of_other_answers(rfp):
     assert judge["qualified"]
 
 
+def test_the_early_editor_spoils_three_sound_answers(rfp):
+    [cause] = rfp.json("cause", "list", "rfp-calibration")["causes"]
+    findings = [f for found in rfp.findings("rfp-calibration").values() for f in found if f["criterion"] == "shown"]
+    assert (cause["primary"], len(cause["cases"])) == ("interface", 3)
+    assert [finding["message"] for finding in findings] == [
+        "the interface changed “99.9%” to “100%”",
+        "the interface changed the citation [KB-BACKUP] to [KB-LOGGING]",
+        "the interface dropped the qualifier “planned”",
+    ]
+
+
 def test_all_of_it_says_that_it_is_made_up(rfp):
     assert {run["origin"]["kind"] for run in rfp.json("runs")["runs"]} == {"synthetic"}
     records = [json.loads(line) for content in rfp.files("reviews").values() for line in content.splitlines()]

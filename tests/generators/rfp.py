@@ -7,6 +7,7 @@ from generators import rfp_suite
 from generators.rfp_answers import sound
 from generators.rfp_events import events
 from generators.rfp_facts import GUARANTEE, NO_BREACH
+from generators.rfp_interface import FAULTS, render
 from generators.rfp_suite import TWIN
 from generators.writing import jsonl, yaml
 
@@ -75,6 +76,7 @@ def _outputs(answers, random):
         {
             "case": question.id,
             "output": answer,
+            "rendered": render(answer),
             "retrieved": sorted({cited["source"] for claim in answer["claims"] for cited in claim["citations"]}),
             "latency_ms": 900 + 210 * len(answer["claims"]) + random.randrange(600),
             "cost": round(0.004 + 0.0011 * len(answer["claims"]), 4),
@@ -145,6 +147,14 @@ def _overall(behaviour, disliked):
     return "pass", "it reads well"
 
 
+def _spoil_renderings(sound_outputs):
+    """The early editor has each of its faults once, on the first sound answer that can take it."""
+    for fault in FAULTS:
+        row = next(row for row in sound_outputs if fault(row["rendered"]) != row["rendered"])
+        row["rendered"] = fault(row["rendered"])
+        sound_outputs.remove(row)
+
+
 def _calibration(asked, random):
     """An early prompt's answers to 160 of the cases. None is an answer of another run, so no label carries over."""
     handed_on = random.sample([q for q in asked if q.disposition == "escalate"], 44)
@@ -171,5 +181,7 @@ def _calibration(asked, random):
             other |= {"verdict": "pass" if question in failing else "fail", "reason": "Generated: a second reading."}
             labels.append(one | {"reviewer": "lead@example.com", "adjudication": True, "cause": cause})
         labels += [one, other]
-    parts = {"answers": _outputs(answers, random), "judgements": judgements, "labels": labels}
+    outputs = _outputs(answers, random)
+    _spoil_renderings([row for row, q in zip(outputs, chosen, strict=True) if q in plain and q not in behaviours])
+    parts = {"answers": outputs, "judgements": judgements, "labels": labels}
     return {f"rfp-calibration.{part}": rows for part, rows in parts.items()}

@@ -19,6 +19,7 @@ from evalgate.checks.predictions import PREDICTION_CHECKS, measure_predictions
 from evalgate.checks.ranking import rank_expected
 from evalgate.checks.steps import UNCOUNTED_CRITERIA, Step, run_check, to_findings
 from evalgate.model.messages import Role
+from evalgate.model.output import RENDERED_CHECK
 from evalgate.model.result import JUDGE, REVIEW, TURN, Finding, Status, TrialResult
 from evalgate.model.ruleset import CASE, DISPOSITION, OUTPUT, Fact, Severity
 
@@ -123,12 +124,17 @@ class _Grader:
             closing = [turn.replies[-1] for turn in self._answered.values()]
             replies = [reply for reply in closing if not reply.is_interim and not reply.is_call_only]
             yield from (_Reading(step.check, reply.answer, reply.turn, reply) for reply in replies)
-        elif step.criterion == CASE and not step.turn:
+        elif not step.turn and (step.criterion == CASE or self._has_only_last_rendering(step)):
             yield _Reading(step.check, conversation.last.answer, conversation.last.turn, conversation.last)
         else:
             for turn in self._answered.values():
                 if step.turn in (None, turn.number):
                     yield from self._plan_turn(step, turn, scope)
+
+    def _has_only_last_rendering(self, step: Step) -> bool:
+        """Return whether a step compares renderings, in a conversation that reports none for its single turns."""
+        conversation = self._conversation
+        return step.check_name == RENDERED_CHECK and not conversation.renderings and not conversation.last.is_call_only
 
     def _plan_actions(self, step: Step) -> Iterator[_Reading]:
         """Yield the whole conversation, or the turns whose calls, state or latency a step reads."""

@@ -90,6 +90,11 @@ class Conversation:
         """Return whether a finding needs to say which turn it is about."""
         return self.transcript.turn_count > 1 or len(self.case.turns) > 1
 
+    @property
+    def renderings(self) -> dict[int, str]:
+        """Return what the interface showed, by the number of each turn whose message reports it."""
+        return self._facts.renderings
+
     @cached_property
     def whole(self) -> Answer:
         """Return the answer that checks on calls, state and cost read: the output as it came, without old calls."""
@@ -197,6 +202,8 @@ class Conversation:
                 output = with_values(output, refusal=message.text if message.is_refusal else "")
             if not is_final or output.retrieved is None:
                 output = with_values(output, retrieved=self._facts.find_retrieved(turn.number))
+            if (not is_final or output.rendered is None) and (output.rendered is not None or self.renderings):
+                output = with_values(output, rendered=None if is_interim else self.renderings.get(turn.number))
             case = self._build_case(turn, is_interim, is_final)
             shape = self._shape
             if (is_interim or is_call_only) and not message.text.lstrip().startswith("{"):

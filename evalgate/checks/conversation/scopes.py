@@ -29,6 +29,7 @@ _PURE_REQUIREMENTS = frozenset(
         "output.json",
         "output.schema",
         "output.condition",
+        "output.rendered",
         "text.equals",
         "text.sections",
         "imported.score",

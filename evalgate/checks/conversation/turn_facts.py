@@ -1,12 +1,13 @@
-"""Reads what an output reports about single turns of a conversation: passages, state and latency.
+"""Reads what an output reports about single turns of a conversation: passages, state, rendering and latency.
 
-A message of the system can have its own `retrieved` and `state`. The time that each turn took is in the output's
-`meta.turn_latencies_ms`. A live run stores all three.
+A message of the system can have its own `retrieved`, `state` and `rendered`. The time that each turn took is in the
+output's `meta.turn_latencies_ms`. A live run stores all four.
 """
 
 from typing import Any, TypeVar
 
 from evalgate.model import canonical
+from evalgate.model.messages import Role
 from evalgate.model.output import Output, Retrieved, ToolCall
 from evalgate.model.record import Record
 from evalgate.model.transcript import Transcript
@@ -22,6 +23,8 @@ class TurnFacts:
         self._retrieved: dict[int, list[tuple[str, Retrieved]]] = {}
         """The passages of each turn that reports any, each after its JSON."""
         self._states: dict[int, Any] = {}
+        self.renderings: dict[int, str] = {}
+        """What the interface showed, by the number of each turn that reports it."""
         for message in transcript.messages:
             written = output.messages[message.index] if output.messages and message.index is not None else {}
             if "retrieved" in written:
@@ -29,6 +32,8 @@ class TurnFacts:
                 self._retrieved[message.turn] = [(canonical.to_text(one.dump_written_keys()), one) for one in passages]
             if "state" in written:
                 self._states[message.turn] = written["state"]
+            if isinstance(written.get("rendered"), str) and message.role is Role.ASSISTANT and not message.recorded:
+                self.renderings[message.turn] = written["rendered"]
 
     def find_state(self, turn: int) -> Any:
         """Return the state at the end of a turn, or None if it was not reported."""

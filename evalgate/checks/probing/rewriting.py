@@ -11,7 +11,7 @@ from evalgate.checks.answer import Answer
 from evalgate.model.messages import Call, Message, Role, to_message_text
 from evalgate.model.output import Output
 
-_TURN_KEYS = ("retrieved", "state")
+_TURN_KEYS = ("retrieved", "state", "rendered")
 """What a message may report about its turn."""
 
 

@@ -2,7 +2,8 @@
 
 A diagnosis is the record that `cause add` stores: why one case fails, who is to fix it, and by when. It lists the
 criteria (named groups of checks) that the case failed, and applies in any run where the case fails on no others. An
-event is a report of what happened to an answer in real work, such as that it needed major rework.
+event is a report of what happened to an answer in real work, such as that it needed major rework. One cause needs no
+diagnosis: where only `output.rendered` fails, the model's answer passed and the interface spoilt it.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -14,7 +15,8 @@ from evalgate.decision.case_status import CaseState
 from evalgate.decision.run_results import RunResults
 from evalgate.model.causes import Diagnosis, RootCause
 from evalgate.model.outcomes import Action, Event
-from evalgate.model.result import Status
+from evalgate.model.output import RENDERED_CHECK
+from evalgate.model.result import REVIEW, Finding, Status
 from evalgate.model.ruleset import Severity
 from evalgate.model.verdict import CaseStatus
 
@@ -30,6 +32,11 @@ class Failure:
     case: str
     severity: Severity
     criteria: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class InterfaceFailure(Failure):
+    """A case that fails only because the interface dropped or changed a part of its answer."""
 
 
 class RunFailures(NamedTuple):
@@ -51,7 +58,8 @@ class RankedCause:
     """The further causes of any of the cases."""
     reason: str
     owner: str
-    due: date
+    due: date | None
+    """None, with an empty `owner`, for failures of the interface that nobody has been given yet."""
     overdue: bool
     severity: Severity
     """The worst severity among the cases."""
@@ -70,7 +78,10 @@ class _CauseKey(NamedTuple):
     primary: RootCause
     reason: str
     owner: str
-    due: date
+    due: date | None
+
+
+_UNASSIGNED_INTERFACE = _CauseKey(RootCause.INTERFACE, "It dropped or changed a part of the answer.", "", None)
 
 
 def event_severity(event: Event) -> Severity | None:
@@ -102,8 +113,14 @@ def find_failures(results: RunResults, events: Iterable[Event]) -> dict[str, Fai
     failures = {}
     for case_id, reasons in sorted(reasons_by_case.items()):
         criteria = sorted({criterion for criterion, _ in reasons})
-        failures[case_id] = Failure(case_id, _worst_severity(severity for _, severity in reasons), tuple(criteria))
+        failure_type = InterfaceFailure if _fails_only_in_interface(results.cases[case_id]) else Failure
+        failures[case_id] = failure_type(case_id, _worst_severity(severity for _, severity in reasons), tuple(criteria))
     return failures
+
+
+def can_be_cause(primary: RootCause, failure: Failure) -> bool:
+    """Return whether a failure can have this primary cause. The model is not to blame for what the interface lost."""
+    return not (primary is RootCause.GENERATION and isinstance(failure, InterfaceFailure))
 
 
 def find_applicable_diagnoses(
@@ -116,7 +133,9 @@ def find_applicable_diagnoses(
     fitting = [
         diagnosis
         for diagnosis in diagnoses
-        if diagnosis.case in failures and set(failures[diagnosis.case].criteria) <= set(diagnosis.criteria)
+        if diagnosis.case in failures
+        and set(failures[diagnosis.case].criteria) <= set(diagnosis.criteria)
+        and can_be_cause(diagnosis.primary, failures[diagnosis.case])
     ]
     superseded_ids = set().union(*(diagnosis.supersedes for diagnosis in fitting))
     by_case: dict[str, list[Diagnosis]] = {}
@@ -157,13 +176,13 @@ def rank_causes(diagnoses: Sequence[Diagnosis], history: Sequence[RunFailures], 
         ranked.append(
             RankedCause(
                 primary=key.primary,
-                also=sorted(set().union(*(diagnosis.also for diagnosis in group))),
+                also=sorted(set().union(*group.values())),
                 reason=key.reason,
                 owner=key.owner,
                 due=key.due,
-                overdue=key.due < day,
-                severity=_worst_severity(latest.failures[diagnosis.case].severity for diagnosis in group),
-                cases=[diagnosis.case for diagnosis in group],
+                overdue=key.due is not None and key.due < day,
+                severity=_worst_severity(latest.failures[case_id].severity for case_id in group),
+                cases=list(group),
                 growth=len(group) - counts[last_whole_run] if last_whole_run and not latest.partial else None,
                 first_seen=next(run for run, count in counts.items() if count),
                 counts=counts,
@@ -184,20 +203,40 @@ def rank_causes(diagnoses: Sequence[Diagnosis], history: Sequence[RunFailures], 
 
 def _failing_criteria(case: CaseState) -> set[str]:
     """Return the criteria that keep a case from being correct: those that failed or broke, or else the undecided."""
+    return {finding.criterion for finding in _failing_findings(case)}
+
+
+def _fails_only_in_interface(case: CaseState) -> bool:
+    """Return whether `output.rendered` fails a case, and nothing else does but a review of the same criterion."""
+    findings = [] if case.status.correct else _failing_findings(case)
+    criteria = {
+        finding.criterion for finding in findings if finding.check == RENDERED_CHECK and finding.status is Status.FAIL
+    }
+    return bool(criteria) and all(
+        finding.criterion in criteria and finding.check in (RENDERED_CHECK, REVIEW) for finding in findings
+    )
+
+
+def _failing_findings(case: CaseState) -> list[Finding]:
     # A check of any severity excludes its case by breaking. Otherwise only major and critical findings matter.
     relevant = [
         finding for finding in case.findings if finding.severity.affects_status or case.status is CaseStatus.EXCLUDED
     ]
     failed = [finding for finding in relevant if finding.status in (Status.FAIL, Status.ERROR)]
-    return {finding.criterion for finding in failed or relevant}
+    return failed or relevant
 
 
 def _group_by_cause(
     diagnoses: Iterable[Diagnosis], failures: Mapping[str, Failure]
-) -> dict[_CauseKey, list[Diagnosis]]:
-    groups: dict[_CauseKey, list[Diagnosis]] = {}
-    for _, diagnosis in sorted(explain_failures(diagnoses, failures).items()):
-        groups.setdefault(_cause_key(diagnosis), []).append(diagnosis)
+) -> dict[_CauseKey, dict[str, tuple[RootCause, ...]]]:
+    """Return the cases that have each cause, in sorted order and each with its further causes."""
+    explained = explain_failures(diagnoses, failures)
+    groups: dict[_CauseKey, dict[str, tuple[RootCause, ...]]] = {}
+    for case_id, failure in sorted(failures.items()):
+        if case_id in explained:
+            groups.setdefault(_cause_key(explained[case_id]), {})[case_id] = explained[case_id].also
+        elif isinstance(failure, InterfaceFailure):
+            groups.setdefault(_UNASSIGNED_INTERFACE, {})[case_id] = ()
     return groups
 
 

@@ -7,7 +7,9 @@ that has been loaded with its results under the current ruleset, and with the su
 from collections.abc import Sequence
 
 from evalgate.decision.failures.causes import (
+    InterfaceFailure,
     RunFailures,
+    can_be_cause,
     explain_failures,
     find_applicable_diagnoses,
     find_failures,
@@ -54,6 +56,11 @@ def add_cause(
     case_ids = sorted(set(case_ids))
     failures = _find_run_failures(opened.run, opened.review_state.after, opened.context).failures
     errors = [_explain_why_not_failing(opened, case_id) for case_id in case_ids if case_id not in failures]
+    errors += [
+        f"`{case_id}` fails only in what the interface showed, so its cause is not generation. Use --primary interface."
+        for case_id in case_ids
+        if case_id in failures and not can_be_cause(primary_cause, failures[case_id])
+    ]
     if errors:
         raise InputError(*errors)
 
@@ -97,12 +104,17 @@ def list_causes(opened: OpenRun, progress: Progress = no_progress) -> CausesView
     notices = ruleset_change_notices(opened.run, opened.ruleset)
     current = _find_run_failures(opened.run, opened.review_state.after, opened.context)
     explained = explain_failures(diagnoses, current.failures)
-    earlier = _load_earlier_failures(opened, progress, notices) if explained else []
+    unexplained = [
+        failure
+        for case_id, failure in current.failures.items()
+        if case_id not in explained and not isinstance(failure, InterfaceFailure)
+    ]
+    has_causes = len(unexplained) < len(current.failures)
+    earlier = _load_earlier_failures(opened, progress, notices) if has_causes else []
 
     conflicts = sorted(find_applicable_diagnoses(diagnoses, current.failures).keys() - explained.keys())
     if conflicts:
         notices.append(f"Causes from different branches conflict on {list_some(conflicts)}. Add the right one again.")
-    unexplained = [failure for case_id, failure in current.failures.items() if case_id not in explained]
     return CausesView(
         run=current.run,
         failing=len(current.failures),

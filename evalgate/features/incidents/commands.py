@@ -31,7 +31,7 @@ app.add_typer(incident, name="incident")
 IncidentName = Annotated[str, typer.Argument(metavar="NAME", help="The incident's name.")]
 OwnerOption = Annotated[str, typer.Option(metavar="WHO", help="The person or team responsible for the fix.")]
 ReasonOption = Annotated[str, typer.Option(metavar="TEXT", help="What went wrong.")]
-_CAUSES = "case, retrieval, generation, policy_or_tool, grader, workflow or business"
+_CAUSES = "case, retrieval, generation, policy_or_tool, interface, grader, workflow or business"
 
 
 @cause.command("add")

@@ -34,7 +34,7 @@ from evalgate.store.workspace import Workspace
 _VALID_NAME = re.compile(r"[a-z0-9][a-z0-9._-]{0,63}")  # Such as "refund-promise".
 _QUESTION_KEYS = ("input", "tenant", "scope")
 """These keys of the file identify the run's case that asks the same."""
-_COPIED_OUTPUT_FIELDS = {"output", "retrieved", "tool_calls", "latency_ms", "cost", "meta"}
+_COPIED_OUTPUT_FIELDS = {"output", "rendered", "retrieved", "tool_calls", "latency_ms", "cost", "meta"}
 _COPIED_CONVERSATION_FIELDS = ("messages", "calls_hidden", "state")
 
 

@@ -23,7 +23,7 @@ from evalgate.model import canonical
 from evalgate.model.case import Case
 from evalgate.model.errors import InputError
 from evalgate.model.expected_values import CALLS_CHECK, STATE_CHECK
-from evalgate.model.output import Output
+from evalgate.model.output import RENDERED_CHECK, Output
 from evalgate.model.redaction import Redactor
 from evalgate.model.ruleset import OUTPUT, AnswerFormat, Ruleset
 from evalgate.model.transcript import read_transcript
@@ -206,6 +206,8 @@ def _find_output_warnings(case: Case, output: Output, suite: Suite) -> Iterator[
             yield f"`{name}` will be UNKNOWN. Report `tool_calls`, with --envelope or a path in the system's file."
     if output.state is None and STATE_CHECK in names:
         yield f"`{STATE_CHECK}` will be UNKNOWN. Report `state`, with --envelope or a path in the system's file."
+    if output.rendered is None and RENDERED_CHECK in names:
+        yield f"`{RENDERED_CHECK}` will be UNKNOWN. Report `rendered`, with --envelope or a path in the system's file."
 
     if isinstance(output.output, dict | list) and suite.ruleset.answer.format is AnswerFormat.TEXT:
         yield "The answer is JSON, and the ruleset reads text. Point `output` at the text, or set `answer.format`."

@@ -19,7 +19,7 @@ from evalgate.decision.probing import Reaction, classify_change, classify_findin
 from evalgate.features.queries.views.probe import MutantView, MutationKindView, ProbeView
 from evalgate.model.case import Case
 from evalgate.model.errors import InputError
-from evalgate.model.output import Output
+from evalgate.model.output import RENDERED_CHECK, Output
 from evalgate.model.result import Finding, TrialResult
 from evalgate.model.ruleset import Ruleset
 from evalgate.model.verdict import ConditionState, Rate
@@ -107,8 +107,12 @@ def probe_run(run: str, *, seed: int = 0, workspace: Path | str = ".", progress:
 
     tallies = {kind.name: _KindTally(kind) for kind in MUTATION_KINDS}
     for case, output, original_result in progress(sample, f"Probing {run}", len(sample)):
-        for kind, mutant in make_mutants(engine.read_answer(case, output), _random_key(seed, output)):
+        original = engine.read_answer(case, output)
+        for kind, mutant in make_mutants(original, _random_key(seed, output)):
             changed = mutant.record or output.model_copy(update={"output": mutant.output})
+            if original.output.rendered is not None:
+                # The old rendering would give away every change. An interface would show the new answer.
+                changed = changed.model_copy(update={"rendered": engine.read_answer(case, changed).raw})
             mutant_result = _check_output(engine, case, changed)
             reaction, findings = classify_change(original_result, mutant_result)
             tallies[kind.name].add(reaction, MutantView(case.id, output.trial, mutant.change, mutant.output, findings))
@@ -159,7 +163,7 @@ def _sample_passing_answers(
 
 
 def _find_idle_criteria(ruleset: Ruleset, errors: list[MutationKindView]) -> list[str]:
-    """Return the major and critical criteria that caught none of the planted errors."""
+    """Return the major and critical criteria that caught none of the planted errors. None is in the interface."""
     catching = set()
     for view in errors:
         for name, reactions in view.criteria.items():
@@ -168,7 +172,9 @@ def _find_idle_criteria(ruleset: Ruleset, errors: list[MutationKindView]) -> lis
     return [
         name
         for name, criterion in ruleset.criteria_in_order()
-        if criterion.severity.affects_status and name not in catching
+        if criterion.severity.affects_status
+        and name not in catching
+        and {check for rule in criterion.checks for check in rule} != {RENDERED_CHECK}
     ]
 
 

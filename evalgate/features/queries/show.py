@@ -239,6 +239,7 @@ def _build_trial_view(number: int, status: CaseStatus, answer: Answer | None) ->
         first_token_ms=output.find_first_token_ms(),
         cost=output.cost,
         state=None if output.state is None else _shorten(json.dumps(output.state, ensure_ascii=False, sort_keys=True)),
+        rendered=_shorten("\n\n".join(output.list_renderings())) if output.list_renderings() else None,
     )
 
 

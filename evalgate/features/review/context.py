@@ -104,6 +104,8 @@ def build_subject(engine: Engine, case: Case, outputs: Sequence[Output]) -> Revi
     ]
     if any(output.state is not None for output in answered):
         context.append(_distinct_digests(output.state for output in answered))
+    if any(output.list_renderings() for output in answered):
+        context.append({"rendered": _distinct_digests(output.list_renderings() for output in answered)})
     trials = tuple((output.trial, digest_answer(case, output)) for output in answered)
     return ReviewSubject(
         outputs=tuple(sorted({digest for _, digest in trials})),

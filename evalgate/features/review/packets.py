@@ -247,7 +247,7 @@ def _format_answer(answer: Answer, claims_listed_apart: bool) -> str:
     The keys of a JSON answer are put in a fixed order, since their order could tell one version from another.
     """
     if has_dialogue(answer.transcript):
-        return format_dialogue(answer.transcript, answer.output.state)
+        return "\n".join([format_dialogue(answer.transcript, answer.output.state), *_list_renderings(answer)])
     text = answer.raw
     if not answer.json_error and isinstance(answer.data, dict | list):
         data = parse_json(canonical.to_text(answer.data))  # The canonical form sorts keys at every depth.
@@ -258,7 +258,11 @@ def _format_answer(answer: Answer, claims_listed_apart: bool) -> str:
         text = format_outline(data)
     calls = [f"Tool call: {call.name} {canonical.to_text(call.arguments)}" for call in answer.output.tool_calls or ()]
     state = [] if answer.output.state is None else [f"End state: {canonical.to_text(answer.output.state)}"]
-    return "\n".join([text, *calls, *state, *answer.list_asides()])
+    return "\n".join([text, *calls, *state, *_list_renderings(answer), *answer.list_asides()])
+
+
+def _list_renderings(answer: Answer) -> list[str]:
+    return [f"What the user saw: {text}" for text in answer.output.list_renderings()]
 
 
 def _readable_claims(answer: Answer) -> list[Claim]:

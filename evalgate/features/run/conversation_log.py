@@ -71,6 +71,8 @@ class ConversationLog:
             stored[-1] = stored[-1] | {"retrieved": passages}
         if keep_state and reply.state is not None:
             stored[-1] = stored[-1] | {"state": reply.state}
+        if reply.rendered is not None:
+            stored[-1] = stored[-1] | {"rendered": reply.rendered}
         failed = _find_marked_calls(reply, typed)
         if failed:
             earlier_count = len(_list_calls(read_messages(self.transcript)))
@@ -94,6 +96,7 @@ class ConversationLog:
         fields = {
             "messages": self.transcript,
             "output": self._last_answer(),
+            "rendered": last.rendered,
             "refusal": last.refusal or None,
             "state": last.state,  # An earlier turn's may be out of date.
             "retrieved": self._merge_passages(),

@@ -76,6 +76,9 @@ def _render_input_and_answer(detail: CaseDetail) -> Iterator[str]:
     if deciding_trial.answer is not None and not deciding_trial.chat:
         yield "Answer:"
         yield code_block(deciding_trial.answer)
+    if deciding_trial.rendered is not None:
+        yield "What the user saw:"
+        yield code_block(deciding_trial.rendered)
     claim_rows = _format_doubted_claims(detail, deciding_trial)
     if claim_rows:
         yield table(("Claim", "Source", "Passage"), claim_rows[:_MAX_PASSAGES])

@@ -47,7 +47,7 @@ def _draw_causes(view: CausesView, screen: Screen) -> None:
 
 def _cause_rows(cause: RankedCause) -> Iterator[Sequence[Cell]]:
     """Yield the rows under one cause: its owner, its cases, its history over the runs, and any further causes."""
-    owner = f"{cause.owner}, due {cause.due}"
+    owner = f"{cause.owner}, due {cause.due}" if cause.due else "nobody yet; `cause add` names one"
     if cause.overdue:
         yield "owner", (f"{owner}, OVERDUE", "bold red")
     else:

@@ -138,7 +138,7 @@ def _draw_sample_of_trials(view: CaseDetail, screen: Screen) -> None:
     equal_trials: dict[str, list[TrialView]] = {}
     for trial in sorted(view.trials, key=lambda trial: trial.terminal.rank):
         chat = [replace(line, parts=False) for line in trial.chat]
-        content = repr((trial.terminal, trial.answer, trial.error, trial.tool_calls, chat, trial.state))
+        content = repr((trial.terminal, trial.answer, trial.error, trial.tool_calls, chat, trial.state, trial.rendered))
         equal_trials.setdefault(content, []).append(trial)
     drawn: Counter[object] = Counter()
     left_out = 0
@@ -170,6 +170,9 @@ def _draw_trial(trial: TrialView, numbers: list[int], view: CaseDetail, screen: 
         screen.line((trial.error, "red"), indent=2)
     elif not trial.chat:
         screen.line(trial.answer or ("(blank)", "dim"), indent=2)
+    if trial.rendered is not None:
+        screen.heading("What the user saw")
+        screen.line(trial.rendered or ("(blank)", "dim"), indent=2)
 
     rows = [("earlier attempt", error) for error in trial.attempts]
     if trial.state is not None:

@@ -71,6 +71,8 @@ class TrialView:
     """The state in which the system ended, as JSON."""
     first_token_ms: float | None = None
     """The time to the first piece of a streamed answer."""
+    rendered: str | None = None
+    """The answer as the product's interface showed it. Of a conversation, it has each turn that reports it."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -83,6 +83,7 @@ function answer(trial, { findings }) {
     "div.answer",
     isChat && chat(trial.chat, notesOn, `trial-${trial.trial}`),
     trial.error ? el("p.text", state("ERROR"), " ", trial.error) : !isChat && readable(trial.answer || "(blank)"),
+    trial.rendered !== null && el("div.rendered", el("p.quiet.small", "What the user saw"), shortened(trial.rendered || "(blank)")),
     trial.state && el("div.small", fold("End state", el("pre", indented(trial.state)))),
     before.length > 0 && facts(before),
     spent.length > 0 && el("p.quiet.small", spent.join(" · ")),
