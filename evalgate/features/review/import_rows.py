@@ -224,11 +224,13 @@ class TaskFinder:
         """Return, by token, the tasks of the queue, the plain questions, and any that could calibrate the judge."""
         opened = self._opened
         answered_cases = opened.results.case_ids_where(lambda case: case.status is not CaseStatus.EXCLUDED)
+        # A sheet from an earlier version can hold any criterion of a sampled case.
+        criteria = opened.ruleset.criteria if opened.ruleset.review.sample else opened.ruleset.judged_criteria()
         tasks: dict[str, Task] = {}
         for case_id, criterion in {
             *opened.review_state.reasons,
             *opened.review_state.panels,
-            *product(answered_cases, [CASE, *opened.ruleset.judged_criteria()]),
+            *product(answered_cases, [CASE, *criteria]),
         }:
             tasks |= self._label_and_relabel_tasks(case_id, criterion)
         return tasks

@@ -27,7 +27,7 @@ from evalgate.shared import phrases
 from evalgate.shared.loading import combine_problems
 from evalgate.store.formats.entry import Entry, display_path
 
-_PARTIAL_HINT = "nothing was stored. With --partial, the valid rows are, and the others go to a sheet to correct."
+_PARTIAL_HINT = "nothing was stored. Add --partial to store the valid rows, and get the others back to correct."
 
 
 def import_reviews(
@@ -121,7 +121,7 @@ def _describe_reading(rows: SortedRows) -> Iterator[str]:
         yield f"Read {phrases.list_some(readings)}."
     lines = [str(entry.line) for entry in rows.unanswered if find_comments(entry)]
     if lines:
-        yield f"A comment is stored only with a verdict, so these lines' are not: {phrases.list_some(lines)}."
+        yield f"A comment without a verdict is not stored. See the file's line {phrases.list_some(lines)}."
 
 
 def review_from_opinion(opened: OpenRun, opinion: Opinion, task: Task, now: datetime) -> Review:

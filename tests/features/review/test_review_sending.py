@@ -135,7 +135,7 @@ def test_comments_are_kept_and_can_be_the_reason(project):
         "review", "import", RUN, save(project, [a | said() | {"Second verdict": "fail"}])
     )
     rows = [a | said("✗", reason="") | {"My comments": "A promise."}, b | said("Yes.", reason="Fine."), c]
-    assert take(project, rows)["notices"][-1].endswith("are not: 4.")
+    assert take(project, rows)["notices"][-1].endswith("line 4.")
     assert {record["case"]: (record["verdict"], record["reason"]) for record in records(project)} == {
         "a": ("fail", "My comments: A promise.\nDate: 1 May"),
         "b": ("pass", "Fine.\nDate: 1 May"),
