@@ -8,6 +8,7 @@ import glob
 import io
 import json
 import struct
+import sys
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -149,12 +150,9 @@ class JsonArchive:
 
         Raises InputError if the archive is damaged.
         """
-        import zstandard
-
-        damage_errors: tuple[type[Exception], ...] = (*_DAMAGED_ZIP_ERRORS, zstandard.ZstdError)
         try:
             content = self._unpack(self.members[name])
-        except damage_errors:
+        except _DAMAGED_ZIP_ERRORS:
             raise InputError(
                 InputProblem("is damaged. Copy or export the log again.", display_path(self._path), key=name)
             ) from None
@@ -162,15 +160,12 @@ class JsonArchive:
 
     def _unpack(self, member: zipfile.ZipInfo) -> bytes:
         """Return a member's bytes. Unpacking stops just past its stated size, which was checked against the limit."""
-        import zstandard
-
         if member.compress_type == _ZIP_ZSTANDARD:
             self._file.seek(member.header_offset)
             name_length, extra_length = _LOCAL_HEADER.unpack(self._file.read(_LOCAL_HEADER.size))
             self._file.seek(name_length + extra_length, io.SEEK_CUR)
             packed = self._file.read(min(member.compress_size, limits.JSON_SIZE))
-            stream = zstandard.ZstdDecompressor().stream_reader(packed, read_across_frames=True)
-            content = stream.read(member.file_size + 1)
+            content = _unpack_zstandard(packed, member.file_size + 1)
         elif member.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             with self._zip.open(member) as unpacked:
                 content = unpacked.read(member.file_size + 1)
@@ -179,6 +174,20 @@ class JsonArchive:
         if len(content) != member.file_size or zlib.crc32(content) != member.CRC:
             raise zipfile.BadZipFile
         return content
+
+
+def _unpack_zstandard(packed: bytes, max_size: int) -> bytes:
+    """Return the first bytes of one or more Zstandard frames, or raise BadZipFile if they are damaged."""
+    if sys.version_info >= (3, 14):
+        from compression import zstd
+    else:
+        from backports import zstd
+
+    try:
+        with zstd.ZstdFile(io.BytesIO(packed)) as stream:
+            return stream.read(max_size)
+    except zstd.ZstdError as error:
+        raise zipfile.BadZipFile from error
 
 
 @contextmanager

@@ -3,15 +3,20 @@
 import io
 import json
 import struct
+import sys
 import zipfile
 import zlib
 
 import pytest
-import zstandard
 
 from evalgate.model import limits
 from evalgate.store.formats import other_tools
 from harness import ROOT
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 PEER = ROOT / "tests" / "peers" / "inspect"
 OK, WRONG, OPEN, EXCLUDED = "ACCEPTABLE", "MAJOR_WRONG", "INCOMPLETE", "EXCLUDED"
@@ -41,7 +46,7 @@ def in_two_frames(value, size=None):
     """An archive of one zstd member, which may state a wrong size."""
     text = json.dumps(value).encode()
     with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
-        archive.writestr("header.json", zstandard.compress(text[:9]) + zstandard.compress(text[9:]))
+        archive.writestr("header.json", zstd.compress(text[:9]) + zstd.compress(text[9:]))
     data = bytearray(content.getvalue())
     directory = data.rindex(b"PK\x01\x02")
     struct.pack_into("<H4xI", data, directory + 10, 93, zlib.crc32(text))
