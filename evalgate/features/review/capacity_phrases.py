@@ -13,8 +13,7 @@ from evalgate.model.capacity import Weekday
 from evalgate.model.verdict import format_count
 from evalgate.shared.phrases import list_some
 
-DAY_COLUMNS: tuple[str, ...] = ("Day", "Has", "Due", "State", "On duty")
-_MAX_NAMES_ON_DUTY = 3
+DAY_COLUMNS: tuple[str, ...] = ("Day", "Time", "Due", "State", "On duty")
 
 
 class Statement(NamedTuple):
@@ -47,7 +46,8 @@ def format_day_row(load: DayLoad) -> tuple[str, str, str, str, str]:
         state = "met" if load.met else _describe_shortfall(load)
     due = _describe_due(load) if load.items_due else ""
     hours = format_hours(load.hours) if load.hours else "none"
-    return _format_day(load.day), hours, due, state, list_some(load.on_duty, _MAX_NAMES_ON_DUTY)
+    on_duty = f"{len(load.on_duty)} people" if len(load.on_duty) > 1 else "".join(load.on_duty)
+    return _format_day(load.day), hours, due, state, on_duty
 
 
 def format_hours(hours: float) -> str:
