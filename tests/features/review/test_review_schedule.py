@@ -228,7 +228,7 @@ def test_a_change_cannot_lift_the_hold_by_itself(project):
 )
 def test_each_audience_sees_its_part_of_the_days(project, audience, roles, has_names):
     criteria = {"lawful": LAWFUL, "priced": LAWFUL | {"owner": "sales"}}
-    written = rules(ROSTER, criteria=criteria, due=MON, minutes=240, escalate_to="<b>boss</b>") | HOLD
+    written = rules(ROSTER, criteria=criteria, due=MON, rota={A: "mon"}, minutes=90, escalate_to="<b>boss</b>") | HOLD
     start(project, written, [{"id": "a", "tenant": "acme"}])
     options = ("--audience", audience) if audience else ()
     for ending in ("json", "md", "html"):
