@@ -139,9 +139,7 @@ def apply_reviews(
     It only saves time: whatever it lacks is derived from the evidence.
     """
     ruleset = automatic.ruleset
-    panels = _build_panels(automatic, context)
-    if context.revision >= FIRST_REVISION_WITH_LASTING_REJECTIONS:
-        panels = _with_earlier_rejections(panels, automatic, context)
+    panels = find_panels(automatic, context)
     contested = {key for key, item_panel in panels.items() if item_panel.objections()}
     judged = apply_judgements(
         automatic,
@@ -183,6 +181,14 @@ def apply_reviews(
 
     exceptions = [_describe_override(override, with_judge, after) for override in overrides]
     return ReviewedRun(automatic, after, open_items, reasons, panels, closed, exceptions, judged, offered_items)
+
+
+def find_panels(automatic: RunResults, context: ReviewContext) -> dict[ItemKey, ItemReviews]:
+    """Return the reviews that bear on each item of the context's cases. An item without any is left out."""
+    panels = _build_panels(automatic, context)
+    if context.revision >= FIRST_REVISION_WITH_LASTING_REJECTIONS:
+        return _with_earlier_rejections(panels, automatic, context)
+    return panels
 
 
 def failed_by_rule(case: CaseState, criterion: str) -> bool:

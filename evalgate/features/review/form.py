@@ -4,14 +4,13 @@ It draws nothing and reads no terminal, so it can be tested without one. `screen
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import asdict, dataclass
-from functools import lru_cache
 from time import monotonic
 
 from evalgate.features.review.recording import pass_needs_reason
-from evalgate.features.review.session import ReviewSession
-from evalgate.features.review.views.packet import Packet
-from evalgate.model.labels import Confidence, DisagreementCause, split_marks
+from evalgate.features.review.session import ReviewSession, StaleReviewError
+from evalgate.model.labels import Confidence, DisagreementCause, Opinion, split_marks
 from evalgate.model.plain_text import to_comparable_text
 from evalgate.model.roster import Label
 
@@ -25,7 +24,6 @@ _CONFIDENCE_CYCLE = (None, *Confidence)
 _MAX_IDLE_SECONDS = 600
 """A longer pause between two keys counts as this long, because the reviewer has probably left."""
 _MIN_MINUTES = 0.01
-_CACHED_PACKETS = 4
 
 
 @dataclass
@@ -55,12 +53,19 @@ class Form:
         """The field that is being asked for, if any: one of `TEXT_FIELDS`, or `cause`."""
         self.message = ""
         """Shown in the status bar until the next key."""
-        self.packet_at: Callable[[int], Packet] = lru_cache(maxsize=_CACHED_PACKETS)(session.packet)
-        """Returns what the reviewer reads for the task with an index."""
-        self._drafts: dict[int, Draft] = {}
+        self.item = session.open_item(0)
+        """The item on the screen, or on the closing page the one that was shown last."""
+        self.notices: list[str] = []
+        """Shown above the item, for as long as it is on the screen."""
+        self._seen_version = self.item.version
+        """The version of the item that the reviewer knows of. No verdict is stored on another."""
+        self._drafts = {index: _to_draft(opinion) for index, opinion in session.opinions.items()}
+        self._dropped_texts: dict[str, str] = {}
+        """What the verdict that is being given has taken out of the draft."""
         self._seconds_spent: dict[int, float] = {}
         self._clock = clock
         self._last_key_time = clock()
+        self._go_to(0)
 
     @property
     def draft(self) -> Draft:
@@ -70,7 +75,7 @@ class Form:
     @property
     def on_closing_page(self) -> bool:
         """Return whether the reviewer has gone past the last task."""
-        return self.index == self.session.size
+        return self.index >= self.session.size
 
     @property
     def has_unsaved_changes(self) -> bool:
@@ -99,7 +104,7 @@ class Form:
         elif key == "b":
             self._go_back()
         elif key == "s":
-            self._go_to_next_unanswered()
+            self._go_forward()
         elif not self.on_closing_page:
             self._edit_draft(key)
 
@@ -131,23 +136,26 @@ class Form:
             self._keep_text(text)
         self.asking = None
         self.draft.verdict = None
+        for name, dropped in self._dropped_texts.items():
+            setattr(self.draft, name, getattr(self.draft, name) or dropped)
+        self._dropped_texts = {}
 
     def _lacks_reason(self) -> bool:
         if self.draft.reason:
             return False
-        severity = self.packet_at(self.index).severity
+        severity = self.item.packet.severity
         return self.draft.verdict is not Label.PASS or pass_needs_reason(severity, self.session.ruling)
 
     def _find_stray_mark(self) -> str | None:
         """Return the first marked phrase that is not in the answer, if there is one."""
-        replies = self.packet_at(self.index).replies
+        replies = self.item.packet.replies
         texts = [text for reply in replies for text in (reply.text, *(claim.text for claim in reply.claims))]
         answer = to_comparable_text("\n".join(texts))
         return next((mark for mark in split_marks(self.draft.marks) if to_comparable_text(mark) not in answer), None)
 
     def _confirm_earlier_verdict(self) -> None:
         """Give the verdict that the reviewer gave on this item before. What they have entered now takes precedence."""
-        earlier = self.packet_at(self.index).earlier
+        earlier = self.item.packet.earlier
         if not earlier:
             self.message = "You have no earlier verdict on this item."
             return
@@ -184,34 +192,93 @@ class Form:
             draft.conflict = not draft.conflict
 
     def _choose_verdict(self, verdict: Label) -> None:
-        stored = self.session.opinions.get(self.index)
-        if stored and stored.verdict is not verdict:  # What was given for another verdict is dropped.
-            for name in TEXT_FIELDS:
-                text = getattr(self.draft, name)
-                if getattr(stored, name) == (split_marks(text) if name == "marks" else text):
-                    setattr(self.draft, name, "")
+        """Begin a verdict. The texts of a stored one do not carry over to another, and return if that was a slip."""
         self.draft.verdict = verdict
+        stored = self.session.opinions.get(self.index)
+        if stored and stored.verdict is not verdict:
+            stored_draft = _to_draft(stored)
+            for name in TEXT_FIELDS:
+                if getattr(self.draft, name) == getattr(stored_draft, name):
+                    self._dropped_texts[name] = getattr(self.draft, name)
+                    setattr(self.draft, name, "")
         self.asking = "reason"
+        self._read_item()  # A changed rubric is shown before the reason is typed.
 
     def _store(self) -> None:
-        """Store the draft with the time that it took, and move on."""
+        """Store the draft with the time that it took, and move on. If the item has changed, show it again instead."""
         minutes = max(round(self._seconds_spent.get(self.index, 0) / 60, 2), _MIN_MINUTES)
         filled_fields = {name: value for name, value in asdict(self.draft).items() if value}
-        self.session.submit(self.index, filled_fields | {"minutes": minutes})
-        self.message = f"Stored {self.draft.verdict} for item {self.index + 1}."
+        try:
+            is_new = self.session.submit(self.index, filled_fields | {"minutes": minutes}, self._seen_version)
+        except StaleReviewError as error:
+            self._read_item()
+            self._seen_version = self.item.version
+            self.notices = [f"{error} Your draft is kept."]
+            self.message = "Not stored. Enter tries again, and Esc cancels."
+            self.asking = "reason"
+            return
+        place = f"item {self.index + 1}"
+        message = f"Stored {self.draft.verdict} for {place}." if is_new else f"Nothing changed for {place}."
+        note = self.session.list_entries()[self.index].note
         self.asking = None
         self.draft.verdict = None
-        self._go_to_next_unanswered()
+        self._dropped_texts = {}
+        self._go_forward()
+        self.message = message
+        if note:
+            self.notices.insert(0, f"{message} {note}")
 
     def _go_back(self) -> None:
-        if self.index == 0:
-            self.message = "This is the first item."
+        entries = self.session.list_entries()
+        before = [index for index in range(self.index) if not entries[index].withdrawn]
+        if before:
+            self._go_to(before[-1])
         else:
-            self.index -= 1
-            self.message = ""
+            self.message = "This is the first item."
 
-    def _go_to_next_unanswered(self) -> None:
-        """Go to the next task without a verdict, or to the closing page. From there, go to the first one skipped."""
+    def _go_forward(self) -> None:
+        """Go to the next item that has no verdict from this session, or to the closing page. From there, start over."""
         start = 0 if self.on_closing_page else self.index + 1
-        unanswered = (index for index in range(start, self.session.size) if index not in self.session.opinions)
-        self.index = next(unanswered, self.session.size)
+        entries = self.session.list_entries()
+        wanted = (
+            index
+            for index, entry in enumerate(entries)
+            if index >= start and not entry.withdrawn and (entry.earlier or not entry.verdict)
+        )
+        self._go_to(next(wanted, len(entries)))
+
+    def _go_to(self, index: int) -> None:
+        """Show an item as it is now. If it cannot be shown, stay and say why."""
+        self.notices = []
+        if index < self.session.size:
+            try:
+                self.item = self.session.open_item(index)
+            except StaleReviewError as error:
+                self.notices = [str(error)]
+                return
+            self._seen_version = self.item.version
+            note = self.session.list_entries()[index].note
+            self.notices = [*self.item.notices, *([note] if note else [])]
+        self.index = index
+
+    def _read_item(self) -> None:
+        """Show the item on the screen anew, if it has changed. Storing reports whatever keeps it from being read."""
+        with suppress(StaleReviewError):
+            latest = self.session.open_item(self.index)
+            if latest.version != self.item.version:
+                self.item = latest
+                self.notices = latest.notices or ["Another verdict on this item came in meanwhile."]
+
+
+def _to_draft(opinion: Opinion) -> Draft:
+    """Return the draft from which a stored opinion is corrected. It has no verdict yet."""
+    return Draft(
+        reason=opinion.reason,
+        evidence=opinion.evidence or "",
+        revision=opinion.revision or "",
+        marks=" | ".join(opinion.marks),
+        confidence=opinion.confidence,
+        outside=opinion.outside,
+        cause=opinion.cause,
+        conflict=opinion.conflict,
+    )

@@ -5,7 +5,8 @@ answer must get right. A task asks for a verdict on one criterion of one case. E
 browser, sheets, the model judge) takes its tasks from an `OpenRun`, and stores its records through it.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from copy import copy
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
 from functools import cached_property
@@ -13,14 +14,17 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from evalgate.decision.evidence_log import EvidenceLog
-from evalgate.decision.labels.consensus import ReviewSubject, rubric_digest
-from evalgate.decision.review.applying import ReviewContext, ReviewedRun
+from evalgate.decision.labels.consensus import ItemReviews, ReviewSubject, rubric_digest
+from evalgate.decision.review.applying import ReviewContext, ReviewedRun, find_panels
+from evalgate.decision.review.queue import ItemKey
 from evalgate.decision.run_results import RunResults
 from evalgate.features.review.context import build_review_context, build_subjects, decision_date
+from evalgate.features.review.evidence_reload import reload_suite_evidence
 from evalgate.features.review.qualification_cache import apply_reviews_with_cache
 from evalgate.features.review.recording import Task
+from evalgate.features.review.results_cache import load_results
 from evalgate.features.review.signing import sign_records, verify_signatures
-from evalgate.features.review.suite_evidence import load_suite_evidence
+from evalgate.features.review.suite_evidence import SuiteEvidence, load_suite_evidence
 from evalgate.model import canonical
 from evalgate.model.errors import suggest_known_word
 from evalgate.model.labels import EvidenceRecord
@@ -29,7 +33,6 @@ from evalgate.model.roster import ADJUDICATOR
 from evalgate.model.ruleset import BUILT_IN_CRITERIA, Ruleset
 from evalgate.model.verdict import CaseStatus
 from evalgate.model.version import FORMAT
-from evalgate.shared.evaluating import load_run_results
 from evalgate.shared.loading import load_current_ruleset
 from evalgate.shared.progress import Progress, no_progress
 from evalgate.store import evidence, integrity
@@ -43,6 +46,13 @@ class KeyProblem(NamedTuple):
 
     key: str
     message: str
+
+
+class LoadedFiles(NamedTuple):
+    """The files that a snapshot was made from, by which a later one tells what has changed."""
+
+    ruleset: bytes | None
+    evidence: SuiteEvidence
 
 
 @dataclass(frozen=True)
@@ -63,6 +73,10 @@ class OpenRun:
     """The timestamp for new records."""
     known_subjects: dict[str, ReviewSubject] | None = None
     """The value of `subjects`, if an earlier snapshot of the same run and ruleset has computed it."""
+    files: LoadedFiles | None = None
+    """None if the snapshot has records that are not stored."""
+    cached_results: bool = False
+    """Whether the results may come from the workspace's cache."""
 
     @property
     def ruleset(self) -> Ruleset:
@@ -77,7 +91,18 @@ class OpenRun:
     @cached_property
     def subjects(self) -> dict[str, ReviewSubject]:
         """Return the digests of every case's answers and context, to which reviews are bound."""
-        return self.known_subjects or build_subjects(self.run, self.ruleset, self.results.cases)
+        if self.known_subjects:
+            return self.known_subjects
+        reviewed = self.context.subjects
+        subjects = {**reviewed, **build_subjects(self.run, self.ruleset, self.results.cases.keys() - reviewed.keys())}
+        return {case_id: subjects[case_id] for case_id in self.results.cases}
+
+    def find_panels(self, case_ids: Collection[str]) -> dict[ItemKey, ItemReviews]:
+        """Return the reviews of each item of these cases. For a few cases, this is far quicker than `review_state`."""
+        context = self.context
+        subjects = {case_id: context.subjects[case_id] for case_id in case_ids if case_id in context.subjects}
+        wordings = {case_id: context.wordings[case_id] for case_id in case_ids if case_id in context.wordings}
+        return find_panels(self.results, replace(context, subjects=subjects, wordings=wordings))
 
     def roles(self) -> list[str]:
         """Return, sorted, every role that a reviewer holds or that owns a criterion, and `adjudicator`."""
@@ -123,18 +148,22 @@ class OpenRun:
         return self._with_log(self.context.log.apply_transform(add_records, [record.id for record in added]), self.now)
 
     def reload(self) -> "OpenRun":
-        """Return a fresh snapshot. If the run, the ruleset and the date are unchanged, only the evidence is read."""
-        header = self.run.header
+        """Return a fresh snapshot, after checking every hash. Only what has changed is parsed and computed again."""
+        name = self.run.header.name
         now = _current_time()
-        run_digest = open_run(self.workspace, header.name).digest
-        ruleset_digest = load_current_ruleset(self.workspace, header.suite).digest
-        if run_digest != self.run.digest or ruleset_digest != self.ruleset.digest or now.date() != self.context.day:
-            return load_open_run(header.name, workspace=self.workspace.root)
-        log = load_suite_evidence(self.workspace, header.suite).log
-        changed = set(log.reviewed_answers) ^ set(self.context.log.reviewed_answers)
-        if any(run_name != header.name for run_name, _, _ in changed):  # Its passes may carry over to this run.
-            return load_open_run(header.name, workspace=self.workspace.root)
-        return self._with_log(verify_signatures(log, self.context.authority), now)
+        is_same_run = open_run(self.workspace, name).digest == self.run.digest
+        if not self.files or not is_same_run or not self._has_same_ruleset() or now.date() != self.context.day:
+            return load_open_run(name, workspace=self.workspace.root, cached_results=self.cached_results)
+        stored = reload_suite_evidence(self.workspace, self.run.header.suite, self.files.evidence)
+        if stored is self.files.evidence:
+            snapshot = copy(self)  # A copy keeps the cached properties.
+            object.__setattr__(snapshot, "now", now)
+            return snapshot
+        changed = set(stored.log.reviewed_answers) ^ set(self.context.log.reviewed_answers)
+        if any(run_name != name for run_name, _, _ in changed):  # Its passes may carry over to this run.
+            return load_open_run(name, workspace=self.workspace.root, cached_results=self.cached_results)
+        snapshot = self._with_log(verify_signatures(stored.log, self.context.authority), now)
+        return replace(snapshot, files=self.files._replace(evidence=stored))
 
     def store(self, records: Iterable[StoredRecord]) -> str:
         """Sign the records where needed, write them, and return the file's path for display.
@@ -146,27 +175,50 @@ class OpenRun:
         integrity.pin_input(self.workspace, [canonical.to_line(self.ruleset.dump_written_keys())])
         return display_path(evidence.add(self.workspace, self.run.header.name, records))
 
+    def _has_same_ruleset(self) -> bool:
+        suite = self.run.header.suite
+        content = _read_ruleset_file(self.workspace, suite)
+        if content and self.files and content == self.files.ruleset:
+            return True
+        return load_current_ruleset(self.workspace, suite).digest == self.ruleset.digest
+
     def _with_log(self, log: EvidenceLog, now: datetime) -> "OpenRun":
         """Return a snapshot of the same run with other evidence."""
         reviewed_subjects = {case_id: self.subjects[case_id] for case_id in log.case_ids if case_id in self.subjects}
         context = replace(self.context, log=log, subjects=reviewed_subjects)
-        return replace(self, context=context, now=now, known_subjects=self.subjects)
+        return replace(self, context=context, now=now, known_subjects=self.subjects, files=None)
 
 
 def load_open_run(
-    run: str, *, at: date | str | None = None, workspace: Path | str = ".", progress: Progress = no_progress
+    run: str,
+    *,
+    at: date | str | None = None,
+    workspace: Path | str = ".",
+    progress: Progress = no_progress,
+    cached_results: bool = False,
 ) -> OpenRun:
     """Load the named run with its results, the current ruleset and its suite's evidence.
 
-    `at` is the date for expiry and absences, by default the current one.
+    `at` is the date for expiry and absences, by default the current one. `cached_results` lets a review screen take the
+    results from the cache, if the ruleset has changed since the run.
     """
     found_workspace = Workspace.find(workspace)
     now = _current_time()
     stored = open_run(found_workspace, run)
-    ruleset = load_current_ruleset(found_workspace, stored.header.suite)
-    log = load_suite_evidence(found_workspace, stored.header.suite).log
-    context = build_review_context(stored, ruleset, log, decision_date(at or now))
-    return OpenRun(found_workspace, stored, load_run_results(stored, ruleset, progress), context, now)
+    suite = stored.header.suite
+    ruleset_content = _read_ruleset_file(found_workspace, suite)  # Read first, so that no later edit goes unnoticed.
+    ruleset = load_current_ruleset(found_workspace, suite)
+    files = LoadedFiles(ruleset_content, load_suite_evidence(found_workspace, suite))
+    context = build_review_context(stored, ruleset, files.evidence.log, decision_date(at or now))
+    results = load_results(stored, ruleset, progress, cached_results)
+    return OpenRun(found_workspace, stored, results, context, now, files=files, cached_results=cached_results)
+
+
+def _read_ruleset_file(workspace: Workspace, suite: str) -> bytes | None:
+    try:
+        return workspace.ruleset_file(suite).read_bytes()
+    except OSError:  # Loading the ruleset says what is wrong.
+        return None
 
 
 def _current_time() -> datetime:

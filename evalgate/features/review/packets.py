@@ -18,7 +18,7 @@ from evalgate.checks.claims import Claim, WrongShapeError
 from evalgate.checks.lookup import CitedSource
 from evalgate.decision.case_status import awaits_review
 from evalgate.decision.evidence_log import EvidenceLog
-from evalgate.decision.labels.consensus import ItemReviews
+from evalgate.decision.labels.consensus import ItemReviews, output_digests
 from evalgate.features.review.earlier import describe_earlier_review, find_earlier_reviews
 from evalgate.features.review.open_run import OpenRun
 from evalgate.features.review.packet_case import format_question, format_references
@@ -61,13 +61,17 @@ class PacketBuilder:
         self._engine = engine_for(opened.run, opened.ruleset)
         # The findings take in the judge's verdicts but no person's labels, so that none of them quotes a reviewer or
         # shows that an item is closed. A blind handout leaves out the judge too.
-        judgements = () if handout.blind else opened.context.log.all(Judgement)
-        judge_only_context = replace(opened.context, log=EvidenceLog(judgements))
-        self._results_before_review = apply_reviews_with_cache(opened.results, judge_only_context).after
         case_ids = {task.case for task in handout.tasks}
-        self._cases_and_outputs = {
-            case.id: (case, outputs) for case, _, outputs in opened.run.cases_with_outputs() if case.id in case_ids
+        subjects = {case_id: subject for case_id, subject in opened.context.subjects.items() if case_id in case_ids}
+        judgements = () if handout.blind else opened.context.log.for_outputs(output_digests(subjects)).all(Judgement)
+        judge_only_context = replace(opened.context, log=EvidenceLog(judgements), subjects=subjects)
+        self._results_before_review = apply_reviews_with_cache(opened.results, judge_only_context).after
+        self._cases_and_outputs: dict[str, tuple[Case, list[Output]]] = {
+            case.id: (case, []) for case in opened.run.find_cases(case_ids)
         }
+        for output in opened.run.find_outputs(case_ids):
+            _, outputs = self._cases_and_outputs[output.case]
+            outputs.append(output)
         self._earlier_reviews: dict[Task, Review] = {}
         if handout.reviewer and not handout.ruling:
             self._earlier_reviews = find_earlier_reviews(opened, handout.reviewer, handout.tasks)

@@ -9,6 +9,7 @@ import re
 import signal
 from collections.abc import Callable
 from functools import lru_cache
+from textwrap import wrap
 from unicodedata import normalize
 
 from prompt_toolkit import Application
@@ -52,9 +53,8 @@ class ReviewScreen:
         self._is_folded = True
         """Whether each tool call and result of a conversation takes one row."""
         self._input = Buffer(multiline=False)
-        self._packet = form.packet_at
         self._wrapped_packet = lru_cache(maxsize=_CACHED_TASKS)(
-            lambda index, width, is_folded: wrap_packet(self._packet(index), width, is_folded)
+            lambda version, width, is_folded: wrap_packet(form.item.packet, width, is_folded)
         )
         self._is_typing = Condition(lambda: form.asking in TEXT_FIELDS)
         self._body_window = Window(FormattedTextControl(self._body, focusable=True, show_cursor=False))
@@ -141,13 +141,13 @@ class ReviewScreen:
         if self._app.is_done:
             return
         form = self._form
-        index_before = form.index
+        page_before = (form.index, list(form.notices))
         asking_before = form.asking
         try:
             action()
         except Exception as error:  # A verdict that could not be stored must end the session, with a plain message.
             self._app.exit(exception=error)
-        if form.index != index_before:
+        if (form.index, form.notices) != page_before:
             self._scroll_offset = 0
         if form.asking == asking_before:
             return
@@ -173,12 +173,14 @@ class ReviewScreen:
 
     def _page(self) -> list[Line]:
         """Return all the lines of the current page, including those that are scrolled out of view."""
-        if not self._form.on_closing_page:
-            return self._wrapped_packet(self._form.index, min(self._width(), _MAX_TEXT_WIDTH), self._is_folded)
-        session = self._form.session
-        stored = len(session.opinions)
-        message = f"  That was the last item. {stored} stored, {session.size - stored} skipped."
-        return [Line("", ""), Line("bold", message)]
+        form = self._form
+        width = min(self._width(), _MAX_TEXT_WIDTH)
+        notices = [Line("bold", row) for notice in form.notices for row in wrap(printable(notice), width)]
+        if not form.on_closing_page:
+            return notices + self._wrapped_packet(form.item.version, width, self._is_folded)
+        progress = form.session.view()
+        message = f"  That was the last item. {progress.given} stored, {progress.left} skipped."
+        return [*notices, Line("", ""), Line("bold", message)]
 
     def _body(self) -> StyleAndTextTuples:
         self._scroll_by(0)  # The terminal may have been resized, which moves the limits.
@@ -190,10 +192,10 @@ class ReviewScreen:
 
     def _title_bar(self) -> str:
         form = self._form
-        progress = f"{len(form.session.opinions)} stored"
+        progress = f"{form.session.view().given} stored"
         if form.on_closing_page:
             return self._format_bar("Done", progress)
-        packet = self._packet(form.index)
+        packet = form.item.packet
         title = f"{form.index + 1}/{form.session.size}  {packet.criterion} ({packet.severity})  {packet.case}"
         return self._format_bar(title, progress)
 
@@ -245,10 +247,10 @@ def _help_text(form: Form) -> str:
         return f"Enter:{enter_action}  Tab:reason, evidence, revision, marks  Esc:cancel  ↑↓:scroll"
     if form.on_closing_page:
         text = "q:quit  b:back"
-        if len(session.opinions) < session.size:
+        if session.view().left:
             text += "  s:see the skipped items"
         return text
-    earlier = form.packet_at(form.index).earlier
+    earlier = form.item.packet.earlier
     verdict_keys = "p:pass  f:fail  u:unknown"
     if earlier:
         text = f"a:{earlier.verdict} as before  {verdict_keys}  s:skip  b:back  q:quit  ↑↓:scroll"

@@ -8,10 +8,15 @@ whatever changes, and a verdict is stored only on the version of the item that t
 from dataclasses import replace
 from typing import Any
 
-from evalgate.features.review.importing import review_from_opinion
 from evalgate.features.review.open_run import OpenRun
 from evalgate.features.review.packets import PacketBuilder
-from evalgate.features.review.recording import Task, content_key, pass_needs_reason
+from evalgate.features.review.recording import (
+    Task,
+    build_review,
+    content_key,
+    describe_missing_reason,
+    pass_needs_reason,
+)
 from evalgate.features.review.session_items import ItemTracker, SessionItem
 from evalgate.features.review.signing import sign_records
 from evalgate.features.review.tasks import Handout, build_handout
@@ -57,7 +62,7 @@ class ReviewSession:
         if self._handout.tasks:
             # Otherwise an `evalgate test` that ends during the review could delete this run.
             scratch_runs.keep(opened.workspace, opened.run.header.name)
-        self._packets: PacketBuilder | None = None
+        self._packet_builders: dict[str, PacketBuilder] = {}
         self._stored: dict[int, Review] = {}
         """The latest review that this session has stored on each item, by index."""
 
@@ -73,14 +78,17 @@ class ReviewSession:
 
     def packet(self, index: int) -> Packet:
         """Return what the reviewer reads for an item, as of the last time that the workspace was read."""
-        if not self._packets:
-            tasks = [item.task for item in self._items if not item.refusal]
-            self._packets = PacketBuilder(self._opened, replace(self._handout, tasks=tasks))
-        return self._packets.build(self._items[index].task)
+        item = self._items[index]
+        if self._packet_key(item) not in self._packet_builders:
+            # One builder reads the run once for many items. Earlier verdicts are left until one is looked at.
+            group = [other for other in self._items if other.is_earlier == item.is_earlier and not other.refusal]
+            builder = PacketBuilder(self._opened, replace(self._handout, tasks=[other.task for other in group]))
+            self._packet_builders |= {self._packet_key(other): builder for other in group}
+        return self._packet_builders[self._packet_key(item)].build(item.task)
 
     def open_item(self, index: int) -> ItemView:
         """Return an item as it is now, and take it as shown. Raises StaleReviewError if it has been withdrawn."""
-        self.refresh()
+        self.refresh(index)
         item = self._items[index]
         if item.refusal:
             raise StaleReviewError(item.refusal)
@@ -106,11 +114,12 @@ class ReviewSession:
         item = self._items[index]
         opinion = self._parse_opinion(item.task, fields)
         try:
-            self.refresh()
+            self.refresh(index)
             if item.refusal:
                 raise StaleReviewError(item.refusal)
-            review = review_from_opinion(self._opened, opinion, item.task, self._opened.now)
+            review = self._build_review(item, opinion)
             if item.given and _repeats(review, item.given):
+                item.seen_version = item.version
                 return False
             if (seen or item.seen_version) != item.version:
                 raise StaleReviewError(self._describe_change(item))
@@ -119,18 +128,27 @@ class ReviewSession:
         self._opened.store([review])
         self._stored[index] = review
         item.change = None
-        self._move_to(self._opened.with_records([review]))
+        self._tracker.update(self._opened.with_records([review]), [item])
         item.seen_version = item.version
         return True
 
-    def refresh(self) -> None:
-        """Read the workspace again, and bring the items into line with it. Raises StaleReviewError if that fails."""
+    def refresh(self, index: int | None = None) -> None:
+        """Read the workspace again, and bring the items into line with it. Raises StaleReviewError if that fails.
+
+        With `index`, new evidence is applied only to that item.
+        """
+        outdated = self._items if index is None else [self._items[index]]
         try:
-            self._move_to(self._opened.reload())
+            opened = self._opened.reload()
+            if opened.results is not self._opened.results:
+                self._renew_tasks(opened)
+                outdated = self._items
+            self._tracker.update(opened, outdated)
         except (InputError, EvidenceError):  # Their messages name the run, which the reviewer must not learn.
             raise StaleReviewError(
                 "The ruleset or the evidence can no longer be read: `evalgate gate` says why."
             ) from None
+        self._opened = opened
 
     def view(self) -> SessionView:
         """Return the session's progress. Earlier verdicts are no part of it, unless they were corrected."""
@@ -161,22 +179,26 @@ class ReviewSession:
             for item in self._items
         ]
 
-    def _move_to(self, opened: OpenRun) -> None:
-        """Take a newer snapshot of the run as the session's own."""
-        if opened.results is not self._opened.results:
-            self._renew_tasks(opened)
-        if opened.context is not self._opened.context:
-            for item in self._items:
-                self._tracker.update(opened, item)
-            if self.ruling:  # An adjudicator's packets show the reviews.
-                self._packets = None
-        self._opened = opened
+    def _packet_key(self, item: SessionItem) -> str:
+        """Return a text that changes whenever the item's packet does. An adjudicator's packet shows the reviews."""
+        return item.version if self.ruling else item.task.token
+
+    def _build_review(self, item: SessionItem, opinion: Opinion) -> Review:
+        """Return the record of an opinion. Raises InputError if it lacks a reason that it needs."""
+        opened = self._opened
+        missing_reason = describe_missing_reason(opinion, opened.ruleset.severity(item.task.criterion))
+        if missing_reason:
+            raise InputError(InputProblem(missing_reason, key="reason"))
+        header = opened.run.header
+        return build_review(
+            opinion, item.task, item.panel, item.queue_reasons, header, opened.ruleset.digest, opened.now
+        )
 
     def _renew_tasks(self, opened: OpenRun) -> None:
         """Give each item its task under a changed ruleset or run, and add the items that wait because of the change."""
         self._handout = self._build_handout_again(opened)
         self._tracker = ItemTracker(opened, self._reviewer, self.ruling)
-        self._packets = None
+        self._packet_builders = {}
         for item in self._items:
             self._tracker.renew_task(opened, item)
         handed_out = {self._tracker.key_of(task): task for task in self._handout.tasks}

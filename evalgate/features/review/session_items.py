@@ -5,10 +5,11 @@ count. An anchor is a planted answer and a relabel is a repeated item: both test
 about them may differ from what is said about real work.
 """
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 
 from evalgate.decision.labels.consensus import ItemReviews
+from evalgate.decision.review.queue import ItemKey
 from evalgate.features.review.open_run import OpenRun
 from evalgate.features.review.recording import Task
 from evalgate.features.review.tasks import AnchorTask, build_anchors, find_first_label
@@ -31,6 +32,9 @@ class SessionItem:
     """Whether it is listed only because the reviewer gave a verdict on it before the session."""
     set_aside: frozenset[str] = frozenset()
     """The ids of the reviewer's own reviews in spite of which they are asked again."""
+    queue_reasons: tuple[str, ...] = ()
+    """Why the item was in the queue when it was handed out."""
+    panel: ItemReviews = field(default_factory=ItemReviews)
     given: Review | None = None
     """The reviewer's verdict that counts."""
     note: str | None = None
@@ -68,7 +72,7 @@ class ItemTracker:
 
     def build_waiting_item(self, opened: OpenRun, task: Task) -> SessionItem:
         """Return the item for a task that was handed to the reviewer."""
-        own_reviews = self._own_reviews(_find_panel(opened, task))
+        own_reviews = self._own_reviews(_find_panel(opened, task, opened.review_state.panels))
         return self._build_item(opened, task, set_aside=frozenset(review.id for review in own_reviews))
 
     def list_earlier_items(self, opened: OpenRun, handed_out: Iterable[Task]) -> list[SessionItem]:
@@ -100,12 +104,17 @@ class ItemTracker:
             what = "rubric" if task.binding.rubric != item.task.binding.rubric else "case or a source"
             item.change = f"The {what} changed meanwhile. You now see the new one."
         item.task = task
+        item.queue_reasons = _find_queue_reasons(opened, task)
 
-    def update(self, opened: OpenRun, item: SessionItem) -> None:
-        """Read the reviewer's verdict on the item, its effect and the item's version from the evidence."""
-        if item.refusal:
-            return
-        panel = _find_panel(opened, item.task)
+    def update(self, opened: OpenRun, items: Collection[SessionItem]) -> None:
+        """Read the reviewer's verdict on each item, its effect and the item's version from the evidence."""
+        panels = opened.find_panels({item.task.case for item in items})
+        for item in items:
+            if not item.refusal:
+                self._apply_panel(opened, item, _find_panel(opened, item.task, panels))
+
+    def _apply_panel(self, opened: OpenRun, item: SessionItem, panel: ItemReviews) -> None:
+        item.panel = panel
         own_reviews = self._own_reviews(panel)
         answers = [
             review for review in own_reviews if review.purpose is item.task.purpose and review.id not in item.set_aside
@@ -113,10 +122,7 @@ class ItemTracker:
         given = max(answers, key=lambda review: (review.at, review.id), default=None)
         item.lapsed = None if given else item.given or item.lapsed
         item.is_earlier = item.is_earlier and not item.lapsed
-        if given:
-            item.note = self._explain_ineffective(opened, item, given, panel)
-        else:
-            item.note = None
+        item.note = self._explain_ineffective(opened, item, given) if given else None
         item.given = given
         # Someone else's label does not matter to a reviewer, who is not shown it. It does to an adjudicator, whose
         # ruling would set it aside unread.
@@ -126,8 +132,8 @@ class ItemTracker:
     def _build_item(
         self, opened: OpenRun, task: Task, is_earlier: bool = False, set_aside: frozenset[str] = frozenset()
     ) -> SessionItem:
-        item = SessionItem(self.key_of(task), task, is_earlier, set_aside)
-        self.update(opened, item)
+        item = SessionItem(self.key_of(task), task, is_earlier, set_aside, _find_queue_reasons(opened, task))
+        self._apply_panel(opened, item, _find_panel(opened, task, opened.review_state.panels))
         item.seen_version = item.version
         return item
 
@@ -144,12 +150,13 @@ class ItemTracker:
             return anchor.task if anchor else None
         task = opened.build_task(old.case, old.criterion)
         if old.purpose is Purpose.RELABEL:
-            first_label = find_first_label(_find_panel(opened, task), self._reviewer)
+            first_label = find_first_label(_find_panel(opened, task, opened.review_state.panels), self._reviewer)
             return replace(task, purpose=old.purpose, expected=first_label) if first_label else None
         return task
 
-    def _explain_ineffective(self, opened: OpenRun, item: SessionItem, given: Review, panel: ItemReviews) -> str | None:
+    def _explain_ineffective(self, opened: OpenRun, item: SessionItem, given: Review) -> str | None:
         """Return why the verdict does not do what its author would assume. It gives no other reviewer's label away."""
+        panel = item.panel
         if panel.rulings and not self._ruling:
             return "It changes nothing, because an adjudicator has ruled on this item."
         if given.conflict:
@@ -178,10 +185,16 @@ class ItemTracker:
         )
 
 
-def _find_panel(opened: OpenRun, task: Task) -> ItemReviews:
+def _find_queue_reasons(opened: OpenRun, task: Task) -> tuple[str, ...]:
+    if task.purpose is Purpose.ANCHOR:
+        return ()
+    return tuple(opened.review_state.reasons.get((task.case, task.criterion), ()))
+
+
+def _find_panel(opened: OpenRun, task: Task, panels: Mapping[ItemKey, ItemReviews]) -> ItemReviews:
     """Return the reviews that count on the task's item. Those of an anchor belong to no item of the run."""
     if task.purpose is not Purpose.ANCHOR:
-        return opened.review_state.panels.get((task.case, task.criterion), ItemReviews())
+        return panels.get((task.case, task.criterion), ItemReviews())
     reviews = opened.context.log.for_outputs(()).current_reviews
     anchor_reviews = [review for review in reviews if review.purpose is Purpose.ANCHOR]
     item = (task.case, task.criterion, task.binding)

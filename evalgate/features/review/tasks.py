@@ -110,7 +110,7 @@ def build_handout(
     for item in filter(recipient.may_review, selected_items):
         panel = opened.review_state.panels.get((item.case, item.criterion), ItemReviews())
         if ruling:
-            if _needs_ruling(item, panel, opened.ruleset.review.raters):
+            if _needs_ruling(item, panel, opened.ruleset.review.raters) or _is_stranded(opened, item, panel):
                 tasks.append(opened.build_task(item.case, item.criterion))
         elif _is_disputed(item, panel):
             disputed_count += 1
@@ -184,7 +184,7 @@ def _sort_by_urgency(recipient: _Recipient, tasks: list[Task]) -> list[Task]:
 
 def _choose_tests(recipient: _Recipient, real_tasks: list[Task], anchors: dict[str, AnchorTask]) -> list[Task]:
     """Return the anchors and relabels to mix into the real tasks. Nobody gets the same test twice."""
-    reviews = recipient.opened.context.log.all(Review)
+    reviews = recipient.opened.context.log.for_outputs(()).all(Review)  # Every part of the log has the tests.
     answered_tokens = {_task_token(review) for review in reviews if review.reviewer == recipient.reviewer}
     unseen_anchors = [anchor.task for token, anchor in anchors.items() if token not in answered_tokens]
     anchor_limit = max(_ANCHOR_ALLOWANCE, len(real_tasks) // _ITEMS_PER_ANCHOR)
@@ -230,6 +230,21 @@ def _needs_ruling(item: QueueItem, panel: ItemReviews, raters: int) -> bool:
     """Return whether the item is disputed, or every rater has answered and none could tell."""
     all_have_answered = len({vote.reviewer for vote in panel.votes}) >= raters
     return _is_disputed(item, panel) or (all_have_answered and "objection" in item.reasons)
+
+
+def _is_stranded(opened: OpenRun, item: QueueItem, panel: ItemReviews) -> bool:
+    """Return whether the item is open although every listed reviewer who may label it has done so.
+
+    That happens if there are fewer of them than `raters`, or if one needed outside material. Whoever is only away is
+    waited for.
+    """
+    authority = opened.context.authority
+    if not authority.people:
+        return "outside_material" in item.reasons
+    role = authority.owner_role(item.criterion)
+    case = opened.results.cases[item.case]
+    allowed = [name for name in authority.people if not authority.refusal_reason(name, role, case)]
+    return not any(_needs_label_from(name, item, panel) for name in allowed)
 
 
 def _validate_recipient(recipient: _Recipient) -> None:

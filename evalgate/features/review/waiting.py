@@ -17,7 +17,7 @@ from evalgate.store.workspace import Workspace
 
 def open_latest_run() -> OpenRun:
     """Open the newest finished run for review. Raise InputError if there is none."""
-    return load_open_run(find_latest_run(Workspace.find(".")))
+    return load_open_run(find_latest_run(Workspace.find(".")), cached_results=True)
 
 
 def start_session(opened: OpenRun, reviewer: str | None) -> ReviewSession:

@@ -89,7 +89,7 @@ def test_no_pass_is_carried_under_a_rubric_about_formatting_or_from_an_edited_ru
     outputs = project.root / "runs/r/outputs.jsonl"
     outputs.write_text(outputs.read_text().replace(SLOWER, PLAIN))
     assert len(queue(project, "next")) == 2
-    assert "no longer stored" in open_form(project, A).packet_at(0).earlier.to_text()
+    assert "no longer stored" in open_form(project, A).item.packet.earlier.to_text()
 
 
 def open_form(project, reviewer):
@@ -102,10 +102,10 @@ def test_one_key_confirms_only_the_reviewers_own_verdict(project):
     project.run("next", {"a": SLOWER})
     other = open_form(project, B)
     other.press("a")
-    assert (other.packet_at(0).earlier, other.session.opinions) == (None, {})
+    assert (other.item.packet.earlier, other.session.opinions) == (None, {})
 
     form = open_form(project, A)
-    lines = wrap_packet(form.packet_at(0), 80, True)
+    lines = wrap_packet(form.item.packet, 80, True)
     assert [line.text for line in lines if line.fragments] == [
         "  You said pass: As in the terms.",
         "  Take care: a number and a denial changed.",

@@ -76,12 +76,33 @@ def test_an_interruption_loses_no_verdict(project, stop):
     assert [record["verdict"] for record in records(project)] == ["pass"]
 
 
-def test_a_verdict_on_an_answer_whose_rubric_changed_ends_the_sitting(project):
+def test_a_changed_rubric_is_shown_before_the_reason_is_typed(project):
     waiting(project, "a")
-    with screen(project, "lawyer-1", status=2) as terminal:
-        project.write("rulesets/s.yaml", {"criteria": {"lawful": LAWFUL | {"rubric": "Other."}}, "reviewers": ROSTER})
-        terminal.send("pFine.\r", "meanwhile")
-    assert not records(project)
+    with screen(project, "lawyer-1") as terminal:
+        project.write("rulesets/s.yaml", {"criteria": {"lawful": LAWFUL | {"rubric": "POLITE"}}, "reviewers": ROSTER})
+        terminal.send("p", "meanwhile")
+        terminal.send("Fine.\r", "cancels")
+        assert b"POLITE" in terminal.written and not records(project)
+        terminal.send("\rq", "minutes")
+    assert [record["reason"] for record in records(project)] == ["Fine."]
+
+
+def test_an_earlier_verdict_is_corrected_and_a_slip_loses_nothing(project):
+    waiting(project, "a")
+    label(project, "a", "fail", evidence="Clause 4", revision="Drop it")
+    form = Form(ReviewSession(load_open_run(RUN, workspace=project.root), "lawyer-1", earlier=True))
+    form.press("p")
+    assert (form.draft.reason, form.draft.evidence, form.draft.revision) == ("", "", "")
+    form.cancel("")
+    form.press("f")
+    form.enter(form.draft.reason)
+    assert (form.message, len(records(project))) == ("Nothing changed for item 1.", 1)
+    for key in "bu":
+        form.press(key)
+    form.enter("Unclear.")
+    assert "stays open" in form.notices[0]
+    (correction,) = [record for record in records(project) if "supersedes" in record]
+    assert not {"evidence", "revision"} & correction.keys()
 
 
 def test_an_adjudicator_rules_with_a_cause(project):

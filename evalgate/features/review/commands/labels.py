@@ -52,14 +52,22 @@ def review_latest(
 
 
 @review.command()
-def start(run: RunName, reviewer: ReviewerOption, role: RoleOption = None, adjudicate: AdjudicateFlag = False) -> None:
+def start(
+    run: RunName,
+    reviewer: ReviewerOption,
+    role: RoleOption = None,
+    adjudicate: AdjudicateFlag = False,
+    earlier: Annotated[
+        bool, typer.Option("--earlier", help="Also show your earlier verdicts, to see or correct them.")
+    ] = False,
+) -> None:
     """Review answers in the terminal, with one key for each verdict. Each verdict is stored as it is given."""
     from evalgate.features.review.open_run import load_open_run
     from evalgate.features.review.session import ReviewSession
 
     if not _has_terminal():
         raise InputError("`review start` needs a terminal. Without one, use `review export` and `review import`.")
-    session = ReviewSession(load_open_run(run), reviewer, role, adjudicate)
+    session = ReviewSession(load_open_run(run, cached_results=True), reviewer, role, adjudicate, earlier)
     status = _run_on_screen(session)
     exit_with_result(session.view(), status)
 

@@ -73,6 +73,7 @@ def _draw_session(view: SessionView, screen: Screen) -> None:
         screen.line(remaining, indent=2)
     else:
         screen.heading("Nothing waits for you")
+        screen.line("To see or correct your earlier verdicts, add --earlier.", indent=2)
     _draw_disputed_notice(view.disputed, screen)
     if view.given:
         screen.next_commands("git add runs reviews")
@@ -106,7 +107,7 @@ def _draw_waiting(view: WaitingView, screen: Screen) -> None:
     elif session.given or session.left:
         screen.next_commands(phrases.format_command("review"))
     else:
-        screen.notices(["These wait for someone other than you."])
+        screen.notices(["These wait for someone other than you. `review start --earlier` corrects your own verdicts."])
         screen.next_commands(phrases.format_command("review", "queue", view.run))
 
 

@@ -1,0 +1,34 @@
+"""Reads a suite's evidence again during a review, parsing only the files that are new.
+
+Every file is still checked against its hash, since a damaged one might hold a rejection.
+"""
+
+from pathlib import Path
+
+from evalgate.features.review.suite_evidence import SuiteEvidence, load_suite_evidence
+from evalgate.store import evidence, integrity
+from evalgate.store.runs import read_unverified_header
+from evalgate.store.workspace import Workspace, list_visible
+
+
+def reload_suite_evidence(workspace: Workspace, suite: str, known: SuiteEvidence) -> SuiteEvidence:
+    """Return the suite's evidence as it is now, which is `known` itself if nothing has changed.
+
+    Raises EvidenceError if a file is damaged.
+    """
+    if any(integrity.find_hash_errors(path, path.stem) for path in known.lines):
+        return load_suite_evidence(workspace, suite)
+    added = {}
+    for folder in filter(Path.is_dir, list_visible(workspace.reviews)):
+        new_paths = [path for path in list_visible(folder) if path not in known.lines]
+        if new_paths and not _is_of_another_suite(workspace, folder.name, suite):
+            for path in new_paths:
+                added[path] = [line for line in evidence.read_file_lines(path, known.facts) if line.suite == suite]
+    if not added:
+        return known
+    return SuiteEvidence(dict(sorted((known.lines | added).items())), known.facts)
+
+
+def _is_of_another_suite(workspace: Workspace, run: str, suite: str) -> bool:
+    header = read_unverified_header(workspace, run) if run in workspace.run_names() else None
+    return header is not None and header.suite != suite
