@@ -12,7 +12,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.routing import Route
 
-from evalgate.features.review.open_run import load_open_run
+from evalgate.features.review.open_run import OpenRun, load_open_run
 from evalgate.features.review.session import ReviewSession
 from evalgate.features.review.views.sitting import ItemView
 from evalgate.model.errors import InputError, InputProblem
@@ -50,13 +50,14 @@ class _ReviewSessions:
         self._workspace_root = workspace_root
         self._sessions_by_person: dict[str | None, dict[str, tuple[str, ReviewSession]]] = defaultdict(dict)
         """Each session with its run's name, by id, from the least to the most recently used."""
+        self._last_opened: OpenRun | None = None
 
     def start(self, request: Request) -> object:
         """Open a session for the run and reviewer in the request's body, and return it."""
         person = find_person(request)
         body = parse_body(request)
         parameters = self._parse_as_person(body, person) if person else SessionParameters.model_validate(body)
-        opened = load_open_run(parameters.run, workspace=self._workspace_root)
+        opened = self._open_run(parameters.run)
         session = ReviewSession(opened, parameters.reviewer, parameters.role, parameters.adjudicate, earlier=True)
         session_id = secrets.token_hex(_SESSION_ID_BYTES)
         sessions = self._sessions_by_person[person.id if person else None]
@@ -87,6 +88,14 @@ class _ReviewSessions:
             raise InputError(InputProblem("must be the `version` of the item that was shown.", key="seen"))
         session.submit(index, fields, seen)
         return _describe(request.path_params["id"], session)
+
+    def _open_run(self, name: str) -> OpenRun:
+        """Return the run as it is now. Sessions on one run share what was computed for the first of them."""
+        if self._last_opened and self._last_opened.run.header.name == name:
+            self._last_opened = self._last_opened.reload()
+        else:
+            self._last_opened = load_open_run(name, workspace=self._workspace_root, cached_results=True)
+        return self._last_opened
 
     def _parse_as_person(self, body: dict[str, object], person: Person) -> SessionParameters:
         """Return the parameters with this person as the reviewer. Raises unless they may review the run."""
