@@ -79,7 +79,7 @@ reviewers:
   product-2@example.com: [product]
   lead@example.com: [product, adjudicator]
 
-# A real team would add `sample: 0.2`. Each run draws its own sample, so no labels can be shipped for one.
+# A real team would add a `sample`, as the suite `rfp-renewals` does.
 review:
   always: [critical, major, boundary]
   raters: 2

@@ -30,7 +30,8 @@ def test_the_inputs_are_what_the_generator_writes():
 
 def test_the_repository_holds_valid_examples():
     view = Project(ROOT).json("validate")
-    assert (view["suites"], view["warnings"]) == ({"learn": 24, "learn-quiz": 18, "rfp": 480, "support": 20}, [])
+    suites = {"learn": 24, "learn-quiz": 18, "rfp": 480, "rfp-renewals": 48, "support": 20}
+    assert (view["suites"], view["warnings"]) == (suites, [])
 
 
 def test_the_candidate_mends_two_blockers_and_brings_three(course):

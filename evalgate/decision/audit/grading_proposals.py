@@ -76,8 +76,8 @@ def _consider_moving_to_rules(
         if escape.day in window and name in escape.missed_by.get(Layer.RULES, ()):
             return Withheld(kind, name, f"its checks missed {escape.name} in real work")
     evidence = (
-        f"They failed all {caught.of} answers that experts failed, and {false_alarms} that experts passed. With so "
-        f"many cases they could still miss {format_percent(upper_bound_at_zero(failed_cases))} of failures, so keep "
+        f"They failed all {caught.of} answers that experts failed, and {false_alarms} that experts passed. On this "
+        f"evidence they could still miss {format_percent(upper_bound_at_zero(failed_cases))} of failures, so keep "
         "a sample."
     )
     summary = f"Move `{name}` down to rules: its experts' verdicts follow from {_list_checks(checks)}."

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 from datetime import date
 
 from evalgate.decision.audit.history import AnswerKey, Decision, Escape, Item, Layer, QueuedItem
-from evalgate.decision.case_status import awaits_review
+from evalgate.decision.case_status import CaseState, awaits_review
 from evalgate.decision.failures.causes import event_severity, is_event_about
 from evalgate.decision.failures.incidents import is_objection
 from evalgate.decision.labels.agreement import one_label_per_reviewer
@@ -20,7 +20,7 @@ from evalgate.model.causes import Incident
 from evalgate.model.labels import Override, Review
 from evalgate.model.result import CaseResult
 from evalgate.model.roster import Label
-from evalgate.model.ruleset import BUILT_IN_CRITERIA, CASE, DISPOSITION, OUTPUT, Ruleset, Severity
+from evalgate.model.ruleset import BUILT_IN_CRITERIA, CASE, DISPOSITION, OUTPUT, Grader, Ruleset, Severity
 from evalgate.model.verdict import CaseStatus
 
 CheckLabels = dict[str, dict[str, Label]]
@@ -55,13 +55,18 @@ def list_items(
     for case in reviewed.before.cases.values():
         if case.status is CaseStatus.EXCLUDED:
             continue
-        answer = key_of_answer(case.id, context.subjects[case.id].outputs)
+        outputs = context.subjects[case.id].outputs
+        answer = key_of_answer(case.id, outputs)
         for criterion, rubric in rubrics.items():
             key = (case.id, criterion)
             panel = reviewed.panels.get(key, ItemReviews())
+            # A pass that was carried over from other formatting is counted with the answer that it was given on.
+            reviewed_outputs = {review.binding.outputs for review in (*panel.votes, *panel.rulings)}
+            if reviewed_outputs and outputs not in reviewed_outputs:
+                continue
             checks = checks_by_case[case.id].get(criterion, {})
-            if criterion == CASE and panel.votes and not checks and (case.status.correct or case.pending):
-                checks = {CASE: Label.PASS}  # A person was asked about the whole answer, which all rules had passed.
+            if panel.votes and not checks and _was_let_through(case, criterion, ruleset):
+                checks = {criterion: Label.PASS}
             yield Item(
                 answer=answer,
                 criterion=criterion,
@@ -79,6 +84,16 @@ def list_items(
                 overridden=override_days.get(key),
                 sampled=SAMPLE in reviewed.reasons.get(key, ()),
             )
+
+
+def _was_let_through(case: CaseState, criterion: str, ruleset: Ruleset) -> bool:
+    """Return whether the rules stood for a pass on a criterion of which no check applied.
+
+    A reviewer of `case` is asked about the whole answer, so there all rules must have passed it.
+    """
+    if criterion == CASE:
+        return case.status.correct or case.pending
+    return ruleset.criteria[criterion].grader is Grader.RULES
 
 
 def _find_decision(reviewed: ReviewedRun, key: ItemKey) -> Decision | None:

@@ -49,7 +49,7 @@ def propose_lower_rates(history: History, window: Period) -> Iterator[Proposal |
             yield Withheld(ProposalKind.LOWER_SAMPLE, name, obstacle)
             continue
         for index, items in sorted(items_by_entry.items()):
-            yield _consider_lower_rate(name, entries[index], items, window)
+            yield _consider_lower_rate(history, name, entries[index], items, window)
 
 
 def _with_whole_answer_passes(history: History, name: str) -> Iterator[Item]:
@@ -131,7 +131,9 @@ def _describe_grading(ruleset: Ruleset, name: str) -> object:
     return rubric_content(ruleset, name), settings, judge, rates
 
 
-def _consider_lower_rate(name: str, entry: SampleRate, items: Sequence[Item], window: Period) -> Proposal | Withheld:
+def _consider_lower_rate(
+    history: History, name: str, entry: SampleRate, items: Sequence[Item], window: Period
+) -> Proposal | Withheld:
     """Propose half the rate if people passed enough answers, over enough of the window."""
     kind = ProposalKind.LOWER_SAMPLE
     where = "".join(f" in `{key}={value}`" for key, value in entry.scope.items())
@@ -143,7 +145,7 @@ def _consider_lower_rate(name: str, entry: SampleRate, items: Sequence[Item], wi
     reviewed = Rate(sum(item.decision is not None for item in drawn), len(drawn), "drawn answer")
     if len(passed) < MIN_PASSED_ANSWERS or case_count < MIN_PASSED_CASES:
         counts = f"people checked {format_count(len(passed), 'answer')} to {format_count(case_count, 'case')}{where}"
-        return Withheld(kind, name, f"{counts}, and it takes {MIN_PASSED_ANSWERS} to {MIN_PASSED_CASES}")
+        return Withheld(kind, name, f"{counts}, and it takes {MIN_PASSED_ANSWERS} answers to {MIN_PASSED_CASES} cases")
     if month_count < MIN_MONTHS_WITH_REVIEWS:
         months = format_count(month_count, "month")
         return Withheld(kind, name, f"people checked it{where} in {months}, and it takes {MIN_MONTHS_WITH_REVIEWS}")
@@ -158,9 +160,15 @@ def _consider_lower_rate(name: str, entry: SampleRate, items: Sequence[Item], wi
         f"in {month_count} of those months, so at most {format_percent(upper_bound_at_zero(len(passed)))} are wrong if "
         f"they are independent. They reviewed {reviewed}."
     )
+    unexplained = [escape for escape in history.escapes if escape.day in window and not escape.criteria]
+    if unexplained:
+        answers = format_count(len(unexplained), "untested answer")
+        evidence += f" But {answers} needed major rework in real work, so first make sure that this was not why."
     summary = f"Lower the sample of `{name}`{where} from {format_percent(entry.rate)} to {format_percent(rate)}."
     figures = {"failed": Rate(0, len(passed), "answer"), "reviewed": reviewed}
-    return Proposal(kind, name, summary, evidence, figures, sample=[_write_entry(name, entry.scope, rate)])
+    return Proposal(
+        kind, name, summary, evidence, figures, sample=_as_list(history, [_write_entry(name, entry.scope, rate)])
+    )
 
 
 def propose_higher_rates(history: History, period: Period) -> Iterator[Proposal]:
@@ -182,8 +190,7 @@ def propose_higher_rates(history: History, period: Period) -> Iterator[Proposal]
 
 def _raise_for_scope(history: History, before: Definitions, label: str, count: int, run: str) -> Iterator[Proposal]:
     entries = list_rates(history.today.ruleset.review.sample)
-    old_rates = [entry.rate for entry in list_rates(before.ruleset.review.sample) if not entry.scope]
-    target = _double(max(old_rates, default=0))
+    target = _double(find_rate(list_rates(before.ruleset.review.sample), "", ()))
     if find_rate(entries, "", [label]) >= target:
         return
     key, _, value = label.partition("=")
@@ -191,7 +198,7 @@ def _raise_for_scope(history: History, before: Definitions, label: str, count: i
     evidence = f"It has {format_count(count, 'case')}, and had none up to the run {run}."
     figures = {"cases": Rate(count, history.today.cases, "case")}
     entry = _write_entry(None, {key: value}, target)
-    yield Proposal(ProposalKind.RAISE_SAMPLE, None, summary, evidence, figures, sample=[entry])
+    yield Proposal(ProposalKind.RAISE_SAMPLE, None, summary, evidence, figures, sample=_as_list(history, [entry]))
 
 
 def _raise_for_sources(history: History, before: Definitions, run: str) -> Iterator[Proposal]:
@@ -218,7 +225,9 @@ def _raise_for_sources(history: History, before: Definitions, run: str) -> Itera
     if sentences and entries:
         summary = "Raise the sample on the criteria that rest on sources, since the source policy changed."
         figures = {"sources": Rate(len(changed), len(_find_used_sources(history)), "source")}
-        yield Proposal(ProposalKind.RAISE_SAMPLE, None, summary, " ".join(sentences), figures, sample=entries)
+        yield Proposal(
+            ProposalKind.RAISE_SAMPLE, None, summary, " ".join(sentences), figures, sample=_as_list(history, entries)
+        )
 
 
 def _find_definitions_on(history: History, day: date) -> Definitions | None:
@@ -257,6 +266,12 @@ def _reads_sources(ruleset: Ruleset, name: str) -> bool:
 
 def _double(rate: float) -> float:
     return min(max(2 * rate, LEAST_RAISED_RATE), 1)
+
+
+def _as_list(history: History, entries: list[dict[str, object]]) -> list[dict[str, object]]:
+    """Return new entries, after one that keeps the general rate if the ruleset writes that as a single share."""
+    sample = history.today.ruleset.review.sample
+    return [{"rate": sample}, *entries] if sample and not isinstance(sample, tuple) else entries
 
 
 def _write_entry(criterion: str | None, scope: dict[str, str], rate: float) -> dict[str, object]:

@@ -83,8 +83,8 @@ def build_sections(view: AuditView, suite: SuiteAudit) -> list[Section]:
         Section(
             "queue",
             "Review queue",
-            f"As it stood on {min(view.at, view.period.end)}.",
-            ("Criterion", "Open", "Closed"),
+            f"As it stood on {min(view.at, view.period.end)}. Wait and age are medians.",
+            ("Criterion", "Closed", "Wait", "Open", "Age", "Oldest"),
             [_format_queue(age) for age in suite.queue],
         ),
         Section(
@@ -167,18 +167,14 @@ def _list_escapes(escapes: list[Escape]) -> list[tuple[str, ...]]:
             parts.append(f"fails {', '.join(escape.criteria)}")
         rows.append((str(escape.day), escape.name, "; ".join(parts)))
     for run, count in untested.items():
-        rows.append(("", format_count(count, "answer"), f"major rework, in {run}; no test saw them"))
+        rows.append(("-", format_count(count, "answer"), f"major rework, in {run}; no test saw them"))
     return rows
 
 
 def _format_queue(age: QueueAge) -> tuple[str, ...]:
-    waiting = str(age.open)
-    if age.median_age is not None and age.oldest_age is not None:
-        waiting += f", median {_format_days(age.median_age)}, oldest {_format_days(age.oldest_age)} ({age.oldest_case})"
-    closed = str(age.closed)
-    if age.median_wait is not None:
-        closed += f", after a median of {_format_days(age.median_wait)}"
-    return age.criterion, waiting, closed
+    oldest = f"{_format_days(age.oldest_age)} ({age.oldest_case})" if age.open else "-"
+    closed = str(age.closed), _format_days(age.median_wait)
+    return age.criterion, *closed, str(age.open), _format_days(age.median_age), oldest
 
 
 def _list_drift(suite: SuiteAudit) -> list[tuple[str, ...]]:
@@ -205,5 +201,7 @@ def _format_change(drift: Drift) -> str:
     return f"drifted: {change}" if drift.drifted else change
 
 
-def _format_days(days: float) -> str:
+def _format_days(days: float | None) -> str:
+    if days is None:
+        return "-"
     return "1 day" if days == 1 else f"{days:g} days"

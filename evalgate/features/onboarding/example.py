@@ -7,20 +7,25 @@ user makes them with `evalgate test`. A suite such as `learn-quiz` is a further 
 An example with a folder under `runs/_examples/` ships only inputs, from which the ordinary commands compute its runs
 and reviews in a temporary workspace. That folder holds `RUN.answers.jsonl` for each run. It may also hold the run's
 `judgements` (a judge's verdicts), `labels` (reviews) and `events` (business outcomes), and a `RUN.ruleset.yaml` if the
-run was made under an earlier ruleset.
+run was made under an earlier ruleset. `spot-checks` are labels of which only those are imported that the run's sample
+asks for, since each run draws its own. `SUITE.dates.json` gives a suite a history: the days on which each of its
+synthetic runs was `made` and `reviewed`.
 """
 
 from dataclasses import replace
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from evalgate.decision.audit.period import parse_period
+from evalgate.decision.review.queue import SAMPLE
 from evalgate.features.judge.importing import import_verdicts
 from evalgate.features.judge.judge_run import prepare_judge_run
 from evalgate.features.outcomes.importing import import_outcomes
 from evalgate.features.review.context import build_review_context
 from evalgate.features.review.importing import import_reviews
-from evalgate.features.review.open_run import load_open_run
+from evalgate.features.review.open_run import OpenRun, load_open_run
 from evalgate.features.review.suite_evidence import load_suite_evidence
 from evalgate.features.run.captured import run_captured
 from evalgate.features.testing.defaults import suggest_test_command
@@ -58,6 +63,11 @@ def build_example(name: str, folder: Path, progress: Progress = no_progress) -> 
     commands = []
     for suite in sorted(suite for suite in examples.suites() if suite.partition("-")[0] == name):
         files |= _build_suite(examples, name, suite, folder, progress)
+        dates = _read_dates(files, suite)
+        if dates:
+            last_day = max(days["reviewed"] for days in dates.values()).date()
+            commands.append(format_command("audit", suite, "--at", str(parse_period("month", last_day).end)))
+            continue
         baseline = f"{suite}-v1"
         commands += [format_command("gate", f"{suite}-v2", "--baseline", baseline), format_command("check", baseline)]
     return files, commands
@@ -74,6 +84,15 @@ def _build_suite(examples: Workspace, example: str, suite: str, folder: Path, pr
     runs = [file.removesuffix(_ANSWERS_SUFFIX) for file in inputs if file.endswith(_ANSWERS_SUFFIX)]
     _require_free_run_names(folder, runs)
     return files | _compute_runs(suite, files, runs, progress)
+
+
+def _read_dates(files: Files, suite: str) -> dict[str, dict[str, datetime]]:
+    """Return when each of a suite's runs was `made` and `reviewed`, or nothing if the suite has no history."""
+    written = parse_json(files.get(f"inputs/{suite}.dates.json", b"{}"))
+    return {
+        run: {step: datetime.fromisoformat(day).replace(tzinfo=UTC) for step, day in days.items()}
+        for run, days in written.items()
+    }
 
 
 def _build_agent_example(workspace: Workspace) -> tuple[Files, list[str]]:
@@ -128,7 +147,9 @@ def _make_run(root: Path, suite: str, files: Files, run: str) -> None:
     current_ruleset = files[ruleset_path]
     run_ruleset = files.get(f"inputs/{run}.ruleset.yaml", current_ruleset)
     write_file(root / ruleset_path, [run_ruleset])
-    run_captured(suite, name=run, outputs=root / answers_path, synthetic=True, cases=case_ids, workspace=root)
+    made = _read_dates(files, suite).get(run, {}).get("made")
+    outputs = root / answers_path
+    run_captured(suite, name=run, outputs=outputs, synthetic=True, cases=case_ids, created=made, workspace=root)
     write_file(root / ruleset_path, [current_ruleset])
 
 
@@ -140,7 +161,11 @@ def _import_evidence(root: Path, files: Files, run: str) -> None:
     judgements_path = f"inputs/{run}.judgements.jsonl"
     labels_path = f"inputs/{run}.labels.jsonl"
     events_path = f"inputs/{run}.events.jsonl"
+    spot_checks_path = f"inputs/{run}.spot-checks.jsonl"
     opened = load_open_run(run, workspace=root)
+    dates = _read_dates(files, opened.run.header.suite)
+    if run in dates:
+        opened = replace(opened, now=dates[run]["reviewed"])
     if judgements_path in files:
         import_verdicts(prepare_judge_run(opened), root / judgements_path)
         # The reviews are imported in the light of the verdicts that were just stored.
@@ -149,5 +174,19 @@ def _import_evidence(root: Path, files: Files, run: str) -> None:
         opened = replace(opened, context=context)
     if labels_path in files:
         import_reviews(opened, root / labels_path)
+    if spot_checks_path in files:
+        _import_spot_checks(opened, files[spot_checks_path])
     if events_path in files:
         import_outcomes(run, root / events_path, workspace=root)
+
+
+def _import_spot_checks(opened: OpenRun, labels: bytes) -> None:
+    """Import those of the labels whose items the run's sample drew."""
+    drawn = []
+    for line in labels.splitlines(keepends=True):
+        label = parse_json(line)
+        if SAMPLE in opened.review_state.reasons.get((label["case"], label["criterion"]), ()):
+            drawn.append(line)
+    path = opened.workspace.root / "drawn.jsonl"
+    write_file(path, drawn)
+    import_reviews(opened, path)

@@ -6,6 +6,7 @@ system at a case.
 """
 
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 from pathlib import Path
 
 from evalgate.features.run.sealing import new_header, seal_run
@@ -38,12 +39,14 @@ def run_captured(
     cases: Sequence[str] = (),
     slices: Sequence[str] = (),
     cluster: str | None = None,
+    created: datetime | None = None,
     workspace: Path | str = ".",
     progress: Progress = no_progress,
 ) -> RunView:
     """Check the answers in the JSONL file `outputs`, and store them as the run `name`.
 
     `cases` and `slices` limit the run to a part of the suite. A file with one bad line is refused whole.
+    `created` dates a run of a shipped example, and is ignored unless the run is synthetic.
     """
     found_workspace = Workspace.find(workspace)
     path = Path(outputs)
@@ -54,6 +57,8 @@ def run_captured(
     header = new_header(
         found_workspace, selected, name, trials, partial, kind=kind, adapter="outputs", command=path.name
     )
+    if created and synthetic:
+        header = header.model_copy(update={"created": created})
     problems: list[InputProblem] = []
     with open_temporary_journal() as journal:
         entries = progress(read_ahead(read_jsonl(path, problems)), "Reading", None)

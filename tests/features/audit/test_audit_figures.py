@@ -66,6 +66,15 @@ def test_a_miss_stays_on_record_after_its_check_is_fixed(past, project):
     assert errors(past.audit("2025-01-31"), "misses") == {("rules", "right"): [("a", "review")]}
 
 
+def test_a_rule_that_saw_nothing_to_check_can_miss_too(past, project):
+    project.define(
+        "a", {"criteria": {"right": RULES["criteria"]["right"], "cited": criterion("major", "citation.known")}}
+    )
+    past.run("2025-01-05", "v1", {"a": "As the Handbook says."})
+    past.label("2025-01-06", "v1", "cited", {"a": "fail"})
+    assert errors(past.audit("2025-01-31"), "misses") == {("rules", "cited"): [("a", "review")]}
+
+
 def test_a_ruling_shows_the_reviewers_errors(past, project):
     project.define("ab", EXPERT)
     past.run("2025-01-05", "v1", {"a": "One.", "b": "Two."})

@@ -93,9 +93,9 @@ def quiet(past, quiet_original):
 
 def test_six_quiet_months_halve_the_rate_once(quiet, project):
     [proposal] = proposed(quiet.audit(TODAY), "lower_sample")
-    assert proposal["sample"] == [{"criterion": "right", "rate": 0.1}]
+    assert proposal["sample"] == [{"rate": 0.2}, {"criterion": "right", "rate": 0.1}]
     assert "People passed 63 answers to 21 cases in 3 of those months" in proposal["evidence"]
-    project.define(CASES, SAMPLED | {"review": {"sample": [{"rate": 0.2}, *proposal["sample"]]}})
+    project.define(CASES, SAMPLED | {"review": {"sample": proposal["sample"]}})
     assert "rate changed" in withheld(quiet.audit(TODAY), "lower_sample")["right"]
 
 
@@ -137,6 +137,12 @@ def test_reviews_must_be_recent_and_spread_out(quiet, project):
     assert "in 1 month, and it takes 3" in withheld(quiet.audit(TODAY), "lower_sample")["right"]
 
 
+def test_a_pass_that_carries_over_to_other_formatting_is_no_further_evidence(quiet, project):
+    shutil.rmtree(project.root / "reviews/v4")
+    quiet.run("2025-07-01", "bold", dict.fromkeys(CASES, "**Fine** 6."))
+    assert "people checked 42 answers" in withheld(quiet.audit(TODAY), "lower_sample")["right"]
+
+
 def test_a_pass_of_the_whole_answer_counts_for_each_rule(quiet, project):
     shutil.rmtree(project.root / "reviews/v4")
     quiet.label("2025-04-16", "v4", "case", dict.fromkeys(CASES, "pass"))
@@ -157,7 +163,7 @@ def test_a_new_scope_or_source_policy_raises_the_rate_until_that_is_done(past, p
 
     cases = [old, {"id": "b", "scope": {"region": "us"}}]
     project.define(cases, ruleset, [terms | {"status": "draft"}])
-    entries = [entry for one in proposed(past.audit(TODAY), "raise_sample") for entry in one["sample"]]
+    entries = [entry for one in proposed(past.audit(TODAY), "raise_sample") for entry in one["sample"][1:]]
     assert entries == [{"scope": {"region": "us"}, "rate": 0.4}, {"criterion": "approved", "rate": 0.4}]
     project.define(cases, ruleset | {"review": {"sample": [{"rate": 0.2}, *entries]}})
     assert proposed(past.audit(TODAY), "raise_sample") == []
