@@ -15,7 +15,7 @@ from evalgate.model.verdict import Rate, format_count, format_percent
 from evalgate.shared.interval_phrases import format_points
 from evalgate.shared.phrases import list_some
 
-NO_PROPOSAL = "The evidence supports no change."
+NO_PROPOSAL = "Nothing on record is enough to propose a change."
 NOT_RECHECKED = "not rechecked"
 _UNKNOWN_CRITERION = "(unknown)"
 _PLAIN_WORD = re.compile(r"(?!(true|false|null)$)[a-z][\w-]*", re.ASCII | re.IGNORECASE)
