@@ -23,13 +23,14 @@ _NOTICE = "To keep review blind, a case that you could review is left out until 
 
 
 def build_reviewer_report(
-    gate_view: GateView, result: GateResult | None, reviewer: str, roles: Sequence[str]
+    gate_view: GateView, result: GateResult | None, reviewer: str, roles: Sequence[str], with_figures: bool
 ) -> ReportView:
     """Return the report for a reviewer with these roles. `result` is None if the evidence could not be read."""
     audience = Audience(AudienceKind.ROLE, ", ".join(roles))
     if not result:
         return build_report_view(gate_view, None, audience)
-    view = build_report_view(gate_view, result, audience, share=_find_share(audience, result, reviewer, roles))
+    share = _find_share(audience, result, reviewer, roles)
+    view = build_report_view(gate_view, result, audience, with_figures=with_figures, share=share)
     details = [_hide_unsettled_reviews(detail, result, reviewer) for detail in view.details]
     return replace(view, details=details, notices=[*view.notices, _NOTICE])
 

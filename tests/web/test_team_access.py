@@ -126,6 +126,17 @@ def test_review_is_blind_until_an_item_is_closed(team):
     assert read_all(third) == BIRCH | reasons
 
 
+def test_a_reviewer_is_offered_the_candidate_before_a_newer_run(team):
+    team.project.write("runs/release.yaml", {"s": {"candidate": "v1"}})
+    team.project.run("v2", {"zqidbirch": "Other.", "zqidcedar": "Other."})
+    (lawyer,) = team.sign_in("lawyer-1")
+    assert 'data-review="v1">Start the review' in lawyer.get("/").text
+    give_all(lawyer, "pass", "Read it.")
+    assert 'data-review="v2">Start the review' in lawyer.get("/").text
+    define_suite(team.project, reviewers=RULES["reviewers"] | {"lawyer-1": {"roles": "legal", "away": {}}})
+    assert "listed as away" in lawyer.get("/").text
+
+
 def test_identity_never_comes_from_the_form(team):
     (lawyer,) = team.sign_in("lawyer-1")
     assert lawyer.post("/api/sittings", json={"run": "v1", "reviewer": "lawyer-2"}).status_code == 403

@@ -28,6 +28,7 @@ def test_an_expert_opens_a_link_on_a_phone_reviews_and_signs_out(project, tab):
     with team_server(project) as team:
         (link,) = team.invite("lawyer-1")
         page = tab.open(f"{link}.")
+        page.get_by_role("button", name="Show").click()
         page.locator(".verdict").get_by_text("BLOCKED").wait_for()
         assert page.url == f"{team.origin}/" and page.evaluate("() => document.body.scrollWidth") == 360
         page.get_by_role("button", name="Start the review").click()

@@ -1,6 +1,7 @@
 // Drives a person's first page on a team's server: starts a review, fills in the verdicts, and signs out.
 
-const VERDICTS_SHOWN_AT_ONCE = 3; // Everyone shares the server, so the others are decided on request.
+// Everyone shares the server, so most verdicts are decided on request. A reviewer, whom one could sway, gets none unasked.
+const VERDICTS_SHOWN_AT_ONCE = document.querySelector("[data-review]") ? 0 : 3;
 
 async function startReview(button) {
   const label = button.textContent;

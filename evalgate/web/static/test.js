@@ -82,6 +82,7 @@ async function follow(started) {
 async function startTest(event) {
   event.preventDefault();
   showProblem();
+  scrollTo(0, 0); // The progress, or an error, appears above the form.
   const { suite, system } = currentChoice();
   await follow(await ask("/api/tests", { suite, system, keys: takeKeys() }));
 }

@@ -28,16 +28,15 @@ class WaitingWork:
 
 
 def render_home_page(workspace_root: Path, person: Person, has_systems: bool) -> Response:
-    """Return the page. It counts the work in each suite's newest run, and in its release candidate if that has any."""
+    """Return the page. For each suite that the person reviews, it offers the work of one run."""
     runs = list(reversed(list_visible_runs(workspace_root, person).runs))
     baselines = _find_baselines(workspace_root, {run.name for run in runs})
     waiting = []
     for suite, grant in person.grants.items():
         names = [run.name for run in runs if run.suite == suite and run.finished]
         if grant.kind is Kind.REVIEWER and names:
-            waiting.append(_count_work(workspace_root, person, suite, names[0]))
-            candidates = [_count_work(workspace_root, person, suite, name) for name in names[1:] if name in baselines]
-            waiting += [work for work in candidates if work.items or work.disputes]
+            candidate = next((name for name in names if name in baselines), None)
+            waiting.append(_choose_work(workspace_root, person, suite, candidate, newest=names[0]))
     return render_page(
         "team",
         person=person,
@@ -58,10 +57,19 @@ def _find_baselines(workspace_root: Path, visible_names: set[str]) -> dict[str, 
     return {one.candidate: one.baseline if one.baseline in visible_names else None for one in releases}
 
 
+def _choose_work(workspace_root: Path, person: Person, suite: str, candidate: str | None, newest: str) -> WaitingWork:
+    """Return the work in the release candidate, since a release waits for it, or else that in the newest run."""
+    if candidate and candidate != newest:
+        work = _count_work(workspace_root, person, suite, candidate)
+        if work.items or work.disputes:
+            return work
+    return _count_work(workspace_root, person, suite, newest)
+
+
 def _count_work(workspace_root: Path, person: Person, suite: str, run: str) -> WaitingWork:
     """Count a reviewer's tasks. The count includes their unmarked tests, so it is that of the review screen."""
     try:
-        opened = load_open_run(run, workspace=workspace_root)
+        opened = load_open_run(run, workspace=workspace_root, cached_results=True)
         absence = opened.context.authority.refusal_reason(person.id, day=opened.context.day)
         if absence:
             return WaitingWork(suite, run, problem=absence)

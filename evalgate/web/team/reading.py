@@ -58,15 +58,17 @@ def require_run(workspace_root: Path, person: Person, name: str, access: Access 
     return grant
 
 
-def load_report(workspace_root: Path, person: Person, run: str, query: GateParameters) -> ReportView:
+def load_report(
+    workspace_root: Path, person: Person, run: str, query: GateParameters, with_figures: bool = True
+) -> ReportView:
     """Return the report on a run, with only what the person may see."""
     grant = _require_runs(workspace_root, person, run, query.baseline)
     with open_gate_options(workspace_root, None, False, query.stage, query.at, no_progress) as options:
         try:
             gate_view, result = decide_on_run(options, run, query.baseline)
             if grant.kind is Kind.REVIEWER:
-                return build_reviewer_report(gate_view, result, person.id, grant.roles)
-            return build_report_view(gate_view, result, _choose_audience(grant))
+                return build_reviewer_report(gate_view, result, person.id, grant.roles, with_figures)
+            return build_report_view(gate_view, result, _choose_audience(grant), with_figures=with_figures)
         except EvalgateError:
             if grant.kind is Kind.ENGINEER:
                 raise
@@ -79,7 +81,7 @@ def load_verdict(workspace_root: Path, person: Person, run: str, query: GatePara
     """Return what `gate --json` prints. For anyone but an engineer, it is taken from their filtered report."""
     if _require_runs(workspace_root, person, run, query.baseline).kind is Kind.ENGINEER:
         return gate(run, baseline=query.baseline, stage=query.stage, at=query.at, workspace=workspace_root)
-    report = load_report(workspace_root, person, run, query)
+    report = load_report(workspace_root, person, run, query, with_figures=False)
     view = GateView(**{field.name: getattr(report, field.name) for field in fields(GateView)})
     return replace(view, cases=[CaseView(row.id, row.terminal, row.findings) for row in report.cases if row.findings])
 
