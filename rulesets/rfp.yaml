@@ -94,5 +94,6 @@ outcomes:
   escalation_hours: 8
   min_escalations_in_time: 0.95
   max_median_cycle: baseline
+  match: {product: same, region: same, size: 15%, deadline: 2}
 
 not_measured: [Languages other than English, On-premises products, Whether a proposal wins]

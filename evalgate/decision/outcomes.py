@@ -13,6 +13,7 @@ from fractions import Fraction
 from statistics import median
 from typing import NamedTuple
 
+from evalgate.decision.baselines.timing import describe_timing_difference
 from evalgate.decision.gate_revision import GATE_REVISION
 from evalgate.decision.withdrawals import RunEvents
 from evalgate.decision.work_log import WorkLog
@@ -161,6 +162,8 @@ def _check_median_cycle(work: WorkLog) -> _LimitResult:
     open_count = sum(len(work.cycles[arm]) - len(finished_hours[arm]) for arm in Arm)
     if open_count:
         detail += f", with {format_count(open_count, 'document')} still open"
+    if describe_timing_difference(work, guess=False):
+        detail += ", timed in different ways"
 
     # The slowest documents are the last to finish, so those that are open count with all that they could come to.
     def median_hours(arm: Arm, bound: int) -> float:

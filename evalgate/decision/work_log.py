@@ -33,8 +33,16 @@ def merge_events(one: Event, other: Event) -> Event:
             "synthetic": one.synthetic or other.synthetic,
             "reason": _longer_text(one.reason, other.reason),
             "difference": _longer_text(one.difference, other.difference),
+            "traits": _merge_traits(one.traits, other.traits),
+            "timing": _longer_text(one.timing, other.timing),
         }
     )
+
+
+def _merge_traits(one: dict[str, str] | None, other: dict[str, str] | None) -> dict[str, str] | None:
+    if not one or not other:
+        return other or one
+    return {trait: _longer_text(one.get(trait), other.get(trait)) or "" for trait in one | other}
 
 
 def _longer_text(one: str | None, other: str | None) -> str | None:
@@ -101,6 +109,11 @@ class DocumentCycle:
     """The work on one document in one arm, from `assigned` to `ready`, with its events in the order of time."""
 
     events: list[Event]
+
+    @property
+    def document(self) -> str:
+        """Return the document's name."""
+        return self.events[0].document
 
     @property
     def finished(self) -> bool:
@@ -173,6 +186,16 @@ class WorkLog:
         """The number of events about an answer that record no time."""
         self.synthetic = sum(event.synthetic for event in self.events)
         """The number of events that are marked as made up."""
+
+    @cached_property
+    def traits(self) -> dict[tuple[Arm, str], dict[str, str]]:
+        """Return the traits of each document that has any, by its arm and name. Of two values, the earlier counts."""
+        traits: dict[tuple[Arm, str], dict[str, str]] = {}
+        for event in self.events:
+            if event.traits:
+                key = (event.arm or Arm.ASSISTED, event.document)
+                traits[key] = event.traits | traits.get(key, {})
+        return traits
 
     def grade_rate(self, *grades: Action) -> Rate:
         """Return the share of the graded answers that have one of these grades."""

@@ -14,6 +14,7 @@ from evalgate.model import canonical
 from evalgate.model.labels import EvidenceRecord, ReviewerId, RunRef, Statement
 from evalgate.model.record import Record, ValidationProblem
 from evalgate.model.run import Digest
+from evalgate.model.traits import MatchRules, Traits
 from evalgate.model.values import Amount, Choice, Count, Name, Share, Text
 
 _CLOCK_TOLERANCE = timedelta(minutes=10)
@@ -93,6 +94,11 @@ class OutcomePolicy(Record):
     """The most hours of experts' time for one document, on average."""
     max_median_cycle: Literal["baseline"] | None = None
     """The median time from assigned to ready must be no longer with the system than without it."""
+    match: MatchRules | None = None
+    """The traits by which the summary pairs assisted and baseline documents. No verdict depends on it.
+
+    It is a list of traits that must be the same, or gives each a rule: `same`, `any`, or a tolerance such as 3 or 20%.
+    """
 
     @classmethod
     def find_conflicts(cls, written: dict[str, Any]) -> Iterable[ValidationProblem]:
@@ -117,6 +123,10 @@ class EventRow(Record):
     severity: CorrectionSeverity | None = None
     """How serious the error was, where the action is a correction."""
     arm: Arm | None = None
+    traits: Traits | None = None
+    """What the document is like, such as its product and size, for `outcomes.match`. One of its events is enough."""
+    timing: Name | None = None
+    """How the document was timed, such as `log` or `timesheet`."""
     synthetic: bool = False
     """The event is made up, as for a demonstration."""
 

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import fields, is_dataclass
 from typing import Any, TypeVar
 
+from evalgate.decision.baselines.comparison import ArmMeans, MatchedBaselines, PairedDifference, TraitBalance
 from evalgate.decision.figures.cost import RunCost, Spending
 from evalgate.decision.figures.coverage import CheckCoverage
 from evalgate.decision.figures.intervals import Estimate, RateWithInterval
@@ -85,7 +86,11 @@ FIGURES: AllowList = {
     Schedule: "days peak first_unmet finish can_finish",
     DayLoad: "day hours items_due hours_due met hours_short",
     OutcomeSummaryView: "run state limits synthetic exposure actions found_later metrics minutes expert_hours untimed "
-    "intervals escalations escalation_hours unresolved median_cycle_hours arms",
+    "intervals escalations escalation_hours unresolved median_cycle_hours arms matched timing_warning",
+    MatchedBaselines: "rules matched observed_difference balance warnings",
+    PairedDifference: "mean interval median",
+    TraitBalance: "trait value before after",
+    ArmMeans: "assisted baseline standardised_difference",
     Exposure: "events synthetic answers documents reviewers first last",
     Spread: "n min median p90 max",
     ArmView: "open cycle paused active",

@@ -15,6 +15,7 @@ CYCLES = {
     "assisted": (8.9, 9.6, 10.2, 10.5, 11.0, 11.2, 11.6, 12.1, 12.8, 13.5, 15.2, 19.0),
     "baseline": (12.4, 13.9, 14.6, 15.5, 16.1, 16.5, 17.1, 17.9, 19.0, 20.4, 22.8, 26.5),
 }
+SIZES_BY_HAND = (76, 84, 80, 88, 72, 78, 85, 74, 82, 79, 83, 140)
 START = datetime(2026, 7, 13, 6, tzinfo=UTC)
 
 
@@ -33,10 +34,22 @@ def _document(day, arm="assisted"):
     return f"{prefix}-{day + 1:02}"
 
 
+def _described(day, arm):
+    """A size is in questions, and a deadline in days. The last request that was written by hand is far larger."""
+    by_hand = arm == "baseline"
+    traits = {
+        "product": "gateway" if day % 3 == 2 else "hosted",
+        "region": "us" if day % 2 else "eu",
+        "size": SIZES_BY_HAND[day] if by_hand else 80,
+        "deadline": 5 + day % 4 * 3 + (by_hand and day % 3 - 1),
+    }
+    return {"traits": traits, "timing": "timesheet" if by_hand else "log"}
+
+
 def _cycles(random):
     for arm, cycles in CYCLES.items():
         for day, hours in enumerate(random.sample(cycles, 12)):
-            yield _event(_document(day, arm), "assigned", day, 0, arm=arm)
+            yield _event(_document(day, arm), "assigned", day, 0, arm=arm, **_described(day, arm))
             yield _event(_document(day, arm), "ready", day, hours * 60, arm=arm)
 
 

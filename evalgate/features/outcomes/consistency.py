@@ -10,6 +10,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from evalgate.model.outcomes import GRADES, TIMING_ACTIONS, Action, Arm, Event, EventRow
+from evalgate.model.traits import to_comparable_value
 
 # Each of these actions must follow at least one of the actions listed for it. `GRADES` are the actions of a review.
 _PREREQUISITES = {
@@ -67,6 +68,17 @@ def find_order_errors(new_events: Iterable[Event], all_events: Iterable[Event]) 
         earliest = min(times, default=None)
         if earliest is None or event.happened < earliest:
             yield event, _describe_order_error(event, earliest)
+
+
+def find_trait_errors(new_events: Iterable[Event], stored_events: Iterable[Event]) -> Iterator[tuple[int, str]]:
+    """Yield the position of each new event that gives a document's trait a second value, with an error message."""
+    values: dict[tuple[Arm, str, str], str] = {}
+    for position, event in [*((None, event) for event in stored_events), *enumerate(new_events)]:
+        for trait, value in (event.traits or {}).items():
+            known = values.setdefault((event.arm or Arm.ASSISTED, event.document, trait), value)
+            if position is not None and to_comparable_value(known) != to_comparable_value(value):
+                remedy = "Give it one value. To change a stored one, withdraw its event first."
+                yield position, f"`{event.document}` has {trait} `{known}` already, not `{value}`. {remedy}"
 
 
 def _describe_order_error(event: Event, prerequisite_time: datetime | None) -> str:

@@ -12,7 +12,7 @@ from pathlib import Path
 from evalgate.decision.labels.authority import Authority
 from evalgate.decision.withdrawals import RunEvents
 from evalgate.decision.work_log import deduplicate_events, merge_events
-from evalgate.features.outcomes.consistency import find_field_errors, find_order_errors
+from evalgate.features.outcomes.consistency import find_field_errors, find_order_errors, find_trait_errors
 from evalgate.features.outcomes.timestamps import TimestampParser, parse_time_zone
 from evalgate.features.outcomes.views import EventImportView
 from evalgate.features.review.signing import verify_signatures
@@ -61,8 +61,9 @@ def import_outcomes(
     found_workspace = Workspace.find(workspace)
     stored_run = open_run(found_workspace, run)
     errors: list[InputProblem] = []
-    rows = read_events(stored_run, file, timezone, date_order, errors, synthetic)
-    recorded = load_run_events(stored_run, load_current_ruleset(found_workspace, stored_run.header.suite))
+    ruleset = load_current_ruleset(found_workspace, stored_run.header.suite)
+    rows = read_events(stored_run, ruleset, file, timezone, date_order, errors, synthetic)
+    recorded = load_run_events(stored_run, ruleset)
     # The order is checked only afterwards, since an unreadable row may be the one that another has to follow.
     if errors:
         raise combine_problems(errors)
@@ -88,6 +89,10 @@ def import_outcomes(
             errors.append(entries[event.key].error_at(message, _TIME_COLUMN))
     for event, message in find_order_errors(new, [*known.values(), *new]):
         errors.append(entries[event.key].error_at(message))
+    counted_keys = {event.key for event in not_withdrawn}
+    counted_rows = [(entry, event) for entry, event in rows if event.traits and event.key in counted_keys]
+    for position, message in find_trait_errors((event for _, event in counted_rows), known.values()):
+        errors.append(counted_rows[position][0].error_at(message))
     if errors:
         raise combine_problems(errors)
 
@@ -109,6 +114,7 @@ def import_outcomes(
 
 def read_events(
     run: StoredRun,
+    ruleset: Ruleset,
     file: Path,
     timezone: str | None,
     date_order: DateOrder | None,
@@ -133,7 +139,8 @@ def read_events(
         common["synthetic"] = True
 
     rows = []
-    for entry in read_event_rows(file, errors):
+    traits = ruleset.outcomes.match if ruleset.outcomes else None
+    for entry in read_event_rows(file, errors, traits or ()):
         if len(errors) >= limits.FAULTS:
             errors.append(entry.error_at(f"reading stopped after {limits.FAULTS} faults. Mend those first."))
             break

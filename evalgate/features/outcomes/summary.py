@@ -14,6 +14,8 @@ from pathlib import Path
 from statistics import median
 
 from evalgate.decision import outcomes
+from evalgate.decision.baselines.comparison import compare_matched
+from evalgate.decision.baselines.timing import describe_timing_difference
 from evalgate.decision.figures.intervals import Estimate, estimate_rate
 from evalgate.decision.withdrawals import RunEvents
 from evalgate.decision.work_log import LIGHT_GRADES, AnswerHistory, DocumentCycle, WorkLog, hours_between
@@ -68,6 +70,8 @@ def summarise_events(run: str, events: RunEvents, policy: OutcomePolicy | None, 
     arms = {arm: _summarise_arm(cycles) for arm, cycles in work.cycles.items() if cycles}
     allowed_hours = policy.escalation_hours if policy else None
     withdrawn = [WithdrawnEvent.from_records(event, withdrawal) for event, withdrawal in events.withdrawn]
+    rules = policy.match if policy else None
+    timing = describe_timing_difference(work, guess=bool(rules))
     return OutcomeSummaryView(
         run=run,
         state=outcomes.combine_limit_results(work, limits)[0],
@@ -88,6 +92,10 @@ def summarise_events(run: str, events: RunEvents, policy: OutcomePolicy | None, 
         median_cycle_hours={arm: view.cycle.median for arm, view in arms.items() if view.cycle},
         arms=arms,
         withdrawn=sorted(withdrawn, key=lambda event: not event.critical),
+        matched=compare_matched(work, rules) if rules else None,
+        timing_warning=f"{timing[0].upper()}{timing[1:]}. That alone can make one arm seem quicker."
+        if timing
+        else None,
     )
 
 

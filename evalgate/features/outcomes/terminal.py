@@ -8,6 +8,8 @@ from collections.abc import Iterable
 
 from evalgate.console.drawing import draw
 from evalgate.console.screen import Screen, status_cell
+from evalgate.decision.baselines.comparison import MatchedBaselines
+from evalgate.features.outcomes import matched_phrases
 from evalgate.features.outcomes.views import (
     AuditedAnswer,
     AuditView,
@@ -23,6 +25,7 @@ from evalgate.model.verdict import format_count
 from evalgate.shared import interval_phrases, phrases
 
 _MAX_WITHDRAWN_LISTED = 10
+_MAX_UNMATCHED_LISTED = 20
 _LABEL_WIDTH = 22
 _NUMBER_WIDTH = 6
 
@@ -76,6 +79,8 @@ def _draw_summary(view: OutcomeSummaryView, screen: Screen) -> None:
         _draw_action_counts(view, screen)
         _draw_shares_and_effort(view, screen)
     _draw_hours(view, screen)
+    if view.matched:
+        _draw_matched(view.matched, screen)
     if view.critical:
         screen.heading("Critical")
         _draw_answers(view.critical, screen)
@@ -156,7 +161,25 @@ def _draw_hours(view: OutcomeSummaryView, screen: Screen) -> None:
             f"The observed median cycle is {abs(difference):.1f} hours {comparison} in the assisted arm. "
             "The arms may differ in their documents and people, so this does not say why."
         )
+    if view.timing_warning:
+        notices.append(view.timing_warning)
     screen.notices(notices)
+
+
+def _draw_matched(matched: MatchedBaselines, screen: Screen) -> None:
+    """Print the observed difference within pairs, the balance of the traits, and the documents without a match."""
+    screen.heading("Matched baselines")
+    for sentence in matched_phrases.describe_matching(matched):
+        screen.line(sentence, indent=2)
+    if matched.balance:
+        screen.gap()
+        screen.rows([matched_phrases.BALANCE_HEADER, *matched_phrases.list_balance_rows(matched)])
+    if matched.unmatched:
+        screen.heading("Found no match")
+        screen.rows((one.document, str(one.arm), one.reason) for one in matched.unmatched[:_MAX_UNMATCHED_LISTED])
+    if len(matched.unmatched) > _MAX_UNMATCHED_LISTED:
+        screen.line(f"and {len(matched.unmatched) - _MAX_UNMATCHED_LISTED} more: --json lists them all", indent=2)
+    screen.notices(matched.warnings)
 
 
 def _draw_spread_table(title: str, spreads: Iterable[tuple[str, Spread | None]], screen: Screen) -> None:

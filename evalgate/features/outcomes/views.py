@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Self
 
+from evalgate.decision.baselines.comparison import MatchedBaselines
 from evalgate.decision.figures.intervals import Estimate
 from evalgate.decision.work_log import Escalations
 from evalgate.model.outcomes import Action, Arm, Event, Withdrawal
@@ -23,7 +24,7 @@ class EventImportView:
     run: str
     added: int
     amended: int
-    """Stored events to which a row added minutes, text or the synthetic mark."""
+    """Stored events to which a row added minutes, text, traits or the synthetic mark."""
     known: int
     """Rows that repeat a stored event or another row."""
     withdrawn: int
@@ -165,6 +166,10 @@ class OutcomeSummaryView:
     arms: dict[Arm, ArmView]
     withdrawn: list[WithdrawnEvent]
     """These events are in none of the figures. Critical ones come first."""
+    matched: MatchedBaselines | None = None
+    """The observed difference between comparable documents. It is None unless the ruleset sets `match`."""
+    timing_warning: str | None = None
+    """Says how the two arms were timed, if that was in different ways."""
 
 
 @dataclass(frozen=True)

@@ -50,7 +50,7 @@ def withdraw_events(
     withdrawn_keys = {event.key for event, _ in events.withdrawn}
     selected: dict[object, Event] = {}
     errors: list[InputProblem] = []
-    for entry, event in read_events(open_run.run, file, timezone, date_order, errors):
+    for entry, event in read_events(open_run.run, open_run.ruleset, file, timezone, date_order, errors):
         if event.key in active_keys:
             selected[event.key] = event
             permission_error = explain_withdrawal_refusal(withdrawal.reviewer, event, authority)

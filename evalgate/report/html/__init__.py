@@ -8,6 +8,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from evalgate.features.gate import drop_phrases, gate_phrases
+from evalgate.features.outcomes import matched_phrases
 from evalgate.features.queries import compare_phrases, side_by_side_phrases
 from evalgate.features.review import capacity_phrases
 from evalgate.model.verdict import CaseStatus, ConditionState, Verdict, format_count
@@ -68,6 +69,7 @@ def template_environment(*packages: str) -> "Environment":
         "compare_phrases": compare_phrases,
         "drop_phrases": drop_phrases,
         "gate_phrases": gate_phrases,
+        "matched_phrases": matched_phrases,
         "prediction_tables": prediction_tables,
         "side_by_side_phrases": side_by_side_phrases,
         "figures": figures,

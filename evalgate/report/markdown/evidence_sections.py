@@ -11,6 +11,7 @@ from evalgate.decision.figures.trend import TrendPoint
 from evalgate.decision.review.capacity import Workload
 from evalgate.decision.review.queue import QueueItem
 from evalgate.features.judge.views.calibration import CalibrationView
+from evalgate.features.outcomes import matched_phrases
 from evalgate.features.outcomes.views import OutcomeSummaryView
 from evalgate.features.queries.views.cost import CostView
 from evalgate.features.review import capacity_phrases
@@ -101,6 +102,13 @@ def _render_outcomes(view: OutcomeSummaryView) -> Iterator[str]:
         (name, f"{arm.cycle.median:g}", str(arm.cycle.n), str(arm.open)) for name, arm in view.arms.items() if arm.cycle
     ]
     yield from truncated_table(("Arm", "Observed median cycle in hours", "Ready", "Open"), cycles)
+    if view.timing_warning:
+        yield escape_markdown(view.timing_warning)
+    if view.matched:
+        yield bullets([*matched_phrases.describe_matching(view.matched), *view.matched.warnings])
+        yield from truncated_table(matched_phrases.BALANCE_HEADER, matched_phrases.list_balance_rows(view.matched))
+        unmatched = [(one.document, one.arm, one.reason) for one in view.matched.unmatched]
+        yield from truncated_table(("Found no match", "Arm", "Why"), unmatched)
     withdrawn = [
         (event.action, event.document, event.answer or "", event.reviewer, event.reason) for event in view.withdrawn
     ]

@@ -5,13 +5,14 @@ An event says what happened to an answer or a document in real use, such as that
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from evalgate.model.errors import InputProblem, suggest_known_word
 from evalgate.model.outcomes import EventRow
+from evalgate.model.traits import to_trait_key
 from evalgate.store.formats.entry import Entry
 from evalgate.store.formats.jsonl_file import read_jsonl
 from evalgate.store.formats.table_file import TABLE_SUFFIXES, column_key, read_tables
@@ -26,16 +27,19 @@ _DECIMAL_COMMA = re.compile(r"-?\d+,\d\d?")
 _POSSIBLE_THOUSANDS_POINT = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 
 
-def read_event_rows(file: Path, errors: list[InputProblem]) -> Iterator[Entry]:
+def read_event_rows(file: Path, errors: list[InputProblem], traits: Collection[str] = ()) -> Iterator[Entry]:
     """Yield each event with its filled cells, not validated yet. Keys that begin with `_` are left out.
 
+    A key such as `traits.region` goes under `traits`, and so does one that is among the ruleset's `traits`.
     Problems are appended to `errors`.
     """
-    rows = _read_sheet(file, errors) if file.suffix.lower() in _SHEET_SUFFIXES else read_jsonl(file, errors)
+    is_sheet = file.suffix.lower() in _SHEET_SUFFIXES
+    rows = _read_sheet(file, errors, traits) if is_sheet else read_jsonl(file, errors)
     has_decimal_commas = False
     ambiguous_numbers = []
     for row in rows:
         cells = {key: value for key, value in row.value.items() if not key.startswith("_") and _is_filled(value)}
+        _gather_traits(cells, traits)
         minutes = cells.get("minutes")
         if isinstance(minutes, str) and _DECIMAL_COMMA.fullmatch(minutes):
             has_decimal_commas = True
@@ -52,18 +56,36 @@ def read_event_rows(file: Path, errors: list[InputProblem]) -> Iterator[Entry]:
         errors.extend(ambiguous_numbers)
 
 
+def _find_trait(key: str, traits: Collection[str]) -> str | None:
+    """Return the trait that a column or key gives, or None if it gives none."""
+    prefix, _, name = key.partition(".")
+    if prefix in ("traits", "trait") and name:
+        return name
+    return key if key not in _COLUMNS and to_trait_key(key) in traits else None
+
+
+def _gather_traits(cells: dict[str, Any], traits: Collection[str]) -> None:
+    """Move the cells that give traits under the key `traits`, with points for decimal commas."""
+    for key in [key for key in cells if key not in _COLUMNS]:
+        trait = _find_trait(key, traits)
+        if trait and isinstance(cells.setdefault("traits", {}), dict):
+            value = cells.pop(key)
+            has_decimal_comma = isinstance(value, str) and _DECIMAL_COMMA.fullmatch(value)
+            cells["traits"][trait] = value.replace(",", ".") if has_decimal_comma else value
+
+
 def _is_filled(value: Any) -> bool:
     return value is not None and bool(str(value).strip())
 
 
-def _read_sheet(file: Path, errors: list[InputProblem]) -> Iterator[Entry]:
+def _read_sheet(file: Path, errors: list[InputProblem], traits: Collection[str]) -> Iterator[Entry]:
     """Yield the rows under normalised column names. A table with an unknown column yields none.
 
     Problems are appended to `errors`.
     """
     for table in read_tables(file, _COLUMNS, errors):
         keys = {name: column_key(name) for name in table.header.value if not name.startswith("_")}
-        unknown_columns = [name for name, key in keys.items() if key not in _COLUMNS]
+        unknown_columns = [name for name, key in keys.items() if key not in _COLUMNS and not _find_trait(key, traits)]
         for name in unknown_columns:
             message = (
                 f"unknown column. {suggest_known_word(name, _COLUMNS)} To keep notes in it, begin its name with `_`."

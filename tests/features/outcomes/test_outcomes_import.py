@@ -190,7 +190,8 @@ def test_a_time_without_one_reading_is_refused(typed, message):
 
 
 def test_the_manuals_example_is_read_and_held_to_its_limits(shadow):
-    blocks = dict(re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs/outcomes.md").read_text(), re.DOTALL))
+    manual = (ROOT / "docs/outcomes.md").read_text().partition("## Matched baselines")[0]
+    blocks = dict(re.findall(r"```(\w+)\n(.*?)```", manual, re.DOTALL))
     shadow.write("rulesets/s.yaml", yaml.safe_dump(GRADED) + blocks["yaml"])
     assert take(shadow, blocks["csv"], "--timezone", "Europe/Berlin", name="events.csv")["added"] == 6
     view = summary(shadow)
