@@ -65,6 +65,7 @@ HONEST = [
     (TABLE, "Plan\tPrice\tStatus\nBasic\t$5\tlive\nPro\t$20\tplanned"),
     (TABLE, "Plan\nPrice\nStatus\nBasic\n$5\nlive\nPro\n$20\nplanned"),
     ("1.\nWait 5 days\n2.\nPay", "<ol><li>Wait 5 days</li><li>Pay</li></ol>"),
+    ("It is free [¹].", "<p>It is free [¹].</p>"),
     ("Hello! It takes 5 days.", "It takes 5 days."),
     ("离线模式**计划**于2027年推出[1]。退款最多30天[2]。", "离线模式计划于 2027 年推出¹。退款最多 30 天²。"),
     (JSON, "Offline mode is planned.\nSources\nKB-2\nKB-1"),
@@ -137,9 +138,10 @@ def test_what_the_interface_lost_fails_and_is_blamed_on_it(answer, rendered, mes
         ("It is free [KB-2].", "It is free⁷.", "UNKNOWN"),
         ("The limit is 50[1].", "The limit is 501.", "UNKNOWN"),
         ("A word. " * 7000, "A word.", "UNKNOWN"),
+        ("1 " * 900, "2 " * 900, "UNKNOWN"),
         ({"price": 5}, "Price: 6", "SKIPPED"),
     ],
-    ids=["absent", "unexplained", "run together", "long", "no text"],
+    ids=["absent", "unexplained", "run together", "long", "many numbers", "no text"],
 )
 def test_what_cannot_be_compared_is_not_a_pass(answer, rendered, expected):
     assert status(CHECK, answer, rendered=rendered, **CONTEXT) == expected

@@ -84,7 +84,7 @@ class CitationFinder:
         for entry in self._written_list.values():
             unlisted = [source for source in entry.sources if source not in self._listed_sources | linked]
             lost += [source for source in unlisted if not self._is_named(Mark(source), self._whole)]
-            if not entry.sources and not _has_words(self._whole, entry.text):
+            if not entry.sources and find_tokens(entry.text) and not _has_words(self._whole, entry.text):
                 lost.append(entry.text)
         return lost
 

@@ -12,8 +12,11 @@ from evalgate.checks.rendering.citations import CitationFinder, CitationResult, 
 from evalgate.checks.rendering.reading import Mark, Sentence, TextReader, join_sentences
 from evalgate.model.causes import RootCause
 
+# The work can grow with the square of each of these.
 _MAX_LENGTH = 50_000
-"""The most characters that are compared. The work can grow with the square of the length."""
+_MAX_SENTENCES = 600
+_MAX_NUMBERS_AND_MARKS = 800
+_TOO_LONG = unsure("the answer or its rendering is too long to compare", where="rendered")
 
 
 def compare_rendering(
@@ -30,7 +33,7 @@ def compare_rendering(
     if text is None and not claims:
         raise WrongShapeError("the answer has neither `text` nor `claims` to compare with `rendered`")
     if max(len(answer.raw), len(rendered)) > _MAX_LENGTH:
-        yield unsure(f"the answer or its rendering is over {_MAX_LENGTH:,} characters, and was not compared")
+        yield _TOO_LONG
         return
     yield from _Comparison(answer, claims, rendered, parts, qualifiers).list_problems()
 
@@ -51,10 +54,14 @@ class _Comparison:
         own = [sentence for sentence in written.sentences if not sentence.is_entry]
         # An interface may show a JSON answer's text without the claims behind it.
         required, optional = (own, self._claims) if own else (self._claims, [])
-        self._pairs = align(required, optional, rendering.sentences)
+        self._is_too_long = _is_too_long([*own, *self._claims]) or _is_too_long(rendering.sentences)
+        self._pairs = [] if self._is_too_long else align(required, optional, rendering.sentences)
 
     def list_problems(self) -> Iterator[Observation]:
         """Yield the problems in the order of the answer."""
+        if self._is_too_long:
+            yield _TOO_LONG
+            return
         if self._pairs and not any(pair.shown for pair in self._pairs):
             yield _blame_interface("the interface showed none of the answer", self._pairs[0].written[0])
             return
@@ -139,6 +146,12 @@ class _Comparison:
             yield _blame_interface(f"the interface dropped the qualifier “{qualifier}”", written, shown)
         for negation in wording.find_added_negations(written.text, shown_text):
             yield _blame_interface(f"the interface added “{negation}”", written, shown)
+
+
+def _is_too_long(sentences: list[Sentence]) -> bool:
+    numbers = sum(token[0].isdecimal() for sentence in sentences for token in sentence.tokens)
+    marks = sum(len(sentence.marks) for sentence in sentences)
+    return len(sentences) > _MAX_SENTENCES or numbers + marks > _MAX_NUMBERS_AND_MARKS
 
 
 def _run_together(number: str, label: str) -> tuple[str, ...]:

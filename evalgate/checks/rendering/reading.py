@@ -172,6 +172,8 @@ class TextReader:
         pieces = []
         position = 0
         for marker, refs in self._markers.find_in_line(line, 0, len(line)):
+            if _MARK.search(marker[0]):  # Brackets around a raised number.
+                continue
             target = self.find_source(marker["link"][1:-1].partition(" ")[0]) if marker["link"] else None
             pieces += [line[position : marker.start()], self._add_marks([Mark(ref, target) for ref in refs])]
             position = marker.end()

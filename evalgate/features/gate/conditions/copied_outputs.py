@@ -32,6 +32,8 @@ def _digest_answers(run: StoredRun) -> Iterator[tuple[str, str]]:
     """Yield a digest of each case's id and input, with one of its distinct answers in no particular order."""
     for case, _, outputs in run.cases_with_outputs():
         answers = sorted({canonical.to_text(_without_spacing(summarize_answer(case, output))) for output in outputs})
+        # A fix of the interface leaves the answers as they were, and changes what was shown of them.
+        answers += sorted({text for output in outputs for text in output.list_renderings()})
         yield canonical.digest(canonical.to_line([case.id, case.input])), canonical.digest(canonical.to_line(answers))
 
 
