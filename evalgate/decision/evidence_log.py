@@ -96,6 +96,13 @@ class EvidenceLog:
         """
         return self
 
+    def for_doubted_outputs(self) -> "EvidenceLog":
+        """Return a log with every record about an answer that a person or a judge did not pass.
+
+        It also has those about any answer that was reviewed together with such a one, as another trial of its case.
+        """
+        return self
+
     def apply_transform(self, transform: Transform, key: object) -> "EvidenceLog":
         """Return a log of the records that `transform` makes from this one.
 

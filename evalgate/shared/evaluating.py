@@ -18,6 +18,7 @@ from evalgate.model.labels import RunRef
 from evalgate.model.output import Output
 from evalgate.model.result import CaseResult
 from evalgate.model.ruleset import Ruleset
+from evalgate.model.run import Run
 from evalgate.shared.execution.executor import LOCAL_EXECUTOR, Executor, read_ahead
 from evalgate.shared.execution.job import Job
 from evalgate.shared.progress import Progress
@@ -65,15 +66,15 @@ def load_run_results(run: StoredRun, ruleset: Ruleset, progress: Progress, reuse
 
     The stored results are reused if the ruleset and the checks are unchanged, unless `reuse_stored` is off.
     """
-    can_reuse = reuse_stored and ruleset.digest == run.header.inputs.ruleset and has_current_revisions(run)
+    can_reuse = reuse_stored and ruleset.digest == run.header.inputs.ruleset and has_current_revisions(run.header)
     results = read_ahead(run.cases_with_results()) if can_reuse else recompute_results(run, ruleset)
     results_with_progress = progress(results, f"Checking {run.header.name}", run.header.cases)
     return build_run_results(ruleset, results_with_progress, partial=bool(run.header.partial))
 
 
-def has_current_revisions(run: StoredRun) -> bool:
-    """Return whether every check that the run used is still at the revision that it had then."""
-    return run.header.revisions == catalog.find_revisions(run.header.revisions)
+def has_current_revisions(header: Run) -> bool:
+    """Return whether every check that a run used is still at the revision that it had then."""
+    return header.revisions == catalog.find_revisions(header.revisions)
 
 
 def current_revisions(ruleset: Ruleset, *runs: StoredRun) -> dict[str, str]:

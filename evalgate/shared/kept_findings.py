@@ -23,7 +23,7 @@ def pin_findings(runs: Sequence[StoredRun], ruleset: Ruleset) -> dict[str, str]:
     """
     digests = {}
     for run in runs:
-        if has_current_revisions(run) and _checks_alike(ruleset, run):
+        if has_current_revisions(run.header) and _checks_alike(ruleset, run):
             continue
         lines = [serialise_result(result) for _, _, result in recompute_results(run, ruleset)]
         if integrity.digest_lines(lines) != f"sha256:{integrity.file_sha256(run.folder / RESULTS_FILE)}":

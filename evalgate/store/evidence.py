@@ -5,13 +5,14 @@ on. Each submission is one immutable JSONL file, named by the SHA-256 of its con
 an error and is never skipped, because it might hold a rejection.
 """
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from functools import cache
 from io import BytesIO
 from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter
+from pydantic_core import from_json
 
 from evalgate.model import canonical
 from evalgate.model.errors import EvidenceError, InputProblem
@@ -33,12 +34,25 @@ class EvidenceLine:
     file is known to be valid, such a record is built only when `record` is read. Any other is built at once.
     """
 
-    __slots__ = ("_path", "_record", "_text", "case", "is_rejection", "outputs", "reviewed_criterion", "run", "suite")
+    __slots__ = (
+        "_path",
+        "_record",
+        "_text",
+        "case",
+        "doubted_outputs",
+        "is_rejection",
+        "outputs",
+        "reviewed_criterion",
+        "run",
+        "suite",
+    )
     suite: str | None
     """None for a recorded gate verdict or check result, which names no suite."""
     case: str
     outputs: tuple[str, ...]
     """The digests of the only answers that the record can affect. Empty if it may affect any."""
+    doubted_outputs: tuple[str, ...]
+    """The digests of the answers, if it is a review or a judgement with any verdict but `pass`."""
     is_rejection: bool
     """Whether it is a review with the verdict `fail`."""
     reviewed_criterion: str
@@ -51,7 +65,10 @@ class EvidenceLine:
         self._text = text
         self._record: StoredRecord | None = None
         try:
-            keys = parse_json(text)
+            # The strict parser, which refuses a repeated key, takes three times as long.
+            keys = from_json(text) if known_valid else parse_json(text)
+            is_doubt = keys["kind"] in ("review", "judgement") and keys["verdict"] != "pass"
+            self.doubted_outputs = tuple(keys["binding"]["outputs"]) if is_doubt else ()
             self.is_rejection = keys["kind"] == "review" and keys["verdict"] not in ("pass", "unknown")
             self.reviewed_criterion = keys["criterion"].strip() if keys["kind"] == "review" else ""
             self.run = keys["run"] if keys["kind"] == "review" else ""
@@ -70,6 +87,13 @@ class EvidenceLine:
         if self._record is None:
             self._record = self._build_record(parse_json(self._text))
         return self._record
+
+    @property
+    def record_id(self) -> str | None:
+        """Return the id of the record without building it. A recorded gate verdict or check result has none."""
+        if self._record is None:
+            return canonical.digest(self._text.rstrip() + b"\n")
+        return getattr(self._record, "id", None)
 
     def _build_record(self, keys: object) -> StoredRecord:
         try:
@@ -120,13 +144,18 @@ def read_file(path: Path) -> list[StoredRecord]:
     return [line.record for line in read_file_lines(path, FactCache())]
 
 
-def read_run_lines(workspace: Workspace, run: str, facts: FactCache) -> dict[Path, list[EvidenceLine]]:
-    """Return the lines of each of a run's evidence files. Raises one EvidenceError that lists every damaged file."""
+def read_run_lines(
+    workspace: Workspace, run: str, facts: FactCache, merged_files: Container[str] = ()
+) -> dict[Path, list[EvidenceLine]]:
+    """Return the lines of each of a run's evidence files. Raises one EvidenceError that lists every damaged file.
+
+    `merged_files` are the paths, within the workspace, of the files that a change's target branch already holds.
+    """
     lines_by_file = {}
     errors = []
     for path in list_visible(workspace.reviews / run):
         try:
-            lines_by_file[path] = read_file_lines(path, facts)
+            lines_by_file[path] = read_file_lines(path, facts, f"reviews/{run}/{path.name}" in merged_files)
         except EvidenceError as error:
             errors += error.faults
     if errors:
@@ -134,11 +163,12 @@ def read_run_lines(workspace: Workspace, run: str, facts: FactCache) -> dict[Pat
     return lines_by_file
 
 
-def read_file_lines(path: Path, facts: FactCache) -> list[EvidenceLine]:
+def read_file_lines(path: Path, facts: FactCache, is_merged: bool = False) -> list[EvidenceLine]:
     """Return the lines of one evidence file, after checking its content against its name.
 
-    Every byte is always hashed, and every line parsed. `facts` only saves validating the same bytes again. Raises
-    EvidenceError if the name is not the hash of the content.
+    Every byte is always hashed, and every line parsed. `facts` only saves validating the same bytes again. The
+    records of a merged file are validated only when a decision needs them. Raises EvidenceError if the name is not the
+    hash of the content.
     """
     if not path.is_file() or path.suffix != ".jsonl" or len(path.stem) != _SHA256_HEX_LENGTH:
         raise EvidenceError(
@@ -152,11 +182,11 @@ def read_file_lines(path: Path, facts: FactCache) -> list[EvidenceLine]:
 
     file_is_valid = ["valid", path.stem]
     known_valid = file_is_valid in facts
-    lines = [EvidenceLine(path, text, known_valid) for text in texts]
+    lines = [EvidenceLine(path, text, known_valid or is_merged) for text in texts]
     if known_valid:
         return lines
     kept_lines = _drop_incomplete_signatures(lines)
-    if len(kept_lines) == len(lines):
+    if len(kept_lines) == len(lines) and not is_merged:
         facts.add(file_is_valid)
     return kept_lines
 
@@ -166,8 +196,11 @@ def _drop_incomplete_signatures(lines: list[EvidenceLine]) -> list[EvidenceLine]
 
     Otherwise someone could cut the rejections out of a signed submission, and its passes would still count.
     """
-    record_ids = {getattr(line.record, "id", None) for line in lines}
-    return [line for line in lines if line.record.kind != "signature" or record_ids.issuperset(line.record.covers)]
+    covered_ids = {line: line.record.covers for line in lines if not line.outputs and line.record.kind == "signature"}
+    if not covered_ids:
+        return lines
+    record_ids = {line.record_id for line in lines}
+    return [line for line in lines if record_ids.issuperset(covered_ids.get(line, ()))]
 
 
 @cache

@@ -14,6 +14,8 @@ from evalgate.model.errors import EvalgateError, InputError
 SYMLINK_MODE = "120000"
 _SUBMODULE_MODE = "160000"
 _SHA1_LENGTH = 40
+_WATCHED_TAG = "H "
+"""How `git ls-files -v` marks a file that has neither the assume-unchanged nor the skip-worktree flag."""
 
 # A hook inherits these, and with them git would take a workspace's folder for the top of the repository.
 # GIT_INDEX_FILE stays: during `git commit -a` it names the index that is about to be committed.
@@ -93,6 +95,20 @@ class Repository:
         if unmerged:
             raise InputError(f"the merge has conflicts in {', '.join(unmerged[:5])}. Resolve them, and `git add` them.")
         return {path: Blob(mode, blob_id) for (mode, blob_id, _), path in rows if mode != _SUBMODULE_MODE}
+
+    def read_untouched_files(self, index: Tree) -> Tree:
+        """Return the index's files that nothing has written to on disk since git last read them.
+
+        Git goes by sizes and times, which no commit can set. A file that it was told not to watch is left out.
+        """
+        strict = ("core.trustctime=true", "core.checkStat=default", "core.fsmonitor=false")
+        settings = [word for setting in strict for word in ("-c", setting)]
+        touched = self.run_git(*settings, "diff-files", "--name-only", "-z", "--ignore-submodules")
+        tagged = self.run_git("ls-files", "-v", "-z")
+        if touched is None or tagged is None:
+            raise EvalgateError("git cannot compare the work tree with the index. Check it with `git status`.")
+        watched = {row.removeprefix(_WATCHED_TAG) for row in tagged.split("\0") if row.startswith(_WATCHED_TAG)}
+        return {path: index[path] for path in watched.difference(touched.split("\0")) & index.keys()}
 
     def list_additions(self, base: str, tips: Iterable[str], *pathspecs: str) -> list[Addition]:
         """Return what each commit of the tips that the base lacks added or changed at these paths, newest first.
@@ -181,7 +197,7 @@ class Repository:
 
 
 def file_matches_blob(path: Path, blob: Blob) -> bool:
-    """Return whether a file holds what git stored. It is hashed anew, since the index's own record can be forged."""
+    """Return whether a file holds what git stored. Its bytes are hashed as they are, with no filter."""
     algorithm = "sha1" if len(blob.id) == _SHA1_LENGTH else "sha256"
     digest = hashlib.new(algorithm, b"blob %d\0" % path.stat().st_size)
     with path.open("rb") as file:

@@ -20,8 +20,8 @@ from evalgate.model.case import Case
 from evalgate.model.errors import EvidenceError, InputError, InputProblem, suggest_known_word
 from evalgate.model.json_parser import parse_json
 from evalgate.model.output import Output
-from evalgate.model.result import CaseResult
-from evalgate.model.ruleset import Ruleset
+from evalgate.model.result import CaseResult, Status
+from evalgate.model.ruleset import Ruleset, Severity
 from evalgate.model.run import Run
 from evalgate.model.source import Registry
 from evalgate.store import integrity, pinned_texts
@@ -35,6 +35,7 @@ HEADER_FILE = "run.json"
 OUTPUTS_FILE = "outputs.jsonl"
 RESULTS_FILE = "results.jsonl"
 CHECKSUMS_FILE = "SHA256SUMS"
+RUN_FILES = (HEADER_FILE, OUTPUTS_FILE, RESULTS_FILE, CHECKSUMS_FILE)
 # A line of SHA256SUMS: a hash, two spaces and a file's name.
 _CHECKSUM_LINE = re.compile(rb"^([0-9a-f]{64})  (\S+)", re.MULTILINE)
 # The key `case` of a stored output, and its value as JSON.
@@ -239,6 +240,30 @@ def read_unverified_outputs(
                 output = read_output(line) if case_key and case_key[1] in wanted else None
                 if output and not output.error and output.case in case_ids_by_run[name]:
                     yield name, output
+
+
+def has_no_critical_result(workspace: Workspace, name: str) -> bool:
+    """Return whether a run's stored results are intact, and no critical check failed or broke in them.
+
+    This reads nothing else of the run, and parses only the lines that mention a critical criterion.
+    """
+    folder = workspace.run_folder(name)
+    workspace.fetch(folder / RESULTS_FILE, folder / CHECKSUMS_FILE)
+    content = (folder / RESULTS_FILE).read_bytes()
+    sealed_hash = _parse_own_hashes((folder / CHECKSUMS_FILE).read_bytes())[RESULTS_FILE]
+    if canonical.digest(content) != f"sha256:{sealed_hash}":
+        return False
+    parser = ResultParser()
+    try:
+        results = [parser.parse(line) for line in content.splitlines() if b'"critical"' in line]
+    except ValueError:
+        return False
+    return not any(
+        finding.severity is Severity.CRITICAL and finding.status in (Status.FAIL, Status.ERROR)
+        for result in results
+        for trial in result.trials
+        for finding in trial.findings
+    )
 
 
 def render_checksums(header: Run, own_hashes: dict[str, str]) -> bytes:

@@ -12,7 +12,7 @@ share one value of it. A rate is `n` out of `of`, so `recall.of` is the number o
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from evalgate.decision.evidence_log import EvidenceLog
@@ -104,9 +104,13 @@ class JudgeQualifier:
     """The models that wrote the run's answers. The judge must have been tested on the answers of each."""
 
     def is_qualified(self, criterion: str, prompt: str) -> bool:
-        """Return whether the judge is qualified for a criterion under a prompt."""
-        has_reviews = bool(self.evidence.by_id(Review))
-        return has_reviews and self.derive_qualification(criterion, prompt).qualified
+        """Return whether the judge is qualified for a criterion under a prompt.
+
+        An answer that everyone passed bears on neither recall nor precision, so most of the history is not read.
+        """
+        evidence = self.evidence.for_doubted_outputs()
+        has_reviews = bool(evidence.by_id(Review))
+        return has_reviews and replace(self, evidence=evidence).derive_qualification(criterion, prompt).qualified
 
     def qualification_inputs(self, criterion: str, prompt: str) -> list[object]:
         """Return, as JSON, everything besides the evidence that a qualification depends on, for a cache's key."""

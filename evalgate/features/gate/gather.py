@@ -87,7 +87,8 @@ def gather_inputs(options: GateOptions, run_name: str, baseline_name: str | None
     for baseline in distinct_baselines.values():
         require_one_suite(baseline, run)
 
-    evidence = load_suite_evidence(workspace, suite, use_cache=base is None)
+    merged_files = base.unchanged_files if base else ()
+    evidence = load_suite_evidence(workspace, suite, use_cache=base is None, merged_files=merged_files)
     void_signoffs: list[tuple[Signoff, str]] = []
     if base:
         evidence, void_signoffs = set_aside_void_signoffs(evidence, suite, workspace, base)

@@ -56,6 +56,11 @@ class BaseBranch:
         """Return the base's `runs/release.yaml`, by suite."""
         return read_releases(self.workspace)
 
+    @cached_property
+    def unchanged_files(self) -> frozenset[str]:
+        """Return the files of evidence that the base holds and the change leaves as they are."""
+        return self.evidence_files.difference(self.changed_files, self.deleted_files)
+
     def find_dropped_releases(self, changed: Workspace) -> list[str]:
         """Return the suites that the base releases, and the changed workspace does not."""
         return sorted(self.releases.keys() - read_releases(changed).keys())
@@ -126,7 +131,8 @@ def open_workspace_and_base(
     if staged:
         changed, deleted = _compare_with_index(base_evidence, _select_evidence(index, repository, root))
     else:
-        changed, deleted = _compare_with_work_tree(base_evidence, root)
+        untouched = _select_evidence(repository.read_untouched_files(index), repository, root)
+        changed, deleted = _compare_with_work_tree(base_evidence, untouched, root)
     with ExitStack() as stack:
         base_workspace = stack.enter_context(open_snapshot(repository, base_tree, base_root, f"{ref}:"))
         workspace = stack.enter_context(open_snapshot(repository, index, root, "")) if staged else Workspace(root)
@@ -143,11 +149,15 @@ def _compare_with_index(base_evidence: Tree, staged_evidence: Tree) -> tuple[lis
     return sorted(changed), sorted(base_evidence.keys() - kept)
 
 
-def _compare_with_work_tree(base_evidence: Tree, root: Path) -> tuple[list[str], list[str]]:
-    """Return the base's evidence files that are changed on disk, and those that are deleted."""
-    kept = {name for name in base_evidence if (root / name).is_file()}
+def _compare_with_work_tree(base_evidence: Tree, untouched: Tree, root: Path) -> tuple[list[str], list[str]]:
+    """Return the base's evidence files that are changed on disk, and those that are deleted.
+
+    `untouched` has the files that are still as git's index has them. Only the others need to be read.
+    """
+    doubtful = {name for name, blob in base_evidence.items() if untouched.get(name) != blob}
+    kept = {name for name in doubtful if (root / name).is_file()}
     changed = [name for name in kept if not file_matches_blob(root / name, base_evidence[name])]
-    return sorted(changed), sorted(base_evidence.keys() - kept)
+    return sorted(changed), sorted(doubtful - kept)
 
 
 def _find_workspaces(repository: Repository, tree: Tree) -> set[Path]:

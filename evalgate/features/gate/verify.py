@@ -112,7 +112,7 @@ class _Verifier:
 
         A difference is damage only if the checks are still those that made the run.
         """
-        has_current_checks = has_current_revisions(run)
+        has_current_checks = has_current_revisions(run.header)
         pairs = zip(run.cases_with_results(), recompute_results(run, run.ruleset), strict=True)
         differing = []
         for (case, _, stored), (_, _, fresh) in self.progress(pairs, f"Verifying {run.header.name}", run.header.cases):

@@ -55,7 +55,7 @@ def load_results(run: StoredRun, ruleset: Ruleset, progress: Progress, from_cach
 
 def _find_cache_file(run: StoredRun, ruleset: Ruleset) -> Path | None:
     """Return the file for these results, named by all that they depend on, or None if they are not to be cached."""
-    has_stored_results = ruleset.digest == run.header.inputs.ruleset and has_current_revisions(run)
+    has_stored_results = ruleset.digest == run.header.inputs.ruleset and has_current_revisions(run.header)
     if has_stored_results or run.header.cases > _MAX_CACHED_CASES:
         return None
     revisions = current_revisions(ruleset, run)

@@ -7,7 +7,7 @@ verdict on an answer, a judgement is a model's, and a sign-off is a person's app
 is identified by the digest of its output.
 """
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Container, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -41,6 +41,7 @@ class LazyEvidenceLog(EvidenceLog):
         deferred_cases: set[str],
         outputs_by_rejected_item: dict[ItemKey, set[str]],
         reviewed_answers: set[ReviewedAnswer],
+        list_doubted_outputs: Callable[[], set[str]],
         fingerprint: object,
         facts: FactCache,
     ) -> None:
@@ -56,6 +57,7 @@ class LazyEvidenceLog(EvidenceLog):
         self._outputs_by_rejected_item = outputs_by_rejected_item
         """For each case and criterion with a rejection, the digests of all the answers that were reviewed on it."""
         self._reviewed_answers = reviewed_answers
+        self._list_doubted_outputs = list_doubted_outputs
         self.fingerprint = fingerprint
         """A JSON value that changes whenever any record does."""
         self.facts = facts
@@ -89,6 +91,10 @@ class LazyEvidenceLog(EvidenceLog):
         """Return a log of the records about every answer that was reviewed on these items."""
         return self.for_outputs(output for item in items for output in self._outputs_by_rejected_item[item])
 
+    def for_doubted_outputs(self) -> EvidenceLog:
+        """Return a log of the records about the answers that someone did not pass, and their fellow trials."""
+        return self.for_outputs(self._list_doubted_outputs())
+
     def for_outputs(self, outputs: Iterable[str]) -> EvidenceLog:
         """Return a log of the records about these answers, and of those that can affect any answer."""
         return self._select_log(frozenset(outputs))
@@ -109,6 +115,7 @@ class LazyEvidenceLog(EvidenceLog):
             self._deferred_cases,
             self._outputs_by_rejected_item,
             self._reviewed_answers,
+            self._list_doubted_outputs,
             [self.fingerprint, key],
             self.facts,
         )
@@ -151,7 +158,7 @@ class SuiteEvidence:
     @cached_property
     def log(self) -> EvidenceLog:
         """Return all the records as one log, for decisions to query. Signatures are not yet checked."""
-        general_records = _evidence_records(line for line in self._all_lines if not line.outputs)
+        general_records = self._general_records
 
         def select(outputs: frozenset[str] | None) -> list[EvidenceRecord]:
             """Build the general records and those about the answers with these digests, or for None all records."""
@@ -168,7 +175,30 @@ class SuiteEvidence:
         fingerprint = canonical.digest(canonical.to_line([GATE_REVISION, files]))
         reviewed = {(line.run, line.case, line.outputs) for line in self._all_lines if line.run and line.outputs}
         reviewed.update(EvidenceLog(general_records).reviewed_answers)
-        return LazyEvidenceLog(select, deferred_cases, self._index_rejected_items(), reviewed, fingerprint, self.facts)
+        rejected = self._index_rejected_items()
+        return LazyEvidenceLog(
+            select, deferred_cases, rejected, reviewed, self._list_doubted_outputs, fingerprint, self.facts
+        )
+
+    def _list_doubted_outputs(self) -> set[str]:
+        """Return the digests of the answers that someone did not pass, and of all that are linked to them as trials."""
+        trial_groups = {line.outputs for line in self._all_lines if len(line.outputs) > 1}
+        trial_groups.update(
+            record.binding.outputs for record in self._general_records if isinstance(record, Review | Judgement)
+        )
+        linked: dict[str, list[tuple[str, ...]]] = {}
+        for group in trial_groups:
+            for output in group:
+                linked.setdefault(output, []).append(group)
+
+        doubted: set[str] = set()
+        to_visit = [output for line in self._all_lines for output in line.doubted_outputs]
+        while to_visit:
+            output = to_visit.pop()
+            doubted.add(output)
+            for group in linked.pop(output, ()):
+                to_visit.extend(group)
+        return doubted
 
     def _index_rejected_items(self) -> dict[ItemKey, set[str]]:
         """Return each case and criterion that has a rejection, with the digests of the answers reviewed on it."""
@@ -183,15 +213,21 @@ class SuiteEvidence:
         return outputs_by_item
 
     @cached_property
+    def _general_records(self) -> list[EvidenceRecord]:
+        return _evidence_records(line for line in self._all_lines if not line.outputs)
+
+    @cached_property
     def _all_lines(self) -> list[evidence.EvidenceLine]:
         return [line for lines in self.lines.values() for line in lines]
 
 
-def load_suite_evidence(workspace: Workspace, suite: str, use_cache: bool = True) -> SuiteEvidence:
+def load_suite_evidence(
+    workspace: Workspace, suite: str, use_cache: bool = True, merged_files: Container[str] = ()
+) -> SuiteEvidence:
     """Load the evidence of every run of the suite, including runs that were deleted.
 
-    With `use_cache=False`, the workspace's cache is neither read nor written. Raises EvidenceError, with every damaged
-    file, if there is any.
+    With `use_cache=False`, the workspace's cache is neither read nor written. `merged_files` are the files that a
+    change's target branch already holds. Raises EvidenceError, with every damaged file, if there is any.
     """
     workspace.fetch(workspace.reviews)
     facts = FactCache(workspace if use_cache else None)
@@ -203,7 +239,7 @@ def load_suite_evidence(workspace: Workspace, suite: str, use_cache: bool = True
         if header and header.suite != suite:
             continue
         try:
-            files |= evidence.read_run_lines(workspace, folder.name, facts)
+            files |= evidence.read_run_lines(workspace, folder.name, facts, merged_files)
         except EvidenceError as error:
             errors += error.faults
     if errors:

@@ -8,6 +8,7 @@ someone works on a fix. `other_runs.py` chooses the runs.
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from evalgate.decision.case_status import CaseState
@@ -22,14 +23,15 @@ from evalgate.features.review.qualification_cache import apply_reviews_with_cach
 from evalgate.features.review.suite_evidence import SuiteEvidence
 from evalgate.model.errors import EvidenceError
 from evalgate.model.labels import Signoff
+from evalgate.model.outcomes import Event
 from evalgate.model.release import ObservedCondition
 from evalgate.model.result import Status
 from evalgate.model.ruleset import Ruleset, Severity
 from evalgate.model.run import Run
 from evalgate.model.verdict import CaseStatus, ConditionState
-from evalgate.shared.evaluating import current_revisions
+from evalgate.shared.evaluating import current_revisions, has_current_revisions
 from evalgate.shared.phrases import list_some
-from evalgate.store.runs import StoredRun
+from evalgate.store.runs import RUN_FILES, StoredRun, has_no_critical_result
 from evalgate.store.scratch_runs import is_generated_name
 
 _MAX_NAMED = 3
@@ -119,6 +121,8 @@ class _Examiner:
 
     def examine(self, other: OtherRun) -> None:
         """Note a run's damage, its critical failures and events, and its new major failures."""
+        if self._is_merged_and_harmless(other):
+            return
         try:
             other_inputs = other.as_inputs(self.inputs)
             self._examine_critical(other, other_inputs)
@@ -144,6 +148,28 @@ class _Examiner:
             if counted:
                 problems.append(_Problem(other, f"had a new major failure in {list_some(counted, _MAX_NAMED)}"))
         return problems
+
+    def _is_merged_and_harmless(self, other: OtherRun) -> bool:
+        """Return whether the base already holds a run, and its stored results settle that it casts no doubt.
+
+        The change cannot have forged those results, so the run's answers are neither read nor checked again.
+        """
+        header = other.header
+        if not self.base or not header or other.name in self._runs_with_events:
+            return False
+        is_merged = all(f"runs/{other.name}/{file}" in self.base.unchanged_files for file in RUN_FILES)
+        is_current = header.inputs.ruleset == self.inputs.ruleset.digest and has_current_revisions(header)
+        if not is_merged or not is_current or self._critical_rejections or self._counts_major_failures(other, header):
+            return False
+        return has_no_critical_result(other.workspace, other.name)
+
+    @cached_property
+    def _runs_with_events(self) -> set[str]:
+        return {event.run.name for event in self.inputs.evidence.log.all(Event)}
+
+    @cached_property
+    def _critical_rejections(self) -> set[str]:
+        return _find_critical_rejections(self.inputs)
 
     def _examine_critical(self, other: OtherRun, inputs: GateInputs) -> None:
         # Only a rule or a reviewer's rejection makes a case critical, and no review lifts a rule's failure. So the

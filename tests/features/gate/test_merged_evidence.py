@@ -1,0 +1,135 @@
+"""The gate does less work on evidence that the base already holds, and decides as if it had done all of it."""
+
+import os
+from datetime import UTC, datetime
+from random import Random
+
+import pytest
+
+from calibrating import gold, rules
+from evalgate.decision.evidence_log import EvidenceLog
+from evalgate.decision.judge.qualification import JudgeQualifier
+from evalgate.features.review.open_run import load_open_run
+from evalgate.features.review.suite_evidence import SuiteEvidence
+from evalgate.model import canonical
+from evalgate.model.judging import Judgement
+from evalgate.model.labels import Review
+from evalgate.model.roster import Label
+from evalgate.shared import evaluating
+from evalgate.store.evidence import EvidenceLine
+from pulls import FINE, INVALID, OPEN, RULES, forge, holding, holding_either_way, incident, merge, start, vote
+
+CRITICAL = FINE | {"b": "critical"}
+
+
+def test_a_merged_rerun_is_not_checked_again(project, monkeypatch):
+    start(project).run("merged", FINE | {"a": "better"})
+    merge(project)
+    project.run("new", FINE | {"b": "better"})
+    checked = []
+    recompute = evaluating.recompute_results
+
+    def note_and_recompute(run, ruleset):
+        checked.append(run.header.name)
+        return recompute(run, ruleset)
+
+    monkeypatch.setattr(evaluating, "recompute_results", note_and_recompute)
+    assert holding_either_way(project) == {}
+    assert set(checked) == {"v1", "new"}
+
+
+def with_a_critical_failure(project):
+    project.run("other", CRITICAL)
+
+
+def with_a_critical_rejection(project):
+    project.run("other", FINE | {"b": "better"})
+    vote(project, "other", "a", "fail", "safe")
+    vote(project, "v1", "a", "pass", "safe")
+    vote(project, "other", "b", "fail", "safe")
+    vote(project, "v1", "b", "pass", "safe")
+
+
+def with_a_critical_event(project):
+    project.run("other", FINE)
+    incident(project, "other")
+
+
+def with_damaged_results(project):
+    project.run("other", CRITICAL)
+    project.write("runs/other/results.jsonl", (project.root / "runs/v1/results.jsonl").read_bytes())
+
+
+def made_under_a_lenient_ruleset(project):
+    lenient = RULES["criteria"] | {"safe": RULES["criteria"]["safe"] | {"severity": "warning"}}
+    project.write("rulesets/s.yaml", RULES | {"criteria": lenient})
+    project.run("other", CRITICAL)
+    project.write("rulesets/s.yaml", RULES)
+
+
+@pytest.mark.parametrize(
+    "add_rerun",
+    [
+        with_a_critical_failure,
+        with_a_critical_rejection,
+        with_a_critical_event,
+        with_damaged_results,
+        made_under_a_lenient_ruleset,
+    ],
+)
+def test_a_merged_rerun_still_casts_its_doubt(project, add_rerun):
+    add_rerun(start(project))
+    merge(project)
+    assert holding(project) == {"reruns": OPEN}
+
+
+def test_the_results_of_a_rerun_that_the_change_adds_are_not_trusted(project):
+    start(project).run("other", CRITICAL)
+    forge(project, "other", like="v1")
+    assert holding(project) == {"reruns": OPEN}
+
+
+@pytest.mark.parametrize("flag", ["--no-assume-unchanged", "--assume-unchanged", "--skip-worktree"])
+def test_an_edit_of_merged_evidence_is_seen_though_it_keeps_the_size_and_the_date(project, flag):
+    start(project).run("other", FINE)
+    merge(project)
+    path = project.root / "runs/other/outputs.jsonl"
+    project.git("update-index", flag, path)
+    before = path.stat()
+    path.write_bytes(path.read_bytes().replace(b"fine", b"fake"))
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert holding(project)["history"] == INVALID
+
+
+def test_a_judge_qualifies_on_the_doubted_answers_exactly_when_it_does_on_all(project):
+    gold(project, rules())
+    (run,) = [path.name for path in (project.root / "reviews").iterdir() if path.is_dir()]
+    opened = load_open_run(run, workspace=project.root)
+    review, judgement = opened.context.log.all(Review)[0], opened.context.log.all(Judgement)[0]
+    policy = opened.ruleset.judge.model_copy(update={"min_failures": 2, "min_recall": 0.6, "min_precision": 0.6})
+    digests = [canonical.digest(bytes([n])) for n in range(30)]
+    outcomes = []
+    for seed in range(150):
+        random = Random(seed)
+        records = []
+        for _ in range(14):
+            outputs = tuple(sorted(random.sample(digests, random.choice([1, 1, 2, 3]))))
+            verdict = random.choice([Label.PASS, Label.PASS, Label.FAIL])
+            for template in (review, judgement):
+                said = verdict if random.random() < 0.85 else random.choice(list(Label))
+                keys = {"case": review.case, "verdict": said, "at": datetime.fromtimestamp(len(records), UTC)}
+                keys["binding"] = template.binding.model_dump() | {"outputs": outputs, "context": digests[0]}
+                records.append(type(template).model_validate(template.dump_written_keys() | keys))
+        path = project.root / "labels.jsonl"
+        lines = [EvidenceLine(path, canonical.to_line(record.dump_written_keys()), False) for record in records]
+        lazy = SuiteEvidence({path: lines}).log
+        whole = EvidenceLog(line.record for line in lines)
+        on_part, on_all = (
+            JudgeQualifier(policy, opened.results, log, opened.context.authority, ()).is_qualified(
+                judgement.criterion, judgement.prompt
+            )
+            for log in (lazy, whole)
+        )
+        assert on_part == on_all, seed
+        outcomes.append(on_all)
+    assert 20 < sum(outcomes) < 130
