@@ -20,7 +20,7 @@ function drawOverview(sitting, drafts, openItem) {
 function drawSummary({ items, minutes, disputed }) {
   const left = items.filter(isWaiting).length;
   const given = items.filter((entry) => entry.verdict && !entry.earlier).length;
-  const noted = items.filter((entry) => entry.note).length;
+  const noted = items.filter((entry) => entry.note && !entry.earlier).length;
   const time = minutes ? `, in ${quantity(minutes, "minute")}` : "";
   const leave = el("button.main", backend.leaveLabel === "Leave" ? "Leave the review" : backend.leaveLabel);
   leave.addEventListener("click", () => backend.leave());
