@@ -47,6 +47,8 @@ class TrialCaller:
     day: date
     player: UserPlayer | None = None
     """It is needed if a case has a simulated user."""
+    refuses_whole_replies: bool = False
+    """Whether a single reply with its passages or tool calls in it is an error. In a conversation it always is."""
 
     def get_output(self, trial: Trial) -> Output:
         """Make the trial, and return its output, which has an `error` if every attempt failed.
@@ -59,7 +61,7 @@ class TrialCaller:
             return _Conversation(case, request, trial, self.caller, self.player).hold()
         may_abstain = Disposition.ABSTAIN in case.expect.disposition
         output = self.caller.get_output(Call(request, trial.number, trial.earlier_errors, may_abstain))
-        problem = _describe_bundled_answer(output)
+        problem = _describe_bundled_answer(output) if self.refuses_whole_replies else None
         if problem:
             return Output.model_validate({"case": case.id, "trial": trial.number, "error": problem})
         return output

@@ -22,6 +22,7 @@ from evalgate.features.run.user_player import find_user_model, open_user_player
 from evalgate.features.run.views import RunView
 from evalgate.model.errors import EvalgateError, InputError
 from evalgate.model.redaction import REDACTION_MARK, Redactor
+from evalgate.model.result import READING_CHECKS
 from evalgate.model.run import Run
 from evalgate.shared import phrases
 from evalgate.shared.execution.choose import open_executor
@@ -120,7 +121,8 @@ def run_live(
                 notices = []
                 if earlier_run:
                     notices.append(resuming.copy_earlier_outputs(earlier_run, header, suite, journal))
-                trial_caller = TrialCaller(caller, suite.registry, header.created.date(), player)
+                reads_for_meaning = not READING_CHECKS.isdisjoint(suite.ruleset.check_names())
+                trial_caller = TrialCaller(caller, suite.registry, header.created.date(), player, reads_for_meaning)
                 _run_trials(
                     TrialRunner(header, suite, journal, trial_caller, jobs, executor, progress, plan_follow_up), draft
                 )

@@ -200,6 +200,7 @@ def test_resume_does_not_go_back_to_answers_that_a_later_test_replaced(bot):
 
 
 CHUNK = {"page_content": "Refunds take 5 days.", "metadata": {"source": "refunds.md"}}
+BY_REFERENCE = {"criteria": {"right": {"severity": "major", "checks": ["expect.reference"]}}}
 ENVELOPE = {"output": "Ask our staff.", "retrieved": [CHUNK]}
 
 
@@ -212,8 +213,7 @@ ENVELOPE = {"output": "Ask our staff.", "retrieved": [CHUNK]}
     ],
 )
 def test_a_whole_reply_does_not_pass_on_the_words_of_its_passages(project, reply, question, key):
-    project.define("a")
-    project.write("cases/s.jsonl", [{"id": "a", "checks": [{"text.contains": {"all": ["5 days"]}}], **question}])
+    project.define([{"id": "a", "expect": {"reference": "5 days"}, **question}], BY_REFERENCE)
     project.write("bot.py", f"def answer(case): return {reply!r}")
     text = project.cli("test", "--python", "bot.py:answer", status=1).text
     assert f"the reply has `{key}` beside its answer" in text
@@ -228,9 +228,15 @@ def test_a_whole_reply_does_not_pass_on_the_words_of_its_passages(project, reply
     ],
 )
 def test_other_json_is_an_answer(project, reply, options):
-    project.define("a")
+    project.define([{"id": "a", "input": "How long?", "expect": {"reference": "5 days"}}], BY_REFERENCE)
     project.write("bot.py", f"def answer(case): return {reply!r}")
-    project.cli("test", "--python", "bot.py:answer", *options)
+    assert project.json("test", "--python", "bot.py:answer", *options)["terminals"]["EXCLUDED"] == 0
+
+
+def test_a_whole_reply_is_the_answer_under_checks_that_take_it_literally(project):
+    project.define("a")
+    project.write("bot.py", f"def answer(case): return {ENVELOPE!r}")
+    assert project.json("test", "--python", "bot.py:answer")["terminals"]["ACCEPTABLE"] == 1
 
 
 def test_a_whole_reply_from_memory_is_refused(project):
