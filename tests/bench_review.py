@@ -5,7 +5,8 @@ paraphrases, and a scripted reviewer who knows which answers are right. At each 
 stays the same, is formatted anew, is paraphrased or turns wrong, in the shares of `CHANGES`. A wrong answer is right
 again at the next release. The bot is seeded, so every command that is measured gets the same answers.
 
-With `--propose` the reviewer also marks words, and `review propose --write` is run after each release.
+With `--propose` the reviewer also marks words, and `review propose --write` is run after each release. The criterion
+then has the check `expect.reference` in place of `grader: expert`, so that a rule may pass an answer.
 """
 
 import argparse
@@ -19,7 +20,7 @@ from tempfile import TemporaryDirectory
 
 CASES, RELEASES = 100, 5
 CHANGES = {"same": 20, "formatted": 25, "paraphrased": 50, "wrong": 5}
-RULESET = {"criteria": {"correct": {"severity": "major", "checks": ["expect.reference"], "rubric": "correct"}}}
+CRITERION = {"severity": "major", "rubric": "It agrees with the reference."}
 PRODUCTS = ["lamp", "desk", "chair", "kettle", "tent", "bicycle", "printer", "camera", "sofa", "heater"]
 COUNTRIES = ["Spain", "Norway", "Japan", "Canada", "Kenya", "Chile", "India", "Poland", "Egypt", "Peru"]
 SENTENCES = [
@@ -119,10 +120,11 @@ def measure(command, root, proposes):
         assert done.returncode in (0, 1, 3), done.stderr
         return json.loads(done.stdout)
 
+    grading = {"checks": ["expect.reference"]} if proposes else {"grader": "expert"}
     draw = random.Random(0)
     answers = [Answer(n, tuple(draw.randrange(len(options)) for options in SENTENCES)) for n in range(CASES)]
     write_lines(root / "cases/bot.jsonl", map(write_case, answers))
-    write_lines(root / "rulesets/bot.yaml", [RULESET])
+    write_lines(root / "rulesets/bot.yaml", [{"criteria": {"correct": CRITERION | grading}}])
     print("release  items  words  with an earlier verdict  wrong  wrong and passed unread  right and failed by a rule")
     for release in range(1, RELEASES + 1):
         by_case = {f"c{answer.number}": answer for answer in answers}
