@@ -4,6 +4,7 @@ EVALGATE is the command to measure, by default this checkout's. Everything is sy
 paraphrases, and a scripted reviewer who knows which answers are right. At each release after the first, each answer
 stays the same, is formatted anew, is paraphrased or turns wrong, in the shares of `CHANGES`. A wrong answer is right
 again at the next release. The bot is seeded, so every command that is measured gets the same answers.
+Relabels are turned off, since their draw differs from run to run.
 
 With `--propose` the reviewer also marks words, and `review propose --write` is run after each release. The criterion
 then has the check `expect.reference` in place of `grader: expert`, so that a rule may pass an answer.
@@ -124,7 +125,7 @@ def measure(command, root, proposes):
     draw = random.Random(0)
     answers = [Answer(n, tuple(draw.randrange(len(options)) for options in SENTENCES)) for n in range(CASES)]
     write_lines(root / "cases/bot.jsonl", map(write_case, answers))
-    write_lines(root / "rulesets/bot.yaml", [{"criteria": {"correct": CRITERION | grading}}])
+    write_lines(root / "rulesets/bot.yaml", [{"criteria": {"correct": CRITERION | grading}, "review": {"relabel": 0}}])
     print("release  items  words  with an earlier verdict  wrong  wrong and passed unread  right and failed by a rule")
     for release in range(1, RELEASES + 1):
         by_case = {f"c{answer.number}": answer for answer in answers}

@@ -105,5 +105,7 @@ def _measure_change(spans: tuple[Span, ...]) -> int:
 
 def _describe_alerts(spans: list[Span]) -> Iterator[str]:
     changed = [f"a {alert}" for alert in Alert if any(span.alert is alert for span in spans)]
-    if changed:
-        yield f"Take care: {' and '.join(changed)} changed."
+    if len(changed) > 1:
+        yield f"Take care: {', '.join(changed[:-1])} and {changed[-1]} changed."
+    elif changed:
+        yield f"Take care: {changed[0]} changed."

@@ -94,11 +94,14 @@ class ReviewSession:
             raise StaleReviewError(item.refusal)
         packet = self.packet(index)
         item.seen_version = item.version
-        verdict_keys = Opinion.model_fields.keys() - SESSION_OWNED_KEYS
+        given = None
+        if item.given:
+            given = item.given.model_dump(mode="json", include=Opinion.model_fields.keys() - SESSION_OWNED_KEYS)
+            given["marks"] = " | ".join(item.given.marks) or None
         needs_reason_to_pass = pass_needs_reason(packet.severity, self.ruling)
         return ItemView(
             packet=packet,
-            given=item.given.model_dump(mode="json", include=verdict_keys) if item.given else None,
+            given=given,
             version=item.version,
             notices=self._list_notices(item),
             needs_reason=[verdict for verdict in Label if verdict is not Label.PASS or needs_reason_to_pass],

@@ -22,14 +22,14 @@ _TOKEN_OR_SPACE = re.compile(r"(\s|\S+)()")
 _VISIBLE_SPACES = str.maketrans({" ": "·", "\t": "→", "\n": "↵\n"})
 _IS_CITATION = re.compile(_CITATION)
 _IS_NUMBER = re.compile(
-    r".*\d.*|[$€£¥%<>≤≥零一二两三四五六七八九十百千万亿半]|zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven"
+    r".*\d.*|[$€£¥%≤≥零一二两三四五六七八九十百千万亿半]|zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven"
     r"|twelve|\w{3,5}teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty(?:-\w+)?|hundred|thousand|[mb]illion|half|dozen"
-    r"|once|twice|double",
+    r"|twice|double",
     re.IGNORECASE,
 )
 _IS_UNIT = re.compile(
     r"(?:second|minute|hour|day|week|month|year|euro|dollar|cent|percent)s?|working|business|calendar|[kmgt]b|[km]?g"
-    r"|ml|[kcm]m|eur|usd|gbp|[ap]m|[-−+秒分时天日周月年元]",
+    r"|ml|[kcm]m|eur|usd|gbp|[ap]m|[-−+<>秒分时天日周月年元]",
     re.IGNORECASE,
 )
 _IS_DENIAL = re.compile(

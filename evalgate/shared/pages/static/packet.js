@@ -19,6 +19,10 @@ function drawCard(title, ...body) {
   return el("section.card.stack", el("h2", title), body);
 }
 
+function drawAnswer(title, body) {
+  return el("section.card.stack.answer", el("h2", title), body);
+}
+
 function drawText(text) {
   const excess = text.length - MAX_TEXT_LENGTH;
   const notice = excess > 0 && el("p.notice", `Cut: ${excess} more characters. If they could matter, say unknown.`);
@@ -33,8 +37,8 @@ function drawReply(reply, index, replies) {
   const numbering = replies.length > 1 ? ` ${index + 1} of ${replies.length}` : "";
   const signals = drawSignals(reply.signals);
   const claims = reply.claims.length > 0 && drawCard("Each claim beside its source", drawClaims(reply.claims));
-  if (reply.chat.length > 0) return [signals, drawCard(`Conversation${numbering}`, drawConversation(reply)), claims];
-  const answer = drawCard(`Answer${numbering}`, drawText(reply.text.trim() || "(blank)"));
+  if (reply.chat.length > 0) return [signals, drawAnswer(`Conversation${numbering}`, drawConversation(reply)), claims];
+  const answer = drawAnswer(`Answer${numbering}`, drawText(reply.text.trim() || "(blank)"));
   return [el("div.columns", answer, signals), claims];
 }
 

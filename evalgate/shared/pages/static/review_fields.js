@@ -1,6 +1,6 @@
 // Reads and fills the form in which a reviewer gives a verdict.
 
-const TEXT_FIELDS = ["reason", "evidence", "revision"];
+const TEXT_FIELDS = ["reason", "evidence", "revision", "marks"];
 const CHOICE_FIELDS = ["confidence", "cause"];
 const CHECKBOXES = ["outside", "conflict"];
 const ALL_FIELDS = [...TEXT_FIELDS, ...CHOICE_FIELDS, ...CHECKBOXES];
@@ -74,6 +74,7 @@ function changeVerdict(verdict, given) {
     else if (name !== "reason" && field.value === given[name]) field.value = "";
   }
   fitTextFields();
+  form.dispatchEvent(new Event("verdict-changed"));
 }
 
 function isCorrection(given) {
