@@ -18,6 +18,7 @@ from evalgate.features.gate.inputs import GateInputs
 from evalgate.features.gate.merge_base import BaseBranch
 from evalgate.features.gate.noise_inputs import add_noise_inputs
 from evalgate.features.gate.void_signoffs import set_aside_void_signoffs
+from evalgate.features.review import results_cache
 from evalgate.features.review.suite_evidence import load_suite_evidence
 from evalgate.model.errors import EvidenceError
 from evalgate.model.labels import Signoff
@@ -49,7 +50,11 @@ class GateOptions:
         Against a base they are always computed again, because the change could have brought forged results.
         """
         kept = self._kept_results.pop((run.digest, ruleset.digest), None)
-        return kept or load_run_results(run, ruleset, self.progress, reuse_stored=self.base is None)
+        if kept:
+            return kept
+        if self.base:
+            return load_run_results(run, ruleset, self.progress, reuse_stored=False)
+        return results_cache.load_results(run, ruleset, self.progress, from_cache=False)
 
     def load_and_keep_results(self, run: StoredRun, ruleset: Ruleset) -> RunResults:
         """Return a run's results, and keep them until they are next asked for, so that they are computed once."""

@@ -1,7 +1,7 @@
 """Keeps a run's results under a changed ruleset in `.evalgate_cache/results/`, so that a review starts quickly.
 
 A run's stored results are of the ruleset that it was made with. Under any other, every answer has to be checked again,
-which takes seconds. Only a review screen reads this cache. The gate never does.
+which takes seconds. The gate, which usually comes first, leaves its results here. Only a review screen reads them.
 """
 
 from collections.abc import Iterator
@@ -31,7 +31,7 @@ def load_results(run: StoredRun, ruleset: Ruleset, progress: Progress, from_cach
     With `from_cache`, they are taken from there if they can be.
     """
     path = _find_cache_file(run, ruleset)
-    if not path:
+    if not path or (not from_cache and _is_cached(path)):
         return load_run_results(run, ruleset, progress)
     is_partial = bool(run.header.partial)
     if from_cache:
@@ -74,3 +74,10 @@ def _write(path: Path, lines: list[bytes]) -> None:
         oldest_first = sorted(path.parent.glob("*.jsonl"), key=lambda file: file.stat().st_mtime)
         for old in oldest_first[:-_MAX_CACHED_RUNS]:
             old.unlink()
+
+
+def _is_cached(path: Path) -> bool:
+    try:
+        return path.exists()
+    except OSError:  # The cache may belong to another user.
+        return False

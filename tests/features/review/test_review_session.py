@@ -47,12 +47,14 @@ def test_results_under_a_changed_ruleset_are_cached_for_the_screen_alone(project
         return load_open_run(RUN, workspace=project.root, cached_results=cached).results
 
     forbid("guarantee")
-    computed = load(cached=False)
+    assert project.gate(RUN)[0] == "BLOCKED"
     (file,) = project.root.glob(".evalgate_cache/results/*")
+    computed = load(cached=False)
     assert load(cached=True) == computed
     file.write_bytes(file.read_bytes().replace(b"guarantee", b"FROM-THE-CACHE"))
     assert "FROM-THE-CACHE" in str(load(cached=True).cases)
     assert load(cached=False) == computed
+    assert "FROM-THE-CACHE" not in project.cli("gate", RUN, status=1).out
     file.write_bytes(b"")
     assert load(cached=True) == computed
     forbid("refund")
