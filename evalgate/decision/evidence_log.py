@@ -7,7 +7,7 @@ sign-off, a signature, and so on. Each has an id, which is a digest of its conte
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from evalgate.model.judging import Judgement
 from evalgate.model.labels import EvidenceRecord, Purpose, Review
@@ -16,8 +16,18 @@ from evalgate.model.roster import Label
 RecordT = TypeVar("RecordT", bound=EvidenceRecord)
 Transform = Callable[["EvidenceLog"], Iterable[EvidenceRecord]]
 """Makes the records of a new log from an existing one, for example by leaving some out."""
-ReviewedAnswer = tuple[str, str, tuple[str, ...]]
-"""The run and the case id of a review, and the digests of the answers that it is about."""
+
+
+class ReviewedAnswer(NamedTuple):
+    """The few keys of a review that say where to find the answers that it is about."""
+
+    run: str
+    case: str
+    outputs: tuple[str, ...]
+    criterion: str
+    labelled_by: str
+    """The reviewer. It is empty if the review was only a test of them."""
+    letters: tuple[str, ...]
 
 
 class EvidenceLog:
@@ -76,12 +86,22 @@ class EvidenceLog:
     def reviewed_answers(self) -> Collection[ReviewedAnswer]:
         """Return where to find each answer that a person has reviewed, even if the review no longer counts."""
         reviews = (review for review in self.by_id(Review).values() if review.purpose is not Purpose.ANCHOR)
-        return {(review.run, review.case, review.binding.outputs) for review in reviews}
+        return {
+            ReviewedAnswer(
+                review.run,
+                review.case,
+                review.binding.outputs,
+                review.criterion,
+                review.reviewer if review.purpose is Purpose.LABEL else "",
+                review.letters,
+            )
+            for review in reviews
+        }
 
     def for_cases(self, case_ids: Collection[str]) -> "EvidenceLog":
         """Return a log with every review of these cases, on whatever answer. Others may be missing."""
         return self.for_outputs(
-            output for _, case_id, outputs in self.reviewed_answers if case_id in case_ids for output in outputs
+            output for answer in self.reviewed_answers if answer.case in case_ids for output in answer.outputs
         )
 
     def for_rejected_items(self, items: Iterable[tuple[str, str]]) -> "EvidenceLog":

@@ -181,6 +181,8 @@ class Review(Opinion, Statement):
     """The ids of the same reviewer's earlier reviews that this one corrects."""
     despite: tuple[Digest, ...] = ()
     """The ids of the objections on this item that were known at the time, and so do not reopen it."""
+    letters: tuple[str, ...] = ()
+    """A short digest of the letters of each answer. One with other letters differs in more than formatting."""
 
 
 class Override(Statement):

@@ -41,8 +41,10 @@ class EvidenceLine:
         "case",
         "doubted_outputs",
         "is_rejection",
+        "letters",
         "outputs",
         "reviewed_criterion",
+        "reviewer",
         "run",
         "suite",
     )
@@ -53,6 +55,8 @@ class EvidenceLine:
     """The digests of the only answers that the record can affect. Empty if it may affect any."""
     doubted_outputs: tuple[str, ...]
     """The digests of the answers, if it is a review or a judgement with any verdict but `pass`."""
+    reviewer: str
+    letters: tuple[str, ...]
     is_rejection: bool
     """Whether it is a review with the verdict `fail`."""
     reviewed_criterion: str
@@ -72,6 +76,8 @@ class EvidenceLine:
             self.is_rejection = keys["kind"] == "review" and keys["verdict"] not in ("pass", "unknown")
             self.reviewed_criterion = keys["criterion"].strip() if keys["kind"] == "review" else ""
             self.run = keys["run"] if keys["kind"] == "review" else ""
+            self.reviewer = keys.get("reviewer")
+            self.letters = tuple(keys.get("letters", ()))
             self.suite = keys.get("suite")
             self.case = keys.get("case")
             self.outputs = _affected_outputs(keys)

@@ -28,6 +28,8 @@ class ReviewSubject(NamedTuple):
     """A digest of the sources that a model judge is shown. Its verdict is bound to these too, cited or not."""
     trials: tuple[tuple[int, str], ...] = ()
     """The number of each trial that has an answer, with the digest of that answer."""
+    letters: tuple[str, ...] = ()
+    """A short digest of the letters of each distinct answer."""
 
     def outputs_of(self, trials: Collection[int]) -> set[str]:
         """Return the digests of the answers that these trials gave."""

@@ -18,7 +18,7 @@ from evalgate.decision.judge.provisional import basis_digest, list_provisional_c
 from evalgate.decision.labels.authority import Authority
 from evalgate.decision.labels.consensus import ReviewSubject
 from evalgate.decision.review.applying import ReviewContext
-from evalgate.features.review.reviewed_answers import digest_answer, find_wordings
+from evalgate.features.review.reviewed_answers import digest_answer, digest_letters, find_wordings
 from evalgate.features.review.signing import verify_signatures
 from evalgate.model import canonical
 from evalgate.model.case import Case
@@ -112,6 +112,7 @@ def build_subject(engine: Engine, case: Case, outputs: Sequence[Output]) -> Revi
         context=_digest(context),
         eligible=_digest(sorted(shown_to_judge)),
         trials=trials,
+        letters=digest_letters(case, answered),
     )
 
 

@@ -138,7 +138,8 @@ def review_from_opinion(opened: OpenRun, opinion: Opinion, task: Task, now: date
     else:
         panel = opened.review_state.panels.get((task.case, task.criterion), ItemReviews())
         reasons = opened.review_state.reasons.get((task.case, task.criterion), [])
-    return build_review(opinion, task, panel, reasons, opened.run.header, opened.ruleset.digest, now)
+    letters = opened.find_letters(task)
+    return build_review(opinion, task, panel, reasons, opened.run.header, opened.ruleset.digest, now, letters)
 
 
 def _earlier_anchor_reviews(opened: OpenRun, task: Task) -> tuple[Review, ...]:

@@ -27,7 +27,7 @@ from evalgate.features.review.signing import sign_records, verify_signatures
 from evalgate.features.review.suite_evidence import SuiteEvidence, load_suite_evidence
 from evalgate.model import canonical
 from evalgate.model.errors import suggest_known_word
-from evalgate.model.labels import EvidenceRecord
+from evalgate.model.labels import EvidenceRecord, Purpose
 from evalgate.model.recorded import StoredRecord
 from evalgate.model.roster import ADJUDICATOR
 from evalgate.model.ruleset import BUILT_IN_CRITERIA, Ruleset
@@ -97,6 +97,10 @@ class OpenRun:
         subjects = {**reviewed, **build_subjects(self.run, self.ruleset, self.results.cases.keys() - reviewed.keys())}
         return {case_id: subjects[case_id] for case_id in self.results.cases}
 
+    def find_letters(self, task: Task) -> tuple[str, ...]:
+        """Return the digests of the letters of a task's answers. An anchor's planted answer needs none."""
+        return () if task.purpose is Purpose.ANCHOR else self.subjects[task.case].letters
+
     def find_panels(self, case_ids: Collection[str]) -> dict[ItemKey, ItemReviews]:
         """Return the reviews of each item of these cases. For a few cases, this is far quicker than `review_state`."""
         context = self.context
@@ -160,7 +164,7 @@ class OpenRun:
             object.__setattr__(snapshot, "now", now)
             return snapshot
         changed = set(stored.log.reviewed_answers) ^ set(self.context.log.reviewed_answers)
-        if any(run_name != name for run_name, _, _ in changed):  # Its passes may carry over to this run.
+        if any(answer.run != name for answer in changed):  # Its passes may carry over to this run.
             return load_open_run(name, workspace=self.workspace.root, cached_results=self.cached_results)
         snapshot = self._with_log(verify_signatures(stored.log, self.context.authority), now)
         return replace(snapshot, files=self.files._replace(evidence=stored))

@@ -73,6 +73,7 @@ def build_review(
     run: Run,
     ruleset_digest: str,
     now: datetime,
+    letters: tuple[str, ...] = (),
 ) -> Review:
     """Return the record of an opinion. `panel` holds the item's reviews so far, and `reasons` why it was queued."""
     fields = {name: getattr(opinion, name) for name in Opinion.model_fields}
@@ -97,6 +98,7 @@ def build_review(
         reasons=tuple(reasons),
         labels=reviewers_labels,
         supersedes=tuple(sorted(_superseded_ids(opinion, task, panel))),
+        letters=letters,
         despite=tuple(sorted(known_objections)),
     )
 

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from evalgate.decision.evidence_log import EvidenceLog
+from evalgate.decision.evidence_log import EvidenceLog, ReviewedAnswer
 from evalgate.decision.labels.carry_over import Wordings, is_about_formatting
 from evalgate.decision.labels.consensus import ReviewSubject
 from evalgate.decision.labels.formatting import to_wording
@@ -26,7 +26,9 @@ from evalgate.store.workspace import Workspace
 _JSON_STRING = re.compile(r'("(?:[^"\\]|\\.)*")')
 _PROSE_KEYS = {f'"{key}"' for key in ("text", "answer", "content", "message", "reply", "response", "summary")}
 """The keys under which a JSON answer has text for people. Any other value is data, in which each character counts."""
-_NOT_LETTERS = re.compile(r"</?(?:b|strong|i|em)>|[\W\d_]+?")
+# In JSON text: an escape, a tag for emphasis, or any other character that is no letter.
+_NOT_LETTERS = re.compile(r"\\u00..|\\.|</?(?:b|strong|i|em)>|[\W\d_]")
+_LETTERS_DIGITS = 12
 
 
 def find_wordings(
@@ -39,20 +41,19 @@ def find_wordings(
     """
     wanted: dict[str, set[str]] = {}
     unread: dict[str, set[str]] = {}
-    for run_name, case_id, digests in log.reviewed_answers:
-        if case_id in subjects and digests != subjects[case_id].outputs:
-            wanted.setdefault(run_name, set()).add(case_id)
-            unread.setdefault(case_id, set()).update(set(digests) - set(subjects[case_id].outputs))
+    for other in _find_other_reviewed_answers(log, subjects):
+        subject = subjects[other.case]
+        if not other.letters or not set(other.letters).isdisjoint(subject.letters):
+            wanted.setdefault(other.run, set()).add(other.case)
+            unread.setdefault(other.case, set()).update(set(other.outputs) - set(subject.outputs))
     if not wanted:
         return {}
 
     cases = {case.id: case for case in run.find_cases(unread)}
     own: dict[str, dict[str, str | None]] = {case_id: {} for case_id in cases}
-    own_letters = set()
     for output in run.find_outputs(cases):
         if not output.error:
             own[output.case][digest_answer(cases[output.case], output)] = digest_wording(cases[output.case], output)
-            own_letters.add((output.case, _list_letters(output)))
 
     matching: dict[str, dict[str, str | None]] = {}
     for _, output in read_unverified_outputs(workspace, wanted):
@@ -62,7 +63,8 @@ def find_wordings(
             matching.setdefault(case.id, {})
         elif digest in unread[case.id]:
             unread[case.id].remove(digest)
-            wording = digest_wording(case, output) if (case.id, _list_letters(output)) in own_letters else None
+            has_own_letters = digest_letters(case, [output])[0] in subjects[case.id].letters
+            wording = digest_wording(case, output) if has_own_letters else None
             if wording in own[case.id].values():
                 matching.setdefault(case.id, {})[digest] = wording
     return {
@@ -70,6 +72,24 @@ def find_wordings(
         for case_id, wordings in matching.items()
         if not any(map(is_about_formatting, _list_requirements(cases[case_id])))
     }
+
+
+def _find_other_reviewed_answers(log: EvidenceLog, subjects: Mapping[str, ReviewSubject]) -> list[ReviewedAnswer]:
+    """Return the reviewed answers that differ from the run's own, for each case to which a pass might carry over.
+
+    None can if everyone who has reviewed the case has labelled the run's own answer too, on the same criteria.
+    """
+    others = []
+    own_labels = set()
+    for answer in log.reviewed_answers:
+        if answer.case not in subjects:
+            continue
+        if answer.outputs == subjects[answer.case].outputs:
+            own_labels.add((answer.case, answer.criterion, answer.labelled_by))
+        else:
+            others.append(answer)
+    open_cases = {other.case for other in others if (other.case, other.criterion, other.labelled_by) not in own_labels}
+    return [other for other in others if other.case in open_cases]
 
 
 def read_reviewed_outputs(
@@ -94,6 +114,21 @@ def read_reviewed_outputs(
 def digest_answer(case: Case, output: Output) -> str:
     """Return the digest by which a review names an answer."""
     return canonical.digest(canonical.to_line(summarize_answer(case, output)))
+
+
+def digest_letters(case: Case, outputs: Iterable[Output]) -> tuple[str, ...]:
+    """Return a short digest of the letters of each distinct answer. Answers with one wording have the same letters.
+
+    A review stores these, so that a later run need not read every answer that was ever reviewed.
+    """
+    digests = set()
+    for output in outputs:
+        answer = summarize_answer(case, output)
+        if isinstance(answer, str) and _is_json(answer):
+            answer = parse_json(answer)
+        letters = _NOT_LETTERS.sub("", canonical.to_text(answer))
+        digests.add(canonical.digest(letters.encode())[-_LETTERS_DIGITS:])
+    return tuple(sorted(digests))
 
 
 def digest_wording(case: Case, output: Output) -> str:
@@ -135,14 +170,6 @@ def _is_json(text: str) -> bool:
     except (ValueError, RecursionError):
         return False
     return True
-
-
-def _list_letters(output: Output) -> str:
-    """Return the letters of a plain answer. Most answers differ in these, which is far quicker to see."""
-    is_plain = output.messages is None and isinstance(output.output, str)
-    if not is_plain or output.output.lstrip().startswith(("{", "[")):
-        return ""
-    return _NOT_LETTERS.sub("", output.output)
 
 
 def _list_requirements(case: Case) -> Iterator[str]:

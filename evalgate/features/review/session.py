@@ -193,8 +193,9 @@ class ReviewSession:
         if missing_reason:
             raise InputError(InputProblem(missing_reason, key="reason"))
         header = opened.run.header
+        letters = opened.find_letters(item.task)
         return build_review(
-            opinion, item.task, item.panel, item.queue_reasons, header, opened.ruleset.digest, opened.now
+            opinion, item.task, item.panel, item.queue_reasons, header, opened.ruleset.digest, opened.now, letters
         )
 
     def _renew_tasks(self, opened: OpenRun) -> None:

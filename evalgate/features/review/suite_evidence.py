@@ -173,7 +173,11 @@ class SuiteEvidence:
         # A file is named by its hash, so the names stand for the contents.
         files = [[path.stem, lines[0].suite] for path, lines in self.lines.items() if lines]
         fingerprint = canonical.digest(canonical.to_line([GATE_REVISION, files]))
-        reviewed = {(line.run, line.case, line.outputs) for line in self._all_lines if line.run and line.outputs}
+        reviewed = {
+            ReviewedAnswer(line.run, line.case, line.outputs, line.reviewed_criterion, line.reviewer, line.letters)
+            for line in self._all_lines
+            if line.run and line.outputs
+        }
         reviewed.update(EvidenceLog(general_records).reviewed_answers)
         rejected = self._index_rejected_items()
         return LazyEvidenceLog(

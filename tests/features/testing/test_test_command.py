@@ -213,7 +213,8 @@ ENVELOPE = {"output": "Ask our staff.", "retrieved": [CHUNK]}
     ],
 )
 def test_a_whole_reply_does_not_pass_on_the_words_of_its_passages(project, reply, question, key):
-    project.define([{"id": "a", "expect": {"reference": "5 days"}, **question}], BY_REFERENCE)
+    project.define("a", BY_REFERENCE)
+    project.write("cases/s.jsonl", [{"id": "a", "expect": {"reference": "5 days"}, **question}])
     project.write("bot.py", f"def answer(case): return {reply!r}")
     text = project.cli("test", "--python", "bot.py:answer", status=1).text
     assert f"the reply has `{key}` beside its answer" in text
