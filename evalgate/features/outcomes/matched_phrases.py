@@ -62,4 +62,4 @@ def _format_means(row: TraitBalance, means: ArmMeans | None) -> str:
 def _format_difference(means: ArmMeans | None) -> str:
     if not means:
         return "none"
-    return "no overlap" if means.standardised_difference is None else f"{means.standardised_difference:+.2f}"
+    return "apart" if means.standardised_difference is None else f"{means.standardised_difference:+.2f}"

@@ -22,9 +22,10 @@ _COLUMNS = tuple(dict.fromkeys(("action", "document", "at", *EventRow.model_fiel
 _SHEET_SUFFIXES = (*TABLE_SUFFIXES, ".xls", ".ods", ".numbers")
 """The last three are not supported, but the table reader gives the better message for them."""
 # `2,5` has too few digits after its comma for that to separate thousands.
-_DECIMAL_COMMA = re.compile(r"-?\d+,\d\d?")
+_DECIMAL_COMMA = re.compile(r"-?(?:\d+|\d{1,3}(?:[.\s]\d{3})+),\d\d?")
 # `1.500` is 1500 to someone who writes decimal commas.
 _POSSIBLE_THOUSANDS_POINT = re.compile(r"[1-9]\d{0,2}\.\d{3}")
+_GROUPED_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[,\s]\d{3})+(?:\.\d+)?")
 
 
 def read_event_rows(file: Path, errors: list[InputProblem], traits: Collection[str] = ()) -> Iterator[Entry]:
@@ -39,14 +40,21 @@ def read_event_rows(file: Path, errors: list[InputProblem], traits: Collection[s
     ambiguous_numbers = []
     for row in rows:
         cells = {key: value for key, value in row.value.items() if not key.startswith("_") and _is_filled(value)}
-        _gather_traits(cells, traits)
-        minutes = cells.get("minutes")
-        if isinstance(minutes, str) and _DECIMAL_COMMA.fullmatch(minutes):
-            has_decimal_commas = True
-            cells["minutes"] = minutes.replace(",", ".")
-        elif isinstance(minutes, str) and _POSSIBLE_THOUSANDS_POINT.fullmatch(minutes):
-            message = f"`{minutes}` is ambiguous beside decimal commas. Write no point in it."
-            ambiguous_numbers.append(row.error_at(message, "minutes"))
+        trait_keys = {key: trait for key in cells if (trait := _find_trait(key, traits))}
+        for key in ("minutes", *trait_keys):
+            number = cells.get(key)
+            if not isinstance(number, str):
+                continue
+            if _DECIMAL_COMMA.fullmatch(number):
+                has_decimal_commas = True
+                cells[key] = re.sub(r"[.\s]", "", number).replace(",", ".")
+            elif _POSSIBLE_THOUSANDS_POINT.fullmatch(number):
+                message = f"`{number}` is ambiguous beside decimal commas. Write no point in it."
+                ambiguous_numbers.append(row.error_at(message, key))
+            elif key in trait_keys and _GROUPED_THOUSANDS.fullmatch(number):
+                cells[key] = re.sub(r"[,\s]", "", number)
+        if trait_keys and isinstance(cells.setdefault("traits", {}), dict):
+            cells["traits"] |= {trait: cells.pop(key) for key, trait in trait_keys.items()}
         for key in ("document", "answer", "reviewer"):  # Names that look the same are the same, in every export.
             if isinstance(cells.get(key), str):
                 cells[key] = " ".join(unicodedata.normalize("NFC", cells[key]).split())
@@ -62,16 +70,6 @@ def _find_trait(key: str, traits: Collection[str]) -> str | None:
     if prefix in ("traits", "trait") and name:
         return name
     return key if key not in _COLUMNS and to_trait_key(key) in traits else None
-
-
-def _gather_traits(cells: dict[str, Any], traits: Collection[str]) -> None:
-    """Move the cells that give traits under the key `traits`, with points for decimal commas."""
-    for key in [key for key in cells if key not in _COLUMNS]:
-        trait = _find_trait(key, traits)
-        if trait and isinstance(cells.setdefault("traits", {}), dict):
-            value = cells.pop(key)
-            has_decimal_comma = isinstance(value, str) and _DECIMAL_COMMA.fullmatch(value)
-            cells["traits"][trait] = value.replace(",", ".") if has_decimal_comma else value
 
 
 def _is_filled(value: Any) -> bool:

@@ -133,11 +133,11 @@ def test_a_difference_in_timing_is_noticed(assisted, baseline, hours, guess, exp
 SHEET = """document,action,at,arm,Region,traits.Deal size,timing
 zqa1,assigned,2026-07-01T09:00Z,assisted,eu,"80,5",log
 zqa1,ready,2026-07-01T19:00Z,assisted,,,
-zqa2,assigned,2026-07-02T09:00Z,assisted,us,40,log
+zqa2,assigned,2026-07-02T09:00Z,assisted,us,"4,000",log
 zqa2,ready,2026-07-02T15:00Z,assisted,,,
 zqb1,assigned,2026-06-01T09:00Z,baseline,EU,84,timesheet
 zqb1,ready,2026-06-01T23:00Z,baseline,,,
-zqb2,assigned,2026-06-02T09:00Z,baseline,us,41,timesheet
+zqb2,assigned,2026-06-02T09:00Z,baseline,us,4100,timesheet
 zqb2,ready,2026-06-02T21:00Z,baseline,,,
 zqb3,assigned,2026-06-03T09:00Z,baseline,asia,41,timesheet
 zqb3,ready,2026-06-03T21:00Z,baseline,,,
