@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 from evalgate.model.judging import Judgement
-from evalgate.model.labels import EvidenceRecord, Purpose, Review
+from evalgate.model.labels import EvidenceRecord, Purpose, Review, Statement
 from evalgate.model.roster import Label
 
 RecordT = TypeVar("RecordT", bound=EvidenceRecord)
@@ -122,6 +122,12 @@ class EvidenceLog:
         It also has those about any answer that was reviewed together with such a one, as another trial of its case.
         """
         return self
+
+    def without_statements(self) -> "EvidenceLog":
+        """Return a log without the records in which a person states something, such as reviews and sign-offs."""
+        statements = self.by_id(Statement)
+        records = self.by_id(EvidenceRecord)
+        return EvidenceLog(record for record_id, record in records.items() if record_id not in statements)
 
     def apply_transform(self, transform: Transform, key: object) -> "EvidenceLog":
         """Return a log of the records that `transform` makes from this one.

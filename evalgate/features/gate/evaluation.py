@@ -8,7 +8,6 @@ from functools import cached_property
 
 from evalgate.decision.approvals import match_approvals
 from evalgate.decision.conditions.facts import GateFacts
-from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.gate import decide
 from evalgate.decision.known_failures import DatedResults, KnownFailure, find_known_failures
 from evalgate.decision.labels.rejections import FIRST_REVISION_WITH_LASTING_REJECTIONS
@@ -23,7 +22,7 @@ from evalgate.features.gate.noise_inputs import build_noise_facts
 from evalgate.features.review.context import build_review_context
 from evalgate.features.review.qualification_cache import apply_reviews_with_cache
 from evalgate.model.causes import Closure, Diagnosis, Incident
-from evalgate.model.labels import Acceptance, EvidenceRecord, Override, Review, Signature, Signoff, Statement
+from evalgate.model.labels import Acceptance, EvidenceRecord, Override, Review, Signature, Signoff
 from evalgate.model.outcomes import Event, Withdrawal
 from evalgate.model.recorded import RecordedVerdict
 from evalgate.model.verdict import Condition, Verdict
@@ -70,7 +69,7 @@ def evaluate_gate(inputs: GateInputs, load_results: ResultsLoader) -> GateResult
     verdict, conditions = decide(facts)
     automatic_verdict = verdict
     if log:
-        unreviewed_log = log.apply_transform(_without_statements, "unreviewed")
+        unreviewed_log = log.without_statements()
         unreviewed_contexts = [replace(context, log=unreviewed_log) for context in contexts]
         automatic_verdict, _ = decide(build_facts(inputs, run_results, unreviewed_contexts))
     return GateResult(
@@ -163,12 +162,6 @@ def build_facts(inputs: GateInputs, run_results: list[RunResults], contexts: lis
         unguarded_incidents=unguarded_incidents,
         revision=inputs.revision,
     )
-
-
-def _without_statements(log: EvidenceLog) -> list[EvidenceRecord]:
-    """Return the log's records without those in which a reviewer states something, such as reviews and sign-offs."""
-    statements = log.by_id(Statement)
-    return [record for record_id, record in log.by_id(EvidenceRecord).items() if record_id not in statements]
 
 
 def _list_evidence_files(result: GateResult) -> tuple[str, ...]:

@@ -99,6 +99,18 @@ class LazyEvidenceLog(EvidenceLog):
         """Return a log of the records about these answers, and of those that can affect any answer."""
         return self._select_log(frozenset(outputs))
 
+    def without_statements(self) -> EvidenceLog:
+        """Return a lazy log without people's statements. It has no rejections to follow up, and no reviewed answers."""
+
+        def select_unreviewed(outputs: frozenset[str] | None) -> Iterable[EvidenceRecord]:
+            part = self._whole_log if outputs is None else self.for_outputs(outputs)
+            return part.without_statements().by_id(EvidenceRecord).values()
+
+        fingerprint = [self.fingerprint, "unreviewed"]
+        return LazyEvidenceLog(
+            select_unreviewed, self._deferred_cases, {}, set(), self._list_doubted_outputs, fingerprint, self.facts
+        )
+
     def apply_transform(self, transform: Transform, key: object) -> EvidenceLog:
         """Return a lazy log that applies `transform` to each part of this one as the part is asked for.
 
