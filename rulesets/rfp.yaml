@@ -74,7 +74,7 @@ reviewers:
   legal-1@example.com: [legal]
   legal-2@example.com: [legal]
   security-1@example.com: [security]
-  security-2@example.com: [security]
+  security-2@example.com: {roles: [security], away: {from: 2026-07-06, until: 2026-07-08}}
   product-1@example.com: [product]
   product-2@example.com: [product]
   lead@example.com: [product, adjudicator]
@@ -83,10 +83,18 @@ reviewers:
 review:
   always: [critical, major, boundary]
   raters: 2
+  capacity:
+    security: {hours_per_day: 1, within_days: {critical: 1}}
+    product:
+      hours_per_day: 0.5
+      rota: {product-1@example.com: [mon, wed], product-2@example.com: [tue, thu], lead@example.com: [fri]}
+      within_days: {major: 5}
+    anyone: {hours_per_day: 0.25, within_days: 5}
 
 gate:
   max_major_wrong: 0.02
   min_automation: 0.8
+  require_capacity: true
 
 outcomes:
   min_events: 500

@@ -51,6 +51,7 @@ def begun(folder, major):
     project.write("sources/s.yaml", (ROOT / "sources/rfp.yaml").read_bytes())
     rules = load_current_ruleset(Workspace(ROOT), "rfp").dump_written_keys()
     rules["criteria"][CRITERION]["severity"] = "major" if major else "warning"
+    del rules["gate"]["require_capacity"]
     rules["reviewers"] = {OWNER: {"roles": ["product"], "keys": [key.with_suffix(".pub").read_text().strip()]}}
     rules = {key: value for key, value in rules.items() if key not in ("review", "outcomes")} | {
         "watch": ["prompt.txt"]
