@@ -6,7 +6,7 @@ INSTALL := UV_SYSTEM_CERTS=true $(BIN)/uv pip install --quiet --python $(BIN)/py
 # The tests start hundreds of processes. Without cached bytecode, each of them would compile all that it imports.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint pytest test-lowest docs bench
+.PHONY: demo test lint pytest test-lowest test-browsers docs bench
 
 demo: .venv/installed
 	@$(BIN)/evalgate demo
@@ -28,6 +28,12 @@ pytest: .venv/installed-dev
 # evalgate is installed beside applications, which may hold a dependency back to its lowest declared version.
 test-lowest: .venv/installed-lowest
 	PYTHONPATH="$(CURDIR)/.venv/lowest" $(BIN)/pytest -q -m lowest $$(grep -rl --include='test_*.py' mark.lowest tests)
+
+# Reviews in Firefox and WebKit, each if it is installed. CI has no time for this. WebKitGTK needs a display.
+test-browsers: .venv/installed-dev
+	$(INSTALL) selenium
+	EVALGATE_TEST_BROWSERS=1 $$(command -v xvfb-run >/dev/null && echo xvfb-run --auto-servernum) \
+	  $(BIN)/pytest -q -rs tests/web/test_review_other_browsers.py
 
 docs: .venv/installed-dev
 	$(BIN)/python tests/reference.py

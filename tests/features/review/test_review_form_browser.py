@@ -121,3 +121,21 @@ def test_a_second_tab_cannot_silently_replace_a_ruling(project, phone):
     assert [(record["verdict"], record["cause"]) for record in records(project) if "cause" in record] == [
         ("fail", "rubric")
     ]
+
+
+def test_the_form_confirms_an_earlier_verdict_and_carries_marked_words(project, phone):
+    waiting(project, dict.fromkeys("ab", "It takes 5 days."))
+    label(project, "ab", reason="As in the terms.")
+    project.run("next", dict.fromkeys("ab", "It takes 7 days."))
+    project.cli("review", "export", "next", "-o", "form.html", "--reviewer", "lawyer-1")
+    page = phone.open(project.root / "form.html")
+    expect(page.locator("#earlier .alert")).to_have_text(["5number", "7number"])
+    tap(page, "Still pass")
+    expect(page.locator("#note")).to_contain_text("Stored pass")
+    page.locator(".answer p.text").select_text()
+    tap(page, "Mark words", "Fail")
+    page.keyboard.type("A week.\n")
+
+    project.cli("review", "import", "next", save(page, project))
+    said = {(record["reason"], *record.get("marks", ())) for record in records(project) if record["run"] == "next"}
+    assert said == {("As in the terms.",), ("A week.", "It takes 7 days.")}

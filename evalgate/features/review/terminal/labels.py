@@ -22,11 +22,12 @@ def _draw_export(view: ExportView, screen: Screen) -> None:
         screen.line(view.why_empty, indent=2)
         screen.next_commands(phrases.format_command("review", "queue", view.run))
         return
+    if is_form:
+        screen.line("Send it to the reviewer. It opens in a browser, and saves a FILE for them to send back.", indent=2)
     _draw_disputed_notice(view.disputed, screen)
     if view.over_limit:
         screen.notices([f"Left out by --limit: {format_count(view.over_limit, 'item')}."])
     if is_form:
-        screen.line("Send it to the reviewer. It opens in a browser, and saves a FILE for them to send back.", indent=2)
         screen.next_commands(phrases.format_command("review", "import", view.run, "FILE"))
         return
     reviewer_option = () if view.reviewer else ("--reviewer", "NAME")

@@ -30,6 +30,7 @@ function showProblem(message = "") {
 // Shows a line about what has just happened. An important one stands out.
 function showNote(message, isImportant = false) {
   byId("note").replaceChildren(...(message ? [el("span", prose(message))] : []));
+  byId("note").hidden = !message;
   byId("note").classList.toggle("notice", isImportant);
   byId("note").classList.toggle("quiet", !isImportant);
 }
