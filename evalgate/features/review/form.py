@@ -156,8 +156,8 @@ class Form:
     def _confirm_earlier_verdict(self) -> None:
         """Give the verdict that the reviewer gave on this item before. What they have entered now takes precedence."""
         earlier = self.item.packet.earlier
-        if not earlier:
-            self.message = "You have no earlier verdict on this item."
+        if not earlier or self.item.given:
+            self.message = "There is no earlier verdict to confirm on this item."
             return
         self._choose_verdict(earlier.verdict)
         for name, value in earlier.confirmation.items():

@@ -252,7 +252,7 @@ def _help_text(form: Form) -> str:
         return text
     earlier = form.item.packet.earlier
     verdict_keys = "p:pass  f:fail  u:unknown"
-    if earlier:
+    if earlier and not form.item.given:
         text = f"a:{earlier.verdict} as before  {verdict_keys}  s:skip  b:back  q:quit  ↑↓:scroll"
     else:
         text = f"{verdict_keys}  s:skip  b:back  q:quit  ↑↓:scroll  Space:page"

@@ -71,6 +71,7 @@ def test_what_contradicts_a_label_is_left_out(project):
     assert [one["after"] for one in proposals["a"]["answers"]] == ["fail", "unknown", "unknown"]
     assert [one["words"] for one in proposals["b"]["left_out"]] == ["costly"]
     assert proposals["b"]["edit"]["expect.reference"] == "It is free."
+    assert "expect.reference" not in proposals["b"]["edit"]["checks"]
     project.run("again", {"a": "It takes 9 days.", "b": "It is not free.", "c": "Fine."})
     assert project.terminals("again") == {"a": "MAJOR_WRONG", "b": "MAJOR_WRONG", "c": "INCOMPLETE"}
     assert ("c", "lawful") in queue(project, "again")

@@ -49,7 +49,7 @@ class Drafter:
         self._require(list(dict.fromkeys(words for _, marks in marks_by_answer for words in marks)))
         for revision in dict.fromkeys(review.revision for answer in self.answers for review in answer.reviews):
             if revision and revision.strip() not in self.case.expect.references:
-                self._add_first_harmless(revision, [self._with_check(REFERENCE, [revision.strip()])])
+                self._add_revision(revision.strip(), failed)
         for answer, marks in marks_by_answer:
             self._settle_reference(answer, marks)
 
@@ -113,6 +113,16 @@ class Drafter:
                 self.additions = _merge(self.additions, option)
         if wordings:
             self._add_first_harmless(" | ".join(wordings), [self._with_check(POINTS, [wordings])])
+
+    def _add_revision(self, revision: str, failed: list[LabelledAnswer]) -> None:
+        """Add a revision as a reference, for reviewers and judges to read, and for any check that compares with it.
+
+        The case gets such a check only if that fails a wrong answer, since it also sends each paraphrase to a person.
+        """
+        checked = self._with_check(REFERENCE, [revision])
+        uncaught = [answer for answer in failed if self._grade(answer, self.additions) is not Label.FAIL]
+        catches = any(self._grade(answer, _merge(self.additions, checked)) is Label.FAIL for answer in uncaught)
+        self._add_first_harmless(revision, [checked if catches else {REFERENCE: [revision]}])
 
     def _settle_reference(self, answer: LabelledAnswer, marks: list[str]) -> None:
         """Add the marked words as a reference, if only the comparison with the reference keeps the answer open."""
