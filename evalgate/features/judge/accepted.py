@@ -11,7 +11,7 @@ from evalgate.decision.labels.consensus import build_panel
 from evalgate.features.judge.judge_input import JudgeInput
 from evalgate.features.review.earlier import sort_newest_first
 from evalgate.features.review.open_run import OpenRun
-from evalgate.features.review.reviewed_answers import read_reviewed_outputs
+from evalgate.features.review.reviewed_answers import digest_wording, read_reviewed_outputs
 from evalgate.model.labels import Review
 from evalgate.model.output import Output
 from evalgate.model.roster import Label
@@ -38,8 +38,7 @@ def find_accepted_outputs(
     accepted: dict[tuple[str, str], Review] = {}
     for review in sort_newest_first(opened, passes):
         key = (review.case, review.criterion)
-        same_wording = {*context.subjects[review.case].outputs, *context.wordings.get(review.case, ())}
-        if key in accepted or same_wording.intersection(review.binding.outputs):
+        if key in accepted or set(context.subjects[review.case].outputs).intersection(review.binding.outputs):
             continue
         binding = opened.build_task(*key).binding.model_copy(update={"outputs": review.binding.outputs})
         reviews = [other for other in reviews_by_case[review.case] if other.criterion == review.criterion]
@@ -50,7 +49,14 @@ def find_accepted_outputs(
         return {}
     cases = {case.id: case for case in opened.run.find_cases({case_id for case_id, _ in accepted})}
     outputs = read_reviewed_outputs(opened.workspace, accepted.values(), cases)
-    return {key: outputs[review.id][0] for key, review in accepted.items() if review.id in outputs}
+    own_outputs = (output for output in opened.run.find_outputs(cases) if not output.error)
+    own_wordings = {(output.case, digest_wording(cases[output.case], output)) for output in own_outputs}
+    found: dict[tuple[str, str], Output] = {}
+    for key, review in accepted.items():
+        for output in outputs.get(review.id, ()):
+            if (review.case, digest_wording(cases[review.case], output)) not in own_wordings:
+                found.setdefault(key, output)
+    return found
 
 
 def add_accepted_answers(inputs: Iterable[JudgeInput], accepted: Iterable[JudgeInput]) -> list[JudgeInput]:

@@ -166,6 +166,7 @@ def test_the_judge_gets_an_accepted_answer_but_never_the_one_that_it_judges(proj
         project.run("r", dict.fromkeys("abcd", PLAIN))
         review(project, *(vote(A, "fail" if case == "c" else "pass", case, "c") for case in "abcd"))
         project.run("next", {"a": SLOWER, "b": BOLD, "c": SLOWER, "d": SLOWER})
+        review(project, vote(A, "pass", "b", "c"), run="next")
         project.json("judge", "next")
     references = {shown["question"]: shown["reference"] for shown in map(judges.shown, server.requests)}
     assert references == {"a": f"Soon.\n\nThis answer will do too:\n{PLAIN}", "b": "Soon.", "c": "Soon.", "d": PLAIN}
