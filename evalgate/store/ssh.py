@@ -1,4 +1,4 @@
-"""Signs records and verifies their signatures by running `ssh-keygen`. evalgate never reads a private key itself.
+"""Signs records by running `ssh-keygen`, and verifies their signatures. evalgate never reads a private key itself.
 
 `keys` always means one reviewer's public keys, each written as in a `.pub` file.
 """
@@ -41,6 +41,10 @@ def sign(message: bytes, keys: tuple[str, ...]) -> str:
 @lru_cache(maxsize=100_000)
 def is_valid_signature(message: bytes, signature: str, keys: tuple[str, ...]) -> bool:
     """Return whether the signature was made for this message by the holder of one of the public keys."""
+    from evalgate.store.ssh_ed25519 import is_signed_by  # Imported late, since most workspaces have no keys.
+
+    if any(is_signed_by(message, signature, key, _NAMESPACE) for key in keys):
+        return True
     with TemporaryDirectory() as scratch:
         signers_file = Path(scratch, "signers")
         signers_file.write_text("".join(f"reviewer {_strip_comment(key)}\n" for key in keys))

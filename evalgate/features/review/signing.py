@@ -82,7 +82,7 @@ def _find_unsigned(keys: _KeysByReviewer, log: EvidenceLog) -> dict[str, Stateme
 
 
 def _keep_valid(candidates: list[Signature], keys: _KeysByReviewer) -> list[Signature]:
-    """Return the signatures that verify. Each takes a call to `ssh-keygen`, so they are checked in parallel."""
+    """Return the signatures that verify. Some types of key take a call to `ssh-keygen`, so they are checked at once."""
     from concurrent.futures import ThreadPoolExecutor
 
     def verify(signature: Signature) -> bool:
