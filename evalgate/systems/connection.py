@@ -40,13 +40,11 @@ def find_proxy(url: str) -> str | None:
     return proxy if "://" in proxy else f"http://{proxy}"
 
 
-def build_transport(url: str, proxy: str | None) -> httpx.AsyncHTTPTransport:
-    """Return the transport for requests to a URL. Raise InputError if the proxy or the certificates are unusable."""
-    certificates = _load_certificates(url)
-    unlimited = httpx.Limits(max_connections=None, max_keepalive_connections=None)
+def build_transport(certificates: ssl.SSLContext, proxy: str | None) -> httpx.AsyncHTTPTransport:
+    """Return a transport with connections of its own. Raise InputError if the proxy is unusable."""
     # The errors' own texts are left out, since they may hold the proxy's password.
     try:
-        return httpx.AsyncHTTPTransport(verify=certificates, proxy=proxy, limits=unlimited)
+        return httpx.AsyncHTTPTransport(verify=certificates, proxy=proxy)
     except ImportError:
         raise InputError("a SOCKS proxy is set. Install `httpx[socks]`, or add the host to NO_PROXY.") from None
     except (ValueError, httpx.InvalidURL):
@@ -56,7 +54,7 @@ def build_transport(url: str, proxy: str | None) -> httpx.AsyncHTTPTransport:
         ) from None
 
 
-def _load_certificates(url: str) -> ssl.SSLContext:
+def load_certificates(url: str) -> ssl.SSLContext:
     """Return a context that trusts SSL_CERT_FILE, or SSL_CERT_DIR, or else the public authorities."""
     if urlsplit(url).scheme == "http":
         return ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # It trusts nobody, and is never used.

@@ -8,9 +8,11 @@ import asyncio
 import json
 import ssl
 import time
+from collections.abc import Iterator
 from concurrent.futures import CancelledError
+from contextlib import contextmanager
 from dataclasses import dataclass
-from http.cookiejar import CookieJar, DefaultCookiePolicy
+from functools import lru_cache
 from threading import Lock, Thread
 from typing import Any, NamedTuple
 
@@ -19,7 +21,7 @@ import httpx
 from evalgate.model import limits
 from evalgate.model.version import VERSION
 from evalgate.systems.base import REPLY_TOO_LARGE, CallError, FatalError
-from evalgate.systems.connection import build_transport, explain_failure_to_connect, find_proxy
+from evalgate.systems.connection import build_transport, explain_failure_to_connect, find_proxy, load_certificates
 from evalgate.systems.endpoint_session import EndpointSession
 
 SSE_TYPE = "event-stream"
@@ -61,14 +63,17 @@ class HttpClient:
 
     It runs an event loop in a thread of its own, because only an asyncio task can be stopped at a deadline. The
     timeouts of httpx start again with each byte that arrives.
+
+    Each request under way has a transport to itself, and so a pool of one connection. A shared pool compares all
+    its connections with each other on every request, which is many times slower with 200 of them.
     """
 
     def __init__(self, url: str) -> None:
         """Start the event loop, for requests to this URL's host. Raise InputError if its proxy is unusable."""
         self._proxy = find_proxy(url)
-        transport = build_transport(url, self._proxy)
-        no_cookies = CookieJar(DefaultCookiePolicy(allowed_domains=[]))
-        self._client = httpx.AsyncClient(timeout=None, transport=transport, cookies=no_cookies, trust_env=False)
+        self._certificates = load_certificates(url)
+        self._all_transports: list[httpx.AsyncHTTPTransport] = []
+        self._idle_transports = [self._add_transport()]
         self._loop = asyncio.new_event_loop()
         self._stop_loop = asyncio.Event()
         self._lock = Lock()
@@ -92,14 +97,8 @@ class HttpClient:
         Raises TimeoutError after `timeout` seconds, and CallError if the exchange fails. Raises FatalError if the
         server's certificate is refused, or once the client is closed.
         """
-        all_headers = httpx.Headers(_DEFAULT_HEADERS)
-        content = None
-        if method != "GET":
-            all_headers["Content-Type"] = "application/json"
-            content = json.dumps(body, ensure_ascii=False).encode()
-        all_headers.update(headers)
         try:
-            request = httpx.Request(method, url, headers=all_headers, content=content)
+            request = _build_request(method, url, headers, body)
             if session:
                 session.add_cookies(request)
             with self._lock:
@@ -127,19 +126,60 @@ class HttpClient:
             runner.run(self._stop_loop.wait())
             for task in asyncio.all_tasks(self._loop):
                 task.cancel()
-            runner.run(self._client.aclose())
+            runner.run(self._close_transports())
+
+    def _add_transport(self) -> httpx.AsyncHTTPTransport:
+        transport = build_transport(self._certificates, self._proxy)
+        self._all_transports.append(transport)
+        return transport
+
+    @contextmanager
+    def _borrow_transport(self) -> Iterator[httpx.AsyncHTTPTransport]:
+        """Yield a transport that no other request is using. Only the event loop's thread calls this."""
+        transport = self._idle_transports.pop() if self._idle_transports else self._add_transport()
+        try:
+            yield transport
+        finally:
+            self._idle_transports.append(transport)
+
+    async def _close_transports(self) -> None:
+        for transport in self._all_transports:
+            await transport.aclose()
 
     async def _fetch(self, request: httpx.Request, timeout: float, session: EndpointSession | None) -> HttpReply:
         start = time.monotonic()
-        async with asyncio.timeout(timeout):
-            response = await self._client.send(request, stream=True)
-            try:
-                content, arrivals = await _read_limited(response, start)
-            finally:
-                await response.aclose()
+        with self._borrow_transport() as transport:
+            async with asyncio.timeout(timeout):
+                response = await transport.handle_async_request(request)
+                response.request = request
+                try:
+                    content, arrivals = await _read_limited(response, start)
+                finally:
+                    await response.aclose()
         if session:
             session.keep_cookies(response)
         return HttpReply(response.status_code, response.headers, content, response.encoding or "utf-8", arrivals)
+
+
+def _build_request(method: str, url: str, headers: dict[str, str], body: Any) -> httpx.Request:
+    """Return a request with the default headers. A user and password in the URL become its `Authorization`."""
+    all_headers = httpx.Headers(_DEFAULT_HEADERS)
+    content = None
+    if method != "GET":
+        all_headers["Content-Type"] = "application/json"
+        content = json.dumps(body, ensure_ascii=False).encode()
+    all_headers.update(headers)
+    address = _parse_url(url)
+    request = httpx.Request(method, address, headers=all_headers, content=content)
+    if address.username or address.password:
+        return next(httpx.BasicAuth(address.username, address.password).auth_flow(request))
+    return request
+
+
+@lru_cache(maxsize=1)
+def _parse_url(url: str) -> httpx.URL:
+    """Parse a URL. Most systems get every request at the same one."""
+    return httpx.URL(url)
 
 
 async def _read_limited(response: httpx.Response, start: float) -> tuple[bytes, list[Arrival]]:
