@@ -3,7 +3,9 @@
 An output is the system's answer in one trial, and a trial is one of several attempts at the same case.
 """
 
+import math
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from tempfile import TemporaryFile, gettempdir
@@ -15,6 +17,7 @@ from evalgate.store.runs import read_output
 from evalgate.store.writing import name_file_in_errors
 
 _BUFFER_SIZE = 64 * 1024
+_SECONDS_BETWEEN_SYNCS = 0.25
 
 
 class Journal:
@@ -36,6 +39,7 @@ class Journal:
             self._index_line(output, len(line))
         file.truncate(self._end)
         self._is_at_end = False  # A seek flushes the buffer, so `append` seeks only after a read.
+        self._synced_at = -math.inf
 
     def __len__(self) -> int:
         """Return the number of cases that have an output."""
@@ -56,6 +60,18 @@ class Journal:
         """Force everything that was appended onto the disk."""
         self._file.flush()
         os.fsync(self._file.fileno())
+        self._synced_at = time.monotonic()
+
+    def save(self) -> None:
+        """Hand what was appended to the operating system, so that it outlives this process, however that ends.
+
+        It is also forced onto the disk, but only a few times a second: waiting for the disk after each output would
+        limit a run to a few hundred calls a second. A power cut can so cost the last moment's outputs.
+        """
+        if time.monotonic() - self._synced_at < _SECONDS_BETWEEN_SYNCS:
+            self._file.flush()
+        else:
+            self.sync()
 
     def has_output(self, case: str, trial: int) -> bool:
         """Return whether there is an output for this trial of a case."""

@@ -102,4 +102,5 @@ class TrialRunner:
             outputs = self.executor.map_unordered(self.caller.get_output, calls, self.jobs)
         for output in self.progress(outputs, label, len(calls), lambda output: output.error):
             self.journal.append(output)
-            self.journal.sync()
+            self.journal.save()
+        self.journal.sync()
