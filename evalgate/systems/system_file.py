@@ -12,10 +12,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 from urllib.parse import unquote, urlsplit
-
-import httpx
 
 from evalgate.model.errors import InputError, InputProblem
 from evalgate.model.json_parser import parse_lenient_json
@@ -26,9 +24,7 @@ from evalgate.model.system import CommandFile, EndpointFile, FunctionFile, Metho
 from evalgate.store.formats.entry import Entry
 from evalgate.store.formats.yaml_file import read_yaml
 from evalgate.systems.base import System, SystemDescription, digest_definition
-from evalgate.systems.chat import Chat, JudgeChat
 from evalgate.systems.command import CommandSystem
-from evalgate.systems.endpoint import Endpoint, choose_method
 from evalgate.systems.function import FunctionSystem
 from evalgate.systems.template import (
     TemplateFiller,
@@ -37,6 +33,9 @@ from evalgate.systems.template import (
     find_variables,
     walk_strings,
 )
+
+if TYPE_CHECKING:  # A function or a command does not need the HTTP client, which is slow to import.
+    from evalgate.systems.chat import JudgeChat
 
 SystemFile = EndpointFile | ModelFile
 """The file of a system that is called over HTTP."""
@@ -75,6 +74,9 @@ def load_system(path: Path, timeout: float, workspace_root: Path) -> System:
 
 
 def _build_http_system(file: SystemFile, environment: Mapping[str, str], timeout: float) -> System:
+    from evalgate.systems.chat import Chat
+    from evalgate.systems.endpoint import Endpoint
+
     secrets = tuple(_find_secrets(file, environment))
     description = SystemDescription(
         adapter="http" if isinstance(file, EndpointFile) else "model",
@@ -90,11 +92,13 @@ def _build_http_system(file: SystemFile, environment: Mapping[str, str], timeout
 
 def build_judge_chat(
     file: ModelFile, environment: Mapping[str, str], timeout: float, ruleset_file: str, section: str = "judge"
-) -> JudgeChat:
+) -> "JudgeChat":
     """Return the adapter for the model that a section of the ruleset names.
 
     Raises InputError with any problems, under that section of the named file.
     """
+    from evalgate.systems.chat import JudgeChat
+
     problems = _find_problems(file, environment)
     if problems:
         raise InputError(
@@ -194,6 +198,8 @@ def _find_problems(file: SystemFile, environment: Mapping[str, str]) -> list[Val
 
 def _find_template_problems(file: SystemFile, environment: Mapping[str, str]) -> list[ValidationProblem]:
     """Return the placeholders that cannot be filled in, or else a problem if the case would never be sent."""
+    from evalgate.systems.endpoint import choose_method
+
     problems: list[ValidationProblem] = []
     used_fields: set[str] = set()
     for key_path, template in walk_strings(_templates(file)):
@@ -257,6 +263,8 @@ def _find_url_problems(file: SystemFile, environment: Mapping[str, str]) -> Iter
 
 
 def _is_http_url(url: str) -> bool:
+    import httpx
+
     try:
         parts = urlsplit(url)
         return parts.scheme in ("http", "https") and parts.port != 0 and bool(httpx.URL(url).host)
