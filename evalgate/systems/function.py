@@ -3,26 +3,22 @@
 The function runs in worker processes, which import it once and last for the whole run. A function that crashes, exits
 or hangs therefore costs one attempt, and no more. `function_worker.py` is the program that each worker runs. All turns
 of a conversation go to one worker, so that the function can keep its sessions in memory.
+
+An async function is the exception once there are many jobs: hundreds of processes would need gigabytes, so the further
+conversations share one worker and its event loop.
 """
 
-import json
 import os
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from http import HTTPStatus
 from pathlib import Path
-from subprocess import PIPE
-from tempfile import TemporaryFile
 from threading import Lock
 from typing import Any
 
-from evalgate.model import limits
 from evalgate.model.errors import InputError
-from evalgate.model.json_parser import parse_lenient_json
 from evalgate.model.redaction import Redactor
 from evalgate.systems.base import (
-    REPLY_TOO_LARGE,
     CallError,
     RateLimited,
     Request,
@@ -34,23 +30,21 @@ from evalgate.systems.base import (
     require_envelope,
 )
 from evalgate.systems.child_processes import (
-    TOO_MUCH_ON_STDERR,
     ChildProcesses,
-    LimitWatcher,
-    file_size,
-    kill_process_tree,
-    read_last_line,
 )
+from evalgate.systems.function_processes import SharedWorker, Worker
 from evalgate.systems.interpreter import find_interpreter
 
 _IMPORT_SECONDS = 300.0
 """The time that a worker gets to import the module, even if `--timeout` is shorter. The module may load a model."""
 _QUICK_IMPORT_SECONDS = 10.0
 """A module that takes longer to import is not given several processes, unless the user asks for them."""
+_MAX_ASYNC_WORKERS = 4
+"""So many conversations with an async function get a worker each. Any more at one time share a single one."""
 
 
 class FunctionSystem(System):
-    """The adapter that calls a Python function, with one worker process for each conversation under way."""
+    """The adapter that calls a Python function in worker processes."""
 
     def __init__(
         self,
@@ -74,13 +68,17 @@ class FunctionSystem(System):
         script = Path(__file__).with_name("function_worker.py")
         self._interpreter = interpreter
         # -u turns buffering off.
-        self._arguments = [find_interpreter(interpreter, folders[0]), "-u", str(script), target, *map(str, folders)]
+        self._command = [find_interpreter(interpreter, folders[0]), "-u", str(script)]
+        self._arguments = [target, *map(str, folders)]
         self._envelope = envelope
         self._label = label
         self._is_async = False
         self._children = ChildProcesses(folders[0])
         self._lock = Lock()
-        self._idle_workers: list[_Worker] = []
+        self._idle_workers: list[Worker] = []
+        self._busy_workers = 0  # Those that a conversation has to itself, even if they are still starting.
+        self._sharing_lock = Lock()
+        self._shared_worker: SharedWorker | None = None
 
     def open(self) -> None:
         """Start the first worker. Raise InputError if the function cannot be imported."""
@@ -112,8 +110,8 @@ class FunctionSystem(System):
         return True
 
     def start_session(self) -> Session:
-        """Return a conversation that has a worker to itself, from its first request until it is closed."""
-        worker: _Worker | None = None
+        """Return a conversation that stays with one worker, from its first request until it is closed."""
+        worker: Worker | SharedWorker | None = None
 
         def call(request: Request) -> dict[str, Any]:
             nonlocal worker
@@ -121,29 +119,57 @@ class FunctionSystem(System):
             return self._call_function(worker, request)
 
         def give_back_worker() -> None:
-            if worker and not worker.is_stopped:
+            if isinstance(worker, Worker):
                 self._give_back(worker)
 
         return Session(call, give_back_worker)
 
-    def _take_worker(self) -> "_Worker":
+    def _take_worker(self) -> Worker | SharedWorker:
+        """Return an idle worker, or else a new one, unless the function is async and has enough of them."""
         with self._lock:
-            idle_worker = self._idle_workers.pop() if self._idle_workers else None
-        return idle_worker or self._start_worker()
+            if self._idle_workers:
+                self._busy_workers += 1
+                return self._idle_workers.pop()
+            should_share = self._is_async and self._busy_workers >= _MAX_ASYNC_WORKERS
+            if not should_share:
+                self._busy_workers += 1
+        if should_share:
+            shared_worker = self._join_shared_worker()
+            if shared_worker:
+                return shared_worker
+            with self._lock:
+                self._busy_workers += 1
+        try:
+            return self._start_worker()
+        except CallError:
+            with self._lock:
+                self._busy_workers -= 1
+            raise
 
-    def _give_back(self, worker: "_Worker") -> None:
+    def _join_shared_worker(self) -> SharedWorker | None:
+        """Return the shared worker, or None if the function has shown that it needs a process for each call."""
+        with self._sharing_lock:
+            if self._shared_worker is None:
+                self._shared_worker = SharedWorker(self._start_worker(mode="overlapping"))
+                return self._shared_worker
+        return self._shared_worker if self._shared_worker.takes_more_calls() else None
+
+    def _give_back(self, worker: Worker) -> None:
         with self._lock:
+            self._busy_workers -= 1
+            if worker.is_stopped:
+                return
             if self.closed.is_set():
                 worker.stop()
             else:
                 self._idle_workers.append(worker)
 
-    def _call_function(self, worker: "_Worker", request: Request) -> dict[str, Any]:
+    def _call_function(self, worker: Worker | SharedWorker, request: Request) -> dict[str, Any]:
         """Call the function on one request, and return its value and latency as the fields of an `Output`.
 
         Raises CallError if the function fails.
         """
-        reply = worker.exchange(json.dumps(request).encode() + b"\n", self.timeout)
+        reply = worker.call(request, self.timeout)
         if "failure" in reply:
             raise_if_fatal(reply["failure"], *reply["codes"])
             error_type = RateLimited if HTTPStatus.TOO_MANY_REQUESTS in reply["codes"] else CallError
@@ -159,10 +185,12 @@ class FunctionSystem(System):
         with self._lock:
             while self._idle_workers:
                 self._idle_workers.pop().stop()
+        if self._shared_worker:
+            self._shared_worker.wait_until_stopped()
 
-    def _start_worker(self, seconds: float | None = None) -> "_Worker":
+    def _start_worker(self, seconds: float | None = None, mode: str = "in-turn") -> Worker:
         """Start a worker, and wait until it has imported the function. Raise CallError if it cannot."""
-        worker = _Worker(self._children, self._arguments)
+        worker = Worker(self._children, [*self._command, mode, *self._arguments])
         # A worker's first line comes unasked.
         greeting = worker.exchange(b"", seconds or max(self.timeout, _IMPORT_SECONDS))
         if "failure" in greeting:
@@ -170,56 +198,3 @@ class FunctionSystem(System):
             raise CallError(f"it cannot be loaded: {greeting['failure']}")
         self._is_async = greeting["async"]
         return worker
-
-
-class _Worker:
-    """One worker process, which handles one call at a time."""
-
-    def __init__(self, children: ChildProcesses, arguments: list[str]) -> None:
-        self.is_stopped = False
-        self._children = children
-        self._stderr = TemporaryFile(buffering=0)  # noqa: SIM115
-        self._process = children.start(arguments, stdin=PIPE, stdout=PIPE, stderr=self._stderr)
-        self._watcher = LimitWatcher(self._process, self._printed_too_much)
-
-    def exchange(self, line: bytes, timeout: float) -> dict[str, Any]:
-        """Send a line, and return the JSON object that comes back. Without one, stop and raise CallError."""
-        process = self._process
-        assert process.stdin and process.stdout
-        self._stderr.seek(0)
-        self._stderr.truncate()
-        reply = b""
-        with self._watcher.enforce(timeout), suppress(BrokenPipeError):
-            process.stdin.write(line)
-            process.stdin.flush()
-            reply = process.stdout.readline(limits.REPLY_SIZE + 1)
-
-        if self._watcher.timed_out:
-            cause = f"no answer within {timeout:g} seconds"
-        elif len(reply) > limits.REPLY_SIZE:
-            cause = REPLY_TOO_LARGE
-        elif self._printed_too_much():
-            cause = TOO_MUCH_ON_STDERR
-        elif not reply.endswith(b"\n"):
-            kill_process_tree(process)
-            exit_status = process.wait()
-            cause = f"the process died with status {exit_status}: {read_last_line(self._stderr)}".removesuffix(": ")
-        else:
-            try:
-                return dict(parse_lenient_json(reply.decode()))
-            except ValueError as error:
-                cause = f"what the function returned cannot be kept: {error}"
-        self.stop()
-        raise CallError(cause)
-
-    def stop(self) -> None:
-        """Kill the process if it is still running, wait for it, and close its files."""
-        self.is_stopped = True
-        self._watcher.close()
-        if self._process.returncode is None:
-            kill_process_tree(self._process)
-        with suppress(BrokenPipeError), self._stderr, self._process:
-            self._children.forget(self._process)
-
-    def _printed_too_much(self) -> bool:
-        return file_size(self._stderr) > limits.FILE_SIZE

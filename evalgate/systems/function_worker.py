@@ -1,10 +1,14 @@
 """Imports a user's Python function and calls it for each case, in a process that `function.py` starts for `--python`.
 
 It runs as a script, perhaps under the application's own Python. So it imports nothing of evalgate, and must work on
-Python 3.8. Its arguments are MODULE:FUNCTION and the folders to look in.
+Python 3.8. Its arguments are a mode, MODULE:FUNCTION and the folders to look in.
 
 It writes `{"async": …}` once the function is imported. Then, for each line of JSON that comes in, one goes out:
 `{"value": …, "latency_ms": …}`, or `{"failure": …, "codes": […]}` if the function raised.
+
+In the mode `in-turn`, each line that comes in is a request. In the mode `overlapping` it is an object with `number`,
+`timeout` and `request`, and each reply follows a line with its number. Before the first reply, the line `free` or
+`blocked` tells whether the first call left the event loop free for others.
 """
 
 from __future__ import annotations
@@ -30,9 +34,14 @@ _STDIN = 0
 _STDOUT = 1
 _STDERR = 2
 _FRESH_SECONDS = 2
+_TRIAL_SECONDS = 0.02
+"""If the event loop still turns this long into a call, the function waits without blocking it."""
+_BLOCKING_SECONDS = 0.05
+"""A call that holds the event loop for this long is taken to block it."""
+_MAX_THREADS = 1024
 
 
-def main(target: str, *folders: str) -> None:
+def main(mode: str, target: str, *folders: str) -> None:
     """Import the function that `target` names, and answer requests with it until standard input closes."""
     # The function must not read or write the protocol's lines. So it reads nothing, and its prints go to stderr.
     request_pipe = os.dup(_STDIN)
@@ -58,9 +67,67 @@ def main(target: str, *folders: str) -> None:
         send(_format_failure(error))
         return
     send(json.dumps({"async": inspect.iscoroutinefunction(function)}))
+    if mode == "overlapping":
+        _OverlappingCalls(function, send, loop).serve(requests)
     while True:
         request = json.loads(requests.get())
         send(_call_function(function, request, loop))
+
+
+class _OverlappingCalls:
+    """Runs each call of an async function as a task of one event loop."""
+
+    def __init__(
+        self, function: Callable[[Any], Any], send: Callable[[str], None], loop: asyncio.AbstractEventLoop
+    ) -> None:
+        self._function = function
+        self._send = send
+        self._loop = loop
+        self._tasks: set[asyncio.Task[None]] = set()  # The loop itself keeps no task alive.
+        self._trial_is_over = False
+
+    def serve(self, requests: SimpleQueue[bytes]) -> None:
+        """Start a call for each line that arrives. This never returns."""
+        from concurrent.futures import ThreadPoolExecutor
+
+        def pass_on_requests() -> None:
+            while True:
+                self._loop.call_soon_threadsafe(self._start_call, json.loads(requests.get()))
+
+        # With its usual handful of threads, calls that use `asyncio.to_thread` would wait for each other.
+        self._loop.set_default_executor(ThreadPoolExecutor(_MAX_THREADS))
+        Thread(target=pass_on_requests, daemon=True).start()
+        self._loop.run_forever()
+        raise RuntimeError("the function stopped the event loop")
+
+    def _start_call(self, order: dict[str, Any]) -> None:
+        task = self._loop.create_task(self._answer(order["number"], order["request"], order["timeout"]))
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+
+    async def _answer(self, number: int, request: Any, timeout: float) -> None:
+        """Call the function, cancel it at its timeout, and send the reply."""
+        task = asyncio.current_task()
+        assert task
+        start = time.monotonic()
+        if not self._trial_is_over:
+            self._loop.call_later(_TRIAL_SECONDS, self._end_trial, True)
+        deadline = self._loop.call_later(timeout, task.cancel)
+        try:
+            reply = _format_value(await self._function(request), start)
+        except BaseException as error:
+            reply = _format_failure(error)
+        deadline.cancel()
+        seconds = time.monotonic() - start
+        if self._loop.time() >= deadline.when():
+            reply = json.dumps({"failure": f"no answer within {timeout:g} seconds", "codes": []})
+        self._end_trial(seconds < _BLOCKING_SECONDS)
+        self._send(f"{number}\n{reply}")
+
+    def _end_trial(self, loop_is_free: bool) -> None:
+        if not self._trial_is_over:
+            self._trial_is_over = True
+            self._send("free" if loop_is_free else "blocked")
 
 
 def _read_requests(request_pipe: int, requests: SimpleQueue[bytes]) -> None:
@@ -115,14 +182,19 @@ def _call_function(function: Callable[[Any], Any], request: Any, loop: asyncio.A
         value = function(request)
         if inspect.isawaitable(value):
             value = loop.run_until_complete(_as_coroutine(value))
-        latency_ms = round((time.monotonic() - start) * 1000)
-        return json.dumps({"value": value, "latency_ms": latency_ms}, ensure_ascii=False, default=_to_json)
+        return _format_value(value, start)
     except BaseException as error:
         return _format_failure(error)
 
 
 async def _as_coroutine(awaitable: Any) -> Any:
     return await awaitable
+
+
+def _format_value(value: Any, start: float) -> str:
+    """Return the line that reports what a call returned, and how long it has taken since `start`."""
+    latency_ms = round((time.monotonic() - start) * 1000)
+    return json.dumps({"value": value, "latency_ms": latency_ms}, ensure_ascii=False, default=_to_json)
 
 
 def _to_json(value: Any) -> Any:

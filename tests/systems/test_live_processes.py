@@ -181,3 +181,59 @@ def test_a_leaked_key_is_removed_and_still_fails_a_check_for_leaked_keys(project
     said = run(project, *script(project, "echo It is $OPENAI_API_KEY."), env={"OPENAI_API_KEY": key}).text
     assert "A secret was replaced" in said and key[3:] not in str(project.files("runs"))
     assert project.terminals("r") == {"a": "CRITICAL_WRONG"}
+
+
+# Each call waits until all of them have begun, so none can finish unless they overlap.
+MEET = """
+open(f'../begun-{case["id"]}', 'w').close()
+while len([name for name in os.listdir('..') if name.startswith('begun-')]) < CALLS:
+    await asyncio.sleep(0.01)
+"""
+
+
+@pytest.fixture
+def one_async_worker(monkeypatch):
+    monkeypatch.setattr("evalgate.systems.function._MAX_ASYNC_WORKERS", 1)
+
+
+def test_many_calls_of_an_async_function_share_a_process_and_fail_alone(project, one_async_worker):
+    odd = {
+        "exit": ("sys.exit(3)", "SystemExit: 3"),
+        "hang": ("await asyncio.sleep(600)", "no answer within 3 seconds"),
+        "huge": ("return 'x' * 9_000_000", "over the limit"),
+        "raise": ("1 / 0", "ZeroDivisionError"),
+    }
+    ordinary = [f"c{n}" for n in range(20)]
+    project.define([*ordinary, *odd])
+    faults = "".join(f"if case['id'] == '{case}': {code}\n" for case, (code, _) in odd.items())
+    options = function(project, f"{MEET}{faults}return [case['id'], os.getpid()]", "CALLS = 24", "async def")
+    run(project, *options, "--jobs", 24, "--timeout", 3, "--retries", 0, status=1)
+    lines = outputs(project)
+    assert [lines[case]["output"][0] for case in ordinary] == ordinary
+    assert len({lines[case]["output"][1] for case in ordinary}) <= 2
+    assert not [case for case, (_, said) in odd.items() if said not in lines[case]["error"]]
+
+
+def test_an_async_function_that_blocks_gets_a_process_for_each_job(project, one_async_worker, monkeypatch):
+    monkeypatch.setattr("evalgate.systems.function_processes._TRIAL_SECONDS", 0.2)
+    project.define("abc")
+    body = MEET.replace("await asyncio.sleep", "time.sleep") + "return os.getpid()"
+    run(project, *function(project, body, "CALLS = 3", "async def"), "--jobs", 3, "--retries", 0)
+    assert len({line["output"] for line in outputs(project).values()}) == 3
+
+
+@pytest.mark.parametrize(
+    ("fault", "timeout", "said"),
+    [("os._exit(9)", 60, "died with status 9"), ("time.sleep(600)", 3, "no answer within")],
+)
+def test_a_shared_process_that_is_lost_costs_its_calls_one_attempt(
+    project, one_async_worker, monkeypatch, fault, timeout, said
+):
+    monkeypatch.setattr("evalgate.systems.function_processes._CANCELLING_SECONDS", 0.1)
+    project.define("abc")
+    body = f"begun.append(case){MEET}if len(begun) == 2 and 'overlapping' in sys.orig_argv: {fault}\nreturn 'fine'"
+    run(project, *function(project, body, "CALLS = 3; begun = []", "async def"), "--jobs", 3, "--timeout", timeout)
+    lines = outputs(project).values()
+    attempts = [attempt for line in lines for attempt in line.get("attempts", ())]
+    assert [line["output"] for line in lines] == ["fine"] * 3
+    assert len(attempts) == 2 and any(said in attempt for attempt in attempts)
