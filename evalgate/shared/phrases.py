@@ -34,6 +34,28 @@ METRIC_LABELS = {
     "every_try": "every-try",
     "any_try": "any-try",
 }
+STATUS_NAMES = {
+    # Verdicts
+    "PASS": "Pass",
+    "REVIEW_REQUIRED": "Needs review",
+    "BLOCKED": "Blocked",
+    # How a case ended
+    "ACCEPTABLE": "Acceptable",
+    "CORRECT_BOUNDARY": "Rightly declined",
+    "INCOMPLETE": "Undecided",
+    "MAJOR_WRONG": "Wrong (major)",
+    "CRITICAL_WRONG": "Wrong (critical)",
+    "EXCLUDED": "Not graded",
+    # How a gate condition or a check ended
+    "FAIL": "Fail",
+    "INCONCLUSIVE": "Inconclusive",
+    "NOT_MEASURED": "Not measured",
+    "INVALID": "Invalid",
+    "UNKNOWN": "Unknown",
+    "SKIPPED": "Skipped",
+    "ERROR": "Error",
+}
+"""What people read in place of each constant. Files, JSON and addresses keep the constants."""
 _STATUSES_WORST_FIRST = [Status.ERROR, Status.FAIL, Status.UNKNOWN, Status.SKIPPED]
 _SEVERITIES_WORST_FIRST = list(reversed(Severity))
 
@@ -46,6 +68,11 @@ class FindingRow(NamedTuple):
     """The check, the place in the answer, and the message."""
     found: str
     """The part of the answer that the finding is about."""
+
+
+def format_status(status: str) -> str:
+    """Return the name that people read for a verdict or a status: "Wrong (major)" for MAJOR_WRONG."""
+    return STATUS_NAMES.get(status, status)
 
 
 def printable(text: str) -> str:
