@@ -7,10 +7,11 @@ it may move all citations into such a list.
 import re
 from difflib import SequenceMatcher
 from enum import Enum, auto
+from html import unescape
 from typing import NamedTuple
 
 from evalgate.checks.answer import Answer
-from evalgate.checks.rendering.reading import Entry, Mark, Reading, Sentence, TextReader, find_tokens
+from evalgate.checks.rendering.reading import Entry, Link, Mark, Reading, Sentence, TextReader, find_tokens
 
 _BARE_MARKS = re.compile(r"\d{1,3}(?:,\d{1,2})*")
 
@@ -76,6 +77,15 @@ class CitationFinder:
             return CitationResult(Fate.KEPT)
         result = self._find(mark, siblings, self._whole)
         return CitationResult(Fate.DROPPED) if result.fate is Fate.CHANGED else result
+
+    def find_link(self, link: Link, rendered: str) -> Fate:
+        """Return the fate of a link. Its words are enough, since the visible text of a page has no addresses."""
+        if link.address in unescape(rendered) or _has_words(self._whole, link.words):
+            return Fate.KEPT
+        source = self._reader.find_source(link.address)
+        if source and self.find_anywhere(Mark(source), []).fate is Fate.KEPT:
+            return Fate.KEPT
+        return Fate.UNCLEAR if self._whole.marks or self._shown_list else Fate.DROPPED
 
     def list_lost_entries(self) -> list[str]:
         """Return the sources in the answer's own list that the rendering gives nowhere."""

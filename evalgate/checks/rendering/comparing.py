@@ -47,7 +47,9 @@ class _Comparison:
         self._parts = parts
         self._qualifiers = qualifiers
         self._reader = TextReader(answer)
-        written = self._reader.read(answer.text or "")
+        self._text = answer.text or ""
+        self._rendered = rendered
+        written = self._reader.read(self._text)
         rendering = self._reader.read(rendered)
         self._citations = CitationFinder(answer, self._reader, written, rendering)
         self._claims = [sentence for claim in claims for sentence in self._read_claim(claim)]
@@ -70,8 +72,19 @@ class _Comparison:
         if "citations" not in self._parts:
             return
         yield from self._compare_sources_of_unshown_claims()
+        yield from self._compare_links()
         for name in self._citations.list_lost_entries():
             yield _blame_interface(f"the interface dropped “{excerpt(name)}” from the list of sources", Sentence(name))
+
+    def _compare_links(self) -> Iterator[Observation]:
+        for link in self._reader.list_links(self._text):
+            fate = self._citations.find_link(link, self._rendered)
+            address = excerpt(link.address)
+            if fate is Fate.DROPPED:
+                yield _blame_interface(f"the interface dropped the link to {address}", Sentence(link.words))
+            elif fate is Fate.UNCLEAR:
+                message = f"the link to {address} is gone, unless a citation stands for it. Report `rendered` as HTML"
+                yield unsure(message, where="rendered", found=excerpt(link.words))
 
     def _compare_sources_of_unshown_claims(self) -> Iterator[Observation]:
         """Look for each source once: on the sentence of the text that repeats its claim, or else anywhere."""

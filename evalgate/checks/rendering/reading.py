@@ -29,12 +29,16 @@ _TAG = re.compile(r"</?[a-zA-Z][^<>]*+>")
 _SUPERSCRIPT_ELEMENT = re.compile(r"<sup\b[^<>]*+>(.{0,500}?)</sup>", re.IGNORECASE | re.DOTALL)
 _ANCHOR = re.compile(r"""<a\s[^<>]*?href=["']?([^"'\s<>]++)[^<>]*+>(.{0,500}?)</a>""", re.IGNORECASE | re.DOTALL)
 _LINK = re.compile(r"\[([^\[\]\n]{1,200})\]\(([^\s()]{1,2000})\)")
+_BARE_ADDRESS = re.compile(r"https?://(?:www\.)?(?P<host>[\w-]++(?:\.[\w-]++)*+)[\w.,;:!?*/#%&=+~@-]*+", re.ASCII)
+_TAG_WITH_ATTRIBUTES = re.compile(r"<[a-zA-Z]\w*+\s[^<>]*+>")
 _POSITIONS = re.compile(r"\d{1,3}(?:\s?[-–,]\s?\d{1,3})*")
 # Superscript digits, a power such as the `^2` of `10^2`, or a digit in a circle.
 _RAISED_DIGITS = re.compile(r"⁽?([⁰¹²³⁴-⁹]++(?:[,˒⁻][⁰¹²³⁴-⁹]++)*+)⁾?|(?<=\w)\^(\d{1,3})\^?|([①-⑳])")
 _PLAIN_DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹˒⁻", "0123456789,-") | {0x245F + n: str(n) for n in range(1, 21)}
 _NARROW_THOUSANDS_SEPARATOR = re.compile(r"(?<=\d)(?:[\u202f\u2009\u00a0]|&nbsp;|&thinsp;)(?=\d{3}(?!\d))")
-_LIST_NUMBER = re.compile(r"^[ \t]*+(\d{1,3})[.)](?:[ \t]|$(?=\s*\S))", re.MULTILINE)
+_MARKDOWN_LIST_NUMBER = re.compile(r"^[ \t>#]*+(\d{1,3})[.)](?=[ \t])", re.MULTILINE)
+_LEADING_NUMBER = re.compile(r"\(?(\d{1,3})(?:[.)](?: |$)|、 ?)")
+_PICTURE = re.compile(r"!\[[^\[\]\n]{0,500}\]\([^()\n]{0,2000}\)")
 
 _SOURCES_HEADING = re.compile(
     r"(?:\d+ )?(?:sources?|references?|citations?|footnotes?|参考(?:资料|文献)?|(?:资料)?来源|出处)"
@@ -56,6 +60,13 @@ class Mark(NamedTuple):
     """The number or the id that the reader sees. It is empty for a link whose words are part of the sentence."""
     target: str | None = None
     """The id of the source that it links to, if that is a known one."""
+
+
+class Link(NamedTuple):
+    """An address in an answer, and the words that stand for it. Those of a bare address are its host."""
+
+    words: str
+    address: str
 
 
 class Entry(NamedTuple):
@@ -111,7 +122,9 @@ class TextReader:
         """Return the sentences of a text, and the entries of its list of sources."""
         reading = Reading([], [])
         is_in_list = False
-        for line in self._to_plain_lines(text):
+        lines = self._to_plain_lines(text)
+        line_numbers = {int(number[1]) for number in map(_LEADING_NUMBER.match, lines) if number}
+        for line in lines:
             heading = _SOURCES_HEADING.match(line)
             entry = None
             if heading:
@@ -122,6 +135,9 @@ class TextReader:
                 is_in_list = is_in_list and entry is not None
             if entry:
                 reading.entries.append(entry)
+            number = _LEADING_NUMBER.match(line)
+            if number and (entry or _counts_an_item(number, line_numbers)):
+                line = line[number.end() :]
             for sentence in self._split(line, is_entry=entry is not None):
                 if sentence.tokens or not reading.sentences:
                     reading.sentences.append(sentence)
@@ -140,6 +156,15 @@ class TextReader:
                 return source.id if source else ref
         return None
 
+    def list_links(self, text: str) -> list[Link]:
+        """Return the links and the bare addresses of a text, except those that are read as marks."""
+        text = _ANCHOR.sub(_write_anchor_as_link, _PICTURE.sub("", text))
+        text = "\n".join(map(self._replace_markers, text.splitlines()))
+        links = [Link(words, address) for words, address in _LINK.findall(text)]
+        for address in _BARE_ADDRESS.finditer(_TAG_WITH_ATTRIBUTES.sub("", _LINK.sub("", text))):
+            links.append(Link(address["host"], address[0].rstrip(".,;:!?*_")))
+        return list(dict.fromkeys(links))
+
     def list_named_sources(self, text: str) -> list[str]:
         """Return the ids of the sources that a text names, as a whole or between its punctuation."""
         names = [text, *re.findall(r"https?://[^\s)]+", text), *_NAME_SEPARATOR.split(text)]
@@ -151,13 +176,14 @@ class TextReader:
         if _WITHOUT_MARKUP.fullmatch(text):  # Most claims are like this, and are spared the rest.
             return [text]
         text = _CODE_TICKS.sub("", _HIDDEN_ELEMENT.sub("", _MARK.sub("", text)))
-        text = _NARROW_THOUSANDS_SEPARATOR.sub(",", text)
+        text = _NARROW_THOUSANDS_SEPARATOR.sub(",", _PICTURE.sub("", text))
         text = _ANCHOR.sub(_write_anchor_as_link, text)
         text = _SUPERSCRIPT_ELEMENT.sub(_write_superscript_as_marker, text)
         text = _RAISED_DIGITS.sub(self._replace_raised_digits, text)
         text = "\n".join(map(self._replace_markers, text.splitlines()))
         text = _LINK.sub(self._mark_link_to_source, text)
-        text = _LIST_NUMBER.sub(r"(\1) ", text)  # Removing the markup would take the numbers of a list of sources.
+        # Removing the markup would take a list's numbers with it, unless their full stop is written as an entity.
+        text = _MARKDOWN_LIST_NUMBER.sub(r"\1&#46;", text)
         return [line for line in to_plain_text(markdown_to_text(text), keep_markup=True).splitlines() if line]
 
     def _add_marks(self, marks: list[Mark]) -> str:
@@ -206,10 +232,19 @@ class TextReader:
         return Entry(number or str(position), text, sources) if is_entry else None
 
     def _split(self, line: str, is_entry: bool) -> Iterator[Sentence]:
-        line = re.sub(r"^\(\d{1,3}\)(?: |$)", "", line)
         for part in filter(None, _SENTENCE_BREAK.split(_MARKS_AFTER_STOP.sub(r"\2\1", line))):
             text = re.sub(r" (?=[ .,;:!?。，](?!\d))", "", _MARK.sub(" ", part)).strip()
             yield Sentence(text, self._list_marks(part), is_entry)
+
+
+def _counts_an_item(number: re.Match[str], line_numbers: set[int]) -> bool:
+    """Return whether the number that opens a line only counts the items of a list, so that it need not be shown.
+
+    It does if another line has the number before or after it, or if it is a 1 with words behind it. In "25. That is the
+    limit" it is the answer, which an interface loses by taking it for a list.
+    """
+    value = int(number[1])
+    return bool(line_numbers & {value - 1, value + 1}) or (value == 1 and number.end() < len(number.string))
 
 
 def _write_anchor_as_link(anchor: re.Match[str]) -> str:

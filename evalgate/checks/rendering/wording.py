@@ -71,7 +71,12 @@ def find_added_negations(written: str, shown: str) -> list[str]:
 
 def _read_quantities(text: str) -> list[Quantity]:
     text = _DECIMAL_COMMA.sub(lambda number: f"{number[1].replace('.', '')}.{number[2]}", text)
-    return [quantity for quantity in extract_quantities(text.replace("|", " ")) if not quantity.is_weak]
+    # A word such as "one" is seldom a count. The digits of "section 3" count nothing either, but must stay.
+    return [
+        quantity
+        for quantity in extract_quantities(text.replace("|", " "))
+        if not quantity.is_weak or any(map(str.isdecimal, quantity.excerpt))
+    ]
 
 
 def _meaning(quantity: Quantity) -> tuple[object, ...]:
