@@ -167,7 +167,8 @@ class History:
     """The suite's current files."""
     runs: list[AuditedRun] = field(default_factory=list)
     """Oldest first."""
-    items: dict[tuple[AnswerKey, str, str], Item] = field(default_factory=dict)
+    items: dict[tuple[AnswerKey, str, str, bool], Item] = field(default_factory=dict)
+    """By answer, criterion, rubric, and whether a check failed."""
     escapes: list[Escape] = field(default_factory=list)
     real_answers: list[AnswerHistory] = field(default_factory=list)
     """The answers that people worked with, from the outcome events of all runs."""
@@ -176,9 +177,18 @@ class History:
     unreadable_runs: list[str] = field(default_factory=list)
 
     def add_items(self, items: Iterable[Item]) -> None:
-        """Add the items of a run. Runs must be added in the order of time."""
-        for item in items:
-            key = (item.answer, item.criterion, item.rubric)
+        """Add the items of a run. Runs must be added in the order of time.
+
+        The same words can pass in one run and fail in the next, as when the interface breaks or a source expires. Those
+        are two items, and what people said before the change is no verdict on the second.
+        """
+        for found in items:
+            item = found
+            has_failed = Label.FAIL in item.checks.values()
+            key = (item.answer, item.criterion, item.rubric, has_failed)
+            other = self.items.get((item.answer, item.criterion, item.rubric, not has_failed))
+            if other and item.decision and item.decision == other.decision and item.decision.day < item.days[0]:
+                item = replace(item, votes=(), voted=None, decision=None, ruled=False, causes=())
             self.items[key] = self.items[key].merged_with(item) if key in self.items else item
 
     @cached_property

@@ -5,8 +5,8 @@ from calendar import monthrange
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-_MONTH = re.compile(r"([12]\d{3})[-/]?(0?[1-9]|1[0-2])", re.ASCII)
-_QUARTER = re.compile(r"([12]\d{3})[- ]?q([1-4])", re.ASCII)
+_MONTH = re.compile(r"([1-9]\d{3})[-/]?(0?[1-9]|1[0-2])", re.ASCII)
+_QUARTER = re.compile(r"([1-9]\d{3})[- ]?q([1-4])", re.ASCII)
 _MONTHS_OF_EVIDENCE = 6
 
 

@@ -22,6 +22,8 @@ from evalgate.shared.phrases import list_some
 from evalgate.shared.progress import Progress, no_progress
 from evalgate.store.workspace import Workspace
 
+_YEARS = range(1970, 3000)
+
 
 def audit(
     suite: str | None = None,
@@ -37,19 +39,30 @@ def audit(
     """
     root = Workspace.find(workspace)
     today = decision_date(at)
-    try:
-        audited = parse_period(period, today)
-        previous = audited.previous()
-    except ValueError as error:
-        raise InputError(f"--period: {error}") from None
-    if audited.start > today:
-        raise InputError(f"--period: {audited.name} has not begun on {today}. Name an earlier one.")
+    audited = _choose_period(period, today)
+    previous = audited.previous()
     window = six_months_to(today)
     suites = {}
     for name in sorted(root.suites()) if suite is None else [suite]:
         history = load_history(root, name, min(previous.start, window.start), today, progress)
         suites[name] = _audit_suite(history, audited, window, today)
     return AuditView(audited, previous, today, window.start, suites)
+
+
+def _choose_period(typed: str, today: date) -> Period:
+    """Return the period to audit. Raises InputError if it has not begun, or if a year must be a slip."""
+    remedy = f"is out of range. Give a year from {_YEARS[0]} to {_YEARS[-1]}."
+    if today.year not in _YEARS:
+        raise InputError(f"--at: {today} {remedy}")
+    try:
+        period = parse_period(typed, today)
+    except ValueError as error:
+        raise InputError(f"--period: {error}") from None
+    if period.start > today:
+        raise InputError(f"--period: {period.name} has not begun on {today}. Name an earlier one.")
+    if period.start.year not in _YEARS:
+        raise InputError(f"--period: {period.name} {remedy}")
+    return period
 
 
 def _audit_suite(history: History, period: Period, window: Period, today: date) -> SuiteAudit:

@@ -158,6 +158,9 @@ def test_the_interval_of_a_drift_is_newcombes():
     [
         (["--period", "2025-13"], "is no month or quarter"),
         (["--period", "2025-Q3", "--at", "2025-06-30"], "2025-Q3 has not begun"),
+        (["--at", "0025-06-30"], "--at: 0025-06-30 is out of range"),
+        (["--period", "9999-12"], "9999-12 has not begun"),
+        (["--period", "1000-01"], "--period: 1000-01 is out of range"),
         (["-o", "audit.pdf"], "which kind of audit"),
         (["t"], "there is no suite `t`"),
     ],
@@ -183,3 +186,20 @@ def test_the_files_say_the_same_and_nothing_else_is_written(past, project, tab):
     assert '- {scope: {region: "a: b"}, rate: 20%}' in markdown
     text = tab.open(project.root / "../audit.html").inner_text("main")
     assert f"found by review: {hostile} (v1)" in text and "Raise the sample in the new scope" in text
+
+
+def test_an_answer_that_passed_before_counts_again_once_a_rule_fails_it(past, project):
+    checks = {
+        "shown": criterion("major", "output.rendered"),
+        "quick": criterion("major", {"limit.latency": {"max_ms": 9}}),
+    }
+    project.define("a", {"criteria": checks})
+    answer = {"case": "a", "output": "It is planned.", "rendered": "It is planned.", "latency_ms": 5}
+    past.run("2025-01-10", "good", [answer])
+    past.label("2025-01-11", "good", "quick", {"a": "pass"})
+    past.run("2025-01-20", "slow", [answer | {"latency_ms": 50}])
+    past.run("2025-01-21", "cut", [answer | {"rendered": "It is."}])
+    january = past.audit("2025-01-31")
+    failed = [row(january, "rules", name)["failed"]["now"] for name in checks]
+    assert [(rate["n"], rate["of"]) for rate in failed] == [(1, 2), (1, 2)]
+    assert errors(january, "false_alarms") == {}
