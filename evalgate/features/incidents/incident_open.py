@@ -6,11 +6,15 @@ data read from the file, which knows its line for error messages.
 """
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from evalgate.checks import catalog
+from evalgate.checks.claims import WrongShapeError
+from evalgate.checks.engine import Engine
+from evalgate.checks.library.output_rendered import Rendered
 from evalgate.decision.failures import incidents
 from evalgate.features.incidents.incident_replay import replay_case
 from evalgate.features.incidents.incidents import load_all_incidents, show_incident
@@ -21,10 +25,11 @@ from evalgate.model.case import Case
 from evalgate.model.causes import Incident, regression_case_id_for
 from evalgate.model.errors import InputError, InputProblem, suggest_known_word
 from evalgate.model.output import Output
+from evalgate.model.result import Status
 from evalgate.model.transcript import summarize_answer
 from evalgate.model.values import to_plain_json
 from evalgate.model.version import FORMAT
-from evalgate.shared.evaluating import reference_to_run
+from evalgate.shared.evaluating import engine_for, reference_to_run
 from evalgate.shared.loading import Suite, combine_problems, load_suite
 from evalgate.store.formats.entry import Entry, display_path
 from evalgate.store.incident_files import add_regression_case, read_incident
@@ -65,8 +70,8 @@ def open_incident(
     original_id = original_case.id if original_case else None
     regression_case = _build_regression_case(name, original_case, case_entry, suite)
     bad_outputs = _collect_bad_outputs(regression_case.id, answer_entry, run_outputs)
-    run_answers = [summarize_answer(regression_case, output) for output in run_outputs]
-    answer_was_tested = any(summarize_answer(regression_case, output) in run_answers for output in bad_outputs)
+    engine = engine_for(opened.run, suite.ruleset)
+    answer_was_tested = any(_was_tested(output, run_outputs, regression_case, engine) for output in bad_outputs)
     replay = replay_case(opened, original_id, answer_was_tested)
     superseded = tuple(
         earlier.id for earlier in incidents.current_incidents(opened.context.log) if earlier.name == name
@@ -96,6 +101,25 @@ def open_incident(
     notices.append(_save_regression_case(opened.workspace, suite, regression_case))
     opened.store([record])
     return replace(show_incident(name, workspace=opened.workspace.root), notices=notices)
+
+
+def _was_tested(bad_output: Output, run_outputs: list[Output], case: Case, engine: Engine) -> bool:
+    """Return whether the run has the bad answer. If the interface spoilt it, the run must have shown the same text."""
+    answer = summarize_answer(case, bad_output)
+    same_answers = [output for output in run_outputs if summarize_answer(case, output) == answer]
+    if same_answers and _is_spoilt_by_interface(bad_output, case, engine):
+        return any(output.list_renderings() == bad_output.list_renderings() for output in same_answers)
+    return bool(same_answers)
+
+
+def _is_spoilt_by_interface(output: Output, case: Case, engine: Engine) -> bool:
+    if not output.list_renderings():
+        return False
+    with suppress(WrongShapeError):  # Such an answer has no text to compare.
+        for answer in engine.read_every_answer(case, output):
+            if any(observation.status is Status.FAIL for observation in Rendered().inspect(answer)):
+                return True
+    return False
 
 
 def _validate_name(opened: OpenRun, typed_name: str) -> str:
@@ -198,6 +222,9 @@ def _collect_bad_outputs(case_id: str, answer_entry: Entry, run_outputs: list[Ou
     """Return the bad answer from the file, or else the run's own answers, as outputs of the regression case."""
     if not answer_entry.value and run_outputs:
         return tuple(_copy_output(output, case_id) for output in run_outputs)
+    if answer_entry.value.keys() == {"rendered"} and run_outputs:  # The run's answer, as the user saw it.
+        written = _copy_output(run_outputs[0], case_id).dump_written_keys()
+        answer_entry = replace(answer_entry, value=written | answer_entry.value)
     if not answer_entry.value.keys() & {"output", "messages"}:
         raise InputError("the bad answer is missing. Give it as `output` in the file of --file.")
     errors: list[InputProblem] = []

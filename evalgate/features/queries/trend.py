@@ -129,7 +129,9 @@ def _digest_answers(run: StoredRun) -> AnswerDigests:
         if outputs and not any(output.error for output in outputs):
             question = case.model_dump(mode="json", include=_QUESTION_FIELDS)
             distinct_answers = sorted({_digest(summarize_answer(case, output)) for output in outputs})
-            digests[_digest(question)] = _digest(distinct_answers)
+            # A change to the interface is a change to the system, so a run that showed other text is no bridge.
+            renderings = sorted({text for output in outputs for text in output.list_renderings()})
+            digests[_digest(question)] = _digest([distinct_answers, renderings])
     return digests
 
 

@@ -97,3 +97,21 @@ def test_probe_gives_the_check_no_credit_for_faults_of_the_answer(project):
     view = project.json("probe", "r")
     assert not [fault["kind"] for fault in view["faults"] if "shown" in fault["criteria"]]
     assert view["idle"] == []
+
+
+@pytest.mark.parametrize(("seen", "pasted"), [(SPOILT, True), (f"10:42 {ANSWER}", False)])
+def test_no_layer_saw_an_incident_that_only_the_live_interface_spoilt(project, seen, pasted):
+    project.define("a", RULES)
+    project.run("r", [line("a", rendered=ANSWER)])
+    file = project.write("../seen.yaml", {"rendered": seen})
+    project.cli("incident", "open", "cut", "r", "a", "--file", file, "--owner", "web", "--reason", "It was read.")
+    said = project.cli("incident", "show", "cut").text
+    assert ("its case got another answer" in said, "dropped the qualifier" in said) == (pasted, pasted)
+
+
+def test_a_fix_of_the_interface_is_not_taken_for_a_change_of_measurement(project):
+    project.define("a", RULES)
+    project.run("spoilt", [line("a")])
+    project.define("ab", RULES)
+    project.run("fixed", [line(case, rendered=ANSWER) for case in "ab"])
+    assert project.json("trend")["suites"]["s"][1]["bridge"] is None
