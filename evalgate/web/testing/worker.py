@@ -45,6 +45,7 @@ def run_order(order: dict[str, Any], report: Callable[[Event], None]) -> None:
                 report(event)
                 reported_at = time.monotonic()
             yield item
+        report(event)
 
     try:
         view = run_and_gate(order["suite"], _default_options(order["system"]), name=None, baseline=None, progress=count)
