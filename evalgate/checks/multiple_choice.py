@@ -4,6 +4,7 @@ The *key* says which option is right, and the other options are *distractors*. T
 """
 
 import re
+from fractions import Fraction
 from string import ascii_uppercase
 from typing import Any, NamedTuple
 
@@ -15,6 +16,7 @@ from evalgate.model.plain_text import to_plain_text
 
 # The letter before an option's text: "A) ", "b. ", "(C) " or "D、".
 _LEADING_LETTER = re.compile(r"\(?([A-Za-z])(?:[).:]\s+|、\s*)")
+_FRACTION = re.compile(r"(?P<value>-?\d{1,20}(?:\.\d{1,20})?)(?: ?[/⁄] ?(?P<divisor>[1-9]\d{0,20}))?(?P<percent> ?%)?")
 _ARTICLE = re.compile(r"^(?:the|an?) (?=\w)", re.IGNORECASE)
 
 
@@ -70,7 +72,8 @@ def to_bare_text(text: str) -> str:
 def compare_options(first: str, second: str) -> Presence:
     """Return whether two options say the same, in spelling or as values: "1 day" and "24 hours" do.
 
-    Capitals after the first letter can carry meaning, as in "CO" and "Co", so such a pair is UNSURE.
+    Capitals after the first letter can carry meaning, as in "CO" and "Co", so such a pair is UNSURE. So is one value in
+    two notations, as in "0.5" and "2/4", since the notation may be what the question asks for.
     """
     first, second = to_bare_text(first), to_bare_text(second)
     if first.casefold() == second.casefold():
@@ -80,4 +83,15 @@ def compare_options(first: str, second: str) -> Presence:
     first_in_second = SearchedText(second, ignore_case=True).find(first)
     second_in_first = SearchedText(first, ignore_case=True).find(second)
     is_same_value = first_in_second is Presence.PRESENT and second_in_first is Presence.PRESENT
-    return Presence.PRESENT if is_same_value else Presence.ABSENT
+    if is_same_value:
+        return Presence.PRESENT
+    value = _parse_fraction(first)
+    return Presence.UNSURE if value is not None and value == _parse_fraction(second) else Presence.ABSENT
+
+
+def _parse_fraction(text: str) -> Fraction | None:
+    """Return the value of an option that is only a decimal, a fraction or a percentage, or else None."""
+    number = _FRACTION.fullmatch(text)
+    if not number:
+        return None
+    return Fraction(number["value"]) / int(number["divisor"] or 1) / (100 if number["percent"] else 1)

@@ -26,12 +26,19 @@ from evalgate.model.values import JmesPath, ensure_list
 
 # The patterns are compiled on first use, because most rulesets need none of them.
 # A note that the writer left on an option: "(correct)", "[distractor]" or a tick.
-_VERDICT_MARK = r"(?i)[(\[（](?:(?:in)?correct(?: answer)?|wrong|right answer|distractor|正确|错误)[)\]）]|[✓✔✅✗✘❌]"
+_VERDICT_WORD = r"(?:(?:in)?correct(?: answer)?|wrong|right answer|distractor|正确|错误)"
+_VERDICT_MARK = rf"(?i)[(\[（]{_VERDICT_WORD}[)\]）]|\w (?:[-–—←]|<-) {_VERDICT_WORD}\.?$|[✓✔✅✗✘❌]"
+# An option in bold type, or with a star behind it.
+_HIGHLIGHT = r"^\*\*.+\*\*$|^<(?:b|strong)>.+</(?:b|strong)>$|\w \*$"
+_IS_WRONG = (
+    r"""["”']? is (?:wrong|incorrect|a distractor|not (?:correct|right|the (?:right |correct )?answer))\b"""
+)
 # A question that asks for what is false, so that its explanation rightly denies the key and asserts the distractors.
 _ASKS_FOR_EXCEPTION = r"(?i)\b(?:not|never|except|false|incorrect|untrue|cannot)\b|n['’]t\b|不|错误"
-# An explanation's own statement of the key, whose group is the letter: "The answer is B", "Option B is correct".
+# A statement of the key, whose group is the letter: "The answer is B", "Answer: B", "Option B is correct".
 _NAMED_LETTER = (
-    r"(?:(?i:(?:the|correct|right) answer(?: is|:)(?: option)?) |答案[是为：:]\s*)"
+    r"(?:(?i:(?:(?:the|correct|right) answer is|(?:correct|right) (?:option|choice)(?: is|:)"
+    r"|(?<!wrong )(?<!incorrect )\banswer:)(?: option)?) |答案[是为：:]\s*)"
     r"\(?([A-Z])(?![A-Za-z0-9]| (?!because|since|as )[a-z])"
     r"|\b([A-Z])\)? is (?:the )?(?:correct|right)\b"
 )
@@ -138,7 +145,7 @@ class DistinctOptions(QuizCheck):
             if sameness is Presence.PRESENT:
                 yield failed(f"the options {_quote(first)} and {_quote(second)} say the same")
             elif sameness is Presence.UNSURE:
-                yield unsure(f"the options {_quote(first)} and {_quote(second)} differ only in their capitals")
+                yield unsure(f"the options {_quote(first)} and {_quote(second)} differ only in how they are written")
 
 
 class NoGiveaway(QuizCheck):
@@ -162,7 +169,14 @@ class NoGiveaway(QuizCheck):
         if len(key.text) > max(longest * self.max_length_ratio, longest + _MIN_TELLING_EXCESS):
             yield failed(f"the right option has {len(key.text)} characters, and no distractor has over {longest}")
 
+        if [option for option in question.options if re.search(_HIGHLIGHT, option.text)] == [key]:
+            yield failed(f"only the right option, {_quote(key)}, is highlighted")
+
         text = question.read_text(self.question)
+        if not text.strip():
+            yield failed("the question is blank")
+        if _find_named_letters(text) == {key.label.upper()}:
+            yield failed(f"the question says that the answer is {key.label}", found=excerpt(text))
         searched = SearchedText(text, ignore_case=True)
         named = [option for option in question.options if searched.find(to_bare_text(option.text)) is Presence.PRESENT]
         if named == [key] and not _is_truth_value(key):
@@ -186,7 +200,7 @@ class ExplanationAgrees(QuizCheck):
         key, distractors = question.split_options()
         text = answer.blank_out_markers(question.read_text(self.explanation))
         found = excerpt(text)
-        letters = {match[1] or match[2] for match in re.finditer(_NAMED_LETTER, text)}
+        letters = _find_named_letters(text)
         by_letter = [option for option in distractors if option.label.upper() in letters]
         if not found:
             yield failed("the explanation is blank")
@@ -196,8 +210,21 @@ class ExplanationAgrees(QuizCheck):
             )
         elif _is_truth_value(key) or re.search(_ASKS_FOR_EXCEPTION, question.read_text(self.question)):
             yield unsure("the question turns on a denial, so a person must compare the explanation with the key")
+        elif _calls_wrong(text, key):
+            yield failed(f"the explanation calls the key, {_quote(key)}, wrong", found=found)
         else:
             yield from _compare_statements(text, key, distractors, answer.case.language)
+
+
+def _find_named_letters(text: str) -> set[str]:
+    """Return the letters that a text gives as the right answer."""
+    return {match[1] or match[2] for match in re.finditer(_NAMED_LETTER, text)}
+
+
+def _calls_wrong(text: str, option: Option) -> bool:
+    """Return whether a sentence begins by rejecting an option, as "Paris is wrong" and "Option B is incorrect" do."""
+    names = rf"(?:the |an? )?{re.escape(to_bare_text(option.text))}|(?:option )?\(?{re.escape(option.label)}\)?"
+    return bool(re.search(rf"""(?i)(?:^|[.!?;]\s+|\n)["“']?(?:{names}){_IS_WRONG}""", text))
 
 
 def _compare_statements(
