@@ -139,7 +139,15 @@ _UNCLEAR_WHEN_UNSET = (
     "output.rendered/compare",
 )
 """Leaving these settings out is not the same as giving them the least value."""
-_NEUTRAL = ("version", "not_measured", "outcomes/match", "team", "review/capacity/*/escalate_to", "*.*/examples")
+_NEUTRAL = (
+    "version",
+    "not_measured",
+    "outcomes/match",
+    "team",
+    "tenants",
+    "review/capacity/*/escalate_to",
+    "*.*/examples",
+)
 """No verdict depends on these settings, or on anything inside them."""
 _SEVERITY_RANKS = {str(severity): rank for rank, severity in enumerate(Severity)}
 

@@ -28,6 +28,7 @@ from evalgate.model.sample_rates import find_sample_problems
 from evalgate.model.simulated_user import SimulatedUserModel
 from evalgate.model.slicing import SlicePolicy
 from evalgate.model.team import Team, find_team_problems
+from evalgate.model.tenants import Tenant
 from evalgate.model.values import (
     Choice,
     JmesPath,
@@ -240,6 +241,8 @@ class Ruleset(Record):
     """Each person's roles, by id. Without it, anyone may review."""
     review: ReviewPolicy = ReviewPolicy.model_construct()
     team: Team = Team.model_construct()
+    tenants: dict[str, Tenant] = Field(default_factory=dict)
+    """Customers' other names, by the `tenant` that cases and sources give them."""
     outcomes: OutcomePolicy | None = None
     slices: SlicePolicy = SlicePolicy.model_construct()
     approvals: dict[str, Name] = Field(default_factory=dict)

@@ -113,9 +113,9 @@ ANSWERS: AllowList = {
     case.CaseDetail: "run id terminal automatic_terminal case findings trials applied",
     case.TrialView: "trial terminal answer chat rendered",
     ChatLine: "kind turn text recorded cut",
-    Finding: "check criterion status severity evidence trial nth",
+    Finding: "check criterion status severity message evidence trial nth",
 }
-"""The cases, their answers, and which checks they failed."""
+"""The cases, their answers, and which checks they failed. A vendor gets general sentences for findings' messages."""
 
 EXPLANATIONS: AllowList = {
     case.CaseDetail: "sources reviews judgements",
@@ -125,9 +125,8 @@ EXPLANATIONS: AllowList = {
     sources.SourceView: "id text cited standing tenants",
     case.ReviewView: "criterion verdict standing",
     case.JudgementView: "criterion verdict",
-    Finding: "message",
 }
-"""Why a case ended as it did: the sources, the claims, the findings' messages, and the reviews' verdicts."""
+"""Why a case ended as it did: the sources, the claims, and the reviews' verdicts."""
 
 REVIEW_DETAILS: AllowList = {
     views.ReportView: "queue",

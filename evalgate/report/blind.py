@@ -13,9 +13,8 @@ from dataclasses import replace
 from evalgate.features.gate.evaluation import GateResult
 from evalgate.features.gate.views import GateView
 from evalgate.features.queries.views.case import CaseDetail, ReviewView
-from evalgate.report.audiences import Audience, AudienceKind, AudienceShare
 from evalgate.report.build_view import build_report_view
-from evalgate.report.shares import find_audience_share, find_criteria_for_role
+from evalgate.report.shares import Audience, AudienceKind, AudienceShare, find_audience_share, find_criteria_for_role
 from evalgate.report.views import ReportView
 
 _CLOSING_ENTRIES = ("label", "ruling")

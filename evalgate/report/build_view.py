@@ -25,10 +25,10 @@ from evalgate.features.queries.views.case import CaseDetail
 from evalgate.features.review.open_run import OpenRun
 from evalgate.model import canonical
 from evalgate.model.verdict import CaseStatus, Stage
-from evalgate.report.audiences import Audience, AudienceShare, filter_for_audience
+from evalgate.report.audiences import filter_for_audience
 from evalgate.report.chats import shorten_conversations
 from evalgate.report.release_note import build_release_note
-from evalgate.report.shares import find_audience_share
+from evalgate.report.shares import Audience, AudienceShare, find_audience_share
 from evalgate.report.views import CaseRow, ReportView
 from evalgate.shared import json_output
 from evalgate.shared.chat.lines import find_question

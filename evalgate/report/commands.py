@@ -48,13 +48,17 @@ def report(
     A .xml file is JUnit, and a .zip is a pack that verifies on its own.
     Exit status 0 once it is written, whatever the verdict.
     """
+    from evalgate.report.shares import Audience
     from evalgate.report.write import write_report
     from evalgate.shared.views import FilesView
 
     view = write_report(
         run, output, baseline=baseline, stage=stage, at=at, audience=audience, note=note, progress=progress_bar
     )
-    exit_with_result(FilesView(".", [str(output)], [f"The verdict in it is {view.verdict}."]))
+    notices = [f"The verdict in it is {view.verdict}."]
+    if audience is not None:
+        notices.append(Audience.parse(audience).describe_masking())
+    exit_with_result(FilesView(".", [str(output)], notices))
 
 
 @app.command()

@@ -49,6 +49,15 @@ def describe_unmeasured_condition(condition: Condition) -> str:
     return f"{condition.id.capitalize()}: {condition.detail}."
 
 
+def describe_synthetic_outcomes(result: GateResult) -> Iterator[str]:
+    """Yield a warning if any of the run's outcome events was made up. Every audience may read it."""
+    events = result.candidate_context.events.active
+    count = sum(event.synthetic for event in events)
+    if count:
+        share = f"{count} of {format_count(len(events), 'event')}"
+        yield f"Business outcomes rest on synthetic data: {share} did not come from real work."
+
+
 def _describe_scope(view: GateView, result: GateResult) -> dict[str, str]:
     """Return what the verdict is about: the suite, the system, the rules, and the values of the cases' labels."""
     run = result.inputs.run
@@ -90,6 +99,7 @@ def _describe_gaps(view: GateView, result: GateResult) -> Iterator[str]:
     for status, adjective in ((CaseStatus.EXCLUDED, "excluded"), (CaseStatus.INCOMPLETE, "undecided")):
         if view.terminals[status]:
             yield f"{format_count(view.terminals[status], 'case')} {adjective}."
+    yield from describe_synthetic_outcomes(result)
     yield from run.ruleset.not_measured
 
 

@@ -10,15 +10,90 @@ An audience is whom `evalgate report --audience` writes for:
 `audiences` then filters the report by this share.
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Self
 
 from evalgate.features.gate.evaluation import GateResult
 from evalgate.model.errors import InputError, suggest_known_word
 from evalgate.model.roster import ADJUDICATOR
 from evalgate.model.verdict import CaseStatus
-from evalgate.report.audiences import Audience, AudienceKind, AudienceShare
 
 _FAILED_STATUSES = (CaseStatus.CRITICAL_WRONG, CaseStatus.MAJOR_WRONG)
+
+
+class AudienceKind(StrEnum):
+    """The kinds of audience that a report can be filtered for."""
+
+    AGGREGATE = "aggregate"
+    ROLE = "role"
+    TENANT = "tenant"
+    VENDOR = "vendor"
+
+
+@dataclass(frozen=True)
+class Audience:
+    """Whom a report is for."""
+
+    kind: AudienceKind
+    name: str = ""
+    """The role or the tenant. The other kinds have no name."""
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """Parse an audience as the user writes it, such as `vendor` or `tenant:acme`.
+
+        Raises InputError if the text names no audience.
+        """
+        kind, _, name = (part.strip() for part in text.partition(":"))
+        kind = kind.lower()
+        needs_name = kind in (AudienceKind.ROLE, AudienceKind.TENANT)
+        if kind not in list(AudienceKind) or bool(name) != needs_name:
+            raise InputError(f"`{text}` names no audience. Write aggregate, role:NAME, tenant:NAME or vendor.")
+        return cls(AudienceKind(kind), name)
+
+    @property
+    def is_external(self) -> bool:
+        """Return whether the audience is outside the organisation."""
+        return self.kind in (AudienceKind.TENANT, AudienceKind.VENDOR)
+
+    def describe_masking(self) -> str:
+        """Return the warning for whoever is about to send a report to this audience."""
+        if self.kind is AudienceKind.ROLE:
+            return "Nothing is masked in a role's cases, which may name any tenant. Read the file before you send it."
+        return (
+            "Masking goes by patterns, so it can miss a nickname, a person's name or a secret that an answer retells. "
+            "Read the file before you send it. List a tenant's other names in the ruleset, as "
+            "`tenants: {NAME: {aliases: [...]}}`."
+        )
+
+    def __str__(self) -> str:
+        return f"{self.kind}:{self.name}" if self.name else str(self.kind)
+
+
+@dataclass(frozen=True)
+class AudienceShare:
+    """The part of one run that an audience may see, and the names that it may not."""
+
+    audience: Audience
+    cases: Mapping[str, Collection[str] | None]
+    """Each case that it may see, with the criteria that it may see there, or None for all."""
+    foreign_names: Collection[str] = ()
+    """The names of the documents of the tenants that it may not know of."""
+    foreign_source_ids: Collection[str] = ()
+    """The ids of those tenants' sources."""
+    foreign_tenants: Collection[str] = ()
+    """Those tenants' names and aliases."""
+    own_names: Collection[str] = ()
+    """A tenant's own name and aliases."""
+
+    def includes(self, case: str, criterion: str) -> bool:
+        """Return whether the audience may see what was found on this case under this criterion."""
+        if case not in self.cases:
+            return False
+        criteria = self.cases[case]
+        return criteria is None or criterion in criteria
 
 
 def find_audience_share(audience: Audience, result: GateResult | None) -> AudienceShare:
@@ -33,11 +108,22 @@ def find_audience_share(audience: Audience, result: GateResult | None) -> Audien
     sources = [source for versions in result.inputs.run.registry.versions.values() for source in versions]
 
     tenants = {case.tenant for case in cases} | {source.tenant for source in sources}
+    tenants.update(case.tenant for baseline in result.baselines for case in baseline.after.cases.values())
+    own_names = {own_tenant} if own_tenant else set()
+    foreign_tenants = {name for name in tenants if name and name != own_tenant}
+    for name, tenant in result.inputs.ruleset.tenants.items():
+        (own_names if name == own_tenant else foreign_tenants).update([name, *tenant.aliases])
     own_or_shared_documents = {case.document for case in cases if case.tenant in (None, own_tenant)}
     foreign_documents = {case.document for case in cases} - own_or_shared_documents
-    foreign_names = {name for name in tenants | foreign_documents if name and name != own_tenant}
     private_source_ids = {source.id for source in sources if source.tenant not in (None, own_tenant)}
-    return AudienceShare(audience, _find_visible_cases(audience, result), foreign_names, private_source_ids)
+    return AudienceShare(
+        audience,
+        _find_visible_cases(audience, result),
+        foreign_names={name for name in foreign_documents if name},
+        foreign_source_ids=private_source_ids,
+        foreign_tenants=foreign_tenants,
+        own_names=own_names,
+    )
 
 
 def _find_visible_cases(audience: Audience, result: GateResult) -> Mapping[str, set[str] | None]:

@@ -8,6 +8,7 @@ limits.
 from dataclasses import dataclass, field
 from datetime import date
 
+from evalgate.decision.figures.intervals import Estimate
 from evalgate.decision.figures.trend import TrendPoint
 from evalgate.decision.review.applying import AcceptedOverride
 from evalgate.decision.review.capacity import Workload
@@ -105,3 +106,5 @@ class ReportView(GateView):
     """The suite's runs up to this one, each graded by the ruleset that it was made with."""
     audience: str | None = None
     """Whom the report was filtered for. The verdict, conditions and rates are still those of the whole run."""
+    tenant_correct: Estimate | None = None
+    """In a tenant's report, the share of its own cases that are correct. It is None if all of them are excluded."""

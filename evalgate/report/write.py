@@ -8,11 +8,11 @@ from evalgate.features.gate.gate import decide_on_run, open_gate_options
 from evalgate.model.errors import InputError, describe_choices
 from evalgate.model.verdict import Stage
 from evalgate.report import csv, html, junit
-from evalgate.report.audiences import Audience
 from evalgate.report.build_view import build_report_view
 from evalgate.report.markdown import note as markdown_note
 from evalgate.report.markdown import report as markdown_report
 from evalgate.report.pack import write_pack
+from evalgate.report.shares import Audience
 from evalgate.report.views import ReportView
 from evalgate.shared import json_output
 from evalgate.shared.progress import Progress, no_progress

@@ -11,10 +11,10 @@ from evalgate.features.gate.gate import decide_on_run, open_gate_options
 from evalgate.features.gate.markdown_summary import render_summary
 from evalgate.features.gate.views import ReleasesView
 from evalgate.report import html, junit
-from evalgate.report.audiences import Audience
 from evalgate.report.build_view import build_report_view, load_report_view
 from evalgate.report.html.figures import place_drop
 from evalgate.report.markdown import report as markdown
+from evalgate.report.shares import Audience
 from evalgate.shared import json_output
 from evalgate.shared.progress import no_progress
 from evalgate.shared.trial_phrases import format_trial_numbers

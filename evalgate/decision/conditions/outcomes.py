@@ -8,7 +8,7 @@ from enum import auto
 from evalgate.decision import outcomes
 from evalgate.decision.conditions.declaration import ConditionDeclaration, Measurement, Visibility
 from evalgate.decision.conditions.facts import GateFacts
-from evalgate.model.verdict import Reason, ReasonKind, Stage
+from evalgate.model.verdict import Condition, Reason, ReasonKind, Stage
 
 
 class OutcomesReason(ReasonKind):
@@ -27,11 +27,17 @@ def _is_required(facts: GateFacts) -> bool:
     return facts.stage is Stage.RELEASE and facts.run.ruleset.outcomes is not None
 
 
+def _choose_visibility(result: Condition) -> Visibility:
+    """Let everyone read that no event was recorded. The figures from real work stay inside the organisation."""
+    reason = result.find_reason(OutcomesReason.LIMITS_UNMET)
+    return Visibility.EVERYONE if reason and not reason.names else Visibility.INTERNAL_AUDIENCES
+
+
 OUTCOMES = ConditionDeclaration(
     id="outcomes",
     measure=_measure_outcomes,
     headline="What happened to the answers in real work does not meet the ruleset's limits.",
     is_required=_is_required,
-    visibility=Visibility.INTERNAL_AUDIENCES,
+    visibility=_choose_visibility,
     ruleset_key="outcomes",
 )

@@ -15,10 +15,10 @@ from evalgate.features.gate.views import GateView
 from evalgate.features.queries.list_runs import list_runs
 from evalgate.features.queries.views.runs import RunsView
 from evalgate.model.errors import EvalgateError
-from evalgate.report.audiences import Audience, AudienceKind
 from evalgate.report.blind import build_reviewer_report
 from evalgate.report.build_view import build_report_view
 from evalgate.report.masks import NameMatcher
+from evalgate.report.shares import Audience, AudienceKind
 from evalgate.report.views import ReportView
 from evalgate.shared.progress import no_progress
 from evalgate.shared.views import CaseView, RunInfo
