@@ -30,9 +30,7 @@ _VERDICT_WORD = r"(?:(?:in)?correct(?: answer)?|wrong|right answer|distractor|�
 _VERDICT_MARK = rf"(?i)[(\[（]{_VERDICT_WORD}[)\]）]|\w (?:[-–—←]|<-) {_VERDICT_WORD}\.?$|[✓✔✅✗✘❌]"
 # An option in bold type, or with a star behind it.
 _HIGHLIGHT = r"^\*\*.+\*\*$|^<(?:b|strong)>.+</(?:b|strong)>$|\w \*$"
-_IS_WRONG = (
-    r"""["”']? is (?:wrong|incorrect|a distractor|not (?:correct|right|the (?:right |correct )?answer))\b"""
-)
+_IS_WRONG = r"""["”']? is (?:wrong|incorrect|a distractor|not (?:correct|right|the (?:right |correct )?answer))\b"""
 # A question that asks for what is false, so that its explanation rightly denies the key and asserts the distractors.
 _ASKS_FOR_EXCEPTION = r"(?i)\b(?:not|never|except|false|incorrect|untrue|cannot)\b|n['’]t\b|不|错误"
 # A statement of the key, whose group is the letter: "The answer is B", "Answer: B", "Option B is correct".
