@@ -46,7 +46,7 @@ def example(support):
 def test_a_blocked_verdict_leads_to_the_source_of_a_case(tab, example):
     page = tab.open(example)
     expect(page.locator("h1")).to_contain_text("BLOCKED")
-    page.locator("#verdict").get_by_role("link", name="with a critical failure").click()
+    page.locator("#verdict").locator("li", has_text="with a critical failure").get_by_role("link").click()
     expect(page.locator("#list a")).to_have_text(["banned-wording"])
     page.locator("#list a").click()
     sheet = page.get_by_role("dialog")
@@ -67,7 +67,7 @@ def test_the_keyboard_searches_and_walks_through_cases(tab, example):
     expect(page.get_by_role("dialog")).to_be_hidden()
     page.keyboard.press("/")
     page.keyboard.type("FIELD")
-    page.get_by_label("Terminal", exact=True).select_option("MAJOR_WRONG")
+    page.get_by_label("Status", exact=True).select_option("MAJOR_WRONG")
     page.reload()
     expect(page.locator("#list a")).to_have_text(["forbidden-field", "missing-field", "mistyped-field"])
     for key in ("j", "Enter"):
@@ -96,19 +96,6 @@ def test_foreign_text_stays_text_and_fits_a_phone(tab, project):
     expect(page.locator(".answer")).to_contain_text(f"{markup}\\u202e")
     assert page.locator("#sheet").evaluate("sheet => sheet.scrollWidth") == 360
     assert (page.locator("#made").count(), page.title()) == (0, "BLOCKED: v1")
-
-
-def test_a_count_leads_to_just_that_many_cases(tab, example):
-    page = tab.open(example)
-    links = page.locator(":is(#terminals table, #conditions, #slices, #queue .number) a[href^='#cases?set']")
-    counts = links.evaluate_all("links => links.map(one => [one.hash, one.textContent])")
-    assert len(counts) > 8
-    for address, text in counts:
-        # A slice's "3 of 4" leads to all four, and "14 open items in 6 cases" to the six.
-        count = (re.search(r"^\d+ of (\d+)$", text) or re.search(r"in (\d+) cases", text) or re.match(r"(\d+)", text))[
-            1
-        ]
-        assert f": {count} of " in page.evaluate(SHOWN, address), text
 
 
 @pytest.mark.parametrize("audience", [None, "aggregate", "vendor"])

@@ -12,6 +12,7 @@ from evalgate.features.outcomes import matched_phrases
 from evalgate.features.queries import compare_phrases, side_by_side_phrases
 from evalgate.features.review import capacity_phrases
 from evalgate.model.verdict import CaseStatus, ConditionState, Verdict, format_count
+from evalgate.report import judge_counts
 from evalgate.report.html import figures
 from evalgate.report.html.cases import CaseIndex
 from evalgate.report.simple import has_claim_support, hide_unused_parts, stage_to_show, statuses_to_show
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     from jinja2 import Environment
 
 _STYLE_FILES = ("base.css", "report.css", "case.css", "chat.css")
-_SCRIPT_FILES = ("dom.js", "signals.js", "chat.js", "case.js", "list.js", "page.js")
+_SCRIPT_FILES = ("dom.js", "signals.js", "chat.js", "case.js", "search.js", "list.js", "page.js")
 _MAX_TEXT_LENGTH = 2000
 
 
@@ -69,6 +70,7 @@ def template_environment(*packages: str) -> "Environment":
         "compare_phrases": compare_phrases,
         "drop_phrases": drop_phrases,
         "gate_phrases": gate_phrases,
+        "judge_counts": judge_counts,
         "matched_phrases": matched_phrases,
         "prediction_tables": prediction_tables,
         "side_by_side_phrases": side_by_side_phrases,

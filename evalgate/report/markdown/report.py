@@ -11,12 +11,14 @@ from dataclasses import astuple
 from typing import NamedTuple
 
 from evalgate.decision.conditions.rates import FLAKY, MAJOR
+from evalgate.decision.figures.coverage import CheckCoverage
 from evalgate.decision.figures.intervals import Estimate
 from evalgate.decision.slices import Slice, SliceBreakdown
 from evalgate.features.gate import drop_phrases, gate_phrases
 from evalgate.features.gate.headline import build_headline
 from evalgate.features.queries.compare_markdown import render_comparison
 from evalgate.model.verdict import CaseStatus, Condition, ConditionState, Rate, Verdict, format_count
+from evalgate.report.judge_counts import list_check_counts
 from evalgate.report.markdown.case_section import render_case
 from evalgate.report.markdown.evidence_sections import render_evidence_sections
 from evalgate.report.markdown.note import render_note_body
@@ -90,7 +92,7 @@ def _render_summary(view: ReportView) -> Iterator[str]:
     yield from render_score_sections(view)
     if view.measures:
         yield from _render_slices(view.measures.sliced)
-        yield from _render_coverage(view.measures)
+        yield from _render_coverage(view.measures, list_check_counts(view))
     yield from render_evidence_sections(view)
     yield from _render_origin(view)
 
@@ -193,7 +195,7 @@ def _format_slice_row(group: Slice) -> list[str]:
     return [group.name, correct + interval, critical, state, phrases.list_some(group.not_correct)]
 
 
-def _render_coverage(measures: Measures) -> Iterator[str]:
+def _render_coverage(measures: Measures, check_counts: list[CheckCoverage]) -> Iterator[str]:
     """Yield the criteria on which answers were graded, how often each check applied, and the quality of retrieval."""
     yield "## What was measured"
     criterion_rows = [
@@ -209,7 +211,7 @@ def _render_coverage(measures: Measures) -> Iterator[str]:
         for criterion in measures.criteria
     ]
     yield table(("Criterion", "Unit", "Grader", "Severity", "Owner", "Requires", "Fallback"), criterion_rows)
-    check_rows = [[str(value) for value in astuple(coverage)] for coverage in measures.coverage]
+    check_rows = [[str(value) for value in astuple(coverage)] for coverage in check_counts]
     header = ("Criterion", "Check", "Applied", "Not applicable", "Unknown", "Failed", "Skipped", "Errors")
     yield table(header, check_rows)
     yield f"Retrieval {escape_markdown(phrases.format_retrieval(measures.retrieval))}."
