@@ -33,7 +33,9 @@ function writtenIn(detail) {
     ...trial.chat.flatMap((line) => [line.tool, line.text, line.result]),
     ...(trial.tool_calls ?? []).flatMap((call) => [call.name, call.arguments]),
   ];
-  const reasons = [...detail.reviews, ...detail.judgements, ...detail.events].map((one) => one.reason);
+  // A judge's reasons for passing are much the same for every case, and would match everywhere.
+  const objections = detail.judgements.filter((one) => one.verdict !== "pass");
+  const reasons = [...detail.reviews, ...objections, ...detail.events].map((one) => one.reason);
   return [detail.case.input, detail.case.turns, detail.case.expect, ...detail.trials.flatMap(inTrial), ...reasons].filter(Boolean);
 }
 
@@ -65,6 +67,8 @@ function describeUnsearched(among) {
       `The answers of ${quantity(partly, "case")} were not searched, since this report has only their ids, slices, findings and the start of their questions.`,
     cut > 0 && `Long texts are cut short in ${quantity(cut, "case")}, and the rest of them was not searched.`,
     unlisted > 0 && `The ${quantity(unlisted, "case")} that this list leaves out were not searched.`,
-    "The text of sources is not searched.",
+    among.some((row) => detailOf(row)?.judgements.length)
+      ? "Sources, and the judge's reasons for passing a case, are not searched."
+      : "Sources are not searched.",
   ].filter(Boolean);
 }
