@@ -145,10 +145,6 @@ class Condition:
             return Verdict.REVIEW_REQUIRED
         return Verdict.PASS
 
-    def reason_kinds(self) -> list[ReasonKind]:
-        """Return the kind of each of the condition's reasons."""
-        return [reason.kind for reason in self._reasons]
-
     def find_reason(self, kind: ReasonKind) -> Reason | None:
         """Return the condition's reason of this kind, if it has one."""
         return next((reason for reason in self._reasons if reason.kind is kind), None)

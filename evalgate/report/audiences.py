@@ -18,7 +18,7 @@ from evalgate.decision.figures.uncertainty import estimate_case_rates
 from evalgate.decision.slices import slice_key
 from evalgate.features.gate.evaluation import GateResult
 from evalgate.features.gate.views import DropView
-from evalgate.model.verdict import Condition, Reason, format_count
+from evalgate.model.verdict import Condition, format_count
 from evalgate.report import allowed
 from evalgate.report.allowed import WITHHELD
 from evalgate.report.case_filter import CaseFilter, keep_keys
@@ -93,8 +93,7 @@ def filter_for_audience(view: ReportView, share: AudienceShare, result: GateResu
         filtered = replace(filtered, tenant_correct=correct)
         notices.append(_describe_own_rate(audience.name, correct, len(own_cases)))
     notices += [*list_caveats(view, conditions, result), *filtered.notices, *case_filter.describe_withheld_answers()]
-    conditions = list(map(_restore_reasons, filtered.conditions, view.conditions))
-    return replace(filtered, notices=notices, conditions=conditions)
+    return replace(filtered, notices=notices)
 
 
 def _describe_own_rate(tenant: str, correct: Estimate | None, case_count: int) -> str:
@@ -103,11 +102,6 @@ def _describe_own_rate(tenant: str, correct: Estimate | None, case_count: int) -
     text = f"Correct among the cases of {tenant} alone: {correct.rate}{format_interval_suffix(correct)}."
     excluded = case_count - correct.rate.of
     return f"{text} That leaves out {format_count(excluded, 'case')} that could not be graded." if excluded else text
-
-
-def _restore_reasons(shown: Condition, whole: Condition) -> Condition:
-    """Give a copied condition the kinds of its reasons back, without their names, so that its headline is right."""
-    return replace(shown, because=tuple(Reason(kind) for kind in whole.reason_kinds()))
 
 
 def _filter_condition(condition: Condition, audience: Audience, shown_ids: Mapping[str, str]) -> Condition:

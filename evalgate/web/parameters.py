@@ -34,6 +34,15 @@ class CompareParameters(Record):
     candidate: Name
 
 
+class ComparePageParameters(CompareParameters):
+    """The query of the page that compares runs."""
+
+    further: tuple[Name, ...] = ()
+    """More runs to compare with the baseline. The key is repeated for each."""
+    columns: bool = False
+    """Whether to show every answer in a column for each run, as is always done for more than two runs."""
+
+
 class SessionParameters(Record):
     """The body of a request to start a review session."""
 
@@ -49,8 +58,11 @@ def parse_query(request: Request, parameters_type: type[R]) -> R:
 
     Raises InputError if it is invalid.
     """
+    query: dict[str, object] = {key: value or None for key, value in request.query_params.items()}
+    if "further" in query:
+        query["further"] = list(filter(None, request.query_params.getlist("further")))
     try:
-        return parameters_type.model_validate({key: value or None for key, value in request.query_params.items()})
+        return parameters_type.model_validate(query)
     except ValidationError as error:
         raise to_input_error(error) from None
 

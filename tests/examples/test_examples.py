@@ -9,6 +9,7 @@ def test_the_demo_improves_its_score_and_is_blocked(project):
     assert [moved["metrics"][side]["correct"]["n"] for side in ("baseline", "candidate")] == [8, 9]
     assert (gate["verdict"], moved["lost_citations"]) == ("BLOCKED", {"refund-time": ["REFUNDS"]})
     assert [c["id"] for c in gate["conditions"] if c["required"] and c["state"] != "PASS"] == ["regression"]
+    assert project.json("-C", "demo", "gate", "v2")["verdict"] == "BLOCKED"
 
 
 def test_the_repository_is_a_workspace_that_verifies_under_todays_code():

@@ -30,6 +30,27 @@ def test_the_api_answers_as_the_command_line_does(server):
     assert report == json.loads((project.root / "../report.json").read_bytes())
 
 
+def test_a_report_uses_the_releases_baseline_or_says_that_there_is_none(server):
+    two_runs(server.project)
+    assert "Regressions were not checked" in server.api.get("/runs/new").text
+    server.project.cli("release", "new", "--baseline", "old")
+    page = server.api.get("/runs/new").text
+    assert "Regressions were not checked" not in page and page == server.api.get("/runs/new?baseline=old").text
+
+
+def test_the_compare_page_has_the_difference_and_further_runs(server):
+    two_runs(server.project)
+    address = "/compare?baseline=old&candidate=new"
+    page = server.api.get(address).text
+    assert "on 2 pairs; 95% interval" in page and "captured outputs" in page
+    server.project.run("third", {"a": "Other words.", HOSTILE: "Fine."})
+    three = server.api.get(f"{address}&further=third")
+    assert "Other words." in three.text and "<img" not in three.text
+    assert "default-src 'none'" in three.headers["content-security-policy"]
+    assert "Different results" in server.api.get(f"{address}&columns=true").text
+    assert server.api.get(f"{address}&further=missing").status_code == 400
+
+
 @pytest.mark.lowest
 def test_pages_keep_text_as_text_under_a_strict_policy(server):
     two_runs(server.project)

@@ -55,6 +55,7 @@ def test_a_comparison_leads_to_the_case_that_regressed(server, tab):
     server.project.run("v1", {case: "Fine.", "other": "Fine."})
     server.project.run("v2", {case: "critical", "other": "Fine."})
     page = tab.open(server.address)
+    expect(page.get_by_text("Regressions were not checked: this run has no baseline.")).to_have_count(2)
     page.get_by_role("button", name="Compare").click()
     page.get_by_role("link", name=case).click()
     expect(page.locator("#sheet-title")).to_have_text(case)

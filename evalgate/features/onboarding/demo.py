@@ -4,7 +4,9 @@ from collections.abc import Container
 from pathlib import Path
 from tempfile import mkdtemp
 
+from evalgate.features.gate.accept import accept
 from evalgate.features.gate.gate import gate
+from evalgate.features.gate.release import name_release
 from evalgate.features.onboarding.schemas import build_schema_files
 from evalgate.features.onboarding.views import DemoView
 from evalgate.features.run.captured import run_captured
@@ -33,6 +35,9 @@ def run_demo(folder: Path | None = None) -> DemoView:
         answers_file = f"answers/{version}.jsonl"
         add_files(folder, {answers_file: _read_example_answers(version, case_ids)})
         run_captured(_SUITE, name=version, outputs=folder / answers_file, synthetic=True, workspace=folder)
+    # With these, any later command in the folder compares v2 with v1 too, and so gives the same verdict.
+    accept("v1", reviewer="demo", reason="Scripted by the demo: v1 is the version in use.", folder=folder)
+    name_release("v2", "v1", workspace=folder)
     return DemoView(str(folder), gate("v2", baseline="v1", record=True, workspace=folder))
 
 

@@ -22,8 +22,11 @@ _ANSWER_DIFFERS = "Same result, different answers"
 _NOTHING_DIFFERS = "No difference"
 
 
-def render(view: SideBySideView, runs: Sequence[ComparedRun]) -> bytes:
-    """Return the content of the HTML file. `runs` are those of the view, from which the answers are read."""
+def render(view: SideBySideView, runs: Sequence[ComparedRun], home: str | None = None) -> bytes:
+    """Return the content of the HTML file. `runs` are those of the view, from which the answers are read.
+
+    `home` is the address of a page to link back to, if there is one.
+    """
     changed = set(view.changed)
     unchanged = [case_id for case_id in list_case_ids(runs) if case_id not in changed]
     unchanged.sort(key=lambda case_id: min(run.cases[case_id].status.rank for run in runs if case_id in run.cases))
@@ -39,8 +42,15 @@ def render(view: SideBySideView, runs: Sequence[ComparedRun]) -> bytes:
         left_out=len(case_ids) - shown_count,
         changed_left_out=max(len(changed) - shown_count, 0),
         style=join_assets(_STYLE_FILES),
-        style_hash=hash_assets(_STYLE_FILES),
+        policy=content_security_policy(),
+        home=home,
     ).encode()
+
+
+def content_security_policy() -> str:
+    """Return the page's policy, which allows its own inline style and nothing else."""
+    style = f"'sha256-{hash_assets(_STYLE_FILES)}'"
+    return f"default-src 'none'; style-src {style}; img-src data:; base-uri 'none'; form-action 'none'"
 
 
 def _render_cases(view: SideBySideView, cases: list[CaseAnswers]) -> dict[str, list[str]]:

@@ -19,7 +19,8 @@ async function showVerdict(row) {
     const unmet = view.conditions.filter(isUnmet).sort((first, second) => isBlocking(second) - isBlocking(first));
     const otherIds = unmet.slice(MAX_CONDITIONS_SHOWN).map((condition) => condition.id);
     verdictCell.replaceChildren(state(view.verdict));
-    whyCell.replaceChildren(...unmet.slice(0, MAX_CONDITIONS_SHOWN).map(drawCondition));
+    row.querySelector(".baseline").textContent = view.baseline ? `against ${view.baseline.name}` : "";
+    whyCell.replaceChildren(...warnOfUncheckedRegressions(view), ...unmet.slice(0, MAX_CONDITIONS_SHOWN).map(drawCondition));
     if (otherIds.length) whyCell.append(el("p.quiet.small", `Also not met: ${otherIds.join(", ")}.`));
   } catch (error) {
     verdictCell.replaceChildren(state("ERROR"));

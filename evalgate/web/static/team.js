@@ -23,7 +23,8 @@ async function showVerdict(row) {
   const cell = row.querySelector(".verdict");
   cell.replaceChildren(el("span.quiet", "deciding…"));
   try {
-    cell.replaceChildren(state((await ask(row.dataset.gate)).verdict));
+    const view = await ask(row.dataset.gate);
+    cell.replaceChildren(state(view.verdict), ...warnOfUncheckedRegressions(view));
   } catch (error) {
     cell.replaceChildren(state("ERROR"), el("p.small.text", prose(error.message)));
   }

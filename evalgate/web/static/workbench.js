@@ -39,3 +39,11 @@ async function startSitting(request) {
   sessionStorage.setItem("sitting", JSON.stringify({ id, request }));
   return id;
 }
+
+// Returns a warning if a verdict did not compare the run with a whole baseline, so that a pass is not over-read.
+function warnOfUncheckedRegressions(view) {
+  const isUnchecked = view.conditions.some(({ id, state }) => id === "regression" && state === "NOT_MEASURED");
+  if (!isUnchecked) return [];
+  const why = view.baseline ? "the baseline has only some of the cases" : "this run has no baseline";
+  return [el("p.notice.small.unchecked", `Regressions were not checked: ${why}.`)];
+}
