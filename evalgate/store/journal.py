@@ -18,15 +18,19 @@ from evalgate.store.writing import name_file_in_errors
 
 _BUFFER_SIZE = 64 * 1024
 _SECONDS_BETWEEN_SYNCS = 0.25
+_KEPT_BYTES = 16 * 1024 * 1024
+"""The outputs in so much of the file also stay in memory, which saves reading and validating them again."""
+_FLAT_KEYS = frozenset({"case", "trial", "output", "latency_ms", "cost"})
 
 
 class Journal:
-    """An append-only file of outputs, one JSON line each. Memory holds only where each line begins."""
+    """An append-only file of outputs, one JSON line each. Memory holds where each line begins, and the first ones."""
 
     def __init__(self, file: IO[bytes]) -> None:
         """Index the outputs in the file, and cut it off at a line that a kill or a full disk left incomplete."""
         self._file = file
         self._offsets: dict[str, dict[int, int]] = {}  # By case id, and then by trial.
+        self._kept_outputs: dict[int, Output] = {}  # By the offset of their line.
         self._end = 0
         file.seek(0)
         for line in file:
@@ -54,6 +58,9 @@ class Journal:
             self._file.seek(self._end)
             self._is_at_end = True
         self._file.write(line)
+        # A mapping comes back from its line with sorted keys, and checks must see just what `verify` will read.
+        if self._end < _KEPT_BYTES and type(output.output) is str and _FLAT_KEYS.issuperset(fields):
+            self._kept_outputs[self._end] = output
         self._index_line(output, len(line))
 
     def sync(self) -> None:
@@ -79,17 +86,19 @@ class Journal:
 
     def read_lines(self, case: str) -> list[bytes]:
         """Return a case's outputs as lines of canonical JSON, in order of trial."""
-        self._is_at_end = False
-        offsets = self._offsets.get(case, {})
-        lines = []
-        for trial in sorted(offsets):
-            self._file.seek(offsets[trial])
-            lines.append(self._file.readline())
-        return lines
+        return [self._read_line(offset) for _, offset in sorted(self._offsets.get(case, {}).items())]
 
     def read_outputs(self, case: str) -> list[Output]:
         """Return a case's outputs, in order of trial."""
-        return [read_output(line) for line in self.read_lines(case)]
+        return [
+            self._kept_outputs.get(offset) or read_output(self._read_line(offset))
+            for _, offset in sorted(self._offsets.get(case, {}).items())
+        ]
+
+    def _read_line(self, offset: int) -> bytes:
+        self._is_at_end = False
+        self._file.seek(offset)
+        return self._file.readline()
 
     def _index_line(self, output: Output, length: int) -> None:
         self._offsets.setdefault(output.case, {})[output.trial] = self._end
