@@ -2,7 +2,8 @@
 
 from typer.main import get_command
 
-from evalgate.cli import app
+from evalgate.cli.commands import register_commands
+from evalgate.console.app import app
 from evalgate.features.queries.describe_rules import list_checks
 from harness import ROOT
 
@@ -10,6 +11,7 @@ GENERATED = "Generated from the code by `make docs`."
 
 
 def commands():
+    register_commands()
     root = get_command(app)
     intro = (
         f"{GENERATED} With `--json`, standard output is one JSON object, also for an error in the input. Output is "

@@ -10,7 +10,8 @@ from tempfile import TemporaryDirectory
 
 from typer.main import get_command
 
-from evalgate.cli import app
+from evalgate.cli.commands import register_commands
+from evalgate.console.app import app
 from harness import ROOT, Project
 
 PINS = ROOT / "tests/surface.json"
@@ -72,6 +73,7 @@ CALLS = f"""
 
 def commands():
     """Each command's arguments by position, and its options with their defaults."""
+    register_commands()
     found, waiting = {}, [("evalgate", get_command(app))]
     for path, command in waiting:
         waiting += [(f"{path} {name}", child) for name, child in getattr(command, "commands", {}).items()]

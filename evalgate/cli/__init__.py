@@ -10,19 +10,21 @@ import os
 import signal
 import sys
 
-from evalgate.cli import commands  # noqa: F401
-from evalgate.console.app import app, app_for_arguments
+from evalgate.cli.commands import register_commands
+from evalgate.console.app import app_for_command, find_command_name
 from evalgate.console.output import exit_with_error
 from evalgate.model.errors import EvalgateError
 
-__all__ = ["app", "main"]
+__all__ = ["main"]
 
 
 def main() -> None:
     """Run the command that the arguments name, and exit. This is the one place where an error ends the program."""
     _set_up_process()
     try:
-        app_for_arguments(sys.argv[1:])(prog_name="evalgate")
+        name = find_command_name(sys.argv[1:])
+        register_commands(name)
+        app_for_command(name)(prog_name="evalgate")
     except EvalgateError as error:
         exit_with_error(error)
     except OSError as error:

@@ -1,22 +1,39 @@
-"""Registers every command. Importing a module of commands adds them to the application."""
+"""Registers the commands. Importing a module of commands adds them to the application."""
 
-import evalgate.features.gate.commands.accept
-import evalgate.features.gate.commands.gate
-import evalgate.features.gate.commands.hook
-import evalgate.features.importing.commands
-import evalgate.features.importing.traces.commands
-import evalgate.features.incidents.commands
-import evalgate.features.judge.commands
-import evalgate.features.onboarding.commands
-import evalgate.features.outcomes.commands
-import evalgate.features.queries.commands.figures
-import evalgate.features.queries.commands.results
-import evalgate.features.queries.commands.rules
-import evalgate.features.review.commands.decisions
-import evalgate.features.review.commands.labels
-import evalgate.features.review.commands.proposals
-import evalgate.features.review.commands.status
-import evalgate.features.run.commands
-import evalgate.features.testing.commands
-import evalgate.report.commands
-import evalgate.web.commands  # noqa: F401
+from importlib import import_module
+
+_ALL_MODULES = (
+    "features.gate.commands.accept",
+    "features.gate.commands.gate",
+    "features.gate.commands.hook",
+    "features.importing.commands",
+    "features.importing.traces.commands",
+    "features.incidents.commands",
+    "features.judge.commands",
+    "features.onboarding.commands",
+    "features.outcomes.commands",
+    "features.queries.commands.figures",
+    "features.queries.commands.results",
+    "features.queries.commands.rules",
+    "features.review.commands.decisions",
+    "features.review.commands.labels",
+    "features.review.commands.proposals",
+    "features.review.commands.status",
+    "features.run.commands",
+    "features.testing.commands",
+    "report.commands",
+    "web.commands",
+)
+_MODULES_OF_FREQUENT_COMMANDS = {
+    "gate": "features.gate.commands.gate",
+    "run": "features.run.commands",
+    "test": "features.testing.commands",
+}
+"""The commands that hooks and CI wait for. They start without importing the others."""
+
+
+def register_commands(needed: str | None = None) -> None:
+    """Add the needed command to the application, and perhaps others. Without a name, add all of them."""
+    modules = [_MODULES_OF_FREQUENT_COMMANDS[needed]] if needed in _MODULES_OF_FREQUENT_COMMANDS else _ALL_MODULES
+    for module in modules:
+        import_module(f"evalgate.{module}")

@@ -77,16 +77,20 @@ def _root(
         os.chdir(directory)
 
 
-def app_for_arguments(arguments: list[str]) -> typer.Typer:
-    """Return a copy of the application that has only the command which the arguments name.
-
-    Typer builds every command before it reads an argument, which slows each start. If the arguments name no known
-    command, the whole application is returned, so that it can show its help or suggest a command.
-    """
+def find_command_name(arguments: list[str]) -> str | None:
+    """Return the argument that stands where a command's name belongs, or None if there is none."""
     after_global_options = arguments[2:] if arguments[:1] == ["-C"] else arguments
-    if not after_global_options:
+    return after_global_options[0] if after_global_options else None
+
+
+def app_for_command(name: str | None) -> typer.Typer:
+    """Return a copy of the application that has only the named command.
+
+    Typer builds every command before it reads an argument, which slows each start. If no known command has the name,
+    the whole application is returned, so that it can show its help or suggest a command.
+    """
+    if name is None:
         return app
-    name = after_global_options[0]
     commands = [
         command
         for command in app.registered_commands
