@@ -116,3 +116,11 @@ def test_no_proxy_is_read_as_other_clients_read_it(monkeypatch, url, no_proxy, i
     monkeypatch.setenv("HTTPS_PROXY", "proxy.invalid:3128")
     monkeypatch.setenv("NO_PROXY", no_proxy)
     assert find_proxy(url) == (None if is_direct else "http://proxy.invalid:3128")
+
+
+def test_a_user_and_password_in_the_url_are_sent_as_basic_authorization(project):
+    project.define("a")
+    with serving({"answer": "fine"}) as server:
+        url = server.url.replace("://", "://me:${BOT_PASSWORD}@")
+        run(project, *system(project, server, url=url), env={"BOT_PASSWORD": "synthetic"})
+    assert server.requests[0].headers["Authorization"] == "Basic bWU6c3ludGhldGlj"

@@ -237,3 +237,12 @@ def test_a_shared_process_that_is_lost_costs_its_calls_one_attempt(
     attempts = [attempt for line in lines for attempt in line.get("attempts", ())]
     assert [line["output"] for line in lines] == ["fine"] * 3
     assert len(attempts) == 2 and any(said in attempt for attempt in attempts)
+
+
+def test_a_test_of_a_function_imports_neither_the_http_client_nor_other_commands(project):
+    project.define("a")
+    function(project, "return 'fine'")
+    project.write("system.yaml", {"python": "bot:answer"})
+    out, imports = project.spawn("test", env={"PYTHONPROFILEIMPORTTIME": "1"}).communicate()
+    assert out.startswith("PASS") and "evalgate.systems.function" in imports
+    assert "httpx" not in imports and "evalgate.features.importing" not in imports
