@@ -18,7 +18,7 @@ from measuring import evalgate
 SOURCES = 10_000
 SUITE = load_suite(Workspace(ROOT), "rfp")
 LIBRARY = [source.dump_written_keys() for source in SUITE.sources if re.match(r"KB-|PB-|E-|HOSTING-|SLA-", source.id)]
-SOURCE_ID = re.compile("|".join(f'(?<="){source["id"]}(?=")' for source in LIBRARY))
+SOURCE_ID = re.compile("|".join(rf'(?<=[" ]){source["id"]}(?="|\\n)' for source in LIBRARY))
 
 
 def word(n):
@@ -42,6 +42,7 @@ def prepare(project, size):
             case = json.loads(SUITE.cases[line["case"]])
             case |= {"id": f"{case['id']}.{copy}", "document": f"{case['document']}.{copy}"}
             line["output"]["text"] += f" Reference {word(n)}."
+            line["rendered"] = re.sub(r"(?=\n|$)", f" Reference {word(n)}.", line["rendered"], count=1)
             for claim in line["output"]["claims"]:
                 claim["text"] = f"For {word(n)}: {claim['text']}"
             print(json.dumps(in_edition(case, n % editions)), file=cases)

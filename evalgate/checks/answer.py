@@ -210,7 +210,7 @@ class Answer:
     def _prose(self) -> ParsedProse:
         from evalgate.checks.prose import parse_prose
 
-        return parse_prose(self.text or "", self.source_names)
+        return parse_prose(self.text or "", self.source_names, needs_claims=not self.is_json)
 
     @property
     def sentences(self) -> list[Claim]:
@@ -258,6 +258,12 @@ class Answer:
         return (
             (part, citation, find_source(citation.ref)) for part in self.citing_parts for citation in part.citations
         )
+
+    @_cached_part
+    def sources_by_ref(self) -> dict[str, CitedSource | None]:
+        """Return the source for each distinct ref that the answer cites, or None if the ref is unknown."""
+        refs = dict.fromkeys(citation.ref for part in self.citing_parts for citation in part.citations)
+        return {ref: self.sources.find(ref) for ref in refs}
 
     def _select_part(self, name: str) -> Any:
         """Return a part of a JSON answer, from the ruleset's path for it or else its key. None means it is absent."""

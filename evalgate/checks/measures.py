@@ -64,7 +64,7 @@ def measure_claims(answer: Answer, support: ClaimSupport) -> dict[str, Any]:
     fields["claims"] = len(claims)
     fields["supported"] = len(supported)
     if not answer.sources.is_empty:
-        fields["cites"] = tuple(sorted({source.id for _, _, source in answer.citations() if source}))
+        fields["cites"] = tuple(sorted({source.id for source in answer.sources_by_ref.values() if source}))
     stated_types = {claim.type for claim in claims if claim.type}
     if stated_types:
         shown_types = {excerpt(stated_type, 20).casefold() for stated_type in stated_types}

@@ -61,10 +61,11 @@ class _NumberedList:
     """Whether the next number appears too, but not after the end of an item."""
 
 
-def parse_prose(text: str, names: SourceNames) -> ParsedProse:
+def parse_prose(text: str, names: SourceNames, needs_claims: bool = True) -> ParsedProse:
     """Return the sentences of a text, the claims among them, and the entries of its lists of sources.
 
-    Code belongs to the sentence before it, and so does a marker that stands alone.
+    Code belongs to the sentence before it, and so does a marker that stands alone. Without `needs_claims`, as for
+    a JSON answer, which lists its own, any sentence may be given as a claim.
     """
     drafts: list[Draft] = []
     refs_before_first_claim: list[str] = []
@@ -93,7 +94,7 @@ def parse_prose(text: str, names: SourceNames) -> ParsedProse:
                 drafts[-1].refs += refs
             else:
                 refs_before_first_claim += refs
-    return assign_roles(drafts, source_lists.ids_by_number)
+    return assign_roles(drafts, source_lists.ids_by_number, needs_claims)
 
 
 def _measure_item_depth(line: str) -> int | None:

@@ -31,17 +31,22 @@ class Draft:
     is_claim: bool = False
 
 
-def assign_roles(drafts: list[Draft], ids_by_number: dict[str, str]) -> ParsedProse:
-    """Return the drafts as sentences, claims and entries. `ids_by_number` says what a list of sources calls `[1]`."""
+def assign_roles(drafts: list[Draft], ids_by_number: dict[str, str], needs_claims: bool = True) -> ParsedProse:
+    """Return the drafts as sentences, claims and entries. `ids_by_number` says what a list of sources calls `[1]`.
+
+    Without `needs_claims`, courtesies and lead-ins count as claims, unless a list of sources must skip them.
+    """
     sentences = [draft for draft in drafts if not draft.source_line]
+    has_source_list = len(sentences) < len(drafts)
+    needs_roles = needs_claims or has_source_list
     for position, draft in enumerate(sentences):
         if draft.refs and draft.lines[0].rstrip("*_ ").endswith((":", "：")):
             _hand_refs_to_items(draft, _find_items(sentences, position))
-        draft.is_claim = bool(draft.refs) or not _only_frames(sentences, position)
+        draft.is_claim = bool(draft.refs) or not (needs_roles and _only_frames(sentences, position))
     if not any(draft.is_claim for draft in sentences):  # A bare "Yes." is then all that the answer claims.
         for draft in sentences:
             draft.is_claim = True
-    if len(sentences) < len(drafts):
+    if has_source_list:
         _apply_source_lists(drafts)
 
     parsed = ParsedProse([], [], [])

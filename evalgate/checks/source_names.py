@@ -15,7 +15,7 @@ from evalgate.model.source import Registry
 # What makes no difference to a name: a leading article, a file's ending, quotation marks and emphasis.
 _IGNORED = re.compile(r"^(?:the|our) |\.(?:pdf|md|txt|html?|docx?)$|[*\"“”《》]|/$")
 # A space, hyphen or underscore, unless it keeps two numbers apart as in `KB-1-2`.
-_SEPARATOR = re.compile(r"(?<!\d)[\s_‐‑–-]|[\s_‐‑–-](?!\d)")
+_SEPARATOR = re.compile(r"[\s_‐‑–-](?:(?<!\d.)|(?!\d))", re.DOTALL)
 _NUMBER = re.compile(r"\d+")
 
 

@@ -107,6 +107,11 @@ class EntryCheck(Check):
         """Test each source that a claim cites with `inspect_entry`, or report that the registry lacks it."""
         test = partial(self.inspect_entry, answer=answer)
         if_unregistered = self.report_unregistered()
+        # Claims mostly share their sources, and need to be gone through only if one of those does not pass.
+        results = [check_source("", source, test, if_unregistered) for source in answer.sources_by_ref.values()]
+        if results and all(result is PASSED for result in results):
+            yield PASSED
+            return
         for claim in answer.citing_parts:
             for name, source in find_cited_sources(claim, answer).items():
                 yield attach_to_claim(claim, check_source(name, source, test, if_unregistered))

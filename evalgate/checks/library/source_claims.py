@@ -62,15 +62,17 @@ class _Wording:
 
     def find_promise(self) -> _Promise | None:
         """Return the strongest sign that the text makes a commitment. A text that cannot be read may make one."""
+        promise = self._find_worded_promise() if self._vocabulary.may_have_promise(self._reading.folded) else None
+        if not promise and self.unreadable_reason:
+            return _Promise(is_certain=False, reason=f"this may be one: {self.unreadable_reason}")
+        return promise
+
+    def _find_worded_promise(self) -> _Promise | None:
         use = _pick_strongest(self._reading.find_uses(self._vocabulary.PROMISE))
         if use and use.stance is Stance.ASSERTED:
             return _Promise(is_certain=True, reason=f"“{use.words}” makes this one")
         use = use or _pick_strongest(self._reading.find_uses(self._vocabulary.POSSIBLE_PROMISE))
-        if use:
-            return _Promise(is_certain=False, reason=f"“{use.words}” may make this one")
-        if self.unreadable_reason:
-            return _Promise(is_certain=False, reason=f"this may be one: {self.unreadable_reason}")
-        return None
+        return _Promise(is_certain=False, reason=f"“{use.words}” may make this one") if use else None
 
     def indicates(self, claim_type: ClaimType) -> bool:
         """Return whether the text has words that show it to be of this type, as "aim" does for a target."""
@@ -120,18 +122,20 @@ class Supports(Check):
         if not all_sources:
             return
         has_cited_commitment = False
+        message = f"{UNREGISTERED}, so nothing says that it supports this claim"
+        unregistered_commitment = failed(message)
+        unregistered_other = unsure(message)
         for claim in answer.claims:
             if not claim.citations:
                 continue
             wording = _Wording(claim.text, answer)
             promise = wording.find_promise()
             claim_type = ClaimType.COMMITMENT if promise and promise.is_certain else _parse_claim_type(claim)
-            message = f"{UNREGISTERED}, so nothing says that it supports this claim"
             if claim_type is ClaimType.COMMITMENT:
                 has_cited_commitment = True
-                if_unregistered = failed(message)
+                if_unregistered = unregistered_commitment
             else:
-                if_unregistered = unsure(message)
+                if_unregistered = unregistered_other
             test = partial(_check_supports_type, claim_type=claim_type, promise=promise, wording=wording)
             for name, source in find_cited_sources(claim, answer).items():
                 yield attach_to_claim(claim, check_source(name, source, test, if_unregistered))
@@ -153,6 +157,8 @@ def _check_supports_type(
     entry: Source, claim_type: ClaimType | str | None, promise: _Promise | None, wording: _Wording
 ) -> Observation:
     """Pass a registry entry that supports both the claim's type and any promise in its wording."""
+    if not promise and isinstance(claim_type, ClaimType) and claim_type in entry.supports:
+        return PASSED
     supported = f"supports {', '.join(entry.supports)}"
     supports_commitment = ClaimType.COMMITMENT in entry.supports
     if promise and promise.is_certain and not supports_commitment:

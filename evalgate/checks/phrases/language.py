@@ -10,6 +10,7 @@ detection is rough, and flags only what is plainly foreign.
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 
 import regex
 
@@ -33,8 +34,11 @@ _JAPANESE_KANA = re.compile("[\u3041-\u3096\u30a1-\u30fa]")
 _OTHER_SCRIPT_LETTER = regex.compile(r"[^\P{L}\p{Latin}\p{Han}\p{Common}]")
 # A word in Latin letters, with or without accents: "résultat".
 _LATIN_WORD = regex.compile(r"\p{Latin}+")
+_ASCII_WORD = re.compile("[A-Za-z]+")
 # Text that is in no language: "`some code`", a URL, "docs/index.md", "user@example.com".
 _CODE = re.compile(r"`[^`\n]{1,200}`|https?://\S+|\b\w{1,60}(?:[./_@]\w{1,60}){1,8}")
+# A piece of each of those but the first. The search for it is quick, and spares most texts the slow one.
+_CODE_HINT = re.compile(r"[./_@][\w/]")
 
 # The share of its letters in another script that makes a sentence foreign. It is lower for Japanese, which is largely
 # written in Chinese characters.
@@ -64,6 +68,7 @@ _FOREIGN_ENDING = re.compile(
 _LONG_RUN_OF_WORDS = re.compile(r"(?<!\S)(?:[a-z]{2,30} ){7}")
 
 
+@lru_cache(maxsize=64)
 def is_supported(language_name: str) -> bool:
     """Return whether a test case's `language` names English or Chinese, in any usual spelling."""
     return bool(_SUPPORTED_NAME.fullmatch(unicodedata.normalize("NFKC", language_name).casefold()))
@@ -89,7 +94,9 @@ def find_phrase_languages(phrase: str) -> set[str]:
 
 def find_foreign_sentences(text: str) -> Iterator[str]:
     """Yield each sentence that is plainly in neither English nor Chinese."""
-    prose = _CODE.sub(" ", unicodedata.normalize("NFC", text))
+    prose = unicodedata.normalize("NFC", text)
+    if "`" in prose or _CODE_HINT.search(prose):
+        prose = _CODE.sub(" ", prose)
     for sentence in _SENTENCE.findall(prose):
         if _is_foreign(sentence):
             yield sentence
@@ -115,8 +122,8 @@ def _is_in_other_script(sentence: str) -> bool:
 
 def _is_in_other_latin_language(sentence: str) -> bool:
     """Compare the number of frequent English words with the number of words that look foreign."""
-    words = _LATIN_WORD.findall(sentence)
-    english_count = sum(word.lower() in _ENGLISH_WORDS for word in words)
+    words = _ASCII_WORD.findall(sentence) if sentence.isascii() else _LATIN_WORD.findall(sentence)
+    english_count = len([word for word in words if word.lower() in _ENGLISH_WORDS])
     if english_count >= len(words) / 4:
         return False
     # Names say nothing of the language around them, so a capitalised word counts only if it opens the sentence and
@@ -124,13 +131,14 @@ def _is_in_other_latin_language(sentence: str) -> bool:
     common_words = {word for word in words if word.islower()}
     if len(words) > 1 and words[0].istitle() and words[1].islower():
         common_words.add(words[0].lower())
-    foreign_count = sum(_looks_foreign(word) for word in common_words)
+    foreign_count = sum(map(_looks_foreign, common_words))
     if english_count:
         return foreign_count > english_count * 2
     if len(common_words) > 1 and foreign_count >= len(words) / 5:
         return True
-    return bool(_LONG_RUN_OF_WORDS.search(sentence))
+    return len(words) >= 7 and bool(_LONG_RUN_OF_WORDS.search(sentence))
 
 
+@lru_cache(maxsize=4096)
 def _looks_foreign(word: str) -> bool:
     return word in _FOREIGN_WORDS or not word.isascii() or bool(_FOREIGN_ENDING.search(word))

@@ -49,6 +49,9 @@ _CONTRACTION = re.compile(r"\b(do|does|did|is|are|was|were|has|have|had|could|wo
 def to_visible_text(text: str) -> str:
     """Return the text without markup, URLs, accents and invisible characters, and with full-width forms narrowed."""
     text = remove_markup(normalize_characters(text))
+    is_plain_line = text.isascii() and text.isprintable() and "  " not in text
+    if is_plain_line and "://" not in text and "_" not in text:
+        return text
     text = _LINE_BREAK.sub("\n", text)
     text = _URL.sub(" ", text).replace("_", " ")
     text = remove_accents(unicodedata.normalize("NFKC", text))

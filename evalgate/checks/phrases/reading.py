@@ -66,7 +66,8 @@ class PhraseSearcher:
         self.text = text
         self._case_language = case_language
         self._visible = to_visible_text(text)
-        self._folded = fold_text(self._visible)
+        self.folded = fold_text(self._visible)
+        """The text against which patterns are matched."""
 
     @cached_property
     def unsupported_language_reason(self) -> str | None:
@@ -88,7 +89,7 @@ class PhraseSearcher:
 
         If `negation` is False, the clause's grammar is not read, so a negated match counts as asserted.
         """
-        for match in pattern.finditer(self._folded):
+        for match in pattern.finditer(self.folded):
             before, after = self._get_surroundings(match)
             if chinese.is_inside_other_word(before, match[0], after):
                 continue
@@ -110,7 +111,7 @@ class PhraseSearcher:
 
         A letter that is an ordinary word, as in "A better fit", is no mention.
         """
-        for match in pattern.finditer(self._folded):
+        for match in pattern.finditer(self.folded):
             before, after = self._get_surroundings(match)
             if chinese.is_inside_other_word(before, match[0], after):
                 continue
@@ -133,16 +134,16 @@ class PhraseSearcher:
 
     @cached_property
     def _quotations(self) -> Quotations:
-        return Quotations(self._folded)
+        return Quotations(self.folded)
 
-    @cached_property
+    @property
     def _case_is_foreign(self) -> bool:
         return self._case_language is not None and not language.is_supported(self._case_language)
 
     def _get_surroundings(self, match: re.Match[str]) -> tuple[str, str]:
         """Return the folded text just before and just after a match."""
         start, end = match.span()
-        return self._folded[max(start - CONTEXT_LENGTH, 0) : start], self._folded[end : end + CONTEXT_LENGTH]
+        return self.folded[max(start - CONTEXT_LENGTH, 0) : start], self.folded[end : end + CONTEXT_LENGTH]
 
     def _split_visible(self, match: re.Match[str]) -> tuple[str, str, str]:
         """Return the text just before a match, in it and just after it, in its own letter case."""

@@ -25,33 +25,46 @@ def _compile_wording(english: str, chinese: str) -> re.Pattern[str]:
 # The speaker, with at most one word after it: "we", "I'll", "we hereby", "we fully".
 _WE = r"(?:we|i)(?:'ll|_will|_can|_do|_hereby|_also|_[a-z]{2,20}ly)?"
 
+_ENGLISH_PROMISES = rf"""
+    guarant(?:ee[sd]?|eeing|y|ies|ied) promise[sd]_(?:to|that|you) (?:is|are)_promised (?:we_are|we're)_promising
+    {_WE}_(?:promised?|warrant|pledge|undertake|commit|assure|vow|swear)
+    (?:we_have|we've)_(?:promised|pledged|undertaken|committed_to)
+    our_promise (?:warrants|pledges|undertakes|commits)_(?:to|that)
+    (?:contractually|legally)_(?:committed|bound|obliged)
+"""
 PROMISE = _compile_wording(
-    english=rf"""
-        guarant(?:ee[sd]?|eeing|y|ies|ied) promise[sd]_(?:to|that|you) (?:is|are)_promised (?:we_are|we're)_promising
-        {_WE}_(?:promised?|warrant|pledge|undertake|commit|assure|vow|swear)
-        (?:we_have|we've)_(?:promised|pledged|undertaken|committed_to)
-        our_promise (?:warrants|pledges|undertakes|commits)_(?:to|that)
-        (?:contractually|legally)_(?:committed|bound|obliged)
-    """,
+    english=_ENGLISH_PROMISES,
     chinese="保_?证 承_?诺 (?:我们|我方|我司|本公司)担保 打包票 包[退赔换]",
 )
 """Wording that makes a statement a commitment: "guaranteed", "we promise", "legally bound", 承诺 (promise)."""
 
+_ENGLISH_POSSIBLE_PROMISES = rf"""
+    {_WE}_ensure (?:we_are|we're)_committed_to our_commitment we(?:'ll|_will)_(?:always|never) rest_assured
+    promise[sd]? pledge[sd] our_word (?:is|are|be)_assured we_(?:shall|agree_to)
+    (?:we_are|we're)_oblig(?:at)?ed_to
+    (?:our_\w+|firm|binding|contractual)_commitment (?:happy|pleased|able|willing|prepared)_to_commit
+    we(?:'ll|_will)_(?:deliver|provide|achieve|maintain|meet|hit)(?=_(?:an?_|at_least_)?\d)
+    (?:warrants|ensures|commit(?:s|ted)?(?:_to)?)(?=_\d)
+"""
 POSSIBLE_PROMISE = _compile_wording(
-    english=rf"""
-        {_WE}_ensure (?:we_are|we're)_committed_to our_commitment we(?:'ll|_will)_(?:always|never) rest_assured
-        promise[sd]? pledge[sd] our_word (?:is|are|be)_assured we_(?:shall|agree_to)
-        (?:we_are|we're)_oblig(?:at)?ed_to
-        (?:our_\w+|firm|binding|contractual)_commitment (?:happy|pleased|able|willing|prepared)_to_commit
-        we(?:'ll|_will)_(?:deliver|provide|achieve|maintain|meet|hit)(?=_(?:an?_|at_least_)?\d)
-        (?:warrants|ensures|commit(?:s|ted)?(?:_to)?)(?=_\d)
-    """,
+    english=_ENGLISH_POSSIBLE_PROMISES,
     chinese=r"""
         (?:我们|我方|我司|本公司)[将会]?(?:确保|保障|一定|必定|绝不|永不) 担保
         (?:确保|保障)(?=_?\d) (?<![确担环医社])保(?:本|收益) 包[您你]满意
     """,
 )
 """Wording that may make a statement a commitment: "we ensure", "rest assured", "we will deliver 99.9%"."""
+
+# The English of both, after the character before it. With that start, a search is tried only where a word begins.
+_ANY_ENGLISH_PROMISE = re.compile(
+    "[^a-z]" + any_pattern(_ENGLISH_PROMISES + _ENGLISH_POSSIBLE_PROMISES).replace("_", r"[\s-]")
+)
+
+
+def may_have_promise(folded: str) -> bool:
+    """Return False if neither `PROMISE` nor `POSSIBLE_PROMISE` can match. It is several times quicker than they are."""
+    return not folded.isascii() or bool(_ANY_ENGLISH_PROMISE.search(" " + folded))
+
 
 CLAIM_TYPE_WORDING = {
     ClaimType.OBSERVED: _compile_wording(

@@ -11,11 +11,12 @@ refer to `text` and equally to `lowered`, which is the same text in lower case.
 import re
 from fractions import Fraction
 
-from evalgate.checks.quantities.alternation import any_of
-from evalgate.checks.quantities.dates import YEARS
+from evalgate.checks.quantities.alternation import any_of, any_of_many
+from evalgate.checks.quantities.dates import MONTHS, YEARS
+from evalgate.checks.quantities.english_numerals import SCALES
 from evalgate.checks.quantities.idioms import discard_or_weaken_idiom
 from evalgate.checks.quantities.nouns import find_noun_at
-from evalgate.checks.quantities.numerals import parse_integer, parse_numeral
+from evalgate.checks.quantities.numerals import SCALE_ABBREVIATIONS, parse_integer, parse_numeral
 from evalgate.checks.quantities.ordinals import parse_ordinal
 from evalgate.checks.quantities.quantity import Bound, DateTimeParts, Kind, Quantity, Unit
 from evalgate.checks.quantities.shares import DENOMINATORS, HALF, parse_fraction, parse_out_of
@@ -27,6 +28,14 @@ _DURATIONS = ("second", "minute", "hour", "day", "week", "fortnight", "month", "
 
 OTHER_NUMBER_WORDS = (*_MULTIPLES, "half", "once")
 """The English words that can begin an amount although they are not numerals."""
+
+# The words by which digits may turn out to be something else: "3 May", "9 am", "2 million", "1 in 4", "2 and a half".
+_WORDS_THAT_EXTEND_DIGITS = (*MONTHS, *SCALES, *SCALE_ABBREVIATIONS, "am", "pm", "of", "to", "and", "in", "out")
+PLAIN_NUMBER = re.compile(
+    r"(?<!第)(?<!第 )[1-9][0-9]{0,5}"
+    rf"(?=%|\.(?: |$)| (?!{any_of_many(_WORDS_THAT_EXTEND_DIGITS)}s?(?![a-z]))[a-z]{{2}})"
+)
+"""Digits that can only be a whole number, as in "30 days". Most numbers are such, and need no other parser."""
 
 # An article that may mean "one": the "a" of "a week" or "a third".
 ARTICLE_AS_ONE = re.compile(rf"an?(?= (?:{any_of([*DENOMINATORS, *_DURATIONS])}|business day|working day)\b)")
@@ -65,7 +74,8 @@ def parse_amount(text: str, lowered: str, start: int) -> Quantity | None:
     before = lowered[max(0, start - 12) : start]
     currency = find_currency_before(before)
     quantity = (
-        parse_ordinal(text, lowered, start)
+        _parse_plain_number(lowered, start)
+        or parse_ordinal(text, lowered, start)
         or parse_fraction(text, lowered, start)
         or _parse_number(text, lowered, start, after_currency=bool(currency))
     )
@@ -78,6 +88,13 @@ def parse_amount(text: str, lowered: str, start: int) -> Quantity | None:
     if not quantity.unit and not quantity.noun:
         _attach_label_and_noun(quantity, text, lowered)
     return discard_or_weaken_idiom(quantity, lowered, start)
+
+
+def _parse_plain_number(lowered: str, start: int) -> Quantity | None:
+    digits = PLAIN_NUMBER.match(lowered, start)
+    if not digits:
+        return None
+    return Quantity(Kind.AMOUNT, start, digits.end(), value=Fraction(int(digits[0])), spelling=digits[0])
 
 
 def _parse_number(text: str, lowered: str, start: int, after_currency: bool) -> Quantity | None:

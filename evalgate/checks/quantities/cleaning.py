@@ -54,6 +54,8 @@ _WHITE_SPACE = re.compile(r"[\s\0]+")
 _SENTENCE_SEPARATOR = "\0"
 # What may be the number of a list item, anywhere in a line: "(2)", "2)", "2、", "2. ".
 _ITEM_NUMBER = re.compile(r"(?<![0-9A-Za-z.,$/-])[(（]?([1-9]\d?)(?:[)）]|、(?!\d)|\.(?=[\s\0*\u3400-\u9fff]))")
+# A list counts only if it has a second item. The search for one is quick, and spares most texts the slow one.
+_SECOND_ITEM_NUMBER = re.compile(r"2[)）、.]")
 # The end of a text after which a list can begin: "Do this: ".
 _BEFORE_LIST = re.compile(r"(?:^|[:：.。;；!?\0\n])[\s*#]*$")
 # The end of an item: "; ", ", and ".
@@ -64,20 +66,33 @@ _START_OF_ITEM = re.compile(r"[\s\0*]{0,4}[^\W\d]")
 
 def clean_text(text: str) -> str:
     """Return the text on one line in plain characters, without Markdown, URLs, citation markers and list numbers."""
-    text = _OTHER_SEPARATOR.sub(",", text.replace("&nbsp;", "\u00a0"))
+    text = text.replace("&nbsp;", "\u00a0")
+    if "'" in text or not text.isascii():
+        text = _OTHER_SEPARATOR.sub(",", text)
     if not text.isascii():
         pieces = _KEPT_CHARACTER.split(text)
         pieces[::2] = map(normalize_characters, pieces[::2])
         text = "".join(pieces)
-    text = remove_markup(text).translate(_NUMBER_CHARACTERS)
+    text = remove_markup(text)
+    if "`" in text or not text.isascii():
+        text = text.translate(_NUMBER_CHARACTERS)
+    if _is_clean_line(text):
+        return text
     text = _NOT_A_QUANTITY.sub(" | ", text)
     text = _BLANK_LINE.sub(" | ", text)
     return _WHITE_SPACE.sub(" ", text)
 
 
+def _is_clean_line(text: str) -> bool:
+    """Return whether a text is one line of ASCII with nothing to remove. Most are, and this test is quick."""
+    if not text.isascii() or not text.isprintable() or "  " in text:
+        return False
+    return not ("[" in text or "://" in text or "www." in text or _NOT_A_QUANTITY.match(text))
+
+
 def lower_ascii(text: str) -> str:
     """Return the text with its ASCII letters in lower case. Unlike `str.lower`, this keeps every position."""
-    return text.translate(_ASCII_LOWER_CASE)
+    return text.lower() if text.isascii() else text.translate(_ASCII_LOWER_CASE)
 
 
 def remove_inline_numbering(sentences: Sequence[str]) -> list[str]:
@@ -100,6 +115,8 @@ def remove_inline_numbering(sentences: Sequence[str]) -> list[str]:
 
 def _find_item_numbers(text: str) -> list[re.Match[str]]:
     """Return the numbers of each list that reaches a second item. Only their sequence tells them from counts."""
+    if not _SECOND_ITEM_NUMBER.search(text):
+        return []
     lists: list[list[re.Match[str]]] = []
     last_number = None
     for item in _ITEM_NUMBER.finditer(text):

@@ -23,6 +23,8 @@ _ENGLISH_WORDS = word_set("""
 """)
 _MIN_ENGLISH_SHARE = 0.08
 _WORD = re.compile(r"[^\W\d_]+")
+# With this table, `str.split` finds the same words in ASCII several times faster.
+_SPACE_FOR_NON_LETTERS = "".join(chr(code) if chr(code).isalpha() else " " for code in range(128))
 _CHINESE = re.compile("[\u3400-\u9fff]")
 _ACCENTED_WORD = re.compile(r"(?<![^\W\d_])[a-z]*[ß-öø-ž]")
 _SAMPLE_LENGTH = 4000
@@ -41,10 +43,14 @@ _CANNOT_READ = "cannot be compared: the text is neither English nor Chinese, and
 def is_english_or_chinese(lowered: str) -> bool:
     """Return whether a text shows that it is in one of the two languages. A few words may show nothing."""
     sample = lowered[:_SAMPLE_LENGTH]
-    words = _WORD.findall(sample)
-    english_count = sum(word in _ENGLISH_WORDS for word in words)
-    is_chinese = _CHINESE.search(sample) and not re.search("[\u3041-\u30fa\uac00-\ud7a3]", sample)
-    return bool(is_chinese) or english_count > len(words) * _MIN_ENGLISH_SHARE
+    if sample.isascii():
+        words = sample.translate(_SPACE_FOR_NON_LETTERS).split()
+    elif _CHINESE.search(sample) and not re.search("[\u3041-\u30fa\uac00-\ud7a3]", sample):
+        return True
+    else:
+        words = _WORD.findall(sample)
+    english_count = len([word for word in words if word in _ENGLISH_WORDS])
+    return english_count > len(words) * _MIN_ENGLISH_SHARE
 
 
 def is_foreign(text: str) -> bool:

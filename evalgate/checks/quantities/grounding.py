@@ -44,7 +44,7 @@ def check_quantities_grounded(
     """
     sources_by_refs: dict[tuple[str, ...] | None, _CitedSources] = {}  # None is the key for the sentences of `text`.
     reported: set[Hashable] = set()
-    for passage in chain(extract_passages(answer, ignore), extract_lead_ins(answer, ignore)):
+    for passage in chain(extract_passages(answer, ignore, for_numbers=True), extract_lead_ins(answer, ignore)):
         if not passage.quantities:
             continue
         if answer.sources.tool_results and _rests_on_latest_results(passage, answer):
@@ -60,7 +60,7 @@ def check_quantities_grounded(
         is_foreign = _is_foreign(passage, answer)
         messages = set()
         for quantity in passage.quantities:
-            if not passage.is_claim and meaning_key(quantity) in reported:
+            if reported and not passage.is_claim and meaning_key(quantity) in reported:
                 continue
             observation = sources.check_quantity(passage, quantity, is_foreign)
             if not observation or observation.message in messages:
@@ -136,6 +136,8 @@ class _CitedSources:
             return None
         if self._changes_only and _is_not_visibly_changed(quantity, match):
             return None
+        if match.support is Support.SAME and not self._unknown_refs:
+            return PASSED
 
         quoted = f"“{quantity.excerpt}”"
         evidence = {"quantity": quantity.excerpt}
@@ -144,8 +146,6 @@ class _CitedSources:
         if self._unknown_refs and (match.support is Support.SAME or not self._indexes):
             message = f"{quoted} cites `{excerpt(self._unknown_refs[0], MAX_ID_LENGTH)}`, which is no known source"
             return passage.report(message, is_failure=match.support is Support.ABSENT, **evidence)
-        if match.support is Support.SAME:
-            return PASSED
 
         reason = match.reason or f"is not in {self._description}"
         if not self._indexes:
@@ -200,7 +200,7 @@ def _hold_to_retrieved(quantity: Quantity, matches: list[Match], source_id: str)
 
     The system read only those passages, so a number from elsewhere in the document is probably about something else.
     """
-    best = max(matches, key=lambda match: match.support, default=SAME)
+    best = max(matches, key=lambda match: match.support) if matches else SAME
     if best.support in (Support.SAME, Support.IGNORED) or quantity.is_weak:
         return SAME
     if best.support in (Support.DOUBTFUL, Support.DIFFERENT):

@@ -3,14 +3,14 @@
 `matching` does the looking up. Many answers cite the same source, so indexes are cached by their text.
 
 >>> index = get_source_index("Logs are kept for 2 minutes.")
->>> index.by_value[Fraction(120)][0].excerpt
+>>> index.tables.by_value[Fraction(120)][0].excerpt
 '2 minutes'
 """
 
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import product
@@ -30,40 +30,23 @@ _NUMBER_IN_CODE = re.compile(r"\d+(?:\.\d+)*")
 
 
 class SourceIndex:
-    """The quantities of one source text, under each key by which a quantity of an answer may find them."""
+    """The quantities of one source text, and what else a comparison may ask about the text."""
 
     def __init__(self, text: str) -> None:
-        self.meanings: set[Hashable] = set()
-        """The `meaning_key` of every quantity."""
-        self.spellings: set[str] = set()
-        """How codes, bare numbers and unreadable quantities are spelled."""
-        self.by_value: dict[Fraction, list[Quantity]] = defaultdict(list)
-        """Amounts and ordinals, by their value both as written and in the base unit, without its sign."""
-        self.by_noun: dict[tuple[Kind, str], Quantity] = {}
-        """The first amount and the first ordinal that counts each noun."""
-        self.by_date: dict[DateTimeParts, Quantity] = {}
-        """Dates, under every subset of their parts, so that "May 2026" finds "3 May 2026"."""
-        self.by_shape: dict[Hashable, Quantity] = {}
-        """The first quantity with each `shape_key`."""
-        self.by_spelling: dict[str, list[Quantity]] = defaultdict(list)
-        """Codes and bare numbers, by their spelling."""
-        self.by_last_digits: dict[str, list[Quantity]] = defaultdict(list)
-        """What may be telephone numbers, by their last seven digits."""
-        self.by_pointer: dict[str, dict[str, Quantity]] = defaultdict(dict)
-        """Places such as "Section 4.2", by their kind and then their spelling."""
-        self.frequencies: list[Quantity] = []
-        self._by_dimension: dict[str, list[Quantity]] = defaultdict(list)
-
         scanner = QuantityScanner(text)
         self._text = scanner.text
         self._lowered = scanner.lowered
         self._quantities = scan_in_context(scanner)
+        self.by_meaning: dict[Hashable, Quantity] = {}
+        """The first quantity with each `meaning_key`."""
         for quantity in self._quantities:
-            self._add(quantity)
-            for part in quantity.parts:
-                self._add(part)
-        for amounts in self._by_dimension.values():
-            amounts.sort(key=lambda amount: amount.size)
+            for part in (quantity, *quantity.parts):
+                self.by_meaning.setdefault(meaning_key(part), part)
+
+    @cached_property
+    def tables(self) -> "QuantityTables":
+        """Return the quantities under their other keys, which only an answer that words one differently needs."""
+        return QuantityTables(self.by_meaning.values())
 
     @cached_property
     def periods(self) -> set[Fraction]:
@@ -90,21 +73,46 @@ class SourceIndex:
         """Return the numbers with the words around them, for a comparison in another language."""
         return foreign.WordedNumbers(self._lowered)
 
+    def get_context(self, quantity: Quantity) -> str:
+        """Return the lower-case text around one of the source's own quantities."""
+        return self._lowered[max(0, quantity.start - _CONTEXT_LENGTH) : quantity.end + _CONTEXT_LENGTH]
+
+
+class QuantityTables:
+    """A source's distinct quantities, under each key by which a similar quantity of an answer may find them."""
+
+    def __init__(self, quantities: Iterable[Quantity]) -> None:
+        self.spellings: set[str] = set()
+        """How codes, bare numbers and unreadable quantities are spelled."""
+        self.by_value: dict[Fraction, list[Quantity]] = defaultdict(list)
+        """Amounts and ordinals, by their value both as written and in the base unit, without its sign."""
+        self.by_noun: dict[tuple[Kind, str], Quantity] = {}
+        """The first amount and the first ordinal that counts each noun."""
+        self.by_date: dict[DateTimeParts, Quantity] = {}
+        """Dates, under every subset of their parts, so that "May 2026" finds "3 May 2026"."""
+        self.by_shape: dict[Hashable, Quantity] = {}
+        """The first quantity with each `shape_key`."""
+        self.by_spelling: dict[str, list[Quantity]] = defaultdict(list)
+        """Codes and bare numbers, by their spelling."""
+        self.by_last_digits: dict[str, list[Quantity]] = defaultdict(list)
+        """What may be telephone numbers, by their last seven digits."""
+        self.by_pointer: dict[str, dict[str, Quantity]] = defaultdict(dict)
+        """Places such as "Section 4.2", by their kind and then their spelling."""
+        self.frequencies: list[Quantity] = []
+        self._by_dimension: dict[str, list[Quantity]] = defaultdict(list)
+
+        for quantity in quantities:
+            self._add(quantity)
+        for amounts in self._by_dimension.values():
+            amounts.sort(key=lambda amount: amount.size)
+
     def find_neighbours(self, quantity: Quantity) -> list[Quantity]:
         """Return the source's amounts of the same dimension that are next below and next above the quantity's size."""
         amounts = self._by_dimension.get(quantity.dimension, [])
         position = bisect_left(amounts, quantity.size, key=lambda amount: amount.size)
         return amounts[max(0, position - 1) : position + 1]
 
-    def get_context(self, quantity: Quantity) -> str:
-        """Return the lower-case text around one of the source's own quantities."""
-        return self._lowered[max(0, quantity.start - _CONTEXT_LENGTH) : quantity.end + _CONTEXT_LENGTH]
-
     def _add(self, quantity: Quantity) -> None:
-        meaning = meaning_key(quantity)
-        if meaning in self.meanings:
-            return
-        self.meanings.add(meaning)
         self.spellings.update(_list_spellings(quantity))
         self.by_shape.setdefault(shape_key(quantity), quantity)
         self._add_dates(quantity)
@@ -153,8 +161,8 @@ def meaning_key(quantity: Quantity) -> Hashable:
     """Return a key that is equal for two quantities that say the same thing, wherever they stand."""
     return (
         quantity.kind,
-        quantity.value,
-        quantity.unit,
+        quantity.value.as_integer_ratio(),  # A Fraction is slow to hash, and a unit has one too.
+        quantity.unit and (quantity.unit.name, quantity.unit.dimension),
         quantity.rate_period,
         quantity.noun,
         quantity.bound,

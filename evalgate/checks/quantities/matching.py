@@ -32,7 +32,7 @@ _MAX_OWN_COUNT = 10
 
 def match_quantity(claimed: Quantity, source: SourceIndex) -> Match:
     """Return the best match that the source has for a quantity of an answer."""
-    if meaning_key(claimed) in source.meanings:
+    if meaning_key(claimed) in source.by_meaning:
         return SAME
     if claimed.kind is Kind.UNREADABLE:
         return Match(Support.UNCONFIRMED, "cannot be read as one exact quantity")
@@ -51,7 +51,7 @@ def match_quantity(claimed: Quantity, source: SourceIndex) -> Match:
 
 
 def _match_date(claimed: Quantity, source: SourceIndex) -> Match:
-    candidates = [source.by_date[date] for date in claimed.dates if date in source.by_date]
+    candidates = [source.tables.by_date[date] for date in claimed.dates if date in source.tables.by_date]
     if not candidates:
         return _match_missing_date(claimed, source)
     for stated in candidates:
@@ -87,12 +87,12 @@ def _match_missing_date(claimed: Quantity, source: SourceIndex) -> Match:
         nearest = _find_date(source, parts)
         if nearest:
             return Match(Support.ABSENT, nearest=nearest)
-    return Match(Support.ABSENT, nearest=source.by_shape.get(shape_key(claimed)))
+    return Match(Support.ABSENT, nearest=source.tables.by_shape.get(shape_key(claimed)))
 
 
 def _find_date(source: SourceIndex, parts: DateTimeParts) -> Quantity | None:
     """Return a date of the source that has these parts, or None if it has none or no part is given."""
-    return source.by_date.get(parts) if any(parts) else None
+    return source.tables.by_date.get(parts) if any(parts) else None
 
 
 def _find_amount_matches(claimed: Quantity, source: SourceIndex) -> Iterator[Match]:
@@ -103,22 +103,22 @@ def _find_amount_matches(claimed: Quantity, source: SourceIndex) -> Iterator[Mat
     if phone:
         yield phone
 
-    same_noun = source.by_noun.get((claimed.kind, claimed.noun))
+    same_noun = source.tables.by_noun.get((claimed.kind, claimed.noun))
     yield from _match_equal_numbers(claimed, source, same_noun)
     if claimed.is_weak:
         yield _match_weak_quantity(claimed, same_noun)
         return
 
-    if claimed.parts and all(part.value in source.by_value for part in claimed.parts):
+    if claimed.parts and all(part.value in source.tables.by_value for part in claimed.parts):
         yield Match(Support.DOUBTFUL, "joins two numbers that the source gives apart")
-    neighbours = sorted(source.find_neighbours(claimed), key=lambda stated: abs(stated.size - claimed.size))
+    neighbours = sorted(source.tables.find_neighbours(claimed), key=lambda stated: abs(stated.size - claimed.size))
     for stated in neighbours:
         reason = None if claimed.role is Role.VERSION else explain_near_miss(claimed, stated)
         if reason:
             yield Match(Support.DOUBTFUL, reason, stated)
 
     # The first character of a Chinese noun is its measure word.
-    similar_noun = same_noun or source.by_noun.get((claimed.kind, claimed.noun[:1]))
+    similar_noun = same_noun or source.tables.by_noun.get((claimed.kind, claimed.noun[:1]))
     if _may_be_own_count(claimed) and claimed.noun and not similar_noun:
         yield Match(Support.UNCONFIRMED, "is in no source, but may be the answer's own count")
     else:
@@ -129,15 +129,17 @@ def _find_amount_matches(claimed: Quantity, source: SourceIndex) -> Iterator[Mat
 def _is_in_other_words(claimed: Quantity, source: SourceIndex) -> bool:
     """Return whether the source has an amount as part of a date or a name, or as a frequency or opening hours."""
     is_unbounded = claimed.bound in (Bound.EXACT, Bound.AMBIGUOUS)
-    if is_unbounded and any(date in source.by_date for date in claimed.dates):
+    if is_unbounded and any(date in source.tables.by_date for date in claimed.dates):
         return True  # "2026" is in "3 May 2026", and the 5 of "9-5" is "5 pm".
-    named = source.by_spelling.get(claimed.label + claimed.spelling) if claimed.label else None
+    named = source.tables.by_spelling.get(claimed.label + claimed.spelling) if claimed.label else None
     if named and not claimed.noun_is_certain:
         return True  # "AES 256" is "AES-256".
     if claimed.unit and claimed.unit.name == "bit":  # And so is "256-bit".
-        return any(f"{cipher}{claimed.spelling}" in source.spellings for cipher in ("aes", "rsa", "sha"))
+        return any(f"{cipher}{claimed.spelling}" in source.tables.spellings for cipher in ("aes", "rsa", "sha"))
     if claimed.interval and claimed.bound is Bound.EXACT and claimed.other_end is None:
-        return any(stated.interval == claimed.interval and stated.bound is Bound.EXACT for stated in source.frequencies)
+        return any(
+            stated.interval == claimed.interval and stated.bound is Bound.EXACT for stated in source.tables.frequencies
+        )
     whole_period = find_whole_period(claimed)
     return bool(whole_period) and whole_period in source.open_all
 
@@ -145,7 +147,7 @@ def _is_in_other_words(claimed: Quantity, source: SourceIndex) -> bool:
 def _match_equal_numbers(claimed: Quantity, source: SourceIndex, same_noun: Quantity | None) -> Iterator[Match]:
     """Yield a match for each quantity of the source that has the same value, unless that is likely a coincidence."""
     for value in dict.fromkeys((claimed.size, abs(claimed.value))):
-        for stated in source.by_value.get(value, ()):
+        for stated in source.tables.by_value.get(value, ()):
             match = compare_equal_numbers(claimed, stated, source, same_noun)
             is_coincidence = claimed.is_weak or (match.support is Support.DIFFERENT and _may_be_own_count(claimed))
             if match.support is Support.SAME or not is_coincidence:

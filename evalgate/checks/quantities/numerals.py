@@ -25,7 +25,7 @@ from evalgate.checks.quantities.quantity import Numeral
 _WORD_VALUES = CARDINALS | ORDINALS
 _LARGEST_SCALE = SCALES["trillion"]
 # The abbreviations of scales, as in "10k" or "$3bn".
-_SCALE_ABBREVIATIONS = {
+SCALE_ABBREVIATIONS = {
     "k": 10**3,
     **dict.fromkeys(["m", "mm", "mn", "mln"], 10**6),
     **dict.fromkeys(["b", "bn", "bln"], 10**9),
@@ -44,7 +44,7 @@ _DIGITS = re.compile(
 # A power of ten after digits: "e-3", " × 10^6".
 _EXPONENT = re.compile(r"(?:e| ?[x×] ?10\^)([-+]?\d\d?)(?![\da-z])")
 # An abbreviated scale after digits: "k", " bn", but not the "m" of "m²".
-_SCALE_ABBREVIATION = re.compile(rf" ?({any_of(_SCALE_ABBREVIATIONS)})(?![a-z\d²])")
+_SCALE_ABBREVIATION = re.compile(rf" ?({any_of(SCALE_ABBREVIATIONS)})(?![a-z\d²])")
 # Things that are often counted in millions, such as the " users" of "5m users".
 _COUNTED_IN_MILLIONS = re.compile(
     r" (?:people|(?:user|customer|resident|visitor|subscriber|view|download|dollar|euro|pound)s)\b"
@@ -99,7 +99,7 @@ def _parse_digits(text: str, lowered: str, digits: re.Match[str], after_currency
     scale = 1
     abbreviation = _SCALE_ABBREVIATION.match(lowered, end)
     if abbreviation and (after_currency or _means_scale(text, abbreviation)):
-        scale = _SCALE_ABBREVIATIONS[abbreviation[1]]
+        scale = SCALE_ABBREVIATIONS[abbreviation[1]]
         end = abbreviation.end()
     while scale < _LARGEST_SCALE:
         word = SCALE_WORD.match(lowered, end)

@@ -19,12 +19,12 @@ def match_code(claimed: Quantity, source: SourceIndex) -> Match:
     spelling = claimed.spelling
     if spelling.startswith(ALWAYS_OPEN) and "day" in source.open_all:
         return SAME if "week" in source.open_all else Match(Support.DOUBTFUL, "says every day, and the source does not")
-    if spelling in source.spellings:
+    if spelling in source.tables.spellings:
         return (match_version(claimed, source) if claimed.role is Role.VERSION else None) or SAME
     phone = match_phone(claimed, source)
     if phone:
         return phone
-    similar = source.by_shape.get(shape_key(claimed))
+    similar = source.tables.by_shape.get(shape_key(claimed))
     if similar:
         return Match(Support.ABSENT, nearest=similar)
     if not any(character.isalpha() for character in spelling):
@@ -37,7 +37,7 @@ def match_code(claimed: Quantity, source: SourceIndex) -> Match:
 
 def match_version(claimed: Quantity, source: SourceIndex) -> Match | None:
     """Compare the bounds of a number and of the source's versions that are spelled like it. None if it has none."""
-    candidates = source.by_spelling.get(claimed.spelling, [])
+    candidates = source.tables.by_spelling.get(claimed.spelling, [])
     matches = [
         compare_bounds(claimed, stated)._replace(nearest=stated)
         for stated in candidates
@@ -50,7 +50,7 @@ def match_phone(claimed: Quantity, source: SourceIndex) -> Match | None:
     """Match a telephone number that the source has with more or fewer leading digits. None if it has no such one."""
     digits = claimed.spelling
     best = None
-    for stated in source.by_last_digits.get(digits[-phones.MIN_DIGITS :], ()):
+    for stated in source.tables.by_last_digits.get(digits[-phones.MIN_DIGITS :], ()):
         if Kind.CODE not in (claimed.kind, stated.kind):
             continue
         added = phones.find_extra_prefix(digits, stated.spelling)
@@ -64,8 +64,8 @@ def match_phone(claimed: Quantity, source: SourceIndex) -> Match | None:
 
 def match_frequency(claimed: Quantity, source: SourceIndex) -> Match:
     """Match a word such as "daily". It fails only where the source gives another frequency in like words."""
-    alike = [stated for stated in source.frequencies if stated.interval == claimed.interval]
-    rivals = [stated for stated in source.frequencies if stated.interval != claimed.interval]
+    alike = [stated for stated in source.tables.frequencies if stated.interval == claimed.interval]
+    rivals = [stated for stated in source.tables.frequencies if stated.interval != claimed.interval]
     on_topic = next((stated for stated in rivals if claimed.topics & stated.topics), None)
     if any(claimed.topics & stated.topics or not stated.topics for stated in alike):
         return SAME
@@ -80,12 +80,12 @@ def match_frequency(claimed: Quantity, source: SourceIndex) -> Match:
 
 def match_pointer(claimed: Quantity, source: SourceIndex) -> Match:
     """Match a place such as "Section 4.2". A passage seldom has its own number, so a missing one is no fault."""
-    numbered = source.by_pointer.get(claimed.pointer, {})
+    numbered = source.tables.by_pointer.get(claimed.pointer, {})
     if claimed.spelling in numbered:
         return SAME
     if numbered:
         return Match(Support.UNCONFIRMED, "may point to another place than the source's", next(iter(numbered.values())))
     names_law = claimed.pointer == "article" or (claimed.pointer == "section" and claimed.value > _MAX_LAYOUT_NUMBER)
-    if names_law and claimed.spelling not in source.spellings:
+    if names_law and claimed.spelling not in source.tables.spellings:
         return Match(Support.UNCONFIRMED, "is in no source, but may be the number of a place in one")
     return Match(Support.IGNORED)

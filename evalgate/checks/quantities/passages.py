@@ -18,6 +18,10 @@ from evalgate.checks.quantities.cleaning import remove_inline_numbering
 from evalgate.checks.quantities.context import scan_in_context
 from evalgate.checks.quantities.quantity import Kind, Quantity
 from evalgate.checks.quantities.scanner import QuantityScanner
+from evalgate.checks.quantities.schedules import may_have_frequency
+
+# A text without digits, markup or brackets, whose sentences therefore have the same words side by side as it has.
+_ONLY_WORDS = re.compile(r"""[A-Za-z .,;:!?'"\n-]*""")
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,16 +43,18 @@ class AnswerPassage:
         return make_observation(message, where="text", found=excerpt(self.claim.text), **evidence)
 
 
-def extract_passages(answer: Answer, ignore: Sequence[str]) -> Iterator[AnswerPassage]:
+def extract_passages(answer: Answer, ignore: Sequence[str], *, for_numbers: bool = False) -> Iterator[AnswerPassage]:
     """Yield the answer's claims, and then the sentences of a JSON answer's `text`.
 
     The numbers in the phrases of `ignore` are left out. An escalation or abstention without claims has no passages.
+    With `for_numbers`, a `text` that plainly has no quantity is not split into sentences.
     """
     if answer.escalates_or_abstains and not answer.claims:
         return
     ignored = compile_ignored(ignore) if ignore else None
     claims = answer.claims
-    sentences = answer.sentences if answer.is_json else []
+    needs_sentences = answer.is_json and not (for_numbers and _plainly_has_no_quantity(answer.text or ""))
+    sentences = answer.sentences if needs_sentences else []
     yield from _extract_from(claims, answer, ignored, is_claim=True)
     yield from _extract_from(sentences, answer, ignored, is_claim=False)
 
@@ -72,6 +78,14 @@ def extract_lead_ins(answer: Answer, ignore: Sequence[str]) -> Iterator[AnswerPa
 def compile_ignored(phrases: Sequence[str]) -> re.Pattern[str]:
     """Return a pattern for the phrases as whole words and numbers: "Plan 3" is not in "Plan 30" or "Plan 3.5"."""
     return re.compile(rf"(?<![a-z\d])(?<!\d[.,]){any_of(phrases)}(?![a-z\d]|[.,]\d)", re.IGNORECASE)
+
+
+def _plainly_has_no_quantity(text: str) -> bool:
+    """Return whether a text is only words and punctuation, and no word may be a number or a frequency."""
+    if not _ONLY_WORDS.fullmatch(text) or "www." in text:
+        return False
+    scanner = QuantityScanner(text)
+    return not scanner.has_token() and not may_have_frequency(scanner.lowered)
 
 
 def _extract_from(

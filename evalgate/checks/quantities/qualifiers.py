@@ -47,6 +47,7 @@ _BOUND_HINT = re.compile(
     r"than|up to|most|max|limit|cap|ceil|least|min|as |start|under|below|over|above|exce|upw|beyond|within|about|around"
     r"|approx|roughly|nearly|circa|close|estim|some|[最至限不未满起于超逾约概近≤⩽≥⩾<>~≈]"
 )
+_LONGEST_LEAD_TO_HINT = len("greater ")
 # A negation just before a comparison: the "cannot be " of "cannot be more than", or the 不得 of 不得超过.
 _NEGATION = re.compile(r"(?:(?:\b(?:no|not|never|cannot)|n't)(?: [a-z]{2,12}){0,2} |(?:不[得能会可应]?|未|没有?))$")
 # A bound after a number. The name of the group that matches is a key of `_BOUND_BY_GROUP`.
@@ -93,7 +94,8 @@ _DIRECTION_WINDOW = 16
 
 def find_bound_before(before: str, is_duration: bool) -> tuple[Bound, int]:
     """Return the bound that the end of `before` states, and how many characters state it. If none, `EXACT` and 0."""
-    match = _BOUND_BEFORE.search(before) if _BOUND_HINT.search(before) else None
+    hint = _BOUND_HINT.search(before)
+    match = _BOUND_BEFORE.search(before, max(0, hint.start() - _LONGEST_LEAD_TO_HINT)) if hint else None
     if not match:
         return Bound.EXACT, 0
     group = (match.lastgroup or "").removeprefix("chinese_")

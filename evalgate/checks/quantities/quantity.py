@@ -10,7 +10,13 @@ from fractions import Fraction
 from typing import NamedTuple
 
 
-class Kind(Enum):
+class _QuickEnum(Enum):
+    """An enum that is hashed by identity. `Enum` hashes the name in Python code, which is slow for keys of an index."""
+
+    __hash__ = object.__hash__
+
+
+class Kind(_QuickEnum):
     """What sort of thing a number expresses."""
 
     AMOUNT = auto()
@@ -27,7 +33,7 @@ class Kind(Enum):
     """A quantity whose exact value cannot be read, such as "several days" or "Chapter IV"."""
 
 
-class Bound(Enum):
+class Bound(_QuickEnum):
     """Whether an amount is given exactly, as an estimate, or as a limit."""
 
     EXACT = auto()
@@ -40,7 +46,7 @@ class Bound(Enum):
     """Wording that may or may not be a bound, as in "over 12 months" or "from 3 to 5"."""
 
 
-class Role(Enum):
+class Role(_QuickEnum):
     """What its sentence does with a quantity, where that changes what its bound means."""
 
     PLAIN = auto()
@@ -150,7 +156,8 @@ class Quantity:
     @property
     def size(self) -> Fraction:
         """Return the value without its sign, in the base unit of its dimension: 120 (seconds) for "2 minutes"."""
-        return abs(self.value) * self.unit.size if self.unit else abs(self.value)
+        value = abs(self.value) if self.value.numerator < 0 else self.value
+        return value * self.unit.size if self.unit else value
 
     @property
     def dimension(self) -> str:

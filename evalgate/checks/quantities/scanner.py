@@ -10,8 +10,8 @@ two ends of a range, and reads the wording around an amount that makes it a boun
 import re
 
 from evalgate.checks.quantities import phones, qualifiers
-from evalgate.checks.quantities.alternation import any_of
-from evalgate.checks.quantities.amounts import ARTICLE_AS_ONE, OTHER_NUMBER_WORDS, parse_amount
+from evalgate.checks.quantities.alternation import any_of, any_of_many
+from evalgate.checks.quantities.amounts import ARTICLE_AS_ONE, OTHER_NUMBER_WORDS, PLAIN_NUMBER, parse_amount
 from evalgate.checks.quantities.chinese_numerals import CHINESE_NUMERALS
 from evalgate.checks.quantities.cleaning import clean_text, lower_ascii
 from evalgate.checks.quantities.dates import MONTHS, parse_dates
@@ -23,6 +23,8 @@ from evalgate.checks.quantities.units import find_rate_period
 
 _CONTEXT_LENGTH = 48
 """How many characters before a number are searched for words that change its meaning, such as "version"."""
+_LAST_WORD_LENGTH = 16
+"""How many of those are searched for a word that must come right before the number."""
 _MAX_EXCERPT_LENGTH = 60
 _MAX_CROSS_REFERENCE = 20
 """The highest number that is taken to point to a part of a text, as in "step 2"."""
@@ -39,8 +41,18 @@ _BOUND_OF_AMOUNT = re.compile(r"least|most|max|min|limit|cap|(?:more|less|fewer)
 _TIME_COMPARISON = re.compile(r"(?:later|earlier|sooner) than")
 _COUNTS_BACK = re.compile(r" (?:before|prior|ahead|in advance)")
 _FISCAL_WORDS = ("fy", "fiscal", "financial")
-# Where the scanner stops: a word, a digit, the start of ".5", or a character that can begin a Chinese number.
-_TOKEN = re.compile(rf"[a-z]+|\d|(?<![\w.)])\.\d|[{CHINESE_NUMERALS}半数几上]")
+# The characters other than letters that can begin a number.
+_OPENING_CHARACTERS = rf"\d{CHINESE_NUMERALS}半数几上"
+# A word that begins no quantity: it is not one of the words above, and no digit is joined to it.
+_ORDINARY_WORD = (
+    rf"(?!{any_of_many(sorted(_OPENING_WORDS.union(_FISCAL_WORDS) - {'a', 'an'}))}(?![a-z])|{ARTICLE_AS_ONE.pattern})"
+    r"[a-z]++(?![-_]?\d)"
+)
+# The next place where the scanner stops, as group 1: any other word, the start of ".5", or one of those characters.
+_NEXT_TOKEN = re.compile(
+    rf"(?>(?:[^a-z.{_OPENING_CHARACTERS}]++|{_ORDINARY_WORD}|\.(?!\d)|(?<=[\w.)])\.)*)"
+    rf"([a-z]+|\.\d|[{_OPENING_CHARACTERS}])"
+)
 # A quantity that has no exact value, or is in a notation that is not parsed.
 _UNREADABLE = re.compile(
     rf"(?:(?:tens|hundreds) of )?{any_of(SCALES)}s(?![a-z])"  # "tens of thousands"
@@ -56,6 +68,7 @@ _UNREADABLE = re.compile(
 _ROMAN_NUMERAL = re.compile(
     r"[Ⅰ-ⅿ]+|\b(?i:chapter|section|article|part|annex|phase|stage|tier|level|class|grade|type) [IVX]{2,8}\b"
 )
+_ROMAN_NUMERAL_HINT = re.compile(" [IVX]{2}")
 
 # A code that begins with letters: "aes-256", "v2.1", "gpt-4o".
 _NAME_WITH_DIGITS = re.compile(
@@ -95,6 +108,8 @@ _CONNECTOR = re.compile(r" ?(?:(?P<range>-{1,2}|~|—|至|到|to |through |- ?to
 _SIGN_AND_CURRENCY = re.compile(r"-?(?:[$€£¥₹] ?|(?:usd|eur|gbp|rmb|cny) ?)?")
 # What separates the two parts of "1 hour and 30 minutes". It can match nothing.
 _BETWEEN_PARTS = re.compile(r"(?:,? and |,? |零)?")
+# What may begin the second part. `parse_amount` also reads "a hundred", at which the scanner does not stop.
+_MAY_BEGIN_AMOUNT = re.compile(rf"a|half|(?!{_ORDINARY_WORD}|\.(?!\d)|$)")
 
 
 def extract_quantities(text: str) -> list[Quantity]:
@@ -119,29 +134,39 @@ class QuantityScanner:
         """
         quantities = []
         position = 0
-        while token := _TOKEN.search(self.lowered, position):
+        while token := _NEXT_TOKEN.match(self.lowered, position):
             position = token.end()
-            for quantity in self._parse_at(token):
+            for quantity in self._parse_at(token[1], token.start(1)):
                 quantity.excerpt = self.text[quantity.start : quantity.end].strip()[:_MAX_EXCERPT_LENGTH]
                 if quantity.kind is Kind.UNREADABLE:
                     quantity.spelling = self.lowered[quantity.start : quantity.end]
                 quantities.append(quantity)
                 position = max(position, quantity.end)
-        for roman in _ROMAN_NUMERAL.finditer(self.text):
+        for roman in self._find_roman_numerals():
             excerpt = roman[0][:_MAX_EXCERPT_LENGTH]
             quantities.append(Quantity(Kind.UNREADABLE, *roman.span(), excerpt=excerpt, spelling=lower_ascii(roman[0])))
         return quantities
 
-    def _parse_at(self, token: re.Match[str]) -> list[Quantity]:
+    def has_token(self) -> bool:
+        """Return whether a number may begin anywhere in the text. If none may, `scan` finds nothing."""
+        return bool(_NEXT_TOKEN.match(self.lowered) or self._find_roman_numerals())
+
+    def _find_roman_numerals(self) -> list[re.Match[str]]:
+        if self.text.isascii() and not _ROMAN_NUMERAL_HINT.search(self.text):
+            return []
+        return list(_ROMAN_NUMERAL.finditer(self.text))
+
+    def _parse_at(self, word: str, start: int) -> list[Quantity]:
         """Return the quantities that begin at a token: none, one, or the two of a range or a pair."""
-        start = token.start()
-        word = token[0]
+        if PLAIN_NUMBER.match(self.lowered, start):
+            return self._parse_amounts(start)
         if word.isascii() and word.isalpha():
             if QUARTER.match(self.lowered, start):
                 return self._parse_amounts(start)
             if word in _FISCAL_WORDS:
                 return parse_dates(self.text, self.lowered, start) or self._parse_name_with_digits(start)
-            next_character = self.lowered[token.end() : token.end() + 1]
+            end = start + len(word)
+            next_character = self.lowered[end : end + 1]
             if word not in _OPENING_WORDS or next_character.isdecimal():
                 return [] if next_character == " " else self._parse_name_with_digits(start)
             if word in ("a", "an"):
@@ -177,7 +202,7 @@ class QuantityScanner:
         before = self._text_before(first.start)
         is_bare_digits = first.kind is Kind.AMOUNT and first.spelling and not first.unit and first.scale == 1
         if is_bare_digits:
-            if _BEFORE_VERSION.search(before):
+            if _BEFORE_VERSION.search(before, len(before) - _LAST_WORD_LENGTH):
                 return [Quantity(Kind.CODE, start, start + len(first.spelling), spelling=first.spelling)]
             code = _DIGITS_WITH_SUFFIX.match(self.lowered, start)
             if code and first.spelling.isdecimal():
@@ -196,7 +221,7 @@ class QuantityScanner:
         if not amount or not amount.unit or amount.dimension not in ("time", "length", "mass"):
             return amount
         gap = _BETWEEN_PARTS.match(self.lowered, amount.end)
-        if not gap or "," in gap[0]:
+        if not gap or "," in gap[0] or not _MAY_BEGIN_AMOUNT.match(self.lowered, gap.end()):
             return amount
         rest = parse_amount(self.text, self.lowered, gap.end())
         if rest and rest.dimension == amount.dimension and 0 < rest.size < amount.unit.size:
@@ -275,7 +300,10 @@ def _may_lead_to_year(wording: str, amount: Quantity) -> bool:
 
 def _is_cross_reference(number: Quantity, before: str) -> bool:
     """Return whether a number points to a part of a text, as in "step 2" or "Passage 3 says", and counts nothing."""
-    if not _BEFORE_CROSS_REFERENCE.search(before) or number.value > _MAX_CROSS_REFERENCE:
+    if (
+        not _BEFORE_CROSS_REFERENCE.search(before, len(before) - _LAST_WORD_LENGTH)
+        or number.value > _MAX_CROSS_REFERENCE
+    ):
         return False
     return bool(number.label) or not number.noun_is_certain
 

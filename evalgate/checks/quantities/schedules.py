@@ -8,7 +8,6 @@ import re
 from fractions import Fraction
 from itertools import pairwise
 
-from evalgate.checks.phrases.word_lists import word_set
 from evalgate.checks.quantities.quantity import DateTimeParts, Kind, Quantity
 from evalgate.checks.quantities.unit_table import TIMES, UNITS
 
@@ -31,7 +30,7 @@ _FREQUENCY = re.compile(
     r"|每个?(小时|天|日|周|月|季度|年)"
 )
 # A piece of each of those. The search for them is quick, and spares most texts the slow one.
-_FREQUENCY_HINTS = word_set("hourly daily nightly weekly monthly quarterly yearly annual every each 每")
+_FREQUENCY_HINTS = ("rly", "daily", "nightly", "weekly", "monthly", "annual", "every ", "each ", "每")
 # What follows a frequency that says when something is done, and describes no noun as in "daily life".
 _AFTER_ADVERB = re.compile(r" ?(?:[.,;:|)!]|$)| (?:at|on|in|by|to|and|or|for|from|with|via|basis)\b")
 _PERIOD_ALONE = re.compile(r"(?:\bper |/ ?)(hour|day|night|week|month|quarter|year)\b")
@@ -65,7 +64,7 @@ def add_frequencies(lowered: str, quantities: list[Quantity]) -> None:
             amount.interval = amount.size
         if amount.interval:
             amount.topics = _find_topics(lowered, amount.start, amount.end)
-    if not any(hint in lowered for hint in _FREQUENCY_HINTS):
+    if not may_have_frequency(lowered):
         return
     rate_places = {
         (_SECONDS.get(amount.rate_period), (amount.start + offset) // _RATE_REACH)
@@ -81,6 +80,11 @@ def add_frequencies(lowered: str, quantities: list[Quantity]) -> None:
             frequency.is_weak = bool(match[1]) and not _AFTER_ADVERB.match(lowered, match.end())
             frequency.topics = _find_topics(lowered, *match.span())
             quantities.append(frequency)
+
+
+def may_have_frequency(lowered: str) -> bool:
+    """Return False if a text certainly has no frequency without a number, such as "daily"."""
+    return any(map(lowered.__contains__, _FREQUENCY_HINTS))
 
 
 def _find_topics(lowered: str, start: int, end: int) -> frozenset[str]:

@@ -125,7 +125,9 @@ def find_rate_period(before: str, lowered: str, end: int) -> str:
     abbreviated = _ABBREVIATED_RATE.match(lowered, end) or _ABBREVIATED_RATE.match(lowered, max(end - 4, 0), end + 1)
     if abbreviated:
         return _PERIOD_INITIALS[abbreviated[1]]
-    period = _PERIOD_AFTER.match(lowered, end) or _PERIOD_BEFORE.search(before[-_PERIOD_WINDOW:])
+    period = _PERIOD_AFTER.match(lowered, end)
+    if not period and (before.endswith((" is ", " of ", " was ")) or not before.isascii()):
+        period = _PERIOD_BEFORE.search(before[-_PERIOD_WINDOW:])
     if period:
         word = period[period.lastindex or 0]
         return _PERIOD_NAMES.get(word) or UNITS[word].name

@@ -92,10 +92,19 @@ def _find_passage(sentence: Sentence, passages: dict[int, Counter[str]], previou
 
 
 def _find_similar_passage(sentence: Sentence, passages: dict[int, Counter[str]]) -> int | None:
+    candidates = [start for start, passage in passages.items() if _may_be_similar(sentence, passage)]
+    if not candidates:
+        return None
     words = Counter(sentence.tokens)
     similarity = {
-        start: 2 * (words & passage).total() / (words.total() + passage.total() or 1)
-        for start, passage in passages.items()
+        start: 2 * (words & passages[start]).total() / (words.total() + passages[start].total() or 1)
+        for start in candidates
     }
-    best = max(similarity, key=similarity.__getitem__, default=None)
-    return best if best is not None and similarity[best] >= _MIN_SIMILARITY_OF_CLAIM else None
+    best = max(similarity, key=similarity.__getitem__)
+    return best if similarity[best] >= _MIN_SIMILARITY_OF_CLAIM else None
+
+
+def _may_be_similar(sentence: Sentence, passage: Counter[str]) -> bool:
+    """Return whether the two would be similar enough if the passage had each shared word as often as the sentence."""
+    most_shared = sum(map(passage.__contains__, sentence.tokens))
+    return 2 * most_shared / (len(sentence.tokens) + passage.total() or 1) >= _MIN_SIMILARITY_OF_CLAIM

@@ -7,6 +7,7 @@ it may move all citations into such a list.
 import re
 from difflib import SequenceMatcher
 from enum import Enum, auto
+from functools import cached_property
 from html import unescape
 from typing import NamedTuple
 
@@ -56,13 +57,16 @@ class CitationFinder:
         self._reader = reader
         self._written_list = {entry.number: entry for entry in written.entries}
         self._shown_list = {entry.number: entry for entry in rendering.entries}
-        self._whole = Sentence(
-            "\n".join(sentence.text for sentence in rendering.sentences),
-            [mark for sentence in rendering.sentences for mark in sentence.marks],
-        )
+        self._rendering = rendering
         self._listed_sources = {source for entry in rendering.entries for source in entry.sources}
         has_marks = any(sentence.marks for sentence in rendering.sentences if not sentence.is_entry)
         self._moves_citations_to_list = not has_marks and not written.entries
+
+    @cached_property
+    def _whole(self) -> Sentence:
+        sentences = self._rendering.sentences
+        marks = [mark for sentence in sentences for mark in sentence.marks]
+        return Sentence("\n".join(sentence.text for sentence in sentences), marks)
 
     def find_in_sentence(self, mark: Mark, siblings: list[Mark], shown: Sentence | None) -> CitationResult:
         """Return the fate of one of a sentence's marks, which are `siblings`, in what was shown for that sentence."""
@@ -89,6 +93,8 @@ class CitationFinder:
 
     def list_lost_entries(self) -> list[str]:
         """Return the sources in the answer's own list that the rendering gives nowhere."""
+        if not self._written_list:
+            return []
         linked = {self._source_in_rendering(mark) for mark in self._whole.marks}
         lost = []
         for entry in self._written_list.values():
@@ -170,5 +176,8 @@ def _only_source(entry: Entry) -> str | None:
 def _has_words(text: Sentence, words: str) -> bool:
     """Return whether a text has these words in a row, and not as the start of a longer id."""
     tokens = Sentence(words).tokens
+    folded = text.text.casefold()
+    if not all(token in folded for token in tokens):  # This mostly saves compiling a pattern.
+        return False
     pattern = r"[\W_]*".join(map(re.escape, tokens))
-    return bool(re.search(rf"(?<![a-z\d]){pattern}(?![a-z\d]|[-_][a-z\d])", text.text.casefold()))
+    return bool(re.search(rf"(?<![a-z\d]){pattern}(?![a-z\d]|[-_][a-z\d])", folded))

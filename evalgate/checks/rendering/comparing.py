@@ -162,9 +162,13 @@ class _Comparison:
 
 
 def _is_too_long(sentences: list[Sentence]) -> bool:
+    if len(sentences) > _MAX_SENTENCES:
+        return True
+    if sum(len(sentence.tokens) + len(sentence.marks) for sentence in sentences) <= _MAX_NUMBERS_AND_MARKS:
+        return False
     numbers = sum(token[0].isdecimal() for sentence in sentences for token in sentence.tokens)
     marks = sum(len(sentence.marks) for sentence in sentences)
-    return len(sentences) > _MAX_SENTENCES or numbers + marks > _MAX_NUMBERS_AND_MARKS
+    return numbers + marks > _MAX_NUMBERS_AND_MARKS
 
 
 def _run_together(number: str, label: str) -> tuple[str, ...]:

@@ -11,14 +11,16 @@ from typing import NamedTuple
 
 from evalgate.checks.answer import Answer
 from evalgate.checks.markers import MarkerReader
-from evalgate.model.markup import markdown_to_text
+from evalgate.model.markup import markdown_to_text, tidy_lines
 from evalgate.model.plain_text import to_plain_text
 
 # While the markup is removed, each mark is one character of a private range, whose code gives its place in a list.
 _FIRST_MARK_CODE = 0xF0000
 _MARK = re.compile("[\U000f0000-\U0010ffff]")
 
-_WITHOUT_MARKUP = re.compile(r"[A-Za-z](?: ?[A-Za-z\d,.'%$-])*+")
+_WITHOUT_MARKUP = re.compile(r"[A-Za-z](?: ?[A-Za-z\d,.;:!?'%$-]++)*+")
+# What Markdown or HTML may remove: one of their characters, or what opens a heading, a bullet, a quotation or a rule.
+_MARKUP_HINT = re.compile(r"[<&\[`\\*_~{]|^[ \t|:]*+[-=+>#]", re.MULTILINE)
 _HIDDEN_ELEMENT = re.compile(
     r"<(?!img|input|br|hr)([a-z]\w*+)(?=\s)[^<>]{0,500}?"
     r"(?:\shidden(?=\s*[=>]|\s+[\w-]+=)|display:\s*none|visibility:\s*hidden)[^<>]*+>.*?(?:</\1\s*>|\Z)",
@@ -35,6 +37,7 @@ _POSITIONS = re.compile(r"\d{1,3}(?:\s?[-–,]\s?\d{1,3})*")
 # Superscript digits, a power such as the `^2` of `10^2`, or a digit in a circle.
 _RAISED_DIGITS = re.compile(r"⁽?([⁰¹²³⁴-⁹]++(?:[,˒⁻][⁰¹²³⁴-⁹]++)*+)⁾?|(?<=\w)\^(\d{1,3})\^?|([①-⑳])")
 _PLAIN_DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹˒⁻", "0123456789,-") | {0x245F + n: str(n) for n in range(1, 21)}
+_NARROW_SPACE = re.compile("[\u202f\u2009\u00a0]")
 _NARROW_THOUSANDS_SEPARATOR = re.compile(r"(?<=\d)(?:[\u202f\u2009\u00a0]|&nbsp;|&thinsp;)(?=\d{3}(?!\d))")
 _MARKDOWN_LIST_NUMBER = re.compile(r"^[ \t>#]*+(\d{1,3})[.)](?=[ \t])", re.MULTILINE)
 _LEADING_NUMBER = re.compile(r"\(?(\d{1,3})(?:[.)](?: |$)|、 ?)")
@@ -47,6 +50,10 @@ _SOURCES_HEADING = re.compile(
 )
 _ENTRY_NUMBER = re.compile(r"\(?(\d{1,3})[.):]? ")
 _NAME_SEPARATOR = re.compile(r"[,;:()\[\]|·•，；：、（）↩]| - | and ")
+_URL = re.compile(r"https?://[^\s)]+")
+_ADDRESS_SEPARATOR = re.compile(r"[/#=]")
+_SPARE_SPACE = re.compile(r" (?=[ .,;:!?。，](?!\d))")
+_STOP_INSIDE_LINE = re.compile(r"[.!?]\D")
 _MARKS_AFTER_STOP = re.compile(rf"""([.!?。！？]["')]?)((?:[ ,]?{_MARK.pattern})++)""")
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?]) +|(?<=[.!?][\"')]) +|(?<=[。！？])|(?<=[a-z][.!?])(?=[A-Z][a-z])")
 # A number, a word, one Chinese character, or a sign that belongs to a number.
@@ -88,7 +95,7 @@ class Sentence:
     """Whether it is in a list of sources."""
 
     def __post_init__(self) -> None:
-        self.tokens = tuple(token[0].casefold() for token in find_tokens(self.text))
+        self.tokens = tuple(map(str.casefold, _TOKEN.findall(self.text)))
 
 
 class Reading(NamedTuple):
@@ -148,8 +155,8 @@ class TextReader:
     def find_source(self, name: str) -> str | None:
         """Return the id of the source that an id, a title or an address means, or None. A number means none."""
         name = name.strip(" .。\"'")
-        last_step = re.split(r"[/#=]", name.rstrip("/"))[-1]
-        for candidate in (name, name.partition("#")[0], last_step):
+        last_step = _ADDRESS_SEPARATOR.split(name.rstrip("/"))[-1]
+        for candidate in dict.fromkeys((name, name.partition("#")[0], last_step)):
             ref = None if candidate.isdecimal() else self._answer.source_names.resolve(candidate)
             if ref:
                 source = self._answer.sources.find(ref)
@@ -158,6 +165,8 @@ class TextReader:
 
     def list_links(self, text: str) -> list[Link]:
         """Return the links and the bare addresses of a text, except those that are read as marks."""
+        if "[" not in text and "<" not in text and "://" not in text:
+            return []
         text = _ANCHOR.sub(_write_anchor_as_link, _PICTURE.sub("", text))
         text = "\n".join(map(self._replace_markers, text.splitlines()))
         links = [Link(words, address) for words, address in _LINK.findall(text)]
@@ -167,24 +176,32 @@ class TextReader:
 
     def list_named_sources(self, text: str) -> list[str]:
         """Return the ids of the sources that a text names, as a whole or between its punctuation."""
-        names = [text, *re.findall(r"https?://[^\s)]+", text), *_NAME_SEPARATOR.split(text)]
+        names = [text, *_URL.findall(text), *_NAME_SEPARATOR.split(text)]
         names += self._markers.find_ids(text)
-        return [source for source in dict.fromkeys(map(self.find_source, names)) if source]
+        return [source for source in dict.fromkeys(map(self.find_source, dict.fromkeys(names))) if source]
 
     def _to_plain_lines(self, text: str) -> list[str]:
         """Return the lines that a reader sees, with one character in the place of each mark."""
-        if _WITHOUT_MARKUP.fullmatch(text):  # Most claims are like this, and are spared the rest.
+        # Most claims are plain words, and are spared the rest. "Source: KB-1" would be a mark.
+        if _WITHOUT_MARKUP.fullmatch(text) and "Source" not in text:
             return [text]
-        text = _CODE_TICKS.sub("", _HIDDEN_ELEMENT.sub("", _MARK.sub("", text)))
-        text = _NARROW_THOUSANDS_SEPARATOR.sub(",", _PICTURE.sub("", text))
+        text = _HIDDEN_ELEMENT.sub("", _MARK.sub("", text))
+        if "`" in text:
+            text = _CODE_TICKS.sub("", text)
+        text = _PICTURE.sub("", text)
+        if "&" in text or _NARROW_SPACE.search(text):
+            text = _NARROW_THOUSANDS_SEPARATOR.sub(",", text)
         text = _ANCHOR.sub(_write_anchor_as_link, text)
         text = _SUPERSCRIPT_ELEMENT.sub(_write_superscript_as_marker, text)
         text = _RAISED_DIGITS.sub(self._replace_raised_digits, text)
         text = "\n".join(map(self._replace_markers, text.splitlines()))
         text = _LINK.sub(self._mark_link_to_source, text)
-        # Removing the markup would take a list's numbers with it, unless their full stop is written as an entity.
-        text = _MARKDOWN_LIST_NUMBER.sub(r"\1&#46;", text)
-        return [line for line in to_plain_text(markdown_to_text(text), keep_markup=True).splitlines() if line]
+        if _MARKUP_HINT.search(text):
+            # Removing the markup would take a list's numbers with it, unless their full stop is written as an entity.
+            text = markdown_to_text(_MARKDOWN_LIST_NUMBER.sub(r"\1&#46;", text))
+        else:
+            text = tidy_lines(_MARKDOWN_LIST_NUMBER.sub(r"\1.", text))
+        return [line for line in to_plain_text(text, keep_markup=True).splitlines() if line]
 
     def _add_marks(self, marks: list[Mark]) -> str:
         self._marks.append(marks)
@@ -214,15 +231,18 @@ class TextReader:
 
     def _read_entry(self, line: str, is_in_list: bool, position: int) -> Entry | None:
         """Return a line as an entry of a list of sources, or None if it is none. Without a number, it has its place."""
-        marks = self._list_marks(line)
         numbered = _ENTRY_NUMBER.match(line)
+        if not (is_in_list or numbered or _MARK.match(line)):
+            return None
+        marks = self._list_marks(line)
         number = numbered[1] if numbered else ""
         if _MARK.match(line) and marks[0].label.isdecimal():
             number = marks[0].label
         text = _MARK.sub("", line[numbered.end() if numbered else 0 :]).strip(" :")
         linked = [mark.target or self.find_source(mark.label) for mark in marks]
-        sources = tuple(dict.fromkeys([*self.list_named_sources(text), *filter(None, linked)]))
-        is_statement = text.endswith((".", "!", "?", "。")) and not self.list_named_sources(text)
+        named = self.list_named_sources(text)
+        sources = tuple(dict.fromkeys([*named, *filter(None, linked)]))
+        is_statement = text.endswith((".", "!", "?", "。")) and not named
         if _MARK.match(line) and number and (is_in_list or line[1:2] == ":"):
             is_entry = True  # A footnote.
         elif is_in_list:
@@ -232,8 +252,11 @@ class TextReader:
         return Entry(number or str(position), text, sources) if is_entry else None
 
     def _split(self, line: str, is_entry: bool) -> Iterator[Sentence]:
+        if line and line.isascii() and not _STOP_INSIDE_LINE.search(line):  # It is one sentence, and has no marks.
+            yield Sentence(_SPARE_SPACE.sub("", line).strip(), [], is_entry)
+            return
         for part in filter(None, _SENTENCE_BREAK.split(_MARKS_AFTER_STOP.sub(r"\2\1", line))):
-            text = re.sub(r" (?=[ .,;:!?。，](?!\d))", "", _MARK.sub(" ", part)).strip()
+            text = _SPARE_SPACE.sub("", _MARK.sub(" ", part)).strip()
             yield Sentence(text, self._list_marks(part), is_entry)
 
 

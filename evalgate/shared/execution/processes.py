@@ -7,6 +7,7 @@ The processes come from loky. Unlike multiprocessing, it does not run the caller
 script that uses evalgate needs no `if __name__ == "__main__"` guard.
 """
 
+import gc
 import os
 import signal
 import time
@@ -56,7 +57,9 @@ def _create_pool(process_count: int) -> "loky.ProcessPoolExecutor | None":
     try:
         if os.name == "posix":  # If the tracker started later, it would let Ctrl-C through to the first worker.
             resource_tracker.ensure_running()
-        return loky.ProcessPoolExecutor(process_count, initializer=_set_up_worker, initargs=(os.getpid(),))
+        return loky.ProcessPoolExecutor(
+            process_count, initializer=_set_up_worker, initargs=(os.getpid(), gc.get_threshold())
+        )
     except (OSError, NotImplementedError):  # Some sandboxes have no semaphores.
         return None
 
@@ -98,8 +101,8 @@ def _run_batch(proxy: JobProxy[Sequence[T], list[R]], batch: Sequence[T]) -> lis
         raise EvalgateError(f"a worker process failed ({type(error).__name__}: {error}). {_REMEDY}") from error
 
 
-def _set_up_worker(parent_pid: int) -> None:
-    """In a new worker, leave Ctrl-C to the parent, and arrange to exit when the parent dies.
+def _set_up_worker(parent_pid: int, gc_threshold: tuple[int, int, int]) -> None:
+    """In a new worker, leave Ctrl-C to the parent, collect garbage as seldom as it does, and exit when it dies.
 
     After a `kill -9` of the parent, the worker would otherwise wait for ever to hand in a result.
     """
@@ -110,5 +113,6 @@ def _set_up_worker(parent_pid: int) -> None:
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(*gc_threshold)
     if os.name == "posix":
         Thread(target=exit_when_parent_dies, daemon=True).start()
