@@ -9,7 +9,7 @@ from evalgate.decision.conditions.declaration import ConditionDeclaration, Measu
 from evalgate.decision.conditions.facts import GateFacts
 from evalgate.decision.conditions.next_steps import NextStep, StepContext, Urgency, format_command
 from evalgate.decision.labels.rejections import FIRST_REVISION_WITH_LASTING_REJECTIONS
-from evalgate.decision.review.queue import QueueItem
+from evalgate.decision.review.queue import FOLLOW_UP, QueueItem
 from evalgate.model.roster import Label
 from evalgate.model.verdict import Condition, ConditionState, Reason, ReasonKind, format_count
 
@@ -45,6 +45,8 @@ def _is_required(facts: GateFacts) -> bool:
 
 def _is_held_by_rejection(item: QueueItem, facts: GateFacts) -> bool:
     """Return whether someone failed this or an earlier answer, even if other raters or a ruling are still awaited."""
+    if FOLLOW_UP in item.reasons:
+        return True
     panel = facts.candidate.panels.get((item.case, item.criterion))
     if not panel:
         return False

@@ -165,7 +165,7 @@ def apply_reviews(
 
     reasons = queue.find_reasons(with_judge, context.run_digest, panels, context.revision)
     for case in changed_cases.values():  # An override can leave its criterion undecided.
-        queue.add_reasons_from_findings(reasons, case)
+        queue.add_reasons_from_findings(reasons, case, context.revision)
     for key in queue.choose_offers(judged.provisional_passes, context.subjects):
         reasons.setdefault(key, [queue.PROVISIONAL])
     open_items: list[QueueItem] = []

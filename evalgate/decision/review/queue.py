@@ -14,7 +14,7 @@ from evalgate.decision.labels import sampling
 from evalgate.decision.labels.consensus import ItemReviews, ReviewSubject
 from evalgate.decision.run_results import RunResults
 from evalgate.model.labels import UNDECIDED
-from evalgate.model.result import REVIEW, TO_CONFIRM, Status
+from evalgate.model.result import REVIEW, TO_CONFIRM, Finding, Status
 from evalgate.model.roster import Label, Route
 from evalgate.model.rubrics import CORRECT_RUBRIC, RUBRICS
 from evalgate.model.ruleset import CASE, DISPOSITION, Grader, Ruleset, Severity
@@ -26,6 +26,10 @@ SAMPLE = "sample"
 """The reason for an item that was drawn for a spot check."""
 PROVISIONAL = "provisional"
 """The reason for a pass of a provisional judge that is offered for review. Nothing waits for such an item."""
+FOLLOW_UP = "follow_up"
+"""The reason for a critical criterion that one question stood for, once a person has answered that with `fail`."""
+_FIRST_REVISION_WITHOUT_MOOT_ITEMS = 2
+"""Before this revision of the gate's logic, a skipped criterion was queued even if a rule had failed the answer."""
 _FIRST_REVISION_WITH_ONE_QUESTION = 2
 """Before this revision of the gate's logic, a sampled case had an item for each criterion that rules decide."""
 _OFFERS_PER_CRITERION = 3
@@ -63,7 +67,7 @@ def find_reasons(
     for case in results.cases.values():
         may_need_review = case.findings or ruleset.review.always or sampled
         if may_need_review and case.status is not CaseStatus.EXCLUDED:
-            add_reasons_from_findings(reasons, case)
+            add_reasons_from_findings(reasons, case, revision)
             for criterion, reason in _reasons_from_policy(case, ruleset):
                 _add_reason(reasons, (case.id, criterion), reason)
             if case.id in sampled:
@@ -72,14 +76,7 @@ def find_reasons(
                     criteria = _merge_rule_criteria(criteria, case.id, ruleset, panels)
                 for criterion in (*criteria, *singled_out):
                     _add_reason(reasons, (case.id, criterion), SAMPLE)
-    for key, panel in panels.items():
-        case_id, criterion = key
-        for reason in panel.objections():
-            _add_reason(reasons, key, reason)
-        if _is_missed_failure(panel, reasons.get(key, []), ruleset):
-            for similar in sampling.similar_cases(results, results.cases[case_id]):
-                if criterion in similar.applied or (criterion == CASE and asks_one_question):
-                    _add_reason(reasons, (similar.id, criterion), "miss")
+    _add_reasons_from_reviews(reasons, results, panels, asks_one_question)
     return dict(sorted(reasons.items()))
 
 
@@ -105,7 +102,7 @@ def asks_if_right(ruleset: Ruleset, name: str) -> bool:
     return criterion.rubric == RUBRICS[CORRECT_RUBRIC] if criterion else name == CASE
 
 
-def add_reasons_from_findings(reasons: dict[ItemKey, list[str]], case: CaseState) -> None:
+def add_reasons_from_findings(reasons: dict[ItemKey, list[str]], case: CaseState, revision: int) -> None:
     """Add to `reasons` the items that this case's findings leave for a person.
 
     A criterion that a rule failed outright is not `undecided`, whatever its other findings say.
@@ -113,12 +110,47 @@ def add_reasons_from_findings(reasons: dict[ItemKey, list[str]], case: CaseState
     failed_criteria = {finding.criterion for finding in case.findings if finding.status is Status.FAIL}
     for finding in case.findings:
         key = (case.id, finding.criterion)
+        if revision >= _FIRST_REVISION_WITHOUT_MOOT_ITEMS and _is_moot(finding, case):
+            continue
         if finding.severity is Severity.WARNING and (finding.status is Status.FAIL or TO_CONFIRM in finding.evidence):
             _add_reason(reasons, key, "warning")
         elif finding.check == REVIEW and finding.status is not Status.FAIL:
             _add_reason(reasons, key, "expert")
         elif finding.severity.affects_status and finding.criterion not in failed_criteria:
             _add_reason(reasons, key, UNDECIDED)
+
+
+def _add_reasons_from_reviews(
+    reasons: dict[ItemKey, list[str]],
+    results: RunResults,
+    panels: Mapping[ItemKey, ItemReviews],
+    asks_one_question: bool,
+) -> None:
+    """Add to `reasons` the items that someone objected to, and those that a failure in the sample puts in doubt."""
+    ruleset = results.ruleset
+    for key, panel in panels.items():
+        case_id, criterion = key
+        for reason in panel.objections():
+            _add_reason(reasons, key, reason)
+        if _is_missed_failure(panel, reasons.get(key, []), ruleset):
+            for similar in sampling.similar_cases(results, results.cases[case_id]):
+                if criterion in similar.applied or (criterion == CASE and asks_one_question):
+                    _add_reason(reasons, (similar.id, criterion), "miss")
+    if asks_one_question:
+        for key in list(_find_follow_ups(results, panels, reasons)):
+            _add_reason(reasons, key, FOLLOW_UP)
+
+
+def _is_moot(finding: Finding, case: CaseState) -> bool:
+    """Return whether a check was skipped on an answer that has failed anyway, and at least as gravely.
+
+    No verdict on it could then change the case's status. If an override lifts the failure, it is queued after all.
+    """
+    if finding.status is not Status.SKIPPED:
+        return False
+    same_trial = (other for other in case.findings if other.trial == finding.trial)
+    failures = {other.severity for other in same_trial if other.status is Status.FAIL}
+    return Severity.CRITICAL in failures or (Severity.MAJOR in failures and finding.severity is not Severity.CRITICAL)
 
 
 def _add_reason(reasons: dict[ItemKey, list[str]], key: ItemKey, reason: str) -> None:
@@ -145,22 +177,48 @@ def _merge_rule_criteria(
 ) -> list[str]:
     """Return the criteria with one question in place of those that rules decide: `case`, or "is this answer right?".
 
-    A criterion that a judge or an expert grades stays, since only a label on it can check that grader, and it may ask
-    that question itself. Nothing is merged if rules decide only one, or if people have closed them all already.
+    A criterion that stays may ask that question itself. Nothing is merged if there is only one criterion to merge, or
+    if people have closed them all already.
     """
-    graded = [
-        name
-        for name in criteria
-        if name in ruleset.criteria
-        and (ruleset.criteria[name].uses_judge or ruleset.criteria[name].grader is Grader.EXPERT)
-    ]
-    if any(asks_if_right(ruleset, name) for name in graded):
-        return graded
-    by_rules = [name for name in criteria if name not in graded]
-    all_closed = all(panels.get((case_id, name), ItemReviews()).verdict(ruleset.review.raters) for name in by_rules)
-    if len(by_rules) == 1 or all_closed:
+    kept = [name for name in criteria if _needs_own_question(ruleset, name)]
+    if any(asks_if_right(ruleset, name) for name in kept):
+        return kept
+    merged = [name for name in criteria if name not in kept]
+    all_closed = all(panels.get((case_id, name), ItemReviews()).verdict(ruleset.review.raters) for name in merged)
+    if len(merged) == 1 or all_closed:
         return criteria
-    return [*graded, CASE]
+    return [*kept, CASE]
+
+
+def _needs_own_question(ruleset: Ruleset, name: str) -> bool:
+    """Return whether "is this answer right?", which any reviewer may answer, cannot stand for a criterion.
+
+    Only a label on the criterion itself checks its judge, comes from its owner, or follows its critical rubric.
+    """
+    criterion = ruleset.criteria.get(name)
+    if not criterion:
+        return False
+    has_critical_rubric = criterion.severity is Severity.CRITICAL and bool(criterion.rubric)
+    return criterion.uses_judge or criterion.grader is Grader.EXPERT or bool(criterion.owner) or has_critical_rubric
+
+
+def _find_follow_ups(
+    results: RunResults, panels: Mapping[ItemKey, ItemReviews], reasons: Mapping[ItemKey, list[str]]
+) -> Iterator[ItemKey]:
+    """Yield the critical criteria of each answer that a person failed on the one question that stood for them.
+
+    That `fail` is only major, so someone has to say whether the fault is a critical one.
+    """
+    ruleset = results.ruleset
+    for (case_id, criterion), panel in panels.items():
+        failures = [review for review in panel.votes + panel.rulings if review.verdict is Label.FAIL]
+        if not failures or not asks_if_right(ruleset, criterion) or panel.verdict(ruleset.review.raters) is Label.PASS:
+            continue
+        asked_for = set(reasons.get((case_id, criterion), ())).union(*(review.reasons for review in failures))
+        if ruleset.severity(criterion) is not Severity.CRITICAL and asked_for & {SAMPLE, "miss"}:
+            for name in results.cases[case_id].applied:
+                if ruleset.severity(name) is Severity.CRITICAL and not _needs_own_question(ruleset, name):
+                    yield case_id, name
 
 
 def _is_missed_failure(panel: ItemReviews, current_reasons: list[str], ruleset: Ruleset) -> bool:

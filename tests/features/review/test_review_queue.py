@@ -9,6 +9,7 @@ from panels import LAWFUL, OPEN, RULES, A, B, queue, review, ruleset, ruling, st
 from tables import table
 
 RIGHT = {"right": RULES["right"]}
+UNOWNED = {"safe": criterion("critical", forbid("critical")), "right": criterion("major", forbid("major"))}
 SOFT = RULES | {
     "sure": criterion("major", forbid("doubt"), confirm=True),
     "tidy": criterion("warning", forbid("warning")),
@@ -129,23 +130,56 @@ def test_the_sample_cannot_be_redrawn_and_its_coverage_grows_over_releases(proje
 
 
 def test_the_sample_asks_one_question_for_all_rules_and_a_miss_spreads_it(project):
-    start(project, ruleset(RULES, sample=0.25), regions(eu=4))
+    start(project, ruleset(UNOWNED, sample=0.25), regions(eu=4))
     ((drawn, name),) = queue(project)
     assert name == "case"
     review(project, vote(A, "fail", drawn, "case"))
     assert verdict(project) == "BLOCKED"
-    assert [(name, reasons) for (_, name), reasons in queue(project).items()] == [("case", ["miss"])] * 3
+    items = queue(project)
+    assert items.pop((drawn, "safe")) == ["follow_up"]
+    assert [(name, reasons) for (_, name), reasons in items.items()] == [("case", ["miss"])] * 3
+
+
+def test_a_tolerated_fail_in_the_sample_holds_a_merge_until_it_is_known_not_to_be_critical(project):
+    start(project, ruleset(UNOWNED, sample=1) | {"gate": {"max_major_wrong": 1}})
+    review(project, vote(A, "fail", criterion="case"))
+    assert project.json("gate", "r", "--stage", "merge")["verdict"] == OPEN
+    review(project, vote(A, "pass", criterion="safe"))
+    assert verdict(project) == "PASS"
+    review(project, vote(A, "fail", criterion="safe"))
+    assert verdict(project) == "BLOCKED"
+
+
+def test_the_one_question_stands_for_no_owner_and_no_critical_rubric(project):
+    own = {
+        "priced": criterion("major", forbid("free"), owner="sales"),
+        "sworn": criterion("critical", forbid("swear"), rubric="It promises nothing."),
+    }
+    start(project, ruleset(UNOWNED | own, sample=1))
+    roles = {item["criterion"]: item["role"] for item in project.json("review", "queue", "r")["items"]}
+    assert roles == {"case": None, "priced": "sales", "sworn": None}
+
+
+def test_a_skipped_criterion_waits_only_while_it_could_change_the_case(project):
+    after_rules = {"grader": "expert", "rubric": "It is clear.", "requires": ["safe", "right"]}
+    experts = {"clear": after_rules | {"severity": "major"}, "lawful": after_rules | {"severity": "critical"}}
+    start(project, ruleset(RULES | experts), "ab", a="major", b="critical")
+    assert list(queue(project)) == [("a", "lawful")]
+    project.cli(
+        "review", "override", "r", "a", "right", "--reviewer", A, "--reason", "Agreed.", "--until", "2099-01-01"
+    )
+    assert list(queue(project)) == [("a", "clear"), ("a", "lawful")]
 
 
 def test_a_sampled_criterion_that_people_grade_keeps_its_own_question(project):
-    start(project, ruleset(RULES | {"lawful": LAWFUL}, sample=1))
+    start(project, ruleset(UNOWNED | {"lawful": LAWFUL}, sample=1))
     assert queue(project) == {("a", "case"): ["sample"], ("a", "lawful"): ["expert", "sample"]}
-    project.define("a", ruleset(RULES | {"correct": LAWFUL | {"rubric": "correct"}}, sample=1))
+    project.define("a", ruleset(UNOWNED | {"correct": LAWFUL | {"rubric": "correct"}}, sample=1))
     assert list(queue(project)) == [("a", "correct")]
 
 
 def test_a_sample_that_was_asked_rule_by_rule_still_verifies_and_its_labels_hold(project):
-    start(project, ruleset(RULES, sample=1))
+    start(project, ruleset(UNOWNED, sample=1))
     observe = gather._with_observations
     with (
         mock.patch.object(
