@@ -73,6 +73,8 @@ _COMPARED_WITH = re.compile(
     r"|(?:north|south|east|west) of|than) (?:the )?$|(?:不同于|靠近|比|替|已经?从|距离?)$"
 )
 _OPPOSITES = {"on": ("off",), "in": ("out", "up"), "up": ("down", "out", "in")}
+# Fillers that set a deadline, which "after" in their place turns round: "cancel up to the day of arrival".
+_DEADLINE_WORDS = word_set("up by within")
 # The words just before and just after an amount that make it a difference, a multiple or a part of the answer.
 _MODIFIER_BEFORE = re.compile(
     r"\b(?:twice|double|half(?: of)?|extra|additional|another|further|saves?"
@@ -247,6 +249,9 @@ def _find_opposite(place: Place, clause: Clause) -> str | None:
     expected = {term.word for term in clause.terms[0].sentence.clauses[clause.terms[0].clause]}
     found = {term.word for term in place.sentence.terms[place.first.index : place.last.index + 3]}
     opposites = {opposite for word in expected - found for opposite in _OPPOSITES.get(word, ())}
+    inside = {term.word for term in place.sentence.terms[place.first.index : place.last.index]}
+    if "after" in inside and (_DEADLINE_WORDS & expected) - {term.word for term in place.sentence.terms}:
+        opposites.add("after")
     return min(opposites & (found - expected), default=None)
 
 

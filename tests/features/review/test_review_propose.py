@@ -50,6 +50,34 @@ def test_rules_decide_after_the_edit_and_the_file_keeps_its_form(project):
     assert project.terminals("wrong")["refund"] == "MAJOR_WRONG"
 
 
+def test_an_edit_neither_passes_less_than_the_reference_nor_fails_the_reference(project):
+    # The question, the reference, a right answer with its marks, and a wrong answer that has the marked words.
+    rows = {
+        "pets": (
+            "Are pets allowed?",
+            "Dogs are welcome but cats are not",
+            "Dogs can come along. Cats must stay home.",
+            "Dogs can come along",
+            "Dogs can come along. Cats too.",
+        ),
+        "cancel": (
+            "Can I cancel my booking?",
+            "Cancellation is possible until the day before arrival",
+            "You may cancel up to the eve of your arrival.",
+            "eve of your arrival",
+            "You may cancel only after the eve of your arrival.",
+        ),
+    }
+    cases = [{"id": name, "input": row[0], "expect": {"reference": row[1]}} for name, row in rows.items()]
+    project.define(cases, CORRECT)
+    project.run("r", {name: f"Thanks for asking! {row[2]}" for name, row in rows.items()})
+    review(project, *(vote(A, "pass", name, "correct", marks=row[3]) for name, row in rows.items()))
+    propose(project, "--write")
+    for column, status in ((1, "ACCEPTABLE"), (2, "ACCEPTABLE"), (4, "INCOMPLETE")):
+        project.run(f"next{column}", {name: f"Hello! {row[column]}" for name, row in rows.items()})
+        assert project.terminals(f"next{column}") == dict.fromkeys(rows, status)
+
+
 def test_what_contradicts_a_label_is_left_out(project):
     start(project, EXPERT, "abc", a="It takes 5 days.", b="It is not free.", c="It takes 5 days.")
     review(

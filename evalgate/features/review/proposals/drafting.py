@@ -1,7 +1,8 @@
 """Drafts the edit of one case from reviewers' marks and revisions, and tests each part of it on the labelled answers.
 
 Words that were marked in a failed answer become forbidden. Those in a passed answer become points that every answer
-must make. A revision becomes a reference. No part is kept if the rules would then contradict a person's verdict.
+must make. A revision becomes a reference. No part is kept if the rules would then contradict a person's verdict,
+or fail the case's own reference.
 """
 
 from collections.abc import Iterable, Sequence
@@ -11,9 +12,11 @@ from typing import Any
 from evalgate.checks import catalog
 from evalgate.checks.engine import Engine
 from evalgate.features.review.proposals.labelled import LabelledAnswer
+from evalgate.features.review.proposals.references import list_candidates
 from evalgate.features.review.views.proposals import LeftOut, TestedAnswer
 from evalgate.model.case import Case
 from evalgate.model.messages import to_message_text
+from evalgate.model.output import Output
 from evalgate.model.plain_text import to_comparable_text, to_plain_text
 from evalgate.model.result import Status
 from evalgate.model.roster import Label
@@ -26,6 +29,7 @@ Additions = dict[str, list[Any]]
 POINTS = "expect.points"
 REFERENCE = "expect.reference"
 CHECKS = "checks"
+_FAILS_REFERENCE = "the rules would fail the case's own reference. If that is what you want, change it first"
 
 
 @dataclass
@@ -52,6 +56,9 @@ class Drafter:
                 self._add_revision(revision.strip(), failed)
         for answer, marks in marks_by_answer:
             self._settle_reference(answer, marks)
+        # Marks that could not be points are not left out if a reference now decides their answers.
+        if all(self._grade(answer, self.additions) is Label.PASS for answer in passed):
+            self.left_out = [one for one in self.left_out if one.reason != _FAILS_REFERENCE]
 
     def list_results(self) -> list[TestedAnswer]:
         """Return what the rules say of each labelled answer, without the edit and with it."""
@@ -125,15 +132,15 @@ class Drafter:
         self._add_first_harmless(revision, [checked if catches else {REFERENCE: [revision]}])
 
     def _settle_reference(self, answer: LabelledAnswer, marks: list[str]) -> None:
-        """Add the marked words as a reference, if only the comparison with the reference keeps the answer open."""
-        if not marks or not self.case.expect.references or self._grade(answer, self.additions) is not Label.UNKNOWN:
+        """Add a passed answer's words as a reference, if only the comparison with the reference keeps it open."""
+        references = self.case.expect.references
+        if not marks or not references or self._grade(answer, self.additions) is not Label.UNKNOWN:
             return
-        for reference in dict.fromkeys([", ".join(marks), *sorted(marks, key=len, reverse=True)]):
+        text = self.engine.read_every_answer(self.case, answer.outputs[0])[-1].text or ""
+        for reference in list_candidates(to_message_text(self.case.input), references, text, marks):
             option = {REFERENCE: [reference]}
             edit = _merge(self.additions, option)
-            points = [*self.case.expect.points, *self.additions.get(POINTS, ())]
-            others_are_required = all(words in reference or words in points or (words,) in points for words in marks)
-            if others_are_required and self._grade(answer, edit) is Label.PASS and not self._find_contradiction(option):
+            if self._grade(answer, edit) is Label.PASS and not self._find_contradiction(option):
                 self.additions = edit
                 return
 
@@ -161,6 +168,11 @@ class Drafter:
                     return f"the rules would not fail the answer of {answer.run}, which people failed"
             elif answer.outputs not in failed_outputs and after is Label.FAIL and before is not Label.FAIL:
                 return f"the rules would fail the answer of {answer.run}, which people passed"
+        for reference in self.case.expect.references:
+            model_answer = LabelledAnswer("", CASE, [Output(case=self.case.id, output=reference)], Label.PASS, ())
+            before = self._grade(model_answer, self.additions)
+            if before is not Label.FAIL and self._grade(model_answer, _merge(self.additions, option)) is Label.FAIL:
+                return _FAILS_REFERENCE
         return ""
 
     def _grade(self, answer: LabelledAnswer, additions: Additions) -> Label:
