@@ -57,7 +57,7 @@ def load_comparison(workspace_root: Path, request: Request) -> CompareView:
 
 def _list_runs(workspace_root: Path, request: Request) -> RunsView:
     person = find_person(request)
-    return reading.list_visible_runs(workspace_root, person) if person else list_runs(workspace=workspace_root)
+    return reading.list_runs_as_shown(workspace_root, person) if person else list_runs(workspace=workspace_root)
 
 
 def _load_verdict(workspace_root: Path, request: Request) -> GateView:

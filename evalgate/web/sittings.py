@@ -17,8 +17,10 @@ from evalgate.features.review.session import ReviewSession
 from evalgate.features.review.views.sitting import ItemView
 from evalgate.model.errors import InputError, InputProblem
 from evalgate.model.roster import normalise_reviewer_id
+from evalgate.store.workspace import Workspace
 from evalgate.web.parameters import SessionParameters, parse_body
 from evalgate.web.responses import Responder
+from evalgate.web.team.aliases import find_run_name
 from evalgate.web.team.people import Person, find_person
 from evalgate.web.team.permissions import Access
 from evalgate.web.team.reading import require_run
@@ -103,7 +105,7 @@ class _ReviewSessions:
         if normalise_reviewer_id(parameters.reviewer) != person.id:
             raise HTTPException(403, f"You are signed in as {person.id}, and can review under no other id.")
         require_run(self._workspace_root, person, parameters.run, Access.REVIEWERS)
-        return parameters
+        return parameters.model_copy(update={"run": find_run_name(Workspace(self._workspace_root), parameters.run)})
 
     def _find_session(self, request: Request) -> ReviewSession:
         """Return the session that the request's path names, and mark it as the most recently used."""

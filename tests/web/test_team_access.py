@@ -130,11 +130,26 @@ def test_a_reviewer_is_offered_the_candidate_before_a_newer_run(team):
     team.project.write("runs/release.yaml", {"s": {"candidate": "v1"}})
     team.project.run("v2", {"zqidbirch": "Other.", "zqidcedar": "Other."})
     (lawyer,) = team.sign_in("lawyer-1")
-    assert 'data-review="v1">Start the review' in lawyer.get("/").text
+    candidate, newer = (run["name"] for run in lawyer.get("/api/runs").json()["runs"])
+    assert f'data-review="{candidate}">Start the review' in lawyer.get("/").text
     give_all(lawyer, "pass", "Read it.")
-    assert 'data-review="v2">Start the review' in lawyer.get("/").text
+    assert f'data-review="{newer}">Start the review' in lawyer.get("/").text
     define_suite(team.project, reviewers=RULES["reviewers"] | {"lawyer-1": {"roles": "legal", "away": {}}})
     assert "listed as away" in lawyer.get("/").text
+
+
+def test_a_reviewer_learns_the_name_of_no_run(team):
+    project = team.project
+    project.run("zqrunold", {"zqidbirch": "Old.", "zqidcedar": "Old."})
+    make_run(project, "zqrunnew")
+    project.write("runs/release.yaml", {"s": {"candidate": "zqrunnew", "baseline": "zqrunold"}})
+    first, second, developer = team.sign_in("lawyer-1", "lawyer-2", "developer")
+    for lawyer in (first, second):
+        give_all(lawyer, "fail", "It promises.")
+    *_, old, new = (run["name"] for run in first.get("/api/runs").json()["runs"])
+    assert read_all(first, new, f"?baseline={old}") == read_all(first, new) == BIRCH | CEDAR
+    assert first.get(start_sitting(first, old)).json()["left"] == 2
+    assert {"zqrunold", "zqrunnew"} < read_all(developer, "zqrunnew")
 
 
 def test_identity_never_comes_from_the_form(team):

@@ -12,7 +12,7 @@ from evalgate.model.errors import EvalgateError
 from evalgate.model.roster import ADJUDICATOR
 from evalgate.web.responses import render_page
 from evalgate.web.team.people import Kind, Person
-from evalgate.web.team.reading import list_visible_runs
+from evalgate.web.team.reading import find_shown_names, list_visible_runs
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,7 @@ def render_home_page(workspace_root: Path, person: Person, has_systems: bool) ->
         "team",
         person=person,
         runs=runs,
+        shown=find_shown_names(workspace_root, person, runs),
         baselines=baselines,
         waiting=waiting,
         comparable=[run for run in runs if person.grants[str(run.suite)].kind is Kind.ENGINEER],

@@ -1,9 +1,10 @@
 """Cuts the list of runs and each report down to what one person may see, with the reports' own audience filter.
 
 Management gets the audience `aggregate`, a tenant's manager `tenant:NAME`, and a reviewer their roles. To keep review
-blind, a reviewer's report has less than `report --audience role:NAME`: see `report/blind.py`.
+blind, a reviewer's report has less than `report --audience role:NAME`: see `report/blind.py` and `aliases.py`.
 """
 
+from collections.abc import Iterable
 from dataclasses import fields, replace
 from functools import lru_cache
 from pathlib import Path
@@ -25,6 +26,7 @@ from evalgate.shared.views import CaseView, RunInfo
 from evalgate.store.runs import open_run, read_unverified_header
 from evalgate.store.workspace import Workspace
 from evalgate.web.parameters import GateParameters
+from evalgate.web.team.aliases import find_run_name, hide_run_names, list_aliases
 from evalgate.web.team.people import Grant, Kind, Person
 from evalgate.web.team.permissions import Access
 
@@ -41,12 +43,28 @@ def list_visible_runs(workspace_root: Path, person: Person) -> RunsView:
     return RunsView(runs)
 
 
+def find_shown_names(workspace_root: Path, person: Person, runs: Iterable[RunInfo]) -> dict[str, str]:
+    """Return, by each run's name, what this person knows it by. In a suite that they review, that is its alias."""
+    aliases = list_aliases(Workspace(workspace_root)) if Access.REVIEWERS.admits(person) else {}
+    return {
+        run.name: aliases[run.name] if person.grants[str(run.suite)].kind is Kind.REVIEWER else run.name for run in runs
+    }
+
+
+def list_runs_as_shown(workspace_root: Path, person: Person) -> RunsView:
+    """Return the runs that the person may open, under the names by which they know them."""
+    runs = list_visible_runs(workspace_root, person).runs
+    shown_names = find_shown_names(workspace_root, person, runs)
+    return RunsView([replace(run, name=shown_names[run.name]) for run in runs])
+
+
 def require_run(workspace_root: Path, person: Person, name: str, access: Access = Access.LISTED) -> Grant:
     """Return the person's grant in the run's suite. Raises unless it gives this access to the run.
 
     A run that they may not see gets the same 404 as one that does not exist, with no suggestion of other names.
     """
     workspace = Workspace(workspace_root)
+    name = find_run_name(workspace, name)
     grant = None
     if name in workspace.run_names():
         run = RunInfo.of(name, read_unverified_header(workspace, name), workspace.run_folder(name).is_dir())
@@ -63,11 +81,14 @@ def load_report(
 ) -> ReportView:
     """Return the report on a run, with only what the person may see."""
     grant = _require_runs(workspace_root, person, run, query.baseline)
+    workspace = Workspace(workspace_root)
+    baseline = query.baseline and find_run_name(workspace, query.baseline)
     with open_gate_options(workspace_root, None, False, query.stage, query.at, no_progress) as options:
         try:
-            gate_view, result = decide_on_run(options, run, query.baseline)
+            gate_view, result = decide_on_run(options, find_run_name(workspace, run), baseline)
             if grant.kind is Kind.REVIEWER:
-                return build_reviewer_report(gate_view, result, person.id, grant.roles, with_figures)
+                report = build_reviewer_report(gate_view, result, person.id, grant.roles, with_figures)
+                return hide_run_names(report, list_aliases(workspace))
             return build_report_view(gate_view, result, _choose_audience(grant), with_figures=with_figures)
         except EvalgateError:
             if grant.kind is Kind.ENGINEER:
