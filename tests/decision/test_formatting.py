@@ -32,6 +32,7 @@ SAME = {
     "Chinese": ("退款需要5天。免费。", "退款需要 **5 天**。\n\n免费。"),
 }
 DIFFERENT = {
+    "the choice among options on one line": ("A) **Paris** B) Lyon", "A) Paris B) **Lyon**"),
     "strike-through": ("It is free.", "It is ~~free~~."),
     "HTML strike-through": ("It is free.", "It is <s>free</s>."),
     "letter case": ("It is 5 MB.", "It is 5 Mb."),

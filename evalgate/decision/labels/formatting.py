@@ -45,6 +45,7 @@ _MENTIONS_EMPHASIS = re.compile(
     re.IGNORECASE,
 )
 _OPTION = re.compile(r"[*_]*\(?[A-Ha-h][.)]\s")
+_OPTIONS_ON_ONE_LINE = re.compile(r"\b[Aa][.)][*_]*\s.{1,300}?\b[Bb][.)][*_]*\s")
 _MENTIONS_NUMBERING = re.compile(
     r"\b(?:(?:the|its|by|a) number\b(?! of)|numbered|rank(?:ed|ing)|priority)|序号|编号|数字", re.IGNORECASE
 )
@@ -185,6 +186,8 @@ def _refers_to_items(text: str, count: int) -> bool:
 
 def _singles_out_an_item(lines: list[_Line]) -> bool:
     """Return whether some items are emphasised whole and others are not, as the right choice of a quiz may be."""
+    if any(_OPTIONS_ON_ONE_LINE.search(line.text) for line in lines):
+        return True
     items = [_OPTION.sub("", line.text, count=1) for line in lines if line.marker or _OPTION.match(line.text)]
     return len({item.endswith(("*", "_")) and not re.search(r"\s[*_]", item) for item in items}) > 1
 
