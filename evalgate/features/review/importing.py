@@ -107,7 +107,11 @@ def _store(opened: OpenRun, rows: SortedRows, dry_run: bool) -> ReviewImportView
         open_after=len(after_import.review_state.open_items),
         dry_run=dry_run,
         stored=stored_path,
-        notices=[*_describe_reading(rows), *_warn_of_ineffective_labels(after_import, reviews)],
+        notices=[
+            *_describe_reading(rows),
+            *_warn_of_replaced_fails(opened, reviews),
+            *_warn_of_ineffective_labels(after_import, reviews),
+        ],
         refused=len(rows.refused),
         problems=_list_problems(rows),
     )
@@ -122,6 +126,21 @@ def _describe_reading(rows: SortedRows) -> Iterator[str]:
     lines = [str(entry.line) for entry in rows.unanswered if find_comments(entry)]
     if lines:
         yield f"A comment without a verdict is not stored. See the file's line {phrases.list_some(lines)}."
+
+
+def _warn_of_replaced_fails(opened: OpenRun, new_reviews: list[Review]) -> Iterator[str]:
+    """Yield a notice of each pass that replaces its author's fail, since the file may be older than that fail."""
+    replaced = set()
+    for review in new_reviews:
+        panel = opened.review_state.panels.get((review.case, review.criterion), ItemReviews())
+        fail_ids = {earlier.id for earlier in panel.votes + panel.rulings if earlier.verdict is Label.FAIL}
+        if review.verdict is Label.PASS and fail_ids.intersection(review.supersedes):
+            replaced.add(f"{review.case}/{review.criterion}")
+    if replaced:
+        yield (
+            f"A pass replaces the same reviewer's fail on {phrases.list_some(sorted(replaced))}. "
+            "If this file is older than that fail, have them give it again, with a new reason."
+        )
 
 
 def review_from_opinion(opened: OpenRun, opinion: Opinion, task: Task, now: datetime) -> Review:

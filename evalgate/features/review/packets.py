@@ -20,6 +20,7 @@ from evalgate.decision.case_status import awaits_review
 from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.labels.consensus import ItemReviews, output_digests
 from evalgate.features.review.earlier import describe_earlier_review, find_earlier_reviews
+from evalgate.features.review.key_order import order_keys
 from evalgate.features.review.open_run import OpenRun
 from evalgate.features.review.packet_case import format_question, format_references
 from evalgate.features.review.packet_chat import add_chat, list_turn_signals
@@ -31,7 +32,6 @@ from evalgate.features.review.views.earlier import EarlierVerdict
 from evalgate.features.review.views.packet import ClaimWithPassages, Excerpt, Packet, Reply, format_outline
 from evalgate.model import canonical
 from evalgate.model.case import Case, Disposition
-from evalgate.model.json_parser import parse_json
 from evalgate.model.judging import Judgement
 from evalgate.model.labels import Purpose, Review
 from evalgate.model.output import Output
@@ -48,8 +48,6 @@ _CLAIM_EXCERPT_LENGTH = 600
 _SOURCE_EXCERPT_LENGTH = 12_000
 """At most this many characters of a source are shown in the packet's list of sources."""
 _MAX_CLAIMS = 200
-_LEADING_KEYS = ("disposition", "text", "handoff")
-"""These keys of a JSON answer are shown first."""
 
 
 class PacketBuilder:
@@ -246,19 +244,14 @@ def _describe_check(check_name: str, options: dict[str, Any]) -> str:
 
 
 def _format_answer(answer: Answer, claims_listed_apart: bool) -> str:
-    """Return the answer, its tool calls and its end state as readable text.
-
-    The keys of a JSON answer are put in a fixed order, since their order could tell one version from another.
-    """
+    """Return the answer, its tool calls and its end state as readable text."""
     if has_dialogue(answer.transcript):
         return "\n".join([format_dialogue(answer.transcript, answer.output.state), *_list_renderings(answer)])
     text = answer.raw
     if not answer.json_error and isinstance(answer.data, dict | list):
-        data = parse_json(canonical.to_text(answer.data))  # The canonical form sorts keys at every depth.
-        if isinstance(data, dict):
-            data = {key: data[key] for key in _LEADING_KEYS if key in data} | data
-            if claims_listed_apart:
-                data["claims"] = "(listed apart)"
+        data = order_keys(answer.data, answer.shape.paths)
+        if isinstance(data, dict) and claims_listed_apart:
+            data["claims"] = "(listed apart)"
         text = format_outline(data)
     calls = [f"Tool call: {call.name} {canonical.to_text(call.arguments)}" for call in answer.output.tool_calls or ()]
     state = [] if answer.output.state is None else [f"End state: {canonical.to_text(answer.output.state)}"]

@@ -1,4 +1,4 @@
-"""Holds what `review export` is asked to send, and finds the answers that can be sent although nothing queued them.
+"""Holds what `review export` or `start` is asked to hand out, and finds the answers to add that nothing queued.
 
 Such an answer gets the *plain question*, "Is this answer right?". That is the built-in criterion `case`, which every
 ruleset has, so a `fail` on it is a major failure like any other.

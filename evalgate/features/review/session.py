@@ -17,6 +17,7 @@ from evalgate.features.review.recording import (
     describe_missing_reason,
     pass_needs_reason,
 )
+from evalgate.features.review.selection import ALL_THAT_WAITS, Selection
 from evalgate.features.review.session_items import ItemTracker, SessionItem
 from evalgate.features.review.signing import sign_records
 from evalgate.features.review.tasks import Handout, build_handout
@@ -45,10 +46,17 @@ class ReviewSession:
     """
 
     def __init__(
-        self, opened: OpenRun, reviewer: str, role: str | None = None, adjudicate: bool = False, earlier: bool = False
+        self,
+        opened: OpenRun,
+        reviewer: str,
+        role: str | None = None,
+        adjudicate: bool = False,
+        earlier: bool = False,
+        selection: Selection = ALL_THAT_WAITS,
     ) -> None:
         self._opened = opened
-        self._handout = build_handout(opened, reviewer, role, adjudicate)
+        self._handout = build_handout(opened, reviewer, role, adjudicate, selection)
+        self._selection = selection
         self._role = role
         self._reviewer = str(self._handout.reviewer)
         self.ruling = self._handout.ruling
@@ -217,7 +225,7 @@ class ReviewSession:
         context = opened.context
         if context.authority.refusal_reason(self._reviewer, self._role, day=context.day):
             return replace(build_handout(opened), tasks=[], reviewer=self._reviewer, ruling=self.ruling)
-        return build_handout(opened, self._reviewer, self._role, self.ruling)
+        return build_handout(opened, self._reviewer, self._role, self.ruling, self._selection)
 
     def _list_notices(self, item: SessionItem) -> list[str]:
         notices = [item.change] if item.change else []

@@ -139,3 +139,15 @@ def test_the_form_confirms_an_earlier_verdict_and_carries_marked_words(project, 
     project.cli("review", "import", "next", save(page, project))
     said = {(record["reason"], *record.get("marks", ())) for record in records(project) if record["run"] == "next"}
     assert said == {("As in the terms.",), ("A week.", "It takes 7 days.")}
+
+
+def test_a_long_rubric_is_shown_once_and_then_leaves_room_for_the_answer(project, phone):
+    waiting(project, "ab", criterion=LAWFUL | {"severity": "major", "rubric": "correct"})
+    page = open_form(project, phone, "--reviewer", "lawyer-1")
+    rubric = page.get_by_text("any one will do")
+    expect(rubric).to_be_visible()
+    tap(page, "Pass", "Store")
+    expect(rubric).to_be_hidden()
+    expect(page.locator(".answer .text")).to_be_in_viewport()
+    page.get_by_text("Rubric, as before").tap()
+    expect(rubric).to_be_visible()

@@ -139,3 +139,15 @@ def test_a_key_unfolds_the_calls_of_a_conversation(project):
         assert b"LASTWORD" not in terminal.written
         terminal.send("t", "LASTWORD")
         terminal.send("q", "verdict")
+
+
+def test_any_answer_can_be_asked_the_plain_question(project):
+    project.define("abc", {"criteria": {"short": {"severity": "major", "checks": [{"text.length": {"max": 99}}]}}})
+    project.run(RUN, dict.fromkeys("abc", "Fine."))
+    with screen(project, "lawyer-1", "--all", "--limit", "2") as terminal:
+        terminal.send("p\rfWrong.\rq", "minutes")
+    assert b"Is this answer right?" in terminal.written
+    assert sorted((one["criterion"], one["verdict"]) for one in records(project)) == [
+        ("case", "fail"),
+        ("case", "pass"),
+    ]

@@ -190,3 +190,10 @@ def test_a_partial_import_that_cannot_store_leaves_no_file(project):
     file = save(project, [a | said(), b | said("later")])
     with mock.patch.object(OpenRun, "store", side_effect=InputError("no signing key")):
         assert "no signing key" in project.refused("review", "import", RUN, file, "--partial")
+
+
+def test_a_pass_that_replaces_a_fail_is_named(project):
+    waiting(project, "ab")
+    label(project, "a", "fail")
+    (notice,) = label(project, "ab", "pass")["notices"]
+    assert "replaces the same reviewer's fail on a/lawful." in notice

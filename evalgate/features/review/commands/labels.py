@@ -24,6 +24,16 @@ RoleOption = Annotated[
 AdjudicateFlag = Annotated[
     bool, typer.Option("--adjudicate", help="Settle the items on which reviewers disagree, with their verdicts shown.")
 ]
+EveryAnswerFlag = Annotated[
+    bool, typer.Option("--all", help='Also ask "Is this answer right?" of the answers that wait for nobody.')
+]
+CaseOption = Annotated[
+    list[str] | None,
+    typer.Option("--case", metavar="ID", help="Only this case, even if it waits for nobody. Repeatable."),
+]
+LimitOption = Annotated[
+    int | None, typer.Option("--limit", metavar="N", min=1, help="At most this many items, the most urgent first.")
+]
 _EXIT_INTERRUPTED = 130
 
 
@@ -60,14 +70,19 @@ def start(
     earlier: Annotated[
         bool, typer.Option("--earlier", help="Also show your earlier verdicts, to see or correct them.")
     ] = False,
+    every_answer: EveryAnswerFlag = False,
+    case: CaseOption = None,
+    limit: LimitOption = None,
 ) -> None:
     """Review answers in the terminal, with one key for each verdict. Each verdict is stored as it is given."""
     from evalgate.features.review.open_run import load_open_run
+    from evalgate.features.review.selection import Selection
     from evalgate.features.review.session import ReviewSession
 
     if not _has_terminal():
         raise InputError("`review start` needs a terminal. Without one, use `review export` and `review import`.")
-    session = ReviewSession(load_open_run(run, cached_results=True), reviewer, role, adjudicate, earlier)
+    selection = Selection(case or (), limit, every_answer)
+    session = ReviewSession(load_open_run(run, cached_results=True), reviewer, role, adjudicate, earlier, selection)
     status = _run_on_screen(session)
     exit_with_result(session.view(), status)
 
@@ -84,15 +99,9 @@ def export(
     ] = None,
     adjudicate: AdjudicateFlag = False,
     json: JsonOutputFlag = False,
-    every_answer: Annotated[
-        bool, typer.Option("--all", help='Also ask "Is this answer right?" of the answers that wait for nobody.')
-    ] = False,
-    case: Annotated[
-        list[str] | None, typer.Option(metavar="ID", help="Only this case, even if it waits for nobody. Repeatable.")
-    ] = None,
-    limit: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="At most this many rows, the most urgent first.")
-    ] = None,
+    every_answer: EveryAnswerFlag = False,
+    case: CaseOption = None,
+    limit: LimitOption = None,
 ) -> None:
     """Write the answers that need review to a form or a sheet, for an expert."""
     from evalgate.features.review.export import export_reviews

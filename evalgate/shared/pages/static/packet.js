@@ -1,18 +1,39 @@
 // Draws a packet: what a reviewer reads for one item.
 
 const MAX_TEXT_LENGTH = 300000;
+const LONG_RUBRIC_LENGTH = 200;
+
+// For each rubric, the case that it was first shown with.
+const firstCaseByRubric = new Map();
 
 function drawPacket(packet) {
   return el(
     "div.stack",
-    el("h1", packet.criterion, tag(packet.severity), " ", el("span.quiet.against", packet.case)),
-    el("div.columns", drawCard("Rubric", drawText(packet.rubric)), drawCard("Question", drawText(packet.question))),
+    drawHeading(packet),
+    el("div.columns", drawRubric(packet), drawCard("Question", drawText(packet.question))),
     packet.labels.length > 0 && drawCard("What the reviewers said", packet.labels.map(drawText)),
     packet.replies.length > 1 && el("p.notice", "The trials gave different answers. Pass only if all of them pass."),
     packet.replies.map(drawReply),
     packet.reference && drawCard("Reference answer", drawText(packet.reference)),
     packet.sources.length > 0 && drawCard("More of the sources", packet.sources.map(drawPassage)),
   );
+}
+
+// The criterion is labelled, since a name such as "correct" would read as a verdict on the case.
+function drawHeading(packet) {
+  const label = el("span.quiet.small", "Criterion ");
+  return el("h1", label, packet.criterion, tag(packet.severity), " ", el("span.quiet.against", packet.case));
+}
+
+// On a phone a long rubric fills the screen. It is shown whole once, and then folded so that the answer is in view.
+function drawRubric({ rubric, case: caseId }) {
+  if (!firstCaseByRubric.has(rubric)) firstCaseByRubric.set(rubric, caseId);
+  const isRepeated = firstCaseByRubric.get(rubric) !== caseId;
+  if (isRepeated && rubric.length > LONG_RUBRIC_LENGTH && matchMedia("(max-width: 40rem)").matches) {
+    const opening = rubric.slice(0, 50).replace(/\s+\S*$/, "");
+    return el("details.card", el("summary", `Rubric, as before: ${opening}…`), drawText(rubric));
+  }
+  return drawCard("Rubric", drawText(rubric));
 }
 
 function drawCard(title, ...body) {
