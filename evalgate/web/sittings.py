@@ -15,7 +15,7 @@ from starlette.routing import Route
 from evalgate.features.review.open_run import OpenRun, load_open_run
 from evalgate.features.review.session import ReviewSession
 from evalgate.features.review.views.sitting import ItemView
-from evalgate.model.errors import InputError, InputProblem
+from evalgate.model.errors import EvalgateError, InputError, InputProblem
 from evalgate.model.roster import normalise_reviewer_id
 from evalgate.store.workspace import Workspace
 from evalgate.web.parameters import SessionParameters, parse_body
@@ -59,7 +59,13 @@ class _ReviewSessions:
         person = find_person(request)
         body = parse_body(request)
         parameters = self._parse_as_person(body, person) if person else SessionParameters.model_validate(body)
-        opened = self._open_run(parameters.run)
+        try:
+            opened = self._open_run(parameters.run)
+        except EvalgateError:
+            if not person:
+                raise
+            # The error names the run, and may quote any case.
+            raise HTTPException(422, "The run cannot be opened. Tell whoever runs this server.") from None
         session = ReviewSession(opened, parameters.reviewer, parameters.role, parameters.adjudicate, earlier=True)
         session_id = secrets.token_hex(_SESSION_ID_BYTES)
         sessions = self._sessions_by_person[person.id if person else None]

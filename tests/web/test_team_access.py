@@ -203,6 +203,8 @@ def test_a_tenant_learns_of_no_other_from_a_run_or_an_error(team):
 
     project.write("runs/partial/outputs.jsonl", "zqdamage")
     assert "cannot be opened" in lawyer.get("/").text
+    reply = lawyer.post("/api/sittings", json={"run": "partial"})
+    assert (reply.status_code, "partial" in reply.text) == (422, False)
     for client in (director, lawyer):
         reply = client.get("/api/runs/partial/report")
         assert (reply.json()["verdict"], canaries(reply.text)) == ("BLOCKED", set())
