@@ -144,7 +144,7 @@ def build_case_state(case: Case, result: CaseResult, ruleset: Ruleset, fingerpri
         flaky=grade.flaky,
         pending=grade.pending,
         findings=findings,
-        boundaries=boundaries,
+        boundaries=_shared_boundaries(boundaries),
         applied=_sorted_names(frozenset(applied)),
         checked=every_trial_checked,
         document=case.document,
@@ -159,7 +159,7 @@ def build_case_state(case: Case, result: CaseResult, ruleset: Ruleset, fingerpri
         facts=facts,
         fingerprint=fingerprint,
         by_type=tuple(worst_trial.by_type.items()),
-        checks=_count_checks(worst_trial),
+        checks=_shared_counts(*_count_checks(worst_trial)),
         label_prediction=find_label_prediction(case, result, ruleset),
         fields_prediction=find_fields_prediction(case, result, ruleset),
         expects_retrieval=_expects_retrieval(case),
@@ -281,6 +281,16 @@ def _format_labels(
 def _format_stratum(scope: _KeyValues, claim_types: tuple[str, ...]) -> str:
     scope_labels = [f"{key}={value}" for key, value in sorted(scope)]
     return ", ".join([*scope_labels, *claim_types])
+
+
+@lru_cache(maxsize=1024)
+def _shared_boundaries(boundaries: tuple[bool, ...]) -> tuple[bool, ...]:
+    return boundaries
+
+
+@lru_cache(maxsize=1024)
+def _shared_counts(passed: int, total: int) -> tuple[int, int]:
+    return passed, total
 
 
 @lru_cache(maxsize=1024)

@@ -6,6 +6,7 @@ otherwise "soft". A finding belongs to a criterion, which is a named group of ch
 ruleset).
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from evalgate.decision.case_status import CaseState, awaits_review
@@ -70,13 +71,11 @@ def compare_across_rulesets(under_old_rules: RunResults, under_new_rules: RunRes
     return RulesetMoves(regressed=moved.regressed, fixed=moved.fixed, pending=newly_pending)
 
 
-def pair_cases(baseline: RunResults, candidate: RunResults) -> list[tuple[CaseState, CaseState]]:
-    """Return the old and the new state of each case that is in both runs, and is not EXCLUDED in the candidate."""
-    return [
-        (baseline.cases[new.id], new)
-        for new in candidate.cases.values()
-        if new.status is not CaseStatus.EXCLUDED and new.id in baseline.cases
-    ]
+def pair_cases(baseline: RunResults, candidate: RunResults) -> Iterator[tuple[CaseState, CaseState]]:
+    """Yield the old and the new state of each case that is in both runs, and is not EXCLUDED in the candidate."""
+    for new in candidate.cases.values():
+        if new.status is not CaseStatus.EXCLUDED and new.id in baseline.cases:
+            yield baseline.cases[new.id], new
 
 
 def case_ids_only_in(one: RunResults, other: RunResults) -> tuple[str, ...]:

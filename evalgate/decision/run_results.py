@@ -103,19 +103,36 @@ class RunResults:
 
 
 def build_run_results(
-    ruleset: Ruleset, results: Iterable[tuple[Case, bytes, CaseResult]], partial: bool = False
+    ruleset: Ruleset,
+    results: Iterable[tuple[Case, bytes, CaseResult]],
+    partial: bool = False,
+    similar: RunResults | None = None,
 ) -> RunResults:
     """Build a run's results from those of its cases, keeping only what decisions need.
 
     `results` gives each case, its definition as a line of canonical JSON, and what the checks found in its answers.
+    `similar` is another run of the suite. It only saves memory: what the two have in common is held once.
     """
     cases = {}
     counter = _CheckCounter()
     for case, line, result in results:
-        cases[case.id] = build_case_state(case, result, ruleset, fingerprint=hashlib.sha256(line).digest())
+        state = build_case_state(case, result, ruleset, fingerprint=hashlib.sha256(line).digest())
+        if similar and case.id in similar.cases:
+            state = _reuse_equal_parts(state, similar.cases[case.id])
+        cases[state.id] = state
         for trial in result.trials:
             counter.add(trial)
     return RunResults(ruleset, cases, counter.finish(), partial)
+
+
+def _reuse_equal_parts(state: CaseState, other: CaseState) -> CaseState:
+    """Return a state equal to `state`, made of the objects of the same case's `other` state as far as possible."""
+    # A finding's evidence may hold 1, 1.0 or true, which are equal in Python and are shown differently.
+    if not state.findings and state == other:
+        return other
+    if state.fingerprint == other.fingerprint:
+        return state._replace(id=other.id, fingerprint=other.fingerprint)
+    return state
 
 
 class _CheckCounter:

@@ -8,6 +8,7 @@ revisions are the same.
 
 from collections.abc import Iterable, Iterator, Sequence
 from threading import Lock
+from weakref import WeakValueDictionary
 
 from evalgate.checks import catalog
 from evalgate.checks.engine import Engine
@@ -30,6 +31,8 @@ CaseWithOutputs = tuple[Case, bytes, list[Output]]
 
 _checking_lock = Lock()
 """Lets one thread check at a time. A check need not be thread-safe, and threads would not make it faster."""
+_results_in_use: WeakValueDictionary[str, RunResults] = WeakValueDictionary()
+"""By suite, the results of one run that something still holds. No result is taken from here, only memory shared."""
 
 
 class _CheckBatchJob(Job[Sequence[CaseWithOutputs], list[CaseResult]]):
@@ -69,7 +72,18 @@ def load_run_results(run: StoredRun, ruleset: Ruleset, progress: Progress, reuse
     can_reuse = reuse_stored and ruleset.digest == run.header.inputs.ruleset and has_current_revisions(run.header)
     results = read_ahead(run.cases_with_results()) if can_reuse else recompute_results(run, ruleset)
     results_with_progress = progress(results, f"Checking {run.header.name}", run.header.cases)
-    return build_run_results(ruleset, results_with_progress, partial=bool(run.header.partial))
+    return collect_results(run, ruleset, results_with_progress)
+
+
+def collect_results(run: StoredRun, ruleset: Ruleset, results: Iterable[tuple[Case, bytes, CaseResult]]) -> RunResults:
+    """Build a stored run's results from those of its cases.
+
+    A gate holds several runs of one suite at once, and most of their cases end alike. So they share their memory.
+    """
+    suite = run.header.suite
+    collected = build_run_results(ruleset, results, bool(run.header.partial), similar=_results_in_use.get(suite))
+    _results_in_use.setdefault(suite, collected)
+    return collected
 
 
 def has_current_revisions(header: Run) -> bool:

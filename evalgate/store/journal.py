@@ -20,6 +20,8 @@ _BUFFER_SIZE = 64 * 1024
 _SECONDS_BETWEEN_SYNCS = 0.25
 _KEPT_BYTES = 16 * 1024 * 1024
 """The outputs in so much of the file also stay in memory, which saves reading and validating them again."""
+_MAX_KEPT_OUTPUTS = 20_000
+"""A short output takes many times more memory than its line."""
 _FLAT_KEYS = frozenset({"case", "trial", "output", "latency_ms", "cost"})
 
 
@@ -29,7 +31,8 @@ class Journal:
     def __init__(self, file: IO[bytes]) -> None:
         """Index the outputs in the file, and cut it off at a line that a kill or a full disk left incomplete."""
         self._file = file
-        self._offsets: dict[str, dict[int, int]] = {}  # By case id, and then by trial.
+        # By trial, and then by case id. A dictionary for each case would take three times the memory.
+        self._offsets: dict[int, dict[str, int]] = {}
         self._kept_outputs: dict[int, Output] = {}  # By the offset of their line.
         self._end = 0
         file.seek(0)
@@ -47,7 +50,7 @@ class Journal:
 
     def __len__(self) -> int:
         """Return the number of cases that have an output."""
-        return len(self._offsets)
+        return len(set().union(*self._offsets.values()))
 
     def append(self, output: Output) -> None:
         """Add an output. It takes the place of any earlier one of the same case and trial."""
@@ -59,7 +62,8 @@ class Journal:
             self._is_at_end = True
         self._file.write(line)
         # A mapping comes back from its line with sorted keys, and checks must see just what `verify` will read.
-        if self._end < _KEPT_BYTES and type(output.output) is str and _FLAT_KEYS.issuperset(fields):
+        has_room = self._end < _KEPT_BYTES and len(self._kept_outputs) < _MAX_KEPT_OUTPUTS
+        if has_room and type(output.output) is str and _FLAT_KEYS.issuperset(fields):
             self._kept_outputs[self._end] = output
         self._index_line(output, len(line))
 
@@ -82,18 +86,21 @@ class Journal:
 
     def has_output(self, case: str, trial: int) -> bool:
         """Return whether there is an output for this trial of a case."""
-        return trial in self._offsets.get(case, ())
+        return case in self._offsets.get(trial, ())
 
     def read_lines(self, case: str) -> list[bytes]:
         """Return a case's outputs as lines of canonical JSON, in order of trial."""
-        return [self._read_line(offset) for _, offset in sorted(self._offsets.get(case, {}).items())]
+        return [self._read_line(offset) for offset in self._find_offsets(case)]
 
     def read_outputs(self, case: str) -> list[Output]:
         """Return a case's outputs, in order of trial."""
         return [
             self._kept_outputs.get(offset) or read_output(self._read_line(offset))
-            for _, offset in sorted(self._offsets.get(case, {}).items())
+            for offset in self._find_offsets(case)
         ]
+
+    def _find_offsets(self, case: str) -> list[int]:
+        return [offsets[case] for _, offsets in sorted(self._offsets.items()) if case in offsets]
 
     def _read_line(self, offset: int) -> bytes:
         self._is_at_end = False
@@ -101,7 +108,7 @@ class Journal:
         return self._file.readline()
 
     def _index_line(self, output: Output, length: int) -> None:
-        self._offsets.setdefault(output.case, {})[output.trial] = self._end
+        self._offsets.setdefault(output.trial, {})[output.case] = self._end
         self._end += length
 
 

@@ -76,29 +76,32 @@ def estimate_case_rates(cases: Iterable[CaseState], ruleset: Ruleset) -> dict[st
 
 def estimate_difference(baseline: RunResults, candidate: RunResults) -> Difference | None:
     """Return the change in the share of correct cases with its interval, or None if no case was answered in both."""
-    pairs = [(old, new) for old, new in pair_cases(baseline, candidate) if old.status is not CaseStatus.EXCLUDED]
-    if not pairs:
-        return None
     changes_by_document: dict[str, list[int]] = defaultdict(list)
     lone_changes: list[int] = []
+    pairs = 0
     changed = 0
-    for old, new in pairs:
+    for old, new in pair_cases(baseline, candidate):
+        if old.status is CaseStatus.EXCLUDED:
+            continue
+        pairs += 1
         change = int(new.status.correct) - int(old.status.correct)
         changed += abs(change)
         if new.document:
             changes_by_document[new.document].append(change)
         else:
             lone_changes.append(change)
+    if not pairs:
+        return None
 
     clusters = Clusters((sum(changes), len(changes)) for changes in changes_by_document.values())
     clusters.update((change, 1) for change in lone_changes)
     net_change, _ = sum_clusters(clusters)
     return Difference(
-        change=net_change / len(pairs),
+        change=net_change / pairs,
         interval=paired_change_interval(clusters, changed),
-        pairs=len(pairs),
+        pairs=pairs,
         clusters=clusters.total(),
-        by="document" if clusters.total() < len(pairs) else None,
+        by="document" if clusters.total() < pairs else None,
     )
 
 

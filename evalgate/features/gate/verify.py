@@ -13,7 +13,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from evalgate.decision.gate_revision import GATE_REVISION
-from evalgate.decision.run_results import RunResults, build_run_results
+from evalgate.decision.run_results import RunResults
 from evalgate.features.gate.inputs import GateInputs
 from evalgate.features.gate.redeciding import Redecider
 from evalgate.features.gate.views import VerifyView
@@ -24,7 +24,7 @@ from evalgate.model.labels import EvidenceRecord, Review, RunRef
 from evalgate.model.recorded import RecordedCheck, RecordedVerdict
 from evalgate.model.result import TIMEOUT, CaseResult, Finding
 from evalgate.model.ruleset import Ruleset
-from evalgate.shared.evaluating import has_current_revisions, recompute_results
+from evalgate.shared.evaluating import collect_results, has_current_revisions, recompute_results
 from evalgate.shared.phrases import list_some
 from evalgate.shared.progress import Progress, no_progress
 from evalgate.store import evidence, integrity
@@ -208,7 +208,7 @@ class _Verifier:
 
     def _recompute_results(self, run: StoredRun, ruleset: Ruleset) -> RunResults:
         case_results = self.progress(recompute_results(run, ruleset), f"Verifying {run.header.name}", run.header.cases)
-        results = build_run_results(ruleset, case_results, partial=bool(run.header.partial))
+        results = collect_results(run, ruleset, case_results)
         if any(_any_timed_out(case.findings) for case in results.cases.values()):
             self._regex_timed_out = True
         return results

@@ -74,6 +74,7 @@ def _build_suite_trend(
     points = []
     for run in sorted(runs_by_name.values(), key=lambda run: run.header.created):
         name = run.header.name
+        results = None  # The previous run is let go before the next is loaded.
         reviewed = known.get(name)
         if reviewed is None or reviewed.after.ruleset.digest != run.header.inputs.ruleset:
             reviewed = grade_with_reviews(run, run.ruleset, evidence_log, day, progress)
