@@ -70,6 +70,25 @@ def test_the_proposal_example_is_checked_alike(rfp, cluster):
     assert evidence(rfp, "far") == evidence(rfp, "rfp-v2")
 
 
+def test_a_large_suite_with_conversations_is_checked_alike_in_many_batches(project, cluster):
+    def output(number):
+        reply = "fine" if number % 50 else "major"
+        if number % 4:
+            return {"output": reply}
+        turns = [("user", "Hello?"), ("assistant", reply), ("user", "And then?"), ("assistant", "fine")]
+        return {"messages": [{"role": role, "content": content} for role, content in turns]}
+
+    project.define([f"c{number}" for number in range(3000)])
+    answers = project.write("../answers.jsonl", [{"case": f"c{number}"} | output(number) for number in range(3000)])
+    with Client(cluster, set_as_default=False) as client:
+        tasks_before = client.run(lambda dask_worker: dask_worker.state.executed_count)
+        assert "60 MAJOR_WRONG" in spread(project, cluster, "run", "s", "--name", "far", "--outputs", answers)
+        tasks_after = client.run(lambda dask_worker: dask_worker.state.executed_count)
+    assert sum(tasks_after.values()) - sum(tasks_before.values()) >= 10
+    project.cli("run", "s", "--name", "near", "--outputs", answers)
+    assert evidence(project, "far") == evidence(project, "near")
+
+
 def test_a_huge_and_a_deep_answer_are_checked_alike_and_quietly(project, cluster):
     project.define(["a", "b"])
     deep = {"case": "b", "output": json.loads("[" * 98 + "1" + "]" * 98)}
