@@ -48,7 +48,7 @@ _FIELDS_WITH_FIXED_KEYS = ("metrics", "intervals", "case", "origin", "partial", 
 
 VERDICT: AllowList = {
     views.ReportView: "verdict automatic_verdict stage at run baseline conditions terminals metrics exceptions "
-    "notices note audience is_simple drop",
+    "notices note audience is_simple drop unlisted_cases",
     DropView: "baseline max_drop drop interval cases baseline_trials trials",
     RunInfo: "name suite created cases origin partial finished",
     Condition: "id state detail required cases signed_off",

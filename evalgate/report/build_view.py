@@ -1,6 +1,6 @@
 """Gathers everything that a report shows into one `ReportView`, which all formats then render. Nothing is written.
 
-It starts from the gate's verdict on a run, and adds a row for every case, the worst cases in full, the release note,
+It starts from the gate's verdict on a run, and adds a row for each case, the worst cases in full, the release note,
 and figures on the judge, business outcomes, cost and trend. A report for an audience, such as one tenant, is then
 filtered down to what that audience may see. A case's status is in the fields that are named `terminal`.
 """
@@ -23,21 +23,19 @@ from evalgate.features.queries.show import GradedRun, build_case_details
 from evalgate.features.queries.trend import compute_trend
 from evalgate.features.queries.views.case import CaseDetail
 from evalgate.features.review.open_run import OpenRun
-from evalgate.model import canonical
 from evalgate.model.verdict import CaseStatus, Stage
 from evalgate.report.audiences import filter_for_audience
+from evalgate.report.case_rows import choose_case_rows, describe_unlisted_cases
 from evalgate.report.chats import shorten_conversations
 from evalgate.report.release_note import build_release_note
 from evalgate.report.shares import Audience, AudienceShare, find_audience_share
 from evalgate.report.views import CaseRow, ReportView
 from evalgate.shared import json_output
-from evalgate.shared.chat.lines import find_question
 from evalgate.shared.progress import Progress, no_progress
 
 _MAX_DETAILED_CASES = 1000
 _MAX_DETAILS_BYTES = 4_000_000
 """No further case is shown in full once the JSON of those before it is larger than this."""
-_QUESTION_EXCERPT_LENGTH = 100
 
 
 def load_report_view(
@@ -74,7 +72,10 @@ def build_report_view(
     if audience and not share:
         share = find_audience_share(audience, result)
     if result:
-        rows = _build_case_rows(result)
+        rows, unlisted = choose_case_rows(result, share.cases if share else None)
+        if unlisted:
+            notices = [*view.notices, describe_unlisted_cases(unlisted, is_filtered=share is not None)]
+            view = replace(view, unlisted_cases=unlisted, notices=notices)
         visible_rows = [row for row in rows if row.id in share.cases] if share else rows
         view = replace(view, cases=rows, details=_build_case_details(visible_rows, gate_view, result))
         if with_figures and not (audience and audience.is_external):
@@ -90,36 +91,6 @@ def build_report_view(
         view = filter_for_audience(view, share, result)
     # Chats are cut only now, since a name that was cut would slip past an audience's mask.
     return replace(view, details=[shorten_conversations(detail) for detail in view.details])
-
-
-def _build_case_rows(result: GateResult) -> list[CaseRow]:
-    """Return a row for every case of the run, with its status after review, before review and in the baseline."""
-    baseline_cases = result.baselines[0].after.cases if result.baselines else {}
-    questions = {case.id: _shorten_question(find_question(case)) for case, _ in result.inputs.run.cases()}
-    return [
-        CaseRow(
-            id=case.id,
-            terminal=case.status,
-            findings=case.findings,
-            automatic_terminal=result.candidate.before.cases[case.id].status,
-            baseline_terminal=baseline_cases[case.id].status if case.id in baseline_cases else None,
-            question=questions[case.id],
-            labels=case.labels,
-            trials=case.trial_statuses,
-            flaky=case.flaky,
-            pending=case.pending,
-            claims=case.claims,
-            supported=case.supported,
-        )
-        for case in result.candidate.after.cases.values()
-    ]
-
-
-def _shorten_question(case_input: object) -> str:
-    """Return the start of a case's input, on one line."""
-    text = case_input if isinstance(case_input, str) else canonical.to_text(case_input)
-    start = " ".join(text[:_QUESTION_EXCERPT_LENGTH].split())
-    return f"{start}…" if len(text) > _QUESTION_EXCERPT_LENGTH else start
 
 
 def _build_case_details(rows: list[CaseRow], gate_view: GateView, result: GateResult) -> list[CaseDetail]:

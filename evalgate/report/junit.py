@@ -3,6 +3,10 @@
 A test that did not pass has a `failure`, `error` or `skipped` element. Only a pass has none.
 """
 
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from tempfile import SpooledTemporaryFile
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from evalgate.decision.conditions.drop import DROP
@@ -23,24 +27,70 @@ _TAG_BY_STATUS = {
 _TAG_COUNTED_BY_ATTRIBUTE = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
 _MAX_TEXT_LENGTH = 2000
 _MAX_CASES_NAMED = 50
+_TESTS_PER_CHUNK = 1000
+_MAX_BYTES_IN_MEMORY = 8_000_000
+_PLACEHOLDER = "tests-of-cases"
+"""The tag of an element that stands for the cases' tests in the rest of the document."""
 
 
 def render(view: ReportView) -> bytes:
-    """Return the content of the XML file, which has the test suites `SUITE.gate` and `SUITE.cases`."""
+    """Return the content of the XML file, with the cases that the view lists."""
+    return b"".join(stream(view, view.cases))
+
+
+def stream(view: ReportView, cases: Iterable[CaseRow]) -> Iterator[bytes]:
+    """Yield the XML file in chunks. It has the test suites `SUITE.gate` and `SUITE.cases`.
+
+    `cases` are the view's own, with any that it does not list. They are read once, and few are in memory at a time.
+    """
     suite_name = view.run.suite or "evalgate"
     root = Element("testsuites", name=_clean_text(f"{view.verdict}: {view.run.name}"))
-    gate_suite = _build_suite(f"{suite_name}.gate", [_build_condition_test(condition) for condition in view.conditions])
-    gate_suite.insert(0, _build_properties(view))
-    root.append(gate_suite)
-    if view.cases:
-        tolerated = _find_tolerated_cases(view)
-        remarks = _describe_varying_cases(view)
-        tests = [_build_case_test(case, remarks.get(case.id), is_tolerated=case.id in tolerated) for case in view.cases]
-        root.append(_build_suite(f"{suite_name}.cases", tests))
-    _set_counts(root)
-    del root.attrib["skipped"]  # The schema of Jenkins xUnit does not allow it here.
-    indent(root)
-    return bytes(tostring(root, encoding="utf-8", xml_declaration=True)) + b"\n"
+    gate_suite = SubElement(root, "testsuite", name=_clean_text(f"{suite_name}.gate"))
+    gate_suite.append(_build_properties(view))
+    for condition in view.conditions:
+        gate_suite.append(_build_condition_test(condition))
+        gate_suite[-1].set("classname", gate_suite.attrib["name"])
+    tag_counts = Counter(element.tag for element in gate_suite.iter())
+    _set_counts(gate_suite, tag_counts)
+
+    # The counts stand before the tests that they count, so the tests wait in a file.
+    with SpooledTemporaryFile(_MAX_BYTES_IN_MEMORY) as case_tests:
+        cases_name = _clean_text(f"{suite_name}.cases")
+        case_tag_counts: Counter[str] = Counter()
+        tests = _build_case_tests(view, cases, cases_name)
+        while batch := list(islice(tests, _TESTS_PER_CHUNK)):
+            case_tag_counts.update(element.tag for test in batch for element in test.iter())
+            case_tests.write(_serialise_tests(batch))
+        if case_tag_counts:
+            cases_suite = SubElement(root, "testsuite", name=cases_name)
+            SubElement(cases_suite, _PLACEHOLDER)
+            _set_counts(cases_suite, case_tag_counts)
+        _set_counts(root, tag_counts + case_tag_counts)
+        del root.attrib["skipped"]  # The schema of Jenkins xUnit does not allow it here.
+        indent(root)
+        document = bytes(tostring(root, encoding="utf-8", xml_declaration=True))
+        before_tests, _, after_tests = document.partition(f"\n    <{_PLACEHOLDER} />".encode())
+        yield before_tests
+        case_tests.seek(0)
+        yield from case_tests
+        yield after_tests + b"\n"
+
+
+def _build_case_tests(view: ReportView, cases: Iterable[CaseRow], class_name: str) -> Iterator[Element]:
+    tolerated = _find_tolerated_cases(view)
+    remarks = _describe_varying_cases(view)
+    for case in cases:
+        test = _build_case_test(case, remarks.get(case.id), is_tolerated=case.id in tolerated)
+        test.set("classname", class_name)
+        yield test
+
+
+def _serialise_tests(tests: list[Element]) -> bytes:
+    """Return the tests as XML, each after a line break and indented for its place in a suite."""
+    suite = Element("testsuite")
+    suite.extend(tests)
+    indent(suite, level=1)
+    return bytes(tostring(suite, encoding="utf-8")).removeprefix(b"<testsuite>").removesuffix(b"\n  </testsuite>")
 
 
 def _build_properties(view: ReportView) -> Element:
@@ -74,15 +124,6 @@ def _describe_varying_cases(view: ReportView) -> dict[str, str]:
         before = format_right_count(case.before)
         remarks[case.case] = f"right in {now} trials, and before in {before} ({label})"
     return remarks
-
-
-def _build_suite(name: str, tests: list[Element]) -> Element:
-    suite = Element("testsuite", name=_clean_text(name))
-    for test in tests:
-        test.set("classname", _clean_text(name))
-        suite.append(test)
-    _set_counts(suite)
-    return suite
 
 
 def _build_condition_test(condition: Condition) -> Element:
@@ -134,10 +175,10 @@ def _add_result(test: Element, tag: str, state: str, message: str, body: str) ->
         element.set("type", str(state))
 
 
-def _set_counts(element: Element) -> None:
+def _set_counts(element: Element, tag_counts: Counter[str]) -> None:
     """Set the attributes that count the tests, failures, errors and skips within the element."""
     for attribute, tag in _TAG_COUNTED_BY_ATTRIBUTE.items():
-        element.set(attribute, str(sum(1 for _ in element.iter(tag))))
+        element.set(attribute, str(tag_counts[tag]))
 
 
 def _clean_text(text: str) -> str:

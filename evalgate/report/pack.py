@@ -5,7 +5,7 @@ else can run `evalgate verify` and `evalgate gate` in it. It is assembled in a t
 decided again there before it is zipped. `pack_contents` chooses and copies the files.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -23,9 +23,13 @@ from evalgate.store.writing import write_file
 
 
 def write_pack(
-    output: Path, view: ReportView, reports: Mapping[str, bytes], gate_options: GateOptions, result: GateResult | None
+    output: Path,
+    view: ReportView,
+    reports: Mapping[str, Iterable[bytes]],
+    gate_options: GateOptions,
+    result: GateResult | None,
 ) -> None:
-    """Write the pack to `output`, with the rendered `reports` under their file names, and a manifest.
+    """Write the pack to `output`, with the chunks of the `reports` under their file names, and a manifest.
 
     `gate_options` is the workspace, stage and day for which the verdict was decided. `result` is None if the evidence
     could not be read. A pack for an audience has only the reports, because evidence cannot be filtered and still
@@ -35,8 +39,8 @@ def write_pack(
         if not view.audience:
             copy_verdict_inputs(gate_options.workspace, view, result, staging)
             _reproduce_and_record_verdict(view, replace(gate_options, workspace=staging))
-        for name, content in reports.items():
-            write_file(staging.root / name, [content])
+        for name, chunks in reports.items():
+            write_file(staging.root / name, chunks)
         manifest = _build_manifest(view, pack.hash_pack_files(staging))
         write_file(staging.root / "manifest.json", [json_output.render(manifest, indent=True)])
         pack.write_pack_zip(staging, output)

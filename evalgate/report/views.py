@@ -91,7 +91,7 @@ class ReportView(GateView):
     """
 
     cases: list[CaseRow] = field(default_factory=list)  # type: ignore[assignment]
-    """A row for every case."""
+    """A row for every case, but for those that `unlisted_cases` counts."""
     details: list[CaseDetail] = field(default_factory=list)
     """As many cases in full as fit, the worst first."""
     note: ReleaseNote | None = None
@@ -108,3 +108,5 @@ class ReportView(GateView):
     """Whom the report was filtered for. The verdict, conditions and rates are still those of the whole run."""
     tenant_correct: Estimate | None = None
     """In a tenant's report, the share of its own cases that are correct. It is None if all of them are excluded."""
+    unlisted_cases: int = 0
+    """How many cases have no row because the run is huge. All of them passed with no finding."""

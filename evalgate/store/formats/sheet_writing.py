@@ -7,7 +7,7 @@ run it as a formula.
 import csv
 import io
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import ceil
 from pathlib import Path
@@ -73,12 +73,21 @@ def write_csv(path: Path, columns: Sequence[Column], rows: Sequence[Row]) -> Non
 def render_csv_bytes(columns: Sequence[Column], rows: Sequence[Row]) -> bytes:
     """Return the rows under a header as CSV, with the byte order mark that makes Excel read UTF-8."""
     columns, body = _split_long_cells(columns, rows)
+    return b"".join(stream_csv([column.name for column in columns], body))
+
+
+def stream_csv(header: Sequence[str], body: Iterable[Iterable[str]]) -> Iterator[bytes]:
+    """Yield a CSV file a row at a time. A cell that could be a formula is guarded, and a long one is not split."""
     text = io.StringIO()
-    csv.writer(text).writerow(column.name for column in columns)
+    csv.writer(text).writerow(header)
+    yield text.getvalue().encode("utf-8-sig")
     writer = csv.writer(text, quoting=csv.QUOTE_ALL)
+    formula_start = re.compile(f"^{_FORMULA_START}")
     for cells in body:
-        writer.writerow(re.sub(f"^{_FORMULA_START}", "'", cell) for cell in cells)
-    return text.getvalue().encode("utf-8-sig")
+        text.seek(0)
+        text.truncate()
+        writer.writerow(formula_start.sub("'", cell) for cell in cells)
+        yield text.getvalue().encode()
 
 
 def write_xlsx(path: Path, columns: Sequence[Column], rows: Sequence[Row], guidance: Mapping[str, str]) -> None:
