@@ -95,10 +95,18 @@ class StoredRun:
         """Yield the outputs of the cases with these ids, without reading the cases."""
 
         def read_if_wanted(line: bytes) -> Output | None:
-            written = parse_json(line)
-            return Output.from_written(written) if written["case"] in case_ids else None
+            case_key = _CASE_KEY.search(line)  # The keys are sorted, and no object comes before this one.
+            if case_key and parse_json(case_key[1]) not in case_ids:
+                return None
+            output = read_output(line)
+            return output if output.case in case_ids else None
 
         return filter(None, _read_records(self.folder / OUTPUTS_FILE, read_if_wanted))
+
+    def find_cases_with_outputs(self, case_ids: Container[str]) -> Iterator[tuple[Case, list[Output]]]:
+        """Yield each of the cases with these ids, and the outputs that the system gave for it."""
+        cases = ((case, b"") for case in self.find_cases(case_ids))
+        return ((case, outputs) for case, _, outputs in self._add_outputs(cases, self.find_outputs(case_ids)))
 
     def output_summaries(self) -> Iterator[OutputSummary]:
         """Yield the summary of every output, in order of case and trial, without reading the cases."""
@@ -117,9 +125,14 @@ class StoredRun:
 
         Raises EvidenceError if the stored outputs do not line up with the cases.
         """
-        outputs = _read_records(self.folder / OUTPUTS_FILE, read_output)
+        return self._add_outputs(self.cases(), _read_records(self.folder / OUTPUTS_FILE, read_output))
+
+    def _add_outputs(
+        self, cases: Iterator[tuple[Case, bytes]], outputs: Iterator[Output]
+    ) -> Iterator[tuple[Case, bytes, list[Output]]]:
+        """Give each case its outputs. Both come in order of the cases' ids."""
         next_output = next(outputs, None)
-        for case, line in self.cases():
+        for case, line in cases:
             case_outputs = []
             while next_output and next_output.case == case.id:
                 case_outputs.append(next_output)

@@ -54,9 +54,9 @@ def build_cost_view(
     """
     output_costs: list[float | None] = []
     failed_attempts = 0
-    for _, _, case_outputs in run.cases_with_outputs():
-        output_costs += [output.cost for output in case_outputs]
-        failed_attempts += sum(len(output.attempts) for output in case_outputs)
+    for output in run.output_summaries():
+        output_costs.append(output.cost)
+        failed_attempts += len(output.attempts)
     outputs = sum_spending(output_costs, "output")
     name = run.header.name
     # The judge's records do not say what they cost, so each counts as unrecorded.

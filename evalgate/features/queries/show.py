@@ -96,9 +96,7 @@ def build_case_details(
     provisional = {criterion: set(cleared) for criterion, cleared in results.provisional_cases().items()}
 
     details_by_id = {}
-    for case, _, outputs in run.cases_with_outputs():
-        if case.id not in case_ids:
-            continue
+    for case, outputs in run.find_cases_with_outputs(case_ids):
         before_review = results.before.cases[case.id]
         answers = {output.trial: engine.read_answer(case, output) for output in outputs}
         trials = [
@@ -136,9 +134,7 @@ def _read_baseline_cases(baseline: GradedRun, case_ids: Collection[str]) -> dict
     run, results, _ = baseline
     engine = engine_for(run, results.before.ruleset)
     by_id = {}
-    for case, _, outputs in run.cases_with_outputs():
-        if case.id not in case_ids:
-            continue
+    for case, outputs in run.find_cases_with_outputs(case_ids):
         statuses = enumerate(results.before.cases[case.id].trial_statuses, 1)
         number, status = min(statuses, key=lambda trial: trial[1].rank)
         output = next((output for output in outputs if output.trial == number), None)
