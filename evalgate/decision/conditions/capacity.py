@@ -10,6 +10,8 @@ from evalgate.decision.conditions.facts import GateFacts
 from evalgate.decision.conditions.next_steps import NextStep, StepContext, Urgency, format_command
 from evalgate.decision.review.capacity import Workload
 from evalgate.model.capacity import ANYONE
+from evalgate.model.roster import ADJUDICATOR
+from evalgate.model.ruleset import Ruleset
 from evalgate.model.verdict import Condition, ConditionState, Reason, ReasonKind
 
 
@@ -18,6 +20,7 @@ class CapacityReason(ReasonKind):
 
     BEHIND = auto()
     NOT_TIMED = auto()
+    NO_LIMITS = auto()
 
 
 def _measure_capacity(facts: GateFacts) -> Measurement | None:
@@ -38,9 +41,23 @@ def _measure_capacity(facts: GateFacts) -> Measurement | None:
 
     detail = "no role is behind with its reviews"
     unlimited = _name([workload for workload in facts.workloads if not workload.has_limits])
+    slip = _find_slip_in_limits(facts.run.ruleset) if unlimited else None
+    if slip:
+        detail = f"`review.capacity` sets no limit for {', '.join(unlimited)}, and {slip}"
+        return Measurement(ConditionState.NOT_MEASURED, detail, reasons=(Reason(CapacityReason.NO_LIMITS, unlimited),))
     if unlimited:
         detail += f"; `review.capacity` sets no limit for {', '.join(unlimited)}"
     return Measurement(ConditionState.PASS, detail)
+
+
+def _find_slip_in_limits(ruleset: Ruleset) -> str | None:
+    """Return why a role may lack limits by mistake: no role has any, or they are under a name that means nobody."""
+    if not ruleset.review.capacity:
+        return "none for any other role. Give each role its hours"
+    roles = {ANYONE, ADJUDICATOR, *(criterion.owner for criterion in ruleset.criteria.values())}
+    roles.update(role for reviewer in ruleset.reviewers.values() for role in reviewer.roles)
+    unknown = sorted(name for name in ruleset.review.capacity if name not in roles)
+    return f"names `{unknown[0]}`, which is no role. Correct that name" if unknown else None
 
 
 def _describe_shortage(workload: Workload) -> str:

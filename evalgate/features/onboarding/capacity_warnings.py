@@ -15,6 +15,9 @@ def find_capacity_warnings(ruleset: Ruleset) -> Iterator[ValidationProblem]:
         yield ("gate", "require_capacity"), "has no hours or dates to go by. Add `review.capacity`."
     authority = Authority(ruleset)
     for role, capacity in ruleset.review.capacity.items():
+        limits = (capacity.hours, capacity.due, *capacity.within_days.model_dump().values())
+        if ruleset.gate.require_capacity and all(limit is None for limit in limits):
+            yield ("review", "capacity", role), "has no work that can be late. Add `within_days`, `due` or `hours`."
         for name in capacity.rota:
             refusal = authority.refusal_reason(normalise_reviewer_id(name), None if role == ANYONE else role)
             if refusal:

@@ -154,7 +154,9 @@ def test_a_mistake_is_refused_at_its_line(project, legal, said):
         "over a total": (ruleset(capacity={"legal": {"hours": 1, "minutes": 31}}), MON, "INCONCLUSIVE"),
         "past a total's date": (ruleset(capacity={"legal": {"hours": 9, "due": MON}}), TUE, "INCONCLUSIVE"),
         "nobody there": (ruleset(reviewers=away(MON, MON, A, B)), MON, "INCONCLUSIVE"),
-        "no limit": (ruleset(), MON, None),
+        "no limit at all": (ruleset(), MON, "NOT_MEASURED"),
+        "a limit for another role": (ruleset(capacity={"adjudicator": {"hours": 1}}), MON, None),
+        "a misspelt role": (ruleset(capacity={"legl": {"hours": 1}}), MON, "NOT_MEASURED"),
         "no minutes": (rules(due=MON, minutes=None), MON, "NOT_MEASURED"),
     },
 )
@@ -162,6 +164,11 @@ def test_a_queue_that_is_behind_holds_even_a_merge(project, written, day, state)
     start(project, written | HOLD, "ab")
     expected = (OPEN, {"capacity": state}) if state else ("PASS", {})
     assert project.gate("r", "--stage", "merge", "--at", day) == expected
+
+
+def test_hours_with_no_due_date_can_hold_nothing_and_get_a_warning(project):
+    project.define("a", rules() | HOLD)
+    assert "review.capacity.legal: has no work that can be late" in project.cli("validate").text
 
 
 def test_the_hold_is_optional_and_ends_with_the_work_or_a_signoff(project):
