@@ -39,7 +39,7 @@ class PairedDifference:
 
     mean: float
     interval: Interval | None
-    """The 95% paired t interval of the mean. It is None for a single pair."""
+    """The 95% paired t interval of the mean. It is None for a single pair, and if all pairs differ alike."""
     median: float
 
 
@@ -106,7 +106,8 @@ def compare_matched(work: WorkLog, rules: Mapping[str, str]) -> MatchedBaselines
 def _summarise(differences: list[float]) -> PairedDifference | None:
     if not differences:
         return None
-    interval = paired_mean_interval(differences)
+    # Times that were rounded can differ alike in every pair. An interval without width would claim certainty.
+    interval = paired_mean_interval(differences) if len(set(map(_round, differences))) > 1 else None
     return PairedDifference(
         mean=_round(fmean(differences)),
         interval=(_round(interval[0]), _round(interval[1])) if interval else None,

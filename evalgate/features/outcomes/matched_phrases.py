@@ -24,7 +24,7 @@ def describe_matching(matched: MatchedBaselines) -> list[str]:
     difference = matched.observed_difference
     if not difference:
         return [extent, "With no pair, there is no observed difference."]
-    interval = "one pair gives no interval"
+    interval = "one pair gives no interval" if assisted.n == 1 else "no interval, as it is the same in every pair"
     if difference.interval:
         low, high = difference.interval
         interval = f"95% interval {low:+.1f} to {high:+.1f} h"

@@ -44,6 +44,11 @@ def test_the_interval_is_scipys(count):
     assert interval == pytest.approx(tuple(ttest_rel(assisted, baseline).confidence_interval()), abs=1e-8)
 
 
+def test_pairs_that_all_differ_alike_give_no_interval():
+    matched = compare_matched(work(document("a1", 3), document("a2", 3), document("b1", 8), document("b2", 8)), {})
+    assert (matched.observed_difference.mean, matched.observed_difference.interval) == (-5, None)
+
+
 @pytest.mark.parametrize("seed", range(20))
 def test_there_are_as_many_pairs_as_the_rules_allow_whatever_the_times_and_the_order(seed):
     from scipy.optimize import linear_sum_assignment
