@@ -34,6 +34,7 @@ def test_july_has_a_miss_false_alarms_a_backlog_drift_and_each_kind_of_proposal(
         ("never_fires", "own-tenant"): [(0, 192)],
         ("never_fires", "numbers"): [(0, 120)],
     }
+    assert "People failed 1 answer that" in proposed(july, "never_fires")[1]["evidence"]
     assert withheld(july, "lower_sample") == {"numbers": "it failed in 1 case"}
 
 

@@ -171,6 +171,9 @@ def _find_silent_checks(name: str, checks: Sequence[str], items: Sequence[Item])
         figures = {check: Rate(0, said[check].total(), "answer") for check in silent}
         fewest = min(rate.of for rate in figures.values())
         evidence = f"No failure in {fewest} distinct answers. That alone is no reason to remove a check."
+        missed = sum(item.said_by(Layer.RULES) is Label.PASS and item.verdict is Label.FAIL for item in items)
+        if missed:
+            evidence += f" People failed {format_count(missed, 'answer')} that the criterion's checks passed."
         summary = f"Make sure with `evalgate probe` that {_list_checks(silent)} in `{name}` can fail."
         yield Proposal(ProposalKind.NEVER_FIRES, name, summary, evidence, figures, tuple(silent))
     unused = [check for check in checks if not said[check]]

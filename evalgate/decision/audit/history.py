@@ -137,6 +137,8 @@ class AuditedRun:
     definitions: Definitions
     queue: dict[tuple[str, str], QueuedItem]
     """By case id and criterion."""
+    excluded: int
+    """The number of cases that no layer graded, for a missing output or an error."""
 
 
 @dataclass(frozen=True, slots=True)

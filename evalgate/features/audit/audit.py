@@ -18,6 +18,7 @@ from evalgate.features.audit.loading import load_history
 from evalgate.features.audit.views import AuditView, SuiteAudit
 from evalgate.features.review.context import decision_date
 from evalgate.model.errors import InputError
+from evalgate.model.verdict import format_count
 from evalgate.shared.phrases import list_some
 from evalgate.shared.progress import Progress, no_progress
 from evalgate.store.workspace import Workspace
@@ -89,6 +90,13 @@ def _list_notices(history: History, period: Period) -> list[str]:
     if history.runs and not any(run.day in period for run in history.runs):
         latest = history.runs[-1]
         notices.append(f"No run was made in {period.name}. The latest, {latest.name}, is from {latest.day:%Y-%m}.")
+    excluded = [
+        f"{format_count(run.excluded, 'case')} of {run.name}"
+        for run in history.runs
+        if run.excluded and run.day in period
+    ]
+    if excluded:
+        notices.append(f"Left out for a missing output or an error: {list_some(excluded)}.")
     if history.unreadable_runs:
         notices.append(f"Left out as damaged: {list_some(history.unreadable_runs)}. `evalgate verify` says why.")
     has_synthetic_events = any(event.synthetic for answer in history.real_answers for event in answer.events)

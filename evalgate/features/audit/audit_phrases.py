@@ -6,11 +6,12 @@ from collections import Counter
 from typing import NamedTuple
 
 from evalgate.decision.audit.drift import Drift
-from evalgate.decision.audit.history import Escape
+from evalgate.decision.audit.history import Escape, Layer
 from evalgate.decision.audit.layers import LayerRecord, SecondLook
 from evalgate.decision.audit.proposal import Proposal, ProposalKind
 from evalgate.decision.audit.queue_age import QueueAge
 from evalgate.features.audit.views import AuditView, SuiteAudit
+from evalgate.model.ruleset import BUILT_IN_CRITERIA
 from evalgate.model.verdict import Rate, format_count, format_percent
 from evalgate.shared.interval_phrases import format_points
 from evalgate.shared.phrases import list_some
@@ -68,6 +69,7 @@ def count_headlines(suite: SuiteAudit) -> dict[str, tuple[str, str]]:
 
 def build_sections(view: AuditView, suite: SuiteAudit) -> list[Section]:
     """Return the tables of a suite's audit. One that has no rows is kept only if that says something."""
+    shown = [record for record in suite.layers if not _is_idle_built_in(record)] or suite.layers
     layers = Section(
         "layers",
         "Layers",
@@ -75,7 +77,7 @@ def build_sections(view: AuditView, suite: SuiteAudit) -> list[Section]:
         if suite.layers
         else "Nothing was graded in this period.",
         ("Layer", "Criterion", "Failed", "Misses", "False alarms"),
-        [_format_layer(record) for record in suite.layers],
+        [_format_layer(record) for record in shown],
     )
     optional = [
         Section("errors", "Misses and false alarms", "", ("Layer", "Criterion", "What"), _list_errors(suite)),
@@ -115,6 +117,12 @@ def _format_yaml(value: object) -> str:
     if isinstance(value, int | float):
         return f"{value * 100:g}%"
     return str(value) if _PLAIN_WORD.fullmatch(str(value)) else json.dumps(value, ensure_ascii=False)
+
+
+def _is_idle_built_in(record: LayerRecord) -> bool:
+    """Return whether a record is of a criterion that the user never wrote, and has nothing to tell."""
+    has_figures = record.failed.now.n or record.passes_rechecked or record.failures_rechecked
+    return record.criterion in BUILT_IN_CRITERIA and record.layer is Layer.RULES and not has_figures
 
 
 def _format_layer(record: LayerRecord) -> tuple[str, ...]:

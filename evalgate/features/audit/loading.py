@@ -36,6 +36,7 @@ from evalgate.model.result import CaseResult
 from evalgate.model.roster import Label
 from evalgate.model.ruleset import Ruleset
 from evalgate.model.source import Registry
+from evalgate.model.verdict import CaseStatus
 from evalgate.shared.evaluating import recompute_results
 from evalgate.shared.loading import load_suite
 from evalgate.shared.progress import Progress
@@ -152,7 +153,10 @@ class _HistoryReader:
         definitions = _summarise_definitions(run.ruleset, (case for case, _ in run.cases()), run.registry, cited)
         queue = observing.list_queue(day, reviewed)
         is_synthetic = run.header.origin.kind == "synthetic"
-        self._history.runs.append(AuditedRun(name, day, bool(run.header.partial), is_synthetic, definitions, queue))
+        excluded = sum(case.status is CaseStatus.EXCLUDED for case in reviewed.before.cases.values())
+        self._history.runs.append(
+            AuditedRun(name, day, bool(run.header.partial), is_synthetic, definitions, queue, excluded)
+        )
         self._add_outcomes(name, run.digest, reviewed, items_by_case)
         for incident in self._incidents:
             if incident.run.digest == run.digest:

@@ -203,3 +203,11 @@ def test_an_answer_that_passed_before_counts_again_once_a_rule_fails_it(past, pr
     failed = [row(january, "rules", name)["failed"]["now"] for name in checks]
     assert [(rate["n"], rate["of"]) for rate in failed] == [(1, 2), (1, 2)]
     assert errors(january, "false_alarms") == {}
+
+
+def test_the_text_names_excluded_cases_and_no_idle_built_in_criterion(past, project):
+    project.define("ab", {"criteria": {"right": RULES["criteria"]["right"]}})
+    past.run("2025-01-10", "r", [{"case": "a", "output": "Fine."}, {"case": "b", "error": "down"}])
+    said = project.cli("audit", "--at", "2025-01-31").text
+    assert "Left out for a missing output or an error: 1 case of r." in said
+    assert "disposition" not in said
