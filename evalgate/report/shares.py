@@ -18,6 +18,7 @@ from typing import Self
 from evalgate.features.gate.evaluation import GateResult
 from evalgate.model.errors import InputError, suggest_known_word
 from evalgate.model.roster import ADJUDICATOR
+from evalgate.model.tenants import split_tenant_names
 from evalgate.model.verdict import CaseStatus
 
 _FAILED_STATUSES = (CaseStatus.CRITICAL_WRONG, CaseStatus.MAJOR_WRONG)
@@ -109,10 +110,7 @@ def find_audience_share(audience: Audience, result: GateResult | None) -> Audien
 
     tenants = {case.tenant for case in cases} | {source.tenant for source in sources}
     tenants.update(case.tenant for baseline in result.baselines for case in baseline.after.cases.values())
-    own_names = {own_tenant} if own_tenant else set()
-    foreign_tenants = {name for name in tenants if name and name != own_tenant}
-    for name, tenant in result.inputs.ruleset.tenants.items():
-        (own_names if name == own_tenant else foreign_tenants).update([name, *tenant.aliases])
+    own_names, foreign_tenants = split_tenant_names(tenants, result.inputs.ruleset.tenants, own_tenant)
     own_or_shared_documents = {case.document for case in cases if case.tenant in (None, own_tenant)}
     foreign_documents = {case.document for case in cases} - own_or_shared_documents
     private_source_ids = {source.id for source in sources if source.tenant not in (None, own_tenant)}

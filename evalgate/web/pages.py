@@ -23,6 +23,7 @@ from evalgate.store.workspace import Workspace
 from evalgate.web.parameters import ComparePageParameters, GateParameters, parse_query
 from evalgate.web.responses import Responder, render_page
 from evalgate.web.team import reading
+from evalgate.web.team.aliases import find_run_name
 from evalgate.web.team.home import render_home_page
 from evalgate.web.team.people import Person, find_person
 from evalgate.web.team.permissions import Access
@@ -79,7 +80,7 @@ def _load_report_against_baseline(workspace_root: Path, request: Request) -> Rep
 def _find_visible_baseline(workspace_root: Path, person: Person, run: str) -> str | None:
     """Return the baseline of a release candidate, if this member of the team may see it."""
     try:
-        baseline = _find_release_baselines(workspace_root).get(run)
+        baseline = _find_release_baselines(workspace_root).get(find_run_name(Workspace(workspace_root), run))
     except EvalgateError:  # Its message may name any suite. The report will say that something is wrong.
         return None
     visible_runs = reading.list_visible_runs(workspace_root, person).runs if baseline else []

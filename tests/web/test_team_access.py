@@ -186,6 +186,16 @@ def test_a_ruleset_opens_only_its_own_suite(team):
     assert lawyer.post("/api/sittings", json={"run": "other-1"}).status_code == 403
 
 
+def test_a_tenant_sees_no_run_that_is_named_after_a_form_or_an_alias_of_another(team):
+    define_suite(team.project, tenants={"zqcedar": {"aliases": "Swingline"}})
+    for name in ("zqcedarcorp", "swingline-fix", "v2"):
+        make_run(team.project, name)
+    team.project.cli("release", "v2", "--baseline", "v1")
+    (customer,) = team.sign_in("customer")
+    assert [run["name"] for run in customer.get("/api/runs").json()["runs"]] == ["v1", "v2"]
+    assert customer.get("/runs/v2").text == customer.get("/runs/v2?baseline=v1").text
+
+
 def test_a_tenant_learns_of_no_other_from_a_run_or_an_error(team):
     project = team.project
     make_run(project, "fix-for-zqcedar")

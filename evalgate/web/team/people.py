@@ -1,6 +1,6 @@
 """Looks a person up in the rulesets, which say what they may see and do in each suite."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from evalgate.model.errors import EvalgateError, InputError, suggest_known_word
 from evalgate.model.roster import normalise_reviewer_id
 from evalgate.model.ruleset import Ruleset
 from evalgate.model.team import TENANT_PREFIX
+from evalgate.model.tenants import Tenant
 from evalgate.shared.loading import load_current_ruleset
 from evalgate.store.workspace import Workspace
 
@@ -32,6 +33,8 @@ class Grant:
     """A reviewer's roles, or a member's one role, such as `tenant:birch`."""
     may_test: bool
     """Whether they may start a test from the page."""
+    tenants: dict[str, Tenant] = field(default_factory=dict)
+    """The ruleset's aliases of tenants, which are kept from the managers of other tenants."""
 
     @property
     def tenant(self) -> str:
@@ -111,7 +114,7 @@ def _list_grants(ruleset: Ruleset) -> dict[str, Grant]:
     for name, role in ruleset.team.members.items():
         kind = Kind.TENANT if role.startswith(TENANT_PREFIX) else Kind(role)
         may_test = kind is Kind.ENGINEER and role in testing_roles
-        grants[normalise_reviewer_id(name)] = Grant(kind, (role,), may_test)
+        grants[normalise_reviewer_id(name)] = Grant(kind, (role,), may_test, ruleset.tenants)
     for name, reviewer in ruleset.reviewers.items():
         may_test = not testing_roles.isdisjoint(reviewer.roles)
         grants[normalise_reviewer_id(name)] = Grant(Kind.REVIEWER, reviewer.roles, may_test)

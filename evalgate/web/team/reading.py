@@ -16,6 +16,7 @@ from evalgate.features.gate.views import GateView
 from evalgate.features.queries.list_runs import list_runs
 from evalgate.features.queries.views.runs import RunsView
 from evalgate.model.errors import EvalgateError
+from evalgate.model.tenants import split_tenant_names
 from evalgate.report.blind import build_reviewer_report
 from evalgate.report.build_view import build_report_view
 from evalgate.report.masks import NameMatcher
@@ -130,18 +131,19 @@ def _find_grant(workspace_root: Path, person: Person, run: RunInfo) -> Grant | N
         return grant
     if not run.finished:
         return None
-    if grant.kind is Kind.TENANT and not _concerns_tenant(workspace_root, run, grant.tenant):
+    if grant.kind is Kind.TENANT and not _concerns_tenant(workspace_root, run, grant):
         return None
     return grant
 
 
-def _concerns_tenant(workspace_root: Path, run: RunInfo, tenant: str) -> bool:
-    """Return whether a run has a case of this tenant, and a name that gives no other tenant away."""
+def _concerns_tenant(workspace_root: Path, run: RunInfo, grant: Grant) -> bool:
+    """Return whether a run has a case of the grant's tenant, and a name that gives no other tenant away."""
     try:
         tenants = _list_tenants(workspace_root, run.name, run.created)
     except EvalgateError:
         return False
-    return tenant in tenants and not NameMatcher(tenants - {tenant}, [tenant]).is_in(run.name)
+    own_names, foreign_names = split_tenant_names(tenants, grant.tenants, grant.tenant)
+    return grant.tenant in tenants and not NameMatcher([], own_names, tenants=foreign_names).is_in(run.name)
 
 
 @lru_cache(maxsize=1000)
