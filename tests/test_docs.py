@@ -1,7 +1,6 @@
 """The manual says what the product does."""
 
 import re
-import shlex
 import subprocess
 import sys
 
@@ -66,23 +65,6 @@ def test_every_command_and_option_in_the_manual_exists():
         if not path or set(re.findall(r" \[?(--[a-z-]+)", line)) - known[path] - {"--help"}:
             wrong.append(line)
     assert typed and wrong == []
-
-
-def test_the_readme_shows_what_the_demo_prints(project):
-    typed, _, shown = blocks("README.md", "console")[0].partition("\n")
-    assert project.cli(*typed.split()[2:]).out == shown
-
-
-def test_the_readmes_first_steps_work(project):
-    project.git("init", "--quiet")
-    project.git("config", "user.email", "engineer@example.com")
-    project.write("questions.csv", "Question,Expected answer\nHow long?,5 days\nHow much?,$10\n")
-    project.write("bot.py", "def answer(case):\n    return 'It takes five days.'\n")
-    init, *others = (shlex.split(line, comments=True)[1:] for line in blocks("README.md", "sh")[1].splitlines())
-    project.cli(*init)
-    project.write("system.yaml", "python: bot.py:answer\n")
-    assert [project.cli(*arguments, status=None).status for arguments in others] == [1, 0, 0]
-    assert len(project.json("test")["known_failures"]) == 1
 
 
 def test_the_sample_files_are_valid(project):

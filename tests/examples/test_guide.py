@@ -1,4 +1,4 @@
-"""Follows docs/guide.md: saves its files, and compares each command's output with the lines that the guide shows."""
+"""Follows the README and docs/guide.md: saves their files, and compares each command's output with what they show."""
 
 import re
 import shlex
@@ -25,23 +25,40 @@ def pass_what_waits(project, run):
     project.cli("review", "import", run, project.write("../verdicts.jsonl", [verdict]))
 
 
-def test_the_guide_leads_to_a_pass_and_then_to_a_regression(project):
+def follow_page(project, page):
+    """Do what a reader does with each block of a page. The last file name before a block says where it is saved."""
     project.git("init", "--quiet")
     project.git("config", "user.email", "engineer@example.com")
-    guide = (ROOT / "docs/guide.md").read_text(encoding="utf-8")
-    for prose, language, block in re.findall(r"(.*?)```(\w+)\n(.*?)```", guide, re.DOTALL):
+    for prose, language, block in re.findall(r"(.*?)```(\w+)\n(.*?)```", page, re.DOTALL):
         if language == "console":
             follow(project, block)
         elif language == "sh":
             for line in block.splitlines():
                 project.git(*shlex.split(line)[1:])
-        elif "at the end of" in prose:
-            name = re.findall(r"`([\w/]+\.yaml)`", prose)[-1]
-            project.write(name, project.files()[name].decode() + block)
         else:
-            project.write(re.findall(r"`(\w+\.\w+)`", prose)[-1], block)
+            name = re.findall(r"`([\w/]+\.\w+)`", prose)[-1]
+            if language == "diff":
+                block = apply_diff(project.files()[name].decode(), block)
+            elif "at the end of" in prose:
+                block = project.files()[name].decode() + block
+            project.write(name, block)
 
-    facts = project.root / "facts.json"
-    project.write("facts.json", facts.read_text(encoding="utf-8").replace("just 3", "just 5"))
+
+def apply_diff(content, diff):
+    removed, added = ("\n".join(line[1:] for line in diff.splitlines() if line[0] == sign) for sign in "-+")
+    assert removed in content
+    return content.replace(removed, added)
+
+
+def test_the_readme_alone_leads_to_a_caught_regression(project):
+    follow_page(project, (ROOT / "README.md").read_text(encoding="utf-8").partition("## Gate your bot")[2])
+    assert project.json("test")["verdict"] == "BLOCKED"
+
+
+def test_the_guide_leads_to_a_pass_and_then_to_a_regression(project):
+    follow_page(project, (ROOT / "docs/guide.md").read_text(encoding="utf-8"))
+
+    bot = project.root / "bot.py"
+    project.write("bot.py", bot.read_text(encoding="utf-8").replace("just 3", "just 5"))
     assert project.json("test")["verdict"] == "PASS"
     assert project.json("accept")["known_failures"] == []
