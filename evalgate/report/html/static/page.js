@@ -49,7 +49,8 @@ function showCase(parameters) {
   neighbours = named || list.matching.map((one) => one.id);
   const title = named ? byId(`${parameters.get("from")}-title`)?.textContent : describeFilters(list.filters);
   const place = neighbours.indexOf(id);
-  byId("place").replaceChildren(el("span", place >= 0 && [`${place + 1} of ${neighbours.length}`, title && ` · ${title}`]));
+  byId("place").textContent = place < 0 ? "" : `${place + 1} of ${neighbours.length}`;
+  if (title && place >= 0) byId("sheet-body").prepend(el("p.quiet.small", `From the list: ${title}`));
   byId("previous").disabled = place <= 0;
   byId("next").disabled = place < 0 || place === neighbours.length - 1;
   if (!sheet.open) sheet.showModal();
