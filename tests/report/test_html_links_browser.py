@@ -143,8 +143,11 @@ def test_back_undoes_each_step_and_next_stays_in_its_list(tab, tmp_path, support
         expect(sheet).to_be_hidden()
     page.locator("#list a").first.click()
     page.reload()
+    page.set_viewport_size({"width": 390, "height": 300})
+    assert sheet.evaluate("sheet => (sheet.scrollBy(0, 100), sheet.scrollTop)") > 0
     page.locator("#next").click()
     expect(title).to_have_text("missing-field")
+    assert sheet.evaluate("sheet => sheet.scrollTop") == 0
     expect(page.locator("#place")).to_contain_text("2 of 3")
     page.keyboard.press("Escape")
     expect(sheet).to_be_hidden()

@@ -55,7 +55,7 @@ function showCase(parameters) {
   byId("next").disabled = place < 0 || place === neighbours.length - 1;
   if (!sheet.open) sheet.showModal();
   if (document.activeElement.disabled || !sheet.contains(document.activeElement)) byId("sheet-body").focus();
-  sheet.revealSectionp = 0;
+  sheet.scrollTop = 0;
 }
 
 function openCase(anchor) {
