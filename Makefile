@@ -30,6 +30,7 @@ test-lowest: .venv/installed-lowest
 	PYTHONPATH="$(CURDIR)/.venv/lowest" $(BIN)/pytest -q -m lowest $$(grep -rl --include='test_*.py' mark.lowest tests)
 
 # Reviews in Firefox and WebKit, each if it is installed. CI has no time for this. WebKitGTK needs a display.
+# Debian has firefox-esr, webkit2gtk-driver and xvfb, and conda-forge has geckodriver.
 test-browsers: .venv/installed-dev
 	$(INSTALL) selenium
 	EVALGATE_TEST_BROWSERS=1 $$(command -v xvfb-run >/dev/null && echo xvfb-run --auto-servernum) \

@@ -1,4 +1,10 @@
-"""Measures the local judge on mtRAG: `python tests/measure_local_judge.py mtrag.jsonl`. See docs/local-judge.md."""
+"""Measures the local judge on mtRAG: `python tests/measure_local_judge.py mtrag.jsonl`. See docs/local-judge.md.
+
+The file has one question on each line, in this shape:
+
+    {"id": "q1", "conversation": "c1", "passages": [{"id": "1", "text": "..."}],
+     "responses": {"reference": {"text": "...", "ratings": {"rater-01": 4}, "judge": 1.0}}}
+"""
 
 import argparse
 import json
