@@ -14,6 +14,7 @@ from evalgate.features.gate.views import GateView
 from evalgate.model.ruleset import Criterion, Grader, Severity, Undecided
 from evalgate.model.sample_rates import list_rates
 from evalgate.model.verdict import CaseStatus, Condition, ConditionState, Verdict, format_count
+from evalgate.report.requirements import describe_requirement
 from evalgate.report.views import Approval, ReleaseNote
 from evalgate.shared import phrases
 
@@ -46,7 +47,7 @@ def build_release_note(view: GateView, result: GateResult | None) -> ReleaseNote
 
 def describe_unmeasured_condition(condition: Condition) -> str:
     """Return the sentence with which the note lists a condition among what was not measured."""
-    return f"{condition.id.capitalize()}: {condition.detail}."
+    return f"Whether {describe_requirement(condition.id)}: {condition.detail}."
 
 
 def describe_synthetic_outcomes(result: GateResult) -> Iterator[str]:

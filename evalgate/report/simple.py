@@ -1,5 +1,6 @@
-"""Keeps stages, outcomes, escalation and automation out of the HTML and Markdown reports of a simple workspace.
+"""Keeps what a workspace does not use out of its HTML and Markdown reports.
 
+Any report leaves out unused sections. That of a simple workspace also lacks stages, escalation and automation.
 A workspace is *simple* if it uses no advanced feature, such as listed reviewers, approvals or outcomes. The gate says
 so in `is_simple`. Nothing that bears on the verdict is left out, and the formats for programs keep everything.
 """
@@ -7,8 +8,10 @@ so in `is_simple`. Nothing that bears on the verdict is left out, and the format
 from dataclasses import replace
 
 from evalgate.checks.measures import SUPPORT_CHECK_PREFIXES
+from evalgate.decision.conditions.outcomes import OUTCOMES
 from evalgate.features.gate.gate_phrases import list_relevant_conditions
-from evalgate.model.verdict import CaseStatus, Condition, Stage
+from evalgate.model.result import JUDGE
+from evalgate.model.verdict import CaseStatus, Condition, ConditionState, Stage
 from evalgate.report.release_note import describe_unmeasured_condition
 from evalgate.report.views import ReportView
 
@@ -53,3 +56,26 @@ def statuses_to_show(view: ReportView) -> list[CaseStatus]:
     if view.is_simple and not any(by_status[CaseStatus.CORRECT_BOUNDARY] for by_status in counts):
         return [status for status in CaseStatus if status is not CaseStatus.CORRECT_BOUNDARY]
     return list(CaseStatus)
+
+
+def list_used_sections(view: ReportView) -> set[str]:
+    """Return which of the sections `claims`, `judge`, `queue`, `outcomes` and `cost` this run has any use for.
+
+    A section that the ruleset asks for stays even without data, so that it can say what is missing.
+    """
+    measures = view.measures
+    asks_for_judge = measures and any(row.check == JUDGE for row in measures.coverage)
+    lacks_outcomes = any(
+        condition.id == OUTCOMES.id and condition.required and condition.state is ConditionState.NOT_MEASURED
+        for condition in view.conditions
+    )
+    cost = view.cost
+    used = {
+        "claims": view.metrics
+        and (has_claim_support(view) or (measures and (measures.retrieval.measured.n or measures.disagreements))),
+        "judge": view.calibration or (asks_for_judge and not view.is_simple and not view.audience),
+        "queue": view.queue or view.capacity,
+        "outcomes": view.outcomes or (lacks_outcomes and not view.audience),
+        "cost": cost and (cost.outputs.recorded or cost.judge.recorded or cost.reviews.recorded),
+    }
+    return {name for name, is_used in used.items() if is_used}

@@ -14,9 +14,9 @@ from starlette.routing import Route
 
 from evalgate.features.review.open_run import OpenRun, load_open_run
 from evalgate.features.review.session import ReviewSession
-from evalgate.features.review.views.sitting import ItemView
 from evalgate.model.errors import EvalgateError, InputError, InputProblem
 from evalgate.model.roster import normalise_reviewer_id
+from evalgate.shared.pages.markdown_trees import build_trees
 from evalgate.store.workspace import Workspace
 from evalgate.web.parameters import SessionParameters, parse_body
 from evalgate.web.responses import Responder
@@ -81,10 +81,11 @@ class _ReviewSessions:
         session.refresh()
         return _describe(request.path_params["id"], session)
 
-    def get_item(self, request: Request) -> ItemView:
+    def get_item(self, request: Request) -> dict[str, object]:
         """Return what the reviewer reads for one item, and the verdict that they gave on it, if any."""
         session = self._find_session(request)
-        return session.open_item(_parse_item_index(session, request))
+        item = session.open_item(_parse_item_index(session, request))
+        return {**vars(item), "markdown": build_trees(item.packet.list_prose())}
 
     def submit_verdict(self, request: Request) -> object:
         """Store the verdict in the request's body, and return the session."""

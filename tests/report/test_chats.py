@@ -191,7 +191,7 @@ def test_what_was_said_stays_text_in_a_terminal_and_a_page(project, tab):  # noq
 
     page = tab.open(report(project, "r.html", "--baseline", "old"), "#case?id=a")
     assert page.locator("#sheet img").count() == 0
-    assert page.locator(".turn.noted .notes").inner_text().startswith("FAIL right")
+    assert page.locator(".turn.noted .notes").inner_text().startswith("Fail right")
     page.get_by_role("button", name="go to turn 2").click()
     assert not page.locator(".call pre").first.is_visible()
     page.locator(".call summary").click()

@@ -116,13 +116,12 @@ def test_a_pass_says_what_it_tolerates_and_a_settled_review_waits_no_more(tab, p
     project.write("rulesets/s.yaml", ruleset | {"gate": {"max_major_wrong": 0.5}})
     page = tab.open(written(project, RUN), "#case?id=a")
     expect(page.locator(".layers dd").nth(2)).to_contain_text("Not decided yet")
-    expect(page.locator(".layers dt").last).to_have_text("Outcomes")
     label(project, "a", "pass")
     label(project, "b", "fail")
     written(project, RUN)
     page.reload()
-    expect(page.locator(".layers .state").filter(has_text=re.compile("."))).to_have_text(["PASS"])
-    expect(page.locator(".lead.PASS")).to_contain_text("1 case with a major failure, which the gate tolerates")
+    expect(page.locator(".layers .state").filter(has_text=re.compile("."))).to_have_text(["Pass"])
+    expect(page.locator(".lead.PASS")).to_contain_text("1 case answered wrongly, which the team's rules allow")
 
 
 def test_invalid_evidence_greys_out_the_rest_and_a_huge_answer_is_cut(tab, project):

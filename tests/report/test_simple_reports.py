@@ -5,7 +5,7 @@ import re
 
 from harness import GRADED
 
-UNUSED_WORDS = re.compile(r"stage|outcome|escalat|automation", re.IGNORECASE)
+UNUSED_WORDS = re.compile(r"stage|outcome|in real work|escalat|automation", re.IGNORECASE)
 
 
 def write_reports(project, *arguments):
@@ -25,8 +25,8 @@ def test_a_simple_workspace_sees_none_of_it_and_json_keeps_all(project):
     project.run("lost", [{"case": case, "error": "HTTP 500"} for case in "ab"])
     for arguments in (["good"], ["bad", "--baseline", "good"], ["lost"], ["good", "--audience", "aggregate"]):
         assert [UNUSED_WORDS.findall(text) for text in write_reports(project, *arguments)] == [[], [], []], arguments
-    assert "| CORRECT_BOUNDARY | 1 | 0 |" in write_reports(project, "bad", "--baseline", "good")[1]
-    assert "CORRECT_BOUNDARY" not in write_reports(project, "bad")[1]
+    assert "| Rightly declined | 1 | 0 |" in write_reports(project, "bad", "--baseline", "good")[1]
+    assert "Rightly declined" not in write_reports(project, "bad")[1]
 
     project.cli("report", "good", "-o", "report.json")
     view = json.loads((project.root / "report.json").read_text())
@@ -38,7 +38,7 @@ def test_what_was_configured_asked_for_or_recorded_is_shown(project):
     project.define("a", GRADED | {"gate": {"min_automation": "50%"}})
     project.run("r", {"a": "fine"})
     for text in write_reports(project, "r"):
-        assert {"stage", "outcome", "automation"} <= {word.lower() for word in UNUSED_WORDS.findall(text)}
+        assert {"stage", "in real work", "automation"} <= {word.lower() for word in UNUSED_WORDS.findall(text)}
 
     project.define("a")
     html, markdown, _ = write_reports(project, "r", "--stage", "merge")

@@ -18,11 +18,17 @@ def render_comparison(view: CompareView, level: str = "##") -> Iterator[str]:
     yield f"{format_count(len(view.regressed), 'case')} regressed, and {compare_phrases.format_fixed_count(view)}."
     if view.difference:
         yield f"Difference in correct cases: {interval_phrases.format_difference(view.difference)}."
+    # Each direction has its own limit, so that many regressions never hide the fixes.
+    moves = {
+        "regressed": [change for change in view.changes if not change.after.correct],
+        "fixed": [change for change in view.changes if change.after.correct],
+    }
     if view.changes:
-        rows = [_change_row(change) for change in view.changes[:MAX_ROWS]]
+        rows = [_change_row(change) for changes in moves.values() for change in changes[:MAX_ROWS]]
         yield table(("Case", "Move", "Before", "After", "Finding"), rows)
-    if len(view.changes) > MAX_ROWS:
-        yield f"Left out: {len(view.changes) - MAX_ROWS} more. The JSON report lists all."
+    for move, changes in moves.items():
+        if len(changes) > MAX_ROWS:
+            yield f"Left out: {len(changes) - MAX_ROWS} more {move}. The JSON report lists all."
     notes = compare_phrases.comparison_notes(view)
     if notes:
         yield "\n".join(f"- **{label}**: {escape_markdown(note)}" for label, note in notes)
@@ -33,4 +39,4 @@ def _change_row(change: CaseChange) -> list[str]:
     move = "fixed" if change.after.correct else "regressed"
     findings = change.cleared if change.after.correct else change.gained
     main_finding = phrases.format_finding(phrases.sort_worst_first(findings)[0]) if findings else ""
-    return [change.case, move, change.before, change.after, main_finding]
+    return [change.case, move, phrases.format_status(change.before), phrases.format_status(change.after), main_finding]

@@ -41,6 +41,7 @@ from evalgate.model.ruleset import CASE, DISPOSITION, OUTPUT, Ruleset
 from evalgate.model.values import ensure_list
 from evalgate.shared.dialogue import format_dialogue, has_dialogue
 from evalgate.shared.evaluating import engine_for
+from evalgate.shared.pages.markdown_trees import may_be_markdown
 from evalgate.shared.sources import describe_sources
 
 _CLAIM_EXCERPT_LENGTH = 600
@@ -139,6 +140,8 @@ def _build_replies(trials: list[list[Answer]], findings: list[Finding], standing
         reply = Reply(text=text, claims=claims, signals=())
         if has_dialogue(answer.transcript):
             reply = add_chat(reply, answer)
+        elif text.startswith(answer.raw) and may_be_markdown(answer.raw):
+            reply = replace(reply, prose=answer.raw)
         own_findings = (finding for finding in findings if finding.trial == answer.output.trial)
         findings_by_reply.setdefault(reply, []).extend(own_findings)
     return [_add_signals(reply, own_findings) for reply, own_findings in findings_by_reply.items()]

@@ -4,6 +4,7 @@ Jinja templates make the summary, and escape all text. The cases are embedded as
 add to the page as text nodes. `evalgate serve` shares the template environment.
 """
 
+from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -15,16 +16,37 @@ from evalgate.model.verdict import CaseStatus, ConditionState, Verdict, format_c
 from evalgate.report import judge_counts
 from evalgate.report.html import figures
 from evalgate.report.html.cases import CaseIndex
-from evalgate.report.simple import has_claim_support, hide_unused_parts, stage_to_show, statuses_to_show
+from evalgate.report.html.tables import label_cells
+from evalgate.report.requirements import describe_requirement
+from evalgate.report.simple import (
+    has_claim_support,
+    hide_unused_parts,
+    list_used_sections,
+    stage_to_show,
+    statuses_to_show,
+)
+from evalgate.report.summary import build_summary, describe_pass, list_tolerated
 from evalgate.report.views import ReportView
 from evalgate.shared import interval_phrases, pages, phrases, prediction_tables
+from evalgate.shared.chat.lines import LineKind
+from evalgate.shared.pages.markdown_trees import build_trees
 from evalgate.shared.phrases import truncate
 
 if TYPE_CHECKING:
     from jinja2 import Environment
 
-_STYLE_FILES = ("base.css", "report.css", "case.css", "chat.css")
-_SCRIPT_FILES = ("dom.js", "signals.js", "chat.js", "case.js", "search.js", "list.js", "page.js")
+_STYLE_FILES = ("base.css", "report.css", "case.css", "chat.css", "rich_text.css")
+_SCRIPT_FILES = (
+    "dom.js",
+    "signals.js",
+    "rich_text.js",
+    "chat.js",
+    "case.js",
+    "search.js",
+    "list.js",
+    "page.js",
+    "print.js",
+)
 _MAX_TEXT_LENGTH = 2000
 
 
@@ -34,6 +56,13 @@ def render(view: ReportView, home: str | None = None) -> bytes:
     template = template_environment().get_template("page.html")
     return template.render(
         view=view,
+        summary=build_summary(view),
+        verdict_name=phrases.format_status(view.verdict).upper(),
+        describe_pass=describe_pass,
+        list_tolerated=list_tolerated,
+        describe_requirement=describe_requirement,
+        used_sections=list_used_sections(view),
+        markdown_trees=build_trees(_list_answers(view)),
         stage=stage_to_show(view),
         statuses=statuses_to_show(view),
         has_claim_support=has_claim_support(view),
@@ -75,6 +104,7 @@ def template_environment(*packages: str) -> "Environment":
         "prediction_tables": prediction_tables,
         "side_by_side_phrases": side_by_side_phrases,
         "figures": figures,
+        "label_cells": label_cells,
         "format_count": format_count,
         "json_for_script": pages.json_for_script,
         "State": ConditionState,
@@ -92,6 +122,16 @@ def join_assets(names: tuple[str, ...]) -> str:
 def hash_assets(names: tuple[str, ...]) -> str:
     """Return the SHA-256 of the joined files in base64, as a content security policy names an inline element."""
     return pages.hash_inline_text(join_assets(names))
+
+
+def _list_answers(view: ReportView) -> Iterator[str | None]:
+    """Yield each text that the system wrote in the cases that are shown in full, the most urgent case first."""
+    for detail in view.details:
+        for trial in detail.trials:
+            if trial.chat:
+                yield from (line.text for line in trial.chat if line.kind is LineKind.BOT)
+            else:
+                yield trial.answer
 
 
 def _clean_value(value: object) -> object:

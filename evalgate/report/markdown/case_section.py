@@ -14,6 +14,7 @@ from evalgate.shared.chat import rows as chat_rows
 from evalgate.shared.chat.parting import Parting
 from evalgate.shared.chat.shortening import ChatSize, shorten_chat
 from evalgate.shared.markdown import code_block, escape_markdown, table
+from evalgate.shared.phrases import format_status
 from evalgate.shared.trial_phrases import describe_trials, summarise_findings
 
 _MAX_TABLE_ROWS = 20
@@ -25,7 +26,7 @@ _FOLDED_WIDTH = 80
 
 def render_case(detail: CaseDetail) -> str:
     """Return the case's section, with its heading."""
-    heading = f"### {escape_markdown(detail.id)}: {detail.terminal}"
+    heading = f"### {escape_markdown(detail.id)}: {format_status(detail.terminal)}"
     if len(detail.trials) > 1:
         heading += f", {describe_trials([trial.terminal for trial in detail.trials])}"
         if detail.terminal is not detail.automatic_terminal:
@@ -85,7 +86,8 @@ def _render_input_and_answer(detail: CaseDetail) -> Iterator[str]:
 
     baseline = detail.baseline
     if baseline and (baseline.partings or baseline.diff):
-        yield f"Against {escape_markdown(baseline.run)}, where it was {baseline.terminal}:"
+        status = format_status(baseline.terminal or "absent")
+        yield f"Against {escape_markdown(baseline.run)}, where it was {status}:"
         yield code_block("\n".join(_format_partings(baseline.partings or []) or baseline.diff), "diff")
 
 

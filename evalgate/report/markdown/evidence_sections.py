@@ -18,9 +18,11 @@ from evalgate.features.review import capacity_phrases
 from evalgate.model.roster import Label
 from evalgate.model.ruleset import Severity
 from evalgate.model.verdict import CaseStatus, format_count
+from evalgate.report.simple import list_used_sections
 from evalgate.report.views import ReportView
 from evalgate.shared import interval_phrases
 from evalgate.shared.markdown import MAX_ROWS, bullets, escape_markdown, table, truncated_table
+from evalgate.shared.phrases import format_status
 
 
 def render_evidence_sections(view: ReportView) -> Iterator[str]:
@@ -33,7 +35,7 @@ def render_evidence_sections(view: ReportView) -> Iterator[str]:
         yield from _render_workload(workload)
     if view.outcomes:
         yield from _render_outcomes(view.outcomes)
-    if view.cost:
+    if view.cost and "cost" in list_used_sections(view):
         yield from _render_cost(view.cost)
     if len(view.trend) > 1:
         yield "## Trend"
@@ -81,13 +83,15 @@ def _render_workload(workload: Workload) -> Iterator[str]:
 
 def _render_outcomes(view: OutcomeSummaryView) -> Iterator[str]:
     """Yield what happened to the answers in real work. An arm is one of the ways of working that are compared."""
-    yield f"## Outcomes: {view.state}"
+    yield f"## Outcomes: {format_status(view.state)}"
     exposure = view.exposure
     basis = f"From {format_count(exposure.answers, 'answer')} in {format_count(exposure.documents, 'document')}."
     if view.synthetic:
         basis += f" {exposure.synthetic} of {format_count(exposure.events, 'event')} synthetic."
     yield basis
-    yield table(("Limit", "State", "Detail"), ((limit.id, limit.state, limit.detail) for limit in view.limits))
+    yield table(
+        ("Limit", "State", "Detail"), ((limit.id, format_status(limit.state), limit.detail) for limit in view.limits)
+    )
     yield table(("Action", "Answers"), ((action, str(count)) for action, count in view.actions.items()))
     estimates = [
         f"{name.replace('_', ' ')}: {interval_phrases.format_estimate(estimate)}"

@@ -15,7 +15,7 @@ from evalgate.shared.markdown import bullets, escape_markdown, truncated_table
 
 def render(view: ReportView) -> bytes:
     """Return the release note as a whole Markdown file."""
-    blocks = [f"# {view.verdict}: release note for {escape_markdown(view.run.name)}"]
+    blocks = [f"# {phrases.format_status(view.verdict).upper()}: release note for {escape_markdown(view.run.name)}"]
     blocks += [f"> {escape_markdown(notice)}" for notice in view.notices]
     blocks += render_note_body(hide_unused_parts(view), "##", with_condition_details=True)
     return "\n\n".join(blocks).encode() + b"\n"
@@ -30,7 +30,7 @@ def render_note_body(view: ReportView, heading: str, *, with_condition_details: 
     if not note:
         return
     for_stage = f" for the stage {note.stage}," if stage_to_show(view) else ""
-    yield f"{note.verdict}{for_stage} on {note.at}. {_describe_expiry(note)}"
+    yield f"{phrases.format_status(note.verdict).upper()}{for_stage} on {note.at}. {_describe_expiry(note)}"
     if note.scope:
         yield f"{heading} Scope"
         yield bullets([f"{key}: {value}" for key, value in note.scope.items()])
@@ -53,7 +53,7 @@ def render_note_body(view: ReportView, heading: str, *, with_condition_details: 
 
 def _render_conditions(conditions: list[Condition], with_details: bool) -> Iterator[str]:
     if with_details:
-        rows = [(condition.id, condition.state, condition.detail) for condition in conditions]
+        rows = [(condition.id, phrases.format_status(condition.state), condition.detail) for condition in conditions]
         yield from truncated_table(("Condition", "State", "Detail"), rows)
     else:
         yield escape_markdown(", ".join(condition.id for condition in conditions))

@@ -14,15 +14,16 @@ from evalgate.decision.conditions.rates import FLAKY, MAJOR
 from evalgate.decision.figures.coverage import CheckCoverage
 from evalgate.decision.figures.intervals import Estimate
 from evalgate.decision.slices import Slice, SliceBreakdown
-from evalgate.features.gate import drop_phrases, gate_phrases
-from evalgate.features.gate.headline import build_headline
+from evalgate.features.gate import drop_phrases
 from evalgate.features.queries.compare_markdown import render_comparison
-from evalgate.model.verdict import CaseStatus, Condition, ConditionState, Rate, Verdict, format_count
+from evalgate.model.verdict import CaseStatus, Condition, ConditionState, Rate, format_count
 from evalgate.report.judge_counts import list_check_counts
 from evalgate.report.markdown.case_section import render_case
 from evalgate.report.markdown.evidence_sections import render_evidence_sections
+from evalgate.report.markdown.first_screen import render_first_screen
 from evalgate.report.markdown.note import render_note_body
 from evalgate.report.markdown.score_sections import render_score_sections
+from evalgate.report.requirements import describe_requirement
 from evalgate.report.simple import has_claim_support, hide_unused_parts, stage_to_show, statuses_to_show
 from evalgate.report.views import ReportView
 from evalgate.shared import interval_phrases, phrases
@@ -32,7 +33,6 @@ from evalgate.shared.views import Measures, RunInfo
 _MAX_BYTES = 900_000
 """Nothing further is added after this size, so that a pull request can show the whole report."""
 _BLOCK_SEPARATOR = "\n\n"
-_MAX_CASES_NAMED = 20
 _SHORT_COMMIT_LENGTH = 12
 
 
@@ -77,9 +77,11 @@ def _take_while_fitting(blocks: Iterable[str], bytes_left: int) -> tuple[list[st
 
 def _render_summary(view: ReportView) -> Iterator[str]:
     """Yield every section but the cases."""
-    yield from _render_verdict(view)
+    yield from render_first_screen(view)
     yield "## Conditions"
-    yield table(("Condition", "State", "Detail"), map(_format_condition_row, view.conditions))
+    yield table(
+        ("Condition", "Result", "What was found", "What it checks"), map(_format_condition_row, view.conditions)
+    )
     if view.note:
         yield "## Release note"
         yield from render_note_body(view, "###")
@@ -97,43 +99,23 @@ def _render_summary(view: ReportView) -> Iterator[str]:
     yield from _render_origin(view)
 
 
-def _render_verdict(view: ReportView) -> Iterator[str]:
-    """Yield the title, the conditions that hold the release back, and any notices."""
-    yield f"# {view.verdict}: {escape_markdown(view.run.name)}"
-    subject = escape_markdown(gate_phrases.format_subject(view))
-    yield f"{subject}, on {view.at}. Without any review it is {view.automatic_verdict}."
-    unmet = [condition for condition in view.conditions if condition.verdict is not Verdict.PASS]
-    if unmet:
-        yield "\n".join(map(_format_unmet_condition, unmet))
-    elif view.drop:
-        yield escape_markdown(build_headline(view)[0])
-    for notice in view.notices:
-        yield f"> {escape_markdown(notice)}"
-
-
-def _format_unmet_condition(condition: Condition) -> str:
-    line = f"- **{condition.id}** {condition.state}: {escape_markdown(condition.detail)}"
-    if condition.cases:
-        line += f": {escape_markdown(phrases.list_some(condition.cases, _MAX_CASES_NAMED))}"
-    return line
-
-
 def _format_condition_row(condition: Condition) -> list[str]:
-    state = str(condition.state)
+    state = phrases.format_status(condition.state)
     if not condition.required and condition.state is not ConditionState.PASS:
         state += ", not required"
-    return [condition.id, state, condition.detail]
+    return [condition.id, state, condition.detail, f"Whether {describe_requirement(condition.id)}"]
 
 
 def _render_statuses_and_rates(view: ReportView) -> Iterator[str]:
     """Yield a table of cases by status and a table of rates, with a column for the baseline if there is one."""
     columns = _build_run_columns(view)
     run_names = [column.name for column in columns]
-    yield "## Terminals and rates"
+    yield "## Results"
     status_rows = [
-        [status, *(str(column.status_counts[status]) for column in columns)] for status in statuses_to_show(view)
+        [phrases.format_status(status), *(str(column.status_counts[status]) for column in columns)]
+        for status in statuses_to_show(view)
     ]
-    yield table(("Terminal", *run_names), status_rows)
+    yield table(("Status", *run_names), status_rows)
 
     rates_by_column = [_format_rates(column) for column in columns]
     labels = list(rates_by_column[-1])
@@ -214,7 +196,8 @@ def _render_coverage(measures: Measures, check_counts: list[CheckCoverage]) -> I
     check_rows = [[str(value) for value in astuple(coverage)] for coverage in check_counts]
     header = ("Criterion", "Check", "Applied", "Not applicable", "Unknown", "Failed", "Skipped", "Errors")
     yield table(header, check_rows)
-    yield f"Retrieval {escape_markdown(phrases.format_retrieval(measures.retrieval))}."
+    if measures.retrieval.measured.n:
+        yield f"Retrieval {escape_markdown(phrases.format_retrieval(measures.retrieval))}."
 
 
 def _render_origin(view: ReportView) -> Iterator[str]:
@@ -225,7 +208,7 @@ def _render_origin(view: ReportView) -> Iterator[str]:
     baseline_option = ["--baseline", view.baseline.name] if view.baseline else []
     stage_option = ["--stage", view.stage] if stage_to_show(view) else []
     gate_command = phrases.format_command("gate", view.run.name, *baseline_option, *stage_option, "--at", str(view.at))
-    yield "To recompute this from a clone:"
+    yield f"To recompute this verdict, `{view.verdict}`, from a clone:"
     yield code_block(f"evalgate verify\n{gate_command}")
 
 

@@ -4,7 +4,7 @@
 //   getSitting()                  gives {reviewer, ruling, items}, and optionally `disputed` and `minutes`.
 //                                 Each of `items` is {key, case, criterion, verdict}, with a null verdict if it has
 //                                 none. `key` names its draft. Optional: `earlier`, `withdrawn`, `lapsed`, `note`.
-//   getItem(index)                gives {packet, given}, and optionally `version`, `notices` and `needs_reason`.
+//   getItem(index)                gives {packet, given}, and optionally `version`, `notices`, `needs_reason`, `markdown`.
 //   storeVerdict(index, verdict)  gives the sitting. If the item has a `version`, the verdict has it as `seen`.
 //   leaveLabel, leave()           are the way out, which is on every page.
 //

@@ -17,6 +17,7 @@ from evalgate.model import canonical
 from evalgate.model.labels import Confidence, DisagreementCause
 from evalgate.model.roster import Label
 from evalgate.shared import json_output, pages
+from evalgate.shared.pages.markdown_trees import Tree, build_trees
 
 _SIGNATURE = b'<meta name="generator" content="evalgate review form">'
 _SIGNATURE_REACH = 1000
@@ -32,6 +33,7 @@ class _FormItem:
     """Ties the verdict to the answer and rubric that were shown, as a sheet's `item` column does."""
     packet: Packet
     needs_reason: list[Label]
+    markdown: dict[str, Tree]
 
 
 def render_form(opened: OpenRun, handout: Handout) -> bytes:
@@ -68,7 +70,7 @@ def _build_items(opened: OpenRun, handout: Handout) -> list[_FormItem]:
         packet = packets.build(task)
         needs_reason_to_pass = pass_needs_reason(packet.severity, handout.ruling)
         needs_reason = [verdict for verdict in Label if verdict is not Label.PASS or needs_reason_to_pass]
-        items.append(_FormItem(task.token, packet, needs_reason))
+        items.append(_FormItem(task.token, packet, needs_reason, build_trees(packet.list_prose())))
     return items
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from evalgate.features.review.views.earlier import EarlierVerdict
 from evalgate.model.ruleset import Severity
-from evalgate.shared.chat.lines import Chat
+from evalgate.shared.chat.lines import Chat, LineKind
 from evalgate.shared.phrases import printable
 
 _MAX_SECTION_LENGTH = 300_000
@@ -59,6 +59,8 @@ class Reply:
     """The state in which the system ended that conversation, as JSON."""
     turn_signals: tuple[TurnSignal, ...] = ()
     """Those of the signals that are about one turn."""
+    prose: str = ""
+    """If the answer may be Markdown, the answer alone. `text` starts with it, and may go on with tool calls."""
 
 
 @dataclass(frozen=True)
@@ -80,6 +82,11 @@ class Packet:
     """What the reviewers said. Only an adjudicator sees any."""
     earlier: EarlierVerdict | None = None
     """What this same reviewer said of the item before, and what has changed since."""
+
+    def list_prose(self) -> list[str]:
+        """Return what the system wrote that a browser may lay out as Markdown."""
+        said = [line.text for reply in self.replies for line in reply.chat if line.kind is LineKind.BOT]
+        return [*(reply.prose for reply in self.replies), *said]
 
     def sections(self) -> dict[str, str]:
         """Return the text of each section that has any, in reading order, by the name of its column in a sheet."""

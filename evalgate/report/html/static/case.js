@@ -37,6 +37,7 @@ function caseBody(row, detail) {
       el("p.notice", "This report does not hold the case whole. In the workspace, ", el("code", "evalgate show"), " does."),
     ];
   }
+  if (!markdownTrees.size) addMarkdownTrees(JSON.parse(byId("markdown-data").textContent));
   // The trial that decided the case comes first.
   const deciding = detail.trials.find((trial) => trial.terminal === detail.automatic_terminal) ?? detail.trials[0];
   const others = detail.trials.filter((trial) => trial !== deciding);
@@ -90,21 +91,38 @@ function answer(trial, { findings }) {
   );
 }
 
-// Of a JSON answer, what a customer would read comes first.
+// Lays out an answer's Markdown or JSON. Of a JSON answer with a `text`, that comes first, since a customer reads it.
 function readable(raw) {
   let data;
   try {
     data = JSON.parse(raw);
   } catch {}
-  if (typeof data !== "object" || !data) return shortened(raw);
-  if (typeof data.text !== "string") return el("pre", shortened(raw));
+  const whole = layOut(raw);
+  if (!whole) return shortened(raw);
+  if (typeof data?.text !== "string") return [foldLongAnswer(whole), drawSource(raw)];
   const handoff = data.handoff?.constructor === Object && Object.entries(data.handoff).map(([key, value]) => [key, plain(value)]);
   return [
     data.disposition && data.disposition !== "answer" && el("p", tag(plain(data.disposition))),
-    shortened(data.text),
+    markdownTrees.has(data.text) ? foldLongAnswer(layOut(data.text)) : shortened(data.text),
     handoff && facts(handoff),
-    el("div.small", fold("The whole output", el("pre", raw))),
+    el("div.small", fold("The whole output", whole)),
+    drawSource(raw),
   ];
+}
+
+// Moves the later blocks of a long answer, or the later entries of long JSON, into a fold.
+function foldLongAnswer(node) {
+  const blocks = [...node.children];
+  let length = 0;
+  const later = blocks.filter((one) => {
+    const startsOutOfSight = length > IN_SIGHT && !one.previousSibling.matches(".language");
+    length += one.textContent.length;
+    return startsOutOfSight;
+  });
+  if (length <= IN_SIGHT * 2 || !later.length) return node;
+  const rest = node.cloneNode();
+  rest.append(...blocks.slice(blocks.indexOf(later[0])));
+  return [node, fold("Read on", rest)];
 }
 
 function claimsBlock(trial, detail, sources) {

@@ -15,7 +15,6 @@ let details;
 const detailOf = (row) => (details ??= new Map(data("details").map((detail) => [detail.id, detail]))).get(row.id);
 const listAddress = (filters) => `#cases?${filters}`;
 const caseAddress = (id, context) => `#case?${new URLSearchParams([["id", id], ...context])}`;
-const terminalName = (terminal) => JSON.parse(byId("filters").dataset.statusNames)[terminal] ?? terminal;
 
 // Returns the filters among an address's parameters. They are in a fixed order, so that one list has one address.
 const filtersIn = (parameters) => new URLSearchParams(FILTER_NAMES.map((name) => [name, parameters.get(name)]).filter(([, value]) => value));
@@ -37,7 +36,7 @@ function matching(filters) {
 function describeFilters(filters) {
   const wordings = {
     set: (title) => title,
-    terminal: terminalName,
+    terminal: statusName,
     criterion: (name) => `Findings on ${name}`,
     slice: (label) => label,
     q: (text) => `Search for “${text.trim()}”`,
@@ -101,7 +100,7 @@ function listItem(row) {
   const first = (criterion && lines.find((line) => line.includes(criterion))) || lines[0];
   return el(
     "li",
-    el("div", state(row.terminal), row.before && row.before !== row.terminal && el("div.was.quiet", `was ${terminalName(row.before)}`)),
+    el("div", state(row.terminal), row.before && row.before !== row.terminal && el("div.was.quiet", `was ${statusName(row.before)}`)),
     el(
       "div",
       el("p.line", link(caseAddress(row.id, list.filters), row.id), row.notes.map(tag), " ", row.question),
@@ -115,7 +114,7 @@ function fillFilters() {
     const values = new Set(rows.flatMap(FACETS[select.name]));
     const isStatus = select.name === "terminal";
     const sorted = isStatus ? TERMINALS.filter((terminal) => values.has(terminal)) : [...values].sort();
-    for (const value of sorted) select.append(Object.assign(el("option", isStatus ? terminalName(value) : value), { value }));
+    for (const value of sorted) select.append(Object.assign(el("option", isStatus ? statusName(value) : value), { value }));
     select.hidden = !values.size;
   }
 }

@@ -5,7 +5,7 @@ const SEVERITIES = ["critical", "major", "warning", "info"];
 const LABELS = { pass: "PASS", fail: "FAIL" };
 const UNFOLDED = 6;
 
-const said = (verdict) => state(LABELS[verdict] ?? "UNKNOWN", verdict.toUpperCase());
+const said = (verdict) => state(LABELS[verdict] ?? "UNKNOWN");
 // A criterion for a judge or an expert has a finding that only holds its place.
 const byRule = (finding) => finding.status !== "UNKNOWN" || !["judge", "review"].includes(finding.check);
 const distinct = (items, key) => [...new Set(items.map((item) => item[key]))].join(", ");
@@ -55,9 +55,9 @@ function expertSignals(reviews) {
   return grouped(alike, (one) => [one.verdict, one.reason, one.standing, one.reviewer]).map((group) => {
     const { verdict, reason, reviewer, standing } = group[0];
     const marks = {
-      lapsed: state("SKIPPED", "LAPSED"),
-      earlier: state("INCONCLUSIVE", "EARLIER ANSWER"),
-      override: state("INCONCLUSIVE", "OVERRIDE"),
+      lapsed: state("SKIPPED", "Lapsed"),
+      earlier: state("INCONCLUSIVE", "Earlier answer"),
+      override: state("INCONCLUSIVE", "Override"),
     };
     const how = standing in marks ? verdict : standing !== "label" && standing;
     return signal(marks[standing] ?? said(verdict), el("b", distinct(group, "criterion")), tag(how), " ", reason, el("p.quiet.small", reviewer));

@@ -38,7 +38,9 @@ function chatLine(line) {
   if (kind === "gap") return el("p.gap.quiet.small", `${quantity(cut, "line")} left out. `, el("code", "evalgate show"), " has more.");
   if (kind === "call") return callLine(line);
   if (kind === "user" || kind === "bot") {
-    return el(`div.said.${kind}`, el("p.quiet.small", SPEAKERS[kind]), el("p.text", text.trim() || "(blank)", cutNote(cut)));
+    const laidOut = kind === "bot" && richText(text);
+    const body = laidOut ? [laidOut, cutNote(cut)] : el("p.text", text.trim() || "(blank)", cutNote(cut));
+    return el(`div.said.${kind}`, el("p.quiet.small", SPEAKERS[kind]), body);
   }
   return el("details.call", el("summary", SPEAKERS[kind]), el("pre", text, cutNote(cut)));
 }

@@ -18,7 +18,10 @@ function el(name, ...children) {
 
 const byId = (id) => document.getElementById(id);
 const link = (href, ...children) => Object.assign(el("a", children), { href });
-const state = (word, label = word) => el(`span.state.${word}`, label);
+// A page gets the names that people read for statuses from shared/phrases.py, as JSON in the element `status-names`.
+let statusNames;
+const statusName = (word) => (statusNames ??= JSON.parse(byId("status-names")?.textContent ?? "{}"))[word] ?? word;
+const state = (word, label = statusName(word)) => el(`span.state.${word}`, label);
 const tag = (text) => text && [" ", el("span.tag", text)];
 // A message, with what it sets between backticks as code.
 const prose = (text) => text.split(/`([^`]+)`/).map((part, place) => (place % 2 ? el("code", part) : part));

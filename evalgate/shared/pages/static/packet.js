@@ -59,8 +59,15 @@ function drawReply(reply, index, replies) {
   const signals = drawSignals(reply.signals);
   const claims = reply.claims.length > 0 && drawCard("Each claim beside its source", drawClaims(reply.claims));
   if (reply.chat.length > 0) return [signals, drawAnswer(`Conversation${numbering}`, drawConversation(reply)), claims];
-  const answer = drawAnswer(`Answer${numbering}`, drawText(reply.text.trim() || "(blank)"));
+  const answer = drawAnswer(`Answer${numbering}`, drawReplyText(reply));
   return [el("div.columns", answer, signals), claims];
+}
+
+// The system's own words are laid out. What follows them, such as its tool calls, is never read as Markdown.
+function drawReplyText({ text, prose }) {
+  if (!markdownTrees.has(prose)) return drawText(text.trim() || "(blank)");
+  const rest = text.slice(prose.length).trim();
+  return [richText(prose), rest && drawText(rest)];
 }
 
 function drawSignals(signals) {

@@ -86,6 +86,7 @@ async function openItem(index) {
   current = { index, key, item, isUnread: Boolean(draft) && draft.version !== item.version };
 
   const notices = (item.notices ?? []).map((text) => el("p.notice.text", prose(text)));
+  addMarkdownTrees(item.markdown);
   showPage(el("div.stack", notices, drawPacket(item.packet)));
   fillFields(draft?.values ?? item.given ?? {});
   markVerdict(draft?.verdict ?? null);

@@ -19,6 +19,7 @@ function markSelection() {
   const words = selectedWords;
   selectedWords = "";
   const texts = current.item.packet.replies.flatMap((reply) => [reply.text, ...reply.claims.map((claim) => claim.text)]);
+  texts.push(...[...byId("item").querySelectorAll(".answer :is(.markdown, .json)")].map((node) => node.innerText));
   if (!texts.some((text) => collapseSpaces(text).includes(words))) return showProblem("Select words in the answer itself.");
   showProblem();
   setMarks([...listMarks(), words]);

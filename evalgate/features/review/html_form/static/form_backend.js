@@ -19,7 +19,8 @@ const backend = {
   async getItem(index) {
     const item = handout.items[index];
     const given = readGiven(item)?.fields ?? null;
-    return { packet: item.packet, needs_reason: item.needs_reason, given, version: describeOpinion(given) };
+    const { packet, markdown, needs_reason } = item;
+    return { packet, markdown, needs_reason, given, version: describeOpinion(given) };
   },
 
   async storeVerdict(index, { seen, ...fields }) {
