@@ -74,6 +74,6 @@ def test_a_test_is_started_cancelled_and_started_again_with_a_typed_key(project,
         page.get_by_label("BOT_KEY").fill("synthetic-key-2")
         page.get_by_role("button", name="Start the test").click()
         page.get_by_role("link", name="Open the report").click(timeout=60_000)
-        page.locator("h1").get_by_text("REVIEW_REQUIRED").wait_for()
+        page.locator("h1").get_by_text("NEEDS REVIEW").wait_for()
         assert "synthetic-key" not in page.evaluate("() => JSON.stringify([localStorage, sessionStorage])")
     assert bot.requests[-1].headers["X-Api-Key"] == "synthetic-key-2"
