@@ -1,4 +1,4 @@
-"""Simulates the gate's test for a drop on synthetic systems, and prints the tables of docs/noise.md.
+"""Simulates the gate's test for a drop on synthetic systems, and prints the figures of docs/noise.md.
 
     python tests/simulate_noise.py [SHARE]
 

@@ -1,9 +1,9 @@
-"""Follows the README and docs/guide.md: saves their files, and compares each command's output with what they show."""
+"""Follows the README and two guides: saves their files, and compares each command's output with what they show."""
 
 import re
 import shlex
 
-from harness import ROOT
+from harness import GRADED, ROOT
 
 GENERATED_NAME = re.compile(r"test-[a-z0-9]{7}")
 
@@ -62,3 +62,21 @@ def test_the_guide_leads_to_a_pass_and_then_to_a_regression(project):
     project.write("bot.py", bot.read_text(encoding="utf-8").replace("just 3", "just 5"))
     assert project.json("test")["verdict"] == "PASS"
     assert project.json("accept")["known_failures"] == []
+
+
+def test_the_ci_guide_leads_to_a_change_that_may_merge(project):
+    project.define(["a"], GRADED | {"watch": ["bot.py"]})
+    project.write("system.yaml", "python: bot.py:answer\n")
+    project.write("bot.py", "def answer(case):\n    return 'Fine, thank you.'\n")
+    project.commit()
+    project.git("config", "user.email", "engineer@example.com")
+    project.cli("test")
+    project.cli("accept")
+    project.commit()
+
+    project.write("bot.py", "def answer(case):\n    return 'Fine.'\n")
+    project.cli("gate", status=1)
+    example = re.search(r"(?s)```sh\n(.*?)```", (ROOT / "docs/pull-requests.md").read_text(encoding="utf-8"))[1]
+    for program, *arguments in (shlex.split(line, comments=True) for line in example.splitlines()):
+        {"git": project.git, "evalgate": project.cli}[program](*arguments)
+    assert project.json("gate", "--base", "main")["verdict"] == "PASS"
