@@ -32,6 +32,13 @@ def test_the_generated_reference_is_current(page):
     assert text(f"docs/{page}") == reference.PAGES[page](), "run `make docs`"
 
 
+def test_the_reference_lists_each_option_under_its_command():
+    sections = dict(re.findall(r"(?ms)^## (evalgate(?: [a-z]+)*)[^\n]*\n(.*?)(?=^## |\Z)", text("docs/commands.md")))
+    for path, words in surface.commands().items():
+        options = set(re.findall(r"(?m)^--[a-z-]+", "\n".join(words))) - {"--json"}
+        assert options <= set(re.findall(r"`(?:-\w, )?(--[a-z-]+)", sections[path])), path
+
+
 def test_every_link_leads_somewhere():
     broken = []
     for page in PAGES:
