@@ -37,7 +37,7 @@ def summary_rows(
     further_rates = interval_phrases.format_further_rates(intervals, status_counts)
     if brief:
         further_rates = {label: text for label, text in further_rates.items() if label == "critical"}
-    return [*main_rates.items(), *further_rates.items(), ("terminals", phrases.format_status_counts(status_counts))]
+    return [*main_rates.items(), *further_rates.items(), ("status", phrases.format_status_counts(status_counts))]
 
 
 def measure_rows(measures: Measures | None) -> list[Sequence[Cell]]:

@@ -13,7 +13,8 @@ from rich.console import Console
 from rich.text import Text
 
 from evalgate.model.errors import InputProblem
-from evalgate.shared.phrases import printable
+from evalgate.model.verdict import CaseStatus
+from evalgate.shared.phrases import format_status, printable
 
 Cell = str | tuple[str, str]
 """One piece of a line: plain text, or text with a rich style such as `("PASS", "bold green")`."""
@@ -30,11 +31,15 @@ _WORDS_BY_COLOUR = {
 
 
 def status_cell(word: str) -> tuple[str, str]:
-    """Return a cell that shows a verdict or a status in bold, and in its colour if it has one."""
+    """Return a cell that shows a verdict or a status in bold, and in its colour if it has one.
+
+    A case's status is shown by its plain name, such as "Wrong (major)". A verdict keeps its constant.
+    """
+    text = format_status(word) if word in CaseStatus.__members__ else word
     for colour, words in _WORDS_BY_COLOUR.items():
         if word in words:
-            return word, f"bold {colour}"
-    return word, "bold"
+            return text, f"bold {colour}"
+    return text, "bold"
 
 
 class _Console(Console):

@@ -14,7 +14,7 @@ def two_runs(project):
 
 def test_a_case_is_shown_whole(two_runs):
     shown = two_runs.cli("show", "v2", "refund", "--baseline", "v1").text
-    assert shown.startswith("MAJOR_WRONG")
+    assert shown.startswith("Wrong (major)")
     for part in ("Is it free?", "text.regex", "Refunds are free.", "draft", "- Ask us.", "+ A major change."):
         assert part in shown
     sources = two_runs.json("show", "v2", "refund")["sources"]

@@ -48,7 +48,7 @@ def test_each_further_run_is_compared_with_the_first(three):
     assert view["changed"] == ["a", "b", "c"]
     assert [one["same_as"] for one in view["answers"][0]["runs"]] == [None, "one", None]
     shown = three.cli("compare", "one", "two", "three", status=1).text
-    assert "three 2 of 4 cases (50%) 15% to 85% 1" in shown and "two ACCEPTABLE (the same as one)" in shown
+    assert "three 2 of 4 cases (50%) 15% to 85% 1" in shown and "two Acceptable (the same as one)" in shown
     three.cli("compare", "one", "three", "two", status=1)
     assert "same answer" in three.cli("compare", "one", "one", "one", status=0).text
 
