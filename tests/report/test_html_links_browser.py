@@ -9,9 +9,11 @@ import pytest
 from playwright.sync_api import expect
 
 from browser import chromium, tab  # noqa: F401
+from evalgate.features.gate.gate import decide_on_run, open_gate_options
 from evalgate.report import html
-from evalgate.report.build_view import load_report_view
+from evalgate.report.build_view import build_report_view, load_report_view
 from evalgate.report.markdown import report as markdown
+from evalgate.shared.progress import no_progress
 from harness import Project
 
 # ruff: noqa: F811
@@ -20,9 +22,11 @@ FOLLOW_EVERY_LINK = """async () => {
     const byId = id => document.getElementById(id);
     const changed = () => new Promise(done => addEventListener("hashchange", done, {once: true}));
     // Nothing has to be laid out for this, which saves most of the time.
-    document.querySelector("main").style.display = "none";
+    document.body.style.display = "none";
     const followed = [];
-    for (const link of document.querySelectorAll("a[href^='#']:not(#cases a)")) {
+    const links = [...document.querySelectorAll("a[href^='#']:not(#cases a)")];
+    const distinct = new Map(links.map(one => [one.closest("main > [id]")?.id + one.hash + one.textContent, one]));
+    for (const link of distinct.values()) {
         const isCase = link.hash.startsWith("#case?");
         const arrival = isCase || link.hash === location.hash || changed();
         link.click();
@@ -36,14 +40,16 @@ FOLLOW_EVERY_LINK = """async () => {
             status: byId("matches")?.textContent,
             drawn: document.querySelectorAll("#list a").length,
         });
-        if (isCase) {
-            const back = changed();
-            byId("close").click();
-            await back;
-        }
     }
     return followed;
 }"""
+
+
+def load_without_trend(project, run, baseline=None):
+    """The trend has no links, and would grade the suite's other runs as well."""
+    options = open_gate_options(project.root, base=None, staged=False, stage="release", at=None, progress=no_progress)
+    with options as setting:
+        return build_report_view(*decide_on_run(setting, run, baseline), with_trend=False)
 
 
 def write_page(folder, view):
@@ -71,7 +77,7 @@ def follow_every_link(tab, path):
 
 @pytest.fixture(scope="module")
 def rfp_v1(rfp_original):
-    return load_report_view("rfp-v1", workspace=rfp_original.root)
+    return load_without_trend(rfp_original, "rfp-v1")
 
 
 @pytest.fixture(scope="module")
@@ -86,7 +92,7 @@ def support_view(support):
     return load_report_view("support-v2", baseline="support-v1", workspace=support.root)
 
 
-def test_every_link_of_the_examples_opens_what_it_counts(tab, tmp_path, rfp_original, rfp_v1, support_view):
+def test_every_link_of_the_examples_opens_what_it_counts(tab, tmp_path, rfp_original, rfp_v1, support, support_view):
     learn, agent = Project(tmp_path / "learn"), Project(tmp_path / "agent")
     learn.cli("init", "--example", "learn")
     first, _, second = (shlex.split(line)[1:] for line in agent.json("init", "--example", "agent")["next"])
@@ -94,11 +100,13 @@ def test_every_link_of_the_examples_opens_what_it_counts(tab, tmp_path, rfp_orig
     agent.cli(*second, "--name", "agent-v2", status=1)
     views = [
         rfp_v1,
-        load_report_view("rfp-v2", baseline="rfp-v1", workspace=rfp_original.root),
+        load_without_trend(rfp_original, "rfp-v2", "rfp-v1"),
         support_view,
         load_report_view("learn-v2", baseline="learn-v1", workspace=learn.root),
         load_report_view("learn-quiz-v2", baseline="learn-quiz-v1", workspace=learn.root),
         load_report_view("agent-v2", baseline="agent-v1", workspace=agent.root),
+        # A vendor's report counts the whole run, and lists only some of its cases.
+        load_report_view("support-v1", audience="vendor", workspace=support.root),
     ]
     sizes = {view.run.name: follow_every_link(tab, write_page(tmp_path, view)) for view in views}
     assert all(sizes.values())
@@ -116,7 +124,9 @@ def test_a_count_of_answers_links_to_its_cases_and_each_rate_to_its_own(tab, pro
 
 
 def test_the_judge_has_one_count(tab, tmp_path, rfp_v1):
-    page = tab.open(write_page(tmp_path, rfp_v1), "#cases?criterion=faithful")
+    # Only the cases that the judge did not pass need to be whole.
+    details = [one for one in rfp_v1.details if any(judgement.verdict != "pass" for judgement in one.judgements)]
+    page = tab.open(write_page(tmp_path, replace(rfp_v1, details=details)), "#cases?criterion=faithful")
     expect(page.locator("#matches")).to_contain_text("18 of 480 cases, all failed by the judge")
     filtered = page.locator("#list a").all_text_contents()
     assert page.locator("#list li", has_text="Settled: faithful: the judge says fail").count() == 3
@@ -179,7 +189,7 @@ def test_search_reads_what_was_written_and_says_what_it_could_not(tab, project, 
     answers = {
         "c0": json.dumps({"disposition": "answer", "text": 'Press "Save"\nin Zürich.', "draft": None}),
         "c1": 'The "text": field is prose here.',
-        "c2": json.dumps({"text": "So. " * 6000 + "needle"}),
+        "c2": json.dumps({"text": "o" * 20_000 + "needle"}),
         "c3": "A needle.",
     }
     project.run("v1", answers)
