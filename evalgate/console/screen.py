@@ -13,7 +13,7 @@ from rich.console import Console
 from rich.text import Text
 
 from evalgate.model.errors import InputProblem
-from evalgate.model.verdict import CaseStatus
+from evalgate.model.verdict import Verdict
 from evalgate.shared.phrases import format_status, printable
 
 Cell = str | tuple[str, str]
@@ -33,9 +33,9 @@ _WORDS_BY_COLOUR = {
 def status_cell(word: str) -> tuple[str, str]:
     """Return a cell that shows a verdict or a status in bold, and in its colour if it has one.
 
-    A case's status is shown by its plain name, such as "Wrong (major)". A verdict keeps its constant.
+    A status gets its name for people. The three verdicts stay as they are, since people and scripts look for them.
     """
-    text = format_status(word) if word in CaseStatus.__members__ else word
+    text = word if isinstance(word, Verdict) else format_status(word)
     for colour, words in _WORDS_BY_COLOUR.items():
         if word in words:
             return text, f"bold {colour}"

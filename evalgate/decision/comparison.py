@@ -6,12 +6,12 @@ otherwise "soft". A finding belongs to a criterion, which is a named group of ch
 ruleset).
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from evalgate.decision.case_status import CaseState, awaits_review
 from evalgate.decision.run_results import RunResults
-from evalgate.model.result import READING_CHECKS, REVIEW, Status
+from evalgate.model.result import READING_CHECKS, REVIEW, Finding, Status
 from evalgate.model.verdict import CaseStatus
 
 
@@ -29,6 +29,16 @@ class RulesetMoves(CaseMoves):
 
     pending: tuple[str, ...]
     """Cases that were wrong, and under the new ruleset only wait for a review. They do not count as fixed yet."""
+
+
+@dataclass(frozen=True, slots=True)
+class ReviewMoves:
+    """The ids of the cases that moved because of what people decided, and not by the system or the ruleset alone."""
+
+    fixed: tuple[str, ...] = ()
+    """Of the fixed cases, those whose failure was overridden, or that were undecided until a reviewer passed them."""
+    measurement: tuple[str, ...] = ()
+    """Of the cases that moved with the ruleset, those that a person passed or rejected under the new one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +79,14 @@ def compare_across_rulesets(under_old_rules: RunResults, under_new_rules: RunRes
         if new.pending and not old.status.correct and not old.pending
     )
     return RulesetMoves(regressed=moved.regressed, fixed=moved.fixed, pending=newly_pending)
+
+
+def is_rejection(new_findings: Iterable[Finding]) -> bool:
+    """Return whether a case's new findings include a hard failure, and every such failure is a reviewer's."""
+    checks = {
+        finding.check for finding in new_findings if finding.status is Status.FAIL and finding.severity.affects_status
+    }
+    return checks == {REVIEW}
 
 
 def pair_cases(baseline: RunResults, candidate: RunResults) -> Iterator[tuple[CaseState, CaseState]]:

@@ -22,7 +22,7 @@ from evalgate.model.verdict import MEASURED_STATES_WORST_FIRST, Condition, Condi
 
 _LimitResult = tuple[ConditionState, str]
 """The state of one limit, and a sentence about it."""
-_NO_ANSWER: _LimitResult = (ConditionState.NOT_MEASURED, "no event is about an answer")
+_NO_ANSWER: _LimitResult = (ConditionState.NOT_MEASURED, "nobody has recorded what was done with an answer")
 _FIRST_REVISION_WITH_DATES_CHECKED = 2
 _SHORTEST = 0
 _LONGEST = 1
@@ -52,12 +52,12 @@ def check_outcomes(
 def combine_limit_results(work: WorkLog, limit_results: Sequence[Condition]) -> OutcomesResult:
     """Combine the limits' results into the worst state. The detail covers the unmet limits, or all if none is unmet."""
     if not work.events:
-        return OutcomesResult(ConditionState.NOT_MEASURED, "there are no events")
+        return OutcomesResult(ConditionState.NOT_MEASURED, "no business outcome has been recorded yet")
     state = min((limit.state for limit in limit_results), key=MEASURED_STATES_WORST_FIRST.index)
     unmet = [limit for limit in limit_results if limit.state is not ConditionState.PASS]
     details = [limit.detail for limit in unmet or limit_results]
     if work.synthetic:
-        details.append(f"{work.synthetic} of {format_count(len(work.events), 'event')} synthetic")
+        details.append(f"synthetic data makes up {work.synthetic} of {format_count(len(work.events), 'event')}")
     return OutcomesResult(state, "; ".join(dict.fromkeys(details)), tuple(limit.id for limit in unmet))
 
 
@@ -81,7 +81,7 @@ def check_limits(
     postdated = sum(event.is_postdated for event in work.events)
     if postdated and revision >= _FIRST_REVISION_WITH_DATES_CHECKED:
         # They stay in the counts, so that a wrong date cannot hide a failure. But they must not earn a pass.
-        detail = f"{format_count(postdated, 'event')} dated after the import, to be withdrawn"
+        detail = f"{format_count(postdated, 'event')} dated after the import must be withdrawn"
         results["dates"] = (ConditionState.INCONCLUSIVE, detail)
     return [Condition(key, state, detail) for key, (state, detail) in results.items()]
 
@@ -92,7 +92,7 @@ def _check_no_critical_event(work: WorkLog) -> _LimitResult:
         return _NO_ANSWER
     if rate.n:
         return ConditionState.FAIL, f"{rate} had a critical event"
-    return ConditionState.PASS, f"no critical event seen in {format_count(rate.of, 'answer')}"
+    return ConditionState.PASS, f"no critical event was seen in {format_count(rate.of, 'answer')}"
 
 
 def _check_enough_answers(work: WorkLog, minimum: int) -> _LimitResult:
@@ -100,7 +100,7 @@ def _check_enough_answers(work: WorkLog, minimum: int) -> _LimitResult:
     if not count:
         return _NO_ANSWER
     state = ConditionState.INCONCLUSIVE if count < minimum else ConditionState.PASS
-    return state, f"{format_count(count, 'answer')} reviewed, at least {minimum} needed"
+    return state, f"people reviewed {format_count(count, 'answer')}, and at least {minimum} are needed"
 
 
 def _check_major_rework(work: WorkLog, max_share: float) -> _LimitResult:
@@ -108,7 +108,7 @@ def _check_major_rework(work: WorkLog, max_share: float) -> _LimitResult:
     if not rate.of:
         return _NO_ANSWER
     state = ConditionState.FAIL if rate.compare_to(max_share) > 0 else ConditionState.PASS
-    return state, f"{rate} needed major rework, at most {max_share * 100:g}% allowed"
+    return state, f"{rate} needed major rework, and at most {max_share * 100:g}% may"
 
 
 def _check_escalations(work: WorkLog, allowed_hours: float, min_share: float, day: date) -> _LimitResult:
@@ -116,11 +116,11 @@ def _check_escalations(work: WorkLog, allowed_hours: float, min_share: float, da
     escalations = work.count_escalations(allowed_hours, day)
     rate = escalations.rate
     if not rate.of:
-        return ConditionState.NOT_MEASURED, "there is no escalation to time"
-    detail = f"{rate} resolved within {allowed_hours:g} h"
+        return ConditionState.NOT_MEASURED, "no escalation has been recorded, so none can be timed"
+    detail = f"people resolved {rate} within {allowed_hours:g} h"
     if escalations.waiting:
-        detail += f", {escalations.waiting} not yet due"
-    detail += f", at least {min_share * 100:g}% needed"
+        detail += f", with {escalations.waiting} not yet due"
+    detail += f", and at least {min_share * 100:g}% are needed"
     if rate.compare_to(min_share) >= 0:
         return ConditionState.PASS, detail
     best_possible = replace(rate, n=rate.of - escalations.late)
@@ -133,13 +133,13 @@ def _check_expert_hours(work: WorkLog, max_hours: float) -> _LimitResult:
     if not work.answers:
         return _NO_ANSWER
     hours_per_document = Fraction(f"{work.expert_minutes:.6f}") / 60 / len(work.documents)
-    detail = f"{float(hours_per_document):.4g} expert hours per document, at most {max_hours:g} allowed"
+    detail = f"it took {float(hours_per_document):.4g} expert hours per document, and the limit is {max_hours:g}"
     if hours_per_document > Fraction(str(max_hours)):
         return ConditionState.FAIL, detail
     if work.untimed:
         return (
             ConditionState.NOT_MEASURED,
-            f"expert hours are unknown: {format_count(work.untimed, 'event')} without minutes",
+            f"expert hours are unknown, because minutes are missing from {format_count(work.untimed, 'event')}",
         )
     return ConditionState.PASS, detail
 
@@ -158,12 +158,14 @@ def _check_median_cycle(work: WorkLog) -> _LimitResult:
             ConditionState.NOT_MEASURED,
             f"no document of the {' or the '.join(empty_arms)} arm went from assigned to ready",
         )
-    detail = "observed median cycle " + ", ".join(f"{median(finished_hours[arm]):.4g} h {arm}" for arm in Arm)
+    detail = "the median time to finish a document was " + " and ".join(
+        f"{median(finished_hours[arm]):.4g} h in the {arm} arm" for arm in Arm
+    )
     open_count = sum(len(work.cycles[arm]) - len(finished_hours[arm]) for arm in Arm)
     if open_count:
         detail += f", with {format_count(open_count, 'document')} still open"
     if describe_timing_difference(work, guess=False):
-        detail += ", timed in different ways"
+        detail += ", but they were timed in different ways"
 
     # The slowest documents are the last to finish, so those that are open count with all that they could come to.
     def median_hours(arm: Arm, bound: int) -> float:

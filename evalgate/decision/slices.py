@@ -167,7 +167,7 @@ def _check_slice(run: RunResults, name: str, cases_by_label: _CasesByLabel, limi
     min_cases = max(own_minimums, default=run.ruleset.slices.min_cases)
     if len(cases) < min_cases:
         return SliceCheck(
-            ConditionState.INCONCLUSIVE, f"only {format_count(len(cases), 'case')} of the {min_cases} needed"
+            ConditionState.INCONCLUSIVE, f"it has only {format_count(len(cases), 'case')} of the {min_cases} needed"
         )
 
     misses = [miss for limit in limits for miss in _find_missed_limits(cases, limit)]
@@ -191,7 +191,9 @@ def _check_major_failures(cases: list[CaseState], max_share: float) -> SliceChec
     wrong = tuple(case.id for case in cases if case.status is CaseStatus.MAJOR_WRONG and not case.flaky)
     rate = Rate(len(wrong), len(cases), "case")
     if rate.compare_to(max_share) > 0:
-        return SliceCheck(ConditionState.FAIL, f"{rate} with a major failure, over {max_share * 100:g}%", wrong)
+        return SliceCheck(
+            ConditionState.FAIL, f"{rate} had a major failure, over the limit of {max_share * 100:g}%", wrong
+        )
     return SliceCheck(ConditionState.PASS)
 
 
@@ -206,7 +208,7 @@ def _check_minimum(
     rate = Rate(len(cases) - len(not_counted), len(cases), "case")
     if rate.compare_to(min_share) >= 0:
         return SliceCheck(ConditionState.PASS)
-    detail = f"{rate} {adjective}, under {min_share * 100:g}%"
+    detail = f"it got {rate} {adjective}, under the minimum of {min_share * 100:g}%"
     case_ids = tuple(case.id for case in not_counted)
     undecided = sum(case.status is CaseStatus.INCOMPLETE and can_count(case) for case in not_counted)
     best_possible = Rate(rate.n + undecided, rate.of, rate.unit)

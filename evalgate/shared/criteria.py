@@ -67,7 +67,7 @@ def _describe_fallback(criterion: Criterion) -> str:
     elif criterion.severity.affects_status:
         when_undecided = f"{person} decides"
     else:
-        when_undecided = "undecided is noted"
+        when_undecided = "an undecided result is only noted"
     if criterion.undecided is Undecided.JUDGE:
         role = "clears what it can" if criterion.severity is Severity.MAJOR else "advises"
         when_undecided = f"the judge {role}, then {when_undecided}"

@@ -71,8 +71,10 @@ def tabulate_cases(cases: Sequence[CaseView], status_counts: Mapping[CaseStatus,
     for status, count in status_counts.items():
         unlisted = count - sum(case.terminal is status for case in listed)
         if unlisted:
-            others.append((format_count(unlisted, "other case" if listed else "case"), str(status), ""))
-    rows = ((case.id, str(case.terminal), describe_worst_finding(case.findings)) for case in listed)
+            others.append(
+                (format_count(unlisted, "other case" if listed else "case"), phrases.format_status(status), "")
+            )
+    rows = ((case.id, phrases.format_status(case.terminal), describe_worst_finding(case.findings)) for case in listed)
     return Table(("case", "status", "finding"), chain(rows, others), len(listed) + len(others))
 
 

@@ -114,7 +114,7 @@ def ruleset_change_notices(run: StoredRun, ruleset: Ruleset) -> list[str]:
     """Return a notice for the user if the ruleset has changed since the run was made, or else an empty list."""
     if ruleset.digest == run.header.inputs.ruleset:
         return []
-    return [f"The ruleset has changed since {run.header.name} was made. This is under today's."]
+    return [f"The ruleset has changed since {run.header.name} was made. These results use the current rules."]
 
 
 def summarise_run(run: StoredRun) -> RunInfo:

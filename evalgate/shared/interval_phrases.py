@@ -14,7 +14,7 @@ from evalgate.decision.figures.uncertainty import CLAIM_TYPE_PREFIX, Difference
 from evalgate.model.verdict import CaseStatus, Rate, format_count
 
 if TYPE_CHECKING:  # `evalgate run` uses this module, and should not load the gate for it.
-    from evalgate.decision.slices import Slice
+    pass
 
 _FAILURE_RATES = ("critical", "major", "incomplete", "flaky")
 _SMALLEST_SHOWN_SHARE = 0.00001
@@ -41,7 +41,8 @@ def format_estimate(estimate: Estimate) -> str:
     rate = estimate.rate
     if rate.n:
         return f"{rate}{format_interval_suffix(estimate)}"
-    text = f"none seen in {format_count(rate.of, rate.unit)}, at most {_format_percent(estimate.independent[1])}"
+    upper_bound = _format_percent(estimate.independent[1])
+    text = f"none seen in {format_count(rate.of, rate.unit)}; the true rate may be up to {upper_bound}"
     if rate.of > 1:
         text += " if they are independent"
     if estimate.by:
@@ -77,27 +78,17 @@ def format_points(change: float) -> str:
 
 
 def format_difference(paired: Difference) -> str:
-    """Return the change between two runs, as in "-5 points on 40 pairs; 95% interval -12 to +2"."""
+    """Return the change between two runs, as in "-5 points on 40 shared cases; 95% interval -12 to +2"."""
     low = floor(paired.interval[0] * 1000) / 10
     high = ceil(paired.interval[1] * 1000) / 10
     interval = f"95% interval {low:+g} to {high:+g}{_format_grouping(paired.by)}"
-    return f"{format_points(paired.change)} on {format_count(paired.pairs, 'pair')}; {interval}"
+    return f"{format_points(paired.change)} on {format_count(paired.pairs, 'shared case')}; {interval}"
 
 
 def format_rate_with_excluded(rate: Rate, status_counts: dict[CaseStatus, int]) -> str:
     """Return a rate, followed by the number of cases that were excluded from it if there are any."""
     excluded = status_counts[CaseStatus.EXCLUDED]
     return f"{rate}, {excluded} more excluded" if excluded else str(rate)
-
-
-def format_slice_state(case_slice: Slice) -> str:
-    """Return the gate's result for one slice (a group of cases), whether the slice is required, and the reason."""
-    text = str(case_slice.state or "")
-    if case_slice.required:
-        text += ", required"
-    if case_slice.detail:
-        text += f": {case_slice.detail}"
-    return text
 
 
 def describe_slice_gaps(without: dict[str, int], left_out: dict[str, int]) -> list[str]:

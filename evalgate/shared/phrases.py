@@ -21,6 +21,7 @@ if TYPE_CHECKING:  # `evalgate run` uses this module, and should not load the ga
     from evalgate.decision.figures.intervals import Estimate
     from evalgate.decision.figures.retrieval import RetrievalScores
     from evalgate.decision.review.applying import AcceptedOverride
+    from evalgate.decision.slices import Slice
     from evalgate.shared.views import RunInfo
 
 # Control characters, characters that reorder the text around them, and code points that are not valid text.
@@ -73,6 +74,13 @@ class FindingRow(NamedTuple):
 def format_status(status: str) -> str:
     """Return the name that people read for a verdict or a status: "Wrong (major)" for MAJOR_WRONG."""
     return STATUS_NAMES.get(status, status)
+
+
+def format_status_change(before: str, after: str) -> str:
+    """Return two statuses as "Acceptable → Wrong (major)", or as "still Acceptable" if they are the same."""
+    if before == after:
+        return f"still {format_status(after)}"
+    return f"{format_status(before)} → {format_status(after)}"
 
 
 def printable(text: str) -> str:
@@ -131,7 +139,7 @@ def format_origin(run: RunInfo) -> str:
 def format_finding(finding: Finding) -> str:
     """Return a finding as one line: its criterion and check, where in the answer it is, and its message."""
     rule = finding.criterion if finding.check == finding.criterion else f"{finding.criterion}/{finding.check}"
-    status = "" if finding.status is Status.FAIL else f" {finding.status}"
+    status = "" if finding.status is Status.FAIL else f" ({format_status(finding.status).lower()})"
     trial = f" in trial {finding.trial}" if finding.trial > 1 else ""
     place = finding.evidence.get("where", rule)
     where = "" if place == rule else f" at {place}"
@@ -167,8 +175,8 @@ def finding_rows(findings: Iterable[Finding]) -> list[FindingRow]:
 
 
 def format_status_counts(status_counts: dict[CaseStatus, int]) -> str:
-    """Return how many cases have each status, best first: "27 ACCEPTABLE, 3 MAJOR_WRONG"."""
-    return ", ".join(f"{count} {status}" for status, count in reversed(status_counts.items()) if count)
+    """Return how many cases have each status, best first: "27 Acceptable, 3 Wrong (major)"."""
+    return ", ".join(f"{count} {format_status(status)}" for status, count in reversed(status_counts.items()) if count)
 
 
 def format_rates(
@@ -224,12 +232,19 @@ def format_retrieval(scores: RetrievalScores) -> str:
     return line
 
 
+def format_slice_state(case_slice: Slice) -> str:
+    """Return the gate's result for one slice (a group of cases), whether the slice is required, and the reason."""
+    text = format_status(case_slice.state or "")
+    if case_slice.required:
+        text += ", required"
+    if case_slice.detail:
+        text += f": {case_slice.detail}"
+    return text
+
+
 def format_override(override: AcceptedOverride) -> str:
     """Describe an owner's override of a failure: its case, its effect on the status, who gave it, and why."""
-    if override.before == override.after:
-        effect = f"still {override.after}"
-    else:
-        effect = f"{override.before} → {override.after}"
+    effect = format_status_change(override.before, override.after)
     author = f"by {override.reviewer} until {override.until}"
     scope = f" ({override.scope})" if override.scope else ""
     return f"{override.case}, {override.criterion}: {effect}, {author}: {override.reason}{scope}"

@@ -13,7 +13,7 @@ from evalgate.shared.phrases import truncate
 
 LONGEST_TEXT = 20_000
 """How many characters of one answer or source are shown. The run's outputs.jsonl has the rest."""
-UNREGISTERED = "in no registry"
+UNREGISTERED = "not among the registered sources"
 
 
 @dataclass(frozen=True, slots=True)

@@ -98,12 +98,12 @@ def test_every_result_is_one_line_and_a_table_in_which_text_stays_text(project):
     project.write("runs/new/outputs.jsonl", "")
     results += [evalgate.verify(**here), evalgate.gate("new", **here)]
     assert [repr(result).partition("; unmet")[0] for result in results] == [
-        "<Run new: 59 MAJOR_WRONG, 1 EXCLUDED>",
-        "<Checked new: 59 MAJOR_WRONG, 1 EXCLUDED>",
+        "<Run new: 59 Wrong (major), 1 Not graded>",
+        "<Checked new: 59 Wrong (major), 1 Not graded>",
         "<new against old: 59 regressed, 0 fixed, 1 excluded>",
-        "<BLOCKED new against old: 59 MAJOR_WRONG, 1 EXCLUDED",
+        "<BLOCKED new against old: 59 Wrong (major), 1 Not graded",
         "<Verified: 2 runs and 0 recorded results>",
-        "<Not verified: 1 fault in 2 runs>",
+        "<Not verified: 1 problem in 2 runs>",
         "<BLOCKED new: no case could be read",
     ]
     pages = [ElementTree.fromstring(result._repr_html_()) for result in results]

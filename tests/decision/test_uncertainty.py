@@ -41,7 +41,7 @@ def test_zero_is_bounded_by_case_and_by_document():
     found = estimate_rate(Counter({(0, 40): 12}), "case", "document")
     for interval, size in ((found.independent, 480), (found.interval, 12)):
         assert interval == pytest.approx(tuple(stats.binomtest(0, size, alternative="less").proportion_ci()))
-    said = "none seen in 480 cases, at most 0.62% if they are independent, or 22.1% by document"
+    said = "none seen in 480 cases; the true rate may be up to 0.62% if they are independent, or 22.1% by document"
     assert interval_phrases.format_estimate(found) == said
     assert estimate_rate(Counter({(40, 40): 12}), "case", "document").interval == pytest.approx(
         (1 - found.interval[1], 1)
@@ -136,14 +136,17 @@ def test_check_gate_compare_and_the_report_state_their_intervals(project):
     project.cli("report", "new", "--baseline", "old", "-o", "report.md")
     report = (project.root / "report.md").read_text()
     for said in (project.cli("check", "new").text, project.cli("gate", "new").text, report):
-        assert "none seen in 20 cases, at most 13.9% if they are independent, or 52.7% by document" in said
+        assert (
+            "none seen in 20 cases; the true rate may be up to 13.9% if they are independent, or 52.7% by document"
+            in said
+        )
         assert "20 of 20 cases (100%); 95% interval 47.2% to 100% by document" in said
     assert "| topic=t0 | 10 of 10 cases (100%); 95% interval 22.3% to 100% by document |" in report
     moved = project.json("compare", "old", "new")["difference"]
     assert (moved["change"], moved["pairs"], moved["clusters"]) == (2 / 19, 19, 4)
     assert moved["interval"][0] < 0 < moved["change"] < moved["interval"][1]
     for said in (project.cli("compare", "old", "new").text, report):
-        assert "+10.5 points on 19 pairs; 95% interval -" in said
+        assert "+10.5 points on 19 shared cases; 95% interval -" in said
 
 
 def test_no_bound_is_given_for_what_nothing_looked_for_and_undecided_cases_stand_beside_one(project):

@@ -52,12 +52,12 @@ def test_show_draws_the_chat_with_the_finding_beside_its_turn(shop):
     lines = [" ".join(line.split()) for line in out.splitlines() if line]
     start = lines.index("1 user I want a refund.")
     assert lines[start + 1 : start + 3] == ["↓ This differs from the baseline.", "bot A major question: which order?"]
-    assert lines[start + 3].startswith("! FAIL right:")
+    assert lines[start + 3].startswith("! right (fail):")
     assert max(map(len, out.splitlines())) <= 80 and out.count("long") < 70 and out.count("HOUSE") < 10
-    assert lines[lines.index("bot Done.") + 1].startswith("! FAIL case:")
+    assert lines[lines.index("bot Done.") + 1].startswith("! case (fail):")
     assert 'end state {"paid": 50}' in lines
     assert lines[-6:] == [
-        "The conversations part in turn 1:",
+        "The conversations first differ in turn 1:",
         "- bot Which order?",
         "+ bot A major question: which order?",
         "The calls first differ in turn 2:",
@@ -105,13 +105,17 @@ def called(arguments, result="ok"):
     [
         (called('{"n": 5}'), called('{"n": 5.0}'), ""),
         ((ChatLine(LineKind.PROMPT, 0, "v1"), *said("A")), said("A "), ""),
-        (called("[1]"), called("[true]"), "The conversations part in turn 1: - t [1] + t [true]"),
-        (called("{", "a"), called("{", "b"), "The conversations part in turn 1: - t { - a + t { + b"),
-        (said("A", "B"), said("A"), "The conversations part in turn 2 of the baseline: - B + (the conversation ends)"),
+        (called("[1]"), called("[true]"), "The conversations first differ in turn 1: - t [1] + t [true]"),
+        (called("{", "a"), called("{", "b"), "The conversations first differ in turn 1: - t { - a + t { + b"),
+        (
+            said("A", "B"),
+            said("A"),
+            "The conversations first differ in turn 2 of the baseline: - B + (the conversation ends)",
+        ),
         (
             said("x" * 5000 + "A"),
             said("x" * 5000 + "B"),
-            f"The conversations part in turn 1: - …{'x' * 200}A + …{'x' * 200}B",
+            f"The conversations first differ in turn 1: - …{'x' * 200}A + …{'x' * 200}B",
         ),
     ],
     ids=["equal numbers", "another prompt", "true is not 1", "results", "ends early", "late in a long text"],
@@ -196,4 +200,4 @@ def test_what_was_said_stays_text_in_a_terminal_and_a_page(project, tab):  # noq
     assert not page.locator(".call pre").first.is_visible()
     page.locator(".call summary").click()
     assert page.locator(".call pre").first.inner_text() == f'{{\n  "n": {2**64}\n}}'
-    assert "The conversations part in turn 1" in page.locator("#sheet").inner_text()
+    assert "The conversations first differ in turn 1" in page.locator("#sheet").inner_text()

@@ -46,7 +46,7 @@ def example(support):
 def test_a_blocked_verdict_leads_to_the_source_of_a_case(tab, example):
     page = tab.open(example)
     expect(page.locator("h1")).to_contain_text("BLOCKED")
-    page.locator("#verdict").locator("li", has_text="with a critical failure").get_by_role("link").click()
+    page.locator("#verdict").locator("li", has_text="had a critical failure").get_by_role("link").click()
     expect(page.locator("#list a")).to_have_text(["banned-wording"])
     page.locator("#list a").click()
     sheet = page.get_by_role("dialog")

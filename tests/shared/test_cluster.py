@@ -82,7 +82,7 @@ def test_a_large_suite_with_conversations_is_checked_alike_in_many_batches(proje
     answers = project.write("../answers.jsonl", [{"case": f"c{number}"} | output(number) for number in range(3000)])
     with Client(cluster, set_as_default=False) as client:
         tasks_before = client.run(lambda dask_worker: dask_worker.state.executed_count)
-        assert "60 MAJOR_WRONG" in spread(project, cluster, "run", "s", "--name", "far", "--outputs", answers)
+        assert "60 Wrong (major)" in spread(project, cluster, "run", "s", "--name", "far", "--outputs", answers)
         tasks_after = client.run(lambda dask_worker: dask_worker.state.executed_count)
     assert sum(tasks_after.values()) - sum(tasks_before.values()) >= 10
     project.cli("run", "s", "--name", "near", "--outputs", answers)

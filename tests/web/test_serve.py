@@ -42,7 +42,7 @@ def test_the_compare_page_has_the_difference_and_further_runs(server):
     two_runs(server.project)
     address = "/compare?baseline=old&candidate=new"
     page = server.api.get(address).text
-    assert "on 2 pairs; 95% interval" in page and "captured outputs" in page
+    assert "on 2 shared cases; 95% interval" in page and "captured outputs" in page
     server.project.run("third", {"a": "Other words.", HOSTILE: "Fine."})
     three = server.api.get(f"{address}&further=third")
     assert "Other words." in three.text and "<img" not in three.text

@@ -80,7 +80,7 @@ def _consider_moving_to_rules(
         f"evidence they could still miss {format_percent(upper_bound_at_zero(failed_cases))} of failures, so keep "
         "a sample."
     )
-    summary = f"Move `{name}` down to rules: its experts' verdicts follow from {_list_checks(checks)}."
+    summary = f"Let rules grade `{name}`: its experts' verdicts follow from {_list_checks(checks)}."
     return Proposal(kind, name, summary, evidence, {"caught": caught, "false_alarms": false_alarms}, tuple(checks))
 
 

@@ -21,10 +21,12 @@ def _measure_approvals(facts: GateFacts) -> Measurement | None:
     missing = tuple(name for name, signoff in facts.approvals.items() if not signoff)
     if missing:
         roles = facts.run.ruleset.approvals
-        detail = "missing or expired: " + ", ".join(f"{name} ({roles[name]})" for name in missing)
+        detail = "approval is missing or expired for " + ", ".join(f"{name} ({roles[name]})" for name in missing)
         return Measurement(ConditionState.INCONCLUSIVE, detail, reasons=(Reason(ApprovalsReason.MISSING, missing),))
     given = [
-        f"{name} by {signoff.reviewer} until {signoff.until}" for name, signoff in facts.approvals.items() if signoff
+        f"{name} is approved by {signoff.reviewer} until {signoff.until}"
+        for name, signoff in facts.approvals.items()
+        if signoff
     ]
     return Measurement(ConditionState.PASS, "; ".join(given))
 

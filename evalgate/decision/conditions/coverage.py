@@ -27,12 +27,12 @@ class CoverageReason(ReasonKind):
 def _measure_coverage(facts: GateFacts) -> Measurement:
     run = facts.run
     if run.partial:
-        detail = "the run is partial, so it cannot release the suite"
+        detail = "the run is partial, and a release needs a run of the whole suite"
         return Measurement(ConditionState.NOT_MEASURED, detail, reasons=(Reason(CoverageReason.PARTIAL_RUN),))
 
     if facts.unguarded_incidents:
         problems = join_first(list(facts.unguarded_incidents.values()), _MAX_INCIDENTS_SHOWN)
-        detail = f"an incident could recur unseen: {problems}. See `evalgate incident list`"
+        detail = f"an incident could happen again unnoticed: {problems}. See `evalgate incident list`"
         reason = Reason(CoverageReason.UNGUARDED_INCIDENTS, tuple(facts.unguarded_incidents))
         return Measurement(ConditionState.NOT_MEASURED, detail, reasons=(reason,))
 
@@ -42,9 +42,9 @@ def _measure_coverage(facts: GateFacts) -> Measurement:
     if unapplied:
         reason = Reason(CoverageReason.UNAPPLIED_CRITERIA, unapplied)
         return Measurement(
-            ConditionState.NOT_MEASURED, f"applied to no case: {', '.join(unapplied)}", reasons=(reason,)
+            ConditionState.NOT_MEASURED, f"no case was checked for {', '.join(unapplied)}", reasons=(reason,)
         )
-    return Measurement(ConditionState.PASS, "every major and critical criterion applied")
+    return Measurement(ConditionState.PASS, "every major and critical criterion applied to at least one case")
 
 
 def _visibility(result: Condition) -> Visibility:
@@ -66,7 +66,7 @@ def _choose_headline(result: Condition) -> str:
         return "Only a part of the suite was run."
     if result.find_reason(CoverageReason.UNGUARDED_INCIDENTS):
         return "An incident could happen again without any case catching it."
-    return "A major or critical criterion applied to no case."
+    return "A major or critical criterion applied to no case. Add a case for it, or take it out of the ruleset."
 
 
 COVERAGE = ConditionDeclaration(

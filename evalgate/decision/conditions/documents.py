@@ -46,7 +46,7 @@ def _measure_documents(facts: GateFacts) -> Measurement | None:
         return Measurement(
             ConditionState.NOT_MEASURED, detail, reasons=(Reason(DocumentsReason.FACTS_NEVER_STATED, unstated),)
         )
-    return Measurement(ConditionState.PASS, f"each document agrees on {', '.join(declared_facts)}")
+    return Measurement(ConditionState.PASS, f"the answers of each document agree on {', '.join(declared_facts)}")
 
 
 DOCUMENTS = ConditionDeclaration(

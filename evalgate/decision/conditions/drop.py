@@ -36,9 +36,9 @@ class DropReason(ReasonKind):
 
 
 _HEADLINES = {
-    DropReason.REGRESSED_WITHOUT_NOISE: "The answer got worse in {cases}, and this system shows no noise.",
-    DropReason.BEYOND_NOISE: "The system got worse by more than noise explains, above all in {cases}.",
-    DropReason.SLICES_DROPPED: "A required slice got worse by more than noise explains, above all in {cases}.",
+    DropReason.REGRESSED_WITHOUT_NOISE: "The answer got worse in {cases}, and no result varies by chance.",
+    DropReason.BEYOND_NOISE: "The system got worse by more than noise explains, most of all in {cases}.",
+    DropReason.SLICES_DROPPED: "A required slice got worse by more than noise explains, most of all in {cases}.",
     DropReason.CASES_CONFIRMED: "Repeated calls confirm that the system broke in {cases}.",
     DropReason.NEVER_RIGHT: "The answer used to be right, and now is wrong call after call, in {cases}.",
     DropReason.UNDECIDED: "A real drop could hide among the undecided answers of {cases}.",
@@ -54,12 +54,12 @@ def _measure_drop(facts: GateFacts) -> Measurement | None:
     measurement = _measure_against(assessment.worst) if assessment.worst else None
     unaccepted = _find_unaccepted_cases(facts, assessment)
     if unaccepted and (not measurement or measurement.state is ConditionState.PASS):
-        detail = f"{format_count(len(unaccepted), 'case')} wrong at least once, with no baseline and not accepted"
+        detail = f"{format_count(len(unaccepted), 'case')} failed at least once, with no baseline and no acceptance"
         if any(facts.run.cases[case].status.correct for case in unaccepted):
             detail += "; other committed runs of this system count too"
         return Measurement(ConditionState.INCONCLUSIVE, detail, unaccepted, (Reason(DropReason.NOT_ACCEPTED),))
     if not measurement:
-        return Measurement(ConditionState.PASS, "there is no baseline, and no wrong case that is not accepted")
+        return Measurement(ConditionState.PASS, "there is no baseline, and every wrong case has been accepted")
     if measurement.state is not ConditionState.PASS and _is_accepted(facts, assessment):
         return Measurement(ConditionState.PASS, "a person accepted this run's results, with a reason")
     return measurement
@@ -117,7 +117,7 @@ def _describe_real_drop(test: DropTest) -> Measurement:
         phrases.append(f"{', '.join(test.dropped_slices)} dropped by more than noise explains")
         reasons.append(Reason(DropReason.SLICES_DROPPED, tuple(test.dropped_slices)))
     if test.confirmed:
-        phrases.append(f"{format_count(len(test.confirmed), 'case')} confirmed broken by repeated trials")
+        phrases.append(f"repeated trials confirmed that {format_count(len(test.confirmed), 'case')} broke")
         reasons.append(Reason(DropReason.CASES_CONFIRMED))
     return Measurement(ConditionState.FAIL, "; ".join(phrases), tuple(test.broken), tuple(reasons))
 
@@ -127,7 +127,7 @@ def _describe_noise(test: DropTest) -> Measurement:
     if test.never_right:
         cases = tuple(pair.id for pair in test.never_right)
         count = format_count(len(cases), "case")
-        detail = f"{count} never or hardly ever right now; the baseline has too few trials to confirm that it broke"
+        detail = f"{count} failed in all or nearly all trials; the baseline has too few trials to confirm a regression"
         return Measurement(ConditionState.INCONCLUSIVE, detail, cases, (Reason(DropReason.NEVER_RIGHT),))
 
     limit = format_percent(test.max_drop)

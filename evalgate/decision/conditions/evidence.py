@@ -38,7 +38,7 @@ def _measure_evidence(facts: GateFacts) -> Measurement:
     if not run.cases or not all(baseline.cases for baseline in facts.baseline_runs):
         problems[Reason(EvidenceReason.NO_CASES)] = "a run has no cases"
     if excluded:
-        phrase = f"{format_count(len(excluded), 'case')} excluded, for a missing output or an error"
+        phrase = f"{format_count(len(excluded), 'case')} could not be graded, because of a missing output or an error"
         problems[Reason(EvidenceReason.CASES_EXCLUDED, excluded)] = phrase
     if unchecked:
         phrase = f"no criterion applied to {format_count(len(unchecked), 'case')}"
@@ -46,7 +46,7 @@ def _measure_evidence(facts: GateFacts) -> Measurement:
     if problems:
         cases = tuple(sorted(excluded + unchecked))
         return Measurement(ConditionState.INVALID, "; ".join(problems.values()), cases, tuple(problems))
-    return Measurement(ConditionState.PASS, "hashes match, and every case was answered and checked")
+    return Measurement(ConditionState.PASS, "the stored files are intact, and every case was answered and checked")
 
 
 def _visibility(result: Condition) -> Visibility:

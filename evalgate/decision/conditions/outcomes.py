@@ -8,7 +8,7 @@ from enum import auto
 from evalgate.decision import outcomes
 from evalgate.decision.conditions.declaration import ConditionDeclaration, Measurement, Visibility
 from evalgate.decision.conditions.facts import GateFacts
-from evalgate.model.verdict import Condition, Reason, ReasonKind, Stage
+from evalgate.model.verdict import Condition, ConditionState, Reason, ReasonKind, Stage
 
 
 class OutcomesReason(ReasonKind):
@@ -33,10 +33,16 @@ def _choose_visibility(result: Condition) -> Visibility:
     return Visibility.EVERYONE if reason and not reason.names else Visibility.INTERNAL_AUDIENCES
 
 
+def _choose_headline(result: Condition) -> str:
+    if result.state is ConditionState.FAIL:
+        return "What happened to the answers in real work does not meet the ruleset's limits."
+    return "Too little is recorded about how the answers did in real work, which the ruleset requires for a release."
+
+
 OUTCOMES = ConditionDeclaration(
     id="outcomes",
     measure=_measure_outcomes,
-    headline="What happened to the answers in real work does not meet the ruleset's limits.",
+    headline=_choose_headline,
     is_required=_is_required,
     visibility=_choose_visibility,
     ruleset_key="outcomes",

@@ -27,7 +27,7 @@ class RateReason(ReasonKind):
 def _measure_critical(facts: GateFacts) -> Measurement:
     """Allow no critical failure."""
     return _check_maximum(
-        facts.run, facts.run.case_ids_with_status(CaseStatus.CRITICAL_WRONG), 0, "with a critical failure"
+        facts.run, facts.run.case_ids_with_status(CaseStatus.CRITICAL_WRONG), 0, "had a critical failure"
     )
 
 
@@ -50,15 +50,15 @@ def _limit_major_failures(failed: tuple[str, ...], facts: GateFacts) -> Measurem
     run = facts.run
     limit = run.ruleset.gate.max_major_wrong
     if limit != "baseline":
-        return _check_maximum(run, failed, limit, "with a major failure")
+        return _check_maximum(run, failed, limit, "had a major failure")
 
     failed_in_baselines = [
         set(baseline.case_ids_with_status(CaseStatus.MAJOR_WRONG)) for baseline in facts.baseline_runs
     ]
     known = set.intersection(*failed_in_baselines) if facts.baselines else set()
     new = tuple(case for case in failed if case not in known)
-    measurement = _check_maximum(run, new, 0, "with a new major failure")
-    tolerated = f"{len(failed) - len(new)} known from the baseline" if facts.baselines else "no baseline was given"
+    measurement = _check_maximum(run, new, 0, "had a new major failure")
+    tolerated = f"{len(failed) - len(new)} failed in the baseline too" if facts.baselines else "no baseline was given"
     return replace(measurement, detail=f"{measurement.detail}; {tolerated}")
 
 
@@ -66,7 +66,9 @@ def _measure_flaky(facts: GateFacts) -> Measurement | None:
     run = facts.run
     if not run.ruleset.gate.enforces("max_flaky"):
         return None
-    return _check_maximum(run, run.case_ids_where(lambda case: case.flaky), run.ruleset.gate.max_flaky, "flaky")
+    return _check_maximum(
+        run, run.case_ids_where(lambda case: case.flaky), run.ruleset.gate.max_flaky, "passed in only some trials"
+    )
 
 
 def _measure_automation(facts: GateFacts) -> Measurement:
@@ -80,9 +82,9 @@ def _measure_automation(facts: GateFacts) -> Measurement:
     run = facts.run
     rate = run.rate_of_graded_cases(len(run.case_ids_where(is_acceptable)))
     min_share = run.ruleset.gate.min_automation
-    detail = _describe_rate(run, rate, "acceptable")
+    detail = _describe_rate(run, rate, "got an acceptable answer")
     if min_share > 0:
-        detail += f"; at least {min_share * 100:g}% needed"
+        detail += f"; at least {min_share * 100:g}% are needed"
     if not rate.of:
         return Measurement(ConditionState.NOT_MEASURED, detail, reasons=(Reason(RateReason.NO_CASES),))
     if rate.compare_to(min_share) < 0:
@@ -95,7 +97,7 @@ def _measure_incomplete(facts: GateFacts) -> Measurement:
     run = facts.run
     undecided = run.case_ids_where(lambda case: _counts_as_undecided(case, facts))
     return _check_maximum(
-        run, undecided, run.ruleset.gate.max_incomplete, "undecided", if_over=ConditionState.INCONCLUSIVE
+        run, undecided, run.ruleset.gate.max_incomplete, "remained undecided", if_over=ConditionState.INCONCLUSIVE
     )
 
 
@@ -133,7 +135,7 @@ def _check_maximum(
     rate = run.rate_of_graded_cases(len(cases))
     detail = _describe_rate(run, rate, description)
     if max_share > 0:
-        detail += f"; at most {max_share * 100:g}% allowed"
+        detail += f"; at most {max_share * 100:g}% are allowed"
     if not rate.of:
         return Measurement(ConditionState.NOT_MEASURED, detail, cases, (Reason(RateReason.NO_CASES),))
     if rate.compare_to(max_share) > 0:
@@ -142,9 +144,9 @@ def _check_maximum(
 
 
 def _describe_rate(run: RunResults, rate: Rate, description: str) -> str:
-    """Return a phrase such as "1 of 9 cases (11.1%) flaky, 1 more excluded"."""
+    """Return a phrase such as "1 of 9 cases (11.1%) had a major failure, and 1 more could not be graded"."""
     excluded = len(run.cases) - rate.of
-    return f"{rate} {description}, {excluded} more excluded" if excluded else f"{rate} {description}"
+    return f"{rate} {description}, and {excluded} more could not be graded" if excluded else f"{rate} {description}"
 
 
 CRITICAL = ConditionDeclaration(

@@ -26,7 +26,9 @@ def _measure_regression(facts: GateFacts) -> Measurement:
     baselines = facts.baseline_runs
     if not baselines:
         return Measurement(
-            ConditionState.NOT_MEASURED, "there is no baseline", reasons=(Reason(RegressionReason.NO_BASELINE),)
+            ConditionState.NOT_MEASURED,
+            "there is no baseline to compare with",
+            reasons=(Reason(RegressionReason.NO_BASELINE),),
         )
 
     if not run.ruleset.gate.enforces("max_regressed"):
@@ -40,7 +42,7 @@ def _measure_regression(facts: GateFacts) -> Measurement:
     if accepted:
         detail += f", besides {format_count(len(accepted), 'known failure')}"
     if limit > 0:
-        detail += f"; at most {limit} allowed"
+        detail += f"; the limit is {limit}"
     if len(regressed) > limit:
         return Measurement(
             ConditionState.FAIL, detail, tuple(sorted(regressed)), (Reason(RegressionReason.CASES_REGRESSED),)

@@ -24,9 +24,10 @@ class ReviewReason(ReasonKind):
 def _measure_review(facts: GateFacts) -> Measurement:
     items = facts.candidate.open_items
     if not items:
-        return Measurement(ConditionState.PASS, "nothing waits for a person")
+        return Measurement(ConditionState.PASS, "nothing is waiting for review")
     cases = tuple(dict.fromkeys(item.case for item in items))
-    detail = f"{format_count(len(items), 'open item')} in {format_count(len(cases), 'case')}"
+    open_items = format_count(len(items), "open item")
+    detail = f"reviewers have yet to decide {open_items} in {format_count(len(cases), 'case')}"
     reasons = [Reason(ReviewReason.OPEN_ITEMS)]
     unstaffed_roles = sorted({item.role or "any role" for item in items if item.unstaffed})
     if unstaffed_roles:
@@ -63,7 +64,7 @@ def _suggest_queue(result: Condition, context: StepContext) -> NextStep:
 REVIEW = ConditionDeclaration(
     id="review",
     measure=_measure_review,
-    headline="A person has yet to read the answer in {cases}.",
+    headline="A person still has to review the answer in {cases}.",
     is_required=_is_required,
     visibility=Visibility.EVERYONE,
     next_step=_suggest_queue,

@@ -27,7 +27,7 @@ def _measure_slices(facts: GateFacts) -> Measurement | None:
     unmet = [name for name, check in checks.items() if check.state is not ConditionState.PASS]
     if not unmet:
         return Measurement(
-            ConditionState.PASS, f"{format_count(len(checks), 'required slice')} large enough and within limits"
+            ConditionState.PASS, f"{format_count(len(checks), 'required slice')} had enough cases and met all limits"
         )
     unmet.sort(key=lambda name: checks[name].rank)
     return Measurement(

@@ -27,7 +27,7 @@ def _measure_trials(facts: GateFacts) -> Measurement | None:
         not_wrong = Rate(trials - case.trial_statuses.count(CaseStatus.MAJOR_WRONG), trials, "trial")
         if not_wrong.compare_to(least_share) < 0 and case.id not in facts.known_failure_ids:
             failed.append(case.id)
-    detail = f"{format_count(len(failed), 'case')} correct in under {format_percent(least_share)} of the trials"
+    detail = f"{format_count(len(failed), 'case')} passed in under {format_percent(least_share)} of the trials"
     if failed:
         return Measurement(ConditionState.FAIL, detail, tuple(failed), (Reason(TrialsReason.TOO_OFTEN_WRONG),))
     return Measurement(ConditionState.PASS, detail)

@@ -94,7 +94,7 @@ def classify_gap(
             return Gap.COVERAGE, "no layer saw it"
         return Gap.COVERAGE, "its case got another answer, to which no layer objected"
 
-    warning = f"{' and '.join(objecting_layers)} saw it" if objecting_layers else f"its case was {case.status}"
+    warning = f"{' and '.join(objecting_layers)} saw it" if objecting_layers else "its case did not pass"
     if verdict and verdict.verdict is not Verdict.PASS:
         how_it_shipped = f"the verdict {verdict.verdict} was ignored"
     elif any(override.case == case_id for override in reviewed_run.exceptions):

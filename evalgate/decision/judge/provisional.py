@@ -80,7 +80,7 @@ class ProvisionalStanding:
             )
         if self.holds:
             return [*sentences, "It is provisional and was not compared with experts."]
-        return [*sentences, f"It has no provisional standing: {'; '.join(self.reasons)}."]
+        return [*sentences, f"It may not clear answers provisionally: {'; '.join(self.reasons)}."]
 
 
 def find_yardstick(criterion: Criterion) -> Yardstick | None:

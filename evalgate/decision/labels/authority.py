@@ -68,7 +68,7 @@ class Authority:
         if case and _has_conflict_of_interest(reviewer.interests, case):
             return f"{name} has a conflict of interest in `{case.id}`. Ask another holder of the role."
         if day and any(absence.start <= day <= absence.until for absence in reviewer.away):
-            return f"{name} is listed as away on {day}, and nobody may stand in. Mend `away`, or wait."
+            return f"{name} is listed as away on {day}, and nobody may stand in. Correct `away`, or wait."
         return None
 
     def reaffirmed_labels(self, log: EvidenceLog) -> set[tuple[str, str]]:

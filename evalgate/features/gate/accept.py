@@ -189,7 +189,7 @@ def _ask_for_reason(
         lines.append(f"`{run}` lacks {count} of the baseline: {phrases.list_some(removed_cases)}.")
     lines.append("To accept it all the same, repeat the command with --reason TEXT.")
     if result.drop:
-        lines.append("Later runs are then held to this one, and no longer to any earlier baseline.")
+        lines.append("Later runs are then compared with this one, and no longer with any earlier baseline.")
     elif new_failures:
         lines.append("A wrong case is then a known failure: it blocks only if it is fixed and breaks again.")
     return "\n".join(lines)
@@ -198,7 +198,7 @@ def _ask_for_reason(
 def _find_git_user(workspace: Workspace) -> str:
     user = git.find_user(workspace.root)
     if not user:
-        raise InputError("git knows no user here, so say who accepts the run with --reviewer NAME.")
+        raise InputError("git has no user configured here, so say who accepts the run with --reviewer NAME.")
     return user
 
 

@@ -63,7 +63,7 @@ class _ReleaseAnnotator:
     def annotate(self, condition: Condition) -> Iterator[Annotation]:
         """Yield a condition's annotations: on the rules that changed, on the condition itself, and on its cases."""
         level = _LEVELS[condition.verdict]
-        title = f"{self._suite}: {condition.id} {condition.state}"
+        title = f"{self._suite}: {condition.id} ({phrases.format_status(condition.state).lower()})"
 
         rule_changes = self._describe_rule_changes() if condition.id == POLICY.id else {}
         for place, lines in rule_changes.items():

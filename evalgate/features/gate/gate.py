@@ -253,7 +253,9 @@ def _record_verdict(view: GateView, result: GateResult | None) -> GateView:
         condition.id == HISTORY.id and condition.state is ConditionState.INVALID for condition in view.conditions
     )
     if not result or result.inputs.baseline_errors or history_altered:
-        return replace(view, notices=[*view.notices, "Nothing was recorded, because it could not be verified again."])
+        return replace(
+            view, notices=[*view.notices, "Nothing was recorded, because the evidence is damaged or was altered."]
+        )
     return replace(view, recorded=display_path(store_verdict(result)))
 
 

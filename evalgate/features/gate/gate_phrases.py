@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from evalgate.decision.comparison import is_rejection
 from evalgate.decision.conditions.catalog import find_declaration
 from evalgate.decision.conditions.next_steps import NextStep, StepContext, Urgency
 from evalgate.decision.conditions.outcomes import OUTCOMES
@@ -73,8 +74,10 @@ def describe_drop(drop: DropView) -> list[tuple[str, str]]:
 def format_status_changes(change: RulesetChange) -> str:
     """Return how many cases a change of the ruleset makes better and worse."""
     if not change.better and not change.worse:
-        return "no case changes its terminal"
-    return f"{format_count(len(change.better), 'case')} better and {len(change.worse)} worse"
+        return "no case changes its status"
+    text = f"{format_count(len(change.better), 'case')} better and {len(change.worse)} worse"
+    rejected = sum(is_rejection(move.gained) for move in change.worse)
+    return f"{text}, {rejected} of them because a reviewer rejected the answer" if rejected else text
 
 
 def list_lapses(change: RulesetChange) -> list[str]:

@@ -115,7 +115,7 @@ def gather_inputs(options: GateOptions, run_name: str, baseline_name: str | None
 def _open_run(workspace: Workspace, name: str, base: BaseBranch | None) -> StoredRun:
     """Open a run. One that the change deletes is reported as lost evidence, and not as a mistyped name."""
     if base and name in base.workspace.run_names() and name not in workspace.run_names():
-        raise EvidenceError(f"the run `{name}` is deleted, and {base.ref} holds it.")
+        raise EvidenceError(f"the run `{name}` is deleted here, but {base.ref} still has it.")
     return open_run(workspace, name)
 
 

@@ -32,7 +32,7 @@ def resolve_base_commit(repository: Repository, ref: str) -> str:
     if any(repository.descends_from(tip, commit) for tip in tips):
         return commit
     if repository.is_shallow and not repository.run_git("merge-base", "HEAD", commit):
-        raise InputError(f"this clone is too shallow to show that it holds {quoted_ref}. Run `{fetch}`.")
+        raise InputError(f"this clone is too shallow to show that it contains {quoted_ref}. Run `{fetch}`.")
     raise InputError(f"this branch is behind {quoted_ref}. Run `git merge {quoted_ref}`, and try again.")
 
 
@@ -55,7 +55,7 @@ def refuse_conflict_markers(repository: Repository, commit: str, root: Path, *, 
     errors = []
     for name, line in repository.find_conflict_markers(commit, staged, root).items():
         file = display_path(repository.top / name)
-        message = f"holds the markers of a merge conflict. Resolve it, and run `git add {shlex.quote(file)}`."
+        message = f"contains the markers of a merge conflict. Resolve it, and run `git add {shlex.quote(file)}`."
         errors.append(InputProblem(message, file, line))
     if errors:
         raise InputError(*errors)
@@ -74,7 +74,7 @@ def refuse_linked_evidence(repository: Repository, root: Path, *, staged: bool) 
     names = {link.relative_to(root).as_posix() for link in links}
     evidence_links = sorted(name for name in names if name != "runs/release.yaml" and is_permanent(f"{name}/"))
     if evidence_links:
-        message = "is a link or a submodule, so git cannot vouch for the evidence in it. Commit the files themselves."
+        message = "is a link or a submodule, so git does not track the evidence in it. Commit the files themselves."
         raise InputError(*(InputProblem(message, display_path(root / name)) for name in evidence_links))
 
 

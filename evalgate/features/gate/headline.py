@@ -98,15 +98,15 @@ def _advise(view: GateView, unmet: list[Condition]) -> str:
     if view.verdict is Verdict.BLOCKED:
         return "This version cannot be released until that is fixed."
     if view.is_latest and view.queue:
-        return "Run `evalgate review` to read what waits, and say whether it is right."
+        return "Run `evalgate review` to read the waiting answers, and say whether they are right."
     if view.is_simple and view.queue:
         review = format_command("review", "start", view.run.name, "--reviewer", "NAME")
-        return f"Run `{review}` to read what waits, and say whether it is right."
+        return f"Run `{review}` to read the waiting answers, and say whether they are right."
     if view.drop and view.drop.needed:
         remedy = "Add trials" if view.drop.needed.trials else "More trials of this run alone are unlikely to decide it"
         if view.drop.more_trials and not view.drop.needed.trials:
             remedy += ", but would make it a better baseline"
-        return f"{remedy}. If you can live with the doubt, say why with `{accept} --reason TEXT`."
+        return f"{remedy}. To accept the uncertainty, say why with `{accept} --reason TEXT`."
     if any(condition.id == DROP.id for condition in deciding):
         return f"Fix that and test again, or accept this run as it is with `{accept} --reason TEXT`."
     return "This version cannot be released until that is settled."

@@ -17,7 +17,7 @@ from evalgate.store.merge_state import mark_merge_in_progress
 from evalgate.store.workspace import Workspace
 
 _FAST_FORWARD_NOTICE = (
-    "A fast-forward fires no hook, so merges into {} now make a merge commit. Squash with `git merge --squash --ff`, "
+    "A fast-forward runs no hook, so merges into {} now make a merge commit. Squash with `git merge --squash --ff`, "
     "and catch up with `git pull --ff-only`, which is not gated."
 )
 
@@ -37,7 +37,7 @@ def install(branch: str | None = None, stage: Stage = Stage.MERGE, *, workspace:
     if branch != current_branch:
         _require_local_branch(repository, branch)
     if "\n" in folder:
-        raise InputError("the workspace's path holds a line break, which a hook cannot read. Rename the folder.")
+        raise InputError("the workspace's path contains a line break, which a hook cannot read. Rename the folder.")
 
     scripts = hooks.list_hook_scripts(repository)
     for script in scripts:

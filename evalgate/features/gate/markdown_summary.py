@@ -76,7 +76,8 @@ def _release_blocks(view: GateView) -> Iterator[str]:
 
 
 def _condition_bullet(condition: Condition) -> str:
-    bullet = f"- **{condition.id}** {condition.state}: {escape_markdown(condition.detail)}"
+    state = phrases.format_status(condition.state).lower()
+    bullet = f"- **{condition.id}** ({state}): {escape_markdown(condition.detail)}"
     if condition.cases:
         bullet += f" ({escape_markdown(phrases.list_some(condition.cases))})"
     return bullet
@@ -98,8 +99,8 @@ def _list_notes(view: GateView) -> list[tuple[str, str]]:
 def _conditions_table(conditions: list[Condition]) -> str:
     rows = []
     for condition in conditions:
-        state = str(condition.state) if condition.required else f"{condition.state}, not required"
-        rows.append((condition.id, state, condition.detail))
+        state = phrases.format_status(condition.state)
+        rows.append((condition.id, state if condition.required else f"{state}, not required", condition.detail))
     return table(("Condition", "State", "Detail"), rows)
 
 
@@ -111,10 +112,17 @@ def _ruleset_change_blocks(change: RulesetChange, run: str) -> Iterator[str]:
     yield f"The stored answers of {escape_markdown(run)} under both rulesets: {status_changes}."
     for direction, moves in (("Better", change.better), ("Worse", change.worse)):
         case_rows = [
-            (move.case, move.before, move.after, compare_phrases.explain_status_change(move)) for move in moves
+            (
+                move.case,
+                phrases.format_status(move.before),
+                phrases.format_status(move.after),
+                compare_phrases.explain_status_change(move),
+            )
+            for move in moves
         ]
         yield from _limited_table((direction, "Before", "After", "Finding"), case_rows, "case")
-    yield from _limited_table(("What lapses",), [(lapse,) for lapse in gate_phrases.list_lapses(change)], "lapse")
+    lapse_rows = [(lapse,) for lapse in gate_phrases.list_lapses(change)]
+    yield from _limited_table(("What no longer counts",), lapse_rows, "row")
 
 
 def _failing_cases_table(view: GateView, unmet: list[Condition]) -> Iterator[str]:
@@ -125,8 +133,8 @@ def _failing_cases_table(view: GateView, unmet: list[Condition]) -> Iterator[str
         case = cases_with_findings.get(case_id)
         if case:
             _, worst_finding, _ = phrases.finding_rows(case.findings)[0]
-            rows.append((case.id, case.terminal, worst_finding))
-    yield from _limited_table(("Case", "Terminal", "Finding"), rows, "case")
+            rows.append((case.id, phrases.format_status(case.terminal), worst_finding))
+    yield from _limited_table(("Case", "Status", "Finding"), rows, "case")
 
 
 def _limited_table(header: Sequence[str], rows: Sequence[Sequence[str]], unit: str) -> Iterator[str]:

@@ -95,7 +95,7 @@ class Redecider:
         unguarded = {}
         if record.conditions.get(COVERAGE.id) is not ConditionState.PASS:
             incidents = current_incidents(inputs.evidence.log)
-            unguarded = {incident.regression_case_id: "it was so when this was recorded" for incident in incidents}
+            unguarded = {incident.regression_case_id: "it had no case when this was recorded" for incident in incidents}
         inputs = replace(inputs, unguarded_incidents=unguarded)
         yield inputs
         subjects = {run.digest: self._find_earlier_subjects(run, inputs) for run in self._runs}

@@ -29,7 +29,7 @@ def plan_release(workspace: Workspace, run: str, baseline: str | None = None) ->
     stored_run = open_run(workspace, run)
     suite = stored_run.header.suite
     if stored_run.header.partial:
-        raise InputError(f"`{run}` is a partial run, which can never release its suite. Make a whole one.")
+        raise InputError(f"`{run}` is a partial run, so it cannot be released. Run the whole suite.")
     if baseline == run:
         raise InputError("a run cannot be its own baseline. Name another, or leave --baseline out.")
     if baseline:

@@ -56,4 +56,4 @@ def _describe_problem(signoff: Signoff, problem: SignoffProblem, result: GateRes
         case SignoffProblem.EXPIRED:
             return f"it expired on {signoff.until}"
         case SignoffProblem.NO_EXPIRY:
-            return "it has no last day"
+            return "it has no expiry date"

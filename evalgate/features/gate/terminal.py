@@ -113,8 +113,9 @@ def _figure_rows(view: GateView) -> list[Sequence[Cell]]:
         rows = [*gate_phrases.describe_drop(view.drop), *rows]
     elif comparison:
         rows[:1] = correct_rate_rows(comparison)  # These take the place of the run's own counts.
-        if comparison.fixed:
-            rows.append(("fixed", f"{len(comparison.fixed)} by the system: {phrases.list_some(comparison.fixed)}"))
+        for cause, cases in compare_phrases.group_fixes_by_cause(comparison).items():
+            if cases:
+                rows.append(("fixed", f"{len(cases)} {cause}: {phrases.list_some(cases)}"))
         rows += compare_phrases.comparison_notes(comparison)
     if view.is_simple:
         rows = [row for row in rows if row[0] != phrases.METRIC_LABELS["automation"]]
@@ -125,7 +126,7 @@ def _decision_rows(view: GateView) -> list[tuple[str, str]]:
     """Return the rows on what people decided, and on the conditions that do not hold the release up."""
     rows: list[tuple[str, str]] = []
     if view.automatic_verdict is not view.verdict and not view.is_simple:
-        rows.append(("without review", view.automatic_verdict))
+        rows.append(("without review", f"the checks alone would give {view.automatic_verdict}"))
     rows += [("exception", phrases.format_override(override)) for override in view.exceptions]
     for condition in view.conditions:
         if condition.signed_off:
@@ -170,10 +171,10 @@ def _draw_ruleset_change(change: RulesetChange, screen: Screen) -> None:
         ((rule.effect, _EFFECT_STYLES.get(rule.effect, "")), f"{rule.key}: {rule.text}") for rule in change.changes
     ]
     screen.rows(rule_rows, indent=4)
-    rows = [("replayed", gate_phrases.format_status_changes(change))]
+    rows = [("same answers", gate_phrases.format_status_changes(change))]
     rows += _status_change_rows("better", change.better)
     rows += _status_change_rows("worse", change.worse)
-    rows += [("lapses", lapse) for lapse in gate_phrases.list_lapses(change)]
+    rows += [("stops counting", lapse) for lapse in gate_phrases.list_lapses(change)]
     screen.gap()
     screen.rows(rows, indent=4)
 
@@ -181,7 +182,7 @@ def _draw_ruleset_change(change: RulesetChange, screen: Screen) -> None:
 def _status_change_rows(label: str, moves: list[CaseChange]) -> list[tuple[str, str]]:
     rows = []
     for move in moves[:_MAX_CASES_EXPLAINED]:
-        text = f"{move.case}: {move.before} → {move.after}"
+        text = f"{move.case}: {phrases.format_status_change(move.before, move.after)}"
         cause = compare_phrases.explain_status_change(move)
         rows.append((label, f"{text}; {cause}" if cause else text))
     rest = [move.case for move in moves[_MAX_CASES_EXPLAINED:]]
@@ -217,7 +218,7 @@ def _draw_verify(view: VerifyView, screen: Screen) -> None:
     runs = format_count(len(view.runs), "run")
     records = format_count(view.records, "recorded result")
     if view.faults:
-        screen.line(("Not verified", "bold red"), f"{format_count(len(view.faults), 'fault')} in {runs}")
+        screen.line(("Not verified", "bold red"), f"{format_count(len(view.faults), 'problem')} in {runs}")
     elif view.not_recomputed:
         files = format_count(len(view.not_recomputed), "file")
         screen.line(("Verified in part", "bold yellow"), f"{runs} by hash, and {records} by computing again")

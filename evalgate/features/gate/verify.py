@@ -195,7 +195,9 @@ class _Verifier:
         files = [self.workspace.reviews / name for name in record.evidence]
         missing = [file for file in files if not file.exists()]
         if missing:
-            raise EvidenceError(*(_damage(file, f"is gone, and {display_path(path)} leans on it") for file in missing))
+            raise EvidenceError(
+                *(_damage(file, f"is gone, and {display_path(path)} depends on it") for file in missing)
+            )
         return SuiteEvidence({file: evidence.read_file_lines(file, FactCache()) for file in files})
 
     def _open_baseline(self, path: Path, baseline: RunRef) -> StoredRun:

@@ -18,7 +18,7 @@ from evalgate.features.queries.views.compare import CaseChange, CompareView
 from evalgate.model.errors import InputProblem
 from evalgate.model.verdict import CaseStatus, Condition, Rate, Stage, Verdict, format_count
 from evalgate.shared.display import Displayed, Table, tabulate_cases
-from evalgate.shared.phrases import format_status_counts
+from evalgate.shared.phrases import format_status, format_status_counts
 from evalgate.shared.views import CaseView, Measures, RunInfo
 
 
@@ -146,7 +146,10 @@ class GateView(Displayed):
         return f"{self.verdict} {self.run.name}{against}: {'; '.join(facts)}"
 
     def _remarks(self) -> list[str]:
-        unmet = [f"{condition.state} {condition.id}: {condition.detail}" for condition in self.unmet_conditions()]
+        unmet = [
+            f"{condition.id} ({format_status(condition.state).lower()}): {condition.detail}"
+            for condition in self.unmet_conditions()
+        ]
         return [*unmet, *self.notices]
 
     def _table(self) -> Table:
@@ -226,7 +229,7 @@ class VerifyView(Displayed):
 
     def _title(self) -> str:
         if not self.ok:
-            return f"Not verified: {format_count(len(self.faults), 'fault')} in {format_count(len(self.runs), 'run')}"
+            return f"Not verified: {format_count(len(self.faults), 'problem')} in {format_count(len(self.runs), 'run')}"
         verified = "Verified in part" if self.not_recomputed else "Verified"
         return f"{verified}: {format_count(len(self.runs), 'run')} and {format_count(self.records, 'recorded result')}"
 
@@ -235,5 +238,5 @@ class VerifyView(Displayed):
 
     def _table(self) -> Table:
         if self.faults:
-            return Table(["fault"], ([str(fault)] for fault in self.faults), len(self.faults))
+            return Table(["problem"], ([str(fault)] for fault in self.faults), len(self.faults))
         return Table(["run"], ([run] for run in self.runs), len(self.runs))

@@ -37,6 +37,5 @@ def render_comparison(view: CompareView, level: str = "##") -> Iterator[str]:
 def _change_row(change: CaseChange) -> list[str]:
     """Return the table's row for one case, with the worst finding that it lost if fixed, or gained if regressed."""
     move = "fixed" if change.after.correct else "regressed"
-    findings = change.cleared if change.after.correct else change.gained
-    main_finding = phrases.format_finding(phrases.sort_worst_first(findings)[0]) if findings else ""
-    return [change.case, move, phrases.format_status(change.before), phrases.format_status(change.after), main_finding]
+    reason = compare_phrases.explain_move(change)
+    return [change.case, move, phrases.format_status(change.before), phrases.format_status(change.after), reason]

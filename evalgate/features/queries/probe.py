@@ -123,7 +123,7 @@ def probe_run(run: str, *, seed: int = 0, workspace: Path | str = ".", progress:
     if not planted:
         cause = "the answers that pass are too short to take one" if sample else "none of its answers passes the rules"
         raise InputError(
-            f"no fault can be planted in `{run}`: {cause}. See `{format_command('check', run)}`, or name another run."
+            f"no mistake can be planted in `{run}`: {cause}. See `{format_command('check', run)}`, or name another run."
         )
     missed = sum(view.wrong for view in errors)
     return ProbeView(

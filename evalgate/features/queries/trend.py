@@ -51,7 +51,7 @@ def compute_trend(
             left_out[run_info.name] = "it is damaged" if run_info.finished else "it is unfinished"
             continue
         if run.header.partial:
-            left_out[run_info.name] = "it holds only a part of its suite"
+            left_out[run_info.name] = "it covers only a part of its suite"
         else:
             runs_by_suite.setdefault(run.header.suite, []).append(run)
 

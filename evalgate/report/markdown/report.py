@@ -173,7 +173,7 @@ def _format_slice_row(group: Slice) -> list[str]:
     correct = interval_phrases.format_rate_with_excluded(group.metrics["correct"], group.terminals)
     interval = interval_phrases.format_interval_suffix(group.intervals.get("correct"))
     critical = str(group.terminals[CaseStatus.CRITICAL_WRONG])
-    state = interval_phrases.format_slice_state(group)
+    state = phrases.format_slice_state(group)
     return [group.name, correct + interval, critical, state, phrases.list_some(group.not_correct)]
 
 

@@ -9,7 +9,7 @@ from evalgate.model.result import Finding, Status
 from evalgate.model.verdict import format_count
 from evalgate.shared.chat.lines import Chat, ChatLine, LineKind, find_turn
 from evalgate.shared.chat.parting import Parting
-from evalgate.shared.phrases import printable, sort_worst_first
+from evalgate.shared.phrases import format_status, printable, sort_worst_first
 
 LABEL_WIDTH = len("result")
 TURN_WIDTH = 3
@@ -38,7 +38,8 @@ def group_findings_by_turn(findings: Iterable[Finding], trial: int) -> dict[int,
     for finding in sort_worst_first(finding for finding in findings if finding.trial == trial):
         turn = find_turn(finding)
         if turn is not None and finding.status is not Status.SKIPPED:
-            notes.setdefault(turn, []).append(f"{finding.status} {finding.criterion}: {finding.message}")
+            status = format_status(finding.status).lower()
+            notes.setdefault(turn, []).append(f"{finding.criterion} ({status}): {finding.message}")
     return notes
 
 
@@ -83,7 +84,7 @@ def describe_parting(parting: Parting) -> str:
     place = f"in turn {line.turn}" if line and line.turn else "at the start"
     if not parting.after:
         place += " of the baseline"
-    return f"The calls first differ {place}:" if parting.calls_only else f"The conversations part {place}:"
+    return f"The calls first differ {place}:" if parting.calls_only else f"The conversations first differ {place}:"
 
 
 def list_parting_rows(parting: Parting) -> Iterator[ChatRow]:

@@ -75,7 +75,7 @@ def test_a_critical_run_that_the_pull_request_deleted_is_fetched_and_seen(origin
     origin.git("checkout", "main", "--", "runs/release.yaml")
     origin.git("commit", "--message=Delete")
     status, said, _ = job(origin, tmp_path, pull_request(origin, "bad"))
-    assert status == 3 and "reruns INCONCLUSIVE" in said
+    assert status == 3 and "reruns (inconclusive)" in said
 
 
 def test_a_bad_one_fails_on_the_line_of_its_case(origin, tmp_path):
@@ -91,7 +91,7 @@ def test_a_checkout_of_the_branch_itself_is_not_graded_by_its_own_parent(origin,
     released(origin, "v2", "fine too")
     released(origin, "v3", "fine again")
     status, said, _ = job(origin, tmp_path, "loose")
-    assert status == 3 and "policy INCONCLUSIVE" in said
+    assert status == 3 and "policy (inconclusive)" in said
 
 
 def test_a_target_that_has_moved_on_asks_for_a_merge(origin, tmp_path):

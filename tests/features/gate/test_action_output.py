@@ -51,9 +51,9 @@ def test_annotations_stand_on_the_line_of_the_case_or_the_rule(project):
     release(project, {"a": "fine", "7": "critical"})
     _, marks, summary = on_github(project, status=1, earlier="Earlier.")
     assert [(mark["level"], mark["file"], mark["line"], mark["title"]) for mark in marks] == [
-        ("error", "cases/s/a, b.yaml", "5", "s: critical FAIL: 7"),
-        ("error", "rulesets/s.yaml", "10", "s: automation FAIL"),
-        ("warning", "rulesets/s.yaml", "5", "s: coverage NOT_MEASURED"),
+        ("error", "cases/s/a, b.yaml", "5", "s: critical (fail): 7"),
+        ("error", "rulesets/s.yaml", "10", "s: automation (fail)"),
+        ("warning", "rulesets/s.yaml", "5", "s: coverage (not measured)"),
     ]
     assert summary.startswith("Earlier.\n# evalgate: BLOCKED")
 
@@ -72,7 +72,7 @@ def test_past_the_limit_the_rest_is_counted_and_no_condition_is_crowded_out(proj
     project.define([f"c{n}" for n in range(30)])
     release(project, {f"c{n}": "critical" if n else "major" for n in range(30)})
     _, marks, _ = on_github(project, status=1)
-    assert len(marks) == 10 and marks[1]["title"] == "s: major FAIL: c0"
+    assert len(marks) == 10 and marks[1]["title"] == "s: major (fail): c0"
     assert marks[-1]["message"].startswith("21 more")
 
 

@@ -42,7 +42,7 @@ def test_a_real_drop_blocks_until_it_is_accepted_with_a_reason(repo):
     repo.run("v2", answers(**first(5, "---"), c20="+-+"))
     drop = drop_of(repo.json("gate", "v2"))
     assert (drop["state"], drop["cases"]) == ("FAIL", CASES[:5])
-    assert "Later runs are then held to this one" in repo.refused("accept", "v2", "--reviewer", "lead")
+    assert "Later runs are then compared with this one" in repo.refused("accept", "v2", "--reviewer", "lead")
     accept(repo, "v2", "Worth it.")
     assert repo.gate("v2") == PASSED
 

@@ -169,9 +169,18 @@ def test_cases_flip_each_way_and_reviews_lapse(project):
     assert max(map(len, shown.out.splitlines())) <= 80
     assert "loosens criteria.right.checks.text.regex.forbid: loses `major`" in shown.text
     summary = render_summary(gate_releases(base="main", workspace=project.root)).decode()
-    assert "| a | MAJOR_WRONG | ACCEPTABLE |" in summary
+    assert "| a | Wrong (major) | Acceptable |" in summary
     for text in (shown.text, summary.replace("\\", "")):
         assert "1 case better and 1 worse" in text and f"1 review of right by {OWNER}: c" in text
+        assert "a reviewer rejected" not in text
+
+
+def test_a_rejection_under_a_new_criterion_is_set_apart_from_what_the_rules_do(project):
+    start(project, cases="ab", outputs={"a": "fine", "b": "late"})
+    project.define("ab", edited("criteria/prompt", {"severity": "major", "checks": [forbid("late")]}, RULES))
+    vote(project, "v1", "a", "fail", "prompt")
+    shown = project.cli("gate", "--base", "main", status=1).text
+    assert "2 worse, 1 of them because a reviewer rejected the answer" in shown
 
 
 @pytest.mark.parametrize(

@@ -87,7 +87,8 @@ def test_conflict_markers_are_refused(project, file):
     for options in (("--base", "main"), ("--staged",)):
         message = project.refused("gate", *options)
         assert (
-            f"{file}:1: holds the markers of a merge conflict" in message and f"git add {shlex.quote(file)}" in message
+            f"{file}:1: contains the markers of a merge conflict" in message
+            and f"git add {shlex.quote(file)}" in message
         )
 
 

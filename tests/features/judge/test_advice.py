@@ -147,7 +147,7 @@ def test_a_recorded_verdict_verifies_after_the_qualification_has_ended(project):
     assert (view["faults"], view["records"]) == ([], 1)
     for path in (project.root / "reviews/gold").iterdir():
         path.unlink()
-    assert "leans on it" in project.cli("verify", status=1).text
+    assert "depends on it" in project.cli("verify", status=1).text
 
 
 def test_a_pass_given_under_the_old_model_does_not_clear_the_same_answer_of_a_new_one(project):

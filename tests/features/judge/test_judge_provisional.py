@@ -158,7 +158,7 @@ def test_a_blind_spot_counts_even_if_the_test_has_few_answers_of_that_kind(proje
     assert (found["recall"]["n"], found["recall"]["of"]) == (30, 32)
     assert found["reasons"] == ["it passed 2 of 2 test answers with a part left out, and `min_recall` is 0.9"]
     project.cli("report", "r", "-o", "../report.md")
-    assert "It has no provisional standing: it passed 2 of 2" in (project.root / "../report.md").read_text()
+    assert "It may not clear answers provisionally: it passed 2 of 2" in (project.root / "../report.md").read_text()
 
 
 def test_a_judge_that_dislikes_markdown_clears_nothing(project):

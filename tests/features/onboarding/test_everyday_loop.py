@@ -24,7 +24,7 @@ def team(project):
 
 def test_a_system_that_answers_nothing_is_told_only_that(team):
     said = team.cli("test", "--retries", "0", status=1).text
-    assert "INVALID evidence" in said and "NOT_MEASURED" not in said and "critical check failed" not in said
+    assert "Invalid evidence" in said and "Not measured" not in said and "critical check failed" not in said
     assert not ADVANCED_WORDS.search(said)
 
 

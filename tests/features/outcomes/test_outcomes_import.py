@@ -80,7 +80,7 @@ def test_a_later_row_can_add_minutes_and_the_synthetic_mark_but_not_take_them_ba
     view = summary(shadow)
     assert (view["exposure"]["events"], view["expert_hours"], view["synthetic"]) == (1, 1, True)
     assert "Synthetic: 1 of 1 event" in shadow.cli("outcomes", "summary", "r").text
-    assert "1 of 1 event synthetic" in str(shadow.json("gate", "r")["conditions"])
+    assert "synthetic data makes up 1 of 1 event" in str(shadow.json("gate", "r")["conditions"])
 
 
 def test_a_dry_run_stores_nothing(shadow):

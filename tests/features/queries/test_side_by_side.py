@@ -36,7 +36,7 @@ def test_a_changed_answer_is_shown_even_if_its_status_stays(three):
     assert evalgate.compare("one", "two", workspace=three.root).changed == ("b", "c")
     shown = three.cli("compare", "one", "two").text
     assert "before major after mended" in shown
-    assert "changed c still ACCEPTABLE before fine after fine too" in shown
+    assert "changed c still Acceptable before fine after fine too" in shown
     assert "latency" not in shown and "cost" not in shown
 
 

@@ -48,7 +48,7 @@ def test_a_missed_limit_names_its_slice_and_cases_and_a_slip_its_nearest(project
     prepare(project, {"limits": {"topic=sla": {"min_correct": 0.9}}, "required": ["topic=Price"]})
     found = condition(project)
     assert found["cases"] == ["s0"]
-    assert "topic=sla: 3 of 4 cases (75%) correct, under 90%" in found["detail"]
+    assert "topic=sla: it got 3 of 4 cases (75%) correct, under the minimum of 90%" in found["detail"]
     assert "the nearest is topic=price" in found["detail"]
 
 

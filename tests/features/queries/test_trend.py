@@ -33,7 +33,7 @@ def test_a_new_ruleset_breaks_the_line_until_a_later_run_bridges_it(project):
     project.run("v3", SECOND)
     assert line(project)[1:] == [("v2", ["ruleset"], 0.5), ("bridge", [], None), ("v3", [], 0)]
     said = project.cli("trend").text
-    assert "bridged: the ruleset changed, by -25 points (v1 → bridge)" in said
+    assert "bridged: the ruleset changed, which moved the same answers by -25 points (v1 → bridge)" in said
     assert "replays v1" in said
 
 
@@ -69,7 +69,7 @@ def test_runs_that_say_nothing_of_the_suite_are_left_out_by_name(project):
 
 def test_no_runs_and_no_such_suite(project):
     project.define("a")
-    assert "no whole run" in project.cli("trend").text
+    assert "no run of the whole suite" in project.cli("trend").text
     assert "there is no suite" in project.refused("trend", "other")
 
 

@@ -166,4 +166,4 @@ def test_recorded_verdicts_verify_after_all_that_comes_later(project):
     assert recorded == [OPEN, "BLOCKED", "PASS", OPEN, "PASS", OPEN]
     assert project.json("verify")["records"] == len(steps)
     next((project.root / "reviews/next").iterdir()).unlink()
-    assert "leans on it" in project.cli("verify", status=1).text
+    assert "depends on it" in project.cli("verify", status=1).text

@@ -58,9 +58,9 @@ def gate(
     from evalgate.features.gate.gate import gate_releases
 
     if (staged and run is not None) or (baseline and run is None):
-        raise InputError("--staged goes without a RUN, and --baseline only with one.")
+        raise InputError("--staged cannot be used with a RUN, and --baseline needs one.")
     if (summary or github) and run is not None:
-        raise InputError("--summary and --github go without a RUN. For one run, use `evalgate report`.")
+        raise InputError("--summary and --github cannot be used with a RUN. For one run, use `evalgate report`.")
     if github and (json or staged):
         raise InputError("--github annotates the checkout on standard output. Leave out --json and --staged.")
     if run is None:

@@ -38,7 +38,7 @@ def observe_freshness(
     changes = _describe_suite_changes(run, suite) + _describe_system_changes(run, suite.ruleset, base)
     if changes:
         return ObservedCondition(
-            state=ConditionState.INVALID, detail=f"{'; '.join(changes)}. Make a new run, and release that"
+            state=ConditionState.INVALID, detail=f"{'; '.join(changes)}. Make a new run, and release that one"
         )
 
     doubts = [
@@ -56,9 +56,9 @@ def observe_freshness(
         )
 
     if not suite.ruleset.watch:
-        detail = "not measured, so a changed system would go unseen. List its files under `watch` in the ruleset"
+        detail = "no file is watched, so a changed system would go unseen. List its files under `watch` in the ruleset"
         return ObservedCondition(state=ConditionState.NOT_MEASURED, detail=detail)
-    return ObservedCondition(state=ConditionState.PASS, detail="as the run pinned them: cases, sources; watched files")
+    return ObservedCondition(state=ConditionState.PASS, detail="the cases, sources and watched files are unchanged")
 
 
 def _describe_suite_changes(run: StoredRun, suite: Suite) -> list[str]:

@@ -52,7 +52,7 @@ def observe_history(base: BaseBranch) -> ObservedCondition:
     if lost_files:
         alterations.append(f"deleted {list_some(lost_files, _MAX_FILES_NAMED)}")
     remedy = f"Restore it with `git checkout {shlex.quote(base.ref)} -- FILE`"
-    detail = f"evidence that {base.ref} holds was altered: {'; '.join(alterations)}. {remedy}"
+    detail = f"evidence that is stored on {base.ref} was altered: {'; '.join(alterations)}. {remedy}"
     return ObservedCondition(state=ConditionState.INVALID, detail=detail)
 
 

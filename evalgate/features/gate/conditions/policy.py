@@ -17,7 +17,7 @@ from evalgate.model.errors import InputError
 from evalgate.model.release import ObservedCondition
 from evalgate.model.verdict import ConditionState
 from evalgate.shared.loading import Suite, load_suite
-from evalgate.shared.phrases import list_some
+from evalgate.shared.phrases import format_status, list_some
 from evalgate.store.runs import StoredRun, read_case, read_unverified_header
 
 _LEFT_TO_THE_REPLAY = {"meta", "slices", "document", "language", "as_of"}
@@ -51,7 +51,7 @@ def observe_policy(
         phrase = f"the release of {list_some(dropped)} was dropped, which one of its own reviewers must sign off"
         differences.append(_Difference(phrase))
     if not differences:
-        return ObservedCondition(state=ConditionState.PASS, detail=f"it is graded as {base.ref} would grade it")
+        return ObservedCondition(state=ConditionState.PASS, detail=f"the run is graded as {base.ref} would grade it")
     affected_cases = {case for difference in differences for case in difference.cases}
     return ObservedCondition(
         state=ConditionState.INCONCLUSIVE, detail="; ".join(map(str, differences)), cases=tuple(sorted(affected_cases))
@@ -87,7 +87,8 @@ def _compare_suites(
     if worse.cases:
         yield _Difference(f"{with_base}, the same answer would do worse", worse.cases)
     for condition in worse.conditions:
-        yield _Difference(f"{with_base}, `{condition.id}` would be {condition.state}", condition.cases)
+        state = format_status(condition.state).lower()
+        yield _Difference(f"{with_base}, `{condition.id}` would not pass ({state})", condition.cases)
 
 
 def _find_edited_cases(base_suite: Suite, suite: Suite, run: StoredRun) -> dict[str, set[str]]:

@@ -23,7 +23,7 @@ from evalgate.features.queries.views.case import (
 )
 from evalgate.model.messages import is_message_list, to_message_text
 from evalgate.model.verdict import format_count
-from evalgate.shared import trial_phrases
+from evalgate.shared import phrases, trial_phrases
 from evalgate.shared.sources import SourceView
 
 _MAX_SOURCE_LENGTH = 600
@@ -37,7 +37,7 @@ _DIFF_STYLES = {"-": "red", "+": "green"}
 def _draw_case(view: CaseDetail, screen: Screen) -> None:
     screen.line(status_cell(view.terminal), f"{view.id} in {view.run}")
     if view.automatic_terminal is not view.terminal:
-        screen.line(f"Before review it was {view.automatic_terminal}.")
+        screen.line(f"Before review it was {phrases.format_status(view.automatic_terminal)}.")
     if len(view.trials) > 1:
         _draw_trial_results(view, screen)
     if view.provisional:

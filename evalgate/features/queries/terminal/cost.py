@@ -25,7 +25,7 @@ def _draw_cost(view: CostView, screen: Screen) -> None:
         [
             ("the run", _format_cost(view.cost, view)),
             (f"per correct case ({view.correct})", _format_cost(view.per_correct, view)),
-            (f"per critical caught ({view.critical})", _format_cost(view.per_critical, view)),
+            (f"per critical failure caught ({view.critical})", _format_cost(view.per_critical, view)),
         ]
     )
     notices = list(view.notices)

@@ -53,7 +53,7 @@ def _draw_change(change: CaseChange, screen: Screen) -> None:
     fixed = change.after.correct
     move = status_cell("fixed" if fixed else "regressed")
     screen.gap()
-    screen.line(move, (change.case, "bold"), f"{change.before} → {change.after}", indent=2)
+    screen.line(move, (change.case, "bold"), compare_phrases.describe_move(change), indent=2)
     finding = format_main_finding(change.cleared if fixed else change.gained)
     if finding:
         screen.line(f"was {finding}" if fixed else finding, indent=4)
@@ -65,7 +65,7 @@ def _draw_other_changed_cases(view: PairView, screen: Screen) -> None:
     shown = [case for case in view.answers if case.case not in moved][: side_by_side.MAX_CHANGED_CASES]
     for case in shown:
         before, after = (answer.terminal for answer in case.runs)
-        status = f"still {after}" if before == after else f"{before} → {after}"
+        status = phrases.format_status_change(before or "", after or "")
         screen.gap()
         screen.line(status_cell("changed"), (case.case, "bold"), status, indent=2)
         _draw_answers(case, screen)

@@ -34,7 +34,7 @@ def _draw_slices(view: SlicesView, screen: Screen) -> None:
         if hidden > 0:
             notices.append(f"Left out: {format_count(hidden, 'more slice')} by `{key}`. --json lists them all.")
     if not view.slices and not view.left_out:
-        notices.append("No key parts the cases. Give them `slices`, such as {topic: refunds}.")
+        notices.append("The cases have no key to group them by. Give them `slices`, such as {topic: refunds}.")
 
     _draw_whole_run(view, screen)
     screen.notices(notices)
@@ -68,7 +68,7 @@ def _slice_rows(group: Slice) -> list[Sequence[Cell]]:
         lines.append(_format_correct_rate(group))
     if group.state:
         _, style = status_cell(group.state)
-        lines.append((interval_phrases.format_slice_state(group), style))
+        lines.append((phrases.format_slice_state(group), style))
     if group.not_correct:
         critical = group.terminals[CaseStatus.CRITICAL_WRONG]
         label = f"not correct ({critical} critical)" if critical else "not correct"

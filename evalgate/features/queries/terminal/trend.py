@@ -17,7 +17,7 @@ _HEADER = ["run", "day", "correct", "95% interval", "change"]
 @draw.register
 def _draw_trend(view: TrendView, screen: Screen) -> None:
     if not view.suites:
-        screen.line("There is no whole run yet.")
+        screen.line("There is no run of the whole suite yet.")
     has_break = False
     for suite, points in view.suites.items():
         screen.heading(suite, ("correct cases, each run under its own ruleset", ""))
@@ -28,7 +28,9 @@ def _draw_trend(view: TrendView, screen: Screen) -> None:
     if any(point.provisional for points in view.suites.values() for point in points):
         notices.append("The judge cleared some cases. It is provisional and was not compared with experts.")
     if has_break:
-        notices.append("To bridge a break, run the earlier answers again: `evalgate run` with --from or --outputs.")
+        notices.append(
+            "To compare across a break, run the earlier answers again: `evalgate run` with --from or --outputs."
+        )
         notices.append("`evalgate ablation RUN RUN` splits a step into the system's change and the measurement's.")
     screen.notices(notices)
 
@@ -53,9 +55,9 @@ def _describe_measurement_change(point: TrendPoint) -> Cell:
     changed = f"the {' and '.join(point.changed)} changed"
     bridge = point.bridge
     if not bridge:
-        return f"-- break: {changed}, so the figures do not compare", "yellow"
+        return f"-- break: {changed}, so the figures cannot be compared", "yellow"
     shift = interval_phrases.format_points(bridge.shift)
-    return f"-- bridged: {changed}, by {shift} ({bridge.before} → {bridge.after})", "dim"
+    return f"-- bridged: {changed}, which moved the same answers by {shift} ({bridge.before} → {bridge.after})", "dim"
 
 
 def _point_row(point: TrendPoint) -> list[str]:

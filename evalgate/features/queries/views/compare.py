@@ -8,7 +8,7 @@ from typing import Self
 
 from evalgate.decision import comparison
 from evalgate.decision.case_status import CaseState, check_key
-from evalgate.decision.comparison import RulesetMoves, Tradeoff
+from evalgate.decision.comparison import ReviewMoves, RulesetMoves, Tradeoff
 from evalgate.decision.figures.coverage import CoverageDrop, find_coverage_drops
 from evalgate.decision.figures.intervals import Estimate
 from evalgate.decision.figures.prediction_scores import FieldScores, LabelScores, score_fields, score_labels
@@ -18,7 +18,7 @@ from evalgate.decision.run_results import RunResults
 from evalgate.model.result import Finding
 from evalgate.model.verdict import CaseStatus, Rate
 from evalgate.shared.display import Displayed, Table, describe_worst_finding
-from evalgate.shared.phrases import format_status_counts
+from evalgate.shared.phrases import format_status, format_status_counts
 from evalgate.shared.views import RunInfo
 
 
@@ -65,7 +65,7 @@ class CompareView(Displayed):
     excluded: tuple[str, ...]
     """Cases of the candidate that could not be graded, and so cannot be compared."""
     measurement: RulesetMoves
-    """Cases of the baseline that moved only because the ruleset changed."""
+    """Cases of the baseline that moved when the ruleset changed. `by_review` says which of them people decided."""
     lost_citations: dict[str, tuple[str, ...]]
     """By case id, the sources that only the baseline's answer cites."""
     tradeoffs: list[Tradeoff]
@@ -87,6 +87,8 @@ class CompareView(Displayed):
     """The accuracy by field, in the same way."""
     retrieval: dict[str, RetrievalScores] = field(default_factory=dict, kw_only=True)
     """The scores of retrieval, for `baseline` and for `candidate`."""
+    by_review: ReviewMoves = field(default_factory=ReviewMoves, kw_only=True)
+    """Which of the `fixed` cases, and which of those under `measurement`, moved because of a person's decision."""
 
     @classmethod
     def from_results(
@@ -133,7 +135,12 @@ class CompareView(Displayed):
 
     def _table(self) -> Table:
         rows = (
-            (change.case, str(change.before), str(change.after), describe_worst_finding(change.gained))
+            (
+                change.case,
+                format_status(change.before),
+                format_status(change.after),
+                describe_worst_finding(change.gained),
+            )
             for change in self.changes
         )
         return Table(("case", "before", "after", "new finding"), rows, len(self.changes))
