@@ -198,7 +198,7 @@ def _ask_for_reason(
 def _find_git_user(workspace: Workspace) -> str:
     user = git.find_user(workspace.root)
     if not user:
-        raise InputError("git has no user configured here, so say who accepts the run with --reviewer NAME.")
+        raise InputError("git knows no user here, so say who accepts the run with --reviewer NAME.")
     return user
 
 

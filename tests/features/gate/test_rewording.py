@@ -10,6 +10,7 @@ from evalgate.decision.conditions import catalog
 from evalgate.decision.conditions.declaration import ConditionDeclaration, Measurement, SignoffRule, Visibility
 from evalgate.features.gate.gate import gate
 from evalgate.model.verdict import ConditionState
+from evalgate.report.requirements import describe_requirement
 from evalgate.shared import json_output
 from harness import GRADED, criterion
 from pulls import FINE, RULES, name, released, sign, start
@@ -104,9 +105,11 @@ def test_a_release_note_withholds_a_sentence_that_is_part_of_another(project, mo
     unapplied_criterion(project)
     reword(monkeypatch, "no case")
     not_measured = report(project, "aggregate")["note"]["not_measured"]
-    assert {"Coverage: (withheld).", "Regression: no case.", "Criteria that applied to no case: known."} <= {
-        *not_measured
-    }
+    assert {
+        f"Whether {describe_requirement('coverage')}: (withheld).",
+        f"Whether {describe_requirement('regression')}: no case.",
+        "Criteria that applied to no case: known.",
+    } <= {*not_measured}
 
 
 def test_a_source_outside_the_registry_is_confidential_however_it_is_described(project, monkeypatch):

@@ -82,7 +82,7 @@ def test_each_fault_is_caught_by_its_own_check_in_both_languages(project, shape)
     for kind in MEANT_FOR:
         name = "output" if kind == "cut_off" and shape != "prose" else kind.replace("_", "-")
         assert found[kind]["criteria"][name] == {"failed": 2}, kind
-    assert "Caught 16 of 16 faults" in project.cli("probe", "r").text
+    assert "Caught 16 of 16 mistakes" in project.cli("probe", "r").text
     assert project.files() == before
 
 
@@ -134,7 +134,7 @@ def test_a_kind_that_fits_nowhere_is_not_measured(project):
         "foreign_source",
         "promise",
     ]
-    assert "Caught 10 of 10 faults" in project.cli("probe", "r").text
+    assert "Caught 10 of 10 mistakes" in project.cli("probe", "r").text
 
 
 def test_a_brittle_rule_raises_false_alarms(project):

@@ -42,9 +42,9 @@ def probe(
     ] = 0,
     json: JsonOutputFlag = False,
 ) -> None:
-    """Plant faults in passing answers, and see which the rules catch.
+    """Plant mistakes in passing answers, and see which the rules catch.
 
-    It writes nothing. Exit status 1 if a fault is missed, or a harmless change raises an alarm.
+    It writes nothing. Exit status 1 if a mistake is missed, or a harmless change raises an alarm.
     """
     from evalgate.features.queries.probe import probe_run
 

@@ -3,6 +3,8 @@
 It shows a table by kind of change, what each criterion caught, and an example of each kind that the checks got wrong.
 """
 
+from dataclasses import replace
+
 from evalgate.console.drawing import draw, format_main_finding
 from evalgate.console.screen import Cell, Screen
 from evalgate.decision.probing import Reaction
@@ -19,10 +21,11 @@ _BLANK_ROW = ("", "", "", "", "")
 
 @draw.register
 def _draw_probe(view: ProbeView, screen: Screen) -> None:
-    screen.line((f"Caught {view.caught}, with false alarms on {view.false_alarms}.", "bold"))
-    screen.line(f"{view.run}: {view.passing} pass. Probed {view.probed}, with seed {view.seed}.")
+    caught = replace(view.caught, unit="mistake")  # The JSON keeps its own name for the unit.
+    screen.line((f"Caught {caught}, with false alarms on {view.false_alarms}.", "bold"))
+    screen.line(f"In {view.run}, {view.passing} pass. Probed {view.probed}, with seed {view.seed}.")
     screen.gap()
-    error_rows = [_header_row("Fault", "Missed"), *map(_kind_row, view.faults)]
+    error_rows = [_header_row("Mistake", "Missed"), *map(_kind_row, view.faults)]
     harmless_rows = [_header_row("Harmless change", "Alarms"), *map(_kind_row, view.harmless)]
     screen.rows([*error_rows, _BLANK_ROW, *harmless_rows], indent=0)
 
