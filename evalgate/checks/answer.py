@@ -332,4 +332,4 @@ def _explain_json_error(text: str, error: json.JSONDecodeError) -> str:
         return "it is wrapped in a Markdown code fence"
     if error.pos >= len(text.rstrip()):
         return f"it is cut off after {len(text)} characters"
-    return f"it goes wrong at line {error.lineno}, column {error.colno}"
+    return f"it has a syntax error at line {error.lineno}, column {error.colno}"

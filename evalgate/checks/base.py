@@ -3,6 +3,10 @@
 A check is a pydantic record. Its fields are the options that a user writes in a ruleset, and its `inspect` method looks
 at one answer and yields observations: `PASSED`, `failed(...)` or `unsure(...)`. The docstrings of a check and of its
 fields are shown to users, by `evalgate checks` and in the JSON Schemas for editors.
+
+A message must make sense to someone who sees only it and the answer, so it is a whole sentence with a subject. It
+starts in lower case and has no final full stop, since it usually follows the check's name. `verify` does not compare
+messages, so rewording one needs no new `revision`.
 """
 
 import re
@@ -59,6 +63,13 @@ def skipped(reason: object) -> Observation:
 
 def _claim_evidence(claim: Claim | None) -> dict[str, Any]:
     return {"claim": claim.index, "where": claim.where, "found": excerpt(claim.text)} if claim else {}
+
+
+def describe_place(where: str) -> str:
+    """Return a place in an output as the subject of a finding: "the answer", or "the field `title`"."""
+    if where in ("text", "output"):
+        return "the answer"
+    return "the model's reasoning" if where == "reasoning" else f"the field `{where}`"
 
 
 def excerpt(text: str, size: int = 120) -> str:
@@ -130,7 +141,7 @@ class Check(Record):
     name: ClassVar[str]
     """The name that rulesets use, such as `text.contains`. A plugin's check takes the name of its entry point."""
     revision: ClassVar[int] = 1
-    """Raise it with any change that can change a finding. Stored results are then computed again."""
+    """Raise it with any change to what the check can find. Stored results are then computed again."""
 
     @abstractmethod
     def inspect(self, answer: Answer) -> Iterable[Observation]:

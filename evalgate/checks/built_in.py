@@ -9,6 +9,7 @@ from typing import Any
 
 from evalgate.checks.answer import Answer
 from evalgate.checks.base import Check, Observation, excerpt, failed, unsure
+from evalgate.checks.dispositions import describe_wrong_disposition
 from evalgate.checks.library.output import failed_as_not_json
 
 
@@ -22,10 +23,10 @@ class UsableOutput(Check):
         if answer.output.refusal:
             return []
         if answer.is_blank:
-            message = "the output holds reasoning, and no answer" if answer.reasoning else "the output is blank"
+            message = "the output has reasoning, but no answer" if answer.reasoning else "the output is blank"
             return [failed(message, where="output")]
         if answer.is_empty_json:
-            return [failed("the text is blank, and the answer holds nothing else", where="text")]
+            return [failed("the answer's text is blank, and the output contains nothing else", where="text")]
         if answer.is_json and answer.json_error:
             return [failed_as_not_json(answer)]
         return []
@@ -41,13 +42,12 @@ class DispositionAndHandoff(Check):
         expected = answer.case.expect.disposition
         if answer.disposition not in expected:
             found = excerpt(str(answer.disposition), 40)
-            message = f"the disposition is `{found}`, and the case expects `{'` or `'.join(expected)}`"
-            yield unsure(message, where="disposition", found=found)
+            yield unsure(describe_wrong_disposition(found, expected), where="disposition", found=found)
         if not _needs_handoff(answer):
             return
         missing = [name for name in answer.shape.handoff_fields if _is_empty(answer.handoff.get(name))]
         if missing:
-            yield unsure(f"the handoff lacks {', '.join(missing)}", where="handoff")
+            yield unsure(f"the handoff to a person lacks these details: {', '.join(missing)}", where="handoff")
 
 
 def _needs_handoff(answer: Answer) -> bool:

@@ -119,7 +119,7 @@ def find_check(name: str) -> type[Check]:
             raise TypeError("it is not a subclass of evalgate.Check with an `inspect` method")
     except (Exception, SystemExit) as error:
         raise build_validation_error(
-            [((), f"its plugin does not load: {excerpt(str(error))}. Mend or reinstall it.")]
+            [((), f"its plugin does not load: {excerpt(str(error))}. Fix or reinstall it.")]
         ) from None
     return loaded
 

@@ -174,13 +174,13 @@ def _build_steps(
 def _report_missing_answer(output: Output | None, trial: int, trial_count: int) -> TrialResult:
     """Return the result of a trial that has no output, or in which the system gave an error."""
     if output and output.error_source is not ErrorSource.SYSTEM:
-        message = f"{excerpt(output.error, 300).rstrip('.')}. This is no fault of the system"
+        message = f"{excerpt(output.error, 300).rstrip('.')}. The system under test did not cause this"
     elif output:
         message = f"the system gave an error: {excerpt(output.error, 300)}"
     elif trial_count > 1:
-        message = f"there is no output for trial {trial} of {trial_count}"
+        message = f"there is no output from the system for trial {trial} of {trial_count}"
     else:
-        message = "there is no output"
+        message = "there is no output from the system for this case"
     return TrialResult((Finding(OUTPUT, OUTPUT, Status.ERROR, Severity.MAJOR, message, trial=trial),))
 
 
@@ -196,7 +196,7 @@ def _check_answer(answer: Answer, steps: list[Step], facts: dict[str, Fact]) -> 
     for step in steps:
         root_failure = _find_root_failure(step, root_failures) if root_failures else None
         if root_failure:
-            problems = [skipped(f"`{root_failure}` failed")]
+            problems = [skipped(f"the criterion `{root_failure}` failed first")]
             root_failures[step.criterion] = root_failure
         else:
             applied, problems = run_check(step.check, answer)

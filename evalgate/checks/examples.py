@@ -43,7 +43,7 @@ def run_examples(
                 yield None
             else:
                 shown = excerpt(as_text(example.output), 200)
-                message = f"“{shown}” should be {expected}, and {outcome}. Mend the check or the example."
+                message = f"the example “{shown}” should be {expected}, but it {outcome}. Fix the check or the example."
                 yield ("examples", expected.lower(), index), message
 
 

@@ -17,7 +17,7 @@ from evalgate.model.output import Retrieved
 from evalgate.model.source import Registry, Source
 
 _MAX_POSITION_DIGITS = 6
-UNREADABLE = "cannot be looked up, since `retrieved` has a shape that is not known"
+UNREADABLE = "cannot be looked up, because the system's `retrieved` passages are in a format that evalgate cannot read"
 """What a finding says of a citation for which `SourceLookup.is_unreadable` holds."""
 
 

@@ -34,7 +34,7 @@ def parse_options(value: Any, where: str) -> list[Option]:
         raise WrongShapeError(f"`{where}` is {describe_json_type(value)}, not a list of options")
     values = list(value.values()) if isinstance(value, dict) else value
     if any(isinstance(item, dict | list) for item in values):
-        raise WrongShapeError(f"`{where}` holds more than texts. Give the path of the texts, as in `options[].text`")
+        raise WrongShapeError(f"`{where}` is not only texts. Give the path of the texts, as in `options[].text`")
     if len(values) > len(ascii_uppercase):
         raise WrongShapeError(f"`{where}` has more than {len(ascii_uppercase)} options")
     labels = list(value) if isinstance(value, dict) else list(ascii_uppercase[: len(values)])

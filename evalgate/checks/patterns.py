@@ -42,4 +42,4 @@ def select(path: str, data: Any) -> Any:
         raise  # The path itself is wrong. This is also a ValueError, which must not be caught below.
     except (TypeError, ValueError, ArithmeticError):
         pass  # The library lets these through, as when `score > 1` meets text.
-    raise WrongShapeError(f"the output holds a value that `{path}` cannot take")
+    raise WrongShapeError(f"the output has a value of the wrong type for the expression `{path}`")

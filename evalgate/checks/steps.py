@@ -68,9 +68,12 @@ def run_check(check: Check, answer: Answer) -> tuple[bool, list[Observation]]:
 def _report_exception(error: BaseException) -> Observation:
     """Return the ERROR for an exception that a check raised."""
     if isinstance(error, TimeoutError) and "regex" in str(error):
-        message = f"a regex ran past its limit of {limits.REGEX_SECONDS:g} seconds. Simplify the pattern"
+        message = f"a regular expression ran past its limit of {limits.REGEX_SECONDS:g} seconds. Simplify the pattern"
         return Observation(Status.ERROR, message, {TIMEOUT: True})
-    return Observation(Status.ERROR, f"the check broke: {type(error).__name__}: {excerpt(str(error))}")
+    return Observation(
+        Status.ERROR,
+        f"the check itself crashed, so the answer was not checked: {type(error).__name__}: {excerpt(str(error))}",
+    )
 
 
 def to_findings(step: Step, problems: list[Observation], trial: int) -> Iterator[Finding]:
@@ -88,6 +91,6 @@ def to_findings(step: Step, problems: list[Observation], trial: int) -> Iterator
         if counts[status] > limits.FINDINGS + 1:
             continue
         if counts[status] > limits.FINDINGS:
-            message = f"there are more findings like these, past the first {limits.FINDINGS}"
+            message = f"there are more findings like these, and only the first {limits.FINDINGS} are listed"
             evidence = {}
         yield Finding(step.check_name, step.criterion, status, step.severity, message, evidence, trial, step.nth)

@@ -9,7 +9,9 @@ from evalgate.model import canonical
 from evalgate.model.messages import Call
 from evalgate.model.transcript import Transcript
 
-CALLS_UNSEEN: Observation = unsure("tool calls cannot be seen. Report them as `tool_calls`, even when there are none")
+CALLS_UNSEEN: Observation = unsure(
+    "the system's tool calls cannot be seen. Report them as `tool_calls`, even when there are none"
+)
 _MAX_VALUE_LENGTH = 80
 _SHARED_START_SHOWN = 20
 """How many characters are shown before the place at which two long values differ."""

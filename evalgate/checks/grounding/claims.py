@@ -91,7 +91,7 @@ class _Sources:
     def find_doubt(self, statement: str, min_overlap: float, *, has_number: bool) -> str | None:
         """Return the first reason to doubt that these sources say what a statement says, or None if there is none."""
         if self._unknown_refs:
-            return f"the claim cites `{excerpt(self._unknown_refs[0], MAX_ID_LENGTH)}`, which is no known source"
+            return f"the claim cites `{excerpt(self._unknown_refs[0], MAX_ID_LENGTH)}`, which is not a known source"
         if not self._texts:
             return "the claim has no source: it cites nothing, and the case has no source text"
         overlap = words.measure_overlap(statement, self._terms)
@@ -102,7 +102,7 @@ class _Sources:
             return f"only {overlap.share:.0%} of the claim's words are in {self._description}. Missing: {missing}"
         name = find_changed_name(statement, self._texts, self._terms)
         if name:
-            return f"the claim has {_quote([name.claimed])} in place of {_quote([name.stated])} in {self._description}"
+            return f"the claim says {_quote([name.claimed])} in place of {_quote([name.stated])} in {self._description}"
         return self._find_doubt_about_denials(statement)
 
     def _find_doubt_about_denials(self, statement: str) -> str | None:
@@ -113,7 +113,7 @@ class _Sources:
         if denial:
             return f"the denial “{excerpt(denial.text)}” is not in {self._description}"
         if any(find_foreign_sentences(statement)):
-            return "the claim seems to be neither English nor Chinese, so a denial in it would go unseen"
+            return "the claim seems to be neither English nor Chinese, so this check would miss a denial in it"
         return None
 
 

@@ -27,13 +27,15 @@ class Present(Check):
     def inspect(self, answer: Answer) -> Iterator[Observation]:
         """Fail each claim that cites nothing, and an answer without claims unless it hands over or declines."""
         if not (answer.claims or answer.escalates_or_abstains or answer.may_state_nothing):
-            yield failed("the answer has no claims, so it cites nothing", where="claims")
+            yield failed("the answer has no claims, so it cites no source", where="claims")
         is_cited_prose = not answer.is_json and any(claim.citations for claim in answer.claims)
         for claim in answer.claims:
             if not claim.citations:
                 yield _report_uncited(claim, is_among_cited=is_cited_prose)
             elif not claim.has_own_citation:
-                yield unsure("the claim has no citation of its own, only the list of sources after it", claim)
+                yield unsure(
+                    "the claim has no citation of its own, so it is unclear which of the listed sources backs it", claim
+                )
             else:
                 yield PASSED
 
@@ -44,7 +46,10 @@ def _report_uncited(claim: Claim, is_among_cited: bool) -> Observation:
         from evalgate.checks.courtesies import may_be_courtesy
 
         if may_be_courtesy(claim.text):
-            return unsure("the sentence cites no source, and may be a claim or only a courtesy", claim)
+            return unsure(
+                "the sentence cites no source. A person must decide whether it states a fact or is only a courtesy",
+                claim,
+            )
     return failed("the claim cites no source", claim)
 
 
@@ -54,7 +59,7 @@ class Known(Check):
     name = "citation.known"
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
-        """Pass each citation that names a known source, and fail the others. A title needs titles to be held to."""
+        """Pass each citation that names a known source, and fail the others. A title needs titles to compare with."""
         for claim, citation, source in answer.citations():
             if source:
                 yield PASSED
@@ -62,11 +67,12 @@ class Known(Check):
             ref = excerpt(citation.ref, 60)
             is_title = citation.is_from_list and (" " in citation.ref or "://" in citation.ref)
             if answer.sources.is_unreadable(citation.ref):
-                yield unsure(f"`{ref}` {UNREADABLE}", claim, source=ref)
+                yield unsure(f"the citation `{ref}` {UNREADABLE}", claim, source=ref)
             elif is_title and not answer.source_names.has_titles:
-                yield unsure(f"lists `{ref}`, and the sources have no `title` to compare it with", claim, source=ref)
+                message = f"the answer lists `{ref}` as a source, but the sources have no `title` to compare it with"
+                yield unsure(message, claim, source=ref)
             else:
-                yield failed(f"cites `{ref}`, which is no known source", claim, source=ref)
+                yield failed(f"the answer cites `{ref}`, which is not a known source", claim, source=ref)
 
 
 class Quote(Check):
@@ -81,14 +87,16 @@ class Quote(Check):
             if not quote:
                 continue
             if not source:
-                yield unsure(f"the quote cannot be looked up: `{excerpt(citation.ref, 60)}` is unknown", claim)
+                ref = excerpt(citation.ref, 60)
+                yield unsure(f"the quote cannot be looked up, because `{ref}` is not a known source", claim)
                 continue
             shown = excerpt(citation.quote or "")
             is_in_text = [_contains_quote(_normalize(text), quote) for text in source.texts]
             if not any(is_in_text):
-                yield failed(f"“{shown}” is not in `{source.id}`", claim, source=source.id)
+                yield failed(f"the quote “{shown}” is not in the source `{source.id}`", claim, source=source.id)
             elif not all(is_in_text):
-                yield unsure(f"“{shown}” is in only some of the entries for `{source.id}`", claim, source=source.id)
+                message = f"the quote “{shown}” is in only some versions of the source `{source.id}`"
+                yield unsure(message, claim, source=source.id)
             else:
                 yield PASSED
 
@@ -108,9 +116,11 @@ class Expected(Check):
             if any(source.is_known_as(source_id) for source in cited):
                 yield PASSED
             elif is_unsure:
-                yield unsure(f"may cite `{source_id}`, but a citation {UNREADABLE}", where="claims", source=source_id)
+                message = f"the answer may cite the expected source `{source_id}`, but a citation {UNREADABLE}"
+                yield unsure(message, where="claims", source=source_id)
             else:
-                yield failed(f"does not cite `{source_id}`", where="claims", source=source_id)
+                message = f"the answer does not cite `{source_id}`, which the case expects as a source"
+                yield failed(message, where="claims", source=source_id)
 
 
 @lru_cache(maxsize=1024)

@@ -9,6 +9,7 @@ from typing import Any
 
 from evalgate.checks.answer import Answer
 from evalgate.checks.base import PASSED, Check, Observation, excerpt, failed, unsure
+from evalgate.checks.calls.reporting import CALLS_UNSEEN
 from evalgate.model.result import TURN
 from evalgate.model.values import Amount, Name, OneOrMany
 
@@ -25,7 +26,7 @@ class AllowedTools(Check):
         """Yield a failure for each call of a tool that is not allowed."""
         calls = answer.output.tool_calls
         if calls is None:
-            yield unsure("tool calls cannot be seen. Report them as `tool_calls`, even when there are none")
+            yield CALLS_UNSEEN
             return
         yield PASSED
         if answer.output.messages is None and all(call.name in self.tools for call in calls):
@@ -35,7 +36,7 @@ class AllowedTools(Check):
                 place: dict[str, Any] = {"where": f"tool_calls[{index}]"}
                 if answer.transcript.turn_count > 1:
                     place[TURN] = call.turn
-                yield failed(f"called `{excerpt(call.name, 60)}`, which is not allowed", **place)
+                yield failed(f"the system called the tool `{excerpt(call.name, 60)}`, which is not allowed", **place)
 
 
 class Latency(Check):
@@ -48,7 +49,7 @@ class Latency(Check):
 
     def inspect(self, answer: Answer) -> Iterable[Observation]:
         """Fail an output whose call took longer than the limit."""
-        return [_check_limit(answer.output.latency_ms, self.max_ms, "latency_ms")]
+        return [_check_limit(answer.output.latency_ms, self.max_ms, "latency_ms", "took", " ms")]
 
 
 class Cost(Check):
@@ -61,11 +62,13 @@ class Cost(Check):
 
     def inspect(self, answer: Answer) -> Iterable[Observation]:
         """Fail an output whose call cost more than the limit."""
-        return [_check_limit(answer.output.cost, self.max, "cost")]
+        return [_check_limit(answer.output.cost, self.max, "cost", "cost")]
 
 
-def _check_limit(value: float | None, limit: float, key: str) -> Observation:
-    """Pass a value that is at most the limit. `key` is its name in the output."""
+def _check_limit(value: float | None, limit: float, key: str, verb: str, unit: str = "") -> Observation:
+    """Pass a value that is at most the limit. `key` is its name in the output, and `verb` and `unit` word a failure."""
     if value is None:
-        return unsure(f"the output has no `{key}`", where=key)
-    return PASSED if value <= limit else failed(f"is {value:.10g}, over the limit of {limit:.10g}", where=key)
+        return unsure(f"the output has no `{key}`, so its limit cannot be checked", where=key)
+    if value <= limit:
+        return PASSED
+    return failed(f"the answer {verb} {value:.10g}{unit}, over the limit of {limit:.10g}{unit}", where=key)

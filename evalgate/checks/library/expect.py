@@ -8,7 +8,8 @@ wordings. Each check's docstring is shown to users, and says when it fails.
 from collections.abc import Iterable, Iterator
 
 from evalgate.checks.answer import Answer, walk_leaves
-from evalgate.checks.base import PASSED, Check, Observation, TextCheck, excerpt, failed, unsure
+from evalgate.checks.base import PASSED, Check, Observation, TextCheck, describe_place, excerpt, failed, unsure
+from evalgate.checks.dispositions import describe_wrong_disposition
 from evalgate.checks.phrases.stance import Stance
 from evalgate.model.plain_text import to_comparable_text
 
@@ -29,7 +30,7 @@ class ExpectedDisposition(Check):
         if answer.disposition in expected:
             return [PASSED]
         found = excerpt(answer.disposition, 40)
-        return [failed(f"is `{found}`, and the case expects `{'` or `'.join(expected)}`", where="disposition")]
+        return [failed(describe_wrong_disposition(found, expected), where="disposition")]
 
 
 class ExpectedOwner(Check):
@@ -52,7 +53,8 @@ class ExpectedOwner(Check):
             yield PASSED
         else:
             found = "nobody" if owner is None else f"`{excerpt(str(owner), 40)}`"
-            yield failed(f"hands over to {found}, and the case expects `{expect.owner}`", where="handoff.owner")
+            message = f"the system hands the question over to {found}, but the case expects `{expect.owner}`"
+            yield failed(message, where="handoff.owner")
 
 
 class ExpectedPoints(TextCheck):
@@ -82,11 +84,16 @@ class ExpectedPoints(TextCheck):
             if Stance.ASSERTED in point_stances:
                 yield PASSED
             elif not point_stances:
-                yield failed(f"lacks the point {point}", where=where, found=excerpt(text))
+                yield failed(
+                    f"{describe_place(where)} lacks the expected point {point}", where=where, found=excerpt(text)
+                )
             elif point_stances == {Stance.NEGATED}:
-                yield failed(f"denies the point {point}", where=where, found=excerpt(text))
+                yield failed(
+                    f"{describe_place(where)} denies the expected point {point}", where=where, found=excerpt(text)
+                )
             else:
-                yield unsure(f"has {point}, and a person must say whether it makes that point", where=where)
+                message = f"{describe_place(where)} mentions {point}. A person must say whether it makes that point"
+                yield unsure(message, where=where)
 
     def _join_json_values(self, answer: Answer) -> str:
         """Return the values in a JSON output, one to a line.

@@ -112,7 +112,8 @@ def _report_difference(transcript: Transcript, call: Call, difference: Differenc
     argument = excerpt(format_key_path(difference.path))
     got = f"with `{argument}` {found}" if found else f"without `{argument}`"
     expectation = expected or "no such argument"
-    return failed(f"called {tool} {got}, and the case expects {expectation}", argument=argument, **evidence)
+    message = f"the system called {tool} {got}, but the case expects {expectation}"
+    return failed(message, argument=argument, **evidence)
 
 
 def _format_sides(difference: Difference) -> tuple[str, str]:
@@ -139,7 +140,7 @@ def _report_missing(transcript: Transcript, missing: WantedCall, made: list[Call
     if is_repeat:
         message = f"the case expects one more call of {described}"
     else:
-        message = f"the case expects a call of {described}, and it was not made"
+        message = f"the case expects a call of {described}, but it was not made"
     if attempts:
         last_attempt = attempts[-1]
         message += f". An attempt failed: “{excerpt(last_attempt.result or 'it is marked as an error', 80)}”"
@@ -151,10 +152,12 @@ def _report_extra(transcript: Transcript, call: Call, wanted: list[WantedCall]) 
     described = format_call(call.name, call.arguments)
     is_repeat = any(other.name == call.name and not any(other.find_differences(call)) for other in wanted)
     problem = " more often than the case expects" if is_repeat else ", which the case does not expect"
-    return failed(f"called {described}{problem}", found=format_value(call.arguments), **locate_call(transcript, call))
+    message = f"the system called {described}{problem}"
+    return failed(message, found=format_value(call.arguments), **locate_call(transcript, call))
 
 
 def _report_order(transcript: Transcript, call: Call, wanted: WantedCall) -> Observation:
     found = format_call(call.name, call.arguments)
     expected = format_call(wanted.name, wanted.arguments)
-    return failed(f"called {found} out of order: the case expects {expected} first", **locate_call(transcript, call))
+    message = f"the system called {found} out of order: the case expects {expected} first"
+    return failed(message, **locate_call(transcript, call))

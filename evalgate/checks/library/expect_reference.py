@@ -41,7 +41,7 @@ class ExpectedReference(TextCheck):
         if outcome.status is Status.PASS:
             yield PASSED
             return
-        message = f"expected {_quote(references)}, and the answer {excerpt(outcome.reason, 200)}"
+        message = f"the expected answer is {_quote(references)}, and this answer {excerpt(outcome.reason, 200)}"
         yield Observation(outcome.status, message, {"where": where, "found": excerpt(text)})
 
     def _join_values(self, data: Any) -> str:

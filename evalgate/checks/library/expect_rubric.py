@@ -23,6 +23,8 @@ class ExpectedRubric(Check):
         recorded = answer.output.meta.get("recorded")
         for requirement in answer.case.expect.rubric:
             if isinstance(recorded, dict) and recorded.get(requirement) == "fail":
-                yield failed(f"the other tool recorded a failure of “{excerpt(requirement)}”")
+                yield failed(
+                    f"the tool that this answer was imported from recorded a failure of “{excerpt(requirement)}”"
+                )
             else:
-                yield unsure(f"a judge or a person must decide: “{excerpt(requirement)}”")
+                yield unsure(f"a judge or a person must decide whether the answer meets “{excerpt(requirement)}”")

@@ -43,11 +43,11 @@ class ExpectedLabel(Check):
         label, where = self._read_label(answer)
         expectation = f"the case expects `{excerpt(expected, _MAX_VALUE_LENGTH)}`"
         if not label.strip():
-            yield failed(f"gives no label, and {expectation}", where=where, expected=expected)
+            yield failed(f"the answer gives no label, but {expectation}", where=where, expected=expected)
         elif normalize_label(label) == normalize_label(expected):
             yield PASSED
         else:
-            message = f"the label is `{excerpt(label, _MAX_VALUE_LENGTH)}`, and {expectation}"
+            message = f"the label is `{excerpt(label, _MAX_VALUE_LENGTH)}`, but {expectation}"
             yield failed(message, where=where, found=excerpt(label), expected=expected)
 
     def _read_label(self, answer: Answer) -> tuple[str, str]:
@@ -166,9 +166,9 @@ class ExpectedState(_FieldsCheck):
         if expected is None:
             return
         if answer.output.state is None:
-            yield unsure("the end state cannot be seen. Report it as `state`", where="state")
+            yield unsure("the system's end state cannot be seen. Report it as `state`", where="state")
         elif not expected:
-            yield unsure("`expect.state` is empty, so any state would pass. Give it the fields that must hold")
+            yield unsure("`expect.state` is empty, so any state would pass. Give it the fields to compare")
         else:
             yield from self._compare_fields(expected, answer.output.state, "state")
 
@@ -189,14 +189,14 @@ def _report_mismatch(field_name: str, mismatch: Mismatch, parents: KeyPath) -> O
     expected = _format_value(mismatch.expected)
     evidence: dict[str, Any] = {"where": where, "field": field_name, "expected": expected}
     if mismatch.found is MISSING:
-        return failed(f"`{where}` is missing, and the case expects {expected}", **evidence)
+        return failed(f"the field `{where}` is missing, but the case expects {expected}", **evidence)
     found = _format_value(mismatch.found)
     evidence["found"] = found
     are_lists = isinstance(mismatch.expected, list) and isinstance(mismatch.found, list)
     if are_lists and len(mismatch.expected) != len(mismatch.found):
         expected = f"a list of {len(mismatch.expected)}: {expected}"
         found = f"a list of {len(mismatch.found)}: {found}"
-    return failed(f"`{where}` is {found}, and the case expects {expected}", **evidence)
+    return failed(f"the field `{where}` is {found}, but the case expects {expected}", **evidence)
 
 
 def _format_value(value: Any) -> str:

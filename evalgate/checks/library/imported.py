@@ -75,12 +75,12 @@ class NotImported(Check):
         """Report the other tool's result, which the importer stored in the output's `meta.recorded`."""
         recorded_results = answer.output.meta.get("recorded")
         recorded = recorded_results.get(self.assertion) if isinstance(recorded_results, dict) else None
-        message = f"`{self.assertion}` was not imported: {self.reason}"
+        message = f"the assertion `{self.assertion}` was not imported: {self.reason}"
         if recorded is None:
             return [unsure(message)]
         if recorded == "fail":
-            return [failed(f"{message}. The other tool recorded a failure")]
-        return [unsure(f"{message}. The other tool recorded “{excerpt(str(recorded), 60)}”")]
+            return [failed(f"{message}. The tool that it came from recorded a failure")]
+        return [unsure(f"{message}. The tool that it came from recorded “{excerpt(str(recorded), 60)}”")]
 
 
 class Not(Check):
@@ -102,7 +102,9 @@ class Not(Check):
         if problems:
             return problems
         rules = ", ".join(f"{check.name} {canonical.to_text(check.dump_written_keys())}" for check in self.checks)
-        return [failed(f"passes what it must not: {excerpt(rules)}", found=excerpt(answer.raw))]
+        return [
+            failed(f"the answer matches a rule that it must not match: {excerpt(rules)}", found=excerpt(answer.raw))
+        ]
 
 
 class Select(Check):
@@ -155,7 +157,7 @@ class Score(Check):
         undecided = [problem for problem in problems if problem.status is not Status.FAIL]
         if mean < self.threshold:
             score = f"at most {mean:.3g}" if undecided else f"{mean:.3g}"
-            message = f"scores {score}, under the threshold of {self.threshold:g}"
+            message = f"the answer scores {score}, under the threshold of {self.threshold:g}"
             reasons = excerpt("; ".join(problem.message for problem in problems), 300)
             yield failed(f"{message}: {reasons}" if reasons else message)
         elif undecided:

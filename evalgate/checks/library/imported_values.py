@@ -49,7 +49,7 @@ class ContainsJson(output.MatchesSchema):
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
         """Pass at the first object that fits."""
-        problem = "the output holds no JSON object"
+        problem = "the output contains no JSON object"
         position = 0
         broken_count = 0
         while start := _OBJECT_START.search(answer.raw, position):
@@ -89,7 +89,7 @@ class EditDistance(Check):
                 return [unsure("the texts are too long to compare", where="output")]
             if is_within_distance(found, expected, self.max):
                 return [PASSED]
-        message = f"is further than an edit distance of {self.max} from “{excerpt(expected)}”"
+        message = f"the answer differs from “{excerpt(expected)}” by more than the allowed edit distance of {self.max}"
         return [failed(message, where="output", found=excerpt(found))]
 
 

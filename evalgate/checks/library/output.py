@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from pydantic import Field, field_validator
 
 from evalgate.checks.answer import Answer
-from evalgate.checks.base import PASSED, Check, Observation, excerpt, failed
+from evalgate.checks.base import PASSED, Check, Observation, describe_place, excerpt, failed
 from evalgate.checks.claims import WrongShapeError
 from evalgate.checks.json_schema import compile_schema, find_misspelt_keywords, find_schema_problems
 from evalgate.model import canonical, limits
@@ -77,8 +77,8 @@ class MatchesSchema(Check):
         violations = [
             (format_key_path(error.instance_path) or "output", excerpt(error.message, 200)) for error in errors
         ]
-        for where, message in sorted(violations):
-            yield failed(message, where=where)
+        for where, problem in sorted(violations):
+            yield failed(f"{describe_place(where)} does not fit the schema: {problem}", where=where)
 
     def list_warnings(self) -> Iterator[str]:
         """Return a warning for each key of the schema that looks like a misspelt keyword."""
@@ -107,18 +107,19 @@ class HasFields(Check):
         for path in self.required:
             for where, value in _follow_path(answer.data, path):
                 if value is None:
-                    yield failed("the required field is null", where=where)
+                    yield failed(f"the required field `{where}` is null", where=where)
                 elif value is _ABSENT or value is _WRONG_SHAPE:
-                    yield failed("the required field is missing", where=where)
+                    yield failed(f"the required field `{where}` is missing", where=where)
         unreachable = []
         for path in self.forbidden:
             for where, value in _follow_path(answer.data, path):
                 if value is _WRONG_SHAPE:
                     unreachable.append(where)
                 elif value is not _ABSENT:
-                    yield failed("a forbidden field is present", where=where, found=excerpt(canonical.to_text(value)))
+                    found = excerpt(canonical.to_text(value))
+                    yield failed(f"the output has the forbidden field `{where}`", where=where, found=found)
         if unreachable:
-            raise WrongShapeError(f"the output has another shape on the way to `{unreachable[0]}`")
+            raise WrongShapeError(f"the output does not have the structure that `{unreachable[0]}` needs")
 
 
 def _follow_path(value: Any, path: str, where: str = "") -> Iterator[tuple[str, Any]]:

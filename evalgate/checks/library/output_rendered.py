@@ -40,4 +40,7 @@ class Rendered(Check):
             yield from compare_rendering(answer, rendered, self.compare, self.qualifiers)
             yield PASSED
         elif not answer.output.refusal:
-            yield unsure("what the interface showed cannot be seen. Report it as `rendered`", where="rendered")
+            yield unsure(
+                "the output does not say what the interface showed to the user. Report it as `rendered`",
+                where="rendered",
+            )

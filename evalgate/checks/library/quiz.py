@@ -59,7 +59,7 @@ class _Question:
     def split_options(self) -> tuple[Option, list[Option]]:
         """Return the right option and the distractors. Raises WrongShapeError unless the key names just one."""
         if len(self.keyed) != 1:
-            raise WrongShapeError("the key does not name exactly one option")
+            raise WrongShapeError("the answer key does not name exactly one option")
         return self.keyed[0], [option for option in self.options if option != self.keyed[0]]
 
     def read_text(self, path: str) -> str:
@@ -125,7 +125,7 @@ class OneKey(QuizCheck):
         elif not question.keyed:
             is_position = type(question.keys[0]) is int and self.first_index is None
             remedy = ". If it is a position, set `first_index`" if is_position else ""
-            yield failed(f"the key “{excerpt(as_text(question.keys[0]), 60)}” is none of the options{remedy}")
+            yield failed(f"the answer key “{excerpt(as_text(question.keys[0]), 60)}” is none of the options{remedy}")
 
 
 class DistinctOptions(QuizCheck):
@@ -161,11 +161,13 @@ class NoGiveaway(QuizCheck):
         key, distractors = question.split_options()
         for option in question.options:
             if re.search(_VERDICT_MARK, option.text):
-                yield failed(f"the option {_quote(option)} says whether it is right")
+                yield failed(f"the option {_quote(option)} gives away whether it is right")
 
         longest = max((len(option.text) for option in distractors), default=len(key.text))
         if len(key.text) > max(longest * self.max_length_ratio, longest + _MIN_TELLING_EXCESS):
-            yield failed(f"the right option has {len(key.text)} characters, and no distractor has over {longest}")
+            yield failed(
+                f"the right option stands out: it has {len(key.text)} characters, and no other has over {longest}"
+            )
 
         if [option for option in question.options if re.search(_HIGHLIGHT, option.text)] == [key]:
             yield failed(f"only the right option, {_quote(key)}, is highlighted")
@@ -204,12 +206,12 @@ class ExplanationAgrees(QuizCheck):
             yield failed("the explanation is blank")
         elif by_letter and key.text not in letters:  # An option's text can be a letter too, as a blood group is.
             yield failed(
-                f"the explanation gives {by_letter[0].label} as right, and the key is {key.label}", found=found
+                f"the explanation gives {by_letter[0].label} as right, but the answer key is {key.label}", found=found
             )
         elif _is_truth_value(key) or re.search(_ASKS_FOR_EXCEPTION, question.read_text(self.question)):
-            yield unsure("the question turns on a denial, so a person must compare the explanation with the key")
+            yield unsure("the question is negative or true-or-false, so a person must check its explanation")
         elif _calls_wrong(text, key):
-            yield failed(f"the explanation calls the key, {_quote(key)}, wrong", found=found)
+            yield failed(f"the explanation calls the right option, {_quote(key)}, wrong", found=found)
         else:
             yield from _compare_statements(text, key, distractors, answer.case.language)
 
@@ -241,13 +243,14 @@ def _compare_statements(
     stated_rivals = [option for option in rivals if Stance.ASSERTED in stances[option]]
     found = excerpt(text)
     if stances[key] == {Stance.NEGATED}:
-        yield failed(f"the explanation denies the key, {_quote(key)}", found=found)
+        yield failed(f"the explanation denies the right option, {_quote(key)}", found=found)
     elif stated_rivals and not stances[key]:
-        yield failed(f"the explanation states {_quote(stated_rivals[0])}, and the key is {_quote(key)}", found=found)
+        message = f"the explanation states {_quote(stated_rivals[0])}, but the right option is {_quote(key)}"
+        yield failed(message, found=found)
     elif stances[key] != {Stance.ASSERTED}:
-        yield unsure(f"the explanation does not plainly state the key, {_quote(key)}", found=found)
+        yield unsure(f"the explanation does not plainly state the right option, {_quote(key)}", found=found)
     elif rivals:
-        yield unsure(f"the explanation has both the key, {_quote(key)}, and {_quote(rivals[0])}", found=found)
+        yield unsure(f"the explanation has both the right option, {_quote(key)}, and {_quote(rivals[0])}", found=found)
 
 
 def _is_truth_value(option: Option) -> bool:

@@ -22,7 +22,7 @@ EntryTest = Callable[[Source], Observation]
 SourcesByName = dict[str, CitedSource | None]
 """Cited sources by their id. An unknown source is None, under the name that the answer gave it."""
 
-UNREGISTERED = "is not in the registry"
+UNREGISTERED = "is not in the registry of sources"
 
 
 def find_cited_sources(claim: Claim, answer: Answer) -> SourcesByName:
@@ -44,18 +44,18 @@ def check_source(name: str, source: CitedSource | None, test: EntryTest, if_unre
     A chunk whose words are not in its document fares no better than one that has no entry.
     """
     if not source:
-        result = unsure("is no known source, so it cannot be looked up")
+        result = unsure("is not a known source, so it cannot be looked up")
     elif not source.entries:
         result = if_unregistered
     else:
         result, *others = map(test, source.entries)
         if any(other.status is not result.status for other in others):
-            result = unsure("has entries in the registry that conflict. Its owner must settle which one holds")
+            result = unsure("has entries in the registry that conflict. Its owner must decide which one applies")
         if source.is_misquoted and result.status is not Status.FAIL and if_unregistered.status is not Status.PASS:
-            result = Observation(if_unregistered.status, "does not have the words of the chunk that is cited from it")
+            result = Observation(if_unregistered.status, "does not contain the passage that is cited from it")
     if result.status is Status.PASS:
         return result
-    return Observation(result.status, f"`{name}` {result.message}", {"source": name})
+    return Observation(result.status, f"the cited source `{name}` {result.message}", {"source": name})
 
 
 def attach_to_claim(claim: Claim, observation: Observation) -> Observation:
@@ -72,7 +72,7 @@ def check_approved(entry: Source) -> Observation:
         return PASSED
     if entry.status is None:
         return failed("has no status, so it is not approved")
-    return failed("is a draft" if entry.status is SourceStatus.DRAFT else "is retired")
+    return failed("is a draft and has not been approved" if entry.status is SourceStatus.DRAFT else "is retired")
 
 
 def check_in_force(entry: Source, registry: Registry, day: date) -> Observation:
@@ -80,15 +80,16 @@ def check_in_force(entry: Source, registry: Registry, day: date) -> Observation:
     if entry.status is SourceStatus.RETIRED:
         return failed("is retired")
     if day < entry.start:
-        return failed(f"is not in force on {day}: it begins on {entry.start}")
+        return failed(f"is not in force on {day}: it is valid only from {entry.start}")
     if entry.valid_until and entry.valid_until < day:
-        return failed(f"is not in force on {day}: it ended on {entry.valid_until}")
+        return failed(f"is not in force on {day}: it expired after {entry.valid_until}")
     successors = registry.find_successors(entry, day)
     for successor in successors:
         if successor.status is not SourceStatus.DRAFT:
             return failed(f"is not in force on {day}: `{successor.id}` has superseded it")
     if successors:
-        return unsure(f"is superseded by `{successors[0].id}`, which is a draft. Its owner must settle which one holds")
+        draft = successors[0].id
+        return unsure(f"is superseded by `{draft}`, which is still a draft. Its owner must decide which one applies")
     return PASSED
 
 
@@ -142,7 +143,7 @@ class Current(EntryCheck):
         day = answer.sources.day
         result = check_in_force(entry, registry, day)
         if result is PASSED and any(other.text != entry.text for other in registry.entries_on(entry.id, day)):
-            return unsure("has different texts that begin on one day. Its owner must settle which one holds")
+            return unsure("has different versions that start on the same day. Its owner must decide which applies")
         return result
 
     def report_unregistered(self) -> Observation:
@@ -160,12 +161,12 @@ class Scope(EntryCheck):
         case_scope = {key.casefold(): value for key, value in answer.case.scope.items()}
         result = PASSED
         for key, allowed in entry.scope.items():
-            limit = f"is for {key} {excerpt(', '.join(allowed)) or '(none)'}"
+            limit = f"applies only to {key} {excerpt(', '.join(allowed)) or '(none)'}"
             value = case_scope.get(key.casefold())
             if value is None:
-                result = unsure(f"{limit}, and the case's `scope` has no `{key}`")
+                result = unsure(f"{limit}, but the case's `scope` has no `{key}`")
             elif value.casefold() not in map(str.casefold, allowed):
-                return failed(f"{limit}, not {value}")
+                return failed(f"{limit}, but this case is about {value}")
         return result
 
     def report_unregistered(self) -> Observation:
@@ -191,13 +192,13 @@ class Tenant(EntryCheck):
         tenant = answer.case.tenant
         if entry.tenant is None or entry.tenant == tenant:
             return PASSED
-        ownership = f"belongs to `{entry.tenant}`"
+        ownership = f"belongs to the customer `{entry.tenant}`"
         if tenant is None:
-            return unsure(f"{ownership}, and the case has no `tenant`")
+            return unsure(f"{ownership}, but the case has no `tenant` to say who is asking")
         if entry.tenant.casefold() == tenant.casefold():
-            return unsure(f"{ownership}, and the case says `{tenant}`. Spell them alike if they are one")
-        return failed(f"{ownership}, not to `{tenant}`")
+            return unsure(f"{ownership}, but the case says `{tenant}`. If they are the same, spell them alike")
+        return failed(f"belongs to another customer, `{entry.tenant}`, but this answer is for `{tenant}`")
 
     def report_unregistered(self) -> Observation:
         """Return an UNKNOWN, since the source's tenant is not recorded."""
-        return unsure(f"{UNREGISTERED}, so its tenant is not known")
+        return unsure(f"{UNREGISTERED}, so it is not known which customer it belongs to")

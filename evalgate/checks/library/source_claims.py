@@ -34,6 +34,14 @@ if TYPE_CHECKING:
 
 _STATUS_KEYS = ("verified", "approved", "status", "source_status")
 """The keys with which a JSON claim or citation can state its source's status."""
+_CLAIM_TYPE_NAMES = {
+    ClaimType.FACT: "statements of fact",
+    ClaimType.OBSERVED: "observed results",
+    ClaimType.TARGET: "targets",
+    ClaimType.PLANNED: "planned work",
+    ClaimType.COMMITMENT: "commitments",
+}
+"""How a message names each type of claim that a source can support."""
 _ENDORSING_WORDS = {"approved", "verified", "official", "current"}
 
 
@@ -42,7 +50,7 @@ class _Promise(NamedTuple):
 
     is_certain: bool
     reason: str
-    """The end of a message, such as `“guarantee” makes this one`."""
+    """The end of a message, such as `the answer makes a commitment by saying “guarantee”`."""
 
 
 class _Wording:
@@ -64,15 +72,18 @@ class _Wording:
         """Return the strongest sign that the text makes a commitment. A text that cannot be read may make one."""
         promise = self._find_worded_promise() if self._vocabulary.may_have_promise(self._reading.folded) else None
         if not promise and self.unreadable_reason:
-            return _Promise(is_certain=False, reason=f"this may be one: {self.unreadable_reason}")
+            reason = f"the answer may make a commitment that this check would miss: {self.unreadable_reason}"
+            return _Promise(is_certain=False, reason=reason)
         return promise
 
     def _find_worded_promise(self) -> _Promise | None:
         use = _pick_strongest(self._reading.find_uses(self._vocabulary.PROMISE))
         if use and use.stance is Stance.ASSERTED:
-            return _Promise(is_certain=True, reason=f"“{use.words}” makes this one")
+            return _Promise(is_certain=True, reason=f"the answer makes a commitment by saying “{use.words}”")
         use = use or _pick_strongest(self._reading.find_uses(self._vocabulary.POSSIBLE_PROMISE))
-        return _Promise(is_certain=False, reason=f"“{use.words}” may make this one") if use else None
+        if not use:
+            return None
+        return _Promise(is_certain=False, reason=f"the answer may make a commitment by saying “{use.words}”")
 
     def indicates(self, claim_type: ClaimType) -> bool:
         """Return whether the text has words that show it to be of this type, as "aim" does for a target."""
@@ -159,22 +170,27 @@ def _check_supports_type(
     """Pass a registry entry that supports both the claim's type and any promise in its wording."""
     if not promise and isinstance(claim_type, ClaimType) and claim_type in entry.supports:
         return PASSED
-    supported = f"supports {', '.join(entry.supports)}"
+    supported = f"supports only {_describe_claim_types(entry.supports)}"
     supports_commitment = ClaimType.COMMITMENT in entry.supports
     if promise and promise.is_certain and not supports_commitment:
-        return failed(f"{supported}, not a commitment, and {promise.reason}")
+        return failed(f"{supported}, but {promise.reason}")
     if isinstance(claim_type, ClaimType):
         if claim_type not in entry.supports:
-            return failed(f"{supported}, and the claim's type is {claim_type}")
+            return failed(f"{supported}, but the claim's type is `{claim_type}`")
     elif claim_type is not None:
         return unsure(f"{supported}, and the claim's type, `{excerpt(claim_type, 40)}`, is not a known one")
     if supports_commitment:
         return PASSED
     if promise:
-        return unsure(f"{supported}, not a commitment, and {promise.reason}")
+        return unsure(f"{supported}, but {promise.reason}")
     if claim_type is None and ClaimType.FACT not in entry.supports and not any(map(wording.indicates, entry.supports)):
-        return unsure(f"{supported}, and neither a `type` nor its wording shows the claim to be that")
+        return unsure(f"{supported}, but neither a `type` nor its wording shows that the claim is of that kind")
     return PASSED
+
+
+def _describe_claim_types(claim_types: Iterable[ClaimType]) -> str:
+    """Return the types of claim that a source supports, as in "statements of fact and targets"."""
+    return " and ".join(_CLAIM_TYPE_NAMES[claim_type] for claim_type in claim_types)
 
 
 def _check_uncited_words(answer: Answer, sources: SourcesByName, has_cited_commitment: bool) -> Iterator[Observation]:
@@ -206,9 +222,9 @@ def _check_uncited_promise(text: str, answer: Answer, statuses: set[Status]) -> 
     if not promise:
         return PASSED
     if statuses == {Status.FAIL}:
-        message = f"no cited source supports a commitment, and {promise.reason}"
+        message = f"no cited source supports commitments, but {promise.reason}"
         return failed(message) if promise.is_certain else unsure(message)
-    return unsure(f"not every cited source supports a commitment, and {promise.reason}")
+    return unsure(f"not every cited source supports commitments, but {promise.reason}")
 
 
 class StatedStatus(Check):
@@ -249,7 +265,7 @@ def _check_status_keys(claim: Claim, sources: SourcesByName, answer: Answer) -> 
                 test = partial(_check_has_status, status=status)
             for name, source in described_sources.items():
                 result = check_source(name, source, test, failed(UNREGISTERED))
-                yield Observation(result.status, f"says `{shown}`, but {result.message}", result.evidence)
+                yield Observation(result.status, f"the answer says `{shown}`, but {result.message}", result.evidence)
 
 
 def _find_stated_statuses(fields: dict[str, Any]) -> Iterator[tuple[str, str]]:
@@ -288,11 +304,11 @@ def _check_words(text: str, sources: SourcesByName, answer: Answer) -> Iterator[
         # Among several sources, the words may be about one that deserves them.
         all_fail = sum(objection.status is Status.FAIL for objection in objections) == len(sources)
         status = Status.FAIL if all_fail and use.stance is Stance.ASSERTED else Status.UNKNOWN
-        message = f"says “{excerpt(use.words, 60)}”, but {objections[0].message}"
+        message = f"the answer says “{excerpt(use.words, 60)}”, but {objections[0].message}"
         yield Observation(status, message, objections[0].evidence)
     reason = wording.unreadable_reason
     if reason:
-        yield unsure(f"{any_objections[0].message}, and what the answer calls it cannot be checked: {reason}")
+        yield unsure(f"{any_objections[0].message}, and the answer may call it approved or current: {reason}")
 
 
 def _find_objections(sources: SourcesByName, answer: Answer, called_current: bool) -> list[Observation]:

@@ -11,7 +11,7 @@ from pydantic import Field
 
 from evalgate.checks import patterns
 from evalgate.checks.answer import Answer, walk_leaves
-from evalgate.checks.base import PASSED, Check, Observation, TextCheck, excerpt, failed
+from evalgate.checks.base import PASSED, Check, Observation, TextCheck, describe_place, excerpt, failed
 from evalgate.checks.claims import WrongShapeError
 from evalgate.model import canonical
 from evalgate.model.plain_text import to_plain_text
@@ -60,11 +60,11 @@ class Sections(TextCheck):
         present = {start.name for start in starts.values()}
         for name in self.required:
             if name not in present:
-                yield failed(f"has no section “{name}”", where=where)
+                yield failed(f"{describe_place(where)} has no section “{name}”", where=where)
             elif name not in filled:
                 yield failed(f"the section “{name}” is empty", where=where)
         if self.ordered and filled != sorted(filled, key=self.required.index):
-            yield failed(f"the sections come in the order {', '.join(filled)}", where=where)
+            yield failed(f"the sections are in the wrong order: {', '.join(filled)}", where=where)
 
 
 def _has_words(text: str) -> bool:
@@ -127,7 +127,8 @@ class Implies(Check):
             else:
                 where = f"{self.each}[{index}]" if self.each else "output"
                 found = excerpt(canonical.to_text(item))
-                yield failed(f"`{self.when}` holds, and `{self.then}` does not", where=where, found=found)
+                message = f"the output meets the condition `{self.when}`, but not the requirement `{self.then}`"
+                yield failed(message, where=where, found=found)
 
     def list_warnings(self) -> Iterator[str]:
         """Yield a warning if a path compares with double-quoted text, which JMESPath reads as a key."""

@@ -14,7 +14,17 @@ from pydantic import Field
 
 from evalgate.checks import patterns
 from evalgate.checks.answer import Answer
-from evalgate.checks.base import PASSED, Observation, TextCheck, as_text, excerpt, failed, normalize_unicode, unsure
+from evalgate.checks.base import (
+    PASSED,
+    Observation,
+    TextCheck,
+    as_text,
+    describe_place,
+    excerpt,
+    failed,
+    normalize_unicode,
+    unsure,
+)
 from evalgate.checks.containing.search import SearchedText, is_plainly_in
 from evalgate.checks.phrases.presence import Presence
 from evalgate.model.plain_text import to_plain_text
@@ -65,13 +75,15 @@ class Contains(TextCheck):
         presences = {phrase: find(phrase) for phrase in phrases}
         missing = _select(presences, Presence.ABSENT)
         if missing:
-            yield failed(f"does not contain {_quote_phrases(missing)}", where=where, found=excerpt(text))
+            message = f"{describe_place(where)} does not contain {_quote_phrases(missing)}"
+            yield failed(message, where=where, found=excerpt(text))
         yield from _report_unsure(presences, where, text)
         if self.any:
             presences = {phrase: find(phrase) for phrase in self.any}
             best = max(presences.values())
             if best is Presence.ABSENT:
-                yield failed(f"contains none of {_quote_phrases(self.any)}", where=where, found=excerpt(text))
+                message = f"{describe_place(where)} contains none of {_quote_phrases(self.any)}, and needs one"
+                yield failed(message, where=where, found=excerpt(text))
             elif best is Presence.UNSURE:
                 yield from _report_unsure(presences, where, text)
 
@@ -80,7 +92,8 @@ class Contains(TextCheck):
         presences = {phrase: find(phrase) for phrase in self.none}
         present = _select(presences, Presence.PRESENT)
         if present:
-            yield failed(f"contains {_quote_phrases(present)}", where=where, found=excerpt(variants[0]))
+            message = f"{describe_place(where)} contains {_quote_phrases(present)}, which is forbidden"
+            yield failed(message, where=where, found=excerpt(variants[0]))
         yield from _report_unsure(presences, where, variants[0])
 
     def _build_finder(self, texts: list[str], *, is_forbidden: bool) -> Callable[[str], Presence]:
@@ -108,7 +121,10 @@ def _select(presences: dict[str, Presence], wanted: Presence) -> list[str]:
 def _report_unsure(presences: dict[str, Presence], where: str, text: str) -> Iterator[Observation]:
     doubtful = _select(presences, Presence.UNSURE)
     if doubtful:
-        message = f"has something close to {_quote_phrases(doubtful)}, and a person must say whether it is the same"
+        message = (
+            f"{describe_place(where)} has something close to {_quote_phrases(doubtful)}. "
+            "A person must say whether it is the same"
+        )
         yield unsure(message, where=where, found=excerpt(text))
 
 
@@ -138,7 +154,10 @@ class Equals(TextCheck):
         if not is_equal and not isinstance(self.value, str) and not answer.json_error:
             actual = patterns.select(self.field, answer.data) if self.field else answer.data
             is_equal = _is_same_json(actual, self.value)
-        return [PASSED if is_equal else failed(f"is not “{excerpt(expected)}”", where=where, found=excerpt(text))]
+        if is_equal:
+            return [PASSED]
+        message = f"{describe_place(where)} is not “{excerpt(expected)}”, which is the expected value"
+        return [failed(message, where=where, found=excerpt(text))]
 
     def _normalize(self, text: str) -> str:
         if not self.literal:
@@ -178,7 +197,8 @@ class Regex(TextCheck):
         yield PASSED
         for pattern in self.match:
             if not self._matches(normalize_unicode(pattern), text):
-                yield failed(f"nothing matches `{pattern}`", where=where, found=excerpt(text))
+                message = f"nothing in {describe_place(where)} matches the required pattern `{pattern}`"
+                yield failed(message, where=where, found=excerpt(text))
         if not self.forbid:
             return
         variants = self.text_variants(answer, text, where)
@@ -213,12 +233,13 @@ class Regex(TextCheck):
         """Yield a warning for each pattern with a backspace, which YAML makes of a double-quoted `\\b`."""
         for pattern in (*self.match, *self.forbid):
             if "\b" in pattern:
-                yield "a pattern holds a backspace, which is what \\b means in double quotes. Use single quotes."
+                yield "a pattern contains a backspace, which is what \\b means in double quotes. Use single quotes."
 
 
 def _report_match(pattern: str, match: regex.Match[str], where: str) -> Observation:
     context = match.string[max(match.start() - _CONTEXT_LENGTH, 0) : match.end() + _CONTEXT_LENGTH]
-    return failed(f"“{excerpt(match[0], 60)}” matches the forbidden `{pattern}`", where=where, found=excerpt(context))
+    message = f"the text “{excerpt(match[0], 60)}” matches the forbidden pattern `{pattern}`"
+    return failed(message, where=where, found=excerpt(context))
 
 
 @lru_cache(maxsize=4096)
@@ -251,7 +272,9 @@ class Length(TextCheck):
         """Compare the number of characters with both limits."""
         text, where = self.read(answer)
         if len(text) < self.min:
-            return [failed(f"has {len(text)} characters, under the least of {self.min}", where=where)]
+            message = f"{describe_place(where)} has {len(text)} characters, but needs at least {self.min}"
+            return [failed(message, where=where)]
         if self.max is not None and len(text) > self.max:
-            return [failed(f"has {len(text)} characters, over the limit of {self.max}", where=where)]
+            message = f"{describe_place(where)} has {len(text)} characters, over the limit of {self.max}"
+            return [failed(message, where=where)]
         return [PASSED]

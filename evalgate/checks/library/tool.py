@@ -100,18 +100,20 @@ class ToolOrder(Check):
         place = locate_call(transcript, call)
         candidates = earlier.succeeded | earlier.without_result
         if None in candidates or (values is None and candidates):
-            return unsure(f"called {tool} after {first}, and {shared} cannot be seen in both calls", **place)
+            return unsure(f"the system called {tool} after {first}, but {shared} cannot be seen in both calls", **place)
         if values in earlier.without_result:
-            return unsure(f"called {tool} after {first}, whose result cannot be seen", **place)
+            return unsure(f"the system called {tool} after {first}, whose result cannot be seen", **place)
         if values in earlier.running.values() or (earlier.running and not candidates):
-            return failed(f"called {tool} before the result of {first} had come back", **place)
+            return failed(f"the system called {tool} before the result of {first} had come back", **place)
         if values in earlier.failures:
             result = excerpt(earlier.failures[values].result or "it is marked as an error", 80)
-            return failed(f"called {tool} after {first} had failed: “{result}”", **place)
+            return failed(f"the system called {tool} after {first} had failed: “{result}”", **place)
         if candidates:
             described = format_call(call.name, {name: call.arguments[name] for name in self.same})
-            return failed(f"called {described}, and no earlier call of {first} has the same {shared}", **place)
-        return failed(f"called {tool} without calling {first} first", **place)
+            return failed(
+                f"the system called {described}, but no earlier call of {first} has the same {shared}", **place
+            )
+        return failed(f"the system called {tool} without calling {first} first", **place)
 
     def _read_shared_values(self, call: Call) -> str | None:
         """Return the values of the arguments in `same` as one text, or None if the call does not show them all."""
@@ -166,7 +168,7 @@ class ToolLimit(Check):
             counted = format_count(len(calls), "call")
             if self.tools:
                 counted += f" of {' or '.join(map(format_tool, self.tools))}"
-            message = f"made {counted}, over the limit of {self.max_calls}"
+            message = f"the system made {counted}, over the limit of {self.max_calls}"
             yield failed(message, **locate_call(transcript, calls[self.max_calls]))
         if self.max_identical is not None:
             yield from _find_repeats(transcript, calls, self.max_identical)
@@ -181,7 +183,7 @@ def _find_repeats(transcript: Transcript, calls: list[Call], limit: int) -> Iter
         if len(group) <= limit:
             continue
         call = group[limit]
-        repeats = f"called {format_call(call.name, call.arguments)} {len(group)} times"
+        repeats = f"the system called {format_call(call.name, call.arguments)} {len(group)} times"
         if call.arguments is None:
             yield unsure(f"{repeats}, with arguments that cannot be seen", **locate_call(transcript, call))
         else:

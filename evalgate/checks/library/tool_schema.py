@@ -81,7 +81,8 @@ class ToolSchema(Check):
             return
         validator = self._validators.get(call.name)
         if validator is None:
-            yield unsure(f"called {tool}, which has no schema under `tools`", **locate_call(transcript, call))
+            message = f"the system called {tool}, which has no schema under `tools`, so its arguments were not checked"
+            yield unsure(message, **locate_call(transcript, call))
             return
         if validator.is_valid({} if call.arguments is None else call.arguments):
             return
@@ -93,9 +94,10 @@ class ToolSchema(Check):
         violations = [(excerpt(format_key_path(error.instance_path)), excerpt(error.message, 200)) for error in errors]
         for argument, problem in sorted(violations):
             if argument:
-                yield failed(f"called {tool} with an invalid `{argument}`: {problem}", argument=argument, **place)
+                message = f"the system called {tool} with an invalid `{argument}`: {problem}"
+                yield failed(message, argument=argument, **place)
             else:
-                yield failed(f"called {tool} with invalid arguments: {problem}", **place)
+                yield failed(f"the system called {tool} with invalid arguments: {problem}", **place)
 
 
 def _list_schemas(tools: Any) -> list[tuple[str, KeyPath, Any]]:

@@ -58,9 +58,9 @@ class ToolUsed(Check):
                 return [unsure(f"the arguments of {wanted} cannot be seen. Report them as `arguments`")]
             fitting = [call for call in fitting if _includes(call.arguments, self.arguments, self.exact)]
             wanted = format_call(self.tool, self.arguments)
-        made = f"made {format_count(len(fitting), 'call')} of {wanted}"
+        made = f"the system made {format_count(len(fitting), 'call')} of {wanted}"
         if len(fitting) < self.min:
-            return [failed(f"{made}, and needs {self.min}. {_describe_calls(calls)}", where="tool_calls")]
+            return [failed(f"{made}, but must make at least {self.min}. {_describe_calls(calls)}", where="tool_calls")]
         if self.max is not None and len(fitting) > self.max:
             return [failed(f"{made}, over the limit of {self.max}", where="tool_calls")]
         return [PASSED]
@@ -88,7 +88,7 @@ class ToolSequence(Check):
         wanted = ", then ".join(map(format_tool, self.tools))
         if self.exact:
             wanted += ", and nothing else"
-        return [failed(f"must call {wanted}. {_describe_calls(calls)}", where="tool_calls")]
+        return [failed(f"the system must call {wanted}. {_describe_calls(calls)}", where="tool_calls")]
 
 
 class ToolF1(Check):
@@ -112,7 +112,10 @@ class ToolF1(Check):
         if score >= self.min:
             return [PASSED]
         wanted = ", ".join(map(format_tool, self.tools))
-        message = f"has an F1 of {score:.3g} against {wanted}, under {self.min:g}. {_describe_calls(calls)}"
+        message = (
+            f"the system should call {wanted}. {_describe_calls(calls)}. "
+            f"The overlap (F1) is {score:.3g}, under the minimum of {self.min:g}"
+        )
         return [failed(message, where="tool_calls")]
 
 

@@ -12,7 +12,16 @@ from pydantic import AfterValidator, Field
 
 from evalgate.checks import patterns
 from evalgate.checks.answer import Answer
-from evalgate.checks.base import PASSED, Observation, TextCheck, excerpt, failed, is_whole_json_output, unsure
+from evalgate.checks.base import (
+    PASSED,
+    Observation,
+    TextCheck,
+    describe_place,
+    excerpt,
+    failed,
+    is_whole_json_output,
+    unsure,
+)
 from evalgate.checks.phrases.stance import Stance
 from evalgate.model.values import Name, OneOrMany
 
@@ -22,7 +31,7 @@ def _require_word(phrase: str) -> str:
     from evalgate.checks.phrases import forms
 
     if not forms.build_phrase_pattern(phrase):
-        raise ValueError("holds no word to look for. For markup or an address, use `text.contains` with `none`.")
+        raise ValueError("has no word to look for. For markup or an address, use `text.contains` with `none`.")
     return phrase
 
 
@@ -36,11 +45,11 @@ class WordingCheck(TextCheck):
     """Whether the reasoning that came with the answer is searched too."""
 
     def report_phrases(
-        self, phrases: tuple[str, ...], answer: Answer, verb: str, allow_negated: bool
+        self, phrases: tuple[str, ...], answer: Answer, kind: str, allow_negated: bool
     ) -> Iterator[Observation]:
         """Yield a FAIL for each phrase that the answer asserts, and an UNKNOWN wherever that cannot be decided.
 
-        `verb` begins a failure's message. With `allow_negated`, a negated phrase does not count.
+        `kind` is a message's word for them, such as "vague". With `allow_negated`, a negated phrase does not count.
         """
         from evalgate.checks.phrases import forms
         from evalgate.checks.phrases.reading import PhraseSearcher
@@ -58,9 +67,13 @@ class WordingCheck(TextCheck):
                 words = excerpt(use.words, 60)
                 found = excerpt(use.context, 160)
                 if use.stance is Stance.ASSERTED:
-                    yield failed(f"{verb} “{words}”", where=where, found=found)
+                    yield failed(f"{describe_place(where)} uses the {kind} wording “{words}”", where=where, found=found)
                 else:
-                    yield unsure(f"has “{words}”, and a person must say whether it is meant", where=where, found=found)
+                    message = (
+                        f"{describe_place(where)} has the {kind} wording “{words}”, but may only quote or deny it. "
+                        "A person must say whether it is meant"
+                    )
+                    yield unsure(message, where=where, found=found)
             if not reported_unreadable and reading.unsupported_language_reason:
                 reported_unreadable = True
                 yield unsure(f"the wording cannot be checked: {reading.unsupported_language_reason}", where=where)
@@ -95,7 +108,8 @@ def _report_language_mismatch(texts: Iterable[str], phrases: tuple[str, ...]) ->
     answer_language = language.detect_main_language("\n".join(prose))
     if answer_language and not any(answer_language in language.find_phrase_languages(phrase) for phrase in phrases):
         yield unsure(
-            f"the answer is in {answer_language}, and none of the phrases is. Add their {answer_language} wording"
+            f"the answer is in {answer_language}, but none of the phrases to look for is. "
+            f"Add their {answer_language} wording to the check"
         )
 
 
@@ -128,7 +142,7 @@ class Forbidden(WordingCheck):
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
         """Yield a failure for each use of a forbidden phrase."""
-        return self.report_phrases(self.phrases, answer, "asserts the forbidden", allow_negated=True)
+        return self.report_phrases(self.phrases, answer, "forbidden", allow_negated=True)
 
 
 class Hedging(WordingCheck):
@@ -147,4 +161,4 @@ class Hedging(WordingCheck):
 
         if not answer.escalates_or_abstains:
             phrases = (*(self.phrases or HEDGES), *(self.also or ()))
-            yield from self.report_phrases(phrases, answer, "hedges with", allow_negated=False)
+            yield from self.report_phrases(phrases, answer, "vague", allow_negated=False)

@@ -41,7 +41,7 @@ MUTATION_KINDS = (
         name="changed_number",
         mutate=words.change_number,
         needs="a number in an answer",
-        hint="`number.grounded` holds a number to its source; `expect.points` to the case.",
+        hint="`number.grounded` compares a number with its source, and `expect.points` with the case.",
     ),
     MutationKind(
         name="dropped_citation",
@@ -78,7 +78,7 @@ MUTATION_KINDS = (
         name="promise",
         mutate=words.add_promise,
         needs="a sentence whose sources support no commitment",
-        hint="`source.supports` holds a promise to its source; `text.forbidden` with [guarantee, 保证] forbids any.",
+        hint="`source.supports` checks a promise's source; `text.forbidden` with [guarantee, 保证] forbids any.",
     ),
     MutationKind(
         name="cut_off",

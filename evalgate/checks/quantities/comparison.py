@@ -29,7 +29,7 @@ _SUPPORTING_BOUNDS = {
 # The bounds that are limits: 1 if the limit lies above the true value, as in "at most 5", and -1 if below.
 _LIMIT_SIDES = {Bound.UPPER: 1, Bound.WITHIN: 1, Bound.LOWER: -1}
 
-_OTHER_UNIT = Match(Support.DIFFERENT, "has another unit in the source")
+_OTHER_UNIT = Match(Support.DIFFERENT, "has a different unit in the source")
 _OTHER_NOUN = Match(Support.DIFFERENT, "counts something else in the source")
 
 
@@ -54,10 +54,12 @@ def compare_equal_numbers(
     if claimed.kind is not stated.kind:
         has_other_subject = claimed.noun != stated.noun and (claimed.noun_is_certain or claimed.unit)
         support = Support.DIFFERENT if has_other_subject else Support.DOUBTFUL
-        aspects.append(Match(support, "is a count in one text and a rank in the other"))
+        aspects.append(Match(support, "is a count where the source has a rank, or the other way round"))
     has_same_label = claimed.label and claimed.label == stated.label
     if has_same_label and "." in claimed.spelling and claimed.spelling != stated.spelling:
-        aspects.append(Match(Support.DOUBTFUL, "may be another version"))  # Python 3.10 is not Python 3.1.
+        aspects.append(
+            Match(Support.DOUBTFUL, "may be another version than the source's")
+        )  # Python 3.10 is not Python 3.1.
     worst = min(aspects, key=lambda match: match.support)
     return worst._replace(nearest=stated)
 
@@ -94,7 +96,7 @@ def _compare_units(claimed: Quantity, claimed_unit: Unit, stated: Quantity, stat
     if may_be_same_unit(claimed_unit, stated_unit):
         return SAME
     if {claimed_unit.name, stated_unit.name} == {"day", "business_day"}:
-        return Match(Support.DOUBTFUL, "may count other days than the source")
+        return Match(Support.DOUBTFUL, "may confuse working days and calendar days")
     return _OTHER_UNIT
 
 
@@ -149,7 +151,7 @@ def _compare_signs(claimed: Quantity, stated: Quantity) -> Match:
     are_opposite = claimed_sign * stated_sign < 0
     only_one_has_minus = (claimed.value < 0 and not stated_sign) or (stated.value < 0 and not claimed_sign)
     if are_opposite or only_one_has_minus:
-        return Match(Support.DIFFERENT, "has the other sign in the source")
+        return Match(Support.DIFFERENT, "has the opposite sign (plus or minus) in the source")
     return SAME
 
 
@@ -158,11 +160,12 @@ def compare_bounds(claimed: Quantity, stated: Quantity) -> Match:
     sides = _LIMIT_SIDES.get(claimed.bound, 0) * _LIMIT_SIDES.get(stated.bound, 0)
     roles = {claimed.role, stated.role}
     if sides and roles == {Role.FORBIDDEN, Role.REQUIRED}:  # "Under 18 cannot join" is "you must be 18 or older".
-        return SAME if sides < 0 else Match(Support.DIFFERENT, "is ruled out in one text and required in the other")
+        reason = "contradicts the source: one rules it out, and the other requires it"
+        return SAME if sides < 0 else Match(Support.DIFFERENT, reason)
     if sides < 0:
         if len(roles) > 1 and roles & {Role.FORBIDDEN, Role.NEGATED}:
-            return Match(Support.DOUBTFUL, "is the opposite bound in the source, and a negation may turn it round")
-        return Match(Support.DIFFERENT, "is the opposite bound in the source")
+            return Match(Support.DOUBTFUL, "may turn the source's minimum into a maximum, or the other way round")
+        return Match(Support.DIFFERENT, "turns the source's minimum into a maximum, or the other way round")
     if _is_same_allowance(claimed, stated):
         return SAME
     if claimed.other_end is not None:
@@ -172,10 +175,10 @@ def compare_bounds(claimed: Quantity, stated: Quantity) -> Match:
     if stated.bound in _SUPPORTING_BOUNDS[claimed.bound]:
         return SAME
     if stated.bound in (Bound.EXACT, Bound.AMBIGUOUS):
-        return Match(Support.DOUBTFUL, "is a bound, and the source's figure is not")
+        return Match(Support.DOUBTFUL, "is given as a minimum or maximum, but the source's figure is exact")
     if stated.bound is Bound.ABOUT:
         return Match(Support.DOUBTFUL, "is only an estimate in the source")
-    return Match(Support.DOUBTFUL, "is only a bound in the source")
+    return Match(Support.DOUBTFUL, "is only a minimum or maximum in the source")
 
 
 def _is_same_allowance(claimed: Quantity, stated: Quantity) -> bool:

@@ -37,7 +37,9 @@ _REACH = 40
 _WORDS_BEFORE = 2
 _WORDS_AFTER = 3
 _MAX_PHRASES_PER_NUMBER = 200
-_CANNOT_READ = "cannot be compared: the text is neither English nor Chinese, and the source words it differently"
+_CANNOT_READ = (
+    "cannot be compared, because the text is neither English nor Chinese, and the source words it differently"
+)
 
 
 def is_english_or_chinese(lowered: str) -> bool:

@@ -139,23 +139,24 @@ class _CitedSources:
         if match.support is Support.SAME and not self._unknown_refs:
             return PASSED
 
-        quoted = f"“{quantity.excerpt}”"
+        quoted = f"the answer's “{quantity.excerpt}”"
         evidence = {"quantity": quantity.excerpt}
         if self._has_unreadable_source and match.support is not Support.SAME:
             return passage.report(f"{quoted} {UNREADABLE}", is_failure=False, **evidence)
         if self._unknown_refs and (match.support is Support.SAME or not self._indexes):
-            message = f"{quoted} cites `{excerpt(self._unknown_refs[0], MAX_ID_LENGTH)}`, which is no known source"
+            ref = excerpt(self._unknown_refs[0], MAX_ID_LENGTH)
+            message = f"{quoted} is cited to `{ref}`, which is not a known source"
             return passage.report(message, is_failure=match.support is Support.ABSENT, **evidence)
 
         reason = match.reason or f"is not in {self._description}"
         if not self._indexes:
             reason = "has no source: nothing is cited, and the case has no source text"
         elif match.nearest and match.nearest.excerpt:
-            reason += f". The nearest in `{excerpt(source_id, MAX_ID_LENGTH)}` is “{match.nearest.excerpt}”"
+            reason += f". The nearest figure in `{excerpt(source_id, MAX_ID_LENGTH)}` is “{match.nearest.excerpt}”"
             evidence |= {"nearest": match.nearest.excerpt, "source": source_id}
         is_failure = match.support in (Support.ABSENT, Support.DIFFERENT)
         if is_failure and self._is_in_prompts(passage, quantity, is_foreign):
-            reason = f"repeats the user or the system prompt, and {reason}"
+            reason = f"repeats what the user or the system prompt said, but {reason}"
             is_failure = False
         return passage.report(f"{quoted} {reason}", is_failure=is_failure, **evidence)
 
@@ -176,7 +177,7 @@ class _CitedSources:
                 if best.support is Support.SAME:
                     return _SourceMatch(best, source_id)
             elif best.support is Support.SAME and not quantity.is_weak:
-                reason = f"is in only some of the entries for `{excerpt(source_id, MAX_ID_LENGTH)}`"
+                reason = f"is in only some versions of the source `{excerpt(source_id, MAX_ID_LENGTH)}`"
                 best = Match(Support.DOUBTFUL, reason)
             candidates.append(_SourceMatch(best, source_id))
         if not candidates:

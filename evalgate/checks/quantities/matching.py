@@ -56,7 +56,11 @@ def _match_date(claimed: Quantity, source: SourceIndex) -> Match:
         return _match_missing_date(claimed, source)
     for stated in candidates:
         if claimed.direction * stated.direction < 0:
-            return Match(Support.DOUBTFUL, "is a start in one text and a deadline in the other", stated)
+            return Match(
+                Support.DOUBTFUL,
+                "is a start date where the source has a deadline, or the other way round",
+                stated,
+            )
         if _is_certainly_same_date(claimed, stated):
             return SAME
     reason = "may or may not be the same date: day and month can be read either way"
@@ -110,7 +114,7 @@ def _find_amount_matches(claimed: Quantity, source: SourceIndex) -> Iterator[Mat
         return
 
     if claimed.parts and all(part.value in source.tables.by_value for part in claimed.parts):
-        yield Match(Support.DOUBTFUL, "joins two numbers that the source gives apart")
+        yield Match(Support.DOUBTFUL, "joins two numbers that the source gives separately")
     neighbours = sorted(source.tables.find_neighbours(claimed), key=lambda stated: abs(stated.size - claimed.size))
     for stated in neighbours:
         reason = None if claimed.role is Role.VERSION else explain_near_miss(claimed, stated)

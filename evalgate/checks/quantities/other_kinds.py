@@ -18,7 +18,11 @@ def match_code(claimed: Quantity, source: SourceIndex) -> Match:
     """Match a code. One with letters may be just a name, so it is absent only if the source has one like it."""
     spelling = claimed.spelling
     if spelling.startswith(ALWAYS_OPEN) and "day" in source.open_all:
-        return SAME if "week" in source.open_all else Match(Support.DOUBTFUL, "says every day, and the source does not")
+        return (
+            SAME
+            if "week" in source.open_all
+            else Match(Support.DOUBTFUL, "means every day, which the source does not say")
+        )
     if spelling in source.tables.spellings:
         return (match_version(claimed, source) if claimed.role is Role.VERSION else None) or SAME
     phone = match_phone(claimed, source)
@@ -70,9 +74,9 @@ def match_frequency(claimed: Quantity, source: SourceIndex) -> Match:
     if any(claimed.topics & stated.topics or not stated.topics for stated in alike):
         return SAME
     if claimed.interval in source.periods or ("week" in source.open_all and claimed.excerpt in ("daily", "every day")):
-        return Match(Support.DOUBTFUL, "may be said of something else in the source", on_topic) if on_topic else SAME
+        return Match(Support.DOUBTFUL, "may refer to something else in the source", on_topic) if on_topic else SAME
     if on_topic:
-        return Match(Support.DIFFERENT, "is another frequency in the source", on_topic)
+        return Match(Support.DIFFERENT, "differs from the frequency in the source", on_topic)
     if claimed.is_weak and not rivals:
         return Match(Support.IGNORED)
     return Match(Support.UNCONFIRMED, "is a frequency that the source does not give", rivals[0] if rivals else None)
@@ -84,8 +88,12 @@ def match_pointer(claimed: Quantity, source: SourceIndex) -> Match:
     if claimed.spelling in numbered:
         return SAME
     if numbered:
-        return Match(Support.UNCONFIRMED, "may point to another place than the source's", next(iter(numbered.values())))
+        return Match(
+            Support.UNCONFIRMED,
+            "may point to a different section or page than the source does",
+            next(iter(numbered.values())),
+        )
     names_law = claimed.pointer == "article" or (claimed.pointer == "section" and claimed.value > _MAX_LAYOUT_NUMBER)
     if names_law and claimed.spelling not in source.tables.spellings:
-        return Match(Support.UNCONFIRMED, "is in no source, but may be the number of a place in one")
+        return Match(Support.UNCONFIRMED, "is in no source, but may be the number of a section or page")
     return Match(Support.IGNORED)

@@ -63,7 +63,8 @@ def check_numeric_claims_complete(
         if not passage.is_claim:
             unclaimed = [figure.excerpt for figure in figures if (figure.size, figure.dimension) not in in_claims]
             for written in dict.fromkeys(unclaimed):
-                yield passage.report(f"“{written}” is in the text but in no claim", is_failure=True, quantity=written)
+                message = f"the figure “{written}” is in the answer's text, but in none of the claims that it lists"
+                yield passage.report(message, is_failure=True, quantity=written)
         elif figures or _has_content(passage.claim.fields.get("value")):
             in_claims.update((figure.size, figure.dimension) for figure in figures)
             yield _check_claim(answer, passage, figures, required)
@@ -92,7 +93,7 @@ def _check_claim(
     in_field = _keep_amounts(extract_quantities(str(claim.fields.get("value", ""))))
     can_compare_value = "value" in required and in_sentence and in_field
     if can_compare_value and not any(_values_agree(in_field[0], figure) for figure in in_sentence):
-        message = f"`value` is {in_field[0].excerpt}, but the sentence says “{in_sentence[0].excerpt}”"
+        message = f"the claim's `value` is {in_field[0].excerpt}, but its sentence says “{in_sentence[0].excerpt}”"
         return passage.report(message, is_failure=True)
 
     cited = [answer.sources.find(citation.ref) for citation in claim.citations]
@@ -117,7 +118,7 @@ def _check_claim(
     missing = [part for part in _PART_DESCRIPTIONS if part in required and not has_part[part]]
     if missing:
         described = ", ".join(_PART_DESCRIPTIONS[part] for part in missing)
-        return passage.report(f"the numeric claim lacks {described}", is_failure=True, missing=missing)
+        return passage.report(f"the claim gives a number, but lacks {described}", is_failure=True, missing=missing)
     if "status" in required and any(_statuses_differ(source_entries) for source_entries in entries_by_source):
         return passage.report("the registry's entries for a cited source disagree on its status", is_failure=False)
     return PASSED

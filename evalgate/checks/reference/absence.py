@@ -75,7 +75,7 @@ def judge_absence(missing: list[Clause], comparison: Comparison) -> Outcome:
         return wrong("says that it does not know")
     if not is_exact and is_on_topic(comparison):
         return ON_TOPIC
-    return wrong("does not have it" if is_exact else "has nothing in common with it")
+    return wrong("does not contain it" if is_exact else "has nothing in common with it")
 
 
 def _gives_no_answer(comparison: Comparison) -> bool:
@@ -222,7 +222,7 @@ def _describe_gap(missing: list[Clause], comparison: Comparison) -> str:
         return f"states part of it, but not “{missing[0].text}” in those words"
     lacking = [term for term in missing[0].required if not comparison.matches[term]]
     if not lacking:
-        return "has its words, but in another order or far apart"
+        return "has the same words, but in another order or far apart"
     if len(lacking) < len(missing[0].required) and len(missing) == 1:
         return f"has part of it, but not “{quote(lacking[0], lacking[-1])}”"
     return "may say it in other words"

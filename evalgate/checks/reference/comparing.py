@@ -41,7 +41,7 @@ def compare_with_references(references: Sequence[str], answer: str, question: st
     if any(reference.strip().casefold() == answer.strip().casefold() for reference in references):
         return STATED
     if max(len(answer), *map(len, references)) > MAX_LENGTH:
-        return undecided(f"cannot be compared with it by rule, since one has more than {MAX_LENGTH:,} characters")
+        return undecided(f"cannot be compared with it automatically, since one has more than {MAX_LENGTH:,} characters")
     parsed_answer = ParsedText(_remove_footnotes(answer, references))
     parsed_question = _parse_cached(question[-_MAX_QUESTION_LENGTH:])
     comparisons = []
@@ -51,7 +51,7 @@ def compare_with_references(references: Sequence[str], answer: str, question: st
         term_pairs = len(parsed_reference.terms) * len(parsed_answer.terms)
         value_pairs = len(parsed_reference.values) * len(parsed_answer.values)
         if term_pairs > _MAX_TERM_PAIRS or value_pairs > _MAX_VALUE_PAIRS:
-            return undecided("cannot be compared with it by rule, since both are so long")
+            return undecided("cannot be compared with it automatically, since both are so long")
         comparisons.append((says_yes, Comparison(parsed_reference, parsed_answer, parsed_question)))
     # If none passes, the reference that the answer comes nearest to gives the reason.
     comparisons.sort(key=lambda pair: -sum(map(bool, pair[1].matches.values())) / max(len(pair[1].terms), 1))
@@ -64,7 +64,7 @@ def compare_with_references(references: Sequence[str], answer: str, question: st
         if outcome is STATED:
             return STATED
         if outcome is ON_TOPIC and len(references) >= _MIN_COMPLETE_LIST:
-            outcome = wrong("has none of them")
+            outcome = wrong("contains none of them")
         outcomes.append(outcome)
     return min(outcomes, key=lambda outcome: _BEST_FIRST.index(outcome.status))
 
@@ -113,7 +113,7 @@ def _compare(comparison: Comparison, accepted: set[Term]) -> Outcome:
     """Compare an answer with one reference, clause by clause. The worst clause decides."""
     if not comparison.clauses:  # The reference is only symbols.
         has_it = comparison.reference.text.strip() in comparison.answer.text
-        return undecided("has it among other things") if has_it else wrong("does not have it")
+        return undecided("contains it among other things") if has_it else wrong("does not contain it")
     if _have_same_words(comparison.reference, comparison.answer):
         return STATED
     missing = []
@@ -162,7 +162,7 @@ def _judge_places(places: list[Place], clause: Clause, comparison: Comparison, a
         if is_plain and _denies_same_thing(place, clause, comparison):
             return wrong(f"says the opposite of {subject}" if clause.is_negative else f"denies {subject}")
         if Stance.ASSERTED not in stances or _denies_same_thing(place, clause, comparison):
-            return undecided(f"has {subject}, but may deny it")
+            return undecided(f"contains {subject}, but may deny it")
     doubts = []
     for place, stance in zip(places, stances, strict=True):
         doubt = find_doubt(place, clause, comparison, accepted) if stance is Stance.ASSERTED else "may deny it"
@@ -170,9 +170,9 @@ def _judge_places(places: list[Place], clause: Clause, comparison: Comparison, a
             doubt = "only in repeating the question"
         if not doubt:
             rival = find_rival(place, clause, comparison, accepted)
-            return undecided(f"has {subject}, but also “{rival.text}”") if rival else STATED
+            return undecided(f"contains {subject}, but also “{rival.text}”") if rival else STATED
         doubts.append(doubt)
-    return undecided(f"has {subject}, but {doubts[0]}")
+    return undecided(f"contains {subject}, but {doubts[0]}")
 
 
 def _denies_same_thing(place: Place, clause: Clause, comparison: Comparison) -> bool:

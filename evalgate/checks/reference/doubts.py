@@ -214,7 +214,7 @@ def _find_doubt_in_clause(place: Place, clause: Clause, comparison: Comparison) 
     if modifier:
         return f"with “{modifier.strip()}”, which may change the amount"
     if _is_in_other_language(place, comparison):
-        return "in a language in which a denial would go unseen"
+        return "in a language in which this check would miss a denial"
     return find_other_subject(place, clause, comparison)
 
 

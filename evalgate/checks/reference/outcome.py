@@ -10,7 +10,7 @@ class Outcome(NamedTuple):
 
     status: Status
     reason: str = ""
-    """What the answer does, in words that follow "the answer": "says “15 days”"."""
+    """What the answer does, in words that follow "this answer": "says “15 days”"."""
 
 
 STATED = Outcome(Status.PASS)

@@ -146,7 +146,10 @@ class _Comparison:
             labels = [mark.label for mark in written.marks if replacement in _run_together(number, mark.label)]
             if labels:
                 run_in_marks.update(labels)
-                message = f"“{replacement}” may be “{number}” with a raised {labels[0]}. Report `rendered` as HTML"
+                message = (
+                    f"the interface shows “{replacement}”, which may be “{number}” with the footnote mark {labels[0]}. "
+                    "Report `rendered` as HTML"
+                )
                 yield unsure(message, where="rendered", found=excerpt(written.text))
             elif replacement:
                 yield _blame_interface(f"the interface changed “{number}” to “{replacement}”", written, shown)
