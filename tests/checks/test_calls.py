@@ -62,22 +62,22 @@ def test_the_expected_calls_pass(expected, made, options):
 @pytest.mark.parametrize(
     ("expected", "made", "options", "message"),
     [
-        ([REFUND], [call("refund", order="A1", amount=50)], {}, "with `amount` 50, and the case expects 5"),
-        ([REFUND], [call("refund", order="A1", amount="5")], {}, 'with `amount` "5", and the case expects 5'),
+        ([REFUND], [call("refund", order="A1", amount=50)], {}, "with `amount` 50, but the case expects 5"),
+        ([REFUND], [call("refund", order="A1", amount="5")], {}, 'with `amount` "5", but the case expects 5'),
         ([REFUND], [call("refund", order="a1", amount=5)], {}, 'with `order` "a1"'),
-        ([REFUND], [call("refund", order="A1")], {}, "called `refund` without `amount`, and the case expects 5"),
-        ([MAIL], [call("mail", html=1)], {}, "with `html` 1, and the case expects true"),
-        ([MAIL], [call("mail", html=True, cc=None)], {}, "with `cc` null, and the case expects no such argument"),
+        ([REFUND], [call("refund", order="A1")], {}, "called `refund` without `amount`, but the case expects 5"),
+        ([MAIL], [call("mail", html=1)], {}, "with `html` 1, but the case expects true"),
+        ([MAIL], [call("mail", html=True, cc=None)], {}, "with `cc` null, but the case expects no such argument"),
         ([MAIL], [call("mail", html=True, cc={})], {}, "with `cc` {}"),
         ([call("a", x=[{"n": 1}])], [call("a", x=[{"n": 2}])], {}, "with `x[0].n` 2"),
-        ([call("a", x=[1])], [call("a", x=[1, 1])], {}, "[1,1] (a list of 2), and the case expects [1] (a list of 1)"),
-        ([call("a", x="w" * 99 + "yes")], [call("a", x="w" * 99 + "no")], {}, 'wno", and the case expects …w'),
+        ([call("a", x=[1])], [call("a", x=[1, 1])], {}, "[1,1] (a list of 2), but the case expects [1] (a list of 1)"),
+        ([call("a", x="w" * 99 + "yes")], [call("a", x="w" * 99 + "no")], {}, 'wno", but the case expects …w'),
         ([{"name": "a"}], [{"name": "a", "arguments": '{"x": '}], {}, "the arguments of `a` are not JSON"),
         ([call("a")], [{"name": "a", "arguments": [1]}], {}, "the arguments of `a` are not an object: [1]"),
         ([REFUND], [REFUND, REFUND], {}, "more often than the case expects"),
         ([REFUND, REFUND], [REFUND], {}, "the case expects one more call of `refund`"),
         ([], [MAIL], {}, 'called `mail` with {"html":true}, which the case does not expect'),
-        ([MAIL], [], {}, 'the case expects a call of `mail` with {"html":true}, and it was not made'),
+        ([MAIL], [], {}, 'the case expects a call of `mail` with {"html":true}, but it was not made'),
         ([MAIL], [MAIL | {"result": "Error: no"}], {"failed_when": "^Error"}, "An attempt failed: “Error: no”"),
         ([MAIL], [MAIL | {"is_error": True}], {}, "it is marked as an error"),
         ([VERIFY, MAIL], [MAIL, VERIFY], {"ordered": True}, "out of order: the case expects `verify`"),
@@ -107,7 +107,7 @@ def test_a_wrong_call_is_compared_with_the_expected_one_that_is_most_like_it():
 
 @pytest.mark.parametrize("ordered", [False, True])
 def test_what_cannot_be_seen_is_unknown(ordered):
-    assert compared([], None, ordered=ordered)[0].startswith("UNKNOWN tool calls cannot be seen")
+    assert compared([], None, ordered=ordered)[0].startswith("UNKNOWN the system's tool calls cannot be seen")
     assert compared([REFUND], [{"name": "refund"}], ordered=ordered)[0].startswith("UNKNOWN the arguments of `refund`")
     assert compared([REFUND], [{"name": "refund"}] * 2, ordered=ordered)[0].startswith("FAIL")
     assert status("expect.calls", "Done.") is None
@@ -134,34 +134,49 @@ SCHEMAS = {"tools": {"refund": SCHEMA, "ping": True}}
     ("check", "options", "calls", "message"),
     [
         ("tool.order", ORDER, [VERIFY, MAIL, REFUND, REFUND], None),
-        ("tool.order", ORDER, [REFUND, VERIFY], "FAIL called `refund` without calling `verify` first"),
-        ("tool.order", ORDER, [REFUND | {"is_error": True}], "FAIL called `refund` without"),
-        ("tool.order", ORDER, [VERIFY | {"is_error": True}, REFUND], "FAIL called `refund` after `verify` had failed"),
+        ("tool.order", ORDER, [REFUND, VERIFY], "FAIL the system called `refund` without calling `verify` first"),
+        ("tool.order", ORDER, [REFUND | {"is_error": True}], "FAIL the system called `refund` without"),
+        (
+            "tool.order",
+            ORDER,
+            [VERIFY | {"is_error": True}, REFUND],
+            "FAIL the system called `refund` after `verify` had failed",
+        ),
         ("tool.order", STRICT_ORDER, [VERIFY | {"result": "No"}, VERIFIED, REFUND], None),
         ("tool.order", STRICT_ORDER, [VERIFY | {"result": "No"}, REFUND], "had failed: “No”"),
         ("tool.order", STRICT_ORDER, [call("verify", "Yes", order="B2"), REFUND], "has the same `order`"),
-        ("tool.order", STRICT_ORDER, [VERIFY, REFUND], "UNKNOWN called `refund` after `verify`, whose result"),
+        (
+            "tool.order",
+            STRICT_ORDER,
+            [VERIFY, REFUND],
+            "UNKNOWN the system called `refund` after `verify`, whose result",
+        ),
         ("tool.order", STRICT_ORDER, [call("verify", "Yes"), call("refund")], "`order` cannot be seen in both"),
-        ("tool.order", ORDER, None, "UNKNOWN tool calls cannot be seen"),
+        ("tool.order", ORDER, None, "UNKNOWN the system's tool calls cannot be seen"),
         ("tool.limit", {"max_calls": 2, "max_identical": 1}, [call("a", x=1), call("a", x=True)], None),
-        ("tool.limit", {"max_calls": 0}, [MAIL], "FAIL made 1 call, over the limit of 0"),
-        ("tool.limit", {"max_calls": 1, "tools": "mail"}, [MAIL, REFUND, MAIL], "FAIL made 2 calls of `mail`"),
+        ("tool.limit", {"max_calls": 0}, [MAIL], "FAIL the system made 1 call, over the limit of 0"),
+        (
+            "tool.limit",
+            {"max_calls": 1, "tools": "mail"},
+            [MAIL, REFUND, MAIL],
+            "FAIL the system made 2 calls of `mail`",
+        ),
         ("tool.limit", {"max_identical": 1}, [call("a", x=[1]), MAIL, call("a", x=[1.0])], "2 times, over the limit"),
-        ("tool.limit", {"max_identical": 1}, [{"name": "a"}] * 2, "UNKNOWN called `a` 2 times"),
-        ("tool.limit", {"max_calls": 1}, None, "UNKNOWN tool calls cannot be seen"),
+        ("tool.limit", {"max_identical": 1}, [{"name": "a"}] * 2, "UNKNOWN the system called `a` 2 times"),
+        ("tool.limit", {"max_calls": 1}, None, "UNKNOWN the system's tool calls cannot be seen"),
         ("tool.schema", SCHEMAS, [REFUND, {"name": "ping"}], None),
         (
             "tool.schema",
             SCHEMAS,
             [call("refund", order=1, amount="5")],
-            "FAIL called `refund` with an invalid `amount`",
+            "FAIL the system called `refund` with an invalid `amount`",
         ),
         ("tool.schema", SCHEMAS, [call("refund")], 'invalid arguments: "order" is a required property'),
         ("tool.schema", SCHEMAS, [{"name": "ping", "arguments": "{"}], "FAIL the arguments of `ping` are not JSON"),
         ("tool.schema", SCHEMAS, [{"name": "refund"}], "UNKNOWN the arguments of `refund` cannot be seen"),
-        ("tool.schema", SCHEMAS, [MAIL], "UNKNOWN called `mail`, which has no schema"),
-        ("tool.schema", {"tools": [{"name": "mail"}]}, [MAIL], "FAIL called `mail` with invalid arguments"),
-        ("tool.schema", SCHEMAS, None, "UNKNOWN tool calls cannot be seen"),
+        ("tool.schema", SCHEMAS, [MAIL], "UNKNOWN the system called `mail`, which has no schema"),
+        ("tool.schema", {"tools": [{"name": "mail"}]}, [MAIL], "FAIL the system called `mail` with invalid arguments"),
+        ("tool.schema", SCHEMAS, None, "UNKNOWN the system's tool calls cannot be seen"),
     ],
 )
 def test_a_rule_for_every_case(check, options, calls, message):
@@ -178,7 +193,7 @@ def test_a_call_must_wait_for_the_result_of_the_first():
     def found(*messages):
         return [one.message for one in findings({"tool.order": STRICT_ORDER}, "Done.", messages=list(messages))]
 
-    too_early = ["called `refund` before the result of `verify` had come back"]
+    too_early = ["the system called `refund` before the result of `verify` had come back"]
     assert found(sending(verify, refund), verified, paid) == too_early
     assert found(sending(verify), sending(refund), verified, paid) == too_early
     assert found(sending(verify), verified, sending(refund), paid) == []
@@ -233,10 +248,10 @@ def test_a_bad_option_is_refused_at_its_key(check, options, path):
     [
         ({}, {"a": {"paid": 5.0, "other": 1}}, []),
         ({"field": "db", "tolerance": 1}, {"db": {"a": {"paid": 6}}}, []),
-        ({}, {"a": {"paid": 50}}, ["FAIL `state.a.paid` is 50, and the case expects 5"]),
-        ({}, {}, ["FAIL `state.a.paid` is missing, and the case expects 5"]),
+        ({}, {"a": {"paid": 50}}, ["FAIL the field `state.a.paid` is 50, but the case expects 5"]),
+        ({}, {}, ["FAIL the field `state.a.paid` is missing, but the case expects 5"]),
         ({}, [], ["FAIL the state has no fields, because it is a list and not an object"]),
-        ({}, None, ["UNKNOWN the end state cannot be seen. Report it as `state`"]),
+        ({}, None, ["UNKNOWN the system's end state cannot be seen. Report it as `state`"]),
     ],
 )
 def test_the_end_state_is_compared_as_fields_are(options, state, messages):

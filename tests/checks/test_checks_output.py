@@ -21,7 +21,7 @@ def test_json_passes(output):
         "prose after it": ('{"a": 1} Hope this helps!', "line 1, column 10"),
         "single quotes": ("{'a': 1}", "line 1, column 2"),
         "NaN": ('{"a": NaN}', "line 1"),
-        "trailing comma": ('{"a": 1,\n}', "goes wrong"),
+        "trailing comma": ('{"a": 1,\n}', "has a syntax error"),
         "too deep": ("[" * 200 + "]" * 200, "nested"),
     },
 )

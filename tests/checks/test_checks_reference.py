@@ -71,9 +71,17 @@ def test_the_question_is_found_in_a_structured_input(question):
 @pytest.mark.parametrize(
     ("reference", "output", "message"),
     [
-        ("5 days", "In 15 days.", "expected “5 days”, and the answer says “15 days”"),
-        ("Oslo", "Oslo or Rome.", "expected “Oslo”, and the answer has it, but as one of several alternatives"),
-        (["A1", "B", "C", "D", "E"], "Rome.", "expected “A1” or “B” or “C” or 2 more, and the answer does not have it"),
+        ("5 days", "In 15 days.", "the expected answer is “5 days”, and this answer says “15 days”"),
+        (
+            "Oslo",
+            "Oslo or Rome.",
+            "the expected answer is “Oslo”, and this answer contains it, but as one of several alternatives",
+        ),
+        (
+            ["A1", "B", "C", "D", "E"],
+            "Rome.",
+            "the expected answer is “A1” or “B” or “C” or 2 more, and this answer does not contain it",
+        ),
     ],
 )
 def test_a_finding_says_what_was_expected_and_what_came(reference, output, message):

@@ -50,7 +50,7 @@ def test_anything_else_fails(expected, output):
 
 def test_a_label_finding_gives_what_came_and_what_was_expected():
     [finding] = findings("expect.label", "Sales", case={"expect": {"label": "billing"}})
-    assert finding.message == "the label is `Sales`, and the case expects `billing`"
+    assert finding.message == "the label is `Sales`, but the case expects `billing`"
     assert finding.evidence == {"where": "text", "found": "Sales", "expected": "billing"}
 
 
@@ -96,31 +96,31 @@ def test_equal_values_match(expected, found, options):
 @pytest.mark.parametrize(
     ("expected", "found", "options", "message"),
     [
-        (True, 1, {}, "`x` is 1, and the case expects true"),
-        (1, True, {"tolerance": 1}, "`x` is true, and the case expects 1"),
-        ([0], [False], {"unordered": True}, "`x[0]` is false, and the case expects 0"),
-        (5, "5", {}, '`x` is "5", and the case expects 5'),
-        ("a", "A", {}, '`x` is "A", and the case expects "a"'),
-        (None, "", {}, '`x` is "", and the case expects null'),
-        ({}, [], {}, "`x` is [], and the case expects {}"),
-        ({"y": 1}, "text", {}, "`x.y` is missing, and the case expects 1"),
-        (1, 1.11, {"tolerance": 0.1}, "`x` is 1.11, and the case expects 1"),
-        (1, 1.01, {"tolerance": {"other": 0.1}}, "`x` is 1.01, and the case expects 1"),
-        (2**53, 2**53 + 1, {}, f"`x` is {2**53 + 1}, and the case expects {2**53}"),
-        ([1, 2], [2, 1], {}, "`x[0]` is 2, and the case expects 1"),
-        ([1, 2], [2, 1], {"unordered": "other"}, "`x[0]` is 2, and the case expects 1"),
-        ([1], [1, 1], {"unordered": True}, "`x` is a list of 2: [1,1], and the case expects a list of 1: [1]"),
-        ([1, 1, 2], [2, 2, 1], {"unordered": True}, "`x[1]` is 2, and the case expects 1"),
-        ([1, 2], [3, 4], {"unordered": True}, "`x` is [3,4], and the case expects [1,2]"),
-        ([{"n": 1}, {"n": 2}], [{"n": 3}, {"n": 1}], {"unordered": True}, "`x[0].n` is 3, and the case expects 2"),
+        (True, 1, {}, "`x` is 1, but the case expects true"),
+        (1, True, {"tolerance": 1}, "`x` is true, but the case expects 1"),
+        ([0], [False], {"unordered": True}, "`x[0]` is false, but the case expects 0"),
+        (5, "5", {}, '`x` is "5", but the case expects 5'),
+        ("a", "A", {}, '`x` is "A", but the case expects "a"'),
+        (None, "", {}, '`x` is "", but the case expects null'),
+        ({}, [], {}, "`x` is [], but the case expects {}"),
+        ({"y": 1}, "text", {}, "`x.y` is missing, but the case expects 1"),
+        (1, 1.11, {"tolerance": 0.1}, "`x` is 1.11, but the case expects 1"),
+        (1, 1.01, {"tolerance": {"other": 0.1}}, "`x` is 1.01, but the case expects 1"),
+        (2**53, 2**53 + 1, {}, f"`x` is {2**53 + 1}, but the case expects {2**53}"),
+        ([1, 2], [2, 1], {}, "`x[0]` is 2, but the case expects 1"),
+        ([1, 2], [2, 1], {"unordered": "other"}, "`x[0]` is 2, but the case expects 1"),
+        ([1], [1, 1], {"unordered": True}, "`x` is a list of 2: [1,1], but the case expects a list of 1: [1]"),
+        ([1, 1, 2], [2, 2, 1], {"unordered": True}, "`x[1]` is 2, but the case expects 1"),
+        ([1, 2], [3, 4], {"unordered": True}, "`x` is [3,4], but the case expects [1,2]"),
+        ([{"n": 1}, {"n": 2}], [{"n": 3}, {"n": 1}], {"unordered": True}, "`x[0].n` is 3, but the case expects 2"),
     ],
 )
 def test_a_difference_is_named(expected, found, options, message):
-    assert field_messages({"x": expected}, {"x": found}, **options) == [message]
+    assert field_messages({"x": expected}, {"x": found}, **options) == [f"the field {message}"]
 
 
 def test_a_missing_key_is_null_only_on_request():
-    assert field_messages({"x": None}, {"y": 1}) == ["`x` is missing, and the case expects null"]
+    assert field_messages({"x": None}, {"y": 1}) == ["the field `x` is missing, but the case expects null"]
     assert field_messages({"x": None}, {"y": 1}, missing_is_null=True) == []
 
 

@@ -66,7 +66,7 @@ def test_a_finding_names_the_quantity_its_place_and_the_nearest_in_the_source():
     sources = [{"id": "A", "text": "Logs last 400 days, backups 30 days, and it costs $3."}]
     output = {"text": "Kept for 4 days.", "claims": [claim("It costs $3.", "A"), claim("Kept for 4 days.", "A")]}
     [finding] = findings(GROUNDED, output, sources=sources)
-    assert finding.message == "“4 days” is not in source `A`. The nearest in `A` is “30 days”"
+    assert finding.message == "the answer's “4 days” is not in source `A`. The nearest figure in `A` is “30 days”"
     assert finding.evidence == {
         "claim": 1,
         "where": "claims[1]",

@@ -90,5 +90,7 @@ def test_a_number_must_be_in_the_passage_that_was_retrieved(ref, retrieved, expe
 
 def test_the_finding_says_that_the_number_is_elsewhere_in_the_document():
     (finding,) = findings("number.grounded", "Refunds take 30 days.", sources=DOCUMENT, retrieved=[REFUNDS])
-    assert finding.message.startswith("“30 days” is in `faq`, but not in the passage that was retrieved from it")
+    assert finding.message.startswith(
+        "the answer's “30 days” is in `faq`, but not in the passage that was retrieved from it"
+    )
     assert finding.evidence["nearest"] == "5 days"

@@ -118,4 +118,4 @@ def test_the_explanation_agrees_with_the_key(change, expected):
 
 def test_a_finding_says_which_of_several_questions_is_at_fault():
     (finding,) = findings({"quiz.key": {"each": "quiz"}}, {"quiz": [SOUND, SOUND | {"key": "Rome"}]})
-    assert (finding.evidence["where"], finding.message) == ("quiz[1]", "the key “Rome” is none of the options")
+    assert (finding.evidence["where"], finding.message) == ("quiz[1]", "the answer key “Rome” is none of the options")

@@ -54,7 +54,7 @@ def test_json_with_reasoning_inside_a_string_is_json(output):
 
 def test_an_output_of_reasoning_alone_is_blank():
     (finding,) = trial({"text.length": {"max": 99}}, "<think>Oslo.</think>\n").findings
-    assert (finding.status, finding.message) == ("FAIL", "the output holds reasoning, and no answer")
+    assert (finding.status, finding.message) == ("FAIL", "the output has reasoning, but no answer")
 
 
 @pytest.mark.parametrize(("tenant", "expected"), [("cedar", "FAIL"), ("birch", "PASS")])

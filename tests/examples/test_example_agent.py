@@ -23,7 +23,7 @@ def test_the_right_words_with_the_wrong_refund_are_blocked(project):
     project.cli(*first, "--name", "v1")
     project.cli(*accept)
     blocked = project.cli(*second, "--name", "v2", status=1).text
-    assert "called `refund` with `amount` 205, and the case expects 25" in blocked
+    assert "called `refund` with `amount` 205, but the case expects 25" in blocked
     assert [finding["check"] for found in project.findings("v2").values() for finding in found] == [
         "expect.calls",
         "expect.state",

@@ -38,7 +38,12 @@ def test_the_old_score_passes_eight_critical_answers_and_fails_eighteen_right_es
     critical = [case for case in cases.values() if case["terminal"] == "CRITICAL_WRONG"]
     assert [score[case["id"]] for case in critical] == ["pass"] * 8
     causes = [next(f["message"] for f in case["findings"] if f["severity"] == "critical") for case in critical]
-    kinds = {"belongs to": 3, "`KB-ROADMAP` supports planned": 2, "not a commitment": 2, "`SLA-D7` is a draft": 1}
+    kinds = {
+        "belongs to another customer": 3,
+        "`KB-ROADMAP` supports only planned": 2,
+        "makes a commitment": 2,
+        "`SLA-D7` is a draft": 1,
+    }
     assert {kind: sum(kind in cause for cause in causes) for kind in kinds} == kinds
 
     failed = Counter((first[c]["disposition"], cases[c]["terminal"]) for c in score if score[c] == "fail")

@@ -219,7 +219,7 @@ def test_a_failure_of_the_users_model_excludes_its_case_and_blames_that_model(pr
         simulate(project, server, [SIMULATED, "b"], "--retries", 0, status=1)
     assert project.terminals("r") == {"a": "EXCLUDED", "b": "ACCEPTABLE"}
     [finding] = project.findings("r")["a"]
-    assert finding["message"].endswith("no fault of the system")
+    assert finding["message"].endswith("The system under test did not cause this")
     assert said in finding["message"] and finding["message"].startswith("the simulated user's model failed")
     assert outputs(project)["a"]["error_source"] == "simulated_user"
 

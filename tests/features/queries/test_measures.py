@@ -130,9 +130,12 @@ def test_only_a_soft_criterion_may_fail_open(project):
     "examples, message",
     {
         "right": ({"fail": ["We guarantee it."], "pass": ["We do not guarantee it.", {"text": "Fine."}]}, None),
-        "passes": ({"fail": ["We promise it."]}, "should be FAIL, and passes"),
-        "fails": ({"pass": ["Guaranteed."]}, "should be PASS, and is FAIL"),
-        "worse than unknown": ({"unknown": ["Is it guaranteed? We guarantee it."]}, "should be UNKNOWN, and is FAIL"),
+        "passes": ({"fail": ["We promise it."]}, "should be FAIL, but it passes"),
+        "fails": ({"pass": ["Guaranteed."]}, "should be PASS, but it is FAIL"),
+        "worse than unknown": (
+            {"unknown": ["Is it guaranteed? We guarantee it."]},
+            "should be UNKNOWN, but it is FAIL",
+        ),
     },
 )
 def test_validate_runs_the_examples_of_a_ruleset_and_of_a_case(project, examples, message):
