@@ -69,6 +69,8 @@ def describe_place(where: str) -> str:
     """Return a place in an output as the subject of a finding: "the answer", or "the field `title`"."""
     if where in ("text", "output"):
         return "the answer"
+    if where.startswith("claims["):
+        return "the claim"
     return "the model's reasoning" if where == "reasoning" else f"the field `{where}`"
 
 

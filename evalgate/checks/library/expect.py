@@ -53,7 +53,7 @@ class ExpectedOwner(Check):
             yield PASSED
         else:
             found = "nobody" if owner is None else f"`{excerpt(str(owner), 40)}`"
-            message = f"the system hands the question over to {found}, but the case expects `{expect.owner}`"
+            message = f"the question should be handed over to `{expect.owner}`, but the system hands it to {found}"
             yield failed(message, where="handoff.owner")
 
 
