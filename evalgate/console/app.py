@@ -16,11 +16,16 @@ _SECTIONS = {
     "Every day": "init test review accept",
     "Set up": "demo import validate doctor schemas",
     "Run and decide": "run check compare gate release hook verify",
-    "Look": "runs show report serve slices cost trend noise",
+    "Look at results": "runs show report serve slices cost trend noise",
     "Test the rules": "checks criteria probe",
     "Judge and outcomes": "judge calibrate outcomes",
     "From failure to fix": "cause ablation incident audit",
 }
+_EPILOG = (
+    "Run `evalgate COMMAND --help` for a command's options.\n\n"
+    "Exit status: 0 success or PASS, 1 failures or BLOCKED, 2 bad usage or input, 3 REVIEW_REQUIRED, "
+    "4 any other failure, 130 interrupted."
+)
 
 
 class _CommandGroup(TyperGroup):
@@ -29,6 +34,13 @@ class _CommandGroup(TyperGroup):
     def list_commands(self, ctx: typer.Context) -> list[str]:  # type: ignore[override]
         """Return the names of the registered commands, in the order of the help page."""
         return [name for names in _SECTIONS.values() for name in names.split() if name in self.commands]
+
+    def format_options(self, ctx: typer.Context, formatter: Any) -> None:  # type: ignore[override]
+        """Write the commands and then the global options, so that the everyday commands come first."""
+        self.format_commands(ctx, formatter)
+        records = [parameter.get_help_record(ctx) for parameter in self.get_params(ctx)]
+        with formatter.section("Options"):
+            formatter.write_dl([record for record in records if record])
 
     def format_commands(self, ctx: typer.Context, formatter: Any) -> None:  # type: ignore[override]
         """Write each section of the help page, with one line for each of its commands."""
@@ -49,7 +61,9 @@ class _CommandGroup(TyperGroup):
             os._exit(4)
 
 
-app = typer.Typer(cls=_CommandGroup, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
+app = typer.Typer(
+    cls=_CommandGroup, epilog=_EPILOG, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False
+)
 
 
 @app.callback(invoke_without_command=True)
@@ -58,11 +72,9 @@ def _root(
     directory: Annotated[Path | None, typer.Option("-C", metavar="DIR", help="Work as if started in DIR.")] = None,
     version: Annotated[bool, typer.Option("--version", help="Show the version and exit.")] = False,
 ) -> None:
-    """Decide whether a version of an application on a language model may ship: PASS, REVIEW_REQUIRED or BLOCKED.
+    """Test a bot or another application on a language model, and decide whether it may ship.
 
-    \b
-    Exit status: 0 fine or PASS, 1 failures or BLOCKED, 2 bad usage or input,
-    3 REVIEW_REQUIRED, 4 any other failure, 130 interrupted.
+    The verdict is PASS, REVIEW_REQUIRED or BLOCKED. To start, run `evalgate init`.
     """
     if version:
         print(f"evalgate {VERSION}")

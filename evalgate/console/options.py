@@ -46,15 +46,16 @@ def _find_workspace(ctx: typer.Context) -> Workspace | None:
 
 
 JsonOutputFlag = Annotated[
-    bool, typer.Option("--json", help="Print one JSON object.", callback=set_json_output, is_eager=True)
+    bool, typer.Option("--json", help="Print the result as one JSON object.", callback=set_json_output, is_eager=True)
 ]
 """The `--json` flag, which takes effect through its callback."""
 RunName = Annotated[
-    str, typer.Argument(metavar="RUN", help="A name from `evalgate runs`.", autocompletion=_complete_run)
+    str, typer.Argument(metavar="RUN", help="A run's name, as `evalgate runs` lists it.", autocompletion=_complete_run)
 ]
 """A required argument that names a stored run."""
 OptionalRunName = Annotated[
-    str | None, typer.Argument(metavar="RUN", help="A name from `evalgate runs`.", autocompletion=_complete_run)
+    str | None,
+    typer.Argument(metavar="RUN", help="A run's name, as `evalgate runs` lists it.", autocompletion=_complete_run),
 ]
 """An argument that names a stored run, and may be left out."""
 BaselineName = Annotated[str, typer.Argument(metavar="BASELINE", help="The earlier run.", autocompletion=_complete_run)]
@@ -64,9 +65,15 @@ FurtherRuns = Annotated[
     list[str] | None, typer.Argument(metavar="RUN", help="Any further runs.", autocompletion=_complete_run)
 ]
 """Any number of run names, after those that the command requires."""
-SuiteName = Annotated[str, typer.Argument(metavar="SUITE", help="A name under cases/.", autocompletion=_complete_suite)]
+SuiteName = Annotated[
+    str,
+    typer.Argument(
+        metavar="SUITE", help="A suite's name: its file or folder under cases/.", autocompletion=_complete_suite
+    ),
+]
 OptionalSuiteName = Annotated[
-    str | None, typer.Argument(metavar="SUITE", help="Only this suite.", autocompletion=_complete_suite)
+    str | None,
+    typer.Argument(metavar="SUITE", help="Use only this suite (a name under cases/).", autocompletion=_complete_suite),
 ]
 CaseId = Annotated[str, typer.Argument(metavar="CASE", help="A case's id.")]
 BaselineOption = Annotated[
@@ -87,7 +94,7 @@ JobsOption = Annotated[
         metavar="N",
         min=1,
         max=limits.JOBS,
-        help="Concurrent calls. Default: 1, or the number of threads in the cluster.",
+        help="How many calls to make at once. Default: 1, or the number of threads in the cluster.",
     ),
 ]
 """The `--jobs` option: how many calls to the system or the judge may be in progress at once."""
@@ -97,10 +104,11 @@ TimeoutOption = Annotated[
 ]
 RetriesOption = Annotated[int, typer.Option(metavar="N", min=0, max=100, help="Retry a failed call up to N times.")]
 ClusterOption = Annotated[
-    str | None, typer.Option(metavar="ADDRESS", help="Spread the work over the Dask cluster of this scheduler.")
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Spread the work over the Dask cluster whose scheduler is at ADDRESS."),
 ]
 """The `--cluster` option: the address of a Dask scheduler, whose workers then do the work."""
 StageOption = Annotated[
-    Stage, typer.Option(case_sensitive=False, help="The rollout step, which decides the conditions that must pass.")
+    Stage, typer.Option(case_sensitive=False, help="The step of the rollout. It decides which conditions must pass.")
 ]
 """The `--stage` option: the step of a rollout that the verdict is for, which decides the conditions that apply."""

@@ -40,13 +40,13 @@ def report(
             metavar="WHO", help="Include only what this audience may see: aggregate, role:NAME, tenant:NAME or vendor."
         ),
     ] = None,
-    note: Annotated[bool, typer.Option("--note", help="Write the release note alone, as .md or .json.")] = False,
+    note: Annotated[bool, typer.Option("--note", help="Write only the release note, as .md or .json.")] = False,
     json: JsonOutputFlag = False,
 ) -> None:
     """Write the verdict and its evidence to a file.
 
     A .xml file is JUnit, and a .zip is a pack that verifies on its own.
-    Exit status 0 once it is written, whatever the verdict.
+    The exit status is 0 once it is written, whatever the verdict.
     """
     from evalgate.report.shares import Audience
     from evalgate.report.write import write_report
@@ -71,10 +71,10 @@ def compare(
     ] = None,
     json: JsonOutputFlag = False,
 ) -> None:
-    """Compare runs: regressed and fixed cases, answers, latency and cost.
+    """Compare runs: what got worse or better, latency and cost.
 
     All are graded by the current ruleset, and each is compared with the first.
-    Exit status 1 if a case regressed or is excluded in any later run.
+    The exit status is 1 if a case got worse or could not be graded in any later run.
     """
     from evalgate.report.comparison import compare_and_write
 
@@ -87,7 +87,9 @@ def audit(
     suite: OptionalSuiteName = None,
     period: Annotated[
         str,
-        typer.Option(metavar="WHEN", help="Such as 2026-07 or 2026-Q3, or the word month or quarter."),
+        typer.Option(
+            metavar="WHEN", help="The period to audit, such as 2026-07 or 2026-Q3, or the word month or quarter."
+        ),
     ] = "month",
     at: AsOfDateOption = None,
     output: Annotated[
@@ -95,10 +97,10 @@ def audit(
     ] = None,
     json: JsonOutputFlag = False,
 ) -> None:
-    """Show what each layer missed in a month or a quarter, and propose changes.
+    """Show what rules, judge and reviewers missed, and propose changes.
 
-    It gives the misses and false alarms of each layer and criterion, the age of the review queue, and drift in
-    outcomes. It changes nothing. Exit status 0 whatever it finds.
+    It covers a month or a quarter. It gives the misses and false alarms of each grader and criterion, the age of the
+    review queue, and drift in outcomes. It changes nothing. The exit status is 0 whatever it finds.
     """
     from evalgate.report.audit import audit_and_write
 

@@ -18,8 +18,10 @@ def serve(
     port: Annotated[
         int, Option("--port", metavar="PORT", min=0, max=65535, help="The port to listen on. 0 picks a free one.")
     ] = 8765,
-    team: Annotated[bool, Option("--team", help="Serve the people in the rulesets, each by their role.")] = False,
-    host: Annotated[str | None, Option(metavar="ADDRESS", help="Listen here, and not on 127.0.0.1.")] = None,
+    team: Annotated[
+        bool, Option("--team", help="Let the people listed in the rulesets sign in, each with their role.")
+    ] = False,
+    host: Annotated[str | None, Option(metavar="ADDRESS", help="Listen on ADDRESS instead of 127.0.0.1.")] = None,
     url: Annotated[
         str | None, Option("--url", metavar="URL", help="The address that people open, such as a TLS proxy's.")
     ] = None,
@@ -37,13 +39,13 @@ def serve(
         str | None, Option(metavar="NAME", help="Take each person's id from this header, not from links.")
     ] = None,
     proxy: Annotated[
-        list[str] | None, Option(metavar="IP", help="Believe that header only from here. Default: this machine.")
+        list[str] | None, Option(metavar="IP", help="Trust that header only from this address. Default: this machine.")
     ] = None,
 ) -> None:
     """Show runs, reports and the review screen in a browser.
 
     It listens on 127.0.0.1 only, and needs the token in the address that it prints. With --team, each person has a
-    link of their own, and sees what their role allows. Ctrl-C ends it.
+    link of their own, and sees what their role allows. Press Ctrl-C to stop it.
     """
     manages_links = bool(invite or revoke or links)
     if days and not invite:
@@ -84,7 +86,10 @@ def _manage_links(invited: list[str], days: int, revoked: list[str], should_list
 
 def _announce_address(address: str) -> None:
     print(f"Open the workbench at\n\n  {address}\n", flush=True)
-    print("Whoever has this address can read the runs, store reviews and start tests. Ctrl-C ends it.", flush=True)
+    print(
+        "Whoever has this address can read the runs, store reviews and start tests. Press Ctrl-C to stop it.",
+        flush=True,
+    )
 
 
 def _print_lines(lines: list[str]) -> None:

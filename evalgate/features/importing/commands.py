@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from evalgate.features.importing.views import ImportView
 
 import_app = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
-app.add_typer(import_app, name="import", help="Make a suite and a run of traces, or of promptfoo's or Inspect's files.")
+app.add_typer(import_app, name="import", help="Import cases and answers from traces, promptfoo or Inspect.")
 
 FileArgument = Annotated[Path, typer.Argument(metavar="FILE", help="The other tool's file, unchanged.")]
 SuiteOption = Annotated[
@@ -52,7 +52,7 @@ def promptfoo(
 def inspect(
     file: FileArgument,
     suite: SuiteOption,
-    name: Annotated[str, Option(metavar="RUN", help="A new name: a run is never overwritten.")],
+    name: Annotated[str, Option(metavar="RUN", help="A name for the new run. A run is never overwritten.")],
     json: JsonOutputFlag = False,
 ) -> None:
     """Import an Inspect log (.eval, .json).

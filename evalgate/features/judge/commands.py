@@ -41,12 +41,14 @@ def judge(
         bool, Option("--probe", help="Test whether order, style or prompt injection sways the judge.")
     ] = False,
     criterion: Annotated[
-        list[str] | None, Option(metavar="NAME", help="Only this criterion. Repeat it for more.")
+        list[str] | None, Option(metavar="NAME", help="Judge only this criterion. Repeat the option for more.")
     ] = None,
-    case: Annotated[list[str] | None, Option(metavar="ID", help="Only this case. Repeat it for more.")] = None,
+    case: Annotated[
+        list[str] | None, Option(metavar="ID", help="Use only this case. Repeat the option for more.")
+    ] = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Count calls and tokens. Send and store nothing.")] = False,
     max_calls: Annotated[int | None, Option(metavar="N", min=0, help="Stop after N calls.")] = None,
-    max_cost: Annotated[float | None, Option(metavar="X", min=0, help="Stop before the cost passes X.")] = None,
+    max_cost: Annotated[float | None, Option(metavar="X", min=0, help="Stop before the cost goes over X.")] = None,
     jobs: JobsOption = None,
     rate_limit: RateLimitOption = None,
     timeout: TimeoutOption = 120,
@@ -59,7 +61,7 @@ def judge(
     With `judge.provisional`, this also tests the judge on answers whose verdict is known.
 
     Repeat the command to resume: no reply is paid for twice. Exit status 1 means that a call failed, that the budget
-    ran out, or that a probe fooled the judge.
+    ran out, or that text planted by --probe fooled the judge.
     """
     from evalgate.features.judge.client import JudgeOptions
     from evalgate.features.judge.importing import import_verdicts
@@ -146,7 +148,8 @@ def calibrate(
 ) -> None:
     """Compare the judge's verdicts with experts' labels.
 
-    It says whether the judge is qualified, which means that it may pass answers alone. Exit status 0 either way.
+    It says whether the judge is qualified, which means that it may pass answers without a person. The exit status is 0
+    either way.
     """
     from evalgate.features.judge.calibrate import calibrate
     from evalgate.features.review.open_run import load_open_run

@@ -55,9 +55,10 @@ def init(
     ] = None,
     json: JsonOutputFlag = False,
 ) -> None:
-    """Start a workspace, from your sheet of questions or from a small sample.
+    """Set up this folder from your sheet of questions, or a sample.
 
-    In a workspace that exists, --github adds just its own files. No file is ever replaced.
+    The folder becomes a workspace, which holds your test cases, rules and results. No file is ever replaced. In an
+    existing workspace, --github adds only the files for GitHub.
     """
     from evalgate.features.onboarding.starter_rules import build_judge
 
@@ -67,7 +68,7 @@ def init(
     if sheet and example:
         raise InputError("--from and --example each write a suite. Give one of them.")
     if sheet and github is not None:
-        raise InputError("--github goes without --from. Run `evalgate init --github` afterwards.")
+        raise InputError("--github cannot be used with --from. Run `evalgate init --github` afterwards.")
     if sheet:
         from evalgate.features.onboarding.init_from_sheet import init_from_sheet
 
@@ -87,7 +88,11 @@ def doctor(
     python: Annotated[str | None, Option(metavar="MOD:FN", help="A Python function, as `run` takes it.")] = None,
     interpreter: InterpreterOption = None,
     envelope: Annotated[
-        bool, Option("--envelope", help="Read each reply as a whole output record in JSON, not as the bare answer.")
+        bool,
+        Option(
+            "--envelope",
+            help="Read each reply as JSON with `output` and keys such as `retrieved`, not as the answer alone.",
+        ),
     ] = False,
     suite: Annotated[
         str | None, Option("--suite", metavar="SUITE", help="Use this suite's first case for the test call.")
@@ -117,7 +122,7 @@ def doctor(
 def validate(json: JsonOutputFlag = False) -> None:
     """Check the case, source and ruleset files, and report every error.
 
-    It also runs the examples of each check. Exit status 1 if one gives another result.
+    It also runs the examples of each check. The exit status is 1 if one does not give its expected result.
     """
     from evalgate.features.onboarding.validate import validate_workspace
 
@@ -127,7 +132,7 @@ def validate(json: JsonOutputFlag = False) -> None:
 
 @app.command()
 def schemas(json: JsonOutputFlag = False) -> None:
-    """Write JSON Schemas for editors to .schemas/."""
+    """Write JSON Schemas to .schemas/, for your editor to check YAML."""
     from evalgate.features.onboarding.schemas import write_schemas
 
     exit_with_result(write_schemas())

@@ -94,7 +94,7 @@ def summary(run: RunName, at: AsOfDateOption = None, json: JsonOutputFlag = Fals
 def audit(run: RunName, json: JsonOutputFlag = False) -> None:
     """Draw a sample of the answers that people used, for an audit.
 
-    It holds a tenth of the accepted and lightly edited answers, and all the other answers.
+    The sample has a tenth of the accepted and lightly edited answers, and all the other answers.
     """
     from evalgate.features.outcomes.summary import draw_audit_sample
 

@@ -22,7 +22,7 @@ from evalgate.features.run import options
 @app.command()
 def run(
     suite: SuiteName,
-    name: Annotated[str, Option(metavar="RUN", help="A new name: a run is never overwritten.")],
+    name: Annotated[str, Option(metavar="RUN", help="A name for the new run. A run is never overwritten.")],
     outputs: options.OutputsFileOption = None,
     command: options.CommandOption = None,
     python: options.PythonFunctionOption = None,

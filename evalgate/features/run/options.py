@@ -21,16 +21,24 @@ SystemFileOption = Annotated[
     str | None, Option(metavar="FILE", help="Call the endpoint, model, function or command that a YAML file describes.")
 ]
 EnvelopeFlag = Annotated[
-    bool, Option("--envelope", help="Read each reply as a whole output record in JSON, not as the bare answer.")
+    bool,
+    Option(
+        "--envelope",
+        help="Read each reply as JSON with `output` and keys such as `retrieved`, not as the answer alone.",
+    ),
 ]
 TrialsOption = Annotated[int, Option(metavar="K", min=1, max=limits.TRIALS, help="Run each case at least K times.")]
-CaseFilterOption = Annotated[list[str] | None, Option(metavar="ID", help="Only this case. Repeat it for more.")]
+CaseFilterOption = Annotated[
+    list[str] | None, Option(metavar="ID", help="Use only this case. Repeat the option for more.")
+]
 SliceFilterOption = Annotated[
     list[str] | None,
-    Option(metavar="KEY=VALUE", help="Only the cases in this slice, such as topic=sla. Repeat it for more."),
+    Option(
+        metavar="KEY=VALUE", help="Use only the cases in this group, such as topic=sla. Repeat the option for more."
+    ),
 ]
 ResumeFlag = Annotated[bool, Option("--resume", help="Finish a run that was interrupted.")]
 KeepFromRunOption = Annotated[
     str | None, Option("--from", metavar="RUN", help="Reuse RUN's outputs, and call the system only for the rest.")
 ]
-SyntheticFlag = Annotated[bool, Option("--synthetic", help="Record that the outputs are made up.")]
+SyntheticFlag = Annotated[bool, Option("--synthetic", help="Mark the answers as made up, so that reports say so.")]

@@ -20,13 +20,16 @@ from evalgate.features.gate.commands.gate import EXIT_STATUSES
 from evalgate.features.run import options
 from evalgate.model import limits
 
-_JOBS_HELP = "Concurrent calls. Default: 4 for an endpoint, a model or an async function, otherwise 1."
+_JOBS_HELP = "How many calls to make at once. Default: 4 for an endpoint, a model or an async function, otherwise 1."
 
 
 @app.command("test")
 def run_test(
     suite: OptionalSuiteName = None,
-    name: Annotated[str | None, Option(metavar="RUN", help="Keep the run, under this new name.")] = None,
+    name: Annotated[
+        str | None,
+        Option(metavar="RUN", help="Keep the run under this new name, so that later tests do not delete it."),
+    ] = None,
     baseline: BaselineOption = None,
     outputs: options.OutputsFileOption = None,
     command: options.CommandOption = None,
@@ -50,7 +53,7 @@ def run_test(
     """Call your system, check its answers, and give a verdict.
 
     With no options it calls the system in system.yaml, and compares with the run that you last accepted. It deletes
-    the runs of earlier tests that nothing needs. Exit status 0 is PASS, 1 is BLOCKED and 3 is REVIEW_REQUIRED.
+    earlier test runs that nothing refers to. Exit status 0 is PASS, 1 is BLOCKED and 3 is REVIEW_REQUIRED.
     """
     from evalgate.features.run.make_run import RunOptions
     from evalgate.features.testing.run_and_gate import run_and_gate

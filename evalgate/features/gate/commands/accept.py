@@ -15,16 +15,21 @@ from evalgate.features.gate.commands.gate import EXIT_STATUSES
 def accept(
     run: OptionalRunName = None,
     reason: Annotated[
-        str | None, typer.Option(metavar="TEXT", help="Why the run's wrong cases are tolerated for now. It is stored.")
+        str | None, typer.Option(metavar="TEXT", help="Why you accept the wrong answers for now. The reason is stored.")
     ] = None,
-    reviewer: Annotated[str | None, typer.Option(metavar="ID", help="Who accepts it. By default, git's user.")] = None,
+    reviewer: Annotated[
+        str | None, typer.Option(metavar="ID", help="Who accepts the run. Default: the user in git's config.")
+    ] = None,
     json: JsonOutputFlag = False,
 ) -> None:
-    """Make the latest run the baseline, which later runs must not fall behind.
+    """Make the latest run the baseline to compare later runs with.
 
-    The run also becomes the release candidate, and its verdict is recorded. Wrong cases need --reason, and are then
-    known failures. A critical failure is never accepted. Exit status 3 means that the run is the baseline, but still
-    waits for a review.
+    Run it after `evalgate test`, when you are content with the answers. The run also becomes the release candidate,
+    and its verdict is recorded.
+
+    To accept a run with wrong answers, give --reason. Those cases are then known failures, and block again only if
+    they are fixed and then break. A critical failure is never accepted. Exit status 3 means that the run is now the
+    baseline, but still needs a review.
     """
     from evalgate.features.gate.accept import accept
 

@@ -90,7 +90,7 @@ def release(run: RunName, baseline: BaselineOption = None, json: JsonOutputFlag 
 def verify(run: OptionalRunName = None, json: JsonOutputFlag = False) -> None:
     """Check that stored evidence is intact, and recompute its results.
 
-    Without RUN it verifies everything. Exit status 1 if anything differs.
+    Without RUN it verifies everything. The exit status is 1 if anything differs.
     """
     from evalgate.features.gate.verify import verify as verify_evidence
 

@@ -31,7 +31,7 @@ def install(
 ) -> None:
     """Run `gate --staged` before each merge into a branch.
 
-    Hooks that are there already keep running. Ordinary commits, and merges into other branches, are left alone.
+    Existing hooks keep running. Ordinary commits, and merges into other branches, are left alone.
     """
     from evalgate.features.gate.hook import install
 

@@ -15,14 +15,17 @@ from evalgate.features.importing.commands import SuiteOption, import_app
 def traces(
     file: Annotated[Path, Argument(metavar="FILE", help="OTLP JSON, a Langfuse export, or a JSONL or CSV log.")],
     suite: SuiteOption,
-    name: Annotated[str, Option(metavar="RUN", help="A new name: a run is never overwritten.")],
+    name: Annotated[str, Option(metavar="RUN", help="A name for the new run. A run is never overwritten.")],
     mappings: Annotated[
         list[str] | None,
         Option("--map", metavar="FIELD=PATH", help="Where a log has a field, such as input=request.text. Repeatable."),
     ] = None,
     where: Annotated[
         list[str] | None,
-        Option(metavar="KEY=VALUE", help="Take only these traces. Also != and ~, for contains. Repeatable."),
+        Option(
+            metavar="KEY=VALUE",
+            help="Take only matching traces. Write != to exclude a value, and ~ to match a part. Repeatable.",
+        ),
     ] = None,
     since: Annotated[str | None, Option(metavar="TIME", help="Take traces from this day or time on.")] = None,
     until: Annotated[str | None, Option(metavar="TIME", help="Take traces before this day or time.")] = None,
@@ -32,7 +35,7 @@ def traces(
     sample: Annotated[
         int | None, Option(metavar="N", min=1, help="Take N traces at random. Default: all, up to 10,000.")
     ] = None,
-    seed: Annotated[int, Option(metavar="N", help="The same seed draws the same sample.")] = 0,
+    seed: Annotated[int, Option(metavar="N", help="The random seed. The same seed draws the same sample.")] = 0,
     slices: Annotated[
         list[str] | None, Option("--slice-by", metavar="KEY", help="Group the cases by this field. Repeatable.")
     ] = None,

@@ -25,7 +25,7 @@ def slices(
 ) -> None:
     """Show a run's scores after review, by topic or any other group.
 
-    Exit status 0 whatever the scores are: `gate` enforces their limits.
+    The exit status is 0 whatever the scores are: `gate` enforces their limits.
     """
     from evalgate.features.queries.slices import slice_run
 
@@ -61,7 +61,7 @@ def trend(suite: OptionalSuiteName = None, json: JsonOutputFlag = False) -> None
 
 @app.command()
 def noise(run: OptionalRunName = None, json: JsonOutputFlag = False) -> None:
-    """Show how much the answers vary, and which trials and max_drop to choose.
+    """Show how much answers vary, and suggest `trials` and `max_drop`.
 
     It reads a run with several trials of each case, by default the latest, and makes no call. It lists the cases that
     vary, pass^k and pass@k, and for each number of trials its calls and the smallest drop that the gate would detect.

@@ -21,7 +21,7 @@ from evalgate.console.progress_bar import progress_bar
 def check(run: RunName, record: RecordResultFlag = False, json: JsonOutputFlag = False) -> None:
     """Show which of a run's answers fail the current ruleset.
 
-    Exit status 1 if a case is not correct.
+    The exit status is 1 if any case is not correct.
     """
     from evalgate.features.queries.check import check
 

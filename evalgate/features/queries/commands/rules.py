@@ -42,9 +42,9 @@ def probe(
     ] = 0,
     json: JsonOutputFlag = False,
 ) -> None:
-    """Plant mistakes in passing answers, and see which the rules catch.
+    """Add mistakes to passing answers, and see which the rules catch.
 
-    It writes nothing. Exit status 1 if a mistake is missed, or a harmless change raises an alarm.
+    It writes nothing. The exit status is 1 if the rules miss a mistake, or fail a harmless change.
     """
     from evalgate.features.queries.probe import probe_run
 

@@ -70,7 +70,7 @@ def reaffirm(
     ] = None,
     json: JsonOutputFlag = False,
 ) -> None:
-    """Carry a criterion's earlier labels over to its reworded rubric.
+    """Keep reviewers' earlier verdicts after a rubric was reworded.
 
     Without --seen it shows how the rubric changed, stores nothing, and exits with 3.
     """

@@ -11,7 +11,7 @@ from typer.core import TyperGroup
 
 from evalgate.console.app import app
 
-_HELP_ORDER = ("override", "signoff", "approve", "reaffirm", "start", "export", "import", "propose", "queue", "summary")
+_HELP_ORDER = ("start", "queue", "export", "import", "summary", "propose", "override", "signoff", "approve", "reaffirm")
 
 
 class _ReviewCommands(TyperGroup):

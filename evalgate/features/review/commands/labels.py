@@ -19,20 +19,22 @@ if TYPE_CHECKING:
     from evalgate.features.review.session import ReviewSession
 
 RoleOption = Annotated[
-    str | None, typer.Option("--role", metavar="ROLE", help="Only the items that this role can review.")
+    str | None, typer.Option("--role", metavar="ROLE", help="Take only the items that this role can review.")
 ]
 AdjudicateFlag = Annotated[
-    bool, typer.Option("--adjudicate", help="Settle the items on which reviewers disagree, with their verdicts shown.")
+    bool, typer.Option("--adjudicate", help="Decide the items on which reviewers disagree. Their verdicts are shown.")
 ]
 EveryAnswerFlag = Annotated[
-    bool, typer.Option("--all", help='Also ask "Is this answer right?" of the answers that wait for nobody.')
+    bool, typer.Option("--all", help='Also ask "Is this answer right?" about the answers that need no review.')
 ]
 CaseOption = Annotated[
     list[str] | None,
-    typer.Option("--case", metavar="ID", help="Only this case, even if it waits for nobody. Repeatable."),
+    typer.Option(
+        "--case", metavar="ID", help="Review only this case, even if it needs no review. Repeat the option for more."
+    ),
 ]
 LimitOption = Annotated[
-    int | None, typer.Option("--limit", metavar="N", min=1, help="At most this many items, the most urgent first.")
+    int | None, typer.Option("--limit", metavar="N", min=1, help="Take at most N items, the most urgent first.")
 ]
 _EXIT_INTERRUPTED = 130
 
@@ -40,10 +42,12 @@ _EXIT_INTERRUPTED = 130
 @review.callback(invoke_without_command=True)
 def review_latest(
     ctx: typer.Context,
-    reviewer: Annotated[str | None, typer.Option(metavar="ID", help="Who you are. By default, git's user.")] = None,
+    reviewer: Annotated[
+        str | None, typer.Option(metavar="ID", help="Your name or id. Default: the user in git's config.")
+    ] = None,
     json: JsonOutputFlag = False,
 ) -> None:
-    """Say whether the answers that no rule could decide are right.
+    """Mark the answers that no rule could decide as right or wrong.
 
     Without a subcommand, it starts a review of the latest run. Outside a terminal, it lists the waiting items.
     """
@@ -95,7 +99,7 @@ def export(
     ],
     role: RoleOption = None,
     reviewer: Annotated[
-        str | None, typer.Option(metavar="ID", help="Only the items that this person has yet to review.")
+        str | None, typer.Option(metavar="ID", help="Take only the items that this person has yet to review.")
     ] = None,
     adjudicate: AdjudicateFlag = False,
     json: JsonOutputFlag = False,
@@ -103,7 +107,7 @@ def export(
     case: CaseOption = None,
     limit: LimitOption = None,
 ) -> None:
-    """Write the answers that need review to a form or a sheet, for an expert."""
+    """Write the answers that need review to a form or a sheet."""
     from evalgate.features.review.export import export_reviews
     from evalgate.features.review.open_run import load_open_run
     from evalgate.features.review.selection import Selection

@@ -13,12 +13,12 @@ from evalgate.features.review.commands.group import review
 def propose(
     run: RunName,
     cases: Annotated[
-        list[str] | None, typer.Option("--case", metavar="ID", help="Only this case. May be repeated.")
+        list[str] | None, typer.Option("--case", metavar="ID", help="Use only this case. Repeat the option for more.")
     ] = None,
     write: Annotated[bool, typer.Option("--write", help="Make the edits in the files of the cases.")] = False,
     json: JsonOutputFlag = False,
 ) -> None:
-    """Turn reviewers' marked words and revisions into edits of the cases.
+    """Turn reviewers' marked words and revisions into case edits.
 
     Each edit is tested on the answers that people have labelled. Without --write, no file changes.
     """

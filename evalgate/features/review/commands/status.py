@@ -16,7 +16,7 @@ from evalgate.features.review.commands.group import review
 def queue(
     run: RunName,
     role: Annotated[
-        str | None, typer.Option("--role", metavar="ROLE", help="Only the items that this role can review.")
+        str | None, typer.Option("--role", metavar="ROLE", help="Take only the items that this role can review.")
     ] = None,
     at: AsOfDateOption = None,
     json: JsonOutputFlag = False,
