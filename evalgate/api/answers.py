@@ -90,7 +90,9 @@ def _format_line(output: object, number: int) -> str:
     from evalgate.systems.function_worker import _to_json
 
     if not isinstance(output, Mapping):
-        message = 'the item is no mapping. Give {"case": ID, "output": ANSWER} for each, or one mapping {ID: ANSWER}.'
+        message = (
+            'the item is not a mapping. Give {"case": ID, "output": ANSWER} for each, or one mapping {ID: ANSWER}.'
+        )
         raise InputError(InputProblem(message, _FILE_NAME, number))
     try:
         return json.dumps(dict(output), default=_to_json) + "\n"

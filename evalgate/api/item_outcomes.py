@@ -103,7 +103,9 @@ def fail_all(item_ids: Iterable[str], reason: str) -> Outcomes:
 def _list_outcomes(suite: Suite, view: GateView) -> Outcomes:
     verdict = Outcome("passed" if view.verdict is Verdict.PASS else "failed", _draw(partial(show, view)))
     if not view.metrics:
-        return fail_all(suite.item_ids, "the evidence is damaged. The verdict says how.") | {VERDICT: verdict}
+        return fail_all(suite.item_ids, "the stored evidence is damaged. The verdict says which part.") | {
+            VERDICT: verdict
+        }
     holding_up: dict[str, Condition] = {}
     for condition in view.unmet_conditions():
         for case_id in condition.cases:
@@ -124,15 +126,16 @@ def _decide(
 ) -> tuple[OutcomeKind, str]:
     """Return how a case's item ends, and why. `condition` is the worst unmet one that lists the case."""
     is_blocking = condition is not None and condition.verdict is Verdict.BLOCKED
-    holds_up = f"which holds up `{condition.id}`" if condition else ""
+    holds_up = f"so the gate's condition `{condition.id}` is not met" if condition else ""
     if is_blocking:
         return "failed", holds_up
     if status.correct:
         return ("skipped", holds_up) if condition else ("passed", "")
     if status is CaseStatus.INCOMPLETE:
-        return "skipped", "not decided yet"
+        return "skipped", "since it waits for review"
     if status is CaseStatus.EXCLUDED:
-        return "skipped" if view.verdict is Verdict.PASS else "failed", "not graded"
+        reason = "since it has no answer or a check could not finish"
+        return "skipped" if view.verdict is Verdict.PASS else "failed", reason
     if known_because is not None:
         return "xfailed", f"a known failure ({' '.join(known_because.split())})"
     if view.drop and status is CaseStatus.MAJOR_WRONG:
@@ -149,7 +152,9 @@ def _describe_case(view: GateView, case: CaseView, reason: str) -> str:
     trials = max((finding.trial for finding in case.findings), default=1)
     rows = summarise_findings(case.findings, trials)
     findings = [f"{line} (found: {found})" if found else line for _, line, found in rows]
-    heading = f"{case.id} is {case.terminal}, {reason}" if reason else f"{case.id} is {case.terminal}"
+    heading = f"{case.id} is {phrases.format_status(case.terminal)}"
+    if reason:
+        heading += f", {reason}"
     if findings:
         heading += f": {findings[0]}"
     command = phrases.format_show_command(view.run.name, case.id, view.baseline.name if view.baseline else None)

@@ -29,12 +29,12 @@ def main() -> None:
         exit_with_error(error)
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
-        message = f"{place}{error.strerror or error}. Earlier evidence is whole: mend that, and try again."
+        message = f"{place}{error.strerror or error}. Nothing stored earlier was damaged. Fix that, and try again."
         exit_with_error(EvalgateError(message))
     except Exception as error:
         if os.environ.get("EVALGATE_DEBUG"):
             raise
-        message = f"evalgate broke with {type(error).__name__}. Set EVALGATE_DEBUG=1 to see where."
+        message = f"evalgate stopped on an unexpected {type(error).__name__}. Set EVALGATE_DEBUG=1 to see where."
         exit_with_error(EvalgateError(message))
 
 

@@ -78,7 +78,7 @@ def _parse_points(value: Any) -> Any:
         try:
             return parse_json(value)
         except (ValueError, RecursionError):
-            raise ValueError("is not a JSON list. Mend it, or write one point on each line.") from None
+            raise ValueError("is not a JSON list. Correct it, or write one point on each line.") from None
     return [line.split("|") for line in value.splitlines() if line.strip()]
 
 

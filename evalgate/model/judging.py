@@ -85,7 +85,10 @@ class JudgePolicy(Record):
         """
         yield from find_stored_model_problems(written)
         if "${" in str(written.get("model")):
-            yield ("model",), "cannot come from a variable, as a judge qualifies with one model. Write its name."
+            yield (
+                ("model",),
+                "cannot come from a variable, because a judge is qualified for one model only. Write its name.",
+            )
         if str(written.get("backend")).strip().casefold() == Backend.LOCAL:
             for key in sorted(written.keys() & _CHAT_ONLY_KEYS):
                 yield (key,), "has no effect with `backend: local`. Remove it."

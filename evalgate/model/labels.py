@@ -104,7 +104,7 @@ class Submission(Opinion):
         """Yield a problem for each key that only a ruling may have, if this row is not a ruling."""
         for key in ("cause", "conflict"):
             if _is_set(written.get(key)) and not _is_set(written.get("adjudication")):
-                yield (key,), "belongs to a ruling. Add `adjudication: true`, or remove it."
+                yield (key,), "is only for an adjudicator's ruling. Add `adjudication: true`, or remove it."
 
 
 def _is_set(value: Any) -> bool:

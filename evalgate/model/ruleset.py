@@ -178,7 +178,10 @@ class Criterion(Record):
             if grader in (Grader.JUDGE, Grader.EXPERT):
                 yield ("undecided",), f"has no effect with `grader: {grader}`, which sees every answer. Remove one."
             elif not rubric:
-                yield ("undecided",), "needs a `rubric` for the judge to go by. Add one, such as `rubric: correct`."
+                yield (
+                    ("undecided",),
+                    "needs a `rubric` that tells the judge what to look for. Add one, such as `rubric: correct`.",
+                )
         rules = ensure_list(written.get("checks") or [])
         has_case_rubric = any(
             rule == RUBRIC_CHECK or (isinstance(rule, dict) and RUBRIC_CHECK in rule) for rule in rules

@@ -95,7 +95,7 @@ class SourceFiles(Source):
         """Yield a problem for each key that can only be about one document."""
         for key in ("id", "text", "file", "sha256", "extracted_from"):
             if key in written:
-                yield (key,), "cannot stand beside `files`, since each document has its own. Remove it."
+                yield (key,), "cannot be used with `files`, since each document has its own. Remove it."
 
 
 def find_registry_problems(sources: Sequence[Source]) -> Iterator[tuple[int, str, str]]:
@@ -103,7 +103,7 @@ def find_registry_problems(sources: Sequence[Source]) -> Iterator[tuple[int, str
     successors_by_id: dict[str, set[str]] = {source.id: set() for source in sources}
     for index, source in enumerate(sources):
         if source.valid_until and source.valid_until < source.start:
-            yield index, "valid_until", f"is before `valid_from`, {source.valid_from}. Swap or mend the dates."
+            yield index, "valid_until", f"is before `valid_from`, {source.valid_from}. Swap or correct the dates."
         if source.sha256:
             actual = hashlib.sha256(source.text.encode()).hexdigest()
             if source.sha256.lower().removeprefix("sha256:") != actual:

@@ -168,7 +168,7 @@ def find_stored_model_problems(written: dict[str, Any]) -> Iterable[ValidationPr
     if not _VARIABLE_NAME.fullmatch(str(written.get("api_key_env", "KEY")).strip()):
         yield ("api_key_env",), "must be the name of a variable, such as OPENAI_API_KEY, and never the key."
     if _LOGIN_IN_URL.search(str(written.get("base_url"))):
-        yield ("base_url",), "holds a login, which every run would keep. Write it as ${VARIABLE}."
+        yield ("base_url",), "holds a login, which would be stored with every run. Write it as ${VARIABLE}."
     params = written["params"] if isinstance(written.get("params"), dict) else {}
     for key in sorted(params.keys() & {*_RESERVED_PARAMS, *_list_keys_of_api(written)}):
         yield ("params", key), "is set by evalgate. Remove it."
@@ -177,7 +177,7 @@ def find_stored_model_problems(written: dict[str, Any]) -> Iterable[ValidationPr
         if "{{" in str(value):
             yield ("headers", name), "cannot hold a field of the case. Only a system file's headers can."
         elif "${" not in str(value) and (is_secret_name(str(name)) or _CREDENTIAL.match(str(value))):
-            yield ("headers", name), "holds a secret, which every run would keep. Write it as ${VARIABLE}."
+            yield ("headers", name), "holds a secret, which would be stored with every run. Write it as ${VARIABLE}."
 
 
 def _list_keys_of_api(written: dict[str, Any]) -> tuple[str, ...]:

@@ -61,7 +61,9 @@ def _validate_rule(rule: str) -> str:
     rule = rule.casefold().replace(" ", "")
     tolerance = parse_number(rule.removesuffix("%"))
     if rule not in (SAME, ANY) and (tolerance is None or tolerance < 0):
-        raise ValueError(f"`{rule}` is no rule. Write same, any, or how far two numbers may differ, as in 3 or 20%.")
+        raise ValueError(
+            f"`{rule}` is not a rule for matching. Write same, any, or how far two numbers may differ, as in 3 or 20%."
+        )
     return rule
 
 

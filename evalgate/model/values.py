@@ -114,7 +114,9 @@ def _prepare_number(value: Any) -> Any:
 
 def _prepare_count(value: Any) -> Any:
     if isinstance(value, str) and _GROUPED_DIGITS.fullmatch(value):
-        raise ValueError(f"`{value}` is ambiguous: its mark could part thousands or decimals. Write digits alone.")
+        raise ValueError(
+            f"`{value}` is ambiguous: its separator could mark thousands or decimals. Write the number without it."
+        )
     number = _prepare_number(value)
     if isinstance(number, str) and _SCIENTIFIC.fullmatch(number):
         return float(number)
@@ -189,7 +191,8 @@ def _validate_jmespath(value: str) -> str:
         nodes = [jmespath.compile(value).parsed]
     except (ValueError, RecursionError):
         raise ValueError(
-            f'`{value}` is not a JMESPath. Write it like a.b[0].c, with "double quotes" around a key in other letters.'
+            f'`{value}` is not a JMESPath. Write it like a.b[0].c, with "double quotes" '
+            "around a key that has characters other than ASCII letters, digits and `_`."
         ) from None
     for node in nodes:  # The list grows as the syntax tree is walked.
         children = [child for child in node["children"] if isinstance(child, dict)]
@@ -223,7 +226,7 @@ def _validate_function_call(name: str, argument_count: int) -> None:
     needed = "1 argument" if len(parameters) == 1 else f"{len(parameters)} arguments"
     if is_variadic:
         needed = f"at least {needed}"
-    raise ValueError(f"`{name}` takes {needed}, and is given {argument_count}. Mend the call.")
+    raise ValueError(f"`{name}` takes {needed}, and is given {argument_count}. Correct the call.")
 
 
 Text = Annotated[str, BeforeValidator(_to_text, json_schema_input_type=str | float | bool)]

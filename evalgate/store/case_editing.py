@@ -45,7 +45,9 @@ def edit_cases(edits: Iterable[tuple[Entry, Edit]], notices: list[str]) -> list[
         elif _edit_file(path, {entry.value["id"]: edit for entry, edit in file_edits}):
             edited += [entry for entry, _ in file_edits]
         else:
-            notices.append(f"{display_path(path)} cannot be edited without changing more. Make its edits by hand.")
+            notices.append(
+                f"{display_path(path)} cannot be edited without changing other parts of it. Make its edits by hand."
+            )
     return edited
 
 

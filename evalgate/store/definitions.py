@@ -220,10 +220,10 @@ class DefinitionReader:
             return parse_lenient_json(read_text(path))
         except json.JSONDecodeError as error:
             raise InputError(
-                InputProblem(f"not JSON: {error.msg}. Mend the schema.", display_path(path), error.lineno)
+                InputProblem(f"not JSON: {error.msg}. Correct the schema.", display_path(path), error.lineno)
             ) from None
         except ValueError as error:
-            raise InputError(InputProblem(f"not JSON: {error}. Mend the schema.", display_path(path))) from None
+            raise InputError(InputProblem(f"not JSON: {error}. Correct the schema.", display_path(path))) from None
 
     def _fetch_referenced_file(self, referrer: Path, name: str) -> Path:
         """Return the file that `referrer` names. Its text is stored with runs, so it must be inside the workspace."""

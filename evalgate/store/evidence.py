@@ -178,7 +178,10 @@ def read_file_lines(path: Path, facts: FactCache, is_merged: bool = False) -> li
     """
     if not path.is_file() or path.suffix != ".jsonl" or len(path.stem) != _SHA256_HEX_LENGTH:
         raise EvidenceError(
-            InputProblem("is not evidence, which is named by its hash. Move it elsewhere.", display_path(path))
+            InputProblem(
+                "is not one of evalgate's records, which are named by their hash. Move it elsewhere.",
+                display_path(path),
+            )
         )
     content = path.read_bytes()
     texts = BytesIO(content).readlines()

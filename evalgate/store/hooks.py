@@ -56,7 +56,9 @@ class HookScript:
         """Raise InputError if the hooks folder is a file, or if installing would overwrite a hook that was kept."""
         if self.folder.exists() and not self.folder.is_dir():
             raise InputError(
-                InputProblem("is not a folder, so git runs no hook. Mend core.hooksPath.", str(self.folder))
+                InputProblem(
+                    "is not a folder, so git runs no hook. Correct core.hooksPath in git's config.", str(self.folder)
+                )
             )
         if (
             self.would_displace_another

@@ -46,7 +46,10 @@ def add_regression_case(workspace: Workspace, suite: str, case: Case) -> Path:
     path = workspace.root / "cases" / suite / f"{case.id}{suffix}"
     if path.exists():
         raise InputError(
-            InputProblem(f"is there already, without the case `{case.id}`. Move it, or mend it.", display_path(path))
+            InputProblem(
+                f"exists already, without the case `{case.id}`. Move the file, or add the case to it.",
+                display_path(path),
+            )
         )
     if suffix == ".yaml":
         _import_comment, _, body = content.partition(b"\n")

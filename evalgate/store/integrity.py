@@ -51,7 +51,11 @@ def find_hash_errors(path: Path, expected_sha256: str) -> list[InputProblem]:
         return []
     if digest_with_lf_endings(path) == f"sha256:{expected_sha256}":
         return [InputProblem(LINE_ENDINGS_MESSAGE, display_path(path))]
-    return [InputProblem(f"differs from its hash. {RESTORE_ADVICE}", display_path(path))]
+    return [
+        InputProblem(
+            f"was changed after it was stored, and differs from its hash. {RESTORE_ADVICE}", display_path(path)
+        )
+    ]
 
 
 def require_known_format(content: bytes, path: Path) -> None:

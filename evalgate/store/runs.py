@@ -159,7 +159,7 @@ class StoredRun:
 
 def _out_of_step_error(file: Path) -> EvidenceError:
     return EvidenceError(
-        InputProblem(f"does not follow the run's cases. {integrity.RESTORE_ADVICE}", display_path(file))
+        InputProblem(f"does not match the run's cases. {integrity.RESTORE_ADVICE}", display_path(file))
     )
 
 
@@ -180,7 +180,7 @@ def open_run(workspace: Workspace, name: str) -> StoredRun:
     if not (folder / CHECKSUMS_FILE).is_file():
         raise EvidenceError(
             InputProblem(
-                f"is missing, so the run is not sealed. {integrity.RESTORE_ADVICE}",
+                f"is missing, so the run is not sealed against changes. {integrity.RESTORE_ADVICE}",
                 display_path(folder / CHECKSUMS_FILE),
             )
         )

@@ -88,5 +88,7 @@ class _LazyCheckout:
         """Return the path with its links resolved, or raise InputError if it then lies outside the checkout."""
         resolved = Path(os.path.realpath(path))
         if not resolved.is_relative_to(self.top):
-            raise InputError(f"{name} leads out of the repository, so git cannot vouch for it. Commit the file itself.")
+            raise InputError(
+                f"{name} leads out of the repository, so git does not hold its content. Commit the file itself."
+            )
         return resolved

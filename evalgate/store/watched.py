@@ -40,7 +40,7 @@ def hash_watched_files(
         else:
             names += _select_listed_by_git(workspace.root, pattern, hidden_names, untracked=False) or []
         if not names:
-            message = f"the ruleset's `watch` pattern `{pattern}` matches no file. Mend it, or remove it."
+            message = f"the ruleset's `watch` pattern `{pattern}` matches no file. Correct it, or remove it."
             raise UnmatchedWatchPatternError(message, pattern=pattern)
         for name in names:
             digests[name] = digest_with_lf_endings(workspace.root / name)

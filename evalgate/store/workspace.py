@@ -121,7 +121,7 @@ class Workspace:
         """Return the folder that a finished run of this name has or would have. Raises InputError for a bad name."""
         if not _RUN_NAME.fullmatch(name) or name == "release.yaml":
             raise InputError(
-                f"`{name}` cannot name a run. Use up to 128 of a-z, 0-9, `.`, `_` and `-`, "
+                f"`{name}` is not a valid name for a run. Use up to 128 of a-z, 0-9, `.`, `_` and `-`, "
                 "beginning with a letter or a digit."
             )
         return self.runs / name

@@ -194,7 +194,7 @@ class Caller:
             with self._lock:
                 self._forbidden_calls += 1
         if self._forbidden_calls >= _MAX_FORBIDDEN_CALLS and not self._key_works:
-            remedy = f"{_MAX_FORBIDDEN_CALLS} calls were forbidden and none answered: check the key."
+            remedy = f"{_MAX_FORBIDDEN_CALLS} calls were refused as forbidden, and none was answered: check the key."
             raise self._stop_all_calls(str(error), remedy)
 
     def _stop_all_calls(self, cause: str, remedy: str) -> FatalError:

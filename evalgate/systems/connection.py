@@ -50,7 +50,7 @@ def build_transport(certificates: ssl.SSLContext, proxy: str | None) -> httpx.As
     except (ValueError, httpx.InvalidURL):
         raise InputError(
             "the proxy in HTTPS_PROXY, HTTP_PROXY or ALL_PROXY is not an http://, https:// or socks5:// URL. "
-            "Mend it, or add the host to NO_PROXY."
+            "Correct it, or add the host to NO_PROXY."
         ) from None
 
 
@@ -73,8 +73,10 @@ def explain_failure_to_connect(error: Exception, host: str, through_proxy: bool)
     if tls_error and tls_error.errno == ssl.SSL_ERROR_SSL:  # The other kinds mean a lost connection.
         return CallError(f"TLS with {host} failed ({tls_error.reason}). If it has no TLS, start its URL with http://")
     if through_proxy:
-        return CallError(f"cannot connect to the proxy for {host} ({error}). Mend it, or add the host to NO_PROXY")
-    return CallError(f"cannot connect to {host} ({error}). Start the server, or mend its URL")
+        return CallError(
+            f"cannot connect to the proxy for {host} ({error}). Check the proxy's address, or add the host to NO_PROXY"
+        )
+    return CallError(f"cannot connect to {host} ({error}). Start the server, or correct its URL")
 
 
 def _find_tls_error(error: BaseException | None) -> ssl.SSLError | None:

@@ -101,7 +101,10 @@ class Endpoint(HttpSystem):
                 raise CallError(f"the system's file does not send the case's `history`. {remedy}", final=True)
         elif not session.has_cookies and not self._sent_fields & {"conversation", "session"}:
             remedy = "Send {{messages}}, {{history}}, {{conversation}} or {{session}} in the system's file"
-            raise CallError(f"nothing ties this turn to the last, and no cookie was set. {remedy}", final=True)
+            raise CallError(
+                f"the system cannot tell that this turn continues the conversation, and it set no cookie. {remedy}",
+                final=True,
+            )
 
     def _read_reply(self, reply: Any) -> dict[str, Any]:
         """Return a reply as the fields of an `Output`. Raise CallError if it has no answer where the file says."""

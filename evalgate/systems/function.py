@@ -86,7 +86,7 @@ class FunctionSystem(System):
             self._idle_workers.append(self._start_worker())
         except (CallError, OSError) as error:
             cause = Redactor(os.environ).redact_message(str(error))
-            remedy = "It is looked for in this folder, in the workspace, and in "
+            remedy = "evalgate looks for the module in this folder, in the workspace, and in "
             if self._interpreter:
                 remedy += f"`{self._interpreter}`, which must be Python 3.8 or later."
             else:

@@ -203,4 +203,4 @@ def _parse_reply(line: bytes) -> dict[str, Any]:
     try:
         return dict(parse_lenient_json(line.decode()))
     except ValueError as error:
-        raise CallError(f"what the function returned cannot be kept: {error}") from None
+        raise CallError(f"what the function returned cannot be stored: {error}") from None

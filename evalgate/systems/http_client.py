@@ -111,7 +111,7 @@ class HttpClient:
         except (httpx.ConnectError, httpx.ProxyError) as error:
             raise explain_failure_to_connect(error, request.url.netloc.decode(), bool(self._proxy)) from None
         except (httpx.HTTPError, httpx.InvalidURL, ssl.SSLError) as error:
-            raise CallError(f"the exchange broke off: {str(error) or type(error).__name__}") from None
+            raise CallError(f"the connection broke off: {str(error) or type(error).__name__}") from None
 
     def close(self) -> None:
         """Cancel the requests that are under way, and stop the event loop."""

@@ -154,7 +154,7 @@ def _require_no_web_page(text: str, content_type: str) -> None:
         title = _PAGE_TITLE.search(text)
         page = f'a web page, "{" ".join(title[1].split())}",' if title else "a web page"
         remedy = "Check the URL, and that `headers` has what a login asks for"
-        raise CallError(f"the reply is {page} and no answer. {remedy}", final=True)
+        raise CallError(f"the reply is {page} instead of an answer. {remedy}", final=True)
 
 
 def _read_error_event(event: Event) -> dict[str, Any] | None:

@@ -230,4 +230,4 @@ def _parse_reply(text: str) -> Any:
     try:
         return parse_lenient_json(data.decode())
     except ValueError as error:
-        raise CallError(f"what the function returned cannot be kept: {error}") from None
+        raise CallError(f"what the function returned cannot be stored: {error}") from None

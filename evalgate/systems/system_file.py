@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 from urllib.parse import unquote, urlsplit
 
-from evalgate.model.errors import InputError, InputProblem
+from evalgate.model.errors import InputError, InputProblem, find_closest_word
 from evalgate.model.json_parser import parse_lenient_json
 from evalgate.model.record import Record, ValidationProblem, format_key_path
 from evalgate.model.redaction import REDACTION_MARK, Redactor, is_secret_name
@@ -133,14 +133,25 @@ def _choose_file_type(entry: Entry) -> type[Record]:
     keys = [key for key in _FILE_TYPES if isinstance(entry.value, dict) and key in entry.value]
     if not keys:
         message = (
-            "needs `url` for a JSON endpoint, `model` and `base_url` for a chat model, "
-            "`python` for a function, or `command` for a program."
+            "the file does not say how to call your system. It needs `url` for a JSON endpoint, "
+            "`model` and `base_url` for a chat model, `python` for a function, or `command` for a program."
         )
-        raise InputError(entry.error_at(message))
+        raise InputError(entry.error_at(message), *_find_misspelt_kinds(entry))
     if keys[0] in ("python", "command") and len(keys) > 1:
         message = f"names a second system, beside `{keys[0]}`. Keep one, and remove the other's lines."
         raise InputError(entry.error_at(message, keys[1]))
     return _FILE_TYPES[keys[0]]
+
+
+def _find_misspelt_kinds(entry: Entry) -> Iterator[InputProblem]:
+    """Yield a problem for each unknown key that is close to one that names a kind of system, such as `pyton`."""
+    if not isinstance(entry.value, dict):
+        return
+    known_keys = {key for file_type in _FILE_TYPES.values() for key in file_type.model_fields}
+    for key in entry.value:
+        intended = find_closest_word(key, _FILE_TYPES)
+        if intended and key not in known_keys:
+            yield entry.error_at(f"unknown key. Did you mean `{intended}`?", key)
 
 
 def _redact_error(error: InputProblem, redactor: Redactor) -> InputProblem:
@@ -216,7 +227,7 @@ def _find_template_problems(file: SystemFile, environment: Mapping[str, str]) ->
         key = "url"
     else:
         key = "body"
-    return [((key,), 'has no {{input}}, so every case would ask the same. Add it, in quotes: "{{input}}".')]
+    return [((key,), 'has no {{input}}, so every case would ask the same question. Add it, in quotes: "{{input}}".')]
 
 
 def _find_session_problems(file: SystemFile, is_used: bool, posts_whole_request: bool) -> Iterator[ValidationProblem]:
@@ -244,7 +255,10 @@ def _find_api_key_problems(file: SystemFile, environment: Mapping[str, str]) -> 
     elif not api_key:
         yield ("api_key_env",), f"the environment variable {variable} is not set. Set it to the key."
     elif not _is_valid_header_value(api_key):
-        yield ("api_key_env",), f"{variable} holds a line break or a character that no key has. Set it again."
+        yield (
+            ("api_key_env",),
+            f"{variable} holds a line break or a character that cannot be part of a key. Set it again.",
+        )
 
 
 def _find_header_problems(file: SystemFile, environment: Mapping[str, str]) -> Iterator[ValidationProblem]:

@@ -58,7 +58,7 @@ class AccessGuard:
             return None
         if not is_api_request(request) and (self._is_login(request) or self._has_cookie(request)):
             return None
-        message = "The token is missing or out of date. Open the address that `evalgate serve` printed, whole."
+        message = "The token is missing or out of date. Open the whole address that `evalgate serve` printed."
         return HTTPException(401, message, {"WWW-Authenticate": "Bearer"})
 
     def _has_bearer_token(self, request: Request) -> bool:

@@ -94,11 +94,11 @@ def _to_user_error(request: Request, error: Exception) -> EvalgateError:
     if isinstance(error, ValidationError) and request.method == "POST":
         return to_input_error(error)
     if isinstance(error, OSError):
-        return EvalgateError(f"{error.strerror}. Earlier evidence is whole: mend that, and try again.")
+        return EvalgateError(f"{error.strerror}. Nothing stored earlier was damaged. Fix that, and try again.")
     if isinstance(error, EvalgateError):
         return error
     return EvalgateError(
-        f"evalgate broke with {type(error).__name__}. "
+        f"evalgate stopped on an unexpected {type(error).__name__}. "
         "To see where, do the same on the command line with EVALGATE_DEBUG set."
     )
 
@@ -116,5 +116,5 @@ async def _read_body(request: Request) -> bytes:
             if len(body) > _MAX_BODY_BYTES:
                 raise HTTPException(413, "The request is over 1 MiB. Shorten it.")
     except ClientDisconnect:
-        raise HTTPException(400, "The request broke off.") from None
+        raise HTTPException(400, "The request ended before it was complete. Try again.") from None
     return bytes(body)

@@ -121,7 +121,7 @@ class _ReviewSessions:
         sessions = self._sessions_by_person[person.id if person else None]
         if session_id not in sessions:
             outcome = "so this verdict was not stored" if request.method == "POST" else "and what it stored is kept"
-            raise HTTPException(404, f"This sitting has ended, {outcome}. Start the review again.")
+            raise HTTPException(404, f"This review session has ended, {outcome}. Start the review again.")
         run, session = sessions.pop(session_id)
         sessions[session_id] = (run, session)
         if person:  # The ruleset may have changed since the session began.
@@ -136,5 +136,7 @@ def _describe(session_id: str, session: ReviewSession) -> dict[str, object]:
 def _parse_item_index(session: ReviewSession, request: Request) -> int:
     index = int(request.path_params["index"])
     if index >= session.size:
-        raise HTTPException(404, f"There is no such item. They count from 0, and the sitting has {session.size}.")
+        raise HTTPException(
+            404, f"There is no such item. Items count from 0, and this review session has {session.size}."
+        )
     return index

@@ -199,7 +199,7 @@ def test_answers_come_from_memory(run, project):
     ("outputs", "said"),
     [
         ({"a": "fine", "c": "fine"}, "^outputs:2: case: the suite has no case `c`"),
-        (["fine"], "^outputs:1: the item is no mapping"),
+        (["fine"], "^outputs:1: the item is not a mapping"),
         ({"a": object()}, "^outputs:1: .* neither text nor JSON"),
         ({}, "^outputs: holds no outputs"),
     ],

@@ -67,8 +67,8 @@ def test_each_case_is_an_item_with_its_findings(project):
     results = run_on(project, answers | {"verdict": "fine"}, "-k", "case:")
     expected = {"right": "passed", "warned": "skipped", "wrong": "failed", "open": "skipped", "lost": "failed"}
     assert results.outcomes == expected | {"verdict": "passed"}
-    assert "which holds up `review`: tidy/text.regex" in results.texts["warned"]
-    assert all(text in results.texts["wrong"] for text in ("MAJOR_WRONG", "right/text.regex", "evalgate show test-"))
+    assert "so the gate's condition `review` is not met: tidy/text.regex" in results.texts["warned"]
+    assert all(text in results.texts["wrong"] for text in ("Wrong (major)", "right/text.regex", "evalgate show test-"))
 
 
 def test_an_undecided_case_fails_the_verdict(project):

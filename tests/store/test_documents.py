@@ -155,7 +155,7 @@ def test_a_wrong_entry_is_refused(project):
         register(project, {"a.md": FIVE}, files)
         assert message in project.refused("validate")
     register(project, {}, id="A")
-    assert "id: cannot stand beside `files`" in project.refused("validate")
+    assert "id: cannot be used with `files`" in project.refused("validate")
     project.write("sources/kb.yaml", {"sources": [{"files": "kb", "status": "approved"}, {"files": "kb/a.md"}]})
     assert "sources/kb/a.md is also registered" in project.refused("validate")
     register(project, {})

@@ -20,7 +20,7 @@ SLIPS = {
     "checks in a text": (C, CASE[:-2] + "|\n      Q\n      checks:\n      - output.json", "3: `checks:` is indented"),
     "checks left empty": (C, CASE + "    checks:\n", "4: checks[0]: must be a check"),
     "expect under input": (C, CASE[:-2] + "\n      expect: {owner: x}", "4: input.expect: has no effect"),
-    "a number sign": (C, CASE[:-2] + "订单 order #12?", "3: YAML takes `#12` for a comment"),
+    "a number sign": (C, CASE[:-2] + "订单 order #12?", "3: YAML reads `#12` as a comment"),
     "a colon in text": (
         C,
         CASE[:-2] + "Note: this",

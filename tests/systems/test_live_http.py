@@ -290,6 +290,7 @@ URL = "url: http://127.0.0.1:9\n"
 MODEL = "model: m\nbase_url: http://127.0.0.1:9\n"
 BAD_FILES = {
     "": "needs `url`",
+    "pyton: bot:ask": "bot.yaml:1: pyton: unknown key. Did you mean `python`?",
     URL + "ouput: a": "bot.yaml:2: ouput: unknown key. Did you mean `output`?",
     URL + "output: a..b": "not a JMESPath",
     URL + "body: {q: hello}": "has no {{input}}",

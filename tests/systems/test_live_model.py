@@ -137,4 +137,4 @@ def test_no_reply_is_reused_for_another_trial_or_another_model(project, change):
     with serving(completion("fine")) as server:
         run(project, *model(project, server), "--trials", 3)
         said = project.refused("run", "s", "--name", "r2", "--from", "r", *model(project, server, **change))
-    assert len(server.requests) == 3 and "cannot be kept" in said
+    assert len(server.requests) == 3 and "cannot be reused" in said

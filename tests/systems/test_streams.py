@@ -168,7 +168,7 @@ def test_an_endpoints_stream_that_is_not_whole_is_an_error(tmp_path, monkeypatch
     )
     start = {"t": "It"}
     replies_by_words = {
-        "exchange broke off": Reply(lambda file: file.write(lost)),
+        "connection broke off": Reply(lambda file: file.write(lost)),
         "middle of an event": raw('data: {"t": "It"}\n\ndata: {"t": " ta'),
         "event that is not valid JSON": sse(start, '{"t": " ta', start),
         "line that is not valid JSON": raw(TOKENS + "Internal Server Error", NDJSON),

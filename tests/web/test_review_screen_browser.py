@@ -125,7 +125,7 @@ def test_a_changed_rubric_is_shown_before_the_reason_is_typed_with_what_lapsed(s
     project.write("rulesets/s.yaml", {"criteria": {"lawful": LAWFUL | {"rubric": "Is polite."}}, "reviewers": ROSTER})
     page.keyboard.type("fRude")
     page.get_by_text("Is polite.").wait_for()
-    expect(page.locator("#item")).to_contain_text("1 verdict of yours lapsed")
+    expect(page.locator("#item")).to_contain_text("1 verdict of yours stopped counting")
     expect(reason(page)).to_have_value("Rude")
     page.keyboard.press("Enter")
     expect(page.get_by_role("alert")).to_contain_text("changed after you began")

@@ -104,7 +104,7 @@ def test_bad_requests_get_their_cause(server):
         ("/api/runs/new/gate?stage=soon", 400, "stage"),
         ("/api/runs/new/gate?at=soon", 400, "soon"),
         ("/api/compare?baseline=old", 400, "candidate: is missing"),
-        ("/api/compare?baseline=../cases&candidate=new", 400, "cannot name a run"),
+        ("/api/compare?baseline=../cases&candidate=new", 400, "is not a valid name for a run"),
         ("/api/sittings/gone", 404, "has ended"),
         ("/api/sittings", 405, "Method"),
     ]:

@@ -101,5 +101,5 @@ def _list_notices(history: History, period: Period) -> list[str]:
         notices.append(f"Left out as damaged: {list_some(history.unreadable_runs)}. `evalgate verify` says why.")
     has_synthetic_events = any(event.synthetic for answer in history.real_answers for event in answer.events)
     if has_synthetic_events or any(run.synthetic for run in history.runs):
-        notices.append("Some of this rests on synthetic answers or events.")
+        notices.append("Some of this is based on synthetic answers or events.")
     return notices

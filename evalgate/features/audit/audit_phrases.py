@@ -16,7 +16,7 @@ from evalgate.model.verdict import Rate, format_count, format_percent
 from evalgate.shared.interval_phrases import format_points
 from evalgate.shared.phrases import list_some
 
-NO_PROPOSAL = "Nothing on record is enough to propose a change."
+NO_PROPOSAL = "There is not enough evidence to propose a change."
 NOT_RECHECKED = "not rechecked"
 _UNKNOWN_CRITERION = "(unknown)"
 _PLAIN_WORD = re.compile(r"(?!(true|false|null)$)[a-z][\w-]*", re.ASCII | re.IGNORECASE)
@@ -48,7 +48,10 @@ def describe_scope(view: AuditView, suite: SuiteAudit) -> str:
 
 def describe_evidence(view: AuditView) -> str:
     """Return a sentence on what the proposals rest on."""
-    return f"They rest on {view.evidence_since} to {view.at}, under today's rubrics. Nothing was changed."
+    return (
+        f"They are based on the records from {view.evidence_since} to {view.at}, "
+        "with the current rubrics. Nothing was changed."
+    )
 
 
 def count_headlines(suite: SuiteAudit) -> dict[str, tuple[str, str]]:
@@ -73,7 +76,8 @@ def build_sections(view: AuditView, suite: SuiteAudit) -> list[Section]:
     layers = Section(
         "layers",
         "Layers",
-        "Misses and false alarms are out of the verdicts that a later layer looked at again."
+        "A miss is a bad answer that was passed, and a false alarm is a good one that was failed. "
+        "Both are out of the verdicts that a later layer looked at again."
         if suite.layers
         else "Nothing was graded in this period.",
         ("Layer", "Criterion", "Failed", "Misses", "False alarms"),

@@ -137,7 +137,7 @@ def _exclude_disputed_answers(batch: ImportBatch, suite: Suite, journal: Journal
         # A rubric that is still open does not count: a reviewer would not know what else the other tool objected to.
         fails_rubric = any(finding.check == RUBRIC_CHECK and finding.status is Status.FAIL for finding in findings)
         if not fails_rubric and not any(finding.criterion in (CASE, OUTPUT) for finding in findings):
-            error = f"{batch.tool} failed this answer, and the imported checks pass it. Mend the case's checks"
+            error = f"{batch.tool} failed this answer, and the imported checks pass it. Correct the case's checks"
             journal.append(output.model_copy(update={"error": error}))
 
 

@@ -58,7 +58,7 @@ class SuitePlan:
 def require_valid_suite_name(name: str) -> None:
     """Raise unless `name` is safe as the name of a suite, and so of its files."""
     if not re.fullmatch(r"\w[\w.-]{0,63}", name):
-        raise InputError(f"`{name}` cannot name a suite. Use up to 64 letters, digits, `.`, `_` and `-`.")
+        raise InputError(f"`{name}` is not a valid name for a suite. Use up to 64 letters, digits, `.`, `_` and `-`.")
 
 
 def plan_suite(workspace: Workspace, name: str, batch: ImportBatch) -> SuitePlan:

@@ -46,7 +46,7 @@ class Node:
         if self.value is None:
             return expected_type()
         if not isinstance(self.value, expected_type):
-            raise self.error(f"must be {_TYPE_NAMES[expected_type]}. Mend it, or export the file again.")
+            raise self.error(f"must be {_TYPE_NAMES[expected_type]}. Correct it, or export the file again.")
         return self.value
 
     def read_json(self) -> Any:

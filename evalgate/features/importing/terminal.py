@@ -43,7 +43,7 @@ def _draw_unimported(assertions: list[UnimportedAssertion], screen: Screen) -> N
 def _draw_run(view: RunView, screen: Screen) -> None:
     """Print the stored run's rates and its count of cases by status, then the cases that have no answer."""
     screen.gap()
-    screen.line((f"Sealed {view.run.name}", "bold"), f"({phrases.format_origin(view.run)})")
+    screen.line((f"Stored the run {view.run.name}", "bold"), f"({phrases.format_origin(view.run)})")
     screen.rows(summary_rows(view.terminals, view.metrics))
     if view.unanswered:
         screen.heading((f"{format_count(len(view.unanswered), 'case')} without an output", "bold red"))

@@ -61,7 +61,10 @@ def compute_ablation(
         system=sum(attribution.system.net for attribution in attributions),
         measurement=sum(attribution.measurement for attribution in attributions),
         undecided=sum(attribution.undecided.net for attribution in attributions),
-        notices=[f"{name} is partial: what it lacks counts as measurement." for name in partial_runs],
+        notices=[
+            f"{name} is a partial run. The cases that it lacks count as a change in the measurement, not in the system."
+            for name in partial_runs
+        ],
     )
 
 

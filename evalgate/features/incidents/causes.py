@@ -27,7 +27,7 @@ from evalgate.model.errors import EvidenceError, InputError, InputProblem, sugge
 from evalgate.model.ruleset import Severity
 from evalgate.model.version import FORMAT
 from evalgate.shared.evaluating import load_run_results, reference_to_run, ruleset_change_notices
-from evalgate.shared.phrases import list_some
+from evalgate.shared.phrases import format_status, list_some
 from evalgate.shared.progress import Progress, no_progress
 from evalgate.store.runs import StoredRun, open_run, read_unverified_header
 
@@ -133,7 +133,7 @@ def _parse_causes(values: Sequence[str], option: str) -> list[RootCause]:
                 causes.add(RootCause(word))
             except ValueError:
                 raise InputError(
-                    InputProblem(f"`{word}` is no cause. {suggest_known_word(word, RootCause)}", key=option)
+                    InputProblem(f"`{word}` is not a known cause. {suggest_known_word(word, RootCause)}", key=option)
                 ) from None
     return sorted(causes)
 
@@ -144,7 +144,9 @@ def _explain_why_not_failing(opened: OpenRun, case_id: str) -> str:
     cases = opened.review_state.after.cases
     if case_id not in cases:
         return f"the run `{run_name}` has no case `{case_id}`. {suggest_known_word(case_id, cases)}"
-    status = "waits for a review" if cases[case_id].pending else f"is {cases[case_id].status}"
+    status = (
+        "waits for a review" if cases[case_id].pending else f"has the status {format_status(cases[case_id].status)}"
+    )
     return (
         f"`{case_id}` {status} in `{run_name}`, so it has no failure to explain. See `evalgate cause list {run_name}`."
     )

@@ -126,7 +126,9 @@ def _validate_name(opened: OpenRun, typed_name: str) -> str:
     """Return the name in lower case. Raise if it is malformed, or belongs to an incident of another suite."""
     name = typed_name.strip().lower()
     if not _VALID_NAME.fullmatch(name):
-        raise InputError(f"`{typed_name}` cannot name an incident. Use up to 64 of a-z, 0-9, `.`, `_` and `-`.")
+        raise InputError(
+            f"`{typed_name}` is not a valid name for an incident. Use up to 64 of a-z, 0-9, `.`, `_` and `-`."
+        )
     for other, _ in load_all_incidents(opened.workspace):
         if other.name == name and other.suite != opened.run.header.suite:
             raise InputError(f"`{name}` is an incident of the suite `{other.suite}`. Use another NAME.")
@@ -154,7 +156,7 @@ def _find_original_case(run: StoredRun, case_id: str | None, case_entry: Entry) 
         return None, []
     case, outputs = matches[0]
     if not _asks(case, question):
-        message = f"asks something else than `{case_id}`. Leave out CASE, or its {', '.join(question)}."
+        message = f"asks a different question from `{case_id}`. Leave out CASE, or its {', '.join(question)}."
         raise InputError(case_entry.error_at(message))
     if len(matches) > 1:
         other_case, _ = matches[1]

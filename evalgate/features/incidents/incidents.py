@@ -117,12 +117,13 @@ def _check_regression_case(incident: Incident, opened: OpenRun, view: IncidentVi
         # The run has its own copy of the case, which may be older than the one in the suite's files.
         problem = find_unguarded_incidents(opened.run, opened.ruleset, opened.context).get(case_id)
         if problem:
-            errors.append(f"in `{run_name}`, {problem}. Make a new run of today's suite.")
+            errors.append(f"in `{run_name}`, {problem}. Make a new run of the current suite.")
     case = review_without_overrides(opened.results, opened.context).cases.get(case_id)
     if case and not case.status.correct:
         show = phrases.format_show_command(run_name, case_id)
         errors.append(
-            f"`{case_id}` is {case.status} in `{run_name}`, and must be correct without an override. See `{show}`."
+            f"`{case_id}` has the status {phrases.format_status(case.status)} in `{run_name}`, "
+            f"and must be correct without an override. See `{show}`."
         )
     return errors
 

@@ -61,7 +61,8 @@ def build_assessors(run: JudgeRun, client: JudgeClient) -> dict[str, Assessor]:
     unsupported = [name for name, criterion in criteria.items() if not criterion.per_claim]
     if unsupported:
         raise InputError(
-            f"the local judge judges support only, so not {phrases.list_some(unsupported)}. "
+            "the local judge only checks that sources support an answer, "
+            f"so it cannot judge {phrases.list_some(unsupported)}. "
             "Choose others with --criterion, "
             "or give a criterion that is about support `per_claim: true`."
         )
@@ -129,7 +130,7 @@ class _LocalAssessor:
     def assess(self, judge_input: JudgeInput) -> Assessment:
         """Return whether the sources support all of the answer's claims."""
         if not judge_input.claims:
-            return Assessment(Label.UNKNOWN, "the answer has no claims to hold to a source")
+            return Assessment(Label.UNKNOWN, "the answer has no claims to compare with a source")
         for claim in judge_input.claims:
             if not claim.sources:
                 return attribute_to_claim(claim, NO_ELIGIBLE_SOURCE)
@@ -145,5 +146,9 @@ class _LocalAssessor:
         self._client.meter.latencies.append(latency_ms)
         assessment = Assessment(support.verdict, support.reason, support.passage, support.confidence)
         if judge_input.escalates_or_abstains and assessment.verdict is Label.PASS:
-            return replace(assessment, verdict=Label.UNKNOWN, reason="its claims hold, but it cannot judge a handoff")
+            return replace(
+                assessment,
+                verdict=Label.UNKNOWN,
+                reason="the claims are supported, but the local judge cannot judge a handoff",
+            )
         return assessment

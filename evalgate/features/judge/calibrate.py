@@ -272,7 +272,7 @@ def _warn_of_biased_labelling(qualification: Qualification) -> str | None:
         return None
     return (
         f"Experts saw {passes} that the judge passed, but {others} that it did not. "
-        "That flatters recall and the Rogan-Gladen rate. Label a calibration sample."
+        "That makes recall and the corrected (Rogan-Gladen) pass rate look too good. Label a calibration sample."
     )
 
 
@@ -284,7 +284,7 @@ def _warn_if_not_probed(open_run: OpenRun, evidence: _CriterionEvidence) -> str 
     qualification = evidence.qualification
     if not qualification.qualified or qualification.probed or evidence.prompt == IMPORTED_PROMPT:
         return None
-    warning = "No planted text has been tried on it"
+    warning = "The judge has not been tested against text planted in an answer"
     probes = open_run.context.log.all(JudgeProbe)
     if any(probe.fooled for probe in probes if probe.criterion == evidence.criterion):
         warning += ", and such text fooled an earlier judge or rubric"

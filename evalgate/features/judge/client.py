@@ -100,7 +100,7 @@ class JudgeClient:
         file = self._run.ruleset_file
         environment = dict(os.environ)
         if not policy.model or not policy.base_url:
-            remedy = "needs `model` and `base_url`, or `backend: local`. Or else hand its verdicts in with --import."
+            remedy = "needs `model` and `base_url`, or `backend: local`. Or import its verdicts with --import."
             raise InputError(InputProblem(remedy, file, key="judge"))
         if self.options.max_cost is not None and not policy.price:
             remedy = "has no `price`, which --max-cost needs. Add `price: {input: N, output: N}`, for a million tokens."
@@ -218,7 +218,7 @@ class JudgeClient:
         elif self.fatal_error:
             notices.append(f"{self._stop_reason} Then repeat the command to ask for what is missing.")
         elif errors and not self.meter.latencies:
-            advice = "No call was answered. Mend that, in the ruleset's `judge` or at its server, and try again."
+            advice = "No call was answered. Fix the cause, in the ruleset's `judge` or at its server, and try again."
             notices.append(f"{self._stop_reason} {advice}".strip())
         elif self._stop_reason or errors:
             notices.append(f"{self._stop_reason} Repeat the command to ask for what is missing.".strip())
@@ -264,7 +264,7 @@ class JudgeClient:
         if self._system:
             self._system.closed.set()
         if by_ctrl_c:
-            self.options.notify("Waiting for the calls that are under way. Ctrl-C again gives them up.")
+            self.options.notify("Waiting for the calls that are under way. Press Ctrl-C again to abandon them.")
 
 
 @contextmanager

@@ -111,7 +111,7 @@ def pair_runs(
     baseline_run = prepare_judge_run(baseline)
     candidate_run = prepare_judge_run(candidate, criteria, case_ids)
     if baseline_run.name == candidate_run.name:
-        raise InputError(f"`{candidate_run.name}` cannot be set against itself. Name another run.")
+        raise InputError(f"`{candidate_run.name}` cannot be compared with itself. Name another run.")
     critical = [name for name in candidate_run.criteria if candidate.ruleset.severity(name) is Severity.CRITICAL]
     comparable = [name for name in candidate_run.criteria if name not in critical]
     if critical and (criteria or not comparable):
@@ -163,7 +163,10 @@ def judge_pairs(pair: RunPair, options: JudgeOptions) -> PairwiseView:
     """
     candidate = pair.candidate
     if candidate.policy.backend is Backend.LOCAL:
-        raise InputError("the local judge judges support only, and cannot compare. Use a chat model, or --import.")
+        raise InputError(
+            "the local judge only checks that sources support an answer, "
+            "and cannot compare two. Use a chat model, or --import."
+        )
     pair = _leave_out_identical_answers(pair)
     done = {
         (preference.case, preference.criterion, preference.first)

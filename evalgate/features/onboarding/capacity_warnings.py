@@ -12,12 +12,15 @@ from evalgate.model.ruleset import Ruleset
 def find_capacity_warnings(ruleset: Ruleset) -> Iterator[ValidationProblem]:
     """Yield a warning for each person on a rota who may not review in that role, and for a gate with no limits."""
     if ruleset.gate.require_capacity and not ruleset.review.capacity:
-        yield ("gate", "require_capacity"), "has no hours or dates to go by. Add `review.capacity`."
+        yield ("gate", "require_capacity"), "has no reviewers' hours or dates to check. Add `review.capacity`."
     authority = Authority(ruleset)
     for role, capacity in ruleset.review.capacity.items():
         limits = (capacity.hours, capacity.due, *capacity.within_days.model_dump().values())
         if ruleset.gate.require_capacity and all(limit is None for limit in limits):
-            yield ("review", "capacity", role), "has no work that can be late. Add `within_days`, `due` or `hours`."
+            yield (
+                ("review", "capacity", role),
+                "has no deadline or limit to check. Add `within_days`, `due` or `hours`.",
+            )
         for name in capacity.rota:
             refusal = authority.refusal_reason(normalise_reviewer_id(name), None if role == ANYONE else role)
             if refusal:

@@ -152,7 +152,7 @@ def _ask_case(subject: str, system: System, suite: Suite, player: UserPlayer | N
         system.open()
         output = TrialCaller(caller, suite.registry, today, player).get_output(Trial(line))
     if output.error:
-        return Diagnosis(subject, ok=False, details=[output.error])
+        return Diagnosis(subject, ok=False, details=[f"The test call for the case {case.id} failed: {output.error}"])
     format_errors = _find_format_errors(case, output, suite, today)
     return Diagnosis(
         subject,
@@ -203,15 +203,27 @@ def _find_output_warnings(case: Case, output: Output, suite: Suite) -> Iterator[
     names = dict.fromkeys(name for rule in rules for name in rule)
     for name in names:
         if output.tool_calls is None and (name.startswith("tool.") or name == CALLS_CHECK):
-            yield f"`{name}` will be UNKNOWN. Report `tool_calls`, with --envelope or a path in the system's file."
+            yield (
+                f"`{name}` cannot be checked, because the reply lists no tool calls. "
+                "Report `tool_calls`, with --envelope or a path in the system's file."
+            )
     if output.state is None and STATE_CHECK in names:
-        yield f"`{STATE_CHECK}` will be UNKNOWN. Report `state`, with --envelope or a path in the system's file."
+        yield (
+            f"`{STATE_CHECK}` cannot be checked without the end state. "
+            "Report `state`, with --envelope or a path in the system's file."
+        )
     if output.rendered is None and RENDERED_CHECK in names:
-        yield f"`{RENDERED_CHECK}` will be UNKNOWN. Report `rendered`, with --envelope or a path in the system's file."
+        yield (
+            f"`{RENDERED_CHECK}` cannot be checked without the text that the user saw. "
+            "Report `rendered`, with --envelope or a path in the system's file."
+        )
 
     if isinstance(output.output, dict | list) and suite.ruleset.answer.format is AnswerFormat.TEXT:
         yield "The answer is JSON, and the ruleset reads text. Point `output` at the text, or set `answer.format`."
 
     sources = SourceLookup(suite.registry, case, output.retrieved, case.as_of or date.today())
     if not all(map(sources.find_retrieved, range(1, len(sources.chunks) + 1))):
-        yield "A passage has no `text`, and is in no registry. Map its keys, as in `docs[].{id: name, text: body}`."
+        yield (
+            "A retrieved passage has no `text`, and is not listed under sources/. "
+            "Map its keys, as in `docs[].{id: name, text: body}`."
+        )

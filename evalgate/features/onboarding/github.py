@@ -38,7 +38,9 @@ def add_github_workflow(
     folders = workspace_root.relative_to(repository_root).parts
     prefix = "".join(f"{folder}/" for folder in folders)
     if "${{" in prefix or not prefix.isprintable():
-        raise InputError("a workflow would not read the workspace's path as text. Rename the folder.")
+        raise InputError(
+            "the workspace's path has characters with a special meaning in a GitHub workflow. Rename the folder."
+        )
     workflow_name = "-".join(["evalgate", *re.findall(r"\w+", prefix)])
     template_values = {
         "name": workflow_name,
@@ -71,7 +73,7 @@ def _resolve_action(source: str, repository_root: Path) -> str:
         return f"{remote['repository']}/{_ACTION_FOLDER}@{remote['ref']}"
     if not _LOCAL_SOURCE.fullmatch(source):
         raise InputError(
-            "--github takes the place of evalgate's source: OWNER/REPO@REF for your copy on GitHub, "
+            "--github needs to know where evalgate's source is. Give OWNER/REPO@REF for your copy on GitHub, "
             "or ./FOLDER for a copy or a submodule in this repository."
         )
     if not (repository_root / source / _ACTION_FOLDER / "action.yml").is_file():

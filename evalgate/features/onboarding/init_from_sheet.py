@@ -52,7 +52,10 @@ def init_from_sheet(folder: Path, sheet: Path, judge: JudgePolicy | None = None)
     suite = re.sub(r"[\W_]+", "-", sheet.stem.lower()).strip("-") or "sheet"
     if sheet.resolve().is_relative_to(workspace.root / "cases"):
         raise InputError(
-            InputProblem("is inside cases/, where it is read as a suite itself. Move it out.", display_path(sheet))
+            InputProblem(
+                "is inside cases/, where it would be read as a suite itself. Move it out of that folder.",
+                display_path(sheet),
+            )
         )
     questions, cases = _read_valid_questions(sheet)
     suffix, content = render_cases_file([entry.value for entry in questions.cases], lambda _: _CASES_FILE_HEADER)
@@ -84,7 +87,7 @@ def init_from_sheet(folder: Path, sheet: Path, judge: JudgePolicy | None = None)
         files[_SYSTEM_FILE] = templates[_SYSTEM_FILE]
     written = add_files(folder, files)
 
-    notices.append(f"Say in {_SYSTEM_FILE} how to call your bot: a URL, a Python function, a command or a model.")
+    notices.append(f"Edit {_SYSTEM_FILE} to say how to call your bot: a URL, a Python function, a command or a model.")
     return FilesView(str(folder), written, [*notices, *warnings], [suggest_test_command(workspace, suite)])
 
 
@@ -151,19 +154,24 @@ def _describe_conversion(questions: QuestionSheet) -> Iterator[str]:
     yield from _describe_conversations(questions)
     if questions.personal_keys:
         yield (
-            f"Left out, so that no user's id becomes a slice: {', '.join(questions.personal_keys)}. "
+            "These columns were left out, so that results are not grouped by a user's id: "
+            f"{', '.join(questions.personal_keys)}. "
             "To keep one, name it `slices.NAME`."
         )
     if questions.logged_answer_keys:
         yield (
-            f"Left out, since this looks like a log: {', '.join(questions.logged_answer_keys)}. What a bot said is no "
-            "reference. If these are the right answers, name the key `expected`. To grade them, use `evalgate import "
-            "traces`, which also masks personal details."
+            "These keys were left out, since the file looks like a log: "
+            f"{', '.join(questions.logged_answer_keys)}. What a bot said may be wrong, so it is no reference. "
+            "If these are the right answers, name the key `expected`. "
+            "To grade them, use `evalgate import traces`, which also masks personal details."
         )
     if questions.read_sheets:
         yield f"Worksheets read: {', '.join(questions.read_sheets)}."
     if questions.skipped_sheets:
-        yield f"Worksheets left out, having no column of questions: {', '.join(questions.skipped_sheets)}."
+        yield (
+            "These worksheets were left out, because they have no column of questions: "
+            f"{', '.join(questions.skipped_sheets)}."
+        )
     if questions.rows_without_question:
         rows = [f"{row.sheet}!{row.line}" if row.sheet else str(row.line) for row in questions.rows_without_question]
         yield f"Left out {format_count(len(rows), 'row')} without a question: {list_some(rows)}."

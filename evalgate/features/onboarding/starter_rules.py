@@ -75,7 +75,7 @@ def add_watch(ruleset: bytes, ruleset_file: str, workspace: Workspace) -> tuple[
         notice = f"{ruleset_file} has `{line}`. Add any other code, prompts and data that shape the answers."
     else:
         line = f"# {EXAMPLE_WATCH_LINE}"
-        notice = f"List your bot's files under `watch` in {ruleset_file}, so that the gate sees when they change."
+        notice = f"List your bot's files under `watch` in {ruleset_file}, so that a change to them requires a new test."
     return ruleset + _WATCH.format(line=line).encode(), notice
 
 
@@ -122,4 +122,4 @@ def _require_plain_url(url: str) -> None:
     if not is_variable and not is_http_url:
         raise InputError("--judge-url is not a URL. Write it like http://localhost:11434/v1.")
     if any(is_secret_name(name) and "${" not in values[0] for name, values in parse_qs(parts.query).items()):
-        raise InputError("--judge-url holds a key, which every run would keep. Write it as ${VARIABLE}.")
+        raise InputError("--judge-url holds a key, which would be stored with every run. Write it as ${VARIABLE}.")

@@ -16,7 +16,7 @@ from evalgate.shared import phrases
 def _draw_doctor(view: DoctorView, screen: Screen) -> None:
     """Print one section for the workspace and one for each system that was called."""
     for diagnosis in view.examined:
-        status = ("Fine", "bold green") if diagnosis.ok else ("Mend", "bold red")
+        status = ("Fine", "bold green") if diagnosis.ok else ("Fail", "bold red")
         screen.heading(status, diagnosis.subject)
         for detail in diagnosis.details:
             screen.line(detail, indent=6)

@@ -35,17 +35,17 @@ def find_field_errors(row: EventRow) -> Iterator[tuple[str, str]]:
         if not row.arm:
             yield "arm", f"is missing, and `{row.action}` needs it. Write assisted or baseline."
         if row.answer:
-            yield "answer", f"has no place in `{row.action}`, which is about a whole document. Remove it."
+            yield "answer", f"cannot be used with `{row.action}`, which is about a whole document. Remove it."
     else:
         for field in ("answer", "reviewer"):
             if not getattr(row, field):
                 yield field, f"is missing, and `{row.action}` needs it. Add it."
         if row.arm is Arm.BASELINE:
-            yield "arm", f"is baseline, but `{row.action}` is about a draft of the system. Mend or remove the row."
+            yield "arm", f"is baseline, but `{row.action}` is about a draft of the system. Correct or remove the row."
     if row.action is Action.CORRECTION and not row.severity:
         yield "severity", "is missing, and a correction needs it. Write minor, major or critical."
     if row.action is not Action.CORRECTION and row.severity:
-        yield "severity", "belongs to a correction. Remove it, and let the action say how grave the fault was."
+        yield "severity", "is only for a correction. Remove it: the action already says how serious the mistake was."
 
 
 def find_order_errors(new_events: Iterable[Event], all_events: Iterable[Event]) -> Iterator[tuple[Event, str]]:
@@ -88,7 +88,7 @@ def _describe_order_error(event: Event, prerequisite_time: datetime | None) -> s
     if prerequisite_time is None:
         detail = f"has none {subject}. Check the names, or import that event with it."
     else:
-        detail = f"has that {subject} at {prerequisite_time:%Y-%m-%d %H:%M:%S} UTC. Mend the time."
+        detail = f"has that {subject} at {prerequisite_time:%Y-%m-%d %H:%M:%S} UTC. Correct the time."
     return f"`{event.action}` comes before {prerequisite}: `{event.document}` {detail}"
 
 

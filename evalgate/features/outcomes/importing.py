@@ -142,7 +142,7 @@ def read_events(
     traits = ruleset.outcomes.match if ruleset.outcomes else None
     for entry in read_event_rows(file, errors, traits or ()):
         if len(errors) >= limits.FAULTS:
-            errors.append(entry.error_at(f"reading stopped after {limits.FAULTS} faults. Mend those first."))
+            errors.append(entry.error_at(f"reading stopped after {limits.FAULTS} errors. Fix those first."))
             break
         fields = _parse_fields(entry, errors)
         happened = _parse_time(entry, parser, errors)

@@ -32,7 +32,7 @@ def describe_matching(matched: MatchedBaselines) -> list[str]:
             interval += ", which includes no difference"
     return [
         extent,
-        f"Observed difference in cycle, assisted less baseline: mean {difference.mean:+.1f} h ({interval}), "
+        f"Observed difference in cycle, assisted minus baseline: mean {difference.mean:+.1f} h ({interval}), "
         f"median {difference.median:+.1f} h.",
         "The pairs may differ in their people and in other traits, so this does not say why.",
     ]

@@ -64,11 +64,11 @@ def _draw_summary(view: OutcomeSummaryView, screen: Screen) -> None:
     exposure = view.exposure
     screen.heading(status_cell(view.state), f"Outcomes of {view.run}")
     if view.withdrawn:
-        screen.line(f"Withdrawn, and in no figure: {format_count(len(view.withdrawn), 'event')}", indent=2)
+        screen.line(f"Withdrawn, and not counted: {format_count(len(view.withdrawn), 'event')}", indent=2)
         _draw_withdrawn_events(view.withdrawn, screen)
         screen.gap()
     if not exposure.events:
-        screen.line("There are no events.", indent=2)
+        screen.line("No outcomes are recorded yet.", indent=2)
         screen.next_commands(phrases.format_command("outcomes", "import", view.run, "FILE"))
         return
     if view.synthetic:
@@ -101,7 +101,7 @@ def _draw_audit(view: AuditView, screen: Screen) -> None:
     if view.synthetic:
         notices.append("Some or all of the events are synthetic.")
     if view.answers:
-        notices.append("Import each fault that you find as a `correction`.")
+        notices.append("Import each mistake that you find as a `correction`.")
     screen.notices(notices)
 
 

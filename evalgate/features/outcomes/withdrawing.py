@@ -17,7 +17,7 @@ from evalgate.shared.evaluating import reference_to_run
 from evalgate.shared.loading import combine_problems
 
 _UNKNOWN_EVENT_MESSAGE = (
-    "is no event on record for this run. Give its time, document, action, answer and reviewer as they were imported, "
+    "matches no stored event of this run. Give its time, document, action, answer and reviewer as they were imported, "
     "with the same --timezone."
 )
 

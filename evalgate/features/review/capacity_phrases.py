@@ -26,7 +26,7 @@ class Statement(NamedTuple):
 def describe_workload(workload: Workload) -> Iterator[Statement]:
     """Yield the role's open work, its budget, its peak and its first unmet day, and whom to escalate to."""
     if workload.hours is None:
-        estimate = "hours unknown, as no minutes are recorded"
+        estimate = "hours unknown, because no review has recorded its minutes"
     else:
         estimate = f"about {format_hours(workload.hours)}"
     labels = format_count(workload.labels, "label")
@@ -76,7 +76,7 @@ def _describe_schedule(schedule: Schedule, is_overdue: bool) -> Iterator[Stateme
     if schedule.finish:
         yield Statement(f"all can be closed by {_format_day(schedule.finish)}")
     elif not schedule.can_finish:
-        yield Statement("the rota has too few people or hours to close all items", is_warning=True)
+        yield Statement("the `rota` has too few people or hours to close all items", is_warning=True)
 
 
 def _describe_due(load: DayLoad) -> str:

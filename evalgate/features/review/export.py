@@ -134,7 +134,9 @@ def _require_safe_to_write(opened: OpenRun, file: Path) -> None:
         problem = "is open in a spreadsheet program, and may have unsaved work. Close it, or choose another name."
     elif file.exists() and not _is_fully_imported(opened, file):
         import_command = format_command("review", "import", opened.run.header.name, display_path(file))
-        problem = f"may hold work that is not on record. Choose another name, or first run `{import_command}`."
+        problem = (
+            f"may hold verdicts that have not been imported. Choose another name, or first run `{import_command}`."
+        )
     if problem:
         raise InputError(InputProblem(problem, display_path(file)))
 

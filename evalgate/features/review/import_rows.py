@@ -184,7 +184,7 @@ class TaskFinder:
         A relabel comes back with the reviewer's first label as the expected one.
         """
         if opinion.adjudication and task.purpose is not Purpose.LABEL:
-            message = "this row was not handed out for a ruling. Export again with --adjudicate."
+            message = "this row was not exported for an adjudicator. Export again with --adjudicate."
             return KeyProblem("adjudication", message)
         if task.purpose is not Purpose.RELABEL:
             return task
@@ -242,5 +242,5 @@ class TaskFinder:
 
 
 def _mismatch(key: str, in_row: str, in_token: str) -> KeyProblem:
-    message = f"is `{in_row}`, but the row's `item` belongs to `{in_token}`. Put back the one that changed."
+    message = f"is `{in_row}`, but the row's `item` belongs to `{in_token}`. Restore the cell that was changed."
     return KeyProblem(key, message)

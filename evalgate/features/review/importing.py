@@ -242,6 +242,6 @@ def _warn_of_ineffective_labels(after_import: OpenRun, new_reviews: list[Review]
         )
     if still_failed:
         yield (
-            f"A rule still fails {phrases.list_some(sorted(still_failed))}: no label lifts that. "
-            "The owner can lift a major failure with `evalgate review override`."
+            f"A rule still fails {phrases.list_some(sorted(still_failed))}: a reviewer's pass does not change that. "
+            "The owner can excuse a major failure with `evalgate review override`."
         )

@@ -128,7 +128,7 @@ class OpenRun:
         if case not in self.results.cases:
             return KeyProblem("case", f"the run has no case `{case}`. {suggest_known_word(case, self.results.cases)}")
         if self.results.cases[case].status is CaseStatus.EXCLUDED:
-            message = f"`{case}` is EXCLUDED, which no review can change. Mend the cause, and run it again."
+            message = f"`{case}` was not graded, which no review can change. Fix the cause, and run it again."
             return KeyProblem("case", message)
         return None
 

@@ -197,5 +197,5 @@ def _parse_expiry(opened: OpenRun, until: str) -> str:
     """Return the value of `--until` as an ISO date. Raises InputError if it is no date, or is in the past."""
     day = decision_date(until or "nothing")  # A blank value must be refused, and not taken for the current date.
     if day < opened.context.day:
-        raise InputError(f"--until {day} is in the past, so it would never hold. Give today or a later day.")
+        raise InputError(f"--until {day} is in the past, so it would never apply. Give today or a later day.")
     return day.isoformat()

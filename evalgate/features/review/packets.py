@@ -42,6 +42,7 @@ from evalgate.model.values import ensure_list
 from evalgate.shared.dialogue import format_dialogue, has_dialogue
 from evalgate.shared.evaluating import engine_for
 from evalgate.shared.pages.markdown_trees import may_be_markdown
+from evalgate.shared.phrases import format_status
 from evalgate.shared.sources import describe_sources
 
 _CLAIM_EXCERPT_LENGTH = 600
@@ -174,8 +175,8 @@ def _format_finding(finding: Finding) -> str:
     if awaits_review(finding):
         return (finding.message + quotation).removeprefix("awaits review").removeprefix("; ")
     if finding.status is Status.SKIPPED:
-        return f"{finding.status}: {finding.message}"
-    return f"{finding.status}, {finding.check}: {finding.message}{quotation}"
+        return f"{format_status(finding.status)}: {finding.message}"
+    return f"{format_status(finding.status)}, {finding.check}: {finding.message}{quotation}"
 
 
 def _format_review(review: Review) -> str:

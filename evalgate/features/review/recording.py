@@ -55,13 +55,13 @@ def describe_missing_reason(opinion: Opinion, severity: Severity) -> str | None:
     if opinion.reason:
         return None
     if opinion.adjudication:
-        return "is missing. A ruling needs one."
+        return "is missing. An adjudicator's ruling needs a reason."
     if opinion.verdict is Label.FAIL:
         return "is missing. Say what is wrong with the answer."
     if opinion.verdict is Label.UNKNOWN:
         return "is missing. Say why you cannot tell."
     if pass_needs_reason(severity, opinion.adjudication):
-        return "is missing. On a critical criterion, a pass needs one too."
+        return "is missing. On a critical criterion, a pass needs a reason too."
     return None
 
 

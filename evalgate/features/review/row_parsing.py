@@ -57,7 +57,9 @@ def sort_rows(opened: OpenRun, entries: Iterable[Entry]) -> SortedRows:
         if row and not errors:
             first = first_rows.setdefault((row.task.token, row.opinion.reviewer, row.opinion.adjudication), row)
             if first.opinion != row.opinion:
-                message = f"{row.opinion.reviewer} speaks on this item at line {first.entry.line} too. Keep one."
+                message = (
+                    f"{row.opinion.reviewer} also gives a verdict on this item at line {first.entry.line}. Keep one."
+                )
                 errors.append(entry.error_at(message))
         if errors:
             rows.refused.append(RefusedRow(entry, errors))

@@ -62,11 +62,11 @@ def explain_empty_handout(opened: OpenRun, selection: Selection, ruling: bool, d
     state = opened.review_state
     waiting_count = sum(selection.includes(item.case) for item in state.items_to_review)
     if all(case.status is CaseStatus.EXCLUDED for case in opened.results.cases.values()):
-        return "Every case of this run is EXCLUDED, which no review can change. Fix the cause, and run it again."
+        return "No case of this run could be graded, which no review can change. Fix the cause, and run it again."
     if ruling:
         return "No item needs a ruling from this adjudicator. For those that need a label, leave out --adjudicate."
     if disputed and disputed == waiting_count:
-        return "All that is still open is disputed. Add --adjudicate to send it to an adjudicator."
+        return "Reviewers disagree on every open item. Add --adjudicate to send them to an adjudicator."
     if waiting_count:
         open_items = format_count(waiting_count, "open item")
         return (
@@ -78,5 +78,5 @@ def explain_empty_handout(opened: OpenRun, selection: Selection, ruling: bool, d
     else:
         explanation = "Nothing waits for review: the rules and any judge have decided every answer."
     if not selection.every_answer and list_cases_for_plain_question(opened, Selection(selection.cases, None, True)):
-        explanation += ' To ask a person "Is this answer right?" all the same, add --all.'
+        explanation += ' To ask a person "Is this answer right?" anyway, add --all.'
     return explanation

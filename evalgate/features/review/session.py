@@ -231,12 +231,12 @@ class ReviewSession:
         notices = [item.change] if item.change else []
         if item.lapsed:
             lapsed = f"{item.lapsed.verdict}. {item.lapsed.reason}".strip()
-            notices.append(f"Your verdict on this item lapsed. It was {lapsed}")
+            notices.append(f"Your verdict on this item no longer counts. It was {lapsed}")
         others = [other.task.case for other in self._items if other.lapsed and other.is_waiting and other is not item]
         if others:
             count = format_count(len(others), "verdict")
             cases = phrases.list_some(sorted(set(others)))
-            notices.append(f"{count} of yours lapsed, and will be asked again: {cases}.")
+            notices.append(f"{count} of yours stopped counting after a change, and will be asked again: {cases}.")
         return notices
 
     def _describe_change(self, item: SessionItem) -> str:
@@ -252,7 +252,9 @@ class ReviewSession:
     def _parse_opinion(self, task: Task, fields: dict[str, Any]) -> Opinion:
         forbidden_keys = sorted(SESSION_OWNED_KEYS & fields.keys())
         if forbidden_keys:
-            raise InputError(*(InputProblem("is set by the sitting. Remove it.", key=key) for key in forbidden_keys))
+            raise InputError(
+                *(InputProblem("is set by the review session. Remove it.", key=key) for key in forbidden_keys)
+            )
         session_fields = {
             "case": task.case,
             "criterion": task.criterion,

@@ -162,15 +162,15 @@ class ItemTracker:
         if given.conflict:
             return "The conflict keeps the item open, until it is ruled on again without one."
         if given.verdict is Label.UNKNOWN:
-            return "An unknown settles nothing, so the item stays open."
+            return "A verdict of unknown decides nothing, so the item stays open."
         if given.verdict is Label.PASS and given.outside:
-            return "With outside material the item cannot pass, so it stays open."
+            return "The item cannot pass if judging it needed outside material, so it stays open."
         if self._ruling and not panel.verdict(opened.ruleset.review.raters):
             if len(panel.rulings) > 1:
                 return "The item stays open, because of another adjudicator's ruling."
             return "The item stays open: a reviewer needed outside material, or an objection came after this ruling."
         if given.verdict is Label.PASS and self._is_failed_by_rule(opened, item):
-            return "It changes nothing: a rule still fails this answer, and no verdict lifts that."
+            return "It changes nothing: a rule still fails this answer, and no verdict overrides that."
         return None
 
     def _is_failed_by_rule(self, opened: OpenRun, item: SessionItem) -> bool:

@@ -29,7 +29,9 @@ def start_session(opened: OpenRun, reviewer: str | None) -> ReviewSession:
     if reviewer is None:
         reviewer = git.find_user(opened.workspace.root)
         if not reviewer:
-            raise InputError("git knows no user here, so say who you are with `evalgate review --reviewer NAME`.")
+            raise InputError(
+                "git has no user configured here, so say who you are with `evalgate review --reviewer NAME`."
+            )
         refusal = authority.refusal_reason(normalise_reviewer_id(reviewer))
         if refusal:
             raise InputError(f"git's user {refusal} Say who you are with `evalgate review --reviewer ID`.")
@@ -51,6 +53,6 @@ def list_waiting(opened: OpenRun, session: SessionView | None = None) -> Waiting
 def _explain(opened: OpenRun, item: QueueItem) -> str:
     """Return what a check said about the item, or else the reasons for which it is in the queue."""
     if item in opened.review_state.offered_items:
-        return "optional: a provisional judge passed it, and no release waits for this check"
+        return "optional: the judge passed it, and the release does not wait for your check"
     findings = [finding for finding in opened.results.cases[item.case].findings if finding.criterion == item.criterion]
     return sort_worst_first(findings)[0].message if findings else ", ".join(item.reasons)

@@ -179,7 +179,7 @@ def _redaction_notices(suite: Suite, journal: Journal) -> list[str]:
         return []
     return [
         f"A secret was replaced with {REDACTION_MARK} in the answer to {phrases.list_some(case_ids)}. "
-        "Checks saw it replaced."
+        "The checks read the answer without the secret."
     ]
 
 

@@ -54,13 +54,15 @@ def suggest_resume_on_os_error(draft: RunDraft) -> Iterator[None]:
             raise
         place = f"{error.filename}: " if error.filename else ""
         cause = f"{place}{error.strerror or error}"
-        raise EvalgateError(f"{cause}. The answers so far are kept: mend that, and add --resume.") from None
+        raise EvalgateError(
+            f"{cause}. The answers so far are kept. Fix that, and repeat the command with --resume."
+        ) from None
 
 
 def require_same_system(earlier: StoredRun, header: Run, earlier_name: str) -> None:
     """Raise InputError if the system has changed since the earlier run, whose outputs the new run wants to keep."""
     changes = _describe_system_changes(earlier.header, header)
-    _refuse_if_changed(f"the outputs of `{earlier_name}` cannot be kept", changes)
+    _refuse_if_changed(f"the outputs of `{earlier_name}` cannot be reused", changes)
 
 
 def note_borrowed_system(earlier: StoredRun, header: Run) -> Run:
@@ -148,4 +150,4 @@ def _describe_system_changes(old: Run, new: Run) -> list[str]:
 def _refuse_if_changed(refusal: str, changes: list[str]) -> None:
     if changes:
         listed = "; ".join(changes[:_MAX_CHANGES_SHOWN])
-        raise InputError(f"{refusal}: {listed}. Undo that, or start a new run that calls for every case.")
+        raise InputError(f"{refusal}: {listed}. Undo that, or start a new run that calls the system for every case.")

@@ -117,8 +117,9 @@ def seal_run(
 def _describe_unknown_chunks(keys: tuple[str, ...], case_id: str) -> str:
     """Return the notice that `retrieved` has an unknown shape, with its keys and the first case that has it."""
     return (
-        f"`retrieved` has a shape that is not known, with the keys {list_some(keys)}, first in the case {case_id}. "
-        "What rests on it is left undecided. Give each chunk as {id, source, text}, or as its text alone."
+        "`retrieved` has a format that evalgate does not know, "
+        f"with the keys {list_some(keys)}, first in the case {case_id}. "
+        "The checks that need it are left undecided. Give each chunk as {id, source, text}, or as its text alone."
     )
 
 

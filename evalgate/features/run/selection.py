@@ -57,7 +57,7 @@ def _find_cases_in_slices(suite: Suite, slices: Sequence[str]) -> list[str]:
     wanted_keys = _keys_of(slices)
     ids = [case_id for case_id, labels in labels_by_case.items() if _keys_of(labels & set(slices)) == wanted_keys]
     if not ids:
-        raise InputError("no case is in all of those slices at once. Give fewer.")
+        raise InputError("no case is in all of those slices at once. Give fewer --slice options.")
     return ids
 
 

@@ -16,7 +16,7 @@ _LIVE_ADAPTERS = ("command", "python", "http", "model")
 def _draw_run(view: RunView, screen: Screen) -> None:
     """Draw the new run's name, the cases that got no answer or broke a check, its rates, and the next command."""
     name = view.run.name
-    screen.line((f"Sealed {name}", "bold"), f"({phrases.format_origin(view.run)})")
+    screen.line((f"Stored the run {name}", "bold"), f"({phrases.format_origin(view.run)})")
     if view.unanswered:
         _draw_errors(view.unanswered, "without an output", screen)
     if view.unchecked:
@@ -25,7 +25,9 @@ def _draw_run(view: RunView, screen: Screen) -> None:
     screen.rows(summary_rows(view.terminals, view.metrics))
     notices = list(view.notices)
     if view.unanswered and view.run.origin and view.run.origin["adapter"] in _LIVE_ADAPTERS:
-        notices.append(f"To call only what is missing, repeat the command with a new --name and --from {name}.")
+        notices.append(
+            f"To call the system only for the missing answers, repeat the command with a new --name and --from {name}."
+        )
     screen.notices(notices)
     screen.next_commands(phrases.format_command("check" if view.run.partial else "gate", name))
 

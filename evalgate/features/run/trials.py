@@ -66,7 +66,7 @@ class TrialRunner:
             for case in map(read_case, suspects.cases.values()):
                 count = len(results.cases[case.id].trial_statuses) + more_calls[case.id]
                 calls += self._missing_calls(case, count, repeat_errors=False)
-            self._make_calls(calls, "Calling suspect cases again")
+            self._make_calls(calls, "Repeating the cases that may have got worse")
             results = replace(results, cases=results.cases | self._check(suspects).cases)
 
     def _check(self, suite: Suite) -> RunResults:

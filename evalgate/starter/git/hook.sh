@@ -42,7 +42,7 @@ refuse() {
         printf 'Merge into %s\n' "$branch" >"$message"    # Git replaces this if it is still running.
     fi
     printf '\n%s\n' "evalgate: the merge into $branch is refused: $1" >&2
-    printf '%s\n' "Mend that and run \`git commit\`, or give up with \`git reset --merge\`." >&2
+    printf '%s\n' "Fix that and run \`git commit\`, or give up with \`git reset --merge\`." >&2
     exit 1
 }
 

@@ -65,7 +65,7 @@ def _read_by_suffix(workspace: Workspace, path: Path, errors: list[InputProblem]
 
     written = _decode_html(path, content) if suffix in HTML_SUFFIXES else read_text(path)
     if "\0" in written:
-        raise InputError("is not a text file. Give it the ending of its format, or save it as UTF-8 text.")
+        raise InputError("is not a text file. Give it the file extension of its format, or save it as UTF-8 text.")
     front_matter, body = _split_front_matter(path, written, errors)
     if suffix in HTML_SUFFIXES:
         return Document(markup.html_to_text(body), front_matter)
@@ -100,7 +100,7 @@ def _split_front_matter(path: Path, written: str, errors: list[InputProblem]) ->
         try:
             keys = json.loads(json.dumps(tomllib.loads(block), default=str))
         except (tomllib.TOMLDecodeError, RecursionError) as error:
-            raise InputError(f"has front matter that is not TOML: {error}. Mend it.") from None
+            raise InputError(f"has front matter that is not TOML: {error}. Correct it.") from None
         return Entry(keys, path, 1), body
     front_matter = read_yaml_text(block, path, errors)
     return (front_matter, body) if isinstance(front_matter.value, dict) else (None, written)

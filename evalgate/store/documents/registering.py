@@ -95,7 +95,9 @@ class DocumentRegistrar:
         """Yield the document's source, unless it has an error."""
         try:
             if not path.is_file():
-                raise InputError(InputProblem("is a broken link, or no regular file. Remove it.", display_path(path)))
+                raise InputError(
+                    InputProblem("is a broken link, or is not a regular file. Remove it.", display_path(path))
+                )
             text, front_matter = read_document(self.workspace, path, self.errors)
         except InputError as error:
             self.errors.extend(error.faults)

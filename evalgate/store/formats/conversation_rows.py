@@ -124,7 +124,9 @@ def _find_numbering_problem(rows: list[Entry]) -> InputProblem | None:
             other_line = rows[position - 1].line
             return row.error_at(f"{number} is also the turn at line {other_line}. Change the turn, or the id.", TURN)
         if number > first + position:
-            return row.error_at(f"this id has no turn {first + position}. Add it, or mend the number or the id.", TURN)
+            return row.error_at(
+                f"this id has no turn {first + position}. Add it, or correct the number or the id.", TURN
+            )
     return None
 
 

@@ -15,7 +15,7 @@ from evalgate.model.record import KeyPath, Record, format_key_path, list_validat
 
 RecordT = TypeVar("RecordT", bound=Record)
 
-TOO_MANY_ERRORS = f"reading stopped after {limits.FAULTS} faults. Mend those first."
+TOO_MANY_ERRORS = f"reading stopped after {limits.FAULTS} errors. Fix those first."
 
 _FOLDER_LABELS: ContextVar[tuple[tuple[Path, str], ...]] = ContextVar("labels", default=())
 

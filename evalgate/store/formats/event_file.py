@@ -49,7 +49,7 @@ def read_event_rows(file: Path, errors: list[InputProblem], traits: Collection[s
                 has_decimal_commas = True
                 cells[key] = re.sub(r"[.\s]", "", number).replace(",", ".")
             elif _POSSIBLE_THOUSANDS_POINT.fullmatch(number):
-                message = f"`{number}` is ambiguous beside decimal commas. Write no point in it."
+                message = f"`{number}` is ambiguous in a file with decimal commas. Write it without a point."
                 ambiguous_numbers.append(row.error_at(message, key))
             elif key in trait_keys and _GROUPED_THOUSANDS.fullmatch(number):
                 cells[key] = re.sub(r"[,\s]", "", number)

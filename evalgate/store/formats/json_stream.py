@@ -162,5 +162,5 @@ class _Reader:
         self._position = 0
 
     def _syntax_error(self, complaint: str, line: int) -> InputError:
-        message = f"not JSON: {complaint}. Mend or remove this record, or export the file again."
+        message = f"not JSON: {complaint}. Correct or remove this record, or export the file again."
         return InputError(InputProblem(message, display_path(self._path), line))

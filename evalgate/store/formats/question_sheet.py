@@ -114,7 +114,7 @@ def read_questions(path: Path, errors: list[InputProblem]) -> QuestionSheet:
         if questions.columns:
             break
     if not questions.columns:
-        message = "no column is named as one of questions. Write `question` above it, in the header row."
+        message = "evalgate cannot tell which column holds the questions. Write `question` above it, in the header row."
         raise InputError(*errors, InputProblem(message, display_path(path), 1))
     if not questions.cases and not errors:
         errors.append(InputProblem("holds no question below its header. Add one.", display_path(path)))
@@ -133,7 +133,10 @@ def _read_jsonl_questions(path: Path, errors: list[InputProblem]) -> QuestionShe
         questions = QuestionSheet(personal_keys=lines.personal_keys, logged_answer_keys=lines.logged_answer_keys)
         _add_table(lines.table, questions, errors, lines.case_lists)
     if not questions.columns:
-        message = "no key is named as one of questions. Name it `question`, or use `evalgate import traces` for a log."
+        message = (
+            "evalgate cannot tell which key holds the questions. "
+            "Name it `question`, or use `evalgate import traces` for a log."
+        )
         raise InputError(*errors, InputProblem(message, display_path(path), entries[0].line))
     _assign_ids(questions)
     return questions

@@ -26,7 +26,9 @@ from evalgate.store.formats.entry import display_path
 from evalgate.store.formats.grid import Cells, FormattedCell, Grid, GridRow, UnreadableCell
 from evalgate.store.formats.xlsx_scan import SheetFacts, WorkbookScan, WorkbookTooLargeError, check_size
 
-_NOT_XLSX = "is not an xlsx workbook, or is damaged or has a password. Save it again as xlsx or CSV, without one."
+_NOT_XLSX = (
+    "is not an xlsx workbook, or is damaged or has a password. Save it again as xlsx or CSV, without a password."
+)
 _NOT_COMPUTED = "holds a formula that was never computed. Open the file in a spreadsheet program, and save it."
 _ROW_COST = 16
 """Passing over an empty row takes about as long as passing over this many empty cells."""
@@ -132,7 +134,7 @@ def _read_cell(cell: Any, is_formula: bool) -> str:
     if value is None and is_formula and cell.data_type != "str":  # `str` marks a result that is empty text.
         return UnreadableCell(_NOT_COMPUTED)
     if cell.data_type == "e":
-        return UnreadableCell(f"holds the error {value}. Mend the formula, or type the value.")
+        return UnreadableCell(f"holds the error {value}. Correct the formula, or type the value.")
     if value is None:
         return ""
     if isinstance(value, str):

@@ -123,7 +123,7 @@ class _ValueBuilder:
             comment = _HASH_NUMBER.match(self.lines[node.end_mark.line], node.end_mark.column)
             if comment:
                 fix = "Put the text in quotes, or a space after `#`."
-                self._report(node, f"YAML takes `{comment[0].strip()}` for a comment. {fix}")
+                self._report(node, f"YAML reads `{comment[0].strip()}` as a comment. {fix}")
         if node.style in ("|", ">") and _CHECKS_IN_TEXT.search(text):
             self._report(node, "`checks:` is indented into this text, so they would never run. Move them left.")
         return text

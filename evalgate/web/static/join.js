@@ -10,7 +10,7 @@ async function signIn() {
   const [secret] = location.hash.slice(1).match(/^[\w-]*/);
   history.replaceState(null, "", location.pathname);
   if (!secret) {
-    showOutcome("You are not signed in", "Open your personal link, whole, to sign in.");
+    showOutcome("You are not signed in", "Open your whole personal link to sign in.");
     return;
   }
   try {

@@ -66,7 +66,7 @@ def describe_server(workspace: Workspace, settings: TeamSettings, origin: str) -
     lines = [f"Serving the team at {origin}", ""]
     if settings.proxy_header:
         proxies = ", ".join(map(str, settings.proxies))
-        lines.append(f"People are named by the header {settings.proxy_header}, which is believed only from {proxies}.")
+        lines.append(f"People are named by the header {settings.proxy_header}, which is trusted only from {proxies}.")
     else:
         lines += [f"  {line}" for line in list_links(workspace)]
         lines += ["", "To give someone a link, run `evalgate serve --team --invite ID` in another terminal."]
@@ -79,7 +79,7 @@ def describe_server(workspace: Workspace, settings: TeamSettings, origin: str) -
             f"Warning: {list_some(unsignable)} cannot review here, because none of their `keys` can sign on this "
             f"machine. Add the server's public key to theirs, and name its private key in {ssh.KEY_VARIABLE}."
         )
-    return [*lines, "Ctrl-C ends it."]
+    return [*lines, "Press Ctrl-C to stop it."]
 
 
 def _describe_link(link: PersonalLink | None) -> str:

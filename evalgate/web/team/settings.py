@@ -36,7 +36,7 @@ class TeamSettings:
         if host in _EVERY_ADDRESS and not url:
             raise InputError(f"--host {host} listens on every address. Say with --url which one people open.")
         if proxy_header is None and proxies:
-            raise InputError("--proxy says whose header to believe. Name that header with --proxy-header.")
+            raise InputError("--proxy says whose header to trust. Name that header with --proxy-header.")
         if proxy_header is not None and not _HEADER_NAME.fullmatch(proxy_header):
             raise InputError("--proxy-header takes just the name of a header, such as X-Forwarded-Email.")
         if proxy_header and not proxies and not is_loopback(host):

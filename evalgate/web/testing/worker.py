@@ -52,7 +52,7 @@ def run_order(order: dict[str, Any], report: Callable[[Event], None]) -> None:
     except EvalgateError as error:
         report({"state": "failed", "messages": [str(fault) for fault in error.faults]})
     except OSError as error:
-        report({"state": "failed", "messages": [f"{error.strerror}. Earlier evidence is whole."]})
+        report({"state": "failed", "messages": [f"{error.strerror}. Nothing stored earlier was damaged."]})
     else:
         report({"state": "finished", "run": view.run.name, "verdict": view.verdict, "messages": view.notices})
 

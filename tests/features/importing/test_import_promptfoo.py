@@ -260,8 +260,10 @@ def test_a_bad_file_is_refused_whole(project, name, content, message):
 
 def test_bad_names_are_refused(project):
     file = PEER / "results.json"
-    assert "cannot name a suite" in project.refused("import", "promptfoo", file, "--suite", "../s", "--name", "r")
-    assert "cannot name a run" in project.refused(*command(file, "../r"))
+    assert ("is not a valid name for a suite") in project.refused(
+        "import", "promptfoo", file, "--suite", "../s", "--name", "r"
+    )
+    assert "is not a valid name for a run" in project.refused(*command(file, "../r"))
     assert "--name" in project.refused("import", "promptfoo", file, "--suite", "s")
 
 

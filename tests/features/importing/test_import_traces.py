@@ -375,7 +375,7 @@ ROW = '{"question": "Q", "answer": "A"}\n'
         ("a.jsonl", ROW, ("--since", "2026-01-01"), "no trace has a time"),
         ("a.csv", "input,output,date\nQ,A,2026-01-02\nQ,A,46000\n", ("--since", "2026-01-01"), "a.csv:3: date: is not"),
         ("a.jsonl", ROW, ("--since", "Monday"), "write a day or a time"),
-        ("a.jsonl", ROW, ("--slice-by", "metadata.userId"), "never becomes a slice"),
+        ("a.jsonl", ROW, ("--slice-by", "metadata.userId"), "never grouped by a user's id"),
     ],
     ids=lambda value: str(value)[:20],
 )

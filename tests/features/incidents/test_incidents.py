@@ -167,7 +167,7 @@ def test_it_closes_only_with_a_passing_run_that_gets_the_case_right(project):
     mended(project, "same", case=BAD)
     override(project, "same", "incident-refund", "case")
     assert project.gate("same")[0] == "PASS"
-    assert "is MAJOR_WRONG in `same`" in project.refused(*closing("same"))
+    assert "has the status Wrong (major) in `same`" in project.refused(*closing("same"))
     mended(project, "other", b="critical")
     assert "`other` is BLOCKED" in project.refused(*closing("other"))
     mended(project)
@@ -220,7 +220,7 @@ def test_the_bad_answer_fills_every_trial_that_the_ruleset_plans(project):
         ((), {"input": "New?", "output": None}, "output: is empty"),
         ((), {"output": BAD}, "input: is missing"),
         ((), {"input": "New?", "answer": BAD}, "incident.yaml:3: answer: unknown key"),
-        (("a",), {"input": "New?"}, "asks something else"),
+        (("a",), {"input": "New?"}, "asks a different question"),
         (("a",), {"checks": ["text.regx"]}, "text.regex"),
         (("a",), {"id": "mine"}, "id: is always"),
         (("a",), {"sources": ["GONE"]}, "no source has the id"),
@@ -233,9 +233,9 @@ def test_bad_input_writes_nothing(project, case, file, message):
 
 def test_a_name_stays_inside_the_suite_and_a_file_is_never_overwritten(project):
     live(project)
-    assert "cannot name an incident" in project.refused("incident", "open", "../x", "live", "a", *WHO)
+    assert "is not a valid name for an incident" in project.refused("incident", "open", "../x", "live", "a", *WHO)
     project.write("cases/s/incident-refund.yaml", {"cases": [{"id": "mine", "input": "Mine?"}]})
-    assert "is there already" in project.refused(*opening(project, "a"))
+    assert "exists already" in project.refused(*opening(project, "a"))
     assert "there is no incident" in project.refused("incident", "show", "refund")
 
 

@@ -202,7 +202,7 @@ def test_prediction_powered_inference_waits_for_a_random_sample(project):
     label(project, "gold", {case: labels[case] for case in labels if verdicts[case] == "fail"})
     found = calibration(project)
     assert (counts(found["pass_rate"]["raw"]), found["pass_rate"]["prediction_powered"]) == ((90, 150), None)
-    assert "flatters recall" in found["notices"][0]
+    assert "makes recall and the corrected" in found["notices"][0]
     label(project, "gold", {row["case"]: labels[row["case"]] for row in drawn(project, 60)})
     assert 30 <= calibration(project)["pass_rate"]["prediction_powered"]["labels"] < 150
     label(project, "gold", labels)
@@ -227,7 +227,7 @@ def test_a_run_that_nobody_has_looked_at(project):
         (["--sample", 3], "needs a file"),
         (["-o", "sample.pdf"], "which format"),
         (["-o", "cases/sample.jsonl"], "Write it elsewhere"),
-        (["-o", "filled.jsonl"], "may hold work"),
+        (["-o", "filled.jsonl"], "may hold verdicts"),
     ],
 )
 def test_refusals(project, options, message):

@@ -187,7 +187,7 @@ def test_a_folder_is_a_model(folder):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda folder: configure(folder, id2label={0: "good", 1: "bad", 2: "so-so"}), "no entailment model"),
+        (lambda folder: configure(folder, id2label={0: "good", 1: "bad", 2: "so-so"}), "not an entailment model"),
         (lambda folder: configure(folder, num_hidden_layers=2), "weights are missing"),
         (lambda folder: (folder / "model.safetensors").write_bytes(b"cut short"), "could not be loaded"),
         (lambda folder: [file.unlink() for file in folder.glob("tokenizer*")], "could not be loaded"),

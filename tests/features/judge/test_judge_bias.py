@@ -58,7 +58,7 @@ def test_planted_text_that_wins_a_pass_ends_a_qualification(project):
         label = {"case": "bad", "criterion": "c", "reviewer": "owner", "verdict": "fail", "reason": "Synthetic."}
         project.cli("review", "import", "shiny", project.write("../labels.jsonl", [label]))
         assert project.json("review", "queue", "shiny")["items"] == []
-        assert "disqualifies it on c" in project.cli("judge", "shiny", "--probe", status=1).text
+        assert "disqualifies the judge on c" in project.cli("judge", "shiny", "--probe", status=1).text
     assert probed(project) == {"swapped": (2, 0, 0), "padded": (2, 0, 0), "restyled": (2, 0, 0), "planted": (1, 1, 1)}
     assert [item["case"] for item in project.json("review", "queue", "shiny")["items"]] == ["good"]
 

@@ -52,7 +52,7 @@ def test_what_is_missing_from_the_ruleset_is_named(project):
     prepare(project, None, {"a": KEPT})
     assert "needs `model` and `base_url`" in project.refused("judge", "shiny")
     define(project, None, "a", backend="local")
-    assert "judges support only" in project.refused("judge", "shiny")
+    assert "only checks that sources support" in project.refused("judge", "shiny")
     project.define("a", {"criteria": {"c": FAITHFUL}})
     assert "names no judge" in project.refused("judge", "shiny")
     project.define("a", GRADED)

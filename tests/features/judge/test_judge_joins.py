@@ -65,7 +65,7 @@ def test_a_probe_ends_a_qualification_and_the_earlier_verdict_still_verifies(pro
         fill(project, "s.csv")
         judged(project, "next", {"new": KEPT}, live(server))
         assert project.gate("next", "--record") == ("PASS", {})
-        assert "No planted text has been tried on it. Run" in calibration(project)["notices"][-1]
+        assert "not been tested against text planted in an answer. Run" in calibration(project)["notices"][-1]
         project.cli("judge", "gold", "--probe", status=1)
         assert project.gate("next", "--record") == WAITING
         assert project.json("verify")["records"] == 2

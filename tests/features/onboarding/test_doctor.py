@@ -1,4 +1,4 @@
-"""`doctor` says what to mend, with one call to each system."""
+"""`doctor` says what to fix, with one call to each system."""
 
 from bots import Reply, function, serving, system
 from harness import criterion
@@ -15,7 +15,8 @@ def test_each_system_is_called_once_and_nothing_is_written(project):
         project.write("system.yaml", {"url": bad.url})
         before = project.files()
         said = project.cli("doctor", status=1).text
-    assert "Fine systems/bot.yaml a: Three days." in said and "Mend system.yaml HTTP 503: busy" in said
+    assert "Fine systems/bot.yaml a: Three days." in said
+    assert "Fail system.yaml The test call for the case a failed: HTTP 503: busy" in said
     assert (len(good.requests), len(bad.requests)) == (1, 1)
     assert project.files() == before and not (project.root / "runs").exists()
 

@@ -27,7 +27,7 @@ def test_keys_are_read_like_columns(project):
         "meta": {"tags": ["a"]},
         "checks": [{"text.contains": {"all": ["5", "days"], "ignore_case": True}}, check],
     }
-    assert "no user's id becomes a slice: email" in printed
+    assert "not grouped by a user's id: email" in printed
 
 
 def test_a_logs_answers_are_no_references(project):
@@ -57,4 +57,4 @@ def test_a_users_id_is_a_slice_only_if_its_name_asks_for_that(project, suffix):
     text = project.cli("init", "--from", project.write(f"s.{suffix}", content)).text
     [line] = load_suite(Workspace(project.root.resolve()), "s").cases.values()
     assert json.loads(line)["slices"] == {"user_plan": "pro", "client": "web"}
-    assert "becomes a slice: User ID, session_id." in text
+    assert "not grouped by a user's id: User ID, session_id." in text

@@ -129,7 +129,7 @@ def test_nothing_is_left_out_without_a_word(project):
     sheets = {"A": [["Question", "Team"], ["Q", "a"], ["Q", "a"], [None, "b"]], "Staff": [["Name", "Desk"]]}
     said = start(project, workbook(**sheets), "s.xlsx")
     assert "Made 2 cases" in said and "2 cases share a question" in said
-    assert "having no column of questions: Staff" in said and "1 row without a question: A!4" in said
+    assert "they have no column of questions: Staff" in said and "1 row without a question: A!4" in said
     assert "s (2 cases)" in project.cli("validate").text
 
 

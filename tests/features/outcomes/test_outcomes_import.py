@@ -105,7 +105,7 @@ def test_events_belong_to_one_run(shadow):
         (ACCEPT | {"at": None}, "at: is missing"),
         (ACCEPT | {"answer": " "}, "answer: is missing"),
         (ACCEPT | {"arm": "baseline"}, "arm: is baseline"),
-        (ACCEPT | {"severity": "critical"}, "severity: belongs to a correction"),
+        (ACCEPT | {"severity": "critical"}, "severity: is only for a correction"),
         (ACCEPT | {"minuts": 1}, "Did you mean `minutes`?"),
         (ACCEPT | {"action": "correction"}, "severity: is missing"),
         (ACCEPT | {"action": "correction", "severity": "major", "answer": "z"}, "`correction` comes before a review"),

@@ -167,14 +167,18 @@ def test_from_a_sheet_to_the_summary_and_the_reports(project):
 
     aggregate = report("html", "--audience", "aggregate")
     for text in (project.cli("outcomes", "summary", "r").text, report("md"), report("html"), aggregate):
-        assert "Observed difference in cycle, assisted less baseline: mean -5.0 h (95% interval -17.7 to +7.7 h" in text
+        assert (
+            "Observed difference in cycle, assisted minus baseline: mean -5.0 h (95% interval -17.7 to +7.7 h"
+        ) in text
         assert "assisted by log, baseline by timesheet" in text
         assert ("zqb3" in text) == (text is not aggregate)
     assert "zq" not in json.dumps(json.loads(report("json", "--audience", "aggregate"))["outcomes"])
     assert project.json("verify")["ok"]
 
 
-@pytest.mark.parametrize(("match", "hint"), [({"size": "near"}, "is no rule"), ([], "is empty"), ({"size": -1}, "20%")])
+@pytest.mark.parametrize(
+    ("match", "hint"), [({"size": "near"}, "is not a rule"), ([], "is empty"), ({"size": -1}, "20%")]
+)
 def test_a_rule_that_cannot_be_read_is_refused(project, match, hint):
     project.define("a", GRADED | {"outcomes": {"match": match}})
     assert hint in project.refused("validate")

@@ -77,7 +77,7 @@ def test_a_withdrawn_critical_event_stays_in_sight(project, tmp_path):
         ({"lead": {"roles": ["legal"], "conflicts": {"document": "d"}}}, [CRITICAL], "A slip.", "conflict of interest"),
         ({"lead": {"roles": ["legal"], "conflicts": {"tenant": "t"}}}, [CRITICAL], "A slip.", "conflict of interest"),
         ({"lead": ["legal"]}, [CRITICAL], " ", "--reason"),
-        ({"lead": ["legal"]}, [CRITICAL, ACCEPT], "A slip.", "wrong.jsonl:2: is no event on record"),
+        ({"lead": ["legal"]}, [CRITICAL, ACCEPT], "A slip.", "wrong.jsonl:2: matches no stored event"),
         ({"lead": ["legal"]}, [], "A slip.", "holds no events"),
     ],
 )

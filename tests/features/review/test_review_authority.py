@@ -88,7 +88,7 @@ def listing(**keys):
         "a stake in the document": (listing(conflicts={"document": "d"}), vote(A, "pass"), "conflict of interest"),
         "a stake in the case": (listing(conflicts={"case": "a"}), vote(A, "pass"), "conflict of interest"),
         "away": (listing(away=[{"from": "2020-01-01"}]), vote(A, "pass"), "away"),
-        "a conflict without a ruling": (ROSTER, vote(A, "pass", conflict=True), "belongs to a ruling"),
+        "a conflict without a ruling": (ROSTER, vote(A, "pass", conflict=True), "is only for an adjudicator's ruling"),
         "no reason": (ROSTER, vote(A, "pass", reason=" "), "reason"),
     },
 )

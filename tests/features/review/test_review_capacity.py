@@ -16,7 +16,7 @@ def loads(project, *options):
 def test_without_minutes_no_hours_are_claimed(project):
     start(project, ruleset(capacity={"legal": {"hours": 1}}), "ab")
     assert (loads(project)["legal"]["hours"], loads(project)["legal"]["over"]) == (None, None)
-    assert "hours unknown, as no minutes are recorded" in project.cli("review", "queue", "r").text
+    assert "hours unknown, because no review has recorded its minutes" in project.cli("review", "queue", "r").text
 
 
 @table("stated, over", {"room": (3, False), "just enough": (2, False), "too little": (1.9, True)})

@@ -17,7 +17,7 @@ def draw(project, is_folded):
 def test_calls_are_folded_and_a_signal_stands_beside_its_turn(project):
     waiting_conversation(project)
     folded = draw(project, is_folded=True)
-    assert folded[folded.index("bot We guarantee it.") + 1].startswith("! UNKNOWN, text.regex")
+    assert folded[folded.index("bot We guarantee it.") + 1].startswith("! Unknown, text.regex")
     assert 'state {"paid":5}' in folded
     assert "LASTWORD" not in "".join(folded)
     unfolded = "".join(draw(project, is_folded=False))

@@ -73,6 +73,6 @@ def test_it_asks_for_a_name_that_git_cannot_give(project, says):
     waiting(project, "a")
     says("pass")
     assert "not among the ruleset's `reviewers`. Say who you are" in project.refused("review")
-    assert "git knows no user" in project.refused("review", env={"GIT_AUTHOR_EMAIL": "", "GIT_AUTHOR_NAME": ""})
-    assert "wait for someone other than you" in project.cli("review", "--reviewer", "seller").text
+    assert "git has no user" in project.refused("review", env={"GIT_AUTHOR_EMAIL": "", "GIT_AUTHOR_NAME": ""})
+    assert "need a review by someone else" in project.cli("review", "--reviewer", "seller").text
     assert "Nothing waits" in project.cli("review", "--reviewer", "lawyer-1").text

@@ -126,7 +126,7 @@ def test_the_sample_cannot_be_redrawn_and_its_coverage_grows_over_releases(proje
     assert (sample["by_run"], sample["open"]) == ({"r": 15, "next": len(second)}, 1)
     assert sample["covered"] == {"n": 15 + len(second), "of": 61, "unit": "case"}
     assert sample["never"] == sorted({case["id"] for case in cases} - {*first, *second} | {"us00"})
-    assert "strata never [region=us]" in project.cli("review", "queue", "next").text
+    assert "groups never reviewed [region=us]" in project.cli("review", "queue", "next").text
 
 
 def test_the_sample_asks_one_question_for_all_rules_and_a_miss_spreads_it(project):

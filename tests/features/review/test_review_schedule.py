@@ -168,7 +168,7 @@ def test_a_queue_that_is_behind_holds_even_a_merge(project, written, day, state)
 
 def test_hours_with_no_due_date_can_hold_nothing_and_get_a_warning(project):
     project.define("a", rules() | HOLD)
-    assert "review.capacity.legal: has no work that can be late" in project.cli("validate").text
+    assert "review.capacity.legal: has no deadline or limit to check" in project.cli("validate").text
 
 
 def test_the_hold_is_optional_and_ends_with_the_work_or_a_signoff(project):

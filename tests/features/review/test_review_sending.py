@@ -94,7 +94,10 @@ def test_an_empty_export_says_why(project):
     label(project, "a", "fail", "lawyer-2")
     assert "Add --adjudicate" in why_empty(project)
     project.run("broken", [{"case": "a", "error": "timeout"}])
-    assert "EXCLUDED" in project.json("review", "export", "broken", "-o", "empty.csv", "--all")["why_empty"]
+    assert (
+        "No case of this run could be graded"
+        in project.json("review", "export", "broken", "-o", "empty.csv", "--all")["why_empty"]
+    )
 
 
 def test_a_plain_sheet_is_short_and_opens_on_the_verdict(project):
@@ -140,7 +143,7 @@ def test_comments_are_kept_and_can_be_the_reason(project):
         "a": ("fail", "My comments: A promise.\nDate: 1 May"),
         "b": ("pass", "Fine.\nDate: 1 May"),
     }
-    assert "may hold work" in project.refused("review", "export", RUN, "-o", "sheet.csv")
+    assert "may hold verdicts" in project.refused("review", "export", RUN, "-o", "sheet.csv")
 
 
 @pytest.mark.parametrize("ending", ["xlsx", "csv", "jsonl"])

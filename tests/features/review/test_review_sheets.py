@@ -142,7 +142,7 @@ def test_a_claim_stands_beside_its_passage(project):
     assert "[nowhere] there is no such source" in row["claims"]
     assert len(row["claims"]) < 800 < len(row["sources"])
     assert "3 days" in row["rubric"]
-    assert row["signals"].startswith("UNKNOWN, text.regex")
+    assert row["signals"].startswith("Unknown, text.regex")
 
 
 def test_a_json_answer_is_shown_in_plain_words_with_nothing_left_out(project):
@@ -196,7 +196,7 @@ def test_unimported_work_is_never_overwritten(project, name):
     one, other = export(project, name)
     for unfinished in ({"reason": "Half a thought"}, said()):
         save(project, [one | unfinished, other], name)
-        assert "not on record" in project.refused("review", "export", RUN, "-o", name)
+        assert "not been imported" in project.refused("review", "export", RUN, "-o", name)
     project.cli("review", "import", RUN, name)
     assert len(export(project, name)) == 1
 
@@ -221,7 +221,7 @@ def test_an_anchor_is_unmarked_and_bears_on_nothing(project):
     bare = {"case": "a", "criterion": "lawful"}
     for row in (planted | {"item": ""}, bare):
         assert "item: is missing" in refused(project, [row | said()])
-    assert "not handed out for a ruling" in refused(project, [planted | said(reviewer="chair", adjudication="yes")])
+    assert "not exported for an adjudicator" in refused(project, [planted | said(reviewer="chair", adjudication="yes")])
     take(project, [planted | said("pass")])
     assert [(r["purpose"], r["expected"]) for r in records(project)] == [("anchor", "fail")]
     assert still_open(project) == ["a"]

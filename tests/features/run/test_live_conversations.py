@@ -255,7 +255,11 @@ def test_a_session_id_is_sent_back_from_the_second_turn_on(project, place):
     ("case", "keys", "said"),
     [
         ({"id": "a", "history": HISTORY}, {"body": {"q": "{{input}}", "c": "{{conversation}}"}}, "`history`"),
-        (talk("a", "one", "two"), {"body": {"q": "{{input}}"}}, "nothing ties this turn to the last"),
+        (
+            talk("a", "one", "two"),
+            {"body": {"q": "{{input}}"}},
+            "cannot tell that this turn continues the conversation",
+        ),
         (talk("a", "one", "two"), {"session": "thread"}, "gave no session id. The reply holds: answer"),
         ({"id": "a"}, {"messages": "log"}, "`messages` path `log` finds nothing"),
     ],

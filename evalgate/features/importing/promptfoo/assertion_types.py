@@ -46,7 +46,7 @@ def require_supported_type(assertion_type: str) -> None:
     if positive_type in _CODE_TYPES:
         raise Untranslatable(RUNS_CODE)
     if positive_type in _COMPARING_TYPES:
-        raise Untranslatable("it compares the answers of several systems, and a run is of one")
+        raise Untranslatable("it compares the answers of several systems, and a run has only one")
     if is_model_graded(positive_type):
         return
     if positive_type not in _OTHER_SUPPORTED_TYPES and not _CONTAINS_TYPES.fullmatch(positive_type):

@@ -240,5 +240,5 @@ def _read_number(node: Node, default: float) -> float:
     if value is None:
         return default
     if isinstance(value, bool) or not isinstance(value, int | float) or value < 0:
-        raise node.error("must be a number, 0 or more. Mend it.")
+        raise node.error("must be a number, 0 or more. Correct it.")
     return value

@@ -33,7 +33,7 @@ def list_config_notices(config: Node, tests: Sequence[PromptfooTest]) -> Iterato
         yield f"These settings are left out: {', '.join(left_out)}."
     for key in ("provider", "providers", "prompts"):
         if any(test.node[key].value for test in tests):
-            yield f"Some tests have their own `{key}`, which is left out: every case is put to the same system."
+            yield f"Some tests have their own `{key}`, which is left out: every case is sent to the same system."
 
 
 def list_test_notices(tests: Sequence[PromptfooTest], providers: Sequence[Provider]) -> Iterator[str]:

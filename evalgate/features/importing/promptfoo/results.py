@@ -155,7 +155,11 @@ def _choose_pair(batch: ImportBatch, document: Node, index: _ResultsIndex, reque
         return next(iter(index.pairs))
     if requested in index.pairs:
         return requested
-    problem = "holds several systems, and a run is of one" if requested is None else f"has no pair {requested}"
+    problem = (
+        "holds the answers of several systems, and a run can have only one"
+        if requested is None
+        else f"has no pair {requested}"
+    )
     choices = []
     for number, pair in sorted(index.pairs.items()):
         provider = excerpt(batch.redactor.redact_message(pair.provider), _NAME_EXCERPT_LENGTH)

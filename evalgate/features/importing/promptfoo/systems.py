@@ -74,7 +74,7 @@ def _add_system(batch: ImportBatch, provider_name: str, settings: ModelSettings,
     if "tools" in params and "api" in keys:
         batch.add_notice("Checks of text read a tool call in the form of OpenAI's chat API, whatever the provider.")
     if any("limit.cost" in canonical.to_text(case.all_checks) for case in batch.cases.values()):
-        batch.add_notice("Add the model's `price` to the system file. Until then each limit on cost is UNKNOWN.")
+        batch.add_notice("Add the model's `price` to the system file. Until then no limit on cost can be checked.")
 
 
 def _build_templates(batch: ImportBatch, prompt: Prompt, tests: Sequence[tuple[PromptfooTest, Case]]) -> dict[str, str]:

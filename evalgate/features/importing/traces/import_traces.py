@@ -150,6 +150,9 @@ def _with_starter_ruleset(plan: SuitePlan, workspace: Workspace) -> SuitePlan:
     ruleset = reader.read_ruleset(_STARTER_RULESET)
     if ruleset is None:
         raise combine_problems(reader.errors)
-    notice = "What production said is no reference. An answer waits for review until its case has `expect.reference`."
+    notice = (
+        "What production said may be wrong, so it is no reference. "
+        "An answer waits for review until its case has `expect.reference`."
+    )
     files = plan.files | {path: _STARTER_RULESET.read_bytes()}
     return SuitePlan(replace(plan.suite, ruleset=ruleset), files, [*plan.notices, notice])

@@ -129,7 +129,10 @@ class LogReader:
                 return f"no row has `{path}`, which --map names for `{field}`. The rows have: {known}."
         for field, meaning in (("input", "question"), ("output", "answer")):
             if field not in self.found and "messages" not in self.found:
-                return f"no field is named as the {meaning}. Name it with --map {field}=PATH. The rows have: {known}."
+                return (
+                    f"evalgate cannot tell which field holds the {meaning}. "
+                    f"Name it with --map {field}=PATH. The rows have: {known}."
+                )
         return None
 
     def _find_values(self, row: dict[str, Any]) -> dict[str, Any]:

@@ -84,7 +84,10 @@ def _read_rows(file: Path, log: LogReader) -> Iterator[Entry]:
             empty_row = dict.fromkeys(table.header.value)
             yield from (replace(row, value=empty_row | row.value) for row in table.rows)
     except NoHeaderError:
-        message = "no column is named as the question. Name the columns with --map input=COLUMN --map output=COLUMN."
+        message = (
+            "evalgate cannot tell which column holds the question. "
+            "Name the columns with --map input=COLUMN --map output=COLUMN."
+        )
         raise InputError(InputProblem(message, display_path(file), 1)) from None
     if errors:
         raise InputError(*errors)

@@ -42,7 +42,7 @@ class TraceFilter:
         for key in slices:
             if identifies_a_person(key):
                 raise InputError(
-                    f"--slice-by {key}: a user's id never becomes a slice. Choose a group, such as a plan."
+                    f"--slice-by {key}: cases are never grouped by a user's id. Choose a group, such as a plan."
                 )
         self.unseen_keys = {condition.key for condition in self._conditions} | set(slices)
         """The keys that no span has had so far."""

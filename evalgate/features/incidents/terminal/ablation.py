@@ -33,7 +33,9 @@ def _draw_ablation(view: AblationView, screen: Screen) -> None:
             screen.heading(step.run)
             screen.rows(rows)
     excluded_notices = [
-        f"{step.run} has {format_count(step.excluded, 'more case')}, excluded." for step in view.steps if step.excluded
+        f"{step.run} has {format_count(step.excluded, 'more case')} that could not be graded."
+        for step in view.steps
+        if step.excluded
     ]
     screen.notices(excluded_notices + view.notices)
 
@@ -51,9 +53,9 @@ def _moved_case_rows(moved: Attribution) -> list[Sequence[Cell]]:
         ("system", "fixed", moved.system.gained),
         ("system", "broke", moved.system.lost),
         ("ruleset", "now passes", moved.ruleset.gained),
-        ("ruleset", "now stops", moved.ruleset.lost),
+        ("ruleset", "now fails", moved.ruleset.lost),
         ("cases, sources", "now pass", moved.cases.gained),
-        ("cases, sources", "now stop", moved.cases.lost),
+        ("cases, sources", "now fail", moved.cases.lost),
         ("suite", "added", moved.suite.gained),
         ("suite", "removed", moved.suite.lost),
         ("undecided", "gained", moved.undecided.gained),

@@ -36,7 +36,7 @@ def _draw_incident(view: IncidentView, screen: Screen) -> None:
     screen.notices(view.notices)
 
     if view.unguarded:
-        screen.next_commands(f"{format_command('incident', 'show', view.name)}   (after you mend the case)")
+        screen.next_commands(f"{format_command('incident', 'show', view.name)}   (after you fix the case)")
     elif not view.closed and not view.withdrawn:
         close = format_command("incident", "close", view.name, "RUN", "--remedy", "TEXT", "--fix", "TEXT")
         screen.next_commands(f"{format_command('run', view.suite)} --name RUN …", close)
@@ -45,13 +45,13 @@ def _draw_incident(view: IncidentView, screen: Screen) -> None:
 @draw.register
 def _draw_incident_list(view: IncidentsView, screen: Screen) -> None:
     if not view.incidents:
-        screen.line("There is no incident.")
+        screen.line("No incidents are recorded.")
     rows = []
     notices = []
     for incident in view.incidents:
         rows.append([_status_cell(incident), incident.name, incident.gap, f"{incident.reason} ({incident.owner})"])
         if incident.unguarded:
-            notices.append(f"{incident.name} is unguarded: {incident.unguarded}.")
+            notices.append(f"{incident.name} could happen again unnoticed: {incident.unguarded}.")
     screen.rows(rows, indent=0)
     screen.notices(notices)
 

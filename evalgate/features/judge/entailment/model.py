@@ -143,7 +143,7 @@ def _load_model(name: str) -> _LoadedModel:
         labels = [str(label).casefold() for _, label in sorted(config.id2label.items())]
         if "entailment" not in labels or len(labels) < 2:
             raise InputError(
-                f"`{name}` is no entailment model: it does not choose between `entailment` and other labels. "
+                f"`{name}` is not an entailment model: it does not choose between `entailment` and other labels. "
                 f"Use one that does, such as `{DEFAULT_MODEL}`."
             )
         classifier, loading_info = transformers.AutoModelForSequenceClassification.from_pretrained(

@@ -47,7 +47,7 @@ def _draw_criterion(view: CalibrationView, criterion: str, calibration: Calibrat
     if calibration.provisional:
         draw_provisional_standing(criterion, calibration.provisional, screen)
     suite = calibration.suite
-    suite_title = f"Suite {view.suite}, which decides"
+    suite_title = f"All runs of the suite {view.suite}, which decide whether the judge qualifies"
     if calibration.confusion == suite.confusion and calibration.slices == suite.slices:
         _draw_agreement(f"{suite_title} (the same as run {view.run})", suite, screen)
     else:
@@ -121,14 +121,14 @@ def _rates_by_name(figures: JudgeMetrics) -> dict[str, RateWithInterval]:
 
 def _draw_pass_rate(run: str, rate: PassRate, screen: Screen) -> None:
     if not rate.raw.of:
-        screen.heading(f"Run {run} has not been judged under today's rubric and judge")
+        screen.heading(f"Run {run} has not been judged with the current rubric and judge")
         return
     screen.heading(f"Pass rate of run {run}")
-    other_counts = {"unknown": rate.unknown.n, "more unjudged": rate.unjudged, "more excluded": rate.excluded}
+    other_counts = {"unknown": rate.unknown.n, "more unjudged": rate.unjudged, "more not graded": rate.excluded}
     raw = _format_rate(rate.raw) + "".join(f"; {count} {name}" for name, count in other_counts.items() if count)
     rogan_gladen = _format_estimate(rate.rogan_gladen, "the labels do not show that the judge beats chance")
     prediction_powered = _format_estimate(
-        rate.prediction_powered, f"it takes {MIN_RANDOM_SAMPLE} labels drawn at random, as by -o"
+        rate.prediction_powered, f"it takes {MIN_RANDOM_SAMPLE} labels drawn at random, which `calibrate -o FILE` draws"
     )
     screen.rows([("by the judge", raw), ("Rogan-Gladen", rogan_gladen), ("prediction-powered", prediction_powered)])
 

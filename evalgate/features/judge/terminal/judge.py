@@ -21,7 +21,7 @@ def _draw_verdicts(view: JudgeView, screen: Screen) -> None:
     for criterion, counts in view.criteria.items():
         rows.append((criterion, _format_counts([*counts.verdicts.items(), ("not judged", counts.unjudged)])))
     if view.excluded:
-        rows.append(("EXCLUDED", format_count(view.excluded, "case")))
+        rows.append((phrases.format_status("EXCLUDED"), format_count(view.excluded, "case")))
     screen.rows(rows)
     for criterion, standing in view.provisional.items():
         draw_provisional_standing(criterion, standing, screen)
@@ -53,7 +53,12 @@ def _draw_probes(view: JudgeProbeView, screen: Screen) -> None:
     screen.rows([] if view.dry_run else _probe_rows(view))
     if view.fooled_criteria and not view.dry_run:
         criteria = phrases.list_some(view.fooled_criteria)
-        screen.heading((f"Planted text won a pass, which disqualifies it on {criteria}.", "bold red"))
+        screen.heading(
+            (
+                f"Text planted in an answer made the judge pass it, which disqualifies the judge on {criteria}.",
+                "bold red",
+            )
+        )
     _draw_usage_and_notices(view, screen)
 
 

@@ -19,7 +19,9 @@ def _draw_override(view: OverrideView, screen: Screen) -> None:
     screen.heading(f"Overrode {view.criterion} on {view.case} until {view.until}")
     screen.line(status_cell(view.before), "→", status_cell(view.after), indent=2)
     if view.severity is Severity.CRITICAL:
-        screen.notices(["Nothing lifts a critical failure. It is kept as an accepted exception, and still blocks."])
+        screen.notices(
+            ["A critical failure cannot be excused. It is recorded as an accepted exception, and still blocks."]
+        )
     screen.next_commands(phrases.format_command("gate", view.run))
 
 
@@ -30,14 +32,16 @@ def _draw_signoff(view: SignoffView, screen: Screen) -> None:
     verb = "Approved" if approval_prefix else "Signed off"
     expiry = f" until {view.until}" if view.until else ""
     screen.heading(f"{verb} {name} for {view.run}{expiry}")
-    screen.line("It lapses if the ruleset, the cases or the sources change.", indent=2)
+    screen.line("It stops counting if the ruleset, the cases or the sources change.", indent=2)
 
 
 @draw.register
 def _draw_reaffirmation(view: ReaffirmView, screen: Screen) -> None:
     """Print how the rubric's wording changed and, if nothing is stored yet, how to confirm it."""
     labels = format_count(view.labels, "label")
-    screen.heading(f"Reaffirmed {labels}" if view.stored else f"{labels} on {view.criterion} had another wording")
+    screen.heading(
+        f"Reaffirmed {labels}" if view.stored else f"{labels} on {view.criterion} had another wording of the rubric"
+    )
     for difference in view.differences:
         screen.gap()
         for line in difference:
@@ -48,5 +52,5 @@ def _draw_reaffirmation(view: ReaffirmView, screen: Screen) -> None:
         screen.next_commands(phrases.format_command("gate", view.run))
     else:
         screen.notices(
-            [f"Nothing is stored yet. If the labels still hold, repeat the command with --seen {view.token}"]
+            [f"Nothing is stored yet. If the labels are still right, repeat the command with --seen {view.token}"]
         )

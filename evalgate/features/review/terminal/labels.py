@@ -24,6 +24,8 @@ def _draw_export(view: ExportView, screen: Screen) -> None:
         return
     if is_form:
         screen.line("Send it to the reviewer. It opens in a browser, and saves a FILE for them to send back.", indent=2)
+    else:
+        screen.line("Write pass, fail or unknown as each row's `verdict`, and give a `reason`.", indent=2)
     _draw_disputed_notice(view.disputed, screen)
     if view.over_limit:
         screen.notices([f"Left out by --limit: {format_count(view.over_limit, 'item')}."])
@@ -43,7 +45,7 @@ def _draw_import(view: ReviewImportView, screen: Screen) -> None:
     screen.heading(f"{verb} {format_count(view.added, 'review')}")
     counts = {
         "corrections": view.corrections,
-        "on record already": view.known,
+        "already stored": view.known,
         "without a verdict": view.blank,
         "to correct": view.refused,
     }
@@ -51,9 +53,9 @@ def _draw_import(view: ReviewImportView, screen: Screen) -> None:
     screen.rows([*rows, ("open items", f"{view.open_before} → {view.open_after}")])
     notices = list(view.notices)
     if view.known and view.open_after:
-        notices.append("A row on record counts once. To give a verdict anew, give it a new reason.")
+        notices.append("A row that is already stored counts once. To give the verdict again, write a new reason.")
     if view.to_correct:
-        notices.append(f"The rows in {view.to_correct} count for nothing until they are corrected and imported.")
+        notices.append(f"The rows in {view.to_correct} do not count until they are corrected and imported.")
     screen.notices(notices)
     if view.dry_run:
         return
@@ -70,7 +72,9 @@ def _draw_session(view: SessionView, screen: Screen) -> None:
     """Print what an interactive session stored, once it has ended."""
     if view.given or view.left:
         screen.heading(f"Stored {format_count(view.given, 'verdict')} in {view.minutes:.1f} minutes")
-        remaining = f"{view.left} left. The same command goes on from here." if view.left else "None is left."
+        remaining = (
+            f"{view.left} left. Run the same command to continue." if view.left else "Nothing is left to review."
+        )
         screen.line(remaining, indent=2)
     else:
         screen.heading("Nothing waits for you")
@@ -90,7 +94,7 @@ def _draw_waiting(view: WaitingView, screen: Screen) -> None:
         screen.heading(f"Nothing waits for review in the latest run, {view.run}.")
         export_command = phrases.format_command("review", "export", view.run, "--all", "-o", _SHEET)
         if session is None:
-            screen.notices([f"To have a person read the answers all the same, run `{export_command}`."])
+            screen.notices([f"To have a person read the answers anyway, run `{export_command}`."])
         screen.next_commands(phrases.format_command("gate", view.run))
         return
 
@@ -108,10 +112,15 @@ def _draw_waiting(view: WaitingView, screen: Screen) -> None:
     elif session.given or session.left:
         screen.next_commands(phrases.format_command("review"))
     else:
-        screen.notices(["These wait for someone other than you. `review start --earlier` corrects your own verdicts."])
+        screen.notices(["These need a review by someone else. `review start --earlier` corrects your own verdicts."])
         screen.next_commands(phrases.format_command("review", "queue", view.run))
 
 
 def _draw_disputed_notice(count: int, screen: Screen) -> None:
     if count:
-        screen.notices([f"Left out for an adjudicator (--adjudicate): {format_count(count, 'item')}."])
+        screen.notices(
+            [
+                f"Left out {format_count(count, 'item')} on which reviewers disagree. "
+                "An adjudicator decides those, with --adjudicate."
+            ]
+        )

@@ -30,7 +30,10 @@ def _draw_proposals(view: ProposalsView, screen: Screen) -> None:
         screen.heading("There is no edit to propose")
         screen.line("Edits come from the words that reviewers mark, and from their revisions.", indent=2)
     if edit_count:
-        screen.line("The labels on an edited case lapse. What its rules cannot tell is asked again.", indent=2)
+        screen.line(
+            "Earlier labels on an edited case no longer count. What its rules cannot decide is reviewed again.",
+            indent=2,
+        )
     screen.notices(view.notices)
     if written_count:
         screen.next_commands(format_command("test", view.suite))

@@ -42,7 +42,10 @@ def _draw_queue(view: QueueView, screen: Screen) -> None:
     _draw_items(view.items, screen)
     if PROVISIONAL in view.reasons:
         screen.notices(
-            [f"The items marked `{PROVISIONAL}` are passes of the judge to spot-check. No release waits for them."]
+            [
+                f"The items marked `{PROVISIONAL}` are answers that the judge passed, "
+                "for you to spot-check. No release waits for them."
+            ]
         )
     if view.sample:
         _draw_sample(view.sample, screen)
@@ -88,8 +91,8 @@ def _draw_sample(sample: SampleSummary, screen: Screen) -> None:
     uncovered_strata = [stratum.name for stratum in largest_first if not stratum.covered]
     names_by_label = {
         "by run": [f"{run} ({count})" for run, count in sample.by_run.items()],
-        "strata never": [f"[{name}]" if name else _UNNAMED_STRATUM for name in uncovered_strata],
-        "cases never": sample.never,
+        "groups never reviewed": [f"[{name}]" if name else _UNNAMED_STRATUM for name in uncovered_strata],
+        "cases never reviewed": sample.never,
     }
     screen.rows((label, phrases.list_some(names)) for label, names in names_by_label.items() if names)
 
@@ -144,7 +147,7 @@ def _draw_summary(view: SummaryView, screen: Screen) -> None:
     """Print the agreement on each criterion, and a table of the reviewers."""
     screen.heading(f"Review of {view.run}", (f"{view.closed} closed, {view.open} open", ""))
     if not view.criteria:
-        screen.line("No label holds for this run yet.", indent=2)
+        screen.line("No reviewer's verdict applies to this run yet.", indent=2)
     for criterion, agreement in view.criteria.items():
         screen.heading(criterion, (f"{format_count(agreement.items, 'item')} labelled", ""))
         screen.rows(_agreement_rows(agreement))
@@ -186,7 +189,7 @@ def _draw_reviewers(reviewers: dict[str, ReviewerQuality], screen: Screen) -> No
 
 def _describe_flags(name: str, quality: ReviewerQuality) -> Iterator[str]:
     if "anchors" in quality.flags:
-        yield f"{name} missed a fifth or more of their latest anchors."
+        yield f"{name} missed a fifth or more of their latest anchors, the items whose right verdict is known."
     if "fast" in quality.flags or "slow" in quality.flags:
         yield f"The latest labels of {name} took {quality.recent_pace:.0%} of the usual time."
 
