@@ -105,7 +105,7 @@ def test_a_lost_answer_and_harm_in_real_work_are_failures_and_waiting_is_not(pro
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (add("one", "a", "b"), "`b` is ACCEPTABLE"),
+        (add("one", "a", "b"), "`b` has the status Acceptable"),
         (add("one", "aa"), "Did you mean `a`?"),
         (add("one", "a", primary="retreival"), "Did you mean `retrieval`?"),
         (add("one", "a", primary="case,grader"), "exactly one --primary"),

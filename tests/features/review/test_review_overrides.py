@@ -62,7 +62,7 @@ def test_where_an_override_holds(project, rules, arguments, release):
     {
         "another role": (overriding(reviewer=SALES), "role `legal`"),
         "nothing failed": (overriding("safe"), "nothing to override"),
-        "an excluded case": (overriding(case="b"), "EXCLUDED"),
+        "an excluded case": (overriding(case="b"), "was not graded"),
         "no such case": (overriding(case="c"), "no case `c`"),
         "a past day": (overriding(until="2020-01-01"), "in the past"),
         "no day": (overriding(until=""), "date"),
