@@ -108,7 +108,7 @@ def _check_major_rework(work: WorkLog, max_share: float) -> _LimitResult:
     if not rate.of:
         return _NO_ANSWER
     state = ConditionState.FAIL if rate.compare_to(max_share) > 0 else ConditionState.PASS
-    return state, f"{rate} needed major rework, and at most {max_share * 100:g}% may"
+    return state, f"{rate} needed major rework, and the limit is {max_share * 100:g}%"
 
 
 def _check_escalations(work: WorkLog, allowed_hours: float, min_share: float, day: date) -> _LimitResult:

@@ -226,7 +226,7 @@ def format_retrieval(scores: RetrievalScores) -> str:
         return "not measured: it takes `expect.cites` or `expect.passages` in a case, and `retrieved` in its output"
     by_name = {"recall": scores.recall, "precision": scores.precision, "MRR": scores.mrr, "nDCG": scores.ndcg}
     listed = ", ".join(f"{name} {score:.2f}" for name, score in by_name.items())
-    line = f"at {scores.k}: {listed}; on {scores.measured}"
+    line = f"in the top {scores.k}: {listed}; on {scores.measured}"
     if isinstance(scores, UnmatchedRetrievalScores):
         return f"{describe_unmatched_ids(*scores.unmatched)}; {line}"
     return line

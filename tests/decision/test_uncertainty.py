@@ -49,7 +49,7 @@ def test_zero_is_bounded_by_case_and_by_document():
 
 
 def test_a_tiny_bound_is_not_shown_as_zero():
-    assert "at most 0.003% if" in interval_phrases.format_estimate(estimate_rate(singles(0, 100_000), "case", "case"))
+    assert "up to 0.003% if" in interval_phrases.format_estimate(estimate_rate(singles(0, 100_000), "case", "case"))
 
 
 def test_clustered_cases_get_wilsons_interval_at_the_size_that_the_robust_error_implies():

@@ -102,7 +102,8 @@ def _describe_retrieval_change(view: CompareView) -> list[str]:
         "nDCG": (old.ndcg, new.ndcg),
     }
     changes = [f"{name} {_format_score(before)} → {_format_score(after)}" for name, (before, after) in pairs.items()]
-    return [*lines, f"at {new.k}: {', '.join(changes)}; cases measured {old.measured.n} → {new.measured.n}"]
+    measured = f"cases measured {old.measured.n} → {new.measured.n}"
+    return [*lines, f"in the top {new.k}: {', '.join(changes)}; {measured}"]
 
 
 def _format_score(score: float | None) -> str:

@@ -102,7 +102,7 @@ def test_a_summary_goes_to_a_file_for_other_systems(project):
     assert project.json("gate", "--summary", "out/gate.md")["verdict"] == "PASS"
     assert (project.root / "out/gate.md").read_text().startswith("# evalgate: PASS")
     assert "inside runs/" in project.refused("gate", "--summary", "runs/gate.md")
-    assert "without a RUN" in project.refused("gate", "v1", "--summary", "gate.md")
+    assert "cannot be used with a RUN" in project.refused("gate", "v1", "--summary", "gate.md")
     assert "--summary FILE" in project.refused("gate", "--github", env={"GITHUB_STEP_SUMMARY": ""})
 
 

@@ -111,6 +111,6 @@ def test_from_init_to_a_harmless_merge_takes_no_other_step(project, has_system):
     project.commit()
     project.git("switch", "main")
     moved, said = tried(project, "merge", "change")
-    assert moved and ("fresh: not measured" in said) is not has_system
+    assert moved and ("fresh: no file is watched" in said) is not has_system
     project.write(bot, "# Changed.")
     assert holding(project) == ({"fresh": INVALID} if has_system else {})

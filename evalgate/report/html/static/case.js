@@ -204,7 +204,7 @@ function partingsBlock({ run, partings }) {
     };
     const [old, own] = [before, after].map(describe);
     return [
-      el("p", `${calls_only ? "The calls first differ" : "The conversations part"} ${place}:`),
+      el("p", `The ${calls_only ? "calls" : "conversations"} first differ ${place}:`),
       el("pre.diff", el("del", "- ", changed(old, own)), el("ins", "+ ", changed(own, old))),
     ];
   };
