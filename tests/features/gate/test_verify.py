@@ -213,6 +213,7 @@ def test_a_review_that_lapsed_with_a_new_reading_of_citations_still_held_then(pr
     project.cli("gate", "new", "--baseline", "old", "--record")
     monkeypatch.setattr(catalog, "READER_REVISION", catalog.READER_REVISION + 1)
     monkeypatch.setattr(Answer, "citations", lambda self: [])
+    monkeypatch.setattr(Answer, "sources_by_ref", {})
     assert project.gate("new")[0] == "REVIEW_REQUIRED"
     view = project.json("verify")
     assert (view["ok"], view["records"]) == (True, 1)
