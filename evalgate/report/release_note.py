@@ -94,9 +94,9 @@ def _describe_gaps(view: GateView, result: GateResult) -> Iterator[str]:
     decided_in_review = {criterion for _, criterion in result.candidate.closed}
     unapplied = sorted(criteria.keys() - run.applied_criteria() - decided_in_review)
     if unapplied:
-        yield f"Criteria that applied to no case: {', '.join(unapplied)}."
+        yield f"These criteria, since no case gave them anything to check: {', '.join(unapplied)}."
     if all(criterion.severity is not Severity.CRITICAL for criterion in criteria.values()):
-        yield "Critical failures: no criterion is critical."
+        yield "Critical failures: no check is marked as critical, so none was looked for."
     for status, adjective in ((CaseStatus.EXCLUDED, "excluded"), (CaseStatus.INCOMPLETE, "undecided")):
         if view.terminals[status]:
             yield f"{format_count(view.terminals[status], 'case')} {adjective}."

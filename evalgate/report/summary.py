@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from evalgate.decision.conditions.coverage import COVERAGE
 from evalgate.features.gate.drop_phrases import find_drop_condition
 from evalgate.features.gate.headline import explain_condition
 from evalgate.model.verdict import CaseStatus, Condition, ConditionState, Stage, Verdict, format_count
@@ -21,7 +22,7 @@ _NEXT_STEP_BY_STAGE = {
     Stage.SHADOW: "run in shadow, where no user sees its answers",
     Stage.RELEASE: "ship",
 }
-_NO_KNOWN_GAP = "No gap is on record. The verdict still covers only these cases, and only what the checks look for."
+_NO_KNOWN_GAP = "Anything beyond these cases and what the checks look for. The team has listed no other gap."
 _TERMS = (
     # The term, a pattern that finds it, and its meaning.
     ("Case", r"cases?", "one test question or task."),
@@ -145,9 +146,15 @@ def _say_whether_it_may_ship(view: ReportView) -> str:
         return f"This version must not {step}."
     if view.verdict is Verdict.REVIEW_REQUIRED:
         return f"This version must wait. More review or more evidence is needed before it may {step}."
+    if view.stage is Stage.RELEASE and _has_synthetic_answers(view):
+        return "This version may ship as far as these answers show, but they are made up."
     if view.stage is Stage.RELEASE:
         return "This version may ship."
     return f"This version may {step}. Whether it may ship is a separate decision."
+
+
+def _has_synthetic_answers(view: ReportView) -> bool:
+    return bool(view.run.origin and view.run.origin.get("kind") == "synthetic")
 
 
 def _describe_basis(view: ReportView) -> str:
@@ -166,7 +173,7 @@ def _describe_basis(view: ReportView) -> str:
 def _list_remarks(view: ReportView) -> Iterator[str]:
     if view.automatic_verdict is not view.verdict:
         yield _describe_effect_of_reviews(view)
-    if view.run.origin and view.run.origin.get("kind") == "synthetic":
+    if _has_synthetic_answers(view):
         yield "The answers are synthetic: they were made up, and did not come from a real system."
     if view.outcomes and view.outcomes.synthetic:
         yield "The figures on use in real work rest on synthetic (made-up) records."
@@ -188,6 +195,8 @@ def _describe_effect_of_reviews(view: ReportView) -> str:
 def _explain(condition: Condition, view: ReportView) -> str:
     """Return a plain sentence on why a condition holds the version back."""
     requirement = describe_requirement(condition.id)
+    if condition.id == COVERAGE.id and condition.state is ConditionState.NOT_MEASURED and view.run.partial:
+        return f"All {view.run.partial['of']} cases must be tested, and this run has only {view.run.cases}."
     if condition.state is ConditionState.NOT_MEASURED:
         return f"It must be shown that {requirement}, and that was not measured."
     # An audience's copy of a condition lacks the reasons and the cases from which its own headline is made.

@@ -44,7 +44,7 @@ def format_estimate(estimate: Estimate) -> str:
     upper_bound = _format_percent(estimate.independent[1])
     text = f"none seen in {format_count(rate.of, rate.unit)}; the true rate may be up to {upper_bound}"
     if rate.of > 1:
-        text += " if they are independent"
+        text += f" if the {rate.unit}s are independent"
     if estimate.by:
         text += f", or {_format_percent(estimate.interval[1])} by {estimate.by}"
     return text

@@ -10,6 +10,20 @@ from evalgate.checks.reference.comparing import MAX_LENGTH, compare_with_referen
 # A block opens with `question => reference`, where `||` parts several references. Each further line is an answer after
 # the results that it may have: P for PASS, F for FAIL and U for UNKNOWN. `\n` is a line break.
 ENGLISH = r"""
+Which planet is the hottest? => Venus
+P  That would be Venus, with Mercury a close second.
+P  It's Venus, thanks to its thick clouds.
+U  That would be Mercury, with Venus a close second.
+U  Mercury, with Venus a close second.
+U  Easy, it's Mercury! Venus is pretty warm as well.
+
+Who first walked on the Moon? => Neil Armstrong
+U  It was Buzz Aldrin, back in 1969, with Neil Armstrong right behind him.
+U  It was Buzz Aldrin, while Neil Armstrong held the ladder.
+
+Who wrote Tom Sawyer? => Mark Twain
+P  It was Samuel Clemens, better known as Mark Twain.
+
 How long does a refund take? => 5 working days
 P  It takes five working days.
 P  **5** business days [1].

@@ -41,7 +41,7 @@ def test_zero_is_bounded_by_case_and_by_document():
     found = estimate_rate(Counter({(0, 40): 12}), "case", "document")
     for interval, size in ((found.independent, 480), (found.interval, 12)):
         assert interval == pytest.approx(tuple(stats.binomtest(0, size, alternative="less").proportion_ci()))
-    said = "none seen in 480 cases; the true rate may be up to 0.62% if they are independent, or 22.1% by document"
+    said = "none seen in 480 cases; the true rate may be up to 0.62% if the cases are independent, or 22.1% by document"
     assert interval_phrases.format_estimate(found) == said
     assert estimate_rate(Counter({(40, 40): 12}), "case", "document").interval == pytest.approx(
         (1 - found.interval[1], 1)
@@ -137,7 +137,7 @@ def test_check_gate_compare_and_the_report_state_their_intervals(project):
     report = (project.root / "report.md").read_text()
     for said in (project.cli("check", "new").text, project.cli("gate", "new").text, report):
         assert (
-            "none seen in 20 cases; the true rate may be up to 13.9% if they are independent, or 52.7% by document"
+            "none seen in 20 cases; the true rate may be up to 13.9% if the cases are independent, or 52.7% by document"
             in said
         )
         assert "20 of 20 cases (100%); 95% interval 47.2% to 100% by document" in said
@@ -154,4 +154,4 @@ def test_no_bound_is_given_for_what_nothing_looked_for_and_undecided_cases_stand
     project.run("r", {"a": "fine", "b": "fine"})
     assert not project.json("check", "r")["measures"]["intervals"].keys() & {"critical", "flaky"}
     project.define("ab", {"criteria": {"apt": criterion("critical", grader="expert", rubric="It is apt.")}})
-    assert "if they are independent; 2 undecided" in project.cli("check", "r", status=1).text
+    assert "if the cases are independent; 2 undecided" in project.cli("check", "r", status=1).text

@@ -47,3 +47,13 @@ def test_many_regressions_hide_no_fix_and_an_audience_gets_the_right_reason(proj
     assert "| repaired | fixed | Wrong (major) | Acceptable |" in markdown.render(view).decode()
     for text in first_screens(project, "v2", baseline="v1", audience="aggregate"):
         assert "It fails the requirement that the answers are as good as" in text
+
+
+def test_a_pass_on_made_up_answers_says_so_in_its_headline_and_a_part_of_a_suite_is_named(project):
+    project.define("ab")
+    project.run("made-up", {"a": "Fine.", "b": "Fine."}, "--synthetic")
+    for text in first_screens(project, "made-up"):
+        assert "may ship as far as these answers show, but they are made up." in text
+    project.run("part", {"a": "Fine."}, "--case", "a")
+    for text in first_screens(project, "part"):
+        assert "All 2 cases must be tested, and this run has only 1." in text

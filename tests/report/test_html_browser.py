@@ -66,7 +66,7 @@ def test_the_keyboard_searches_and_walks_through_cases(tab, example):
     page.keyboard.press("Escape")
     expect(page.get_by_role("dialog")).to_be_hidden()
     page.keyboard.press("/")
-    page.keyboard.type("FIELD")
+    page.keyboard.type("-FIELD")
     page.get_by_label("Status", exact=True).select_option("MAJOR_WRONG")
     page.reload()
     expect(page.locator("#list a")).to_have_text(["forbidden-field", "missing-field", "mistyped-field"])

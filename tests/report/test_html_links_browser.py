@@ -146,7 +146,7 @@ def test_back_undoes_each_step_and_next_stays_in_its_list(tab, tmp_path, support
     page = tab.open(write_page(tmp_path, support_view), "#rules")
     sheet, title, matches = page.locator("#sheet"), page.locator("#sheet-title"), page.locator("#matches")
     page.locator("[name=terminal]").select_option("MAJOR_WRONG")
-    page.locator("[name=q]").press_sequentially("field")
+    page.locator("[name=q]").press_sequentially("-field")
     for position in (0, 1):
         page.locator("#list a").nth(position).click()
         page.locator("#close").click()

@@ -181,4 +181,4 @@ def test_the_release_note_claims_no_control_that_the_ruleset_lacks(project):
         "What no qualified judge passes on major goes to a reviewer.",
     ]
     assert note["scope"]["outputs"] == "synthetic"
-    assert "Critical failures: no criterion is critical." in note["not_measured"]
+    assert "Critical failures: no check is marked as critical, so none was looked for." in note["not_measured"]

@@ -51,6 +51,10 @@ _IMPLIED_DENIAL = compile_wording(
     """,
     "禁止 拒绝 谢绝 排除 除外 停止",
 )
+# Wording by which a name only comes after the answer.
+_RUNNER_UP = compile_wording(
+    r"close_(?:second|behind) runner.?up (?:right|just)_behind (?:came|comes)_(?:in_)?second", "紧随其后"
+)
 # Wording by which a statement that is not negative may mean the same as one that is: "sales are final".
 _RESTRICTION = compile_wording("only final free", "仅 只 免 取消")
 _DENIAL_IN_LEAD_IN = compile_wording(
@@ -197,6 +201,9 @@ def _find_doubt_in_clause(place: Place, clause: Clause, comparison: Comparison) 
     implied_denial = find_new_wording(_IMPLIED_DENIAL, own_clause, comparison)
     if implied_denial:
         return f"with “{implied_denial}”, which may deny it"
+    runner_up = find_new_wording(_RUNNER_UP, sentence.folded[place.last.end : surroundings[-1].end], comparison)
+    if runner_up:
+        return f"with “{runner_up}”"
     before = sentence.folded[max(place.first.start - CONTEXT_LENGTH, 0) : place.first.start]
     compared_with = find_new_wording(_COMPARED_WITH, before, comparison)
     if compared_with:

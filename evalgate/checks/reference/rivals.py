@@ -21,6 +21,12 @@ _NEW_STATEMENT = re.compile(r"(?<=, )and (?:the|our|your) ")
 _BEFORE_ANSWER = re.compile(r"\b(?:(?:is|are|was|were)(?: \w+ed)?(?: (?:in|at|on|by|as))?|called|named) \W?$")
 # A name as the subject of "is the", in the sentence's own letter case.
 _SUBJECT = re.compile(r"(?:[A-Z]\w* ){1,3}(?:is|was) (?:the|our|your) ")
+# A sentence's opening after which a name is the answer itself: "That would be", "Easy, it's", "The answer is".
+_POINTS_TO_ANSWER = re.compile(
+    r"(?:^|[,:;!] )(?:it|that|this|the answer|the winner)(?:'s| is| was|(?: would|'d| must| has to) be)(?: in| the)? $"
+)
+# Wording by which a second name is another name for the first, or says where or what that is.
+_DESCRIBES_NAME = re.compile(r"\b(?:known as|called|named|aka|a\.k\.a|played|portrayed|voiced|born|part of)\b")
 # The end of a text after which a value comes on top of another: "5 days to approve, and another 10 days to arrive".
 _ADDED = re.compile(r"(?:\b(?:another|plus|then|additional|further|extra) (?:an? )?|再[加等需]要?|另[加需收])$")
 _EXTREME_TIMES = word_set("forever indefinitely permanently instant instantly immediate immediately overnight")
@@ -39,6 +45,7 @@ def find_rival(place: Place, clause: Clause, comparison: Comparison, accepted: s
         *_find_rival_choices(clause, comparison),
         *_find_successors(place, comparison),
         *_find_rival_names(place, clause, comparison, accepted),
+        *_find_names_given_first(place, clause, comparison, accepted),
     ]
     return next((rival for rival in rivals if rival not in accepted and not is_denied(rival)), None)
 
@@ -157,6 +164,28 @@ def _find_rival_names(place: Place, clause: Clause, comparison: Comparison, acce
         is_earlier = _position(name) < _position(place.first)
         is_closer = _score(statement, clause, comparison) > own_score and (is_earlier or not own_score)
         if is_other_statement and is_closer and not name.sentence.is_question:
+            yield name
+
+
+def _find_names_given_first(
+    place: Place, clause: Clause, comparison: Comparison, accepted: set[Term]
+) -> Iterator[Term]:
+    """Yield a name that the answer gives outright, if the reference only comes up in a later remark.
+
+    "That would be Mercury, with Venus a close second" gives Mercury.
+    """
+    remark = place.surroundings
+    is_aside = any(comparison.is_new(term) and not term.is_name for term in remark)
+    remark_text = place.sentence.folded[remark[0].start : place.first.start]
+    if not clause.is_name or len(comparison.clauses) > 1 or not is_aside or _DESCRIBES_NAME.search(remark_text):
+        return
+    for name in comparison.answer.content:
+        if _position(name) >= _position(place.first):
+            return
+        if not name.is_capitalised or not comparison.is_new(name):
+            continue
+        own_clause = name.sentence.clauses[name.clause]
+        if _POINTS_TO_ANSWER.search(name.sentence.folded[: name.start]) and accepted.isdisjoint(own_clause):
             yield name
 
 

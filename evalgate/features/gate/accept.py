@@ -89,7 +89,7 @@ def accept(
         **vars(view),
         reviewer=author,
         accepted=[case.id for case in new_failures],
-        commit=[display_path(path) for path in paths if path.exists()],
+        commit=[display_path(path) for path in dict.fromkeys(paths) if path.exists()],
     )
 
 

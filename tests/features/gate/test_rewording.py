@@ -108,7 +108,7 @@ def test_a_release_note_withholds_a_sentence_that_is_part_of_another(project, mo
     assert {
         f"Whether {describe_requirement('coverage')}: (withheld).",
         f"Whether {describe_requirement('regression')}: no case.",
-        "Criteria that applied to no case: known.",
+        "These criteria, since no case gave them anything to check: known.",
     } <= {*not_measured}
 
 

@@ -164,7 +164,7 @@ def test_the_summary(shadow):
     assert (view["state"], view["expert_hours"], view["minutes"]["escalate"]["max"]) == ("INCONCLUSIVE", 1.1, 12)
     done = shadow.cli("outcomes", "summary", "r")
     assert "observed median cycle is 3.0 hours shorter" in done.text
-    bounds = "up to 25.9% if they are independent, or 95% by document"
+    bounds = "up to 25.9% if the answers are independent, or 95% by document"
     assert f"critical none seen in 10 answers; the true rate may be {bounds}" in done.text
     assert max(map(len, done.out.splitlines())) <= 80
 

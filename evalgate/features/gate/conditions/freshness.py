@@ -38,7 +38,7 @@ def observe_freshness(
     changes = _describe_suite_changes(run, suite) + _describe_system_changes(run, suite.ruleset, base)
     if changes:
         return ObservedCondition(
-            state=ConditionState.INVALID, detail=f"{'; '.join(changes)}. Make a new run, and release that one"
+            state=ConditionState.INVALID, detail=f"{'; '.join(changes)}. Make a new run if you have none, and accept it"
         )
 
     doubts = [
