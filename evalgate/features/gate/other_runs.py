@@ -15,7 +15,7 @@ from evalgate.model.errors import EvalgateError
 from evalgate.model.run import Run
 from evalgate.store import git
 from evalgate.store.branch_runs import find_deleted_runs
-from evalgate.store.runs import HEADER_FILE, StoredRun, open_run, read_unverified_header
+from evalgate.store.runs import CHECKSUMS_FILE, HEADER_FILE, RESULTS_FILE, StoredRun, open_run, read_unverified_header
 from evalgate.store.workspace import Workspace
 
 
@@ -68,11 +68,14 @@ def find_other_runs(inputs: GateInputs, base: BaseBranch | None, is_release: boo
             return may_be_same_system(header, run.header)
         return header is not None and header.suite == run.header.suite and header.created > run.header.created
 
-    for name, header in _read_other_headers(run):
-        if is_relevant(header):
-            is_committed = asks_git and name in list_committed()
-            if is_watched or is_committed:
-                yield OtherRun(run.workspace, name, header, is_committed)
+    relevant = {name: header for name, header in _read_other_headers(run) if is_relevant(header)}
+    # A snapshot copies files out of git on demand, and one request for all of them is much quicker than one a run.
+    folders = map(run.workspace.run_folder, relevant)
+    run.workspace.fetch(*(folder / file for folder in folders for file in (RESULTS_FILE, CHECKSUMS_FILE)))
+    for name, header in relevant.items():
+        is_committed = asks_git and name in list_committed()
+        if is_watched or is_committed:
+            yield OtherRun(run.workspace, name, header, is_committed)
 
     if not base:
         return
