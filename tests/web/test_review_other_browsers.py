@@ -77,14 +77,14 @@ def test_the_workbench(server, window, width):
     prepare(server.project)
     window.driver.set_window_size(width, 800)
     window.driver.get(server.address)
-    window.wait_for_text(".runs tbody .verdict", "REVIEW_REQUIRED")
+    window.wait_for_text(".runs tbody .verdict", "Needs review")
     window.find("[name=reviewer]").clear()
     window.click("[name=reviewer]")
     window.type("lawyer-1\n")
     review_three_items(window)
 
     window.click("#leave")
-    window.wait_for_text(".runs tbody .verdict", "BLOCKED")
+    window.wait_for_text(".runs tbody .verdict", "Blocked")
     assert (list_verdicts(server.project), still_open(server.project)) == (VERDICTS, [])
 
 

@@ -130,7 +130,7 @@ def test_a_changed_rubric_is_shown_before_the_reason_is_typed_with_what_lapsed(s
     page.keyboard.press("Enter")
     expect(page.get_by_role("alert")).to_contain_text("changed after you began")
     page.keyboard.press("Enter")
-    page.get_by_role("button", name="your pass lapsed").click()
+    page.get_by_role("button", name="your pass no longer counts").click()
     expect(page.locator("#item")).to_contain_text("It was pass. Fine.")
     assert said(project) == [("fail", "Rude"), ("pass", "Fine.")]
 

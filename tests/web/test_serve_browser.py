@@ -21,7 +21,7 @@ def test_a_review_by_keys_changes_the_gate(server, tab):
     source = {"id": "terms", "text": "退款需要五天。不另收费。"}
     waiting(server.project, {"a": ANSWER, "b": ANSWER}, [{"id": case, "sources": [source]} for case in "ab"])
     page = tab.open(server.address)
-    page.locator(".verdict").get_by_text("REVIEW_REQUIRED").wait_for()
+    page.locator(".verdict").get_by_text("Needs review").wait_for()
     assert page.url == f"{server.origin}/"
     page.clock.install()
     start(page, "lawyer-1")

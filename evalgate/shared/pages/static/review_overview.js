@@ -50,5 +50,5 @@ function drawEntry(entry, openItem) {
 
 function describeUndecided(entry) {
   if (entry.withdrawn) return "no longer asked";
-  return entry.lapsed ? `waits again: your ${entry.lapsed} lapsed` : "waits";
+  return entry.lapsed ? `waits again: your ${entry.lapsed} no longer counts` : "waits";
 }
