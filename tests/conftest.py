@@ -12,6 +12,26 @@ settings.load_profile("seeded")
 # A shell's background job ignores Ctrl-C, and so would the commands that tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
+_LONG_WALKS = (
+    "tests/examples/",
+    "browser",
+    "test_cluster.py",
+    "test_hook.py",
+    "test_no_unsigned_pass.py",
+    "vendors_own_types",
+    "test_install.py",
+    "test_month.py",
+    "test_faults.py",
+)
+
+
+def pytest_collection_modifyitems(items):
+    """Tracing nearly doubles a test's time, so tests that run the same lines many times do not count for coverage."""
+    for item in items:
+        is_property_test = hasattr(getattr(item, "obj", None), "hypothesis")
+        if is_property_test or any(name in item.nodeid for name in _LONG_WALKS):
+            item.add_marker(pytest.mark.no_cover)
+
 
 @pytest.fixture
 def project(tmp_path):
@@ -33,5 +53,8 @@ def rfp_original(request, tmp_path_factory):
     with FileLock(shared.with_suffix(".lock")):
         original = Project(shared / "workspace")
         if not (shared / "said.txt").exists():
-            original.write("../said.txt", original.cli("init", "--example", "rfp").text)
+            process = original.spawn("init", "--example", "rfp")  # Traced in this process, it is far slower.
+            said = "".join(process.communicate())
+            assert process.returncode == 0, said
+            original.write("../said.txt", " ".join(said.split()))
     return original

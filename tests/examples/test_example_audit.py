@@ -1,13 +1,8 @@
 """The audit finds the behaviours that the generator planted in the proposal example's half year of renewals."""
 
-import pytest
-
 from auditing import errors, proposed, withheld
 from generators.rfp_renewals import SUITE, WRONG_NUMBER, files
 from harness import ROOT, Project
-
-# Tracing would double the time of these long walks, and smaller tests cover the same code.
-pytestmark = pytest.mark.no_cover
 
 
 def audit(project):

@@ -3,12 +3,7 @@
 import re
 import shlex
 
-import pytest
-
 from harness import ROOT
-
-# Tracing would double the time of these long walks, and smaller tests cover the same code.
-pytestmark = pytest.mark.no_cover
 
 
 def test_the_tutorial_leads_from_the_single_score_to_a_recorded_pass(rfp, rfp_original):
