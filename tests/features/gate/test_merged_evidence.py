@@ -1,6 +1,7 @@
 """The gate does less work on evidence that the base already holds, and decides as if it had done all of it."""
 
 import os
+import shutil
 from datetime import UTC, datetime
 from random import Random
 
@@ -86,6 +87,18 @@ def test_a_merged_rerun_still_casts_its_doubt(project, add_rerun):
 def test_the_results_of_a_rerun_that_the_change_adds_are_not_trusted(project):
     start(project).run("other", CRITICAL)
     forge(project, "other", like="v1")
+    assert holding(project) == {"reruns": OPEN}
+
+
+def test_a_deleted_run_gains_no_trust_from_the_name_of_a_merged_one(project):
+    start(project).run("other", FINE)
+    merge(project)
+    shutil.rmtree(project.root / "runs/other")
+    project.run("other", CRITICAL)
+    forge(project, "other", like="v1")
+    project.commit()
+    project.git("checkout", "main", "--", "runs/other")
+    project.commit()
     assert holding(project) == {"reruns": OPEN}
 
 

@@ -155,7 +155,7 @@ class _Examiner:
         The change cannot have forged those results, so the run's answers are neither read nor checked again.
         """
         header = other.header
-        if not self.base or not header or other.name in self._runs_with_events:
+        if not self.base or not header or other.deleted_from or other.name in self._runs_with_events:
             return False
         is_merged = all(f"runs/{other.name}/{file}" in self.base.unchanged_files for file in RUN_FILES)
         is_current = header.inputs.ruleset == self.inputs.ruleset.digest and has_current_revisions(header)
