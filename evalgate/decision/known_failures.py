@@ -15,7 +15,7 @@ from typing import NamedTuple
 from evalgate.decision.case_status import CaseState
 from evalgate.decision.comparison import has_regressed
 from evalgate.decision.labels.authority import Authority
-from evalgate.decision.review.applying import ReviewContext
+from evalgate.decision.review.context import ReviewContext
 from evalgate.decision.run_results import RunResults
 from evalgate.model.labels import Acceptance
 from evalgate.model.verdict import CaseStatus

@@ -9,7 +9,7 @@ from enum import Enum, auto
 
 from evalgate.decision.approvals import approval_condition_id
 from evalgate.decision.labels.authority import Authority
-from evalgate.decision.review.applying import ReviewContext
+from evalgate.decision.review.context import ReviewContext
 from evalgate.model.labels import Signoff
 from evalgate.model.run import Inputs
 

@@ -11,7 +11,8 @@ from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.gate import decide
 from evalgate.decision.labels.authority import Authority
 from evalgate.decision.labels.consensus import ReviewSubject, rubric_digest
-from evalgate.decision.review.applying import ReviewContext, apply_reviews
+from evalgate.decision.review.applying import apply_reviews
+from evalgate.decision.review.context import ReviewContext
 from evalgate.decision.run_results import build_run_results
 from evalgate.decision.signoffs import find_valid_signoffs
 from evalgate.model.case import Case

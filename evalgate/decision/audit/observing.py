@@ -12,7 +12,8 @@ from evalgate.decision.failures.causes import event_severity, is_event_about
 from evalgate.decision.failures.incidents import is_objection
 from evalgate.decision.labels.agreement import one_label_per_reviewer
 from evalgate.decision.labels.consensus import ItemReviews, rubric_digest
-from evalgate.decision.review.applying import ReviewContext, ReviewedRun
+from evalgate.decision.review.applying import ReviewedRun
+from evalgate.decision.review.context import ReviewContext
 from evalgate.decision.review.queue import PROVISIONAL, SAMPLE, ItemKey
 from evalgate.decision.run_results import RunResults
 from evalgate.decision.work_log import AnswerHistory

@@ -10,8 +10,9 @@ from datetime import UTC, date
 from statistics import fmean
 
 from evalgate.decision.labels.consensus import ItemReviews
-from evalgate.decision.review.applying import ReviewContext, ReviewedRun
+from evalgate.decision.review.applying import ReviewedRun
 from evalgate.decision.review.calendar import RoleCalendar
+from evalgate.decision.review.context import ReviewContext
 from evalgate.decision.review.queue import QueueItem
 from evalgate.decision.review.schedule import OpenWork, Schedule, build_schedule
 from evalgate.model.capacity import ANYONE, Capacity

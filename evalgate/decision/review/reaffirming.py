@@ -7,7 +7,7 @@ answers, the case and the rubric that its author saw.
 """
 
 from evalgate.decision.labels.consensus import rubric_digest
-from evalgate.decision.review.applying import ReviewContext
+from evalgate.decision.review.context import ReviewContext
 from evalgate.decision.run_results import RunResults
 from evalgate.model.labels import Review
 from evalgate.model.roster import Label

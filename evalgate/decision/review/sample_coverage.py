@@ -8,7 +8,8 @@ from collections import Counter
 from dataclasses import dataclass
 
 from evalgate.decision.labels import sampling
-from evalgate.decision.review.applying import ReviewContext, ReviewedRun
+from evalgate.decision.review.applying import ReviewedRun
+from evalgate.decision.review.context import ReviewContext
 from evalgate.decision.review.queue import SAMPLE
 from evalgate.model.labels import Purpose
 from evalgate.model.verdict import Rate

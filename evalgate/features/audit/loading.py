@@ -16,7 +16,8 @@ from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.failures import incidents
 from evalgate.decision.labels.authority import Authority
 from evalgate.decision.labels.consensus import rubric_digest
-from evalgate.decision.review.applying import ReviewContext, ReviewedRun, apply_reviews
+from evalgate.decision.review.applying import ReviewedRun, apply_reviews
+from evalgate.decision.review.context import ReviewContext
 from evalgate.decision.run_results import build_run_results
 from evalgate.decision.withdrawals import RunEvents
 from evalgate.decision.work_log import WorkLog

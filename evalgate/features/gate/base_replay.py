@@ -10,7 +10,7 @@ from dataclasses import replace
 from evalgate.checks.engine import Engine
 from evalgate.decision.case_status import CaseState, build_case_state
 from evalgate.decision.gate import decide, worst_verdict
-from evalgate.decision.review.applying import ReviewContext
+from evalgate.decision.review.context import ReviewContext
 from evalgate.decision.run_results import RunResults
 from evalgate.features.gate.evaluation import build_facts, build_review_contexts
 from evalgate.features.gate.inputs import BaseReplay, GateInputs, ResultsLoader

@@ -12,8 +12,9 @@ from evalgate.decision.gate import decide
 from evalgate.decision.known_failures import DatedResults, KnownFailure, find_known_failures
 from evalgate.decision.labels.rejections import FIRST_REVISION_WITH_LASTING_REJECTIONS
 from evalgate.decision.noise.assessing import DropAssessment
-from evalgate.decision.review.applying import ReviewContext, ReviewedRun
+from evalgate.decision.review.applying import ReviewedRun
 from evalgate.decision.review.capacity import estimate_workloads
+from evalgate.decision.review.context import ReviewContext
 from evalgate.decision.run_results import RunResults
 from evalgate.decision.signoffs import find_valid_signoffs
 from evalgate.features.gate.conditions.incident_guard import find_unguarded_incidents

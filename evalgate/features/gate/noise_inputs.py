@@ -15,7 +15,7 @@ from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.labels.authority import Authority
 from evalgate.decision.noise.assessing import NoiseFacts
 from evalgate.decision.noise.trials import FurtherRun
-from evalgate.decision.review.applying import ReviewContext
+from evalgate.decision.review.context import ReviewContext
 from evalgate.decision.run_results import RunResults
 from evalgate.decision.same_system import is_same_system
 from evalgate.features.gate.inputs import GateInputs

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from evalgate.checks.engine import Engine
 from evalgate.decision.labels.consensus import ReviewSubject
-from evalgate.decision.review.applying import ReviewContext
+from evalgate.decision.review.context import ReviewContext
 from evalgate.decision.run_results import RunResults, build_run_results
 from evalgate.features.review.context import build_subject
 from evalgate.features.review.qualification_cache import apply_reviews_with_cache

@@ -6,7 +6,8 @@ result to whoever must sign the change off.
 
 from evalgate.decision.judge.advice import find_current_judgements
 from evalgate.decision.judge.qualification import JudgeQualifier, find_system_models
-from evalgate.decision.review.applying import ReviewContext, ReviewedRun
+from evalgate.decision.review.applying import ReviewedRun
+from evalgate.decision.review.context import ReviewContext
 from evalgate.decision.rule_changes import diff_rulesets
 from evalgate.decision.run_results import RunResults
 from evalgate.features.gate.evaluation import GateResult

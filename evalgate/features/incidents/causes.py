@@ -15,7 +15,7 @@ from evalgate.decision.failures.causes import (
     find_failures,
     rank_causes,
 )
-from evalgate.decision.review.applying import ReviewContext
+from evalgate.decision.review.context import ReviewContext
 from evalgate.decision.run_results import RunResults
 from evalgate.features.incidents.options import clean_text_options
 from evalgate.features.incidents.views.causes import CauseAddedView, CausesView

@@ -14,7 +14,8 @@ from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.failures import incidents
 from evalgate.decision.failures.causes import event_severity, is_event_about
 from evalgate.decision.judge.advice import find_current_judgements
-from evalgate.decision.review.applying import ReviewContext, ReviewedRun
+from evalgate.decision.review.applying import ReviewedRun
+from evalgate.decision.review.context import ReviewContext
 from evalgate.features.review.context import build_review_context
 from evalgate.features.review.open_run import OpenRun
 from evalgate.features.review.qualification_cache import apply_reviews_with_cache

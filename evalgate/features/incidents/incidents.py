@@ -11,7 +11,7 @@ from evalgate.checks.engine import Engine
 from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.failures import incidents
 from evalgate.decision.labels.authority import Authority
-from evalgate.decision.review.applying import ReviewContext
+from evalgate.decision.review.context import ReviewContext
 from evalgate.features.gate.conditions.incident_guard import check_regression_case, find_unguarded_incidents
 from evalgate.features.gate.gate import gate
 from evalgate.features.gate.regrading import review_without_overrides

@@ -15,7 +15,8 @@ from typing import Any, NamedTuple
 from evalgate.checks.answer import Answer
 from evalgate.checks.claims import Claim, WrongShapeError
 from evalgate.decision.judge.advice import find_current_judgements
-from evalgate.decision.review.applying import ReviewContext, ReviewedRun
+from evalgate.decision.review.applying import ReviewedRun
+from evalgate.decision.review.context import ReviewContext
 from evalgate.decision.work_log import deduplicate_events
 from evalgate.features.queries.case_chats import add_chats, find_deciding_trial
 from evalgate.features.queries.passages import build_passage_view

@@ -17,7 +17,7 @@ from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.judge.provisional import basis_digest, list_provisional_criteria
 from evalgate.decision.labels.authority import Authority
 from evalgate.decision.labels.consensus import ReviewSubject
-from evalgate.decision.review.applying import ReviewContext
+from evalgate.decision.review.context import ReviewContext
 from evalgate.features.review.reviewed_answers import digest_answer, digest_letters, find_wordings
 from evalgate.features.review.signing import verify_signatures
 from evalgate.model import canonical

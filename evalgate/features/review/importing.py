@@ -12,7 +12,7 @@ from pathlib import Path
 
 from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.labels.consensus import ItemReviews
-from evalgate.decision.review.applying import failed_by_rule
+from evalgate.decision.review.panels import failed_by_rule
 from evalgate.features.review.corrections import RefusedRow, choose_corrections_file, write_corrections
 from evalgate.features.review.import_rows import find_comments, read_rows
 from evalgate.features.review.open_run import OpenRun

@@ -15,7 +15,9 @@ from typing import Any, NamedTuple
 
 from evalgate.decision.evidence_log import EvidenceLog
 from evalgate.decision.labels.consensus import ItemReviews, ReviewSubject, rubric_digest
-from evalgate.decision.review.applying import ReviewContext, ReviewedRun, find_panels
+from evalgate.decision.review.applying import ReviewedRun
+from evalgate.decision.review.context import ReviewContext
+from evalgate.decision.review.panels import find_panels
 from evalgate.decision.review.queue import ItemKey
 from evalgate.decision.run_results import RunResults
 from evalgate.features.review.context import build_review_context, build_subjects, decision_date

@@ -15,7 +15,7 @@ from evalgate.decision.conditions.catalog import SIGNABLE_CONDITIONS, find_decla
 from evalgate.decision.conditions.declaration import SignoffRule
 from evalgate.decision.conditions.observed import RERUNS
 from evalgate.decision.labels.consensus import rubric_content, rubric_digest
-from evalgate.decision.review.applying import failed_by_rule
+from evalgate.decision.review.panels import failed_by_rule
 from evalgate.decision.review.reaffirming import find_reaffirmable
 from evalgate.features.review.context import decision_date
 from evalgate.features.review.open_run import OpenRun

@@ -14,7 +14,8 @@ from itertools import chain
 from evalgate.decision.judge.advice import find_current_judgements
 from evalgate.decision.judge.qualification import JudgeQualifier, combine_verdicts, find_system_models
 from evalgate.decision.review import applying as pure
-from evalgate.decision.review.applying import ReviewContext, ReviewedRun
+from evalgate.decision.review.applying import ReviewedRun
+from evalgate.decision.review.context import ReviewContext
 from evalgate.decision.run_results import RunResults
 from evalgate.features.review.suite_evidence import LazyEvidenceLog
 from evalgate.model.roster import Label

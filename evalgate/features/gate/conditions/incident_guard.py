@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from evalgate.checks.engine import Engine
 from evalgate.decision.failures import incidents
-from evalgate.decision.review.applying import ReviewContext
+from evalgate.decision.review.context import ReviewContext
 from evalgate.features.gate.regrading import regrade_answers
 from evalgate.model.case import Case
 from evalgate.model.causes import Incident

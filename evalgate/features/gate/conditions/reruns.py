@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from evalgate.decision.case_status import CaseState
 from evalgate.decision.conditions.observed import RERUNS
-from evalgate.decision.review.applying import ReviewContext
+from evalgate.decision.review.context import ReviewContext
 from evalgate.decision.run_results import RunResults
 from evalgate.features.gate.inputs import GateInputs, ResultsLoader
 from evalgate.features.gate.merge_base import BaseBranch
