@@ -94,7 +94,10 @@ def test_a_deleted_run_gains_no_trust_from_the_name_of_a_merged_one(project):
     start(project).run("other", FINE)
     merge(project)
     shutil.rmtree(project.root / "runs/other")
+    # With other sources, only a critical failure of this run can count.
+    sources = project.write("sources/s.jsonl", [{"id": "S", "text": "A fact."}])
     project.run("other", CRITICAL)
+    sources.unlink()
     forge(project, "other", like="v1")
     project.commit()
     project.git("checkout", "main", "--", "runs/other")
