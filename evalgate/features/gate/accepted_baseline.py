@@ -30,6 +30,5 @@ def find_accepted_baseline(workspace: Workspace, run: str) -> str | None:
 def was_accepted(workspace: Workspace, run: str) -> bool:
     """Return whether `evalgate accept` was used on this run."""
     workspace.fetch(workspace.reviews)
-    files = evidence.read_run_lines(workspace, run, FactCache())
-    # A line with `outputs` is a review or a judgement. There are many, so they are not built only to be passed over.
-    return any(isinstance(line.record, Acceptance) for lines in files.values() for line in lines if not line.outputs)
+    files = evidence.open_run_files(workspace, run, FactCache())
+    return any(isinstance(record, Acceptance) for file in files for record in file.general_records)

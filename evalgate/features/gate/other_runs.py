@@ -41,7 +41,7 @@ class OtherRun:
         evidence = inputs.evidence
         if self.deleted_from:
             own_evidence = load_suite_evidence(self.workspace, run.header.suite, use_cache=False)
-            evidence = SuiteEvidence(evidence.lines | own_evidence.lines)
+            evidence = SuiteEvidence(evidence.files | own_evidence.files)
         baselines = [baseline for baseline in inputs.baselines if baseline.digest != run.digest]
         return replace(inputs, run=run, baselines=baselines, evidence=evidence)
 

@@ -198,7 +198,7 @@ class _Verifier:
             raise EvidenceError(
                 *(_damage(file, f"is gone, and {display_path(path)} depends on it") for file in missing)
             )
-        return SuiteEvidence({file: evidence.read_file_lines(file, FactCache()) for file in files})
+        return SuiteEvidence({file: evidence.open_file(file, FactCache()) for file in files})
 
     def _open_baseline(self, path: Path, baseline: RunRef) -> StoredRun:
         """Open another run that the record at `path` names. Raise EvidenceError if it is gone or changed."""

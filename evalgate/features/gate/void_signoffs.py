@@ -24,31 +24,22 @@ def set_aside_void_signoffs(
 
     Beside it, return those of the sign-offs that were given for this very change, each with why it does not count.
     """
-    signoffs_by_file = evidence.signoffs_by_file()
+    signoffs = evidence.list_signoffs()
     for_one_change = {entry.id for entry in catalog.CONDITIONS if entry.signoff is SignoffRule.FOR_ONE_CHANGE}
-    merged_files = {workspace.root / name for name in base.evidence_files}
     # A sign-off for one change is used up once it is merged, in whichever file it turns up again.
     void_ids = {
         signoff.id
-        for path in signoffs_by_file.keys() & merged_files
-        for signoff in signoffs_by_file[path]
-        if signoff.condition in for_one_change
+        for path, signoff in signoffs
+        if signoff.condition in for_one_change and path.relative_to(workspace.root).as_posix() in base.evidence_files
     }
 
     explained = []
-    for signoffs in signoffs_by_file.values():
-        for signoff in signoffs:
-            problem = None if signoff.id in void_ids else _find_problem(signoff, suite, workspace, base)
-            if problem:
-                explained.append((signoff, problem))
-                void_ids.add(signoff.id)
-
-    kept_files = {
-        path: lines
-        for path, lines in evidence.lines.items()
-        if void_ids.isdisjoint(signoff.id for signoff in signoffs_by_file[path])
-    }
-    return SuiteEvidence(kept_files), explained
+    for _, signoff in signoffs:
+        problem = None if signoff.id in void_ids else _find_problem(signoff, suite, workspace, base)
+        if problem:
+            explained.append((signoff, problem))
+            void_ids.add(signoff.id)
+    return evidence.without_files(path for path, signoff in signoffs if signoff.id in void_ids), explained
 
 
 def _find_problem(signoff: Signoff, suite: str, workspace: Workspace, base: BaseBranch) -> str | None:

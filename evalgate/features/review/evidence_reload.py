@@ -16,17 +16,18 @@ def reload_suite_evidence(workspace: Workspace, suite: str, known: SuiteEvidence
 
     Raises EvidenceError if a file is damaged.
     """
-    if any(integrity.find_hash_errors(path, path.stem) for path in known.lines):
+    if any(integrity.find_hash_errors(path, path.stem) for path in known.files):
         return load_suite_evidence(workspace, suite)
     added = {}
     for folder in filter(Path.is_dir, list_visible(workspace.reviews)):
-        new_paths = [path for path in list_visible(folder) if path not in known.lines]
+        new_paths = [path for path in list_visible(folder) if path not in known.files]
         if new_paths and not _is_of_another_suite(workspace, folder.name, suite):
             for path in new_paths:
-                added[path] = [line for line in evidence.read_file_lines(path, known.facts) if line.suite == suite]
+                added[path] = evidence.open_file(path, known.facts)
+                added[path].keep_suite(suite)
     if not added:
         return known
-    return SuiteEvidence(dict(sorted((known.lines | added).items())), known.facts)
+    return SuiteEvidence(dict(sorted((known.files | added).items())), known.facts)
 
 
 def _is_of_another_suite(workspace: Workspace, run: str, suite: str) -> bool:

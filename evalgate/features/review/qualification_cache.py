@@ -17,7 +17,7 @@ from evalgate.decision.review import applying as pure
 from evalgate.decision.review.applying import ReviewedRun
 from evalgate.decision.review.context import ReviewContext
 from evalgate.decision.run_results import RunResults
-from evalgate.features.review.suite_evidence import LazyEvidenceLog
+from evalgate.features.review.lazy_log import LazyEvidenceLog
 from evalgate.model.roster import Label
 from evalgate.model.ruleset import Severity
 

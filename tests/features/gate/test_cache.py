@@ -1,13 +1,14 @@
 """The cache saves time, and changes no verdict. Every test asks the gate with it warm."""
 
 import hashlib
+import json
 import shutil
 
 import pytest
 
 from calibrating import answered, echoed, gold, judge, label, queue, rules, truth
 from evalgate.decision.judge.qualification import JudgeQualifier
-from evalgate.store import evidence
+from evalgate.store.evidence_file import EvidenceFile
 from harness import criterion, forbid
 from pulls import FINE, RULES, holding, incident, name, start, vote
 
@@ -30,13 +31,11 @@ def facts(project):
 
 def test_a_warm_gate_derives_no_qualification_and_makes_no_record_of_other_answers(project, monkeypatch):
     cleared(project, rules())
-    made, validated = [], evidence.EvidenceLine._build_record
+    made, build = set(), EvidenceFile._build
     monkeypatch.delattr(JudgeQualifier, "derive_qualification")
-    monkeypatch.setattr(
-        evidence.EvidenceLine, "_build_record", lambda line, keys: made.append(keys["run"]) or validated(line, keys)
-    )
+    monkeypatch.setattr(EvidenceFile, "_build", lambda file, line: made.add(line) or build(file, line))
     assert project.gate("r") == PASSING
-    assert made == ["r", "r"]
+    assert [json.loads(line)["run"] for line in made] == ["r", "r"]
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ from evalgate.model.judging import Judgement
 from evalgate.model.labels import Review
 from evalgate.model.roster import Label
 from evalgate.shared import evaluating
-from evalgate.store.evidence import EvidenceLine
+from evalgate.store.evidence_file import EvidenceFile
 from pulls import FINE, INVALID, OPEN, RULES, forge, holding, holding_either_way, incident, merge, start, vote
 
 CRITICAL = FINE | {"b": "critical"}
@@ -137,9 +137,9 @@ def test_a_judge_qualifies_on_the_doubted_answers_exactly_when_it_does_on_all(pr
                 keys["binding"] = template.binding.model_dump() | {"outputs": outputs, "context": digests[0]}
                 records.append(type(template).model_validate(template.dump_written_keys() | keys))
         path = project.root / "labels.jsonl"
-        lines = [EvidenceLine(path, canonical.to_line(record.dump_written_keys()), False) for record in records]
-        lazy = SuiteEvidence({path: lines}).log
-        whole = EvidenceLog(line.record for line in lines)
+        file = EvidenceFile(path, b"".join(canonical.to_line(record.dump_written_keys()) for record in records))
+        lazy = SuiteEvidence({path: file}).log
+        whole = EvidenceLog(file.build_all())
         on_part, on_all = (
             JudgeQualifier(policy, opened.results, log, opened.context.authority, ()).is_qualified(
                 judgement.criterion, judgement.prompt

@@ -20,7 +20,6 @@ from evalgate.features.gate.merge_base import BaseBranch
 from evalgate.features.gate.other_runs import OtherRun, find_other_runs, settings_differ
 from evalgate.features.review.context import build_review_context
 from evalgate.features.review.qualification_cache import apply_reviews_with_cache
-from evalgate.features.review.suite_evidence import SuiteEvidence
 from evalgate.model.errors import EvidenceError
 from evalgate.model.labels import Signoff
 from evalgate.model.outcomes import Event
@@ -84,17 +83,16 @@ def add_reruns(
 
 def _without_outdated_signoffs(inputs: GateInputs, failed_runs: list[OtherRun]) -> GateInputs:
     """Set aside each sign-off of `reruns` whose signer cannot have seen one of the failed runs."""
-    kept_files = dict(inputs.evidence.lines)
+    void_files = []
     void_signoffs = list(inputs.void_signoffs)
-    for path, signoffs in inputs.evidence.signoffs_by_file().items():
-        for signoff in signoffs:
-            if signoff.condition != RERUNS.id or signoff.run.digest != inputs.run.digest:
-                continue
-            unseen = sorted({run.name for run in failed_runs if not _could_have_seen(signoff, run)})
-            if unseen:
-                kept_files.pop(path, None)
-                void_signoffs.append((signoff, f"it was given without {list_some(unseen)}"))
-    return replace(inputs, evidence=SuiteEvidence(kept_files, inputs.evidence.facts), void_signoffs=void_signoffs)
+    for path, signoff in inputs.evidence.list_signoffs():
+        if signoff.condition != RERUNS.id or signoff.run.digest != inputs.run.digest:
+            continue
+        unseen = sorted({run.name for run in failed_runs if not _could_have_seen(signoff, run)})
+        if unseen:
+            void_files.append(path)
+            void_signoffs.append((signoff, f"it was given without {list_some(unseen)}"))
+    return replace(inputs, evidence=inputs.evidence.without_files(void_files), void_signoffs=void_signoffs)
 
 
 def _could_have_seen(signoff: Signoff, run: OtherRun) -> bool:
@@ -228,7 +226,7 @@ class _Examiner:
 def _find_critical_rejections(inputs: GateInputs) -> set[str]:
     """Return the cases that a reviewer has failed on a critical criterion, in any run of the suite."""
     critical = {name for name, criterion in inputs.ruleset.criteria.items() if criterion.severity is Severity.CRITICAL}
-    return {review.case for review in inputs.evidence.rejections if review.criterion in critical}
+    return {case for case, criterion in inputs.evidence.log.rejected_items if criterion in critical}
 
 
 def _find_critical_cases(
