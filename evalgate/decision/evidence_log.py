@@ -98,6 +98,10 @@ class EvidenceLog:
             for review in reviews
         }
 
+    def has_rejections(self) -> bool:
+        """Return whether a person has failed any answer, even if that review no longer counts."""
+        return bool(self.rejected_items)
+
     def for_cases(self, case_ids: Collection[str]) -> "EvidenceLog":
         """Return a log with every review of these cases, on whatever answer. Others may be missing."""
         return self.for_outputs(

@@ -26,9 +26,10 @@ from evalgate.model.recorded import RecordedResult, RecordedVerdict
 from evalgate.model.source import Source
 from evalgate.shared.loading import load_current_ruleset, load_suite
 from evalgate.store import evidence, integrity, pack
+from evalgate.store.files import DiskFiles, list_visible
 from evalgate.store.pinned_texts import list_text_digests
 from evalgate.store.runs import CHECKSUMS_FILE, HEADER_FILE, OUTPUTS_FILE, RESULTS_FILE, read_unverified_header
-from evalgate.store.workspace import Workspace, list_visible
+from evalgate.store.workspace import Workspace
 from evalgate.store.writing import prepare_evidence_folder, write_file
 
 _HASH_FILE_NAME = re.compile(r"[0-9a-f]{64}\.jsonl")
@@ -127,14 +128,24 @@ def _list_run_files(workspace: Workspace, name: str) -> list[Path]:
     return list_visible(folder) or [folder / "empty"]
 
 
+class _FetchRecorder(DiskFiles):
+    """Lists every file that loading needs, since a workspace fetches a file before it reads it."""
+
+    def __init__(self, fetched: list[Path]) -> None:
+        self._fetched = fetched
+
+    def fetch(self, *paths: Path) -> None:
+        """Add the paths to the list."""
+        self._fetched.extend(paths)
+
+
 def _copy_definitions(workspace: Workspace, suite: str, result: GateResult | None, staging: Workspace) -> None:
     """Copy the suite's current ruleset, and its cases and sources.
 
     Those are the current cases and sources if a sign-off is bound to them, and otherwise the ones that the run used.
     """
     files: list[Path] = []
-    # A workspace calls `fetch` before it reads a file, so loading through this one lists every file that is needed.
-    recording_workspace = replace(workspace, fetch=lambda *paths: files.extend(paths))
+    recording_workspace = replace(workspace, files=_FetchRecorder(files))
     with suppress(InputError):  # This happens only beside a damaged run, which is INVALID under any ruleset.
         load_current_ruleset(recording_workspace, suite)
         files.append(workspace.ruleset_file(suite))

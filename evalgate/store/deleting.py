@@ -12,8 +12,9 @@ from pathlib import Path
 
 from evalgate.store import integrity, pinned_texts, scratch_runs
 from evalgate.store.drafts import draft_lock_file
+from evalgate.store.files import list_visible
 from evalgate.store.runs import HEADER_FILE
-from evalgate.store.workspace import Workspace, list_visible
+from evalgate.store.workspace import Workspace
 from evalgate.store.writing import rename_durably, write_file
 
 _DIGEST = re.compile(rb"sha256:[0-9a-f]{64}")

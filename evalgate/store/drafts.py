@@ -14,6 +14,7 @@ from pathlib import Path
 from evalgate.model.errors import InputError
 from evalgate.model.result import CaseResult
 from evalgate.model.run import Run
+from evalgate.store.files import list_visible
 from evalgate.store.integrity import file_sha256
 from evalgate.store.journal import Journal
 from evalgate.store.result_lines import ResultSerialiser
@@ -24,7 +25,7 @@ from evalgate.store.runs import (
     RESULTS_FILE,
     render_checksums,
 )
-from evalgate.store.workspace import Workspace, list_visible
+from evalgate.store.workspace import Workspace
 from evalgate.store.writing import (
     name_file_in_errors,
     open_atomic,

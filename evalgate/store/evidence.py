@@ -15,8 +15,9 @@ from evalgate.model.errors import EvidenceError, InputProblem
 from evalgate.model.recorded import StoredRecord
 from evalgate.store import integrity
 from evalgate.store.fact_cache import FactCache
+from evalgate.store.files import DISK, DiskFiles
 from evalgate.store.formats.entry import display_path
-from evalgate.store.workspace import Workspace, list_visible
+from evalgate.store.workspace import Workspace
 from evalgate.store.writing import prepare_evidence_folder, write_file
 
 if TYPE_CHECKING:
@@ -54,9 +55,10 @@ def open_run_files(
     """
     files = []
     errors = []
-    for path in list_visible(workspace.reviews / run):
+    for path in workspace.files.list_visible(workspace.reviews / run):
         try:
-            files.append(open_file(path, facts, f"reviews/{run}/{path.name}" in merged_files))
+            is_merged = f"reviews/{run}/{path.name}" in merged_files
+            files.append(open_file(path, facts, is_merged, workspace.files))
         except EvidenceError as error:
             errors += error.faults
     if errors:
@@ -64,7 +66,7 @@ def open_run_files(
     return files
 
 
-def open_file(path: Path, facts: FactCache, is_merged: bool = False) -> "EvidenceFile":
+def open_file(path: Path, facts: FactCache, is_merged: bool = False, files: DiskFiles = DISK) -> "EvidenceFile":
     """Return one evidence file, after checking its content against its name.
 
     Every byte is always hashed, and every line parsed. `facts` only saves validating the same bytes again. The
@@ -73,16 +75,17 @@ def open_file(path: Path, facts: FactCache, is_merged: bool = False) -> "Evidenc
     """
     from evalgate.store.evidence_file import EvidenceFile  # Imported late, since many workspaces have no reviews.
 
-    if not path.is_file() or path.suffix != ".jsonl" or len(path.stem) != _SHA256_HEX_LENGTH:
+    if not files.is_file(path) or path.suffix != ".jsonl" or len(path.stem) != _SHA256_HEX_LENGTH:
         raise EvidenceError(
             InputProblem(
                 "is not one of evalgate's records, which are named by their hash. Move it elsewhere.",
                 display_path(path),
             )
         )
-    content = path.read_bytes()
+    content = files.read_bytes(path)
     integrity.require_known_format(BytesIO(content).readline(), path)
     if canonical.digest(content) != f"sha256:{path.stem}":
+        files.fetch(path)
         raise EvidenceError(*integrity.find_hash_errors(path, path.stem))
 
     file = EvidenceFile(path, content)

@@ -5,8 +5,8 @@ a summary of each label is read at first. A label is an ordinary review or judge
 that it names. Every other record is called general, and is built at once.
 """
 
-from collections.abc import Container, Iterable
-from functools import cache
+from collections.abc import Container
+from functools import cache, cached_property
 from io import BytesIO
 from pathlib import Path
 from typing import Annotated, Literal, cast
@@ -14,10 +14,10 @@ from typing import Annotated, Literal, cast
 from msgspec import DecodeError, Meta, Struct
 from msgspec.json import Decoder
 from pydantic import TypeAdapter
+from pydantic_core import from_json
 
 from evalgate.model import canonical
 from evalgate.model.errors import EvidenceError, InputProblem
-from evalgate.model.json_parser import parse_json
 from evalgate.model.labels import EvidenceRecord, Signature
 from evalgate.model.recorded import StoredRecord
 from evalgate.store.formats.entry import display_path
@@ -81,8 +81,14 @@ class EvidenceFile:
         """Return every record, in the order of the file."""
         return [self._build(line) for line in self._lines]
 
-    def build_labels(self, labels: Iterable[LabelSummary]) -> list[EvidenceRecord]:
-        """Return the records of some of this file's labels."""
+    def build_labels(self, outputs: frozenset[str] | None) -> list[EvidenceRecord]:
+        """Return the records of the labels of the answers with these digests, or for None those of all labels."""
+        if outputs is None:
+            labels = self.labels
+        elif outputs.isdisjoint(self._labelled_outputs):
+            labels = []
+        else:
+            labels = [label for label in self.labels if not outputs.isdisjoint(label.binding.outputs)]
         return cast(list[EvidenceRecord], [self._build(label.line) for label in labels])
 
     def drop_incomplete_signatures(self) -> bool:
@@ -105,6 +111,10 @@ class EvidenceFile:
         others.update(line for line in self._general_lines if getattr(self._build(line), "suite", None) != suite)
         self._drop_lines(others)
 
+    @cached_property
+    def _labelled_outputs(self) -> set[str]:
+        return {output for label in self.labels for output in label.binding.outputs}
+
     def _drop_lines(self, dropped: Container[bytes]) -> None:
         if not dropped:
             return
@@ -118,7 +128,7 @@ class EvidenceFile:
         record = self._records_by_line.get(line)
         if record is None:
             try:
-                record = _record_adapter().validate_python(parse_json(line))
+                record = _record_adapter().validate_python(from_json(line))
             except ValueError:
                 message = "holds a record that this evalgate cannot read. Install a newer one."
                 raise EvidenceError(InputProblem(message, display_path(self.path))) from None

@@ -4,7 +4,8 @@ import hashlib
 import os
 import re
 import subprocess
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -167,25 +168,30 @@ class Repository:
             marker_lines.setdefault(path, []).append(int(line))
         return {path: lines[0] for path, lines in marker_lines.items() if len(lines) >= _MARKERS_IN_A_CONFLICT}
 
-    def read_blobs(self, blob_ids: Iterable[str]) -> Iterator[bytes]:
-        """Yield each blob's bytes as they are stored, with no filter and no change of line endings.
+    @contextmanager
+    def open_blob_reader(self) -> Iterator[Callable[[Blob], bytes]]:
+        """Yield a function that returns a blob's bytes as they are stored, with no filter or change of line endings.
 
-        Raises EvalgateError if the repository lacks one.
+        One git process serves all its calls. It raises EvalgateError if the repository lacks the blob.
         """
         command = [*_GIT, "cat-file", "--batch"]
         with subprocess.Popen(
             command, cwd=self.top, env=_git_environment(), stdin=subprocess.PIPE, stdout=subprocess.PIPE
         ) as git:
-            assert git.stdin and git.stdout
-            for blob_id in blob_ids:
-                git.stdin.write(f"{blob_id}\n".encode())
+
+            def read_blob(blob: Blob) -> bytes:
+                assert git.stdin and git.stdout
+                git.stdin.write(f"{blob.id}\n".encode())
                 git.stdin.flush()
                 # git answers with the line `ID TYPE SIZE`, the content and a line feed, or else with `ID missing`.
                 header = git.stdout.readline().split()
                 if len(header) != 3:
-                    raise EvalgateError(f"the repository lacks the object {blob_id}. Run `git fetch --refetch`.")
-                size = int(header[2])
-                yield git.stdout.read(size + 1)[:-1]
+                    raise EvalgateError(f"the repository lacks the object {blob.id}. Run `git fetch --refetch`.")
+                content = git.stdout.read(int(header[2]))
+                git.stdout.read(1)
+                return content
+
+            yield read_blob
 
     def _list_files(self, *arguments: str) -> list[tuple[list[str], str]]:
         """Run `ls-tree -z` or `ls-files -z`, and return the fields and the path of each row."""

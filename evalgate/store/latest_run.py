@@ -8,7 +8,7 @@ from evalgate.store.workspace import Workspace
 
 def list_finished_runs(workspace: Workspace, suite: str | None = None) -> list[Run]:
     """Return the headers of the finished runs, of one suite or of all, from the oldest to the newest."""
-    names = [name for name in workspace.run_names() if workspace.run_folder(name).is_dir()]
+    names = [name for name in workspace.run_names() if workspace.has_finished_run(name)]
     headers = [read_unverified_header(workspace, name) for name in names]
     readable = [header for header in headers if header and suite in (None, header.suite)]
     return sorted(readable, key=lambda header: (header.created, header.name))

@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from evalgate.model import canonical
+from evalgate.store.files import list_visible
 from evalgate.store.integrity import file_sha256
-from evalgate.store.workspace import Workspace, list_visible
+from evalgate.store.workspace import Workspace
 
 
 def find_model_folder(workspace: Workspace, name: str) -> Path | None:

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from evalgate.store.workspace import list_visible
+from evalgate.store.files import list_visible
 from evalgate.store.writing import prepare_ignored_folder, write_file
 
 _SECRET_BYTES = 32

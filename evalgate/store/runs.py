@@ -9,7 +9,8 @@ import re
 from collections.abc import Callable, Collection, Container, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+from io import BytesIO
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -25,9 +26,10 @@ from evalgate.model.ruleset import Ruleset, Severity
 from evalgate.model.run import Run
 from evalgate.model.source import Registry
 from evalgate.store import integrity, pinned_texts
+from evalgate.store.files import list_visible
 from evalgate.store.formats.entry import display_path
 from evalgate.store.result_lines import ResultParser
-from evalgate.store.workspace import Workspace, list_visible
+from evalgate.store.workspace import Workspace
 
 RecordT = TypeVar("RecordT")
 
@@ -36,6 +38,7 @@ OUTPUTS_FILE = "outputs.jsonl"
 RESULTS_FILE = "results.jsonl"
 CHECKSUMS_FILE = "SHA256SUMS"
 RUN_FILES = (HEADER_FILE, OUTPUTS_FILE, RESULTS_FILE, CHECKSUMS_FILE)
+_HEADERS_KEPT = 2048
 # A line of SHA256SUMS: a hash, two spaces and a file's name.
 _CHECKSUM_LINE = re.compile(rb"^([0-9a-f]{64})  (\S+)", re.MULTILINE)
 # The key `case` of a stored output, and its value as JSON.
@@ -169,8 +172,8 @@ def open_run(workspace: Workspace, name: str) -> StoredRun:
     Raises InputError if there is no such run, and EvidenceError if it is unfinished or damaged.
     """
     folder = workspace.run_folder(name)
-    if not folder.is_dir():
-        if (workspace.drafts / name).is_dir():
+    if not workspace.has_finished_run(name):
+        if workspace.files.is_dir(workspace.drafts / name):
             raise EvidenceError(f"the run `{name}` is unfinished. Repeat its `evalgate run` command with --resume.")
         raise InputError(f"there is no run `{name}`. {suggest_known_word(name, workspace.run_names())}")
     header = read_unverified_header(workspace, name)
@@ -225,14 +228,20 @@ def _check_pinned_texts(workspace: Workspace, header: Run) -> list[InputProblem]
 def read_unverified_header(workspace: Workspace, name: str) -> Run | None:
     """Return the header of a run, finished or not, or None. No hash is checked, so never base a verdict on it."""
     folder = workspace.run_folder(name)
-    if not folder.is_dir():
+    if not workspace.files.is_dir(folder):
         folder = workspace.drafts / name
+    path = folder / HEADER_FILE
     try:
-        content = (folder / HEADER_FILE).read_bytes()
-        integrity.require_known_format(content, folder / HEADER_FILE)
-        return Run.from_written(parse_json(content))
+        return _parse_header(workspace.files.read_bytes(path), path)
     except (OSError, ValueError):
         return None
+
+
+@lru_cache(maxsize=_HEADERS_KEPT)
+def _parse_header(content: bytes, path: Path) -> Run:
+    """Return the header in a file's content. One gate asks for the header of every run several times."""
+    integrity.require_known_format(content, path)
+    return Run.from_written(parse_json(content))
 
 
 def read_unverified_outputs(
@@ -261,14 +270,13 @@ def has_no_critical_result(workspace: Workspace, name: str) -> bool:
     This reads nothing else of the run, and parses only the lines that mention a critical criterion.
     """
     folder = workspace.run_folder(name)
-    workspace.fetch(folder / RESULTS_FILE, folder / CHECKSUMS_FILE)
-    content = (folder / RESULTS_FILE).read_bytes()
-    sealed_hash = _parse_own_hashes((folder / CHECKSUMS_FILE).read_bytes())[RESULTS_FILE]
+    content = workspace.files.read_bytes(folder / RESULTS_FILE)
+    sealed_hash = _parse_own_hashes(workspace.files.read_bytes(folder / CHECKSUMS_FILE))[RESULTS_FILE]
     if canonical.digest(content) != f"sha256:{sealed_hash}":
         return False
     parser = ResultParser()
     try:
-        results = [parser.parse(line) for line in content.splitlines() if b'"critical"' in line]
+        results = [parser.parse(line) for line in BytesIO(content) if b'"critical"' in line]
     except ValueError:
         return False
     return not any(

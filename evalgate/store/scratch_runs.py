@@ -13,9 +13,10 @@ from pathlib import Path
 
 from evalgate.model.errors import InputError
 from evalgate.store.drafts import lock_runs_folder
+from evalgate.store.files import list_visible
 from evalgate.store.integrity import file_sha256
 from evalgate.store.runs import CHECKSUMS_FILE
-from evalgate.store.workspace import Workspace, list_visible
+from evalgate.store.workspace import Workspace
 from evalgate.store.writing import write_file
 
 _NAME_CHARACTERS = "23456789abcdefghjkmnpqrstuvwxyz"

@@ -1,55 +1,108 @@
 """Presents a git commit, or the index, as a workspace in a temporary folder.
 
-The gate uses this to judge what is committed and not what happens to be on disk. Stored runs can be large, so most
-files are copied out of git only when `Workspace.fetch` asks for them.
+The gate uses this to judge what is committed and not what happens to be on disk. Stored runs can be large, and
+many, so runs and reviews are listed and read straight from git. A file is copied out only when it is fetched.
 """
 
 import os
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice, takewhile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from evalgate.model.errors import InputError
+from evalgate.store.files import DiskFiles, is_visible
 from evalgate.store.formats.entry import label_folder
-from evalgate.store.git import SYMLINK_MODE, Repository, Tree
+from evalgate.store.git import SYMLINK_MODE, Blob, Repository, Tree
 from evalgate.store.workspace import Workspace
 from evalgate.store.writing import name_file_in_errors
+
+_RELEASE_FILE = "release.yaml"
+"""It is always copied out, and may be a link."""
 
 
 @contextmanager
 def open_snapshot(repository: Repository, tree: Tree, root: Path, label: str) -> Iterator[Workspace]:
-    """Yield the workspace as `tree` has it, with its definitions, run headers and `release.yaml` already copied out.
+    """Yield the workspace as `tree` has it, with its definitions and `release.yaml` already copied out.
 
     `root` is the workspace's folder in the work tree. Messages name a file of the snapshot as `label` and its path.
     """
-    with TemporaryDirectory(prefix="evalgate-") as folder:
-        checkout = _LazyCheckout(repository, tree, Path(folder).resolve())
-        copied_root = checkout.top / root.relative_to(repository.top)
-        workspace = Workspace(copied_root, checkout.fetch, is_snapshot=True, snapshot_top=checkout.top)
-        with label_folder(workspace.root, label), label_folder(checkout.top, f"{label}/"):
-            checkout.fetch(*(workspace.root / name for name in ("cases", "rulesets", "sources")))
-            run_files = checkout.names_needed_for(workspace.runs)
-            checkout.copy_out(name for name in run_files if name.endswith(("/run.json", "/release.yaml")))
+    with TemporaryDirectory(prefix="evalgate-") as folder, repository.open_blob_reader() as read_blob:
+        files = _GitFiles(read_blob, tree, Path(folder).resolve())
+        copied_root = files.top / root.relative_to(repository.top)
+        workspace = Workspace(copied_root, files, is_snapshot=True, snapshot_top=files.top)
+        with label_folder(workspace.root, label), label_folder(files.top, f"{label}/"):
+            files.fetch(*(workspace.root / name for name in ("cases", "rulesets", "sources")))
+            files.fetch(workspace.runs / _RELEASE_FILE)
+            files.serve_from_git(workspace.runs)
+            files.serve_from_git(workspace.reviews)
             yield workspace
 
 
-class _LazyCheckout:
-    """Copies the files of a git tree into the folder `top` on demand, each once. A name is a file's path in git."""
+class _GitFiles(DiskFiles):
+    """Gives the files of a git tree as if they were in the folder `top`. A name is a file's path in git."""
 
-    def __init__(self, repository: Repository, tree: Tree, top: Path) -> None:
+    def __init__(self, read_blob: Callable[[Blob], bytes], tree: Tree, top: Path) -> None:
         self.top = top
-        self._repository = repository
+        self._read_blob = read_blob
+        self._tree = tree
         self._sorted_names = sorted(tree)
         self._not_yet_copied = dict(tree)
+        self._served_files: dict[str, Blob] = {}
+        """The files that need not be on disk to be read, by their full paths."""
+        self._served_folders: dict[str, set[str]] = {}
+        """The names in each folder of those files, by its full path."""
+
+    def serve_from_git(self, folder: Path) -> None:
+        """Let a folder be listed and read without copying it out. One with symbolic links is copied out after all."""
+        blobs = {name: self._tree[name] for name in self._names_needed_for(folder) if name in self._tree}
+        links = [name for name, blob in blobs.items() if blob.mode == SYMLINK_MODE]
+        if any(self.top / name != folder / _RELEASE_FILE for name in links):
+            self._copy_out(blobs)
+            return
+        prefix = f"{folder.relative_to(self.top).as_posix()}/"
+        for name, blob in blobs.items():
+            if name.startswith(prefix):
+                path = str(folder)
+                for part in name.removeprefix(prefix).split("/"):
+                    self._served_folders.setdefault(path, set()).add(part)
+                    path += os.sep + part
+                self._served_files[path] = blob
+
+    def list_visible(self, folder: Path) -> list[Path]:
+        """Return a folder's sorted contents, without hidden files."""
+        names = self._served_folders.get(str(folder))
+        if names is None:
+            return super().list_visible(folder)
+        return [folder / name for name in sorted(names) if is_visible(name)]
+
+    def list_folder_names(self, folder: Path) -> list[str]:
+        """Return the sorted names of the visible folders in a folder."""
+        names = self._served_folders.get(str(folder))
+        if names is None:
+            return super().list_folder_names(folder)
+        return sorted(name for name in names if is_visible(name) and f"{folder}{os.sep}{name}" in self._served_folders)
+
+    def is_dir(self, path: Path) -> bool:
+        """Return whether the path is a folder."""
+        return str(path) in self._served_folders or super().is_dir(path)
+
+    def is_file(self, path: Path) -> bool:
+        """Return whether the path is a regular file."""
+        return str(path) in self._served_files or super().is_file(path)
+
+    def read_bytes(self, path: Path) -> bytes:
+        """Return a file's content, or raise OSError."""
+        blob = self._served_files.get(str(path))
+        return self._read_blob(blob) if blob else super().read_bytes(path)
 
     def fetch(self, *paths: Path) -> None:
         """Copy out each file, or everything in each folder."""
-        self.copy_out(name for path in paths for name in self.names_needed_for(path))
+        self._copy_out(name for path in paths for name in self._names_needed_for(path))
 
-    def names_needed_for(self, path: Path) -> list[str]:
+    def _names_needed_for(self, path: Path) -> list[str]:
         """Return the names at and under a path, and those of its parents, since a parent may be a symbolic link."""
         path = Path(os.path.normpath(path))
         if not path.is_relative_to(self.top):
@@ -62,7 +115,7 @@ class _LazyCheckout:
         names_from_prefix = islice(self._sorted_names, bisect_left(self._sorted_names, prefix), None)
         return [*parents, name, *takewhile(lambda other: other.startswith(prefix), names_from_prefix)]
 
-    def copy_out(self, names: Iterable[str]) -> None:
+    def _copy_out(self, names: Iterable[str]) -> None:
         """Write those of the named files that the tree has and the folder lacks, and whatever they link to."""
         blobs = {}
         for name in names:
@@ -71,8 +124,8 @@ class _LazyCheckout:
         if not blobs:
             return
         link_targets = []
-        contents = self._repository.read_blobs(blob.id for blob in blobs.values())
-        for (name, blob), content in zip(blobs.items(), contents, strict=True):
+        for name, blob in blobs.items():
+            content = self._read_blob(blob)
             path = self._resolve_inside(self.top / name, name)
             path.parent.mkdir(parents=True, exist_ok=True)
             if blob.mode == SYMLINK_MODE:

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from evalgate.store.workspace import YAML_SUFFIXES, Workspace, list_visible
+from evalgate.store.files import list_visible
+from evalgate.store.workspace import YAML_SUFFIXES, Workspace
 
 
 def list_system_files(workspace: Workspace) -> list[Path]:

@@ -6,12 +6,14 @@ file of checks and release limits.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
 from evalgate.model.errors import InputError, suggest_known_word
+from evalgate.store.files import DISK, DiskFiles, list_visible
 
 YAML_SUFFIXES = (".yaml", ".yml")
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx")
@@ -30,8 +32,8 @@ class Workspace:
     """The paths of one workspace."""
 
     root: Path
-    fetch: Callable[..., None] = lambda *paths: None
-    """Call this with files or folders before reading them. A workspace that is a git snapshot copies them out then."""
+    files: DiskFiles = DISK
+    """Lists and reads runs and reviews. In a snapshot of a git commit, they are not on disk until they are fetched."""
     is_snapshot: bool = False
     """Whether it is a copy of a git commit or of the index, so that git tracks every file in it."""
     snapshot_top: Path | None = None
@@ -49,12 +51,16 @@ class Workspace:
             "Make one with `evalgate init`, or name one with `evalgate -C DIR`."
         )
 
-    @property
+    def fetch(self, *paths: Path) -> None:
+        """Make sure that files or folders are on disk. Call this before opening them other than through `files`."""
+        self.files.fetch(*paths)
+
+    @cached_property
     def runs(self) -> Path:
         """Return the folder of finished runs."""
         return self.root / "runs"
 
-    @property
+    @cached_property
     def reviews(self) -> Path:
         """Return the folder of what is recorded about runs afterwards, such as reviews and judgements."""
         return self.root / "reviews"
@@ -114,8 +120,12 @@ class Workspace:
 
     def run_names(self) -> list[str]:
         """Return the sorted names of all runs, finished or not."""
-        folders = [*list_visible(self.runs), *list_visible(self.drafts)]
-        return sorted({path.name for path in folders if path.is_dir() and _RUN_NAME.fullmatch(path.name)})
+        names = {*self.files.list_folder_names(self.runs), *self.files.list_folder_names(self.drafts)}
+        return sorted(filter(_RUN_NAME.fullmatch, names))
+
+    def has_finished_run(self, name: str) -> bool:
+        """Return whether a finished run has this name. Raises InputError for a bad name."""
+        return self.files.is_dir(self.run_folder(name))
 
     def run_folder(self, name: str) -> Path:
         """Return the folder that a finished run of this name has or would have. Raises InputError for a bad name."""
@@ -133,13 +143,6 @@ class Workspace:
                 raise InputError(f"{path} is inside {name}/, which evalgate reads. Write it elsewhere.")
         if path.is_dir():
             raise InputError(f"{path} is a folder. Name a file.")
-
-
-def list_visible(folder: Path) -> list[Path]:
-    """Return a folder's sorted contents, without hidden files and editors' lock files. A missing folder has none."""
-    if not folder.is_dir():
-        return []
-    return sorted(path for path in folder.iterdir() if not path.name.startswith((".", "~$")))
 
 
 def _walk_files(folder: Path, ancestors: tuple[Path, ...] = ()) -> Iterator[Path]:

@@ -108,9 +108,10 @@ class JudgeQualifier:
 
         An answer that everyone passed bears on neither recall nor precision, so most of the history is not read.
         """
+        if not self.evidence.has_rejections():  # Recall cannot be measured until a person has failed some answer.
+            return False
         evidence = self.evidence.for_doubted_outputs()
-        has_reviews = bool(evidence.by_id(Review))
-        return has_reviews and replace(self, evidence=evidence).derive_qualification(criterion, prompt).qualified
+        return replace(self, evidence=evidence).derive_qualification(criterion, prompt).qualified
 
     def qualification_inputs(self, criterion: str, prompt: str) -> list[object]:
         """Return, as JSON, everything besides the evidence that a qualification depends on, for a cache's key."""

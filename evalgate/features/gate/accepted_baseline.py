@@ -29,6 +29,5 @@ def find_accepted_baseline(workspace: Workspace, run: str) -> str | None:
 
 def was_accepted(workspace: Workspace, run: str) -> bool:
     """Return whether `evalgate accept` was used on this run."""
-    workspace.fetch(workspace.reviews)
     files = evidence.open_run_files(workspace, run, FactCache())
     return any(isinstance(record, Acceptance) for file in files for record in file.general_records)

@@ -168,7 +168,7 @@ def _load_releases(workspace: Workspace) -> dict[str, Release]:
 
 def _describe_unverified_run(workspace: Workspace, name: str) -> RunInfo:
     """Return what a run's header says of it, even if the run is damaged or unfinished."""
-    return RunInfo.of(name, read_unverified_header(workspace, name), finished=workspace.run_folder(name).is_dir())
+    return RunInfo.of(name, read_unverified_header(workspace, name), finished=workspace.has_finished_run(name))
 
 
 def _fill_view(view: GateView, result: GateResult, notices: list[str], progress: Progress) -> GateView:

@@ -9,9 +9,10 @@ import shlex
 from pathlib import Path
 
 from evalgate.model.errors import InputError, InputProblem
+from evalgate.store.files import list_visible
 from evalgate.store.formats.entry import display_path
 from evalgate.store.git import Repository
-from evalgate.store.workspace import Workspace, list_visible
+from evalgate.store.workspace import Workspace
 
 # A name that could be fetched as a branch, such as "release/2.1". It is no option ("-x"), no full commit hash, and no
 # revision expression ("main~2").

@@ -15,7 +15,7 @@ from evalgate.model.errors import EvalgateError
 from evalgate.model.run import Run
 from evalgate.store import git
 from evalgate.store.branch_runs import find_deleted_runs
-from evalgate.store.runs import CHECKSUMS_FILE, HEADER_FILE, RESULTS_FILE, StoredRun, open_run, read_unverified_header
+from evalgate.store.runs import HEADER_FILE, StoredRun, open_run, read_unverified_header
 from evalgate.store.workspace import Workspace
 
 
@@ -69,9 +69,6 @@ def find_other_runs(inputs: GateInputs, base: BaseBranch | None, is_release: boo
         return header is not None and header.suite == run.header.suite and header.created > run.header.created
 
     relevant = {name: header for name, header in _read_other_headers(run) if is_relevant(header)}
-    # A snapshot copies files out of git on demand, and one request for all of them is much quicker than one a run.
-    folders = map(run.workspace.run_folder, relevant)
-    run.workspace.fetch(*(folder / file for folder in folders for file in (RESULTS_FILE, CHECKSUMS_FILE)))
     for name, header in relevant.items():
         is_committed = asks_git and name in list_committed()
         if is_watched or is_committed:
@@ -116,5 +113,5 @@ def list_committed_runs(workspace: Workspace, base: BaseBranch | None) -> set[st
 def _read_other_headers(run: StoredRun) -> Iterator[tuple[str, Run | None]]:
     workspace = run.workspace
     for name in workspace.run_names():
-        if name != run.header.name and (workspace.run_folder(name) / HEADER_FILE).is_file():
+        if name != run.header.name and workspace.files.is_file(workspace.run_folder(name) / HEADER_FILE):
             yield name, read_unverified_header(workspace, name)

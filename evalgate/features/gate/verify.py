@@ -29,9 +29,10 @@ from evalgate.shared.phrases import list_some
 from evalgate.shared.progress import Progress, no_progress
 from evalgate.store import evidence, integrity
 from evalgate.store.fact_cache import FactCache
+from evalgate.store.files import list_visible
 from evalgate.store.formats.entry import display_path
 from evalgate.store.runs import RESULTS_FILE, StoredRun, open_run
-from evalgate.store.workspace import Workspace, list_visible
+from evalgate.store.workspace import Workspace
 
 _RecordedResult = RecordedCheck | RecordedVerdict
 
@@ -43,7 +44,7 @@ def verify(run: str | None = None, *, workspace: Path | str = ".", progress: Pro
     if run:
         run_names = [run]
     else:
-        run_names = [name for name in opened_workspace.run_names() if opened_workspace.run_folder(name).is_dir()]
+        run_names = [name for name in opened_workspace.run_names() if opened_workspace.has_finished_run(name)]
     for name in run_names:
         with verifier.collect_errors():
             verifier.verify_run(name)

@@ -176,7 +176,7 @@ def _list_earlier_runs(opened: OpenRun) -> list[str]:
     current = opened.run.header
     earlier = []
     for name in workspace.run_names():
-        header = read_unverified_header(workspace, name) if workspace.run_folder(name).is_dir() else None
+        header = read_unverified_header(workspace, name) if workspace.has_finished_run(name) else None
         if header and header.suite == current.suite and (header.created, header.name) < (current.created, current.name):
             earlier.append((header.created, header.name))
     return [name for _, name in sorted(earlier)]

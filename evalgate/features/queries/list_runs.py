@@ -17,7 +17,7 @@ def list_runs(suite: str | None = None, *, workspace: Path | str = ".") -> RunsV
     root = Workspace.find(workspace)
     runs = []
     for name in root.run_names():
-        finished = root.run_folder(name).is_dir()
+        finished = root.has_finished_run(name)
         runs.append(RunInfo.of(name, read_unverified_header(root, name), finished))
     if suite:
         known_suites = sorted({*root.suites(), *(run.suite for run in runs if run.suite)})

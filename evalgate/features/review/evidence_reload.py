@@ -7,8 +7,9 @@ from pathlib import Path
 
 from evalgate.features.review.suite_evidence import SuiteEvidence, load_suite_evidence
 from evalgate.store import evidence, integrity
+from evalgate.store.files import list_visible
 from evalgate.store.runs import read_unverified_header
-from evalgate.store.workspace import Workspace, list_visible
+from evalgate.store.workspace import Workspace
 
 
 def reload_suite_evidence(workspace: Workspace, suite: str, known: SuiteEvidence) -> SuiteEvidence:

@@ -74,6 +74,10 @@ class LazyEvidenceLog(EvidenceLog):
         """Return where to find each answer that a person has reviewed, without building any record."""
         return self._reviewed_answers
 
+    def has_rejections(self) -> bool:
+        """Return whether a person has failed any answer, in a stored review or in one that a transform adds."""
+        return bool(self._rejected_items or self._general_log().rejected_items)
+
     def for_rejected_items(self, items: Iterable[ItemKey]) -> EvidenceLog:
         """Return a log of the records about every answer that was reviewed on these items."""
         wanted = set(items)

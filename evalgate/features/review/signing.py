@@ -82,11 +82,15 @@ def _find_unsigned(keys: _KeysByReviewer, log: EvidenceLog) -> dict[str, Stateme
 
 
 def _keep_valid(candidates: list[Signature], keys: _KeysByReviewer) -> list[Signature]:
-    """Return the signatures that verify. Some types of key take a call to `ssh-keygen`, so they are checked at once."""
-    from concurrent.futures import ThreadPoolExecutor
+    """Return the signatures that verify."""
 
     def verify(signature: Signature) -> bool:
         return ssh.is_valid_signature(_signed_message(signature.covers), signature.signature, keys[signature.signer])
+
+    if all(key.startswith("ssh-ed25519 ") for own_keys in keys.values() for key in own_keys):
+        return list(filter(verify, candidates))
+    # Any other type of key takes a call to `ssh-keygen`, so those are made side by side.
+    from concurrent.futures import ThreadPoolExecutor
 
     with ThreadPoolExecutor() as pool:
         results = pool.map(verify, candidates)

@@ -24,7 +24,7 @@ from evalgate.model.roster import Label
 from evalgate.store import evidence
 from evalgate.store.fact_cache import FactCache
 from evalgate.store.runs import read_unverified_header
-from evalgate.store.workspace import Workspace, list_visible
+from evalgate.store.workspace import Workspace
 
 if TYPE_CHECKING:
     from evalgate.store.evidence_file import EvidenceFile, LabelSummary
@@ -84,12 +84,9 @@ class SuiteEvidence:
     def _select(self, outputs: frozenset[str] | None) -> list[EvidenceRecord]:
         """Build the general records and those about the answers with these digests, or for None all records."""
         records = list(self._general_records)
-        for file in self.files.values():
-            if outputs is None:
-                records += file.build_labels(file.labels)
-            elif outputs:
-                wanted = [label for label in file.labels if not outputs.isdisjoint(label.binding.outputs)]
-                records += file.build_labels(wanted)
+        if outputs is None or outputs:
+            for file in self.files.values():
+                records += file.build_labels(outputs)
         return records
 
     def _fingerprint(self) -> str:
@@ -144,17 +141,16 @@ def load_suite_evidence(
     With `use_cache=False`, the workspace's cache is neither read nor written. `merged_files` are the files that a
     change's target branch already holds. Raises EvidenceError, with every damaged file, if there is any.
     """
-    workspace.fetch(workspace.reviews)
     facts = FactCache(workspace if use_cache else None)
     run_names = set(workspace.run_names())
     files: list[EvidenceFile] = []
     errors = []
-    for folder in filter(Path.is_dir, list_visible(workspace.reviews)):
-        header = read_unverified_header(workspace, folder.name) if folder.name in run_names else None
+    for run in workspace.files.list_folder_names(workspace.reviews):
+        header = read_unverified_header(workspace, run) if run in run_names else None
         if header and header.suite != suite:
             continue
         try:
-            files += evidence.open_run_files(workspace, folder.name, facts, merged_files)
+            files += evidence.open_run_files(workspace, run, facts, merged_files)
         except EvidenceError as error:
             errors += error.faults
     if errors:

@@ -19,10 +19,11 @@ from evalgate.shared.evaluating import load_run_results
 from evalgate.shared.progress import no_progress
 from evalgate.store import deleting, evidence, git, scratch_runs
 from evalgate.store.drafts import list_unfinished_runs, lock_runs_folder
+from evalgate.store.files import list_visible
 from evalgate.store.latest_run import list_finished_runs
 from evalgate.store.releases import read_releases
 from evalgate.store.runs import open_run, read_unverified_header
-from evalgate.store.workspace import Workspace, list_visible
+from evalgate.store.workspace import Workspace
 
 
 def prune_scratch_runs(workspace: Workspace, newest_run: str, candidates: Collection[str]) -> list[str]:

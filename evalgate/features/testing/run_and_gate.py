@@ -63,7 +63,7 @@ def _plan_resumption(
 
     A test that was interrupted after its last call has a finished run. A new run keeps those answers, as with `--from`.
     """
-    if workspace.run_folder(interrupted.name).is_dir():
+    if workspace.has_finished_run(interrupted.name):
         return new_name, replace(options, keep_from=interrupted.name)
     return interrupted.name, replace(options, keep_from=options.keep_from or interrupted.origin.kept_from)
 

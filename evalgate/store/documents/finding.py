@@ -12,9 +12,10 @@ from itertools import takewhile
 from pathlib import Path, PurePosixPath
 
 from evalgate.model.errors import InputError
+from evalgate.store.files import list_visible
 from evalgate.store.formats.entry import display_path
 from evalgate.store.git import Repository
-from evalgate.store.workspace import Workspace, list_visible
+from evalgate.store.workspace import Workspace
 
 _ALTERNATIVES = re.compile(r"\{([^{}]*,[^{}]*)\}")
 

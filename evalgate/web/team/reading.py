@@ -68,7 +68,7 @@ def require_run(workspace_root: Path, person: Person, name: str, access: Access 
     name = find_run_name(workspace, name)
     grant = None
     if name in workspace.run_names():
-        run = RunInfo.of(name, read_unverified_header(workspace, name), workspace.run_folder(name).is_dir())
+        run = RunInfo.of(name, read_unverified_header(workspace, name), workspace.has_finished_run(name))
         grant = _find_grant(workspace_root, person, run)
     if not grant:
         raise HTTPException(404, "There is no such run among those that you may see.")

@@ -1,5 +1,6 @@
 """The gate does less work on evidence that the base already holds, and decides as if it had done all of it."""
 
+import json
 import os
 import shutil
 from datetime import UTC, datetime
@@ -18,13 +19,40 @@ from evalgate.model.labels import Review
 from evalgate.model.roster import Label
 from evalgate.shared import evaluating
 from evalgate.store.evidence_file import EvidenceFile
-from pulls import FINE, INVALID, OPEN, RULES, forge, holding, holding_either_way, incident, merge, start, vote
+from harness import criterion, forbid
+from pulls import FINE, INVALID, OPEN, RULES, forge, holding, holding_either_way, incident, merge, released, start, vote
 
 CRITICAL = FINE | {"b": "critical"}
 
 
-def test_a_merged_rerun_is_not_checked_again(project, monkeypatch):
-    start(project).run("merged", FINE | {"a": "better"})
+def with_criteria(**criteria):
+    return RULES | {"criteria": RULES["criteria"] | criteria}
+
+
+def as_it_is(project):
+    project.run("merged", FINE | {"a": "better"})
+
+
+def made_with_other_major_rules(project):
+    project.write("rulesets/s.yaml", with_criteria(right=criterion("major", forbid("other"))) | {"version": "0"})
+    as_it_is(project)
+    project.write("rulesets/s.yaml", RULES)
+
+
+def beside_a_critical_rejection_of_another_answer(project):
+    as_it_is(project)
+    project.write("prompts/system.txt", "Be reckless.")
+    project.run("reckless", FINE | {"a": "worse"})
+    project.write("prompts/system.txt", "Be careful.")
+    vote(project, "reckless", "a", "fail", "safe")
+    vote(project, "v1", "a", "pass", "safe")
+
+
+@pytest.mark.parametrize(
+    "add_rerun", [as_it_is, made_with_other_major_rules, beside_a_critical_rejection_of_another_answer]
+)
+def test_a_merged_rerun_is_not_checked_again(project, monkeypatch, add_rerun):
+    add_rerun(start(project))
     merge(project)
     project.run("new", FINE | {"b": "better"})
     checked = []
@@ -61,11 +89,33 @@ def with_damaged_results(project):
     project.write("runs/other/results.jsonl", (project.root / "runs/v1/results.jsonl").read_bytes())
 
 
-def made_under_a_lenient_ruleset(project):
-    lenient = RULES["criteria"] | {"safe": RULES["criteria"]["safe"] | {"severity": "warning"}}
-    project.write("rulesets/s.yaml", RULES | {"criteria": lenient})
-    project.run("other", CRITICAL)
+def made_under(project, rules, outputs=CRITICAL):
+    project.write("rulesets/s.yaml", rules)
+    project.run("other", outputs)
     project.write("rulesets/s.yaml", RULES)
+
+
+def made_under_a_lower_severity(project):
+    made_under(project, with_criteria(safe=RULES["criteria"]["safe"] | {"severity": "warning"}))
+
+
+def made_under_another_check(project):
+    made_under(project, with_criteria(safe=criterion("critical", forbid("other"))))
+
+
+def made_while_a_required_criterion_skipped_the_check(project):
+    rules = with_criteria(safe=RULES["criteria"]["safe"] | {"requires": "tidy"})
+    made_under(project, rules | {"criteria": rules["criteria"] | {"tidy": criterion("warning", forbid("critical"))}})
+    project.write("rulesets/s.yaml", rules)
+    released(project, "v2", FINE, "v1")
+
+
+def made_by_an_earlier_revision_of_the_check(project):
+    """The edited header no longer matches its hash, which only a full examination notices."""
+    project.run("other", FINE)
+    (check,) = RULES["criteria"]["safe"]["checks"][0]
+    header = json.loads((project.root / "runs/other/run.json").read_text())
+    project.write("runs/other/run.json", json.dumps(header | {"revisions": header["revisions"] | {check: "0"}}))
 
 
 @pytest.mark.parametrize(
@@ -75,13 +125,16 @@ def made_under_a_lenient_ruleset(project):
         with_a_critical_rejection,
         with_a_critical_event,
         with_damaged_results,
-        made_under_a_lenient_ruleset,
+        made_under_a_lower_severity,
+        made_under_another_check,
+        made_while_a_required_criterion_skipped_the_check,
+        made_by_an_earlier_revision_of_the_check,
     ],
 )
 def test_a_merged_rerun_still_casts_its_doubt(project, add_rerun):
     add_rerun(start(project))
     merge(project)
-    assert holding(project) == {"reruns": OPEN}
+    assert holding_either_way(project) == {"reruns": OPEN}
 
 
 def test_the_results_of_a_rerun_that_the_change_adds_are_not_trusted(project):

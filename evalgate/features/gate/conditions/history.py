@@ -25,7 +25,7 @@ from evalgate.shared.phrases import list_some
 from evalgate.store import evidence
 from evalgate.store.pinned_texts import list_text_digests
 from evalgate.store.runs import StoredRun, open_run, read_unverified_header
-from evalgate.store.workspace import Workspace, list_visible
+from evalgate.store.workspace import Workspace
 
 _INPUTS_FOLDER = "_inputs"
 _MAX_FILES_NAMED = 3
@@ -38,7 +38,6 @@ def observe_history(base: BaseBranch) -> ObservedCondition:
 
     kept_files = base.evidence_files - set(base.deleted_files)
     deleted_runs = {_run_of(path) for path in base.deleted_files} - {_run_of(path) for path in kept_files}
-    base.workspace.fetch(base.workspace.reviews)
     needed = _find_needed(base, deleted_runs) if deleted_runs else set()
     disposable_runs = sorted(run for run in deleted_runs - needed - {_INPUTS_FOLDER} if _is_disposable(base, run))
     lost_files = [path for path in base.deleted_files if not _may_be_deleted(path, disposable_runs, needed)]
@@ -80,7 +79,7 @@ def _find_needed(base: BaseBranch, deleted_runs: set[str]) -> set[str]:
         if header:
             needed.update(header.inputs.dump_written_keys().values())
             needed.update(list_text_digests(workspace, header.inputs.sources))
-    for folder in list_visible(workspace.reviews):
+    for folder in workspace.files.list_visible(workspace.reviews):
         if folder.name in deleted_runs:
             continue
         for record in _read_records(workspace, folder.name):

@@ -17,20 +17,20 @@ from evalgate.decision.review.context import ReviewContext
 from evalgate.decision.run_results import RunResults
 from evalgate.features.gate.inputs import GateInputs, ResultsLoader
 from evalgate.features.gate.merge_base import BaseBranch
+from evalgate.features.gate.merged_runs import MergedRuns
 from evalgate.features.gate.other_runs import OtherRun, find_other_runs, settings_differ
 from evalgate.features.review.context import build_review_context
 from evalgate.features.review.qualification_cache import apply_reviews_with_cache
 from evalgate.model.errors import EvidenceError
 from evalgate.model.labels import Signoff
-from evalgate.model.outcomes import Event
 from evalgate.model.release import ObservedCondition
 from evalgate.model.result import Status
 from evalgate.model.ruleset import Ruleset, Severity
 from evalgate.model.run import Run
 from evalgate.model.verdict import CaseStatus, ConditionState
-from evalgate.shared.evaluating import current_revisions, has_current_revisions
+from evalgate.shared.evaluating import current_revisions
 from evalgate.shared.phrases import list_some
-from evalgate.store.runs import RUN_FILES, StoredRun, has_no_critical_result
+from evalgate.store.runs import StoredRun
 from evalgate.store.scratch_runs import is_generated_name
 
 _MAX_NAMED = 3
@@ -148,26 +148,14 @@ class _Examiner:
         return problems
 
     def _is_merged_and_harmless(self, other: OtherRun) -> bool:
-        """Return whether the base already holds a run, and its stored results settle that it casts no doubt.
-
-        The change cannot have forged those results, so the run's answers are neither read nor checked again.
-        """
-        header = other.header
-        if not self.base or not header or other.deleted_from or other.name in self._runs_with_events:
+        """Return whether the base already holds a run, and its stored results settle that it casts no doubt."""
+        if not self._merged_runs or not other.header or self._counts_major_failures(other, other.header):
             return False
-        is_merged = all(f"runs/{other.name}/{file}" in self.base.unchanged_files for file in RUN_FILES)
-        is_current = header.inputs.ruleset == self.inputs.ruleset.digest and has_current_revisions(header)
-        if not is_merged or not is_current or self._critical_rejections or self._counts_major_failures(other, header):
-            return False
-        return has_no_critical_result(other.workspace, other.name)
+        return self._merged_runs.is_surely_not_critical(other)
 
     @cached_property
-    def _runs_with_events(self) -> set[str]:
-        return {event.run.name for event in self.inputs.evidence.log.all(Event)}
-
-    @cached_property
-    def _critical_rejections(self) -> set[str]:
-        return _find_critical_rejections(self.inputs)
+    def _merged_runs(self) -> MergedRuns | None:
+        return MergedRuns(self.inputs, self.base) if self.base else None
 
     def _examine_critical(self, other: OtherRun, inputs: GateInputs) -> None:
         # Only a rule or a reviewer's rejection makes a case critical, and no review lifts a rule's failure. So the
@@ -198,9 +186,9 @@ class _Examiner:
         if baseline_times and header.created <= min(baseline_times):
             return False
         if self.base and not other.deleted_from:
-            merged_runs = self.base.workspace.run_names()
             release = self.base.releases.get(own.suite)
-            was_settled_in_base = release and release.candidate == own.name and other.name in merged_runs
+            is_released_in_base = release and release.candidate == own.name
+            was_settled_in_base = is_released_in_base and other.name in self.base.workspace.run_names()
             return not was_settled_in_base
         return True
 
