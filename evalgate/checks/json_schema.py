@@ -1,10 +1,10 @@
 """Compiles the JSON Schemas that users write, and says what is wrong with one.
 
-The JSON Schema libraries are slow to load, so each is imported only where it is used.
+The JSON Schema library is slow to load, so it is imported only where it is used.
 """
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
 from evalgate.checks.base import excerpt
@@ -14,6 +14,23 @@ from evalgate.model.record import ValidationProblem
 
 if TYPE_CHECKING:
     from jsonschema_rs import Validator
+
+_LATEST_DRAFT = "https://json-schema.org/draft/2020-12/schema"
+_DRAFTS = (
+    _LATEST_DRAFT,
+    "https://json-schema.org/draft/2019-09/schema",
+    "http://json-schema.org/draft-07/schema",
+    "http://json-schema.org/draft-06/schema",
+    "http://json-schema.org/draft-04/schema",
+)
+"""The address of each draft's meta-schema, which describes a valid schema. The library holds a copy of each."""
+_KEYWORDS_WITH_NAMED_SCHEMAS = {"$defs", "definitions", "dependentSchemas", "patternProperties", "properties"}
+_KEYWORDS_WITH_SCHEMAS = {
+    *("allOf", "anyOf", "oneOf", "not", "if", "then", "else", "contentSchema"),
+    *("items", "prefixItems", "contains", "unevaluatedItems"),
+    *("additionalProperties", "propertyNames", "unevaluatedProperties"),
+}
+"""The keywords whose value is a schema, or a list of schemas."""
 
 
 def compile_schema(schema: Any) -> "Validator":
@@ -34,19 +51,33 @@ def find_schema_problems(schema: Any) -> list[ValidationProblem]:
 
 def find_misspelt_keywords(schema: Any) -> Iterator[str]:
     """Yield a warning for each key of a schema that looks like a misspelt keyword."""
-    from jsonschema_specifications import REGISTRY
-    from referencing.jsonschema import DRAFT202012
-
-    keywords = {keyword for uri in REGISTRY for keyword in REGISTRY.contents(uri).get("properties", ())}
+    keywords = _list_keywords()
     subschemas = [schema]
     for subschema in subschemas:  # The list grows as subschemas are found.
         if not isinstance(subschema, dict):
             continue
-        subschemas += DRAFT202012.subresources_of(subschema)
-        for key in sorted(subschema.keys() - keywords):
-            intended = find_closest_word(key, sorted(keywords))
-            if intended:
-                yield f"JSON Schema ignores the keyword `{key}`. Did you mean `{intended}`?"
+        for key, value in sorted(subschema.items()):
+            if key in _KEYWORDS_WITH_NAMED_SCHEMAS and isinstance(value, dict):
+                subschemas += value.values()
+            elif key in _KEYWORDS_WITH_SCHEMAS:
+                subschemas += value if isinstance(value, list) else [value]
+            elif key not in keywords:
+                intended = find_closest_word(key, keywords)
+                if intended:
+                    yield f"JSON Schema ignores the keyword `{key}`. Did you mean `{intended}`?"
+
+
+@cache
+def _list_keywords() -> list[str]:
+    """Return the keywords of all the drafts, sorted."""
+    import jsonschema_rs
+
+    keywords = set()
+    for draft in _DRAFTS:
+        bundled: dict[str, Any] = jsonschema_rs.bundle({"$schema": draft, "$ref": draft})
+        for meta_schema in (bundled.get("$defs") or bundled["definitions"]).values():
+            keywords.update(meta_schema.get("properties", ()))
+    return sorted(keywords)
 
 
 @lru_cache(maxsize=256)
@@ -59,11 +90,9 @@ def _compile_text(schema_json: str) -> "Validator":
 
 
 def _list_invalid_keys(schema: Any) -> list[ValidationProblem]:
-    """Return every error in a schema. The fast validator reports only the first."""
-    from jsonschema import Draft202012Validator
-    from jsonschema.validators import validator_for
-
-    names_its_draft = isinstance(schema, dict) and isinstance(schema.get("$schema"), str)
-    draft = validator_for(schema, Draft202012Validator) if names_its_draft else Draft202012Validator
-    errors = draft(draft.META_SCHEMA).iter_errors(schema)
-    return [(tuple(error.absolute_path), f"not JSON Schema: {excerpt(error.message, 200)}.") for error in errors]
+    """Return every error in a schema. Compiling it reports only the first."""
+    named_draft = str(schema.get("$schema")).removesuffix("#") if isinstance(schema, dict) else None
+    draft = named_draft if named_draft in _DRAFTS else _LATEST_DRAFT
+    errors = compile_schema({"$schema": draft, "$ref": draft}).iter_errors(schema)
+    problems = [(tuple(error.instance_path), f"not JSON Schema: {excerpt(error.message, 200)}.") for error in errors]
+    return list(dict.fromkeys(problems))  # Each part of a meta-schema repeats some errors.

@@ -46,6 +46,7 @@ def write_review(random):
     return "{" + ", ".join(pairs) + "}\n"
 
 
+@pytest.mark.lowest
 def test_a_log_of_summaries_answers_as_one_of_whole_records_does():
     for seed in range(200):
         random = Random(seed)
