@@ -127,7 +127,8 @@ def _named_and_cited_sources(case: Case, answer: Answer) -> list[CitedSource]:
         sources += [cited for _, _, cited in answer.citations()]
     except (WrongShapeError, TimeoutError):
         sources += answer.sources.list_offered()
-    return [source for source in sources if source]
+    # Most claims cite a source that another has cited, and the lookup then gives the same object.
+    return list({id(source): source for source in sources if source}.values())
 
 
 def _source_digest(source: CitedSource) -> str:
