@@ -87,7 +87,7 @@ def _to_output(case: str, answer: Any) -> dict[str, Any]:
 
 def _format_line(output: object, number: int) -> str:
     """Return an output as a line of JSON. Raise InputError if it is no mapping, or JSON cannot hold it."""
-    from evalgate.systems.function_worker import _to_json
+    from evalgate.systems.function_worker import to_json_value
 
     if not isinstance(output, Mapping):
         message = (
@@ -95,7 +95,7 @@ def _format_line(output: object, number: int) -> str:
         )
         raise InputError(InputProblem(message, _FILE_NAME, number))
     try:
-        return json.dumps(dict(output), default=_to_json) + "\n"
+        return json.dumps(dict(output), default=to_json_value) + "\n"
     except (TypeError, ValueError, RecursionError):
         message = "the item holds a value that is neither text nor JSON. Convert it, with `str` for example."
         raise InputError(InputProblem(message, _FILE_NAME, number)) from None

@@ -64,7 +64,7 @@ def main(mode: str, target: str, *folders: str) -> None:
     try:
         function = _import_function(target)
     except BaseException as error:
-        send(_format_failure(error))
+        send(format_failure(error))
         return
     send(json.dumps({"async": inspect.iscoroutinefunction(function)}))
     if mode == "overlapping":
@@ -116,7 +116,7 @@ class _OverlappingCalls:
         try:
             reply = _format_value(await self._function(request), start)
         except BaseException as error:
-            reply = _format_failure(error)
+            reply = format_failure(error)
         deadline.cancel()
         seconds = time.monotonic() - start
         if self._loop.time() >= deadline.when():
@@ -184,7 +184,7 @@ def _call_function(function: Callable[[Any], Any], request: Any, loop: asyncio.A
             value = loop.run_until_complete(_as_coroutine(value))
         return _format_value(value, start)
     except BaseException as error:
-        return _format_failure(error)
+        return format_failure(error)
 
 
 async def _as_coroutine(awaitable: Any) -> Any:
@@ -194,10 +194,10 @@ async def _as_coroutine(awaitable: Any) -> Any:
 def _format_value(value: Any, start: float) -> str:
     """Return the line that reports what a call returned, and how long it has taken since `start`."""
     latency_ms = round((time.monotonic() - start) * 1000)
-    return json.dumps({"value": value, "latency_ms": latency_ms}, ensure_ascii=False, default=_to_json)
+    return json.dumps({"value": value, "latency_ms": latency_ms}, ensure_ascii=False, default=to_json_value)
 
 
-def _to_json(value: Any) -> Any:
+def to_json_value(value: Any) -> Any:
     """Convert a pydantic model or a dataclass to plain data. Raise TypeError for anything else."""
     if hasattr(value, "model_dump"):
         return value.model_dump(mode="json")
@@ -206,7 +206,7 @@ def _to_json(value: Any) -> Any:
     raise TypeError(f"the function returned a {type(value).__name__}, which is neither text nor JSON")
 
 
-def _format_failure(error: BaseException) -> str:
+def format_failure(error: BaseException) -> str:
     """Return the line that reports an exception: its message, where it was raised, and any error codes."""
     message = f"{type(error).__name__}: {error}" if str(error) else type(error).__name__
     standard_library = str(Path(os.__file__).parent)

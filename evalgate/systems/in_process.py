@@ -38,7 +38,7 @@ from evalgate.systems.base import (
     raise_if_fatal,
     require_envelope,
 )
-from evalgate.systems.function_worker import _format_failure, _to_json
+from evalgate.systems.function_worker import format_failure, to_json_value
 
 
 class _TimeIsUp(BaseException):
@@ -73,7 +73,7 @@ class InProcessSystem(System):
                 value = self._await(value, deadline)
             if time.monotonic() > deadline:
                 raise _TimeIsUp
-            text = json.dumps(value, ensure_ascii=False, default=_to_json)
+            text = json.dumps(value, ensure_ascii=False, default=to_json_value)
         except KeyboardInterrupt:
             raise
         except _TimeIsUp:
@@ -216,7 +216,7 @@ def _to_call_error(error: BaseException) -> CallError:
         if entry.tb_frame.f_globals is globals():
             error.__traceback__ = entry.tb_next
         entry = entry.tb_next
-    report = json.loads(_format_failure(error))
+    report = json.loads(format_failure(error))
     raise_if_fatal(report["failure"], *report["codes"])
     error_type = RateLimited if HTTPStatus.TOO_MANY_REQUESTS in report["codes"] else CallError
     return error_type(report["failure"])
