@@ -91,7 +91,7 @@ def _read_log(batch: ImportBatch, log: Node, samples: Iterable[Node]) -> None:
         _register_sample(cases, sample, question, epoch)
         scores = {name: _describe_score(sample["scores"][name]["value"].value) for name in sample["scores"].read(dict)}
         for score_name in scores:
-            scorers.setdefault(score_name, {})  # The header may not list every scorer.
+            scorers.setdefault(score_name, ScorerSettings("", {}))  # The header may not list every scorer.
         output = {"case": question.id, "trial": epoch} | _read_answer(sample, scores)
         batch.add_output(sample, output, failed="fail" in scores.values() and "error" not in output)
     if not cases:

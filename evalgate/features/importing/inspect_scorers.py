@@ -6,14 +6,11 @@ a placeholder check that cannot pass.
 
 import re
 import string
-from typing import Any
+from typing import Any, NamedTuple
 
 from evalgate.features.importing.node import Node
 from evalgate.features.importing.untranslatable import AS_WRITTEN, NEEDS_MODEL, RUNS_CODE, Rules, placeholder_rules
 from evalgate.model.redaction import Redactor
-
-ScorerSettings = dict[str, Any]
-"""A scorer's options, and under the key "scorer" the name of its function."""
 
 # What `match` strips from both ends of an answer: white space and ASCII punctuation.
 _PADDING = r"[\s!-/:-@\[-`{-~]*"
@@ -24,6 +21,13 @@ _PATTERN_BY_LOCATION = {
     "exact": rf"^{_PADDING}%s{_PADDING}\Z",
     "any": "%s",
 }
+
+
+class ScorerSettings(NamedTuple):
+    """One scorer of a task."""
+
+    function_name: str
+    options: dict[str, Any]
 
 
 def read_scorers(log: Node) -> dict[str, ScorerSettings]:
@@ -39,14 +43,14 @@ def read_scorers(log: Node) -> dict[str, ScorerSettings]:
         while score_name in scorers:
             repeat += 1
             score_name = f"{function_name}{repeat}"
-        scorers[score_name] = {"scorer": function_name} | scorer["options"].read(dict)
+        scorers[score_name] = ScorerSettings(function_name, scorer["options"].read(dict))
     return scorers
 
 
 def translate_scorer(score_name: str, settings: ScorerSettings, targets: list[str], redactor: Redactor) -> Rules:
     """Return the check that grades one sample as the scorer does, or a placeholder that says why there is none."""
-    options = dict(settings)
-    function_name = options.pop("scorer", None)
+    function_name = settings.function_name
+    options = dict(settings.options)
     check_options = {"ignore_case": bool(options.pop("ignore_case", True)), **AS_WRITTEN}
     if function_name not in ("includes", "match"):
         return placeholder_rules(score_name, NEEDS_MODEL if score_name.startswith("model_graded") else RUNS_CODE)

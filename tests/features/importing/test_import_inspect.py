@@ -85,6 +85,7 @@ def test_epochs_errors_limits_and_attachments(project):
         ("match", {}, {"It is paris. ": OK, "Paris, I think": WRONG}),
         ("match", {"location": "exact"}, {'"Paris"': OK, "In Paris": WRONG}),
         ("match", {"numeric": True}, {"Paris": OPEN}),
+        ("own_grader", {"scorer": "includes"}, {"Paris": OPEN}),
     ],
 )
 def test_a_scorer_keeps_its_meaning_or_cannot_pass(project, scorer, options, ends):
