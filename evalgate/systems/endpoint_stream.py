@@ -97,6 +97,7 @@ class EndpointStream:
     def _find_without_path(self) -> list[tuple[Event, Any]]:
         """Return the pieces of a stream that is text alone. Raise CallError if there is a choice to be made."""
         events = [event for event in self._events if event.name not in _SIGNAL_NAMES or not isinstance(event.data, str)]
+        events = [event for event in events if not event.is_aside]
         names = {event.name or "message" for event in events}
         if len(names) > 1 or not all(isinstance(event.data, str) for event in events):
             remedy = "Set `output` to the path of the text within each event"
@@ -109,7 +110,7 @@ class EndpointStream:
 
     def _require_whole(self, has_end_mark: bool) -> None:
         """Hold a model's stream that the application passes on to its API's ending, and any other to its `done`."""
-        objects = [event.data for event in self._events if isinstance(event.data, dict)]
+        objects = [event.data for event in self._events if isinstance(event.data, dict) and not event.is_aside]
         damaged = [event.data for event in self._events if isinstance(event.data, str) and event.data.startswith('{"')]
         if objects and damaged:
             raise CallError(f"the stream has an event that is not valid JSON: {damaged[0]}")

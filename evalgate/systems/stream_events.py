@@ -1,4 +1,4 @@
-"""Reads a streamed reply, in server-sent events or NDJSON, as a list of events.
+"""Reads a streamed reply, in server-sent events, NDJSON or the data stream of Vercel's AI SDK, as a list of events.
 
 Servers often declare the wrong content type for a stream, or that of a stream for plain text. So the body decides,
 and the declared type only settles doubt.
@@ -11,8 +11,11 @@ from typing import Any, NamedTuple
 
 from evalgate.model import limits
 from evalgate.model.json_parser import parse_lenient_json
+from evalgate.systems.apis.streams import UNFINISHED_STREAM
 from evalgate.systems.base import REPLY_TOO_LARGE, CallError
+from evalgate.systems.finishing import require_whole_reply
 from evalgate.systems.http_client import NDJSON_TYPES, SSE_TYPE, HttpReply
+from evalgate.systems.json_reply import get_nested
 
 END_MARK = "[DONE]"
 """The data with which OpenAI's streams end, and many others after them."""
@@ -22,6 +25,9 @@ _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 _SSE_OPENING = re.compile(rb"\s*(data|event|id|retry|):")
 _SSE_DATA_LINE = re.compile(rb"^data:", re.MULTILINE)
 _NDJSON_OPENING = re.compile(rb"\s*+(\{[^\n]*+)\n\s*+\{")
+# A line of a data stream is a code and JSON: `0:"Hello"` is text, and `d:{"finishReason":"stop"}` the end.
+_DATA_STREAM_OPENING = re.compile(rb'(?:[0-9a-k]:["{\[].*\n)*?(?:[03]:"|[9df]:\{")')
+_DATA_STREAM_ASIDES = {"2": "custom_data", "8": "annotations", "9": "tool_call", "a": "tool_result", "h": "source"}
 _BLANK_LINES = (b"\n\n", b"\r\n\r\n", b"\r\r")
 
 
@@ -34,6 +40,8 @@ class Event(NamedTuple):
     """The `event` field of a server-sent event, or ""."""
     arrived_ms: int
     """The time from sending the request until the event had arrived."""
+    is_aside: bool = False
+    """Whether the stream's format says that it is no part of the answer's text."""
 
 
 class _Line(NamedTuple):
@@ -45,6 +53,8 @@ def read_events(reply: HttpReply) -> list[Event] | None:
     """Return the events of a successful reply, or None if it is no stream. Raise CallError if one is damaged."""
     content = reply.content.removeprefix(_BYTE_ORDER_MARK)
     content_type = reply.headers.get("Content-Type", "").lower()
+    if _is_data_stream(content):
+        return _read_data_stream(_read_lines(reply))
     if _is_sse(content, is_declared=SSE_TYPE in content_type):
         return list(_read_sse(_read_lines(reply)))
     if any(name in content_type for name in NDJSON_TYPES) or _is_ndjson(content):
@@ -73,6 +83,11 @@ def _is_ndjson(content: bytes) -> bool:
     """Return whether a body begins with a JSON object on a line of its own, and goes on with another."""
     opening = _NDJSON_OPENING.match(content)
     return opening is not None and isinstance(_parse_data(opening[1].decode(errors="replace")), dict)
+
+
+def _is_data_stream(content: bytes) -> bool:
+    """Return whether a body begins as a data stream does. A plain answer such as `0:"zero"` has no line break."""
+    return b"\n" in content and bool(_DATA_STREAM_OPENING.match(content))
 
 
 def _read_lines(reply: HttpReply) -> Iterator[_Line]:
@@ -127,6 +142,37 @@ def _parse_data(text: str) -> Any:
         return parse_lenient_json(text)
     except ValueError:
         return text
+
+
+def _read_data_stream(lines: Iterator[_Line]) -> list[Event]:
+    """Return one event with all of a data stream's text, and its asides. Raise CallError unless it is whole."""
+    pieces: list[_Line] = []
+    events = []
+    values_by_code = {}
+    for line in lines:
+        if not line.text.strip():
+            continue
+        code, _, text = line.text.partition(":")
+        try:
+            value = parse_lenient_json(text)
+        except ValueError:
+            raise CallError(f"the stream has a line that is not valid JSON: {line.text}") from None
+        values_by_code[code] = value
+        if code == "0" and isinstance(value, str):
+            pieces.append(_Line(value, line.arrived_ms))
+        elif code == "3":
+            return [Event(str(value), "error", line.arrived_ms)]
+        elif code in _DATA_STREAM_ASIDES:
+            events.append(Event({_DATA_STREAM_ASIDES[code]: value}, "", line.arrived_ms, is_aside=True))
+
+    if "f" in values_by_code and "d" not in values_by_code:  # The SDK began a step, so it would have said the end.
+        raise CallError(UNFINISHED_STREAM)
+    reason = get_nested(values_by_code, "d", "finishReason")
+    if reason != "unknown":
+        require_whole_reply({"done_reason": str(reason or "stop").replace("-", "_")})
+    if pieces:
+        events.append(Event("".join(piece.text for piece in pieces), "", pieces[0].arrived_ms))
+    return events
 
 
 def _read_json_line(line: _Line) -> Event:

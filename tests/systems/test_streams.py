@@ -190,6 +190,38 @@ def test_an_endpoints_stream_that_is_not_whole_is_an_error(tmp_path, monkeypatch
     assert [(words, error) for words, error in zip(replies_by_words, errors, strict=True) if words not in error] == []
 
 
+def data_stream(*lines):
+    return raw("".join(f"{code}:{json.dumps(value)}\n" for code, value in lines), "text/plain")
+
+
+def test_the_lines_of_a_data_stream_are_joined_without_its_reasoning(tmp_path):
+    step, end = ("f", {"messageId": "m"}), ("d", {"finishReason": "stop"})
+    source = ("h", {"id": "terms", "text": "Five days."})
+    replies = [
+        data_stream(step, ("g", "Hm."), source, ("0", "We guar"), ("0", "antee it.\n"), end),
+        data_stream(source, ("0", '{"days"'), ("0", ": 5}"), ("d", {"finishReason": "unknown"})),
+        data_stream(("0", "Yes.")),
+        raw('0:"zero" is the first entry.', "text/plain"),
+    ]
+    results = ask(tmp_path, replies[:2], retrieved="source") + ask(tmp_path, replies[2:])
+    answers = ["We guarantee it.\n", '{"days": 5}', "Yes.", '0:"zero" is the first entry.']
+    assert [result["output"] for result in results] == answers
+    assert results[0]["retrieved"] == [source[1]]
+
+
+def test_a_data_stream_that_is_not_whole_is_an_error(tmp_path):
+    text = ("0", "It ta")
+    replies_by_words = {
+        "ended before": data_stream(("f", {"messageId": "m"}), text),
+        "It broke.": data_stream(text, ("3", "It broke.")),
+        "length limit": data_stream(text, ("d", {"finishReason": "length"})),
+        "content filter": data_stream(text, ("d", {"finishReason": "content-filter"})),
+        "not valid JSON": raw('0:"It"\n0:" ta', "text/plain"),
+    }
+    errors = ask(tmp_path, list(replies_by_words.values()))
+    assert [(words, error) for words, error in zip(replies_by_words, errors, strict=True) if words not in error] == []
+
+
 def test_without_a_path_neither_frames_nor_a_login_page_are_an_answer(tmp_path):
     streams = [sse({"t": "It"}), raw(TOKENS, "text/plain"), raw("event: log\ndata: Hm\n\ndata: It\n\n")]
     assert all("Set `output`" in error for error in ask(tmp_path, streams))
