@@ -13,7 +13,7 @@ from evalgate.model.errors import find_closest_word
 from evalgate.model.record import ValidationProblem
 
 if TYPE_CHECKING:
-    from jsonschema_rs import Validator
+    from jsonschema_rs import ValidationError, Validator
 
 _LATEST_DRAFT = "https://json-schema.org/draft/2020-12/schema"
 _DRAFTS = (
@@ -91,8 +91,16 @@ def _compile_text(schema_json: str) -> "Validator":
 
 def _list_invalid_keys(schema: Any) -> list[ValidationProblem]:
     """Return every error in a schema. Compiling it reports only the first."""
-    named_draft = str(schema.get("$schema")).removesuffix("#") if isinstance(schema, dict) else None
-    draft = named_draft if named_draft in _DRAFTS else _LATEST_DRAFT
+    names_its_draft = isinstance(schema, dict) and isinstance(schema.get("$schema"), str)
+    draft = schema["$schema"].removesuffix("#") if names_its_draft else _LATEST_DRAFT
+    if draft not in _DRAFTS:
+        return []
     errors = compile_schema({"$schema": draft, "$ref": draft}).iter_errors(schema)
-    problems = [(tuple(error.instance_path), f"not JSON Schema: {excerpt(error.message, 200)}.") for error in errors]
+    problems = [(tuple(error.instance_path), f"not JSON Schema: {_describe_error(error)}.") for error in errors]
     return list(dict.fromkeys(problems))  # Each part of a meta-schema repeats some errors.
+
+
+def _describe_error(error: "ValidationError") -> str:
+    """Return an error's message. Where a keyword may have several forms, it is that for the first, the usual one."""
+    errors_by_form = getattr(error.kind, "context", None)
+    return excerpt(errors_by_form[0][0].message if errors_by_form else error.message, 200)

@@ -27,6 +27,19 @@ def test_every_error_of_a_schema_is_named_by_the_rules_of_its_draft(draft):
     assert {path for path, _ in find_schema_problems(schema)} == expected
 
 
+@pytest.mark.lowest
+@pytest.mark.parametrize(
+    ("schema", "words"),
+    [
+        ({"type": "objekt"}, '"objekt" is not one of "array"'),
+        ({"$schema": "http://json-schema.org/draft-03/schema#", "required": True}, "Unknown meta-schema"),
+    ],
+)
+def test_an_error_says_what_the_author_can_change(schema, words):
+    [(_, message)] = find_schema_problems(schema)
+    assert words in message
+
+
 def test_an_error_is_reported_once():
     assert len(find_schema_problems({"items": "string"})) == 1
 
