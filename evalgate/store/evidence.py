@@ -95,6 +95,7 @@ def open_file(path: Path, facts: FactCache, is_merged: bool = False, files: Disk
     file_is_valid = ["valid", path.stem]
     if file_is_valid not in facts:
         file.build_all()
-        if not file.drop_incomplete_signatures():
+        dropped_count = file.drop_incomplete_signatures()
+        if dropped_count == 0:
             facts.add(file_is_valid)
     return file

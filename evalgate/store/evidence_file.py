@@ -91,19 +91,19 @@ class EvidenceFile:
             labels = [label for label in self.labels if not outputs.isdisjoint(label.binding.outputs)]
         return cast(list[EvidenceRecord], [self._build(label.line) for label in labels])
 
-    def drop_incomplete_signatures(self) -> bool:
-        """Leave out each signature that covers a record which is missing from the file. Return whether there was any.
+    def drop_incomplete_signatures(self) -> int:
+        """Leave out each signature that covers a record which is missing from the file, and return how many did.
 
         Otherwise someone could cut the rejections out of a signed submission, and its passes would still count.
         """
         signatures = [record for record in self.general_records if isinstance(record, Signature)]
         if not signatures:
-            return False
+            return 0
         record_ids = {canonical.digest(label.line.rstrip() + b"\n") for label in self.labels}
         record_ids.update(record.id for record in self.general_records if isinstance(record, EvidenceRecord))
         incomplete = [signature for signature in signatures if not record_ids.issuperset(signature.covers)]
         self._drop_lines({line for line in self._general_lines if self._build(line) in incomplete})
-        return bool(incomplete)
+        return len(incomplete)
 
     def keep_suite(self, suite: str) -> None:
         """Leave out the records of other suites, and recorded verdicts and check results, which name none."""

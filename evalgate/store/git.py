@@ -5,7 +5,7 @@ import os
 import re
 import subprocess
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -172,7 +172,7 @@ class Repository:
     def open_blob_reader(self) -> Iterator[Callable[[Blob], bytes]]:
         """Yield a function that returns a blob's bytes as they are stored, with no filter or change of line endings.
 
-        One git process serves all its calls. It raises EvalgateError if the repository lacks the blob.
+        One git process serves all its calls. It raises EvalgateError if the blob is missing or damaged.
         """
         command = [*_GIT, "cat-file", "--batch"]
         with subprocess.Popen(
@@ -181,14 +181,15 @@ class Repository:
 
             def read_blob(blob: Blob) -> bytes:
                 assert git.stdin and git.stdout
-                git.stdin.write(f"{blob.id}\n".encode())
-                git.stdin.flush()
+                with suppress(BrokenPipeError):  # Git has stopped at a damaged object, and so gives no answer.
+                    os.write(git.stdin.fileno(), f"{blob.id}\n".encode())
                 # git answers with the line `ID TYPE SIZE`, the content and a line feed, or else with `ID missing`.
                 header = git.stdout.readline().split()
                 if len(header) != 3:
                     raise EvalgateError(f"the repository lacks the object {blob.id}. Run `git fetch --refetch`.")
                 content = git.stdout.read(int(header[2]))
-                git.stdout.read(1)
+                if git.stdout.read(1) != b"\n":
+                    raise EvalgateError(f"the object {blob.id} is damaged. Check the repository with `git fsck`.")
                 return content
 
             yield read_blob

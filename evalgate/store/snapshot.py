@@ -19,9 +19,6 @@ from evalgate.store.git import SYMLINK_MODE, Blob, Repository, Tree
 from evalgate.store.workspace import Workspace
 from evalgate.store.writing import name_file_in_errors
 
-_RELEASE_FILE = "release.yaml"
-"""It is always copied out, and may be a link."""
-
 
 @contextmanager
 def open_snapshot(repository: Repository, tree: Tree, root: Path, label: str) -> Iterator[Workspace]:
@@ -35,14 +32,17 @@ def open_snapshot(repository: Repository, tree: Tree, root: Path, label: str) ->
         workspace = Workspace(copied_root, files, is_snapshot=True, snapshot_top=files.top)
         with label_folder(workspace.root, label), label_folder(files.top, f"{label}/"):
             files.fetch(*(workspace.root / name for name in ("cases", "rulesets", "sources")))
-            files.fetch(workspace.runs / _RELEASE_FILE)
+            files.copy_file(workspace.runs / "release.yaml")
             files.serve_from_git(workspace.runs)
             files.serve_from_git(workspace.reviews)
             yield workspace
 
 
 class _GitFiles(DiskFiles):
-    """Gives the files of a git tree as if they were in the folder `top`. A name is a file's path in git."""
+    """Gives the files of a git tree as if they were in the folder `top`. A name is a file's path in git.
+
+    Whatever has been copied out is on disk there, and the base class reads it.
+    """
 
     def __init__(self, read_blob: Callable[[Blob], bytes], tree: Tree, top: Path) -> None:
         self.top = top
@@ -55,16 +55,21 @@ class _GitFiles(DiskFiles):
         self._served_folders: dict[str, set[str]] = {}
         """The names in each folder of those files, by its full path."""
 
+    def copy_file(self, path: Path) -> None:
+        """Copy out the file with exactly this path, if the tree has one."""
+        self._copy_out([path.relative_to(self.top).as_posix()])
+
     def serve_from_git(self, folder: Path) -> None:
-        """Let a folder be listed and read without copying it out. One with symbolic links is copied out after all."""
-        blobs = {name: self._tree[name] for name in self._names_needed_for(folder) if name in self._tree}
-        links = [name for name, blob in blobs.items() if blob.mode == SYMLINK_MODE]
-        if any(self.top / name != folder / _RELEASE_FILE for name in links):
-            self._copy_out(blobs)
-            return
+        """Let the files in a folder be listed and read without copying them out. Symbolic links are copied out."""
         prefix = f"{folder.relative_to(self.top).as_posix()}/"
-        for name, blob in blobs.items():
-            if name.startswith(prefix):
+        for name in self._names_needed_for(folder):
+            blob = self._tree.get(name)
+            if blob and blob.mode == SYMLINK_MODE:
+                target = (self.top / name).parent / os.fsdecode(self._read_blob(blob))
+                # Git holds no evidence behind a link that leads out of the repository.
+                if Path(os.path.realpath(target)).is_relative_to(self.top):
+                    self._copy_out([name])
+            elif blob and name.startswith(prefix):
                 path = str(folder)
                 for part in name.removeprefix(prefix).split("/"):
                     self._served_folders.setdefault(path, set()).add(part)
@@ -73,17 +78,14 @@ class _GitFiles(DiskFiles):
 
     def list_visible(self, folder: Path) -> list[Path]:
         """Return a folder's sorted contents, without hidden files."""
-        names = self._served_folders.get(str(folder))
-        if names is None:
-            return super().list_visible(folder)
-        return [folder / name for name in sorted(names) if is_visible(name)]
+        served = [folder / name for name in self._served_folders.get(str(folder), ()) if is_visible(name)]
+        return sorted({*served, *super().list_visible(folder)})
 
     def list_folder_names(self, folder: Path) -> list[str]:
         """Return the sorted names of the visible folders in a folder."""
-        names = self._served_folders.get(str(folder))
-        if names is None:
-            return super().list_folder_names(folder)
-        return sorted(name for name in names if is_visible(name) and f"{folder}{os.sep}{name}" in self._served_folders)
+        names = filter(is_visible, self._served_folders.get(str(folder), ()))
+        served = [name for name in names if f"{folder}{os.sep}{name}" in self._served_folders]
+        return sorted({*served, *super().list_folder_names(folder)})
 
     def is_dir(self, path: Path) -> bool:
         """Return whether the path is a folder."""

@@ -19,6 +19,7 @@ from evalgate.model.labels import Review
 from evalgate.model.roster import Label
 from evalgate.shared import evaluating
 from evalgate.store.evidence_file import EvidenceFile
+from evalgate.store.git import Repository
 from harness import criterion, forbid
 from pulls import FINE, INVALID, OPEN, RULES, forge, holding, holding_either_way, incident, merge, released, start, vote
 
@@ -168,6 +169,26 @@ def test_an_edit_of_merged_evidence_is_seen_though_it_keeps_the_size_and_the_dat
     path.write_bytes(path.read_bytes().replace(b"fine", b"fake"))
     os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
     assert holding(project)["history"] == INVALID
+
+
+@pytest.mark.parametrize("link", ["runs/latest", "runs/.notes", "reviews/elsewhere"])
+def test_a_change_may_remove_a_link_that_leads_out_of_the_base(project, link):
+    path = start(project).root / link
+    path.parent.mkdir(exist_ok=True)
+    path.symlink_to(project.root.parent)
+    merge(project)
+    path.unlink()
+    assert holding_either_way(project) == {}
+
+
+def test_a_truncated_git_object_is_an_error_and_hides_no_run(project):
+    start(project, {key: value for key, value in RULES.items() if key != "watch"}).run("newer", CRITICAL)
+    project.git("add", "--all")
+    blob = Repository.containing(project.root).read_index()["runs/newer/run.json"].id
+    path = project.root / ".git/objects" / blob[:2] / blob[2:]
+    path.chmod(0o644)
+    path.write_bytes(path.read_bytes()[:-30])
+    assert "git fsck" in project.cli("gate", "--staged", status=4).text
 
 
 def test_a_judge_qualifies_on_the_doubted_answers_exactly_when_it_does_on_all(project):
