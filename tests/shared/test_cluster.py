@@ -1,4 +1,4 @@
-"""`--cluster`, on a real Dask cluster on loopback. The commands run as processes of their own, as a user's would."""
+"""`--cluster`, on a real Dask cluster on loopback."""
 
 import json
 import os
@@ -7,6 +7,7 @@ import subprocess
 import sys
 from contextlib import closing, contextmanager
 
+import dask
 import pytest
 from distributed import Client, LocalCluster
 
@@ -26,6 +27,8 @@ CASES = [f"c{n:02}" for n in range(40)]
 FIXED = (
     """printf '{"output": "%s is %s", "latency_ms": 7}' "$id" "$(case $id in *7) echo major;; *) echo fine;; esac)" """
 )
+NO_SELF_MONITORING = {"distributed.worker.profile.enabled": False, "distributed.admin.tick.interval": "1s"}
+"""By default, each of Dask's processes wakes more than a hundred times a second to measure itself."""
 
 
 @contextmanager
@@ -33,7 +36,10 @@ def local_cluster(workers=2, **options):
     env = {"BOT_KEY": WORKERS_KEY, "BOT_MODEL": "old", "BOT_HOST": "127.0.0.1"}
     env["PYTHONPATH"] = os.pathsep.join(sys.path)
     place = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 50}
-    with LocalCluster(n_workers=workers, threads_per_worker=2, processes=True, env=env, **place, **options) as cluster:
+    with (
+        dask.config.set(NO_SELF_MONITORING),
+        LocalCluster(n_workers=workers, threads_per_worker=2, processes=True, env=env, **place, **options) as cluster,
+    ):
         yield cluster
 
 
@@ -44,6 +50,12 @@ def cluster():
 
 
 def spread(project, cluster, *arguments, status=0, env=None):
+    """Runs a command on the cluster from this process, which has imported Dask already."""
+    return project.cli(*arguments, "--cluster", cluster.scheduler_address, status=status, env=env).text
+
+
+def spread_from_new_process(project, cluster, *arguments, status=0, env=None):
+    """For a test of what Dask prints or what is installed, or one that kills a worker, which this process restarts."""
     process = project.spawn(*arguments, "--cluster", cluster.scheduler_address, env=env)
     said = " ".join("".join(process.communicate()).split())
     assert process.returncode == status, said
@@ -58,7 +70,7 @@ def test_calls_and_checks_give_the_bytes_of_one_process_though_a_worker_is_kille
     project.define(CASES, GRADED | {"trials": {"failing": 2}})
     kill = "if [ $id = c20 ] && [ $seen = 0 ]; then kill -9 $PPID; fi\n"
     bot = *script(project, f"echo $PPID >> ../parents\n{kill}{FIXED}"), "--envelope"
-    spread(project, cluster, "run", "s", "--name", "far", *bot)
+    spread_from_new_process(project, cluster, "run", "s", "--name", "far", *bot)
     assert calls(project).count("c20") == 2 and len(set((project.root / "../parents").read_text().split())) > 1
     project.cli("run", "s", "--name", "near", *bot)
     assert evidence(project, "far") == evidence(project, "near")
@@ -93,7 +105,8 @@ def test_a_huge_and_a_deep_answer_are_checked_alike_and_quietly(project, cluster
     project.define(["a", "b"])
     deep = {"case": "b", "output": json.loads("[" * 98 + "1" + "]" * 98)}
     answers = project.write("../answers.jsonl", [{"case": "a", "output": "Fine.", "meta": {"m": "x" * 2**24}}, deep])
-    assert "distributed" not in spread(project, cluster, "run", "s", "--name", "far", "--outputs", answers)
+    said = spread_from_new_process(project, cluster, "run", "s", "--name", "far", "--outputs", answers)
+    assert "distributed" not in said
     project.cli("run", "s", "--name", "near", "--outputs", answers)
     assert evidence(project, "far") == evidence(project, "near")
 
@@ -119,7 +132,8 @@ def test_a_conversation_stays_on_one_worker_and_starts_again_if_that_is_killed(p
         said[case['conversation']] = said.get(case['conversation'], '') + case['input']
         return said[case['conversation']]
     """
-    spread(project, cluster, "run", "s", "--name", "r", *function(project, body, "said = {}"), "--jobs", 3)
+    bot = function(project, body, "said = {}")
+    spread_from_new_process(project, cluster, "run", "s", "--name", "r", *bot, "--jobs", 3)
     lines = outputs(project)
     sent = (project.root / "../sent").read_text().split()
     assert {line["output"] for line in lines.values()} == {"123"} and len(sent) == len(set(sent))
@@ -183,7 +197,7 @@ def test_a_worker_without_the_plugins_or_libraries_of_this_machine_is_refused(pr
         project.write("../site/acme-1.dist-info/entry_points.txt", f"[evalgate.checks]\n{point}\n")
     answers = project.write("../answers.jsonl", [{"case": "a", "output": "Fine."}])
     env = {"PYTHONPATH": f"{project.root.parent / 'site'}{os.pathsep}{ROOT}"}
-    said = spread(project, cluster, "run", "s", "--name", "r", "--outputs", answers, env=env, status=2)
+    said = spread_from_new_process(project, cluster, "run", "s", "--name", "r", "--outputs", answers, env=env, status=2)
     assert f"another {named}" in said
     assert not project.files("runs")
 
