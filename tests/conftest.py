@@ -1,3 +1,4 @@
+import gc
 import shutil
 import signal
 
@@ -22,6 +23,8 @@ _LONG_WALKS = (
     "test_install.py",
     "test_month.py",
     "test_faults.py",
+    "a_very_long_conversation_adds_little",
+    "each_is_json_schema",
 )
 
 
@@ -31,6 +34,11 @@ def pytest_collection_modifyitems(items):
         is_property_test = hasattr(getattr(item, "obj", None), "hypothesis")
         if is_property_test or any(name in item.nodeid for name in _LONG_WALKS):
             item.add_marker(pytest.mark.no_cover)
+
+
+def pytest_collection_finish():
+    """What is imported by now stays to the end, so the garbage collector need not walk it again."""
+    gc.freeze()
 
 
 @pytest.fixture

@@ -51,6 +51,8 @@ def run_pytest(project, source, *options):
     """Run a test module in this process."""
     project.write("test_inner.py", source)
     results = Results()
+    # That plugin of pytest's would collect the garbage of this whole process, twice.
+    options = ("-p", "no:unraisableexception", *options)
     with chdir(project.root), mock.patch.dict(os.environ, ALONE), mock.patch.object(sys, "dont_write_bytecode", True):
         results.status = pytest.main([*OPTIONS, "test_inner.py", *options], plugins=[results])
         sys.modules.pop("test_inner", None)

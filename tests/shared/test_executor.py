@@ -34,6 +34,12 @@ class Squares(Job):
         return [(n * n, os.getpid()) for n in batch]
 
 
+@pytest.fixture
+def brief_measuring(monkeypatch):
+    """For a test of what happens after work has proved dear, which then takes only a moment."""
+    monkeypatch.setattr("evalgate.shared.execution.executor._MEASURING_SECONDS", 0.01)
+
+
 def computed(job, count=1000):
     found = list(LOCAL_EXECUTOR.compute(job, range(count), count))
     assert [(n, square) for n, (square, _) in found] == [(n, n * n) for n in range(count)]
@@ -56,9 +62,9 @@ def test_dear_work_moves_to_other_processes():
 
 
 @several_cores
-def test_a_process_that_dies_stops_the_work_with_a_remedy():
+def test_a_process_that_dies_stops_the_work_with_a_remedy(brief_measuring):
     with pytest.raises(EvalgateError, match=r"a worker process died.*LOKY_MAX_CPU_COUNT=1"):
-        computed(Squares(0.8, fatal=500))
+        computed(Squares(0.05, fatal=500))
 
 
 class RaisesElsewhere(Squares):
@@ -69,25 +75,25 @@ class RaisesElsewhere(Squares):
 
 
 @several_cores
-def test_work_that_raises_in_another_process_is_not_done_again():
+def test_work_that_raises_in_another_process_is_not_done_again(brief_measuring):
     with pytest.raises(EvalgateError, match=r"failed \(ValueError: no square\).*LOKY_MAX_CPU_COUNT=1"):
-        computed(RaisesElsewhere(0.8))
+        computed(RaisesElsewhere(0.05))
 
 
 @several_cores
-def test_a_job_that_cannot_be_pickled_starts_no_process(monkeypatch):
+def test_a_job_that_cannot_be_pickled_starts_no_process(brief_measuring, monkeypatch):
     submitted = []
     monkeypatch.setattr(loky.ProcessPoolExecutor, "submit", lambda *arguments: submitted.append(arguments))
-    job = Squares(0.8)
+    job = Squares(0.05)
     job.lock = threading.Lock()
     assert set(computed(job)) == {os.getpid()} and not submitted
 
 
 @several_cores
-def test_a_job_that_only_the_callers_script_defines_stays_here(monkeypatch):
+def test_a_job_that_only_the_callers_script_defines_stays_here(brief_measuring, monkeypatch):
     local = type("OnlyInTheScript", (Squares,), {"__module__": "__main__"})
     monkeypatch.setattr(sys.modules["__main__"], "OnlyInTheScript", local, raising=False)
-    assert set(computed(local(0.8))) == {os.getpid()}
+    assert set(computed(local(0.05))) == {os.getpid()}
 
 
 UNGUARDED = """

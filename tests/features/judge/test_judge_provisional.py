@@ -7,6 +7,7 @@ import pytest
 
 from evalgate.features.judge.after_run import judge_if_configured
 from evalgate.shared.progress import no_progress
+from harness import Project
 from judges import CORRECT, PARAPHRASE, define, define_refunds, judging, records, says, shown
 
 PARAPHRASED = ["plan-4", "plan-5", "plan-6", "plan-7", "plan-8"]
@@ -40,12 +41,19 @@ def label(project, verdict, *cases):
     project.cli("review", "import", "r", project.write("../labels.jsonl", rows))
 
 
-@pytest.fixture
-def trusted(project):
-    """A run that a provisional judge has cleared. The judge can no longer be reached."""
+@pytest.fixture(scope="module")
+def trusted_original(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("trusted") / "workspace")
     with judging(careful) as server:
         prepare(project, server)
         assert "Test on known answers for c provisional" in project.cli("judge", "r").text
+    return project
+
+
+@pytest.fixture
+def trusted(project, trusted_original):
+    """A run that a provisional judge has cleared. The judge can no longer be reached."""
+    shutil.copytree(trusted_original.root, project.root, dirs_exist_ok=True)
     return project
 
 
