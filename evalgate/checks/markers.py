@@ -13,14 +13,14 @@ from evalgate.checks.statement_cues import DIGIT, states_something
 
 # The target of a Markdown link: `(https://example.com/a_(b) "A title")`. It must begin in ASCII, because Chinese in
 # round brackets has no spaces either, but is prose.
-_LINK_TARGET = r'\((?=[!-~]{3})(?:[^()\s]|\([^()\s]{0,200}+\)){0,2000}+(?: "[^"]{0,200}")?\)'
+_LINK_TARGET = r'\((?=[!-~]{3})(?>[^()\s]|\([^()\s]{0,200}+\)){0,2000}+(?: "[^"]{0,200}")?\)'
 # Whatever may be a marker.
 _BRACKETS = re.compile(
     r"(?=[`\\\[【［(（S来])(?:"  # The first characters, by which most positions are rejected quickly.
     r"`[^`\n]{1,500}`"  # Inline code, which is matched only so that its brackets are skipped.
     r"|\\?[\[【［]\^?(?P<inside>[^\[\]【】［］\n]{1,200}?)\\?[\]】］]"  # `[1]`, `[^1]`, `\[1\]` or `【1】`
     rf"(?P<link>{_LINK_TARGET})?"
-    r"|[(（](?P<round>(?:[^()（）\[【［`\n]|\([^()\[\n]{1,40}+\)){2,200}+)[)）]"  # `(Source: DOC-7)`
+    r"|[(（](?P<round>(?>[^()（）\[【［`\n]|\([^()\[\n]{1,40}+\)){2,200}+)[)）]"  # `(Source: DOC-7)`
     # `It is so. Source: DOC-7.`
     r"|(?:(?<=[。！？])|(?<=[.!?] )|(?<=[.!?] [*_])|(?<=[.!?] \*\*))(?P<closing>(?:Sources?|来源)[:：][^\n]{1,200}+)$)"
 )
@@ -55,7 +55,7 @@ _ID_LIKE = re.compile(r"[A-Za-z]{1,20}[-_]\d{1,12}|[\w-]{1,80}\.(?:pdf|md|txt|ht
 # A range of positions, such as `1-3`.
 _RANGE = re.compile(r"(\d{1,3})\s*[-–]\s*(\d{1,3})")
 # A word with a digit in it, which may be an id.
-_WORD_WITH_DIGIT = r"(?<![A-Za-z\d_/.-])[A-Za-z][A-Za-z_-]{0,40}+\d(?:[A-Za-z\d_-]|\.(?=[a-z\d])){0,40}+"
+_WORD_WITH_DIGIT = r"(?<![A-Za-z\d_/.-])[A-Za-z][A-Za-z_-]{0,40}+\d(?>[A-Za-z\d_-]|\.(?=[a-z\d])){0,40}+"
 _POSSIBLE_ID = re.compile(_WORD_WITH_DIGIT)
 # An id that a sentence gives as its source: `According to KB-1`, `KB-1 says`.
 _ATTRIBUTION = re.compile(

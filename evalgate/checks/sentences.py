@@ -23,7 +23,7 @@ PLACEHOLDERS = re.compile(f"[{MARKER}{_INCH_MARK}{_POINT}]")
 _CHINESE = re.compile("[\u3400-\u9fff]")
 # The end of a sentence, with any quotation marks, emphasis or brackets that close after it.
 _STOP = r"[.!?。！？][\"'”’*_)）」]{0,4}+"
-_MARKER_RUN = rf"(?:[ ,]{{0,2}}{MARKER})++"
+_MARKER_RUN = rf"(?>[ ,]{{0,2}}{MARKER})++"
 # The places where a sentence ends although the library would run on, as it does after `etc.` or inside quotes.
 _CERTAIN_END = re.compile(
     rf"{_STOP}{_MARKER_RUN}(?![ ,;]*+[a-z])"  # `etc.[1] Next`

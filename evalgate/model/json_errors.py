@@ -22,7 +22,7 @@ _VALID_ESCAPE = rf'\\["\\/bfnrt]|\\u(?![dD][89a-fA-F]){_HEX}{{4}}|{_HIGH_SURROGA
 # One string, number, word or bracket, whether or not it is valid: `"cut`, `01`, `tru` and `[` all match.
 _TOKEN = re.compile(
     rf"""
-      (?P<string> " (?: [^"\\\x00-\x1f]+ | {_VALID_ESCAPE} )*+ (?P<closing_quote>")? )  # As far as it is valid.
+      (?P<string> " (?> [^"\\\x00-\x1f]+ | {_VALID_ESCAPE} )*+ (?P<closing_quote>")? )  # As far as it is valid.
     | (?P<number> -? [0-9]+ (?: \.[0-9]+ )? (?: [eE][-+]?[0-9]* ) | -? [0-9]+ (?: \.[0-9]* )? | - )  # Also `1.`, `1e+`.
     | (?P<word> true | false | null | [a-zA-Z]+ )
     | (?P<bracket> [\[\]{{}}] )

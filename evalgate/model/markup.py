@@ -18,7 +18,7 @@ _UNSEEN = re.compile(
     r"<!--.*?(?:-->|\Z)|<(script|style|template|svg|noscript)(?=[\s>])(?![^<>]*/>).*?(?:</\1\s*>|\Z)",
     re.DOTALL | re.IGNORECASE,
 )
-_TAG = re.compile(r"""<(/?)([a-z][a-z0-9:-]*+)(?=[\s/>])(?:=\s*+"[^"]*+"|=\s*+'[^']*+'|[^<>])*+>|<[!?][^<>]*+>""", re.I)
+_TAG = re.compile(r"""<(/?)([a-z][a-z0-9:-]*+)(?=[\s/>])(?>=\s*+"[^"]*+"|=\s*+'[^']*+'|[^<>])*+>|<[!?][^<>]*+>""", re.I)
 _PREFORMATTED = re.compile(r"(<pre[\s>].*?(?:</pre\s*>|\Z))", re.DOTALL | re.IGNORECASE)
 _BLOCK_TAGS = (
     "address article aside blockquote body caption details div dl fieldset figcaption figure footer form h1 h2 h3 h4 "
@@ -38,7 +38,7 @@ _CODE = re.compile(
     r"|\\(?P<escaped>[!-/:-@\[-`{-~])",
     re.DOTALL | re.MULTILINE,
 )
-_LINK_TARGET = r"(?:\((?:[^()\n]|\([^()\n]*+\))*+\)|\[(?!\d+\])[^\[\]\n]*+\])"
+_LINK_TARGET = r"(?:\((?>[^()\n]|\([^()\n]*+\))*+\)|\[(?!\d+\])[^\[\]\n]*+\])"
 _MARKDOWN_REPLACEMENTS = (
     (r"<((?:https?://|[\w.+-]++@)[^\s<>]++)>", r"\1"),  # An address that is shown as it is.
     (rf"!\[[^\[\]]*+\]{_LINK_TARGET}", ""),  # A picture.
@@ -47,7 +47,7 @@ _MARKDOWN_REPLACEMENTS = (
     (r"\[\^[^\[\]\s]++\]:?", ""),  # The mark of a footnote.
     (r"\{(?:[:#.][^{}\n]*+| ?(?:width|height|style)=[^{}\n]*+)\}", ""),  # Attributes, as in `{width=90%}`.
     (r"^[ \t|:]*+[-=*_]{3}[-=*_ \t|:]*+$\n?", ""),  # A rule, or the line under a heading or a table's header.
-    (r"^[ \t]*+(?:>[ \t]*+|(?:#{1,6}|[-*+]|\d{1,3}[.)])[ \t]++)++", ""),  # What opens a quotation, heading or item.
+    (r"^[ \t]*+(?>>[ \t]*+|(?:#{1,6}|[-*+]|\d{1,3}[.)])[ \t]++)++", ""),  # What opens a quotation, heading or item.
     (r"(?<![\w*])\*++(?=\S)|(?<=[^\s*])\*++(?![\w*])|\*\*++|~~", ""),  # Emphasis, but not `2*3`.
     (r"(?<!\w)_++(?=\S)|(?<=[^\s_])_++(?!\w)", ""),  # Emphasis, but not `snake_case`.
 )

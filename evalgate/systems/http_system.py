@@ -28,7 +28,7 @@ _RETRYABLE_CLIENT_ERRORS = (
     HTTPStatus.TOO_MANY_REQUESTS,
 )
 _PAGE_OPENING = re.compile(
-    r"\s*+(<\?xml[^>]*>\s*|<!--.*?-->\s*)*+"  # What may come before the first tag.
+    r"\s*+(?><\?xml[^>]*>\s*|<!--.*?-->\s*)*+"  # What may come before the first tag.
     r"<(!doctype\s+html|html|head|body|meta)[\s>]",
     re.IGNORECASE | re.DOTALL,
 )

@@ -18,7 +18,7 @@ from evalgate.model.plain_text import to_plain_text
 _FIRST_MARK_CODE = 0xF0000
 _MARK = re.compile("[\U000f0000-\U0010ffff]")
 
-_WITHOUT_MARKUP = re.compile(r"[A-Za-z](?: ?[A-Za-z\d,.;:!?'%$-]++)*+")
+_WITHOUT_MARKUP = re.compile(r"[A-Za-z](?> ?[A-Za-z\d,.;:!?'%$-]++)*+")
 # What Markdown or HTML may remove: one of their characters, or what opens a heading, a bullet, a quotation or a rule.
 _MARKUP_HINT = re.compile(r"[<&\[`\\*_~{]|^[ \t|:]*+[-=+>#]", re.MULTILINE)
 _HIDDEN_ELEMENT = re.compile(
@@ -31,11 +31,11 @@ _TAG = re.compile(r"</?[a-zA-Z][^<>]*+>")
 _SUPERSCRIPT_ELEMENT = re.compile(r"<sup\b[^<>]*+>(.{0,500}?)</sup>", re.IGNORECASE | re.DOTALL)
 _ANCHOR = re.compile(r"""<a\s[^<>]*?href=["']?([^"'\s<>]++)[^<>]*+>(.{0,500}?)</a>""", re.IGNORECASE | re.DOTALL)
 _LINK = re.compile(r"\[([^\[\]\n]{1,200})\]\(([^\s()]{1,2000})\)")
-_BARE_ADDRESS = re.compile(r"https?://(?:www\.)?(?P<host>[\w-]++(?:\.[\w-]++)*+)[\w.,;:!?*/#%&=+~@-]*+", re.ASCII)
+_BARE_ADDRESS = re.compile(r"https?://(?:www\.)?(?P<host>[\w-]++(?>\.[\w-]++)*+)[\w.,;:!?*/#%&=+~@-]*+", re.ASCII)
 _TAG_WITH_ATTRIBUTES = re.compile(r"<[a-zA-Z]\w*+\s[^<>]*+>")
 _POSITIONS = re.compile(r"\d{1,3}(?:\s?[-–,]\s?\d{1,3})*")
 # Superscript digits, a power such as the `^2` of `10^2`, or a digit in a circle.
-_RAISED_DIGITS = re.compile(r"⁽?([⁰¹²³⁴-⁹]++(?:[,˒⁻][⁰¹²³⁴-⁹]++)*+)⁾?|(?<=\w)\^(\d{1,3})\^?|([①-⑳])")
+_RAISED_DIGITS = re.compile(r"⁽?([⁰¹²³⁴-⁹]++(?>[,˒⁻][⁰¹²³⁴-⁹]++)*+)⁾?|(?<=\w)\^(\d{1,3})\^?|([①-⑳])")
 _PLAIN_DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹˒⁻", "0123456789,-") | {0x245F + n: str(n) for n in range(1, 21)}
 _NARROW_SPACE = re.compile("[\u202f\u2009\u00a0]")
 _NARROW_THOUSANDS_SEPARATOR = re.compile(r"(?<=\d)(?:[\u202f\u2009\u00a0]|&nbsp;|&thinsp;)(?=\d{3}(?!\d))")
@@ -54,7 +54,7 @@ _URL = re.compile(r"https?://[^\s)]+")
 _ADDRESS_SEPARATOR = re.compile(r"[/#=]")
 _SPARE_SPACE = re.compile(r" (?=[ .,;:!?。，](?!\d))")
 _STOP_INSIDE_LINE = re.compile(r"[.!?]\D")
-_MARKS_AFTER_STOP = re.compile(rf"""([.!?。！？]["')]?)((?:[ ,]?{_MARK.pattern})++)""")
+_MARKS_AFTER_STOP = re.compile(rf"""([.!?。！？]["')]?)((?>[ ,]?{_MARK.pattern})++)""")
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?]) +|(?<=[.!?][\"')]) +|(?<=[。！？])|(?<=[a-z][.!?])(?=[A-Z][a-z])")
 # A number, a word, one Chinese character, or a sign that belongs to a number.
 _TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_\u3400-\u9fff]+|[^\W_]|[%‰$€£¥₹<>≤≥~≈±+°]|(?<!\w)-(?=[\d$€£¥])")

@@ -34,7 +34,7 @@ _OTHER_SUPPORTED_TYPES = (
 _DEFAULT_EDIT_DISTANCE = 5
 
 # One item of a list such as `red, "green, or blue"`, with the commas and spaces before it.
-_LIST_ITEM = re.compile(r'[\s,]*(?:"(?P<quoted>(?:\\["\\]|""|[^"])*+)"\s*(?=,|\Z)|(?P<bare>[^\s,"][^,]*))')
+_LIST_ITEM = re.compile(r'[\s,]*(?:"(?P<quoted>(?>\\["\\]|""|[^"])*+)"\s*(?=,|\Z)|(?P<bare>[^\s,"][^,]*))')
 # An escaped character within double quotes: \" or \\ or "".
 _ESCAPE_IN_QUOTES = re.compile(r'\\(["\\])|"(")')
 _JSON_SCHEMA_DRAFT_7 = "http://json-schema.org/draft-07/schema#"
