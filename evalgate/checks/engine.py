@@ -12,24 +12,26 @@ from dataclasses import replace
 from datetime import date
 from typing import TYPE_CHECKING, Any
 
-from evalgate.checks import catalog, measures
+from evalgate.checks import catalog
 from evalgate.checks.answer import Answer
-from evalgate.checks.base import Check, Observation, excerpt, skipped
+from evalgate.checks.answer_grading import AnswerGrading, run_steps
+from evalgate.checks.base import Check, Observation, excerpt
 from evalgate.checks.built_in import DispositionAndHandoff, UsableOutput
 from evalgate.checks.lookup import SourceLookup
-from evalgate.checks.predictions import PREDICTION_CHECKS, measure_predictions
-from evalgate.checks.ranking import rank_expected
-from evalgate.checks.steps import UNCOUNTED_CRITERIA, Step, run_check, to_findings
+from evalgate.checks.steps import Step
 from evalgate.checks.unchecked import MissingChecks, list_missing_checks
 from evalgate.model.case import Case
 from evalgate.model.messages import RESULT_KEYS
 from evalgate.model.output import ErrorSource, Output
 from evalgate.model.result import JUDGE, REVIEW, CaseResult, Finding, Status, TrialResult
-from evalgate.model.ruleset import CASE, OUTPUT, Criterion, Fact, Grader, Ruleset, Severity
+from evalgate.model.ruleset import CASE, OUTPUT, Criterion, Grader, Ruleset, Severity
 from evalgate.model.source import Registry
 
 if TYPE_CHECKING:
     from evalgate.checks.conversation.replies import Conversation
+
+_CASES_AT_ONCE = 32
+"""How many cases go through the checks together. Their parsed answers are in memory at the same time."""
 
 
 class _AwaitsReview(Check):
@@ -97,31 +99,51 @@ class Engine:
 
     def check_case(self, case: Case, outputs: Sequence[Output]) -> CaseResult:
         """Run the ruleset's checks and the case's own on each trial's output. A trial without one gets an ERROR."""
-        steps = self._steps
-        if case.checks or case.turns:
-            steps = steps + _build_case_steps(case)
-        expect = case.expect
-        if case.turns or expect.calls is not None or expect.state is not None or expect.rubric:
-            missing = list_missing_checks(case, self._check_names)
-            if missing:
-                steps = [*steps, Step(CASE, Severity.MAJOR, "expect.present", MissingChecks(names=tuple(missing)))]
+        return self.check_cases([(case, outputs)])[0]
+
+    def check_cases(self, answered: Sequence[tuple[Case, Sequence[Output]]]) -> list[CaseResult]:
+        """Return what `check_case` does for each case with its outputs, in less time than one by one."""
+        facts = self.ruleset.documents.facts
+        results = []
+        for start in range(0, len(answered), _CASES_AT_ONCE):
+            group = answered[start : start + _CASES_AT_ONCE]
+            begun = [(case, self._begin_trials(case, outputs)) for case, outputs in group]
+            gradings = [trial for _, trials in begun for trial in trials if isinstance(trial, AnswerGrading)]
+            run_steps(self._steps, gradings)
+            for case, trials in begun:
+                finished = [trial.finish(facts) if isinstance(trial, AnswerGrading) else trial for trial in trials]
+                results.append(CaseResult(case.id, tuple(finished)))
+        return results
+
+    def _begin_trials(self, case: Case, outputs: Sequence[Output]) -> list[TrialResult | AnswerGrading]:
+        """Return the result of each trial that is a conversation or has no answer, and a new grading for the others."""
+        own_steps = self._list_own_steps(case)
         output_by_trial = {output.trial: output for output in outputs}
         trial_count = max([self.count_planned_trials(case), *output_by_trial])
-        results = []
+        trials: list[TrialResult | AnswerGrading] = []
         for trial in range(1, trial_count + 1):
             output = output_by_trial.get(trial)
             if not output or output.error:
-                results.append(_report_missing_answer(output, trial, trial_count))
+                trials.append(_report_missing_answer(output, trial, trial_count))
                 continue
-            facts = self.ruleset.documents.facts
             conversation = self.read_conversation(case, output)
             if conversation:
                 from evalgate.checks.conversation.grading import check_conversation
 
-                results.append(check_conversation(conversation, steps, facts))
+                trials.append(check_conversation(conversation, self._steps + own_steps, self.ruleset.documents.facts))
             else:
-                results.append(_check_answer(self._read_single_answer(case, output), steps, facts))
-        return CaseResult(case.id, tuple(results))
+                trials.append(AnswerGrading(self._read_single_answer(case, output), own_steps))
+        return trials
+
+    def _list_own_steps(self, case: Case) -> list[Step]:
+        """Return the steps for a case's own checks, and one that reports the expectations that no check reads."""
+        steps = _build_case_steps(case) if case.checks or case.turns else []
+        expect = case.expect
+        if case.turns or expect.calls is not None or expect.state is not None or expect.rubric:
+            missing = list_missing_checks(case, self._check_names)
+            if missing:
+                steps.append(Step(CASE, Severity.MAJOR, "expect.present", MissingChecks(names=tuple(missing))))
+        return steps
 
 
 def _acts(case: Case, output: Output) -> bool:
@@ -182,50 +204,3 @@ def _report_missing_answer(output: Output | None, trial: int, trial_count: int) 
     else:
         message = "there is no output from the system for this case"
     return TrialResult((Finding(OUTPUT, OUTPUT, Status.ERROR, Severity.MAJOR, message, trial=trial),))
-
-
-def _check_answer(answer: Answer, steps: list[Step], facts: dict[str, Fact]) -> TrialResult:
-    """Run the steps in order on one answer, and take the measurements that are stored beside the findings."""
-    findings: list[Finding] = []
-    passed: dict[str, dict[str, int]] = {}
-    not_applicable: dict[str, dict[str, int]] = {}
-    # For each criterion that failed or was skipped, the criterion whose failure is the cause.
-    root_failures: dict[str, str] = {}
-    support = measures.ClaimSupport()
-    prediction_problems: dict[str, list[Observation]] = {}
-    for step in steps:
-        root_failure = _find_root_failure(step, root_failures) if root_failures else None
-        if root_failure:
-            problems = [skipped(f"the criterion `{root_failure}` failed first")]
-            root_failures[step.criterion] = root_failure
-        else:
-            applied, problems = run_check(step.check, answer)
-            if applied and step.check_name in PREDICTION_CHECKS:
-                prediction_problems.setdefault(step.check_name, []).extend(problems)
-            if not problems:
-                if step.criterion not in UNCOUNTED_CRITERIA:
-                    counts = (passed if applied else not_applicable).setdefault(step.criterion, {})
-                    counts[step.check_name] = counts.get(step.check_name, 0) + 1
-                continue
-            if not step.confirm and any(problem.status is Status.FAIL for problem in problems):
-                root_failures[step.criterion] = step.criterion
-        support.add_problems(step.check_name, problems)
-        findings += to_findings(step, problems, answer.output.trial)
-    return TrialResult(
-        tuple(findings),
-        passed,
-        not_applicable,
-        ranking=rank_expected(answer.sources),
-        unknown_chunk_keys=answer.sources.list_unknown_keys(),
-        facts=measures.find_stated_facts(answer, facts) if answer.case.document else {},
-        **measures.measure_claims(answer, support),
-        **measure_predictions(answer.case, prediction_problems),
-    )
-
-
-def _find_root_failure(step: Step, root_failures: dict[str, str]) -> str | None:
-    """Return the failed criterion that keeps a step from running, if there is one."""
-    for required in step.requires:
-        if required in root_failures:
-            return root_failures[required]
-    return None

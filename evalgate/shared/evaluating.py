@@ -43,7 +43,7 @@ class _CheckBatchJob(Job[Sequence[CaseWithOutputs], list[CaseResult]]):
 
     def __call__(self, batch: Sequence[CaseWithOutputs]) -> list[CaseResult]:
         with _checking_lock:
-            return [self._engine.check_case(case, outputs) for case, _, outputs in batch]
+            return self._engine.check_cases([(case, outputs) for case, _, outputs in batch])
 
 
 def engine_for(run: StoredRun, ruleset: Ruleset) -> Engine:

@@ -34,7 +34,7 @@ from evalgate.model.values import Count, OneOrMany, Pattern, Text, Verbatim
 _Phrase = Annotated[Text, Field(min_length=1)]
 _CONTEXT_LENGTH = 40
 """How many characters on each side of a forbidden match are shown with it."""
-_to_plain_text = lru_cache(maxsize=4)(to_plain_text)  # All the patterns for one answer share its plain form.
+_to_plain_text = lru_cache(maxsize=64)(to_plain_text)  # All the patterns for one answer share its plain form.
 
 
 class Contains(TextCheck):
