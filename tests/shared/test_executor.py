@@ -13,6 +13,7 @@ import pytest
 
 from bots import alive, until
 from evalgate.model.errors import EvalgateError
+from evalgate.shared.execution import executor
 from evalgate.shared.execution.executor import LOCAL_EXECUTOR
 from evalgate.shared.execution.job import Job
 
@@ -20,13 +21,13 @@ several_cores = pytest.mark.skipif(loky.cpu_count() < 2, reason="one core gains 
 
 
 class Squares(Job):
-    """Dear only at home, so that the test is quick. It dies of `fatal` anywhere else."""
+    """Dear only at home, so that the test is quick. If it is `fatal`, work kills it anywhere else."""
 
-    def __init__(self, seconds, fatal=None):
+    def __init__(self, seconds, fatal=False):
         self.home, self.seconds, self.fatal = os.getpid(), seconds, fatal
 
     def __call__(self, batch):
-        if os.getpid() != self.home and self.fatal in batch:
+        if os.getpid() != self.home and self.fatal and batch:
             os.kill(os.getpid(), signal.SIGKILL)
         end = time.process_time() + self.seconds * (os.getpid() == self.home and 0 in batch)
         while time.process_time() < end:
@@ -56,20 +57,39 @@ def test_work_that_is_nearly_done_starts_no_process():
 
 @several_cores
 @pytest.mark.lowest
-def test_dear_work_moves_to_other_processes():
+def test_dear_work_is_shared_with_other_processes():
     pids = computed(Squares(0.8))
-    assert pids[0] == os.getpid() and os.getpid() not in pids[1:]
+    assert pids[0] == os.getpid() and pids[1] != os.getpid()
+
+
+def test_this_process_works_while_the_workers_are_busy_and_reads_only_so_far_ahead():
+    has_filled_the_queue = threading.Event()
+    done_here = []
+
+    def work_here(batch):
+        done_here.extend(batch)
+        if len(done_here) == 22:
+            has_filled_the_queue.set()
+        return batch
+
+    def work_elsewhere(batch):
+        assert has_filled_the_queue.wait(60)
+        return batch
+
+    pairs = executor._share_with_workers(work_here, work_elsewhere, ([n] for n in range(100)), workers=1)
+    assert next(pairs) == (0, 0) and done_here == list(range(3, 25))
+    assert list(pairs) == [(n, n) for n in range(1, 100)]
 
 
 @several_cores
 def test_a_process_that_dies_stops_the_work_with_a_remedy(brief_measuring):
     with pytest.raises(EvalgateError, match=r"a worker process died.*LOKY_MAX_CPU_COUNT=1"):
-        computed(Squares(0.05, fatal=500))
+        computed(Squares(0.05, fatal=True))
 
 
 class RaisesElsewhere(Squares):
     def __call__(self, batch):
-        if os.getpid() != self.home and 500 in batch:
+        if os.getpid() != self.home and batch:
             raise ValueError("no square")
         return super().__call__(batch)
 

@@ -19,6 +19,8 @@ _LOCAL_BATCH_SIZE = 256
 _BATCH_SECONDS = 0.02
 """About the longest that it should take to read a batch, or to compute one in this process."""
 _QUEUED_ITEMS_PER_THREAD = 8
+_BATCHES_PER_WORKER = 3
+"""How many batches a worker process is given at a time, so that it has work while this process computes one."""
 
 _MEASURING_SECONDS = 0.7
 """How long work is timed in this process before more processes are considered."""
@@ -56,8 +58,8 @@ class Executor:
         """Yield each of the `total` items with its result, in order. This is for work that is bound by the CPU.
 
         The job takes a batch of items and returns a result for each. It must have no side effects, since a cluster
-        may give it one batch twice. The work starts in this process, and the rest of it moves to more processes if
-        the first batches show that this would be faster.
+        may give it one batch twice. The work starts in this process, and more processes join in if the first batches
+        show that this would be faster.
         """
         remaining = iter(items)
         seconds_spent = 0.0
@@ -73,8 +75,8 @@ class Executor:
             if useful_processes > 1:
                 from evalgate.shared.execution.processes import start_processes
 
-                with start_processes(job, useful_processes) as (run_batch, process_count):
-                    yield from self._compute_in_parallel(run_batch, split_batches(remaining), process_count)
+                with start_processes(job, useful_processes) as (run_batch, workers):
+                    yield from _share_with_workers(job, run_batch, split_batches(remaining), workers)
 
     def map_in_order(
         self,
@@ -147,6 +149,40 @@ def read_ahead(items: Iterable[T]) -> Iterator[T]:
     Two stages of a Python pipeline run about a fifth faster when they take turns by the batch than by the item.
     """
     return chain.from_iterable(split_batches(items, _LOCAL_BATCH_SIZE))
+
+
+def _share_with_workers(
+    job: Job[Sequence[T], list[R]],
+    run_in_worker: Callable[[Sequence[T]], list[R]],
+    batches: Iterable[list[T]],
+    workers: int,
+) -> Iterator[tuple[T, R]]:
+    """Yield each item of the batches with its result, in order. This process takes a batch if all workers are busy.
+
+    It has its imports and caches already, so that costs less than one more worker would.
+    """
+    from multiprocessing.pool import AsyncResult, ThreadPool
+
+    max_sent = _BATCHES_PER_WORKER * workers
+    max_pending = _QUEUED_ITEMS_PER_THREAD * max_sent
+    # Each batch that has not been yielded, with a worker's promise of its results or else the results themselves.
+    pending: deque[tuple[list[T], AsyncResult[list[R]] | list[R]]] = deque()
+
+    def is_awaited(results: AsyncResult[list[R]] | list[R]) -> bool:
+        return isinstance(results, AsyncResult) and not results.ready()
+
+    def take_oldest() -> Iterator[tuple[T, R]]:
+        batch, results = pending.popleft()
+        return zip(batch, results.get() if isinstance(results, AsyncResult) else results, strict=True)
+
+    with ThreadPool(max_sent or 1) as pool:
+        for batch in batches:
+            has_free_worker = sum(is_awaited(results) for _, results in pending) < max_sent
+            pending.append((batch, pool.apply_async(run_in_worker, (batch,)) if has_free_worker else job(batch)))
+            while pending and (len(pending) > max_pending or not is_awaited(pending[0][1])):
+                yield from take_oldest()
+        while pending:
+            yield from take_oldest()
 
 
 def _take_batch(remaining: Iterator[T], max_size: int) -> list[T]:

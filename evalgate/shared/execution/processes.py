@@ -35,21 +35,22 @@ def start_processes(
 ) -> Iterator[tuple[Callable[[Sequence[T]], list[R]], int]]:
     """Yield a function that runs the job on a batch in a worker process, and the number of such processes.
 
-    This yields the job itself, and 1, if there is only one core, the job cannot be pickled, no process can be started,
-    or a fresh process cannot load the job. The workers are killed when the context ends.
+    This process counts as one of the `max_processes`, and takes one of the cores. There are no workers if there is only
+    one core, the job cannot be pickled, no process can be started, or a fresh process cannot load the job. The workers
+    are killed when the context ends.
     """
-    process_count = min(max_processes, loky.cpu_count())
-    pool = _create_pool(process_count) if process_count > 1 else None
+    workers = min(max_processes, loky.cpu_count()) - 1
+    pool = _create_pool(workers) if workers else None
     if pool is not None:
         try:
             proxy = _load_into_pool(job, pool)
             if proxy:
-                yield partial(_run_batch, proxy), process_count
+                yield partial(_run_batch, proxy), workers
                 return
         finally:
             pool.shutdown(kill_workers=True)
     # No worker can run the job, so it runs in this process.
-    yield job, 1
+    yield job, 0
 
 
 def _create_pool(process_count: int) -> "loky.ProcessPoolExecutor | None":
