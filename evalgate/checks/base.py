@@ -16,7 +16,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Annotated, Any, ClassVar
 
-from pydantic import BeforeValidator, Field, field_validator
+from pydantic import BeforeValidator, ConfigDict, Field, field_validator
 
 from evalgate.checks import patterns
 from evalgate.checks.answer import Answer
@@ -125,6 +125,8 @@ _ExampleList = OneOrMany[Annotated[Example, BeforeValidator(_expand_bare_output,
 
 class Examples(Record):
     """Outputs on which a check must give each status. `validate` runs them."""
+
+    model_config = ConfigDict(defer_build=False)  # Each check would otherwise build this schema again.
 
     fail: _ExampleList = ()
     passing: _ExampleList = Field((), alias="pass")

@@ -109,6 +109,20 @@ class _Grade(NamedTuple):
     pending: bool = False
 
 
+class TrialsSummary(NamedTuple):
+    """What a `CaseState` takes from the results of its trials alone. Its fields are described there."""
+
+    grade: _Grade
+    worst_trial: TrialResult
+    findings: tuple[Finding, ...]
+    boundaries: tuple[bool, ...]
+    applied: tuple[str, ...]
+    checked: bool
+    ranking: Ranking | None
+    facts: tuple[tuple[str, tuple[str, ...]], ...]
+    checks: tuple[int, int]
+
+
 # Most cases have one trial and no finding, and share one of these two.
 _CLEAN_ANSWER = _Grade(CaseStatus.ACCEPTABLE, (CaseStatus.ACCEPTABLE,))
 _CLEAN_BOUNDARY = _Grade(CaseStatus.CORRECT_BOUNDARY, (CaseStatus.CORRECT_BOUNDARY,))
@@ -119,8 +133,8 @@ def check_key(finding: Finding) -> CheckKey:
     return CheckKey(finding.criterion, finding.check, finding.nth)
 
 
-def build_case_state(case: Case, result: CaseResult, ruleset: Ruleset, fingerprint: bytes = b"") -> CaseState:
-    """Summarise the results of a case's trials, and derive its status."""
+def summarise_trials(result: CaseResult, ruleset: Ruleset) -> TrialsSummary:
+    """Return the part of a case's state that is the same for all cases with these results."""
     findings: tuple[Finding, ...] = ()
     boundaries: tuple[bool, ...] = ()
     facts: tuple[tuple[str, tuple[str, ...]], ...] = ()
@@ -137,16 +151,36 @@ def build_case_state(case: Case, result: CaseResult, ruleset: Ruleset, fingerpri
 
     grade = _grade_case(findings, boundaries, ruleset)
     worst_trial = result.trials[grade.trials.index(grade.status)]
+    return TrialsSummary(
+        grade=grade,
+        worst_trial=worst_trial,
+        findings=findings,
+        boundaries=_shared_boundaries(boundaries),
+        applied=_sorted_names(frozenset(applied)),
+        checked=every_trial_checked,
+        ranking=worst_trial.ranking if len(result.trials) == 1 else _find_worst_ranking(result, ruleset.retrieval.k),
+        facts=facts,
+        checks=_shared_counts(*_count_checks(worst_trial)),
+    )
+
+
+def build_case_state(
+    case: Case, result: CaseResult, ruleset: Ruleset, fingerprint: bytes = b"", summary: TrialsSummary | None = None
+) -> CaseState:
+    """Summarise the results of a case's trials, and derive its status. Give their `summary` if it is at hand."""
+    summary = summary or summarise_trials(result, ruleset)
+    grade = summary.grade
+    worst_trial = summary.worst_trial
     return CaseState(
         id=case.id,
         status=grade.status,
         trial_statuses=grade.trials,
         flaky=grade.flaky,
         pending=grade.pending,
-        findings=findings,
-        boundaries=_shared_boundaries(boundaries),
-        applied=_sorted_names(frozenset(applied)),
-        checked=every_trial_checked,
+        findings=summary.findings,
+        boundaries=summary.boundaries,
+        applied=summary.applied,
+        checked=summary.checked,
         document=case.document,
         tenant=case.tenant,
         high_risk=case.risk is Risk.HIGH,
@@ -155,11 +189,11 @@ def build_case_state(case: Case, result: CaseResult, ruleset: Ruleset, fingerpri
         claims=worst_trial.claims,
         supported=worst_trial.supported,
         cites=worst_trial.cites,
-        ranking=worst_trial.ranking if len(result.trials) == 1 else _find_worst_ranking(result, ruleset.retrieval.k),
-        facts=facts,
+        ranking=summary.ranking,
+        facts=summary.facts,
         fingerprint=fingerprint,
         by_type=tuple(worst_trial.by_type.items()),
-        checks=_shared_counts(*_count_checks(worst_trial)),
+        checks=summary.checks,
         label_prediction=find_label_prediction(case, result, ruleset),
         fields_prediction=find_fields_prediction(case, result, ruleset),
         expects_retrieval=_expects_retrieval(case),

@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from evalgate.decision.case_status import CaseState, build_case_state, check_key
+from evalgate.decision.case_status import CaseState, build_case_state, check_key, summarise_trials
 from evalgate.decision.documents import find_disagreements
 from evalgate.model.case import Case
 from evalgate.model.result import CaseResult, Status, TrialResult
@@ -115,8 +115,14 @@ def build_run_results(
     """
     cases = {}
     counter = _CheckCounter()
+    summary = None
+    summarised_trials = None
     for case, line, result in results:
-        state = build_case_state(case, result, ruleset, fingerprint=hashlib.sha256(line).digest())
+        # Most cases end like the one before. Equal findings may still differ, as the evidence 1 and 1.0 does.
+        if summary is None or summary.findings or result.trials != summarised_trials:
+            summary = summarise_trials(result, ruleset)
+            summarised_trials = result.trials
+        state = build_case_state(case, result, ruleset, hashlib.sha256(line).digest(), summary)
         if similar and case.id in similar.cases:
             state = _reuse_equal_parts(state, similar.cases[case.id])
         cases[state.id] = state

@@ -55,8 +55,11 @@ def to_plain_json(value: Any, depth: int = 0) -> Any:
     if depth > limits.NESTING:
         raise ValueError(f"is nested more than {limits.NESTING} levels deep. Flatten it.")
     if isinstance(value, dict):
-        return {str(key): item if type(item) is str else to_plain_json(item, depth + 1) for key, item in value.items()}
-    if isinstance(value, list | tuple):
+        plain = {}
+        for key, item in value.items():
+            plain[str(key)] = item if type(item) is str else to_plain_json(item, depth + 1)
+        return plain
+    if isinstance(value, (list, tuple)):
         return [to_plain_json(item, depth + 1) for item in value]
     if isinstance(value, NumberAsTyped):
         value = value.number

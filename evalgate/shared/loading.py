@@ -40,7 +40,7 @@ class Suite:
     @cached_property
     def registry(self) -> Registry:
         """Return the sources for look-up, sorted as a run pins them so that no result depends on the order of files."""
-        return Registry(sorted(self.sources, key=_id_and_line))
+        return Registry(source for _, source in self._pinned_sources)
 
     def digests(self) -> Inputs:
         """Return the hashes of the cases, the sources and the ruleset."""
@@ -50,9 +50,15 @@ class Suite:
         """Return the canonical JSON lines that a run stores for the cases, the sources and the ruleset."""
         return {
             "cases": list(self.cases.values()),
-            "sources": [line for _, line in sorted(map(_id_and_line, self.sources))],
+            "sources": [line for line, _ in self._pinned_sources],
             "ruleset": [canonical.to_line(self.ruleset.dump_written_keys())],
         }
+
+    @cached_property
+    def _pinned_sources(self) -> list[tuple[bytes, Source]]:
+        """Return each source after its canonical JSON line, sorted by id and then by that line."""
+        pairs = [(pinned_texts.to_pinned_line(source), source) for source in self.sources]
+        return sorted(pairs, key=lambda pair: (pair[1].id, pair[0]))
 
 
 def load_suite(workspace: Workspace, name: str) -> Suite:
@@ -86,8 +92,3 @@ def hash_current_definitions(workspace: Workspace, suite: str) -> Inputs:
 def combine_problems(problems: list[InputProblem]) -> InputError:
     """Return one error that lists all the problems, by file and line."""
     return InputError(*sorted(problems, key=lambda problem: (problem.file or "", problem.line or 0)))
-
-
-def _id_and_line(source: Source) -> tuple[str, bytes]:
-    """Return a source's id and its canonical JSON line, which together are its key for sorting."""
-    return source.id, pinned_texts.to_pinned_line(source)

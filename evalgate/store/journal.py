@@ -31,7 +31,7 @@ class Journal:
     def __init__(self, file: IO[bytes]) -> None:
         """Index the outputs in the file, and cut it off at a line that a kill or a full disk left incomplete."""
         self._file = file
-        # By trial, and then by case id. A dictionary for each case would take three times the memory.
+        # In order of trial, and then by case id. A dictionary for each case would take three times the memory.
         self._offsets: dict[int, dict[str, int]] = {}
         self._kept_outputs: dict[int, Output] = {}  # By the offset of their line.
         self._end = 0
@@ -100,7 +100,7 @@ class Journal:
         ]
 
     def _find_offsets(self, case: str) -> list[int]:
-        return [offsets[case] for _, offsets in sorted(self._offsets.items()) if case in offsets]
+        return [offsets[case] for offsets in self._offsets.values() if case in offsets]
 
     def _read_line(self, offset: int) -> bytes:
         self._is_at_end = False
@@ -108,7 +108,10 @@ class Journal:
         return self._file.readline()
 
     def _index_line(self, output: Output, length: int) -> None:
-        self._offsets.setdefault(output.trial, {})[output.case] = self._end
+        trial = output.trial
+        if trial not in self._offsets:
+            self._offsets = dict(sorted((self._offsets | {trial: {}}).items()))
+        self._offsets[trial][output.case] = self._end
         self._end += length
 
 

@@ -10,7 +10,6 @@ from datetime import UTC, date, datetime
 
 from evalgate.checks.answer import Answer
 from evalgate.checks.claims import WrongShapeError
-from evalgate.checks.eligible_sources import find_eligible_sources
 from evalgate.checks.engine import Engine
 from evalgate.checks.lookup import CitedSource
 from evalgate.decision.evidence_log import EvidenceLog
@@ -96,6 +95,8 @@ def build_subject(engine: Engine, case: Case, outputs: Sequence[Output]) -> Revi
         for answer in engine.read_every_answer(case, output):
             source_digests.update(_source_digest(source) for source in _named_and_cited_sources(answer.case, answer))
             if engine.ruleset.judge:
+                from evalgate.checks.eligible_sources import find_eligible_sources
+
                 shown_to_judge.add(_distinct_digests(excerpt.text for excerpt in find_eligible_sources(answer)))
     context = [
         _without_keys(case.dump_written_keys(), "meta", "slices"),

@@ -12,7 +12,6 @@ from typing import Any
 from evalgate.decision.evidence_log import EvidenceLog, ReviewedAnswer
 from evalgate.decision.labels.carry_over import Wordings, is_about_formatting
 from evalgate.decision.labels.consensus import ReviewSubject
-from evalgate.decision.labels.formatting import to_wording
 from evalgate.model import canonical
 from evalgate.model.case import Case
 from evalgate.model.json_parser import parse_json
@@ -147,6 +146,8 @@ def digest_wording(case: Case, output: Output) -> str:
 
 
 def _to_answer_wording(answer: Any) -> object:
+    from evalgate.decision.labels.formatting import to_wording
+
     if isinstance(answer, str) and not _is_json(answer):
         return to_wording(answer)
     # The pieces at odd positions are the strings. The text is not parsed whole, since 1.10 would then equal 1.1.
