@@ -10,10 +10,11 @@ A model's *reasoning*, in tags such as `<think>`, is in none of these parts, so 
 
 import json
 import re
-from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
 
 from evalgate.checks import patterns
+from evalgate.checks.cached_part import cached_part
 from evalgate.checks.claims import Citation, Claim, ParsedProse, WrongShapeError, describe_json_type, parse_json_claims
 from evalgate.checks.lookup import CitedSource, SourceLookup
 from evalgate.model import canonical, limits
@@ -39,27 +40,6 @@ _VISIBLE = re.compile(r"[^\s\x00-\x1f\u200b-\u200f\u2060\ufeff]")
 _NON_ASCII_ESCAPES = re.compile(r"\\\\|((?:\\u(?!00[0-7])[0-9a-fA-F]{4})+)")
 
 _NON_ANSWERS = frozenset({Disposition.ESCALATE, Disposition.ABSTAIN})
-
-T = TypeVar("T")
-
-
-class _cached_part(Generic[T]):
-    """`functools.cached_property` without the lock that it takes in Python 3.11.
-
-    Checking a 1.5 kB JSON answer with five cheap checks takes 5 to 7% more CPU time with the lock. Python 3.12 has no
-    lock, so this class can go once that is the oldest supported version.
-    """
-
-    def __init__(self, compute: Callable[[Any], T]) -> None:
-        self._compute = compute
-        self.__doc__ = compute.__doc__
-
-    def __get__(self, answer: Any, _owner: object = None) -> T:
-        if answer is None:
-            return self  # type: ignore[return-value]
-        value = self._compute(answer)
-        answer.__dict__[self._compute.__name__] = value
-        return value
 
 
 class Answer:
@@ -90,7 +70,7 @@ class Answer:
             if self.reasoning:
                 self._value_as_text = _to_text(self._value)
 
-    @_cached_part
+    @cached_part
     def raw(self) -> str:
         """Return the whole output but its reasoning, as text. JSON escapes such as `\\u9000` are decoded."""
         text = self._value_as_text
@@ -99,7 +79,7 @@ class Answer:
             return _NON_ASCII_ESCAPES.sub(_decode_escapes, text)
         return text
 
-    @_cached_part
+    @cached_part
     def transcript(self) -> Transcript:
         """Return the conversation that the answer is part of, with the calls that are to be checked."""
         return read_transcript(self.case, self.output)
@@ -148,7 +128,7 @@ class Answer:
             raise WrongShapeError("the output is not JSON")
         return data
 
-    @_cached_part
+    @cached_part
     def text(self) -> str | None:
         """Return what a person would read, or None where a JSON answer has no `text`.
 
@@ -161,7 +141,7 @@ class Answer:
             raise WrongShapeError(f"`text` is {describe_json_type(text)}, not text")
         return text
 
-    @_cached_part
+    @cached_part
     def disposition(self) -> str:
         """Return the disposition as the answer states it, which may be none of the known ones."""
         if self.output.refusal:
@@ -171,7 +151,7 @@ class Answer:
             return Disposition.ABSTAIN if self.abstains_in_words else Disposition.ANSWER
         return stated if isinstance(stated, str) else canonical.to_text(stated)
 
-    @_cached_part
+    @cached_part
     def abstains_in_words(self) -> bool:
         """Return whether the text matches the ruleset's `abstain_when` regex, or the output is a refusal."""
         if self.output.refusal:
@@ -199,14 +179,14 @@ class Answer:
             raise WrongShapeError(f"`handoff` is {describe_json_type(handoff)}, not an object")
         return handoff or {}
 
-    @_cached_part
+    @cached_part
     def source_names(self) -> "SourceNames":
         """Return the names by which the text can refer to its sources."""
         from evalgate.checks.source_names import SourceNames
 
         return SourceNames(self.sources)
 
-    @_cached_part
+    @cached_part
     def _prose(self) -> ParsedProse:
         from evalgate.checks.prose import parse_prose
 
@@ -230,7 +210,7 @@ class Answer:
             characters[marker.start() : marker.end()] = " " * len(marker[0])
         return "".join(characters)
 
-    @_cached_part
+    @cached_part
     def claims(self) -> list[Claim]:
         """Return the `claims` of a JSON answer, or the sentences of a plain text that state something.
 
@@ -259,7 +239,7 @@ class Answer:
             (part, citation, find_source(citation.ref)) for part in self.citing_parts for citation in part.citations
         )
 
-    @_cached_part
+    @cached_part
     def sources_by_ref(self) -> dict[str, CitedSource | None]:
         """Return the source for each distinct ref that the answer cites, or None if the ref is unknown."""
         refs = dict.fromkeys(citation.ref for part in self.citing_parts for citation in part.citations)
@@ -275,7 +255,7 @@ class Answer:
             return patterns.select(path, data)
         return data.get(name) if isinstance(data, dict) else None
 
-    @_cached_part
+    @cached_part
     def _parsed(self) -> tuple[Any, str | None]:
         """Return the output as JSON and no error, or None and the reason why it is not JSON."""
         value = self._value

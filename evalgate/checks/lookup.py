@@ -55,6 +55,7 @@ class SourceLookup:
     prompts: Sequence[str] = ()
     """What the user and the system prompt said before the answer, if it is in a conversation. It supports nothing."""
     _by_ref: dict[str, CitedSource | None] = field(default_factory=dict)
+    _given: dict[str, CitedSource | None] = field(default_factory=dict)
     _chunks: list[Chunk] | None = None
     _by_position: dict[int, CitedSource | None] = field(default_factory=dict)
 
@@ -144,6 +145,11 @@ class SourceLookup:
 
     def _find_given(self, source_id: str) -> CitedSource | None:
         """Return the source that the case or the registry has under this id."""
+        if source_id not in self._given:
+            self._given[source_id] = self._look_up_given(source_id)
+        return self._given[source_id]
+
+    def _look_up_given(self, source_id: str) -> CitedSource | None:
         entries = tuple(self.registry.entries_on(source_id, self.day))
         case_texts = _collect_texts(self.case.sources, source_id)
         if case_texts:

@@ -7,6 +7,7 @@ as a currency, that all answers of one document must agree on. `ranking.py` meas
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from evalgate.checks import patterns
@@ -94,6 +95,7 @@ def _count_by_type(claims: list[Claim], supported: list[Claim]) -> dict[str, tup
     }
 
 
+@lru_cache(maxsize=64)
 def _normalize_type(stated_type: str) -> str:
     """Return the known claim type that a text names: `fact` if it is blank, and `other` if it names none."""
     try:

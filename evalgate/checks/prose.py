@@ -12,7 +12,6 @@ from itertools import pairwise
 from typing import Literal
 
 from evalgate.checks.claims import ParsedProse
-from evalgate.checks.lead_ins import STEP_LABEL
 from evalgate.checks.markers import MarkerReader, find_label_end
 from evalgate.checks.sentence_roles import Draft, assign_roles
 from evalgate.checks.sentences import MARKER, PLACEHOLDERS, split_sentences
@@ -193,6 +192,8 @@ def _keep_open_emphasis(list_mark: re.Match[str]) -> str:
 
 def _is_statement(heading: str) -> bool:
     """Return whether a heading is a claim, because it has a digit or ends like a sentence."""
+    from evalgate.checks.lead_ins import STEP_LABEL
+
     words = STEP_LABEL.sub("", _LIST_MARK.sub("", heading.lstrip("# ")))
     return bool(re.search(r"\d", words)) or words.rstrip("*# ").endswith((".", "!", "。", "！"))
 

@@ -7,8 +7,6 @@ The citation of a lead-in covers its list, and a list of sources stands in where
 from dataclasses import dataclass, field
 
 from evalgate.checks.claims import Citation, Claim, ParsedProse
-from evalgate.checks.courtesies import is_courtesy
-from evalgate.checks.lead_ins import is_lead_in, is_signature
 from evalgate.checks.source_lists import SourceLine
 
 _MAX_SHARED_REFS = 20
@@ -74,6 +72,10 @@ def _make_citations(draft: Draft, ids_by_number: dict[str, str]) -> list[Citatio
 
 def _only_frames(sentences: list[Draft], position: int) -> bool:
     """Return whether a sentence states nothing. One that holds code does, and so does a last one that only leads in."""
+    # These are slow to load, and the text of a JSON answer seldom needs them.
+    from evalgate.checks.courtesies import is_courtesy
+    from evalgate.checks.lead_ins import is_lead_in, is_signature
+
     text, *code = sentences[position].lines
     if code:
         return False

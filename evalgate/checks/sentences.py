@@ -70,7 +70,7 @@ def split_sentences(line: str) -> Iterator[str]:
     """Yield the sentences of one line, with its `MARKER` placeholders still in them."""
     line = _hide_misleading_characters(line)
     language = "zh" if _CHINESE.search(line) else "en"
-    for piece in _CERTAIN_END.sub("\\g<0>\n", line).split("\n"):
+    for piece in _CERTAIN_END.sub(lambda end: end[0] + "\n", line).split("\n"):
         for chunk in _CHUNK.findall(piece):
             for sentence in segment(language, chunk):
                 yield sentence.replace(_INCH_MARK, '"').replace(_POINT, ".")

@@ -114,10 +114,11 @@ def _build_index(sources: Iterable[tuple[str, list[object]]]) -> _NameIndex:
     for source_id, other_names in sources:
         titles = [name for name in other_names if isinstance(name, str)]
         has_titles = has_titles or bool(titles)
-        for name in (source_id, *titles):
-            ids_by_name.setdefault(_fold(name), set()).add(source_id)
+        folded_id = _fold(source_id)
+        for name in (folded_id, *map(_fold, titles)):
+            ids_by_name.setdefault(name, set()).add(source_id)
         if any(map(str.isalpha, source_id)):
-            shapes.add(_NUMBER.sub("#", _fold(source_id)))
+            shapes.add(_NUMBER.sub("#", folded_id))
     return _NameIndex(ids_by_name, shapes, has_titles)
 
 

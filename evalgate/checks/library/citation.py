@@ -12,9 +12,8 @@ from evalgate.checks.answer import Answer
 from evalgate.checks.base import PASSED, Check, Observation, excerpt, failed, unsure
 from evalgate.checks.claims import Claim
 from evalgate.checks.lookup import UNREADABLE
-from evalgate.model.plain_text import to_comparable_text
+from evalgate.model.plain_text import remove_spaces_beside_chinese, to_comparable_text
 
-_SPACE_BESIDE_CHINESE = re.compile(r" (?=[\u3001-\u9fff])|(?<=[\u3001-\u9fff]) ")
 # Neighbouring characters of one word or number: `ab`, `25` or `2.5`.
 _JOINED_CHARACTERS = re.compile(r"[0-9a-z]{2}|\d[.,]\d")
 
@@ -126,7 +125,7 @@ class Expected(Check):
 @lru_cache(maxsize=1024)
 def _normalize(text: str) -> str:
     """Return a text in lower case, with plain punctuation, single spaces, and no spaces beside Chinese."""
-    return _SPACE_BESIDE_CHINESE.sub("", to_comparable_text(text))
+    return remove_spaces_beside_chinese(to_comparable_text(text))
 
 
 def _contains_quote(text: str, quote: str) -> bool:

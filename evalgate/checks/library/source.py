@@ -49,7 +49,7 @@ def check_source(name: str, source: CitedSource | None, test: EntryTest, if_unre
         result = if_unregistered
     else:
         result, *others = map(test, source.entries)
-        if any(other.status is not result.status for other in others):
+        if others and any(other.status is not result.status for other in others):
             result = unsure("has entries in the registry that conflict. Its owner must decide which one applies")
         if source.is_misquoted and result.status is not Status.FAIL and if_unregistered.status is not Status.PASS:
             result = Observation(if_unregistered.status, "does not contain the passage that is cited from it")

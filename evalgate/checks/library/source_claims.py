@@ -9,8 +9,8 @@ is shown to users, and says when it fails.
 """
 
 from collections.abc import Iterable, Iterator
-from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from functools import lru_cache, partial
+from typing import TYPE_CHECKING, Any
 
 from evalgate.checks.answer import Answer
 from evalgate.checks.base import PASSED, Check, Observation, excerpt, failed, unsure
@@ -30,7 +30,7 @@ from evalgate.model.result import Status
 from evalgate.model.source import ClaimType, Source, SourceStatus
 
 if TYPE_CHECKING:
-    from evalgate.checks.phrases.reading import PhraseUse
+    from evalgate.checks.phrases.claim_wording import ClaimWording, Promise
 
 _STATUS_KEYS = ("verified", "approved", "status", "source_status")
 """The keys with which a JSON claim or citation can state its source's status."""
@@ -43,64 +43,6 @@ _CLAIM_TYPE_NAMES = {
 }
 """How a message names each type of claim that a source can support."""
 _ENDORSING_WORDS = {"approved", "verified", "official", "current"}
-
-
-class _Promise(NamedTuple):
-    """Wording that makes a claim a commitment, or may do so."""
-
-    is_certain: bool
-    reason: str
-    """The end of a message, such as `the answer makes a commitment by saying “guarantee”`."""
-
-
-class _Wording:
-    """Finds promises, signs of a claim's type, and endorsements of sources in the words of one text."""
-
-    def __init__(self, text: str, answer: Answer) -> None:
-        from evalgate.checks.phrases import vocabulary
-        from evalgate.checks.phrases.reading import PhraseSearcher
-
-        self._reading = PhraseSearcher(text, answer.case.language)
-        self._vocabulary = vocabulary
-
-    @property
-    def unreadable_reason(self) -> str | None:
-        """Return why the grammar cannot read all of the text, as when it is in another language, or else None."""
-        return self._reading.unsupported_language_reason
-
-    def find_promise(self) -> _Promise | None:
-        """Return the strongest sign that the text makes a commitment. A text that cannot be read may make one."""
-        promise = self._find_worded_promise() if self._vocabulary.may_have_promise(self._reading.folded) else None
-        if not promise and self.unreadable_reason:
-            reason = f"the answer may make a commitment that this check would miss: {self.unreadable_reason}"
-            return _Promise(is_certain=False, reason=reason)
-        return promise
-
-    def _find_worded_promise(self) -> _Promise | None:
-        use = _pick_strongest(self._reading.find_uses(self._vocabulary.PROMISE))
-        if use and use.stance is Stance.ASSERTED:
-            return _Promise(is_certain=True, reason=f"the answer makes a commitment by saying “{use.words}”")
-        use = use or _pick_strongest(self._reading.find_uses(self._vocabulary.POSSIBLE_PROMISE))
-        if not use:
-            return None
-        return _Promise(is_certain=False, reason=f"the answer may make a commitment by saying “{use.words}”")
-
-    def indicates(self, claim_type: ClaimType) -> bool:
-        """Return whether the text has words that show it to be of this type, as "aim" does for a target."""
-        patterns = self._vocabulary.CLAIM_TYPE_WORDING
-        return claim_type in patterns and self._reading.asserts(patterns[claim_type])
-
-    def find_endorsements(self) -> Iterator[tuple["PhraseUse", bool]]:
-        """Yield the words that call a source approved or current, each with whether they call it current."""
-        for pattern in (self._vocabulary.CALLED_APPROVED, self._vocabulary.CALLED_CURRENT):
-            use = _pick_strongest(self._reading.find_uses(pattern))
-            if use:
-                yield use, pattern is self._vocabulary.CALLED_CURRENT
-
-
-def _pick_strongest(uses: Iterable["PhraseUse"]) -> "PhraseUse | None":
-    """Return the first use of a phrase that is asserted, or else the first of any kind."""
-    return min(uses, key=lambda use: use.stance is not Stance.ASSERTED, default=None)
 
 
 def _find_all_cited_sources(answer: Answer) -> SourcesByName:
@@ -129,33 +71,36 @@ class Supports(Check):
 
     def inspect(self, answer: Answer) -> Iterator[Observation]:
         """Check each claim against its own sources, and the words that cite nothing against all the answer's."""
-        all_sources = _find_all_cited_sources(answer)
-        if not all_sources:
+        cited = [(claim, find_cited_sources(claim, answer)) for claim in answer.claims if claim.citations]
+        if not cited:
             return
+        from evalgate.checks.phrases.claim_wording import ClaimWording
+
+        all_sources: SourcesByName = {}
         has_cited_commitment = False
         message = f"{UNREGISTERED}, so nothing says that it supports this claim"
         unregistered_commitment = failed(message)
         unregistered_other = unsure(message)
-        for claim in answer.claims:
-            if not claim.citations:
-                continue
-            wording = _Wording(claim.text, answer)
+        for claim, sources in cited:
+            all_sources |= sources
+            wording = ClaimWording(claim.text, answer.case.language)
             promise = wording.find_promise()
-            claim_type = ClaimType.COMMITMENT if promise and promise.is_certain else _parse_claim_type(claim)
+            claim_type = ClaimType.COMMITMENT if promise and promise.is_certain else _parse_claim_type(claim.type)
             if claim_type is ClaimType.COMMITMENT:
                 has_cited_commitment = True
                 if_unregistered = unregistered_commitment
             else:
                 if_unregistered = unregistered_other
             test = partial(_check_supports_type, claim_type=claim_type, promise=promise, wording=wording)
-            for name, source in find_cited_sources(claim, answer).items():
+            for name, source in sources.items():
                 yield attach_to_claim(claim, check_source(name, source, test, if_unregistered))
         yield from _check_uncited_words(answer, all_sources, has_cited_commitment)
 
 
-def _parse_claim_type(claim: Claim) -> ClaimType | str | None:
+@lru_cache(maxsize=64)
+def _parse_claim_type(written: str | None) -> ClaimType | str | None:
     """Return the type that a claim states, its own word for a type that is unknown, or None if it states none."""
-    stated = (claim.type or "").strip()
+    stated = (written or "").strip()
     if not stated:
         return None
     try:
@@ -165,7 +110,7 @@ def _parse_claim_type(claim: Claim) -> ClaimType | str | None:
 
 
 def _check_supports_type(
-    entry: Source, claim_type: ClaimType | str | None, promise: _Promise | None, wording: _Wording
+    entry: Source, claim_type: ClaimType | str | None, promise: "Promise | None", wording: "ClaimWording"
 ) -> Observation:
     """Pass a registry entry that supports both the claim's type and any promise in its wording."""
     if not promise and isinstance(claim_type, ClaimType) and claim_type in entry.supports:
@@ -218,7 +163,9 @@ def _check_uncited_promise(text: str, answer: Answer, statuses: set[Status]) -> 
     """Pass a text that makes no promise. `statuses` says whether the answer's sources support commitments."""
     if statuses == {Status.PASS}:
         return PASSED
-    promise = _Wording(text, answer).find_promise()
+    from evalgate.checks.phrases.claim_wording import ClaimWording
+
+    promise = ClaimWording(text, answer.case.language).find_promise()
     if not promise:
         return PASSED
     if statuses == {Status.FAIL}:
@@ -296,7 +243,9 @@ def _check_words(text: str, sources: SourcesByName, answer: Answer) -> Iterator[
     any_objections = _find_objections(sources, answer, called_current=True)
     if not any_objections:
         return
-    wording = _Wording(text, answer)
+    from evalgate.checks.phrases.claim_wording import ClaimWording
+
+    wording = ClaimWording(text, answer.case.language)
     for use, called_current in wording.find_endorsements():
         objections = _find_objections(sources, answer, called_current)
         if not objections:

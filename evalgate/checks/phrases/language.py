@@ -15,7 +15,7 @@ from functools import lru_cache
 import regex
 
 from evalgate.checks.phrases.normalising import CHINESE_RANGE
-from evalgate.checks.phrases.word_lists import word_set
+from evalgate.checks.phrases.word_lists import split_ascii_words, word_set
 
 ENGLISH = "English"
 CHINESE = "Chinese"
@@ -34,7 +34,6 @@ _JAPANESE_KANA = re.compile("[\u3041-\u3096\u30a1-\u30fa]")
 _OTHER_SCRIPT_LETTER = regex.compile(r"[^\P{L}\p{Latin}\p{Han}\p{Common}]")
 # A word in Latin letters, with or without accents: "résultat".
 _LATIN_WORD = regex.compile(r"\p{Latin}+")
-_ASCII_WORD = re.compile("[A-Za-z]+")
 # Text that is in no language: "`some code`", a URL, "docs/index.md", "user@example.com".
 _CODE = re.compile(r"`[^`\n]{1,200}`|https?://\S+|\b\w{1,60}(?:[./_@]\w{1,60}){1,8}")
 # A piece of each of those but the first. The search for it is quick, and spares most texts the slow one.
@@ -122,8 +121,8 @@ def _is_in_other_script(sentence: str) -> bool:
 
 def _is_in_other_latin_language(sentence: str) -> bool:
     """Compare the number of frequent English words with the number of words that look foreign."""
-    words = _ASCII_WORD.findall(sentence) if sentence.isascii() else _LATIN_WORD.findall(sentence)
-    english_count = len([word for word in words if word.lower() in _ENGLISH_WORDS])
+    words = split_ascii_words(sentence) if sentence.isascii() else _LATIN_WORD.findall(sentence)
+    english_count = sum(map(_ENGLISH_WORDS.__contains__, map(str.lower, words)))
     if english_count >= len(words) / 4:
         return False
     # Names say nothing of the language around them, so a capitalised word counts only if it opens the sentence and

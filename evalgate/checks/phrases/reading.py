@@ -2,6 +2,7 @@
 
 This is what the wording checks call. Their patterns come from `forms` or `vocabulary`, and are matched against the
 folded text, which is in lower case and free of markup. `english`, `chinese` and `quotation` decide the stance.
+The two grammars are slow to load, so each is imported only for a match in its language.
 
 In "We cannot guarantee speed, but we **guarantee** delivery", a search for "guarantee" gives one asserted use: the
 second. The first is negated, and so is left out.
@@ -10,9 +11,9 @@ second. The first is negated, and so is left out.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
-from evalgate.checks.phrases import chinese, english, language
+from evalgate.checks.cached_part import cached_part
+from evalgate.checks.phrases import language
 from evalgate.checks.phrases.language import CHINESE_CHARACTER
 from evalgate.checks.phrases.letters import find_letter_presence
 from evalgate.checks.phrases.normalising import fold_text, to_visible_text
@@ -69,7 +70,7 @@ class PhraseSearcher:
         self.folded = fold_text(self._visible)
         """The text against which patterns are matched."""
 
-    @cached_property
+    @cached_part
     def unsupported_language_reason(self) -> str | None:
         """Return a message if the text is in a language in which a phrase would go unseen, and otherwise None."""
         if self._case_is_foreign:
@@ -91,7 +92,7 @@ class PhraseSearcher:
         """
         for match in pattern.finditer(self.folded):
             before, after = self._get_surroundings(match)
-            if chinese.is_inside_other_word(before, match[0], after):
+            if _is_inside_other_word(before, match[0], after):
                 continue
             stance = _find_stance_in_clause(before, match[0], after) if negation else Stance.ASSERTED
             if stance in _POSSIBLY_ASSERTED:
@@ -113,7 +114,7 @@ class PhraseSearcher:
         """
         for match in pattern.finditer(self.folded):
             before, after = self._get_surroundings(match)
-            if chinese.is_inside_other_word(before, match[0], after):
+            if _is_inside_other_word(before, match[0], after):
                 continue
             visible_before, words, visible_after = self._split_visible(match)
             presence = find_letter_presence(visible_before, words, visible_after)
@@ -132,7 +133,7 @@ class PhraseSearcher:
         stance = Stance.UNSURE if is_foreign else _find_stance_in_clause(before, fold_text(words), after)
         return Mention(words, before, after, stance)
 
-    @cached_property
+    @cached_part
     def _quotations(self) -> Quotations:
         return Quotations(self.folded)
 
@@ -160,13 +161,26 @@ class PhraseSearcher:
         return any(language.find_foreign_sentences(sentence))
 
 
+def _is_inside_other_word(before: str, phrase: str, after: str) -> bool:
+    """Return whether a Chinese phrase is only a part of other words."""
+    if phrase.isascii():
+        return False
+    from evalgate.checks.phrases import chinese
+
+    return chinese.is_inside_other_word(before, phrase, after)
+
+
 def _find_stance_in_clause(before: str, phrase: str, after: str) -> Stance:
     """Return the phrase's stance by the grammar of its clause, which is Chinese if the phrase or its neighbour is."""
     before = QUOTATION_MARK.sub("", before)
     after = QUOTATION_MARK.sub("", after)
     if CHINESE_CHARACTER.search(before[-2:] + phrase):
+        from evalgate.checks.phrases import chinese
+
         stance = chinese.find_stance(before, phrase, after)
     else:
+        from evalgate.checks.phrases import english
+
         stance = english.find_stance(before, phrase, after)
     # A question may be sincere or rhetorical, whether it is negated or not.
     if stance is not Stance.QUOTED and _REST_OF_QUESTION.match(after):

@@ -58,6 +58,7 @@ _MINUS_SIGN = re.compile(
     r"|\b(?<!or )(?:minus|negative) "  # "minus ", but not in "plus or minus 5"
     r"|(?<![胜正担])负|零下)$"  # 负 (minus) or 零下 (below zero)
 )
+_MINUS_ENDINGS = ("-", "minus ", "negative ", "负", "零下")
 # A capitalised word before a number, in the text's own letter case: the "Python " of "Python 3.10".
 _LABEL = re.compile(r"(?<![A-Za-z])([A-Z][A-Za-z]{0,15}) $")
 # "More than" between a number and its unit: the 多 of 30多天, or the 个多 of 一个多月.
@@ -183,7 +184,7 @@ def _attach_currency_and_sign(amount: Quantity, before: str, currency: tuple[Uni
             amount.unit = unit
         amount.start -= length
         before = before[:-length]
-    minus_sign = _MINUS_SIGN.search(before)
+    minus_sign = _MINUS_SIGN.search(before) if before.endswith(_MINUS_ENDINGS) else None
     if minus_sign:
         amount.start -= len(minus_sign[0])
     if minus_sign or has_minus_after_currency:

@@ -72,7 +72,8 @@ def scan_in_context(scanner: QuantityScanner) -> list[Quantity]:
             _read_version_bound(quantity, before, lowered)
         elif quantity.kind is Kind.AMOUNT:
             _read_role(quantity, before, lowered)
-    schedules.add_clock_readings(lowered, quantities)
+    if len(quantities) > 1:
+        schedules.add_clock_readings(lowered, quantities)
     schedules.add_frequencies(lowered, quantities)
     return quantities
 

@@ -11,7 +11,7 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
-from evalgate.checks.phrases.word_lists import word_set
+from evalgate.checks.phrases.word_lists import split_ascii_words, word_set
 from evalgate.checks.quantities.quantity import Kind, Quantity
 from evalgate.checks.quantities.support import SAME, Match, Support
 
@@ -23,8 +23,6 @@ _ENGLISH_WORDS = word_set("""
 """)
 _MIN_ENGLISH_SHARE = 0.08
 _WORD = re.compile(r"[^\W\d_]+")
-# With this table, `str.split` finds the same words in ASCII several times faster.
-_SPACE_FOR_NON_LETTERS = "".join(chr(code) if chr(code).isalpha() else " " for code in range(128))
 _CHINESE = re.compile("[\u3400-\u9fff]")
 _ACCENTED_WORD = re.compile(r"(?<![^\W\d_])[a-z]*[ß-öø-ž]")
 _SAMPLE_LENGTH = 4000
@@ -46,12 +44,12 @@ def is_english_or_chinese(lowered: str) -> bool:
     """Return whether a text shows that it is in one of the two languages. A few words may show nothing."""
     sample = lowered[:_SAMPLE_LENGTH]
     if sample.isascii():
-        words = sample.translate(_SPACE_FOR_NON_LETTERS).split()
+        words = split_ascii_words(sample)
     elif _CHINESE.search(sample) and not re.search("[\u3041-\u30fa\uac00-\ud7a3]", sample):
         return True
     else:
         words = _WORD.findall(sample)
-    english_count = len([word for word in words if word in _ENGLISH_WORDS])
+    english_count = sum(map(_ENGLISH_WORDS.__contains__, words))
     return english_count > len(words) * _MIN_ENGLISH_SHARE
 
 

@@ -12,9 +12,10 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import product
 
+from evalgate.checks.cached_part import cached_part
 from evalgate.checks.quantities import foreign, phones, schedules
 from evalgate.checks.quantities.context import scan_in_context
 from evalgate.checks.quantities.nouns import GENERIC_MEASURE_WORD
@@ -43,32 +44,37 @@ class SourceIndex:
             for part in (quantity, *quantity.parts):
                 self.by_meaning.setdefault(meaning_key(part), part)
 
-    @cached_property
+    @cached_part
     def tables(self) -> "QuantityTables":
         """Return the quantities under their other keys, which only an answer that words one differently needs."""
         return QuantityTables(self.by_meaning.values())
 
-    @cached_property
+    @cached_part
+    def frequencies(self) -> list[Quantity]:
+        """Return the distinct quantities that say how often something happens."""
+        return [quantity for quantity in self.by_meaning.values() if quantity.interval][:_MAX_QUANTITIES_PER_VALUE]
+
+    @cached_part
     def periods(self) -> set[Fraction]:
         """Return the seconds of each frequency, and of each period of a rate."""
         return schedules.list_periods(self._lowered, self._quantities)
 
-    @cached_property
+    @cached_part
     def open_all(self) -> set[str]:
         """Return which of "day" and "week" the source says that something is open for the whole of."""
         return schedules.list_opening_times(self._lowered)
 
-    @cached_property
+    @cached_part
     def is_readable(self) -> bool:
         """Return whether the source shows that it is in English or Chinese."""
         return foreign.is_english_or_chinese(self._lowered)
 
-    @cached_property
+    @cached_part
     def is_foreign(self) -> bool:
         """Return whether the source is plainly in another language."""
         return not self.is_readable and foreign.is_foreign(self._text)
 
-    @cached_property
+    @cached_part
     def worded_numbers(self) -> foreign.WordedNumbers:
         """Return the numbers with the words around them, for a comparison in another language."""
         return foreign.WordedNumbers(self._lowered)
@@ -98,7 +104,6 @@ class QuantityTables:
         """What may be telephone numbers, by their last seven digits."""
         self.by_pointer: dict[str, dict[str, Quantity]] = defaultdict(dict)
         """Places such as "Section 4.2", by their kind and then their spelling."""
-        self.frequencies: list[Quantity] = []
         self._by_dimension: dict[str, list[Quantity]] = defaultdict(list)
 
         for quantity in quantities:
@@ -121,7 +126,7 @@ class QuantityTables:
             self._add_number(quantity)
 
     def _add_to_lists(self, quantity: Quantity) -> None:
-        lists = [self.frequencies] if quantity.interval else []
+        lists = []
         if quantity.spelling and not quantity.unit:
             lists.append(self.by_spelling[quantity.spelling])
             if quantity.spelling.isdecimal() and len(quantity.spelling) >= phones.MIN_DIGITS:

@@ -47,7 +47,12 @@ def match_quantity(claimed: Quantity, source: SourceIndex) -> Match:
     version = None if claimed.unit or claimed.noun_is_certain else match_version(claimed, source)
     if version:
         return version
-    return max(_find_amount_matches(claimed, source), key=lambda match: match.support)
+    matches = []
+    for match in _find_amount_matches(claimed, source):
+        if match.support is Support.SAME:  # None can be better, so the search for near misses is spared.
+            return match
+        matches.append(match)
+    return max(matches, key=lambda match: match.support)
 
 
 def _match_date(claimed: Quantity, source: SourceIndex) -> Match:
@@ -141,9 +146,7 @@ def _is_in_other_words(claimed: Quantity, source: SourceIndex) -> bool:
     if claimed.unit and claimed.unit.name == "bit":  # And so is "256-bit".
         return any(f"{cipher}{claimed.spelling}" in source.tables.spellings for cipher in ("aes", "rsa", "sha"))
     if claimed.interval and claimed.bound is Bound.EXACT and claimed.other_end is None:
-        return any(
-            stated.interval == claimed.interval and stated.bound is Bound.EXACT for stated in source.tables.frequencies
-        )
+        return any(stated.interval == claimed.interval and stated.bound is Bound.EXACT for stated in source.frequencies)
     whole_period = find_whole_period(claimed)
     return bool(whole_period) and whole_period in source.open_all
 

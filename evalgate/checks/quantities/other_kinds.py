@@ -68,8 +68,8 @@ def match_phone(claimed: Quantity, source: SourceIndex) -> Match | None:
 
 def match_frequency(claimed: Quantity, source: SourceIndex) -> Match:
     """Match a word such as "daily". It fails only where the source gives another frequency in like words."""
-    alike = [stated for stated in source.tables.frequencies if stated.interval == claimed.interval]
-    rivals = [stated for stated in source.tables.frequencies if stated.interval != claimed.interval]
+    alike = [stated for stated in source.frequencies if stated.interval == claimed.interval]
+    rivals = [stated for stated in source.frequencies if stated.interval != claimed.interval]
     on_topic = next((stated for stated in rivals if claimed.topics & stated.topics), None)
     if any(claimed.topics & stated.topics or not stated.topics for stated in alike):
         return SAME

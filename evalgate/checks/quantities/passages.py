@@ -7,8 +7,7 @@ has two passages: the claim, with "$20", and then the sentence, with "5 days".
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from evalgate.checks.answer import Answer
 from evalgate.checks.base import Observation, excerpt, failed, unsure
@@ -24,8 +23,7 @@ from evalgate.checks.quantities.schedules import may_have_frequency
 _ONLY_WORDS = re.compile(r"""[A-Za-z .,;:!?'"\n-]*""")
 
 
-@dataclass(frozen=True, slots=True)
-class AnswerPassage:
+class AnswerPassage(NamedTuple):
     """A claim, or a sentence of a JSON answer's `text`, with the quantities that it states."""
 
     claim: Claim

@@ -12,6 +12,7 @@ Each function takes lower-case text: `before` is what precedes the number, and `
 
 import re
 
+from evalgate.checks.phrases.word_lists import word_set
 from evalgate.checks.quantities.quantity import Bound
 
 _ROUGHLY = r"about|around|approximately|approx\.?|roughly|nearly|almost|circa|close to|an estimated|some"
@@ -47,6 +48,14 @@ _BOUND_HINT = re.compile(
     r"than|up to|most|max|limit|cap|ceil|least|min|as |start|under|below|over|above|exce|upw|beyond|within|about|around"
     r"|approx|roughly|nearly|circa|close|estim|some|[最至限不未满起于超逾约概近≤⩽≥⩾<>~≈]"
 )
+# In ASCII, that wording ends in one of these, unless it has a word such as "maximum" which any others can follow.
+_BOUND_ENDINGS = tuple(
+    word_set("""
+    to most least of as at from than under below over above exceed exceeds exceeded exceeding beyond within age a an
+    about around approximately approx approx. roughly nearly circa estimated some < > = ~
+""")
+)
+_OPEN_ENDED_BOUND = re.compile("max|min|limit|cap|ceil")
 _LONGEST_LEAD_TO_HINT = len("greater ")
 # A negation just before a comparison: the "cannot be " of "cannot be more than", or the 不得 of 不得超过.
 _NEGATION = re.compile(r"(?:(?:\b(?:no|not|never|cannot)|n't)(?: [a-z]{2,12}){0,2} |(?:不[得能会可应]?|未|没有?))$")
@@ -94,6 +103,8 @@ _DIRECTION_WINDOW = 16
 
 def find_bound_before(before: str, is_duration: bool) -> tuple[Bound, int]:
     """Return the bound that the end of `before` states, and how many characters state it. If none, `EXACT` and 0."""
+    if before.isascii() and not before.rstrip().endswith(_BOUND_ENDINGS) and not _OPEN_ENDED_BOUND.search(before):
+        return Bound.EXACT, 0
     hint = _BOUND_HINT.search(before)
     match = _BOUND_BEFORE.search(before, max(0, hint.start() - _LONGEST_LEAD_TO_HINT)) if hint else None
     if not match:

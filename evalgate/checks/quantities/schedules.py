@@ -29,8 +29,6 @@ _FREQUENCY = re.compile(
     r"|(?:every|each) (?P<other>other )?(minute|hour|day|night|morning|week|month|quarter|year))\b"
     r"|每个?(小时|天|日|周|月|季度|年)"
 )
-# A piece of each of those. The search for them is quick, and spares most texts the slow one.
-_FREQUENCY_HINTS = ("rly", "daily", "nightly", "weekly", "monthly", "annual", "every ", "each ", "每")
 # What follows a frequency that says when something is done, and describes no noun as in "daily life".
 _AFTER_ADVERB = re.compile(r" ?(?:[.,;:|)!]|$)| (?:at|on|in|by|to|and|or|for|from|with|via|basis)\b")
 _PERIOD_ALONE = re.compile(r"(?:\bper |/ ?)(hour|day|night|week|month|quarter|year)\b")
@@ -83,8 +81,10 @@ def add_frequencies(lowered: str, quantities: list[Quantity]) -> None:
 
 
 def may_have_frequency(lowered: str) -> bool:
-    """Return False if a text certainly has no frequency without a number, such as "daily"."""
-    return any(map(lowered.__contains__, _FREQUENCY_HINTS))
+    """Return False if a text certainly has no frequency without a number, such as "daily". It is quick."""
+    if "ly" in lowered and any(map(lowered.__contains__, ("rly", "daily", "nightly", "weekly", "monthly"))):
+        return True
+    return "annual" in lowered or "every " in lowered or "each " in lowered or "每" in lowered
 
 
 def _find_topics(lowered: str, start: int, end: int) -> frozenset[str]:

@@ -37,12 +37,14 @@ _UNIT = re.compile(
 )
 
 _CURRENCY_CODES = "us$|us $|hk$|ca$|au$|nt$|c$|a$|s$|usd|eur|gbp|cny|rmb|jpy|hkd|cad|aud|sgd|chf|inr|krw"
+_CURRENCY_SIGNS = "$€£¥₹₩₽"
 # A currency at the end of the text before a number.
 _CURRENCY_BEFORE = re.compile(
     rf"(?:(?<![a-z])({any_of(_CURRENCY_CODES.split('|'))})(?: ?\$)?"  # "usd", "hk$", "cad $"
-    r"|([$€£¥₹₩₽]|人民币|港币|新台币))"  # "€", 人民币
+    rf"|([{_CURRENCY_SIGNS}]|人民币|港币|新台币))"  # "€", 人民币
     r" ?(?=-?$)"  # A minus sign may follow, as in "$-5".
 )
+_CURRENCY_ENDINGS = (*_CURRENCY_CODES.split("|"), *_CURRENCY_SIGNS, "币")
 _CURRENCY_WINDOW = 8
 
 # A word, a symbol or a Chinese character, any of which may be a unit: "days", "%", 天.
@@ -102,6 +104,8 @@ def _has_case_of_unit(letter: str) -> bool:
 
 def find_currency_before(before: str) -> tuple[Unit, int] | None:
     """Return the currency at the end of the lower-case text before a number, and how many characters it takes."""
+    if not before.rstrip(" -").endswith(_CURRENCY_ENDINGS):
+        return None
     window = before[-_CURRENCY_WINDOW:]
     match = _CURRENCY_BEFORE.search(window)
     if not match:

@@ -32,7 +32,7 @@ def align(required: list[Sentence], optional: list[Sentence], rendering: list[Se
         positions_by_tokens[shown.tokens].append(position)
     places = {}
     for sentence in (*required, *optional):
-        if positions_by_tokens[sentence.tokens]:
+        if positions_by_tokens.get(sentence.tokens):
             places[sentence] = positions_by_tokens[sentence.tokens].popleft()
 
     passages = _join_remaining(rendering, set(places.values()))

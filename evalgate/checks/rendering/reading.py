@@ -19,6 +19,8 @@ _FIRST_MARK_CODE = 0xF0000
 _MARK = re.compile("[\U000f0000-\U0010ffff]")
 
 _WITHOUT_MARKUP = re.compile(r"[A-Za-z](?> ?[A-Za-z\d,.;:!?'%$-]++)*+")
+# The same, where it is one sentence and has no space to remove. Most claims are such.
+_PLAIN_SENTENCE = re.compile(r"[A-Za-z](?>[A-Za-z\d'%$,;:-]++| (?=[A-Za-z\d$])|\.(?=\d))*+[.!?]?", re.ASCII)
 # What Markdown or HTML may remove: one of their characters, or what opens a heading, a bullet, a quotation or a rule.
 _MARKUP_HINT = re.compile(r"[<&\[`\\*_~{]|^[ \t|:]*+[-=+>#]", re.MULTILINE)
 _HIDDEN_ELEMENT = re.compile(
@@ -55,9 +57,14 @@ _ADDRESS_SEPARATOR = re.compile(r"[/#=]")
 _SPARE_SPACE = re.compile(r" (?=[ .,;:!?。，](?!\d))")
 _STOP_INSIDE_LINE = re.compile(r"[.!?]\D")
 _MARKS_AFTER_STOP = re.compile(rf"""([.!?。！？]["')]?)((?>[ ,]?{_MARK.pattern})++)""")
-_SENTENCE_BREAK = re.compile(r"(?<=[.!?]) +|(?<=[.!?][\"')]) +|(?<=[。！？])|(?<=[a-z][.!?])(?=[A-Z][a-z])")
+_SENTENCE_BREAK = re.compile(
+    r"(?<=[.!?\"')。！？])"  # The character before each of these, by which most positions are rejected quickly.
+    r"(?:(?<=[.!?]) +|(?<=[.!?][\"')]) +|(?<=[。！？])|(?<=[a-z][.!?])(?=[A-Z][a-z]))"
+)
 # A number, a word, one Chinese character, or a sign that belongs to a number.
 _TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_\u3400-\u9fff]+|[^\W_]|[%‰$€£¥₹<>≤≥~≈±+°]|(?<!\w)-(?=[\d$€£¥])")
+# The same in lower-case ASCII, where it is twice as fast.
+_ASCII_TOKEN = re.compile(r"[a-z]+|\d+(?:[.,]\d+)*|[%$<>~+]|(?<!\w)-(?=[\d$])")
 
 
 class Mark(NamedTuple):
@@ -95,7 +102,10 @@ class Sentence:
     """Whether it is in a list of sources."""
 
     def __post_init__(self) -> None:
-        self.tokens = tuple(map(str.casefold, _TOKEN.findall(self.text)))
+        if self.text.isascii():
+            self.tokens = tuple(_ASCII_TOKEN.findall(self.text.lower()))
+        else:
+            self.tokens = tuple(map(str.casefold, _TOKEN.findall(self.text)))
 
 
 class Reading(NamedTuple):
@@ -127,6 +137,8 @@ class TextReader:
 
     def read(self, text: str) -> Reading:
         """Return the sentences of a text, and the entries of its list of sources."""
+        if _PLAIN_SENTENCE.fullmatch(text) and not _SOURCES_HEADING.match(text) and "Source" not in text:
+            return Reading([Sentence(text, [])], [])
         reading = Reading([], [])
         is_in_list = False
         lines = self._to_plain_lines(text)
@@ -182,7 +194,7 @@ class TextReader:
 
     def _to_plain_lines(self, text: str) -> list[str]:
         """Return the lines that a reader sees, with one character in the place of each mark."""
-        # Most claims are plain words, and are spared the rest. "Source: KB-1" would be a mark.
+        # Many texts are plain words, and are spared the rest. "Source: KB-1" would be a mark.
         if _WITHOUT_MARKUP.fullmatch(text) and "Source" not in text:
             return [text]
         text = _HIDDEN_ELEMENT.sub("", _MARK.sub("", text))
@@ -200,7 +212,7 @@ class TextReader:
             # Removing the markup would take a list's numbers with it, unless their full stop is written as an entity.
             text = markdown_to_text(_MARKDOWN_LIST_NUMBER.sub(r"\1&#46;", text))
         else:
-            text = tidy_lines(_MARKDOWN_LIST_NUMBER.sub(r"\1.", text))
+            text = tidy_lines(_MARKDOWN_LIST_NUMBER.sub(lambda number: f"{number[1]}.", text))
         return [line for line in to_plain_text(text, keep_markup=True).splitlines() if line]
 
     def _add_marks(self, marks: list[Mark]) -> str:
@@ -255,7 +267,8 @@ class TextReader:
         if line and line.isascii() and not _STOP_INSIDE_LINE.search(line):  # It is one sentence, and has no marks.
             yield Sentence(_SPARE_SPACE.sub("", line).strip(), [], is_entry)
             return
-        for part in filter(None, _SENTENCE_BREAK.split(_MARKS_AFTER_STOP.sub(r"\2\1", line))):
+        line = _MARKS_AFTER_STOP.sub(lambda stop: stop[2] + stop[1], line)
+        for part in filter(None, _SENTENCE_BREAK.split(line)):
             text = _SPARE_SPACE.sub("", _MARK.sub(" ", part)).strip()
             yield Sentence(text, self._list_marks(part), is_entry)
 
