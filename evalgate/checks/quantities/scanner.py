@@ -50,7 +50,7 @@ _ORDINARY_WORD = (
 )
 # The next place where the scanner stops, as group 1: any other word, the start of ".5", or one of those characters.
 _NEXT_TOKEN = re.compile(
-    rf"(?>(?:[^a-z.{_OPENING_CHARACTERS}]++|{_ORDINARY_WORD}|\.(?!\d)|(?<=[\w.)])\.)*)"
+    rf"(?>(?:[^a-z.{_OPENING_CHARACTERS}]++|{_ORDINARY_WORD} ?|\.(?!\d)|(?<=[\w.)])\.)*)"
     rf"([a-z]+|\.\d|[{_OPENING_CHARACTERS}])"
 )
 # A quantity that has no exact value, or is in a notation that is not parsed.

@@ -106,8 +106,9 @@ def seal_run(
         for lines in suite.pinned_lines().values():
             integrity.pin_input(workspace, lines)
         draft.seal(header, output_lines)
-    unanswered = [CaseView.of(case) for case in results.cases.values() if _lacks_an_output(case)]
-    unchecked = [CaseView.of(case) for case in results.cases.values() if _has_a_broken_check(case)]
+    with_findings = [case for case in results.cases.values() if case.findings]
+    unanswered = [CaseView.of(case) for case in with_findings if _lacks_an_output(case)]
+    unchecked = [CaseView.of(case) for case in with_findings if _has_a_broken_check(case)]
     info = RunInfo.of(header.name, header)
     notices = [_describe_unknown_chunks(*first) for first in islice(unknown_chunk_keys.items(), 1)]
     notices += suite.warnings
