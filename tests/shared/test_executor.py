@@ -51,14 +51,14 @@ def test_cheap_work_starts_no_process():
     assert set(computed(Squares(0), 100_000)) == {os.getpid()}
 
 
-def test_work_that_is_nearly_done_starts_no_process():
-    assert set(computed(Squares(0.8), 3)) == {os.getpid()}
+def test_work_that_is_nearly_done_starts_no_process(brief_measuring):
+    assert set(computed(Squares(0.05), 3)) == {os.getpid()}
 
 
 @several_cores
 @pytest.mark.lowest
-def test_dear_work_is_shared_with_other_processes():
-    pids = computed(Squares(0.8))
+def test_dear_work_is_shared_with_other_processes(brief_measuring):
+    pids = computed(Squares(0.05))
     assert pids[0] == os.getpid() and pids[1] != os.getpid()
 
 
@@ -119,9 +119,10 @@ def test_a_job_that_only_the_callers_script_defines_stays_here(brief_measuring, 
 UNGUARDED = """
 import sys
 sys.path[:] = {path!r}
-from test_executor import Stuck, computed
+from test_executor import Stuck, computed, executor
+executor._MEASURING_SECONDS = 0.01
 try:
-    computed(Stuck(0.8))
+    computed(Stuck(0.05))
 except KeyboardInterrupt:
     pass
 """

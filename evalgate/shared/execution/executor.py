@@ -17,17 +17,19 @@ _WORKER_BATCH_SIZE = 32
 _LOCAL_BATCH_SIZE = 256
 """The most items in a batch that stays in this process."""
 _BATCH_SECONDS = 0.02
-"""About the longest that it should take to read a batch, or to compute one in this process."""
+"""About the longest that it should take to read a batch."""
+_COMPUTE_SECONDS = 0.05
+"""About the longest that it should take to compute a batch in this process."""
 _QUEUED_ITEMS_PER_THREAD = 8
 _BATCHES_PER_WORKER = 3
 """How many batches a worker process is given at a time, so that it has work while this process computes one."""
 
-_MEASURING_SECONDS = 0.7
-"""How long work is timed in this process before more processes are considered."""
-_MIN_SECONDS_PER_ITEM = 0.001
-"""An item that takes less time than this costs as much to send to another process as that would save."""
-_MIN_SECONDS_PER_PROCESS = 1.5
-"""The least work that repays the cost of starting a process."""
+_MEASURING_SECONDS = 1.5
+"""How long work is timed in this process before more processes are considered. The first 0.3 s may be imports."""
+_MIN_SECONDS_PER_ITEM = 0.0005
+"""For an item that takes less time than this, reading it and sending it to another process cost about as much."""
+_MIN_SECONDS_PER_PROCESS = 4
+"""The least work that repays a process. Starting one and filling its caches takes over a second."""
 
 
 class WorkerLostError(Exception):
@@ -200,9 +202,9 @@ def _take_batch(remaining: Iterator[T], max_size: int) -> list[T]:
 
 
 def _next_batch_size(seconds_spent: float, items_done: int) -> int:
-    """Return how many items can be computed in `_BATCH_SECONDS` at the speed so far. The first batch has one."""
+    """Return how many items can be computed in `_COMPUTE_SECONDS` at the speed so far. The first batch has one."""
     items_per_second = items_done / (seconds_spent or 1)
-    return min(int(_BATCH_SECONDS * items_per_second) + 1, _LOCAL_BATCH_SIZE)
+    return min(int(_COMPUTE_SECONDS * items_per_second) + 1, _LOCAL_BATCH_SIZE)
 
 
 def _count_useful_processes(seconds_spent: float, items_done: int, total: int) -> int:
