@@ -30,8 +30,8 @@ from evalgate.model.source import Registry
 if TYPE_CHECKING:
     from evalgate.checks.conversation.replies import Conversation
 
-_CASES_AT_ONCE = 32
-"""How many cases go through the checks together. Their parsed answers are in memory at the same time."""
+_MAX_CASES_AT_ONCE = 32
+"""The most cases that go through the checks together. Their parsed answers are in memory at the same time."""
 
 
 class _AwaitsReview(Check):
@@ -105,8 +105,10 @@ class Engine:
         """Return what `check_case` does for each case with its outputs, in less time than one by one."""
         facts = self.ruleset.documents.facts
         results = []
-        for start in range(0, len(answered), _CASES_AT_ONCE):
-            group = answered[start : start + _CASES_AT_ONCE]
+        # The code of a few checks fits the processor's cache anyway, and many answers would only crowd it.
+        group_size = min(2 * len(self._steps), _MAX_CASES_AT_ONCE)
+        for start in range(0, len(answered), group_size):
+            group = answered[start : start + group_size]
             begun = [(case, self._begin_trials(case, outputs)) for case, outputs in group]
             gradings = [trial for _, trials in begun for trial in trials if isinstance(trial, AnswerGrading)]
             run_steps(self._steps, gradings)

@@ -111,7 +111,7 @@ def test_cases_end_the_same_together_as_one_by_one():
     lines += [{"output": "It takes 6 days [KB-1]."}, {"output": "It takes 6 days."}, {"error": "It timed out."}]
     lines += [{"messages": [{"role": "assistant", "content": "It takes 7 days [KB-1]."}]}]
     answered = []
-    for number in range(3 * engine._CASES_AT_ONCE + 1):
+    for number in range(3 * engine._MAX_CASES_AT_ONCE + 1):
         own_checks = draw.choice([[], [], [], [{"text.contains": {"all": ["5 days"]}}]])
         written = {"id": f"c{number}", "input": "", "checks": own_checks, "tenant": draw.choice(["alder", "birch"])}
         case = Case.model_validate(written, context=catalog.validate_options)
