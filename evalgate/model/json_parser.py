@@ -1,4 +1,4 @@
-"""Parses all the JSON that evalgate reads.
+"""Parses all the JSON that evalgate reads, with the standard library's `json`.
 
 There is one function for each kind of author: evalgate itself, a user whose small slips are forgiven, and a system
 under test or a browser, which must follow the standard. A surrogate is one half of a character such as an emoji, which
@@ -9,8 +9,6 @@ import json
 import math
 import re
 from typing import Any, NoReturn
-
-import orjson
 
 from evalgate.model import limits
 from evalgate.model.json_errors import find_error_position
@@ -53,14 +51,6 @@ def parse_strict_json(text: str | bytes) -> Any:
     float, and the last of two equal keys counts. The error is a `json.JSONDecodeError` with a position, unless the
     bytes are not UTF-8 or the only problem is very deep nesting.
     """
-    try:
-        return orjson.loads(text)
-    except orjson.JSONDecodeError:
-        return _parse_or_locate_error(text)
-
-
-def _parse_or_locate_error(text: str | bytes) -> Any:
-    """Parse strict JSON in twice the time of orjson, but with error positions that no release of a library moves."""
     if isinstance(text, bytes):
         text = text.decode()
     try:

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from evalgate.model.json_parser import _parse_or_locate_error, parse_json, parse_lenient_json, parse_strict_json
+from evalgate.model.json_parser import parse_json, parse_lenient_json, parse_strict_json
 
 PIECES = [
     *'[]{},:"\\ \n\t\x00-+.019eEux好\ufeff\ud83d',
@@ -58,7 +58,7 @@ def outcome(parse, text):
 @settings(max_examples=500, derandomize=True, deadline=None)
 @given(JUMBLES | edited_documents())
 def test_strict_json_gives_the_values_and_positions_that_orjson_gives(text):
-    assert outcome(_parse_or_locate_error, text) == outcome(parse_strict_json, text) == outcome(orjson.loads, text)
+    assert outcome(parse_strict_json, text) == outcome(orjson.loads, text)
 
 
 @pytest.mark.parametrize(

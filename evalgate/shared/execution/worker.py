@@ -26,7 +26,7 @@ _UNKNOWN_JOB = b""
 """The reply by which a worker asks for the job's payload."""
 _ABANDONED_AFTER_SECONDS = 3600
 """A job that is unused for this long is taken to belong to a command that was killed."""
-_CHECK_LIBRARIES = ("jmespath", "jsonschema-rs", "orjson", "python-dateutil", "regex", "sentencex")
+_CHECK_LIBRARIES = ("jmespath", "jsonschema-rs", "python-dateutil", "regex", "sentencex")
 """The libraries whose version can change what a check finds."""
 
 
