@@ -92,12 +92,20 @@ def _compile_text(schema_json: str) -> "Validator":
 def _list_invalid_keys(schema: Any) -> list[ValidationProblem]:
     """Return every error in a schema. Compiling it reports only the first."""
     names_its_draft = isinstance(schema, dict) and isinstance(schema.get("$schema"), str)
-    draft = schema["$schema"].removesuffix("#") if names_its_draft else _LATEST_DRAFT
-    if draft not in _DRAFTS:
-        return []
+    draft = _find_draft(schema["$schema"]) if names_its_draft else _LATEST_DRAFT
+    if not draft:
+        return [(("$schema",), f"is not draft 4, 6, 7, 2019-09 or 2020-12. Remove the key, or write {_LATEST_DRAFT}.")]
     errors = compile_schema({"$schema": draft, "$ref": draft}).iter_errors(schema)
     problems = [(tuple(error.instance_path), f"not JSON Schema: {_describe_error(error)}.") for error in errors]
     return list(dict.fromkeys(problems))  # Each part of a meta-schema repeats some errors.
+
+
+def _find_draft(address: str) -> str | None:
+    """Return the draft that the value of `$schema` names, with either `http` or `https`, or None if it names none."""
+    location = address.removesuffix("#").partition("://")[2]
+    if location == "json-schema.org/schema":
+        return _LATEST_DRAFT
+    return next((draft for draft in _DRAFTS if draft.endswith(f"://{location}")), None)
 
 
 def _describe_error(error: "ValidationError") -> str:

@@ -32,7 +32,11 @@ def test_every_error_of_a_schema_is_named_by_the_rules_of_its_draft(draft):
     ("schema", "words"),
     [
         ({"type": "objekt"}, '"objekt" is not one of "array"'),
-        ({"$schema": "http://json-schema.org/draft-03/schema#", "required": True}, "Unknown meta-schema"),
+        ({"$schema": "http://json-schema.org/draft-03/schema#", "required": True}, "is not draft 4, 6, 7"),
+        ({"$schema": "draft7", "type": "object"}, "is not draft 4, 6, 7"),
+        ({"$schema": "https://json-schema.org/draft-07/schema#", "required": True}, "not JSON Schema"),
+        ({"$schema": "http://json-schema.org/schema#", "required": True}, "not JSON Schema"),
+        ({"$schema": "https://json-schema.org/draft-07/schema#", "$ref": "other.json"}, "Make it stand alone"),
     ],
 )
 def test_an_error_says_what_the_author_can_change(schema, words):
