@@ -25,8 +25,10 @@ from evalgate.store.workspace import Workspace
 _JSON_STRING = re.compile(r'("(?:[^"\\]|\\.)*")')
 _PROSE_KEYS = {f'"{key}"' for key in ("text", "answer", "content", "message", "reply", "response", "summary")}
 """The keys under which a JSON answer has text for people. Any other value is data, in which each character counts."""
-# In JSON text: an escape, a tag for emphasis, or any other character that is no letter.
-_NOT_LETTERS = re.compile(r"\\u00..|\\.|</?(?:b|strong|i|em)>|[\W\d_]")
+# In JSON text: an escape, or a tag for emphasis.
+_ESCAPE_OR_TAG = re.compile(r"\\u00..|\\.|</?(?:b|strong|i|em)>")
+_NOT_LETTERS = re.compile(r"[\W\d_]+")
+_ASCII_NON_LETTERS = bytes(code for code in range(128) if not chr(code).isalpha())
 _LETTERS_DIGITS = 12
 
 
@@ -125,9 +127,15 @@ def digest_letters(case: Case, outputs: Iterable[Output]) -> tuple[str, ...]:
         answer = summarize_answer(case, output)
         if isinstance(answer, str) and _is_json(answer):
             answer = parse_json(answer)
-        letters = _NOT_LETTERS.sub("", canonical.to_text(answer))
-        digests.add(canonical.digest(letters.encode())[-_LETTERS_DIGITS:])
+        digests.add(canonical.digest(_keep_letters(canonical.to_text(answer)))[-_LETTERS_DIGITS:])
     return tuple(sorted(digests))
+
+
+def _keep_letters(json_text: str) -> bytes:
+    """Return the letters of a JSON text in UTF-8, without those of escapes and of tags for emphasis."""
+    # Deleting bytes takes a fraction of the time of the pattern, and in most texts leaves it nothing to do.
+    letters = _ESCAPE_OR_TAG.sub("", json_text).encode().translate(None, _ASCII_NON_LETTERS)
+    return letters if letters.isascii() else _NOT_LETTERS.sub("", letters.decode()).encode()
 
 
 def digest_wording(case: Case, output: Output) -> str:
