@@ -205,10 +205,28 @@ class Repository:
 
 def file_matches_blob(path: Path, blob: Blob) -> bool:
     """Return whether a file holds what git stored. Its bytes are hashed as they are, with no filter."""
-    algorithm = "sha1" if len(blob.id) == _SHA1_LENGTH else "sha256"
-    digest = hashlib.new(algorithm, b"blob %d\0" % path.stat().st_size)
+    digest = _start_object_hash(blob, path.stat().st_size)
     with path.open("rb") as file:
         return hashlib.file_digest(file, lambda: digest).hexdigest() == blob.id
+
+
+def read_file_if_same(path: Path, blob: Blob) -> bytes | None:
+    """Return a file's content if it is exactly what git stored, and otherwise None."""
+    try:
+        if not path.is_file():
+            return None
+        content = path.read_bytes()
+    except OSError:
+        return None
+    digest = _start_object_hash(blob, len(content))
+    digest.update(content)
+    return content if digest.hexdigest() == blob.id else None
+
+
+def _start_object_hash(blob: Blob, size: int) -> "hashlib._Hash":
+    """Return the hash that gives a blob's id once it has been fed so many bytes of content."""
+    algorithm = "sha1" if len(blob.id) == _SHA1_LENGTH else "sha256"
+    return hashlib.new(algorithm, b"blob %d\0" % size)
 
 
 def read_head_state(folder: Path) -> tuple[str | None, bool | None]:

@@ -188,7 +188,19 @@ def test_a_truncated_git_object_is_an_error_and_hides_no_run(project):
     path = project.root / ".git/objects" / blob[:2] / blob[2:]
     path.chmod(0o644)
     path.write_bytes(path.read_bytes()[:-30])
+    (project.root / "runs/newer/run.json").unlink()  # Otherwise its intact bytes may be read.
     assert "git fsck" in project.cli("gate", "--staged", status=4).text
+
+
+@pytest.mark.parametrize("edit", [lambda old: b"", bytes.swapcase, lambda old: old + b"\n"])
+def test_the_hook_reads_what_is_staged_whatever_the_work_tree_holds(project, edit):
+    start(project).run("newer", FINE)
+    vote(project, "newer", "a", "fail", "safe")
+    project.git("add", "--all")
+    expected = holding(project, "--staged")
+    for path in [*project.root.glob("reviews/*/*.jsonl"), *project.root.glob("runs/*/run.json")]:
+        path.write_bytes(edit(path.read_bytes()))
+    assert holding(project, "--staged") == expected != {}
 
 
 def test_a_judge_qualifies_on_the_doubted_answers_exactly_when_it_does_on_all(project):
