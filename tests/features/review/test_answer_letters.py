@@ -9,7 +9,7 @@ from evalgate.model.case import Case
 from evalgate.model.output import Output
 
 NOT_A_LETTER = re.compile(r"\\u00..|\\.|</?(?:b|strong|i|em)>|[\W\d_]")
-PIECES = [*"abnuZ09_ <>/\\\"\n\t\x01\x7féß²٣½Ⅷ中😀\u0301\u00a0\u2028", "<b>", "</em>", "<strong>", "<br>", "\\u00e9"]
+PIECES = [*'abnuZ09_ <>/\\"\n\t\x01\x7féß²٣½Ⅷ中😀\u0301\u00a0\u2028', "<b>", "</em>", "<strong>", "<br>", "\\u00e9"]
 
 
 def test_the_digest_is_that_of_the_letters_alone():
