@@ -7,6 +7,7 @@ case, which together are called the case's subject.
 
 from collections.abc import Collection, Iterable, Sequence
 from datetime import UTC, date, datetime
+from functools import lru_cache
 
 from evalgate.checks.answer import Answer
 from evalgate.checks.claims import WrongShapeError
@@ -28,6 +29,8 @@ from evalgate.model.values import parse_day
 from evalgate.shared.evaluating import engine_for
 from evalgate.store.runs import StoredRun
 from evalgate.store.workspace import Workspace
+
+_RUNS_REMEMBERED = 4
 
 
 def decision_date(typed: date | str | None = None) -> date:
@@ -71,15 +74,27 @@ def build_review_context(
 
 
 def build_subjects(run: StoredRun, ruleset: Ruleset, case_ids: Collection[str]) -> dict[str, ReviewSubject]:
-    """Return the subject of each of these cases that the run has, by case id."""
-    if not case_ids:
-        return {}
-    engine = engine_for(run, ruleset)
-    return {
-        case.id: build_subject(engine, case, outputs)
-        for case, _, outputs in run.cases_with_outputs()
-        if case.id in case_ids
-    }
+    """Return the subject of each of these cases that the run has, in order of case id."""
+    known = _remembered_subjects(run.digest, ruleset.digest)
+    missing = {case_id for case_id in case_ids if case_id not in known}
+    if missing:
+        engine = engine_for(run, ruleset)
+        built = {
+            case.id: build_subject(engine, case, outputs)
+            for case, _, outputs in run.cases_with_outputs()
+            if case.id in missing
+        }
+        known.update({case_id: built.get(case_id) for case_id in missing})
+    return {case_id: subject for case_id in sorted(case_ids) if (subject := known[case_id])}
+
+
+@lru_cache(maxsize=_RUNS_REMEMBERED)
+def _remembered_subjects(run_digest: str, ruleset_digest: str) -> dict[str, ReviewSubject | None]:
+    """Return the subjects that this process has built of a run, to be added to. A case that the run lacks has None.
+
+    They depend on nothing but the two digests. The server needs the same ones to gate a run and then to review it.
+    """
+    return {}
 
 
 def build_subject(engine: Engine, case: Case, outputs: Sequence[Output]) -> ReviewSubject:
