@@ -1,7 +1,8 @@
 """Presents a git commit, or the index, as a workspace in a temporary folder.
 
 The gate uses this to judge what is committed and not what happens to be on disk. Stored runs can be large, and
-many, so runs and reviews are listed and read where they are. A file is copied out only when it is fetched.
+many, so runs and reviews are listed from git, and read from there or from an identical file in the work tree. A file is
+copied out only when it is fetched.
 """
 
 import os
@@ -52,7 +53,7 @@ class _GitFiles(DiskFiles):
         self._sorted_names = sorted(tree)
         self._not_yet_copied = dict(tree)
         self._served_files: dict[str, str] = {}
-        """The names of the files that need not be on disk to be read, by their full paths."""
+        """The paths in git of the files that can be read without copying them out, by their paths in the snapshot."""
         self._served_folders: dict[str, set[str]] = {}
         """The names in each folder of those files, by its full path."""
 
@@ -100,6 +101,7 @@ class _GitFiles(DiskFiles):
         """Return a file's content, or raise OSError.
 
         The work tree's copy is used if it hashes to git's id, since unpacking the object takes several times as long.
+        Damage to the object then goes unnoticed, but what is read is still exactly what was staged or committed.
         """
         name = self._served_files.get(str(path))
         if not name:

@@ -31,6 +31,9 @@ from evalgate.store.runs import StoredRun
 from evalgate.store.workspace import Workspace
 
 _RUNS_REMEMBERED = 4
+"""Enough for a run and its baseline, each under two rulesets."""
+_MAX_CASES_REMEMBERED = 10_000
+"""The subjects of a larger run are not kept, since each takes nearly a kilobyte."""
 
 
 def decision_date(typed: date | str | None = None) -> date:
@@ -75,7 +78,7 @@ def build_review_context(
 
 def build_subjects(run: StoredRun, ruleset: Ruleset, case_ids: Collection[str]) -> dict[str, ReviewSubject]:
     """Return the subject of each of these cases that the run has, in order of case id."""
-    known = _remembered_subjects(run.digest, ruleset.digest)
+    known = _remembered_subjects(run.digest, ruleset.digest) if run.header.cases <= _MAX_CASES_REMEMBERED else {}
     missing = {case_id for case_id in case_ids if case_id not in known}
     if missing:
         engine = engine_for(run, ruleset)
@@ -90,9 +93,10 @@ def build_subjects(run: StoredRun, ruleset: Ruleset, case_ids: Collection[str]) 
 
 @lru_cache(maxsize=_RUNS_REMEMBERED)
 def _remembered_subjects(run_digest: str, ruleset_digest: str) -> dict[str, ReviewSubject | None]:
-    """Return the subjects that this process has built of a run, to be added to. A case that the run lacks has None.
+    """Return the dictionary in which this process keeps a run's subjects. A case that the run lacks has None.
 
-    They depend on nothing but the two digests. The server needs the same ones to gate a run and then to review it.
+    The two digests are only the cache's key, and the caller fills the dictionary. The server needs the same subjects to
+    gate a run and then to review it.
     """
     return {}
 

@@ -133,7 +133,7 @@ def digest_letters(case: Case, outputs: Iterable[Output]) -> tuple[str, ...]:
 
 def _keep_letters(json_text: str) -> bytes:
     """Return the letters of a JSON text in UTF-8, without those of escapes and of tags for emphasis."""
-    # Deleting bytes takes a fraction of the time of the pattern, and in most texts leaves it nothing to do.
+    # Deleting bytes takes a fraction of the time of `_NOT_LETTERS`, which only non-ASCII text then needs.
     letters = _ESCAPE_OR_TAG.sub("", json_text).encode().translate(None, _ASCII_NON_LETTERS)
     return letters if letters.isascii() else _NOT_LETTERS.sub("", letters.decode()).encode()
 

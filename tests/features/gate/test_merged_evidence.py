@@ -188,7 +188,8 @@ def test_a_truncated_git_object_is_an_error_and_hides_no_run(project):
     path = project.root / ".git/objects" / blob[:2] / blob[2:]
     path.chmod(0o644)
     path.write_bytes(path.read_bytes()[:-30])
-    (project.root / "runs/newer/run.json").unlink()  # Otherwise its intact bytes may be read.
+    assert "git fsck" in project.cli("gate", "--staged", status=4).text
+    (project.root / "runs/newer/run.json").unlink()  # Now the work tree cannot stand in for the object either.
     assert "git fsck" in project.cli("gate", "--staged", status=4).text
 
 

@@ -27,3 +27,13 @@ def test_remembered_subjects_are_those_of_the_same_run_and_ruleset(project, monk
         expected = [(c.id, build(engine, c, outputs)) for c, _, outputs in run.cases_with_outputs() if c.id in asked]
         assert list(context.build_subjects(run, ruleset, asked).items()) == expected
     assert len(built) == len(CASES) * 4
+
+
+def test_the_subjects_of_a_large_run_are_not_kept(project, monkeypatch):
+    project.define(CASES, sources=SOURCES)
+    project.run("large", dict.fromkeys("abcd", "The answer of a large run [terms]."))
+    run = open_run(Workspace(project.root), "large")
+    monkeypatch.setattr(context, "_MAX_CASES_REMEMBERED", len(CASES) - 1)
+    first, second = (context.build_subjects(run, run.ruleset, ["a"])["a"] for _ in range(2))
+    assert first == second
+    assert first is not second
