@@ -10,6 +10,7 @@ import pytest
 from evalgate.checks import catalog
 from evalgate.checks.answer import Answer
 from evalgate.checks.library.text import Regex
+from evalgate.features.review.context import _remembered_subjects
 from harness import GRADED, Project, criterion, forbid
 from pulls import vote
 from tables import table
@@ -214,6 +215,7 @@ def test_a_review_that_lapsed_with_a_new_reading_of_citations_still_held_then(pr
     monkeypatch.setattr(catalog, "READER_REVISION", catalog.READER_REVISION + 1)
     monkeypatch.setattr(Answer, "citations", lambda self: [])
     monkeypatch.setattr(Answer, "sources_by_ref", {})
+    _remembered_subjects.cache_clear()  # An upgraded evalgate runs in a new process.
     assert project.gate("new")[0] == "REVIEW_REQUIRED"
     view = project.json("verify")
     assert (view["ok"], view["records"]) == (True, 1)
