@@ -15,8 +15,6 @@ from evalgate.model.errors import EvalgateError, InputError
 SYMLINK_MODE = "120000"
 _SUBMODULE_MODE = "160000"
 _SHA1_LENGTH = 40
-_BLOB_HEADER = b"blob %d\0"
-"""What git hashes before a file's content, with the size of that content."""
 _WATCHED_TAG = "H "
 """How `git ls-files -v` marks a file that has neither the assume-unchanged nor the skip-worktree flag."""
 
@@ -207,27 +205,10 @@ class Repository:
 
 def file_matches_blob(path: Path, blob: Blob) -> bool:
     """Return whether a file holds what git stored. Its bytes are hashed as they are, with no filter."""
-    digest = hashlib.new(_name_hash_algorithm(blob), _BLOB_HEADER % path.stat().st_size)
+    algorithm = "sha1" if len(blob.id) == _SHA1_LENGTH else "sha256"
+    digest = hashlib.new(algorithm, b"blob %d\0" % path.stat().st_size)
     with path.open("rb") as file:
         return hashlib.file_digest(file, lambda: digest).hexdigest() == blob.id
-
-
-def read_file_if_same(path: Path, blob: Blob) -> bytes | None:
-    """Return a file's content if it is exactly what git stored, and otherwise None."""
-    try:
-        if not path.is_file():
-            return None
-        content = path.read_bytes()
-    except OSError:
-        return None
-    digest = hashlib.new(_name_hash_algorithm(blob), _BLOB_HEADER % len(content))
-    digest.update(content)
-    return content if digest.hexdigest() == blob.id else None
-
-
-def _name_hash_algorithm(blob: Blob) -> str:
-    """Return the algorithm that gave a blob its id, which depends on how the repository was created."""
-    return "sha1" if len(blob.id) == _SHA1_LENGTH else "sha256"
 
 
 def read_head_state(folder: Path) -> tuple[str | None, bool | None]:

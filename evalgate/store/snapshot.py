@@ -1,8 +1,7 @@
 """Presents a git commit, or the index, as a workspace in a temporary folder.
 
 The gate uses this to judge what is committed and not what happens to be on disk. Stored runs can be large, and
-many, so runs and reviews are listed from git, and read from there or from an identical file in the work tree. A file is
-copied out only when it is fetched.
+many, so runs and reviews are listed and read straight from git. A file is copied out only when it is fetched.
 """
 
 import os
@@ -16,7 +15,7 @@ from tempfile import TemporaryDirectory
 from evalgate.model.errors import InputError
 from evalgate.store.files import DiskFiles, is_visible
 from evalgate.store.formats.entry import label_folder
-from evalgate.store.git import SYMLINK_MODE, Blob, Repository, Tree, read_file_if_same
+from evalgate.store.git import SYMLINK_MODE, Blob, Repository, Tree
 from evalgate.store.workspace import Workspace
 from evalgate.store.writing import name_file_in_errors
 
@@ -28,7 +27,7 @@ def open_snapshot(repository: Repository, tree: Tree, root: Path, label: str) ->
     `root` is the workspace's folder in the work tree. Messages name a file of the snapshot as `label` and its path.
     """
     with TemporaryDirectory(prefix="evalgate-") as folder, repository.open_blob_reader() as read_blob:
-        files = _GitFiles(read_blob, tree, Path(folder).resolve(), repository.top)
+        files = _GitFiles(read_blob, tree, Path(folder).resolve())
         copied_root = files.top / root.relative_to(repository.top)
         workspace = Workspace(copied_root, files, is_snapshot=True, snapshot_top=files.top)
         with label_folder(workspace.root, label), label_folder(files.top, f"{label}/"):
@@ -45,15 +44,14 @@ class _GitFiles(DiskFiles):
     Whatever has been copied out is on disk there, and the base class reads it.
     """
 
-    def __init__(self, read_blob: Callable[[Blob], bytes], tree: Tree, top: Path, work_tree: Path) -> None:
+    def __init__(self, read_blob: Callable[[Blob], bytes], tree: Tree, top: Path) -> None:
         self.top = top
-        self._work_tree = work_tree
         self._read_blob = read_blob
         self._tree = tree
         self._sorted_names = sorted(tree)
         self._not_yet_copied = dict(tree)
-        self._served_files: dict[str, str] = {}
-        """The paths in git of the files that can be read without copying them out, by their paths in the snapshot."""
+        self._served_files: dict[str, Blob] = {}
+        """The files that need not be on disk to be read, by their full paths."""
         self._served_folders: dict[str, set[str]] = {}
         """The names in each folder of those files, by its full path."""
 
@@ -76,7 +74,7 @@ class _GitFiles(DiskFiles):
                 for part in name.removeprefix(prefix).split("/"):
                     self._served_folders.setdefault(path, set()).add(part)
                     path += os.sep + part
-                self._served_files[path] = name
+                self._served_files[path] = blob
 
     def list_visible(self, folder: Path) -> list[Path]:
         """Return a folder's sorted contents, without hidden files."""
@@ -98,16 +96,9 @@ class _GitFiles(DiskFiles):
         return str(path) in self._served_files or super().is_file(path)
 
     def read_bytes(self, path: Path) -> bytes:
-        """Return a file's content, or raise OSError.
-
-        The work tree's copy is used if it hashes to git's id, since unpacking the object takes several times as long.
-        Damage to the object then goes unnoticed, but what is read is still exactly what was staged or committed.
-        """
-        name = self._served_files.get(str(path))
-        if not name:
-            return super().read_bytes(path)
-        blob = self._tree[name]
-        return read_file_if_same(self._work_tree / name, blob) or self._read_blob(blob)
+        """Return a file's content, or raise OSError."""
+        blob = self._served_files.get(str(path))
+        return self._read_blob(blob) if blob else super().read_bytes(path)
 
     def fetch(self, *paths: Path) -> None:
         """Copy out each file, or everything in each folder."""

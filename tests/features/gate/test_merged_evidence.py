@@ -189,7 +189,18 @@ def test_a_truncated_git_object_is_an_error_and_hides_no_run(project):
     path.chmod(0o644)
     path.write_bytes(path.read_bytes()[:-30])
     assert "git fsck" in project.cli("gate", "--staged", status=4).text
-    (project.root / "runs/newer/run.json").unlink()  # Now the work tree cannot stand in for the object either.
+
+
+def test_a_truncated_git_object_of_a_review_stops_the_hook_though_the_work_tree_is_intact(project):
+    start(project).run("newer", FINE)
+    vote(project, "newer", "a", "pass", "safe")
+    project.git("add", "--all")
+    project.cli("gate", "--staged")
+    index = Repository.containing(project.root).read_index()
+    (blob,) = [blob.id for name, blob in index.items() if name.startswith("reviews/newer/")]
+    path = project.root / ".git/objects" / blob[:2] / blob[2:]
+    path.chmod(0o644)
+    path.write_bytes(path.read_bytes()[:-30])
     assert "git fsck" in project.cli("gate", "--staged", status=4).text
 
 
