@@ -44,6 +44,6 @@ def _set_up_process() -> None:
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     # Records form almost no reference cycles, so at its usual pace the collector would only walk them again and again.
     # The imports alone make about 100,000 objects, and one walk over those is 4% of a `gate` on 10,000 cases.
-    gc.set_threshold(250_000, 50)
+    gc.set_threshold(500_000, 50)
     atexit.register(gc.freeze)
     signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -1,9 +1,9 @@
 """Finds the position at which a text stops being standard JSON.
 
 The position appears in stored findings ("it goes wrong at line 1, column 7"), so it must not depend on the version of
-Python. `json` says where the structure breaks, but points at the start of a broken string or number, and gives no
-position for a value that is refused, such as NaN. So the tokens up to that point are looked at here. A text that is
-merely cut off goes wrong at its end.
+Python or of orjson. `json` says where the structure breaks, but points at the start of a broken string or number, and
+accepts some values that the standard refuses, such as NaN. So the tokens up to that point are looked at here. A text
+that is merely cut off goes wrong at its end.
 """
 
 import json
@@ -31,16 +31,16 @@ _TOKEN = re.compile(
 )
 # The beginning of an escape or of a surrogate pair, such as `\u00` or `\ud83d\ud`.
 _CUT_OFF_ESCAPE = re.compile(rf"\\(u{_HEX}{{0,4}})?|\\u[dD]{_HEX}{{3}}\\(u([dD]([c-fC-F]{_HEX}?)?)?)?")
+_UNESCAPED_SURROGATE = re.compile("[\ud800-\udfff]")
 _LEADING_ZERO = re.compile(r"-?(0)[0-9]")
 _WORDS = ("true", "false", "null")
 
 
-def find_error_position(text: str, error: Exception) -> int | None:
-    """Return the index of the first error in a text whose parsing raised `error`, or None if no token is wrong."""
-    if isinstance(error, UnicodeError) or not text.strip(_WHITESPACE):
+def find_error_position(text: str) -> int | None:
+    """Return the index of the first error in a text that is not standard JSON, or None if no token is wrong."""
+    if _UNESCAPED_SURROGATE.search(text) or not text.strip(_WHITESPACE):
         return 0
-    break_position = error.pos if isinstance(error, json.JSONDecodeError) else None
-    end = _end_of_expected_tokens(text, error)
+    break_position, end = _find_broken_structure(text)
     open_brackets: list[str] = []
     for token in _TOKEN.finditer(text):
         if token.start() >= end:
@@ -61,12 +61,19 @@ def find_error_position(text: str, error: Exception) -> int | None:
     return _move_to_trailing_comma(text, break_position, open_brackets)
 
 
-def _end_of_expected_tokens(text: str, error: Exception) -> int:
-    """Return the index before which every token stands in a place where the grammar allows one of its kind."""
-    if not isinstance(error, json.JSONDecodeError):
-        return len(text)
-    value_begins_at_error = error.msg.startswith(("Expecting value", "Unterminated string"))
-    return error.pos + 1 if value_begins_at_error else error.pos
+def _find_broken_structure(text: str) -> tuple[int | None, int]:
+    """Return the index at which `json` finds a syntax error, or None, and the end of the tokens to look at.
+
+    Before that end, every token stands in a place where the grammar allows one of its kind.
+    """
+    try:
+        json.JSONDecoder().decode(text)
+    except json.JSONDecodeError as error:
+        value_begins_at_error = error.msg.startswith(("Expecting value", "Unterminated string"))
+        return error.pos, (error.pos + 1 if value_begins_at_error else error.pos)
+    except (ValueError, RecursionError):
+        pass  # An integer is too long, or the nesting too deep. The tokens show where.
+    return None, len(text)
 
 
 def _find_error_in_value(text: str, token: re.Match[str]) -> int | None:

@@ -1,4 +1,4 @@
-"""Parses all the JSON that evalgate reads, with the standard library's `json`.
+"""Parses all the JSON that evalgate reads.
 
 There is one function for each kind of author: evalgate itself, a user whose small slips are forgiven, and a system
 under test or a browser, which must follow the standard. A surrogate is one half of a character such as an emoji, which
@@ -6,15 +6,15 @@ JSON may escape as a pair: `\\ud83d\\ude00`. A half on its own cannot be stored 
 """
 
 import json
-import math
 import re
-from typing import Any, NoReturn
+from typing import Any
+
+import orjson
 
 from evalgate.model import limits
 from evalgate.model.json_errors import find_error_position
 
 _TOO_DEEP = f"it is nested far more than the limit of {limits.NESTING} levels. Flatten it"
-_INTEGERS_OF_64_BITS = range(-(2**63), 2**64)
 
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 # An escaped backslash and a whole pair are matched only to step over them. The group `lone` is a half on its own.
@@ -54,15 +54,12 @@ def parse_strict_json(text: str | bytes) -> Any:
     if isinstance(text, bytes):
         text = text.decode()
     try:
-        text.encode()  # Refuses a surrogate that is not escaped.
-        value = _STRICT_DECODER.decode(text)
-        _refuse_lone_surrogates(text)
-    except (ValueError, RecursionError) as error:
-        position = find_error_position(text, error)
-        if position is None:
-            raise ValueError(_TOO_DEEP) from None
-        raise json.JSONDecodeError("Invalid JSON", text, position) from None
-    return value
+        return orjson.loads(text)
+    except orjson.JSONDecodeError:
+        position = find_error_position(text)
+    if position is None:
+        raise ValueError(_TOO_DEEP)
+    raise json.JSONDecodeError("Invalid JSON", text, position)
 
 
 def _refuse_lone_surrogates(text: str) -> None:
@@ -89,24 +86,5 @@ def _dict_with_unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return mapping
 
 
-def _refuse_constant(name: str) -> NoReturn:
-    raise ValueError(f"{name} is not JSON")
-
-
-def _parse_finite_float(literal: str) -> float:
-    number = float(literal)
-    if math.isinf(number):
-        raise ValueError("the number is too large")
-    return number
-
-
-def _parse_integer(literal: str) -> int | float:
-    number = int(literal)
-    return number if number in _INTEGERS_OF_64_BITS else _parse_finite_float(literal)
-
-
 _PLAIN_DECODER = json.JSONDecoder()
 _LENIENT_DECODER = json.JSONDecoder(object_pairs_hook=_dict_with_unique_keys, strict=False)
-_STRICT_DECODER = json.JSONDecoder(
-    parse_constant=_refuse_constant, parse_float=_parse_finite_float, parse_int=_parse_integer
-)
