@@ -12,7 +12,7 @@ from evalgate.model.verdict import CaseStatus, Rate
 from evalgate.shared import interval_phrases, phrases
 
 if TYPE_CHECKING:  # `evalgate run` uses this module, and should not load the gate for it.
-    from evalgate.shared.views import Measures
+    from evalgate.shared.measures import Measures
 
 
 @singledispatch

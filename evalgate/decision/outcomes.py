@@ -17,7 +17,8 @@ from evalgate.decision.baselines.timing import describe_timing_difference
 from evalgate.decision.gate_revision import GATE_REVISION
 from evalgate.decision.withdrawals import RunEvents
 from evalgate.decision.work_log import WorkLog
-from evalgate.model.outcomes import Action, Arm, OutcomePolicy
+from evalgate.model.outcome_policy import OutcomePolicy
+from evalgate.model.outcomes import Action, Arm
 from evalgate.model.verdict import MEASURED_STATES_WORST_FIRST, Condition, ConditionState, format_count
 
 _LimitResult = tuple[ConditionState, str]

@@ -8,10 +8,10 @@ from datetime import date
 from enum import StrEnum
 from typing import Any, Literal
 
-from evalgate.model.labels import EvidenceRecord, RunRef, Statement
+from evalgate.model.labels import EvidenceRecord, Statement
 from evalgate.model.output import Output
 from evalgate.model.record import Record
-from evalgate.model.run import Digest
+from evalgate.model.run import Digest, RunRef
 from evalgate.model.values import Choice
 
 

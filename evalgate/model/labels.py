@@ -14,7 +14,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from evalgate.model import canonical
 from evalgate.model.record import Record, ValidationProblem
 from evalgate.model.roster import Label, normalise_reviewer_id
-from evalgate.model.run import Digest, Inputs
+from evalgate.model.run import Digest, Inputs, RunRef
 from evalgate.model.values import Amount, Choice, Name, Text
 
 ReviewerId = Annotated[Name, AfterValidator(normalise_reviewer_id)]
@@ -110,14 +110,6 @@ class Submission(Opinion):
 def _is_set(value: Any) -> bool:
     """Return whether an unvalidated cell holds something other than a blank or a word for false."""
     return bool(value) and str(value).strip().casefold() not in _FALSE_WORDS
-
-
-class RunRef(Record):
-    """Identifies a run by its name and by its content."""
-
-    name: str
-    digest: Digest
-    """The digest of the run's SHA256SUMS file."""
 
 
 class Binding(Record):

@@ -11,11 +11,11 @@ from pydantic import Field
 
 from evalgate.model.causes import CauseRecord
 from evalgate.model.judging import JudgeRecord
-from evalgate.model.labels import Acceptance, Override, Reaffirmation, Review, RunRef, Signature, Signoff
+from evalgate.model.labels import Acceptance, Override, Reaffirmation, Review, Signature, Signoff
 from evalgate.model.outcomes import OutcomeRecord
 from evalgate.model.record import Record
 from evalgate.model.release import ObservedCondition
-from evalgate.model.run import Digest, Inputs
+from evalgate.model.run import Digest, Inputs, RunRef
 from evalgate.model.verdict import CaseStatus, ConditionState, Stage, Verdict
 
 

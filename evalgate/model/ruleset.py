@@ -18,8 +18,8 @@ from pydantic import BeforeValidator, Field, model_validator
 from evalgate.model import canonical
 from evalgate.model.errors import find_closest_word, suggest_known_word
 from evalgate.model.gate_policy import GatePolicy, RetrievalPolicy, Trials
-from evalgate.model.judging import JudgePolicy
-from evalgate.model.outcomes import OutcomePolicy
+from evalgate.model.judge_policy import JudgePolicy
+from evalgate.model.outcome_policy import OutcomePolicy
 from evalgate.model.record import Record, ValidationProblem
 from evalgate.model.roster import ReviewerEntry, ReviewPolicy, find_roster_problems
 from evalgate.model.rubrics import RUBRIC_CHECK, RUBRICS, SUPPORT_RUBRIC

@@ -117,3 +117,11 @@ class Run(Record):
 def is_hidden(path: str) -> bool:
     """Return whether the name of a watched file, or of one of its folders, starts with a dot."""
     return any(part.startswith(".") and part != ".." for part in path.split("/"))
+
+
+class RunRef(Record):
+    """Identifies a run by its name and by its content."""
+
+    name: str
+    digest: Digest
+    """The digest of the run's SHA256SUMS file."""

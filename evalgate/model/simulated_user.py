@@ -9,8 +9,8 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from evalgate.model import canonical, limits
+from evalgate.model.model_settings import Api, Price, find_stored_model_problems
 from evalgate.model.record import Record, ValidationProblem
-from evalgate.model.system import Api, Price, find_stored_model_problems
 from evalgate.model.values import Count, JsonObject, Name, Text, Verbatim
 
 

@@ -11,6 +11,9 @@ from fractions import Fraction
 _SMALLEST_SHARE_SHOWN = 0.001
 _LARGEST_SHARE_SHOWN = 0.999
 
+CLAIM_TYPE_PREFIX = "claim_support."
+"""The support rate of one type of claim has this prefix and then the type as its name, as in `claim_support.fact`."""
+
 
 class CaseStatus(StrEnum):
     """How a case ended, from the worst status to the best."""

@@ -35,7 +35,8 @@ from evalgate.shared import sources
 from evalgate.shared.chat.lines import ChatLine
 from evalgate.shared.chat.parting import Parting
 from evalgate.shared.criteria import CriterionView
-from evalgate.shared.views import Measures, RunInfo
+from evalgate.shared.measures import Measures
+from evalgate.shared.views import RunInfo
 
 T = TypeVar("T")
 

@@ -28,7 +28,8 @@ from evalgate.report.release_note import build_release_note
 from evalgate.report.shares import Audience, AudienceKind, AudienceShare
 from evalgate.report.views import ReleaseNote, ReportView
 from evalgate.shared.interval_phrases import format_interval_suffix
-from evalgate.shared.views import Measures, RunInfo
+from evalgate.shared.measures import Measures
+from evalgate.shared.views import RunInfo
 
 _ALLOWED_FIELDS = {
     AudienceKind.AGGREGATE: (allowed.VERDICT, allowed.FIGURES),

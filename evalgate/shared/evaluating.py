@@ -15,11 +15,10 @@ from evalgate.checks.engine import Engine
 from evalgate.decision.run_results import RunResults, build_run_results
 from evalgate.model.case import Case
 from evalgate.model.errors import InputError
-from evalgate.model.labels import RunRef
 from evalgate.model.output import Output
 from evalgate.model.result import CaseResult
 from evalgate.model.ruleset import Ruleset
-from evalgate.model.run import Run
+from evalgate.model.run import Run, RunRef
 from evalgate.shared.execution.executor import LOCAL_EXECUTOR, Executor, read_ahead
 from evalgate.shared.execution.job import Job
 from evalgate.shared.progress import Progress

@@ -9,12 +9,11 @@ from __future__ import annotations
 from math import ceil, floor
 from typing import TYPE_CHECKING
 
-from evalgate.decision.figures.intervals import Estimate
-from evalgate.decision.figures.uncertainty import CLAIM_TYPE_PREFIX, Difference
-from evalgate.model.verdict import CaseStatus, Rate, format_count
+from evalgate.model.verdict import CLAIM_TYPE_PREFIX, CaseStatus, Rate, format_count
 
-if TYPE_CHECKING:  # `evalgate run` uses this module, and should not load the gate for it.
-    pass
+if TYPE_CHECKING:  # `evalgate run` uses this module, and computes no intervals.
+    from evalgate.decision.figures.intervals import Estimate
+    from evalgate.decision.figures.uncertainty import Difference
 
 _FAILURE_RATES = ("critical", "major", "incomplete", "flaky")
 _SMALLEST_SHOWN_SHARE = 0.00001

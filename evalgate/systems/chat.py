@@ -10,9 +10,10 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import urlsplit
 
+from evalgate.model.model_settings import Api
 from evalgate.model.output import FIRST_TOKEN_KEY
 from evalgate.model.reasoning import split_reasoning
-from evalgate.model.system import Api, ModelFile
+from evalgate.model.system import ModelFile
 from evalgate.systems.apis.anthropic_messages import AnthropicMessages
 from evalgate.systems.apis.base import VENDOR_CALLS_KEY, ModelApi
 from evalgate.systems.apis.chat_completions import ChatCompletions

@@ -21,10 +21,8 @@ from evalgate.decision.figures.intervals import (
 )
 from evalgate.decision.run_results import RunResults
 from evalgate.model.ruleset import Ruleset, Severity
-from evalgate.model.verdict import CaseStatus
+from evalgate.model.verdict import CLAIM_TYPE_PREFIX, CaseStatus
 
-CLAIM_TYPE_PREFIX = "claim_support."
-"""The support rate of one type of claim has this prefix and then the type as its name, as in `claim_support.fact`."""
 _CaseCounts = dict[tuple[str, str], tuple[int, int]]
 """What one case adds to each rate: (successes, units), keyed by the rate's (name, unit)."""
 

@@ -26,7 +26,8 @@ from evalgate.decision.judge.qualification import JudgeQualifier, Qualification
 from evalgate.decision.labels.consensus import rubric_digest
 from evalgate.model import canonical
 from evalgate.model.case import Case
-from evalgate.model.judging import PLANTED_PROBE, JudgePolicy, JudgeTest, KnownAnswer
+from evalgate.model.judge_policy import JudgePolicy
+from evalgate.model.judging import PLANTED_PROBE, JudgeTest, KnownAnswer
 from evalgate.model.roster import Label
 from evalgate.model.rubrics import CORRECT_RUBRIC, RUBRICS
 from evalgate.model.ruleset import Criterion, Ruleset, Severity

@@ -27,7 +27,8 @@ from evalgate.decision.judge.confusion import (
 from evalgate.decision.labels.authority import Authority
 from evalgate.decision.labels.consensus import build_panel, rubric_digest
 from evalgate.decision.run_results import RunResults
-from evalgate.model.judging import PLANTED_PROBE, Judgement, JudgePolicy, JudgeProbe
+from evalgate.model.judge_policy import JudgePolicy
+from evalgate.model.judging import PLANTED_PROBE, Judgement, JudgeProbe
 from evalgate.model.labels import UNDECIDED, Binding, Review
 from evalgate.model.roster import Label
 from evalgate.model.ruleset import Undecided

@@ -34,8 +34,9 @@ from evalgate.model.ruleset import Grader
 from evalgate.model.verdict import CaseStatus, Condition, ConditionState, Stage, Verdict
 from evalgate.shared.evaluating import ruleset_change_notices, summarise_run
 from evalgate.shared.kept_findings import pin_findings
+from evalgate.shared.measures import Measures
 from evalgate.shared.progress import Progress, no_progress
-from evalgate.shared.views import CaseView, Measures, RunInfo
+from evalgate.shared.views import CaseView, RunInfo
 from evalgate.store import evidence, integrity
 from evalgate.store.formats.entry import display_path
 from evalgate.store.latest_run import find_latest_run

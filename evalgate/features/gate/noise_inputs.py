@@ -25,8 +25,8 @@ from evalgate.features.review.signing import verify_signatures
 from evalgate.features.run.resuming import count_first_trials, what_is_asked
 from evalgate.model import canonical
 from evalgate.model.errors import EvidenceError
-from evalgate.model.labels import Acceptance, RunRef
-from evalgate.model.run import Run
+from evalgate.model.labels import Acceptance
+from evalgate.model.run import Run, RunRef
 from evalgate.store.latest_run import list_finished_runs
 from evalgate.store.runs import StoredRun, open_run, read_unverified_header
 from evalgate.store.workspace import Workspace

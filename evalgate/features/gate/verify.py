@@ -20,10 +20,11 @@ from evalgate.features.gate.views import VerifyView
 from evalgate.features.review.suite_evidence import SuiteEvidence
 from evalgate.model.case import Case
 from evalgate.model.errors import EvalgateError, EvidenceError, InputError, InputProblem
-from evalgate.model.labels import EvidenceRecord, Review, RunRef
+from evalgate.model.labels import EvidenceRecord, Review
 from evalgate.model.recorded import RecordedCheck, RecordedVerdict
 from evalgate.model.result import TIMEOUT, CaseResult, Finding
 from evalgate.model.ruleset import Ruleset
+from evalgate.model.run import RunRef
 from evalgate.shared.evaluating import collect_results, has_current_revisions, recompute_results
 from evalgate.shared.phrases import list_some
 from evalgate.shared.progress import Progress, no_progress

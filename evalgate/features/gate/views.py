@@ -18,8 +18,9 @@ from evalgate.features.queries.views.compare import CaseChange, CompareView
 from evalgate.model.errors import InputProblem
 from evalgate.model.verdict import CaseStatus, Condition, Rate, Stage, Verdict, format_count
 from evalgate.shared.display import Displayed, Table, tabulate_cases
+from evalgate.shared.measures import Measures
 from evalgate.shared.phrases import format_status, format_status_counts
-from evalgate.shared.views import CaseView, Measures, RunInfo
+from evalgate.shared.views import CaseView, RunInfo
 
 
 @dataclass(frozen=True, slots=True, order=True)

@@ -6,7 +6,7 @@ Most suites have none, so the code that calls a judge is imported only once it i
 from pathlib import Path
 
 from evalgate.model.errors import EvalgateError, EvidenceError
-from evalgate.model.judging import Backend
+from evalgate.model.judge_policy import Backend
 from evalgate.model.ruleset import Ruleset
 from evalgate.shared.loading import load_current_ruleset
 from evalgate.shared.phrases import format_command

@@ -21,7 +21,7 @@ from evalgate.features.judge.judge_run import JudgeRun
 from evalgate.features.judge.spending import Tokens
 from evalgate.features.run.relay import find_worker_workspace
 from evalgate.model.errors import EvalgateError, InputError
-from evalgate.model.judging import Backend
+from evalgate.model.judge_policy import Backend
 from evalgate.model.roster import Label
 from evalgate.shared import phrases
 from evalgate.shared.execution.job import Job

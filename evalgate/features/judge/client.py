@@ -21,10 +21,11 @@ from evalgate.features.judge.spending import Tokens, UsageMeter
 from evalgate.features.judge.views.judge import Usage
 from evalgate.features.run.relay import relay_to_workers
 from evalgate.model.errors import InputError, InputProblem
-from evalgate.model.judging import Backend
+from evalgate.model.judge_policy import Backend
+from evalgate.model.model_settings import Api
 from evalgate.model.output import Output
 from evalgate.model.redaction import Redactor
-from evalgate.model.system import Api, ModelFile
+from evalgate.model.system import ModelFile
 from evalgate.shared.execution.choose import open_executor
 from evalgate.shared.execution.executor import Executor
 from evalgate.shared.progress import Progress, no_progress

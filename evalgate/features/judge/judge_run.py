@@ -23,7 +23,8 @@ from evalgate.features.review.open_run import OpenRun
 from evalgate.model import canonical
 from evalgate.model.case import Case
 from evalgate.model.errors import InputError, suggest_known_word
-from evalgate.model.judging import Judgement, JudgePolicy, JudgeRecord, JudgeRecordBase
+from evalgate.model.judge_policy import JudgePolicy
+from evalgate.model.judging import Judgement, JudgeRecord, JudgeRecordBase
 from evalgate.model.output import Output
 from evalgate.model.result import TURN
 from evalgate.model.roster import Label

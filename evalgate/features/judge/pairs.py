@@ -20,7 +20,8 @@ from evalgate.features.judge.judge_run import IMPORTED_PROMPT, JudgeRun, prepare
 from evalgate.features.judge.views.judge import PairwiseView, WinCounts
 from evalgate.features.review.open_run import OpenRun
 from evalgate.model.errors import InputError
-from evalgate.model.judging import Backend, ImportedPreference, Preference, Side, Winner
+from evalgate.model.judge_policy import Backend
+from evalgate.model.judging import ImportedPreference, Preference, Side, Winner
 from evalgate.model.labels import Binding
 from evalgate.model.rubrics import add_case_rubric
 from evalgate.model.ruleset import Severity

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from evalgate.model.system import Price
+from evalgate.model.model_settings import Price
 
 
 @dataclass(frozen=True, slots=True)

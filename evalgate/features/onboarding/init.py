@@ -12,7 +12,7 @@ from evalgate.features.onboarding.github import add_github_workflow
 from evalgate.features.onboarding.schemas import build_schema_files
 from evalgate.features.testing.defaults import suggest_test_command
 from evalgate.model.errors import InputError
-from evalgate.model.judging import JudgePolicy
+from evalgate.model.judge_policy import JudgePolicy
 from evalgate.shared.progress import Progress, no_progress
 from evalgate.shared.views import FilesView
 from evalgate.store.scaffold import STARTER_FOLDER, add_files, read_files

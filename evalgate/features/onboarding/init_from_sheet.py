@@ -15,7 +15,7 @@ from evalgate.features.onboarding.schemas import build_schema_files
 from evalgate.features.testing.defaults import suggest_test_command
 from evalgate.model.case import Case, Disposition
 from evalgate.model.errors import InputError, InputProblem
-from evalgate.model.judging import JudgePolicy
+from evalgate.model.judge_policy import JudgePolicy
 from evalgate.model.verdict import format_count
 from evalgate.shared.loading import combine_problems
 from evalgate.shared.phrases import list_some

@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from evalgate.checks.library.expect_present import ExpectedKey
 from evalgate.model.errors import InputError
-from evalgate.model.judging import JudgePolicy
+from evalgate.model.judge_policy import JudgePolicy
 from evalgate.model.record import list_validation_problems
 from evalgate.model.redaction import is_secret_name
 from evalgate.shared.watch_advice import EXAMPLE_WATCH_LINE, suggest_watch_line

@@ -30,7 +30,8 @@ from evalgate.features.outcomes.views import (
     WithdrawnEvent,
 )
 from evalgate.features.review.context import decision_date
-from evalgate.model.outcomes import GRADES, Action, OutcomePolicy
+from evalgate.model.outcome_policy import OutcomePolicy
+from evalgate.model.outcomes import GRADES, Action
 from evalgate.model.verdict import Rate
 from evalgate.shared.loading import load_current_ruleset
 from evalgate.shared.phrases import truncate

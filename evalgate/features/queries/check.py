@@ -17,8 +17,9 @@ from evalgate.shared.evaluating import (
 )
 from evalgate.shared.kept_findings import pin_findings
 from evalgate.shared.loading import load_current_ruleset
+from evalgate.shared.measures import Measures
 from evalgate.shared.progress import Progress, no_progress
-from evalgate.shared.views import CaseView, Measures
+from evalgate.shared.views import CaseView
 from evalgate.store import evidence, integrity
 from evalgate.store.formats.entry import display_path
 from evalgate.store.runs import StoredRun, open_run

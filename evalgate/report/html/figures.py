@@ -10,10 +10,9 @@ from math import ceil, floor
 from typing import NamedTuple
 
 from evalgate.decision.figures.intervals import Estimate, Interval
-from evalgate.decision.figures.uncertainty import CLAIM_TYPE_PREFIX
 from evalgate.decision.slices import Slice, slice_key
 from evalgate.features.gate.views import DropView
-from evalgate.model.verdict import ConditionState, format_percent
+from evalgate.model.verdict import CLAIM_TYPE_PREFIX, ConditionState, format_percent
 
 _MAX_SLICES = 200
 _UNFOLDED_SLICES_PER_KEY = 4

@@ -28,7 +28,8 @@ from evalgate.report.simple import has_claim_support, hide_unused_parts, stage_t
 from evalgate.report.views import ReportView
 from evalgate.shared import interval_phrases, phrases
 from evalgate.shared.markdown import MAX_ROWS, code_block, escape_markdown, table
-from evalgate.shared.views import Measures, RunInfo
+from evalgate.shared.measures import Measures
+from evalgate.shared.views import RunInfo
 
 _MAX_BYTES = 900_000
 """Nothing further is added after this size, so that a pull request can show the whole report."""

@@ -14,7 +14,7 @@ from evalgate.features.judge.chat import prompts
 from evalgate.features.judge.chat.pointwise import ChatAssessor
 from evalgate.features.judge.chat.replies import Reply as JudgeReply
 from evalgate.features.judge.judge_input import JudgeInput, is_quoted
-from evalgate.model.judging import JudgePolicy
+from evalgate.model.judge_policy import JudgePolicy
 from evalgate.model.rubrics import RUBRICS
 from judges import FAITHFUL, KEPT, SUPPORT, completion, define, judging, prepare, records, says, shown, tally
 

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from evalgate.decision.outcomes import check_outcomes
 from evalgate.decision.withdrawals import RunEvents
 from evalgate.decision.work_log import WorkLog
-from evalgate.model.outcomes import GRADES, Event, OutcomePolicy
+from evalgate.model.outcome_policy import OutcomePolicy
+from evalgate.model.outcomes import GRADES, Event
 from harness import GRADED
 
 START = datetime(2026, 7, 1, tzinfo=UTC)

@@ -14,7 +14,7 @@ from typing import Any
 from evalgate.checks.eligible_sources import SourceText
 from evalgate.features.judge.judge_input import JudgeInput, SourcedClaim
 from evalgate.model import canonical
-from evalgate.model.judging import JudgePolicy
+from evalgate.model.judge_policy import JudgePolicy
 
 REVISION = 1
 """Raise this when the layout of the material or the parsing of replies changes. Reworded prompts do not need it."""

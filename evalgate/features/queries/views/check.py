@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from evalgate.model.verdict import CaseStatus, Rate
 from evalgate.shared.display import Displayed, Table, tabulate_cases
+from evalgate.shared.measures import Measures
 from evalgate.shared.phrases import format_status_counts
-from evalgate.shared.views import CaseView, Measures, RunInfo
+from evalgate.shared.views import CaseView, RunInfo
 
 
 @dataclass(frozen=True, repr=False)
