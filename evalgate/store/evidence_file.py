@@ -6,7 +6,7 @@ that it names. Every other record is called general, and is built at once.
 """
 
 from collections.abc import Container
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from io import BytesIO
 from pathlib import Path
 from typing import Annotated, Literal, cast
@@ -21,6 +21,8 @@ from evalgate.model.errors import EvidenceError, InputProblem
 from evalgate.model.labels import EvidenceRecord, Signature
 from evalgate.model.recorded import StoredRecord
 from evalgate.store.formats.entry import display_path
+
+_RECORDS_REMEMBERED = 4096
 
 
 class _BindingSummary(Struct, gc=False):
@@ -128,14 +130,21 @@ class EvidenceFile:
         record = self._records_by_line.get(line)
         if record is None:
             try:
-                record = _record_adapter().validate_python(from_json(line))
+                record = _parse_record(line)
             except ValueError:
                 message = "holds a record that this evalgate cannot read. Install a newer one."
                 raise EvidenceError(InputProblem(message, display_path(self.path))) from None
-            if record.kind in ("review", "judgement", "signature"):  # The kinds of which there are many.
-                record.take_id_from_line(line)
             self._records_by_line[line] = record
         return record
+
+
+@lru_cache(maxsize=_RECORDS_REMEMBERED)
+def _parse_record(line: bytes) -> StoredRecord:
+    """Return the record in a line, or raise ValueError. A server needs the same ones for a gate and then a review."""
+    record = _record_adapter().validate_python(from_json(line))
+    if record.kind in ("review", "judgement", "signature"):  # The kinds of which there are many.
+        record.take_id_from_line(line)
+    return record
 
 
 @cache
