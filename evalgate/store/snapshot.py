@@ -19,6 +19,8 @@ from evalgate.store.git import SYMLINK_MODE, Blob, Repository, Tree
 from evalgate.store.workspace import Workspace
 from evalgate.store.writing import name_file_in_errors
 
+_MAX_SMALL_FILE_BYTES = 8192
+
 
 @contextmanager
 def open_snapshot(repository: Repository, tree: Tree, root: Path, label: str) -> Iterator[Workspace]:
@@ -54,6 +56,8 @@ class _GitFiles(DiskFiles):
         """The files that need not be on disk to be read, by their full paths."""
         self._served_folders: dict[str, set[str]] = {}
         """The names in each folder of those files, by its full path."""
+        self._small_contents: dict[str, bytes] = {}
+        """The small files that have been read, by git's id. One gate asks for each run's header several times."""
 
     def copy_file(self, path: Path) -> None:
         """Copy out the file with exactly this path, if the tree has one."""
@@ -98,7 +102,12 @@ class _GitFiles(DiskFiles):
     def read_bytes(self, path: Path) -> bytes:
         """Return a file's content, or raise OSError."""
         blob = self._served_files.get(str(path))
-        return self._read_blob(blob) if blob else super().read_bytes(path)
+        if not blob:
+            return super().read_bytes(path)
+        content = self._small_contents.get(blob.id) or self._read_blob(blob)
+        if len(content) <= _MAX_SMALL_FILE_BYTES:
+            self._small_contents[blob.id] = content
+        return content
 
     def fetch(self, *paths: Path) -> None:
         """Copy out each file, or everything in each folder."""
