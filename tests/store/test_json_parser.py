@@ -1,5 +1,6 @@
-"""What each JSON parser accepts. orjson is the oracle for strict JSON, with the positions that findings store."""
+"""What each JSON parser accepts. For strict JSON, orjson is the oracle of positions, and `json` that of values."""
 
+import gc
 import json
 import math
 
@@ -47,6 +48,10 @@ def edited_documents(draw):
     return text[:start] + draw(JUMBLES) + text[end:]
 
 
+def to_integer_of_64_bits(literal):
+    return int(literal) if -(2**63) <= int(literal) < 2**64 else float(literal)
+
+
 def outcome(parse, text):
     """The value with its types, or the position of the error."""
     try:
@@ -57,8 +62,22 @@ def outcome(parse, text):
 
 @settings(max_examples=500, derandomize=True, deadline=None)
 @given(JUMBLES | edited_documents())
-def test_strict_json_gives_the_values_and_positions_that_orjson_gives(text):
-    assert outcome(parse_strict_json, text) == outcome(orjson.loads, text)
+def test_strict_json_gives_the_positions_of_orjson_and_the_values_of_the_standard_library(text):
+    expected = outcome(orjson.loads, text)
+    if isinstance(expected, str):
+        expected = repr(json.loads(text, parse_int=to_integer_of_64_bits))
+    assert outcome(parse_strict_json, text) == expected
+
+
+def test_invalid_json_leaves_no_reference_cycle():
+    """Through its traceback, one would keep a whole batch of answers in memory."""
+    gc.collect()
+    gc.disable()
+    try:
+        assert outcome(parse_strict_json, "Three days.") == 0
+        assert gc.collect() == 0
+    finally:
+        gc.enable()
 
 
 @pytest.mark.parametrize(
