@@ -40,11 +40,11 @@ def find_proxy(url: str) -> str | None:
     return proxy if "://" in proxy else f"http://{proxy}"
 
 
-def build_transport(certificates: ssl.SSLContext, proxy: str | None) -> httpx.HTTPTransport:
+def build_transport(certificates: ssl.SSLContext, proxy: str | None) -> httpx.AsyncHTTPTransport:
     """Return a transport with connections of its own. Raise InputError if the proxy is unusable."""
     # The errors' own texts are left out, since they may hold the proxy's password.
     try:
-        return httpx.HTTPTransport(verify=certificates, proxy=proxy)
+        return httpx.AsyncHTTPTransport(verify=certificates, proxy=proxy)
     except ImportError:
         raise InputError("a SOCKS proxy is set. Install `httpx[socks]`, or add the host to NO_PROXY.") from None
     except (ValueError, httpx.InvalidURL):

@@ -4,6 +4,7 @@ It is the only HTTP client, for the system under test and for a judge alike. It 
 nothing. It keeps no cookie itself: those belong to one conversation.
 """
 
+import asyncio
 import json
 import ssl
 import time
@@ -11,8 +12,8 @@ from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import lru_cache, partial
-from threading import Event, Lock, Thread
+from functools import lru_cache
+from threading import Lock, Thread
 from typing import Any, NamedTuple
 
 import httpx
@@ -22,7 +23,6 @@ from evalgate.model.version import VERSION
 from evalgate.systems.base import REPLY_TOO_LARGE, CallError, FatalError
 from evalgate.systems.connection import build_transport, explain_failure_to_connect, find_proxy, load_certificates
 from evalgate.systems.endpoint_session import EndpointSession
-from evalgate.systems.http_channel import Channel
 
 SSE_TYPE = "event-stream"
 NDJSON_TYPES = ("ndjson", "jsonl", "stream+json")
@@ -36,7 +36,6 @@ _DEFAULT_HEADERS = {
 }
 _SAFE_COMPRESSIONS = ("", "identity", "gzip")
 """One chunk of gzip grows a thousandfold at most. The other compressions have no useful bound."""
-_SECONDS_BETWEEN_DEADLINE_CHECKS = 0.05
 
 
 class Arrival(NamedTuple):
@@ -62,21 +61,26 @@ class HttpReply:
 class HttpClient:
     """A blocking HTTP client that any number of threads can share.
 
-    Each request under way has a channel to itself, and so a pool of one connection. A shared pool compares all its
-    connections with each other on every request, which is many times slower with 200 of them. A thread of the client's
-    own aborts the channels whose time is up.
+    It runs an event loop in a thread of its own, because only an asyncio task can be stopped at a deadline. The
+    timeouts of httpx start again with each byte that arrives. Blocking sockets would take less CPU, but before Python
+    3.13 their TLS reports a reset connection as an ordinary end, so a reply that was cut off could pass for whole.
+
+    Each request under way has a transport to itself, and so a pool of one connection. A shared pool compares all
+    its connections with each other on every request, which is many times slower with 200 of them.
     """
 
     def __init__(self, url: str) -> None:
-        """Get ready for requests to this URL's host. Raise InputError if its proxy is unusable."""
+        """Start the event loop, for requests to this URL's host. Raise InputError if its proxy is unusable."""
         self._proxy = find_proxy(url)
         self._certificates = load_certificates(url)
-        self._idle_channels = [self._build_channel()]
-        self._deadlines: dict[Channel, float] = {}
-        """The channels that are in use, each with the time at which it is aborted."""
+        self._all_transports: list[httpx.AsyncHTTPTransport] = []
+        self._idle_transports = [self._add_transport()]
+        self._loop = asyncio.new_event_loop()
+        self._stop_loop = asyncio.Event()
         self._lock = Lock()
-        self._closed = Event()
-        Thread(target=self._abort_overdue_channels, daemon=True).start()
+        self._closed = False
+        self._thread = Thread(target=self._run_event_loop, daemon=True)
+        self._thread.start()
 
     def send(
         self,
@@ -98,56 +102,64 @@ class HttpClient:
             request = _build_request(method, url, headers, body)
             if session:
                 session.add_cookies(request)
-            start = time.monotonic()
-            with self._borrow_channel(deadline=start + timeout) as channel:
-                return channel.exchange(request, partial(_read_reply, start=start, session=session), timeout)
+            with self._lock:
+                if self._closed:
+                    raise CancelledError
+                future = asyncio.run_coroutine_threadsafe(self._fetch(request, timeout, session), self._loop)
+            return future.result()
         except CancelledError:
-            raise (FatalError("the run has ended") if self._closed.is_set() else TimeoutError()) from None
-        except httpx.ConnectTimeout:
-            raise TimeoutError from None
+            raise FatalError("the run has ended") from None
         except (httpx.ConnectError, httpx.ProxyError) as error:
             raise explain_failure_to_connect(error, request.url.netloc.decode(), bool(self._proxy)) from None
         except (httpx.HTTPError, httpx.InvalidURL, ssl.SSLError) as error:
             raise CallError(f"the connection broke off: {str(error) or type(error).__name__}") from None
 
     def close(self) -> None:
-        """Abort the requests that are under way, and close the other connections."""
+        """Cancel the requests that are under way, and stop the event loop."""
         with self._lock:
-            self._closed.set()
-            for channel in self._deadlines:
-                channel.abort()
-            for channel in self._idle_channels:
-                channel.close()
+            if not self._closed:
+                self._closed = True
+                self._loop.call_soon_threadsafe(self._stop_loop.set)
+        self._thread.join(timeout=1)
 
-    def _build_channel(self) -> Channel:
-        return Channel(build_transport(self._certificates, self._proxy))
+    def _run_event_loop(self) -> None:
+        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+            runner.run(self._stop_loop.wait())
+            for task in asyncio.all_tasks(self._loop):
+                task.cancel()
+            runner.run(self._close_transports())
+
+    def _add_transport(self) -> httpx.AsyncHTTPTransport:
+        transport = build_transport(self._certificates, self._proxy)
+        self._all_transports.append(transport)
+        return transport
 
     @contextmanager
-    def _borrow_channel(self, deadline: float) -> Iterator[Channel]:
-        """Yield a channel that no other request is using. Raise CancelledError if the client is closed."""
-        with self._lock:
-            if self._closed.is_set():
-                raise CancelledError
-            channel = self._idle_channels.pop() if self._idle_channels else self._build_channel()
-            self._deadlines[channel] = deadline
+    def _borrow_transport(self) -> Iterator[httpx.AsyncHTTPTransport]:
+        """Yield a transport that no other request is using. Only the event loop's thread calls this."""
+        transport = self._idle_transports.pop() if self._idle_transports else self._add_transport()
         try:
-            yield channel
-        except KeyboardInterrupt:
-            channel.abort()  # Its helper thread may still be at work.
-            raise
+            yield transport
         finally:
-            with self._lock:
-                del self._deadlines[channel]
-                if not channel.was_aborted:
-                    self._idle_channels.append(channel)
+            self._idle_transports.append(transport)
 
-    def _abort_overdue_channels(self) -> None:
-        while not self._closed.wait(_SECONDS_BETWEEN_DEADLINE_CHECKS):
-            with self._lock:
-                now = time.monotonic()
-                for channel, deadline in self._deadlines.items():
-                    if now >= deadline:
-                        channel.abort()
+    async def _close_transports(self) -> None:
+        for transport in self._all_transports:
+            await transport.aclose()
+
+    async def _fetch(self, request: httpx.Request, timeout: float, session: EndpointSession | None) -> HttpReply:
+        start = time.monotonic()
+        with self._borrow_transport() as transport:
+            async with asyncio.timeout(timeout):
+                response = await transport.handle_async_request(request)
+                response.request = request
+                try:
+                    content, arrivals = await _read_limited(response, start)
+                finally:
+                    await response.aclose()
+        if session:
+            session.keep_cookies(response)
+        return HttpReply(response.status_code, response.headers, content, response.encoding or "utf-8", arrivals)
 
 
 def _build_request(method: str, url: str, headers: dict[str, str], body: Any) -> httpx.Request:
@@ -171,15 +183,7 @@ def _parse_url(url: str) -> httpx.URL:
     return httpx.URL(url)
 
 
-def _read_reply(response: httpx.Response, start: float, session: EndpointSession | None) -> HttpReply:
-    """Read a response to its end, and keep its cookies in any `session`."""
-    content, arrivals = _read_limited(response, start)
-    if session:
-        session.keep_cookies(response)
-    return HttpReply(response.status_code, response.headers, content, response.encoding or "utf-8", arrivals)
-
-
-def _read_limited(response: httpx.Response, start: float) -> tuple[bytes, list[Arrival]]:
+async def _read_limited(response: httpx.Response, start: float) -> tuple[bytes, list[Arrival]]:
     """Return the response's body, and when its chunks came. Raise CallError as soon as it is over the limit on size."""
     compression = response.headers.get("Content-Encoding", "")
     if compression.lower() not in _SAFE_COMPRESSIONS:
@@ -189,7 +193,7 @@ def _read_limited(response: httpx.Response, start: float) -> tuple[bytes, list[A
     limit = limits.STREAM_SIZE if is_stream else limits.REPLY_SIZE
     content = bytearray()
     arrivals = []
-    for chunk in response.iter_bytes():
+    async for chunk in response.aiter_bytes():
         if len(content) + len(chunk) > limit:
             raise CallError(_STREAM_TOO_LARGE if is_stream else REPLY_TOO_LARGE)
         content += chunk

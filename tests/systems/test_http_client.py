@@ -1,7 +1,8 @@
-"""A call ends at its deadline, or when the client is closed, whatever it waits for. All servers are on loopback."""
+"""A call ends at its deadline whatever it waits for, and a part of a reply is never taken for the whole."""
 
 import socket
 import ssl
+import struct
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
@@ -15,6 +16,7 @@ from evalgate.systems.base import CallError, FatalError
 from evalgate.systems.http_client import HttpClient
 
 LONG = 60
+RESET_ON_CLOSE = struct.pack("ii", 1, 0)
 WHOLE = b"HTTP/1.1 200 OK\r\nContent-Length: 4\r\n\r\nfine"
 
 
@@ -37,13 +39,36 @@ def listening(queue_is_full=False):
         yield listener, f"http://127.0.0.1:{listener.getsockname()[1]}"
 
 
-def resolve_to(monkeypatch, *addresses):
-    found = [(socket.AF_INET, socket.SOCK_STREAM, 0, "", address) for address in addresses]
-    monkeypatch.setattr(socket, "getaddrinfo", lambda *_: found)
+@pytest.fixture(params=["http", "https"])
+def tls(request, tmp_path, monkeypatch):
+    """Return None, and then a server's context whose certificate the client trusts."""
+    if request.param == "http":
+        return None
+    authority = trustme.CA()
+    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    authority.issue_cert("127.0.0.1").configure_cert(context)
+    return context
 
 
-@pytest.mark.parametrize("secure", [False, True])
-def test_a_reply_without_a_length_is_not_taken_for_whole_when_time_is_up(secure, tmp_path, monkeypatch):
+def test_a_reply_without_a_length_is_not_taken_for_whole_when_the_connection_is_reset(tls):
+    """Before Python 3.13, a blocking TLS socket reports a reset as an ordinary end."""
+    with listening() as (listener, url), ThreadPoolExecutor() as threads:
+        url = url.replace("http:", "https:") if tls else url
+        with closing(HttpClient(url)) as client:
+            call = threads.submit(get, client, url)
+            accepted = listener.accept()[0]
+            with tls.wrap_socket(accepted, server_side=True) if tls else accepted as connection:
+                connection.recv(4096)
+                connection.sendall(b"HTTP/1.0 200 OK\r\n\r\nRefunds take 5 days, and we")
+                time.sleep(0.1)
+                connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, RESET_ON_CLOSE)
+            with pytest.raises(CallError, match="the connection broke off"):
+                call.result()
+
+
+def test_a_reply_without_a_length_is_not_taken_for_whole_when_time_is_up(tls):
     client_left = Event()
 
     def stall(file):
@@ -54,14 +79,7 @@ def test_a_reply_without_a_length_is_not_taken_for_whole_when_time_is_up(secure,
                 time.sleep(0.02)
         client_left.set()
 
-    context = None
-    if secure:
-        authority = trustme.CA()
-        authority.cert_pem.write_to_path(tmp_path / "ca.pem")
-        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
-        context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
-        authority.issue_cert("127.0.0.1").configure_cert(context)
-    with serving(Reply(stall), context) as server, closing(HttpClient(server.url)) as client:
+    with serving(Reply(stall), tls) as server, closing(HttpClient(server.url)) as client:
         with pytest.raises(TimeoutError):
             get(client, server.url, timeout=0.5)
         assert client_left.wait(LONG)
@@ -99,45 +117,3 @@ def test_the_deadline_and_closing_end_any_wait(waits_for):
                     Thread(target=lambda: (time.sleep(0.2), client.close())).start()
                 with pytest.raises(error):
                     get(client, url, timeout=3600 if is_closed else 0.2)
-
-
-def test_a_call_that_ran_out_of_time_in_the_name_lookup_is_never_sent(monkeypatch):
-    may_resolve, real_lookup = Event(), socket.getaddrinfo
-    monkeypatch.setattr(socket, "getaddrinfo", lambda *query: may_resolve.wait() and real_lookup(*query))
-    with listening() as (listener, url), closing(HttpClient(url)) as client:
-        with pytest.raises(TimeoutError):
-            get(client, url, timeout=0.2)
-        may_resolve.set()
-        with listener.accept()[0] as connection:
-            assert connection.recv(4096) == b""
-
-
-def test_an_address_that_never_answers_gives_way_to_the_next(monkeypatch):
-    monkeypatch.setattr("evalgate.systems.http_channel._SECONDS_FOR_EACH_ADDRESS", 0.2)
-    with listening(queue_is_full=True) as (silent, _), serving("fine") as server:
-        resolve_to(monkeypatch, silent.getsockname(), server.server_address)
-        with closing(HttpClient(server.url)) as client:
-            assert get(client, server.url) == b'"fine"'
-    assert len(server.requests) == 1
-
-
-def test_a_busy_server_is_waited_for_although_its_other_address_refuses(monkeypatch):
-    monkeypatch.setattr("evalgate.systems.http_channel._SECONDS_FOR_EACH_ADDRESS", 0.1)
-    with listening(queue_is_full=True) as (listener, url), socket.socket() as refusing, ThreadPoolExecutor() as threads:
-        refusing.bind(("127.0.0.1", 0))
-        resolve_to(monkeypatch, listener.getsockname(), refusing.getsockname())
-        with closing(HttpClient(url)) as client:
-            call = threads.submit(get, client, url)
-            time.sleep(0.4)
-            assert not call.done()
-            listener.accept()[0].close()  # This makes room in the queue.
-            with listener.accept()[0] as connection:
-                connection.recv(4096)
-                connection.sendall(WHOLE)
-            assert call.result() == b"fine"
-
-
-def test_a_host_name_that_cannot_be_looked_up_is_named():
-    url = "http://bot..invalid"  # Python refuses the name before any lookup.
-    with closing(HttpClient(url)) as client, pytest.raises(CallError, match=r"cannot connect to bot\.\.invalid"):
-        get(client, url)

@@ -5,11 +5,9 @@ done never changes a result: only a `Job` moves to another process. Retries, rat
 in the process that the user started.
 """
 
-import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from itertools import chain, islice
 
 from evalgate.shared.execution.job import Job, R, T
@@ -23,7 +21,6 @@ _BATCH_SECONDS = 0.02
 _COMPUTE_SECONDS = 0.05
 """About the longest that it should take to compute a batch in this process."""
 _QUEUED_ITEMS_PER_THREAD = 8
-_SWITCH_SECONDS_PER_THREAD = 0.00025
 _BATCHES_PER_WORKER = 3
 """How many batches a worker process is given at a time, so that it has work while this process computes one."""
 
@@ -121,7 +118,7 @@ class Executor:
         """
         from multiprocessing.pool import ThreadPool
 
-        with _switching_threads_less_often(threads), ThreadPool(threads) as pool:
+        with ThreadPool(threads) as pool:
             yield from pool.imap_unordered(work, items)
 
     def _compute_in_parallel(
@@ -154,21 +151,6 @@ def read_ahead(items: Iterable[T]) -> Iterator[T]:
     Two stages of a Python pipeline run about a fifth faster when they take turns by the batch than by the item.
     """
     return chain.from_iterable(split_batches(items, _LOCAL_BATCH_SIZE))
-
-
-@contextmanager
-def _switching_threads_less_often(threads: int) -> Iterator[None]:
-    """Lengthen Python's switch interval during the `with` block, if there are more than about twenty threads.
-
-    Each thread that waits for the interpreter wakes once in every interval. With 200 of them, that takes a seventh of
-    the CPU time of a run by HTTP.
-    """
-    usual = sys.getswitchinterval()
-    sys.setswitchinterval(max(usual, threads * _SWITCH_SECONDS_PER_THREAD))
-    try:
-        yield
-    finally:
-        sys.setswitchinterval(usual)
 
 
 def _share_with_workers(
