@@ -54,8 +54,8 @@ def parse_strict_json(text: str | bytes) -> Any:
     if isinstance(text, bytes):
         text = text.decode()
     try:
-        return orjson.loads(text)
-    except orjson.JSONDecodeError:
+        return orjson.loads(text.encode())  # It refuses a subclass of `str`.
+    except ValueError:
         position = find_error_position(text)
     if position is None:
         raise ValueError(_TOO_DEEP)

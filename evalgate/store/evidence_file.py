@@ -140,7 +140,10 @@ class EvidenceFile:
 
 @lru_cache(maxsize=_RECORDS_REMEMBERED)
 def _parse_record(line: bytes) -> StoredRecord:
-    """Return the record in a line, or raise ValueError. A server needs the same ones for a gate and then a review."""
+    """Return the record in a line, or raise ValueError. Callers share it, so they must not change it.
+
+    `evalgate serve` needs the same records to gate a run and then to review it.
+    """
     record = _record_adapter().validate_python(from_json(line))
     if record.kind in ("review", "judgement", "signature"):  # The kinds of which there are many.
         record.take_id_from_line(line)

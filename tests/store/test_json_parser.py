@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from evalgate.model.json_parser import parse_json, parse_lenient_json, parse_strict_json
+from evalgate.model.values import NumberAsTyped
 
 PIECES = [
     *'[]{},:"\\ \n\t\x00-+.019eEux好\ufeff\ud83d',
@@ -67,6 +68,10 @@ def test_strict_json_gives_the_positions_of_orjson_and_the_values_of_the_standar
     if isinstance(expected, str):
         expected = repr(json.loads(text, parse_int=to_integer_of_64_bits))
     assert outcome(parse_strict_json, text) == expected
+
+
+def test_strict_json_takes_any_kind_of_string():
+    assert parse_strict_json(NumberAsTyped("1.10")) == 1.1
 
 
 def test_invalid_json_leaves_no_reference_cycle():
