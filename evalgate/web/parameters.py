@@ -8,10 +8,11 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 from starlette.requests import Request
 
+from evalgate.model import limits
 from evalgate.model.errors import InputError, InputProblem
 from evalgate.model.json_parser import parse_strict_json
 from evalgate.model.record import Record, format_key_path, list_validation_problems
-from evalgate.model.values import Name
+from evalgate.model.values import Name, to_plain_json
 from evalgate.model.verdict import Stage
 
 R = TypeVar("R", bound=Record)
@@ -70,14 +71,16 @@ def parse_query(request: Request, parameters_type: type[R]) -> R:
 def parse_body(request: Request) -> dict[str, Any]:
     """Return the JSON object in the request's body, which `Responder` has already read.
 
-    Raises InputError if the body is anything else.
+    Raises InputError if the body is anything else, or is nested too deeply.
     """
     try:
-        body = parse_strict_json(request.state.body)
+        body = to_plain_json(parse_strict_json(request.state.body))
     except ValueError:
         body = None
     if not isinstance(body, dict):
-        raise InputError("The request's body must be one JSON object, in UTF-8.")
+        raise InputError(
+            f"The request's body must be one JSON object, in UTF-8, and nested at most {limits.NESTING} levels deep."
+        )
     return body
 
 

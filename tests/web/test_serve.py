@@ -115,6 +115,14 @@ def test_bad_requests_get_their_cause(server):
     assert server.api.post("/api/sittings", content=iter([b" " * 2**20, b"{}"])).status_code == 413
 
 
+def test_a_body_past_the_limit_on_nesting_is_refused(server):
+    # Around 1,000 levels, the parser accepts what Python's recursion limit then stops.
+    for depth in (101, 500, 950, 990, 1010, 1023, 1024):
+        body = '{"run": "new", "reviewer": ' + "[" * depth + "]" * depth + "}"
+        reply = server.api.post("/api/sittings", content=body)
+        assert (reply.status_code, "at most 100 levels" in reply.json()["error"]) == (400, True), (depth, reply.text)
+
+
 def test_an_error_echoes_no_secret(server):
     for secret in (server.token, "a-synthetic-secret"):
         for path in (f"/api/runs/{secret}/gate", f"/runs/{secret}", f"/api/compare?{secret}=1"):
