@@ -142,6 +142,20 @@ def test_the_judge_has_one_count(tab, tmp_path, rfp_v1):
     assert "| faithful | judge | 480 | 0 | 0 | 18 |" in markdown.render(rfp_v1).decode()
 
 
+def test_a_filter_chosen_right_after_a_link_builds_on_that_link(tab, tmp_path, rfp_v1):
+    page = tab.open(write_page(tmp_path, replace(rfp_v1, details=[])), "#cases?q=backup")
+    # Both steps happen in one script, so the browser has not yet told the page of the link's address.
+    page.get_by_role("link", name="Show all", exact=True).evaluate(
+        """link => {
+            link.click();
+            const criterion = document.querySelector("[name=criterion]");
+            criterion.value = "overall";
+            criterion.dispatchEvent(new Event("input", { bubbles: true }));
+        }"""
+    )
+    assert page.evaluate("location.hash") == "#cases?criterion=overall"
+
+
 def test_back_undoes_each_step_and_next_stays_in_its_list(tab, tmp_path, support_view):
     page = tab.open(write_page(tmp_path, support_view), "#rules")
     sheet, title, matches = page.locator("#sheet"), page.locator("#sheet-title"), page.locator("#matches")

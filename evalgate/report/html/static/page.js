@@ -96,7 +96,8 @@ function step(by) {
 
 // Each change of a filter is one step for Back, and so is a whole search, however many letters it has.
 function filter({ target }) {
-  const parameters = new URLSearchParams(list.filters);
+  // After a link, the address is ahead of the list until `hashchange` fires.
+  const parameters = parametersOf(location.hash);
   const isStillTyping = target.name === "q" && parameters.has("q") && target.value;
   parameters.set(target.name, target.value);
   const filters = filtersIn(parameters);
