@@ -54,7 +54,8 @@ def parse_strict_json(text: str | bytes) -> Any:
     if isinstance(text, bytes):
         text = text.decode()
     try:
-        return orjson.loads(text.encode())  # It refuses a subclass of `str`.
+        # orjson is given bytes, because it refuses a subclass of `str`, such as an enum's member.
+        return orjson.loads(text.encode())
     except ValueError:
         position = find_error_position(text)
     if position is None:
